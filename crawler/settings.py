@@ -52,6 +52,7 @@ DOWNLOADER_MIDDLEWARES = {
     "crawler.middlewares.robots.RobotsMiddleware": 100,
     "crawler.middlewares.refresh.RefreshMiddleware": 580,
     "crawler.middlewares.refusals.RefusalMiddleware": 585,
+    "crawler.middlewares.cookies.OfflineCookiesMiddleware": 700,
     "crawler.middlewares.pace.PaceMiddleware": 950,
     **dict.fromkeys(
         f"scrapy.downloadermiddlewares.{name}"
@@ -61,6 +62,7 @@ DOWNLOADER_MIDDLEWARES = {
             "uriuserinfo.UriUserInfoMiddleware",
             "httpauth.HttpAuthMiddleware",
             "redirect.MetaRefreshMiddleware",
+            "cookies.CookiesMiddleware",
             "stats.DownloaderStats",
         )
     ),
