@@ -33,6 +33,8 @@ class PersonResult:
     method: Method
     stored: Computed | None = None
     """Used if it is of this method's rules and indices."""
+    private: bool = False
+    """Whether the verdict shows corrections for leave. See `in_private`."""
 
     @cached_property
     def computation(self) -> "Computation | None":
@@ -60,9 +62,15 @@ class PersonResult:
     def verdict(self) -> "Verdict | None":
         if self.method.exercise is None:
             return None
-        from byline.results.verdicts import verdict_on
+        from byline.results.verdicts import private_verdict, shared_verdict
 
+        verdict_on = private_verdict if self.private else shared_verdict
         return verdict_on(self.method.exercise, self.assessment, self.as_of and self.as_of.date())
+
+    def in_private(self) -> "PersonResult":
+        """The result with its corrections for leave, which only the person and staff may see."""
+        may_differ = self.method.exercise and self.assessment.member.extra
+        return replace(self, private=True) if may_differ else self
 
     @property
     def papers(self) -> Iterator[tuple[Paper, Item]]:

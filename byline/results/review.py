@@ -21,6 +21,8 @@ _DECIDES_VERDICT = 10.0
 
 
 def questions(person: PersonResult) -> list[Question]:
+    # Staff must be asked about the papers that decide the real verdict, corrections included.
+    person = person.in_private()
     assessment, name = person.assessment, person.assessment.member.name
     found = [Question(Topic.CHANGE, _WHOLE_LIST, name, change) for change in assessment.held]
     if assessment.status is Status.AMBIGUOUS:

@@ -87,6 +87,7 @@ def explain(
 def freeze(file: NewFile, figures: Figures, run: RunOption = None, force: Force = False) -> None:
     """Write a result, with its data, rules and checksum, to one file such as 2026.byline."""
     from byline.results.assessment import CONTESTED
+    from byline.results.frozen.file import STAFF_ONLY
     from interfaces.cli.console import show
     from interfaces.reports.opening import write_frozen
 
@@ -102,7 +103,7 @@ def freeze(file: NewFile, figures: Figures, run: RunOption = None, force: Force 
     lines = [f"Froze {shown.title} of {shown.created_at:%Y-%m-%d}, {verdicts} verdicts, in {file}."]
     if contested:
         lines.append(f"People with an open appeal: {len(contested):,}. See `byline appeal list`.")
-    show([*lines, *shown.notices, f"Checksum: {checksum}"])
+    show([*lines, *shown.notices, STAFF_ONLY, f"Checksum: {checksum}"])
 
 
 @commands.command()

@@ -60,14 +60,15 @@ def researcher(person: PersonResult) -> dict[str, Any]:
     if assessment.decisions:
         entry["decisions"] = assessment.decisions
     if person.verdict:
-        entry["verdict"] = shareable(person.verdict)
+        entry["verdict"] = verdict_fields(person.verdict)
     return entry
 
 
-def shareable(verdict: "Verdict") -> dict[str, Any]:
-    """Leave can reveal a person's health, so its amount stays out of what is passed on."""
+def verdict_fields(verdict: "Verdict") -> dict[str, Any]:
+    """Only a private verdict has an amount of leave, so the others do not have its key."""
     fields: dict[str, Any] = msgspec.to_builtins(verdict)
-    del fields["leave_percent"]
+    if not verdict.leave_percent:
+        del fields["leave_percent"]
     return fields
 
 

@@ -10,7 +10,7 @@ from byline.indices.values import Number, Paper, Range
 from byline.records import Count, Member
 from byline.results.comparison.edits import Cause, Edit
 from byline.results.comparison.moves import Comparison, Move, PersonChange
-from interfaces.reports.as_json import about, ends, shareable
+from interfaces.reports.as_json import about, ends, verdict_fields
 from interfaces.reports.figures import figure, plain
 from interfaces.reports.plain import aligned, counted
 from interfaces.reports.wording import SIMULATED
@@ -173,7 +173,8 @@ def _entry(change: PersonChange) -> dict[str, Any]:
             }
             for each in change.figures
         },
-        "verdict": verdicts and {"old": shareable(verdicts[0]), "new": shareable(verdicts[1])},
+        "verdict": verdicts
+        and {"old": verdict_fields(verdicts[0]), "new": verdict_fields(verdicts[1])},
         "indicators": [{"old": was, "new": now} for was, now in change.indicators],
         "decisions": {"made": made, "undone": undone},
         "papers": [

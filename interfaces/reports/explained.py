@@ -45,6 +45,7 @@ def account_of(
     report: Report, person: PersonResult, index: str | None, paper: str | None
 ) -> Account:
     """Of the person as a whole; or of some indices, or their verdict; and of one paper."""
+    person = person.in_private()
     parts = [_heading(report, person)]
     if index and index.strip().casefold() == VERDICT:
         parts.append(_verdict(person))
@@ -84,7 +85,7 @@ def _summary(person: PersonResult) -> Account:
     lines += [f"  {item.key}  {_short(item.title)}: {mark.reason}" for item, mark in flagged]
     lines += ["", *person.assessment.decisions] * bool(person.assessment.decisions)
     if verdict := person.verdict:
-        lines += ["", f"Verdict: {verdict.label}. {verdict.reason}"]
+        lines += ["", f"Verdict: {verdict.label}. {verdict.reason}", *verdict.notes]
     further = "an index or `verdict`" if verdict else "an index"
     lines += ["", f"Add {further} to see its papers, or --paper KEY for a paper's evidence."]
     return Account(lines, {"open": {key: _gap_data(gaps) for key, gaps in ranges.items()}})
@@ -142,8 +143,6 @@ def _verdict(person: PersonResult) -> Account:
     lines = [f"Verdict for {', '.join(sought)}: {verdict.label}. {verdict.reason}", *verdict.notes]
     lines += [wording.SIMULATION] * verdict.simulation
     lines += [f"Settings: {verdict.describe_settings()}"] * bool(verdict.settings)
-    if verdict.leave_percent:
-        lines.append(f"The figures are raised by {verdict.leave_percent:g}% for leave.")
     indicators = []
     for result, found in explain_indicators(person):
         lines += ["", result.describe()]

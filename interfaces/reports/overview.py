@@ -30,6 +30,15 @@ class Frame:
     exercise: "Exercise | None"
 
     @property
+    def corrections(self) -> str | None:
+        """What to say beside the verdicts, if the exercise allows individual corrections."""
+        if (choice := self.report.method.exercise) is None:
+            return None
+        from byline.results.verdicts import BEFORE_CORRECTION, allows_corrections
+
+        return BEFORE_CORRECTION if allows_corrections(choice) else None
+
+    @property
     def blocks(self) -> list[Sequence[Index]]:
         """The indices in tables that each fit across a printed page."""
         return batches(self.indices, _COLUMNS_ACROSS) or [[]]

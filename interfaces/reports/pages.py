@@ -80,7 +80,7 @@ class ReportPages:
 
 def write_dossier(report: Report, person: PersonResult, path: Path) -> None:
     """One person alone, with nothing folded away, so that all of it prints."""
-    section = _section(person_view(1, person), whole=True)
+    section = _section(person_view(1, person.in_private()), whole=True)
     name = person.assessment.member.name
     with replacing(path) as draft:
         _write(draft, "alone.html", frame=frame_of(report), name=name, section=section, back=None)

@@ -10,6 +10,7 @@ from byline.results.report import Report
 from byline.results.units import Field, Line, Summary, Unit, sources_of
 from interfaces.reports import wording
 from interfaces.reports.figures import figure, quartiles, rank_figure, unit_figures
+from interfaces.reports.overview import frame_of
 from interfaces.reports.tables import PAPERS, WHO, Layout, Row, people_layout
 from interfaces.reports.xlsx import Book, Cell, Column, Sheet, number, right, wrapped
 
@@ -67,6 +68,8 @@ class ReportBook:
         rows += [("Unknown", "The data does not give this figure. It is not zero.")]
         if any(line.verdict and line.verdict.simulation for line in lines):
             rows.append(("Simulation", wording.SIMULATION))
+        if corrections := frame_of(report).corrections:
+            rows.append(("Verdicts", corrections))
         rows += [(key, describe(key, rules).definition) for key in report.method.keys]
         for item, text in rows:
             self._about.add([item, wrapped(text)])

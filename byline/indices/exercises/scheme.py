@@ -133,6 +133,15 @@ class Scheme(_Part, frozen=True):
     def indicators(self) -> list[Indicator]:
         return [indicator for track in self.tracks for indicator in track.indicators]
 
+    @property
+    def uses_academic_age(self) -> bool:
+        return any(indicator.academic_age != "ignore" for indicator in self.indicators)
+
+    @property
+    def correction_columns(self) -> tuple[str, ...]:
+        """The roster columns that can reveal leave. An academic age has leave deducted from it."""
+        return (*self.leave_columns, *(self.age_columns if self.uses_academic_age else ()))
+
 
 def kinds_in(text: str) -> tuple[Kind, ...]:
     """The types in "article, review" or "all but erratum". "all" gives none, which means any."""

@@ -55,12 +55,16 @@ class IndicatorResult:
         gap = min((abs(end - bar) for end in ends for bar in bars if end != bar), default=1)
         return next((n for n in _DECIMALS if round(gap * 10**n, 6) >= 1), _DECIMALS[-1])
 
+    @property
+    def figure(self) -> str:
+        return self._in_words(self.value)
+
     def describe(self) -> str:
-        value, bar = (
-            in_words(each, decimals_needed(each, self.decimals)) if each else "no threshold"
-            for each in (self.value, self.bar)
-        )
-        return f"{self.label}, {self.window}: {value} against {bar} ({self.outcome})"
+        bar = self._in_words(self.bar) if self.bar else "no threshold"
+        return f"{self.label}, {self.window}: {self.figure} against {bar} ({self.outcome})"
+
+    def _in_words(self, value: Range) -> str:
+        return in_words(value, decimals_needed(value, self.decimals))
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +89,7 @@ class Verdict:
     deciders: tuple[str, ...] = ()
     """Keys of the papers that keep the verdict undecided."""
     leave_percent: float = 0
-    """Already in the indicators. Leave can reveal health, so keep this out of shared reports."""
+    """Already in the indicators. It is 0 in the verdicts that reports of a roster show."""
     notes: tuple[str, ...] = ()
     turns_on: tuple[str, ...] = ()
     """The unverified settings of which another value would give another pass or fail."""

@@ -1,6 +1,6 @@
 """Which of a roster's own columns go into a frozen file.
 
-The file is made to be passed on, and a staff list can hold birth dates, tax codes or leave.
+A staff list can hold birth dates, tax codes or leave, so the file keeps only what verdicts need.
 """
 
 from collections.abc import Sequence
@@ -11,10 +11,7 @@ from byline.names.folding import fold
 from byline.records import Member
 from byline.results.method import Method
 from byline.results.report import Report
-from byline.results.verdicts import prepared
-
-LEFT_OUT = "left out of the frozen file"
-"""It stands in a cell's place, so that an exercise which needs the cell gives no verdict."""
+from byline.results.verdicts import LEFT_OUT, prepared
 
 
 def private_columns(report: Report) -> list[str]:

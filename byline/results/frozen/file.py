@@ -29,6 +29,10 @@ T = TypeVar("T")
 
 FORMAT_VERSION = 1
 
+STAFF_ONLY = (
+    "This file is for staff only: it holds everyone's results and any correction for leave."
+)
+
 _OPENING = re.compile(rb'\{"format":"byline-frozen","version":(\d{1,9}),')
 _PERSON, _BYLINE = b'{"person":', b'{"work":'
 _FLOAT_TOLERANCE = 1e-12
@@ -46,6 +50,7 @@ class _Head:
     simulated: bool
     notices: tuple[str, ...]
     method: Method
+    access: str = STAFF_ONLY
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +113,8 @@ def _entries(report: Report) -> Iterator[_Head | _Person | _Byline]:
         figures = {key: ends_of(value) for key, value in person.indices.items()}
         member = without(person.assessment.member, private)
         evidence = replace(person.assessment, member=member), person.items
-        yield _Person(person.researcher_id, person.as_of, figures, person.verdict, *evidence)
+        verdict = person.in_private().verdict
+        yield _Person(person.researcher_id, person.as_of, figures, verdict, *evidence)
         byline_of = report.bylines(person)
         for item in person.items:
             if item.work_key not in written:
@@ -203,7 +209,11 @@ def _differences(stored: _Person, person: PersonResult) -> Iterator[Difference]:
         if was != now and not (was and now and all(map(_nearly, was, now))):
             label = describe(key, person.method.rules).label
             yield Difference(name, label, _written(was), _written(now))
-    if (before := _ruling(stored.verdict)) != (after := _ruling(person.verdict)):
+    frozen, recomputed = stored.verdict, person.in_private().verdict
+    if _ruling(frozen) != _ruling(recomputed):
+        # Reports show a difference, so it must not quote indicators, which may be corrected.
+        before, after = (each.label if each else "none" for each in (frozen, recomputed))
+        after += " with other indicators" * (before == after)
         yield Difference(name, "The verdict", before, after)
 
 

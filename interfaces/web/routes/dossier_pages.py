@@ -41,7 +41,7 @@ def dossier_router(prefix: str, opened: Any) -> APIRouter:
         request: Request, dossier: opened, place: Number, number: PageNumber = 1
     ) -> Response:
         """One of the figures that the verdict rests on, counted from 1."""
-        indicators = explain_indicators(dossier.person)
+        indicators = explain_indicators(dossier.person.in_private())
         if place > len(indicators):
             raise HTTPException(404, "This verdict has no such indicator.")
         result, found = indicators[place - 1]
@@ -57,11 +57,11 @@ def dossier_router(prefix: str, opened: Any) -> APIRouter:
 
 def _show(request: Request, dossier: Dossier, name: str, **values: object) -> Response:
     about = {"dossier": dossier, "run": dossier.run, "person": dossier.person}
-    return page(request, f"web/{name}.html", **about, **values)
+    return page(request, f"web/{name}.html", **about | values)
 
 
 def _overview(request: Request, dossier: Dossier, number: int) -> Response:
-    run, person, database = dossier.run, dossier.person, dossier.context.database
+    run, person, database = dossier.run, dossier.person.in_private(), dossier.context.database
     view, who = person_view(1, person), person.researcher_id
     values: dict[str, object] = {"view": view, "verdict_view": replace(view, deciding=())}
     with database.reading() as connection:
@@ -74,7 +74,7 @@ def _overview(request: Request, dossier: Dossier, number: int) -> Response:
             made += decisions.on_works(connection, listed)
             values["decisions"] = sorted(made, key=lambda each: -each.id)
             values["links"] = links.of_researcher(connection, run.roster_id, who, database.now())
-    values |= {"trends": trends, "frame": frame_of(dossier.report)}
+    values |= {"person": person, "trends": trends, "frame": frame_of(dossier.report)}
     return _show(request, dossier, "person", paging=Paging(number, len(view.papers)), **values)
 
 

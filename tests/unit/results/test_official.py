@@ -9,7 +9,7 @@ from byline.records import Member, PublicationList
 from byline.results.assess import assess
 from byline.results.from_files import inputs_of, report_on_files
 from byline.results.lists import Rulings
-from byline.results.verdicts import verdict_on
+from byline.results.verdicts import shared_verdict
 from tests.unit.reports.making import judged, listing
 
 SCOPUS = b"""Authors,Author(s) ID,Title,Year,Source title,Cited by,Document Type,Source,EID
@@ -38,4 +38,4 @@ def test_a_paper_that_only_a_decision_gives_makes_a_simulation():
     inputs = inputs_of(Member("Ada Bruni"), lists)
     scopus, added = inputs.lists
     assessment, _ = assess(replace(inputs, lists=[scopus], rulings=Rulings(kept=added.entries)))
-    assert verdict_on(judged(1).exercise, assessment, None).label == "pass (simulation)"
+    assert shared_verdict(judged(1).exercise, assessment, None).label == "pass (simulation)"
