@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from byline.errors import BylineError
+from byline.plain_numbers import is_missing
 from byline.records import AuthorList, Listing
 from byline.sources.author_cells import authors_in_cell
 from byline.sources.bylines import author_list
@@ -30,8 +31,7 @@ def as_listing(record: Mapping[str, object]) -> Listing:
 
 
 def _text(value: object) -> str:
-    # NaN, a table's empty cell, is the one value that differs from itself.
-    text = "" if value is None or value != value else str(value)
+    text = "" if is_missing(value) else str(value)
     return plain_text(_SPACED_ENTITY.sub(_closed_up, text))
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from byline.errors import BylineError
+from byline.plain_numbers import whole_number
 from byline.records import Kind
 
 
@@ -54,6 +55,10 @@ class Rules:
     """Count no paper as having more authors than this."""
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "year", whole_number(self.year, "The reference year"))
+        for name in ("first_year", "last_year", "author_cap"):
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, whole_number(value, name))
         first, last = self.first_year, self.last_year
         if first is not None and last is not None and first > last:
             raise BylineError(f"The years run backwards, from {first} to {last}. Swap them.")

@@ -1,8 +1,12 @@
 """What indices are computed from, and what they give."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from fractions import Fraction
+from math import inf
+from typing import Any
 
+from byline.errors import BylineError
+from byline.plain_numbers import is_missing, optional_whole_number, real_number, whole_number
 from byline.records import Count, Kind, Totals
 
 Number = int | Fraction | float
@@ -50,6 +54,78 @@ class Paper:
     doubtful: bool = False
     """The paper may not count at all. Every range then allows for both cases."""
 
+    def __post_init__(self) -> None:
+        """Make every number one of Python's own, and every missing value unknown."""
+        if not self._is_plain():
+            for name, value in self._plain_fields().items():
+                object.__setattr__(self, name, value)
+
+    def _is_plain(self) -> bool:
+        """A quick test, which the papers that Byline itself makes pass."""
+        for count in (self.authors, self.citations, self.own_citations, self.shared_citations):
+            if count is not None and not (
+                type(count) is Count
+                and type(count.low) is int
+                and count.low >= 0
+                and (count.high is None or (type(count.high) is int and count.high >= count.low))
+            ):
+                return False
+        for number in (self.year, self.position, self.named_authors):
+            if number is not None and not (type(number) is int and number > 0):
+                return False
+        for year, citations in self.citations_by_year:
+            if type(year) is not int or type(citations) is not int or citations < 0:
+                return False
+        fwci, percentile = self.fwci, self.percentile
+        return (
+            self.authors is not None
+            and type(self.kind) is Kind
+            and (fwci is None or (type(fwci) is float and 0 <= fwci < inf))
+            and (percentile is None or (type(percentile) is float and 0 <= percentile <= 1))
+        )
+
+    def _plain_fields(self) -> dict[str, object]:
+        def of(name: str) -> str:
+            return f"Paper {self.key}: {name}"
+
+        history = tuple(
+            (whole_number(year, of("a year of citation")), optional_whole_number(n, of("a count")))
+            for year, n in self.citations_by_year
+        )
+        return {
+            "citations": _count(self.citations, of("citations")),
+            "authors": _count(self.authors, of("authors"), 1) or Count(1, None),
+            "own_citations": _count(self.own_citations, of("own_citations")),
+            "shared_citations": _count(self.shared_citations, of("shared_citations")),
+            # Some sources write 0 for a year that they do not know.
+            "year": optional_whole_number(self.year, of("year")) or None,
+            "position": optional_whole_number(self.position, of("position"), 1),
+            "named_authors": optional_whole_number(self.named_authors, of("named_authors")) or None,
+            "citations_by_year": () if any(n is None for _, n in history) else history,
+            "fwci": real_number(self.fwci, of("fwci")),
+            "percentile": real_number(self.percentile, of("percentile"), 1),
+            "kind": _kind(self.kind, of("kind")),
+        }
+
+
+def _count(given: Any, what: str, least: int = 0) -> Count | None:
+    """A bare number is an exact count. A missing end is open, and two of them give unknown."""
+    ends = (given.low, given.high) if isinstance(given, Count) else (given, given)
+    low = optional_whole_number(ends[0], what, least)
+    high = _upper_bound(ends[1], what, low or least)
+    return None if low is None and high is None else Count(low or least, high)
+
+
+def _upper_bound(value: Any, what: str, least: int = 0) -> int | None:
+    return None if is_missing(value) or value == inf else whole_number(value, what, least)
+
+
+def _kind(value: Any, what: str) -> Kind:
+    try:
+        return Kind.UNKNOWN if is_missing(value) else Kind(value)
+    except ValueError:
+        raise BylineError(f"{what} is {value!r:.40}. Choose from {', '.join(Kind)}.") from None
+
 
 @dataclass(frozen=True, slots=True)
 class Unseen:
@@ -59,6 +135,15 @@ class Unseen:
     """The most that any one of them can have."""
     stated: Totals = Totals()
     """The source's figures for the whole list, seen papers included."""
+
+    def __post_init__(self) -> None:
+        cap = _upper_bound(self.citations_at_most, "citations_at_most")
+        stated = (
+            optional_whole_number(getattr(self.stated, each.name), f"The stated {each.name}")
+            for each in fields(Totals)
+        )
+        object.__setattr__(self, "citations_at_most", cap)
+        object.__setattr__(self, "stated", Totals(*stated))
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from byline.errors import BylineError
+from byline.plain_numbers import is_missing, optional_whole_number
 from byline.records import AuthorList
 
 LARGEST_TEAM = 50
@@ -24,6 +25,12 @@ class Paper:
     """The whole byline, completed where possible: it shows conflicts and the size of the team."""
     cites: tuple[str, ...] = ()
     """The ids of the papers that it cites. Those of papers not given are ignored."""
+
+    def __post_init__(self) -> None:
+        year = optional_whole_number(self.year, f"Paper {self.id}: year")
+        object.__setattr__(self, "year", year or None)
+        if is_missing(self.abstract):
+            object.__setattr__(self, "abstract", None)
 
     @property
     def text(self) -> str:

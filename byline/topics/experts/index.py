@@ -13,6 +13,7 @@ import numpy as np
 
 from byline.errors import BylineError
 from byline.extras import Extra
+from byline.plain_numbers import list_length
 from byline.topics.arrays import Array, Buffer, Strings, pieces, unpack
 from byline.topics.experts.graph import Embed, Graph
 from byline.topics.experts.queries import Query, papers_query, text_query
@@ -106,7 +107,7 @@ class ExpertIndex:
         self, text: str, top: int = 10, *, among: Container[str] | None = None
     ) -> list[Expert]:
         """Experts on a topic in a few words, or on any title and abstract, `among` these keys."""
-        return list(islice(self.ranked(text, among=among), max(0, top)))
+        return list(islice(self.ranked(text, among=among), list_length(top)))
 
     def for_paper(self, paper: str, top: int = 10) -> list[Expert]:
         """Experts on an indexed paper, by its id, other than its authors."""
@@ -140,7 +141,7 @@ class ExpertIndex:
         query = papers_query(papers, credit, self.graph, self._model)
         allowed = np.ones(len(self.graph.people), bool)
         allowed[people] = False
-        return list(islice(self._answers(query, allowed), max(0, top)))
+        return list(islice(self._answers(query, allowed), list_length(top)))
 
     def _answers(self, query: Query, allowed: Array) -> Iterator[Expert]:
         graph = self.graph

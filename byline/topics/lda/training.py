@@ -9,6 +9,7 @@ import numpy as np
 
 from byline.errors import BylineError
 from byline.extras import Extra
+from byline.plain_numbers import whole_number
 from byline.topics.arrays import Array, Strings
 from byline.topics.lda.labels import describe
 from byline.topics.lda.model import ETA, TopicModel
@@ -41,6 +42,8 @@ def train_topics(
 
     Raises BylineError where the texts share too few words to have topics.
     """
+    count = None if count is None else whole_number(count, "The number of topics")
+    seed, sweeps = whole_number(seed, "The seed"), whole_number(sweeps, "The number of sweeps")
     if count is not None and not 1 <= count <= MAX_TOPICS:
         raise BylineError(f"{count} topics cannot be found. Ask for 1 to {MAX_TOPICS}.")
     sample = [

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from math import ceil
 
+from byline.plain_numbers import is_missing, list_length
 from byline.topics.phrases.candidates import Candidate
 from byline.topics.phrases.citetextrank import Context, edge_weights, page_rank
 from byline.topics.phrases.features import Evidence, read_contexts
@@ -30,12 +31,13 @@ def keyphrases(
     `cited` holds the text around other papers' citations of this one, and `citing` the text
     around the citations that it makes. Both help, and neither is needed.
     """
-    model = model or shipped_model()
+    model, top = model or shipped_model(), list_length(top)
+    title, abstract = (None if is_missing(text) else text for text in (title, abstract))
     evidence = Evidence(title, abstract, cited, citing, model.idf)
     ranked = model.ranked(evidence, SHORTLIST * ceil(top / 10))
     whole = _varied(_with_its_head(one, evidence) for one in ranked)
     spelled = (_spelling(one, evidence) for one in whole)
-    return [phrase for phrase in spelled if not _NO_SUBJECT.fullmatch(phrase)][: max(0, top)]
+    return [phrase for phrase in spelled if not _NO_SUBJECT.fullmatch(phrase)][:top]
 
 
 def cite_text_rank(
@@ -62,7 +64,7 @@ def cite_text_rank(
     scores = page_rank(edge_weights(Context(keys, lambdas[0]), citations, idf))
     runs = [one for one in evidence.candidates.values() if one.whole and one.size <= 3]
     runs.sort(key=lambda one: -sum(scores.get(key, 0) for key in keys[one.first :][: one.size]))
-    return [_spelling(one, evidence) for one in runs[: max(0, top)]]
+    return [_spelling(one, evidence) for one in runs[: list_length(top)]]
 
 
 def _with_its_head(one: Candidate, evidence: Evidence) -> Candidate:

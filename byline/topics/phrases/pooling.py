@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import fsum, sqrt
 
+from byline.plain_numbers import list_length
 from byline.topics.phrases.passages import phrase_key
 
 # Single words recur by chance, and say less.
@@ -21,6 +22,7 @@ class Keyphrase:
 
 def pooled_keyphrases(per_paper: Iterable[Sequence[str]], *, top: int = 20) -> list[Keyphrase]:
     """Merge what `keyphrases` gave for each paper: the phrases that many papers rank high."""
+    top = list_length(top)
     votes: dict[str, list[float]] = defaultdict(list)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for phrases in per_paper:

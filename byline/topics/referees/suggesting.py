@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from byline.errors import BylineError
+from byline.plain_numbers import whole_number
 from byline.topics.experts.index import ExpertIndex
 from byline.topics.paper import Paper, in_order
 from byline.topics.referees.conflicts import Screening
@@ -32,10 +32,10 @@ def suggest_referees(
     `year - recent_years` or later is a conflict. Nobody is suggested for more than `most_each`
     submissions. `index` is built from `papers` unless given.
     """
-    if top < 1 or recent_years < 0:
-        raise BylineError("Ask for at least 1 referee, and for 0 or more years of co-authorship.")
-    if most_each is not None and most_each < 1:
-        raise BylineError("Allow each referee at least 1 submission.")
+    year, top = whole_number(year, "The year"), whole_number(top, "The number of referees", 1)
+    recent_years = whole_number(recent_years, "The number of years of co-authorship")
+    if most_each is not None:
+        most_each = whole_number(most_each, "The limit on submissions for each referee", 1)
     ordered = in_order(papers)
     pool = Pool(referees, ordered, year - recent_years)
     index = index or ExpertIndex.build(ordered)
