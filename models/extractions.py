@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, or_, select
 
-from byline.authors.extraction import VERSION, Evidence
+from byline.authors.extraction import VERSION, VERSIONS_BLIND_TO_BREAKS, Evidence
 from byline.records import AuthorList
 from byline.results.claims import Claim
 from byline.results.work import Reading
@@ -23,6 +24,19 @@ class Stored:
     page_digest: int | None
     version: int
     reading: Reading
+    broke_off: bool = False
+    """Whether the page broke off and gave no whole list."""
+
+    @property
+    def may_hide_break(self) -> bool:
+        """Whether the list was taken for whole by an extractor that could miss a break."""
+        return self.reading.claim.complete and self.version in VERSIONS_BLIND_TO_BREAKS
+
+
+class _Packed(NamedTuple):
+    title: str
+    byline: AuthorList
+    broke_off: bool = False
 
 
 def store(connection: Connection, results: Sequence[Stored], now: float) -> None:
@@ -45,7 +59,7 @@ def store(connection: Connection, results: Sequence[Stored], now: float) -> None
                 "greg": _storable(evidence.greg),
                 "byline": _storable(evidence.text),
                 "note": _storable(evidence.note),
-                "authors": pack((stored.title, stored.reading.byline)),
+                "authors": pack(_Packed(stored.title, stored.reading.byline, stored.broke_off)),
             }
         )
     upsert(connection, extractions, rows)
@@ -60,22 +74,25 @@ def of_listings(connection: Connection, listing_ids: Iterable[int]) -> list[Stor
     query = select(extractions).where(among(extractions.c.listing_id, listing_ids))
     found = []
     for row in connection.execute(query.order_by(extractions.c.page_id, extractions.c.listing_id)):
-        title, byline = unpack(row.authors, tuple[str, AuthorList])
+        title, byline, broke_off = unpack(row.authors, _Packed)
         evidence = Evidence(row.xpath, row.ereg, row.greg, row.byline, row.note)
         reading = Reading(Claim.of(byline, row.url, row.method, evidence), byline)
         found.append(
-            Stored(row.listing_id, title, row.page_id, row.page_digest, row.version, reading)
+            Stored(
+                row.listing_id, title, row.page_id, row.page_digest, row.version, reading, broke_off
+            )
         )
     return found
 
 
 def outdated_works(connection: Connection, work_ids: Iterable[int]) -> set[int]:
-    """Works with a page that another version of the extractor read, and that is still stored."""
+    """Works with a page that another version of the extractor read, and that can be read again."""
+    unchecked = extractions.c.complete & extractions.c.version.in_(VERSIONS_BLIND_TO_BREAKS)
     query = (
         select(listings.c.work_id)
         .join(extractions, extractions.c.listing_id == listings.c.id)
         .join(pages, pages.c.id == extractions.c.page_id)
         .where(among(listings.c.work_id, work_ids))
-        .where(extractions.c.version != VERSION, pages.c.body.is_not(None))
+        .where(extractions.c.version != VERSION, or_(pages.c.body.is_not(None), unchecked))
     )
     return set(connection.scalars(query))

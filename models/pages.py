@@ -31,6 +31,8 @@ class PageRequest:
     """Whether a PDF is wanted too."""
     sites: tuple[str, ...] = ()
     """If any are given, no hop may leave them."""
+    anew: bool = False
+    """Whether no stored copy will do, because the last one may have broken off."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +83,7 @@ class PageState:
     has_body: bool
     etag: str | None
     last_modified: str | None
+    url: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +115,7 @@ def states(connection: Connection, ids: Iterable[int]) -> dict[int, PageState]:
     query = select(
         *pages.c["id", "fetched_at", "digest", "failure", "lasting"],
         pages.c.body.is_not(None),
-        *pages.c["etag", "last_modified"],
+        *pages.c["etag", "last_modified", "url"],
     )
     rows = connection.execute(query.where(among(pages.c.id, ids)))
     return {row[0]: PageState(*tuple(row)[1:]) for row in rows}

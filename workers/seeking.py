@@ -18,6 +18,9 @@ from workers.batch import Batch
 from workers.places import anchor, places, reads_pdfs
 from workers.sourcing import asking
 
+_MOST_READINGS = 2
+"""How often one run reads a page that breaks off. The next run asks for it again."""
+
 
 @dataclass(frozen=True, slots=True)
 class Quest:
@@ -82,16 +85,18 @@ class _Steps:
         read = {stored.page_id: stored for stored in found.extractions}
         for stored in found.extractions:
             state = self.pages.get(stored.page_id)
-            outdated = stored.version != VERSION and state and state.has_body
-            if outdated and stored.page_id not in quest.tried:
-                same_seeds = replace(quest, listing_id=stored.listing_id)
+            if stored.version == VERSION or not state or stored.page_id in quest.tried:
+                continue
+            same_seeds = replace(quest, listing_id=stored.listing_id)
+            if state.has_body:
                 yield [self._then(Stage.EXTRACT, same_seeds, stored.page_id, None)]
+            elif stored.may_hide_break and self._must_fetch(state, was_read=False):
+                yield self._fetch(same_seeds, PageRequest(state.url, pdf=reads_pdfs(), anew=True))
         for place in where:
             if isinstance(place, Query):
                 orders = [] if place.id in quest.tried else self._look_up(quest, place)
             else:
-                number = page_id(place)
-                orders = [] if number in quest.tried else self._read(quest, place, read.get(number))
+                orders = self._read(quest, place, read.get(page_id(place)))
             if orders:
                 yield orders
 
@@ -106,14 +111,24 @@ class _Steps:
         number = page_id(url)
         state = self.pages.get(number)
         was_read = bool(state and stored and stored.page_digest == state.digest)
+        request = PageRequest(url, pdf=reads_pdfs())
         if stored:
             quest = replace(quest, listing_id=stored.listing_id)
+        if was_read and stored and stored.broke_off and quest.tried.count(number) < _MOST_READINGS:
+            return self._fetch(quest, replace(request, anew=True))
+        if number in quest.tried:
+            return []
         if state and not self._must_fetch(state, was_read=was_read):
             return [] if was_read else [self._then(Stage.EXTRACT, quest, number, None)]
-        request = PageRequest(url, pdf=reads_pdfs())
         if state and (state.has_body or (was_read and stored and stored.version == VERSION)):
             request = replace(request, etag=state.etag, last_modified=state.last_modified)
-        fetch = Order(number, Stage.FETCH, request, host_of(url), "pages", quest.urgency)
+        return self._fetch(quest, request)
+
+    def _fetch(self, quest: Quest, request: PageRequest) -> list[Order]:
+        number = page_id(request.url)
+        # A task that has ended in this run is not opened again, so a repeat needs its own id.
+        task_id = hashed(number, "again") if number in quest.tried else number
+        fetch = Order(task_id, Stage.FETCH, request, host_of(request.url), "pages", quest.urgency)
         return [fetch, self._then(Stage.EXTRACT, quest, number, fetch)]
 
     def _must_fetch(self, state: PageState, *, was_read: bool) -> bool:
@@ -129,5 +144,7 @@ class _Steps:
     def _then(self, stage: Stage, quest: Quest, place: int, crawl: Order | None) -> Order:
         """The worker's task that takes up what the crawler brings."""
         number = hashed(self.batch.run.id, stage, quest.listing_id, place)
+        if place in quest.tried:
+            number = hashed(number, "again")
         onward = replace(quest, tried=(*quest.tried, place))
         return Order(number, stage, onward, waits_for=crawl.id if crawl else None)

@@ -8,6 +8,7 @@ From page to answer:
     resolving   reads one printing, with `tnr` (element_regex, glue_regex) and `xpr` (compute_path)
     endings     checks each reading against what stands around it
     choice      weighs the readings, and those of `metadata`, and decides `complete`
+    truncation  withdraws `complete` where the page breaks off before the list has ended
 """
 
 from typing import TYPE_CHECKING, Any

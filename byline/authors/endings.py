@@ -50,6 +50,7 @@ def check_ending(site: Site, reading: Reading, *, is_tagged: bool) -> None:
 
     `is_tagged` says that the metadata gives the same list, so that no further name is sought.
     """
+    reading.page = site.page
     if (cut := OMISSION.search(reading.names[-1])) and cut.end() == len(reading.names[-1]):
         reading.distrust(f'"{cut[0]}" was read as a name', len(reading.names) - 1)
         reading.omission = Omission.WORDS
@@ -113,7 +114,7 @@ def _is_owner(site: Site, reading: Reading) -> bool:
     """A homepage may list bare titles under its owner's name."""
     above_title = not site.bounds.start and site.bounds.end < len(site.page.text)
     alone = len(reading.names) == 1 and not site.own_page
-    return alone and above_title and _block_around(site.page, reading).tag in HEADINGS
+    return alone and above_title and block_around(site.page, reading).tag in HEADINGS
 
 
 def _left_over(site: Site, reading: Reading) -> str | None:
@@ -169,7 +170,7 @@ def _name_below(site: Site, reading: Reading) -> str | None:
     page, low = site.page, reading.end
     high = min(site.bounds.end, low + _REACH)
     # Among other papers, a list has more than its next line only inside a block of its own.
-    block = _block_around(page, reading)
+    block = block_around(page, reading)
     own_block = page.start(block) >= site.bounds.start and page.end(block) <= site.bounds.end
     own_end = high if site.own_page else page.end(block) * own_block
     high = min(high, max(own_end, low) + _REACH // 4)
@@ -210,7 +211,8 @@ def _line_starts(text: str) -> Iterator[tuple[int, bool]]:
         yield (done := line.end()), False
 
 
-def _block_around(page: Page, reading: Reading) -> Element:
+def block_around(page: Page, reading: Reading) -> Element:
+    """The innermost block element that holds the whole list."""
     holder = page.around(reading.start, reading.end)
     blocks = (e for e in (holder, *holder.iterancestors()) if page.shape[page.start(e)] == BLOCK)
     return next(blocks, holder)

@@ -6,8 +6,10 @@ from enum import StrEnum
 from byline.names.name import Name
 from byline.records import Author, AuthorList
 
-VERSION = 3
+VERSION = 4
 """Raised whenever a page can give another result, so that stored pages are read again."""
+VERSIONS_BLIND_TO_BREAKS = (1, 2, 3)
+"""These could take a page that breaks off for a whole one."""
 
 
 class Method(StrEnum):
@@ -53,6 +55,8 @@ class Extraction:
     stated_count: int | None = None
     members_listed: bool = False
     """Whether `authors` include the members of `groups`."""
+    broke_off: bool = False
+    """Whether the page breaks off with no whole list, so that another copy may give more."""
 
     def as_author_list(self) -> AuthorList:
         return AuthorList(

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from byline.authors.choice import Verdict
 from byline.authors.extraction import Evidence, Extraction, Method
-from byline.authors.page import LONGEST_QUOTE, Document, parse
+from byline.authors.page import LONGEST_QUOTE, Document, parse_to_end
 from byline.authors.search import Search
 from byline.authors.seeds import Seeds
+from byline.authors.truncation import ends_before_break, stops_in_last_name
 from byline.names.groups import are_members
 from byline.names.parsing import parse_name
 
@@ -30,10 +31,14 @@ def extract_authors(
     """
     if len(html) > LARGEST_PAGE:
         return _nothing(f"The page is larger than {LARGEST_PAGE // 2**20} MB, and was not read.")
-    root = parse(html, charset)
+    root, left_open = parse_to_end(html, charset)
     if root is None:
-        return _nothing("The page is empty.")
-    search = Search(Document(root), Seeds(seeds), title, methods)
+        return replace(_nothing("The page is empty."), broke_off=True)
+    found = _read(Search(Document(root, left_open), Seeds(seeds), title, methods))
+    return replace(found, broke_off=True) if left_open and not found.complete else found
+
+
+def _read(search: Search) -> Extraction:
     verdict = search.run()
     if verdict is None and not search.title_found:
         verdict = search.under_own_title()
@@ -43,22 +48,23 @@ def extract_authors(
         return _nothing("No metadata on the page lists its authors. Give a person as a seed.")
     if verdict is None:
         return _nothing("No list on the page holds the seeds.")
-    if verdict.complete and (reason := _outside_doubt(html, search.seeds, verdict)):
-        verdict = replace(verdict, complete=False, note=reason)
-    return _extraction(verdict)
+    return _extraction(_with_outside_doubts(search, verdict))
 
 
-def _outside_doubt(html: bytes | str, seeds: Seeds, verdict: Verdict) -> str | None:
-    """What speaks against a list that the page itself presents as whole."""
-    account = verdict.account
-    if account.is_confirmed:
-        return None
-    tail = html[-300:] if isinstance(html, str) else html[-300:].decode(errors="replace")
-    if "<" in tail and account.readings[0].names[-1].split()[-1] in tail.rpartition(">")[2][-30:]:
-        return "The page breaks off inside the list."
-    if seeds.hide_more and len(account) <= len(seeds.people) and not account.groups:
-        return "The source shows that more authors follow the seeds, but the page names no more."
-    return None
+def _with_outside_doubts(search: Search, verdict: Verdict) -> Verdict:
+    """Weigh what speaks against a list that the page itself presents as whole."""
+    account, document, seeds = verdict.account, search.document, search.seeds
+    if not verdict.complete:
+        return verdict
+    if document.left_open and not ends_before_break(document, account):
+        sure_of = len(account) - stops_in_last_name(document, account.best())
+        note = "The page breaks off before the list is seen to end."
+        return replace(verdict, complete=False, note=note, sure_of=sure_of)
+    adds_nobody = len(account) <= len(seeds.people) and not account.groups
+    if seeds.hide_more and adds_nobody and not account.is_confirmed:
+        note = "The source shows that more authors follow the seeds, but the page names no more."
+        return replace(verdict, complete=False, note=note)
+    return verdict
 
 
 def _extraction(verdict: Verdict) -> Extraction:

@@ -35,6 +35,11 @@ _UNREAD_TAGS = ("script", "style", "svg", "select", "title", "annotation")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SPACING = re.compile(rf"[\s{EDGES}]+")
 _PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]*")
+_MARKER = "byline-end-of-page"
+_UNFINISHED_TAG = re.compile(r"<(?:[A-Za-z/!][^>]*+)?")
+_OPENS_DOCUMENT = re.compile(r"<(?:!doctype|html|head|body)[\s>]", re.IGNORECASE)
+_CLOSES_DOCUMENT = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
+_CLOSED = re.compile(rf"{_CLOSES_DOCUMENT.pattern}\s*\Z", re.IGNORECASE)
 _NO_EDGES = dict.fromkeys(map(ord, SPAN + INLINE + RAISED + LOWERED))
 
 
@@ -45,8 +50,46 @@ def collapse(text: str) -> str:
 
 def parse(html: bytes | str, charset: str | None = None) -> Element | None:
     """The root element; None for a page with nothing in it."""
-    if not isinstance(html, str):
-        html = html_to_unicode(charset and f"text/html; charset={charset}", html)[1]
+    return _parse(_decode(html, charset))
+
+
+def parse_to_end(
+    html: bytes | str, charset: str | None = None
+) -> tuple[Element | None, frozenset[Element]]:
+    """The root element and, if the page breaks off, the elements that are open where it stops.
+
+    The parser closes every element in silence. So a marker is put after the text: the elements
+    that it lands in were still open.
+    """
+    text = _decode(html, charset)
+    if _CLOSED.search(text[-200:]) or not text.strip():
+        return _parse(text), frozenset()
+    tag_start = text.rfind("<")
+    stops_in_tag = bool(_UNFINISHED_TAG.fullmatch(text, max(tag_start, 0)))
+    root = _parse(f'{text[:tag_start] if stops_in_tag else text}<link id="{_MARKER}">')
+    if root is None:
+        return None, frozenset()
+    last = [root, *root.itersiblings()][-1]
+    while len(last):
+        last = last[-1]
+    around = frozenset(last.iterancestors())
+    if last.get("id") != _MARKER or last.tag != "link":
+        # The page stops inside an attribute, a comment or a script, which took the marker in.
+        return root, around | {last}
+    next(last.iterancestors()).remove(last)
+    tags = {element.tag for element in around}
+    is_fragment = not _OPENS_DOCUMENT.search(text) and tags <= {"html", "head", "body"}
+    was_closed = tags <= {"html", "body"} and _CLOSES_DOCUMENT.search(text)
+    return root, frozenset() if was_closed or (is_fragment and not stops_in_tag) else around
+
+
+def _decode(html: bytes | str, charset: str | None) -> str:
+    if isinstance(html, str):
+        return html
+    return html_to_unicode(charset and f"text/html; charset={charset}", html)[1]
+
+
+def _parse(html: str) -> Element | None:
     parser = etree.HTMLParser(
         encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
     )
@@ -85,10 +128,12 @@ def path_to(element: Element) -> str:
 class Document:
     """A parsed page, with what is not text to a reader taken out of its tree."""
 
-    def __init__(self, root: Element) -> None:
+    def __init__(self, root: Element, left_open: frozenset[Element] = frozenset()) -> None:
         self.root = root
+        self.left_open = left_open
+        """The elements that are open where the page breaks off. Empty if it does not."""
         self.window_title = next((title.text or "" for title in root.iter("title")), "")
-        self.scripts = [script.text or "" for script in root.iter("script")]
+        self.scripts = list(root.iter("script"))
         etree.strip_elements(root, *_UNREAD_TAGS, with_tail=False)
         for block in list(root.iter("pre", "textarea", "table")):
             if block.tag == "table":
@@ -97,6 +142,10 @@ class Document:
                 _keep_line_breaks(block)
 
     def whole(self) -> "Page":
+        return self._whole
+
+    @cached_property
+    def _whole(self) -> "Page":
         tops = (self.root, *self.root.itersiblings())  # Content after </html> makes further roots.
         return Page(chain.from_iterable(map(_walk, tops)))
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from rapidfuzz import fuzz
 
 from byline.authors.extraction import Evidence, Method
-from byline.authors.page import Page
+from byline.authors.page import Element, Page
 from byline.authors.seeds import Mention, Seed
 from byline.authors.titles import Stretch
 from byline.authors.wording.omissions import Omission, Sign
@@ -55,6 +55,10 @@ class Reading:
     """Whether nothing can follow: the list has its "and", or fills the element that holds it."""
     source: str = ""
     """For metadata, the standard; readings with one source are not independent."""
+    page: Page | None = None
+    """For a printed list, the text that `start` and `end` point into."""
+    holder: Element | None = None
+    """For metadata, its script or its last meta tag. None where one tag holds the whole list."""
     evidence: Callable[[], Evidence] = Evidence
     """Built only if this is chosen. A reference back to it would keep the tree alive."""
 

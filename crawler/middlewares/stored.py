@@ -14,7 +14,8 @@ class StoredPageMiddleware(SpiderPolicy):
     """
 
     async def process_request(self, request: Request) -> None:
-        if (link := request.meta.get("link")) and request.url != link:
+        link = request.meta.get("link")
+        if link and request.url != link and not request.meta.get("anew"):
             since = self.desk.database.now() - pages.RECHECK_S
             if page := await self.desk.ask(lambda db: pages.copy_of(db, request.url, link, since)):
                 raise AlreadyStored(page)

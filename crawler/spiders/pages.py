@@ -59,6 +59,7 @@ class PagesSpider(TaskSpider):
         validators = {"If-None-Match": wanted.etag, "If-Modified-Since": wanted.last_modified}
         headers = {name: value for name, value in validators.items() if value}
         meta = {"task": task, "link": wanted.url, "pdf": wanted.pdf, "sites": wanted.sites}
+        meta["anew"] = wanted.anew
         response = await self.download(wanted.via or wanted.url, headers=headers, meta=meta)
         if response.status == 304 and headers:
             return Unchanged(wanted.url)

@@ -26,19 +26,28 @@ def extract(batch: Batch) -> None:
         page = stored.get(number)
         # A page whose body was dropped after it was read keeps the result that it gave.
         if listing and page and (page.packed or page.digest is None):
-            reading = _read(page, listing)
+            reading, broke_off = _read(page, listing)
             results.append(
-                Stored(quest.listing_id, listing.title, number, page.digest, VERSION, reading)
+                Stored(
+                    quest.listing_id,
+                    listing.title,
+                    number,
+                    page.digest,
+                    VERSION,
+                    reading,
+                    broke_off,
+                )
             )
     with batch.finishing() as connection:
         extractions.store(connection, results, database.now())
         works.store(connection, seek(connection, batch, quests))
 
 
-def _read(page: Page, listing: Listing) -> Reading:
+def _read(page: Page, listing: Listing) -> tuple[Reading, bool]:
+    """What the page gives, and whether it broke off."""
     if (body := page.body) is None:
         evidence = Evidence(note=f"The page was not read: {page.failure}.")
-        return Reading(Claim.of(AuthorList(), page.url, UNREAD, evidence))
+        return Reading(Claim.of(AuthorList(), page.url, UNREAD, evidence)), False
     if body.lstrip().startswith(b"%PDF"):
         found = _read_pdf(body, listing)
     else:
@@ -47,7 +56,9 @@ def _read(page: Page, listing: Listing) -> Reading:
                 body, seeds_and_cut(listing), title=listing.title, charset=page.charset
             )
     byline = found.as_author_list()
-    return Reading(Claim.of(byline, page.url, found.method.value, found.evidence), byline)
+    return Reading(
+        Claim.of(byline, page.url, found.method.value, found.evidence), byline
+    ), found.broke_off
 
 
 def _read_pdf(body: bytes, listing: Listing) -> Extraction:

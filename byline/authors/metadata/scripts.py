@@ -40,7 +40,8 @@ _DECODER = json.JSONDecoder(strict=False)
 def script_lists(document: Document) -> Iterator[tuple[list[str], Reading]]:
     """Each list under an author key, with the titles that stand in the same object."""
     for place, script in enumerate(document.scripts, 1):
-        for titles, reading in lists_in(script):
+        for titles, reading in lists_in(script.text or ""):
+            reading.holder = script
             quote = "; ".join(reading.names[:200])
             reading.evidence = partial(Evidence, xpath=f"(//script)[{place}]", text=quote)
             yield titles, reading

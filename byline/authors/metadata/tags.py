@@ -80,6 +80,7 @@ class Tags:
                     _rejoin_unless(reading, seeds.people[0].is_spelled_in(reading.names[0]))
                 if standard in _NEED_SEEDS and len(reading.names) == 1:
                     reading.distrust("its one source is a tag that often names the site's maker")
+                reading.holder = tags[-1]
                 reading.evidence = partial(_tag_evidence, tags, standard, reading.names)
                 yield reading
 

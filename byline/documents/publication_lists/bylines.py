@@ -23,7 +23,7 @@ def byline_of(
     if coauthors and not reference.authors:
         authors = _with_owner(coauthors, owner)
     elif coauthors or (owner and not names(reference.byline, owner)):
-        authors = _opened(reference.byline)
+        authors = opened(reference.byline)
     else:
         authors = reference.byline
     if owner and _splits(authors, owner):
@@ -33,11 +33,11 @@ def byline_of(
     if authors.count.exact and (
         may_go_on_in(entry, following) or is_in_doubt(entry, reference, read)
     ):
-        return _opened(authors)
+        return opened(authors)
     return authors
 
 
-def _opened(authors: AuthorList) -> AuthorList:
+def opened(authors: AuthorList) -> AuthorList:
     return replace(authors, complete=False, stated_count=None)
 
 

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from byline.authors.page import parse
+from byline.authors.page import parse_to_end
 from byline.documents.own_papers import SOURCE
 from byline.documents.publication_lists.bylines import (
     byline_of,
     names,
+    opened,
     trusted_without_owner,
 )
 from byline.documents.publication_lists.entries import links_of, read_entry
@@ -53,12 +54,15 @@ def read_publication_list(
     """The papers that a page lists. The list is never `whole`, since nothing promises that."""
     if len(html) > MAX_BYTES:
         raise BylineError(f"{url} is larger than {MAX_BYTES >> 20} MB, which is the limit.")
-    root, person = parse(html, charset), parse_name(owner) if owner else None
+    root, left_open = parse_to_end(html, charset)
+    person = parse_name(owner) if owner else None
     found: dict[tuple[object, ...], Listing] = {}
     if root is not None:
         base = next(iter(web_urls(*(each.get("href") for each in root.iter("base")))), url)
-        for section in sections_of(lines_of(root), root.findtext(".//title") or ""):
-            for each in _listings(section, base, person):
+        sections = list(sections_of(lines_of(root), root.findtext(".//title") or ""))
+        for section in sections:
+            breaks_off = bool(left_open) and section is sections[-1]
+            for each in _listings(section, base, person, breaks_off=breaks_off):
                 # A paper may stand both among the selected ones and under its year.
                 key = fold(each.title), each.year, fold(each.venue or "")
                 found[key] = max(found.get(key, each), each, key=lambda x: len(x.authors.people))
@@ -67,18 +71,26 @@ def read_publication_list(
     return PublicationList(SOURCE, listings, whole=False, owner=owner, notes=notes)
 
 
-def _listings(section: Section, base: str, owner: Name | None) -> Iterator[Listing]:
+def _listings(
+    section: Section, base: str, owner: Name | None, *, breaks_off: bool
+) -> Iterator[Listing]:
     if section.topic is Topic.OTHER:
         return
     pieces = list(map(piece_of, section.lines))
     if section.topic is Topic.UNKNOWN and not any(piece.dated for piece in pieces):
         return
-    for entry, following in pairwise([*entries_of(pieces), []]):
+    entries = list(entries_of(pieces))
+    for entry, following in pairwise([*entries, []]):
         reference = read_entry(entry)
         if reference is None or not reference.title or _NOT_A_PAPER.search(reference.text):
             continue
         links = links_of(entry, reference.title, base)
         authors = byline_of(entry, following, reference, owner)
+        # The few letters of a name that was cut can stand as an entry of their own.
+        if breaks_off and (
+            not following or (following is entries[-1] and not read_entry(following))
+        ):
+            authors = opened(authors)
         if reference.kind is Kind.THESIS and owner and authors.people and not names(authors, owner):
             continue  # A student's.
         if section.topic is Topic.PAPERS:
