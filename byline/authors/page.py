@@ -86,6 +86,8 @@ def parse_to_end(
 def _decode(html: bytes | str, charset: str | None) -> str:
     if isinstance(html, str):
         return html
+    if html[-5:].lower() == b"<meta":
+        html += b" "  # The search for a declared encoding crashes on a page that stops here.
     return html_to_unicode(charset and f"text/html; charset={charset}", html)[1]
 
 

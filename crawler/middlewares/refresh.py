@@ -14,6 +14,8 @@ class RefreshMiddleware(MetaRefreshMiddleware):
     """Scrapy's, which decodes the whole page, called only where the bytes show such a tag."""
 
     def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
+        if response.body[-5:].lower() == b"<meta":
+            return response  # Scrapy's search for the encoding crashes on a page that stops here.
         if response.status == 200 and _MAY_REFRESH.search(response.body, 0, _HEAD):
             return super().process_response(request, response)
         return response

@@ -39,7 +39,7 @@ def read(html):
 @pytest.mark.parametrize("page", PAGES.values(), ids=PAGES)
 def test_no_cut_inside_the_list_gives_a_whole_one(page):
     for cut in range(page.index(NAMES[0]), page.index(NAMES[-1]) + len(NAMES[-1])):
-        found = read(page[:cut])
+        found = read(page[:cut].encode())
         assert not found.complete and found.broke_off, page[:cut]
 
 
