@@ -11,7 +11,18 @@ from models.schema import METADATA
 
 _ROWS_AT_ONCE = 2000
 _BULKY_ROWS_AT_ONCE = 100
-_BULKY = frozenset({"pages", "results", "listings", "works", "index_parts", "analyses"})
+_BULKY = frozenset(
+    {
+        "pages",
+        "results",
+        "listings",
+        "works",
+        "index_parts",
+        "analyses",
+        "file_versions",
+        "list_copies",
+    }
+)
 
 
 def copy(source: Database, target: Database) -> dict[str, int]:

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Table, delete, func, select, update
 
 from byline.names.folding import fold
 from byline.records import Listing
-from models import lists, matching, tables, web_tables, works
+from models import lists, matching, snapshots, tables, web_tables, works
 from models.analysis import contexts, forgetting
 from models.packing import unpack
 from models.pages import page_id
@@ -18,6 +18,7 @@ from models.tables import entries, extractions, listings, pages
 
 _CORE = frozenset(
     {"researcher_keys", "members", "authorships", "decisions", "results", "questions"}
+    | {"file_versions", "list_copies", "snapshots"}
 )
 _ABOUT_A_WORK = ("work:", "doi:", "title:", "citing:")
 _STILL_READ = select(1).where(extractions.c.page_id == pages.c.id).exists()
@@ -44,6 +45,8 @@ def erase(connection: Connection, researcher_id: int, list_ids: Collection[int])
     work_ids = set(
         filter(None, connection.scalars(theirs.where(among(entries.c.list_id, list_ids))))
     )
+    formerly = snapshots.listing_ids(connection, researcher_id)
+    work_ids.update(works.of_listings(connection, formerly).values())
     forgetting.forget(connection, researcher_id)
     lists.drop(connection, list_ids)
     for parent, child, link in (
@@ -56,15 +59,10 @@ def erase(connection: Connection, researcher_id: int, list_ids: Collection[int])
         connection.execute(delete(table).where(table.c.researcher_id == researcher_id))
     connection.execute(delete(tables.researchers).where(tables.researchers.c.id == researcher_id))
     _forget_works(connection, work_ids)
-    _drop_passing_copies(connection)
+    # A notice that is not yet shown may name anyone, and nothing is lost with it.
+    connection.execute(update(web_tables.credentials).values(notice=None))
     contexts.drop_orphans(connection)
     matching.match_lists(connection, [])
-
-
-def _drop_passing_copies(connection: Connection) -> None:
-    """A roster that awaits its start, or a notice not yet shown, may name anyone. Neither lasts."""
-    connection.execute(delete(web_tables.uploads))
-    connection.execute(update(web_tables.credentials).values(notice=None))
 
 
 def _decided_on(connection: Connection, work_ids: set[int]) -> set[int]:

@@ -1,5 +1,6 @@
 """Store and load the sources' answers."""
 
+import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -89,8 +90,11 @@ def store_answers(
     for answer in answers:
         old, at = earlier.get(answer.query.id, (None, now))
         if old != answer.digest:
-            watched = review and old is not None and answer.query.ask in PEOPLE
-            if watched and _hold(connection, answer, now, (now - at) / _YEAR_S):
+            is_file = answer.query.ask is Ask.FILE
+            watched = review and old is not None and (is_file or answer.query.ask in PEOPLE)
+            # The dates of two files are not known, so no growth between them is too fast.
+            years = math.inf if is_file else (now - at) / _YEAR_S
+            if watched and _hold(connection, answer, now, years):
                 continue
             changed.append(answer)
         accepted.append(

@@ -123,6 +123,13 @@ def assign(
         connection.execute(update(members).where(*theirs), rows)
 
 
+def assigned(connection: Connection, run_id: int, researcher_ids: Iterable[int]) -> dict[int, int]:
+    """The id of the result of each of these members who has one."""
+    theirs = (members.c.run_id == run_id, among(members.c.researcher_id, researcher_ids))
+    query = select(members.c.researcher_id, members.c.result_id)
+    return dict(connection.execute(query.where(*theirs, members.c.result_id.is_not(None))).all())
+
+
 def of_run(
     connection: Connection,
     run_id: int,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sqlalchemy import Connection, func, select
 
 from models import runs
-from models.runs import Run, RunState
+from models.runs import Run
 from models.statements import among
 from models.tables import members, rosters
 from models.tables import runs as table
@@ -43,7 +43,7 @@ def of_roster(connection: Connection, roster_id: int, *, limit: int) -> list[Run
 def before(connection: Connection, run: Run) -> Run | None:
     """The roster's last run before this one that came to a result."""
     earlier = (table.c.roster_id == run.roster_id, table.c.id < run.id)
-    ended = runs.in_state(RunState.DONE, RunState.PARKED)
+    ended = runs.in_state(*runs.WITH_RESULTS)
     return next(iter(runs.find(connection, *earlier, ended, limit=1)), None)
 
 
@@ -52,3 +52,25 @@ def scoring(connection: Connection, roster_id: int, researcher_id: int) -> list[
     theirs = (members.c.researcher_id == researcher_id, members.c.result_id.is_not(None))
     ids = connection.scalars(select(members.c.run_id).where(*theirs))
     return runs.find(connection, table.c.roster_id == roster_id, among(table.c.id, ids))
+
+
+def latest_scoring(
+    connection: Connection, researcher_ids: Iterable[int]
+) -> list[tuple[Run, list[int]]]:
+    """The runs that are their roster's latest to have scored some of these people, and whom."""
+    query = (
+        select(members.c.researcher_id, func.max(members.c.run_id))
+        .join(table, table.c.id == members.c.run_id)
+        .where(among(members.c.researcher_id, researcher_ids), members.c.result_id.is_not(None))
+        .group_by(members.c.researcher_id, table.c.roster_id)
+    )
+    by_run: dict[int, list[int]] = {}
+    for researcher_id, run_id in connection.execute(query):
+        by_run.setdefault(run_id, []).append(researcher_id)
+    return [(run, by_run[run.id]) for run in runs.find(connection, among(table.c.id, by_run))]
+
+
+def members_ever(connection: Connection, roster_id: int) -> set[int]:
+    """The ids of the researchers in any run of this roster."""
+    query = select(members.c.researcher_id).join(table, table.c.id == members.c.run_id)
+    return set(connection.scalars(query.where(table.c.roster_id == roster_id).distinct()))

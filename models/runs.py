@@ -26,9 +26,12 @@ class RunState(StrEnum):
     """Scored on what there is. It starts again when a budget or a host allows."""
     DONE = "done"
     CANCELLED = "cancelled"
+    SUPERSEDED = "superseded"
+    """A newer run took its place before all its lists came. It keeps the results that it had."""
 
 
 UNFINISHED = (RunState.RUNNING, RunState.PAUSED, RunState.PARKED)
+WITH_RESULTS = (RunState.DONE, RunState.PARKED, RunState.SUPERSEDED)
 
 
 class Phase(StrEnum):
@@ -56,6 +59,8 @@ class Enrolment:
     files: tuple[Query, ...] = ()
     problem: str | None = None
     """Why the row cannot be used."""
+    file_versions: tuple[int, ...] = ()
+    """For each of `files`, the id of the content that the run was given."""
 
 
 @dataclass(frozen=True, slots=True)

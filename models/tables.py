@@ -111,6 +111,33 @@ entries = Table(
     sqlite_with_rowid=False,
 )
 
+file_versions = Table(
+    "file_versions",
+    metadata,
+    hashed_id(),
+    required("researcher_id", Id, index=True),
+    required("read_at", Double),
+    required("data", LargeBinary),
+)
+
+list_copies = Table(
+    "list_copies",
+    metadata,
+    hashed_id(),
+    required("researcher_id", Id, index=True),
+    required("data", LargeBinary),
+)
+
+snapshots = Table(
+    "snapshots",
+    metadata,
+    hashed_id("run_id"),
+    hashed_id("researcher_id"),
+    required("final", Boolean),
+    required("data", LargeBinary),
+    Index("ix_snapshots_researcher_id", "researcher_id"),
+)
+
 listings = Table(
     "listings",
     metadata,

@@ -30,6 +30,12 @@ def names(connection: Connection, draft: int, holder: str, now: float) -> list[s
     return list(connection.scalars(query.order_by(uploads.c.position)))
 
 
+def rosters(connection: Connection) -> list[tuple[int, str]]:
+    """Each draft's number and the name of its roster's file, which is at position 0."""
+    query = select(uploads.c.draft_id, uploads.c.name).where(uploads.c.position == 0)
+    return [(draft, name) for draft, name in connection.execute(query)]
+
+
 def content(connection: Connection, draft: int, position: int) -> bytes | None:
     which = (uploads.c.draft_id == draft, uploads.c.position == position)
     data = connection.scalar(select(uploads.c.data).where(*which))

@@ -1,6 +1,6 @@
 """Load all that the database knows of a run's members."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
@@ -9,11 +9,13 @@ from byline.records import AuthorList, Member
 from byline.results.assess import Inputs
 from byline.results.keys import key_of, number_of
 from byline.results.lists import Entry, Failure, Gathered, Rulings
-from models import decisions, lists, researchers, runs, works
+from byline.results.work import Work
+from models import decisions, lists, researchers, runs, snapshots, works
 from models.decisions import Decision, Ruling
 from models.packing import unpack
 from models.queries import Ask, Query
 from models.runs import Run
+from models.snapshots import ListCopy, Snapshot
 from workers.sourcing import queries_of, with_chosen_ids
 
 ADDED = "added"
@@ -30,6 +32,17 @@ class Case:
     queries: Sequence[Query]
     lists: Sequence[Gathered]
     rulings: Rulings
+    copies: Mapping[int, ListCopy]
+    """The answer to each query, by the query's id."""
+    decision_ids: tuple[int, ...]
+    """The standing decisions on these works that hold for everyone."""
+    former_works: Mapping[str, Work]
+    """The works that have changed since the run, as the run knew them, by their present keys."""
+    from_snapshot: bool
+    """Whether the run's snapshot was used as it is, so that no new one is needed."""
+
+    def snapshot(self, result_id: int) -> Snapshot:
+        return Snapshot(self.copies, result_id, self.decision_ids)
 
     @property
     def entries(self) -> list[Entry]:
@@ -40,21 +53,97 @@ class Case:
         return {number_of(entry.work) for entry in self.entries}
 
 
-def cases(connection: Connection, run: Run, researcher_ids: Iterable[int]) -> Iterator[Case]:
+def cases(
+    connection: Connection,
+    run: Run,
+    researcher_ids: Iterable[int],
+    *,
+    as_scored: bool = False,
+    renewed: Collection[int] = (),
+) -> Iterator[Case]:
+    """From the lists and works now stored or, with `as_scored`, from those that the run used.
+
+    The lists whose ids are in `renewed` are always those now stored.
+    """
     enrolled = runs.enrolments(connection, run.id, researcher_ids)
     decided = decisions.of_researchers(connection, enrolled)
+    taken = snapshots.load(connection, run.id, enrolled) if as_scored else {}
     for number, enrolment in enrolled.items():
         own = [decision for decision in decided if decision.researcher_id == number]
         queries = queries_of(enrolment, run.method, own)
-        found = list(lists.gathered(connection, queries).values()) if queries else []
+        snapshot = taken.get(number)
+        wanted = [query.id for query in queries if query.id not in renewed]
+        kept = {n: snapshot.lists[n] for n in wanted if snapshot and n in snapshot.lists}
+        copies = _stored_copies(connection, [query for query in queries if query.id not in kept])
+        former: dict[str, Work] = {}
+        if snapshot:
+            kept, former = _with_present_keys(connection, snapshot, kept)
+            for copy in copies.values():
+                for entry in copy.gathered.entries:
+                    former.pop(entry.work, None)
+        copies = {query.id: (kept | copies)[query.id] for query in queries}
+        found = [copy.gathered for copy in copies.values()]
         if not found:
             sources = ", ".join(run.method.sources)
             lacking = f"This row has no identifier or file for the sources asked for: {sources}."
             found = [Gathered("roster", failure=Failure(enrolment.problem or lacking))]
         member = with_chosen_ids(enrolment.member, own)
         owners = _of_the_profiles_owner(connection, number, enrolment.member, found)
-        rulings = _rulings(connection, found, [*own, *owners], run.method.citations_from)
-        yield Case(number, member, queries, found, rulings)
+        own += owners
+        shared = _on_works(connection, found, own)
+        rulings = _rulings(connection, found, own, shared, run.method.citations_from)
+        standing = tuple(decision.id for decision in shared)
+        if snapshot:
+            ruled = _works_ruled_on(connection, set(standing) ^ set(snapshot.decision_ids))
+            former = {key: work for key, work in former.items() if key not in ruled}
+        unchanged = snapshot is not None and len(wanted) == len(queries)
+        yield Case(number, member, queries, found, rulings, copies, standing, former, unchanged)
+
+
+def _stored_copies(connection: Connection, queries: Sequence[Query]) -> dict[int, ListCopy]:
+    if not queries:
+        return {}
+    states = lists.states(connection, (query.id for query in queries))
+    copies = {}
+    for number, gathered in lists.gathered(connection, queries).items():
+        state = states.get(number, lists.UNASKED)
+        copies[number] = ListCopy(gathered, state.fetched_at, state.digest)
+    return copies
+
+
+def _with_present_keys(
+    connection: Connection, snapshot: Snapshot, kept: Mapping[int, ListCopy]
+) -> tuple[dict[int, ListCopy], dict[str, Work]]:
+    """A snapshot's lists and its changed works, under the keys that the works have now."""
+    items = snapshots.items(connection, snapshot)
+    # Erasing a colleague can delete a work that the run counted. It then keeps its former key.
+    work_of = {listing: item.work_key for item in items for listing in item.listings}
+    listed = (number_of(entry.listing) for c in kept.values() for entry in c.gathered.entries)
+    work_of |= {
+        key_of(n): key_of(work) for n, work in works.of_listings(connection, listed).items()
+    }
+    copies = {}
+    for number, copy in kept.items():
+        known = (entry for entry in copy.gathered.entries if entry.listing in work_of)
+        entries = tuple(replace(entry, work=work_of[entry.listing]) for entry in known)
+        copies[number] = replace(copy, gathered=replace(copy.gathered, entries=entries))
+    former = {work_of[listing]: item.work for item in items for listing in item.listings}
+    present = works.load(connection, map(number_of, former))
+    return copies, {k: work for k, work in former.items() if work != present.get(number_of(k))}
+
+
+def _works_ruled_on(connection: Connection, decision_ids: Iterable[int]) -> set[str]:
+    found = filter(None, (decisions.by_id(connection, number) for number in decision_ids))
+    listing_ids = [number for decision in found for side in decision.sides for number in side]
+    return set(map(key_of, works.of_listings(connection, listing_ids).values()))
+
+
+def _on_works(
+    connection: Connection, found: Sequence[Gathered], own: Sequence[Decision]
+) -> list[Decision]:
+    entries = [entry for each in found for entry in each.entries]
+    entries += filter(None, (decision.detail.entry for decision in own))
+    return decisions.on_works_of(connection, (number_of(entry.listing) for entry in entries))
 
 
 def _of_the_profiles_owner(
@@ -68,12 +157,13 @@ def _of_the_profiles_owner(
 
 
 def _rulings(
-    connection: Connection, found: Sequence[Gathered], own: Sequence[Decision], alone: str | None
+    connection: Connection,
+    found: Sequence[Gathered],
+    own: Sequence[Decision],
+    shared: Sequence[Decision],
+    alone: str | None,
 ) -> Rulings:
     """Where one source counts `alone`, a paper confirmed at another is left out."""
-    entries = [entry for each in found for entry in each.entries]
-    entries += filter(None, (decision.detail.entry for decision in own))
-    shared = decisions.on_works_of(connection, (number_of(entry.listing) for entry in entries))
     bearing = sorted([*own, *shared], key=lambda each: each.id)
     if not bearing:
         return Rulings()
@@ -107,9 +197,10 @@ def _as_kept(entry: Entry, work: str, found: Sequence[Gathered]) -> Entry:
     return replace(entry, work=work, row=row)
 
 
-def lost_files(connection: Connection, run: Run, researcher_ids: Iterable[int]) -> set[int]:
-    """Those whose files were dropped, because a later version of the roster no longer has them."""
-    enrolled = runs.enrolments(connection, run.id, researcher_ids)
+def lost_files(connection: Connection, run: Run, researcher_ids: Collection[int]) -> set[int]:
+    """Those whose files Byline 0.2 dropped when a later version of the roster lacked them."""
+    lacking = snapshots.missing(connection, run.id, researcher_ids)
+    enrolled = runs.enrolments(connection, run.id, lacking)
     owners = {query.id: number for number, each in enrolled.items() for query in each.files}
     return {owners[each] for each in owners.keys() - lists.states(connection, owners).keys()}
 
@@ -123,6 +214,7 @@ def citing_query(entry: Entry) -> Query | None:
 
 def inputs_of(connection: Connection, case: Case, *, with_citing: bool) -> Inputs:
     described = {key_of(n): work for n, work in works.load(connection, case.work_ids).items()}
+    described |= case.former_works
     packed = works.packed_bylines(connection, case.work_ids)
     entries = {entry.listing: entry for entry in case.entries}
     queries = {
@@ -137,6 +229,8 @@ def inputs_of(connection: Connection, case: Case, *, with_citing: bool) -> Input
         return lists.bylines(connection, queries[listing].id) if state and state.digest else None
 
     def byline(work: str) -> AuthorList:
-        return unpack(packed[number_of(work)], AuthorList)
+        present = unpack(packed.get(number_of(work), b"{}"), AuthorList)
+        former = case.former_works.get(work)
+        return former.as_counted(present) if former and former.authors != present.count else present
 
     return Inputs(case.member, case.lists, described, byline, case.rulings, citing)

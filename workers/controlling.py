@@ -5,12 +5,16 @@ from enum import StrEnum
 from sqlalchemy import Connection
 
 from byline.errors import BylineError
-from models import progress, run_lists, runs
-from models.runs import UNFINISHED, Run, RunState
+from models import lists, progress, run_lists, runs
+from models.matching import WORKS_LOCK, match_lists
+from models.runs import EVALUATING, UNFINISHED, Run, RunState
+from models.tables import runs as runs_table
 from workers.context import Context
-from workers.keeper import close, restart
+from workers.ending import close
+from workers.keeper import restart
+from workers.preserving import restore_files
 from workers.scheduling import recrawl
-from workers.submitting import ROSTERS_LOCK
+from workers.submitting import ROSTERS_LOCK, start
 
 
 class Action(StrEnum):
@@ -46,20 +50,42 @@ def resume(context: Context, run: Run) -> None:
 
 
 def cancel(context: Context, run: Run) -> None:
-    """What the run has gathered stays, for any other run to use."""
+    """What the run has gathered stays for other runs. The roster gets its former files back."""
     with context.database.writing(ROSTERS_LOCK) as connection:
         run = _expect(connection, run, "cancelled", *UNFINISHED)
         close(connection, run, RunState.CANCELLED, context.database.now())
+        if not (standing := _standing_run(connection, run)):
+            return
+        restore_files(connection, standing)
+    with context.database.writing(WORKS_LOCK) as connection:
+        match_lists(connection, lists.files_of_roster(connection, run.roster_id))
+
+
+def _standing_run(connection: Connection, cancelled: Run) -> Run | None:
+    """The roster's latest run that is not cancelled."""
+    others = (runs_table.c.roster_id == cancelled.roster_id, ~runs.in_state(RunState.CANCELLED))
+    return next(iter(runs.find(connection, *others, runs.IS_EVALUATION, limit=1)), None)
 
 
 def retry(context: Context, run: Run) -> Run:
-    """Ask again for what failed. Only a roster's latest run can be, so that history stays put."""
+    """Ask again for what failed in a roster's latest run. A finished evaluation gets a new run."""
     with context.database.writing(ROSTERS_LOCK) as connection:
         (latest,) = run_lists.of_roster(connection, run.roster_id, limit=1)
         if latest.id != run.id:
             raise BylineError(f"Run {latest.id} of this roster is newer. Retry that one.")
-        progress.let_go(connection, run.id)
-        return restart(context, connection, latest)
+        if latest.state in UNFINISHED or latest.phase not in EVALUATING:
+            progress.let_go(connection, run.id)
+            return restart(context, connection, latest)
+        enrolled = list(runs.enrolments(connection, run.id).items())
+        return start(
+            context,
+            connection,
+            run.roster_id,
+            latest.method,
+            enrolled,
+            refresh=False,
+            fresh_since=latest.fresh_since,
+        )
 
 
 def refresh(context: Context, run: Run) -> Run:

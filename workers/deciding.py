@@ -174,7 +174,7 @@ class Hearing:
             yield connection
 
     def _case(self, connection: Connection) -> Case:
-        case = next(cases(connection, self.run, [self.researcher_id]), None)
+        case = next(cases(connection, self.run, [self.researcher_id], as_scored=True), None)
         if case is None:
             raise BylineError(f"That person is not in run {self.run.id}.")
         return case

@@ -45,4 +45,5 @@ def take_effect(context: Context, decision: Decision) -> Effect:
             work_ids = works.of_listings(connection, [*decision.sides[0], *decision.sides[1]])
             all_listings = works.listing_ids(connection, work_ids.values())
             affected |= results.authors_among_members(connection, all_listings)
-    return Effect(decision, rescore(context, affected))
+    accepted = decision.detail.query if decision.kind is Ruling.ACCEPT else None
+    return Effect(decision, rescore(context, affected, [accepted.id] if accepted else ()))

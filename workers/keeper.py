@@ -7,10 +7,10 @@ from importlib import import_module
 from sqlalchemy import Connection
 
 from models import hosts, progress, runs
-from models.discovery import leads
 from models.runs import UNFINISHED, Phase, Run, RunState
 from models.tasks import State
 from workers.context import Context
+from workers.ending import close
 from workers.stages import plan, score
 from workers.submitting import ROSTERS_LOCK, order_lists
 
@@ -93,15 +93,6 @@ def _reasons_for_parking(connection: Connection, run: Run, now: float) -> Iterat
         yield f"Work for {host} waits ({cause})."
         if host in blocks and blocks[host].advice:
             yield blocks[host].advice
-
-
-def close(connection: Connection, run: Run, state: RunState, now: float) -> None:
-    """Keep the run's final counts, and drop its tasks: what they found is stored elsewhere."""
-    progress.store(connection, run.id, progress.count(connection, run, now, None))
-    progress.drop(connection, run.id)
-    if run.phase is Phase.DISCOVER:
-        leads.move(connection, run.id, leads.Fate.ORDERED, leads.Fate.WAITING)
-    runs.change(connection, run.id, state=state.value, finished_at=now)
 
 
 def restart(context: Context, connection: Connection, run: Run) -> Run:

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, select
 
 from byline.errors import BylineError
+from byline.names.comparing import compatible
+from byline.names.parsing import parse_name
 from byline.records import Member, PublicationList
 from byline.results.assessment import Assessment, Item
 from byline.results.method import HOMEPAGES, SERVICES
 from byline.sources.identifiers import web_url
-from models import decisions, erasing, lists, researchers, results, runs
+from byline.sources.roster import read_roster
+from models import decisions, erasing, file_versions, lists, researchers, results, runs, uploads
 from models.analysis.people import profiles_everywhere
 from models.analysis.values import Profile
 from models.decisions import Decision
@@ -61,10 +64,11 @@ def export(context: Context, researcher_id: int) -> PersonalData:
             )
         decided = decisions.of_researchers(connection, [researcher_id], undone_too=True)
         asked = _own(connection, researcher_id, _queries(taken, decided))
-        stored_lists = (lists.stored_list(connection, query) for query in asked)
+        stored_lists = [found for query in asked if (found := lists.stored_list(connection, query))]
+        versions = file_versions.of_researcher(connection, researcher_id)
         return PersonalData(
             participations,
-            [found for found in stored_lists if found],
+            stored_lists + [each for each in versions if each not in stored_lists],
             results.history(connection, researcher_id),
             decided,
             erasing.other_rows(connection, researcher_id),
@@ -82,6 +86,7 @@ def erase(context: Context, researcher_id: int) -> None:
         decided = decisions.of_researchers(connection, [researcher_id], undone_too=True)
         known_as = _known_as(taken, decided)
         personal.erase(connection, known_as, context.database.now())
+        _drop_uploads(connection, known_as)
         erasing.forget_sites(connection, filter(None, (web_url(m.homepage) for m in known_as)))
         asked = _own(connection, researcher_id, _queries(taken, decided))
         own = {run.roster for run, enrolment in taken if run.roster in enrolment.member.ids}
@@ -89,6 +94,30 @@ def erase(context: Context, researcher_id: int) -> None:
         erasing.erase(connection, researcher_id, {query.id for query in asked})
     context.database.flush()
     index_files.sweep(context)
+
+
+def _drop_uploads(connection: Connection, known_as: Collection[Member]) -> None:
+    """Drop each unstarted upload whose roster may have a row for this person."""
+    for draft, filename in uploads.rosters(connection):
+        try:
+            roster = read_roster(uploads.content(connection, draft, 0) or b"", filename)
+        except BylineError:
+            # Nobody can tell whom it names, and no run could be started with it.
+            uploads.drop(connection, draft)
+            continue
+        rows = [*roster.members, *(member for member, _ in roster.refused)]
+        if any(_may_be(row, person) for row in rows for person in known_as):
+            uploads.drop(connection, draft)
+
+
+def _may_be(row: Member, person: Member) -> bool:
+    if set(row.ids) & set(person.ids):
+        return True
+    ours, theirs = (
+        [parse_name(name) for name in (each.name, *each.other_names) if name]
+        for each in (row, person)
+    )
+    return any(compatible(one, other) for one in ours for other in theirs)
 
 
 def _enrolments(connection: Connection, researcher_id: int) -> list[tuple[Run, Enrolment]]:

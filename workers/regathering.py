@@ -5,24 +5,33 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from models import lists, progress, run_lists, runs
+from models import lists, progress, run_lists, runs, snapshots
 from models.packing import hashed
 from models.queries import Ask, Query
 from models.runs import Phase, Run, RunState
 from models.tasks import Order
 from workers.cases import cases
 from workers.context import Context
+from workers.preserving import take_missing_snapshots
 from workers.sourcing import asking
 from workers.stages import match, plan
 from workers.submitting import ROSTERS_LOCK
 
 
 def regather(context: Context, roster_id: int, researcher_id: int) -> None:
-    """In the roster's latest run. One that is parked or cancelled does it when it carries on."""
+    """In the roster's latest run. One that is parked or cancelled leaves it until it is retried."""
     with context.database.writing(ROSTERS_LOCK) as connection:
         (run,) = run_lists.of_roster(connection, roster_id, limit=1)
         case = next(cases(connection, run, [researcher_id]), None)
-        if case is None or run.state in {RunState.PARKED, RunState.CANCELLED}:
+        if case is None or run.state is RunState.CANCELLED:
+            return
+        if run.state is RunState.DONE:
+            take_missing_snapshots(connection, roster_id, ())
+            snapshots.set_final(
+                connection, run.id, runs.researcher_ids(connection, run.id), final=True
+            )
+        snapshots.set_final(connection, run.id, [researcher_id], final=False)
+        if run.state is RunState.PARKED:
             return
         paused = run.state is RunState.PAUSED
         if run.phase is Phase.SCORE:

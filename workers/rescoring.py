@@ -3,14 +3,9 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from sqlalchemy import func, select
-
 from byline.results.report import PersonResult
-from models import runs
+from models import run_lists
 from models.runs import Run
-from models.statements import among
-from models.tables import members
-from models.tables import runs as runs_table
 from workers.cases import lost_files
 from workers.context import Context
 from workers.reporting import report_of
@@ -24,15 +19,18 @@ class Change:
     after: PersonResult
 
 
-def rescore(context: Context, researcher_ids: Collection[int]) -> list[Change]:
+def rescore(
+    context: Context, researcher_ids: Collection[int], renewed: Collection[int] = ()
+) -> list[Change]:
     """Score these people again in the latest run of each roster that scored them.
 
-    Earlier runs keep the results that they gave, and so does anyone whose files are gone.
+    They are scored on the lists that the run used, but for those whose ids are in `renewed`.
+    Earlier runs keep their results, and so does anyone whose files Byline 0.2 dropped.
     """
     changes = []
     for run, ids in _latest_runs(context, researcher_ids):
         before = list(report_of(context, run, researcher_ids=ids).people())
-        scored = assess_members(context, run, ids)
+        scored = assess_members(context, run, ids, as_scored=True, renewed=renewed)
         with context.database.writing() as connection:
             scored.store(connection, run, context.database.now())
         after = report_of(context, run, researcher_ids=ids).people()
@@ -43,18 +41,9 @@ def rescore(context: Context, researcher_ids: Collection[int]) -> list[Change]:
 def _latest_runs(
     context: Context, researcher_ids: Collection[int]
 ) -> Iterator[tuple[Run, list[int]]]:
-    query = (
-        select(members.c.researcher_id, func.max(members.c.run_id))
-        .join(runs_table, runs_table.c.id == members.c.run_id)
-        .where(among(members.c.researcher_id, researcher_ids), members.c.result_id.is_not(None))
-        .group_by(members.c.researcher_id, runs_table.c.roster_id)
-    )
-    by_run: dict[int, list[int]] = {}
     with context.database.reading() as connection:
-        for researcher_id, run_id in connection.execute(query):
-            by_run.setdefault(run_id, []).append(researcher_id)
-        found = runs.find(connection, among(runs_table.c.id, by_run))
-        lost = {run.id: lost_files(connection, run, by_run[run.id]) for run in found}
-    for run in found:
-        if ids := [number for number in by_run[run.id] if number not in lost[run.id]]:
+        found = run_lists.latest_scoring(connection, researcher_ids)
+        lost = {run.id: lost_files(connection, run, scored) for run, scored in found}
+    for run, scored in found:
+        if ids := [number for number in scored if number not in lost[run.id]]:
             yield run, ids

@@ -14,6 +14,7 @@ from models import run_lists, runs
 from models.runs import Run, RunState, moment
 from models.tables import rosters
 from workers.context import Context
+from workers.ending import supersede
 from workers.submitting import ROSTERS_LOCK, start
 
 logger = logging.getLogger(__name__)
@@ -94,7 +95,7 @@ def _fire(
 def recrawl(context: Context, connection: Connection, latest: Run) -> Run:
     """Start a run with the same people, files and method, which asks every source anew."""
     if latest.state is RunState.PARKED:
-        runs.change(connection, latest.id, state=RunState.DONE.value, resume_at=None)
+        supersede(connection, latest, context.database.now())
     enrolled = list(runs.enrolments(connection, latest.id).items())
     method = _for_today(latest, context.database.now())
     return start(context, connection, latest.roster_id, method, enrolled, refresh=True)

@@ -8,16 +8,30 @@ from sqlalchemy import Connection
 
 from byline.errors import BylineError
 from byline.names.folding import fold
-from byline.records import Member
-from byline.results.method import FILES, Method
+from byline.records import Member, PublicationList
+from byline.results.method import Method
 from byline.sources.files import read_files
-from models import decisions, lines, lists, progress, researchers, review, runs
+from models import (
+    decisions,
+    file_versions,
+    lines,
+    lists,
+    progress,
+    researchers,
+    run_lists,
+    runs,
+    snapshots,
+)
 from models.decisions import Decision
 from models.lists import Answer
+from models.packing import pack
 from models.queries import Ask, Query
-from models.runs import Enrolment, Run
+from models.runs import UNFINISHED, Enrolment, Run
 from models.statements import chunks
+from models.tables import runs as runs_table
 from workers.context import Context
+from workers.ending import supersede
+from workers.preserving import reads_files, take_missing_snapshots, use_files, versions_of
 from workers.sourcing import asking, queries_of
 from workers.stages import match
 
@@ -25,6 +39,8 @@ ROSTERS_LOCK = "rosters"
 
 _AT_ONCE = 500
 _FILES_AT_ONCE = 20
+
+_Version = tuple[int, int, PublicationList]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,26 +56,27 @@ class Submission:
 
 
 def submit(context: Context, submission: Submission) -> Run:
-    """Queue the work and return. Submitting a roster again updates it, and resumes its run."""
+    """Queue the work and return. An unfinished run of the very same submission carries on."""
     database = context.database
     with database.writing(ROSTERS_LOCK) as connection:
         roster_id = runs.roster_id(connection, submission.roster)
         ids = researchers.identify(connection, roster_id, [m for m, _ in submission.people])
     enrolled = []
     for some in chunks(zip(ids, _with_namesakes(submission.people), strict=True), _FILES_AT_ONCE):
-        answers: list[Answer] = []
+        versions: list[_Version] = []
         for number, (member, problem) in some:
-            owner = f"{roster_id}:{number}"
-            enrolled.append(
-                (number, _enrol(submission, Enrolment(member, (), problem), owner, answers))
-            )
-        if answers:
+            bare = Enrolment(member, (), problem)
+            enrolled.append((number, _enrol(submission, roster_id, number, bare, versions)))
+        if versions:
             with database.writing() as connection:
-                lists.store_answers(connection, answers, database.now())
+                file_versions.store(connection, versions, database.now())
     with database.writing(ROSTERS_LOCK) as connection:
-        if _reads_files(submission.method):
-            in_use = {query.id for _, enrolment in enrolled for query in enrolment.files}
-            lists.drop(connection, lists.files_of_roster(connection, roster_id) - in_use)
+        _make_way(context, connection, roster_id, submission.method, enrolled)
+    # `start` would do this too, but in one long transaction under the lock.
+    for files in chunks(versions_of(each for _, each in enrolled).items(), _FILES_AT_ONCE):
+        with database.writing() as connection:
+            file_versions.put_in_use(connection, dict(files))
+    with database.writing(ROSTERS_LOCK) as connection:
         return start(
             context, connection, roster_id, submission.method, enrolled, submission.refresh
         )
@@ -75,20 +92,26 @@ def _with_namesakes(
         yield (replace(member, has_namesake=True) if key[0] and rows[key] > 1 else member), problem
 
 
-def _reads_files(method: Method) -> bool:
-    return not method.sources or FILES in method.sources
-
-
-def _enrol(submission: Submission, bare: Enrolment, owner: str, answers: list[Answer]) -> Enrolment:
-    if bare.problem or not bare.member.files or not _reads_files(submission.method):
+def _enrol(
+    submission: Submission,
+    roster_id: int,
+    researcher_id: int,
+    bare: Enrolment,
+    versions: list[_Version],
+) -> Enrolment:
+    if bare.problem or not bare.member.files or not reads_files(submission.method):
         return bare
     try:
         found = read_files([(name, submission.open_file(name)) for name in bare.member.files])
     except BylineError as error:
         return replace(bare, problem=str(error))
-    own = [Answer(Query(each.source, Ask.FILE, owner), each) for each in found]
-    answers += own
-    return replace(bare, files=tuple(answer.query for answer in own))
+    queries = tuple(Query(each.source, Ask.FILE, f"{roster_id}:{researcher_id}") for each in found)
+    own = [
+        (file_versions.version_id(query, Answer(query, each).digest), researcher_id, each)
+        for query, each in zip(queries, found, strict=True)
+    ]
+    versions += own
+    return replace(bare, files=queries, file_versions=tuple(number for number, _, _ in own))
 
 
 def start(
@@ -98,15 +121,54 @@ def start(
     method: Method,
     enrolled: Sequence[tuple[int, Enrolment]],
     refresh: bool,
+    *,
+    fresh_since: float = 0.0,
 ) -> Run:
+    """Start a new run, unless the roster's latest is unfinished and has just these inputs.
+
+    Lists that were fetched before `fresh_since` are asked for again; with `refresh`, all are.
+    """
     now = context.database.now()
+    carries_on = _make_way(context, connection, roster_id, method, enrolled)
     run = runs.start(connection, roster_id, method, len(enrolled), now, refresh=refresh)
-    runs.enrol(connection, run.id, enrolled)
+    if fresh_since > run.fresh_since:
+        runs.change(connection, run.id, fresh_since=fresh_since)
+        run = replace(run, fresh_since=fresh_since)
+    if not carries_on:
+        runs.enrol(connection, run.id, enrolled)
+        lines.enrol(connection, run.id, enrolled)
     progress.let_go(connection, run.id)
-    lines.enrol(connection, run.id, enrolled)
-    review.clear(connection, run.id)
+    use_files(connection, run, dict(enrolled))
     order_lists(context, connection, run)
     return run
+
+
+def _make_way(
+    context: Context,
+    connection: Connection,
+    roster_id: int,
+    method: Method,
+    enrolled: Sequence[tuple[int, Enrolment]],
+) -> bool:
+    """End the unfinished runs that a run of these inputs replaces. Says whether one carries on.
+
+    A run of the same people and files by another method goes on beside the new one.
+    """
+    ids = [number for number, _ in enrolled]
+    take_missing_snapshots(connection, roster_id, ids)
+    latest = run_lists.of_roster(connection, roster_id, limit=1)
+    carries_on = False
+    for run in runs.find(
+        connection, runs_table.c.roster_id == roster_id, runs.in_state(*UNFINISHED)
+    ):
+        same = pack(list(runs.enrolments(connection, run.id).items())) == pack(enrolled)
+        if same and run.method != method:
+            continue
+        if same and run in latest and not snapshots.final(connection, run.id, ids):
+            carries_on = True
+        else:
+            supersede(connection, run, context.database.now())
+    return carries_on
 
 
 def order_lists(context: Context, connection: Connection, run: Run) -> None:

@@ -121,8 +121,8 @@ def cancel(which: WhichRun) -> None:
 @commands.command()
 @with_groups
 def retry(which: WhichRun) -> None:
-    """Queue again what failed in a run."""
-    _control(which.name, "retry", "is queued again")
+    """Ask again for what failed. A finished run stays as it is, and a new run does this."""
+    _control(which.name, "retry", "is queued")
 
 
 @commands.command()

@@ -45,7 +45,7 @@ def test_submit_pause_resume_cancel_and_schedule(office):
     for command, state in (("pause", "paused"), ("resume", "running"), ("cancel", "cancelled")):
         office.run(command, run)
         assert office.json("status", "staff.csv")["runs"][0]["state"] == state
-    assert f"`byline wait {run}`" in office.run("retry").stderr
+    assert f"`byline wait {int(run) + 1}`" in office.run("retry").stderr
     assert ": done" in office.run("wait").stdout
     assert (
         "Europe/Rome"

@@ -9,7 +9,7 @@ from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.config import Config
 from alembic.migration import MigrationContext
-from sqlalchemy import Row, insert, select, text
+from sqlalchemy import Row, insert, inspect, select, text
 
 from byline.errors import BylineError
 from models import schema
@@ -60,7 +60,7 @@ def test_a_database_of_the_first_schema_keeps_its_results_and_decisions(
         config.set_main_option("script_location", str(files("migrations")))
         command.upgrade(config, "0001")
         for name, rows in contents(filled).items():
-            if rows:
+            if rows and inspect(connection).has_table(name):
                 connection.execute(insert(schema.METADATA.tables[name]), [*map(Row._asdict, rows)])
     as_written = old.read_bytes()
     upgraded = Bench(f"sqlite:///{tmp_path / 'new.db' if restoring else old}", tmp_path)

@@ -150,8 +150,11 @@ def test_a_failure_shows_its_cause_and_is_retried(scene):
     bench.evaluate(*STAFF, refresh=True)
     assert "the server is overloaded" in text(scene.staff.page(f"{scene.run}/progress"))
     bench.answers["openalex", "A1"] = answers
-    scene.staff.submit(f"{scene.run}/control", action="retry")
-    assert not bench.finish(bench.run)[ADA.name].assessment.notes
+    failed = bench.run
+    shown = scene.staff.submit(f"{scene.run}/control", action="retry")
+    assert shown.url.path == f"/runs/{failed.id + 1}/progress"
+    assert not bench.finish(replace(failed, id=failed.id + 1))[ADA.name].assessment.notes
+    assert bench.people(failed)[ADA.name].assessment.notes
 
 
 def test_a_run_is_recrawled_paused_resumed_and_cancelled(scene):

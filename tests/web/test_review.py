@@ -5,7 +5,7 @@ from interfaces.choices import exercise_from
 from tests.inprocess import listing, member
 from tests.web.browsing import parsed, text
 from tests.web.scene import ADA, CARLO, GUS, STAFF, STRAY, TIDES, Scene
-from workers.keeper import keep
+from workers.keeper import keep, restart
 from workers.pool import work_once
 from workers.status import status_of
 
@@ -114,8 +114,10 @@ def test_a_year_and_a_type_are_set_on_a_papers_page_and_shown_by_the_api(scene):
 
 
 def test_choosing_a_profile_leaves_a_paused_run_paused(scene):
-    for action in ("retry", "pause"):
-        scene.staff.submit(f"{scene.run}/control", action=action)
+    # A parked run that carries on has results too, and is not over.
+    with scene.bench.database.writing() as connection:
+        restart(scene.bench.context, connection, scene.bench.run)
+    scene.staff.submit(f"{scene.run}/control", action="pause")
     answer(scene, "identity", "1")
     assert scene.bench.reread(scene.bench.run).state == "paused"
 

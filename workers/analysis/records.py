@@ -12,7 +12,7 @@ from byline.topics.paper import Paper
 from models import results, run_lists, runs, works
 from models.analysis import people
 from models.packing import unpack
-from models.runs import Run, RunState
+from models.runs import Run
 
 _LATEST_RUNS = 20
 
@@ -65,7 +65,7 @@ class Records:
 def _latest(connection: Connection, run: Run) -> Run:
     """A conflict must not be missed because the analysis is older than the roster's papers."""
     later = run_lists.of_roster(connection, run.roster_id, limit=_LATEST_RUNS)
-    ended = (each for each in later if each.state in {RunState.DONE, RunState.PARKED})
+    ended = (each for each in later if each.state in runs.WITH_RESULTS)
     return max((run, *ended), key=lambda each: each.id)
 
 

@@ -45,7 +45,7 @@ def analyse(
         brief = replace(brief, embedding=embedding.chosen(context.settings, former.embedding))
     with context.database.writing(ROSTERS_LOCK) as connection:
         source = runs.by_id(connection, source.id) or source
-        if source.state not in {RunState.DONE, RunState.PARKED}:
+        if source.state not in runs.WITH_RESULTS:
             raise BylineError(f"Run {source.id} is {source.state}. Analyse one that has finished.")
         earlier = analyses.of_roster(connection, source.roster_id)
         job = runs.by_id(connection, earlier.run_id) if earlier else None

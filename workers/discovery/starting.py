@@ -19,7 +19,8 @@ from models.packing import digest
 from models.runs import UNFINISHED, Phase, Run, RunState
 from models.tables import runs as runs_table
 from workers.context import Context
-from workers.keeper import close, restart
+from workers.ending import close
+from workers.keeper import restart
 from workers.submitting import ROSTERS_LOCK
 
 PREFIX = "discovery:"

@@ -1,7 +1,7 @@
 """Score: assess each researcher whose input changed, and keep the result of everyone else."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
 
 from sqlalchemy import Connection
 
@@ -11,11 +11,12 @@ from byline.results.counting import EDITION
 from byline.results.lists import counted_at
 from byline.results.report import PersonResult
 from byline.results.review import questions
-from models import lines, lists, results, review, works
+from models import lines, lists, results, review, snapshots, works
 from models.matching import WORKS_LOCK, match_lists
 from models.packing import hashed
 from models.results import NewResult
 from models.runs import Run
+from models.snapshots import Snapshot
 from models.tasks import Order, Stage
 from workers.batch import Batch
 from workers.cases import Case, cases, citing_query, inputs_of
@@ -26,10 +27,12 @@ from workers.context import Context
 class Scored:
     new: list[NewResult]
     assigned: dict[int, tuple[int, float | None]]
+    taken: dict[int, Snapshot] = field(default_factory=dict)
 
     def store(self, connection: Connection, run: Run, now: float) -> None:
         results.store(connection, self.new, now)
         results.assign(connection, run.id, self.assigned)
+        snapshots.store(connection, run.id, self.taken)
         review.post(connection, run.id, {who: what for who, (what, _) in self.assigned.items()})
         lines.post(connection, run, self.assigned)
 
@@ -39,17 +42,28 @@ def order(run: Run, researcher_id: int) -> Order:
 
 
 def score(batch: Batch) -> None:
-    scored = assess_members(batch.context, batch.run, [task.read(int) for task in batch.tasks])
+    ids = {task.read(int) for task in batch.tasks}
+    with batch.context.database.reading() as connection:
+        ids -= snapshots.final(connection, batch.run.id, ids)
+    scored = assess_members(batch.context, batch.run, ids)
     with batch.finishing(changes_works=False) as connection:
         scored.store(connection, batch.run, batch.context.database.now())
 
 
-def assess_members(context: Context, run: Run, researcher_ids: Iterable[int]) -> Scored:
+def assess_members(
+    context: Context,
+    run: Run,
+    researcher_ids: Iterable[int],
+    *,
+    as_scored: bool = False,
+    renewed: Collection[int] = (),
+) -> Scored:
+    """`as_scored` and `renewed` choose the lists, as they do for `cases`."""
     scored, pending = Scored([], {}), set(researcher_ids)
     while pending:
         unmatched = []
         with context.database.snapshot() as connection:
-            members = list(cases(connection, run, pending))
+            members = list(cases(connection, run, pending, as_scored=as_scored, renewed=renewed))
             states = lists.states(connection, (q.id for case in members for q in case.queries))
             pending = set()
             for case in members:
@@ -59,18 +73,23 @@ def assess_members(context: Context, run: Run, researcher_ids: Iterable[int]) ->
                     unmatched += late
                     pending.add(case.researcher_id)
                     continue
-                as_of = _as_of(case, own.values())
-                scored.assigned[case.researcher_id] = _result(connection, run, case, scored), as_of
+                result_id = _result(connection, run, case, scored)
+                scored.assigned[case.researcher_id] = result_id, _as_of(case)
+                if not case.from_snapshot:
+                    scored.taken[case.researcher_id] = case.snapshot(result_id)
         if unmatched:
             with context.database.writing(WORKS_LOCK) as connection:
                 match_lists(connection, unmatched)
     return scored
 
 
-def _as_of(case: Case, states: Iterable[lists.ListState]) -> float | None:
+def _as_of(case: Case) -> float | None:
     """The oldest list's time. Files can be older than the day on which they were read."""
     stated = counted_at(case.lists)
-    times = [*(state.fetched_at for state in states), stated.timestamp() if stated else None]
+    times = [
+        *(copy.fetched_at for copy in case.copies.values()),
+        stated.timestamp() if stated else None,
+    ]
     return min(filter(None, times), default=None)
 
 
@@ -103,4 +122,5 @@ def _fingerprint(connection: Connection, run: Run, case: Case) -> int:
         [sorted(keys) for keys in (rulings.rejected, rulings.confirmed, rulings.merged)],
         sorted(works.digests(connection, case.work_ids).items()),
         sorted((number, state.digest) for number, state in citing.items()),
+        *sorted(case.former_works.items()),
     )

@@ -80,5 +80,5 @@ def read_run(context: TheContext, run: TheRun) -> Json:
 
 @router.post("/{run_id}/control/{action}", response_model=RunStatus)
 def control_run(context: TheContext, run: TheRun, action: Action) -> Json:
-    """`refresh` starts a new run of the same roster, and gives that one."""
+    """`refresh`, and `retry` on a finished run, start a new run and give that one."""
     return _status(context, steer(context, run, action))

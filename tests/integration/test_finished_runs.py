@@ -1,0 +1,233 @@
+"""A finished run changes only by a decision, whatever later runs do to its lists and files."""
+
+import pytest
+from sqlalchemy import delete, func, select
+
+from byline.records import Member
+from byline.results.lists import Failure
+from models import runs, schema, uploads
+from models.appeals import Correction
+from models.decisions import Ruling
+from tests.inprocess import SIGNED, listing, member
+from workers import controlling, personal_data
+from workers.correcting import carry_out
+from workers.keeper import keep
+from workers.undoing import undo
+
+ADA, CARLO = member("Ada Bruni", openalex="A5000000001"), member("Carlo Dalla", openalex="A2")
+EVA = Member("Eva Fermo", files=("eva.csv",))
+TIDES, DUNES = "Tidal heating of icy moons", "Migration of barchan dunes"
+TOPICS = ("basalt", "comets", "deltas", "eskers", "fjords", "geysers", "lagoons", "moraines")
+
+
+@pytest.fixture
+def bench(bench):
+    cite(bench, 30, 9)
+    bench.files["eva.csv"] = spreadsheet(8)
+    return bench
+
+
+def cite(bench, tides, dunes, authors="Ada Bruni; Carlo Dalla"):
+    papers = [listing(TIDES, tides), listing(DUNES, dunes, authors)]
+    bench.answers = {("openalex", "A5000000001"): papers, ("openalex", "A2"): papers}
+
+
+def spreadsheet(papers, authors="Eva Fermo; Ugo Neri"):
+    rows = [
+        f"Origins of {topic},{authors},{2010 + place},10,10.5555/{topic}"
+        for place, topic in enumerate(TOPICS[:papers])
+    ]
+    return "\n".join(["Title,Authors,Year,Citations,DOI", *rows]).encode()
+
+
+def park(bench, due_in=3600):
+    with bench.database.writing() as connection:
+        runs.change(
+            connection, bench.run.id, state="parked", resume_at=bench.database.now() + due_in
+        )
+    return bench.reread(bench.run)
+
+
+def author_counts(bench, run=None):
+    return {item.work.authors.low for item in bench.people(run)[EVA.name].items}
+
+
+def forget_snapshots(bench):
+    """Leaves the tables as an upgrade from 0.2 does."""
+    with bench.database.writing() as connection:
+        for name in {"snapshots", "list_copies", "file_versions"} & set(schema.METADATA.tables):
+            connection.execute(delete(schema.METADATA.tables[name]))
+
+
+def refresh_elsewhere(bench):
+    """Another roster brings newer counts, and a longer author list for one paper."""
+    first = bench.run
+    cite(bench, 34, 12, "Ada Bruni; Carlo Dalla; Ugo Neri")
+    bench.evaluate(ADA, CARLO, roster="other", refresh=True)
+    bench.run = first
+
+
+def test_retrying_a_finished_run_makes_a_new_one(bench):
+    before, first = bench.evaluate(ADA, CARLO), bench.run
+    refresh_elsewhere(bench)
+    bench.finish(controlling.retry(bench.context, first))
+    assert (bench.people(first), bench.reread(first)) == (before, first)
+    assert bench.figure(ADA.name, "citations") == 46
+
+
+def test_a_retry_asks_only_for_what_failed(bench):
+    bench.answers["openalex", "A2"] = Failure("overloaded")
+    bench.evaluate(ADA, CARLO)
+    first, bench.asked = bench.run, []
+    cite(bench, 30, 9)
+    bench.finish(controlling.retry(bench.context, first))
+    assert bench.asked == [("openalex", "A2")]
+    assert [bench.figure(CARLO.name, "h", run) for run in (first, bench.run)] == [None, 2]
+
+
+def test_retrying_a_cancelled_recrawl_still_asks_anew(bench):
+    bench.evaluate(ADA)
+    recrawl = controlling.refresh(bench.context, bench.run)
+    controlling.cancel(bench.context, recrawl)
+    cite(bench, 34, 12)
+    bench.finish(controlling.retry(bench.context, recrawl))
+    assert bench.figure(ADA.name, "citations") == 46
+
+
+@pytest.mark.parametrize("change", ["people", "file", "recrawl"])
+def test_a_newer_run_supersedes_a_parked_one_and_leaves_its_results(bench, change):
+    before, parked = bench.evaluate(ADA, EVA), park(bench)
+    if change == "recrawl":
+        bench.finish(controlling.refresh(bench.context, parked))
+    elif change == "file":
+        bench.files["eva.csv"] = spreadsheet(7)
+        bench.evaluate(ADA, EVA)
+    else:
+        bench.evaluate(CARLO, EVA)
+    after = bench.reread(parked)
+    assert (after.state, after.finished_at) == ("superseded", parked.finished_at)
+    assert bench.people(parked) == before
+
+
+def test_a_new_version_ends_a_paused_run_and_leaves_its_members(bench):
+    controlling.pause(bench.context, first := bench.submit(ADA))
+    assert list(bench.evaluate(CARLO)) == [CARLO.name]
+    assert (bench.reread(first).state, list(bench.people(first))) == ("cancelled", [ADA.name])
+
+
+def test_the_same_submission_carries_on_a_paused_or_parked_run(bench):
+    controlling.pause(bench.context, first := bench.submit(ADA, EVA))
+    bench.evaluate(ADA, EVA)
+    assert bench.run.id == first.id
+    park(bench)
+    bench.evaluate(ADA, EVA)
+    assert (bench.run.id, bench.run.state) == (first.id, "done")
+
+
+@pytest.mark.parametrize("upgraded", [False, True])
+def test_a_decision_takes_in_nothing_that_another_roster_gathered(bench, upgraded):
+    before = bench.evaluate(ADA, CARLO)
+    if upgraded:
+        forget_snapshots(bench)
+    refresh_elsewhere(bench)
+    decision = bench.hearing("Bruni").set_authors("tidal", 4).decision
+    for name, person in bench.people().items():
+        assert (bench.figure(name, "citations"), bench.figure(name, "hm")) == (39, 0.75)
+        assert person.as_of == before[name].as_of
+    undo(bench.context, decision.id, SIGNED)
+    assert bench.people() == before
+
+
+def test_choosing_a_profile_never_scores_the_others_again(bench):
+    before = bench.evaluate(ADA, CARLO)
+    refresh_elsewhere(bench)
+    bench.answers["openalex", "A5000000003"] = [listing(TIDES, 34)]
+    choice = Correction(Ruling.CHOOSE, profile="openalex:A5000000003")
+    carry_out(bench.context, bench.run, before[ADA.name].researcher_id, choice, SIGNED)
+    bench.finish(bench.run)
+    keep(bench.context, park(bench, due_in=-1))
+    assert bench.finish(bench.run)[CARLO.name] == before[CARLO.name]
+    assert bench.figure(ADA.name, "citations") == 34
+
+
+@pytest.mark.parametrize("upgraded", [False, True])
+@pytest.mark.parametrize("cancelled", [False, True])
+@pytest.mark.parametrize("people", [(ADA,), (ADA, EVA)], ids=["left", "replaced"])
+def test_a_run_keeps_its_files_when_a_new_version_is_queued(bench, people, cancelled, upgraded):
+    bench.evaluate(ADA, EVA)
+    if upgraded:
+        forget_snapshots(bench)
+    bench.files["eva.csv"] = spreadsheet(7, "Eva Fermo; Ugo Neri; Pia Oro")
+    queued = bench.submit(*people)
+    if cancelled:
+        controlling.cancel(bench.context, queued)
+    bench.hearing("Fermo").reject("basalt")
+    assert (bench.figure(EVA.name, "citations"), author_counts(bench)) == (70, {2})
+
+
+def test_only_the_version_in_use_describes_a_work(bench):
+    ugo = Member("Ugo Neri", files=("ugo.csv",))
+    bench.files["ugo.csv"] = spreadsheet(8)
+    bench.evaluate(EVA)
+    first = bench.run
+    bench.files["eva.csv"] = spreadsheet(8, "Eva Fermo; Ugo Neri; Pia Oro")
+    controlling.cancel(bench.context, cancelled := bench.submit(EVA))
+    items = bench.evaluate(ugo, roster="other")[ugo.name].items
+    assert {(item.work.authors.low, item.work.authors.high) for item in items} == {(2, 2)}
+    bench.files["ugo.csv"] = bench.files["eva.csv"]
+    bench.evaluate(ugo, roster="other")
+    bench.finish(controlling.retry(bench.context, cancelled))
+    assert (author_counts(bench, first), author_counts(bench)) == ({2}, {3})
+
+
+def test_unchanged_files_and_lists_are_stored_once(bench):
+    for people in ((ADA, EVA), (EVA, ADA), (ADA, EVA)):
+        bench.evaluate(*people)
+    with bench.database.reading() as connection:
+        stored = [
+            connection.scalar(select(func.count()).select_from(schema.METADATA.tables[name]))
+            for name in ("file_versions", "list_copies")
+        ]
+    assert stored == [1, 2]
+
+
+def test_a_file_that_falls_suddenly_is_held_until_it_is_accepted(bench):
+    bench.evaluate(EVA)
+    first, bench.files["eva.csv"] = bench.run, spreadsheet(2)
+    assert bench.evaluate(EVA)[EVA.name].assessment.held
+    controlling.cancel(bench.context, bench.submit(ADA))
+    assert bench.figure(EVA.name, "papers") == 8
+    decision = bench.hearing("Fermo").accept().decision
+    assert [bench.figure(EVA.name, "papers", run) for run in (first, bench.run)] == [8, 2]
+    undo(bench.context, decision.id, SIGNED)
+    assert bench.figure(EVA.name, "papers") == 8
+    bench.hearing("Fermo").accept()
+    assert not bench.evaluate(EVA)[EVA.name].assessment.held
+    assert bench.figure(EVA.name, "papers") == 2
+
+
+def test_erasing_drops_only_the_uploads_that_hold_the_person(bench):
+    number = bench.evaluate(ADA, CARLO)[ADA.name].researcher_id
+    rosters = ("name\nCarlo Dalla", 'name\n"Bruni, A."', "name,openalex\nAda Rossi,A5000000001")
+    now = bench.database.now()
+    with bench.database.writing() as connection:
+        drafts = [
+            uploads.keep(connection, "officer", [("staff.csv", text.encode())], now)
+            for text in rosters
+        ]
+    personal_data.erase(bench.context, number)
+    with bench.database.reading() as connection:
+        left = [uploads.names(connection, draft, "officer", now) for draft in drafts]
+    assert left == [["staff.csv"], [], []]
+
+
+def test_erasing_reaches_every_version_of_a_file(bench):
+    number = bench.evaluate(EVA)[EVA.name].researcher_id
+    bench.files["eva.csv"] = spreadsheet(7)
+    bench.evaluate(EVA)
+    exported = personal_data.export(bench.context, number).lists
+    assert sorted(len(each.listings) for each in exported) == [7, 8]
+    personal_data.erase(bench.context, number)
+    with bench.database.reading() as connection:
+        for name in ("listings", "works", "file_versions", "list_copies", "snapshots"):
+            assert not connection.execute(select(schema.METADATA.tables[name])).all()
