@@ -3,6 +3,7 @@
 import pytest
 from sqlalchemy import delete, func, select
 
+from byline.errors import BylineError
 from byline.records import Member
 from byline.results.lists import Failure
 from models import runs, schema, uploads
@@ -163,6 +164,16 @@ def test_a_run_keeps_its_files_when_a_new_version_is_queued(bench, people, cance
         controlling.cancel(bench.context, queued)
     bench.hearing("Fermo").reject("basalt")
     assert (bench.figure(EVA.name, "citations"), author_counts(bench)) == (70, {2})
+
+
+def test_a_result_whose_files_were_dropped_before_the_upgrade_cannot_change(bench):
+    before, departed = bench.evaluate(ADA, EVA), bench.hearing("Fermo")
+    bench.evaluate(ADA)
+    forget_snapshots(bench)
+    bench.evaluate(ADA)
+    with pytest.raises(BylineError):
+        departed.reject("basalt")
+    assert bench.people(departed.run) == before
 
 
 def test_only_the_version_in_use_describes_a_work(bench):
