@@ -7,6 +7,7 @@ from enum import StrEnum
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
+from byline.authors.page import parse_to_end
 from byline.errors import BylineError
 from byline.sources.markup import whole_number
 from byline.sources.replies import BadReply, BotCheck, NotFound
@@ -68,6 +69,13 @@ def open_page(body: bytes, wanted: PageKind, charset: str | None = None) -> Elem
     if root is None or parser.error_log.filter_from_fatals():
         raise _refusal(PageKind.UNKNOWN, wanted)
     return root
+
+
+def stops_inside(body: bytes, charset: str | None) -> set[str]:
+    """The tags, ids and classes of the elements that are open where the page breaks off."""
+    _, left_open = parse_to_end(_text(body, charset))
+    marks = (f"{each.tag} {each.get('id', '')} {each.get('class', '')}" for each in left_open)
+    return set(" ".join(marks).split())
 
 
 def by_class(root: Element, tag: str, *names: str) -> list[Element]:

@@ -10,7 +10,14 @@ from byline.sources import identifiers
 from byline.sources.bylines import split_scholar_byline
 from byline.sources.markup import whole_number, year_in
 from byline.sources.replies import BadReply
-from byline.sources.scholar_pages import PageKind, by_class, by_id, open_page, yearly_chart
+from byline.sources.scholar_pages import (
+    PageKind,
+    by_class,
+    by_id,
+    open_page,
+    stops_inside,
+    yearly_chart,
+)
 from byline.sources.scholar_rows import FIGURE, ROW_ID, USER, venue_kind
 from byline.sources.xml_replies import Element, text_of
 
@@ -21,6 +28,7 @@ _CLUSTER = re.compile(r"[?&](?:cites|cluster)=(\d+)")
 _YEAR_AT_END = re.compile(r"(?:^|, )(\d{4})$")
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+")
 _DATE = re.compile(r"\d{4}(?:/\d\d?){0,2}")
+_DETAIL_TABLE = {"gsc_oci_table", "gsc_oci_value", "gsc_vcd_table", "gsc_vcd_value"}
 _VENUES = {
     "Journal": Kind.ARTICLE,
     "Conference": Kind.CONFERENCE,
@@ -34,6 +42,11 @@ def read_results(body: bytes, charset: str | None = None) -> PublicationList:
     """A page of search results. It is whole only if it says that there are no others."""
     root = open_page(body, PageKind.RESULTS, charset)
     results = [each for each in by_class(root, "div", "gs_ri") if by_class(each, "h3", "gs_rt")]
+    unclosed = stops_inside(body, charset)
+    # The count comes last, so a result is whole once the link that holds it has closed.
+    is_last_cut = "gs_ri" in unclosed and ("a" in unclosed or not _cited_by(results[-1:]))
+    if is_last_cut:
+        del results[-1:]
     if not results:
         raise BadReply("This Google Scholar page has no results that can be read. Save it again.")
     listings = tuple(_result(result, uncited=0) for result in results)
@@ -56,7 +69,8 @@ def read_detail(body: bytes, charset: str | None = None) -> Listing:
     labels = by_class(root, "div", "gsc_oci_field", "gsc_vcd_field")
     cells = by_class(root, "div", "gsc_oci_value", "gsc_vcd_value")
     fields = {text_of(label): text_of(cell) for label, cell in zip(labels, cells, strict=False)}
-    if heading is None or len(cells) < 2:
+    breaks_off = stops_inside(body, charset) & _DETAIL_TABLE
+    if heading is None or len(cells) < 2 or breaks_off:
         raise BadReply("This Google Scholar page lacks the paper's details. Save it again.")
     label = next((label for label in _VENUES if label in fields), "")
     venue = fields.get(label, "")

@@ -157,6 +157,27 @@ def test_a_search_result_with_a_cut_byline():
     assert paper.authors.people[1].ids == ("scholar:abcdefgAAAAJ",)
 
 
+def test_a_search_result_in_which_the_page_breaks_off_is_left_out():
+    first, second = (
+        f'<div class="gs_ri"><h3 class="gs_rt">{title}</h3><div class="gs_a">A Bruni, C Dalla, '
+        'E Fermo - Acta, 2018</div><div class="gs_fl"><a href="/scholar?cites=7">Cited by 1204</a>'
+        "</div></div>"
+        for title in ("On ants", "On bees")
+    )
+    for cut in range(second.rindex("</a>")):
+        found = scholar.read_results((first + second[:cut]).encode())
+        assert [paper.title for paper in found.listings] == ["On ants"], second[:cut]
+
+
+def test_the_page_of_a_paper_that_breaks_off_in_its_count_is_refused():
+    body = (
+        '<div id="gsc_oci_title">On ants</div><div class="gsc_oci_value">Ada Bruni</div>'
+        '<div class="gsc_oci_value"><a href="/scholar?cites=7">Cited by 12'
+    )
+    with pytest.raises(BadReply):
+        scholar.read_detail(body.encode())
+
+
 @pytest.mark.parametrize("label", ["Authors", "Autori"])
 def test_the_page_of_a_paper_has_the_whole_byline(label):
     names = "Ada Bruni, Carlo Dalla, Eva Fermo, Gil Hall, Ida Jona, Kim Lenz, Mia Nori, Oto Pace"
