@@ -93,11 +93,12 @@ def _standing(sure: bool, possible: bool) -> Standing:
 
 
 def _to_baseline(s: Selection, index: Index) -> list[Contribution]:
-    rated = [(RATINGS[index.key](p), p.key, sure) for p, sure in zip(s.papers, s.sure, strict=True)]
-    ranked = sorted((-rating, key, sure) for rating, key, sure in rated if rating is not None)
+    ratings = zip(RATINGS[index.key](s), s.papers, strict=True)
+    rated = [(rating, paper.key) for rating, paper in ratings if rating]
+    ranked = sorted(rated, key=lambda pair: (-pair[0].low, pair[1]))
     return [
-        Contribution(key, rank, Range(-negated, -negated), _standing(sure, True))
-        for rank, (negated, key, sure) in enumerate(ranked, 1)
+        Contribution(key, rank, Range(rating.low, rating.high), _standing(rating.sure, True))
+        for rank, (rating, key) in enumerate(ranked, 1)
     ]
 
 

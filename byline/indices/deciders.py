@@ -33,7 +33,7 @@ def effects_on(s: Selection, key: str) -> Effects:
     if index.parts:
         return merged(effects_on(s, part) for part in index.parts)
     if index.summary is Summary.BASELINE:
-        return {i: 1 for i in doubtful(s) if RATINGS[key](s.papers[i]) is not None}
+        return {i: 1 for i, rated in enumerate(RATINGS[key](s)) if rated and not rated.exact}
     if index.summary in (Summary.HM, Summary.GM):
         return _on_effective_rank(s, index)
     bounds = scores_for(s, index)

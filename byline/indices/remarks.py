@@ -82,7 +82,7 @@ def _on_baselines(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
     for index in indices:
         if index.summary is not Summary.BASELINE:
             continue
-        values = [value for value in map(RATINGS[index.key], s.papers) if value is not None]
+        values = [rated.low for rated in RATINGS[index.key](s) if rated]
         if not values:
             yield f"{index.key} is unknown: the source gives no field baseline for these papers."
             continue

@@ -54,7 +54,11 @@ def plain_indices(papers, rules):
     hc, lacking = h_of(4 * r for r in rates), sum(max(0, h + 1 - x) for x in [*c, 0][: h + 1])
     recent = [sum(k for y, k in p.citations_by_year if y >= rules.year - 5) for p in papers]
     fwci = [p.fwci for p in papers if p.fwci is not None]
-    percentiles = [p.percentile for p in papers if p.percentile is not None]
+    percentiles = [
+        p.percentile if p.citations.low and p.fwci != 0 else 0
+        for p in papers
+        if p.percentile is not None or not p.citations.low
+    ] * any(p.percentile is not None for p in papers)
     found = {
         "papers": n,
         "citations": total,
