@@ -125,7 +125,10 @@ class Gate:
 
     def block(self, name: str, block: Block) -> None:
         host = self._host(name)
-        host.block = block
+        # A block on a key can be lifted early, so it must not replace one on all requests.
+        stands = host.block and host.block.key_digest is None and host.block.until > self._now()
+        if not stands or block.key_digest is None:
+            host.block = block
         host.changed.set()
 
     def gap(self, name: str) -> float | None:

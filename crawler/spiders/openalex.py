@@ -2,7 +2,8 @@
 
 A list gives at most 100 authors of a work; the work's own record has them all. Without a key the
 daily budget, about 1,000 pages, is shared by an IP address. A search costs ten pages, and a single
-record nothing. 10 requests a second are allowed, or 30 with a key.
+record nothing. 10 requests a second are allowed, or 30 with a key. A slow query is answered with
+part of its results, status 200 and a count to match, so the count alone proves nothing.
 """
 
 from collections.abc import Mapping, Sequence
@@ -17,9 +18,10 @@ from byline.names.parsing import parse_name
 from byline.records import Candidate, Listing, Member, PublicationList
 from byline.sources import openalex
 from byline.sources.replies import NotFound, Reply
-from crawler.gate import Pace
+from crawler.gate import PATIENCE_S, Pace
+from crawler.middlewares.refusals import retry_after
 from crawler.spiders.finding import Ambiguous
-from crawler.spiders.paging import Page, whole_list
+from crawler.spiders.paging import Expected, Page, whole_list
 from crawler.spiders.service import Parameters
 from crawler.spiders.source import SourceSpider
 from models.hosts import Block
@@ -33,6 +35,8 @@ _PROFILE_FIELDS = (
     "affiliations,last_known_institutions,topics"
 )
 _PAGE_SIZE = 100
+_PROFILE_OFF_BY = 2
+"""A profile's count of works lags, and is often one or two away from a whole list."""
 _GAP_WITH_KEY_S = 0.04
 _GET_A_KEY = (
     "A free key gives ten times the budget: get one at https://openalex.org/settings/api "
@@ -59,11 +63,11 @@ class OpenAlexSpider(SourceSpider):
     def block_for(self, response: Response, now: float) -> Block | None:
         if response.status == 401 and not self.key:
             return Block(now + 60, "it asks for a key", _GET_A_KEY, False, hashed(self.key))
-        remaining = response.headers.get("X-RateLimit-Remaining")
-        if response.status != 429 or not (remaining == b"0" or b"Insufficient" in response.body):
+        pause = retry_after(response.headers.get("Retry-After"), now)
+        if response.status != 429 or not _budget_is_spent(response, pause):
             return super().block_for(response, now)
         reset = response.headers.get("X-RateLimit-Reset") or b""
-        wait = float(reset) if reset.isdigit() else None
+        wait = float(reset) if reset.isdigit() else pause
         return self.budget_spent(now, wait, "" if self.key else _GET_A_KEY)
 
     async def by_id(self, identifier: str) -> Candidate:
@@ -91,14 +95,18 @@ class OpenAlexSpider(SourceSpider):
         if any(family.isdisjoint(blocking_keys(parse_name(each.name))) for each in others):
             ranked = choose(Member(main.name, ids=(f"orcid:{identifier}",)), profiles).ranked
             raise Ambiguous("OpenAlex gives this ORCID to people of different names.", ranked)
-        return replace(main, id="|".join(each.id for each in (main, *others)))
+        papers = sum(each.stated.papers or 0 for each in (main, *others))
+        stated = replace(main.stated, papers=papers) if others else main.stated
+        return replace(main, id="|".join(each.id for each in (main, *others)), stated=stated)
 
     async def papers_of(self, profile: Candidate) -> PublicationList:
-        found = await self._works(f"authorships.author.id:{profile.id}", _FIELDS)
         ids = profile.id.split("|")
+        expected = Expected(profile.stated, _PROFILE_OFF_BY * len(ids))
+        found = await self._works(f"authorships.author.id:{profile.id}", _FIELDS, expected)
         note = f"OpenAlex has several profiles with this ORCID, all counted: {', '.join(ids)}."
         owner_ids = tuple(f"openalex:{each}" for each in ids)
-        return replace(found, owner_ids=owner_ids, notes=(note,) if len(ids) > 1 else ())
+        notes = (*found.notes, note) if len(ids) > 1 else found.notes
+        return replace(found, owner_ids=owner_ids, notes=notes)
 
     async def look_up(self, query: Query) -> PublicationList:
         response = await self.fetch(f"/works/{query.value}", {"select": _FIELDS})
@@ -108,7 +116,9 @@ class OpenAlexSpider(SourceSpider):
         by_value: dict[str, list[Listing]] = {query.value: [] for query in queries}
         by_doi = queries[0].ask is Ask.DOI
         condition, fields = ("doi", _FIELDS) if by_doi else ("cites", _CITING_FIELDS)
-        found = await self._works(f"{condition}:{'|'.join(by_value)}", fields)
+        # A DOI that is left out is only sought elsewhere, but a citing work would go uncounted.
+        expected = None if by_doi else Expected()
+        found = await self._works(f"{condition}:{'|'.join(by_value)}", fields, expected)
         for listing in found.listings:
             cited = (each.removeprefix("openalex:") for each in listing.references)
             for value in by_value.keys() & ({listing.doi} if by_doi else set(cited)):
@@ -118,9 +128,19 @@ class OpenAlexSpider(SourceSpider):
             for value, listings in by_value.items()
         }
 
-    async def _works(self, condition: str, fields: str) -> PublicationList:
+    async def _works(
+        self, condition: str, fields: str, expected: Expected | None
+    ) -> PublicationList:
         def asked(page: Page) -> Parameters:
             paging: Parameters = {"per_page": page.size, "cursor": page.cursor or "*"}
             return {"filter": condition, "select": fields, **paging}
 
-        return await whole_list(self, "/works", asked, _PAGE_SIZE)
+        return await whole_list(self, "/works", asked, _PAGE_SIZE, expected=expected)
+
+
+def _budget_is_spent(response: Response, pause: float | None) -> bool:
+    """Tell the two kinds of 429 apart. One for going too fast also says that no credits remain."""
+    if b"Insufficient" in response.body:
+        return True
+    too_fast = b"per second" in response.body or (pause is not None and pause <= PATIENCE_S)
+    return not too_fast and response.headers.get("X-RateLimit-Remaining") == b"0"

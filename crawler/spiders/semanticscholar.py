@@ -6,15 +6,14 @@ the check on them. Nobody can be looked up by ORCID.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from byline.errors import BylineError
-from byline.records import Candidate, PublicationList, Totals
+from byline.records import Candidate, PublicationList
 from byline.sources import semanticscholar
 from byline.sources.replies import NotFound, Reply
 from crawler.failures import Refused
 from crawler.items import Finished
-from crawler.spiders.paging import Page, whole_list
+from crawler.spiders.paging import Expected, Page, whole_list
 from crawler.spiders.service import Parameters
 from crawler.spiders.source import SourceSpider
 from models.analysis.contexts import MOST_CONTEXTS, Contexts, Sought
@@ -61,10 +60,9 @@ class SemanticScholarSpider(SourceSpider):
             return {"fields": _FIELDS, "offset": page.cursor or 0, "limit": page.size}
 
         path = f"{_AUTHORS}/{profile.id}/papers"
-        found = await whole_list(self, path, asked, _PAGE_SIZE, ceiling=_CEILING)
-        if _falls_short(len(found.listings), profile.stated.papers or 0):
-            return replace(found, whole=False, stated=Totals(papers=profile.stated.papers))
-        return found
+        # A profile's count lags, and is often one above a list that reproduces its h.
+        expected = Expected(profile.stated, max(1, (profile.stated.papers or 0) // 100))
+        return await whole_list(self, path, asked, _PAGE_SIZE, ceiling=_CEILING, expected=expected)
 
     async def work(self, tasks: Sequence[Task]) -> Iterable[Finished]:
         if (task := tasks[0]).stage is not Stage.CONTEXTS:
@@ -84,8 +82,3 @@ class SemanticScholarSpider(SourceSpider):
         asked: Parameters = {"fields": "contexts", "limit": _PAGE_SIZE}
         response = await self.fetch(f"/graph/v1/paper/{sought.paper_id}/{side}", asked)
         return semanticscholar.read_contexts(response.body)[:MOST_CONTEXTS]
-
-
-def _falls_short(listed: int, stated: int) -> bool:
-    """A profile's count lags, and is often one above a list that reproduces its h."""
-    return stated - listed > max(1, stated // 100)

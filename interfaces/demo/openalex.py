@@ -25,12 +25,19 @@ class OpenAlex:
     key: str | None = None
     """Where set, any other key is refused."""
     key_required: bool = False
+    too_fast: int = 0
+    """How many of the next requests are refused for coming too fast."""
+    timeouts: int = 0
+    """How many of the next lists of works hold only a third of the works, with a count to match."""
 
     def __call__(self, request: Request) -> Reply:
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
         key = request.query.get("api_key", bearer)
         if self.key not in (None, key) if key else self.key_required:
             return _error(401, "Invalid or missing API key", "API key not found")
+        if self.too_fast:
+            self.too_fast -= 1
+            return _rate_limited("Too many requests per second. Please slow down.", 1)
         kind, _, identifier = request.path[1:].partition("/")
         if kind not in ("works", "authors"):
             return NOT_FOUND
@@ -44,15 +51,11 @@ class OpenAlex:
     def _paid(self, kind: str, query: dict[str, str]) -> Reply:
         if self.budget is None:
             return self._list(kind, query)
-        if self.budget > 0:
-            reply = self._list(kind, query)
-            self.budget -= 1
-        else:
-            reply = _error(429, "Rate limit exceeded", "Insufficient budget. It resets daily.")
-            reply = reply.with_headers({"Retry-After": _SECONDS_TO_RESET})
-        return reply.with_headers(
-            {"X-RateLimit-Remaining": self.budget, "X-RateLimit-Reset": _SECONDS_TO_RESET}
-        )
+        if self.budget <= 0:
+            return _rate_limited("Insufficient budget. It resets daily.", _SECONDS_TO_RESET)
+        reply = self._list(kind, query)
+        self.budget -= 1
+        return _with_credits(reply, self.budget)
 
     def _single(self, kind: str, identifier: str, query: dict[str, str]) -> Reply:
         if kind == "authors":
@@ -76,6 +79,9 @@ class OpenAlex:
         if not matches:
             raise ValueError("The simulated OpenAlex lists nothing without a filter.")
         numbers = sorted(set.intersection(*matches))
+        if kind == "works" and self.timeouts:
+            self.timeouts -= 1
+            numbers = numbers[::3]
         return _page(numbers, self._work if kind == "works" else self._profile, query)
 
     def _works(self, name: str, value: str) -> list[int]:
@@ -147,6 +153,18 @@ def _select(record: Record, query: dict[str, str]) -> Record:
     if unknown := [name for name in names if name not in record]:
         raise ValueError(f"{unknown[0]} is not a valid select field.")
     return {name: record[name] for name in names}
+
+
+def _rate_limited(message: str, retry_after: int) -> Reply:
+    """As at the real service, the headers say that no credits remain, whatever the cause."""
+    reply = _error(429, "Rate limit exceeded", message)
+    return _with_credits(reply.with_headers({"Retry-After": retry_after}), 0)
+
+
+def _with_credits(reply: Reply, remaining: int) -> Reply:
+    return reply.with_headers(
+        {"X-RateLimit-Remaining": remaining, "X-RateLimit-Reset": _SECONDS_TO_RESET}
+    )
 
 
 def _error(status: int, error: str, message: str) -> Reply:

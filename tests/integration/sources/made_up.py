@@ -58,7 +58,7 @@ def openalex_work(paper, most_authors=100, **more):
     }
 
 
-def openalex_author(number, name, place=HOME, works=10, **more):
+def openalex_author(number, name, place=HOME, works=None, **more):
     return {
         "id": f"https://openalex.org/A{number}",
         "display_name": name,

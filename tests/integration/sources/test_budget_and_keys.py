@@ -33,7 +33,7 @@ class OpenAlex:
             return Reply.json({"error": "Invalid API key", "message": f"{key} is unknown"}, 401)
         if self.busy:
             self.busy = False
-            wait = {"Retry-After": 1, "X-RateLimit-Remaining": 900}
+            wait = {"Retry-After": 1, "X-RateLimit-Remaining": 0, "X-RateLimit-Reset": RESET_S}
             return Reply.json({"error": "Rate limit exceeded"}, 429).with_headers(wait)
         if request.path != "/works":
             number = request.path.rpartition("/")[2]

@@ -26,7 +26,7 @@ def run(evaluate_once):
     return evaluate_once(
         [*rows, {"name": "Ugo Senza", "dblp": "00/1"}],
         *("--sources", SOURCES),
-        crossref=Crossref(lists(Ada=410), instead={ORCIDS["Gil Hall"]: [short_page]}),
+        crossref=Crossref(lists(Ada=410), instead={ORCIDS["Gil Hall"]: [short_page] * 3}),
         europepmc=EuropePmc(
             lists(Carlo=205), instead={ORCIDS["Kim Lenz"]: [Reply.json({"version": "6.9"})]}
         ),
@@ -46,7 +46,7 @@ def test_crossref_is_paged_though_its_cursor_never_changes(run):
 
 
 def test_crossrefs_short_page_ends_a_list_that_its_total_shows_to_be_partial(run):
-    assert len(run.asked("crossref", ORCIDS["Gil Hall"])) == 1
+    assert len(run.asked("crossref", ORCIDS["Gil Hall"])) == 3
     assert run["Gil Hall"]["status"] == "partial" and "1 of 7" in run.notes("Gil Hall")
 
 

@@ -81,7 +81,10 @@ def openalex(request):
     number = int(path.rpartition("A")[2])
     if number == 9001:
         return Reply.redirect("/authors/A1002", 301)
-    return Reply.json(openalex_author(number, LISTS[number][0])) if number in LISTS else NOT_FOUND
+    if number not in LISTS:
+        return NOT_FOUND
+    name, listed = LISTS[number]
+    return Reply.json(openalex_author(number, name, works=len(listed)))
 
 
 @pytest.fixture(scope="module")

@@ -65,3 +65,15 @@ def test_a_huge_page_is_read_off_the_event_loop():
 
     found, _ = read_all(page_at, body=bytes(10_000_000))
     assert found.whole and readers != [threading.current_thread()]
+
+
+def test_a_list_short_of_its_own_count_is_read_again():
+    replies = iter([Reply(listings(0, 28), total=82), Reply(listings(0, 82), total=82)])
+    found, _ = read_all(lambda _: next(replies))
+    assert (len(found.listings), found.whole) == (82, True)
+
+
+def test_the_longest_of_three_short_readings_is_kept():
+    replies = iter(Reply(listings(0, count), total=82) for count in (28, 60, 40))
+    found, _ = read_all(lambda _: next(replies))
+    assert (len(found.listings), found.whole) == (60, False)

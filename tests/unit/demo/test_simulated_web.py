@@ -165,3 +165,12 @@ def test_a_namesake_makes_a_search_ambiguous(web):
     one = next(one for one in web.world.researchers if one.has_namesake)
     found = openalex.read_authors(get(web, "openalex", f"/authors?search={quote(one.name)}").body)
     assert [each.name for each in found] == [one.name] * 2 and found[0].id != found[1].id
+
+
+def test_openalex_can_refuse_a_fast_client_and_time_out(web):
+    one = WORLD.researchers[0]
+    path = f"/works?filter=authorships.author.id:{one.openalex}&per_page=200&cursor=*"
+    web.openalex.too_fast = web.openalex.timeouts = 1
+    assert get(web, "openalex", path).status == 429
+    part, whole = (openalex.read_works(get(web, "openalex", path).body) for _ in range(2))
+    assert part.total == len(part.listings) == len(whole.listings[::3]) < whole.total
