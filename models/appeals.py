@@ -7,11 +7,11 @@ from enum import StrEnum
 from sqlalchemy import ColumnElement, Connection, func, insert, or_, select, update
 
 from byline.records import Kind, Listing
-from models.decisions import Ruling, Signature
+from models.decisions import Ruling, Signature, all_ids_of
 from models.packing import pack, unpack
 from models.runs import Run
 from models.statements import among
-from models.tables import decisions
+from models.tables import decisions, members
 from models.web_tables import appeals
 
 _LONGEST_HEARING_S = 300
@@ -113,8 +113,8 @@ def by_id(connection: Connection, number: int) -> Appeal | None:
 
 
 def of_researcher(connection: Connection, roster_id: int, researcher_id: int) -> list[Appeal]:
-    theirs = (appeals.c.roster_id == roster_id, appeals.c.researcher_id == researcher_id)
-    return _find(connection, *theirs)
+    theirs = among(appeals.c.researcher_id, all_ids_of(connection, researcher_id))
+    return _find(connection, appeals.c.roster_id == roster_id, theirs)
 
 
 def in_state(connection: Connection, state: State, limit: int | None, offset: int) -> list[Appeal]:
@@ -133,9 +133,13 @@ def contested(connection: Connection, run: Run, ids: Iterable[int] | None = None
     """Members with an open appeal against this run's result, or an earlier one of its roster."""
     against = (appeals.c.roster_id == run.roster_id, appeals.c.run_id <= run.id)
     query = select(appeals.c.researcher_id).where(_is(State.OPEN), *against)
-    if ids is not None:
-        query = query.where(among(appeals.c.researcher_id, ids))
-    return set(connection.scalars(query))
+    appellants = set(connection.scalars(query))
+    if not appellants:
+        return appellants
+    everyone = all_ids_of(connection, *appellants)
+    asked = among(members.c.researcher_id, everyone if ids is None else everyone.intersection(ids))
+    enrolled = select(members.c.researcher_id).where(members.c.run_id == run.id, asked)
+    return set(connection.scalars(enrolled))
 
 
 def take_up(connection: Connection, number: int, now: float) -> bool:

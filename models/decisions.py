@@ -1,7 +1,7 @@
 """What people ruled. A decision attaches to listings, so it outlives merges and recrawls."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from enum import StrEnum
 from itertools import pairwise, product
@@ -32,6 +32,8 @@ class Ruling(StrEnum):
     """This profile at a source is the person."""
     ACCEPT = "accept"
     """A list that was held for review replaces the stored one."""
+    SAME = "same"
+    """Two researchers are one person."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +47,8 @@ class Detail:
     replaced_at: float | None = None
     year: int | None = None
     type: Kind | None = None
+    same_as: int | None = None
+    """The researcher whom this one was known as before."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,12 +71,15 @@ class Decision:
     sides: tuple[tuple[int, ...], tuple[int, ...]]
     """Its listings. Only a split has any on the second side."""
 
-    def __str__(self) -> str:
+    @property
+    def summary(self) -> str:
+        """The sentence that results carry. It has no reason, since co-authors read it."""
         day = datetime.fromtimestamp(self.made_at, UTC).date()
+        return f"Decision {self.id}, by {self.signed.who} on {day}: {self.subject}."
+
+    def __str__(self) -> str:
         undone = f" Undone by {self.undone.who}: {self.undone.why}" if self.undone else ""
-        why = self.signed.why.rstrip(".")
-        made = f"Decision {self.id}, by {self.signed.who} on {day}"
-        return f"{made}: {self.subject}. Why: {why}.{undone}"
+        return f"{self.summary} Why: {self.signed.why.rstrip('.')}.{undone}"
 
 
 def record(
@@ -146,11 +153,34 @@ def latest(connection: Connection, limit: int, offset: int) -> list[Decision]:
     return _load(connection, among(decisions.c.id, connection.scalars(ids)))[::-1]
 
 
+def same_people(connection: Connection, researcher_ids: Iterable[int]) -> dict[int, set[int]]:
+    """For each researcher, all who are one person with them by a decision, themselves included."""
+    standing = (decisions.c.kind == Ruling.SAME.value, decisions.c.undone_at.is_(None))
+    query = select(decisions.c.researcher_id, decisions.c.data).where(*standing)
+    groups: dict[int, set[int]] = {}
+    for one, data in connection.execute(query):
+        other = unpack(data, Detail).same_as or one
+        joined = groups.get(one, {one}) | groups.get(other, {other})
+        groups |= dict.fromkeys(joined, joined)
+    return {number: groups.get(number, {number}) for number in researcher_ids}
+
+
+def all_ids_of(connection: Connection, *researcher_ids: int) -> set[int]:
+    """These researchers, and all who are one person with any of them."""
+    return set().union(*same_people(connection, researcher_ids).values())
+
+
 def of_researchers(
     connection: Connection, researcher_ids: Iterable[int], *, undone_too: bool = False
 ) -> list[Decision]:
-    theirs = among(decisions.c.researcher_id, researcher_ids)
-    return _load(connection, theirs if undone_too else theirs & decisions.c.undone_at.is_(None))
+    """Oldest first. One made under a person's other id is given with the id that was asked for."""
+    asking: dict[int, list[int]] = {}
+    for number, same in same_people(connection, researcher_ids).items():
+        for each in same:
+            asking.setdefault(each, []).append(number)
+    theirs = among(decisions.c.researcher_id, asking)
+    found = _load(connection, theirs if undone_too else theirs & decisions.c.undone_at.is_(None))
+    return [replace(one, researcher_id=n) for one in found for n in asking[one.researcher_id or 0]]
 
 
 def on_works(connection: Connection, listing_ids: Iterable[int]) -> list[Decision]:
@@ -200,8 +230,8 @@ def on_facts(
 def _fact(decision: Decision) -> Reading | Amendment | None:
     detail = decision.detail
     if detail.authors is not None:
-        count, evidence = Count(detail.authors, detail.authors), Evidence(note=str(decision))
+        count, evidence = Count(detail.authors, detail.authors), Evidence(note=decision.summary)
         return Reading(Claim(decision.signed.who, DECIDED, count, 0, False, evidence))
     if detail.year or detail.type:
-        return Amendment(str(decision), detail.year, detail.type)
+        return Amendment(decision.summary, detail.year, detail.type)
     return None

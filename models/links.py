@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, Connection, insert, select, update
 
 from models.credentials import hash_of, new_secret
+from models.decisions import all_ids_of
 from models.statements import among
 from models.web_tables import links
 
@@ -43,21 +44,26 @@ def by_secret(connection: Connection, secret: str, now: float) -> Link | None:
     return next(iter(_good(connection, now, links.c.hash == hash_of(secret))), None)
 
 
-def _whose(roster_id: int, researcher_id: int | None) -> ColumnElement[bool]:
+def _whose(
+    connection: Connection, roster_id: int, researcher_id: int | None
+) -> ColumnElement[bool]:
     ours = links.c.roster_id == roster_id
-    return ours if researcher_id is None else ours & (links.c.researcher_id == researcher_id)
+    if researcher_id is None:
+        return ours
+    return ours & among(links.c.researcher_id, all_ids_of(connection, researcher_id))
 
 
 def of_researcher(connection: Connection, roster_id: int, number: int, now: float) -> list[Link]:
-    return _good(connection, now, _whose(roster_id, number))
+    return _good(connection, now, _whose(connection, roster_id, number))
 
 
 def rosters_with_links(connection: Connection, ids: Iterable[int], now: float) -> set[int]:
-    return {link.roster_id for link in _good(connection, now, among(links.c.researcher_id, ids))}
+    theirs = among(links.c.researcher_id, all_ids_of(connection, *ids))
+    return {link.roster_id for link in _good(connection, now, theirs)}
 
 
 def revoke(connection: Connection, roster_id: int, researcher_id: int | None, now: float) -> int:
     """All of one researcher's links, or with None all of the roster's. Gives their number."""
     good = (links.c.revoked_at.is_(None), links.c.expires_at > now)
-    revoking = update(links).where(_whose(roster_id, researcher_id), *good)
+    revoking = update(links).where(_whose(connection, roster_id, researcher_id), *good)
     return connection.execute(revoking.values(revoked_at=now)).rowcount

@@ -10,6 +10,7 @@ from byline.indices.values import Range
 from byline.results.assessment import Assessment, Item
 from byline.results.exact import Computed
 from byline.results.keys import number_of
+from byline.results.privacy import without_reasons
 from byline.results.questions import Question
 from models.packing import pack, unpack
 from models.runs import Enrolment
@@ -157,7 +158,7 @@ def of_run(
                 yield StoredResult(researcher_id, unpack(enrolment, Enrolment), None, (), as_of)
                 continue
             held, papers = unpack(data, _Data), unpack(items[0], tuple[Item, ...]) if items else ()
-            assessment = Assessment(*_fields_of(held))
+            assessment, papers = without_reasons(Assessment(*_fields_of(held)), papers)
             yield StoredResult(researcher_id, None, assessment, papers, as_of, held.computed)
         if len(rows) < _PAGE:
             return

@@ -12,7 +12,7 @@ from models.database import Database
 from models.discovery import tables as discovery_tables  # noqa: F401
 from models.settings import Settings
 
-REVISION = "0004"
+REVISION = "0005"
 """The newest migration. Knowing it spares every start the import of Alembic."""
 
 METADATA = tables.metadata

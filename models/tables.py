@@ -56,6 +56,27 @@ researcher_keys = Table(
     required("researcher_id", Id, index=True),
 )
 
+# Each researcher's last row in each roster. Someone who has left has no position.
+roster_members = Table(
+    "roster_members",
+    metadata,
+    hashed_id("roster_id"),
+    hashed_id("researcher_id"),
+    Column("position", Integer),
+    required("data", LargeBinary),
+    Index("ix_roster_members_researcher_id", "researcher_id"),
+)
+
+identity_doubts = Table(
+    "identity_doubts",
+    metadata,
+    hashed_id("roster_id"),
+    hashed_id("researcher_id"),
+    hashed_id("other_id"),
+    required("shared", Text),
+    required("is_new", Boolean),
+)
+
 runs = Table(
     "runs",
     metadata,

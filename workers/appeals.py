@@ -12,7 +12,7 @@ from models.appeals import Appeal, Correction, State
 from models.decisions import Signature
 from models.runs import Run, title_of
 from workers.context import Context
-from workers.correcting import carry_out, in_words, standing_run
+from workers.correcting import carry_out, current_record, in_words
 from workers.effects import Effect
 
 MOST_A_PERSON = 500
@@ -59,31 +59,35 @@ def revoke_links(context: Context, run: Run, researcher_id: int | None) -> str:
 
 
 def lodge(
-    context: Context, run: Run, person: PersonResult, asked: Correction, grounds: str
+    context: Context, run: Run, person: PersonResult, asked: Correction, grounds: str, by: int
 ) -> None:
-    """No figure changes, but the result is marked as contested. A repeat is not lodged again."""
+    """No figure changes, but the result is marked as contested. A repeat is not lodged again.
+
+    `by` is the researcher whose link was used. The appeal stays theirs if a decision that they
+    are this person is undone.
+    """
     if not (grounds := grounds.strip()):
         raise BylineError("Say why, so that the office can check it.")
-    subject, number = in_words(context, person, asked), person.researcher_id
+    subject = in_words(context, person, asked)
     with context.database.writing(_LOCK) as connection:
-        made = appeals.of_researcher(connection, run.roster_id, number)
+        made = appeals.of_researcher(connection, run.roster_id, by)
         if (State.OPEN, asked, grounds) in [(a.state, a.correction, a.grounds) for a in made]:
             return
         if len(made) >= MOST_A_PERSON:
             raise BylineError(f"{MOST_A_PERSON} appeals are the limit. Write to the office.")
-        appeals.lodge(connection, run, number, asked, subject, grounds, context.database.now())
+        appeals.lodge(connection, run, by, asked, subject, grounds, context.database.now())
 
 
 def accept(context: Context, number: int, signed: Signature) -> Effect:
     """Makes the decision that was asked for. If that cannot be made, the appeal stays open."""
     _check(signed)
-    # The reason answers the researcher. A decision's is read by co-authors, and in reports.
+    # The reason answers the researcher, so it stays with the appeal and is erased with them.
     cited = Signature(signed.who, f"Appeal {number} was accepted")
     with _taken_up(context, number) as appeal:
-        run = standing_run(context, appeal.roster_id, appeal.researcher_id)
-        if run is None:
+        record = current_record(context, appeal.roster_id, appeal.researcher_id)
+        if record is None:
             raise BylineError("This person is being scored again. Rule when the run is over.")
-        effect = carry_out(context, run, appeal.researcher_id, appeal.correction, cited)
+        effect = carry_out(context, *record, appeal.correction, cited)
         _close(context, number, State.ACCEPTED, signed, effect.decision.id)
     return effect
 

@@ -185,7 +185,7 @@ def _rulings(
         and (entry.source == ADDED or alone in {None, entry.source})
     ]
     confirmed = frozenset(latest.keys() - rejected)
-    log = tuple(map(str, bearing))
+    log = tuple(dict.fromkeys(each.summary for each in bearing))
     return Rulings(frozenset(rejected), confirmed, frozenset(merged), tuple(kept), log)
 
 

@@ -4,7 +4,7 @@ from byline.errors import BylineError
 from byline.results.assessment import Item
 from byline.results.report import PersonResult
 from byline.sources.identifiers import guess_person_id
-from models import run_lists
+from models import decisions, run_lists
 from models.appeals import Correction
 from models.decisions import Ruling, Signature
 from models.runs import Run
@@ -14,6 +14,8 @@ from workers.effects import Effect
 from workers.facts import has_authors, has_type, has_year, in_place_of
 from workers.regathering import regather
 
+_NOT_A_CORRECTION = "This form cannot say that two people are one. The office decides that."
+
 
 def standing_run(context: Context, roster_id: int, researcher_id: int) -> Run | None:
     """The run whose result for this person a decision changes."""
@@ -21,12 +23,24 @@ def standing_run(context: Context, roster_id: int, researcher_id: int) -> Run | 
         return next(iter(run_lists.scoring(connection, roster_id, researcher_id)), None)
 
 
+def current_record(context: Context, roster_id: int, researcher_id: int) -> tuple[Run, int] | None:
+    """The run with this person's newest result, and their id there, which a decision can change."""
+    with context.database.reading() as connection:
+        ids = decisions.all_ids_of(connection, researcher_id)
+    found = [(run, each) for each in ids if (run := standing_run(context, roster_id, each))]
+    return max(found, key=lambda pair: (pair[0].id, pair[1] == researcher_id), default=None)
+
+
+def check_is_standing(context: Context, run: Run, researcher_id: int) -> None:
+    standing, _ = current_record(context, run.roster_id, researcher_id) or (None, None)
+    if standing and standing.id > run.id:
+        raise BylineError(f"Run {standing.id} has a newer result for this person. Decide there.")
+
+
 def carry_out(
     context: Context, run: Run, researcher_id: int, asked: Correction, signed: Signature
 ) -> Effect:
-    standing = standing_run(context, run.roster_id, researcher_id)
-    if standing and standing.id > run.id:
-        raise BylineError(f"Run {standing.id} has a newer result for this person. Decide there.")
+    check_is_standing(context, run, researcher_id)
     effect = _decide(Hearing(context, run, researcher_id, signed), asked)
     if asked.kind is Ruling.CHOOSE:
         regather(context, run.roster_id, researcher_id)
@@ -55,11 +69,15 @@ def _decide(hearing: Hearing, asked: Correction) -> Effect:
             return hearing.add(asked.added)
         case Ruling.ACCEPT:
             return hearing.accept()
+        case Ruling.SAME:
+            raise BylineError(_NOT_A_CORRECTION)
     raise BylineError("A paper that is added needs its title.")
 
 
 def in_words(context: Context, person: PersonResult, asked: Correction) -> str:
     """Refuses what could not be carried out, and any paper that is not on this person's list."""
+    if asked.kind is Ruling.SAME:
+        raise BylineError(_NOT_A_CORRECTION)
     if asked.kind is Ruling.CHOOSE:
         if profile := guess_person_id(asked.profile):
             return f"My profile is {profile}"

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from byline.errors import BylineError
 from byline.records import PublicationList
-from models import lists, matching, results, works
+from models import decisions, lists, matching, researchers, results, works
 from models.decisions import Decision, Ruling, Signature
 from models.lists import Answer
 from models.queries import Query
@@ -38,8 +38,18 @@ def update_works(connection: Connection, decision: Decision) -> None:
         matching.recluster(connection, {*decision.sides[0], *decision.sides[1]})
 
 
+def _people_of(connection: Connection, decision: Decision) -> set[int]:
+    """Of several ids for one person, those still in use. The others' results are history."""
+    if decision.researcher_id is None:
+        return set()
+    own = decision.researcher_id
+    ids = decisions.all_ids_of(connection, own, decision.detail.same_as or own)
+    return researchers.on_a_roster(connection, ids) or {own}
+
+
 def take_effect(context: Context, decision: Decision) -> Effect:
-    affected = set() if decision.researcher_id is None else {decision.researcher_id}
+    with context.database.reading() as connection:
+        affected = _people_of(connection, decision)
     if decision.kind not in {Ruling.CONFIRM, Ruling.REJECT}:
         with context.database.reading() as connection:
             work_ids = works.of_listings(connection, [*decision.sides[0], *decision.sides[1]])

@@ -1,7 +1,8 @@
 """Export, or erase, all that is held on one researcher."""
 
+from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection, select
 
@@ -11,6 +12,7 @@ from byline.names.parsing import parse_name
 from byline.records import Member, PublicationList
 from byline.results.assessment import Assessment, Item
 from byline.results.method import HOMEPAGES, SERVICES
+from byline.results.privacy import without_colleagues
 from byline.sources.identifiers import web_url
 from byline.sources.roster import read_roster
 from models import decisions, erasing, file_versions, lists, researchers, results, runs, uploads
@@ -54,33 +56,46 @@ class PersonalData:
 
 def export(context: Context, researcher_id: int) -> PersonalData:
     with context.database.snapshot() as connection:
-        taken, participations = _enrolments(connection, researcher_id), []
-        for run, enrolment in taken:
-            (stored,) = results.of_run(
-                connection, run.id, with_items=True, researcher_ids=[researcher_id]
-            )
-            participations.append(
-                Participation(run.id, run.roster, enrolment, stored.assessment, stored.items)
-            )
+        ids = sorted(decisions.all_ids_of(connection, researcher_id))
+        taken, participations = [], []
+        other: dict[str, list[dict[str, object]]] = defaultdict(list)
+        for number in ids:
+            for run, enrolment in _enrolments(connection, number):
+                taken.append((run, enrolment))
+                participations.append(_participation(connection, run, number, enrolment))
+            for table, rows in erasing.other_rows(connection, number).items():
+                other[table] += rows
         decided = decisions.of_researchers(connection, [researcher_id], undone_too=True)
         asked = _own(connection, researcher_id, _queries(taken, decided))
         stored_lists = [found for query in asked if (found := lists.stored_list(connection, query))]
-        versions = file_versions.of_researcher(connection, researcher_id)
+        versions = [each for n in ids for each in file_versions.of_researcher(connection, n)]
         return PersonalData(
             participations,
             stored_lists + [each for each in versions if each not in stored_lists],
-            results.history(connection, researcher_id),
+            [score for number in ids for score in results.history(connection, number)],
             decided,
-            erasing.other_rows(connection, researcher_id),
-            profiles_everywhere(connection, researcher_id),
+            other,
+            [each for number in ids for each in profiles_everywhere(connection, number)],
             personal.held_on(connection, _known_as(taken, decided)),
         )
+
+
+def _participation(
+    connection: Connection, run: Run, researcher_id: int, enrolment: Enrolment
+) -> Participation:
+    """The export is handed to the person, so its notes name no colleague."""
+    (stored,) = results.of_run(connection, run.id, with_items=True, researcher_ids=[researcher_id])
+    if assessment := stored.assessment:
+        assessment = replace(assessment, notes=tuple(map(without_colleagues, assessment.notes)))
+    row = replace(enrolment, problem=enrolment.problem and without_colleagues(enrolment.problem))
+    return Participation(run.id, run.roster, row, assessment, stored.items)
 
 
 def erase(context: Context, researcher_id: int) -> None:
     """Their name stays in the bylines of the papers that colleagues list."""
     with context.database.writing(WORKS_LOCK) as connection:
-        taken = _enrolments(connection, researcher_id)
+        ids = decisions.all_ids_of(connection, researcher_id)
+        taken = [each for number in ids for each in _enrolments(connection, number)]
         if busy := [run.id for run, _ in taken if run.state in UNFINISHED]:
             raise BylineError(f"Run {busy[0]} is not over. Let it finish, or cancel it, first.")
         decided = decisions.of_researchers(connection, [researcher_id], undone_too=True)
@@ -91,7 +106,8 @@ def erase(context: Context, researcher_id: int) -> None:
         asked = _own(connection, researcher_id, _queries(taken, decided))
         own = {run.roster for run, enrolment in taken if run.roster in enrolment.member.ids}
         erasing.forget_rosters(connection, own, researcher_id)
-        erasing.erase(connection, researcher_id, {query.id for query in asked})
+        for number in ids:
+            erasing.erase(connection, number, {query.id for query in asked})
     context.database.flush()
     index_files.sweep(context)
 
@@ -144,7 +160,8 @@ def _own(connection: Connection, researcher_id: int, queries: list[Query]) -> li
         scheme = "orcid" if query.ask is Ask.ORCID else query.source
         return researchers.with_identifiers(connection, [f"{scheme}:{query.value}"])
 
-    return [query for query in queries if holders(query) <= {researcher_id}]
+    ids = decisions.all_ids_of(connection, researcher_id)
+    return [query for query in queries if holders(query) <= ids]
 
 
 def _queries(taken: Collection[tuple[Run, Enrolment]], decided: list[Decision]) -> list[Query]:

@@ -13,6 +13,7 @@ from byline.sources.roster_rows import Entry, without_homonym_mark
 
 _DETAILS = ("staff_id", "homepage", "affiliation", "department", "field", "subfield", "rank")
 _MOST_COMPARED = 30
+_MAIL_HEADINGS = {"email", "e mail", "mail", "email address", "e mail address"}
 
 
 def join_rows(entries: Sequence[Entry], *, by_homepage: bool) -> list[Entry]:
@@ -47,6 +48,10 @@ def with_one_spelling(members: Sequence[Member], field: str) -> list[Member]:
     ]
 
 
+def email_of(member: Member) -> str | None:
+    return next((cell for name, cell in member.extra if name in _MAIL_HEADINGS), None)
+
+
 def _fault_in(entry: Entry, first: Entry) -> str | None:
     return entry.fault if entry is first else f"see also row {entry.member.row}: {entry.fault}"
 
@@ -71,7 +76,7 @@ def _groups(entries: Sequence[Entry], by_homepage: bool) -> list[list[Entry]]:
             others = on_page[member.homepage, member.affiliation]
             for other in others[-_MOST_COMPARED:]:
                 earlier = entries[other].member
-                if _one_person(member, earlier) or _one_family(member, earlier):
+                if can_be_one_person(member, earlier) or _one_family(member, earlier):
                     leader[root(at)] = root(other)
             others.append(at)
     groups = defaultdict(list)
@@ -86,7 +91,7 @@ def _keys(member: Member) -> Iterator[str]:
         yield f"id:{member.staff_id}"
 
 
-def _one_person(a: Member, b: Member) -> bool:
+def can_be_one_person(a: Member, b: Member) -> bool:
     """Whether two names can be one person's, in either order of their words."""
     bare_a, bare_b = without_homonym_mark(a.name), without_homonym_mark(b.name)
     if bare_a == bare_b:
@@ -110,7 +115,9 @@ def _clash(members: Sequence[Member], by_homepage: bool) -> str | None:
     for at, member in enumerate(members[1:], 1):
         same_page = by_homepage and member.homepage and member.homepage == first.homepage
         earlier = members[max(0, at - _MOST_COMPARED) : at]
-        if not (stranger or same_page or any(_one_person(member, other) for other in earlier)):
+        if not (
+            stranger or same_page or any(can_be_one_person(member, other) for other in earlier)
+        ):
             stranger = member
     if stranger is None:
         return None

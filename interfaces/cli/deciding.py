@@ -1,12 +1,16 @@
 """Review what is in doubt, and record decisions on it."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from interfaces.cli.options import Json, Person, WhichRun, with_groups
 from interfaces.cli.queueing import open_run
 from interfaces.cli.signing import Signing, show_effect, signed
+
+if TYPE_CHECKING:
+    from workers.deciding import Hearing
+    from workers.effects import Effect
 
 commands = typer.Typer()
 decide = typer.Typer(
@@ -29,17 +33,20 @@ def review(
     """List what needs a decision, in order of its effect on a result."""
     from interfaces.cli.console import show, show_bytes
     from interfaces.reports import rulings
-    from models import review
+    from models import researchers, review
 
     context, found = open_run(which.name)
     with context.database.reading() as connection:
         queue = review.queue(connection, found.id, limit=limit)
         profiles = review.profiles(connection, found.id, queue)
         total = review.length(connection, found.id)
+        doubts = researchers.open_doubts(connection, found.roster_id)
     if json:
         show_bytes([rulings.queue_as_json([question for _, question in queue], total)])
     else:
-        show(rulings.queue_lines(queue, profiles, total))
+        show(rulings.doubt_lines(doubts))
+        if total or not doubts:
+            show(rulings.queue_lines(queue, profiles, total))
 
 
 @decide.command()
@@ -138,25 +145,49 @@ def choose(
     signing: Signing,
 ) -> None:
     """This profile is the person. Its papers are gathered, and nobody else's."""
+    from models.appeals import Correction
+    from models.decisions import Ruling
+    from workers.correcting import carry_out
+
+    heard, asked = signing.hearing(person), Correction(Ruling.CHOOSE, profile=profile)
+    effect = carry_out(heard.context, heard.run, heard.researcher_id, asked, heard.signed)
+    _show_once_gathered(heard, effect)
+
+
+@decide.command()
+@with_groups
+def same(
+    person: Person,
+    signing: Signing,
+    former: Annotated[
+        str | None, typer.Argument(help="Who they were. Leave out if Byline named one person.")
+    ] = None,
+) -> None:
+    """The person is someone who was on the roster before, as under another surname."""
+    from workers.same_person import declare_same, find_former
+
+    heard = signing.hearing(person)
+    member = heard.context, heard.run, heard.researcher_id
+    _show_once_gathered(heard, declare_same(*member, find_former(*member, former), heard.signed))
+
+
+def _show_once_gathered(heard: "Hearing", effect: "Effect") -> None:
+    """A decision that brings a profile opens the run again, to gather that profile's papers."""
     from dataclasses import replace
 
     from interfaces.cli.console import say
     from interfaces.cli.watching import wait_for
-    from models.appeals import Correction
-    from models.decisions import Ruling
     from models.runs import RunState
-    from workers.correcting import carry_out
     from workers.reporting import report_of
     from workers.status import status_of
 
-    heard = signing.hearing(person)
     context, run, who = heard.context, heard.run, heard.researcher_id
-    effect = carry_out(context, run, who, Correction(Ruling.CHOOSE, profile=profile), heard.signed)
     if run.state is not RunState.DONE:
         print(effect.decision)
-        say(f"Run {run.id} is {run.state}. It gathers this profile's papers as it goes on.")
+        say(f"Run {run.id} is {run.state}. It gathers any new papers as it goes on.")
         return
-    run = wait_for(context, status_of(context, run).run)
+    if (run := status_of(context, run).run).state is not RunState.DONE:
+        run = wait_for(context, run)
     (after,) = report_of(context, run, researcher_ids=[who]).people()
     changes = [replace(each, after=after) for each in effect.changes if each.run.id == run.id]
     show_effect(replace(effect, changes=changes))

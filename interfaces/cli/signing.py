@@ -25,7 +25,9 @@ def signed(who: str | None, why: str = "") -> "Signature":
 
 @dataclass(frozen=True)
 class Signing:
-    why: Annotated[str, typer.Option("--why", help="The reason, which is shown with the result.")]
+    why: Annotated[
+        str, typer.Option("--why", help="The reason, for the log. Co-authors never see it.")
+    ]
     who: Who = None
     run: InRun = None
 

@@ -13,8 +13,9 @@ from byline.errors import BylineError
 from interfaces.cli.console import say
 from interfaces.cli.inputs import file_beside, method_of, roster_of
 from interfaces.cli.options import Figures, Gathering
+from interfaces.reports.rulings import doubt_lines
 from interfaces.reports.stages import LABELS, troubles
-from models import run_lists
+from models import researchers, run_lists
 from models.progress import Progress
 from models.runs import Run, RunState
 from workers.context import Context
@@ -39,6 +40,9 @@ def submit_roster(
     run = submit(context, submission)
     with context.database.reading() as connection:
         before = run_lists.before(connection, run)
+        doubts = researchers.open_doubts(connection, run.roster_id, only_new=True)
+    for line in doubt_lines(doubts):
+        say(line)
     if before and before.method.exercise and not method.exercise:
         say(f"Run {before.id} gave verdicts. This one gives none, since it has no --exercise.")
     return context, run, len(people)

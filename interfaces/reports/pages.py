@@ -5,6 +5,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
+from byline.results.privacy import for_the_researcher
 from byline.results.report import PersonResult, Report
 from byline.results.spool import Spool
 from byline.results.units import Line, Ranks, Summary
@@ -80,7 +81,7 @@ class ReportPages:
 
 def write_dossier(report: Report, person: PersonResult, path: Path) -> None:
     """One person alone, with nothing folded away, so that all of it prints."""
-    section = _section(person_view(1, person.in_private()), whole=True)
+    section = _section(person_view(1, for_the_researcher(person).in_private()), whole=True)
     name = person.assessment.member.name
     with replacing(path) as draft:
         _write(draft, "alone.html", frame=frame_of(report), name=name, section=section, back=None)

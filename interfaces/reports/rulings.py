@@ -4,6 +4,7 @@ import csv
 import io
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import PurePath
 
 import msgspec
 
@@ -12,14 +13,17 @@ from byline.indices.catalogue import describe
 from byline.indices.rounding import decimals_needed
 from byline.results.comparison.moves import moved_indicators
 from byline.results.questions import Question, Topic
+from byline.sources.roster_people import email_of
 from interfaces.reports.as_csv import as_text
 from interfaces.reports.figures import figure
 from interfaces.reports.stages import when
 from models.appeals import Appeal
 from models.decisions import Decision
+from models.researchers import OpenDoubt
 from workers.appeals import Invitation
 from workers.effects import Effect
 from workers.rescoring import Change
+from workers.same_person import described
 
 _COMMANDS = {
     Topic.IDENTITY: "choose {person} ID",
@@ -30,7 +34,6 @@ _COMMANDS = {
     Topic.YEAR: "year {person} {key} YEAR",
     Topic.TYPE: "type {person} {key} TYPE",
 }
-_MAIL_HEADINGS = {"email", "e mail", "mail", "email address", "e mail address"}
 
 
 def queue_lines(
@@ -45,6 +48,26 @@ def queue_lines(
         named = {"person": shlex.quote(question.person), "key": question.work_key}
         yield f"    byline decide {_COMMANDS[question.topic].format(**named)} --why REASON"
     yield f"{len(queue):,} of {total:,} shown." if total else "Nothing needs a decision."
+
+
+def doubt_sentence(doubt: OpenDoubt) -> str:
+    row = f", on row {doubt.member.row}," if doubt.member.row else ""
+    roster = doubt.other_roster and f"the roster {PurePath(doubt.other_roster).name}"
+    return (
+        f"{described(doubt.member)}{row} is taken as a new person, but has the same "
+        f"{doubt.shared} as {described(doubt.other)} of {roster or 'an earlier version'}."
+    )
+
+
+def doubt_lines(doubts: Sequence[OpenDoubt]) -> Iterator[str]:
+    yield from map(doubt_sentence, doubts)
+    if doubts:
+        yield (
+            "If two are one person, `byline decide same PERSON [FORMER] --why REASON` gives them "
+            "their earlier links, appeals and decisions."
+        )
+    for name in sorted({each.other_roster for each in doubts if each.other_roster}):
+        yield f"If this is a new version of {name}, evaluate it with --name {shlex.quote(name)}."
 
 
 def queue_as_json(queue: Sequence[Question], total: int) -> bytes:
@@ -100,7 +123,7 @@ def mail_merge(invitations: Sequence[Invitation]) -> bytes:
     table.writerow(["name", "staff_id", "department", "email", "link", "expires"])
     for each in invitations:
         member = each.member
-        mail = next((cell for name, cell in member.extra if name in _MAIL_HEADINGS), None)
+        mail = email_of(member)
         about = [member.name or " ".join(member.ids), member.staff_id, member.department, mail]
         table.writerow([*map(as_text, about), each.link, when(each.expires_at)])
     return text.getvalue().encode("utf-8-sig", "replace")

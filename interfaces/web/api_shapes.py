@@ -45,8 +45,16 @@ class RunStatus(BaseModel):
     seconds_left: float | None
 
 
+class InDoubt(BaseModel):
+    researcher: int
+    name: str
+    may_be: int = Field(description="The known researcher whom they may be.")
+    text: str
+
+
 class Queued(RunStatus):
     problems: list[str] = Field(description="Rows and files that could not be used as they are.")
+    in_doubt: list[InDoubt] = Field(description="Rows taken as new people who may be known ones.")
 
 
 class Figures(BaseModel):

@@ -8,6 +8,7 @@ from fastapi import Depends, HTTPException
 from byline.indices.values import Paper
 from byline.records import AuthorList
 from byline.results.assessment import Item
+from byline.results.privacy import for_the_researcher
 from byline.results.report import PersonResult, Report
 from interfaces.web.given import Number, TheContext, TheRun
 from models import appeals, run_lists, runs
@@ -57,6 +58,8 @@ def open_dossier(context: Context, run: Run, researcher_id: int, *, own: bool = 
         contested = bool(appeals.contested(connection, run, [researcher_id]))
     report = report_of(context, run, researcher_ids=[researcher_id])
     (person,) = report.people(with_items=True)
+    if own:
+        person = for_the_researcher(person)
     return Dossier(context, run, report, person, scored_in, contested, own)
 
 

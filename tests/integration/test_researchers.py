@@ -35,9 +35,31 @@ def test_an_identifier_holds_across_rosters_and_a_name_does_not(identify):
 
 def test_a_roster_that_was_moved_keeps_its_people_from_then_on(identify):
     before = identify("2026/staff.csv", *STAFF)
-    moved = identify("2027/staff.csv", "Ines Jona", *STAFF)
-    assert moved[1:] == before and moved[0] not in before
+    assert identify("2027/staff.csv", *reversed(STAFF)) == before[::-1]
     assert identify("2027/staff.csv", STAFF[0]) == before[:1]
+
+
+def test_a_similar_roster_takes_over_only_those_with_more_than_a_name(identify):
+    rows = [Member(STAFF[0], "17"), Member(STAFF[1], "40"), *STAFF[2:]]
+    before = identify("physics", *rows)
+    after = identify("law", rows[0], Member(STAFF[1], "41"), *STAFF[2:], "Ines Jona")
+    assert set(before) & set(after) == {before[0]} == {after[0]}
+
+
+def test_someone_who_comes_back_two_versions_later_is_known_by_their_staff_id(identify):
+    rows = [Member("Wei Wang", "17"), Member("Ada Bruni"), Member("Eva Fermo")]
+    before = identify("staff", *rows)
+    identify("staff", rows[2]), identify("staff", rows[2], "Gil Hall")
+    after = identify("staff", *rows)
+    assert [old == new for old, new in zip(before, after, strict=True)] == [True, False, True]
+
+
+def test_an_identifier_pasted_in_another_roster_stays_its_owners(identify):
+    ada, pasted = member("Ada Bruni", orcid="1"), member("Carlo Dalla", orcid="1")
+    (owner,) = identify("physics", ada)
+    assert identify("orcid:1", member("", orcid="1")) == [owner]
+    assert identify("law", pasted) != [owner]
+    assert identify("faculty", ada) == [owner]
 
 
 def test_a_few_shared_names_do_not_make_two_rosters_one(identify):

@@ -20,6 +20,7 @@ from byline.results.assessment import Assessment, Item
 from byline.results.comparison.edits import Cause, Edit, edits_between
 from byline.results.comparison.pairing import pair_people
 from byline.results.method import ExerciseChoice, Method
+from byline.results.privacy import without_reason
 from byline.results.report import PersonResult, Report
 from byline.results.spool import Spool
 
@@ -28,6 +29,11 @@ if TYPE_CHECKING:
 
 _Packed = tuple[int, Assessment, tuple[Item, ...], datetime | None]
 _Figures = Mapping[str, Range | None]
+
+
+def _decisions(person: PersonResult) -> list[str]:
+    """An older frozen file has the same decisions with their reasons."""
+    return list(map(without_reason, person.assessment.decisions))
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +65,7 @@ class PersonChange:
     @property
     def decisions(self) -> tuple[list[str], list[str]]:
         """Those made since the old result, and those that no longer stand."""
-        before, after = self.old.assessment.decisions, self.new.assessment.decisions
+        before, after = _decisions(self.old), _decisions(self.new)
         return [d for d in after if d not in before], [d for d in before if d not in after]
 
     @property
@@ -75,7 +81,7 @@ class PersonChange:
     @property
     def changed(self) -> bool:
         old, new = self.old.assessment, self.new.assessment
-        origin = (old.status, old.source, old.decisions) != (new.status, new.source, new.decisions)
+        origin = (old.status, old.source) != (new.status, new.source) or any(self.decisions)
         return bool(self.figures or self.edits or self.verdicts or self.indicators or origin)
 
 

@@ -6,11 +6,12 @@ from fastapi import APIRouter, Form, Query, Security, UploadFile
 from fastapi.security import HTTPBearer
 
 from byline.sources.roster import read_roster
+from interfaces.reports.rulings import doubt_sentence
 from interfaces.reports.stages import summary
 from interfaces.web.api_shapes import Json, Page, Queued, Refusal, RunStatus
 from interfaces.web.given import TheContext, TheRun
 from interfaces.web.queueing import Options, Upload, queue
-from models import run_lists
+from models import researchers, run_lists
 from models.runs import Run, title_of
 from workers.context import Context
 from workers.controlling import Action, steer
@@ -69,7 +70,15 @@ def queue_roster(
     roster = read_roster(sent.roster.file.read(), sent.roster.filename or "roster")
     upload = Upload(roster, [each.filename or "" for each in sent.files], read)
     run = queue(context, upload, sent)
-    return _status(context, run) | {"problems": [*roster.problems, *upload.missing()]}
+    with context.database.reading() as connection:
+        doubts = researchers.open_doubts(connection, run.roster_id, only_new=True)
+    in_doubt = [
+        {"researcher": each.researcher_id, "name": each.member.name}
+        | {"may_be": each.other_id, "text": doubt_sentence(each)}
+        for each in doubts
+    ]
+    problems = [*roster.problems, *upload.missing()]
+    return _status(context, run) | {"problems": problems, "in_doubt": in_doubt}
 
 
 @router.get("/{run_id}", response_model=RunStatus)

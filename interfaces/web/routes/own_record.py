@@ -13,14 +13,14 @@ from interfaces.web.routes.dossier_pages import dossier_router
 from models import appeals
 from models.links import Link
 from workers.appeals import lodge, withdraw
-from workers.correcting import standing_run
+from workers.correcting import current_record
 
 
 def _by_link(request: Request, context: TheContext) -> Dossier:
     link: Link = request.state.visitor.link
-    if (run := standing_run(context, link.roster_id, link.researcher_id)) is None:
+    if (record := current_record(context, link.roster_id, link.researcher_id)) is None:
         raise HTTPException(404, "Your record is not ready yet. Open your link again later.")
-    return open_dossier(context, run, link.researcher_id, own=True)
+    return open_dossier(context, *record, own=True)
 
 
 OwnDossier = Annotated[Dossier, Depends(_by_link)]
@@ -29,8 +29,11 @@ router = dossier_router("/my", OwnDossier)
 
 
 @router.post("/corrections")
-def appeal(dossier: OwnDossier, form: Annotated[CorrectionForm, Form()]) -> Response:
-    lodge(dossier.context, dossier.run, dossier.person, form.correction(), form.why)
+def appeal(
+    request: Request, dossier: OwnDossier, form: Annotated[CorrectionForm, Form()]
+) -> Response:
+    by = request.state.visitor.link.researcher_id
+    lodge(dossier.context, dossier.run, dossier.person, form.correction(), form.why, by)
     return see_other("/my#appeals")
 
 

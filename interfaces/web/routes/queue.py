@@ -10,16 +10,18 @@ from fastapi import APIRouter, File, Form, HTTPException, Request, Response, Upl
 from byline.errors import BylineError
 from byline.indices.catalogue import DEFAULT_KEYS
 from byline.sources.roster import read_roster
+from interfaces.reports.rulings import doubt_sentence
 from interfaces.web.gate import LARGEST_UPLOAD
 from interfaces.web.given import MOST_FILES, Number, Staff, TheContext
 from interfaces.web.method_form import content_of, on_offer
 from interfaces.web.queueing import Options, Upload, queue
-from interfaces.web.rendering import done, page, see_other
-from models import run_lists, uploads
+from interfaces.web.rendering import Notice, done, page, see_other
+from models import researchers, run_lists, uploads
 from workers.context import Context
 
 router = APIRouter(prefix="/queue")
 
+_MOST_DOUBTS_NAMED = 12
 _GONE = "These files are no longer kept, or their run has started. Upload them again."
 
 
@@ -117,4 +119,9 @@ def start(
         return _preview(request, context, kept, chosen, str(error))
     with context.database.writing() as connection:
         uploads.drop(connection, draft)
-    return done(request, f"/runs/{run.id}/progress", "Queued. You can leave this page.")
+        doubts = researchers.open_doubts(connection, run.roster_id, only_new=True)
+    named = [doubt_sentence(each) for each in doubts[:_MOST_DOUBTS_NAMED]]
+    if doubts:
+        named.append(f"See “People in doubt” for all {len(doubts):,}, and to say who is who.")
+    notice = Notice("Queued. You can leave this page.", tuple(named))
+    return done(request, f"/runs/{run.id}/progress", notice)
