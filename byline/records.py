@@ -133,6 +133,16 @@ class Totals:
 
 
 @dataclass(frozen=True, slots=True)
+class FileRows:
+    """The listings that one file gave to a list, by their positions in that list."""
+
+    name: str
+    positions: tuple[int, ...]
+    owner: str | None = None
+    """The name at the head of the file, if it is a saved profile."""
+
+
+@dataclass(frozen=True, slots=True)
 class PublicationList:
     """One person's papers according to one source or file."""
 
@@ -151,6 +161,7 @@ class PublicationList:
     from_file: bool = False
     counted_on: date | None = None
     """The day on which a file says that its source was asked."""
+    files: tuple[FileRows, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -194,6 +205,8 @@ class Member:
     row: int | None = None
     has_namesake: bool = False
     """Whether another row has this name and affiliation, so that these cannot tell who is meant."""
+    shared_files: tuple[str, ...] = ()
+    """Those of `files` that another person's row names too."""
 
     def identifier(self, scheme: str) -> str | None:
         prefix = f"{scheme}:"

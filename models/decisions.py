@@ -31,7 +31,7 @@ class Ruling(StrEnum):
     CHOOSE = "choose"
     """This profile at a source is the person."""
     ACCEPT = "accept"
-    """A list that was held for review replaces the stored one."""
+    """A list that was held for review counts: a newer one, or a file that was left out."""
     SAME = "same"
     """Two researchers are one person."""
 

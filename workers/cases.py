@@ -169,13 +169,15 @@ def _rulings(
         return Rulings()
     work_of = works.of_listings(connection, (n for each in bearing for n in each.sides[0]))
     latest: dict[str, Decision] = {}
-    merged = set()
+    merged, accepted = set(), set()
     for decision in bearing:
         keys = [key_of(work_of[number]) for number in decision.sides[0] if number in work_of]
         if decision.kind in _ON_OWNERSHIP:
             latest |= dict.fromkeys(keys, decision)
         elif decision.kind is Ruling.MERGE:
             merged.update(keys)
+        elif decision.kind is Ruling.ACCEPT:
+            accepted.update(keys)
     rejected = {work for work, decision in latest.items() if decision.kind is Ruling.REJECT}
     kept = [
         _as_kept(entry, work, found)
@@ -186,7 +188,9 @@ def _rulings(
     ]
     confirmed = frozenset(latest.keys() - rejected)
     log = tuple(dict.fromkeys(each.summary for each in bearing))
-    return Rulings(frozenset(rejected), confirmed, frozenset(merged), tuple(kept), log)
+    return Rulings(
+        frozenset(rejected), confirmed, frozenset(merged), tuple(kept), log, frozenset(accepted)
+    )
 
 
 def _as_kept(entry: Entry, work: str, found: Sequence[Gathered]) -> Entry:

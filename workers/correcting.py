@@ -84,8 +84,8 @@ def in_words(context: Context, person: PersonResult, asked: Correction) -> str:
         raise BylineError("That is not a profile. Paste its address, or an ORCID.")
     if asked.kind is Ruling.ACCEPT:
         if person.assessment.held:
-            return "The newer list of my papers should be used"
-        raise BylineError("No newer list is waiting.")
+            return "The list of my papers that is held for review should be used"
+        raise BylineError("No list is held for review.")
     if asked.kind is Ruling.ADD:
         return _addition(asked)
     item = _own(person, asked.paper)

@@ -145,7 +145,10 @@ class Hearing:
         return take_effect(self.context, decision)
 
     def accept(self) -> Effect:
-        """Let the newer list that is held for review replace the stored one."""
+        """Let the newer list that is held for review replace the stored one.
+
+        If none is held, count the files that were left out as someone else's.
+        """
         with self._sitting() as connection:
             pairs = (
                 (query, lists.held_list(connection, query))
@@ -153,14 +156,28 @@ class Hearing:
             )
             query, held = next(((q, held) for q, held in pairs if held), (None, None))
             if query is None or held is None:
-                raise BylineError("No list of this person's is held for review.")
-            fetched_at = lists.states(connection, [query.id])[query.id].fetched_at
-            replaced = lists.stored_list(connection, query)
-            replace_list(connection, query, held.found, held.fetched_at)
-            subject = f"{query.source}'s newer list is accepted, where {held.change.rstrip('.')}"
-            detail = Detail(query=query, replaced=replaced, replaced_at=fetched_at)
-            decision = self._record(connection, Ruling.ACCEPT, subject, (), detail)
+                decision = self._accept_files(connection)
+            else:
+                decision = self._accept_newer(connection, query, held)
         return take_effect(self.context, decision)
+
+    def _accept_newer(self, connection: Connection, query: Query, held: lists.Held) -> Decision:
+        fetched_at = lists.states(connection, [query.id])[query.id].fetched_at
+        replaced = lists.stored_list(connection, query)
+        replace_list(connection, query, held.found, held.fetched_at)
+        subject = f"{query.source}'s newer list is accepted, where {held.change.rstrip('.')}"
+        detail = Detail(query=query, replaced=replaced, replaced_at=fetched_at)
+        return self._record(connection, Ruling.ACCEPT, subject, (), detail)
+
+    def _accept_files(self, connection: Connection) -> Decision:
+        """The decision attaches to the papers, so it does not cover another file of that name."""
+        case = self._matched_case(connection)
+        _, refusals = inputs_of(connection, case, with_citing=False).screened()
+        if not refusals:
+            raise BylineError("No list of this person's is held for review.")
+        names = " and ".join(dict.fromkeys(each.name for each in refusals))
+        sides = [[number_of(key) for each in refusals for key in each.listings]]
+        return self._record(connection, Ruling.ACCEPT, f"{names}: this person's own list", sides)
 
     @contextmanager
     def _sitting(self) -> Iterator[Connection]:
@@ -179,11 +196,16 @@ class Hearing:
             raise BylineError(f"That person is not in run {self.run.id}.")
         return case
 
-    def _find(self, connection: Connection, paper: str) -> tuple[Case, Item]:
-        """Among all papers on their lists, the rejected ones too."""
+    def _matched_case(self, connection: Connection) -> Case:
         matching.match_lists(connection, [query.id for query in self._case(connection).queries])
-        case = self._case(connection)
-        unfiltered = replace(case, rulings=replace(case.rulings, rejected=frozenset()))
+        return self._case(connection)
+
+    def _find(self, connection: Connection, paper: str) -> tuple[Case, Item]:
+        """Among all papers on their lists, with the rejected ones and those of files left out."""
+        case = self._matched_case(connection)
+        everything = frozenset(entry.work for entry in case.entries)
+        rulings = replace(case.rulings, rejected=frozenset(), accepted=everything)
+        unfiltered = replace(case, rulings=rulings)
         _, items = assess(inputs_of(connection, unfiltered, with_citing=False))
         # A work's former key is the key of one of its listings.
         former = [number_of(paper)] if is_key(paper) else []

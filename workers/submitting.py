@@ -10,6 +10,7 @@ from byline.errors import BylineError
 from byline.names.folding import fold
 from byline.records import Member, PublicationList
 from byline.results.method import Method
+from byline.results.ownership import with_shared_files
 from byline.sources.files import read_files
 from models import (
     decisions,
@@ -62,7 +63,9 @@ def submit(context: Context, submission: Submission) -> Run:
         roster_id = runs.roster_id(connection, submission.roster)
         ids = researchers.identify(connection, roster_id, [m for m, _ in submission.people])
     enrolled = []
-    for some in chunks(zip(ids, _with_namesakes(submission.people), strict=True), _FILES_AT_ONCE):
+    for some in chunks(
+        zip(ids, _with_namesakes(with_shared_files(submission.people)), strict=True), _FILES_AT_ONCE
+    ):
         versions: list[_Version] = []
         for number, (member, problem) in some:
             bare = Enrolment(member, (), problem)

@@ -67,3 +67,8 @@ def interchangeable(a: str, b: str) -> bool:
     a, b = _respelled(a), _respelled(b)
     forms = _full_forms()
     return a == b or a in forms.get(b, ()) or b in forms.get(a, ())
+
+
+def full_names(short: str) -> set[str]:
+    """The given names that a folded nickname can stand for, in their levelled spelling."""
+    return _full_forms().get(_respelled(short), set())

@@ -10,9 +10,8 @@ from byline.results.assessment import Assessment, Flag, Item, Mark, Status
 from byline.results.authorship import Person, roles
 from byline.results.counting import Counted, Role, chosen_lists, counted_papers, paper, paper_keys
 from byline.results.lists import Entry, Gathered, Rulings
+from byline.results.ownership import FEWEST_STRANGERS, Refusal, own_lists
 from byline.results.work import Work
-
-_FEWEST_STRANGERS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,19 +27,26 @@ class Inputs:
     citing: Callable[[str], Iterable[AuthorList] | None] = lambda _listing: None
     """Gives the bylines of the works that cite a listing, if they were gathered."""
 
+    def screened(self) -> tuple[list[Gathered], list[Refusal]]:
+        """The lists without other people's files, and the files that were left out."""
+        return own_lists(self.member, self.lists, self.works, self.byline, self.rulings)
+
 
 def assess(
     inputs: Inputs, citations_from: str | None = None
 ) -> tuple[Assessment, tuple[Item, ...]]:
     """The assessment, and one item for each paper of its record, the most cited first."""
-    lists, rulings = chosen_lists(inputs.lists, citations_from), inputs.rulings
+    own, refusals = inputs.screened()
+    lists, rulings = chosen_lists(own, citations_from), inputs.rulings
+    refused = tuple(dict.fromkeys(each.reason for each in refusals))
     member = _named(inputs.member, lists)
-    notes = [note for gathered in lists for note in _notes_on(gathered)]
+    notes = [*refused, *(note for gathered in lists for note in _notes_on(gathered))]
     options = tuple(option for each in lists if each.failure for option in each.failure.options)
     if not any(gathered.heading for gathered in lists):
         status = Status.AMBIGUOUS if options else Status.FAILED
         absent = f"{member.name} has no list from {citations_from}, whose counts were asked for."
-        return Assessment(member, status, notes=tuple(notes or [absent]), options=options), ()
+        said = tuple(notes or [absent])
+        return Assessment(member, status, notes=said, options=options, held=refused), ()
 
     counted = counted_papers(lists, rulings)
     person = Person.of(inputs.member, lists)
@@ -50,7 +56,7 @@ def assess(
         work, role = inputs.works[each.entry.work], found[each.entry.work]
         papers.append(paper(key, each, work, role))
         items.append(_item(key, each, work, role, inputs, lists))
-    notes += [*_on_strangers(items), *_on_counts(counted, lists)]
+    notes += [*_on_strangers(items, rulings), *_on_repeats(lists), *_on_counts(counted, lists)]
     if not papers:
         notes.append(f"{member.name} has no papers. Check the identifiers and files on this row.")
     added = any(mark.flag is Flag.ADDED for item in items for mark in item.marks)
@@ -66,7 +72,7 @@ def assess(
         (*notes, *person.notes),
         options,
         rulings.log,
-        tuple(f"At {each.source}, {each.held}" for each in lists if each.held),
+        (*(f"At {each.source}, {each.held}" for each in lists if each.held), *refused),
         _rejected(inputs.lists, rulings),
         any(h.from_file and not h.counted_on for each in lists if (h := each.heading)),
     )
@@ -83,15 +89,21 @@ def _rejected(lists: Sequence[Gathered], rulings: Rulings) -> tuple[str, ...]:
     return tuple(sorted({*rulings.rejected, *listings}))
 
 
-def _on_strangers(items: Sequence[Item]) -> Iterator[str]:
+def _on_strangers(items: Sequence[Item], rulings: Rulings) -> Iterator[str]:
     """A paper or two without the person is for review. Most of them mean the wrong list."""
-    whole = [item for item in items if item.work.complete]
+    whole = [item for item in items if item.work.complete and item.work_key not in rulings.accepted]
     lacking = sum(any(mark.flag is Flag.NOT_IN_BYLINE for mark in item.marks) for item in whole)
-    if lacking >= _FEWEST_STRANGERS and 2 * lacking > len(whole):
+    if lacking >= FEWEST_STRANGERS and 2 * lacking > len(whole):
         yield (
             f"{lacking:,} of the {len(whole):,} complete author lists do not name this person. "
             "Check that the file or profile is theirs, or add their other names to the roster."
         )
+
+
+def _on_repeats(lists: Sequence[Gathered]) -> Iterator[str]:
+    for each in lists:
+        if repeats := len(each.entries) - len(counting.distinct_entries(each)):
+            yield f"Rows from {each.source} that repeat another and are not counted: {repeats:,}."
 
 
 def _on_counts(counted: Sequence[Counted], lists: Sequence[Gathered]) -> Iterator[str]:
@@ -101,7 +113,8 @@ def _on_counts(counted: Sequence[Counted], lists: Sequence[Gathered]) -> Iterato
             f"Papers that are in no list with citation counts: {outside:,}. They keep the ranges "
             f"open; --citations {counting[0]} counts that list alone."
         )
-    silent = [each.source for each in lists if not each.heading and each.may_count_citations]
+    failed = (each for each in lists if each.failure and not each.heading)
+    silent = [each.source for each in failed if each.may_count_citations]
     if silent and counting:
         yield (
             f"{' and '.join(silent)} may give higher counts, so the figures have no upper bound. "
@@ -134,7 +147,13 @@ def _item(
         tuple(dict.fromkeys(each.listing for each in counted.entries)),
     )
     marks = [Mark(Flag.AMENDED, each.note) for each in work.amendments]
-    if counted.duplicate:
+    if counted.possible:
+        reason = (
+            "This row may repeat another, so it counts towards the upper ends only. "
+            "Merge them to count the work once, or correct the file."
+        )
+        marks.append(Mark(Flag.DUPLICATE, reason))
+    elif counted.duplicate:
         reason = (
             f"{entry.source} counts this work in more than one row. Merge them to count it once."
         )

@@ -67,7 +67,7 @@ class Assessment:
     options: tuple[Ranked, ...] = ()
     decisions: tuple[str, ...] = ()
     held: tuple[str, ...] = ()
-    """What changed in each newer list that awaits review."""
+    """Why each list awaits review: a sudden change, or a file that seems to be someone else's."""
     rejected: tuple[str, ...] = ()
     """The keys of the works that decisions took off the list, and of their listings."""
     undated: bool = False

@@ -1,5 +1,6 @@
 """A person's place in each byline, their self-citations, and which papers may not be theirs."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ from byline.results.counting import Counted, Role
 from byline.results.lists import Gathered
 from byline.results.work import Work
 
+_SCOPUS_AUTHOR_ID = re.compile(r"\d{10,11}")
 _COAUTHORS_COMPARED = 60
 _SHORTEST_TELLING_ORDER = 4
 """Three names fall into alphabetical order by chance once in six times."""
@@ -51,7 +53,14 @@ class Person:
                     f"Check that this is {member.name}."
                 )
         found = (one for each in lists if each.heading for one in each.heading.owner_ids)
-        return cls(tuple(dict.fromkeys(names)), tuple({*member.ids, *found}), tuple(notes))
+        ids = {*member.ids, *found, *_scopus_ids(member)}
+        return cls(tuple(dict.fromkeys(names)), tuple(ids), tuple(notes))
+
+
+def _scopus_ids(member: Member) -> list[str]:
+    """No list is fetched from Scopus, so its author ids are among the roster's other columns."""
+    cells = " ".join(cell for heading, cell in member.extra if "scopus" in heading)
+    return [f"scopus:{number}" for number in _SCOPUS_AUTHOR_ID.findall(cells)]
 
 
 def roles(

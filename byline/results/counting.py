@@ -1,7 +1,8 @@
 """Merge one person's lists into the papers that count.
 
-One source's rows count as that source counts them, so that our h is the one on its page. Across
-sources a work counts once, with the highest count that any of them gives; counts are never added.
+One source's rows count as that source counts them, so that our h is the one on its page, but
+rows of a file that are the same record count once. Across sources a work counts once, with the
+highest count that any of them gives; counts are never added.
 """
 
 from collections import Counter
@@ -9,13 +10,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from byline.indices.values import Paper, Unseen
+from byline.names.folding import fold
 from byline.records import Count, Kind, Totals
 from byline.results.assessment import Mark
 from byline.results.lists import Entry, Gathered, Heading, Rulings
 from byline.results.work import Work
 
-EDITION = 3
+EDITION = 4
 """Raise it when the same lists would give another result, so that no stored one is reused."""
+
+_WITHOUT_RECORD_IDS = "scholar"
+"""Its search results come without ids, so rows that differ in any detail are distinct records."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +32,8 @@ class Counted:
     entries: tuple[Entry, ...]
     duplicate: bool = False
     """Whether its source counts the same work in another row too."""
+    possible: bool = False
+    """Whether the row may only repeat a more cited one, so that it raises no lower end."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,8 +78,39 @@ def counted_papers(lists: Sequence[Gathered], rulings: Rulings) -> list[Counted]
     return sorted(counted, key=lambda c: (-c.citations.low if c.citations else 1, c.entry.listing))
 
 
+def distinct_entries(gathered: Gathered) -> Sequence[Entry]:
+    """A list's rows, with each record of a file once. Of its counts the highest is the newest."""
+    if not _is_file(gathered):
+        return gathered.entries
+    records: dict[object, Entry] = {}
+    for entry in sorted(gathered.entries, key=_precedence):
+        records.setdefault(_record_key(entry), entry)
+    return list(records.values())
+
+
+def _is_file(gathered: Gathered) -> bool:
+    return gathered.heading is not None and gathered.heading.from_file
+
+
+def _record_key(entry: Entry) -> object:
+    """What two rows of a file share if they are surely one record."""
+    row = entry.row
+    if row.native_id:
+        return row.native_id
+    if entry.source == _WITHOUT_RECORD_IDS:
+        return entry.listing, row.citations
+    return entry.work, fold(row.title), row.year, row.citations
+
+
+def _are_two_records(a: Entry, b: Entry) -> bool:
+    """Whether a file shows that its source holds two records of one work."""
+    if a.row.native_id and b.row.native_id:
+        return True
+    return a.source == _WITHOUT_RECORD_IDS and a.listing != b.listing
+
+
 def paper_keys(counted: Iterable[Counted]) -> Iterator[str]:
-    """Each paper goes by its listing; a file can hold the very same row twice."""
+    """Each paper goes by its listing; rows that differ only in their counts share one."""
     seen: Counter[str] = Counter()
     for each in counted:
         listing = each.entry.listing
@@ -102,6 +140,7 @@ def paper(key: str, counted: Counted, work: Work, role: Role = Role()) -> Paper:
         named_authors=best.named if best.leaves_group_open and work.complete else None,
         issn=work.issn,
         work=counted.entry.work,
+        doubtful=counted.possible,
         alphabetical=role.alphabetical,
     )
 
@@ -117,7 +156,7 @@ def _authors(counted: Counted, work: Work) -> Count:
 def _by_work(lists: Sequence[Gathered], rulings: Rulings) -> dict[str, list[Entry]]:
     works: dict[str, list[Entry]] = {}
     for gathered in lists:
-        for entry in gathered.entries:
+        for entry in distinct_entries(gathered):
             works.setdefault(entry.work, []).append(entry)
     for entry in rulings.kept:
         works.setdefault(entry.work, [entry])
@@ -133,9 +172,11 @@ def _count_work(
     if not cited:
         yield Counted(everything[0], None, everything)
         return
+    possible = _possible_repeats(cited, lists)
     totals: dict[str, int] = {}
     for entry in cited:
-        totals[entry.source] = totals.get(entry.source, 0) + (entry.row.citations or 0)
+        if merged or entry not in possible:
+            totals[entry.source] = totals.get(entry.source, 0) + (entry.row.citations or 0)
     leader = max(sorted(totals), key=totals.__getitem__)
     rows = [entry for entry in cited if entry.source == leader]
     ceiling = _ceiling_elsewhere(everything, lists)
@@ -146,7 +187,18 @@ def _count_work(
     for entry in rows:
         citations = entry.row.citations or 0
         most = None if ceiling is None else max(ceiling, citations)
-        yield Counted(entry, Count(citations, most), everything, duplicate=len(rows) > 1)
+        yield Counted(entry, Count(citations, most), everything, len(rows) > 1, entry in possible)
+
+
+def _possible_repeats(entries: Sequence[Entry], lists: Sequence[Gathered]) -> set[Entry]:
+    """Those of a work's rows in files that nothing tells apart from an earlier row."""
+    files = {each.source for each in lists if _is_file(each)}
+    return {
+        entry
+        for at, entry in enumerate(entries)
+        if entry.source in files
+        and any(e.source == entry.source and not _are_two_records(e, entry) for e in entries[:at])
+    }
 
 
 def _precedence(entry: Entry) -> tuple[int, bool, str, str]:

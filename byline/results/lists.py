@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, time
 
 from byline.identity.candidates import Ranked
 from byline.identity.outlets import is_preprint
-from byline.records import Count, Kind, Listing, PublicationList, Totals
+from byline.records import Count, FileRows, Kind, Listing, PublicationList, Totals
 
 NEVER_COUNTING = frozenset({"orcid", "dblp", "arxiv", "homepage"})
 
@@ -64,6 +64,7 @@ class Heading:
     owner_ids: tuple[str, ...] = ()
     from_file: bool = False
     counted_on: date | None = None
+    files: tuple[FileRows, ...] = ()
 
     @classmethod
     def of(cls, found: PublicationList) -> "Heading":
@@ -114,6 +115,8 @@ class Rulings:
     """Papers that were added or confirmed, which count even where no source lists them."""
     log: tuple[str, ...] = ()
     """Each decision as a sentence, with who made it and why."""
+    accepted: frozenset[str] = frozenset()
+    """The papers of files that staff accepted as this person's, whatever their bylines say."""
 
 
 def counted_at(lists: Sequence[Gathered]) -> datetime | None:

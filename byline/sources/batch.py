@@ -21,6 +21,14 @@ _INDEX_LINK = re.compile(
     r"|api\.elsevier\.com|webof(?:science|knowledge)\.com)(?:[/?:]|$)",
     re.IGNORECASE,
 )
+_TOTAL = r"(\d{1,3}(?:[,.]\d{3})+|\d{1,9})"
+_RECORDS = "(?:publications|records|results|documents|papers)"
+# A bare "2020 publications" is more often a title than a total.
+_STATED_TOTAL = re.compile(
+    rf"^{_TOTAL} {_RECORDS} (?:match|found)"
+    rf"|^(?:{_RECORDS} found|(?:total|total number of|number of) {_RECORDS})[: ]+{_TOTAL} *$",
+    re.IGNORECASE | re.MULTILINE,
+)
 _RETRACTED = re.compile(r"retracted(?: article)?\s*:", re.IGNORECASE)
 
 
@@ -80,17 +88,24 @@ class Batch:
         """
         self._losses += table.notes
         found = {columns[k]: table.keys.index(k) for k in list(columns)[::-1] if k in table.keys}
+        if table.unclosed:
+            self.lose("", "its table is not closed, so rows may be missing from its end")
+        if (stated := _stated_total(table.preamble)) > len(table.rows):
+            self.lose("", f"it states {stated:,} records, but has {len(table.rows):,} rows")
         # An export fills every row to its end, so a lone short one was cut off.
-        exported = len(table.keys) > 7 and sum(r.given is not None for r in table.rows) == 1
+        lone = sum(row.given is not None for row in table.rows) == 1
         for row in table.rows:
             place = f"row {row.number}"
             if _is_no_paper(row.cells):
                 self.note("it is taken for a heading or a summary, not a paper.", place)
             elif row.fault:
                 self.lose(place, row.fault)
-            elif exported and row.given is not None:
+            elif lone and row.given is not None and len(table.keys) > 7:
                 self.lose(place, "it ends early")
             else:
+                # People leave off the last cells of a narrow table, so this row is still read.
+                if lone and row.given is not None and row.unterminated:
+                    self.lose(place, "the file stops inside this row")
                 yield place, {field: row.cells[at] for field, at in found.items()}
 
     def add(self, record: Record) -> None:
@@ -152,6 +167,12 @@ class Batch:
 
     def _placed(self, sentence: str, place: str) -> str:
         return f"{self.filename}, {place}: {sentence}" if place else f"{self.filename}: {sentence}"
+
+
+def _stated_total(preamble: str) -> int:
+    """How many records the rows above a header say that there are, or 0."""
+    match = _STATED_TOTAL.search(preamble)
+    return int(re.sub(r"\D", "", match[1] or match[2])) if match else 0
 
 
 def _is_no_paper(cells: tuple[str, ...]) -> bool:

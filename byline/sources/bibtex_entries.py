@@ -26,6 +26,7 @@ _KEY = re.compile(r"\s*+([^,=\n]*+)\s*+,")
 _CLOSE = re.compile(_GAP + r"""[})](?![^@%{]{0,300}?=\s*[{"])""")
 _OPEN = re.compile(r"%[^\n]*|@([A-Za-z]+)\s*(?=[{(])")
 _NEXT_ENTRY = re.compile(r"\n[ \t]*+@[A-Za-z]+[ \t]*[{(]")
+_BROKEN_OPENING = re.compile(r"\s*@[A-Za-z]*")
 _COMMENT = re.compile(_BRACED)
 
 
@@ -65,6 +66,8 @@ def entries(text: str, batch: Batch) -> Iterator[Entry]:
             yield Entry(line, kind, key[1].strip() if key else "", fields)
         else:
             batch.lose(f"line {line}", "the entry has unpaired braces or quotes, or ends early")
+    if _BROKEN_OPENING.fullmatch(text[at:].rstrip().rpartition("\n")[2]):
+        batch.lose("", "it stops at the start of an entry")
 
 
 def split_outside_braces(text: str, marks: re.Pattern[str]) -> list[str]:

@@ -37,6 +37,8 @@ class Row:
     """The cells past the header's last one."""
     merged: tuple[int, ...] = ()
     """The columns whose cell is empty because it is merged with the one above."""
+    unterminated: bool = False
+    """Whether the file stops on this row, with no line break after it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +68,9 @@ class Delimited:
                     f"{MAX_BROKEN_ROWS:,} rows. Export it again."
                 )
             if number > below:
-                row = Row(number, tuple(map(str.strip, cells)), fault)
+                row = Row(
+                    number, tuple(map(str.strip, cells)), fault, unterminated=at == len(self.lines)
+                )
                 yield row if len(cells) == width or not width else self._misfit(row, width)
 
     def _split(self, at: int, width: int) -> tuple[list[str], int, str | None]:

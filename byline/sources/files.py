@@ -9,7 +9,7 @@ from dataclasses import replace
 from byline.errors import BylineError
 from byline.records import PublicationList
 from byline.sources import bibtex, csl, pop, ris, scopus, spreadsheet, tables, wos
-from byline.sources.joining import join_lists
+from byline.sources.joining import from_file, join_lists
 from byline.sources.text import decoded
 
 _EXPORTED_TABLES = (pop, wos, scopus)
@@ -35,7 +35,7 @@ def read_files(files: Sequence[tuple[str, bytes]]) -> list[PublicationList]:
         if isinstance(read, bytes):
             pages.append((filename, read))
         else:
-            lists += read
+            lists += [from_file(each, filename) for each in read]
     if pages:
         from byline.sources.saved import read_saved
 

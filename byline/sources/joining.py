@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from byline.names.folding import words
-from byline.records import Listing, PublicationList, Totals
+from byline.records import FileRows, Listing, PublicationList, Totals
 
 _TELLING_TITLE_WORDS = 4
 _MOST_TRIED = 50
@@ -15,7 +15,12 @@ def join_lists(lists: Sequence[PublicationList]) -> PublicationList:
     """One list from lists of one source. Rows within one of them are never merged."""
     if len(lists) == 1:
         return lists[0]
-    listings, recounted = join_listings([each.listings for each in lists])
+    listings, recounted, positions = join_listings([each.listings for each in lists])
+    files = (
+        replace(file, positions=tuple(moved[at] for at in file.positions))
+        for each, moved in zip(lists, positions, strict=True)
+        for file in each.files
+    )
     notes = [note for each in lists for note in each.notes]
     if recounted:
         notes.append(
@@ -36,19 +41,31 @@ def join_lists(lists: Sequence[PublicationList]) -> PublicationList:
         owner=next((each.owner for each in lists if each.owner), None),
         notes=tuple(dict.fromkeys(notes)),
         counted_on=max(days) if len(days) == len(lists) else None,
+        files=tuple(files),
     )
 
 
-def join_listings(files: Sequence[Sequence[Listing]]) -> tuple[tuple[Listing, ...], int]:
-    """The distinct rows, and how many of them the files give different counts for."""
+def from_file(found: PublicationList, filename: str) -> PublicationList:
+    """The list, with a record of the file that all its rows came from."""
+    rows = FileRows(filename, tuple(range(len(found.listings))), found.owner)
+    return replace(found, files=(rows,))
+
+
+def join_listings(
+    files: Sequence[Sequence[Listing]],
+) -> tuple[tuple[Listing, ...], int, list[list[int]]]:
+    """The distinct rows, how many have differing counts, and where each file's rows now stand."""
+    positions: list[list[int]] = []
     kept: list[Listing] = []
     places: dict[object, list[int]] = defaultdict(list)
     recounted: set[int] = set()
     for listings in files:
         keys = [tuple(_keys(listing)) for listing in listings]
         pairs = _pair(listings, keys, kept, places)
+        positions.append([])
         for at, listing in enumerate(listings):
             place = pairs.get(at, len(kept))
+            positions[-1].append(place)
             if at not in pairs:
                 kept.append(listing)
             else:
@@ -58,7 +75,7 @@ def join_listings(files: Sequence[Sequence[Listing]]) -> tuple[tuple[Listing, ..
             for key in filter(None, keys[at]):
                 if at not in pairs or place not in places[key][-_MOST_TRIED:]:
                     places[key].append(place)
-    return tuple(kept), len(recounted)
+    return tuple(kept), len(recounted), positions
 
 
 def _keys(listing: Listing) -> Iterator[object]:

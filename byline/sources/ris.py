@@ -16,6 +16,7 @@ START = re.compile(r"^[ \t]*TY\s{1,3}- ?\w", re.MULTILINE | re.IGNORECASE)
 _TAG_LINE = re.compile(
     r"\n\ufeff?[ \t]*([A-Z][A-Z\d](?=\s)|[A-Za-z][A-Za-z\d](?=\s\s))[ \t\xa0]{1,3}-"
 )
+_BROKEN_OPENING = re.compile(r"\nTY?$")
 
 
 def read_text(text: str, filename: str) -> list[PublicationList]:
@@ -29,6 +30,8 @@ def read_text(text: str, filename: str) -> list[PublicationList]:
             records.append((_record(tagged), "\n".join(notes)))
         else:
             batch.lose(f"line {tagged.line}", "the record ends early, without its 'ER  -'")
+    if _BROKEN_OPENING.search(text.rstrip()[-10:]):
+        batch.lose("", "it stops at the start of a record")
     return finish_noted(batch, records)
 
 

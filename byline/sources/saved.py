@@ -20,7 +20,7 @@ from byline.sources import (
     scholar,
     semanticscholar,
 )
-from byline.sources.joining import join_listings, join_lists
+from byline.sources.joining import from_file, join_listings, join_lists
 from byline.sources.replies import Reply
 
 
@@ -57,12 +57,14 @@ def read_saved(files: Sequence[File]) -> list[PublicationList]:
             elif (kind := scholar.page_kind(data)) is scholar.PageKind.PROFILE:
                 profile.append((filename, data))
             elif kind is scholar.PageKind.DETAIL:
-                lists.append(_one_paper(filename, data))
+                lists.append(from_file(_one_paper(filename, data), filename))
             else:
-                lists.append(scholar.read_results(data))
+                lists.append(from_file(scholar.read_results(data), filename))
     if profile:
-        with _naming(", ".join(filename for filename, _ in profile)):
-            lists.insert(0, scholar.join_profile_pages([data for _, data in profile]))
+        filenames = ", ".join(filename for filename, _ in profile)
+        with _naming(filenames):
+            joined = scholar.join_profile_pages([data for _, data in profile])
+        lists.insert(0, from_file(joined, filenames))
     # Paging can end in an empty page, but one alone is no evidence of a person without papers.
     if empty and not replies:
         raise BylineError(f"{empty[0]} lists no papers. Check the query, and save it again.")
@@ -99,7 +101,8 @@ def _joined(source: str, pages: Sequence[tuple[str, Reply]]) -> PublicationList:
     if shortfall := _shortfall(replies):
         notes.append(f"{filenames}: {shortfall}. Save the other pages too.")
     owner = owners[0] if owners else None
-    return replace(joined, whole=not notes, owner=owner, notes=(*notes, *joined.notes))
+    joined = replace(joined, whole=not notes, owner=owner, notes=(*notes, *joined.notes))
+    return from_file(joined, filenames)
 
 
 def _shortfall(replies: Sequence[Reply]) -> str | None:
@@ -109,7 +112,7 @@ def _shortfall(replies: Sequence[Reply]) -> str | None:
     untotalled = [reply for reply in replies if reply.total is None and not reply.whole]
     for total in totals:
         pages = untotalled + [reply for reply in replies if reply.total == total]
-        listings, _ = join_listings([reply.listings for reply in pages])
+        listings, *_ = join_listings([reply.listings for reply in pages])
         if len(listings) < total:
             return f"only {len(listings):,} of {total:,} records are here"
     if not totals and any(reply.next is not None or reply.start for reply in untotalled):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, takewhile
 
 from byline.errors import BylineError
 from byline.names.folding import fold
@@ -46,6 +46,10 @@ class Table:
     """Sentences on what may be missing: other sheets of the same kind, which are not read."""
     unicode: bool = True
     """False where the file does not say what its letters are."""
+    preamble: str = ""
+    """The text of the rows above the header, a row on each line."""
+    unclosed: bool = False
+    """Whether the file is an HTML table that stops before its closing tag."""
 
 
 def heading_key(heading: str) -> str:
@@ -107,7 +111,20 @@ def find_table(
             f"{filename} has more than {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. Split it."
         )
     read = [at for at, key in enumerate(keys) if key in known or key in needed]
-    return Table(header.cells, keys, tuple(_body(sheet.rows(header), keys, read)), notes)
+    above = takewhile(lambda row: row.number < header.number, _filled(sheet.rows()))
+    return Table(
+        header.cells,
+        keys,
+        tuple(_body(sheet.rows(header), keys, read)),
+        notes,
+        preamble="\n".join(" ".join(row.cells) for row in above),
+        unclosed=isinstance(content, str) and isinstance(sheet, Sheet) and _is_unclosed(content),
+    )
+
+
+def _is_unclosed(html: str) -> bool:
+    lowered = html.lower()
+    return lowered.rfind("</table") < lowered.rfind("<tr")
 
 
 def _readings(content: bytes | str, filename: str) -> Iterable[tuple[str, Delimited | Sheet]]:
@@ -142,7 +159,7 @@ def _body(rows: Iterable[Row], keys: tuple[str, ...], read: list[int]) -> Iterat
         cells = row.cells
         if len(cells) != width:
             cells = cells[:width] + ("",) * (width - len(cells))
-            row = Row(row.number, cells, row.fault, row.given, row.cells[width:], row.merged)
+            row = replace(row, cells=cells, spilled=row.cells[width:])
         if UNSAVED in cells and any(cells[at] == UNSAVED for at in read):
             row = replace(row, fault=_UNSAVED_FAULT)
         # Files joined by hand, and printed lists, repeat the header.

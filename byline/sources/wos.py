@@ -45,6 +45,8 @@ START = re.compile(r"^(?:PT [A-Z]\s*$|FN (?:Clarivate|Thomson|ISI))", re.MULTILI
 
 _ONE_A_LINE = frozenset({"AU", "AF", "CA", "GP", "C1", "CR"})
 _TAG_LINE = re.compile(r"\n\ufeff?([A-Za-z][A-Za-z\d])(?:[ \t]|(?=\n|$))")
+_FILE_NAME = re.compile(r"FN (?:Clarivate|Thomson|ISI)", re.IGNORECASE)
+_END_OF_FILE = re.compile(r"^EF\W*?$", re.MULTILINE | re.IGNORECASE)
 _NEXT_LINE = re.compile(r"\n\s*")
 _ADDRESS = re.compile(r"\[([^][]+)\] ([^[;]+)")
 _CITED_DOI = re.compile(r"doi \[?(10\.\d{4,9}/[^\s,\]]*[^\s,;.\]])")
@@ -79,7 +81,19 @@ def read_text(text: str, filename: str) -> list[PublicationList]:
             if tag in _TAGS
         }
         batch.add(_record(place, cells))
+    if _breaks_off(body):
+        batch.lose("", "it has no closing 'EF', so records may be missing from its end")
     return [batch.finish()]
+
+
+def _breaks_off(text: str) -> bool:
+    """Whether an export lacks its "EF". Each of several that were joined by hand needs its own."""
+    _, *exports = _FILE_NAME.split(text)
+    for export in exports or [text]:
+        ends = [match.end() for match in _END_OF_FILE.finditer(export)]
+        if not ends or START.search(export, ends[-1]):
+            return True
+    return False
 
 
 def wos_id(text: str) -> str | None:

@@ -196,7 +196,7 @@ def _show_once_gathered(heard: "Hearing", effect: "Effect") -> None:
 @decide.command()
 @with_groups
 def accept(person: Person, signing: Signing) -> None:
-    """Take the newer list that is held because it changed suddenly."""
+    """Count a held list: one that changed suddenly, or a file that seemed someone else's."""
     show_effect(signing.hearing(person).accept())
 
 

@@ -120,6 +120,7 @@ def _fingerprint(connection: Connection, run: Run, case: Case) -> int:
         ),
         (case.researcher_id, case.member, case.lists, rulings.log, rulings.kept),
         [sorted(keys) for keys in (rulings.rejected, rulings.confirmed, rulings.merged)],
+        sorted(rulings.accepted),
         sorted(works.digests(connection, case.work_ids).items()),
         sorted((number, state.digest) for number, state in citing.items()),
         *sorted(case.former_works.items()),

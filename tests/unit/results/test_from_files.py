@@ -45,7 +45,7 @@ def test_a_dated_file_does_not_lend_its_date_to_an_undated_one():
 
 def test_a_strangers_file_is_pointed_out_and_ones_own_is_not():
     whole = export("", "Ada Bruni; Carlo Dalla")
-    assert "3 of the 3 complete author lists do not name" in result(whole, "Eva Fermo")[1]
+    assert "3 of the 3 author lists" in result(whole, "Eva Fermo")[1]
     assert "do not name" not in result(whole)[1]
 
 

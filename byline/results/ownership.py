@@ -1,0 +1,213 @@
+"""Decide whether a file on a person's row is their list, and leave it out if it is not."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from os.path import normpath
+
+from byline.identity.people import ids_conflict, places
+from byline.names.comparing import compatible, family_key
+from byline.names.folding import fold
+from byline.names.name import Name
+from byline.names.parsing import parse_name
+from byline.names.respelling import resembles
+from byline.records import Author, AuthorList, FileRows, Member
+from byline.results.authorship import Person
+from byline.results.lists import Gathered, Rulings
+from byline.results.work import Work
+
+FEWEST_STRANGERS = 3
+"""Fewer bylines without the person than this may be mistakes in a list that is theirs."""
+
+_MOST_CHECKED = 300
+"""A sample of this size shows whose a file is, and long bylines are slow to load."""
+_NEARLY_ALL = 0.9
+_ADVICE = (
+    "It is not counted. Give this person's own file, or add the name under which they publish "
+    "to the roster's column 'Other names'. If the file is theirs, staff can accept it in review."
+)
+
+_Signature = tuple[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    """A file that is not the person's list, with the reason as the user reads it."""
+
+    name: str
+    reason: str
+    listings: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class _Byline:
+    authors: AuthorList
+    complete: bool
+    """Whether everyone is named. The person may be a member of a group that signs the paper."""
+
+
+def with_shared_files(
+    people: Sequence[tuple[Member, str | None]],
+) -> list[tuple[Member, str | None]]:
+    """Mark, on each roster row, the files that another person's row names too."""
+    named = {(normpath(file), fold(member.name)) for member, _ in people for file in member.files}
+    rows = Counter(path for path, _ in named)
+    return [
+        (replace(one, shared_files=tuple(f for f in one.files if rows[normpath(f)] > 1)), problem)
+        for one, problem in people
+    ]
+
+
+def own_lists(
+    member: Member,
+    lists: Sequence[Gathered],
+    works: Mapping[str, Work],
+    byline_of: Callable[[str], AuthorList],
+    rulings: Rulings,
+) -> tuple[list[Gathered], list[Refusal]]:
+    """The lists without the rows of other people's files, and the files that were left out."""
+    person = Person.of(member, lists)
+    ruled_own = rulings.confirmed | rulings.accepted
+    kept, refusals = [], []
+    for gathered in lists:
+        files, own = _files_of(gathered) if person.names else (), []
+        for file in files:
+            # A profile in the person's name is theirs, as it would be if it had been fetched.
+            if file.owner and parse_name(file.owner) in person.names:
+                own.append(file)
+                continue
+            entries = [gathered.entries[at] for at in file.positions]
+            # A listing's key is a hash, so the sample does not depend on the order of the rows.
+            ordered = dict.fromkeys(e.work for e in sorted(entries, key=lambda e: e.listing))
+            keys = [key for key in ordered if key not in rulings.rejected][:_MOST_CHECKED]
+            bylines = [_byline(works[k], byline_of(k)) for k in keys if k not in ruled_own]
+            shared = file.name in member.shared_files
+            if why := _objection(person, bylines, len(keys) - len(bylines), shared=shared):
+                name = file.name or f"The file from {gathered.source}"
+                reason = f"{name} does not seem to be this person's list: {why}. {_ADVICE}"
+                refusals.append(Refusal(name, reason, tuple(entry.listing for entry in entries)))
+            else:
+                own.append(file)
+        kept.append(gathered if len(own) == len(files) else _reduced_to(own, gathered))
+    return kept, refusals
+
+
+def _files_of(gathered: Gathered) -> tuple[FileRows, ...]:
+    """A list that was stored without the names of its files is judged as one file."""
+    heading = gathered.heading
+    if not heading or not heading.from_file:
+        return ()
+    return heading.files or (FileRows("", tuple(range(len(gathered.entries))), heading.owner),)
+
+
+def _byline(work: Work, authors: AuthorList) -> _Byline:
+    return _Byline(authors, work.complete and not authors.groups)
+
+
+def _reduced_to(files: Sequence[FileRows], gathered: Gathered) -> Gathered:
+    """The wrong file may have taken the place of a right one, so what remains is partial."""
+    if not files or not gathered.heading:
+        return replace(gathered, heading=None, entries=())
+    positions = sorted({at for file in files for at in file.positions})
+    heading = replace(gathered.heading, whole=False, unseen_citations_at_most=None, files=())
+    return replace(gathered, heading=heading, entries=tuple(gathered.entries[n] for n in positions))
+
+
+def _objection(
+    person: Person, bylines: Sequence[_Byline], ruled_own: int, *, shared: bool
+) -> str | None:
+    """Why a file is not the person's, if it shows that. Decisions gave them `ruled_own` more."""
+    found = _names_person(person, bylines)
+    lacking = [b for b, named in zip(bylines, found, strict=True) if b.complete and not named]
+    own, papers = sum(found) + ruled_own, len(bylines) + ruled_own
+    counts = f"{len(lacking)} of the {papers} author lists that were checked"
+    if len(lacking) > own and (len(lacking) >= FEWEST_STRANGERS or 2 * len(lacking) > papers):
+        ids = " with their identifier" if _has_other_id(person, lacking) else ""
+        return f"{counts} do not name them{ids}"
+    if 2 * ruled_own > papers:
+        return None
+    if shared and 2 * own <= papers:
+        return "another row of the roster has it too, and most of its papers do not show their name"
+    if _is_a_coauthors(bylines, lacking):
+        return f"{counts} do not name them, while one co-author is on nearly all"
+    return None
+
+
+def _is_a_coauthors(bylines: Sequence[_Byline], lacking: Sequence[_Byline]) -> bool:
+    """A close colleague's file names the person often, but names the colleague throughout."""
+    complete = [each for each in bylines if each.complete]
+    if not lacking or len(lacking) < (1 - _NEARLY_ALL) * len(complete):
+        return False
+    if len(lacking) < FEWEST_STRANGERS and 2 * len(complete) <= len(bylines):
+        return False
+    overall = _signatures(complete)
+    return any(
+        times >= _NEARLY_ALL * len(lacking)
+        and overall[signature] >= _NEARLY_ALL * len(complete)
+        and overall[signature] > len(complete) - len(lacking)
+        for signature, times in _signatures(lacking).items()
+    )
+
+
+def _has_other_id(person: Person, lacking: Sequence[_Byline]) -> bool:
+    return any(places(person.names, (), each.authors) for each in lacking)
+
+
+def _names_person(person: Person, bylines: Sequence[_Byline]) -> list[bool]:
+    """Whether each byline names the person, under any form of their name that the file shows."""
+    ids = set(person.ids)
+    identified = [a for each in bylines for a in each.authors.people if ids.intersection(a.ids)]
+    names = tuple(dict.fromkeys([*person.names, *(author.name for author in identified)]))
+    # A source can give one person several ids. Another id shows a namesake only in a file
+    # that never has the person's own.
+    binding = () if identified else person.ids
+    spots = [places(names, binding, each.authors) for each in bylines]
+    if all(spots):
+        return [True] * len(bylines)
+    others: set[_Signature] = set()
+    for each, own in zip(bylines, spots, strict=True):
+        for place, author in enumerate(each.authors.people if own else (), 1):
+            if place in own:
+                ids.update(author.ids)
+            else:
+                others.add(_signature(author.name))
+    rest = [each for each, own in zip(bylines, spots, strict=True) if not own]
+    former = set(_former_names(names, rest)) if any(spots) else set()
+
+    def is_alias(author: Author) -> bool:
+        if ids.intersection(author.ids):
+            return True
+        signature = _signature(author.name)
+        # Someone who signs a paper together with the person is not the person.
+        if signature in others or ids_conflict(binding, author.ids):
+            return False
+        return signature in former or any(resembles(name, author.name) for name in names)
+
+    return [
+        bool(own) or any(map(is_alias, each.authors.people))
+        for each, own in zip(bylines, spots, strict=True)
+    ]
+
+
+def _former_names(names: Sequence[Name], rest: Sequence[_Byline]) -> Iterator[_Signature]:
+    """After a change of surname, one author with the person's given name has the other papers."""
+    complete = [each for each in rest if each.complete]
+    times = _signatures(complete)
+    for printed in {author.name for each in complete for author in each.authors.people}:
+        signature = _signature(printed)
+        if (
+            printed.given
+            and times[signature] >= _NEARLY_ALL * len(complete)
+            and any(compatible(name, replace(printed, family=name.family)) for name in names)
+        ):
+            yield signature
+
+
+def _signatures(bylines: Sequence[_Byline]) -> Counter[_Signature]:
+    """On how many of the bylines each author stands."""
+    return Counter(s for b in bylines for s in {_signature(a.name) for a in b.authors.people})
+
+
+def _signature(name: Name) -> _Signature:
+    """The family name and the first initial, which most printings of one name share."""
+    return family_key(name), fold(name.given)[:1]
