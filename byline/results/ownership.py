@@ -172,7 +172,8 @@ def _names_person(person: Person, bylines: Sequence[_Byline]) -> list[bool]:
             else:
                 others.add(_signature(author.name))
     rest = [each for each, own in zip(bylines, spots, strict=True) if not own]
-    former = set(_former_names(names, rest)) if any(spots) else set()
+    # These are weak signs, so they count only in a file that also has the person's known name.
+    changed = {*_other_surnames(names, rest), *_other_given(names, rest)} if any(spots) else set()
 
     def is_alias(author: Author) -> bool:
         if ids.intersection(author.ids):
@@ -181,7 +182,7 @@ def _names_person(person: Person, bylines: Sequence[_Byline]) -> list[bool]:
         # Someone who signs a paper together with the person is not the person.
         if signature in others or ids_conflict(binding, author.ids):
             return False
-        return signature in former or any(resembles(name, author.name) for name in names)
+        return signature in changed or any(resembles(name, author.name) for name in names)
 
     return [
         bool(own) or any(map(is_alias, each.authors.people))
@@ -189,7 +190,7 @@ def _names_person(person: Person, bylines: Sequence[_Byline]) -> list[bool]:
     ]
 
 
-def _former_names(names: Sequence[Name], rest: Sequence[_Byline]) -> Iterator[_Signature]:
+def _other_surnames(names: Sequence[Name], rest: Sequence[_Byline]) -> Iterator[_Signature]:
     """After a change of surname, one author with the person's given name has the other papers."""
     complete = [each for each in rest if each.complete]
     times = _signatures(complete)
@@ -201,6 +202,17 @@ def _former_names(names: Sequence[Name], rest: Sequence[_Byline]) -> Iterator[_S
             and any(compatible(name, replace(printed, family=name.family)) for name in names)
         ):
             yield signature
+
+
+def _other_given(names: Sequence[Name], rest: Sequence[_Byline]) -> set[_Signature]:
+    """Georgina also signs as Gina: her family name is on nearly all the other papers."""
+    families = set(map(family_key, names))
+    found = [
+        {signature for signature in _signatures([each]) if signature[0] in families}
+        for each in rest
+        if each.complete
+    ]
+    return set().union(*found) if sum(map(bool, found)) >= _NEARLY_ALL * len(found) else set()
 
 
 def _signatures(bylines: Sequence[_Byline]) -> Counter[_Signature]:

@@ -42,9 +42,19 @@ def ends(person, key="h"):
         ["Carlo Dalla; Ada Bruni"] * 4 + ["Carlo Dalla; Eva Fermo"],
         ["Ada Rossi; Ada Bruni"] * 3 + ["Ada Rossi; Eva Fermo"] * 2,
         ["Ida Bruni; Eva Fermo"] * 4,
+        ["Ugo Bruni; Ada Bruni"] + ["Ugo Bruni; Eva Fermo"] * 3,
         ["Ada Rossi; Eva Fermo"] * 4,
     ],
-    ids=["colleague", "tiny", "export", "co-author", "like co-author", "surname", "given name"],
+    ids=[
+        "colleague",
+        "tiny",
+        "export",
+        "co-author",
+        "like co-author",
+        "surname",
+        "spouse",
+        "given name",
+    ],
 )
 def test_someone_elses_file_gives_no_figures(bylines):
     person = result(sheet(*bylines))
@@ -73,6 +83,7 @@ def test_a_like_name_is_not_the_person(name, printed):
         ("Mohammed Hussein", ["Muhammad Hussain; Eva Fermo"] * 3),
         ("ANA MARIA PEREZ LOPEZ", ["Pérez, A.; Fermo, E."] * 3),
         ("Bill Roscoe", ["Roscoe, A.W.; Fermo, E."] * 3),
+        ("Georgina Joubert", ["Georgina Joubert; Eva Fermo"] + ["Gina Joubert; Eva Fermo"] * 3),
         ("Bruni Ada", ["Bruni, A.; Fermo, E."] * 3),
     ],
 )

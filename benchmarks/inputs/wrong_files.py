@@ -1,0 +1,67 @@
+"""How often is a person's own file left out, and how often is someone else's counted?
+
+Real exports of institutions are split into each person's true papers, and checked against the
+names of the staff list, without ids. Each person is also given a colleague's file at random, and
+that of their closest co-author, if they are on at least half of it but not on all. The first 20
+people of each list are given the whole export. No file is taken as named on several rows. The rules
+were developed on utb, izsler and free-state, and the other two sets were held out. Most own files
+that are left out are of people who publish under a given name that the staff list does not have.
+"""
+
+import json
+import lzma
+import random
+from collections import Counter
+from dataclasses import replace
+
+from benchmarks.rig import Figure, data
+from byline.records import Member
+from byline.results.lists import Entry, Gathered, Heading, Row, Rulings
+from byline.results.ownership import own_lists
+from byline.results.work import describe
+from byline.sources.files import read_files
+
+SPLITS = {"held out": ("isparta", "tusur"), "a fit": ("utb", "izsler", "free-state")}
+OWN = "Own files left out"
+
+
+def trials(truth, everything):
+    """Each kind of trial, with the person and the papers of the file that they are given."""
+    chance = random.Random(0)
+    files = {name: everything.intersection(each["papers"]) for name, each in truth.items()}
+    for at, (name, own) in enumerate(files.items()):
+        maybe = own.union(truth[name]["unsure"])
+        others = [papers for papers in files.values() if papers - maybe]
+        if own:
+            yield OWN, name, own
+        yield "Colleagues' files counted", name, chance.choice(others)
+        if close := [papers for papers in others if 2 * len(papers & own) >= len(papers)]:
+            yield "Close co-authors' files counted", name, max(close, key=lambda p: len(p & own))
+        if at < 20:
+            yield "Whole exports counted", name, everything
+
+
+def outcomes(folder):
+    """Each trial's kind, and whether it went wrong."""
+    (export,) = read_files(
+        [("export", lzma.decompress(next(folder.glob("export.*")).read_bytes()))]
+    )
+    entries, works, bylines = {}, {}, {}
+    for listing in export.listings:
+        if key := listing.native_id:
+            entries[key] = Entry(key, key, export.source, Row.of(listing))
+            works[key], bylines[key] = describe([listing])
+    heading = replace(Heading.of(export), files=())
+    truth = json.loads((folder / "truth.json").read_text(encoding="utf-8"))
+    for kind, name, papers in trials(truth, set(entries)):
+        file = Gathered(export.source, heading, tuple(entries[key] for key in papers))
+        _, refusals = own_lists(Member(name), [file], works, bylines.__getitem__, Rulings())
+        yield kind, bool(refusals) == (kind == OWN)
+
+
+def measure():
+    for split, names in SPLITS.items():
+        found = Counter(each for name in names for each in outcomes(data(f"attribution/{name}")))
+        for kind in sorted({kind for kind, _ in found}):
+            wrong = found[kind, True]
+            yield Figure(f"{kind}, {split}", f"{wrong} of {wrong + found[kind, False]}")
