@@ -1,33 +1,64 @@
 """A backup is a SQLite file, whichever database it was made from."""
 
+import sqlite3
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from sqlalchemy.exc import DatabaseError, DBAPIError, OperationalError
+
 from byline.errors import BylineError
 from models.copying import copy
 from models.database import Database
-from models.schema import REVISION, open_address, revision
+from models.private_files import seal
+from models.schema import REVISION, cause, open_address, revision
 from workers.context import Context
 
 _SQLITE_HEADER = b"SQLite format 3\0"
 
 
 def back_up(context: Context, path: Path) -> int:
-    """Gives the number of rows. The file appears only when it is whole."""
+    """Gives the number of rows. The file takes its name only after it has been read back whole."""
     if path.exists():
         raise BylineError(f"{path} exists, and would be lost. Move it, or write elsewhere.")
-    draft = path.resolve().with_name(f".{path.name}.partial")
-    draft.unlink(missing_ok=True)
-    target = open_address(f"sqlite:///{draft}")
-    try:
-        rows = sum(copy(context.database, target).values())
-        target.close()
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".byline-", dir=path.parent) as folder:
+        draft = Path(folder, "backup.db").resolve()
+        try:
+            counts = _write(context.database, draft)
+            seal(draft)
+            _verify(draft, counts)
+        except (DBAPIError, sqlite3.Error, OSError) as error:
+            reason = cause(error) if isinstance(error, DBAPIError) else error
+            raise BylineError(
+                f"No backup was written to {path}: {reason}. Check the disk's free space."
+            ) from error
         draft.replace(path)
-    finally:
-        target.close()
-        draft.unlink(missing_ok=True)
-    return rows
+    return sum(counts.values())
+
+
+def _write(source: Database, draft: Path) -> dict[str, int]:
+    with closing(open_address(f"sqlite:///{draft}")) as target:
+        # A write-ahead log would hold a second copy of every row, and a draft needs none.
+        _set_journal(target, "MEMORY")
+        counts = copy(source, target)
+        # In any other mode, opening the backup to restore it would change the file.
+        _set_journal(target, "WAL")
+    return counts
+
+
+def _set_journal(database: Database, mode: str) -> None:
+    with database.reading() as connection:
+        connection.exec_driver_sql(f"PRAGMA journal_mode = {mode}").all()
+
+
+def _verify(draft: Path, counts: dict[str, int]) -> None:
+    """Read the file alone, without its side files, as it will be once it is copied elsewhere."""
+    with closing(sqlite3.connect(f"{draft.as_uri()}?immutable=1", uri=True)) as file:
+        is_sound = file.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        held = {name: file.execute(f'SELECT count(*) FROM "{name}"').fetchone() for name in counts}
+    if not is_sound or held != {name: (count,) for name, count in counts.items()}:
+        raise sqlite3.DatabaseError("the copy did not read back whole")
 
 
 def restore(context: Context, path: Path) -> int:
@@ -48,7 +79,15 @@ def _revision_of(database: Database, path: Path) -> str:
     with path.open("rb") as file:
         is_sqlite = file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
     if is_sqlite:
-        with closing(database), database.reading() as connection:
-            if found := revision(connection):
-                return found
+        damaged = BylineError(f"{path} is damaged, so nothing was restored. Use another backup.")
+        try:
+            with closing(database), database.reading() as connection:
+                if connection.exec_driver_sql("PRAGMA quick_check").scalars().all() != ["ok"]:
+                    raise damaged
+                if found := revision(connection):
+                    return found
+        except OperationalError:
+            raise
+        except DatabaseError as error:
+            raise damaged from error
     raise BylineError(f"{path} is not a backup of Byline's database.")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from models.database import Database
+from models.private_files import protect_installation
 from models.schema import open_database
 from models.settings import Settings
 
@@ -20,4 +21,6 @@ class Context:
     @classmethod
     def open(cls, settings: Settings | None = None) -> "Context":
         settings = settings or Settings.load()
-        return cls(settings, open_database(settings))
+        database = open_database(settings)
+        protect_installation(settings.home.expanduser(), database.file)
+        return cls(settings, database)

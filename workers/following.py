@@ -67,6 +67,7 @@ def _open_log(context: Context) -> IO[bytes]:
     with suppress(OSError):
         if path.stat().st_size > _LARGEST_LOG:
             path.replace(path.with_suffix(".log.1"))
+    path.touch(mode=0o600)
     return path.open("ab")
 
 

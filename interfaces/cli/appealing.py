@@ -49,10 +49,11 @@ def link(
     run: InRun = None,
 ) -> None:
     """Print a new private link; with --everyone, a CSV table of them for a mail merge."""
-    from interfaces.cli.console import say, show_bytes
+    from interfaces.cli.console import keep_output_private, say, show_bytes
     from interfaces.reports.rulings import mail_merge
     from workers.appeals import invite
 
+    keep_output_private()
     made = invite(*_whose(person, everyone, run), site_at(url), signed(who).who, days)
     show_bytes([mail_merge(made) if everyone else f"{made[0].link}\n".encode()])
     if not url:

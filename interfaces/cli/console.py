@@ -1,9 +1,13 @@
 """Results go to standard output; progress and messages go to standard error."""
 
+import os
+import stat
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 
 from interfaces.reports.plain import printable
+from models.private_files import make_private
 
 
 def say(message: str) -> None:
@@ -19,3 +23,10 @@ def show_bytes(chunks: Iterable[bytes]) -> None:
     """JSON is UTF-8, whatever the terminal's encoding."""
     sys.stdout.buffer.writelines(chunks)
     sys.stdout.buffer.flush()
+
+
+def keep_output_private() -> None:
+    """If the shell sends standard output to a file, let only its owner read that file."""
+    with suppress(OSError):
+        if stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
+            make_private(sys.stdout.fileno())

@@ -62,12 +62,13 @@ def export(person: Person, run: InRun = None) -> None:
     """Print, as JSON, all that is held on a person, from every run."""
     import msgspec
 
-    from interfaces.cli.console import show_bytes
+    from interfaces.cli.console import keep_output_private, show_bytes
     from workers import personal_data
     from workers.finding import find_member
 
     context, found = open_run(run)
     data = personal_data.export(context, find_member(context, found, person))
+    keep_output_private()
     show_bytes([msgspec.json.format(msgspec.json.encode(data)), b"\n"])
 
 

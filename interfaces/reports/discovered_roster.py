@@ -74,10 +74,13 @@ def write_files(folder: Path, files: dict[str, bytes]) -> None:
     stale = _untouched(folder) - files.keys()
     digests = {name: sha256(data).hexdigest() for name, data in files.items()}
     with staging(folder) as scratch:
-        for name, data in (files | {_WRITTEN: json.dumps(digests).encode()}).items():
+        contents = files | {_WRITTEN: json.dumps(digests).encode()}
+        # All are written before any is moved, so that a full disk leaves the folder as it was.
+        for number, data in enumerate(contents.values()):
+            (scratch / str(number)).write_bytes(data)
+        for number, name in enumerate(contents):
             (folder / name).parent.mkdir(exist_ok=True)
-            (scratch / "draft").write_bytes(data)
-            put_in_place(scratch / "draft", folder / name)
+            put_in_place(scratch / str(number), folder / name)
     for name in stale:
         (folder / name).unlink()
 

@@ -1,4 +1,4 @@
-"""Files appear whole or not at all, and never in place of one that somebody else made."""
+"""Files appear whole and private or not at all, and never in place of somebody else's."""
 
 import zipfile
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from byline.errors import BylineError
+from models.private_files import seal
 
 CREATOR = "Byline"
 _CSV_OPENING = "\ufeffno,name,staff_id,".encode()
@@ -40,6 +41,7 @@ def replacing(path: Path, *, force: bool | None = None) -> Iterator[Path]:
 
 
 def put_in_place(draft: Path, path: Path) -> None:
+    seal(draft)
     try:
         draft.replace(path)
     except PermissionError:

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from xlsxwriter import Workbook  # type: ignore[import-untyped]
+from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped]
 
 from interfaces.reports.writing import CREATOR
 
@@ -68,7 +69,11 @@ def writing_book(path: Path) -> Iterator[Book]:
         workbook = Workbook(path, {"constant_memory": True, "tmpdir": rows, "use_zip64": True})
         workbook.set_properties({"author": CREATOR})
         yield Book(workbook)
-        workbook.close()
+        try:
+            workbook.close()
+        except FileCreateError as error:
+            # It wraps the system's own error, such as that the disk is full.
+            raise error.args[0] from None
 
 
 class Sheet:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from byline import topics
 from byline.errors import BylineError
 from models.analysis import analyses
+from models.private_files import seal
 from workers.context import Context
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ def drafting(context: Context, digest: int) -> Iterator[Path]:
         each.mkdir(mode=0o700, parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=_DRAFT, dir=path.parent) as folder:
         yield (draft := Path(folder, "index"))
+        seal(draft)
         draft.replace(path)
 
 
