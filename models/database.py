@@ -3,18 +3,17 @@
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, create_engine, event, func, make_url, select
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, OperationalError
 
 from byline.errors import BylineError
+from models import stalls, tasks
 from models.packing import hashed
-
-_SQLITE_WAIT_S = 120
 
 
 class Database:
@@ -23,16 +22,17 @@ class Database:
     def __init__(self, address: str) -> None:
         self.url = _parse(address)
         self.embedded = self.url.get_backend_name() == "sqlite"
-        if self.embedded:
-            _create_privately(Path(self.url.database or ""))
+        self.file = Path(self.url.database or "") if self.embedded else None
+        if self.file:
+            _create_privately(self.file)
         arguments: dict[str, Any] = (
-            {"timeout": _SQLITE_WAIT_S, "isolation_level": None}
+            {"timeout": stalls.SQLITE_WAIT_S, "isolation_level": None}
             if self.embedded
-            else {"connect_timeout": 10}
+            else {"connect_timeout": 10, "application_name": stalls.APPLICATION}
         )
         self.engine = create_engine(self.url, connect_args=arguments, hide_parameters=True)
-        if self.embedded:
-            event.listen(self.engine, "connect", _tune_sqlite)
+        tune = _tune_sqlite if self.embedded else stalls.limit_silence
+        event.listen(self.engine, "connect", tune)
 
     def __str__(self) -> str:
         return str(self.url.database if self.embedded else self.url.set(query={}))
@@ -68,18 +68,37 @@ class Database:
                 connection.exec_driver_sql("BEGIN")
             else:
                 connection.execution_options(isolation_level="REPEATABLE READ")
-            yield connection
+            with nullcontext() if self.embedded else stalls.kept_alive(connection):
+                yield connection
 
     @contextmanager
     def writing(self, lock: str | None = None) -> Iterator[Connection]:
         """A transaction. Those that name the same `lock` run one at a time, as all do on SQLite."""
         with self.engine.begin() as connection:
-            if self.embedded:
-                # A deferred transaction that reads and then writes fails at once when it is busy.
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            elif lock:
-                connection.execute(select(func.pg_advisory_xact_lock(hashed(lock))))
-            yield connection
+            if file := self.file:
+                # The margin lets a supervisor end a frozen child first.
+                patience = tasks.LEASE_S + stalls.two_heartbeats()
+                if not stalls.begin_on_sqlite(connection, file, patience):
+                    raise _locked(file)
+                with stalls.repeating(lambda: stalls.touch(file)):
+                    yield connection
+            else:
+                with stalls.kept_alive(connection):
+                    if lock:
+                        connection.execute(select(func.pg_advisory_xact_lock(hashed(lock))))
+                    yield connection
+
+    def is_stalled(self) -> bool:
+        """Whether a process that shows no sign of life holds a lock or an open transaction."""
+        silence = stalls.two_heartbeats()
+        with self.reading() as connection:
+            if not self.file:
+                silent = stalls.silent_sessions(connection, silence)
+                return bool(silent) or stalls.is_blocked_from_outside(connection)
+            started = time.time()
+            # One heartbeat's wait would not do: the holder may only just have begun.
+            is_free = stalls.begin_on_sqlite(connection, self.file, silence, silence)
+            return not is_free and stalls.last_written(self.file) < started
 
     def flush(self) -> None:
         """Leave no deleted data behind in SQLite's write-ahead log."""
@@ -89,6 +108,14 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+
+
+def _locked(file: Path) -> OperationalError:
+    advice = (
+        f"another process keeps {file} locked. If a Byline command was suspended, as by Ctrl-Z, "
+        "resume it or end it. Then try again."
+    )
+    return OperationalError(None, None, sqlite3.OperationalError(advice))
 
 
 def _parse(address: str) -> URL:

@@ -4,6 +4,7 @@ import json
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
+from enum import StrEnum
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -23,15 +24,28 @@ from workers.dispatching import open_queue
 from workers.status import statuses
 
 
-def health(context: Context) -> dict[str, bool]:
-    """Whether each thing that this installation needs answers."""
-    checks = {"database": False} | ({"redis": False} if context.settings.redis_url else {})
-    with suppress(DBAPIError), context.database.reading() as connection:
-        checks["database"] = connection.scalar(select(1)) == 1
-    if "redis" in checks:
+class Condition(StrEnum):
+    OK = "ok"
+    DOWN = "does not answer"
+    STALLED = "is stalled by a frozen process, or by another program's lock"
+
+
+def conditions(context: Context) -> dict[str, Condition]:
+    """The condition of each service that this installation needs."""
+    found = {"database": Condition.DOWN}
+    with suppress(DBAPIError):
+        found["database"] = Condition.STALLED if context.database.is_stalled() else Condition.OK
+    if context.settings.redis_url:
+        found["redis"] = Condition.DOWN
         with suppress(RedisError), open_queue(context).connection as redis:
-            checks["redis"] = bool(redis.ping())
-    return checks
+            redis.ping()
+            found["redis"] = Condition.OK
+    return found
+
+
+def health(context: Context) -> dict[str, bool]:
+    """Whether each service that this installation needs is working."""
+    return {name: found is Condition.OK for name, found in conditions(context).items()}
 
 
 class _Metrics(Collector):
@@ -40,7 +54,7 @@ class _Metrics(Collector):
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         checks = health(self._context)
-        up = GaugeMetricFamily("byline_up", "Whether a service answers", labels=["service"])
+        up = GaugeMetricFamily("byline_up", "Whether a service works", labels=["service"])
         for service, answers in checks.items():
             up.add_metric([service], answers)
         yield up

@@ -1,4 +1,4 @@
-"""Start child processes, start them again when they die, and stop them."""
+"""Start child processes, start them again when they die or freeze, and stop them."""
 
 import json
 import logging
@@ -6,14 +6,16 @@ import os
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from datetime import datetime
 from enum import StrEnum
 from typing import IO, Self
 
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import func, select
+from sqlalchemy.exc import SQLAlchemyError
 
 from byline.errors import BylineError
-from models import tasks
+from models import stalls, tasks
 from workers.context import Context
 
 logger = logging.getLogger(__name__)
@@ -44,11 +46,19 @@ class Supervisor:
         self._log = log
         self._children: dict[tuple[Role, int], tuple[subprocess.Popen[bytes], float]] = {}
         self._early_deaths = 0
+        self._watching = ExitStack()
+        self._stopped_since: dict[subprocess.Popen[bytes], float] = {}
+        self._silent: set[tuple[int, datetime]] = set()
 
     def __enter__(self) -> Self:
+        # These run in threads, since this one may be waiting for the frozen process's lock.
+        self._watching.enter_context(stalls.repeating(self._end_frozen_children))
+        if not self._context.database.embedded:
+            self._watching.enter_context(stalls.repeating(self._end_silent_sessions))
         return self
 
     def __exit__(self, *_error: object) -> None:
+        self._watching.close()
         children = [child for child, _ in self._children.values()]
         for child in children:
             _tell_to_stop(child)
@@ -71,12 +81,35 @@ class Supervisor:
                 self._mourn(role, child, early=time.monotonic() - started < _EARLY_S)
             self._children[slot] = self._start(role), time.monotonic()
 
+    def _end_frozen_children(self) -> None:
+        """On SQLite, only the end of a process frees its lock."""
+        now = time.monotonic()
+        stopped = [child for child, _ in list(self._children.values()) if _is_stopped(child)]
+        self._stopped_since = {child: self._stopped_since.get(child, now) for child in stopped}
+        for child, since in self._stopped_since.items():
+            # It may have stopped a heartbeat before it was seen, and the next look is one later.
+            if now - since > tasks.LEASE_S - stalls.two_heartbeats():
+                logger.warning("Process %s is frozen; ending it", child.pid)
+                child.kill()
+
+    def _end_silent_sessions(self) -> None:
+        """Postgres's own timeout misses a process that froze while it sent or received rows.
+
+        A session must be seen twice, since a slow statement also waits for its client at times.
+        """
+        with suppress(SQLAlchemyError), self._context.database.reading() as connection:
+            silent = stalls.silent_sessions(connection, tasks.LEASE_S - stalls.two_heartbeats())
+            for pid, _ in silent & self._silent:
+                logger.warning("Database session %s is frozen; ending it", pid)
+                connection.execute(select(func.pg_terminate_backend(pid)))
+            self._silent = silent
+
     def _mourn(self, role: Role, child: "subprocess.Popen[bytes]", *, early: bool) -> None:
         _tell_to_stop(child)
         logger.warning(
             "A %s process ended with status %s; starting another", role, child.returncode
         )
-        with suppress(DBAPIError), self._context.database.writing() as connection:
+        with suppress(SQLAlchemyError), self._context.database.writing() as connection:
             # One that died at its work did start: the fault may be a page's.
             early &= not tasks.expire_leases(connection, child.pid)
         self._early_deaths = self._early_deaths + 1 if early else 0
@@ -101,6 +134,13 @@ class Supervisor:
                 )
                 child.stdin.flush()
         return child
+
+
+def _is_stopped(child: "subprocess.Popen[bytes]") -> bool:
+    if hasattr(os, "waitid"):
+        with suppress(ChildProcessError):
+            return bool(os.waitid(os.P_PID, child.pid, os.WSTOPPED | os.WNOHANG | os.WNOWAIT))
+    return False
 
 
 def _tell_to_stop(child: "subprocess.Popen[bytes]") -> None:

@@ -65,11 +65,11 @@ def scheduler(service: Service) -> None:
 
 @commands.command()
 def health() -> None:
-    """Check that the database, and Redis if it is set, answer. Exits with 1 if not."""
+    """Check that the database, and Redis if it is set, work. Exits with 1 if not."""
     from workers import monitoring
     from workers.context import Context
 
-    checks = monitoring.health(Context.open())
-    for name, answers in checks.items():
-        print(f"{name}: {'ok' if answers else 'does not answer'}")
-    raise typer.Exit(0 if all(checks.values()) else 1)
+    checks = monitoring.conditions(Context.open())
+    for name, condition in checks.items():
+        print(f"{name}: {condition}")
+    raise typer.Exit(0 if set(checks.values()) == {monitoring.Condition.OK} else 1)

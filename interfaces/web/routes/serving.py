@@ -2,7 +2,6 @@
 
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import PlainTextResponse
-from sqlalchemy import select
 
 from interfaces.web.assets import TYPES, content_of
 from interfaces.web.given import TheContext
@@ -20,6 +19,6 @@ async def static(name: str) -> Response:
 
 @router.get("/health")
 def health(context: TheContext) -> Response:
-    with context.database.reading() as connection:
-        connection.execute(select(1))
+    if context.database.is_stalled():
+        return PlainTextResponse("stalled\n", 503)
     return PlainTextResponse("ok\n")
