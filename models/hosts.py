@@ -28,7 +28,7 @@ class Block:
     parks: bool = True
     """Whether work waits for the block to end, as it does for a budget but not for a captcha."""
     key_digest: int | None = None
-    """A spent budget binds only the key that spent it."""
+    """Set where the block is on one key, or on having none: a spent budget or a refused key."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +110,18 @@ def blocked(connection: Connection, now: float) -> dict[str, Block]:
     query = select(hosts.c.name, hosts.c.block).where(func.length(hosts.c.block) > 0)
     blocks = {name: unpack(block, Block) for name, block in connection.execute(query)}
     return {name: block for name, block in sorted(blocks.items()) if block.until > now}
+
+
+def lift_key_blocks(connection: Connection, now: float) -> None:
+    """Forget spent budgets and refused keys, since only a request can show that one was topped up.
+
+    A block on all requests, such as a captcha's, stays until it ends.
+    """
+    for name, block in blocked(connection, now).items():
+        if block.key_digest is not None:
+            # A crawler may have stored a captcha's block since this one was read.
+            unchanged = and_(hosts.c.name == name, hosts.c.block == pack(block))
+            connection.execute(update(hosts).where(unchanged).values(block=None))
 
 
 def stored_robots(connection: Connection, origin: str, now: float) -> bytes | None:

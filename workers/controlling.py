@@ -44,9 +44,11 @@ def pause(context: Context, run: Run) -> None:
 
 def resume(context: Context, run: Run) -> None:
     with context.database.writing(ROSTERS_LOCK) as connection:
-        _expect(connection, run, "resumed", RunState.PAUSED, RunState.RUNNING)
+        run = _expect(connection, run, "resumed", *UNFINISHED)
         runs.change(connection, run.id, state=RunState.RUNNING.value)
         progress.let_go(connection, run.id)
+        if run.state is RunState.PARKED or progress.first_due(connection, run.id) is not None:
+            restart(context, connection, run)
 
 
 def cancel(context: Context, run: Run) -> None:

@@ -15,6 +15,7 @@ from byline.sources.files import read_files
 from models import (
     decisions,
     file_versions,
+    hosts,
     lines,
     lists,
     progress,
@@ -176,6 +177,7 @@ def _make_way(
 
 def order_lists(context: Context, connection: Connection, run: Run) -> None:
     """Ask for each list that is missing, failed or stale, and have all of them matched."""
+    hosts.lift_key_blocks(connection, context.database.now())
     for some in chunks(runs.enrolments(connection, run.id).items(), _AT_ONCE):
         decided: dict[int | None, list[Decision]] = {}
         for decision in decisions.of_researchers(connection, (number for number, _ in some)):

@@ -107,7 +107,7 @@ def pause(which: WhichRun) -> None:
 @commands.command()
 @with_groups
 def resume(which: WhichRun) -> None:
-    """Let a paused run go on."""
+    """Let a paused or parked run go on."""
     _control(which.name, "resume", "goes on")
 
 

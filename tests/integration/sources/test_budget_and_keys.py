@@ -93,8 +93,9 @@ def test_a_spent_budget_prints_results_so_far_the_reset_and_how_to_get_a_key(run
     assert runs.spent.code != 0
 
 
-def test_nothing_is_asked_before_the_reset_and_no_figure_is_made_up(runs):
-    assert runs.again.visits["openalex"] == []
+def test_evaluating_again_tries_the_budget_and_makes_up_no_figure(runs):
+    lists = [visit for visit in runs.again.visits["openalex"] if visit.path.startswith("/works")]
+    assert [visit.status for visit in lists] in ([429], [429, 429])
     assert [runs.again.gives_no_figure(name) for name in unanswered(runs)] == [True, True]
 
 
