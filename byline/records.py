@@ -162,6 +162,8 @@ class PublicationList:
     counted_on: date | None = None
     """The day on which a file says that its source was asked."""
     files: tuple[FileRows, ...] = ()
+    ask_again: bool = False
+    """The service sent fewer papers than it says it has, so the next run asks it again."""
 
 
 @dataclass(frozen=True, slots=True)

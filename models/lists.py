@@ -35,10 +35,12 @@ class ListState:
     unmatched: bool
     """Whether some of its listings have no work yet."""
     failed: bool
+    ask_again: bool = False
 
     def due(self, fresh_since: float) -> bool:
-        """Whether the source should be asked: its last answer was a failure, or is too old."""
-        return self.failed or self.fetched_at is None or self.fetched_at < fresh_since
+        """Whether the source should be asked: its last answer failed, was short or is too old."""
+        stale = self.fetched_at is None or self.fetched_at < fresh_since
+        return self.failed or self.ask_again or stale
 
 
 UNASKED = ListState(None, None, unmatched=False, failed=False)
@@ -83,17 +85,18 @@ def store_answers(
     connection: Connection, answers: Sequence[Answer], now: float, *, review: bool = True
 ) -> None:
     """Replace each query's list. With `review`, a sudden change to a person's list is held."""
-    query = select(lists.c.id, lists.c.digest, lists.c.fetched_at)
+    query = select(lists.c.id, lists.c.digest, lists.c.fetched_at, lists.c.data)
     known = connection.execute(query.where(among(lists.c.id, (a.query.id for a in answers))))
-    earlier = {number: (old, at) for number, old, at in known if old is not None}
+    earlier = {number: (old, at, data) for number, old, at, data in known if old is not None}
     accepted, changed = [], []
     for answer in answers:
-        old, at = earlier.get(answer.query.id, (None, now))
+        old, at, heading = earlier.get(answer.query.id, (None, now, None))
         if old != answer.digest:
             is_file = answer.query.ask is Ask.FILE
             watched = review and old is not None and (is_file or answer.query.ask in PEOPLE)
             # The dates of two files are not known, so no growth between them is too fast.
-            years = math.inf if is_file else (now - at) / _YEAR_S
+            # Nor is any growth from a list that was known to be short.
+            years = math.inf if is_file or _was_short(heading) else (now - at) / _YEAR_S
             if watched and _hold(connection, answer, now, years):
                 continue
             changed.append(answer)
@@ -179,9 +182,15 @@ def states(connection: Connection, list_ids: Iterable[int]) -> dict[int, ListSta
     own = select(1).select_from(entries.join(listings, listings.c.id == entries.c.listing_id))
     unmatched = own.where(entries.c.list_id == lists.c.id, ~listings.c.matched).exists()
     failed = lists.c.failure.is_not(None)
-    query = select(lists.c.id, lists.c.fetched_at, lists.c.digest, unmatched, failed)
-    rows = connection.execute(query.where(among(lists.c.id, list_ids)))
-    return {row[0]: ListState(row[1], row[2], bool(row[3]), bool(row[4])) for row in rows}
+    query = select(lists.c.id, lists.c.fetched_at, lists.c.digest, unmatched, failed, lists.c.data)
+    return {
+        row[0]: ListState(row[1], row[2], bool(row[3]), bool(row[4]), _was_short(row[5]))
+        for row in connection.execute(query.where(among(lists.c.id, list_ids)))
+    }
+
+
+def _was_short(heading: bytes | None) -> bool:
+    return heading is not None and unpack(heading, Heading).ask_again
 
 
 def files_of_roster(connection: Connection, roster_id: int) -> set[int]:

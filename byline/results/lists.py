@@ -65,6 +65,7 @@ class Heading:
     from_file: bool = False
     counted_on: date | None = None
     files: tuple[FileRows, ...] = ()
+    ask_again: bool = False
 
     @classmethod
     def of(cls, found: PublicationList) -> "Heading":

@@ -15,7 +15,7 @@ from scrapy.http import Response
 from byline.identity.candidates import choose
 from byline.names.comparing import blocking_keys
 from byline.names.parsing import parse_name
-from byline.records import Candidate, Listing, Member, PublicationList
+from byline.records import Candidate, Listing, Member, PublicationList, Totals
 from byline.sources import openalex
 from byline.sources.replies import NotFound, Reply
 from crawler.gate import PATIENCE_S, Pace
@@ -124,7 +124,7 @@ class OpenAlexSpider(SourceSpider):
             for value in by_value.keys() & ({listing.doi} if by_doi else set(cited)):
                 by_value[value].append(listing)
         return {
-            value: PublicationList(self.name, tuple(listings), found.whole)
+            value: replace(found, listings=tuple(listings), stated=Totals())
             for value, listings in by_value.items()
         }
 

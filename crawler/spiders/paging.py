@@ -76,7 +76,7 @@ async def _checked(
         if not _may_grow(best, ceiling, expected):
             break
         best = max(await read(), best, key=_received)
-    found = _as_list(spider.name, best)
+    found = replace(_as_list(spider.name, best), ask_again=_may_grow(best, ceiling, expected))
     if not expected.is_missed_by(best):
         return found
     note = (

@@ -56,6 +56,12 @@ def test_a_list_that_stays_short_gives_lower_bounds_and_the_reason(runs):
     assert "28 of 82" in first.notes(FOR_A_RUN)
 
 
+def test_the_next_run_asks_again_for_a_short_list_and_not_for_a_whole_one(runs):
+    _, second = runs
+    assert second.figure(FOR_A_RUN, "h") == (41, 41)
+    assert list_requests(second, ONCE) == 0
+
+
 @pytest.mark.parametrize("name", [ONE_MORE, TWO_MORE, ONE_FEWER])
 def test_a_profile_that_is_off_by_one_or_two_leaves_the_list_whole(runs, name):
     first, _ = runs
