@@ -77,6 +77,11 @@ def match_members(known: Sequence[Known], members: Sequence[Member]) -> Matching
         now = {number: members[place].staff_id for place, number in matching.same.items()}
         if any(before.get(number, staff_id) != staff_id for number, staff_id in now.items()):
             return matching
+        # No number shifts when a namesake takes a leaver's row, so the rest of the row must tell.
+        rows = {member.staff_id: member for member in members}
+        known = [
+            _without_staff_id(each) if _is_replaced(each.member, rows) else each for each in known
+        ]
     return _match(known, members)
 
 
@@ -96,6 +101,16 @@ def from_similar_roster(old: Mapping[int, Member], members: Sequence[Member]) ->
 def _has_row_numbers(members: Sequence[Member]) -> bool:
     ids = [member.staff_id for member in members]
     return bool(ids) and ids == [str(number) for number in range(1, len(ids) + 1)]
+
+
+def _is_replaced(old: Member, by_staff_id: Mapping[str | None, Member]) -> bool:
+    """Whether the row with this staff id now has another address or identifier, and other files."""
+    new = by_staff_id.get(old.staff_id, old)
+    return bool(_differing(_clues(old), _clues(new))) and _has_other_files(old, new)
+
+
+def _has_other_files(old: Member, new: Member) -> bool:
+    return bool(old.files and new.files) and set(old.files).isdisjoint(new.files)
 
 
 def _without_staff_id(known: Known) -> Known:

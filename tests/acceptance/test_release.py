@@ -208,6 +208,18 @@ def test_the_office_can_go_on_deciding_and_evaluating(record, site):
     check_links(record, site)
 
 
+def test_a_stored_link_does_not_pass_to_a_namesake_in_the_next_version(record, site):
+    roster = Path("roster.csv")
+    roster.write_text(roster.read_text("utf-8").replace("SIM-00006,", "SIM-00099,"), "utf-8")
+    byline("submit roster.csv --name Department --year 2027")
+
+    staff = Client(site)
+    staff.submit("/sign-in", name="officer", password=record["password"])
+    (doubt,) = staff.page("/runs/6/identity").css(".doubt h3 a")
+    assert doubt.css("::text").get() == record["appellant"]
+    assert "Simulated grounds 4" not in text(staff.page(doubt.attrib["href"]))
+
+
 @pytest.mark.parametrize("name", ["department.byline", "asn.byline"])
 def test_a_frozen_file_gives_the_same_figures_anew(record, name):
     checksum = re.search(r"[0-9a-f]{64}", record["freeze"][name])[0]

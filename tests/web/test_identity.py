@@ -4,11 +4,13 @@ from dataclasses import replace
 
 import pytest
 from sqlalchemy import select
+from typer.testing import CliRunner
 
 from byline.indices.rules import Rules
 from byline.records import Member, PublicationList
 from byline.results.method import Method
 from byline.sources.roster import read_roster
+from interfaces.cli import main
 from models import tables
 from models.decisions import Decision
 from tests.inprocess import listing
@@ -138,6 +140,31 @@ def test_the_command_line_lists_a_doubt_and_settles_it(office, married, byline):
     byline("person", "erase", "Hall", "--yes")
     with office.bench.database.reading() as connection:
         assert connection.scalars(select(tables.researchers.c.name)).all() == [EVA.name]
+
+
+def test_a_profile_that_was_chosen_before_is_gathered_for_the_joined_person(office):
+    bench = office.bench
+    bench.answers["openalex", "A5000000001"] = [listing("Moss on basalt", 9, "Maria Bruni")]
+    (address,) = office.load(Member("Maria Bruni"))
+    choice = {"kind": "choose", "profile": "openalex:A5000000001", "why": "Hers"}
+    parsed(office.staff.submit(f"{address}/corrections", **choice))
+    bench.finish(bench.run)
+    (address,) = office.load(Member("Maria Hall"))
+    parsed(office.staff.submit(f"{address}/same", former="Bruni", why="She married"))
+    bench.finish(bench.run)
+    assert citations(office.staff.page(address)) == "9"
+
+
+def test_submitting_names_the_doubtful_once_and_asks_nothing(bench, byline, tmp_path):
+    def said(name):
+        (roster := tmp_path / "staff.csv").write_text(f"id,name\n17,{name}\n")
+        done = CliRunner().invoke(main.app, ["submit", str(roster)], catch_exceptions=False)
+        assert done.exit_code == 0
+        return done.stderr
+
+    said("Maria Bruni")
+    assert "Maria Bruni" in said("Maria Hall")
+    assert "Maria Bruni" not in said("Maria Hall")
 
 
 def test_only_staff_can_join_two_people_and_only_if_one_has_left(office, married):

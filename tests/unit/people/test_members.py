@@ -55,6 +55,7 @@ def test_an_ordinary_change_keeps_the_person(old, new):
         (row(mail="a@x"), row(mail="b@x"), Clue.NAME),
         (row(orcid="1"), row(orcid="2"), Clue.NAME),
         (row(), row(unit="Law"), Clue.NAME),
+        (row(staff="1", mail="a@x", file="a"), row(staff="1", mail="b@x", file="b"), Clue.NAME),
         (row(staff="17", orcid="1"), row(staff="17", orcid="2"), Clue.STAFF_ID),
         (row(staff="17", mail="w@x"), row(staff="40", mail="w@x"), Clue.EMAIL),
         (row("Ada Bruni", orcid="1"), row("Carlo Bruni", orcid="1"), Clue.IDENTIFIER),
