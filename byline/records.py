@@ -120,6 +120,8 @@ class Listing:
     versions: tuple[str, ...] = ()
     """The preprint or published version of this paper, where the source links them."""
     retracted: bool = False
+    edited: bool | None = None
+    """For a book: whether it is an edited volume. None where the source does not tell."""
 
 
 @dataclass(frozen=True, slots=True)

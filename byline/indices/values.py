@@ -53,6 +53,12 @@ class Paper:
     """Whether the byline is in alphabetical order, so that a position says nothing of credit."""
     doubtful: bool = False
     """The paper may not count at all. Every range then allows for both cases."""
+    edited: bool | None = None
+    """For a book: whether it is an edited volume."""
+
+    @property
+    def may_be_edited(self) -> bool:
+        return self.kind is Kind.BOOK and self.edited is None
 
     def __post_init__(self) -> None:
         """Make every number one of Python's own, and every missing value unknown."""

@@ -1,6 +1,7 @@
 """One person's counted papers, with all that a reader needs to check them."""
 
 from dataclasses import dataclass
+from datetime import date
 from enum import StrEnum
 
 from byline.identity.candidates import Ranked
@@ -72,3 +73,5 @@ class Assessment:
     """The keys of the works that decisions took off the list, and of their listings."""
     undated: bool = False
     """Whether a file does not say when it was saved, so that only the day of reading is known."""
+    newest_list: date | None = None
+    """The day of the newest of the person's lists, when they first gave this assessment."""

@@ -139,6 +139,7 @@ def paper(key: str, counted: Counted, work: Work, role: Role = Role()) -> Paper:
         percentile=row.percentile,
         named_authors=best.named if best.leaves_group_open and work.complete else None,
         issn=work.issn,
+        edited=work.edited,
         work=counted.entry.work,
         doubtful=counted.possible,
         alphabetical=role.alphabetical,

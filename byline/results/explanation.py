@@ -131,7 +131,7 @@ def _lacking(paper: Paper, needs: set[Fact]) -> tuple[Fact, ...]:
         Fact.AUTHORS: paper.authors.exact,
         Fact.CITATIONS: paper.citations and paper.citations.exact,
         Fact.YEAR: paper.year is not None,
-        Fact.TYPE: paper.kind is not Kind.UNKNOWN,
+        Fact.TYPE: paper.kind is not Kind.UNKNOWN and not paper.may_be_edited,
         Fact.POSITION: paper.position is not None,
         Fact.CITING: all(count and count.exact for count in self_citations),
     }
@@ -141,13 +141,13 @@ def _lacking(paper: Paper, needs: set[Fact]) -> tuple[Fact, ...]:
 def explain_indicators(person: PersonResult) -> list[tuple["IndicatorResult", Explanation]]:
     """Each indicator of the verdict with its papers, before any correction for leave or age."""
     from byline.indices.exercises.measuring import Applicant, admitted
-    from byline.results.verdicts import prepared
+    from byline.results.verdicts import last_gathered, prepared
 
     choice, verdict, record = person.method.exercise, person.verdict, person.assessment.record
     if choice is None or verdict is None or record is None or not verdict.indicators:
         return []
     scheme = prepared(choice)[0].scheme(choice.settings)
-    gathered = person.as_of.date() if person.as_of else None
+    gathered = last_gathered(person.assessment, person.as_of.date() if person.as_of else None)
     who = Applicant(person.assessment.member, record, choice.deadline, gathered)
     names = [result.name for result in verdict.indicators]
     track = next(

@@ -24,8 +24,8 @@ LEFT_OUT = "left out of the frozen file"
 """It stands in a cell's place, so that an exercise which needs the cell gives no verdict."""
 
 BEFORE_CORRECTION = (
-    "For everyone, the indicators and what is said of them are before any individual correction. "
-    "The verdict allows for it."
+    "For everyone, the indicators and notes are given before any individual correction. "
+    "Only the verdict itself allows for it."
 )
 _VERDICT_DIFFERS = "The indicators alone do not give this verdict; the person's dossier says why."
 _UNREADABLE_CELL = (
@@ -94,6 +94,11 @@ def shared_verdict(
     return replace(shown, notes=(*shown.notes, BEFORE_CORRECTION))
 
 
+def last_gathered(assessment: Assessment, oldest: date | None) -> date | None:
+    """The day of the person's newest list. Results of Byline 0.2 know only the oldest's."""
+    return max(filter(None, (oldest, assessment.newest_list)), default=None)
+
+
 def allows_corrections(choice: ExerciseChoice) -> bool:
     return bool(_scheme(choice).correction_columns)
 
@@ -108,10 +113,16 @@ def _with_and_without_corrections(
     exercise, thresholds = prepared(choice)
 
     def verdict_on(member: Member) -> Verdict:
-        record, sources = assessment.record, assessment.sources
-        when, settings = choice.deadline, choice.settings
         return judge(
-            exercise, thresholds, member, record, sources, when, settings, gathered=gathered
+            exercise,
+            thresholds,
+            member,
+            assessment.record,
+            assessment.sources,
+            choice.deadline,
+            choice.settings,
+            gathered=gathered,
+            last_gathered=last_gathered(assessment, gathered),
         )
 
     member = assessment.member

@@ -55,6 +55,8 @@ class Work:
     """Those that stand: at most one for the year and one for the type."""
     later_names: int | None = None
     """A checksum of the names after `first_names`."""
+    edited: bool | None = None
+    """For a book: whether it is an edited volume. None if no source tells, or they disagree."""
 
     @property
     def complete(self) -> bool:
@@ -117,8 +119,15 @@ def describe(
         claims=tuple(dict.fromkeys(reading.claim for reading in said)),
         amendments=(*dated, *typed),
         later_names=_later_names(byline),
+        # A decision that the type is book says that its people wrote it.
+        edited=False if typed else _agreed_on_editing(ranked),
     )
     return work, byline
+
+
+def _agreed_on_editing(listings: Sequence[Listing]) -> bool | None:
+    said = {listing.edited for listing in listings} - {None}
+    return said.pop() if len(said) == 1 else None
 
 
 def _later_names(byline: AuthorList) -> int | None:

@@ -12,6 +12,7 @@ from byline.sources.markup import plain_text
 from byline.sources.sections import heads_papers, is_total
 from byline.sources.sheets import UNSAVED
 from byline.sources.tables import Table
+from byline.sources.work_types import edited_volume
 
 MOST_NOTES = 50
 
@@ -29,6 +30,7 @@ _STATED_TOTAL = re.compile(
     rf"|^(?:{_RECORDS} found|(?:total|total number of|number of) {_RECORDS})[: ]+{_TOTAL} *$",
     re.IGNORECASE | re.MULTILINE,
 )
+_CITATION_INDEXES = ("scholar", "scopus")
 _RETRACTED = re.compile(r"retracted(?: article)?\s*:", re.IGNORECASE)
 
 
@@ -53,6 +55,8 @@ class Record:
     arxiv: str = ""
     native_id: str | None = None
     references: tuple[str, ...] = ()
+    names_editors: bool | None = None
+    """None where the format does not keep editors apart from authors."""
 
 
 class Batch:
@@ -128,6 +132,7 @@ class Batch:
                 year=year,
                 venue=plain_text(record.venue) or None,
                 kind=kind_in(record.kind) if record.kind else Kind.UNKNOWN,
+                edited=self._edited(record),
                 doi=found_doi,
                 ids=_other_ids(record),
                 urls=(url,) if url and not _INDEX_LINK.match(url) else (),
@@ -139,6 +144,15 @@ class Batch:
                 references=record.references,
                 retracted="retracted" in record.kind.lower() or bool(_RETRACTED.match(title)),
             )
+        )
+
+    def _edited(self, record: Record) -> bool | None:
+        # Citation indexes can list a volume's editors as its authors, in any format.
+        roles_apart = record.names_editors is not None and self.source not in _CITATION_INDEXES
+        return edited_volume(
+            *record.kind.split(";"),
+            authors=roles_apart and bool(record.authors.people),
+            editors=bool(record.names_editors),
         )
 
     def finish(self) -> PublicationList:

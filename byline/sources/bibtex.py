@@ -63,6 +63,7 @@ def _record(entry: Entry, fields: Mapping[str, str]) -> Record:
         year=text("year", "date"),
         venue=text("journal", "journaltitle", "booktitle", "school", "institution", "howpublished"),
         kind=f"{text('type', 'document_type')};{entry.type}",
+        names_editors=bool(fields.get("editor")),
         doi=verbatim("doi"),
         url=verbatim("url"),
         volume=text("volume"),

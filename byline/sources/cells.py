@@ -29,7 +29,7 @@ _KIND_WORDS = {
     Kind.ARTICLE: "article journal, jour, ejour, article in press, articolo, articolo in rivista",
     Kind.REVIEW: "short survey",
     Kind.CONFERENCE: "proceedings paper, paper conference, conf, cpaper",
-    Kind.BOOK: "ebook, edbook",
+    Kind.BOOK: "ebook",
     Kind.CHAPTER: "chapter, inbook, chap, echap",
     Kind.THESIS: "thes",
     Kind.REPORT: "techreport, rprt",

@@ -10,7 +10,7 @@ from byline.sources.bylines import author_list
 from byline.sources.json_replies import Shape, Tally, decode, opens_with_keys
 from byline.sources.markup import plain_text, plain_texts
 from byline.sources.replies import Reply, foreign_body, service_error
-from byline.sources.work_types import kind_of
+from byline.sources.work_types import edited_volume, kind_of
 
 SERVICE = "Crossref"
 
@@ -153,6 +153,7 @@ def _listing(work: _Work) -> Listing | None:
         year=next((date[0] for date in dates if date and 1000 <= (date[0] or 0) <= 2200), None),
         venue=next(iter(plain_texts(work.container_title)), None),
         kind=Kind.ERRATUM if is_notice else kind_of(work.type),
+        edited=edited_volume(work.type, authors=bool(work.author), editors=bool(work.editor)),
         doi=doi,
         urls=identifiers.web_urls(work.resource.primary.URL, identifiers.doi_url(doi)),
         citations=work.is_referenced_by_count,

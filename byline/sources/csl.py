@@ -71,6 +71,7 @@ def _record(place: str, item: dict[str, Any]) -> Record:
         year=_date(item.get("issued")),
         venue=text("container-title") or text("event-title"),
         kind=f"{text('genre')};{kind}",
+        names_editors=bool(item.get("editor")),
         doi=text("DOI"),
         url=text("URL"),
         volume=text("volume"),

@@ -8,7 +8,7 @@ from byline.sources.byline_items import Printed
 from byline.sources.bylines import author_list
 from byline.sources.markup import plain_texts, whole_number, year_in
 from byline.sources.replies import BadReply, NotFound, Reply, next_offset, service_error
-from byline.sources.work_types import kind_of
+from byline.sources.work_types import edited_volume, kind_of
 from byline.sources.xml_replies import Element, parse, root_name, text_of
 
 SERVICE = "DBLP"
@@ -98,6 +98,9 @@ def _listing(record: Element) -> Listing | None:
     publtype = record.get("publtype", "").split()
     venue = next(filter(None, (text_of(record, tag) for tag in _VENUES)), None)
     volume = text_of(record, "volume")
+    form = text_of(record, "type") or str(record.tag)
+    # The search API lists editors as authors too, so only a person's own file tells them apart.
+    authors, editors = (record.find(role) is not None for role in ("author", "editor"))
     return Listing(
         source="dblp",
         # DBLP ends every title with a full stop.
@@ -106,11 +109,8 @@ def _listing(record: Element) -> Listing | None:
         native_id=key,
         year=year_in(text_of(record, "year")),
         venue=venue,
-        kind=(
-            Kind.PREPRINT
-            if "informal" in publtype or venue == "CoRR"
-            else kind_of(text_of(record, "type") or str(record.tag))
-        ),
+        kind=(Kind.PREPRINT if "informal" in publtype or venue == "CoRR" else kind_of(form)),
+        edited=edited_volume(form, authors=authors, editors=editors),
         doi=doi,
         ids=identifiers.tagged(dblp=key, arxiv=identifiers.first_arxiv_id([*links, volume])),
         urls=identifiers.web_urls(*(link for link in links if "wikidata.org" not in link)),

@@ -12,6 +12,7 @@ from byline.records import AuthorList, Kind, Listing
 from byline.sources import list_marks
 from byline.sources.cells import kind_in
 from byline.sources.latex import to_latex
+from byline.sources.work_types import AUTHORED_OR_EDITED
 
 # BibTeX's entry type and its field for the venue, then CSL's type.
 _TYPES = {
@@ -59,8 +60,10 @@ def _own_id(listing: Listing, scheme: str) -> str:
     return next((i.partition(":")[2] for i in listing.ids if i.startswith(f"{scheme}:")), "")
 
 
-def _genre(kind: Kind, written_type: str) -> str:
+def _genre(listing: Listing, written_type: str) -> str:
     """The kind, where the format's own type does not tell it."""
+    if (kind := listing.kind) is Kind.BOOK and listing.edited is not False:
+        return "edited-book" if listing.edited else AUTHORED_OR_EDITED
     return "" if kind in (Kind.UNKNOWN, kind_in(written_type)) else kind.value
 
 
@@ -73,7 +76,7 @@ def _entry(key: str, listing: Listing) -> str:
         "volume": listing.volume,
         "pages": listing.pages and re.sub("-+", "--", listing.pages),
         "issn": ", ".join(listing.issn),
-        "type": _genre(listing.kind, kind),
+        "type": _genre(listing, kind),
         "pmid": _own_id(listing, "pmid"),
         "eprint": arxiv,
         "archiveprefix": arxiv and "arXiv",
@@ -117,7 +120,7 @@ def _item(key: str, listing: Listing) -> dict[str, object]:
     item = {
         "id": key,
         "type": kind,
-        "genre": _genre(listing.kind, "" if kind == "article" else kind),
+        "genre": _genre(listing, "" if kind == "article" else kind),
         "title": listing.title,
         "author": [_csl_name(p.name) for p in authors.people] + [{"literal": n} for n in literals],
         "issued": listing.year and {"date-parts": [[listing.year]]},

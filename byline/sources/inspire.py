@@ -13,7 +13,7 @@ from byline.sources.bylines import author_list
 from byline.sources.json_replies import Shape, Tally, Year, decode, opens_with_keys
 from byline.sources.markup import page_range, plain_text, plain_texts, year_in
 from byline.sources.replies import Reply, foreign_body, service_error
-from byline.sources.work_types import kind_of
+from byline.sources.work_types import edited_volume, kind_of
 
 SERVICE = "INSPIRE"
 
@@ -175,6 +175,7 @@ def _listing(record: _Metadata) -> Listing | None:
         year=printed.year or year_in(record.earliest_date),
         venue=plain_text(printed.journal_title) or None,
         kind=Kind.PREPRINT if unpublished else kind,
+        edited=edited_volume(*record.document_type),
         doi=doi,
         ids=identifiers.tagged(inspire=native_id, arxiv=preprint),
         urls=identifiers.web_urls(identifiers.doi_url(doi), identifiers.arxiv_url(preprint)),

@@ -11,7 +11,7 @@ from byline.sources.json_replies import decode, opens_with_keys
 from byline.sources.markup import page_range, plain_text, plain_texts
 from byline.sources.openalex_authors import read_authorship, read_profile, short_id
 from byline.sources.replies import NotFound, Reply, foreign_body, service_error
-from byline.sources.work_types import kind_of
+from byline.sources.work_types import edited_volume, kind_of
 
 SERVICE = "OpenAlex"
 
@@ -133,6 +133,7 @@ def _listing(work: shapes.Work, cap: int) -> Listing | None:
         year=work.publication_year,
         venue=plain_text(venue.display_name or home.raw_source_name) or None,
         kind=_kind(work, home, venue),
+        edited=edited_volume(work.type, home.raw_type or work.type_crossref),
         doi=doi,
         ids=identifiers.tagged(
             openalex=native_id,

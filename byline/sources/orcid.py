@@ -9,7 +9,7 @@ from byline.sources.bylines import author_list
 from byline.sources.json_replies import decode, opens_with_keys, salvage
 from byline.sources.markup import plain_text, plain_texts, whole_number, year_in
 from byline.sources.replies import Reply, foreign_body, service_error
-from byline.sources.work_types import kind_of
+from byline.sources.work_types import edited_volume, kind_of
 
 SERVICE = "ORCID"
 
@@ -118,6 +118,7 @@ def _listing(versions: list[shapes.Work]) -> Listing | None:
         year=next(filter(None, years), None),
         venue=next(filter(None, (_text(work.journal_title) for work in versions)), None),
         kind=kind_of(versions[0].type),
+        edited=edited_volume(versions[0].type),
         doi=doi,
         ids=identifiers.tagged(
             pmid=next(pmids, None), arxiv=identifiers.first_arxiv_id(_values(own, "arxiv"))

@@ -45,6 +45,7 @@ def _record(tagged: Tagged) -> Record:
         year=first("PY", "Y1", "DA"),
         venue=first("T2", "JF", "JO", "JA", "J2") or ("" if book else first("BT")),
         kind=f"{first('M3')};{first('TY')}",
+        names_editors=bool(first("ED", "A2", "A3")),
         doi=first("DO", "DI"),
         url=first("UR"),
         volume=first("VL"),

@@ -37,4 +37,6 @@ def _works(report: Report, seen: set[str]) -> Iterator[Listing]:
                 short = byline.cut or len(byline.people) < work.authors.low
                 byline = replace(byline, complete=False, cut=short and bool(byline.people))
             listing = Listing(item.source, work.title, byline, year=work.year, kind=work.kind)
-            yield replace(listing, venue=work.venue, doi=work.doi, issn=work.issn)
+            yield replace(
+                listing, venue=work.venue, doi=work.doi, issn=work.issn, edited=work.edited
+            )

@@ -32,10 +32,12 @@ def judge(
     settings: Choices = (),
     *,
     gathered: date | None = None,
+    last_gathered: date | None = None,
 ) -> Verdict:
     """One person's verdict. `sources` gave the papers or counts; `record` is None if they failed.
 
-    `gathered` is the day of the list, which tells whether it may reach past the deadline.
+    `gathered` is the day of their list, which tells whether it may still grow, or may reach past
+    the deadline. Of several lists it is the oldest's day, and `last_gathered` is the newest's.
     """
     chosen = dict(settings)
     values = {name: str(value) for name, value in exercise.values(chosen)}
@@ -52,7 +54,7 @@ def judge(
     )
     if record is None:
         return blank
-    who = Applicant(member, record, deadline, gathered)
+    who = Applicant(member, record, deadline, last_gathered or gathered)
 
     def under(choices: dict[str, str]) -> Verdict:
         try:
@@ -66,8 +68,8 @@ def judge(
     others = [
         (name, choice, under(values | {name: choice}).outcome)
         for name, setting in exercise.settings
-        for choice in setting.choices
-        if setting.unverified and choice != values[name]
+        for choice in setting.readings
+        if choice != values[name]
     ]
     flips = [each for each in others if each[2] not in (verdict.outcome, Outcome.UNDECIDED)]
     warnings = [
@@ -193,12 +195,18 @@ def _notes(
     untyped = {paper.key for paper in who.record.papers if paper.kind is Kind.UNKNOWN}
     if scheme.unknown_type == "doubt" and any(untyped & {*each.deciders} for each in undecided):
         yield "Some papers have no known type, so they may or may not count. A decision can set it."
+    unsure = {paper.key for paper in who.record.papers if paper.may_be_edited}
     for indicator, result in zip(placement.track.indicators, undecided, strict=False):
+        if indicator.excludes_edited and unsure & {*result.deciders}:
+            yield (
+                "Some books may be edited volumes, which do not count. A decision can set the "
+                "type: book if the person wrote it, and other if they edited it."
+            )
         if result.threshold is None:
             yield f"The table has no threshold for {result.name}, and a blank is not zero."
         elif result.outcome is Outcome.UNDECIDED and indicator.column and result.low != result.high:
             yield f"To settle {result.name}, add a roster column '{indicator.column}'."
     if who.gathered_late:
-        yield f"The list was read on {who.gathered}, after the deadline, so it may count too much."
+        yield f"A list was read on {who.gathered}, after the deadline, so it may count too much."
     if scheme.caveat:
         yield scheme.caveat

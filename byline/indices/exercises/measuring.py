@@ -30,7 +30,7 @@ class Applicant:
     record: Record
     deadline: date
     gathered: date | None
-    """When the list was gathered, if that is known."""
+    """When their newest list was gathered, if that is known."""
     computations: dict[object, Computation] = field(default_factory=dict)
     """A verdict is tried under every unverified setting, most of which change no count."""
 
@@ -93,13 +93,16 @@ def admitted(
         if paper.kind is Kind.UNKNOWN and scheme.unknown_type == "article":
             paper = replace(paper, kind=Kind.ARTICLE)
         unlisted = indicator.needs_issn and paper.kind in _IN_JOURNALS and not paper.issn
-        if unlisted or indicator.upper_bound_only or paper.year in cut_years:
+        unsure = indicator.excludes_edited and paper.may_be_edited
+        if unlisted or unsure or indicator.upper_bound_only or paper.year in cut_years:
             return replace(paper, doubtful=True)
         return paper
 
     doubts = scheme.unknown_type, indicator.needs_issn, indicator.upper_bound_only
-    if (same := (rules, frozenset(cut_years), doubts)) not in who.computations:
-        record = replace(who.record, papers=tuple(map(judged, who.record.papers)))
+    same = rules, frozenset(cut_years), doubts, indicator.excludes_edited
+    if same not in who.computations:
+        papers = (p for p in who.record.papers if not (indicator.excludes_edited and p.edited))
+        record = replace(who.record, papers=tuple(map(judged, papers)))
         who.computations[same] = Computation(record, rules)
     return who.computations[same]
 

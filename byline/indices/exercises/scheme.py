@@ -28,6 +28,15 @@ class Setting(_Part, frozen=True):
     choices: tuple[str, ...] = ()
     unverified: bool = False
     """The rule was not confirmed against the official text."""
+    alternatives: tuple[str, ...] = ()
+    """For a setting without `choices`: other readings of the rule, to try on each verdict."""
+
+    @property
+    def readings(self) -> tuple[str, ...]:
+        """The values of which a verdict says whether they would change it."""
+        if not self.unverified:
+            return ()
+        return self.choices or (self.alternatives and (str(self.default), *self.alternatives))
 
 
 class Rank(_Part, frozen=True):
@@ -49,6 +58,8 @@ class Indicator(_Part, frozen=True):
     threshold: Amount | dict[str, Amount] | None = None
     academic_age: Literal["ignore", "divide", "scale"] = "ignore"
     needs_issn: bool = False
+    excludes_edited: bool = False
+    """An edited volume does not count, and a book that may be one is in doubt."""
     upper_bound_only: bool = False
     """The data cannot tell which of the papers count, as for a list of approved journals."""
     column: str | None = None

@@ -69,7 +69,7 @@ def test_other_sources_give_a_simulation(sources):
 
 
 def test_an_undecided_verdict_names_the_papers_that_would_decide_it():
-    found = verdict([*THREE[:2], article("x", 10, kind=Kind.UNKNOWN), article("old", 9, 1990)])
+    found = verdict([*THREE[:2], article("x", 5, kind=Kind.UNKNOWN), article("old", 9, 1990)])
     assert (found.outcome, found.deciders) == ("undecided", ("x",))
     assert any("no known type" in note for note in found.notes)
     untyped = [article(i, 10, kind=Kind.UNKNOWN) for i in range(3)]
@@ -181,7 +181,10 @@ def test_non_bibliometric_sectors_never_assume_class_a():
     found = verdict(papers, field="10/X1")
     assert (found.label, values(found)) == ("undecided (simulation)", [(2, 2), (0, 2), (0, 0)])
     assert verdict(papers, field="10/X1", extra=(("class a articles", "1"),)).outcome == "pass"
-    assert verdict([*papers, article("b", None, kind=Kind.BOOK)], field="10/X1").outcome == "pass"
+    assert (
+        verdict([*papers, article("b", None, kind=Kind.BOOK, edited=False)], field="10/X1").outcome
+        == "pass"
+    )
 
 
 def test_2012_normalises_by_academic_age_and_asks_for_more_than_the_median():
