@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, func, select
@@ -11,9 +12,9 @@ from byline.indices.spread import Distribution, distribution
 from byline.indices.values import Range
 from byline.names.folding import words
 from byline.results.units import FEWEST_FOR_QUARTILES, Field
-from models import appeals, run_lists
+from models import appeals, results, run_lists
 from models.lines import UNSCORED
-from models.runs import Run
+from models.runs import Run, moment
 from models.statements import among
 from models.web_tables import line_figures as figures
 from models.web_tables import lines
@@ -52,6 +53,8 @@ class Row:
     outcome: str | None
     verdict: str | None
     figures: Figures
+    as_of: datetime | None = None
+    undated: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,6 +147,10 @@ def rows(connection: Connection, run: Run, ids: Sequence[int]) -> dict[int, Row]
         row.researcher_id: Row(**row._asdict(), figures=shown[row.researcher_id])
         for row in connection.execute(query)
     }
+    for number, (as_of, undated) in results.dates(connection, run.id, found).items():
+        found[number] = replace(
+            found[number], as_of=moment(as_of) if as_of else None, undated=undated
+        )
     return {number: found[number] for number in ids if number in found}
 
 

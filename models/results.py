@@ -131,6 +131,26 @@ def assigned(connection: Connection, run_id: int, researcher_ids: Iterable[int])
     return dict(connection.execute(query.where(*theirs, members.c.result_id.is_not(None))).all())
 
 
+@dataclass(frozen=True, slots=True)
+class _Dating:
+    """The one field of the `data` column that a table of many people needs."""
+
+    undated: bool = False
+
+
+def dates(
+    connection: Connection, run_id: int, researcher_ids: Iterable[int]
+) -> dict[int, tuple[float | None, bool]]:
+    """For each scored member, the time of their oldest list, and whether a file is undated."""
+    query = (
+        select(members.c.researcher_id, members.c.as_of, results.c.data)
+        .join(results, results.c.id == members.c.result_id)
+        .where(members.c.run_id == run_id, among(members.c.researcher_id, researcher_ids))
+    )
+    rows = connection.execute(query)
+    return {number: (as_of, unpack(data, _Dating).undated) for number, as_of, data in rows}
+
+
 def of_run(
     connection: Connection,
     run_id: int,

@@ -62,10 +62,12 @@ def assess(
     added = any(mark.flag is Flag.ADDED for item in items for mark in item.marks)
     altered = added or bool(rulings.rejected or rulings.merged)
     record = Record(tuple(papers), counting.unseen(lists, altered=altered))
-    whole = Status.OK if record.unseen is None else Status.PARTIAL
+    status = Status.OK if record.unseen is None else Status.PARTIAL
+    if any(each.heading and each.failure for each in lists):
+        status = Status.STALE
     assessment = Assessment(
         member,
-        Status.AMBIGUOUS if options else whole,
+        Status.AMBIGUOUS if options else status,
         record,
         counting.source_label(lists),
         _sources(counted, lists),

@@ -16,6 +16,8 @@ class Status(StrEnum):
     OK = "ok"
     PARTIAL = "partial"
     """Papers are missing."""
+    STALE = "stale"
+    """A list could not be refreshed, so an earlier one is used. It may be partial too."""
     AMBIGUOUS = "ambiguous"
     """Someone must choose the person."""
     FAILED = "failed"

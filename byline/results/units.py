@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
@@ -43,6 +44,8 @@ class Line:
     member: Member
     status: Status
     source: str | None
+    as_of: datetime | None
+    undated: bool
     figures: Mapping[str, Range | None]
     verdict: "Verdict | None"
     papers: int
@@ -58,6 +61,8 @@ class Unit:
     sources: tuple[str, ...]
     totals: GroupTotals | None
     """None past `MOST_PAPERS_POOLED`, and where nobody's papers are known."""
+    stale: int = 0
+    """How many of its people have a list that could not be refreshed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +98,8 @@ class Roll:
             assessment.member,
             assessment.status,
             assessment.source,
+            person.as_of,
+            assessment.undated,
             person.indices,
             person.verdict,
             len(record.papers) if record else 0,
@@ -147,7 +154,8 @@ class Roll:
         known = any(line.place in self._tickets for line in lines)
         if known and sum(line.papers for line in lines) <= MOST_PAPERS_POOLED:
             totals = group_totals([self._record(line) for line in lines], self._method.rules)
-        return Unit(level, name, institution, len(lines), sources_of(lines), totals)
+        stale = sum(line.status is Status.STALE for line in lines)
+        return Unit(level, name, institution, len(lines), sources_of(lines), totals, stale)
 
     def _record(self, line: Line) -> Record | None:
         ticket = self._tickets.get(line.place)

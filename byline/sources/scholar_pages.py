@@ -74,7 +74,7 @@ def open_page(body: bytes, wanted: PageKind, charset: str | None = None) -> Elem
 def stops_inside(body: bytes, charset: str | None) -> set[str]:
     """The tags, ids and classes of the elements that are open where the page breaks off."""
     _, left_open = parse_to_end(_text(body, charset))
-    marks = (f"{each.tag} {each.get('id', '')} {each.get('class', '')}" for each in left_open)
+    marks = (f"{each.tag!s} {each.get('id', '')} {each.get('class', '')}" for each in left_open)
     return set(" ".join(marks).split())
 
 

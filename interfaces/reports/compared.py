@@ -8,8 +8,9 @@ import msgspec
 from byline.indices.catalogue import describe
 from byline.indices.values import Number, Paper, Range
 from byline.records import Count, Member
+from byline.results.assessment import Status
 from byline.results.comparison.edits import Cause, Edit
-from byline.results.comparison.moves import Comparison, Move, PersonChange
+from byline.results.comparison.moves import Comparison, Freshness, Move, PersonChange
 from interfaces.reports.as_json import about, ends, verdict_fields
 from interfaces.reports.figures import figure, plain
 from interfaces.reports.plain import aligned, counted
@@ -34,10 +35,14 @@ _MOST_EDITS_A_CAUSE = 5
 
 def lines(comparison: Comparison, old: str = "", new: str = "") -> Iterator[str]:
     """`old` and `new` are what the user called the two results."""
-    for label, typed, report in (("Old", old, comparison.old), ("New", new, comparison.new)):
+    for label, typed, report, freshness in (
+        ("Old", old, comparison.old, comparison.old_freshness),
+        ("New", new, comparison.new, comparison.new_freshness),
+    ):
         label += f" ({typed})" * bool(typed)
         when = f"{report.created_at:%Y-%m-%d %H:%M} UTC"
-        yield f"{label}: {report.title}, gathered {when}, reference year {report.method.rules.year}"
+        yield f"{label}: {report.title}, computed {when}, reference year {report.method.rules.year}"
+        yield from (f"     {sentence}" for sentence in _on_freshness(freshness))
         yield from (f"     {n}" for n in (*[SIMULATED] * report.simulated, *report.notices))
     yield from comparison.notes
     changed = verdicts = 0
@@ -51,7 +56,21 @@ def lines(comparison: Comparison, old: str = "", new: str = "") -> Iterator[str]
     both = counted(comparison.in_both, "person", "people")
     judged = comparison.old.method.exercise and comparison.new.method.exercise
     ending = f"; {counted(verdicts, 'verdict')} changed." if judged else "."
+    if stale := comparison.new_freshness.stale:
+        people = counted(stale, "person", "people")
+        ending += (
+            f" The lists of {people} could not be refreshed, so changes in them are not known."
+        )
     yield f"Of {both} in both results, {changed:,} changed{ending}"
+
+
+def _on_freshness(freshness: Freshness) -> Iterator[str]:
+    if freshness.oldest and freshness.newest:
+        days = dict.fromkeys(f"{at:%Y-%m-%d}" for at in (freshness.oldest, freshness.newest))
+        yield f"Its lists are as of {' to '.join(days)}."
+    if freshness.stale:
+        people = counted(freshness.stale, "person", "people")
+        yield f"The lists of {people} could not be refreshed, and earlier ones are used."
 
 
 def _person_lines(change: PersonChange) -> Iterator[str]:
@@ -59,6 +78,8 @@ def _person_lines(change: PersonChange) -> Iterator[str]:
     origin = _arrow(old.source or "no source", new.source or "no source")
     status = f"; {old.status} → {new.status}" if old.status != new.status else ""
     yield f"{_arrow(old.member.name, new.member.name)} ({origin}{status})"
+    if new.status is Status.STALE and change.new.as_of:
+        yield f"  The list could not be refreshed. It is as of {change.new.as_of:%Y-%m-%d}."
     rows = [["Index", "Old", "New", "Moved by"]]
     for each in change.figures:
         decimals = describe(each.key, change.new.method.rules).decimals
@@ -139,8 +160,8 @@ def _text(value: object) -> str:
 
 def chunks(comparison: Comparison) -> Iterator[bytes]:
     head = {
-        "old": about(comparison.old),
-        "new": about(comparison.new),
+        "old": about(comparison.old) | {"lists": comparison.old_freshness},
+        "new": about(comparison.new) | {"lists": comparison.new_freshness},
         "notes": comparison.notes,
         "in_both": comparison.in_both,
         "joined": [_who(member) for member in comparison.joined],

@@ -19,6 +19,7 @@ _WIDTHS |= dict.fromkeys(["institution", "department", "venue", "first_authors",
 _WIDTHS |= dict.fromkeys(["source", "field", "rank", "verdict", "item", "indicator"], 22)
 _TOTALS = ("papers_once", "citations_once", "papers_by_shares", "citations_by_shares")
 _SPREAD = ("least", "lower_quartile", "median", "upper_quartile", "greatest")
+_DATING = ("status", "as_of")
 _NUMERIC = (
     *("no", "year", "position", "people", "first_year", "last_year", "figure", "threshold"),
     *(*PAPERS.figures, *_TOTALS, *_SPREAD),
@@ -52,11 +53,13 @@ class ReportBook:
             self._write_units(summary.units)
             self._write_fields(summary.fields)
         if ranks:
-            sheet = self._sheet("Ranks", (*WHO, "field", "source", *self._layout.figures))
+            sheet = self._sheet("Ranks", (*WHO, "field", "source", *self._layout.figures, *_DATING))
             for line in lines:
                 places = map(rank_figure, ranks[line.place].values())
                 cells = (int(place) if place.isdigit() else right(place) for place in places)
-                sheet.add([*_who(line), line.member.field, line.source or "none", *cells])
+                sheet.add(
+                    [*_who(line), line.member.field, line.source or "none", *cells, *_dating(line)]
+                )
 
     def _write_about(self, lines: Sequence[Line]) -> None:
         report, rules, sources = self._report, self._report.method.rules, sources_of(lines)
@@ -76,28 +79,30 @@ class ReportBook:
 
     def _write_verdicts(self, lines: Sequence[Line]) -> None:
         indicator = ("indicator", "first_year", "last_year", "figure", "threshold", "outcome")
-        sheet = self._sheet("Verdicts", (*WHO, "source", "verdict", "rank", *indicator))
+        sheet = self._sheet("Verdicts", (*WHO, "source", "verdict", "rank", *indicator, *_DATING))
         for line in lines:
             if (verdict := line.verdict) is None:
                 continue
             who = [*_who(line), line.source or "none", verdict.label, verdict.rank]
             if not verdict.indicators:
-                sheet.add([*who, verdict.reason])
+                sheet.add([*who, verdict.reason, *[None] * (len(indicator) - 1), *_dating(line)])
             for each in verdict.indicators:
                 reached, bar = (
                     _figure(one, decimals_needed(one, each.decimals)) if one else right("none")
                     for one in (each.value, each.bar)
                 )
                 years = each.first_year or "any", each.last_year
-                sheet.add([*who, each.label, *years, reached, bar, each.outcome.value])
+                sheet.add(
+                    [*who, each.label, *years, reached, bar, each.outcome.value, *_dating(line)]
+                )
 
     def _write_units(self, units: Sequence[Unit]) -> None:
         headings = ("level", "unit", "institution", "people", *_TOTALS, "source", "caveats")
-        sheet = self._sheet("Units", headings)
+        sheet = self._sheet("Units", (*headings, "people_stale"))
         for unit in units:
             cells = [_figure(*each) for each in unit_figures(unit)]
             about = [unit.level.value, wording.unit_name(unit), unit.institution, unit.people]
-            sheet.add([*about, *cells, *_origin(unit.sources)])
+            sheet.add([*about, *cells, *_origin(unit.sources), unit.stale])
 
     def _write_fields(self, fields: Sequence[Field]) -> None:
         sheet = self._sheet("Fields", ("field", "people", "index", *_SPREAD, "source", "caveats"))
@@ -123,6 +128,10 @@ def _figure(value: Range | Count | None, decimals: int) -> Cell:
 
 def _who(line: Line) -> list[Cell]:
     return [line.place, line.member.name, line.member.staff_id]
+
+
+def _dating(line: Line) -> list[Cell]:
+    return [line.status.value, line.as_of.date().isoformat() if line.as_of else None]
 
 
 def _origin(sources: Sequence[str]) -> list[str]:

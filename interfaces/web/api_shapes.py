@@ -63,12 +63,14 @@ class Figures(BaseModel):
     id: str | None = Field(description="The roster's staff id.")
     department: str | None
     source: str | None
+    as_of: str | None = Field(description="When the oldest of their lists was fetched or read.")
+    undated: bool = Field(description="Whether a file does not say when it was saved.")
     indices: dict[str, Ends | None] = Field(description="An unknown index is null.")
     contested: bool = Field(description="Whether an appeal against this result is open.")
 
 
 class Line(Figures):
-    status: str = Field(description="ok, partial, ambiguous, failed, or unscored so far.")
+    status: str = Field(description="ok, partial, stale, ambiguous, failed, or unscored so far.")
     outcome: Outcome | None
     verdict: str | None = Field(description="The outcome, marked if it is a simulation.")
 
@@ -81,8 +83,6 @@ class Lines(Page[Line]):
 
 class Researcher(Figures):
     status: Status
-    as_of: str | None
-    undated: bool
     notes: list[str]
     candidates: list[Json] = []
     decisions: list[str] = []

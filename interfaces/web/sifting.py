@@ -13,7 +13,9 @@ from models.listing_results import BY_NAME, BY_ROSTER, Sieve
 from models.runs import Run
 
 Words = Annotated[str, Query(max_length=1000)]
-Status = Literal["", "ok", "partial", "ambiguous", "failed", "unscored", "contested", "changed"]
+Status = Literal[
+    "", "ok", "partial", "stale", "ambiguous", "failed", "unscored", "contested", "changed"
+]
 
 
 @dataclass(frozen=True, slots=True)

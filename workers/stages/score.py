@@ -1,19 +1,20 @@
 """Score: assess each researcher whose input changed, and keep the result of everyone else."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sqlalchemy import Connection
 
 from byline import __version__
 from byline.results.assess import assess
 from byline.results.counting import EDITION
-from byline.results.lists import counted_at
+from byline.results.lists import Failure, counted_at
 from byline.results.report import PersonResult
 from byline.results.review import questions
 from models import lines, lists, results, review, snapshots, works
 from models.matching import WORKS_LOCK, match_lists
 from models.packing import hashed
+from models.queries import Ask
 from models.results import NewResult
 from models.runs import Run
 from models.snapshots import Snapshot
@@ -73,7 +74,7 @@ def assess_members(
                     unmatched += late
                     pending.add(case.researcher_id)
                     continue
-                result_id = _result(connection, run, case, scored)
+                result_id = _result(connection, run, _with_missed_refreshes(case, run), scored)
                 scored.assigned[case.researcher_id] = result_id, _as_of(case)
                 if not case.from_snapshot:
                     scored.taken[case.researcher_id] = case.snapshot(result_id)
@@ -81,6 +82,18 @@ def assess_members(
             with context.database.writing(WORKS_LOCK) as connection:
                 match_lists(connection, unmatched)
     return scored
+
+
+def _with_missed_refreshes(case: Case, run: Run) -> Case:
+    """A request can end with no failure stored, so a list's date shows if it was refreshed."""
+    marked, files = [], {query.id for query in case.queries if query.ask is Ask.FILE}
+    for number, copy in case.copies.items():
+        each, is_old = copy.gathered, (copy.fetched_at or run.fresh_since) < run.fresh_since
+        if is_old and number not in files and not (each.failure or each.held):
+            failure = Failure(f"The list from {each.source} could not be refreshed.")
+            each = replace(each, failure=failure)
+        marked.append(each)
+    return replace(case, lists=marked) if marked else case
 
 
 def _as_of(case: Case) -> float | None:

@@ -16,7 +16,7 @@ from byline.indices.catalogue import CATALOGUE
 from byline.indices.compute import compute
 from byline.indices.values import Number, Range, Record
 from byline.records import Member
-from byline.results.assessment import Assessment, Item
+from byline.results.assessment import Assessment, Item, Status
 from byline.results.comparison.edits import Cause, Edit, edits_between
 from byline.results.comparison.pairing import pair_people
 from byline.results.method import ExerciseChoice, Method
@@ -94,17 +94,37 @@ def moved_indicators(
     return [(was, now) for was, now in both if was and was.value != now.value]
 
 
+@dataclass(slots=True)
+class Freshness:
+    """When one result's lists were gathered, which can be long before the result was made."""
+
+    oldest: datetime | None = None
+    newest: datetime | None = None
+    stale: int = 0
+    """How many people have a list that could not be refreshed."""
+
+    def add(self, person: PersonResult) -> None:
+        self.stale += person.assessment.status is Status.STALE
+        if as_of := person.as_of:
+            self.oldest = min(self.oldest or as_of, as_of)
+            self.newest = max(self.newest or as_of, as_of)
+
+
 class Comparison:
     def __init__(self, old: Report, new: Report) -> None:
         self.old, self.new = old, new
         self.keys = shared_keys(old.method, new.method)
         self._spool = Spool()
-        before, self._tickets = [], []
+        self.old_freshness, self.new_freshness = Freshness(), Freshness()
+        before, after, self._tickets = [], [], []
         for person in old.people(with_items=True):
+            self.old_freshness.add(person)
             before.append((person.researcher_id, person.assessment.member))
             packed = person.researcher_id, person.assessment, person.items, person.as_of
             self._tickets.append(self._spool.put(msgspec.json.encode(packed)))
-        after = [(person.researcher_id, person.assessment.member) for person in new.people()]
+        for person in new.people():
+            self.new_freshness.add(person)
+            after.append((person.researcher_id, person.assessment.member))
         self._pairs = pair_people(before, after)
         stayed = set(self._pairs.values())
         self.in_both = len(stayed)

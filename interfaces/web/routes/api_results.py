@@ -31,6 +31,7 @@ def list_researchers(
     items = [
         {"researcher": number, "name": row.name, "id": enrolled[number].member.staff_id}
         | {"department": row.department or None, "status": row.status, "source": row.source}
+        | {"as_of": row.as_of and row.as_of.isoformat(timespec="seconds"), "undated": row.undated}
         | {"indices": {key: as_json.ends(value) for key, value in row.figures.items()}}
         | {"outcome": row.outcome, "verdict": row.verdict, "contested": number in contested}
         for number, row in rows.items()
