@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
+from datetime import date
 
 from sqlalchemy import Connection
 
@@ -16,7 +17,7 @@ from models.matching import WORKS_LOCK, match_lists
 from models.packing import hashed
 from models.queries import Ask
 from models.results import NewResult
-from models.runs import Run
+from models.runs import Run, moment
 from models.snapshots import Snapshot
 from models.tasks import Order, Stage
 from workers.batch import Batch
@@ -106,11 +107,22 @@ def _as_of(case: Case) -> float | None:
     return min(filter(None, times), default=None)
 
 
+def _newest_list(case: Case) -> date | None:
+    """It stays out of the fingerprint: a list that comes again unchanged holds nothing newer."""
+    days = []
+    for copy in case.copies.values():
+        if (heading := copy.gathered.heading) and copy.fetched_at:
+            read_on = moment(copy.fetched_at).date()
+            days.append(min(read_on, heading.counted_on or read_on))
+    return max(days, default=None)
+
+
 def _result(connection: Connection, run: Run, case: Case, scored: Scored) -> int:
     number, method = _fingerprint(connection, run, case), run.method
     if not results.existing(connection, [number]):
         inputs = inputs_of(connection, case, with_citing=method.citing)
         assessment, items = assess(inputs, method.citations_from)
+        assessment = replace(assessment, newest_list=_newest_list(case))
         person = PersonResult(case.researcher_id, assessment, items, None, method)
         figures = person.indices, method.rules.describe(), questions(person), person.computed()
         scored.new.append(NewResult(number, case.researcher_id, assessment, items, *figures))
