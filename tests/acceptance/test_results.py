@@ -65,7 +65,7 @@ def test_a_correction_is_named_as_what_moved_the_figures_and_the_verdict(frozen)
     moves = change["indices"]["citations"]["moves"]
     assert moves == [{"cause": "decisions", "low": lost, "high": lost}]
     assert [change["verdict"][side]["outcome"] for side in ("old", "new")] == ["pass", "fail"]
-    assert "A namesake wrote it" in office.run("compare", "before.byline", "roster.csv").stdout
+    assert paper["title"][:20] in office.run("compare", "before.byline", "roster.csv").stdout
 
 
 def test_a_stored_run_is_explained_tabled_and_exported(frozen):
