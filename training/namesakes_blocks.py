@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from benchmarks.identity.labelled import Block
 from byline.identity.namesakes_profile import Mention
-from byline.names.forms import form_of
+from byline.names.comparable import comparable_name
 from byline.names.name import Name
 
 THINNED_COPIES, RECAST_COPIES, LISTS_PER_PERSON = 2, 2, 5
@@ -44,12 +44,12 @@ def _poorer(mention: Mention, *, initials: bool, placeless: bool) -> Mention:
 def recast(block: Block, named: Sequence[Block], chance: random.Random) -> Block:
     """The block with each person replaced by another who wrote about as many papers."""
     name = block.mentions[0].name
-    east_asian = form_of(name).east_asian
+    east_asian = comparable_name(name).east_asian
     pool = [
         papers
         for other in named
         if fold(other.name) == fold(block.name)
-        and form_of(other.mentions[0].name).east_asian == east_asian
+        and comparable_name(other.mentions[0].name).east_asian == east_asian
         for papers in _by_person(other).values()
     ]
     chance.shuffle(pool)

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from byline.identity.namesakes_frequency import commonness, name_keys
 from byline.identity.namesakes_profile import Profile
-from byline.names.forms import form_of
+from byline.names.comparable import comparable_name
 
 _LONGEST_GAP = 30
 
@@ -18,7 +18,7 @@ def setting(profiles: Sequence[Profile]) -> list[float]:
     largest = max(profiles, key=lambda profile: len(profile.members))
     name = min(largest.names, key=str)
     given, family = name_keys(name)
-    form = form_of(name)
+    form = comparable_name(name)
     teams = [len(profile.members) for profile in profiles if profile.coauthors] or [1]
     return [
         commonness("family", family),

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from math import log
 
-from byline.names.forms import form_of
+from byline.names.comparable import comparable_name
 from byline.names.name import Name
 
 COUNTS_FILE = "namesakes_counts.json"
@@ -32,7 +32,7 @@ def commonness(kind: str, text: str) -> float:
 
 def name_keys(name: Name) -> tuple[str, str]:
     """The first given name, with any part hyphenated to it, and the family name's last word."""
-    form = form_of(name)
+    form = comparable_name(name)
     given = [part for part in form.given if not part.initial]
     if not given or form.given[0].initial:
         first = ""
@@ -46,4 +46,6 @@ def name_keys(name: Name) -> tuple[str, str]:
 def is_distinctive(name: Name) -> bool:
     """Whether few researchers are likely to share this name: its family name must be rare."""
     family = name_keys(name)[1]
-    return not form_of(name).east_asian and commonness("family", family) < log(_DISTINCTIVE_FAMILY)
+    return not comparable_name(name).east_asian and commonness("family", family) < log(
+        _DISTINCTIVE_FAMILY
+    )

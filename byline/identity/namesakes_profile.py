@@ -9,8 +9,8 @@ from math import sqrt
 from byline.identity.affiliation_words import english_words
 from byline.identity.namesakes_frequency import commonness, name_keys
 from byline.identity.namesakes_topics import subject
+from byline.names.comparable import comparable_name
 from byline.names.folding import words
-from byline.names.forms import form_of
 from byline.names.name import Name
 
 _STOP_WORDS = frozenset(
@@ -119,7 +119,7 @@ def _profile(place: int, mention: Mention) -> Profile:
 
 
 def _origin(name: Name) -> str:
-    return "east" if form_of(name).east_asian else "west"
+    return "east" if comparable_name(name).east_asian else "west"
 
 
 def _bag(kind: str, keys: Iterable[str]) -> Bag:
@@ -153,7 +153,7 @@ def place_words(text: str) -> list[str]:
 def coauthor_keys(name: Name) -> tuple[tuple[str, float], ...]:
     """A co-author by initial, as "a.bruni", and in full where possible; each with its rarity."""
     given, family = name_keys(name)
-    parts = form_of(name).given
+    parts = comparable_name(name).given
     if not family:
         return ()
     rarity = 8.0 - commonness("family", family)

@@ -1,8 +1,8 @@
 """Whether two printed names can be one person, and how well they agree."""
 
+from byline.names.comparable import ComparableName, NamePart, comparable_name
 from byline.names.folding import words
-from byline.names.forms import Form, Part, form_of
-from byline.names.given import Fit, Parts, all_spelled_out, fit_given
+from byline.names.given_names import Fit, Parts, all_spelled_out, fit_given
 from byline.names.name import Name
 
 __all__ = ["Fit", "blocking_keys", "compatible", "family_key", "fit"]
@@ -15,7 +15,7 @@ def family_key(name: Name) -> str:
 
 def blocking_keys(name: Name) -> frozenset[str]:
     """Keys for an index that misses nothing: compatible names always share one."""
-    return form_of(name).keys
+    return comparable_name(name).keys
 
 
 def compatible(a: Name, b: Name) -> bool:
@@ -25,7 +25,7 @@ def compatible(a: Name, b: Name) -> bool:
 
 def fit(a: Name, b: Name) -> Fit | None:
     """How well two names agree, or None where they are different people's."""
-    x, y = form_of(a), form_of(b)
+    x, y = comparable_name(a), comparable_name(b)
     if x.keys.isdisjoint(y.keys) or not x.family or not y.family or _marked_apart(x, y):
         return None
     if x.family_letters == y.family_letters:
@@ -37,7 +37,7 @@ def fit(a: Name, b: Name) -> Fit | None:
     return found or _fit_letters(x, y)
 
 
-def _marked_apart(x: Form, y: Form) -> bool:
+def _marked_apart(x: ComparableName, y: ComparableName) -> bool:
     """Father and son, or two names in Han characters that only sound alike."""
     if x.generation and y.generation and x.generation != y.generation:
         return True
@@ -49,7 +49,7 @@ def _particles_differ(a: str, b: str) -> bool:
     return a not in b and b not in a and {a, b} != {"al", "el"}
 
 
-def _fit_letters(x: Form, y: Form) -> Fit | None:
+def _fit_letters(x: ComparableName, y: ComparableName) -> Fit | None:
     """The same letters, split at another place or with the family name first."""
     letters = x.given_letters + x.family_letters
     if min(len(x.given_letters) or 2, len(y.given_letters) or 2) < 2:
@@ -65,19 +65,19 @@ def _fit_letters(x: Form, y: Form) -> Fit | None:
     return None
 
 
-def _first_name(form: Form) -> str:
+def _first_name(form: ComparableName) -> str:
     """The first given name, where only initials follow it."""
-    first, *rest = form.given or [Part("", True)]
+    first, *rest = form.given or [NamePart("", True)]
     return first.text if not first.initial and all(part.initial for part in rest) else ""
 
 
-def _split_between_words(x: Form, y: Form) -> bool:
+def _split_between_words(x: ComparableName, y: ComparableName) -> bool:
     """Jan Sen is not Jansen: both need a given name, and one a word to spare."""
     shorter, longer = sorted((x, y), key=lambda form: len(form.given_letters))
     return bool(shorter.given) and len(longer.given) > 1 and not longer.given[-1].initial
 
 
-def _fit_compound(short: Form, long: Form) -> Fit | None:
+def _fit_compound(short: ComparableName, long: ComparableName) -> Fit | None:
     """Fit a family name that is one part of another, wherever that other's was taken to start."""
     whole = long.given + _as_parts(long.family)
     earliest = len(long.given) if long.east_asian or short.east_asian else 1
@@ -101,9 +101,9 @@ def _fit_middle_initials(a: Parts, b: Parts) -> Fit | None:
     return fit_given(a, b, east_asian=False) if all(p.initial for p in a[1:]) else None
 
 
-def _same_particles(x: Form, y: Form) -> bool:
+def _same_particles(x: ComparableName, y: ComparableName) -> bool:
     return x.particles == y.particles or len(x.family) != len(y.family)
 
 
 def _as_parts(family: tuple[str, ...]) -> Parts:
-    return tuple([Part(word, len(word) == 1) for word in family])
+    return tuple([NamePart(word, len(word) == 1) for word in family])

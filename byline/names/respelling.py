@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from rapidfuzz.fuzz import ratio
 
-from byline.names.forms import Part, form_of
+from byline.names.comparable import NamePart, comparable_name
+from byline.names.given_names import full_names
 from byline.names.name import Name
-from byline.names.nicknames import full_names
 
 _SAME_SOUND = str.maketrans({"w": "v", "c": "k", "q": "k", "x": "ks", "z": "s"})
 _UNSTABLE_LETTERS = re.compile(r"[aeiouyjh]")
@@ -27,14 +27,14 @@ def resembles(known: Name, printed: Name) -> bool:
     This is much looser than `compatible`. It can support other evidence that a list is someone's,
     and must not be used to attribute a paper.
     """
-    ours, theirs = form_of(known), form_of(printed)
+    ours, theirs = comparable_name(known), comparable_name(printed)
     if ours.given and ours.family_letters == theirs.family_letters:
         # Some people go by a middle name or a nickname: Bill Roscoe signs as A. W. Roscoe.
-        used = [ours.given[0], *(Part(name, False) for name in full_names(ours.given[0].text))]
+        used = [ours.given[0], *(NamePart(name, False) for name in full_names(ours.given[0].text))]
         if any(_same_given(a, b) for a in used for b in theirs.given):
             return True
     # A roster often does not show where the family name starts, or which part comes first.
-    parts = [*ours.given, *(Part(word, len(word) == 1) for word in ours.family)]
+    parts = [*ours.given, *(NamePart(word, len(word) == 1) for word in ours.family)]
     for at, part in enumerate(parts):
         if not part.initial and any(_alike(part.text, word) for word in theirs.family):
             rest = parts[:at] + parts[at + 1 :]
@@ -44,7 +44,7 @@ def resembles(known: Name, printed: Name) -> bool:
     return False
 
 
-def _same_given(a: Part, b: Part) -> bool:
+def _same_given(a: NamePart, b: NamePart) -> bool:
     x, y = a.text[:1], b.text[:1]
     if x != y and not any(x in letters and y in letters for letters in _LIKE_INITIALS):
         return False

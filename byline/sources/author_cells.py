@@ -4,7 +4,7 @@ import re
 
 from byline.names.affixes import generation
 from byline.names.east_asian import in_own_script
-from byline.names.family import PARTICLES
+from byline.names.parsing import PARTICLES
 from byline.records import AuthorList
 from byline.sources.bylines import author_list
 from byline.sources.markup import plain_text

@@ -6,10 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from byline.errors import BylineError
-from byline.names.family import PARTICLES
 from byline.names.folding import fold, words
 from byline.names.name import Name
-from byline.names.parsing import parse_name
+from byline.names.parsing import PARTICLES, parse_name
 from byline.records import Member
 from byline.sources.cells import BLANKS
 from byline.sources.identifiers import person_id

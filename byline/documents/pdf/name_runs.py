@@ -8,10 +8,10 @@ from byline.documents.pdf.cues import gives_particulars
 from byline.documents.pdf.lines import GAP, SUPERSCRIPT
 from byline.names.affixes import generation, is_degree
 from byline.names.east_asian import in_own_script
-from byline.names.family import PARTICLES
 from byline.names.groups import is_group
 from byline.names.initials import looks_like_initials
 from byline.names.likeness import name_likeness
+from byline.names.parsing import PARTICLES
 
 SURE, POSSIBLE = 1.5, -3.0
 """Name likeness at which words pass for a name by themselves, and beside other names."""

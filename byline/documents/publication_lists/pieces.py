@@ -10,9 +10,9 @@ from byline.documents.references import Reference, parse_reference
 from byline.documents.references.omissions import FOLDED, cuts_in
 from byline.documents.references.people import read_people
 from byline.names.east_asian import in_own_script
-from byline.names.family import PARTICLES
 from byline.names.likeness import name_likeness
 from byline.names.name import Name
+from byline.names.parsing import PARTICLES
 
 _LINK_WORDS = (
     r"pdf|ps|postscript|html?|bib(?:tex)?|doi|arxiv|eprint|abs(?:tract)?|code|slides?|poster|video"

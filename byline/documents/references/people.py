@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from byline.documents.references.omissions import FOLDED, cuts_in
 from byline.names.east_asian import in_own_script
-from byline.names.family import PARTICLES
 from byline.names.initials import looks_like_initials
+from byline.names.parsing import PARTICLES
 from byline.records import Author, AuthorList
 from byline.sources.author_cells import split_names
 from byline.sources.bylines import author_list

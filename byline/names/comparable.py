@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from byline.names.affixes import generation
 from byline.names.east_asian import FAMILY_NAMES, in_own_script, syllables
-from byline.names.family import CONJUNCTIONS, PARTICLES
 from byline.names.folding import words
 from byline.names.initials import is_initials, looks_like_initials
 from byline.names.name import Name
+from byline.names.parsing import CONJUNCTIONS, PARTICLES
 
 _PIECE = re.compile(r"(-?)([^\s.\-‐‑–,()\"“”]+)(\.?)")
 _DIGRAPH_AND_INITIAL = re.compile(r"[A-Z][a-z][A-Z]")
@@ -20,7 +20,7 @@ _MAY_BE_LEVELLED = re.compile(r"[aou]e|aa|[sc]k[iy]")
 _LINKING_WORDS = PARTICLES | CONJUNCTIONS
 
 
-class Part(NamedTuple):
+class NamePart(NamedTuple):
     """One given name, or one initial."""
 
     text: str
@@ -29,8 +29,8 @@ class Part(NamedTuple):
     """Joined to the part before it."""
 
 
-class Form(NamedTuple):
-    given: tuple[Part, ...]
+class ComparableName(NamedTuple):
+    given: tuple[NamePart, ...]
     family: tuple[str, ...]
     """The family name's words, without particles."""
     particles: str
@@ -45,12 +45,12 @@ class Form(NamedTuple):
     generation: int | None
 
 
-def form_of(name: Name) -> Form:
+def comparable_name(name: Name) -> ComparableName:
     return _form(name.given, name.family, name.suffix)
 
 
 @lru_cache(maxsize=1 << 13)
-def _form(given: str, family: str, suffix: str) -> Form:
+def _form(given: str, family: str, suffix: str) -> ComparableName:
     characters = (family + given).replace(" ", "") if in_own_script(family) else ""
     if not given and 2 <= len(characters) <= 3:
         family, given = characters[0], characters[1:]
@@ -67,7 +67,7 @@ def _form(given: str, family: str, suffix: str) -> Form:
         keys.update([part.text for part in parts[1:] if not part.initial])
     keys.discard("")
     age = generation(suffix.partition(" ")[0]) if suffix else None
-    return Form(
+    return ComparableName(
         parts,
         core,
         particles,
@@ -100,11 +100,11 @@ def _levelled(word: str) -> str:
 
 
 @lru_cache(maxsize=1 << 13)
-def _given_parts(given: str, east_asian: bool, capitals: str) -> tuple[Part, ...]:
+def _given_parts(given: str, east_asian: bool, capitals: str) -> tuple[NamePart, ...]:
     """`capitals` is the family name where that is in capitals, so that "ADA" may be a name."""
     if len(given) > 1 and given.isascii() and given.isalpha() and given.istitle():
-        return (Part(given.lower() if east_asian else _levelled(given.lower()), False),)
-    parts: list[Part] = []
+        return (NamePart(given.lower() if east_asian else _levelled(given.lower()), False),)
+    parts: list[NamePart] = []
     for hyphen, piece, stop in _PIECE.findall(given):
         if parts and piece in _LINKING_WORDS and not hyphen and not stop and not given.islower():
             continue
@@ -112,7 +112,7 @@ def _given_parts(given: str, east_asian: bool, capitals: str) -> tuple[Part, ...
             folded = "".join(words(text))
             if folded:
                 levelled = folded if east_asian else _levelled(folded)
-                parts.append(Part(levelled, initial, bool(hyphen) and not place))
+                parts.append(NamePart(levelled, initial, bool(hyphen) and not place))
     return tuple(parts)
 
 

@@ -1,12 +1,84 @@
 """Whether two lists of given names and initials can be one person's."""
 
+import re
+from functools import lru_cache
 from typing import NamedTuple
 
+from byline.names.comparable import NamePart
 from byline.names.east_asian import syllables
-from byline.names.forms import Part
-from byline.names.nicknames import interchangeable
 
-Parts = tuple[Part, ...]
+# A full name, then its short forms. A bare prefix is no rule: Daniel is not Daniela.
+_SHORT_FORMS = """
+abigail abby; albert al bert; alexander alex sasha sandy; alexandra alex sasha sandra
+alexandre alex; alexandros alex; alexandru alex; alexei alex; alejandro alex; alfred al fred
+andreas andy andi; andrew andy drew; anthony tony; antonio toni tony; arthur art
+athanasios thanasis thanos; barbara barb; benjamin ben; bernard bernie; bradley brad
+catherine cathy kate katie kathy; charles charlie chuck; christian chris; christina chris tina
+christine chris; christoph chris; christopher chris; clifford cliff; cynthia cindy
+daniel dan danny dani; david dave; deborah debbie deb; dimitrios dimitris; dmitry dima
+donald don; douglas doug; edward ed eddie ted; ekaterina katya katia katja; emmanouil manolis
+elizabeth liz beth betty betsy lisa; eugene gene; evangelos vangelis; francis frank
+francisco paco; frederick fred; geoffrey geoff; georgios george giorgos yorgos; gerald gerry jerry
+giuseppe beppe pino; gregory greg; henry hank harry; herbert herb
+ioannis yannis giannis john; jacob jake
+james jim jimmy jamie; jeffrey jeff; jennifer jen jenny; jessica jess; johannes hans
+john jack johnny; jonathan jon; joseph joe; joshua josh; judith judy; katarzyna kasia
+kathleen kathy kate; kathryn kathy kate katie; kenneth ken; kimberly kim
+kristin kris; kristina kris; christophe chris; konstantinos kostas
+lawrence larry; leonard len; margaret maggie meg peggy; matthew matt; maximilian max
+michael mike mick; mikhail misha; mitchell mitch; nathan nate; nathaniel nate nathan
+nicholas nick; nicolas nick nico; nikolaos nikos nick; pamela pam; patricia pat trish
+patrick pat; peter pete; philip phil; randall randy; raymond ray; rebecca becky
+richard rich rick dick; robert rob bob bobby; ronald ron; russell russ; samantha sam; samuel sam
+stanislaw stan; stanley stan; stephen steve steven; steven steve; stuart stu; susan sue
+theodore ted theo; thomas tom tommy; timothy tim; vasileios vasilis; victoria vicky
+vincent vince; walter walt; william bill will billy; zachary zach zack
+mohammad md mohd mohamed muhammad muhammed; maria ma
+"""
+_RESPELLINGS = (
+    (re.compile(r"ks"), "x"),
+    (re.compile(r"ph"), "f"),
+    (re.compile(r"kh"), "h"),
+    (re.compile(r"c(?=[aoulrt]|$)"), "k"),
+    (re.compile(r"(?<=.)[yj]|^y"), "i"),
+    (re.compile(r"w"), "v"),
+    (re.compile(r"(?<=[dt])er$"), "r"),
+    (re.compile(r"(?<=[ao])h$"), ""),
+    (re.compile(r"(.)\1"), r"\1"),
+)
+
+
+@lru_cache(maxsize=1 << 13)
+def _respelled(word: str) -> str:
+    """One spelling for the usual transliterations, such as "Aleksandr" and "Alexander"."""
+    for pattern, replacement in _RESPELLINGS:
+        word = pattern.sub(replacement, word)
+    return word
+
+
+@lru_cache(maxsize=1)
+def _full_forms() -> dict[str, set[str]]:
+    forms: dict[str, set[str]] = {}
+    for entry in _SHORT_FORMS.strip().replace("\n", ";").split(";"):
+        full, *short_forms = map(_respelled, entry.split())
+        for short in short_forms:
+            forms.setdefault(short, set()).add(full)
+    return forms
+
+
+def interchangeable(a: str, b: str) -> bool:
+    """Whether two folded given names are one name, shortened or spelled in another way."""
+    a, b = _respelled(a), _respelled(b)
+    forms = _full_forms()
+    return a == b or a in forms.get(b, ()) or b in forms.get(a, ())
+
+
+def full_names(short: str) -> set[str]:
+    """The given names that a folded nickname can stand for, in their levelled spelling."""
+    return _full_forms().get(_respelled(short), set())
+
+
+Parts = tuple[NamePart, ...]
 
 
 class Fit(NamedTuple):
@@ -59,11 +131,11 @@ def _by_syllable(parts: Parts, other: Parts) -> Parts:
     if not other[0].initial and first.startswith(other[0].text + second):
         pair = (other[0].text, first.removeprefix(other[0].text))
     if len(pair) == 2 and pair[1].startswith(second):
-        return (Part(pair[0], False), Part(pair[1], False, True), *parts[1:])
+        return (NamePart(pair[0], False), NamePart(pair[1], False, True), *parts[1:])
     return parts
 
 
-def _are_syllables(a: Part, b: Part) -> bool:
+def _are_syllables(a: NamePart, b: NamePart) -> bool:
     """Pinyin has one spelling for each name, so it has no variants."""
     return bool(syllables(a.text) and syllables(b.text))
 
@@ -107,7 +179,7 @@ def _align(a: Parts, b: Parts, *, nicknames: bool) -> Fit | None:
     return Fit(True, plain, names, len(a) - names, len(a) == len(b))
 
 
-def _agree(a: Part, b: Part) -> bool:
+def _agree(a: NamePart, b: NamePart) -> bool:
     return (
         a.text == b.text
         or (a.initial and b.text.startswith(a.text))
@@ -115,7 +187,7 @@ def _agree(a: Part, b: Part) -> bool:
     )
 
 
-def _are_variants(a: Part, b: Part, allowed: bool = True) -> bool:
+def _are_variants(a: NamePart, b: NamePart, allowed: bool = True) -> bool:
     return allowed and not a.initial and not b.initial and interchangeable(a.text, b.text)
 
 
