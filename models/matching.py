@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable, Sequence
 
 from sqlalchemy import Connection, bindparam, delete, select, text, update
 
-from byline.identity.blocking import blocking_keys
-from byline.identity.sketch import Sketch, sketch
-from byline.identity.works import cluster, linked
+from byline.identity.works.blocking import blocking_keys
+from byline.identity.works.clustering import cluster, linked
+from byline.identity.works.match_record import MatchRecord, match_record
 from byline.records import Listing
 from byline.results.keys import key_of
 from models import decisions, works
@@ -36,8 +36,8 @@ def _index(connection: Connection, ids: Collection[int]) -> None:
     # Locked, so that a crawler cannot change a listing between this read and `matched`.
     locked = query.where(among(listings.c.id, ids)).order_by(listings.c.id).with_for_update()
     for number, data, former in connection.execute(locked).all():
-        drawn = sketch(unpack(data, Listing))
-        keys, old_keys = _keys(drawn), _keys(unpack(former, Sketch)) if former else set()
+        drawn = match_record(unpack(data, Listing))
+        keys, old_keys = _keys(drawn), _keys(unpack(former, MatchRecord)) if former else set()
         sketched.append({"number": number, "sketch": pack(drawn), "matched": True})
         stale += [(key, number) for key in old_keys - keys]
         filed += [{"key": key, "listing_id": number} for key in keys]
@@ -57,20 +57,21 @@ def forget(connection: Connection, ids: Collection[int]) -> None:
     gone = delete(listings).where(among(listings.c.id, ids))
     rows = connection.execute(gone.returning(listings.c.id, listings.c.sketch)).all()
     _unfile(
-        connection, [(k, n) for n, drawn in rows if drawn for k in _keys(unpack(drawn, Sketch))]
+        connection,
+        [(k, n) for n, drawn in rows if drawn for k in _keys(unpack(drawn, MatchRecord))],
     )
 
 
-def _keys(drawn: Sketch) -> set[int]:
+def _keys(drawn: MatchRecord) -> set[int]:
     return {digest(key.encode(errors="replace")) for key in blocking_keys(drawn)}
 
 
-def works_like(connection: Connection, drawn: Sketch) -> set[int]:
+def works_like(connection: Connection, drawn: MatchRecord) -> set[int]:
     """The works that a description fits. Nothing is stored of it."""
     filed = select(listing_keys.c.listing_id).where(among(listing_keys.c.key, _keys(drawn)))
     query = select(listings.c.work_id, listings.c.sketch).where(listings.c.id.in_(filed))
     rows = connection.execute(query.where(listings.c.work_id.is_not(None), ~listings.c.retired))
-    return {work_id for work_id, other in rows if linked(drawn, unpack(other, Sketch))}
+    return {work_id for work_id, other in rows if linked(drawn, unpack(other, MatchRecord))}
 
 
 class _Neighbourhood:
@@ -78,7 +79,7 @@ class _Neighbourhood:
 
     def __init__(self, connection: Connection, start: Collection[int]) -> None:
         self._connection = connection
-        self._seen: dict[int, tuple[Sketch, int | None]] = {}
+        self._seen: dict[int, tuple[MatchRecord, int | None]] = {}
         self.members: set[int] = set()
         self.together: set[tuple[int, int]] = set()
         self.apart: set[tuple[int, int]] = set()
@@ -87,7 +88,7 @@ class _Neighbourhood:
             self.members |= frontier
             frontier = self._linked(frontier) | self._workmates(frontier) | self._ruled(frontier)
 
-    def sketch(self, number: int) -> Sketch:
+    def sketch(self, number: int) -> MatchRecord:
         return self._seen[number][0]
 
     def work(self, number: int) -> int | None:
@@ -98,7 +99,7 @@ class _Neighbourhood:
             query = select(listings.c.id, listings.c.sketch, listings.c.work_id)
             query = query.where(among(listings.c.id, missing), listings.c.sketch.is_not(None))
             for number, drawn, work_id in self._connection.execute(query):
-                self._seen[number] = unpack(drawn, Sketch), work_id
+                self._seen[number] = unpack(drawn, MatchRecord), work_id
         return ids & self._seen.keys()
 
     def _linked(self, frontier: set[int]) -> set[int]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from sqlalchemy import Connection, delete, func, select
 
-from byline.identity.candidates import Ranked
+from byline.identity.candidates import RankedCandidate
 from byline.results.questions import Question, Topic
 from models.packing import pack, unpack
 from models.results import of_run
@@ -42,7 +42,7 @@ def queue(
 
 def profiles(
     connection: Connection, run_id: int, asked: Sequence[tuple[int, Question]]
-) -> dict[int, Sequence[Ranked]]:
+) -> dict[int, Sequence[RankedCandidate]]:
     """Those to choose among, for each researcher whose identity is in question."""
     unknown = [who for who, question in asked if question.topic is Topic.IDENTITY]
     stored = of_run(connection, run_id, with_items=False, researcher_ids=unknown)

@@ -20,10 +20,10 @@ import numpy as np
 from benchmarks.identity.labelled import SETS, Block, b_cubed, blocks
 from benchmarks.identity.strays import Case, flagged, labelled_lists
 from byline.identity.namesakes import cluster_mentions, doubtful
-from byline.identity.namesakes_features import features, setting
-from byline.identity.namesakes_merging import grow_body, join_firm_ties, merge_likeliest
-from byline.identity.namesakes_model import MODEL_FILE, Network, Task
-from byline.identity.namesakes_profile import Profile, profiles_of
+from byline.identity.namesakes.cluster import grow_body, join_firm_ties, merge_likeliest
+from byline.identity.namesakes.evidence import AuthorEvidence, evidence_of
+from byline.identity.namesakes.features import features, setting
+from byline.identity.namesakes.model import MODEL_FILE, ModelPurpose, NamesakeModel
 from training.namesakes_blocks import FOLDS, fold, mixed_lists, name_blocks
 from training.namesakes_network import fit
 
@@ -33,7 +33,7 @@ EXPLORING_CHANCE = 0.3
 ROUNDS = 3
 EXPLORING_DECAY = 6e-3
 # Few names are labelled, so their network needs more restraint than that of the many lists.
-DECAYS = {Task.NAME: 6e-3, Task.LIST: 1e-3}
+DECAYS = {ModelPurpose.NAME: 6e-3, ModelPurpose.LIST: 1e-3}
 
 
 @dataclass(frozen=True)
@@ -44,34 +44,38 @@ class Examples:
     table: np.ndarray
 
 
-def examples(task: Task, block: Block, weight: float, network: Network | None) -> Examples:
+def examples(
+    task: ModelPurpose, block: Block, weight: float, network: NamesakeModel | None
+) -> Examples:
     """Run the task on a block and record every pair weighed. With no network, the labels steer."""
-    groups = join_firm_ties(profiles_of(block.mentions))
+    groups = join_firm_ties(evidence_of(block.mentions))
     shared = setting(groups)
     model = network.within(shared) if network else None
     jitter = random.Random(0)
     met = []
 
-    def record(a: Profile, b: Profile) -> float:
+    def record(a: AuthorEvidence, b: AuthorEvidence) -> float:
         pair = features(a, b)
         ours, theirs = (Counter(block.people[m] for m in group.members) for group in (a, b))
         small, large = sorted((len(a.members), len(b.members)))
         same = sum(n * theirs[person] for person, n in ours.items()) / (small * large)
         # A wrong merge costs by the papers it touches; a big block's many pairs must not rule.
-        cost = small**0.5 * (large**0.25 / len(groups) ** 0.5 if task is Task.NAME else 1)
-        met.append([*shared, *pair, same if task is Task.NAME else same > 0.5, weight * cost])
+        cost = small**0.5 * (large**0.25 / len(groups) ** 0.5 if task is ModelPurpose.NAME else 1)
+        met.append(
+            [*shared, *pair, same if task is ModelPurpose.NAME else same > 0.5, weight * cost]
+        )
         return model(pair) if model else same * jitter.uniform(0.5, 1)
 
-    (merge_likeliest if task is Task.NAME else grow_body)(groups, record, EXPLORING_CHANCE)
+    (merge_likeliest if task is ModelPurpose.NAME else grow_body)(groups, record, EXPLORING_CHANCE)
     return Examples(block.name, np.array(met, dtype=np.float32))
 
 
-def gather(task: Task) -> list[Examples]:
+def gather(task: ModelPurpose) -> list[Examples]:
     """The pairs of all rounds but the first, which the labels steered."""
     network, met = None, []
     for turn in range(ROUNDS):
         chance = random.Random(turn)
-        make = name_blocks if task is Task.NAME else mixed_lists
+        make = name_blocks if task is ModelPurpose.NAME else mixed_lists
         made = [(b, SET_WEIGHTS[s]) for s in SETS for b in make(blocks(s, "dev"), chance)]
         found = [examples(task, b, weight, network) for b, weight in made if len(b.people) > 1]
         met = [one for one in (found + met if turn > 1 else found) if one.table.size]
@@ -79,7 +83,7 @@ def gather(task: Task) -> list[Examples]:
     return met
 
 
-def by_fold(found: Sequence[Examples], decay: float) -> Callable[[str], Network]:
+def by_fold(found: Sequence[Examples], decay: float) -> Callable[[str], NamesakeModel]:
     """For each name, a network that was fitted without it."""
     networks = [
         fit([one.table for one in found if fold(one.name) != k], decay) for k in range(FOLDS)
@@ -87,8 +91,10 @@ def by_fold(found: Sequence[Examples], decay: float) -> Callable[[str], Network]
     return lambda name: networks[fold(name)]
 
 
-def cross_validate(met: dict[Task, list[Examples]]) -> None:
-    for_name, for_list = (by_fold(met[task], DECAYS[task]) for task in (Task.NAME, Task.LIST))
+def cross_validate(met: dict[ModelPurpose, list[Examples]]) -> None:
+    for_name, for_list = (
+        by_fold(met[task], DECAYS[task]) for task in (ModelPurpose.NAME, ModelPurpose.LIST)
+    )
     for name, cut in product(SETS[:2], (0.4, 0.5, 0.6)):
         labelled = [
             (b, cluster_mentions(b.mentions, network=for_name(b.name), least=cut))
@@ -105,11 +111,12 @@ def cross_validate(met: dict[Task, list[Examples]]) -> None:
 
 
 if __name__ == "__main__":
-    gathered = {task: gather(task) for task in Task}
+    gathered = {task: gather(task) for task in ModelPurpose}
     if "--folds" in sys.argv:
         cross_validate(gathered)
     else:
         fitted = {
-            task: asdict(fit([one.table for one in gathered[task]], DECAYS[task])) for task in Task
+            task: asdict(fit([one.table for one in gathered[task]], DECAYS[task]))
+            for task in ModelPurpose
         }
         TARGET.write_text(json.dumps(fitted, separators=(",", ":")) + "\n")

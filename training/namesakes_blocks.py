@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from benchmarks.identity.labelled import Block
-from byline.identity.namesakes_profile import Mention
+from byline.identity.namesakes.evidence import Mention
 from byline.names.comparable import comparable_name
 from byline.names.name import Name
 

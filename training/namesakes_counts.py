@@ -9,8 +9,8 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from benchmarks.identity.labelled import SETS, blocks, rows
-from byline.identity.namesakes_frequency import COUNTS_FILE, hashed, name_keys
-from byline.identity.namesakes_profile import place_words, topic_words
+from byline.identity.namesakes.evidence import place_words, topic_words
+from byline.identity.namesakes.frequency import COUNTS_FILE, hashed, name_keys
 from byline.names.name import Name
 
 TARGET = Path(__file__).resolve().parents[1] / "byline" / "identity" / COUNTS_FILE

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from byline.identity.namesakes_model import Network
+from byline.identity.namesakes.model import NamesakeModel
 
 NETWORKS, UNITS, STEPS, BATCH, RATE = 2, 10, 2500, 512, 0.01
 
 
-def fit(tables: list[np.ndarray], decay: float) -> Network:
+def fit(tables: list[np.ndarray], decay: float) -> NamesakeModel:
     """Several small networks side by side, whose mean is one network."""
     table = np.vstack(tables)
     x, y, share = table[:, :-2], table[:, -2], table[:, -1].astype(float)
@@ -19,7 +19,7 @@ def fit(tables: list[np.ndarray], decay: float) -> Network:
     biases = np.concatenate([one[1] for one in fitted]) - mean @ hidden
     output = np.concatenate([one[2] for one in fitted]) / NETWORKS
     bias = float(np.mean([one[3] for one in fitted]))
-    return Network(*(a.round(4).tolist() for a in (hidden.T, biases, output)), round(bias, 4))
+    return NamesakeModel(*(a.round(4).tolist() for a in (hidden.T, biases, output)), round(bias, 4))
 
 
 def _descend(

@@ -11,9 +11,8 @@ from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks.identity.labelled import SETS, blocks
-from byline.identity.namesakes_frequency import hashed
-from byline.identity.namesakes_profile import topic_words
-from byline.identity.namesakes_topics import TOPICS_FILE, ZERO
+from byline.identity.namesakes.evidence import TOPICS_FILE, ZERO, topic_words
+from byline.identity.namesakes.frequency import hashed
 
 TARGET = Path(__file__).resolve().parents[1] / "byline" / "identity" / TOPICS_FILE
 AXES, LEAST_PAPERS, LARGEST = 24, 4, 31

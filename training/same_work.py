@@ -15,15 +15,15 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.metrics import f1_score
 
 from benchmarks.identity import labelled
-from byline.identity.loose_records import as_listing
-from byline.identity.pair_features import features
-from byline.identity.pair_model import MODEL_FILE
-from byline.identity.pairs import in_order, left_to_model
-from byline.identity.sketch import Sketch, sketch
+from byline.identity.works.features import features
+from byline.identity.works.match_record import MatchRecord, match_record
+from byline.identity.works.pair_model import MODEL_FILE
+from byline.identity.works.pairs import in_order, left_to_model
+from byline.identity.works.plain_records import as_listing
 
 ROOT = Path(__file__).resolve().parents[1]
 SETS = ("dblp-scholar", "dblp-acm")
-NAMES = list(features(Sketch(), Sketch()))
+NAMES = list(features(MatchRecord(), MatchRecord()))
 # More agreement never lowers the score, which keeps the trees sane on records unlike these.
 RISING = ("title_ratio", "title_partial", "title_token_set", "title_prefix", "shared_words")
 FALLING = (
@@ -42,7 +42,11 @@ BLANKED_WEIGHT = 0.1
 def read_pairs(name, split):
     rows = labelled.rows(f"deduplication/{name}.{split}.jsonl.gz")
     return [
-        (sketch(as_listing(row["left"])), sketch(as_listing(row["right"])), bool(row["match"]))
+        (
+            match_record(as_listing(row["left"])),
+            match_record(as_listing(row["right"])),
+            bool(row["match"]),
+        )
         for row in rows
     ]
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from benchmarks.rig import data
-from byline.identity.namesakes_profile import Mention
+from byline.identity.namesakes.evidence import Mention
 from byline.names.parsing import parse_name
 
 SETS = ("arnetminer", "qian", "han-dblp")

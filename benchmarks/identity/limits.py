@@ -12,9 +12,9 @@ from itertools import islice
 from benchmarks.identity.literature import Literature
 from benchmarks.rig import Figure, costs, duration
 from byline.identity.namesakes import doubtful
-from byline.identity.notices import LONGEST_TITLE
-from byline.identity.sketch import AUTHORS_KEPT, sketch
-from byline.identity.works import cluster
+from byline.identity.works.clustering import cluster
+from byline.identity.works.match_record import AUTHORS_KEPT, match_record
+from byline.identity.works.notices import LONGEST_TITLE
 from byline.records import AuthorList
 
 
@@ -28,7 +28,7 @@ def literature():
 
 
 def match(given):
-    return cluster({str(number): sketch(listing) for number, listing in enumerate(given)})
+    return cluster({str(number): match_record(listing) for number, listing in enumerate(given)})
 
 
 def one_persons(size):

@@ -14,9 +14,9 @@ from rapidfuzz import fuzz
 from benchmarks.identity.labelled import rows
 from benchmarks.rig import Figure
 from byline import same_work
-from byline.identity.loose_records import as_listing
-from byline.identity.sketch import sketch
-from byline.identity.works import cluster, linked
+from byline.identity.works.clustering import cluster, linked
+from byline.identity.works.match_record import match_record
+from byline.identity.works.plain_records import as_listing
 from byline.names.folding import fold
 
 # The baseline's least title ratio, as chosen on the valid split, and the target.
@@ -47,7 +47,7 @@ def on_pairs(name, least, target):
     beside = f"title ratio and year: {f1(accepted(lambda a, b: like_titles(a, b, least)), true)}"
     ours = scores(accepted(same_work), true)
     yield Figure(f"{name} test pairs, `same_work`", ours, f"{beside}; target {target}")
-    merged = accepted(lambda a, b: linked(sketch(as_listing(a)), sketch(as_listing(b))))
+    merged = accepted(lambda a, b: linked(match_record(as_listing(a)), match_record(as_listing(b))))
     yield Figure(f"{name} test pairs, as clustering decides", scores(merged, true), beside)
 
 
@@ -65,7 +65,9 @@ def pairs_by(labels):
 def clustered(records):
     """DOIs are withheld, so that only the fuzzy match is tried."""
     listings = (as_listing({**record, "doi": None}) for record in records)
-    return pairs_within(cluster({str(n): sketch(listing) for n, listing in enumerate(listings)}))
+    return pairs_within(
+        cluster({str(n): match_record(listing) for n, listing in enumerate(listings)})
+    )
 
 
 def measure():

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Generic, TypeVar
 
-from byline.identity.blocking import blocking_keys
-from byline.identity.pairs import linked
-from byline.identity.sketch import Sketch, sketch
+from byline.identity.works.blocking import blocking_keys
+from byline.identity.works.match_record import MatchRecord, match_record
+from byline.identity.works.pairs import linked
 from byline.names.comparing import compatible, family_key
 from byline.names.parsing import parse_name
 from byline.records import AuthorList, Listing, PublicationList
@@ -44,13 +44,13 @@ class PaperIndex(Generic[T]):
     """Values, found by any description of the paper that each was filed under."""
 
     def __init__(self) -> None:
-        self._filed: dict[str, list[tuple[Sketch, T]]] = {}
+        self._filed: dict[str, list[tuple[MatchRecord, T]]] = {}
 
-    def add(self, drawn: Sketch, value: T) -> None:
+    def add(self, drawn: MatchRecord, value: T) -> None:
         for key in blocking_keys(drawn):
             self._filed.setdefault(key, []).append((drawn, value))
 
-    def find(self, drawn: Sketch) -> T | None:
+    def find(self, drawn: MatchRecord) -> T | None:
         near = (pair for key in sorted(blocking_keys(drawn)) for pair in self._filed.get(key, ()))
         return next((value for other, value in near if linked(drawn, other)), None)
 
@@ -60,7 +60,7 @@ def distinct(listings: Iterable[Listing]) -> list[Listing]:
     seen: PaperIndex[Listing] = PaperIndex()
     kept = []
     for listing in dict.fromkeys(listings):
-        if seen.find(drawn := sketch(listing)) is None:
+        if seen.find(drawn := match_record(listing)) is None:
             seen.add(drawn, listing)
             kept.append(listing)
     return kept

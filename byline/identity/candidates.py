@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from byline.identity.affiliations import same_institution
-from byline.identity.namesakes_frequency import is_distinctive
+from byline.identity.namesakes.frequency import is_distinctive
 from byline.identity.people import best_fit
 from byline.names.comparing import Fit, blocking_keys
 from byline.names.folding import words
@@ -15,7 +15,7 @@ from byline.records import Candidate, Member
 
 
 @dataclass(frozen=True, slots=True)
-class Ranked:
+class RankedCandidate:
     """A profile, with what speaks for and against it."""
 
     candidate: Candidate
@@ -27,7 +27,7 @@ class Choice:
     """`chosen` is None where someone must decide; `ranked` has every profile, best first."""
 
     chosen: Candidate | None
-    ranked: tuple[Ranked, ...]
+    ranked: tuple[RankedCandidate, ...]
     reason: str
 
 
@@ -64,7 +64,7 @@ def choose(member: Member, candidates: Sequence[Candidate]) -> Choice:
     distinct = {(c.source, c.id): c for c in sorted(candidates, key=repr)}
     cases = sorted((_weigh(member, names, c) for c in distinct.values()), key=_rank, reverse=True)
     chosen, reason = _by_identifier(cases) or _by_name(member, names[0], cases)
-    ranked = tuple(Ranked(case.candidate, _evidence(case)) for case in cases)
+    ranked = tuple(RankedCandidate(case.candidate, _evidence(case)) for case in cases)
     return Choice(chosen.candidate if chosen else None, ranked, reason)
 
 

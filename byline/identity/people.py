@@ -10,7 +10,7 @@ from byline.names.name import Name
 from byline.records import Author, AuthorList
 
 
-class Answer(StrEnum):
+class AuthorMatch(StrEnum):
     """What a byline can tell, since it may show only some of the authors."""
 
     YES = "yes"
@@ -83,20 +83,24 @@ def _schemes(ids: Collection[str]) -> set[str]:
     return {one.partition(":")[0] for one in ids}
 
 
-def has_author(names: Sequence[Name], ids: Collection[str], authors: AuthorList) -> Answer:
+def has_author(names: Sequence[Name], ids: Collection[str], authors: AuthorList) -> AuthorMatch:
     """Whether this person wrote a paper: the test for their own citations of their work."""
     found = [authors.people[place - 1] for place in places(names, ids, authors)]
     if not found:
-        return Answer.NO if names_everyone(authors) else Answer.UNKNOWN
+        return AuthorMatch.NO if names_everyone(authors) else AuthorMatch.UNKNOWN
     identified = any(one in ids for one in found[0].ids)
-    return Answer.YES if identified or _is_firm(best_fit(names, found[0].name)) else Answer.UNKNOWN
+    return (
+        AuthorMatch.YES
+        if identified or _is_firm(best_fit(names, found[0].name))
+        else AuthorMatch.UNKNOWN
+    )
 
 
-def shared_author(a: AuthorList, b: AuthorList) -> Answer:
+def shared_author(a: AuthorList, b: AuthorList) -> AuthorMatch:
     """Whether two papers have an author in common, or are signed by the same group."""
     ids = {one for author in a.people for one in author.ids}
     if any(not ids.isdisjoint(author.ids) for author in b.people) or _groups(a) & _groups(b):
-        return Answer.YES
+        return AuthorMatch.YES
     by_key: dict[str, set[Author]] = defaultdict(set)
     for author in a.people:
         for key in blocking_keys(author.name):
@@ -106,9 +110,9 @@ def shared_author(a: AuthorList, b: AuthorList) -> Answer:
         for other in {o for key in blocking_keys(author.name) for o in by_key.get(key, ())}:
             found = None if ids_conflict(author.ids, other.ids) else fit(author.name, other.name)
             if _is_firm(found):
-                return Answer.YES
+                return AuthorMatch.YES
             certain = certain and found is None
-    return Answer.NO if certain else Answer.UNKNOWN
+    return AuthorMatch.NO if certain else AuthorMatch.UNKNOWN
 
 
 def _groups(authors: AuthorList) -> set[tuple[str, ...]]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 
-from byline.identity.candidates import Ranked
+from byline.identity.candidates import RankedCandidate
 from byline.indices.values import Record
 from byline.records import Member
 from byline.results.work import Work
@@ -67,7 +67,7 @@ class Assessment:
     sources: tuple[str, ...] = ()
     """Those that gave citation counts, or a paper that no other gave."""
     notes: tuple[str, ...] = ()
-    options: tuple[Ranked, ...] = ()
+    options: tuple[RankedCandidate, ...] = ()
     decisions: tuple[str, ...] = ()
     held: tuple[str, ...] = ()
     """Why each list awaits review: a sudden change, or a file that seems to be someone else's."""

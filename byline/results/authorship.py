@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from byline.identity.namesakes_doubts import doubtful
-from byline.identity.people import Answer, has_author, places, shared_author
+from byline.identity.namesakes.outliers import doubtful
+from byline.identity.people import AuthorMatch, has_author, places, shared_author
 from byline.names.comparing import compatible
 from byline.names.folding import fold
 from byline.names.name import Name
@@ -123,20 +123,22 @@ def self_citations(
     citations: Count,
 ) -> tuple[Count, Count]:
     """Citations by the person's own papers, and by papers that share any author with this one."""
-    own: Counter[Answer] = Counter()
-    shared: Counter[Answer] = Counter()
+    own: Counter[AuthorMatch] = Counter()
+    shared: Counter[AuthorMatch] = Counter()
     for other in citing:
         by_person = has_author(names, ids, other)
         own[by_person] += 1
-        shared[by_person if by_person is Answer.YES else shared_author(byline, other)] += 1
+        shared[by_person if by_person is AuthorMatch.YES else shared_author(byline, other)] += 1
     return _as_count(own, citations), _as_count(shared, citations)
 
 
-def _as_count(answers: Counter[Answer], citations: Count) -> Count:
+def _as_count(answers: Counter[AuthorMatch], citations: Count) -> Count:
     """Citing works seldom number exactly what the source counted; the gap can be either kind."""
     surplus = max(0, answers.total() - citations.low)
-    low = max(0, answers[Answer.YES] - surplus)
+    low = max(0, answers[AuthorMatch.YES] - surplus)
     if citations.high is None:
         return Count(low, None)
     unseen = max(0, citations.high - answers.total())
-    return Count(low, min(citations.high, answers[Answer.YES] + answers[Answer.UNKNOWN] + unseen))
+    return Count(
+        low, min(citations.high, answers[AuthorMatch.YES] + answers[AuthorMatch.UNKNOWN] + unseen)
+    )

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from byline.identity.sketch import sketch
-from byline.identity.works import cluster
+from byline.identity.works.clustering import cluster
+from byline.identity.works.match_record import match_record
 from byline.records import Listing, Member, PublicationList
 from byline.results.assess import Inputs, assess
 from byline.results.keys import key_of, listing_id
@@ -31,7 +31,7 @@ def inputs_of(member: Member, lists: Sequence[PublicationList]) -> Inputs:
     listings: dict[str, Listing] = {key: listing for rows in keyed for key, listing in rows}
     works, bylines = {}, {}
     work_of: dict[str, str] = {}
-    for keys in cluster({key: sketch(listing) for key, listing in listings.items()}):
+    for keys in cluster({key: match_record(listing) for key, listing in listings.items()}):
         works[keys[0]], bylines[keys[0]] = describe([listings[key] for key in keys])
         work_of |= dict.fromkeys(keys, keys[0])
     gathered = [

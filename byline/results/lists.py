@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from datetime import UTC, date, datetime, time
 
-from byline.identity.candidates import Ranked
-from byline.identity.outlets import is_preprint
+from byline.identity.candidates import RankedCandidate
+from byline.identity.works.venues import is_preprint
 from byline.records import Count, FileRows, Kind, Listing, PublicationList, Totals
 
 NEVER_COUNTING = frozenset({"orcid", "dblp", "arxiv", "homepage"})
@@ -77,7 +77,7 @@ class Failure:
     """Why the latest request for a list gave none."""
 
     message: str
-    options: tuple[Ranked, ...] = ()
+    options: tuple[RankedCandidate, ...] = ()
     """Not empty where someone must choose the person."""
 
 

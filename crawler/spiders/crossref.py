@@ -10,8 +10,8 @@ from dataclasses import replace
 
 from scrapy import Request
 
-from byline.identity.sketch import sketch
-from byline.identity.works import linked
+from byline.identity.works.clustering import linked
+from byline.identity.works.match_record import match_record
 from byline.records import Candidate, Listing, PublicationList
 from byline.sources import crossref
 from byline.sources.replies import Reply
@@ -60,8 +60,10 @@ class CrossrefSpider(SourceSpider):
         first_authors = (author.name.family for author in paper.authors.people[:2])
         words = " ".join([paper.title[:_LONGEST_TITLE], *first_authors, str(paper.year or "")])
         results = await self._works({"query.bibliographic": words.strip(), "rows": _RIVALS})
-        sought = sketch(paper)
-        return PublicationList(self.name, tuple(r for r in results if linked(sought, sketch(r))))
+        sought = match_record(paper)
+        return PublicationList(
+            self.name, tuple(r for r in results if linked(sought, match_record(r)))
+        )
 
     async def look_up_batch(self, queries: Sequence[Query]) -> Mapping[str, PublicationList]:
         condition = ",".join(f"doi:{query.value}" for query in queries)

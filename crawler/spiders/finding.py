@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from byline.errors import BylineError
-from byline.identity.candidates import Ranked, choose
+from byline.identity.candidates import RankedCandidate, choose
 from byline.names.folding import fold, words
 from byline.names.parsing import parse_name
 from byline.records import Candidate, Member
@@ -25,7 +25,7 @@ _PLAIN_MARKS = str.maketrans("’ʼ‐‑–“”", "''     ")
 class Ambiguous(BylineError):
     """Someone must choose among these profiles."""
 
-    def __init__(self, message: str, ranked: Sequence[Ranked]) -> None:
+    def __init__(self, message: str, ranked: Sequence[RankedCandidate]) -> None:
         super().__init__(message)
         self.failure = Failure(message, tuple(ranked[:_MOST_OPTIONS]))
 

@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 import msgspec
 
-from byline.identity.candidates import Ranked
+from byline.identity.candidates import RankedCandidate
 from byline.indices.catalogue import describe
 from byline.indices.rounding import decimals_needed
 from byline.results.comparison.moves import moved_indicators
@@ -37,7 +37,9 @@ _COMMANDS = {
 
 
 def queue_lines(
-    queue: Sequence[tuple[int, Question]], profiles: Mapping[int, Sequence[Ranked]], total: int
+    queue: Sequence[tuple[int, Question]],
+    profiles: Mapping[int, Sequence[RankedCandidate]],
+    total: int,
 ) -> Iterator[str]:
     for who, question in queue:
         yield f"{question.person}:" + (f" “{question.title}”" if question.work_key else "")

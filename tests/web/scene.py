@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sqlalchemy import select
 
-from byline.identity.candidates import Ranked
+from byline.identity.candidates import RankedCandidate
 from byline.records import Candidate, Member
 from byline.results.lists import Failure
 from models import runs
@@ -29,7 +29,9 @@ CUT = listing("Glacier surges in Svalbard", 12, "Ada Bruni; Carlo Dalla; ...")
 PRIVATE = listing("Salt marsh sediments and storm surges", 4321, "Carlo Dalla")
 MARKED = listing(f"Peat fires {MARKUP}", 7, f"Éva Fodor; {MARKUP}; ...", venue=MARKUP)
 PROFILES = tuple(
-    Ranked(Candidate("openalex", number, "Gus Holm", affiliations=(place,)), ("same name",))
+    RankedCandidate(
+        Candidate("openalex", number, "Gus Holm", affiliations=(place,)), ("same name",)
+    )
     for number, place in (("A5000000001", "Lund"), ("A5000000002", MARKUP))
 )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from sqlalchemy import Connection
 
 from byline.documents.own_papers import PaperIndex
-from byline.identity.sketch import Sketch, sketch
+from byline.identity.works.match_record import MatchRecord, match_record
 from byline.results.keys import listing_id
 from models import matching, works
 from models.discovery import citations, proposals
@@ -33,15 +33,15 @@ def _targets(
     """A work in the database, or else a paper that this crawl proposes."""
     proposed: PaperIndex[Target] = PaperIndex()
     for listing in (paper.listing for proposal in found for paper in proposal.papers):
-        proposed.add(sketch(listing), Target(listing_id(listing), listing.title))
+        proposed.add(match_record(listing), Target(listing_id(listing), listing.title))
     for document in documents:
         for position, citation in enumerate(citations.of_document(connection, document)):
-            drawn = sketch(citation.cited.listing)
+            drawn = match_record(citation.cited.listing)
             if target := _stored_work(connection, drawn) or proposed.find(drawn):
                 yield (document, position), target
 
 
-def _stored_work(connection: Connection, drawn: Sketch) -> Target | None:
+def _stored_work(connection: Connection, drawn: MatchRecord) -> Target | None:
     """A reference that fits two works is linked to neither."""
     fitting = works.load(connection, matching.works_like(connection, drawn))
     targets = [Target(number, work.title) for number, work in fitting.items()]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from byline.identity.affiliations import same_institution
-from byline.identity.people import Answer, names_everyone
+from byline.identity.people import AuthorMatch, names_everyone
 from byline.records import Author
 from byline.topics.paper import LARGEST_TEAM, Paper
 from byline.topics.referees.pool import Pool
@@ -68,11 +68,13 @@ class Screening:
         own = {paper.id: paper for paper in self._pool.recent(referee.key)}
         for key, paper in (self._their_papers | own).items():
             wrote = (
-                Answer.YES if key in own else self._pool.signed(referee.names, referee.ids, paper)
+                AuthorMatch.YES
+                if key in own
+                else self._pool.signed(referee.names, referee.ids, paper)
             )
-            if wrote is not Answer.NO and (match := self._signer(paper)):
+            if wrote is not AuthorMatch.NO and (match := self._signer(paper)):
                 dated = paper.year is not None
-                yield paper, match.author, match.certain and wrote is Answer.YES and dated
+                yield paper, match.author, match.certain and wrote is AuthorMatch.YES and dated
 
     def _signer(self, paper: Paper) -> _Match | None:
         """The submission's author who most surely wrote this paper too."""
@@ -80,8 +82,10 @@ class Screening:
             # Their own list has the paper, even where its byline is cut before their name.
             found = [self.authors[key] for key in sorted(paper.people) if key in self.authors]
             for author in self._byline.people:
-                if (answer := self._pool.signed([author.name], author.ids, paper)) is not Answer.NO:
-                    found.append(_Match(author, answer is Answer.YES))
+                if (
+                    answer := self._pool.signed([author.name], author.ids, paper)
+                ) is not AuthorMatch.NO:
+                    found.append(_Match(author, answer is AuthorMatch.YES))
             self._signers[paper.id] = max(found, key=lambda one: one.certain, default=None)
         return self._signers[paper.id]
 

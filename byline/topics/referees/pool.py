@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from byline.identity.people import Answer, has_author, places
+from byline.identity.people import AuthorMatch, has_author, places
 from byline.names.comparing import blocking_keys
 from byline.names.name import Name
 from byline.records import Author, AuthorList
@@ -39,25 +39,25 @@ class Pool:
         fitting = [
             (one, answer)
             for one in map(self.referees.__getitem__, sorted(keys))
-            if (answer := has_author(one.names, one.ids, alone)) is not Answer.NO
+            if (answer := has_author(one.names, one.ids, alone)) is not AuthorMatch.NO
         ]
         return [
-            (one, _share(one.ids, author.ids) or (answer is Answer.YES and len(fitting) == 1))
+            (one, _share(one.ids, author.ids) or (answer is AuthorMatch.YES and len(fitting) == 1))
             for one, answer in fitting
         ]
 
-    def signed(self, names: Sequence[Name], ids: Sequence[str], paper: Paper) -> Answer:
+    def signed(self, names: Sequence[Name], ids: Sequence[str], paper: Paper) -> AuthorMatch:
         """Whether someone is among the names that a byline shows."""
         index = self._byline(paper)
         near = sorted({at for handle in _handles(names, ids) for at in index.get(handle, ())})
         if not near:
-            return Answer.NO
+            return AuthorMatch.NO
         byline = AuthorList(tuple(paper.authors.people[at] for at in near), complete=True)
         answer = has_author(names, ids, byline)
-        if answer is Answer.YES and paper.team_size > LARGEST_TEAM:
+        if answer is AuthorMatch.YES and paper.team_size > LARGEST_TEAM:
             # Among so many names, one that fits may well be a namesake's.
             found = byline.people[places(names, ids, byline)[0] - 1]
-            return answer if _share(ids, found.ids) else Answer.UNKNOWN
+            return answer if _share(ids, found.ids) else AuthorMatch.UNKNOWN
         return answer
 
     def _byline(self, paper: Paper) -> dict[str, list[int]]:

@@ -1,6 +1,12 @@
 import pytest
 
-from byline.identity.people import Answer, conflicting_aliases, has_author, places, shared_author
+from byline.identity.people import (
+    AuthorMatch,
+    conflicting_aliases,
+    has_author,
+    places,
+    shared_author,
+)
 from byline.names.parsing import parse_name
 from byline.records import Author, AuthorList
 
@@ -55,18 +61,22 @@ def test_one_of_three_thousand():
 @pytest.mark.parametrize(
     ("a", "b", "expected"),
     [
-        (byline("A Bruni; C Dalla"), byline("Carlo Dalla", cut=True), Answer.YES),
-        (byline("A Bruni"), byline("C Dalla"), Answer.NO),
-        (byline("A Bruni"), byline("C Dalla", cut=True), Answer.UNKNOWN),
-        (byline("A Bruni"), byline("C Dalla", stated_count=1), Answer.NO),
-        (byline("A Bruni"), AuthorList(), Answer.UNKNOWN),
-        (byline("A Bruni"), byline("C Dalla", complete=True, groups=("X Team",)), Answer.UNKNOWN),
-        (byline("A Bruni@orcid:1"), byline("A Fermo@orcid:1"), Answer.YES),
-        (byline("W Wang@orcid:1"), byline("W Wang@orcid:2"), Answer.NO),
-        (byline("Wei Li"), byline("Li Wei"), Answer.UNKNOWN),
-        (byline("Bruni"), byline("A Bruni"), Answer.UNKNOWN),
-        (byline("Suharto"), byline("Suharto"), Answer.YES),
-        (AuthorList(groups=("The X Team",)), AuthorList(groups=("X team",)), Answer.YES),
+        (byline("A Bruni; C Dalla"), byline("Carlo Dalla", cut=True), AuthorMatch.YES),
+        (byline("A Bruni"), byline("C Dalla"), AuthorMatch.NO),
+        (byline("A Bruni"), byline("C Dalla", cut=True), AuthorMatch.UNKNOWN),
+        (byline("A Bruni"), byline("C Dalla", stated_count=1), AuthorMatch.NO),
+        (byline("A Bruni"), AuthorList(), AuthorMatch.UNKNOWN),
+        (
+            byline("A Bruni"),
+            byline("C Dalla", complete=True, groups=("X Team",)),
+            AuthorMatch.UNKNOWN,
+        ),
+        (byline("A Bruni@orcid:1"), byline("A Fermo@orcid:1"), AuthorMatch.YES),
+        (byline("W Wang@orcid:1"), byline("W Wang@orcid:2"), AuthorMatch.NO),
+        (byline("Wei Li"), byline("Li Wei"), AuthorMatch.UNKNOWN),
+        (byline("Bruni"), byline("A Bruni"), AuthorMatch.UNKNOWN),
+        (byline("Suharto"), byline("Suharto"), AuthorMatch.YES),
+        (AuthorList(groups=("The X Team",)), AuthorList(groups=("X team",)), AuthorMatch.YES),
     ],
 )
 def test_shared_author(a, b, expected):
@@ -75,10 +85,10 @@ def test_shared_author(a, b, expected):
 
 def test_has_author():
     ada = names("Ada Bruni")
-    assert has_author(ada, (), byline("A Bruni", cut=True)) is Answer.YES
-    assert has_author(ada, ["orcid:1"], byline("A Fermo@orcid:1")) is Answer.YES
-    assert has_author(ada, (), byline("C Dalla")) is Answer.NO
-    assert has_author(ada, (), byline("C Dalla", cut=True)) is Answer.UNKNOWN
+    assert has_author(ada, (), byline("A Bruni", cut=True)) is AuthorMatch.YES
+    assert has_author(ada, ["orcid:1"], byline("A Fermo@orcid:1")) is AuthorMatch.YES
+    assert has_author(ada, (), byline("C Dalla")) is AuthorMatch.NO
+    assert has_author(ada, (), byline("C Dalla", cut=True)) is AuthorMatch.UNKNOWN
 
 
 def test_a_coauthor_is_refused_as_an_alias():

@@ -4,7 +4,7 @@ import pytest
 from lxml import html
 
 from byline.authors.extraction import Evidence
-from byline.identity.candidates import Ranked
+from byline.identity.candidates import RankedCandidate
 from byline.indices.catalogue import ALL_KEYS
 from byline.indices.rules import Rules
 from byline.records import Candidate, Count
@@ -88,7 +88,7 @@ def test_rankings_come_only_on_request(tmp_path):
 
 
 def test_failed_and_ambiguous_people_have_reasons_and_no_figures(tmp_path):
-    option = Ranked(Candidate("openalex", "A7", "W. Wang"), ("same name",))
+    option = RankedCandidate(Candidate("openalex", "A7", "W. Wang"), ("same name",))
     page = page_of(tmp_path, report(failed(), failed("Wei Wang", Status.AMBIGUOUS, (option,))))
     assert set(map(words, page.xpath("//*[@id='researchers']//td[@class='n']"))) == {"unknown"}
     assert "The source refused." in words(page.get_element_by_id("person-1"))

@@ -6,15 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from byline.identity.blocking import blocking_keys
-from byline.identity.notices import is_retraction_notice
-from byline.identity.sketch import Sketch, sketch
-from byline.identity.works import (
-    cluster,
-    is_preprint,
-    linked,
-    looks_retracted,
-)
+from byline.identity.works.blocking import blocking_keys
+from byline.identity.works.clustering import cluster, is_preprint, linked, looks_retracted
+from byline.identity.works.match_record import MatchRecord, match_record
+from byline.identity.works.notices import is_retraction_notice
 from byline.names.name import Name
 from byline.records import Author, AuthorList, Kind, Listing
 
@@ -36,7 +31,7 @@ def listing(title=TITLE, **more):
 
 
 def works(together=(), apart=(), **listings):
-    sketches = {key: sketch(each) for key, each in listings.items()}
+    sketches = {key: match_record(each) for key, each in listings.items()}
     return " ".join(map("".join, cluster(sketches, together=together, apart=apart)))
 
 
@@ -139,7 +134,7 @@ def test_a_title_in_two_languages_finds_its_work_in_either(form, titles):
     ],
 )
 def test_a_subtitle_is_no_translation(title):
-    assert not sketch(listing(title)).parallel
+    assert not match_record(listing(title)).parallel
 
 
 def test_lost_spaces_do_not_make_a_listing_ambiguous():
@@ -152,7 +147,7 @@ def test_lost_spaces_do_not_make_a_listing_ambiguous():
 def test_a_line_break_printed_as_an_escape_is_a_space():
     late = listing(TITLE.replace(" with", "\\n with"), venue="arXiv", year=2022)
     assert works(a=late, b=listing()) == "ab"
-    assert sketch(listing("Masses of $\\nu$ states")).title == "masses nu states"
+    assert match_record(listing("Masses of $\\nu$ states")).title == "masses nu states"
 
 
 def test_a_talk_is_not_the_article_that_adds_a_subtitle_and_changes_the_team():
@@ -181,7 +176,7 @@ def test_a_collaborations_papers_differ_by_any_word():
 
 
 def test_thousands_of_profiles_list_one_work():
-    one = sketch(listing(source="scholar"))
+    one = match_record(listing(source="scholar"))
     twins = {str(n): replace(one, native_id=f"scholar:{n}") for n in range(3000)}
     assert len(cluster(twins)) == 1
     assert len(cluster({key: replace(s, ids=("pmid:1",)) for key, s in twins.items()})) == 1
@@ -240,7 +235,7 @@ def components(sketches, together):
 @given(st.lists(LISTINGS, min_size=2, max_size=9), st.data())
 def test_order_and_other_components_make_no_difference(listings, data):
     listings += data.draw(st.lists(st.sampled_from(listings), max_size=4))
-    sketches = {f"k{n}": sketch(each) for n, each in enumerate(listings)}
+    sketches = {f"k{n}": match_record(each) for n, each in enumerate(listings)}
     key = st.sampled_from(list(sketches))
     together, apart = (data.draw(st.lists(st.tuples(key, key), max_size=n)) for n in (2, 3))
     whole = cluster(sketches, together=together, apart=apart)
@@ -260,21 +255,21 @@ def test_order_and_other_components_make_no_difference(listings, data):
 @settings(max_examples=200)
 @given(LISTINGS, LISTINGS)
 def test_linked_is_symmetric(a, b):
-    assert linked(sketch(a), sketch(b)) == linked(sketch(b), sketch(a))
+    assert linked(match_record(a), match_record(b)) == linked(match_record(b), match_record(a))
 
 
 @given(st.text(), st.text(), st.text())
 def test_any_text_can_be_matched(title, family, venue):
-    s = sketch(listing(title, authors=byline(family), venue=venue, doi="10.1/a"))
+    s = match_record(listing(title, authors=byline(family), venue=venue, doi="10.1/a"))
     assert "doi:10.1/a" in blocking_keys(s)
     assert cluster({"a": s, "b": s, "c": replace(s, doi="", ids=())})[0][:2] == ("a", "b")
 
 
 def test_a_sketch_is_small_and_survives_storage():
-    s = sketch(listing(authors=THOUSANDS, doi="10.1/a"))
+    s = match_record(listing(authors=THOUSANDS, doi="10.1/a"))
     stored = msgspec.json.encode(s)
     assert len(stored) < 1000
-    assert msgspec.json.decode(stored, type=Sketch) == s
+    assert msgspec.json.decode(stored, type=MatchRecord) == s
 
 
 @pytest.mark.parametrize(
@@ -288,12 +283,12 @@ def test_a_sketch_is_small_and_survives_storage():
     ],
 )
 def test_a_damaged_copy_shares_a_key(copy):
-    assert blocking_keys(sketch(copy)) & blocking_keys(sketch(listing()))
+    assert blocking_keys(match_record(copy)) & blocking_keys(match_record(listing()))
 
 
 def test_a_main_title_shares_a_key_with_the_whole():
     short, long = (listing(t, authors=byline("Bruni")) for t in ("Quill", f"Quill: {TITLE}"))
-    assert blocking_keys(sketch(short)) & blocking_keys(sketch(long))
+    assert blocking_keys(match_record(short)) & blocking_keys(match_record(long))
 
 
 def test_stock_titles_share_no_key():
@@ -302,7 +297,7 @@ def test_stock_titles_share_no_key():
     papers += [listing("Editorial", year=2018), listing("Editorial")]
     papers += [listing("Editorial", authors=byline("Hale")), listing("Editorial", authors=byline())]
     for a, b in combinations(papers, 2):
-        assert not blocking_keys(sketch(a)) & blocking_keys(sketch(b))
+        assert not blocking_keys(match_record(a)) & blocking_keys(match_record(b))
 
 
 @pytest.mark.parametrize(

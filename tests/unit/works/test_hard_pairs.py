@@ -2,8 +2,8 @@
 
 import pytest
 
-from byline.identity.sketch import sketch
-from byline.identity.works import cluster
+from byline.identity.works.clustering import cluster
+from byline.identity.works.match_record import match_record
 from byline.records import Kind, Listing
 from byline.sources.bylines import author_list
 
@@ -499,7 +499,7 @@ TWO_WORKS = [
 
 
 def works(pair):
-    return len(cluster({str(n): sketch(listing) for n, listing in enumerate(pair)}))
+    return len(cluster({str(n): match_record(listing) for n, listing in enumerate(pair)}))
 
 
 def described(pair):

@@ -5,17 +5,17 @@ from importlib.resources import files
 import pytest
 
 from byline import same_work
-from byline.identity.pair_features import features
-from byline.identity.pair_model import MODEL_FILE
-from byline.identity.sketch import Sketch, sketch
-from byline.identity.works import cluster, is_preprint
+from byline.identity.works.clustering import cluster, is_preprint
+from byline.identity.works.features import features
+from byline.identity.works.match_record import MatchRecord, match_record
+from byline.identity.works.pair_model import MODEL_FILE
 from byline.sources.files import read_files
 
 
 def test_the_model_was_fitted_on_todays_features():
     stored = json.loads(files("byline.identity").joinpath(MODEL_FILE).read_bytes())
-    assert stored["features"] == list(features(Sketch(), Sketch()))
-    someone = Sketch(title="roots", authors=("bruni ada",), year=2019, venue="plant cell")
+    assert stored["features"] == list(features(MatchRecord(), MatchRecord()))
+    someone = MatchRecord(title="roots", authors=("bruni ada",), year=2019, venue="plant cell")
     assert stored["features"] == list(features(someone, someone))
 
 
@@ -37,7 +37,7 @@ def test_one_persons_lists_from_three_sources_merge_by_published_doi(shared):
         for found in read_files([(path.name, path.read_bytes())])
         for listing in found.listings
     ]
-    sketches = {str(n): sketch(listing) for n, listing in enumerate(listings)}
+    sketches = {str(n): match_record(listing) for n, listing in enumerate(listings)}
     works = cluster(sketches)
     dois = [{sketches[key].doi for key in work} - {""} for work in works]
     assert max(map(len, dois)) == 1
@@ -50,7 +50,7 @@ def test_one_persons_lists_from_four_sources(shared):
     paths = [*shared.glob("data/sources/*/denner-works*"), *shared.glob("data/sources/*/*pt-PT*")]
     files = read_files([(path.name, path.read_bytes()) for path in sorted(paths)])
     listings = [listing for found in files for listing in found.listings]
-    keyed = cluster({str(n): sketch(listing) for n, listing in enumerate(listings)})
+    keyed = cluster({str(n): match_record(listing) for n, listing in enumerate(listings)})
     works = [[listings[int(key)] for key in work] for work in keyed]
 
     def holding(words):

@@ -5,9 +5,9 @@ import pytest
 
 from byline import same_work
 from byline.errors import BylineError
-from byline.identity.loose_records import as_listing
-from byline.identity.sketch import sketch
-from byline.identity.works import linked
+from byline.identity.works.clustering import linked
+from byline.identity.works.match_record import match_record
+from byline.identity.works.plain_records import as_listing
 
 PAPER = {
     "title": "Drought tolerance of winter wheat under elevated ozone: a three-year field trial",
@@ -176,7 +176,7 @@ def test_a_recurring_title_is_a_new_work_each_year(title):
 )
 def test_notices_in_other_languages_stay_apart(notice):
     title = notice.format(PAPER["title"])
-    assert sketch(as_listing({"title": title})).role
+    assert match_record(as_listing({"title": title})).role
     assert not verdict({}, {"title": title})
 
 
@@ -184,7 +184,7 @@ def test_notices_in_other_languages_stay_apart(notice):
     "title", ["Correção do solo com calcário", "Respuesta al estrés en trigo", "Réponse du blé"]
 )
 def test_papers_that_open_with_such_words_are_no_notices(title):
-    assert not sketch(as_listing({"title": title})).role
+    assert not match_record(as_listing({"title": title})).role
 
 
 @pytest.mark.parametrize(
@@ -198,7 +198,7 @@ def test_papers_that_open_with_such_words_are_no_notices(title):
 def test_a_garbled_citation_is_probably_the_paper_but_is_not_merged(change):
     cited = PAPER | {"authors": "A Bruni, C Dalla, E Müller"}
     assert same_work(cited, cited | change)
-    assert not linked(sketch(as_listing(cited)), sketch(as_listing(cited | change)))
+    assert not linked(match_record(as_listing(cited)), match_record(as_listing(cited | change)))
 
 
 def test_a_citations_year_is_not_wrong_by_a_decade():

@@ -6,8 +6,27 @@ Each test gives True (they differ), False (they agree) or None (it cannot tell).
 import re
 from collections.abc import Callable
 
-from byline.identity.outlets import Form
-from byline.identity.placing import (
+from byline.identity.works.match_record import MatchRecord
+from byline.identity.works.shared_authors import (
+    bylines_comparable,
+    groups_overlap,
+    is_collaboration,
+    names_found,
+    names_in_full,
+    shared_authors,
+)
+from byline.identity.works.title_differences import Changes, changes
+from byline.identity.works.title_meaning import (
+    exchanged,
+    followed_up,
+    negated_or_narrowed,
+    opposed,
+    plainly_exchanged,
+    reworded,
+)
+from byline.identity.works.titles import Language, is_generic
+from byline.identity.works.venues import VenueType
+from byline.identity.works.volume_and_page import (
     inside_book,
     like_venues,
     one_source,
@@ -17,39 +36,20 @@ from byline.identity.placing import (
     same_place,
     unlike_venues,
 )
-from byline.identity.sketch import Sketch
-from byline.identity.subjects import (
-    exchanged,
-    followed_up,
-    negated_or_narrowed,
-    opposed,
-    plainly_exchanged,
-    reworded,
-)
-from byline.identity.teams import (
-    bylines_comparable,
-    groups_overlap,
-    is_collaboration,
-    names_found,
-    names_in_full,
-    shared_authors,
-)
-from byline.identity.titles import Language, is_generic
-from byline.identity.wording import Changes, changes
 
-Objection = Callable[[Sketch, Sketch], bool | None]
+Objection = Callable[[MatchRecord, MatchRecord], bool | None]
 
 YEARS_TO_PUBLISH = range(-1, 7)
 _SUBTITLE_WORDS = 2
 _ONE_A_WORK = ("pmid:", "arxiv:")
-NEVER_PAPERS = (Form.THESIS, Form.PATENT, Form.RESOURCE)
+NEVER_PAPERS = (VenueType.THESIS, VenueType.PATENT, VenueType.RESOURCE)
 _RECURRING = re.compile(r"\b(?:annual|yearly|year review|highlights|update|edition|whats new)\b")
 _UNIVERSITY = re.compile(r"\b(?:universi|politecnico|institute technology)(?!.*press)")
-_BOUND = {Form.BOOK, Form.CHAPTER}
+_BOUND = {VenueType.BOOK, VenueType.CHAPTER}
 _JSTOR = "10.2307/"
 
 
-def doi_differs(a: Sketch, b: Sketch) -> bool | None:
+def doi_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     if not (a.doi and b.doi):
         return None
     if a.doi == b.doi or f"doi:{a.doi}" in b.ids or f"doi:{b.doi}" in a.ids:
@@ -57,14 +57,14 @@ def doi_differs(a: Sketch, b: Sketch) -> bool | None:
     return None if _registered_twice(a, b) else True
 
 
-def _registered_twice(a: Sketch, b: Sketch) -> bool:
+def _registered_twice(a: MatchRecord, b: MatchRecord) -> bool:
     """JSTOR, or a journal's next publisher, gives an old paper a second DOI."""
     if a.title != b.title or a.year != b.year or is_generic(a.title):
         return False
     return same_place(a, b) or a.doi.startswith(_JSTOR) != b.doi.startswith(_JSTOR)
 
 
-def registry_differs(a: Sketch, b: Sketch) -> bool | None:
+def registry_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     """PubMed and arXiv each give one number to a work."""
     if not (a.ids and b.ids):
         return None
@@ -79,38 +79,38 @@ def registry_differs(a: Sketch, b: Sketch) -> bool | None:
     return verdict
 
 
-def role_differs(a: Sketch, b: Sketch) -> bool | None:
+def role_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     return a.role != b.role if (a.title or a.role) and (b.title or b.role) else None
 
 
-def form_differs(a: Sketch, b: Sketch) -> bool | None:
+def form_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     """A thesis, a talk's abstract or a conference paper is not the article of the same title."""
     forms = {a.form, b.form}
     if len(forms) == 1:
-        return False if a.form and a.form != Form.PREPRINT else None
-    if Form.PREPRINT in forms:
-        return True if forms & {Form.PATENT, Form.RESOURCE, Form.ABSTRACT} else None
+        return False if a.form and a.form != VenueType.PREPRINT else None
+    if VenueType.PREPRINT in forms:
+        return True if forms & {VenueType.PATENT, VenueType.RESOURCE, VenueType.ABSTRACT} else None
     if inside_book(a, b) or inside_book(b, a):
         return True
     # Proceedings come out as books, and as issues of journals.
-    if like_venues(a, b) or same_page(a, b) or forms == {Form.CHAPTER, Form.CONFERENCE}:
+    if like_venues(a, b) or same_page(a, b) or forms == {VenueType.CHAPTER, VenueType.CONFERENCE}:
         return None
-    if Form.UNKNOWN in forms:
-        return True if a.venue and b.venue and forms & {*NEVER_PAPERS, Form.ABSTRACT} else None
+    if VenueType.UNKNOWN in forms:
+        return True if a.venue and b.venue and forms & {*NEVER_PAPERS, VenueType.ABSTRACT} else None
     return forms.isdisjoint(_BOUND) or unlike_venues(a, b) or None
 
 
-def place_differs(a: Sketch, b: Sketch) -> bool | None:
+def place_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     """Another volume of the same venue, or another first page of any."""
     if other_page(a, b) or (other_volume(a, b) and like_venues(a, b)):
         return True
     return False if same_place(a, b) and like_venues(a, b) else None
 
 
-def year_differs(a: Sketch, b: Sketch) -> bool | None:
+def year_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     if not (a.year and b.year):
         return None
-    early, late = a.form == Form.PREPRINT, b.form == Form.PREPRINT
+    early, late = a.form == VenueType.PREPRINT, b.form == VenueType.PREPRINT
     if early or late:
         wait = b.year - a.year if early else a.year - b.year
         # Authors also deposit a paper years after it was published, under the same title.
@@ -123,7 +123,7 @@ def year_differs(a: Sketch, b: Sketch) -> bool | None:
     return (bool(a.venue and b.venue) and not online_first(a, b)) or None
 
 
-def issue_differs(a: Sketch, b: Sketch) -> bool | None:
+def issue_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     """An editor writes an "Editorial" for every issue, and an "Annual report" every year."""
     if same_place(a, b):
         return False
@@ -132,30 +132,30 @@ def issue_differs(a: Sketch, b: Sketch) -> bool | None:
     if is_generic(a.title):
         elsewhere = unlike_venues(a, b) or bool(a.page and b.page and a.page != b.page)
         return elsewhere or one_source(a, b) or a.year != b.year or None
-    yearly = _RECURRING.search(a.title) is not None and Form.PREPRINT not in (a.form, b.form)
+    yearly = _RECURRING.search(a.title) is not None and VenueType.PREPRINT not in (a.form, b.form)
     return (yearly and _dated(a, b) and a.year != b.year) or None
 
 
-def online_first(a: Sketch, b: Sketch) -> bool:
+def online_first(a: MatchRecord, b: MatchRecord) -> bool:
     """Sources date an article by its release or by its issue, which is often the next year."""
     if abs(a.year - b.year) != 1:
         return False
     if same_page(a, b) and (same_place(a, b) or not _like_a_column(a, b)):
         return True
     forms = {a.form, b.form} - _BOUND
-    if not like_venues(a, b) or len(forms) > 1 or Form.CONFERENCE in forms:
+    if not like_venues(a, b) or len(forms) > 1 or VenueType.CONFERENCE in forms:
         return False
     found = changes(a, b)
     changed = found.inserted or found.replaced or followed_up(found)
     return not (changed or one_source(a, b) or _like_a_column(a, b))
 
 
-def _like_a_column(a: Sketch, b: Sketch) -> bool:
+def _like_a_column(a: MatchRecord, b: MatchRecord) -> bool:
     """A regular column has a short title and one author."""
     return min(len(a.authors), len(b.authors)) < 2 and max(len(a.title), len(b.title)) < 35
 
 
-def byline_differs(a: Sketch, b: Sketch) -> bool | None:
+def byline_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     if a.groups and b.groups and not groups_overlap(a, b):
         return True
     if not bylines_comparable(a, b):
@@ -165,7 +165,7 @@ def byline_differs(a: Sketch, b: Sketch) -> bool | None:
     return None if names_found(a, b) or _stray_line(a, b) or _stray_line(b, a) else True
 
 
-def _stray_line(a: Sketch, b: Sketch) -> bool:
+def _stray_line(a: MatchRecord, b: MatchRecord) -> bool:
     """A crawler that misreads a page gives some other line of it as a short byline of initials."""
     if names_in_full(a):
         return False
@@ -180,17 +180,19 @@ def _stray_line(a: Sketch, b: Sketch) -> bool:
     )
 
 
-def wording_differs(a: Sketch, b: Sketch) -> bool | None:
+def wording_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     """One team's papers often differ in a word: "in mice" and "in rats", "7 TeV" and "8 TeV"."""
     return _sibling_titles(a, b, exchanged)
 
 
-def subject_differs(a: Sketch, b: Sketch) -> bool | None:
+def subject_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     """As `wording_differs`, with the benefit of the doubt for a word that may be misread."""
     return _sibling_titles(a, b, plainly_exchanged)
 
 
-def _sibling_titles(a: Sketch, b: Sketch, swapped: Callable[[Changes], bool]) -> bool | None:
+def _sibling_titles(
+    a: MatchRecord, b: MatchRecord, swapped: Callable[[Changes], bool]
+) -> bool | None:
     if not (a.title and b.title):
         return None
     found = changes(a, b)
@@ -206,15 +208,15 @@ def _sibling_titles(a: Sketch, b: Sketch, swapped: Callable[[Changes], bool]) ->
         return True
     if is_collaboration(a) or is_collaboration(b):
         return reworded(found) or None
-    if (a.form == Form.PREPRINT) != (b.form == Form.PREPRINT) and _mostly_one_team(a, b):
+    if (a.form == VenueType.PREPRINT) != (b.form == VenueType.PREPRINT) and _mostly_one_team(a, b):
         return None
     # A source that lists two wordings has seen two papers.
     return (reworded(found) if one_source(a, b) else swapped(found)) or None
 
 
-def sibling_differs(a: Sketch, b: Sketch) -> bool | None:
+def sibling_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     """An added word is mostly a slip, and so is a changed team. In a journal, both are not."""
-    if Form.JOURNAL not in (a.form, b.form) or not like_venues(a, b) or same_place(a, b):
+    if VenueType.JOURNAL not in (a.form, b.form) or not like_venues(a, b) or same_place(a, b):
         return None
     if a.authors_cut or b.authors_cut or not (a.authors and b.authors and _dated(a, b)):
         return None
@@ -222,9 +224,9 @@ def sibling_differs(a: Sketch, b: Sketch) -> bool | None:
     return (other_team and not (found := changes(a, b)).replaced and reworded(found)) or None
 
 
-def version_differs(a: Sketch, b: Sketch) -> bool | None:
+def version_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     """A talk or thesis grows into an article, or a study is followed up, in another venue."""
-    if Form.PREPRINT in (a.form, b.form) or not _dated(a, b) or like_venues(a, b):
+    if VenueType.PREPRINT in (a.form, b.form) or not _dated(a, b) or like_venues(a, b):
         return None
     if _like_a_thesis(a, b) or _like_a_thesis(b, a):
         return True
@@ -239,23 +241,23 @@ def version_differs(a: Sketch, b: Sketch) -> bool | None:
     return (grown and a.author_count != b.author_count) or None
 
 
-def _like_a_thesis(alone: Sketch, team: Sketch) -> bool:
+def _like_a_thesis(alone: MatchRecord, team: MatchRecord) -> bool:
     """Google Scholar gives a thesis no type, and its university as the venue."""
     sole = alone.author_count == 1 < team.author_count and not alone.authors_cut
-    published = team.volume or team.form in (Form.JOURNAL, Form.CONFERENCE)
+    published = team.volume or team.form in (VenueType.JOURNAL, VenueType.CONFERENCE)
     return sole and bool(published) and _UNIVERSITY.search(alone.venue) is not None
 
 
-def translated(a: Sketch, b: Sketch) -> bool:
+def translated(a: MatchRecord, b: MatchRecord) -> bool:
     return {a.language, b.language} == {Language.ENGLISH, Language.OTHER}
 
 
-def _dated(a: Sketch, b: Sketch) -> bool:
+def _dated(a: MatchRecord, b: MatchRecord) -> bool:
     """A listing with no year was mostly cut from a reference list, and its fields are garbled."""
     return bool(a.year and b.year)
 
 
-def _mostly_one_team(a: Sketch, b: Sketch) -> bool:
+def _mostly_one_team(a: MatchRecord, b: MatchRecord) -> bool:
     return 3 * shared_authors(a, b) >= 2 * max(len(a.authors), len(b.authors))
 
 
@@ -273,3 +275,34 @@ OBJECTIONS: tuple[Objection, ...] = (
     sibling_differs,
     version_differs,
 )
+
+
+_ALWAYS = (
+    doi_differs,
+    role_differs,
+    registry_differs,
+    place_differs,
+    issue_differs,
+    subject_differs,
+)
+
+
+def certainly_different(a: MatchRecord, b: MatchRecord) -> bool:
+    """Between two citations, the year, the venue and the byline are too often wrong to decide."""
+    if any(objects(a, b) for objects in _ALWAYS):
+        return True
+    trusted = _catalogued(a, b)
+    return bool(
+        ((trusted or abs(a.year - b.year) > YEARS_TO_PUBLISH[-1]) and year_differs(a, b))
+        or ((trusted or a.form in NEVER_PAPERS or b.form in NEVER_PAPERS) and form_differs(a, b))
+        or ((trusted or (a.groups and b.groups)) and byline_differs(a, b))
+    )
+
+
+def _catalogued(a: MatchRecord, b: MatchRecord) -> bool:
+    """Catalogues give identifiers, dates and whole names, where citations give initials.
+
+    One whole name proves nothing, since a journal's name in the wrong field reads as one.
+    """
+    whole = [names_in_full(s) for s in (a, b) if s.year and 2 * names_in_full(s) > len(s.authors)]
+    return bool(a.ids or b.ids) or sum(whole) > 1

@@ -9,10 +9,10 @@ from importlib.resources import files
 from math import exp
 from operator import mul
 
-MODEL_FILE = "namesakes_model.json"
+MODEL_FILE = "model.json"
 
 
-class Task(StrEnum):
+class ModelPurpose(StrEnum):
     """Each has its own network, because strangers are rare on a list and common under a name."""
 
     NAME = "name"
@@ -20,7 +20,7 @@ class Task(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Network:
+class NamesakeModel:
     """One hidden layer of rectifiers. A unit's weights are the setting's, then the pair's."""
 
     hidden: Sequence[Sequence[float]]
@@ -47,5 +47,5 @@ class Network:
 
 
 @cache
-def shipped_network(task: Task) -> Network:
-    return Network(**json.loads(files(__package__).joinpath(MODEL_FILE).read_bytes())[task])
+def shipped_model(task: ModelPurpose) -> NamesakeModel:
+    return NamesakeModel(**json.loads(files(__package__).joinpath(MODEL_FILE).read_bytes())[task])

@@ -9,7 +9,7 @@ from math import log
 from byline.names.comparable import comparable_name
 from byline.names.name import Name
 
-COUNTS_FILE = "namesakes_counts.json"
+COUNTS_FILE = "counts.json"
 _DISTINCTIVE_FAMILY = 8
 """Fewer bearers than this among the counted names, which are about 65,000."""
 

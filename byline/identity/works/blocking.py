@@ -1,8 +1,8 @@
 """Keys that bring likely duplicates together, so that few pairs are ever compared."""
 
-from byline.identity.placing import is_paged
-from byline.identity.sketch import Sketch, in_each_language
-from byline.identity.titles import is_generic, word_set
+from byline.identity.works.match_record import MatchRecord, in_each_language
+from byline.identity.works.titles import is_generic, word_set
+from byline.identity.works.volume_and_page import is_paged
 
 # Hundreds of a collaboration's titles share these words, under the same first author.
 _STOCK = word_set(
@@ -17,20 +17,20 @@ _FEWEST_LETTERS_ALONE = 20
 _LARGEST_TEAM = 6
 
 
-def blocking_keys(s: Sketch) -> frozenset[str]:
+def blocking_keys(s: MatchRecord) -> frozenset[str]:
     """The listing's identifiers, and about five keys, of which one fault seldom spoils all."""
     identifiers = [*s.ids, s.native_id] if s.native_id else s.ids
     return frozenset((*identifiers, *description_keys(s)))
 
 
-def description_keys(s: Sketch) -> list[str]:
+def description_keys(s: MatchRecord) -> list[str]:
     """The keys that come from the title and the byline."""
     if s.parallel:
         return list({key for each in (s, *in_each_language(s)) for key in _keys(each)})
     return _keys(s)
 
 
-def _keys(s: Sketch) -> list[str]:
+def _keys(s: MatchRecord) -> list[str]:
     lead = _initialled(s.authors[0]) if s.authors else "".join(s.groups)
     words = s.title.split()
     letters = "".join(words)

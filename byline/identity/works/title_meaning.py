@@ -3,9 +3,8 @@
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Prefix
 
-from byline.identity.spelling import contrasting
-from byline.identity.titles import word_set
-from byline.identity.wording import Changes
+from byline.identity.works.title_differences import Changes, contrasting
+from byline.identity.works.titles import word_set
 
 _MISREAD_LIKENESS = 55
 # Words that editors and copyists add, drop or swap without changing what the paper is about.

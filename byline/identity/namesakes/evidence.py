@@ -1,17 +1,40 @@
-"""What a paper or group of papers shows of its author: co-authors, topics, venues, places."""
+"""A paper's subject as a short vector, alike for papers of one field that share no word."""
 
+import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib.resources import files
 from math import sqrt
 
-from byline.identity.affiliation_words import english_words
-from byline.identity.namesakes_frequency import commonness, name_keys
-from byline.identity.namesakes_topics import subject
+from byline.identity.affiliations import english_words
+from byline.identity.namesakes.frequency import commonness, hashed, name_keys
 from byline.names.comparable import comparable_name
 from byline.names.folding import words
 from byline.names.name import Name
+
+TOPICS_FILE = "topics.json"
+ZERO = ord("Z")
+"""A word's vector is stored as one character for each number, counted from this one."""
+
+
+@cache
+def _vectors() -> dict[str, str]:
+    stored: dict[str, str] = json.loads(files(__package__).joinpath(TOPICS_FILE).read_bytes())
+    return stored
+
+
+@lru_cache(maxsize=1 << 13)
+def _vector(stem: str) -> tuple[int, ...]:
+    return tuple([ord(letter) - ZERO for letter in _vectors().get(str(hashed(stem)), "")])
+
+
+def subject(stems: Iterable[str]) -> dict[str, float]:
+    """The sum of the known words' vectors, by axis; empty if no word is known."""
+    columns = zip(*filter(None, map(_vector, stems)), strict=True)
+    return {chr(ZERO + axis): sum(column) for axis, column in enumerate(columns)}
+
 
 _STOP_WORDS = frozenset(
     words("""
@@ -73,7 +96,7 @@ class Bag:
 
 
 @dataclass(slots=True)
-class Profile:
+class AuthorEvidence:
     """The papers thought to be one person's. `members` are their places in the input."""
 
     members: list[int]
@@ -84,7 +107,7 @@ class Profile:
     bags: dict[str, Bag]
     years: list[int]
 
-    def absorb(self, other: "Profile") -> None:
+    def absorb(self, other: "AuthorEvidence") -> None:
         self.members += other.members
         self.names |= other.names
         self.ids |= other.ids
@@ -94,12 +117,12 @@ class Profile:
             bag.absorb(other.bags[kind])
 
 
-def profiles_of(mentions: Sequence[Mention]) -> list[Profile]:
+def evidence_of(mentions: Sequence[Mention]) -> list[AuthorEvidence]:
     """One for each paper."""
     return [_profile(place, mention) for place, mention in enumerate(mentions)]
 
 
-def _profile(place: int, mention: Mention) -> Profile:
+def _profile(place: int, mention: Mention) -> AuthorEvidence:
     title = topic_words(mention.title)
     abstract = topic_words((mention.abstract or "")[:_MOST_ABSTRACT_LETTERS])
     venue = topic_words(mention.venue or "")
@@ -115,7 +138,7 @@ def _profile(place: int, mention: Mention) -> Profile:
         "origin": _bag("venue", [_origin(name) for name in mention.coauthors]),
     }
     years = [mention.year] if mention.year else []
-    return Profile([place], {mention.name}, set(mention.ids), coauthors, bags, years)
+    return AuthorEvidence([place], {mention.name}, set(mention.ids), coauthors, bags, years)
 
 
 def _origin(name: Name) -> str:

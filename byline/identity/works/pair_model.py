@@ -11,7 +11,7 @@ MODEL_FILE = "pair_model.json"
 
 @cache
 def _model() -> tuple[float, list[Any]]:
-    stored = json.loads(files("byline.identity").joinpath(MODEL_FILE).read_bytes())
+    stored = json.loads(files(__package__).joinpath(MODEL_FILE).read_bytes())
     return stored["bias"], stored["trees"]
 
 

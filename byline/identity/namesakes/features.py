@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from math import log, log1p, sqrt
 from statistics import fmean
 
-from byline.identity.namesakes_frequency import commonness, name_keys
-from byline.identity.namesakes_profile import Profile
+from byline.identity.namesakes.evidence import AuthorEvidence
+from byline.identity.namesakes.frequency import commonness, name_keys
 from byline.names.comparable import comparable_name
 
 _LONGEST_GAP = 30
 
 
-def setting(profiles: Sequence[Profile]) -> list[float]:
+def setting(profiles: Sequence[AuthorEvidence]) -> list[float]:
     """What tells how many people a name hides: how common it is, how scattered its papers are."""
     sizes = [len(profile.members) for profile in profiles]
     papers = sum(sizes)
@@ -33,7 +33,7 @@ def setting(profiles: Sequence[Profile]) -> list[float]:
     ]
 
 
-def features(a: Profile, b: Profile) -> list[float]:
+def features(a: AuthorEvidence, b: AuthorEvidence) -> list[float]:
     """The same for either order of two groups of unequal size."""
     small, large = (a, b) if len(a.members) <= len(b.members) else (b, a)
     found = [log(len(small.members)), log(len(large.members))]
@@ -52,7 +52,7 @@ def features(a: Profile, b: Profile) -> list[float]:
     return found + _years(small.years, large.years)
 
 
-def _coauthors(small: Profile, large: Profile) -> list[float]:
+def _coauthors(small: AuthorEvidence, large: AuthorEvidence) -> list[float]:
     theirs = large.coauthors
     shared = [(key, rarity) for key, rarity in small.coauthors.items() if key in theirs]
     in_full = [rarity for key, rarity in shared if " " in key]

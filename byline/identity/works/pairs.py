@@ -6,23 +6,23 @@ from itertools import product
 
 from rapidfuzz import fuzz
 
-from byline.identity.certainty import certainly_different
-from byline.identity.objections import (
+from byline.identity.works.features import features
+from byline.identity.works.match_record import MatchRecord, in_each_language
+from byline.identity.works.pair_model import margin
+from byline.identity.works.shared_authors import groups_overlap, shared_authors
+from byline.identity.works.title_differences import changes
+from byline.identity.works.title_meaning import exchanged, negated_or_narrowed, reworded
+from byline.identity.works.titles import is_generic
+from byline.identity.works.venues import VenueType
+from byline.identity.works.vetoes import (
     OBJECTIONS,
     byline_differs,
+    certainly_different,
     doi_differs,
     role_differs,
     translated,
 )
-from byline.identity.outlets import Form
-from byline.identity.pair_features import features
-from byline.identity.pair_model import margin
-from byline.identity.placing import like_venues, one_source, same_place, unlike_venues
-from byline.identity.sketch import Sketch, in_each_language
-from byline.identity.subjects import exchanged, negated_or_narrowed, reworded
-from byline.identity.teams import groups_overlap, shared_authors
-from byline.identity.titles import is_generic
-from byline.identity.wording import changes
+from byline.identity.works.volume_and_page import like_venues, one_source, same_place, unlike_venues
 
 _LEAST_LIKENESS = 60
 # In log-odds. A false merge costs more than a missed one.
@@ -34,12 +34,12 @@ _TELLING_LETTERS = 30
 _REGISTRIES = ("arxiv:", "pmid:", "pmcid:", "openalex:", "inspire:", "scopus:", "wos:")
 
 
-def linked(a: Sketch, b: Sketch) -> bool:
+def linked(a: MatchRecord, b: MatchRecord) -> bool:
     """Whether clustering would consider joining the two. The order makes no difference."""
     return identified(a, b) or resemblance(a, b) is not None
 
 
-def probably_same(a: Sketch, b: Sketch) -> bool:
+def probably_same(a: MatchRecord, b: MatchRecord) -> bool:
     """As `linked`, but the model may overrule any objection that is not certain."""
     if identified(a, b):
         return True
@@ -47,7 +47,7 @@ def probably_same(a: Sketch, b: Sketch) -> bool:
     return left_to_model(a, b) and margin(features(a, b)) > 0
 
 
-def in_order(a: Sketch, b: Sketch) -> tuple[Sketch, Sketch]:
+def in_order(a: MatchRecord, b: MatchRecord) -> tuple[MatchRecord, MatchRecord]:
     """Fixed sides make every test symmetric. A dated listing, the likelier original, is first.
 
     Of parallel titles, the one that is nearest to the other listing's stands for them all.
@@ -58,20 +58,20 @@ def in_order(a: Sketch, b: Sketch) -> tuple[Sketch, Sketch]:
     return _ranked(a, b)
 
 
-def _nearness(pair: tuple[Sketch, Sketch]) -> tuple[object, ...]:
+def _nearness(pair: tuple[MatchRecord, MatchRecord]) -> tuple[object, ...]:
     return fuzz.ratio(pair[0].title, pair[1].title), *map(_rank, pair)
 
 
-def _ranked(a: Sketch, b: Sketch) -> tuple[Sketch, Sketch]:
+def _ranked(a: MatchRecord, b: MatchRecord) -> tuple[MatchRecord, MatchRecord]:
     return (a, b) if _rank(a) <= _rank(b) else (b, a)
 
 
-def _rank(s: Sketch) -> tuple[object, ...]:
+def _rank(s: MatchRecord) -> tuple[object, ...]:
     title = len(s.title), s.title, s.printed, s.breaks, s.title_cut
     return not s.year, title, s.authors, s.authors_cut, s.venue, s.form, s.year
 
 
-def identified(a: Sketch, b: Sketch) -> bool:
+def identified(a: MatchRecord, b: MatchRecord) -> bool:
     """Whether the two share an identifier, and nothing shows it to be misplaced."""
     shared = {a.native_id, *a.ids} & {b.native_id, *b.ids} - {""}
     if not shared or doi_differs(a, b):
@@ -84,11 +84,11 @@ def identified(a: Sketch, b: Sketch) -> bool:
     if not _unlike_titles(a, b):
         return True
     # A preprint may be wholly retitled, but its authors stay. A BibTeX key or an ISBN proves less.
-    versions = Form.PREPRINT in (a.form, b.form) and any(i.startswith("doi:") for i in shared)
+    versions = VenueType.PREPRINT in (a.form, b.form) and any(i.startswith("doi:") for i in shared)
     return (versions or _registered(shared)) and not byline_differs(a, b)
 
 
-def doi_misplaced(a: Sketch, b: Sketch) -> bool | None:
+def doi_misplaced(a: MatchRecord, b: MatchRecord) -> bool | None:
     """Whether one DOI is on two works, as a book's is on its chapters. None if that is unknown."""
     if not (a.doi and a.doi == b.doi and a.title and b.title):
         return None
@@ -102,7 +102,7 @@ def _registered(identifiers: set[str]) -> bool:
     return any(each.startswith(_REGISTRIES) for each in identifiers)
 
 
-def _unlike_titles(a: Sketch, b: Sketch) -> bool:
+def _unlike_titles(a: MatchRecord, b: MatchRecord) -> bool:
     if not (a.title and b.title) or a.title == b.title:
         return False
     if not _near_titles(a, b):
@@ -119,7 +119,7 @@ def _unlike_titles(a: Sketch, b: Sketch) -> bool:
 
 
 @lru_cache(maxsize=1 << 12)  # A stored pair is judged to find its component, and again to cluster.
-def resemblance(a: Sketch, b: Sketch) -> float | None:
+def resemblance(a: MatchRecord, b: MatchRecord) -> float | None:
     """How surely the descriptions are of one work, above zero; None where they are not."""
     if doi_differs(a, b):
         return None
@@ -133,14 +133,14 @@ def resemblance(a: Sketch, b: Sketch) -> float | None:
     return score if score > 0 else _TRANSLATED if translation else None
 
 
-def _translated_in_place(a: Sketch, b: Sketch) -> bool:
+def _translated_in_place(a: MatchRecord, b: MatchRecord) -> bool:
     """Indexes give an English title to a paper that its journal printed under another."""
-    if not (translated(a, b) and same_place(a, b)) or Form.ABSTRACT in (a.form, b.form):
+    if not (translated(a, b) and same_place(a, b)) or VenueType.ABSTRACT in (a.form, b.form):
         return False
     return a.year == b.year and like_venues(a, b) and _one_team(a, b) and not one_source(a, b)
 
 
-def _plainly_one(a: Sketch, b: Sketch) -> bool:
+def _plainly_one(a: MatchRecord, b: MatchRecord) -> bool:
     """Most pairs differ in a typo or a cut at most, and the model would only take time to agree."""
     if min(len(a.title), len(b.title)) < _TELLING_LETTERS or is_generic(a.title):
         return False
@@ -151,18 +151,18 @@ def _plainly_one(a: Sketch, b: Sketch) -> bool:
     return found.none or (found.at_breaks and replace(found, trailing=()).none and a.title_cut)
 
 
-def _one_team(a: Sketch, b: Sketch) -> bool:
+def _one_team(a: MatchRecord, b: MatchRecord) -> bool:
     """Whether the bylines are the same, as far as a cut one goes."""
     fewer = min(a, b, key=lambda s: len(s.authors))
     whole = fewer.authors_cut or len(a.authors) == len(b.authors)
     return whole and shared_authors(a, b) == len(fewer.authors) > 0
 
 
-def left_to_model(a: Sketch, b: Sketch) -> bool:
+def left_to_model(a: MatchRecord, b: MatchRecord) -> bool:
     return comparable(a, b) and not certainly_different(a, b)
 
 
-def comparable(a: Sketch, b: Sketch) -> bool:
+def comparable(a: MatchRecord, b: MatchRecord) -> bool:
     """Whether the titles are near enough to be worth the model's time."""
     if not ((a.title or a.role) and (b.title or b.role)):
         return False
@@ -175,7 +175,7 @@ def comparable(a: Sketch, b: Sketch) -> bool:
     return _near_titles(a, b)
 
 
-def _near_titles(a: Sketch, b: Sketch) -> bool:
+def _near_titles(a: MatchRecord, b: MatchRecord) -> bool:
     return (
         fuzz.ratio(a.title, b.title) >= _LEAST_LIKENESS
         or fuzz.token_set_ratio(a.title, b.title) >= _LEAST_LIKENESS

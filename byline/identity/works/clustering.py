@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping
 from itertools import combinations
 from typing import NamedTuple
 
-from byline.identity.blocking import description_keys
-from byline.identity.notices import looks_retracted
-from byline.identity.objections import byline_differs, wording_differs
-from byline.identity.outlets import Form, is_preprint
-from byline.identity.pairs import identified, in_order, linked, resemblance
-from byline.identity.partition import Partition
-from byline.identity.sketch import Sketch
+from byline.identity.works.blocking import description_keys
+from byline.identity.works.match_record import MatchRecord
+from byline.identity.works.notices import looks_retracted
+from byline.identity.works.pairs import identified, in_order, linked, resemblance
+from byline.identity.works.partition import Partition
+from byline.identity.works.venues import VenueType, is_preprint
+from byline.identity.works.vetoes import byline_differs, wording_differs
 
 __all__ = ["cluster", "is_preprint", "linked", "looks_retracted"]
 
@@ -29,7 +29,7 @@ class _Link(NamedTuple):
 
 
 def cluster(
-    sketches: Mapping[str, Sketch],
+    sketches: Mapping[str, MatchRecord],
     *,
     together: Iterable[tuple[str, str]] = (),
     apart: Iterable[tuple[str, str]] = (),
@@ -85,16 +85,16 @@ def _resembling(works: Partition) -> list[_Link]:
     )
 
 
-def _titles_differ(a: Sketch, b: Sketch) -> bool:
+def _titles_differ(a: MatchRecord, b: MatchRecord) -> bool:
     """Lost spaces make no difference."""
     a, b = in_order(a, b)
     return a.title.replace(" ", "") != b.title.replace(" ", "")
 
 
-def _deposited_late(a: Sketch, b: Sketch) -> bool:
+def _deposited_late(a: MatchRecord, b: MatchRecord) -> bool:
     """A preprint between a conference paper and its journal version belongs to the later one."""
     early, late = (a, b) if a.year < b.year else (b, a)
-    return 0 < early.year < late.year and late.form == Form.PREPRINT != early.form
+    return 0 < early.year < late.year and late.form == VenueType.PREPRINT != early.form
 
 
 def _unambiguous(works: Partition, links: list[_Link]) -> list[_Link]:

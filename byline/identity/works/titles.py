@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from byline.identity.notices import LONGEST_TITLE, Role, split_role
+from byline.identity.works.notices import LONGEST_TITLE, NoticeKind, split_role
 from byline.names.folding import words
 from byline.sources.markup import plain_text
 
@@ -89,19 +89,19 @@ class Language(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Title:
+class NormalTitle:
     words: tuple[str, ...]
     breaks: tuple[int, ...]
     """How many words precede each mark at which a subtitle may begin."""
     cut: bool
     """Whether the title ends in an ellipsis or in mid-phrase."""
-    role: Role
+    role: NoticeKind
     language: Language
     printed: str
     """In lower case and evenly spaced, with the fillers and punctuation that `words` lacks."""
 
 
-def read_title(printed: str) -> Title:
+def read_title(printed: str) -> NormalTitle:
     """Drop markup, case, accents and fillers, and write all numerals in digits."""
     role, text = split_role(plain_text(printed[: 20 * LONGEST_TITLE])[:LONGEST_TITLE])
     cut = _CUT.search(text[-12:]) is not None
@@ -125,7 +125,7 @@ def read_title(printed: str) -> Title:
             every += found
     cut = cut or not FILLERS.isdisjoint(every[-1:])
     language = Language.OTHER if other_script else _language(every)
-    return Title(tuple(kept), tuple(breaks), cut, role, language, " ".join(tokens))
+    return NormalTitle(tuple(kept), tuple(breaks), cut, role, language, " ".join(tokens))
 
 
 def _language(every: list[str]) -> Language:
@@ -151,3 +151,37 @@ def _phrase_words(phrase: str) -> list[str]:
 def is_generic(title: str) -> bool:
     """Whether the reduced title, such as "guest editorial", says nothing of the content."""
     return all(word in _GENERIC or word.isdigit() for word in title.split())
+
+
+_SEPARATORS = (
+    re.compile(r"\s[;=|]\s|;\s"),
+    re.compile(r",(?=[^\sa-z\d])"),
+    re.compile(r"\[|\]\W*$"),
+    re.compile(r"/"),
+)
+_ANY_SEPARATOR = re.compile("|".join(each.pattern for each in _SEPARATORS))
+_MOST_LANGUAGES = 4
+_FEWEST_WORDS = 3
+
+
+def parallel_titles(printed: str) -> tuple[str, ...]:
+    """The title in each language, or nothing if it is one title."""
+    printed = printed[:LONGEST_TITLE]
+    if _ANY_SEPARATOR.search(printed):
+        for separator in _SEPARATORS:
+            parts = tuple(filter(None, map(str.strip, separator.split(printed))))
+            if 1 < len(parts) <= _MOST_LANGUAGES and _translations(parts):
+                return parts
+    return ()
+
+
+def _translations(parts: tuple[str, ...]) -> bool:
+    """A translation is in another language and about as long, which a subtitle seldom is."""
+    titles = [read_title(part) for part in parts]
+    lengths = [len(title.words) for title in titles]
+    languages = {title.language for title in titles}
+    return (
+        min(lengths) >= max(_FEWEST_WORDS, max(lengths) / 2)
+        and len(languages) > 1
+        and (Language.OTHER in languages or not all(map(str.isascii, parts)))
+    )

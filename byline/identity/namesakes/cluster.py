@@ -4,7 +4,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from byline.identity.namesakes_profile import Profile
+from byline.identity.namesakes.evidence import AuthorEvidence
 from byline.identity.people import ids_conflict
 from byline.names.comparing import compatible
 
@@ -19,7 +19,7 @@ _LARGEST = 10
 _LONGEST_POSTING = 100
 
 
-def can_be_one(a: Profile, b: Profile) -> bool:
+def can_be_one(a: AuthorEvidence, b: AuthorEvidence) -> bool:
     """No evidence joins Xia Lin to Xun Lin, even by way of "X Lin", or one ORCID to another."""
     if not a.ids.isdisjoint(b.ids):
         return True
@@ -28,7 +28,7 @@ def can_be_one(a: Profile, b: Profile) -> bool:
     return all(compatible(x, y) for x in a.names - b.names for y in b.names - a.names)
 
 
-def join_firm_ties(profiles: Sequence[Profile]) -> list[Profile]:
+def join_firm_ties(profiles: Sequence[AuthorEvidence]) -> list[AuthorEvidence]:
     """Join the papers that share an identifier or a rare co-author. The profiles are used up."""
     ties: dict[str, list[int]] = defaultdict(list)
     for place, profile in enumerate(profiles):
@@ -52,8 +52,10 @@ def join_firm_ties(profiles: Sequence[Profile]) -> list[Profile]:
 
 
 def merge_likeliest(
-    profiles: Sequence[Profile], chance: Callable[[Profile, Profile], float], least: float
-) -> list[Profile]:
+    profiles: Sequence[AuthorEvidence],
+    chance: Callable[[AuthorEvidence, AuthorEvidence], float],
+    least: float,
+) -> list[AuthorEvidence]:
     """Merge pairs of groups, best first, while their chance is at least `least`."""
     live = dict(enumerate(profiles))
     neighbours = _neighbours(profiles)
@@ -83,8 +85,10 @@ def merge_likeliest(
 
 
 def grow_body(
-    profiles: Sequence[Profile], chance: Callable[[Profile, Profile], float], least: float
-) -> tuple[Profile, list[Profile]]:
+    profiles: Sequence[AuthorEvidence],
+    chance: Callable[[AuthorEvidence, AuthorEvidence], float],
+    least: float,
+) -> tuple[AuthorEvidence, list[AuthorEvidence]]:
     """On one person's list: their body of work, grown from the surest group, and what is left."""
     body, *rest = sorted(profiles, key=lambda group: (not group.ids, -len(group.members)))
     for turn in range(_PASSES):
@@ -102,13 +106,13 @@ def grow_body(
     return body, rest
 
 
-def _shares_coauthor(group: Profile, body: Profile) -> bool:
+def _shares_coauthor(group: AuthorEvidence, body: AuthorEvidence) -> bool:
     """On a list that is already this person's, a weaker tie is enough; a "J Wang" is still none."""
     known = body.coauthors
     return sum(rarity for key, rarity in group.coauthors.items() if key in known) >= _TELLING_RARITY
 
 
-def _neighbours(profiles: Sequence[Profile]) -> list[set[int]]:
+def _neighbours(profiles: Sequence[AuthorEvidence]) -> list[set[int]]:
     """The pairs worth weighing: among many groups, the most alike and the largest."""
     everyone = range(len(profiles))
     if len(profiles) <= _ALL_PAIRS_UP_TO:
@@ -131,7 +135,7 @@ def _neighbours(profiles: Sequence[Profile]) -> list[set[int]]:
     return neighbours
 
 
-def _keys(profile: Profile) -> Iterator[tuple[str, str]]:
+def _keys(profile: AuthorEvidence) -> Iterator[tuple[str, str]]:
     yield from (("coauthor", key) for key in profile.coauthors)
     for kind in ("title", "outlet", "place"):
         yield from ((kind, key) for key in profile.bags[kind].weights)

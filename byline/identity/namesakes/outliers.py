@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 from math import sqrt
 
 from byline.identity.affiliations import same_institution
-from byline.identity.namesakes_features import features, setting
-from byline.identity.namesakes_merging import grow_body, join_firm_ties
-from byline.identity.namesakes_model import Network, Task, shipped_network
-from byline.identity.namesakes_profile import Mention, Profile, profiles_of
+from byline.identity.namesakes.cluster import grow_body, join_firm_ties
+from byline.identity.namesakes.evidence import AuthorEvidence, Mention, evidence_of
+from byline.identity.namesakes.features import features, setting
+from byline.identity.namesakes.model import ModelPurpose, NamesakeModel, shipped_model
 from byline.identity.people import conflicting_aliases, names_everyone, places
 from byline.names.name import Name
 from byline.records import Author, Listing
@@ -27,7 +27,7 @@ def doubtful(
     ids: Collection[str],
     listings: Sequence[Listing],
     *,
-    network: Network | None = None,
+    network: NamesakeModel | None = None,
     below: float = DOUBTFUL_BELOW,
 ) -> dict[int, str]:
     """The indexes of the papers that someone should look at, each with the reason.
@@ -47,7 +47,7 @@ def doubtful(
         for index, listing in enumerate(listings)
         if index not in flagged
     }
-    flagged |= _strays(mentions, network or shipped_network(Task.LIST), below)
+    flagged |= _strays(mentions, network or shipped_model(ModelPurpose.LIST), below)
     return dict(sorted(flagged.items()))
 
 
@@ -91,13 +91,13 @@ def _mention(name: Name, orcids: Collection[str], listing: Listing, own: Sequenc
     )
 
 
-def _strays(mentions: dict[int, Mention], network: Network, below: float) -> dict[int, str]:
+def _strays(mentions: dict[int, Mention], network: NamesakeModel, below: float) -> dict[int, str]:
     """The papers that the body of work does not reach, by the model or by an institution."""
     if len(mentions) <= _LEAST_BODY:
         return {}
     indexes = sorted(mentions, key=lambda index: mentions[index].order)
     ordered = [mentions[index] for index in indexes]
-    groups = join_firm_ties(profiles_of(ordered))
+    groups = join_firm_ties(evidence_of(ordered))
     chance = network.within(setting(groups))
     body, rest = grow_body(
         groups, lambda a, b: 0.0 if _is_another_field(a, b) else chance(features(a, b)), below
@@ -114,7 +114,7 @@ def _strays(mentions: dict[int, Mention], network: Network, below: float) -> dic
     }
 
 
-def _is_another_field(group: Profile, body: Profile) -> bool:
+def _is_another_field(group: AuthorEvidence, body: AuthorEvidence) -> bool:
     """A whole new team, venue and vocabulary: the network, fitted in one field, never saw that."""
     ours, theirs = group.bags["text"], body.bags["text"]
     if len(group.coauthors) < _LEAST_TEAM_KEYS or len(ours.weights) < _LEAST_WORDS:
@@ -126,11 +126,11 @@ def _is_another_field(group: Profile, body: Profile) -> bool:
     return familiar < _FAMILIAR_SHARE and not alike
 
 
-def _affiliations(group: Profile, mentions: Sequence[Mention]) -> set[str]:
+def _affiliations(group: AuthorEvidence, mentions: Sequence[Mention]) -> set[str]:
     return {text for member in group.members for text in mentions[member].affiliations}
 
 
-def _reason(group: Profile, body: Profile) -> str:
+def _reason(group: AuthorEvidence, body: AuthorEvidence) -> str:
     signs = ["no telling co-author in common"]
     if group.bags["place"].papers and body.bags["place"].papers:
         signs.append("another institution")

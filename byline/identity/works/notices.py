@@ -7,7 +7,7 @@ from byline.records import Kind, Listing
 from byline.sources.markup import plain_text
 
 
-class Role(StrEnum):
+class NoticeKind(StrEnum):
     """How a record stands to the paper whose title it carries."""
 
     PAPER = ""
@@ -53,24 +53,24 @@ _REPLY = r"(?:(?:the )?authors?\W{0,2}s? |in |an? )?(?:reply|rejoinder)"
 # For each role, the words that open a title and those that close it after punctuation. A paper that
 # merely begins "Response to ..." gets the same role in every listing, so no harm comes of that.
 _MARKS = {
-    Role.ERRATUM: (
+    NoticeKind.ERRATUM: (
         rf"(?:{_OTHER_ERRATUM}){_ALONE}|{_ERRATUM}|publisher\W?s note",
         rf"(?:{_OTHER_ERRATUM}|{_ERRATUM})(?:\s*[)\]])?|vol\.? \w+, (?:pg|art(?: no)?)\.? [^()]*\)",
     ),
-    Role.ADDENDUM: ("addend(?:um|a)", "addendum"),
-    Role.RETRACTION: (
+    NoticeKind.ADDENDUM: ("addend(?:um|a)", "addendum"),
+    NoticeKind.RETRACTION: (
         rf"(?:{_OTHER_RETRACTION}){_ALONE}|"
         r"(?:notice|statement) of retraction|retraction (?:note|notice|statement)"
         r"|retractions?(?=\W*$|\s*[:.–—\[]| - | (?:of|to|for)\s*[:\"“‘']| for .*et al)",
         r"retraction(?: of vol\b.*| notice| note)?",
     ),
-    Role.CONCERN: ("(?:editorial )?expression of concern", "expression of concern"),
-    Role.REPLY: (
+    NoticeKind.CONCERN: ("(?:editorial )?expression of concern", "expression of concern"),
+    NoticeKind.REPLY: (
         rf"{_OTHER_REPLY}{_ALONE}|{_REPLY}|(?:authors?\W{{0,2}}s? |an? )?response(?= to| for|\s*:)",
         rf"{_OTHER_REPLY}|"
         rf"{_REPLY}(?: to\b.*)?|(?:authors?\W{{0,2}}s? |an? )?response(?: to .*et al)?(?=\W*$)",
     ),
-    Role.COMMENT: (
+    NoticeKind.COMMENT: (
         rf"(?:{_OTHER_COMMENT}){_ALONE}|"
         r"(?:editorial |invited |an? )?comment(?:s|ary)?(?= on| to|\s*:)|re(?=\s*:)"
         r"|(?:letter(?: to the editor)?|correspondence) (?:regarding|on|re)"
@@ -78,7 +78,7 @@ _MARKS = {
         r"|(?:faculty opinions|f1000\w*) recommendation|(?:peer review|referee) report",
         rf"(?:an? )?comments?|discussion|{_OTHER_COMMENT}",
     ),
-    Role.SUPPLEMENT: (
+    NoticeKind.SUPPLEMENT: (
         r"supplement(?:ary|al) (?:materials?|information|data|methods?|(?:figure|table|file)s?)"
         r"|supplement(?= to)|supporting information|additional file|vizier online data catalog"
         r"|(?:data ?sets?|code) (?:from|for)(?=\s*[:\"“])|data (?:from|for(?=\s*[:\"“]))"
@@ -87,13 +87,16 @@ _MARKS = {
         r"supplement(?:ary|al) (?:materials?|information)|(?:online|internet) appendix"
         r"|(?:data ?set|slides|artifact|replication package)(?=\s*[)\]])",
     ),
-    Role.DIGEST: (
+    NoticeKind.DIGEST: (
         r"(?:(?:(?:inside|outside|front|back) ){1,2}cover|cover (?:picture|image|feature)"
         r"|frontispiece|(?:innen|rück)?titelbild|(?:cheminform|graphical) abstract)(?=\s*:)"
         r"|(?:pr[eé]cis|(?:executive|plain language) summary)(?= of|\s*:)",
         r"executive summary|plain language summary",
     ),
-    Role.REPRINT: (r"reprint(?= of|\s*:)|republi(?:shed|cation)(?= of|\s*:)", r"reprinted from .*"),
+    NoticeKind.REPRINT: (
+        r"reprint(?= of|\s*:)|republi(?:shed|cation)(?= of|\s*:)",
+        r"reprinted from .*",
+    ),
 }
 _OPENING = re.compile(
     r"\W*(?:{})\b(?:\W*(?:to|for|of|on|in|zu)\b)?".format(
@@ -111,23 +114,23 @@ LONGEST_TITLE = 1000
 """Characters of a title that are read. The rest is an abstract pasted into the wrong field."""
 
 
-def split_role(title: str) -> tuple[Role, str]:
+def split_role(title: str) -> tuple[NoticeKind, str]:
     """The role that a plain title declares, and the title without that or a retraction mark."""
     lower = title.lower()
     if "retracted" in lower or "withdrawn" in lower:
         title = _WITHDRAWAL.sub("", title)
     if mark := _OPENING.match(title):
-        return Role[str(mark.lastgroup)], title[mark.end() :]
+        return NoticeKind[str(mark.lastgroup)], title[mark.end() :]
     if mark := _CLOSING.search(title):
-        return Role[str(mark.lastgroup)], title[: mark.start()]
-    return Role.PAPER, title
+        return NoticeKind[str(mark.lastgroup)], title[: mark.start()]
+    return NoticeKind.PAPER, title
 
 
 def is_retraction_notice(listing: Listing) -> bool:
     """Whether this announces a retraction, and so is not the retracted paper itself."""
     if listing.kind is Kind.ERRATUM and _marked_retracted(listing):
         return True
-    return split_role(plain_text(listing.title)[:LONGEST_TITLE])[0] is Role.RETRACTION
+    return split_role(plain_text(listing.title)[:LONGEST_TITLE])[0] is NoticeKind.RETRACTION
 
 
 def looks_retracted(listing: Listing) -> bool:

@@ -4,14 +4,14 @@ import re
 
 from rapidfuzz import fuzz
 
-from byline.identity.sketch import Sketch
+from byline.identity.works.match_record import MatchRecord
 
 _COLLABORATION_SIZE = 30
 # Folded initials, such as "ab" or "jrr": too few vowels for a given name.
 _INITIALS = re.compile(r".{0,2}|.[^aeiouy]+")
 
 
-def shared_authors(a: Sketch, b: Sketch) -> int:
+def shared_authors(a: MatchRecord, b: MatchRecord) -> int:
     """How many of the people in `a` are in `b`, each counted once."""
     if a.authors == b.authors:
         return len(a.authors)
@@ -38,7 +38,7 @@ def alike(a: str, b: str) -> bool:
     return initials_agree and fuzz.ratio(family_a, family_b) >= 76
 
 
-def names_found(a: Sketch, b: Sketch) -> float:
+def names_found(a: MatchRecord, b: MatchRecord) -> float:
     """The share of one's family names that are anywhere in the other's byline or title.
 
     Garbled citations run names together, or leave them in the title.
@@ -51,12 +51,12 @@ def names_found(a: Sketch, b: Sketch) -> float:
     return max(shares)
 
 
-def names_in_full(s: Sketch) -> int:
+def names_in_full(s: MatchRecord) -> int:
     """How many of the people have a given name, and not just initials."""
     return sum(not _INITIALS.fullmatch(person.partition(" ")[2]) for person in s.authors)
 
 
-def groups_overlap(a: Sketch, b: Sketch) -> bool:
+def groups_overlap(a: MatchRecord, b: MatchRecord) -> bool:
     return any(
         word == other or (len(word) > 3 < len(other) and (word in other or other in word))
         for word in a.groups
@@ -64,12 +64,12 @@ def groups_overlap(a: Sketch, b: Sketch) -> bool:
     )
 
 
-def is_collaboration(s: Sketch) -> bool:
+def is_collaboration(s: MatchRecord) -> bool:
     """A collaboration signs hundreds of papers alike, so its byline tells none of them apart."""
     return bool(s.groups) or s.author_count >= _COLLABORATION_SIZE
 
 
-def bylines_comparable(a: Sketch, b: Sketch) -> bool:
+def bylines_comparable(a: MatchRecord, b: MatchRecord) -> bool:
     """False where a sketch has nobody, or its people may come from deep in the other's list."""
     return bool(a.authors and b.authors) and not any(
         not one.from_start and (other.author_count > len(other.authors) or other.authors_cut)

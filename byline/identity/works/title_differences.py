@@ -1,15 +1,94 @@
-"""How the words of two reduced titles differ, once spelling is set aside."""
+"""Tell another spelling of a word from another word."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import OSA, Indel
 
-from byline.identity.sketch import Sketch
-from byline.identity.spelling import cut_in_word, same_but_for_spelling
-from byline.identity.titles import word_set
+from byline.identity.works.match_record import MatchRecord
+from byline.identity.works.titles import word_set
+
+_OPPOSED_PREFIXES = [
+    pair.split("/")
+    for pair in word_set(
+        "hyper/hypo inter/intra micro/macro endo/exo in/de im/ex in/ex pro/pre pre/post ab/ad "
+        "a/ an/ ab/ anti/ de/ dis/ im/ in/ ir/ non/ un/"
+    )
+]
+_LOOKALIKES = [
+    word_set(group)
+    for group in [
+        "iran iraq",
+        "austria australia",
+        "niger nigeria",
+        "slovakia slovenia",
+        "gambia zambia",
+        "iceland ireland",
+        "india indiana",
+        "mice rice",
+        "rats cats bats oats",
+        "male female",
+        "males females",
+        "men women",
+        "eastern western",
+        "northern southern",
+        "nitrate nitrite",
+        "sulfate sulfite sulfide",
+        "alkane alkene",
+        "alkanes alkenes",
+        "ethanol methanol",
+        "ethane methane",
+        "ethyl methyl",
+        "proton photon phonon",
+        "protons photons phonons",
+        "neutron neutrino",
+        "maternal paternal",
+        "dna rna",
+    ]
+]
+_STICKY = word_set("an and for from of the to with")
+
+
+def same_but_for_spelling(left: list[str], right: list[str]) -> bool:
+    if len(left) == len(right) > 1 and all(map(_respelled, left, right)):
+        return True
+    return _respelled("".join(left), "".join(right)) or _run_together(left, right)
+
+
+def _respelled(a: str, b: str) -> bool:
+    """Whether two runs of letters differ by no more than a typo, a plural or a national habit."""
+    if a == b:
+        return True
+    shorter = min(len(a), len(b))
+    if not (a.isalpha() and b.isalpha()):
+        return False
+    allowed = 0 if max(len(a), len(b)) < 4 else 1 if shorter < 8 else 2 if shorter < 20 else 3
+    return OSA.distance(a, b) <= allowed and not contrasting(a, b)
+
+
+def contrasting(a: str, b: str) -> bool:
+    """Whether two words that are spelled much alike are known to mean different things."""
+    if a != b and any(a in group and b in group for group in _LOOKALIKES):
+        return True
+    return a[-2:] == b[-2:] and any(
+        x.startswith(one) and y.startswith(other) and x[len(one) :] == y[len(other) :]
+        for x, y in ((a, b), (b, a))
+        for one, other in _OPPOSED_PREFIXES
+    )
+
+
+def _run_together(left: list[str], right: list[str]) -> bool:
+    """Text copied from a PDF loses spaces, and then a filler sticks to its neighbour."""
+    shorter, longer = sorted(("".join(left), "".join(right)), key=len)
+    return bool(shorter) and shorter in longer and longer.replace(shorter, "", 1) in _STICKY
+
+
+def cut_in_word(left: list[str], right: list[str]) -> bool:
+    shorter, longer = sorted(("".join(left), "".join(right)), key=len)
+    return len(shorter) > 0 and shorter[-1].isalpha() and longer.startswith(shorter)
+
 
 Run = tuple[str, ...]
 
@@ -58,7 +137,7 @@ class Changes:
 
 
 @lru_cache(maxsize=256)
-def changes(a: Sketch, b: Sketch) -> Changes:
+def changes(a: MatchRecord, b: MatchRecord) -> Changes:
     first, second = a.title.split(), b.title.split()
     if a.title == b.title:
         return Changes(shared=len(first))
@@ -98,12 +177,12 @@ def changes(a: Sketch, b: Sketch) -> Changes:
     )
 
 
-def _is_stump(ending: list[str], s: Sketch) -> bool:
+def _is_stump(ending: list[str], s: MatchRecord) -> bool:
     """The last word before an ellipsis may be the start of any word."""
     return s.title_cut and len(ending) == 1 and len(ending[0]) < 5 and ending[0].isalpha()
 
 
-def _addition(longer: Sketch, shorter: Sketch, start: int, end: int) -> _Addition:
+def _addition(longer: MatchRecord, shorter: MatchRecord, start: int, end: int) -> _Addition:
     """Words that the shorter title has elsewhere were moved, and are left out."""
     words, elsewhere = longer.title.split(), set(shorter.title.split())
     extra = tuple(word for word in words[start:end] if word not in elsewhere)
@@ -129,7 +208,7 @@ def _gaps(first: list[str], second: list[str]) -> list[tuple[tuple[int, int], tu
     return gaps
 
 
-def _labels(words: list[str], other: list[str], s: Sketch) -> bool:
+def _labels(words: list[str], other: list[str], s: MatchRecord) -> bool:
     """Whether `words` hold a number or a lone letter that the other title lacks.
 
     Among many stray words of an undated listing, these are the initials and pages of a citation.

@@ -4,10 +4,15 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from byline.identity.notices import Role
-from byline.identity.outlets import Form, form_of, is_archived_copy, is_preprint_doi, read_venue
-from byline.identity.parallel_titles import parallel_titles
-from byline.identity.titles import Language, read_title, word_set
+from byline.identity.works.notices import NoticeKind
+from byline.identity.works.titles import Language, parallel_titles, read_title, word_set
+from byline.identity.works.venues import (
+    VenueType,
+    is_archived_copy,
+    is_preprint_doi,
+    read_venue,
+    venue_type_of,
+)
 from byline.names.comparing import family_key
 from byline.names.folding import words
 from byline.names.name import Name
@@ -32,7 +37,7 @@ _NUMBER = re.compile(r"\d+")
 
 
 @dataclass(frozen=True, slots=True)
-class Sketch:
+class MatchRecord:
     """A listing, reduced. What is unknown is empty or zero."""
 
     title: str = ""
@@ -40,7 +45,7 @@ class Sketch:
     """How many words of `title` precede each place where a subtitle may begin."""
     title_cut: bool = False
     language: str = Language.UNKNOWN.value
-    role: str = Role.PAPER.value
+    role: str = NoticeKind.PAPER.value
     authors: tuple[str, ...] = ()
     """The first few people, each as "family given" with one folded word for each part."""
     author_count: int = 0
@@ -51,7 +56,7 @@ class Sketch:
     """The telling words of the groups in the byline."""
     year: int = 0
     venue: str = ""
-    form: str = Form.UNKNOWN.value
+    form: str = VenueType.UNKNOWN.value
     volume: str = ""
     page: str = ""
     doi: str = ""
@@ -67,16 +72,16 @@ class Sketch:
     """Where the title is printed in several languages, each of them."""
 
 
-def sketch(listing: Listing) -> Sketch:
+def match_record(listing: Listing) -> MatchRecord:
     title = read_title(listing.title)
     byline = listing.authors
-    form = form_of(listing)
-    role = Role.ERRATUM if listing.kind is Kind.ERRATUM and not title.role else title.role
+    form = venue_type_of(listing)
+    role = NoticeKind.ERRATUM if listing.kind is Kind.ERRATUM and not title.role else title.role
     doi = _unrevised(listing.doi.strip().lower()) if listing.doi else ""
-    preprint = form is Form.PREPRINT
+    preprint = form is VenueType.PREPRINT
     unplaced = preprint or is_archived_copy(listing)
     groups = {word for group in byline.groups[:AUTHORS_KEPT] for word in words(group)[:8]}
-    return Sketch(
+    return MatchRecord(
         title=" ".join(title.words),
         breaks=title.breaks,
         title_cut=title.cut,
@@ -102,7 +107,7 @@ def sketch(listing: Listing) -> Sketch:
 
 
 @lru_cache(maxsize=256)
-def in_each_language(s: Sketch) -> tuple[Sketch, ...]:
+def in_each_language(s: MatchRecord) -> tuple[MatchRecord, ...]:
     """The sketch under each of its parallel titles."""
     return tuple(
         replace(

@@ -5,14 +5,16 @@ from dataclasses import fields
 from itertools import product
 from operator import attrgetter
 
-from byline.identity.objections import OBJECTIONS, Objection, doi_differs
-from byline.identity.pairs import doi_misplaced, in_order
-from byline.identity.sketch import Sketch
+from byline.identity.works.match_record import MatchRecord
+from byline.identity.works.pairs import doi_misplaced, in_order
+from byline.identity.works.vetoes import OBJECTIONS, Objection, doi_differs
 
 Unit = frozenset[int]
 """The descriptions of listings known to be one work, by ruling or by identifier."""
 
-_DESCRIPTION = attrgetter(*(field.name for field in fields(Sketch) if field.name != "native_id"))
+_DESCRIPTION = attrgetter(
+    *(field.name for field in fields(MatchRecord) if field.name != "native_id")
+)
 
 
 class Partition:
@@ -22,7 +24,7 @@ class Partition:
     its 3,000 authors. The first twin's number stands for the description that they share.
     """
 
-    def __init__(self, items: Sequence[Sketch], apart: Iterable[tuple[int, int]]) -> None:
+    def __init__(self, items: Sequence[MatchRecord], apart: Iterable[tuple[int, int]]) -> None:
         self.items = items
         self._parent = list(range(len(items)))
         first: dict[object, int] = {}

@@ -6,14 +6,14 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
-from byline.identity.notices import LONGEST_TITLE
-from byline.identity.titles import FILLERS, word_set
+from byline.identity.works.notices import LONGEST_TITLE
+from byline.identity.works.titles import FILLERS, word_set
 from byline.names.folding import words
 from byline.records import Kind, Listing
 from byline.sources.markup import plain_text
 
 
-class Form(StrEnum):
+class VenueType(StrEnum):
     """Forms that make separate works even under one title."""
 
     UNKNOWN = ""
@@ -53,13 +53,13 @@ _ABSTRACT_NUMBER = re.compile(
     r"|\([PS]\d\d?\.\d[\d.-]+\)$"
 )
 _FORM_OF_KIND = {
-    Kind.CONFERENCE: Form.CONFERENCE,
-    Kind.ABSTRACT: Form.ABSTRACT,
-    Kind.BOOK: Form.BOOK,
-    Kind.THESIS: Form.THESIS,
-    Kind.PATENT: Form.PATENT,
-    Kind.DATASET: Form.RESOURCE,
-    Kind.SOFTWARE: Form.RESOURCE,
+    Kind.CONFERENCE: VenueType.CONFERENCE,
+    Kind.ABSTRACT: VenueType.ABSTRACT,
+    Kind.BOOK: VenueType.BOOK,
+    Kind.THESIS: VenueType.THESIS,
+    Kind.PATENT: VenueType.PATENT,
+    Kind.DATASET: VenueType.RESOURCE,
+    Kind.SOFTWARE: VenueType.RESOURCE,
 }
 _ABSTRACTS_VENUE = re.compile(
     r"\b(?:(?:meeting|conference|assembly|research|book of) abstracts|abstracts of papers"
@@ -67,13 +67,16 @@ _ABSTRACTS_VENUE = re.compile(
 )
 # In order: "Journal of Physics: Conference Series" prints conference papers.
 _FORM_OF_VENUE = (
-    (Form.PREPRINT, _PREPRINT_VENUE),
-    (Form.PATENT, re.compile(r"\bpatent (?:app )?[a-z]{0,2}\d")),
-    (Form.THESIS, re.compile(r"\b(?:thesis|dissertation)\b")),
-    (Form.RESOURCE, re.compile(r"\b(?:source code library|data catalog|dryad)\b")),
-    (Form.ABSTRACT, _ABSTRACTS_VENUE),
-    (Form.CONFERENCE, re.compile(r"\b(?:conf|conference|symp|symposium|workshops?|congress)\b")),
-    (Form.JOURNAL, re.compile(r"\b(?:j|journal|trans|transactions|letters|lett|annals)\b")),
+    (VenueType.PREPRINT, _PREPRINT_VENUE),
+    (VenueType.PATENT, re.compile(r"\bpatent (?:app )?[a-z]{0,2}\d")),
+    (VenueType.THESIS, re.compile(r"\b(?:thesis|dissertation)\b")),
+    (VenueType.RESOURCE, re.compile(r"\b(?:source code library|data catalog|dryad)\b")),
+    (VenueType.ABSTRACT, _ABSTRACTS_VENUE),
+    (
+        VenueType.CONFERENCE,
+        re.compile(r"\b(?:conf|conference|symp|symposium|workshops?|congress)\b"),
+    ),
+    (VenueType.JOURNAL, re.compile(r"\b(?:j|journal|trans|transactions|letters|lett|annals)\b")),
 )
 _PADDING = FILLERS | word_set(
     "acm annual conf conference ieee int international intl no pages pp proc proceedings symp "
@@ -89,25 +92,25 @@ def is_preprint_doi(doi: str) -> bool:
 
 def is_preprint(listing: Listing) -> bool:
     """Whether the listing describes a preprint, and not a published paper that has one."""
-    return form_of(listing) is Form.PREPRINT
+    return venue_type_of(listing) is VenueType.PREPRINT
 
 
-def form_of(listing: Listing) -> Form:
+def venue_type_of(listing: Listing) -> VenueType:
     venue, by_venue = read_venue(listing.venue or "")
     if listing.kind is Kind.PREPRINT:
-        return Form.PREPRINT
+        return VenueType.PREPRINT
     if listing.doi and is_preprint_doi(listing.doi):
         # Some sources give a published paper the DOI of its preprint.
-        if not venue or by_venue is Form.UNKNOWN:
-            return Form.PREPRINT
-    elif listing.doi and by_venue is Form.PREPRINT:
-        return Form.UNKNOWN
-    if by_venue in (Form.PREPRINT, Form.ABSTRACT):
+        if not venue or by_venue is VenueType.UNKNOWN:
+            return VenueType.PREPRINT
+    elif listing.doi and by_venue is VenueType.PREPRINT:
+        return VenueType.UNKNOWN
+    if by_venue in (VenueType.PREPRINT, VenueType.ABSTRACT):
         return by_venue
     if _ABSTRACT_NUMBER.search(listing.title[:LONGEST_TITLE]):
-        return Form.ABSTRACT
+        return VenueType.ABSTRACT
     if listing.kind is Kind.CHAPTER:
-        return by_venue or Form.CHAPTER
+        return by_venue or VenueType.CHAPTER
     if listing.kind is Kind.BOOK and venue.count(" ") > 2 and not _PUBLISHER.search(venue):
         return by_venue  # A "book" that names another book is a chapter, typed in haste.
     return _FORM_OF_KIND.get(listing.kind, by_venue)
@@ -123,10 +126,10 @@ def is_archived_copy(listing: Listing) -> bool:
 
 
 @lru_cache(maxsize=1 << 13)
-def read_venue(printed: str) -> tuple[str, Form]:
+def read_venue(printed: str) -> tuple[str, VenueType]:
     """A venue's telling words, and the form that its name shows."""
     folded = " ".join(words(plain_text(printed[:300])))
-    form = next((form for form, sign in _FORM_OF_VENUE if sign.search(folded)), Form.UNKNOWN)
+    form = next((form for form, sign in _FORM_OF_VENUE if sign.search(folded)), VenueType.UNKNOWN)
     return " ".join([w for w in _LETTERS.findall(folded) if w not in _PADDING][:12]), form
 
 

@@ -1,0 +1,1 @@
+"""Decide which listings are the same paper, and group them into works."""
