@@ -4,7 +4,7 @@ from byline.indices.rules import Rules
 from byline.records import Listing, Member, PublicationList
 from byline.results.lists import Failure
 from byline.results.method import Method
-from byline.sources.bylines import author_list
+from byline.sources.author_lists import author_list
 from crawler.items import Finished, Unanswered
 from crawler.storing import store
 from models import hosts, runs, tasks

@@ -7,7 +7,7 @@ so undoing the decision parts them exactly as they were.
 from byline.errors import BylineError
 from byline.records import Member
 from byline.results.pick import pick_member
-from byline.sources.roster_people import email_of
+from byline.sources.rosters.duplicates import email_of
 from models import decisions, researchers, runs
 from models.decisions import Detail, Ruling, Signature
 from models.runs import Run

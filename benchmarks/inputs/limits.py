@@ -11,8 +11,9 @@ from types import SimpleNamespace
 from benchmarks.inputs import simulated
 from benchmarks.inputs.files import listings, members
 from benchmarks.rig import costs
-from byline.sources import bibtex_entries, delimited, sheets, tables
+from byline.sources.formats import bibtex_syntax
 from byline.sources.replies import Reply
+from byline.sources.tables import delimited, reader, sheets
 from crawler.spiders import paging
 
 
@@ -44,19 +45,19 @@ def export(label):
 
 
 def measure():
-    rows, broken, wide = tables.MAX_ROWS, delimited.MAX_BROKEN_ROWS, sheets.MAX_CELLS // 100_000
+    rows, broken, wide = reader.MAX_ROWS, delimited.MAX_BROKEN_ROWS, sheets.MAX_CELLS // 100_000
     for limit, make in {
-        f"A file over {tables.MAX_BYTES // 10**6} MB": lambda: bytes(tables.MAX_BYTES + 1),
+        f"A file over {reader.MAX_BYTES // 10**6} MB": lambda: bytes(reader.MAX_BYTES + 1),
         f"Over {rows:,} rows": lambda: b"name\n" + b"Ada Bruni\n" * rows,
         f"Over {sheets.MAX_CELLS:,} cells": lambda: b"name" + b",x" * wide + b"\nAda" * 100_000,
-        f"Over {tables.TITLE_ROWS} rows above the header": lambda: b"x\n" * rows + b"name\nAda",
+        f"Over {reader.TITLE_ROWS} rows above the header": lambda: b"x\n" * rows + b"name\nAda",
         f"Over {broken:,} rows with an unclosed quote": lambda: b"name,id\n" + b'"a,"b"\n' * 9999,
         f"A workbook that unpacks to over {sheets.MAX_PACKING_RATIO} times its size": lambda: (
             packed(50_000_000)
         ),
     }.items():
         yield costs.refusal(limit, make, members)
-    depth = bibtex_entries.MAX_NESTING
+    depth = bibtex_syntax.MAX_NESTING
     yield costs.refusal(f"BibTeX braces over {depth} deep", lambda: nested(depth + 2), listings)
     yield costs.refusal("BibTeX macros that grow the file tenfold", doubling_macros, listings)
     most = paging.MOST_WORKS

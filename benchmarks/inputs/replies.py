@@ -12,7 +12,8 @@ from functools import partial
 from lxml import etree
 
 from benchmarks.rig import Figure, data, duration
-from byline.sources import crossref, dblp, openalex, orcid, scholar, semanticscholar
+from byline.sources import scholar
+from byline.sources.apis import crossref, dblp, openalex, orcid, semanticscholar
 
 CASES = {
     "OpenAlex": ("openalex/denner-works-all-2025.json", openalex.read_works),
@@ -33,7 +34,7 @@ DECODERS = {".json": json.loads, ".xml": etree.fromstring, ".html": etree.HTML}
 
 def forget_names():
     for name, module in list(sys.modules.items()):
-        if name.startswith("byline.") and name != "byline.sources.json_replies":
+        if name.startswith("byline.") and name != "byline.sources.apis.json_replies":
             for value in vars(module).values():
                 if hasattr(value, "cache_clear"):
                     value.cache_clear()

@@ -6,7 +6,7 @@ from byline.names.affixes import generation
 from byline.names.east_asian import in_own_script
 from byline.names.parsing import PARTICLES
 from byline.records import AuthorList
-from byline.sources.bylines import author_list
+from byline.sources.author_lists import author_list
 from byline.sources.markup import plain_text
 
 _EXCEL_CELL = range(32_750, 32_768)

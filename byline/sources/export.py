@@ -9,9 +9,9 @@ from urllib.parse import quote
 from byline.names.folding import words
 from byline.names.name import Name
 from byline.records import AuthorList, Kind, Listing
-from byline.sources import list_marks
-from byline.sources.cells import kind_in
-from byline.sources.latex import to_latex
+from byline.sources.formats import note_fields
+from byline.sources.formats.latex import to_latex
+from byline.sources.tables.cells import kind_in
 from byline.sources.work_types import AUTHORED_OR_EDITED
 
 # BibTeX's entry type and its field for the venue, then CSL's type.
@@ -80,7 +80,7 @@ def _entry(key: str, listing: Listing) -> str:
         "pmid": _own_id(listing, "pmid"),
         "eprint": arxiv,
         "archiveprefix": arxiv and "arXiv",
-        list_marks.FIELD: list_marks.marks_of(listing.authors),
+        note_fields.FIELD: note_fields.marks_of(listing.authors),
     }
     fields = {
         "author": " and ".join(_bibtex_names(listing.authors)),
@@ -116,7 +116,7 @@ def _item(key: str, listing: Listing) -> dict[str, object]:
     authors = listing.authors
     kind = _TYPES.get(listing.kind, _IN_JOURNAL)[2]
     literals = (*authors.groups, "et al.") if authors.cut else authors.groups
-    marks, arxiv = list_marks.marks_of(authors), _own_id(listing, "arxiv")
+    marks, arxiv = note_fields.marks_of(authors), _own_id(listing, "arxiv")
     item = {
         "id": key,
         "type": kind,
@@ -133,7 +133,7 @@ def _item(key: str, listing: Listing) -> dict[str, object]:
         "number": arxiv and f"arXiv:{arxiv}",
         "URL": listing.urls[0] if listing.urls else None,
         "abstract": listing.abstract,
-        "custom": marks and {list_marks.FIELD: marks},
+        "custom": marks and {note_fields.FIELD: marks},
     }
     return {name: value for name, value in item.items() if value}
 

@@ -8,12 +8,21 @@ from dataclasses import replace
 
 from byline.errors import BylineError
 from byline.records import PublicationList
-from byline.sources import bibtex, csl, pop, ris, scopus, spreadsheet, tables, wos
-from byline.sources.joining import from_file, join_lists
+from byline.sources.formats import (
+    bibtex,
+    csl,
+    publish_or_perish,
+    ris,
+    scopus,
+    spreadsheet,
+    web_of_science,
+)
+from byline.sources.join_lists import from_file, join_lists
+from byline.sources.tables import reader as tables
 from byline.sources.text import decoded
 
-_EXPORTED_TABLES = (pop, wos, scopus)
-_TEXT_FORMATS = (bibtex, ris, wos)
+_EXPORTED_TABLES = (publish_or_perish, web_of_science, scopus)
+_TEXT_FORMATS = (bibtex, ris, web_of_science)
 _COLUMNS = [pair for module in (spreadsheet, *_EXPORTED_TABLES) for pair in module.COLUMNS.items()]
 _HEADINGS = frozenset(key for key, _ in _COLUMNS)
 _TITLE_HEADINGS = frozenset(key for key, field in _COLUMNS if field in ("title", "TI"))
@@ -37,7 +46,7 @@ def read_files(files: Sequence[tuple[str, bytes]]) -> list[PublicationList]:
         else:
             lists += [from_file(each, filename) for each in read]
     if pages:
-        from byline.sources.saved import read_saved
+        from byline.sources.formats.saved_replies import read_saved
 
         lists = read_saved(pages) + lists
     by_source = defaultdict(list)
@@ -79,7 +88,7 @@ def _read_text(text: str, filename: str) -> list[PublicationList] | bytes:
 
 def _is_saved_page(data: bytes) -> bool:
     # The services' parsers are loaded only for files that may need them.
-    from byline.sources.saved import recognises
+    from byline.sources.formats.saved_replies import recognises
 
     return recognises(data)
 
@@ -106,8 +115,8 @@ def _read_json(text: str, filename: str) -> list[PublicationList] | bytes:
         raise BylineError(f"{filename}{line}: the JSON is broken. Export it again.") from None
     if data == []:
         raise BylineError(f"{filename} lists no papers. Export it again.")
-    if pop.recognises_json(data):
-        return pop.read_json(data, filename)
+    if publish_or_perish.recognises_json(data):
+        return publish_or_perish.read_json(data, filename)
     if _is_saved_page(body := text.encode()):
         return body
     if csl.recognises_json(data):

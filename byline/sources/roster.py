@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from byline.errors import BylineError
 from byline.records import Member
 from byline.sources.identifiers import guess_person_id
-from byline.sources.roster_columns import KNOWN_HEADINGS, NAME_HEADINGS, fields_of, is_csrankings
-from byline.sources.roster_people import join_rows, with_one_spelling
-from byline.sources.roster_rows import Entry, RowReader
-from byline.sources.sections import heads_people
-from byline.sources.tables import Row, Table, read_table
+from byline.sources.rosters.columns import KNOWN_HEADINGS, NAME_HEADINGS, fields_of, is_csrankings
+from byline.sources.rosters.duplicates import join_rows, with_one_spelling
+from byline.sources.rosters.rows import RosterRow, RowReader
+from byline.sources.tables.delimited import DelimitedRow
+from byline.sources.tables.non_data_rows import heads_people
+from byline.sources.tables.reader import Table, read_table
 
 _OF_PAPERS = frozenset({"doi", "cites", "citedby", "sourcetitle", "journal", "abstract"})
 _SHARED_FIELDS = ("affiliation", "department", "field", "subfield", "rank")
@@ -79,7 +80,7 @@ def _holds_numbers(table: Table, column: int) -> bool:
 
 def _entries(
     table: Table, fields: Sequence[str | None], filename: str
-) -> tuple[list[Entry], list[tuple[int, str]]]:
+) -> tuple[list[RosterRow], list[tuple[int, str]]]:
     reader = RowReader(table.headings, fields)
     entries, problems = [], []
     first_seen: dict[tuple[str, ...], int] = {}
@@ -101,7 +102,7 @@ def _entries(
     return entries, problems
 
 
-def _unmerged(rows: Sequence[Row], fields: Sequence[str | None]) -> Iterator[Row]:
+def _unmerged(rows: Sequence[DelimitedRow], fields: Sequence[str | None]) -> Iterator[DelimitedRow]:
     """One tall cell can give the department of everyone beside it."""
     shared = {at for at, field in enumerate(fields) if field in _SHARED_FIELDS}
     above = ("",) * len(fields)
@@ -113,7 +114,7 @@ def _unmerged(rows: Sequence[Row], fields: Sequence[str | None]) -> Iterator[Row
         yield row
 
 
-def _is_lone_cell(row: Row) -> bool:
+def _is_lone_cell(row: DelimitedRow) -> bool:
     return row.cells.count("") == len(row.cells) - 1
 
 

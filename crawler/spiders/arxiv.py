@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from byline.records import Candidate, Listing, PublicationList
-from byline.sources import arxiv
+from byline.sources.apis import arxiv
 from byline.sources.replies import BadReply, Reply
 from crawler.spiders.paging import in_one_reply
 from crawler.spiders.service import Parameters

@@ -13,7 +13,7 @@ from scrapy import Request
 from byline.identity.works.clustering import linked
 from byline.identity.works.match_record import match_record
 from byline.records import Candidate, Listing, PublicationList
-from byline.sources import crossref
+from byline.sources.apis import crossref
 from byline.sources.replies import Reply
 from crawler.gate import Pace
 from crawler.spiders.paging import Page, whole_list

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from byline.identity.candidates import choose
 from byline.records import Candidate, Member, PublicationList
-from byline.sources import dblp
+from byline.sources.apis import dblp
 from byline.sources.replies import Reply
 from crawler.spiders.finding import Search, clear_match, search_for
 from crawler.spiders.paging import in_one_reply

@@ -5,7 +5,7 @@ The last page repeats the cursor that asked for it.
 """
 
 from byline.records import Candidate, PublicationList
-from byline.sources import europepmc
+from byline.sources.apis import europepmc
 from byline.sources.replies import Reply
 from crawler.spiders.paging import Page, whole_list
 from crawler.spiders.service import Parameters

@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 
 from byline.records import Candidate, PublicationList
-from byline.sources import inspire
+from byline.sources.apis import inspire
 from byline.sources.replies import NotFound, Reply
 from crawler.spiders.paging import Page, whole_list
 from crawler.spiders.service import Parameters

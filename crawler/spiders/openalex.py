@@ -16,7 +16,7 @@ from byline.identity.candidates import choose
 from byline.names.comparing import blocking_keys
 from byline.names.parsing import parse_name
 from byline.records import Candidate, Listing, Member, PublicationList, Totals
-from byline.sources import openalex
+from byline.sources.apis import openalex
 from byline.sources.replies import NotFound, Reply
 from crawler.gate import PATIENCE_S, Pace
 from crawler.middlewares.refusals import retry_after

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from scrapy.http import Response
 
 from byline.records import Candidate, PublicationList
-from byline.sources import orcid
+from byline.sources.apis import orcid
 from byline.sources.replies import Reply
 from crawler.spiders.paging import in_one_reply
 from crawler.spiders.source import SourceSpider

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 
 from byline.errors import BylineError
 from byline.records import Candidate, PublicationList
-from byline.sources import semanticscholar
+from byline.sources.apis import semanticscholar
 from byline.sources.replies import NotFound, Reply
 from crawler.failures import Refused
 from crawler.items import Finished

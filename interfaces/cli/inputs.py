@@ -6,7 +6,7 @@ from byline.errors import BylineError
 from byline.records import Member
 from byline.results.method import ExerciseChoice, Method
 from byline.sources.identifiers import guess_person_id
-from byline.sources.tables import MAX_BYTES
+from byline.sources.tables.reader import MAX_BYTES
 from byline.sources.text import decode
 from interfaces.choices import Choices, exercise_from, method_from
 from interfaces.cli.console import say

@@ -13,7 +13,7 @@ from byline.indices.catalogue import describe
 from byline.indices.rounding import decimals_needed
 from byline.results.comparison.moves import moved_indicators
 from byline.results.questions import Question, Topic
-from byline.sources.roster_people import email_of
+from byline.sources.rosters.duplicates import email_of
 from interfaces.reports.as_csv import as_text
 from interfaces.reports.figures import figure
 from interfaces.reports.stages import when

@@ -12,7 +12,7 @@ from byline.names.comparing import compatible
 from byline.names.folding import words
 from byline.names.name import Name
 from byline.records import AuthorList
-from byline.sources.bylines import author_list
+from byline.sources.author_lists import author_list
 from byline.sources.markup import plain_text
 
 _LEAST_SIMILARITY = 93

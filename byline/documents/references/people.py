@@ -9,7 +9,7 @@ from byline.names.initials import looks_like_initials
 from byline.names.parsing import PARTICLES
 from byline.records import Author, AuthorList
 from byline.sources.author_cells import split_names
-from byline.sources.bylines import author_list
+from byline.sources.author_lists import author_list
 
 _EDITOR_CUE = re.compile(
     r"\b(?:(?:edited|[Ee]d\.|[Tt]ranslated|[Tt]rans\.) by|Edited by|a cura di|sous la direction de"

@@ -7,7 +7,7 @@ from byline.errors import BylineError
 from byline.plain_numbers import is_missing
 from byline.records import AuthorList, Listing
 from byline.sources.author_cells import authors_in_cell
-from byline.sources.bylines import author_list
+from byline.sources.author_lists import author_list
 from byline.sources.identifiers import doi
 from byline.sources.markup import plain_text, year_in
 

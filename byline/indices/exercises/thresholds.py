@@ -11,7 +11,8 @@ from byline.errors import BylineError
 from byline.indices.exercises.codes import code_key, rank_named
 from byline.indices.exercises.loading import Choices, Exercise
 from byline.indices.exercises.scheme import ANY_RANK, Scheme
-from byline.sources.tables import Row, Table, heading_key, read_table
+from byline.sources.tables.delimited import DelimitedRow
+from byline.sources.tables.reader import Table, heading_key, read_table
 
 ALL_FIELDS = "all"
 
@@ -144,7 +145,7 @@ def _value_columns(
 
 
 def _values(
-    row: Row,
+    row: DelimitedRow,
     table: Table,
     filename: str,
     columns: list[tuple[int, str | None, str]],

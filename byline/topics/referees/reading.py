@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 from byline.errors import BylineError
 from byline.sources.author_cells import cut_by_excel, has_firm_breaks, split_names
-from byline.sources.bylines import author_list
+from byline.sources.author_lists import author_list
 from byline.sources.markup import plain_text, plain_texts
-from byline.sources.tables import Row, Table, read_table
+from byline.sources.tables.delimited import DelimitedRow
+from byline.sources.tables.reader import Table, read_table
 from byline.topics.referees.values import Submission
 
 MAX_SUBMISSIONS = 100_000
@@ -95,7 +96,7 @@ def _columns(table: Table) -> dict[str, list[int]]:
 
 
 def _submission(
-    row: Row, number: int, columns: dict[str, list[int]], firm_breaks: bool, filename: str
+    row: DelimitedRow, number: int, columns: dict[str, list[int]], firm_breaks: bool, filename: str
 ) -> Submission:
     if row.fault or any(row.spilled):
         fault = row.fault or "it has more cells than the header"

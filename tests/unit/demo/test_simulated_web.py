@@ -8,7 +8,7 @@ import pytest
 from protego import Protego
 from rapidfuzz import fuzz
 
-from byline.sources import crossref, openalex
+from byline.sources.apis import crossref, openalex
 from byline.sources.files import read_files
 from byline.sources.roster import read_roster
 from interfaces.demo.process import WebProcess

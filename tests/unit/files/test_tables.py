@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from byline.errors import BylineError
-from byline.sources import tables
-from byline.sources.cells import thousands, whole_number, year_in
-from byline.sources.sheets import UNSAVED
+from byline.sources.tables import reader
+from byline.sources.tables.cells import thousands, whole_number, year_in
+from byline.sources.tables.sheets import UNSAVED
 from byline.sources.text import decode
 
 KNOWN = ("sector", "h", "name")
@@ -18,7 +18,7 @@ KNOWN = ("sector", "h", "name")
 
 def read(content):
     data = content.encode() if isinstance(content, str) else content
-    return tables.read_table(data, "t.csv", KNOWN)
+    return reader.read_table(data, "t.csv", KNOWN)
 
 
 def numbered(content):
@@ -176,7 +176,7 @@ def test_refusals_name_the_file_and_the_cause(data, cause):
 
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_ROWS"])
 def test_limits(monkeypatch, limit):
-    monkeypatch.setattr(tables, limit, 10)
+    monkeypatch.setattr(reader, limit, 10)
     with pytest.raises(BylineError, match="Split it"):
         read("name\n" + "Ada\n" * 11)
 

@@ -6,7 +6,7 @@ import pytest
 
 from byline.indices.compute import compute
 from byline.indices.rules import Rules
-from byline.sources import openalex
+from byline.sources.apis import openalex
 from tests.unit.indices.building import YEAR, paper, record
 
 TOP = paper("top", 80, percentile=0.995)

@@ -2,8 +2,7 @@ import pytest
 
 from byline.names.name import Name
 from byline.records import Author, Count
-from byline.sources.byline_items import Printed
-from byline.sources.bylines import author_list, split_scholar_byline
+from byline.sources.author_lists import Printed, author_list, split_scholar_byline
 
 MANY = [f"Ada Bruni{chr(97 + n % 26)}{chr(97 + n // 26)}" for n in range(60)]
 

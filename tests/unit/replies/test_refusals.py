@@ -5,7 +5,7 @@ import random
 import pytest
 
 from byline.errors import BylineError
-from byline.sources import (
+from byline.sources.apis import (
     arxiv,
     crossref,
     dblp,
@@ -13,9 +13,9 @@ from byline.sources import (
     inspire,
     openalex,
     orcid,
-    pubmed,
     semanticscholar,
 )
+from byline.sources.formats import pubmed
 from byline.sources.replies import BadReply, BotCheck, NotFound
 
 SERVICES = (arxiv, crossref, dblp, europepmc, inspire, openalex, orcid, pubmed, semanticscholar)

@@ -8,7 +8,7 @@ from byline.errors import BylineError
 from byline.records import Count, Kind, Totals
 from byline.sources import scholar
 from byline.sources.replies import BadReply, BotCheck
-from byline.sources.scholar_rows import read_page
+from byline.sources.scholar.profile import read_page
 
 COUNTS = list(range(27, 0, -1))
 

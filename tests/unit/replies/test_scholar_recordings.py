@@ -5,7 +5,7 @@ import pytest
 from byline.names.folding import words
 from byline.sources import scholar
 from byline.sources.replies import BotCheck, NotFound
-from byline.sources.scholar_rows import read_page
+from byline.sources.scholar.profile import read_page
 
 
 def pages(recordings, *kinds):

@@ -6,7 +6,8 @@ import pytest
 
 from byline.errors import BylineError
 from byline.records import Count, Kind, Totals
-from byline.sources import (
+from byline.sources import scholar
+from byline.sources.apis import (
     arxiv,
     crossref,
     dblp,
@@ -14,10 +15,9 @@ from byline.sources import (
     inspire,
     openalex,
     orcid,
-    pubmed,
-    scholar,
     semanticscholar,
 )
+from byline.sources.formats import pubmed
 from byline.sources.replies import BadReply, NotFound
 
 SERVICES = {

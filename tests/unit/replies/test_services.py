@@ -5,7 +5,8 @@ import json
 import pytest
 
 from byline.records import Count, Kind
-from byline.sources import arxiv, crossref, dblp, europepmc, inspire, openalex, orcid, pubmed
+from byline.sources.apis import arxiv, crossref, dblp, europepmc, inspire, openalex, orcid
+from byline.sources.formats import pubmed
 from byline.sources.replies import BadReply
 
 ORCID = "0000-0002-1825-0097"

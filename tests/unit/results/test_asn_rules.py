@@ -10,7 +10,7 @@ from byline.indices.exercises import judge, read_thresholds
 from byline.records import Kind, Listing, Member
 from byline.results.method import ExerciseChoice
 from byline.results.work import Amendment, describe
-from byline.sources import crossref, dblp, openalex
+from byline.sources.apis import crossref, dblp, openalex
 from byline.sources.export import to_bibtex, to_csl_json
 from byline.sources.files import read_files
 from tests.unit.indices.building import record

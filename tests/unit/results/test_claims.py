@@ -7,7 +7,7 @@ import pytest
 from byline.records import Count, Kind, Listing
 from byline.results.claims import worth_seeking
 from byline.results.work import describe
-from byline.sources.bylines import author_list
+from byline.sources.author_lists import author_list
 
 TEAM = ["Ada Bruni", "Carlo Dalla", "Eva Fermo", "Gil Hall", "Ida Jona", "Kim Lenz", "Mia Nori"]
 GROUP = "for the CMS Collaboration"

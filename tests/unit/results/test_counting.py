@@ -19,7 +19,7 @@ from byline.results.keys import is_key, key_of, listing_id, number_of
 from byline.results.lists import Failure, Gathered
 from byline.results.method import Method
 from byline.results.sudden_changes import sudden_change
-from byline.sources.bylines import author_list
+from byline.sources.author_lists import author_list
 from tests.inprocess import listing
 
 TIDES, DUNES = "Tidal heating of icy moons", "Migration of barchan dunes"

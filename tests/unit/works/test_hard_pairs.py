@@ -5,7 +5,7 @@ import pytest
 from byline.identity.works.clustering import cluster
 from byline.identity.works.match_record import match_record
 from byline.records import Kind, Listing
-from byline.sources.bylines import author_list
+from byline.sources.author_lists import author_list
 
 T = "Drought tolerance of winter wheat under elevated ozone"
 

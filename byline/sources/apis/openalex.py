@@ -1,0 +1,235 @@
+"""People in OpenAlex: an author of one work, and an author's profile."""
+
+import re
+from functools import lru_cache
+
+from byline.errors import BylineError
+from byline.names.folding import words
+from byline.records import Candidate, Kind, Listing, Totals
+from byline.sources import identifiers
+from byline.sources.apis import openalex_schema as shapes
+from byline.sources.apis.json_replies import decode, opens_with_keys
+from byline.sources.author_lists import Printed, author_list
+from byline.sources.markup import page_range, plain_text, plain_texts
+from byline.sources.replies import NotFound, Reply, foreign_body, service_error
+from byline.sources.work_types import edited_volume, kind_of
+
+
+def short_id(letter: str, address: str | None) -> str | None:
+    """The A123 of "https://openalex.org/A123", if it begins with `letter`."""
+    key = (address or "").rpartition("/")[2]
+    return key if key[:1] == letter and key[1:].isdecimal() else None
+
+
+def read_authorship(authorship: shapes.Authorship) -> Printed:
+    profile = authorship.author or shapes.Entity()
+    author_id = short_id("A", profile.id)
+    if author_id in identifiers.OPENALEX_PLACEHOLDERS:
+        profile, author_id = shapes.Entity(), None
+    printed, known_as = authorship.raw_author_name or "", profile.display_name or ""
+    orcid = identifiers.orcid(authorship.raw_orcid or profile.orcid)
+    places = [place.display_name for place in authorship.institutions]
+    return Printed(
+        printed if printed == known_as else _fuller_name(printed, known_as),
+        identifiers.tagged(openalex=author_id, orcid=orcid),
+        plain_texts(places or authorship.raw_affiliation_strings),
+    )
+
+
+@lru_cache(maxsize=1 << 13)
+def _fuller_name(printed: str, known_as: str) -> str:
+    """The profile's name replaces the printed one only to spell it out: it may be a stranger's."""
+    short, long = words(printed), words(known_as)
+    spelled_out = all(
+        word in long or (len(word) == 1 and any(each[0] == word for each in long)) for word in short
+    )
+    longer = sum(map(len, long)) > sum(map(len, short))
+    return known_as if spelled_out and (longer or printed.isupper()) else printed
+
+
+def read_profile(profile: shapes.OpenAlexAuthor) -> Candidate | None:
+    author_id = short_id("A", profile.id)
+    if author_id is None:
+        return None
+    name = plain_text(profile.display_name)
+    history = sorted(profile.affiliations, key=lambda each: -max(each.years, default=0))
+    places = [*(profile.last_known_institutions or ()), profile.last_known_institution]
+    places += [each.institution for each in history]
+    stats = profile.summary_stats
+    return Candidate(
+        source="openalex",
+        id=author_id,
+        name=name,
+        other_names=tuple(n for n in plain_texts(profile.display_name_alternatives) if n != name),
+        orcid=identifiers.orcid(profile.orcid),
+        affiliations=plain_texts(place.display_name for place in places if place),
+        topics=plain_texts(topic.display_name for topic in profile.topics),
+        stated=Totals(profile.works_count, profile.cited_by_count, stats.h_index, stats.i10_index),
+    )
+
+
+SERVICE = "OpenAlex"
+
+WORK_FIELDS = (
+    "id",
+    "doi",
+    "title",
+    "publication_year",
+    "ids",
+    "type",
+    "primary_location",
+    "locations",
+    "authorships",
+    "is_authors_truncated",
+    "cited_by_count",
+    "counts_by_year",
+    "fwci",
+    "citation_normalized_percentile",
+    "biblio",
+    "is_retracted",
+    "referenced_works",
+    "abstract_inverted_index",
+)
+"""What to ask for with `select=`."""
+
+# Where OpenAlex stops listing authors, not always with a flag.
+_CAP_IN_LISTS = 100
+_CAP_ALONE = 5000
+
+_WORK_ID = re.compile(r"W\d+", re.A)
+_PMID = re.compile(r"(\d+)/?$", re.A)
+
+
+def recognises(data: bytes) -> bool:
+    return opens_with_keys(
+        data, r'"(?:id|openalex)":\s*"https:\\?/\\?/openalex\.org|"db_response_time_ms"'
+    )
+
+
+def read_works(body: bytes) -> Reply:
+    """A page of works, a bare array of them, or a single work."""
+    page: shapes.OpenAlexWorkPage | list[shapes.OpenAlexWork]
+    page = decode(SERVICE, body, shapes.OpenAlexWorkPage | list[shapes.OpenAlexWork])
+    if isinstance(page, list):
+        reply = Reply.of([_listing(work, _CAP_IN_LISTS) for work in page] or [None])
+    elif page.error:
+        raise _failure(page, body)
+    elif page.results is None:
+        reply = Reply.of([_listing(page, _CAP_ALONE)])
+    else:
+        meta = page.meta
+        reply = Reply.of(
+            (_listing(work, _CAP_IN_LISTS) for work in page.results),
+            next=meta.next_cursor or None if page.results else None,
+            total=meta.count,
+            start=((meta.page or 1) - 1) * (meta.per_page or 0),
+        )
+        if not page.results and meta.count is None:
+            raise _failure(page, body)
+    if reply.skipped and not reply.listings:
+        raise _failure(page, body)
+    return reply
+
+
+def read_work(body: bytes) -> Listing:
+    """The reply for one work, which lists authors past the hundredth."""
+    listings = read_works(body).listings
+    if len(listings) != 1:
+        raise foreign_body(SERVICE, body)
+    return listings[0]
+
+
+def read_authors(body: bytes) -> tuple[Candidate, ...]:
+    """One author's profile, or the profiles that a search found."""
+    page: shapes.OpenAlexAuthorPage = decode(SERVICE, body, shapes.OpenAlexAuthorPage)
+    profiles = [page] if page.results is None else page.results
+    found = [candidate for profile in profiles if (candidate := read_profile(profile))]
+    if page.error or (not found and (profiles or page.meta.count is None)):
+        raise _failure(page, body)
+    people = tuple(each for each in found if each.id not in identifiers.OPENALEX_PLACEHOLDERS)
+    if page.results is None and not people:
+        raise NotFound(
+            f"OpenAlex answered with its placeholder profile {found[0].id}: this author was "
+            "deleted or merged. Give the person's current id or ORCID iD."
+        )
+    return people
+
+
+def _failure(page: shapes.OpenAlexRecord | list[shapes.OpenAlexWork], body: bytes) -> BylineError:
+    if isinstance(page, list) or not (page.error or page.message):
+        return foreign_body(SERVICE, body)
+    message = " ".join(filter(None, (page.error, page.message)))
+    return service_error(SERVICE, message, not_found="not found" in (page.error or "").lower())
+
+
+def _listing(work: shapes.OpenAlexWork, cap: int) -> Listing | None:
+    address = work.id or work.ids.openalex
+    native_id = short_id("W", address)
+    doi = identifiers.doi(work.doi or work.ids.doi)
+    if native_id is None and (address or doi is None):
+        return None
+    home = work.primary_location or shapes.Location()
+    venue = home.source or work.host_venue or shapes.Venue()
+    pages = [place.landing_page_url for place in (home, *work.locations)]
+    preprints = (url for url in (doi, *pages) if url and "arxiv" in url)
+    pmid = _PMID.search(work.ids.pmid or "")
+    percentile = (work.citation_normalized_percentile or shapes.Percentile()).value
+    resolver = identifiers.doi_url(doi)
+    return Listing(
+        source="openalex",
+        title=plain_text(work.title or work.display_name),
+        authors=author_list(
+            map(read_authorship, work.authorships),
+            complete=len(work.authorships) != cap,
+            cut=bool(work.is_authors_truncated),
+            guessed_ids=True,
+        ),
+        native_id=native_id,
+        year=work.publication_year,
+        venue=plain_text(venue.display_name or home.raw_source_name) or None,
+        kind=_kind(work, home, venue),
+        edited=edited_volume(work.type, home.raw_type or work.type_crossref),
+        doi=doi,
+        ids=identifiers.tagged(
+            openalex=native_id,
+            pmid=pmid[1] if pmid else None,
+            arxiv=identifiers.first_arxiv_id(preprints),
+        ),
+        urls=identifiers.web_urls(
+            *(resolver if _resolves(url, doi) else url for url in pages), resolver
+        ),
+        citations=work.cited_by_count,
+        citations_by_year=tuple(
+            sorted([(each.year, each.cited_by_count) for each in work.counts_by_year if each.year])
+        ),
+        fwci=work.fwci if work.fwci is not None and 0 <= work.fwci < 1e9 else None,
+        percentile=percentile if percentile is not None and 0 <= percentile <= 1 else None,
+        volume=plain_text(work.biblio.volume) or None,
+        pages=page_range(work.biblio.first_page, work.biblio.last_page) or None,
+        issn=plain_texts(venue.issn or ()),
+        abstract=_abstract(work.abstract_inverted_index),
+        references=tuple(
+            [f"openalex:{key}" for key in _WORK_ID.findall(" ".join(work.referenced_works))]
+        ),
+        retracted=bool(work.is_retracted),
+    )
+
+
+def _resolves(url: str | None, doi: str | None) -> bool:
+    return bool(url and doi and url.lower().endswith(f"doi.org/{doi}"))
+
+
+def _kind(work: shapes.OpenAlexWork, home: shapes.Location, venue: shapes.Venue) -> Kind:
+    """OpenAlex long called conference papers articles; the venue or the deposit tells."""
+    kind = kind_of(work.type)
+    deposited = kind_of(home.raw_type or work.type_crossref)
+    if kind is Kind.ARTICLE and (venue.type == "conference" or deposited is Kind.CONFERENCE):
+        return Kind.CONFERENCE
+    return kind
+
+
+def _abstract(index: dict[str, tuple[int, ...]] | None) -> str | None:
+    if not index:
+        return None
+    placed = {place: word for word, places in index.items() for place in places}
+    return plain_text(" ".join(map(placed.__getitem__, sorted(placed)))) or None

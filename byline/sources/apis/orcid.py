@@ -1,0 +1,175 @@
+"""ORCID's public API, in JSON or XML: https://pub.orcid.org. It counts no citations."""
+
+from byline.errors import BylineError
+from byline.records import AuthorList, Candidate, Listing, Totals
+from byline.sources import identifiers
+from byline.sources.apis import orcid_schema as shapes
+from byline.sources.apis import xml_replies
+from byline.sources.apis.json_replies import decode, opens_with_keys, salvage
+from byline.sources.author_lists import Printed, author_list
+from byline.sources.markup import plain_text, plain_texts, whole_number, year_in
+from byline.sources.replies import Reply, foreign_body, service_error
+from byline.sources.work_types import edited_volume, kind_of
+
+SERVICE = "ORCID"
+
+_ROOTS = ("record", "works", "work", "bulk", "search", "expanded-search", "error")
+_AUTHOR_ROLES = ("", "author", "co-inventor")
+
+
+def recognises(data: bytes) -> bool:
+    if xml_replies.root_name(data) in _ROOTS:
+        return b"orcid.org/ns/" in data[:8192].replace(b"\0", b"")
+    return opens_with_keys(
+        data, r'"(?:work-summary|put-code|orcid-identifier|developer-message)"|[\dX]/works"'
+    )
+
+
+def read_works(body: bytes) -> Reply:
+    """A person's works or whole record, or the details of one or several works."""
+    outer = _open(body)
+    if outer.bulk is not None:
+        return Reply.of(_listing([each.work]) for each in outer.bulk)
+    if outer.work is not None:
+        return Reply.of(_listing([each]) for each in outer.work)
+    if outer.title is not None:
+        return Reply.of([_listing([outer])])
+    works = outer.activities_summary.works or outer
+    if not works.group and not works.path.endswith("/works"):
+        raise _failure(outer, body)
+    return Reply.of(
+        (_listing(_preferred_first(group)) for group in works.group),
+        total=len(works.group),
+        owner=next(iter(_names(outer.person)), None),
+    )
+
+
+def read_authors(body: bytes) -> tuple[Candidate, ...]:
+    """A search or a whole record. The plain search gives identifiers without names."""
+    outer = _open(body)
+    if outer.num_found is not None:
+        found = map(_search_result, (*outer.result, *outer.expanded_result))
+        return tuple(filter(None, found))
+    orcid = identifiers.orcid(outer.orcid_identifier.path)
+    if orcid is None:
+        raise _failure(outer, body)
+    name, *other_names = _names(outer.person) or ("",)
+    works = outer.activities_summary.works
+    return (
+        Candidate(
+            source="orcid",
+            id=orcid,
+            name=name,
+            other_names=tuple(other_names),
+            orcid=orcid,
+            affiliations=_employers(outer.activities_summary.employments),
+            topics=plain_texts(each.content for each in outer.person.keywords.keyword),
+            stated=Totals(papers=len(works.group) if works else None),
+        ),
+    )
+
+
+def _open(body: bytes) -> shapes.Outermost:
+    if xml_replies.root_name(body) in _ROOTS:
+        value = xml_replies.as_json(xml_replies.parse(SERVICE, body, *_ROOTS))
+        outer = salvage(value, shapes.Outermost)
+    else:
+        outer = decode(SERVICE, body, shapes.Outermost)
+    if not isinstance(outer, shapes.Outermost):
+        raise foreign_body(SERVICE, body)
+    return outer
+
+
+def _failure(outer: shapes.Outermost, body: bytes) -> BylineError:
+    message = outer.user_message or outer.developer_message or outer.error
+    if not message:
+        return foreign_body(SERVICE, body)
+    # 409 is a locked or deactivated record, and 301 one merged into another.
+    return service_error(SERVICE, message, not_found=outer.response_code in (301, 404, 409, 410))
+
+
+def _text(value: shapes.Text) -> str:
+    return plain_text(value.value if isinstance(value, shapes.Value) else value)
+
+
+def _preferred_first(group: shapes.Group) -> list[shapes.OrcidWork]:
+    """The version that the person chose to show has the highest display index."""
+    return sorted(group.work_summary, key=lambda work: -(whole_number(work.display_index) or 0))
+
+
+def _listing(versions: list[shapes.OrcidWork]) -> Listing | None:
+    """One work. Each fact comes from the first of its versions that has it."""
+    titles = [_text(work.title.title) for work in versions if work.title]
+    if not any(titles):
+        return None
+    ids = [each for work in versions for each in work.external_ids.external_id]
+    # "part-of" identifies the book or journal, not the work.
+    own = [each for each in ids if (each.relationship or "self").lower() == "self"]
+    related = [each for each in ids if (each.relationship or "").lower() == "version-of"]
+    dois = list(filter(None, map(identifiers.doi, _values(own, "doi"))))
+    doi = dois[0] if dois else None
+    years = (year_in(_text(work.publication_date.year)) for work in versions)
+    pmids = (value for value in _values(own, "pmid") if value.isdecimal())
+    return Listing(
+        source="orcid",
+        title=next(filter(None, titles)),
+        authors=_contributors(versions[0]),
+        native_id=plain_text(versions[0].path).lstrip("/") or None,
+        year=next(filter(None, years), None),
+        venue=next(filter(None, (_text(work.journal_title) for work in versions)), None),
+        kind=kind_of(versions[0].type),
+        edited=edited_volume(versions[0].type),
+        doi=doi,
+        ids=identifiers.tagged(
+            pmid=next(pmids, None), arxiv=identifiers.first_arxiv_id(_values(own, "arxiv"))
+        ),
+        urls=identifiers.web_urls(identifiers.doi_url(doi), *(_text(w.url) for w in versions)),
+        issn=plain_texts(_values(ids, "issn")),
+        abstract=plain_text(versions[0].short_description) or None,
+        versions=identifiers.work_ids(
+            [other for other in dois if other != doi] + _values(related, "doi", "arxiv")
+        ),
+    )
+
+
+def _values(ids: list[shapes.ExternalId], *schemes: str) -> list[str]:
+    return [plain_text(each.value) for each in ids if each.type.lower() in schemes]
+
+
+def _contributors(work: shapes.OrcidWork) -> AuthorList:
+    """Whoever entered the work chose whom to list, often the owner alone: never a whole list."""
+    people: list[Printed] = []
+    for each in work.contributors.contributor:
+        role = (each.contributor_attributes.contributor_role or "").lower()
+        if role in _AUTHOR_ROLES or "credit" in role:
+            ids = identifiers.tagged(orcid=identifiers.orcid(each.contributor_orcid.path))
+            person = Printed(_text(each.credit_name), ids)
+            # ORCID repeats a contributor once for each of their roles.
+            if person not in people[-1:]:
+                people.append(person)
+    return author_list(people, complete=False)
+
+
+def _names(person: shapes.OrcidPerson) -> tuple[str, ...]:
+    name = person.name
+    full = f"{_text(name.given_names)} {_text(name.family_name)}"
+    others = (each.content for each in person.other_names.other_name)
+    return plain_texts([full, _text(name.credit_name), *others])
+
+
+def _employers(employments: shapes.Employments) -> tuple[str, ...]:
+    groups = employments.affiliation_group
+    holders = [employments, *groups, *(each for group in groups for each in group.summaries)]
+    posts = [post for holder in holders for post in holder.employment_summary]
+    posts.sort(key=lambda post: bool(_text(post.end_date.year)))
+    return plain_texts(post.organization.name for post in posts)
+
+
+def _search_result(result: shapes.Result) -> Candidate | None:
+    orcid = identifiers.orcid(result.orcid_id or result.orcid_identifier.path)
+    if orcid is None:
+        return None
+    full = f"{result.given_names} {result.family_names}"
+    name, *other_names = plain_texts([full, result.credit_name, *result.other_name]) or ("",)
+    places = plain_texts(result.institution_name)
+    return Candidate("orcid", orcid, name, tuple(other_names), orcid, places)

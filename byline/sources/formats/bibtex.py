@@ -1,0 +1,133 @@
+"""BibTeX and BibLaTeX, hand-written or exported."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from byline.names.name import Name
+from byline.records import Author, AuthorList, PublicationList
+from byline.sources.author_cells import is_suffix, split_names
+from byline.sources.author_lists import author_list
+from byline.sources.formats import note_fields
+from byline.sources.formats.bibtex_syntax import BibtexEntry, entries, split_outside_braces
+from byline.sources.formats.latex import from_latex
+from byline.sources.formats.note_fields import finish_noted
+from byline.sources.formats.records import FileRecord, ListBuilder
+from byline.sources.markup import plain_text
+
+START = re.compile(r"^[ \t]*@[A-Za-z]+[ \t]*[{(]", re.MULTILINE)
+
+_AND = re.compile(r"[{}]|(?<=\s)and(?=\s)", re.IGNORECASE)
+_COMMA = re.compile(r"[{},]")
+_GIVEN_FIRST = re.compile(r"(?:[A-Z]\.?[ -]?){1,3} [^\W\d_][a-z]")
+_ESCAPED = re.compile(r"\\(?=[_%&#$~])|\\url|[{}]")
+# A reference manager's containers and sets are not the person's papers.
+_NOT_PAPERS = frozenset({"xdata", "set", "ieeetranbstctl", "control"})
+
+
+def read_text(text: str, filename: str) -> list[PublicationList]:
+    batch = ListBuilder(filename, "bibtex")
+    read = [entry for entry in entries(text, batch) if entry.type not in _NOT_PAPERS]
+    parents = {entry.key.lower(): entry.fields for entry in read}
+    cited = {entry.fields.get("crossref", "").lower() for entry in read} - {""}
+    records = []
+    for entry in read:
+        if entry.key.lower() in cited and "author" not in entry.fields:
+            batch.note("it is the volume of other entries, and is left out.", f"line {entry.line}")
+            continue
+        fields = entry.fields
+        if "crossref" in fields and (parent := parents.get(fields["crossref"].lower())):
+            fields = {
+                "booktitle": parent.get("title", ""),
+                **parent,
+                "doi": "",
+                "url": "",
+                **fields,
+            }
+        records.append((_record(entry, fields), " ".join(_notes(fields))))
+    return finish_noted(batch, records)
+
+
+def _record(entry: BibtexEntry, fields: Mapping[str, str]) -> FileRecord:
+    def text(*names: str) -> str:
+        return from_latex(next((fields[name] for name in names if fields.get(name)), ""))
+
+    def verbatim(name: str) -> str:
+        return _ESCAPED.sub("", fields.get(name, ""))
+
+    on_arxiv = text("archiveprefix", "eprinttype").lower() == "arxiv"
+    return FileRecord(
+        f"line {entry.line}",
+        text("title"),
+        note_fields.with_marks(_authors(fields), fields.get(note_fields.FIELD, "")),
+        year=text("year", "date"),
+        venue=text("journal", "journaltitle", "booktitle", "school", "institution", "howpublished"),
+        kind=f"{text('type', 'document_type')};{entry.type}",
+        names_editors=bool(fields.get("editor")),
+        doi=verbatim("doi"),
+        url=verbatim("url"),
+        volume=text("volume"),
+        pages=text("pages"),
+        issn=text("issn"),
+        abstract=text("abstract"),
+        pmid=text("pmid", "pubmed_id"),
+        arxiv=text("eprint") if on_arxiv else "",
+    )
+
+
+def _notes(fields: Mapping[str, str]) -> Iterator[str]:
+    yield from (fields[n] for n in ("note", "annote", "source", "unique-id") if n in fields)
+    if "times-cited" in fields:
+        yield f"Times Cited in Web of Science Core Collection: {from_latex(fields['times-cited'])}"
+
+
+def _authors(fields: Mapping[str, str]) -> AuthorList:
+    written = " ".join(fields.get("author", "").split())
+    if (
+        _is_braced(written)
+        and "," in written
+        and " and " in written
+        and note_fields.FIELD not in fields
+    ):
+        written = written[1:-1]  # Some exports put a second pair of braces around every field.
+    items: list[str | Author] = []
+    groups = [from_latex(fields[n]) for n in ("collaboration", "group-author") if fields.get(n)]
+    sure = True
+    for name in filter(None, split_outside_braces(written, _AND)):
+        if _is_braced(name) and ("," not in name or note_fields.FIELD in fields):
+            groups.append(from_latex(name))
+        elif (person := _person(name)) is not None:
+            items.append(person)
+        else:
+            several, clear = split_names(from_latex(name))
+            items += several
+            sure = sure and clear
+    return author_list(items, complete=sure, groups=groups)
+
+
+def _is_braced(text: str) -> bool:
+    """Braces around a whole name mark a body, not a person."""
+    if text[:1] != "{" or text[-1] != "}":
+        return False
+    depth = 0
+    for at, char in enumerate(text, 1):
+        depth += (char == "{") - (char == "}")
+        if not depth:
+            return at == len(text)
+    return False
+
+
+@lru_cache(maxsize=1 << 13)
+def _person(name: str) -> str | Author | None:
+    """One name in BibTeX's forms. None where it is several, typed without "and"."""
+    parts = [plain_text(from_latex(part)) for part in split_outside_braces(name, _COMMA)]
+    if ";" in "".join(parts):
+        return None
+    match parts:
+        case [whole]:
+            return whole
+        case [family, given] if not (_GIVEN_FIRST.match(family) and " " in given):
+            return f"{family}, {given}" if is_suffix(given) else Author(Name(given, family))
+        case [family, suffix, given] if is_suffix(suffix):
+            return Author(Name(given, family, suffix))
+    return None

@@ -1,0 +1,102 @@
+"""BibTeX's syntax: entries with their fields, macros expanded.
+
+Exports repeat keys, put spaces in field names and break off; each fault here costs one entry.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from byline.errors import BylineError
+from byline.sources.formats.records import ListBuilder
+
+MAX_NESTING = 12
+MAX_EXPANDED_LENGTH = 1_000_000
+
+_BRACED = r"\{[^{}]*+\}"
+for _ in range(MAX_NESTING):
+    _BRACED = rf"\{{(?:[^{{}}]++|{_BRACED})*+\}}"
+_PIECE = re.compile(rf'{_BRACED}|"(?:[^"{{}}\\]++|\\[^{{}}]?|{_BRACED})*+"|[^\s,#{{}}()"=]++')
+_GAP = r"(?:[\s,]++|%[^\n]*+)*+"
+_FIELD = re.compile(
+    rf"{_GAP}([^=,{{}}\n]++)\s*+=\s*+(?:({_PIECE.pattern})((?:\s*+#\s*+(?:{_PIECE.pattern}))*+))?"
+)
+_KEY = re.compile(r"\s*+([^,=\n]*+)\s*+,")
+# A brace with fields after it is one too many, not the end of the entry.
+_CLOSE = re.compile(_GAP + r"""[})](?![^@%{]{0,300}?=\s*[{"])""")
+_OPEN = re.compile(r"%[^\n]*|@([A-Za-z]+)\s*(?=[{(])")
+_NEXT_ENTRY = re.compile(r"\n[ \t]*+@[A-Za-z]+[ \t]*[{(]")
+_BROKEN_OPENING = re.compile(r"\s*@[A-Za-z]*")
+_COMMENT = re.compile(_BRACED)
+
+
+@dataclass(frozen=True, slots=True)
+class BibtexEntry:
+    """Type and field names are in lower case. Values are still LaTeX."""
+
+    line: int
+    type: str
+    key: str
+    fields: dict[str, str]
+
+
+def entries(text: str, batch: ListBuilder) -> Iterator[BibtexEntry]:
+    """The sound entries. The others are reported to `batch`."""
+    macros: dict[str, str] = {}
+    at = end = counted = 0
+    line, room = 1, 10 * (len(text) + MAX_EXPANDED_LENGTH)
+    while opening := _OPEN.search(text, at):
+        at = opening.end()
+        kind = (opening[1] or "").lower()
+        if kind in ("", "comment", "preamble"):
+            at = skipped.end() if kind and (skipped := _COMMENT.match(text, at)) else at
+            continue
+        line, counted = line + text.count("\n", counted, at), at
+        if end <= at:
+            end = following.start() if (following := _NEXT_ENTRY.search(text, at)) else len(text)
+        key = _KEY.match(text, at + 1, end)
+        fields, at = _fields(text, key.end() if key else at + 1, end, macros)
+        if (room := room - sum(map(len, fields.values()))) < 0:
+            raise BylineError(f"{batch.filename}, line {line}: its @string macros grow too large.")
+        closing = _CLOSE.match(text, at, end)
+        at = closing.end() if closing else end
+        if kind == "string":
+            macros |= fields
+        elif closing:
+            yield BibtexEntry(line, kind, key[1].strip() if key else "", fields)
+        else:
+            batch.lose(f"line {line}", "the entry has unpaired braces or quotes, or ends early")
+    if _BROKEN_OPENING.fullmatch(text[at:].rstrip().rpartition("\n")[2]):
+        batch.lose("", "it stops at the start of an entry")
+
+
+def split_outside_braces(text: str, marks: re.Pattern[str]) -> list[str]:
+    """Split at the separators that `marks` matches. It must also match each brace."""
+    if "{" not in text and "}" not in text:
+        return [part.strip() for part in marks.split(text)]
+    parts, start, depth = [], 0, 0
+    for mark in marks.finditer(text):
+        if mark[0] in "{}":
+            depth += 1 if mark[0] == "{" else -1
+        elif not depth:
+            parts.append(text[start : mark.start()].strip())
+            start = mark.end()
+    return [*parts, text[start:].strip()]
+
+
+def _fields(text: str, at: int, end: int, macros: dict[str, str]) -> tuple[dict[str, str], int]:
+    fields: dict[str, str] = {}
+    while field := _FIELD.match(text, at, end):
+        name, first, more = field.groups()
+        value = _expanded(first or "", macros)
+        for piece in _PIECE.findall(more) if more else ():
+            if len(value) > MAX_EXPANDED_LENGTH:
+                return {}, at
+            value += _expanded(piece, macros)
+        fields.setdefault(name.strip().lower(), value)
+        at = field.end()
+    return fields, at
+
+
+def _expanded(piece: str, macros: dict[str, str]) -> str:
+    return piece[1:-1] if piece[:1] in '{"' else macros.get(piece.lower(), piece)

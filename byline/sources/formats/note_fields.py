@@ -1,0 +1,97 @@
+"""The citation counts that databases write into the notes of BibTeX, RIS and CSL records."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from byline.records import AuthorList, PublicationList
+from byline.sources.formats.publish_or_perish import service_of
+from byline.sources.formats.records import FileRecord, ListBuilder
+from byline.sources.formats.scopus import scopus_id
+from byline.sources.formats.web_of_science import wos_id
+
+_NUMBER = r"(\d+(?:[.,]\d{3})*)"
+_WOS = re.compile(rf"Times Cited in Web of Science Core Collection:\s*{_NUMBER}", re.IGNORECASE)
+_SCOPUS = re.compile(rf"\bcited by\s*(?:\(since \d+\))?:?\s*{_NUMBER}", re.IGNORECASE)
+_POP = re.compile(r"(?<!\d)(\d+) cites:\s*(\S*)")
+_POP_DATE = "Query date:"
+
+
+def finish_noted(
+    batch: ListBuilder, records: Sequence[tuple[FileRecord, str]]
+) -> list[PublicationList]:
+    """The list of records that come with their notes, under the source that counted them."""
+    counts = [_count(record, notes) for record, notes in records]
+    counters = {count[0] for count in counts if count}
+    # Publish or Perish writes only the date of its query on an uncited paper.
+    from_pop = [_POP_DATE in notes or bool(_POP.search(notes)) for _, notes in records]
+    covered = sum(bool(count or pop) for count, pop in zip(counts, from_pop, strict=True))
+    # A personal library holds a few records from here and there: no one source's list.
+    one_source = len(counters) == 1 and covered * 2 >= len(records)
+    if one_source:
+        batch = batch.fork(counters.pop())
+    elif counters:
+        batch.note(
+            "its citation counts are on few records or from several sources, so none is used."
+        )
+    for (record, notes), count, pop in zip(records, counts, from_pop, strict=True):
+        if one_source:
+            record.citations = count[1] if count else "0" if pop else ""
+            record.native_id = _native_id(batch.source, f"{record.url} {notes}")
+        if pop and batch.source != "scholar" and len(record.authors.people) == 1:
+            # Its Scopus queries give the first author only.
+            record.authors = replace(record.authors, complete=False)
+        batch.add(record)
+    return [batch.finish()]
+
+
+def _count(record: FileRecord, notes: str) -> tuple[str, str] | None:
+    """Who counted, and the count."""
+    if not notes:
+        return None
+    if match := _WOS.search(notes):
+        return "wos", match[1]
+    if match := _POP.search(notes):
+        return service_of(match[2]) or "pop", match[1]
+    if "scopus" in f"{notes} {record.url}".lower() and (match := _SCOPUS.search(notes)):
+        return "scopus", match[1]
+    return None
+
+
+def _native_id(source: str, text: str) -> str | None:
+    return (
+        {"scopus": scopus_id, "wos": wos_id}[source](text) if source in ("scopus", "wos") else None
+    )
+
+
+FIELD = "author-list"
+
+_OPEN = "may be incomplete"
+_LATE = "first names may be missing"
+_MEMBERS = {True: "group members listed", False: "group members not listed"}
+_COUNT = re.compile(r"(\d{1,6}) authors")
+
+
+def marks_of(authors: AuthorList) -> str:
+    """Empty for the usual list, which is complete and has no group."""
+    marks = (
+        not authors.complete and _OPEN,
+        not authors.from_start and _LATE,
+        authors.stated_count is not None and f"{authors.stated_count} authors",
+        bool(authors.groups) and _MEMBERS[authors.members_listed],
+    )
+    return "; ".join(mark for mark in marks if mark)
+
+
+def with_marks(authors: AuthorList, marks: str) -> AuthorList:
+    """The list that `marks_of` described, given its names."""
+    if not marks:
+        return authors
+    count = _COUNT.search(marks)
+    return replace(
+        authors,
+        complete=authors.complete and _OPEN not in marks,
+        from_start=authors.from_start and _LATE not in marks,
+        stated_count=int(count[1]) if count else None,
+        members_listed=_MEMBERS[True] in marks,
+    )

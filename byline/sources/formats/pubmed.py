@@ -1,0 +1,101 @@
+"""PubMed's XML, as a user saves it. It counts no citations."""
+
+from dataclasses import replace
+
+from byline.names.name import Name
+from byline.records import Author, AuthorList, Listing
+from byline.sources import identifiers
+from byline.sources.apis.xml_replies import Element, parse, root_name, text_of
+from byline.sources.author_lists import author_list
+from byline.sources.markup import plain_texts, year_in
+from byline.sources.replies import NotFound, Reply, service_error
+from byline.sources.work_types import kind_of
+
+SERVICE = "PubMed"
+
+# MEDLINE kept only so many authors of papers from about these years.
+_MEDLINE_LIMITS = {10: range(1983, 1996), 25: range(1995, 2000)}
+
+
+def recognises(data: bytes) -> bool:
+    return root_name(data) == "PubmedArticleSet"
+
+
+def read_works(body: bytes) -> Reply:
+    """EFetch's XML."""
+    root = parse(SERVICE, body, "PubmedArticleSet", "eFetchResult")
+    if root.tag != "PubmedArticleSet":
+        raise service_error(SERVICE, text_of(root))
+    records = list(root.iterchildren("PubmedArticle", "PubmedBookArticle"))
+    if not records:
+        raise NotFound("PubMed has no record under these identifiers. Check them.")
+    return Reply.of(map(_listing, records))
+
+
+def as_medline_list(authors: AuthorList, year: int | None) -> AuthorList:
+    """A list of just the length at which MEDLINE then stopped promises nothing."""
+    at_limit = year in _MEDLINE_LIMITS.get(len(authors.people), ())
+    return replace(authors, complete=False) if at_limit else authors
+
+
+def _listing(record: Element) -> Listing | None:
+    article = record.find("MedlineCitation/Article")
+    article = record.find("BookDocument") if article is None else article
+    pmid = text_of(record, "*/PMID")
+    if article is None or not pmid:
+        return None
+
+    def first(*paths: str) -> str:
+        return next(filter(None, (text_of(article, path) for path in paths)), "")
+
+    doi = identifiers.doi(
+        text_of(record, "*/ArticleIdList/ArticleId[@IdType='doi']")
+        or first("ELocationID[@EIdType='doi']")
+    )
+    date = "Journal/JournalIssue/PubDate"
+    year = year_in(first(f"{date}/Year", f"{date}/MedlineDate", "Book/PubDate/Year"))
+    types = [text_of(each) for each in article.iter("PublicationType")]
+    cited = map(text_of, record.iterfind(".//Reference/ArticleIdList/ArticleId[@IdType='pubmed']"))
+    return Listing(
+        source="pubmed",
+        title=first("ArticleTitle", "VernacularTitle", "Book/BookTitle").removesuffix("."),
+        authors=_authors(article, year),
+        native_id=pmid,
+        year=year,
+        venue=first("Journal/Title", "Book/BookTitle") or None,
+        kind=kind_of(*types) if article.tag == "Article" else kind_of("book-chapter"),
+        doi=doi,
+        ids=identifiers.tagged(pmid=pmid),
+        urls=identifiers.web_urls(identifiers.doi_url(doi)),
+        volume=first("Journal/JournalIssue/Volume") or None,
+        pages=first("Pagination/MedlinePgn") or None,
+        issn=plain_texts([first("Journal/ISSN"), text_of(record, "*/*/ISSNLinking")]),
+        abstract=" ".join(map(text_of, article.iterfind("Abstract/AbstractText"))) or None,
+        references=tuple(f"pmid:{each}" for each in plain_texts(cited)),
+        retracted="Retracted Publication" in types,
+    )
+
+
+def _authors(article: Element, year: int | None) -> AuthorList:
+    lists = (each for each in article.iterfind("AuthorList") if each.get("Type") != "editors")
+    listed = next(lists, None)
+    if listed is None:
+        return AuthorList()
+    # A name that an erratum corrected stays in the list, marked as not valid.
+    entries = [each for each in listed.iterfind("Author") if each.get("ValidYN") != "N"]
+    authors = author_list(
+        [_author(each) for each in entries if each.find("CollectiveName") is None],
+        groups=[text_of(each, "CollectiveName") for each in entries],
+        cut=listed.get("CompleteYN") == "N",
+    )
+    return authors if listed.get("CompleteYN") else as_medline_list(authors, year)
+
+
+def _author(entry: Element) -> Author:
+    given = text_of(entry, "ForeName") or text_of(entry, "Initials")
+    orcid = identifiers.orcid(text_of(entry, "Identifier[@Source='ORCID']"))
+    return Author(
+        Name(given, text_of(entry, "LastName"), text_of(entry, "Suffix")),
+        identifiers.tagged(orcid=orcid),
+        plain_texts(map(text_of, entry.iterfind("AffiliationInfo/Affiliation"))),
+    )

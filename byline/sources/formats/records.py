@@ -1,0 +1,239 @@
+"""Turn the records of one export into a publication list, and account for those that fail."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from byline.errors import BylineError
+from byline.records import AuthorList, Kind, Listing, PublicationList
+from byline.sources.identifiers import arxiv_id, doi, web_url
+from byline.sources.markup import plain_text
+from byline.sources.tables.cells import BLANKS, issns_in, kind_in, thousands, whole_number, year_in
+from byline.sources.tables.non_data_rows import heads_papers, is_total
+from byline.sources.tables.reader import Table
+from byline.sources.tables.sheets import UNSAVED
+from byline.sources.work_types import edited_volume
+
+MOST_NOTES = 50
+
+# These lead to a search page or a sign-in, not to the paper's description.
+_INDEX_LINK = re.compile(
+    r"https?://(?:[\w-]+\.)*(?:scholar\.google(?:usercontent)?\.[a-z.]+|scopus\.com"
+    r"|api\.elsevier\.com|webof(?:science|knowledge)\.com)(?:[/?:]|$)",
+    re.IGNORECASE,
+)
+_TOTAL = r"(\d{1,3}(?:[,.]\d{3})+|\d{1,9})"
+_RECORDS = "(?:publications|records|results|documents|papers)"
+# A bare "2020 publications" is more often a title than a total.
+_STATED_TOTAL = re.compile(
+    rf"^{_TOTAL} {_RECORDS} (?:match|found)"
+    rf"|^(?:{_RECORDS} found|(?:total|total number of|number of) {_RECORDS})[: ]+{_TOTAL} *$",
+    re.IGNORECASE | re.MULTILINE,
+)
+_CITATION_INDEXES = ("scholar", "scopus")
+_RETRACTED = re.compile(r"retracted(?: article)?\s*:", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class FileRecord:
+    """One paper as a file writes it. `place` is where a user finds it: "row 3", "line 40"."""
+
+    place: str
+    title: str
+    authors: AuthorList
+    year: str = ""
+    citations: str = ""
+    venue: str = ""
+    kind: str = ""
+    doi: str = ""
+    url: str = ""
+    volume: str = ""
+    pages: str = ""
+    issn: str = ""
+    abstract: str = ""
+    pmid: str = ""
+    arxiv: str = ""
+    native_id: str | None = None
+    references: tuple[str, ...] = ()
+    names_editors: bool | None = None
+    """None where the format does not keep editors apart from authors."""
+
+
+class ListBuilder:
+    """The listings of one source in one file."""
+
+    def __init__(self, filename: str, source: str) -> None:
+        self.filename = filename
+        self.source = source
+        self._listings: list[Listing] = []
+        self._notes: list[str] = []
+        self._losses: list[str] = []
+
+    def fork(self, source: str) -> "ListBuilder":
+        """An empty batch for one of the file's sources, which shares the faults found so far."""
+        fork = ListBuilder(self.filename, source)
+        fork._notes, fork._losses = self._notes.copy(), self._losses.copy()
+        return fork
+
+    def note(self, sentence: str, place: str = "") -> None:
+        """Tell the user of something that takes no paper from the list."""
+        self._notes.append(self._placed(sentence, place))
+
+    def lose(self, place: str, reason: str) -> None:
+        """Name a record that could not be read, which makes the list partial."""
+        self._losses.append(self._placed(f"{reason}. Correct it or export it again.", place))
+
+    def rows(
+        self, table: Table, columns: Mapping[str, str]
+    ) -> Iterator[tuple[str, dict[str, str]]]:
+        """Each sound row's place and cells by field. `columns` maps heading keys to fields.
+
+        Where two columns fit a field, the one that `columns` names first is read.
+        """
+        self._losses += table.notes
+        found = {columns[k]: table.keys.index(k) for k in list(columns)[::-1] if k in table.keys}
+        if table.unclosed:
+            self.lose("", "its table is not closed, so rows may be missing from its end")
+        if (stated := _stated_total(table.preamble)) > len(table.rows):
+            self.lose("", f"it states {stated:,} records, but has {len(table.rows):,} rows")
+        # An export fills every row to its end, so a lone short one was cut off.
+        lone = sum(row.given is not None for row in table.rows) == 1
+        for row in table.rows:
+            place = f"row {row.number}"
+            if _is_no_paper(row.cells):
+                self.note("it is taken for a heading or a summary, not a paper.", place)
+            elif row.fault:
+                self.lose(place, row.fault)
+            elif lone and row.given is not None and len(table.keys) > 7:
+                self.lose(place, "it ends early")
+            else:
+                # People leave off the last cells of a narrow table, so this row is still read.
+                if lone and row.given is not None and row.unterminated:
+                    self.lose(place, "the file stops inside this row")
+                yield place, {field: row.cells[at] for field, at in found.items()}
+
+    def add(self, record: FileRecord) -> None:
+        title, found_doi = plain_text(record.title), doi(record.doi)
+        url = web_url(record.url)
+        if url and not found_doi and "doi.org/" in url:
+            found_doi = doi(url)
+        year = year_in(record.year)
+        if not title and not found_doi:
+            self.lose(record.place, "it has no title")
+            return
+        if year is None and record.year.strip("0/") and record.year.lower() not in BLANKS:
+            self.note(f"'{record.year[:40]}' gives no year. Write all four digits.", record.place)
+        self._listings.append(
+            Listing(
+                source=self.source,
+                title=title or f"doi:{found_doi}",
+                authors=record.authors,
+                native_id=record.native_id,
+                year=year,
+                venue=plain_text(record.venue) or None,
+                kind=kind_in(record.kind) if record.kind else Kind.UNKNOWN,
+                edited=self._edited(record),
+                doi=found_doi,
+                ids=_other_ids(record),
+                urls=(url,) if url and not _INDEX_LINK.match(url) else (),
+                citations=self._citations(record),
+                volume=plain_text(record.volume) or None,
+                pages=plain_text(record.pages).replace("--", "-").replace("–", "-") or None,
+                issn=issns_in(record.issn) if record.issn else (),
+                abstract=plain_text(record.abstract) or None,
+                references=record.references,
+                retracted="retracted" in record.kind.lower() or bool(_RETRACTED.match(title)),
+            )
+        )
+
+    def _edited(self, record: FileRecord) -> bool | None:
+        # Citation indexes can list a volume's editors as its authors, in any format.
+        roles_apart = record.names_editors is not None and self.source not in _CITATION_INDEXES
+        return edited_volume(
+            *record.kind.split(";"),
+            authors=roles_apart and bool(record.authors.people),
+            editors=bool(record.names_editors),
+        )
+
+    def finish(self) -> PublicationList:
+        """The list. A file without one readable paper is an error, not an h of 0."""
+        if not self._listings:
+            empty = f"{self.filename} lists no papers. Export it again."
+            raise BylineError(self._losses[0] if self._losses else empty)
+        if all(listing.citations is None for listing in self._listings):
+            self.note("it has no citation counts, so it gives no citation index.")
+        notes = self._losses + self._notes
+        if len(notes) > MOST_NOTES:
+            notes[MOST_NOTES:] = [f"{self.filename}: {len(notes) - MOST_NOTES:,} more such notes."]
+        return PublicationList(
+            self.source, tuple(self._listings), whole=not self._losses, notes=tuple(notes)
+        )
+
+    def _citations(self, record: FileRecord) -> int | None:
+        text = record.citations.strip()
+        if (count := whole_number(text)) is not None or text.lower() in BLANKS:
+            return count
+        if (count := thousands(text)) is not None:
+            self.note(f"'{text}' citations is read as {count}, a whole number.", record.place)
+        else:
+            self.lose(record.place, f"its citation count, '{text[:40]}', is not in plain digits")
+        return count
+
+    def _placed(self, sentence: str, place: str) -> str:
+        return f"{self.filename}, {place}: {sentence}" if place else f"{self.filename}: {sentence}"
+
+
+def _stated_total(preamble: str) -> int:
+    """How many records the rows above a header say that there are, or 0."""
+    match = _STATED_TOTAL.search(preamble)
+    return int(re.sub(r"\D", "", match[1] or match[2])) if match else 0
+
+
+def _is_no_paper(cells: tuple[str, ...]) -> bool:
+    if len(cells) - cells.count("") > 4 and len(max(cells, key=len)) > 40:
+        return False  # Most rows end here.
+    return heads_papers(cells) or is_total([cell for cell in cells if cell != UNSAVED])
+
+
+def _other_ids(record: FileRecord) -> tuple[str, ...]:
+    ids = [f"pmid:{pmid}"] if record.pmid and (pmid := whole_number(record.pmid)) else []
+    for text in (record.arxiv, record.url, record.venue):
+        if text and (text is record.arxiv or "xiv" in text.lower()) and (found := arxiv_id(text)):
+            return (*ids, f"arxiv:{found}")
+    return tuple(ids)
+
+
+@dataclass(frozen=True, slots=True)
+class TaggedRecord:
+    """Each tag's values, in order. A value that runs over several lines has line feeds."""
+
+    line: int
+    values: dict[str, list[str]]
+    closed: bool
+    """False where the record lacks its "ER", as at the end of a download that broke off."""
+
+    def first(self, *tags: str) -> str:
+        """The first value under any of the tags, on one line."""
+        for tag in tags:
+            if (values := self.values.get(tag)) and values[0]:
+                return values[0].replace("\n", " ")
+        return ""
+
+
+def tagged_records(text: str, tag_line: re.Pattern[str], opening: str) -> Iterator[TaggedRecord]:
+    """Split at `opening` and "ER". `tag_line` matches a line feed and the tag (its one group)."""
+    parts = tag_line.split("\n" + text)
+    line = start = parts[0].count("\n")
+    values: dict[str, list[str]] = {}
+    for written, value in zip(parts[1::2], parts[2::2], strict=True):
+        tag = written.upper()
+        line += 1
+        if values and (tag == "ER" or (tag == opening and opening in values)):
+            yield TaggedRecord(start, values, closed=tag == "ER")
+            values = {}
+        if tag not in ("ER", "EF", "FN", "VR"):
+            start = start if values else line
+            values.setdefault(tag, []).append(value.strip())
+        line += value.count("\n")
+    if values:
+        yield TaggedRecord(start, values, closed=False)

@@ -1,0 +1,153 @@
+"""Which rows of a roster are one person, and which contradict each other."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from byline.names.comparing import compatible
+from byline.names.folding import fold, words
+from byline.names.parsing import parse_name
+from byline.records import Member
+from byline.sources.rosters.rows import RosterRow, without_homonym_mark
+
+_DETAILS = ("staff_id", "homepage", "affiliation", "department", "field", "subfield", "rank")
+_MOST_COMPARED = 30
+_MAIL_HEADINGS = {"email", "e mail", "mail", "email address", "e mail address"}
+
+
+def join_rows(entries: Sequence[RosterRow], *, by_homepage: bool) -> list[RosterRow]:
+    """One entry a person, in the roster's order. Rows are joined by identifier, never by name.
+
+    `by_homepage` is for a layout in which a personal page identifies someone too.
+    """
+    joined: list[RosterRow] = []
+    for group in _groups(entries, by_homepage):
+        if len(group) > 1 and (clash := _clash([e.member for e in group], by_homepage)):
+            # Nothing shows which row is right, and a guess gives one person another's figures.
+            joined += [RosterRow(entry.member, clash) for entry in group]
+        elif len(group) > 1:
+            fault = next((_fault_in(e, group[0]) for e in group if e.fault), None)
+            joined.append(RosterRow(_merged([entry.member for entry in group]), fault))
+        else:
+            joined += group
+    checked = [e if e.fault or len(e.member.ids) < 2 else _one_id_each(e) for e in joined]
+    return sorted(checked, key=lambda entry: entry.member.row or 0)
+
+
+def with_one_spelling(members: Sequence[Member], field: str) -> list[Member]:
+    """A unit typed as "Law" and as "LAW." is one unit, under its commonest spelling."""
+    counts = Counter(filter(None, (getattr(member, field) for member in members)))
+    by_fold: dict[str, str] = {}
+    commonest = sorted(counts, key=lambda text: (-counts[text], text.isupper(), len(text), text))
+    usual = {text: by_fold.setdefault(fold(text) or text, text) for text in commonest}
+    respelled: dict[str, Any] = {text: new for text, new in usual.items() if text != new}
+    return [
+        replace(m, **{field: respelled[text]}) if (text := getattr(m, field)) in respelled else m
+        for m in members
+    ]
+
+
+def email_of(member: Member) -> str | None:
+    return next((cell for name, cell in member.extra if name in _MAIL_HEADINGS), None)
+
+
+def _fault_in(entry: RosterRow, first: RosterRow) -> str | None:
+    return entry.fault if entry is first else f"see also row {entry.member.row}: {entry.fault}"
+
+
+def _groups(entries: Sequence[RosterRow], by_homepage: bool) -> list[list[RosterRow]]:
+    leader = list(range(len(entries)))
+
+    def root(at: int) -> int:
+        while leader[at] != at:
+            leader[at] = leader[leader[at]]
+            at = leader[at]
+        return at
+
+    first: dict[str, int] = {}
+    on_page: dict[tuple[str, str | None], list[int]] = defaultdict(list)
+    for at, entry in enumerate(entries):
+        member = entry.member
+        for key in _keys(member):
+            leader[root(at)] = root(first.setdefault(key, at))
+        if by_homepage and member.homepage and not member.ids:
+            # A department's page can stand on many people's rows, so the names must agree too.
+            others = on_page[member.homepage, member.affiliation]
+            for other in others[-_MOST_COMPARED:]:
+                earlier = entries[other].member
+                if can_be_one_person(member, earlier) or _one_family(member, earlier):
+                    leader[root(at)] = root(other)
+            others.append(at)
+    groups = defaultdict(list)
+    for at, entry in enumerate(entries):
+        groups[root(at)].append(entry)
+    return list(groups.values())
+
+
+def _keys(member: Member) -> Iterator[str]:
+    yield from member.ids
+    if member.staff_id:
+        yield f"id:{member.staff_id}"
+
+
+def can_be_one_person(a: Member, b: Member) -> bool:
+    """Whether two names can be one person's, in either order of their words."""
+    bare_a, bare_b = without_homonym_mark(a.name), without_homonym_mark(b.name)
+    if bare_a == bare_b:
+        return a.name == b.name or bare_a in (a.name, b.name)
+    return sorted(words(bare_a)) == sorted(words(bare_b)) or compatible(
+        a.parsed_name or parse_name(bare_a), b.parsed_name or parse_name(bare_b)
+    )
+
+
+def _one_family(a: Member, b: Member) -> bool:
+    """On one personal page, a shared last name and first letter suffice: "Abdolahad", "Ahad"."""
+    one, other = words(without_homonym_mark(a.name)), words(without_homonym_mark(b.name))
+    return one != other and one[-1:] == other[-1:] and a.name[0] == b.name[0]
+
+
+def _clash(members: Sequence[Member], by_homepage: bool) -> str | None:
+    """Why rows that share an identifier cannot be one person."""
+    first = members[0]
+    staff = [member for member in members if member.staff_id]
+    stranger = next((m for m in staff if m.staff_id != staff[0].staff_id), None)
+    for at, member in enumerate(members[1:], 1):
+        same_page = by_homepage and member.homepage and member.homepage == first.homepage
+        earlier = members[max(0, at - _MOST_COMPARED) : at]
+        if not (
+            stranger or same_page or any(can_be_one_person(member, other) for other in earlier)
+        ):
+            stranger = member
+    if stranger is None:
+        return None
+    shared = next((key for key in _keys(stranger) if key in set(_keys(first))), "an identifier")
+    return (
+        f"{shared.replace(':', ' ', 1)} is given to different people, in rows {first.row} "
+        f"({first.name}) and {stranger.row} ({stranger.name}). Correct one of them."
+    )
+
+
+def _merged(members: Sequence[Member]) -> Member:
+    first = members[0]
+    names = dict.fromkeys(name for m in members for name in (m.name, *m.other_names))
+    details = {f: next((v for m in members if (v := getattr(m, f))), None) for f in _DETAILS}
+    return replace(
+        first,
+        ids=tuple(dict.fromkeys(i for m in members for i in m.ids)),
+        files=tuple(dict.fromkeys(file for m in members for file in m.files)),
+        other_names=tuple(names)[1:],
+        extra=tuple(dict(pair for m in reversed(members) for pair in m.extra).items()),
+        **details,  # type: ignore[arg-type]
+    )
+
+
+def _one_id_each(entry: RosterRow) -> RosterRow:
+    """Only one profile a source is read, so a second would be left out without a word."""
+    seen: dict[str, str] = {}
+    for identifier in entry.member.ids:
+        scheme, _, value = identifier.partition(":")
+        if seen.setdefault(scheme, value) != value:
+            fault = f"there are two {scheme} ids, {seen[scheme]} and {value}. Keep one."
+            return RosterRow(entry.member, fault)
+    return entry

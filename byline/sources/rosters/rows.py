@@ -1,0 +1,163 @@
+"""One row of a roster as a member."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from byline.errors import BylineError
+from byline.names.folding import fold, words
+from byline.names.name import Name
+from byline.names.parsing import PARTICLES, parse_name
+from byline.records import Member
+from byline.sources.identifiers import person_id
+from byline.sources.rosters.columns import SCHEMES
+from byline.sources.tables.cells import BLANKS
+from byline.sources.tables.delimited import DelimitedRow
+
+MAX_NAME_LENGTH = 200
+
+_NOTHING = BLANKS | {"0", "no", "noscholarpage", "0000-0000-0000-0000"}
+_SEVERAL = re.compile(r"[;|\n]")
+_HOMONYM_MARK = re.compile(r"(?: \d{4})?(?: \[\w+\])?$")
+_NOT_A_NAME = re.compile(r"[\W\d_]*$|#[A-Z/]+[!?]?$")
+_OTHER_DATA = re.compile(r"[@\t]|://|\d{4}-\d{4}|\.(?:csv|json|bib|ris|xlsx|txt)\b")
+_WEB_ADDRESS = re.compile(r"(https?://)\S.*|[\w-]+(?:\.[\w-]+)+(?:[/:].*)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class RosterRow:
+    """A row's person, and why they cannot be evaluated, if so."""
+
+    member: Member
+    fault: str | None
+
+
+class RowReader:
+    """Reads the rows under one header."""
+
+    def __init__(self, headings: Sequence[str], fields: Sequence[str | None]) -> None:
+        columns = list(enumerate(fields))
+        self._fields = [(at, field) for at, field in columns if field]
+        self._ids = [(at, field) for at, field in self._fields if field in SCHEMES]
+        self._files = [at for at, field in columns if field == "files"]
+        self._aliases = [at for at, field in columns if field == "other_names"]
+        self._extra = [(at, k) for at, field in columns if not field and (k := fold(headings[at]))]
+
+    def read(self, row: DelimitedRow) -> RosterRow | None:
+        """The row's person; None if it names nobody."""
+        cells = row.cells
+        values = {field: _tidy(cell) for at, field in self._fields if (cell := cells[at])}
+        name, parsed = _name(values)
+        if _NOT_A_NAME.match(name):
+            return None
+        ids, id_fault = self._identifiers(cells)
+        staff_id = values.get("staff_id", "")
+        if staff_id.endswith(".0") and staff_id[:-2].isdecimal():
+            staff_id = staff_id[:-2]  # as a script writes a column of numbers that has gaps
+        member = Member(
+            name=name[:MAX_NAME_LENGTH],
+            staff_id=None if staff_id != "0" and staff_id.lower() in _NOTHING else staff_id,
+            ids=ids,
+            files=_items(cells, self._files),
+            parsed_name=parsed,
+            other_names=_items(cells, self._aliases),
+            homepage=_homepage(values.get("homepage", "")),
+            affiliation=values.get("affiliation"),
+            department=values.get("department"),
+            field=values.get("field"),
+            subfield=values.get("subfield"),
+            rank=values.get("rank"),
+            extra=tuple([(key, cells[at]) for at, key in self._extra if cells[at]]),
+            row=row.number,
+        )
+        row_fault = row.fault and f"{row.fault}. Correct the row."
+        return RosterRow(member, row_fault or _name_fault(name) or id_fault)
+
+    def _identifiers(self, cells: Sequence[str]) -> tuple[tuple[str, ...], str | None]:
+        ids: dict[str, None] = {}
+        fault = None
+        for at, scheme in self._ids:
+            for text in _items(cells, (at,)):
+                try:
+                    # A spreadsheet takes an id that starts with "-" for a formula, and adds "=".
+                    ids[person_id(scheme, text.lstrip("="))] = None
+                except BylineError as error:
+                    fault = str(error)
+        return tuple(ids), fault
+
+
+def without_homonym_mark(name: str) -> str:
+    """DBLP numbers namesakes, as in "Wei Wang 0001"."""
+    return _HOMONYM_MARK.sub("", name) if name[-1:] in "0123456789]" else name
+
+
+def _tidy(cell: str) -> str:
+    return cell if cell.isascii() else unicodedata.normalize("NFC", cell).replace("\xa0", " ")
+
+
+def _items(cells: Sequence[str], columns: Sequence[int]) -> tuple[str, ...]:
+    if not columns:
+        return ()
+    parts = (part.strip() for at in columns for part in _SEVERAL.split(cells[at]))
+    return tuple({part: None for part in parts if part.lower() not in _NOTHING})
+
+
+def _name(values: Mapping[str, str]) -> tuple[str, Name | None]:
+    """The name as written and, where the layout shows them, its parts."""
+    if written := values.get("family_given"):
+        return written, _family_first(written)
+    whole = values.get("name", "")
+    if "given" not in values and "family" not in values:
+        bare = without_homonym_mark(whole)
+        return whole, None if bare == whole else parse_name(bare)
+    given = _joined(values, "given", "middle")
+    family = _joined(values, "particle", "family", "second_family")
+    if "given" in values and "family" in values:
+        # A third column, such as "Employee", may hold something other than the name.
+        name = Name(given, family)
+        return whole if whole and set(words(family)) & set(words(whole)) else str(name), name
+    if whole and set(words(given or family)) < set(words(whole)):
+        return whole, None
+    # Beside one part of a name, "Name", "Nom" or "Nome" heads the other part.
+    if "given" not in values:
+        given = f"{whole} {given}".strip() or values.get("initials", "")
+    elif "family" not in values:
+        family = f"{family} {whole}".strip()
+    name = Name(given, family) if family else Name("", given)
+    return str(name), name
+
+
+def _joined(values: Mapping[str, str], *fields: str) -> str:
+    return " ".join(values[field] for field in fields if field in values)
+
+
+def _family_first(written: str) -> Name | None:
+    """MUR writes the family name first, in capitals."""
+    if "," in written:
+        return parse_name(written)
+    tokens = written.split()
+    split = next((at for at, token in enumerate(tokens) if not _in_capitals(token)), 0)
+    if not split:
+        # Without capitals to go by, this is the likeliest cut: particles, then one more word.
+        split = next(
+            (at + 1 for at, token in enumerate(tokens) if token.lower() not in PARTICLES), 1
+        )
+    family = " ".join(tokens[:split])
+    return Name(" ".join(tokens[split:]), family.title() if family.isupper() else family)
+
+
+def _in_capitals(token: str) -> bool:
+    return token.isupper() and not token.endswith(".")
+
+
+def _name_fault(name: str) -> str | None:
+    if len(name) > MAX_NAME_LENGTH or _OTHER_DATA.search(name):
+        return "the cell holds more than a name. Give the rest a column of its own."
+    return None
+
+
+def _homepage(text: str) -> str | None:
+    if not (match := _WEB_ADDRESS.fullmatch(text)) or text.lower() in _NOTHING:
+        return None
+    return text if match[1] else f"https://{text}"

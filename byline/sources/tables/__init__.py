@@ -1,0 +1,1 @@
+"""Read a table from delimited text, a workbook or HTML, whatever the table holds."""

@@ -1,0 +1,171 @@
+"""The one reader of tabular files: delimited text, xlsx, and an HTML table saved as .xls."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import islice, takewhile
+
+from byline.errors import BylineError
+from byline.names.folding import fold
+from byline.sources.tables.delimited import Delimited, DelimitedRow, delimited_readings
+from byline.sources.tables.sheets import MAX_CELLS, UNSAVED, Sheet, html_sheets, xlsx_sheets
+from byline.sources.text import decoded
+
+MAX_BYTES = 500_000_000
+MAX_ROWS = 1_000_000
+TITLE_ROWS = 50
+"""How many filled rows may stand above the header."""
+
+ZIP = b"PK\x03\x04"
+_UNREADABLE = {
+    b"\xd0\xcf\x11\xe0": "an old binary Office file, or one with a password",
+    b"%PDF": "a PDF",
+    b"\x1f\x8b": "a compressed file",
+}
+_UNSAVED_FAULT = (
+    "a formula has no saved value (a spreadsheet program gives it one when it saves the file)"
+)
+_ASIDE = re.compile(r"\([^()]*\)|\[[^][]*\]")
+_HTML_TABLE = re.compile(r"\s*<.*?(?<=<)tr[\s>]", re.IGNORECASE | re.DOTALL)
+
+
+class NoHeaderError(BylineError):
+    """The file has no row of headings that the caller knows."""
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """The filled rows under a header. Each has exactly one trimmed cell a heading."""
+
+    headings: tuple[str, ...]
+    keys: tuple[str, ...]
+    """`heading_key` of each heading."""
+    rows: tuple[DelimitedRow, ...]
+    notes: tuple[str, ...] = ()
+    """Sentences on what may be missing: other sheets of the same kind, which are not read."""
+    unicode: bool = True
+    """False where the file does not say what its letters are."""
+    preamble: str = ""
+    """The text of the rows above the header, a row on each line."""
+    unclosed: bool = False
+    """Whether the file is an HTML table that stops before its closing tag."""
+
+
+def heading_key(heading: str) -> str:
+    """A heading without case, accents, spaces, punctuation or asides: "S.S.D. (*)" gives "ssd"."""
+    return (fold(_ASIDE.sub("", heading[:200])) or fold(heading[:200])).replace(" ", "")
+
+
+def read_table(
+    data: bytes, filename: str, known: Collection[str], needed: Collection[str] = ()
+) -> Table:
+    """Read the table whose header has the most `known` headings, and at least one of `needed`.
+
+    Both hold headings as `heading_key` gives them.
+    """
+    check_file(data, filename)
+    if data.startswith(ZIP):
+        return find_table(data, filename, known, needed)
+    encoding, text = decoded(data, filename)
+    table = find_table(text, filename, known, needed)
+    return replace(table, unicode=encoding.startswith("utf"))
+
+
+def check_file(data: bytes, filename: str) -> None:
+    """Refuse a file that is empty, too large, or of a binary kind that nothing here reads."""
+    if len(data) > MAX_BYTES:
+        raise BylineError(f"{filename} is larger than {MAX_BYTES // 10**6} MB. Split it.")
+    if not data or data.isspace():
+        raise BylineError(f"{filename} is empty. Save or export it again.")
+    for signature, kind in _UNREADABLE.items():
+        if data.startswith(signature):
+            raise BylineError(f"{filename} is {kind}. Open it and save it as plain .xlsx or CSV.")
+
+
+def find_table(
+    content: bytes | str, filename: str, known: Collection[str], needed: Collection[str] = ()
+) -> Table:
+    """`read_table` for a workbook's bytes or for text that is already decoded."""
+    found = []
+    for name, sheet in _readings(content, filename):
+        top = list(islice(_filled(sheet.rows()), TITLE_ROWS + 1))
+        scores = [_header_score(row, known, needed or known) for row in top]
+        if scores and (best := max(scores))[0]:
+            found.append((best, name, sheet, top[scores.index(best)]))
+    if not found:
+        raise NoHeaderError(
+            f"{filename} has no row of known headings in its first {TITLE_ROWS} rows. "
+            f"Add one, with a heading such as '{next(iter(needed or known))}'."
+        )
+    _, chosen, sheet, header = max(found, key=lambda candidate: candidate[0])
+    notes = tuple(
+        f"{filename}: only {chosen} was read, but {name} has such headings too. "
+        "If its rows belong here, move them over."
+        for _, name, _, _ in found
+        if name != chosen
+    )
+    keys = tuple(map(heading_key, header.cells))
+    if (height := sheet.height()) > MAX_ROWS or height * len(keys) > MAX_CELLS:
+        raise BylineError(
+            f"{filename} has more than {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. Split it."
+        )
+    read = [at for at, key in enumerate(keys) if key in known or key in needed]
+    above = takewhile(lambda row: row.number < header.number, _filled(sheet.rows()))
+    return Table(
+        header.cells,
+        keys,
+        tuple(_body(sheet.rows(header), keys, read)),
+        notes,
+        preamble="\n".join(" ".join(row.cells) for row in above),
+        unclosed=isinstance(content, str) and isinstance(sheet, Sheet) and _is_unclosed(content),
+    )
+
+
+def _is_unclosed(html: str) -> bool:
+    lowered = html.lower()
+    return lowered.rfind("</table") < lowered.rfind("<tr")
+
+
+def _readings(content: bytes | str, filename: str) -> Iterable[tuple[str, Delimited | Sheet]]:
+    """Each sheet by name or, for delimited text, each way to split its one sheet."""
+    if isinstance(content, str) and not _HTML_TABLE.match(content):
+        return (("", reading) for reading in delimited_readings(content, filename))
+    sheets = (
+        html_sheets(content, filename)
+        if isinstance(content, str)
+        else xlsx_sheets(content, filename)
+    )
+    return ((sheet.name, sheet) for sheet in sheets)
+
+
+def _filled(rows: Iterable[DelimitedRow]) -> Iterator[DelimitedRow]:
+    """A ruled line, such as "-----", is as good as empty."""
+    return (row for row in rows if any(cell.strip("-=_`") for cell in row.cells))
+
+
+def _header_score(
+    row: DelimitedRow, known: Collection[str], needed: Collection[str]
+) -> tuple[int, bool]:
+    """Known headings count first; a lone cell is more likely a title than a header."""
+    keys = {heading_key(cell) for cell in row.cells if 0 < len(cell) < 120}
+    if not any(key in needed for key in keys):
+        return 0, False
+    return sum(key in known or key in needed for key in keys), len(keys) > 1
+
+
+def _body(
+    rows: Iterable[DelimitedRow], keys: tuple[str, ...], read: list[int]
+) -> Iterator[DelimitedRow]:
+    width = len(keys)
+    probe = next(at for at, key in enumerate(keys) if key)
+    for row in _filled(rows):
+        cells = row.cells
+        if len(cells) != width:
+            cells = cells[:width] + ("",) * (width - len(cells))
+            row = replace(row, cells=cells, spilled=row.cells[width:])
+        if UNSAVED in cells and any(cells[at] == UNSAVED for at in read):
+            row = replace(row, fault=_UNSAVED_FAULT)
+        # Files joined by hand, and printed lists, repeat the header.
+        might_repeat = cells[probe].lstrip('\ufeff"').lower()[:2] == keys[probe][:2]
+        if not might_repeat or any(heading_key(c) != k for c, k in zip(cells, keys, strict=True)):
+            yield row
