@@ -8,7 +8,7 @@ from functools import partial
 
 from benchmarks.authors.lists import members
 from benchmarks.rig import Figure, costs, duration
-from byline.authors.extractor import LARGEST_PAGE, extract_authors
+from byline.authors.extract import LARGEST_PAGE, extract_authors
 from tests.unit.authors.rendering import LAYOUTS, Paper, Person, render
 
 TITLE = "Tides in shallow lakes"

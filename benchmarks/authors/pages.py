@@ -15,7 +15,7 @@ from importlib import import_module
 import lxml.html
 
 from benchmarks.rig import SHARED, Figure, data
-from byline.authors import Method, extract_authors
+from byline.authors import ExtractionMethod, extract_authors
 
 WHOLE = {"served": "as served", "text-only": "from the text alone"}
 NOT_WHOLE = ("et-al", "cut-short", "wrong-page")
@@ -73,7 +73,9 @@ def measure():
         )
         false += counts["false"]
         alone = {
-            name: tally(sample, score.same_list, methods=frozenset({Method(name.lower())}))["right"]
+            name: tally(
+                sample, score.same_list, methods=frozenset({ExtractionMethod(name.lower())})
+            )["right"]
             for name in ("XPR", "TNR", "metadata")
         }
         yield Figure(

@@ -13,18 +13,18 @@ From page to answer:
 
 from typing import TYPE_CHECKING, Any
 
-from byline.authors.extraction import VERSION, Evidence, Extraction, Method
+from byline.authors.extraction import VERSION, Evidence, Extraction, ExtractionMethod
 
 if TYPE_CHECKING:
-    from byline.authors.extractor import extract_authors
+    from byline.authors.extract import extract_authors
 
-__all__ = ["VERSION", "Evidence", "Extraction", "Method", "extract_authors"]
+__all__ = ["VERSION", "Evidence", "Extraction", "ExtractionMethod", "extract_authors"]
 
 
 def __getattr__(name: str) -> Any:
     # The values above are wanted by processes that never parse a page, so lxml loads on first use.
     if name == "extract_authors":
-        from byline.authors.extractor import extract_authors
+        from byline.authors.extract import extract_authors
 
         return extract_authors
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

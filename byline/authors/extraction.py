@@ -12,7 +12,7 @@ VERSIONS_BLIND_TO_BREAKS = (1, 2, 3)
 """These could take a page that breaks off for a whole one."""
 
 
-class Method(StrEnum):
+class ExtractionMethod(StrEnum):
     XPR = "xpr"
     """XPath Resolution: each author is an element of the page."""
     TNR = "tnr"
@@ -49,7 +49,7 @@ class Extraction:
     authors: tuple[Name, ...] = ()
     groups: tuple[str, ...] = ()
     complete: bool = False
-    method: Method = Method.NONE
+    method: ExtractionMethod = ExtractionMethod.NONE
     evidence: Evidence = Evidence()
     cut: bool = False
     stated_count: int | None = None

@@ -127,7 +127,7 @@ def path_to(element: Element) -> str:
     return "/" + "/".join(reversed(steps))
 
 
-class Document:
+class HtmlDocument:
     """A parsed page, with what is not text to a reader taken out of its tree."""
 
     def __init__(self, root: Element, left_open: frozenset[Element] = frozenset()) -> None:
@@ -143,17 +143,17 @@ class Document:
             else:
                 _keep_line_breaks(block)
 
-    def whole(self) -> "Page":
+    def whole(self) -> "HtmlPage":
         return self._whole
 
     @cached_property
-    def _whole(self) -> "Page":
+    def _whole(self) -> "HtmlPage":
         tops = (self.root, *self.root.itersiblings())  # Content after </html> makes further roots.
-        return Page(chain.from_iterable(map(_walk, tops)))
+        return HtmlPage(chain.from_iterable(map(_walk, tops)))
 
-    def front_matter(self, heading: Element) -> "Page":
+    def front_matter(self, heading: Element) -> "HtmlPage":
         """From a heading to the first paragraph of prose: the usual home of a byline."""
-        return Page(_until_prose(_walk_on(heading)))
+        return HtmlPage(_until_prose(_walk_on(heading)))
 
 
 def _keep_line_breaks(block: Element) -> None:
@@ -194,7 +194,7 @@ def _until_prose(events: Iterator[Event]) -> Iterator[Event]:
             return
 
 
-class Page:
+class HtmlPage:
     """Text with its edges marked. Offsets into `text`, `shape` and `letters` are the same."""
 
     def __init__(self, events: Iterable[Event]) -> None:

@@ -2,11 +2,11 @@
 
 import re
 
-from byline.authors.extraction import Extraction, Method
+from byline.authors.extraction import Extraction, ExtractionMethod
 from byline.authors.metadata.scripts import lists_in
 from byline.authors.metadata.tags import read_selected
-from byline.authors.page import EDGES, Document, Element, Page, parse
-from byline.authors.text.tidying import tidy
+from byline.authors.page import EDGES, Element, HtmlDocument, HtmlPage, parse
+from byline.authors.text.normalise import tidy
 from byline.authors.text.window import Window
 from byline.authors.xpr.element_text import ElementReader
 from byline.authors.xpr.path import reader_like
@@ -19,7 +19,7 @@ def replay(html: bytes | str, found: Extraction, *, charset: str | None = None) 
     root, xpath = parse(html, charset), found.evidence.xpath
     if root is None or xpath is None:
         return ()
-    if found.method is Method.METADATA:
+    if found.method is ExtractionMethod.METADATA:
         selected = root.xpath(xpath)
         if xpath.startswith("(//script)"):
             lists = (reading.names for _, reading in lists_in(selected[0].text or ""))
@@ -28,14 +28,14 @@ def replay(html: bytes | str, found: Extraction, *, charset: str | None = None) 
         else:
             names = read_selected(selected, len(found.authors)).names
     else:
-        page = Document(root).whole()
-        names = (_by_elements if found.method is Method.XPR else _by_patterns)(
+        page = HtmlDocument(root).whole()
+        names = (_by_elements if found.method is ExtractionMethod.XPR else _by_patterns)(
             page, root.xpath(xpath), found
         )
     return tuple(map(parse_name, names))
 
 
-def _by_elements(page: Page, nodes: list[Element], found: Extraction) -> list[str]:
+def _by_elements(page: HtmlPage, nodes: list[Element], found: Extraction) -> list[str]:
     for inverted in (False, True):
         first = ElementReader(page, inverted, True)(nodes[0])
         if first and parse_name(first.text) == found.authors[0]:
@@ -43,7 +43,7 @@ def _by_elements(page: Page, nodes: list[Element], found: Extraction) -> list[st
     return []
 
 
-def _by_patterns(page: Page, nodes: list[Element], found: Extraction) -> list[str]:
+def _by_patterns(page: HtmlPage, nodes: list[Element], found: Extraction) -> list[str]:
     """Match EREG and GREG in turn over the quoted stretch of the selected element."""
     evidence, base, end = found.evidence, page.start(nodes[0]), page.end(nodes[0])
     start, stop = _quoted(page, base, end, evidence.text or "")
@@ -59,7 +59,7 @@ def _by_patterns(page: Page, nodes: list[Element], found: Extraction) -> list[st
     return names
 
 
-def _quoted(page: Page, start: int, end: int, quote: str) -> tuple[int, int]:
+def _quoted(page: HtmlPage, start: int, end: int, quote: str) -> tuple[int, int]:
     """Where the quoted byline starts, and where it ends unless the quotation was shortened."""
     letters = re.sub(r"\s", "", quote.removesuffix("…"))
     found = re.compile(rf"[\s{EDGES}]*".join(map(re.escape, letters))).search(page.text, start, end)

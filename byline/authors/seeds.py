@@ -7,10 +7,10 @@ from itertools import islice
 
 from rapidfuzz import fuzz
 
-from byline.authors.page import Page
+from byline.authors.page import HtmlPage
+from byline.authors.text.normalise import tidy
 from byline.authors.text.shapes import plain
-from byline.authors.text.tidying import tidy
-from byline.authors.titles import Stretch
+from byline.authors.titles import TextSpan
 from byline.authors.wording.omissions import OMISSION
 from byline.names.comparing import compatible
 from byline.names.east_asian import in_own_script
@@ -85,7 +85,7 @@ def _spelled_alike(a: str, b: str) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class SeedMention:
     """A seed's family name on the page."""
 
     start: int
@@ -104,11 +104,11 @@ class Seeds:
                 self.people.append(seed)
             self.hide_more = len(name) < len(item.strip(" ,;")) and item is printed[-1]
 
-    def mentions(self, page: Page, titles: Sequence[Stretch]) -> list[Mention]:
+    def mentions(self, page: HtmlPage, titles: Sequence[TextSpan]) -> list[SeedMention]:
         """The first seeds' family names, in page order. Beside a title they may be misspelled."""
         text = b" " + page.letters.translate(_WORDS_APART) + b" "
         found = {
-            at: Mention(at, at + len(key), number)
+            at: SeedMention(at, at + len(key), number)
             for number, seed in reversed(list(enumerate(self.people[:3])))
             for key in seed.search_keys()
             for at in islice(_find_word(text, key), MOST_MENTIONS)
@@ -120,13 +120,13 @@ class Seeds:
                 found |= {m.start: m for m in self._misspelled(page, low, high)}
         return [found[at] for at in sorted(found)]
 
-    def _misspelled(self, page: Page, low: int, high: int) -> Iterator[Mention]:
+    def _misspelled(self, page: HtmlPage, low: int, high: int) -> Iterator[SeedMention]:
         family = self.people[0].family[-1]
         for word in _CAPITALISED.finditer(tidy(page.shape[low:high])):
             start, end = low + word.start(), low + word.end()
             spelled = "".join(words(page.text[start:end]))
             if _spelled_alike(spelled, family):
-                yield Mention(start, end, 0)
+                yield SeedMention(start, end, 0)
 
     def place_in(self, names: Sequence[str]) -> int | None:
         """Where the seeds start in a list that holds them in order; None if it does not.

@@ -9,7 +9,7 @@ from itertools import accumulate, islice
 
 from rapidfuzz import fuzz
 
-from byline.authors.page import BLOCK, EDGES, NOT_LETTERS, Page, collapse
+from byline.authors.page import BLOCK, EDGES, NOT_LETTERS, HtmlPage, collapse
 from byline.authors.text.shapes import plain
 from byline.names.folding import words
 
@@ -48,7 +48,7 @@ _EDGE = re.compile(f"[{EDGES}]")
 
 
 @dataclass(frozen=True, slots=True)
-class Stretch:
+class TextSpan:
     start: int
     end: int
 
@@ -58,17 +58,17 @@ def squash(text: str) -> bytes:
     return plain(text).encode("ascii", "replace").lower().translate(None, NOT_LETTERS)
 
 
-class Title:
+class TitleFinder:
     """The title sought. One that ends in an ellipsis matches any title that starts with it."""
 
     def __init__(self, text: str) -> None:
         self.text = _MARKUP.sub("", unescape(text[:2000]))
         self.key = squash(self.text)
-        self._without_tex = Title(_TEX.sub("", self.text)) if _TEX.search(self.text) else None
+        self._without_tex = TitleFinder(_TEX.sub("", self.text)) if _TEX.search(self.text) else None
         self._shortened = self.text.rstrip().endswith(("...", "…"))
 
     @classmethod
-    def of(cls, text: str | None) -> "Title | None":
+    def of(cls, text: str | None) -> "TitleFinder | None":
         title = cls(text or "")
         return title if title.key else None
 
@@ -102,7 +102,7 @@ class Title:
         at = index.letters.find(self.key)
         return _is_in_notice(shape, index.stretch(at, at + len(self.key)))
 
-    def find(self, page: Page) -> list[Stretch]:
+    def find(self, page: HtmlPage) -> list[TextSpan]:
         """Where the page prints it. Whole, exact printings hide all others."""
         index = _Squashed(page.letters)
         exact = [index.stretch(at, at + len(self.key)) for at in index.find_all(self.key)]
@@ -117,17 +117,17 @@ class Title:
             return rendered
         return [found for found in self._near(page, index) if self._is_whole(page, found)]
 
-    def _is_word_aligned(self, page: Page, found: Stretch) -> bool:
+    def _is_word_aligned(self, page: HtmlPage, found: TextSpan) -> bool:
         before, after = page.shape[found.start - 1], page.shape[found.end : found.end + 1]
         return not before.isalpha() and (self._shortened or not after.isalpha())
 
-    def _is_whole(self, page: Page, found: Stretch) -> bool:
+    def _is_whole(self, page: HtmlPage, found: TextSpan) -> bool:
         """Not the words "deep learning" inside a sentence or a longer title."""
         if _RUNS_IN.search(page.shape, max(0, found.start - 20), found.start):
             return len(self.key) >= 25 and page.shape[found.start].isupper()
         return self._shortened or not _RUNS_ON.match(page.shape, found.end)
 
-    def _near(self, page: Page, index: "_Squashed") -> Iterator[Stretch]:
+    def _near(self, page: HtmlPage, index: "_Squashed") -> Iterator[TextSpan]:
         """Printings that differ by a typo or a formula, but not by the number of a part."""
         size, starts = len(self.key), set[int]()
         for offset in range(0, size - _SHINGLE + 1, _SHINGLE):
@@ -146,7 +146,7 @@ class Title:
                     yield found
 
 
-def _is_in_notice(shape: str, found: Stretch) -> bool:
+def _is_in_notice(shape: str, found: TextSpan) -> bool:
     """A reply, erratum, data set or Part II quotes a paper's title, and has its own authors."""
     before = shape[max(0, found.start - 60) : found.start].rpartition(BLOCK)[2]
     after = shape[found.end : found.end + 40].partition(BLOCK)[0]
@@ -164,7 +164,7 @@ def serials(title: str) -> list[str]:
     return _SERIAL.findall(plain(title).lower())
 
 
-def _whole_words(page: Page, found: Stretch) -> Stretch:
+def _whole_words(page: HtmlPage, found: TextSpan) -> TextSpan:
     """A near match's ends are loose: widen them to words, and drop letters of other lines."""
     shape, start, end = page.shape, found.start, found.end
     slack = (end - start) // 6
@@ -175,7 +175,7 @@ def _whole_words(page: Page, found: Stretch) -> Stretch:
         start -= 1
     while shape[end : end + 1].isalnum():
         end += 1
-    return Stretch(start, end)
+    return TextSpan(start, end)
 
 
 class _Squashed:
@@ -197,8 +197,8 @@ class _Squashed:
                 return
             yield at
 
-    def stretch(self, start: int, end: int) -> Stretch:
-        return Stretch(self._offset(start), self._offset(end - 1) + 1)
+    def stretch(self, start: int, end: int) -> TextSpan:
+        return TextSpan(self._offset(start), self._offset(end - 1) + 1)
 
     def _offset(self, place: int) -> int:
         chunk = bisect_right(self._before, place) - 1

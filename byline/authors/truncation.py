@@ -1,9 +1,8 @@
 """Whether a list was over before the point at which its page breaks off."""
 
-from byline.authors.accounts import Account
-from byline.authors.endings import block_around, next_section
-from byline.authors.page import EDGES, Document, Element, Page
-from byline.authors.reading import Reading
+from byline.authors.candidates import CandidateGroup, CandidateList
+from byline.authors.completeness import block_around, next_section
+from byline.authors.page import EDGES, Element, HtmlDocument, HtmlPage
 
 _LONGEST_ASIDE = 1500
 """Letters. An author's affiliations and biography are shorter, so more text is past the list."""
@@ -11,13 +10,13 @@ _NEXT_LINE = 60
 """Letters after a list's closed element that show that no second row of names was starting."""
 
 
-def ends_before_break(document: Document, account: Account) -> bool:
+def ends_before_break(document: HtmlDocument, account: CandidateGroup) -> bool:
     """Whether some reading that vouches for the list is seen to end."""
     vouching = [*account.witnesses, *(r for r in account.readings if r.has_stated_count)]
     return any(_has_ended(document, reading) for reading in vouching or account.readings)
 
 
-def stops_in_last_name(document: Document, reading: Reading) -> bool:
+def stops_in_last_name(document: HtmlDocument, reading: CandidateList) -> bool:
     """Whether the page stops in the last name, which may then be only a part of one."""
     page = reading.page
     if page is None or page.text[reading.end :].strip(EDGES):
@@ -25,7 +24,7 @@ def stops_in_last_name(document: Document, reading: Reading) -> bool:
     return page.element_at(reading.end - 1) in document.left_open
 
 
-def _has_ended(document: Document, reading: Reading) -> bool:
+def _has_ended(document: HtmlDocument, reading: CandidateList) -> bool:
     if reading.page is not None:
         return _printed_list_has_ended(document, reading.page, reading)
     holder = reading.holder
@@ -40,7 +39,7 @@ def _has_ended(document: Document, reading: Reading) -> bool:
     return _letters_after(document.whole(), holder) > _LONGEST_ASIDE
 
 
-def _printed_list_has_ended(document: Document, page: Page, reading: Reading) -> bool:
+def _printed_list_has_ended(document: HtmlDocument, page: HtmlPage, reading: CandidateList) -> bool:
     block, whole = block_around(page, reading), document.whole()
     last = page.element_at(reading.end - 1)
     end = whole.start(last) + reading.end - page.start(last)
@@ -56,5 +55,5 @@ def _printed_list_has_ended(document: Document, page: Page, reading: Reading) ->
     return reading.has_and or between_blocks or _letters_after(whole, block) > _NEXT_LINE
 
 
-def _letters_after(page: Page, element: Element) -> int:
+def _letters_after(page: HtmlPage, element: Element) -> int:
     return page.count_letters(page.end(element), len(page.text))

@@ -9,7 +9,7 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["byline"]):
-    from byline.authors.extractor import extract_authors
+    from byline.authors.extract import extract_authors
     from byline.authors.replay import replay
 
 TITLE = "Tides in shallow lakes"

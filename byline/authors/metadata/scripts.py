@@ -7,10 +7,10 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
+from byline.authors.candidates import CandidateList
 from byline.authors.extraction import Evidence
 from byline.authors.metadata.values import read_values
-from byline.authors.page import Document
-from byline.authors.reading import Reading
+from byline.authors.page import HtmlDocument
 
 MOST_LISTS = 300
 _MOST_DEPTH = 6
@@ -37,7 +37,7 @@ _HOLDERS = (
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def script_lists(document: Document) -> Iterator[tuple[list[str], Reading]]:
+def script_lists(document: HtmlDocument) -> Iterator[tuple[list[str], CandidateList]]:
     """Each list under an author key, with the titles that stand in the same object."""
     for place, script in enumerate(document.scripts, 1):
         for titles, reading in lists_in(script.text or ""):
@@ -47,7 +47,7 @@ def script_lists(document: Document) -> Iterator[tuple[list[str], Reading]]:
             yield titles, reading
 
 
-def lists_in(script: str) -> Iterator[tuple[list[str], Reading]]:
+def lists_in(script: str) -> Iterator[tuple[list[str], CandidateList]]:
     if "uthor" not in script and "creator" not in script and "contributor" not in script:
         return
     if not _KEY.search(script):  # JSON inside a string, or escaped for HTML.

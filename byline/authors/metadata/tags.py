@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 from urllib.parse import parse_qsl
 
+from byline.authors.candidates import CandidateList
 from byline.authors.extraction import Evidence
 from byline.authors.metadata.values import read_values
-from byline.authors.page import Document, Element
-from byline.authors.reading import Reading
+from byline.authors.page import Element, HtmlDocument
 from byline.authors.seeds import Seeds
 
 # Each standard's author tags. Highwire: Google Scholar's inclusion guidelines; dc and dcterms: the
@@ -50,7 +50,7 @@ _COINS = "//span[@class='Z3988']"
 class Tags:
     """A page's meta tags by name, with "DC:Creator" and "dc.creator" as one."""
 
-    def __init__(self, page: Document) -> None:
+    def __init__(self, page: HtmlDocument) -> None:
         self._tags: dict[str, list[Element]] = {}
         for tag in page.root.getroottree().iter("meta"):
             name = tag.get("name") or tag.get("property") or tag.get("itemprop") or ""
@@ -69,7 +69,7 @@ class Tags:
         tags = (tag for name in names for tag in self._tags.get(name, ()))
         return [title for tag in tags if (title := tag.get("content", "").strip())]
 
-    def readings(self, seeds: Seeds) -> Iterator[Reading]:
+    def readings(self, seeds: Seeds) -> Iterator[CandidateList]:
         for name, standard in AUTHOR_TAGS.items():
             tags = self._tags.get(name, [])
             if standard == "microdata":
@@ -85,13 +85,13 @@ class Tags:
                 yield reading
 
 
-def _rejoin_unless(reading: Reading, first_is_whole: bool) -> None:
+def _rejoin_unless(reading: CandidateList, first_is_whole: bool) -> None:
     """Only a seed tells "García López, Juan Carlos" from "Ada Bruni, Carlo Dalla"."""
     if not first_is_whole and not any("," in name for name in reading.names):
         reading.names = [", ".join(reading.names)]
 
 
-def read_selected(nodes: list[Element], people: int) -> Reading:
+def read_selected(nodes: list[Element], people: int) -> CandidateList:
     """The list in the nodes that a metadata reading's XPath selects."""
     if nodes and nodes[0].tag != "meta":
         return _context_object(nodes[0])[1]
@@ -132,7 +132,7 @@ def _tag_evidence(tags: list[Element], standard: str, names: list[str]) -> Evide
     return Evidence(xpath=f"//meta[{tests}]", text="; ".join(names[:200]))
 
 
-def coins(document: Document) -> Iterator[tuple[list[str], Reading]]:
+def coins(document: HtmlDocument) -> Iterator[tuple[list[str], CandidateList]]:
     """The title and list in each OpenURL context object."""
     for place, span in enumerate(document.root.xpath(_COINS)[:2000], 1):
         title, reading = _context_object(span)
@@ -141,7 +141,7 @@ def coins(document: Document) -> Iterator[tuple[list[str], Reading]]:
         yield [title], reading
 
 
-def _context_object(span: Element) -> tuple[str, Reading]:
+def _context_object(span: Element) -> tuple[str, CandidateList]:
     fields = parse_qsl(span.get("title", ""))
     known = dict(fields)
     names = [name for key, name in fields if key in ("rft.au", "rft.creator")]

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from html import unescape
 from itertools import starmap
 
-from byline.authors.extraction import Method
-from byline.authors.reading import Reading
+from byline.authors.candidates import CandidateList
+from byline.authors.extraction import ExtractionMethod
 from byline.authors.wording import items
 from byline.authors.wording.omissions import OMISSION, Omission
 from byline.names.comparing import compatible
@@ -21,8 +21,8 @@ _PLAIN = re.compile(r"[A-Z][a-z]+,?(?: [A-Z]\.?)* [A-Z][a-z]+")
 _TEMPLATE = re.compile(r"[{}$=<>]|^\W*$|^(?:null|none|undefined|unknown|n/a)$", re.IGNORECASE)
 
 
-def read_values(values: Iterable[str], source: str) -> Reading:
-    reading = Reading(Method.METADATA, source=source)
+def read_values(values: Iterable[str], source: str) -> CandidateList:
+    reading = CandidateList(ExtractionMethod.METADATA, source=source)
     values = [_DEBRIS.sub("", unescape(unescape(value))).strip() for value in values]
     alone = len(set(values)) == 1
     for item in _without_repeats([part for value in values for part in _parts(value, alone)]):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import Enum, IntEnum
 from functools import lru_cache
 
+from byline.authors.text.normalise import APART
 from byline.authors.text.shapes import build_regex
-from byline.authors.text.tidying import APART
 
 _CONJUNCTIONS = "and|AND|And|und|et|with|y|e|i|en|och|og|ve|dan|ja"
 _WORD = r"(?:[a-z]{1,4}['-])?(?!AND\b|And\b)[A-Z][A-Za-z'`-]*+"
@@ -31,7 +31,7 @@ _SPELLED_OUT = rf"(?: +(?:{_PARTICLE} +)?[A-Z][a-z]+(?= *[;(&\n]| and ))?"
 _GIVEN = rf"(?:(?:{_INITIAL} *|(?:{_WORD}|{_PARTICLE}) +){{0,4}}(?:{_DOTTED}|{_WORD}))"
 
 
-class Form(Enum):
+class NameStyle(Enum):
     """The ways in which a list prints its names. Each value is an EREG."""
 
     GIVEN_FIRST = rf"{_SHORTENED}(?:{_INITIAL} *|(?:{_WORD}|{_LINK}) +){{0,8}}{_LONG_WORD}{_SUFFIX}"
@@ -46,7 +46,7 @@ class Form(Enum):
     """王小明, where even a space parts two people."""
 
 
-EREGS = {form: re.compile(form.value) for form in Form}
+EREGS = {form: re.compile(form.value) for form in NameStyle}
 GLUE = re.compile(
     rf"(?:[\s,;&|/*#+^$]++|\d{{1,3}}+(?!\d|[a-z]{{2}})|\.(?= *[,;&*\n]| +(?:and|et)\b)"
     rf"|(?:{_CONJUNCTIONS})(?=[\s*])(?!\.? *al\b)|[a-z](?= *[,;*)\n\t]| +and\b| *\Z)"
@@ -94,21 +94,25 @@ def read_glue(text: str) -> Glue:
     return Glue(Separator(strength), CONJUNCTION.search(text) is not None)
 
 
-def element_regex(text: str, family_end: int) -> list[Form]:
+def element_regex(text: str, family_end: int) -> list[NameStyle]:
     """The forms that a seed's name can have, judged by what follows its family name."""
     after = _AFTER_FAMILY.match(text, family_end)
     if after is None:
-        return [Form.GIVEN_FIRST]
+        return [NameStyle.GIVEN_FIRST]
     initials = _ONLY_INITIALS.match(text, after.end()) is not None
     if after[2]:
-        return [Form.INITIALS_LAST, Form.GIVEN_FIRST] if initials else [Form.GIVEN_FIRST]
-    inverted = Form.INVERTED_INITIALS if initials else Form.INVERTED
+        return (
+            [NameStyle.INITIALS_LAST, NameStyle.GIVEN_FIRST]
+            if initials
+            else [NameStyle.GIVEN_FIRST]
+        )
+    inverted = NameStyle.INVERTED_INITIALS if initials else NameStyle.INVERTED
     if _ONLY_INITIALS.match(text, family_end + 1):
-        return [Form.INITIALS_LAST, Form.GIVEN_FIRST, inverted]
-    return [Form.GIVEN_FIRST, inverted]
+        return [NameStyle.INITIALS_LAST, NameStyle.GIVEN_FIRST, inverted]
+    return [NameStyle.GIVEN_FIRST, inverted]
 
 
-def widened_regex(form: Form, text: str, spans: Iterable[tuple[int, int]]) -> str:
+def widened_regex(form: NameStyle, text: str, spans: Iterable[tuple[int, int]]) -> str:
     """The form's EREG, with the shape of each name of the list that it does not match."""
     odd = {}
     for start, end in spans:

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from byline.authors.page import BLOCK, INLINE, SPAN
-from byline.authors.text.patterns import EREGS, GLUE, Form
-from byline.authors.text.tidying import printed
+from byline.authors.text.normalise import printed
+from byline.authors.text.patterns import EREGS, GLUE, NameStyle
 from byline.authors.wording import items
 
 Span = tuple[int, int]
@@ -41,17 +41,17 @@ class Window:
         self.seen_to = max(self.seen_to, glue.end())
         return glue.end()
 
-    def name_at(self, start: int, form: Form, *, semicolons: bool = False) -> Span | None:
+    def name_at(self, start: int, form: NameStyle, *, semicolons: bool = False) -> Span | None:
         """A name in the list's own form, or else in another: lists typed by hand mix them."""
         found = EREGS[form].match(self.text, start)
-        if form is not Form.GIVEN_FIRST:
-            for other in (Form.INITIALS_LAST, Form.GIVEN_FIRST):
+        if form is not NameStyle.GIVEN_FIRST:
+            for other in (NameStyle.INITIALS_LAST, NameStyle.GIVEN_FIRST):
                 found = found or EREGS[other].match(self.text, start)
         elif found and " " not in found[0] and "." not in found[0]:
-            inverted = EREGS[Form.INVERTED].match(self.text, start)
+            inverted = EREGS[NameStyle.INVERTED].match(self.text, start)
             if inverted and (semicolons or inverted[0].endswith(".")):
                 found = inverted
-            found = EREGS[Form.INITIALS_LAST].match(self.text, start) or found
+            found = EREGS[NameStyle.INITIALS_LAST].match(self.text, start) or found
         return found.span() if found else None
 
     def item_at(self, start: int) -> Span | None:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from byline.authors.reading import SURE_MARGIN
+from byline.authors.candidates import SURE_MARGIN
 from byline.authors.text.patterns import LINE_START, Glue, Separator
 from byline.authors.text.window import Span, Window
-from byline.authors.tnr.joining import Habits
+from byline.authors.tnr.list_style import ListStyle
 from byline.authors.weights import Text
 from byline.authors.wording.labels import FURTHER_AUTHORS, has_other_role, is_another_field
 from byline.authors.wording.omissions import sign_at
@@ -16,7 +16,7 @@ from byline.names.groups import names_institution
 MOST_LINES = 4
 
 
-def place_follows(habits: Habits) -> bool:
+def place_follows(habits: ListStyle) -> bool:
     """Whether the last name is followed on its line by a comma and an affiliation."""
     if len(habits.spans) > 1 and not habits.has_remarks:
         return False
@@ -25,7 +25,7 @@ def place_follows(habits: Habits) -> bool:
     return rest.startswith(",") and (habits.has_remarks or names_institution(rest))
 
 
-def take_next_line(habits: Habits) -> bool:
+def take_next_line(habits: ListStyle) -> bool:
     """Skip the last name's affiliation, and take the name that opens a line after it."""
     window = habits.window
     if habits.closed or habits.separator not in (None, Separator.LINE):
@@ -42,7 +42,7 @@ def take_next_line(habits: Habits) -> bool:
     return False
 
 
-def take_next_part(habits: Habits) -> bool:
+def take_next_part(habits: ListStyle) -> bool:
     """A byline goes on under "Other authors", or after the affiliation of its first few names."""
     window = habits.window
     for remark, start in _lines_below(habits):
@@ -57,7 +57,7 @@ def take_next_part(habits: Habits) -> bool:
     return False
 
 
-def _lines_below(habits: Habits) -> Iterator[tuple[str, int]]:
+def _lines_below(habits: ListStyle) -> Iterator[tuple[str, int]]:
     """What is passed to reach each of the next lines, and where it starts."""
     window, end = habits.window, habits.spans[-1][1]
     if not window.own_page or habits.reading.omission:
@@ -69,7 +69,7 @@ def _lines_below(habits: Habits) -> Iterator[tuple[str, int]]:
         yield remark, line.end()
 
 
-def _opens_part(habits: Habits, span: Span, remark: str) -> bool:
+def _opens_part(habits: ListStyle, span: Span, remark: str) -> bool:
     window = habits.window
     if window.likeness(span) < SURE_MARGIN or has_other_role(window.text, *span):
         return False
@@ -84,7 +84,7 @@ def _is_new(name: str, names: list[str]) -> bool:
     return not any(words(name)[-1] in words(known) for known in names[:50])
 
 
-def _opens_entry(habits: Habits, span: Span, remark: str) -> bool:
+def _opens_entry(habits: ListStyle, span: Span, remark: str) -> bool:
     window = habits.window
     name = window.name(span)
     if name in (habits.reading.names[0], habits.reading.names[-1]):

@@ -9,24 +9,24 @@ import re
 from functools import partial
 from itertools import pairwise
 
+from byline.authors.candidates import BylineLocation, CandidateList
 from byline.authors.extraction import Evidence
-from byline.authors.page import BLOCK, Page, path_to
-from byline.authors.reading import Reading, Site
+from byline.authors.page import BLOCK, HtmlPage, path_to
 from byline.authors.seeds import Seed
+from byline.authors.text.normalise import tidy
 from byline.authors.text.patterns import (
     EREGS,
     GLUE,
-    Form,
+    NameStyle,
     Separator,
     element_regex,
     glue_regex,
     read_glue,
     widened_regex,
 )
-from byline.authors.text.tidying import tidy
 from byline.authors.text.window import Span, Window
-from byline.authors.titles import Stretch
-from byline.authors.tnr.run import Run
+from byline.authors.titles import TextSpan
+from byline.authors.tnr.run import TextRun
 from byline.authors.wording import items
 from byline.authors.wording.omissions import Omission, sign_before
 
@@ -42,7 +42,7 @@ _NOT_OF_A_NAME = re.compile(r"[^A-Za-z.'` ()\"-](?=[A-Za-z.'` ()\"-]*+\Z)")
 _GLUE_BEFORE = re.compile(r"[,;&|\n]|\b(?:and|und)\b")
 
 
-def resolve_text(site: Site) -> Reading | None:
+def resolve_text(site: BylineLocation) -> CandidateList | None:
     """The list around a seed's mention. The text read is widened until the list fits in it."""
     page, mention, bounds = site.page, site.mention, site.bounds
     line_end = page.shape.find(BLOCK, mention.end, mention.end + _LONGEST_LINE)
@@ -50,7 +50,7 @@ def resolve_text(site: Site) -> Reading | None:
     while True:
         low, high = max(bounds.start, mention.start - back), min(bounds.end, mention.end + ahead)
         window = Window(tidy(page.shape[low:high]), page.text[low:high], site.own_page)
-        run = compute_pattern(window, Stretch(mention.start - low, mention.end - low), site.seed)
+        run = compute_pattern(window, TextSpan(mention.start - low, mention.end - low), site.seed)
         if run is None:
             return None
         if len(run.spans) > 1 and run.spans[0][0] < _MARGIN and low > bounds.start:
@@ -71,7 +71,7 @@ def resolve_text(site: Site) -> Reading | None:
     return reading
 
 
-def compute_pattern(window: Window, family: Stretch, seed: Seed) -> Run | None:
+def compute_pattern(window: Window, family: TextSpan, seed: Seed) -> TextRun | None:
     """Read the list that has the seed's family name at `family`."""
     found = _seed_printing(window, family, seed)
     if found is None:
@@ -84,9 +84,9 @@ def compute_pattern(window: Window, family: Stretch, seed: Seed) -> Run | None:
         run = longer
     start = run.spans[0][0]
     if before := _JOINED_BEFORE.search(window.text, max(0, start - 120), start):
-        inverted = EREGS[Form.INVERTED_INITIALS].match(window.text, before.start())
+        inverted = EREGS[NameStyle.INVERTED_INITIALS].match(window.text, before.start())
         if inverted and len(
-            (longer := _read_run(window, inverted.span(), Form.INVERTED_INITIALS)).spans
+            (longer := _read_run(window, inverted.span(), NameStyle.INVERTED_INITIALS)).spans
         ) > len(run.spans):
             return longer
         if items.likeness(f"A {before[1]}") > 4:
@@ -96,13 +96,13 @@ def compute_pattern(window: Window, family: Stretch, seed: Seed) -> Run | None:
     return run
 
 
-def _read_run(window: Window, first: Span, form: Form) -> Run:
+def _read_run(window: Window, first: Span, form: NameStyle) -> TextRun:
     """Read from a first name. Some styles invert only that one: "Rossi, Ada, and Carlo Dalla"."""
-    run = Run(window, first, form)
-    inverted = form in (Form.INVERTED, Form.INVERTED_INITIALS)
+    run = TextRun(window, first, form)
+    inverted = form in (NameStyle.INVERTED, NameStyle.INVERTED_INITIALS)
     if not inverted or run.habits.separator not in (None, Separator.COMMA):
         return run
-    other = Run(window, first, Form.GIVEN_FIRST)
+    other = TextRun(window, first, NameStyle.GIVEN_FIRST)
     if len(other.spans) < 2 or not all(
         " " in name or "." in name[:-1] for name in other.reading.names
     ):
@@ -115,7 +115,7 @@ def _read_run(window: Window, first: Span, form: Form) -> Run:
     )
 
 
-def _seed_printing(window: Window, family: Stretch, seed: Seed) -> tuple[Form, Span] | None:
+def _seed_printing(window: Window, family: TextSpan, seed: Seed) -> tuple[NameStyle, Span] | None:
     """The form and start of the seed's name: the likeliest that the EREGs allow."""
     text, low = window.text, max(0, family.start - 90)
     if boundary := _NOT_OF_A_NAME.search(text, low, family.start):
@@ -123,7 +123,9 @@ def _seed_printing(window: Window, family: Stretch, seed: Seed) -> tuple[Form, S
     starts = [word.start() for word in _WORD_START.finditer(text, low, family.start + 1)]
     options = []
     unspaced = seed.is_unspaced and seed.is_(window.raw[family.start : family.end])
-    for rank, form in enumerate([Form.UNSPACED] if unspaced else element_regex(text, family.end)):
+    for rank, form in enumerate(
+        [NameStyle.UNSPACED] if unspaced else element_regex(text, family.end)
+    ):
         for start in starts[-8:]:
             found = EREGS[form].match(text, start)
             if found is None or found.end() < family.end:
@@ -141,9 +143,9 @@ def _seed_printing(window: Window, family: Stretch, seed: Seed) -> tuple[Form, S
     return max(options, key=lambda option: option[:2])[2:]
 
 
-def _opens_name(name: str, form: Form, seed: Seed) -> bool:
+def _opens_name(name: str, form: NameStyle, seed: Seed) -> bool:
     """Whether the name starts where the seed says: with its initial, or its whole family name."""
-    if form is Form.GIVEN_FIRST:
+    if form is NameStyle.GIVEN_FIRST:
         return name[0].lower() == seed.initial
     given = name.rpartition(",")[2].strip().lower()
     return name[:2].lower() == seed.family[0][:2] and ("," not in name or given[:1] == seed.initial)
@@ -155,7 +157,7 @@ def _may_be_two(name: str, seed: Seed) -> bool:
     return bool(comma) and given.strip()[:1].lower() != seed.initial
 
 
-def _first_name_before(run: Run, form: Form) -> Span:
+def _first_name_before(run: TextRun, form: NameStyle) -> Span:
     """Step back over names, for a seed from the middle of its list."""
     first, text = run.spans[0], run.window.text
     while earlier := _name_before(text, first[0], form):
@@ -170,7 +172,7 @@ def _first_name_before(run: Run, form: Form) -> Span:
     return first
 
 
-def _name_before(text: str, start: int, form: Form) -> re.Match[str] | None:
+def _name_before(text: str, start: int, form: NameStyle) -> re.Match[str] | None:
     low = max(0, start - 120)
     if not _GLUE_BEFORE.search(text, low, start):
         return None
@@ -181,7 +183,7 @@ def _name_before(text: str, start: int, form: Form) -> re.Match[str] | None:
     return None
 
 
-def _evidence(page: Page, base: int, text: str, spans: list[Span], form: Form) -> Evidence:
+def _evidence(page: HtmlPage, base: int, text: str, spans: list[Span], form: NameStyle) -> Evidence:
     start, end = base + spans[0][0], base + spans[-1][1]
     gaps = [text[left[1] : right[0]] for left, right in pairwise(spans)]
     return Evidence(

@@ -2,17 +2,16 @@
 
 import re
 
-from byline.authors.reading import SURE_MARGIN
-from byline.authors.text.patterns import EREGS, Form, Glue, Separator, read_glue
+from byline.authors.candidates import SURE_MARGIN
+from byline.authors.text.patterns import EREGS, Glue, NameStyle, Separator, read_glue
 from byline.authors.text.window import Span, Window
-from byline.authors.tnr.admission import may_be_author
-from byline.authors.tnr.asides import Asides
-from byline.authors.tnr.joining import Habits
 from byline.authors.tnr.lines import place_follows, take_next_line, take_next_part
+from byline.authors.tnr.list_style import ListStyle
+from byline.authors.tnr.non_names import NonNames, may_be_author
 from byline.authors.weights import Text
 from byline.authors.wording import items
 from byline.authors.wording.labels import has_other_role, role_differs, role_follows
-from byline.authors.wording.omissions import Omission, Sign, sign_at
+from byline.authors.wording.omissions import Omission, OmissionSign, sign_at
 
 MOST_STEPS = 32
 """How many degrees, groups and other items may stand between two names."""
@@ -22,11 +21,11 @@ _LIST_IS_OVER = re.compile(r"\b(?:[12]\d\d\d|[Ii]n|[Ee]d(?:s|itors?|ited)?|by)\b
 _RUNS_INTO_TITLE = re.compile(r" +[a-z]{2}(?<!an)(?<!et)")
 
 
-class Run:
+class TextRun:
     """The list that starts at one name."""
 
-    def __init__(self, window: Window, first: Span, form: Form) -> None:
-        self.window, self.habits = window, Habits(window, form)
+    def __init__(self, window: Window, first: Span, form: NameStyle) -> None:
+        self.window, self.habits = window, ListStyle(window, form)
         self.reading, self.spans = self.habits.reading, self.habits.spans
         self.habits.take(first)
         while self._take_next():
@@ -64,7 +63,7 @@ class Run:
 
     def _advance(self) -> bool:
         """Take the next name, stepping over degrees, groups, labels and names of odd shape."""
-        text, offset, asides = self.window.text, self.spans[-1][1], Asides(self.habits)
+        text, offset, asides = self.window.text, self.spans[-1][1], NonNames(self.habits)
         for _ in range(MOST_STEPS):
             start = self.window.after_glue(offset)
             asides.note_remarks(offset, start)
@@ -108,7 +107,7 @@ class Run:
         self.reading.doubt_name(name)
         return odds + prior > 0
 
-    def _resume_after(self, sign: Sign) -> bool:
+    def _resume_after(self, sign: OmissionSign) -> bool:
         """Names after "et al." are the rest, which a button unhides; dots may have hidden some."""
         span = self.habits.name_at(self.window.after_glue(sign.end))
         if span is None or not self._goes_on_at(span, sign):
@@ -118,7 +117,7 @@ class Run:
         self.habits.take(span)
         return True
 
-    def _goes_on_at(self, span: Span, sign: Sign) -> bool:
+    def _goes_on_at(self, span: Span, sign: OmissionSign) -> bool:
         window, text = self.window, self.window.text
         if window.name(span) in self.reading.names or has_other_role(text, *span):
             return False

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from byline.authors.wording.toggles import offer
+from byline.authors.wording.button_labels import offer
 from byline.names.affixes import is_degree
 from byline.names.east_asian import in_own_script
 from byline.names.groups import is_group, names_institution

@@ -59,7 +59,7 @@ class Omission(IntEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Sign:
+class OmissionSign:
     """A sign of omission, with the number of all authors, or of further ones, if it gives one."""
 
     omission: Omission
@@ -74,24 +74,26 @@ def may_hold_sign(shape: str) -> bool:
     return _HINT_OF_SIGN.search(" " + " ".join(parts)) is not None
 
 
-def sign_at(shape: str, offset: int) -> Sign | None:
+def sign_at(shape: str, offset: int) -> OmissionSign | None:
     """The sign that stands here, after any punctuation: "et al. (12 more authors)" is one."""
-    signs: list[Sign] = []
+    signs: list[OmissionSign] = []
     while len(signs) < 3 and (found := _SIGN.match(shape, offset)):
         offset = found.end()
         if found["total"]:
             total = _number(found["all"] or found["shown"] or found["bare"])
-            signs.append(Sign(Omission.TOGGLE, offset, total=total))
+            signs.append(OmissionSign(Omission.TOGGLE, offset, total=total))
         elif found["more"]:
             button = "+" in found["more"] or found["more"][0].isalpha()
             more = _number(found["extra"] or found["plus"])
-            signs.append(Sign(Omission.TOGGLE if button else Omission.WORDS, offset, more=more))
+            signs.append(
+                OmissionSign(Omission.TOGGLE if button else Omission.WORDS, offset, more=more)
+            )
         else:
             omission = Omission.DOTS if found["dots"] else Omission.TOGGLE
-            signs.append(Sign(Omission.WORDS if found["et_al"] else omission, offset))
+            signs.append(OmissionSign(Omission.WORDS if found["et_al"] else omission, offset))
     if not signs:
         return None
-    return Sign(
+    return OmissionSign(
         max(sign.omission for sign in signs),
         offset,
         next((sign.total for sign in signs if sign.total), None),

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from byline.authors.page import EDGES, Element, Page, collapse
-from byline.authors.text.patterns import EREGS, GLUE, Form
-from byline.authors.text.tidying import printed, tidy
+from byline.authors.page import EDGES, Element, HtmlPage, collapse
+from byline.authors.text.normalise import printed, tidy
+from byline.authors.text.patterns import EREGS, GLUE, NameStyle
 from byline.authors.wording import items
 
 _MOST_TEXT = 700
@@ -19,7 +19,7 @@ _ENDS_ITEM = re.compile(
 )
 
 
-class Item(NamedTuple):
+class ElementName(NamedTuple):
     """What an element opens with. `start` and `end` are offsets in the page's text."""
 
     element: Element
@@ -37,25 +37,27 @@ class Item(NamedTuple):
 class ElementReader:
     """Reads elements that print their names as the seed's element does."""
 
-    page: Page
+    page: HtmlPage
     inverted: bool
     """Whether a comma after several words inverts a name, or comes before a degree or a place."""
     parts_are_spans: bool
-    _read: dict[Element, Item | None] = field(default_factory=dict)
+    _read: dict[Element, ElementName | None] = field(default_factory=dict)
 
-    def __call__(self, element: Element) -> Item | None:
+    def __call__(self, element: Element) -> ElementName | None:
         """The first name in an element, past labels such as "View profile"; or its first words."""
         if element not in self._read:
             self._read[element] = self._first_item(element) if self.page.has(element) else None
         return self._read[element]
 
-    def _first_item(self, element: Element) -> Item | None:
+    def _first_item(self, element: Element) -> ElementName | None:
         base = self.page.start(element)
         shape = self.page.shape[base : min(self.page.end(element), base + _MOST_TEXT)]
         simple = _SIMPLE.fullmatch(shape)
-        if simple and EREGS[Form.GIVEN_FIRST].fullmatch(simple[1]):
+        if simple and EREGS[NameStyle.GIVEN_FIRST].fullmatch(simple[1]):
             low, high = base + simple.start(1), base + simple.end(1)
-            return Item(element, items.person(collapse(self.page.text[low:high])), low, high, True)
+            return ElementName(
+                element, items.person(collapse(self.page.text[low:high])), low, high, True
+            )
         text, fallback = tidy(shape, parts_are_spans=self.parts_are_spans), None
         for piece in islice(_PIECE.finditer(text), 4):
             lead = _LABEL.match(text, piece.start()) or GLUE.match(text, piece.start())
@@ -75,18 +77,18 @@ class ElementReader:
                 break
         return fallback
 
-    def _item(self, element: Element, text: str, start: int, end: int) -> Item:
+    def _item(self, element: Element, text: str, start: int, end: int) -> ElementName:
         base = self.page.start(element)
         name = printed(self.page.text[base + start : base + end], text[start:end])
-        return Item(element, items.person(name), base + start, base + end, True)
+        return ElementName(element, items.person(name), base + start, base + end, True)
 
     def _end_of_name(self, text: str, start: int, limit: int) -> int | None:
-        direct = EREGS[Form.GIVEN_FIRST].match(text, start, limit + 3)
+        direct = EREGS[NameStyle.GIVEN_FIRST].match(text, start, limit + 3)
         if direct is None:
             return None
         end = direct.end()
         if self.inverted or not re.search("[ .]", direct[0]):
-            forms = (Form.INITIALS_LAST, Form.INVERTED)
+            forms = (NameStyle.INITIALS_LAST, NameStyle.INVERTED)
             end = max(
                 end, *(m.end() if (m := EREGS[f].match(text, start, limit)) else 0 for f in forms)
             )

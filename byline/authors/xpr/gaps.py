@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
 
-from byline.authors.page import HEADINGS, Element, Page, collapse
-from byline.authors.text.patterns import EREGS, GLUE, Form, Separator, read_glue
-from byline.authors.text.tidying import printed, tidy
-from byline.authors.titles import Stretch
+from byline.authors.page import HEADINGS, Element, HtmlPage, collapse
+from byline.authors.text.normalise import printed, tidy
+from byline.authors.text.patterns import EREGS, GLUE, NameStyle, Separator, read_glue
+from byline.authors.titles import TextSpan
 from byline.authors.wording import items
 from byline.authors.wording.labels import is_another_field, role_differs
-from byline.authors.wording.omissions import Omission, Sign, may_hold_sign, sign_at
-from byline.authors.xpr.element_text import Item
+from byline.authors.wording.omissions import Omission, OmissionSign, may_hold_sign, sign_at
+from byline.authors.xpr.element_text import ElementName
 from byline.names.folding import words
 from byline.names.groups import names_institution
 
@@ -29,25 +29,25 @@ _HEADINGS = frozenset({*HEADINGS, "hr", "th", "dt"})
 class Gaps:
     """Judges the text between names under one common ancestor."""
 
-    page: Page
+    page: HtmlPage
     ancestor: Element
-    bounds: Stretch
+    bounds: TextSpan
     own_page: bool
 
-    def unit(self, item: Item) -> Element:
+    def unit(self, item: ElementName) -> Element:
         """The child of the common ancestor that holds this item."""
         node = item.element
         while (parent := node.getparent()) is not self.ancestor and parent is not None:
             node = parent
         return node
 
-    def is_separator(self, a: Item, b: Item) -> bool:
+    def is_separator(self, a: ElementName, b: ElementName) -> bool:
         return b.start - a.end < 1000 and _is_separator(self.page.shape[a.end : b.start])
 
-    def is_conjunction(self, a: Item, b: Item) -> bool:
+    def is_conjunction(self, a: ElementName, b: ElementName) -> bool:
         return _CONJUNCTION.search(self.page.shape, max(a.end, b.start - 300), b.start) is not None
 
-    def joins(self, a: Item, b: Item) -> bool:
+    def joins(self, a: ElementName, b: ElementName) -> bool:
         """Whether what lies between two names is glue, or belongs to the first."""
         page = self.page
         gap = page.shape[a.end : b.start]
@@ -66,14 +66,14 @@ class Gaps:
             return True
         return self.own_page and self._is_short_remark(unit_a, unit_b)
 
-    def _same_label(self, a: Item, b: Item) -> bool:
+    def _same_label(self, a: ElementName, b: ElementName) -> bool:
         """Rows of a record's table share their markup; "Author" and "Publisher" tell them apart."""
         ours, theirs = (self.page.shape[self.page.start(self.unit(i)) : i.start] for i in (a, b))
         known = set(_WORD.findall(ours))
         label = set(_WORD.findall(theirs)) - set(_WORD.findall(b.text))
         return label <= known
 
-    def _is_aside(self, owner: Item, start: int, end: int) -> bool:
+    def _is_aside(self, owner: ElementName, start: int, end: int) -> bool:
         """Whether this stretch says something about an author: degrees, a place, an address."""
         shape = self.page.shape[start:end]
         if len(shape) > _LONGEST_CARD:
@@ -105,7 +105,7 @@ class Gaps:
             return False
         text = tidy(shape)
         glue = GLUE.match(text)
-        found = EREGS[Form.GIVEN_FIRST].match(text, glue.end()) if glue else None
+        found = EREGS[NameStyle.GIVEN_FIRST].match(text, glue.end()) if glue else None
         if glue is None or found is None:
             return False
         if role_differs(text, 0, found.end()):
@@ -118,7 +118,7 @@ class Gaps:
             -1
         ] not in words(" ".join(known))
 
-    def sign_between(self, a: Item, b: Item) -> Sign | None:
+    def sign_between(self, a: ElementName, b: ElementName) -> OmissionSign | None:
         gap = self.page.shape[a.end : min(b.start, a.end + 2000)]
         if not may_hold_sign(gap):
             return None
@@ -128,7 +128,7 @@ class Gaps:
             return replace(sign, omission=Omission.TOGGLE)
         return sign
 
-    def places_after(self, last: Item) -> list[int]:
+    def places_after(self, last: ElementName) -> list[int]:
         """Where the list could go on: after its last name, or after that author's card."""
         unit = self.unit(last)
         places = [last.end, self.page.end(unit)]
@@ -140,18 +140,18 @@ class Gaps:
             places.append(end)
         return [place for place in places if place < self.bounds.end]
 
-    def sign_at(self, place: int) -> Sign | None:
+    def sign_at(self, place: int) -> OmissionSign | None:
         shape = self.page.shape[place : min(place + 600, self.bounds.end)]
         return self._sign(shape) if may_hold_sign(shape) else None
 
     @staticmethod
-    def _sign(shape: str) -> Sign | None:
+    def _sign(shape: str) -> OmissionSign | None:
         text = tidy(shape[:600])
         degrees = re.match(r"(?:[\s,*]*+[A-Z][A-Z.]{1,6}+(?![a-z]))*+", text)
         return sign_at(text, 0) or sign_at(text, degrees.end() if degrees else 0)
 
 
-def _mentions(shape: str, owner: Item) -> bool:
+def _mentions(shape: str, owner: ElementName) -> bool:
     return any(word in shape.lower() for word in words(owner.text)[-1:] if len(word) > 3)
 
 

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
+from byline.authors.candidates import BylineLocation, CandidateList
 from byline.authors.extraction import Evidence
-from byline.authors.page import SPAN, Element, Page, path_to, step
-from byline.authors.reading import Reading, Site
-from byline.authors.xpr.element_text import ElementReader, Item
+from byline.authors.page import SPAN, Element, HtmlPage, path_to, step
+from byline.authors.xpr.element_text import ElementName, ElementReader
 from byline.authors.xpr.gaps import Gaps
 from byline.authors.xpr.run import ElementRun
 
@@ -66,13 +66,13 @@ def _is_literal(value: str) -> bool:
     return len(value) < 80 and "'" not in value and value.isprintable()
 
 
-def resolve_elements(site: Site) -> list[Reading]:
+def resolve_elements(site: BylineLocation) -> list[CandidateList]:
     """The lists that the seed's element belongs to, one for each ancestor that repeats."""
     found = _seed_item(site)
     if found is None:
         return []
     item_in, own = found
-    readings: list[Reading] = []
+    readings: list[CandidateList] = []
     route: list[Element] = []
     for unit in islice((own.element, *own.element.iterancestors()), MOST_LEVELS):
         if site.page.start(unit) < site.bounds.start or site.page.end(unit) > site.bounds.end:
@@ -84,11 +84,11 @@ def resolve_elements(site: Site) -> list[Reading]:
     return readings
 
 
-def _adds_to(inner: Reading, outer: Reading) -> bool:
+def _adds_to(inner: CandidateList, outer: CandidateList) -> bool:
     return (len(outer.names), outer.omission or 0) > (len(inner.names), inner.omission or 0)
 
 
-def _seed_item(site: Site) -> tuple[ElementReader, Item] | None:
+def _seed_item(site: BylineLocation) -> tuple[ElementReader, ElementName] | None:
     """The innermost element that opens with the seed's whole name, and how to read its like."""
     page, mention = site.page, site.mention
     inner = page.around(mention.start, mention.end)
@@ -103,15 +103,15 @@ def _seed_item(site: Site) -> tuple[ElementReader, Item] | None:
     return None
 
 
-def reader_like(page: Page, item: Item) -> ElementReader:
+def reader_like(page: HtmlPage, item: ElementName) -> ElementReader:
     """A reader for elements that print their names as this one does."""
     inverted = "," in item.text.removesuffix(", Jr.") or item.text.split()[-1].isupper()
     return ElementReader(page, inverted, SPAN in page.shape[item.start : item.end])
 
 
 def _read_level(
-    site: Site, item_in: ElementReader, paths: Iterator[tuple[Path, Element]]
-) -> Reading | None:
+    site: BylineLocation, item_in: ElementReader, paths: Iterator[tuple[Path, Element]]
+) -> CandidateList | None:
     """Try the strictest path first, and loosen it while it passes names by."""
     best = None
     for path, element in paths:
@@ -130,7 +130,7 @@ def _read_level(
 
 
 def _paths(
-    item_in: ElementReader, own: Item, unit: Element, route: list[Element]
+    item_in: ElementReader, own: ElementName, unit: Element, route: list[Element]
 ) -> Iterator[tuple[Path, Element]]:
     parent = unit.getparent()
     if parent is None or (route and len(parent) == 1 and not (unit.tail or "").strip()):
@@ -143,7 +143,7 @@ def _paths(
 
 
 def _partner(
-    item_in: ElementReader, own: Item, unit: Element, route: list[Element]
+    item_in: ElementReader, own: ElementName, unit: Element, route: list[Element]
 ) -> Element | None:
     """The second element for `compute_path`: another name, at the same place in a near sibling."""
     below = "/".join(map(step, route))
@@ -155,7 +155,7 @@ def _partner(
     return None
 
 
-def _evidence(page: Page, span: tuple[int, int], path: Path, places: list[int]) -> Evidence:
+def _evidence(page: HtmlPage, span: tuple[int, int], path: Path, places: list[int]) -> Evidence:
     xpath = str(path)
     if places[-1] - places[0] + 1 > len(places):
         xpath = f"({xpath})[contains(' {' '.join(map(str, places))} ',concat(' ',position(),' '))]"

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Self
 
-from byline.authors.extraction import Method
+from byline.authors.candidates import SURE_MARGIN, CandidateList
+from byline.authors.extraction import ExtractionMethod
 from byline.authors.page import Element
-from byline.authors.reading import SURE_MARGIN, Reading
 from byline.authors.weights import Markup
 from byline.authors.wording import items
 from byline.authors.wording.labels import role_differs, role_precedes
 from byline.authors.wording.omissions import sign_at
-from byline.authors.xpr.element_text import ElementReader, Item
+from byline.authors.xpr.element_text import ElementName, ElementReader
 from byline.authors.xpr.gaps import Gaps
 from byline.names.groups import names_institution
 
@@ -24,14 +24,14 @@ class ElementRun:
     nodes: list[Element]
     item_in: ElementReader
     gaps: Gaps
-    reading: Reading = field(default_factory=lambda: Reading(Method.XPR))
-    taken: list[Item] = field(default_factory=list)
+    reading: CandidateList = field(default_factory=lambda: CandidateList(ExtractionMethod.XPR))
+    taken: list[ElementName] = field(default_factory=list)
     passed_name_by: bool = False
     """Whether a name that the path does not select stands among or after these."""
     _places: dict[Element, int] = field(default_factory=dict)
     _skips: int = 0
 
-    def read(self, own: Item) -> Self:
+    def read(self, own: ElementName) -> Self:
         """Read backwards and forwards from the seed's element."""
         self._places = {node: place for place, node in enumerate(self.nodes)}
         last = self._first_of_run(own)
@@ -48,7 +48,7 @@ class ElementRun:
         """The places of the authors among the selected nodes, as XPath counts them."""
         return [self._places[item.element] + 1 for item in self.taken]
 
-    def _items_from(self, item: Item, step: int) -> Iterator[Item]:
+    def _items_from(self, item: ElementName, step: int) -> Iterator[ElementName]:
         stop = len(self.nodes) if step > 0 else -1
         for place in islice(range(self._places[item.element] + step, stop, step), 4 * MOST_SKIPPED):
             found = self.item_in(self.nodes[place])
@@ -57,7 +57,7 @@ class ElementRun:
             if found and not self._repeats(found, item):
                 yield found
 
-    def _first_of_run(self, first: Item) -> Item:
+    def _first_of_run(self, first: ElementName) -> ElementName:
         while True:
             for found in islice(self._items_from(first, -1), 4):
                 if found.likeness + self._prior(found, first) > 3 and self._joins(found, first):
@@ -66,9 +66,9 @@ class ElementRun:
             else:
                 return first
 
-    def _advance(self, last: Item) -> Item | None:
+    def _advance(self, last: ElementName) -> ElementName | None:
         """The next name or group, past nodes that hold places, links and labels."""
-        odd: list[Item] = []
+        odd: list[ElementName] = []
         for item in islice(self._items_from(last, 1), MOST_SKIPPED):
             if self._starts_again(item):
                 break
@@ -84,7 +84,9 @@ class ElementRun:
             odd.append(item)
         return None
 
-    def _accept(self, last: Item, odd: list[Item], item: Item, odds: float) -> bool:
+    def _accept(
+        self, last: ElementName, odd: list[ElementName], item: ElementName, odds: float
+    ) -> bool:
         among = [other for other in odd if self._is_odd_author(last, other, item)]
         if not self._joins(among[-1] if among else last, item):
             return False
@@ -105,22 +107,22 @@ class ElementRun:
         self._take(item)
         return True
 
-    def _is_sign(self, item: Item) -> bool:
+    def _is_sign(self, item: ElementName) -> bool:
         """The name model does not know "Show all authors" in every language."""
         return item.text[1:].islower() and sign_at(self.gaps.page.shape, item.start) is not None
 
-    def _has_other_role(self, item: Item) -> bool:
+    def _has_other_role(self, item: ElementName) -> bool:
         shape = self.gaps.page.shape
         return role_precedes(shape, item.start) or role_differs(shape, self.taken[0].end, item.end)
 
-    def _joins(self, a: Item, b: Item) -> bool:
+    def _joins(self, a: ElementName, b: ElementName) -> bool:
         if not self.gaps.joins(a, b):
             return False
         passes = self.gaps.name_at(a.end, b.start, [a.text, b.text], glued=self.gaps.own_page)
         self.passed_name_by |= passes
         return not passes
 
-    def _prior(self, a: Item, b: Item) -> float:
+    def _prior(self, a: ElementName, b: ElementName) -> float:
         prior = Markup.ESTABLISHED if len(self.taken) > 1 else Markup.SECOND_NAME
         unit_a, unit_b = self.gaps.unit(a), self.gaps.unit(b)
         if _share_class(a.element, b.element) or (
@@ -133,37 +135,37 @@ class ElementRun:
             prior += Markup.OWN_UNIT
         return prior + Markup.SEPARATOR * self.gaps.is_separator(a, b)
 
-    def _stride_prior(self, odd: list[Item]) -> float:
+    def _stride_prior(self, odd: list[ElementName]) -> float:
         """Where a place has followed every name so far, the next node is a place too."""
         return Markup.OUT_OF_STEP * (not odd and 0 < self._skips == len(self.taken) - 1)
 
-    def _is_listed(self, last: Item, item: Item) -> bool:
+    def _is_listed(self, last: ElementName, item: ElementName) -> bool:
         """Whether an item that is no name is marked up and glued as the authors are."""
         if self.gaps.unit(item) is self.gaps.unit(last) or self._stride_prior([]):
             return False
         plain = len(self.taken) > 2 and not self._skips and item.element.tag == last.element.tag
         return (plain or self._prior(last, item) >= Markup.OWN_UNIT) and self._joins(last, item)
 
-    def _is_odd_author(self, last: Item, item: Item, following: Item) -> bool:
+    def _is_odd_author(self, last: ElementName, item: ElementName, following: ElementName) -> bool:
         if names_institution(item.text) or items.is_about_author(item.text) or len(item.text) < 3:
             return False
         if self.gaps.unit(item) is self.gaps.unit(following) or self._has_other_role(item):
             return False
         return not sign_at(self.gaps.page.shape, item.start) and self._is_listed(last, item)
 
-    def _is_followed_by_name(self, item: Item) -> bool:
+    def _is_followed_by_name(self, item: ElementName) -> bool:
         reach = 1 + (self._skips > 0 or len(self.taken) == 1)
         later = islice(self._items_from(item, 1), reach)
         return any(i.likeness > items.STRONG and self.gaps.joins(item, i) for i in later)
 
-    def _starts_again(self, item: Item) -> bool:
+    def _starts_again(self, item: ElementName) -> bool:
         """A byline printed twice, once for each size of screen."""
         names = self.reading.names
         if item.text != names[0] or len(names) < 2:
             return False
         return any(other.text == names[1] for other in islice(self._items_from(item, 1), 5))
 
-    def _repeats(self, a: Item, b: Item) -> bool:
+    def _repeats(self, a: ElementName, b: ElementName) -> bool:
         """A card prints its author's name again; two people of one name have a unit each."""
         if a.text != b.text:
             return False
@@ -175,7 +177,7 @@ class ElementRun:
             or (len(self.taken) < 2 and not self.gaps.is_separator(b, a))
         )
 
-    def _look_past(self, last: Item) -> None:
+    def _look_past(self, last: ElementName) -> None:
         """After the last name, or after its card, may come "et al." or a name in other markup."""
         for place in self.gaps.places_after(last):
             if sign := self.gaps.sign_at(place):
@@ -188,7 +190,7 @@ class ElementRun:
         if self.passed_name_by:
             self.reading.distrust("a name in other markup stands by the list")
 
-    def _take(self, item: Item) -> None:
+    def _take(self, item: ElementName) -> None:
         self.taken.append(item)
         self.reading.names.append(item.text)
         self.reading.settle()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rapidfuzz import fuzz
 
-from byline.authors.extraction import Evidence, Extraction, Method
+from byline.authors.extraction import Evidence, Extraction, ExtractionMethod
 from byline.documents.pdf.document import Document, read_document
 from byline.documents.pdf.supervising import Unreadable, load
 from byline.names.comparing import compatible
@@ -44,7 +44,9 @@ def extract_authors_from_pdf(
     )
     if doubt:
         people = people[: len(known.people)]
-    return Extraction(people, byline.groups, not doubt, Method.PDF, evidence, cut=byline.cut)
+    return Extraction(
+        people, byline.groups, not doubt, ExtractionMethod.PDF, evidence, cut=byline.cut
+    )
 
 
 def _refusal(document: Document, known: AuthorList, title: str | None) -> str | None:

@@ -1,6 +1,6 @@
 """What `byline extract` reads, and what it says."""
 
-from byline.authors import Extraction, Method
+from byline.authors import Extraction, ExtractionMethod
 from interfaces.cli.single_page import read_page
 from interfaces.reports.extraction import lines
 
@@ -22,7 +22,7 @@ def test_a_title_alone_asks_for_a_seed_where_there_is_no_metadata(tmp_path):
 
 
 def test_a_pdf_goes_to_the_reader_of_pdfs(tmp_path, monkeypatch):
-    read = Extraction(method=Method.PDF)
+    read = Extraction(method=ExtractionMethod.PDF)
     monkeypatch.setattr("byline.documents.pdf.extract_authors_from_pdf", lambda *_, **__: read)
     (paper := tmp_path / "paper.pdf").write_bytes(b"%PDF-1.7")
     assert read_page(str(paper), "A Bruni", None) is read

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from byline.authors import Method, extract_authors
+from byline.authors import ExtractionMethod, extract_authors
 from byline.authors.replay import replay
 
 TITLE = "Tides in shallow lakes"
@@ -67,7 +67,10 @@ PEOPLE = [{"givenName": name.split()[0], "familyName": name.split()[1]} for name
 def test_each_standard_and_its_faults(html):
     assert read(html) == (THREE, True)
     found = extract_authors(TITLE_TAG + html, ["A Bruni"], title=TITLE)
-    assert (found.method, replay(TITLE_TAG + html, found)) == (Method.METADATA, found.authors)
+    assert (found.method, replay(TITLE_TAG + html, found)) == (
+        ExtractionMethod.METADATA,
+        found.authors,
+    )
 
 
 def test_singular_and_plural_tags_are_one_list():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from byline.authors import Method, extract_authors
+from byline.authors import ExtractionMethod, extract_authors
 
 TITLE = "Tides in shallow lakes"
 THREE = ["Ada Bruni", "Carlo Dalla", "Eva Fermo"]
@@ -235,7 +235,7 @@ def test_an_affiliation_is_not_a_group_author():
 )
 def test_a_wrong_page_gives_no_list(body):
     found = read(body)
-    assert (found.authors, found.complete, found.method) == ((), False, Method.NONE)
+    assert (found.authors, found.complete, found.method) == ((), False, ExtractionMethod.NONE)
 
 
 @pytest.mark.parametrize(("part", "second"), [("I", "Carlo Dalla"), ("II", "Eva Fermo")])

@@ -2,10 +2,10 @@
 
 import re
 
-from byline.authors import Method, extract_authors
+from byline.authors import ExtractionMethod, extract_authors
 from byline.authors.page import parse
 from byline.authors.replay import replay
-from byline.authors.text.patterns import Form, element_regex, glue_regex
+from byline.authors.text.patterns import NameStyle, element_regex, glue_regex
 from byline.authors.text.shapes import build_regex
 from byline.authors.xpr.path import compute_path
 
@@ -34,7 +34,7 @@ def test_compute_path_refuses_elements_at_different_depths():
 def test_xpr_example():
     found = extract_authors(TABLE, ["AM Turing", "J von Neumann"])
     assert [name.family for name in found.authors] == ["Turing", "von Neumann", "Leibniz"]
-    assert found.method is Method.XPR
+    assert found.method is ExtractionMethod.XPR
     assert found.evidence.xpath == "/html/body/table/tbody/tr/td/a[@title='Author']"
 
 
@@ -43,7 +43,7 @@ def test_tnr_example():
     html = f"<p>{'1, '.join(names[:-1])}1 and {names[-1]}1</p>"
     found = extract_authors(html, names[:4])
     assert [str(name) for name in found.authors] == names
-    assert (found.method, found.complete) == (Method.TNR, True)
+    assert (found.method, found.complete) == (ExtractionMethod.TNR, True)
     assert re.fullmatch(found.evidence.greg, "2, ")
     assert replay(html, found) == found.authors
 
@@ -53,9 +53,9 @@ def test_build_regex_generalises_runs_of_one_kind():
 
 
 def test_element_regex_follows_the_seeds_printing():
-    assert element_regex("A. Turing; J. Nash", 9) == [Form.GIVEN_FIRST]
-    assert element_regex("Turing AM; Nash J", 6)[0] is Form.INITIALS_LAST
-    assert Form.INVERTED in element_regex("Turing, Alan; Nash, John", 6)
+    assert element_regex("A. Turing; J. Nash", 9) == [NameStyle.GIVEN_FIRST]
+    assert element_regex("Turing AM; Nash J", 6)[0] is NameStyle.INITIALS_LAST
+    assert NameStyle.INVERTED in element_regex("Turing, Alan; Nash, John", 6)
 
 
 def test_glue_regex_spells_out_words():

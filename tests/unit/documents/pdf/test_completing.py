@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from byline.authors.extraction import Method
+from byline.authors.extraction import ExtractionMethod
 from byline.documents.pdf import extract_authors_from_pdf
 from byline.sources.formats.latex import from_latex
 
@@ -22,7 +22,11 @@ def extract(sheet, paper):
 def test_a_clear_header_completes_the_list(extract):
     found = extract()
     assert list(map(str, found.authors)) == ["Maria Rossi", "David Chen", "Anna Schmidt"]
-    assert (found.complete, found.method, found.evidence.text) == (True, Method.PDF, BYLINE)
+    assert (found.complete, found.method, found.evidence.text) == (
+        True,
+        ExtractionMethod.PDF,
+        BYLINE,
+    )
 
 
 @pytest.mark.parametrize(
@@ -38,7 +42,7 @@ def test_a_clear_header_completes_the_list(extract):
 )
 def test_another_paper_gives_nothing(extract, asked):
     found = extract(**asked)
-    assert (found.authors, found.complete, found.method) == ((), False, Method.NONE)
+    assert (found.authors, found.complete, found.method) == ((), False, ExtractionMethod.NONE)
     assert found.evidence.note
 
 

@@ -3,17 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from byline.authors.accounts import Account
-from byline.authors.extraction import Method
-from byline.authors.reading import Reading
+from byline.authors.candidates import CandidateGroup, CandidateList
+from byline.authors.extraction import ExtractionMethod
 from byline.authors.wording import items
 from byline.authors.wording.omissions import Omission
 from byline.names.east_asian import in_own_script
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
-    account: Account
+class RankedList:
+    account: CandidateGroup
     complete: bool
     note: str
     stated_count: int | None = None
@@ -21,32 +20,32 @@ class Verdict:
     sure_of: int | None = None
 
 
-class Ballot:
+class CandidateRanking:
     """The readings so far."""
 
-    def __init__(self, readings: Iterable[Reading], *, one_paper: bool) -> None:
+    def __init__(self, readings: Iterable[CandidateList], *, one_paper: bool) -> None:
         self._one_paper = one_paper
-        self.accounts: list[Account] = []
+        self.accounts: list[CandidateGroup] = []
         self.add(readings)
 
-    def add(self, readings: Iterable[Reading]) -> None:
+    def add(self, readings: Iterable[CandidateList]) -> None:
         for reading in readings:
             account = self._account_of(reading)
             if account is None:
-                self.accounts.append(Account([reading]))
+                self.accounts.append(CandidateGroup([reading]))
             elif reading not in account.readings:
                 account.readings.append(reading)
 
-    def echo(self, readings: Iterable[Reading]) -> None:
+    def echo(self, readings: Iterable[CandidateList]) -> None:
         for reading in readings:
             account = self._account_of(reading)
             if account and reading not in account.readings and len(reading.names) > 1:
                 account.echoes.append(reading)
 
-    def _account_of(self, reading: Reading) -> Account | None:
+    def _account_of(self, reading: CandidateList) -> CandidateGroup | None:
         return next((a for a in self.accounts if a.readings[0].agrees_with(reading)), None)
 
-    def verdict(self) -> Verdict | None:
+    def verdict(self) -> RankedList | None:
         if not self.accounts:
             return None
         sound = [account for account in self.accounts if account.is_sound]
@@ -71,9 +70,9 @@ class Ballot:
         stated = self._stated_count()
         if stated and stated > len(chosen) + len(chosen.groups):
             return self._unsure(chosen)
-        return Verdict(chosen, True, _agreement(chosen))
+        return RankedList(chosen, True, _agreement(chosen))
 
-    def _are_two_papers(self, a: Account, b: Account) -> bool:
+    def _are_two_papers(self, a: CandidateGroup, b: CandidateGroup) -> bool:
         """On a page of many papers, two entries may have one title, or one first author."""
         apart = all(x.is_independent_of(y) for x in a.readings for y in b.readings)
         return (
@@ -86,14 +85,14 @@ class Ballot:
         )
 
     @staticmethod
-    def _outgrows(longer: Account, shorter: Account) -> bool:
+    def _outgrows(longer: CandidateGroup, shorter: CandidateGroup) -> bool:
         """A list is more often shortened in silence than padded, unless page and tags agree."""
         if longer.is_printed:
             return len(longer.witnesses) > 1 or len(shorter) == 1 or not shorter.is_confirmed
         added = longer.readings[0].strangers_to(shorter.readings[0])
         return not shorter.is_confirmed and not _are_padding(added, shorter)
 
-    def _objection(self, rival: Account, chosen: Account) -> str | None:
+    def _objection(self, rival: CandidateGroup, chosen: CandidateGroup) -> str | None:
         if self._are_two_papers(rival, chosen):
             return "The page lists more than one paper that could be this one."
         disputed = rival.readings[0].strangers_to(chosen.readings[0])
@@ -113,29 +112,35 @@ class Ballot:
         counts = (r.count_stated() or 0 for account in self.accounts for r in account.readings)
         return max(counts) or None
 
-    def _unsure(self, account: Account, rival: Account | None = None, note: str = "") -> Verdict:
+    def _unsure(
+        self, account: CandidateGroup, rival: CandidateGroup | None = None, note: str = ""
+    ) -> RankedList:
         readings = account.readings
         sure_of = max(len(r.names) if r.sure_of is None else r.sure_of for r in readings)
         if rival is not None:
             names, disputed = readings[0].names, set(readings[0].strangers_to(rival.readings[0]))
             agreed = next((i for i, name in enumerate(names) if name in disputed), len(names))
-            return Verdict(account, False, note, sure_of=min(sure_of, agreed))
+            return RankedList(account, False, note, sure_of=min(sure_of, agreed))
         stated = self._stated_count()
         if stated and stated > len(account):
             note = f"The page shows {len(account)} of its {stated} authors."
-            return Verdict(account, False, note, stated, True, sure_of)
+            return RankedList(account, False, note, stated, True, sure_of)
         omission = max((r.omission for r in readings if r.omission), default=None)
         if omission:
             note = "The page cuts the list short."
-            return Verdict(account, False, note, None, omission > Omission.TOGGLE, sure_of)
+            return RankedList(account, False, note, None, omission > Omission.TOGGLE, sure_of)
         doubt = next((r.doubt for r in readings if r.doubt), "it has one weak source")
-        return Verdict(account, False, f"The list is uncertain: {doubt}.", sure_of=sure_of)
+        return RankedList(account, False, f"The list is uncertain: {doubt}.", sure_of=sure_of)
 
 
-def _adds_only_asides(rival: Account, account: Account) -> bool:
+def _adds_only_asides(rival: CandidateGroup, account: CandidateGroup) -> bool:
     """Whether the text's further names are what the markup shows to be places or labels."""
-    marked = [r for r in account.readings if r.method is Method.XPR and r.doubt is None]
-    if len(account) < 2 or not marked or any(r.method is not Method.TNR for r in rival.readings):
+    marked = [r for r in account.readings if r.method is ExtractionMethod.XPR and r.doubt is None]
+    if (
+        len(account) < 2
+        or not marked
+        or any(r.method is not ExtractionMethod.TNR for r in rival.readings)
+    ):
         return False
     text = rival.readings[0]
     if text.is_independent_of(marked[0]):
@@ -145,14 +150,14 @@ def _adds_only_asides(rival: Account, account: Account) -> bool:
     return all(items.likeness(name) < least for name in text.strangers_to(marked[0]))
 
 
-def _are_padding(added: list[str], account: Account) -> bool:
+def _are_padding(added: list[str], account: CandidateGroup) -> bool:
     """Metadata may add an affiliation to the authors, or the same people in another script."""
     script = in_own_script(account.readings[0].names[0])
     odd = (items.likeness(name) < 0 or in_own_script(name) != script for name in added)
     return bool(added) and all(odd)
 
 
-def _agreement(account: Account) -> str:
+def _agreement(account: CandidateGroup) -> str:
     witnesses = account.witnesses
     tags = sorted({reading.source for reading in witnesses if reading.source})
     copies = len(witnesses) - len(tags)

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from byline.authors.controls import heed_controls, stays_on_page
-from byline.authors.page import BLOCK, HEADINGS, INLINE, SPAN, Element, Page
-from byline.authors.reading import Reading, Site
-from byline.authors.text.patterns import LINE_START, Form
-from byline.authors.text.tidying import tidy
+from byline.authors.buttons import heed_controls, stays_on_page
+from byline.authors.candidates import BylineLocation, CandidateList
+from byline.authors.page import BLOCK, HEADINGS, INLINE, SPAN, Element, HtmlPage
+from byline.authors.text.normalise import tidy
+from byline.authors.text.patterns import LINE_START, NameStyle
 from byline.authors.text.window import Window
 from byline.authors.wording import items
 from byline.authors.wording.labels import (
@@ -19,7 +19,7 @@ from byline.authors.wording.labels import (
     is_another_field,
     mentions_role,
 )
-from byline.authors.wording.omissions import OMISSION, Omission, Sign
+from byline.authors.wording.omissions import OMISSION, Omission, OmissionSign
 from byline.names.east_asian import FAMILY_NAMES
 from byline.names.folding import words
 from byline.names.groups import names_institution
@@ -45,7 +45,7 @@ _PLACE_MARKUP = re.compile("af+il|institut", re.IGNORECASE)
 _SUBJECT_LINK = re.compile(r"[/?&=](?:tags?|keywords?|subjects?|topics?|categor\w+)[/=:]")
 
 
-def check_ending(site: Site, reading: Reading, *, is_tagged: bool) -> None:
+def check_ending(site: BylineLocation, reading: CandidateList, *, is_tagged: bool) -> None:
     """Mark the reading as cut, or as doubtful, where its surroundings speak against it.
 
     `is_tagged` says that the metadata gives the same list, so that no further name is sought.
@@ -73,7 +73,7 @@ def check_ending(site: Site, reading: Reading, *, is_tagged: bool) -> None:
             reading.distrust(f'"{rest}" may say that there are more authors')
 
 
-def next_section(page: Page, reading: Reading, low: int, high: int) -> int | None:
+def next_section(page: HtmlPage, reading: CandidateList, low: int, high: int) -> int | None:
     """Where a heading or label starts that is not one of the list's names, nor about them."""
     for element in islice(page.opening_in(low, high), 500):
         if element.tag in HEADINGS or element.tag in ("dt", "th"):
@@ -88,7 +88,7 @@ def next_section(page: Page, reading: Reading, low: int, high: int) -> int | Non
     return None
 
 
-def _heed_notices(site: Site, reading: Reading) -> None:
+def _heed_notices(site: BylineLocation, reading: CandidateList) -> None:
     """Such as "Authors (12)", "Showing 4 of 12" and "The full list of authors is in the PDF"."""
     shape, bounds = site.page.shape, site.bounds
     before = shape[max(bounds.start, reading.start - 200) : reading.start]
@@ -98,9 +98,9 @@ def _heed_notices(site: Site, reading: Reading) -> None:
         and not reading.hidden
         and _LEFT_OUT.search(shape, reading.start, reading.end + 30)
     ):
-        reading.note_sign(Sign(Omission.DOTS, reading.end))
+        reading.note_sign(OmissionSign(Omission.DOTS, reading.end))
     if not reading.groups and _NOTICE.search(after):
-        reading.note_sign(Sign(Omission.TOGGLE, reading.end))
+        reading.note_sign(OmissionSign(Omission.TOGGLE, reading.end))
     if site.own_page and not reading.count_stated():
         near, size = f"{before} {after}", len(reading.names)
         counts = [int(m[2]) for m in _PART_OF_WHOLE.finditer(near) if int(m[1]) == size > 2]
@@ -110,14 +110,14 @@ def _heed_notices(site: Site, reading: Reading) -> None:
             reading.stated_count = count
 
 
-def _is_owner(site: Site, reading: Reading) -> bool:
+def _is_owner(site: BylineLocation, reading: CandidateList) -> bool:
     """A homepage may list bare titles under its owner's name."""
     above_title = not site.bounds.start and site.bounds.end < len(site.page.text)
     alone = len(reading.names) == 1 and not site.own_page
     return alone and above_title and block_around(site.page, reading).tag in HEADINGS
 
 
-def _left_over(site: Site, reading: Reading) -> str | None:
+def _left_over(site: BylineLocation, reading: CandidateList) -> str | None:
     """A few small words that end the list's line may be "et al." in any language."""
     rest = _LEFT_OVER.match(site.page.shape, reading.end, site.bounds.end)
     if rest is None or reading.has_and or reading.groups or mentions_role(rest[0]):
@@ -125,7 +125,7 @@ def _left_over(site: Site, reading: Reading) -> str | None:
     return None if items.is_about_author(rest[0]) else site.page.shown(*rest.span()).strip(", ")
 
 
-def _name_beside(site: Site, reading: Reading) -> str | None:
+def _name_beside(site: BylineLocation, reading: CandidateList) -> str | None:
     """A list of one, with a stranger on its line, may have glue that no reader knows."""
     if len(reading.names) > 1:
         return None
@@ -134,7 +134,9 @@ def _name_beside(site: Site, reading: Reading) -> str | None:
     line = _END_OF_BYLINE.split(window.text, maxsplit=1)[0]
     if mentions_role(line) or names_institution(line):
         return None
-    spans = (window.name_at(word.start(), Form.GIVEN_FIRST) for word in _CAPITALISED.finditer(line))
+    spans = (
+        window.name_at(word.start(), NameStyle.GIVEN_FIRST) for word in _CAPITALISED.finditer(line)
+    )
     names = (window.name(span) for span in spans if span and window.likeness(span) > 3)
     return next((name for name in names if not site.seed.shares_family_name(name)), None)
 
@@ -148,7 +150,7 @@ def _goes_round(names: list[str]) -> bool:
     return 2 * len(set(names)) <= len(names) or (is_rare and times > max(2, len(names) / 10))
 
 
-def _has_marked_place(page: Page, reading: Reading) -> bool:
+def _has_marked_place(page: HtmlPage, reading: CandidateList) -> bool:
     """The name model takes "Johns Hopkins" for a person, though its markup may say otherwise."""
 
     def is_place(start: int) -> bool:
@@ -159,13 +161,13 @@ def _has_marked_place(page: Page, reading: Reading) -> bool:
     return not is_place(reading.starts[0]) and any(map(is_place, reading.starts[1:20]))
 
 
-def _ends_in_subject(page: Page, reading: Reading) -> bool:
+def _ends_in_subject(page: HtmlPage, reading: CandidateList) -> bool:
     """Blogs file a paper under "Monte Carlo" as they do under its authors."""
     first, last = (page.element_at(reading.starts[at]).get("href", "") for at in (0, -1))
     return bool(_SUBJECT_LINK.search(last)) and not _SUBJECT_LINK.search(first)
 
 
-def _name_below(site: Site, reading: Reading) -> str | None:
+def _name_below(site: BylineLocation, reading: CandidateList) -> str | None:
     """A stranger who opens one of the next lines, marked up as the list's own names are."""
     page, low = site.page, reading.end
     high = min(site.bounds.end, low + _REACH)
@@ -184,7 +186,7 @@ def _name_below(site: Site, reading: Reading) -> str | None:
         is_own = low + start < own_end
         if number and not is_own:
             return None
-        span = window.name_at(start, Form.GIVEN_FIRST)
+        span = window.name_at(start, NameStyle.GIVEN_FIRST)
         if span is None or mentions_role(window.text[start:].partition("\n")[0]):
             continue
         name = window.name(span)
@@ -211,7 +213,7 @@ def _line_starts(text: str) -> Iterator[tuple[int, bool]]:
         yield (done := line.end()), False
 
 
-def block_around(page: Page, reading: Reading) -> Element:
+def block_around(page: HtmlPage, reading: CandidateList) -> Element:
     """The innermost block element that holds the whole list."""
     holder = page.around(reading.start, reading.end)
     blocks = (e for e in (holder, *holder.iterancestors()) if page.shape[page.start(e)] == BLOCK)
@@ -219,7 +221,7 @@ def block_around(page: Page, reading: Reading) -> Element:
 
 
 def _opens_list(window: Window, end: int) -> bool:
-    following = window.name_at(window.after_glue(end), Form.GIVEN_FIRST)
+    following = window.name_at(window.after_glue(end), NameStyle.GIVEN_FIRST)
     return bool(_JOINED.match(window.text, end)) and window.likeness(following) > items.STRONG
 
 

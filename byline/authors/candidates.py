@@ -6,11 +6,12 @@ from functools import cached_property
 
 from rapidfuzz import fuzz
 
-from byline.authors.extraction import Evidence, Method
-from byline.authors.page import Element, Page
-from byline.authors.seeds import Mention, Seed
-from byline.authors.titles import Stretch
-from byline.authors.wording.omissions import Omission, Sign
+from byline.authors.extraction import Evidence, ExtractionMethod
+from byline.authors.page import Element, HtmlPage
+from byline.authors.seeds import Seed, SeedMention
+from byline.authors.titles import TextSpan
+from byline.authors.wording import items
+from byline.authors.wording.omissions import Omission, OmissionSign
 from byline.names.east_asian import in_own_script
 from byline.names.folding import fold, words
 
@@ -20,20 +21,20 @@ SURE_MARGIN = 1.0
 
 
 @dataclass(frozen=True, slots=True)
-class Site:
+class BylineLocation:
     """Where to read: at a seed's mention, and no further than `bounds`."""
 
-    page: Page
-    mention: Mention
+    page: HtmlPage
+    mention: SeedMention
     seed: Seed
-    bounds: Stretch
+    bounds: TextSpan
     own_page: bool
     """Whether the page is about this paper, so that no other paper's entry stands next to it."""
 
 
 @dataclass(eq=False)
-class Reading:
-    method: Method
+class CandidateList:
+    method: ExtractionMethod
     start: int = 0
     end: int = 0
     names: list[str] = field(default_factory=list)
@@ -55,7 +56,7 @@ class Reading:
     """Whether nothing can follow: the list has its "and", or fills the element that holds it."""
     source: str = ""
     """For metadata, the standard; readings with one source are not independent."""
-    page: Page | None = None
+    page: HtmlPage | None = None
     """For a printed list, the text that `start` and `end` point into."""
     holder: Element | None = None
     """For metadata, its script or its last meta tag. None where one tag holds the whole list."""
@@ -74,7 +75,7 @@ class Reading:
         if (self.doubt or "").endswith(_EITHER_WAY) and len(self.names) > (self.sure_of or 0) + 3:
             self.doubt = self.sure_of = None
 
-    def note_sign(self, sign: Sign) -> None:
+    def note_sign(self, sign: OmissionSign) -> None:
         """Record a sign of omission that stands after the names read so far."""
         omission = sign.omission
         if sign.total:
@@ -84,7 +85,7 @@ class Reading:
             self.stated_count, omission = len(self.names) + sign.more, Omission.WORDS
         self.omission = max(self.omission or omission, omission)
 
-    def note_gap(self, sign: Sign) -> None:
+    def note_gap(self, sign: OmissionSign) -> None:
         """Record a sign in the middle of the list: the names after it need not be all the rest."""
         self.stated_count = sign.total or self.stated_count
         if sign.more:
@@ -110,7 +111,7 @@ class Reading:
     def _words(self) -> list[frozenset[str]]:
         return list(map(_telling_words, self.names))
 
-    def holds(self, other: "Reading") -> bool:
+    def holds(self, other: "CandidateList") -> bool:
         """Whether everyone in the other list is in this one, but for typos and garbled letters."""
         if len(other.names) > len(self.names):
             return False
@@ -126,22 +127,22 @@ class Reading:
             for name in strangers[:100]
         )
 
-    def strangers_to(self, other: "Reading") -> list[str]:
+    def strangers_to(self, other: "CandidateList") -> list[str]:
         """The names here that the other list lacks."""
         theirs = frozenset().union(*other._words)
         return [
             n for n, ours in zip(self.names, self._words, strict=True) if ours.isdisjoint(theirs)
         ]
 
-    def agrees_with(self, other: "Reading") -> bool:
+    def agrees_with(self, other: "CandidateList") -> bool:
         return len(self.names) == len(other.names) and self.holds(other)
 
-    def same_order_as(self, other: "Reading") -> bool:
+    def same_order_as(self, other: "CandidateList") -> bool:
         return self.names == other.names or not any(
             map(frozenset.isdisjoint, self._words, other._words)
         )
 
-    def is_independent_of(self, other: "Reading") -> bool:
+    def is_independent_of(self, other: "CandidateList") -> bool:
         if self.source or other.source:
             return self.source != other.source
         return self.end <= other.start or other.end <= self.start
@@ -152,3 +153,76 @@ def _telling_words(name: str) -> frozenset[str]:
     parts = words(name)
     whole = ["".join(parts)] if in_own_script(name) else []
     return frozenset([word for word in parts if len(word) > 1] + whole)
+
+
+@dataclass(eq=False)
+class CandidateGroup:
+    """Readings that name the same people."""
+
+    readings: list[CandidateList] = field(default_factory=list)
+    echoes: list[CandidateList] = field(default_factory=list)
+    """Copies that may be of another paper: they can confirm a list, but not propose one."""
+
+    def __len__(self) -> int:
+        return len(self.readings[0].names)
+
+    def holds(self, other: "CandidateGroup") -> bool:
+        return self.readings[0].holds(other.readings[0])
+
+    @property
+    def witnesses(self) -> list[CandidateList]:
+        """Uncut readings, no two of which come from one place."""
+        found: list[CandidateList] = []
+        cut = [reading for reading in self.readings if reading.omission]
+        for reading in (*self.readings, *self.echoes):
+            if reading.omission is None and all(map(reading.is_independent_of, (*found, *cut))):
+                found.append(reading)
+        return found
+
+    @property
+    def is_sound(self) -> bool:
+        if any(r.has_stated_count for r in self.readings):
+            return True
+        if any(r.omission is Omission.WORDS and not self.groups for r in self.readings):
+            return False
+        witnesses = self.witnesses
+        if len({witness.doubt or id(witness) for witness in witnesses}) > 1:
+            return True
+        if any(r.omission for r in self.readings):
+            return any(witness.doubt is None for witness in witnesses)
+        return any(r.doubt is None for r in self.readings)
+
+    @property
+    def is_confirmed(self) -> bool:
+        """Whether the printed page and its metadata both give this list."""
+        kinds = {reading.method is ExtractionMethod.METADATA for reading in self.witnesses}
+        return len(kinds) == 2 and self.is_sound
+
+    @property
+    def is_printed(self) -> bool:
+        return any(reading.method is not ExtractionMethod.METADATA for reading in self.readings)
+
+    @property
+    def groups(self) -> list[str]:
+        return max((reading.groups for reading in self.readings), key=len)
+
+    @property
+    def likeness(self) -> float:
+        return min(map(items.likeness, self.readings[0].names[:50]))
+
+    def best(self) -> CandidateList:
+        """The reading with the fullest names, among those in the printed order."""
+        printed = [
+            r for r in self.readings if r.method is not ExtractionMethod.METADATA
+        ] or self.readings
+        ordered = [r for r in self.readings if r.same_order_as(printed[0])] or printed
+        return max(ordered, key=lambda r: (r.doubt is None, _fullness(r), r in printed))
+
+
+def _fullness(reading: CandidateList) -> int:
+    """How many of the first names have a given name spelled out."""
+    spelled = (
+        [w for w in name.replace(".", " ").split() if len(w) > 3 or w[1:].islower()]
+        for name in reading.names[:20]
+    )
+    return sum(len(words) > 1 for words in spelled)

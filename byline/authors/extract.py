@@ -1,22 +1,24 @@
 """Gather a page's readings, the likeliest first, until one list is beyond doubt."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from byline.authors.accounts import Account
-from byline.authors.choice import Ballot, Verdict
-from byline.authors.extraction import Method
+from byline.authors.candidates import CandidateGroup, CandidateList
+from byline.authors.extraction import Evidence, Extraction, ExtractionMethod
+from byline.authors.locate import BylineLocator
 from byline.authors.metadata.scripts import script_lists
 from byline.authors.metadata.tags import Tags, coins
-from byline.authors.page import Document, Element, Page
-from byline.authors.placing import Bylines
-from byline.authors.reading import Reading
-from byline.authors.resolving import Resolver
+from byline.authors.page import LONGEST_QUOTE, Element, HtmlDocument, HtmlPage, parse_to_end
+from byline.authors.propose import CandidateFinder
+from byline.authors.ranking import CandidateRanking, RankedList
 from byline.authors.seeds import Seeds
-from byline.authors.titles import Stretch, Title
+from byline.authors.titles import TextSpan, TitleFinder
+from byline.authors.truncation import ends_before_break, stops_in_last_name
 from byline.authors.wording.labels import is_named_in_other_role
+from byline.names.groups import are_members
+from byline.names.parsing import parse_name
 
 _MOST_ADVISERS = 8
 _SEEDS_FOR_A_TITLE = 3
@@ -28,37 +30,41 @@ _ABSTRACT = re.compile(
 _LINE_ENDS = re.compile(r"[^A-Za-z0-9\x02]*+\x02")
 
 
-class Search:
+class PageSearch:
     def __init__(
-        self, document: Document, seeds: Seeds, title: str | None, methods: frozenset[Method]
+        self,
+        document: HtmlDocument,
+        seeds: Seeds,
+        title: str | None,
+        methods: frozenset[ExtractionMethod],
     ) -> None:
         self.document, self.seeds, self.methods = document, seeds, methods
         self._tags = tags = Tags(document)
-        self.title = Title.of(title)
+        self.title = TitleFinder.of(title)
         self._title_given = self.title is not None
         if not self._title_given and seeds.people:
-            self.title = Title.of(next(iter(tags.titles()), None))
+            self.title = TitleFinder.of(next(iter(tags.titles()), None))
         self._heading, self.own_page = self._find_heading([*tags.titles(), document.window_title])
         self.title_found = self.own_page
-        self.ballot = Ballot([], one_paper=self.own_page)
+        self.ballot = CandidateRanking([], one_paper=self.own_page)
         self._read_tags()
 
     def _read_tags(self) -> None:
-        usable = Method.METADATA in self.methods and self._is_ours([])
+        usable = ExtractionMethod.METADATA in self.methods and self._is_ours([])
         readings = self._tags.readings(self.seeds) if usable else ()
         self._tagged = list(filter(self._holds_seeds, readings))
 
-    def run(self) -> Verdict | None:
+    def run(self) -> RankedList | None:
         return self._from_front_matter() or self._from_whole_page()
 
-    def under_own_title(self) -> Verdict | None:
+    def under_own_title(self) -> RankedList | None:
         """Where the title is reworded, seeds, byline and metadata must all agree."""
         seeds, declared = self.seeds, self._tags.paper_titles()
         if self.title is None or len(seeds.people) < _SEEDS_FOR_A_TITLE:
             return None
         if not any(map(self.title.is_reworded_as, declared)):
             return None
-        verdict = Search(self.document, seeds, declared[0], self.methods).run()
+        verdict = PageSearch(self.document, seeds, declared[0], self.methods).run()
         if not (verdict and verdict.complete and verdict.account.is_confirmed):
             return None
         if not seeds.open(verdict.account.best().names):
@@ -77,18 +83,18 @@ class Search:
                 return heading, True
         return None, own_page
 
-    def _bylines(self, page: Page, titles: list[Stretch]) -> Bylines:
-        return Bylines(
-            Resolver(page, self.seeds, titles, self.own_page, self.methods, self._tagged)
+    def _bylines(self, page: HtmlPage, titles: list[TextSpan]) -> BylineLocator:
+        return BylineLocator(
+            CandidateFinder(page, self.seeds, titles, self.own_page, self.methods, self._tagged)
         )
 
-    def _from_front_matter(self) -> Verdict | None:
+    def _from_front_matter(self) -> RankedList | None:
         """Most pages need no more than this: a clear byline under the title."""
         if self._heading is None or not self.seeds.people:
             return None
         page = self.document.front_matter(self._heading)
-        title = Stretch(page.start(self._heading), page.end(self._heading))
-        self.ballot, verdict = Ballot(self._tagged, one_paper=True), None
+        title = TextSpan(page.start(self._heading), page.end(self._heading))
+        self.ballot, verdict = CandidateRanking(self._tagged, one_paper=True), None
         for readings in self._bylines(page, [title]).beside_titles():
             if any(reading.end >= page.last_start for reading in readings):
                 return None
@@ -101,7 +107,7 @@ class Search:
         undisputed = len(self.ballot.accounts) == 1 or not self._tagged
         return verdict if undisputed and len(verdict.account) > len(self.seeds.people) else None
 
-    def _from_whole_page(self) -> Verdict | None:
+    def _from_whole_page(self) -> RankedList | None:
         page = self.document.whole()
         titles = self.title.find(page) if self.title else []
         self.title_found |= bool(titles)
@@ -114,7 +120,7 @@ class Search:
             self.own_page = True
             self._read_tags()
         bylines = self._bylines(page, titles)
-        self.ballot = ballot = Ballot(self._tagged, one_paper=self.own_page)
+        self.ballot = ballot = CandidateRanking(self._tagged, one_paper=self.own_page)
         for readings in self._readings(bylines):
             ballot.add(readings)
             verdict = ballot.verdict()
@@ -128,12 +134,12 @@ class Search:
             return ballot.verdict()
         return verdict
 
-    def _is_beyond_doubt(self, account: Account) -> bool:
+    def _is_beyond_doubt(self, account: CandidateGroup) -> bool:
         """Whether page and tags agree, or, on the paper's own page, two printings of a list do."""
         twice = self.own_page and len(account.witnesses) > 1 and len(self.ballot.accounts) == 1
         return account.is_confirmed or (twice and len(account) > len(self.seeds.people))
 
-    def _readings(self, bylines: Bylines) -> Iterator[list[Reading]]:
+    def _readings(self, bylines: BylineLocator) -> Iterator[list[CandidateList]]:
         yield from bylines.beside_titles()
         yield from bylines.labelled()
         printed = [account for account in self.ballot.accounts if account.is_printed]
@@ -145,11 +151,11 @@ class Search:
             )
         if not self._title_given and not self.ballot.accounts:
             yield [reading for readings in bylines.anywhere() for reading in readings]
-        if Method.METADATA in self.methods:
+        if ExtractionMethod.METADATA in self.methods:
             records = [*coins(self.document), *script_lists(self.document)]
             yield [r for titles, r in records if self._is_ours(titles) and self._holds_seeds(r)]
 
-    def _discount_advisers(self, page: Page) -> None:
+    def _discount_advisers(self, page: HtmlPage) -> None:
         """Repositories tag a thesis's advisers as authors; the printed record tells them apart."""
         printed = [a for a in self.ballot.accounts if a.is_printed and a.is_sound]
         for account in [a for a in self.ballot.accounts if printed and not a.is_printed]:
@@ -170,7 +176,7 @@ class Search:
             return self.own_page or (self.title is None and bool(self.seeds.people))
         return any(map(self.title.matches, titles))
 
-    def _holds_seeds(self, reading: Reading) -> bool:
+    def _holds_seeds(self, reading: CandidateList) -> bool:
         names = reading.names
         if names and self.seeds.place_in(names) is not None:
             return True
@@ -178,9 +184,83 @@ class Search:
         return bool(names) and self.seeds.all_in(names)
 
 
-def _opens_record(page: Page, title: Stretch) -> bool:
+def _opens_record(page: HtmlPage, title: TextSpan) -> bool:
     """A title on a line of its own, followed by the page's only abstract, is the page's subject."""
     labels = [label.start() for label in islice(_ABSTRACT.finditer(page.letters), 5)]
     later = [at for at in labels if at > title.end]
     own_line = _LINE_ENDS.match(page.shape, title.end) is not None
     return own_line and len(labels) < 5 and bool(later) and len(later) >= len(labels) - 1
+
+
+LARGEST_PAGE = 32 * 2**20
+"""In bytes."""
+ALL_METHODS = frozenset({ExtractionMethod.XPR, ExtractionMethod.TNR, ExtractionMethod.METADATA})
+
+
+def extract_authors(
+    html: bytes | str,
+    seeds: Sequence[str],
+    *,
+    title: str | None = None,
+    charset: str | None = None,
+    methods: frozenset[ExtractionMethod] = ALL_METHODS,
+) -> Extraction:
+    """The whole author list of the paper that has these first authors and this title.
+
+    `charset` is the HTTP header's. `methods` narrows the methods tried, to measure each alone.
+    """
+    if len(html) > LARGEST_PAGE:
+        return _nothing(f"The page is larger than {LARGEST_PAGE // 2**20} MB, and was not read.")
+    root, left_open = parse_to_end(html, charset)
+    if root is None:
+        return replace(_nothing("The page is empty."), broke_off=True)
+    found = _read(PageSearch(HtmlDocument(root, left_open), Seeds(seeds), title, methods))
+    return replace(found, broke_off=True) if left_open and not found.complete else found
+
+
+def _read(search: PageSearch) -> Extraction:
+    verdict = search.run()
+    if verdict is None and not search.title_found:
+        verdict = search.under_own_title()
+    if verdict is None and search.title and not search.title_found:
+        return _nothing("The page does not have the paper's title.")
+    if verdict is None and not search.seeds.people:
+        return _nothing("No metadata on the page lists its authors. Give a person as a seed.")
+    if verdict is None:
+        return _nothing("No list on the page holds the seeds.")
+    return _extraction(_with_outside_doubts(search, verdict))
+
+
+def _with_outside_doubts(search: PageSearch, verdict: RankedList) -> RankedList:
+    """Weigh what speaks against a list that the page itself presents as whole."""
+    account, document, seeds = verdict.account, search.document, search.seeds
+    if not verdict.complete:
+        return verdict
+    if document.left_open and not ends_before_break(document, account):
+        sure_of = len(account) - stops_in_last_name(document, account.best())
+        note = "The page breaks off before the list is seen to end."
+        return replace(verdict, complete=False, note=note, sure_of=sure_of)
+    adds_nobody = len(account) <= len(seeds.people) and not account.groups
+    if seeds.hide_more and adds_nobody and not account.is_confirmed:
+        note = "The source shows that more authors follow the seeds, but the page names no more."
+        return replace(verdict, complete=False, note=note)
+    return verdict
+
+
+def _extraction(verdict: RankedList) -> Extraction:
+    best, groups = verdict.account.best(), verdict.account.groups
+    evidence = best.evidence()
+    return Extraction(
+        authors=tuple(map(parse_name, best.names[: verdict.sure_of])),
+        groups=tuple(groups),
+        complete=verdict.complete,
+        method=best.method,
+        evidence=replace(evidence, text=(evidence.text or "")[:LONGEST_QUOTE], note=verdict.note),
+        cut=verdict.cut,
+        stated_count=verdict.stated_count,
+        members_listed=verdict.complete and are_members(len(best.names), groups),
+    )
+
+
+def _nothing(note: str) -> Extraction:
+    return Extraction(evidence=Evidence(note=note))

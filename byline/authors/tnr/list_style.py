@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from byline.authors.extraction import Method
-from byline.authors.reading import Reading
-from byline.authors.text.patterns import Form, Glue, Separator, read_glue
+from byline.authors.candidates import CandidateList
+from byline.authors.extraction import ExtractionMethod
+from byline.authors.text.patterns import Glue, NameStyle, Separator, read_glue
 from byline.authors.text.window import Span, Window
 from byline.authors.weights import Text
 from byline.authors.wording import items
@@ -29,12 +29,12 @@ _LEADING_MARK = re.compile(r"\n[ \t]*[*\d][*\d ]*\Z")
 
 
 @dataclass(eq=False)
-class Habits:
+class ListStyle:
     """What the list has shown of itself, which the next name is expected to keep to."""
 
     window: Window
-    form: Form
-    reading: Reading = field(default_factory=lambda: Reading(Method.TNR))
+    form: NameStyle
+    reading: CandidateList = field(default_factory=lambda: CandidateList(ExtractionMethod.TNR))
     spans: list[Span] = field(default_factory=list)
     separator: Separator | None = None
     closed: bool = False
@@ -71,7 +71,7 @@ class Habits:
         """In "A, MIT CSAIL; B, Google; C, Bern University", plain places explain the others."""
         window, start = self.window, first[0]
         parts = window.text[start : start + 2000].partition("\n")[0].rstrip("; \t").split(";")
-        if self.form is not Form.GIVEN_FIRST or len(parts) < 2:
+        if self.form is not NameStyle.GIVEN_FIRST or len(parts) < 2:
             return False
         for part in parts:
             opener = self.name_at(window.after_glue(start))
@@ -85,13 +85,13 @@ class Habits:
 
     def name_at(self, start: int) -> Span | None:
         # Where signs part the names, a space is inside one, even in a script that needs none.
-        spaced = self.form is Form.UNSPACED and (self.separator or 0) >= Separator.COMMA
-        form = Form.GIVEN_FIRST if spaced else self.form
+        spaced = self.form is NameStyle.UNSPACED and (self.separator or 0) >= Separator.COMMA
+        form = NameStyle.GIVEN_FIRST if spaced else self.form
         return self.window.name_at(start, form, semicolons=self.separator is Separator.SEMICOLON)
 
     def are_degrees(self, text: str) -> bool:
         """An abbreviation after the very first name is a degree, whether or not it is known."""
-        first = len(self.spans) == 1 and self.form is Form.GIVEN_FIRST
+        first = len(self.spans) == 1 and self.form is NameStyle.GIVEN_FIRST
         short = len(text.partition(" (")[0].replace(".", "")) < 4
         return items.are_degrees(text, others_have_some=self.has_degrees or (first and short))
 
@@ -99,10 +99,10 @@ class Habits:
         text, prior = self.window.text, self._glue_prior(span, glue)
         if self._initialled == len(self.spans) and not _INITIAL.search(text, *span):
             prior += Text.OTHER_STYLE * min(len(self.spans), 2)
-        if self.form is not Form.GIVEN_FIRST and glue.separator is Separator.LINE:
+        if self.form is not NameStyle.GIVEN_FIRST and glue.separator is Separator.LINE:
             prior += Text.SAME_INVERSION * (text.find(",", *span) > 0)
         if self._differs_from_first(span, lambda place: _ACRONYM.search(text, *place)):
-            prior += Text.ACRONYM * (self.form is Form.GIVEN_FIRST and not self._initialled)
+            prior += Text.ACRONYM * (self.form is NameStyle.GIVEN_FIRST and not self._initialled)
         if self.window.starts_line(span[0]) and self.window.opening(span) != self.window.opening(
             self.spans[-1]
         ):
@@ -127,7 +127,7 @@ class Habits:
             )
             return items.NEVER if within else Text.CONJUNCTION
         if separator is Separator.NONE:
-            return Text.SAME_BREAK if self.form is Form.UNSPACED else items.NEVER
+            return Text.SAME_BREAK if self.form is NameStyle.UNSPACED else items.NEVER
         if ends_place:
             return items.NEVER
         if self.starts_next_place(span, glue):

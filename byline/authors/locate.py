@@ -1,17 +1,19 @@
-"""Find the printings of a byline that belong to the paper sought, and not to its neighbours."""
+"""On a page that lists papers line after line, whether each title comes before its authors."""
 
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from enum import Enum, auto
 from itertools import islice
 
-from byline.authors.entries import Order, entry_order
-from byline.authors.page import BLOCK, HEADINGS
-from byline.authors.reading import Reading
-from byline.authors.resolving import Resolver
-from byline.authors.seeds import Mention
-from byline.authors.text.tidying import tidy
-from byline.authors.titles import Stretch
+from byline.authors.candidates import CandidateList
+from byline.authors.page import BLOCK, HEADINGS, Element, HtmlPage, step
+from byline.authors.propose import CandidateFinder
+from byline.authors.seeds import SeedMention
+from byline.authors.text.normalise import tidy
+from byline.authors.text.patterns import NameStyle
+from byline.authors.text.window import Window
+from byline.authors.titles import TextSpan
 from byline.authors.wording import items
 from byline.authors.wording.labels import (
     author_label_precedes,
@@ -21,6 +23,51 @@ from byline.authors.wording.labels import (
     with_follows,
 )
 from byline.authors.wording.omissions import sign_at
+
+_LINE = re.compile(rf"[A-Za-z][^{BLOCK}]*")
+_REACH = 1500
+
+
+class EntryOrder(Enum):
+    TITLE_FIRST = auto()
+    AUTHORS_FIRST = auto()
+
+
+def entry_order(page: HtmlPage, title: TextSpan, holder: Element) -> EntryOrder | None:
+    """Judged by the first and last titles, which have a list on one side only."""
+    element = page.around(title.start, title.end)
+    if element.tag in HEADINGS or next(element.iterancestors(*HEADINGS), None) is not None:
+        return EntryOrder.TITLE_FIRST
+    twins = [
+        twin
+        for twin in islice(holder.iterdescendants(step(element)), 5000)
+        if _marking(twin) == _marking(element) and page.end(twin) - page.start(twin) > 20
+    ]
+    if len(twins) < 2 or len(_LINE.findall(page.shape, page.start(element), page.end(element))) > 1:
+        return None
+    start, end = page.start(twins[0]), page.end(twins[-1])
+    if _is_byline(page, _LINE.search(page.shape, start, page.end(twins[0]))):
+        return None
+    before = list(_LINE.finditer(page.shape, max(page.start(holder), start - _REACH), start))
+    after = _LINE.finditer(page.shape, end, min(page.end(holder), end + _REACH))
+    opens = any(_is_byline(page, line) for line in before[-1:])
+    closes = any(_is_byline(page, line) for line in islice(after, 2))
+    if opens == closes:
+        return None
+    return EntryOrder.AUTHORS_FIRST if opens else EntryOrder.TITLE_FIRST
+
+
+def _marking(element: Element) -> tuple[object, ...]:
+    parent = element.getparent()
+    return element.get("class"), None if parent is None else parent.tag
+
+
+def _is_byline(page: HtmlPage, line: re.Match[str] | None) -> bool:
+    if line is None or page.element_at(line.start()).tag in HEADINGS:
+        return False
+    window = Window(tidy(line[0][:200]), page.text[line.start() : line.end()][:200])
+    return window.likeness(window.name_at(0, NameStyle.GIVEN_FIRST)) > items.STRONG / 2
+
 
 NEAR = 220
 """The most letters between a title and a list beside it; a line break counts as LINE_COST."""
@@ -37,14 +84,14 @@ _UNREAD = re.compile(r"[^\d:]*?\b([A-Z][A-Za-z]{2,})\b(?!\.? +\d)")
 _LINE_BREAKS = re.compile(rf"{BLOCK}[\x01-\x05\s]*+")
 _CITATION_TAIL = re.compile(r"\d{4}|[a-z]{3} [a-z]{3}")
 
-Readings = list[Reading]
+Readings = list[CandidateList]
 """The methods' accounts of one printing of a list."""
 
 
-class Bylines:
+class BylineLocator:
     """The printings of the byline, by how surely they are this paper's."""
 
-    def __init__(self, read: Resolver) -> None:
+    def __init__(self, read: CandidateFinder) -> None:
         self.read, self.page, self.titles, self.own_page = (
             read,
             read.page,
@@ -73,7 +120,7 @@ class Bylines:
             return
         end = max(reading.end for reading in first)
         end = sign.end if (sign := sign_at(self.page.shape, end)) else end
-        for mention in self._mentions[self._place(Stretch(end, end)) :][:1]:
+        for mention in self._mentions[self._place(TextSpan(end, end)) :][:1]:
             near = self.page.count_letters(end, mention.start) <= _LONGEST_GIVEN_NAME
             if near and mention.seed == 0:
                 yield [
@@ -83,7 +130,7 @@ class Bylines:
                     if not self.page.count_letters(end, reading.start) or self._is_labelled(reading)
                 ]
 
-    def _is_labelled(self, reading: Reading) -> bool:
+    def _is_labelled(self, reading: CandidateList) -> bool:
         shape, start = self.page.shape, reading.start
         return is_labelled_author(shape, start) and not names_some_authors(shape, start)
 
@@ -103,21 +150,21 @@ class Bylines:
                 yield readings
                 return
 
-    def _stands_alone(self, reading: Reading) -> bool:
+    def _stands_alone(self, reading: CandidateList) -> bool:
         rest = self.page.shape[reading.end : reading.end + 300].partition(BLOCK)[0]
         return self.read.seeds.place_in(reading.names) == 0 and not _CITATION_TAIL.search(rest)
 
     def anywhere(self) -> Iterator[Readings]:
         return map(self.read, self._first_mentions())
 
-    def _first_mentions(self) -> list[Mention]:
+    def _first_mentions(self) -> list[SeedMention]:
         first = min((mention.seed for mention in self._mentions), default=0)
         return [mention for mention in self._mentions if mention.seed == first][:MOST_OTHERS]
 
-    def _place(self, title: Stretch) -> int:
+    def _place(self, title: TextSpan) -> int:
         return bisect_left(self._mentions, title.end, key=lambda mention: mention.start)
 
-    def _after(self, title: Stretch) -> Readings:
+    def _after(self, title: TextSpan) -> Readings:
         for mention in self._mentions[self._place(title) :][:6]:
             if self._is_far(title.end, mention.start):
                 break
@@ -129,7 +176,7 @@ class Bylines:
                 return readings if self._distance(title, readings) <= NEAR and not editors else []
         return []
 
-    def _before(self, title: Stretch) -> Readings:
+    def _before(self, title: TextSpan) -> Readings:
         if with_follows(self.page.shape, title.end):
             return []
         for mention in reversed(self._mentions[: self._place(title)][-8:]):
@@ -143,12 +190,12 @@ class Bylines:
                 return readings if self._distance(title, readings) <= NEAR else []
         return []
 
-    def _heading_between(self, start: int, title: Stretch) -> bool:
+    def _heading_between(self, start: int, title: TextSpan) -> bool:
         """A page's own byline is not that of the first title under "Related articles"."""
         headings = (e for e in self.page.opening_in(start, title.start) if e.tag in HEADINGS)
         return not self.own_page and any(self.page.end(e) <= title.start for e in headings)
 
-    def _check_reaches(self, reading: Reading, title: Stretch) -> None:
+    def _check_reaches(self, reading: CandidateList, title: TextSpan) -> None:
         """In a reference, only a date stands between the last name and the title."""
         gap = self.page.shape[reading.end : title.start][:1000]
         gap, _, next_lines = gap.partition(BLOCK)
@@ -157,7 +204,7 @@ class Bylines:
             if left and items.likeness(f"A {left[1]}") > items.STRONG:
                 reading.distrust(f'"{left[1]}" stands between the list and the title')
 
-    def _either(self, title: Stretch, before: Readings, after: Readings) -> Readings:
+    def _either(self, title: TextSpan, before: Readings, after: Readings) -> Readings:
         """On a page of many papers, one of the two lists round a title is a neighbour's."""
         closer = before if self._is_closer(title, before, after) else after
         holder = self.page.around(before[0].start, title.end)
@@ -167,13 +214,13 @@ class Bylines:
         if not own_lines or holder is not self.page.around(title.start, after[0].end):
             return closer
         if order := entry_order(self.page, title, holder):
-            return after if order is Order.TITLE_FIRST else before
+            return after if order is EntryOrder.TITLE_FIRST else before
         if abs(self._distance(title, before) - self._distance(title, after)) < 2 * BEFORE_COST:
             for reading in closer:
                 reading.distrust("the lists before and after the title could each be its own", 0)
         return closer
 
-    def _is_closer(self, title: Stretch, ours: Readings, theirs: Readings) -> bool:
+    def _is_closer(self, title: TextSpan, ours: Readings, theirs: Readings) -> bool:
         """An entry's title and authors share an element that holds no other entry."""
 
         def rank(readings: Readings) -> tuple[int, int]:
@@ -183,7 +230,7 @@ class Bylines:
 
         return rank(ours) < rank(theirs)
 
-    def _distance(self, title: Stretch, readings: Readings) -> int:
+    def _distance(self, title: TextSpan, readings: Readings) -> int:
         start, end = min(r.start for r in readings), max(r.end for r in readings)
         low, high = (title.end, start) if start >= title.end else (end, title.start)
         lines = len(list(islice(_LINE_BREAKS.finditer(self.page.shape, low, high), 4)))
@@ -201,6 +248,6 @@ class Bylines:
     def _breaks(self, start: int, end: int) -> int:
         return self.page.shape.count(BLOCK, start, end)
 
-    def _is_not_heading(self, title: Stretch) -> bool:
+    def _is_not_heading(self, title: TextSpan) -> bool:
         element = self.page.element_at(title.start)
         return element.tag != "h1" and next(element.iterancestors("h1"), None) is None

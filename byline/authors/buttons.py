@@ -3,10 +3,10 @@
 import re
 from itertools import islice
 
-from byline.authors.page import BLOCK, Element, Page
-from byline.authors.reading import Reading, Site
-from byline.authors.wording.omissions import Omission, Sign, sign_at
-from byline.authors.wording.toggles import Offer, offer
+from byline.authors.candidates import BylineLocation, CandidateList
+from byline.authors.page import BLOCK, Element, HtmlPage
+from byline.authors.wording.button_labels import Offer, offer
+from byline.authors.wording.omissions import Omission, OmissionSign, sign_at
 
 _REACH = 300
 """In letters: affiliations may stand between a list and its button."""
@@ -26,7 +26,7 @@ _DOTS = re.compile(r"…|\.\.\.")
 _LATIN = re.compile("[A-Za-z]")
 
 
-def heed_controls(site: Site, reading: Reading) -> None:
+def heed_controls(site: BylineLocation, reading: CandidateList) -> None:
     """Note a button that offers more names, unless it only unhides those that were read."""
     holder = site.page.around(reading.start, reading.end)
     if reading.omission is None and (sign := _control_beside(site, reading, holder)):
@@ -39,7 +39,7 @@ def heed_controls(site: Site, reading: Reading) -> None:
         reading.omission = None
 
 
-def _count_in_tooltip(page: Page, reading: Reading) -> int | None:
+def _count_in_tooltip(page: HtmlPage, reading: CandidateList) -> int | None:
     """An ellipsis among the names may have a label, such as "Show all 9 authors"."""
     labels = (
         e.get("aria-label") or e.get("title") for e in page.opening_in(reading.start, reading.end)
@@ -48,7 +48,9 @@ def _count_in_tooltip(page: Page, reading: Reading) -> int | None:
     return next((sign.total for sign in signs if sign and sign.total), None)
 
 
-def _control_beside(site: Site, reading: Reading, holder: Element) -> Sign | None:
+def _control_beside(
+    site: BylineLocation, reading: CandidateList, holder: Element
+) -> OmissionSign | None:
     page, bounds = site.page, site.bounds
     list_end = _end_of_last_entry(page, reading, holder)
     for element in islice(page.opening_in(reading.end, bounds.end), _MOST_ELEMENTS):
@@ -61,45 +63,51 @@ def _control_beside(site: Site, reading: Reading, holder: Element) -> Sign | Non
     low = max(bounds.start, reading.start - 2 * _REACH)
     above = filter(_is_control, page.opening_in(low, reading.start))
     if any(offer(label) is Offer.AUTHORS for one in above for label in _labels(page, one)):
-        return Sign(Omission.TOGGLE, reading.end)
+        return OmissionSign(Omission.TOGGLE, reading.end)
     return None
 
 
 def _sign_of(
-    site: Site, reading: Reading, holder: Element, element: Element, label: str, *, adjoins: bool
-) -> Sign | None:
+    site: BylineLocation,
+    reading: CandidateList,
+    holder: Element,
+    element: Element,
+    label: str,
+    *,
+    adjoins: bool,
+) -> OmissionSign | None:
     page, start, offered = site.page, site.page.start(element), offer(label)
     if offered is Offer.AUTHORS and not (reading.has_and and "affil" in label.lower()):
-        return sign_at(label, 0) or Sign(Omission.TOGGLE, start)
+        return sign_at(label, 0) or OmissionSign(Omission.TOGGLE, start)
     if not adjoins:
         return None
     same_line = BLOCK not in page.shape[reading.end : start]
     own_holder = page.start(holder) >= site.bounds.start and page.end(holder) <= site.bounds.end
     within = same_line or (own_holder and start < page.end(holder))
     if within and (count := _AUTHOR_COUNT.fullmatch(label)):
-        return Sign(Omission.TOGGLE, start, total=int(count[1]))
+        return OmissionSign(Omission.TOGGLE, start, total=int(count[1]))
     if reading.has_and:
         return None
     # Below a list, a bare "Show more" as a rule unfolds affiliations.
     if offered is Offer.ALL or (offered is Offer.MORE and within):
-        return Sign(Omission.TOGGLE, start)
+        return OmissionSign(Omission.TOGGLE, start)
     if offered or not site.own_page or _OTHER_PURPOSE.search(label):
         return None
     unreadable = not _LATIN.search(label) and any(map(str.isalpha, label))
     unfolds = element.get("aria-expanded") == "false"
     if unfolds and (unreadable or (within and " " in label)) and _is_lone_control(page, element):
-        return None if label in reading.names else Sign(Omission.TOGGLE, start)
+        return None if label in reading.names else OmissionSign(Omission.TOGGLE, start)
     return None
 
 
-def _end_of_last_entry(page: Page, reading: Reading, holder: Element) -> int:
+def _end_of_last_entry(page: HtmlPage, reading: CandidateList, holder: Element) -> int:
     """Past the last author's card, where they have an element of their own."""
     lineage = _lineage(page.element_at(reading.end - 1))
     depth = lineage.index(holder) if holder in lineage else 0
     return page.end(lineage[depth - 1]) if depth else reading.end
 
 
-def _labels(page: Page, element: Element) -> list[str]:
+def _labels(page: HtmlPage, element: Element) -> list[str]:
     start, end = page.start(element), page.end(element)
     text = page.shown(start, end) if end - start < 10 * _LONGEST_LABEL else ""
     labels = (text, element.get("aria-label"), element.get("title"))
@@ -126,14 +134,14 @@ def _is_switched_off(element: Element, holder: Element) -> bool:
     return any("hidden" in e.attrib or _UNDISPLAYED.search(e.get("style", "")) for e in own)
 
 
-def _is_lone_control(page: Page, element: Element) -> bool:
+def _is_lone_control(page: HtmlPage, element: Element) -> bool:
     """Several in a row are a toolbar, or the authors' own."""
     end = page.end(element)
     later = (e for e in islice(page.opening_in(end, end + 400), 8) if _is_control(e))
     return all(page.count_letters(end, page.start(other)) for other in later)
 
 
-def _hides_own_names(page: Page, reading: Reading, holder: Element) -> bool:
+def _hides_own_names(page: HtmlPage, reading: CandidateList, holder: Element) -> bool:
     """A server that shortens a list sends no hidden names, and no "and" in a clipped box."""
     if len(reading.names) < 3 or reading.count_stated():
         return False
