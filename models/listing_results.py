@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, and_, func, select
 
-from byline.indices.spread import Distribution, distribution
+from byline.indices.distributions import Distribution, distribution
 from byline.indices.values import Range
 from byline.names.folding import words
 from byline.results.units import FEWEST_FOR_QUARTILES, Field

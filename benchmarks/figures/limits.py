@@ -17,7 +17,8 @@ from benchmarks.rig import Figure, costs, duration
 from byline.indices import selection
 from byline.indices.catalogue import ALL_KEYS
 from byline.indices.compute import compute
-from byline.indices.exercises import load_exercise, loading
+from byline.indices.exercises import load as loading
+from byline.indices.exercises import load_exercise
 from byline.indices.formulas import check_formulas, grammar, parsing
 from byline.indices.values import Paper, Record
 from byline.records import Count

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from byline.errors import BylineError
 from byline.indices.definitions import DEFINITIONS
-from byline.indices.index import Index, Score, Summary
+from byline.indices.index import Index, ScoreKind, SummaryKind
 from byline.indices.rules import Rules
 
 __all__ = ["ALL_KEYS", "CATALOGUE", "DEFAULT_KEYS", "POP_KEYS", "Index", "describe", "resolve_keys"]
@@ -76,4 +76,4 @@ def describe(key: str, rules: Rules) -> Index:
 
 
 def formula_index(name: str, text: str) -> Index:
-    return Index(name, name, text, Score.CITATIONS, Summary.FORMULA, decimals=2)
+    return Index(name, name, text, ScoreKind.CITATIONS, SummaryKind.FORMULA, decimals=2)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from byline.indices.arithmetic.built_in import measure
 from byline.indices.catalogue import CATALOGUE, describe
 from byline.indices.contributions import (
     Contribution,
@@ -10,10 +11,9 @@ from byline.indices.contributions import (
     contributions_to_summary,
 )
 from byline.indices.deciders import Effects, effects_on, merged, ordered_keys
-from byline.indices.formulas.evaluating import SUMMARY_OF, Evaluation
+from byline.indices.formulas.evaluation import SUMMARY_OF, Evaluation
 from byline.indices.formulas.parsing import parse
-from byline.indices.index import Summary
-from byline.indices.measures import measure
+from byline.indices.index import SummaryKind
 from byline.indices.remarks import remarks_on
 from byline.indices.rules import Rules
 from byline.indices.selection import Selection
@@ -92,5 +92,5 @@ class Computation:
         if not formula.summaries:
             return contributions_to(self._selection, formula.keys[0])
         word, bounds, value = formula.summaries[0]
-        summary = Summary.AT_LEAST if word == "count" else SUMMARY_OF.get(word, Summary.SUM)
+        summary = SummaryKind.AT_LEAST if word == "count" else SUMMARY_OF.get(word, SummaryKind.SUM)
         return contributions_to_summary(self._selection, bounds, summary, value, threshold=1)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 
+from byline.indices.arithmetic.built_in import RATINGS, effective_ranks, known, measure, scores_for
+from byline.indices.arithmetic.paper_scores import citations
+from byline.indices.arithmetic.scores import ScoreBounds
 from byline.indices.catalogue import CATALOGUE
-from byline.indices.index import Index, Summary
-from byline.indices.measures import RATINGS, effective_ranks, known, measure, scores_for
-from byline.indices.normalising import citations
+from byline.indices.index import Index, SummaryKind
 from byline.indices.ranges import ENDLESS, ceiling, span, whole_ends
 from byline.indices.rules import AgeRule
-from byline.indices.scores import ScoreBounds
 from byline.indices.selection import Selection
 from byline.indices.values import Range
 
@@ -44,36 +44,36 @@ def contributions_to(s: Selection, key: str) -> list[Contribution]:
     bounds = scores_for(s, index)
     if value is None or bounds is None:
         return []
-    if index.summary is Summary.BASELINE:
+    if index.summary is SummaryKind.BASELINE:
         return _to_baseline(s, index)
-    if index.summary in (Summary.HM, Summary.GM):
+    if index.summary in (SummaryKind.HM, SummaryKind.GM):
         return _to_effective_rank(s, index, value)
-    if index.summary is Summary.H_CORE:
+    if index.summary is SummaryKind.H_CORE:
         return _to_core(s, index, bounds)
     return contributions_to_summary(s, bounds, index.summary, value, index.threshold)
 
 
 def contributions_to_summary(
-    s: Selection, bounds: ScoreBounds, summary: Summary, value: Range, threshold: int = 0
+    s: Selection, bounds: ScoreBounds, summary: SummaryKind, value: Range, threshold: int = 0
 ) -> list[Contribution]:
     rows = []
-    ties = [-count for count in s.citations_low] if summary is Summary.SUM else None
+    ties = [-count for count in s.citations_low] if summary is SummaryKind.SUM else None
     for rank, place in enumerate(_order(s, bounds, ties), 1):
         score = bounds.paper(place)
         sure, possible = s.sure[place], True
-        if summary is Summary.AT_LEAST:
+        if summary is SummaryKind.AT_LEAST:
             sure, possible = score.low >= threshold, ceiling(score) >= threshold
-        elif summary in (Summary.H, Summary.G):
+        elif summary in (SummaryKind.H, SummaryKind.G):
             sure, possible = _among_first(bounds, summary, value, rank, score, sure)
         rows.append(Contribution(s.papers[place].key, rank, score, _standing(sure, possible)))
     return rows
 
 
 def _among_first(
-    bounds: ScoreBounds, summary: Summary, value: Range, rank: int, score: Range, admitted: bool
+    bounds: ScoreBounds, summary: SummaryKind, value: Range, rank: int, score: Range, admitted: bool
 ) -> tuple[bool, bool]:
     least, most = whole_ends(value)
-    if summary is Summary.H:
+    if summary is SummaryKind.H:
         sure = rank <= least and score.low >= most
         return sure, rank <= least or (least < most and ceiling(score) > least)
     sure = admitted and rank <= least and score.low >= bounds.high.nth(least + 1)
@@ -126,7 +126,7 @@ def _to_effective_rank(s: Selection, index: Index, value: Range) -> list[Contrib
         heavy += Fraction(1, s.authors_low[place])
         if value.exact:
             sure, possible = heavy <= value.low, False
-        elif index.summary is Summary.HM:
+        elif index.summary is SummaryKind.HM:
             sure, possible = low > 0 and ranks.surely_passes(low), not ranks.surely_fails(high)
         else:
             sure, possible = s.sure[place] and heavy <= value.low, True

@@ -1,10 +1,10 @@
 """The table of indices: key, label, definition, score, summary and decimals."""
 
-from byline.indices.index import Index, Summary
-from byline.indices.index import Score as S
+from byline.indices.index import Index, SummaryKind
+from byline.indices.index import ScoreKind as S
 
-SUM, AT_LEAST, H, G = Summary.SUM, Summary.AT_LEAST, Summary.H, Summary.G
-H_CORE, HM, GM, BASELINE = Summary.H_CORE, Summary.HM, Summary.GM, Summary.BASELINE
+SUM, AT_LEAST, H, G = SummaryKind.SUM, SummaryKind.AT_LEAST, SummaryKind.H, SummaryKind.G
+H_CORE, HM, GM, BASELINE = SummaryKind.H_CORE, SummaryKind.HM, SummaryKind.GM, SummaryKind.BASELINE
 
 # fmt: off
 DEFINITIONS = (

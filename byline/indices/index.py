@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
 
-class Score(StrEnum):
+class ScoreKind(StrEnum):
     """What one paper is worth. The values are headings for a column of scores."""
 
     ONE = "paper"
@@ -28,7 +28,7 @@ class Score(StrEnum):
     GEOMETRIC_CITATIONS = "citations × geometric share"
 
 
-class Summary(Enum):
+class SummaryKind(Enum):
     """How the papers' scores enter a figure."""
 
     SUM = auto()
@@ -47,33 +47,33 @@ class Summary(Enum):
 
 
 _WITHOUT_CITATIONS = {
-    Score.ONE,
-    Score.AUTHORS,
-    Score.SHARE,
-    Score.HARMONIC,
-    Score.ARITHMETIC,
-    Score.GEOMETRIC,
+    ScoreKind.ONE,
+    ScoreKind.AUTHORS,
+    ScoreKind.SHARE,
+    ScoreKind.HARMONIC,
+    ScoreKind.ARITHMETIC,
+    ScoreKind.GEOMETRIC,
 }
 _POSITIONAL = {
-    Score.HARMONIC,
-    Score.ARITHMETIC,
-    Score.GEOMETRIC,
-    Score.HARMONIC_CITATIONS,
-    Score.ARITHMETIC_CITATIONS,
-    Score.GEOMETRIC_CITATIONS,
+    ScoreKind.HARMONIC,
+    ScoreKind.ARITHMETIC,
+    ScoreKind.GEOMETRIC,
+    ScoreKind.HARMONIC_CITATIONS,
+    ScoreKind.ARITHMETIC_CITATIONS,
+    ScoreKind.GEOMETRIC_CITATIONS,
 }
 _WITH_AUTHORS = _POSITIONAL | {
-    Score.AUTHORS,
-    Score.SHARE,
-    Score.PER_AUTHOR,
-    Score.PER_YEAR_AND_AUTHOR,
+    ScoreKind.AUTHORS,
+    ScoreKind.SHARE,
+    ScoreKind.PER_AUTHOR,
+    ScoreKind.PER_YEAR_AND_AUTHOR,
 }
 _AGED = {
-    Score.PER_YEAR,
-    Score.PER_YEAR_INCLUSIVE,
-    Score.PER_YEAR_AND_AUTHOR,
-    Score.CONTEMPORARY,
-    Score.CONTEMPORARY_INCLUSIVE,
+    ScoreKind.PER_YEAR,
+    ScoreKind.PER_YEAR_INCLUSIVE,
+    ScoreKind.PER_YEAR_AND_AUTHOR,
+    ScoreKind.CONTEMPORARY,
+    ScoreKind.CONTEMPORARY_INCLUSIVE,
 }
 
 
@@ -87,20 +87,20 @@ class Index:
     key: str
     label: str
     definition: str
-    score: Score
-    summary: Summary
+    score: ScoreKind
+    summary: SummaryKind
     decimals: int = 0
     threshold: int = 0
     parts: tuple[str, ...] = ()
 
     @property
     def needs_citations(self) -> bool:
-        return self.score not in _WITHOUT_CITATIONS or self.summary is Summary.H_CORE
+        return self.score not in _WITHOUT_CITATIONS or self.summary is SummaryKind.H_CORE
 
     @property
     def needs_authors(self) -> bool:
         """Whether completing author lists can change it. A formula is assumed to."""
-        ranked = self.summary in (Summary.HM, Summary.GM, Summary.FORMULA)
+        ranked = self.summary in (SummaryKind.HM, SummaryKind.GM, SummaryKind.FORMULA)
         return ranked or self.score in _WITH_AUTHORS
 
     @property
@@ -113,7 +113,7 @@ class Index:
 
     @property
     def needs_citing_works(self) -> bool:
-        if self.summary is Summary.FORMULA:
+        if self.summary is SummaryKind.FORMULA:
             text = self.definition.casefold().replace("_", "")
             return any(word in text for word in ("own", "shared", "self"))
-        return self.score in (Score.NO_OWN, Score.NO_SHARED)
+        return self.score in (ScoreKind.NO_OWN, ScoreKind.NO_SHARED)

@@ -1,10 +1,12 @@
 """Arithmetic on ranges of values that are never negative."""
 
 from collections.abc import Callable, Iterable
+from decimal import Decimal
 from fractions import Fraction
 from math import isqrt, sqrt
 
 from byline.indices.values import Number, Range
+from byline.records import Count
 
 ENDLESS = 1 << 400
 """Stands for "no upper bound" in integer arithmetic, which a float infinity would spoil."""
@@ -91,3 +93,43 @@ def largest(holds: Callable[[int], bool], at_most: int) -> int:
         else:
             high = middle - 1
     return low
+
+
+def rounded(value: Range | Count, decimals: int, *, grouped: bool) -> tuple[str, str | None]:
+    """The lower and upper end. An exact figure is rounded half up, and gives the same for both."""
+    above, below = _ratio(value.low)
+    scale = 10**decimals
+    if value.exact:
+        digits = _digits((2 * above * scale + below) // (2 * below), decimals, grouped)
+        return digits, digits
+    low = _digits(above * scale // below, decimals, grouped)
+    if value.high is None:
+        return low, None
+    above, below = _ratio(value.high)
+    return low, _digits(-(-above * scale // below), decimals, grouped)
+
+
+def in_words(value: Range | None, decimals: int) -> str:
+    """For a sentence: "17", "6.20 to 6.91", "at least 20" or "unknown"."""
+    if value is None:
+        return "unknown"
+    low, high = rounded(value, decimals, grouped=False)
+    return f"at least {low}" if high is None else low if low == high else f"{low} to {high}"
+
+
+def decimals_needed(value: Range, decimals: int) -> int:
+    """No decimals where both ends are whole."""
+    return 0 if value.low % 1 == (value.high or 0) % 1 == 0 else decimals
+
+
+def _ratio(number: Number) -> tuple[int, int]:
+    """A float is taken as it prints: 0.29 is a hair less in binary, and would round to 0.28."""
+    return (Decimal(repr(number)) if type(number) is float else number).as_integer_ratio()
+
+
+def _digits(units: int, decimals: int, grouped: bool) -> str:
+    if not decimals:
+        return f"{units:,}" if grouped else str(units)
+    whole, part = divmod(abs(units), 10**decimals)
+    digits = f"{whole:,}" if grouped else str(whole)
+    return f"{'-' if units < 0 else ''}{digits}.{str(part).zfill(decimals)}"

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from byline.indices.field import stability_interval
-from byline.indices.index import Index, Score, Summary
-from byline.indices.measures import POP_AUTHOR_CAP, POP_ROUNDED, RATINGS, measure
-from byline.indices.normalising import scores
-from byline.indices.rounding import in_words
+from byline.indices.arithmetic.built_in import POP_AUTHOR_CAP, POP_ROUNDED, RATINGS, measure
+from byline.indices.arithmetic.field_normalised import stability_interval
+from byline.indices.arithmetic.paper_scores import scores
+from byline.indices.index import Index, ScoreKind, SummaryKind
+from byline.indices.ranges import in_words
 from byline.indices.rules import Convention
 from byline.indices.selection import Selection
 
@@ -70,8 +70,8 @@ def _on_positions(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
 
 def _on_absent_data(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
     needs = {
-        "the citing papers and their authors": (Score.NO_OWN, Score.NO_SHARED),
-        "each paper's citations by year": (Score.RECENT,),
+        "the citing papers and their authors": (ScoreKind.NO_OWN, ScoreKind.NO_SHARED),
+        "each paper's citations by year": (ScoreKind.RECENT,),
     }
     for data, kinds in needs.items():
         if unknown := [i for i in indices if i.score in kinds and scores(s, i.score) is None]:
@@ -80,7 +80,7 @@ def _on_absent_data(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
 
 def _on_baselines(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
     for index in indices:
-        if index.summary is not Summary.BASELINE:
+        if index.summary is not SummaryKind.BASELINE:
             continue
         values = [rated.low for rated in RATINGS[index.key](s) if rated]
         if not values:

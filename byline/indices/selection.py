@@ -5,15 +5,15 @@ from itertools import repeat
 from typing import TYPE_CHECKING
 
 from byline.errors import BylineError
+from byline.indices.arithmetic.scores import ScoreBounds, Scores, Tail
+from byline.indices.missing_papers import missing_from
 from byline.indices.ranges import ENDLESS, span
 from byline.indices.rules import AgeRule, Convention, Rules, TieOrder
-from byline.indices.scores import ScoreBounds, Scores, Tail
-from byline.indices.unseen import missing_from
 from byline.indices.values import Paper, Range, Record
 from byline.records import Count, Kind
 
 if TYPE_CHECKING:
-    from byline.indices.effective_rank import EffectiveRanks
+    from byline.indices.arithmetic.effective_rank import EffectiveRanks
 
 MOST_AUTHORS = 1_000_000
 MOST_CITATIONS = 10**12

@@ -140,7 +140,7 @@ def _lacking(paper: Paper, needs: set[Fact]) -> tuple[Fact, ...]:
 
 def explain_indicators(person: PersonResult) -> list[tuple["IndicatorResult", Explanation]]:
     """Each indicator of the verdict with its papers, before any correction for leave or age."""
-    from byline.indices.exercises.measuring import Applicant, admitted
+    from byline.indices.exercises.indicators import Applicant, admitted
     from byline.results.verdicts import last_gathered, prepared
 
     choice, verdict, record = person.method.exercise, person.verdict, person.assessment.record

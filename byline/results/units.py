@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from byline.indices.distributions import Distribution, distribution, rank_intervals
 from byline.indices.groups import GroupTotals, group_totals
-from byline.indices.spread import Distribution, distribution, rank_intervals
 from byline.indices.values import Paper, Range, Record
 from byline.records import Member
 from byline.results.assessment import Status

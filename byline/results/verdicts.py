@@ -13,8 +13,8 @@ from byline.indices.exercises import (
     load_exercise,
     read_thresholds,
 )
-from byline.indices.exercises.placing import cell
 from byline.indices.exercises.scheme import Scheme
+from byline.indices.exercises.select_thresholds import cell
 from byline.names.folding import fold
 from byline.records import Member
 from byline.results.assessment import Assessment

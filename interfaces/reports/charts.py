@@ -7,7 +7,7 @@ from itertools import count, takewhile
 from math import log1p
 
 from byline.indices.compute import Standing
-from byline.indices.spread import Distribution
+from byline.indices.distributions import Distribution
 from byline.indices.values import Range
 from byline.results.explanation import Part
 from interfaces.reports.figures import figure, quartiles

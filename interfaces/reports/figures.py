@@ -3,12 +3,12 @@
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from byline.indices.rounding import decimals_needed, rounded
+from byline.indices.ranges import decimals_needed, rounded
 from byline.indices.values import Number, Range
 from byline.records import Count
 
 if TYPE_CHECKING:
-    from byline.indices.spread import Distribution
+    from byline.indices.distributions import Distribution
     from byline.results.units import Unit
 
 UNKNOWN = "unknown"

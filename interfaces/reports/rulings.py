@@ -10,7 +10,7 @@ import msgspec
 
 from byline.identity.candidates import RankedCandidate
 from byline.indices.catalogue import describe
-from byline.indices.rounding import decimals_needed
+from byline.indices.ranges import decimals_needed
 from byline.results.comparison.moves import moved_indicators
 from byline.results.questions import Question, Topic
 from byline.sources.rosters.duplicates import email_of

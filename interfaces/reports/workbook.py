@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from byline.indices.catalogue import describe
-from byline.indices.rounding import decimals_needed
+from byline.indices.ranges import decimals_needed
 from byline.indices.values import Range
 from byline.records import Count
 from byline.results.report import Report

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from byline.indices.rounding import decimals_needed, in_words
+from byline.indices.ranges import decimals_needed, in_words
 from byline.indices.values import Range
 
 _DECIMALS = range(2, 10)

@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import lru_cache
 from math import inf
 
-from byline.indices.formulas.grammar import Node
+from byline.indices.formulas.grammar import SyntaxNode
 from byline.indices.ranges import quotient
 from byline.indices.values import Number
 
@@ -25,7 +25,7 @@ class Undefined(ArithmeticError):
     """The formula has no value for these papers. The message completes "because it ..."."""
 
 
-def evaluate(node: Node, leaf: Callable[[Node], Interval]) -> Interval:
+def evaluate(node: SyntaxNode, leaf: Callable[[SyntaxNode], Interval]) -> Interval:
     """`leaf` gives the values of names and summaries."""
     if node.number is not None:
         whole = node.number.denominator == 1
@@ -44,7 +44,7 @@ def evaluate(node: Node, leaf: Callable[[Node], Interval]) -> Interval:
     return _kept(low) if low >= -LARGEST else -inf, _kept(high) if high <= LARGEST else inf
 
 
-def constant(node: Node) -> Fraction:
+def constant(node: SyntaxNode) -> Fraction:
     return Fraction(settled(evaluate(node, lambda _: (0, 0))[0]))
 
 

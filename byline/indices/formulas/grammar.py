@@ -16,12 +16,12 @@ _LEVELS = (COMPARISONS, ("+", "-"), ("*", "/"))
 
 
 @dataclass(frozen=True, slots=True)
-class Node:
+class SyntaxNode:
     """A number, a name, or an operator or function with its arguments. `at` is its column."""
 
     word: str
     at: int
-    arguments: tuple["Node", ...] = ()
+    arguments: tuple["SyntaxNode", ...] = ()
     number: Fraction | None = None
 
 
@@ -33,7 +33,7 @@ def fault(text: str, at: int, problem: str) -> BylineError:
     )
 
 
-def read_tree(text: str) -> Node:
+def read_tree(text: str) -> SyntaxNode:
     if len(text) > MOST_CHARACTERS:
         raise BylineError(
             f"The formula has {len(text):,} characters. Shorten it to {MOST_CHARACTERS} or fewer."
@@ -62,51 +62,53 @@ class _Reader:
         self.at = token.start() if token else len(self.text)
         return taken
 
-    def expression(self, level: int = 0) -> Node:
+    def expression(self, level: int = 0) -> SyntaxNode:
         if level == len(_LEVELS):
             return self.signed()
         tree = self.expression(level + 1)
         while self.word in _LEVELS[level]:
-            tree = Node(*self.take(), (tree, self.expression(level + 1)))
+            tree = SyntaxNode(*self.take(), (tree, self.expression(level + 1)))
             if self.word in COMPARISONS and not level:
                 problem = "comparisons do not chain. Multiply them: (1 < a) * (a < 5)."
                 raise fault(self.text, self.at, problem)
         return tree
 
-    def signed(self) -> Node:
+    def signed(self) -> SyntaxNode:
         self.depth += 1
         if self.depth > MOST_DEPTH:
             raise fault(
                 self.text, self.at, f"it is nested more than {MOST_DEPTH} deep. Simplify it."
             )
         if self.word == "-":
-            tree = Node(*self.take(), (Node("0", self.at, number=Fraction(0)), self.signed()))
+            tree = SyntaxNode(
+                *self.take(), (SyntaxNode("0", self.at, number=Fraction(0)), self.signed())
+            )
         else:
             tree = self.atom()
             if self.word == "^":
-                tree = Node(*self.take(), (tree, self.signed()))
+                tree = SyntaxNode(*self.take(), (tree, self.signed()))
         self.depth -= 1
         return tree
 
-    def atom(self) -> Node:
+    def atom(self) -> SyntaxNode:
         word, at = self.take()
         if word == "(":
             tree = self.expression()
             self.close(at)
             return tree
         if word.isascii() and word.replace(".", "").isdigit():
-            return Node(word, at, number=Fraction(word))
+            return SyntaxNode(word, at, number=Fraction(word))
         if not word.isidentifier():
             found = f"not {word!r}" if word else "but the formula ends"
             raise fault(self.text, at, f"expected a number, a name or a bracket, {found}.")
-        arguments: list[Node] = []
+        arguments: list[SyntaxNode] = []
         if self.word == "(":
             opened = self.at
             while not arguments or self.word == ",":
                 self.take()
                 arguments.append(self.expression())
             self.close(opened)
-        return Node(word, at, tuple(arguments))
+        return SyntaxNode(word, at, tuple(arguments))
 
     def close(self, opened: int) -> None:
         if not self.word:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from byline.errors import BylineError
 from byline.indices.catalogue import ALL_KEYS, find_key
 from byline.indices.formulas.arithmetic import OPERATIONS, Undefined, constant
-from byline.indices.formulas.grammar import Node, fault, read_tree
+from byline.indices.formulas.grammar import SyntaxNode, fault, read_tree
 
 MOST_FORMULAS = 50
 MOST_POWER = 16
@@ -28,7 +28,7 @@ _VARIABLES_BY_SPELLING = {name.replace("_", ""): name for name in VARIABLES} | {
 class Formula:
     """A checked tree: names inside a summary are `VARIABLES`, and those outside are index keys."""
 
-    tree: Node
+    tree: SyntaxNode
 
     @property
     def variables(self) -> set[str]:
@@ -36,7 +36,7 @@ class Formula:
         return {name for score in scores for name in names_in(score)}
 
 
-def walk(tree: Node) -> Iterator[Node]:
+def walk(tree: SyntaxNode) -> Iterator[SyntaxNode]:
     waiting = [tree]
     while waiting:
         node = waiting.pop()
@@ -44,12 +44,12 @@ def walk(tree: Node) -> Iterator[Node]:
         waiting += reversed(node.arguments)
 
 
-def names_in(tree: Node) -> list[str]:
+def names_in(tree: SyntaxNode) -> list[str]:
     names = (node.word for node in walk(tree) if not node.arguments and node.number is None)
     return list(dict.fromkeys(names))
 
 
-def is_summary(node: Node) -> bool:
+def is_summary(node: SyntaxNode) -> bool:
     return bool(node.arguments) and node.word.casefold() in SUMMARIES
 
 
@@ -73,7 +73,7 @@ def parse(text: str) -> Formula:
     tree = read_tree(text)
     summarised = any(map(is_summary, walk(tree)))
     if not summarised and all(_variable(name) or not find_key(name) for name in names_in(tree)):
-        tree = Node("h", 0, (tree,))
+        tree = SyntaxNode("h", 0, (tree,))
     return Formula(_resolved(text, tree, per_paper=False))
 
 
@@ -81,7 +81,7 @@ def _variable(name: str) -> str | None:
     return _VARIABLES_BY_SPELLING.get(name.casefold().replace("_", ""))
 
 
-def _resolved(text: str, node: Node, *, per_paper: bool) -> Node:
+def _resolved(text: str, node: SyntaxNode, *, per_paper: bool) -> SyntaxNode:
     if node.number is not None:
         return node
     if not node.arguments:
@@ -94,10 +94,10 @@ def _resolved(text: str, node: Node, *, per_paper: bool) -> Node:
         arguments.append(_resolved(text, argument, per_paper=per_paper or is_score))
     if word == "^":
         arguments[1] = _power(text, arguments[1])
-    return Node(word, node.at, tuple(arguments))
+    return SyntaxNode(word, node.at, tuple(arguments))
 
 
-def _check_call(text: str, node: Node, *, per_paper: bool) -> None:
+def _check_call(text: str, node: SyntaxNode, *, per_paper: bool) -> None:
     word = node.word.casefold()
     if word in OPERATIONS and word not in _FUNCTIONS:
         return
@@ -112,7 +112,7 @@ def _check_call(text: str, node: Node, *, per_paper: bool) -> None:
         raise fault(text, node.at, f"{word}(...) sums up all papers, so it cannot score one.")
 
 
-def _name(text: str, node: Node, *, per_paper: bool) -> str:
+def _name(text: str, node: SyntaxNode, *, per_paper: bool) -> str:
     variable, key = _variable(node.word), find_key(node.word)
     if found := variable if per_paper else key:
         return found
@@ -126,7 +126,7 @@ def _name(text: str, node: Node, *, per_paper: bool) -> str:
     raise fault(text, node.at, problem)
 
 
-def _power(text: str, node: Node) -> Node:
+def _power(text: str, node: SyntaxNode) -> SyntaxNode:
     """Only fixed, small powers: with them no formula can take long."""
     try:
         value = None if names_in(node) or any(map(is_summary, walk(node))) else constant(node)
@@ -135,7 +135,7 @@ def _power(text: str, node: Node) -> Node:
     if value is None or abs(value) > MOST_POWER:
         problem = f"a power must be a fixed number from -{MOST_POWER} to {MOST_POWER}."
         raise fault(text, min(part.at for part in walk(node)), problem)
-    return Node(node.word, node.at, number=value)
+    return SyntaxNode(node.word, node.at, number=value)
 
 
 def _advice(word: str, choices: Sequence[str]) -> str:

@@ -9,7 +9,7 @@ import pytest
 from byline.errors import BylineError
 from byline.indices.catalogue import ALL_KEYS, CATALOGUE, DEFAULT_KEYS, POP_KEYS, resolve_keys
 from byline.indices.compute import compute, deciders
-from byline.indices.rounding import in_words
+from byline.indices.ranges import in_words
 from byline.indices.rules import AgeRule, Convention, Rules, TieOrder
 from byline.indices.values import Range, Unseen
 from byline.records import Kind, Totals

@@ -3,9 +3,9 @@ from dataclasses import replace
 from fractions import Fraction
 from statistics import quantiles
 
+from byline.indices.distributions import distribution, rank_intervals
 from byline.indices.groups import group_totals
 from byline.indices.rules import Rules
-from byline.indices.spread import distribution, rank_intervals
 from byline.indices.values import Range, Record, Unseen
 from byline.records import Kind, Totals
 from tests.unit.indices.building import YEAR, blurred, cut_short, paper, random_papers, record

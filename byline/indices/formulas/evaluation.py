@@ -4,14 +4,18 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import ceil, floor, inf, lcm
 
+from byline.indices.arithmetic import h_core
+from byline.indices.arithmetic.built_in import measure
+from byline.indices.arithmetic.paper_scores import has_years
+from byline.indices.arithmetic.scores import ScoreBounds, Scores
+from byline.indices.deciders import Effects, doubtful, effects_on, effects_on_summary, merged
 from byline.indices.formulas.arithmetic import Interval, Undefined, evaluate, settled
-from byline.indices.formulas.grammar import Node
-from byline.indices.formulas.parsing import names_in
-from byline.indices.normalising import has_years
-from byline.indices.ranges import ENDLESS, HORIZON
-from byline.indices.scores import ScoreBounds
+from byline.indices.formulas.grammar import SyntaxNode
+from byline.indices.formulas.parsing import names_in, parse
+from byline.indices.index import SummaryKind
+from byline.indices.ranges import ENDLESS, HORIZON, ratio, rising, root, span
 from byline.indices.selection import Selection
-from byline.indices.values import Number, Paper
+from byline.indices.values import Number, Paper, Range
 from byline.records import Count
 
 MOST_UNIT_BITS = 8192
@@ -20,7 +24,7 @@ MOST_UNIT_BITS = 8192
 _GRID = 10**18
 
 
-def formula_scores(s: Selection, score: Node, *, as_test: bool = False) -> ScoreBounds:
+def formula_scores(s: Selection, score: SyntaxNode, *, as_test: bool = False) -> ScoreBounds:
     """Negative scores count as 0. `as_test` turns every other score into 1."""
     names = names_in(score)
     _check_available(s, names)
@@ -116,3 +120,78 @@ _VALUES: dict[str, Callable[[Selection, Paper, Interval], Interval]] = {
     "own_citations": lambda s, paper, _: _part_of_citations(paper, paper.own_citations),
     "shared_citations": lambda s, paper, _: _part_of_citations(paper, paper.shared_citations),
 }
+
+
+SUMMARY_OF = {"h": SummaryKind.H, "g": SummaryKind.G}
+
+
+class Evaluation:
+    """One formula worked out. Where it has no `value`, `failure` completes "because it ..."."""
+
+    def __init__(self, selection: Selection, text: str) -> None:
+        self.selection = selection
+        self.summaries: list[tuple[str, ScoreBounds, Range]] = []
+        self.keys: list[str] = []
+        self.value: Range | None = None
+        self.failure: str | None = None
+        try:
+            low, high = evaluate(parse(text).tree, self._leaf)
+        except Undefined as error:
+            self.failure = str(error)
+            return
+        if low == -inf:
+            self.failure = "has no lower bound while counts are open"
+        else:
+            self.value = Range(_shown(low), None if high == inf else _shown(high))
+
+    def effects(self) -> Effects:
+        if self.value and self.value.exact:
+            return {}
+        s = self.selection
+        parts = [effects_on(s, key) for key in self.keys]
+        for word, bounds, value in self.summaries:
+            if not value.exact:
+                parts.append(
+                    effects_on_summary(s, bounds, SUMMARY_OF.get(word, SummaryKind.SUM), value)
+                )
+                parts += [doubtful(s)] if word == "mean" else []
+        return merged(parts)
+
+    def _leaf(self, node: SyntaxNode) -> Interval:
+        if node.arguments:
+            bounds = formula_scores(
+                self.selection, node.arguments[-1], as_test=node.word == "count"
+            )
+            value = self._summary(node, bounds)
+            if value is None:
+                raise Undefined("takes the mean of no papers")
+            self.summaries.append((node.word, bounds, value))
+        else:
+            self.keys.append(node.word)
+            value = measure(self.selection, node.word)
+            if value is None:
+                raise Undefined(f"needs {node.word}, which is unknown")
+        return value.low, inf if value.high is None else value.high
+
+    def _summary(self, node: SyntaxNode, bounds: ScoreBounds) -> Range | None:
+        if node.word in ("top", "nth"):
+            ends = evaluate(node.arguments[0], self._leaf)
+            first, last = (floor(min(ENDLESS, max(0, settled(end)))) for end in ends)
+            if node.word == "top":
+                return span(bounds.low.top(first), bounds.high.top(last))
+            if last < 1:
+                raise Undefined("asks for a rank before the first")
+            return span(bounds.low.nth(last), bounds.high.nth(max(1, first)))
+        if node.word == "g":
+            return bounds.range_of(Scores.g)
+        if node.word in ("h", "e"):
+            h = bounds.range_of(Scores.h)
+            return (
+                h if node.word == "h" else rising(root, h_core.excess(h_core.top_sum(bounds, h), h))
+            )
+        total = bounds.range_of(Scores.total)
+        return ratio(total, self.selection.count) if node.word == "mean" else total
+
+
+def _shown(value: Number) -> Number:
+    return float(settled(value)) if isinstance(value, float) else value

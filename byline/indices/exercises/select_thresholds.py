@@ -4,9 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from byline.indices.exercises.codes import code_key, next_rank, rank_named, same_system
 from byline.indices.exercises.scheme import ANY_RANK, NEXT_RANK, Scheme, Track
-from byline.indices.exercises.thresholds import ALL_FIELDS, ThresholdRow, Thresholds, decimal_in
+from byline.indices.exercises.thresholds import (
+    ALL_FIELDS,
+    ThresholdRow,
+    Thresholds,
+    code_key,
+    decimal_in,
+    next_rank,
+    rank_named,
+    same_system,
+)
 from byline.names.folding import fold
 from byline.records import Member
 
@@ -16,7 +24,7 @@ class NoVerdict(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Placement:
+class SelectedThresholds:
     rank: str
     track: Track
     rows: tuple[ThresholdRow, ...]
@@ -32,14 +40,18 @@ class Placement:
         return found
 
 
-def place(scheme: Scheme, thresholds: Thresholds | None, member: Member) -> Placement:
+def select_thresholds(
+    scheme: Scheme, thresholds: Thresholds | None, member: Member
+) -> SelectedThresholds:
     rank = _rank(scheme, member)
     rows = _rows(scheme, thresholds, member) if thresholds else [ThresholdRow("", "", {})]
 
-    def filled(placement: Placement) -> int:
+    def filled(placement: SelectedThresholds) -> int:
         return sum(value is not None for row in rows for value in placement.thresholds(row))
 
-    best = max((Placement(rank, track, tuple(rows)) for track in scheme.tracks), key=filled)
+    best = max(
+        (SelectedThresholds(rank, track, tuple(rows)) for track in scheme.tracks), key=filled
+    )
     if filled(best):
         return best
     if thresholds is None:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from byline.indices.index import Score
-from byline.indices.normalising import citations, scores
+from byline.indices.arithmetic.paper_scores import citations, scores
+from byline.indices.arithmetic.scores import ScoreBounds, Scores, Tail
+from byline.indices.index import ScoreKind
 from byline.indices.ranges import (
     ENDLESS,
     HORIZON,
@@ -12,7 +13,6 @@ from byline.indices.ranges import (
     span,
     whole_ends,
 )
-from byline.indices.scores import ScoreBounds, Scores, Tail
 from byline.indices.selection import Selection
 from byline.indices.values import Number, Range
 
@@ -66,7 +66,7 @@ def individual_h(s: Selection, h: Range) -> Range:
 
 def aged_core(s: Selection, h: Range) -> Range | None:
     """The core's citations per year of age. Among ties the younger paper is in the core."""
-    bounds = scores(s, Score.PER_YEAR_INCLUSIVE)
+    bounds = scores(s, ScoreKind.PER_YEAR_INCLUSIVE)
     if bounds is None:
         return None
     fewest, most = whole_ends(h)

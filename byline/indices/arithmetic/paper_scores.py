@@ -1,22 +1,95 @@
-"""The scores that indices give to papers: citations, shared out, aged, or net of self-citations."""
+"""The share of a paper that goes to one place in its byline."""
 
 from collections.abc import Callable
-from functools import partial
+from fractions import Fraction
+from functools import lru_cache, partial
 from operator import attrgetter, mul
 
-from byline.indices import credit
-from byline.indices.index import Score
+from byline.indices.arithmetic.scores import ScoreBounds
+from byline.indices.index import ScoreKind
 from byline.indices.ranges import ENDLESS
 from byline.indices.rules import AgeRule
-from byline.indices.scores import ScoreBounds
 from byline.indices.selection import Column, Selection
 from byline.records import Count
+
+EXACT_UP_TO = 64
+"""Past this many authors the exact fractions run to thousands of digits, and adding those of many
+papers to millions. Shares are then kept in units of 1 / `_FINE`, which no table can tell apart."""
+
+_FINE = 1 << 128
+
+Scheme = Callable[[int, int], Fraction]
+
+
+def harmonic(position: int, authors: int) -> Fraction:
+    if authors <= EXACT_UP_TO:
+        return 1 / (position * _harmonic_number(authors))
+    return Fraction(_FINE * _FINE // (position * _fine_harmonic_number(authors)), _FINE)
+
+
+def arithmetic(position: int, authors: int) -> Fraction:
+    return Fraction(2 * (authors + 1 - position), authors * (authors + 1))
+
+
+def geometric(position: int, authors: int) -> Fraction:
+    if authors <= EXACT_UP_TO:
+        return Fraction(1 << (authors - position), (1 << authors) - 1)
+    return Fraction(max(1, _FINE >> position), _FINE)
+
+
+SCHEMES = (harmonic, arithmetic, geometric)
+
+
+@lru_cache(maxsize=1 << 13)
+def share_bounds(position: int | None, fewest: int, most: int) -> tuple[int, ...]:
+    """For each scheme: numerator and denominator of the least share, then of the greatest."""
+    ends = (end for scheme in SCHEMES for end in _bounds(scheme, position, fewest, most))
+    return tuple(part for end in ends for part in end.as_integer_ratio())
+
+
+def _bounds(
+    scheme: Scheme, position: int | None, fewest: int, most: int
+) -> tuple[Fraction, Fraction]:
+    if position is None or not 1 <= position <= most:
+        low = Fraction(0) if most == ENDLESS else scheme(most, most)
+        high = scheme(1, fewest)
+    else:
+        fewest = max(fewest, position)
+        ends = scheme(position, fewest), Fraction(0) if most == ENDLESS else scheme(position, most)
+        # A late place gains under arithmetic credit as the list grows, until it is the middle one.
+        middle = scheme(position, min(most, max(fewest, 2 * position - 1)))
+        low, high = min(ends), max(ends[0], middle)
+        if scheme is geometric and most == ENDLESS:
+            low = geometric(position, max(fewest, EXACT_UP_TO + 1))
+    return low, high
+
+
+@lru_cache(maxsize=EXACT_UP_TO)
+def _harmonic_number(terms: int) -> Fraction:
+    return sum((Fraction(1, k) for k in range(1, terms + 1)), Fraction(0))
+
+
+def _fine_harmonic_number(terms: int) -> int:
+    blocks, rest = divmod(terms, EXACT_UP_TO)
+    while len(_BLOCK_SUMS) <= blocks:
+        done = len(_BLOCK_SUMS) - 1
+        _BLOCK_SUMS[done + 1] = _BLOCK_SUMS[done] + _fine_sum(done * EXACT_UP_TO, EXACT_UP_TO)
+    return _BLOCK_SUMS[blocks] + _fine_sum(terms - rest, rest)
+
+
+def _fine_sum(after: int, terms: int) -> int:
+    return sum(_FINE // k for k in range(after + 1, after + terms + 1))
+
+
+_BLOCK_SUMS = {0: 0}
+"""The harmonic number at each multiple of `EXACT_UP_TO` reached so far."""
+
 
 RECENT_YEARS = 5
 """Google Scholar's recent column opens on 1 January this many years before the reference year."""
 
 
-def scores(selection: Selection, score: Score) -> ScoreBounds | None:
+def scores(selection: Selection, score: ScoreKind) -> ScoreBounds | None:
     """None where the source lacks what the score needs."""
     if score not in selection.scores:
         selection.scores[score] = _BUILDERS[score](selection)
@@ -24,7 +97,7 @@ def scores(selection: Selection, score: Score) -> ScoreBounds | None:
 
 
 def citations(selection: Selection) -> ScoreBounds:
-    found = scores(selection, Score.CITATIONS)
+    found = scores(selection, ScoreKind.CITATIONS)
     assert found is not None
     return found
 
@@ -127,12 +200,12 @@ def _recent(s: Selection) -> ScoreBounds | None:
     return s.bounds((sure, None), (sure if highs == sure else highs, None), s.tail)
 
 
-def _positional(score: Score, s: Selection) -> ScoreBounds | None:
+def _positional(score: ScoreKind, s: Selection) -> ScoreBounds | None:
     """One pass over the papers gives the shares under all three schemes."""
     positions = [paper.position for paper in s.papers]
-    shares = map(credit.share_bounds, positions, s.authors_low, s.authors_high)
+    shares = map(share_bounds, positions, s.authors_low, s.authors_high)
     columns = zip(*shares, strict=True)
-    for each in (Score.HARMONIC, Score.ARITHMETIC, Score.GEOMETRIC):
+    for each in (ScoreKind.HARMONIC, ScoreKind.ARITHMETIC, ScoreKind.GEOMETRIC):
         low_n, low_d, high_n, high_d = (next(columns, ()) for _ in range(4))
         if low_n == high_n and low_d == high_d:
             high_n, high_d = low_n, low_d
@@ -140,7 +213,7 @@ def _positional(score: Score, s: Selection) -> ScoreBounds | None:
     return s.scores[score]
 
 
-def _credited(share: Score, s: Selection) -> ScoreBounds:
+def _credited(share: ScoreKind, s: Selection) -> ScoreBounds:
     shares = scores(s, share)
     assert shares is not None
     low = high = list(map(mul, s.citations_low, shares.low.numerators))
@@ -149,24 +222,24 @@ def _credited(share: Score, s: Selection) -> ScoreBounds:
     return s.bounds((low, shares.low.denominators), (high, shares.high.denominators), s.tail)
 
 
-_BUILDERS: dict[Score, Callable[[Selection], ScoreBounds | None]] = {
-    Score.ONE: _one,
-    Score.AUTHORS: _authors,
-    Score.CITATIONS: _citations,
-    Score.SHARE: _share,
-    Score.PER_AUTHOR: _per_author,
-    Score.PER_YEAR: _per_year,
-    Score.PER_YEAR_INCLUSIVE: partial(_per_year, rule=AgeRule.INCLUSIVE),
-    Score.PER_YEAR_AND_AUTHOR: partial(_per_year, shared=True),
-    Score.CONTEMPORARY: partial(_per_year, factor=4),
-    Score.CONTEMPORARY_INCLUSIVE: partial(_per_year, factor=4, rule=AgeRule.INCLUSIVE),
-    Score.RECENT: _recent,
-    Score.NO_OWN: partial(_without, "own_citations"),
-    Score.NO_SHARED: partial(_without, "shared_citations"),
-    Score.HARMONIC: partial(_positional, Score.HARMONIC),
-    Score.ARITHMETIC: partial(_positional, Score.ARITHMETIC),
-    Score.GEOMETRIC: partial(_positional, Score.GEOMETRIC),
-    Score.HARMONIC_CITATIONS: partial(_credited, Score.HARMONIC),
-    Score.ARITHMETIC_CITATIONS: partial(_credited, Score.ARITHMETIC),
-    Score.GEOMETRIC_CITATIONS: partial(_credited, Score.GEOMETRIC),
+_BUILDERS: dict[ScoreKind, Callable[[Selection], ScoreBounds | None]] = {
+    ScoreKind.ONE: _one,
+    ScoreKind.AUTHORS: _authors,
+    ScoreKind.CITATIONS: _citations,
+    ScoreKind.SHARE: _share,
+    ScoreKind.PER_AUTHOR: _per_author,
+    ScoreKind.PER_YEAR: _per_year,
+    ScoreKind.PER_YEAR_INCLUSIVE: partial(_per_year, rule=AgeRule.INCLUSIVE),
+    ScoreKind.PER_YEAR_AND_AUTHOR: partial(_per_year, shared=True),
+    ScoreKind.CONTEMPORARY: partial(_per_year, factor=4),
+    ScoreKind.CONTEMPORARY_INCLUSIVE: partial(_per_year, factor=4, rule=AgeRule.INCLUSIVE),
+    ScoreKind.RECENT: _recent,
+    ScoreKind.NO_OWN: partial(_without, "own_citations"),
+    ScoreKind.NO_SHARED: partial(_without, "shared_citations"),
+    ScoreKind.HARMONIC: partial(_positional, ScoreKind.HARMONIC),
+    ScoreKind.ARITHMETIC: partial(_positional, ScoreKind.ARITHMETIC),
+    ScoreKind.GEOMETRIC: partial(_positional, ScoreKind.GEOMETRIC),
+    ScoreKind.HARMONIC_CITATIONS: partial(_credited, ScoreKind.HARMONIC),
+    ScoreKind.ARITHMETIC_CITATIONS: partial(_credited, ScoreKind.ARITHMETIC),
+    ScoreKind.GEOMETRIC_CITATIONS: partial(_credited, ScoreKind.GEOMETRIC),
 }

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from byline.indices.arithmetic.scores import Scores, Tail
 from byline.indices.ranges import ENDLESS
-from byline.indices.scores import Scores, Tail
 from byline.indices.values import Record
 from byline.records import Totals
 

@@ -6,15 +6,20 @@ from datetime import date
 from fractions import Fraction
 from operator import ge, gt
 
-from byline.indices.exercises.loading import Choices, Exercise
-from byline.indices.exercises.measuring import (
+from byline.indices.exercises.indicators import (
     Applicant,
-    Reading,
+    IndicatorValue,
     corrected_for_leave,
-    read_indicator,
+    measure_indicator,
 )
-from byline.indices.exercises.placing import NoVerdict, Placement, leave_percent, place
+from byline.indices.exercises.load import Choices, Exercise
 from byline.indices.exercises.scheme import Indicator, Scheme
+from byline.indices.exercises.select_thresholds import (
+    NoVerdict,
+    SelectedThresholds,
+    leave_percent,
+    select_thresholds,
+)
 from byline.indices.exercises.thresholds import Thresholds
 from byline.indices.exercises.verdict import IndicatorResult, Outcome, Verdict
 from byline.indices.ranges import ceiling
@@ -93,9 +98,12 @@ def _verdict(
     sources: Collection[str],
     blank: Verdict,
 ) -> Verdict:
-    placement, percent = place(scheme, thresholds, who.member), leave_percent(scheme, who.member)
+    placement, percent = (
+        select_thresholds(scheme, thresholds, who.member),
+        leave_percent(scheme, who.member),
+    )
     track = placement.track
-    readings = [read_indicator(scheme, each, placement.rank, who) for each in track.indicators]
+    readings = [measure_indicator(scheme, each, placement.rank, who) for each in track.indicators]
     readings = [replace(r, value=corrected_for_leave(scheme, r.value, percent)) for r in readings]
     bars = [placement.thresholds(row) for row in placement.rows]
     by_row = [
@@ -153,7 +161,7 @@ def _agreed(outcomes: Iterable[Outcome]) -> Outcome:
 
 def _result(
     indicator: Indicator,
-    reading: Reading,
+    reading: IndicatorValue,
     bars: list[Fraction | None],
     outcomes: list[Outcome],
     who: Applicant,
@@ -184,7 +192,10 @@ def _reason(results: Sequence[IndicatorResult], needed: int) -> str:
 
 
 def _notes(
-    scheme: Scheme, placement: Placement, who: Applicant, undecided: Sequence[IndicatorResult]
+    scheme: Scheme,
+    placement: SelectedThresholds,
+    who: Applicant,
+    undecided: Sequence[IndicatorResult],
 ) -> Iterator[str]:
     """`undecided` holds the indicators of an undecided verdict, which the notes help to settle."""
     if len(placement.rows) > 1:

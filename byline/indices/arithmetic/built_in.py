@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Callable
 from math import floor
 
-from byline.indices import core, field
+from byline.indices.arithmetic import field_normalised, h_core
+from byline.indices.arithmetic.effective_rank import EffectiveRanks
+from byline.indices.arithmetic.paper_scores import citations, has_years, scores
+from byline.indices.arithmetic.scores import ScoreBounds, Scores
 from byline.indices.catalogue import CATALOGUE
-from byline.indices.effective_rank import EffectiveRanks
-from byline.indices.index import Index, Score, Summary
-from byline.indices.normalising import citations, has_years, scores
+from byline.indices.index import Index, ScoreKind, SummaryKind
 from byline.indices.ranges import (
     ZERO,
     quotient,
@@ -19,7 +20,6 @@ from byline.indices.ranges import (
     within,
 )
 from byline.indices.rules import AgeRule, Convention
-from byline.indices.scores import ScoreBounds, Scores
 from byline.indices.selection import Selection, authors_unknown
 from byline.indices.values import Range
 
@@ -67,7 +67,7 @@ def _summarise(s: Selection, index: Index) -> Range | None:
     bounds = scores_for(s, index)
     if bounds is None:
         return None
-    if index.summary is Summary.AT_LEAST:
+    if index.summary is SummaryKind.AT_LEAST:
         value = bounds.range_of(lambda side: side.at_least(index.threshold))
     else:
         value = bounds.range_of(_SUMMARIES[index.summary])
@@ -77,12 +77,12 @@ def _summarise(s: Selection, index: Index) -> Range | None:
 def _held_to_totals(s: Selection, index: Index, value: Range) -> Range:
     """A stated total is the figure itself, and limits those that count less of each paper."""
     if (
-        index.score in (Score.CONTEMPORARY, Score.CONTEMPORARY_INCLUSIVE)
+        index.score in (ScoreKind.CONTEMPORARY, ScoreKind.CONTEMPORARY_INCLUSIVE)
         or not index.needs_citations
     ):
         return value
     stated = s.missing.stated
-    total = {Summary.SUM: stated.citations, Summary.H: stated.h}.get(index.summary)
+    total = {SummaryKind.SUM: stated.citations, SummaryKind.H: stated.h}.get(index.summary)
     if index.threshold >= 10:
         total = stated.i10
     if total is None:
@@ -152,11 +152,11 @@ def _mode(s: Selection) -> Range | None:
 
 
 def _core(s: Selection) -> Range:
-    return within(core.top_sum(citations(s), known(s, "h")), 0, known(s, "citations").high)
+    return within(h_core.top_sum(citations(s), known(s, "h")), 0, known(s, "citations").high)
 
 
 def _coverage(s: Selection, key: str) -> Range:
-    share = ratio(core.top_sum(citations(s), known(s, key)), known(s, "citations"), 100)
+    share = ratio(h_core.top_sum(citations(s), known(s, key)), known(s, "citations"), 100)
     return within(share, 0, 100) if share else ZERO
 
 
@@ -177,16 +177,20 @@ def _per(above: str, below: str) -> Callable[[Selection], Range | None]:
     return lambda s: ratio(measure(s, above), measure(s, below))
 
 
-_SUMMARIES = {Summary.SUM: Scores.total, Summary.H: Scores.h, Summary.G: Scores.g}
+_SUMMARIES = {SummaryKind.SUM: Scores.total, SummaryKind.H: Scores.h, SummaryKind.G: Scores.g}
 
-RATINGS = {"fwci": field.fwci, "top10": field.in_top(10), "top1": field.in_top(1)}
+RATINGS = {
+    "fwci": field_normalised.fwci,
+    "top10": field_normalised.in_top(10),
+    "top1": field_normalised.in_top(1),
+}
 
 _RULES: dict[str, Callable[[Selection], Range | None]] = {
     "papers": lambda s: s.count,
     "years": lambda s: _years(s, s.rules.age),
     "cites_per_year": _per("citations", "years"),
     "cites_per_paper": _per("citations", "papers"),
-    "cites_median": lambda s: core.median(citations(s), s.count),
+    "cites_median": lambda s: h_core.median(citations(s), s.count),
     "cites_mode": _mode,
     "cites_per_author_per_year": _cites_per_author_per_year,
     "papers_per_author": _papers_per_author,
@@ -196,22 +200,22 @@ _RULES: dict[str, Callable[[Selection], Range | None]] = {
     "m_quotient": _per("h", "years"),
     "m_quotient_inclusive": lambda s: ratio(known(s, "h"), _years(s, AgeRule.INCLUSIVE)),
     "g_padded": lambda s: citations(s).range_of(lambda side: side.g(padded=True)),
-    "e": lambda s: rising(root, core.excess(_core(s), known(s, "h"))),
+    "e": lambda s: rising(root, h_core.excess(_core(s), known(s, "h"))),
     "R": lambda s: rising(root, _core(s)),
     "A": lambda s: _at_least_h(s, ratio(_core(s), known(s, "h"))),
-    "h_median": lambda s: _at_least_h(s, core.median(citations(s), known(s, "h"))),
-    "AR_inclusive": lambda s: rising(root, core.aged_core(s, known(s, "h"))),
+    "h_median": lambda s: _at_least_h(s, h_core.median(citations(s), known(s, "h"))),
+    "AR_inclusive": lambda s: rising(root, h_core.aged_core(s, known(s, "h"))),
     "h_coverage": lambda s: _coverage(s, "h"),
     "g_coverage": lambda s: _coverage(s, "g"),
-    "hI": lambda s: core.individual_h(s, known(s, "h")),
+    "hI": lambda s: h_core.individual_h(s, known(s, "h")),
     "hI_annual": _per("hI_norm", "years"),
     "hm": _hm,
     "gm": lambda s: effective_ranks(s).gm(known(s, "hm"), known(s, "citations")),
     "AW": lambda s: rising(root, measure(s, "AWCR")),
-    "delta_h": lambda s: core.delta_h(s, known(s, "h")),
-    "delta_g": lambda s: core.delta_g(s, known(s, "g")),
-    "h_rational": lambda s: core.rational_h(s, known(s, "h")),
-    "fwci": lambda s: field.mean_rating(s, RATINGS["fwci"]),
-    "top10": lambda s: field.mean_rating(s, RATINGS["top10"], 100),
-    "top1": lambda s: field.mean_rating(s, RATINGS["top1"], 100),
+    "delta_h": lambda s: h_core.delta_h(s, known(s, "h")),
+    "delta_g": lambda s: h_core.delta_g(s, known(s, "g")),
+    "h_rational": lambda s: h_core.rational_h(s, known(s, "h")),
+    "fwci": lambda s: field_normalised.mean_rating(s, RATINGS["fwci"]),
+    "top10": lambda s: field_normalised.mean_rating(s, RATINGS["top10"], 100),
+    "top1": lambda s: field_normalised.mean_rating(s, RATINGS["top1"], 100),
 }

@@ -6,8 +6,8 @@ from fractions import Fraction
 from math import ceil, floor
 
 from byline.indices.compute import Computation
-from byline.indices.exercises.placing import NoVerdict, number
 from byline.indices.exercises.scheme import Indicator, Scheme, kinds_in
+from byline.indices.exercises.select_thresholds import NoVerdict, number
 from byline.indices.ranges import ANY, ceiling, rising, span
 from byline.indices.rules import Rules
 from byline.indices.values import Number, Paper, Range, Record
@@ -18,7 +18,7 @@ _IN_JOURNALS = (Kind.ARTICLE, Kind.REVIEW, Kind.LETTER, Kind.EDITORIAL)
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class IndicatorValue:
     value: Range
     first_year: int | None
     deciders: tuple[str, ...]
@@ -39,7 +39,9 @@ class Applicant:
         return self.gathered is not None and self.gathered > self.deadline
 
 
-def read_indicator(scheme: Scheme, indicator: Indicator, rank: str, who: Applicant) -> Reading:
+def measure_indicator(
+    scheme: Scheme, indicator: Indicator, rank: str, who: Applicant
+) -> IndicatorValue:
     year, years = who.deadline.year, indicator.years_for(rank)
     first = years and year - years + (scheme.window_opens == "next-january")
     given = number(who.member, [indicator.column]) if indicator.column else None
@@ -49,7 +51,7 @@ def read_indicator(scheme: Scheme, indicator: Indicator, rank: str, who: Applica
     else:
         value, open_papers = Range(given, given), ()
     if indicator.academic_age == "ignore":
-        return Reading(value, first, open_papers)
+        return IndicatorValue(value, first, open_papers)
 
     age, undated = _academic_age(scheme, who)
 
@@ -59,7 +61,7 @@ def read_indicator(scheme: Scheme, indicator: Indicator, rank: str, who: Applica
         return 0 if academic_age is None else 1 / Fraction(academic_age)
 
     value = span(value.low * factor(age.high), ceiling(value) * factor(age.low))
-    return Reading(value, first, (*undated, *open_papers))
+    return IndicatorValue(value, first, (*undated, *open_papers))
 
 
 def corrected_for_leave(scheme: Scheme, value: Range, percent: Fraction) -> Range:

@@ -1,0 +1,1 @@
+"""The arithmetic of each built-in index, on ranges."""
