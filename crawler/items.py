@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from byline.results.lists import Failure
+from byline.results.lists import ListFailure
 from models.analysis.contexts import Contexts
 from models.discovery.leads import Arrival
 from models.lists import Answer
@@ -14,7 +14,7 @@ from models.tasks import Ending, Task
 @dataclass(frozen=True, slots=True)
 class Unanswered:
     query: Query
-    failure: Failure
+    failure: ListFailure
 
 
 @dataclass(frozen=True, slots=True)

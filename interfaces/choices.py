@@ -78,7 +78,7 @@ def _needs_citing_works(method: Method) -> bool:
         return True
     if method.exercise is None:
         return False
-    from byline.results.verdicts import prepared
+    from byline.results.method import prepared
 
     return prepared(method.exercise)[0].needs_citing_works(method.exercise.settings)
 
@@ -91,7 +91,7 @@ def exercise_from(
     settings: Sequence[str],
 ) -> ExerciseChoice:
     from byline.indices.exercises import load_exercise
-    from byline.results.verdicts import prepared
+    from byline.results.method import prepared
 
     definition = load_exercise(name_or_text, filename).text
     try:

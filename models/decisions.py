@@ -10,9 +10,9 @@ from sqlalchemy import ColumnElement, Connection, func, insert, select, true, up
 
 from byline.authors.extraction import Evidence
 from byline.records import Count, Kind, PublicationList
-from byline.results.claims import DECIDED, Claim
-from byline.results.lists import Entry
-from byline.results.work import Amendment, Reading
+from byline.results.author_counts import DECIDED, Claim
+from byline.results.lists import ListEntry
+from byline.results.work import Amendment, PageClaim
 from models.packing import pack, unpack
 from models.queries import Query
 from models.statements import among
@@ -40,7 +40,7 @@ class Ruling(StrEnum):
 class Detail:
     authors: int | None = None
     identifier: str | None = None
-    entry: Entry | None = None
+    entry: ListEntry | None = None
     """A confirmed or added paper as it then stood, for when no source lists it."""
     query: Query | None = None
     replaced: PublicationList | None = None
@@ -220,18 +220,18 @@ def pairs(
 
 def on_facts(
     connection: Connection, listing_ids: Collection[int]
-) -> Iterator[tuple[int, Reading | Amendment]]:
+) -> Iterator[tuple[int, PageClaim | Amendment]]:
     """The numbers of authors, years and types that were set for these listings, oldest first."""
     for decision in on_works(connection, listing_ids):
         if fact := _fact(decision):
             yield from ((number, fact) for number in decision.sides[0] if number in listing_ids)
 
 
-def _fact(decision: Decision) -> Reading | Amendment | None:
+def _fact(decision: Decision) -> PageClaim | Amendment | None:
     detail = decision.detail
     if detail.authors is not None:
         count, evidence = Count(detail.authors, detail.authors), Evidence(note=decision.summary)
-        return Reading(Claim(decision.signed.who, DECIDED, count, 0, False, evidence))
+        return PageClaim(Claim(decision.signed.who, DECIDED, count, 0, False, evidence))
     if detail.year or detail.type:
         return Amendment(decision.summary, detail.year, detail.type)
     return None

@@ -8,8 +8,8 @@ from sqlalchemy import Connection, or_, select
 
 from byline.authors.extraction import VERSION, VERSIONS_BLIND_TO_BREAKS, Evidence
 from byline.records import AuthorList
-from byline.results.claims import Claim
-from byline.results.work import Reading
+from byline.results.author_counts import Claim
+from byline.results.work import PageClaim
 from models.packing import pack, unpack
 from models.statements import among, upsert
 from models.tables import extractions, listings, pages
@@ -23,7 +23,7 @@ class Stored:
     page_id: int
     page_digest: int | None
     version: int
-    reading: Reading
+    reading: PageClaim
     broke_off: bool = False
     """Whether the page broke off and gave no whole list."""
 
@@ -76,7 +76,7 @@ def of_listings(connection: Connection, listing_ids: Iterable[int]) -> list[Stor
     for row in connection.execute(query.order_by(extractions.c.page_id, extractions.c.listing_id)):
         title, byline, broke_off = unpack(row.authors, _Packed)
         evidence = Evidence(row.xpath, row.ereg, row.greg, row.byline, row.note)
-        reading = Reading(Claim.of(byline, row.url, row.method, evidence), byline)
+        reading = PageClaim(Claim.of(byline, row.url, row.method, evidence), byline)
         found.append(
             Stored(
                 row.listing_id, title, row.page_id, row.page_digest, row.version, reading, broke_off

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Select, and_, func, select
 from byline.indices.distributions import Distribution, distribution
 from byline.indices.values import Range
 from byline.names.folding import words
-from byline.results.units import FEWEST_FOR_QUARTILES, Field
+from byline.results.units import FEWEST_FOR_QUARTILES, FieldFigures
 from models import appeals, results, run_lists
 from models.lines import UNSCORED
 from models.runs import Run, moment
@@ -158,7 +158,7 @@ def scored_rows(connection: Connection, run: Run, ids: Sequence[int]) -> dict[in
     return {n: row for n, row in rows(connection, run, ids).items() if row.status != UNSCORED}
 
 
-def fields(connection: Connection, run: Run) -> list[Field]:
+def fields(connection: Connection, run: Run) -> list[FieldFigures]:
     """Without their spreads; in alphabetical order, the nameless last."""
     kinds = lines.c["field", "source"]
     query: Select[*tuple[Any, ...]] = (
@@ -168,18 +168,20 @@ def fields(connection: Connection, run: Run) -> list[Field]:
     for name, source, people in connection.execute(query):
         found.setdefault(name, Counter())[source] = people
     return [
-        Field(name or None, found[name].total(), tuple(sorted(filter(None, found[name]))), {})
+        FieldFigures(
+            name or None, found[name].total(), tuple(sorted(filter(None, found[name]))), {}
+        )
         for name in sorted(found, key=lambda name: (not name, name.casefold()))
     ]
 
 
 def with_spreads(
-    connection: Connection, run: Run, some: Sequence[Field], keys: Sequence[str]
-) -> list[Field]:
+    connection: Connection, run: Run, some: Sequence[FieldFigures], keys: Sequence[str]
+) -> list[FieldFigures]:
     large = [each.name or "" for each in some if each.people >= FEWEST_FOR_QUARTILES]
     values = _values(connection, run, large, keys)
 
-    def spread(of: Field, key: str) -> Distribution | None:
+    def spread(of: FieldFigures, key: str) -> Distribution | None:
         known = values[of.name or "", key]
         return distribution(known + [None] * (of.people - len(known)))
 

@@ -9,8 +9,14 @@ from sqlalchemy import Connection, delete, insert, select, update
 
 from byline.records import AuthorList, Listing, PublicationList
 from byline.results.keys import key_of, listing_id
-from byline.results.lists import Entry, Failure, Gathered, Heading, Row
-from byline.results.sudden_changes import sudden_change
+from byline.results.lists import (
+    GatheredList,
+    ListEntry,
+    ListFailure,
+    ListHeader,
+    ListRow,
+    sudden_change,
+)
 from models.packing import digest, hashed, pack, unpack
 from models.queries import LOOKUPS, PEOPLE, Ask, Query
 from models.statements import among, upsert
@@ -59,14 +65,18 @@ class Answer:
         """Each listing's id, its record without the counts, and its row with them."""
         ask = self.query.ask
         return [
-            (listing_id(each, _variant(ask, each)), pack(_without_counts(each)), pack(Row.of(each)))
+            (
+                listing_id(each, _variant(ask, each)),
+                pack(_without_counts(each)),
+                pack(ListRow.of(each)),
+            )
             for each in self.found.listings
         ]
 
     @cached_property
     def digest(self) -> int:
         rows = [(number, digest(data), digest(row)) for number, data, row in self.packed]
-        return hashed(Heading.of(self.found), rows)
+        return hashed(ListHeader.of(self.found), rows)
 
 
 def _variant(ask: Ask, listing: Listing) -> str:
@@ -102,7 +112,7 @@ def store_answers(
             changed.append(answer)
         accepted.append(
             _identity(answer.query)
-            | {"data": pack(Heading.of(answer.found)), "digest": answer.digest}
+            | {"data": pack(ListHeader.of(answer.found)), "digest": answer.digest}
             | {"fetched_at": now, "failure": None, "held": None}
         )
     upsert(connection, lists, accepted)
@@ -112,7 +122,7 @@ def store_answers(
         _retire_unlisted(connection, former)
 
 
-def store_failure(connection: Connection, query: Query, failure: Failure) -> None:
+def store_failure(connection: Connection, query: Query, failure: ListFailure) -> None:
     """Record why a query got no answer. An earlier answer stays."""
     upsert(connection, lists, [_identity(query) | {"failure": pack(failure)}])
 
@@ -125,7 +135,7 @@ def _identity(query: Query) -> dict[str, object]:
 
 def _hold(connection: Connection, answer: Answer, now: float, years: float) -> bool:
     stored = connection.scalars(select(entries.c.data).where(entries.c.list_id == answer.query.id))
-    before = [(row.title, row.citations) for row in (unpack(data, Row) for data in stored)]
+    before = [(row.title, row.citations) for row in (unpack(data, ListRow) for data in stored)]
     after = [(listing.title, listing.citations) for listing in answer.found.listings]
     if not before or not (change := sudden_change(before, after, years)):
         return False
@@ -190,7 +200,7 @@ def states(connection: Connection, list_ids: Iterable[int]) -> dict[int, ListSta
 
 
 def _was_short(heading: bytes | None) -> bool:
-    return heading is not None and unpack(heading, Heading).ask_again
+    return heading is not None and unpack(heading, ListHeader).ask_again
 
 
 def files_of_roster(connection: Connection, roster_id: int) -> set[int]:
@@ -203,10 +213,10 @@ def bylines(connection: Connection, list_id: int) -> Iterator[AuthorList]:
         yield unpack(data, Listing).authors
 
 
-def gathered(connection: Connection, queries: Sequence[Query]) -> dict[int, Gathered]:
+def gathered(connection: Connection, queries: Sequence[Query]) -> dict[int, GatheredList]:
     """The stored answers to these queries, by their ids."""
     ids = {query.id: query.source for query in queries}
-    rows: dict[int, list[Entry]] = {number: [] for number in ids}
+    rows: dict[int, list[ListEntry]] = {number: [] for number in ids}
     for list_id, number, work_id, data in connection.execute(
         select(entries.c.list_id, entries.c.listing_id, listings.c.work_id, entries.c.data)
         .join(listings, listings.c.id == entries.c.listing_id)
@@ -214,18 +224,18 @@ def gathered(connection: Connection, queries: Sequence[Query]) -> dict[int, Gath
         .order_by(entries.c.list_id, entries.c.position)
     ):
         work = key_of(number if work_id is None else work_id)
-        rows[list_id].append(Entry(key_of(number), work, ids[list_id], unpack(data, Row)))
+        rows[list_id].append(ListEntry(key_of(number), work, ids[list_id], unpack(data, ListRow)))
     found = {
-        number: Gathered(source, failure=Failure(f"{source} has not answered yet."))
+        number: GatheredList(source, failure=ListFailure(f"{source} has not answered yet."))
         for number, source in ids.items()
     }
     query = select(*lists.c["id", "data", "failure", "held"]).where(among(lists.c.id, ids))
     for number, heading, failure, held in connection.execute(query):
-        found[number] = Gathered(
+        found[number] = GatheredList(
             ids[number],
-            heading and unpack(heading, Heading),
+            heading and unpack(heading, ListHeader),
             tuple(rows[number]),
-            failure and unpack(failure, Failure),
+            failure and unpack(failure, ListFailure),
             held and unpack(held, Held).change,
         )
     return found
@@ -248,11 +258,11 @@ def stored_list(connection: Connection, query: Query) -> PublicationList | None:
         .where(entries.c.list_id == query.id)
         .order_by(entries.c.position)
     ):
-        row = unpack(counts, Row)
+        row = unpack(counts, ListRow)
         listing = replace(unpack(said, Listing), citations=row.citations, fwci=row.fwci)
         found.append(
             replace(listing, citations_by_year=row.citations_by_year, percentile=row.percentile)
         )
-    head = unpack(data, Heading)
+    head = unpack(data, ListHeader)
     said_of_itself = {field.name: getattr(head, field.name) for field in fields(head)}
     return PublicationList(query.source, tuple(found), **said_of_itself)

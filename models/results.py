@@ -7,11 +7,11 @@ from operator import attrgetter
 from sqlalchemy import Connection, bindparam, select, update
 
 from byline.indices.values import Range
-from byline.results.assessment import Assessment, Item
-from byline.results.exact import Computed
+from byline.results.assessment import Assessment, CountedPaper
 from byline.results.keys import number_of
 from byline.results.privacy import without_reasons
 from byline.results.questions import Question
+from byline.results.stored_figures import Computed
 from models.packing import pack, unpack
 from models.runs import Enrolment
 from models.statements import among, upsert
@@ -26,7 +26,7 @@ class NewResult:
     """A hash of all that went in, so unchanged input finds its result already there."""
     researcher_id: int
     assessment: Assessment
-    items: tuple[Item, ...]
+    items: tuple[CountedPaper, ...]
     indices: Mapping[str, Range | None]
     rule: str
     questions: Sequence[Question] = ()
@@ -49,7 +49,7 @@ class StoredResult:
     enrolment: Enrolment | None
     """Given only while there is no assessment."""
     assessment: Assessment | None
-    items: tuple[Item, ...]
+    items: tuple[CountedPaper, ...]
     as_of: float | None
     computed: Computed | None = None
 
@@ -177,7 +177,10 @@ def of_run(
             if data is None:
                 yield StoredResult(researcher_id, unpack(enrolment, Enrolment), None, (), as_of)
                 continue
-            held, papers = unpack(data, _Data), unpack(items[0], tuple[Item, ...]) if items else ()
+            held, papers = (
+                unpack(data, _Data),
+                unpack(items[0], tuple[CountedPaper, ...]) if items else (),
+            )
             assessment, papers = without_reasons(Assessment(*_fields_of(held)), papers)
             yield StoredResult(researcher_id, None, assessment, papers, as_of, held.computed)
         if len(rows) < _PAGE:

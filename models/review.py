@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import Connection, delete, func, select
 
 from byline.identity.candidates import RankedCandidate
-from byline.results.questions import Question, Topic
+from byline.results.questions import Question, QuestionKind
 from models.packing import pack, unpack
 from models.results import of_run
 from models.statements import among, upsert
@@ -29,7 +29,12 @@ def post(connection: Connection, run_id: int, result_ids: Mapping[int, int]) -> 
 
 
 def queue(
-    connection: Connection, run_id: int, *, limit: int, offset: int = 0, topic: Topic | None = None
+    connection: Connection,
+    run_id: int,
+    *,
+    limit: int,
+    offset: int = 0,
+    topic: QuestionKind | None = None,
 ) -> list[tuple[int, Question]]:
     """Questions with the researchers whom they concern, the weightiest first."""
     query = select(questions.c.researcher_id, questions.c.data).where(questions.c.run_id == run_id)
@@ -44,7 +49,7 @@ def profiles(
     connection: Connection, run_id: int, asked: Sequence[tuple[int, Question]]
 ) -> dict[int, Sequence[RankedCandidate]]:
     """Those to choose among, for each researcher whose identity is in question."""
-    unknown = [who for who, question in asked if question.topic is Topic.IDENTITY]
+    unknown = [who for who, question in asked if question.topic is QuestionKind.IDENTITY]
     stored = of_run(connection, run_id, with_items=False, researcher_ids=unknown)
     return {each.researcher_id: each.assessment.options for each in stored if each.assessment}
 
@@ -53,10 +58,10 @@ def length(connection: Connection, run_id: int) -> int:
     return connection.scalar(select(func.count()).where(questions.c.run_id == run_id)) or 0
 
 
-def lengths(connection: Connection, run_id: int) -> dict[Topic, int]:
+def lengths(connection: Connection, run_id: int) -> dict[QuestionKind, int]:
     query = select(questions.c.topic, func.count()).where(questions.c.run_id == run_id)
     found = dict(connection.execute(query.group_by(questions.c.topic)).all())
-    return {topic: found.get(topic.value, 0) for topic in Topic}
+    return {topic: found.get(topic.value, 0) for topic in QuestionKind}
 
 
 def clear(connection: Connection, run_id: int) -> None:

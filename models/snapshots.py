@@ -9,9 +9,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select, update
 
-from byline.results.assessment import Item
+from byline.results.assessment import CountedPaper
 from byline.results.keys import number_of
-from byline.results.lists import Gathered
+from byline.results.lists import GatheredList
 from models.packing import digest, hashed, pack, unpack
 from models.statements import among, upsert
 from models.tables import list_copies, results, snapshots
@@ -21,7 +21,7 @@ from models.tables import list_copies, results, snapshots
 class ListCopy:
     """A stored list as it stood at one time."""
 
-    gathered: Gathered
+    gathered: GatheredList
     fetched_at: float | None
     digest: int | None
 
@@ -69,7 +69,7 @@ def load(connection: Connection, run_id: int, researcher_ids: Iterable[int]) -> 
     stored = {number: unpack(data, _Stored) for number, data in rows}
     wanted = (number for each in stored.values() for number, _, _ in each.lists.values())
     query = select(list_copies.c.id, list_copies.c.data).where(among(list_copies.c.id, wanted))
-    copies = {number: unpack(data, Gathered) for number, data in connection.execute(query)}
+    copies = {number: unpack(data, GatheredList) for number, data in connection.execute(query)}
     return {
         researcher_id: Snapshot(
             {key: ListCopy(copies[n], at, mark) for key, (n, at, mark) in each.lists.items()},
@@ -80,9 +80,9 @@ def load(connection: Connection, run_id: int, researcher_ids: Iterable[int]) -> 
     }
 
 
-def items(connection: Connection, snapshot: Snapshot) -> tuple[Item, ...]:
+def items(connection: Connection, snapshot: Snapshot) -> tuple[CountedPaper, ...]:
     query = select(results.c["items"]).where(results.c.id == snapshot.result_id)
-    return unpack(connection.scalars(query).one(), tuple[Item, ...])
+    return unpack(connection.scalars(query).one(), tuple[CountedPaper, ...])
 
 
 def missing(connection: Connection, run_id: int, researcher_ids: Collection[int]) -> set[int]:
@@ -109,5 +109,5 @@ def final(connection: Connection, run_id: int, researcher_ids: Iterable[int]) ->
 def listing_ids(connection: Connection, researcher_id: int) -> set[int]:
     """Every listing on which this person was ever scored."""
     query = select(list_copies.c.data).where(list_copies.c.researcher_id == researcher_id)
-    copies = (unpack(data, Gathered) for data in connection.scalars(query))
+    copies = (unpack(data, GatheredList) for data in connection.scalars(query))
     return {number_of(entry.listing) for copy in copies for entry in copy.entries}

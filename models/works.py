@@ -7,8 +7,8 @@ from functools import cached_property
 from sqlalchemy import Connection, delete, select
 
 from byline.records import AuthorList, Listing
-from byline.results.claims import worth_seeking
-from byline.results.work import Amendment, Reading, Work, describe
+from byline.results.author_counts import worth_seeking
+from byline.results.work import Amendment, PageClaim, Work, describe
 from models import decisions, extractions
 from models.extractions import Stored
 from models.packing import digest, pack, unpack
@@ -24,7 +24,7 @@ class Evidence:
 
     listings: dict[int, Listing] = field(default_factory=dict)
     extractions: list[Stored] = field(default_factory=list)
-    decided: list[Reading] = field(default_factory=list)
+    decided: list[PageClaim] = field(default_factory=list)
     amendments: list[Amendment] = field(default_factory=list)
 
     @cached_property

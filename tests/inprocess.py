@@ -2,7 +2,7 @@
 
 from byline.indices.rules import Rules
 from byline.records import Listing, Member, PublicationList
-from byline.results.lists import Failure
+from byline.results.lists import ListFailure
 from byline.results.method import Method
 from byline.sources.author_lists import author_list
 from crawler.items import Finished, Unanswered
@@ -36,7 +36,7 @@ def member(name, **ids):
 
 
 class Bench:
-    """`answers` has listings or a `Failure` for each (source, value); `pages` has HTML by URL."""
+    """`answers` has listings or a `ListFailure` for each (source, value); `pages` has HTML by URL."""
 
     def __init__(self, database_url, home):
         self.context = Context.open(Settings.load(home=home, database_url=database_url))
@@ -96,7 +96,7 @@ class Bench:
         query = task.read(Query)
         self.asked.append((query.source, query.value))
         found = self.answers.get((query.source, query.value), ())
-        if isinstance(found, Failure):
+        if isinstance(found, ListFailure):
             return Finished(task, Unanswered(query, found), Ending(State.FAILED, found.message))
         if not isinstance(found, PublicationList):
             found = PublicationList(query.source, tuple(found))

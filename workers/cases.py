@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from byline.records import AuthorList, Member
 from byline.results.assess import Inputs
 from byline.results.keys import key_of, number_of
-from byline.results.lists import Entry, Failure, Gathered, Rulings
+from byline.results.lists import GatheredList, ListEntry, ListFailure, MemberDecisions
 from byline.results.work import Work
 from models import decisions, lists, researchers, runs, snapshots, works
 from models.decisions import Decision, Ruling
@@ -30,8 +30,8 @@ class Case:
     researcher_id: int
     member: Member
     queries: Sequence[Query]
-    lists: Sequence[Gathered]
-    rulings: Rulings
+    lists: Sequence[GatheredList]
+    rulings: MemberDecisions
     copies: Mapping[int, ListCopy]
     """The answer to each query, by the query's id."""
     decision_ids: tuple[int, ...]
@@ -45,7 +45,7 @@ class Case:
         return Snapshot(self.copies, result_id, self.decision_ids)
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[ListEntry]:
         return [*(entry for each in self.lists for entry in each.entries), *self.rulings.kept]
 
     @property
@@ -86,7 +86,7 @@ def cases(
         if not found:
             sources = ", ".join(run.method.sources)
             lacking = f"This row has no identifier or file for the sources asked for: {sources}."
-            found = [Gathered("roster", failure=Failure(enrolment.problem or lacking))]
+            found = [GatheredList("roster", failure=ListFailure(enrolment.problem or lacking))]
         member = with_chosen_ids(enrolment.member, own)
         owners = _of_the_profiles_owner(connection, number, enrolment.member, found)
         own += owners
@@ -139,7 +139,7 @@ def _works_ruled_on(connection: Connection, decision_ids: Iterable[int]) -> set[
 
 
 def _on_works(
-    connection: Connection, found: Sequence[Gathered], own: Sequence[Decision]
+    connection: Connection, found: Sequence[GatheredList], own: Sequence[Decision]
 ) -> list[Decision]:
     entries = [entry for each in found for entry in each.entries]
     entries += filter(None, (decision.detail.entry for decision in own))
@@ -147,7 +147,7 @@ def _on_works(
 
 
 def _of_the_profiles_owner(
-    connection: Connection, number: int, member: Member, found: Sequence[Gathered]
+    connection: Connection, number: int, member: Member, found: Sequence[GatheredList]
 ) -> list[Decision]:
     """Someone found by name, or by another id, may be on another roster by this very profile."""
     profiles = {one for each in found if each.heading for one in each.heading.owner_ids}
@@ -158,15 +158,15 @@ def _of_the_profiles_owner(
 
 def _rulings(
     connection: Connection,
-    found: Sequence[Gathered],
+    found: Sequence[GatheredList],
     own: Sequence[Decision],
     shared: Sequence[Decision],
     alone: str | None,
-) -> Rulings:
+) -> MemberDecisions:
     """Where one source counts `alone`, a paper confirmed at another is left out."""
     bearing = sorted([*own, *shared], key=lambda each: each.id)
     if not bearing:
-        return Rulings()
+        return MemberDecisions()
     work_of = works.of_listings(connection, (n for each in bearing for n in each.sides[0]))
     latest: dict[str, Decision] = {}
     merged, accepted = set(), set()
@@ -188,12 +188,12 @@ def _rulings(
     ]
     confirmed = frozenset(latest.keys() - rejected)
     log = tuple(dict.fromkeys(each.summary for each in bearing))
-    return Rulings(
+    return MemberDecisions(
         frozenset(rejected), confirmed, frozenset(merged), tuple(kept), log, frozenset(accepted)
     )
 
 
-def _as_kept(entry: Entry, work: str, found: Sequence[Gathered]) -> Entry:
+def _as_kept(entry: ListEntry, work: str, found: Sequence[GatheredList]) -> ListEntry:
     """A count from a source that is no longer used must not pass for one of those that are."""
     if entry.source in {ADDED, *(each.source for each in found)}:
         return replace(entry, work=work)
@@ -209,7 +209,7 @@ def lost_files(connection: Connection, run: Run, researcher_ids: Collection[int]
     return {owners[each] for each in owners.keys() - lists.states(connection, owners).keys()}
 
 
-def citing_query(entry: Entry) -> Query | None:
+def citing_query(entry: ListEntry) -> Query | None:
     """Self-citations are taken only out of the count whose citing works they are found among."""
     if entry.source == "openalex" and entry.row.native_id and entry.row.citations:
         return Query("openalex", Ask.CITING, entry.row.native_id)

@@ -1,7 +1,7 @@
 """Turn a correction into its decision, or into words while it waits for one."""
 
 from byline.errors import BylineError
-from byline.results.assessment import Item
+from byline.results.assessment import CountedPaper
 from byline.results.report import PersonResult
 from byline.sources.identifiers import guess_person_id
 from models import decisions, run_lists
@@ -92,7 +92,7 @@ def in_words(context: Context, person: PersonResult, asked: Correction) -> str:
     return f"“{item.title}” {_said_of(context, person, item, asked)}{in_place_of(item, asked.kind)}"
 
 
-def _own(person: PersonResult, key: str) -> Item:
+def _own(person: PersonResult, key: str) -> CountedPaper:
     if item := next((item for item in person.items if item.work_key == key), None):
         return item
     raise BylineError("That paper is not on this list. Reload the page.")
@@ -107,7 +107,7 @@ def _addition(asked: Correction) -> str:
     return f"“{paper.title}” is missing ({'; '.join(map(str, filter(None, facts)))})"
 
 
-def _said_of(context: Context, person: PersonResult, item: Item, asked: Correction) -> str:
+def _said_of(context: Context, person: PersonResult, item: CountedPaper, asked: Correction) -> str:
     if asked.kind is Ruling.COUNT:
         return has_authors(asked.authors)
     if asked.kind is Ruling.YEAR:

@@ -9,9 +9,9 @@ from sqlalchemy import Connection
 from byline.errors import BylineError
 from byline.records import Kind, Listing, PublicationList
 from byline.results.assess import assess
-from byline.results.assessment import Item
+from byline.results.assessment import CountedPaper
+from byline.results.find import find_paper
 from byline.results.keys import is_key, key_of, number_of
-from byline.results.pick import pick_item
 from byline.sources.identifiers import guess_person_id
 from models import decisions, lists, matching, researchers, runs, works
 from models.decisions import Decision, Detail, Ruling, Signature
@@ -200,7 +200,7 @@ class Hearing:
         matching.match_lists(connection, [query.id for query in self._case(connection).queries])
         return self._case(connection)
 
-    def _find(self, connection: Connection, paper: str) -> tuple[Case, Item]:
+    def _find(self, connection: Connection, paper: str) -> tuple[Case, CountedPaper]:
         """Among all papers on their lists, with the rejected ones and those of files left out."""
         case = self._matched_case(connection)
         everything = frozenset(entry.work for entry in case.entries)
@@ -210,7 +210,7 @@ class Hearing:
         # A work's former key is the key of one of its listings.
         former = [number_of(paper)] if is_key(paper) else []
         present = [key_of(number) for number in works.of_listings(connection, former).values()]
-        if (item := pick_item(items, [*present, paper][0])) is None:
+        if (item := find_paper(items, [*present, paper][0])) is None:
             raise BylineError(f"None of this person's papers is known as {paper!r}.")
         return case, item
 
@@ -241,5 +241,5 @@ def listings_of(connection: Connection, work_key: str) -> dict[str, Listing]:
     return {key_of(number): found[number] for number in sorted(found)}
 
 
-def _own(item: Item) -> list[list[int]]:
+def _own(item: CountedPaper) -> list[list[int]]:
     return [[number_of(key) for key in item.listings]]

@@ -4,7 +4,7 @@ from datetime import date
 
 from byline.errors import BylineError
 from byline.records import Kind
-from byline.results.assessment import Item
+from byline.results.assessment import CountedPaper
 from models.decisions import Ruling
 
 MOST_AUTHORS = 100_000
@@ -33,7 +33,7 @@ def has_type(kind: Kind) -> str:
     return f"has the type {kind}"
 
 
-def in_place_of(item: Item, ruling: Ruling) -> str:
+def in_place_of(item: CountedPaper, ruling: Ruling) -> str:
     """What stood before, so that whoever rules or reads the log sees how far it is overruled."""
     work, count = item.work, item.work.authors
     authors = count.low if count.exact else f"at least {count.low}"

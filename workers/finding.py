@@ -63,7 +63,7 @@ def _roster_named(known: dict[str, int], text: str) -> int | None:
 def find_member(context: Context, run: Run, text: str) -> int:
     """The researcher id of one of the run's members."""
     # Loaded here, since most commands need only a run.
-    from byline.results.pick import pick_member
+    from byline.results.find import find_member_row
     from models import results
 
     with context.database.reading() as connection:
@@ -74,6 +74,6 @@ def find_member(context: Context, run: Run, text: str) -> int:
             if stored.assessment:
                 members[stored.researcher_id] = stored.assessment.member
     try:
-        return pick_member(members, text)
+        return find_member_row(members, text)
     except BylineError as error:
         raise BylineError(f"In run {run.id}, of {title_of(run)}: {error}") from None

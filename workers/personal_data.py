@@ -10,7 +10,7 @@ from byline.errors import BylineError
 from byline.names.comparing import compatible
 from byline.names.parsing import parse_name
 from byline.records import Member, PublicationList
-from byline.results.assessment import Assessment, Item
+from byline.results.assessment import Assessment, CountedPaper
 from byline.results.method import HOMEPAGES, SERVICES
 from byline.results.privacy import without_colleagues
 from byline.sources.identifiers import web_url
@@ -39,7 +39,7 @@ class Participation:
     roster: str
     enrolment: Enrolment
     assessment: Assessment | None
-    papers: tuple[Item, ...]
+    papers: tuple[CountedPaper, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ so undoing the decision parts them exactly as they were.
 
 from byline.errors import BylineError
 from byline.records import Member
-from byline.results.pick import pick_member
+from byline.results.find import find_member_row
 from byline.sources.rosters.duplicates import email_of
 from models import decisions, researchers, runs
 from models.decisions import Detail, Ruling, Signature
@@ -26,7 +26,7 @@ def find_former(context: Context, run: Run, researcher_id: int, text: str | None
     likely = [each.other_id for each in doubts if each.researcher_id == researcher_id]
     if text:
         try:
-            return pick_member(absent, text)
+            return find_member_row(absent, text)
         except BylineError as error:
             raise BylineError(f"Among those who have left the roster: {error}") from None
     if len(likely) != 1:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import Connection
 
 from byline.authors.extraction import VERSION
-from byline.results.claims import worth_seeking
+from byline.results.author_counts import worth_seeking
 from models import lists, pages, works
 from models.extractions import Stored
 from models.hosts import host_of

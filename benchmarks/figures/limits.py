@@ -24,9 +24,9 @@ from byline.indices.values import Paper, Record
 from byline.records import Count
 from byline.results import units
 from byline.results.comparison.moves import Comparison
-from byline.results.frozen import sealing
+from byline.results.frozen import container
 from byline.results.frozen.file import Frozen
-from byline.results.spool import Spool
+from byline.results.report import Spool
 from interfaces.reports import compared
 from interfaces.reports.folder import write_folder
 from interfaces.reports.opening import open_frozen, write_frozen
@@ -80,7 +80,7 @@ def papers():
 def frozen_files():
     def sparse():
         with (path := folder() / "huge.byline").open("wb") as file:
-            file.truncate(sealing.MOST_FILE_BYTES + 1)
+            file.truncate(container.MOST_FILE_BYTES + 1)
         return path
 
     def packed(filling):
@@ -89,9 +89,9 @@ def frozen_files():
     def read(data):
         Frozen("a.byline", lambda: io.BytesIO(data))
 
-    line, times = sealing.MOST_LINE_BYTES // MB, sealing.MOST_EXPANSION
+    line, times = container.MOST_LINE_BYTES // MB, container.MOST_EXPANSION
     yield costs.refusal(
-        f"A frozen file over {sealing.MOST_FILE_BYTES >> 30} GB", sparse, open_frozen
+        f"A frozen file over {container.MOST_FILE_BYTES >> 30} GB", sparse, open_frozen
     )
     yield costs.refusal(f"One with a line over {line} MB", packed(b" "), read)
     yield costs.refusal(f"One that unpacks to over {line} MB and {times}×", packed(b"\n"), read)
@@ -118,7 +118,7 @@ def compare(report):
 
 def too_large_to_pool():
     (person,) = stored(1).people()
-    roll = units.Roll(person.method, Spool())
+    roll = units.SummaryBuilder(person.method, Spool())
     for _ in range(units.MOST_PAPERS_POOLED // 100 + 1):
         roll.add(person)
     return roll

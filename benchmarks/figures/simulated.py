@@ -7,8 +7,8 @@ from byline.indices.catalogue import DEFAULT_KEYS
 from byline.indices.rules import Rules
 from byline.indices.values import Paper, Record, Unseen
 from byline.records import Count, Kind, Member
-from byline.results.assessment import Assessment, Item, Status
-from byline.results.claims import AS_LISTED, Claim
+from byline.results.assessment import Assessment, CountedPaper, Status
+from byline.results.author_counts import AS_LISTED, Claim
 from byline.results.keys import key_of
 from byline.results.method import Method
 from byline.results.report import PersonResult
@@ -81,7 +81,7 @@ def items_of(record):
         title = f"Simulated paper {p.key}"
         claims = (Claim("openalex", AS_LISTED, p.authors, p.authors.low, p.authors.exact),)
         work = Work(title, p.year, p.kind, None, None, (), False, p.authors, (), (), claims)
-        items.append(Item(p.key, p.key, title, work, "openalex", (), listings))
+        items.append(CountedPaper(p.key, p.key, title, work, "openalex", (), listings))
     return tuple(items)
 
 

@@ -16,7 +16,7 @@ from dataclasses import replace
 
 from benchmarks.rig import Figure, data
 from byline.records import Member
-from byline.results.lists import Entry, Gathered, Heading, Row, Rulings
+from byline.results.lists import GatheredList, ListEntry, ListHeader, ListRow, MemberDecisions
 from byline.results.ownership import own_lists
 from byline.results.work import describe
 from byline.sources.files import read_files
@@ -49,13 +49,13 @@ def outcomes(folder):
     entries, works, bylines = {}, {}, {}
     for listing in export.listings:
         if key := listing.native_id:
-            entries[key] = Entry(key, key, export.source, Row.of(listing))
+            entries[key] = ListEntry(key, key, export.source, ListRow.of(listing))
             works[key], bylines[key] = describe([listing])
-    heading = replace(Heading.of(export), files=())
+    heading = replace(ListHeader.of(export), files=())
     truth = json.loads((folder / "truth.json").read_text(encoding="utf-8"))
     for kind, name, papers in trials(truth, set(entries)):
-        file = Gathered(export.source, heading, tuple(entries[key] for key in papers))
-        _, refusals = own_lists(Member(name), [file], works, bylines.__getitem__, Rulings())
+        file = GatheredList(export.source, heading, tuple(entries[key] for key in papers))
+        _, refusals = own_lists(Member(name), [file], works, bylines.__getitem__, MemberDecisions())
         yield kind, bool(refusals) == (kind == OWN)
 
 

@@ -6,10 +6,17 @@ from dataclasses import dataclass, replace
 from byline.indices.values import Record
 from byline.records import AuthorList, Member
 from byline.results import counting
-from byline.results.assessment import Assessment, Flag, Item, Mark, Status
-from byline.results.authorship import Person, roles
-from byline.results.counting import Counted, Role, chosen_lists, counted_papers, paper, paper_keys
-from byline.results.lists import Entry, Gathered, Rulings
+from byline.results.assessment import Assessment, CountedPaper, Flag, Mark, Status
+from byline.results.authorship import AuthorIdentity, roles
+from byline.results.counting import (
+    Counted,
+    ListRole,
+    chosen_lists,
+    counted_papers,
+    paper,
+    paper_keys,
+)
+from byline.results.lists import GatheredList, ListEntry, MemberDecisions
 from byline.results.ownership import FEWEST_STRANGERS, Refusal, own_lists
 from byline.results.work import Work
 
@@ -19,22 +26,22 @@ class Inputs:
     """All that is known of one person."""
 
     member: Member
-    lists: Sequence[Gathered]
+    lists: Sequence[GatheredList]
     works: Mapping[str, Work]
     byline: Callable[[str], AuthorList]
     """Gives a work's byline by its key. Long ones are too large to hold all at once."""
-    rulings: Rulings = Rulings()
+    rulings: MemberDecisions = MemberDecisions()
     citing: Callable[[str], Iterable[AuthorList] | None] = lambda _listing: None
     """Gives the bylines of the works that cite a listing, if they were gathered."""
 
-    def screened(self) -> tuple[list[Gathered], list[Refusal]]:
+    def screened(self) -> tuple[list[GatheredList], list[Refusal]]:
         """The lists without other people's files, and the files that were left out."""
         return own_lists(self.member, self.lists, self.works, self.byline, self.rulings)
 
 
 def assess(
     inputs: Inputs, citations_from: str | None = None
-) -> tuple[Assessment, tuple[Item, ...]]:
+) -> tuple[Assessment, tuple[CountedPaper, ...]]:
     """The assessment, and one item for each paper of its record, the most cited first."""
     own, refusals = inputs.screened()
     lists, rulings = chosen_lists(own, citations_from), inputs.rulings
@@ -49,7 +56,7 @@ def assess(
         return Assessment(member, status, notes=said, options=options, held=refused), ()
 
     counted = counted_papers(lists, rulings)
-    person = Person.of(inputs.member, lists)
+    person = AuthorIdentity.of(inputs.member, lists)
     found = roles(person, counted, inputs.works, inputs.byline, inputs.citing)
     papers, items = [], []
     for key, each in zip(paper_keys(counted), counted, strict=True):
@@ -81,17 +88,17 @@ def assess(
     return assessment, tuple(items)
 
 
-def _sources(counted: Sequence[Counted], lists: Sequence[Gathered]) -> tuple[str, ...]:
+def _sources(counted: Sequence[Counted], lists: Sequence[GatheredList]) -> tuple[str, ...]:
     giving = {each.entry.source for each in counted}
     return tuple(sorted(giving | {each.source for each in lists if each.counts_citations}))
 
 
-def _rejected(lists: Sequence[Gathered], rulings: Rulings) -> tuple[str, ...]:
+def _rejected(lists: Sequence[GatheredList], rulings: MemberDecisions) -> tuple[str, ...]:
     listings = (e.listing for each in lists for e in each.entries if e.work in rulings.rejected)
     return tuple(sorted({*rulings.rejected, *listings}))
 
 
-def _on_strangers(items: Sequence[Item], rulings: Rulings) -> Iterator[str]:
+def _on_strangers(items: Sequence[CountedPaper], rulings: MemberDecisions) -> Iterator[str]:
     """A paper or two without the person is for review. Most of them mean the wrong list."""
     whole = [item for item in items if item.work.complete and item.work_key not in rulings.accepted]
     lacking = sum(any(mark.flag is Flag.NOT_IN_BYLINE for mark in item.marks) for item in whole)
@@ -102,13 +109,13 @@ def _on_strangers(items: Sequence[Item], rulings: Rulings) -> Iterator[str]:
         )
 
 
-def _on_repeats(lists: Sequence[Gathered]) -> Iterator[str]:
+def _on_repeats(lists: Sequence[GatheredList]) -> Iterator[str]:
     for each in lists:
         if repeats := len(each.entries) - len(counting.distinct_entries(each)):
             yield f"Rows from {each.source} that repeat another and are not counted: {repeats:,}."
 
 
-def _on_counts(counted: Sequence[Counted], lists: Sequence[Gathered]) -> Iterator[str]:
+def _on_counts(counted: Sequence[Counted], lists: Sequence[GatheredList]) -> Iterator[str]:
     counting = sorted(each.source for each in lists if each.counts_citations)
     if counting and len(lists) > 1 and (outside := sum(e.citations is None for e in counted)):
         yield (
@@ -124,7 +131,7 @@ def _on_counts(counted: Sequence[Counted], lists: Sequence[Gathered]) -> Iterato
         )
 
 
-def _named(member: Member, lists: Sequence[Gathered]) -> Member:
+def _named(member: Member, lists: Sequence[GatheredList]) -> Member:
     """Someone given only by an identifier or a file takes the name that the source prints."""
     owners = [each.heading.owner for each in lists if each.heading and each.heading.owner]
     return member if member.name else replace(member, name=[*owners, *member.ids, *member.files][0])
@@ -134,12 +141,12 @@ def _item(
     key: str,
     counted: Counted,
     work: Work,
-    role: Role,
+    role: ListRole,
     inputs: Inputs,
-    lists: Sequence[Gathered],
-) -> Item:
+    lists: Sequence[GatheredList],
+) -> CountedPaper:
     entry = counted.entry
-    item = Item(
+    item = CountedPaper(
         key,
         entry.work,
         entry.row.title if counted.duplicate else work.title,
@@ -171,11 +178,13 @@ def _item(
     return replace(item, marks=tuple(marks)) if marks else item
 
 
-def _only_by_decision(entry: Entry, rulings: Rulings, lists: Sequence[Gathered]) -> bool:
+def _only_by_decision(
+    entry: ListEntry, rulings: MemberDecisions, lists: Sequence[GatheredList]
+) -> bool:
     return entry in rulings.kept and not any(entry in gathered.entries for gathered in lists)
 
 
-def _notes_on(gathered: Gathered) -> Iterator[str]:
+def _notes_on(gathered: GatheredList) -> Iterator[str]:
     if gathered.failure:
         earlier = " The earlier list is used." if gathered.heading else ""
         yield gathered.failure.message + earlier

@@ -41,7 +41,7 @@ class Mark:
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class CountedPaper:
     """The evidence for one `Paper` of a record, which has the same key."""
 
     key: str

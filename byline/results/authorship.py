@@ -14,8 +14,8 @@ from byline.names.name import Name
 from byline.names.parsing import parse_name
 from byline.records import AuthorList, Count, Listing, Member
 from byline.results.assessment import Flag, Mark
-from byline.results.counting import Counted, Role
-from byline.results.lists import Gathered
+from byline.results.counting import Counted, ListRole
+from byline.results.lists import GatheredList
 from byline.results.work import Work
 
 _SCOPUS_AUTHOR_ID = re.compile(r"\d{10,11}")
@@ -25,7 +25,7 @@ _SHORTEST_TELLING_ORDER = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Person:
+class AuthorIdentity:
     """The names and identifiers by which a member is found in a byline."""
 
     names: tuple[Name, ...]
@@ -37,7 +37,7 @@ class Person:
         return places(self.names, self.ids, byline) or places(self.names, (), byline)
 
     @classmethod
-    def of(cls, member: Member, lists: Sequence[Gathered]) -> "Person":
+    def of(cls, member: Member, lists: Sequence[GatheredList]) -> "AuthorIdentity":
         typed = [member.parsed_name or parse_name(member.name)] if member.name else []
         names = [*typed, *map(parse_name, member.other_names)]
         notes = []
@@ -64,12 +64,12 @@ def _scopus_ids(member: Member) -> list[str]:
 
 
 def roles(
-    person: Person,
+    person: AuthorIdentity,
     counted: Sequence[Counted],
     works: Mapping[str, Work],
     byline_of: Callable[[str], AuthorList],
     citing: Callable[[str], Iterable[AuthorList] | None],
-) -> dict[str, Role]:
+) -> dict[str, ListRole]:
     """The person's role in each counted work."""
     rows: dict[str, list[Counted]] = {}
     for each in counted:
@@ -89,7 +89,7 @@ def roles(
         doubt = Mark(Flag.NOT_IN_BYLINE, "The complete author list does not name this person.")
         position = spots[0] if len(spots) == 1 and byline.from_start else None
         doubts = (doubt,) if absent else ()
-        found[key] = Role(position, _alphabetical(byline), doubts, own, shared)
+        found[key] = ListRole(position, _alphabetical(byline), doubts, own, shared)
         listings.append(_for_comparison(work, byline, spots))
     keys = list(found)
     suspects = doubtful(person.names, person.ids, listings) if person.names else {}

@@ -13,7 +13,7 @@ from byline.indices.values import Paper, Unseen
 from byline.names.folding import fold
 from byline.records import Count, Kind, Totals
 from byline.results.assessment import Mark
-from byline.results.lists import Entry, Gathered, Heading, Rulings
+from byline.results.lists import GatheredList, ListEntry, ListHeader, MemberDecisions
 from byline.results.work import Work
 
 EDITION = 4
@@ -27,9 +27,9 @@ _WITHOUT_RECORD_IDS = "scholar"
 class Counted:
     """A paper that counts: the entry that stands for it, and all of the person's for that work."""
 
-    entry: Entry
+    entry: ListEntry
     citations: Count | None
-    entries: tuple[Entry, ...]
+    entries: tuple[ListEntry, ...]
     duplicate: bool = False
     """Whether its source counts the same work in another row too."""
     possible: bool = False
@@ -37,7 +37,7 @@ class Counted:
 
 
 @dataclass(frozen=True, slots=True)
-class Role:
+class ListRole:
     """The person's part in one work, as `authorship` finds it."""
 
     position: int | None = None
@@ -48,7 +48,7 @@ class Role:
     shared_citations: Mapping[str, Count] = field(default_factory=dict)
 
 
-def chosen_lists(lists: Sequence[Gathered], citations_from: str | None) -> list[Gathered]:
+def chosen_lists(lists: Sequence[GatheredList], citations_from: str | None) -> list[GatheredList]:
     """One list for each source, since a saved page and a fetched one hold the same papers.
 
     A whole list is preferred, else the longer; and of two alike the later, which is the fetched.
@@ -63,12 +63,12 @@ def chosen_lists(lists: Sequence[Gathered], citations_from: str | None) -> list[
     ]
 
 
-def _fullness(gathered: Gathered) -> tuple[bool, bool, int]:
+def _fullness(gathered: GatheredList) -> tuple[bool, bool, int]:
     whole = gathered.whole
     return gathered.heading is not None, whole, 0 if whole else len(gathered.entries)
 
 
-def counted_papers(lists: Sequence[Gathered], rulings: Rulings) -> list[Counted]:
+def counted_papers(lists: Sequence[GatheredList], rulings: MemberDecisions) -> list[Counted]:
     counted = [
         each
         for work, entries in _by_work(lists, rulings).items()
@@ -78,21 +78,21 @@ def counted_papers(lists: Sequence[Gathered], rulings: Rulings) -> list[Counted]
     return sorted(counted, key=lambda c: (-c.citations.low if c.citations else 1, c.entry.listing))
 
 
-def distinct_entries(gathered: Gathered) -> Sequence[Entry]:
+def distinct_entries(gathered: GatheredList) -> Sequence[ListEntry]:
     """A list's rows, with each record of a file once. Of its counts the highest is the newest."""
     if not _is_file(gathered):
         return gathered.entries
-    records: dict[object, Entry] = {}
+    records: dict[object, ListEntry] = {}
     for entry in sorted(gathered.entries, key=_precedence):
         records.setdefault(_record_key(entry), entry)
     return list(records.values())
 
 
-def _is_file(gathered: Gathered) -> bool:
+def _is_file(gathered: GatheredList) -> bool:
     return gathered.heading is not None and gathered.heading.from_file
 
 
-def _record_key(entry: Entry) -> object:
+def _record_key(entry: ListEntry) -> object:
     """What two rows of a file share if they are surely one record."""
     row = entry.row
     if row.native_id:
@@ -102,7 +102,7 @@ def _record_key(entry: Entry) -> object:
     return entry.work, fold(row.title), row.year, row.citations
 
 
-def _are_two_records(a: Entry, b: Entry) -> bool:
+def _are_two_records(a: ListEntry, b: ListEntry) -> bool:
     """Whether a file shows that its source holds two records of one work."""
     if a.row.native_id and b.row.native_id:
         return True
@@ -118,7 +118,7 @@ def paper_keys(counted: Iterable[Counted]) -> Iterator[str]:
         yield listing if seen[listing] == 1 else f"{listing}.{seen[listing]}"
 
 
-def paper(key: str, counted: Counted, work: Work, role: Role = Role()) -> Paper:
+def paper(key: str, counted: Counted, work: Work, role: ListRole = ListRole()) -> Paper:
     row = counted.entry.row
     # A row that is counted for itself keeps its own year and type, as on its source's page.
     alone = counted.duplicate or len(counted.entries) == 1
@@ -154,8 +154,8 @@ def _authors(counted: Counted, work: Work) -> Count:
     return row.authors if own else work.authors
 
 
-def _by_work(lists: Sequence[Gathered], rulings: Rulings) -> dict[str, list[Entry]]:
-    works: dict[str, list[Entry]] = {}
+def _by_work(lists: Sequence[GatheredList], rulings: MemberDecisions) -> dict[str, list[ListEntry]]:
+    works: dict[str, list[ListEntry]] = {}
     for gathered in lists:
         for entry in distinct_entries(gathered):
             works.setdefault(entry.work, []).append(entry)
@@ -165,7 +165,7 @@ def _by_work(lists: Sequence[Gathered], rulings: Rulings) -> dict[str, list[Entr
 
 
 def _count_work(
-    entries: Sequence[Entry], lists: Sequence[Gathered], *, merged: bool
+    entries: Sequence[ListEntry], lists: Sequence[GatheredList], *, merged: bool
 ) -> Iterator[Counted]:
     """One paper; or one a row, where a source counts the work twice and nobody has merged them."""
     everything = tuple(sorted(entries, key=_precedence))
@@ -191,7 +191,9 @@ def _count_work(
         yield Counted(entry, Count(citations, most), everything, len(rows) > 1, entry in possible)
 
 
-def _possible_repeats(entries: Sequence[Entry], lists: Sequence[Gathered]) -> set[Entry]:
+def _possible_repeats(
+    entries: Sequence[ListEntry], lists: Sequence[GatheredList]
+) -> set[ListEntry]:
     """Those of a work's rows in files that nothing tells apart from an earlier row."""
     files = {each.source for each in lists if _is_file(each)}
     return {
@@ -202,25 +204,25 @@ def _possible_repeats(entries: Sequence[Entry], lists: Sequence[Gathered]) -> se
     }
 
 
-def _precedence(entry: Entry) -> tuple[int, bool, str, str]:
+def _precedence(entry: ListEntry) -> tuple[int, bool, str, str]:
     citations = entry.row.citations
     return 1 if citations is None else -citations, entry.row.preprint, entry.source, entry.listing
 
 
-def _ceiling_elsewhere(entries: Sequence[Entry], lists: Sequence[Gathered]) -> int | None:
+def _ceiling_elsewhere(entries: Sequence[ListEntry], lists: Sequence[GatheredList]) -> int | None:
     """The most citations that the work can have in the part of a list that we have not seen."""
     holders = {entry.source for entry in entries}
     hiding = (each for each in lists if not each.whole and each.may_count_citations)
     return _cap([each.heading for each in hiding if each.source not in holders])
 
 
-def _cap(hiding: Sequence[Heading | None]) -> int | None:
+def _cap(hiding: Sequence[ListHeader | None]) -> int | None:
     """The most citations of a paper that these lists do not show."""
     caps = [heading and heading.unseen_citations_at_most for heading in hiding]
     return None if None in caps else max((cap or 0 for cap in caps), default=0)
 
 
-def unseen(lists: Sequence[Gathered], *, altered: bool) -> Unseen | None:
+def unseen(lists: Sequence[GatheredList], *, altered: bool) -> Unseen | None:
     """What is known of missing papers. `altered` says that decisions changed what counts."""
     if all(each.whole for each in lists):
         return None
@@ -230,7 +232,7 @@ def unseen(lists: Sequence[Gathered], *, altered: bool) -> Unseen | None:
     return Unseen(_cap(lacking), lacking[0].stated if alone and lacking[0] else Totals())
 
 
-def source_label(lists: Sequence[Gathered]) -> str | None:
+def source_label(lists: Sequence[GatheredList]) -> str | None:
     """The source of the citation counts, or the rule that chose among several."""
     counting = sorted({each.source for each in lists if each.counts_citations})
     if len(counting) > 1:

@@ -10,7 +10,7 @@ from byline.indices.compute import Computation, Contribution
 from byline.indices.rules import Rules
 from byline.indices.values import Paper, Range
 from byline.records import Kind
-from byline.results.assessment import Item
+from byline.results.assessment import CountedPaper
 from byline.results.report import PersonResult
 
 if TYPE_CHECKING:
@@ -34,14 +34,14 @@ class Gap:
     """A paper that keeps a range open, and what is not known of it."""
 
     paper: Paper
-    item: Item
+    item: CountedPaper
     lacking: tuple[Fact, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class ExplainedPaper:
     paper: Paper
-    item: Item
+    item: CountedPaper
     contribution: Contribution
 
 
@@ -50,7 +50,7 @@ class Explanation:
     index: Index
     value: Range | None
     rules: Rules
-    parts: tuple[Part, ...]
+    parts: tuple[ExplainedPaper, ...]
     """Every paper, in rank order."""
     gaps: tuple[Gap, ...]
     """The most effective first. Settling them closes the range, unless papers are missing."""
@@ -78,7 +78,7 @@ def _explain(person: PersonResult, computation: Computation, key: str) -> Explan
         describe(key, computation.rules),
         computation.figures([key])[key],
         computation.rules,
-        tuple(Part(*papers[each.key], each) for each in computation.contributions(key)),
+        tuple(ExplainedPaper(*papers[each.key], each) for each in computation.contributions(key)),
         _gaps_in(person, computation, key),
         computation.remarks([key]),
     )
@@ -98,7 +98,7 @@ def verdict_gaps(person: PersonResult) -> tuple[Gap, ...]:
     choice, verdict = person.method.exercise, person.verdict
     if choice is None or verdict is None:
         return ()
-    from byline.results.verdicts import prepared
+    from byline.results.method import prepared
 
     needs = {Fact.CITATIONS, Fact.YEAR, Fact.TYPE}
     if prepared(choice)[0].needs_authors(choice.settings):
@@ -141,7 +141,7 @@ def _lacking(paper: Paper, needs: set[Fact]) -> tuple[Fact, ...]:
 def explain_indicators(person: PersonResult) -> list[tuple["IndicatorResult", Explanation]]:
     """Each indicator of the verdict with its papers, before any correction for leave or age."""
     from byline.indices.exercises.indicators import Applicant, admitted
-    from byline.results.verdicts import last_gathered, prepared
+    from byline.results.method import last_gathered, prepared
 
     choice, verdict, record = person.method.exercise, person.verdict, person.assessment.record
     if choice is None or verdict is None or record is None or not verdict.indicators:

@@ -8,7 +8,7 @@ from byline.identity.works.match_record import match_record
 from byline.records import Listing, Member, PublicationList
 from byline.results.assess import Inputs, assess
 from byline.results.keys import key_of, listing_id
-from byline.results.lists import Entry, Gathered, Heading, Row, counted_at
+from byline.results.lists import GatheredList, ListEntry, ListHeader, ListRow, counted_at
 from byline.results.method import Method
 from byline.results.report import PersonResult, Report
 from byline.results.work import describe
@@ -35,10 +35,13 @@ def inputs_of(member: Member, lists: Sequence[PublicationList]) -> Inputs:
         works[keys[0]], bylines[keys[0]] = describe([listings[key] for key in keys])
         work_of |= dict.fromkeys(keys, keys[0])
     gathered = [
-        Gathered(
+        GatheredList(
             found.source,
-            Heading.of(found),
-            tuple(Entry(key, work_of[key], found.source, Row.of(listing)) for key, listing in rows),
+            ListHeader.of(found),
+            tuple(
+                ListEntry(key, work_of[key], found.source, ListRow.of(listing))
+                for key, listing in rows
+            ),
         )
         for found, rows in zip(lists, keyed, strict=True)
     ]

@@ -12,7 +12,7 @@ NEVER_COUNTING = frozenset({"orcid", "dblp", "arxiv", "homepage"})
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class ListRow:
     """What one list says of one paper."""
 
     title: str
@@ -27,7 +27,7 @@ class Row:
     native_id: str | None = None
 
     @classmethod
-    def of(cls, listing: Listing) -> "Row":
+    def of(cls, listing: Listing) -> "ListRow":
         return cls(
             listing.title,
             listing.citations,
@@ -43,17 +43,17 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ListEntry:
     """A row, with the keys of its listing and of the work that the listing belongs to."""
 
     listing: str
     work: str
     source: str
-    row: Row
+    row: ListRow
 
 
 @dataclass(frozen=True, slots=True)
-class Heading:
+class ListHeader:
     """What a list says of itself. The fields are those of `PublicationList`."""
 
     whole: bool = True
@@ -68,12 +68,12 @@ class Heading:
     ask_again: bool = False
 
     @classmethod
-    def of(cls, found: PublicationList) -> "Heading":
+    def of(cls, found: PublicationList) -> "ListHeader":
         return cls(**{field.name: getattr(found, field.name) for field in fields(cls)})
 
 
 @dataclass(frozen=True, slots=True)
-class Failure:
+class ListFailure:
     """Why the latest request for a list gave none."""
 
     message: str
@@ -82,12 +82,12 @@ class Failure:
 
 
 @dataclass(frozen=True, slots=True)
-class Gathered:
+class GatheredList:
     source: str
-    heading: Heading | None = None
+    heading: ListHeader | None = None
     """None if the source has never answered."""
-    entries: tuple[Entry, ...] = ()
-    failure: Failure | None = None
+    entries: tuple[ListEntry, ...] = ()
+    failure: ListFailure | None = None
     held: str | None = None
     """What changed in a newer list that awaits review."""
 
@@ -106,13 +106,13 @@ class Gathered:
 
 
 @dataclass(frozen=True, slots=True)
-class Rulings:
+class MemberDecisions:
     """The decisions that bear on one person, by the keys of works."""
 
     rejected: frozenset[str] = frozenset()
     confirmed: frozenset[str] = frozenset()
     merged: frozenset[str] = frozenset()
-    kept: tuple[Entry, ...] = ()
+    kept: tuple[ListEntry, ...] = ()
     """Papers that were added or confirmed, which count even where no source lists them."""
     log: tuple[str, ...] = ()
     """Each decision as a sentence, with who made it and why."""
@@ -120,8 +120,54 @@ class Rulings:
     """The papers of files that staff accepted as this person's, whatever their bylines say."""
 
 
-def counted_at(lists: Sequence[Gathered]) -> datetime | None:
+def counted_at(lists: Sequence[GatheredList]) -> datetime | None:
     """When the newest list was counted, if all say so. One that does not may be today's."""
     days = [each.heading.counted_on for each in lists if each.heading]
     known = [day for day in days if day]
     return datetime.combine(max(known), time(), UTC) if known and known == days else None
+
+
+_TITLES_NAMED = 5
+
+
+@dataclass(frozen=True, slots=True)
+class _Tolerance:
+    """A change is sudden when it passes both a share and a number, so small lists can move."""
+
+    share_lost: float
+    lost: int
+    yearly_growth: float
+    gained: int
+
+
+_PAPERS = _Tolerance(share_lost=0.2, lost=3, yearly_growth=1.5, gained=15)
+_CITATIONS = _Tolerance(share_lost=0.2, lost=25, yearly_growth=2.0, gained=200)
+
+
+def sudden_change(
+    before: Sequence[tuple[str, int | None]], after: Sequence[tuple[str, int | None]], years: float
+) -> str | None:
+    """A sentence on a sudden drop or jump between two lists of (title, citations), else None."""
+    cited_before, cited_after = (sum(c or 0 for _, c in rows) for rows in (before, after))
+    found = [
+        f"{what} went from {old:,} to {new:,}"
+        for what, old, new, tolerance in (
+            ("papers", len(before), len(after), _PAPERS),
+            ("citations", cited_before, cited_after, _CITATIONS),
+        )
+        if _is_sudden(old, new, tolerance, years)
+    ]
+    if not found:
+        return None
+    remaining = {title for title, _ in after}
+    gone = [f"“{title}”" for title, _ in before if title not in remaining]
+    more = f" and {len(gone) - _TITLES_NAMED} more" if len(gone) > _TITLES_NAMED else ""
+    missing = f" Missing: {', '.join(gone[:_TITLES_NAMED])}{more}." if gone else ""
+    return f"{' and '.join(found)}.{missing}"
+
+
+def _is_sudden(old: int, new: int, tolerance: _Tolerance, years: float) -> bool:
+    if new < old:
+        return new == 0 or old - new >= max(tolerance.lost, tolerance.share_lost * old)
+    ceiling: float = old * tolerance.yearly_growth ** max(1.0, years)
+    return new - old >= tolerance.gained and new > ceiling

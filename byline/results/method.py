@@ -1,11 +1,25 @@
 """How a roster is evaluated: all the choices that a result depends on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
+from functools import lru_cache
 
 from byline.errors import BylineError
 from byline.indices.catalogue import DEFAULT_KEYS, describe
+from byline.indices.exercises import (
+    Exercise,
+    Thresholds,
+    Verdict,
+    judge,
+    load_exercise,
+    read_thresholds,
+)
+from byline.indices.exercises.scheme import Scheme
+from byline.indices.exercises.select_thresholds import cell
 from byline.indices.rules import Rules
+from byline.names.folding import fold
+from byline.records import Member
+from byline.results.assessment import Assessment
 
 FILES = "files"
 HOMEPAGES = "homepages"
@@ -59,3 +73,115 @@ class Method:
     @property
     def asks_services(self) -> bool:
         return not self.sources or not {FILES, HOMEPAGES}.issuperset(self.sources)
+
+
+LEFT_OUT = "left out of the frozen file"
+"""It stands in a cell's place, so that an exercise which needs the cell gives no verdict."""
+
+BEFORE_CORRECTION = (
+    "For everyone, the indicators and notes are given before any individual correction. "
+    "Only the verdict itself allows for it."
+)
+_VERDICT_DIFFERS = "The indicators alone do not give this verdict; the person's dossier says why."
+_UNREADABLE_CELL = (
+    "A cell of the person's row in the roster cannot be used; their dossier says why."
+)
+
+
+@lru_cache(maxsize=8)
+def prepared(choice: ExerciseChoice) -> tuple[Exercise, Thresholds | None]:
+    """The exercise and its table, read and checked. Raises `BylineError`."""
+    exercise = load_exercise(choice.definition)
+    if choice.thresholds is not None:
+        name = choice.thresholds_name or "The table of thresholds"
+        return exercise, read_thresholds(choice.thresholds, name, exercise, choice.settings)
+    if exercise.needs_thresholds(choice.settings):
+        raise BylineError(
+            f"{exercise.title} needs a table of thresholds. Give its file (--thresholds)."
+        )
+    return exercise, None
+
+
+def private_verdict(
+    choice: ExerciseChoice, assessment: Assessment, gathered: date | None
+) -> Verdict:
+    """The verdict with the person's corrections, and a note that explains them."""
+    actual, uncorrected = _with_and_without_corrections(choice, assessment, gathered)
+    if actual is uncorrected or not actual.indicators:
+        return actual
+    notes = []
+    if actual.leave_percent:
+        notes.append(
+            f"The indicators are raised by {actual.leave_percent:g}% for leave, as the roster says."
+        )
+    scheme = _scheme(choice)
+    if scheme.uses_academic_age and (age := cell(assessment.member, scheme.age_columns)):
+        notes.append(f"The academic age is {age}, as the roster says, which allows for any leave.")
+    if notes:
+        before = (f"{each.label} {each.figure}" for each in uncorrected.indicators)
+        notes.append(f"Reports of the roster show them before correction: {'; '.join(before)}.")
+    return replace(actual, notes=(*notes, *actual.notes))
+
+
+def shared_verdict(
+    choice: ExerciseChoice, assessment: Assessment, gathered: date | None
+) -> Verdict:
+    """The verdict as others may see it. Leave can reveal a person's health.
+
+    Only the outcome reflects the person's corrections. All else is as it would be without them,
+    because a mark, a reason or a note that followed a corrected value would help to work it out.
+    """
+    actual, shown = _with_and_without_corrections(choice, assessment, gathered)
+    if not shown.indicators or not allows_corrections(choice):
+        return shown
+    if LEFT_OUT in actual.reason:
+        return actual  # Everyone in the file has this cell, so it reveals nothing.
+    if not actual.indicators or actual.outcome is not shown.outcome:
+        why = _VERDICT_DIFFERS if actual.indicators else _UNREADABLE_CELL
+        shown = replace(
+            shown,
+            outcome=actual.outcome,
+            reason=f"{shown.reason} {why}",
+            deciders=(),
+            turns_on=(),
+            notes=(why, *(note for note in shown.notes if note in actual.notes)),
+        )
+    return replace(shown, notes=(*shown.notes, BEFORE_CORRECTION))
+
+
+def last_gathered(assessment: Assessment, oldest: date | None) -> date | None:
+    """The day of the person's newest list. Results of Byline 0.2 know only the oldest's."""
+    return max(filter(None, (oldest, assessment.newest_list)), default=None)
+
+
+def allows_corrections(choice: ExerciseChoice) -> bool:
+    return bool(_scheme(choice).correction_columns)
+
+
+def _scheme(choice: ExerciseChoice) -> Scheme:
+    return prepared(choice)[0].scheme(choice.settings)
+
+
+def _with_and_without_corrections(
+    choice: ExerciseChoice, assessment: Assessment, gathered: date | None
+) -> tuple[Verdict, Verdict]:
+    exercise, thresholds = prepared(choice)
+
+    def verdict_on(member: Member) -> Verdict:
+        return judge(
+            exercise,
+            thresholds,
+            member,
+            assessment.record,
+            assessment.sources,
+            choice.deadline,
+            choice.settings,
+            gathered=gathered,
+            last_gathered=last_gathered(assessment, gathered),
+        )
+
+    member = assessment.member
+    private = {fold(heading) for heading in _scheme(choice).correction_columns}
+    kept = tuple(each for each in member.extra if fold(each[0]) not in private)
+    actual = verdict_on(member)
+    return actual, actual if kept == member.extra else verdict_on(replace(member, extra=kept))

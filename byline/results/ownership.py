@@ -12,8 +12,8 @@ from byline.names.name import Name
 from byline.names.parsing import parse_name
 from byline.names.respelling import resembles
 from byline.records import Author, AuthorList, FileRows, Member
-from byline.results.authorship import Person
-from byline.results.lists import Gathered, Rulings
+from byline.results.authorship import AuthorIdentity
+from byline.results.lists import GatheredList, MemberDecisions
 from byline.results.work import Work
 
 FEWEST_STRANGERS = 3
@@ -60,13 +60,13 @@ def with_shared_files(
 
 def own_lists(
     member: Member,
-    lists: Sequence[Gathered],
+    lists: Sequence[GatheredList],
     works: Mapping[str, Work],
     byline_of: Callable[[str], AuthorList],
-    rulings: Rulings,
-) -> tuple[list[Gathered], list[Refusal]]:
+    rulings: MemberDecisions,
+) -> tuple[list[GatheredList], list[Refusal]]:
     """The lists without the rows of other people's files, and the files that were left out."""
-    person = Person.of(member, lists)
+    person = AuthorIdentity.of(member, lists)
     ruled_own = rulings.confirmed | rulings.accepted
     kept, refusals = [], []
     for gathered in lists:
@@ -92,7 +92,7 @@ def own_lists(
     return kept, refusals
 
 
-def _files_of(gathered: Gathered) -> tuple[FileRows, ...]:
+def _files_of(gathered: GatheredList) -> tuple[FileRows, ...]:
     """A list that was stored without the names of its files is judged as one file."""
     heading = gathered.heading
     if not heading or not heading.from_file:
@@ -104,7 +104,7 @@ def _byline(work: Work, authors: AuthorList) -> _Byline:
     return _Byline(authors, work.complete and not authors.groups)
 
 
-def _reduced_to(files: Sequence[FileRows], gathered: Gathered) -> Gathered:
+def _reduced_to(files: Sequence[FileRows], gathered: GatheredList) -> GatheredList:
     """The wrong file may have taken the place of a right one, so what remains is partial."""
     if not files or not gathered.heading:
         return replace(gathered, heading=None, entries=())
@@ -114,7 +114,7 @@ def _reduced_to(files: Sequence[FileRows], gathered: Gathered) -> Gathered:
 
 
 def _objection(
-    person: Person, bylines: Sequence[_Byline], ruled_own: int, *, shared: bool
+    person: AuthorIdentity, bylines: Sequence[_Byline], ruled_own: int, *, shared: bool
 ) -> str | None:
     """Why a file is not the person's, if it shows that. Decisions gave them `ruled_own` more."""
     found = _names_person(person, bylines)
@@ -149,11 +149,11 @@ def _is_a_coauthors(bylines: Sequence[_Byline], lacking: Sequence[_Byline]) -> b
     )
 
 
-def _has_other_id(person: Person, lacking: Sequence[_Byline]) -> bool:
+def _has_other_id(person: AuthorIdentity, lacking: Sequence[_Byline]) -> bool:
     return any(places(person.names, (), each.authors) for each in lacking)
 
 
-def _names_person(person: Person, bylines: Sequence[_Byline]) -> list[bool]:
+def _names_person(person: AuthorIdentity, bylines: Sequence[_Byline]) -> list[bool]:
     """Whether each byline names the person, under any form of their name that the file shows."""
     ids = set(person.ids)
     identified = [a for each in bylines for a in each.authors.people if ids.intersection(a.ids)]

@@ -7,8 +7,8 @@ taken out when a result is read.
 import re
 from dataclasses import replace
 
-from byline.results.assessment import Assessment, Flag, Item
-from byline.results.claims import DECIDED
+from byline.results.assessment import Assessment, CountedPaper, Flag
+from byline.results.author_counts import DECIDED
 from byline.results.report import PersonResult
 
 _OTHER_ROWS = re.compile(r"(?<=is given to different people), in rows .*", re.DOTALL)
@@ -22,8 +22,8 @@ def without_reason(decision: str) -> str:
 
 
 def without_reasons(
-    assessment: Assessment, items: tuple[Item, ...]
-) -> tuple[Assessment, tuple[Item, ...]]:
+    assessment: Assessment, items: tuple[CountedPaper, ...]
+) -> tuple[Assessment, tuple[CountedPaper, ...]]:
     """A decision's reason can be about one author, and its paper is on the others' lists too."""
     if not assessment.decisions:
         return assessment, items
@@ -31,7 +31,7 @@ def without_reasons(
     return replace(assessment, decisions=decisions), tuple(map(_item_without_reasons, items))
 
 
-def _item_without_reasons(item: Item) -> Item:
+def _item_without_reasons(item: CountedPaper) -> CountedPaper:
     work = item.work
     if not (work.decided or work.amendments):
         return item

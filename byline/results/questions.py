@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class Topic(StrEnum):
+class QuestionKind(StrEnum):
     IDENTITY = "identity"
     CHANGE = "change"
     PAPER = "paper"
@@ -16,7 +16,7 @@ class Topic(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    topic: Topic
+    topic: QuestionKind
     effect: float
     person: str
     text: str

@@ -3,17 +3,21 @@
 The indices and exercises are imported when first needed, since every command loads this module.
 """
 
+import os
+import weakref
+import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING
+from tempfile import SpooledTemporaryFile
+from typing import TYPE_CHECKING, Self
 
 from byline.indices.values import Paper, Range
 from byline.records import AuthorList
-from byline.results.assessment import Assessment, Item
-from byline.results.exact import Computed, ends_of, range_of
+from byline.results.assessment import Assessment, CountedPaper
 from byline.results.method import Method
+from byline.results.stored_figures import Computed, ends_of, range_of
 
 if TYPE_CHECKING:
     from byline.indices.compute import Computation
@@ -26,7 +30,7 @@ class PersonResult:
 
     researcher_id: int
     assessment: Assessment
-    items: tuple[Item, ...]
+    items: tuple[CountedPaper, ...]
     """One for each paper of the record, in its order; empty if they were not asked for."""
     as_of: datetime | None
     """When the oldest of their lists was fetched or read."""
@@ -62,7 +66,7 @@ class PersonResult:
     def verdict(self) -> "Verdict | None":
         if self.method.exercise is None:
             return None
-        from byline.results.verdicts import private_verdict, shared_verdict
+        from byline.results.method import private_verdict, shared_verdict
 
         verdict_on = private_verdict if self.private else shared_verdict
         return verdict_on(self.method.exercise, self.assessment, self.as_of and self.as_of.date())
@@ -73,7 +77,7 @@ class PersonResult:
         return replace(self, private=True) if may_differ else self
 
     @property
-    def papers(self) -> Iterator[tuple[Paper, Item]]:
+    def papers(self) -> Iterator[tuple[Paper, CountedPaper]]:
         record = self.assessment.record
         return zip(record.papers if record else (), self.items, strict=False)
 
@@ -118,3 +122,31 @@ class Report:
                 yield person
 
         return replace(self, read=read)
+
+
+_IN_MEMORY = 32 * 2**20
+_LENGTH_BYTES = 4
+
+
+class Spool:
+    """Compressed in memory while they are few, then in a temporary file that has no name."""
+
+    def __init__(self) -> None:
+        self._file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    def put(self, data: bytes) -> int:
+        """Gives the ticket by which to get the data back."""
+        packed, ticket = zlib.compress(data, 1), self._file.seek(0, os.SEEK_END)
+        self._file.write(len(packed).to_bytes(_LENGTH_BYTES) + packed)
+        return ticket
+
+    def get(self, ticket: int) -> bytes:
+        self._file.seek(ticket)
+        return zlib.decompress(self._file.read(int.from_bytes(self._file.read(_LENGTH_BYTES))))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._file.close()

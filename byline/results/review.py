@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from byline.indices.compute import Computation, compute
 from byline.indices.values import Number, Range, Record
-from byline.results.assessment import Flag, Item, Status
+from byline.results.assessment import CountedPaper, Flag, Status
 from byline.results.explanation import Fact, verdict_gaps
-from byline.results.questions import Question, Topic
+from byline.results.questions import Question, QuestionKind
 from byline.results.report import PersonResult
 
 _MOST_PAPERS = 25
@@ -24,10 +24,10 @@ def questions(person: PersonResult) -> list[Question]:
     # Staff must be asked about the papers that decide the real verdict, corrections included.
     person = person.in_private()
     assessment, name = person.assessment, person.assessment.member.name
-    found = [Question(Topic.CHANGE, _WHOLE_LIST, name, change) for change in assessment.held]
+    found = [Question(QuestionKind.CHANGE, _WHOLE_LIST, name, change) for change in assessment.held]
     if assessment.status is Status.AMBIGUOUS:
         text = f"Profiles that may be this person: {len(assessment.options)}."
-        found.append(Question(Topic.IDENTITY, _WHOLE_RESULT, name, text))
+        found.append(Question(QuestionKind.IDENTITY, _WHOLE_RESULT, name, text))
     if computation := person.computation:
         found += _on_papers(person, computation.record)
         found += _on_bylines(person, computation)
@@ -38,7 +38,7 @@ def questions(person: PersonResult) -> list[Question]:
 def _on_papers(person: PersonResult, record: Record) -> Iterator[Question]:
     """Past the most cited few, a doubtful paper is listed without working out its effect."""
     keys, rules = person.method.keys[:_MOST_KEYS], person.method.rules
-    doubted: dict[str, tuple[Topic, str, Item]] = {}
+    doubted: dict[str, tuple[QuestionKind, str, CountedPaper]] = {}
     for item in person.items:
         flags = {mark.flag for mark in item.marks}
         for mark in item.marks:
@@ -46,7 +46,9 @@ def _on_papers(person: PersonResult, record: Record) -> Iterator[Question]:
             if mark.flag is Flag.DUPLICATE or (
                 mark.flag in _DOUBTS and Flag.CONFIRMED not in flags
             ):
-                topic = Topic.DUPLICATE if mark.flag is Flag.DUPLICATE else Topic.PAPER
+                topic = (
+                    QuestionKind.DUPLICATE if mark.flag is Flag.DUPLICATE else QuestionKind.PAPER
+                )
                 doubted[item.work_key] = topic, mark.reason, item
     for place, (topic, reason, item) in enumerate(doubted.values()):
         effect = 0.0
@@ -72,18 +74,20 @@ def _on_bylines(person: PersonResult, computation: Computation) -> Iterator[Ques
             else f"The sources give from {count.low} to {count.high} authors."
         )
         effect = width / place + (key in deciding) * _DECIDES_VERDICT
-        yield _question(person, Topic.AUTHORS, effect, text, items[key])
+        yield _question(person, QuestionKind.AUTHORS, effect, text, items[key])
 
 
 def _on_details(person: PersonResult) -> Iterator[Question]:
     for place, gap in enumerate(verdict_gaps(person)[:_MOST_PAPERS], 1):
-        for fact, topic in ((Fact.YEAR, Topic.YEAR), (Fact.TYPE, Topic.TYPE)):
+        for fact, topic in ((Fact.YEAR, QuestionKind.YEAR), (Fact.TYPE, QuestionKind.TYPE)):
             if fact in gap.lacking:
                 text = f"Its {fact} is not known, and the verdict may turn on it."
                 yield _question(person, topic, _DECIDES_VERDICT / place, text, gap.item)
 
 
-def _question(person: PersonResult, topic: Topic, effect: float, text: str, item: Item) -> Question:
+def _question(
+    person: PersonResult, topic: QuestionKind, effect: float, text: str, item: CountedPaper
+) -> Question:
     return Question(topic, effect, person.assessment.member.name, text, item.work_key, item.title)
 
 

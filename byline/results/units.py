@@ -15,8 +15,7 @@ from byline.records import Member
 from byline.results.assessment import Status
 from byline.results.keys import unit_key
 from byline.results.method import Method
-from byline.results.report import PersonResult
-from byline.results.spool import Spool
+from byline.results.report import PersonResult, Spool
 
 if TYPE_CHECKING:
     from byline.indices.exercises import Verdict
@@ -36,7 +35,7 @@ class Level(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class MemberFigures:
     """What is kept of a person once their papers have gone by."""
 
     place: int
@@ -52,7 +51,7 @@ class Line:
 
 
 @dataclass(frozen=True, slots=True)
-class Unit:
+class UnitTotals:
     level: Level
     name: str | None
     """None for those whose row names no such unit, and for the whole roster."""
@@ -66,7 +65,7 @@ class Unit:
 
 
 @dataclass(frozen=True, slots=True)
-class Field:
+class FieldFigures:
     name: str | None
     people: int
     sources: tuple[str, ...]
@@ -75,25 +74,25 @@ class Field:
 
 
 @dataclass(frozen=True, slots=True)
-class Summary:
-    lines: Sequence[Line]
-    units: Sequence[Unit]
-    fields: Sequence[Field]
+class RosterSummary:
+    lines: Sequence[MemberFigures]
+    units: Sequence[UnitTotals]
+    fields: Sequence[FieldFigures]
     ranks: Mapping[int, Ranks] | None
     """None unless they were asked for."""
 
 
-class Roll:
+class SummaryBuilder:
     """Takes in one person at a time, then tells of them all."""
 
     def __init__(self, method: Method, spool: Spool) -> None:
-        self.lines: list[Line] = []
+        self.lines: list[MemberFigures] = []
         self._method, self._spool = method, spool
         self._tickets: dict[int, int] = {}
 
-    def add(self, person: PersonResult) -> Line:
+    def add(self, person: PersonResult) -> MemberFigures:
         assessment, record = person.assessment, person.assessment.record
-        line = Line(
+        line = MemberFigures(
             len(self.lines) + 1,
             assessment.member,
             assessment.status,
@@ -109,11 +108,11 @@ class Roll:
             self._tickets[line.place] = self._spool.put(msgspec.json.encode(_for_totals(record)))
         return line
 
-    def summary(self, *, rank: bool) -> Summary:
+    def summary(self, *, rank: bool) -> RosterSummary:
         ranks = self.ranks() if rank else None
-        return Summary(self.lines, list(self.units()), list(self.fields()), ranks)
+        return RosterSummary(self.lines, list(self.units()), list(self.fields()), ranks)
 
-    def units(self) -> Iterator[Unit]:
+    def units(self) -> Iterator[UnitTotals]:
         """Each institution's departments and then itself; last, the roster, if it is not one."""
         institutions = _grouped((line.member.affiliation, line) for line in self.lines)
         for institution, staff in institutions:
@@ -126,11 +125,11 @@ class Roll:
         if len(institutions) != 1 or institutions[0][0] is None:
             yield self._unit(Level.ROSTER, None, None, self.lines)
 
-    def fields(self) -> Iterator[Field]:
+    def fields(self) -> Iterator[FieldFigures]:
         for name, lines in self._by_field():
             keys = self._method.keys if len(lines) >= FEWEST_FOR_QUARTILES else ()
             spreads = {key: distribution([line.figures[key] for line in lines]) for key in keys}
-            yield Field(name, len(lines), sources_of(lines), spreads)
+            yield FieldFigures(name, len(lines), sources_of(lines), spreads)
 
     def ranks(self) -> dict[int, Ranks]:
         """By place in the roster: the best and worst rank that each has within their field."""
@@ -144,31 +143,37 @@ class Roll:
                 found[line.place] = {key: ranks[line.place] for key, ranks in by_key.items()}
         return found
 
-    def _by_field(self) -> list[tuple[str | None, list[Line]]]:
+    def _by_field(self) -> list[tuple[str | None, list[MemberFigures]]]:
         return _grouped((line.member.field, line) for line in self.lines)
 
     def _unit(
-        self, level: Level, name: str | None, institution: str | None, lines: Sequence[Line]
-    ) -> Unit:
+        self,
+        level: Level,
+        name: str | None,
+        institution: str | None,
+        lines: Sequence[MemberFigures],
+    ) -> UnitTotals:
         totals = None
         known = any(line.place in self._tickets for line in lines)
         if known and sum(line.papers for line in lines) <= MOST_PAPERS_POOLED:
             totals = group_totals([self._record(line) for line in lines], self._method.rules)
         stale = sum(line.status is Status.STALE for line in lines)
-        return Unit(level, name, institution, len(lines), sources_of(lines), totals, stale)
+        return UnitTotals(level, name, institution, len(lines), sources_of(lines), totals, stale)
 
-    def _record(self, line: Line) -> Record | None:
+    def _record(self, line: MemberFigures) -> Record | None:
         ticket = self._tickets.get(line.place)
         return None if ticket is None else msgspec.json.decode(self._spool.get(ticket), type=Record)
 
 
-def sources_of(lines: Iterable[Line]) -> tuple[str, ...]:
+def sources_of(lines: Iterable[MemberFigures]) -> tuple[str, ...]:
     return tuple(sorted({line.source for line in lines if line.source}))
 
 
-def _grouped(named: Iterable[tuple[str | None, Line]]) -> list[tuple[str | None, list[Line]]]:
+def _grouped(
+    named: Iterable[tuple[str | None, MemberFigures]],
+) -> list[tuple[str | None, list[MemberFigures]]]:
     """In alphabetical order, under each name's first spelling; the nameless last."""
-    groups: dict[str, tuple[str | None, list[Line]]] = {}
+    groups: dict[str, tuple[str | None, list[MemberFigures]]] = {}
     for name, line in named:
         key = unit_key(name)
         groups.setdefault(key, (name if key else None, []))[1].append(line)

@@ -9,7 +9,7 @@ from byline.identity.works.notices import looks_retracted
 from byline.identity.works.venues import is_preprint
 from byline.names.parsing import parse_name
 from byline.records import Author, AuthorList, Count, Kind, Listing
-from byline.results.claims import AS_LISTED, DECIDED, Claim, settle
+from byline.results.author_counts import AS_LISTED, DECIDED, Claim, settle
 
 NAMES_SHOWN = 6
 
@@ -19,7 +19,7 @@ _LEAST_TRUSTED = ("pop", "scholar")
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class PageClaim:
     """A byline from somewhere other than a listing: a page, or a person's decision."""
 
     claim: Claim
@@ -89,7 +89,7 @@ class Work:
 
 def describe(
     listings: Sequence[Listing],
-    readings: Sequence[Reading] = (),
+    readings: Sequence[PageClaim] = (),
     amendments: Sequence[Amendment] = (),
 ) -> tuple[Work, AuthorList]:
     """The work and its best byline. The order of the listings does not matter.
@@ -97,7 +97,7 @@ def describe(
     Of two amendments to one fact, the later stands.
     """
     ranked = of_record(listings)
-    said = [Reading(_claim_of(listing), listing.authors) for listing in ranked] + list(readings)
+    said = [PageClaim(_claim_of(listing), listing.authors) for listing in ranked] + list(readings)
     count = settle([reading.claim for reading in said])
     said.sort(key=lambda reading: _merit(reading, count), reverse=True)
     byline = said[0].byline
@@ -170,7 +170,7 @@ def _claim_of(listing: Listing) -> Claim:
     return Claim.of(byline, listing.source, AS_LISTED, Evidence(text=", ".join(shown)))
 
 
-def _merit(reading: Reading, count: Count) -> tuple[bool, bool, int, int]:
+def _merit(reading: PageClaim, count: Count) -> tuple[bool, bool, int, int]:
     """A whole list that fits the settled count, then the longest, then the fullest names."""
     claim = reading.claim
     spelled = sum(len(author.name.given) for author in reading.byline.people[:NAMES_SHOWN])

@@ -10,7 +10,7 @@ from byline.identity.candidates import RankedCandidate, choose
 from byline.names.folding import fold, words
 from byline.names.parsing import parse_name
 from byline.records import Candidate, Member
-from byline.results.lists import Failure
+from byline.results.lists import ListFailure
 from byline.sources.replies import NotFound
 
 _MOST_OPTIONS = 20
@@ -27,7 +27,7 @@ class Ambiguous(BylineError):
 
     def __init__(self, message: str, ranked: Sequence[RankedCandidate]) -> None:
         super().__init__(message)
-        self.failure = Failure(message, tuple(ranked[:_MOST_OPTIONS]))
+        self.failure = ListFailure(message, tuple(ranked[:_MOST_OPTIONS]))
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from byline.errors import BylineError
 from byline.records import Listing, PublicationList
-from byline.results.lists import Failure
+from byline.results.lists import ListFailure
 from crawler.failures import Refused, status_refusal
 from crawler.items import Finished, Unanswered
 from crawler.spiders.base import ending_of
@@ -32,7 +32,7 @@ class HomepageSpider(PagesSpider):
             failure, ending = f"{url} was not fetched: {refused}.", ending_of(refused)
         except BylineError as error:
             failure, ending = str(error), Ending(State.FAILED, "no list was read from the homepage")
-        return [Finished(task, Unanswered(query, Failure(failure)), ending)]
+        return [Finished(task, Unanswered(query, ListFailure(failure)), ending)]
 
     async def _papers(self, address: str, owner: str) -> PublicationList:
         # Every crawler loads every spider, and most runs need none of these.

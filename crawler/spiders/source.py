@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from byline.errors import BylineError
 from byline.records import Candidate, Member, PublicationList
-from byline.results.lists import Failure
+from byline.results.lists import ListFailure
 from byline.sources.replies import BotCheck, NotFound
 from crawler.botchecks import block_for_a_day
 from crawler.failures import Blocked, Refused
@@ -109,7 +109,7 @@ class SourceSpider(ServiceSpider):
         owner = found.owner or profile.name or _signature(found, ids[0])
         return replace(found, owner=owner, owner_ids=ids, notes=notes)
 
-    def _explain(self, error: Refused | BylineError) -> tuple[Failure, Ending]:
+    def _explain(self, error: Refused | BylineError) -> tuple[ListFailure, Ending]:
         if isinstance(error, BotCheck):
             error = Blocked(block_for_a_day(self.desk.database.now(), self.advice_when_blocked))
             self.desk.gate.block(self.host, error.block)
@@ -117,7 +117,7 @@ class SourceSpider(ServiceSpider):
             return error.failure, Ending(State.FAILED, "someone must choose the person")
         if isinstance(error, BylineError):
             cause = "not found" if isinstance(error, NotFound) else "the reply was an error"
-            return Failure(str(error)), Ending(State.FAILED, f"{self.label}: {cause}")
+            return ListFailure(str(error)), Ending(State.FAILED, f"{self.label}: {cause}")
         sentences = [f"{self.label} gave no answer: {error}."]
         if isinstance(error, Blocked):
             until = datetime.fromtimestamp(error.block.until, UTC)
@@ -125,7 +125,7 @@ class SourceSpider(ServiceSpider):
             sentences += [error.block.advice]
         if "status 429" in str(error) and not self.key:
             sentences += [self.advice_when_busy]
-        failure = Failure(" ".join(filter(None, sentences)))
+        failure = ListFailure(" ".join(filter(None, sentences)))
         return failure, replace(ending_of(error), cause=f"{self.label}: {error}")
 
 

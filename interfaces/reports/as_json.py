@@ -7,7 +7,7 @@ import msgspec
 
 from byline.indices.values import Paper, Range
 from byline.records import AuthorList, Count
-from byline.results.assessment import Item
+from byline.results.assessment import CountedPaper
 from byline.results.report import PersonResult, Report
 from interfaces.reports.figures import plain
 
@@ -77,7 +77,7 @@ def works(report: Report, person: PersonResult) -> list[dict[str, Any]]:
     return [work(paper, item, byline_of(item.work_key)) for paper, item in person.papers]
 
 
-def work(paper: Paper, item: Item, byline: AuthorList | None = None) -> dict[str, Any]:
+def work(paper: Paper, item: CountedPaper, byline: AuthorList | None = None) -> dict[str, Any]:
     entry = {
         "key": item.work_key,
         "paper": item.key,

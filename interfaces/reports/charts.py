@@ -9,7 +9,7 @@ from math import log1p
 from byline.indices.compute import Standing
 from byline.indices.distributions import Distribution
 from byline.indices.values import Range
-from byline.results.explanation import Part
+from byline.results.explanation import ExplainedPaper
 from interfaces.reports.figures import figure, quartiles
 
 WIDTH, HEIGHT = 520, 240
@@ -46,7 +46,7 @@ class Curve:
     description: str
 
 
-def citation_curve(parts: Sequence[Part], h: Range | None) -> Curve | None:
+def citation_curve(parts: Sequence[ExplainedPaper], h: Range | None) -> Curve | None:
     """Citations by rank, on a logarithmic scale. Without `h`, no core is marked."""
     scored = [(p.contribution.score, p.contribution.standing) for p in parts]
     ranked = [(score, standing) for score, standing in scored if score is not None]

@@ -9,7 +9,7 @@ from byline.indices.catalogue import describe, resolve_keys
 from byline.indices.compute import Standing
 from byline.indices.selection import admits
 from byline.indices.values import Paper
-from byline.results.assessment import Item
+from byline.results.assessment import CountedPaper
 from byline.results.explanation import (
     Explanation,
     Gap,
@@ -18,7 +18,7 @@ from byline.results.explanation import (
     open_ranges,
     verdict_gaps,
 )
-from byline.results.pick import pick_item
+from byline.results.find import find_paper
 from byline.results.report import PersonResult, Report
 from interfaces.reports import as_json, wording
 from interfaces.reports.figures import compact, figure
@@ -157,7 +157,9 @@ def _verdict(person: PersonResult) -> Account:
 
 def _paper(report: Report, person: PersonResult, text: str) -> Account:
     # Two rows that count apart share their work, so only a row's own key tells them apart.
-    chosen = next((i for i in person.items if i.key == text), None) or pick_item(person.items, text)
+    chosen = next((i for i in person.items if i.key == text), None) or find_paper(
+        person.items, text
+    )
     if chosen is None:
         raise BylineError(
             f"No paper of {person.assessment.member.name} is known as {text!r}. "
@@ -177,7 +179,7 @@ def _paper(report: Report, person: PersonResult, text: str) -> Account:
     return Account(lines, {"paper": as_json.work(paper, chosen, byline)})
 
 
-def _facts(person: PersonResult, paper: Paper, item: Item) -> Iterable[tuple[str, object]]:
+def _facts(person: PersonResult, paper: Paper, item: CountedPaper) -> Iterable[tuple[str, object]]:
     said = [f"{source} {'gives none' if n is None else f'{n:,}'}" for source, n in item.counts]
     place = f"; this person is number {paper.position}" if paper.position else ""
     facts = {"Key": item.key, "Year": paper.year or "unknown", "Type": paper.kind}

@@ -9,7 +9,7 @@ from byline.records import Count
 
 if TYPE_CHECKING:
     from byline.indices.distributions import Distribution
-    from byline.results.units import Unit
+    from byline.results.units import UnitTotals
 
 UNKNOWN = "unknown"
 UNBOUNDED = "unbounded"
@@ -50,7 +50,7 @@ def quartiles(spread: "Distribution") -> tuple[Range, ...]:
     )
 
 
-def unit_figures(unit: "Unit") -> list[tuple[Range | None, int]]:
+def unit_figures(unit: "UnitTotals") -> list[tuple[Range | None, int]]:
     """Papers and citations counted once, then by shares, each with its decimals."""
     totals = unit.totals
     if totals is None:

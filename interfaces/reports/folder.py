@@ -4,9 +4,8 @@ import re
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from byline.results.report import Report
-from byline.results.spool import Spool
-from byline.results.units import Roll
+from byline.results.report import Report, Spool
+from byline.results.units import SummaryBuilder
 from interfaces.reports.as_csv import csv_table
 from interfaces.reports.pages import PAGES, ReportPages
 from interfaces.reports.tables import PAPERS, paper_rows, people_layout, person_row
@@ -41,7 +40,7 @@ def _write_all(report: Report, folder: Path, rank: bool) -> None:
         spool = stack.enter_context(Spool())
         people = stack.enter_context(csv_table(people_path, people_layout(report.method), report))
         papers = stack.enter_context(csv_table(papers_path, PAPERS, report))
-        roll = Roll(report.method, spool)
+        roll = SummaryBuilder(report.method, spool)
         book = ReportBook(report, stack.enter_context(writing_book(book_path)))
         pages = ReportPages(report, spool)
         for person in report.people(with_items=True):

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from byline import __version__
 from byline.errors import BylineError
+from byline.results.find import find_member_row
 from byline.results.frozen.file import Frozen, freeze, is_frozen
 from byline.results.method import Method
-from byline.results.pick import pick_member
 from byline.results.report import PersonResult, Report
 from interfaces.reports.writing import replacing
 
@@ -69,7 +69,7 @@ def _from_file(path: Path, revise: Revise, person: str | None) -> Report:
             f"{path.name} was changed after it was frozen: its checksum does not match. "
             "Get another copy. `byline recompute` shows what differs."
         )
-    only = None if person is None else pick_member(frozen.members(), person)
+    only = None if person is None else find_member_row(frozen.members(), person)
     report = frozen.report(revise(frozen.method), only)
     if frozen.program != __version__:
         anew = (

@@ -9,7 +9,7 @@ from byline.indices.catalogue import Index, describe
 from byline.results.assessment import Status
 from byline.results.keys import unit_key
 from byline.results.report import Report
-from byline.results.units import Line, Ranks
+from byline.results.units import MemberFigures, Ranks
 from interfaces.reports.person_view import Basis, PersonView
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class Frame:
         """What to say beside the verdicts, if the exercise allows individual corrections."""
         if (choice := self.report.method.exercise) is None:
             return None
-        from byline.results.verdicts import BEFORE_CORRECTION, allows_corrections
+        from byline.results.method import BEFORE_CORRECTION, allows_corrections
 
         return BEFORE_CORRECTION if allows_corrections(choice) else None
 
@@ -47,7 +47,7 @@ class Frame:
 def frame_of(report: Report) -> Frame:
     method, exercise = report.method, None
     if method.exercise:
-        from byline.results.verdicts import prepared
+        from byline.results.method import prepared
 
         exercise = prepared(method.exercise)[0]
     return Frame(report, [describe(key, method.rules) for key in method.keys], exercise)
@@ -81,15 +81,17 @@ class Tally:
             self.flagged += any(flag.doubt for flag in each.flags)
 
 
-def in_rank_order(lines: Sequence[Line], ranks: Mapping[int, Ranks], key: str) -> list[list[Line]]:
+def in_rank_order(
+    lines: Sequence[MemberFigures], ranks: Mapping[int, Ranks], key: str
+) -> list[list[MemberFigures]]:
     """One list a field, with those whose figure is unknown last."""
-    fields: dict[str, list[Line]] = {}
+    fields: dict[str, list[MemberFigures]] = {}
     for line in sorted(lines, key=lambda line: ranks[line.place][key] or (len(ranks) + 1, 0)):
         fields.setdefault(unit_key(line.member.field), []).append(line)
     return [fields[name] for name in sorted(fields, key=lambda name: (not name, name))]
 
 
-def heading(title: str, lines: Sequence[Line]) -> str:
+def heading(title: str, lines: Sequence[MemberFigures]) -> str:
     """A roster is often known by its file's name. The unit that all its people share says more."""
     shared = []
     for unit in ("department", "affiliation"):

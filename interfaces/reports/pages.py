@@ -6,9 +6,8 @@ from pathlib import Path
 from markupsafe import Markup
 
 from byline.results.privacy import for_the_researcher
-from byline.results.report import PersonResult, Report
-from byline.results.spool import Spool
-from byline.results.units import Line, Ranks, Summary
+from byline.results.report import PersonResult, Report, Spool
+from byline.results.units import MemberFigures, Ranks, RosterSummary
 from interfaces.reports.overview import Tally, batches, frame_of, heading, in_rank_order
 from interfaces.reports.person_view import PersonView, person_view
 from interfaces.reports.rendering import environment
@@ -35,7 +34,7 @@ class ReportPages:
         section = _section(view, whole=self._frame.report.size == 1)
         self._tickets.append(self._spool.put(section.encode(errors="replace")))
 
-    def save(self, path: Path, summary: Summary) -> None:
+    def save(self, path: Path, summary: RosterSummary) -> None:
         lines, ranks = summary.lines, summary.ranks
         many = len(lines) > MOST_PEOPLE_IN_ONE_PAGE or self._tally.papers > MOST_PAPERS_IN_ONE_PAGE
         apart = many and len(lines) > 1
@@ -59,9 +58,9 @@ class ReportPages:
     def _save_apart(
         self,
         folder: Path,
-        lines: Sequence[Line],
+        lines: Sequence[MemberFigures],
         sections: Iterable[Markup],
-        tables: Sequence[Sequence[Line]],
+        tables: Sequence[Sequence[MemberFigures]],
         ranks: Mapping[int, Ranks] | None,
     ) -> None:
         folder.mkdir()
@@ -72,7 +71,9 @@ class ReportPages:
             roll = self._roll(table, ranks)
             _write(folder / f"table-{number}.html", "table.html", link="person-{}.html", **roll)
 
-    def _roll(self, lines: Sequence[Line], ranks: Mapping[int, Ranks] | None) -> dict[str, object]:
+    def _roll(
+        self, lines: Sequence[MemberFigures], ranks: Mapping[int, Ranks] | None
+    ) -> dict[str, object]:
         keys = self._frame.report.method.keys
         order = "h" if "h" in keys else next(iter(keys), "")
         ranking = in_rank_order(lines, ranks, order) if ranks and order else []

@@ -10,8 +10,8 @@ from byline.indices.catalogue import Index, describe
 from byline.indices.compute import Standing
 from byline.indices.selection import admits
 from byline.indices.values import Paper, Range
-from byline.results.assessment import Flag, Item
-from byline.results.claims import AS_LISTED, DECIDED, Claim
+from byline.results.assessment import CountedPaper, Flag
+from byline.results.author_counts import AS_LISTED, DECIDED, Claim
 from byline.results.explanation import Gap, explain, open_ranges, verdict_gaps
 from byline.results.report import PersonResult
 from byline.sources.identifiers import doi_url, web_url
@@ -42,7 +42,7 @@ class Basis(StrEnum):
     OPEN = "Still open"
 
 
-def basis_of(paper: Paper, item: Item) -> Basis:
+def basis_of(paper: Paper, item: CountedPaper) -> Basis:
     claims, method = item.work.claims, wording.deciding_claim(item.work).method
     if not paper.authors.exact:
         return Basis.OPEN
@@ -72,7 +72,7 @@ class FlagView:
 class PaperView:
     number: int
     paper: Paper
-    item: Item
+    item: CountedPaper
     link: str | None
     names: str
     origin: str
@@ -160,7 +160,7 @@ def person_view(place: int, person: PersonResult) -> PersonView:
 
 
 def _paper_view(
-    number: int, paper: Paper, item: Item, in_core: bool, counted: bool | None
+    number: int, paper: Paper, item: CountedPaper, in_core: bool, counted: bool | None
 ) -> PaperView:
     work = item.work
     plain = work.complete and all(c.method == AS_LISTED and c.complete for c in work.claims)

@@ -12,7 +12,7 @@ from byline.identity.candidates import RankedCandidate
 from byline.indices.catalogue import describe
 from byline.indices.ranges import decimals_needed
 from byline.results.comparison.moves import moved_indicators
-from byline.results.questions import Question, Topic
+from byline.results.questions import Question, QuestionKind
 from byline.sources.rosters.duplicates import email_of
 from interfaces.reports.as_csv import as_text
 from interfaces.reports.figures import figure
@@ -26,13 +26,13 @@ from workers.rescoring import Change
 from workers.same_person import described
 
 _COMMANDS = {
-    Topic.IDENTITY: "choose {person} ID",
-    Topic.CHANGE: "accept {person}",
-    Topic.PAPER: "confirm|reject {person} {key}",
-    Topic.DUPLICATE: "merge|split {person} {key}",
-    Topic.AUTHORS: "authors {person} {key} COUNT",
-    Topic.YEAR: "year {person} {key} YEAR",
-    Topic.TYPE: "type {person} {key} TYPE",
+    QuestionKind.IDENTITY: "choose {person} ID",
+    QuestionKind.CHANGE: "accept {person}",
+    QuestionKind.PAPER: "confirm|reject {person} {key}",
+    QuestionKind.DUPLICATE: "merge|split {person} {key}",
+    QuestionKind.AUTHORS: "authors {person} {key} COUNT",
+    QuestionKind.YEAR: "year {person} {key} YEAR",
+    QuestionKind.TYPE: "type {person} {key} TYPE",
 }
 
 
@@ -44,7 +44,7 @@ def queue_lines(
     for who, question in queue:
         yield f"{question.person}:" + (f" “{question.title}”" if question.work_key else "")
         yield f"    {question.text}"
-        for option in profiles.get(who, ()) if question.topic is Topic.IDENTITY else ():
+        for option in profiles.get(who, ()) if question.topic is QuestionKind.IDENTITY else ():
             found = option.candidate
             yield f"    {found.source}:{found.id}  {found.name}: {'; '.join(option.evidence)}"
         named = {"person": shlex.quote(question.person), "key": question.work_key}

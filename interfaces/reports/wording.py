@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from byline.results.assessment import Assessment
-from byline.results.claims import AS_LISTED, DECIDED, UNREAD, Claim
+from byline.results.author_counts import AS_LISTED, DECIDED, UNREAD, Claim
 from byline.results.report import Report
 from byline.results.work import Work
 from byline.sources.identifiers import web_url
@@ -16,7 +16,7 @@ from interfaces.reports.plain import counted
 
 if TYPE_CHECKING:
     from byline.indices.exercises import Verdict
-    from byline.results.units import Unit
+    from byline.results.units import UnitTotals
 
 NO_FIELD = "No field given"
 SIMULATED = "All people, papers and citations in this result are simulated."
@@ -108,7 +108,7 @@ def caveats(report: Report, sources: Collection[str]) -> list[str]:
     return [*[SIMULATED] * report.simulated, *[MIXED] * (len(sources) > 1), *report.notices]
 
 
-def unit_name(unit: "Unit") -> str:
+def unit_name(unit: "UnitTotals") -> str:
     return unit.name or ("Whole roster" if unit.level == "roster" else f"No {unit.level} given")
 
 

@@ -7,7 +7,7 @@ from byline.indices.ranges import decimals_needed
 from byline.indices.values import Range
 from byline.records import Count
 from byline.results.report import Report
-from byline.results.units import Field, Line, Summary, Unit, sources_of
+from byline.results.units import FieldFigures, MemberFigures, RosterSummary, UnitTotals, sources_of
 from interfaces.reports import wording
 from interfaces.reports.figures import figure, quartiles, rank_figure, unit_figures
 from interfaces.reports.overview import frame_of
@@ -44,7 +44,7 @@ class ReportBook:
     def add_paper(self, row: Row) -> None:
         self._papers.add(_cells(PAPERS, row))
 
-    def add_summary(self, summary: Summary) -> None:
+    def add_summary(self, summary: RosterSummary) -> None:
         lines, ranks = summary.lines, summary.ranks
         self._write_about(lines)
         if self._report.method.exercise:
@@ -61,7 +61,7 @@ class ReportBook:
                     [*_who(line), line.member.field, line.source or "none", *cells, *_dating(line)]
                 )
 
-    def _write_about(self, lines: Sequence[Line]) -> None:
+    def _write_about(self, lines: Sequence[MemberFigures]) -> None:
         report, rules, sources = self._report, self._report.method.rules, sources_of(lines)
         rows: list[tuple[str, str]] = [("Title", report.title)]
         rows += [("Caveat", caveat) for caveat in wording.caveats(report, sources)]
@@ -77,7 +77,7 @@ class ReportBook:
         for item, text in rows:
             self._about.add([item, wrapped(text)])
 
-    def _write_verdicts(self, lines: Sequence[Line]) -> None:
+    def _write_verdicts(self, lines: Sequence[MemberFigures]) -> None:
         indicator = ("indicator", "first_year", "last_year", "figure", "threshold", "outcome")
         sheet = self._sheet("Verdicts", (*WHO, "source", "verdict", "rank", *indicator, *_DATING))
         for line in lines:
@@ -96,7 +96,7 @@ class ReportBook:
                     [*who, each.label, *years, reached, bar, each.outcome.value, *_dating(line)]
                 )
 
-    def _write_units(self, units: Sequence[Unit]) -> None:
+    def _write_units(self, units: Sequence[UnitTotals]) -> None:
         headings = ("level", "unit", "institution", "people", *_TOTALS, "source", "caveats")
         sheet = self._sheet("Units", (*headings, "people_stale"))
         for unit in units:
@@ -104,7 +104,7 @@ class ReportBook:
             about = [unit.level.value, wording.unit_name(unit), unit.institution, unit.people]
             sheet.add([*about, *cells, *_origin(unit.sources), unit.stale])
 
-    def _write_fields(self, fields: Sequence[Field]) -> None:
+    def _write_fields(self, fields: Sequence[FieldFigures]) -> None:
         sheet = self._sheet("Fields", ("field", "people", "index", *_SPREAD, "source", "caveats"))
         for field in fields:
             for key, found in field.spreads.items():
@@ -126,11 +126,11 @@ def _figure(value: Range | Count | None, decimals: int) -> Cell:
     )
 
 
-def _who(line: Line) -> list[Cell]:
+def _who(line: MemberFigures) -> list[Cell]:
     return [line.place, line.member.name, line.member.staff_id]
 
 
-def _dating(line: Line) -> list[Cell]:
+def _dating(line: MemberFigures) -> list[Cell]:
     return [line.status.value, line.as_of.date().isoformat() if line.as_of else None]
 
 

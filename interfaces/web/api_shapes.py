@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from byline.indices.exercises.verdict import Outcome
 from byline.results.assessment import Status
-from byline.results.questions import Topic
+from byline.results.questions import QuestionKind
 from models.progress import Tally, Trouble
 from models.runs import Phase, RunState
 
@@ -111,7 +111,7 @@ class Work(BaseModel):
 class Question(BaseModel):
     researcher: int
     person: str
-    topic: Topic
+    topic: QuestionKind
     effect: float
     text: str
     work_key: str | None

@@ -7,7 +7,7 @@ from fastapi import Depends, HTTPException
 
 from byline.indices.values import Paper
 from byline.records import AuthorList
-from byline.results.assessment import Item
+from byline.results.assessment import CountedPaper
 from byline.results.privacy import for_the_researcher
 from byline.results.report import PersonResult, Report
 from interfaces.web.given import Number, TheContext, TheRun
@@ -38,7 +38,7 @@ class Dossier:
         """Whether a decision would change this result. Earlier ones stay as they were."""
         return bool(self.scored_in) and self.scored_in[0].id == self.run.id
 
-    def paper(self, key: str) -> tuple[Paper, Item, AuthorList]:
+    def paper(self, key: str) -> tuple[Paper, CountedPaper, AuthorList]:
         """By its own key or its work's, with its whole byline."""
         found = [pair for pair in self.person.papers if pair[1].key == key]
         found += [pair for pair in self.person.papers if pair[1].work_key == key]

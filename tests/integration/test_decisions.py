@@ -8,7 +8,7 @@ from byline.results.assessment import Flag
 from byline.results.comparison.edits import Cause
 from byline.results.comparison.moves import compare_person
 from byline.results.keys import key_of
-from byline.results.questions import Topic
+from byline.results.questions import QuestionKind
 from models import review
 from models.decisions import Signature
 from tests.inprocess import SIGNED, listing, member
@@ -59,7 +59,7 @@ def test_the_later_of_reject_and_confirm_stands(office):
 
 def test_an_author_count_closes_the_range_for_everyone_who_has_the_paper(office):
     assert office.figure("Carlo Dalla", "hm") != pytest.approx(0.75)
-    assert [question.topic for question in queue(office)] == [Topic.AUTHORS] * 2
+    assert [question.topic for question in queue(office)] == [QuestionKind.AUTHORS] * 2
     effect = office.hearing("Bruni").set_authors("glacier surges", 4)
     assert len(effect.changes) == 2 and office.figure("Carlo Dalla", "hm") == 0.75
     assert not queue(office)
@@ -113,7 +113,7 @@ def test_one_sources_duplicates_count_as_it_counts_them_until_merged(bench):
     people = bench.evaluate(ADA)
     assert (bench.figure("Ada Bruni", "papers"), bench.figure("Ada Bruni", "citations")) == (2, 23)
     assert [item.marks[0].flag for item in people["Ada Bruni"].items] == [Flag.DUPLICATE] * 2
-    assert [question.topic for question in queue(bench)] == [Topic.DUPLICATE]
+    assert [question.topic for question in queue(bench)] == [QuestionKind.DUPLICATE]
     bench.hearing("Bruni").merge(["coral"])
     assert (bench.figure("Ada Bruni", "papers"), bench.figure("Ada Bruni", "citations")) == (
         1,
@@ -143,12 +143,17 @@ def test_a_sudden_drop_is_held_and_confirmed_papers_stay_when_it_is_accepted(off
     office.answers["openalex", "A1"] = [TIDES]
     (note,) = office.evaluate(ADA, CARLO, refresh=True)["Ada Bruni"].assessment.held
     assert "papers went from 5 to 1" in note and ICE.title in note
-    assert office.figure("Ada Bruni", "papers") == 5 and queue(office)[0].topic is Topic.CHANGE
+    assert (
+        office.figure("Ada Bruni", "papers") == 5 and queue(office)[0].topic is QuestionKind.CHANGE
+    )
     effect = office.hearing("Bruni").accept()
     assert office.figure("Ada Bruni", "citations") == 60
     assert office.figure("Ada Bruni", "citations", first) == 80
     undo(office.context, effect.decision.id, SIGNED)
-    assert office.figure("Ada Bruni", "citations") == 80 and queue(office)[0].topic is Topic.CHANGE
+    assert (
+        office.figure("Ada Bruni", "citations") == 80
+        and queue(office)[0].topic is QuestionKind.CHANGE
+    )
 
 
 def test_a_chosen_profile_is_gathered_in_place_of_a_search_by_name(bench):

@@ -5,7 +5,7 @@ from sqlalchemy import delete, func, select
 
 from byline.errors import BylineError
 from byline.records import Member
-from byline.results.lists import Failure
+from byline.results.lists import ListFailure
 from models import runs, schema, uploads
 from models.appeals import Correction
 from models.decisions import Ruling
@@ -77,7 +77,7 @@ def test_retrying_a_finished_run_makes_a_new_one(bench):
 
 
 def test_a_retry_asks_only_for_what_failed(bench):
-    bench.answers["openalex", "A2"] = Failure("overloaded")
+    bench.answers["openalex", "A2"] = ListFailure("overloaded")
     bench.evaluate(ADA, CARLO)
     first, bench.asked = bench.run, []
     cite(bench, 30, 9)

@@ -8,7 +8,7 @@ from sqlalchemy import func, select, update
 
 from byline.records import Count, Member
 from byline.results.assessment import Flag, Status
-from byline.results.lists import Failure
+from byline.results.lists import ListFailure
 from models import tables
 from tests.inprocess import Bench, listing, member, page
 from workers import running
@@ -114,7 +114,10 @@ def test_settle_fetches_only_what_can_move_an_index(bench):
 
 
 def test_a_failure_is_unknown_and_only_it_is_asked_again(bench):
-    bench.answers = {("openalex", "A1"): [listing(TITLE, 5)], ("openalex", "A2"): Failure("Down.")}
+    bench.answers = {
+        ("openalex", "A1"): [listing(TITLE, 5)],
+        ("openalex", "A2"): ListFailure("Down."),
+    }
     carlo = bench.evaluate(ADA, CARLO)["Carlo Dalla"]
     assert (carlo.assessment.status, set(carlo.indices.values())) == (Status.FAILED, {None})
     bench.asked.clear()
@@ -125,14 +128,17 @@ def test_a_failure_is_unknown_and_only_it_is_asked_again(bench):
 
 def test_a_failed_refresh_keeps_the_earlier_list_and_its_date(shared_paper):
     before = shared_paper.people()["Ada Bruni"]
-    shared_paper.answers["openalex", "A1"] = Failure("Down.")
+    shared_paper.answers["openalex", "A1"] = ListFailure("Down.")
     after = shared_paper.evaluate(ADA, CARLO, refresh=True)["Ada Bruni"]
     assert (after.indices, after.as_of) == (before.indices, before.as_of)
     assert after.assessment.notes == ("Down. The earlier list is used.",)
 
 
 def test_one_failed_source_of_two_leaves_only_lower_bounds(bench):
-    bench.answers = {("openalex", "A1"): [listing(TITLE, 5)], ("scholar", "s"): Failure("Down.")}
+    bench.answers = {
+        ("openalex", "A1"): [listing(TITLE, 5)],
+        ("scholar", "s"): ListFailure("Down."),
+    }
     person = bench.evaluate(member("Ada Bruni", openalex="A1", scholar="s"))["Ada Bruni"]
     assert person.assessment.status is Status.PARTIAL
     assert bench.figure("Ada Bruni", "citations") == (5, None)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from byline.results.lists import Failure
+from byline.results.lists import ListFailure
 from crawler.botchecks import block_for_a_day
 from crawler.failures import Blocked
 from crawler.gate import Gate
@@ -34,7 +34,7 @@ class BlockedBench(Bench):
 
     def _answer(self, task):
         if block := self.blocks().get(task.host):
-            unanswered = Unanswered(task.read(Query), Failure(block.cause))
+            unanswered = Unanswered(task.read(Query), ListFailure(block.cause))
             return Finished(task, unanswered, ending_of(Blocked(block)))
         return super()._answer(task)
 

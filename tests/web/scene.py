@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from byline.identity.candidates import RankedCandidate
 from byline.records import Candidate, Member
-from byline.results.lists import Failure
+from byline.results.lists import ListFailure
 from models import runs
 from models.web_tables import lines
 from tests.inprocess import listing, member
@@ -45,7 +45,7 @@ class Scene:
             ("openalex", "A1"): [TIDES, REEFS, REEFS_AGAIN, STRAY, CUT],
             ("openalex", "A2"): [TIDES, CUT, PRIVATE],
             ("openalex", "A3"): [MARKED],
-            ("openalex", "gus holm | biology"): Failure("Two profiles fit.", options=PROFILES),
+            ("openalex", "gus holm | biology"): ListFailure("Two profiles fit.", options=PROFILES),
             ("openalex", "A5000000001"): [listing("Moss on basalt", 9, "Gus Holm")],
         }
         with bench.database.reading() as connection:

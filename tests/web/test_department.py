@@ -2,8 +2,8 @@ import csv
 import io
 import zipfile
 
-from byline.results.spool import Spool
-from byline.results.units import Roll
+from byline.results.report import Spool
+from byline.results.units import SummaryBuilder
 from interfaces.choices import exercise_from
 from interfaces.reports.figures import figure, quartiles
 from interfaces.web.app import create_app
@@ -79,7 +79,7 @@ def test_a_change_has_a_direction_only_where_the_ranges_prove_it(scene):
 def test_distributions_are_those_of_the_report(scene):
     run = scene.bench.run
     with Spool() as spool, scene.bench.database.reading() as connection:
-        roll = Roll(run.method, spool)
+        roll = SummaryBuilder(run.method, spool)
         for person in scene.bench.people().values():
             roll.add(person)
         fields = listing_results.fields(connection, run)

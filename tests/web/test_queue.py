@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from byline.errors import BylineError
-from byline.results.lists import Failure
+from byline.results.lists import ListFailure
 from interfaces.choices import Choices, method_from
 from interfaces.web.uploaded import Uploaded
 from tests.web.browsing import Client, parsed, text, texts
@@ -146,7 +146,7 @@ def test_an_exercise_is_added_to_a_stored_roster_and_the_rest_of_its_method_stay
 
 def test_a_failure_shows_its_cause_and_is_retried(scene):
     bench, answers = scene.bench, scene.bench.answers["openalex", "A1"]
-    bench.answers["openalex", "A1"] = Failure("the server is overloaded")
+    bench.answers["openalex", "A1"] = ListFailure("the server is overloaded")
     bench.evaluate(*STAFF, refresh=True)
     assert "the server is overloaded" in text(scene.staff.page(f"{scene.run}/progress"))
     bench.answers["openalex", "A1"] = answers

@@ -1,6 +1,6 @@
 import pytest
 
-from byline.results.lists import Failure
+from byline.results.lists import ListFailure
 from interfaces.choices import exercise_from
 from tests.inprocess import listing, member
 from tests.web.browsing import parsed, text
@@ -57,7 +57,7 @@ def test_choosing_a_profile_gathers_it_and_asks_nothing_for_others(scene, steps)
     bench.answers["openalex", "A5000000001"] = [cut]
     whole = listing(cut.title, 9, "Gus Holm; Kim Lund", "crossref", doi=cut.doi)
     bench.answers["crossref", cut.doi] = [whole]
-    bench.answers["openalex", "A3"] = Failure("the server is overloaded")
+    bench.answers["openalex", "A3"] = ListFailure("the server is overloaded")
     if steps is None:
         bench.evaluate(*STAFF, refresh=True)
     else:

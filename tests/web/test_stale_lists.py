@@ -10,7 +10,7 @@ from openpyxl import load_workbook
 from parsel import Selector
 from sqlalchemy import update
 
-from byline.results.lists import Failure
+from byline.results.lists import ListFailure
 from crawler.items import Finished
 from models import tables
 from models.tasks import SET_ASIDE
@@ -31,7 +31,7 @@ def aged(scene):
 @pytest.fixture
 def recrawled(aged):
     """Run 3 refreshed Carlo's list, and failed on Ada's."""
-    aged.bench.answers["openalex", "A1"] = Failure("Down.")
+    aged.bench.answers["openalex", "A1"] = ListFailure("Down.")
     aged.bench.evaluate(ADA, CARLO, roster="two", refresh=True)
     return aged
 
@@ -98,7 +98,7 @@ def test_a_request_that_ends_with_no_reply_at_all_leaves_the_list_stale(aged, mo
 
 def test_the_mark_goes_once_the_list_is_refreshed(aged):
     papers = aged.bench.answers["openalex", "A1"]
-    for answer, status in ((Failure("Down."), "stale"), (papers, "ok")):
+    for answer, status in ((ListFailure("Down."), "stale"), (papers, "ok")):
         aged.bench.answers["openalex", "A1"] = answer
         people = aged.bench.evaluate(ADA, CARLO, roster="two", refresh=True)
         assert people[ADA.name].assessment.status == status

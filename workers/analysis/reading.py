@@ -10,8 +10,8 @@ from sqlalchemy import Connection
 from byline.errors import BylineError
 from byline.extras import Extra
 from byline.names.folding import fold
+from byline.results.find import find_member_row
 from byline.results.keys import is_key, number_of
-from byline.results.pick import pick_member
 from byline.sources.identifiers import doi
 from models import runs
 from models.analysis import analyses, papers, people, searching
@@ -68,8 +68,8 @@ class Analysis:
             likely = searching.find(connection, roster_id, Kind.PERSON, text, _MOST_CANDIDATES)
             if len(likely) < _MOST_CANDIDATES:
                 with suppress(BylineError):
-                    return pick_member(people.members_of(connection, roster_id, likely), text)
-            return pick_member(people.members_of(connection, roster_id), text)
+                    return find_member_row(people.members_of(connection, roster_id, likely), text)
+            return find_member_row(people.members_of(connection, roster_id), text)
 
     def paper(self, text: str) -> int:
         """By key, DOI, or words of the title."""

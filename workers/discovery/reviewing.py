@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from byline.errors import BylineError
 from byline.records import Member
-from byline.results.pick import pick_member
+from byline.results.find import find_member_row
 from models import runs
 from models.discovery import briefs, citations, leads, proposals
 from models.discovery.briefs import Brief
@@ -104,7 +104,7 @@ def pick(people: Sequence[Reviewed], text: str) -> Reviewed:
         at: Member(each.proposal.name, each.proposal.key, row=at + 1)
         for at, each in enumerate(people)
     }
-    return people[pick_member(members, text)]
+    return people[find_member_row(members, text)]
 
 
 def rule(context: Context, run: Run, people: Sequence[Reviewed], review: Review, who: str) -> None:

@@ -3,8 +3,8 @@
 from byline.authors import extract_authors
 from byline.authors.extraction import VERSION, Evidence, Extraction
 from byline.records import AuthorList, Listing
-from byline.results.claims import UNREAD, Claim
-from byline.results.work import Reading
+from byline.results.author_counts import UNREAD, Claim
+from byline.results.work import PageClaim
 from models import extractions, pages, works
 from models.extractions import Stored
 from models.pages import Page
@@ -43,11 +43,11 @@ def extract(batch: Batch) -> None:
         works.store(connection, seek(connection, batch, quests))
 
 
-def _read(page: Page, listing: Listing) -> tuple[Reading, bool]:
+def _read(page: Page, listing: Listing) -> tuple[PageClaim, bool]:
     """What the page gives, and whether it broke off."""
     if (body := page.body) is None:
         evidence = Evidence(note=f"The page was not read: {page.failure}.")
-        return Reading(Claim.of(AuthorList(), page.url, UNREAD, evidence)), False
+        return PageClaim(Claim.of(AuthorList(), page.url, UNREAD, evidence)), False
     if body.lstrip().startswith(b"%PDF"):
         found = _read_pdf(body, listing)
     else:
@@ -56,7 +56,7 @@ def _read(page: Page, listing: Listing) -> tuple[Reading, bool]:
                 body, seeds_and_cut(listing), title=listing.title, charset=page.charset
             )
     byline = found.as_author_list()
-    return Reading(
+    return PageClaim(
         Claim.of(byline, page.url, found.method.value, found.evidence), byline
     ), found.broke_off
 

@@ -11,7 +11,7 @@ from byline.indices.values import Record
 from byline.results import counting
 from byline.results.counting import Counted
 from byline.results.keys import key_of, number_of
-from byline.results.lists import Gathered
+from byline.results.lists import GatheredList
 from byline.results.method import Method
 from byline.results.work import Work
 from models import extractions, lists, tasks, works
@@ -94,7 +94,7 @@ def _gather_first(connection: Connection, batch: Batch, case: Case, query: Query
 
 
 def _record(
-    counted: Sequence[Counted], chosen: Sequence[Gathered], described: Mapping[int, Work]
+    counted: Sequence[Counted], chosen: Sequence[GatheredList], described: Mapping[int, Work]
 ) -> Record:
     papers = (
         counting.paper(key, each, described[work_id])

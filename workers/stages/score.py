@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from byline import __version__
 from byline.results.assess import assess
 from byline.results.counting import EDITION
-from byline.results.lists import Failure, counted_at
+from byline.results.lists import ListFailure, counted_at
 from byline.results.report import PersonResult
 from byline.results.review import questions
 from models import lines, lists, results, review, snapshots, works
@@ -91,7 +91,7 @@ def _with_missed_refreshes(case: Case, run: Run) -> Case:
     for number, copy in case.copies.items():
         each, is_old = copy.gathered, (copy.fetched_at or run.fresh_since) < run.fresh_since
         if is_old and number not in files and not (each.failure or each.held):
-            failure = Failure(f"The list from {each.source} could not be refreshed.")
+            failure = ListFailure(f"The list from {each.source} could not be refreshed.")
             each = replace(each, failure=failure)
         marked.append(each)
     return replace(case, lists=marked) if marked else case

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from byline.indices.values import Paper
-from byline.results.assessment import Flag, Item
+from byline.results.assessment import CountedPaper, Flag
 from byline.results.comparison.pairing import pair_papers
 from byline.results.report import PersonResult
 
@@ -100,13 +100,13 @@ class _Blame:
         self._old_sources = {item.source for item in old.items}
         self._new_sources = {item.source for item in new.items}
 
-    def for_removal(self, item: Item) -> Cause:
+    def for_removal(self, item: CountedPaper) -> Cause:
         return self._cause(item, self._new_sources, self._gone)
 
-    def for_addition(self, item: Item) -> Cause:
+    def for_addition(self, item: CountedPaper) -> Cause:
         return self._cause(item, self._old_sources, self._come)
 
-    def _cause(self, item: Item, sources_opposite: set[str], otherwise: Cause) -> Cause:
+    def _cause(self, item: CountedPaper, sources_opposite: set[str], otherwise: Cause) -> Cause:
         by_hand = any(mark.flag is Flag.ADDED for mark in item.marks)
         rejected = not self._rejected.isdisjoint((item.work_key, *item.listings))
         if self._decided and (by_hand or rejected):
@@ -117,7 +117,10 @@ class _Blame:
 
 
 def _changes(
-    before: tuple[Paper, Item], after: tuple[Paper, Item], blame: _Blame, regrouped: Cause | None
+    before: tuple[Paper, CountedPaper],
+    after: tuple[Paper, CountedPaper],
+    blame: _Blame,
+    regrouped: Cause | None,
 ) -> Iterator[Edit]:
     (old, was), (new, now) = before, after
     moved = Cause.SOURCE if blame.other_source and was.source != now.source else None

@@ -16,18 +16,17 @@ from byline.indices.catalogue import CATALOGUE
 from byline.indices.compute import compute
 from byline.indices.values import Number, Range, Record
 from byline.records import Member
-from byline.results.assessment import Assessment, Item, Status
+from byline.results.assessment import Assessment, CountedPaper, Status
 from byline.results.comparison.edits import Cause, Edit, edits_between
 from byline.results.comparison.pairing import pair_people
 from byline.results.method import ExerciseChoice, Method
 from byline.results.privacy import without_reason
-from byline.results.report import PersonResult, Report
-from byline.results.spool import Spool
+from byline.results.report import PersonResult, Report, Spool
 
 if TYPE_CHECKING:
     from byline.indices.exercises import IndicatorResult, Verdict
 
-_Packed = tuple[int, Assessment, tuple[Item, ...], datetime | None]
+_Packed = tuple[int, Assessment, tuple[CountedPaper, ...], datetime | None]
 _Figures = Mapping[str, Range | None]
 
 

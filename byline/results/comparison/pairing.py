@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from byline.names.folding import fold, words
 from byline.records import Member
-from byline.results.assessment import Item
+from byline.results.assessment import CountedPaper
 
 T = TypeVar("T")
 
@@ -42,7 +42,7 @@ def _not_told_apart(a: Someone, b: Someone) -> bool:
     return not (first and second and first != second)
 
 
-def pair_papers(old: Sequence[Item], new: Sequence[Item]) -> dict[int, int]:
+def pair_papers(old: Sequence[CountedPaper], new: Sequence[CountedPaper]) -> dict[int, int]:
     """Places in `old`, by places in `new`. Another source has other keys for the same papers."""
     pairs: dict[int, int] = {}
     _pair(old, new, pairs, lambda item: [item.key])
@@ -53,11 +53,11 @@ def pair_papers(old: Sequence[Item], new: Sequence[Item]) -> dict[int, int]:
     return pairs
 
 
-def _one_doi(a: Item, b: Item) -> bool:
+def _one_doi(a: CountedPaper, b: CountedPaper) -> bool:
     return not (a.work.doi and b.work.doi) or a.work.doi == b.work.doi
 
 
-def _one_paper(a: Item, b: Item) -> bool:
+def _one_paper(a: CountedPaper, b: CountedPaper) -> bool:
     """Sources date a paper a year apart; "Editorial" recurs over many years."""
     first, second = a.work.year, b.work.year
     return _one_doi(a, b) and not (first and second and abs(first - second) > 1)

@@ -1,7 +1,7 @@
 """A result as one portable file, from which the same figures can be computed with nothing else."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -14,16 +14,44 @@ import msgspec
 from byline import __version__
 from byline.errors import BylineError
 from byline.indices.catalogue import describe
-from byline.indices.exercises import Verdict
+from byline.indices.exercises import Verdict, load_exercise, shipped_exercises
 from byline.indices.formulas import check_formulas
+from byline.names.folding import fold
 from byline.records import AuthorList, Member
-from byline.results.assessment import Assessment, Item
-from byline.results.exact import End, Ends, ends_of
-from byline.results.frozen.columns import private_columns, without
-from byline.results.frozen.sealing import GZIP, Sealed, write_sealed
-from byline.results.method import Method
-from byline.results.report import PersonResult, Report
-from byline.results.spool import Spool
+from byline.results.assessment import Assessment, CountedPaper
+from byline.results.frozen.container import GZIP, Sealed, write_sealed
+from byline.results.method import LEFT_OUT, Method, prepared
+from byline.results.report import PersonResult, Report, Spool
+from byline.results.stored_figures import End, Ends, ends_of
+
+# A staff list can hold birth dates, tax codes or leave, so the file keeps only what verdicts need.
+
+
+def private_columns(report: Report) -> list[str]:
+    """Those that no exercise reads."""
+    present = {heading for each in report.people() for heading, _ in each.assessment.member.extra}
+    read = _columns_read(report.method) if present else set()
+    return sorted(heading for heading in present if fold(heading) not in read)
+
+
+def _columns_read(method: Method) -> set[str]:
+    """Those of the method's exercise; and but for leave, those of the ones that ship."""
+    schemes = [load_exercise(name).scheme() for name in shipped_exercises()]
+    headings: list[str | None] = []
+    if choice := method.exercise:
+        schemes.append(prepared(choice)[0].scheme(choice.settings))
+        headings += schemes[-1].leave_columns
+    for scheme in schemes:
+        headings += (*scheme.age_columns, *scheme.rank_columns)
+        headings += (indicator.column for indicator in scheme.indicators)
+    return {fold(heading) for heading in headings if heading}
+
+
+def without(member: Member, headings: Sequence[str]) -> Member:
+    """Everyone gets the same cells, since it can be telling who had one filled."""
+    kept = (cell for cell in member.extra if cell[0] not in headings)
+    return replace(member, extra=(*kept, *((heading, LEFT_OUT) for heading in headings)))
+
 
 T = TypeVar("T")
 
@@ -60,7 +88,7 @@ class _Person:
     figures: Mapping[str, Ends]
     verdict: Verdict | None
     assessment: Assessment
-    items: tuple[Item, ...]
+    items: tuple[CountedPaper, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from byline.results.questions import Topic
+from byline.results.questions import QuestionKind
 from interfaces.reports import as_json
 from interfaces.web.api_shapes import Json, Lines, Page, Question, Researcher, Work
 from interfaces.web.dossier import TheDossier
@@ -66,7 +66,7 @@ def read_work(dossier: TheDossier, key: str) -> Json:
 def list_questions(
     context: TheContext,
     run: TheRun,
-    topic: Topic | None = None,
+    topic: QuestionKind | None = None,
     limit: Limit = 100,
     offset: Offset = 0,
 ) -> Json:

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from byline.results.keys import key_of, number_of
-from byline.results.questions import Topic
+from byline.results.questions import QuestionKind
 from byline.sources.identifiers import doi_url
 from interfaces.web.given import PageNumber, TheContext, TheRun
 from interfaces.web.paging import Paging
@@ -22,7 +22,7 @@ def queue(
     request: Request,
     context: TheContext,
     run: TheRun,
-    topic: Topic | None = None,
+    topic: QuestionKind | None = None,
     at: Annotated[int, Query(ge=0, le=_QUESTIONS_A_PAGE)] = 0,
     number: PageNumber = 1,
 ) -> Response:

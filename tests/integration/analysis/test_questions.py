@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import select
 
 from byline.errors import BylineError
-from byline.results.lists import Failure
+from byline.results.lists import ListFailure
 from interfaces.reports.topic_trends import trend
 from interfaces.web.app import create_app
 from models import schema
@@ -119,7 +119,7 @@ def test_a_source_that_fails_later_hides_no_conflict(embedded):
     people = [replace(one, staff_id=one.name) for one in faculty.members()]
     embedded.evaluate(*people, roster="by id", refresh=True)
     analysis = analyse(embedded)
-    embedded.answers["openalex", "A99"] = Failure("The service is down.")
+    embedded.answers["openalex", "A99"] = ListFailure("The service is down.")
     embedded.evaluate(*people[:-1], replace(people[-1], ids=("openalex:A99",)), roster="by id")
     moons, _ = suggest(analysis, SUBMISSIONS, "s.csv", 1).submissions
     assert ("Mara Neri", "coauthor") in {(one.person.name, one.kind) for one in moons.conflicts}

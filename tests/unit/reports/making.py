@@ -10,7 +10,7 @@ from byline.records import Author, AuthorList, Kind, Listing, Member, Publicatio
 from byline.results.assess import assess
 from byline.results.assessment import Assessment, Status
 from byline.results.from_files import inputs_of
-from byline.results.lists import Rulings
+from byline.results.lists import MemberDecisions
 from byline.results.method import ExerciseChoice, Method
 from byline.results.report import PersonResult, Report
 
@@ -66,7 +66,7 @@ def someone(*listings, name="Ada Bruni", rulings=None, about=None, **member):
     source = listings[0].source if listings else "openalex"
     inputs = inputs_of(Member(name, **member), [PublicationList(source, listings, **about or {})])
     keys = {work.title: key for key, work in inputs.works.items()}
-    inputs = replace(inputs, rulings=rulings(keys) if rulings else Rulings())
+    inputs = replace(inputs, rulings=rulings(keys) if rulings else MemberDecisions())
     return *assess(inputs), inputs.byline
 
 

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from byline.indices.rules import Rules
 from byline.records import Count, Totals
-from byline.results.claims import DECIDED, Claim
+from byline.results.author_counts import DECIDED, Claim
 from byline.results.comparison.moves import Comparison
-from byline.results.lists import Rulings
+from byline.results.lists import MemberDecisions
 from byline.results.method import Method
 from interfaces.reports import compared
 from tests.unit.reports.making import METHOD, ada, failed, judged, listing, report, someone, title
@@ -74,14 +74,16 @@ def test_another_source_is_not_taken_for_papers_coming_and_going():
 def test_a_rejection_and_its_undoing_are_decisions():
     papers = listing(1, 5), listing(2, 3)
     log = ("Decision 1: “Its title at the time” is not this person's.",)
-    rejecting = someone(*papers, rulings=lambda keys: Rulings(frozenset([keys[title(2)]]), log=log))
+    rejecting = someone(
+        *papers, rulings=lambda keys: MemberDecisions(frozenset([keys[title(2)]]), log=log)
+    )
     assert moves(someone(*papers), rejecting, "citations") == {"decisions": (-3, -3)}
     assert moves(rejecting, someone(*papers), "citations") == {"decisions": (3, 3)}
 
 
 def test_a_dropped_paper_is_not_put_down_to_a_decision_that_quotes_its_title():
     log = (f"Decision 1: “{title(2)}” has 4 authors.",)
-    dropped = someone(listing(1, 5), rulings=lambda _: Rulings(log=log))
+    dropped = someone(listing(1, 5), rulings=lambda _: MemberDecisions(log=log))
     assert list(moves(someone(listing(1, 5), listing(2, 3)), dropped, "citations")) == ["removed"]
 
 
@@ -94,7 +96,7 @@ def test_an_author_count_set_by_hand_is_a_decision():
 
 def test_a_merge_takes_in_what_it_does_to_the_paper_that_stays():
     twice = listing(1, 10), replace(listing(1, 4), native_id="again")
-    merged = someone(*twice, rulings=lambda keys: Rulings(merged=frozenset(keys.values())))
+    merged = someone(*twice, rulings=lambda keys: MemberDecisions(merged=frozenset(keys.values())))
     assert moves(someone(*twice), merged, "citations") == {"merged": (-4, 0)}
     assert moves(merged, someone(*twice), "papers") == {"split": (1, 1)}
 

@@ -9,7 +9,7 @@ from byline.indices.catalogue import ALL_KEYS
 from byline.indices.rules import Rules
 from byline.records import Candidate, Count
 from byline.results.assessment import Status
-from byline.results.claims import Claim
+from byline.results.author_counts import Claim
 from byline.results.method import Method
 from interfaces.reports import pages
 from interfaces.reports.folder import write_folder

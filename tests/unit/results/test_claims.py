@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from byline.records import Count, Kind, Listing
-from byline.results.claims import worth_seeking
+from byline.results.author_counts import worth_seeking
 from byline.results.work import describe
 from byline.sources.author_lists import author_list
 

@@ -16,9 +16,8 @@ from byline.results.assessment import Flag, Status
 from byline.results.authorship import self_citations
 from byline.results.from_files import inputs_of, report_on_files
 from byline.results.keys import is_key, key_of, listing_id, number_of
-from byline.results.lists import Failure, Gathered
+from byline.results.lists import GatheredList, ListFailure, sudden_change
 from byline.results.method import Method
-from byline.results.sudden_changes import sudden_change
 from byline.sources.author_lists import author_list
 from tests.inprocess import listing
 
@@ -72,7 +71,7 @@ def ends(assessment, *keys):
 
 def beside_a_failure(found, source):
     inputs = inputs_of(Member("Ada Bruni"), [found])
-    failed = Gathered(source, failure=Failure("It refused."))
+    failed = GatheredList(source, failure=ListFailure("It refused."))
     return assess(replace(inputs, lists=[*inputs.lists, failed]))[0]
 
 

@@ -8,8 +8,8 @@ import pytest
 from byline.records import Member, PublicationList
 from byline.results.assess import assess
 from byline.results.from_files import inputs_of, report_on_files
-from byline.results.lists import Rulings
-from byline.results.verdicts import shared_verdict
+from byline.results.lists import MemberDecisions
+from byline.results.method import shared_verdict
 from tests.unit.reports.making import judged, listing
 
 SCOPUS = b"""Authors,Author(s) ID,Title,Year,Source title,Cited by,Document Type,Source,EID
@@ -37,5 +37,7 @@ def test_a_paper_that_only_a_decision_gives_makes_a_simulation():
     ]
     inputs = inputs_of(Member("Ada Bruni"), lists)
     scopus, added = inputs.lists
-    assessment, _ = assess(replace(inputs, lists=[scopus], rulings=Rulings(kept=added.entries)))
+    assessment, _ = assess(
+        replace(inputs, lists=[scopus], rulings=MemberDecisions(kept=added.entries))
+    )
     assert shared_verdict(judged(1).exercise, assessment, None).label == "pass (simulation)"

@@ -9,14 +9,14 @@ from byline.records import Member
 from byline.sources.identifiers import doi, guess_person_id
 
 if TYPE_CHECKING:
-    from byline.results.assessment import Item
+    from byline.results.assessment import CountedPaper
 
 K = TypeVar("K")
 
 _MOST_NAMED = 8
 
 
-def pick_member(members: Mapping[K, Member], text: str) -> K:
+def find_member_row(members: Mapping[K, Member], text: str) -> K:
     """By staff id, identifier, "row 12", whole name, or any words of a name that fit one person."""
     identifier, typed = guess_person_id(text), set(words(text))
     tests: Sequence[Callable[[Member], bool]] = (
@@ -40,10 +40,10 @@ def pick_member(members: Mapping[K, Member], text: str) -> K:
     )
 
 
-def pick_item(items: Sequence["Item"], text: str) -> "Item | None":
+def find_paper(items: Sequence["CountedPaper"], text: str) -> "CountedPaper | None":
     """By key, DOI, or words of the title that fit one work. None if nothing fits."""
     key, bare, title = text.strip().lower(), doi(text), fold(text)
-    tests: Sequence[Callable[[Item], bool]] = (
+    tests: Sequence[Callable[[CountedPaper], bool]] = (
         lambda item: key in {item.key, item.work_key, *item.listings},
         lambda item: bare is not None and item.work.doi == bare,
         lambda item: fold(item.title) == title,
