@@ -11,8 +11,8 @@ from scipy.optimize import minimize
 
 from byline.documents.pdf import article
 from byline.documents.pdf.document import SAMPLED_PAGES
+from byline.documents.pdf.engine_process import load
 from byline.documents.pdf.header import read_header
-from byline.documents.pdf.supervising import load
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data" / "pdf-documents"
 

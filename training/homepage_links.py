@@ -11,12 +11,12 @@ from functools import cache
 from typing import NamedTuple
 
 from byline.documents.homepages.addresses import page_key
-from byline.documents.homepages.link_view import Sighting, link_features
+from byline.documents.homepages.link_view import LinkContext, link_features
 from byline.documents.homepages.links import followable
+from byline.documents.homepages.model import Weights, slots_of
 from byline.documents.homepages.page import WebPage
 from byline.documents.homepages.url_view import split_address
 from byline.documents.homepages.vocabulary import CUES, Cue
-from byline.documents.homepages.weights import Weights, slots_of
 from byline.names.folding import words
 from training.homepages_data import UNIVERSITIES, Row, belongs_to, host_of, pages
 from training.homepages_fitting import Example, fit
@@ -65,7 +65,7 @@ def fit_links(links: list[LabelledLink]) -> tuple[Weights, Weights]:
     )
 
 
-def described(row: Row) -> list[tuple[Sighting, set[int]]]:
+def described(row: Row) -> list[tuple[LinkContext, set[int]]]:
     page = WebPage(row["html"])
     seen = followable(row["url"], page)
     features = link_features(row["url"], page, seen, row["homepage"])
@@ -121,7 +121,7 @@ def directory_links() -> Iterator[LabelledLink]:
             yield LabelledLink(link.url, slots, False, is_list, min(1, 30 / len(menu)), site)
 
 
-def announces_people(link: Sighting) -> bool:
+def announces_people(link: LinkContext) -> bool:
     """A short label that ends in a word for people, such as "Academic staff"."""
     said = words(link.anchor.text)
     if not 0 < len(said) < 5 or "for" in said or said in (["students"], ["current", "students"]):

@@ -19,7 +19,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from byline.documents.homepages import HomepageModel, model
-from byline.documents.homepages.classifying import (
+from byline.documents.homepages.classify import (
     CONSTANT,
     CONTENT_VIEW,
     URL_VIEW,
@@ -27,10 +27,10 @@ from byline.documents.homepages.classifying import (
     verdict_inputs,
     views_of,
 )
+from byline.documents.homepages.model import SLOTS, Weights, slot_of, slots_of
 from byline.documents.homepages.page import WebPage
-from byline.documents.homepages.signs import AGAINST, Sign
+from byline.documents.homepages.signs import AGAINST, HomepageSign
 from byline.documents.homepages.url_view import split_address, url_features
-from byline.documents.homepages.weights import SLOTS, Weights, slot_of, slots_of
 from training.homepage_links import directory_links, train_links
 from training.homepages_data import DATA, belongs_to, host_of, pages, rows
 from training.homepages_fitting import Example, fit
@@ -139,7 +139,7 @@ def unseen_inputs(known: Sequence[Labelled]) -> list[dict[str, float]]:
 
 
 def fit_verdict(known: Sequence[Labelled], inputs: list[dict[str, float]]) -> Weights:
-    names = [CONSTANT, URL_VIEW, CONTENT_VIEW, *Sign]
+    names = [CONSTANT, URL_VIEW, CONTENT_VIEW, *HomepageSign]
     values = np.array([[row.get(name, 0.0) for name in names] for row in inputs])
     labels = np.array([page.label for page in known])
     shares = np.array([page.weight for page in known])

@@ -16,10 +16,10 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
 
-from byline.documents.homepages.weights import SLOTS, slot_of
+from byline.documents.homepages.model import SLOTS, slot_of
 from byline.documents.profiles import tagger
 from byline.documents.profiles.features import token_features
-from byline.documents.profiles.tagger import STATES, TAGS, Matrix, Tagger
+from byline.documents.profiles.tagger import STATES, TAGS, Matrix, ProfileTagger
 from training import profiles_data as data
 from training.profiles_chains import Chains
 from training.profiles_data import Tagged
@@ -113,7 +113,7 @@ def tagged_pages() -> list[Tagged]:
 
 def train(
     pages: Sequence[Tagged], *, joined: bool = False, expectation_weight: float = EXPECTATION_WEIGHT
-) -> Tagger:
+) -> ProfileTagger:
     """`joined` asks for ArnetMiner's convention; a weight of 0 leaves the labelled features out."""
     known = [in_convention(data.as_read(page), joined) for page in pages]
     # Pages come with and without their line ends, and the tagger must read both.
@@ -122,7 +122,7 @@ def train(
     start, options = np.zeros(objective.size), {"maxiter": ITERATIONS}
     fitted = minimize(objective, start, jac=True, method="L-BFGS-B", options=options).x
     moves, weights, _ = objective.parts(fitted)
-    return Tagger(objective.slots.astype(np.int32), weights, moves)
+    return ProfileTagger(objective.slots.astype(np.int32), weights, moves)
 
 
 def compare() -> None:

@@ -12,9 +12,8 @@ from typing import NamedTuple
 from zlib import crc32
 
 from byline.documents.homepages.page import WebPage
-from byline.documents.profiles.patterns import Form
-from byline.documents.profiles.phrases import are_joined, phrases_in
-from byline.documents.profiles.tagger import Span, Tag
+from byline.documents.profiles.phrases import PhraseKind, are_joined, phrases_in
+from byline.documents.profiles.tagger import Tag, TaggedSpan
 from byline.documents.profiles.tokens import Tokens, telling_stretches, tokenise
 from training.homepages_data import Row, host_of, pages, rows
 
@@ -27,21 +26,25 @@ OLD_TAGS = {
     "fax": Tag.FAX,
 }
 PARTS = {
-    Tag.POS: {Form.RANK: Tag.POS},
-    Tag.AFFL: {Form.UNIT: Tag.AFFL, Form.SUBJECT: Tag.AFFL, Form.UNIVERSITY: Tag.UNIV},
+    Tag.POS: {PhraseKind.RANK: Tag.POS},
+    Tag.AFFL: {
+        PhraseKind.UNIT: Tag.AFFL,
+        PhraseKind.SUBJECT: Tag.AFFL,
+        PhraseKind.UNIVERSITY: Tag.UNIV,
+    },
 }
 
 
 class Tagged(NamedTuple):
     tokens: Tokens
-    spans: list[Span]
+    spans: list[TaggedSpan]
     is_old: bool = False
 
 
 def from_text(text: str, spans: list[tuple[int, int, Tag]], is_old: bool) -> Tagged:
     tokens = tokenise(text)
     placed = {
-        Span(bisect_left(tokens.starts, start), bisect_left(tokens.starts, end), tag)
+        TaggedSpan(bisect_left(tokens.starts, start), bisect_left(tokens.starts, end), tag)
         for start, end, tag in spans
     }
     return Tagged(tokens, sorted(span for span in placed if span.start < span.end), is_old)
@@ -107,7 +110,7 @@ def as_read(page: Tagged) -> Tagged:
     for start, end, tag in page.spans:
         first, last = (places.get(page.tokens.starts[at]) for at in (start, end - 1))
         if first is not None and last == first + end - start - 1:
-            spans.append(Span(first, last + 1, tag))
+            spans.append(TaggedSpan(first, last + 1, tag))
     return page._replace(tokens=tokens, spans=spans)
 
 
@@ -115,10 +118,10 @@ def on_one_line(page: Tagged) -> Tagged:
     return page._replace(tokens=replace(page.tokens, opens_line=[False] * len(page.tokens)))
 
 
-def joined(tokens: Tokens, spans: list[Span]) -> list[Span]:
-    merged: list[Span] = []
+def joined(tokens: Tokens, spans: list[TaggedSpan]) -> list[TaggedSpan]:
+    merged: list[TaggedSpan] = []
     for start, end, tag in spans:
-        span = Span(start, end, Tag.AFFL if tag is Tag.UNIV else tag)
+        span = TaggedSpan(start, end, Tag.AFFL if tag is Tag.UNIV else tag)
         follows = bool(merged) and merged[-1].tag is span.tag is Tag.AFFL
         if follows and are_joined(tokens, merged[-1].end, start):
             span = span._replace(start=merged.pop().start)
@@ -126,13 +129,13 @@ def joined(tokens: Tokens, spans: list[Span]) -> list[Span]:
     return merged
 
 
-def parted(tokens: Tokens, spans: list[Span]) -> list[Span]:
+def parted(tokens: Tokens, spans: list[TaggedSpan]) -> list[TaggedSpan]:
     """Each span becomes the phrases within it, or stays whole if it has none."""
     phrases, found = phrases_in(tokens), []
     for span in spans:
         forms = PARTS.get(span.tag, {})
         inside = [
-            Span(start, end, forms[form])
+            TaggedSpan(start, end, forms[form])
             for start, end, form in phrases
             if form in forms and start < span.end and span.start < end
         ]

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from byline.documents.profiles.tagger import Span
+from byline.documents.profiles.tagger import TaggedSpan
 from byline.documents.profiles.tokens import Tokens
 from training import profiles_data as data
 
 
-def tally(tag: Callable[[Tokens], list[Span]], tested: Sequence[data.Tagged]) -> Counter[object]:
+def tally(
+    tag: Callable[[Tokens], list[TaggedSpan]], tested: Sequence[data.Tagged]
+) -> Counter[object]:
     """A span outside the stretches that `read_profile` tags counts as missed."""
     counts: Counter[object] = Counter()
     for page in tested:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import pycrfsuite
 
-from byline.documents.references import tagging
+from byline.documents.references import tagger
 from byline.documents.references.features import features
 from byline.names.folding import fold
 from training.references_data import Tagged, catalogued, labelled, load, restyled
@@ -80,7 +80,7 @@ def cross_validate_on_cora() -> None:
     cora, mine, plain = load("cora"), Counter(), Counter()
     for fifth in range(5):
         test = [each for each in cora if int(each.part) // 2 == fifth]
-        mine += tally(ours(tagging.Tagger(train(test))), test)
+        mine += tally(ours(tagger.ReferenceTagger(train(test))), test)
         plain += tally(baseline([each for each in cora if each not in test]), test)
     print(f"Field F1 on Cora, in five folds: {f1(mine):.3f}; plain CRF: {f1(plain):.3f}")
 
@@ -88,5 +88,5 @@ def cross_validate_on_cora() -> None:
 if __name__ == "__main__":
     if sys.argv[1:] == ["--folds"]:
         sys.exit(cross_validate_on_cora())
-    target = Path(tagging.__file__).with_name(tagging.MODEL_FILE)
+    target = Path(tagger.__file__).with_name(tagger.MODEL_FILE)
     print(f"Wrote {target.write_bytes(lzma.compress(train())):,} bytes to {target}.")

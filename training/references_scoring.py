@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pycrfsuite
 
-from byline.documents.references.tagging import Tagger
+from byline.documents.references.tagger import ReferenceTagger
 from training.references_data import Tagged
 
 Labeller = Callable[[str], list[str]]
@@ -24,7 +24,7 @@ def gold(example: Tagged) -> list[str | None]:
     ]
 
 
-def ours(tagger: Tagger) -> Labeller:
+def ours(tagger: ReferenceTagger) -> Labeller:
     """Lone punctuation goes with the field before it, unless it opens a bracket or quotation."""
 
     def label(text: str) -> list[str]:

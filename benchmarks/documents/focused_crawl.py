@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 from benchmarks.rig import Figure, data
-from byline.documents.homepages import HomepageModel, Leads, Traps, canonical, page_key, visit
+from byline.documents.homepages import HomepageModel, LinkTarget, Traps, canonical, page_key, visit
 from byline.documents.homepages.links import followable
 from byline.documents.homepages.page import WebPage
 from interfaces.demo.host import Host
@@ -92,7 +92,9 @@ def breadth_first(replay: Replay) -> list[Row | None]:
         fetches.append(row := replay.row_at(url))
         if row:
             url, html = replay.address_of(row), replay.local(row["html"])
-            pages = {link.url for link in visit(url, html).links if link.leads is not Leads.PDF}
+            pages = {
+                link.url for link in visit(url, html).links if link.leads is not LinkTarget.PDF
+            }
             for link in followable(url, WebPage(html)):
                 if link.url in pages and within(link.url, sites) and page_key(link.url) not in seen:
                     seen.add(page_key(link.url))

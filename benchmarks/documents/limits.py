@@ -7,7 +7,7 @@ tests; the memory shown leaves out PDFium's own process.
 from benchmarks.rig import Figure, costs, duration
 from byline.documents.homepages import visit
 from byline.documents.pdf import read_document
-from byline.documents.pdf.supervising import stop_engine
+from byline.documents.pdf.engine_process import stop_engine
 from byline.documents.profiles import read_profile
 from byline.documents.publication_lists import read_publication_list
 from byline.documents.references import parse_reference

@@ -22,7 +22,7 @@ from sklearn.model_selection import GroupKFold
 from benchmarks.rig import Figure, data
 from byline.documents.pdf import extract_authors_from_pdf, read_document
 from byline.documents.pdf.article import is_article
-from byline.documents.pdf.supervising import load, stop_engine
+from byline.documents.pdf.engine_process import load, stop_engine
 from byline.names.comparing import family_key
 from byline.names.folding import fold
 from byline.names.parsing import parse_name

@@ -7,23 +7,22 @@ has the form of a rank, unit, university, address or number.
 """
 
 from benchmarks.rig import Figure, data
-from byline.documents.profiles.patterns import Form
-from byline.documents.profiles.phrases import phrases_in
-from byline.documents.profiles.tagger import Span, Tag, shipped_tagger
+from byline.documents.profiles.phrases import PhraseKind, phrases_in
+from byline.documents.profiles.tagger import Tag, TaggedSpan, shipped_tagger
 from training.profiles_data import joined, modern, profiling07
 from training.profiles_scoring import f1, tally
 
 BY_FORM = {
-    Form.RANK: Tag.POS,
-    Form.UNIT: Tag.AFFL,
-    Form.UNIVERSITY: Tag.UNIV,
-    Form.EMAIL: Tag.EMAIL,
-    Form.NUMBER: Tag.PHN,
+    PhraseKind.RANK: Tag.POS,
+    PhraseKind.UNIT: Tag.AFFL,
+    PhraseKind.UNIVERSITY: Tag.UNIV,
+    PhraseKind.EMAIL: Tag.EMAIL,
+    PhraseKind.NUMBER: Tag.PHN,
 }
 
 
 def by_form(tokens):
-    return [Span(a, b, BY_FORM[form]) for a, b, form in phrases_in(tokens) if form in BY_FORM]
+    return [TaggedSpan(a, b, BY_FORM[form]) for a, b, form in phrases_in(tokens) if form in BY_FORM]
 
 
 def measure():

@@ -12,7 +12,7 @@ import time
 from benchmarks.rig import Figure, data
 from byline.documents.publication_lists import read_publication_list
 from byline.documents.references import parse_reference
-from byline.documents.references.tagging import shipped_tagger
+from byline.documents.references.tagger import shipped_tagger
 from training.homepages import as_page
 from training.references import test_sets
 from training.references_data import load

@@ -25,7 +25,7 @@ def read_pdf(
 ) -> None:
     """Show a PDF's title, authors, abstract and references. Exits with 1 if it cannot be read."""
     from byline.documents.pdf import read_document
-    from byline.documents.pdf.supervising import MAX_BYTES
+    from byline.documents.pdf.engine_process import MAX_BYTES
     from interfaces.cli.console import say
     from interfaces.cli.inputs import read_file
 

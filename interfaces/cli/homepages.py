@@ -9,7 +9,7 @@ from byline.errors import BylineError
 from interfaces.cli.options import Json
 
 if TYPE_CHECKING:
-    from byline.documents.homepages import Visit
+    from byline.documents.homepages import PageVisit
     from byline.documents.profiles import Profile
     from byline.records import Listing
 
@@ -68,7 +68,9 @@ def read_homepage(
         raise typer.Exit(1)
 
 
-def _lines(seen: "Visit", profile: "Profile | None", papers: Sequence["Listing"]) -> Iterator[str]:
+def _lines(
+    seen: "PageVisit", profile: "Profile | None", papers: Sequence["Listing"]
+) -> Iterator[str]:
     from interfaces.reports.discovered_details import detail_lines, paper_line
 
     verdict = "A homepage" if seen.is_homepage else "Not a homepage"

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import fields
 
-from byline.documents.profiles import Detail, Profile
+from byline.documents.profiles import Profile, ProfileDetail
 from byline.records import AuthorList, Listing
 
 
-def details(profile: Profile) -> dict[str, Detail]:
+def details(profile: Profile) -> dict[str, ProfileDetail]:
     return {f.name: found for f in fields(profile) if (found := getattr(profile, f.name))}
 
 
-def labelled(profile: Profile) -> dict[str, Detail]:
+def labelled(profile: Profile) -> dict[str, ProfileDetail]:
     """What the tagger calls an affiliation is a roster's department."""
     return {"department" if p == "affiliation" else p: d for p, d in details(profile).items()}
 

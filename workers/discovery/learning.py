@@ -5,7 +5,7 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from byline.documents.homepages import HomepageModel, shipped_model
-from byline.documents.homepages.classifying import Views
+from byline.documents.homepages.classify import Views
 from byline.documents.homepages.co_training import MOST_PAGES, co_train_views
 from byline.errors import BylineError
 from models.discovery import briefs, leads

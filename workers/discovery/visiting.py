@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from byline.documents.homepages import HomepageModel, Leads, Link, Visit, canonical, visit
+from byline.documents.homepages import (
+    HomepageModel,
+    LinkTarget,
+    PageVisit,
+    ScoredLink,
+    canonical,
+    visit,
+)
 from byline.documents.own_papers import MOST_LIST_PAGES, SOURCE
 from byline.documents.pdf import read_document
 from byline.documents.profiles import read_profile
@@ -55,8 +62,8 @@ class Visitor:
         homepage = self._homepage(url, body, charset, seen) if lead.aim is Aim.SEARCH else None
         name = homepage and homepage.profile.name
         owner = name.value if name else lead.owner
-        lists = [link for link in links if name and link.leads is Leads.PUBLICATIONS]
-        pdfs = [link for link in links if owner and link.leads is Leads.PDF]
+        lists = [link for link in links if name and link.leads is LinkTarget.PUBLICATIONS]
+        pdfs = [link for link in links if owner and link.leads is LinkTarget.PDF]
         pages = self._search_leads(lead, url, links)
         own_lists = self._own_leads(lead, Aim.PUBLICATIONS, lists[:MOST_LIST_PAGES], owner)
         own_pdfs = self._own_leads(lead, Aim.PDF, pdfs, owner)
@@ -71,23 +78,23 @@ class Visitor:
         )
         return Harvest(finding, [*pages, *own_lists, *own_pdfs], features=features)
 
-    def _homepage(self, url: str, body: bytes, charset: str | None, seen: Visit) -> Homepage:
+    def _homepage(self, url: str, body: bytes, charset: str | None, seen: PageVisit) -> Homepage:
         profile = read_profile(body, url, contact=self.brief.contact, charset=charset)
         return Homepage(url, seen.probability, seen.evidence, profile)
 
-    def _search_leads(self, parent: Lead, url: str, links: Sequence[Link]) -> list[Lead]:
+    def _search_leads(self, parent: Lead, url: str, links: Sequence[ScoredLink]) -> list[Lead]:
         home = [site_of(self.brief.url, with_folder=True)]
         away = "/" in home[0] and not within(url, home)
         found = []
         for position, link in enumerate(links):
-            if link.leads is not Leads.PDF:
+            if link.leads is not LinkTarget.PDF:
                 # Where a department is one folder of a university's site, the rest can wait.
                 nearness = _AWAY_FROM_HOME if away and not within(link.url, home) else 1.0
                 lead = self._lead(parent, Aim.SEARCH, link, position)
                 found.append(replace(lead, priority=link.priority * nearness))
         return found
 
-    def _out_of_reach(self, parent: Lead, seen: Visit) -> list[Lead]:
+    def _out_of_reach(self, parent: Lead, seen: PageVisit) -> list[Lead]:
         """A list of staff can keep all its profiles on a site that the user did not think of."""
         return [
             replace(self._lead(parent, Aim.SEARCH, link, 0), note=site_of(link.url))
@@ -96,7 +103,7 @@ class Visitor:
         ]
 
     def _own_leads(
-        self, parent: Lead, aim: Aim, links: Sequence[Link], owner: str | None
+        self, parent: Lead, aim: Aim, links: Sequence[ScoredLink], owner: str | None
     ) -> list[Lead]:
         """Everyone's first link comes before anyone's second."""
         return [
@@ -104,7 +111,7 @@ class Visitor:
             for at, link in enumerate(links)
         ]
 
-    def _lead(self, parent: Lead, aim: Aim, link: Link, position: int) -> Lead:
+    def _lead(self, parent: Lead, aim: Aim, link: ScoredLink, position: int) -> Lead:
         place = (parent.turn or 0) * MOST_LINKS + position
         return Lead(lead_id(self.run, aim, link.url), aim, link.url, 0.0, place, parent.id)
 

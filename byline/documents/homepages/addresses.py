@@ -1,6 +1,9 @@
 """One spelling for each web address, so that a crawl fetches a page once."""
 
 import re
+from collections import Counter
+from enum import StrEnum
+from itertools import pairwise
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
@@ -66,3 +69,105 @@ def _escaped(text: str) -> str:
 def _one_escape(found: re.Match[str]) -> str:
     plain = chr(int(found[0][1:], 16))
     return plain if _UNRESERVED.fullmatch(plain) else found[0].upper()
+
+
+MOST_CHARACTERS = 600
+MOST_STEPS = 14
+MOST_PARAMETERS = 6
+MOST_VARIANTS = 60
+"""Fruitless addresses in a row that differ only in numbers or parameters, that make a trap."""
+
+
+class Trap(StrEnum):
+    CALENDAR = "a calendar or dated archive"
+    REPEATING_PATH = "a path that repeats itself"
+    TOO_LONG = "an address too long or deep for a real page"
+    HISTORY = "a wiki's or repository's history"
+    SORT_ORDER = "another order or format of the same page"
+    ACTION = "a login, form or other action"
+    VARIANTS = "one of endless variants of an address"
+
+
+_DATE = r"(?:19|20)\d\d[-/]?(?:0[1-9]|1[0-2])(?:[-/]?[0-3]\d)?"
+_RULES = {
+    Trap.CALENDAR: (
+        r"/(?:calendars?|kalender|calendario|calendrier|agenda|events?)(?:\.\w+)?[/?]"
+        r"(?:.*[/=_-])?(?:(?:19|20)\d\d|day|week|month)(?:[/&=-]|\d{2,4}(?:[/&]|$)|$)"
+        r"|/(?:19|20)\d\d[-/](?:0?[1-9]|1[0-2])(?:[-/][0-3]?\d)?/?(?:$|\?|page/)"
+        rf"|[?&](?:[\w-]*date|day|week|month|cal\w*|m)={_DATE}|[?&](?:month|week|i?cal|outlook-ical)="
+    ),
+    Trap.HISTORY: (
+        r"[?&;](?:oldid|diff|rev\d?|revision|version|difftype)="
+        r"|[?&;](?:action|do)=(?:history|diff|revisions|backlink|recent|info|raw|media|index)\b"
+        r"|[/=](?:special|spezial|speciale|especial)(?::|%3a)"
+        r"|/(?:-/)?(?:commits?|blame|changeset|compare|tree|blob)/[0-9a-f]{7,40}\b|/-/commits/"
+    ),
+    Trap.SORT_ORDER: (
+        r"[?&;](?:\w+(?:\[|%5b))?(?:sort\w*|order(?:_?by)?|print(?:able)?|share|replytocom)"
+        r"(?:\]|%5d)?=|[?&;]dir(?:ection)?=(?:asc|desc)|\?c=[nmsd][;&]o=[ad]|\?[nmsd]=[ad]$"
+    ),
+    Trap.ACTION: (
+        r"[?&;](?:action|do)=(?:edit|login|logout|register|delete|upload|export\w*)\b"
+        r"|/(?:wp-login|wp-admin|log-?out|sign-?out|log-?in|sign-?in)(?:\.\w+)?(?:[/?]|$)"
+    ),
+}
+_PATTERNS = {trap: re.compile(rule, re.I) for trap, rule in _RULES.items()}
+_VARYING = re.compile(r"[0-9a-f]{16,}|\d+")
+
+
+def trap_in(url: str) -> Trap | None:
+    """The trap that a canonical address shows by itself."""
+    rest = "/" + url.split("/", 3)[-1]
+    path, _, query = rest.partition("?")
+    steps = [step for step in path.split("/") if step]
+    if len(url) > MOST_CHARACTERS or len(steps) > MOST_STEPS:
+        return Trap.TOO_LONG
+    if _repeats(steps):
+        return Trap.REPEATING_PATH
+    if query.count("&") >= MOST_PARAMETERS:
+        return Trap.VARIANTS
+    return next((trap for trap, pattern in _PATTERNS.items() if pattern.search(rest)), None)
+
+
+def _repeats(steps: list[str]) -> bool:
+    """A wrong relative link gives "/a/b/a/b/". One doubled step, "/people/people/", is common."""
+    if len(set(steps)) == len(steps):
+        return False
+    pairs = Counter(pairwise(steps))
+    return max(Counter(steps).values()) > 2 or max(pairs.values()) > 1
+
+
+class Traps:
+    """The judge of one crawl. Ask `judge` just before each fetch, and call `reward` for a find.
+
+    A directory's "profile?id=17" and an endless "list?page=17" look alike, so variants of an
+    address are followed for as long as they give homepages.
+    """
+
+    def __init__(self) -> None:
+        self._admitted: set[str] = set()
+        self._fruitless: Counter[str] = Counter()
+
+    def judge(self, url: str) -> Trap | None:
+        """Why not to fetch this address, or None. Asking again about one admitted costs nothing."""
+        address = canonical(url) or url
+        if (key := page_key(address)) in self._admitted:
+            return None
+        if trap := trap_in(address):
+            return trap
+        family = _family(key)
+        if self._fruitless[family] >= MOST_VARIANTS:
+            return Trap.VARIANTS
+        self._fruitless[family] += 1
+        self._admitted.add(key)
+        return None
+
+    def reward(self, url: str) -> None:
+        """This page was a homepage, or linked to new ones: its variants get a new allowance."""
+        self._fruitless.pop(_family(page_key(canonical(url) or url)), None)
+
+
+def _family(key: str) -> str:
+    host, _, rest = key.partition("/")
+    path, mark, _ = rest.partition("?")
+    return f"{host}/{_VARYING.sub('0', path)}{mark}"

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import lru_cache
 from itertools import pairwise
 
-from byline.documents.homepages.owner import MOST_TEXT, Mention
+from byline.documents.homepages.owner import MOST_TEXT, NameMention
 from byline.documents.homepages.page import WebPage
 from byline.documents.homepages.vocabulary import CUES, is_common_word
 from byline.names.folding import words
@@ -13,7 +13,7 @@ _OPENING_WORDS = 60
 _BODY_WORDS = 400
 
 
-def content_features(page: WebPage, mentions: list[Mention]) -> list[str]:
+def content_features(page: WebPage, mentions: list[NameMention]) -> list[str]:
     """Names and rare words are masked: they tell sites apart, not kinds of page."""
     text = page.text[:MOST_TEXT]
     parts, at = [], 0

@@ -14,21 +14,21 @@ from byline.names.folding import words
 
 
 @dataclass(frozen=True, slots=True)
-class Sighting:
+class LinkContext:
     url: str
     anchor: Anchor
     name: str
     """The person that the link's text names, if it is little more than a name."""
 
 
-def sightings(url: str, page: WebPage) -> list[Sighting]:
+def link_contexts(url: str, page: WebPage) -> list[LinkContext]:
     """The page's links to other web pages and files, with their canonical addresses."""
     own = canonical(url) or url
     base = (page.base and canonical(page.base, own)) or own
     targets = {href: canonical(href, base) for href in {anchor.href for anchor in page.anchors}}
     own_key = page_key(own)
     return [
-        Sighting(target, anchor, name_in_label(anchor.text))
+        LinkContext(target, anchor, name_in_label(anchor.text))
         for anchor in page.anchors
         if (target := targets[anchor.href]) and page_key(target) != own_key
     ]
@@ -42,7 +42,7 @@ def name_in_label(text: str) -> str:
 
 
 def link_features(
-    url: str, page: WebPage, links: list[Sighting], is_homepage: bool
+    url: str, page: WebPage, links: list[LinkContext], is_homepage: bool
 ) -> Iterator[list[str]]:
     source = split_address(url)
     named = len({link.url for link in links if link.name})

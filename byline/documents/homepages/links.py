@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from math import sqrt
 
-from byline.documents.homepages.classifying import THRESHOLD, Views, judge, views_of
-from byline.documents.homepages.link_view import Sighting, link_features, sightings
-from byline.documents.homepages.model import HomepageModel, shipped_model
+from byline.documents.homepages.classify import THRESHOLD, Views, judge, views_of
+from byline.documents.homepages.link_view import LinkContext, link_contexts, link_features
+from byline.documents.homepages.model import HomepageModel, probability, shipped_model, slots_of
 from byline.documents.homepages.page import WebPage
 from byline.documents.homepages.url_view import split_address
 from byline.documents.homepages.vocabulary import CUES, Cue
-from byline.documents.homepages.weights import probability, slots_of
 from byline.names.folding import words
 from byline.sources.identifiers import guess_person_id
 
@@ -29,7 +28,7 @@ _NOT_A_PAGE = re.compile(
 _FULL_LIST = frozenset({"all", "full", "complete", "list", "more", "here"})
 
 
-class Leads(StrEnum):
+class LinkTarget(StrEnum):
     PAGE = "page"
     PUBLICATIONS = "publications"
     """From a homepage to its owner's list of publications."""
@@ -37,19 +36,19 @@ class Leads(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class ScoredLink:
     url: str
     text: str
     priority: float
     """From 0 to 1: how soon a search for homepages should follow it."""
-    leads: Leads = Leads.PAGE
+    leads: LinkTarget = LinkTarget.PAGE
 
 
 @dataclass(frozen=True, slots=True)
-class Visit:
+class PageVisit:
     probability: float
     evidence: tuple[str, ...]
-    links: tuple[Link, ...]
+    links: tuple[ScoredLink, ...]
     """Canonical, each once, best first. Images, archives and the like are left out."""
     views: Views = field(repr=False)
 
@@ -63,44 +62,44 @@ class Visit:
         return self.views.owner.name if self.views.owner and self.is_homepage else None
 
     @property
-    def publication_lists(self) -> tuple[Link, ...]:
-        return tuple(link for link in self.links if link.leads is Leads.PUBLICATIONS)
+    def publication_lists(self) -> tuple[ScoredLink, ...]:
+        return tuple(link for link in self.links if link.leads is LinkTarget.PUBLICATIONS)
 
     @property
-    def pdfs(self) -> tuple[Link, ...]:
-        return tuple(link for link in self.links if link.leads is Leads.PDF)
+    def pdfs(self) -> tuple[ScoredLink, ...]:
+        return tuple(link for link in self.links if link.leads is LinkTarget.PDF)
 
 
 def visit(
     url: str, html: str | bytes, model: HomepageModel | None = None, *, charset: str | None = None
-) -> Visit:
+) -> PageVisit:
     """Read a page once. `url` is where it was found, after redirects."""
     model, page = model or shipped_model(), WebPage(html, charset)
     views = views_of(url, page)
     verdict = judge(views, model)
     seen = followable(url, page)
-    best: dict[str, Link] = {}
+    best: dict[str, ScoredLink] = {}
     described = link_features(url, page, seen, verdict.is_homepage)
     for link, features in zip(seen, described, strict=True):
-        leads = Leads.PAGE
+        leads = LinkTarget.PAGE
         if _is_pdf(link):
-            leads = Leads.PDF
+            leads = LinkTarget.PDF
         elif verdict.is_homepage and _lists_publications(url, link):
-            leads = Leads.PUBLICATIONS
-        priority = 0.0 if leads is Leads.PDF else _priority(features, model)
-        if link.anchor.is_embedded and leads is not Leads.PDF:
+            leads = LinkTarget.PUBLICATIONS
+        priority = 0.0 if leads is LinkTarget.PDF else _priority(features, model)
+        if link.anchor.is_embedded and leads is not LinkTarget.PDF:
             priority = max(priority, probability(model.url.log_odds(views.url)))
         text = link.anchor.text
         if earlier := best.get(link.url):
             priority, text = max(priority, earlier.priority), earlier.text or text
-            leads = earlier.leads if leads is Leads.PAGE else leads
-        best[link.url] = Link(link.url, text, priority, leads)
+            leads = earlier.leads if leads is LinkTarget.PAGE else leads
+        best[link.url] = ScoredLink(link.url, text, priority, leads)
     links = tuple(sorted(best.values(), key=lambda link: -link.priority))
-    return Visit(verdict.probability, verdict.reasons, links, views)
+    return PageVisit(verdict.probability, verdict.reasons, links, views)
 
 
-def followable(url: str, page: WebPage) -> list[Sighting]:
-    return [link for link in sightings(url, page) if not _NOT_A_PAGE.search(_path(link.url))]
+def followable(url: str, page: WebPage) -> list[LinkContext]:
+    return [link for link in link_contexts(url, page) if not _NOT_A_PAGE.search(_path(link.url))]
 
 
 def _priority(features: list[str], model: HomepageModel) -> float:
@@ -114,7 +113,7 @@ def _path(url: str) -> str:
     return url.partition("?")[0].split("/", 3)[-1]
 
 
-def _is_pdf(link: Sighting) -> bool:
+def _is_pdf(link: LinkContext) -> bool:
     if _PDF.search(f"/{_path(link.url)}") or link.url.lower().endswith(".pdf"):
         return True
     return words(link.anchor.text) == ["pdf"]
@@ -126,7 +125,7 @@ def _announces_papers(label: list[str]) -> bool:
     return len(label) < 7 and not is_title and Cue.PAPERS in map(CUES.get, label)
 
 
-def _lists_publications(url: str, link: Sighting) -> bool:
+def _lists_publications(url: str, link: LinkContext) -> bool:
     """A department's menu has "Publications" too, so the link must be the owner's own."""
     home, target = split_address(url), split_address(link.url)
     said = words(link.anchor.text)

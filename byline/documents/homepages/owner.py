@@ -47,7 +47,7 @@ _MOST_LIKENESS = 4.0
 _LEAST_SCORE = 1.0
 
 
-class Mention(NamedTuple):
+class NameMention(NamedTuple):
     text: str
     start: int
     end: int
@@ -62,7 +62,7 @@ class Owner:
     score: float
 
 
-def names_in(text: str) -> Iterator[Mention]:
+def names_in(text: str) -> Iterator[NameMention]:
     """Runs of capitalised words that read as a person's name."""
     for run in _RUN.finditer(text):
         held: list[re.Match[str]] = []
@@ -77,7 +77,7 @@ def names_in(text: str) -> Iterator[Mention]:
         yield from _as_name(text, held)
 
 
-def _as_name(text: str, tokens: list[re.Match[str]]) -> Iterator[Mention]:
+def _as_name(text: str, tokens: list[re.Match[str]]) -> Iterator[NameMention]:
     while len(tokens) > 2 and _token_weight(tokens[-1][0]) < -1:
         tokens = tokens[:-1]
     while len(tokens) > 2 and _token_weight(tokens[0][0]) < -1:
@@ -86,7 +86,7 @@ def _as_name(text: str, tokens: list[re.Match[str]]) -> Iterator[Mention]:
         tokens = tokens[:-1]
     if len(tokens) > 1 and (likeness := sum(_token_weight(token[0]) for token in tokens)) > 0:
         start, end = tokens[0].start(), tokens[-1].end()
-        yield Mention(text[start:end], start, end, likeness)
+        yield NameMention(text[start:end], start, end, likeness)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -102,7 +102,7 @@ def _token_weight(token: str) -> float:
     return min(weight, 0.0) - 1.5 if token.isupper() and len(token) < 4 else weight
 
 
-def find_owner(page: WebPage, url: str, mentions: list[Mention] | None = None) -> Owner | None:
+def find_owner(page: WebPage, url: str, mentions: list[NameMention] | None = None) -> Owner | None:
     """The name that stands first, in the title, in the address, and most often."""
     text = page.text[:MOST_TEXT]
     folded = f" {fold(text)} "
@@ -125,7 +125,7 @@ def find_owner(page: WebPage, url: str, mentions: list[Mention] | None = None) -
     return best and _spelled_out(best, sightings)
 
 
-def _spelled_out(owner: Owner, sightings: list[tuple[Mention, str]]) -> Owner:
+def _spelled_out(owner: Owner, sightings: list[tuple[NameMention, str]]) -> Owner:
     """A title's "A. Bruni" gives way to the text's "Ada Bruni"."""
     if owner.name[1] == ".":
         for mention, source in sightings:
@@ -135,17 +135,17 @@ def _spelled_out(owner: Owner, sightings: list[tuple[Mention, str]]) -> Owner:
     return owner
 
 
-def _in_label(line: str) -> list[Mention]:
+def _in_label(line: str) -> list[NameMention]:
     """A title may also give a name as "Bruni, Ada"."""
     found = list(names_in(line))
     if (inverted := _INVERTED.match(line)) and not (found and " " in inverted[1]):
         turned = f"{inverted[2]} {inverted[1]}"
         if whole := [m for m in names_in(turned) if m.text == turned]:
-            return [Mention(turned, 0, inverted.end(), whole[0].likeness)]
+            return [NameMention(turned, 0, inverted.end(), whole[0].likeness)]
     return found
 
 
-def is_introduced(text: str, mention: Mention) -> bool:
+def is_introduced(text: str, mention: NameMention) -> bool:
     """Whether "I am" or a title comes before the name, or a rank or "is a" after it."""
     if _INTRODUCED.search(text, max(0, mention.start - 10), mention.start):
         return True

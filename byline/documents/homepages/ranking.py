@@ -8,12 +8,11 @@ from math import log
 
 import msgspec
 
-from byline.documents.homepages.classifying import judge, views_of
-from byline.documents.homepages.model import HomepageModel, shipped_model
+from byline.documents.homepages.classify import judge, views_of
+from byline.documents.homepages.model import HomepageModel, probability, shipped_model
 from byline.documents.homepages.owner import spells_name
 from byline.documents.homepages.page import WebPage
 from byline.documents.homepages.url_view import split_address
-from byline.documents.homepages.weights import probability
 from byline.errors import BylineError
 from byline.names.comparing import compatible, family_key
 from byline.names.folding import words

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from byline.documents.homepages.owner import (
     MOST_TEXT,
-    Mention,
+    NameMention,
     Owner,
     is_introduced,
     names_in,
@@ -17,7 +17,7 @@ from byline.documents.homepages.vocabulary import CUES, Cue
 from byline.names.folding import words
 
 
-class Sign(StrEnum):
+class HomepageSign(StrEnum):
     CLEAR_OWNER = "one person's name stands out"
     NAME_IS_TITLE = "its title is a person's name"
     NAME_IS_HEADING = "a top heading is the owner's name"
@@ -37,7 +37,7 @@ class Sign(StrEnum):
     NEARLY_EMPTY = "it has almost no text"
 
 
-AGAINST = frozenset(list(Sign)[list(Sign).index(Sign.NAMELESS_TITLE) :])
+AGAINST = frozenset(list(HomepageSign)[list(HomepageSign).index(HomepageSign.NAMELESS_TITLE) :])
 """Training gives these no weight above 0, and the others none below, so each is a sound reason."""
 
 _EMAIL = re.compile(r"\w ?(?:@|[(\[]at[)\]]) ?\w", re.I)
@@ -46,7 +46,9 @@ _PERSONAL = frozenset({Cue.HOME, Cue.RANK, Cue.CAREER})
 _TITLE_BREAKS = str.maketrans(dict.fromkeys("|–—·•»:@,", "\n"))
 
 
-def signs_of(page: WebPage, url: str, owner: Owner | None, mentions: list[Mention]) -> list[Sign]:
+def signs_of(
+    page: WebPage, url: str, owner: Owner | None, mentions: list[NameMention]
+) -> list[HomepageSign]:
     text = page.text[:MOST_TEXT]
     facts = _of_text(text, mentions) | _of_title(page, owner)
     if owner:
@@ -54,18 +56,19 @@ def signs_of(page: WebPage, url: str, owner: Owner | None, mentions: list[Mentio
     return [sign for sign, holds in facts.items() if holds]
 
 
-def _of_text(text: str, mentions: list[Mention]) -> dict[Sign, bool]:
+def _of_text(text: str, mentions: list[NameMention]) -> dict[HomepageSign, bool]:
     cues = [CUES.get(word) for word in words(text[:2500])]
     ranked = {words(m.text)[-1] for m in mentions if is_introduced(text, m)}
     return {
-        Sign.MANY_NAMES: len({m.text for m in mentions if m.start < 1500}) > 12,
-        Sign.MANY_RANKS: len(ranked) > 5,
-        Sign.ONE_CONTACT: len(_EMAIL.findall(text)) <= 4 and 2 <= cues.count(Cue.CONTACT) <= 12,
-        Sign.NEARLY_EMPTY: len(text) < 100,
+        HomepageSign.MANY_NAMES: len({m.text for m in mentions if m.start < 1500}) > 12,
+        HomepageSign.MANY_RANKS: len(ranked) > 5,
+        HomepageSign.ONE_CONTACT: len(_EMAIL.findall(text)) <= 4
+        and 2 <= cues.count(Cue.CONTACT) <= 12,
+        HomepageSign.NEARLY_EMPTY: len(text) < 100,
     }
 
 
-def _of_title(page: WebPage, owner: Owner | None) -> dict[Sign, bool]:
+def _of_title(page: WebPage, owner: Owner | None) -> dict[HomepageSign, bool]:
     own = set(words(owner.name)) if owner else set()
     pieces = [
         words(p) for p in page.title.replace(" - ", "\n").translate(_TITLE_BREAKS).split("\n")
@@ -77,14 +80,16 @@ def _of_title(page: WebPage, owner: Owner | None) -> dict[Sign, bool]:
     named = len(own.intersection(words(page.title))) > 1
     lone = {CUES.get(word) for heading in headings[:1] if len(heading) < 3 for word in heading}
     return {
-        Sign.NAME_IS_TITLE: _is_name(pieces[0], own),
-        Sign.HEADLINE_TITLE: len(set(pieces[0]) - own) > 4 and first.isdisjoint(_PERSONAL),
-        Sign.NAMELESS_TITLE: bool(page.title) and not named and not any(names_in(page.title)),
-        Sign.NAME_IS_HEADING: any(_is_name(heading, own) for heading in headings),
-        Sign.SECTION_TITLE: not _SECTIONS.isdisjoint(near | lone),
-        Sign.UNIT_TITLE: Cue.UNIT in first and not (named and len(pieces) > 1),
-        Sign.PEOPLE_TITLE: Cue.PEOPLE in first and not named,
-        Sign.HOME_TITLE: Cue.HOME in near and named,
+        HomepageSign.NAME_IS_TITLE: _is_name(pieces[0], own),
+        HomepageSign.HEADLINE_TITLE: len(set(pieces[0]) - own) > 4 and first.isdisjoint(_PERSONAL),
+        HomepageSign.NAMELESS_TITLE: bool(page.title)
+        and not named
+        and not any(names_in(page.title)),
+        HomepageSign.NAME_IS_HEADING: any(_is_name(heading, own) for heading in headings),
+        HomepageSign.SECTION_TITLE: not _SECTIONS.isdisjoint(near | lone),
+        HomepageSign.UNIT_TITLE: Cue.UNIT in first and not (named and len(pieces) > 1),
+        HomepageSign.PEOPLE_TITLE: Cue.PEOPLE in first and not named,
+        HomepageSign.HOME_TITLE: Cue.HOME in near and named,
     }
 
 
@@ -93,13 +98,15 @@ def _is_name(label: list[str], own: set[str]) -> bool:
     return len(own.intersection(label)) > 1 and all(CUES.get(w) in _PERSONAL for w in others)
 
 
-def _of_owner(text: str, url: str, owner: Owner, mentions: list[Mention]) -> dict[Sign, bool]:
+def _of_owner(
+    text: str, url: str, owner: Owner, mentions: list[NameMention]
+) -> dict[HomepageSign, bool]:
     spelled = [spells_name(place, owner.name) for place in split_address(url).places]
     family = words(owner.name)[-1]
     own = [mention for mention in mentions if family in words(mention.text)]
     return {
-        Sign.CLEAR_OWNER: owner.score > 8,
-        Sign.NAME_ENDS_ADDRESS: spelled[-1],
-        Sign.BELOW_OWNER: any(spelled) and not spelled[-1],
-        Sign.INTRODUCED: any(is_introduced(text, mention) for mention in own[:4]),
+        HomepageSign.CLEAR_OWNER: owner.score > 8,
+        HomepageSign.NAME_ENDS_ADDRESS: spelled[-1],
+        HomepageSign.BELOW_OWNER: any(spelled) and not spelled[-1],
+        HomepageSign.INTRODUCED: any(is_introduced(text, mention) for mention in own[:4]),
     }

@@ -8,8 +8,8 @@ from math import log
 from statistics import median
 
 from byline.documents.pdf.cues import FIRST_SECTION, KEYWORDS, is_prose
+from byline.documents.pdf.engine_process import PdfContent
 from byline.documents.pdf.header import Header
-from byline.documents.pdf.supervising import Content
 
 MODEL_FILE = "article_model.json"
 
@@ -61,7 +61,7 @@ _PATTERNS = {
 _DATE = re.compile(r"(?:\d\d? )?[A-Z][a-z]{2,8}\.? (?:\d\d?, )?\d{4}")
 
 
-def structure(content: Content, header: Header) -> dict[str, float]:
+def structure(content: PdfContent, header: Header) -> dict[str, float]:
     """Features that lie between about 0 and 1, none of them a topic's word or a file's size."""
     pages = ["\n" + text.lower().replace("\r", "") + "\n" for text in content.sample]
     page, everything = content.pages[0], "".join(pages)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from byline.documents.pdf.completeness import doubts_of_layout, doubts_of_run, in_authors_type
 from byline.documents.pdf.cues import (
     FIRST_SECTION,
     KEYWORDS,
@@ -11,10 +12,8 @@ from byline.documents.pdf.cues import (
     is_prose,
     opens_abstract,
 )
-from byline.documents.pdf.doubts import doubts_of_layout, doubts_of_run, in_authors_type
-from byline.documents.pdf.glyphs import BREAK
-from byline.documents.pdf.lines import LOWERED, RAISED, Line, Page, rows
-from byline.documents.pdf.name_runs import SURE, Run, items_of, read_run
+from byline.documents.pdf.lines import BREAK, LOWERED, RAISED, PdfLine, PdfPage, rows
+from byline.documents.pdf.name_runs import SURE, NameRun, items_of, read_run
 from byline.names.groups import names_institution
 from byline.names.initials import looks_like_initials
 
@@ -29,13 +28,13 @@ _OTHER_ROLE = re.compile(
 class Byline:
     names: tuple[str, ...] = ()
     groups: tuple[str, ...] = ()
-    lines: tuple[Line, ...] = ()
+    lines: tuple[PdfLine, ...] = ()
     cut: bool = False
     doubt: str | None = "No names were found under the title."
     """Why there may be more authors, or fewer."""
 
 
-def find_byline(page: Page, title: Sequence[Line]) -> Byline:
+def find_byline(page: PdfPage, title: Sequence[PdfLine]) -> Byline:
     if not title:
         return Byline()
     below = [line for line in page.lines if line.y > title[-1].y + 0.5 * title[-1].size]
@@ -55,7 +54,7 @@ def find_byline(page: Page, title: Sequence[Line]) -> Byline:
     return found
 
 
-def _end_of_header(below: Sequence[Line], title: Sequence[Line]) -> float | None:
+def _end_of_header(below: Sequence[PdfLine], title: Sequence[PdfLine]) -> float | None:
     """Where the abstract or the running text starts, leaving aside a column in the margin."""
     margin = min(line.left for line in title) - 20
     ordered = sorted(below, key=lambda line: line.y)
@@ -72,7 +71,7 @@ def _end_of_header(below: Sequence[Line], title: Sequence[Line]) -> float | None
     return None
 
 
-def _read_zone(zone: Sequence[Line], page: Page) -> Byline:
+def _read_zone(zone: Sequence[PdfLine], page: PdfPage) -> Byline:
     first = _first_line(zone, page)
     if first is None:
         return Byline()
@@ -80,8 +79,8 @@ def _read_zone(zone: Sequence[Line], page: Page) -> Byline:
     peers = [line for line in zone if in_authors_type(line, first) and line.y > first.y - 4]
     names: list[str] = []
     groups: list[str] = []
-    used: list[Line] = []
-    others: list[Line] = []
+    used: list[PdfLine] = []
+    others: list[PdfLine] = []
     doubts: list[str] = []
     cut = False
     for lines, text in _paragraphs(peers):
@@ -105,7 +104,7 @@ def _read_zone(zone: Sequence[Line], page: Page) -> Byline:
     return Byline(tuple(names), tuple(groups), tuple(used), cut, next(iter(doubts), None))
 
 
-def _first_line(zone: Sequence[Line], page: Page) -> Line | None:
+def _first_line(zone: Sequence[PdfLine], page: PdfPage) -> PdfLine | None:
     """The highest line of sure names, or an earlier one of possible names in the same type."""
     ordered = [line for row in rows(zone)[:14] for line in row]
     read = [(line, read_run(line.marked)) for line in ordered if not _has_other_role(line, page)]
@@ -118,14 +117,14 @@ def _first_line(zone: Sequence[Line], page: Page) -> Line | None:
     return next(line for line, _ in possible if in_authors_type(line, sure))
 
 
-def _is_keyed_affiliation(line: Line, first: Line) -> bool:
+def _is_keyed_affiliation(line: PdfLine, first: PdfLine) -> bool:
     """A mark follows an author's name, and opens the affiliation that it points to."""
     keyed = line.marked.startswith(RAISED) and not first.marked.startswith(RAISED)
     alone = len(read_run(line.marked).names) < 2 and not line.marked.endswith(LOWERED)
     return keyed and alone and line.y > first.y + 2
 
 
-def _is_byline(run: Run, mixed: bool) -> bool:
+def _is_byline(run: NameRun, mixed: bool) -> bool:
     if not run.names:
         return bool(run.groups) and not mixed and not run.rest
     if mixed:
@@ -133,7 +132,7 @@ def _is_byline(run: Run, mixed: bool) -> bool:
     return not run.rest or run.likeness > SURE or (run.set_in_capitals and run.likeness > 0)
 
 
-def _has_other_role(line: Line, page: Page) -> bool:
+def _has_other_role(line: PdfLine, page: PdfPage) -> bool:
     return any(
         -2 < line.y - label.y < 1.8 * line.size
         and (label.overlaps(line) or 0 < line.left - label.right < 60)
@@ -142,9 +141,9 @@ def _has_other_role(line: Line, page: Page) -> bool:
     )
 
 
-def _paragraphs(lines: Sequence[Line]) -> Iterator[tuple[list[Line], str]]:
+def _paragraphs(lines: Sequence[PdfLine]) -> Iterator[tuple[list[PdfLine], str]]:
     """Each line alone, unless a name is broken over its end."""
-    held: list[Line] = []
+    held: list[PdfLine] = []
     text = ""
     for line in lines:
         if held and _breaks_name(held[-1], line):
@@ -159,7 +158,7 @@ def _paragraphs(lines: Sequence[Line]) -> Iterator[tuple[list[Line], str]]:
         yield held, text.replace(BREAK, "-")
 
 
-def _breaks_name(line: Line, following: Line) -> bool:
+def _breaks_name(line: PdfLine, following: PdfLine) -> bool:
     if not (0.5 * line.size < following.y - line.y < 2 * line.size and following.overlaps(line)):
         return False
     ends, starts = items_of(line.marked), items_of(following.marked)

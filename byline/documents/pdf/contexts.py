@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from byline.documents.pdf.glyphs import joined
-from byline.documents.pdf.lines import LOWERED, RAISED, SUPERSCRIPT, Line
+from byline.documents.pdf.lines import LOWERED, RAISED, SUPERSCRIPT, PdfLine, joined
 from byline.documents.references import Reference
 from byline.names.comparing import family_key
 from byline.names.folding import words
@@ -28,7 +27,7 @@ _NAMES_BEFORE = 90
 
 
 def citing_sentences(
-    body: Sequence[Line], labels: Sequence[str | None], references: Sequence[Reference]
+    body: Sequence[PdfLine], labels: Sequence[str | None], references: Sequence[Reference]
 ) -> list[tuple[str, ...]]:
     """For each reference, in order, the sentences that cite it."""
     sentences = list(_sentences(body))
@@ -41,7 +40,7 @@ def citing_sentences(
     return [tuple(dict.fromkeys(shown[at] for at in found[n])) for n in range(len(references))]
 
 
-def _sentences(body: Sequence[Line]) -> Iterator[str]:
+def _sentences(body: Sequence[PdfLine]) -> Iterator[str]:
     """A change of size parts headings, captions and footnotes from the text around them."""
     breaks = [at for at, (a, b) in enumerate(pairwise(body), 1) if _is_break(a, b)]
     for start, end in pairwise([0, *breaks, len(body)]):
@@ -52,7 +51,7 @@ def _sentences(body: Sequence[Line]) -> Iterator[str]:
                 yield text[at : min(last, at + _LONGEST_CONTEXT)].strip()
 
 
-def _is_break(line: Line, following: Line) -> bool:
+def _is_break(line: PdfLine, following: PdfLine) -> bool:
     return abs(line.size - following.size) > 0.09 * line.size or (
         line.bold and not following.bold and len(line.text) < 50
     )

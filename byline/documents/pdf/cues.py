@@ -2,7 +2,7 @@
 
 import re
 
-from byline.documents.pdf.lines import Line
+from byline.documents.pdf.lines import PdfLine
 from byline.names.groups import names_institution
 
 _ABSTRACT_WORDS = (
@@ -49,12 +49,12 @@ def gives_particulars(text: str) -> bool:
     return _PARTICULARS.search(text) is not None or names_institution(text)
 
 
-def is_prose(line: Line) -> bool:
+def is_prose(line: PdfLine) -> bool:
     """Running text is mostly in lower case; names, addresses and titles are not."""
     words = [word for word in line.text.split() if word[0].isalpha() and word != "and"]
     lower = sum(word[0].islower() and "@" not in word for word in words)
     return len(words) >= 5 and lower >= 0.62 * len(words) and "@" not in line.text
 
 
-def opens_abstract(line: Line) -> bool:
+def opens_abstract(line: PdfLine) -> bool:
     return ABSTRACT.match(line.marked) is not None or ABSTRACT.match(line.text) is not None

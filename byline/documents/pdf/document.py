@@ -7,8 +7,8 @@ from byline.documents.pdf.article import is_article, structure
 from byline.documents.pdf.authors import Byline
 from byline.documents.pdf.bibliography import split_document
 from byline.documents.pdf.contexts import citing_sentences
+from byline.documents.pdf.engine_process import PdfContent, Unreadable, load
 from byline.documents.pdf.header import read_header
-from byline.documents.pdf.supervising import Content, Unreadable, load
 from byline.documents.references import Reference, parse_references
 from byline.names.name import Name
 from byline.names.parsing import parse_name
@@ -85,7 +85,7 @@ def read_document(pdf: bytes) -> Document:
     )
 
 
-def _check_text(content: Content) -> None:
+def _check_text(content: PdfContent) -> None:
     """A library stamps the same notice on every page of a scan, so repeated lines do not count."""
     pages = [set(text.splitlines()) for text in content.sample]
     stamp = set.intersection(*pages[1:]) if len(pages) > 2 else set()

@@ -1,12 +1,50 @@
 """A page's words, gathered into lines that know their place and type."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from byline.documents.pdf.glyphs import mended
+BREAK = "\u00ad"
+"""Ends a line whose last word goes on in the next."""
+
+_PLAIN = str.maketrans(
+    {chr(code): "" for code in (*range(32), *range(0x7F, 0xA0), 0xFFFD, 0xFFFF)}
+    | {chr(code): "" for code in range(0xD800, 0xE000)}
+    | {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
+    # TeX's fonts keep their ligatures at these codes, which show where the file has no map.
+    | {"\x0e": "ffi", "\x0f": "ffl", "\x1b": "ff"}
+    | {"\x02": BREAK, "\ufffe": BREAK, "\t": "\t", "\n": "\n"}
+)
+
+
+def mended(text: str) -> str:
+    if text.isascii() and text.isprintable():
+        return text
+    return unicodedata.normalize("NFC", text.translate(_PLAIN))
+
+
+def joined(lines: Iterable[str]) -> str:
+    """Lines as one text. A hyphen at a line's end stays before a capital or a digit."""
+    parts: list[str] = []
+    for line in filter(None, map(str.strip, lines)):
+        if parts and parts[-1].endswith(BREAK):
+            goes_on = line[0].islower() or (line[:2].isupper() and parts[-1][-3:-1].isupper())
+            parts[-1] = parts[-1][:-1] + ("" if goes_on else "-")
+        elif parts and not _breaks_without_space(parts[-1], line):
+            parts.append(" ")
+        parts.append(line)
+    return " ".join("".join(parts).replace(BREAK, "-").split())
+
+
+def _breaks_without_space(line: str, following: str) -> bool:
+    last = line.rpartition(" ")[2]
+    if re.search(r"https?:|\b10\.(?:\d{4,}|$)", last) and last[-1] in "/.-_:":
+        return last[-1] != "." or not following[0].isupper()
+    return len(last) > 1 and last[-1] in "-–"
+
 
 RAISED, LOWERED = "\ue001", "\ue002"
 """Enclose a superscript in `Line.marked`."""
@@ -33,7 +71,7 @@ class Word(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class PdfLine:
     """A run of words on one baseline. `y` grows down the page."""
 
     text: str
@@ -53,26 +91,26 @@ class Line:
     def width(self) -> float:
         return self.right - self.left
 
-    def sized_like(self, other: "Line") -> bool:
+    def sized_like(self, other: "PdfLine") -> bool:
         return abs(self.size - other.size) <= 0.045 * self.size
 
-    def styled_like(self, other: "Line") -> bool:
+    def styled_like(self, other: "PdfLine") -> bool:
         return self.font == other.font and self.sized_like(other)
 
-    def overlaps(self, other: "Line") -> bool:
+    def overlaps(self, other: "PdfLine") -> bool:
         """Whether one stands above the other, and not beside it."""
         return self.left < other.right and other.left < self.right
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class PdfPage:
     width: float
     height: float
-    lines: tuple[Line, ...]
+    lines: tuple[PdfLine, ...]
     """In the order of the file, which is nearly always the order of reading."""
 
 
-def build_page(width: float, height: float, pieces: Iterable[Sequence[object]]) -> Page:
+def build_page(width: float, height: float, pieces: Iterable[Sequence[object]]) -> PdfPage:
     runs: list[list[Word]] = []
     largest: Word | None = None
     for word in map(Word._make, pieces):
@@ -83,10 +121,10 @@ def build_page(width: float, height: float, pieces: Iterable[Sequence[object]]) 
             runs.append([word])
             largest = word
     lines = (line for run in runs if (line := _line(run)).text and -5 < line.y < height + 5)
-    return Page(width, height, tuple(lines))
+    return PdfPage(width, height, tuple(lines))
 
 
-def usual_size(lines: Iterable[Line]) -> float:
+def usual_size(lines: Iterable[PdfLine]) -> float:
     """The size in which most characters are set."""
     sizes: Counter[float] = Counter()
     for line in lines:
@@ -94,9 +132,9 @@ def usual_size(lines: Iterable[Line]) -> float:
     return max(sizes, key=sizes.__getitem__, default=10.0) or 10.0
 
 
-def rows(lines: Iterable[Line]) -> list[list[Line]]:
+def rows(lines: Iterable[PdfLine]) -> list[list[PdfLine]]:
     """Lines that share a baseline, from the top down and from left to right."""
-    found: list[list[Line]] = []
+    found: list[list[PdfLine]] = []
     for line in sorted(lines, key=lambda line: line.y):
         if found and line.y - found[-1][0].y < 0.45 * max(line.size, found[-1][0].size):
             found[-1].append(line)
@@ -105,7 +143,7 @@ def rows(lines: Iterable[Line]) -> list[list[Line]]:
     return [sorted(row, key=lambda line: line.left) for row in found]
 
 
-def merged(row: Sequence[Line]) -> Line:
+def merged(row: Sequence[PdfLine]) -> PdfLine:
     """A row as one line, in the type of its longest part."""
     if len(row) == 1:
         return row[0]
@@ -124,7 +162,7 @@ def _continues(last: Word, largest: Word, word: Word) -> bool:
     return abs(word.y - largest.y) < 0.62 * size and -1.5 * size < gap < _COLUMN_GAP * size
 
 
-def _line(run: list[Word]) -> Line:
+def _line(run: list[Word]) -> PdfLine:
     fonts: Counter[str] = Counter()
     for word in run:
         fonts[word.font] += len(word.text)
@@ -143,4 +181,4 @@ def _line(run: list[Word]) -> Line:
     marked = mended("".join(parts))
     text = " ".join(SUPERSCRIPT.sub("", marked).split())
     font = max(fonts, key=fonts.__getitem__)
-    return Line(text, marked, run[0].left, run[-1].right, main.y, main.size, font)
+    return PdfLine(text, marked, run[0].left, run[-1].right, main.y, main.size, font)

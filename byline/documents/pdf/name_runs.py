@@ -34,7 +34,7 @@ _FUNCTION_WORDS = frozenset(
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class NameRun:
     names: tuple[str, ...] = ()
     groups: tuple[str, ...] = ()
     rest: tuple[str, ...] = ()
@@ -78,7 +78,7 @@ def _inverted(marked: str) -> list[str]:
 
 
 @lru_cache(maxsize=1024)
-def read_run(marked: str) -> Run:
+def read_run(marked: str) -> NameRun:
     text, omissions = _OMISSION.subn(",", marked)
     items = _inverted(text) or [item for item in items_of(text) if any(map(str.isalpha, item))]
     names: list[str] = []
@@ -89,7 +89,7 @@ def read_run(marked: str) -> Run:
         elif names and all(is_degree(word, after_whole_name=True) for word in item.split()):
             continue
         elif names and names[-1].isupper() and not item.isupper() and _is_affiliation(item):
-            return Run(tuple(names), tuple(groups), tuple(items[at:]), bool(omissions))
+            return NameRun(tuple(names), tuple(groups), tuple(items[at:]), bool(omissions))
         elif is_group(item) and (names or re.search("collaboration|consortium", item, re.I)):
             groups.append(_ON_BEHALF.sub("", item))
         elif may_be_name(item):
@@ -97,8 +97,8 @@ def read_run(marked: str) -> Run:
         else:
             if not names and _LABEL.match(marked) and (glued := _INSTITUTION_FOLLOWS.match(item)):
                 names += filter(may_be_name, [glued[0]])
-            return Run(tuple(names), tuple(groups), tuple(items[at:]), bool(omissions))
-    return Run(tuple(names), tuple(groups), cut=bool(omissions))
+            return NameRun(tuple(names), tuple(groups), tuple(items[at:]), bool(omissions))
+    return NameRun(tuple(names), tuple(groups), cut=bool(omissions))
 
 
 def _is_affiliation(item: str) -> bool:

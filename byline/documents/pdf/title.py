@@ -7,12 +7,11 @@ from math import log
 from rapidfuzz import fuzz
 
 from byline.documents.pdf.cues import BANNER, FIRST_SECTION, gives_particulars, opens_abstract
-from byline.documents.pdf.glyphs import joined
-from byline.documents.pdf.lines import Line, Page, merged, rows, usual_size
+from byline.documents.pdf.lines import PdfLine, PdfPage, joined, merged, rows, usual_size
 from byline.documents.pdf.name_runs import SURE, read_run
 from byline.names.folding import fold
 
-Block = Sequence[Line]
+Block = Sequence[PdfLine]
 
 _WEIGHTS = {
     "size": 4.0,
@@ -33,7 +32,7 @@ _LEADING = 2.05
 _NOT_A_SUBTITLE = re.compile(r"^[(\[]|^by\b|\b(?:draft|version|abstract)\b", re.I)
 
 
-def find_title(page: Page, stated: str = "") -> Block:
+def find_title(page: PdfPage, stated: str = "") -> Block:
     """The lines of the likeliest block; none if the page has no words."""
     upper = [line for line in page.lines if line.y < 0.75 * page.height]
     blocks = [block for block in _blocks(upper) if re.search(r"[^\W\d_]{3}", text_of(block))]
@@ -65,7 +64,7 @@ def text_of(block: Block) -> str:
     return joined(line.text for line in block).rstrip("*∗†‡⋆✩☆ ")
 
 
-def with_subtitle(title: Block, page: Page, first_author: Line | None) -> str:
+def with_subtitle(title: Block, page: PdfPage, first_author: PdfLine | None) -> str:
     """A subtitle stands close under the title, in type no smaller than the authors'."""
     text = text_of(title)
     if not title or first_author is None:
@@ -85,8 +84,8 @@ def with_subtitle(title: Block, page: Page, first_author: Line | None) -> str:
     return f"{text}{' ' if runs_on else ': '}{subtitle}"
 
 
-def _blocks(lines: Sequence[Line]) -> list[list[Line]]:
-    blocks: list[list[Line]] = []
+def _blocks(lines: Sequence[PdfLine]) -> list[list[PdfLine]]:
+    blocks: list[list[PdfLine]] = []
     for line in _whole_lines(lines):
         block = next((b for b in reversed(blocks[-4:]) if _goes_on(b[-1], line)), None)
         if block is None:
@@ -96,7 +95,7 @@ def _blocks(lines: Sequence[Line]) -> list[list[Line]]:
     return blocks
 
 
-def _whole_lines(lines: Sequence[Line]) -> Iterator[Line]:
+def _whole_lines(lines: Sequence[PdfLine]) -> Iterator[PdfLine]:
     """A formula or a justified space can part a title's line."""
     for row in rows(lines):
         run = [row[0]]
@@ -108,7 +107,7 @@ def _whole_lines(lines: Sequence[Line]) -> Iterator[Line]:
         yield merged(run)
 
 
-def _goes_on(last: Line, line: Line) -> bool:
+def _goes_on(last: PdfLine, line: PdfLine) -> bool:
     # A scanner's estimate of the size wavers from line to line.
     alike = abs(line.size - last.size) < (0.09 if line.font == last.font else 0.045) * last.size
     if not (alike and line.overlaps(last) and line.y - last.y < _LEADING * last.size):
@@ -121,13 +120,13 @@ def _goes_on(last: Line, line: Line) -> bool:
     return not ((set_apart or not line.sized_like(last)) and _is_names(line))
 
 
-def _beneath(block: Block, page: Page) -> list[Line]:
+def _beneath(block: Block, page: PdfPage) -> list[PdfLine]:
     last = block[-1]
     widest = max(block, key=lambda line: line.width)
     near = (line for line in page.lines if 0.5 * last.size < line.y - last.y < 130)
     return sorted((line for line in near if line.overlaps(widest)), key=lambda line: line.y)
 
 
-def _is_names(line: Line) -> bool:
+def _is_names(line: PdfLine) -> bool:
     run = read_run(line.marked)
     return run.likeness > SURE and (not run.rest or gives_particulars(" ".join(run.rest)))

@@ -2,9 +2,8 @@
 
 import re
 
-from byline.documents.profiles.patterns import Form
-from byline.documents.profiles.phrases import phrases_in
-from byline.documents.profiles.profile import Detail
+from byline.documents.profiles.phrases import PhraseKind, phrases_in
+from byline.documents.profiles.profile import ProfileDetail
 from byline.documents.profiles.tokens import tokenise
 
 _DISGUISED = r"\s*[(\[{<]\s*WORD\s*[)\]}>]\s*|\s+-?WORD-?\s+|_WORD_|\s*MARK\s*"
@@ -26,7 +25,7 @@ def impersonal(passage: str) -> str:
     return " ".join(each for each in _SENTENCE_END.split(passage) if not _has_contact(each))
 
 
-def without_contacts(detail: Detail, private: list[str]) -> str:
+def without_contacts(detail: ProfileDetail, private: list[str]) -> str:
     """The detail's source, or only its value where the source may hold an address or a number."""
     source = detail.source
     may_hold = _CONTACT_SIGN.search(source) or _has_contact(source)
@@ -34,4 +33,7 @@ def without_contacts(detail: Detail, private: list[str]) -> str:
 
 
 def _has_contact(text: str) -> bool:
-    return any(phrase.form in {Form.EMAIL, Form.NUMBER} for phrase in phrases_in(tokenise(text)))
+    return any(
+        phrase.form in {PhraseKind.EMAIL, PhraseKind.NUMBER}
+        for phrase in phrases_in(tokenise(text))
+    )

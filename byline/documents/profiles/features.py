@@ -4,8 +4,7 @@ from collections import Counter
 from functools import lru_cache
 
 from byline.documents.homepages.vocabulary import is_common_word, name_weight
-from byline.documents.profiles.patterns import Form
-from byline.documents.profiles.phrases import Phrase, institutions, phrases_in
+from byline.documents.profiles.phrases import PhraseKind, ProfilePhrase, institutions, phrases_in
 from byline.documents.profiles.tokens import CLASS_OF, Tokens
 
 _SETTINGS = {
@@ -67,7 +66,7 @@ def token_features(tokens: Tokens) -> list[list[str]]:
 
 
 def _add_phrases(
-    rows: list[list[str]], tokens: Tokens, phrases: list[Phrase], settings: list[list[str]]
+    rows: list[list[str]], tokens: Tokens, phrases: list[ProfilePhrase], settings: list[list[str]]
 ) -> None:
     seen: Counter[object] = Counter()
     spellings = Counter(tuple(tokens.folded[start:end]) for start, end, _ in phrases)
@@ -100,7 +99,7 @@ def _add_phrases(
 
 
 def _add_institutions(
-    rows: list[list[str]], tokens: Tokens, phrases: list[Phrase], settings: list[list[str]]
+    rows: list[list[str]], tokens: Tokens, phrases: list[ProfilePhrase], settings: list[list[str]]
 ) -> None:
     for place, run in enumerate(institutions(tokens, phrases)):
         start, end = run[0].start, run[-1].end
@@ -113,25 +112,25 @@ def _add_institutions(
             rows[end] += ["past institution"] * _EMPHASIS
 
 
-def _own_facts(tokens: Tokens, phrase: Phrase) -> list[str]:
+def _own_facts(tokens: Tokens, phrase: ProfilePhrase) -> list[str]:
     start, end, form = phrase
     before = [word for word in tokens.folded[max(0, start - 4) : start] if word.isalnum()]
     after = tokens.folded[end : end + 8]
     facts = [f"led by {_masked(before[-1]) if before else '^'}", f"size {min(end - start, 6)}"]
     facts.append(f"closed by {tokens.classes[end : end + 1]}")
-    if form is Form.NUMBER:
+    if form is PhraseKind.NUMBER:
         facts.append(f"digits {min(sum(map(str.isdigit, ''.join(tokens.printed[start:end]))), 13)}")
         if len(after) > 2 and after[0] == "(" and after[2] == ")":
             facts.append(f"then {_CUES['label'].get(after[1])}")
         return facts
     facts.append(f"year near {any(map(_is_year, before + after))}")
-    if form is Form.RANK:
+    if form is PhraseKind.RANK:
         facts.append(f"head {tokens.folded[end - 1]} {end - start > 1}")
         is_title = tokens.classes[end : end + 2].lstrip(".")[:1] in ("N", "i")
         facts.append(f"before a name {is_title and end - start == 1}")
-    elif form is not Form.EMAIL:
+    elif form is not PhraseKind.EMAIL:
         facts.append(f"classes {tokens.classes[start : start + 2]} {tokens.classes[end - 1]}")
-    if form is not Form.EMAIL and before:
+    if form is not PhraseKind.EMAIL and before:
         facts.append(f"after a name {name_weight(before[-1]) > 1.5}")
     return facts
 

@@ -8,7 +8,7 @@ import re
 from byline.documents.homepages.link_view import name_in_label
 from byline.documents.homepages.owner import line_around, names_in
 from byline.documents.homepages.page import Anchor, WebPage
-from byline.documents.profiles.profile import Detail
+from byline.documents.profiles.profile import ProfileDetail
 from byline.names.comparing import compatible
 from byline.names.folding import words
 from byline.names.name import Name
@@ -32,19 +32,19 @@ _OWN_WORDS = frozenset(_OWN_LABEL.split())
 _OF_OTHERS = frozenset({"students", "alumni", "members", "collaborators", "coauthors", "postdocs"})
 
 
-def own_identifiers(page: WebPage, owner: str | None) -> dict[str, Detail]:
+def own_identifiers(page: WebPage, owner: str | None) -> dict[str, ProfileDetail]:
     """By scheme. A scheme in which the page claims two ids is left out."""
     name = parse_name(owner) if owner else None
-    claims: dict[str, dict[str, Detail]] = {}
+    claims: dict[str, dict[str, ProfileDetail]] = {}
     for anchor in page.anchors:
         tagged = guess_person_id(anchor.href) if _PROFILE_LINK.match(anchor.href) else None
         if tagged and _is_own(anchor, name):
             scheme, _, value = tagged.partition(":")
-            claims.setdefault(scheme, {}).setdefault(value, Detail(value, anchor.href[:300]))
+            claims.setdefault(scheme, {}).setdefault(value, ProfileDetail(value, anchor.href[:300]))
     for found in _WRITTEN_ORCID.finditer(page.text, 0, _MOST_TEXT):
         line = line_around(page.text, *found.span())
         if (written := orcid(found[1])) and not _names_another(line, name):
-            claims.setdefault("orcid", {}).setdefault(written, Detail(written, found[0]))
+            claims.setdefault("orcid", {}).setdefault(written, ProfileDetail(written, found[0]))
     return {scheme: ids.popitem()[1] for scheme, ids in claims.items() if len(ids) == 1}
 
 

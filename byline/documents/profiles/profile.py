@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
-class Detail:
+class ProfileDetail:
     value: str
     source: str
     """The text or link that it came from."""
@@ -14,15 +14,15 @@ class Detail:
 class Profile:
     """A part is None where the page does not give it. Identifiers are bare, without a scheme."""
 
-    name: Detail | None = None
-    position: Detail | None = None
-    affiliation: Detail | None = None
-    university: Detail | None = None
-    orcid: Detail | None = None
-    scholar: Detail | None = None
-    dblp: Detail | None = None
-    email: Detail | None = None
-    phone: Detail | None = None
-    fax: Detail | None = None
-    research: Detail | None = None
+    name: ProfileDetail | None = None
+    position: ProfileDetail | None = None
+    affiliation: ProfileDetail | None = None
+    university: ProfileDetail | None = None
+    orcid: ProfileDetail | None = None
+    scholar: ProfileDetail | None = None
+    dblp: ProfileDetail | None = None
+    email: ProfileDetail | None = None
+    phone: ProfileDetail | None = None
+    fax: ProfileDetail | None = None
+    research: ProfileDetail | None = None
     """The passage that says what they work on."""

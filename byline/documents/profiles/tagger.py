@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from byline.documents.homepages.weights import SLOTS, STEPS_PER_UNIT, slot_of
+from byline.documents.homepages.model import SLOTS, STEPS_PER_UNIT, slot_of
 from byline.documents.profiles.features import token_features
 from byline.documents.profiles.tokens import Tokens
 
@@ -35,7 +35,7 @@ LEAST_PROBABILITY = 0.42
 Matrix = NDArray[np.float64]
 
 
-class Span(NamedTuple):
+class TaggedSpan(NamedTuple):
     start: int
     end: int
     tag: Tag
@@ -51,15 +51,15 @@ def allowed_moves() -> NDArray[np.bool_]:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Tagger:
+class ProfileTagger:
     slots: NDArray[np.int32]
     """The slots that have weights, in order."""
     weights: Matrix
     moves: Matrix
 
-    def tag(self, tokens: Tokens) -> list[Span]:
+    def tag(self, tokens: Tokens) -> list[TaggedSpan]:
         """The spans that are likely enough to be exactly right, in order, counted in tokens."""
-        taken: list[Span] = []
+        taken: list[TaggedSpan] = []
         likely = self._likely_spans(self._scores(tokens)) if len(tokens) else ()
         for _, span in sorted(likely, reverse=True):
             if all(span.end <= other.start or other.end <= span.start for other in taken):
@@ -73,7 +73,7 @@ class Tagger:
         known = self.weights[places] * (self.slots[places] == slots)[:, None]
         return np.add.reduceat(known, [0, *accumulate(map(len, rows[:-1]))])
 
-    def _likely_spans(self, scores: Matrix) -> Iterator[tuple[float, Span]]:
+    def _likely_spans(self, scores: Matrix) -> Iterator[tuple[float, TaggedSpan]]:
         """A span's probability sums over all paths, so doubt about its ends counts against it."""
         moves = np.exp(self.moves) * allowed_moves()
         emitted = np.exp(scores - scores.max(axis=1, keepdims=True))
@@ -98,23 +98,25 @@ class Tagger:
         return zlib.compress(table.astype("<i4").tobytes(), 9)
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Tagger":
+    def from_bytes(cls, data: bytes) -> "ProfileTagger":
         table = np.frombuffer(zlib.decompress(data), "<i4").reshape(-1, 1 + STATES)
         weights = table[:, 1:] / STEPS_PER_UNIT
         return cls(table[STATES:, 0].astype(np.int32), weights[STATES:], weights[:STATES])
 
 
 @cache
-def shipped_tagger() -> Tagger:
-    return Tagger.from_bytes(files(__package__).joinpath("tagger.bin").read_bytes())
+def shipped_tagger() -> ProfileTagger:
+    return ProfileTagger.from_bytes(files(__package__).joinpath("tagger.bin").read_bytes())
 
 
-def _endings(steps: Matrix, start: int, place: int, chance: float) -> Iterator[tuple[float, Span]]:
+def _endings(
+    steps: Matrix, start: int, place: int, chance: float
+) -> Iterator[tuple[float, TaggedSpan]]:
     state, inner = 2 * place + 1, 2 * place + 2
     for end in range(start + 1, len(steps) + 1):
         goes_on = chance * steps[end, state, inner] if end < len(steps) else 0.0
         if chance - goes_on >= LEAST_PROBABILITY:
-            yield chance - goes_on, Span(start, end, TAGS[place])
+            yield chance - goes_on, TaggedSpan(start, end, TAGS[place])
         if goes_on < LEAST_PROBABILITY:
             return
         state, chance = inner, goes_on

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 
 from byline.documents.homepages.addresses import unwrapped
 from byline.documents.publication_lists.grouping import Entry
-from byline.documents.publication_lists.pieces import VENUE, Piece, are_people, credible
+from byline.documents.publication_lists.line_content import VENUE, LineContent, are_people, credible
 from byline.documents.references import Reference, parse_reference
 from byline.documents.references.people import read_people
 from byline.names.folding import fold
@@ -56,7 +56,7 @@ def _sentences(*parts: str) -> str:
     return " ".join(part if part[-1] in ".,:;?!" else f"{part}." for part in parts if part)
 
 
-def _marked_title(piece: Piece) -> str | None:
+def _marked_title(piece: LineContent) -> str | None:
     """A line of its own, or the quotation, link or emphasis most like the parser's title."""
     marked = [*_QUOTED.findall(piece.text), *(each.text for each in piece.line.stretches[:40])]
     candidates = [
@@ -77,7 +77,7 @@ def _marked_title(piece: Piece) -> str | None:
     return best or (whole if piece.is_bare_title else None)
 
 
-def _can_be_title(text: str, parsed: str, piece: Piece) -> bool:
+def _can_be_title(text: str, parsed: str, piece: LineContent) -> bool:
     """Italics may mark just a species within the title, and a span may hold the whole entry."""
     if any(name.family in text and name.given in text for name in piece.parsed.authors[:1]):
         return not credible(piece.parsed)

@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from byline.documents.publication_lists.line_content import LineContent
 from byline.documents.publication_lists.lines import LINE_BREAK
-from byline.documents.publication_lists.pieces import Piece
 
-Entry = list[Piece]
+Entry = list[LineContent]
 
 _MOST_LINES = 14
 _DEEPEST = 100
 
 
-def entries_of(pieces: Sequence[Piece]) -> list[Entry]:
+def entries_of(pieces: Sequence[LineContent]) -> list[Entry]:
     return _split(pieces, _people_come_first(pieces), 0)
 
 
-def _people_come_first(pieces: Sequence[Piece]) -> bool:
+def _people_come_first(pieces: Sequence[LineContent]) -> bool:
     """A line of names between two titles belongs to the one that such lines usually adjoin."""
     lead = sum(
         (a.is_people and b.has_title and not b.has_people)
@@ -33,7 +33,7 @@ def _people_come_first(pieces: Sequence[Piece]) -> bool:
     return not (lead == 1 and len(places) > 1 and opened)
 
 
-def _split(pieces: Sequence[Piece], people_first: bool, level: int) -> list[Entry]:
+def _split(pieces: Sequence[LineContent], people_first: bool, level: int) -> list[Entry]:
     """Split at the strongest breaks until each part is one paper, then put halves together."""
     if len(pieces) < 2 or _is_one(pieces):
         return [list(pieces)] if pieces else []
@@ -55,7 +55,7 @@ def _split(pieces: Sequence[Piece], people_first: bool, level: int) -> list[Entr
     return entries
 
 
-def _is_one(pieces: Sequence[Piece]) -> bool:
+def _is_one(pieces: Sequence[LineContent]) -> bool:
     """One list of people and one title; a second "title" is a venue that shows no sign of it."""
     if len(pieces) > _MOST_LINES:
         return False
@@ -74,7 +74,7 @@ def _has_title(entry: Entry) -> bool:
     return any(piece.has_title for piece in entry)
 
 
-def _runs_on(piece: Piece, following: Piece) -> bool:
+def _runs_on(piece: LineContent, following: LineContent) -> bool:
     """Names go on after a line break or a comma, and where each is an item of a list."""
     one_list = piece.line.listed and following.line.listed and "," not in piece.text
     goes_on = following.line.depth == LINE_BREAK or piece.line.text.endswith(",") or one_list

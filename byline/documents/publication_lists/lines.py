@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from byline.authors.page import Element
-from byline.documents.references.omissions import omits_names
+from byline.documents.references.people import omits_names
 from byline.sources.markup import plain_text
 
 _BLOCK_TAGS = """
@@ -28,7 +28,7 @@ LINE_BREAK = 1 << 20
 """Breaks are ranked by depth in the page, and a <br> is weaker than any element's edge."""
 
 
-class Stretch(NamedTuple):
+class MarkedText(NamedTuple):
     """The text of one inline element."""
 
     text: str
@@ -36,22 +36,22 @@ class Stretch(NamedTuple):
 
 
 @dataclass(slots=True)
-class Line:
+class PageLine:
     text: str
     depth: int
     """Of the break before it: the lower, the further apart the two lines stand."""
     rank: int | None = None
     """Set in a heading element, and for a line that is all bold."""
     listed: bool = False
-    stretches: list[Stretch] = field(default_factory=list)
+    stretches: list[MarkedText] = field(default_factory=list)
     has_button: bool = False
 
 
 class _Flattener:
     def __init__(self) -> None:
-        self.lines: list[Line] = []
+        self.lines: list[PageLine] = []
         self._parts: list[str] = []
-        self._stretches: list[Stretch] = []
+        self._stretches: list[MarkedText] = []
         self._open: list[tuple[Element, int]] = []
         self._counts = dict.fromkeys(("strong", "li", "pre", "level"), 0)
         self._rank: int | None = None
@@ -102,7 +102,7 @@ class _Flattener:
 
     def _note(self, element: Element, start: int) -> None:
         text = plain_text("".join(self._parts[start : start + 50]))
-        self._stretches.append(Stretch(text, element.get("href")))
+        self._stretches.append(MarkedText(text, element.get("href")))
 
     def _break(self, depth: int) -> None:
         if text := plain_text("".join(self._parts)):
@@ -111,7 +111,7 @@ class _Flattener:
             rank = self._rank or (PLAIN_HEADING if self._all_strong else None)
             listed = self._counts["li"] > 0
             self.lines.append(
-                Line(text, self._depth, rank, listed, self._stretches, self.has_button)
+                PageLine(text, self._depth, rank, listed, self._stretches, self.has_button)
             )
             self._depth = depth
         self._depth = min(self._depth, depth)
@@ -126,7 +126,7 @@ def _matters(element: Element) -> bool:
     return next(element.iter("h1", "h2"), None) is not None
 
 
-def lines_of(root: Element) -> list[Line]:
+def lines_of(root: Element) -> list[PageLine]:
     flattener = _Flattener()
     # Content after </html> becomes further roots.
     for top in (root, *root.itersiblings()):

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
-from byline.documents.publication_lists.lines import PLAIN_HEADING, Line
+from byline.documents.publication_lists.lines import PLAIN_HEADING, PageLine
 from byline.names.folding import fold
 from byline.records import Kind
 
 
-class Topic(Enum):
+class SectionKind(Enum):
     PAPERS = "papers"
     OTHER = "other"
     UNKNOWN = "unknown"
@@ -67,18 +67,18 @@ _LONGEST_PLAIN_HEADING = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
-    topic: Topic = Topic.UNKNOWN
+class PageSection:
+    topic: SectionKind = SectionKind.UNKNOWN
     rank: int = PLAIN_HEADING
     """Of the heading that set the topic."""
     year: int | None = None
     kind: Kind = Kind.UNKNOWN
-    lines: list[Line] = field(default_factory=list)
+    lines: list[PageLine] = field(default_factory=list)
 
 
-def sections_of(lines: Sequence[Line], page_title: str) -> Iterator[Section]:
-    about_papers = _topic(fold(page_title)) is Topic.PAPERS
-    section = Section(Topic.PAPERS, 0) if about_papers else Section()
+def sections_of(lines: Sequence[PageLine], page_title: str) -> Iterator[PageSection]:
+    about_papers = _topic(fold(page_title)) is SectionKind.PAPERS
+    section = PageSection(SectionKind.PAPERS, 0) if about_papers else PageSection()
     for line in lines:
         if opened := _opened_by(line, section):
             yield section
@@ -88,15 +88,15 @@ def sections_of(lines: Sequence[Line], page_title: str) -> Iterator[Section]:
     yield section
 
 
-def _topic(heading: str) -> Topic:
+def _topic(heading: str) -> SectionKind:
     if _NEVER_PAPERS.search(heading):
-        return Topic.OTHER
+        return SectionKind.OTHER
     if _PAPERS.search(heading):
-        return Topic.PAPERS
-    return Topic.OTHER if _OTHER.search(heading) else Topic.UNKNOWN
+        return SectionKind.PAPERS
+    return SectionKind.OTHER if _OTHER.search(heading) else SectionKind.UNKNOWN
 
 
-def _opened_by(line: Line, current: Section) -> Section | None:
+def _opened_by(line: PageLine, current: PageSection) -> PageSection | None:
     """The section that a line opens, if it is a heading and not a title set like one."""
     if len(line.text) > 200 or not _may_be_heading(line):
         return None
@@ -114,16 +114,16 @@ def _opened_by(line: Line, current: Section) -> Section | None:
         return None
     if not line.rank and re.search(r"\d", heading):
         return None
-    if topic is Topic.PAPERS:
-        if current.topic is Topic.PAPERS and rank > current.rank and _is_title(heading):
+    if topic is SectionKind.PAPERS:
+        if current.topic is SectionKind.PAPERS and rank > current.rank and _is_title(heading):
             return None
-        inherited = current.topic is Topic.PAPERS and current.rank
-        return Section(topic, min(rank, current.rank) if inherited else rank, kind=kind)
-    inside = current.topic is Topic.PAPERS and rank > current.rank
-    if topic is Topic.OTHER and (size <= 3 or not inside) and (line.rank or size <= 2):
-        return Section(topic, rank)
+        inherited = current.topic is SectionKind.PAPERS and current.rank
+        return PageSection(topic, min(rank, current.rank) if inherited else rank, kind=kind)
+    inside = current.topic is SectionKind.PAPERS and rank > current.rank
+    if topic is SectionKind.OTHER and (size <= 3 or not inside) and (line.rank or size <= 2):
+        return PageSection(topic, rank)
     if line.rank and rank <= current.rank and rank < PLAIN_HEADING and size <= 3:
-        return Section(rank=rank)
+        return PageSection(rank=rank)
     return None
 
 
@@ -132,11 +132,11 @@ def _is_title(heading: str) -> bool:
     return len(_QUALIFIERS.sub("", _PAPERS.sub("", heading)).split()) > 2
 
 
-def _undated(line: Line, current: Section) -> Section | None:
+def _undated(line: PageLine, current: PageSection) -> PageSection | None:
     return replace(current, year=None, lines=[]) if line.rank else None
 
 
-def _may_be_heading(line: Line) -> bool:
+def _may_be_heading(line: PageLine) -> bool:
     """A menu's item and a "[code]" beside a paper have a heading's words, but are links."""
     if line.rank and line.rank < PLAIN_HEADING:
         return True

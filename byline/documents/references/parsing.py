@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from byline.documents.references.people import read_people
 from byline.documents.references.reference import Reference
-from byline.documents.references.tagging import Field, Span, shipped_tagger
+from byline.documents.references.tagger import FieldSpan, ReferenceField, shipped_tagger
 from byline.errors import BylineError
 from byline.records import Kind
 from byline.sources.identifiers import arxiv_id, doi
@@ -54,36 +54,38 @@ def parse_reference(text: str) -> Reference:
         )
     text = plain_text(text)
     spans = shipped_tagger().spans(text)
-    parts: dict[Field, list[str]] = defaultdict(list)
+    parts: dict[ReferenceField, list[str]] = defaultdict(list)
     for span in spans:
         parts[span.field].append(_printed(text, span))
     first = {field: printed[0] for field, printed in parts.items()}
-    venue = first.get(Field.JOURNAL) or first.get(Field.BOOKTITLE)
-    volume, issue = _volume_and_issue(" ".join(parts[Field.VOLUME]))
-    pages = _PAGES.search(first.get(Field.PAGES, ""))
+    venue = first.get(ReferenceField.JOURNAL) or first.get(ReferenceField.BOOKTITLE)
+    volume, issue = _volume_and_issue(" ".join(parts[ReferenceField.VOLUME]))
+    pages = _PAGES.search(first.get(ReferenceField.PAGES, ""))
     url = _URL.search(text)
     return Reference(
         text=text,
-        byline=read_people(first.get(Field.AUTHOR, ""), sure=_authors_stand_clear(text, spans)),
-        title=first.get(Field.TITLE),
+        byline=read_people(
+            first.get(ReferenceField.AUTHOR, ""), sure=_authors_stand_clear(text, spans)
+        ),
+        title=first.get(ReferenceField.TITLE),
         venue=venue and _IN.sub("", venue),
-        year=year_in(" ".join(parts[Field.DATE])) or _stray_year(text, first),
+        year=year_in(" ".join(parts[ReferenceField.DATE])) or _stray_year(text, first),
         volume=volume,
         issue=issue,
         pages=pages and "-".join(filter(None, pages.groups())),
         doi=doi(text),
-        arxiv=arxiv_id(text) or arxiv_id(first.get(Field.LINK)),
+        arxiv=arxiv_id(text) or arxiv_id(first.get(ReferenceField.LINK)),
         url=url and url[0],
-        editors=tuple(p.name for p in read_people(first.get(Field.EDITOR, "")).people),
-        publisher=first.get(Field.PUBLISHER),
-        institution=first.get(Field.INSTITUTION),
-        location=first.get(Field.LOCATION),
-        note=first.get(Field.NOTE) or first.get(Field.TECH),
+        editors=tuple(p.name for p in read_people(first.get(ReferenceField.EDITOR, "")).people),
+        publisher=first.get(ReferenceField.PUBLISHER),
+        institution=first.get(ReferenceField.INSTITUTION),
+        location=first.get(ReferenceField.LOCATION),
+        note=first.get(ReferenceField.NOTE) or first.get(ReferenceField.TECH),
         kind=_kind(first),
     )
 
 
-def _printed(text: str, span: Span) -> str:
+def _printed(text: str, span: FieldSpan) -> str:
     """A field's words, with the brackets and the question mark that belong to them."""
     start, end = span.start, span.end
     for opening, closing in _PAIRS.items():
@@ -93,14 +95,14 @@ def _printed(text: str, span: Span) -> str:
             end = text.index(closing, end) + 1
         elif balance < 0 and text[:start].endswith(opening):
             start -= 1
-    while span.field is Field.TITLE and text[end : end + 1] in {"?", "!", "+", "#"}:
+    while span.field is ReferenceField.TITLE and text[end : end + 1] in {"?", "!", "+", "#"}:
         end += 1
     return text[start:end]
 
 
-def _authors_stand_clear(text: str, spans: list[Span]) -> bool:
+def _authors_stand_clear(text: str, spans: list[FieldSpan]) -> bool:
     """One run of authors, closed by a mark, with no dash or dots beside it that stand for more."""
-    own = [at for at, span in enumerate(spans) if span.field is Field.AUTHOR]
+    own = [at for at, span in enumerate(spans) if span.field is ReferenceField.AUTHOR]
     if len(own) != 1:
         return False
     at = own[0]
@@ -109,7 +111,11 @@ def _authors_stand_clear(text: str, spans: list[Span]) -> bool:
     if text[spans[at].end :].lstrip(" ,.;").startswith("and "):
         return False
     hidden = re.search(r"…|\.\.\.|[—–_-]{2}|&", before + " " + after)
-    runs_on = after == " " and spans[at + 1].field in {Field.TITLE, Field.JOURNAL, Field.BOOKTITLE}
+    runs_on = after == " " and spans[at + 1].field in {
+        ReferenceField.TITLE,
+        ReferenceField.JOURNAL,
+        ReferenceField.BOOKTITLE,
+    }
     return (
         not hidden
         and not runs_on
@@ -117,9 +123,9 @@ def _authors_stand_clear(text: str, spans: list[Span]) -> bool:
     )
 
 
-def _stray_year(text: str, fields: dict[Field, str]) -> int | None:
+def _stray_year(text: str, fields: dict[ReferenceField, str]) -> int | None:
     """With no date field, a year that stands alone and is no part of a title, page or link."""
-    for field in (Field.TITLE, Field.PAGES, Field.VOLUME):
+    for field in (ReferenceField.TITLE, ReferenceField.PAGES, ReferenceField.VOLUME):
         text = text.replace(fields.get(field, "\n"), " ")
     match = _LONE_YEAR.search(text)
     return int(match[1]) if match else None
@@ -130,15 +136,19 @@ def _volume_and_issue(printed: str) -> tuple[str | None, str | None]:
     return (None, numbers[0]) if _ISSUE_ALONE.match(printed) else (numbers[0], numbers[1])
 
 
-def _kind(fields: dict[Field, str]) -> Kind:
-    if journal := fields.get(Field.JOURNAL):
+def _kind(fields: dict[ReferenceField, str]) -> Kind:
+    if journal := fields.get(ReferenceField.JOURNAL):
         return Kind.PREPRINT if _PREPRINT.match(journal) else Kind.ARTICLE
-    if holder := fields.get(Field.BOOKTITLE):
+    if holder := fields.get(ReferenceField.BOOKTITLE):
         if _MEETING.search(holder):
             return Kind.CONFERENCE
-        return Kind.CHAPTER if Field.EDITOR in fields else Kind.UNKNOWN
-    if report := fields.get(Field.TECH):
+        return Kind.CHAPTER if ReferenceField.EDITOR in fields else Kind.UNKNOWN
+    if report := fields.get(ReferenceField.TECH):
         if _PREPRINT.match(report):
             return Kind.PREPRINT
         return Kind.THESIS if _THESIS.search(report) else Kind.REPORT
-    return Kind.BOOK if Field.PUBLISHER in fields and Field.TITLE in fields else Kind.UNKNOWN
+    return (
+        Kind.BOOK
+        if ReferenceField.PUBLISHER in fields and ReferenceField.TITLE in fields
+        else Kind.UNKNOWN
+    )

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from byline.documents.homepages import Trap, Traps, canonical, page_key, visit
-from byline.documents.homepages.traps import MOST_VARIANTS
+from byline.documents.homepages.addresses import MOST_VARIANTS
 
 SITE = "https://history.example.edu"
 

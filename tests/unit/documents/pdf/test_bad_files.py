@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from byline.documents.pdf import document, extract_authors_from_pdf, read_document, supervising
+from byline.documents.pdf import document, engine_process, extract_authors_from_pdf, read_document
 from interfaces.cli.documents import commands
 
 
@@ -33,7 +33,7 @@ def test_each_kind_of_bad_file_is_named(sheet, pdf, good):
 
 
 def test_a_huge_file_is_refused(good, monkeypatch):
-    monkeypatch.setattr(supervising, "MAX_BYTES", 1000)
+    monkeypatch.setattr(engine_process, "MAX_BYTES", 1000)
     assert "larger than" in read_document(good).problem
 
 
@@ -56,7 +56,7 @@ def test_a_file_that_stalls_pdfium_is_stopped_and_the_next_is_read(sheet, pdf, g
     page = sheet()
     page.drawn.append(content)
     with monkeypatch.context() as patch:
-        patch.setattr(supervising, "MAX_SECONDS", 0.5)
+        patch.setattr(engine_process, "MAX_SECONDS", 0.5)
         stalled = read_document(pdf(page, resources="/XObject<</X 3 0 R>>", more=forms))
     assert "could not be read within" in stalled.problem
     assert read_document(good).is_article

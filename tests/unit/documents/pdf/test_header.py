@@ -1,7 +1,7 @@
 import pytest
 
 from byline.documents.pdf import read_document
-from byline.documents.pdf.glyphs import BREAK, joined
+from byline.documents.pdf.lines import BREAK, joined
 from byline.documents.pdf.name_runs import may_be_two, read_run
 
 TITLE = "Tides and Sand in a Shallow Lagoon"

@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from byline.documents.profiles.tagger import STATES, Tagger, allowed_moves, shipped_tagger
+from byline.documents.profiles.tagger import STATES, ProfileTagger, allowed_moves, shipped_tagger
 from training.profiles_chains import Chains
 from training.profiles_expectation import Expectation
 
@@ -35,7 +35,7 @@ def test_a_spans_probability_agrees_with_a_sum_over_all_paths(field, monkeypatch
     monkeypatch.setattr("byline.documents.profiles.tagger.LEAST_PROBABILITY", 1e-9)
     scores, moves = field
     paths = path_weights(scores[:3], moves)
-    tagger = Tagger(np.array([1]), np.zeros((1, STATES)), moves)
+    tagger = ProfileTagger(np.array([1]), np.zeros((1, STATES)), moves)
     found = {span: chance for chance, span in tagger._likely_spans(scores[:3])}
     exact = sum(weight for path, weight in paths.items() if path[:2] == (1, 2) and path[2] != 2)
     assert found[0, 2, "POS"] == pytest.approx(exact / sum(paths.values()))
@@ -53,6 +53,6 @@ def test_the_expectations_gradient_is_the_slope_of_its_value(field):
 
 
 def test_a_tagger_survives_its_bytes():
-    again = Tagger.from_bytes(shipped_tagger().to_bytes())
+    again = ProfileTagger.from_bytes(shipped_tagger().to_bytes())
     assert np.array_equal(again.weights, shipped_tagger().weights)
     assert np.array_equal(again.slots, shipped_tagger().slots)

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from byline.documents.publication_lists import read_publication_list, reading
+from byline.documents.publication_lists import read as reading
+from byline.documents.publication_lists import read_publication_list
 from byline.errors import BylineError
 from byline.records import Count, Kind
 

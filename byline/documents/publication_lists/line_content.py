@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, takewhile
 
-from byline.documents.publication_lists.lines import Line
+from byline.documents.publication_lists.lines import PageLine
 from byline.documents.references import Reference, parse_reference
-from byline.documents.references.omissions import FOLDED, cuts_in
-from byline.documents.references.people import read_people
+from byline.documents.references.people import FOLDED, cuts_in, read_people
 from byline.names.east_asian import in_own_script
 from byline.names.likeness import name_likeness
 from byline.names.name import Name
@@ -63,8 +62,8 @@ _LONGEST = 50_000
 
 
 @dataclass(frozen=True)
-class Piece:
-    line: Line
+class LineContent:
+    line: PageLine
     text: str
     """Without its number, link labels, remarks and "with ..."."""
     coauthors: str | None
@@ -125,7 +124,7 @@ class Piece:
         )
 
 
-def piece_of(line: Line) -> Piece:
+def line_content(line: PageLine) -> LineContent:
     text = _parted_names(line)[: _LONGEST + 1].replace("``", "“").replace("''", "”")
     for stretch in line.stretches[:40]:
         if stretch.href and stretch.text and _is_link_label(stretch.text, text):
@@ -143,7 +142,7 @@ def piece_of(line: Line) -> Piece:
                 f"{text[: match.start()].rstrip(' ,.')}. {_AFTER_WITH.sub('', text[end:])}",
                 names,
             )
-    return Piece(line, " ".join(text.split()).strip(" |/,;").lstrip(". "), coauthors)
+    return LineContent(line, " ".join(text.split()).strip(" |/,;").lstrip(". "), coauthors)
 
 
 def _plain_omission(text: str) -> str:
@@ -162,7 +161,7 @@ def _is_teaser(text: str) -> bool:
     return len(text) > 80 and text.endswith(("…", "...")) and not _YEAR.search(text)
 
 
-def _parted_names(line: Line) -> str:
+def _parted_names(line: PageLine) -> str:
     """Where each name has an element of its own, a style sheet may print the commas."""
     names = [name for name, _ in groupby(each.text for each in line.stretches) if name]
     if len(names) > 1 and "".join(names).replace(" ", "") == line.text.replace(" ", ""):

@@ -15,7 +15,7 @@ from byline.extras import Extra
 MODEL_FILE = "model.crfsuite.xz"
 
 
-class Field(StrEnum):
+class ReferenceField(StrEnum):
     """Cora's thirteen fields, a reference's number in its list, and links and identifiers."""
 
     AUTHOR = "author"
@@ -35,15 +35,15 @@ class Field(StrEnum):
     LINK = "link"
 
 
-class Span(NamedTuple):
+class FieldSpan(NamedTuple):
     """From a field's first word to its last, in characters."""
 
-    field: Field
+    field: ReferenceField
     start: int
     end: int
 
 
-class Tagger:
+class ReferenceTagger:
     def __init__(self, model: bytes) -> None:
         Extra.DISCOVERY.require("Parsing a reference")
         import pycrfsuite  # type: ignore[import-untyped,unused-ignore]
@@ -54,7 +54,7 @@ class Tagger:
         self._crf = pycrfsuite.Tagger()
         self._crf.open_inmemory(model)
 
-    def spans(self, text: str) -> list[Span]:
+    def spans(self, text: str) -> list[FieldSpan]:
         tokens = tokenise(text)
         if not tokens:
             return []
@@ -64,17 +64,17 @@ class Tagger:
 
 
 @cache
-def shipped_tagger() -> Tagger:
+def shipped_tagger() -> ReferenceTagger:
     packed = files("byline.documents.references").joinpath(MODEL_FILE).read_bytes()
-    return Tagger(lzma.decompress(packed))
+    return ReferenceTagger(lzma.decompress(packed))
 
 
-def _joined(tokens: Sequence[Token], labels: Sequence[str]) -> list[Span]:
-    spans: list[Span] = []
+def _joined(tokens: Sequence[Token], labels: Sequence[str]) -> list[FieldSpan]:
+    spans: list[FieldSpan] = []
     for token, label in zip(tokens, labels, strict=True):
-        field = Field(label[2:])
+        field = ReferenceField(label[2:])
         if spans and spans[-1].field is field:
-            spans[-1] = Span(field, spans[-1].start, token.end)
+            spans[-1] = FieldSpan(field, spans[-1].start, token.end)
         else:
-            spans.append(Span(field, token.start, token.end))
+            spans.append(FieldSpan(field, token.start, token.end))
     return spans

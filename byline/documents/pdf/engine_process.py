@@ -15,7 +15,7 @@ from pathlib import Path
 from threading import Lock, Timer
 from typing import Any
 
-from byline.documents.pdf.lines import Page, build_page
+from byline.documents.pdf.lines import PdfPage, build_page
 from byline.extras import Extra
 
 MAX_BYTES = 100 << 20
@@ -27,16 +27,16 @@ class Unreadable(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Content:
+class PdfContent:
     page_count: int
     stated_title: str
     """From the file's properties, where it is as often a file name or a template's."""
-    pages: tuple[Page, ...]
+    pages: tuple[PdfPage, ...]
     sample: tuple[str, ...]
     """The bare text of some pages, from the first to the last."""
 
 
-def load(pdf: bytes, *, first: int = 0, pages: int = 1, texts: int = 0) -> Content:
+def load(pdf: bytes, *, first: int = 0, pages: int = 1, texts: int = 0) -> PdfContent:
     Extra.DISCOVERY.require("Reading a PDF")
     if len(pdf) > MAX_BYTES:
         raise Unreadable(f"The file is larger than {MAX_BYTES >> 20} MB, which is the limit.")
@@ -48,7 +48,7 @@ def load(pdf: bytes, *, first: int = 0, pages: int = 1, texts: int = 0) -> Conte
     if "count" not in reply:
         raise Unreadable("The PDF is damaged or cut short. Download it again.")
     built = tuple(build_page(*page) for page in reply["pages"])
-    return Content(reply["count"], reply["title"], built, tuple(reply["texts"]))
+    return PdfContent(reply["count"], reply["title"], built, tuple(reply["texts"]))
 
 
 class _Engine:

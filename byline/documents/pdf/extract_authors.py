@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 
 from byline.authors.extraction import Evidence, Extraction, ExtractionMethod
 from byline.documents.pdf.document import Document, read_document
-from byline.documents.pdf.supervising import Unreadable, load
+from byline.documents.pdf.engine_process import Unreadable, load
 from byline.names.comparing import compatible
 from byline.names.folding import words
 from byline.names.name import Name

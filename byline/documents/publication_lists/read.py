@@ -15,9 +15,9 @@ from byline.documents.publication_lists.bylines import (
 )
 from byline.documents.publication_lists.entries import links_of, read_entry
 from byline.documents.publication_lists.grouping import entries_of
+from byline.documents.publication_lists.line_content import line_content
 from byline.documents.publication_lists.lines import lines_of
-from byline.documents.publication_lists.pieces import piece_of
-from byline.documents.publication_lists.sections import Section, Topic, sections_of
+from byline.documents.publication_lists.sections import PageSection, SectionKind, sections_of
 from byline.documents.references import Reference
 from byline.errors import BylineError
 from byline.names.folding import fold
@@ -72,12 +72,12 @@ def read_publication_list(
 
 
 def _listings(
-    section: Section, base: str, owner: Name | None, *, breaks_off: bool
+    section: PageSection, base: str, owner: Name | None, *, breaks_off: bool
 ) -> Iterator[Listing]:
-    if section.topic is Topic.OTHER:
+    if section.topic is SectionKind.OTHER:
         return
-    pieces = list(map(piece_of, section.lines))
-    if section.topic is Topic.UNKNOWN and not any(piece.dated for piece in pieces):
+    pieces = list(map(line_content, section.lines))
+    if section.topic is SectionKind.UNKNOWN and not any(piece.dated for piece in pieces):
         return
     entries = list(entries_of(pieces))
     for entry, following in pairwise([*entries, []]):
@@ -93,7 +93,7 @@ def _listings(
             authors = opened(authors)
         if reference.kind is Kind.THESIS and owner and authors.people and not names(authors, owner):
             continue  # A student's.
-        if section.topic is Topic.PAPERS:
+        if section.topic is SectionKind.PAPERS:
             if not _may_be_paper(reference, authors, links, section):
                 continue
         elif not _is_plainly_paper(reference, authors, owner):
@@ -118,7 +118,7 @@ def _short_year(text: str) -> int | None:
 
 
 def _may_be_paper(
-    reference: Reference, authors: AuthorList, links: list[str], section: Section
+    reference: Reference, authors: AuthorList, links: list[str], section: PageSection
 ) -> bool:
     """Under a heading for papers, a title needs one more sign: remarks and menus have none."""
     title = reference.title or ""

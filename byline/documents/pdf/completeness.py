@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from byline.documents.pdf.cues import gives_particulars
-from byline.documents.pdf.lines import Line, rows
-from byline.documents.pdf.name_runs import SURE, Run, items_of, may_be_two, read_run
+from byline.documents.pdf.lines import PdfLine, rows
+from byline.documents.pdf.name_runs import SURE, NameRun, items_of, may_be_two, read_run
 from byline.names.likeness import name_likeness
 
 _OPEN_END = re.compile(r"(?:[,;&]|\band)$", re.I)
 
 
-def in_authors_type(line: Line, first: Line) -> bool:
+def in_authors_type(line: PdfLine, first: PdfLine) -> bool:
     level = abs(line.y - first.y) < 2 and line.sized_like(first)
     return line.styled_like(first) or (level and line.bold == first.bold)
 
 
-def doubts_of_run(run: Run, mixed: bool) -> Iterator[str]:
+def doubts_of_run(run: NameRun, mixed: bool) -> Iterator[str]:
     if run.cut:
         yield "The list is cut short."
     rest = () if run.set_in_capitals else run.rest
@@ -34,7 +34,7 @@ def doubts_of_run(run: Run, mixed: bool) -> Iterator[str]:
             yield f'"{name}" may not be a person.'
 
 
-def doubts_of_layout(used: Sequence[Line], unused: Sequence[Line]) -> Iterator[str]:
+def doubts_of_layout(used: Sequence[PdfLine], unused: Sequence[PdfLine]) -> Iterator[str]:
     first = used[0]
     if _OPEN_END.search(used[-1].text):
         yield "The last line of names ends as if more followed."
@@ -52,7 +52,7 @@ def doubts_of_layout(used: Sequence[Line], unused: Sequence[Line]) -> Iterator[s
             yield f'"{line.text[:60]}" stands near the names, and may hold one.'
 
 
-def _may_hide_author(line: Line, first: Line) -> bool:
+def _may_hide_author(line: PdfLine, first: PdfLine) -> bool:
     run = read_run(line.marked)
     if line.size < 0.95 * first.size:
         goes_on = line.text.startswith(("and ", "& ")) or len(run.names) > 1

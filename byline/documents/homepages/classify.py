@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 from byline.documents.homepages.addresses import canonical
 from byline.documents.homepages.content_view import content_features
-from byline.documents.homepages.model import HomepageModel, shipped_model
+from byline.documents.homepages.model import HomepageModel, probability, shipped_model, slots_of
 from byline.documents.homepages.owner import MOST_TEXT, Owner, find_owner, names_in
 from byline.documents.homepages.page import WebPage
-from byline.documents.homepages.signs import Sign, signs_of
+from byline.documents.homepages.signs import HomepageSign, signs_of
 from byline.documents.homepages.url_view import url_features
-from byline.documents.homepages.weights import probability, slots_of
 
 THRESHOLD = 0.5
 URL_VIEW, CONTENT_VIEW, CONSTANT = "url view", "content view", "constant"
@@ -24,7 +23,7 @@ _MOST_REASONS = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class HomepageVerdict:
     probability: float
     reasons: tuple[str, ...]
     """The weightiest facts on the verdict's side, as plain phrases."""
@@ -40,7 +39,7 @@ class Views:
 
     url: tuple[int, ...]
     content: tuple[int, ...]
-    signs: tuple[Sign, ...]
+    signs: tuple[HomepageSign, ...]
     owner: Owner | None
 
 
@@ -55,7 +54,7 @@ def homepage_probability(url: str, html: str | bytes, model: HomepageModel | Non
 
 def judge_page(
     url: str, html: str | bytes, model: HomepageModel | None = None, *, charset: str | None = None
-) -> Verdict:
+) -> HomepageVerdict:
     """The probability with its reasons."""
     return judge(views_of(url, WebPage(html, charset)), model or shipped_model())
 
@@ -78,7 +77,7 @@ def verdict_inputs(url_odds: float, content_odds: float, views: Views) -> dict[s
     return capped | dict.fromkeys((CONSTANT, *views.signs), 1.0)
 
 
-def judge(views: Views, model: HomepageModel) -> Verdict:
+def judge(views: Views, model: HomepageModel) -> HomepageVerdict:
     content = model.content.log_odds(views.content)
     # A saved page may come without its address, and then its content speaks for both views.
     url = model.url.log_odds(views.url) if views.url else content
@@ -92,4 +91,4 @@ def judge(views: Views, model: HomepageModel) -> Verdict:
     agreeing = [name for name, share in shares.items() if share and (share > 0) == is_for]
     agreeing.sort(key=lambda name: -abs(shares[name]))
     reasons = [_VIEW_PHRASES[n][is_for] if n in _VIEW_PHRASES else str(n) for n in agreeing]
-    return Verdict(chance, tuple(reasons[:_MOST_REASONS]))
+    return HomepageVerdict(chance, tuple(reasons[:_MOST_REASONS]))
