@@ -14,12 +14,12 @@ from scipy import sparse
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
-from byline.topics.experts.building import as_scipy
+from byline.topics.experts.build_graph import as_scipy
 from byline.topics.phrases.candidates import candidates
-from byline.topics.phrases.features import Evidence
+from byline.topics.phrases.features import PhraseEvidence
 from byline.topics.phrases.model import CUE_UNIT, RARITY_UNIT, SLOTS, PhraseModel, slot
 from byline.topics.phrases.passages import passage, phrase_key
-from byline.topics.rows import Rows
+from byline.topics.sparse_rows import Rows
 from training.topics_data import ROOT, rows
 
 FOLDS = 3
@@ -108,7 +108,7 @@ def train(examples):
     model = PhraseModel(rarities(examples))
 
     def read(one):
-        evidence = Evidence(one.title, one.abstract, one.cited, one.citing, model.idf)
+        evidence = PhraseEvidence(one.title, one.abstract, one.cited, one.citing, model.idf)
         return evidence, set(map(phrase_key, one.gold))
 
     folds = [[read(one) for one in examples[fold::FOLDS]] for fold in range(FOLDS)]

@@ -9,8 +9,7 @@ LDA is trained on passages of homepages. The topics that are commoner after word
 import numpy as np
 
 from byline.topics import train_topics
-from byline.topics.lda.description import Subjects
-from byline.topics.lda.segments import CUE, SEGMENT_WORDS
+from byline.topics.lda.description import CUE, SEGMENT_WORDS, Subjects
 from training.topics_data import ROOT, rows
 
 TOPICS = 70

@@ -19,7 +19,7 @@ from benchmarks.rig import Figure, duration
 from byline.results.keys import key_of
 from byline.topics import ExpertIndex, train_topics
 from byline.topics.arrays import Strings
-from byline.topics.rows import Rows
+from byline.topics.sparse_rows import Rows
 from models import runs
 from models.analysis import analyses, people, searching
 from models.analysis.values import Card, Content, Overview, Profile

@@ -19,7 +19,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from benchmarks.rig import Figure, data, duration
 from byline.topics import train_topics
-from byline.topics.lda.labels import RELEVANCE
+from byline.topics.lda.training import RELEVANCE
 from byline.topics.words import code, term
 from training.topics_data import vis_papers
 

@@ -10,8 +10,12 @@ import re
 from benchmarks.rig import Figure, data
 from benchmarks.topics.intervals import interval
 from byline.topics import research_description
-from byline.topics.lda.description import segment_scores, shipped_subjects
-from byline.topics.lda.segments import segments_of, sentences_of
+from byline.topics.lda.description import (
+    segment_scores,
+    segments_of,
+    sentences_of,
+    shipped_subjects,
+)
 from byline.topics.words import terms
 from training.topics_data import rows
 

@@ -8,9 +8,9 @@ from random import Random
 from benchmarks.rig import Figure, costs, duration
 from byline import topics
 from byline.names.parsing import parse_name
-from byline.topics.lda import segments, training
+from byline.topics.lda import description, training
 from byline.topics.phrases.features import MAX_CONTEXTS
-from byline.topics.referees.reading import MAX_SUBMISSIONS
+from byline.topics.referees.submissions_file import MAX_SUBMISSIONS
 from byline.topics.words import MAX_CHARACTERS
 
 PAPERS_EACH = 10
@@ -68,7 +68,7 @@ def measure():
         lambda given: topics.keyphrases("", text(0), cited=given),
     )
     yield cut(
-        f"A homepage of 5 MB, of which {segments.MAX_CHARACTERS:,} characters are read",
+        f"A homepage of 5 MB, of which {description.MAX_CHARACTERS:,} characters are read",
         lambda: texts(100) * 60,
         topics.research_description,
     )

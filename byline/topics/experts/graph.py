@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from byline.topics.arrays import Array, Strings
-from byline.topics.rows import Rows
+from byline.topics.sparse_rows import Rows
 
 Embed = Callable[[Sequence[str]], Array]
 """Gives a unit vector for each text, as `Embedder` does."""

@@ -1,9 +1,10 @@
 """An index of who wrote what, built once, that answers questions about expertise."""
 
 from bisect import bisect_left
-from collections.abc import Container, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
@@ -16,8 +17,14 @@ from byline.extras import Extra
 from byline.plain_numbers import list_length
 from byline.topics.arrays import Array, Buffer, Strings, pieces, unpack
 from byline.topics.experts.graph import Embed, Graph
-from byline.topics.experts.queries import Query, papers_query, text_query
-from byline.topics.experts.scoring import WEIGHTS, Neighbourhood, Weights
+from byline.topics.experts.scoring import (
+    WEIGHTS,
+    GraphQuery,
+    Neighbourhood,
+    ScoringWeights,
+    papers_query,
+    text_query,
+)
 from byline.topics.lda.model import TopicModel
 from byline.topics.paper import Paper, in_order
 
@@ -55,7 +62,7 @@ class ExpertIndex:
     """
 
     def __init__(
-        self, graph: Graph, embed: Embed | None = None, weights: Weights = WEIGHTS
+        self, graph: Graph, embed: Embed | None = None, weights: ScoringWeights = WEIGHTS
     ) -> None:
         self.graph = graph
         self._embed = embed
@@ -74,7 +81,7 @@ class ExpertIndex:
         `embed`, an `Embedder`, adds sentence embeddings; give the same one when loading.
         """
         Extra.TOPICS.require("Finding experts")
-        from byline.topics.experts.building import build_graph  # Only building needs SciPy.
+        from byline.topics.experts.build_graph import build_graph  # Only building needs SciPy.
 
         return cls(build_graph(in_order(papers), model, embed), embed)
 
@@ -134,7 +141,7 @@ class ExpertIndex:
         found = self._everyone.scores(self._query(text), self._weights)[0]
         return dict(zip(self.graph.people, found.tolist(), strict=True))
 
-    def _query(self, text: str) -> Query:
+    def _query(self, text: str) -> GraphQuery:
         return text_query(text, self.graph, self._model, self._embed)
 
     def _besides(self, people: Array, papers: Array, credit: Array, top: int) -> list[Expert]:
@@ -143,7 +150,7 @@ class ExpertIndex:
         allowed[people] = False
         return list(islice(self._answers(query, allowed), list_length(top)))
 
-    def _answers(self, query: Query, allowed: Array) -> Iterator[Expert]:
+    def _answers(self, query: GraphQuery, allowed: Array) -> Iterator[Expert]:
         graph = self.graph
         near = self._everyone if len(graph.ids) <= PAPERS_READ else self._shortlist(query, allowed)
         of_people, of_papers = near.scores(query, self._weights)
@@ -164,7 +171,7 @@ class ExpertIndex:
     def _everyone(self) -> Neighbourhood:
         return Neighbourhood(self.graph, np.arange(len(self.graph.people)))
 
-    def _shortlist(self, query: Query, allowed: Array) -> Neighbourhood:
+    def _shortlist(self, query: GraphQuery, allowed: Array) -> Neighbourhood:
         """The people who use the query's words most, allowing for how much they write."""
         graph, used = self.graph, np.flatnonzero(query.terms)
         used = used[np.argsort(-query.terms[used], kind="stable")[:_SHORTLIST_TERMS]]
@@ -183,3 +190,29 @@ def _place(keys: Strings, key: str, what: str) -> int:
             f"The expert index has no {what} '{key}'. Check it, or build the index again."
         )
     return at
+
+
+def rank_experts(
+    query: str, papers_by_person: Mapping[str, Sequence[str]], *, embed: Embed | None = None
+) -> list[tuple[str, float]]:
+    """Everyone with their score, the best first. A paper is its title and abstract as one text.
+
+    The same text under two people is one joint paper. The last index is kept, so further queries
+    on the same papers are quick; for many people, build an `ExpertIndex` instead.
+    """
+    frozen = tuple(
+        (person, (texts,) if isinstance(texts, str) else tuple(texts))
+        for person, texts in papers_by_person.items()
+    )
+    scores = dict.fromkeys(papers_by_person, 0.0) | _index(frozen, embed).scores(query)
+    return sorted(scores.items(), key=lambda pair: (-pair[1], pair[0]))
+
+
+@lru_cache(maxsize=1)
+def _index(texts_of: tuple[tuple[str, tuple[str, ...]], ...], embed: Embed | None) -> ExpertIndex:
+    people = defaultdict(list)
+    for person, texts in texts_of:
+        for text in filter(None, texts):
+            people[text].append(person)
+    papers = (Paper(text, text, people=tuple(keys)) for text, keys in people.items())
+    return ExpertIndex.build(papers, embed=embed)

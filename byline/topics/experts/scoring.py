@@ -1,13 +1,67 @@
 """Score people for a query, along the paths from it through their papers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from byline.errors import BylineError
 from byline.topics.arrays import Array
-from byline.topics.experts.graph import FEW_PAPERS, VECTOR_UNIT, Graph, unit
-from byline.topics.experts.queries import Query
-from byline.topics.rows import Rows, find
+from byline.topics.experts.graph import (
+    FEW_PAPERS,
+    LEAST_TOPIC_SHARE,
+    VECTOR_UNIT,
+    Embed,
+    Graph,
+    unit,
+)
+from byline.topics.lda.model import TopicModel
+from byline.topics.sparse_rows import Rows, find
+from byline.topics.term_counts import count_terms, tf_idf
+
+
+@dataclass(frozen=True, slots=True)
+class GraphQuery:
+    terms: Array
+    topics: Array
+    vector: Array
+
+
+def text_query(
+    text: str, graph: Graph, model: TopicModel | None, embed: Embed | None
+) -> GraphQuery:
+    counts, codes = count_terms([text])
+    columns, known = find(graph.codes, codes[counts.columns])
+    # Words that no paper has still count in the query's length: it may be mostly about those.
+    idf = np.full(len(known), graph.idf.max(initial=1))
+    idf[known] = graph.idf[columns[known]]
+    weights = tf_idf(replace(counts, columns=np.arange(len(known))), idf).values
+    terms = np.zeros(len(graph.codes), np.float32)
+    terms[columns[known]] = weights[known]
+    topics = model.mixtures([text])[0] if model else np.zeros(0)
+    return GraphQuery(
+        terms, topics * (topics >= LEAST_TOPIC_SHARE), _vector(text, graph.centre, embed)
+    )
+
+
+def _vector(text: str, centre: Array, embed: Embed | None) -> Array:
+    if embed is None or not len(centre) or not text.strip():
+        return np.zeros_like(centre)
+    vector = embed([text])[0]
+    if len(vector) != len(centre):
+        raise BylineError("The expert index has another model's embeddings. Build it again.")
+    return unit(vector - centre)
+
+
+def papers_query(
+    papers: Array, credit: Array, graph: Graph, model: TopicModel | None
+) -> GraphQuery:
+    """The mean of these rows of the graph, weighted by `credit`."""
+    return GraphQuery(
+        unit(graph.terms.take(papers).spread(credit, len(graph.codes))).astype(np.float32),
+        graph.topics.take(papers).spread(credit / credit.sum(), len(model.alpha) if model else 0),
+        unit(credit @ (graph.vectors[papers] * np.float32(VECTOR_UNIT) - graph.centre)),
+    )
+
 
 _FEEDBACK_PAPERS = 30
 _STEPS = 2
@@ -18,7 +72,7 @@ _FAINT = 0.02
 
 
 @dataclass(frozen=True, slots=True)
-class Weights:
+class ScoringWeights:
     """Chosen on the tasks in training/experts_tasks.py."""
 
     words: float = 3.0
@@ -46,7 +100,7 @@ class Weights:
     """A paper counts half after this many closer ones, so that output alone makes no expert."""
 
 
-WEIGHTS = Weights()
+WEIGHTS = ScoringWeights()
 
 
 class Neighbourhood:
@@ -70,7 +124,7 @@ class Neighbourhood:
         """Renumber the columns from all papers to these, dropping the others."""
         return rows.renumbered(*find(self.papers, rows.columns))
 
-    def scores(self, query: Query, weights: Weights) -> tuple[Array, Array]:
+    def scores(self, query: GraphQuery, weights: ScoringWeights) -> tuple[Array, Array]:
         """Each person's score, and each paper's own closeness to the query."""
         if not len(self.papers):
             return np.zeros(len(self.people)), np.zeros(0)
@@ -78,7 +132,7 @@ class Neighbourhood:
         totals = self._diminishing(self._walked(close, weights), weights.half_after)
         return totals ** (1 / weights.sharpness), _above_background(close, weights)
 
-    def _closeness(self, query: Query, weights: Weights) -> Array:
+    def _closeness(self, query: GraphQuery, weights: ScoringWeights) -> Array:
         """A first look finds the closest papers. They show the field, which the query may not."""
         words = self._terms @ query.terms
         direct = weights.words * words + weights.topics * (self._topics @ query.topics)
@@ -106,7 +160,7 @@ class Neighbourhood:
         shares = np.sqrt(words[best] / max(1.0, words[best].sum()))
         return self._terms @ self._terms.take(best).spread(shares, width).astype(np.float32)
 
-    def _walked(self, close: Array, weights: Weights) -> Array:
+    def _walked(self, close: Array, weights: ScoringWeights) -> Array:
         """A random walk over authorship and citations, which restarts at the close papers."""
         start = (_above_background(close, weights) + _REMOTE * close) ** weights.sharpness
         mass = start
@@ -137,13 +191,13 @@ def _highest(by_paper: Array) -> Array:
     return np.argsort(-by_paper, kind="stable")[:_FEEDBACK_PAPERS]
 
 
-def _trust_in_field(query: Query, weights: Weights) -> float:
+def _trust_in_field(query: GraphQuery, weights: ScoringWeights) -> float:
     """Less for a short query, and for one with many words that no paper has."""
     vague = min(1, np.count_nonzero(query.terms) / weights.few_terms)
     return float(vague * (query.terms @ query.terms))
 
 
-def _above_background(close: Array, weights: Weights) -> Array:
+def _above_background(close: Array, weights: ScoringWeights) -> Array:
     background = weights.background * close.sum() / (len(close) + FEW_PAPERS)
     above: Array = np.maximum(0, close - background)
     return above

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from byline.topics.arrays import Array, Buffer, Strings, pieces, unpack
-from byline.topics.counting import count_terms
-from byline.topics.rows import Rows
+from byline.topics.sparse_rows import Rows
+from byline.topics.term_counts import count_terms
 
 ETA = 0.1
 """The prior count of each word in each topic."""

@@ -7,7 +7,7 @@ import networkx as nx  # type: ignore[import-untyped]
 import numpy as np
 
 from byline.topics.arrays import Array
-from byline.topics.networks.building import numbered_graph
+from byline.topics.networks.build import numbered_graph
 from byline.topics.networks.network import Network
 
 # Points are complex numbers, and the unit of length is the least gap between two nodes.

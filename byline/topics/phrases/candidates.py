@@ -10,7 +10,7 @@ _JOINERS = frozenset({"of", *"123456789"})
 
 
 @dataclass(slots=True)
-class Candidate:
+class CandidatePhrase:
     """A phrase of the paper's own text. Places are counted in tokens."""
 
     key: str
@@ -45,11 +45,11 @@ def _spans(text: Passage) -> Iterator[tuple[str, int, int]]:
                 break
 
 
-def candidates(text: Passage) -> dict[str, Candidate]:
-    found: dict[str, Candidate] = {}
+def candidates(text: Passage) -> dict[str, CandidatePhrase]:
+    found: dict[str, CandidatePhrase] = {}
     keys = [*text.keys, ""]
     for key, start, end in _spans(text):
-        one = found.get(key) or found.setdefault(key, Candidate(key, end - start, start))
+        one = found.get(key) or found.setdefault(key, CandidatePhrase(key, end - start, start))
         opens, closes = not keys[start - 1], not keys[end]
         one.count += 1
         one.opens += opens
@@ -59,7 +59,9 @@ def candidates(text: Passage) -> dict[str, Candidate]:
     return found
 
 
-def count_in_contexts(found: dict[str, Candidate], contexts: Iterable[Passage], kind: int) -> None:
+def count_in_contexts(
+    found: dict[str, CandidatePhrase], contexts: Iterable[Passage], kind: int
+) -> None:
     """Count whole phrases, once a context."""
     for context in contexts:
         keys = [*context.keys, ""]

@@ -13,7 +13,7 @@ Graph = dict[str, dict[str, float]]
 
 
 @dataclass(frozen=True, slots=True)
-class Context:
+class CitationContext:
     """The paper's own text (the global context), or the text around a citation of it or by it."""
 
     tokens: Sequence[str]
@@ -23,7 +23,7 @@ class Context:
 
 
 def cossims(
-    document: Context, contexts: Iterable[Context], idf: Callable[[str], float]
+    document: CitationContext, contexts: Iterable[CitationContext], idf: Callable[[str], float]
 ) -> list[float]:
     """The cosine between the tf-idf vectors of each context and the document."""
     own, own_length = _tf_idf(document, idf)
@@ -35,14 +35,16 @@ def cossims(
     return found
 
 
-def _tf_idf(context: Context, idf: Callable[[str], float]) -> tuple[dict[str, float], float]:
+def _tf_idf(
+    context: CitationContext, idf: Callable[[str], float]
+) -> tuple[dict[str, float], float]:
     vector = {word: n * idf(word) for word, n in Counter(filter(None, context.tokens)).items()}
     return vector, sqrt(sum(value * value for value in vector.values()))
 
 
 def edge_weights(
-    document: Context,
-    citations: Sequence[Context],
+    document: CitationContext,
+    citations: Sequence[CitationContext],
     idf: Callable[[str], float],
     window: int = WINDOW,
 ) -> Graph:
@@ -73,7 +75,9 @@ def page_rank(graph: Mapping[str, Mapping[str, float]], alpha: float = ALPHA) ->
     return scores
 
 
-def strengths(contexts: Sequence[Context], similarities: Sequence[float]) -> dict[str, float]:
+def strengths(
+    contexts: Sequence[CitationContext], similarities: Sequence[float]
+) -> dict[str, float]:
     """Each word's occurrences, weighted as in equation 1.
 
     On an undirected graph PageRank follows the sum of a word's edges closely, and that sum

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from math import log1p
 
-from byline.topics.phrases.candidates import Candidate, candidates, count_in_contexts
-from byline.topics.phrases.citetextrank import Context, cossims, strengths
+from byline.topics.phrases.candidates import CandidatePhrase, candidates, count_in_contexts
+from byline.topics.phrases.citetextrank import CitationContext, cossims, strengths
 from byline.topics.phrases.passages import Passage, passage
 
 MAX_CONTEXTS = 500
@@ -23,7 +23,7 @@ def _is_shouted(words: list[str]) -> bool:
     return sum(map(str.isupper, words)) > 0.6 * sum(map(str.isalpha, words))
 
 
-class Evidence:
+class PhraseEvidence:
     """One paper's candidates. `idf` gives the rarity of a word's or a phrase's key."""
 
     def __init__(
@@ -47,7 +47,7 @@ class Evidence:
         for kind, contexts in enumerate(kinds):
             count_in_contexts(self.candidates, contexts, kind)
         self._contexts = len(kinds[0]), len(kinds[1])
-        everything = [Context(one.keys) for one in (self.text, *kinds[0], *kinds[1])]
+        everything = [CitationContext(one.keys) for one in (self.text, *kinds[0], *kinds[1])]
         weights = strengths(everything, cossims(everything[0], everything, idf))
         heaviest = max(weights.values(), default=0.0) or 1.0
         self._strength = {word: weight / heaviest for word, weight in weights.items()}
@@ -65,7 +65,7 @@ class Evidence:
                     most[part] = max(count, one.count), max(contexts, sum(one.in_contexts))
         return most
 
-    def cues(self, one: Candidate) -> list[str]:
+    def cues(self, one: CandidatePhrase) -> list[str]:
         """Words and endings, which stand in for a part-of-speech tagger and a thesaurus."""
         start, end, words = one.first, one.first + one.size, self.lowered
         first, last, long = words[start], words[end - 1], one.size > 1
@@ -84,7 +84,7 @@ class Evidence:
             *(f"w {word}" for word in one.key.split()),
         ]
 
-    def glance(self, one: Candidate) -> list[float]:
+    def glance(self, one: CandidatePhrase) -> list[float]:
         """The few measures that are worked out for every candidate."""
         in_contexts = sum(one.in_contexts)
         long = one.size > 1
@@ -105,7 +105,7 @@ class Evidence:
             log1p(sum(self._contexts)),
         ]
 
-    def measures(self, one: Candidate) -> list[float]:
+    def measures(self, one: CandidatePhrase) -> list[float]:
         """All the measures, for the candidates that pass the first look."""
         start, end = one.first, one.first + one.size
         words = [key for key in self.text.keys[start:end] if key]

@@ -11,8 +11,8 @@ from importlib.resources import files
 from operator import itemgetter, mul
 from typing import Any, TypeAlias
 
-from byline.topics.phrases.candidates import Candidate
-from byline.topics.phrases.features import Evidence
+from byline.topics.phrases.candidates import CandidatePhrase
+from byline.topics.phrases.features import PhraseEvidence
 
 SLOTS = 1 << 19
 CUE_UNIT = 1 / 40
@@ -41,8 +41,8 @@ class PhraseModel:
         return self.rarities[slot(key)] * RARITY_UNIT
 
     def shortlist(
-        self, evidence: Evidence, size: int = SHORTLIST
-    ) -> list[tuple[Candidate, list[float]]]:
+        self, evidence: PhraseEvidence, size: int = SHORTLIST
+    ) -> list[tuple[CandidatePhrase, list[float]]]:
         """The likeliest candidates, each with the measures that the trees read."""
         looked = []
         for one in evidence.candidates.values():
@@ -55,7 +55,7 @@ class PhraseModel:
             for score, one, cues in best
         ]
 
-    def ranked(self, evidence: Evidence, size: int = SHORTLIST) -> list[Candidate]:
+    def ranked(self, evidence: PhraseEvidence, size: int = SHORTLIST) -> list[CandidatePhrase]:
         shortlist = self.shortlist(evidence, size)
         return [one for one, _ in sorted(shortlist, key=lambda pair: -self._score(pair[1]))]
 

@@ -4,8 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from byline.topics.stop_words import FUNCTION_WORDS
-from byline.topics.words import LONGEST_WORD, UNSPACED, readable, stem
+from byline.topics.words import FUNCTION_WORDS, LONGEST_WORD, UNSPACED, readable, stem
 
 _TOKEN = re.compile(
     r"\\[a-zA-Z]+|[^\W_]+(?:(?:[-‐–/'’&]|(?<=\d)\.(?=\d))[^\W_]+)*(?:\+\+|#)?|\S|\n"

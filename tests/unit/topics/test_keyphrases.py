@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from byline.topics import cite_text_rank, keyphrases, pooled_keyphrases
-from byline.topics.phrases.citetextrank import Context, edge_weights, page_rank
+from byline.topics.phrases.citetextrank import CitationContext, edge_weights, page_rank
 from byline.topics.phrases.passages import phrase_key
 
 TITLE = "Thermal Stress and the Recovery of Coral Reefs"
@@ -19,8 +19,8 @@ ABSTRACT = (
 
 
 def test_equation_1_weighs_co_occurrences_by_lambda_and_cosine():
-    document = Context(["logic", "program", "", "proof"], weight=2)
-    cited = Context(["logic", "program", "logic", "type"], weight=3)
+    document = CitationContext(["logic", "program", "", "proof"], weight=2)
+    cited = CitationContext(["logic", "program", "logic", "type"], weight=3)
     idf = {"logic": 1, "program": 2, "proof": 2, "type": 1}.get
     graph = edge_weights(document, [cited], idf, window=2)
     cossim = (1 * 2 + 2 * 2) / (sqrt(1 + 4 + 4) * sqrt(4 + 4 + 1))

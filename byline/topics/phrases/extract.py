@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from math import ceil
 
 from byline.plain_numbers import is_missing, list_length
-from byline.topics.phrases.candidates import Candidate
-from byline.topics.phrases.citetextrank import Context, edge_weights, page_rank
-from byline.topics.phrases.features import Evidence, read_contexts
+from byline.topics.phrases.candidates import CandidatePhrase
+from byline.topics.phrases.citetextrank import CitationContext, edge_weights, page_rank
+from byline.topics.phrases.features import PhraseEvidence, read_contexts
 from byline.topics.phrases.model import SHORTLIST, PhraseModel, shipped_model
 
 _NO_SUBJECT = re.compile(
@@ -33,7 +33,7 @@ def keyphrases(
     """
     model, top = model or shipped_model(), list_length(top)
     title, abstract = (None if is_missing(text) else text for text in (title, abstract))
-    evidence = Evidence(title, abstract, cited, citing, model.idf)
+    evidence = PhraseEvidence(title, abstract, cited, citing, model.idf)
     ranked = model.ranked(evidence, SHORTLIST * ceil(top / 10))
     whole = _varied(_with_its_head(one, evidence) for one in ranked)
     spelled = (_spelling(one, evidence) for one in whole)
@@ -54,40 +54,40 @@ def cite_text_rank(
     `lambdas` weigh the global, cited and citing contexts. `keyphrases` is better and faster.
     """
     idf = shipped_model().idf
-    evidence = Evidence(title, abstract, (), (), idf)
+    evidence = PhraseEvidence(title, abstract, (), (), idf)
     citations = [
-        Context(one.keys, weight)
+        CitationContext(one.keys, weight)
         for texts, weight in zip((cited, citing), lambdas[1:], strict=True)
         for one in read_contexts(texts)
     ]
     keys = evidence.text.keys
-    scores = page_rank(edge_weights(Context(keys, lambdas[0]), citations, idf))
+    scores = page_rank(edge_weights(CitationContext(keys, lambdas[0]), citations, idf))
     runs = [one for one in evidence.candidates.values() if one.whole and one.size <= 3]
     runs.sort(key=lambda one: -sum(scores.get(key, 0) for key in keys[one.first :][: one.size]))
     return [_spelling(one, evidence) for one in runs[: list_length(top)]]
 
 
-def _with_its_head(one: Candidate, evidence: Evidence) -> Candidate:
+def _with_its_head(one: CandidatePhrase, evidence: PhraseEvidence) -> CandidatePhrase:
     """A word that occurs only in "freedom of expression" stands for all of that."""
     if one.size == one.count == one.whole == 1 and evidence.lowered[one.first - 1] == "of":
         return evidence.candidates.get(f"{evidence.text.keys[one.first - 2]} of {one.key}", one)
     return one
 
 
-def _varied(ranked: Iterable[Candidate]) -> list[Candidate]:
-    kept: list[Candidate] = []
+def _varied(ranked: Iterable[CandidatePhrase]) -> list[CandidatePhrase]:
+    kept: list[CandidatePhrase] = []
     for one in ranked:
         if not any(_is_inside(one, b) or _straddles(one, b) for b in kept[:SHORTLIST]):
             kept.append(one)
     return kept
 
 
-def _is_inside(one: Candidate, better: Candidate) -> bool:
+def _is_inside(one: CandidatePhrase, better: CandidatePhrase) -> bool:
     """A phrase that only ever occurs inside a better one says nothing new."""
     return f" {one.key} " in f" {better.key} " and one.count <= better.count
 
 
-def _straddles(one: Candidate, better: Candidate) -> bool:
+def _straddles(one: CandidatePhrase, better: CandidatePhrase) -> bool:
     """Beside "vitamin D", "D deficiency" is the same passage, cut in the wrong place."""
     ours, theirs = one.key.split(), better.key.split()
     overlap = (ours[0] == theirs[-1] and not one.opens) or (
@@ -96,7 +96,7 @@ def _straddles(one: Candidate, better: Candidate) -> bool:
     return overlap and one.count == 1 and min(one.size, better.size) > 1
 
 
-def _spelling(one: Candidate, evidence: Evidence) -> str:
+def _spelling(one: CandidatePhrase, evidence: PhraseEvidence) -> str:
     """As last printed, without the capitals of a title or of a sentence's first word."""
     printed, start = evidence.text.printed, one.last
     in_title = start < evidence.title_end
@@ -110,7 +110,7 @@ def _spelling(one: Candidate, evidence: Evidence) -> str:
     return " ".join(tokens)
 
 
-def _is_title_case(evidence: Evidence) -> bool:
+def _is_title_case(evidence: PhraseEvidence) -> bool:
     """Otherwise a capital inside the title marks a name."""
     words = zip(evidence.text.printed, evidence.text.keys[: evidence.title_end], strict=False)
     capitals = [token[0].isupper() for token, key in words if key]

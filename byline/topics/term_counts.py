@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from byline.topics.arrays import Array
-from byline.topics.rows import Rows, find
+from byline.topics.sparse_rows import Rows, find
 from byline.topics.words import code, readable, term, words
 
 
