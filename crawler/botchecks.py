@@ -4,7 +4,7 @@ import re
 
 from scrapy.http import Response
 
-from models.hosts import Block
+from models.queue.hosts import Block
 
 _DAY_S = 24 * 3600
 _LARGEST_CHALLENGE = 200_000

@@ -15,10 +15,10 @@ from sqlalchemy.exc import DBAPIError
 from crawler.gate import Gate
 from crawler.items import Finished
 from crawler.ledger import Errand, Ledger, Receipt
-from models.database import Database
-from models.schema import cause
+from models.db.database import Database
+from models.db.schema import cause
+from models.queue.tasks import MOST_ATTEMPTS, SET_ASIDE, Task
 from models.settings import Settings
-from models.tasks import MOST_ATTEMPTS, SET_ASIDE, Task
 
 logger = logging.getLogger(__name__)
 

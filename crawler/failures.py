@@ -3,8 +3,8 @@
 from scrapy import exceptions
 from scrapy.exceptions import IgnoreRequest
 
-from models.hosts import Block
-from models.pages import Fetched
+from models.papers.pages import Fetched
+from models.queue.hosts import Block
 
 
 class Refused(IgnoreRequest):

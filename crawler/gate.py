@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from crawler.failures import Blocked
-from models.hosts import Block, Turn
-from models.tasks import LEASE_S
+from models.queue.hosts import Block, HostLease
+from models.queue.tasks import LEASE_S
 
 PATIENCE_S = 120.0
 """The longest that a request waits for its host. Past that, its task is parked."""
@@ -146,14 +146,14 @@ class Gate:
         waited_for = (name for name, host in self._hosts.items() if host.waiting)
         return {name for name in waited_for if not self.holds(name) and self.may_take(name)}
 
-    def held(self) -> dict[str, Turn]:
+    def held(self) -> dict[str, HostLease]:
         return {
-            name: Turn(host.free_at, host.block)
+            name: HostLease(host.free_at, host.block)
             for name, host in self._hosts.items()
             if host.held_since is not None
         }
 
-    def granted(self, turns: dict[str, Turn], since: float) -> None:
+    def granted(self, turns: dict[str, HostLease], since: float) -> None:
         for name, turn in turns.items():
             host = self._host(name)
             if host.held_since is None:
@@ -166,7 +166,7 @@ class Gate:
         for name in names:
             self._hosts[name].held_since = None
 
-    def let_go(self) -> dict[str, Turn]:
+    def let_go(self) -> dict[str, HostLease]:
         """Give up the hosts that are idle or have been held long enough."""
         now, turns = self._now(), {}
         for name, host in list(self._hosts.items()):
@@ -178,6 +178,6 @@ class Gate:
                 continue
             idle = not host.waiting and now - max(host.last_used, host.held_since) > _LINGER_S
             if idle or host.held_until <= now:
-                turns[name] = Turn(host.free_at, host.block)
+                turns[name] = HostLease(host.free_at, host.block)
                 host.held_since, host.left_at = None, 0.0 if idle else now
         return turns

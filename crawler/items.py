@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from byline.results.lists import ListFailure
 from models.analysis.contexts import Contexts
-from models.discovery.leads import Arrival
-from models.lists import Answer
-from models.pages import Outcome, PageRequest
-from models.queries import Query
-from models.tasks import Ending, Task
+from models.discovery.frontier import FetchResult
+from models.papers.lists import SourceAnswer
+from models.papers.pages import Outcome, PageRequest
+from models.papers.queries import Query
+from models.queue.tasks import Task, TaskOutcome
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,5 +27,5 @@ class Moved:
 @dataclass(frozen=True, slots=True, repr=False)
 class Finished:
     task: Task
-    result: Answer | Unanswered | Outcome | Arrival | Contexts | Moved | None
-    ending: Ending = Ending()
+    result: SourceAnswer | Unanswered | Outcome | FetchResult | Contexts | Moved | None
+    ending: TaskOutcome = TaskOutcome()

@@ -10,16 +10,16 @@ from sqlalchemy.exc import DBAPIError, OperationalError
 
 from crawler.items import Finished
 from crawler.storing import store
-from models import hosts, tasks
-from models.database import Database
-from models.hosts import Turn
-from models.tasks import Ending, Stage, State, Task
+from models.db.database import Database
+from models.queue import hosts, tasks
+from models.queue.hosts import HostLease
+from models.queue.tasks import Stage, Task, TaskOutcome, TaskState
 
 logger = logging.getLogger(__name__)
 
 BATCH_SIZE = 50
 _HOSTS_A_ROUND = 100
-_UNSTORABLE = Ending(State.FAILED, "the database refused the reply")
+_UNSTORABLE = TaskOutcome(TaskState.FAILED, "the database refused the reply")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +27,8 @@ class Errand:
     """What the desk wants done in one round."""
 
     finished: Sequence[Finished] = ()
-    let_go: Mapping[str, Turn] = field(default_factory=dict)
-    held: Mapping[str, Turn] = field(default_factory=dict)
+    let_go: Mapping[str, HostLease] = field(default_factory=dict)
+    held: Mapping[str, HostLease] = field(default_factory=dict)
     in_hand: Sequence[Task] = ()
     wanted: frozenset[str] = frozenset()
     room: int = 0
@@ -39,7 +39,7 @@ class Errand:
 @dataclass(frozen=True, slots=True)
 class Receipt:
     at: float
-    granted: dict[str, Turn]
+    granted: dict[str, HostLease]
     claimed: list[Task]
     lost: frozenset[str] = frozenset()
     """Hosts that another process took while we could not reach the database."""
@@ -69,7 +69,7 @@ class Ledger:
             kept = errand.held if (renewing := self._must_renew(errand, now)) else {}
             if renewing:
                 tasks.renew(connection, errand.in_hand, now)
-            hosts.hand_on(connection, {**kept, **errand.let_go}, self._holder, errand.let_go)
+            hosts.release(connection, {**kept, **errand.let_go}, self._holder, errand.let_go)
             names = (hungry.keys() - errand.held.keys()) | errand.wanted | kept.keys()
             granted = hosts.acquire(connection, names, self._holder, now)
             lost = frozenset(names - granted.keys())
@@ -85,7 +85,7 @@ class Ledger:
 
     def _must_renew(self, errand: Errand, now: float) -> bool:
         """At each heartbeat; and a block is recorded no later than the tasks that it ended."""
-        blocked = any(item.ending.state is not State.DONE for item in errand.finished)
+        blocked = any(item.ending.state is not TaskState.DONE for item in errand.finished)
         due = now - self._renewed_at > tasks.HEARTBEAT_S
         return bool(errand.held or errand.in_hand) and (blocked or due)
 
@@ -123,12 +123,12 @@ class Ledger:
                 self._store([Finished(items[0].task, None, _UNSTORABLE)])
 
     def close(
-        self, finished: Sequence[Finished], untried: Sequence[Task], held: Mapping[str, Turn]
+        self, finished: Sequence[Finished], untried: Sequence[Task], held: Mapping[str, HostLease]
     ) -> None:
         if finished:
             self._store(finished)
         with self._database.writing() as connection:
-            hosts.hand_on(connection, held, self._holder, held)
+            hosts.release(connection, held, self._holder, held)
             tasks.release(connection, untried)
 
     def has_work(self) -> bool:

@@ -9,7 +9,7 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings as ScrapySettings
 
 from crawler.desk import Desk
-from models.database import Database
+from models.db.database import Database
 from models.settings import Settings
 
 _OPEN_FILES = 4096

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from sqlalchemy import Connection
 
 from crawler.items import Finished, Moved, Unanswered
-from models import lists, pages, tasks
 from models.analysis import contexts
-from models.discovery import leads
-from models.hosts import host_of
-from models.packing import pack
+from models.db.serialization import pack
+from models.discovery import frontier
+from models.papers import lists, pages
+from models.queue import tasks
+from models.queue.hosts import host_of
 
 
 def store(connection: Connection, items: Sequence[Finished], now: float) -> None:
@@ -22,12 +23,12 @@ def store(connection: Connection, items: Sequence[Finished], now: float) -> None
             tasks.release(connection, [item.task], host=host, payload=pack(result.request))
             continue
         endings[item.task.id] = item.ending
-        if isinstance(result, lists.Answer):
+        if isinstance(result, lists.SourceAnswer):
             answers.append(result)
         elif isinstance(result, Unanswered):
             lists.store_failure(connection, result.query, result.failure)
-        elif isinstance(result, leads.Arrival):
-            leads.deliver(connection, item.task.id, result)
+        elif isinstance(result, frontier.FetchResult):
+            frontier.deliver(connection, item.task.id, result)
         elif isinstance(result, contexts.Contexts):
             contexts.store(connection, result, now)
         elif result is not None:

@@ -1,1 +1,1 @@
-"""Alembic migrations. Revisions are numbered, and `models.schema.REVISION` names the newest."""
+"""Alembic migrations. Revisions are numbered, and `models.db.schema.REVISION` names the newest."""

@@ -1,8 +1,8 @@
-"""Alembic's entry point. `models.schema` hands it an open transaction."""
+"""Alembic's entry point. `models.db.schema` hands it an open transaction."""
 
 from alembic import context
 
-from models.schema import METADATA, is_declared
+from models.db.schema import METADATA, is_declared
 
 context.configure(
     connection=context.config.attributes["connection"],

@@ -7,14 +7,15 @@ from byline.results.method import Method
 from byline.sources.author_lists import author_list
 from crawler.items import Finished, Unanswered
 from crawler.storing import store
-from models import hosts, runs, tasks
-from models.decisions import Signature
-from models.lists import Answer
-from models.pages import Fetched, PageRequest, Unfetched
-from models.queries import Query
-from models.runs import RunState
+from models.papers.lists import SourceAnswer
+from models.papers.pages import Fetched, PageRequest, Unfetched
+from models.papers.queries import Query
+from models.queue import hosts, tasks
+from models.queue.tasks import Stage, TaskOutcome, TaskState
+from models.rosters import runs
+from models.rosters.decisions import Signature
+from models.rosters.runs import RunState
 from models.settings import Settings
-from models.tasks import Ending, Stage, State
 from workers.context import Context
 from workers.deciding import Hearing
 from workers.finding import find_member
@@ -91,16 +92,20 @@ class Bench:
             url = task.read(PageRequest).url
             self.asked.append(url)
             if url not in self.pages:
-                return Finished(task, Unfetched(url, "gone", True), Ending(State.FAILED, "gone"))
+                return Finished(
+                    task, Unfetched(url, "gone", True), TaskOutcome(TaskState.FAILED, "gone")
+                )
             return Finished(task, Fetched.of(url, url, self.pages[url].encode(), (None,) * 3))
         query = task.read(Query)
         self.asked.append((query.source, query.value))
         found = self.answers.get((query.source, query.value), ())
         if isinstance(found, ListFailure):
-            return Finished(task, Unanswered(query, found), Ending(State.FAILED, found.message))
+            return Finished(
+                task, Unanswered(query, found), TaskOutcome(TaskState.FAILED, found.message)
+            )
         if not isinstance(found, PublicationList):
             found = PublicationList(query.source, tuple(found))
-        return Finished(task, Answer(query, found))
+        return Finished(task, SourceAnswer(query, found))
 
 
 def page(title, *authors):

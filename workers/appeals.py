@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from byline.errors import BylineError
 from byline.records import Member
 from byline.results.report import PersonResult
-from models import appeals, links, run_lists, runs
-from models.appeals import Appeal, Correction, State
-from models.decisions import Signature
-from models.runs import Run, title_of
+from models.rosters import appeals, links, run_history, runs
+from models.rosters.appeals import Appeal, AppealState, DecisionRequest
+from models.rosters.decisions import Signature
+from models.rosters.runs import Run, title_of
 from workers.context import Context
 from workers.correcting import carry_out, current_record, in_words
 from workers.effects import Effect
@@ -51,7 +51,7 @@ def revoke_links(context: Context, run: Run, researcher_id: int | None) -> str:
         revoked = links.revoke(connection, run.roster_id, researcher_id, now)
         people = [researcher_id] if researcher_id else runs.researcher_ids(connection, run.id)
         others = sorted(links.rosters_with_links(connection, people, now))
-        latest = [run_lists.of_roster(connection, each, limit=1)[0] for each in others]
+        latest = [run_history.of_roster(connection, each, limit=1)[0] for each in others]
     left = (
         f" Links still work under run {one.id} of {title_of(one)}: revoke there." for one in latest
     )
@@ -59,7 +59,7 @@ def revoke_links(context: Context, run: Run, researcher_id: int | None) -> str:
 
 
 def lodge(
-    context: Context, run: Run, person: PersonResult, asked: Correction, grounds: str, by: int
+    context: Context, run: Run, person: PersonResult, asked: DecisionRequest, grounds: str, by: int
 ) -> None:
     """No figure changes, but the result is marked as contested. A repeat is not lodged again.
 
@@ -71,7 +71,7 @@ def lodge(
     subject = in_words(context, person, asked)
     with context.database.writing(_LOCK) as connection:
         made = appeals.of_researcher(connection, run.roster_id, by)
-        if (State.OPEN, asked, grounds) in [(a.state, a.correction, a.grounds) for a in made]:
+        if (AppealState.OPEN, asked, grounds) in [(a.state, a.correction, a.grounds) for a in made]:
             return
         if len(made) >= MOST_A_PERSON:
             raise BylineError(f"{MOST_A_PERSON} appeals are the limit. Write to the office.")
@@ -88,19 +88,19 @@ def accept(context: Context, number: int, signed: Signature) -> Effect:
         if record is None:
             raise BylineError("This person is being scored again. Rule when the run is over.")
         effect = carry_out(context, *record, appeal.correction, cited)
-        _close(context, number, State.ACCEPTED, signed, effect.decision.id)
+        _close(context, number, AppealState.ACCEPTED, signed, effect.decision.id)
     return effect
 
 
 def reject(context: Context, number: int, signed: Signature) -> None:
     _check(signed)
     with _taken_up(context, number):
-        _close(context, number, State.REJECTED, signed)
+        _close(context, number, AppealState.REJECTED, signed)
 
 
 def withdraw(context: Context, number: int) -> None:
     with _taken_up(context, number):
-        _close(context, number, State.WITHDRAWN)
+        _close(context, number, AppealState.WITHDRAWN)
 
 
 def _check(signed: Signature) -> None:
@@ -113,19 +113,19 @@ def _taken_up(context: Context, number: int) -> Iterator[Appeal]:
     with context.database.writing() as connection:
         if (appeal := appeals.by_id(connection, number)) is None:
             raise BylineError(f"There is no appeal {number}.")
-        if not appeals.take_up(connection, number, context.database.now()):
+        if not appeals.claim(connection, number, context.database.now()):
             raise BylineError(f"Appeal {number} is settled, or someone is ruling on it now.")
     try:
         yield appeal
     finally:
         with context.database.writing() as connection:
-            appeals.put_down(connection, number)
+            appeals.release(connection, number)
 
 
 def _close(
     context: Context,
     number: int,
-    state: State,
+    state: AppealState,
     signed: Signature | None = None,
     decision_id: int | None = None,
 ) -> None:

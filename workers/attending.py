@@ -6,8 +6,9 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from models import runs, tasks
-from models.runs import RunState
+from models.queue import tasks
+from models.rosters import runs
+from models.rosters.runs import RunState
 from workers.context import Context
 from workers.keeper import keep_runs
 from workers.pruning import Pruner

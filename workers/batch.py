@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from models import tasks
-from models.matching import WORKS_LOCK
-from models.runs import Run
-from models.tasks import Ending, Task
+from models.papers.matching import WORKS_LOCK
+from models.queue import tasks
+from models.queue.tasks import Task, TaskOutcome
+from models.rosters.runs import Run
 from workers.context import Context
 
 
@@ -32,4 +32,4 @@ class Batch:
             if len(held) < len(self.tasks):
                 raise LeaseLost
             yield connection
-            tasks.end(connection, dict.fromkeys(held, Ending()), database.now())
+            tasks.end(connection, dict.fromkeys(held, TaskOutcome()), database.now())

@@ -10,17 +10,18 @@ from byline.results.assess import Inputs
 from byline.results.keys import key_of, number_of
 from byline.results.lists import GatheredList, ListEntry, ListFailure, MemberDecisions
 from byline.results.work import Work
-from models import decisions, lists, researchers, runs, snapshots, works
-from models.decisions import Decision, Ruling
-from models.packing import unpack
-from models.queries import Ask, Query
-from models.runs import Run
-from models.snapshots import ListCopy, Snapshot
+from models.db.serialization import unpack
+from models.papers import lists, snapshots, works
+from models.papers.queries import Query, QueryKind
+from models.papers.snapshots import ListCopy, Snapshot
+from models.rosters import decisions, researchers, runs
+from models.rosters.decisions import Decision, DecisionKind
+from models.rosters.runs import Run
 from workers.sourcing import queries_of, with_chosen_ids
 
 ADDED = "added"
 """The source of a paper that a decision adds."""
-_ON_OWNERSHIP = frozenset({Ruling.CONFIRM, Ruling.REJECT, Ruling.ADD})
+_ON_OWNERSHIP = frozenset({DecisionKind.CONFIRM, DecisionKind.REJECT, DecisionKind.ADD})
 
 
 @dataclass(frozen=True, slots=True)
@@ -174,11 +175,11 @@ def _rulings(
         keys = [key_of(work_of[number]) for number in decision.sides[0] if number in work_of]
         if decision.kind in _ON_OWNERSHIP:
             latest |= dict.fromkeys(keys, decision)
-        elif decision.kind is Ruling.MERGE:
+        elif decision.kind is DecisionKind.MERGE:
             merged.update(keys)
-        elif decision.kind is Ruling.ACCEPT:
+        elif decision.kind is DecisionKind.ACCEPT:
             accepted.update(keys)
-    rejected = {work for work, decision in latest.items() if decision.kind is Ruling.REJECT}
+    rejected = {work for work, decision in latest.items() if decision.kind is DecisionKind.REJECT}
     kept = [
         _as_kept(entry, work, found)
         for work, decision in latest.items()
@@ -212,7 +213,7 @@ def lost_files(connection: Connection, run: Run, researcher_ids: Collection[int]
 def citing_query(entry: ListEntry) -> Query | None:
     """Self-citations are taken only out of the count whose citing works they are found among."""
     if entry.source == "openalex" and entry.row.native_id and entry.row.citations:
-        return Query("openalex", Ask.CITING, entry.row.native_id)
+        return Query("openalex", QueryKind.CITING, entry.row.native_id)
     return None
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from models.database import Database
-from models.private_files import protect_installation
-from models.schema import open_database
+from models.db.database import Database
+from models.db.private_files import protect_installation
+from models.db.schema import open_database
 from models.settings import Settings
 
 

@@ -5,10 +5,12 @@ from enum import StrEnum
 from sqlalchemy import Connection
 
 from byline.errors import BylineError
-from models import lists, progress, run_lists, runs
-from models.matching import WORKS_LOCK, match_lists
-from models.runs import EVALUATING, UNFINISHED, Run, RunState
-from models.tables import runs as runs_table
+from models.db.tables import runs as runs_table
+from models.papers import lists
+from models.papers.matching import WORKS_LOCK, match_lists
+from models.queue import progress
+from models.rosters import run_history, runs
+from models.rosters.runs import EVALUATING, UNFINISHED, Run, RunState
 from workers.context import Context
 from workers.ending import close
 from workers.keeper import restart
@@ -39,14 +41,14 @@ def pause(context: Context, run: Run) -> None:
     with context.database.writing(ROSTERS_LOCK) as connection:
         _expect(connection, run, "paused", RunState.RUNNING, RunState.PAUSED)
         runs.change(connection, run.id, state=RunState.PAUSED.value)
-        progress.hold(connection, run.id)
+        progress.pause_tasks(connection, run.id)
 
 
 def resume(context: Context, run: Run) -> None:
     with context.database.writing(ROSTERS_LOCK) as connection:
         run = _expect(connection, run, "resumed", *UNFINISHED)
         runs.change(connection, run.id, state=RunState.RUNNING.value)
-        progress.let_go(connection, run.id)
+        progress.resume_tasks(connection, run.id)
         if run.state is RunState.PARKED or progress.first_due(connection, run.id) is not None:
             restart(context, connection, run)
 
@@ -72,11 +74,11 @@ def _standing_run(connection: Connection, cancelled: Run) -> Run | None:
 def retry(context: Context, run: Run) -> Run:
     """Ask again for what failed in a roster's latest run. A finished evaluation gets a new run."""
     with context.database.writing(ROSTERS_LOCK) as connection:
-        (latest,) = run_lists.of_roster(connection, run.roster_id, limit=1)
+        (latest,) = run_history.of_roster(connection, run.roster_id, limit=1)
         if latest.id != run.id:
             raise BylineError(f"Run {latest.id} of this roster is newer. Retry that one.")
         if latest.state in UNFINISHED or latest.phase not in EVALUATING:
-            progress.let_go(connection, run.id)
+            progress.resume_tasks(connection, run.id)
             return restart(context, connection, latest)
         enrolled = list(runs.enrolments(connection, run.id).items())
         return start(
@@ -92,7 +94,7 @@ def retry(context: Context, run: Run) -> Run:
 
 def refresh(context: Context, run: Run) -> Run:
     with context.database.writing(ROSTERS_LOCK) as connection:
-        (latest,) = run_lists.of_roster(connection, run.roster_id, limit=1)
+        (latest,) = run_history.of_roster(connection, run.roster_id, limit=1)
         if latest.id != run.id:
             raise BylineError(f"Run {latest.id} of this roster is newer. Recrawl that one.")
         if latest.state in {RunState.RUNNING, RunState.PAUSED}:

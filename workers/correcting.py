@@ -4,10 +4,10 @@ from byline.errors import BylineError
 from byline.results.assessment import CountedPaper
 from byline.results.report import PersonResult
 from byline.sources.identifiers import guess_person_id
-from models import decisions, run_lists
-from models.appeals import Correction
-from models.decisions import Ruling, Signature
-from models.runs import Run
+from models.rosters import decisions, run_history
+from models.rosters.appeals import DecisionRequest
+from models.rosters.decisions import DecisionKind, Signature
+from models.rosters.runs import Run
 from workers.context import Context
 from workers.deciding import Hearing, listings_of
 from workers.effects import Effect
@@ -20,7 +20,7 @@ _NOT_A_CORRECTION = "This form cannot say that two people are one. The office de
 def standing_run(context: Context, roster_id: int, researcher_id: int) -> Run | None:
     """The run whose result for this person a decision changes."""
     with context.database.reading() as connection:
-        return next(iter(run_lists.scoring(connection, roster_id, researcher_id)), None)
+        return next(iter(run_history.runs_that_scored(connection, roster_id, researcher_id)), None)
 
 
 def current_record(context: Context, roster_id: int, researcher_id: int) -> tuple[Run, int] | None:
@@ -38,55 +38,55 @@ def check_is_standing(context: Context, run: Run, researcher_id: int) -> None:
 
 
 def carry_out(
-    context: Context, run: Run, researcher_id: int, asked: Correction, signed: Signature
+    context: Context, run: Run, researcher_id: int, asked: DecisionRequest, signed: Signature
 ) -> Effect:
     check_is_standing(context, run, researcher_id)
     effect = _decide(Hearing(context, run, researcher_id, signed), asked)
-    if asked.kind is Ruling.CHOOSE:
+    if asked.kind is DecisionKind.CHOOSE:
         regather(context, run.roster_id, researcher_id)
     return effect
 
 
-def _decide(hearing: Hearing, asked: Correction) -> Effect:
+def _decide(hearing: Hearing, asked: DecisionRequest) -> Effect:
     match asked.kind:
-        case Ruling.CONFIRM:
+        case DecisionKind.CONFIRM:
             return hearing.confirm(asked.paper)
-        case Ruling.REJECT:
+        case DecisionKind.REJECT:
             return hearing.reject(asked.paper)
-        case Ruling.COUNT:
+        case DecisionKind.COUNT:
             return hearing.set_authors(asked.paper, asked.authors)
-        case Ruling.YEAR:
+        case DecisionKind.YEAR:
             return hearing.set_year(asked.paper, asked.year)
-        case Ruling.TYPE:
+        case DecisionKind.TYPE:
             return hearing.set_type(asked.paper, asked.type)
-        case Ruling.MERGE:
+        case DecisionKind.MERGE:
             return hearing.merge([asked.paper, asked.other] if asked.other else [asked.paper])
-        case Ruling.SPLIT:
+        case DecisionKind.SPLIT:
             return hearing.split(asked.paper, asked.listings)
-        case Ruling.CHOOSE:
+        case DecisionKind.CHOOSE:
             return hearing.choose(asked.profile)
-        case Ruling.ADD if asked.added:
+        case DecisionKind.ADD if asked.added:
             return hearing.add(asked.added)
-        case Ruling.ACCEPT:
+        case DecisionKind.ACCEPT:
             return hearing.accept()
-        case Ruling.SAME:
+        case DecisionKind.SAME:
             raise BylineError(_NOT_A_CORRECTION)
     raise BylineError("A paper that is added needs its title.")
 
 
-def in_words(context: Context, person: PersonResult, asked: Correction) -> str:
+def in_words(context: Context, person: PersonResult, asked: DecisionRequest) -> str:
     """Refuses what could not be carried out, and any paper that is not on this person's list."""
-    if asked.kind is Ruling.SAME:
+    if asked.kind is DecisionKind.SAME:
         raise BylineError(_NOT_A_CORRECTION)
-    if asked.kind is Ruling.CHOOSE:
+    if asked.kind is DecisionKind.CHOOSE:
         if profile := guess_person_id(asked.profile):
             return f"My profile is {profile}"
         raise BylineError("That is not a profile. Paste its address, or an ORCID.")
-    if asked.kind is Ruling.ACCEPT:
+    if asked.kind is DecisionKind.ACCEPT:
         if person.assessment.held:
             return "The list of my papers that is held for review should be used"
         raise BylineError("No list is held for review.")
-    if asked.kind is Ruling.ADD:
+    if asked.kind is DecisionKind.ADD:
         return _addition(asked)
     item = _own(person, asked.paper)
     return f"“{item.title}” {_said_of(context, person, item, asked)}{in_place_of(item, asked.kind)}"
@@ -98,7 +98,7 @@ def _own(person: PersonResult, key: str) -> CountedPaper:
     raise BylineError("That paper is not on this list. Reload the page.")
 
 
-def _addition(asked: Correction) -> str:
+def _addition(asked: DecisionRequest) -> str:
     if not (paper := asked.added) or not paper.title.strip():
         raise BylineError("A paper that is added needs its title.")
     names = [*map(str, paper.authors.people), *paper.authors.groups, *["…"] * paper.authors.cut]
@@ -107,24 +107,26 @@ def _addition(asked: Correction) -> str:
     return f"“{paper.title}” is missing ({'; '.join(map(str, filter(None, facts)))})"
 
 
-def _said_of(context: Context, person: PersonResult, item: CountedPaper, asked: Correction) -> str:
-    if asked.kind is Ruling.COUNT:
+def _said_of(
+    context: Context, person: PersonResult, item: CountedPaper, asked: DecisionRequest
+) -> str:
+    if asked.kind is DecisionKind.COUNT:
         return has_authors(asked.authors)
-    if asked.kind is Ruling.YEAR:
+    if asked.kind is DecisionKind.YEAR:
         return has_year(asked.year)
-    if asked.kind is Ruling.TYPE:
+    if asked.kind is DecisionKind.TYPE:
         return has_type(asked.type)
-    if asked.kind is Ruling.MERGE:
+    if asked.kind is DecisionKind.MERGE:
         if asked.other and asked.other != asked.paper:
             return f"is the same work as “{_own(person, asked.other).title}”"
         if len(item.counts) < 2:
             raise BylineError("That paper is listed only once. Choose the other paper too.")
         return "is listed more than once, and is one work"
-    if asked.kind is Ruling.SPLIT:
+    if asked.kind is DecisionKind.SPLIT:
         with context.database.reading() as connection:
             held = listings_of(connection, item.work_key)
         if not set() < set(asked.listings) < held.keys():
             raise BylineError("Tick some of the listings, and not all of them.")
         apart = (f"“{held[key].title}” ({held[key].source})" for key in sorted(set(asked.listings)))
         return f"is another work than {' and '.join(apart)}"
-    return "is mine" if asked.kind is Ruling.CONFIRM else "is not mine"
+    return "is mine" if asked.kind is DecisionKind.CONFIRM else "is not mine"

@@ -13,19 +13,26 @@ from byline.results.assessment import CountedPaper
 from byline.results.find import find_paper
 from byline.results.keys import is_key, key_of, number_of
 from byline.sources.identifiers import guess_person_id
-from models import decisions, lists, matching, researchers, runs, works
-from models.decisions import Decision, Detail, Ruling, Signature
-from models.lists import Answer
-from models.matching import WORKS_LOCK
-from models.packing import hashed
-from models.queries import Ask, Query
-from models.runs import Run
+from models.db.serialization import hashed
+from models.papers import lists, matching, works
+from models.papers.lists import SourceAnswer
+from models.papers.matching import WORKS_LOCK
+from models.papers.queries import Query, QueryKind
+from models.rosters import decisions, researchers, runs
+from models.rosters.decisions import Decision, DecisionDetail, DecisionKind, Signature
+from models.rosters.runs import Run
 from workers.cases import ADDED, Case, cases, inputs_of, lost_files
 from workers.context import Context
 from workers.effects import Effect, check_signed, replace_list, take_effect, update_works
 from workers.facts import has_authors, has_type, has_year, in_place_of
 
-_FOR_EVERYONE = {Ruling.COUNT, Ruling.YEAR, Ruling.TYPE, Ruling.MERGE, Ruling.SPLIT}
+_FOR_EVERYONE = {
+    DecisionKind.COUNT,
+    DecisionKind.YEAR,
+    DecisionKind.TYPE,
+    DecisionKind.MERGE,
+    DecisionKind.SPLIT,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +51,7 @@ class Hearing:
             entry = next(each for each in case.entries if each.listing == item.listings[0])
             subject = f"“{item.title}” is this person's"
             decision = self._record(
-                connection, Ruling.CONFIRM, subject, _own(item), Detail(entry=entry)
+                connection, DecisionKind.CONFIRM, subject, _own(item), DecisionDetail(entry=entry)
             )
         return take_effect(self.context, decision)
 
@@ -52,36 +59,40 @@ class Hearing:
         with self._sitting() as connection:
             _, item = self._find(connection, paper)
             subject = f"“{item.title}” is not this person's"
-            decision = self._record(connection, Ruling.REJECT, subject, _own(item))
+            decision = self._record(connection, DecisionKind.REJECT, subject, _own(item))
         return take_effect(self.context, decision)
 
     def add(self, paper: Listing) -> Effect:
         if not paper.title.strip():
             raise BylineError("A paper that is added needs its title.")
         query = Query(
-            ADDED, Ask.WORK, str(hashed(self.researcher_id, paper, self.context.database.now()))
+            ADDED,
+            QueryKind.WORK,
+            str(hashed(self.researcher_id, paper, self.context.database.now())),
         )
-        answer = Answer(query, PublicationList(ADDED, (replace(paper, source=ADDED),)))
+        answer = SourceAnswer(query, PublicationList(ADDED, (replace(paper, source=ADDED),)))
         with self._sitting() as connection:
             lists.store_answers(connection, [answer], self.context.database.now())
             matching.match_lists(connection, [query.id])
             (entry,) = lists.gathered(connection, [query])[query.id].entries
-            detail, subject = Detail(entry=entry, query=query), f"“{paper.title}” is added"
+            detail, subject = DecisionDetail(entry=entry, query=query), f"“{paper.title}” is added"
             decision = self._record(
-                connection, Ruling.ADD, subject, [[number_of(entry.listing)]], detail
+                connection, DecisionKind.ADD, subject, [[number_of(entry.listing)]], detail
             )
         return take_effect(self.context, decision)
 
     def set_authors(self, paper: str, authors: int) -> Effect:
-        return self._set(paper, Ruling.COUNT, has_authors(authors), Detail(authors=authors))
+        return self._set(
+            paper, DecisionKind.COUNT, has_authors(authors), DecisionDetail(authors=authors)
+        )
 
     def set_year(self, paper: str, year: int) -> Effect:
-        return self._set(paper, Ruling.YEAR, has_year(year), Detail(year=year))
+        return self._set(paper, DecisionKind.YEAR, has_year(year), DecisionDetail(year=year))
 
     def set_type(self, paper: str, kind: Kind) -> Effect:
-        return self._set(paper, Ruling.TYPE, has_type(kind), Detail(type=kind))
+        return self._set(paper, DecisionKind.TYPE, has_type(kind), DecisionDetail(type=kind))
 
-    def _set(self, paper: str, ruling: Ruling, said: str, detail: Detail) -> Effect:
+    def _set(self, paper: str, ruling: DecisionKind, said: str, detail: DecisionDetail) -> Effect:
         """A fact of the work, which holds for everyone who has it."""
         with self._sitting() as connection:
             _, item = self._find(connection, paper)
@@ -101,7 +112,7 @@ class Hearing:
                 raise BylineError("That paper is listed only once. Name the other paper too.")
             titles = " and ".join(dict.fromkeys(f"“{item.title}”" for item in items))
             sides = [works.listing_ids(connection, {number_of(item.work_key) for item in items})]
-            decision = self._record(connection, Ruling.MERGE, f"{titles}: one work", sides)
+            decision = self._record(connection, DecisionKind.MERGE, f"{titles}: one work", sides)
         return take_effect(self.context, decision)
 
     def split(self, paper: str, listing_keys: Sequence[str]) -> Effect:
@@ -119,7 +130,7 @@ class Hearing:
                 )
             sides = [list(map(number_of, keys)) for keys in (leaving, held.keys() - leaving)]
             subject = f"“{held[min(leaving)].title}” is another work than “{item.title}”"
-            decision = self._record(connection, Ruling.SPLIT, subject, sides)
+            decision = self._record(connection, DecisionKind.SPLIT, subject, sides)
         return take_effect(self.context, decision)
 
     def choose(self, profile: str) -> Effect:
@@ -133,8 +144,8 @@ class Hearing:
                     f"{identifier} is {other.member.name}'s, on another row. "
                     "If they are one person, take one row off the roster."
                 )
-            subject, detail = f"{identifier} is this person", Detail(identifier=identifier)
-            decision = self._record(connection, Ruling.CHOOSE, subject, (), detail)
+            subject, detail = f"{identifier} is this person", DecisionDetail(identifier=identifier)
+            decision = self._record(connection, DecisionKind.CHOOSE, subject, (), detail)
             asked = self._case(connection).queries
             if identifier.partition(":")[2] not in {query.value for query in asked}:
                 sources = ", ".join(sorted({query.source for query in asked})) or "none"
@@ -161,13 +172,13 @@ class Hearing:
                 decision = self._accept_newer(connection, query, held)
         return take_effect(self.context, decision)
 
-    def _accept_newer(self, connection: Connection, query: Query, held: lists.Held) -> Decision:
+    def _accept_newer(self, connection: Connection, query: Query, held: lists.HeldList) -> Decision:
         fetched_at = lists.states(connection, [query.id])[query.id].fetched_at
         replaced = lists.stored_list(connection, query)
         replace_list(connection, query, held.found, held.fetched_at)
         subject = f"{query.source}'s newer list is accepted, where {held.change.rstrip('.')}"
-        detail = Detail(query=query, replaced=replaced, replaced_at=fetched_at)
-        return self._record(connection, Ruling.ACCEPT, subject, (), detail)
+        detail = DecisionDetail(query=query, replaced=replaced, replaced_at=fetched_at)
+        return self._record(connection, DecisionKind.ACCEPT, subject, (), detail)
 
     def _accept_files(self, connection: Connection) -> Decision:
         """The decision attaches to the papers, so it does not cover another file of that name."""
@@ -177,7 +188,9 @@ class Hearing:
             raise BylineError("No list of this person's is held for review.")
         names = " and ".join(dict.fromkeys(each.name for each in refusals))
         sides = [[number_of(key) for each in refusals for key in each.listings]]
-        return self._record(connection, Ruling.ACCEPT, f"{names}: this person's own list", sides)
+        return self._record(
+            connection, DecisionKind.ACCEPT, f"{names}: this person's own list", sides
+        )
 
     @contextmanager
     def _sitting(self) -> Iterator[Connection]:
@@ -217,10 +230,10 @@ class Hearing:
     def _record(
         self,
         connection: Connection,
-        kind: Ruling,
+        kind: DecisionKind,
         subject: str,
         sides: Sequence[Sequence[int]],
-        detail: Detail = Detail(),
+        detail: DecisionDetail = DecisionDetail(),
     ) -> Decision:
         decision = decisions.record(
             connection,

@@ -7,9 +7,9 @@ from rq import Queue
 from rq.serializers import JSONSerializer
 
 from byline.errors import BylineError
-from models import backlog
-from models.packing import hashed
-from models.tasks import Stage
+from models.db.serialization import hashed
+from models.queue import backlog
+from models.queue.tasks import Stage
 from workers.context import Context
 
 JOB = "workers.jobs.run_job"

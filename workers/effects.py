@@ -7,10 +7,12 @@ from sqlalchemy import Connection
 
 from byline.errors import BylineError
 from byline.records import PublicationList
-from models import decisions, lists, matching, researchers, results, works
-from models.decisions import Decision, Ruling, Signature
-from models.lists import Answer
-from models.queries import Query
+from models.papers import lists, matching, works
+from models.papers.lists import SourceAnswer
+from models.papers.queries import Query
+from models.results import person_results
+from models.rosters import decisions, researchers
+from models.rosters.decisions import Decision, DecisionKind, Signature
 from workers.context import Context
 from workers.rescoring import Change, rescore
 
@@ -29,7 +31,7 @@ def check_signed(signed: Signature) -> None:
 
 
 def replace_list(connection: Connection, query: Query, found: PublicationList, at: float) -> None:
-    lists.store_answers(connection, [Answer(query, found)], at, review=False)
+    lists.store_answers(connection, [SourceAnswer(query, found)], at, review=False)
     matching.match_lists(connection, [query.id])
 
 
@@ -50,10 +52,10 @@ def _people_of(connection: Connection, decision: Decision) -> set[int]:
 def take_effect(context: Context, decision: Decision) -> Effect:
     with context.database.reading() as connection:
         affected = _people_of(connection, decision)
-    if decision.kind not in {Ruling.CONFIRM, Ruling.REJECT}:
+    if decision.kind not in {DecisionKind.CONFIRM, DecisionKind.REJECT}:
         with context.database.reading() as connection:
             work_ids = works.of_listings(connection, [*decision.sides[0], *decision.sides[1]])
             all_listings = works.listing_ids(connection, work_ids.values())
-            affected |= results.authors_among_members(connection, all_listings)
-    accepted = decision.detail.query if decision.kind is Ruling.ACCEPT else None
+            affected |= person_results.authors_among_members(connection, all_listings)
+    accepted = decision.detail.query if decision.kind is DecisionKind.ACCEPT else None
     return Effect(decision, rescore(context, affected, [accepted.id] if accepted else ()))

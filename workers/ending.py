@@ -2,9 +2,11 @@
 
 from sqlalchemy import Connection
 
-from models import progress, results, runs
-from models.discovery import leads
-from models.runs import Phase, Run, RunState
+from models.discovery import frontier
+from models.queue import progress
+from models.results import person_results
+from models.rosters import runs
+from models.rosters.runs import Phase, Run, RunState
 
 
 def close(connection: Connection, run: Run, state: RunState, now: float) -> None:
@@ -16,12 +18,12 @@ def close(connection: Connection, run: Run, state: RunState, now: float) -> None
     progress.store(connection, run.id, progress.count(connection, run, now, None))
     progress.drop(connection, run.id)
     if run.phase is Phase.DISCOVER:
-        leads.move(connection, run.id, leads.Fate.ORDERED, leads.Fate.WAITING)
+        frontier.move(connection, run.id, frontier.UrlState.ORDERED, frontier.UrlState.WAITING)
     runs.change(connection, run.id, state=state.value, finished_at=now)
 
 
 def supersede(connection: Connection, run: Run, now: float) -> None:
     """End an unfinished run for a newer one. One that has not scored everyone is cancelled."""
     everyone = runs.researcher_ids(connection, run.id)
-    scored = len(results.assigned(connection, run.id, everyone)) == len(everyone)
+    scored = len(person_results.assigned(connection, run.id, everyone)) == len(everyone)
     close(connection, run, RunState.SUPERSEDED if scored else RunState.CANCELLED, now)

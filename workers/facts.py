@@ -5,7 +5,7 @@ from datetime import date
 from byline.errors import BylineError
 from byline.records import Kind
 from byline.results.assessment import CountedPaper
-from models.decisions import Ruling
+from models.rosters.decisions import DecisionKind
 
 MOST_AUTHORS = 100_000
 _YEARS_AHEAD = 2
@@ -33,9 +33,13 @@ def has_type(kind: Kind) -> str:
     return f"has the type {kind}"
 
 
-def in_place_of(item: CountedPaper, ruling: Ruling) -> str:
+def in_place_of(item: CountedPaper, ruling: DecisionKind) -> str:
     """What stood before, so that whoever rules or reads the log sees how far it is overruled."""
     work, count = item.work, item.work.authors
     authors = count.low if count.exact else f"at least {count.low}"
-    before = {Ruling.COUNT: authors, Ruling.YEAR: work.year or "unknown", Ruling.TYPE: work.kind}
+    before = {
+        DecisionKind.COUNT: authors,
+        DecisionKind.YEAR: work.year or "unknown",
+        DecisionKind.TYPE: work.kind,
+    }
     return f" (was {before[ruling]})" if ruling in before else ""

@@ -5,10 +5,10 @@ from pathlib import Path
 from sqlalchemy import ColumnElement, select
 
 from byline.errors import BylineError
-from models import runs
-from models.runs import Phase, Run, title_of
-from models.tables import rosters
-from models.tables import runs as runs_table
+from models.db.tables import rosters
+from models.db.tables import runs as runs_table
+from models.rosters import runs
+from models.rosters.runs import Phase, Run, title_of
 from workers.context import Context
 
 _LONGEST_NUMBER = 18
@@ -64,13 +64,15 @@ def find_member(context: Context, run: Run, text: str) -> int:
     """The researcher id of one of the run's members."""
     # Loaded here, since most commands need only a run.
     from byline.results.find import find_member_row
-    from models import results
+    from models.results import person_results
 
     with context.database.reading() as connection:
         members = {n: each.member for n, each in runs.enrolments(connection, run.id).items()}
         # Someone who was given by an identifier alone has the name that their source prints.
         nameless = [number for number, member in members.items() if not member.name]
-        for stored in results.of_run(connection, run.id, with_items=False, researcher_ids=nameless):
+        for stored in person_results.of_run(
+            connection, run.id, with_items=False, researcher_ids=nameless
+        ):
             if stored.assessment:
                 members[stored.researcher_id] = stored.assessment.member
     try:

@@ -8,9 +8,10 @@ from typing import IO
 from sqlalchemy.exc import OperationalError
 
 from byline.errors import BylineError
-from models import progress, runs, tasks
-from models.progress import Progress
-from models.runs import Run, RunState
+from models.queue import progress, tasks
+from models.queue.progress import Progress
+from models.rosters import runs
+from models.rosters.runs import Run, RunState
 from workers.context import Context
 from workers.keeper import keep
 from workers.pruning import prune

@@ -10,7 +10,7 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 from sqlalchemy.exc import OperationalError
 
-from models.schema import cause
+from models.db.schema import cause
 from workers.context import Context
 from workers.dispatching import JOB, open_queue
 from workers.running import run_tasks

@@ -6,9 +6,10 @@ from importlib import import_module
 
 from sqlalchemy import Connection
 
-from models import hosts, progress, runs
-from models.runs import UNFINISHED, Phase, Run, RunState
-from models.tasks import State
+from models.queue import hosts, progress
+from models.queue.tasks import TaskState
+from models.rosters import runs
+from models.rosters.runs import UNFINISHED, Phase, Run, RunState
 from workers.context import Context
 from workers.ending import close
 from workers.stages import plan, score
@@ -16,7 +17,7 @@ from workers.submitting import ROSTERS_LOCK, order_lists
 
 logger = logging.getLogger(__name__)
 
-_PENDING = (State.OPEN, State.WAITING, State.PAUSED)
+_PENDING = (TaskState.OPEN, TaskState.WAITING, TaskState.PAUSED)
 _COUNT_EVERY_S = 2.0
 _COUNTING_SHARE = 0.05
 _OWN_STEPS = {Phase.DISCOVER: "workers.discovery.steering", Phase.ANALYSE: "workers.analysis.steps"}
@@ -34,7 +35,7 @@ def keep(context: Context, run: Run) -> None:
     database = context.database
     now = database.now()
     with database.reading() as connection:
-        busy = progress.has(connection, run.id, State.OPEN)
+        busy = progress.has(connection, run.id, TaskState.OPEN)
         before = progress.stored(connection, run.id)
     due = {
         RunState.RUNNING: not busy,
@@ -57,11 +58,11 @@ def keep(context: Context, run: Run) -> None:
 
 def _advance(context: Context, connection: Connection, run: Run) -> None:
     if run.state is RunState.PAUSED:
-        progress.hold(connection, run.id)
+        progress.pause_tasks(connection, run.id)
     elif run.state is RunState.PARKED:
         restart(context, connection, run)
     elif progress.has(connection, run.id, *_PENDING):
-        progress.let_go(connection, run.id)
+        progress.resume_tasks(connection, run.id)
         progress.wake(connection, run.id)
     elif run.phase in _OWN_STEPS:
         if not import_module(_OWN_STEPS[run.phase]).advance(connection, run):

@@ -17,8 +17,9 @@ from sqlalchemy import func, select
 from sqlalchemy.exc import DBAPIError
 
 from byline.errors import BylineError
-from models import hosts, tables
-from models.runs import RunState
+from models.db import tables
+from models.queue import hosts
+from models.rosters.runs import RunState
 from workers.context import Context
 from workers.dispatching import open_queue
 from workers.status import statuses

@@ -15,18 +15,20 @@ from byline.results.method import HOMEPAGES, SERVICES
 from byline.results.privacy import without_colleagues
 from byline.sources.identifiers import web_url
 from byline.sources.roster import read_roster
-from models import decisions, erasing, file_versions, lists, researchers, results, runs, uploads
 from models.analysis.people import profiles_everywhere
-from models.analysis.values import Profile
-from models.decisions import Decision
+from models.analysis.values import SubjectProfile
+from models.db.dialects import among
+from models.db.tables import members
+from models.db.tables import runs as runs_table
 from models.discovery.proposals import Reviewed
-from models.matching import WORKS_LOCK
-from models.queries import Ask, Query
-from models.results import Score
-from models.runs import UNFINISHED, Enrolment, Run
-from models.statements import among
-from models.tables import members
-from models.tables import runs as runs_table
+from models.papers import file_versions, lists
+from models.papers.matching import WORKS_LOCK
+from models.papers.queries import Query, QueryKind
+from models.results import person_results
+from models.results.person_results import StoredScore
+from models.rosters import decisions, erasure, researchers, runs, uploads
+from models.rosters.decisions import Decision
+from models.rosters.runs import UNFINISHED, Enrolment, Run
 from workers.analysis import index_files
 from workers.context import Context
 from workers.discovery import personal
@@ -46,11 +48,11 @@ class Participation:
 class PersonalData:
     runs: list[Participation]
     lists: list[PublicationList]
-    scores: list[Score]
+    scores: list[StoredScore]
     decisions: list[Decision]
     other: dict[str, list[dict[str, object]]]
     """The person's rows in the tables of other features, such as appeals."""
-    analyses: list[Profile]
+    analyses: list[SubjectProfile]
     discoveries: list[Reviewed]
 
 
@@ -63,7 +65,7 @@ def export(context: Context, researcher_id: int) -> PersonalData:
             for run, enrolment in _enrolments(connection, number):
                 taken.append((run, enrolment))
                 participations.append(_participation(connection, run, number, enrolment))
-            for table, rows in erasing.other_rows(connection, number).items():
+            for table, rows in erasure.other_rows(connection, number).items():
                 other[table] += rows
         decided = decisions.of_researchers(connection, [researcher_id], undone_too=True)
         asked = _own(connection, researcher_id, _queries(taken, decided))
@@ -72,7 +74,7 @@ def export(context: Context, researcher_id: int) -> PersonalData:
         return PersonalData(
             participations,
             stored_lists + [each for each in versions if each not in stored_lists],
-            [score for number in ids for score in results.history(connection, number)],
+            [score for number in ids for score in person_results.history(connection, number)],
             decided,
             other,
             [each for number in ids for each in profiles_everywhere(connection, number)],
@@ -84,7 +86,9 @@ def _participation(
     connection: Connection, run: Run, researcher_id: int, enrolment: Enrolment
 ) -> Participation:
     """The export is handed to the person, so its notes name no colleague."""
-    (stored,) = results.of_run(connection, run.id, with_items=True, researcher_ids=[researcher_id])
+    (stored,) = person_results.of_run(
+        connection, run.id, with_items=True, researcher_ids=[researcher_id]
+    )
     if assessment := stored.assessment:
         assessment = replace(assessment, notes=tuple(map(without_colleagues, assessment.notes)))
     row = replace(enrolment, problem=enrolment.problem and without_colleagues(enrolment.problem))
@@ -102,12 +106,12 @@ def erase(context: Context, researcher_id: int) -> None:
         known_as = _known_as(taken, decided)
         personal.erase(connection, known_as, context.database.now())
         _drop_uploads(connection, known_as)
-        erasing.forget_sites(connection, filter(None, (web_url(m.homepage) for m in known_as)))
+        erasure.forget_sites(connection, filter(None, (web_url(m.homepage) for m in known_as)))
         asked = _own(connection, researcher_id, _queries(taken, decided))
         own = {run.roster for run, enrolment in taken if run.roster in enrolment.member.ids}
-        erasing.forget_rosters(connection, own, researcher_id)
+        erasure.forget_rosters(connection, own, researcher_id)
         for number in ids:
-            erasing.erase(connection, number, {query.id for query in asked})
+            erasure.erase(connection, number, {query.id for query in asked})
     context.database.flush()
     index_files.sweep(context)
 
@@ -157,7 +161,7 @@ def _own(connection: Connection, researcher_id: int, queries: list[Query]) -> li
     """A colleague's profile, once given to this person by mistake, is still the colleague's."""
 
     def holders(query: Query) -> set[int]:
-        scheme = "orcid" if query.ask is Ask.ORCID else query.source
+        scheme = "orcid" if query.ask is QueryKind.ORCID else query.source
         return researchers.with_identifiers(connection, [f"{scheme}:{query.value}"])
 
     ids = decisions.all_ids_of(connection, researcher_id)

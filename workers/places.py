@@ -10,8 +10,8 @@ from byline.names.folding import fold
 from byline.records import AuthorList, Listing
 from byline.results.work import of_record
 from byline.sources.identifiers import doi_url
-from models.hosts import host_of
-from models.queries import Ask, Query
+from models.papers.queries import Query, QueryKind
+from models.queue.hosts import host_of
 from models.settings import Settings
 
 MOST_PAGES = 4
@@ -51,11 +51,13 @@ def _lookups(ranked: Sequence[Listing], doi: str | None) -> Iterator[Query]:
     for listing in ranked:
         cut = len(listing.authors.people) + len(listing.authors.groups) >= _OPENALEX_CUT // 2
         if listing.source == "openalex" and listing.native_id and cut:
-            yield Query("openalex", Ask.WORK, listing.native_id)
+            yield Query("openalex", QueryKind.WORK, listing.native_id)
     # Both services take a batch as values joined by these characters.
     if doi and not {",", "|"} & set(doi):
         asked = {listing.source for listing in ranked}
-        yield from (Query(s, Ask.DOI, doi) for s in ("openalex", "crossref") if s not in asked)
+        yield from (
+            Query(s, QueryKind.DOI, doi) for s in ("openalex", "crossref") if s not in asked
+        )
 
 
 def _title_search(ranked: Sequence[Listing]) -> list[Query]:
@@ -63,7 +65,7 @@ def _title_search(ranked: Sequence[Listing]) -> list[Query]:
     paper = Listing(best.source, best.title, _seeds_only(best.authors), year=best.year)
     paper = replace(paper, venue=best.venue, kind=best.kind, volume=best.volume, pages=best.pages)
     words = fold(f"{best.title} {best.year or ''} {' '.join(seeds(best)[:2])}")
-    return [Query("crossref", Ask.TITLE, words, paper=paper)] if fold(best.title) else []
+    return [Query("crossref", QueryKind.TITLE, words, paper=paper)] if fold(best.title) else []
 
 
 def _page_urls(urls: Sequence[str | None], settings: Settings) -> list[str]:

@@ -2,7 +2,7 @@
 
 import time
 
-from models.backlog import next_batches
+from models.queue.backlog import next_batches
 from workers.context import Context
 from workers.running import run_tasks
 

@@ -6,10 +6,12 @@ from sqlalchemy import Connection
 
 from byline.results.keys import number_of
 from byline.results.method import FILES, Method
-from models import file_versions, lists, results, run_lists, runs, snapshots, works
-from models.queries import Ask, Query
-from models.runs import Enrolment, Run
-from models.statements import chunks
+from models.db.dialects import chunks
+from models.papers import file_versions, lists, snapshots, works
+from models.papers.queries import Query, QueryKind
+from models.results import person_results
+from models.rosters import run_history, runs
+from models.rosters.runs import Enrolment, Run
 from workers.cases import Case, cases, lost_files
 
 _AT_ONCE = 100
@@ -56,11 +58,11 @@ def take_missing_snapshots(
     connection: Connection, roster_id: int, researcher_ids: Iterable[int]
 ) -> None:
     """Byline 0.2 took no snapshots. Take them before a new run replaces these people's lists."""
-    people = {*researcher_ids, *run_lists.members_ever(connection, roster_id)}
-    for run, scored in run_lists.latest_scoring(connection, people):
+    people = {*researcher_ids, *run_history.members_ever(connection, roster_id)}
+    for run, scored in run_history.latest_scoring(connection, people):
         lacking = snapshots.missing(connection, run.id, scored)
         for some in chunks(lacking - lost_files(connection, run, lacking), _AT_ONCE):
-            result_ids = results.assigned(connection, run.id, some)
+            result_ids = person_results.assigned(connection, run.id, some)
             found = [case for case in cases(connection, run, some) if _is_matched(connection, case)]
             for case in found:
                 _keep_files(connection, case)
@@ -75,7 +77,7 @@ def _is_matched(connection: Connection, case: Case) -> bool:
 
 def _keep_files(connection: Connection, case: Case) -> None:
     for query in case.queries:
-        if query.ask is Ask.FILE and (found := lists.stored_list(connection, query)):
+        if query.ask is QueryKind.FILE and (found := lists.stored_list(connection, query)):
             copy = case.copies[query.id]
             version = file_versions.version_id(query, copy.digest), case.researcher_id, found
             file_versions.store(connection, [version], copy.fetched_at or 0.0)

@@ -2,7 +2,8 @@
 
 import time
 
-from models import pages, uploads
+from models.papers import pages
+from models.rosters import uploads
 from workers.analysis import index_files
 from workers.context import Context
 

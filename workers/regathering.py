@@ -5,11 +5,13 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from models import lists, progress, run_lists, runs, snapshots
-from models.packing import hashed
-from models.queries import Ask, Query
-from models.runs import Phase, Run, RunState
-from models.tasks import Order
+from models.db.serialization import hashed
+from models.papers import lists, snapshots
+from models.papers.queries import Query, QueryKind
+from models.queue import progress
+from models.queue.tasks import NewTask
+from models.rosters import run_history, runs
+from models.rosters.runs import Phase, Run, RunState
 from workers.cases import cases
 from workers.context import Context
 from workers.preserving import take_missing_snapshots
@@ -21,7 +23,7 @@ from workers.submitting import ROSTERS_LOCK
 def regather(context: Context, roster_id: int, researcher_id: int) -> None:
     """In the roster's latest run. One that is parked or cancelled leaves it until it is retried."""
     with context.database.writing(ROSTERS_LOCK) as connection:
-        (run,) = run_lists.of_roster(connection, roster_id, limit=1)
+        (run,) = run_history.of_roster(connection, roster_id, limit=1)
         case = next(cases(connection, run, [researcher_id]), None)
         if case is None or run.state is RunState.CANCELLED:
             return
@@ -41,17 +43,17 @@ def regather(context: Context, roster_id: int, researcher_id: int) -> None:
             runs.change(connection, run.id, phase=Phase.LOCATE.value, state=state.value)
         run.enqueue(connection, _orders(context, connection, run, researcher_id, case.queries))
         if paused:
-            progress.hold(connection, run.id)
+            progress.pause_tasks(connection, run.id)
 
 
 def _orders(
     context: Context, connection: Connection, run: Run, researcher_id: int, queries: Sequence[Query]
-) -> Iterator[Order]:
+) -> Iterator[NewTask]:
     """Each list is matched and then planned for, so the last plan sees them all."""
     states = lists.states(connection, (query.id for query in queries))
     for query in queries:
         state = states.get(query.id, lists.UNASKED)
-        due = query.ask is not Ask.FILE and state.due(run.fresh_since)
+        due = query.ask is not QueryKind.FILE and state.due(run.fresh_since)
         if due:
             yield asking(query, context.settings)
         yield (matching := match.order(run, query.id, after_crawl=due))

@@ -8,9 +8,11 @@ from byline.results.assessment import CONTESTED, Assessment, Status
 from byline.results.keys import number_of
 from byline.results.method import Method
 from byline.results.report import PersonResult, Report
-from models import appeals, results, runs, works
-from models.packing import unpack
-from models.runs import Run, RunState, moment, title_of
+from models.db.serialization import unpack
+from models.papers import works
+from models.results import person_results
+from models.rosters import appeals, runs
+from models.rosters.runs import Run, RunState, moment, title_of
 from workers.context import Context
 
 _UNSCORED = "The run has not scored this person. See `byline status`."
@@ -28,7 +30,7 @@ def report_of(
     def read(with_items: bool) -> Iterator[PersonResult]:
         with database.reading() as connection:
             contested = appeals.contested(connection, run, researcher_ids)
-            for stored in results.of_run(
+            for stored in person_results.of_run(
                 connection, run.id, with_items=with_items, researcher_ids=researcher_ids
             ):
                 member = stored.enrolment.member if stored.enrolment else Member("")

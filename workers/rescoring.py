@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from byline.results.report import PersonResult
-from models import run_lists
-from models.runs import Run
+from models.rosters import run_history
+from models.rosters.runs import Run
 from workers.cases import lost_files
 from workers.context import Context
 from workers.reporting import report_of
@@ -42,7 +42,7 @@ def _latest_runs(
     context: Context, researcher_ids: Collection[int]
 ) -> Iterator[tuple[Run, list[int]]]:
     with context.database.reading() as connection:
-        found = run_lists.latest_scoring(connection, researcher_ids)
+        found = run_history.latest_scoring(connection, researcher_ids)
         lost = {run.id: lost_files(connection, run, scored) for run, scored in found}
     for run, scored in found:
         if ids := [number for number in scored if number not in lost[run.id]]:

@@ -8,9 +8,18 @@ from importlib import import_module
 
 from sqlalchemy.exc import DBAPIError, OperationalError
 
-from models import runs, tasks
-from models.database import Database
-from models.tasks import HEARTBEAT_S, MOST_ATTEMPTS, SET_ASIDE, Ending, Stage, State, Task
+from models.db.database import Database
+from models.queue import tasks
+from models.queue.tasks import (
+    HEARTBEAT_S,
+    MOST_ATTEMPTS,
+    SET_ASIDE,
+    Stage,
+    Task,
+    TaskOutcome,
+    TaskState,
+)
+from models.rosters import runs
 from workers.batch import Batch, LeaseLost
 from workers.context import Context
 from workers.stages.extract import extract
@@ -76,14 +85,16 @@ def _attempt(batch: Batch) -> None:
     except Exception as error:
         if len(batch.tasks) == 1:
             logger.exception("A %s task failed, and is set aside", first.stage)
-            _fail(batch, Ending(State.FAILED, f"an internal error ({type(error).__name__})"))
+            _fail(
+                batch, TaskOutcome(TaskState.FAILED, f"an internal error ({type(error).__name__})")
+            )
             return
         half = len(batch.tasks) // 2
         for some in (batch.tasks[:half], batch.tasks[half:]):
             _attempt(Batch(batch.context, batch.run, some))
 
 
-def _fail(batch: Batch, ending: Ending) -> None:
+def _fail(batch: Batch, ending: TaskOutcome) -> None:
     database = batch.context.database
     with database.writing() as connection:
         held = tasks.still_held(connection, batch.tasks)

@@ -8,9 +8,9 @@ from byline.errors import BylineError
 from byline.records import Member
 from byline.results.find import find_member_row
 from byline.sources.rosters.duplicates import email_of
-from models import decisions, researchers, runs
-from models.decisions import Detail, Ruling, Signature
-from models.runs import Run
+from models.rosters import decisions, researchers, runs
+from models.rosters.decisions import DecisionDetail, DecisionKind, Signature
+from models.rosters.runs import Run
 from workers.context import Context
 from workers.correcting import check_is_standing
 from workers.effects import Effect, check_signed, take_effect
@@ -58,15 +58,15 @@ def declare_same(
         theirs = decisions.of_researchers(connection, [former_id])
         decision = decisions.record(
             connection,
-            Ruling.SAME,
+            DecisionKind.SAME,
             subject,
             signed,
             context.database.now(),
             researcher_id=researcher_id,
-            detail=Detail(same_as=former_id),
+            detail=DecisionDetail(same_as=former_id),
         )
     effect = take_effect(context, decision)
-    if any(each.kind is Ruling.CHOOSE for each in theirs):
+    if any(each.kind is DecisionKind.CHOOSE for each in theirs):
         regather(context, run.roster_id, researcher_id)
     return effect
 

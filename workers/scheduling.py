@@ -10,9 +10,9 @@ from sqlalchemy import Connection, select, update
 
 from byline.errors import BylineError
 from byline.results.method import Method
-from models import run_lists, runs
-from models.runs import Run, RunState, moment
-from models.tables import rosters
+from models.db.tables import rosters
+from models.rosters import run_history, runs
+from models.rosters.runs import Run, RunState, moment
 from workers.context import Context
 from workers.ending import supersede
 from workers.submitting import ROSTERS_LOCK, start
@@ -83,7 +83,7 @@ def _fire(
     now = context.database.now()
     onward = update(rosters).values(next_due=next_time(cron, zone, now))
     connection.execute(onward.where(rosters.c.id == roster_id))
-    (latest,) = run_lists.of_roster(connection, roster_id, limit=1)
+    (latest,) = run_history.of_roster(connection, roster_id, limit=1)
     if latest.state in {RunState.RUNNING, RunState.PAUSED}:
         logger.info("Run %s is still %s, so this recrawl is skipped", latest.id, latest.state)
         return None

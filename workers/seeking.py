@@ -7,13 +7,13 @@ from sqlalchemy import Connection
 
 from byline.authors.extraction import VERSION
 from byline.results.author_counts import worth_seeking
-from models import lists, pages, works
-from models.extractions import Stored
-from models.hosts import host_of
-from models.packing import hashed
-from models.pages import RECHECK_S, PageRequest, PageState, page_id
-from models.queries import Query
-from models.tasks import Order, Stage
+from models.db.serialization import hashed
+from models.papers import lists, pages, works
+from models.papers.extractions import StoredExtraction
+from models.papers.pages import RECHECK_S, PageRequest, PageState, page_id
+from models.papers.queries import Query
+from models.queue.hosts import host_of
+from models.queue.tasks import NewTask, Stage
 from workers.batch import Batch
 from workers.places import anchor, places, reads_pdfs
 from workers.sourcing import asking
@@ -40,7 +40,9 @@ def _by_work(connection: Connection, quests: Sequence[Quest]) -> dict[int, Quest
     return {work_of[quest.listing_id]: quest for quest in ordered if quest.listing_id in work_of}
 
 
-def seek(connection: Connection, batch: Batch, asked: Sequence[Quest]) -> dict[int, works.Evidence]:
+def seek(
+    connection: Connection, batch: Batch, asked: Sequence[Quest]
+) -> dict[int, works.WorkEvidence]:
     """Order the next step for each work whose byline is worth one. Gives what is known of each."""
     if not (quests := _by_work(connection, asked)):
         return {}
@@ -79,8 +81,8 @@ class _Steps:
     pages: Mapping[int, PageState]
 
     def for_work(
-        self, quest: Quest, found: works.Evidence, where: list[Query | str]
-    ) -> Iterator[list[Order]]:
+        self, quest: Quest, found: works.WorkEvidence, where: list[Query | str]
+    ) -> Iterator[list[NewTask]]:
         """The orders for each step that remains, in turn."""
         read = {stored.page_id: stored for stored in found.extractions}
         for stored in found.extractions:
@@ -100,14 +102,14 @@ class _Steps:
             if orders:
                 yield orders
 
-    def _look_up(self, quest: Quest, query: Query) -> list[Order]:
+    def _look_up(self, quest: Quest, query: Query) -> list[NewTask]:
         state = self.lists.get(query.id, lists.UNASKED)
         if state.due(self._stale_before):
             ask = asking(query, self.batch.context.settings, quest.urgency)
             return [ask, self._then(Stage.LOCATE, quest, query.id, ask)]
         return [self._then(Stage.LOCATE, quest, query.id, None)] if state.unmatched else []
 
-    def _read(self, quest: Quest, url: str, stored: Stored | None) -> list[Order]:
+    def _read(self, quest: Quest, url: str, stored: StoredExtraction | None) -> list[NewTask]:
         number = page_id(url)
         state = self.pages.get(number)
         was_read = bool(state and stored and stored.page_digest == state.digest)
@@ -124,11 +126,11 @@ class _Steps:
             request = replace(request, etag=state.etag, last_modified=state.last_modified)
         return self._fetch(quest, request)
 
-    def _fetch(self, quest: Quest, request: PageRequest) -> list[Order]:
+    def _fetch(self, quest: Quest, request: PageRequest) -> list[NewTask]:
         number = page_id(request.url)
         # A task that has ended in this run is not opened again, so a repeat needs its own id.
         task_id = hashed(number, "again") if number in quest.tried else number
-        fetch = Order(task_id, Stage.FETCH, request, host_of(request.url), "pages", quest.urgency)
+        fetch = NewTask(task_id, Stage.FETCH, request, host_of(request.url), "pages", quest.urgency)
         return [fetch, self._then(Stage.EXTRACT, quest, number, fetch)]
 
     def _must_fetch(self, state: PageState, *, was_read: bool) -> bool:
@@ -141,10 +143,10 @@ class _Steps:
     def _stale_before(self) -> float:
         return self.batch.run.started_at - RECHECK_S
 
-    def _then(self, stage: Stage, quest: Quest, place: int, crawl: Order | None) -> Order:
+    def _then(self, stage: Stage, quest: Quest, place: int, crawl: NewTask | None) -> NewTask:
         """The worker's task that takes up what the crawler brings."""
         number = hashed(self.batch.run.id, stage, quest.listing_id, place)
         if place in quest.tried:
             number = hashed(number, "again")
         onward = replace(quest, tried=(*quest.tried, place))
-        return Order(number, stage, onward, waits_for=crawl.id if crawl else None)
+        return NewTask(number, stage, onward, waits_for=crawl.id if crawl else None)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from redis.exceptions import RedisError
 from sqlalchemy.exc import DBAPIError
 
-from models.schema import cause
+from models.db.schema import cause
 from workers.attending import attending
 from workers.context import Context
 from workers.dispatching import Dispatcher

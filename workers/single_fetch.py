@@ -5,11 +5,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from byline.errors import BylineError
-from models import pages, tasks
-from models.hosts import host_of
-from models.pages import PageRequest, page_id
+from models.papers import pages
+from models.papers.pages import PageRequest, page_id
+from models.queue import tasks
+from models.queue.hosts import host_of
+from models.queue.tasks import NewTask, Stage
 from models.settings import Settings
-from models.tasks import Order, Stage
 from workers.context import Context
 from workers.places import page_url
 from workers.supervisor import Role, Supervisor
@@ -23,7 +24,7 @@ def fetch_now(link: str) -> tuple[bytes, str | None]:
             raise BylineError(f"{link} is not the address of a web page.")
         context = Context.open(settings)
         database, number = context.database, page_id(url)
-        order = Order(number, Stage.FETCH, PageRequest(url), host_of(url), "pages")
+        order = NewTask(number, Stage.FETCH, PageRequest(url), host_of(url), "pages")
         with database.writing() as connection:
             tasks.enqueue(connection, [order], run_id=0, priority=0, since=0)
         with (Path(folder) / "log").open("ab") as log, Supervisor(context, log) as children:

@@ -8,18 +8,18 @@ from byline.records import Member
 from byline.results.lists import NEVER_COUNTING
 from byline.results.method import FILES, HOMEPAGES, SERVICES, Method
 from byline.sources.identifiers import web_url
-from models.decisions import Decision, Ruling
-from models.hosts import host_of
-from models.queries import ASKS, Ask, Query
-from models.runs import Enrolment
+from models.papers.queries import ASKS, Query, QueryKind
+from models.queue.hosts import host_of
+from models.queue.tasks import NewTask, Stage
+from models.rosters.decisions import Decision, DecisionKind
+from models.rosters.runs import Enrolment
 from models.settings import Settings
-from models.tasks import Order, Stage
 
 _STAGES = {
-    Ask.WORK: Stage.LOOKUP,
-    Ask.TITLE: Stage.LOOKUP,
-    Ask.DOI: Stage.BATCH,
-    Ask.CITING: Stage.BATCH,
+    QueryKind.WORK: Stage.LOOKUP,
+    QueryKind.TITLE: Stage.LOOKUP,
+    QueryKind.DOI: Stage.BATCH,
+    QueryKind.CITING: Stage.BATCH,
 }
 
 
@@ -48,7 +48,7 @@ def _own_services(member: Member, *, has_files: bool) -> list[str]:
 def with_chosen_ids(member: Member, decided: Iterable[Decision]) -> Member:
     """The latest choice of a profile outranks the roster's identifier of the same scheme."""
     for decision in decided:
-        if decision.kind is Ruling.CHOOSE and (chosen := decision.detail.identifier):
+        if decision.kind is DecisionKind.CHOOSE and (chosen := decision.detail.identifier):
             scheme = chosen.partition(":")[0]
             others = [each for each in member.ids if not each.startswith(f"{scheme}:")]
             member = replace(member, ids=(chosen, *others))
@@ -60,11 +60,11 @@ def person_query(source: str, member: Member) -> Query | None:
     if source == HOMEPAGES:
         return _homepage_query(member)
     asks = ASKS[source]
-    if Ask.PERSON in asks and (own := member.identifier(source)):
-        return Query(source, Ask.PERSON, own)
-    if Ask.ORCID in asks and (orcid := member.identifier("orcid")):
-        return Query(source, Ask.ORCID, orcid)
-    if Ask.NAME in asks and member.name:
+    if QueryKind.PERSON in asks and (own := member.identifier(source)):
+        return Query(source, QueryKind.PERSON, own)
+    if QueryKind.ORCID in asks and (orcid := member.identifier("orcid")):
+        return Query(source, QueryKind.ORCID, orcid)
+    if QueryKind.NAME in asks and member.name:
         person = Member(
             member.name,
             ids=member.ids,
@@ -82,7 +82,9 @@ def person_query(source: str, member: Member) -> Query | None:
             *member.ids,
             "namesake" * member.has_namesake,
         )
-        return Query(source, Ask.NAME, " | ".join(fold(part) for part in parts if part), person)
+        return Query(
+            source, QueryKind.NAME, " | ".join(fold(part) for part in parts if part), person
+        )
     return None
 
 
@@ -95,12 +97,12 @@ def _homepage_query(member: Member) -> Query | None:
     except ValueError:
         return None
     person = Member(member.name, homepage=url)
-    return Query("homepage", Ask.PERSON, f"{url} | {fold(member.name)}", person)
+    return Query("homepage", QueryKind.PERSON, f"{url} | {fold(member.name)}", person)
 
 
-def asking(query: Query, settings: Settings, urgency: int = 0) -> Order:
+def asking(query: Query, settings: Settings, urgency: int = 0) -> NewTask:
     """The crawler's task for a query. Every run that needs the answer shares it."""
     homepage = query.person and query.person.homepage
     host = host_of(homepage or settings.origin(query.source))
     stage = _STAGES.get(query.ask, Stage.LIST)
-    return Order(query.id, stage, query, host, query.source, urgency)
+    return NewTask(query.id, stage, query, host, query.source, urgency)

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
-from models import progress, run_lists, runs
-from models.progress import Progress
-from models.runs import UNFINISHED, Run, RunState
+from models.queue import progress
+from models.queue.progress import Progress
+from models.rosters import run_history, runs
+from models.rosters.runs import UNFINISHED, Run, RunState
 from workers.context import Context
 
 _QUICK_S = 0.2
@@ -30,7 +31,7 @@ def status_of(context: Context, run: Run) -> RunStatus:
 
 def size_of(context: Context, run: Run) -> int:
     with context.database.reading() as connection:
-        return run_lists.sizes(connection, [run.id]).get(run.id, 0)
+        return run_history.member_counts(connection, [run.id]).get(run.id, 0)
 
 
 def statuses(context: Context, *, latest: int | None) -> list[RunStatus]:

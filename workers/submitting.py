@@ -12,25 +12,17 @@ from byline.records import Member, PublicationList
 from byline.results.method import Method
 from byline.results.ownership import with_shared_files
 from byline.sources.files import read_files
-from models import (
-    decisions,
-    file_versions,
-    hosts,
-    lines,
-    lists,
-    progress,
-    researchers,
-    run_lists,
-    runs,
-    snapshots,
-)
-from models.decisions import Decision
-from models.lists import Answer
-from models.packing import pack
-from models.queries import Ask, Query
-from models.runs import UNFINISHED, Enrolment, Run
-from models.statements import chunks
-from models.tables import runs as runs_table
+from models.db.dialects import chunks
+from models.db.serialization import pack
+from models.db.tables import runs as runs_table
+from models.papers import file_versions, lists, snapshots
+from models.papers.lists import SourceAnswer
+from models.papers.queries import Query, QueryKind
+from models.queue import hosts, progress
+from models.results import results_table
+from models.rosters import decisions, researchers, run_history, runs
+from models.rosters.decisions import Decision
+from models.rosters.runs import UNFINISHED, Enrolment, Run
 from workers.context import Context
 from workers.ending import supersede
 from workers.preserving import reads_files, take_missing_snapshots, use_files, versions_of
@@ -109,9 +101,11 @@ def _enrol(
         found = read_files([(name, submission.open_file(name)) for name in bare.member.files])
     except BylineError as error:
         return replace(bare, problem=str(error))
-    queries = tuple(Query(each.source, Ask.FILE, f"{roster_id}:{researcher_id}") for each in found)
+    queries = tuple(
+        Query(each.source, QueryKind.FILE, f"{roster_id}:{researcher_id}") for each in found
+    )
     own = [
-        (file_versions.version_id(query, Answer(query, each).digest), researcher_id, each)
+        (file_versions.version_id(query, SourceAnswer(query, each).digest), researcher_id, each)
         for query, each in zip(queries, found, strict=True)
     ]
     versions += own
@@ -140,8 +134,8 @@ def start(
         run = replace(run, fresh_since=fresh_since)
     if not carries_on:
         runs.enrol(connection, run.id, enrolled)
-        lines.enrol(connection, run.id, enrolled)
-    progress.let_go(connection, run.id)
+        results_table.add_members(connection, run.id, enrolled)
+    progress.resume_tasks(connection, run.id)
     use_files(connection, run, dict(enrolled))
     order_lists(context, connection, run)
     return run
@@ -160,7 +154,7 @@ def _make_way(
     """
     ids = [number for number, _ in enrolled]
     take_missing_snapshots(connection, roster_id, ids)
-    latest = run_lists.of_roster(connection, roster_id, limit=1)
+    latest = run_history.of_roster(connection, roster_id, limit=1)
     carries_on = False
     for run in runs.find(
         connection, runs_table.c.roster_id == roster_id, runs.in_state(*UNFINISHED)
@@ -191,11 +185,11 @@ def order_lists(context: Context, connection: Connection, run: Run) -> None:
         orders = []
         for query in queries:
             state = states.get(query.id, lists.UNASKED)
-            if query.ask is not Ask.FILE and state.due(run.fresh_since):
+            if query.ask is not QueryKind.FILE and state.due(run.fresh_since):
                 orders += [
                     asking(query, context.settings),
                     match.order(run, query.id, after_crawl=True),
                 ]
-            elif query.ask is Ask.FILE or state.unmatched:
+            elif query.ask is QueryKind.FILE or state.unmatched:
                 orders.append(match.order(run, query.id, after_crawl=False))
         run.enqueue(connection, orders)

@@ -15,7 +15,8 @@ from sqlalchemy import func, select
 from sqlalchemy.exc import SQLAlchemyError
 
 from byline.errors import BylineError
-from models import stalls, tasks
+from models.db import stalls
+from models.queue import tasks
 from workers.context import Context
 
 logger = logging.getLogger(__name__)

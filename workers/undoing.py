@@ -5,10 +5,11 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from byline.errors import BylineError
-from models import decisions, lists, matching
-from models.decisions import Decision, Signature
-from models.lists import Answer
-from models.matching import WORKS_LOCK
+from models.papers import lists, matching
+from models.papers.lists import SourceAnswer
+from models.papers.matching import WORKS_LOCK
+from models.rosters import decisions
+from models.rosters.decisions import Decision, Signature
 from workers.context import Context
 from workers.effects import Effect, check_signed, replace_list, take_effect, update_works
 
@@ -30,7 +31,7 @@ def undo(context: Context, number: int, signed: Signature) -> Effect:
             state = lists.states(connection, [detail.query.id]).get(detail.query.id)
             replace_list(connection, detail.query, detail.replaced, detail.replaced_at or now)
             if accepted and state:
-                answer = Answer(detail.query, accepted)
+                answer = SourceAnswer(detail.query, accepted)
                 lists.store_answers(connection, [answer], state.fetched_at or now)
         elif detail.query:
             lists.drop(connection, [detail.query.id])

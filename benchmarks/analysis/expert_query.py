@@ -20,10 +20,10 @@ from byline.results.keys import key_of
 from byline.topics import ExpertIndex, train_topics
 from byline.topics.arrays import Strings
 from byline.topics.sparse_rows import Rows
-from models import runs
-from models.analysis import analyses, people, searching
-from models.analysis.values import Card, Content, Overview, Profile
-from models.packing import pack
+from models.analysis import analyses, full_text, people
+from models.analysis.values import Overview, PaperContent, PaperSummary, SubjectProfile
+from models.db.serialization import pack
+from models.rosters import runs
 from tests.driving import Office
 from workers.analysis import index_files
 
@@ -70,9 +70,9 @@ def _store(bench, real):
         results = list(people.result_ids(connection, bench.run.id, few).values())
         run, named = nation.enrol(connection, PEOPLE, results)
         roster = run.roster_id
-        people.store_profiles(connection, roster, dict.fromkeys(named, (0, Profile(100))))
-        texts = {n: searching.searchable(f"{m.name} {m.staff_id}", "") for n, m in named.items()}
-        searching.store(connection, roster, searching.Kind.PERSON, texts)
+        people.store_profiles(connection, roster, dict.fromkeys(named, (0, SubjectProfile(100))))
+        texts = {n: full_text.searchable(f"{m.name} {m.staff_id}", "") for n, m in named.items()}
+        full_text.store(connection, roster, full_text.SearchKind.PERSON, texts)
         graph = _repeated(_block(real), sorted(map(str, named)))
         _store_papers(connection, roster, graph)
         size, checksum = len(graph.ids), people.analysed_checksum(connection, roster)
@@ -129,8 +129,8 @@ def _repeated(graph, keys):
 
 def _store_papers(connection, roster, graph):
     """Without abstracts, which no query reads."""
-    content = pack(Content(None, nation.AUTHORS_A_PAPER))
-    cards = map(pack, map(Card, graph.ids, graph.titles))
+    content = pack(PaperContent(None, nation.AUTHORS_A_PAPER))
+    cards = map(pack, map(PaperSummary, graph.ids, graph.titles))
     connection.connection.driver_connection.executemany(
         "INSERT INTO analysed_papers (roster_id, work_id, digest, card, content) "
         "VALUES (?, ?, 0, ?, ?)",

@@ -16,8 +16,8 @@ from benchmarks.analysis import nation, vis
 from benchmarks.rig import costs
 from interfaces.reports.network_picture import MOST_NODES
 from interfaces.web.routes.expertise import MOST_SUBMISSIONS
+from models.queue.tasks import NewTask, Stage
 from models.settings import Settings
-from models.tasks import Order, Stage
 from tests.integration.analysis.faculty import analyse
 from workers.analysis import experts, starting
 from workers.analysis.links import Links
@@ -81,7 +81,7 @@ def _due_for_the_index(home, size, real):
     context = Context.open(Settings(home=home))
     with context.database.writing() as connection:
         run = nation.before_the_last_stage(connection, size, real)
-        run.enqueue(connection, [Order(1, Stage.INDEX, [])])
+        run.enqueue(connection, [NewTask(1, Stage.INDEX, [])])
     return context
 
 

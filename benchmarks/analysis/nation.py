@@ -11,12 +11,13 @@ from byline.records import Member
 from byline.results.keys import key_of
 from byline.results.method import Method
 from interfaces.demo.vocabulary import FAMILY_ENDINGS, FAMILY_STEMS, GIVEN_NAMES
-from models import researchers, results, runs
 from models.analysis import analyses, people
 from models.analysis.tables import analysed_papers
-from models.analysis.values import Brief, Card, Content, Share
-from models.packing import hashed, pack
-from models.statements import chunks
+from models.analysis.values import AnalysisOptions, PaperContent, PaperSummary, Share
+from models.db.dialects import chunks
+from models.db.serialization import hashed, pack
+from models.results import person_results
+from models.rosters import researchers, runs
 
 PAPERS_EACH = 100
 AUTHORS_A_PAPER = 4
@@ -55,12 +56,14 @@ def enrol(connection, size, result_ids=(1,), works_of=lambda place: ()):
     named = dict(zip(researchers.identify(connection, roster, members), members, strict=True))
     runs.enrol(connection, run.id, [(n, runs.Enrolment(one)) for n, one in named.items()])
     authors = [
-        people.Author(n, result_ids[at % len(result_ids)], one, frozenset(works_of(at)))
+        people.PaperAuthor(n, result_ids[at % len(result_ids)], one, frozenset(works_of(at)))
         for at, (n, one) in enumerate(named.items())
     ]
-    results.assign(connection, run.id, {a.researcher_id: (a.result_id, None) for a in authors})
+    person_results.assign(
+        connection, run.id, {a.researcher_id: (a.result_id, None) for a in authors}
+    )
     people.store(connection, roster, authors)
-    analyses.store_brief(connection, roster, run.id, Brief(run.id))
+    analyses.store_options(connection, roster, run.id, AnalysisOptions(run.id))
     return runs.by_id(connection, run.id), named
 
 
@@ -97,8 +100,10 @@ def before_the_last_stage(connection, size, samples):
             "roster_id": run.roster_id,
             "work_id": ids[n],
             "digest": 0,
-            "card": pack(Card(key_of(ids[n]), paper.title, paper.year, f"10.1000/{n}", own)),
-            "content": pack(Content(paper.abstract, AUTHORS_A_PAPER, known, cited)),
+            "card": pack(
+                PaperSummary(key_of(ids[n]), paper.title, paper.year, f"10.1000/{n}", own)
+            ),
+            "content": pack(PaperContent(paper.abstract, AUTHORS_A_PAPER, known, cited)),
             "topics": shares,
         }
 

@@ -7,7 +7,7 @@ from collections import defaultdict
 
 from benchmarks import rig
 from byline.topics import Paper
-from models.statements import chunks
+from models.db.dialects import chunks
 from tests.inprocess import Bench, listing, member
 
 

@@ -24,7 +24,7 @@ from byline.documents.homepages.page import WebPage
 from interfaces.demo.host import Host
 from interfaces.demo.messages import NOT_FOUND, Reply, Request
 from interfaces.demo.server import Server
-from models.discovery.sites import within
+from models.discovery.crawls import within
 from models.settings import Settings
 from training.homepages import train
 from training.homepages_data import UNIVERSITIES, Row, belongs_to

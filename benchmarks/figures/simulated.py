@@ -13,9 +13,10 @@ from byline.results.keys import key_of
 from byline.results.method import Method
 from byline.results.report import PersonResult
 from byline.results.work import Work
-from models import researchers, results, runs
+from models.db.dialects import chunks
+from models.results import person_results
+from models.rosters import researchers, runs
 from models.settings import Settings
-from models.statements import chunks
 from workers.context import Context
 
 RULES = Rules(2026)
@@ -106,11 +107,11 @@ def load(home, size, keys=DEFAULT_KEYS, distinct=DISTINCT_LISTS):
         runs.change(connection, run.id, state=runs.RunState.DONE.value, finished_at=now)
         for some in chunks(list(zip(ids, members, strict=True)), 500):
             new = [_result(n, member, *pool[n % len(pool)]) for n, member in some]
-            results.store(connection, new, now)
-            results.assign(connection, run.id, {n: (n, now) for n, _ in some})
+            person_results.store(connection, new, now)
+            person_results.assign(connection, run.id, {n: (n, now) for n, _ in some})
         return context, runs.by_id(connection, run.id)
 
 
 def _result(number, member, assessment, items, computed):
     assessment = replace(assessment, member=member)
-    return results.NewResult(number, number, assessment, items, {}, "", (), computed)
+    return person_results.NewResult(number, number, assessment, items, {}, "", (), computed)

@@ -19,7 +19,7 @@ from benchmarks.rig import Figure
 from benchmarks.rig.cluster import Cluster, ExtractorTimer, cpu_seconds, servers, wait_until_idle
 from interfaces.demo.process import WebProcess
 from interfaces.demo.world import Route, World
-from models.runs import Phase
+from models.rosters.runs import Phase
 from tests.driving import true_indices
 from tests.services import wait_until
 

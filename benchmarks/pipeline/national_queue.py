@@ -14,7 +14,8 @@ from benchmarks.rig.cluster import servers
 from byline.indices.rules import Rules
 from byline.results.method import Method
 from crawler.ledger import Errand, Ledger
-from models import backlog, runs, tasks
+from models.queue import backlog, tasks
+from models.rosters import runs
 from tests.driving import Office
 from workers.keeper import keep_runs
 

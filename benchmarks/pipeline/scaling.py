@@ -16,7 +16,7 @@ from benchmarks.rig.cluster import Cluster, cpu_seconds, servers, tree
 from interfaces.demo.process import WebProcess
 from interfaces.demo.web import SOURCES
 from interfaces.demo.world import Route
-from models import tables
+from models.db import tables
 
 FEW = 200
 WORLD = {"papers_each": 12, "routes": [Route.OPENALEX, Route.FILE], "publishers": 18, "seed": 11}

@@ -7,7 +7,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.rig import Unavailable
-from models import runs
+from models.rosters import runs
 from tests import services
 from tests.driving import Office
 

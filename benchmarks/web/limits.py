@@ -10,7 +10,8 @@ from interfaces.web.corrections import LONGEST_REASON
 from interfaces.web.gate import LARGEST_FORM, LARGEST_UPLOAD
 from interfaces.web.given import MOST_FILES
 from interfaces.web.waiting import MOST_PEOPLE
-from models import accounts, links, passwords
+from models.accounts import staff
+from models.rosters import links
 from tests.web.browsing import parsed
 from workers.appeals import MOST_A_PERSON
 from workers.facts import MOST_AUTHORS
@@ -42,13 +43,13 @@ def guessed(times, name, address):
     """The attempts before are made with a cheap hash. A refusal computes none."""
 
     def make():
-        passwords._COST = (2, 1, 1)
+        staff._COST = (2, 1, 1)
         database = clerk().context.database
         for n in range(times):
-            accounts.sign_in(database, name(n), "wrong", address(n))
+            staff.sign_in(database, name(n), "wrong", address(n))
         return database
 
-    return make, lambda database: accounts.sign_in(database, name(times), "wrong", address(times))
+    return make, lambda database: staff.sign_in(database, name(times), "wrong", address(times))
 
 
 def appealed():
@@ -83,15 +84,15 @@ def refusals():
     files = [("files", (f"{n}.bib", b"")) for n in range(MOST_FILES + 1)]
     yield refused(f"An upload of over {MOST_FILES:,} files", "/queue", files=files)
     yield refused(f"A form of over {LARGEST_FORM // MB} MB", "/sign-in", name="x" * LARGEST_FORM)
-    few = accounts.MOST_ATTEMPTS_ON_ONE_NAME_FROM_ONE_ADDRESS
+    few = staff.MOST_ATTEMPTS_ON_ONE_NAME_FROM_ONE_ADDRESS
     for times, whose, name, address in (
         (few, "for a name from one address", same, same),
-        (accounts.MOST_ATTEMPTS_ON_ONE_NAME, "for a name", same, str),
-        (accounts.MOST_ATTEMPTS_FROM_ONE_ADDRESS, "from one address", str, same),
+        (staff.MOST_ATTEMPTS_ON_ONE_NAME, "for a name", same, str),
+        (staff.MOST_ATTEMPTS_FROM_ONE_ADDRESS, "from one address", str, same),
     ):
         yield costs.refusal(f"Over {times} wrong passwords {whose}", *guessed(times, name, address))
-    long = "x" * (passwords.LONGEST + 1)
-    limit = f"A password of over {passwords.LONGEST:,} characters"
+    long = "x" * (staff.LONGEST + 1)
+    limit = f"A password of over {staff.LONGEST:,} characters"
     yield refused(limit, "/account/password", password=long)
     days = links.LONGEST_DAYS
     yield refused(f"A link for over {days} days", f"{PERSON}/links", 2, days=days + 1)

@@ -15,9 +15,11 @@ from byline.results.keys import key_of, number_of
 from byline.results.method import Method
 from byline.results.report import PersonResult
 from byline.results.review import questions
-from models import lines, researchers, runs, tables, web_tables
-from models.packing import pack
-from models.results import NewResult
+from models.db import tables
+from models.db.serialization import pack
+from models.results import results_table
+from models.results.person_results import NewResult
+from models.rosters import researchers, runs
 from workers.stages.score import Scored
 
 DISTINCT = 200
@@ -90,7 +92,7 @@ def _start(connection, members, now):
     people = list(zip(researchers.identify(connection, roster, members), members, strict=True))
     enrolled = [(number, runs.Enrolment(member)) for number, member in people]
     runs.enrol(connection, run.id, enrolled)
-    lines.enrol(connection, run.id, enrolled)
+    results_table.add_members(connection, run.id, enrolled)
     ended = {"state": runs.RunState.DONE.value, "phase": runs.Phase.SCORE.value}
     runs.change(connection, run.id, finished_at=now, **ended)
     return run, people
@@ -99,7 +101,7 @@ def _start(connection, members, now):
 def _multiply(connection, times):
     """The copies have ten times the institutions and fields, and names of their own."""
     copy = union_all(*(select(literal(n).label("n")) for n in range(1, times))).subquery().c.n
-    for table in (tables.members, tables.questions, web_tables.lines, web_tables.line_figures):
+    for table in (tables.members, tables.questions, tables.lines, tables.line_figures):
         shifted = {"researcher_id"} | ({"position"} if table is not tables.questions else set())
         endings = {"institution": copy % 10, "field": copy % 10, "name": copy, "folded": copy}
         columns = [

@@ -15,7 +15,7 @@ from benchmarks.rig.clock import waited
 from benchmarks.rig.cluster import servers
 from benchmarks.web import nation
 from byline.results.keys import key_of
-from models import accounts
+from models.accounts import staff
 from tests.driving import Office
 from tests.web.serving import start_server
 from workers.appeals import invite
@@ -51,8 +51,8 @@ def times(size, **variables):
         nation.load(context, size, with_physicist=True)
         _, url = start_server(office)
         with httpx2.Client(base_url=url, trust_env=False, timeout=60) as client:
-            clerk = accounts.add(context.database, "benchmark", None)
-            client.get(accounts.sign_in_link(context.database, clerk, url))
+            clerk = staff.add(context.database, "benchmark", None)
+            client.get(staff.sign_in_link(context.database, clerk, url))
             client.get(invite(context, find_run(context), 1, url, clerk, 1)[0].link)
             return {
                 address: waited(lambda a=address: client.get(a).raise_for_status())

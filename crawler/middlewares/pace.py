@@ -8,7 +8,7 @@ from scrapy.http import Response
 
 from crawler.failures import Busy, refusal
 from crawler.middlewares.base import SpiderPolicy
-from models.hosts import host_of
+from models.queue.hosts import host_of
 
 
 class PaceMiddleware(SpiderPolicy):

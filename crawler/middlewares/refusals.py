@@ -8,7 +8,7 @@ from scrapy.http import Response
 
 from crawler.failures import Blocked
 from crawler.middlewares.base import SpiderPolicy
-from models.hosts import host_of
+from models.queue.hosts import host_of
 
 _OVERLOADED = frozenset({429, 502, 503, 504})
 _LONGEST_PAUSE_S = 7 * 24 * 3600.0

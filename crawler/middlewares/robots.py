@@ -11,7 +11,7 @@ from scrapy.utils.httpobj import urlparse_cached
 from crawler.failures import Blocked, Refused
 from crawler.middlewares.base import SpiderPolicy
 from crawler.spiders.base import AGENT, TaskSpider
-from models import hosts
+from models.queue import hosts
 
 _LARGEST = 512 * 1024
 """RFC 9309 asks that at least 500 KiB be read."""

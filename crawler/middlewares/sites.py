@@ -3,8 +3,8 @@
 from scrapy import Request
 
 from crawler.failures import Refused
-from models.discovery.sites import within
-from models.hosts import host_of
+from models.discovery.crawls import within
+from models.queue.hosts import host_of
 
 
 class SitesMiddleware:

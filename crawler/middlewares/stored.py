@@ -4,7 +4,7 @@ from scrapy import Request
 
 from crawler.failures import AlreadyStored
 from crawler.middlewares.base import SpiderPolicy
-from models import pages
+from models.papers import pages
 
 
 class StoredPageMiddleware(SpiderPolicy):

@@ -15,7 +15,7 @@ from byline.sources.replies import BadReply, Reply
 from crawler.spiders.paging import in_one_reply
 from crawler.spiders.service import Parameters
 from crawler.spiders.source import SourceSpider
-from models.statements import chunks
+from models.db.dialects import chunks
 
 _PAGE_SIZE = 100
 _TRIES = 4

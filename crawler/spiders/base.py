@@ -16,10 +16,10 @@ from crawler.desk import Desk
 from crawler.failures import AlreadyStored, Blocked, Busy, Refused, refusal
 from crawler.gate import Pace
 from crawler.items import Finished
-from models.hosts import Block
-from models.schema import open_database
+from models.db.schema import open_database
+from models.queue.hosts import Block
+from models.queue.tasks import Task, TaskOutcome, TaskState
 from models.settings import Settings
-from models.tasks import Ending, State, Task
 
 AGENT = "Byline"
 
@@ -106,7 +106,7 @@ class TaskSpider(Spider):
                 await asyncio.sleep(1)
             except Exception:
                 logger.exception("The %s spider failed on a reply of %s", self.name, tasks[0].host)
-                failed = Ending(State.FAILED, "the reply could not be read")
+                failed = TaskOutcome(TaskState.FAILED, "the reply could not be read")
                 finished = [Finished(task, None, failed) for task in tasks]
         for item in finished:
             self.desk.hand_in(item)
@@ -128,7 +128,7 @@ class TaskSpider(Spider):
             raise refusal(error) from error
 
 
-def ending_of(refused: Refused) -> Ending:
+def ending_of(refused: Refused) -> TaskOutcome:
     if isinstance(refused, Blocked) and refused.block.parks:
-        return Ending(State.PARKED, str(refused), refused.block.until)
-    return Ending(State.FAILED, str(refused))
+        return TaskOutcome(TaskState.PARKED, str(refused), refused.block.until)
+    return TaskOutcome(TaskState.FAILED, str(refused))

@@ -19,7 +19,7 @@ from crawler.gate import Pace
 from crawler.spiders.paging import Page, whole_list
 from crawler.spiders.service import Parameters
 from crawler.spiders.source import SourceSpider
-from models.queries import Query
+from models.papers.queries import Query
 
 _FIELDS = (
     "DOI,type,title,subtitle,author,editor,container-title,issued,published,approved,"

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from crawler.items import Finished
 from crawler.spiders.pages import PagesSpider
-from models.discovery.leads import Arrival
-from models.pages import Fetched, Unfetched
-from models.tasks import Task
+from models.discovery.frontier import FetchResult
+from models.papers.pages import Fetched, Unfetched
+from models.queue.tasks import Task
 
 
 class FocusedSpider(PagesSpider):
@@ -22,7 +22,7 @@ class FocusedSpider(PagesSpider):
 def _as_arrival(item: Finished) -> Finished:
     page = item.result
     if isinstance(page, Fetched):
-        return replace(item, result=Arrival(page.final_url, page.charset, body=page.body))
+        return replace(item, result=FetchResult(page.final_url, page.charset, body=page.body))
     if isinstance(page, Unfetched):
-        return replace(item, result=Arrival(page.url, None, page.failure, page.lasting))
+        return replace(item, result=FetchResult(page.url, None, page.failure, page.lasting))
     return item

@@ -10,10 +10,10 @@ from crawler.failures import Refused, status_refusal
 from crawler.items import Finished, Unanswered
 from crawler.spiders.base import ending_of
 from crawler.spiders.pages import PagesSpider, charset_of
-from models.discovery.sites import site_of, within
-from models.lists import Answer
-from models.queries import Query
-from models.tasks import Ending, State, Task
+from models.discovery.crawls import site_of, within
+from models.papers.lists import SourceAnswer
+from models.papers.queries import Query
+from models.queue.tasks import Task, TaskOutcome, TaskState
 
 
 class HomepageSpider(PagesSpider):
@@ -27,11 +27,14 @@ class HomepageSpider(PagesSpider):
         assert query.person and query.person.homepage
         url = query.person.homepage
         try:
-            return [Finished(task, Answer(query, await self._papers(url, query.person.name)))]
+            return [Finished(task, SourceAnswer(query, await self._papers(url, query.person.name)))]
         except Refused as refused:
             failure, ending = f"{url} was not fetched: {refused}.", ending_of(refused)
         except BylineError as error:
-            failure, ending = str(error), Ending(State.FAILED, "no list was read from the homepage")
+            failure, ending = (
+                str(error),
+                TaskOutcome(TaskState.FAILED, "no list was read from the homepage"),
+            )
         return [Finished(task, Unanswered(query, ListFailure(failure)), ending)]
 
     async def _papers(self, address: str, owner: str) -> PublicationList:

@@ -24,9 +24,9 @@ from crawler.spiders.finding import Ambiguous
 from crawler.spiders.paging import Expected, Page, whole_list
 from crawler.spiders.service import Parameters
 from crawler.spiders.source import SourceSpider
-from models.hosts import Block
-from models.packing import hashed
-from models.queries import Ask, Query
+from models.db.serialization import hashed
+from models.papers.queries import Query, QueryKind
+from models.queue.hosts import Block
 
 _FIELDS = ",".join(openalex.WORK_FIELDS)
 _CITING_FIELDS = "id,title,publication_year,authorships,referenced_works"
@@ -114,7 +114,7 @@ class OpenAlexSpider(SourceSpider):
 
     async def look_up_batch(self, queries: Sequence[Query]) -> Mapping[str, PublicationList]:
         by_value: dict[str, list[Listing]] = {query.value: [] for query in queries}
-        by_doi = queries[0].ask is Ask.DOI
+        by_doi = queries[0].ask is QueryKind.DOI
         condition, fields = ("doi", _FIELDS) if by_doi else ("cites", _CITING_FIELDS)
         # A DOI that is left out is only sought elsewhere, but a citing work would go uncounted.
         expected = None if by_doi else Expected()

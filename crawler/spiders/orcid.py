@@ -14,7 +14,7 @@ from byline.sources.apis import orcid
 from byline.sources.replies import Reply
 from crawler.spiders.paging import in_one_reply
 from crawler.spiders.source import SourceSpider
-from models.hosts import Block
+from models.queue.hosts import Block
 
 
 class OrcidSpider(SourceSpider):

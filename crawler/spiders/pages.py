@@ -15,9 +15,9 @@ from crawler.failures import AlreadyStored, Busy, Refused, status_refusal
 from crawler.gate import Pace
 from crawler.items import Finished, Moved
 from crawler.spiders.base import TaskSpider, ending_of
-from models.hosts import Block
-from models.pages import Fetched, PageRequest, Unchanged, Unfetched
-from models.tasks import Task
+from models.papers.pages import Fetched, PageRequest, Unchanged, Unfetched
+from models.queue.hosts import Block
+from models.queue.tasks import Task
 
 _GAP_S = 1.0
 _RESOLVER_GAP_S = 0.2

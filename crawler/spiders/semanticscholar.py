@@ -17,7 +17,7 @@ from crawler.spiders.paging import Expected, Page, whole_list
 from crawler.spiders.service import Parameters
 from crawler.spiders.source import SourceSpider
 from models.analysis.contexts import MOST_CONTEXTS, Contexts, Sought
-from models.tasks import Stage, Task
+from models.queue.tasks import Stage, Task
 
 _AUTHORS = "/graph/v1/author"
 _FIELDS = ",".join(semanticscholar.PAPER_FIELDS)

@@ -12,8 +12,8 @@ from crawler.botchecks import block_for_a_day, is_bot_check
 from crawler.failures import Refused, status_refusal
 from crawler.gate import Pace
 from crawler.spiders.base import TaskSpider
-from models.hosts import Block, host_of
-from models.packing import hashed
+from models.db.serialization import hashed
+from models.queue.hosts import Block, host_of
 
 DAY_S = 24 * 3600
 

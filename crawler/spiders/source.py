@@ -16,14 +16,14 @@ from crawler.items import Finished, Unanswered
 from crawler.spiders.base import ending_of
 from crawler.spiders.finding import Ambiguous, clear_match, search_for
 from crawler.spiders.service import Rejected, ServiceSpider
-from models.lists import Answer
-from models.queries import PEOPLE, Ask, Query
-from models.statements import chunks
-from models.tasks import Ending, Stage, State, Task
+from models.db.dialects import chunks
+from models.papers.lists import SourceAnswer
+from models.papers.queries import PEOPLE, Query, QueryKind
+from models.queue.tasks import Stage, Task, TaskOutcome, TaskState
 
 
 class SourceSpider(ServiceSpider):
-    """A source fills in the methods for the asks that `models.queries.ASKS` gives it."""
+    """A source fills in the methods for the asks that `models.papers.queries.ASKS` gives it."""
 
     batch_size: ClassVar[int] = 50
     search_size: ClassVar[int] = 100
@@ -60,7 +60,7 @@ class SourceSpider(ServiceSpider):
         raise NotImplementedError
 
     def groups(self, tasks: Sequence[Task]) -> Iterable[Sequence[Task]]:
-        batches: dict[Ask, list[Task]] = {}
+        batches: dict[QueryKind, list[Task]] = {}
         for task in tasks:
             if task.stage is Stage.BATCH:
                 batches.setdefault(task.read(Query).ask, []).append(task)
@@ -84,7 +84,7 @@ class SourceSpider(ServiceSpider):
             failure, ending = self._explain(error)
             return [Finished(task, Unanswered(query, failure), ending) for task, query in pairs]
         nothing = PublicationList(self.name, ())
-        return [Finished(task, Answer(q, found.get(q.value, nothing))) for task, q in pairs]
+        return [Finished(task, SourceAnswer(q, found.get(q.value, nothing))) for task, q in pairs]
 
     async def _answer(self, query: Query) -> PublicationList:
         if query.ask in PEOPLE:
@@ -95,10 +95,10 @@ class SourceSpider(ServiceSpider):
             return PublicationList(self.name, ())
 
     async def _persons_list(self, query: Query) -> PublicationList:
-        if query.ask is Ask.NAME:
+        if query.ask is QueryKind.NAME:
             profile, how = await self.by_name(query.person or Member(query.value))
         else:
-            find = self.by_orcid if query.ask is Ask.ORCID else self.by_id
+            find = self.by_orcid if query.ask is QueryKind.ORCID else self.by_id
             profile, how = await find(query.value), None
         found = await self.papers_of(profile)
         if not found.listings and not self.may_be_empty:
@@ -109,15 +109,15 @@ class SourceSpider(ServiceSpider):
         owner = found.owner or profile.name or _signature(found, ids[0])
         return replace(found, owner=owner, owner_ids=ids, notes=notes)
 
-    def _explain(self, error: Refused | BylineError) -> tuple[ListFailure, Ending]:
+    def _explain(self, error: Refused | BylineError) -> tuple[ListFailure, TaskOutcome]:
         if isinstance(error, BotCheck):
             error = Blocked(block_for_a_day(self.desk.database.now(), self.advice_when_blocked))
             self.desk.gate.block(self.host, error.block)
         if isinstance(error, Ambiguous):
-            return error.failure, Ending(State.FAILED, "someone must choose the person")
+            return error.failure, TaskOutcome(TaskState.FAILED, "someone must choose the person")
         if isinstance(error, BylineError):
             cause = "not found" if isinstance(error, NotFound) else "the reply was an error"
-            return ListFailure(str(error)), Ending(State.FAILED, f"{self.label}: {cause}")
+            return ListFailure(str(error)), TaskOutcome(TaskState.FAILED, f"{self.label}: {cause}")
         sentences = [f"{self.label} gave no answer: {error}."]
         if isinstance(error, Blocked):
             until = datetime.fromtimestamp(error.block.until, UTC)

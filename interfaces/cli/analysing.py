@@ -124,7 +124,7 @@ def analyse(
 def keyphrases(subject: Subject, asking: Asking, top: Top = 20) -> None:
     """The keyphrases of the roster, a department, a person or a paper."""
     from interfaces.reports import analysed
-    from models.runs import title_of
+    from models.rosters.runs import title_of
     from workers.analysis import subjects
 
     analysis = asking.open()
@@ -152,7 +152,7 @@ def keyphrases(subject: Subject, asking: Asking, top: Top = 20) -> None:
 def topics(subject: Subject, asking: Asking) -> None:
     """The topics of the roster or a department, with trends; or of a person or a paper."""
     from interfaces.reports import analysed
-    from models.runs import title_of
+    from models.rosters.runs import title_of
     from workers.analysis import subjects
 
     analysis = asking.open()

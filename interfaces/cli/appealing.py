@@ -11,7 +11,7 @@ from interfaces.cli.serving import Url, site_at
 from interfaces.cli.signing import Who, show_effect, signed
 
 if TYPE_CHECKING:
-    from models.runs import Run
+    from models.rosters.runs import Run
     from workers.context import Context
 
 commands = typer.Typer()
@@ -74,11 +74,11 @@ def list_open() -> None:
     """List the open appeals, the oldest first."""
     from interfaces.cli.console import show
     from interfaces.reports.rulings import appeal_lines
-    from models import appeals, researchers
+    from models.rosters import appeals, researchers
     from workers.context import Context
 
     with Context.open().database.reading() as connection:
-        found = appeals.in_state(connection, appeals.State.OPEN, None, 0)
+        found = appeals.in_state(connection, appeals.AppealState.OPEN, None, 0)
         names = researchers.names(connection, (each.researcher_id for each in found))
     show(appeal_lines(found, names))
 
@@ -87,12 +87,12 @@ def list_open() -> None:
 def accept(number: Number, why: Why, who: Who = None) -> None:
     """Accept an appeal, which makes the decision that it asks for."""
     from interfaces.cli.console import say
-    from models.decisions import Ruling
+    from models.rosters.decisions import DecisionKind
     from workers import appeals
     from workers.context import Context
 
     show_effect(effect := appeals.accept(Context.open(), number, signed(who, why)))
-    if effect.decision.kind is Ruling.CHOOSE:
+    if effect.decision.kind is DecisionKind.CHOOSE:
         say("The profile's papers are queued. `byline wait` sees them gathered.")
 
 

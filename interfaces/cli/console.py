@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from interfaces.reports.plain import printable
-from models.private_files import make_private
+from models.db.private_files import make_private
 
 
 def say(message: str) -> None:

@@ -33,7 +33,8 @@ def review(
     """List what needs a decision, in order of its effect on a result."""
     from interfaces.cli.console import show, show_bytes
     from interfaces.reports import rulings
-    from models import researchers, review
+    from models.results import review
+    from models.rosters import researchers
 
     context, found = open_run(which.name)
     with context.database.reading() as connection:
@@ -145,11 +146,11 @@ def choose(
     signing: Signing,
 ) -> None:
     """This profile is the person. Its papers are gathered, and nobody else's."""
-    from models.appeals import Correction
-    from models.decisions import Ruling
+    from models.rosters.appeals import DecisionRequest
+    from models.rosters.decisions import DecisionKind
     from workers.correcting import carry_out
 
-    heard, asked = signing.hearing(person), Correction(Ruling.CHOOSE, profile=profile)
+    heard, asked = signing.hearing(person), DecisionRequest(DecisionKind.CHOOSE, profile=profile)
     effect = carry_out(heard.context, heard.run, heard.researcher_id, asked, heard.signed)
     _show_once_gathered(heard, effect)
 
@@ -177,7 +178,7 @@ def _show_once_gathered(heard: "Hearing", effect: "Effect") -> None:
 
     from interfaces.cli.console import say
     from interfaces.cli.watching import wait_for
-    from models.runs import RunState
+    from models.rosters.runs import RunState
     from workers.reporting import report_of
     from workers.status import status_of
 
@@ -215,7 +216,7 @@ def log() -> None:
     """List every decision, the undone ones too."""
     from interfaces.cli.console import show
     from interfaces.reports.rulings import log_lines
-    from models import decisions, researchers
+    from models.rosters import decisions, researchers
     from workers.context import Context
 
     with Context.open().database.reading() as connection:

@@ -10,7 +10,7 @@ from byline.errors import BylineError
 from interfaces.cli.options import Json
 
 if TYPE_CHECKING:
-    from models.runs import Run
+    from models.rosters.runs import Run
     from workers.context import Context
 
 commands = typer.Typer()

@@ -37,7 +37,7 @@ def recrawl(which: WhichRun, output: Output) -> None:
     from interfaces.cli.presenting import check, present
     from interfaces.cli.queueing import open_run
     from interfaces.cli.watching import run_to_the_end
-    from models.runs import RunState
+    from models.rosters.runs import RunState
     from workers.controlling import Action, steer
     from workers.reporting import report_of
     from workers.status import size_of

@@ -80,7 +80,7 @@ def erase(
 ) -> None:
     """Erase a person from every run: their lists, results and decisions. It cannot be undone."""
     from interfaces.reports.plain import printable
-    from models import researchers
+    from models.rosters import researchers
     from workers import personal_data
     from workers.finding import find_member
 

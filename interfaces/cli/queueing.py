@@ -8,7 +8,7 @@ from interfaces.cli.evaluating import Roster
 from interfaces.cli.options import Figures, Gathering, Json, WhichRun, with_groups
 
 if TYPE_CHECKING:
-    from models.runs import Run
+    from models.rosters.runs import Run
     from workers.context import Context
 
 commands = typer.Typer()
@@ -87,7 +87,7 @@ def wait(which: WhichRun) -> None:
 
 
 def _control(name: str | None, action: str, outcome: str) -> None:
-    from models.runs import RunState
+    from models.rosters.runs import RunState
     from workers.controlling import Action, steer
 
     context, found = _open_any_run(name)

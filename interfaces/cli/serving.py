@@ -8,7 +8,7 @@ import typer
 from byline.errors import BylineError
 
 if TYPE_CHECKING:
-    from models.database import Database
+    from models.db.database import Database
 
 commands = typer.Typer()
 staff = typer.Typer(help="Manage the accounts of the web interface.", no_args_is_help=True)
@@ -48,7 +48,7 @@ def _password() -> str:
 
 
 def _named_or_only(database: "Database", name: str | None) -> str:
-    from models import accounts
+    from models.accounts import staff as accounts
 
     names = [name] if name else list(accounts.everyone(database))
     if len(names) != 1:
@@ -75,7 +75,7 @@ def serve(
 @staff.command("add")
 def add_staff(name: Name) -> None:
     """Add an account. The password is asked for, or read from standard input."""
-    from models import accounts
+    from models.accounts import staff as accounts
 
     print(f"Added {accounts.add(_database(), name, _password())}.")
 
@@ -83,7 +83,7 @@ def add_staff(name: Name) -> None:
 @staff.command()
 def password(name: Name) -> None:
     """Set a new password, and end the account's sessions."""
-    from models import accounts
+    from models.accounts import staff as accounts
 
     accounts.set_password(_database(), name, _password())
     print("The password is set.")
@@ -95,7 +95,7 @@ def link(
     url: Url = None,
 ) -> None:
     """Print a link that signs in once, within an hour."""
-    from models import accounts
+    from models.accounts import staff as accounts
 
     database = _database()
     print(accounts.sign_in_link(database, _named_or_only(database, name), site_at(url)))
@@ -104,7 +104,7 @@ def link(
 @staff.command()
 def remove(name: Name) -> None:
     """Remove an account, with its sessions and tokens. Its decisions stay."""
-    from models import accounts
+    from models.accounts import staff as accounts
 
     accounts.remove(_database(), name)
     print(f"Removed {name}.")
@@ -113,7 +113,7 @@ def remove(name: Name) -> None:
 @staff.command("list")
 def list_staff() -> None:
     """List the accounts."""
-    from models import accounts
+    from models.accounts import staff as accounts
 
     for name, has_password in accounts.everyone(_database()).items():
         print(name if has_password else f"{name} (no password)")
@@ -127,10 +127,10 @@ def add_token(
     queue: Annotated[bool, typer.Option("--queue", help="Let it start and control runs.")] = False,
 ) -> None:
     """Print a new token. It is not shown again."""
-    from models import accounts
-    from models.credentials import Kind
+    from models.accounts import staff as accounts
+    from models.accounts.credentials import CredentialKind
 
-    database, kind = _database(), Kind.TOKEN if queue else Kind.READING_TOKEN
+    database, kind = _database(), CredentialKind.TOKEN if queue else CredentialKind.READING_TOKEN
     print(accounts.grant(database, _named_or_only(database, account), kind, days * 86400, purpose))
 
 
@@ -139,7 +139,7 @@ def list_tokens() -> None:
     """List the tokens that work."""
     from interfaces.cli.console import show
     from interfaces.reports.stages import when
-    from models import credentials
+    from models.accounts import credentials
 
     database = _database()
     with database.reading() as connection:
@@ -150,7 +150,7 @@ def list_tokens() -> None:
 @tokens.command()
 def revoke(number: Annotated[int, typer.Argument(min=1, max=10**15)]) -> None:
     """Make a token stop working."""
-    from models import credentials
+    from models.accounts import credentials
 
     with _database().writing() as connection:
         if not credentials.revoke(connection, number, *credentials.TOKENS):

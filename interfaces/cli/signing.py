@@ -9,7 +9,7 @@ from interfaces.cli.options import InRun
 from interfaces.cli.queueing import open_run
 
 if TYPE_CHECKING:
-    from models.decisions import Signature
+    from models.rosters.decisions import Signature
     from workers.deciding import Hearing
     from workers.effects import Effect
 
@@ -17,8 +17,8 @@ Who = Annotated[str | None, typer.Option("--who", help="By default your login na
 
 
 def signed(who: str | None, why: str = "") -> "Signature":
-    from models.accounts import login_name
-    from models.decisions import Signature
+    from models.accounts.staff import login_name
+    from models.rosters.decisions import Signature
 
     return Signature(who or login_name(), why.strip())
 

@@ -15,9 +15,9 @@ from interfaces.cli.inputs import file_beside, method_of, roster_of
 from interfaces.cli.options import Figures, Gathering
 from interfaces.reports.rulings import doubt_lines
 from interfaces.reports.stages import LABELS, troubles
-from models import researchers, run_lists
-from models.progress import Progress
-from models.runs import Run, RunState
+from models.queue.progress import Progress
+from models.rosters import researchers, run_history
+from models.rosters.runs import Run, RunState
 from workers.context import Context
 from workers.controlling import pause
 from workers.following import Watcher, follow
@@ -39,7 +39,7 @@ def submit_roster(
     submission = Submission(gathering.name or name, people, files, method, gathering.refresh)
     run = submit(context, submission)
     with context.database.reading() as connection:
-        before = run_lists.before(connection, run)
+        before = run_history.previous_run(connection, run)
         doubts = researchers.open_doubts(connection, run.roster_id, only_new=True)
     for line in doubt_lines(doubts):
         say(line)

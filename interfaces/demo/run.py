@@ -13,7 +13,7 @@ from byline.sources.roster import read_roster
 from interfaces.demo.server import LOOPBACK
 from interfaces.demo.web import SimulatedWeb
 from interfaces.demo.world import World
-from models.runs import Run
+from models.rosters.runs import Run
 from models.settings import Settings
 from workers.context import Context
 from workers.submitting import Submission, submit

@@ -5,7 +5,14 @@ from typing import TYPE_CHECKING
 
 from interfaces.reports.plain import aligned, counted
 from interfaces.reports.topic_trends import sparkline, trend
-from models.analysis.values import Card, Overview, Person, Phrase, Share, Unit
+from models.analysis.values import (
+    AnalysedPerson,
+    AnalysedUnit,
+    Overview,
+    PaperSummary,
+    Share,
+    WeightedPhrase,
+)
 from workers.analysis.links import Links
 
 if TYPE_CHECKING:
@@ -24,11 +31,11 @@ def _line(text: str) -> str:
     return " ".join(text.split())
 
 
-def paper(card: Card) -> str:
+def paper(card: PaperSummary) -> str:
     return _line(f"{card.key}  {card.title} ({card.year or 'undated'})")
 
 
-def person(one: Person) -> str:
+def person(one: AnalysedPerson) -> str:
     post = ", ".join(filter(None, (one.department, one.affiliation)))
     return _line(f"{one.name} ({post})" if post else one.name)
 
@@ -53,7 +60,7 @@ def summary(overview: Overview) -> str:
     )
 
 
-def phrases(title: str, found: Sequence[Phrase]) -> Iterator[str]:
+def phrases(title: str, found: Sequence[WeightedPhrase]) -> Iterator[str]:
     yield from (_line(title), "")
     rows = [[one.text, f"{one.papers:,}"] for one in found]
     yield from aligned([["Keyphrase", "Papers"], *rows], [1]) if rows else ["No keyphrases."]
@@ -65,7 +72,7 @@ def shares(title: str, found: Sequence[Share]) -> Iterator[str]:
     yield from aligned([["", "Topic", "Share"], *rows], [0, 2]) if rows else ["No topics."]
 
 
-def topics(title: str, unit: Unit) -> Iterator[str]:
+def topics(title: str, unit: AnalysedUnit) -> Iterator[str]:
     yield from (_line(title), "")
     if not unit.topics:
         yield "No topics."

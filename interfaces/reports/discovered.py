@@ -8,10 +8,10 @@ from byline.results.keys import key_of
 from interfaces.reports.discovered_details import detail_lines, details, paper_facts, paper_line
 from interfaces.reports.plain import aligned
 from interfaces.reports.stages import when
-from models.discovery.citations import Citation
+from models.discovery.citations import StoredCitation
 from models.discovery.findings import Pdf
 from models.discovery.proposals import Reviewed
-from models.runs import Run, RunState
+from models.rosters.runs import Run, RunState
 from workers.context import Context
 from workers.discovery import reviewing
 from workers.discovery.reviewing import Survey
@@ -24,7 +24,7 @@ def confidence(probability: float) -> str:
     return f"{min(probability, 0.99):.0%}"
 
 
-def pdf_verdict(pdf: Pdf, references: Sequence[Citation]) -> str:
+def pdf_verdict(pdf: Pdf, references: Sequence[StoredCitation]) -> str:
     if not pdf.is_article:
         return pdf.problem or "Not a research article."
     linked = sum(each.target is not None for each in references)
@@ -78,7 +78,7 @@ def _row(number: int, each: Reviewed) -> list[str]:
     ]
 
 
-def person_lines(each: Reviewed, references: Mapping[int, list[Citation]]) -> Iterator[str]:
+def person_lines(each: Reviewed, references: Mapping[int, list[StoredCitation]]) -> Iterator[str]:
     person = each.proposal
     yield f"{person.name} ({person.key}): {each.review}" + (f" by {each.who}" if each.who else "")
     for page in person.homepages:
@@ -105,7 +105,7 @@ def as_json(context: Context, run: Run, people: Sequence[Reviewed]) -> bytes:
     return msgspec.json.encode(facts) + b"\n"
 
 
-def _person(each: Reviewed, references: Mapping[int, list[Citation]]) -> Facts:
+def _person(each: Reviewed, references: Mapping[int, list[StoredCitation]]) -> Facts:
     person = each.proposal
     shown = ("url", "probability", "reasons", "found_on")
     return {
@@ -120,7 +120,7 @@ def _person(each: Reviewed, references: Mapping[int, list[Citation]]) -> Facts:
     }
 
 
-def _pdf(pdf: Pdf, references: Sequence[Citation]) -> Facts:
+def _pdf(pdf: Pdf, references: Sequence[StoredCitation]) -> Facts:
     shown = ("url", "is_article", "title", "abstract", "problem")
     cited = [
         {name: getattr(each.cited, name) for name in ("label", "text", "contexts")}

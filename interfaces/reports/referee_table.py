@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from interfaces.reports.analysed import nobody
 from interfaces.reports.as_csv import as_text
-from models.analysis.values import Person
+from models.analysis.values import AnalysedPerson
 from workers.analysis.referees import Panel, Panels
 
 _HEADINGS = (
@@ -39,5 +39,5 @@ def _rows(found: Panels, panel: Panel, cautions: tuple[str, ...]) -> Iterator[_R
         yield "left out", *_who(out.person), None, out.reason, None
 
 
-def _who(person: Person) -> _Row:
+def _who(person: AnalysedPerson) -> _Row:
     return person.name, person.staff_id, person.department, person.affiliation

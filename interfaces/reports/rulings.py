@@ -17,9 +17,9 @@ from byline.sources.rosters.duplicates import email_of
 from interfaces.reports.as_csv import as_text
 from interfaces.reports.figures import figure
 from interfaces.reports.stages import when
-from models.appeals import Appeal
-from models.decisions import Decision
-from models.researchers import OpenDoubt
+from models.rosters.appeals import Appeal
+from models.rosters.decisions import Decision
+from models.rosters.researchers import OpenDoubt
 from workers.appeals import Invitation
 from workers.effects import Effect
 from workers.rescoring import Change

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from interfaces.reports.plain import aligned
-from models.progress import Progress
-from models.runs import RunState, moment
-from models.tasks import Stage
+from models.queue.progress import Progress
+from models.queue.tasks import Stage
+from models.rosters.runs import RunState, moment
 from workers.status import RunStatus
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from models.analysis.values import Strand, Year
+from models.analysis.values import TopicSummary, Year
 
 _MOST_SPANS = 8
 _FEWEST_PAPERS = 10
@@ -22,7 +22,7 @@ class Span:
         return str(self.first) if self.first == self.last else f"{self.first}–{self.last}"
 
 
-def trend(strand: Strand, years: Sequence[Year]) -> list[Span]:
+def trend(strand: TopicSummary, years: Sequence[Year]) -> list[Span]:
     """Counted back from the latest year. Empty where the papers fill only one span."""
     enough = max(_FEWEST_PAPERS, sum(year.papers for year in years) / _MOST_SPANS)
     groups: list[list[tuple[Year, float]]] = [[]]

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from byline.errors import BylineError
-from models.private_files import seal
+from models.db.private_files import seal
 
 CREATOR = "Byline"
 _CSV_OPENING = "\ufeffno,name,staff_id,".encode()

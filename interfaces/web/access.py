@@ -9,9 +9,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from interfaces.web.site import Site
-from models import credentials, links
-from models.credentials import Credential, Kind
-from models.links import Link
+from models.accounts import credentials
+from models.accounts.credentials import Credential, CredentialKind
+from models.rosters import links
+from models.rosters.links import PrivateLink
 
 READING = frozenset({"GET", "HEAD"})
 
@@ -54,11 +55,15 @@ class Visitor:
     secret: str = ""
     """The cookie that they came with."""
     credential: Credential | None = None
-    link: Link | None = None
+    link: PrivateLink | None = None
 
     @property
     def session(self) -> Credential | None:
-        return self.credential if self.credential and self.credential.kind is Kind.SESSION else None
+        return (
+            self.credential
+            if self.credential and self.credential.kind is CredentialKind.SESSION
+            else None
+        )
 
     @property
     def csrf(self) -> str:
@@ -84,7 +89,7 @@ def admit(site: Site, request: Request, audience: Audience) -> Visitor | None:
         if audience is Audience.PROGRAM and request.method not in READING:
             return None
         secret = request.cookies.get(Cookie.SESSION.name_at(site), "")
-        found = credentials.by_secret(connection, secret, now, Kind.SESSION)
+        found = credentials.by_secret(connection, secret, now, CredentialKind.SESSION)
         return Visitor(secret, found) if found else None
 
 

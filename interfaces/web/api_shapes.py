@@ -7,8 +7,8 @@ from pydantic import BaseModel, Field
 from byline.indices.exercises.verdict import Outcome
 from byline.results.assessment import Status
 from byline.results.questions import QuestionKind
-from models.progress import Tally, Trouble
-from models.runs import Phase, RunState
+from models.queue.progress import FailureCount, TaskCounts
+from models.rosters.runs import Phase, RunState
 
 T = TypeVar("T")
 Json = dict[str, Any]
@@ -39,8 +39,8 @@ class RunStatus(BaseModel):
     finished_at: str | None
     resume_at: str | None
     counted_at: str | None
-    stages: list[Tally]
-    failures: list[Trouble]
+    stages: list[TaskCounts]
+    failures: list[FailureCount]
     rate: float | None
     seconds_left: float | None
 

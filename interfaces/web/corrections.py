@@ -9,8 +9,8 @@ from pydantic import BaseModel, BeforeValidator, Field
 from interfaces.choices import typed_kind, typed_paper
 from interfaces.reports.rulings import moves
 from interfaces.web.rendering import Notice
-from models.appeals import Correction
-from models.decisions import Ruling
+from models.rosters.appeals import DecisionRequest
+from models.rosters.decisions import DecisionKind
 from workers.effects import Effect
 from workers.facts import MOST_AUTHORS
 
@@ -24,7 +24,7 @@ Reason = Annotated[str, Form(max_length=LONGEST_REASON)]
 
 
 class CorrectionForm(BaseModel):
-    kind: Ruling
+    kind: DecisionKind
     why: Annotated[str, Field(max_length=LONGEST_REASON)] = ""
     back: Annotated[str, Field(max_length=2000)] = ""
     paper: Line = ""
@@ -40,12 +40,12 @@ class CorrectionForm(BaseModel):
     venue: Line = ""
     type: Line = "unknown"
 
-    def correction(self) -> Correction:
-        if self.kind is Ruling.ADD:
+    def correction(self) -> DecisionRequest:
+        if self.kind is DecisionKind.ADD:
             facts = (self.year, self.citations, self.doi.strip(), self.venue or None, self.type)
-            return Correction(self.kind, added=typed_paper(self.title, self.byline, *facts))
+            return DecisionRequest(self.kind, added=typed_paper(self.title, self.byline, *facts))
         listings, authors = tuple(self.listings), self.authors or 0
-        asked = Correction(self.kind, self.paper, self.other, listings, authors, self.profile)
+        asked = DecisionRequest(self.kind, self.paper, self.other, listings, authors, self.profile)
         return replace(asked, year=self.year or 0, type=typed_kind(self.type))
 
 
@@ -53,7 +53,7 @@ def notice_of(effect: Effect) -> Notice:
     decision = effect.decision
     said = f"{'Undone' if decision.undone else 'Decided'}: {decision.subject}."
     undo = None if decision.undone else decision.id
-    if decision.kind is Ruling.CHOOSE and undo:
+    if decision.kind is DecisionKind.CHOOSE and undo:
         return Notice(said, ("Its papers are gathered as the run goes on.",), undo)
     moved = list(
         dict.fromkeys(

@@ -11,8 +11,8 @@ from byline.results.assessment import CountedPaper
 from byline.results.privacy import for_the_researcher
 from byline.results.report import PersonResult, Report
 from interfaces.web.given import Number, TheContext, TheRun
-from models import appeals, run_lists, runs
-from models.runs import Run
+from models.rosters import appeals, run_history, runs
+from models.rosters.runs import Run
 from workers.context import Context
 from workers.reporting import report_of
 
@@ -54,7 +54,7 @@ def open_dossier(context: Context, run: Run, researcher_id: int, *, own: bool = 
     with context.database.reading() as connection:
         if not runs.enrolments(connection, run.id, [researcher_id]):
             raise HTTPException(404, f"That person is not in run {run.id}.")
-        scored_in = run_lists.scoring(connection, run.roster_id, researcher_id)
+        scored_in = run_history.runs_that_scored(connection, run.roster_id, researcher_id)
         contested = bool(appeals.contested(connection, run, [researcher_id]))
     report = report_of(context, run, researcher_ids=[researcher_id])
     (person,) = report.people(with_items=True)

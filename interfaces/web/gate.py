@@ -13,7 +13,7 @@ from interfaces.web.access import READING, Audience, Visitor, admit, audience_of
 from interfaces.web.refusals import FROM_ELSEWHERE, LINK_GONE, NUL, refusal, refusal_of
 from interfaces.web.rendering import see_other
 from interfaces.web.site import Site
-from models.credentials import Kind
+from models.accounts.credentials import CredentialKind
 
 LARGEST_UPLOAD = 200 * 2**20
 LARGEST_FORM = 2**20
@@ -74,7 +74,11 @@ class Gate:
         if (visitor := admit(self._site, request, audience)) is None:
             return _turned_away(request, audience)
         request.state.visitor = visitor
-        if changes and visitor.credential and visitor.credential.kind is Kind.READING_TOKEN:
+        if (
+            changes
+            and visitor.credential
+            and visitor.credential.kind is CredentialKind.READING_TOKEN
+        ):
             return refusal(request, 403, "This token can only read.")
         if "\0" in path or b"%00" in request.scope["query_string"]:
             return refusal(request, 400, NUL)

@@ -8,8 +8,8 @@ from fastapi import Depends, Form, HTTPException, Path, Query, Request
 from interfaces.web.access import READING, Audience, Visitor, audience_of
 from interfaces.web.refusals import FROM_ELSEWHERE, NUL
 from interfaces.web.site import Site
-from models import runs
-from models.runs import Run
+from models.rosters import runs
+from models.rosters.runs import Run
 from workers.context import Context
 
 MOST_FILES = 5000

@@ -13,8 +13,8 @@ from byline.sources.roster import Roster
 from interfaces.web.corrections import Line
 from interfaces.web.method_form import MethodForm
 from interfaces.web.uploaded import Uploaded
-from models import run_lists, runs
-from models.runs import Run, RunState
+from models.rosters import run_history, runs
+from models.rosters.runs import Run, RunState
 from workers import scheduling
 from workers.context import Context
 from workers.submitting import ROSTERS_LOCK, Submission, start, submit
@@ -86,7 +86,7 @@ def queue_again(context: Context, run: Run, chosen: MethodForm) -> Run:
     """A new run of the same people, files and sources. What is stored is reused."""
     method = replace(chosen.method(run.method.exercise), sources=run.method.sources)
     with context.database.writing(ROSTERS_LOCK) as connection:
-        (latest,) = run_lists.of_roster(connection, run.roster_id, limit=1)
+        (latest,) = run_history.of_roster(connection, run.roster_id, limit=1)
         if latest.id != run.id or latest.state in {RunState.RUNNING, RunState.PAUSED}:
             raise BylineError(f"Run {latest.id} of this roster is newer, or is not over yet.")
         enrolled = list(runs.enrolments(connection, run.id).items())

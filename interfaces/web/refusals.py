@@ -11,7 +11,7 @@ from starlette.responses import JSONResponse, Response
 from byline.errors import BylineError
 from interfaces.web.access import Audience, audience_of
 from interfaces.web.rendering import render
-from models.accounts import TooManyAttempts
+from models.accounts.staff import TooManyAttempts
 
 logger = logging.getLogger(__name__)
 

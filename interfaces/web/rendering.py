@@ -12,9 +12,10 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from byline.records import Kind
 from interfaces.reports import rendering, stages
 from interfaces.web.assets import address_of
-from models import credentials, links
-from models.packing import pack, unpack
-from models.runs import moment, title_of
+from models.accounts import credentials
+from models.db.serialization import pack, unpack
+from models.rosters import links
+from models.rosters.runs import moment, title_of
 
 
 @dataclass(frozen=True, slots=True)

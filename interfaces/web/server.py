@@ -11,7 +11,7 @@ import uvicorn
 from byline.errors import BylineError
 from interfaces.web.app import create_app
 from interfaces.web.site import LOOPBACK, checked_url, host_in
-from models import accounts
+from models.accounts import staff as accounts
 from workers.attending import attending
 from workers.context import Context
 

@@ -8,9 +8,9 @@ from sqlalchemy import Connection
 
 from byline.errors import BylineError
 from interfaces.web.given import TheRun
-from models import listing_results
-from models.listing_results import BY_NAME, BY_ROSTER, Sieve
-from models.runs import Run
+from models.results import results_table
+from models.results.results_table import BY_NAME, BY_ROSTER, ResultFilter
+from models.rosters.runs import Run
 
 Words = Annotated[str, Query(max_length=1000)]
 Status = Literal[
@@ -21,13 +21,13 @@ Status = Literal[
 @dataclass(frozen=True, slots=True)
 class Sifting:
     run: Run
-    sieve: Sieve
+    sieve: ResultFilter
     sort: str
     reverse: bool
 
     def ids(self, connection: Connection, limit: int | None = None, offset: int = 0) -> list[int]:
         run, sieve, sort = self.run, self.sieve, self.sort
-        return listing_results.researcher_ids(
+        return results_table.researcher_ids(
             connection, run, sieve, sort, reverse=self.reverse, limit=limit, offset=offset
         )
 
@@ -45,7 +45,7 @@ async def _sifting(
 ) -> Sifting:
     if sort not in {BY_ROSTER, BY_NAME, *run.method.keys}:
         raise BylineError(f"Sort by name, or by one of {', '.join(run.method.keys)}.")
-    sieve = Sieve(search, institution, department, field, status, verdict)
+    sieve = ResultFilter(search, institution, department, field, status, verdict)
     return Sifting(run, sieve, sort, reverse)
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from byline.indices.values import Range
-from models import listing_results
-from models.listing_results import Row
-from models.runs import Run
+from models.results import results_table
+from models.results.results_table import ResultRow
+from models.rosters.runs import Run
 
 WIDTH, HEIGHT = 140, 56
 
@@ -24,12 +24,14 @@ class Point:
     """The chart's edge where there is no upper bound."""
 
 
-def history(connection: Connection, runs: Sequence[Run], number: int) -> list[tuple[Run, Row]]:
+def history(
+    connection: Connection, runs: Sequence[Run], number: int
+) -> list[tuple[Run, ResultRow]]:
     """The latest few of these runs, which come the newest first, from the oldest on."""
     return [
         (run, row)
         for run in reversed(runs[:_MOST_RESULTS])
-        for row in listing_results.scored_rows(connection, run, [number]).values()
+        for row in results_table.scored_rows(connection, run, [number]).values()
     ]
 
 

@@ -8,19 +8,19 @@ from pathlib import Path
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from models.analysis.tables import analysed_units, analyses, index_parts
-from models.analysis.values import Brief, Overview, Unit
-from models.packing import digest, hashed, pack, unpack
-from models.statements import upsert
+from models.analysis.values import AnalysedUnit, AnalysisOptions, Overview
+from models.db.dialects import upsert
+from models.db.serialization import digest, hashed, pack, unpack
 
 _PART = 2**20
 
 
 @dataclass(frozen=True, slots=True)
-class Stored:
+class StoredAnalysis:
     roster_id: int
     run_id: int
     """The run that does the analysis, and not the one that is analysed."""
-    brief: Brief
+    brief: AnalysisOptions
     overview: Overview | None
     step: str | None
     """The stage whose tasks were ordered last."""
@@ -36,23 +36,27 @@ class Stored:
         return hashed(self.model_digest, embedding.probe) if embedding else self.model_digest
 
 
-def _find(connection: Connection, which: ColumnElement[bool]) -> Stored | None:
+def _find(connection: Connection, which: ColumnElement[bool]) -> StoredAnalysis | None:
     columns = [column for column in analyses.c if column.name != "model"]
     if (row := connection.execute(select(*columns).where(which)).first()) is None:
         return None
     overview = row.overview and unpack(row.overview, Overview)
-    return replace(Stored(**row._asdict()), brief=unpack(row.brief, Brief), overview=overview)
+    return replace(
+        StoredAnalysis(**row._asdict()), brief=unpack(row.brief, AnalysisOptions), overview=overview
+    )
 
 
-def of_roster(connection: Connection, roster_id: int) -> Stored | None:
+def of_roster(connection: Connection, roster_id: int) -> StoredAnalysis | None:
     return _find(connection, analyses.c.roster_id == roster_id)
 
 
-def done_by(connection: Connection, run_id: int) -> Stored | None:
+def done_by(connection: Connection, run_id: int) -> StoredAnalysis | None:
     return _find(connection, analyses.c.run_id == run_id)
 
 
-def store_brief(connection: Connection, roster_id: int, run_id: int, brief: Brief) -> None:
+def store_options(
+    connection: Connection, roster_id: int, run_id: int, brief: AnalysisOptions
+) -> None:
     upsert(connection, analyses, [{"roster_id": roster_id, "run_id": run_id, "brief": pack(brief)}])
 
 
@@ -84,7 +88,7 @@ def store_overview(connection: Connection, roster_id: int, overview: Overview) -
     _change(connection, roster_id, overview=pack(overview))
 
 
-def store_units(connection: Connection, roster_id: int, units: Iterable[Unit]) -> None:
+def store_units(connection: Connection, roster_id: int, units: Iterable[AnalysedUnit]) -> None:
     connection.execute(delete(analysed_units).where(analysed_units.c.roster_id == roster_id))
     rows = [
         {"roster_id": roster_id, "id": hashed(unit.name), "name": unit.name, "data": pack(unit)}
@@ -98,9 +102,11 @@ def unit_names(connection: Connection, roster_id: int) -> Sequence[str]:
     return sorted(filter(None, connection.scalars(query)))
 
 
-def unit(connection: Connection, roster_id: int, name: str) -> Unit:
+def unit(connection: Connection, roster_id: int, name: str) -> AnalysedUnit:
     ours = (analysed_units.c.roster_id == roster_id, analysed_units.c.id == hashed(name))
-    return unpack(connection.scalars(select(analysed_units.c.data).where(*ours)).one(), Unit)
+    return unpack(
+        connection.scalars(select(analysed_units.c.data).where(*ours)).one(), AnalysedUnit
+    )
 
 
 def store_index(

@@ -1,14 +1,20 @@
 """The sentences around citations, as Semantic Scholar gave them."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, delete, or_, select
 
+from byline.names.folding import words
 from models.analysis.tables import citation_contexts as table
-from models.packing import pack, unpack
-from models.statements import among, upsert
-from models.tables import listings
+from models.db.dialects import among, upsert
+from models.db.serialization import hashed, pack, unpack
+from models.db.tables import listings
+from models.discovery import citations
+from models.discovery.citations import Cited
+from models.discovery.findings import Finding
+from models.discovery.tables import citations as references
+from models.discovery.tables import leads
 
 MOST_CONTEXTS = 1000
 """Of each kind, for one paper."""
@@ -49,3 +55,52 @@ def load(connection: Connection, listing_ids: Iterable[int]) -> dict[int, Contex
 def drop_orphans(connection: Connection) -> None:
     known = select(1).where(listings.c.id == table.c.listing_id).exists()
     connection.execute(delete(table).where(~known))
+
+
+# Many papers are called "Editorial" or "Concluding remarks".
+_WORDS_OF_A_TELLING_TITLE = 4
+
+
+@dataclass(slots=True)
+class FromPdfs:
+    cited: list[str] = field(default_factory=list)
+    citing: list[str] = field(default_factory=list)
+    cites: list[int] = field(default_factory=list)
+    """The listings that its own PDF's references lead to."""
+
+
+def pdfs_by_title(connection: Connection) -> dict[int, list[int]]:
+    """The ids of the PDFs that have references, under a hash of their title's words."""
+    found: dict[int, list[int]] = {}
+    query = select(leads.c.finding).where(leads.c.id.in_(select(references.c.document_id)))
+    for data in filter(None, connection.scalars(query.order_by(leads.c.id))):
+        if pdf := unpack(data, Finding).pdf:
+            found.setdefault(hashed(words(pdf.title or "")), []).append(pdf.id)
+    return found
+
+
+def from_pdfs(
+    connection: Connection,
+    pdfs: Mapping[int, Collection[int]],
+    titles: Mapping[int, str],
+    listings_of: Mapping[int, Collection[int]],
+) -> dict[int, FromPdfs]:
+    """By work. One of the `pdfs_by_title` is a work's own if it has that title."""
+    found = {work: FromPdfs() for work in titles}
+    telling = {w: t for w, t in titles.items() if len(words(t)) >= _WORDS_OF_A_TELLING_TITLE}
+    by_title = {tuple(words(title)): work for work, title in telling.items()}
+    by_listing = {number: work for work in titles for number in listings_of[work]}
+    to_ours = or_(
+        among(references.c.cited_listing_id, by_listing),
+        references.c.cited_title.in_(list(telling.values())),
+    )
+    query = select(*references.c["cited_listing_id", "cited_title", "data"]).where(to_ours)
+    for number, title, data in connection.execute(query):
+        work = by_listing.get(number) or by_title[tuple(words(title))]
+        found[work].cited += unpack(data, Cited).contexts
+    for title_words, work in by_title.items():
+        for document in pdfs.get(hashed(title_words), ()):
+            for citation in citations.of_document(connection, document):
+                found[work].citing += citation.cited.contexts
+                found[work].cites += [citation.target.listing_id] if citation.target else []
+    return found

@@ -6,13 +6,13 @@ from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, select, update
 
-from models.analysis import people, searching
+from models.analysis import full_text, people
 from models.analysis.tables import analysed_authorships as authorships
 from models.analysis.tables import analysed_papers as table
-from models.analysis.values import Card, Content, Share
-from models.packing import pack, unpack
-from models.statements import among, chunks, upsert
-from models.tables import listings
+from models.analysis.values import PaperContent, PaperSummary, Share
+from models.db.dialects import among, chunks, upsert
+from models.db.serialization import pack, unpack
+from models.db.tables import listings
 
 _AT_ONCE = 2000
 
@@ -22,8 +22,8 @@ class Analysed:
     work_id: int
     digest: int
     """Of all that the card and the content were made from."""
-    card: Card
-    content: Content
+    card: PaperSummary
+    content: PaperContent
 
     @property
     def text(self) -> str:
@@ -32,7 +32,7 @@ class Analysed:
 
 @dataclass(frozen=True, slots=True)
 class Placed:
-    card: Card
+    card: PaperSummary
     topics: Sequence[Share]
     people: Sequence[int]
 
@@ -64,14 +64,16 @@ def _pages(
 def load(connection: Connection, roster_id: int, work_ids: Iterable[int]) -> Iterator[Analysed]:
     for rows in _pages(connection, roster_id, work_ids, "digest", "card", "content"):
         for number, digest, card, content in rows:
-            yield Analysed(number, digest, unpack(card, Card), unpack(content, Content))
+            yield Analysed(
+                number, digest, unpack(card, PaperSummary), unpack(content, PaperContent)
+            )
 
 
 def contents(
     connection: Connection, roster_id: int, work_ids: Iterable[int]
-) -> Iterator[tuple[int, Content]]:
+) -> Iterator[tuple[int, PaperContent]]:
     for rows in _pages(connection, roster_id, work_ids, "content"):
-        yield from ((number, unpack(content, Content)) for number, content in rows)
+        yield from ((number, unpack(content, PaperContent)) for number, content in rows)
 
 
 def placed(connection: Connection, roster_id: int, work_ids: Iterable[int]) -> Iterator[Placed]:
@@ -80,12 +82,14 @@ def placed(connection: Connection, roster_id: int, work_ids: Iterable[int]) -> I
         authors = people.authors_of(connection, roster_id, (row.work_id for row in rows))
         for number, card, topics in rows:
             shares = unpack(topics or b"[]", tuple[Share, ...])
-            yield Placed(unpack(card, Card), shares, authors.get(number, ()))
+            yield Placed(unpack(card, PaperSummary), shares, authors.get(number, ()))
 
 
-def cards(connection: Connection, roster_id: int, work_ids: Iterable[int]) -> dict[int, Card]:
+def cards(
+    connection: Connection, roster_id: int, work_ids: Iterable[int]
+) -> dict[int, PaperSummary]:
     rows = connection.execute(_select(roster_id, "card").where(among(table.c.work_id, work_ids)))
-    return {number: unpack(card, Card) for number, card in rows}
+    return {number: unpack(card, PaperSummary) for number, card in rows}
 
 
 def digests(
@@ -145,7 +149,7 @@ def drop_uncounted(connection: Connection, roster_id: int) -> None:
     )
     uncounted = delete(table).where(table.c.roster_id == roster_id, ~counted.exists())
     gone = connection.scalars(uncounted.returning(table.c.work_id)).all()
-    searching.drop(connection, roster_id, searching.Kind.PAPER, gone)
+    full_text.drop(connection, roster_id, full_text.SearchKind.PAPER, gone)
 
 
 def listing_digests(connection: Connection, work_ids: Iterable[int]) -> dict[int, dict[int, int]]:

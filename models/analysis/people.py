@@ -17,23 +17,23 @@ from sqlalchemy import (
 )
 
 from byline.records import Member
-from models.analysis import searching
+from models.analysis import full_text
 from models.analysis.tables import analysed_authorships as authorships
 from models.analysis.tables import analysed_people as table
-from models.analysis.values import Person, Profile
-from models.packing import pack, unpack
-from models.statements import among, upsert
-from models.tables import members, works
+from models.analysis.values import AnalysedPerson, SubjectProfile
+from models.db.dialects import among, upsert
+from models.db.serialization import pack, unpack
+from models.db.tables import members, works
 
 if TYPE_CHECKING:
-    from models.results import StoredResult
+    from models.results.person_results import StoredResult
 
 _MODULUS = 2**31 - 1
 """Result ids are hashes of 63 bits, whose sum would overflow."""
 
 
 @dataclass(frozen=True, slots=True)
-class Author:
+class PaperAuthor:
     """A member as one result has them."""
 
     researcher_id: int
@@ -48,7 +48,7 @@ def member_of(stored: "StoredResult") -> Member:
     return holder.member
 
 
-def store(connection: Connection, roster_id: int, authors: Sequence[Author]) -> None:
+def store(connection: Connection, roster_id: int, authors: Sequence[PaperAuthor]) -> None:
     ours = {"roster_id": roster_id}
     rows = [
         ours
@@ -109,7 +109,7 @@ def keep_members(connection: Connection, roster_id: int, run_id: int) -> None:
     gone = connection.scalars(leaving.returning(table.c.researcher_id)).all()
     theirs = among(authorships.c.researcher_id, gone)
     connection.execute(delete(authorships).where(authorships.c.roster_id == roster_id, theirs))
-    searching.drop(connection, roster_id, searching.Kind.PERSON, gone)
+    full_text.drop(connection, roster_id, full_text.SearchKind.PERSON, gone)
 
 
 def _column(
@@ -130,21 +130,23 @@ def members_of(
 
 def named(
     connection: Connection, roster_id: int, ids: Iterable[int] | None = None
-) -> dict[int, Person]:
+) -> dict[int, AnalysedPerson]:
     return {
-        number: Person.of(number, member)
+        number: AnalysedPerson.of(number, member)
         for number, member in members_of(connection, roster_id, ids).items()
     }
 
 
-def profiles(connection: Connection, roster_id: int, ids: Iterable[int]) -> dict[int, Profile]:
+def profiles(
+    connection: Connection, roster_id: int, ids: Iterable[int]
+) -> dict[int, SubjectProfile]:
     found = _column(connection, roster_id, "profile", ids)
-    return {number: unpack(data or b"{}", Profile) for number, data in found.items()}
+    return {number: unpack(data or b"{}", SubjectProfile) for number, data in found.items()}
 
 
-def profiles_everywhere(connection: Connection, researcher_id: int) -> list[Profile]:
+def profiles_everywhere(connection: Connection, researcher_id: int) -> list[SubjectProfile]:
     query = select(table.c.profile).where(table.c.researcher_id == researcher_id)
-    return [unpack(data, Profile) for data in connection.scalars(query) if data]
+    return [unpack(data, SubjectProfile) for data in connection.scalars(query) if data]
 
 
 def profile_digests(
@@ -154,7 +156,7 @@ def profile_digests(
 
 
 def store_profiles(
-    connection: Connection, roster_id: int, found: Mapping[int, tuple[int, Profile]]
+    connection: Connection, roster_id: int, found: Mapping[int, tuple[int, SubjectProfile]]
 ) -> None:
     """Each comes with the digest of what it was made from."""
     rows = [{"who": n, "digest": d, "profile": pack(p)} for n, (d, p) in sorted(found.items())]

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Column, Double, Index, Integer, LargeBinary, Table, Text
 
-from models.tables import Id, hashed_id, metadata, required
+from models.db.tables import Id, hashed_id, metadata, required
 
 analyses = Table(
     "analyses",

@@ -6,7 +6,7 @@ from byline.records import Member
 
 
 @dataclass(frozen=True, slots=True)
-class Phrase:
+class WeightedPhrase:
     text: str
     papers: int
     """How many of the papers have it."""
@@ -22,7 +22,7 @@ class Embedding:
 
 
 @dataclass(frozen=True, slots=True)
-class Brief:
+class AnalysisOptions:
     """What was asked for."""
 
     source_run: int
@@ -40,7 +40,7 @@ class Share:
 
 
 @dataclass(frozen=True, slots=True)
-class Card:
+class PaperSummary:
     """A paper as it is shown."""
 
     key: str
@@ -53,7 +53,7 @@ class Card:
 
 
 @dataclass(frozen=True, slots=True)
-class Content:
+class PaperContent:
     """The rest of a paper. `ids` and `references` are "scheme:value"."""
 
     abstract: str | None
@@ -64,7 +64,7 @@ class Content:
 
 
 @dataclass(frozen=True, slots=True)
-class Person:
+class AnalysedPerson:
     id: int
     name: str
     department: str | None = None
@@ -72,15 +72,15 @@ class Person:
     staff_id: str | None = None
 
     @classmethod
-    def of(cls, researcher_id: int, member: Member) -> "Person":
+    def of(cls, researcher_id: int, member: Member) -> "AnalysedPerson":
         post = member.department, member.affiliation
         return cls(researcher_id, member.name, *post, member.staff_id)
 
 
 @dataclass(frozen=True, slots=True)
-class Profile:
+class SubjectProfile:
     papers: int = 0
-    keyphrases: tuple[Phrase, ...] = ()
+    keyphrases: tuple[WeightedPhrase, ...] = ()
     topics: tuple[Share, ...] = ()
 
 
@@ -91,7 +91,7 @@ class Year:
 
 
 @dataclass(frozen=True, slots=True)
-class Strand:
+class TopicSummary:
     """One topic within a unit."""
 
     topic: int
@@ -100,20 +100,20 @@ class Strand:
     share: float
     by_year: tuple[float, ...]
     """Its share in each of the unit's `years`."""
-    people: tuple[Person, ...]
-    papers: tuple[Card, ...]
+    people: tuple[AnalysedPerson, ...]
+    papers: tuple[PaperSummary, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Unit:
+class AnalysedUnit:
     """A department or, without a name, the whole roster."""
 
     name: str
     people: tuple[int, ...]
     papers: int
-    keyphrases: tuple[Phrase, ...]
+    keyphrases: tuple[WeightedPhrase, ...]
     years: tuple[Year, ...]
-    topics: tuple[Strand, ...]
+    topics: tuple[TopicSummary, ...]
     with_contexts: int = 0
 
 

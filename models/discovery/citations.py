@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, bindparam, delete, select, update
 
 from byline.records import Listing
+from models.db.dialects import among, upsert
+from models.db.serialization import pack, unpack
 from models.discovery.tables import citations
-from models.packing import pack, unpack
-from models.statements import among, upsert
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +30,7 @@ class Target:
 
 
 @dataclass(frozen=True, slots=True)
-class Citation:
+class StoredCitation:
     cited: Cited
     target: Target | None
 
@@ -47,11 +47,11 @@ def drop(connection: Connection, document_ids: Collection[int]) -> None:
     connection.execute(delete(citations).where(among(citations.c.document_id, document_ids)))
 
 
-def of_document(connection: Connection, document_id: int) -> list[Citation]:
+def of_document(connection: Connection, document_id: int) -> list[StoredCitation]:
     query = select(*citations.c["data", "cited_listing_id", "cited_title"])
     query = query.where(citations.c.document_id == document_id).order_by(citations.c.position)
     return [
-        Citation(unpack(data, Cited), None if number is None else Target(number, title))
+        StoredCitation(unpack(data, Cited), None if number is None else Target(number, title))
         for data, number, title in connection.execute(query)
     ]
 

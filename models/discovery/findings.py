@@ -30,7 +30,7 @@ class Pdf:
 
 
 @dataclass(frozen=True, slots=True)
-class Glimpse:
+class PageSummary:
     """The opening of a finding, which decodes without its many papers."""
 
     url: str
@@ -38,7 +38,7 @@ class Glimpse:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding(Glimpse):
+class Finding(PageSummary):
     """A homepage, a page of publications or a PDF. Its links are the ids of leads."""
 
     pdf: Pdf | None = None

@@ -9,11 +9,11 @@ from sqlalchemy import ColumnElement, Connection, delete, select
 from byline.documents.profiles import Profile
 from byline.records import Listing
 from byline.results.keys import key_of
+from models.db.dialects import among, upsert
+from models.db.serialization import pack, unpack
 from models.discovery.findings import Homepage, Pdf
 from models.discovery.tables import proposal_reviews, proposals
-from models.packing import pack, unpack
-from models.runs import Run
-from models.statements import among, upsert
+from models.rosters.runs import Run
 
 
 class Review(StrEnum):

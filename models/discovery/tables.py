@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, Double, Index, Integer, LargeBinary, Table, Text
 
-from models.tables import Id, hashed_id, metadata, required
+from models.db.tables import Id, hashed_id, metadata, required
 
 discoveries = Table(
     "discoveries",

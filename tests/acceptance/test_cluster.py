@@ -15,8 +15,9 @@ import pytest
 
 from interfaces.demo.web import SOURCES, Fault, SimulatedWeb
 from interfaces.demo.world import Route, World
-from models import progress, runs
-from models.runs import RunState
+from models.queue import progress
+from models.rosters import runs
+from models.rosters.runs import RunState
 from tests import services
 from tests.driving import Office, figures, judge
 from tests.services import free_port, wait_until

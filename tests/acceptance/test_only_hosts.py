@@ -11,9 +11,9 @@ import pytest
 from interfaces.demo.host import Host
 from interfaces.demo.messages import Reply
 from interfaces.demo.server import Server
-from models import tasks
-from models.hosts import host_of
-from models.pages import PageRequest, page_id
+from models.papers.pages import PageRequest, page_id
+from models.queue import tasks
+from models.queue.hosts import host_of
 from tests.driving import Office, program
 from tests.inprocess import page
 
@@ -74,7 +74,7 @@ def test_a_single_fetch_stays_on_loopback(office, site):
 
 def test_scrapy_crawl_stays_on_loopback(office, site):
     url = f"{site.origin}/paper"
-    order = tasks.Order(page_id(url), tasks.Stage.FETCH, PageRequest(url), host_of(url), "pages")
+    order = tasks.NewTask(page_id(url), tasks.Stage.FETCH, PageRequest(url), host_of(url), "pages")
     with office.context().database.writing() as connection:
         tasks.enqueue(connection, [order], run_id=0, priority=0, since=0)
     subprocess.run(

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import update
 
-from models import tables
+from models.db import tables
 from tests.inprocess import listing, member, page
 from workers.controlling import retry
 from workers.pruning import prune

@@ -9,8 +9,8 @@ from byline.results.comparison.edits import Cause
 from byline.results.comparison.moves import compare_person
 from byline.results.keys import key_of
 from byline.results.questions import QuestionKind
-from models import review
-from models.decisions import Signature
+from models.results import review
+from models.rosters.decisions import Signature
 from tests.inprocess import SIGNED, listing, member
 from workers.deciding import Hearing, listings_of
 from workers.undoing import undo

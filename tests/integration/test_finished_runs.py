@@ -6,9 +6,10 @@ from sqlalchemy import delete, func, select
 from byline.errors import BylineError
 from byline.records import Member
 from byline.results.lists import ListFailure
-from models import runs, schema, uploads
-from models.appeals import Correction
-from models.decisions import Ruling
+from models.db import schema
+from models.rosters import runs, uploads
+from models.rosters.appeals import DecisionRequest
+from models.rosters.decisions import DecisionKind
 from tests.inprocess import SIGNED, listing, member
 from workers import controlling, personal_data
 from workers.correcting import carry_out
@@ -143,7 +144,7 @@ def test_choosing_a_profile_never_scores_the_others_again(bench):
     before = bench.evaluate(ADA, CARLO)
     refresh_elsewhere(bench)
     bench.answers["openalex", "A5000000003"] = [listing(TIDES, 34)]
-    choice = Correction(Ruling.CHOOSE, profile="openalex:A5000000003")
+    choice = DecisionRequest(DecisionKind.CHOOSE, profile="openalex:A5000000003")
     carry_out(bench.context, bench.run, before[ADA.name].researcher_id, choice, SIGNED)
     bench.finish(bench.run)
     keep(bench.context, park(bench, due_in=-1))

@@ -20,10 +20,11 @@ import trustme
 from interfaces.demo.host import Fault, Host
 from interfaces.demo.messages import NOT_FOUND, Reply
 from interfaces.demo.server import Server
-from models import pages, progress, tasks
-from models.hosts import host_of
-from models.pages import PageRequest, page_id
-from models.tasks import Order, Stage, State
+from models.papers import pages
+from models.papers.pages import PageRequest, page_id
+from models.queue import progress, tasks
+from models.queue.hosts import host_of
+from models.queue.tasks import NewTask, Stage, TaskState
 from tests.driving import Office
 from tests.services import wait_until
 
@@ -60,11 +61,11 @@ def awkward(request):
 
 def fetch_all(office, *requests):
     database = office.context().database
-    orders = [Order(page_id(r.url), Stage.FETCH, r, host_of(r.url), "pages") for r in requests]
+    orders = [NewTask(page_id(r.url), Stage.FETCH, r, host_of(r.url), "pages") for r in requests]
     with database.writing() as connection:
         tasks.enqueue(connection, orders, run_id=1, priority=0, since=database.now())
     with database.reading() as connection:
-        wait_until(lambda: not progress.has(connection, 1, State.OPEN), 90, "the crawl")
+        wait_until(lambda: not progress.has(connection, 1, TaskState.OPEN), 90, "the crawl")
         stored = pages.load(connection, [order.id for order in orders])
     return {request.url: stored[page_id(request.url)] for request in requests}
 

@@ -9,7 +9,7 @@ from sqlalchemy import func, select, update
 from byline.records import Count, Member
 from byline.results.assessment import Flag, Status
 from byline.results.lists import ListFailure
-from models import tables
+from models.db import tables
 from tests.inprocess import Bench, listing, member, page
 from workers import running
 from workers.pruning import prune

@@ -5,7 +5,7 @@ import pytest
 from byline.errors import BylineError
 from byline.records import Candidate, Member, PublicationList
 from crawler.spiders.finding import Ambiguous, Search, clear_match
-from models import researchers, runs
+from models.rosters import researchers, runs
 from tests.inprocess import listing, member
 from workers import personal_data
 from workers.sourcing import queries_of

@@ -7,10 +7,12 @@ import pytest
 from sqlalchemy import update
 
 from byline.errors import BylineError
-from models import backlog, hosts, results, tables, tasks
-from models.hosts import Turn
-from models.runs import RunState
-from models.tasks import LEASE_S, Order, Stage
+from models.db import tables
+from models.queue import backlog, hosts, tasks
+from models.queue.hosts import HostLease
+from models.queue.tasks import LEASE_S, NewTask, Stage
+from models.results import person_results
+from models.rosters.runs import RunState
 from tests.inprocess import listing, member
 from workers import controlling, scheduling
 from workers.keeper import keep
@@ -26,7 +28,7 @@ def bench(bench):
 
 def test_a_lease_runs_out_and_only_the_current_one_can_write(bench):
     with bench.database.writing() as connection:
-        tasks.enqueue(connection, [Order(1, Stage.SCORE, 0)], run_id=1, priority=0, since=0)
+        tasks.enqueue(connection, [NewTask(1, Stage.SCORE, 0)], run_id=1, priority=0, since=0)
         first = tasks.claim(connection, tasks.exactly([1]), 100)
         tasks.renew(connection, first, 110)
         assert not tasks.claim(connection, tasks.exactly([1]), 100 + LEASE_S + 1)
@@ -38,7 +40,7 @@ def test_a_lease_runs_out_and_only_the_current_one_can_write(bench):
 
 
 def test_a_task_whose_process_died_is_run_alone(bench):
-    orders = [Order(number, Stage.EXTRACT, 0) for number in range(4)]
+    orders = [NewTask(number, Stage.EXTRACT, 0) for number in range(4)]
     with bench.database.writing() as connection:
         tasks.enqueue(connection, orders, run_id=1, priority=0, since=0)
         tasks.claim(connection, tasks.exactly([0, 1]), 0)
@@ -53,9 +55,9 @@ def test_one_process_holds_a_host_at_a_time_and_hands_on_its_next_free_time(benc
     with bench.database.writing() as connection:
         assert hosts.acquire(connection, ["press.example"], "one", 100)
         assert not hosts.acquire(connection, ["press.example"], "two", 101)
-        hosts.hand_on(connection, {"press.example": Turn(130)}, "one", ["press.example"])
+        hosts.release(connection, {"press.example": HostLease(130)}, "one", ["press.example"])
         assert hosts.acquire(connection, ["press.example"], "two", 102) == {
-            "press.example": Turn(130)
+            "press.example": HostLease(130)
         }
         assert hosts.acquire(connection, ["press.example"], "one", 102 + LEASE_S)
 
@@ -108,7 +110,7 @@ def test_a_schedule_fires_once_for_many_schedulers_and_many_missed_times(bench):
     assert bench.run.state is RunState.DONE
     assert scheduling.schedules(bench.context)[0].next_due > bench.database.now()
     with bench.database.reading() as connection:
-        history = results.history(connection, researcher_id)
+        history = person_results.history(connection, researcher_id)
     assert [score.low for score in history if score.key == "citations"] == [30, 33]
 
 

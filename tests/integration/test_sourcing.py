@@ -4,8 +4,8 @@ import pytest
 
 from byline.indices.rules import Rules
 from byline.results.method import Method
-from models.queries import Ask, Query
-from models.runs import Enrolment
+from models.papers.queries import Query, QueryKind
+from models.rosters.runs import Enrolment
 from tests.inprocess import member
 from workers.sourcing import queries_of
 
@@ -26,5 +26,7 @@ ORCID = "0000-0002-1825-0097"
     ],
 )
 def test_a_source_without_counts_is_a_last_resort(ids, files, sources):
-    row = Enrolment(member("Ada Bruni", **ids), tuple(Query(f, Ask.FILE, "1:1") for f in files))
+    row = Enrolment(
+        member("Ada Bruni", **ids), tuple(Query(f, QueryKind.FILE, "1:1") for f in files)
+    )
     assert [query.source for query in queries_of(row, Method(Rules(2026)), [])] == sources

@@ -10,8 +10,8 @@ import pytest
 from sqlalchemy import select
 from sqlalchemy.exc import OperationalError
 
-from models import tasks
-from models.matching import WORKS_LOCK
+from models.papers.matching import WORKS_LOCK
+from models.queue import tasks
 from models.settings import Settings
 from workers.context import Context
 from workers.monitoring import health

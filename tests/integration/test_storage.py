@@ -12,9 +12,9 @@ from alembic.migration import MigrationContext
 from sqlalchemy import Row, insert, inspect, select, text
 
 from byline.errors import BylineError
-from models import schema
-from models.database import Database
-from models.packing import decompress
+from models.db import schema
+from models.db.database import Database
+from models.db.serialization import decompress
 from tests.inprocess import Bench, listing, member, page
 from workers import backups, personal_data
 

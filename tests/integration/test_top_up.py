@@ -8,11 +8,11 @@ from crawler.failures import Blocked
 from crawler.gate import Gate
 from crawler.items import Finished, Unanswered
 from crawler.spiders.base import ending_of
-from models import hosts
-from models.hosts import Block, Turn
-from models.packing import hashed
-from models.queries import Query
-from models.runs import RunState
+from models.db.serialization import hashed
+from models.papers.queries import Query
+from models.queue import hosts
+from models.queue.hosts import Block, HostLease
+from models.rosters.runs import RunState
 from tests.inprocess import Bench, listing, member
 from workers.controlling import Action, pause, steer
 
@@ -30,7 +30,7 @@ class BlockedBench(Bench):
     def block(self, host, block):
         with self.database.writing() as connection:
             hosts.acquire(connection, [host], "test", self.database.now())
-            hosts.hand_on(connection, {host: Turn(0, block)}, "test", [host])
+            hosts.release(connection, {host: HostLease(0, block)}, "test", [host])
 
     def _answer(self, task):
         if block := self.blocks().get(task.host):
@@ -80,7 +80,7 @@ def test_resuming_a_paused_run_tries_its_parked_lists_again(bench):
 
 def test_a_late_reply_about_the_budget_does_not_replace_a_captchas_block():
     gate = Gate(lambda: 0.0, lambda: None)
-    gate.granted({OPENALEX: Turn(0)}, 0.0)
+    gate.granted({OPENALEX: HostLease(0)}, 0.0)
     gate.block(OPENALEX, block_for_a_day(0))
     gate.block(OPENALEX, spent_budget(0))
     assert gate.held()[OPENALEX].block == block_for_a_day(0)

@@ -8,7 +8,7 @@ from byline.errors import BylineError
 from byline.records import Member
 from byline.results.assessment import Status
 from byline.sources.files import read_files
-from models import review
+from models.results import review
 from tests.inprocess import SIGNED
 from tests.unit.results.test_ownership import HEADER, ROW, TITLES, sheet
 from workers.undoing import undo

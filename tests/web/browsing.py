@@ -3,8 +3,8 @@
 from fastapi.testclient import TestClient
 from parsel import Selector
 
-from models import accounts
-from models.credentials import Kind
+from models.accounts import staff
+from models.accounts.credentials import CredentialKind
 
 ORIGIN = "http://127.0.0.1"
 
@@ -16,9 +16,9 @@ class Client(TestClient):
 
     def sign_in(self, name="officer"):
         database = self.context.database
-        if name not in accounts.everyone(database):
-            accounts.add(database, name, None)
-        self.page(f"/sign-in/{accounts.grant(database, name, Kind.TICKET, 60)}")
+        if name not in staff.everyone(database):
+            staff.add(database, name, None)
+        self.page(f"/sign-in/{staff.grant(database, name, CredentialKind.TICKET, 60)}")
         return self
 
     def page(self, address, **query):

@@ -7,8 +7,8 @@ from sqlalchemy import select
 from byline.identity.candidates import RankedCandidate
 from byline.records import Candidate, Member
 from byline.results.lists import ListFailure
-from models import runs
-from models.web_tables import lines
+from models.db.tables import lines
+from models.rosters import runs
 from tests.inprocess import listing, member
 from tests.web.browsing import Client, parsed, text
 

@@ -10,7 +10,7 @@ from byline.errors import BylineError
 from interfaces.web import gate
 from interfaces.web.app import create_app
 from interfaces.web.site import checked_url
-from models.schema import METADATA
+from models.db.schema import METADATA
 from tests.web.browsing import Client, parsed, text
 from tests.web.scene import ADA, CARLO, EVA, GUS, MARKED, PRIVATE, TIDES
 
@@ -173,7 +173,7 @@ def test_a_form_that_another_site_sent_is_refused(staff):
 
 
 def test_an_unexpected_error_tells_nothing_and_logs_no_secret(stranger, monkeypatch, caplog):
-    monkeypatch.setattr("models.links.by_secret", lambda *_: {}["inner detail"])
+    monkeypatch.setattr("models.rosters.links.by_secret", lambda *_: {}["inner detail"])
     reply = stranger.get("/link/the-secret")
     assert "inner detail" not in text(parsed(reply, 500))
     ours = [each.getMessage() for each in caplog.records if each.name.startswith("interfaces")]

@@ -4,9 +4,9 @@ import time
 import pytest
 from sqlalchemy import select
 
-from models import accounts
-from models.credentials import Kind
-from models.schema import METADATA
+from models.accounts import staff as accounts
+from models.accounts.credentials import CredentialKind
+from models.db.schema import METADATA
 from tests.web.browsing import Client, parsed, text
 
 PASSWORD = "a long café password"
@@ -14,7 +14,7 @@ PASSWORD = "a long café password"
 
 @pytest.fixture(autouse=True)
 def _cheap_hashes(monkeypatch):
-    monkeypatch.setattr("models.passwords._COST", (2**4, 8, 1))
+    monkeypatch.setattr("models.accounts.staff._COST", (2**4, 8, 1))
 
 
 def signed_in(client):
@@ -72,7 +72,7 @@ def test_one_address_cannot_try_a_password_on_name_after_name(bench):
 
 def test_a_link_signs_in_once_and_is_no_session(bench, app):
     accounts.add(bench.database, "ines", None)
-    ticket = accounts.grant(bench.database, "ines", Kind.TICKET, 60)
+    ticket = accounts.grant(bench.database, "ines", CredentialKind.TICKET, 60)
     first, second = Client(app), Client(app)
     second.cookies.set("byline_session", ticket)
     assert not signed_in(second)

@@ -8,7 +8,7 @@ import pytest
 from byline.errors import BylineError
 from byline.results.assessment import CONTESTED
 from interfaces.reports import terminal
-from models import appeals
+from models.rosters import appeals
 from tests.inprocess import SIGNED, listing
 from tests.web.browsing import Client, parsed, text
 from tests.web.scene import ADA, CARLO, CUT, GUS, PRIVATE, REEFS, STAFF, STRAY, TIDES
@@ -164,7 +164,7 @@ def test_an_appeal_that_cannot_be_carried_out_any_more_stays_open(scene):
 def test_two_people_cannot_rule_at_once(scene):
     appeal(scene, ADA, kind="reject", paper=scene.key(ADA, STRAY))
     with scene.bench.database.writing() as connection:
-        assert appeals.take_up(connection, 1, time.time())
+        assert appeals.claim(connection, 1, time.time())
     with pytest.raises(BylineError, match="someone is ruling"):
         accept(scene.bench.context, 1, SIGNED)
 

@@ -10,8 +10,8 @@ from sqlalchemy import update
 
 from interfaces.demo.web import SimulatedWeb
 from interfaces.demo.world import World
-from models import runs
-from models.tables import rosters
+from models.db.tables import rosters
+from models.rosters import runs
 from tests.driving import Office, true_indices
 from tests.services import wait_until
 from tests.web.serving import Inspector, chromium, serve

@@ -7,7 +7,7 @@ from byline.results.units import SummaryBuilder
 from interfaces.choices import exercise_from
 from interfaces.reports.figures import figure, quartiles
 from interfaces.web.app import create_app
-from models import listing_results
+from models.results import results_table
 from tests.inprocess import Bench, listing, member
 from tests.web.browsing import parsed, text, texts
 from tests.web.scene import ADA, CARLO, CUT, EVA, GUS, PRIVATE, STAFF, THRESHOLDS, TIDES, Scene
@@ -82,8 +82,8 @@ def test_distributions_are_those_of_the_report(scene):
         roll = SummaryBuilder(run.method, spool)
         for person in scene.bench.people().values():
             roll.add(person)
-        fields = listing_results.fields(connection, run)
-        ours = listing_results.with_spreads(connection, run, fields, run.method.keys)
+        fields = results_table.fields(connection, run)
+        ours = results_table.with_spreads(connection, run, fields, run.method.keys)
         theirs = roll.summary(rank=False).fields
 
     def shown(field):

@@ -11,8 +11,8 @@ from byline.records import Member, PublicationList
 from byline.results.method import Method
 from byline.sources.roster import read_roster
 from interfaces.cli import main
-from models import tables
-from models.decisions import Decision
+from models.db import tables
+from models.rosters.decisions import Decision
 from tests.inprocess import listing
 from tests.web.browsing import Client, parsed, text
 from tests.web.scene import ADA, CARLO, CUT

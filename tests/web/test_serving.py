@@ -15,8 +15,8 @@ from byline.results.method import FILES, Method
 from interfaces.demo.web import SimulatedWeb
 from interfaces.demo.world import Route, World
 from interfaces.web.server import serve as serve_here
-from models import accounts
-from models.credentials import Kind
+from models.accounts import staff
+from models.accounts.credentials import CredentialKind
 from tests.driving import Office, judge
 from tests.web.serving import serve, start_server
 from workers.finding import find_run
@@ -27,7 +27,9 @@ def test_a_run_carries_on_after_the_server_is_killed_and_stopping_leaves_no_proc
     world = World.generate(researchers=2, papers_each=8, routes=[Route.OPENALEX], dead_ends=0)
     with SimulatedWeb(world) as web, Office(tmp_path, **web.environment()) as office:
         server, link = serve(office)
-        token = accounts.grant(office.context().database, accounts.login_name(), Kind.TOKEN, 600)
+        token = staff.grant(
+            office.context().database, staff.login_name(), CredentialKind.TOKEN, 600
+        )
         api = httpx2.Client(headers={"Authorization": f"Bearer {token}"}, timeout=60)
         roster = {"roster": ("r.csv", web.write_roster(tmp_path).read_bytes())}
         address = f"{link.partition('/sign-in')[0]}/api/runs"

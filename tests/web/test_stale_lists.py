@@ -12,8 +12,8 @@ from sqlalchemy import update
 
 from byline.results.lists import ListFailure
 from crawler.items import Finished
-from models import tables
-from models.tasks import SET_ASIDE
+from models.db import tables
+from models.queue.tasks import SET_ASIDE
 from tests.web.scene import ADA, CARLO
 
 GATHERED = datetime(2025, 3, 4, 12, tzinfo=UTC)

@@ -10,7 +10,7 @@ from byline.errors import BylineError
 from byline.extras import Extra
 from models.analysis import papers
 from models.analysis.values import Embedding
-from models.packing import hashed
+from models.db.serialization import hashed
 from models.settings import Settings
 from workers.context import Context
 

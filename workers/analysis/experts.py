@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from byline.errors import BylineError
 from byline.results.keys import key_of, number_of
 from models.analysis import papers, people
-from models.analysis.values import Card, Person
+from models.analysis.values import AnalysedPerson, PaperSummary
 from workers.analysis.reading import Analysis
 from workers.analysis.subjects import about_papers, about_people, checked
 
@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Ranked:
-    person: Person
+    person: AnalysedPerson
     score: float
     """It orders the people of one answer, and is no measure of merit."""
-    papers: tuple[Card, ...]
+    papers: tuple[PaperSummary, ...]
 
 
 @dataclass(frozen=True, slots=True)

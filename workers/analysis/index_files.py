@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from byline import topics
 from byline.errors import BylineError
 from models.analysis import analyses
-from models.private_files import seal
+from models.db.private_files import seal
 from workers.context import Context
 
 if TYPE_CHECKING:

@@ -10,7 +10,16 @@ from typing import TYPE_CHECKING
 from byline.topics.phrases.passages import phrase_key
 from byline.topics.phrases.pooling import pooled_keyphrases
 from models.analysis.papers import Placed
-from models.analysis.values import Card, Person, Phrase, Profile, Share, Strand, Unit, Year
+from models.analysis.values import (
+    AnalysedPerson,
+    AnalysedUnit,
+    PaperSummary,
+    Share,
+    SubjectProfile,
+    TopicSummary,
+    WeightedPhrase,
+    Year,
+)
 
 if TYPE_CHECKING:
     from byline.topics import Topic
@@ -30,9 +39,9 @@ class _Tally:
 
     by_year: dict[int | None, float] = field(default_factory=lambda: defaultdict(float))
     by_person: dict[int, float] = field(default_factory=lambda: defaultdict(float))
-    typical: list[tuple[float, str, Card]] = field(default_factory=list)
+    typical: list[tuple[float, str, PaperSummary]] = field(default_factory=list)
 
-    def add(self, share: float, card: Card, authors: Iterable[int]) -> None:
+    def add(self, share: float, card: PaperSummary, authors: Iterable[int]) -> None:
         self.by_year[card.year] += share
         for person in authors:
             # Squared, so that a few papers on the topic outweigh many that touch on it.
@@ -43,7 +52,7 @@ class _Tally:
 
 
 class _Pooled:
-    def __init__(self, papers: Iterable[Placed], people: Mapping[int, Person]) -> None:
+    def __init__(self, papers: Iterable[Placed], people: Mapping[int, AnalysedPerson]) -> None:
         self.papers = self.with_contexts = 0
         self.placed: Counter[int | None] = Counter()
         """By year. A paper that could not be placed counts towards no share."""
@@ -52,7 +61,7 @@ class _Pooled:
         self.phrases = _phrases(self._tallied(papers, people))
 
     def _tallied(
-        self, papers: Iterable[Placed], people: Mapping[int, Person]
+        self, papers: Iterable[Placed], people: Mapping[int, AnalysedPerson]
     ) -> Iterator[Sequence[str]]:
         for paper in papers:
             self.papers += 1
@@ -75,14 +84,14 @@ class _Pooled:
         return sorted(found, key=lambda one: (-one.share, one.topic))
 
 
-def _phrases(per_paper: Iterator[Sequence[str]]) -> tuple[Phrase, ...]:
+def _phrases(per_paper: Iterator[Sequence[str]]) -> tuple[WeightedPhrase, ...]:
     """Chosen in a sample, since a nation has millions of phrases, and counted in all papers."""
     chosen = pooled_keyphrases(islice(per_paper, MOST_POOLED), top=PHRASES_KEPT)
     counts = {phrase_key(one.text): one.papers for one in chosen}
     for phrases in per_paper:
         for key in counts.keys() & map(phrase_key, phrases):
             counts[key] += 1
-    return tuple(Phrase(one.text, counts[phrase_key(one.text)]) for one in chosen)
+    return tuple(WeightedPhrase(one.text, counts[phrase_key(one.text)]) for one in chosen)
 
 
 def _main(shares: Sequence[Share]) -> tuple[Share, ...]:
@@ -90,14 +99,17 @@ def _main(shares: Sequence[Share]) -> tuple[Share, ...]:
     return tuple(one for one in shares if one.share >= min(LEAST_SHARE, shares[0].share / 4))
 
 
-def profile_of(papers: Iterable[Placed]) -> Profile:
+def profile_of(papers: Iterable[Placed]) -> SubjectProfile:
     pooled = _Pooled(papers, {})
-    return Profile(pooled.papers, pooled.phrases, _main(pooled.shares()))
+    return SubjectProfile(pooled.papers, pooled.phrases, _main(pooled.shares()))
 
 
 def unit_of(
-    name: str, people: Mapping[int, Person], papers: Iterable[Placed], topics: Sequence["Topic"]
-) -> Unit:
+    name: str,
+    people: Mapping[int, AnalysedPerson],
+    papers: Iterable[Placed],
+    topics: Sequence["Topic"],
+) -> AnalysedUnit:
     """A department keeps its main topics, and the whole roster all of them."""
     pooled = _Pooled(papers, people)
     years = tuple(Year(year, pooled.placed[year]) for year in sorted(filter(None, pooled.placed)))
@@ -106,7 +118,7 @@ def unit_of(
         _strand(one, topics[one.topic - 1].words, pooled.tallies[one.topic], years, people)
         for one in (_main(shares) if name else shares)
     )
-    return Unit(
+    return AnalysedUnit(
         name, tuple(people), pooled.papers, pooled.phrases, years, strands, pooled.with_contexts
     )
 
@@ -116,13 +128,13 @@ def _strand(
     words: tuple[str, ...],
     tally: _Tally,
     years: Sequence[Year],
-    people: Mapping[int, Person],
-) -> Strand:
+    people: Mapping[int, AnalysedPerson],
+) -> TopicSummary:
     weights = tally.by_person
     # In a small topic, the last places would go to people who merely share a word with it.
     least = _OF_THE_LEADER * max(weights.values(), default=0)
     leading = [n for n in nlargest(_LEADING, weights, weights.__getitem__) if weights[n] >= least]
-    return Strand(
+    return TopicSummary(
         whole.topic,
         whole.label,
         words,

@@ -13,11 +13,11 @@ from byline.names.folding import fold
 from byline.results.find import find_member_row
 from byline.results.keys import is_key, number_of
 from byline.sources.identifiers import doi
-from models import runs
-from models.analysis import analyses, papers, people, searching
-from models.analysis.searching import Kind
-from models.analysis.values import Overview, Unit
-from models.runs import Run, RunState
+from models.analysis import analyses, full_text, papers, people
+from models.analysis.full_text import SearchKind
+from models.analysis.values import AnalysedUnit, Overview
+from models.rosters import runs
+from models.rosters.runs import Run, RunState
 from workers.analysis import embedding, index_files
 from workers.context import Context
 
@@ -55,7 +55,7 @@ class Analysis:
         with self.context.database.reading() as connection:
             return list(analyses.unit_names(connection, self.run.roster_id))
 
-    def unit(self, department: str | None = None) -> Unit:
+    def unit(self, department: str | None = None) -> AnalysedUnit:
         """By a department's name or part of it; with none, the whole roster."""
         name = _department(self.departments(), department) if department else ""
         with self.context.database.reading() as connection:
@@ -65,7 +65,9 @@ class Analysis:
         roster_id = self.run.roster_id
         with self.context.database.reading() as connection:
             # The search index spares reading a national roster to find one name.
-            likely = searching.find(connection, roster_id, Kind.PERSON, text, _MOST_CANDIDATES)
+            likely = full_text.find(
+                connection, roster_id, SearchKind.PERSON, text, _MOST_CANDIDATES
+            )
             if len(likely) < _MOST_CANDIDATES:
                 with suppress(BylineError):
                     return find_member_row(people.members_of(connection, roster_id, likely), text)
@@ -77,7 +79,9 @@ class Analysis:
         with self.context.database.reading() as connection:
             cards = papers.cards(connection, roster_id, _identified(connection, roster_id, text))
             if not cards:
-                likely = searching.find(connection, roster_id, Kind.PAPER, text, _MOST_CANDIDATES)
+                likely = full_text.find(
+                    connection, roster_id, SearchKind.PAPER, text, _MOST_CANDIDATES
+                )
                 found, typed = papers.cards(connection, roster_id, likely), fold(text)
                 cards = {n: card for n, card in found.items() if fold(card.title) == typed}
                 cards = cards or {n: card for n, card in found.items() if typed in fold(card.title)}
@@ -113,7 +117,7 @@ def open_analysis(context: Context, run: Run) -> Analysis:
 def _identified(connection: Connection, roster_id: int, text: str) -> list[int]:
     if is_key(key := text.strip().lower()):
         # It brings in all of matching, which no other question needs.
-        from models import works
+        from models.papers import works
 
         return [number_of(key), *works.of_listings(connection, [number_of(key)]).values()]
     return papers.with_doi(connection, roster_id, bare) if (bare := doi(text)) else []

@@ -9,10 +9,12 @@ from byline.records import AuthorList, Member
 from byline.results.assessment import Status
 from byline.results.keys import key_of, number_of
 from byline.topics.paper import Paper
-from models import results, run_lists, runs, works
 from models.analysis import people
-from models.packing import unpack
-from models.runs import Run
+from models.db.serialization import unpack
+from models.papers import works
+from models.results import person_results
+from models.rosters import run_history, runs
+from models.rosters.runs import Run
 
 _LATEST_RUNS = 20
 
@@ -33,7 +35,9 @@ class Records:
         """Every paper makes a conflict, also one that the run's rules do not count."""
         connection, new = self._connection, self.unread.intersection(researcher_ids)
         self.unread -= new
-        for stored in results.of_run(connection, self._run.id, with_items=True, researcher_ids=new):
+        for stored in person_results.of_run(
+            connection, self._run.id, with_items=True, researcher_ids=new
+        ):
             if not stored.assessment or stored.assessment.status is not Status.OK:
                 self.lacking.add(stored.researcher_id)
             for item in stored.items:
@@ -64,7 +68,7 @@ class Records:
 
 def _latest(connection: Connection, run: Run) -> Run:
     """A conflict must not be missed because the analysis is older than the roster's papers."""
-    later = run_lists.of_roster(connection, run.roster_id, limit=_LATEST_RUNS)
+    later = run_history.of_roster(connection, run.roster_id, limit=_LATEST_RUNS)
     ended = (each for each in later if each.state in runs.WITH_RESULTS)
     return max((run, *ended), key=lambda each: each.id)
 
@@ -73,5 +77,5 @@ def _members(connection: Connection, run: Run) -> dict[int, Member]:
     """The analysis has each as their result does, and is far quicker to read."""
     members = people.members_of(connection, run.roster_id, runs.researcher_ids(connection, run.id))
     changed = people.changed(connection, run.roster_id, run.id)
-    newer = results.of_run(connection, run.id, with_items=False, researcher_ids=changed)
+    newer = person_results.of_run(connection, run.id, with_items=False, researcher_ids=changed)
     return members | {stored.researcher_id: people.member_of(stored) for stored in newer}

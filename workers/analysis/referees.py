@@ -7,7 +7,7 @@ from functools import partial
 from byline import topics
 from byline.errors import BylineError
 from byline.topics.referees.values import ConflictKind, Referee, Suggestions
-from models.analysis.values import Card, Person
+from models.analysis.values import AnalysedPerson, PaperSummary
 from workers.analysis.experts import ranked
 from workers.analysis.reading import Analysis
 from workers.analysis.records import Records
@@ -21,15 +21,15 @@ _PARTIAL = "Papers are missing from their list, so a co-author may be hidden."
 
 @dataclass(frozen=True, slots=True)
 class Suggested:
-    person: Person
+    person: AnalysedPerson
     score: float
-    papers: tuple[Card, ...]
+    papers: tuple[PaperSummary, ...]
     doubts: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class LeftOut:
-    person: Person
+    person: AnalysedPerson
     kind: ConflictKind
     reason: str
     certain: bool
@@ -101,8 +101,8 @@ def _named_in(found: Sequence[Suggestions]) -> set[int]:
 
 
 def _panel(analysis: Analysis, found: Suggestions, records: Records) -> Panel:
-    def person(key: str | int) -> Person:
-        return Person.of(int(key), records.members[int(key)])
+    def person(key: str | int) -> AnalysedPerson:
+        return AnalysedPerson.of(int(key), records.members[int(key)])
 
     doubts = {
         int(one.person): one.doubts + (_PARTIAL,) * (int(one.person) in records.lacking)

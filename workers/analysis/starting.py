@@ -6,11 +6,12 @@ from sqlalchemy import Connection
 
 from byline.errors import BylineError
 from byline.extras import Extra
-from models import progress, runs
 from models.analysis import analyses
-from models.analysis.values import Brief
-from models.runs import Phase, Run, RunState, title_of
-from models.tasks import Stage
+from models.analysis.values import AnalysisOptions
+from models.queue import progress
+from models.queue.tasks import Stage
+from models.rosters import runs
+from models.rosters.runs import Phase, Run, RunState, title_of
 from workers.analysis import embedding
 from workers.context import Context
 from workers.keeper import restart
@@ -39,7 +40,7 @@ def analyse(
     if count or retrain:
         Extra.TOPICS.require("Finding topics")
     former = brief_of(context, source)
-    brief = Brief(source.id, former.topics if count is None else count or None, contexts)
+    brief = AnalysisOptions(source.id, former.topics if count is None else count or None, contexts)
     if embeddings or (embeddings is None and former.embedding):
         # Outside the transaction, since a model may have to be downloaded.
         brief = replace(brief, embedding=embedding.chosen(context.settings, former.embedding))
@@ -52,7 +53,7 @@ def analyse(
         job = job or _new_run(connection, source, context.database.now())
         if earlier and earlier.brief == brief and job.state is RunState.RUNNING and not retrain:
             return job
-        analyses.store_brief(connection, source.roster_id, job.id, brief)
+        analyses.store_options(connection, source.roster_id, job.id, brief)
         if retrain or brief.topics != former.topics:
             analyses.drop_model(connection, source.roster_id)
         return restart(context, connection, job)
@@ -69,11 +70,11 @@ def _new_run(connection: Connection, source: Run, now: float) -> Run:
     return job
 
 
-def brief_of(context: Context, source: Run) -> Brief:
+def brief_of(context: Context, source: Run) -> AnalysisOptions:
     """What was last asked of this roster's analysis."""
     with context.database.reading() as connection:
         stored = analyses.of_roster(connection, source.roster_id)
-    return stored.brief if stored else Brief(source.id)
+    return stored.brief if stored else AnalysisOptions(source.id)
 
 
 def job_of(context: Context, source: Run) -> Run | None:

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable
 
 from sqlalchemy import Connection
 
-from models import progress, runs
 from models.analysis import analyses, papers, people
-from models.analysis.analyses import Stored
-from models.packing import hashed
-from models.runs import Run
-from models.statements import chunks
-from models.tasks import Order, Stage
+from models.analysis.analyses import StoredAnalysis
+from models.db.dialects import chunks
+from models.db.serialization import hashed
+from models.queue import progress
+from models.queue.tasks import NewTask, Stage
+from models.rosters import runs
+from models.rosters.runs import Run
 from workers.batch import Batch, LeaseLost
 
 _PEOPLE_A_TASK = 50
@@ -21,7 +22,7 @@ _Shares = Iterable[list[int]]
 """The ids that each task is about."""
 
 
-def _to_collect(connection: Connection, analysis: Stored) -> _Shares:
+def _to_collect(connection: Connection, analysis: StoredAnalysis) -> _Shares:
     roster_id, source = analysis.roster_id, analysis.brief.source_run
     people.keep_members(connection, roster_id, source)
     if analysis.brief.contexts:
@@ -31,25 +32,25 @@ def _to_collect(connection: Connection, analysis: Stored) -> _Shares:
     return chunks(sorted(set(due)), _PEOPLE_A_TASK)
 
 
-def _to_read(connection: Connection, analysis: Stored) -> _Shares:
+def _to_read(connection: Connection, analysis: StoredAnalysis) -> _Shares:
     papers.drop_uncounted(connection, analysis.roster_id)
     return chunks(people.work_ids(connection, analysis.roster_id), _PAPERS_A_TASK)
 
 
-def _to_place(connection: Connection, analysis: Stored) -> _Shares:
+def _to_place(connection: Connection, analysis: StoredAnalysis) -> _Shares:
     unplaced = papers.unplaced(connection, analysis.roster_id, analysis.placing)
     return chunks(unplaced, _PAPERS_A_TASK if analysis.brief.embedding else _PLACED_A_TASK)
 
 
-def _to_profile(connection: Connection, analysis: Stored) -> _Shares:
+def _to_profile(connection: Connection, analysis: StoredAnalysis) -> _Shares:
     return chunks(runs.researcher_ids(connection, analysis.brief.source_run), _PEOPLE_A_TASK)
 
 
-def _once(_connection: Connection, _analysis: Stored) -> _Shares:
+def _once(_connection: Connection, _analysis: StoredAnalysis) -> _Shares:
     return [[]]
 
 
-_STEPS: dict[Stage, Callable[[Connection, Stored], _Shares]] = {
+_STEPS: dict[Stage, Callable[[Connection, StoredAnalysis], _Shares]] = {
     Stage.COLLECT: _to_collect,
     Stage.KEYPHRASES: _to_read,
     Stage.TRAIN: _once,
@@ -73,14 +74,14 @@ def advance(connection: Connection, job: Run) -> bool:
     stages = list(_STEPS)
     for stage in stages[stages.index(Stage(analysis.step)) + 1 if analysis.step else 0 :]:
         shares = _STEPS[stage](connection, analysis)
-        if orders := [Order(hashed(job.id, stage, ids), stage, ids) for ids in shares]:
+        if orders := [NewTask(hashed(job.id, stage, ids), stage, ids) for ids in shares]:
             analyses.store_step(connection, analysis.roster_id, stage.value)
             job.enqueue(connection, orders)
             return True
     return False
 
 
-def assignment(connection: Connection, batch: Batch) -> tuple[Stored, list[int]]:
+def assignment(connection: Connection, batch: Batch) -> tuple[StoredAnalysis, list[int]]:
     """The analysis that a batch is part of, and the people or works that it is about."""
     if (analysis := analyses.done_by(connection, batch.run.id)) is None:
         raise LeaseLost

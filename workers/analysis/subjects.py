@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from byline.errors import BylineError
 from byline.results.keys import number_of
 from byline.sources.identifiers import doi, guess_person_id
-from models.analysis import papers, people, searching
-from models.analysis.searching import Kind
-from models.analysis.values import Card, Person, Phrase, Share
+from models.analysis import full_text, papers, people
+from models.analysis.full_text import SearchKind
+from models.analysis.values import AnalysedPerson, PaperSummary, Share, WeightedPhrase
 from workers.analysis.reading import Analysis
 
 LONGEST_QUERY = 10_000
@@ -15,16 +15,16 @@ LONGEST_QUERY = 10_000
 
 @dataclass(frozen=True, slots=True)
 class AboutPerson:
-    person: Person
+    person: AnalysedPerson
     papers: int
-    keyphrases: tuple[Phrase, ...]
+    keyphrases: tuple[WeightedPhrase, ...]
     topics: tuple[Share, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class AboutPaper:
-    paper: Card
-    people: tuple[Person, ...]
+    paper: PaperSummary
+    people: tuple[AnalysedPerson, ...]
     topics: tuple[Share, ...]
 
 
@@ -56,7 +56,7 @@ def about_papers(analysis: Analysis, ids: list[int]) -> list[AboutPaper]:
     ]
 
 
-def papers_of(analysis: Analysis, researcher_id: int) -> list[Card]:
+def papers_of(analysis: Analysis, researcher_id: int) -> list[PaperSummary]:
     """The newest first."""
     roster_id = analysis.run.roster_id
     with analysis.context.database.snapshot() as connection:
@@ -79,8 +79,8 @@ def search(analysis: Analysis, text: str, top: int) -> Hits:
         text = doi(text) or guess_person_id(text) or text
     with analysis.context.database.reading() as connection:
         who, what = (
-            searching.find(connection, analysis.run.roster_id, kind, text, top)
-            for kind in (Kind.PERSON, Kind.PAPER)
+            full_text.find(connection, analysis.run.roster_id, kind, text, top)
+            for kind in (SearchKind.PERSON, SearchKind.PAPER)
         )
     found = [_matches_first(one, text) for one in about_people(analysis, who)]
     return Hits(found, about_papers(analysis, what))
@@ -88,6 +88,6 @@ def search(analysis: Analysis, text: str, top: int) -> Hits:
 
 def _matches_first(about: AboutPerson, text: str) -> AboutPerson:
     """So that the few keyphrases which are shown say why the person was found."""
-    sought = set(searching.stems(text))
-    ordered = sorted(about.keyphrases, key=lambda one: sought.isdisjoint(searching.stems(one.text)))
+    sought = set(full_text.stems(text))
+    ordered = sorted(about.keyphrases, key=lambda one: sought.isdisjoint(full_text.stems(one.text)))
     return replace(about, keyphrases=tuple(ordered))

@@ -8,7 +8,7 @@ import sys
 
 from byline import topics
 from byline.errors import BylineError
-from models.packing import pack, unpack
+from models.db.serialization import pack, unpack
 
 _TRAINED_WITHIN_A_LEASE = 100
 _REFUSED = 3

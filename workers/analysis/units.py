@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from byline.names.folding import fold
 from models.analysis import papers, people
-from models.analysis.values import Person, Unit
+from models.analysis.values import AnalysedPerson, AnalysedUnit
 from workers.analysis.pooling import unit_of
 
 if TYPE_CHECKING:
@@ -16,10 +16,13 @@ if TYPE_CHECKING:
 
 
 def units_of(
-    connection: Connection, roster_id: int, named: Mapping[int, Person], topics: Sequence["Topic"]
-) -> Iterator[Unit]:
+    connection: Connection,
+    roster_id: int,
+    named: Mapping[int, AnalysedPerson],
+    topics: Sequence["Topic"],
+) -> Iterator[AnalysedUnit]:
     """The whole roster first."""
-    staff: dict[str, dict[int, Person]] = defaultdict(dict, {"": dict(named)})
+    staff: dict[str, dict[int, AnalysedPerson]] = defaultdict(dict, {"": dict(named)})
     for number, name in departments(named).items():
         staff[name][number] = named[number]
     for name, own in staff.items():
@@ -27,7 +30,7 @@ def units_of(
         yield unit_of(name, own, papers.placed(connection, roster_id, written), topics)
 
 
-def departments(named: Mapping[int, Person]) -> dict[int, str]:
+def departments(named: Mapping[int, AnalysedPerson]) -> dict[int, str]:
     """Each person's. A name that several institutions use is given with the institution."""
     spelling: dict[str, str] = {}
     homes = defaultdict(set)

@@ -8,9 +8,9 @@ from byline.documents.homepages import HomepageModel, shipped_model
 from byline.documents.homepages.classify import Views
 from byline.documents.homepages.co_training import MOST_PAGES, co_train_views
 from byline.errors import BylineError
-from models.discovery import briefs, leads
-from models.packing import pack, unpack
-from models.runs import Run
+from models.db.serialization import pack, unpack
+from models.discovery import crawls, frontier
+from models.rosters.runs import Run
 from workers.context import Context
 
 FEWEST_PAGES = 20
@@ -22,14 +22,14 @@ def features_of(views: Views) -> bytes:
 
 
 def model_of(connection: Connection, run: Run) -> HomepageModel:
-    own = briefs.model_of(connection, run.id)
+    own = crawls.model_of(connection, run.id)
     return HomepageModel.from_bytes(own) if own else shipped_model()
 
 
 def learn(context: Context, run: Run) -> tuple[HomepageModel, int]:
     """The crawl's model adapted to its pages, and their number."""
     with context.database.reading() as connection:
-        stored = leads.features(connection, run.id, MOST_PAGES)
+        stored = frontier.features(connection, run.id, MOST_PAGES)
         start = model_of(connection, run)
     if len(stored) < FEWEST_PAGES:
         raise BylineError(

@@ -12,12 +12,12 @@ from byline.names.comparing import compatible
 from byline.names.folding import words
 from byline.names.parsing import parse_name
 from byline.records import Member
-from models import runs
-from models.discovery import briefs, citations, leads, proposals
+from models.discovery import citations, crawls, frontier, proposals
 from models.discovery.findings import Finding
-from models.discovery.leads import Lead
+from models.discovery.frontier import FrontierUrl
 from models.discovery.proposals import Proposal, Review, Reviewed
-from models.runs import UNFINISHED
+from models.rosters import runs
+from models.rosters.runs import UNFINISHED
 from workers.context import Context
 from workers.discovery.people import Named, identifiers
 from workers.discovery.proposing import Crawled
@@ -49,14 +49,14 @@ def erase(connection: Connection, known_as: Sequence[Member], now: float) -> Non
     """A later crawl that meets their homepages again shows them as rejected."""
     for traces in list(_traces(connection, known_as)):
         run = traces.crawled.run
-        doomed, shared = _leads_of(traces, known_as, leads.of_run(connection, run.id))
+        doomed, shared = _leads_of(traces, known_as, frontier.of_run(connection, run.id))
         if not doomed:
             continue
         if run.state in UNFINISHED:
             raise BylineError(f"Run {run.id} is not over. Let it finish, or cancel it, first.")
         if not traces.bystanders and any(_is_start(lead, traces) for lead in doomed):
             # The crawl began at their page, and so its very name is theirs.
-            briefs.forget(connection, run.roster_id)
+            crawls.forget(connection, run.roster_id)
             continue
         theirs, urls = traces.proposals(), {lead.url for lead in doomed}
         proposals.set_review(connection, run, theirs, Review.REJECTED, "erasure", now)
@@ -65,8 +65,8 @@ def erase(connection: Connection, known_as: Sequence[Member], now: float) -> Non
         kept = [_unlinked(each, urls) for each in stored if each.id not in gone]
         proposals.store(connection, run.id, kept)
         citations.drop(connection, [lead.id for lead in doomed])
-        leads.erase(connection, [lead.id for lead in doomed])
-        leads.disown(connection, shared)
+        frontier.erase(connection, [lead.id for lead in doomed])
+        frontier.disown(connection, shared)
 
 
 def erase_proposed(context: Context, proposal: Proposal) -> None:
@@ -109,20 +109,20 @@ def _has_their_name(page: Named, member: Member) -> bool:
     return any(compatible(name, page.name) for name in names)
 
 
-def _is_start(lead: Lead, traces: _Traces) -> bool:
+def _is_start(lead: FrontierUrl, traces: _Traces) -> bool:
     return bool(traces.people) and lead.parent_id is None and lead.turn is not None
 
 
 def _leads_of(
-    traces: _Traces, known_as: Sequence[Member], every: Sequence[Lead]
-) -> tuple[list[Lead], set[int]]:
+    traces: _Traces, known_as: Sequence[Member], every: Sequence[FrontierUrl]
+) -> tuple[list[FrontierUrl], set[int]]:
     """Their pages, lists and PDFs, fetched or not; and those that a colleague has a part in."""
     findings = traces.crawled.findings
     own, others = (_reached(people, findings) for people in (traces.people, traces.bystanders))
     folders = tuple(f"{page_key(page.homepage.url)}/" for each in traces.people for page in each)
     names = [set(said) for member in known_as if len(said := words(member.name)) > 1]
 
-    def is_theirs(lead: Lead) -> bool:
+    def is_theirs(lead: FrontierUrl) -> bool:
         spelled = set(words(unquote(page_key(lead.url).partition("/")[2])))
         under = f"{page_key(lead.url)}/".startswith(folders)
         return lead.id in own or under or any(name <= spelled for name in names)

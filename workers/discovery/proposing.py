@@ -14,12 +14,12 @@ from byline.names.folding import fold
 from byline.names.name import Name
 from byline.names.parsing import parse_name
 from byline.records import Listing
-from models.discovery import leads
+from models.db.serialization import hashed
+from models.discovery import frontier
 from models.discovery.findings import Finding, Pdf
-from models.discovery.leads import Aim, Lead
+from models.discovery.frontier import FrontierUrl, UrlPurpose
 from models.discovery.proposals import FoundPaper, Proposal
-from models.packing import hashed
-from models.runs import Run
+from models.rosters.runs import Run
 from workers.discovery.people import Named, identifiers, people_among
 from workers.discovery.steering import lead_id
 
@@ -29,13 +29,13 @@ class Crawled:
     """A crawl's fetches, and the findings of those that had any, by the ids of their leads."""
 
     run: Run
-    leads: Mapping[int, Lead]
+    leads: Mapping[int, FrontierUrl]
     findings: Mapping[int, Finding]
 
     @classmethod
     def of(cls, connection: Connection, run: Run) -> "Crawled":
-        fetched = {lead.id: lead for lead in leads.history(connection, run.id)}
-        return cls(run, fetched, leads.findings(connection, run.id, Finding))
+        fetched = {lead.id: lead for lead in frontier.history(connection, run.id)}
+        return cls(run, fetched, frontier.findings(connection, run.id, Finding))
 
     def people(self) -> list[list[Named]]:
         """Each person's homepages."""
@@ -50,7 +50,7 @@ class Crawled:
         for number, finding in self.findings.items():
             if (homepage := finding.homepage) and (name := homepage.profile.name):
                 parent = self.leads.get(self.leads[number].parent_id or 0)
-                ids = frozenset({number, lead_id(self.run, Aim.SEARCH, finding.url)})
+                ids = frozenset({number, lead_id(self.run, UrlPurpose.SEARCH, finding.url)})
                 homepage = replace(homepage, found_on=parent.url if parent else None)
                 yield Named(ids, parse_name(name.value), homepage, finding)
 

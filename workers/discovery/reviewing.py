@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from byline.errors import BylineError
 from byline.records import Member
 from byline.results.find import find_member_row
-from models import runs
-from models.discovery import briefs, citations, leads, proposals
-from models.discovery.briefs import Brief
-from models.discovery.citations import Citation
-from models.discovery.findings import Glimpse
-from models.discovery.leads import SPENT, Aim, Fate
+from models.db.tables import runs as runs_table
+from models.discovery import citations, crawls, frontier, proposals
+from models.discovery.citations import StoredCitation
+from models.discovery.crawls import CrawlOptions
+from models.discovery.findings import PageSummary
+from models.discovery.frontier import SPENT, UrlPurpose, UrlState
 from models.discovery.proposals import Proposal, Review, Reviewed
-from models.runs import UNFINISHED, Phase, Run
-from models.tables import runs as runs_table
+from models.rosters import runs
+from models.rosters.runs import UNFINISHED, Phase, Run
 from workers.context import Context
 from workers.discovery.steering import lead_id
 from workers.finding import find_any_run
@@ -25,7 +25,7 @@ from workers.submitting import ROSTERS_LOCK
 class Survey:
     """How far a crawl has got."""
 
-    brief: Brief
+    brief: CrawlOptions
     began_at: float
     fetched: int
     unvisited: int
@@ -41,19 +41,19 @@ class Survey:
 
 def survey(context: Context, run: Run) -> Survey:
     with context.database.snapshot() as connection:
-        discovery, census = briefs.load(connection, run.id), leads.census(connection, run.id)
+        discovery, census = crawls.load(connection, run.id), frontier.count_urls(connection, run.id)
         url = discovery.brief.url
-        (start,) = leads.by_id(connection, [lead_id(run, Aim.SEARCH, url)]).values()
+        (start,) = frontier.by_id(connection, [lead_id(run, UrlPurpose.SEARCH, url)]).values()
         return Survey(
             discovery.brief,
             discovery.created_at,
-            sum(census[aim, fate] for aim in Aim for fate in SPENT),
-            sum(census[aim, Fate.WAITING] for aim in Aim),
-            leads.homepage_count(connection, run.id),
-            leads.causes(connection, run.id, Fate.DEAD, Fate.FAILED),
-            any(census[aim, Fate.FAILED] for aim in Aim),
-            leads.causes(connection, run.id, Fate.TRAP),
-            leads.causes(connection, run.id, Fate.OUTSIDE),
+            sum(census[aim, fate] for aim in UrlPurpose for fate in SPENT),
+            sum(census[aim, UrlState.WAITING] for aim in UrlPurpose),
+            frontier.homepage_count(connection, run.id),
+            frontier.causes(connection, run.id, UrlState.DEAD, UrlState.FAILED),
+            any(census[aim, UrlState.FAILED] for aim in UrlPurpose),
+            frontier.causes(connection, run.id, UrlState.TRAP),
+            frontier.causes(connection, run.id, UrlState.OUTSIDE),
             start.note and f"{url} was not read: {start.note}.",
         )
 
@@ -86,11 +86,11 @@ def standing(context: Context, run: Run) -> dict[int, Review]:
 def nameless(context: Context, run: Run) -> list[str]:
     """Pages that look like homepages, but whose owner's name was not found."""
     with context.database.reading() as connection:
-        found = leads.findings(connection, run.id, Glimpse).values()
+        found = frontier.findings(connection, run.id, PageSummary).values()
         return [each.url for each in found if each.homepage and not each.homepage.profile.name]
 
 
-def references_of(context: Context, proposal: Proposal) -> dict[int, list[Citation]]:
+def references_of(context: Context, proposal: Proposal) -> dict[int, list[StoredCitation]]:
     """By the id of the PDF."""
     with context.database.reading() as connection:
         return {pdf.id: citations.of_document(connection, pdf.id) for pdf in proposal.pdfs}
@@ -119,5 +119,5 @@ def forget(context: Context, run: Run) -> None:
         ours = runs_table.c.roster_id == run.roster_id
         if busy := runs.find(connection, ours, runs.in_state(*UNFINISHED)):
             raise BylineError(f"Run {busy[0].id} is not over. Let it finish, or cancel it, first.")
-        briefs.forget(connection, run.roster_id)
+        crawls.forget(connection, run.roster_id)
     context.database.flush()

@@ -11,13 +11,13 @@ from byline.errors import BylineError
 from byline.extras import Extra
 from byline.indices.rules import Rules
 from byline.results.method import Method
-from models import progress, runs
-from models.discovery import briefs
-from models.discovery.briefs import DEFAULT_BUDGET, MOST_BUDGET, Brief
-from models.discovery.sites import site_of, within
-from models.packing import digest
-from models.runs import UNFINISHED, Phase, Run, RunState
-from models.tables import runs as runs_table
+from models.db.serialization import digest
+from models.db.tables import runs as runs_table
+from models.discovery import crawls
+from models.discovery.crawls import DEFAULT_BUDGET, MOST_BUDGET, CrawlOptions, site_of, within
+from models.queue import progress
+from models.rosters import runs
+from models.rosters.runs import UNFINISHED, Phase, Run, RunState
 from workers.context import Context
 from workers.ending import close
 from workers.keeper import restart
@@ -32,7 +32,7 @@ _LONGEST_URL = 2000
 
 def brief_of(
     url: str, allow: Sequence[str] = (), budget: int = DEFAULT_BUDGET, *, contact: bool = False
-) -> Brief:
+) -> CrawlOptions:
     """The address's own site is allowed, unless `allow` already takes the address in."""
     start = _address(url)
     typed = [site for each in allow for site in each.replace(",", " ").split()]
@@ -47,7 +47,7 @@ def brief_of(
         raise BylineError(f"The budget must be from 1 to {MOST_BUDGET:,} pages.")
     if not within(start, sites):
         sites.add(site_of(start))
-    return Brief(start, tuple(sorted(sites)), budget, contact)
+    return CrawlOptions(start, tuple(sorted(sites)), budget, contact)
 
 
 def _address(typed: str) -> str:
@@ -60,7 +60,7 @@ def _address(typed: str) -> str:
 
 
 def discover(
-    context: Context, brief: Brief, model: bytes | None = None, *, refresh: bool = False
+    context: Context, brief: CrawlOptions, model: bytes | None = None, *, refresh: bool = False
 ) -> Run:
     """Queue the crawl and return. The same brief carries on, also under another budget."""
     Extra.DISCOVERY.require("Discovery")
@@ -77,20 +77,20 @@ def discover(
             raise BylineError(
                 f"A roster is already called {latest.roster!r}. Give it another name."
             )
-        earlier = latest and briefs.load(connection, latest.id)
+        earlier = latest and crawls.load(connection, latest.id)
         same = earlier and replace(earlier.brief, budget=brief.budget) == brief
         if latest and earlier and same and not refresh:
             run, now = latest, earlier.created_at
-            progress.let_go(connection, run.id)
+            progress.resume_tasks(connection, run.id)
         else:
             if latest and latest.state in UNFINISHED:
                 close(connection, latest, RunState.CANCELLED, now)
             run = _new_run(connection, roster_id, brief, now)
-        briefs.store(connection, run.id, brief, model, now)
+        crawls.store(connection, run.id, brief, model, now)
         return restart(context, connection, run)
 
 
-def _new_run(connection: Connection, roster_id: int, brief: Brief, now: float) -> Run:
+def _new_run(connection: Connection, roster_id: int, brief: CrawlOptions, now: float) -> Run:
     method = Method(Rules(date.today().year))
     run = runs.start(connection, roster_id, method, brief.budget, now, refresh=False)
     runs.change(connection, run.id, phase=Phase.DISCOVER.value)

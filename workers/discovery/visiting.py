@@ -16,13 +16,12 @@ from byline.documents.pdf import read_document
 from byline.documents.profiles import read_profile
 from byline.documents.publication_lists import read_publication_list
 from byline.records import Author, AuthorList
-from models.discovery.briefs import Brief
+from models.db.serialization import digest
 from models.discovery.citations import Cited
+from models.discovery.crawls import CrawlOptions, site_of, within
 from models.discovery.findings import Finding, Homepage, Pdf
-from models.discovery.leads import Aim, Lead
-from models.discovery.sites import site_of, within
-from models.packing import digest
-from models.runs import Run
+from models.discovery.frontier import FrontierUrl, UrlPurpose
+from models.rosters.runs import Run
 from workers.discovery.learning import features_of
 from workers.discovery.steering import lead_id
 
@@ -36,37 +35,39 @@ _PROMISING = 0.45
 @dataclass(frozen=True, slots=True)
 class Harvest:
     finding: Finding | None = None
-    onward: Sequence[Lead] = ()
+    onward: Sequence[FrontierUrl] = ()
     references: Sequence[Cited] = ()
     features: bytes | None = field(default=None, repr=False)
-    outside: Sequence[Lead] = ()
+    outside: Sequence[FrontierUrl] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Visitor:
     run: Run
-    brief: Brief
+    brief: CrawlOptions
     model: HomepageModel
 
-    def read(self, lead: Lead, final_url: str, body: bytes, charset: str | None) -> Harvest:
+    def read(self, lead: FrontierUrl, final_url: str, body: bytes, charset: str | None) -> Harvest:
         """Raises `BylineError` for a page that is too large to read."""
         url = canonical(final_url) or lead.url
-        if lead.aim is Aim.PDF:
+        if lead.aim is UrlPurpose.PDF:
             return _read_pdf(lead, url, body)
         seen = visit(url, body, self.model, charset=charset)
         links = [link for link in seen.links if within(link.url, self.brief.sites)][:MOST_LINKS]
         features = features_of(seen.views)
-        if lead.aim is Aim.SEARCH and not seen.is_homepage:
+        if lead.aim is UrlPurpose.SEARCH and not seen.is_homepage:
             onward = self._search_leads(lead, url, links)
             return Harvest(None, onward, (), features, self._out_of_reach(lead, seen))
-        homepage = self._homepage(url, body, charset, seen) if lead.aim is Aim.SEARCH else None
+        homepage = (
+            self._homepage(url, body, charset, seen) if lead.aim is UrlPurpose.SEARCH else None
+        )
         name = homepage and homepage.profile.name
         owner = name.value if name else lead.owner
         lists = [link for link in links if name and link.leads is LinkTarget.PUBLICATIONS]
         pdfs = [link for link in links if owner and link.leads is LinkTarget.PDF]
         pages = self._search_leads(lead, url, links)
-        own_lists = self._own_leads(lead, Aim.PUBLICATIONS, lists[:MOST_LIST_PAGES], owner)
-        own_pdfs = self._own_leads(lead, Aim.PDF, pdfs, owner)
+        own_lists = self._own_leads(lead, UrlPurpose.PUBLICATIONS, lists[:MOST_LIST_PAGES], owner)
+        own_pdfs = self._own_leads(lead, UrlPurpose.PDF, pdfs, owner)
         finding = Finding(
             url,
             homepage,
@@ -82,7 +83,9 @@ class Visitor:
         profile = read_profile(body, url, contact=self.brief.contact, charset=charset)
         return Homepage(url, seen.probability, seen.evidence, profile)
 
-    def _search_leads(self, parent: Lead, url: str, links: Sequence[ScoredLink]) -> list[Lead]:
+    def _search_leads(
+        self, parent: FrontierUrl, url: str, links: Sequence[ScoredLink]
+    ) -> list[FrontierUrl]:
         home = [site_of(self.brief.url, with_folder=True)]
         away = "/" in home[0] and not within(url, home)
         found = []
@@ -90,33 +93,35 @@ class Visitor:
             if link.leads is not LinkTarget.PDF:
                 # Where a department is one folder of a university's site, the rest can wait.
                 nearness = _AWAY_FROM_HOME if away and not within(link.url, home) else 1.0
-                lead = self._lead(parent, Aim.SEARCH, link, position)
+                lead = self._lead(parent, UrlPurpose.SEARCH, link, position)
                 found.append(replace(lead, priority=link.priority * nearness))
         return found
 
-    def _out_of_reach(self, parent: Lead, seen: PageVisit) -> list[Lead]:
+    def _out_of_reach(self, parent: FrontierUrl, seen: PageVisit) -> list[FrontierUrl]:
         """A list of staff can keep all its profiles on a site that the user did not think of."""
         return [
-            replace(self._lead(parent, Aim.SEARCH, link, 0), note=site_of(link.url))
+            replace(self._lead(parent, UrlPurpose.SEARCH, link, 0), note=site_of(link.url))
             for link in seen.links[:MOST_LINKS]
             if link.priority >= _PROMISING and not within(link.url, self.brief.sites)
         ]
 
     def _own_leads(
-        self, parent: Lead, aim: Aim, links: Sequence[ScoredLink], owner: str | None
-    ) -> list[Lead]:
+        self, parent: FrontierUrl, aim: UrlPurpose, links: Sequence[ScoredLink], owner: str | None
+    ) -> list[FrontierUrl]:
         """Everyone's first link comes before anyone's second."""
         return [
             replace(self._lead(parent, aim, link, at), priority=1 / (1 + at), owner=owner)
             for at, link in enumerate(links)
         ]
 
-    def _lead(self, parent: Lead, aim: Aim, link: ScoredLink, position: int) -> Lead:
+    def _lead(
+        self, parent: FrontierUrl, aim: UrlPurpose, link: ScoredLink, position: int
+    ) -> FrontierUrl:
         place = (parent.turn or 0) * MOST_LINKS + position
-        return Lead(lead_id(self.run, aim, link.url), aim, link.url, 0.0, place, parent.id)
+        return FrontierUrl(lead_id(self.run, aim, link.url), aim, link.url, 0.0, place, parent.id)
 
 
-def _read_pdf(lead: Lead, url: str, body: bytes) -> Harvest:
+def _read_pdf(lead: FrontierUrl, url: str, body: bytes) -> Harvest:
     document = read_document(body)
     if not document.is_article:
         return Harvest(Finding(url, pdf=Pdf(lead.id, url, problem=document.problem)))

@@ -6,15 +6,17 @@ from sqlalchemy import Connection
 
 from byline.indices.selection import admits
 from byline.results.keys import number_of
-from models import results, runs, works
 from models.analysis import contexts, papers, people
 from models.analysis.contexts import Sought
-from models.analysis.people import Author
-from models.hosts import host_of
-from models.packing import hashed
-from models.results import StoredResult
-from models.runs import Run
-from models.tasks import Order, Stage
+from models.analysis.people import PaperAuthor
+from models.db.serialization import hashed
+from models.papers import works
+from models.queue.hosts import host_of
+from models.queue.tasks import NewTask, Stage
+from models.results import person_results
+from models.results.person_results import StoredResult
+from models.rosters import runs
+from models.rosters.runs import Run
 from workers.analysis.steps import assignment
 from workers.batch import Batch, LeaseLost
 
@@ -31,13 +33,15 @@ def collect(batch: Batch) -> None:
         result_ids = people.result_ids(connection, source.id, ids)
         authors = [
             _author(connection, source, stored, result_ids)
-            for stored in results.of_run(connection, source.id, with_items=True, researcher_ids=ids)
+            for stored in person_results.of_run(
+                connection, source.id, with_items=True, researcher_ids=ids
+            )
         ]
         wanted = set().union(*(author.work_ids for author in authors))
         sought = list(_unasked(connection, source, wanted)) if analysis.brief.contexts else []
     host = host_of(batch.context.settings.origin(_SERVICE))
     orders = [
-        Order(hashed(Stage.CONTEXTS, one), Stage.CONTEXTS, one, host, _SERVICE) for one in sought
+        NewTask(hashed(Stage.CONTEXTS, one), Stage.CONTEXTS, one, host, _SERVICE) for one in sought
     ]
     with batch.finishing(changes_works=False) as connection:
         people.store(connection, analysis.roster_id, authors)
@@ -46,7 +50,7 @@ def collect(batch: Batch) -> None:
 
 def _author(
     connection: Connection, source: Run, stored: StoredResult, result_ids: Mapping[int, int | None]
-) -> Author:
+) -> PaperAuthor:
     assessment, number = stored.assessment, stored.researcher_id
     record = assessment.record if assessment else None
     counted = {
@@ -55,7 +59,7 @@ def _author(
         if admits(source.method.rules, paper) is not False
     }
     present = frozenset(works.of_listings(connection, counted).values())
-    return Author(number, result_ids[number], people.member_of(stored), present)
+    return PaperAuthor(number, result_ids[number], people.member_of(stored), present)
 
 
 def _unasked(connection: Connection, source: Run, work_ids: set[int]) -> Iterator[Sought]:

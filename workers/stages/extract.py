@@ -5,9 +5,9 @@ from byline.authors.extraction import VERSION, Evidence, Extraction
 from byline.records import AuthorList, Listing
 from byline.results.author_counts import UNREAD, Claim
 from byline.results.work import PageClaim
-from models import extractions, pages, works
-from models.extractions import Stored
-from models.pages import Page
+from models.papers import extractions, pages, works
+from models.papers.extractions import StoredExtraction
+from models.papers.pages import StoredPage
 from workers.batch import Batch
 from workers.places import reads_pdfs, seeds, seeds_and_cut
 from workers.seeking import Quest, seek
@@ -28,7 +28,7 @@ def extract(batch: Batch) -> None:
         if listing and page and (page.packed or page.digest is None):
             reading, broke_off = _read(page, listing)
             results.append(
-                Stored(
+                StoredExtraction(
                     quest.listing_id,
                     listing.title,
                     number,
@@ -43,7 +43,7 @@ def extract(batch: Batch) -> None:
         works.store(connection, seek(connection, batch, quests))
 
 
-def _read(page: Page, listing: Listing) -> tuple[PageClaim, bool]:
+def _read(page: StoredPage, listing: Listing) -> tuple[PageClaim, bool]:
     """What the page gives, and whether it broke off."""
     if (body := page.body) is None:
         evidence = Evidence(note=f"The page was not read: {page.failure}.")

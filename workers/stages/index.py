@@ -11,9 +11,9 @@ from byline import __version__, topics
 from byline.errors import BylineError
 from byline.extras import Extra
 from models.analysis import analyses, papers, people
-from models.analysis.analyses import Stored
-from models.analysis.values import Overview, Unit
-from models.packing import hashed
+from models.analysis.analyses import StoredAnalysis
+from models.analysis.values import AnalysedUnit, Overview
+from models.db.serialization import hashed
 from workers.analysis import index_files
 from workers.analysis.corpus import library_papers
 from workers.analysis.embedding import remembered
@@ -26,7 +26,7 @@ from workers.context import Context
 @dataclass(frozen=True, slots=True)
 class _Summed:
     overview: Overview
-    units: list[Unit]
+    units: list[AnalysedUnit]
     experts: "topics.ExpertIndex | None"
 
 
@@ -48,14 +48,14 @@ def index(batch: Batch) -> None:
     index_files.sweep(context)
 
 
-def _inputs(connection: Connection, analysis: Stored) -> int:
+def _inputs(connection: Connection, analysis: StoredAnalysis) -> int:
     """A profile's digest covers the person and the state of each of their papers."""
     profiles = people.profile_digests(connection, analysis.roster_id)
     installed = __version__, Extra.TOPICS.installed
     return hashed(analysis.roster_id, profiles, analysis.no_model_because, *installed)
 
 
-def _still_good(context: Context, analysis: Stored, digest: int) -> Overview | None:
+def _still_good(context: Context, analysis: StoredAnalysis, digest: int) -> Overview | None:
     earlier = analysis.overview
     if not earlier or (earlier.digest, earlier.embedding) != (digest, analysis.brief.embedding):
         return None
@@ -67,7 +67,9 @@ def _still_good(context: Context, analysis: Stored, digest: int) -> Overview | N
     return earlier
 
 
-def _summed(context: Context, connection: Connection, analysis: Stored, digest: int) -> _Summed:
+def _summed(
+    context: Context, connection: Connection, analysis: StoredAnalysis, digest: int
+) -> _Summed:
     roster_id, embedding = analysis.roster_id, analysis.brief.embedding
     saved = analyses.model(connection, roster_id) if Extra.TOPICS.installed else None
     model = topics.TopicModel.from_bytes(saved) if saved else None
@@ -93,7 +95,7 @@ def _summed(context: Context, connection: Connection, analysis: Stored, digest: 
     return _Summed(overview, units, topics.ExpertIndex.build(found, model, embed=embed))
 
 
-def _notes(analysis: Stored, unread: int, embedded: bool) -> Iterator[str]:
+def _notes(analysis: StoredAnalysis, unread: int, embedded: bool) -> Iterator[str]:
     if analysis.no_model_because:
         yield f"There are no topics. {analysis.no_model_because}"
     if unread:

@@ -8,14 +8,13 @@ from byline import __version__, topics
 from byline.records import Listing
 from byline.results.keys import key_of
 from byline.results.work import Work, of_record
-from models import works
-from models.analysis import contexts, papers, searching
-from models.analysis.contexts import MOST_CONTEXTS, Contexts
+from models.analysis import contexts, full_text, papers
+from models.analysis.contexts import MOST_CONTEXTS, Contexts, FromPdfs, from_pdfs, pdfs_by_title
 from models.analysis.papers import Analysed
-from models.analysis.pdf_contexts import FromPdfs, from_pdfs, pdfs_by_title
-from models.analysis.values import Card, Content
-from models.database import Database
-from models.packing import hashed
+from models.analysis.values import PaperContent, PaperSummary
+from models.db.database import Database
+from models.db.serialization import hashed
+from models.papers import works
 from workers.analysis.steps import assignment
 from workers.batch import Batch
 
@@ -43,10 +42,10 @@ def keyphrases(batch: Batch) -> None:
         around: list[Contexts | FromPdfs] = [pdfs[n], *filter(None, map(given.get, listed[n]))]
         found.append(Analysed(n, digests[n], _card(n, work, content, around), content))
         body = (work.doi, work.venue, *work.first_names, content.abstract)
-        texts[n] = searching.searchable(work.title, " ".join(filter(None, body)))
+        texts[n] = full_text.searchable(work.title, " ".join(filter(None, body)))
     with batch.finishing(changes_works=False) as connection:
         papers.store(connection, analysis.roster_id, found)
-        searching.store(connection, analysis.roster_id, searching.Kind.PAPER, texts)
+        full_text.store(connection, analysis.roster_id, full_text.SearchKind.PAPER, texts)
 
 
 @lru_cache(maxsize=1)
@@ -58,7 +57,7 @@ def _parsed_pdfs(database: Database, _started_at: float) -> dict[int, list[int]]
 
 def _content(
     work: Work, listings: Sequence[Listing], listing_ids: Iterable[int], pdfs: FromPdfs
-) -> Content:
+) -> PaperContent:
     # Some sources give only the start of an abstract, and a preprint's is better than none.
     abstract = _longest(of_record(listings)) or _longest(listings)
     ids = {f"listing:{number}" for number in listing_ids}
@@ -67,18 +66,24 @@ def _content(
         own = (("doi", listing.doi), (listing.source, listing.native_id))
         ids.update(listing.ids, (f"{scheme}:{value}" for scheme, value in own if value))
         references.update(listing.references)
-    return Content(abstract, work.authors.low, tuple(sorted(ids)), "\n".join(sorted(references)))
+    return PaperContent(
+        abstract, work.authors.low, tuple(sorted(ids)), "\n".join(sorted(references))
+    )
 
 
 def _longest(listings: Sequence[Listing]) -> str | None:
     return max(sorted(each.abstract for each in listings if each.abstract), key=len, default=None)
 
 
-def _card(number: int, work: Work, content: Content, around: Sequence[Contexts | FromPdfs]) -> Card:
+def _card(
+    number: int, work: Work, content: PaperContent, around: Sequence[Contexts | FromPdfs]
+) -> PaperSummary:
     cited = _distinct(text for each in around for text in each.cited)
     citing = _distinct(text for each in around for text in each.citing)
     phrases = tuple(topics.keyphrases(work.title, content.abstract, cited=cited, citing=citing))
-    return Card(key_of(number), work.title, work.year, work.doi, phrases, len(cited), len(citing))
+    return PaperSummary(
+        key_of(number), work.title, work.year, work.doi, phrases, len(cited), len(citing)
+    )
 
 
 def _distinct(texts: Iterable[str]) -> list[str]:

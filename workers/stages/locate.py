@@ -1,6 +1,6 @@
 """Locate: take in what a lookup found, and go on to the next place if the list is still cut."""
 
-from models.matching import match_lists
+from models.papers.matching import match_lists
 from workers.batch import Batch
 from workers.seeking import Quest, seek
 

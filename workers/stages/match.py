@@ -1,15 +1,15 @@
 """Match: give the listings of a list their works."""
 
-from models.matching import match_lists
-from models.packing import hashed
-from models.runs import Run
-from models.tasks import Order, Stage
+from models.db.serialization import hashed
+from models.papers.matching import match_lists
+from models.queue.tasks import NewTask, Stage
+from models.rosters.runs import Run
 from workers.batch import Batch
 
 
-def order(run: Run, list_id: int, *, after_crawl: bool) -> Order:
+def order(run: Run, list_id: int, *, after_crawl: bool) -> NewTask:
     waits_for = list_id if after_crawl else None
-    return Order(hashed(run.id, Stage.MATCH, list_id), Stage.MATCH, list_id, waits_for=waits_for)
+    return NewTask(hashed(run.id, Stage.MATCH, list_id), Stage.MATCH, list_id, waits_for=waits_for)
 
 
 def match(batch: Batch) -> None:

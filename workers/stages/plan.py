@@ -14,11 +14,12 @@ from byline.results.keys import key_of, number_of
 from byline.results.lists import GatheredList
 from byline.results.method import Method
 from byline.results.work import Work
-from models import extractions, lists, tasks, works
-from models.packing import hashed
-from models.queries import Query
-from models.runs import Run
-from models.tasks import Order, Stage
+from models.db.serialization import hashed
+from models.papers import extractions, lists, works
+from models.papers.queries import Query
+from models.queue import tasks
+from models.queue.tasks import NewTask, Stage
+from models.rosters.runs import Run
 from workers.batch import Batch
 from workers.cases import Case, cases, citing_query
 from workers.seeking import Quest, seek
@@ -36,10 +37,10 @@ class _Plan:
     """Whether the person's OpenAlex works have been gathered to complete their other rows."""
 
 
-def order(run: Run, researcher_id: int, after: Order | None = None) -> Order:
+def order(run: Run, researcher_id: int, after: NewTask | None = None) -> NewTask:
     plan = _Plan(researcher_id, widened=after is not None)
     number = hashed(run.id, Stage.PLAN, plan)
-    return Order(number, Stage.PLAN, plan, urgency=1, waits_for=after.id if after else None)
+    return NewTask(number, Stage.PLAN, plan, urgency=1, waits_for=after.id if after else None)
 
 
 def planned(connection: Connection, run: Run) -> set[int]:
@@ -50,7 +51,7 @@ def planned(connection: Connection, run: Run) -> set[int]:
 def plan(batch: Batch) -> None:
     plans = {each.researcher_id: each for each in (task.read(_Plan) for task in batch.tasks)}
     method = batch.run.method
-    orders: list[Order] = []
+    orders: list[NewTask] = []
     quests: list[Quest] = []
     with batch.context.database.snapshot() as connection:
         for case in cases(connection, batch.run, plans):
@@ -85,7 +86,7 @@ def _wider(case: Case, without_doi: int, method: Method) -> Query | None:
     return None if query in case.queries else query
 
 
-def _gather_first(connection: Connection, batch: Batch, case: Case, query: Query) -> list[Order]:
+def _gather_first(connection: Connection, batch: Batch, case: Case, query: Query) -> list[NewTask]:
     state = lists.states(connection, [query.id]).get(query.id, lists.UNASKED)
     crawl = state.due(batch.run.fresh_since)
     matching = match.order(batch.run, query.id, after_crawl=crawl)
@@ -124,7 +125,9 @@ def _ranks(record: Record, method: Method) -> Mapping[str, int]:
     return {key: rank for rank, key in enumerate(moving)}
 
 
-def _citing_works(connection: Connection, batch: Batch, counted: Sequence[Counted]) -> list[Order]:
+def _citing_works(
+    connection: Connection, batch: Batch, counted: Sequence[Counted]
+) -> list[NewTask]:
     queries = [query for each in counted if (query := citing_query(each.entry))]
     states = lists.states(connection, (query.id for query in queries))
     orders = []
@@ -133,6 +136,6 @@ def _citing_works(connection: Connection, batch: Batch, counted: Sequence[Counte
         if state.due(batch.run.fresh_since):
             # The quest has no listing: it only makes the run wait for the answer.
             number = hashed(batch.run.id, Stage.LOCATE, query.id)
-            waiting = Order(number, Stage.LOCATE, Quest(0, _REST), waits_for=query.id)
+            waiting = NewTask(number, Stage.LOCATE, Quest(0, _REST), waits_for=query.id)
             orders += [asking(query, batch.context.settings, _REST), waiting]
     return orders

@@ -1,9 +1,9 @@
 """Profile: pool the keyphrases and topics of each person whose papers changed."""
 
 from byline.records import Member
-from models.analysis import papers, people, searching
-from models.analysis.values import Profile
-from models.packing import hashed
+from models.analysis import full_text, papers, people
+from models.analysis.values import SubjectProfile
+from models.db.serialization import hashed
 from workers.analysis.pooling import profile_of
 from workers.analysis.steps import assignment
 from workers.batch import Batch
@@ -25,13 +25,13 @@ def profile(batch: Batch) -> None:
     texts = {n: _searchable(members[n], made[n]) for n in changed}
     with batch.finishing(changes_works=False) as connection:
         people.store_profiles(connection, roster_id, {n: (digests[n], made[n]) for n in changed})
-        searching.store(connection, roster_id, searching.Kind.PERSON, texts)
+        full_text.store(connection, roster_id, full_text.SearchKind.PERSON, texts)
 
 
-def _searchable(member: Member, made: Profile) -> tuple[str, str]:
+def _searchable(member: Member, made: SubjectProfile) -> tuple[str, str]:
     names = (member.name, *member.other_names, member.staff_id, *member.ids)
     post = (member.department, member.affiliation, member.field, member.subfield)
     # Once for each paper that has it, so that those who wrote most on a subject come first.
     phrases = (one.text for one in made.keyphrases for _ in range(min(one.papers, _MOST_REPEATS)))
     about = (*post, *phrases)
-    return searching.searchable(" ".join(filter(None, names)), " ".join(filter(None, about)))
+    return full_text.searchable(" ".join(filter(None, names)), " ".join(filter(None, about)))

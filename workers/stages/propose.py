@@ -7,10 +7,10 @@ from sqlalchemy import Connection
 from byline.documents.own_papers import PaperIndex
 from byline.identity.works.match_record import MatchRecord, match_record
 from byline.results.keys import listing_id
-from models import matching, works
 from models.discovery import citations, proposals
 from models.discovery.citations import Target
 from models.discovery.proposals import Proposal
+from models.papers import matching, works
 from workers.batch import Batch
 from workers.discovery.proposing import Crawled
 

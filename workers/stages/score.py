@@ -12,14 +12,15 @@ from byline.results.counting import EDITION
 from byline.results.lists import ListFailure, counted_at
 from byline.results.report import PersonResult
 from byline.results.review import questions
-from models import lines, lists, results, review, snapshots, works
-from models.matching import WORKS_LOCK, match_lists
-from models.packing import hashed
-from models.queries import Ask
-from models.results import NewResult
-from models.runs import Run, moment
-from models.snapshots import Snapshot
-from models.tasks import Order, Stage
+from models.db.serialization import hashed
+from models.papers import lists, snapshots, works
+from models.papers.matching import WORKS_LOCK, match_lists
+from models.papers.queries import QueryKind
+from models.papers.snapshots import Snapshot
+from models.queue.tasks import NewTask, Stage
+from models.results import person_results, results_table, review
+from models.results.person_results import NewResult
+from models.rosters.runs import Run, moment
 from workers.batch import Batch
 from workers.cases import Case, cases, citing_query, inputs_of
 from workers.context import Context
@@ -32,15 +33,15 @@ class Scored:
     taken: dict[int, Snapshot] = field(default_factory=dict)
 
     def store(self, connection: Connection, run: Run, now: float) -> None:
-        results.store(connection, self.new, now)
-        results.assign(connection, run.id, self.assigned)
+        person_results.store(connection, self.new, now)
+        person_results.assign(connection, run.id, self.assigned)
         snapshots.store(connection, run.id, self.taken)
-        review.post(connection, run.id, {who: what for who, (what, _) in self.assigned.items()})
-        lines.post(connection, run, self.assigned)
+        review.store(connection, run.id, {who: what for who, (what, _) in self.assigned.items()})
+        results_table.store_figures(connection, run, self.assigned)
 
 
-def order(run: Run, researcher_id: int) -> Order:
-    return Order(hashed(run.id, Stage.SCORE, researcher_id), Stage.SCORE, researcher_id)
+def order(run: Run, researcher_id: int) -> NewTask:
+    return NewTask(hashed(run.id, Stage.SCORE, researcher_id), Stage.SCORE, researcher_id)
 
 
 def score(batch: Batch) -> None:
@@ -87,7 +88,7 @@ def assess_members(
 
 def _with_missed_refreshes(case: Case, run: Run) -> Case:
     """A request can end with no failure stored, so a list's date shows if it was refreshed."""
-    marked, files = [], {query.id for query in case.queries if query.ask is Ask.FILE}
+    marked, files = [], {query.id for query in case.queries if query.ask is QueryKind.FILE}
     for number, copy in case.copies.items():
         each, is_old = copy.gathered, (copy.fetched_at or run.fresh_since) < run.fresh_since
         if is_old and number not in files and not (each.failure or each.held):
@@ -119,7 +120,7 @@ def _newest_list(case: Case) -> date | None:
 
 def _result(connection: Connection, run: Run, case: Case, scored: Scored) -> int:
     number, method = _fingerprint(connection, run, case), run.method
-    if not results.existing(connection, [number]):
+    if not person_results.existing(connection, [number]):
         inputs = inputs_of(connection, case, with_citing=method.citing)
         assessment, items = assess(inputs, method.citations_from)
         assessment = replace(assessment, newest_list=_newest_list(case))

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Form, HTTPException, Request, Response
 from interfaces.web.given import Number, Staff, TheContext, TheSite
 from interfaces.web.rendering import done, page
 from interfaces.web.routes.signing_in import Typed, address_of, enter
-from models import accounts, credentials, passwords
-from models.credentials import Kind
+from models.accounts import credentials, staff
+from models.accounts.credentials import CredentialKind
 from workers.context import Context
 
 router = APIRouter(prefix="/account")
@@ -17,8 +17,8 @@ router = APIRouter(prefix="/account")
 def _page(request: Request, context: Context, name: str, **said: object) -> Response:
     with context.database.reading() as connection:
         tokens = credentials.tokens(connection, context.database.now())
-    has_password = accounts.everyone(context.database)[name]
-    facts = {"tokens": tokens, "has_password": has_password, "shortest": passwords.SHORTEST}
+    has_password = staff.everyone(context.database)[name]
+    facts = {"tokens": tokens, "has_password": has_password, "shortest": staff.SHORTEST}
     return page(request, "web/account.html", **facts, **said)
 
 
@@ -32,12 +32,12 @@ def change_password(
     request: Request, site: TheSite, name: Staff, password: Typed, current: Typed = ""
 ) -> Response:
     database = site.context.database
-    if accounts.everyone(database)[name] and not accounts.check_password(
+    if staff.everyone(database)[name] and not staff.check_password(
         database, name, current, address_of(request)
     ):
         raise HTTPException(403, "The current password is wrong.")
-    accounts.set_password(database, name, password)
-    session = accounts.grant(database, name, Kind.SESSION, accounts.SESSION_S)
+    staff.set_password(database, name, password)
+    session = staff.grant(database, name, CredentialKind.SESSION, staff.SESSION_S)
     return enter(site, session, "/account?changed=1")
 
 
@@ -50,8 +50,8 @@ def add_token(
     days: Annotated[int, Form(ge=1, le=3650)] = 365,
     can_queue: Annotated[bool, Form()] = False,
 ) -> Response:
-    kind = Kind.TOKEN if can_queue else Kind.READING_TOKEN
-    secret = accounts.grant(context.database, name, kind, days * 86400, label)
+    kind = CredentialKind.TOKEN if can_queue else CredentialKind.READING_TOKEN
+    secret = staff.grant(context.database, name, kind, days * 86400, label)
     return _page(request, context, name, changed=False, secret=secret)
 
 

@@ -13,7 +13,7 @@ from interfaces.web.given import Number, PageNumber, TheContext, TheRun
 from interfaces.web.paging import Paging
 from interfaces.web.rendering import done, page
 from interfaces.web.sifting import Words
-from models.runs import Run, RunState
+from models.rosters.runs import Run, RunState
 from workers.analysis import experts, starting, subjects
 from workers.analysis.reading import Analysis, NotAnalysed, open_analysis
 from workers.analysis.subjects import LONGEST_QUERY

@@ -9,7 +9,8 @@ from interfaces.web.dossier import TheDossier
 from interfaces.web.given import TheContext, TheRun
 from interfaces.web.routes.api_runs import Limit, Offset, api_router
 from interfaces.web.sifting import TheSifting
-from models import appeals, listing_results, review, runs
+from models.results import results_table, review
+from models.rosters import appeals, runs
 
 router = api_router()
 
@@ -23,9 +24,9 @@ def list_researchers(
     """The run's table, filtered and sorted."""
     run = sifting.run
     with context.database.snapshot() as connection:
-        census = listing_results.census(connection, run, sifting.sieve)
+        census = results_table.count_results(connection, run, sifting.sieve)
         ids = sifting.ids(connection, limit, offset)
-        rows = listing_results.rows(connection, run, ids)
+        rows = results_table.rows(connection, run, ids)
         enrolled = runs.enrolments(connection, run.id, ids)
         contested = appeals.contested(connection, run, ids)
     items = [

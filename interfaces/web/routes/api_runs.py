@@ -11,8 +11,8 @@ from interfaces.reports.stages import summary
 from interfaces.web.api_shapes import Json, Page, Queued, Refusal, RunStatus
 from interfaces.web.given import TheContext, TheRun
 from interfaces.web.queueing import Options, Upload, queue
-from models import researchers, run_lists
-from models.runs import Run, title_of
+from models.rosters import researchers, run_history
+from models.rosters.runs import Run, title_of
 from workers.context import Context
 from workers.controlling import Action, steer
 from workers.status import status_of
@@ -52,7 +52,10 @@ class Submitted(Options):
 def list_runs(context: TheContext, limit: Limit = 20, offset: Offset = 0) -> Json:
     """The newest first."""
     with context.database.reading() as connection:
-        total, found = run_lists.count(connection), run_lists.latest(connection, limit, offset)
+        total, found = (
+            run_history.count_runs(connection),
+            run_history.latest(connection, limit, offset),
+        )
     return {"total": total, "items": [_status(context, run) for run in found]}
 
 

@@ -9,9 +9,9 @@ from interfaces.web.corrections import Reason, notice_of
 from interfaces.web.given import Back, Number, PageNumber, Staff, TheContext
 from interfaces.web.paging import Paging
 from interfaces.web.rendering import done, page
-from models import appeals, researchers, run_lists
-from models.appeals import State
-from models.decisions import Signature
+from models.rosters import appeals, researchers, run_history
+from models.rosters.appeals import AppealState
+from models.rosters.decisions import Signature
 from workers.appeals import accept, reject
 
 router = APIRouter(prefix="/appeals")
@@ -19,14 +19,20 @@ router = APIRouter(prefix="/appeals")
 
 @router.get("")
 def listed(
-    request: Request, context: TheContext, state: State = State.OPEN, number: PageNumber = 1
+    request: Request,
+    context: TheContext,
+    state: AppealState = AppealState.OPEN,
+    number: PageNumber = 1,
 ) -> Response:
     with context.database.snapshot() as connection:
         counts = appeals.counts(connection)
         paging = Paging(number, counts[state], 20)
         found = appeals.in_state(connection, state, paging.size, paging.offset)
         names = researchers.names(connection, (each.researcher_id for each in found))
-        runs = {a.id: run_lists.scoring(connection, a.roster_id, a.researcher_id) for a in found}
+        runs = {
+            a.id: run_history.runs_that_scored(connection, a.roster_id, a.researcher_id)
+            for a in found
+        }
     values = {"appeals": found, "names": names, "runs": runs, "counts": counts, "state": state}
     return page(request, "web/appeals.html", paging=paging, **values)
 

@@ -13,8 +13,8 @@ from interfaces.web.given import TheContext, TheRun, run_numbered
 from interfaces.web.method_form import content_of
 from interfaces.web.rendering import page
 from interfaces.web.waiting import frozen_in, within_limit
-from models import run_lists
-from models.runs import Run
+from models.rosters import run_history
+from models.rosters.runs import Run
 from workers.context import Context
 from workers.reporting import report_of
 
@@ -32,7 +32,7 @@ def _page(
         lines = compared.lines(Comparison(*sides))
         paragraphs = [list(some) for written, some in groupby(lines, bool) if written]
     with context.database.reading() as connection:
-        runs = run_lists.of_roster(connection, run.roster_id, limit=_RUNS_OFFERED)
+        runs = run_history.of_roster(connection, run.roster_id, limit=_RUNS_OFFERED)
     values = {"earlier": [each for each in runs if each.id < run.id], "chosen": chosen}
     return page(request, "web/compare.html", run=run, paragraphs=paragraphs, **values)
 

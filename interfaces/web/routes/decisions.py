@@ -6,8 +6,8 @@ from interfaces.web.corrections import Reason, notice_of
 from interfaces.web.given import Back, Number, PageNumber, Staff, TheContext
 from interfaces.web.paging import Paging
 from interfaces.web.rendering import done, page
-from models import decisions, researchers
-from models.decisions import Signature
+from models.rosters import decisions, researchers
+from models.rosters.decisions import Signature
 from workers import undoing
 
 router = APIRouter(prefix="/decisions")

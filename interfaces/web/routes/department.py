@@ -10,8 +10,9 @@ from interfaces.web.paging import Paging
 from interfaces.web.rendering import page
 from interfaces.web.sifting import TheSifting
 from interfaces.web.trends import direction
-from models import appeals, listing_results, review, run_lists
-from models.listing_results import UNITS, Sieve
+from models.results import results_table, review
+from models.results.results_table import UNITS, ResultFilter
+from models.rosters import appeals, run_history
 
 router = APIRouter(prefix="/runs/{run_id}")
 
@@ -22,15 +23,15 @@ def table(
 ) -> Response:
     run = sifting.run
     with context.database.snapshot() as connection:
-        census = listing_results.census(connection, run, sifting.sieve)
+        census = results_table.count_results(connection, run, sifting.sieve)
         paging = Paging(number, census.people)
         ids = sifting.ids(connection, paging.size, paging.offset)
-        earlier = run_lists.before(connection, run)
+        earlier = run_history.previous_run(connection, run)
         values = {
-            "rows": listing_results.rows(connection, run, ids).values(),
-            "before": listing_results.scored_rows(connection, earlier, ids) if earlier else {},
+            "rows": results_table.rows(connection, run, ids).values(),
+            "before": results_table.scored_rows(connection, earlier, ids) if earlier else {},
             "contested": appeals.contested(connection, run),
-            "units": {level: listing_results.units(connection, run, level) for level in UNITS},
+            "units": {level: results_table.units(connection, run, level) for level in UNITS},
             "questions": review.length(connection, run.id),
         }
     rules = run.method.rules
@@ -40,7 +41,7 @@ def table(
         "web/department.html",
         run=run,
         sifting=sifting,
-        filtered=sifting.sieve != Sieve(),
+        filtered=sifting.sieve != ResultFilter(),
         census=census,
         paging=paging,
         indices=[describe(key, rules) for key in run.method.keys],

@@ -14,10 +14,10 @@ from interfaces.reports.discovered_roster import ROSTER, roster_files
 from interfaces.web.given import Back, Number, PageNumber, Staff, TheContext
 from interfaces.web.paging import Paging
 from interfaces.web.rendering import done, page, render
-from models import run_lists, runs
-from models.discovery.briefs import DEFAULT_BUDGET, MOST_BUDGET
+from models.discovery.crawls import DEFAULT_BUDGET, MOST_BUDGET
 from models.discovery.proposals import Review, Reviewed
-from models.runs import Phase, Run
+from models.rosters import run_history, runs
+from models.rosters.runs import Phase, Run
 from workers.context import Context
 from workers.controlling import Action, steer
 from workers.discovery import reviewing, starting
@@ -152,7 +152,7 @@ def queue(
     if not any(each.review is Review.ACCEPTED for each in people):
         raise BylineError("Nobody has been accepted yet. Accept some people first.")
     with context.database.reading() as connection:
-        taken = run_lists.roster_names(connection)
+        taken = run_history.roster_names(connection)
     if not (name := name.strip()) or name in taken or name.startswith(starting.PREFIX):
         raise BylineError("Give the roster a name that no other has, so that none is replaced.")
     files = roster_files(people, accepted_only=True)

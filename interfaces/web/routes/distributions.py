@@ -7,7 +7,7 @@ from interfaces.web.given import PageNumber, TheContext, TheRun
 from interfaces.web.paging import Paging
 from interfaces.web.rendering import page
 from interfaces.web.sifting import Words
-from models import listing_results
+from models.results import results_table
 
 router = APIRouter()
 
@@ -27,13 +27,13 @@ def distributions(
 ) -> Response:
     indices = shown = [describe(key, run.method.rules) for key in run.method.keys]
     with context.database.snapshot() as connection:
-        fields = listing_results.fields(connection, run)
+        fields = results_table.fields(connection, run)
         chosen = [each for each in fields if not field or each.name == field]
         paging = Paging(number, len(chosen), _FIELDS_A_PAGE)
         some = paging.of(chosen)
         if sum(each.people for each in some) * len(indices) > _MOST_FIGURES_A_PAGE:
             shown = [each for each in indices if each.key == index] or indices[:1]
-        spread = listing_results.with_spreads(connection, run, some, [each.key for each in shown])
+        spread = results_table.with_spreads(connection, run, some, [each.key for each in shown])
     values = {"shown": shown, "indices": indices, "paging": paging}
     values |= {"fields": spread, "field": field, "names": [f.name for f in fields if f.name]}
     return page(request, "web/distributions.html", run=run, **values)

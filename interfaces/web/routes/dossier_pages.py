@@ -16,7 +16,7 @@ from interfaces.web.dossier import Dossier
 from interfaces.web.given import Number, PageNumber
 from interfaces.web.paging import Paging
 from interfaces.web.rendering import page
-from models import appeals, decisions, links
+from models.rosters import appeals, decisions, links
 from workers.deciding import listings_of
 
 

@@ -18,14 +18,14 @@ from interfaces.web.downloads import download
 from interfaces.web.given import TheContext
 from interfaces.web.sifting import TheSifting
 from interfaces.web.waiting import within_limit
-from models.listing_results import Sieve
+from models.results.results_table import ResultFilter
 from workers.reporting import report_of
 
 router = APIRouter(prefix="/runs/{run_id}")
 
 
 def _sifted(context: TheContext, sifting: TheSifting) -> Report:
-    if sifting.sieve == Sieve():
+    if sifting.sieve == ResultFilter():
         return report_of(context, sifting.run)
     with context.database.reading() as connection:
         ids = sifting.ids(connection)

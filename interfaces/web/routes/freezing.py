@@ -17,7 +17,8 @@ from interfaces.web.method_form import content_of
 from interfaces.web.rendering import page
 from interfaces.web.sifting import Words
 from interfaces.web.waiting import frozen_in, within_limit
-from models import appeals, review
+from models.results import review
+from models.rosters import appeals
 from workers.reporting import report_of
 
 router = APIRouter()

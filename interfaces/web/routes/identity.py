@@ -9,8 +9,8 @@ from interfaces.web.corrections import Reason, notice_of
 from interfaces.web.given import Number, PageNumber, Staff, TheContext, TheRun
 from interfaces.web.paging import Paging
 from interfaces.web.rendering import done, page
-from models import researchers, run_lists
-from models.decisions import Signature
+from models.rosters import researchers, run_history
+from models.rosters.decisions import Signature
 from workers.same_person import declare_same, find_former
 
 router = APIRouter(prefix="/runs/{run_id}")
@@ -19,7 +19,7 @@ router = APIRouter(prefix="/runs/{run_id}")
 @router.get("/identity")
 def doubts(request: Request, context: TheContext, run: TheRun, number: PageNumber = 1) -> Response:
     with context.database.snapshot() as connection:
-        (latest,) = run_lists.of_roster(connection, run.roster_id, limit=1)
+        (latest,) = run_history.of_roster(connection, run.roster_id, limit=1)
         found = researchers.open_doubts(connection, run.roster_id)
     values = {"doubts": found, "sentence": doubt_sentence, "paging": Paging(number, len(found), 30)}
     return page(request, "web/identity.html", run=latest, **values)

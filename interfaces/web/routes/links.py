@@ -9,7 +9,7 @@ from interfaces.web.dossier import TheDossier
 from interfaces.web.downloads import download
 from interfaces.web.given import Number, Staff, TheContext, TheRun, TheSite
 from interfaces.web.rendering import done, page
-from models.runs import title_of
+from models.rosters.runs import title_of
 from workers.appeals import invite, revoke_links
 
 router = APIRouter(prefix="/runs/{run_id}")

@@ -10,14 +10,14 @@ from interfaces.web.dossier import Dossier, open_dossier
 from interfaces.web.given import Number, TheContext, TheSite
 from interfaces.web.rendering import render, see_other
 from interfaces.web.routes.dossier_pages import dossier_router
-from models import appeals
-from models.links import Link
+from models.rosters import appeals
+from models.rosters.links import PrivateLink
 from workers.appeals import lodge, withdraw
 from workers.correcting import current_record
 
 
 def _by_link(request: Request, context: TheContext) -> Dossier:
-    link: Link = request.state.visitor.link
+    link: PrivateLink = request.state.visitor.link
     if (record := current_record(context, link.roster_id, link.researcher_id)) is None:
         raise HTTPException(404, "Your record is not ready yet. Open your link again later.")
     return open_dossier(context, *record, own=True)
@@ -39,7 +39,7 @@ def appeal(
 
 @router.post("/appeals/{appeal_id}/withdraw")
 def take_back(request: Request, context: TheContext, appeal_id: Number) -> Response:
-    link: Link = request.state.visitor.link
+    link: PrivateLink = request.state.visitor.link
     with context.database.reading() as connection:
         theirs = appeals.of_researcher(connection, link.roster_id, link.researcher_id)
     if appeal_id not in {each.id for each in theirs}:

@@ -9,7 +9,7 @@ from interfaces.web.dossier import TheDossier
 from interfaces.web.given import Number, Staff, TheContext, TheRun
 from interfaces.web.rendering import done
 from interfaces.web.routes.dossier_pages import dossier_router
-from models.decisions import Signature
+from models.rosters.decisions import Signature
 from workers.correcting import carry_out
 
 router = dossier_router("/runs/{run_id}/people/{researcher_id}", TheDossier)

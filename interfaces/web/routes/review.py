@@ -10,7 +10,9 @@ from byline.sources.identifiers import doi_url
 from interfaces.web.given import PageNumber, TheContext, TheRun
 from interfaces.web.paging import Paging
 from interfaces.web.rendering import page
-from models import review, run_lists, works
+from models.papers import works
+from models.results import review
+from models.rosters import run_history
 
 router = APIRouter()
 
@@ -35,7 +37,7 @@ def queue(
         )
         profiles = review.profiles(connection, run.id, found)
         papers = works.load(connection, (number_of(q.work_key) for _, q in found if q.work_key))
-        (latest,) = run_lists.of_roster(connection, run.roster_id, limit=1)
+        (latest,) = run_history.of_roster(connection, run.roster_id, limit=1)
     values: dict[str, object] = {"questions": found, "counts": counts, "profiles": profiles}
     values |= {"works": {key_of(n): work for n, work in papers.items()}, "doi_url": doi_url}
     values |= {"topic": topic, "at": at}

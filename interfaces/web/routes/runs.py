@@ -8,7 +8,7 @@ from interfaces.web.given import PageNumber, TheContext, TheRun
 from interfaces.web.paging import Paging
 from interfaces.web.queueing import Recrawls
 from interfaces.web.rendering import done, page, render
-from models import appeals, run_lists
+from models.rosters import appeals, run_history
 from workers import scheduling
 from workers.controlling import Action, steer
 from workers.status import status_of
@@ -27,10 +27,10 @@ _SAID = {
 @router.get("/")
 def runs(request: Request, context: TheContext, number: PageNumber = 1) -> Response:
     with context.database.reading() as connection:
-        paging = Paging(number, run_lists.count(connection), 20)
-        found = run_lists.latest(connection, paging.size, paging.offset)
-        sizes = run_lists.sizes(connection, (run.id for run in found))
-        waiting = appeals.counts(connection)[appeals.State.OPEN]
+        paging = Paging(number, run_history.count_runs(connection), 20)
+        found = run_history.latest(connection, paging.size, paging.offset)
+        sizes = run_history.member_counts(connection, (run.id for run in found))
+        waiting = appeals.counts(connection)[appeals.AppealState.OPEN]
     return page(request, "web/runs.html", runs=found, sizes=sizes, paging=paging, waiting=waiting)
 
 
@@ -38,7 +38,7 @@ def runs(request: Request, context: TheContext, number: PageNumber = 1) -> Respo
 def progress(request: Request, context: TheContext, run: TheRun, part: bool = False) -> Response:
     """With `part`, just the piece that the page's script keeps fresh."""
     with context.database.reading() as connection:
-        latest = run_lists.of_roster(connection, run.roster_id, limit=1)[0]
+        latest = run_history.of_roster(connection, run.roster_id, limit=1)[0]
     facts = {"run": run, "latest": latest, "cluster": context.has_cluster}
     facts |= {"progress": status_of(context, run).progress}
     if part:

@@ -9,8 +9,9 @@ from interfaces.web.given import Back, TheSite
 from interfaces.web.refusals import LINK_GONE
 from interfaces.web.rendering import page, see_other
 from interfaces.web.site import Site
-from models import accounts, credentials, links
-from models.credentials import Kind
+from models.accounts import credentials, staff
+from models.accounts.credentials import CredentialKind
+from models.rosters import links
 
 router = APIRouter()
 
@@ -37,7 +38,7 @@ def form(request: Request, site: TheSite, back: str = "/") -> Response:
 def by_password(
     request: Request, site: TheSite, name: Typed = "", password: Typed = "", back: Back = "/"
 ) -> Response:
-    if session := accounts.sign_in(site.context.database, name, password, address_of(request)):
+    if session := staff.sign_in(site.context.database, name, password, address_of(request)):
         return enter(site, session, back)
     error = "The name or the password is wrong."
     return page(request, "web/sign_in.html", 403, back=back, name=name, error=error)
@@ -45,7 +46,7 @@ def by_password(
 
 @router.get("/sign-in/{ticket}")
 def by_link(site: TheSite, ticket: str) -> Response:
-    if session := accounts.redeem(site.context.database, ticket):
+    if session := staff.redeem(site.context.database, ticket):
         return enter(site, session, "/")
     raise HTTPException(403, "This link is used up or too old. `byline staff link` makes another.")
 
@@ -53,7 +54,7 @@ def by_link(site: TheSite, ticket: str) -> Response:
 @router.post("/sign-out")
 def sign_out(request: Request, site: TheSite) -> Response:
     with site.context.database.writing() as connection:
-        credentials.revoke(connection, request.state.visitor.session.id, Kind.SESSION)
+        credentials.revoke(connection, request.state.visitor.session.id, CredentialKind.SESSION)
     return enter(site, "", "/sign-in")
 
 

@@ -10,10 +10,10 @@ from byline.errors import BylineError
 from byline.results.lists import ListFailure
 from interfaces.reports.topic_trends import trend
 from interfaces.web.app import create_app
-from models import schema
 from models.analysis import analyses
-from models.analysis.values import Strand, Year
-from models.packing import decompress
+from models.analysis.values import TopicSummary, Year
+from models.db import schema
+from models.db.serialization import decompress
 from tests.inprocess import Bench, listing
 from tests.integration.analysis import faculty
 from tests.integration.analysis.faculty import SUBMISSIONS, analyse, answers_of
@@ -144,12 +144,12 @@ def test_a_paper_of_thousands_makes_no_clique(embedded):
 
 def test_a_trend_pools_thin_years_by_their_papers():
     years = [Year(2000, 1), Year(2001, 9), Year(2002, 2), Year(2003, 8)]
-    spans = trend(Strand(1, "", (), 0, (1.0, 0.0, 0.5, 0.5), (), ()), years)
+    spans = trend(TopicSummary(1, "", (), 0, (1.0, 0.0, 0.5, 0.5), (), ()), years)
     assert [(s.label, s.papers, s.share) for s in spans] == [
         ("2000–2001", 10, 0.1),
         ("2002–2003", 10, 0.5),
     ]
-    assert trend(Strand(1, "", (), 0, (1.0, 0.0), (), ()), years[:2]) == []
+    assert trend(TopicSummary(1, "", (), 0, (1.0, 0.0), (), ()), years[:2]) == []
 
 
 def test_a_backup_answers_alike_in_the_other_database(evaluated, tmp_path, postgres):

@@ -12,13 +12,13 @@ from byline.results.keys import listing_id
 from byline.results.method import Method
 from models.analysis import analyses
 from models.analysis.papers import Placed
-from models.analysis.values import Card, Person, Share
+from models.analysis.values import AnalysedPerson, PaperSummary, Share
+from models.db.serialization import pack
 from models.discovery import citations
 from models.discovery.citations import Cited, Target
 from models.discovery.findings import Finding, Pdf
 from models.discovery.tables import leads
-from models.packing import pack
-from models.runs import RunState
+from models.rosters.runs import RunState
 from tests.inprocess import listing
 from tests.integration.analysis import faculty
 from tests.integration.analysis.faculty import analyse, answers_of
@@ -121,7 +121,7 @@ def test_the_index_is_the_one_that_the_library_builds_from_plain_papers(embedded
 
 
 def test_a_person_has_topics_however_many_there_are():
-    faint = [Placed(Card(str(n), ""), [Share(n, "", 1.0)], ()) for n in range(80)]
+    faint = [Placed(PaperSummary(str(n), ""), [Share(n, "", 1.0)], ()) for n in range(80)]
     assert len(pooling.profile_of(faint).topics) == 80
 
 
@@ -221,5 +221,5 @@ def test_departments_of_one_name_at_two_institutions_are_two():
         ("Law", None),
         (None, ""),
     ]
-    found = departments({n: Person(n, "", *post) for n, post in enumerate(posts)})
+    found = departments({n: AnalysedPerson(n, "", *post) for n, post in enumerate(posts)})
     assert found == {0: "Physics, Pisa", 1: "Physics, Pisa", 2: "Physics, Bari", 3: "Law"}

@@ -2,11 +2,11 @@
 
 from crawler.items import Finished
 from interfaces.demo.messages import Request
-from models.discovery.leads import Arrival
-from models.packing import compress
-from models.pages import Fetched, PageRequest
-from models.runs import RunState
-from models.tasks import Ending, Stage, State
+from models.db.serialization import compress
+from models.discovery.frontier import FetchResult
+from models.papers.pages import Fetched, PageRequest
+from models.queue.tasks import Stage, TaskOutcome, TaskState
+from models.rosters.runs import RunState
 from tests.inprocess import Bench
 from tests.integration.discovery.department import Department
 from workers.discovery import reviewing, starting
@@ -61,8 +61,10 @@ class Crawling(Bench):
         if task.stage is Stage.FETCH:
             return Finished(task, Fetched.of(url, url, reply.body, (None,) * 3))
         if reply.status == 200:
-            return Finished(task, Arrival(url, body=compress(reply.body)))
+            return Finished(task, FetchResult(url, body=compress(reply.body)))
         cause = f"HTTP status {reply.status}"
         return Finished(
-            task, Arrival(url, None, cause, reply.status < 500), Ending(State.FAILED, cause)
+            task,
+            FetchResult(url, None, cause, reply.status < 500),
+            TaskOutcome(TaskState.FAILED, cause),
         )

@@ -6,10 +6,10 @@ from sqlalchemy import select
 from byline.documents.homepages import shipped_model
 from byline.errors import BylineError
 from interfaces.demo.messages import Reply
+from models.db.serialization import decompress
 from models.discovery import tables
-from models.discovery.sites import within
-from models.packing import decompress
-from models.runs import RunState
+from models.discovery.crawls import within
+from models.rosters.runs import RunState
 from tests.integration.discovery.crawling import Crawling
 from tests.integration.discovery.department import EMAIL, PHONE, homepage, links, page
 from workers import controlling

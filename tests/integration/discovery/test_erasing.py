@@ -9,9 +9,9 @@ from sqlalchemy import insert, inspect, text
 from byline.errors import BylineError
 from byline.records import Member
 from interfaces.web.app import create_app
-from models import uploads
-from models.packing import decompress
-from models.tables import robots
+from models.db.serialization import decompress
+from models.db.tables import robots
+from models.rosters import uploads
 from tests.inprocess import listing, member
 from tests.integration.discovery.crawling import ORIGIN, Crawling
 from tests.integration.discovery.department import EMAIL, ORCID, homepage, links, page

@@ -7,7 +7,7 @@ from crawler.addresses import AddressPolicy, literal
 from crawler.botchecks import is_bot_check
 from crawler.failures import Refused
 from crawler.middlewares.refusals import retry_after
-from models.hosts import host_of
+from models.queue.hosts import host_of
 from models.settings import Settings
 from workers.places import page_url
 

@@ -1,0 +1,1 @@
+"""Staff accounts, and the passwords, sessions and tokens by which staff are known."""

@@ -1,0 +1,83 @@
+"""Full-text search, by SQLite's FTS5 or Postgres's tsvector.
+
+Both engines are given plain lower-case stems, in texts and in queries alike. So they find the same
+things, no name is dropped as a stop word, and nothing that a user types is an operator.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
+
+from sqlalchemy import Connection, delete, insert, text
+
+from byline.names.folding import words
+from byline.topics.words import LONGEST_WORD, UNSPACED, readable, stem
+from models.analysis.tables import search_texts
+from models.db.dialects import among
+
+_MOST_WORDS_STORED = 5000
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+
+# The CROSS JOIN keeps SQLite from asking the full-text index once for each row of the roster.
+_ON_SQLITE = text(
+    "SELECT subject_id FROM search_index CROSS JOIN search_texts ON id = search_index.rowid "
+    "WHERE search_index MATCH :words AND roster_id = :roster AND kind = :kind "
+    "ORDER BY bm25(search_index, 5.0, 1.0), subject_id LIMIT :most"
+)
+_ON_POSTGRES = text(
+    "SELECT subject_id FROM search_texts, plainto_tsquery('simple', :words) AS asked "
+    "WHERE search_index @@ asked AND roster_id = :roster AND kind = :kind "
+    "ORDER BY ts_rank(search_index, asked, 1) DESC, subject_id LIMIT :most"
+)
+
+
+class SearchKind(StrEnum):
+    PAPER = "paper"
+    PERSON = "person"
+
+
+def stems(typed: str) -> list[str]:
+    found = words(_UNSPACED.sub(r" \g<0> ", readable(typed)))[:_MOST_WORDS_STORED]
+    return [stem(word) for word in found if len(word) <= LONGEST_WORD]
+
+
+def searchable(heading: str, body: str) -> tuple[str, str]:
+    """A text as `store` takes it. A match in the heading counts for more."""
+    return " ".join(stems(heading)), " ".join(stems(body))
+
+
+def store(
+    connection: Connection, roster_id: int, kind: SearchKind, texts: Mapping[int, tuple[str, str]]
+) -> None:
+    if not texts:
+        return
+    drop(connection, roster_id, kind, texts)
+    rows = [
+        {"roster_id": roster_id, "kind": kind.value, "subject_id": n, "heading": head, "body": body}
+        for n, (head, body) in texts.items()
+    ]
+    # With RETURNING the rows go in as one statement, and FTS5 writes one segment for them all.
+    connection.execute(insert(search_texts).returning(search_texts.c.id), rows).all()
+
+
+def drop(connection: Connection, roster_id: int, kind: SearchKind, ids: Iterable[int]) -> None:
+    ours = (search_texts.c.roster_id == roster_id, search_texts.c.kind == kind.value)
+    connection.execute(delete(search_texts).where(*ours, among(search_texts.c.subject_id, ids)))
+
+
+def find(
+    connection: Connection, roster_id: int, kind: SearchKind, typed: str, most: int
+) -> list[int]:
+    """The ids of those that have every word, the best first."""
+    if not (sought := list(dict.fromkeys(stems(typed)))):
+        return []
+    embedded = connection.dialect.name == "sqlite"
+    asked = " ".join(f'"{word}"' for word in sought) if embedded else " ".join(sought)
+    values = {"words": asked, "roster": roster_id, "kind": kind.value, "most": most}
+    return list(connection.scalars(_ON_SQLITE if embedded else _ON_POSTGRES, values))
+
+
+def purge(connection: Connection) -> None:
+    """FTS5 only marks a deleted text's words as gone, until its index is built again."""
+    if connection.dialect.name == "sqlite":
+        connection.execute(text("INSERT INTO search_index(search_index) VALUES ('rebuild')"))

@@ -1,0 +1,216 @@
+"""A crawl's frontier and history: one row for each address that it has heard of.
+
+A page's body stays only until a worker has read it, since it holds contact details.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from enum import StrEnum
+from typing import TypeVar
+
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select, update
+
+from models.db.dialects import among, upsert
+from models.db.serialization import pack, unpack
+from models.discovery.tables import leads
+
+T = TypeVar("T")
+
+
+class UrlPurpose(StrEnum):
+    """What an address is fetched for."""
+
+    SEARCH = "search"
+    PUBLICATIONS = "publications"
+    PDF = "pdf"
+
+
+class UrlState(StrEnum):
+    WAITING = "waiting"
+    ORDERED = "ordered"
+    READ = "read"
+    DEAD = "dead"
+    FAILED = "failed"
+    """For a reason that may pass, so it is tried again when the discovery is."""
+    TRAP = "trap"
+    COVERED = "covered"
+    """Reached through a redirect, or fetched with another aim."""
+    OUTSIDE = "outside"
+    """Promising, but not on an allowed site. Its note names the site."""
+    ERASED = "erased"
+    """Of a person who was erased. Its id alone stays, so that it is not fetched again."""
+
+
+SPENT = (UrlState.ORDERED, UrlState.READ, UrlState.DEAD, UrlState.FAILED)
+"""These count against the budget."""
+
+
+@dataclass(frozen=True, slots=True)
+class FrontierUrl:
+    id: int
+    aim: UrlPurpose
+    url: str
+    priority: float = 1.0
+    place: int = 0
+    """Of leads with equal priority, the one that was seen first has the lower."""
+    parent_id: int | None = None
+    owner: str | None = None
+    """Whose list of publications it is said to be."""
+    turn: int | None = None
+    """Its number among the crawl's fetches."""
+    fruitful: bool = False
+    """Whether it was a homepage, or led to one."""
+    note: str | None = None
+    """Why it gave nothing."""
+
+
+@dataclass(frozen=True, slots=True)
+class FetchResult:
+    """What the crawler brought for a lead: a compressed body, or a failure."""
+
+    final_url: str
+    charset: str | None = None
+    failure: str | None = None
+    lasting: bool = True
+    body: bytes | None = None
+
+
+_COLUMNS = leads.c[tuple(FrontierUrl.__dataclass_fields__)]
+
+
+def _in(run_id: int, *fates: UrlState) -> ColumnElement[bool]:
+    return (leads.c.run_id == run_id) & leads.c.state.in_([fate.value for fate in fates])
+
+
+def _find(
+    connection: Connection,
+    *which: ColumnElement[bool],
+    order: Sequence[ColumnElement[object]] = (),
+    limit: int | None = None,
+) -> list[FrontierUrl]:
+    rows = connection.execute(select(*_COLUMNS).where(*which).order_by(*order).limit(limit))
+    return [FrontierUrl(row[0], UrlPurpose(row[1]), *row[2:]) for row in rows]
+
+
+def by_id(connection: Connection, ids: Iterable[int]) -> dict[int, FrontierUrl]:
+    return {lead.id: lead for lead in _find(connection, among(leads.c.id, ids))}
+
+
+def of_run(connection: Connection, run_id: int) -> list[FrontierUrl]:
+    return _find(connection, leads.c.run_id == run_id)
+
+
+def best(connection: Connection, run_id: int, aim: UrlPurpose, most: int) -> list[FrontierUrl]:
+    order = (leads.c.priority.desc(), leads.c.place)
+    waiting = (_in(run_id, UrlState.WAITING), leads.c.aim == aim.value)
+    return _find(connection, *waiting, order=order, limit=most)
+
+
+def history(connection: Connection, run_id: int, latest: int | None = None) -> list[FrontierUrl]:
+    """The fetches in their order."""
+    fetched = (leads.c.run_id == run_id, leads.c.turn.is_not(None))
+    return _find(connection, *fetched, order=[leads.c.turn.desc()], limit=latest)[::-1]
+
+
+def add(
+    connection: Connection,
+    run_id: int,
+    new: Iterable[FrontierUrl],
+    fate: UrlState = UrlState.WAITING,
+) -> None:
+    """A lead that is still waiting keeps its best sighting, in whatever order they come."""
+    chosen = {lead.id: lead for lead in sorted(new, key=_merit)}
+    query = select(*leads.c["id", "state", "priority", "place"]).where(among(leads.c.id, chosen))
+    for number, state, priority, place in connection.execute(query).all():
+        no_better = fate is UrlState.WAITING and _merit(chosen[number]) <= (priority, -place)
+        if state != UrlState.WAITING or no_better:
+            del chosen[number]
+    shared = {"run_id": run_id, "state": fate.value}
+    rows = [asdict(lead) | shared | {"aim": lead.aim.value} for lead in chosen.values()]
+    upsert(connection, leads, rows)
+
+
+def _merit(lead: FrontierUrl) -> tuple[float, int]:
+    return lead.priority, -lead.place
+
+
+def mark(connection: Connection, lead_id: int, fate: UrlState, **values: object) -> None:
+    changes = {"state": fate.value, "body": None, "arrival": None} | values
+    connection.execute(update(leads).where(leads.c.id == lead_id).values(changes))
+
+
+def erase(connection: Connection, ids: Collection[int]) -> None:
+    kept = ("id", "run_id", "aim", "priority", "place", "fruitful")
+    blank = {column.name: None for column in leads.c if column.name not in kept}
+    changes = blank | {"state": UrlState.ERASED.value, "url": ""}
+    connection.execute(update(leads).where(among(leads.c.id, ids)).values(changes))
+
+
+def disown(connection: Connection, ids: Collection[int]) -> None:
+    connection.execute(update(leads).where(among(leads.c.id, ids)).values(owner=None))
+
+
+def mark_fruitful(connection: Connection, ids: Collection[int]) -> None:
+    connection.execute(update(leads).where(among(leads.c.id, ids)).values(fruitful=True))
+
+
+def move(
+    connection: Connection, run_id: int, was: UrlState, to: UrlState, note: str | None = None
+) -> None:
+    """Give all of a run's leads with one fate another."""
+    changes: dict[str, object] = {"state": to.value, "note": note, "body": None, "arrival": None}
+    if to is UrlState.WAITING:
+        changes["turn"] = None
+    connection.execute(update(leads).where(_in(run_id, was)).values(changes))
+
+
+def deliver(connection: Connection, lead_id: int, arrival: FetchResult) -> None:
+    ordered = update(leads).where(leads.c.id == bindparam("number"), leads.c.state == "ordered")
+    values = {"arrival": pack(replace(arrival, body=None)), "body": arrival.body}
+    connection.execute(ordered, {"number": lead_id} | values)
+
+
+def fetch_result_of(connection: Connection, lead_id: int) -> FetchResult | None:
+    row = connection.execute(select(*leads.c["arrival", "body"]).where(leads.c.id == lead_id)).one()
+    return (row.arrival and replace(unpack(row.arrival, FetchResult), body=row.body)) or None
+
+
+def any_ordered(connection: Connection, run_id: int) -> bool:
+    query = select(leads.c.id).where(_in(run_id, UrlState.ORDERED))
+    return connection.scalar(query.limit(1)) is not None
+
+
+def count_urls(connection: Connection, run_id: int) -> Counter[tuple[UrlPurpose, UrlState]]:
+    query = select(leads.c.aim, leads.c.state, func.count()).where(leads.c.run_id == run_id)
+    rows = connection.execute(query.group_by(*leads.c["state", "aim"]))
+    return Counter({(UrlPurpose(aim), UrlState(state)): number for aim, state, number in rows})
+
+
+def causes(connection: Connection, run_id: int, *fates: UrlState) -> dict[str, int]:
+    """Why leads came to these fates, the commonest first."""
+    query = select(leads.c.note, func.count()).where(_in(run_id, *fates)).group_by(leads.c.note)
+    return dict(connection.execute(query.order_by(func.count().desc(), leads.c.note)).all())
+
+
+def findings(connection: Connection, run_id: int, kind: type[T]) -> dict[int, T]:
+    """By the id of the lead, in the order of fetching. Only the fields of `kind` are decoded."""
+    query = select(*leads.c["id", "finding"]).where(_in(run_id, UrlState.READ))
+    rows = connection.execute(query.where(leads.c.finding.is_not(None)).order_by(leads.c.turn))
+    return {number: unpack(data, kind) for number, data in rows}
+
+
+def features(connection: Connection, run_id: int, most: int) -> Sequence[bytes]:
+    query = select(leads.c.features).where(
+        _in(run_id, UrlState.READ), leads.c.features.is_not(None)
+    )
+    return connection.scalars(query.order_by(leads.c.turn).limit(most)).all()
+
+
+def homepage_count(connection: Connection, run_id: int) -> int:
+    found = (
+        _in(run_id, UrlState.READ),
+        leads.c.aim == UrlPurpose.SEARCH.value,
+        leads.c.finding.is_not(None),
+    )
+    return connection.scalar(select(func.count()).select_from(leads).where(*found)) or 0

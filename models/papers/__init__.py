@@ -1,0 +1,1 @@
+"""What is known of papers: the sources' lists, works, description pages and extractions."""

@@ -1,0 +1,268 @@
+"""Store and load the sources' answers."""
+
+import math
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from byline.records import AuthorList, Listing, PublicationList
+from byline.results.keys import key_of, listing_id
+from byline.results.lists import (
+    GatheredList,
+    ListEntry,
+    ListFailure,
+    ListHeader,
+    ListRow,
+    sudden_change,
+)
+from models.db.dialects import among, upsert
+from models.db.serialization import digest, hashed, pack, unpack
+from models.db.tables import entries, listings, lists
+from models.papers.queries import LOOKUPS, PEOPLE, Query, QueryKind
+
+_YEAR_S = 365.25 * 24 * 3600
+
+
+@dataclass(frozen=True, slots=True)
+class HeldList:
+    """A newer list that differs suddenly from the stored one, and waits for review."""
+
+    change: str
+    found: PublicationList
+    fetched_at: float
+
+
+@dataclass(frozen=True, slots=True)
+class ListState:
+    fetched_at: float | None
+    digest: int | None
+    unmatched: bool
+    """Whether some of its listings have no work yet."""
+    failed: bool
+    ask_again: bool = False
+
+    def due(self, fresh_since: float) -> bool:
+        """Whether the source should be asked: its last answer failed, was short or is too old."""
+        stale = self.fetched_at is None or self.fetched_at < fresh_since
+        return self.failed or self.ask_again or stale
+
+
+UNASKED = ListState(None, None, unmatched=False, failed=False)
+"""The state of a list that is not stored."""
+
+
+@dataclass(frozen=True)
+class SourceAnswer:
+    """A list in the form in which it is stored. Packing is done before the database is locked."""
+
+    query: Query
+    found: PublicationList
+
+    @cached_property
+    def packed(self) -> list[tuple[int, bytes, bytes]]:
+        """Each listing's id, its record without the counts, and its row with them."""
+        ask = self.query.ask
+        return [
+            (
+                listing_id(each, _variant(ask, each)),
+                pack(_without_counts(each)),
+                pack(ListRow.of(each)),
+            )
+            for each in self.found.listings
+        ]
+
+    @cached_property
+    def digest(self) -> int:
+        rows = [(number, digest(data), digest(row)) for number, data, row in self.packed]
+        return hashed(ListHeader.of(self.found), rows)
+
+
+def _variant(ask: QueryKind, listing: Listing) -> str:
+    """Of two people's exports of one record, neither is known to be the newer, so both speak."""
+    if ask is QueryKind.FILE and listing.native_id and listing.authors.count.exact:
+        return f"{listing.authors.count.low} authors"
+    return "looked up" if ask in LOOKUPS else "citing" if ask is QueryKind.CITING else ""
+
+
+def _without_counts(listing: Listing) -> Listing:
+    """Counts change at every crawl and belong to the list that gave them."""
+    return replace(listing, citations=None, citations_by_year=(), fwci=None, percentile=None)
+
+
+def store_answers(
+    connection: Connection, answers: Sequence[SourceAnswer], now: float, *, review: bool = True
+) -> None:
+    """Replace each query's list. With `review`, a sudden change to a person's list is held."""
+    query = select(lists.c.id, lists.c.digest, lists.c.fetched_at, lists.c.data)
+    known = connection.execute(query.where(among(lists.c.id, (a.query.id for a in answers))))
+    earlier = {number: (old, at, data) for number, old, at, data in known if old is not None}
+    accepted, changed = [], []
+    for answer in answers:
+        old, at, heading = earlier.get(answer.query.id, (None, now, None))
+        if old != answer.digest:
+            is_file = answer.query.ask is QueryKind.FILE
+            watched = review and old is not None and (is_file or answer.query.ask in PEOPLE)
+            # The dates of two files are not known, so no growth between them is too fast.
+            # Nor is any growth from a list that was known to be short.
+            years = math.inf if is_file or _was_short(heading) else (now - at) / _YEAR_S
+            if watched and _hold(connection, answer, now, years):
+                continue
+            changed.append(answer)
+        accepted.append(
+            _identity(answer.query)
+            | {"data": pack(ListHeader.of(answer.found)), "digest": answer.digest}
+            | {"fetched_at": now, "failure": None, "held": None}
+        )
+    upsert(connection, lists, accepted)
+    if changed:
+        former = _clear(connection, [a.query.id for a in changed if a.query.id in earlier])
+        _write_entries(connection, changed, now)
+        _retire_unlisted(connection, former)
+
+
+def store_failure(connection: Connection, query: Query, failure: ListFailure) -> None:
+    """Record why a query got no answer. An earlier answer stays."""
+    upsert(connection, lists, [_identity(query) | {"failure": pack(failure)}])
+
+
+def _identity(query: Query) -> dict[str, object]:
+    roster_id = int(query.value.partition(":")[0]) if query.ask is QueryKind.FILE else None
+    asked = f"{query.ask}:{query.value}"
+    return {"id": query.id, "source": query.source, "query": asked, "roster_id": roster_id}
+
+
+def _hold(connection: Connection, answer: SourceAnswer, now: float, years: float) -> bool:
+    stored = connection.scalars(select(entries.c.data).where(entries.c.list_id == answer.query.id))
+    before = [(row.title, row.citations) for row in (unpack(data, ListRow) for data in stored)]
+    after = [(listing.title, listing.citations) for listing in answer.found.listings]
+    if not before or not (change := sudden_change(before, after, years)):
+        return False
+    held = pack(HeldList(change, answer.found, now))
+    connection.execute(
+        update(lists).where(lists.c.id == answer.query.id).values(held=held, failure=None)
+    )
+    return True
+
+
+def _write_entries(connection: Connection, answers: Sequence[SourceAnswer], now: float) -> None:
+    said = {number: (a.found.source, data) for a in answers for number, data, _ in a.packed}
+    if not said:
+        return
+    query = select(listings.c.id, listings.c.digest).where(among(listings.c.id, said))
+    stored = dict(connection.execute(query.where(~listings.c.retired)).all())
+    fresh = [
+        {"id": number, "source": source, "digest": content, "data": data, "seen_at": now}
+        | {"retired": False, "matched": False}
+        for number, (source, data) in said.items()
+        if stored.get(number) != (content := digest(data))
+    ]
+    upsert(connection, listings, fresh)
+    rows = [
+        {"list_id": answer.query.id, "position": position, "listing_id": number, "data": row}
+        for answer in answers
+        for position, (number, _, row) in enumerate(answer.packed)
+    ]
+    connection.execute(insert(entries), rows)
+
+
+def _clear(connection: Connection, list_ids: Collection[int]) -> set[int]:
+    if not list_ids:
+        return set()
+    removed = delete(entries).where(among(entries.c.list_id, list_ids))
+    return set(connection.scalars(removed.returning(entries.c.listing_id)))
+
+
+def _retire_unlisted(connection: Connection, listing_ids: Collection[int]) -> None:
+    """A listing that no list holds any longer stops speaking for its work. Decisions keep it."""
+    if listing_ids:
+        listed = select(1).where(entries.c.listing_id == listings.c.id).exists()
+        unlisted = update(listings).where(among(listings.c.id, listing_ids), ~listed)
+        # One that never had a work leaves none to describe anew.
+        connection.execute(unlisted.values(retired=True, matched=listings.c.work_id.is_(None)))
+
+
+def drop(connection: Connection, list_ids: Collection[int]) -> None:
+    _retire_unlisted(connection, _clear(connection, list_ids))
+    connection.execute(delete(lists).where(among(lists.c.id, list_ids)))
+
+
+def states(connection: Connection, list_ids: Iterable[int]) -> dict[int, ListState]:
+    own = select(1).select_from(entries.join(listings, listings.c.id == entries.c.listing_id))
+    unmatched = own.where(entries.c.list_id == lists.c.id, ~listings.c.matched).exists()
+    failed = lists.c.failure.is_not(None)
+    query = select(lists.c.id, lists.c.fetched_at, lists.c.digest, unmatched, failed, lists.c.data)
+    return {
+        row[0]: ListState(row[1], row[2], bool(row[3]), bool(row[4]), _was_short(row[5]))
+        for row in connection.execute(query.where(among(lists.c.id, list_ids)))
+    }
+
+
+def _was_short(heading: bytes | None) -> bool:
+    return heading is not None and unpack(heading, ListHeader).ask_again
+
+
+def files_of_roster(connection: Connection, roster_id: int) -> set[int]:
+    return set(connection.scalars(select(lists.c.id).where(lists.c.roster_id == roster_id)))
+
+
+def bylines(connection: Connection, list_id: int) -> Iterator[AuthorList]:
+    query = select(listings.c.data).join(entries, listings.c.id == entries.c.listing_id)
+    for data in connection.scalars(query.where(entries.c.list_id == list_id)).all():
+        yield unpack(data, Listing).authors
+
+
+def gathered(connection: Connection, queries: Sequence[Query]) -> dict[int, GatheredList]:
+    """The stored answers to these queries, by their ids."""
+    ids = {query.id: query.source for query in queries}
+    rows: dict[int, list[ListEntry]] = {number: [] for number in ids}
+    for list_id, number, work_id, data in connection.execute(
+        select(entries.c.list_id, entries.c.listing_id, listings.c.work_id, entries.c.data)
+        .join(listings, listings.c.id == entries.c.listing_id)
+        .where(among(entries.c.list_id, ids))
+        .order_by(entries.c.list_id, entries.c.position)
+    ):
+        work = key_of(number if work_id is None else work_id)
+        rows[list_id].append(ListEntry(key_of(number), work, ids[list_id], unpack(data, ListRow)))
+    found = {
+        number: GatheredList(source, failure=ListFailure(f"{source} has not answered yet."))
+        for number, source in ids.items()
+    }
+    query = select(*lists.c["id", "data", "failure", "held"]).where(among(lists.c.id, ids))
+    for number, heading, failure, held in connection.execute(query):
+        found[number] = GatheredList(
+            ids[number],
+            heading and unpack(heading, ListHeader),
+            tuple(rows[number]),
+            failure and unpack(failure, ListFailure),
+            held and unpack(held, HeldList).change,
+        )
+    return found
+
+
+def held_list(connection: Connection, query: Query) -> HeldList | None:
+    held = connection.scalar(select(lists.c.held).where(lists.c.id == query.id))
+    return None if held is None else unpack(held, HeldList)
+
+
+def stored_list(connection: Connection, query: Query) -> PublicationList | None:
+    """A query's answer as it came."""
+    data = connection.scalar(select(lists.c.data).where(lists.c.id == query.id))
+    if data is None:
+        return None
+    found = []
+    for said, counts in connection.execute(
+        select(listings.c.data, entries.c.data)
+        .join(listings, listings.c.id == entries.c.listing_id)
+        .where(entries.c.list_id == query.id)
+        .order_by(entries.c.position)
+    ):
+        row = unpack(counts, ListRow)
+        listing = replace(unpack(said, Listing), citations=row.citations, fwci=row.fwci)
+        found.append(
+            replace(listing, citations_by_year=row.citations_by_year, percentile=row.percentile)
+        )
+    head = unpack(data, ListHeader)
+    said_of_itself = {field.name: getattr(head, field.name) for field in fields(head)}
+    return PublicationList(query.source, tuple(found), **said_of_itself)

@@ -1,0 +1,112 @@
+"""Works: what their listings, pages and decisions add up to."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from sqlalchemy import Connection, delete, select
+
+from byline.records import AuthorList, Listing
+from byline.results.author_counts import worth_seeking
+from byline.results.work import Amendment, PageClaim, Work, describe
+from models.db.dialects import among, chunks, upsert
+from models.db.serialization import digest, pack, unpack
+from models.db.tables import listings, works
+from models.papers import extractions
+from models.papers.extractions import StoredExtraction
+from models.rosters import decisions
+
+_AT_ONCE = 200
+
+
+@dataclass
+class WorkEvidence:
+    """All that speaks for one work."""
+
+    listings: dict[int, Listing] = field(default_factory=dict)
+    extractions: list[StoredExtraction] = field(default_factory=list)
+    decided: list[PageClaim] = field(default_factory=list)
+    amendments: list[Amendment] = field(default_factory=list)
+
+    @cached_property
+    def described(self) -> tuple[Work, AuthorList]:
+        readings = [stored.reading for stored in self.extractions]
+        return describe(list(self.listings.values()), readings + self.decided, self.amendments)
+
+
+def evidence(connection: Connection, work_ids: Collection[int]) -> dict[int, WorkEvidence]:
+    query = select(*listings.c["id", "work_id", "retired", "data"])
+    query = query.where(among(listings.c.work_id, work_ids))
+    rows = connection.execute(query.order_by(listings.c.id)).all()
+    current = {row.work_id for row in rows if not row.retired}
+    found: dict[int, WorkEvidence] = {}
+    work_of = {row.id: row.work_id for row in rows}
+    for number, work_id, retired, data in rows:
+        if not retired or work_id not in current:
+            found.setdefault(work_id, WorkEvidence()).listings[number] = unpack(data, Listing)
+    for stored in extractions.of_listings(connection, work_of):
+        work = found[work_of[stored.listing_id]]
+        # A source can put another paper under an id that it has used before.
+        if (listing := work.listings.get(stored.listing_id)) and listing.title == stored.title:
+            work.extractions.append(stored)
+    for number, fact in decisions.on_facts(connection, work_of):
+        if isinstance(fact, Amendment):
+            found[work_of[number]].amendments.append(fact)
+        else:
+            found[work_of[number]].decided.append(fact)
+    return found
+
+
+def store(connection: Connection, found: Mapping[int, WorkEvidence]) -> None:
+    rows = []
+    for work_id, each in found.items():
+        work, byline = each.described
+        data, authors = pack(work), pack(byline)
+        content = {"data": data, "authors": authors, "digest": digest(data + authors)}
+        rows.append({"id": work_id, "settled": not worth_seeking(work.claims)} | content)
+    upsert(connection, works, rows)
+
+
+def redescribe(connection: Connection, work_ids: Collection[int]) -> None:
+    """Store these works anew, and delete those that have no listing left."""
+    for some in chunks(sorted(work_ids), _AT_ONCE):
+        store(connection, found := evidence(connection, some))
+        if gone := set(some) - found.keys():
+            connection.execute(delete(works).where(among(works.c.id, gone)))
+
+
+def of_listings(connection: Connection, listing_ids: Iterable[int]) -> dict[int, int]:
+    """Each listing's work. A work's former id is a listing's, so it leads to the present one."""
+    query = select(listings.c.id, listings.c.work_id).where(listings.c.work_id.is_not(None))
+    return dict(connection.execute(query.where(among(listings.c.id, listing_ids))).all())
+
+
+def listing_ids(connection: Connection, work_ids: Iterable[int]) -> list[int]:
+    query = select(listings.c.id).where(among(listings.c.work_id, work_ids))
+    return sorted(connection.scalars(query))
+
+
+def listings_by_id(connection: Connection, ids: Iterable[int]) -> dict[int, Listing]:
+    query = select(listings.c.id, listings.c.data).where(among(listings.c.id, ids))
+    return {number: unpack(data, Listing) for number, data in connection.execute(query)}
+
+
+def load(connection: Connection, work_ids: Iterable[int]) -> dict[int, Work]:
+    query = select(works.c.id, works.c.data).where(among(works.c.id, work_ids))
+    return {number: unpack(data, Work) for number, data in connection.execute(query)}
+
+
+def packed_bylines(connection: Connection, work_ids: Iterable[int]) -> dict[int, bytes]:
+    """Left packed: a physicist's bylines together hold millions of names."""
+    query = select(works.c.id, works.c.authors).where(among(works.c.id, work_ids))
+    return dict(connection.execute(query).all())
+
+
+def unsettled(connection: Connection, work_ids: Iterable[int]) -> set[int]:
+    query = select(works.c.id).where(among(works.c.id, work_ids), ~works.c.settled)
+    return set(connection.scalars(query))
+
+
+def digests(connection: Connection, work_ids: Iterable[int]) -> dict[int, int]:
+    query = select(works.c.id, works.c.digest).where(among(works.c.id, work_ids))
+    return dict(connection.execute(query).all())

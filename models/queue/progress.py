@@ -1,0 +1,157 @@
+"""A run's tasks as a whole: how far they are, and holding, resuming or dropping them."""
+
+import time
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, Connection, delete, func, select, update
+
+from models.db.serialization import pack, unpack
+from models.db.tables import runs as runs_table
+from models.db.tables import tasks
+from models.queue.tasks import ENDED, Stage, TaskState, is_in, wake_unblocked
+from models.rosters import runs
+
+_MOST_CAUSES = 30
+
+
+@dataclass(frozen=True, slots=True)
+class TaskCounts:
+    stage: Stage
+    pending: int
+    done: int
+    failed: int
+    parked: int
+
+    @property
+    def total(self) -> int:
+        return self.pending + self.done + self.failed + self.parked
+
+
+@dataclass(frozen=True, slots=True)
+class FailureCount:
+    stage: Stage
+    cause: str
+    tasks: int
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    at: float
+    tallies: tuple[TaskCounts, ...] = ()
+    troubles: tuple[FailureCount, ...] = ()
+    rate: float | None = None
+    """Tasks ended a second, lately."""
+    cost: float = 0.0
+    """The seconds that counting took."""
+
+    @property
+    def pending(self) -> int:
+        return sum(tally.pending for tally in self.tallies)
+
+    @property
+    def ended(self) -> int:
+        return sum(tally.total for tally in self.tallies) - self.pending
+
+    @property
+    def seconds_left(self) -> float | None:
+        """For the tasks that are known so far; a later phase adds its own."""
+        return self.pending / self.rate if self.rate else None
+
+
+def count(connection: Connection, run: runs.Run, now: float, before: Progress | None) -> Progress:
+    started, ours = time.monotonic(), tasks.c.run_id == run.id
+    query = select(tasks.c.stage, tasks.c.state, func.count()).where(ours)
+    counts = {
+        row[:2]: row[2] for row in connection.execute(query.group_by(*tasks.c["state", "stage"]))
+    }
+    tallies = []
+    for stage in Stage:
+        parked, done, failed = (counts.get((stage, state), 0) for state in ENDED)
+        total = sum(counts.get((stage, state), 0) for state in TaskState)
+        if total:
+            tallies.append(TaskCounts(stage, total - parked - done - failed, done, failed, parked))
+    unhappy = tasks.c.state.in_([TaskState.FAILED.value, TaskState.PARKED.value])
+    query = select(tasks.c.stage, tasks.c.cause, func.count()).where(ours, unhappy)
+    query = query.group_by(*tasks.c["stage", "cause"]).order_by(func.count().desc(), tasks.c.cause)
+    troubles = [
+        FailureCount(Stage(s), c, n) for s, c, n in connection.execute(query.limit(_MOST_CAUSES))
+    ]
+    ended = sum(tally.total - tally.pending for tally in tallies)
+    rate = _rate(ended, now, before or Progress(run.started_at))
+    return Progress(now, tuple(tallies), tuple(troubles), rate, time.monotonic() - started)
+
+
+def _rate(ended: int, now: float, before: Progress) -> float | None:
+    """Smoothed over about a minute."""
+    elapsed = now - before.at
+    if elapsed <= 0 or ended < before.ended:
+        return before.rate
+    recent, weight = (ended - before.ended) / elapsed, elapsed / (elapsed + 60)
+    return (recent if not before.rate else before.rate + weight * (recent - before.rate)) or None
+
+
+def stored(connection: Connection, run_id: int) -> Progress | None:
+    data = connection.scalar(select(runs_table.c.progress).where(runs_table.c.id == run_id))
+    return None if data is None else unpack(data, Progress)
+
+
+def store(connection: Connection, run_id: int, progress: Progress) -> None:
+    runs.change(connection, run_id, progress=pack(progress))
+
+
+def has(connection: Connection, run_id: int, *states: TaskState) -> bool:
+    wanted = tasks.c.state.in_([state.value for state in states])
+    query = select(tasks.c.id).where(tasks.c.run_id == run_id, wanted)
+    # The order makes Postgres use the index, whatever it believes of the table's contents.
+    return connection.scalar(query.order_by(tasks.c.state, tasks.c.stage).limit(1)) is not None
+
+
+def wake(connection: Connection, run_id: int) -> None:
+    """Open the tasks that began to wait just as what they wait for ended."""
+    wake_unblocked(connection, tasks.c.run_id == run_id)
+
+
+def first_due(connection: Connection, run_id: int) -> float | None:
+    query = select(func.min(tasks.c.due)).where(tasks.c.run_id == run_id, is_in(TaskState.PARKED))
+    due: float | None = connection.scalar(query)
+    return due
+
+
+def parked_hosts(connection: Connection, run_id: int) -> list[tuple[str, str]]:
+    """The few hosts with the most parked tasks, each with the cause."""
+    query = select(tasks.c.host, tasks.c.cause).where(
+        tasks.c.run_id == run_id, is_in(TaskState.PARKED)
+    )
+    query = query.group_by(*tasks.c["host", "cause"]).order_by(func.count().desc(), tasks.c.host)
+    return [(host, cause) for host, cause in connection.execute(query.limit(3))]
+
+
+def _needed_by_another_run() -> ColumnElement[bool]:
+    waiter = tasks.alias()
+    waits = (is_in(TaskState.WAITING, waiter), waiter.c.waits_for == tasks.c.id)
+    return select(1).where(*waits, waiter.c.run_id != tasks.c.run_id).exists()
+
+
+def pause_tasks(connection: Connection, run_id: int) -> None:
+    """Tasks that are under way finish, as do those that another run waits for."""
+    idle = (tasks.c.run_id == run_id, is_in(TaskState.OPEN), tasks.c.lease.is_(None))
+    holding = update(tasks).where(*idle, ~_needed_by_another_run())
+    connection.execute(holding.values(state=TaskState.PAUSED.value))
+
+
+def resume_tasks(connection: Connection, run_id: int) -> None:
+    held = update(tasks).where(tasks.c.run_id == run_id, is_in(TaskState.PAUSED))
+    connection.execute(held.values(state=TaskState.OPEN.value))
+
+
+def drop(connection: Connection, run_id: int) -> None:
+    """Delete a run's tasks, but pass on those that another run waits for."""
+    waiter = tasks.alias()
+    heir = select(func.max(waiter.c.run_id)).where(
+        is_in(TaskState.WAITING, waiter),
+        waiter.c.waits_for == tasks.c.id,
+        waiter.c.run_id != run_id,
+    )
+    pending = (tasks.c.run_id == run_id, is_in(TaskState.OPEN), _needed_by_another_run())
+    connection.execute(update(tasks).where(*pending).values(run_id=heir.scalar_subquery()))
+    connection.execute(delete(tasks).where(tasks.c.run_id == run_id))

@@ -1,0 +1,267 @@
+"""Pending work, as rows with leases.
+
+An open task may be claimed once it is due. Claiming sets a lease and moves `due` ahead, so a task
+whose process died simply falls due again. Only the holder of the current lease can end a task.
+"""
+
+import os
+import platform
+import secrets
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, TypeVar
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    and_,
+    bindparam,
+    case,
+    literal_column,
+    or_,
+    select,
+    update,
+)
+
+from models.db.dialects import among, insert
+from models.db.serialization import hashed, pack, unpack
+from models.db.tables import tasks
+
+T = TypeVar("T")
+
+LEASE_S = 15.0
+HEARTBEAT_S = 3.0
+MOST_ATTEMPTS = 3
+"""A task whose process died this often is set aside."""
+NO_HOST = ""
+"""The host of a task that a worker runs."""
+
+
+class Stage(StrEnum):
+    LIST = "list"
+    MATCH = "match"
+    PLAN = "plan"
+    LOOKUP = "lookup"
+    BATCH = "batch"
+    """A lookup that can share its request with others."""
+    LOCATE = "locate"
+    FETCH = "fetch"
+    EXTRACT = "extract"
+    SCORE = "score"
+    CRAWL = "crawl"
+    VISIT = "visit"
+    PROPOSE = "propose"
+    COLLECT = "collect"
+    CONTEXTS = "contexts"
+    KEYPHRASES = "keyphrases"
+    TRAIN = "train"
+    PLACE = "place"
+    PROFILE = "profile"
+    INDEX = "index"
+
+
+class TaskState(StrEnum):
+    OPEN = "open"
+    WAITING = "waiting"
+    PAUSED = "paused"
+    PARKED = "parked"
+    """Ended for now: a budget is spent or a host asked us to stay away, until `due`."""
+    DONE = "done"
+    FAILED = "failed"
+
+
+ENDED = (TaskState.PARKED, TaskState.DONE, TaskState.FAILED)
+
+
+def is_in(state: TaskState, table: Any = tasks) -> ColumnElement[bool]:
+    """The state is spelled out in the SQL, or neither database would use a partial index."""
+    condition: ColumnElement[bool] = table.c.state == literal_column(f"'{state}'")
+    return condition
+
+
+@dataclass(frozen=True, slots=True)
+class NewTask:
+    """Work to be done. The same work has the same id, whoever asks for it."""
+
+    id: int
+    stage: Stage
+    payload: object
+    host: str = NO_HOST
+    spider: str | None = None
+    urgency: int = 0
+    """From 0, the most urgent, to 999; added to the run's priority."""
+    waits_for: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """A claimed task."""
+
+    id: int
+    run_id: int
+    stage: Stage
+    host: str
+    spider: str | None
+    priority: int
+    attempts: int
+    payload: bytes
+    lease: str
+
+    def read(self, kind: type[T]) -> T:
+        return unpack(self.payload, kind)
+
+
+@dataclass(frozen=True, slots=True)
+class TaskOutcome:
+    state: TaskState = TaskState.DONE
+    cause: str | None = None
+    until: float = 0.0
+
+
+SET_ASIDE = TaskOutcome(TaskState.FAILED, "it crashed or hung the process that took it")
+
+
+def enqueue(
+    connection: Connection, orders: Iterable[NewTask], *, run_id: int, priority: int, since: float
+) -> None:
+    """Add tasks for a run that started at `since`.
+
+    A task that ended before then is opened again, and one that ended later is left so. A pending
+    task passes to this run if that makes it more urgent, or frees it from a pause.
+    """
+    rows = {
+        order.id: {
+            "id": order.id,
+            "run_id": run_id,
+            "stage": order.stage.value,
+            "host": order.host,
+            "spider": order.spider,
+            "priority": priority + order.urgency,
+            "state": (TaskState.OPEN if order.waits_for is None else TaskState.WAITING).value,
+            "due": 0.0,
+            "attempts": 0,
+            "payload": pack(order.payload),
+            "waits_for": order.waits_for,
+            "since": since,
+        }
+        for order in sorted(orders, key=lambda order: (order.id, -order.urgency))
+    }
+    if not rows:
+        return
+    statement = insert(connection, tasks)
+    new = statement.excluded
+    afresh = or_(tasks.c.finished_at < bindparam("since"), is_in(TaskState.PAUSED))
+    renewed = ("host", "state", "due", "attempts", "payload", "waits_for", "cause", "finished_at")
+    changes = {name: case((afresh, new[name]), else_=tasks.c[name]) for name in renewed}
+    statement = statement.on_conflict_do_update(
+        index_elements=[tasks.c.id],
+        set_=changes | {"run_id": new.run_id, "priority": new.priority},
+        where=or_(afresh, and_(tasks.c.finished_at.is_(None), new.priority < tasks.c.priority)),
+    )
+    connection.execute(statement, list(rows.values()))
+    if waiting := [row["id"] for row in rows.values() if row["waits_for"] is not None]:
+        wake_unblocked(connection, among(tasks.c.id, waiting))  # type: ignore[arg-type]
+
+
+def claim(connection: Connection, candidates: Any, now: float) -> list[Task]:
+    """Lease the open tasks among `candidates`, a SELECT of ids, that nobody else is taking."""
+    lease = _process_tag(os.getpid()) + secrets.token_hex(6)
+    free = candidates.where(is_in(TaskState.OPEN), or_(tasks.c.due <= now, tasks.c.lease.is_(None)))
+    ids = connection.scalars(free.with_for_update(skip_locked=True)).all()
+    if not ids:
+        return []
+    column = tasks.c
+    rows = connection.execute(
+        update(tasks)
+        .where(among(column.id, ids))
+        .values(lease=lease, due=now + LEASE_S, attempts=column.attempts + 1)
+        .returning(*column["id", "run_id", "stage", "host", "spider"])
+        .returning(*column["priority", "attempts", "payload"])
+    )
+    claimed = [Task(r[0], r[1], Stage(r[2]), r[3], r[4], r[5], r[6], r[7], lease) for r in rows]
+    return sorted(claimed, key=lambda task: (task.priority, task.id))
+
+
+def _process_tag(pid: int) -> str:
+    return f"{hashed(platform.node(), pid):x}-"
+
+
+def expire_leases(connection: Connection, pid: int) -> int:
+    """Make the batch of a worker that is known to have died on this machine due at once."""
+    theirs = (tasks.c.host == NO_HOST, tasks.c.lease.startswith(_process_tag(pid)))
+    expired = update(tasks).where(is_in(TaskState.OPEN), *theirs).values(due=0.0, lease=None)
+    return connection.execute(expired).rowcount
+
+
+def still_held(connection: Connection, claimed: Collection[Task]) -> set[int]:
+    """Lock the tasks whose leases are still ours, and give their ids."""
+    leases = {task.id: task.lease for task in claimed}
+    query = select(tasks.c.id, tasks.c.lease).where(among(tasks.c.id, leases))
+    rows = connection.execute(query.order_by(tasks.c.id).with_for_update())
+    return {task_id for task_id, lease in rows if leases[task_id] == lease}
+
+
+def renew(connection: Connection, claimed: Collection[Task], now: float) -> set[int]:
+    held = still_held(connection, claimed)
+    connection.execute(update(tasks).where(among(tasks.c.id, held)).values(due=now + LEASE_S))
+    return held
+
+
+def release(connection: Connection, claimed: Collection[Task], **changes: object) -> None:
+    """Hand tasks back untried."""
+    connection.execute(
+        update(tasks)
+        .where(among(tasks.c.id, still_held(connection, claimed)))
+        .values(lease=None, due=0.0, attempts=tasks.c.attempts - 1, **changes)
+    )
+
+
+def end(connection: Connection, endings: Mapping[int, TaskOutcome], now: float) -> None:
+    """End tasks that `still_held` has locked, and open those that waited for them."""
+    alike: dict[TaskOutcome, list[int]] = {}
+    for task_id, ending in endings.items():
+        alike.setdefault(ending, []).append(task_id)
+    for ending, ids in alike.items():
+        outcome = {"state": ending.state.value, "cause": ending.cause, "due": ending.until}
+        changed = update(tasks).values(lease=None, finished_at=now, **outcome)
+        connection.execute(changed.where(among(tasks.c.id, ids)))
+    waiters = update(tasks).where(is_in(TaskState.WAITING), among(tasks.c.waits_for, endings))
+    connection.execute(waiters.values(state=TaskState.OPEN.value))
+
+
+def wake_unblocked(connection: Connection, which: ColumnElement[bool]) -> None:
+    """Open waiting tasks whose wait is already over."""
+    awaited = tasks.alias()
+    pending = select(1).where(awaited.c.id == tasks.c.waits_for, awaited.c.finished_at.is_(None))
+    statement = update(tasks).where(which, is_in(TaskState.WAITING), ~pending.exists())
+    connection.execute(statement.values(state=TaskState.OPEN.value))
+
+
+def most_urgent(
+    host: str, limit: int, *, stage: Stage | None = None, spider: str | None = None
+) -> Any:
+    """A SELECT of a host's first tasks, for `claim`."""
+    query = select(tasks.c.id).where(tasks.c.host == host)
+    if stage:
+        query = query.where(tasks.c.stage == stage.value)
+    if spider:
+        query = query.where(tasks.c.spider == spider)
+    return query.order_by(tasks.c.priority).limit(limit)
+
+
+def exactly(ids: Iterable[int]) -> Any:
+    """A SELECT of these tasks, for `claim`."""
+    return select(tasks.c.id).where(among(tasks.c.id, ids))
+
+
+def payloads(connection: Connection, run_id: int, stage: Stage, kind: type[T]) -> list[T]:
+    query = select(tasks.c.payload).where(tasks.c.run_id == run_id, tasks.c.stage == stage.value)
+    return [unpack(data, kind) for data in connection.scalars(query)]
+
+
+def any_for_crawlers(connection: Connection, spider: str | None = None) -> bool:
+    query = select(tasks.c.id).where(is_in(TaskState.OPEN), tasks.c.host > NO_HOST)
+    if spider:
+        query = query.where(tasks.c.spider == spider)
+    return connection.scalar(query.limit(1)) is not None

@@ -1,0 +1,198 @@
+"""Results: a person's assessment and scores. One is never changed, so each figure has a history."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
+from operator import attrgetter
+
+from sqlalchemy import Connection, bindparam, select, update
+
+from byline.indices.values import Range
+from byline.results.assessment import Assessment, CountedPaper
+from byline.results.keys import number_of
+from byline.results.privacy import without_reasons
+from byline.results.questions import Question
+from byline.results.stored_figures import Computed
+from models.db.dialects import among, upsert
+from models.db.serialization import pack, unpack
+from models.db.tables import authorships, members, results, scores
+from models.rosters.runs import Enrolment
+
+_PAGE = 500
+
+
+@dataclass(frozen=True, slots=True)
+class NewResult:
+    id: int
+    """A hash of all that went in, so unchanged input finds its result already there."""
+    researcher_id: int
+    assessment: Assessment
+    items: tuple[CountedPaper, ...]
+    indices: Mapping[str, Range | None]
+    rule: str
+    questions: Sequence[Question] = ()
+    computed: Computed | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class _Data(Assessment):
+    """What the `data` column holds."""
+
+    computed: Computed | None = None
+
+
+_fields_of = attrgetter(*(each.name for each in fields(Assessment)))
+
+
+@dataclass(frozen=True, slots=True)
+class StoredResult:
+    researcher_id: int
+    enrolment: Enrolment | None
+    """Given only while there is no assessment."""
+    assessment: Assessment | None
+    items: tuple[CountedPaper, ...]
+    as_of: float | None
+    computed: Computed | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class StoredScore:
+    run_id: int
+    scored_at: float
+    key: str
+    low: float | None
+    high: float | None
+    source: str | None
+    rule: str
+
+
+def existing(connection: Connection, ids: Iterable[int]) -> set[int]:
+    return set(connection.scalars(select(results.c.id).where(among(results.c.id, ids))))
+
+
+def store(connection: Connection, new: Sequence[NewResult], now: float) -> None:
+    rows = [
+        {"id": each.id, "researcher_id": each.researcher_id, "created_at": now}
+        | {"data": pack(_Data(*(*_fields_of(each.assessment), each.computed)))}
+        | {"items": pack(each.items), "questions": pack(each.questions)}
+        for each in new
+    ]
+    upsert(connection, results, rows, replace=False)
+    figures = [
+        {"result_id": each.id, "key": key, "rule": each.rule, "source": each.assessment.source}
+        | {"low": value and float(value.low), "high": _upper_end(value), "scored_at": now}
+        for each in new
+        for key, value in each.indices.items()
+    ]
+    upsert(connection, scores, figures, replace=False)
+    _store_authorships(connection, new)
+
+
+def _upper_end(value: Range | None) -> float | None:
+    return None if value is None or value.high is None else float(value.high)
+
+
+def _store_authorships(connection: Connection, new: Sequence[NewResult]) -> None:
+    """Former ones stay: an undoing, or another roster, can rest on an earlier result."""
+    places = {
+        (each.researcher_id, number_of(item.listings[0])): paper.position
+        for each in new
+        if each.assessment.record
+        for paper, item in zip(each.assessment.record.papers, each.items, strict=True)
+    }
+    rows = [
+        {"researcher_id": researcher, "listing_id": listing, "position": position}
+        for (researcher, listing), position in places.items()
+    ]
+    upsert(connection, authorships, rows, replace=False)
+
+
+def authors_among_members(connection: Connection, listing_ids: Iterable[int]) -> set[int]:
+    query = select(authorships.c.researcher_id).where(among(authorships.c.listing_id, listing_ids))
+    return set(connection.scalars(query))
+
+
+def assign(
+    connection: Connection, run_id: int, assigned: Mapping[int, tuple[int, float | None]]
+) -> None:
+    """Point members at their results. Each has (result id, the date of their oldest list)."""
+    rows = [
+        {"researcher": researcher, "result_id": result_id, "as_of": as_of}
+        for researcher, (result_id, as_of) in sorted(assigned.items())
+    ]
+    theirs = (members.c.run_id == run_id, members.c.researcher_id == bindparam("researcher"))
+    if rows:
+        connection.execute(update(members).where(*theirs), rows)
+
+
+def assigned(connection: Connection, run_id: int, researcher_ids: Iterable[int]) -> dict[int, int]:
+    """The id of the result of each of these members who has one."""
+    theirs = (members.c.run_id == run_id, among(members.c.researcher_id, researcher_ids))
+    query = select(members.c.researcher_id, members.c.result_id)
+    return dict(connection.execute(query.where(*theirs, members.c.result_id.is_not(None))).all())
+
+
+@dataclass(frozen=True, slots=True)
+class _Dating:
+    """The one field of the `data` column that a table of many people needs."""
+
+    undated: bool = False
+
+
+def dates(
+    connection: Connection, run_id: int, researcher_ids: Iterable[int]
+) -> dict[int, tuple[float | None, bool]]:
+    """For each scored member, the time of their oldest list, and whether a file is undated."""
+    query = (
+        select(members.c.researcher_id, members.c.as_of, results.c.data)
+        .join(results, results.c.id == members.c.result_id)
+        .where(members.c.run_id == run_id, among(members.c.researcher_id, researcher_ids))
+    )
+    rows = connection.execute(query)
+    return {number: (as_of, unpack(data, _Dating).undated) for number, as_of, data in rows}
+
+
+def of_run(
+    connection: Connection,
+    run_id: int,
+    *,
+    with_items: bool,
+    researcher_ids: Iterable[int] | None = None,
+) -> Iterator[StoredResult]:
+    """In the roster's order, a page at a time, so that memory does not grow with the roster."""
+    columns = [*members.c["position", "researcher_id", "as_of", "data"], results.c.data]
+    # For a few people, "+ 0" keeps the database from walking the whole run in its order.
+    place = members.c.position if researcher_ids is None else members.c.position + 0
+    query = (
+        select(*columns, *([results.c["items"]] if with_items else []))
+        .outerjoin(results, results.c.id == members.c.result_id)
+        .where(members.c.run_id == run_id)
+        .order_by(place)
+        .limit(_PAGE)
+    )
+    if researcher_ids is not None:
+        query = query.where(among(members.c.researcher_id, researcher_ids))
+    after = -1
+    while rows := connection.execute(query.where(place > after)).all():
+        for _, researcher_id, as_of, enrolment, data, *items in rows:
+            if data is None:
+                yield StoredResult(researcher_id, unpack(enrolment, Enrolment), None, (), as_of)
+                continue
+            held, papers = (
+                unpack(data, _Data),
+                unpack(items[0], tuple[CountedPaper, ...]) if items else (),
+            )
+            assessment, papers = without_reasons(Assessment(*_fields_of(held)), papers)
+            yield StoredResult(researcher_id, None, assessment, papers, as_of, held.computed)
+        if len(rows) < _PAGE:
+            return
+        after = rows[-1].position
+
+
+def history(connection: Connection, researcher_id: int) -> list[StoredScore]:
+    """Every figure that a run gave this person, the oldest first."""
+    figure = scores.c["scored_at", "key", "low", "high", "source", "rule"]
+    query = select(members.c.run_id, *figure).join(
+        scores, scores.c.result_id == members.c.result_id
+    )
+    query = query.where(members.c.researcher_id == researcher_id)
+    return [StoredScore(*row) for row in connection.execute(query.order_by(members.c.run_id))]

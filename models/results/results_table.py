@@ -1,0 +1,286 @@
+"""Filter, sort, page and tally a run's lines. Nothing here reads a result's papers."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Select,
+    and_,
+    bindparam,
+    delete,
+    func,
+    literal,
+    select,
+    update,
+)
+
+from byline.indices.distributions import Distribution, distribution
+from byline.indices.values import Range
+from byline.names.folding import fold, words
+from byline.records import Member
+from byline.results.keys import unit_key
+from byline.results.report import PersonResult
+from byline.results.units import FEWEST_FOR_QUARTILES, FieldFigures
+from models.db.dialects import among, upsert
+from models.db.serialization import hashed
+from models.db.tables import line_figures, lines, members, scores
+from models.db.tables import line_figures as figures
+from models.results import person_results
+from models.rosters import appeals, run_history
+from models.rosters.runs import Enrolment, Run, moment
+
+UNSCORED = "unscored"
+
+
+def add_members(
+    connection: Connection, run_id: int, people: Sequence[tuple[int, Enrolment]]
+) -> None:
+    for table in (lines, line_figures):
+        connection.execute(delete(table).where(table.c.run_id == run_id))
+    first_spelling: dict[str, str] = {"": ""}
+
+    def unit(name: str | None) -> str:
+        return first_spelling.setdefault(unit_key(name), name or "")
+
+    rows = [
+        {"run_id": run_id, "researcher_id": number, "position": position, "status": UNSCORED}
+        | {"institution": unit(each.member.affiliation), "field": unit(each.member.field)}
+        | {"department": unit(each.member.department), **_names(each.member)}
+        for position, (number, each) in enumerate(people)
+    ]
+    upsert(connection, lines, rows)
+
+
+def _names(member: Member) -> dict[str, object]:
+    name = member.name or " ".join(member.ids)
+    return {"name": name, "folded": fold(" ".join([name, member.staff_id or "", *member.ids]))}
+
+
+def store_figures(connection: Connection, run: Run, researcher_ids: Collection[int]) -> None:
+    """Bring these members' lines up to date with the results that they now have."""
+    query = (
+        select(literal(run.id).label("run_id"), members.c.researcher_id)
+        .add_columns(*scores.c["key", "low", "high"])
+        .join(scores, scores.c.result_id == members.c.result_id)
+        .where(members.c.run_id == run.id, among(members.c.researcher_id, researcher_ids))
+    )
+    figures = connection.execute(query).all()
+    upsert(connection, line_figures, [row._asdict() for row in figures])
+    own: dict[int, list[tuple[object, ...]]] = {}
+    for _, number, *figure in figures:
+        own.setdefault(number, []).append(tuple(figure))
+    rows = []
+    for each in person_results.of_run(
+        connection, run.id, with_items=False, researcher_ids=researcher_ids
+    ):
+        if assessment := each.assessment:
+            number = each.researcher_id
+            as_of = moment(each.as_of) if each.as_of else None
+            verdict = PersonResult(number, assessment, (), as_of, run.method).verdict
+            outcome = verdict and verdict.outcome.value
+            rows.append(
+                {"researcher": number, "status": assessment.status.value, "outcome": outcome}
+                | {"source": assessment.source, "verdict": verdict and verdict.label}
+                | {"digest": hashed(sorted(own.get(number, ())), outcome)}
+                | _names(assessment.member)
+            )
+    theirs = (lines.c.run_id == run.id, lines.c.researcher_id == bindparam("researcher"))
+    if rows:
+        connection.execute(update(lines).where(*theirs), rows)
+
+
+UNITS = ("institution", "department", "field")
+CONTESTED, CHANGED = "contested", "changed"
+BY_ROSTER, BY_NAME = "", "name"
+
+_MOST_WORDS = 8
+
+Figures = dict[str, Range | None]
+
+
+@dataclass(frozen=True, slots=True)
+class ResultFilter:
+    """What is empty lets everyone through."""
+
+    search: str = ""
+    institution: str = ""
+    department: str = ""
+    field: str = ""
+    status: str = ""
+    """A status, `UNSCORED`, `CONTESTED` or `CHANGED`."""
+    outcome: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class ResultRow:
+    researcher_id: int
+    name: str
+    institution: str
+    department: str
+    field: str
+    status: str
+    source: str | None
+    outcome: str | None
+    verdict: str | None
+    figures: Figures
+    as_of: datetime | None = None
+    undated: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ResultCounts:
+    statuses: Counter[str] = field(default_factory=Counter)
+    outcomes: Counter[str] = field(default_factory=Counter)
+    sources: set[str] = field(default_factory=set)
+
+    @property
+    def people(self) -> int:
+        return self.statuses.total()
+
+
+def _passing(connection: Connection, run: Run, sieve: ResultFilter) -> ColumnElement[bool]:
+    tests = [lines.c.run_id == run.id]
+    tests += [lines.c[c] == value for c in (*UNITS, "outcome") if (value := getattr(sieve, c))]
+    tests += [lines.c.folded.contains(word) for word in words(sieve.search)[:_MOST_WORDS]]
+    if sieve.status == CONTESTED:
+        tests.append(among(lines.c.researcher_id, appeals.contested(connection, run)))
+    elif sieve.status == CHANGED:
+        earlier, before = run_history.previous_run(connection, run), lines.alias()
+        theirs = before.c.researcher_id == lines.c.researcher_id
+        differs = (before.c.run_id == (earlier or run).id, before.c.digest != lines.c.digest)
+        tests.append(select(1).where(theirs, *differs).exists())
+    elif sieve.status:
+        tests.append(lines.c.status == sieve.status)
+    return and_(*tests)
+
+
+def count_results(connection: Connection, run: Run, sieve: ResultFilter) -> ResultCounts:
+    kinds, found = lines.c["status", "outcome", "source"], ResultCounts()
+    query: Select[*tuple[Any, ...]] = (
+        select(*kinds, func.count()).where(_passing(connection, run, sieve)).group_by(*kinds)
+    )
+    for status, outcome, source, people in connection.execute(query):
+        found.statuses[status] += people
+        found.outcomes.update({outcome: people} if outcome else {})
+        found.sources.update([source] if source else [])
+    return found
+
+
+def units(connection: Connection, run: Run, level: str) -> list[str]:
+    query = select(lines.c[level]).where(lines.c.run_id == run.id).distinct()
+    return sorted(filter(None, connection.scalars(query)), key=str.casefold)
+
+
+def researcher_ids(
+    connection: Connection,
+    run: Run,
+    sieve: ResultFilter,
+    order: str = BY_ROSTER,
+    *,
+    reverse: bool = False,
+    limit: int | None = None,
+    offset: int = 0,
+) -> list[int]:
+    """By an index, the greatest lower end comes first, and an unknown figure always last."""
+    query: Select[Any] = select(lines.c.researcher_id).where(_passing(connection, run, sieve))
+    if order in run.method.keys:
+        theirs = (figures.c.key == order, figures.c.researcher_id == lines.c.researcher_id)
+        query = query.outerjoin(figures, and_(figures.c.run_id == run.id, *theirs))
+        by = (figures.c.low.asc() if reverse else figures.c.low.desc()).nulls_last()
+    else:
+        column = lines.c.folded if order == BY_NAME else lines.c.position
+        by = column.desc() if reverse else column.asc()
+    query = query.order_by(by, lines.c.position).limit(limit).offset(offset)
+    return list(connection.scalars(query))
+
+
+def _range(low: float | None, high: float | None) -> Range | None:
+    return None if low is None else Range(low, high)
+
+
+def _of_keys(run: Run, keys: Iterable[str]) -> ColumnElement[bool]:
+    return (figures.c.run_id == run.id) & figures.c.key.in_(keys)
+
+
+def rows(connection: Connection, run: Run, ids: Sequence[int]) -> dict[int, ResultRow]:
+    """In the order of `ids`, less those who are not in the run."""
+    shown: dict[int, Figures] = {number: dict.fromkeys(run.method.keys) for number in ids}
+    query = select(*figures.c["researcher_id", "key", "low", "high"])
+    query = query.where(_of_keys(run, run.method.keys), among(figures.c.researcher_id, ids))
+    for number, key, low, high in connection.execute(query):
+        shown[number][key] = _range(low, high)
+    query = select(
+        *lines.c["researcher_id", "name", *UNITS, "status", "source", "outcome", "verdict"]
+    )
+    query = query.where(lines.c.run_id == run.id, among(lines.c.researcher_id, ids))
+    found = {
+        row.researcher_id: ResultRow(**row._asdict(), figures=shown[row.researcher_id])
+        for row in connection.execute(query)
+    }
+    for number, (as_of, undated) in person_results.dates(connection, run.id, found).items():
+        found[number] = replace(
+            found[number], as_of=moment(as_of) if as_of else None, undated=undated
+        )
+    return {number: found[number] for number in ids if number in found}
+
+
+def scored_rows(connection: Connection, run: Run, ids: Sequence[int]) -> dict[int, ResultRow]:
+    return {n: row for n, row in rows(connection, run, ids).items() if row.status != UNSCORED}
+
+
+def fields(connection: Connection, run: Run) -> list[FieldFigures]:
+    """Without their spreads; in alphabetical order, the nameless last."""
+    kinds = lines.c["field", "source"]
+    query: Select[*tuple[Any, ...]] = (
+        select(*kinds, func.count()).where(lines.c.run_id == run.id).group_by(*kinds)
+    )
+    found: dict[str, Counter[str]] = {}
+    for name, source, people in connection.execute(query):
+        found.setdefault(name, Counter())[source] = people
+    return [
+        FieldFigures(
+            name or None, found[name].total(), tuple(sorted(filter(None, found[name]))), {}
+        )
+        for name in sorted(found, key=lambda name: (not name, name.casefold()))
+    ]
+
+
+def with_spreads(
+    connection: Connection, run: Run, some: Sequence[FieldFigures], keys: Sequence[str]
+) -> list[FieldFigures]:
+    large = [each.name or "" for each in some if each.people >= FEWEST_FOR_QUARTILES]
+    values = _values(connection, run, large, keys)
+
+    def spread(of: FieldFigures, key: str) -> Distribution | None:
+        known = values[of.name or "", key]
+        return distribution(known + [None] * (of.people - len(known)))
+
+    return [
+        replace(each, spreads={key: spread(each, key) for key in keys})
+        if (each.name or "") in large
+        else each
+        for each in some
+    ]
+
+
+def _values(
+    connection: Connection, run: Run, names: Sequence[str], keys: Sequence[str]
+) -> dict[tuple[str, str], list[Range | None]]:
+    """By field and index. Equal figures are counted in SQL, since most are shared by many."""
+    kinds = (lines.c.field, *figures.c["key", "low", "high"])
+    # "+ 0" has SQLite start from these fields' people, and not from everyone's figures.
+    who = (
+        lines.c.researcher_id + 0 if connection.dialect.name == "sqlite" else lines.c.researcher_id
+    )
+    theirs = _of_keys(run, keys) & (figures.c.researcher_id == who)
+    query: Select[*tuple[Any, ...]] = select(*kinds, func.count()).join(figures, theirs)
+    query = query.where(lines.c.run_id == run.id, lines.c.field.in_(names)).group_by(*kinds)
+    values: dict[tuple[str, str], list[Range | None]] = defaultdict(list)
+    for name, key, low, high, people in connection.execute(query).all():
+        values[name, key] += [_range(low, high)] * people
+    return values

@@ -1,0 +1,1 @@
+"""Rosters and their runs, the researchers in them, and decisions and appeals."""

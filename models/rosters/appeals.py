@@ -1,0 +1,168 @@
+"""Corrections that researchers ask for in their own records, and the rulings on them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sqlalchemy import ColumnElement, Connection, func, insert, or_, select, update
+
+from byline.records import Kind, Listing
+from models.db.dialects import among
+from models.db.serialization import pack, unpack
+from models.db.tables import appeals, decisions, members
+from models.rosters.decisions import DecisionKind, Signature, all_ids_of
+from models.rosters.runs import Run
+
+_LONGEST_HEARING_S = 300
+
+
+@dataclass(frozen=True, slots=True)
+class DecisionRequest:
+    """What a decision needs, in a form that can wait for one. A paper is given by its key."""
+
+    kind: DecisionKind
+    paper: str = ""
+    other: str = ""
+    """The paper that it is to be merged with."""
+    listings: tuple[str, ...] = ()
+    authors: int = 0
+    profile: str = ""
+    added: Listing | None = None
+    year: int = 0
+    type: Kind = Kind.UNKNOWN
+
+
+class AppealState(StrEnum):
+    OPEN = "open"
+    ACCEPTED = "accepted"
+    REJECTED = "rejected"
+    WITHDRAWN = "withdrawn"
+
+
+@dataclass(frozen=True, slots=True)
+class Appeal:
+    id: int
+    researcher_id: int
+    roster_id: int
+    run_id: int
+    state: AppealState
+    subject: str
+    grounds: str
+    created_at: float
+    ruled_at: float | None
+    ruled_by: str | None
+    ruled_why: str | None
+    undone: bool
+    """Whether the decision that its acceptance made was undone later."""
+    correction: DecisionRequest
+
+
+def lodge(
+    connection: Connection,
+    run: Run,
+    researcher_id: int,
+    correction: DecisionRequest,
+    subject: str,
+    grounds: str,
+    now: float,
+) -> None:
+    whose = {"researcher_id": researcher_id, "roster_id": run.roster_id, "run_id": run.id}
+    what = {"state": AppealState.OPEN.value, "subject": subject, "grounds": grounds}
+    connection.execute(
+        insert(appeals).values(created_at=now, data=pack(correction), **whose, **what)
+    )
+
+
+def _find(
+    connection: Connection,
+    *which: ColumnElement[bool],
+    oldest_first: bool = False,
+    limit: int | None = None,
+    offset: int = 0,
+) -> list[Appeal]:
+    query = select(appeals, decisions.c.undone_at).where(*which)
+    query = query.outerjoin(decisions, decisions.c.id == appeals.c.decision_id)
+    query = query.order_by(appeals.c.id if oldest_first else appeals.c.id.desc())
+    return [
+        Appeal(
+            row.id,
+            row.researcher_id,
+            row.roster_id,
+            row.run_id,
+            AppealState(row.state),
+            row.subject,
+            row.grounds,
+            row.created_at,
+            row.ruled_at,
+            row.ruled_by,
+            row.ruled_why,
+            row.undone_at is not None,
+            unpack(row.data, DecisionRequest),
+        )
+        for row in connection.execute(query.limit(limit).offset(offset))
+    ]
+
+
+def _is(state: AppealState) -> ColumnElement[bool]:
+    return appeals.c.state == state.value
+
+
+def by_id(connection: Connection, number: int) -> Appeal | None:
+    return next(iter(_find(connection, appeals.c.id == number)), None)
+
+
+def of_researcher(connection: Connection, roster_id: int, researcher_id: int) -> list[Appeal]:
+    theirs = among(appeals.c.researcher_id, all_ids_of(connection, researcher_id))
+    return _find(connection, appeals.c.roster_id == roster_id, theirs)
+
+
+def in_state(
+    connection: Connection, state: AppealState, limit: int | None, offset: int
+) -> list[Appeal]:
+    """Of the open ones, the one that has waited longest comes first; else the newest."""
+    waiting = state is AppealState.OPEN
+    return _find(connection, _is(state), oldest_first=waiting, limit=limit, offset=offset)
+
+
+def counts(connection: Connection) -> dict[AppealState, int]:
+    query = select(appeals.c.state, func.count()).group_by(appeals.c.state)
+    found = dict(connection.execute(query).all())
+    return {state: found.get(state.value, 0) for state in AppealState}
+
+
+def contested(connection: Connection, run: Run, ids: Iterable[int] | None = None) -> set[int]:
+    """Members with an open appeal against this run's result, or an earlier one of its roster."""
+    against = (appeals.c.roster_id == run.roster_id, appeals.c.run_id <= run.id)
+    query = select(appeals.c.researcher_id).where(_is(AppealState.OPEN), *against)
+    appellants = set(connection.scalars(query))
+    if not appellants:
+        return appellants
+    everyone = all_ids_of(connection, *appellants)
+    asked = among(members.c.researcher_id, everyone if ids is None else everyone.intersection(ids))
+    enrolled = select(members.c.researcher_id).where(members.c.run_id == run.id, asked)
+    return set(connection.scalars(enrolled))
+
+
+def claim(connection: Connection, number: int, now: float) -> bool:
+    """One person at a time can settle an appeal. If their process dies, it falls free again."""
+    since = appeals.c.heard_since
+    free = or_(since.is_(None), since < now - _LONGEST_HEARING_S)
+    taking = update(appeals).where(appeals.c.id == number, _is(AppealState.OPEN), free)
+    return bool(connection.execute(taking.values(heard_since=now)).rowcount)
+
+
+def release(connection: Connection, number: int) -> None:
+    connection.execute(update(appeals).where(appeals.c.id == number).values(heard_since=None))
+
+
+def close(
+    connection: Connection,
+    number: int,
+    state: AppealState,
+    now: float,
+    signed: Signature | None = None,
+    decision_id: int | None = None,
+) -> None:
+    ruling = {"state": state.value, "ruled_at": now, "decision_id": decision_id}
+    ruling |= {"ruled_by": signed.who, "ruled_why": signed.why} if signed else {}
+    connection.execute(update(appeals).where(appeals.c.id == number).values(ruling))

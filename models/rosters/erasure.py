@@ -1,0 +1,139 @@
+"""Remove a researcher from every table, with the papers that nobody else lists."""
+
+from collections.abc import Collection, Iterable
+from urllib.parse import urlsplit
+
+from sqlalchemy import Connection, Table, delete, func, select, update
+
+from byline.names.folding import fold
+from byline.records import Listing
+from models.analysis import contexts, erasure
+from models.db import tables
+from models.db.dialects import among
+from models.db.schema import METADATA
+from models.db.serialization import unpack
+from models.db.tables import entries, extractions, listings, pages
+from models.papers import lists, matching, snapshots, works
+from models.papers.pages import page_id
+from models.papers.queries import QueryKind
+
+_CORE = frozenset(
+    {"researcher_keys", "members", "authorships", "decisions", "results", "questions"}
+    | {"file_versions", "list_copies", "snapshots"}
+)
+_ABOUT_A_WORK = ("work:", "doi:", "title:", "citing:")
+_STILL_READ = select(1).where(extractions.c.page_id == pages.c.id).exists()
+
+
+def _personal_tables() -> list[Table]:
+    return [table for table in METADATA.sorted_tables if "researcher_id" in table.c]
+
+
+def other_rows(connection: Connection, researcher_id: int) -> dict[str, list[dict[str, object]]]:
+    """A person's rows outside the core tables, less packed values and the hashes of secrets."""
+    found = {}
+    for table in (each for each in _personal_tables() if each.name not in _CORE):
+        rows = connection.execute(select(table).where(table.c.researcher_id == researcher_id))
+        found[table.name] = [
+            {k: v for k, v in row._asdict().items() if not isinstance(v, bytes) and "hash" not in k}
+            for row in rows
+        ]
+    return found
+
+
+def erase(connection: Connection, researcher_id: int, list_ids: Collection[int]) -> None:
+    theirs = select(listings.c.work_id).join(entries, entries.c.listing_id == listings.c.id)
+    work_ids = set(
+        filter(None, connection.scalars(theirs.where(among(entries.c.list_id, list_ids))))
+    )
+    formerly = snapshots.listing_ids(connection, researcher_id)
+    work_ids.update(works.of_listings(connection, formerly).values())
+    erasure.forget(connection, researcher_id)
+    lists.drop(connection, list_ids)
+    for parent, child, link in (
+        (tables.results, tables.scores, "result_id"),
+        (tables.decisions, tables.decision_listings, "decision_id"),
+    ):
+        ids = select(parent.c.id).where(parent.c.researcher_id == researcher_id)
+        connection.execute(delete(child).where(child.c[link].in_(ids)))
+    for table in _personal_tables():
+        connection.execute(delete(table).where(table.c.researcher_id == researcher_id))
+    connection.execute(delete(tables.researchers).where(tables.researchers.c.id == researcher_id))
+    _forget_works(connection, work_ids)
+    # A notice that is not yet shown may name anyone, and nothing is lost with it.
+    connection.execute(update(tables.credentials).values(notice=None))
+    contexts.drop_orphans(connection)
+    matching.match_lists(connection, [])
+
+
+def _decided_on(connection: Connection, work_ids: set[int]) -> set[int]:
+    """Works that a decision about someone else still holds on to."""
+    links, decided = tables.decision_listings, tables.decisions
+    query = (
+        select(listings.c.work_id)
+        .join(links, links.c.listing_id == listings.c.id)
+        .join(decided, decided.c.id == links.c.decision_id)
+        .where(among(listings.c.work_id, work_ids), decided.c.researcher_id.is_not(None))
+    )
+    return set(connection.scalars(query))
+
+
+def _drop_fruitless(connection: Connection, listing_ids: Collection[int]) -> None:
+    """A search that found nothing, or a page that failed, holds no listing but names the paper."""
+    packed = connection.scalars(select(listings.c.data).where(among(listings.c.id, listing_ids)))
+    papers = [unpack(data, Listing) for data in packed]
+    titles = tuple(
+        {f"{QueryKind.TITLE}:{title} " for paper in papers if (title := fold(paper.title))}
+    )
+    keys = {key for paper in papers for key in (paper.doi, paper.native_id) if key}
+    empty = ~select(1).where(entries.c.list_id == tables.lists.c.id).exists()
+    asked = connection.execute(select(*tables.lists.c["id", "query"]).where(empty)).all()
+    theirs = [
+        number
+        for number, query in asked
+        if query.startswith(titles)
+        or (query.startswith(_ABOUT_A_WORK) and query.partition(":")[2] in keys)
+    ]
+    lists.drop(connection, theirs)
+    linked = among(pages.c.id, {page_id(url) for paper in papers for url in paper.urls})
+    connection.execute(delete(pages).where(linked, ~_STILL_READ))
+
+
+def forget_rosters(connection: Connection, names: Iterable[str], researcher_id: int) -> None:
+    """The roster of someone who was evaluated by an identifier alone bears that as its name."""
+    name = tables.rosters.c.name
+    for number, identifier in enumerate(sorted(names), 1):
+        theirs = (name == identifier) | name.contains(f" of {identifier} (", autoescape=True)
+        blank = func.replace(name, identifier, f"an erased person {researcher_id}.{number}")
+        renaming = update(tables.rosters).where(theirs)
+        connection.execute(renaming.values(name=blank, cron=None, next_due=None))
+
+
+def forget_sites(connection: Connection, homepages: Iterable[str]) -> None:
+    """A site of someone's own bears their name. A block on it must still be kept."""
+    for site in (urlsplit(url) for url in homepages):
+        if site.hostname and site.path in {"", "/"}:
+            origins = [f"{scheme}://{site.netloc}" for scheme in ("http", "https")]
+            connection.execute(delete(tables.robots).where(tables.robots.c.origin.in_(origins)))
+            idle = (tables.hosts.c.name == site.hostname, tables.hosts.c.block.is_(None))
+            connection.execute(delete(tables.hosts).where(*idle))
+
+
+def _forget_works(connection: Connection, work_ids: set[int]) -> None:
+    """Delete those of the works that are on nobody's list, with all that was fetched for them."""
+    holders = connection.execute(
+        select(listings.c.work_id, tables.lists.c.id, tables.lists.c.query)
+        .join(entries, entries.c.listing_id == listings.c.id)
+        .join(tables.lists, tables.lists.c.id == entries.c.list_id)
+        .where(among(listings.c.work_id, work_ids))
+    ).all()
+    orphans = work_ids - {work for work, _, asked in holders if not asked.startswith(_ABOUT_A_WORK)}
+    orphans -= _decided_on(connection, orphans)
+    lists.drop(connection, {list_id for work, list_id, _ in holders if work in orphans})
+    listing_ids = works.listing_ids(connection, orphans)
+    _drop_fruitless(connection, listing_ids)
+    read = delete(extractions).where(among(extractions.c.listing_id, listing_ids))
+    page_ids = connection.scalars(read.returning(extractions.c.page_id)).all()
+    connection.execute(delete(pages).where(among(pages.c.id, page_ids), ~_STILL_READ))
+    matching.forget(connection, listing_ids)
+    connection.execute(delete(tables.works).where(among(tables.works.c.id, orphans)))

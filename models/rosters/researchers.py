@@ -1,0 +1,192 @@
+"""Store who is on each roster, and who is in doubt. The rule is in `byline.identity.members`."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from sqlalchemy import ColumnElement, Connection, insert, select, update
+
+from byline.identity.members import (
+    FEWEST_IN_A_COPY,
+    Clue,
+    Known,
+    Matching,
+    Origin,
+    from_similar_roster,
+    match_members,
+)
+from byline.records import Member
+from models.db.dialects import among, upsert
+from models.db.serialization import hashed, pack, unpack
+from models.db.tables import decisions, identity_doubts, researcher_keys, researchers, rosters
+from models.db.tables import roster_members as rows
+from models.rosters.decisions import same_people
+from models.rosters.runs import Enrolment
+
+_SAMPLE = 60
+
+
+@dataclass(frozen=True, slots=True)
+class OpenDoubt:
+    """A member who was taken as a new person, and a known researcher whom they may be."""
+
+    researcher_id: int
+    member: Member
+    other_id: int
+    other: Member
+    shared: Clue
+    other_roster: str | None
+    """The name of the other's roster, if it is not the member's own."""
+
+
+def preview(connection: Connection, roster_id: int, members: Sequence[Member]) -> Matching:
+    """Who these rows would be as the roster's next version. Nothing is stored."""
+    known = _known(connection, rows.c.roster_id == roster_id)
+    others = with_identifiers(connection, (each for member in members for each in member.ids))
+    if not known:
+        known = _of_similar_roster(connection, members)
+        # If the file was moved, the people who would lose decisions must at least be named.
+        standing = select(decisions.c.researcher_id).where(decisions.c.undone_at.is_(None))
+        others.update(filter(None, connection.scalars(standing)))
+    others -= {each.researcher_id for each in known}
+    elsewhere = _known(connection, among(rows.c.researcher_id, others))
+    known += [replace(each, origin=Origin.OTHER_ROSTER) for each in elsewhere]
+    return match_members(known, members)
+
+
+def identify(connection: Connection, roster_id: int, members: Sequence[Member]) -> list[int]:
+    """Store a roster's next version, and give each member's researcher id. No two share one."""
+    matching = preview(connection, roster_id, members)
+    found = dict(matching.same)
+    renamed = [{"id": n, "name": members[at].name} for at, n in found.items() if members[at].name]
+    upsert(connection, researchers, renamed)
+    if new := [place for place in range(len(members)) if place not in found]:
+        adding = insert(researchers).returning(researchers.c.id, sort_by_parameter_order=True)
+        numbers = connection.scalars(adding, [{"name": members[place].name} for place in new])
+        found |= dict(zip(new, numbers, strict=True))
+    people = {found[place]: member for place, member in enumerate(members)}
+    _store_members(connection, roster_id, people)
+    _store_identifiers(connection, people)
+    ours = identity_doubts.c.roster_id == roster_id
+    connection.execute(update(identity_doubts).where(ours).values(is_new=False))
+    doubts = [
+        {"roster_id": roster_id, "researcher_id": found[place], "other_id": doubt.researcher_id}
+        | {"shared": doubt.shared.value, "is_new": True}
+        for place, some in matching.doubts.items()
+        for doubt in some
+    ]
+    upsert(connection, identity_doubts, doubts)
+    return list(people)
+
+
+def _store_members(connection: Connection, roster_id: int, people: Mapping[int, Member]) -> None:
+    connection.execute(update(rows).where(rows.c.roster_id == roster_id).values(position=None))
+    present = [
+        {"roster_id": roster_id, "researcher_id": number, "position": position}
+        | {"data": pack(Enrolment(member))}
+        for position, (number, member) in enumerate(people.items())
+    ]
+    upsert(connection, rows, present)
+
+
+def _store_identifiers(connection: Connection, people: Mapping[int, Member]) -> None:
+    """An identifier leaves its holder only when this version shows them without it."""
+    given = [(each, number) for number, member in people.items() for each in member.ids]
+    holders = _holders(connection, (each for each, _ in given))
+    keys = {
+        _key(each): number
+        for each, number in given
+        if (holder := holders.get(_key(each))) is None
+        or (holder in people and each not in people[holder].ids)
+    }
+    upsert(connection, researcher_keys, [{"id": k, "researcher_id": n} for k, n in keys.items()])
+
+
+def _known(connection: Connection, which: ColumnElement[bool]) -> list[Known]:
+    query = select(rows, researchers.c.name).where(which)
+    query = query.join(researchers, researchers.c.id == rows.c.researcher_id)
+    known = []
+    for row in connection.execute(query.order_by(rows.c.roster_id, rows.c.position)):
+        member = unpack(row.data, Enrolment).member
+        # A row with only an identifier would fit any name, though another roster gives theirs.
+        named = member if member.name else replace(member, name=row.name)
+        origin = Origin.EARLIER if row.position is None else Origin.PREVIOUS
+        known.append(Known(row.researcher_id, named, origin))
+    return known
+
+
+def _of_similar_roster(connection: Connection, members: Sequence[Member]) -> list[Known]:
+    """The people of the roster that has most of these names, if it has two thirds of them."""
+    sample = {member.name for member in members[:: len(members) // _SAMPLE + 1]} - {""}
+    present = rows.c.position.is_not(None)
+    query = select(rows.c.roster_id).join(researchers, researchers.c.id == rows.c.researcher_id)
+    alike = Counter(connection.scalars(query.where(present, researchers.c.name.in_(sample))))
+    best = max(alike, key=lambda number: (alike[number], number), default=None)
+    if best is None or alike[best] < max(FEWEST_IN_A_COPY, len(sample) * 2 / 3):
+        return []
+    known = _known(connection, present & (rows.c.roster_id == best))
+    return from_similar_roster({each.researcher_id: each.member for each in known}, members)
+
+
+def absent_from(connection: Connection, roster_id: int) -> dict[int, Member]:
+    """Those who have left the roster, and those of other rosters whom a member may be."""
+    doubted = {each.other_id: each.other for each in open_doubts(connection, roster_id)}
+    left = _known(connection, (rows.c.roster_id == roster_id) & rows.c.position.is_(None))
+    return doubted | {each.researcher_id: each.member for each in left}
+
+
+def on_a_roster(connection: Connection, ids: Iterable[int]) -> set[int]:
+    """Those of these researchers who are in some roster's latest version."""
+    query = select(rows.c.researcher_id).where(among(rows.c.researcher_id, ids))
+    return set(connection.scalars(query.where(rows.c.position.is_not(None))))
+
+
+def open_doubts(
+    connection: Connection, roster_id: int, *, only_new: bool = False
+) -> list[OpenDoubt]:
+    """The doubts that nothing has settled. The new ones are those of the latest version."""
+    query = select(identity_doubts).where(identity_doubts.c.roster_id == roster_id)
+    doubts = connection.execute(query.where(identity_doubts.c.is_new) if only_new else query).all()
+    same = same_people(connection, (each.other_id for each in doubts))
+    concerned = {each.researcher_id for each in doubts}.union(*same.values())
+    stored = select(rows, rosters.c.name).join(rosters, rosters.c.id == rows.c.roster_id)
+    stored = stored.where(among(rows.c.researcher_id, concerned))
+    # The roster's own row comes last, and so replaces the same person's row elsewhere.
+    order = rows.c.roster_id == roster_id, rows.c.roster_id
+    row_of = {row.researcher_id: row for row in connection.execute(stored.order_by(*order))}
+    present = {n for n, r in row_of.items() if r.roster_id == roster_id and r.position is not None}
+    return [
+        OpenDoubt(
+            each.researcher_id,
+            unpack(row_of[each.researcher_id].data, Enrolment).member,
+            each.other_id,
+            unpack(other.data, Enrolment).member,
+            Clue(each.shared),
+            None if other.roster_id == roster_id else other.name,
+        )
+        for each in sorted(doubts, key=lambda each: (each.researcher_id, each.other_id))
+        if each.researcher_id in present
+        and present.isdisjoint(same[each.other_id])
+        and (other := row_of.get(each.other_id))
+    ]
+
+
+def _key(identifier: str) -> int:
+    return hashed("identifier", identifier)
+
+
+def _holders(connection: Connection, ids: Iterable[str]) -> dict[int, int]:
+    keys = list(map(_key, ids))
+    query = select(researcher_keys.c.id, researcher_keys.c.researcher_id)
+    query = query.where(among(researcher_keys.c.id, keys))
+    return dict(connection.execute(query).all()) if keys else {}
+
+
+def with_identifiers(connection: Connection, ids: Iterable[str]) -> set[int]:
+    """The researchers whom some roster has given by these identifiers."""
+    return set(_holders(connection, ids).values())
+
+
+def names(connection: Connection, ids: Iterable[int]) -> dict[int, str]:
+    query = select(researchers.c.id, researchers.c.name).where(among(researchers.c.id, ids))
+    return dict(connection.execute(query).all())

@@ -1,0 +1,195 @@
+"""Rosters, the runs over them, and who takes part in each run."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from enum import StrEnum
+from pathlib import PurePath
+
+from sqlalchemy import ColumnElement, Connection, case, delete, insert, select, update
+
+from byline.records import Member
+from byline.results.method import Method
+from models.db.dialects import among, upsert
+from models.db.serialization import pack, unpack
+from models.db.tables import members, rosters, runs
+from models.papers.queries import Query
+from models.queue import tasks
+
+_PRIORITIES_A_CLASS = 1000
+
+
+class RunState(StrEnum):
+    RUNNING = "running"
+    PAUSED = "paused"
+    PARKED = "parked"
+    """Scored on what there is. It starts again when a budget or a host allows."""
+    DONE = "done"
+    CANCELLED = "cancelled"
+    SUPERSEDED = "superseded"
+    """A newer run took its place before all its lists came. It keeps the results that it had."""
+
+
+UNFINISHED = (RunState.RUNNING, RunState.PAUSED, RunState.PARKED)
+WITH_RESULTS = (RunState.DONE, RunState.PARKED, RunState.SUPERSEDED)
+
+
+class Phase(StrEnum):
+    """A phase starts when the one before is over, so no figure depends on who finished first."""
+
+    LIST = "list"
+    LOCATE = "locate"
+    SCORE = "score"
+    DISCOVER = "discover"
+    """The only phase of a focused crawl, which has no members and gives no figures."""
+    ANALYSE = "analyse"
+    """The only phase of the run that analyses what another run's papers are about."""
+
+
+EVALUATING = (Phase.LIST, Phase.LOCATE, Phase.SCORE)
+IS_EVALUATION = runs.c.phase.in_([phase.value for phase in EVALUATING])
+IS_DISCOVERY = runs.c.phase == Phase.DISCOVER.value
+
+
+@dataclass(frozen=True, slots=True)
+class Enrolment:
+    """A member of a run, and where their papers come from."""
+
+    member: Member
+    files: tuple[Query, ...] = ()
+    problem: str | None = None
+    """Why the row cannot be used."""
+    file_versions: tuple[int, ...] = ()
+    """For each of `files`, the id of the content that the run was given."""
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    id: int
+    roster_id: int
+    roster: str
+    state: RunState
+    phase: Phase
+    priority: int
+    method: Method
+    fresh_since: float
+    """A list fetched before then is asked for again."""
+    started_at: float
+    finished_at: float | None
+    resume_at: float | None
+    parked_because: str | None
+
+    def enqueue(self, connection: Connection, orders: Iterable[tasks.NewTask]) -> None:
+        tasks.enqueue(
+            connection, orders, run_id=self.id, priority=self.priority, since=self.started_at
+        )
+
+
+def title_of(run: Run) -> str:
+    """A roster that is known by its path shows its file's name alone."""
+    path = PurePath(run.roster)
+    return path.stem if path.is_absolute() else run.roster
+
+
+def moment(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)
+
+
+def roster_id(connection: Connection, name: str) -> int:
+    number: int | None = connection.scalar(select(rosters.c.id).where(rosters.c.name == name))
+    if number is not None:
+        return number
+    added: int = connection.scalars(insert(rosters).values(name=name).returning(rosters.c.id)).one()
+    return added
+
+
+def find(
+    connection: Connection, *which: ColumnElement[bool], limit: int | None = None
+) -> list[Run]:
+    """Runs, the latest first."""
+    columns = [column for column in runs.c if column.name != "progress"]
+    query = select(*columns, rosters.c.name).join(rosters, rosters.c.id == runs.c.roster_id)
+    rows = connection.execute(query.where(*which).order_by(runs.c.id.desc()).limit(limit))
+    return [
+        Run(
+            row.id,
+            row.roster_id,
+            row.name,
+            RunState(row.state),
+            Phase(row.phase),
+            row.priority,
+            unpack(row.method, Method),
+            row.fresh_since,
+            row.started_at,
+            row.finished_at,
+            row.resume_at,
+            row.parked_because,
+        )
+        for row in rows
+    ]
+
+
+def by_id(connection: Connection, number: int) -> Run | None:
+    return next(iter(find(connection, runs.c.id == number)), None)
+
+
+def in_state(*states: RunState) -> ColumnElement[bool]:
+    return runs.c.state.in_([state.value for state in states])
+
+
+def start(
+    connection: Connection, roster: int, method: Method, size: int, now: float, *, refresh: bool
+) -> Run:
+    """A new run; or the roster's unfinished one with this method, which carries on."""
+    unfinished = find(connection, runs.c.roster_id == roster, in_state(*UNFINISHED))
+    earlier = next((run for run in unfinished if run.method == method), None)
+    values = {
+        # Each tenfold of size is a class of its own, so a department passes a national run.
+        "priority": len(str(size)) * _PRIORITIES_A_CLASS,
+        "fresh_since": (earlier and earlier.fresh_since) or (now if refresh else 0.0),
+    }
+    if earlier:
+        change(connection, earlier.id, **values)
+        return reopen(connection, earlier.id, now)
+    new = insert(runs).values(roster_id=roster, method=pack(method), **values, **_opening(now))
+    return find(connection, runs.c.id == connection.scalars(new.returning(runs.c.id)).one())[0]
+
+
+def reopen(connection: Connection, run_id: int, now: float) -> Run:
+    phase = case((IS_EVALUATION, Phase.LIST.value), else_=runs.c.phase)
+    change(connection, run_id, **_opening(now) | {"phase": phase})
+    return find(connection, runs.c.id == run_id)[0]
+
+
+def _opening(now: float) -> dict[str, object]:
+    cleared = dict.fromkeys(["finished_at", "resume_at", "parked_because", "progress"])
+    return cleared | {"state": RunState.RUNNING.value, "phase": Phase.LIST.value, "started_at": now}
+
+
+def change(connection: Connection, run_id: int, **values: object) -> None:
+    connection.execute(update(runs).where(runs.c.id == run_id).values(values))
+
+
+def enrol(connection: Connection, run_id: int, people: Sequence[tuple[int, Enrolment]]) -> None:
+    connection.execute(delete(members).where(members.c.run_id == run_id))
+    rows = [
+        {"run_id": run_id, "researcher_id": number, "position": position, "data": pack(enrolment)}
+        for position, (number, enrolment) in enumerate(people)
+    ]
+    upsert(connection, members, rows)
+
+
+def enrolments(
+    connection: Connection, run_id: int, researcher_ids: Iterable[int] | None = None
+) -> dict[int, Enrolment]:
+    """A run's members by researcher id, in the roster's order."""
+    query = select(members.c.researcher_id, members.c.data).where(members.c.run_id == run_id)
+    if researcher_ids is not None:
+        query = query.where(among(members.c.researcher_id, researcher_ids))
+    rows = connection.execute(query.order_by(members.c.position))
+    return {number: unpack(data, Enrolment) for number, data in rows}
+
+
+def researcher_ids(connection: Connection, run_id: int) -> list[int]:
+    query = select(members.c.researcher_id).where(members.c.run_id == run_id)
+    return list(connection.scalars(query.order_by(members.c.position)))
