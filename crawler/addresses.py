@@ -12,7 +12,7 @@ from scrapy.crawler import Crawler
 from scrapy.resolver import CachingThreadedResolver, dnscache
 from twisted.internet.defer import Deferred
 
-from crawler.failures import Refused
+from crawler.errors import Refused
 from models.settings import Settings
 
 Address = IPv4Address | IPv6Address

@@ -8,7 +8,7 @@ from contextlib import suppress
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings as ScrapySettings
 
-from crawler.desk import Desk
+from crawler.scheduling.task_feeder import TaskFeeder
 from models.db.database import Database
 from models.settings import Settings
 
@@ -29,7 +29,7 @@ def crawl(
     from twisted.internet import reactor
 
     loop = asyncio.get_event_loop()
-    desk = Desk(settings, database)
+    desk = TaskFeeder(settings, database)
     desk.summon = lambda name: process.crawl(name, desk=desk)
     serving = loop.create_task(desk.run())
     serving.add_done_callback(lambda _: reactor.crash())  # type: ignore[misc]

@@ -31,7 +31,7 @@ TWISTED_DNS_RESOLVER = "crawler.addresses.GuardedResolver"
 REACTOR_THREADPOOL_MAXSIZE = 20
 DNS_TIMEOUT = 15
 
-# `crawler.desk` bounds the requests in hand and `crawler.gate` paces them. Scrapy must not hold a
+# `crawler.scheduling.task_feeder` bounds the requests in hand and `crawler.scheduling.host_throttle` paces them. Scrapy must not hold a
 # request back after the gate has let it through.
 CONCURRENT_REQUESTS = 0
 CONCURRENT_REQUESTS_PER_DOMAIN = 2000
@@ -46,14 +46,14 @@ RETRY_TIMES = 3
 RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"
 
 DOWNLOADER_MIDDLEWARES = {
-    "crawler.middlewares.sites.SitesMiddleware": 40,
-    "crawler.middlewares.addresses.AddressMiddleware": 50,
-    "crawler.middlewares.stored.StoredPageMiddleware": 80,
+    "crawler.middlewares.allowed_hosts.SitesMiddleware": 40,
+    "crawler.middlewares.allowed_hosts.AddressMiddleware": 50,
+    "crawler.middlewares.redirects.StoredPageMiddleware": 80,
     "crawler.middlewares.robots.RobotsMiddleware": 100,
-    "crawler.middlewares.refresh.RefreshMiddleware": 580,
+    "crawler.middlewares.redirects.RefreshMiddleware": 580,
     "crawler.middlewares.refusals.RefusalMiddleware": 585,
     "crawler.middlewares.cookies.OfflineCookiesMiddleware": 700,
-    "crawler.middlewares.pace.PaceMiddleware": 950,
+    "crawler.middlewares.throttle.PaceMiddleware": 950,
     **dict.fromkeys(
         f"scrapy.downloadermiddlewares.{name}"
         for name in (

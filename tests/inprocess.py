@@ -6,7 +6,7 @@ from byline.results.lists import ListFailure
 from byline.results.method import Method
 from byline.sources.author_lists import author_list
 from crawler.items import Finished, Unanswered
-from crawler.storing import store
+from crawler.scheduling.task_store import store
 from models.papers.lists import SourceAnswer
 from models.papers.pages import Fetched, PageRequest, Unfetched
 from models.papers.queries import Query

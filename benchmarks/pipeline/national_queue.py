@@ -13,7 +13,7 @@ from benchmarks.rig import Figure, duration
 from benchmarks.rig.cluster import servers
 from byline.indices.rules import Rules
 from byline.results.method import Method
-from crawler.ledger import Errand, Ledger
+from crawler.scheduling.task_store import SyncRequest, TaskStore
 from models.queue import backlog, tasks
 from models.rosters import runs
 from tests.driving import Office
@@ -75,7 +75,7 @@ def timings(postgres, researchers, works):
     ):
         context = office.context()
         load(context, researchers, works)
-        database, ledger = context.database, Ledger(context.database, None)
+        database, ledger = context.database, TaskStore(context.database, None)
 
         def worker_claims():
             with database.writing() as connection:
@@ -83,7 +83,7 @@ def timings(postgres, researchers, works):
                 return tasks.claim(connection, tasks.exactly(batch), database.now())
 
         def crawler_claims():
-            return ledger.exchange(Errand(room=1000, appetite=lambda _host: 3)).claimed
+            return ledger.exchange(SyncRequest(room=1000, appetite=lambda _host: 3)).claimed
 
         return {
             "A worker claims a batch": slowest(worker_claims),

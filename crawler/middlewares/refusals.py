@@ -6,7 +6,7 @@ from email.utils import parsedate_to_datetime
 from scrapy import Request
 from scrapy.http import Response
 
-from crawler.failures import Blocked
+from crawler.errors import Blocked
 from crawler.middlewares.base import SpiderPolicy
 from models.queue.hosts import host_of
 

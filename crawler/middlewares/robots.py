@@ -8,7 +8,7 @@ from protego import Protego
 from scrapy import Request
 from scrapy.utils.httpobj import urlparse_cached
 
-from crawler.failures import Blocked, Refused
+from crawler.errors import Blocked, Refused
 from crawler.middlewares.base import SpiderPolicy
 from crawler.spiders.base import AGENT, TaskSpider
 from models.queue import hosts

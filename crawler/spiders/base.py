@@ -12,10 +12,10 @@ from sqlalchemy.exc import DBAPIError
 
 from byline import __version__
 from byline.errors import BylineError
-from crawler.desk import Desk
-from crawler.failures import AlreadyStored, Blocked, Busy, Refused, refusal
-from crawler.gate import Pace
+from crawler.errors import AlreadyStored, Blocked, Busy, Refused, refusal
 from crawler.items import Finished
+from crawler.scheduling.host_throttle import Pace
+from crawler.scheduling.task_feeder import TaskFeeder
 from models.db.schema import open_database
 from models.queue.hosts import Block
 from models.queue.tasks import Task, TaskOutcome, TaskState
@@ -32,7 +32,7 @@ class TaskSpider(Spider):
     Under `scrapy crawl` it has a desk of its own, and ends when none of its tasks is left.
     """
 
-    desk: Desk
+    desk: TaskFeeder
     obeys_robots = False
     outwaits_outages = False
     """Whether tasks are parked, and not failed, while their host is down."""
@@ -46,7 +46,10 @@ class TaskSpider(Spider):
         spider = super().from_crawler(crawler, *args, **kwargs)
         if "desk" not in kwargs:
             settings = Settings.load()
-            spider.desk, spider._own_desk = Desk(settings, open_database(settings), cls.name), True
+            spider.desk, spider._own_desk = (
+                TaskFeeder(settings, open_database(settings), cls.name),
+                True,
+            )
         settings = spider.desk.settings
         contact = f"; mailto:{settings.contact}" if settings.contact else ""
         agent = f"{AGENT}/{__version__} (research evaluation{contact})"
@@ -128,7 +131,7 @@ class TaskSpider(Spider):
             raise refusal(error) from error
 
 
-def ending_of(refused: Refused) -> TaskOutcome:
+def outcome_of(refused: Refused) -> TaskOutcome:
     if isinstance(refused, Blocked) and refused.block.parks:
         return TaskOutcome(TaskState.PARKED, str(refused), refused.block.until)
     return TaskOutcome(TaskState.FAILED, str(refused))

@@ -15,8 +15,8 @@ from byline.identity.works.match_record import match_record
 from byline.records import Candidate, Listing, PublicationList
 from byline.sources.apis import crossref
 from byline.sources.replies import Reply
-from crawler.gate import Pace
-from crawler.spiders.paging import Page, whole_list
+from crawler.scheduling.host_throttle import Pace
+from crawler.spiders.paging import ListPage, whole_list
 from crawler.spiders.service import Parameters
 from crawler.spiders.source import SourceSpider
 from models.papers.queries import Query
@@ -48,7 +48,7 @@ class CrossrefSpider(SourceSpider):
         return replace(pace, gap=_POLITE_GAP_S, lanes=3) if self.desk.settings.contact else pace
 
     async def papers_of(self, profile: Candidate) -> PublicationList:
-        def asked(page: Page) -> Parameters:
+        def asked(page: ListPage) -> Parameters:
             paging: Parameters = {"rows": page.size, "cursor": page.cursor or "*"}
             return {"filter": f"orcid:{profile.id}", "select": _FIELDS, **paging}
 

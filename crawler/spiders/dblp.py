@@ -12,7 +12,7 @@ from byline.identity.candidates import choose
 from byline.records import Candidate, Member, PublicationList
 from byline.sources.apis import dblp
 from byline.sources.replies import Reply
-from crawler.spiders.finding import Search, clear_match, search_for
+from crawler.spiders.name_search import NameSearch, clear_match, search_for
 from crawler.spiders.paging import in_one_reply
 from crawler.spiders.source import SourceSpider
 
@@ -46,7 +46,7 @@ class DblpSpider(SourceSpider):
             namesakes = dblp.read_authors((await self.fetch(_path(best))).body)
             shown = {each.id for each in namesakes}
             others = (c for c in found.candidates if c.name != best.name and c.id not in shown)
-            found = Search((*namesakes, *others), found.cut)
+            found = NameSearch((*namesakes, *others), found.cut)
         return clear_match(self.label, person, found)
 
     async def papers_of(self, profile: Candidate) -> PublicationList:

@@ -7,7 +7,7 @@ The last page repeats the cursor that asked for it.
 from byline.records import Candidate, PublicationList
 from byline.sources.apis import europepmc
 from byline.sources.replies import Reply
-from crawler.spiders.paging import Page, whole_list
+from crawler.spiders.paging import ListPage, whole_list
 from crawler.spiders.service import Parameters
 from crawler.spiders.source import SourceSpider
 
@@ -24,7 +24,7 @@ class EuropePmcSpider(SourceSpider):
         return europepmc.read_works(body)
 
     async def papers_of(self, profile: Candidate) -> PublicationList:
-        def asked(page: Page) -> Parameters:
+        def asked(page: ListPage) -> Parameters:
             paging: Parameters = {"pageSize": page.size, "cursorMark": page.cursor or "*"}
             sought = f'AUTHORID:"{profile.id}"'
             return {"query": sought, "format": "json", "resultType": "core", **paging}

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from byline.errors import BylineError
 from byline.records import Listing, PublicationList
 from byline.results.lists import ListFailure
-from crawler.failures import Refused, status_refusal
+from crawler.errors import Refused, status_refusal
 from crawler.items import Finished, Unanswered
-from crawler.spiders.base import ending_of
+from crawler.spiders.base import outcome_of
 from crawler.spiders.pages import PagesSpider, charset_of
 from models.discovery.crawls import site_of, within
 from models.papers.lists import SourceAnswer
@@ -29,7 +29,7 @@ class HomepageSpider(PagesSpider):
         try:
             return [Finished(task, SourceAnswer(query, await self._papers(url, query.person.name)))]
         except Refused as refused:
-            failure, ending = f"{url} was not fetched: {refused}.", ending_of(refused)
+            failure, ending = f"{url} was not fetched: {refused}.", outcome_of(refused)
         except BylineError as error:
             failure, ending = (
                 str(error),

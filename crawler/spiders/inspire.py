@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from byline.records import Candidate, PublicationList
 from byline.sources.apis import inspire
 from byline.sources.replies import NotFound, Reply
-from crawler.spiders.paging import Page, whole_list
+from crawler.spiders.paging import ListPage, whole_list
 from crawler.spiders.service import Parameters
 from crawler.spiders.source import SourceSpider
 
@@ -57,7 +57,7 @@ class InspireSpider(SourceSpider):
     async def papers_of(self, profile: Candidate) -> PublicationList:
         sought = _papers_query(profile.id)
 
-        def asked(page: Page) -> Parameters:
+        def asked(page: ListPage) -> Parameters:
             paging: Parameters = {"size": page.size, "page": page.offset // page.size + 1}
             return {"q": sought, "sort": "mostrecent", "fields": _FIELDS, **paging}
 

@@ -18,10 +18,10 @@ from byline.names.parsing import parse_name
 from byline.records import Candidate, Listing, Member, PublicationList, Totals
 from byline.sources.apis import openalex
 from byline.sources.replies import NotFound, Reply
-from crawler.gate import PATIENCE_S, Pace
 from crawler.middlewares.refusals import retry_after
-from crawler.spiders.finding import Ambiguous
-from crawler.spiders.paging import Expected, Page, whole_list
+from crawler.scheduling.host_throttle import PATIENCE_S, Pace
+from crawler.spiders.name_search import Ambiguous
+from crawler.spiders.paging import Expected, ListPage, whole_list
 from crawler.spiders.service import Parameters
 from crawler.spiders.source import SourceSpider
 from models.db.serialization import hashed
@@ -131,7 +131,7 @@ class OpenAlexSpider(SourceSpider):
     async def _works(
         self, condition: str, fields: str, expected: Expected | None
     ) -> PublicationList:
-        def asked(page: Page) -> Parameters:
+        def asked(page: ListPage) -> Parameters:
             paging: Parameters = {"per_page": page.size, "cursor": page.cursor or "*"}
             return {"filter": condition, "select": fields, **paging}
 

@@ -10,11 +10,11 @@ from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, Response
 from w3lib.encoding import http_content_type_encoding
 
-from crawler.botchecks import block_for_a_day, is_bot_check
-from crawler.failures import AlreadyStored, Busy, Refused, status_refusal
-from crawler.gate import Pace
+from crawler.bot_checks import block_for_a_day, is_bot_check
+from crawler.errors import AlreadyStored, Busy, Refused, status_refusal
 from crawler.items import Finished, Moved
-from crawler.spiders.base import TaskSpider, ending_of
+from crawler.scheduling.host_throttle import Pace
+from crawler.spiders.base import TaskSpider, outcome_of
 from models.papers.pages import Fetched, PageRequest, Unchanged, Unfetched
 from models.queue.hosts import Block
 from models.queue.tasks import Task
@@ -53,7 +53,7 @@ class PagesSpider(TaskSpider):
             return [Finished(task, stored.page)]
         except Refused as refused:
             failure = Unfetched(wanted.url, str(refused), refused.lasting)
-            return [Finished(task, failure, ending_of(refused))]
+            return [Finished(task, failure, outcome_of(refused))]
 
     async def _fetch(self, task: Task, wanted: PageRequest) -> Fetched | Unchanged:
         validators = {"If-None-Match": wanted.etag, "If-Modified-Since": wanted.last_modified}

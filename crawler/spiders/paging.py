@@ -18,7 +18,7 @@ _QUICK_TO_READ = 2_000_000
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class ListPage:
     """The page to ask for."""
 
     size: int
@@ -47,7 +47,7 @@ class Expected:
 async def whole_list(
     spider: ServiceSpider,
     path: str,
-    asked: Callable[[Page], Parameters],
+    asked: Callable[[ListPage], Parameters],
     size: int,
     *,
     ceiling: int = MOST_WORKS,
@@ -100,14 +100,14 @@ def _received(reply: Reply) -> int:
 async def _all_pages(
     spider: ServiceSpider,
     path: str,
-    asked: Callable[[Page], Parameters],
+    asked: Callable[[ListPage], Parameters],
     size: int,
     ceiling: int,
     expected: Expected | None,
 ) -> Reply:
     """One reading of the list, joined into a single reply."""
     found: dict[object, Listing] = {}
-    page, total, skipped = Page(size), None, 0
+    page, total, skipped = ListPage(size), None, 0
     while True:
         smaller = _smaller(page.size)
         try:
@@ -122,7 +122,7 @@ async def _all_pages(
         found |= {each.native_id or each: each for each in reply.listings}
         skipped += reply.skipped
         total = total if reply.total is None else max(total or 0, reply.total)
-        page = Page(page.size, page.offset + len(reply.listings) + reply.skipped, reply.next)
+        page = ListPage(page.size, page.offset + len(reply.listings) + reply.skipped, reply.next)
         if max(page.offset, total or 0) > MOST_WORKS:
             raise Rejected(f"{spider.label} lists over {MOST_WORKS:,} papers. Check the id.")
         # The count saves the request for the empty page with which some services end. Where it

@@ -11,9 +11,9 @@ from byline.errors import BylineError
 from byline.records import Candidate, PublicationList
 from byline.sources.apis import semanticscholar
 from byline.sources.replies import NotFound, Reply
-from crawler.failures import Refused
+from crawler.errors import Refused
 from crawler.items import Finished
-from crawler.spiders.paging import Expected, Page, whole_list
+from crawler.spiders.paging import Expected, ListPage, whole_list
 from crawler.spiders.service import Parameters
 from crawler.spiders.source import SourceSpider
 from models.analysis.contexts import MOST_CONTEXTS, Contexts, Sought
@@ -56,7 +56,7 @@ class SemanticScholarSpider(SourceSpider):
         return semanticscholar.read_authors(response.body)
 
     async def papers_of(self, profile: Candidate) -> PublicationList:
-        def asked(page: Page) -> Parameters:
+        def asked(page: ListPage) -> Parameters:
             return {"fields": _FIELDS, "offset": page.cursor or 0, "limit": page.size}
 
         path = f"{_AUTHORS}/{profile.id}/papers"

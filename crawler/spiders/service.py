@@ -8,9 +8,9 @@ from scrapy import Request
 from scrapy.http import Response
 
 from byline.sources.replies import BadReply, BotCheck, NotFound, Reply, foreign_body
-from crawler.botchecks import block_for_a_day, is_bot_check
-from crawler.failures import Refused, status_refusal
-from crawler.gate import Pace
+from crawler.bot_checks import block_for_a_day, is_bot_check
+from crawler.errors import Refused, status_refusal
+from crawler.scheduling.host_throttle import Pace
 from crawler.spiders.base import TaskSpider
 from models.db.serialization import hashed
 from models.queue.hosts import Block, host_of

@@ -10,11 +10,11 @@ from byline.errors import BylineError
 from byline.records import Candidate, Member, PublicationList
 from byline.results.lists import ListFailure
 from byline.sources.replies import BotCheck, NotFound
-from crawler.botchecks import block_for_a_day
-from crawler.failures import Blocked, Refused
+from crawler.bot_checks import block_for_a_day
+from crawler.errors import Blocked, Refused
 from crawler.items import Finished, Unanswered
-from crawler.spiders.base import ending_of
-from crawler.spiders.finding import Ambiguous, clear_match, search_for
+from crawler.spiders.base import outcome_of
+from crawler.spiders.name_search import Ambiguous, clear_match, search_for
 from crawler.spiders.service import Rejected, ServiceSpider
 from models.db.dialects import chunks
 from models.papers.lists import SourceAnswer
@@ -126,7 +126,7 @@ class SourceSpider(ServiceSpider):
         if "status 429" in str(error) and not self.key:
             sentences += [self.advice_when_busy]
         failure = ListFailure(" ".join(filter(None, sentences)))
-        return failure, replace(ending_of(error), cause=f"{self.label}: {error}")
+        return failure, replace(outcome_of(error), cause=f"{self.label}: {error}")
 
 
 def _signature(found: PublicationList, identifier: str) -> str | None:

@@ -4,7 +4,7 @@ import pytest
 
 from byline.errors import BylineError
 from byline.records import Candidate, Member, PublicationList
-from crawler.spiders.finding import Ambiguous, Search, clear_match
+from crawler.spiders.name_search import Ambiguous, NameSearch, clear_match
 from models.rosters import researchers, runs
 from tests.inprocess import listing, member
 from workers import personal_data
@@ -121,7 +121,7 @@ def test_two_rows_with_one_name_and_affiliation_are_not_given_one_profile(bench)
 
     def match(person):
         profile = Candidate("openalex", "A1", "Wei Wang", affiliations=(person.affiliation,))
-        return clear_match("OpenAlex", person, Search((profile,)))[0].id
+        return clear_match("OpenAlex", person, NameSearch((profile,)))[0].id
 
     assert match(elsewhere) == "A1"
     with pytest.raises(Ambiguous, match="may be either's"):

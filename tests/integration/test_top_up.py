@@ -3,11 +3,11 @@
 import pytest
 
 from byline.results.lists import ListFailure
-from crawler.botchecks import block_for_a_day
-from crawler.failures import Blocked
-from crawler.gate import Gate
+from crawler.bot_checks import block_for_a_day
+from crawler.errors import Blocked
 from crawler.items import Finished, Unanswered
-from crawler.spiders.base import ending_of
+from crawler.scheduling.host_throttle import HostThrottle
+from crawler.spiders.base import outcome_of
 from models.db.serialization import hashed
 from models.papers.queries import Query
 from models.queue import hosts
@@ -35,7 +35,7 @@ class BlockedBench(Bench):
     def _answer(self, task):
         if block := self.blocks().get(task.host):
             unanswered = Unanswered(task.read(Query), ListFailure(block.cause))
-            return Finished(task, unanswered, ending_of(Blocked(block)))
+            return Finished(task, unanswered, outcome_of(Blocked(block)))
         return super()._answer(task)
 
 
@@ -79,7 +79,7 @@ def test_resuming_a_paused_run_tries_its_parked_lists_again(bench):
 
 
 def test_a_late_reply_about_the_budget_does_not_replace_a_captchas_block():
-    gate = Gate(lambda: 0.0, lambda: None)
+    gate = HostThrottle(lambda: 0.0, lambda: None)
     gate.granted({OPENALEX: HostLease(0)}, 0.0)
     gate.block(OPENALEX, block_for_a_day(0))
     gate.block(OPENALEX, spent_budget(0))

@@ -4,8 +4,8 @@ import pytest
 from scrapy.http import Response
 
 from crawler.addresses import AddressPolicy, literal
-from crawler.botchecks import is_bot_check
-from crawler.failures import Refused
+from crawler.bot_checks import is_bot_check
+from crawler.errors import Refused
 from crawler.middlewares.refusals import retry_after
 from models.queue.hosts import host_of
 from models.settings import Settings

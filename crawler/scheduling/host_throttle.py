@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from crawler.failures import Blocked
+from crawler.errors import Blocked
 from models.queue.hosts import Block, HostLease
 from models.queue.tasks import LEASE_S
 
@@ -50,7 +50,7 @@ class _Host:
         return max(self.next_free, self.last_used + (self.pace.gap if self.pace else 0.0))
 
 
-class Gate:
+class HostThrottle:
     """`enter` returns when a request may be sent. The desk takes and hands on hosts for it."""
 
     def __init__(self, clock: Callable[[], float], want_host: Callable[[], None]) -> None:

@@ -8,12 +8,42 @@ from dataclasses import dataclass, field
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError, OperationalError
 
-from crawler.items import Finished
-from crawler.storing import store
+from crawler.items import Finished, Moved, Unanswered
+from models.analysis import contexts
 from models.db.database import Database
+from models.db.serialization import pack
+from models.discovery import frontier
+from models.papers import lists, pages
 from models.queue import hosts, tasks
-from models.queue.hosts import HostLease
+from models.queue.hosts import HostLease, host_of
 from models.queue.tasks import Stage, Task, TaskOutcome, TaskState
+
+
+def store(connection: Connection, items: Sequence[Finished], now: float) -> None:
+    held = tasks.still_held(connection, [item.task for item in items])
+    answers, outcomes, endings = [], [], {}
+    for item in (item for item in items if item.task.id in held):
+        result = item.result
+        if isinstance(result, Moved):
+            host = host_of(result.request.via or result.request.url)
+            tasks.release(connection, [item.task], host=host, payload=pack(result.request))
+            continue
+        endings[item.task.id] = item.ending
+        if isinstance(result, lists.SourceAnswer):
+            answers.append(result)
+        elif isinstance(result, Unanswered):
+            lists.store_failure(connection, result.query, result.failure)
+        elif isinstance(result, frontier.FetchResult):
+            frontier.deliver(connection, item.task.id, result)
+        elif isinstance(result, contexts.Contexts):
+            contexts.store(connection, result, now)
+        elif result is not None:
+            outcomes.append(result)
+    if answers:
+        lists.store_answers(connection, answers, now)
+    pages.store(connection, outcomes, now)
+    tasks.end(connection, endings, now)
+
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +53,7 @@ _UNSTORABLE = TaskOutcome(TaskState.FAILED, "the database refused the reply")
 
 
 @dataclass(frozen=True, slots=True)
-class Errand:
+class SyncRequest:
     """What the desk wants done in one round."""
 
     finished: Sequence[Finished] = ()
@@ -37,7 +67,7 @@ class Errand:
 
 
 @dataclass(frozen=True, slots=True)
-class Receipt:
+class SyncResult:
     at: float
     granted: dict[str, HostLease]
     claimed: list[Task]
@@ -45,24 +75,24 @@ class Receipt:
     """Hosts that another process took while we could not reach the database."""
 
 
-class Ledger:
+class TaskStore:
     def __init__(self, database: Database, spider: str | None) -> None:
         self._database = database
         self._spider = spider
         self._holder = secrets.token_hex(8)
         self._renewed_at = 0.0
 
-    def exchange(self, errand: Errand) -> Receipt:
+    def exchange(self, errand: SyncRequest) -> SyncResult:
         receipt = self._deal(errand)
         if errand.finished:
             self._store(errand.finished)
         return receipt
 
-    def _deal(self, errand: Errand) -> Receipt:
+    def _deal(self, errand: SyncRequest) -> SyncResult:
         now = self._database.now()
         hungry = self._hungry(errand, now)
         if not (hungry or errand.wanted or errand.let_go or self._must_renew(errand, now)):
-            return Receipt(now, {}, [])
+            return SyncResult(now, {}, [])
         with self._database.writing() as connection:
             # Asked again, since the lock can have taken longer to get than a lease lasts.
             now = self._database.now()
@@ -81,15 +111,15 @@ class Ledger:
             ]
         if renewing:
             self._renewed_at = now
-        return Receipt(now, granted, claimed, lost.intersection(kept))
+        return SyncResult(now, granted, claimed, lost.intersection(kept))
 
-    def _must_renew(self, errand: Errand, now: float) -> bool:
+    def _must_renew(self, errand: SyncRequest, now: float) -> bool:
         """At each heartbeat; and a block is recorded no later than the tasks that it ended."""
         blocked = any(item.ending.state is not TaskState.DONE for item in errand.finished)
         due = now - self._renewed_at > tasks.HEARTBEAT_S
         return bool(errand.held or errand.in_hand) and (blocked or due)
 
-    def _hungry(self, errand: Errand, now: float) -> dict[str, int]:
+    def _hungry(self, errand: SyncRequest, now: float) -> dict[str, int]:
         hungry, room = {}, errand.room
         if room > 0:
             with self._database.reading() as connection:

@@ -6,9 +6,11 @@ from scrapy.utils.httpobj import urlparse_cached
 from twisted.internet.error import DNSLookupError
 
 from crawler.addresses import AddressPolicy, literal, proxy_hosts
-from crawler.failures import Refused
+from crawler.errors import Refused
 from crawler.middlewares.base import SpiderPolicy
 from crawler.spiders.base import TaskSpider
+from models.discovery.crawls import within
+from models.queue.hosts import host_of
 
 
 class AddressMiddleware(SpiderPolicy):
@@ -43,3 +45,15 @@ class AddressMiddleware(SpiderPolicy):
                     raise Refused("the host's name was not found") from None
             else:
                 self._policy.check(host, literal(resolved))
+
+
+class SitesMiddleware:
+    """Refuses each hop outside the request's `sites`, before its name is even looked up.
+
+    A profile that redirects to a social network ends at the redirect.
+    """
+
+    def process_request(self, request: Request) -> None:
+        if (sites := request.meta.get("sites")) and not within(request.url, sites):
+            host = host_of(request.url)[:100]
+            raise Refused(f"it leads outside the allowed sites, to {host}", lasting=True)

@@ -6,6 +6,10 @@ from scrapy import Request
 from scrapy.downloadermiddlewares.redirect import MetaRefreshMiddleware
 from scrapy.http import Response
 
+from crawler.errors import AlreadyStored
+from crawler.middlewares.base import SpiderPolicy
+from models.papers import pages
+
 _MAY_REFRESH = re.compile(rb"http-equiv\s*=\s*[\"']?\s*refresh", re.IGNORECASE)
 _HEAD = 16 * 1024
 
@@ -19,3 +23,17 @@ class RefreshMiddleware(MetaRefreshMiddleware):
         if response.status == 200 and _MAY_REFRESH.search(response.body, 0, _HEAD):
             return super().process_response(request, response)
         return response
+
+
+class StoredPageMiddleware(SpiderPolicy):
+    """Stops a redirect at a page that is already stored.
+
+    The DOIs of forty abstracts that all lead to one proceedings page fetch it once.
+    """
+
+    async def process_request(self, request: Request) -> None:
+        link = request.meta.get("link")
+        if link and request.url != link and not request.meta.get("anew"):
+            since = self.desk.database.now() - pages.RECHECK_S
+            if page := await self.desk.ask(lambda db: pages.copy_of(db, request.url, link, since)):
+                raise AlreadyStored(page)

@@ -6,7 +6,7 @@ from scrapy import Request
 from scrapy.exceptions import DownloadCancelledError
 from scrapy.http import Response
 
-from crawler.failures import Busy, refusal
+from crawler.errors import Busy, refusal
 from crawler.middlewares.base import SpiderPolicy
 from models.queue.hosts import host_of
 

@@ -31,7 +31,7 @@ class Ambiguous(BylineError):
 
 
 @dataclass(frozen=True, slots=True)
-class Search:
+class NameSearch:
     candidates: tuple[Candidate, ...]
     cut: bool = False
     """Whether more people of the name lie beyond those that were sent."""
@@ -39,14 +39,14 @@ class Search:
 
 async def search_for(
     person: Member, ask: Callable[[Sequence[str]], Awaitable[tuple[Candidate, ...]]], most: int
-) -> Search:
+) -> NameSearch:
     """Ask without middle names, which a profile may lack; with them, if that finds too many."""
-    found = Search(())
+    found = NameSearch(())
     for terms in search_terms(person):
         candidates = await ask(terms)
         # Some services follow the matches with everyone who has just one of the words.
         cut = len(candidates) >= most and any(_has(each, terms) for each in candidates[-_TAIL:])
-        found = Search(candidates, cut) if candidates else found
+        found = NameSearch(candidates, cut) if candidates else found
         if not found.cut:
             break
     return found
@@ -72,7 +72,7 @@ def _has(candidate: Candidate, terms: Sequence[str]) -> bool:
     return set(words(" ".join(terms))) <= set(known_as)
 
 
-def clear_match(label: str, person: Member, search: Search) -> tuple[Candidate, str]:
+def clear_match(label: str, person: Member, search: NameSearch) -> tuple[Candidate, str]:
     """The one profile that is clearly this person's, and a note that says why."""
     choice = choose(person, search.candidates)
     if not choice.ranked:

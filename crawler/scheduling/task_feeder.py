@@ -12,9 +12,9 @@ from typing import TypeVar
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
-from crawler.gate import Gate
 from crawler.items import Finished
-from crawler.ledger import Errand, Ledger, Receipt
+from crawler.scheduling.host_throttle import HostThrottle
+from crawler.scheduling.task_store import SyncRequest, SyncResult, TaskStore
 from models.db.database import Database
 from models.db.schema import cause
 from models.queue.tasks import MOST_ATTEMPTS, SET_ASIDE, Task
@@ -33,7 +33,7 @@ _SHORTEST_ROUND_S, _LONGEST_ROUND_S = 0.05, 0.25
 _LAST_REPLIES_S = 2.0
 
 
-class Desk:
+class TaskFeeder:
     """Shared by a process's spiders. With `only`, it serves that spider until no task is left."""
 
     def __init__(self, settings: Settings, database: Database, only: str | None = None) -> None:
@@ -43,10 +43,10 @@ class Desk:
         self.summon: Callable[[str], object] = lambda _spider: None
         """Called when the first task for a spider arrives."""
         self._only = only
-        self._ledger = Ledger(database, only)
+        self._ledger = TaskStore(database, only)
         self._thread = ThreadPoolExecutor(1, "ledger")
         self._wake = asyncio.Event()
-        self.gate = Gate(database.now, self._wake.set)
+        self.gate = HostThrottle(database.now, self._wake.set)
         self._in_hand: dict[int, Task] = {}
         self._at_host: dict[int, str] = {}
         self._load: Counter[str] = Counter()
@@ -127,9 +127,9 @@ class Desk:
             return False
         return bool(errand.finished or receipt.claimed or errand.wanted)
 
-    def _errand(self) -> Errand:
+    def _errand(self) -> SyncRequest:
         let_go = self.gate.let_go()
-        return Errand(
+        return SyncRequest(
             finished=list(self._finished),
             let_go=let_go,
             held=self.gate.held(),
@@ -139,7 +139,7 @@ class Desk:
             appetite=self._appetite,
         )
 
-    def _settle(self, errand: Errand, receipt: Receipt) -> None:
+    def _settle(self, errand: SyncRequest, receipt: SyncResult) -> None:
         del self._finished[: len(errand.finished)]
         for item in errand.finished:
             if self._in_hand.get(item.task.id) is item.task:

@@ -1,0 +1,1 @@
+"""Hand the database's tasks to the spiders, at the pace that each host allows."""
