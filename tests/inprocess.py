@@ -19,9 +19,9 @@ from models.settings import Settings
 from workers.context import Context
 from workers.deciding import Hearing
 from workers.finding import find_member
-from workers.keeper import keep
-from workers.pool import work_once
+from workers.pipeline.phases import advance_run
 from workers.reporting import report_of
+from workers.runtime.pool import work_once
 from workers.submitting import Submission, submit
 
 SIGNED = Signature("the officer", "checked against the paper")
@@ -58,7 +58,7 @@ class Bench:
                 self.run = run
                 return self.people()
             if not (work_once(self.context) or self.crawl_once()):
-                keep(self.context, run)
+                advance_run(self.context, run)
         raise AssertionError("The run does not end")
 
     def reread(self, run):

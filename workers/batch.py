@@ -18,7 +18,7 @@ class LeaseLost(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Batch:
+class TaskBatch:
     context: Context
     run: Run
     tasks: Sequence[Task]

@@ -12,11 +12,10 @@ from models.queue import progress
 from models.rosters import run_history, runs
 from models.rosters.runs import EVALUATING, UNFINISHED, Run, RunState
 from workers.context import Context
-from workers.ending import close
-from workers.keeper import restart
-from workers.preserving import restore_files
-from workers.scheduling import recrawl
-from workers.submitting import ROSTERS_LOCK, start
+from workers.pipeline.phases import restart
+from workers.pipeline.run_files import restore_files
+from workers.pipeline.run_lifecycle import ROSTERS_LOCK, close, start
+from workers.runtime.schedules import recrawl
 
 
 class Action(StrEnum):

@@ -21,10 +21,10 @@ from models.papers.queries import Query, QueryKind
 from models.rosters import decisions, researchers, runs
 from models.rosters.decisions import Decision, DecisionDetail, DecisionKind, Signature
 from models.rosters.runs import Run
-from workers.cases import ADDED, Case, cases, inputs_of, lost_files
 from workers.context import Context
 from workers.effects import Effect, check_signed, replace_list, take_effect, update_works
 from workers.facts import has_authors, has_type, has_year, in_place_of
+from workers.pipeline.member_data import ADDED, MemberData, inputs_of, load_member_data, lost_files
 
 _FOR_EVERYONE = {
     DecisionKind.COUNT,
@@ -203,17 +203,19 @@ class Hearing:
                 )
             yield connection
 
-    def _case(self, connection: Connection) -> Case:
-        case = next(cases(connection, self.run, [self.researcher_id], as_scored=True), None)
+    def _case(self, connection: Connection) -> MemberData:
+        case = next(
+            load_member_data(connection, self.run, [self.researcher_id], as_scored=True), None
+        )
         if case is None:
             raise BylineError(f"That person is not in run {self.run.id}.")
         return case
 
-    def _matched_case(self, connection: Connection) -> Case:
+    def _matched_case(self, connection: Connection) -> MemberData:
         matching.match_lists(connection, [query.id for query in self._case(connection).queries])
         return self._case(connection)
 
-    def _find(self, connection: Connection, paper: str) -> tuple[Case, CountedPaper]:
+    def _find(self, connection: Connection, paper: str) -> tuple[MemberData, CountedPaper]:
         """Among all papers on their lists, with the rejected ones and those of files left out."""
         case = self._matched_case(connection)
         everything = frozenset(entry.work for entry in case.entries)

@@ -32,7 +32,7 @@ from models.rosters.runs import UNFINISHED, Enrolment, Run
 from workers.analysis import index_files
 from workers.context import Context
 from workers.discovery import personal
-from workers.sourcing import person_query, with_chosen_ids
+from workers.pipeline.source_queries import person_query, with_chosen_ids
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,19 +12,19 @@ from models.queue import progress
 from models.queue.tasks import NewTask
 from models.rosters import run_history, runs
 from models.rosters.runs import Phase, Run, RunState
-from workers.cases import cases
 from workers.context import Context
-from workers.preserving import take_missing_snapshots
-from workers.sourcing import asking
-from workers.stages import match, plan
-from workers.submitting import ROSTERS_LOCK
+from workers.pipeline import match, plan
+from workers.pipeline.member_data import load_member_data
+from workers.pipeline.run_files import take_missing_snapshots
+from workers.pipeline.run_lifecycle import ROSTERS_LOCK
+from workers.pipeline.source_queries import query_task
 
 
 def regather(context: Context, roster_id: int, researcher_id: int) -> None:
     """In the roster's latest run. One that is parked or cancelled leaves it until it is retried."""
     with context.database.writing(ROSTERS_LOCK) as connection:
         (run,) = run_history.of_roster(connection, roster_id, limit=1)
-        case = next(cases(connection, run, [researcher_id]), None)
+        case = next(load_member_data(connection, run, [researcher_id]), None)
         if case is None or run.state is RunState.CANCELLED:
             return
         if run.state is RunState.DONE:
@@ -55,7 +55,7 @@ def _orders(
         state = states.get(query.id, lists.UNASKED)
         due = query.ask is not QueryKind.FILE and state.due(run.fresh_since)
         if due:
-            yield asking(query, context.settings)
+            yield query_task(query, context.settings)
         yield (matching := match.order(run, query.id, after_crawl=due))
         planning = plan.order(run, researcher_id, after=matching)
         yield replace(planning, id=hashed(planning.id, query.id))

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from byline.results.report import PersonResult
 from models.rosters import run_history
 from models.rosters.runs import Run
-from workers.cases import lost_files
 from workers.context import Context
+from workers.pipeline.member_data import lost_files
+from workers.pipeline.score import assess_members
 from workers.reporting import report_of
-from workers.stages.score import assess_members
 
 
 @dataclass(frozen=True, slots=True)

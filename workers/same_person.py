@@ -14,8 +14,8 @@ from models.rosters.runs import Run
 from workers.context import Context
 from workers.correcting import check_is_standing
 from workers.effects import Effect, check_signed, take_effect
+from workers.pipeline.run_lifecycle import ROSTERS_LOCK
 from workers.regathering import regather
-from workers.submitting import ROSTERS_LOCK
 
 
 def find_former(context: Context, run: Run, researcher_id: int, text: str | None) -> int:

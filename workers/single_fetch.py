@@ -12,8 +12,8 @@ from models.queue.hosts import host_of
 from models.queue.tasks import NewTask, Stage
 from models.settings import Settings
 from workers.context import Context
-from workers.places import page_url
-from workers.supervisor import Role, Supervisor
+from workers.pipeline.author_lookup import page_url
+from workers.runtime.supervisor import ProcessRole, Supervisor
 
 
 def fetch_now(link: str) -> tuple[bytes, str | None]:
@@ -30,7 +30,7 @@ def fetch_now(link: str) -> tuple[bytes, str | None]:
         with (Path(folder) / "log").open("ab") as log, Supervisor(context, log) as children:
             pending = True
             while pending:
-                children.keep(Role.CRAWLER, 1)
+                children.keep(ProcessRole.CRAWLER, 1)
                 time.sleep(0.05)
                 with database.reading() as connection:
                     pending = tasks.any_for_crawlers(connection)

@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from sqlalchemy import Connection
-
 from byline.errors import BylineError
 from byline.names.folding import fold
 from byline.records import Member, PublicationList
@@ -13,25 +11,15 @@ from byline.results.method import Method
 from byline.results.ownership import with_shared_files
 from byline.sources.files import read_files
 from models.db.dialects import chunks
-from models.db.serialization import pack
-from models.db.tables import runs as runs_table
-from models.papers import file_versions, lists, snapshots
+from models.papers import file_versions
 from models.papers.lists import SourceAnswer
 from models.papers.queries import Query, QueryKind
-from models.queue import hosts, progress
-from models.results import results_table
-from models.rosters import decisions, researchers, run_history, runs
-from models.rosters.decisions import Decision
-from models.rosters.runs import UNFINISHED, Enrolment, Run
+from models.rosters import researchers, runs
+from models.rosters.runs import Enrolment, Run
 from workers.context import Context
-from workers.ending import supersede
-from workers.preserving import reads_files, take_missing_snapshots, use_files, versions_of
-from workers.sourcing import asking, queries_of
-from workers.stages import match
+from workers.pipeline.run_files import reads_files, versions_of
+from workers.pipeline.run_lifecycle import ROSTERS_LOCK, _make_way, start
 
-ROSTERS_LOCK = "rosters"
-
-_AT_ONCE = 500
 _FILES_AT_ONCE = 20
 
 _Version = tuple[int, int, PublicationList]
@@ -110,86 +98,3 @@ def _enrol(
     ]
     versions += own
     return replace(bare, files=queries, file_versions=tuple(number for number, _, _ in own))
-
-
-def start(
-    context: Context,
-    connection: Connection,
-    roster_id: int,
-    method: Method,
-    enrolled: Sequence[tuple[int, Enrolment]],
-    refresh: bool,
-    *,
-    fresh_since: float = 0.0,
-) -> Run:
-    """Start a new run, unless the roster's latest is unfinished and has just these inputs.
-
-    Lists that were fetched before `fresh_since` are asked for again; with `refresh`, all are.
-    """
-    now = context.database.now()
-    carries_on = _make_way(context, connection, roster_id, method, enrolled)
-    run = runs.start(connection, roster_id, method, len(enrolled), now, refresh=refresh)
-    if fresh_since > run.fresh_since:
-        runs.change(connection, run.id, fresh_since=fresh_since)
-        run = replace(run, fresh_since=fresh_since)
-    if not carries_on:
-        runs.enrol(connection, run.id, enrolled)
-        results_table.add_members(connection, run.id, enrolled)
-    progress.resume_tasks(connection, run.id)
-    use_files(connection, run, dict(enrolled))
-    order_lists(context, connection, run)
-    return run
-
-
-def _make_way(
-    context: Context,
-    connection: Connection,
-    roster_id: int,
-    method: Method,
-    enrolled: Sequence[tuple[int, Enrolment]],
-) -> bool:
-    """End the unfinished runs that a run of these inputs replaces. Says whether one carries on.
-
-    A run of the same people and files by another method goes on beside the new one.
-    """
-    ids = [number for number, _ in enrolled]
-    take_missing_snapshots(connection, roster_id, ids)
-    latest = run_history.of_roster(connection, roster_id, limit=1)
-    carries_on = False
-    for run in runs.find(
-        connection, runs_table.c.roster_id == roster_id, runs.in_state(*UNFINISHED)
-    ):
-        same = pack(list(runs.enrolments(connection, run.id).items())) == pack(enrolled)
-        if same and run.method != method:
-            continue
-        if same and run in latest and not snapshots.final(connection, run.id, ids):
-            carries_on = True
-        else:
-            supersede(connection, run, context.database.now())
-    return carries_on
-
-
-def order_lists(context: Context, connection: Connection, run: Run) -> None:
-    """Ask for each list that is missing, failed or stale, and have all of them matched."""
-    hosts.lift_key_blocks(connection, context.database.now())
-    for some in chunks(runs.enrolments(connection, run.id).items(), _AT_ONCE):
-        decided: dict[int | None, list[Decision]] = {}
-        for decision in decisions.of_researchers(connection, (number for number, _ in some)):
-            decided.setdefault(decision.researcher_id, []).append(decision)
-        queries = [
-            query
-            for number, enrolment in some
-            for query in queries_of(enrolment, run.method, decided.get(number, ()))
-        ]
-        states = lists.states(connection, (query.id for query in queries))
-        orders = []
-        for query in queries:
-            state = states.get(query.id, lists.UNASKED)
-            if query.ask is not QueryKind.FILE and state.due(run.fresh_since):
-                orders += [
-                    asking(query, context.settings),
-                    match.order(run, query.id, after_crawl=True),
-                ]
-            elif query.ask is QueryKind.FILE or state.unmatched:
-                orders.append(match.order(run, query.id, after_crawl=False))
-        run.enqueue(connection, orders)

@@ -27,7 +27,7 @@ from workers.analysis.referees import suggest
 from workers.analysis.subjects import LONGEST_QUERY
 from workers.context import Context
 from workers.finding import find_run
-from workers.pool import work_once
+from workers.runtime.pool import work_once
 
 PEOPLE = 80
 

@@ -31,7 +31,7 @@ from training.homepages_data import UNIVERSITIES, Row, belongs_to
 from training.homepages_sites import site_of
 from workers.context import Context
 from workers.discovery import reviewing, starting
-from workers.following import follow
+from workers.runtime.loop import follow
 
 SHARE = 0.9
 _GONE = "gone"

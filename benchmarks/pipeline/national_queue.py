@@ -17,7 +17,7 @@ from crawler.scheduling.task_store import SyncRequest, TaskStore
 from models.queue import backlog, tasks
 from models.rosters import runs
 from tests.driving import Office
-from workers.keeper import keep_runs
+from workers.pipeline.phases import advance_runs
 
 HOSTS = 5000
 
@@ -56,7 +56,7 @@ def load(context, researchers, works):
     with context.database.reading() as connection:
         connection.execute(text("ANALYZE"))
     # A worker counts the run's tasks from time to time, and `status` shows its count.
-    keep_runs(context)
+    advance_runs(context)
 
 
 def slowest(action):

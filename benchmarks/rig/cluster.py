@@ -13,7 +13,7 @@ from tests.driving import Office
 
 _TIMER = """
 import os, sys, time
-if sys.orig_argv[-2:] == ["workers.child", "worker"] or "textbook.worker" in sys.orig_argv[-1]:
+if sys.orig_argv[-2:] == ["workers.runtime.child", "worker"] or "textbook.worker" in sys.orig_argv[-1]:
     import byline.authors
     real = byline.authors.extract_authors
     def timed(*arguments, **options):

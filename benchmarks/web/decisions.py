@@ -13,8 +13,8 @@ from benchmarks.rig import Figure, duration
 from benchmarks.rig.clock import waited
 from benchmarks.web.desk import answered, clerk, new_bench
 from tests.inprocess import listing, member
-from workers.keeper import keep
-from workers.pool import work_once
+from workers.pipeline.phases import advance_run
+from workers.runtime.pool import work_once
 
 SMALL, LARGE, PAPERS = 10, 100, 50
 
@@ -52,7 +52,7 @@ def times(size):
         decide(kind="choose", profile=profile)
         while not (run := bench.reread(bench.run)).finished_at:
             if not (work_once(bench.context) or bench.crawl_once()):
-                keep(bench.context, run)
+                advance_run(bench.context, run)
 
     return {
         "Reject one person's paper": waited(lambda: decide(kind="reject", paper=shared.title)),

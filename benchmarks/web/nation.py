@@ -20,7 +20,7 @@ from models.db.serialization import pack
 from models.results import results_table
 from models.results.person_results import NewResult
 from models.rosters import researchers, runs
-from workers.stages.score import Scored
+from workers.pipeline.score import Scored
 
 DISTINCT = 200
 """Past this many people, the database copies their rows, and the copies share their results."""

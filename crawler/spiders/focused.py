@@ -1,4 +1,4 @@
-"""The focused crawl's fetches. `workers.discovery.steering` chooses them."""
+"""The focused crawl's fetches. `workers.discovery.scheduler` chooses them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace

@@ -102,7 +102,7 @@ def analyse(
     from workers.analysis.reading import open_analysis
     from workers.context import Context
     from workers.finding import find_run
-    from workers.status import size_of
+    from workers.runtime.status import size_of
 
     context = Context.open()
     source = find_run(context, which.name)

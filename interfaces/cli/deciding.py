@@ -180,7 +180,7 @@ def _show_once_gathered(heard: "Hearing", effect: "Effect") -> None:
     from interfaces.cli.watching import wait_for
     from models.rosters.runs import RunState
     from workers.reporting import report_of
-    from workers.status import status_of
+    from workers.runtime.status import status_of
 
     context, run, who = heard.context, heard.run, heard.researcher_id
     if run.state is not RunState.DONE:

@@ -169,9 +169,9 @@ def learn(
     """Adapt the homepage classifier to a crawl's own pages, by co-training. It needs no labels."""
     from interfaces.cli.console import say
     from interfaces.reports.writing import replacing
-    from workers.discovery import learning
+    from workers.discovery import co_training
 
-    model, pages = learning.learn(*_open(run))
+    model, pages = co_training.learn(*_open(run))
     with replacing(file, force=force) as draft:
         draft.write_bytes(model.to_bytes())
     say(f"Co-trained on {pages:,} pages. Use it with `byline discover URL --model {file}`.")

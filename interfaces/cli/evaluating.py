@@ -40,7 +40,7 @@ def recrawl(which: WhichRun, output: Output) -> None:
     from models.rosters.runs import RunState
     from workers.controlling import Action, steer
     from workers.reporting import report_of
-    from workers.status import size_of
+    from workers.runtime.status import size_of
 
     check(output)
     context, latest = open_run(which.name)
@@ -101,7 +101,7 @@ def demo(
         present(replace(report_of(office.context, run), title=UNIVERSITY), output)
         if serve:
             from interfaces.web import server
-            from workers import logs
+            from workers.runtime import logs
 
             say(f"For other commands, run this in another terminal: . {office.write_script()}")
             logs.configure(office.context.settings, "web")

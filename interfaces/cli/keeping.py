@@ -51,8 +51,8 @@ def prune(
     ] = None,
 ) -> None:
     """Drop the bodies of old pages. The author lists and evidence taken from them stay."""
-    from workers import pruning
     from workers.context import Context
+    from workers.runtime import pruning
 
     print(f"Dropped the bodies of {pruning.prune(Context.open(), days):,} pages.")
 

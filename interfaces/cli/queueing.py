@@ -57,7 +57,7 @@ def status(
     from interfaces.reports import stages
     from workers.context import Context
     from workers.finding import find_any_run
-    from workers.status import status_of, statuses
+    from workers.runtime.status import status_of, statuses
 
     context = Context.open()
     latest = None if everything else _LATEST
@@ -79,7 +79,7 @@ def wait(which: WhichRun) -> None:
     from interfaces.cli.console import show
     from interfaces.cli.watching import wait_for
     from interfaces.reports import stages
-    from workers.status import status_of
+    from workers.runtime.status import status_of
 
     context, found = _open_any_run(which.name)
     ended = wait_for(context, found)
@@ -143,7 +143,7 @@ def schedule(
     from interfaces.reports.stages import schedule_lines
     from workers.context import Context
     from workers.finding import find_run
-    from workers.scheduling import schedules, set_schedule
+    from workers.runtime.schedules import schedules, set_schedule
 
     context = Context.open()
     if roster and bool(cron) == off:

@@ -21,13 +21,13 @@ class Service:
     metrics_host: Annotated[str, typer.Option(help="The address to serve them on.")] = "127.0.0.1"
 
     def start(self, role: str) -> "Context":
-        from workers import logs
         from workers.context import Context
+        from workers.runtime import logs
 
         context = Context.open()
         logs.configure(context.settings, role)
         if self.metrics_port:
-            from workers.monitoring import serve_monitoring
+            from workers.runtime.monitoring import serve_monitoring
 
             serve_monitoring(context, self.metrics_host, self.metrics_port)
         return context
@@ -40,7 +40,7 @@ def worker(
     processes: Annotated[int, typer.Option(min=1, max=64, help="How many batches at once.")] = 1,
 ) -> None:
     """Match, extract and score until stopped, as RQ jobs if BYLINE_REDIS_URL is set."""
-    from workers.serving import serve_worker
+    from workers.runtime.services import serve_worker
 
     serve_worker(service.start("worker"), processes)
 
@@ -49,7 +49,7 @@ def worker(
 @with_groups
 def crawler(service: Service) -> None:
     """Gather lists and fetch pages for every run, until stopped."""
-    from workers.serving import serve_crawler
+    from workers.runtime.services import serve_crawler
 
     serve_crawler(service.start("crawler"))
 
@@ -58,7 +58,7 @@ def crawler(service: Service) -> None:
 @with_groups
 def scheduler(service: Service) -> None:
     """Start scheduled recrawls until stopped. On SQLite, it also does their work."""
-    from workers.serving import serve_scheduler
+    from workers.runtime.services import serve_scheduler
 
     serve_scheduler(service.start("scheduler"))
 
@@ -66,8 +66,8 @@ def scheduler(service: Service) -> None:
 @commands.command()
 def health() -> None:
     """Check that the database, and Redis if it is set, work. Exits with 1 if not."""
-    from workers import monitoring
     from workers.context import Context
+    from workers.runtime import monitoring
 
     checks = monitoring.conditions(Context.open())
     for name, condition in checks.items():

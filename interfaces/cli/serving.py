@@ -64,8 +64,8 @@ def serve(
 ) -> None:
     """Serve the web interface. Without a cluster, it also does the work."""
     from interfaces.web import server
-    from workers import logs
     from workers.context import Context
+    from workers.runtime import logs
 
     context = Context.open()
     logs.configure(context.settings, "web")

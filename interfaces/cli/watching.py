@@ -20,9 +20,9 @@ from models.rosters import researchers, run_history
 from models.rosters.runs import Run, RunState
 from workers.context import Context
 from workers.controlling import pause
-from workers.following import Watcher, follow
-from workers.keeper import keep
-from workers.status import size_of, status_of
+from workers.pipeline.phases import advance_run
+from workers.runtime.loop import Watcher, follow
+from workers.runtime.status import size_of, status_of
 from workers.submitting import Submission, submit
 
 _LINE_EVERY_S = 5.0
@@ -67,7 +67,7 @@ def wait_for(context: Context, run: Run) -> Run:
     """For a run that was queued before, and stays queued if this command is stopped."""
     if run.state is RunState.PAUSED:
         raise BylineError(f"Run {run.id} is paused. `byline resume {run.id}` lets it go on.")
-    keep(context, run)  # A parked run whose time has come starts again.
+    advance_run(context, run)  # A parked run whose time has come starts again.
     return _watch(context, status_of(context, run).run, size_of(context, run))
 
 

@@ -9,10 +9,10 @@ from interfaces.reports.plain import aligned
 from models.queue.progress import Progress
 from models.queue.tasks import Stage
 from models.rosters.runs import RunState, moment
-from workers.status import RunStatus
+from workers.runtime.status import RunStatus
 
 if TYPE_CHECKING:
-    from workers.scheduling import Schedule
+    from workers.runtime.schedules import Schedule
 
 LABELS = {
     Stage.LIST: "Gathering lists",

@@ -16,7 +16,7 @@ from workers.context import Context
 
 
 def create_app(context: Context, url: str = "http://127.0.0.1") -> FastAPI:
-    """It queues work and does none: see `workers.attending`."""
+    """It queues work and does none: see `workers.runtime.loop`."""
     app = FastAPI(
         title="Byline",
         version=__version__,

@@ -15,9 +15,10 @@ from interfaces.web.method_form import MethodForm
 from interfaces.web.uploaded import Uploaded
 from models.rosters import run_history, runs
 from models.rosters.runs import Run, RunState
-from workers import scheduling
 from workers.context import Context
-from workers.submitting import ROSTERS_LOCK, Submission, start, submit
+from workers.pipeline.run_lifecycle import ROSTERS_LOCK, start
+from workers.runtime import schedules
+from workers.submitting import Submission, submit
 
 
 class Recrawls(BaseModel):
@@ -73,12 +74,12 @@ def queue(context: Context, upload: Upload, options: Options) -> Run:
         raise BylineError("The roster needs a name.")
     method = options.method()
     if cron:
-        scheduling.next_time(cron, zone, context.database.now())
+        schedules.next_time(cron, zone, context.database.now())
     run = submit(
         context, Submission(name, upload.people, upload.open_file, method, options.refresh)
     )
     if cron:
-        scheduling.set_schedule(context, run.roster_id, cron, zone)
+        schedules.set_schedule(context, run.roster_id, cron, zone)
     return run
 
 

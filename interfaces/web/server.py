@@ -12,8 +12,8 @@ from byline.errors import BylineError
 from interfaces.web.app import create_app
 from interfaces.web.site import LOOPBACK, checked_url, host_in
 from models.accounts import staff as accounts
-from workers.attending import attending
 from workers.context import Context
+from workers.runtime.loop import attending
 
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 

@@ -8,8 +8,8 @@ from sqlalchemy import update
 from models.db import tables
 from tests.inprocess import listing, member, page
 from workers.controlling import retry
-from workers.pruning import prune
-from workers.stages import extract
+from workers.pipeline import extract
+from workers.runtime.pruning import prune
 
 ADA = member("Ada Bruni", openalex="A1")
 TEAM = ("Ada Bruni", "Carlo Dalla", "Eva Fermo", "Gilberto Hall", "Ines Jordan")

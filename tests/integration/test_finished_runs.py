@@ -13,7 +13,7 @@ from models.rosters.decisions import DecisionKind
 from tests.inprocess import SIGNED, listing, member
 from workers import controlling, personal_data
 from workers.correcting import carry_out
-from workers.keeper import keep
+from workers.pipeline.phases import advance_run
 from workers.undoing import undo
 
 ADA, CARLO = member("Ada Bruni", openalex="A5000000001"), member("Carlo Dalla", openalex="A2")
@@ -147,7 +147,7 @@ def test_choosing_a_profile_never_scores_the_others_again(bench):
     choice = DecisionRequest(DecisionKind.CHOOSE, profile="openalex:A5000000003")
     carry_out(bench.context, bench.run, before[ADA.name].researcher_id, choice, SIGNED)
     bench.finish(bench.run)
-    keep(bench.context, park(bench, due_in=-1))
+    advance_run(bench.context, park(bench, due_in=-1))
     assert bench.finish(bench.run)[CARLO.name] == before[CARLO.name]
     assert bench.figure(ADA.name, "citations") == 34
 

@@ -11,9 +11,9 @@ from byline.results.assessment import Flag, Status
 from byline.results.lists import ListFailure
 from models.db import tables
 from tests.inprocess import Bench, listing, member, page
-from workers import running
-from workers.pruning import prune
-from workers.stages import extract
+from workers.pipeline import extract
+from workers.runtime import run_tasks
+from workers.runtime.pruning import prune
 
 ADA, CARLO = member("Ada Bruni", openalex="A1"), member("Carlo Dalla", openalex="A2")
 TEAM = ("Ada Bruni", "Carlo Dalla", "Eva Fermo", "Gilberto Hall")
@@ -202,6 +202,6 @@ def test_a_page_that_raises_is_set_aside_and_its_batch_goes_on(bench, monkeypatc
         return 1 / 0 if b"barchan" in html else real(html, seeds, **options)
 
     monkeypatch.setattr(extract, "extract_authors", fragile)
-    monkeypatch.setattr(running.logger, "disabled", True)
+    monkeypatch.setattr(run_tasks.logger, "disabled", True)
     items = bench.evaluate(ADA)["Ada Bruni"].items
     assert {item.title for item in items if not item.work.complete} == {titles[1]}

@@ -8,7 +8,7 @@ from crawler.spiders.name_search import Ambiguous, NameSearch, clear_match
 from models.rosters import researchers, runs
 from tests.inprocess import listing, member
 from workers import personal_data
-from workers.sourcing import queries_of
+from workers.pipeline.source_queries import queries_of
 
 STAFF = ("Maria Bruni", "Maria Dalla", "Eva Fermo", "Gil Hall")
 

@@ -14,8 +14,9 @@ from models.queue.tasks import LEASE_S, NewTask, Stage
 from models.results import person_results
 from models.rosters.runs import RunState
 from tests.inprocess import listing, member
-from workers import controlling, scheduling
-from workers.keeper import keep
+from workers import controlling
+from workers.pipeline.phases import advance_run
+from workers.runtime import schedules
 
 ADA = member("Ada Bruni", openalex="A1")
 
@@ -90,25 +91,25 @@ def test_stopping_one_run_does_not_stall_another_that_needs_the_same_list(bench,
     second = bench.submit(ADA, roster="second")
     if not before:
         stop(bench.context, first)
-    keep(bench.context, bench.reread(first))
+    advance_run(bench.context, bench.reread(first))
     assert bench.finish(second)["Ada Bruni"].indices["h"].low == 1
     assert bench.asked == [("openalex", "A1")]
 
 
 def test_a_schedule_fires_once_for_many_schedulers_and_many_missed_times(bench):
     researcher_id = bench.evaluate(ADA)["Ada Bruni"].researcher_id
-    scheduling.set_schedule(bench.context, bench.run.roster_id, "0 3 * * *", "Europe/Rome")
-    assert not scheduling.fire_due(bench.context)
+    schedules.set_schedule(bench.context, bench.run.roster_id, "0 3 * * *", "Europe/Rome")
+    assert not schedules.fire_due(bench.context)
     with bench.database.writing() as connection:
         connection.execute(update(tables.rosters).values(next_due=bench.database.now() - 9 * 86400))
     with ThreadPoolExecutor(4) as pool:
         (run,) = [
-            run for fired in pool.map(scheduling.fire_due, [bench.context] * 4) for run in fired
+            run for fired in pool.map(schedules.fire_due, [bench.context] * 4) for run in fired
         ]
     bench.answers["openalex", "A1"] = [listing("Tidal heating of icy moons", 33)]
     bench.finish(run)
     assert bench.run.state is RunState.DONE
-    assert scheduling.schedules(bench.context)[0].next_due > bench.database.now()
+    assert schedules.schedules(bench.context)[0].next_due > bench.database.now()
     with bench.database.reading() as connection:
         history = person_results.history(connection, researcher_id)
     assert [score.low for score in history if score.key == "citations"] == [30, 33]
@@ -116,7 +117,7 @@ def test_a_schedule_fires_once_for_many_schedulers_and_many_missed_times(bench):
 
 def test_a_schedule_keeps_its_zones_time():
     january = datetime(2026, 1, 1, 12, tzinfo=UTC).timestamp()
-    due = scheduling.next_time("0 3 1 7 *", "Europe/Rome", january)
+    due = schedules.next_time("0 3 1 7 *", "Europe/Rome", january)
     assert datetime.fromtimestamp(due, UTC) == datetime(2026, 7, 1, 1, tzinfo=UTC)
 
 
@@ -126,4 +127,4 @@ def test_a_schedule_keeps_its_zones_time():
 )
 def test_a_bad_schedule_is_refused(cron, zone):
     with pytest.raises(BylineError, match="is not a"):
-        scheduling.next_time(cron, zone, 0)
+        schedules.next_time(cron, zone, 0)

@@ -7,7 +7,7 @@ from byline.results.method import Method
 from models.papers.queries import Query, QueryKind
 from models.rosters.runs import Enrolment
 from tests.inprocess import member
-from workers.sourcing import queries_of
+from workers.pipeline.source_queries import queries_of
 
 ORCID = "0000-0002-1825-0097"
 

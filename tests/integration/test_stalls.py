@@ -14,8 +14,8 @@ from models.papers.matching import WORKS_LOCK
 from models.queue import tasks
 from models.settings import Settings
 from workers.context import Context
-from workers.monitoring import health
-from workers.supervisor import Role, Supervisor
+from workers.runtime.monitoring import health
+from workers.runtime.supervisor import ProcessRole, Supervisor
 
 LEASE_S, HEARTBEAT_S = 2.0, 0.4
 
@@ -102,7 +102,7 @@ def test_a_process_that_wakes_too_late_meets_an_outage_and_can_go_on(context, mo
 def test_a_supervisor_ends_its_frozen_child(context, freeze, threads, monkeypatch):
     monkeypatch.setattr(Supervisor, "_start", lambda *_: freeze())
     with Supervisor(context) as children:
-        children.keep(Role.POOL, 1)
+        children.keep(ProcessRole.POOL, 1)
         assert threads.submit(take_lock, context).result(4 * LEASE_S) == 1
 
 

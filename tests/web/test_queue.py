@@ -9,7 +9,7 @@ from interfaces.web.uploaded import Uploaded
 from tests.web.browsing import Client, parsed, text, texts
 from tests.web.scene import ADA, STAFF, THRESHOLDS
 from workers.finding import find_run
-from workers.scheduling import schedules
+from workers.runtime.schedules import schedules
 from workers.submitting import Submission, submit
 
 PAPERS = b'Cites,Authors,Title,Year\n12,"A Bruni, C Dalla",Tidal heating of icy moons,2020\n'

@@ -5,9 +5,9 @@ from interfaces.choices import exercise_from
 from tests.inprocess import listing, member
 from tests.web.browsing import parsed, text
 from tests.web.scene import ADA, CARLO, GUS, STAFF, STRAY, TIDES, Scene
-from workers.keeper import keep, restart
-from workers.pool import work_once
-from workers.status import status_of
+from workers.pipeline.phases import advance_run, restart
+from workers.runtime.pool import work_once
+from workers.runtime.status import status_of
 
 
 def answer(scene, topic, key, **typed):
@@ -63,7 +63,7 @@ def test_choosing_a_profile_gathers_it_and_asks_nothing_for_others(scene, steps)
     else:
         bench.run = bench.submit(*STAFF, refresh=True)
         for _ in range(steps):
-            work_once(bench.context) or bench.crawl_once() or keep(bench.context, bench.run)
+            work_once(bench.context) or bench.crawl_once() or advance_run(bench.context, bench.run)
     bench.asked.clear()
     choice = {"kind": "choose", "profile": "A5000000001", "why": "His address"}
     parsed(scene.staff.submit(f"{scene.person(GUS)}/corrections", **choice))

@@ -18,7 +18,7 @@ from models.analysis.full_text import SearchKind
 from models.analysis.values import AnalysedUnit, Overview
 from models.rosters import runs
 from models.rosters.runs import Run, RunState
-from workers.analysis import embedding, index_files
+from workers.analysis import embeddings, index_files
 from workers.context import Context
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Analysis:
         if self.index_digest is None:
             raise BylineError("The analysis was made without the 'topics' extra. Analyse again.")
         model = self.overview.embedding
-        embed = partial(embedding.embed, self.context.settings, model) if model else None
+        embed = partial(embeddings.embed, self.context.settings, model) if model else None
         return index_files.opened(self.context, self.index_digest, embed)
 
     def departments(self) -> list[str]:

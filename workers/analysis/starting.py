@@ -12,10 +12,10 @@ from models.queue import progress
 from models.queue.tasks import Stage
 from models.rosters import runs
 from models.rosters.runs import Phase, Run, RunState, title_of
-from workers.analysis import embedding
+from workers.analysis import embeddings as embedding
 from workers.context import Context
-from workers.keeper import restart
-from workers.submitting import ROSTERS_LOCK
+from workers.pipeline.phases import restart
+from workers.pipeline.run_lifecycle import ROSTERS_LOCK
 
 MOST_TOPICS = 500
 

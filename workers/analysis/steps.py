@@ -12,7 +12,7 @@ from models.queue import progress
 from models.queue.tasks import NewTask, Stage
 from models.rosters import runs
 from models.rosters.runs import Run
-from workers.batch import Batch, LeaseLost
+from workers.batch import LeaseLost, TaskBatch
 
 _PEOPLE_A_TASK = 50
 _PAPERS_A_TASK = 200
@@ -81,7 +81,7 @@ def advance(connection: Connection, job: Run) -> bool:
     return False
 
 
-def assignment(connection: Connection, batch: Batch) -> tuple[StoredAnalysis, list[int]]:
+def assignment(connection: Connection, batch: TaskBatch) -> tuple[StoredAnalysis, list[int]]:
     """The analysis that a batch is part of, and the people or works that it is about."""
     if (analysis := analyses.done_by(connection, batch.run.id)) is None:
         raise LeaseLost

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from byline.names.folding import fold
 from models.analysis import papers, people
 from models.analysis.values import AnalysedPerson, AnalysedUnit
-from workers.analysis.pooling import unit_of
+from workers.analysis.summaries import unit_of
 
 if TYPE_CHECKING:
     from byline.topics import Topic

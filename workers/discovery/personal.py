@@ -20,8 +20,8 @@ from models.rosters import runs
 from models.rosters.runs import UNFINISHED
 from workers.context import Context
 from workers.discovery.people import Named, identifiers
-from workers.discovery.proposing import Crawled
-from workers.submitting import ROSTERS_LOCK
+from workers.discovery.propose import Crawled
+from workers.pipeline.run_lifecycle import ROSTERS_LOCK
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,9 +16,9 @@ from models.discovery.proposals import Proposal, Review, Reviewed
 from models.rosters import runs
 from models.rosters.runs import UNFINISHED, Phase, Run
 from workers.context import Context
-from workers.discovery.steering import lead_id
+from workers.discovery.scheduler import url_id
 from workers.finding import find_any_run
-from workers.submitting import ROSTERS_LOCK
+from workers.pipeline.run_lifecycle import ROSTERS_LOCK
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +43,7 @@ def survey(context: Context, run: Run) -> Survey:
     with context.database.snapshot() as connection:
         discovery, census = crawls.load(connection, run.id), frontier.count_urls(connection, run.id)
         url = discovery.brief.url
-        (start,) = frontier.by_id(connection, [lead_id(run, UrlPurpose.SEARCH, url)]).values()
+        (start,) = frontier.by_id(connection, [url_id(run, UrlPurpose.SEARCH, url)]).values()
         return Survey(
             discovery.brief,
             discovery.created_at,

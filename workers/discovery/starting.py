@@ -19,9 +19,8 @@ from models.queue import progress
 from models.rosters import runs
 from models.rosters.runs import UNFINISHED, Phase, Run, RunState
 from workers.context import Context
-from workers.ending import close
-from workers.keeper import restart
-from workers.submitting import ROSTERS_LOCK
+from workers.pipeline.phases import restart
+from workers.pipeline.run_lifecycle import ROSTERS_LOCK, close
 
 PREFIX = "discovery:"
 """Opens the name of the roster under which an address's discoveries run."""

@@ -17,7 +17,7 @@ from models.rosters.runs import Run, RunState
 from workers.analysis import experts, starting, subjects
 from workers.analysis.reading import Analysis, NotAnalysed, open_analysis
 from workers.analysis.subjects import LONGEST_QUERY
-from workers.status import status_of
+from workers.runtime.status import status_of
 
 router = APIRouter(prefix="/runs/{run_id}/analysis")
 

@@ -15,7 +15,7 @@ from models.rosters import researchers, run_history
 from models.rosters.runs import Run, title_of
 from workers.context import Context
 from workers.controlling import Action, steer
-from workers.status import status_of
+from workers.runtime.status import status_of
 
 Limit = Annotated[int, Query(ge=1, le=500)]
 Offset = Annotated[int, Query(ge=0, le=10**9)]

@@ -9,9 +9,9 @@ from interfaces.web.paging import Paging
 from interfaces.web.queueing import Recrawls
 from interfaces.web.rendering import done, page, render
 from models.rosters import appeals, run_history
-from workers import scheduling
 from workers.controlling import Action, steer
-from workers.status import status_of
+from workers.runtime import schedules
+from workers.runtime.status import status_of
 
 router = APIRouter()
 
@@ -43,7 +43,7 @@ def progress(request: Request, context: TheContext, run: TheRun, part: bool = Fa
     facts |= {"progress": status_of(context, run).progress}
     if part:
         return render(request, "web/progress_part.html", **facts)
-    schedule = next((s for s in scheduling.schedules(context) if s.roster == run.roster), None)
+    schedule = next((s for s in schedules.schedules(context) if s.roster == run.roster), None)
     return page(request, "web/progress.html", schedule=schedule, **facts)
 
 
@@ -51,7 +51,7 @@ def progress(request: Request, context: TheContext, run: TheRun, part: bool = Fa
 def schedule(
     request: Request, context: TheContext, run: TheRun, chosen: Annotated[Recrawls, Form()]
 ) -> Response:
-    scheduling.set_schedule(context, run.roster_id, chosen.times or None, chosen.timezone.strip())
+    schedules.set_schedule(context, run.roster_id, chosen.times or None, chosen.timezone.strip())
     said = "The schedule is set." if chosen.times else "This roster has no schedule now."
     return done(request, f"/runs/{run.id}/progress", said)
 

@@ -12,7 +12,7 @@ from interfaces.web.app import create_app
 from tests.integration.analysis import faculty
 from tests.integration.analysis.faculty import analyse, answers_of
 from tests.web.browsing import Client, text
-from workers.analysis import embedding, experts, starting
+from workers.analysis import embeddings, experts, starting
 from workers.analysis.reading import open_analysis
 from workers.analysis.referees import suggest
 
@@ -30,7 +30,7 @@ def model(monkeypatch, tmp_path):
         def __call__(self, texts):
             if self.broken:
                 raise BylineError("The model is broken.")
-            self.texts += [one for one in texts if one != embedding._PROBE]
+            self.texts += [one for one in texts if one != embeddings._PROBE]
             rows = [
                 [0.1 + sum(word in one.lower() for word in meaning.split()) for meaning in MEANINGS]
                 for one in texts
@@ -43,7 +43,7 @@ def model(monkeypatch, tmp_path):
     (folder := tmp_path / "stand-in").mkdir()
     monkeypatch.setenv("BYLINE_EMBEDDING_MODEL", str(folder))
     yield StandIn
-    embedding._loaded.cache_clear()
+    embeddings._loaded.cache_clear()
 
 
 def names(analysis, words):
@@ -95,7 +95,7 @@ def test_a_worker_without_the_model_leaves_a_notice_and_the_next_catches_up(embe
 
 def test_what_stands_in_the_way_of_a_model_is_named(embedded, model, monkeypatch, tmp_path):
     def choose(**settings):
-        return embedding.chosen(replace(embedded.context.settings, **settings), None)
+        return embeddings.chosen(replace(embedded.context.settings, **settings), None)
 
     assert choose(embedding_model=str(tmp_path), only_hosts=("127.0.0.1",)).model == tmp_path.name
     with pytest.raises(BylineError, match="BYLINE_ONLY_HOSTS is set"):

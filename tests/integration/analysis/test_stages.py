@@ -23,13 +23,13 @@ from tests.inprocess import listing
 from tests.integration.analysis import faculty
 from tests.integration.analysis.faculty import analyse, answers_of
 from workers import controlling
-from workers.analysis import corpus, experts, pooling, starting, subjects, training
+from workers.analysis import corpus, experts, starting, subjects, summaries, train
 from workers.analysis.links import Links
 from workers.analysis.networks import chart
 from workers.analysis.reading import NotAnalysed, open_analysis
 from workers.analysis.units import departments
 from workers.finding import find_run
-from workers.status import status_of
+from workers.runtime.status import status_of
 from workers.submitting import Submission, submit
 
 
@@ -94,7 +94,7 @@ def test_only_what_changed_is_done_again_and_a_new_paper_is_placed(embedded, mon
 
 def test_phrases_chosen_in_a_sample_are_counted_in_all_papers(embedded, monkeypatch):
     exact = {one.text: one.papers for one in analyse(embedded).unit().keyphrases}
-    monkeypatch.setattr(pooling, "MOST_POOLED", 12)
+    monkeypatch.setattr(summaries, "MOST_POOLED", 12)
     embedded.evaluate(*faculty.members(), roster="again")
     sampled = analyse(embedded).unit().keyphrases[:5]
     assert [one.papers for one in sampled] == [exact[one.text] for one in sampled]
@@ -122,7 +122,7 @@ def test_the_index_is_the_one_that_the_library_builds_from_plain_papers(embedded
 
 def test_a_person_has_topics_however_many_there_are():
     faint = [Placed(PaperSummary(str(n), ""), [Share(n, "", 1.0)], ()) for n in range(80)]
-    assert len(pooling.profile_of(faint).topics) == 80
+    assert len(summaries.profile_of(faint).topics) == 80
 
 
 def test_a_decision_is_noticed_and_then_applied(embedded):
@@ -206,11 +206,11 @@ def test_without_the_extra_there_are_keyphrases_and_search(embedded, monkeypatch
 
 def test_training_in_another_process_gives_the_same_model(monkeypatch):
     texts = [one.abstract for own in faculty.papers().values() for one in own]
-    here = training.trained(texts, 3)
-    monkeypatch.setattr(training, "_TRAINED_WITHIN_A_LEASE", 0)
-    assert training.trained(texts, 3) == here
+    here = train.trained(texts, 3)
+    monkeypatch.setattr(train, "_TRAINED_WITHIN_A_LEASE", 0)
+    assert train.trained(texts, 3) == here
     with pytest.raises(BylineError, match="too few words"):
-        training.trained(texts[:1], 3)
+        train.trained(texts[:1], 3)
 
 
 def test_departments_of_one_name_at_two_institutions_are_two():

@@ -10,8 +10,8 @@ from models.rosters.runs import RunState
 from tests.inprocess import Bench
 from tests.integration.discovery.department import Department
 from workers.discovery import reviewing, starting
-from workers.keeper import keep
-from workers.pool import work_once
+from workers.pipeline.phases import advance_run
+from workers.runtime.pool import work_once
 
 ORIGIN = "http://earth.example.edu"
 
@@ -42,7 +42,7 @@ class Crawling(Bench):
         """The proposals, by name."""
         while (run := self.reread(run)).state is RunState.RUNNING:
             if not (work_once(self.context) or self.crawl_once()):
-                keep(self.context, run)
+                advance_run(self.context, run)
         self.run = run
         return {each.proposal.name: each.proposal for each in self.proposed()}
 

@@ -13,9 +13,9 @@ from models.rosters.runs import RunState
 from tests.integration.discovery.crawling import Crawling
 from tests.integration.discovery.department import EMAIL, PHONE, homepage, links, page
 from workers import controlling
-from workers.discovery import learning, reviewing, starting, visiting
+from workers.discovery import co_training, page_reader, reviewing, starting
 from workers.finding import find_run
-from workers.pool import work_once
+from workers.runtime.pool import work_once
 
 EVERYONE = ["Ada Bruni", "Carlo Dalla", "Eva Fodor"]
 
@@ -113,8 +113,8 @@ def test_a_page_that_breaks_the_reader_costs_only_itself(crawling, monkeypatch):
     def fussy(body, url, **options):
         return 1 / 0 if "dalla" in url else read(body, url, **options)
 
-    read = visiting.read_profile
-    monkeypatch.setattr(visiting, "read_profile", fussy)
+    read = page_reader.read_profile
+    monkeypatch.setattr(page_reader, "read_profile", fussy)
     assert list(crawling.discover()) == ["Ada Bruni", "Eva Fodor"]
     assert crawling.survey().failures["an internal error, which the log describes"] == 1
     monkeypatch.undo()
@@ -142,13 +142,15 @@ def test_a_discovery_is_not_taken_for_an_evaluation(crawling):
 def test_co_training_on_a_crawl_gives_a_model_for_the_next(crawling, monkeypatch):
     crawling.discover()
     with pytest.raises(BylineError, match="co-training needs 20"):
-        learning.learn(crawling.context, crawling.run)
-    monkeypatch.setattr(learning, "FEWEST_PAGES", 5)
-    model, pages = learning.learn(crawling.context, first := crawling.run)
+        co_training.learn(crawling.context, crawling.run)
+    monkeypatch.setattr(co_training, "FEWEST_PAGES", 5)
+    model, pages = co_training.learn(crawling.context, first := crawling.run)
     assert pages == 10 and model != shipped_model()
     assert list(crawling.discover(model=model.to_bytes())) == EVERYONE
     with crawling.database.reading() as connection:
-        assert crawling.run.id != first.id and learning.model_of(connection, crawling.run) == model
+        assert (
+            crawling.run.id != first.id and co_training.model_of(connection, crawling.run) == model
+        )
     with pytest.raises(BylineError, match="damaged"):
         crawling.start(model=b"not a model")
 

@@ -6,7 +6,7 @@ from byline.records import Count
 from tests.inprocess import listing, member
 from tests.integration.discovery.crawling import ORIGIN
 from tests.integration.discovery.department import TIDES, Sheet, article, page, pdf, write_pdf
-from workers import places
+from workers.pipeline import author_lookup
 
 LOCKED = "/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{0}>/U<{0}>>>/ID[<00><00>]".format("ab" * 32)
 
@@ -48,6 +48,6 @@ def test_a_useless_pdf_is_reported_and_leaves_the_count_open(crawling, content, 
 
 
 def test_without_the_extra_no_pdf_is_fetched(crawling, monkeypatch):
-    monkeypatch.setattr(places, "reads_pdfs", lambda: False)
+    monkeypatch.setattr(author_lookup, "reads_pdfs", lambda: False)
     assert work_of(crawling, "/~bruni/tides.pdf").authors == Count(3, None)
     assert fetched(crawling) == []

@@ -9,7 +9,7 @@ from crawler.errors import Refused
 from crawler.middlewares.refusals import retry_after
 from models.queue.hosts import host_of
 from models.settings import Settings
-from workers.places import page_url
+from workers.pipeline.author_lookup import page_url
 
 
 def allowed(host, address=None, **settings):

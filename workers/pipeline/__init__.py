@@ -1,0 +1,1 @@
+"""The stages of an evaluation, from the sources' lists to each person's figures."""

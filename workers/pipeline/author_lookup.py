@@ -1,0 +1,265 @@
+"""Where a work's whole author list may be had, the cheapest place first."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from urllib.parse import urldefrag, urlsplit
+
+from sqlalchemy import Connection
+
+from byline.authors.extraction import VERSION
+from byline.extras import Extra
+from byline.names.folding import fold
+from byline.records import AuthorList, Listing
+from byline.results.author_counts import worth_seeking
+from byline.results.work import of_record
+from byline.sources.identifiers import doi_url
+from models.db.serialization import hashed
+from models.papers import lists, pages, works
+from models.papers.extractions import StoredExtraction
+from models.papers.matching import match_lists
+from models.papers.pages import RECHECK_S, PageRequest, PageState, page_id
+from models.papers.queries import Query, QueryKind
+from models.queue.hosts import host_of
+from models.queue.tasks import NewTask, Stage
+from models.settings import Settings
+from workers.batch import TaskBatch
+from workers.pipeline.source_queries import query_task
+
+MOST_PAGES = 4
+MOST_PDFS = 2
+MOST_SEEDS = 10
+
+_OPENALEX_CUT = 100
+_LONGEST_URL = 2000
+_RESOLVERS = frozenset({"doi.org", "dx.doi.org", "www.doi.org"})
+_FILES = (".ps", ".gz", ".zip", ".doc", ".docx")
+
+
+def lookup_targets(
+    listings: Sequence[Listing], settings: Settings, *, services: bool
+) -> list[Query | str]:
+    """Queries and URLs: batch lookups, the pages that are linked, a search by title, then PDFs."""
+    ranked = of_record(listings)
+    doi = next((listing.doi for listing in ranked if listing.doi), None)
+    links = _page_urls(
+        [*(url for listing in ranked for url in listing.urls), doi_url(doi)], settings
+    )
+    urls = [url for url in links if not _names_a_pdf(url)][:MOST_PAGES]
+    pdfs = [url for url in links if _names_a_pdf(url) and reads_pdfs()][:MOST_PDFS]
+    if not services:
+        return [*urls, *pdfs]
+    return [*_lookups(ranked, doi), *urls, *([] if doi else _title_search(ranked)), *pdfs]
+
+
+@cache
+def reads_pdfs() -> bool:
+    return Extra.DISCOVERY.installed
+
+
+def _names_a_pdf(url: str) -> bool:
+    return urlsplit(url).path.lower().endswith(".pdf")
+
+
+def _lookups(ranked: Sequence[Listing], doi: str | None) -> Iterator[Query]:
+    for listing in ranked:
+        cut = len(listing.authors.people) + len(listing.authors.groups) >= _OPENALEX_CUT // 2
+        if listing.source == "openalex" and listing.native_id and cut:
+            yield Query("openalex", QueryKind.WORK, listing.native_id)
+    # Both services take a batch as values joined by these characters.
+    if doi and not {",", "|"} & set(doi):
+        asked = {listing.source for listing in ranked}
+        yield from (
+            Query(s, QueryKind.DOI, doi) for s in ("openalex", "crossref") if s not in asked
+        )
+
+
+def _title_search(ranked: Sequence[Listing]) -> list[Query]:
+    best = anchor(dict(enumerate(ranked)))[1]
+    paper = Listing(best.source, best.title, _seeds_only(best.authors), year=best.year)
+    paper = replace(paper, venue=best.venue, kind=best.kind, volume=best.volume, pages=best.pages)
+    words = fold(f"{best.title} {best.year or ''} {' '.join(seeds(best)[:2])}")
+    return [Query("crossref", QueryKind.TITLE, words, paper=paper)] if fold(best.title) else []
+
+
+def _page_urls(urls: Sequence[str | None], settings: Settings) -> list[str]:
+    usable = filter(None, (page_url(url, settings) for url in urls if url))
+    return list(dict.fromkeys(usable))
+
+
+def page_url(url: str, settings: Settings) -> str | None:
+    try:
+        parts, host = urlsplit(url), host_of(url)
+    except ValueError:
+        return None
+    if host in _RESOLVERS:
+        return settings.origin("doi") + parts.path
+    usable = host and parts.scheme in {"http", "https"} and len(url) <= _LONGEST_URL
+    return urldefrag(url).url if usable and not parts.path.lower().endswith(_FILES) else None
+
+
+def anchor(listings: Mapping[int, Listing]) -> tuple[int, Listing]:
+    """The listing whose title and names make the best seeds, with its id."""
+    ranked = of_record(list(listings.values()))
+    best = max(ranked, key=lambda each: (each.authors.from_start, len(seeds(each))))
+    return next((number, each) for number, each in listings.items() if each is best)
+
+
+def seeds(listing: Listing) -> list[str]:
+    return [str(author) for author in listing.authors.people[:MOST_SEEDS]]
+
+
+def seeds_and_cut(listing: Listing) -> list[str]:
+    """A closing ellipsis tells the extractor that a list of the seeds alone is not whole."""
+    byline = listing.authors
+    return [*seeds(listing), "..."] if byline.cut and byline.from_start else seeds(listing)
+
+
+def _seeds_only(byline: AuthorList) -> AuthorList:
+    longer = len(byline.people) > MOST_SEEDS
+    return replace(byline, people=byline.people[:MOST_SEEDS], cut=byline.cut or longer)
+
+
+_MOST_READINGS = 2
+"""How often one run reads a page that breaks off. The next run asks for it again."""
+
+
+@dataclass(frozen=True, slots=True)
+class AuthorLookup:
+    """A locate or extract task: one work's search for its authors."""
+
+    listing_id: int
+    """A listing stands for the work, whose own id can change meanwhile."""
+    urgency: int
+    tried: tuple[int, ...] = ()
+    """The lists and pages looked at so far in this run, the one at hand last."""
+
+
+def _by_work(connection: Connection, quests: Sequence[AuthorLookup]) -> dict[int, AuthorLookup]:
+    """Each work's most urgent quest."""
+    work_of = works.of_listings(connection, (quest.listing_id for quest in quests))
+    ordered = sorted(quests, key=lambda quest: -quest.urgency)
+    return {work_of[quest.listing_id]: quest for quest in ordered if quest.listing_id in work_of}
+
+
+def queue_next_lookup(
+    connection: Connection, batch: TaskBatch, asked: Sequence[AuthorLookup]
+) -> dict[int, works.WorkEvidence]:
+    """Order the next step for each work whose byline is worth one. Gives what is known of each."""
+    if not (quests := _by_work(connection, asked)):
+        return {}
+    settings, services = batch.context.settings, batch.run.method.asks_services
+    evidence = works.evidence(connection, quests)
+    where = {
+        work_id: lookup_targets(list(found.listings.values()), settings, services=services)
+        for work_id, found in evidence.items()
+        if worth_seeking(found.described[0].claims)
+    }
+    everywhere = [place for some in where.values() for place in some]
+    page_ids = {page_id(place) for place in everywhere if isinstance(place, str)}
+    page_ids |= {
+        stored.page_id
+        for found in evidence.values()
+        for stored in found.extractions
+        if stored.version != VERSION
+    }
+    steps = _Steps(
+        batch,
+        lists.states(connection, (place.id for place in everywhere if isinstance(place, Query))),
+        pages.states(connection, page_ids),
+    )
+    orders = []
+    for work_id, found in evidence.items():
+        quest = replace(quests[work_id], listing_id=anchor(found.listings)[0])
+        orders += next(steps.for_work(quest, found, where.get(work_id, [])), [])
+    batch.run.enqueue(connection, orders)
+    return evidence
+
+
+@dataclass(frozen=True, slots=True)
+class _Steps:
+    batch: TaskBatch
+    lists: Mapping[int, lists.ListState]
+    pages: Mapping[int, PageState]
+
+    def for_work(
+        self, quest: AuthorLookup, found: works.WorkEvidence, where: list[Query | str]
+    ) -> Iterator[list[NewTask]]:
+        """The orders for each step that remains, in turn."""
+        read = {stored.page_id: stored for stored in found.extractions}
+        for stored in found.extractions:
+            state = self.pages.get(stored.page_id)
+            if stored.version == VERSION or not state or stored.page_id in quest.tried:
+                continue
+            same_seeds = replace(quest, listing_id=stored.listing_id)
+            if state.has_body:
+                yield [self._then(Stage.EXTRACT, same_seeds, stored.page_id, None)]
+            elif stored.may_hide_break and self._must_fetch(state, was_read=False):
+                yield self._fetch(same_seeds, PageRequest(state.url, pdf=reads_pdfs(), anew=True))
+        for place in where:
+            if isinstance(place, Query):
+                orders = [] if place.id in quest.tried else self._look_up(quest, place)
+            else:
+                orders = self._read(quest, place, read.get(page_id(place)))
+            if orders:
+                yield orders
+
+    def _look_up(self, quest: AuthorLookup, query: Query) -> list[NewTask]:
+        state = self.lists.get(query.id, lists.UNASKED)
+        if state.due(self._stale_before):
+            ask = query_task(query, self.batch.context.settings, quest.urgency)
+            return [ask, self._then(Stage.LOCATE, quest, query.id, ask)]
+        return [self._then(Stage.LOCATE, quest, query.id, None)] if state.unmatched else []
+
+    def _read(
+        self, quest: AuthorLookup, url: str, stored: StoredExtraction | None
+    ) -> list[NewTask]:
+        number = page_id(url)
+        state = self.pages.get(number)
+        was_read = bool(state and stored and stored.page_digest == state.digest)
+        request = PageRequest(url, pdf=reads_pdfs())
+        if stored:
+            quest = replace(quest, listing_id=stored.listing_id)
+        if was_read and stored and stored.broke_off and quest.tried.count(number) < _MOST_READINGS:
+            return self._fetch(quest, replace(request, anew=True))
+        if number in quest.tried:
+            return []
+        if state and not self._must_fetch(state, was_read=was_read):
+            return [] if was_read else [self._then(Stage.EXTRACT, quest, number, None)]
+        if state and (state.has_body or (was_read and stored and stored.version == VERSION)):
+            request = replace(request, etag=state.etag, last_modified=state.last_modified)
+        return self._fetch(quest, request)
+
+    def _fetch(self, quest: AuthorLookup, request: PageRequest) -> list[NewTask]:
+        number = page_id(request.url)
+        # A task that has ended in this run is not opened again, so a repeat needs its own id.
+        task_id = hashed(number, "again") if number in quest.tried else number
+        fetch = NewTask(task_id, Stage.FETCH, request, host_of(request.url), "pages", quest.urgency)
+        return [fetch, self._then(Stage.EXTRACT, quest, number, fetch)]
+
+    def _must_fetch(self, state: PageState, *, was_read: bool) -> bool:
+        if state.failure and not state.lasting and not state.has_body:
+            return state.fetched_at < self.batch.run.started_at
+        stale = state.fetched_at < self._stale_before
+        return stale or not (state.has_body or state.failure or was_read)
+
+    @property
+    def _stale_before(self) -> float:
+        return self.batch.run.started_at - RECHECK_S
+
+    def _then(
+        self, stage: Stage, quest: AuthorLookup, place: int, crawl: NewTask | None
+    ) -> NewTask:
+        """The worker's task that takes up what the crawler brings."""
+        number = hashed(self.batch.run.id, stage, quest.listing_id, place)
+        if place in quest.tried:
+            number = hashed(number, "again")
+        onward = replace(quest, tried=(*quest.tried, place))
+        return NewTask(number, stage, onward, waits_for=crawl.id if crawl else None)
+
+
+def locate(batch: TaskBatch) -> None:
+    quests = [task.read(AuthorLookup) for task in batch.tasks]
+    with batch.finishing() as connection:
+        match_lists(connection, [quest.tried[-1] for quest in quests if quest.tried])
+        queue_next_lookup(connection, batch, quests)

@@ -1,0 +1,76 @@
+"""Extract: read a stored page for a work's whole author list."""
+
+from byline.authors import extract_authors
+from byline.authors.extraction import VERSION, Evidence, Extraction
+from byline.records import AuthorList, Listing
+from byline.results.author_counts import UNREAD, Claim
+from byline.results.work import PageClaim
+from models.papers import extractions, pages, works
+from models.papers.extractions import StoredExtraction
+from models.papers.pages import StoredPage
+from workers.batch import TaskBatch
+from workers.pipeline.author_lookup import (
+    AuthorLookup,
+    queue_next_lookup,
+    reads_pdfs,
+    seeds,
+    seeds_and_cut,
+)
+from workers.runtime.watchdog import PAGE_TIME_LIMIT_S, PDF_TIME_LIMIT_S, within_time_limit
+
+
+def extract(batch: TaskBatch) -> None:
+    quests = [task.read(AuthorLookup) for task in batch.tasks]
+    database = batch.context.database
+    with database.reading() as connection:
+        stored = pages.load(connection, (quest.tried[-1] for quest in quests))
+        listings = works.listings_by_id(connection, (quest.listing_id for quest in quests))
+    results = []
+    for quest in quests:
+        number, listing = quest.tried[-1], listings.get(quest.listing_id)
+        page = stored.get(number)
+        # A page whose body was dropped after it was read keeps the result that it gave.
+        if listing and page and (page.packed or page.digest is None):
+            reading, broke_off = _read(page, listing)
+            results.append(
+                StoredExtraction(
+                    quest.listing_id,
+                    listing.title,
+                    number,
+                    page.digest,
+                    VERSION,
+                    reading,
+                    broke_off,
+                )
+            )
+    with batch.finishing() as connection:
+        extractions.store(connection, results, database.now())
+        works.store(connection, queue_next_lookup(connection, batch, quests))
+
+
+def _read(page: StoredPage, listing: Listing) -> tuple[PageClaim, bool]:
+    """What the page gives, and whether it broke off."""
+    if (body := page.body) is None:
+        evidence = Evidence(note=f"The page was not read: {page.failure}.")
+        return PageClaim(Claim.of(AuthorList(), page.url, UNREAD, evidence)), False
+    if body.lstrip().startswith(b"%PDF"):
+        found = _read_pdf(body, listing)
+    else:
+        with within_time_limit(PAGE_TIME_LIMIT_S):
+            found = extract_authors(
+                body, seeds_and_cut(listing), title=listing.title, charset=page.charset
+            )
+    byline = found.as_author_list()
+    return PageClaim(
+        Claim.of(byline, page.url, found.method.value, found.evidence), byline
+    ), found.broke_off
+
+
+def _read_pdf(body: bytes, listing: Listing) -> Extraction:
+    if not reads_pdfs():
+        note = "The link leads to a PDF, which is read only with Byline's discovery extra."
+        return Extraction(evidence=Evidence(note=note))
+    from byline.documents.pdf import extract_authors_from_pdf
+
+    with within_time_limit(PDF_TIME_LIMIT_S):
+        return extract_authors_from_pdf(body, seeds(listing), title=listing.title)

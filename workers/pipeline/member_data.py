@@ -1,0 +1,243 @@
+"""Load all that the database knows of a run's members."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from sqlalchemy import Connection
+
+from byline.records import AuthorList, Member
+from byline.results.assess import Inputs
+from byline.results.keys import key_of, number_of
+from byline.results.lists import GatheredList, ListEntry, ListFailure, MemberDecisions
+from byline.results.work import Work
+from models.db.serialization import unpack
+from models.papers import lists, snapshots, works
+from models.papers.queries import Query, QueryKind
+from models.papers.snapshots import ListCopy, Snapshot
+from models.rosters import decisions, researchers, runs
+from models.rosters.decisions import Decision, DecisionKind
+from models.rosters.runs import Run
+from workers.pipeline.source_queries import queries_of, with_chosen_ids
+
+ADDED = "added"
+"""The source of a paper that a decision adds."""
+_ON_OWNERSHIP = frozenset({DecisionKind.CONFIRM, DecisionKind.REJECT, DecisionKind.ADD})
+
+
+@dataclass(frozen=True, slots=True)
+class MemberData:
+    """One member's lists and rulings, without the works."""
+
+    researcher_id: int
+    member: Member
+    queries: Sequence[Query]
+    lists: Sequence[GatheredList]
+    rulings: MemberDecisions
+    copies: Mapping[int, ListCopy]
+    """The answer to each query, by the query's id."""
+    decision_ids: tuple[int, ...]
+    """The standing decisions on these works that hold for everyone."""
+    former_works: Mapping[str, Work]
+    """The works that have changed since the run, as the run knew them, by their present keys."""
+    from_snapshot: bool
+    """Whether the run's snapshot was used as it is, so that no new one is needed."""
+
+    def snapshot(self, result_id: int) -> Snapshot:
+        return Snapshot(self.copies, result_id, self.decision_ids)
+
+    @property
+    def entries(self) -> list[ListEntry]:
+        return [*(entry for each in self.lists for entry in each.entries), *self.rulings.kept]
+
+    @property
+    def work_ids(self) -> set[int]:
+        return {number_of(entry.work) for entry in self.entries}
+
+
+def load_member_data(
+    connection: Connection,
+    run: Run,
+    researcher_ids: Iterable[int],
+    *,
+    as_scored: bool = False,
+    renewed: Collection[int] = (),
+) -> Iterator[MemberData]:
+    """From the lists and works now stored or, with `as_scored`, from those that the run used.
+
+    The lists whose ids are in `renewed` are always those now stored.
+    """
+    enrolled = runs.enrolments(connection, run.id, researcher_ids)
+    decided = decisions.of_researchers(connection, enrolled)
+    taken = snapshots.load(connection, run.id, enrolled) if as_scored else {}
+    for number, enrolment in enrolled.items():
+        own = [decision for decision in decided if decision.researcher_id == number]
+        queries = queries_of(enrolment, run.method, own)
+        snapshot = taken.get(number)
+        wanted = [query.id for query in queries if query.id not in renewed]
+        kept = {n: snapshot.lists[n] for n in wanted if snapshot and n in snapshot.lists}
+        copies = _stored_copies(connection, [query for query in queries if query.id not in kept])
+        former: dict[str, Work] = {}
+        if snapshot:
+            kept, former = _with_present_keys(connection, snapshot, kept)
+            for copy in copies.values():
+                for entry in copy.gathered.entries:
+                    former.pop(entry.work, None)
+        copies = {query.id: (kept | copies)[query.id] for query in queries}
+        found = [copy.gathered for copy in copies.values()]
+        if not found:
+            sources = ", ".join(run.method.sources)
+            lacking = f"This row has no identifier or file for the sources asked for: {sources}."
+            found = [GatheredList("roster", failure=ListFailure(enrolment.problem or lacking))]
+        member = with_chosen_ids(enrolment.member, own)
+        owners = _of_the_profiles_owner(connection, number, enrolment.member, found)
+        own += owners
+        shared = _on_works(connection, found, own)
+        rulings = _rulings(connection, found, own, shared, run.method.citations_from)
+        standing = tuple(decision.id for decision in shared)
+        if snapshot:
+            ruled = _works_ruled_on(connection, set(standing) ^ set(snapshot.decision_ids))
+            former = {key: work for key, work in former.items() if key not in ruled}
+        unchanged = snapshot is not None and len(wanted) == len(queries)
+        yield MemberData(
+            number, member, queries, found, rulings, copies, standing, former, unchanged
+        )
+
+
+def _stored_copies(connection: Connection, queries: Sequence[Query]) -> dict[int, ListCopy]:
+    if not queries:
+        return {}
+    states = lists.states(connection, (query.id for query in queries))
+    copies = {}
+    for number, gathered in lists.gathered(connection, queries).items():
+        state = states.get(number, lists.UNASKED)
+        copies[number] = ListCopy(gathered, state.fetched_at, state.digest)
+    return copies
+
+
+def _with_present_keys(
+    connection: Connection, snapshot: Snapshot, kept: Mapping[int, ListCopy]
+) -> tuple[dict[int, ListCopy], dict[str, Work]]:
+    """A snapshot's lists and its changed works, under the keys that the works have now."""
+    items = snapshots.items(connection, snapshot)
+    # Erasing a colleague can delete a work that the run counted. It then keeps its former key.
+    work_of = {listing: item.work_key for item in items for listing in item.listings}
+    listed = (number_of(entry.listing) for c in kept.values() for entry in c.gathered.entries)
+    work_of |= {
+        key_of(n): key_of(work) for n, work in works.of_listings(connection, listed).items()
+    }
+    copies = {}
+    for number, copy in kept.items():
+        known = (entry for entry in copy.gathered.entries if entry.listing in work_of)
+        entries = tuple(replace(entry, work=work_of[entry.listing]) for entry in known)
+        copies[number] = replace(copy, gathered=replace(copy.gathered, entries=entries))
+    former = {work_of[listing]: item.work for item in items for listing in item.listings}
+    present = works.load(connection, map(number_of, former))
+    return copies, {k: work for k, work in former.items() if work != present.get(number_of(k))}
+
+
+def _works_ruled_on(connection: Connection, decision_ids: Iterable[int]) -> set[str]:
+    found = filter(None, (decisions.by_id(connection, number) for number in decision_ids))
+    listing_ids = [number for decision in found for side in decision.sides for number in side]
+    return set(map(key_of, works.of_listings(connection, listing_ids).values()))
+
+
+def _on_works(
+    connection: Connection, found: Sequence[GatheredList], own: Sequence[Decision]
+) -> list[Decision]:
+    entries = [entry for each in found for entry in each.entries]
+    entries += filter(None, (decision.detail.entry for decision in own))
+    return decisions.on_works_of(connection, (number_of(entry.listing) for entry in entries))
+
+
+def _of_the_profiles_owner(
+    connection: Connection, number: int, member: Member, found: Sequence[GatheredList]
+) -> list[Decision]:
+    """Someone found by name, or by another id, may be on another roster by this very profile."""
+    profiles = {one for each in found if each.heading for one in each.heading.owner_ids}
+    same = researchers.with_identifiers(connection, profiles - set(member.ids)) - {number}
+    theirs = decisions.of_researchers(connection, same) if same else []
+    return [each for each in theirs if each.kind in _ON_OWNERSHIP]
+
+
+def _rulings(
+    connection: Connection,
+    found: Sequence[GatheredList],
+    own: Sequence[Decision],
+    shared: Sequence[Decision],
+    alone: str | None,
+) -> MemberDecisions:
+    """Where one source counts `alone`, a paper confirmed at another is left out."""
+    bearing = sorted([*own, *shared], key=lambda each: each.id)
+    if not bearing:
+        return MemberDecisions()
+    work_of = works.of_listings(connection, (n for each in bearing for n in each.sides[0]))
+    latest: dict[str, Decision] = {}
+    merged, accepted = set(), set()
+    for decision in bearing:
+        keys = [key_of(work_of[number]) for number in decision.sides[0] if number in work_of]
+        if decision.kind in _ON_OWNERSHIP:
+            latest |= dict.fromkeys(keys, decision)
+        elif decision.kind is DecisionKind.MERGE:
+            merged.update(keys)
+        elif decision.kind is DecisionKind.ACCEPT:
+            accepted.update(keys)
+    rejected = {work for work, decision in latest.items() if decision.kind is DecisionKind.REJECT}
+    kept = [
+        _as_kept(entry, work, found)
+        for work, decision in latest.items()
+        if (entry := decision.detail.entry)
+        and work_of[number_of(entry.listing)] == number_of(work)
+        and (entry.source == ADDED or alone in {None, entry.source})
+    ]
+    confirmed = frozenset(latest.keys() - rejected)
+    log = tuple(dict.fromkeys(each.summary for each in bearing))
+    return MemberDecisions(
+        frozenset(rejected), confirmed, frozenset(merged), tuple(kept), log, frozenset(accepted)
+    )
+
+
+def _as_kept(entry: ListEntry, work: str, found: Sequence[GatheredList]) -> ListEntry:
+    """A count from a source that is no longer used must not pass for one of those that are."""
+    if entry.source in {ADDED, *(each.source for each in found)}:
+        return replace(entry, work=work)
+    row = replace(entry.row, citations=None, citations_by_year=(), fwci=None, percentile=None)
+    return replace(entry, work=work, row=row)
+
+
+def lost_files(connection: Connection, run: Run, researcher_ids: Collection[int]) -> set[int]:
+    """Those whose files Byline 0.2 dropped when a later version of the roster lacked them."""
+    lacking = snapshots.missing(connection, run.id, researcher_ids)
+    enrolled = runs.enrolments(connection, run.id, lacking)
+    owners = {query.id: number for number, each in enrolled.items() for query in each.files}
+    return {owners[each] for each in owners.keys() - lists.states(connection, owners).keys()}
+
+
+def citing_query(entry: ListEntry) -> Query | None:
+    """Self-citations are taken only out of the count whose citing works they are found among."""
+    if entry.source == "openalex" and entry.row.native_id and entry.row.citations:
+        return Query("openalex", QueryKind.CITING, entry.row.native_id)
+    return None
+
+
+def inputs_of(connection: Connection, case: MemberData, *, with_citing: bool) -> Inputs:
+    described = {key_of(n): work for n, work in works.load(connection, case.work_ids).items()}
+    described |= case.former_works
+    packed = works.packed_bylines(connection, case.work_ids)
+    entries = {entry.listing: entry for entry in case.entries}
+    queries = {
+        key: q for key, entry in entries.items() if with_citing and (q := citing_query(entry))
+    }
+    states = lists.states(connection, (query.id for query in queries.values())) if queries else {}
+
+    def citing(listing: str) -> Iterable[AuthorList] | None:
+        if with_citing and entries[listing].row.citations == 0:
+            return ()
+        state = states.get(queries[listing].id) if listing in queries else None
+        return lists.bylines(connection, queries[listing].id) if state and state.digest else None
+
+    def byline(work: str) -> AuthorList:
+        present = unpack(packed.get(number_of(work), b"{}"), AuthorList)
+        former = case.former_works.get(work)
+        return former.as_counted(present) if former and former.authors != present.count else present
+
+    return Inputs(case.member, case.lists, described, byline, case.rulings, citing)

@@ -1,0 +1,143 @@
+"""Plan: choose which of a researcher's works to complete, and which first."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from byline.indices.catalogue import describe
+from byline.indices.compute import deciders
+from byline.indices.values import Record
+from byline.results import counting
+from byline.results.counting import Counted
+from byline.results.keys import key_of, number_of
+from byline.results.lists import GatheredList
+from byline.results.method import Method
+from byline.results.work import Work
+from models.db.serialization import hashed
+from models.papers import extractions, lists, works
+from models.papers.queries import Query
+from models.queue import tasks
+from models.queue.tasks import NewTask, Stage
+from models.rosters.runs import Run
+from workers.batch import TaskBatch
+from workers.pipeline import match
+from workers.pipeline.author_lookup import AuthorLookup, queue_next_lookup
+from workers.pipeline.member_data import MemberData, citing_query, load_member_data
+from workers.pipeline.source_queries import person_query, query_task
+
+_FIRST, _LAST_THAT_MOVES, _REST = 100, 499, 600
+_WORTH_A_SECOND_LIST = 3
+
+
+@dataclass(frozen=True, slots=True)
+class _Plan:
+    researcher_id: int
+    widened: bool = False
+    """Whether the person's OpenAlex works have been gathered to complete their other rows."""
+
+
+def order(run: Run, researcher_id: int, after: NewTask | None = None) -> NewTask:
+    plan = _Plan(researcher_id, widened=after is not None)
+    number = hashed(run.id, Stage.PLAN, plan)
+    return NewTask(number, Stage.PLAN, plan, urgency=1, waits_for=after.id if after else None)
+
+
+def planned(connection: Connection, run: Run) -> set[int]:
+    """Everyone, unless the run was opened again for a few people."""
+    return {each.researcher_id for each in tasks.payloads(connection, run.id, Stage.PLAN, _Plan)}
+
+
+def plan(batch: TaskBatch) -> None:
+    plans = {each.researcher_id: each for each in (task.read(_Plan) for task in batch.tasks)}
+    method = batch.run.method
+    orders: list[NewTask] = []
+    quests: list[AuthorLookup] = []
+    with batch.context.database.snapshot() as connection:
+        for case in load_member_data(connection, batch.run, plans):
+            chosen = counting.chosen_lists(case.lists, method.citations_from)
+            counted = counting.counted_papers(chosen, case.rulings)
+            work_ids = {number_of(each.entry.work) for each in counted}
+            unsettled = works.unsettled(connection, work_ids)
+            described = works.load(connection, work_ids) if unsettled else {}
+            own = list(_quests(_record(counted, chosen, described), unsettled, method))
+            without_doi = sum(described[quest.listing_id].doi is None for quest in own)
+            if not plans[case.researcher_id].widened and (
+                wider := _wider(case, without_doi, method)
+            ):
+                orders += _gather_first(connection, batch, case, wider)
+                continue
+            outdated = extractions.outdated_works(connection, work_ids)
+            quests += [*own, *(AuthorLookup(work_id, _REST) for work_id in outdated)]
+            if method.citing and method.asks_services:
+                orders += _citing_works(connection, batch, counted)
+    with batch.finishing() as connection:
+        batch.run.enqueue(connection, orders)
+        queue_next_lookup(connection, batch, quests)
+
+
+def _wider(case: MemberData, without_doi: int, method: Method) -> Query | None:
+    """The person's list at OpenAlex completes many rows, where a search or a page completes one."""
+    member = case.member
+    findable = member.affiliation or member.identifier("orcid") or member.identifier("openalex")
+    if not method.asks_services or without_doi < _WORTH_A_SECOND_LIST or not findable:
+        return None
+    query = person_query("openalex", member)
+    return None if query in case.queries else query
+
+
+def _gather_first(
+    connection: Connection, batch: TaskBatch, case: MemberData, query: Query
+) -> list[NewTask]:
+    state = lists.states(connection, [query.id]).get(query.id, lists.UNASKED)
+    crawl = state.due(batch.run.fresh_since)
+    matching = match.order(batch.run, query.id, after_crawl=crawl)
+    asked = [query_task(query, batch.context.settings)] if crawl else []
+    return [*asked, matching, order(batch.run, case.researcher_id, after=matching)]
+
+
+def _record(
+    counted: Sequence[Counted], chosen: Sequence[GatheredList], described: Mapping[int, Work]
+) -> Record:
+    papers = (
+        counting.paper(key, each, described[work_id])
+        for key, each in zip(counting.paper_keys(counted), counted, strict=True)
+        if (work_id := number_of(each.entry.work)) in described
+    )
+    return Record(tuple(papers), counting.unseen(chosen, altered=True))
+
+
+def _quests(record: Record, unsettled: set[int], method: Method) -> Iterator[AuthorLookup]:
+    ranks = _ranks(record, method) if unsettled else {}
+    open_works = set(map(key_of, unsettled))
+    for paper in record.papers:
+        if paper.work in open_works and (paper.key in ranks or not method.settle):
+            rank = ranks.get(paper.key)
+            urgency = _REST if rank is None else min(_FIRST + rank, _LAST_THAT_MOVES)
+            yield AuthorLookup(number_of(paper.work), urgency)
+
+
+def _ranks(record: Record, method: Method) -> Mapping[str, int]:
+    """For each paper that can move one of the chosen indices, its place among those that can."""
+    indices = [describe(key, method.rules) for key in method.keys]
+    moving = deciders(record, [index.key for index in indices if index.needs_authors], method.rules)
+    # What depends on the names in a byline cannot be told from its length.
+    if method.citing or method.exercise or any(index.needs_position for index in indices):
+        moving = tuple(dict.fromkeys([*moving, *(paper.key for paper in record.papers)]))
+    return {key: rank for rank, key in enumerate(moving)}
+
+
+def _citing_works(
+    connection: Connection, batch: TaskBatch, counted: Sequence[Counted]
+) -> list[NewTask]:
+    queries = [query for each in counted if (query := citing_query(each.entry))]
+    states = lists.states(connection, (query.id for query in queries))
+    orders = []
+    for query in queries:
+        state = states.get(query.id, lists.UNASKED)
+        if state.due(batch.run.fresh_since):
+            # The quest has no listing: it only makes the run wait for the answer.
+            number = hashed(batch.run.id, Stage.LOCATE, query.id)
+            waiting = NewTask(number, Stage.LOCATE, AuthorLookup(0, _REST), waits_for=query.id)
+            orders += [query_task(query, batch.context.settings, _REST), waiting]
+    return orders

@@ -1,0 +1,155 @@
+"""Score: assess each researcher whose input changed, and keep the result of everyone else."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from sqlalchemy import Connection
+
+from byline import __version__
+from byline.results.assess import assess
+from byline.results.counting import EDITION
+from byline.results.lists import ListFailure, counted_at
+from byline.results.report import PersonResult
+from byline.results.review import questions
+from models.db.serialization import hashed
+from models.papers import lists, snapshots, works
+from models.papers.matching import WORKS_LOCK, match_lists
+from models.papers.queries import QueryKind
+from models.papers.snapshots import Snapshot
+from models.queue.tasks import NewTask, Stage
+from models.results import person_results, results_table, review
+from models.results.person_results import NewResult
+from models.rosters.runs import Run, moment
+from workers.batch import TaskBatch
+from workers.context import Context
+from workers.pipeline.member_data import MemberData, citing_query, inputs_of, load_member_data
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    new: list[NewResult]
+    assigned: dict[int, tuple[int, float | None]]
+    taken: dict[int, Snapshot] = field(default_factory=dict)
+
+    def store(self, connection: Connection, run: Run, now: float) -> None:
+        person_results.store(connection, self.new, now)
+        person_results.assign(connection, run.id, self.assigned)
+        snapshots.store(connection, run.id, self.taken)
+        review.store(connection, run.id, {who: what for who, (what, _) in self.assigned.items()})
+        results_table.store_figures(connection, run, self.assigned)
+
+
+def order(run: Run, researcher_id: int) -> NewTask:
+    return NewTask(hashed(run.id, Stage.SCORE, researcher_id), Stage.SCORE, researcher_id)
+
+
+def score(batch: TaskBatch) -> None:
+    ids = {task.read(int) for task in batch.tasks}
+    with batch.context.database.reading() as connection:
+        ids -= snapshots.final(connection, batch.run.id, ids)
+    scored = assess_members(batch.context, batch.run, ids)
+    with batch.finishing(changes_works=False) as connection:
+        scored.store(connection, batch.run, batch.context.database.now())
+
+
+def assess_members(
+    context: Context,
+    run: Run,
+    researcher_ids: Iterable[int],
+    *,
+    as_scored: bool = False,
+    renewed: Collection[int] = (),
+) -> Scored:
+    """`as_scored` and `renewed` choose the lists, as they do for `load_member_data`."""
+    scored, pending = Scored([], {}), set(researcher_ids)
+    while pending:
+        unmatched = []
+        with context.database.snapshot() as connection:
+            members = list(
+                load_member_data(connection, run, pending, as_scored=as_scored, renewed=renewed)
+            )
+            states = lists.states(connection, (q.id for case in members for q in case.queries))
+            pending = set()
+            for case in members:
+                own = {q.id: states[q.id] for q in case.queries if q.id in states}
+                # Another run can have refreshed a list since this one matched it.
+                if late := [number for number, state in own.items() if state.unmatched]:
+                    unmatched += late
+                    pending.add(case.researcher_id)
+                    continue
+                result_id = _result(connection, run, _with_missed_refreshes(case, run), scored)
+                scored.assigned[case.researcher_id] = result_id, _as_of(case)
+                if not case.from_snapshot:
+                    scored.taken[case.researcher_id] = case.snapshot(result_id)
+        if unmatched:
+            with context.database.writing(WORKS_LOCK) as connection:
+                match_lists(connection, unmatched)
+    return scored
+
+
+def _with_missed_refreshes(case: MemberData, run: Run) -> MemberData:
+    """A request can end with no failure stored, so a list's date shows if it was refreshed."""
+    marked, files = [], {query.id for query in case.queries if query.ask is QueryKind.FILE}
+    for number, copy in case.copies.items():
+        each, is_old = copy.gathered, (copy.fetched_at or run.fresh_since) < run.fresh_since
+        if is_old and number not in files and not (each.failure or each.held):
+            failure = ListFailure(f"The list from {each.source} could not be refreshed.")
+            each = replace(each, failure=failure)
+        marked.append(each)
+    return replace(case, lists=marked) if marked else case
+
+
+def _as_of(case: MemberData) -> float | None:
+    """The oldest list's time. Files can be older than the day on which they were read."""
+    stated = counted_at(case.lists)
+    times = [
+        *(copy.fetched_at for copy in case.copies.values()),
+        stated.timestamp() if stated else None,
+    ]
+    return min(filter(None, times), default=None)
+
+
+def _newest_list(case: MemberData) -> date | None:
+    """It stays out of the fingerprint: a list that comes again unchanged holds nothing newer."""
+    days = []
+    for copy in case.copies.values():
+        if (heading := copy.gathered.heading) and copy.fetched_at:
+            read_on = moment(copy.fetched_at).date()
+            days.append(min(read_on, heading.counted_on or read_on))
+    return max(days, default=None)
+
+
+def _result(connection: Connection, run: Run, case: MemberData, scored: Scored) -> int:
+    number, method = _fingerprint(connection, run, case), run.method
+    if not person_results.existing(connection, [number]):
+        inputs = inputs_of(connection, case, with_citing=method.citing)
+        assessment, items = assess(inputs, method.citations_from)
+        assessment = replace(assessment, newest_list=_newest_list(case))
+        person = PersonResult(case.researcher_id, assessment, items, None, method)
+        figures = person.indices, method.rules.describe(), questions(person), person.computed()
+        scored.new.append(NewResult(number, case.researcher_id, assessment, items, *figures))
+    return number
+
+
+def _fingerprint(connection: Connection, run: Run, case: MemberData) -> int:
+    method, rulings = run.method, case.rulings
+    queries = filter(None, map(citing_query, case.entries)) if method.citing else ()
+    citing = lists.states(connection, (query.id for query in queries)) if method.citing else {}
+    return hashed(
+        (
+            __version__,
+            EDITION,
+            method.rules,
+            method.keys,
+            method.citations_from,
+            method.citing,
+            method.exercise,
+        ),
+        (case.researcher_id, case.member, case.lists, rulings.log, rulings.kept),
+        [sorted(keys) for keys in (rulings.rejected, rulings.confirmed, rulings.merged)],
+        sorted(rulings.accepted),
+        sorted(works.digests(connection, case.work_ids).items()),
+        sorted((number, state.digest) for number, state in citing.items()),
+        *sorted(case.former_works.items()),
+    )

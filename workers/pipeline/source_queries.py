@@ -1,0 +1,108 @@
+"""Which lists make up a member's record."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from byline.names.folding import fold
+from byline.records import Member
+from byline.results.lists import NEVER_COUNTING
+from byline.results.method import FILES, HOMEPAGES, SERVICES, Method
+from byline.sources.identifiers import web_url
+from models.papers.queries import ASKS, Query, QueryKind
+from models.queue.hosts import host_of
+from models.queue.tasks import NewTask, Stage
+from models.rosters.decisions import Decision, DecisionKind
+from models.rosters.runs import Enrolment
+from models.settings import Settings
+
+_STAGES = {
+    QueryKind.WORK: Stage.LOOKUP,
+    QueryKind.TITLE: Stage.LOOKUP,
+    QueryKind.DOI: Stage.BATCH,
+    QueryKind.CITING: Stage.BATCH,
+}
+
+
+def queries_of(enrolment: Enrolment, method: Method, decided: Iterable[Decision]) -> list[Query]:
+    """By default a row's own identifiers and files choose; OpenAlex serves a row with neither."""
+    if enrolment.problem:
+        return []
+    member = with_chosen_ids(enrolment.member, decided)
+    if method.sources:
+        files = enrolment.files if FILES in method.sources else ()
+        services: Sequence[str] = [source for source in method.sources if source != FILES]
+    else:
+        files, services = enrolment.files, _own_services(member, has_files=bool(enrolment.files))
+    return [*files, *filter(None, (person_query(source, member) for source in services))]
+
+
+def _own_services(member: Member, *, has_files: bool) -> list[str]:
+    """One without citation counts is a last resort: beside another, it would only open ranges."""
+    own = [source for source in SERVICES if source != "orcid" and member.identifier(source)]
+    counting = [source for source in own if source not in NEVER_COUNTING]
+    if counting or has_files:
+        return counting
+    return own if own and not member.identifier("orcid") else ["openalex"]
+
+
+def with_chosen_ids(member: Member, decided: Iterable[Decision]) -> Member:
+    """The latest choice of a profile outranks the roster's identifier of the same scheme."""
+    for decision in decided:
+        if decision.kind is DecisionKind.CHOOSE and (chosen := decision.detail.identifier):
+            scheme = chosen.partition(":")[0]
+            others = [each for each in member.ids if not each.startswith(f"{scheme}:")]
+            member = replace(member, ids=(chosen, *others))
+    return member
+
+
+def person_query(source: str, member: Member) -> Query | None:
+    """The surest way that this source has to find the member, if it has any."""
+    if source == HOMEPAGES:
+        return _homepage_query(member)
+    asks = ASKS[source]
+    if QueryKind.PERSON in asks and (own := member.identifier(source)):
+        return Query(source, QueryKind.PERSON, own)
+    if QueryKind.ORCID in asks and (orcid := member.identifier("orcid")):
+        return Query(source, QueryKind.ORCID, orcid)
+    if QueryKind.NAME in asks and member.name:
+        person = Member(
+            member.name,
+            ids=member.ids,
+            parsed_name=member.parsed_name,
+            other_names=member.other_names,
+            affiliation=member.affiliation,
+            department=member.department,
+            has_namesake=member.has_namesake,
+        )
+        parts = (
+            member.name,
+            member.affiliation,
+            member.department,
+            *member.other_names,
+            *member.ids,
+            "namesake" * member.has_namesake,
+        )
+        return Query(
+            source, QueryKind.NAME, " | ".join(fold(part) for part in parts if part), person
+        )
+    return None
+
+
+def _homepage_query(member: Member) -> Query | None:
+    """The name is part of the question: colleagues can give one page, such as their group's."""
+    if not (member.name and (url := web_url(member.homepage))):
+        return None
+    try:
+        host_of(url)
+    except ValueError:
+        return None
+    person = Member(member.name, homepage=url)
+    return Query("homepage", QueryKind.PERSON, f"{url} | {fold(member.name)}", person)
+
+
+def query_task(query: Query, settings: Settings, urgency: int = 0) -> NewTask:
+    """The crawler's task for a query. Every run that needs the answer shares it."""
+    homepage = query.person and query.person.homepage
+    host = host_of(homepage or settings.origin(query.source))
+    stage = _STAGES.get(query.ask, Stage.LIST)
+    return NewTask(query.id, stage, query, host, query.source, urgency)

@@ -1,0 +1,1 @@
+"""The processes that do background work, and the loop that drives them."""

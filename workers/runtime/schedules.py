@@ -1,0 +1,109 @@
+"""Recrawl rosters on a schedule."""
+
+import logging
+from dataclasses import dataclass, replace
+from datetime import datetime
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from cronsim import CronSim, CronSimError
+from sqlalchemy import Connection, select, update
+
+from byline.errors import BylineError
+from byline.results.method import Method
+from models.db.tables import rosters
+from models.rosters import run_history, runs
+from models.rosters.runs import Run, RunState, moment
+from workers.context import Context
+from workers.pipeline.run_lifecycle import ROSTERS_LOCK, start, supersede
+
+logger = logging.getLogger(__name__)
+
+_CRON_FIELDS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    roster: str
+    cron: str
+    timezone: str
+    next_due: float
+
+
+def next_time(cron: str, timezone: str, after: float) -> float:
+    try:
+        zone = ZoneInfo(timezone)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise BylineError(f"{timezone!r} is not a time zone. Write it like Europe/Rome.") from None
+    advice = 'It takes minute, hour, day, month and weekday: "0 3 * * 1" is Mondays at 03:00.'
+    if len(cron.split()) != _CRON_FIELDS:
+        raise BylineError(f"{cron!r} is not a schedule. {advice}")
+    try:
+        return next(CronSim(cron, datetime.fromtimestamp(after, zone))).timestamp()
+    except (CronSimError, StopIteration) as error:
+        raise BylineError(
+            f"{cron!r} is not a schedule ({error or 'it never comes'}). {advice}"
+        ) from None
+
+
+def set_schedule(
+    context: Context, roster_id: int, cron: str | None, timezone: str | None = None
+) -> None:
+    """With no `cron`, the roster is no longer recrawled."""
+    with context.database.writing(ROSTERS_LOCK) as connection:
+        before = connection.scalar(select(rosters.c.timezone).where(rosters.c.id == roster_id))
+        timezone = timezone or before or "UTC"
+        due = None if cron is None else next_time(cron, timezone, context.database.now())
+        values = {"cron": cron, "timezone": timezone, "next_due": due}
+        connection.execute(update(rosters).where(rosters.c.id == roster_id).values(values))
+
+
+def schedules(context: Context) -> list[Schedule]:
+    query = select(*rosters.c["name", "cron", "timezone", "next_due"])
+    with context.database.reading() as connection:
+        rows = connection.execute(query.where(rosters.c.cron.is_not(None)).order_by(rosters.c.name))
+        return [Schedule(*row) for row in rows]
+
+
+def fire_due(context: Context) -> list[Run]:
+    """Start one run for each roster whose time has come, however many times were missed."""
+    now = context.database.now()
+    due = select(*rosters.c["id", "cron", "timezone"]).where(rosters.c.next_due <= now)
+    with context.database.reading() as connection:
+        if connection.execute(due.limit(1)).first() is None:
+            return []
+    with context.database.writing(ROSTERS_LOCK) as connection:
+        fired = [_fire(context, connection, *row) for row in connection.execute(due).all()]
+    return [run for run in fired if run]
+
+
+def _fire(
+    context: Context, connection: Connection, roster_id: int, cron: str, zone: str
+) -> Run | None:
+    now = context.database.now()
+    onward = update(rosters).values(next_due=next_time(cron, zone, now))
+    connection.execute(onward.where(rosters.c.id == roster_id))
+    (latest,) = run_history.of_roster(connection, roster_id, limit=1)
+    if latest.state in {RunState.RUNNING, RunState.PAUSED}:
+        logger.info("Run %s is still %s, so this recrawl is skipped", latest.id, latest.state)
+        return None
+    run = recrawl(context, connection, latest)
+    logger.info("Started run %s of %s", run.id, run.roster, extra={"fields": {"run": run.id}})
+    return run
+
+
+def recrawl(context: Context, connection: Connection, latest: Run) -> Run:
+    """Start a run with the same people, files and method, which asks every source anew."""
+    if latest.state is RunState.PARKED:
+        supersede(connection, latest, context.database.now())
+    enrolled = list(runs.enrolments(connection, latest.id).items())
+    method = _for_today(latest, context.database.now())
+    return start(context, connection, latest.roster_id, method, enrolled, refresh=True)
+
+
+def _for_today(run: Run, now: float) -> Method:
+    """A reference year that was the current one moves on with the calendar; another stays."""
+    rules = run.method.rules
+    # A run that was parked over New Year has started again since it was ordered.
+    if rules.year != moment(run.fresh_since or run.started_at).year:
+        return run.method
+    return replace(run.method, rules=replace(rules, year=moment(now).year))

@@ -1,0 +1,150 @@
+"""Start child processes, start them again when they die or freeze, and stop them."""
+
+import json
+import logging
+import os
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, suppress
+from datetime import datetime
+from enum import StrEnum
+from typing import IO, Self
+
+from sqlalchemy import func, select
+from sqlalchemy.exc import SQLAlchemyError
+
+from byline.errors import BylineError
+from models.db import stalls
+from models.queue import tasks
+from workers.context import Context
+
+logger = logging.getLogger(__name__)
+
+_STOP_S = 8.0
+_MOST_EARLY_DEATHS = 5
+_EARLY_S = 3.0
+_LARGEST_POOL = 4
+
+
+class ProcessRole(StrEnum):
+    CRAWLER = "crawler"
+    POOL = "pool"
+    WORKER = "worker"
+    """An RQ worker."""
+
+
+def pool_size(*, spare_cores: int = 0) -> int:
+    """Matching runs one batch at a time, so a larger pool gains little."""
+    return max(1, min(_LARGEST_POOL, (os.cpu_count() or 1) - spare_cores))
+
+
+class Supervisor:
+    """With a `log` file, children write there, and one that cannot start is an error."""
+
+    def __init__(self, context: Context, log: IO[bytes] | None = None) -> None:
+        self._context = context
+        self._log = log
+        self._children: dict[tuple[ProcessRole, int], tuple[subprocess.Popen[bytes], float]] = {}
+        self._early_deaths = 0
+        self._watching = ExitStack()
+        self._stopped_since: dict[subprocess.Popen[bytes], float] = {}
+        self._silent: set[tuple[int, datetime]] = set()
+
+    def __enter__(self) -> Self:
+        # These run in threads, since this one may be waiting for the frozen process's lock.
+        self._watching.enter_context(stalls.repeating(self._end_frozen_children))
+        if not self._context.database.embedded:
+            self._watching.enter_context(stalls.repeating(self._end_silent_sessions))
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self._watching.close()
+        children = [child for child, _ in self._children.values()]
+        for child in children:
+            _tell_to_stop(child)
+        for child in children:
+            try:
+                child.wait(_STOP_S)
+            except subprocess.TimeoutExpired:
+                child.kill()
+                child.wait()
+
+    def keep(self, role: ProcessRole, number: int) -> None:
+        """See that this many children of the role are running."""
+        for slot in ((role, place) for place in range(number)):
+            child, started = self._children.get(slot, (None, 0.0))
+            if child is not None:
+                if child.poll() is None:
+                    continue
+                if time.monotonic() - started < 1:
+                    continue
+                self._mourn(role, child, early=time.monotonic() - started < _EARLY_S)
+            self._children[slot] = self._start(role), time.monotonic()
+
+    def _end_frozen_children(self) -> None:
+        """On SQLite, only the end of a process frees its lock."""
+        now = time.monotonic()
+        stopped = [child for child, _ in list(self._children.values()) if _is_stopped(child)]
+        self._stopped_since = {child: self._stopped_since.get(child, now) for child in stopped}
+        for child, since in self._stopped_since.items():
+            # It may have stopped a heartbeat before it was seen, and the next look is one later.
+            if now - since > tasks.LEASE_S - stalls.two_heartbeats():
+                logger.warning("Process %s is frozen; ending it", child.pid)
+                child.kill()
+
+    def _end_silent_sessions(self) -> None:
+        """Postgres's own timeout misses a process that froze while it sent or received rows.
+
+        A session must be seen twice, since a slow statement also waits for its client at times.
+        """
+        with suppress(SQLAlchemyError), self._context.database.reading() as connection:
+            silent = stalls.silent_sessions(connection, tasks.LEASE_S - stalls.two_heartbeats())
+            for pid, _ in silent & self._silent:
+                logger.warning("Database session %s is frozen; ending it", pid)
+                connection.execute(select(func.pg_terminate_backend(pid)))
+            self._silent = silent
+
+    def _mourn(self, role: ProcessRole, child: "subprocess.Popen[bytes]", *, early: bool) -> None:
+        _tell_to_stop(child)
+        logger.warning(
+            "A %s process ended with status %s; starting another", role, child.returncode
+        )
+        with suppress(SQLAlchemyError), self._context.database.writing() as connection:
+            # One that died at its work did start: the fault may be a page's.
+            early &= not tasks.expire_leases(connection, child.pid)
+        self._early_deaths = self._early_deaths + 1 if early else 0
+        if self._log and self._early_deaths >= _MOST_EARLY_DEATHS:
+            raise BylineError(f"The {role} process does not start. See {self._log.name}.")
+
+    def _start(self, role: ProcessRole) -> "subprocess.Popen[bytes]":
+        # -P keeps the working folder, which may have a models.py of its own, off the path. In a
+        # session of its own, the child hears of Ctrl-C from us and not from the terminal.
+        child = subprocess.Popen(
+            [sys.executable, "-P", "-m", "workers.runtime.child", role.value],
+            stdin=subprocess.PIPE,
+            stdout=self._log or sys.stderr,
+            stderr=self._log,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        if child.stdin:
+            with suppress(OSError):
+                child.stdin.write(
+                    json.dumps(vars(self._context.settings), default=str).encode() + b"\n"
+                )
+                child.stdin.flush()
+        return child
+
+
+def _is_stopped(child: "subprocess.Popen[bytes]") -> bool:
+    if hasattr(os, "waitid"):
+        with suppress(ChildProcessError):
+            return bool(os.waitid(os.P_PID, child.pid, os.WSTOPPED | os.WNOHANG | os.WNOWAIT))
+    return False
+
+
+def _tell_to_stop(child: "subprocess.Popen[bytes]") -> None:
+    if child.stdin:
+        with suppress(OSError):
+            child.stdin.close()

@@ -1,1 +1,0 @@
-"""Each stage is an idempotent function of a batch of tasks."""
