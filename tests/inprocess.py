@@ -1,5 +1,9 @@
 """The pipeline in this process, with the test itself in the crawler's place."""
 
+from application.decisions.decide import MemberDecider
+from application.results import report_of
+from application.runs import find_member
+from application.submit import RosterSubmission, submit
 from byline.indices.rules import Rules
 from byline.records import Listing, Member, PublicationList
 from byline.results.lists import ListFailure
@@ -17,12 +21,8 @@ from models.rosters.decisions import Signature
 from models.rosters.runs import RunState
 from models.settings import Settings
 from workers.context import Context
-from workers.deciding import Hearing
-from workers.finding import find_member
 from workers.pipeline.phases import advance_run
-from workers.reporting import report_of
 from workers.runtime.pool import work_once
-from workers.submitting import Submission, submit
 
 SIGNED = Signature("the officer", "checked against the paper")
 
@@ -47,7 +47,9 @@ class Bench:
     def submit(self, *members, roster="staff", refresh=False, **method):
         people = [(one, None) for one in members]
         method = Method(Rules(2026), **method)
-        return submit(self.context, Submission(roster, people, self.files.get, method, refresh))
+        return submit(
+            self.context, RosterSubmission(roster, people, self.files.get, method, refresh)
+        )
 
     def evaluate(self, *members, **options):
         return self.finish(self.submit(*members, **options))
@@ -74,7 +76,9 @@ class Bench:
         return value and (value.low if value.exact else (value.low, value.high))
 
     def hearing(self, name):
-        return Hearing(self.context, self.run, find_member(self.context, self.run, name), SIGNED)
+        return MemberDecider(
+            self.context, self.run, find_member(self.context, self.run, name), SIGNED
+        )
 
     def crawl_once(self):
         now = self.database.now()

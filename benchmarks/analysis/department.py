@@ -9,12 +9,12 @@ identities, which Byline is not given; institutions have no such labels, and are
 from collections import defaultdict
 from tempfile import TemporaryDirectory
 
+from application.analysis import experts
+from application.analysis.open import open_analysis
+from application.runs import find_run
 from benchmarks.analysis import vis, waits
 from benchmarks.rig import Figure, duration
 from tests.driving import Office
-from workers.analysis import experts
-from workers.analysis.reading import open_analysis
-from workers.finding import find_run
 
 YEAR, SINCE, TOP = 2023, 2018, 5
 TIMES = 3

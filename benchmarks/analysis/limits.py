@@ -12,6 +12,13 @@ from pathlib import Path
 from shutil import rmtree
 from tempfile import TemporaryDirectory, mkdtemp
 
+from application.analysis import experts, start
+from application.analysis.network_kinds import Links
+from application.analysis.networks import chart
+from application.analysis.open import open_analysis
+from application.analysis.referees import suggest
+from application.analysis.subjects import LONGEST_QUERY
+from application.runs import find_run
 from benchmarks.analysis import nation, vis
 from benchmarks.rig import costs
 from interfaces.reports.network_picture import MOST_NODES
@@ -19,14 +26,7 @@ from interfaces.web.routes.expertise import MOST_SUBMISSIONS
 from models.queue.tasks import NewTask, Stage
 from models.settings import Settings
 from tests.integration.analysis.faculty import analyse
-from workers.analysis import experts, starting
-from workers.analysis.links import Links
-from workers.analysis.networks import chart
-from workers.analysis.reading import open_analysis
-from workers.analysis.referees import suggest
-from workers.analysis.subjects import LONGEST_QUERY
 from workers.context import Context
-from workers.finding import find_run
 from workers.runtime.pool import work_once
 
 PEOPLE = 80
@@ -87,9 +87,9 @@ def _due_for_the_index(home, size, real):
 
 def _refusals(large, submitted):
     yield costs.refusal(
-        f"More than {starting.MOST_TOPICS} topics",
+        f"More than {start.MOST_TOPICS} topics",
         large,
-        lambda analysis: starting.analyse(analysis.context, analysis.run, count=10**9),
+        lambda analysis: start.analyse(analysis.context, analysis.run, count=10**9),
     )
     yield costs.refusal(
         f"A query of over {LONGEST_QUERY:,} characters",

@@ -17,6 +17,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
+from application.discovery import review, start
 from benchmarks.rig import Figure, data
 from byline.documents.homepages import HomepageModel, LinkTarget, Traps, canonical, page_key, visit
 from byline.documents.homepages.links import followable
@@ -30,7 +31,6 @@ from training.homepages import train
 from training.homepages_data import UNIVERSITIES, Row, belongs_to
 from training.homepages_sites import site_of
 from workers.context import Context
-from workers.discovery import reviewing, starting
 from workers.runtime.loop import follow
 
 SHARE = 0.9
@@ -84,7 +84,7 @@ class Replay:
 def breadth_first(replay: Replay) -> list[Row | None]:
     """Links in the order of the page. It reads the replay's pages without the socket."""
     root, traps = replay.local(replay.site.root), Traps()
-    sites = starting.brief_of(root, replay.origins).sites
+    sites = start.brief_of(root, replay.origins).sites
     frontier, seen, fetches = deque([root]), {page_key(root)}, []
     while frontier:
         if traps.judge(url := frontier.popleft()):
@@ -107,10 +107,10 @@ def focused(replay: Replay, model: HomepageModel, budget: int) -> list[Row | Non
     with TemporaryDirectory() as home:
         loopback = {"only_hosts": ("127.0.0.1",), "host_delays": {"127.0.0.1": 0}}
         context = Context.open(Settings.load(**loopback).apart(Path(home)))
-        brief = starting.brief_of(replay.local(replay.site.root), replay.origins, budget)
-        run = starting.discover(context, brief, model.to_bytes())
+        brief = start.brief_of(replay.local(replay.site.root), replay.origins, budget)
+        run = start.discover(context, brief, model.to_bytes())
         run = follow(context, run, 1, lambda *_: None, print)
-        people = reviewing.proposed(context, run)
+        people = review.proposed(context, run)
         context.database.close()
     return [replay.row_at(page.url) for each in people for page in each.proposal.homepages]
 

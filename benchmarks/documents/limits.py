@@ -4,6 +4,7 @@ The inputs are made up. A PDF's limits of time and memory cannot be met quickly,
 tests; the memory shown leaves out PDFium's own process.
 """
 
+from application.discovery.start import brief_of
 from benchmarks.rig import Figure, costs, duration
 from byline.documents.homepages import visit
 from byline.documents.pdf import read_document
@@ -13,7 +14,6 @@ from byline.documents.publication_lists import read_publication_list
 from byline.documents.references import parse_reference
 from byline.errors import BylineError
 from tests.unit.documents.pdf.conftest import PROSE, Sheet, write_pdf
-from workers.discovery.starting import brief_of
 
 URL = "https://example.edu/~bruni/"
 

@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
 
+from application.results import report_of
 from benchmarks.figures.simulated import RULES, load, simulated
 from benchmarks.rig import Figure, costs, duration
 from byline.indices import selection
@@ -31,7 +32,6 @@ from interfaces.reports import compared
 from interfaces.reports.folder import write_folder
 from interfaces.reports.opening import open_frozen, write_frozen
 from interfaces.reports.verifying import verify
-from workers.reporting import report_of
 
 OPENING = b'{"format":"byline-frozen","version":1,'
 MB = 2**20

@@ -16,11 +16,11 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
+from application.results import report_of
 from benchmarks.figures.simulated import RULES, load
 from benchmarks.rig import Figure, duration
 from byline.indices.catalogue import ALL_KEYS
 from interfaces.reports import as_json
-from workers.reporting import report_of
 
 SMALL, LARGE = 600, 6000
 TABLES = {

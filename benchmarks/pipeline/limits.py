@@ -7,11 +7,11 @@ start of a crawler process.
 import gzip
 import os
 
+from application.single_page import fetch_now
 from benchmarks.rig.costs import refusal
 from interfaces.demo.host import Fault, Host
 from interfaces.demo.messages import Reply
 from interfaces.demo.server import Server
-from workers.single_fetch import fetch_now
 
 
 def replies():

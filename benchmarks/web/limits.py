@@ -4,6 +4,8 @@ Requests go to the application in the same process, on SQLite, so CPU time and m
 client's. The people are simulated, with 100 papers each.
 """
 
+from application.appeals import MOST_A_PERSON
+from application.decisions.facts import MOST_AUTHORS
 from benchmarks.rig import costs
 from benchmarks.web.desk import answered, clerk
 from interfaces.web.corrections import LONGEST_REASON
@@ -13,8 +15,6 @@ from interfaces.web.waiting import MOST_PEOPLE
 from models.accounts import staff
 from models.rosters import links
 from tests.web.browsing import parsed
-from workers.appeals import MOST_A_PERSON
-from workers.facts import MOST_AUTHORS
 
 PERSON = "/runs/1/people/1"
 MB = 2**20

@@ -10,6 +10,8 @@ from tempfile import TemporaryDirectory
 
 import httpx2
 
+from application.appeals import invite
+from application.runs import find_run
 from benchmarks.rig import Figure, duration
 from benchmarks.rig.clock import waited
 from benchmarks.rig.cluster import servers
@@ -18,8 +20,6 @@ from byline.results.keys import key_of
 from models.accounts import staff
 from tests.driving import Office
 from tests.web.serving import start_server
-from workers.appeals import invite
-from workers.finding import find_run
 
 SMALL, LARGE = nation.DISTINCT, 60_000
 

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+from application.analysis.network_kinds import Links
 from byline.errors import BylineError
 from interfaces.cli.options import Force, InRun, Json, WhichRun, with_groups
-from workers.analysis.links import Links
 
 if TYPE_CHECKING:
-    from workers.analysis.reading import Analysis
+    from application.analysis.open import Analysis
 
 commands = typer.Typer()
 
@@ -33,9 +33,9 @@ class Asking:
     json: Json = False
 
     def open(self) -> "Analysis":
-        from workers.analysis.reading import open_analysis
+        from application.analysis.open import open_analysis
+        from application.runs import find_run
         from workers.context import Context
-        from workers.finding import find_run
 
         context = Context.open()
         return open_analysis(context, find_run(context, self.run))
@@ -95,22 +95,22 @@ def analyse(
     json: Json = False,
 ) -> None:
     """Find a run's keyphrases and topics, and index it for experts, referees and search."""
+    from application.analysis import start
+    from application.analysis.open import open_analysis
+    from application.runs import find_run
     from interfaces.cli.console import say
     from interfaces.cli.watching import run_to_the_end
     from interfaces.reports.analysed import summary
-    from workers.analysis import starting
-    from workers.analysis.reading import open_analysis
     from workers.context import Context
-    from workers.finding import find_run
     from workers.runtime.status import size_of
 
     context = Context.open()
     source = find_run(context, which.name)
-    job = starting.analyse(
+    job = start.analyse(
         context, source, count=topics, contexts=contexts, retrain=retrain, embeddings=embeddings
     )
     job = run_to_the_end(context, job, size_of(context, source))
-    starting.check_outcome(context, job)
+    start.check_outcome(context, job)
     analysis = open_analysis(context, source)
     counts = {name: getattr(analysis.overview, name) for name in _COUNTS}
     counts["embeddings"] = (model := analysis.overview.embedding) and model.model
@@ -123,9 +123,9 @@ def analyse(
 @with_groups
 def keyphrases(subject: Subject, asking: Asking, top: Top = 20) -> None:
     """The keyphrases of the roster, a department, a person or a paper."""
+    from application.analysis import subjects
     from interfaces.reports import analysed
     from models.rosters.runs import title_of
-    from workers.analysis import subjects
 
     analysis = asking.open()
     if subject.paper is not None:
@@ -151,9 +151,9 @@ def keyphrases(subject: Subject, asking: Asking, top: Top = 20) -> None:
 @with_groups
 def topics(subject: Subject, asking: Asking) -> None:
     """The topics of the roster or a department, with trends; or of a person or a paper."""
+    from application.analysis import subjects
     from interfaces.reports import analysed
     from models.rosters.runs import title_of
-    from workers.analysis import subjects
 
     analysis = asking.open()
     if subject.paper is not None:
@@ -183,8 +183,8 @@ def experts(
     top: Top = 10,
 ) -> None:
     """Who knows a topic or a paper's subject, or is like a person, with the papers that show it."""
+    from application.analysis import experts as finding
     from interfaces.reports import analysed
-    from workers.analysis import experts as finding
 
     if sum(map(bool, (words, paper, like))) != 1:
         raise BylineError("Give one of these: some words, --paper or --like.")
@@ -219,11 +219,11 @@ def referees(
     force: Force = False,
 ) -> None:
     """Suggest referees for each submission, and show who is left out for a conflict."""
+    from application.analysis.referees import suggest
     from interfaces.cli.inputs import read_file
     from interfaces.reports import analysed
     from interfaces.reports.referee_table import as_csv
     from interfaces.reports.writing import check_replaceable, replacing
-    from workers.analysis.referees import suggest
 
     if out:
         check_replaceable(out.expanduser(), force=force)
@@ -249,10 +249,10 @@ def network(
     force: Force = False,
 ) -> None:
     """The co-authorship or citation network, and its communities."""
+    from application.analysis.networks import chart
     from interfaces.reports import analysed, network_files
     from interfaces.reports.network_picture import MOST_NODES
     from interfaces.reports.writing import check_replaceable, replacing
-    from workers.analysis.networks import chart
 
     for path in filter(None, (svg, graphml)):
         check_replaceable(path.expanduser(), force=force)
@@ -273,8 +273,8 @@ def search(
     top: Top = 10,
 ) -> None:
     """Search the people, and the titles and abstracts of their papers."""
+    from application.analysis import subjects
     from interfaces.reports import analysed
-    from workers.analysis import subjects
 
     analysis = asking.open()
     found = subjects.search(analysis, " ".join(words), top)

@@ -31,7 +31,7 @@ Why = Annotated[
 def _whose(
     person: str | None, everyone: bool, name: str | None
 ) -> tuple["Context", "Run", int | None]:
-    from workers.finding import find_member
+    from application.runs import find_member
 
     if bool(person) == everyone:
         raise BylineError("Give either a person or --everyone.")
@@ -49,9 +49,9 @@ def link(
     run: InRun = None,
 ) -> None:
     """Print a new private link; with --everyone, a CSV table of them for a mail merge."""
+    from application.appeals import invite
     from interfaces.cli.console import keep_output_private, say, show_bytes
     from interfaces.reports.rulings import mail_merge
-    from workers.appeals import invite
 
     keep_output_private()
     made = invite(*_whose(person, everyone, run), site_at(url), signed(who).who, days)
@@ -63,8 +63,8 @@ def link(
 @appeal.command()
 def revoke(person: Person = None, everyone: Everyone = False, run: InRun = None) -> None:
     """Make a person's private links stop working."""
+    from application.appeals import revoke_links
     from interfaces.cli.console import show
-    from workers.appeals import revoke_links
 
     show([revoke_links(*_whose(person, everyone, run))])
 
@@ -86,9 +86,9 @@ def list_open() -> None:
 @appeal.command()
 def accept(number: Number, why: Why, who: Who = None) -> None:
     """Accept an appeal, which makes the decision that it asks for."""
+    from application import appeals
     from interfaces.cli.console import say
     from models.rosters.decisions import DecisionKind
-    from workers import appeals
     from workers.context import Context
 
     show_effect(effect := appeals.accept(Context.open(), number, signed(who, why)))
@@ -99,7 +99,7 @@ def accept(number: Number, why: Why, who: Who = None) -> None:
 @appeal.command()
 def reject(number: Number, why: Why, who: Who = None) -> None:
     """Reject an appeal."""
-    from workers import appeals
+    from application import appeals
     from workers.context import Context
 
     appeals.reject(Context.open(), number, signed(who, why))

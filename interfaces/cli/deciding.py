@@ -9,8 +9,8 @@ from interfaces.cli.queueing import open_run
 from interfaces.cli.signing import Signing, show_effect, signed
 
 if TYPE_CHECKING:
-    from workers.deciding import Hearing
-    from workers.effects import Effect
+    from application.decisions.decide import MemberDecider
+    from application.decisions.effects import Effect
 
 commands = typer.Typer()
 decide = typer.Typer(
@@ -146,9 +146,9 @@ def choose(
     signing: Signing,
 ) -> None:
     """This profile is the person. Its papers are gathered, and nobody else's."""
+    from application.decisions.requests import carry_out
     from models.rosters.appeals import DecisionRequest
     from models.rosters.decisions import DecisionKind
-    from workers.correcting import carry_out
 
     heard, asked = signing.hearing(person), DecisionRequest(DecisionKind.CHOOSE, profile=profile)
     effect = carry_out(heard.context, heard.run, heard.researcher_id, asked, heard.signed)
@@ -165,21 +165,21 @@ def same(
     ] = None,
 ) -> None:
     """The person is someone who was on the roster before, as under another surname."""
-    from workers.same_person import declare_same, find_former
+    from application.decisions.same_person import declare_same, find_former
 
     heard = signing.hearing(person)
     member = heard.context, heard.run, heard.researcher_id
     _show_once_gathered(heard, declare_same(*member, find_former(*member, former), heard.signed))
 
 
-def _show_once_gathered(heard: "Hearing", effect: "Effect") -> None:
+def _show_once_gathered(heard: "MemberDecider", effect: "Effect") -> None:
     """A decision that brings a profile opens the run again, to gather that profile's papers."""
     from dataclasses import replace
 
+    from application.results import report_of
     from interfaces.cli.console import say
     from interfaces.cli.watching import wait_for
     from models.rosters.runs import RunState
-    from workers.reporting import report_of
     from workers.runtime.status import status_of
 
     context, run, who = heard.context, heard.run, heard.researcher_id
@@ -205,10 +205,10 @@ def accept(person: Person, signing: Signing) -> None:
 @with_groups
 def undo(number: Annotated[int, typer.Argument(min=1, max=10**15)], signing: Signing) -> None:
     """Undo a decision. It stays in the log."""
-    from workers import undoing
+    from application.decisions import effects
     from workers.context import Context
 
-    show_effect(undoing.undo(Context.open(), number, signed(signing.who, signing.why)))
+    show_effect(effects.undo(Context.open(), number, signed(signing.who, signing.why)))
 
 
 @decide.command()

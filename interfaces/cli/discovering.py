@@ -50,26 +50,26 @@ def discover(
     json: Json = False,
 ) -> None:
     """Find a department's people and their papers on its site, and propose them as a roster."""
+    from application.discovery import start
     from interfaces.cli.inputs import read_file
     from interfaces.cli.watching import run_to_the_end
     from interfaces.reports.discovered_roster import check_folder
     from workers.context import Context
-    from workers.discovery import starting
 
     if more and not allow:
         raise BylineError("Give one address to start at. Name further sites after --allow.")
-    brief = starting.brief_of(url, [*(allow or ()), *(more or ())], budget, contact=contact)
+    brief = start.brief_of(url, [*(allow or ()), *(more or ())], budget, contact=contact)
     if out:
         check_folder(out.expanduser())
     context = Context.open()
-    run = starting.discover(context, brief, read_file(model) if model else None, refresh=refresh)
+    run = start.discover(context, brief, read_file(model) if model else None, refresh=refresh)
     # One worker keeps up with a host that is asked once a second.
     _present(context, run_to_the_end(context, run, 1), out, json)
 
 
 def _open(which: str | None) -> tuple["Context", "Run"]:
+    from application.discovery.review import find_discovery
     from workers.context import Context
-    from workers.discovery.reviewing import find_discovery
 
     context = Context.open()
     return context, find_discovery(context, which)
@@ -79,18 +79,18 @@ def _present(
     context: "Context", run: "Run", out: Path | None, json: bool, accepted: bool = False
 ) -> None:
     """The exit status is 1 if nobody was found."""
+    from application.discovery import review
     from interfaces.cli.console import say, show, show_bytes
     from interfaces.reports import discovered
     from interfaces.reports.discovered_roster import EVIDENCE, ROSTER, roster_files, write_files
-    from workers.discovery import reviewing
 
-    survey, people = reviewing.survey(context, run), reviewing.proposed(context, run)
+    survey, people = review.survey(context, run), review.proposed(context, run)
     evidence = discovered.as_json(context, run, people) if json or out else b""
     if json:
         show_bytes([evidence])
     else:
         show(discovered.lines(run, survey, people))
-    for remark in discovered.remarks(run, survey, reviewing.nameless(context, run)):
+    for remark in discovered.remarks(run, survey, review.nameless(context, run)):
         say(remark)
     if not people:
         raise typer.Exit(1)
@@ -114,9 +114,9 @@ def show(
     json: Json = False,
 ) -> None:
     """List the proposals, or write them as a roster. Those who were rejected are not written."""
+    from application.discovery import review
     from interfaces.cli import console
     from interfaces.reports import discovered
-    from workers.discovery import reviewing
 
     context, found = _open(run)
     if person is None:
@@ -124,11 +124,11 @@ def show(
         return
     if out:
         raise BylineError("--out writes the whole roster. Leave out the person's name.")
-    one = reviewing.pick(reviewing.proposed(context, found), person)
+    one = review.pick(review.proposed(context, found), person)
     if json:
         console.show_bytes([discovered.as_json(context, found, [one])])
     else:
-        console.show(discovered.person_lines(one, reviewing.references_of(context, one.proposal)))
+        console.show(discovered.person_lines(one, review.references_of(context, one.proposal)))
 
 
 @_review.command()
@@ -146,9 +146,9 @@ def reject(people: People = None, rest: Rest = False, run: Which = None) -> None
 def _rule(review: str, named: list[str], rest: bool, which: str | None) -> None:
     import getpass
 
+    from application.discovery import review as reviewing
     from interfaces.cli import console
     from models.discovery.proposals import Review
-    from workers.discovery import reviewing
 
     if not named and not rest:
         raise BylineError("Name the people, or give --rest for all who have not been reviewed.")
@@ -184,15 +184,15 @@ def erase(
     yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Erase a proposed person from every crawl. For a member of a roster, use `person erase`."""
+    from application.discovery import personal_data, review
     from interfaces.cli import console
     from interfaces.reports.plain import printable
-    from workers.discovery import personal, reviewing
 
     context, found = _open(run)
-    proposal = reviewing.pick(reviewing.proposed(context, found), person).proposal
+    proposal = review.pick(review.proposed(context, found), person).proposal
     if not yes:
         typer.confirm(f"Erase {printable(proposal.name)} from every crawl?", abort=True, err=True)
-    personal.erase_proposed(context, proposal)
+    personal_data.erase_proposed(context, proposal)
     console.show([f"Erased {proposal.name}. Remove them from any files that were written."])
 
 
@@ -201,10 +201,10 @@ def forget(
     run: Annotated[str, Argument(metavar="RUN", help="A discovery's number or address.")],
 ) -> None:
     """Delete all that the crawls of an address found, with its reviews."""
+    from application.discovery import review
     from interfaces.cli import console
-    from workers.discovery import reviewing
 
     context, found = _open(run)
-    url = reviewing.survey(context, found).brief.url
-    reviewing.forget(context, found)
+    url = review.survey(context, found).brief.url
+    review.forget(context, found)
     console.show([f"The discoveries of {url} are deleted."])

@@ -21,9 +21,9 @@ Roster = Annotated[
 @with_groups
 def evaluate(roster: Roster, gathering: Gathering, figures: Figures, output: Output) -> None:
     """Gather a roster's papers, complete their author lists, and give each person's indices."""
+    from application.results import report_of
     from interfaces.cli.presenting import check, present
     from interfaces.cli.watching import run_to_the_end, submit_roster
-    from workers.reporting import report_of
 
     check(output)
     context, run, size = submit_roster(roster, gathering, figures)
@@ -34,19 +34,19 @@ def evaluate(roster: Roster, gathering: Gathering, figures: Figures, output: Out
 @with_groups
 def recrawl(which: WhichRun, output: Output) -> None:
     """Ask the sources anew, with the people, files and method of a roster's latest run."""
+    from application.results import report_of
+    from application.runs import Action, control_run
     from interfaces.cli.presenting import check, present
     from interfaces.cli.queueing import open_run
     from interfaces.cli.watching import run_to_the_end
     from models.rosters.runs import RunState
-    from workers.controlling import Action, steer
-    from workers.reporting import report_of
     from workers.runtime.status import size_of
 
     check(output)
     context, latest = open_run(which.name)
     # Ctrl-C pauses a recrawl, and the same command carries on.
     interrupted = latest.state is RunState.PAUSED and latest.fresh_since
-    run = steer(context, latest, Action.RESUME if interrupted else Action.REFRESH)
+    run = control_run(context, latest, Action.RESUME if interrupted else Action.REFRESH)
     present(report_of(context, run_to_the_end(context, run, size_of(context, run))), output)
 
 
@@ -86,13 +86,13 @@ def demo(
     """Run the main job on a simulated department. Needs no network."""
     from dataclasses import replace
 
+    from application.results import report_of
     from interfaces.cli.console import say
     from interfaces.cli.inputs import method_of
     from interfaces.cli.presenting import present
     from interfaces.cli.watching import run_to_the_end
     from interfaces.demo.people import UNIVERSITY
     from interfaces.demo.run import demo_office
-    from workers.reporting import report_of
 
     method = method_of(figures)
     say("All people, papers and publishers in this demo are simulated.")

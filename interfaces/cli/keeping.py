@@ -28,7 +28,7 @@ def migrate() -> None:
 @database.command()
 def backup(file: Annotated[Path, typer.Argument(help="A new file.")]) -> None:
     """Copy the database, as of one moment, into a file. Runs can go on meanwhile."""
-    from workers.backups import back_up
+    from application.backups import back_up
     from workers.context import Context
 
     print(f"Wrote {back_up(Context.open(), file):,} rows to {file}.")
@@ -37,7 +37,7 @@ def backup(file: Annotated[Path, typer.Argument(help="A new file.")]) -> None:
 @database.command()
 def restore(file: Annotated[Path, typer.Argument(help="A backup, or a byline.db.")]) -> None:
     """Fill an empty database from a file. This is also the move from SQLite to Postgres."""
-    from workers import backups
+    from application import backups
     from workers.context import Context
 
     context = Context.open()
@@ -62,9 +62,9 @@ def export(person: Person, run: InRun = None) -> None:
     """Print, as JSON, all that is held on a person, from every run."""
     import msgspec
 
+    from application import personal_data
+    from application.runs import find_member
     from interfaces.cli.console import keep_output_private, show_bytes
-    from workers import personal_data
-    from workers.finding import find_member
 
     context, found = open_run(run)
     data = personal_data.export(context, find_member(context, found, person))
@@ -79,10 +79,10 @@ def erase(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Erase a person from every run: their lists, results and decisions. It cannot be undone."""
+    from application import personal_data
+    from application.runs import find_member
     from interfaces.reports.plain import printable
     from models.rosters import researchers
-    from workers import personal_data
-    from workers.finding import find_member
 
     context, found = open_run(run)
     number = find_member(context, found, person)

@@ -17,8 +17,8 @@ _LATEST = 3
 
 
 def open_run(name: str | None) -> tuple["Context", "Run"]:
+    from application.runs import find_run
     from workers.context import Context
-    from workers.finding import find_run
 
     context = Context.open()
     return context, find_run(context, name)
@@ -26,8 +26,8 @@ def open_run(name: str | None) -> tuple["Context", "Run"]:
 
 def _open_any_run(name: str | None) -> tuple["Context", "Run"]:
     """A discovery is controlled as any other run."""
+    from application.runs import find_any_run
     from workers.context import Context
-    from workers.finding import find_any_run
 
     context = Context.open()
     return context, find_any_run(context, name)
@@ -53,10 +53,10 @@ def status(
     json: Json = False,
 ) -> None:
     """Show each run's stages, rate, time left and failures by cause."""
+    from application.runs import find_any_run
     from interfaces.cli.console import show, show_bytes
     from interfaces.reports import stages
     from workers.context import Context
-    from workers.finding import find_any_run
     from workers.runtime.status import status_of, statuses
 
     context = Context.open()
@@ -87,11 +87,11 @@ def wait(which: WhichRun) -> None:
 
 
 def _control(name: str | None, action: str, outcome: str) -> None:
+    from application.runs import Action, control_run
     from models.rosters.runs import RunState
-    from workers.controlling import Action, steer
 
     context, found = _open_any_run(name)
-    run = steer(context, found, Action(action))
+    run = control_run(context, found, Action(action))
     print(f"Run {run.id} {outcome}.")
     if run.state is RunState.RUNNING and not context.has_cluster:
         typer.echo(f"`byline wait {run.id}` does the work, unless `byline serve` runs.", err=True)
@@ -138,11 +138,11 @@ def schedule(
 
     The recrawls are started by `byline scheduler` or, without a cluster, by `byline serve`.
     """
+    from application.runs import find_run
     from byline.errors import BylineError
     from interfaces.cli.console import show
     from interfaces.reports.stages import schedule_lines
     from workers.context import Context
-    from workers.finding import find_run
     from workers.runtime.schedules import schedules, set_schedule
 
     context = Context.open()

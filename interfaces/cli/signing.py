@@ -9,9 +9,9 @@ from interfaces.cli.options import InRun
 from interfaces.cli.queueing import open_run
 
 if TYPE_CHECKING:
+    from application.decisions.decide import MemberDecider
+    from application.decisions.effects import Effect
     from models.rosters.decisions import Signature
-    from workers.deciding import Hearing
-    from workers.effects import Effect
 
 Who = Annotated[str | None, typer.Option("--who", help="By default your login name.")]
 
@@ -31,12 +31,14 @@ class Signing:
     who: Who = None
     run: InRun = None
 
-    def hearing(self, person: str) -> "Hearing":
-        from workers.deciding import Hearing
-        from workers.finding import find_member
+    def hearing(self, person: str) -> "MemberDecider":
+        from application.decisions.decide import MemberDecider
+        from application.runs import find_member
 
         context, run = open_run(self.run)
-        return Hearing(context, run, find_member(context, run, person), signed(self.who, self.why))
+        return MemberDecider(
+            context, run, find_member(context, run, person), signed(self.who, self.why)
+        )
 
 
 def show_effect(effect: "Effect") -> None:

@@ -31,6 +31,6 @@ def load_page(page: str) -> tuple[bytes, str | None]:
     is_file = not web_url(page) and (Path(page).exists() or not doi(page))
     if is_file:
         return read_file(Path(page)), None
-    from workers.single_fetch import fetch_now
+    from application.single_page import fetch_now
 
     return fetch_now(web_url(page) or doi_url(doi(page)) or page)

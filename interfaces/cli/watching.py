@@ -9,6 +9,8 @@ from functools import partial
 
 import typer
 
+from application.runs import pause
+from application.submit import RosterSubmission, submit
 from byline.errors import BylineError
 from interfaces.cli.console import say
 from interfaces.cli.inputs import file_beside, method_of, roster_of
@@ -19,11 +21,9 @@ from models.queue.progress import Progress
 from models.rosters import researchers, run_history
 from models.rosters.runs import Run, RunState
 from workers.context import Context
-from workers.controlling import pause
 from workers.pipeline.phases import advance_run
 from workers.runtime.loop import Watcher, follow
 from workers.runtime.status import size_of, status_of
-from workers.submitting import Submission, submit
 
 _LINE_EVERY_S = 5.0
 _INTERRUPTED = 130
@@ -36,7 +36,7 @@ def submit_roster(
     name, people, folder = roster_of(argument)
     context = Context.open()
     files = partial(file_beside, folder)
-    submission = Submission(gathering.name or name, people, files, method, gathering.refresh)
+    submission = RosterSubmission(gathering.name or name, people, files, method, gathering.refresh)
     run = submit(context, submission)
     with context.database.reading() as connection:
         before = run_history.previous_run(connection, run)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from application.submit import RosterSubmission, submit
 from byline.results.method import Method
 from byline.sources.roster import read_roster
 from interfaces.demo.server import LOOPBACK
@@ -16,7 +17,6 @@ from interfaces.demo.world import World
 from models.rosters.runs import Run
 from models.settings import Settings
 from workers.context import Context
-from workers.submitting import Submission, submit
 
 _SERVERS = ("BYLINE_DATABASE_URL", "BYLINE_REDIS_URL")
 
@@ -32,7 +32,7 @@ class Demo:
         """The run, and its number of people."""
         roster = read_roster(self.roster.read_bytes(), self.roster.name)
         people = [(member, None) for member in roster.members]
-        submission = Submission(str(self.roster.resolve()), people, self._read, method)
+        submission = RosterSubmission(str(self.roster.resolve()), people, self._read, method)
         return submit(self.context, submission), len(people)
 
     def _read(self, name: str) -> bytes:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from application.analysis.network_kinds import Links
 from interfaces.reports.plain import aligned, counted
 from interfaces.reports.topic_trends import sparkline, trend
 from models.analysis.values import (
@@ -13,13 +14,12 @@ from models.analysis.values import (
     Share,
     WeightedPhrase,
 )
-from workers.analysis.links import Links
 
 if TYPE_CHECKING:
-    from workers.analysis.experts import Experts
-    from workers.analysis.networks import Charted
-    from workers.analysis.referees import Panel, Panels
-    from workers.analysis.subjects import Hits
+    from application.analysis.experts import Experts
+    from application.analysis.networks import Charted
+    from application.analysis.referees import Panel, Panels
+    from application.analysis.subjects import Hits
 
 _FEW = 3
 _MOST_MEMBERS = 6

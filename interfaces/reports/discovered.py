@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
 
+from application.discovery import review
+from application.discovery.review import Survey
 from byline.results.keys import key_of
 from interfaces.reports.discovered_details import detail_lines, details, paper_facts, paper_line
 from interfaces.reports.plain import aligned
@@ -13,8 +15,6 @@ from models.discovery.findings import Pdf
 from models.discovery.proposals import Reviewed
 from models.rosters.runs import Run, RunState
 from workers.context import Context
-from workers.discovery import reviewing
-from workers.discovery.reviewing import Survey
 
 Facts = dict[str, object]
 
@@ -91,7 +91,7 @@ def person_lines(each: Reviewed, references: Mapping[int, list[StoredCitation]])
 
 
 def as_json(context: Context, run: Run, people: Sequence[Reviewed]) -> bytes:
-    survey, nameless = reviewing.survey(context, run), reviewing.nameless(context, run)
+    survey, nameless = review.survey(context, run), review.nameless(context, run)
     facts = {
         "run": run.id,
         "state": run.state,
@@ -100,7 +100,7 @@ def as_json(context: Context, run: Run, people: Sequence[Reviewed]) -> bytes:
         "other_sites": survey.other_sites,
         "remarks": list(remarks(run, survey, nameless)),
         "nameless_homepages": nameless,
-        "people": [_person(e, reviewing.references_of(context, e.proposal)) for e in people],
+        "people": [_person(e, review.references_of(context, e.proposal)) for e in people],
     }
     return msgspec.json.encode(facts) + b"\n"
 

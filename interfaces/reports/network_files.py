@@ -1,9 +1,9 @@
 """A network as JSON, GraphML or an SVG file."""
 
+from application.analysis.network_kinds import Links
+from application.analysis.networks import Charted
 from byline import topics
 from interfaces.reports.network_picture import MOST_NODES, picture
-from workers.analysis.links import Links
-from workers.analysis.networks import Charted
 
 TITLES = {
     Links.COAUTHORS: "Who writes with whom",

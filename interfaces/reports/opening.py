@@ -26,9 +26,9 @@ def open_report(
     """
     if text is not None and _names_a_frozen_file(path := Path(text).expanduser()):
         return _from_file(path, revise, person)
+    from application.results import report_of
+    from application.runs import find_member, find_run
     from workers.context import Context
-    from workers.finding import find_member, find_run
-    from workers.reporting import report_of
 
     context = Context.open()
     run = find_run(context, text)

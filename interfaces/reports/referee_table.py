@@ -4,10 +4,10 @@ import csv
 import io
 from collections.abc import Iterator
 
+from application.analysis.referees import Panel, Panels
 from interfaces.reports.analysed import nobody
 from interfaces.reports.as_csv import as_text
 from models.analysis.values import AnalysedPerson
-from workers.analysis.referees import Panel, Panels
 
 _HEADINGS = (
     *("submission", "title", "role", "name", "staff_id", "department", "affiliation"),

@@ -8,6 +8,10 @@ from pathlib import PurePath
 
 import msgspec
 
+from application.appeals import Invitation
+from application.decisions.effects import Effect
+from application.decisions.rescore import Change
+from application.decisions.same_person import described
 from byline.identity.candidates import RankedCandidate
 from byline.indices.catalogue import describe
 from byline.indices.ranges import decimals_needed
@@ -20,10 +24,6 @@ from interfaces.reports.stages import when
 from models.rosters.appeals import Appeal
 from models.rosters.decisions import Decision
 from models.rosters.researchers import OpenDoubt
-from workers.appeals import Invitation
-from workers.effects import Effect
-from workers.rescoring import Change
-from workers.same_person import described
 
 _COMMANDS = {
     QuestionKind.IDENTITY: "choose {person} ID",

@@ -6,13 +6,13 @@ from typing import Annotated
 from fastapi import Form
 from pydantic import BaseModel, BeforeValidator, Field
 
+from application.decisions.effects import Effect
+from application.decisions.facts import MOST_AUTHORS
 from interfaces.choices import typed_kind, typed_paper
 from interfaces.reports.rulings import moves
 from interfaces.web.rendering import Notice
 from models.rosters.appeals import DecisionRequest
 from models.rosters.decisions import DecisionKind
-from workers.effects import Effect
-from workers.facts import MOST_AUTHORS
 
 LONGEST_REASON = 2000
 _MOST_PEOPLE_NAMED = 12

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import Depends, HTTPException
 
+from application.results import report_of
 from byline.indices.values import Paper
 from byline.records import AuthorList
 from byline.results.assessment import CountedPaper
@@ -14,7 +15,6 @@ from interfaces.web.given import Number, TheContext, TheRun
 from models.rosters import appeals, run_history, runs
 from models.rosters.runs import Run
 from workers.context import Context
-from workers.reporting import report_of
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
+from application.submit import RosterSubmission, submit
 from byline.errors import BylineError
 from byline.records import Member
 from byline.sources.roster import Roster
@@ -18,7 +19,6 @@ from models.rosters.runs import Run, RunState
 from workers.context import Context
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK, start
 from workers.runtime import schedules
-from workers.submitting import Submission, submit
 
 
 class Recrawls(BaseModel):
@@ -76,7 +76,7 @@ def queue(context: Context, upload: Upload, options: Options) -> Run:
     if cron:
         schedules.next_time(cron, zone, context.database.now())
     run = submit(
-        context, Submission(name, upload.people, upload.open_file, method, options.refresh)
+        context, RosterSubmission(name, upload.people, upload.open_file, method, options.refresh)
     )
     if cron:
         schedules.set_schedule(context, run.roster_id, cron, zone)

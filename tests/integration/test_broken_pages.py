@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import update
 
+from application.runs import retry
 from models.db import tables
 from tests.inprocess import listing, member, page
-from workers.controlling import retry
 from workers.pipeline import extract
 from workers.runtime.pruning import prune
 

@@ -5,11 +5,11 @@ from datetime import date, timedelta
 
 import pytest
 
+from application.results import report_of
 from byline.records import PublicationList
 from byline.results.method import ExerciseChoice
 from tests.inprocess import listing, member
 from tests.unit.reports.making import PROMOTION
-from workers.reporting import report_of
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 

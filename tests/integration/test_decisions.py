@@ -2,6 +2,8 @@
 
 import pytest
 
+from application.decisions.decide import MemberDecider, listings_of
+from application.decisions.effects import undo
 from byline.errors import BylineError
 from byline.records import Kind
 from byline.results.assessment import Flag
@@ -12,8 +14,6 @@ from byline.results.questions import QuestionKind
 from models.results import review
 from models.rosters.decisions import Signature
 from tests.inprocess import SIGNED, listing, member
-from workers.deciding import Hearing, listings_of
-from workers.undoing import undo
 
 ADA, CARLO = member("Ada Bruni", openalex="A1"), member("Carlo Dalla", openalex="A2")
 TIDES = listing("Tidal heating of icy moons", 30, doi="10.5555/tides")
@@ -175,7 +175,7 @@ def test_a_chosen_profile_is_gathered_in_place_of_a_search_by_name(bench):
         (lambda hearing: hearing.set_year("coral", 2105), "no later than"),
         (lambda hearing: hearing.set_type("coral", Kind.UNKNOWN), "Choose from article"),
         (lambda hearing: hearing.merge(["coral"]), "listed only once"),
-        (Hearing.accept, "No list"),
+        (MemberDecider.accept, "No list"),
         (lambda hearing: undo(hearing.context, 99, SIGNED), "does not exist"),
         (
             lambda hearing: undo(hearing.context, 1, Signature("someone", " ")),

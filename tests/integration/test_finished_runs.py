@@ -3,6 +3,10 @@
 import pytest
 from sqlalchemy import delete, func, select
 
+from application import personal_data
+from application import runs as controlling
+from application.decisions.effects import undo
+from application.decisions.requests import carry_out
 from byline.errors import BylineError
 from byline.records import Member
 from byline.results.lists import ListFailure
@@ -11,10 +15,7 @@ from models.rosters import runs, uploads
 from models.rosters.appeals import DecisionRequest
 from models.rosters.decisions import DecisionKind
 from tests.inprocess import SIGNED, listing, member
-from workers import controlling, personal_data
-from workers.correcting import carry_out
 from workers.pipeline.phases import advance_run
-from workers.undoing import undo
 
 ADA, CARLO = member("Ada Bruni", openalex="A5000000001"), member("Carlo Dalla", openalex="A2")
 EVA = Member("Eva Fermo", files=("eva.csv",))

@@ -2,12 +2,12 @@
 
 import pytest
 
+from application import personal_data
 from byline.errors import BylineError
 from byline.records import Candidate, Member, PublicationList
 from crawler.spiders.name_search import Ambiguous, NameSearch, clear_match
 from models.rosters import researchers, runs
 from tests.inprocess import listing, member
-from workers import personal_data
 from workers.pipeline.source_queries import queries_of
 
 STAFF = ("Maria Bruni", "Maria Dalla", "Eva Fermo", "Gil Hall")

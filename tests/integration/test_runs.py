@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import pytest
 from sqlalchemy import update
 
+from application import runs
 from byline.errors import BylineError
 from models.db import tables
 from models.queue import backlog, hosts, tasks
@@ -14,7 +15,6 @@ from models.queue.tasks import LEASE_S, NewTask, Stage
 from models.results import person_results
 from models.rosters.runs import RunState
 from tests.inprocess import listing, member
-from workers import controlling
 from workers.pipeline.phases import advance_run
 from workers.runtime import schedules
 
@@ -74,15 +74,15 @@ def test_a_department_passes_a_national_run(bench):
 
 def test_a_paused_run_does_nothing_until_it_is_resumed(bench):
     run = bench.submit(ADA)
-    controlling.pause(bench.context, run)
+    runs.pause(bench.context, run)
     assert not bench.crawl_once()
-    controlling.resume(bench.context, run)
+    runs.resume(bench.context, run)
     assert bench.finish(run)["Ada Bruni"].indices["h"].low == 1
     with pytest.raises(BylineError, match="is done, so it cannot be paused"):
-        controlling.pause(bench.context, run)
+        runs.pause(bench.context, run)
 
 
-@pytest.mark.parametrize("stop", [controlling.pause, controlling.cancel])
+@pytest.mark.parametrize("stop", [runs.pause, runs.cancel])
 @pytest.mark.parametrize("before", [True, False])
 def test_stopping_one_run_does_not_stall_another_that_needs_the_same_list(bench, stop, before):
     first = bench.submit(ADA, roster="first")

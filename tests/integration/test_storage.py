@@ -11,12 +11,12 @@ from alembic.config import Config
 from alembic.migration import MigrationContext
 from sqlalchemy import Row, insert, inspect, select, text
 
+from application import backups, personal_data
 from byline.errors import BylineError
 from models.db import schema
 from models.db.database import Database
 from models.db.serialization import decompress
 from tests.inprocess import Bench, listing, member, page
-from workers import backups, personal_data
 
 ADA, CARLO = member("Ada Bruni", openalex="A1"), member("Carlo Dalla", openalex="A2")
 URL = "https://press.example/dunes"

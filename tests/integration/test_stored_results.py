@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import pytest
 
+from application import personal_data
+from application.decisions.effects import undo
+from application.results import report_of
 from byline.errors import BylineError
 from byline.indices.catalogue import ALL_KEYS
 from byline.indices.rules import Rules
 from byline.records import Member
 from byline.results.frozen.file import Frozen, freeze
 from tests.inprocess import SIGNED, listing, member
-from workers import personal_data
-from workers.reporting import report_of
-from workers.undoing import undo
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from application.runs import Action, control_run, pause
 from byline.results.lists import ListFailure
 from crawler.bot_checks import block_for_a_day
 from crawler.errors import Blocked
@@ -14,7 +15,6 @@ from models.queue import hosts
 from models.queue.hosts import Block, HostLease
 from models.rosters.runs import RunState
 from tests.inprocess import Bench, listing, member
-from workers.controlling import Action, pause, steer
 
 ADA = member("Ada Bruni", openalex="A1")
 OPENALEX, PUBLISHER = "api.openalex.org", "publisher.example"
@@ -65,7 +65,7 @@ def test_a_command_on_a_parked_run_tries_the_budget_again(bench, command):
     if command == "evaluate":
         bench.evaluate(ADA)
     else:
-        bench.finish(steer(bench.context, bench.run, command))
+        bench.finish(control_run(bench.context, bench.run, command))
     assert (bench.run.state, bench.figure("Ada Bruni", "citations")) == (RunState.DONE, 5)
     assert list(bench.blocks()) == [PUBLISHER]
 
@@ -74,7 +74,7 @@ def test_resuming_a_paused_run_tries_its_parked_lists_again(bench):
     run = started_on_a_spent_budget(bench)
     bench.crawl_once()
     pause(bench.context, run)
-    bench.finish(steer(bench.context, run, Action.RESUME))
+    bench.finish(control_run(bench.context, run, Action.RESUME))
     assert (bench.run.state, bench.figure("Ada Bruni", "citations")) == (RunState.DONE, 5)
 
 

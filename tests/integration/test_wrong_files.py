@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from application.decisions.effects import undo
 from byline.errors import BylineError
 from byline.records import Member
 from byline.results.assessment import Status
@@ -11,7 +12,6 @@ from byline.sources.files import read_files
 from models.results import review
 from tests.inprocess import SIGNED
 from tests.unit.results.test_ownership import HEADER, ROW, TITLES, sheet
-from workers.undoing import undo
 
 ADA, CARLO = Member("Ada Bruni", files=("a.csv",)), Member("Carlo Dalla", files=("a.csv",))
 
@@ -64,7 +64,7 @@ def test_a_list_stored_without_the_names_of_its_files_is_checked_too(bench, monk
     def as_formerly(files):
         return [replace(each, files=()) for each in read_files(files)]
 
-    monkeypatch.setattr("workers.submitting.read_files", as_formerly)
+    monkeypatch.setattr("application.submit.read_files", as_formerly)
     bench.files["a.csv"] = text.encode()
     bench.evaluate(ADA)
     assert bench.figure(ADA.name, "h") == h

@@ -9,11 +9,11 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
+from application.results import report_of
+from application.runs import find_run
 from interfaces.reports import as_json
 from tests.web.scene import ADA, CARLO, TIDES
 from tests.web.test_queue import PAPERS
-from workers.finding import find_run
-from workers.reporting import report_of
 
 ROSTER = ("r.csv", b"name,publications\nAda Bruni,ada.csv\nCarlo Dalla,carlo.csv\n")
 

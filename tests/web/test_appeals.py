@@ -5,6 +5,9 @@ from functools import partial
 
 import pytest
 
+from application import personal_data
+from application.appeals import accept
+from application.results import report_of
 from byline.errors import BylineError
 from byline.results.assessment import CONTESTED
 from interfaces.reports import terminal
@@ -12,9 +15,6 @@ from models.rosters import appeals
 from tests.inprocess import SIGNED, listing
 from tests.web.browsing import Client, parsed, text
 from tests.web.scene import ADA, CARLO, CUT, GUS, PRIVATE, REEFS, STAFF, STRAY, TIDES
-from workers import personal_data
-from workers.appeals import accept
-from workers.reporting import report_of
 
 
 def appeal(scene, who, **fields):

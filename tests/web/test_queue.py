@@ -2,15 +2,15 @@ from dataclasses import replace
 
 import pytest
 
+from application.runs import find_run
+from application.submit import RosterSubmission, submit
 from byline.errors import BylineError
 from byline.results.lists import ListFailure
 from interfaces.choices import Choices, method_from
 from interfaces.web.uploaded import Uploaded
 from tests.web.browsing import Client, parsed, text, texts
 from tests.web.scene import ADA, STAFF, THRESHOLDS
-from workers.finding import find_run
 from workers.runtime.schedules import schedules
-from workers.submitting import Submission, submit
 
 PAPERS = b'Cites,Authors,Title,Year\n12,"A Bruni, C Dalla",Tidal heating of icy moons,2020\n'
 
@@ -129,7 +129,7 @@ def test_an_exercise_is_added_to_a_stored_roster_and_the_rest_of_its_method_stay
     bench, staff = scene.bench, scene.staff
     typed = {"year": 2025, "from_year": 2001, "formula": ["twice=2*h"], "index": ["h", "hc"]}
     method = method_from(Choices(**typed, types=["unknown"], sources=["openalex"], settle=True))
-    bench.finish(submit(bench.context, Submission("staff", [(ADA, None)], {}.get, method)))
+    bench.finish(submit(bench.context, RosterSubmission("staff", [(ADA, None)], {}.get, method)))
     asn = {"exercise": "asn", "deadline": "2026-12-31", "settings": "rank=associate"}
     lacking = sent_as_it_stands(staff, "/runs/1/again", **asn)
     assert "needs a table of thresholds" in text(parsed(lacking, 400), ".wrong")

@@ -8,6 +8,8 @@ import httpx2
 import psutil
 import pytest
 
+from application.runs import find_run
+from application.submit import RosterSubmission, submit
 from byline.errors import BylineError
 from byline.indices.rules import Rules
 from byline.records import Member
@@ -19,8 +21,6 @@ from models.accounts import staff
 from models.accounts.credentials import CredentialKind
 from tests.driving import Office, judge
 from tests.web.serving import serve, start_server
-from workers.finding import find_run
-from workers.submitting import Submission, submit
 
 
 def test_a_run_carries_on_after_the_server_is_killed_and_stopping_leaves_no_process(tmp_path):
@@ -86,7 +86,10 @@ def test_with_a_cluster_it_only_queues_and_prints_no_link(tmp_path, postgres, re
     with Office(tmp_path, **cluster) as office:
         context = office.context()
         people = [(Member("Ada Bruni"), None)]
-        submit(context, Submission("staff", people, {}.get, Method(Rules(2026), sources=(FILES,))))
+        submit(
+            context,
+            RosterSubmission("staff", people, {}.get, Method(Rules(2026), sources=(FILES,))),
+        )
         server, origin = start_server(office)
         assert "byline staff add" in server.stdout.readline()
         assert httpx2.get(f"{origin}/health", timeout=60).text == "ok\n"

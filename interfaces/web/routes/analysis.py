@@ -5,6 +5,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, HTTPException, Path, Query, Request, Response
 
+from application.analysis import experts, subjects
+from application.analysis import start as starting
+from application.analysis.open import Analysis, NotAnalysed, open_analysis
+from application.analysis.subjects import LONGEST_QUERY
 from byline.errors import BylineError
 from byline.results.keys import is_key, number_of
 from interfaces.reports import analysed
@@ -14,9 +18,6 @@ from interfaces.web.paging import Paging
 from interfaces.web.rendering import done, page
 from interfaces.web.sifting import Words
 from models.rosters.runs import Run, RunState
-from workers.analysis import experts, starting, subjects
-from workers.analysis.reading import Analysis, NotAnalysed, open_analysis
-from workers.analysis.subjects import LONGEST_QUERY
 from workers.runtime.status import status_of
 
 router = APIRouter(prefix="/runs/{run_id}/analysis")

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 
+from application.appeals import accept, reject
 from interfaces.web.corrections import Reason, notice_of
 from interfaces.web.given import Back, Number, PageNumber, Staff, TheContext
 from interfaces.web.paging import Paging
@@ -12,7 +13,6 @@ from interfaces.web.rendering import done, page
 from models.rosters import appeals, researchers, run_history
 from models.rosters.appeals import AppealState
 from models.rosters.decisions import Signature
-from workers.appeals import accept, reject
 
 router = APIRouter(prefix="/appeals")
 

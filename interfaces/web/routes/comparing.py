@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response, UploadFile
 
+from application.results import report_of
 from byline.errors import BylineError
 from byline.results.comparison.moves import Comparison
 from byline.results.report import Report
@@ -16,7 +17,6 @@ from interfaces.web.waiting import frozen_in, within_limit
 from models.rosters import run_history
 from models.rosters.runs import Run
 from workers.context import Context
-from workers.reporting import report_of
 
 router = APIRouter(prefix="/runs/{run_id}/compare")
 

@@ -2,13 +2,13 @@
 
 from fastapi import APIRouter, Request, Response
 
+from application.decisions import effects
 from interfaces.web.corrections import Reason, notice_of
 from interfaces.web.given import Back, Number, PageNumber, Staff, TheContext
 from interfaces.web.paging import Paging
 from interfaces.web.rendering import done, page
 from models.rosters import decisions, researchers
 from models.rosters.decisions import Signature
-from workers import undoing
 
 router = APIRouter(prefix="/decisions")
 
@@ -31,5 +31,5 @@ def undo(
     why: Reason = "",
     back: Back = "/decisions",
 ) -> Response:
-    effect = undoing.undo(context, decision_id, Signature(who, why.strip()))
+    effect = effects.undo(context, decision_id, Signature(who, why.strip()))
     return done(request, back, notice_of(effect))

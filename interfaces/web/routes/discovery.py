@@ -5,6 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
+from application.discovery import review as reviewing
+from application.discovery import start as starting
+from application.runs import Action, control_run
+from application.submit import RosterSubmission, submit
 from byline.errors import BylineError
 from byline.results.keys import is_key, number_of
 from byline.sources.roster import read_roster
@@ -19,9 +23,6 @@ from models.discovery.proposals import Review, Reviewed
 from models.rosters import run_history, runs
 from models.rosters.runs import Phase, Run
 from workers.context import Context
-from workers.controlling import Action, steer
-from workers.discovery import reviewing, starting
-from workers.submitting import Submission, submit
 
 router = APIRouter(prefix="/discoveries")
 
@@ -136,7 +137,7 @@ def control(
 ) -> Response:
     if action is Action.REFRESH:
         raise BylineError("To crawl anew, start a discovery of the same address.")
-    state = steer(context, run, action).state
+    state = control_run(context, run, action).state
     return done(request, f"/discoveries/{run.id}", f"The crawl is {state}.")
 
 
@@ -158,5 +159,7 @@ def queue(
     files = roster_files(people, accepted_only=True)
     roster = read_roster(files[ROSTER], ROSTER)
     members = [*((member, None) for member in roster.members), *roster.refused]
-    queued = submit(context, Submission(name, members, files.__getitem__, method_from(Choices())))
+    queued = submit(
+        context, RosterSubmission(name, members, files.__getitem__, method_from(Choices()))
+    )
     return done(request, f"/runs/{queued.id}/progress", f"Queued {len(members):,} people.")

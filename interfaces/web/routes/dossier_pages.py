@@ -5,6 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
+from application.decisions.decide import listings_of
 from byline.indices.catalogue import describe
 from byline.results.explanation import explain, explain_indicators
 from byline.results.keys import number_of
@@ -17,7 +18,6 @@ from interfaces.web.given import Number, PageNumber
 from interfaces.web.paging import Paging
 from interfaces.web.rendering import page
 from models.rosters import appeals, decisions, links
-from workers.deciding import listings_of
 
 
 def dossier_router(prefix: str, opened: Any) -> APIRouter:

@@ -5,6 +5,10 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Request, Response, UploadFile
 from markupsafe import Markup
 
+from application.analysis import experts
+from application.analysis.network_kinds import Links
+from application.analysis.networks import chart
+from application.analysis.referees import RECENT_YEARS, suggest
 from byline.errors import BylineError
 from interfaces.reports import network_files
 from interfaces.reports.analysed import network_summary, nobody
@@ -13,10 +17,6 @@ from interfaces.reports.referee_table import as_csv
 from interfaces.web.given import TheRun
 from interfaces.web.routes.analysis import TheAnalysis, Typed, home_of, show
 from interfaces.web.sifting import Words
-from workers.analysis import experts
-from workers.analysis.links import Links
-from workers.analysis.networks import chart
-from workers.analysis.referees import RECENT_YEARS, suggest
 
 router = APIRouter(prefix="/runs/{run_id}/analysis")
 

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response
 
+from application.results import report_of
 from byline.errors import BylineError
 from byline.results.report import Report
 from interfaces.reports.as_csv import write_indices
@@ -19,7 +20,6 @@ from interfaces.web.given import TheContext
 from interfaces.web.sifting import TheSifting
 from interfaces.web.waiting import within_limit
 from models.results.results_table import ResultFilter
-from workers.reporting import report_of
 
 router = APIRouter(prefix="/runs/{run_id}")
 

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 
+from application.results import report_of
 from byline.errors import BylineError
 from byline.results.frozen.file import freeze
 from byline.results.report import Report
@@ -19,7 +20,6 @@ from interfaces.web.sifting import Words
 from interfaces.web.waiting import frozen_in, within_limit
 from models.results import review
 from models.rosters import appeals
-from workers.reporting import report_of
 
 router = APIRouter()
 

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
+from application.decisions.same_person import declare_same, find_former
 from interfaces.reports.rulings import doubt_sentence
 from interfaces.web.corrections import Reason, notice_of
 from interfaces.web.given import Number, PageNumber, Staff, TheContext, TheRun
@@ -11,7 +12,6 @@ from interfaces.web.paging import Paging
 from interfaces.web.rendering import done, page
 from models.rosters import researchers, run_history
 from models.rosters.decisions import Signature
-from workers.same_person import declare_same, find_former
 
 router = APIRouter(prefix="/runs/{run_id}")
 

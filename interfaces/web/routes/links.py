@@ -4,13 +4,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
+from application.appeals import invite, revoke_links
 from interfaces.reports.rulings import mail_merge
 from interfaces.web.dossier import TheDossier
 from interfaces.web.downloads import download
 from interfaces.web.given import Number, Staff, TheContext, TheRun, TheSite
 from interfaces.web.rendering import done, page
 from models.rosters.runs import title_of
-from workers.appeals import invite, revoke_links
 
 router = APIRouter(prefix="/runs/{run_id}")
 

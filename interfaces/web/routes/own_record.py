@@ -4,6 +4,8 @@ from typing import Annotated
 
 from fastapi import Depends, Form, HTTPException, Request, Response
 
+from application.appeals import lodge, withdraw
+from application.decisions.requests import current_record
 from interfaces.web.access import Cookie, Visitor, set_cookie
 from interfaces.web.corrections import CorrectionForm
 from interfaces.web.dossier import Dossier, open_dossier
@@ -12,8 +14,6 @@ from interfaces.web.rendering import render, see_other
 from interfaces.web.routes.dossier_pages import dossier_router
 from models.rosters import appeals
 from models.rosters.links import PrivateLink
-from workers.appeals import lodge, withdraw
-from workers.correcting import current_record
 
 
 def _by_link(request: Request, context: TheContext) -> Dossier:

@@ -4,13 +4,13 @@ from typing import Annotated
 
 from fastapi import Form, Request, Response
 
+from application.decisions.requests import carry_out
 from interfaces.web.corrections import CorrectionForm, notice_of
 from interfaces.web.dossier import TheDossier
 from interfaces.web.given import Number, Staff, TheContext, TheRun
 from interfaces.web.rendering import done
 from interfaces.web.routes.dossier_pages import dossier_router
 from models.rosters.decisions import Signature
-from workers.correcting import carry_out
 
 router = dossier_router("/runs/{run_id}/people/{researcher_id}", TheDossier)
 

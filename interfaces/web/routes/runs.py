@@ -4,12 +4,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
+from application.runs import Action, control_run
 from interfaces.web.given import PageNumber, TheContext, TheRun
 from interfaces.web.paging import Paging
 from interfaces.web.queueing import Recrawls
 from interfaces.web.rendering import done, page, render
 from models.rosters import appeals, run_history
-from workers.controlling import Action, steer
 from workers.runtime import schedules
 from workers.runtime.status import status_of
 
@@ -60,4 +60,4 @@ def schedule(
 def control(
     request: Request, context: TheContext, run: TheRun, action: Annotated[Action, Form()]
 ) -> Response:
-    return done(request, f"/runs/{steer(context, run, action).id}/progress", _SAID[action])
+    return done(request, f"/runs/{control_run(context, run, action).id}/progress", _SAID[action])

@@ -4,10 +4,10 @@ import csv
 from dataclasses import replace
 from random import Random
 
+from application.analysis import start
+from application.analysis.open import open_analysis
 from byline.records import Member
 from tests.inprocess import listing
-from workers.analysis import starting
-from workers.analysis.reading import open_analysis
 
 SUBJECTS = {
     "Geology": "barchan dunes, sand transport, wind erosion, desert sediment, ripple migration",
@@ -79,9 +79,9 @@ def evaluate(bench, hostile=False):
 def analyse(bench, **options):
     """The analysis of the bench's latest run. `bench.job` is the run that made it."""
     source = bench.run
-    bench.finish(starting.analyse(bench.context, source, **options))
+    bench.finish(start.analyse(bench.context, source, **options))
     bench.job, bench.run = bench.run, source
-    starting.check_outcome(bench.context, bench.job)
+    start.check_outcome(bench.context, bench.job)
     return open_analysis(bench.context, source)
 
 

@@ -5,6 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from application.analysis import experts, start
+from application.analysis.open import open_analysis
+from application.analysis.referees import suggest
 from byline import topics
 from byline.errors import BylineError
 from byline.extras import Extra
@@ -12,9 +15,7 @@ from interfaces.web.app import create_app
 from tests.integration.analysis import faculty
 from tests.integration.analysis.faculty import analyse, answers_of
 from tests.web.browsing import Client, text
-from workers.analysis import embeddings, experts, starting
-from workers.analysis.reading import open_analysis
-from workers.analysis.referees import suggest
+from workers.analysis import embeddings
 
 MEANINGS = ("dunes sand wind desert erg", "protein enzyme peptide cell", "moon orbital comet rings")
 
@@ -82,7 +83,7 @@ def test_another_model_is_refused_until_it_has_embedded_everything(embedded, mod
 
 
 def test_a_worker_without_the_model_leaves_a_notice_and_the_next_catches_up(embedded, model):
-    source, job = embedded.run, starting.analyse(embedded.context, embedded.run, embeddings=True)
+    source, job = embedded.run, start.analyse(embedded.context, embedded.run, embeddings=True)
     model.broken = True
     embedded.finish(job)
     analysis, embedded.run = open_analysis(embedded.context, source), source
@@ -104,7 +105,7 @@ def test_what_stands_in_the_way_of_a_model_is_named(embedded, model, monkeypatch
         choose(embedding_model=str(tmp_path / "absent"))
     monkeypatch.setattr(Extra, "installed", False)
     with pytest.raises(BylineError, match="'embeddings' extra"):
-        starting.analyse(embedded.context, embedded.run, embeddings=True)
+        start.analyse(embedded.context, embedded.run, embeddings=True)
 
 
 def test_the_form_shows_what_is_remembered_and_can_clear_it(embedded, model):
@@ -113,7 +114,7 @@ def test_the_form_shows_what_is_remembered_and_can_clear_it(embedded, model):
 
     def after(**fields):
         client.submit(home, **fields)
-        embedded.finish(starting.job_of(embedded.context, source))
+        embedded.finish(start.job_of(embedded.context, source))
         page = client.page(home)
         assert ("embeddings by" in text(page)) == bool(page.css("[name=embeddings][checked]"))
         return page.css("[name=topics]::attr(value)").get(), "embeddings by" in text(page)

@@ -3,11 +3,11 @@
 import pytest
 from lxml import etree
 
+from application.analysis import start
 from interfaces.web.app import create_app
 from tests.inprocess import Bench
 from tests.integration.analysis import faculty
 from tests.web.browsing import Client, parsed, text, texts
-from workers.analysis import starting
 
 HOME = "/runs/1/analysis"
 ENDINGS = [
@@ -24,7 +24,7 @@ def client(tmp_path_factory):
     assert "Not analysed yet" in text(client.page(f"{HOME}/experts"))
     assert "Ask for 1 to 500" in text(parsed(client.submit(HOME, topics="501"), 400))
     assert "Collecting papers: 0 of 1" in text(parsed(client.submit(HOME, topics="")))
-    bench.finish(starting.job_of(bench.context, source))
+    bench.finish(start.job_of(bench.context, source))
     yield client
     bench.database.close()
 

@@ -6,6 +6,12 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import select
 
+from application import backups, personal_data
+from application.analysis import experts, referees, start, subjects
+from application.analysis.network_kinds import Links
+from application.analysis.networks import chart
+from application.analysis.open import NotAnalysed, open_analysis
+from application.analysis.referees import Records, suggest
 from byline.errors import BylineError
 from byline.results.lists import ListFailure
 from interfaces.reports.topic_trends import trend
@@ -18,13 +24,6 @@ from tests.inprocess import Bench, listing
 from tests.integration.analysis import faculty
 from tests.integration.analysis.faculty import SUBMISSIONS, analyse, answers_of
 from tests.web.browsing import Client, text
-from workers import backups, personal_data
-from workers.analysis import experts, referees, starting, subjects
-from workers.analysis.links import Links
-from workers.analysis.networks import chart
-from workers.analysis.reading import NotAnalysed, open_analysis
-from workers.analysis.records import Records
-from workers.analysis.referees import suggest
 
 
 def found(analysis, typed):
@@ -210,7 +209,7 @@ def test_erasing_leaves_no_word_of_a_person_in_any_model_or_index(evaluated, tmp
     # She has left the roster, but the model was trained on her papers; and more is under way.
     evaluated.evaluate(*faculty.members()[1:], roster="with chess")
     analyse(evaluated)
-    starting.analyse(evaluated.context, evaluated.run)
+    start.analyse(evaluated.context, evaluated.run)
     assert "ugzwang" in stored()
     personal_data.erase(evaluated.context, ada)
     assert "ugzwang" not in stored()

@@ -5,6 +5,13 @@ from dataclasses import replace
 
 import pytest
 
+from application import runs
+from application.analysis import experts, start, subjects
+from application.analysis.network_kinds import Links
+from application.analysis.networks import chart
+from application.analysis.open import NotAnalysed, open_analysis
+from application.runs import find_run
+from application.submit import RosterSubmission, submit
 from byline import topics
 from byline.errors import BylineError
 from byline.indices.rules import Rules
@@ -22,15 +29,9 @@ from models.rosters.runs import RunState
 from tests.inprocess import listing
 from tests.integration.analysis import faculty
 from tests.integration.analysis.faculty import analyse, answers_of
-from workers import controlling
-from workers.analysis import corpus, experts, starting, subjects, summaries, train
-from workers.analysis.links import Links
-from workers.analysis.networks import chart
-from workers.analysis.reading import NotAnalysed, open_analysis
+from workers.analysis import corpus, summaries, train
 from workers.analysis.units import departments
-from workers.finding import find_run
 from workers.runtime.status import status_of
-from workers.submitting import Submission, submit
 
 
 def about(analysis, name):
@@ -138,7 +139,7 @@ def test_a_former_member_and_papers_outside_the_years_are_left_out(embedded):
     analyse(embedded)
     people = [(one, None) for one in faculty.members()[1:]]
     method = Method(Rules(2026, first_year=2020))
-    embedded.finish(submit(embedded.context, Submission("staff", people, None, method)))
+    embedded.finish(submit(embedded.context, RosterSubmission("staff", people, None, method)))
     analysis = analyse(embedded)
     assert (analysis.overview.people, analysis.overview.papers) == (5, 6)
     assert not subjects.search(analysis, "Ada Bruni", 5).people
@@ -164,17 +165,17 @@ def test_a_parsed_pdf_gives_contexts_on_both_sides_and_a_link(embedded):
 
 
 def test_a_cancelled_analysis_carries_on_and_an_unfinished_run_is_refused(embedded):
-    job = starting.analyse(embedded.context, embedded.run)
+    job = start.analyse(embedded.context, embedded.run)
     assert job.priority > embedded.run.priority
-    controlling.cancel(embedded.context, job)
+    runs.cancel(embedded.context, job)
     with pytest.raises(NotAnalysed):
         open_analysis(embedded.context, embedded.run)
     source = embedded.run
-    embedded.finish(controlling.retry(embedded.context, job))
+    embedded.finish(runs.retry(embedded.context, job))
     assert embedded.run.state is RunState.DONE
     assert open_analysis(embedded.context, source).overview.papers == 36
     with pytest.raises(BylineError, match="is running"):
-        starting.analyse(embedded.context, embedded.submit(*faculty.members(), refresh=True))
+        start.analyse(embedded.context, embedded.submit(*faculty.members(), refresh=True))
 
 
 @pytest.mark.parametrize("titles", [[], ["Barchan dunes"]])

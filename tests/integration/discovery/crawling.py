@@ -1,5 +1,6 @@
 """Discovery in this process, with the test in the crawler's place."""
 
+from application.discovery import review, start
 from crawler.items import Finished
 from interfaces.demo.messages import Request
 from models.db.serialization import compress
@@ -9,7 +10,6 @@ from models.queue.tasks import Stage, TaskOutcome, TaskState
 from models.rosters.runs import RunState
 from tests.inprocess import Bench
 from tests.integration.discovery.department import Department
-from workers.discovery import reviewing, starting
 from workers.pipeline.phases import advance_run
 from workers.runtime.pool import work_once
 
@@ -32,8 +32,8 @@ class Crawling(Bench):
         self.database.close()
 
     def start(self, path="/", budget=100, *, model=None, refresh=False, **options):
-        brief = starting.brief_of(ORIGIN + path, budget=budget, **options)
-        return starting.discover(self.context, brief, model, refresh=refresh)
+        brief = start.brief_of(ORIGIN + path, budget=budget, **options)
+        return start.discover(self.context, brief, model, refresh=refresh)
 
     def discover(self, *arguments, **options):
         return self.see_through(self.start(*arguments, **options))
@@ -47,10 +47,10 @@ class Crawling(Bench):
         return {each.proposal.name: each.proposal for each in self.proposed()}
 
     def proposed(self):
-        return reviewing.proposed(self.context, self.run)
+        return review.proposed(self.context, self.run)
 
     def survey(self):
-        return reviewing.survey(self.context, self.run)
+        return review.survey(self.context, self.run)
 
     def _answer(self, task):
         if task.stage not in {Stage.CRAWL, Stage.FETCH}:

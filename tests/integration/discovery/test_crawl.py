@@ -3,6 +3,9 @@
 import pytest
 from sqlalchemy import select
 
+from application import runs
+from application.discovery import review, start
+from application.runs import find_run
 from byline.documents.homepages import shipped_model
 from byline.errors import BylineError
 from interfaces.demo.messages import Reply
@@ -12,9 +15,7 @@ from models.discovery.crawls import within
 from models.rosters.runs import RunState
 from tests.integration.discovery.crawling import Crawling
 from tests.integration.discovery.department import EMAIL, PHONE, homepage, links, page
-from workers import controlling
-from workers.discovery import co_training, page_reader, reviewing, starting
-from workers.finding import find_run
+from workers.discovery import co_training, page_reader
 from workers.runtime.pool import work_once
 
 EVERYONE = ["Ada Bruni", "Carlo Dalla", "Eva Fodor"]
@@ -97,14 +98,14 @@ def test_a_cancelled_crawl_keeps_no_page_and_can_carry_on(crawling):
     run = crawling.start("/people/ada-bruni")
     crawling.crawl_once()
     assert EMAIL in everything_stored(crawling)
-    controlling.cancel(crawling.context, run)
+    runs.cancel(crawling.context, run)
     assert EMAIL not in everything_stored(crawling)
-    assert "Ada Bruni" in crawling.see_through(controlling.retry(crawling.context, run))
+    assert "Ada Bruni" in crawling.see_through(runs.retry(crawling.context, run))
 
 
 def test_a_paused_crawl_fetches_nothing_until_it_is_started_again(crawling):
     run = crawling.start()
-    controlling.pause(crawling.context, run)
+    runs.pause(crawling.context, run)
     assert not (crawling.crawl_once() or work_once(crawling.context))
     assert list(crawling.discover()) == EVERYONE and crawling.run.id == run.id
 
@@ -126,7 +127,7 @@ def test_contact_details_are_stored_only_on_request(crawling):
     stored = everything_stored(crawling)
     assert "Ada Bruni" in stored and EMAIL not in stored and PHONE[-8:] not in stored
     assert crawling.discover(contact=True)["Ada Bruni"].profile.email.value == EMAIL
-    reviewing.forget(crawling.context, crawling.run)
+    review.forget(crawling.context, crawling.run)
     assert everything_stored(crawling) == "[]"
 
 
@@ -189,7 +190,7 @@ def test_which_addresses_the_allowed_sites_take_in(url, allowed):
     ],
 )
 def test_sites_as_people_type_them(url, allow, sites):
-    assert starting.brief_of(url, allow).sites == sites
+    assert start.brief_of(url, allow).sites == sites
 
 
 @pytest.mark.parametrize(
@@ -203,4 +204,4 @@ def test_sites_as_people_type_them(url, allow, sites):
 )
 def test_a_brief_that_cannot_be_used_is_refused(arguments, message):
     with pytest.raises(BylineError, match=message):
-        starting.brief_of(*arguments)
+        start.brief_of(*arguments)

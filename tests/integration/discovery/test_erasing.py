@@ -6,6 +6,10 @@ import msgspec
 import pytest
 from sqlalchemy import insert, inspect, text
 
+from application import personal_data
+from application.analysis import start
+from application.discovery import personal_data as personal
+from application.runs import find_run
 from byline.errors import BylineError
 from byline.records import Member
 from interfaces.web.app import create_app
@@ -17,10 +21,6 @@ from tests.integration.discovery.crawling import ORIGIN, Crawling
 from tests.integration.discovery.department import EMAIL, ORCID, homepage, links, page
 from tests.web.browsing import Client, parsed
 from tests.web.browsing import text as text_of
-from workers import personal_data
-from workers.analysis import starting
-from workers.discovery import personal
-from workers.finding import find_run
 
 
 def tables_with(crawling, *traces):
@@ -56,7 +56,7 @@ def test_no_table_names_someone_who_was_erased(database_url, tmp_path):
         own.page(text_of(parsed(made), ".secret"))
         grounds = {"why": "It is by another Bruni", "paper": ada.items[0].work_key}
         parsed(own.submit("/my/corrections", kind="reject", **grounds))
-        crawling.see_through(starting.analyse(crawling.context, run))
+        crawling.see_through(start.analyse(crawling.context, run))
         with crawling.database.writing() as connection:
             uploads.keep(connection, "officer", [("staff.csv", b"name\nAda Bruni")], 2e9)
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from application.discovery import review as reviewing
 from byline.errors import BylineError
 from byline.results.keys import listing_id
 from byline.sources.files import read_files
@@ -24,7 +25,6 @@ from tests.integration.discovery.department import (
     papers,
     pdf,
 )
-from workers.discovery import reviewing
 
 
 def titles(proposal):

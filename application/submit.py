@@ -26,7 +26,7 @@ _Version = tuple[int, int, PublicationList]
 
 
 @dataclass(frozen=True, slots=True)
-class Submission:
+class RosterSubmission:
     roster: str
     """The name by which the roster is known again."""
     people: Sequence[tuple[Member, str | None]]
@@ -37,7 +37,7 @@ class Submission:
     refresh: bool = False
 
 
-def submit(context: Context, submission: Submission) -> Run:
+def submit(context: Context, submission: RosterSubmission) -> Run:
     """Queue the work and return. An unfinished run of the very same submission carries on."""
     database = context.database
     with database.writing(ROSTERS_LOCK) as connection:
@@ -77,7 +77,7 @@ def _with_namesakes(
 
 
 def _enrol(
-    submission: Submission,
+    submission: RosterSubmission,
     roster_id: int,
     researcher_id: int,
     bare: Enrolment,

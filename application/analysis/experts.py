@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from application.analysis.open import Analysis
+from application.analysis.subjects import about_papers, about_people, checked
 from byline.errors import BylineError
 from byline.results.keys import key_of, number_of
 from models.analysis import papers, people
 from models.analysis.values import AnalysedPerson, PaperSummary
-from workers.analysis.reading import Analysis
-from workers.analysis.subjects import about_papers, about_people, checked
 
 if TYPE_CHECKING:
     from byline.topics import Expert
 
 
 @dataclass(frozen=True, slots=True)
-class Ranked:
+class RankedExpert:
     person: AnalysedPerson
     score: float
     """It orders the people of one answer, and is no measure of merit."""
@@ -26,7 +26,7 @@ class Ranked:
 @dataclass(frozen=True, slots=True)
 class Experts:
     question: str
-    experts: list[Ranked]
+    experts: list[RankedExpert]
 
 
 def on_topic(analysis: Analysis, text: str, top: int) -> Experts:
@@ -54,11 +54,13 @@ def like(analysis: Analysis, researcher_id: int, top: int) -> Experts:
     )
 
 
-def _named(analysis: Analysis, found: Sequence["Expert"]) -> list[Ranked]:
+def _named(analysis: Analysis, found: Sequence["Expert"]) -> list[RankedExpert]:
     return ranked(analysis, [(e.person, e.score, [p.id for p in e.papers]) for e in found])
 
 
-def ranked(analysis: Analysis, found: Sequence[tuple[str, float, Sequence[str]]]) -> list[Ranked]:
+def ranked(
+    analysis: Analysis, found: Sequence[tuple[str, float, Sequence[str]]]
+) -> list[RankedExpert]:
     """From the library's keys. Someone whom a newer analysis has dropped is left out."""
     roster_id = analysis.run.roster_id
     work_ids = {number_of(key) for _, _, keys in found for key in keys}
@@ -66,7 +68,9 @@ def ranked(analysis: Analysis, found: Sequence[tuple[str, float, Sequence[str]]]
         named = people.named(connection, roster_id, (int(who) for who, _, _ in found))
         cards = {card.key: card for card in papers.cards(connection, roster_id, work_ids).values()}
     return [
-        Ranked(named[int(who)], round(score, 4), tuple(cards[key] for key in keys if key in cards))
+        RankedExpert(
+            named[int(who)], round(score, 4), tuple(cards[key] for key in keys if key in cards)
+        )
         for who, score, keys in found
         if int(who) in named
     ]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection, select
 
+from application.discovery import personal_data
 from byline.errors import BylineError
 from byline.names.comparing import compatible
 from byline.names.parsing import parse_name
@@ -31,7 +32,6 @@ from models.rosters.decisions import Decision
 from models.rosters.runs import UNFINISHED, Enrolment, Run
 from workers.analysis import index_files
 from workers.context import Context
-from workers.discovery import personal
 from workers.pipeline.source_queries import person_query, with_chosen_ids
 
 
@@ -78,7 +78,7 @@ def export(context: Context, researcher_id: int) -> PersonalData:
             decided,
             other,
             [each for number in ids for each in profiles_everywhere(connection, number)],
-            personal.held_on(connection, _known_as(taken, decided)),
+            personal_data.held_on(connection, _known_as(taken, decided)),
         )
 
 
@@ -104,7 +104,7 @@ def erase(context: Context, researcher_id: int) -> None:
             raise BylineError(f"Run {busy[0]} is not over. Let it finish, or cancel it, first.")
         decided = decisions.of_researchers(connection, [researcher_id], undone_too=True)
         known_as = _known_as(taken, decided)
-        personal.erase(connection, known_as, context.database.now())
+        personal_data.erase(connection, known_as, context.database.now())
         _drop_uploads(connection, known_as)
         erasure.forget_sites(connection, filter(None, (web_url(m.homepage) for m in known_as)))
         asked = _own(connection, researcher_id, _queries(taken, decided))

@@ -4,6 +4,9 @@ Nothing is moved. The two researchers count as one wherever links, appeals and d
 so undoing the decision parts them exactly as they were.
 """
 
+from application.decisions.effects import Effect, check_signed, take_effect
+from application.decisions.requests import check_is_standing
+from application.decisions.rescore import regather
 from byline.errors import BylineError
 from byline.records import Member
 from byline.results.find import find_member_row
@@ -12,10 +15,7 @@ from models.rosters import decisions, researchers, runs
 from models.rosters.decisions import DecisionDetail, DecisionKind, Signature
 from models.rosters.runs import Run
 from workers.context import Context
-from workers.correcting import check_is_standing
-from workers.effects import Effect, check_signed, take_effect
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK
-from workers.regathering import regather
 
 
 def find_former(context: Context, run: Run, researcher_id: int, text: str | None) -> int:

@@ -6,6 +6,14 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
+from application.decisions.effects import (
+    Effect,
+    check_signed,
+    replace_list,
+    take_effect,
+    update_works,
+)
+from application.decisions.facts import has_authors, has_type, has_year, in_place_of
 from byline.errors import BylineError
 from byline.records import Kind, Listing, PublicationList
 from byline.results.assess import assess
@@ -22,8 +30,6 @@ from models.rosters import decisions, researchers, runs
 from models.rosters.decisions import Decision, DecisionDetail, DecisionKind, Signature
 from models.rosters.runs import Run
 from workers.context import Context
-from workers.effects import Effect, check_signed, replace_list, take_effect, update_works
-from workers.facts import has_authors, has_type, has_year, in_place_of
 from workers.pipeline.member_data import ADDED, MemberData, inputs_of, load_member_data, lost_files
 
 _FOR_EVERYONE = {
@@ -36,7 +42,7 @@ _FOR_EVERYONE = {
 
 
 @dataclass(frozen=True, slots=True)
-class Hearing:
+class MemberDecider:
     """One member's record before someone who rules on it. A paper is a key, DOI or title."""
 
     context: Context

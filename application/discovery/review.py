@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from application.runs import find_any_run
 from byline.errors import BylineError
 from byline.records import Member
 from byline.results.find import find_member_row
@@ -17,7 +18,6 @@ from models.rosters import runs
 from models.rosters.runs import UNFINISHED, Phase, Run
 from workers.context import Context
 from workers.discovery.scheduler import url_id
-from workers.finding import find_any_run
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK
 
 

@@ -1,5 +1,9 @@
 """Turn a correction into its decision, or into words while it waits for one."""
 
+from application.decisions.decide import MemberDecider, listings_of
+from application.decisions.effects import Effect
+from application.decisions.facts import has_authors, has_type, has_year, in_place_of
+from application.decisions.rescore import regather
 from byline.errors import BylineError
 from byline.results.assessment import CountedPaper
 from byline.results.report import PersonResult
@@ -9,10 +13,6 @@ from models.rosters.appeals import DecisionRequest
 from models.rosters.decisions import DecisionKind, Signature
 from models.rosters.runs import Run
 from workers.context import Context
-from workers.deciding import Hearing, listings_of
-from workers.effects import Effect
-from workers.facts import has_authors, has_type, has_year, in_place_of
-from workers.regathering import regather
 
 _NOT_A_CORRECTION = "This form cannot say that two people are one. The office decides that."
 
@@ -41,13 +41,13 @@ def carry_out(
     context: Context, run: Run, researcher_id: int, asked: DecisionRequest, signed: Signature
 ) -> Effect:
     check_is_standing(context, run, researcher_id)
-    effect = _decide(Hearing(context, run, researcher_id, signed), asked)
+    effect = _decide(MemberDecider(context, run, researcher_id, signed), asked)
     if asked.kind is DecisionKind.CHOOSE:
         regather(context, run.roster_id, researcher_id)
     return effect
 
 
-def _decide(hearing: Hearing, asked: DecisionRequest) -> Effect:
+def _decide(hearing: MemberDecider, asked: DecisionRequest) -> Effect:
     match asked.kind:
         case DecisionKind.CONFIRM:
             return hearing.confirm(asked.paper)

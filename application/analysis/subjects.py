@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+from application.analysis.open import Analysis
 from byline.errors import BylineError
 from byline.results.keys import number_of
 from byline.sources.identifiers import doi, guess_person_id
 from models.analysis import full_text, papers, people
 from models.analysis.full_text import SearchKind
 from models.analysis.values import AnalysedPerson, PaperSummary, Share, WeightedPhrase
-from workers.analysis.reading import Analysis
 
 LONGEST_QUERY = 10_000
 

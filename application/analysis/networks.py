@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 
+from application.analysis.network_kinds import Links
+from application.analysis.open import Analysis
 from byline import topics
 from byline.errors import BylineError
 from byline.topics.networks.network import Network, Node
@@ -12,8 +14,6 @@ from byline.topics.phrases.pooling import Keyphrase, pooled_keyphrases
 from models.analysis import papers, people
 from models.analysis.papers import Placed
 from workers.analysis.corpus import library_papers
-from workers.analysis.links import Links
-from workers.analysis.reading import Analysis
 
 _PHRASES, _WEIGHED = 4, 30
 _MOST_POOLED = 1000

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from application.decisions.effects import Effect
+from application.decisions.requests import carry_out, current_record, in_words
 from byline.errors import BylineError
 from byline.records import Member
 from byline.results.report import PersonResult
@@ -12,8 +14,6 @@ from models.rosters.appeals import Appeal, AppealState, DecisionRequest
 from models.rosters.decisions import Signature
 from models.rosters.runs import Run, title_of
 from workers.context import Context
-from workers.correcting import carry_out, current_record, in_words
-from workers.effects import Effect
 
 MOST_A_PERSON = 500
 

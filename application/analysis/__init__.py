@@ -1,0 +1,1 @@
+"""Start the analysis of a roster's papers, and ask it questions."""

@@ -1,0 +1,195 @@
+"""A roster's people and their recent papers as they stand now, from which conflicts are told."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from sqlalchemy import Connection
+
+from application.analysis.experts import ranked
+from application.analysis.open import Analysis
+from byline import topics
+from byline.errors import BylineError
+from byline.records import AuthorList, Member
+from byline.results.assessment import Status
+from byline.results.keys import key_of, number_of
+from byline.topics.paper import Paper
+from byline.topics.referees.values import ConflictKind, Referee, Suggestions
+from models.analysis import people
+from models.analysis.values import AnalysedPerson, PaperSummary
+from models.db.serialization import unpack
+from models.papers import works
+from models.results import person_results
+from models.rosters import run_history, runs
+from models.rosters.runs import Run
+
+_LATEST_RUNS = 20
+
+
+class Records:
+    """Papers are read only for the people asked about: a nation's would take minutes."""
+
+    def __init__(self, connection: Connection, analysed: Run, since: int) -> None:
+        self._connection, self._since = connection, since
+        self._run = _latest(connection, analysed)
+        self.members = _members(connection, self._run)
+        self.unread = set(self.members)
+        self.lacking: set[int] = set()
+        """Of those who were read, the ones whose list of papers is not whole."""
+        self._authors: dict[int, set[int]] = defaultdict(set)
+
+    def read(self, researcher_ids: Iterable[int]) -> None:
+        """Every paper makes a conflict, also one that the run's rules do not count."""
+        connection, new = self._connection, self.unread.intersection(researcher_ids)
+        self.unread -= new
+        for stored in person_results.of_run(
+            connection, self._run.id, with_items=True, researcher_ids=new
+        ):
+            if not stored.assessment or stored.assessment.status is not Status.OK:
+                self.lacking.add(stored.researcher_id)
+            for item in stored.items:
+                if item.work.year is None or item.work.year >= self._since:
+                    self._authors[number_of(item.work_key)].add(stored.researcher_id)
+        # A source that failed in the latest run must not hide what the analysis knows.
+        known = people.works_of(connection, self._run.roster_id, self.lacking & new)
+        for researcher_id, work_ids in known.items():
+            for work_id in work_ids:
+                self._authors[work_id].add(researcher_id)
+
+    def papers(self) -> list[Paper]:
+        present: dict[int, set[int]] = defaultdict(set)
+        for former, work_id in works.of_listings(self._connection, self._authors).items():
+            present[work_id] |= self._authors[former]
+        bylines = works.packed_bylines(self._connection, present)
+        return [
+            Paper(
+                key_of(number),
+                work.title,
+                year=work.year,
+                people=tuple(map(str, sorted(present[number]))),
+                authors=unpack(bylines[number], AuthorList),
+            )
+            for number, work in works.load(self._connection, present).items()
+        ]
+
+
+def _latest(connection: Connection, run: Run) -> Run:
+    """A conflict must not be missed because the analysis is older than the roster's papers."""
+    later = run_history.of_roster(connection, run.roster_id, limit=_LATEST_RUNS)
+    ended = (each for each in later if each.state in runs.WITH_RESULTS)
+    return max((run, *ended), key=lambda each: each.id)
+
+
+def _members(connection: Connection, run: Run) -> dict[int, Member]:
+    """The analysis has each as their result does, and is far quicker to read."""
+    members = people.members_of(connection, run.roster_id, runs.researcher_ids(connection, run.id))
+    changed = people.changed(connection, run.roster_id, run.id)
+    newer = person_results.of_run(connection, run.id, with_items=False, researcher_ids=changed)
+    return members | {stored.researcher_id: people.member_of(stored) for stored in newer}
+
+
+RECENT_YEARS = 5
+
+_AHEAD = 4
+"""So many candidates' papers are read for each referee who is needed."""
+_PARTIAL = "Papers are missing from their list, so a co-author may be hidden."
+
+
+@dataclass(frozen=True, slots=True)
+class Suggested:
+    person: AnalysedPerson
+    score: float
+    papers: tuple[PaperSummary, ...]
+    doubts: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class LeftOut:
+    person: AnalysedPerson
+    kind: ConflictKind
+    reason: str
+    certain: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Panel:
+    id: str
+    title: str
+    referees: list[Suggested]
+    conflicts: list[LeftOut]
+    doubts: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Panels:
+    since: int
+    """Writing with an author in this year or later is a conflict."""
+    notes: tuple[str, ...]
+    submissions: list[Panel]
+    most_each: int | None = None
+    """The most submissions that one referee was given, if there was a cap."""
+
+
+def suggest(
+    analysis: Analysis,
+    data: bytes,
+    filename: str,
+    top: int,
+    years: int = RECENT_YEARS,
+    *,
+    most_each: int | None = None,
+    most_submissions: int | None = None,
+) -> Panels:
+    file, year = topics.read_submissions(data, filename), analysis.run.method.rules.year
+    if most_submissions and len(file.submissions) > most_submissions:
+        raise BylineError(
+            f"{filename} has over {most_submissions:,} submissions. Use `byline referees` for it."
+        )
+    index = analysis.index()
+    with analysis.context.database.snapshot() as connection:
+        records = Records(connection, analysis.run, year - years)
+        pool = [Referee.of(str(number), member) for number, member in records.members.items()]
+        ask = partial(
+            topics.suggest_referees,
+            file.submissions,
+            pool,
+            year=year,
+            recent_years=years,
+            index=index,
+        )
+        ahead, recent = top * _AHEAD, records.papers()
+        # An answer stands once the papers of everyone whom it names were read for it.
+        while True:
+            few = len(pool) <= ahead * len(file.submissions)
+            records.read(records.members if few else _named_in(ask(recent, top=ahead)))
+            found = ask(recent := records.papers(), top=top, most_each=most_each)
+            if records.unread.isdisjoint(_named_in(found)):
+                break
+            ahead *= _AHEAD
+    panels = [_panel(analysis, one, records) for one in found]
+    return Panels(year - years, file.notes, panels, most_each)
+
+
+def _named_in(found: Sequence[Suggestions]) -> set[int]:
+    """The conflicts name a submission's own authors too."""
+    referees = {int(one.person) for each in found for one in each.referees}
+    return referees | {int(one.person) for each in found for one in each.conflicts}
+
+
+def _panel(analysis: Analysis, found: Suggestions, records: Records) -> Panel:
+    def person(key: str | int) -> AnalysedPerson:
+        return AnalysedPerson.of(int(key), records.members[int(key)])
+
+    doubts = {
+        int(one.person): one.doubts + (_PARTIAL,) * (int(one.person) in records.lacking)
+        for one in found.referees
+    }
+    chosen = ranked(analysis, [(one.person, one.score, one.papers) for one in found.referees])
+    return Panel(
+        found.submission.id,
+        found.submission.title,
+        [Suggested(person(c.person.id), c.score, c.papers, doubts[c.person.id]) for c in chosen],
+        [LeftOut(person(c.person), c.kind, c.reason, c.certain) for c in found.conflicts],
+        found.doubts,
+    )

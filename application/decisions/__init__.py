@@ -1,0 +1,1 @@
+"""Make a decision on a person's papers, or undo one."""

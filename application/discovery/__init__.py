@@ -1,0 +1,1 @@
+"""Start a crawl of a site for its people, and review what it proposes."""
