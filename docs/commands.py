@@ -6,11 +6,11 @@ from pathlib import Path
 from typer.main import get_command
 
 from interfaces.cli.main import app
-from interfaces.cli.options import Figures, Gathering, Output
+from interfaces.cli.options import FigureOptions, OutputOptions, SourceOptions
 from interfaces.cli.sections import SECTIONS
 
 PAGE = Path(__file__).parent / "reference" / "commands.md"
-SHARED = {"sources": Gathering, "figures": Figures, "output": Output}
+SHARED = {"sources": SourceOptions, "figures": FigureOptions, "output": OutputOptions}
 INTRODUCTION = """# Commands
 
 `byline COMMAND --help` says what each argument and option does. Results go to standard output, and

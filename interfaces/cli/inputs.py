@@ -10,7 +10,7 @@ from byline.sources.tables.reader import MAX_BYTES
 from byline.sources.text import decode
 from interfaces.choices import Choices, exercise_from, method_from
 from interfaces.cli.console import say
-from interfaces.cli.options import Figures, Gathering
+from interfaces.cli.options import FigureOptions, SourceOptions
 
 People = list[tuple[Member, str | None]]
 
@@ -31,7 +31,7 @@ def read_file(path: Path, limit: int = MAX_BYTES, *, shown: str | None = None) -
 
 
 def method_of(
-    figures: Figures, gathering: Gathering = Gathering(), base: Method | None = None
+    figures: FigureOptions, gathering: SourceOptions = SourceOptions(), base: Method | None = None
 ) -> Method:
     choices = Choices(
         figures.year,
@@ -52,7 +52,7 @@ def method_of(
     return method_from(choices, base)
 
 
-def _exercise(figures: Figures, stored: ExerciseChoice | None) -> ExerciseChoice | None:
+def _exercise(figures: FigureOptions, stored: ExerciseChoice | None) -> ExerciseChoice | None:
     """Without --exercise, the other options change the one that the result has."""
     table, settings = figures.thresholds, figures.settings or []
     thresholds = (table.name, read_file(table)) if table else None

@@ -10,19 +10,17 @@ import typer
 from byline import __version__
 from byline.errors import BylineError
 from interfaces.cli import (
-    analysing,
-    appealing,
-    deciding,
-    discovering,
+    analysis,
+    appeals,
+    cluster,
+    database,
+    decisions,
+    discovery,
     documents,
-    evaluating,
-    extracting,
-    homepages,
-    keeping,
-    queueing,
+    evaluate,
     results,
-    services,
-    serving,
+    runs,
+    web,
 )
 from interfaces.cli.sections import InSections
 
@@ -36,9 +34,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for _module in (evaluating, extracting, results, deciding, queueing, serving, services, keeping):
+for _module in (evaluate, documents, results, decisions, runs, web, cluster, database):
     app.add_typer(_module.commands)
-for _module in (appealing, analysing, discovering, homepages, documents):
+for _module in (appeals, analysis, discovery, documents, documents):
     app.add_typer(_module.commands)
 
 

@@ -61,7 +61,7 @@ class WhichRun:
 
 
 @dataclass(frozen=True)
-class Output:
+class OutputOptions:
     json: Json = False
     works: Annotated[bool, Option("--works", help="With --json, include each paper.")] = False
     out: Annotated[Path | None, _text("--out", "DIR", "Write CSV, xlsx and HTML files here.")] = (
@@ -71,7 +71,7 @@ class Output:
 
 
 @dataclass(frozen=True)
-class Figures:
+class FigureOptions:
     """Which figures are computed, and by which rules."""
 
     year: Annotated[int | None, _year("--year", "The reference year; by default this one.")] = None
@@ -110,7 +110,7 @@ class Figures:
 
 
 @dataclass(frozen=True)
-class Gathering:
+class SourceOptions:
     """Where the papers come from."""
 
     sources: Annotated[

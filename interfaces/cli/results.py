@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from interfaces.cli.options import Figures, Force, Json, Output, Person, with_groups
+from interfaces.cli.options import FigureOptions, Force, Json, OutputOptions, Person, with_groups
 
 if TYPE_CHECKING:
     from byline.results.report import PersonResult, Report
@@ -21,7 +21,9 @@ RunOption = Annotated[str | None, typer.Option("--run", metavar="RUN", help=_BY_
 NewFile = Annotated[Path, typer.Argument(metavar="FILE", help="The file to write.")]
 
 
-def _open(text: str | None, figures: Figures = Figures(), person: str | None = None) -> "Report":
+def _open(
+    text: str | None, figures: FigureOptions = FigureOptions(), person: str | None = None
+) -> "Report":
     from interfaces.cli.inputs import method_of
     from interfaces.reports.opening import open_report
 
@@ -31,8 +33,8 @@ def _open(text: str | None, figures: Figures = Figures(), person: str | None = N
 @commands.command()
 @with_groups
 def report(
-    figures: Figures,
-    output: Output,
+    figures: FigureOptions,
+    output: OutputOptions,
     result: Annotated[str | None, typer.Argument(metavar="[RESULT]", help=_BY_DEFAULT)] = None,
     run: Annotated[str | None, typer.Option("--run", hidden=True)] = None,
     csv: Annotated[
@@ -41,7 +43,7 @@ def report(
 ) -> None:
     """Show a result again, or compute other figures from the same papers."""
     from interfaces.cli.console import say
-    from interfaces.cli.presenting import present
+    from interfaces.cli.output import present
     from interfaces.reports.as_csv import write_indices
 
     shown = _open(result or run, figures)
@@ -57,7 +59,7 @@ def report(
 @with_groups
 def explain(
     person: Person,
-    figures: Figures,
+    figures: FigureOptions,
     what: Annotated[
         str | None, typer.Argument(metavar="[INDEX]", help="Such as hm; or verdict.")
     ] = None,
@@ -84,7 +86,9 @@ def explain(
 
 @commands.command()
 @with_groups
-def freeze(file: NewFile, figures: Figures, run: RunOption = None, force: Force = False) -> None:
+def freeze(
+    file: NewFile, figures: FigureOptions, run: RunOption = None, force: Force = False
+) -> None:
     """Write a result, with its data, rules and checksum, to one file such as 2026.byline."""
     from byline.results.assessment import CONTESTED
     from byline.results.frozen.file import STAFF_ONLY
@@ -110,13 +114,13 @@ def freeze(file: NewFile, figures: Figures, run: RunOption = None, force: Force 
 @with_groups
 def recompute(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A frozen result.")],
-    output: Output,
+    output: OutputOptions,
     checksum: Annotated[
         str | None, typer.Option(metavar="SHA256", help="The checksum that freeze printed.")
     ] = None,
 ) -> None:
     """Compute a frozen result anew, offline. Exits with 1 if its checksum or a figure differs."""
-    from interfaces.cli.presenting import present
+    from interfaces.cli.output import present
     from interfaces.reports.opening import open_frozen
     from interfaces.reports.verifying import verify
 
@@ -149,7 +153,7 @@ def compare(
 
 @commands.command()
 @with_groups
-def dossier(person: Person, file: NewFile, figures: Figures, run: RunOption = None) -> None:
+def dossier(person: Person, file: NewFile, figures: FigureOptions, run: RunOption = None) -> None:
     """Write one person's figures, papers and evidence as a printable HTML page."""
     from interfaces.cli.console import say
     from interfaces.reports.opening import sole_person

@@ -85,7 +85,7 @@ def test_the_command_line_lists_the_profiles_and_gathers_the_chosen_one(scene, b
         scene.bench.finish(run)
         return scene.bench.run
 
-    monkeypatch.setattr("interfaces.cli.watching.wait_for", work)
+    monkeypatch.setattr("interfaces.cli.progress.wait_for", work)
     queue = byline("review")
     assert "openalex:A5000000001  Gus Holm" in queue and "choose 'Gus Holm' ID" in queue
     assert "citations unknown → 9" in byline(

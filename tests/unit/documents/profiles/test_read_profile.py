@@ -9,7 +9,7 @@ from byline.documents.profiles import Profile, read_profile
 from byline.documents.profiles.contacts import plain_email
 from byline.documents.profiles.phrases import phrases_in
 from byline.documents.profiles.tokens import tokenise
-from interfaces.cli.homepages import commands
+from interfaces.cli.documents import commands
 
 TOP = "<title>Ada Bruni</title><h1>Ada Bruni</h1>"
 CARD = f"""{TOP}<p>Associate Professor<br>Department of History<br>University of Turin

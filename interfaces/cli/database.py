@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from interfaces.cli.options import InRun, Person
-from interfaces.cli.queueing import open_run
+from interfaces.cli.runs import open_run
 
 commands = typer.Typer()
 database = typer.Typer(

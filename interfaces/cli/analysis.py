@@ -99,7 +99,7 @@ def analyse(
     from application.analysis.open import open_analysis
     from application.runs import find_run
     from interfaces.cli.console import say
-    from interfaces.cli.watching import run_to_the_end
+    from interfaces.cli.progress import run_to_the_end
     from interfaces.reports.analysed import summary
     from workers.context import Context
     from workers.runtime.status import size_of

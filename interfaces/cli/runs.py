@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from interfaces.cli.evaluating import Roster
-from interfaces.cli.options import Figures, Gathering, Json, WhichRun, with_groups
+from interfaces.cli.evaluate import Roster
+from interfaces.cli.options import FigureOptions, Json, SourceOptions, WhichRun, with_groups
 
 if TYPE_CHECKING:
     from models.rosters.runs import Run
@@ -35,10 +35,10 @@ def _open_any_run(name: str | None) -> tuple["Context", "Run"]:
 
 @commands.command()
 @with_groups
-def submit(roster: Roster, gathering: Gathering, figures: Figures) -> None:
+def submit(roster: Roster, gathering: SourceOptions, figures: FigureOptions) -> None:
     """Queue a roster, print the run's number and return at once."""
     from interfaces.cli.console import say
-    from interfaces.cli.watching import submit_roster
+    from interfaces.cli.progress import submit_roster
 
     _, run, size = submit_roster(roster, gathering, figures)
     say(f"Queued {size:,} people. Go on with `byline status`, `byline wait` and `byline report`.")
@@ -77,7 +77,7 @@ def status(
 def wait(which: WhichRun) -> None:
     """See a queued run through to its end. Without a cluster, this also does the work."""
     from interfaces.cli.console import show
-    from interfaces.cli.watching import wait_for
+    from interfaces.cli.progress import wait_for
     from interfaces.reports import stages
     from workers.runtime.status import status_of
 

@@ -6,9 +6,9 @@ import typer
 
 from byline.errors import BylineError
 from interfaces.cli.options import InRun
-from interfaces.cli.queueing import open_run
-from interfaces.cli.serving import Url, site_at
-from interfaces.cli.signing import Who, show_effect, signed
+from interfaces.cli.runs import open_run
+from interfaces.cli.signature import Who, show_effect, signed
+from interfaces.cli.web import Url, site_at
 
 if TYPE_CHECKING:
     from models.rosters.runs import Run

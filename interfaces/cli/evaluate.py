@@ -5,7 +5,13 @@ from typing import Annotated
 
 import typer
 
-from interfaces.cli.options import Figures, Gathering, Output, WhichRun, with_groups
+from interfaces.cli.options import (
+    FigureOptions,
+    OutputOptions,
+    SourceOptions,
+    WhichRun,
+    with_groups,
+)
 
 commands = typer.Typer()
 
@@ -19,11 +25,13 @@ Roster = Annotated[
 
 @commands.command()
 @with_groups
-def evaluate(roster: Roster, gathering: Gathering, figures: Figures, output: Output) -> None:
+def evaluate(
+    roster: Roster, gathering: SourceOptions, figures: FigureOptions, output: OutputOptions
+) -> None:
     """Gather a roster's papers, complete their author lists, and give each person's indices."""
     from application.results import report_of
-    from interfaces.cli.presenting import check, present
-    from interfaces.cli.watching import run_to_the_end, submit_roster
+    from interfaces.cli.output import check, present
+    from interfaces.cli.progress import run_to_the_end, submit_roster
 
     check(output)
     context, run, size = submit_roster(roster, gathering, figures)
@@ -32,13 +40,13 @@ def evaluate(roster: Roster, gathering: Gathering, figures: Figures, output: Out
 
 @commands.command()
 @with_groups
-def recrawl(which: WhichRun, output: Output) -> None:
+def recrawl(which: WhichRun, output: OutputOptions) -> None:
     """Ask the sources anew, with the people, files and method of a roster's latest run."""
     from application.results import report_of
     from application.runs import Action, control_run
-    from interfaces.cli.presenting import check, present
-    from interfaces.cli.queueing import open_run
-    from interfaces.cli.watching import run_to_the_end
+    from interfaces.cli.output import check, present
+    from interfaces.cli.progress import run_to_the_end
+    from interfaces.cli.runs import open_run
     from models.rosters.runs import RunState
     from workers.runtime.status import size_of
 
@@ -54,8 +62,8 @@ def recrawl(which: WhichRun, output: Output) -> None:
 @with_groups
 def indices(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="One person's files.")],
-    figures: Figures,
-    output: Output,
+    figures: FigureOptions,
+    output: OutputOptions,
     person: Annotated[
         str | None, typer.Option(metavar="NAME", help="Whose they are, if the files do not say.")
     ] = None,
@@ -66,9 +74,9 @@ def indices(
     """One person's indices from their saved pages or exports, with no network or database."""
     from byline.results.from_files import report_on_files
     from interfaces.cli.inputs import method_of, read_file
-    from interfaces.cli.presenting import present
+    from interfaces.cli.output import present
 
-    method = method_of(figures, Gathering(citations=citations))
+    method = method_of(figures, SourceOptions(citations=citations))
     present(
         report_on_files([(path.name, read_file(path)) for path in files], method, person), output
     )
@@ -77,8 +85,8 @@ def indices(
 @commands.command()
 @with_groups
 def demo(
-    figures: Figures,
-    output: Output,
+    figures: FigureOptions,
+    output: OutputOptions,
     serve: Annotated[
         bool, typer.Option("--serve", help="Then keep it up, to try the web and other commands.")
     ] = False,
@@ -89,8 +97,8 @@ def demo(
     from application.results import report_of
     from interfaces.cli.console import say
     from interfaces.cli.inputs import method_of
-    from interfaces.cli.presenting import present
-    from interfaces.cli.watching import run_to_the_end
+    from interfaces.cli.output import present
+    from interfaces.cli.progress import run_to_the_end
     from interfaces.demo.people import UNIVERSITY
     from interfaces.demo.run import demo_office
 

@@ -5,11 +5,11 @@ import typer
 from byline.results.assessment import Status
 from byline.results.report import Report
 from interfaces.cli.console import say, show, show_bytes
-from interfaces.cli.options import Output
+from interfaces.cli.options import OutputOptions
 from interfaces.reports import as_json, terminal
 
 
-def check(output: Output) -> None:
+def check(output: OutputOptions) -> None:
     """Before a run that may take hours."""
     if output.out:
         from interfaces.reports.folder import check_folder
@@ -17,7 +17,7 @@ def check(output: Output) -> None:
         check_folder(output.out.expanduser())
 
 
-def present(report: Report, output: Output) -> None:
+def present(report: Report, output: OutputOptions) -> None:
     """Show a result and write its files. The exit status is 1 if anyone is failed or ambiguous."""
     statuses: set[Status] = set()
     watched = report.watched(lambda person: statuses.add(person.assessment.status))

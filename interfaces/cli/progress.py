@@ -14,7 +14,7 @@ from application.submit import RosterSubmission, submit
 from byline.errors import BylineError
 from interfaces.cli.console import say
 from interfaces.cli.inputs import file_beside, method_of, roster_of
-from interfaces.cli.options import Figures, Gathering
+from interfaces.cli.options import FigureOptions, SourceOptions
 from interfaces.reports.rulings import doubt_lines
 from interfaces.reports.stages import LABELS, troubles
 from models.queue.progress import Progress
@@ -30,7 +30,7 @@ _INTERRUPTED = 130
 
 
 def submit_roster(
-    argument: str, gathering: Gathering, figures: Figures
+    argument: str, gathering: SourceOptions, figures: FigureOptions
 ) -> tuple[Context, Run, int]:
     method = method_of(figures, gathering)
     name, people, folder = roster_of(argument)

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from interfaces.cli.options import Json, Person, WhichRun, with_groups
-from interfaces.cli.queueing import open_run
-from interfaces.cli.signing import Signing, show_effect, signed
+from interfaces.cli.runs import open_run
+from interfaces.cli.signature import SignatureOptions, show_effect, signed
 
 if TYPE_CHECKING:
     from application.decisions.decide import MemberDecider
@@ -52,14 +52,14 @@ def review(
 
 @decide.command()
 @with_groups
-def confirm(person: Person, paper: Paper, signing: Signing) -> None:
+def confirm(person: Person, paper: Paper, signing: SignatureOptions) -> None:
     """The paper is this person's, and counts even if its source drops it."""
     show_effect(signing.hearing(person).confirm(paper))
 
 
 @decide.command()
 @with_groups
-def reject(person: Person, paper: Paper, signing: Signing) -> None:
+def reject(person: Person, paper: Paper, signing: SignatureOptions) -> None:
     """The paper is not this person's."""
     show_effect(signing.hearing(person).reject(paper))
 
@@ -69,7 +69,7 @@ def reject(person: Person, paper: Paper, signing: Signing) -> None:
 def add(
     person: Person,
     title: Annotated[str, typer.Argument(help="The paper's title.")],
-    signing: Signing,
+    signing: SignatureOptions,
     authors: Annotated[str, typer.Option(help='"Ada Bruni; Carlo Dalla", with "..." if cut.')] = "",
     year: Annotated[int | None, typer.Option(min=1000, max=3000)] = None,
     citations: Annotated[int | None, typer.Option(min=0, help="Unknown if left out.")] = None,
@@ -87,14 +87,14 @@ def add(
 
 @decide.command()
 @with_groups
-def authors(person: Person, paper: Paper, count: int, signing: Signing) -> None:
+def authors(person: Person, paper: Paper, count: int, signing: SignatureOptions) -> None:
     """Set a paper's number of authors, for everyone who has it."""
     show_effect(signing.hearing(person).set_authors(paper, count))
 
 
 @decide.command()
 @with_groups
-def year(person: Person, paper: Paper, year: int, signing: Signing) -> None:
+def year(person: Person, paper: Paper, year: int, signing: SignatureOptions) -> None:
     """Set a paper's year, for everyone who has it."""
     show_effect(signing.hearing(person).set_year(paper, year))
 
@@ -105,7 +105,7 @@ def type_(
     person: Person,
     paper: Paper,
     kind: Annotated[str, typer.Argument(metavar="TYPE", help="Such as article or chapter.")],
-    signing: Signing,
+    signing: SignatureOptions,
 ) -> None:
     """Set a paper's type, for everyone who has it."""
     from interfaces.choices import typed_kind
@@ -118,7 +118,7 @@ def type_(
 def merge(
     person: Person,
     papers: Annotated[list[str], typer.Argument(help="Two or more; or one that is listed twice.")],
-    signing: Signing,
+    signing: SignatureOptions,
 ) -> None:
     """Count several papers as one work."""
     show_effect(signing.hearing(person).merge(papers))
@@ -129,7 +129,7 @@ def merge(
 def split(
     person: Person,
     paper: Paper,
-    signing: Signing,
+    signing: SignatureOptions,
     listings: Annotated[
         list[str] | None, typer.Argument(help="Leave out to see their keys.")
     ] = None,
@@ -143,7 +143,7 @@ def split(
 def choose(
     person: Person,
     profile: Annotated[str, typer.Argument(help="Such as openalex:A5023888391.")],
-    signing: Signing,
+    signing: SignatureOptions,
 ) -> None:
     """This profile is the person. Its papers are gathered, and nobody else's."""
     from application.decisions.requests import carry_out
@@ -159,7 +159,7 @@ def choose(
 @with_groups
 def same(
     person: Person,
-    signing: Signing,
+    signing: SignatureOptions,
     former: Annotated[
         str | None, typer.Argument(help="Who they were. Leave out if Byline named one person.")
     ] = None,
@@ -178,7 +178,7 @@ def _show_once_gathered(heard: "MemberDecider", effect: "Effect") -> None:
 
     from application.results import report_of
     from interfaces.cli.console import say
-    from interfaces.cli.watching import wait_for
+    from interfaces.cli.progress import wait_for
     from models.rosters.runs import RunState
     from workers.runtime.status import status_of
 
@@ -196,14 +196,16 @@ def _show_once_gathered(heard: "MemberDecider", effect: "Effect") -> None:
 
 @decide.command()
 @with_groups
-def accept(person: Person, signing: Signing) -> None:
+def accept(person: Person, signing: SignatureOptions) -> None:
     """Count a held list: one that changed suddenly, or a file that seemed someone else's."""
     show_effect(signing.hearing(person).accept())
 
 
 @decide.command()
 @with_groups
-def undo(number: Annotated[int, typer.Argument(min=1, max=10**15)], signing: Signing) -> None:
+def undo(
+    number: Annotated[int, typer.Argument(min=1, max=10**15)], signing: SignatureOptions
+) -> None:
     """Undo a decision. It stays in the log."""
     from application.decisions import effects
     from workers.context import Context

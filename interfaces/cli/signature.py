@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from interfaces.cli.options import InRun
-from interfaces.cli.queueing import open_run
+from interfaces.cli.runs import open_run
 
 if TYPE_CHECKING:
     from application.decisions.decide import MemberDecider
@@ -24,7 +24,7 @@ def signed(who: str | None, why: str = "") -> "Signature":
 
 
 @dataclass(frozen=True)
-class Signing:
+class SignatureOptions:
     why: Annotated[
         str, typer.Option("--why", help="The reason, for the log. Co-authors never see it.")
     ]
