@@ -21,7 +21,7 @@ from application.analysis.subjects import LONGEST_QUERY
 from application.runs import find_run
 from benchmarks.analysis import nation, vis
 from benchmarks.rig import costs
-from interfaces.reports.network_picture import MOST_NODES
+from interfaces.reports.html.network_picture import MOST_NODES
 from interfaces.web.routes.expertise import MOST_SUBMISSIONS
 from models.queue.tasks import NewTask, Stage
 from models.settings import Settings

@@ -28,9 +28,9 @@ from byline.results.comparison.moves import Comparison
 from byline.results.frozen import container
 from byline.results.frozen.file import Frozen
 from byline.results.report import Spool
-from interfaces.reports import compared
-from interfaces.reports.folder import write_folder
+from interfaces.reports.files.folder import write_folder
 from interfaces.reports.opening import open_frozen, write_frozen
+from interfaces.reports.terminal import comparison
 from interfaces.reports.verifying import verify
 
 OPENING = b'{"format":"byline-frozen","version":1,'
@@ -113,7 +113,7 @@ def compare(report):
         method=later,
         read=lambda items: (replace(p, method=later) for p in report.read(items)),
     )
-    list(compared.lines(Comparison(report, moved)))
+    list(comparison.lines(Comparison(report, moved)))
 
 
 def too_large_to_pool():

@@ -20,7 +20,7 @@ from application.results import report_of
 from benchmarks.figures.simulated import RULES, load
 from benchmarks.rig import Figure, duration
 from byline.indices.catalogue import ALL_KEYS
-from interfaces.reports import as_json
+from interfaces.reports.files import json_result
 
 SMALL, LARGE = 600, 6000
 TABLES = {
@@ -51,7 +51,9 @@ def table(home, size, options):
 
 def one_person(context, run, number):
     method, started = replace(run.method, rules=replace(RULES, year=2027)), time.process_time()
-    written = b"".join(as_json.chunks(report_of(context, run, method, [number]), with_works=False))
+    written = b"".join(
+        json_result.chunks(report_of(context, run, method, [number]), with_works=False)
+    )
     spent = time.process_time() - started
     assert len(json.loads(written)["researchers"][0]["indices"]) == len(ALL_KEYS)
     return spent

@@ -100,7 +100,7 @@ def analyse(
     from application.runs import find_run
     from interfaces.cli.console import say
     from interfaces.cli.progress import run_to_the_end
-    from interfaces.reports.analysed import summary
+    from interfaces.reports.terminal.analysis import summary
     from workers.context import Context
     from workers.runtime.status import size_of
 
@@ -124,7 +124,7 @@ def analyse(
 def keyphrases(subject: Subject, asking: Asking, top: Top = 20) -> None:
     """The keyphrases of the roster, a department, a person or a paper."""
     from application.analysis import subjects
-    from interfaces.reports import analysed
+    from interfaces.reports.terminal import analysis as analysed
     from models.rosters.runs import title_of
 
     analysis = asking.open()
@@ -152,7 +152,7 @@ def keyphrases(subject: Subject, asking: Asking, top: Top = 20) -> None:
 def topics(subject: Subject, asking: Asking) -> None:
     """The topics of the roster or a department, with trends; or of a person or a paper."""
     from application.analysis import subjects
-    from interfaces.reports import analysed
+    from interfaces.reports.terminal import analysis as analysed
     from models.rosters.runs import title_of
 
     analysis = asking.open()
@@ -184,7 +184,7 @@ def experts(
 ) -> None:
     """Who knows a topic or a paper's subject, or is like a person, with the papers that show it."""
     from application.analysis import experts as finding
-    from interfaces.reports import analysed
+    from interfaces.reports.terminal import analysis as analysed
 
     if sum(map(bool, (words, paper, like))) != 1:
         raise BylineError("Give one of these: some words, --paper or --like.")
@@ -221,9 +221,9 @@ def referees(
     """Suggest referees for each submission, and show who is left out for a conflict."""
     from application.analysis.referees import suggest
     from interfaces.cli.inputs import read_file
-    from interfaces.reports import analysed
-    from interfaces.reports.referee_table import as_csv
-    from interfaces.reports.writing import check_replaceable, replacing
+    from interfaces.reports.files.referee_table import as_csv
+    from interfaces.reports.files.safe_writing import check_replaceable, replacing
+    from interfaces.reports.terminal import analysis as analysed
 
     if out:
         check_replaceable(out.expanduser(), force=force)
@@ -250,9 +250,10 @@ def network(
 ) -> None:
     """The co-authorship or citation network, and its communities."""
     from application.analysis.networks import chart
-    from interfaces.reports import analysed, network_files
-    from interfaces.reports.network_picture import MOST_NODES
-    from interfaces.reports.writing import check_replaceable, replacing
+    from interfaces.reports.files import network_files
+    from interfaces.reports.files.safe_writing import check_replaceable, replacing
+    from interfaces.reports.html.network_picture import MOST_NODES
+    from interfaces.reports.terminal import analysis as analysed
 
     for path in filter(None, (svg, graphml)):
         check_replaceable(path.expanduser(), force=force)
@@ -274,7 +275,7 @@ def search(
 ) -> None:
     """Search the people, and the titles and abstracts of their papers."""
     from application.analysis import subjects
-    from interfaces.reports import analysed
+    from interfaces.reports.terminal import analysis as analysed
 
     analysis = asking.open()
     found = subjects.search(analysis, " ".join(words), top)

@@ -51,7 +51,7 @@ def link(
     """Print a new private link; with --everyone, a CSV table of them for a mail merge."""
     from application.appeals import invite
     from interfaces.cli.console import keep_output_private, say, show_bytes
-    from interfaces.reports.rulings import mail_merge
+    from interfaces.reports.terminal.decisions import mail_merge
 
     keep_output_private()
     made = invite(*_whose(person, everyone, run), site_at(url), signed(who).who, days)
@@ -73,7 +73,7 @@ def revoke(person: Person = None, everyone: Everyone = False, run: InRun = None)
 def list_open() -> None:
     """List the open appeals, the oldest first."""
     from interfaces.cli.console import show
-    from interfaces.reports.rulings import appeal_lines
+    from interfaces.reports.terminal.decisions import appeal_lines
     from models.rosters import appeals, researchers
     from workers.context import Context
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 
-from interfaces.reports.plain import printable
+from interfaces.reports.terminal.text import printable
 from models.db.private_files import make_private
 
 

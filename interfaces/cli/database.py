@@ -81,7 +81,7 @@ def erase(
     """Erase a person from every run: their lists, results and decisions. It cannot be undone."""
     from application import personal_data
     from application.runs import find_member
-    from interfaces.reports.plain import printable
+    from interfaces.reports.terminal.text import printable
     from models.rosters import researchers
 
     context, found = open_run(run)

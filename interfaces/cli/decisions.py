@@ -32,7 +32,7 @@ def review(
 ) -> None:
     """List what needs a decision, in order of its effect on a result."""
     from interfaces.cli.console import show, show_bytes
-    from interfaces.reports import rulings
+    from interfaces.reports.terminal import decisions
     from models.results import review
     from models.rosters import researchers
 
@@ -43,11 +43,11 @@ def review(
         total = review.length(connection, found.id)
         doubts = researchers.open_doubts(connection, found.roster_id)
     if json:
-        show_bytes([rulings.queue_as_json([question for _, question in queue], total)])
+        show_bytes([decisions.queue_as_json([question for _, question in queue], total)])
     else:
-        show(rulings.doubt_lines(doubts))
+        show(decisions.doubt_lines(doubts))
         if total or not doubts:
-            show(rulings.queue_lines(queue, profiles, total))
+            show(decisions.queue_lines(queue, profiles, total))
 
 
 @decide.command()
@@ -217,7 +217,7 @@ def undo(
 def log() -> None:
     """List every decision, the undone ones too."""
     from interfaces.cli.console import show
-    from interfaces.reports.rulings import log_lines
+    from interfaces.reports.terminal.decisions import log_lines
     from models.rosters import decisions, researchers
     from workers.context import Context
 

@@ -53,7 +53,7 @@ def discover(
     from application.discovery import start
     from interfaces.cli.inputs import read_file
     from interfaces.cli.progress import run_to_the_end
-    from interfaces.reports.discovered_roster import check_folder
+    from interfaces.reports.files.discovered_roster import check_folder
     from workers.context import Context
 
     if more and not allow:
@@ -81,16 +81,21 @@ def _present(
     """The exit status is 1 if nobody was found."""
     from application.discovery import review
     from interfaces.cli.console import say, show, show_bytes
-    from interfaces.reports import discovered
-    from interfaces.reports.discovered_roster import EVIDENCE, ROSTER, roster_files, write_files
+    from interfaces.reports.files.discovered_roster import (
+        EVIDENCE,
+        ROSTER,
+        roster_files,
+        write_files,
+    )
+    from interfaces.reports.terminal import discovery
 
     survey, people = review.survey(context, run), review.proposed(context, run)
-    evidence = discovered.as_json(context, run, people) if json or out else b""
+    evidence = discovery.as_json(context, run, people) if json or out else b""
     if json:
         show_bytes([evidence])
     else:
-        show(discovered.lines(run, survey, people))
-    for remark in discovered.remarks(run, survey, review.nameless(context, run)):
+        show(discovery.lines(run, survey, people))
+    for remark in discovery.remarks(run, survey, review.nameless(context, run)):
         say(remark)
     if not people:
         raise typer.Exit(1)
@@ -116,7 +121,7 @@ def show(
     """List the proposals, or write them as a roster. Those who were rejected are not written."""
     from application.discovery import review
     from interfaces.cli import console
-    from interfaces.reports import discovered
+    from interfaces.reports.terminal import discovery
 
     context, found = _open(run)
     if person is None:
@@ -126,9 +131,9 @@ def show(
         raise BylineError("--out writes the whole roster. Leave out the person's name.")
     one = review.pick(review.proposed(context, found), person)
     if json:
-        console.show_bytes([discovered.as_json(context, found, [one])])
+        console.show_bytes([discovery.as_json(context, found, [one])])
     else:
-        console.show(discovered.person_lines(one, review.references_of(context, one.proposal)))
+        console.show(discovery.person_lines(one, review.references_of(context, one.proposal)))
 
 
 @_review.command()
@@ -168,7 +173,7 @@ def learn(
 ) -> None:
     """Adapt the homepage classifier to a crawl's own pages, by co-training. It needs no labels."""
     from interfaces.cli.console import say
-    from interfaces.reports.writing import replacing
+    from interfaces.reports.files.safe_writing import replacing
     from workers.discovery import co_training
 
     model, pages = co_training.learn(*_open(run))
@@ -186,7 +191,7 @@ def erase(
     """Erase a proposed person from every crawl. For a member of a roster, use `person erase`."""
     from application.discovery import personal_data, review
     from interfaces.cli import console
-    from interfaces.reports.plain import printable
+    from interfaces.reports.terminal.text import printable
 
     context, found = _open(run)
     proposal = review.pick(review.proposed(context, found), person).proposal

@@ -133,7 +133,7 @@ def extract(
     """Show a page's author list and the pattern that found it. Exits with 1 if there is none."""
     from interfaces.cli.console import show, show_bytes
     from interfaces.cli.single_page import read_page
-    from interfaces.reports import extraction
+    from interfaces.reports.terminal import extraction
 
     found = read_page(page, seeds, title)
     if json:
@@ -170,7 +170,7 @@ def read_homepage(
     from byline.sources.identifiers import web_url
     from interfaces.cli.console import show, show_bytes
     from interfaces.cli.single_page import load_page
-    from interfaces.reports.discovered_details import paper_facts
+    from interfaces.reports.terminal.homepage import paper_facts
 
     if url and not web_url(url):
         raise BylineError(f'--url "{url[:100]}" is no web address. Begin it with https://.')
@@ -205,7 +205,7 @@ def read_homepage(
 def _lines(
     seen: "PageVisit", profile: "Profile | None", papers: Sequence["Listing"]
 ) -> Iterator[str]:
-    from interfaces.reports.discovered_details import detail_lines, paper_line
+    from interfaces.reports.terminal.homepage import detail_lines, paper_line
 
     verdict = "A homepage" if seen.is_homepage else "Not a homepage"
     yield f"{verdict} (probability {min(max(seen.probability, 0.01), 0.99):.2f})"

@@ -6,13 +6,14 @@ from byline.results.assessment import Status
 from byline.results.report import Report
 from interfaces.cli.console import say, show, show_bytes
 from interfaces.cli.options import OutputOptions
-from interfaces.reports import as_json, terminal
+from interfaces.reports.files import json_result
+from interfaces.reports.terminal import results_table
 
 
 def check(output: OutputOptions) -> None:
     """Before a run that may take hours."""
     if output.out:
-        from interfaces.reports.folder import check_folder
+        from interfaces.reports.files.folder import check_folder
 
         check_folder(output.out.expanduser())
 
@@ -22,13 +23,13 @@ def present(report: Report, output: OutputOptions) -> None:
     statuses: set[Status] = set()
     watched = report.watched(lambda person: statuses.add(person.assessment.status))
     if output.json:
-        show_bytes(as_json.chunks(watched, with_works=output.works))
+        show_bytes(json_result.chunks(watched, with_works=output.works))
         for notice in report.notices:
             say(notice)
     else:
-        show(terminal.lines(watched))
+        show(results_table.lines(watched))
     if out := output.out:
-        from interfaces.reports.folder import write_folder
+        from interfaces.reports.files.folder import write_folder
 
         written = write_folder(report, out, rank=output.rank)
         say(f"Wrote {', '.join(path.name for path in written)} in {out}.")

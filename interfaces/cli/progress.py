@@ -15,8 +15,8 @@ from byline.errors import BylineError
 from interfaces.cli.console import say
 from interfaces.cli.inputs import file_beside, method_of, roster_of
 from interfaces.cli.options import FigureOptions, SourceOptions
-from interfaces.reports.rulings import doubt_lines
-from interfaces.reports.stages import LABELS, troubles
+from interfaces.reports.terminal.decisions import doubt_lines
+from interfaces.reports.terminal.run_progress import LABELS, troubles
 from models.queue.progress import Progress
 from models.rosters import researchers, run_history
 from models.rosters.runs import Run, RunState

@@ -44,7 +44,7 @@ def report(
     """Show a result again, or compute other figures from the same papers."""
     from interfaces.cli.console import say
     from interfaces.cli.output import present
-    from interfaces.reports.as_csv import write_indices
+    from interfaces.reports.files.csv_files import write_indices
 
     shown = _open(result or run, figures)
     if csv:
@@ -73,11 +73,11 @@ def explain(
     import msgspec
 
     from interfaces.cli.console import show, show_bytes
-    from interfaces.reports.explained import account_of
     from interfaces.reports.opening import sole_person
+    from interfaces.reports.terminal.explanation import explanation_view
 
     shown = _open(run, figures, person)
-    account = account_of(shown, sole_person(shown), what, paper)
+    account = explanation_view(shown, sole_person(shown), what, paper)
     if json:
         show_bytes([msgspec.json.encode(account.data), b"\n"])
     else:
@@ -142,7 +142,7 @@ def compare(
     """Say what moved each figure between two results, and by how much."""
     from byline.results.comparison.moves import Comparison
     from interfaces.cli.console import show, show_bytes
-    from interfaces.reports import compared
+    from interfaces.reports.terminal import comparison as compared
 
     comparison = Comparison(_open(old), _open(new))
     if json:
@@ -156,8 +156,8 @@ def compare(
 def dossier(person: Person, file: NewFile, figures: FigureOptions, run: RunOption = None) -> None:
     """Write one person's figures, papers and evidence as a printable HTML page."""
     from interfaces.cli.console import say
+    from interfaces.reports.html.pages import write_dossier
     from interfaces.reports.opening import sole_person
-    from interfaces.reports.pages import write_dossier
 
     shown = _open(run, figures, person)
     write_dossier(shown, sole_person(shown), file)
@@ -179,8 +179,8 @@ def export(
 ) -> None:
     """Write works with their whole author lists, as BibTeX or CSL-JSON."""
     from interfaces.cli.console import say
-    from interfaces.reports.bibliography import write_works
-    from interfaces.reports.plain import counted
+    from interfaces.reports.files.bibliography import write_works
+    from interfaces.reports.terminal.text import counted
 
     *person, file = names
     shown = _open(run, person=" ".join(person) or None)

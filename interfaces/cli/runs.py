@@ -55,7 +55,7 @@ def status(
     """Show each run's stages, rate, time left and failures by cause."""
     from application.runs import find_any_run
     from interfaces.cli.console import show, show_bytes
-    from interfaces.reports import stages
+    from interfaces.reports.terminal import run_progress
     from workers.context import Context
     from workers.runtime.status import status_of, statuses
 
@@ -67,9 +67,9 @@ def status(
         else statuses(context, latest=latest)
     )
     if json:
-        show_bytes([stages.as_json(found)])
+        show_bytes([run_progress.as_json(found)])
     else:
-        show(stages.lines(found, context.database.now()))
+        show(run_progress.lines(found, context.database.now()))
 
 
 @commands.command()
@@ -78,12 +78,12 @@ def wait(which: WhichRun) -> None:
     """See a queued run through to its end. Without a cluster, this also does the work."""
     from interfaces.cli.console import show
     from interfaces.cli.progress import wait_for
-    from interfaces.reports import stages
+    from interfaces.reports.terminal import run_progress
     from workers.runtime.status import status_of
 
     context, found = _open_any_run(which.name)
     ended = wait_for(context, found)
-    show(stages.lines([status_of(context, ended)], context.database.now()))
+    show(run_progress.lines([status_of(context, ended)], context.database.now()))
 
 
 def _control(name: str | None, action: str, outcome: str) -> None:
@@ -141,7 +141,7 @@ def schedule(
     from application.runs import find_run
     from byline.errors import BylineError
     from interfaces.cli.console import show
-    from interfaces.reports.stages import schedule_lines
+    from interfaces.reports.terminal.run_progress import schedule_lines
     from workers.context import Context
     from workers.runtime.schedules import schedules, set_schedule
 

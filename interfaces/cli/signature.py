@@ -43,6 +43,6 @@ class SignatureOptions:
 
 def show_effect(effect: "Effect") -> None:
     from interfaces.cli.console import show
-    from interfaces.reports.rulings import effect_lines
+    from interfaces.reports.terminal.decisions import effect_lines
 
     show(effect_lines(effect))

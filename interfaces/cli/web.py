@@ -138,7 +138,7 @@ def add_token(
 def list_tokens() -> None:
     """List the tokens that work."""
     from interfaces.cli.console import show
-    from interfaces.reports.stages import when
+    from interfaces.reports.terminal.run_progress import when
     from models.accounts import credentials
 
     database = _database()

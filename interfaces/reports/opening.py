@@ -10,7 +10,7 @@ from byline.results.find import find_member_row
 from byline.results.frozen.file import Frozen, freeze, is_frozen
 from byline.results.method import Method
 from byline.results.report import PersonResult, Report
-from interfaces.reports.writing import replacing
+from interfaces.reports.files.safe_writing import replacing
 
 SUFFIX = ".byline"
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from byline import __version__
 from byline.results.frozen.file import Frozen
-from interfaces.reports.plain import counted
+from interfaces.reports.terminal.text import counted
 
 
 @dataclass(frozen=True, slots=True)

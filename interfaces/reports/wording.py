@@ -12,7 +12,7 @@ from byline.results.report import Report
 from byline.results.work import Work
 from byline.sources.identifiers import web_url
 from interfaces.reports.figures import figure
-from interfaces.reports.plain import counted
+from interfaces.reports.terminal.text import counted
 
 if TYPE_CHECKING:
     from byline.indices.exercises import Verdict

@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.resources import files
 
-from interfaces.reports.rendering import stylesheet
+from interfaces.reports.html.jinja import stylesheet
 from models.db.serialization import digest
 
 TYPES = {"web.css": "text/css", "web.js": "text/javascript", "icon.svg": "image/svg+xml"}

@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 from application.decisions.effects import Effect
 from application.decisions.facts import MOST_AUTHORS
 from interfaces.choices import typed_kind, typed_paper
-from interfaces.reports.rulings import moves
+from interfaces.reports.terminal.decisions import moves
 from interfaces.web.rendering import Notice
 from models.rosters.appeals import DecisionRequest
 from models.rosters.decisions import DecisionKind

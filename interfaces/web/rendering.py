@@ -10,7 +10,8 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from byline.records import Kind
-from interfaces.reports import rendering, stages
+from interfaces.reports.html import jinja as rendering
+from interfaces.reports.terminal import run_progress
 from interfaces.web.assets import address_of
 from models.accounts import credentials
 from models.db.serialization import pack, unpack
@@ -33,12 +34,12 @@ def environment() -> Environment:
     reports = rendering.environment()
     jinja = reports.overlay(loader=ChoiceLoader([own, PackageLoader("interfaces.reports")]))
     jinja.filters = reports.filters | {
-        "when": stages.when,
-        "duration": stages.duration,
+        "when": run_progress.when,
+        "duration": run_progress.duration,
         "moment": moment,
         "roster_title": title_of,
     }
-    known = {"STAGES": stages.LABELS, "TYPES": list(Kind), "LONGEST_LINK": links.LONGEST_DAYS}
+    known = {"STAGES": run_progress.LABELS, "TYPES": list(Kind), "LONGEST_LINK": links.LONGEST_DAYS}
     jinja.globals = {**reports.globals, "asset": address_of, **known}
     return jinja
 

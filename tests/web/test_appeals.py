@@ -10,7 +10,7 @@ from application.appeals import accept
 from application.results import report_of
 from byline.errors import BylineError
 from byline.results.assessment import CONTESTED
-from interfaces.reports import terminal
+from interfaces.reports.terminal import results_table
 from models.rosters import appeals
 from tests.inprocess import SIGNED, listing
 from tests.web.browsing import Client, parsed, text
@@ -29,7 +29,7 @@ def rule(scene, ruling, why="Checked against the paper", status=200):
 
 def marked(scene):
     """Whether the table, the person's page and the command line's report call Ada's contested."""
-    printed = " ".join(terminal.lines(report_of(scene.bench.context, scene.bench.run)))
+    printed = " ".join(results_table.lines(report_of(scene.bench.context, scene.bench.run)))
     pages = [scene.staff.page(address) for address in (scene.run, scene.person(ADA))]
     return [bool(page.css(".tag.contested")) for page in pages] + [CONTESTED[:24] in printed]
 

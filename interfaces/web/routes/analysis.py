@@ -11,8 +11,8 @@ from application.analysis.open import Analysis, NotAnalysed, open_analysis
 from application.analysis.subjects import LONGEST_QUERY
 from byline.errors import BylineError
 from byline.results.keys import is_key, number_of
-from interfaces.reports import analysed
-from interfaces.reports.topic_trends import trend
+from interfaces.reports.html.topic_trends import trend
+from interfaces.reports.terminal import analysis as analysed
 from interfaces.web.given import Number, PageNumber, TheContext, TheRun
 from interfaces.web.paging import Paging
 from interfaces.web.rendering import done, page

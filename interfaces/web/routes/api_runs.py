@@ -8,8 +8,8 @@ from fastapi.security import HTTPBearer
 from application.runs import Action
 from application.runs import control_run as steer
 from byline.sources.roster import read_roster
-from interfaces.reports.rulings import doubt_sentence
-from interfaces.reports.stages import summary
+from interfaces.reports.terminal.decisions import doubt_sentence
+from interfaces.reports.terminal.run_progress import summary
 from interfaces.web.api_shapes import Json, Page, Queued, Refusal, RunStatus
 from interfaces.web.given import TheContext, TheRun
 from interfaces.web.queueing import Options, Upload, queue

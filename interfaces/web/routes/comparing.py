@@ -9,7 +9,7 @@ from application.results import report_of
 from byline.errors import BylineError
 from byline.results.comparison.moves import Comparison
 from byline.results.report import Report
-from interfaces.reports import compared
+from interfaces.reports.terminal import comparison
 from interfaces.web.given import TheContext, TheRun, run_numbered
 from interfaces.web.method_form import content_of
 from interfaces.web.rendering import page
@@ -29,7 +29,7 @@ def _page(
     paragraphs = []
     if old:
         sides = (within_limit(r, "Run `byline compare`.") for r in (old, report_of(context, run)))
-        lines = compared.lines(Comparison(*sides))
+        lines = comparison.lines(Comparison(*sides))
         paragraphs = [list(some) for written, some in groupby(lines, bool) if written]
     with context.database.reading() as connection:
         runs = run_history.of_roster(connection, run.roster_id, limit=_RUNS_OFFERED)

@@ -13,8 +13,9 @@ from byline.errors import BylineError
 from byline.results.keys import is_key, number_of
 from byline.sources.roster import read_roster
 from interfaces.choices import Choices, method_from
-from interfaces.reports import discovered, discovered_details
-from interfaces.reports.discovered_roster import ROSTER, roster_files
+from interfaces.reports.files.discovered_roster import ROSTER, roster_files
+from interfaces.reports.terminal import discovery as discovered
+from interfaces.reports.terminal import homepage
 from interfaces.web.given import Back, Number, PageNumber, Staff, TheContext
 from interfaces.web.paging import Paging
 from interfaces.web.rendering import done, page, render
@@ -107,7 +108,7 @@ def discovery(
 def person(request: Request, context: TheContext, run: TheDiscovery, one: TheProposal) -> Response:
     references = reviewing.references_of(context, one.proposal)
     facts = {"run": run, "one": one, "references": references, "found": discovered}
-    return page(request, "web/discovery_person.html", read=discovered_details, **facts)
+    return page(request, "web/discovery_person.html", read=homepage, **facts)
 
 
 @router.post("/{run_id}/people/{key}")

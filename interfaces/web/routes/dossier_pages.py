@@ -10,8 +10,8 @@ from byline.indices.catalogue import describe
 from byline.results.explanation import explain, explain_indicators
 from byline.results.keys import number_of
 from byline.sources.identifiers import doi_url
-from interfaces.reports.overview import frame_of
-from interfaces.reports.person_view import ClaimView, claim_views, person_view
+from interfaces.reports.html.overview import frame_of
+from interfaces.reports.html.person_view import ClaimView, claim_views, person_view
 from interfaces.web import trends
 from interfaces.web.dossier import Dossier
 from interfaces.web.given import Number, PageNumber

@@ -10,10 +10,10 @@ from application.analysis.network_kinds import Links
 from application.analysis.networks import chart
 from application.analysis.referees import RECENT_YEARS, suggest
 from byline.errors import BylineError
-from interfaces.reports import network_files
-from interfaces.reports.analysed import network_summary, nobody
-from interfaces.reports.network_picture import MOST_NODES, colour_of, picture
-from interfaces.reports.referee_table import as_csv
+from interfaces.reports.files import network_files
+from interfaces.reports.files.referee_table import as_csv
+from interfaces.reports.html.network_picture import MOST_NODES, colour_of, picture
+from interfaces.reports.terminal.analysis import network_summary, nobody
 from interfaces.web.given import TheRun
 from interfaces.web.routes.analysis import TheAnalysis, Typed, home_of, show
 from interfaces.web.sifting import Words

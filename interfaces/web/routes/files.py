@@ -10,10 +10,10 @@ from fastapi import APIRouter, Depends, Response
 from application.results import report_of
 from byline.errors import BylineError
 from byline.results.report import Report
-from interfaces.reports.as_csv import write_indices
-from interfaces.reports.bibliography import write_works
-from interfaces.reports.folder import write_folder
-from interfaces.reports.pages import write_dossier
+from interfaces.reports.files.bibliography import write_works
+from interfaces.reports.files.csv_files import write_indices
+from interfaces.reports.files.folder import write_folder
+from interfaces.reports.html.pages import write_dossier
 from interfaces.web.dossier import TheDossier
 from interfaces.web.downloads import download
 from interfaces.web.given import TheContext

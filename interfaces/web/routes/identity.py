@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from application.decisions.same_person import declare_same, find_former
-from interfaces.reports.rulings import doubt_sentence
+from interfaces.reports.terminal.decisions import doubt_sentence
 from interfaces.web.corrections import Reason, notice_of
 from interfaces.web.given import Number, PageNumber, Staff, TheContext, TheRun
 from interfaces.web.paging import Paging

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from application.appeals import invite, revoke_links
-from interfaces.reports.rulings import mail_merge
+from interfaces.reports.terminal.decisions import mail_merge
 from interfaces.web.dossier import TheDossier
 from interfaces.web.downloads import download
 from interfaces.web.given import Number, Staff, TheContext, TheRun, TheSite

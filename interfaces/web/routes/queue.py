@@ -10,7 +10,7 @@ from fastapi import APIRouter, File, Form, HTTPException, Request, Response, Upl
 from byline.errors import BylineError
 from byline.indices.catalogue import DEFAULT_KEYS
 from byline.sources.roster import read_roster
-from interfaces.reports.rulings import doubt_sentence
+from interfaces.reports.terminal.decisions import doubt_sentence
 from interfaces.web.gate import LARGEST_UPLOAD
 from interfaces.web.given import MOST_FILES, Number, Staff, TheContext
 from interfaces.web.method_form import content_of, on_offer

@@ -14,7 +14,7 @@ from application.analysis.open import NotAnalysed, open_analysis
 from application.analysis.referees import Records, suggest
 from byline.errors import BylineError
 from byline.results.lists import ListFailure
-from interfaces.reports.topic_trends import trend
+from interfaces.reports.html.topic_trends import trend
 from interfaces.web.app import create_app
 from models.analysis import analyses
 from models.analysis.values import TopicSummary, Year

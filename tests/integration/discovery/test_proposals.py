@@ -9,7 +9,7 @@ from byline.errors import BylineError
 from byline.results.keys import listing_id
 from byline.sources.files import read_files
 from byline.sources.roster import read_roster
-from interfaces.reports.discovered_roster import ROSTER, roster_files, write_files
+from interfaces.reports.files.discovered_roster import ROSTER, roster_files, write_files
 from models.discovery.proposals import Review
 from tests.inprocess import listing, member
 from tests.integration.discovery.department import (

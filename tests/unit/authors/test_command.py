@@ -2,7 +2,7 @@
 
 from byline.authors import Extraction, ExtractionMethod
 from interfaces.cli.single_page import read_page
-from interfaces.reports.extraction import lines
+from interfaces.reports.terminal.extraction import lines
 
 TITLE = "Tides in shallow lakes"
 

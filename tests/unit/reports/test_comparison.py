@@ -11,7 +11,7 @@ from byline.results.author_counts import DECIDED, Claim
 from byline.results.comparison.moves import Comparison
 from byline.results.lists import MemberDecisions
 from byline.results.method import Method
-from interfaces.reports import compared
+from interfaces.reports.terminal import comparison as compared
 from tests.unit.reports.making import METHOD, ada, failed, judged, listing, report, someone, title
 
 

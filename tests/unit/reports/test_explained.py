@@ -5,14 +5,14 @@ import pytest
 
 from byline.errors import BylineError
 from byline.indices.catalogue import ALL_KEYS
-from interfaces.reports.bibliography import write_works
-from interfaces.reports.explained import account_of
+from interfaces.reports.files.bibliography import write_works
+from interfaces.reports.terminal.explanation import explanation_view
 from tests.unit.reports.making import METHOD, ada, failed, judged, listing, report, someone, title
 
 
 def account(person, index=None, paper=None, method=METHOD):
     result = report(person, method=method)
-    found = account_of(result, next(result.people(with_items=True)), index, paper)
+    found = explanation_view(result, next(result.people(with_items=True)), index, paper)
     return "\n".join(found.lines), json.loads(msgspec.json.encode(found.data))
 
 

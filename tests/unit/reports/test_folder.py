@@ -8,9 +8,9 @@ from byline.errors import BylineError
 from byline.indices.rules import Rules
 from byline.results import units
 from byline.results.method import Method
-from interfaces.reports import xlsx
-from interfaces.reports.as_csv import write_indices
-from interfaces.reports.folder import FILES, write_folder
+from interfaces.reports.files import xlsx
+from interfaces.reports.files.csv_files import write_indices
+from interfaces.reports.files.folder import FILES, write_folder
 from tests.unit.reports.making import ada, failed, judged, listing, report, someone
 
 

@@ -14,7 +14,7 @@ from byline.results.frozen import container
 from byline.results.frozen.file import Frozen, freeze
 from byline.results.method import Method
 from byline.results.stored_figures import Ends, ends_of, range_of
-from interfaces.reports import as_json
+from interfaces.reports.files import json_result
 from interfaces.reports.opening import open_report, sole_person, write_frozen
 from interfaces.reports.verifying import verify
 from tests.unit.reports.making import ada, failed, judged, listing, report, someone
@@ -48,7 +48,7 @@ def edited(old, new, *, reseal=False):
 def test_a_frozen_result_gives_all_that_the_original_gave():
     frozen = opened(frozen_bytes())
     before, after = (
-        b"".join(as_json.chunks(r, with_works=True)) for r in (RESULT, frozen.report())
+        b"".join(json_result.chunks(r, with_works=True)) for r in (RESULT, frozen.report())
     )
     assert before == after
     assert verify(frozen, frozen.checksum.upper()).sound

@@ -7,10 +7,10 @@ from io import BytesIO
 import pytest
 
 from byline.results.frozen.file import Frozen, freeze
-from interfaces.reports import as_json
-from interfaces.reports.explained import account_of
-from interfaces.reports.folder import write_folder
-from interfaces.reports.pages import write_dossier
+from interfaces.reports.files import json_result
+from interfaces.reports.files.folder import write_folder
+from interfaces.reports.html.pages import write_dossier
+from interfaces.reports.terminal.explanation import explanation_view
 from tests.unit.reports.making import judged, listing, report, someone
 
 
@@ -25,7 +25,7 @@ def everything_shared(result, folder):
     shown = {path.name: path.read_bytes() for path in folder.iterdir() if path.suffix != ".xlsx"}
     with zipfile.ZipFile(folder / "report.xlsx") as book:
         shown |= {name: book.read(name) for name in book.namelist() if name.startswith("xl/")}
-    return shown | {"json": b"".join(as_json.chunks(result, with_works=True))}
+    return shown | {"json": b"".join(json_result.chunks(result, with_works=True))}
 
 
 def frozen(result):
@@ -54,7 +54,7 @@ def test_a_cell_that_cannot_be_read_is_quoted_only_in_private(tmp_path, cell):
     [person] = result.people()
     assert person.verdict.outcome == "undecided"
     assert not any(cell.encode() in each for each in everything_shared(result, tmp_path).values())
-    assert cell in "".join(account_of(result, person, "verdict", None).lines)
+    assert cell in "".join(explanation_view(result, person, "verdict", None).lines)
 
 
 def test_an_academic_age_from_the_roster_is_a_correction_too():
@@ -70,7 +70,7 @@ def test_the_dossier_and_the_explanation_show_the_correction(tmp_path):
     result = frozen(roster(2.2, ("leave", "17"))).report()
     [person] = result.people()
     write_dossier(result, person, tmp_path / "ada.html")
-    account = account_of(result, person, "verdict", None)
+    account = explanation_view(result, person, "verdict", None)
     for text in ((tmp_path / "ada.html").read_text(encoding="utf-8"), "".join(account.lines)):
         assert "2.34" in text and "17%" in text
     assert account.data["verdict"]["leave_percent"] == 17

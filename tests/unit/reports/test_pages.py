@@ -11,8 +11,8 @@ from byline.records import Candidate, Count
 from byline.results.assessment import Status
 from byline.results.author_counts import Claim
 from byline.results.method import Method
-from interfaces.reports import pages
-from interfaces.reports.folder import write_folder
+from interfaces.reports.files.folder import write_folder
+from interfaces.reports.html import pages
 from tests.unit.reports.making import METHOD, ada, failed, judged, listing, report, someone, title
 
 

@@ -9,7 +9,7 @@ from byline.indices.rules import Rules
 from byline.results.from_files import report_on_files
 from byline.results.method import Method
 from byline.sources.roster import read_roster
-from interfaces.reports import terminal
+from interfaces.reports.terminal import results_table
 
 TITLES = ("Tidal heating of icy moons", "Coral reefs in warm seas", "Migration of barchan dunes")
 
@@ -22,7 +22,7 @@ def export(day, authors="A Bruni, C Dalla"):
 def result(data, name="Ada Bruni"):
     report = report_on_files([("papers.csv", data)], Method(Rules(2026)), name)
     (person,) = report.people()
-    return person, "\n".join(terminal.lines(report))
+    return person, "\n".join(results_table.lines(report))
 
 
 def test_a_file_has_the_date_that_it_gives():

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from interfaces.reports.plain import aligned
+from interfaces.reports.terminal.text import aligned
 from models.queue.progress import Progress
 from models.queue.tasks import Stage
 from models.rosters.runs import RunState, moment

@@ -13,10 +13,10 @@ from typing import TextIO
 from byline.results.assessment import Status
 from byline.results.report import Report
 from interfaces.reports.figures import UNBOUNDED, UNKNOWN, figure, plain
-from interfaces.reports.plain import printable
-from interfaces.reports.tables import Cell, Layout, Row, people_layout, person_row
+from interfaces.reports.files.safe_writing import replacing
+from interfaces.reports.files.tables import Cell, Row, TableLayout, people_layout, person_row
+from interfaces.reports.terminal.text import printable
 from interfaces.reports.wording import caveats
-from interfaces.reports.writing import replacing
 
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after each one.
 _FORMULA_START = re.compile(r"(^|;)(?=[\s\"]*[=+\-@＝＋－＠])")
@@ -36,7 +36,7 @@ def as_text(cell: Cell) -> Cell:
 class CsvTable:
     """A figure has three columns: as people read it, and its two ends, unrounded."""
 
-    def __init__(self, layout: Layout, rows: TextIO) -> None:
+    def __init__(self, layout: TableLayout, rows: TextIO) -> None:
         self._decimals = layout.decimals
         self._writer = csv.writer(rows, lineterminator="\n")
         self.sources: set[str] = set()
@@ -63,7 +63,7 @@ class CsvTable:
 
 
 @contextmanager
-def csv_table(path: Path, layout: Layout, report: Report) -> Iterator[CsvTable]:
+def csv_table(path: Path, layout: TableLayout, report: Report) -> Iterator[CsvTable]:
     """Every row ends with the rules and caveats, some of which are known only after the last."""
     with TemporaryFile(
         "w+", encoding="utf-8", errors="replace", newline="\n", dir=path.parent
@@ -89,7 +89,7 @@ def write_indices(report: Report, path: Path) -> int:
     return lacking
 
 
-def _headings(layout: Layout) -> Sequence[str]:
+def _headings(layout: TableLayout) -> Sequence[str]:
     ends = [f"{key}_{end}" for key in layout.figures for end in ("low", "high")]
     about = ("reference_year", "rules", "caveats")
     return (*layout.headings, *ends, *about)

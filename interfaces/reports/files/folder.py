@@ -6,12 +6,17 @@ from pathlib import Path
 
 from byline.results.report import Report, Spool
 from byline.results.units import SummaryBuilder
-from interfaces.reports.as_csv import csv_table
-from interfaces.reports.pages import PAGES, ReportPages
-from interfaces.reports.tables import PAPERS, paper_rows, people_layout, person_row
-from interfaces.reports.workbook import ReportBook
-from interfaces.reports.writing import check_not_a_file, check_replaceable, put_in_place, staging
-from interfaces.reports.xlsx import writing_book
+from interfaces.reports.files.csv_files import csv_table
+from interfaces.reports.files.safe_writing import (
+    check_not_a_file,
+    check_replaceable,
+    put_in_place,
+    staging,
+)
+from interfaces.reports.files.tables import PAPERS, paper_rows, people_layout, person_row
+from interfaces.reports.files.workbook import ReportBook
+from interfaces.reports.files.xlsx import writing_book
+from interfaces.reports.html.pages import PAGES, ReportPages
 
 FILES = ("indices.csv", "papers.csv", "report.xlsx", "report.html")
 _PAGE_NAME = re.compile(r"(person|table)-\d+\.html")

@@ -11,9 +11,9 @@ from byline.records import Count, Member
 from byline.results.assessment import Status
 from byline.results.comparison.edits import Cause, Edit
 from byline.results.comparison.moves import Comparison, Freshness, Move, PersonChange
-from interfaces.reports.as_json import about, ends, verdict_fields
 from interfaces.reports.figures import figure, plain
-from interfaces.reports.plain import aligned, counted
+from interfaces.reports.files.json_result import about, ends, verdict_fields
+from interfaces.reports.terminal.text import aligned, counted
 from interfaces.reports.wording import SIMULATED
 
 _CAUSES = {

@@ -7,8 +7,8 @@ from math import sqrt
 
 from byline import topics
 from byline.topics.networks.network import Network, Node
-from interfaces.reports.plain import printable
-from interfaces.reports.rendering import environment
+from interfaces.reports.html.jinja import environment
+from interfaces.reports.terminal.text import printable
 
 MOST_NODES = 3000
 COLOURS = (

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import msgspec
 
 from byline.authors.extraction import Evidence, Extraction
-from interfaces.reports.as_json import ends
 from interfaces.reports.figures import figure
+from interfaces.reports.files.json_result import ends
 
 
 def as_json(found: Extraction) -> bytes:

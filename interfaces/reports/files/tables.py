@@ -19,7 +19,7 @@ _COUNTED = {True: "yes", False: "no", None: "possibly"}
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class TableLayout:
     """Text, then figures, then more text. Each format has its own way to write a figure."""
 
     before: tuple[str, ...]
@@ -35,9 +35,9 @@ class Layout:
 Row = tuple[list[Cell], list[Range | Count | None], list[Cell]]
 
 
-def people_layout(method: Method) -> Layout:
+def people_layout(method: Method) -> TableLayout:
     verdict = ("verdict", "verdict_reason", "verdict_settings") if method.exercise else ()
-    return Layout(
+    return TableLayout(
         (*WHO, "institution", "department", "field", "rank", "status", "source"),
         method.keys,
         tuple(describe(key, method.rules).decimals for key in method.keys),
@@ -59,7 +59,7 @@ def person_row(place: int, person: PersonResult) -> Row:
     return before, list(person.indices.values()), after
 
 
-PAPERS = Layout(
+PAPERS = TableLayout(
     (*WHO, "paper", "title", "year", "type", "venue", "doi", "counted", "source"),
     ("citations", "authors"),
     (0, 0),

@@ -11,7 +11,7 @@ _BLOCKS = "▁▂▃▄▅▆▇█"
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
+class YearSpan:
     first: int
     last: int
     papers: int
@@ -22,7 +22,7 @@ class Span:
         return str(self.first) if self.first == self.last else f"{self.first}–{self.last}"
 
 
-def trend(strand: TopicSummary, years: Sequence[Year]) -> list[Span]:
+def trend(strand: TopicSummary, years: Sequence[Year]) -> list[YearSpan]:
     """Counted back from the latest year. Empty where the papers fill only one span."""
     enough = max(_FEWEST_PAPERS, sum(year.papers for year in years) / _MOST_SPANS)
     groups: list[list[tuple[Year, float]]] = [[]]
@@ -35,12 +35,12 @@ def trend(strand: TopicSummary, years: Sequence[Year]) -> list[Span]:
     return list(map(_span, groups)) if len(groups) > 1 else []
 
 
-def _span(group: Sequence[tuple[Year, float]]) -> Span:
+def _span(group: Sequence[tuple[Year, float]]) -> YearSpan:
     papers = sum(year.papers for year, _ in group)
     share = sum(year.papers * share for year, share in group) / papers
-    return Span(group[0][0].year, group[-1][0].year, papers, share)
+    return YearSpan(group[0][0].year, group[-1][0].year, papers, share)
 
 
-def sparkline(spans: Sequence[Span]) -> str:
+def sparkline(spans: Sequence[YearSpan]) -> str:
     most = max((span.share for span in spans), default=0) or 1
     return "".join(_BLOCKS[round(span.share / most * (len(_BLOCKS) - 1))] for span in spans)

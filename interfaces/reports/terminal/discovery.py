@@ -7,9 +7,9 @@ import msgspec
 from application.discovery import review
 from application.discovery.review import Survey
 from byline.results.keys import key_of
-from interfaces.reports.discovered_details import detail_lines, details, paper_facts, paper_line
-from interfaces.reports.plain import aligned
-from interfaces.reports.stages import when
+from interfaces.reports.terminal.homepage import detail_lines, details, paper_facts, paper_line
+from interfaces.reports.terminal.run_progress import when
+from interfaces.reports.terminal.text import aligned
 from models.discovery.citations import StoredCitation
 from models.discovery.findings import Pdf
 from models.discovery.proposals import Reviewed

@@ -18,9 +18,9 @@ from byline.indices.ranges import decimals_needed
 from byline.results.comparison.moves import moved_indicators
 from byline.results.questions import Question, QuestionKind
 from byline.sources.rosters.duplicates import email_of
-from interfaces.reports.as_csv import as_text
 from interfaces.reports.figures import figure
-from interfaces.reports.stages import when
+from interfaces.reports.files.csv_files import as_text
+from interfaces.reports.terminal.run_progress import when
 from models.rosters.appeals import Appeal
 from models.rosters.decisions import Decision
 from models.rosters.researchers import OpenDoubt

@@ -12,7 +12,7 @@ from typing import Any
 from xlsxwriter import Workbook  # type: ignore[import-untyped]
 from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped]
 
-from interfaces.reports.writing import CREATOR
+from interfaces.reports.files.safe_writing import CREATOR
 
 MOST_ROWS = 1_048_576
 
@@ -76,7 +76,7 @@ def writing_book(path: Path) -> Iterator[Book]:
             raise error.args[0] from None
 
 
-class Sheet:
+class SheetWriter:
     """A table that goes on in another sheet when one is full.
 
     Its headings and its first `fixed` columns stay in view.

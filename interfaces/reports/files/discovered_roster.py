@@ -11,8 +11,8 @@ from byline.errors import BylineError
 from byline.names.folding import words
 from byline.sources.export import to_csl_json
 from byline.sources.formats.csl import HOMEPAGE
-from interfaces.reports.as_csv import as_text
-from interfaces.reports.writing import check_not_a_file, put_in_place, staging
+from interfaces.reports.files.csv_files import as_text
+from interfaces.reports.files.safe_writing import check_not_a_file, put_in_place, staging
 from models.discovery.proposals import Proposal, Review, Reviewed
 
 ROSTER = "roster.csv"

@@ -20,11 +20,12 @@ from byline.results.explanation import (
 )
 from byline.results.find import find_paper
 from byline.results.report import PersonResult, Report
-from interfaces.reports import as_json, wording
+from interfaces.reports import wording
 from interfaces.reports.figures import compact, figure
-from interfaces.reports.person_view import claim_views
-from interfaces.reports.plain import aligned, counted
-from interfaces.reports.terminal import candidate_lines
+from interfaces.reports.files import json_result
+from interfaces.reports.html.person_view import claim_views
+from interfaces.reports.terminal.results_table import candidate_lines
+from interfaces.reports.terminal.text import aligned, counted
 
 VERDICT = "verdict"
 
@@ -36,14 +37,14 @@ _GAPS_IN_A_SUMMARY = 5
 
 
 @dataclass(frozen=True, slots=True)
-class Account:
+class ExplanationView:
     lines: list[str]
     data: dict[str, Any]
 
 
-def account_of(
+def explanation_view(
     report: Report, person: PersonResult, index: str | None, paper: str | None
-) -> Account:
+) -> ExplanationView:
     """Of the person as a whole; or of some indices, or their verdict; and of one paper."""
     person = person.in_private()
     parts = [_heading(report, person)]
@@ -53,25 +54,27 @@ def account_of(
         keys = resolve_keys([index], person.method.rules)
         each = [_figure(explain(person, key)) for key in keys]
         lines = [line for one in each for line in ("", *one.lines)][1:]
-        parts.append(Account(lines, {"explained": [one.data for one in each]}))
+        parts.append(ExplanationView(lines, {"explained": [one.data for one in each]}))
     elif paper is None:
         parts.append(_summary(person))
     if paper is not None:
         parts.append(_paper(report, person, paper))
     lines = [line for part in parts for line in ("", *part.lines)][1:]
-    return Account(lines, {key: value for part in parts for key, value in part.data.items()})
+    return ExplanationView(
+        lines, {key: value for part in parts for key, value in part.data.items()}
+    )
 
 
-def _heading(report: Report, person: PersonResult) -> Account:
+def _heading(report: Report, person: PersonResult) -> ExplanationView:
     assessment = person.assessment
     as_of = f", {wording.dated(assessment)} {person.as_of:%Y-%m-%d}" if person.as_of else ""
     lines = [f"{assessment.member.name} ({assessment.status})"]
     lines += [f"Source: {assessment.source or 'none'}{as_of}", person.method.rules.describe()]
     lines += [*wording.caveats(report, ()), *assessment.notes, *candidate_lines(assessment)]
-    return Account(lines, as_json.about(report) | as_json.researcher(person))
+    return ExplanationView(lines, json_result.about(report) | json_result.researcher(person))
 
 
-def _summary(person: PersonResult) -> Account:
+def _summary(person: PersonResult) -> ExplanationView:
     rules, ranges = person.method.rules, open_ranges(person)
     rows = [["Index", "Value", "Definition"]]
     for key, value in person.indices.items():
@@ -88,22 +91,29 @@ def _summary(person: PersonResult) -> Account:
         lines += ["", f"Verdict: {verdict.label}. {verdict.reason}", *verdict.notes]
     further = "an index or `verdict`" if verdict else "an index"
     lines += ["", f"Add {further} to see its papers, or --paper KEY for a paper's evidence."]
-    return Account(lines, {"open": {key: _gap_data(gaps) for key, gaps in ranges.items()}})
+    return ExplanationView(lines, {"open": {key: _gap_data(gaps) for key, gaps in ranges.items()}})
 
 
-def _figure(found: Explanation) -> Account:
+def _figure(found: Explanation) -> ExplanationView:
     index = found.index
     lines = [f"{index.key}: {figure(found.value, index.decimals)}. {index.definition}."]
     lines += [*found.remarks, *_table(found), *_gap_lines("it open", found.gaps)]
-    data = {"index": index.key, "value": as_json.ends(found.value), "definition": index.definition}
-    return Account(lines, data | _figure_data(found))
+    data = {
+        "index": index.key,
+        "value": json_result.ends(found.value),
+        "definition": index.definition,
+    }
+    return ExplanationView(lines, data | _figure_data(found))
 
 
 def _figure_data(found: Explanation) -> dict[str, Any]:
     papers = [
-        as_json.work(part.paper, part.item)
+        json_result.work(part.paper, part.item)
         | {"rank": (own := part.contribution).rank, "counts": own.standing}
-        | {"score": as_json.ends(own.score), "effective_rank": as_json.ends(own.effective_rank)}
+        | {
+            "score": json_result.ends(own.score),
+            "effective_rank": json_result.ends(own.effective_rank),
+        }
         for part in found.parts
     ]
     return {"score": found.score_name, "papers": papers, "open": _gap_data(found.gaps)}
@@ -136,7 +146,7 @@ def _table(found: Explanation) -> Iterator[str]:
         yield f"Not shown, and not counted: {counted(rest, 'paper')}, which --json lists."
 
 
-def _verdict(person: PersonResult) -> Account:
+def _verdict(person: PersonResult) -> ExplanationView:
     if (verdict := person.verdict) is None:
         raise BylineError("This result has no verdicts. Name an exercise with --exercise.")
     sought = filter(None, [verdict.exercise, verdict.rank, verdict.sector, verdict.deadline])
@@ -152,10 +162,10 @@ def _verdict(person: PersonResult) -> Account:
         indicators.append({"name": result.name} | _figure_data(found))
     gaps = verdict_gaps(person)
     lines += _gap_lines("the verdict undecided", gaps)
-    return Account(lines, {"indicators": indicators, "deciding": _gap_data(gaps)})
+    return ExplanationView(lines, {"indicators": indicators, "deciding": _gap_data(gaps)})
 
 
-def _paper(report: Report, person: PersonResult, text: str) -> Account:
+def _paper(report: Report, person: PersonResult, text: str) -> ExplanationView:
     # Two rows that count apart share their work, so only a row's own key tells them apart.
     chosen = next((i for i in person.items if i.key == text), None) or find_paper(
         person.items, text
@@ -176,7 +186,7 @@ def _paper(report: Report, person: PersonResult, text: str) -> Account:
     for claim in claim_views(chosen.work.claims):
         lines.append(f"  {claim.origin}, {claim.method}: {claim.says}")
         lines += [f"    {label + ':':<7}{value}" for label, value in claim.evidence]
-    return Account(lines, {"paper": as_json.work(paper, chosen, byline)})
+    return ExplanationView(lines, {"paper": json_result.work(paper, chosen, byline)})
 
 
 def _facts(person: PersonResult, paper: Paper, item: CountedPaper) -> Iterable[tuple[str, object]]:

@@ -10,7 +10,7 @@ from byline.results.assessment import Status
 from byline.results.keys import unit_key
 from byline.results.report import Report
 from byline.results.units import MemberFigures, Ranks
-from interfaces.reports.person_view import Basis, PersonView
+from interfaces.reports.html.person_view import Basis, PersonView
 
 if TYPE_CHECKING:
     from byline.indices.exercises import Exercise
@@ -22,7 +22,7 @@ _MOST_TROUBLES = 50
 
 
 @dataclass(frozen=True, slots=True)
-class Frame:
+class ReportFrame:
     """What every page of a report states, whoever it is about."""
 
     report: Report
@@ -44,17 +44,17 @@ class Frame:
         return batches(self.indices, _COLUMNS_ACROSS) or [[]]
 
 
-def frame_of(report: Report) -> Frame:
+def frame_of(report: Report) -> ReportFrame:
     method, exercise = report.method, None
     if method.exercise:
         from byline.results.method import prepared
 
         exercise = prepared(method.exercise)[0]
-    return Frame(report, [describe(key, method.rules) for key in method.keys], exercise)
+    return ReportFrame(report, [describe(key, method.rules) for key in method.keys], exercise)
 
 
 @dataclass(slots=True)
-class Tally:
+class StatusCounts:
     """How far the data can be relied on. A paper counts once on each person's list."""
 
     papers: int = 0

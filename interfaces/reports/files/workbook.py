@@ -10,9 +10,9 @@ from byline.results.report import Report
 from byline.results.units import FieldFigures, MemberFigures, RosterSummary, UnitTotals, sources_of
 from interfaces.reports import wording
 from interfaces.reports.figures import figure, quartiles, rank_figure, unit_figures
-from interfaces.reports.overview import frame_of
-from interfaces.reports.tables import PAPERS, WHO, Layout, Row, people_layout
-from interfaces.reports.xlsx import Book, Cell, Column, Sheet, number, right, wrapped
+from interfaces.reports.files.tables import PAPERS, WHO, Row, TableLayout, people_layout
+from interfaces.reports.files.xlsx import Book, Cell, Column, SheetWriter, number, right, wrapped
+from interfaces.reports.html.overview import frame_of
 
 _WIDTHS = {"no": 6, "name": 26, "title": 60, "value": 110, "notes": 60, "caveats": 60}
 _WIDTHS |= dict.fromkeys(["institution", "department", "venue", "first_authors", "unit"], 30)
@@ -33,10 +33,10 @@ class ReportBook:
         self._people = self._sheet("Indices", self._layout.headings)
         self._papers = self._sheet("Papers", PAPERS.headings)
 
-    def _sheet(self, title: str, headings: Sequence[str]) -> Sheet:
+    def _sheet(self, title: str, headings: Sequence[str]) -> SheetWriter:
         numeric = {*_NUMERIC, *self._layout.figures}
         columns = [Column(h, _WIDTHS.get(h, max(13, len(h) + 2)), h in numeric) for h in headings]
-        return Sheet(self._book, title, columns, fixed=2 if headings[0] == "no" else 0)
+        return SheetWriter(self._book, title, columns, fixed=2 if headings[0] == "no" else 0)
 
     def add_person(self, row: Row) -> None:
         self._people.add(_cells(self._layout, row))
@@ -113,7 +113,7 @@ class ReportBook:
                 sheet.add([name, field.people, key, *cells, *_origin(field.sources)])
 
 
-def _cells(layout: Layout, row: Row) -> list[Cell]:
+def _cells(layout: TableLayout, row: Row) -> list[Cell]:
     before, figures, after = row
     return [*before, *map(_figure, figures, layout.decimals), *after]
 

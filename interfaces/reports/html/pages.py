@@ -8,10 +8,10 @@ from markupsafe import Markup
 from byline.results.privacy import for_the_researcher
 from byline.results.report import PersonResult, Report, Spool
 from byline.results.units import MemberFigures, Ranks, RosterSummary
-from interfaces.reports.overview import Tally, batches, frame_of, heading, in_rank_order
-from interfaces.reports.person_view import PersonView, person_view
-from interfaces.reports.rendering import environment
-from interfaces.reports.writing import replacing
+from interfaces.reports.files.safe_writing import replacing
+from interfaces.reports.html.jinja import environment
+from interfaces.reports.html.overview import StatusCounts, batches, frame_of, heading, in_rank_order
+from interfaces.reports.html.person_view import PersonView, person_view
 
 PAGES = "report-pages"
 
@@ -25,7 +25,7 @@ class ReportPages:
 
     def __init__(self, report: Report, spool: Spool) -> None:
         self._frame, self._spool = frame_of(report), spool
-        self._tally = Tally()
+        self._tally = StatusCounts()
         self._tickets: list[int] = []
 
     def add(self, place: int, person: PersonResult) -> None:

@@ -8,7 +8,7 @@ from byline.errors import BylineError
 from byline.records import Listing
 from byline.results.report import Report
 from byline.sources.export import to_bibtex, to_csl_json
-from interfaces.reports.writing import replacing
+from interfaces.reports.files.safe_writing import replacing
 
 _WRITERS = {"bibtex": to_bibtex, "csl-json": to_csl_json}
 _BY_SUFFIX = {".bib": "bibtex", ".json": "csl-json"}

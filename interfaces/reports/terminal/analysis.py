@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from application.analysis.network_kinds import Links
-from interfaces.reports.plain import aligned, counted
-from interfaces.reports.topic_trends import sparkline, trend
+from interfaces.reports.html.topic_trends import sparkline, trend
+from interfaces.reports.terminal.text import aligned, counted
 from models.analysis.values import (
     AnalysedPerson,
     AnalysedUnit,

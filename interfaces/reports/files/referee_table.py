@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterator
 
 from application.analysis.referees import Panel, Panels
-from interfaces.reports.analysed import nobody
-from interfaces.reports.as_csv import as_text
+from interfaces.reports.files.csv_files import as_text
+from interfaces.reports.terminal.analysis import nobody
 from models.analysis.values import AnalysedPerson
 
 _HEADINGS = (

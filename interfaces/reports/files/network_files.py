@@ -3,7 +3,7 @@
 from application.analysis.network_kinds import Links
 from application.analysis.networks import Charted
 from byline import topics
-from interfaces.reports.network_picture import MOST_NODES, picture
+from interfaces.reports.html.network_picture import MOST_NODES, picture
 
 TITLES = {
     Links.COAUTHORS: "Who writes with whom",

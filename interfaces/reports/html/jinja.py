@@ -10,8 +10,9 @@ from byline import __version__
 from byline.indices.values import Range
 from byline.records import Count
 from byline.results.units import FEWEST_FOR_QUARTILES, MOST_PAPERS_POOLED, sources_of
-from interfaces.reports import charts, figures, wording
-from interfaces.reports.plain import counted
+from interfaces.reports import figures, wording
+from interfaces.reports.html import charts
+from interfaces.reports.terminal.text import counted
 
 
 @cache

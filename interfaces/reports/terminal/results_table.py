@@ -9,7 +9,7 @@ from byline.results.assessment import Assessment, Status
 from byline.results.report import PersonResult, Report
 from interfaces.reports import wording
 from interfaces.reports.figures import compact, figure
-from interfaces.reports.plain import aligned, printable
+from interfaces.reports.terminal.text import aligned, printable
 
 if TYPE_CHECKING:
     from byline.indices.exercises import Verdict

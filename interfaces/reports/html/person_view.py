@@ -16,8 +16,8 @@ from byline.results.explanation import Gap, explain, open_ranges, verdict_gaps
 from byline.results.report import PersonResult
 from byline.sources.identifiers import doi_url, web_url
 from interfaces.reports import wording
-from interfaces.reports.charts import Curve, citation_curve
-from interfaces.reports.extraction import labelled
+from interfaces.reports.html.charts import Curve, citation_curve
+from interfaces.reports.terminal.extraction import labelled
 
 _NAMES_IN_A_ROW = 3
 _FLAGS = {

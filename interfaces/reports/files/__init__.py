@@ -1,0 +1,1 @@
+"""The files that Byline writes for spreadsheets and other programs."""
