@@ -8,10 +8,10 @@ from application.appeals import MOST_A_PERSON
 from application.decisions.facts import MOST_AUTHORS
 from benchmarks.rig import costs
 from benchmarks.web.desk import answered, clerk
-from interfaces.web.corrections import LONGEST_REASON
-from interfaces.web.gate import LARGEST_FORM, LARGEST_UPLOAD
-from interfaces.web.given import MOST_FILES
-from interfaces.web.waiting import MOST_PEOPLE
+from interfaces.web.decision_form import LONGEST_REASON
+from interfaces.web.dependencies import MOST_FILES
+from interfaces.web.limits import MOST_PEOPLE
+from interfaces.web.middleware import LARGEST_FORM, LARGEST_UPLOAD
 from models.accounts import staff
 from models.rosters import links
 from tests.web.browsing import parsed

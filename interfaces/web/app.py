@@ -7,9 +7,9 @@ from starlette.exceptions import HTTPException
 from byline import __version__
 from byline.errors import BylineError
 from interfaces.web.access import Audience, audience_of
-from interfaces.web.gate import Gate
-from interfaces.web.given import MOST_FILES, check_form
-from interfaces.web.refusals import refusal_of
+from interfaces.web.dependencies import MOST_FILES, check_form
+from interfaces.web.errors import refusal_of
+from interfaces.web.middleware import SecurityMiddleware
 from interfaces.web.sections import SECTIONS
 from interfaces.web.site import Site
 from workers.context import Context
@@ -31,7 +31,7 @@ def create_app(context: Context, url: str = "http://127.0.0.1") -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.site = site = Site(context, url, SECTIONS)
-    app.add_middleware(Gate, site=site)
+    app.add_middleware(SecurityMiddleware, site=site)
     for kind in (HTTPException, RequestValidationError, BylineError):
         app.add_exception_handler(kind, refusal_of)
     for section in SECTIONS:

@@ -11,7 +11,7 @@ from byline.records import AuthorList
 from byline.results.assessment import CountedPaper
 from byline.results.privacy import for_the_researcher
 from byline.results.report import PersonResult, Report
-from interfaces.web.given import Number, TheContext, TheRun
+from interfaces.web.dependencies import ContextDep, Number, RunDep
 from models.rosters import appeals, run_history, runs
 from models.rosters.runs import Run
 from workers.context import Context
@@ -63,7 +63,7 @@ def open_dossier(context: Context, run: Run, researcher_id: int, *, own: bool = 
     return Dossier(context, run, report, person, scored_in, contested, own)
 
 
-def _by_address(context: TheContext, run: TheRun, researcher_id: Number) -> Dossier:
+def _by_address(context: ContextDep, run: RunDep, researcher_id: Number) -> Dossier:
     return open_dossier(context, run, researcher_id)
 
 

@@ -11,7 +11,7 @@ from byline.indices.exercises import load_exercise, shipped_exercises
 from byline.results.method import FILES, HOMEPAGES, SERVICES, ExerciseChoice, Method
 from byline.sources.text import decode
 from interfaces.choices import Choices, exercise_from, method_from
-from interfaces.web.corrections import Line, Year
+from interfaces.web.decision_form import Line, Year
 
 Lines = Annotated[str, Field(max_length=10_000)]
 

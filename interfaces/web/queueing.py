@@ -11,7 +11,7 @@ from application.submit import RosterSubmission, submit
 from byline.errors import BylineError
 from byline.records import Member
 from byline.sources.roster import Roster
-from interfaces.web.corrections import Line
+from interfaces.web.decision_form import Line
 from interfaces.web.method_form import MethodForm
 from interfaces.web.uploaded import Uploaded
 from models.rosters import run_history, runs

@@ -15,7 +15,7 @@ LOOPBACK = frozenset({"127.0.0.1", "localhost", "::1"})
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class MenuSection:
     """A router, with its entry in the main menu or among a run's tabs as (label, address)."""
 
     router: "APIRouter"
@@ -29,7 +29,7 @@ class Site:
     context: Context
     url: str
     """What users type to reach it, such as https://byline.example.org."""
-    sections: tuple[Section, ...]
+    sections: tuple[MenuSection, ...]
 
     @property
     def secure(self) -> bool:

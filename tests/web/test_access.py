@@ -7,7 +7,7 @@ from fastapi.routing import iter_route_contexts
 from sqlalchemy import select
 
 from byline.errors import BylineError
-from interfaces.web import gate
+from interfaces.web import middleware
 from interfaces.web.app import create_app
 from interfaces.web.site import checked_url
 from models.db.schema import METADATA
@@ -130,7 +130,7 @@ def test_on_every_page_outside_text_is_text_and_nothing_is_cached_or_loaded(scen
         page = parsed(reply)
         assert not page.css(".outside, script:not([src]), style, [style]"), reply.url
         assert all(re.match("/[^/]", a) for a in page.xpath("//@src | //link/@href").getall())
-        assert {name: reply.headers[name] for name in gate.HEADERS} == gate.HEADERS
+        assert {name: reply.headers[name] for name in middleware.HEADERS} == middleware.HEADERS
 
 
 def test_a_researchers_pages_lead_only_to_their_own(scene):

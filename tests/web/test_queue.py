@@ -108,7 +108,7 @@ def test_a_file_that_is_no_roster_is_explained(staff):
 
 
 def test_an_upload_stops_at_the_limit_whether_or_not_it_declares_its_length(staff, monkeypatch):
-    monkeypatch.setattr("interfaces.web.gate.LARGEST_UPLOAD", 2**18)
+    monkeypatch.setattr("interfaces.web.middleware.LARGEST_UPLOAD", 2**18)
     assert "0.25 MB" in text(parsed(upload(staff, "name\n" * 2**16), 413))
     opening = b'--b\r\nContent-Disposition: form-data; name="roster"; filename="r.csv"\r\n\r\n'
     headers = {"Content-Type": "multipart/form-data; boundary=b"}

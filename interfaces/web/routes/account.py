@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 
-from interfaces.web.given import Number, Staff, TheContext, TheSite
+from interfaces.web.dependencies import ContextDep, Number, Staff, TheSite
 from interfaces.web.rendering import done, page
-from interfaces.web.routes.signing_in import Typed, address_of, enter
+from interfaces.web.routes.sign_in import Typed, address_of, enter
 from models.accounts import credentials, staff
 from models.accounts.credentials import CredentialKind
 from workers.context import Context
@@ -23,7 +23,7 @@ def _page(request: Request, context: Context, name: str, **said: object) -> Resp
 
 
 @router.get("")
-def account(request: Request, context: TheContext, name: Staff, changed: bool = False) -> Response:
+def account(request: Request, context: ContextDep, name: Staff, changed: bool = False) -> Response:
     return _page(request, context, name, changed=changed, secret=None)
 
 
@@ -44,7 +44,7 @@ def change_password(
 @router.post("/tokens")
 def add_token(
     request: Request,
-    context: TheContext,
+    context: ContextDep,
     name: Staff,
     label: Annotated[str, Form(max_length=100)],
     days: Annotated[int, Form(ge=1, le=3650)] = 365,
@@ -56,7 +56,7 @@ def add_token(
 
 
 @router.post("/tokens/{token_id}/revoke")
-def revoke_token(request: Request, context: TheContext, token_id: Number) -> Response:
+def revoke_token(request: Request, context: ContextDep, token_id: Number) -> Response:
     with context.database.writing() as connection:
         credentials.revoke(connection, token_id, *credentials.TOKENS)
     return done(request, "/account", "The token no longer works.")

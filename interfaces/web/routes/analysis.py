@@ -13,10 +13,9 @@ from byline.errors import BylineError
 from byline.results.keys import is_key, number_of
 from interfaces.reports.html.topic_trends import trend
 from interfaces.reports.terminal import analysis as analysed
-from interfaces.web.given import Number, PageNumber, TheContext, TheRun
-from interfaces.web.paging import Paging
+from interfaces.web.dependencies import ContextDep, Number, PageNumber, RunDep
+from interfaces.web.filters import Paging, Words
 from interfaces.web.rendering import done, page
-from interfaces.web.sifting import Words
 from models.rosters.runs import Run, RunState
 from workers.runtime.status import status_of
 
@@ -32,7 +31,7 @@ def home_of(run: Run) -> str:
     return f"/runs/{run.id}/analysis"
 
 
-def _analysis(context: TheContext, run: TheRun) -> Analysis:
+def _analysis(context: ContextDep, run: RunDep) -> Analysis:
     try:
         return open_analysis(context, run)
     except NotAnalysed as error:
@@ -57,7 +56,7 @@ def show(
 
 
 @router.get("")
-def topics(request: Request, context: TheContext, run: TheRun, department: Words = "") -> Response:
+def topics(request: Request, context: ContextDep, run: RunDep, department: Words = "") -> Response:
     job = starting.job_of(context, run)
     busy = job and job.state is RunState.RUNNING
     work: dict[str, object] = {
@@ -77,8 +76,8 @@ def topics(request: Request, context: TheContext, run: TheRun, department: Words
 @router.post("")
 def start(
     request: Request,
-    context: TheContext,
-    run: TheRun,
+    context: ContextDep,
+    run: RunDep,
     count: Annotated[int, Form(alias="topics")] = 0,
     embeddings: Annotated[bool, Form()] = False,
     contexts: Annotated[bool, Form()] = False,
@@ -93,7 +92,7 @@ def start(
 
 @router.get("/topics/{number}")
 def topic(
-    request: Request, run: TheRun, analysis: TheAnalysis, number: Number, department: Words = ""
+    request: Request, run: RunDep, analysis: TheAnalysis, number: Number, department: Words = ""
 ) -> Response:
     unit = analysis.unit(department)
     for strand in unit.topics:
@@ -104,13 +103,13 @@ def topic(
 
 @router.get("/keyphrases")
 def keyphrases(
-    request: Request, run: TheRun, analysis: TheAnalysis, department: Words = ""
+    request: Request, run: RunDep, analysis: TheAnalysis, department: Words = ""
 ) -> Response:
     return show(request, "keyphrases", run, analysis, unit=analysis.unit(department))
 
 
 @router.get("/search")
-def search(request: Request, run: TheRun, analysis: TheAnalysis, typed: Typed = "") -> Response:
+def search(request: Request, run: RunDep, analysis: TheAnalysis, typed: Typed = "") -> Response:
     hits = subjects.search(analysis, typed, _HITS) if typed.strip() else None
     return show(request, "search", run, analysis, typed=typed, hits=hits, most=_HITS)
 
@@ -118,7 +117,7 @@ def search(request: Request, run: TheRun, analysis: TheAnalysis, typed: Typed = 
 @router.get("/people/{researcher_id}")
 def person(
     request: Request,
-    run: TheRun,
+    run: RunDep,
     analysis: TheAnalysis,
     researcher_id: Number,
     number: PageNumber = 1,
@@ -133,7 +132,7 @@ def person(
 
 @router.get("/papers/{key}")
 def paper(
-    request: Request, run: TheRun, analysis: TheAnalysis, key: Annotated[str, Path()]
+    request: Request, run: RunDep, analysis: TheAnalysis, key: Annotated[str, Path()]
 ) -> Response:
     for about in subjects.about_papers(analysis, [number_of(key)] if is_key(key) else []):
         near = _nearest(experts.on_paper, analysis, number_of(key))

@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Request, Response
 
 from application.appeals import accept, reject
-from interfaces.web.corrections import Reason, notice_of
-from interfaces.web.given import Back, Number, PageNumber, Staff, TheContext
-from interfaces.web.paging import Paging
+from interfaces.web.decision_form import Reason, notice_of
+from interfaces.web.dependencies import Back, ContextDep, Number, PageNumber, Staff
+from interfaces.web.filters import Paging
 from interfaces.web.rendering import done, page
 from models.rosters import appeals, researchers, run_history
 from models.rosters.appeals import AppealState
@@ -20,7 +20,7 @@ router = APIRouter(prefix="/appeals")
 @router.get("")
 def listed(
     request: Request,
-    context: TheContext,
+    context: ContextDep,
     state: AppealState = AppealState.OPEN,
     number: PageNumber = 1,
 ) -> Response:
@@ -40,7 +40,7 @@ def listed(
 @router.post("/{appeal_id}")
 def rule(
     request: Request,
-    context: TheContext,
+    context: ContextDep,
     appeal_id: Number,
     who: Staff,
     ruling: Annotated[Literal["accept", "reject"], Form()],

@@ -3,9 +3,9 @@
 from fastapi import APIRouter, Request, Response
 
 from application.decisions import effects
-from interfaces.web.corrections import Reason, notice_of
-from interfaces.web.given import Back, Number, PageNumber, Staff, TheContext
-from interfaces.web.paging import Paging
+from interfaces.web.decision_form import Reason, notice_of
+from interfaces.web.dependencies import Back, ContextDep, Number, PageNumber, Staff
+from interfaces.web.filters import Paging
 from interfaces.web.rendering import done, page
 from models.rosters import decisions, researchers
 from models.rosters.decisions import Signature
@@ -14,7 +14,7 @@ router = APIRouter(prefix="/decisions")
 
 
 @router.get("")
-def log(request: Request, context: TheContext, number: PageNumber = 1) -> Response:
+def log(request: Request, context: ContextDep, number: PageNumber = 1) -> Response:
     with context.database.snapshot() as connection:
         paging = Paging(number, decisions.count(connection), 30)
         made = decisions.latest(connection, paging.size, paging.offset)
@@ -25,7 +25,7 @@ def log(request: Request, context: TheContext, number: PageNumber = 1) -> Respon
 @router.post("/{decision_id}/undo")
 def undo(
     request: Request,
-    context: TheContext,
+    context: ContextDep,
     decision_id: Number,
     who: Staff,
     why: Reason = "",

@@ -16,8 +16,8 @@ from interfaces.choices import Choices, method_from
 from interfaces.reports.files.discovered_roster import ROSTER, roster_files
 from interfaces.reports.terminal import discovery as discovered
 from interfaces.reports.terminal import homepage
-from interfaces.web.given import Back, Number, PageNumber, Staff, TheContext
-from interfaces.web.paging import Paging
+from interfaces.web.dependencies import Back, ContextDep, Number, PageNumber, Staff
+from interfaces.web.filters import Paging
 from interfaces.web.rendering import done, page, render
 from models.discovery.crawls import DEFAULT_BUDGET, MOST_BUDGET
 from models.discovery.proposals import Review, Reviewed
@@ -28,7 +28,7 @@ from workers.context import Context
 router = APIRouter(prefix="/discoveries")
 
 
-class Start(BaseModel):
+class StartDiscoveryForm(BaseModel):
     url: Annotated[str, Field(max_length=2000)] = ""
     allow: Annotated[str, Field(max_length=10_000)] = ""
     budget: int = DEFAULT_BUDGET
@@ -36,7 +36,7 @@ class Start(BaseModel):
     refresh: bool = False
 
 
-def _discovery(context: TheContext, run_id: Number) -> Run:
+def _discovery(context: ContextDep, run_id: Number) -> Run:
     with context.database.reading() as connection:
         run = runs.by_id(connection, run_id)
     if run is None or run.phase is not Phase.DISCOVER:
@@ -47,7 +47,7 @@ def _discovery(context: TheContext, run_id: Number) -> Run:
 TheDiscovery = Annotated[Run, Depends(_discovery)]
 
 
-def _proposal(context: TheContext, run: TheDiscovery, key: str) -> Reviewed:
+def _proposal(context: ContextDep, run: TheDiscovery, key: str) -> Reviewed:
     if is_key(key) and (found := reviewing.proposed(context, run, [number_of(key)])):
         return found[0]
     raise HTTPException(404, "This discovery has no such proposal.")
@@ -57,12 +57,16 @@ TheProposal = Annotated[Reviewed, Depends(_proposal)]
 
 
 @router.get("")
-def discoveries(request: Request, context: TheContext, number: PageNumber = 1) -> Response:
-    return _listed(request, context, Start(), number)
+def discoveries(request: Request, context: ContextDep, number: PageNumber = 1) -> Response:
+    return _listed(request, context, StartDiscoveryForm(), number)
 
 
 def _listed(
-    request: Request, context: Context, form: Start, number: int = 1, error: str | None = None
+    request: Request,
+    context: Context,
+    form: StartDiscoveryForm,
+    number: int = 1,
+    error: str | None = None,
 ) -> Response:
     found = reviewing.discoveries(context)
     paging = Paging(number, len(found), 20)
@@ -72,7 +76,9 @@ def _listed(
 
 
 @router.post("")
-def start(request: Request, context: TheContext, form: Annotated[Start, Form()]) -> Response:
+def start(
+    request: Request, context: ContextDep, form: Annotated[StartDiscoveryForm, Form()]
+) -> Response:
     try:
         brief = starting.brief_of(form.url, [form.allow], form.budget, contact=form.contact)
         run = starting.discover(context, brief, refresh=form.refresh)
@@ -84,7 +90,7 @@ def start(request: Request, context: TheContext, form: Annotated[Start, Form()])
 @router.get("/{run_id}")
 def discovery(
     request: Request,
-    context: TheContext,
+    context: ContextDep,
     run: TheDiscovery,
     number: PageNumber = 1,
     review: Review | None = None,
@@ -105,7 +111,7 @@ def discovery(
 
 
 @router.get("/{run_id}/people/{key}")
-def person(request: Request, context: TheContext, run: TheDiscovery, one: TheProposal) -> Response:
+def person(request: Request, context: ContextDep, run: TheDiscovery, one: TheProposal) -> Response:
     references = reviewing.references_of(context, one.proposal)
     facts = {"run": run, "one": one, "references": references, "found": discovered}
     return page(request, "web/discovery_person.html", read=homepage, **facts)
@@ -114,7 +120,7 @@ def person(request: Request, context: TheContext, run: TheDiscovery, one: ThePro
 @router.post("/{run_id}/people/{key}")
 def review_one(
     request: Request,
-    context: TheContext,
+    context: ContextDep,
     run: TheDiscovery,
     one: TheProposal,
     who: Staff,
@@ -126,7 +132,7 @@ def review_one(
 
 
 @router.post("/{run_id}/accept-rest")
-def accept_rest(request: Request, context: TheContext, run: TheDiscovery, who: Staff) -> Response:
+def accept_rest(request: Request, context: ContextDep, run: TheDiscovery, who: Staff) -> Response:
     rest = [each for each in reviewing.proposed(context, run) if each.review is Review.PROPOSED]
     reviewing.rule(context, run, rest, Review.ACCEPTED, who)
     return done(request, f"/discoveries/{run.id}", f"Accepted {len(rest):,} more.")
@@ -134,7 +140,7 @@ def accept_rest(request: Request, context: TheContext, run: TheDiscovery, who: S
 
 @router.post("/{run_id}/control")
 def control(
-    request: Request, context: TheContext, run: TheDiscovery, action: Annotated[Action, Form()]
+    request: Request, context: ContextDep, run: TheDiscovery, action: Annotated[Action, Form()]
 ) -> Response:
     if action is Action.REFRESH:
         raise BylineError("To crawl anew, start a discovery of the same address.")
@@ -145,7 +151,7 @@ def control(
 @router.post("/{run_id}/queue")
 def queue(
     request: Request,
-    context: TheContext,
+    context: ContextDep,
     run: TheDiscovery,
     name: Annotated[str, Form(max_length=200)] = "",
 ) -> Response:

@@ -3,10 +3,9 @@
 from fastapi import APIRouter, Request, Response
 
 from byline.indices.catalogue import describe
-from interfaces.web.given import PageNumber, TheContext, TheRun
-from interfaces.web.paging import Paging
+from interfaces.web.dependencies import ContextDep, PageNumber, RunDep
+from interfaces.web.filters import Paging, Words
 from interfaces.web.rendering import page
-from interfaces.web.sifting import Words
 from models.results import results_table
 
 router = APIRouter()
@@ -19,8 +18,8 @@ _MOST_FIGURES_A_PAGE = 25_000
 @router.get("/runs/{run_id}/distributions")
 def distributions(
     request: Request,
-    context: TheContext,
-    run: TheRun,
+    context: ContextDep,
+    run: RunDep,
     field: Words = "",
     index: Words = "h",
     number: PageNumber = 1,

@@ -13,9 +13,9 @@ from byline.sources.identifiers import doi_url
 from interfaces.reports.html.overview import frame_of
 from interfaces.reports.html.person_view import ClaimView, claim_views, person_view
 from interfaces.web import trends
+from interfaces.web.dependencies import Number, PageNumber
 from interfaces.web.dossier import Dossier
-from interfaces.web.given import Number, PageNumber
-from interfaces.web.paging import Paging
+from interfaces.web.filters import Paging
 from interfaces.web.rendering import page
 from models.rosters import appeals, decisions, links
 

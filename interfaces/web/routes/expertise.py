@@ -14,9 +14,9 @@ from interfaces.reports.files import network_files
 from interfaces.reports.files.referee_table import as_csv
 from interfaces.reports.html.network_picture import MOST_NODES, colour_of, picture
 from interfaces.reports.terminal.analysis import network_summary, nobody
-from interfaces.web.given import TheRun
+from interfaces.web.dependencies import RunDep
+from interfaces.web.filters import Words
 from interfaces.web.routes.analysis import TheAnalysis, Typed, home_of, show
-from interfaces.web.sifting import Words
 
 router = APIRouter(prefix="/runs/{run_id}/analysis")
 
@@ -30,7 +30,7 @@ _FILES = {
 
 
 @router.get("/experts")
-def on_topic(request: Request, run: TheRun, analysis: TheAnalysis, typed: Typed = "") -> Response:
+def on_topic(request: Request, run: RunDep, analysis: TheAnalysis, typed: Typed = "") -> Response:
     found = error = None
     try:
         found = experts.on_topic(analysis, typed, _EXPERTS) if typed.strip() else None
@@ -40,7 +40,7 @@ def on_topic(request: Request, run: TheRun, analysis: TheAnalysis, typed: Typed 
 
 
 @router.get("/referees")
-def referees_form(request: Request, run: TheRun, analysis: TheAnalysis) -> Response:
+def referees_form(request: Request, run: RunDep, analysis: TheAnalysis) -> Response:
     blank = {"top": 5, "years": RECENT_YEARS, "most_each": None, "found": None, "error": None}
     return show(request, "referees", run, analysis, **blank)
 
@@ -48,7 +48,7 @@ def referees_form(request: Request, run: TheRun, analysis: TheAnalysis) -> Respo
 @router.post("/referees")
 def referees(
     request: Request,
-    run: TheRun,
+    run: RunDep,
     analysis: TheAnalysis,
     submissions: UploadFile,
     top: Annotated[int, Form(ge=1, le=20)] = 5,
@@ -75,7 +75,7 @@ def referees(
 @router.get("/network")
 def network(
     request: Request,
-    run: TheRun,
+    run: RunDep,
     analysis: TheAnalysis,
     links: Links = Links.COAUTHORS,
     department: Words = "",

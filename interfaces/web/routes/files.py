@@ -14,17 +14,17 @@ from interfaces.reports.files.bibliography import write_works
 from interfaces.reports.files.csv_files import write_indices
 from interfaces.reports.files.folder import write_folder
 from interfaces.reports.html.pages import write_dossier
+from interfaces.web.dependencies import ContextDep
 from interfaces.web.dossier import TheDossier
 from interfaces.web.downloads import download
-from interfaces.web.given import TheContext
-from interfaces.web.sifting import TheSifting
-from interfaces.web.waiting import within_limit
+from interfaces.web.filters import TheSifting
+from interfaces.web.limits import within_limit
 from models.results.results_table import ResultFilter
 
 router = APIRouter(prefix="/runs/{run_id}")
 
 
-def _sifted(context: TheContext, sifting: TheSifting) -> Report:
+def _sifted(context: ContextDep, sifting: TheSifting) -> Report:
     if sifting.sieve == ResultFilter():
         return report_of(context, sifting.run)
     with context.database.reading() as connection:

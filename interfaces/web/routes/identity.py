@@ -6,9 +6,9 @@ from fastapi import APIRouter, Form, Request, Response
 
 from application.decisions.same_person import declare_same, find_former
 from interfaces.reports.terminal.decisions import doubt_sentence
-from interfaces.web.corrections import Reason, notice_of
-from interfaces.web.given import Number, PageNumber, Staff, TheContext, TheRun
-from interfaces.web.paging import Paging
+from interfaces.web.decision_form import Reason, notice_of
+from interfaces.web.dependencies import ContextDep, Number, PageNumber, RunDep, Staff
+from interfaces.web.filters import Paging
 from interfaces.web.rendering import done, page
 from models.rosters import researchers, run_history
 from models.rosters.decisions import Signature
@@ -17,7 +17,7 @@ router = APIRouter(prefix="/runs/{run_id}")
 
 
 @router.get("/identity")
-def doubts(request: Request, context: TheContext, run: TheRun, number: PageNumber = 1) -> Response:
+def doubts(request: Request, context: ContextDep, run: RunDep, number: PageNumber = 1) -> Response:
     with context.database.snapshot() as connection:
         (latest,) = run_history.of_roster(connection, run.roster_id, limit=1)
         found = researchers.open_doubts(connection, run.roster_id)
@@ -28,8 +28,8 @@ def doubts(request: Request, context: TheContext, run: TheRun, number: PageNumbe
 @router.post("/people/{researcher_id}/same")
 def same(
     request: Request,
-    context: TheContext,
-    run: TheRun,
+    context: ContextDep,
+    run: RunDep,
     researcher_id: Number,
     who: Staff,
     why: Reason = "",

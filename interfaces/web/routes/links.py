@@ -6,9 +6,9 @@ from fastapi import APIRouter, Form, Request, Response
 
 from application.appeals import invite, revoke_links
 from interfaces.reports.terminal.decisions import mail_merge
+from interfaces.web.dependencies import ContextDep, Number, RunDep, Staff, TheSite
 from interfaces.web.dossier import TheDossier
 from interfaces.web.downloads import download
-from interfaces.web.given import Number, Staff, TheContext, TheRun, TheSite
 from interfaces.web.rendering import done, page
 from models.rosters.runs import title_of
 
@@ -27,19 +27,19 @@ def for_one(
 
 @router.post("/people/{researcher_id}/links/revoke")
 def revoke_one(
-    request: Request, context: TheContext, run: TheRun, researcher_id: Number
+    request: Request, context: ContextDep, run: RunDep, researcher_id: Number
 ) -> Response:
     said = revoke_links(context, run, researcher_id)
     return done(request, f"/runs/{run.id}/people/{researcher_id}", said)
 
 
 @router.post("/links")
-def for_everyone(site: TheSite, run: TheRun, who: Staff, days: Days) -> Response:
+def for_everyone(site: TheSite, run: RunDep, who: Staff, days: Days) -> Response:
     table = mail_merge(invite(site.context, run, None, site.url, who, days))
     return download(f"{title_of(run)} links", "csv", lambda path: path.write_bytes(table))
 
 
 @router.post("/links/revoke")
-def revoke_all(request: Request, context: TheContext, run: TheRun) -> Response:
+def revoke_all(request: Request, context: ContextDep, run: RunDep) -> Response:
     said = revoke_links(context, run, None)
     return done(request, f"/runs/{run.id}", said)

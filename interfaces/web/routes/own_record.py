@@ -7,16 +7,16 @@ from fastapi import Depends, Form, HTTPException, Request, Response
 from application.appeals import lodge, withdraw
 from application.decisions.requests import current_record
 from interfaces.web.access import Cookie, Visitor, set_cookie
-from interfaces.web.corrections import CorrectionForm
+from interfaces.web.decision_form import DecisionForm
+from interfaces.web.dependencies import ContextDep, Number, TheSite
 from interfaces.web.dossier import Dossier, open_dossier
-from interfaces.web.given import Number, TheContext, TheSite
 from interfaces.web.rendering import render, see_other
 from interfaces.web.routes.dossier_pages import dossier_router
 from models.rosters import appeals
 from models.rosters.links import PrivateLink
 
 
-def _by_link(request: Request, context: TheContext) -> Dossier:
+def _by_link(request: Request, context: ContextDep) -> Dossier:
     link: PrivateLink = request.state.visitor.link
     if (record := current_record(context, link.roster_id, link.researcher_id)) is None:
         raise HTTPException(404, "Your record is not ready yet. Open your link again later.")
@@ -30,7 +30,7 @@ router = dossier_router("/my", OwnDossier)
 
 @router.post("/corrections")
 def appeal(
-    request: Request, dossier: OwnDossier, form: Annotated[CorrectionForm, Form()]
+    request: Request, dossier: OwnDossier, form: Annotated[DecisionForm, Form()]
 ) -> Response:
     by = request.state.visitor.link.researcher_id
     lodge(dossier.context, dossier.run, dossier.person, form.correction(), form.why, by)
@@ -38,7 +38,7 @@ def appeal(
 
 
 @router.post("/appeals/{appeal_id}/withdraw")
-def take_back(request: Request, context: TheContext, appeal_id: Number) -> Response:
+def take_back(request: Request, context: ContextDep, appeal_id: Number) -> Response:
     link: PrivateLink = request.state.visitor.link
     with context.database.reading() as connection:
         theirs = appeals.of_researcher(connection, link.roster_id, link.researcher_id)

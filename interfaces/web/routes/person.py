@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import Form, Request, Response
 
 from application.decisions.requests import carry_out
-from interfaces.web.corrections import CorrectionForm, notice_of
+from interfaces.web.decision_form import DecisionForm, notice_of
+from interfaces.web.dependencies import ContextDep, Number, RunDep, Staff
 from interfaces.web.dossier import TheDossier
-from interfaces.web.given import Number, Staff, TheContext, TheRun
 from interfaces.web.rendering import done
 from interfaces.web.routes.dossier_pages import dossier_router
 from models.rosters.decisions import Signature
@@ -18,11 +18,11 @@ router = dossier_router("/runs/{run_id}/people/{researcher_id}", TheDossier)
 @router.post("/corrections")
 def decide(
     request: Request,
-    context: TheContext,
-    run: TheRun,
+    context: ContextDep,
+    run: RunDep,
     researcher_id: Number,
     who: Staff,
-    form: Annotated[CorrectionForm, Form()],
+    form: Annotated[DecisionForm, Form()],
 ) -> Response:
     signed = Signature(who, form.why.strip())
     effect = carry_out(context, run, researcher_id, form.correction(), signed)

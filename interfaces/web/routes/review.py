@@ -7,8 +7,8 @@ from fastapi import APIRouter, Query, Request, Response
 from byline.results.keys import key_of, number_of
 from byline.results.questions import QuestionKind
 from byline.sources.identifiers import doi_url
-from interfaces.web.given import PageNumber, TheContext, TheRun
-from interfaces.web.paging import Paging
+from interfaces.web.dependencies import ContextDep, PageNumber, RunDep
+from interfaces.web.filters import Paging
 from interfaces.web.rendering import page
 from models.papers import works
 from models.results import review
@@ -22,8 +22,8 @@ _QUESTIONS_A_PAGE = 20
 @router.get("/runs/{run_id}/review")
 def queue(
     request: Request,
-    context: TheContext,
-    run: TheRun,
+    context: ContextDep,
+    run: RunDep,
     topic: QuestionKind | None = None,
     at: Annotated[int, Query(ge=0, le=_QUESTIONS_A_PAGE)] = 0,
     number: PageNumber = 1,

@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from application.runs import Action, control_run
-from interfaces.web.given import PageNumber, TheContext, TheRun
-from interfaces.web.paging import Paging
+from interfaces.web.dependencies import ContextDep, PageNumber, RunDep
+from interfaces.web.filters import Paging
 from interfaces.web.queueing import Recrawls
 from interfaces.web.rendering import done, page, render
 from models.rosters import appeals, run_history
@@ -25,7 +25,7 @@ _SAID = {
 
 
 @router.get("/")
-def runs(request: Request, context: TheContext, number: PageNumber = 1) -> Response:
+def runs(request: Request, context: ContextDep, number: PageNumber = 1) -> Response:
     with context.database.reading() as connection:
         paging = Paging(number, run_history.count_runs(connection), 20)
         found = run_history.latest(connection, paging.size, paging.offset)
@@ -35,7 +35,7 @@ def runs(request: Request, context: TheContext, number: PageNumber = 1) -> Respo
 
 
 @router.get("/runs/{run_id}/progress")
-def progress(request: Request, context: TheContext, run: TheRun, part: bool = False) -> Response:
+def progress(request: Request, context: ContextDep, run: RunDep, part: bool = False) -> Response:
     """With `part`, just the piece that the page's script keeps fresh."""
     with context.database.reading() as connection:
         latest = run_history.of_roster(connection, run.roster_id, limit=1)[0]
@@ -49,7 +49,7 @@ def progress(request: Request, context: TheContext, run: TheRun, part: bool = Fa
 
 @router.post("/runs/{run_id}/schedule")
 def schedule(
-    request: Request, context: TheContext, run: TheRun, chosen: Annotated[Recrawls, Form()]
+    request: Request, context: ContextDep, run: RunDep, chosen: Annotated[Recrawls, Form()]
 ) -> Response:
     schedules.set_schedule(context, run.roster_id, chosen.times or None, chosen.timezone.strip())
     said = "The schedule is set." if chosen.times else "This roster has no schedule now."
@@ -58,6 +58,6 @@ def schedule(
 
 @router.post("/runs/{run_id}/control")
 def control(
-    request: Request, context: TheContext, run: TheRun, action: Annotated[Action, Form()]
+    request: Request, context: ContextDep, run: RunDep, action: Annotated[Action, Form()]
 ) -> Response:
     return done(request, f"/runs/{control_run(context, run, action).id}/progress", _SAID[action])

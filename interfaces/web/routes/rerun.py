@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from byline.errors import BylineError
-from interfaces.web.given import TheContext, TheRun
+from interfaces.web.dependencies import ContextDep, RunDep
 from interfaces.web.method_form import MethodForm, on_offer
 from interfaces.web.queueing import queue_again
 from interfaces.web.rendering import done, page, see_other
@@ -21,7 +21,7 @@ def _page(request: Request, run: Run, chosen: MethodForm, error: str | None = No
 
 
 @router.get("")
-def form(request: Request, context: TheContext, run: TheRun) -> Response:
+def form(request: Request, context: ContextDep, run: RunDep) -> Response:
     with context.database.reading() as connection:
         (latest,) = run_history.of_roster(connection, run.roster_id, limit=1)
     if latest.id != run.id:
@@ -31,7 +31,7 @@ def form(request: Request, context: TheContext, run: TheRun) -> Response:
 
 @router.post("")
 def start(
-    request: Request, context: TheContext, run: TheRun, chosen: Annotated[MethodForm, Form()]
+    request: Request, context: ContextDep, run: RunDep, chosen: Annotated[MethodForm, Form()]
 ) -> Response:
     try:
         again = queue_again(context, run, chosen)

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import Depends, Form, HTTPException, Path, Query, Request
 
 from interfaces.web.access import READING, Audience, Visitor, audience_of
-from interfaces.web.refusals import FROM_ELSEWHERE, NUL
+from interfaces.web.errors import FROM_ELSEWHERE, NUL
 from interfaces.web.site import Site
 from models.rosters import runs
 from models.rosters.runs import Run
@@ -34,7 +34,7 @@ async def _staff(request: Request) -> str:
     return visitor.credential.holder
 
 
-TheContext = Annotated[Context, Depends(_context)]
+ContextDep = Annotated[Context, Depends(_context)]
 Staff = Annotated[str, Depends(_staff)]
 """The name of the account that is signed in."""
 Number = Annotated[int, Path(ge=1, le=10**15)]
@@ -43,14 +43,14 @@ Back = Annotated[str, Form(max_length=2000)]
 """Where to go after a form."""
 
 
-def run_numbered(context: TheContext, run_id: Number) -> Run:
+def run_numbered(context: ContextDep, run_id: Number) -> Run:
     with context.database.reading() as connection:
         if (run := runs.by_id(connection, run_id)) and run.phase in runs.EVALUATING:
             return run
     raise HTTPException(404, f"There is no run {run_id}.")
 
 
-TheRun = Annotated[Run, Depends(run_numbered)]
+RunDep = Annotated[Run, Depends(run_numbered)]
 """The run of an address with {run_id}."""
 
 

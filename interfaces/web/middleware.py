@@ -10,7 +10,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from interfaces.web.access import READING, Audience, Visitor, admit, audience_of
-from interfaces.web.refusals import FROM_ELSEWHERE, LINK_GONE, NUL, refusal, refusal_of
+from interfaces.web.errors import FROM_ELSEWHERE, LINK_GONE, NUL, refusal, refusal_of
 from interfaces.web.rendering import see_other
 from interfaces.web.site import Site
 from models.accounts.credentials import CredentialKind
@@ -34,7 +34,7 @@ HEADERS = {
 _WRONG_HOST = "Byline does not answer to this name. Give it to `byline serve` with --url."
 
 
-class Gate:
+class SecurityMiddleware:
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app, self._site = app, site
 

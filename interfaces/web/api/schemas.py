@@ -14,23 +14,23 @@ T = TypeVar("T")
 Json = dict[str, Any]
 
 
-class Refusal(BaseModel):
+class ApiError(BaseModel):
     detail: str = Field(description="What is wrong, and what to do next.")
 
 
-class Page(BaseModel, Generic[T]):
+class ApiPage(BaseModel, Generic[T]):
     total: int
     items: list[T]
 
 
-class Ends(BaseModel):
+class ApiRange(BaseModel):
     """Two ends that hold the true value. They are equal where it is known."""
 
     low: int | float
     high: int | float | None = Field(description="Null where there is no upper bound.")
 
 
-class RunStatus(BaseModel):
+class ApiRunStatus(BaseModel):
     run: int
     roster: str
     state: RunState
@@ -52,12 +52,12 @@ class InDoubt(BaseModel):
     text: str
 
 
-class Queued(RunStatus):
+class ApiQueued(ApiRunStatus):
     problems: list[str] = Field(description="Rows and files that could not be used as they are.")
     in_doubt: list[InDoubt] = Field(description="Rows taken as new people who may be known ones.")
 
 
-class Figures(BaseModel):
+class ApiFigures(BaseModel):
     researcher: int
     name: str
     id: str | None = Field(description="The roster's staff id.")
@@ -65,23 +65,23 @@ class Figures(BaseModel):
     source: str | None
     as_of: str | None = Field(description="When the oldest of their lists was fetched or read.")
     undated: bool = Field(description="Whether a file does not say when it was saved.")
-    indices: dict[str, Ends | None] = Field(description="An unknown index is null.")
+    indices: dict[str, ApiRange | None] = Field(description="An unknown index is null.")
     contested: bool = Field(description="Whether an appeal against this result is open.")
 
 
-class Line(Figures):
+class ApiResultRow(ApiFigures):
     status: str = Field(description="ok, partial, stale, ambiguous, failed, or unscored so far.")
     outcome: Outcome | None
     verdict: str | None = Field(description="The outcome, marked if it is a simulation.")
 
 
-class Lines(Page[Line]):
+class ApiResultRows(ApiPage[ApiResultRow]):
     state: RunState = Field(description="The results are final only if this is done.")
     rules: str
     sources: list[str] = Field(description="Figures from different ones do not compare.")
 
 
-class Researcher(Figures):
+class ApiResearcher(ApiFigures):
     status: Status
     notes: list[str]
     candidates: list[Json] = []
@@ -89,7 +89,7 @@ class Researcher(Figures):
     verdict: Json | None = None
 
 
-class Work(BaseModel):
+class ApiWork(BaseModel):
     key: str
     paper: str
     title: str
@@ -98,9 +98,9 @@ class Work(BaseModel):
     venue: str | None
     doi: str | None
     citations: int | None
-    citations_range: Ends | None
+    citations_range: ApiRange | None
     source: str
-    author_count: Ends
+    author_count: ApiRange
     evidence: list[Json]
     flags: list[Json]
     authors: list[str] | None = Field(default=None, description="Given for a single work.")
@@ -108,7 +108,7 @@ class Work(BaseModel):
     complete: bool | None = None
 
 
-class Question(BaseModel):
+class ApiQuestion(BaseModel):
     researcher: int
     person: str
     topic: QuestionKind

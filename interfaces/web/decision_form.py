@@ -23,7 +23,7 @@ Line = Annotated[str, Field(max_length=1000)]
 Reason = Annotated[str, Form(max_length=LONGEST_REASON)]
 
 
-class CorrectionForm(BaseModel):
+class DecisionForm(BaseModel):
     kind: DecisionKind
     why: Annotated[str, Field(max_length=LONGEST_REASON)] = ""
     back: Annotated[str, Field(max_length=2000)] = ""

@@ -4,7 +4,7 @@ from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import PlainTextResponse
 
 from interfaces.web.assets import TYPES, content_of
-from interfaces.web.given import TheContext
+from interfaces.web.dependencies import ContextDep
 
 router = APIRouter()
 
@@ -18,7 +18,7 @@ async def static(name: str) -> Response:
 
 
 @router.get("/health")
-def health(context: TheContext) -> Response:
+def health(context: ContextDep) -> Response:
     if context.database.is_stalled():
         return PlainTextResponse("stalled\n", 503)
     return PlainTextResponse("ok\n")

@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 
 from interfaces.web.access import Cookie, Visitor, set_cookie
-from interfaces.web.given import Back, TheSite
-from interfaces.web.refusals import LINK_GONE
+from interfaces.web.dependencies import Back, TheSite
+from interfaces.web.errors import LINK_GONE
 from interfaces.web.rendering import page, see_other
 from interfaces.web.site import Site
 from models.accounts import credentials, staff

@@ -10,8 +10,8 @@ from application.runs import control_run as steer
 from byline.sources.roster import read_roster
 from interfaces.reports.terminal.decisions import doubt_sentence
 from interfaces.reports.terminal.run_progress import summary
-from interfaces.web.api_shapes import Json, Page, Queued, Refusal, RunStatus
-from interfaces.web.given import TheContext, TheRun
+from interfaces.web.api.schemas import ApiError, ApiPage, ApiQueued, ApiRunStatus, Json
+from interfaces.web.dependencies import ContextDep, RunDep
 from interfaces.web.queueing import Options, Upload, queue
 from models.rosters import researchers, run_history
 from models.rosters.runs import Run, title_of
@@ -24,7 +24,9 @@ Offset = Annotated[int, Query(ge=0, le=10**9)]
 
 def api_router() -> APIRouter:
     """The gate checks the token. The scheme is named here for the OpenAPI document."""
-    refused: dict[int | str, dict[str, Any]] = {"4XX": {"model": Refusal, "description": "Refused"}}
+    refused: dict[int | str, dict[str, Any]] = {
+        "4XX": {"model": ApiError, "description": "Refused"}
+    }
     token = Security(HTTPBearer(auto_error=False, description="From `byline token add`."))
     return APIRouter(
         prefix="/api/runs",
@@ -49,8 +51,8 @@ class Submitted(Options):
     files: list[UploadFile] = []  # noqa: RUF012
 
 
-@router.get("", response_model=Page[RunStatus])
-def list_runs(context: TheContext, limit: Limit = 20, offset: Offset = 0) -> Json:
+@router.get("", response_model=ApiPage[ApiRunStatus])
+def list_runs(context: ContextDep, limit: Limit = 20, offset: Offset = 0) -> Json:
     """The newest first."""
     with context.database.reading() as connection:
         total, found = (
@@ -60,9 +62,9 @@ def list_runs(context: TheContext, limit: Limit = 20, offset: Offset = 0) -> Jso
     return {"total": total, "items": [_status(context, run) for run in found]}
 
 
-@router.post("", response_model=Queued, status_code=202)
+@router.post("", response_model=ApiQueued, status_code=202)
 def queue_roster(
-    context: TheContext, sent: Annotated[Submitted, Form(media_type="multipart/form-data")]
+    context: ContextDep, sent: Annotated[Submitted, Form(media_type="multipart/form-data")]
 ) -> Json:
     """Returns at once. A name that is known updates that roster."""
 
@@ -85,13 +87,13 @@ def queue_roster(
     return _status(context, run) | {"problems": problems, "in_doubt": in_doubt}
 
 
-@router.get("/{run_id}", response_model=RunStatus)
-def read_run(context: TheContext, run: TheRun) -> Json:
+@router.get("/{run_id}", response_model=ApiRunStatus)
+def read_run(context: ContextDep, run: RunDep) -> Json:
     """Its state, its stages, and its failures by cause."""
     return _status(context, run)
 
 
-@router.post("/{run_id}/control/{action}", response_model=RunStatus)
-def control_run(context: TheContext, run: TheRun, action: Action) -> Json:
+@router.post("/{run_id}/control/{action}", response_model=ApiRunStatus)
+def control_run(context: ContextDep, run: RunDep, action: Action) -> Json:
     """`refresh`, and `retry` on a finished run, start a new run and give that one."""
     return _status(context, steer(context, run, action))

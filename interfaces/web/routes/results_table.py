@@ -5,10 +5,9 @@ from dataclasses import replace
 from fastapi import APIRouter, Request, Response
 
 from byline.indices.catalogue import describe
-from interfaces.web.given import PageNumber, TheContext
-from interfaces.web.paging import Paging
+from interfaces.web.dependencies import ContextDep, PageNumber
+from interfaces.web.filters import Paging, TheSifting
 from interfaces.web.rendering import page
-from interfaces.web.sifting import TheSifting
 from interfaces.web.trends import direction
 from models.results import results_table, review
 from models.results.results_table import UNITS, ResultFilter
@@ -19,7 +18,7 @@ router = APIRouter(prefix="/runs/{run_id}")
 
 @router.get("")
 def table(
-    request: Request, context: TheContext, sifting: TheSifting, number: PageNumber = 1
+    request: Request, context: ContextDep, sifting: TheSifting, number: PageNumber = 1
 ) -> Response:
     run = sifting.run
     with context.database.snapshot() as connection:

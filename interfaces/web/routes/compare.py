@@ -10,10 +10,10 @@ from byline.errors import BylineError
 from byline.results.comparison.moves import Comparison
 from byline.results.report import Report
 from interfaces.reports.terminal import comparison
-from interfaces.web.given import TheContext, TheRun, run_numbered
+from interfaces.web.dependencies import ContextDep, RunDep, run_numbered
+from interfaces.web.limits import frozen_in, within_limit
 from interfaces.web.method_form import content_of
 from interfaces.web.rendering import page
-from interfaces.web.waiting import frozen_in, within_limit
 from models.rosters import run_history
 from models.rosters.runs import Run
 from workers.context import Context
@@ -40,8 +40,8 @@ def _page(
 @router.get("")
 def with_a_run(
     request: Request,
-    context: TheContext,
-    run: TheRun,
+    context: ContextDep,
+    run: RunDep,
     old: Annotated[int | None, Query(ge=1, le=10**15)] = None,
 ) -> Response:
     report = report_of(context, run_numbered(context, old)) if old else None
@@ -49,7 +49,7 @@ def with_a_run(
 
 
 @router.post("")
-def with_a_file(request: Request, context: TheContext, run: TheRun, file: UploadFile) -> Response:
+def with_a_file(request: Request, context: ContextDep, run: RunDep, file: UploadFile) -> Response:
     frozen = frozen_in(content_of(file))
     if not frozen.intact:
         raise BylineError(f"{file.filename} was changed after it was frozen. Get another copy.")

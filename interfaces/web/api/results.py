@@ -4,11 +4,18 @@ import msgspec
 
 from byline.results.questions import QuestionKind
 from interfaces.reports.files import json_result
-from interfaces.web.api_shapes import Json, Lines, Page, Question, Researcher, Work
+from interfaces.web.api.runs import Limit, Offset, api_router
+from interfaces.web.api.schemas import (
+    ApiPage,
+    ApiQuestion,
+    ApiResearcher,
+    ApiResultRows,
+    ApiWork,
+    Json,
+)
+from interfaces.web.dependencies import ContextDep, RunDep
 from interfaces.web.dossier import TheDossier
-from interfaces.web.given import TheContext, TheRun
-from interfaces.web.routes.api_runs import Limit, Offset, api_router
-from interfaces.web.sifting import TheSifting
+from interfaces.web.filters import TheSifting
 from models.results import results_table, review
 from models.rosters import appeals, runs
 
@@ -17,9 +24,9 @@ router = api_router()
 _PERSON = "/{run_id}/researchers/{researcher_id}"
 
 
-@router.get("/{run_id}/researchers", response_model=Lines)
+@router.get("/{run_id}/researchers", response_model=ApiResultRows)
 def list_researchers(
-    context: TheContext, sifting: TheSifting, limit: Limit = 100, offset: Offset = 0
+    context: ContextDep, sifting: TheSifting, limit: Limit = 100, offset: Offset = 0
 ) -> Json:
     """The run's table, filtered and sorted."""
     run = sifting.run
@@ -41,14 +48,14 @@ def list_researchers(
     return {"total": census.people, "items": items, "sources": sorted(census.sources), **about}
 
 
-@router.get(_PERSON, response_model=Researcher)
+@router.get(_PERSON, response_model=ApiResearcher)
 def read_researcher(dossier: TheDossier) -> Json:
     """One person's figures, notes and verdict."""
     entry: Json = msgspec.to_builtins(json_result.researcher(dossier.person))
     return entry | {"researcher": dossier.person.researcher_id, "contested": dossier.contested}
 
 
-@router.get(f"{_PERSON}/works", response_model=Page[Work])
+@router.get(f"{_PERSON}/works", response_model=ApiPage[ApiWork])
 def list_works(dossier: TheDossier, limit: Limit = 100, offset: Offset = 0) -> Json:
     """Their papers, the most cited first, each with the evidence for its number of authors."""
     papers = list(dossier.person.papers)
@@ -56,17 +63,17 @@ def list_works(dossier: TheDossier, limit: Limit = 100, offset: Offset = 0) -> J
     return {"total": len(papers), "items": msgspec.to_builtins(items)}
 
 
-@router.get(f"{_PERSON}/works/{{key}}", response_model=Work)
+@router.get(f"{_PERSON}/works/{{key}}", response_model=ApiWork)
 def read_work(dossier: TheDossier, key: str) -> Json:
     """One paper, with its whole byline."""
     entry: Json = msgspec.to_builtins(json_result.work(*dossier.paper(key)))
     return entry
 
 
-@router.get("/{run_id}/review", response_model=Page[Question])
+@router.get("/{run_id}/review", response_model=ApiPage[ApiQuestion])
 def list_questions(
-    context: TheContext,
-    run: TheRun,
+    context: ContextDep,
+    run: RunDep,
     topic: QuestionKind | None = None,
     limit: Limit = 100,
     offset: Offset = 0,

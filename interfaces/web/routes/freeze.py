@@ -12,19 +12,19 @@ from byline.results.frozen.file import freeze
 from byline.results.report import Report
 from interfaces.reports.opening import write_frozen
 from interfaces.reports.verifying import verify
+from interfaces.web.dependencies import ContextDep, RunDep
 from interfaces.web.downloads import download
-from interfaces.web.given import TheContext, TheRun
+from interfaces.web.filters import Words
+from interfaces.web.limits import frozen_in, within_limit
 from interfaces.web.method_form import content_of
 from interfaces.web.rendering import page
-from interfaces.web.sifting import Words
-from interfaces.web.waiting import frozen_in, within_limit
 from models.results import review
 from models.rosters import appeals
 
 router = APIRouter()
 
 
-def _ended(context: TheContext, run: TheRun) -> Report:
+def _ended(context: ContextDep, run: RunDep) -> Report:
     if not run.finished_at:
         raise BylineError(f"Run {run.id} is {run.state}. Freeze it when it is over.")
     return within_limit(report_of(context, run), f"Run `byline freeze FILE --run {run.id}`.")
@@ -34,7 +34,7 @@ Ended = Annotated[Report, Depends(_ended)]
 
 
 @router.get("/runs/{run_id}/freeze")
-def checksum_first(request: Request, context: TheContext, run: TheRun, report: Ended) -> Response:
+def checksum_first(request: Request, context: ContextDep, run: RunDep, report: Ended) -> Response:
     """The file is made twice and never kept, so that erasing a person leaves no copy of them."""
     with Path(os.devnull).open("wb") as nowhere:
         checksum = freeze(report, nowhere)
@@ -45,7 +45,7 @@ def checksum_first(request: Request, context: TheContext, run: TheRun, report: E
 
 
 @router.get("/runs/{run_id}/frozen.byline")
-def frozen(run: TheRun, report: Ended, checksum: Words) -> Response:
+def frozen(run: RunDep, report: Ended, checksum: Words) -> Response:
     def write(path: Path) -> None:
         if write_frozen(report, path) != checksum:
             raise BylineError(

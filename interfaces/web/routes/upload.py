@@ -11,9 +11,9 @@ from byline.errors import BylineError
 from byline.indices.catalogue import DEFAULT_KEYS
 from byline.sources.roster import read_roster
 from interfaces.reports.terminal.decisions import doubt_sentence
-from interfaces.web.gate import LARGEST_UPLOAD
-from interfaces.web.given import MOST_FILES, Number, Staff, TheContext
+from interfaces.web.dependencies import MOST_FILES, ContextDep, Number, Staff
 from interfaces.web.method_form import content_of, on_offer
+from interfaces.web.middleware import LARGEST_UPLOAD
 from interfaces.web.queueing import Options, Upload, queue
 from interfaces.web.rendering import Notice, done, page, see_other
 from models.rosters import researchers, run_history, uploads
@@ -25,7 +25,7 @@ _MOST_DOUBTS_NAMED = 12
 _GONE = "These files are no longer kept, or their run has started. Upload them again."
 
 
-class Start(Options):
+class StartRunForm(Options):
     update: bool = False
     """Two offices' files are often both called roster.csv, so a name alone replaces nothing."""
 
@@ -43,7 +43,7 @@ def form(request: Request) -> Response:
 @router.post("")
 def upload(
     request: Request,
-    context: TheContext,
+    context: ContextDep,
     holder: Staff,
     roster: UploadFile,
     files: Annotated[list[UploadFile] | None, File()] = None,
@@ -81,7 +81,7 @@ def _kept(context: Context, holder: str, draft: int) -> tuple[str, Upload]:
 
 
 def _preview(
-    request: Request, context: Context, kept: Upload, chosen: Start, error: str | None = None
+    request: Request, context: Context, kept: Upload, chosen: StartRunForm, error: str | None = None
 ) -> Response:
     with context.database.reading() as connection:
         rosters = run_history.roster_names(connection)
@@ -90,20 +90,20 @@ def _preview(
 
 
 @router.get("/{draft}")
-def preview(request: Request, context: TheContext, holder: Staff, draft: Number) -> Response:
+def preview(request: Request, context: ContextDep, holder: Staff, draft: Number) -> Response:
     filename, kept = _kept(context, holder, draft)
     name = PurePosixPath(filename).stem[:200]
-    chosen = Start(name=name, year=date.today().year, index=list(DEFAULT_KEYS))
+    chosen = StartRunForm(name=name, year=date.today().year, index=list(DEFAULT_KEYS))
     return _preview(request, context, kept, chosen)
 
 
 @router.post("/{draft}")
 def start(
     request: Request,
-    context: TheContext,
+    context: ContextDep,
     holder: Staff,
     draft: Number,
-    chosen: Annotated[Start, Form()],
+    chosen: Annotated[StartRunForm, Form()],
 ) -> Response:
     _, kept = _kept(context, holder, draft)
     with context.database.reading() as connection:
