@@ -10,7 +10,7 @@ from byline.indices.rules import Rules
 from byline.records import Member
 from byline.results.keys import key_of
 from byline.results.method import Method
-from interfaces.demo.vocabulary import FAMILY_ENDINGS, FAMILY_STEMS, GIVEN_NAMES
+from interfaces.demo.world.vocabulary import FAMILY_ENDINGS, FAMILY_STEMS, GIVEN_NAMES
 from models.analysis import analyses, people
 from models.analysis.tables import analysed_papers
 from models.analysis.values import AnalysisOptions, PaperContent, PaperSummary, Share

@@ -23,7 +23,7 @@ from byline.documents.homepages import HomepageModel, LinkTarget, Traps, canonic
 from byline.documents.homepages.links import followable
 from byline.documents.homepages.page import WebPage
 from interfaces.demo.host import Host
-from interfaces.demo.messages import NOT_FOUND, Reply, Request
+from interfaces.demo.messages import NOT_FOUND, HttpReply, HttpRequest
 from interfaces.demo.server import Server
 from models.discovery.crawls import within
 from models.settings import Settings
@@ -68,13 +68,13 @@ class Replay:
     def address_of(self, row: Row) -> str:
         return canonical(self.local(row["url"]))
 
-    def _answer(self, name: str, request: Request) -> Reply:
+    def _answer(self, name: str, request: HttpRequest) -> HttpReply:
         row = self.row_at(self.hosts[name].origin + request.target)
         # As a server adds the final slash, without which relative links would break.
-        if row and request.path != Request(urlsplit(self.address_of(row)).path, {}).path:
-            return Reply.redirect(self.address_of(row))
+        if row and request.path != HttpRequest(urlsplit(self.address_of(row)).path, {}).path:
+            return HttpReply.redirect(self.address_of(row))
         self.served.append(row)
-        return Reply.html(self.local(row["html"])) if row else NOT_FOUND
+        return HttpReply.html(self.local(row["html"])) if row else NOT_FOUND
 
     @property
     def origins(self) -> list[str]:

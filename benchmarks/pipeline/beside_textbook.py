@@ -18,7 +18,7 @@ import psycopg
 from benchmarks.rig import Figure
 from benchmarks.rig.cluster import Cluster, ExtractorTimer, cpu_seconds, servers, wait_until_idle
 from interfaces.demo.process import WebProcess
-from interfaces.demo.world import Route, World
+from interfaces.demo.world.truth import Route, World
 from models.rosters.runs import Phase
 from tests.driving import true_indices
 from tests.services import wait_until

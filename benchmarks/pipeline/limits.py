@@ -10,25 +10,25 @@ import os
 from application.single_page import fetch_now
 from benchmarks.rig.costs import refusal
 from interfaces.demo.host import Fault, Host
-from interfaces.demo.messages import Reply
+from interfaces.demo.messages import HttpReply
 from interfaces.demo.server import Server
 
 
 def replies():
     zipped = (("Content-Encoding", "gzip"),)
     return {
-        "A page over 20 MB": Reply(b"a " * 15_000_000),
-        "A small reply that unpacks to 500 MB": Reply(
+        "A page over 20 MB": HttpReply(b"a " * 15_000_000),
+        "A small reply that unpacks to 500 MB": HttpReply(
             gzip.compress(bytes(500 << 20)), headers=zipped
         ),
-        "More than 12 redirects": Reply.redirect("/again"),
+        "More than 12 redirects": HttpReply.redirect("/again"),
     }
 
 
 def measure():
     os.environ.update(BYLINE_HOST_DELAYS="127.0.0.1=0", BYLINE_TIMEOUT="0.5")
     hosts = [Host(what, lambda _, one=one: one, gzip=False) for what, one in replies().items()]
-    hosts.append(Host("No reply within `BYLINE_TIMEOUT`, four times", Reply))
+    hosts.append(Host("No reply within `BYLINE_TIMEOUT`, four times", HttpReply))
     hosts[-1].fail(Fault.HANG)
     with Server(*hosts):
         for host in hosts:

@@ -15,7 +15,7 @@ from benchmarks.rig import Figure, duration
 from benchmarks.rig.cluster import Cluster, cpu_seconds, servers, tree
 from interfaces.demo.process import WebProcess
 from interfaces.demo.web import SOURCES
-from interfaces.demo.world import Route
+from interfaces.demo.world.truth import Route
 from models.db import tables
 
 FEW = 200

@@ -99,8 +99,8 @@ def demo(
     from interfaces.cli.inputs import method_of
     from interfaces.cli.output import present
     from interfaces.cli.progress import run_to_the_end
-    from interfaces.demo.people import UNIVERSITY
     from interfaces.demo.run import demo_office
+    from interfaces.demo.world.people import UNIVERSITY
 
     method = method_of(figures)
     say("All people, papers and publishers in this demo are simulated.")

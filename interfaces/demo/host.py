@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from random import Random
 
-from interfaces.demo.messages import Handler, Reply, Request
+from interfaces.demo.messages import Handler, HttpReply, HttpRequest
 
 ALLOW_ALL = "User-agent: *\nDisallow:\n"
 
-CAPTCHA_PAGE = Reply.html(
+CAPTCHA_PAGE = HttpReply.html(
     "<!doctype html><html><head><title>Are you a robot? (simulated)</title></head><body>"
     '<form id="captcha-form" method="post"><div class="g-recaptcha" data-sitekey="simulated">'
     "</div></form><p>This simulated host has seen unusual traffic from your network. "
@@ -29,7 +29,7 @@ class Fault(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Visit:
+class LoggedRequest:
     """One request in a log. `status` is 0 where the host hung or reset the connection."""
 
     time: float
@@ -58,12 +58,12 @@ class _Spell:
             self.left -= 1
         return True
 
-    def outcome(self) -> Reply | Fault:
+    def outcome(self) -> HttpReply | Fault:
         if self.fault is Fault.CAPTCHA:
             return CAPTCHA_PAGE
         if self.fault in (Fault.HANG, Fault.RESET):
             return self.fault
-        reply = Reply.text("Simulated refusal: try later.", int(self.fault))
+        reply = HttpReply.text("Simulated refusal: try later.", int(self.fault))
         wait = {} if self.retry_after is None else {"Retry-After": self.retry_after}
         return reply.with_headers(wait)
 
@@ -82,7 +82,7 @@ class Host:
     """The text of robots.txt, or a status to give in its place. None leaves it to the handler."""
     latency: float = 0.0
     gzip: bool = True
-    log: list[Visit] = field(default_factory=list)
+    log: list[LoggedRequest] = field(default_factory=list)
     origin: str = field(default="", init=False)
     """Such as "http://127.0.0.1:40123", once a server has bound the host."""
     _spells: list[_Spell] = field(default_factory=list, init=False)
@@ -107,20 +107,20 @@ class Host:
         self._spells = []
         self.latency = 0.0
 
-    def answer(self, request: Request) -> Reply | Fault:
+    def answer(self, request: HttpRequest) -> HttpReply | Fault:
         """The reply, or what to do to the connection instead."""
         arrived = time.monotonic()
         outcome = self._outcome(request)
-        status = outcome.status if isinstance(outcome, Reply) else 0
-        self.log.append(Visit(arrived, self.name, request.target, status, request.headers))
+        status = outcome.status if isinstance(outcome, HttpReply) else 0
+        self.log.append(LoggedRequest(arrived, self.name, request.target, status, request.headers))
         return outcome
 
-    def _outcome(self, request: Request) -> Reply | Fault:
+    def _outcome(self, request: HttpRequest) -> HttpReply | Fault:
         if request.path != "/robots.txt":
             spell = next((spell for spell in self._spells if spell.strikes()), None)
             return spell.outcome() if spell else self.handler(request)
         if self.robots is None:
             return self.handler(request)
         if isinstance(self.robots, int):
-            return Reply.text("", self.robots)
-        return Reply.text(self.robots)
+            return HttpReply.text("", self.robots)
+        return HttpReply.text(self.robots)

@@ -11,7 +11,7 @@ JSON = "application/json"
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class HttpRequest:
     """`target` is the path and query as they were sent. Header names are in lower case."""
 
     target: str
@@ -28,33 +28,33 @@ class Request:
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class HttpReply:
     body: bytes = b""
     status: int = 200
     content_type: str = HTML
     headers: tuple[tuple[str, str], ...] = ()
 
     @classmethod
-    def html(cls, markup: str, status: int = 200) -> "Reply":
+    def html(cls, markup: str, status: int = 200) -> "HttpReply":
         return cls(markup.encode(), status)
 
     @classmethod
-    def text(cls, text: str, status: int = 200) -> "Reply":
+    def text(cls, text: str, status: int = 200) -> "HttpReply":
         return cls(text.encode(), status, TEXT)
 
     @classmethod
-    def json(cls, value: object, status: int = 200) -> "Reply":
+    def json(cls, value: object, status: int = 200) -> "HttpReply":
         return cls(json.dumps(value).encode(), status, JSON)
 
     @classmethod
-    def redirect(cls, location: str, status: int = 302) -> "Reply":
+    def redirect(cls, location: str, status: int = 302) -> "HttpReply":
         return cls(status=status, headers=(("Location", location),))
 
-    def with_headers(self, headers: Mapping[str, object]) -> "Reply":
+    def with_headers(self, headers: Mapping[str, object]) -> "HttpReply":
         added = tuple((name, str(value)) for name, value in headers.items())
         return replace(self, headers=self.headers + added)
 
 
-Handler = Callable[[Request], Reply]
+Handler = Callable[[HttpRequest], HttpReply]
 
-NOT_FOUND = Reply.html("<!doctype html><title>404</title><p>No such simulated page.</p>", 404)
+NOT_FOUND = HttpReply.html("<!doctype html><title>404</title><p>No such simulated page.</p>", 404)

@@ -7,9 +7,9 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from interfaces.demo.host import Visit
+from interfaces.demo.host import LoggedRequest
 from interfaces.demo.web import SimulatedWeb
-from interfaces.demo.world import Route, World
+from interfaces.demo.world.truth import Route, World
 
 T = TypeVar("T")
 _served: list[SimulatedWeb] = []
@@ -47,8 +47,8 @@ class WebProcess:
         self.call(_change, fraction, seed)
 
     @property
-    def log(self) -> list[Visit]:
-        visits: list[Visit] = self.call(attrgetter("log"))
+    def log(self) -> list[LoggedRequest]:
+        visits: list[LoggedRequest] = self.call(attrgetter("log"))
         return visits
 
 

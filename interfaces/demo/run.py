@@ -13,7 +13,7 @@ from byline.results.method import Method
 from byline.sources.roster import read_roster
 from interfaces.demo.server import LOOPBACK
 from interfaces.demo.web import SimulatedWeb
-from interfaces.demo.world import World
+from interfaces.demo.world.truth import World
 from models.rosters.runs import Run
 from models.settings import Settings
 from workers.context import Context

@@ -11,7 +11,7 @@ from http.client import responses
 from typing import Self
 
 from interfaces.demo.host import Fault, Host
-from interfaces.demo.messages import Reply, Request
+from interfaces.demo.messages import HttpReply, HttpRequest
 
 LOOPBACK = "127.0.0.1"
 SMALLEST_GZIPPED = 1024
@@ -93,7 +93,7 @@ async def _exchange(host: Host, reader: asyncio.StreamReader, writer: asyncio.St
     outcome = host.answer(request)
     if host.latency:
         await asyncio.sleep(host.latency)
-    if isinstance(outcome, Reply):
+    if isinstance(outcome, HttpReply):
         writer.write(_encode(outcome, request, host.gzip))
         await writer.drain()
         return request.headers.get("connection", "").lower() != "close"
@@ -107,7 +107,7 @@ async def _exchange(host: Host, reader: asyncio.StreamReader, writer: asyncio.St
     return False
 
 
-async def _read(reader: asyncio.StreamReader) -> Request | None:
+async def _read(reader: asyncio.StreamReader) -> HttpRequest | None:
     """The next request, or None where the client has left or does not speak HTTP."""
     try:
         head = await reader.readuntil(b"\r\n\r\n")
@@ -118,10 +118,10 @@ async def _read(reader: asyncio.StreamReader) -> Request | None:
         await reader.readexactly(int(headers.get("content-length", 0)))
     except (asyncio.IncompleteReadError, asyncio.LimitOverrunError, ValueError):
         return None
-    return Request(target, headers, method)
+    return HttpRequest(target, headers, method)
 
 
-def _encode(reply: Reply, request: Request, may_gzip: bool) -> bytes:
+def _encode(reply: HttpReply, request: HttpRequest, may_gzip: bool) -> bytes:
     body = reply.body
     headers = [("Content-Type", reply.content_type), *reply.headers]
     wanted = "gzip" in request.headers.get("accept-encoding", "")

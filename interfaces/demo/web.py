@@ -3,14 +3,14 @@
 from pathlib import Path
 from typing import Self
 
-from interfaces.demo import scholar
-from interfaces.demo.crossref import Crossref
-from interfaces.demo.host import Fault, Host, Visit
-from interfaces.demo.openalex import OpenAlex
-from interfaces.demo.scene import Scene
+from interfaces.demo.host import Fault, Host, LoggedRequest
 from interfaces.demo.server import LOOPBACK, Server
-from interfaces.demo.sites import Resolver, Site
-from interfaces.demo.world import Route, World
+from interfaces.demo.services import scholar
+from interfaces.demo.services.crossref import Crossref
+from interfaces.demo.services.openalex import OpenAlex
+from interfaces.demo.services.publisher_sites import DoiResolver, PublisherSite
+from interfaces.demo.services.shared_state import SharedState
+from interfaces.demo.world.truth import Route, World
 
 __all__ = ["SOURCES", "Fault", "SimulatedWeb"]
 
@@ -27,14 +27,14 @@ class SimulatedWeb:
     """
 
     def __init__(self, world: World) -> None:
-        self._scene = scene = Scene(world)
+        self._scene = scene = SharedState(world)
         self.openalex = OpenAlex(scene)
-        sites = [Site(scene, publisher) for publisher in world.publishers]
+        sites = [PublisherSite(scene, publisher) for publisher in world.publishers]
         hosts = [
             Host("openalex", self.openalex),
             Host("scholar", scholar.Scholar(scene), scholar.ROBOTS),
             Host("crossref", Crossref(scene)),
-            Host("doi", Resolver(scene)),
+            Host("doi", DoiResolver(scene)),
             *(Host(site.publisher.host, site, site.robots) for site in sites),
         ]
         self.hosts = {host.name: host for host in hosts}
@@ -62,7 +62,7 @@ class SimulatedWeb:
         return self._scene.origins
 
     @property
-    def log(self) -> list[Visit]:
+    def log(self) -> list[LoggedRequest]:
         """Every host's requests so far, in order of arrival."""
         visits = [visit for host in self.hosts.values() for visit in host.log]
         return sorted(visits, key=lambda visit: visit.time)

@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from interfaces.demo.web import SOURCES, Fault, SimulatedWeb
-from interfaces.demo.world import Route, World
+from interfaces.demo.world.truth import Route, World
 from models.queue import progress
 from models.rosters import runs
 from models.rosters.runs import RunState

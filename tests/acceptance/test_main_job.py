@@ -13,7 +13,7 @@ from typer.main import get_command
 from interfaces.cli.main import app
 from interfaces.cli.sections import SECTIONS
 from interfaces.demo.web import SOURCES, SimulatedWeb
-from interfaces.demo.world import Route, World
+from interfaces.demo.world.truth import Route, World
 from tests.driving import Office, figures, judge, program
 from tests.services import wait_until
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from interfaces.demo.host import Host
-from interfaces.demo.messages import Reply
+from interfaces.demo.messages import HttpReply
 from interfaces.demo.server import Server
 from models.papers.pages import PageRequest, page_id
 from models.queue import tasks
@@ -39,10 +39,10 @@ def site():
 
     def handler(request):
         if request.path == "/robots.txt":
-            return Reply.text("")
+            return HttpReply.text("")
         if request.headers.get("cookie") == "seen=1":
-            return Reply.html(page("On tides and moons", "Ada Bruni", "Carlo Dalla"))
-        return Reply.redirect(request.path).with_headers({"Set-Cookie": "seen=1"})
+            return HttpReply.html(page("On tides and moons", "Ada Bruni", "Carlo Dalla"))
+        return HttpReply.redirect(request.path).with_headers({"Set-Cookie": "seen=1"})
 
     host = Host("site", handler)
     with Server(host):

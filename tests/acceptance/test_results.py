@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from interfaces.demo.web import SimulatedWeb
-from interfaces.demo.world import Route, World
+from interfaces.demo.world.truth import Route, World
 from tests.driving import Office
 
 THRESHOLDS = """sector,associate articles,associate citations,associate h

@@ -18,7 +18,7 @@ import pytest
 import trustme
 
 from interfaces.demo.host import Fault, Host
-from interfaces.demo.messages import NOT_FOUND, Reply
+from interfaces.demo.messages import NOT_FOUND, HttpReply
 from interfaces.demo.server import Server
 from models.papers import pages
 from models.papers.pages import PageRequest, page_id
@@ -37,25 +37,27 @@ ARTICLE = (
 
 
 def article(_request):
-    return Reply.html(ARTICLE)
+    return HttpReply.html(ARTICLE)
 
 
 def with_cookie(request):
     if request.headers.get("cookie") == "seen=1":
         return article(request)
-    return Reply.redirect(request.path).with_headers({"Set-Cookie": "seen=1"})
+    return HttpReply.redirect(request.path).with_headers({"Set-Cookie": "seen=1"})
 
 
 def awkward(request):
-    bomb = Reply(gzip.compress(b" " * 30_000_000, 1), headers=(("Content-Encoding", "gzip"),))
+    bomb = HttpReply(gzip.compress(b" " * 30_000_000, 1), headers=(("Content-Encoding", "gzip"),))
     commented = ARTICLE + '<form><div class="g-recaptcha"></div>I am not a robot</form>'
     return {
         "/bomb": bomb,
-        "/archive": Reply(b"PK", content_type="application/zip"),
-        "/loop": Reply.redirect("/loop"),
-        "/file": Reply.redirect("file:///nonexistent/page.html"),
-        "/commented": Reply.html(commented),
-        "/latin": Reply("Müller".encode("latin-1"), content_type="text/html; charset=ISO-8859-1"),
+        "/archive": HttpReply(b"PK", content_type="application/zip"),
+        "/loop": HttpReply.redirect("/loop"),
+        "/file": HttpReply.redirect("file:///nonexistent/page.html"),
+        "/commented": HttpReply.html(commented),
+        "/latin": HttpReply(
+            "Müller".encode("latin-1"), content_type="text/html; charset=ISO-8859-1"
+        ),
     }.get(request.path, NOT_FOUND)
 
 
@@ -93,15 +95,15 @@ def crawl(tmp_path_factory):
     with Server(*vars(hosts).values()):
         refresh = f'<meta http-equiv="refresh" content="0; url={hosts.cookies.origin}/refreshed">'
         hops = {
-            "/cookie": Reply.redirect(f"{hosts.cookies.origin}/a"),
-            "/refresh": Reply.html(refresh),
-            "/private": Reply.redirect(f"{hosts.target.origin}/private"),
+            "/cookie": HttpReply.redirect(f"{hosts.cookies.origin}/a"),
+            "/refresh": HttpReply.html(refresh),
+            "/private": HttpReply.redirect(f"{hosts.target.origin}/private"),
             # The same server of ours, under a name that BYLINE_ONLY_HOSTS does not have.
-            "/outside": Reply.redirect(
+            "/outside": HttpReply.redirect(
                 hosts.target.origin.replace("127.0.0.1", "localhost") + "/out"
             ),
-            "/first": Reply.redirect(f"{hosts.target.origin}/shared"),
-            "/second": Reply.redirect(f"{hosts.target.origin}/shared"),
+            "/first": HttpReply.redirect(f"{hosts.target.origin}/shared"),
+            "/second": HttpReply.redirect(f"{hosts.target.origin}/shared"),
         }
         paths = dict.fromkeys(["paced", "limited", "guarded", "away"], ("/1", "/2", "/3"))
         paths |= {"delayed": ("/1", "/2", "/private"), "unsure": ("/1",), "silent": ("/1",)}

@@ -9,7 +9,7 @@ from playwright.sync_api import Page, expect
 from sqlalchemy import update
 
 from interfaces.demo.web import SimulatedWeb
-from interfaces.demo.world import World
+from interfaces.demo.world.truth import World
 from models.db.tables import rosters
 from models.rosters import runs
 from tests.driving import Office, true_indices

@@ -11,7 +11,7 @@ import pytest
 
 from interfaces.demo.server import Server
 from interfaces.demo.web import SimulatedWeb
-from interfaces.demo.world import World
+from interfaces.demo.world.truth import World
 from tests.acceptance.docs.manual import ROOT, blocks, name_of, pages_with
 from tests.driving import Office
 from tests.integration.discovery.department import Department

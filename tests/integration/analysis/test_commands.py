@@ -10,7 +10,7 @@ from lxml import etree
 
 import byline
 from interfaces.demo.host import Host
-from interfaces.demo.messages import Reply
+from interfaces.demo.messages import HttpReply
 from interfaces.demo.server import Server
 from tests.driving import Office
 from tests.integration.analysis import faculty
@@ -20,17 +20,19 @@ from tests.web.serving import Inspector, chromium, serve
 def semantic_scholar(request):
     paper, _, side = request.path.removeprefix("/graph/v1/paper/").rpartition("/")
     if paper == "DOI:10.1000/geology1":
-        return Reply.json({"error": "Unacceptable query"}, 400)
+        return HttpReply.json({"error": "Unacceptable query"}, 400)
     if paper == "DOI:10.1000/geology2":
-        return Reply.json({"data": None, "citingPaperInfo": {"title": "Withheld references"}})
+        return HttpReply.json({"data": None, "citingPaperInfo": {"title": "Withheld references"}})
     if paper != "DOI:10.1000/geology0":
-        return Reply.json({"error": "Paper not found"}, 404)
+        return HttpReply.json({"error": "Paper not found"}, 404)
     if side == "references":
-        return Reply.json({"data": [{"contexts": ["After [2]."], "citedPaper": {"paperId": None}}]})
+        return HttpReply.json(
+            {"data": [{"contexts": ["After [2]."], "citedPaper": {"paperId": None}}]}
+        )
     items = [
         {"contexts": [f"See [{n}] on dunes."], "citingPaper": {"paperId": "b"}} for n in (1, 2)
     ]
-    return Reply.json({"offset": 0, "data": items})
+    return HttpReply.json({"offset": 0, "data": items})
 
 
 @pytest.fixture(scope="module")

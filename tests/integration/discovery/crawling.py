@@ -2,7 +2,7 @@
 
 from application.discovery import review, start
 from crawler.items import Finished
-from interfaces.demo.messages import Request
+from interfaces.demo.messages import HttpRequest
 from models.db.serialization import compress
 from models.discovery.frontier import FetchResult
 from models.papers.pages import Fetched, PageRequest
@@ -57,7 +57,7 @@ class Crawling(Bench):
             return super()._answer(task)
         url = task.read(PageRequest).url
         self.asked.append(path := url.removeprefix(ORIGIN))
-        reply = self.department.site.handler(Request(path, {}))
+        reply = self.department.site.handler(HttpRequest(path, {}))
         if task.stage is Stage.FETCH:
             return Finished(task, Fetched.of(url, url, reply.body, (None,) * 3))
         if reply.status == 200:

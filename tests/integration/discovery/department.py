@@ -3,7 +3,7 @@
 import re
 
 from interfaces.demo.host import Host
-from interfaces.demo.messages import NOT_FOUND, Reply
+from interfaces.demo.messages import NOT_FOUND, HttpReply
 from tests.unit.documents.pdf.conftest import PROSE, Sheet, write_pdf
 
 EMAIL, PHONE = "ada.bruni@example.edu", "+1 555 010 4477"
@@ -29,11 +29,11 @@ def article(title=TIDES, authors="Ada Bruni, Carlo Dalla and Eva Fodor"):
 
 
 def pdf(content, kind="application/pdf"):
-    return Reply(content, content_type=kind)
+    return HttpReply(content, content_type=kind)
 
 
 def page(title, body):
-    return Reply.html(f"<html><head><title>{title}</title></head><body>{body}</body></html>")
+    return HttpReply.html(f"<html><head><title>{title}</title></head><body>{body}</body></html>")
 
 
 def homepage(name, more="", position="Associate Professor"):
@@ -119,5 +119,5 @@ class Department:
                 papers(marsh, f"C. Dalla. Peat fires {escaped} in the north. Soils, 2:5-9, 2017."),
             ),
             "/people/eva-fodor": homepage("Eva Fodor"),
-            "/people/ivo-jensen": Reply.redirect(f"{self.outside.origin}/~jensen/"),
+            "/people/ivo-jensen": HttpReply.redirect(f"{self.outside.origin}/~jensen/"),
         }

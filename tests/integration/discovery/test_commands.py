@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from interfaces.demo.messages import Reply
+from interfaces.demo.messages import HttpReply
 from tests.driving import Office
 from tests.integration.discovery.department import TIDES, article, pdf
 from tests.services import wait_until
@@ -62,7 +62,7 @@ def test_a_cluster_crawls_the_sites_that_are_allowed(tmp_path, department, postg
 
 
 def test_a_start_that_leads_elsewhere_says_where(office, department):
-    department.changed["/"] = Reply.redirect(department.outside.origin)
+    department.changed["/"] = HttpReply.redirect(department.outside.origin)
     said = office.run("discover", department.url, "--out", "out", status=1).stderr
     assert f"outside the allowed sites, to {department.outside.origin[7:]}. Allow" in said
     assert department.outside.log == [] and not (office.folder / "out").exists()

@@ -8,7 +8,7 @@ from application.discovery import review, start
 from application.runs import find_run
 from byline.documents.homepages import shipped_model
 from byline.errors import BylineError
-from interfaces.demo.messages import Reply
+from interfaces.demo.messages import HttpReply
 from models.db.serialization import decompress
 from models.discovery import tables
 from models.discovery.crawls import within
@@ -86,7 +86,7 @@ def test_room_is_kept_for_the_lists_of_those_found(crawling):
 
 
 def test_a_passing_failure_is_tried_again_and_a_dead_link_is_not(crawling):
-    crawling.replies["/people/eva-fodor"] = Reply(status=503)
+    crawling.replies["/people/eva-fodor"] = HttpReply(status=503)
     assert "Eva Fodor" not in crawling.discover()
     crawling.replies.clear()
     crawling.asked.clear()

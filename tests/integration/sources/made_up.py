@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from random import Random
 from zlib import crc32
 
-from interfaces.demo.messages import Reply
+from interfaces.demo.messages import HttpReply
 
 HOME = "University of Pavia"
 AWAY = "University of Oslo"
@@ -42,7 +42,7 @@ def orcid(number):
 
 
 def xml(text, status=200):
-    return Reply(f'<?xml version="1.0" encoding="UTF-8"?>{text}'.encode(), status, "text/xml")
+    return HttpReply(f'<?xml version="1.0" encoding="UTF-8"?>{text}'.encode(), status, "text/xml")
 
 
 def openalex_work(paper, most_authors=100, **more):
@@ -73,7 +73,7 @@ def openalex_page(records, query, count=None):
     shown = records[start : start + size]
     following = str(start + size) if len(shown) == size else None
     meta = {"count": len(records) if count is None else count, "next_cursor": following}
-    return Reply.json({"meta": meta, "results": shown})
+    return HttpReply.json({"meta": meta, "results": shown})
 
 
 def crossref_work(paper, **first_author):
@@ -91,7 +91,7 @@ def crossref_work(paper, **first_author):
 def crossref_page(items, total=None, rows=1000):
     total = len(items) if total is None else total
     message = {"items": items, "total-results": total, "items-per-page": rows}
-    return Reply.json({"status": "ok", "message": message | {"next-cursor": "Same+Cursor/=="}})
+    return HttpReply.json({"status": "ok", "message": message | {"next-cursor": "Same+Cursor/=="}})
 
 
 def orcid_works(identifier, listed):
@@ -99,7 +99,7 @@ def orcid_works(identifier, listed):
         {"work-summary": [{"path": f"/{identifier}/work/{p.number}", "title": {"title": p.title}}]}
         for p in listed
     ]
-    return Reply.json({"group": groups, "path": f"/{identifier}/works"})
+    return HttpReply.json({"group": groups, "path": f"/{identifier}/works"})
 
 
 def semanticscholar_paper(paper):
@@ -135,7 +135,7 @@ def scholar_profile(name, listed):
         '<td class="gsc_a_y">2020</td></tr>'
         for p in listed
     )
-    return Reply.html(
+    return HttpReply.html(
         f'<!doctype html><html><body><div id="gsc_prf_in">{name}</div><table>{rows}</table>'
         '<button id="gsc_bpf_more" disabled></button></body></html>'
     )

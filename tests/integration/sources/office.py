@@ -13,7 +13,7 @@ from pathlib import Path
 
 from byline.results.method import SERVICES
 from interfaces.demo.host import Host
-from interfaces.demo.messages import NOT_FOUND, Request
+from interfaces.demo.messages import NOT_FOUND, HttpRequest
 from interfaces.demo.server import Server
 
 BYLINE = Path(sys.executable).with_name("byline")
@@ -52,7 +52,7 @@ class Outcome:
 
     def asked(self, source, text=""):
         """The requests whose path or query holds `text`."""
-        requests = (Request(visit.path, visit.headers) for visit in self.visits[source])
+        requests = (HttpRequest(visit.path, visit.headers) for visit in self.visits[source])
         return [r for r in requests if any(text in part for part in (r.path, *r.query.values()))]
 
     def gaps(self, source, text=""):

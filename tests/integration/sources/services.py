@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from interfaces.demo.messages import NOT_FOUND, Reply
+from interfaces.demo.messages import NOT_FOUND, HttpReply
 from tests.integration.sources import made_up
 
 
@@ -53,7 +53,7 @@ class EuropePmc(StandIn):
         ]
         following = f"AoI+/{start + len(shown)}" if shown else mark
         page = {"hitCount": len(listed), "nextCursorMark": following}
-        return Reply.json(page | {"request": query, "resultList": {"result": results}})
+        return HttpReply.json(page | {"request": query, "resultList": {"result": results}})
 
 
 class Orcid(StandIn):
@@ -65,7 +65,7 @@ class Orcid(StandIn):
             {"orcid-id": made_up.orcid(n), "credit-name": name, "institution-name": [place]}
             for n, name, place in self.people.get(words, ())
         ]
-        return Reply.json({"num-found": len(found), "expanded-result": found or None})
+        return HttpReply.json({"num-found": len(found), "expanded-result": found or None})
 
 
 class SemanticScholar(StandIn):
@@ -73,19 +73,19 @@ class SemanticScholar(StandIn):
         author, _, rest = path.removeprefix("/graph/v1/author/").partition("/")
         if author == "search":
             found = [self.profile(*each) for each in self.people.get(query["query"], ())]
-            return Reply.json(
+            return HttpReply.json(
                 {"offset": 0, "total": len(found)} | ({"data": found} if found else {})
             )
         listed = self.lists[author]
         if not rest:
             count = {"paperCount": len(listed)}
-            return Reply.json(self.profile(author, listed[0].authors[0], "") | count)
+            return HttpReply.json(self.profile(author, listed[0].authors[0], "") | count)
         start, end = int(query["offset"]), int(query["offset"]) + int(query["limit"])
         page = {
             "offset": start,
             "data": list(map(made_up.semanticscholar_paper, listed[start:end])),
         }
-        return Reply.json(page | ({"next": end} if end < len(listed) else {}))
+        return HttpReply.json(page | ({"next": end} if end < len(listed) else {}))
 
     def profile(self, number, name, place):
         return {"authorId": str(number), "name": name, "affiliations": [place]}
@@ -95,10 +95,10 @@ class Inspire(StandIn):
     def answer(self, path, query):
         if path == "/api/authors":
             hits = [self.profile(*each) for each in self.people.get(query["q"], ())]
-            return Reply.json({"hits": {"hits": hits, "total": len(hits)}})
+            return HttpReply.json({"hits": {"hits": hits, "total": len(hits)}})
         if path != "/api/literature":
             key = path.rpartition("/")[2]
-            return Reply.json(self.profile(key, self.lists[key][0].authors[0], ""))
+            return HttpReply.json(self.profile(key, self.lists[key][0].authors[0], ""))
         key = re.fullmatch(r"(?:a Made\.Up\.|authors\.recid:)(\d+)", query["q"])[1]
         listed = next((v for k, v in self.lists.items() if self.number(k) == int(key)), [])
         size, page = int(query["size"]), int(query["page"])
@@ -108,7 +108,7 @@ class Inspire(StandIn):
             for p in listed[(page - 1) * size : page * size]
         ]
         links = {"next": f"http://next.invalid/api/literature?page={page + 1}"}
-        return Reply.json(
+        return HttpReply.json(
             {"hits": {"hits": [{"metadata": hit} for hit in hits], "total": len(listed)}}
             | {"links": links if page * size < len(listed) else {}}
         )

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from interfaces.demo.messages import Reply
+from interfaces.demo.messages import HttpReply
 from tests.integration.sources import made_up
 from tests.integration.sources.office import open_office
 
@@ -30,18 +30,18 @@ class OpenAlex:
     def __call__(self, request):
         key = request.headers.get("authorization", "").removeprefix("Bearer ")
         if key == BAD:
-            return Reply.json({"error": "Invalid API key", "message": f"{key} is unknown"}, 401)
+            return HttpReply.json({"error": "Invalid API key", "message": f"{key} is unknown"}, 401)
         if self.busy:
             self.busy = False
             wait = {"Retry-After": 1, "X-RateLimit-Remaining": 0, "X-RateLimit-Reset": RESET_S}
-            return Reply.json({"error": "Rate limit exceeded"}, 429).with_headers(wait)
+            return HttpReply.json({"error": "Rate limit exceeded"}, 429).with_headers(wait)
         if request.path != "/works":
             number = request.path.rpartition("/")[2]
-            return Reply.json(made_up.openalex_author(number[1:], NAMES[number]))
+            return HttpReply.json(made_up.openalex_author(number[1:], NAMES[number]))
         self.budget -= not key
         if not key and self.budget < 0:
             spent = {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": RESET_S}
-            return Reply.json({"error": "Rate limit exceeded"}, 429).with_headers(spent)
+            return HttpReply.json({"error": "Rate limit exceeded"}, 429).with_headers(spent)
         listed = made_up.papers(NAMES[request.query["filter"].rpartition(":")[2]], 5)
         return made_up.openalex_page(list(map(made_up.openalex_work, listed)), request.query)
 
@@ -51,16 +51,16 @@ def runs(tmp_path_factory):
     def semanticscholar(request):
         key = request.headers["x-api-key"]
         if key == BAD:
-            return Reply.json({"message": "Forbidden"}, 403)
+            return HttpReply.json({"message": "Forbidden"}, 403)
         if request.path.endswith("/1"):
-            return Reply.redirect(f"{office.hosts['stranger'].origin}/elsewhere")
+            return HttpReply.redirect(f"{office.hosts['stranger'].origin}/elsewhere")
         # Late enough in the text to be cut in two where a message is shortened.
         echo = {"error": f"{'Unsupported. ' * 22}Sent {key}"}
-        return Reply.json(echo, 400 if request.path.endswith("/2") else 200)
+        return HttpReply.json(echo, 400 if request.path.endswith("/2") else 200)
 
     handlers = {"openalex": OpenAlex(), "semanticscholar": semanticscholar}
     folder = tmp_path_factory.mktemp("budget")
-    with open_office(folder, **handlers, stranger=lambda _: Reply.text("")) as office:
+    with open_office(folder, **handlers, stranger=lambda _: HttpReply.text("")) as office:
         started = datetime.now(UTC)
         spent = office.evaluate(ROWS, as_json=False)
         again = office.evaluate(ROWS)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from interfaces.demo.messages import Reply
+from interfaces.demo.messages import HttpReply
 from tests.integration.sources import made_up
 from tests.integration.sources.made_up import orcid, papers
 from tests.integration.sources.services import Arxiv, Crossref, EuropePmc, Inspire, Orcid
@@ -20,7 +20,7 @@ def lists(**counts):
 @pytest.fixture(scope="module")
 def run(evaluate_once):
     short_page = made_up.crossref_page([made_up.crossref_work(papers("Gil Hall", 1)[0])], 7)
-    locked = Reply.json({"response-code": 409, "user-message": "The record is locked."}, 409)
+    locked = HttpReply.json({"response-code": 409, "user-message": "The record is locked."}, 409)
     rows = [{"name": name, "orcid": key} for name, key in ORCIDS.items()]
     rows[-1]["name"] = "Zoe Verdi"
     return evaluate_once(
@@ -28,11 +28,11 @@ def run(evaluate_once):
         *("--sources", SOURCES),
         crossref=Crossref(lists(Ada=410), instead={ORCIDS["Gil Hall"]: [short_page] * 3}),
         europepmc=EuropePmc(
-            lists(Carlo=205), instead={ORCIDS["Kim Lenz"]: [Reply.json({"version": "6.9"})]}
+            lists(Carlo=205), instead={ORCIDS["Kim Lenz"]: [HttpReply.json({"version": "6.9"})]}
         ),
         orcid=Orcid(
             lists(Ida=6),
-            instead={ORCIDS["Ida Jona"]: [Reply.text("", 503)], ORCIDS["Mia Nori"]: [locked]},
+            instead={ORCIDS["Ida Jona"]: [HttpReply.text("", 503)], ORCIDS["Mia Nori"]: [locked]},
         ),
         inspire=Inspire(lists()),
         arxiv=Arxiv(lists()),

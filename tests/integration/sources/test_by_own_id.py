@@ -2,7 +2,7 @@
 
 import pytest
 
-from interfaces.demo.messages import Reply
+from interfaces.demo.messages import HttpReply
 from tests.integration.sources.made_up import HOME, papers
 from tests.integration.sources.services import Arxiv, Dblp, Inspire, SemanticScholar
 
@@ -38,16 +38,19 @@ def lists(source):
 
 @pytest.fixture(scope="module")
 def run(evaluate_once):
-    too_large = Reply.json({"error": "The response would be too large"}, 400)
+    too_large = HttpReply.json({"error": "The response would be too large"}, 400)
     semanticscholar = {
         "author/2/papers": [too_large],
-        "author/3?": [Reply.json({"authorId": "3", "name": "Carlo Dalla", "paperCount": 21})],
-        "author/4?": [Reply.json({"authorId": "4", "name": "Mia Orsi", "paperCount": 5})],
+        "author/3?": [HttpReply.json({"authorId": "3", "name": "Carlo Dalla", "paperCount": 21})],
+        "author/4?": [HttpReply.json({"authorId": "4", "name": "Mia Orsi", "paperCount": 5})],
     }
-    broken = Reply.text("", 500)
-    inspire = {"Made.Up.1": [None, broken, None, broken], "recid:6": [None, Reply.text("", 403)]}
+    broken = HttpReply.text("", 500)
+    inspire = {
+        "Made.Up.1": [None, broken, None, broken],
+        "recid:6": [None, HttpReply.text("", 403)],
+    }
     pool = {"": [(2, "Rea Sarti", None), (3, "Rea Sarti", HOME)]}
-    busy = Reply.text("", 429).with_headers({"Retry-After": 1})
+    busy = HttpReply.text("", 429).with_headers({"Retry-After": 1})
     arxiv = {
         Arxiv.number(papers("Lea Nori", 120)[-1]): [Arxiv.feed([], 0, 20), Arxiv.feed([], 0, 0)],
         Arxiv.number(papers("Ugo Verdi", 1)[0]): [Arxiv.feed([], 0, 0)] * 10,

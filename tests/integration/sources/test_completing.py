@@ -2,7 +2,7 @@
 
 import pytest
 
-from interfaces.demo.messages import Reply
+from interfaces.demo.messages import HttpReply
 from tests.integration.sources import made_up
 from tests.integration.sources.made_up import Paper, openalex_author, openalex_work, orcid
 
@@ -33,7 +33,7 @@ def openalex(request):
     condition = request.query.get("filter", "")
     if request.path.startswith("/authors/"):
         number = request.path[-4:]
-        return Reply.json(openalex_author(number, OWNERS[number]))
+        return HttpReply.json(openalex_author(number, OWNERS[number]))
     found = {
         f"orcid:{orcid(1)}": [openalex_author(1001, "Ada Bruni")],
         "authorships.author.id:A1001": [
@@ -53,7 +53,7 @@ def openalex(request):
 def crossref(request):
     if condition := request.query.get("filter"):
         if ODD_DOI in condition:
-            return Reply.json({"status": "failed", "message": [{"message": "Not a DOI"}]}, 400)
+            return HttpReply.json({"status": "failed", "message": [{"message": "Not a DOI"}]}, 400)
         found = [paper for paper in UNSIGNED if f"doi:{paper.doi}" in condition]
     else:
         found = [Paper(99, 0, TEAM[:4]), IN_CROSSREF]

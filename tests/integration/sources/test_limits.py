@@ -2,7 +2,7 @@
 
 import pytest
 
-from interfaces.demo.messages import Reply
+from interfaces.demo.messages import HttpReply
 from tests.integration.sources import made_up
 from tests.integration.sources.made_up import orcid, papers
 from tests.integration.sources.office import open_office
@@ -24,7 +24,7 @@ ROWS = [
 BY_ORCID = {orcid(n): papers(name, 2) for n, name in enumerate(NAMES, 1)}
 BY_NUMBER = {str(n): papers(name, 2) for n, name in enumerate(NAMES, 1)}
 # Written for this test, with more words than a bare challenge has.
-ANUBIS = Reply.html(
+ANUBIS = HttpReply.html(
     "<!doctype html><html><head><title>Making sure you&#39;re not a bot!</title>"
     '<script src="/.within.website/x/cmd/anubis/static/js/main.mjs"></script></head>'
     f"<body><p>{'An explanation of the check. ' * 40}</p></body></html>"
@@ -40,7 +40,7 @@ def paced(evaluate_once):
         crossref=Crossref(BY_ORCID),
         europepmc=EuropePmc(BY_ORCID),
         semanticscholar=SemanticScholar(BY_NUMBER),
-        inspire=Inspire(BY_ORCID, instead={"/api/orcid": [Reply.text("", 429)]}),
+        inspire=Inspire(BY_ORCID, instead={"/api/orcid": [HttpReply.text("", 429)]}),
         dblp=Dblp(BY_NUMBER),
         arxiv=Arxiv({}),
     )
@@ -61,8 +61,8 @@ def test_inspire_hears_nothing_for_five_seconds_after_a_429(paced):
 
 @pytest.fixture(scope="module")
 def refused(evaluate_once):
-    quota = Reply.text("Too Many Requests. The daily quota for anonymous use is exceeded.", 429)
-    crowded = Reply.json({"message": "Too Many Requests"}, 429).with_headers({"Retry-After": 0})
+    quota = HttpReply.text("Too Many Requests. The daily quota for anonymous use is exceeded.", 429)
+    crowded = HttpReply.json({"message": "Too Many Requests"}, 429).with_headers({"Retry-After": 0})
     return evaluate_once(
         ROWS,
         *("--sources", "orcid,semanticscholar,dblp,arxiv,scholar,crossref,europepmc"),
@@ -70,8 +70,8 @@ def refused(evaluate_once):
         orcid=lambda _: quota,
         semanticscholar=lambda _: crowded,
         dblp=lambda _: ANUBIS,
-        arxiv=lambda _: Reply.text("", 403),
-        scholar=lambda _: Reply.text("", 503),
+        arxiv=lambda _: HttpReply.text("", 403),
+        scholar=lambda _: HttpReply.text("", 503),
         crossref=lambda _: made_up.crossref_page([]),
         europepmc=EuropePmc({key: [] for key in BY_ORCID}),
     )
@@ -111,7 +111,9 @@ def test_crossref_is_told_the_contact_address(refused):
 
 
 def test_dblps_robots_txt_is_obeyed_and_openalex_may_ask_for_a_key(tmp_path):
-    with open_office(tmp_path, openalex=lambda _: Reply.json({"error": "No key"}, 401)) as office:
+    with open_office(
+        tmp_path, openalex=lambda _: HttpReply.json({"error": "No key"}, 401)
+    ) as office:
         office.hosts["dblp"].robots = "User-agent: *\nAllow: /pid\nDisallow: /*.xml\n"
         run = office.evaluate(ROWS[:1], "--sources", "dblp,openalex")
     assert [request.path for request in run.asked("dblp")] == ["/robots.txt"]

@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from interfaces.demo.messages import NOT_FOUND, Reply
+from interfaces.demo.messages import NOT_FOUND, HttpReply
 from tests.integration.sources import made_up
 from tests.integration.sources.made_up import AWAY, HOME, Paper, openalex_author, orcid, papers
 
@@ -59,11 +59,11 @@ def works(query):
         return made_up.xml("<error>too large</error>", 503)
     if ids == [1014] and query["per_page"] == "100":
         vast = gzip.compress(b" " * 2**20) * 129
-        return Reply(vast).with_headers({"Content-Encoding": "gzip"})
+        return HttpReply(vast).with_headers({"Content-Encoding": "gzip"})
     if ids == [1006] and not first_page:
         listed.insert(0, listed.pop())
     if ids == [1011] and not first_page:
-        return Reply(b'{"meta": {"count": 150}, "results": [{"id": "https://openalex.org/W1"')
+        return HttpReply(b'{"meta": {"count": 150}, "results": [{"id": "https://openalex.org/W1"')
     return made_up.openalex_page(
         list(map(made_up.openalex_work, listed)), query, STATED.get(ids[0])
     )
@@ -74,17 +74,17 @@ def openalex(request):
     if path == "/works":
         return works(query)
     if path == "/works/W7":
-        return Reply.json(made_up.openalex_work(JOINT, 5000))
+        return HttpReply.json(made_up.openalex_work(JOINT, 5000))
     if path == "/authors":
         found = PROFILES.get(query.get("filter") or query["search"], [])
         return made_up.openalex_page(found, query)
     number = int(path.rpartition("A")[2])
     if number == 9001:
-        return Reply.redirect("/authors/A1002", 301)
+        return HttpReply.redirect("/authors/A1002", 301)
     if number not in LISTS:
         return NOT_FOUND
     name, listed = LISTS[number]
-    return Reply.json(openalex_author(number, name, works=len(listed)))
+    return HttpReply.json(openalex_author(number, name, works=len(listed)))
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ import re
 import pytest
 from protego import Protego
 
-from interfaces.demo.messages import NOT_FOUND, Reply
+from interfaces.demo.messages import NOT_FOUND, HttpReply
 from tests.integration.sources import made_up
 from tests.integration.sources.office import open_office
 
@@ -39,10 +39,10 @@ def profiles(expected):
 def openalex(recorded):
     works = json.loads(recorded("openalex/denner-works-all-2025.json"))
     authors = {
-        "/authors/A5003721947": Reply(recorded("openalex/denner-author-2025.json")),
-        "/authors/A1001": Reply(recorded("openalex/author-deleted-placeholder-2025.json")),
-        "/authors/A1002": Reply(recorded("openalex/error-404-html-2025.html"), 404),
-        "/authors/A1003": Reply(recorded("openalex/error-400-bad-filter-2026.json"), 400),
+        "/authors/A5003721947": HttpReply(recorded("openalex/denner-author-2025.json")),
+        "/authors/A1001": HttpReply(recorded("openalex/author-deleted-placeholder-2025.json")),
+        "/authors/A1002": HttpReply(recorded("openalex/error-404-html-2025.html"), 404),
+        "/authors/A1003": HttpReply(recorded("openalex/error-400-bad-filter-2026.json"), 400),
     }
     return lambda r: authors.get(r.path) or made_up.openalex_page(works, r.query)
 
@@ -55,25 +55,25 @@ def by_address(replies):
 def run(tmp_path_factory, recorded, expected, profiles, openalex):
     def scholar(request):
         name = profiles[request.query["user"]]
-        return Reply(recorded(name), 404 if "not-found" in name else 200, "text/html")
+        return HttpReply(recorded(name), 404 if "not-found" in name else 200, "text/html")
 
     first, last = (f"semantic-scholar/author-papers-{n}-page-2023.json" for n in ("first", "last"))
     search = json.loads(recorded("inspire/literature-search-abridged.json"))
     search["hits"]["total"] = 2
     turing = json.loads(recorded("semantic-scholar/author-with-papers-2023.json"))
     semanticscholar = {
-        "2262347/papers": Reply.json({"offset": 0, "data": turing["papers"]}),
-        "2262347": Reply.json(turing),
-        "offset=0": Reply(recorded(first)),
-        "offset=100": Reply(recorded(last)),
-        "1723755": Reply.json({"authorId": "1723755", "name": "Gap"}),
-        "author/404": Reply(recorded("semantic-scholar/error-404-author-2024.json"), 404),
+        "2262347/papers": HttpReply.json({"offset": 0, "data": turing["papers"]}),
+        "2262347": HttpReply.json(turing),
+        "offset=0": HttpReply(recorded(first)),
+        "offset=100": HttpReply(recorded(last)),
+        "1723755": HttpReply.json({"authorId": "1723755", "name": "Gap"}),
+        "author/404": HttpReply(recorded("semantic-scholar/error-404-author-2024.json"), 404),
     }
     arxiv = {
-        "many_a_1": Reply(recorded("arxiv/by-id-2026.xml")),
-        "id_list=1707.08567": Reply(recorded("arxiv/by-id-2026.xml")),
-        "bad_a_1": Reply(recorded("arxiv/error-400-2026.xml"), 400),
-        "none_a_1": Reply(recorded("arxiv/empty-2026.xml")),
+        "many_a_1": HttpReply(recorded("arxiv/by-id-2026.xml")),
+        "id_list=1707.08567": HttpReply(recorded("arxiv/by-id-2026.xml")),
+        "bad_a_1": HttpReply(recorded("arxiv/error-400-2026.xml"), 400),
+        "none_a_1": HttpReply(recorded("arxiv/empty-2026.xml")),
     }
     rows = [
         DENNER,
@@ -90,10 +90,10 @@ def run(tmp_path_factory, recorded, expected, profiles, openalex):
         tmp_path_factory.mktemp("recorded"),
         scholar=scholar,
         openalex=openalex,
-        dblp=by_address({pid: Reply(recorded(f"dblp/{file}")) for pid, file in DBLP.items()}),
+        dblp=by_address({pid: HttpReply(recorded(f"dblp/{file}")) for pid, file in DBLP.items()}),
         semanticscholar=by_address(semanticscholar),
         arxiv=by_address(arxiv),
-        inspire=lambda _: Reply.json(search),
+        inspire=lambda _: HttpReply.json(search),
     ) as office:
         office.hosts["scholar"].robots = recorded("google-scholar/robots-2026-02.txt").decode()
         return office.evaluate(rows, *COUNTS_ONLY)
@@ -183,7 +183,7 @@ def test_a_recorded_error_gives_no_figure(run, name, cause):
 )
 def test_a_recorded_refusal_ends_the_requests_to_scholar(evaluate_once, recorded, page):
     rows = [{"name": f"user00{n}AAAAJ", "scholar": f"user00{n}AAAAJ"} for n in range(3)]
-    refusal = Reply(recorded(f"google-scholar/blocked-{page}.html"))
+    refusal = HttpReply(recorded(f"google-scholar/blocked-{page}.html"))
     run = evaluate_once(rows, settings={"host_delays": "127.0.0.1=0.1"}, scholar=lambda _: refusal)
     assert all(run.gives_no_figure(row["name"]) for row in rows)
     assert len(run.asked("scholar", "/citations")) == 1
@@ -198,17 +198,17 @@ def merged(evaluate_once, recorded, openalex):
         [DENNER | {"orcid": ours, "scholar": "AoKJ_g4AAAAJ"}, {"name": "Empty", "orcid": theirs}],
         *("--sources", "openalex,scholar,crossref,orcid", *COUNTS_ONLY),
         openalex=lambda r: NOT_FOUND if theirs in r.target else openalex(r),
-        scholar=lambda _: Reply(profile),
+        scholar=lambda _: HttpReply(profile),
         crossref=by_address(
             {
                 ours: made_up.crossref_page(list(deposited)),
-                theirs: Reply(recorded("crossref/works-empty-2026.json")),
+                theirs: HttpReply(recorded("crossref/works-empty-2026.json")),
             }
         ),
         orcid=by_address(
             {
-                ours: Reply(recorded("orcid/denner-works-2025.json")),
-                theirs: Reply(recorded("orcid/works-empty-2020.json")),
+                ours: HttpReply(recorded("orcid/denner-works-2025.json")),
+                theirs: HttpReply(recorded("orcid/works-empty-2020.json")),
             }
         ),
     )
@@ -234,6 +234,6 @@ def test_europe_pmcs_recorded_records_are_read(evaluate_once, recorded):
     page = json.loads(recorded("europepmc/search-core-2026.json")) | {"hitCount": 3}
     rows = [{"name": "Ada Bruni", "orcid": made_up.orcid(1)}, {"name": "Carlo Dalla"}]
     options = ("--sources", "europepmc", *COUNTS_ONLY)
-    run = evaluate_once(rows, *options, europepmc=lambda _: Reply.json(page))
+    run = evaluate_once(rows, *options, europepmc=lambda _: HttpReply.json(page))
     assert (run.figure("Ada Bruni", "papers"), run.figure("Ada Bruni", "h")) == ((3, 3), (0, 0))
     assert run.gives_no_figure("Carlo Dalla") and "None" not in run.notes("Carlo Dalla")

@@ -3,7 +3,7 @@
 import pytest
 
 from interfaces.demo.host import CAPTCHA_PAGE
-from interfaces.demo.messages import NOT_FOUND, Reply
+from interfaces.demo.messages import NOT_FOUND, HttpReply
 from tests.integration.sources import made_up
 from tests.integration.sources.office import open_office
 
@@ -22,18 +22,20 @@ def runs(tmp_path_factory):
         return troubles.get(request.query["user"]) or profile(request)
 
     def accounts(_):
-        return Reply.html("<p>Sign in</p>")
+        return HttpReply.html("<p>Sign in</p>")
 
     with open_office(tmp_path_factory.mktemp("scholar"), scholar=scholar, accounts=accounts) as at:
         troubles = {
             "user001AAAAJ": NOT_FOUND,
-            "user003AAAAJ": Reply.redirect("/citations?hl=en&user=moved03AAAAJ", 301),
-            "user004AAAAJ": Reply.redirect(f"{at.hosts['accounts'].origin}/v3/signin?continue=x"),
+            "user003AAAAJ": HttpReply.redirect("/citations?hl=en&user=moved03AAAAJ", 301),
+            "user004AAAAJ": HttpReply.redirect(
+                f"{at.hosts['accounts'].origin}/v3/signin?continue=x"
+            ),
         }
         first = at.evaluate(ROWS)
         del troubles["user001AAAAJ"]
         second = at.evaluate(ROWS[:4])
-        troubles["user000AAAAJ"] = Reply.html("<p>Something went wrong.</p>")
+        troubles["user000AAAAJ"] = HttpReply.html("<p>Something went wrong.</p>")
         troubles["user001AAAAJ"] = made_up.scholar_profile(NAMES[1], made_up.papers(NAMES[1], 1))
         return first, second, at.evaluate(ROWS[:2], "--refresh")
 
@@ -69,7 +71,7 @@ def test_a_profile_without_papers_is_no_failure(runs):
 
 @pytest.mark.parametrize(
     "refusal",
-    [CAPTCHA_PAGE, Reply.redirect("/sorry/index?continue=x")],
+    [CAPTCHA_PAGE, HttpReply.redirect("/sorry/index?continue=x")],
     ids=["captcha with status 200", "redirect to the captcha"],
 )
 def test_a_refusal_ends_the_requests_to_the_host(evaluate_once, refusal):

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from interfaces.demo.messages import Reply
+from interfaces.demo.messages import HttpReply
 from tests.integration.sources import made_up
 from tests.integration.sources.office import open_office
 
@@ -24,10 +24,12 @@ def runs(tmp_path_factory):
         if request.path != "/works":
             stats = {"summary_stats": {"h_index": 42 if name == HIGHER_H else 41}}
             profile = made_up.openalex_author(number, name, works=COUNTS.get(name, 82), **stats)
-            return Reply.json(profile)
+            return HttpReply.json(profile)
         works = list(map(made_up.openalex_work, made_up.papers(name, 82)))
         if name == CURSOR and request.query["cursor"] == "*":
-            return Reply.json({"meta": {"count": 28, "next_cursor": "28"}, "results": works[:28]})
+            return HttpReply.json(
+                {"meta": {"count": 28, "next_cursor": "28"}, "results": works[:28]}
+            )
         cut_replies[name] -= 1
         return made_up.openalex_page(works[:28] if cut_replies[name] >= 0 else works, request.query)
 

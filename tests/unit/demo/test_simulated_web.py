@@ -13,7 +13,7 @@ from byline.sources.files import read_files
 from byline.sources.roster import read_roster
 from interfaces.demo.process import WebProcess
 from interfaces.demo.web import Fault, SimulatedWeb
-from interfaces.demo.world import Route, World
+from interfaces.demo.world.truth import Route, World
 
 WORLD = World.generate()
 BIG = next(paper for paper in WORLD.papers if paper.author_count == 3000)

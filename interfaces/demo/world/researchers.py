@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from interfaces.demo.papers import Paper
-from interfaces.demo.people import Person
-from interfaces.demo.titles import Discipline
+from interfaces.demo.world.papers import SimulatedPaper
+from interfaces.demo.world.people import SimulatedPerson
+from interfaces.demo.world.titles import Discipline
 
 
 class Route(StrEnum):
@@ -31,14 +31,14 @@ class Route(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Researcher:
-    person: Person
+class SimulatedResearcher:
+    person: SimulatedPerson
     department: str
     discipline: Discipline
     field: str
     rank: str
     route: Route
-    papers: tuple[Paper, ...] = ()
+    papers: tuple[SimulatedPaper, ...] = ()
     has_namesake: bool = False
     """Whether OpenAlex knows someone else of this name at the same university."""
 
@@ -70,6 +70,6 @@ class Researcher:
     def source(self) -> str:
         return self.route.source
 
-    def papers_by_citations(self) -> list[Paper]:
+    def papers_by_citations(self) -> list[SimulatedPaper]:
         """In the order of a Scholar list."""
         return sorted(self.papers, key=lambda paper: -paper.scholar_citations)

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from interfaces.demo.messages import NOT_FOUND, Reply, Request
-from interfaces.demo.papers import LAST_YEAR, Paper
-from interfaces.demo.people import UNIVERSITY
-from interfaces.demo.researchers import Researcher
-from interfaces.demo.scene import Scene
+from interfaces.demo.messages import NOT_FOUND, HttpReply, HttpRequest
+from interfaces.demo.services.shared_state import SharedState
+from interfaces.demo.world.papers import LAST_YEAR, SimulatedPaper
+from interfaces.demo.world.people import UNIVERSITY
+from interfaces.demo.world.researchers import SimulatedResearcher
 
 ROBOTS = """User-agent: *
 Allow: /citations?user=
@@ -23,15 +23,15 @@ _RECENT_YEARS = 5
 
 @dataclass
 class Scholar:
-    scene: Scene
+    scene: SharedState
 
-    def __call__(self, request: Request) -> Reply:
+    def __call__(self, request: HttpRequest) -> HttpReply:
         query = request.query
         researcher = self.scene.world.researcher_with(query.get("user", ""))
         start, size = query.get("cstart", "0"), query.get("pagesize", "20")
         if request.path != "/citations" or researcher is None or not (start + size).isdecimal():
             return NOT_FOUND
-        return Reply.html(_profile(researcher, int(start), min(100, int(size))))
+        return HttpReply.html(_profile(researcher, int(start), min(100, int(size))))
 
 
 def h_and_i10(counts: Sequence[int]) -> tuple[int, int]:
@@ -40,7 +40,7 @@ def h_and_i10(counts: Sequence[int]) -> tuple[int, int]:
     return sum(count >= rank for rank, count in ranked), sum(count >= 10 for count in counts)
 
 
-def _profile(researcher: Researcher, start: int, size: int) -> str:
+def _profile(researcher: SimulatedResearcher, start: int, size: int) -> str:
     papers = researcher.papers_by_citations()
     rows = [(paper, False) for paper in papers]
     if len(papers) > 4 and papers[4].scholar_citations:
@@ -61,7 +61,7 @@ def _profile(researcher: Researcher, start: int, size: int) -> str:
 <button type="button" id="gsc_bpf_more"{ended}>Show more</button></body></html>"""
 
 
-def _metrics(papers: Sequence[Paper]) -> str:
+def _metrics(papers: Sequence[SimulatedPaper]) -> str:
     ever = [paper.scholar_citations for paper in papers]
     recent = [
         paper.scholar_citations * _RECENT_YEARS // max(_RECENT_YEARS, LAST_YEAR + 1 - paper.year)
@@ -77,7 +77,7 @@ def _metrics(papers: Sequence[Paper]) -> str:
     )
 
 
-def _row(researcher: Researcher, paper: Paper, struck: bool) -> str:
+def _row(researcher: SimulatedResearcher, paper: SimulatedPaper, struck: bool) -> str:
     """A struck-out row repeats another's citations, and the totals leave it out."""
     user, key = researcher.scholar, f"{'dup' if struck else 'sim'}{paper.number:09d}"
     first, last = paper.pages

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from byline.records import Kind
-from interfaces.demo.messages import Reply, Request
-from interfaces.demo.papers import Paper
-from interfaces.demo.people import MOST_RESEARCHERS, Person
-from interfaces.demo.scene import Scene, words_of
-from interfaces.demo.world import World
+from interfaces.demo.messages import HttpReply, HttpRequest
+from interfaces.demo.services.shared_state import SharedState, words_of
+from interfaces.demo.world.papers import SimulatedPaper
+from interfaces.demo.world.people import MOST_RESEARCHERS, SimulatedPerson
+from interfaces.demo.world.truth import World
 
 _TYPES = {Kind.CONFERENCE: "proceedings-article", Kind.CHAPTER: "book-chapter"}
 _STOP_WORDS = frozenset({"a", "and", "at", "for", "from", "in", "of", "on", "the", "to", "with"})
@@ -19,11 +19,11 @@ _ORCIDS_SINCE = 2016
 
 @dataclass
 class Crossref:
-    scene: Scene
+    scene: SharedState
     _index: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     _indexed: World | None = None
 
-    def __call__(self, request: Request) -> Reply:
+    def __call__(self, request: HttpRequest) -> HttpReply:
         if request.path == "/works":
             try:
                 return self._list(request.query)
@@ -31,10 +31,10 @@ class Crossref:
                 return _envelope("validation-failure", [{"message": str(error)}], 400)
         paper = self.scene.world.paper_with_doi(request.path.removeprefix("/works/"))
         if paper is None:
-            return Reply.text("Resource not found.", 404)
+            return HttpReply.text("Resource not found.", 404)
         return _envelope("work", self._record(paper))
 
-    def _list(self, query: dict[str, str]) -> Reply:
+    def _list(self, query: dict[str, str]) -> HttpReply:
         rows = int(query.get("rows", 20))
         if not 0 <= rows <= 1000:
             raise ValueError("rows must be between 0 and 1000.")
@@ -52,7 +52,7 @@ class Crossref:
 
     def _filter(self, clauses: str) -> list[int]:
         world = self.scene.world
-        found: list[Paper | None] = []
+        found: list[SimulatedPaper | None] = []
         for name, _, value in (clause.partition(":") for clause in clauses.split(",")):
             if name == "doi":
                 found.append(world.paper_with_doi(value))
@@ -76,7 +76,7 @@ class Crossref:
             overlap.update(self._index.get(word, ()))
         return [number for number, _ in overlap.most_common(1000)]
 
-    def _record(self, paper: Paper) -> dict[str, Any]:
+    def _record(self, paper: SimulatedPaper) -> dict[str, Any]:
         origins = self.scene.origins
         record: dict[str, Any] = {
             "DOI": paper.doi,
@@ -97,7 +97,7 @@ class Crossref:
         return record
 
 
-def _author(person: Person, year: int) -> dict[str, Any]:
+def _author(person: SimulatedPerson, year: int) -> dict[str, Any]:
     places = [{"name": person.affiliation}]
     entry = {"given": person.given, "family": person.family, "affiliation": places}
     if person.number < MOST_RESEARCHERS and year >= _ORCIDS_SINCE:
@@ -105,6 +105,6 @@ def _author(person: Person, year: int) -> dict[str, Any]:
     return entry
 
 
-def _envelope(kind: str, message: object, status: int = 200) -> Reply:
+def _envelope(kind: str, message: object, status: int = 200) -> HttpReply:
     verdict = "ok" if status == 200 else "failed"
-    return Reply.json({"status": verdict, "message-type": kind, "message": message}, status)
+    return HttpReply.json({"status": verdict, "message-type": kind, "message": message}, status)

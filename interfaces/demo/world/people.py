@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from interfaces.demo.vocabulary import FAMILY_ENDINGS, FAMILY_STEMS, GIVEN_NAMES, PARTICLES
+from interfaces.demo.world.vocabulary import FAMILY_ENDINGS, FAMILY_STEMS, GIVEN_NAMES, PARTICLES
 
 UNIVERSITY = "Simulated University"
 ELSEWHERE = ("Imaginary Institute of Technology", "Fictional State College", "Mock Laboratory")
@@ -17,7 +17,7 @@ OPENALEX_BASE = 9_000_000_000
 
 
 @dataclass(frozen=True, slots=True)
-class Person:
+class SimulatedPerson:
     number: int
     given: str
     family: str
@@ -51,7 +51,7 @@ class Person:
 
 
 @lru_cache(maxsize=1 << 14)
-def person(seed: int, number: int) -> Person:
+def person(seed: int, number: int) -> SimulatedPerson:
     """Neighbouring numbers get different family names, so colleagues are never confused."""
     lap, place = divmod(number % NAMES, _FAMILIES)
     family_number = (place * 1009 + seed * 613) % _FAMILIES
@@ -60,7 +60,7 @@ def person(seed: int, number: int) -> Person:
     if family_number % 11 == 0:
         family = f"{PARTICLES[ending % len(PARTICLES)]} {family}"
     given = GIVEN_NAMES[(lap * 37 + family_number * 7919 // 61) % len(GIVEN_NAMES)]
-    return Person(number, given, family)
+    return SimulatedPerson(number, given, family)
 
 
 def outsider(place: int) -> int:

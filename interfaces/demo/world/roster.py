@@ -4,9 +4,9 @@ import csv
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from interfaces.demo.papers import LAST_YEAR, Paper
-from interfaces.demo.people import UNIVERSITY
-from interfaces.demo.researchers import Researcher, Route
+from interfaces.demo.world.papers import LAST_YEAR, SimulatedPaper
+from interfaces.demo.world.people import UNIVERSITY
+from interfaces.demo.world.researchers import Route, SimulatedResearcher
 
 _ROSTER_COLUMNS = (
     *("id", "name", "affiliation", "department", "field", "rank"),
@@ -21,7 +21,10 @@ _EXPORT_COLUMNS = (
 
 
 def write_roster(
-    staff: Sequence[Researcher], folder: Path, origins: Mapping[str, str], route: Route | None
+    staff: Sequence[SimulatedResearcher],
+    folder: Path,
+    origins: Mapping[str, str],
+    route: Route | None,
 ) -> Path:
     rows = []
     for researcher in staff:
@@ -34,7 +37,7 @@ def write_roster(
     return _write(folder / "roster.csv", _ROSTER_COLUMNS, rows)
 
 
-def _roster_row(researcher: Researcher, route: Route) -> dict[str, str]:
+def _roster_row(researcher: SimulatedResearcher, route: Route) -> dict[str, str]:
     leads = {
         Route.OPENALEX: {"openalex": researcher.openalex},
         Route.ORCID: {"orcid": researcher.orcid},
@@ -54,7 +57,7 @@ def _roster_row(researcher: Researcher, route: Route) -> dict[str, str]:
     }
 
 
-def _export_row(paper: Paper, rank: int, origins: Mapping[str, str]) -> dict[str, object]:
+def _export_row(paper: SimulatedPaper, rank: int, origins: Mapping[str, str]) -> dict[str, object]:
     authors = paper.author_line("…")
     # The program counts an ellipsis as one more author.
     counted = authors.count(",") + 1 + authors.endswith("…")

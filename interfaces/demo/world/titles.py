@@ -7,7 +7,7 @@ in at least four slots, however many papers there are.
 
 from dataclasses import dataclass
 
-from interfaces.demo import vocabulary as words
+from interfaces.demo.world import vocabulary as words
 
 _PRIME = 53
 _CODES = _PRIME**4

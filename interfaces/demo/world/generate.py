@@ -8,11 +8,11 @@ from random import Random
 
 from byline.errors import BylineError
 from byline.records import Kind
-from interfaces.demo.papers import LAST_YEAR, Paper
-from interfaces.demo.people import MOST_RESEARCHERS, person
-from interfaces.demo.publishers import Layout, first_publishers
-from interfaces.demo.researchers import Researcher, Route
-from interfaces.demo.titles import DISCIPLINES, MOST_PAPERS, PHYSICS
+from interfaces.demo.world.papers import LAST_YEAR, SimulatedPaper
+from interfaces.demo.world.people import MOST_RESEARCHERS, person
+from interfaces.demo.world.publishers import PageLayout, first_publishers
+from interfaces.demo.world.researchers import Route, SimulatedResearcher
+from interfaces.demo.world.titles import DISCIPLINES, MOST_PAPERS, PHYSICS
 
 _MIXED_ROUTES = (
     *(Route.OPENALEX, Route.FILE, Route.SCHOLAR_AND_ORCID, Route.ORCID, Route.SCHOLAR, Route.FILE),
@@ -71,14 +71,14 @@ class Generator:
         self._random = Random(plan.seed)
         self._department_size = min(_LARGEST_DEPARTMENT, ceil(plan.researchers / 2))
         self.publishers = first_publishers(plan.publishers)
-        self._journals = [p for p in self.publishers if p.layout is not Layout.LAB]
+        self._journals = [p for p in self.publishers if p.layout is not PageLayout.LAB]
         self._readable = [p for p in self.publishers if p.gives_authors]
         self._readable_journals = [p for p in self._journals if p.gives_authors]
         self.staff = [self._researcher(number) for number in range(plan.researchers)]
         by_name = (member for member in self.staff if member.route is Route.NAME)
         for member in islice(by_name, plan.namesakes):
             self.staff[member.number] = replace(member, has_namesake=True)
-        self.papers: list[Paper] = []
+        self.papers: list[SimulatedPaper] = []
 
     def write_all(self) -> None:
         plan = self._plan
@@ -95,11 +95,11 @@ class Generator:
             self._add_big_collaboration()
         self._add_dead_ends()
 
-    def _researcher(self, number: int) -> Researcher:
+    def _researcher(self, number: int) -> SimulatedResearcher:
         plan = self._plan
         lap, place = divmod(number // self._department_size, len(DISCIPLINES))
         discipline = DISCIPLINES[place]
-        return Researcher(
+        return SimulatedResearcher(
             person(plan.seed, number),
             department=f"{discipline.name} {lap + 1}" if lap else discipline.name,
             discipline=discipline,
@@ -108,7 +108,7 @@ class Generator:
             route=Route(plan.routes[number % len(plan.routes)]),
         )
 
-    def _members(self, lead: Researcher) -> tuple[int, ...]:
+    def _members(self, lead: SimulatedResearcher) -> tuple[int, ...]:
         if self._random.random() >= self._plan.shared:
             return (lead.number,)
         start = lead.number - lead.number % self._department_size
@@ -117,7 +117,9 @@ class Generator:
         wanted = 1 + (self._random.random() < _SECOND_COLLEAGUE)
         return (lead.number, *self._random.sample(others, min(wanted, len(others))))
 
-    def _paper(self, lead: Researcher, members: tuple[int, ...], renown: float) -> Paper:
+    def _paper(
+        self, lead: SimulatedResearcher, members: tuple[int, ...], renown: float
+    ) -> SimulatedPaper:
         random = self._random
         age = int(random.random() * dict(_RANKS)[lead.rank])
         in_batch_api = random.random() < self._plan.in_batch_api
@@ -131,12 +133,12 @@ class Generator:
         team = random.lognormvariate(1.6, 0.55)
         if lead.discipline is PHYSICS and random.random() < 0.06:
             team = min(400, 15 * random.paretovariate(1.1))
-        return Paper(
+        return SimulatedPaper(
             self._plan.seed,
             len(self.papers),
             lead.discipline,
             LAST_YEAR - age,
-            Kind.REPORT if publisher.layout is Layout.LAB else random.choice(_KINDS),
+            Kind.REPORT if publisher.layout is PageLayout.LAB else random.choice(_KINDS),
             publisher,
             members,
             author_count=max(len(members), int(team)),
@@ -144,7 +146,7 @@ class Generator:
             in_batch_api=in_batch_api,
         )
 
-    def _add_article(self, members: Sequence[Researcher]) -> Paper:
+    def _add_article(self, members: Sequence[SimulatedResearcher]) -> SimulatedPaper:
         paper = self._paper(members[0], tuple(member.number for member in members), 0)
         self.papers.append(replace(paper, kind=Kind.ARTICLE, year=LAST_YEAR - 7))
         return self.papers[-1]

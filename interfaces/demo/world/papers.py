@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from random import Random
 
 from byline.records import Kind
-from interfaces.demo.people import OPENALEX_BASE, Person, outsider, person
-from interfaces.demo.publishers import Layout, Publisher
-from interfaces.demo.titles import Discipline, title
+from interfaces.demo.world.people import OPENALEX_BASE, SimulatedPerson, outsider, person
+from interfaces.demo.world.publishers import PageLayout, Publisher
+from interfaces.demo.world.titles import Discipline, title
 
 LAST_YEAR = 2025
 DOI_PREFIX = "10.5555/sim."
@@ -24,7 +24,7 @@ _JOURNALS = ("Simulated Journal of {}", "Simulated {} Letters", "Annals of Simul
 
 
 @dataclass(frozen=True, slots=True)
-class Paper:
+class SimulatedPaper:
     seed: int
     number: int
     discipline: Discipline
@@ -62,7 +62,7 @@ class Paper:
 
     @property
     def in_crossref(self) -> bool:
-        return self.publisher.layout is not Layout.LAB
+        return self.publisher.layout is not PageLayout.LAB
 
     @property
     def citations(self) -> dict[str, int]:
@@ -91,12 +91,12 @@ class Paper:
     @property
     def path(self) -> str:
         """Of the description page at the publisher. A laboratory has one page for all papers."""
-        if self.publisher.layout is Layout.LAB:
+        if self.publisher.layout is PageLayout.LAB:
             return f"/lab/{self.members[0]}"
         return f"/article/{self.number}"
 
     @property
-    def authors(self) -> tuple[Person, ...]:
+    def authors(self) -> tuple[SimulatedPerson, ...]:
         """The true author list, in order."""
         random = Random(self.number * 1_000_003 + self.seed)
         guests = self.author_count - len(self.members)

@@ -4,13 +4,13 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 
-from interfaces.demo.world import World
+from interfaces.demo.world.truth import World
 
 _WORD = re.compile(r"[a-z0-9]+")
 
 
 @dataclass
-class Scene:
+class SharedState:
     world: World
     origins: dict[str, str] = field(default_factory=dict)
     """By host name."""

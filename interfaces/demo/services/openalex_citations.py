@@ -3,15 +3,15 @@
 from collections import Counter
 from dataclasses import replace
 
-from interfaces.demo.papers import LAST_YEAR, Paper
-from interfaces.demo.people import MOST_RESEARCHERS, OPENALEX_BASE, outsider
-from interfaces.demo.titles import MOST_PAPERS
-from interfaces.demo.world import World
+from interfaces.demo.world.papers import LAST_YEAR, SimulatedPaper
+from interfaces.demo.world.people import MOST_RESEARCHERS, OPENALEX_BASE, outsider
+from interfaces.demo.world.titles import MOST_PAPERS
+from interfaces.demo.world.truth import World
 
 _MOST_CITATIONS = 100_000
 
 
-def self_citing(world: World, paper: Paper) -> list[Paper]:
+def self_citing(world: World, paper: SimulatedPaper) -> list[SimulatedPaper]:
     """Later papers of the same lead author give up to an eighth of the citations."""
     if paper.number >= MOST_PAPERS:
         return []
@@ -20,14 +20,14 @@ def self_citing(world: World, paper: Paper) -> list[Paper]:
     return later[paper.number % 3 :: 3][: paper.citations.get("openalex", 0) // 8]
 
 
-def citing(world: World, paper: Paper) -> list[int]:
+def citing(world: World, paper: SimulatedPaper) -> list[int]:
     """The numbers of the citing works; `work` gives each."""
     own = [other.number for other in self_citing(world, paper)]
     first = MOST_PAPERS + paper.number * _MOST_CITATIONS
     return [*own, *range(first, first + paper.citations["openalex"] - len(own))]
 
 
-def citations_by_year(world: World, paper: Paper) -> Counter[int]:
+def citations_by_year(world: World, paper: SimulatedPaper) -> Counter[int]:
     years = Counter(other.year for other in self_citing(world, paper))
     outside = paper.citations["openalex"] - years.total()
     span = LAST_YEAR + 1 - paper.year
@@ -35,7 +35,7 @@ def citations_by_year(world: World, paper: Paper) -> Counter[int]:
     return +years
 
 
-def references(world: World, paper: Paper) -> list[Paper]:
+def references(world: World, paper: SimulatedPaper) -> list[SimulatedPaper]:
     if paper.number >= MOST_PAPERS:
         return [world.papers[(paper.number - MOST_PAPERS) // _MOST_CITATIONS]]
     return [
@@ -48,12 +48,12 @@ def references(world: World, paper: Paper) -> list[Paper]:
     ]
 
 
-def work_with_id(world: World, openalex_id: str) -> Paper | None:
+def work_with_id(world: World, openalex_id: str) -> SimulatedPaper | None:
     digits = openalex_id.upper().rpartition("W")[2]
     return work(world, int(digits) - OPENALEX_BASE) if digits.isdecimal() else None
 
 
-def work(world: World, number: int) -> Paper | None:
+def work(world: World, number: int) -> SimulatedPaper | None:
     """A paper that OpenAlex knows: one of the world's, or an outside work that cites one."""
     if number < MOST_PAPERS:
         known = 0 <= number < len(world.papers) and world.papers[number].in_openalex

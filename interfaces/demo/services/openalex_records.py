@@ -5,20 +5,22 @@ from typing import Any
 from zlib import crc32
 
 from byline.records import Kind
-from interfaces.demo import citing
-from interfaces.demo.papers import LAST_YEAR, Paper
-from interfaces.demo.people import MOST_RESEARCHERS, Person
-from interfaces.demo.prose import abstract
-from interfaces.demo.scholar import h_and_i10
-from interfaces.demo.titles import MOST_PAPERS, Discipline
-from interfaces.demo.world import World
+from interfaces.demo.services import openalex_citations
+from interfaces.demo.services.publisher_sites import abstract
+from interfaces.demo.services.scholar import h_and_i10
+from interfaces.demo.world.papers import LAST_YEAR, SimulatedPaper
+from interfaces.demo.world.people import MOST_RESEARCHERS, SimulatedPerson
+from interfaces.demo.world.titles import MOST_PAPERS, Discipline
+from interfaces.demo.world.truth import World
 
 Record = dict[str, Any]
 SITE = "https://openalex.org/"
 _TYPES = {Kind.REVIEW: "review", Kind.CHAPTER: "book-chapter"}
 
 
-def work(world: World, paper: Paper, origins: Mapping[str, str], most_authors: int) -> Record:
+def work(
+    world: World, paper: SimulatedPaper, origins: Mapping[str, str], most_authors: int
+) -> Record:
     inside = paper.number < MOST_PAPERS
     doi = f"https://doi.org/{paper.doi}" if inside else None
     cited = paper.citations["openalex"]
@@ -33,7 +35,7 @@ def work(world: World, paper: Paper, origins: Mapping[str, str], most_authors: i
     places: dict[str, list[int]] = {}
     for place, word in enumerate(abstract(paper).split()):
         places.setdefault(word, []).append(place)
-    years = sorted(citing.citations_by_year(world, paper).items(), reverse=True)
+    years = sorted(openalex_citations.citations_by_year(world, paper).items(), reverse=True)
     authors = paper.authors
     return {
         "id": SITE + paper.openalex,
@@ -62,12 +64,16 @@ def work(world: World, paper: Paper, origins: Mapping[str, str], most_authors: i
             "last_page": str(paper.pages[1]),
         },
         "is_retracted": False,
-        "referenced_works": [SITE + other.openalex for other in citing.references(world, paper)],
+        "referenced_works": [
+            SITE + other.openalex for other in openalex_citations.references(world, paper)
+        ],
         "abstract_inverted_index": places,
     }
 
 
-def profile(person: Person, discipline: Discipline, papers: Sequence[Paper]) -> Record:
+def profile(
+    person: SimulatedPerson, discipline: Discipline, papers: Sequence[SimulatedPaper]
+) -> Record:
     counts = [paper.citations["openalex"] for paper in papers if paper.in_openalex]
     h, i10 = h_and_i10(counts)
     summary, institution = _summary(person), _institution(person)
@@ -84,7 +90,7 @@ def profile(person: Person, discipline: Discipline, papers: Sequence[Paper]) -> 
     }
 
 
-def _authorship(person: Person, place: int, count: int) -> Record:
+def _authorship(person: SimulatedPerson, place: int, count: int) -> Record:
     return {
         "author_position": "first" if place == 0 else "last" if place == count - 1 else "middle",
         "author": _summary(person),
@@ -94,11 +100,11 @@ def _authorship(person: Person, place: int, count: int) -> Record:
     }
 
 
-def _summary(person: Person) -> Record:
+def _summary(person: SimulatedPerson) -> Record:
     orcid = f"https://orcid.org/{person.orcid}" if person.number < MOST_RESEARCHERS else None
     return {"id": SITE + person.openalex, "display_name": str(person), "orcid": orcid}
 
 
-def _institution(person: Person) -> Record:
+def _institution(person: SimulatedPerson) -> Record:
     name = person.affiliation
     return {"id": f"{SITE}I9{crc32(name.encode())}", "display_name": name, "type": "education"}

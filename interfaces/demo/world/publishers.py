@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 
-class Layout(StrEnum):
+class PageLayout(StrEnum):
     """How a page gives its author list."""
 
     HIGHWIRE = "highwire"
@@ -30,25 +30,25 @@ class Door(StrEnum):
 class Publisher:
     host: str
     name: str
-    layout: Layout
+    layout: PageLayout
     door: Door = Door.OPEN
 
     @property
     def gives_authors(self) -> bool:
         """Whether a polite crawler can read a long author list here."""
-        return self.layout is not Layout.ET_AL and self.door is not Door.FORBIDDEN
+        return self.layout is not PageLayout.ET_AL and self.door is not Door.FORBIDDEN
 
 
 _MODELS = (
-    Publisher("highwire", "Simulated Science Press", Layout.HIGHWIRE),
-    Publisher("linked", "Imaginary Academic", Layout.LINKED, Door.COOKIE),
-    Publisher("plain", "Fictional Society Publishing", Layout.PLAIN),
-    Publisher("dublin-core", "Mock University Press", Layout.DUBLIN_CORE, Door.REFRESH),
-    Publisher("json-ld", "Make-Believe Open", Layout.JSON_LD),
-    Publisher("family-first", "Invented Editions", Layout.FAMILY_FIRST),
-    Publisher("et-al", "Pretend Digital Library", Layout.ET_AL),
-    Publisher("forbidden", "Unreal House", Layout.HIGHWIRE, Door.FORBIDDEN),
-    Publisher("lab", "Simulated University Laboratories", Layout.LAB),
+    Publisher("highwire", "Simulated Science Press", PageLayout.HIGHWIRE),
+    Publisher("linked", "Imaginary Academic", PageLayout.LINKED, Door.COOKIE),
+    Publisher("plain", "Fictional Society Publishing", PageLayout.PLAIN),
+    Publisher("dublin-core", "Mock University Press", PageLayout.DUBLIN_CORE, Door.REFRESH),
+    Publisher("json-ld", "Make-Believe Open", PageLayout.JSON_LD),
+    Publisher("family-first", "Invented Editions", PageLayout.FAMILY_FIRST),
+    Publisher("et-al", "Pretend Digital Library", PageLayout.ET_AL),
+    Publisher("forbidden", "Unreal House", PageLayout.HIGHWIRE, Door.FORBIDDEN),
+    Publisher("lab", "Simulated University Laboratories", PageLayout.LAB),
 )
 
 

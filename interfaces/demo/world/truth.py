@@ -9,11 +9,11 @@ from random import Random
 from typing import Any, TypeVar
 
 from byline.records import Kind
-from interfaces.demo.generation import Generator, Plan
-from interfaces.demo.papers import DOI_PREFIX, LAST_YEAR, Paper
-from interfaces.demo.publishers import Publisher
-from interfaces.demo.researchers import Researcher, Route
-from interfaces.demo.roster import write_roster
+from interfaces.demo.world.generate import Generator, Plan
+from interfaces.demo.world.papers import DOI_PREFIX, LAST_YEAR, SimulatedPaper
+from interfaces.demo.world.publishers import Publisher
+from interfaces.demo.world.researchers import Route, SimulatedResearcher
+from interfaces.demo.world.roster import write_roster
 
 __all__ = ["Paper", "Plan", "Researcher", "Route", "World", "numbered"]
 
@@ -26,8 +26,8 @@ class World:
 
     plan: Plan
     publishers: tuple[Publisher, ...]
-    researchers: tuple[Researcher, ...]
-    papers: tuple[Paper, ...]
+    researchers: tuple[SimulatedResearcher, ...]
+    papers: tuple[SimulatedPaper, ...]
 
     @classmethod
     def generate(cls, **options: Any) -> "World":
@@ -38,7 +38,9 @@ class World:
         staff = _with_papers(generator.staff, generator.papers)
         return cls(plan, generator.publishers, staff, tuple(generator.papers))
 
-    def truth(self, researcher: Researcher, source: str | None = None) -> list[tuple[int, int]]:
+    def truth(
+        self, researcher: SimulatedResearcher, source: str | None = None
+    ) -> list[tuple[int, int]]:
         """(citations, authors) of each of the person's papers that a source knows.
 
         The source is "scholar", "openalex" or "crossref"; by default, the person's own.
@@ -76,23 +78,25 @@ class World:
         """
         return write_roster(self.researchers, folder, origins, route)
 
-    def paper_with_doi(self, doi: str) -> Paper | None:
+    def paper_with_doi(self, doi: str) -> SimulatedPaper | None:
         doi = doi.lower().removeprefix("https://doi.org/")
         paper = numbered(self.papers, doi.removeprefix(DOI_PREFIX).partition(".")[2])
         return paper if paper and paper.doi == doi else None
 
-    def researcher_with(self, identifier: str) -> Researcher | None:
+    def researcher_with(self, identifier: str) -> SimulatedResearcher | None:
         """By ORCID or Scholar id."""
         return self._by_identifier.get(identifier.removeprefix("https://orcid.org/"))
 
     @cached_property
-    def _by_identifier(self) -> dict[str, Researcher]:
+    def _by_identifier(self) -> dict[str, SimulatedResearcher]:
         return {key: one for one in self.researchers for key in (one.orcid, one.scholar)}
 
-    def _new_paper(self, researcher: Researcher, number: int, random: Random) -> Paper:
+    def _new_paper(
+        self, researcher: SimulatedResearcher, number: int, random: Random
+    ) -> SimulatedPaper:
         # The new paper must show in the person's own source.
         listed = researcher.source == "openalex" or random.random() < self.plan.in_batch_api
-        return Paper(
+        return SimulatedPaper(
             self.plan.seed,
             number,
             researcher.discipline,
@@ -111,8 +115,10 @@ def numbered(items: Sequence[T], number: str) -> T | None:
     return items[int(number)] if number.isdecimal() and int(number) < len(items) else None
 
 
-def _with_papers(staff: Sequence[Researcher], papers: Sequence[Paper]) -> tuple[Researcher, ...]:
-    lists: list[list[Paper]] = [[] for _ in staff]
+def _with_papers(
+    staff: Sequence[SimulatedResearcher], papers: Sequence[SimulatedPaper]
+) -> tuple[SimulatedResearcher, ...]:
+    lists: list[list[SimulatedPaper]] = [[] for _ in staff]
     for paper in papers:
         for member in paper.members:
             lists[member].append(paper)

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from interfaces.demo import citing
-from interfaces.demo import openalex_records as records
-from interfaces.demo.messages import NOT_FOUND, Reply, Request
-from interfaces.demo.openalex_records import Record
-from interfaces.demo.people import NAMES, OPENALEX_BASE
-from interfaces.demo.scene import Scene, words_of
+from interfaces.demo.messages import NOT_FOUND, HttpReply, HttpRequest
+from interfaces.demo.services import openalex_citations
+from interfaces.demo.services import openalex_records as records
+from interfaces.demo.services.openalex_records import Record
+from interfaces.demo.services.shared_state import SharedState, words_of
+from interfaces.demo.world.people import NAMES, OPENALEX_BASE
 
 T = TypeVar("T")
 _AUTHORS_IN_LISTS = 100
@@ -19,7 +19,7 @@ _SECONDS_TO_RESET = 3600
 
 @dataclass
 class OpenAlex:
-    scene: Scene
+    scene: SharedState
     budget: int | None = None
     """Paid requests left today. Lists and searches are paid for; single records are free."""
     key: str | None = None
@@ -30,7 +30,7 @@ class OpenAlex:
     timeouts: int = 0
     """How many of the next lists of works hold only a third of the works, with a count to match."""
 
-    def __call__(self, request: Request) -> Reply:
+    def __call__(self, request: HttpRequest) -> HttpReply:
         bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
         key = request.query.get("api_key", bearer)
         if self.key not in (None, key) if key else self.key_required:
@@ -48,7 +48,7 @@ class OpenAlex:
         except ValueError as error:
             return _error(400, "Invalid query parameters error.", str(error))
 
-    def _paid(self, kind: str, query: dict[str, str]) -> Reply:
+    def _paid(self, kind: str, query: dict[str, str]) -> HttpReply:
         if self.budget is None:
             return self._list(kind, query)
         if self.budget <= 0:
@@ -57,15 +57,15 @@ class OpenAlex:
         self.budget -= 1
         return _with_credits(reply, self.budget)
 
-    def _single(self, kind: str, identifier: str, query: dict[str, str]) -> Reply:
+    def _single(self, kind: str, identifier: str, query: dict[str, str]) -> HttpReply:
         if kind == "authors":
             found = [self._profile(number) for number in self._people(identifier)]
         else:
             numbers = self._works("doi" if "10." in identifier else "openalex", identifier)
             found = [self._work(number, _AUTHORS_ALONE) for number in numbers]
-        return Reply.json(_select(found[0], query)) if found else NOT_FOUND
+        return HttpReply.json(_select(found[0], query)) if found else NOT_FOUND
 
-    def _list(self, kind: str, query: dict[str, str]) -> Reply:
+    def _list(self, kind: str, query: dict[str, str]) -> HttpReply:
         matches = []
         for clause in filter(None, query.get("filter", "").split(",")):
             name, _, text = clause.partition(":")
@@ -94,10 +94,10 @@ class OpenAlex:
             return [paper.number] if paper and paper.in_openalex else []
         if name not in ("cites", "ids.openalex", "openalex"):
             raise ValueError(f"{name} is not a filter of the simulated OpenAlex.")
-        paper = citing.work_with_id(world, value)
+        paper = openalex_citations.work_with_id(world, value)
         if paper is None:
             return []
-        return citing.citing(world, paper) if name == "cites" else [paper.number]
+        return openalex_citations.citing(world, paper) if name == "cites" else [paper.number]
 
     def _people_filtered(self, name: str, value: str) -> list[int]:
         if name not in ("orcid", "ids.openalex", "openalex"):
@@ -123,7 +123,7 @@ class OpenAlex:
         }
 
     def _work(self, number: int, most_authors: int = _AUTHORS_IN_LISTS) -> Record:
-        paper = citing.work(self.scene.world, number)
+        paper = openalex_citations.work(self.scene.world, number)
         assert paper is not None
         return records.work(self.scene.world, paper, self.scene.origins, most_authors)
 
@@ -133,7 +133,7 @@ class OpenAlex:
         return records.profile(replace(one.person, number=number), one.discipline, one.papers)
 
 
-def _page(items: Sequence[T], record: Callable[[T], Record], query: dict[str, str]) -> Reply:
+def _page(items: Sequence[T], record: Callable[[T], Record], query: dict[str, str]) -> HttpReply:
     size = int(query.get("per_page", query.get("per-page", 25)))
     if not 1 <= size <= 200:
         raise ValueError("per_page must be between 1 and 200.")
@@ -145,7 +145,7 @@ def _page(items: Sequence[T], record: Callable[[T], Record], query: dict[str, st
     following = f"{start + size:08x}" if cursor and len(shown) == size else None
     meta = {"count": len(items), "db_response_time_ms": 1, "page": page, "per_page": size}
     results = [_select(record(item), query) for item in shown]
-    return Reply.json({"meta": {**meta, "next_cursor": following}, "results": results})
+    return HttpReply.json({"meta": {**meta, "next_cursor": following}, "results": results})
 
 
 def _select(record: Record, query: dict[str, str]) -> Record:
@@ -155,17 +155,17 @@ def _select(record: Record, query: dict[str, str]) -> Record:
     return {name: record[name] for name in names}
 
 
-def _rate_limited(message: str, retry_after: int) -> Reply:
+def _rate_limited(message: str, retry_after: int) -> HttpReply:
     """As at the real service, the headers say that no credits remain, whatever the cause."""
     reply = _error(429, "Rate limit exceeded", message)
     return _with_credits(reply.with_headers({"Retry-After": retry_after}), 0)
 
 
-def _with_credits(reply: Reply, remaining: int) -> Reply:
+def _with_credits(reply: HttpReply, remaining: int) -> HttpReply:
     return reply.with_headers(
         {"X-RateLimit-Remaining": remaining, "X-RateLimit-Reset": _SECONDS_TO_RESET}
     )
 
 
-def _error(status: int, error: str, message: str) -> Reply:
-    return Reply.json({"error": error, "message": message}, status)
+def _error(status: int, error: str, message: str) -> HttpReply:
+    return HttpReply.json({"error": error, "message": message}, status)

@@ -1,0 +1,1 @@
+"""Stand-ins for the sources and the publishers' sites."""

@@ -1,0 +1,1 @@
+"""The simulated people and papers, generated from a seed."""
