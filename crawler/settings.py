@@ -31,7 +31,7 @@ TWISTED_DNS_RESOLVER = "crawler.addresses.GuardedResolver"
 REACTOR_THREADPOOL_MAXSIZE = 20
 DNS_TIMEOUT = 15
 
-# `crawler.scheduling.task_feeder` bounds the requests in hand and `crawler.scheduling.host_throttle` paces them. Scrapy must not hold a
+# `TaskFeeder` bounds the requests in hand and `HostThrottle` paces them. Scrapy must not hold a
 # request back after the gate has let it through.
 CONCURRENT_REQUESTS = 0
 CONCURRENT_REQUESTS_PER_DOMAIN = 2000

@@ -37,7 +37,7 @@ def member(name, **ids):
 
 
 class Bench:
-    """`answers` has listings or a `ListFailure` for each (source, value); `pages` has HTML by URL."""
+    """`answers` has listings or a failure for each (source, value); `pages` has HTML by URL."""
 
     def __init__(self, database_url, home):
         self.context = Context.open(Settings.load(home=home, database_url=database_url))

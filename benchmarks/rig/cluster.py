@@ -13,7 +13,8 @@ from tests.driving import Office
 
 _TIMER = """
 import os, sys, time
-if sys.orig_argv[-2:] == ["workers.runtime.child", "worker"] or "textbook.worker" in sys.orig_argv[-1]:
+ours = sys.orig_argv[-2:] == ["workers.runtime.child", "worker"]
+if ours or "textbook.worker" in sys.orig_argv[-1]:
     import byline.authors
     real = byline.authors.extract_authors
     def timed(*arguments, **options):

@@ -7,7 +7,7 @@ from sqlalchemy.exc import DBAPIError
 
 from byline.errors import BylineError
 from models.analysis.tables import FULL_TEXT
-from models.db import tables  # noqa: F401
+from models.db import tables
 from models.db.database import Database
 from models.discovery import tables as discovery_tables  # noqa: F401
 from models.settings import Settings

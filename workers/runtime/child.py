@@ -1,4 +1,4 @@
-"""A supervised process: `python -m workers.runtime.child ROLE`, with its settings on standard input.
+"""A supervised process: `python -m workers.runtime.child ROLE`, with settings on standard input.
 
 It ends when standard input closes, so it never outlives its supervisor, however that one ends.
 """

@@ -15,7 +15,7 @@ from interfaces.demo.world.publishers import Publisher
 from interfaces.demo.world.researchers import Route, SimulatedResearcher
 from interfaces.demo.world.roster import write_roster
 
-__all__ = ["Paper", "Plan", "Researcher", "Route", "World", "numbered"]
+__all__ = ["Plan", "Route", "SimulatedPaper", "SimulatedResearcher", "World", "numbered"]
 
 T = TypeVar("T")
 
