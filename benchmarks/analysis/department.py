@@ -14,7 +14,7 @@ from application.analysis.open import open_analysis
 from application.runs import find_run
 from benchmarks.analysis import vis, waits
 from benchmarks.rig import Figure, duration
-from tests.driving import Office
+from tests.support.commands import Office
 
 YEAR, SINCE, TOP = 2023, 2018, 5
 TIMES = 3

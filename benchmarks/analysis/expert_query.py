@@ -24,7 +24,7 @@ from models.analysis import analyses, full_text, people
 from models.analysis.values import Overview, PaperContent, PaperSummary, SubjectProfile
 from models.db.serialization import pack
 from models.rosters import runs
-from tests.driving import Office
+from tests.support.commands import Office
 from workers.analysis import index_files
 
 PEOPLE, COPIES = 60_000, 100

@@ -8,7 +8,7 @@ from collections import defaultdict
 from benchmarks import rig
 from byline.topics import Paper
 from models.db.dialects import chunks
-from tests.inprocess import Bench, listing, member
+from tests.support.pipeline import Bench, listing, member
 
 
 def corpus():

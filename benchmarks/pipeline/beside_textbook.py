@@ -20,8 +20,8 @@ from benchmarks.rig.cluster import Cluster, ExtractorTimer, cpu_seconds, servers
 from interfaces.demo.process import WebProcess
 from interfaces.demo.world.truth import Route, World
 from models.rosters.runs import Phase
-from tests.driving import true_indices
-from tests.services import wait_until
+from tests.support.expected import true_indices
+from tests.support.services import wait_until
 
 WORLD = {
     "researchers": 60,

@@ -9,7 +9,7 @@ import tempfile
 from benchmarks.rig import Figure, duration
 from benchmarks.rig.clock import waited
 from interfaces.demo.process import WebProcess
-from tests.driving import Office
+from tests.support.commands import Office
 
 FEW = 30
 COMMANDS = {

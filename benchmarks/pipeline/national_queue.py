@@ -16,7 +16,7 @@ from byline.results.method import Method
 from crawler.scheduling.task_store import SyncRequest, TaskStore
 from models.queue import backlog, tasks
 from models.rosters import runs
-from tests.driving import Office
+from tests.support.commands import Office
 from workers.pipeline.phases import advance_runs
 
 HOSTS = 5000

@@ -8,8 +8,8 @@ import psutil
 
 from benchmarks.rig import Unavailable
 from models.rosters import runs
-from tests import services
-from tests.driving import Office
+from tests.support import services
+from tests.support.commands import Office
 
 _TIMER = """
 import os, sys, time

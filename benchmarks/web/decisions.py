@@ -12,7 +12,7 @@ from itertools import count
 from benchmarks.rig import Figure, duration
 from benchmarks.rig.clock import waited
 from benchmarks.web.desk import answered, clerk, new_bench
-from tests.inprocess import listing, member
+from tests.support.pipeline import listing, member
 from workers.pipeline.phases import advance_run
 from workers.runtime.pool import work_once
 

@@ -9,7 +9,7 @@ from parsel import Selector
 from benchmarks.web import nation
 from byline.errors import BylineError
 from interfaces.web.app import create_app
-from tests.inprocess import Bench
+from tests.support.pipeline import Bench
 from tests.web.browsing import Client, text
 
 

@@ -18,7 +18,7 @@ from benchmarks.rig.cluster import servers
 from benchmarks.web import nation
 from byline.results.keys import key_of
 from models.accounts import staff
-from tests.driving import Office
+from tests.support.commands import Office
 from tests.web.serving import start_server
 
 SMALL, LARGE = nation.DISTINCT, 60_000

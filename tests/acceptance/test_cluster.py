@@ -18,9 +18,10 @@ from interfaces.demo.world.truth import Route, World
 from models.queue import progress
 from models.rosters import runs
 from models.rosters.runs import RunState
-from tests import services
-from tests.driving import Office, figures, judge
-from tests.services import free_port, wait_until
+from tests.support import services
+from tests.support.commands import Office
+from tests.support.expected import figures, judge
+from tests.support.services import free_port, wait_until
 
 RESUMES_WITHIN_S = 30
 SETTLING = {"dead_ends": 0, "long_profile": False, "big_collaboration": False}

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.driving import Office
+from tests.support.commands import Office
 
 PAPERS = """Title,Authors,Year,Citations
 Tidal heating of icy moons,Ada Bruni; Carlo Dalla,2018,30

@@ -14,8 +14,9 @@ from interfaces.cli.main import app
 from interfaces.cli.sections import SECTIONS
 from interfaces.demo.web import SOURCES, SimulatedWeb
 from interfaces.demo.world.truth import Route, World
-from tests.driving import Office, figures, judge, program
-from tests.services import wait_until
+from tests.support.commands import Office, program
+from tests.support.expected import figures, judge
+from tests.support.services import wait_until
 
 
 def page_visits(web):

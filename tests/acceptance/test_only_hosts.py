@@ -14,8 +14,8 @@ from interfaces.demo.server import Server
 from models.papers.pages import PageRequest, page_id
 from models.queue import tasks
 from models.queue.hosts import host_of
-from tests.driving import Office, program
-from tests.inprocess import page
+from tests.support.commands import Office, program
+from tests.support.pipeline import page
 
 HOOK = Path(__file__).with_name("loopback_only")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.driving import Office
+from tests.support.commands import Office
 
 # The trial gives each site an address of its own in 127.0.0.0/8.
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs all of 127.0.0.0/8")

@@ -10,7 +10,7 @@ import pytest
 
 from interfaces.demo.web import SimulatedWeb
 from interfaces.demo.world.truth import Route, World
-from tests.driving import Office
+from tests.support.commands import Office
 
 THRESHOLDS = """sector,associate articles,associate citations,associate h
 all,1,{citations},999

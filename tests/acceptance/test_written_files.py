@@ -13,7 +13,7 @@ import pytest
 
 from byline.errors import BylineError
 from tests.acceptance.test_release import ARCHIVE, byline, indices
-from tests.driving import program
+from tests.support.commands import program
 
 
 @pytest.fixture(autouse=True)

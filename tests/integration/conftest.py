@@ -1,6 +1,6 @@
 import pytest
 
-from tests.inprocess import Bench
+from tests.support.pipeline import Bench
 
 
 @pytest.fixture

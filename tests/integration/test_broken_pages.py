@@ -7,7 +7,7 @@ from sqlalchemy import update
 
 from application.runs import retry
 from models.db import tables
-from tests.inprocess import listing, member, page
+from tests.support.pipeline import listing, member, page
 from workers.pipeline import extract
 from workers.runtime.pruning import prune
 

@@ -8,7 +8,7 @@ import pytest
 from application.results import report_of
 from byline.records import PublicationList
 from byline.results.method import ExerciseChoice
-from tests.inprocess import listing, member
+from tests.support.pipeline import listing, member
 from tests.unit.reports.making import PROMOTION
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)

@@ -13,7 +13,7 @@ from byline.results.keys import key_of
 from byline.results.questions import QuestionKind
 from models.results import review
 from models.rosters.decisions import Signature
-from tests.inprocess import SIGNED, listing, member
+from tests.support.pipeline import SIGNED, listing, member
 
 ADA, CARLO = member("Ada Bruni", openalex="A1"), member("Carlo Dalla", openalex="A2")
 TIDES = listing("Tidal heating of icy moons", 30, doi="10.5555/tides")

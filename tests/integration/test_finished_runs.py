@@ -14,7 +14,7 @@ from models.db import schema
 from models.rosters import runs, uploads
 from models.rosters.appeals import DecisionRequest
 from models.rosters.decisions import DecisionKind
-from tests.inprocess import SIGNED, listing, member
+from tests.support.pipeline import SIGNED, listing, member
 from workers.pipeline.phases import advance_run
 
 ADA, CARLO = member("Ada Bruni", openalex="A5000000001"), member("Carlo Dalla", openalex="A2")

@@ -25,8 +25,8 @@ from models.papers.pages import PageRequest, page_id
 from models.queue import progress, tasks
 from models.queue.hosts import host_of
 from models.queue.tasks import NewTask, Stage, TaskState
-from tests.driving import Office
-from tests.services import wait_until
+from tests.support.commands import Office
+from tests.support.services import wait_until
 
 ARTICLE = (
     '<html><head><meta name="citation_title" content="On tides">'

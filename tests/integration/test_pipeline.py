@@ -10,7 +10,7 @@ from byline.records import Count, Member
 from byline.results.assessment import Flag, Status
 from byline.results.lists import ListFailure
 from models.db import tables
-from tests.inprocess import Bench, listing, member, page
+from tests.support.pipeline import Bench, listing, member, page
 from workers.pipeline import extract
 from workers.runtime import run_tasks
 from workers.runtime.pruning import prune

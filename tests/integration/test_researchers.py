@@ -7,7 +7,7 @@ from byline.errors import BylineError
 from byline.records import Candidate, Member, PublicationList
 from crawler.spiders.name_search import Ambiguous, NameSearch, clear_match
 from models.rosters import researchers, runs
-from tests.inprocess import listing, member
+from tests.support.pipeline import listing, member
 from workers.pipeline.source_queries import queries_of
 
 STAFF = ("Maria Bruni", "Maria Dalla", "Eva Fermo", "Gil Hall")

@@ -14,7 +14,7 @@ from models.queue.hosts import HostLease
 from models.queue.tasks import LEASE_S, NewTask, Stage
 from models.results import person_results
 from models.rosters.runs import RunState
-from tests.inprocess import listing, member
+from tests.support.pipeline import listing, member
 from workers.pipeline.phases import advance_run
 from workers.runtime import schedules
 

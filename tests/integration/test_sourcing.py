@@ -6,7 +6,7 @@ from byline.indices.rules import Rules
 from byline.results.method import Method
 from models.papers.queries import Query, QueryKind
 from models.rosters.runs import Enrolment
-from tests.inprocess import member
+from tests.support.pipeline import member
 from workers.pipeline.source_queries import queries_of
 
 ORCID = "0000-0002-1825-0097"

@@ -16,7 +16,7 @@ from byline.errors import BylineError
 from models.db import schema
 from models.db.database import Database
 from models.db.serialization import decompress
-from tests.inprocess import Bench, listing, member, page
+from tests.support.pipeline import Bench, listing, member, page
 
 ADA, CARLO = member("Ada Bruni", openalex="A1"), member("Carlo Dalla", openalex="A2")
 URL = "https://press.example/dunes"

@@ -13,7 +13,7 @@ from byline.indices.catalogue import ALL_KEYS
 from byline.indices.rules import Rules
 from byline.records import Member
 from byline.results.frozen.file import Frozen, freeze
-from tests.inprocess import SIGNED, listing, member
+from tests.support.pipeline import SIGNED, listing, member
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 

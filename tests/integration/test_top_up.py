@@ -14,7 +14,7 @@ from models.papers.queries import Query
 from models.queue import hosts
 from models.queue.hosts import Block, HostLease
 from models.rosters.runs import RunState
-from tests.inprocess import Bench, listing, member
+from tests.support.pipeline import Bench, listing, member
 
 ADA = member("Ada Bruni", openalex="A1")
 OPENALEX, PUBLISHER = "api.openalex.org", "publisher.example"

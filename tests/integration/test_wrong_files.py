@@ -10,7 +10,7 @@ from byline.records import Member
 from byline.results.assessment import Status
 from byline.sources.files import read_files
 from models.results import review
-from tests.inprocess import SIGNED
+from tests.support.pipeline import SIGNED
 from tests.unit.results.test_ownership import HEADER, ROW, TITLES, sheet
 
 ADA, CARLO = Member("Ada Bruni", files=("a.csv",)), Member("Carlo Dalla", files=("a.csv",))

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 from interfaces.cli import main
 from interfaces.web.app import create_app
 from models.db.schema import open_address
-from tests.inprocess import Bench
+from tests.support.pipeline import Bench
 from tests.web.browsing import Client
 from tests.web.scene import Scene
 

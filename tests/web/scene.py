@@ -9,7 +9,7 @@ from byline.records import Candidate, Member
 from byline.results.lists import ListFailure
 from models.db.tables import lines
 from models.rosters import runs
-from tests.inprocess import listing, member
+from tests.support.pipeline import listing, member
 from tests.web.browsing import Client, parsed, text
 
 MARKUP = "<script>x()</script>\"'><b class=outside>"

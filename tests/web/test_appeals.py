@@ -12,7 +12,7 @@ from byline.errors import BylineError
 from byline.results.assessment import CONTESTED
 from interfaces.reports.terminal import results_table
 from models.rosters import appeals
-from tests.inprocess import SIGNED, listing
+from tests.support.pipeline import SIGNED, listing
 from tests.web.browsing import Client, parsed, text
 from tests.web.scene import ADA, CARLO, CUT, GUS, PRIVATE, REEFS, STAFF, STRAY, TIDES
 

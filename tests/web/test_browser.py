@@ -12,8 +12,9 @@ from interfaces.demo.web import SimulatedWeb
 from interfaces.demo.world.truth import World
 from models.db.tables import rosters
 from models.rosters import runs
-from tests.driving import Office, true_indices
-from tests.services import wait_until
+from tests.support.commands import Office
+from tests.support.expected import true_indices
+from tests.support.services import wait_until
 from tests.web.serving import Inspector, chromium, serve
 
 THRESHOLDS = "sector,associate articles,associate citations,associate h\nall,2,200,2\n"

@@ -8,7 +8,7 @@ from interfaces.choices import exercise_from
 from interfaces.reports.figures import figure, quartiles
 from interfaces.web.app import create_app
 from models.results import results_table
-from tests.inprocess import Bench, listing, member
+from tests.support.pipeline import Bench, listing, member
 from tests.web.browsing import parsed, text, texts
 from tests.web.scene import ADA, CARLO, CUT, EVA, GUS, PRIVATE, STAFF, THRESHOLDS, TIDES, Scene
 

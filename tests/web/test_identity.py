@@ -14,7 +14,7 @@ from byline.sources.roster import read_roster
 from interfaces.cli import main
 from models.db import tables
 from models.rosters.decisions import Decision
-from tests.inprocess import listing
+from tests.support.pipeline import listing
 from tests.web.browsing import Client, parsed, text
 from tests.web.scene import ADA, CARLO, CUT
 

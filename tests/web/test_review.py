@@ -2,7 +2,7 @@ import pytest
 
 from byline.results.lists import ListFailure
 from interfaces.choices import exercise_from
-from tests.inprocess import listing, member
+from tests.support.pipeline import listing, member
 from tests.web.browsing import parsed, text
 from tests.web.scene import ADA, CARLO, GUS, STAFF, STRAY, TIDES, Scene
 from workers.pipeline.phases import advance_run, restart

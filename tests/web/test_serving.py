@@ -19,7 +19,8 @@ from interfaces.demo.world.truth import Route, World
 from interfaces.web.server import serve as serve_here
 from models.accounts import staff
 from models.accounts.credentials import CredentialKind
-from tests.driving import Office, judge
+from tests.support.commands import Office
+from tests.support.expected import judge
 from tests.web.serving import serve, start_server
 
 

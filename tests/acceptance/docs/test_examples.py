@@ -13,8 +13,8 @@ from interfaces.demo.server import Server
 from interfaces.demo.web import SimulatedWeb
 from interfaces.demo.world.truth import World
 from tests.acceptance.docs.manual import ROOT, blocks, name_of, pages_with
-from tests.driving import Office
 from tests.integration.discovery.department import Department
+from tests.support.commands import Office
 
 QUICKSTART = ROOT / "docs" / "quickstart.md"
 DISCOVER = ROOT / "docs" / "how-to" / "discover.md"

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.inprocess import Bench
 from tests.integration.analysis import faculty
+from tests.support.pipeline import Bench
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from random import Random
 from application.analysis import start
 from application.analysis.open import open_analysis
 from byline.records import Member
-from tests.inprocess import listing
+from tests.support.pipeline import listing
 
 SUBJECTS = {
     "Geology": "barchan dunes, sand transport, wind erosion, desert sediment, ripple migration",

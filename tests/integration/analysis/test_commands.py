@@ -12,8 +12,8 @@ import byline
 from interfaces.demo.host import Host
 from interfaces.demo.messages import HttpReply
 from interfaces.demo.server import Server
-from tests.driving import Office
 from tests.integration.analysis import faculty
+from tests.support.commands import Office
 from tests.web.serving import Inspector, chromium, serve
 
 

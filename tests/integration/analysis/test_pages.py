@@ -5,8 +5,8 @@ from lxml import etree
 
 from application.analysis import start
 from interfaces.web.app import create_app
-from tests.inprocess import Bench
 from tests.integration.analysis import faculty
+from tests.support.pipeline import Bench
 from tests.web.browsing import Client, parsed, text, texts
 
 HOME = "/runs/1/analysis"

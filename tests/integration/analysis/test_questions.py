@@ -20,9 +20,9 @@ from models.analysis import analyses
 from models.analysis.values import TopicSummary, Year
 from models.db import schema
 from models.db.serialization import decompress
-from tests.inprocess import Bench, listing
 from tests.integration.analysis import faculty
 from tests.integration.analysis.faculty import SUBMISSIONS, analyse, answers_of
+from tests.support.pipeline import Bench, listing
 from tests.web.browsing import Client, text
 
 

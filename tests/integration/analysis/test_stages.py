@@ -26,9 +26,9 @@ from models.discovery.citations import Cited, Target
 from models.discovery.findings import Finding, Pdf
 from models.discovery.tables import leads
 from models.rosters.runs import RunState
-from tests.inprocess import listing
 from tests.integration.analysis import faculty
 from tests.integration.analysis.faculty import analyse, answers_of
+from tests.support.pipeline import listing
 from workers.analysis import corpus, summaries, train
 from workers.analysis.units import departments
 from workers.runtime.status import status_of

@@ -8,8 +8,8 @@ from models.discovery.frontier import FetchResult
 from models.papers.pages import Fetched, PageRequest
 from models.queue.tasks import Stage, TaskOutcome, TaskState
 from models.rosters.runs import RunState
-from tests.inprocess import Bench
 from tests.integration.discovery.department import Department
+from tests.support.pipeline import Bench
 from workers.pipeline.phases import advance_run
 from workers.runtime.pool import work_once
 

@@ -1,8 +1,8 @@
 """Discovery's pages in Chromium, on a phone and on a desktop."""
 
-from tests.driving import Office
 from tests.integration.discovery.crawling import Crawling
 from tests.integration.discovery.department import homepage, links, page
+from tests.support.commands import Office
 from tests.web.serving import Inspector, chromium, serve
 
 LONG = "/people/" + "Wolfeschlegelsteinhausenbergerdorff" * 3

@@ -6,9 +6,9 @@ import signal
 import pytest
 
 from interfaces.demo.messages import HttpReply
-from tests.driving import Office
 from tests.integration.discovery.department import TIDES, article, pdf
-from tests.services import wait_until
+from tests.support.commands import Office
+from tests.support.services import wait_until
 
 EVERYONE = ["Ada Bruni", "Carlo Dalla", "Eva Fodor"]
 

@@ -16,9 +16,9 @@ from interfaces.web.app import create_app
 from models.db.serialization import decompress
 from models.db.tables import robots
 from models.rosters import uploads
-from tests.inprocess import listing, member
 from tests.integration.discovery.crawling import ORIGIN, Crawling
 from tests.integration.discovery.department import EMAIL, ORCID, homepage, links, page
+from tests.support.pipeline import listing, member
 from tests.web.browsing import Client, parsed
 from tests.web.browsing import text as text_of
 

@@ -3,9 +3,9 @@
 import pytest
 
 from byline.records import Count
-from tests.inprocess import listing, member
 from tests.integration.discovery.crawling import ORIGIN
 from tests.integration.discovery.department import TIDES, Sheet, article, page, pdf, write_pdf
+from tests.support.pipeline import listing, member
 from workers.pipeline import author_lookup
 
 LOCKED = "/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{0}>/U<{0}>>>/ID[<00><00>]".format("ab" * 32)

@@ -11,7 +11,6 @@ from byline.sources.files import read_files
 from byline.sources.roster import read_roster
 from interfaces.reports.files.discovered_roster import ROSTER, roster_files, write_files
 from models.discovery.proposals import Review
-from tests.inprocess import listing, member
 from tests.integration.discovery.department import (
     DUNES,
     MARSH,
@@ -25,6 +24,7 @@ from tests.integration.discovery.department import (
     papers,
     pdf,
 )
+from tests.support.pipeline import listing, member
 
 
 def titles(proposal):

@@ -19,7 +19,7 @@ from byline.results.keys import is_key, key_of, listing_id, number_of
 from byline.results.lists import GatheredList, ListFailure, sudden_change
 from byline.results.method import Method
 from byline.sources.author_lists import author_list
-from tests.inprocess import listing
+from tests.support.pipeline import listing
 
 TIDES, DUNES = "Tidal heating of icy moons", "Migration of barchan dunes"
 

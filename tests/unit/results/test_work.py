@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from byline.results.work import describe
-from tests.inprocess import listing
+from tests.support.pipeline import listing
 
 NAMES = [f"Ada {letter}runi" for letter in "BCDFGKPT"]
 

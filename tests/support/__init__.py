@@ -1,0 +1,1 @@
+"""What the tests share: servers, ways to run Byline, and the figures that it should give."""
