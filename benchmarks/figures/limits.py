@@ -113,7 +113,7 @@ def compare(report):
         method=later,
         read=lambda items: (replace(p, method=later) for p in report.read(items)),
     )
-    list(comparison.lines(Comparison(report, moved)))
+    list(comparison.comparison_lines(Comparison(report, moved)))
 
 
 def too_large_to_pool():

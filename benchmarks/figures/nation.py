@@ -52,7 +52,7 @@ def table(home, size, options):
 def one_person(context, run, number):
     method, started = replace(run.method, rules=replace(RULES, year=2027)), time.process_time()
     written = b"".join(
-        json_result.chunks(report_of(context, run, method, [number]), with_works=False)
+        json_result.result_json(report_of(context, run, method, [number]), with_works=False)
     )
     spent = time.process_time() - started
     assert len(json.loads(written)["researchers"][0]["indices"]) == len(ALL_KEYS)

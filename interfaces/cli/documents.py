@@ -137,9 +137,9 @@ def extract(
 
     found = read_page(page, seeds, title)
     if json:
-        show_bytes([extraction.as_json(found)])
+        show_bytes([extraction.extraction_json(found)])
     else:
-        show(extraction.lines(found))
+        show(extraction.extraction_lines(found))
     if not found.authors and not found.groups:
         raise typer.Exit(1)
 

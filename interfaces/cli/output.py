@@ -23,11 +23,11 @@ def present(report: Report, output: OutputOptions) -> None:
     statuses: set[Status] = set()
     watched = report.watched(lambda person: statuses.add(person.assessment.status))
     if output.json:
-        show_bytes(json_result.chunks(watched, with_works=output.works))
+        show_bytes(json_result.result_json(watched, with_works=output.works))
         for notice in report.notices:
             say(notice)
     else:
-        show(results_table.lines(watched))
+        show(results_table.results_table_lines(watched))
     if out := output.out:
         from interfaces.reports.files.folder import write_folder
 

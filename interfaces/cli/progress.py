@@ -16,7 +16,7 @@ from interfaces.cli.console import say
 from interfaces.cli.inputs import file_beside, method_of, roster_of
 from interfaces.cli.options import FigureOptions, SourceOptions
 from interfaces.reports.terminal.decisions import doubt_lines
-from interfaces.reports.terminal.run_progress import LABELS, troubles
+from interfaces.reports.terminal.run_progress import STAGE_LABELS, failure_lines
 from models.queue.progress import Progress
 from models.rosters import researchers, run_history
 from models.rosters.runs import Run, RunState
@@ -58,7 +58,7 @@ def run_to_the_end(context: Context, run: Run, size: int) -> Run:
             pause(context, run)
         say(f"Run {run.id} is paused. What it gathered is kept, and the same command carries on.")
         raise typer.Exit(_INTERRUPTED) from None
-    for line in troubles(status_of(context, run).progress):
+    for line in failure_lines(status_of(context, run).progress):
         say(line)
     return run
 
@@ -84,7 +84,9 @@ def _bars() -> Iterator[Watcher]:
 
     columns = (bars.TextColumn("{task.description}"), bars.BarColumn(), bars.MofNCompleteColumn())
     with bars.Progress(*columns, console=Console(stderr=True)) as display:
-        rows = {stage: display.add_task(label, visible=False) for stage, label in LABELS.items()}
+        rows = {
+            stage: display.add_task(label, visible=False) for stage, label in STAGE_LABELS.items()
+        }
 
         def draw(_run: Run, progress: Progress) -> None:
             for tally in progress.tallies:
@@ -104,6 +106,10 @@ def _lines() -> Iterator[Watcher]:
         if progress.pending and time.monotonic() - said_at > _LINE_EVERY_S:
             said_at = time.monotonic()
             busy = (tally for tally in progress.tallies if tally.pending)
-            say("; ".join(f"{LABELS[t.stage]} {t.total - t.pending:,}/{t.total:,}" for t in busy))
+            say(
+                "; ".join(
+                    f"{STAGE_LABELS[t.stage]} {t.total - t.pending:,}/{t.total:,}" for t in busy
+                )
+            )
 
     yield draw

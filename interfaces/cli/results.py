@@ -146,9 +146,9 @@ def compare(
 
     comparison = Comparison(_open(old), _open(new))
     if json:
-        show_bytes(compared.chunks(comparison))
+        show_bytes(compared.comparison_json(comparison))
     else:
-        show(compared.lines(comparison, old, new))
+        show(compared.comparison_lines(comparison, old, new))
 
 
 @commands.command()

@@ -67,9 +67,9 @@ def status(
         else statuses(context, latest=latest)
     )
     if json:
-        show_bytes([run_progress.as_json(found)])
+        show_bytes([run_progress.status_json(found)])
     else:
-        show(run_progress.lines(found, context.database.now()))
+        show(run_progress.status_lines(found, context.database.now()))
 
 
 @commands.command()
@@ -83,7 +83,7 @@ def wait(which: WhichRun) -> None:
 
     context, found = _open_any_run(which.name)
     ended = wait_for(context, found)
-    show(run_progress.lines([status_of(context, ended)], context.database.now()))
+    show(run_progress.status_lines([status_of(context, ended)], context.database.now()))
 
 
 def _control(name: str | None, action: str, outcome: str) -> None:

@@ -138,13 +138,16 @@ def add_token(
 def list_tokens() -> None:
     """List the tokens that work."""
     from interfaces.cli.console import show
-    from interfaces.reports.terminal.run_progress import when
+    from interfaces.reports.terminal.run_progress import time_in_words
     from models.accounts import credentials
 
     database = _database()
     with database.reading() as connection:
         found = credentials.tokens(connection, database.now())
-    show(f"{t.id}  {t.label}: {t.kind} of {t.holder}, until {when(t.expires_at)}" for t in found)
+    show(
+        f"{t.id}  {t.label}: {t.kind} of {t.holder}, until {time_in_words(t.expires_at)}"
+        for t in found
+    )
 
 
 @tokens.command()

@@ -23,12 +23,12 @@ def figure(value: Range | Count | None, decimals: int = 0, *, grouped: bool = Tr
     return f"≥ {low}" if high is None else low if low == high else f"{low}–{high}"
 
 
-def compact(value: Range | None, decimals: int = 2) -> str:
+def compact_figure(value: Range | None, decimals: int = 2) -> str:
     """With decimals only where an end has them."""
     return figure(value, decimals_needed(value, decimals)) if value else UNKNOWN
 
 
-def plain(number: Number | None) -> int | float | None:
+def plain_number(number: Number | None) -> int | float | None:
     """A number for JSON or a spreadsheet."""
     if type(number) is not Fraction:
         return number  # type: ignore[return-value]

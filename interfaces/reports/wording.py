@@ -77,7 +77,7 @@ def origin_name(claim: Claim) -> str:
         return claim.origin
 
 
-def claim_says(claim: Claim) -> str:
+def describe_claim(claim: Claim) -> str:
     if claim.method == UNREAD:
         return "not read"
     if not claim.named and not claim.closed:
@@ -99,7 +99,7 @@ def first_authors(work: Work, most: int) -> str:
     return ", ".join([*names, *more, *work.groups])
 
 
-def dated(assessment: Assessment) -> str:
+def date_prefix(assessment: Assessment) -> str:
     return "from an undated file, read on" if assessment.undated else "as of"
 
 
@@ -112,6 +112,6 @@ def unit_name(unit: "UnitTotals") -> str:
     return unit.name or ("Whole roster" if unit.level == "roster" else f"No {unit.level} given")
 
 
-def grounds(verdict: "Verdict") -> str:
+def verdict_grounds(verdict: "Verdict") -> str:
     figures = (f"{each.describe()}." for each in verdict.indicators)
     return " ".join([verdict.reason, *figures, *verdict.notes])

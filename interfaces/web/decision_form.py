@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 from application.decisions.effects import Effect
 from application.decisions.facts import MOST_AUTHORS
 from interfaces.choices import typed_kind, typed_paper
-from interfaces.reports.terminal.decisions import moves
+from interfaces.reports.terminal.decisions import moved_figures
 from interfaces.web.rendering import Notice
 from models.rosters.appeals import DecisionRequest
 from models.rosters.decisions import DecisionKind
@@ -59,7 +59,7 @@ def notice_of(effect: Effect) -> Notice:
         dict.fromkeys(
             f"{change.after.assessment.member.name}: {', '.join(found)}"
             for change in effect.changes
-            if (found := moves(change))
+            if (found := moved_figures(change))
         )
     )
     if rest := moved[_MOST_PEOPLE_NAMED:]:

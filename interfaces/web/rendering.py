@@ -34,12 +34,16 @@ def environment() -> Environment:
     reports = rendering.environment()
     jinja = reports.overlay(loader=ChoiceLoader([own, PackageLoader("interfaces.reports")]))
     jinja.filters = reports.filters | {
-        "when": run_progress.when,
-        "duration": run_progress.duration,
+        "when": run_progress.time_in_words,
+        "duration": run_progress.duration_in_words,
         "moment": moment,
         "roster_title": title_of,
     }
-    known = {"STAGES": run_progress.LABELS, "TYPES": list(Kind), "LONGEST_LINK": links.LONGEST_DAYS}
+    known = {
+        "STAGES": run_progress.STAGE_LABELS,
+        "TYPES": list(Kind),
+        "LONGEST_LINK": links.LONGEST_DAYS,
+    }
     jinja.globals = {**reports.globals, "asset": address_of, **known}
     return jinja
 

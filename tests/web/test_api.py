@@ -26,7 +26,7 @@ def api(scene, stranger):
 
 def test_results_are_those_of_the_command_line(scene, api):
     report = report_of(scene.bench.context, scene.bench.run)
-    expected = json.loads(b"".join(json_result.chunks(report, with_works=True)))["researchers"]
+    expected = json.loads(b"".join(json_result.result_json(report, with_works=True)))["researchers"]
     table = api.get("/api/runs/1/researchers").json()
     assert [line["indices"] for line in table["items"]] == [each["indices"] for each in expected]
     address = f"/api/runs/1/researchers/{scene.number(ADA)}"

@@ -29,7 +29,9 @@ def rule(scene, ruling, why="Checked against the paper", status=200):
 
 def marked(scene):
     """Whether the table, the person's page and the command line's report call Ada's contested."""
-    printed = " ".join(results_table.lines(report_of(scene.bench.context, scene.bench.run)))
+    printed = " ".join(
+        results_table.results_table_lines(report_of(scene.bench.context, scene.bench.run))
+    )
     pages = [scene.staff.page(address) for address in (scene.run, scene.person(ADA))]
     return [bool(page.css(".tag.contested")) for page in pages] + [CONTESTED[:24] in printed]
 

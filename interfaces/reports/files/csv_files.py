@@ -12,9 +12,9 @@ from typing import TextIO
 
 from byline.results.assessment import Status
 from byline.results.report import Report
-from interfaces.reports.figures import UNBOUNDED, UNKNOWN, figure, plain
+from interfaces.reports.figures import UNBOUNDED, UNKNOWN, figure, plain_number
 from interfaces.reports.files.safe_writing import replacing
-from interfaces.reports.files.tables import Cell, Row, TableLayout, people_layout, person_row
+from interfaces.reports.files.tables import Cell, TableLayout, TableRow, people_layout, person_row
 from interfaces.reports.terminal.text import printable
 from interfaces.reports.wording import caveats
 
@@ -24,7 +24,7 @@ _BREAKS = re.compile(r"[\t-\r\x85\u2028\u2029]+")
 
 
 @lru_cache(maxsize=1024, typed=True)
-def as_text(cell: Cell) -> Cell:
+def safe_cell(cell: Cell) -> Cell:
     """On one line, and with an apostrophe where a spreadsheet would see a formula."""
     if not isinstance(cell, str):
         return cell
@@ -42,7 +42,7 @@ class CsvTable:
         self.sources: set[str] = set()
         self._source_at = layout.before.index("source")
 
-    def add(self, row: Row) -> None:
+    def add(self, row: TableRow) -> None:
         before, figures, after = row
         shown: list[object] = []
         ends: list[object] = []
@@ -53,13 +53,16 @@ class CsvTable:
             elif (low := value.low) is value.high or value.exact:
                 whole = type(low) is int
                 shown.append(low if whole else figure(value, decimals, grouped=False))
-                ends += [low if whole else repr(plain(low))] * 2
+                ends += [low if whole else repr(plain_number(low))] * 2
             else:
-                shown.append(as_text(figure(value, decimals, grouped=False)))
-                ends += (plain(low), UNBOUNDED if value.high is None else plain(value.high))
+                shown.append(safe_cell(figure(value, decimals, grouped=False)))
+                ends += (
+                    plain_number(low),
+                    UNBOUNDED if value.high is None else plain_number(value.high),
+                )
         if (source := before[self._source_at]) != "none":
             self.sources.add(str(source))
-        self._writer.writerow([*map(as_text, before), *shown, *map(as_text, after), *ends])
+        self._writer.writerow([*map(safe_cell, before), *shown, *map(safe_cell, after), *ends])
 
 
 @contextmanager
@@ -97,5 +100,5 @@ def _headings(layout: TableLayout) -> Sequence[str]:
 
 def _line(cells: Iterable[Cell]) -> str:
     text = io.StringIO()
-    csv.writer(text).writerow(map(as_text, cells))
+    csv.writer(text).writerow(map(safe_cell, cells))
     return text.getvalue()

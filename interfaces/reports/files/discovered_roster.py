@@ -11,8 +11,8 @@ from byline.errors import BylineError
 from byline.names.folding import words
 from byline.sources.export import to_csl_json
 from byline.sources.formats.csl import HOMEPAGE
-from interfaces.reports.files.csv_files import as_text
-from interfaces.reports.files.safe_writing import check_not_a_file, put_in_place, staging
+from interfaces.reports.files.csv_files import safe_cell
+from interfaces.reports.files.safe_writing import check_not_a_file, move_into_place, scratch_folder
 from models.discovery.proposals import Proposal, Review, Reviewed
 
 ROSTER = "roster.csv"
@@ -48,7 +48,7 @@ def roster_files(people: Sequence[Reviewed], *, accepted_only: bool = False) -> 
             files[path] = _publications(person)
         found = (getattr(person.profile, part) for part in details.values())
         cells = [person.name, person.homepages[0].url, path, *(d and d.value for d in found)]
-        writer.writerow(map(as_text, [*cells, each.review.value]))
+        writer.writerow(map(safe_cell, [*cells, each.review.value]))
     # Excel reads a CSV file as UTF-8 only if it opens with a byte order mark.
     return files | {ROSTER: text.getvalue().encode("utf-8-sig", "replace")}
 
@@ -73,14 +73,14 @@ def write_files(folder: Path, files: dict[str, bytes]) -> None:
     check_folder(folder, list(files))
     stale = _untouched(folder) - files.keys()
     digests = {name: sha256(data).hexdigest() for name, data in files.items()}
-    with staging(folder) as scratch:
+    with scratch_folder(folder) as scratch:
         contents = files | {_WRITTEN: json.dumps(digests).encode()}
         # All are written before any is moved, so that a full disk leaves the folder as it was.
         for number, data in enumerate(contents.values()):
             (scratch / str(number)).write_bytes(data)
         for number, name in enumerate(contents):
             (folder / name).parent.mkdir(exist_ok=True)
-            put_in_place(scratch / str(number), folder / name)
+            move_into_place(scratch / str(number), folder / name)
     for name in stale:
         (folder / name).unlink()
 

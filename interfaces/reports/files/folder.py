@@ -10,12 +10,11 @@ from interfaces.reports.files.csv_files import csv_table
 from interfaces.reports.files.safe_writing import (
     check_not_a_file,
     check_replaceable,
-    put_in_place,
-    staging,
+    move_into_place,
+    scratch_folder,
 )
-from interfaces.reports.files.tables import PAPERS, paper_rows, people_layout, person_row
-from interfaces.reports.files.workbook import ReportBook
-from interfaces.reports.files.xlsx import writing_book
+from interfaces.reports.files.tables import PAPERS_LAYOUT, paper_rows, people_layout, person_row
+from interfaces.reports.files.workbook import ReportWorkbook, open_workbook
 from interfaces.reports.html.pages import PAGES, ReportPages
 
 FILES = ("indices.csv", "papers.csv", "report.xlsx", "report.html")
@@ -31,11 +30,11 @@ def check_folder(out: Path) -> None:
 def write_folder(report: Report, out: Path, *, rank: bool = False) -> list[Path]:
     """Nothing in `out` changes until every file is complete. Gives the paths written."""
     check_folder(out := out.expanduser())
-    with staging(out) as scratch:
+    with scratch_folder(out) as scratch:
         _write_all(report, scratch, rank)
         has_pages = _swap_pages(scratch / PAGES, out / PAGES)
         for name in FILES:
-            put_in_place(scratch / name, out / name)
+            move_into_place(scratch / name, out / name)
     return [out / name for name in (*FILES, *[PAGES] * has_pages)]
 
 
@@ -44,9 +43,9 @@ def _write_all(report: Report, folder: Path, rank: bool) -> None:
     with ExitStack() as stack:
         spool = stack.enter_context(Spool())
         people = stack.enter_context(csv_table(people_path, people_layout(report.method), report))
-        papers = stack.enter_context(csv_table(papers_path, PAPERS, report))
+        papers = stack.enter_context(csv_table(papers_path, PAPERS_LAYOUT, report))
         roll = SummaryBuilder(report.method, spool)
-        book = ReportBook(report, stack.enter_context(writing_book(book_path)))
+        book = ReportWorkbook(report, stack.enter_context(open_workbook(book_path)))
         pages = ReportPages(report, spool)
         for person in report.people(with_items=True):
             place = roll.add(person).place
@@ -74,5 +73,5 @@ def _swap_pages(new: Path, old: Path) -> bool:
         return False
     old.mkdir(exist_ok=True)
     for page in list(new.iterdir()):
-        put_in_place(page, old / page.name)
+        move_into_place(page, old / page.name)
     return True

@@ -9,21 +9,23 @@ from byline.indices.values import Paper, Range
 from byline.records import AuthorList, Count
 from byline.results.assessment import CountedPaper
 from byline.results.report import PersonResult, Report
-from interfaces.reports.figures import plain
+from interfaces.reports.figures import plain_number
 
 if TYPE_CHECKING:
     from byline.indices.exercises import Verdict
 
 
-def chunks(report: Report, *, with_works: bool) -> Iterator[bytes]:
-    yield msgspec.json.encode(about(report))[:-1] + b',"researchers":['
+def result_json(report: Report, *, with_works: bool) -> Iterator[bytes]:
+    yield msgspec.json.encode(report_fields(report))[:-1] + b',"researchers":['
     for place, person in enumerate(report.people(with_items=with_works)):
-        entry = researcher(person) | ({"works": works(report, person)} if with_works else {})
+        entry = researcher_fields(person) | (
+            {"works": works_fields(report, person)} if with_works else {}
+        )
         yield (b",\n" if place else b"\n") + msgspec.json.encode(entry)
     yield b"\n]}\n"
 
 
-def about(report: Report) -> dict[str, Any]:
+def report_fields(report: Report) -> dict[str, Any]:
     rules = report.method.rules
     return {
         "title": report.title,
@@ -35,11 +37,15 @@ def about(report: Report) -> dict[str, Any]:
     }
 
 
-def ends(value: Range | Count | None) -> dict[str, float | None] | None:
-    return None if value is None else {"low": plain(value.low), "high": plain(value.high)}
+def range_fields(value: Range | Count | None) -> dict[str, float | None] | None:
+    return (
+        None
+        if value is None
+        else {"low": plain_number(value.low), "high": plain_number(value.high)}
+    )
 
 
-def researcher(person: PersonResult) -> dict[str, Any]:
+def researcher_fields(person: PersonResult) -> dict[str, Any]:
     assessment, member = person.assessment, person.assessment.member
     entry: dict[str, Any] = {
         "name": member.name,
@@ -49,7 +55,7 @@ def researcher(person: PersonResult) -> dict[str, Any]:
         "source": assessment.source,
         "as_of": person.as_of and person.as_of.isoformat(timespec="seconds"),
         "undated": person.assessment.undated,
-        "indices": {key: ends(value) for key, value in person.indices.items()},
+        "indices": {key: range_fields(value) for key, value in person.indices.items()},
         "notes": [*assessment.notes, *person.remarks],
     }
     if assessment.options:
@@ -72,12 +78,14 @@ def verdict_fields(verdict: "Verdict") -> dict[str, Any]:
     return fields
 
 
-def works(report: Report, person: PersonResult) -> list[dict[str, Any]]:
+def works_fields(report: Report, person: PersonResult) -> list[dict[str, Any]]:
     byline_of = report.bylines(person)
-    return [work(paper, item, byline_of(item.work_key)) for paper, item in person.papers]
+    return [work_fields(paper, item, byline_of(item.work_key)) for paper, item in person.papers]
 
 
-def work(paper: Paper, item: CountedPaper, byline: AuthorList | None = None) -> dict[str, Any]:
+def work_fields(
+    paper: Paper, item: CountedPaper, byline: AuthorList | None = None
+) -> dict[str, Any]:
     entry = {
         "key": item.work_key,
         "paper": item.key,
@@ -87,9 +95,9 @@ def work(paper: Paper, item: CountedPaper, byline: AuthorList | None = None) -> 
         "venue": item.work.venue,
         "doi": item.work.doi,
         "citations": paper.citations.low if paper.citations else None,
-        "citations_range": ends(paper.citations),
+        "citations_range": range_fields(paper.citations),
         "source": item.source,
-        "author_count": ends(paper.authors),
+        "author_count": range_fields(paper.authors),
         "evidence": item.work.claims,
         "flags": item.marks,
     }

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 
 from application.analysis.referees import Panel, Panels
-from interfaces.reports.files.csv_files import as_text
+from interfaces.reports.files.csv_files import safe_cell
 from interfaces.reports.terminal.analysis import nobody
 from models.analysis.values import AnalysedPerson
 
@@ -23,7 +23,7 @@ def as_csv(found: Panels, notices: tuple[str, ...]) -> bytes:
     writer.writerow(_HEADINGS)
     for panel in found.submissions:
         for row in _rows(found, panel, (*panel.doubts, *found.notes, *notices)):
-            writer.writerow(map(as_text, (panel.id, panel.title, *row)))
+            writer.writerow(map(safe_cell, (panel.id, panel.title, *row)))
     # Excel reads a CSV file as UTF-8 only if it opens with a byte order mark.
     return text.getvalue().encode("utf-8-sig", errors="replace")
 

@@ -21,7 +21,7 @@ def check_not_a_file(folder: Path) -> None:
 
 
 @contextmanager
-def staging(folder: Path) -> Iterator[Path]:
+def scratch_folder(folder: Path) -> Iterator[Path]:
     """A scratch folder inside `folder`, since only a rename within one disk is atomic."""
     check_not_a_file(folder)
     folder.mkdir(parents=True, exist_ok=True)
@@ -35,12 +35,12 @@ def replacing(path: Path, *, force: bool | None = None) -> Iterator[Path]:
     check_replaceable(path.expanduser(), force=force)
     # Through a link, it is the file that is replaced, and not the link.
     path = path.expanduser().resolve()
-    with staging(path.parent) as scratch:
+    with scratch_folder(path.parent) as scratch:
         yield scratch / path.name
-        put_in_place(scratch / path.name, path)
+        move_into_place(scratch / path.name, path)
 
 
-def put_in_place(draft: Path, path: Path) -> None:
+def move_into_place(draft: Path, path: Path) -> None:
     seal(draft)
     try:
         draft.replace(path)

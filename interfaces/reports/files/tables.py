@@ -10,11 +10,11 @@ from byline.records import Count
 from byline.results.method import Method
 from byline.results.report import PersonResult
 from byline.results.work import NAMES_SHOWN
-from interfaces.reports.wording import deciding_claim, first_authors, grounds
+from interfaces.reports.wording import deciding_claim, first_authors, verdict_grounds
 
 Cell = str | int | None
 
-WHO = ("no", "name", "staff_id")
+PERSON_COLUMNS = ("no", "name", "staff_id")
 _COUNTED = {True: "yes", False: "no", None: "possibly"}
 
 
@@ -32,20 +32,20 @@ class TableLayout:
         return (*self.before, *self.figures, *self.after)
 
 
-Row = tuple[list[Cell], list[Range | Count | None], list[Cell]]
+TableRow = tuple[list[Cell], list[Range | Count | None], list[Cell]]
 
 
 def people_layout(method: Method) -> TableLayout:
     verdict = ("verdict", "verdict_reason", "verdict_settings") if method.exercise else ()
     return TableLayout(
-        (*WHO, "institution", "department", "field", "rank", "status", "source"),
+        (*PERSON_COLUMNS, "institution", "department", "field", "rank", "status", "source"),
         method.keys,
         tuple(describe(key, method.rules).decimals for key in method.keys),
         (*verdict, "as_of", "notes"),
     )
 
 
-def person_row(place: int, person: PersonResult) -> Row:
+def person_row(place: int, person: PersonResult) -> TableRow:
     assessment, member = person.assessment, person.assessment.member
     before: list[Cell] = [place, member.name, member.staff_id, member.affiliation]
     before += [member.department, member.field, member.rank]
@@ -53,14 +53,14 @@ def person_row(place: int, person: PersonResult) -> Row:
     after: list[Cell] = []
     if verdict := person.verdict:
         settings = f"{verdict.exercise} at {verdict.deadline}; {verdict.describe_settings()}"
-        after += [verdict.label, grounds(verdict), settings]
+        after += [verdict.label, verdict_grounds(verdict), settings]
     after.append(person.as_of.date().isoformat() if person.as_of else None)
     after.append(" ".join([*assessment.notes, *person.remarks]))
     return before, list(person.indices.values()), after
 
 
-PAPERS = TableLayout(
-    (*WHO, "paper", "title", "year", "type", "venue", "doi", "counted", "source"),
+PAPERS_LAYOUT = TableLayout(
+    (*PERSON_COLUMNS, "paper", "title", "year", "type", "venue", "doi", "counted", "source"),
     ("citations", "authors"),
     (0, 0),
     (
@@ -70,7 +70,7 @@ PAPERS = TableLayout(
 )
 
 
-def paper_rows(place: int, person: PersonResult) -> Iterator[Row]:
+def paper_rows(place: int, person: PersonResult) -> Iterator[TableRow]:
     member, rules = person.assessment.member, person.method.rules
     for paper, item in person.papers:
         work = item.work

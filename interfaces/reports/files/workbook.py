@@ -1,6 +1,16 @@
 """The xlsx workbook. An exact figure is a number; a range and "unknown" are text."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from xlsxwriter import Workbook  # type: ignore[import-untyped]
+from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped]
 
 from byline.indices.catalogue import describe
 from byline.indices.ranges import decimals_needed
@@ -10,39 +20,143 @@ from byline.results.report import Report
 from byline.results.units import FieldFigures, MemberFigures, RosterSummary, UnitTotals, sources_of
 from interfaces.reports import wording
 from interfaces.reports.figures import figure, quartiles, rank_figure, unit_figures
-from interfaces.reports.files.tables import PAPERS, WHO, Row, TableLayout, people_layout
-from interfaces.reports.files.xlsx import Book, Cell, Column, SheetWriter, number, right, wrapped
-from interfaces.reports.html.overview import frame_of
+from interfaces.reports.files.safe_writing import CREATOR
+from interfaces.reports.files.tables import (
+    PAPERS_LAYOUT,
+    PERSON_COLUMNS,
+    TableLayout,
+    TableRow,
+    people_layout,
+)
+from interfaces.reports.html.pages import frame_of
+
+MOST_ROWS = 1_048_576
+
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_HEADING = (("bold", True), ("font_color", "white"), ("bg_color", "#1F3A5F"))
+_RIGHT = (("align", "right"),)
+_WRAPPED = (("text_wrap", True),)
+
+
+@dataclass(frozen=True, slots=True)
+class StyledCell:
+    value: str | float
+    style: tuple[tuple[str, object], ...]
+
+
+SheetCell = str | int | StyledCell | None
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    heading: str
+    width: int
+    numeric: bool
+    """Its heading is set to the right, over its numbers."""
+
+
+def number_cell(value: float, decimals: int) -> StyledCell:
+    return StyledCell(value, (("num_format", f"{0:.{decimals}f}"),))
+
+
+def right_aligned(text: str) -> StyledCell:
+    return StyledCell(text, _RIGHT)
+
+
+def wrapped_text(text: str) -> StyledCell:
+    return StyledCell(text, _WRAPPED)
+
+
+class StyledWorkbook:
+    def __init__(self, workbook: Workbook) -> None:
+        self.workbook = workbook
+        self._formats: dict[object, Any] = {}
+
+    def format_of(self, cell: StyledCell) -> Any:
+        if cell.style not in self._formats:
+            self._formats[cell.style] = self.workbook.add_format(dict(cell.style))
+        return self._formats[cell.style]
+
+
+@contextmanager
+def open_workbook(path: Path) -> Iterator[StyledWorkbook]:
+    """The rows wait in files beside `path`, and it is written when the block ends well."""
+    with TemporaryDirectory(dir=path.parent, ignore_cleanup_errors=True) as rows:
+        workbook = Workbook(path, {"constant_memory": True, "tmpdir": rows, "use_zip64": True})
+        workbook.set_properties({"author": CREATOR})
+        yield StyledWorkbook(workbook)
+        try:
+            workbook.close()
+        except FileCreateError as error:
+            # It wraps the system's own error, such as that the disk is full.
+            raise error.args[0] from None
+
+
+class SheetWriter:
+    """A table that goes on in another sheet when one is full.
+
+    Its headings and its first `fixed` columns stay in view.
+    """
+
+    def __init__(
+        self, book: StyledWorkbook, title: str, columns: Sequence[Column], fixed: int
+    ) -> None:
+        self._book, self._columns, self._fixed = book, columns, fixed
+        self._titles = (title if part == 1 else f"{title} {part}" for part in count(1))
+        self._open()
+
+    def add(self, cells: Iterable[SheetCell]) -> None:
+        if self._row == MOST_ROWS:
+            self._open()
+        for column, cell in enumerate(cells):
+            value, style = (
+                (cell.value, self._book.format_of(cell))
+                if isinstance(cell, StyledCell)
+                else (cell, None)
+            )
+            if isinstance(value, int | float):
+                self._sheet.write_number(self._row, column, value, style)
+            elif value:
+                self._sheet.write_string(self._row, column, _NOT_IN_XML.sub("", value), style)
+        self._row += 1
+
+    def _open(self) -> None:
+        self._sheet, self._row = self._book.workbook.add_worksheet(next(self._titles)), 0
+        self._sheet.freeze_panes(1, self._fixed)
+        for place, column in enumerate(self._columns):
+            self._sheet.set_column(place, place, column.width)
+        self.add(StyledCell(one.heading, _HEADING + _RIGHT * one.numeric) for one in self._columns)
+
 
 _WIDTHS = {"no": 6, "name": 26, "title": 60, "value": 110, "notes": 60, "caveats": 60}
 _WIDTHS |= dict.fromkeys(["institution", "department", "venue", "first_authors", "unit"], 30)
 _WIDTHS |= dict.fromkeys(["source", "field", "rank", "verdict", "item", "indicator"], 22)
 _TOTALS = ("papers_once", "citations_once", "papers_by_shares", "citations_by_shares")
 _SPREAD = ("least", "lower_quartile", "median", "upper_quartile", "greatest")
-_DATING = ("status", "as_of")
+_STATUS_AND_DATE = ("status", "as_of")
 _NUMERIC = (
     *("no", "year", "position", "people", "first_year", "last_year", "figure", "threshold"),
-    *(*PAPERS.figures, *_TOTALS, *_SPREAD),
+    *(*PAPERS_LAYOUT.figures, *_TOTALS, *_SPREAD),
 )
 
 
-class ReportBook:
-    def __init__(self, report: Report, book: Book) -> None:
+class ReportWorkbook:
+    def __init__(self, report: Report, book: StyledWorkbook) -> None:
         self._report, self._book, self._layout = report, book, people_layout(report.method)
         self._about = self._sheet("About", ("item", "value"))
         self._people = self._sheet("Indices", self._layout.headings)
-        self._papers = self._sheet("Papers", PAPERS.headings)
+        self._papers = self._sheet("Papers", PAPERS_LAYOUT.headings)
 
     def _sheet(self, title: str, headings: Sequence[str]) -> SheetWriter:
         numeric = {*_NUMERIC, *self._layout.figures}
         columns = [Column(h, _WIDTHS.get(h, max(13, len(h) + 2)), h in numeric) for h in headings]
         return SheetWriter(self._book, title, columns, fixed=2 if headings[0] == "no" else 0)
 
-    def add_person(self, row: Row) -> None:
+    def add_person(self, row: TableRow) -> None:
         self._people.add(_cells(self._layout, row))
 
-    def add_paper(self, row: Row) -> None:
-        self._papers.add(_cells(PAPERS, row))
+    def add_paper(self, row: TableRow) -> None:
+        self._papers.add(_cells(PAPERS_LAYOUT, row))
 
     def add_summary(self, summary: RosterSummary) -> None:
         lines, ranks = summary.lines, summary.ranks
@@ -53,12 +167,23 @@ class ReportBook:
             self._write_units(summary.units)
             self._write_fields(summary.fields)
         if ranks:
-            sheet = self._sheet("Ranks", (*WHO, "field", "source", *self._layout.figures, *_DATING))
+            sheet = self._sheet(
+                "Ranks",
+                (*PERSON_COLUMNS, "field", "source", *self._layout.figures, *_STATUS_AND_DATE),
+            )
             for line in lines:
                 places = map(rank_figure, ranks[line.place].values())
-                cells = (int(place) if place.isdigit() else right(place) for place in places)
+                cells = (
+                    int(place) if place.isdigit() else right_aligned(place) for place in places
+                )
                 sheet.add(
-                    [*_who(line), line.member.field, line.source or "none", *cells, *_dating(line)]
+                    [
+                        *_person_cells(line),
+                        line.member.field,
+                        line.source or "none",
+                        *cells,
+                        *_status_and_date(line),
+                    ]
                 )
 
     def _write_about(self, lines: Sequence[MemberFigures]) -> None:
@@ -75,25 +200,40 @@ class ReportBook:
             rows.append(("Verdicts", corrections))
         rows += [(key, describe(key, rules).definition) for key in report.method.keys]
         for item, text in rows:
-            self._about.add([item, wrapped(text)])
+            self._about.add([item, wrapped_text(text)])
 
     def _write_verdicts(self, lines: Sequence[MemberFigures]) -> None:
         indicator = ("indicator", "first_year", "last_year", "figure", "threshold", "outcome")
-        sheet = self._sheet("Verdicts", (*WHO, "source", "verdict", "rank", *indicator, *_DATING))
+        sheet = self._sheet(
+            "Verdicts",
+            (*PERSON_COLUMNS, "source", "verdict", "rank", *indicator, *_STATUS_AND_DATE),
+        )
         for line in lines:
             if (verdict := line.verdict) is None:
                 continue
-            who = [*_who(line), line.source or "none", verdict.label, verdict.rank]
+            who = [*_person_cells(line), line.source or "none", verdict.label, verdict.rank]
             if not verdict.indicators:
-                sheet.add([*who, verdict.reason, *[None] * (len(indicator) - 1), *_dating(line)])
+                sheet.add(
+                    [*who, verdict.reason, *[None] * (len(indicator) - 1), *_status_and_date(line)]
+                )
             for each in verdict.indicators:
                 reached, bar = (
-                    _figure(one, decimals_needed(one, each.decimals)) if one else right("none")
+                    _figure(one, decimals_needed(one, each.decimals))
+                    if one
+                    else right_aligned("none")
                     for one in (each.value, each.bar)
                 )
                 years = each.first_year or "any", each.last_year
                 sheet.add(
-                    [*who, each.label, *years, reached, bar, each.outcome.value, *_dating(line)]
+                    [
+                        *who,
+                        each.label,
+                        *years,
+                        reached,
+                        bar,
+                        each.outcome.value,
+                        *_status_and_date(line),
+                    ]
                 )
 
     def _write_units(self, units: Sequence[UnitTotals]) -> None:
@@ -102,7 +242,7 @@ class ReportBook:
         for unit in units:
             cells = [_figure(*each) for each in unit_figures(unit)]
             about = [unit.level.value, wording.unit_name(unit), unit.institution, unit.people]
-            sheet.add([*about, *cells, *_origin(unit.sources), unit.stale])
+            sheet.add([*about, *cells, *_source_cells(unit.sources), unit.stale])
 
     def _write_fields(self, fields: Sequence[FieldFigures]) -> None:
         sheet = self._sheet("Fields", ("field", "people", "index", *_SPREAD, "source", "caveats"))
@@ -110,29 +250,31 @@ class ReportBook:
             for key, found in field.spreads.items():
                 cells = [_figure(v, 2) for v in (quartiles(found) if found else [None] * 5)]
                 name = field.name or wording.NO_FIELD
-                sheet.add([name, field.people, key, *cells, *_origin(field.sources)])
+                sheet.add([name, field.people, key, *cells, *_source_cells(field.sources)])
 
 
-def _cells(layout: TableLayout, row: Row) -> list[Cell]:
+def _cells(layout: TableLayout, row: TableRow) -> list[SheetCell]:
     before, figures, after = row
     return [*before, *map(_figure, figures, layout.decimals), *after]
 
 
-def _figure(value: Range | Count | None, decimals: int) -> Cell:
+def _figure(value: Range | Count | None, decimals: int) -> SheetCell:
     if value is None or not value.exact:
-        return right(figure(value, decimals, grouped=False))
+        return right_aligned(figure(value, decimals, grouped=False))
     return (
-        value.low if type(value.low) is int and not decimals else number(float(value.low), decimals)
+        value.low
+        if type(value.low) is int and not decimals
+        else number_cell(float(value.low), decimals)
     )
 
 
-def _who(line: MemberFigures) -> list[Cell]:
+def _person_cells(line: MemberFigures) -> list[SheetCell]:
     return [line.place, line.member.name, line.member.staff_id]
 
 
-def _dating(line: MemberFigures) -> list[Cell]:
+def _status_and_date(line: MemberFigures) -> list[SheetCell]:
     return [line.status.value, line.as_of.date().isoformat() if line.as_of else None]
 
 
-def _origin(sources: Sequence[str]) -> list[str]:
+def _source_cells(sources: Sequence[str]) -> list[str]:
     return ["; ".join(sources) or "none", wording.MIXED * (len(sources) > 1)]

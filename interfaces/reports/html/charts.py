@@ -28,7 +28,7 @@ class Tick:
 
 
 @dataclass(frozen=True, slots=True)
-class Corner:
+class HMarker:
     """Where rank and citations both equal h."""
 
     x: float
@@ -37,16 +37,16 @@ class Corner:
 
 
 @dataclass(frozen=True, slots=True)
-class Curve:
+class CitationCurve:
     bars: dict[str, str]
     """An SVG path for each class: "core", "maybe", "rest", and "open" for counts not yet known."""
     ranks: list[Tick]
     citations: list[Tick]
-    corner: Corner | None
+    corner: HMarker | None
     description: str
 
 
-def citation_curve(parts: Sequence[ExplainedPaper], h: Range | None) -> Curve | None:
+def citation_curve(parts: Sequence[ExplainedPaper], h: Range | None) -> CitationCurve | None:
     """Citations by rank, on a logarithmic scale. Without `h`, no core is marked."""
     scored = [(p.contribution.score, p.contribution.standing) for p in parts]
     ranked = [(score, standing) for score, standing in scored if score is not None]
@@ -71,9 +71,9 @@ def citation_curve(parts: Sequence[ExplainedPaper], h: Range | None) -> Curve | 
     corner = None
     if h and h.low:
         label = f"h {figure(h)}" if h.high is None else f"h = {figure(h)}"
-        corner = Corner(round(LEFT + float(h.low) * step, 1), height(float(h.low)), label)
+        corner = HMarker(round(LEFT + float(h.low) * step, 1), height(float(h.low)), label)
     powers = takewhile(lambda power: power <= most, (10**n for n in count()))
-    return Curve(
+    return CitationCurve(
         dict(bars),
         [Tick(round(LEFT + (n - 1) * step + width / 2, 1), f"{n:,}") for n in _ticks(len(ranked))],
         [Tick(height(n), f"{n:,}") for n in (0, *powers)],
@@ -92,7 +92,7 @@ def _ticks(last: int) -> list[int]:
 
 
 @dataclass(frozen=True, slots=True)
-class Box:
+class BoxPlot:
     """A box plot from zero. Each part is as wide as its range allows."""
 
     whisker: tuple[float, float]
@@ -102,7 +102,7 @@ class Box:
     median_known: bool
 
 
-def box_plot(spread: Distribution) -> Box:
+def box_plot(spread: Distribution) -> BoxPlot:
     least, lower, median, upper, greatest = ends = quartiles(spread)
     unbounded = greatest.high is None
     start = min(0.0, float(least.low))
@@ -117,4 +117,4 @@ def box_plot(spread: Distribution) -> Box:
         return round(left - 1, 1), round(right - left + 2, 1)
 
     parts = across(least, greatest), across(lower, upper), across(median, median)
-    return Box(*parts, unbounded, median.exact)
+    return BoxPlot(*parts, unbounded, median.exact)

@@ -20,7 +20,7 @@ def stylesheet() -> str:
     return files("interfaces.reports").joinpath("templates/report.css").read_text("utf-8")
 
 
-def marked(value: Range | Count | None, decimals: int = 0) -> Markup:
+def marked_figure(value: Range | Count | None, decimals: int = 0) -> Markup:
     """A figure, set apart if it is a range or unknown. Its text is never from outside."""
     text = figures.figure(value, decimals)
     if value is not None and value.exact:
@@ -41,8 +41,8 @@ def environment() -> Environment:
     )
     jinja.filters.update(
         figure=figures.figure,
-        marked=marked,
-        compact=figures.compact,
+        marked=marked_figure,
+        compact=figures.compact_figure,
         rank=figures.rank_figure,
         quartiles=figures.quartiles,
         unit_figures=figures.unit_figures,

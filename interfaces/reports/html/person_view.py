@@ -16,8 +16,8 @@ from byline.results.explanation import Gap, explain, open_ranges, verdict_gaps
 from byline.results.report import PersonResult
 from byline.sources.identifiers import doi_url, web_url
 from interfaces.reports import wording
-from interfaces.reports.html.charts import Curve, citation_curve
-from interfaces.reports.terminal.extraction import labelled
+from interfaces.reports.html.charts import CitationCurve, citation_curve
+from interfaces.reports.terminal.extraction import labelled_evidence
 
 _NAMES_IN_A_ROW = 3
 _FLAGS = {
@@ -32,7 +32,7 @@ _FLAGS = {
 _SETTLED = (Flag.CONFIRMED, Flag.ADDED, Flag.AMENDED)
 
 
-class Basis(StrEnum):
+class CountBasis(StrEnum):
     """What a paper's number of authors rests on."""
 
     LISTED = "Listed in full"
@@ -42,14 +42,14 @@ class Basis(StrEnum):
     OPEN = "Still open"
 
 
-def basis_of(paper: Paper, item: CountedPaper) -> Basis:
+def count_basis(paper: Paper, item: CountedPaper) -> CountBasis:
     claims, method = item.work.claims, wording.deciding_claim(item.work).method
     if not paper.authors.exact:
-        return Basis.OPEN
+        return CountBasis.OPEN
     if method != AS_LISTED:
-        return Basis.DECISION if method == DECIDED else Basis.PAGE
+        return CountBasis.DECISION if method == DECIDED else CountBasis.PAGE
     cut = any(claim.method == AS_LISTED and not claim.closed for claim in claims)
-    return Basis.SOURCE if cut else Basis.LISTED
+    return CountBasis.SOURCE if cut else CountBasis.LISTED
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +77,7 @@ class PaperView:
     names: str
     origin: str
     """Where the author count comes from."""
-    basis: Basis
+    basis: CountBasis
     in_core: bool
     counted: bool | None
     flags: list[FlagView]
@@ -98,7 +98,7 @@ class PersonView:
     place: int
     person: PersonResult
     figures: list[tuple[Index, Range | None]]
-    curve: Curve | None
+    curve: CitationCurve | None
     papers: list[PaperView]
     numbers: dict[str, int]
     """Each paper's number in the list, by its key."""
@@ -121,9 +121,9 @@ class PersonView:
         return [paper for paper in self.papers if paper.flags]
 
     @property
-    def bases(self) -> list[tuple[Basis, int]]:
+    def bases(self) -> list[tuple[CountBasis, int]]:
         papers = Counter(paper.basis for paper in self.papers)
-        return [(basis, papers[basis]) for basis in Basis if papers[basis]]
+        return [(basis, papers[basis]) for basis in CountBasis if papers[basis]]
 
     @property
     def traced(self) -> list[PaperView]:
@@ -171,7 +171,7 @@ def _paper_view(
         doi_url(work.doi),
         wording.first_authors(work, _NAMES_IN_A_ROW),
         wording.origin_name(wording.deciding_claim(work)),
-        basis_of(paper, item),
+        count_basis(paper, item),
         in_core,
         counted,
         [FlagView(_FLAGS[m.flag], m.reason, m.flag not in _SETTLED) for m in item.marks],
@@ -185,8 +185,8 @@ def claim_views(claims: Iterable[Claim]) -> list[ClaimView]:
             wording.source_name(claim.origin) if claim.method == AS_LISTED else claim.origin,
             web_url(claim.origin),
             wording.method_name(claim),
-            wording.claim_says(claim),
-            [pair for pair in labelled(claim.evidence) if pair != ("Text", "…")],
+            wording.describe_claim(claim),
+            [pair for pair in labelled_evidence(claim.evidence) if pair != ("Text", "…")],
         )
         for claim in claims
     ]

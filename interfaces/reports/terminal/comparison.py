@@ -11,8 +11,8 @@ from byline.records import Count, Member
 from byline.results.assessment import Status
 from byline.results.comparison.edits import Cause, Edit
 from byline.results.comparison.moves import Comparison, Freshness, Move, PersonChange
-from interfaces.reports.figures import figure, plain
-from interfaces.reports.files.json_result import about, ends, verdict_fields
+from interfaces.reports.figures import figure, plain_number
+from interfaces.reports.files.json_result import range_fields, report_fields, verdict_fields
 from interfaces.reports.terminal.text import aligned, counted
 from interfaces.reports.wording import SIMULATED
 
@@ -33,7 +33,7 @@ _CAUSES = {
 _MOST_EDITS_A_CAUSE = 5
 
 
-def lines(comparison: Comparison, old: str = "", new: str = "") -> Iterator[str]:
+def comparison_lines(comparison: Comparison, old: str = "", new: str = "") -> Iterator[str]:
     """`old` and `new` are what the user called the two results."""
     for label, typed, report, freshness in (
         ("Old", old, comparison.old, comparison.old_freshness),
@@ -42,7 +42,7 @@ def lines(comparison: Comparison, old: str = "", new: str = "") -> Iterator[str]
         label += f" ({typed})" * bool(typed)
         when = f"{report.created_at:%Y-%m-%d %H:%M} UTC"
         yield f"{label}: {report.title}, computed {when}, reference year {report.method.rules.year}"
-        yield from (f"     {sentence}" for sentence in _on_freshness(freshness))
+        yield from (f"     {sentence}" for sentence in _freshness_lines(freshness))
         yield from (f"     {n}" for n in (*[SIMULATED] * report.simulated, *report.notices))
     yield from comparison.notes
     changed = verdicts = 0
@@ -64,7 +64,7 @@ def lines(comparison: Comparison, old: str = "", new: str = "") -> Iterator[str]
     yield f"Of {both} in both results, {changed:,} changed{ending}"
 
 
-def _on_freshness(freshness: Freshness) -> Iterator[str]:
+def _freshness_lines(freshness: Freshness) -> Iterator[str]:
     if freshness.oldest and freshness.newest:
         days = dict.fromkeys(f"{at:%Y-%m-%d}" for at in (freshness.oldest, freshness.newest))
         yield f"Its lists are as of {' to '.join(days)}."
@@ -129,7 +129,7 @@ def _edit_lines(cause: Cause, edits: Sequence[Edit]) -> Iterator[str]:
         return
     yield f"  {_CAUSES[cause].capitalize()}:"
     for edit in sorted(edits, key=_size, reverse=True)[:_MOST_EDITS_A_CAUSE]:
-        yield f"    “{' '.join(edit.title.split())}”: {_what(edit)}"
+        yield f"    “{' '.join(edit.title.split())}”: {_describe_edit(edit)}"
     if len(edits) > _MOST_EDITS_A_CAUSE:
         yield f"    and {len(edits) - _MOST_EDITS_A_CAUSE:,} more, which --json lists"
 
@@ -139,7 +139,7 @@ def _size(edit: Edit) -> int:
     return abs(new - old)
 
 
-def _what(edit: Edit) -> str:
+def _describe_edit(edit: Edit) -> str:
     if edit.old is None or edit.new is None:
         paper = edit.old or edit.new
         citations = figure(paper.citations if paper else None)
@@ -158,37 +158,41 @@ def _text(value: object) -> str:
     return figure(value) if value is None or isinstance(value, Count) else str(value)
 
 
-def chunks(comparison: Comparison) -> Iterator[bytes]:
+def comparison_json(comparison: Comparison) -> Iterator[bytes]:
     head = {
-        "old": about(comparison.old) | {"lists": comparison.old_freshness},
-        "new": about(comparison.new) | {"lists": comparison.new_freshness},
+        "old": report_fields(comparison.old) | {"lists": comparison.old_freshness},
+        "new": report_fields(comparison.new) | {"lists": comparison.new_freshness},
         "notes": comparison.notes,
         "in_both": comparison.in_both,
-        "joined": [_who(member) for member in comparison.joined],
-        "left": [_who(member) for member in comparison.left],
+        "joined": [_member_fields(member) for member in comparison.joined],
+        "left": [_member_fields(member) for member in comparison.left],
     }
     yield msgspec.json.encode(head)[:-1] + b',"changed":['
     for place, change in enumerate(comparison.changes()):
-        yield (b",\n" if place else b"\n") + msgspec.json.encode(_entry(change))
+        yield (b",\n" if place else b"\n") + msgspec.json.encode(_change_fields(change))
     yield b"\n]}\n"
 
 
-def _who(member: Member) -> dict[str, Any]:
+def _member_fields(member: Member) -> dict[str, Any]:
     return {"name": member.name, "id": member.staff_id}
 
 
-def _entry(change: PersonChange) -> dict[str, Any]:
+def _change_fields(change: PersonChange) -> dict[str, Any]:
     old, new = change.old.assessment, change.new.assessment
     verdicts, (made, undone) = change.verdicts, change.decisions
-    return _who(new.member) | {
+    return _member_fields(new.member) | {
         "status": {"old": old.status, "new": new.status},
         "source": {"old": old.source, "new": new.source},
         "indices": {
             each.key: {
-                "old": ends(each.old),
-                "new": ends(each.new),
+                "old": range_fields(each.old),
+                "new": range_fields(each.new),
                 "moves": [
-                    {"cause": move.cause, "low": plain(move.low), "high": plain(move.high)}
+                    {
+                        "cause": move.cause,
+                        "low": plain_number(move.low),
+                        "high": plain_number(move.high),
+                    }
                     for move in each.moves
                 ],
             }

@@ -19,8 +19,8 @@ from byline.results.comparison.moves import moved_indicators
 from byline.results.questions import Question, QuestionKind
 from byline.sources.rosters.duplicates import email_of
 from interfaces.reports.figures import figure
-from interfaces.reports.files.csv_files import as_text
-from interfaces.reports.terminal.run_progress import when
+from interfaces.reports.files.csv_files import safe_cell
+from interfaces.reports.terminal.run_progress import time_in_words
 from models.rosters.appeals import Appeal
 from models.rosters.decisions import Decision
 from models.rosters.researchers import OpenDoubt
@@ -76,7 +76,7 @@ def queue_as_json(queue: Sequence[Question], total: int) -> bytes:
     return msgspec.json.encode({"total": total, "questions": queue}) + b"\n"
 
 
-def moves(change: Change) -> list[str]:
+def moved_figures(change: Change) -> list[str]:
     """Each figure that a decision moved, as "h 12 → 11"."""
     before, after = change.before, change.after
     found = []
@@ -96,7 +96,7 @@ def moves(change: Change) -> list[str]:
 
 def effect_lines(effect: Effect) -> Iterator[str]:
     yield str(effect.decision)
-    moved = [(change, found) for change in effect.changes if (found := moves(change))]
+    moved = [(change, found) for change in effect.changes if (found := moved_figures(change))]
     for change, found in moved:
         yield f"{change.after.assessment.member.name} (run {change.run.id}): {', '.join(found)}"
     if not moved:
@@ -114,7 +114,7 @@ def appeal_lines(appeals: Sequence[Appeal], names: Mapping[int, str]) -> Iterato
     for appeal in appeals:
         yield f"Appeal {appeal.id}, by {names.get(appeal.researcher_id)}: {appeal.subject}"
         paper = f" Paper {key}." if (key := appeal.correction.paper) else ""
-        yield f"    Lodged {when(appeal.created_at)}.{paper} Why: {appeal.grounds}"
+        yield f"    Lodged {time_in_words(appeal.created_at)}.{paper} Why: {appeal.grounds}"
     if not appeals:
         yield "No appeal is open."
 
@@ -127,5 +127,5 @@ def mail_merge(invitations: Sequence[Invitation]) -> bytes:
         member = each.member
         mail = email_of(member)
         about = [member.name or " ".join(member.ids), member.staff_id, member.department, mail]
-        table.writerow([*map(as_text, about), each.link, when(each.expires_at)])
+        table.writerow([*map(safe_cell, about), each.link, time_in_words(each.expires_at)])
     return text.getvalue().encode("utf-8-sig", "replace")

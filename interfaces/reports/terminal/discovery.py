@@ -8,7 +8,7 @@ from application.discovery import review
 from application.discovery.review import Survey
 from byline.results.keys import key_of
 from interfaces.reports.terminal.homepage import detail_lines, details, paper_facts, paper_line
-from interfaces.reports.terminal.run_progress import when
+from interfaces.reports.terminal.run_progress import time_in_words
 from interfaces.reports.terminal.text import aligned
 from models.discovery.citations import StoredCitation
 from models.discovery.findings import Pdf
@@ -56,7 +56,7 @@ def remarks(run: Run, survey: Survey, nameless: Sequence[str]) -> Iterator[str]:
 
 
 def lines(run: Run, survey: Survey, people: Sequence[Reviewed]) -> Iterator[str]:
-    yield f"Run {run.id}, begun {when(survey.began_at)}: {survey.brief.url}"
+    yield f"Run {run.id}, begun {time_in_words(survey.began_at)}: {survey.brief.url}"
     yield f"Fetched {survey.fetched:,} of at most {survey.brief.budget:,}. People: {len(people):,}."
     if people:
         heading = ["Row", "Name", "Review", "Homepage?", "Papers", "Position", "Address"]

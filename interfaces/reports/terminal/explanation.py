@@ -21,7 +21,7 @@ from byline.results.explanation import (
 from byline.results.find import find_paper
 from byline.results.report import PersonResult, Report
 from interfaces.reports import wording
-from interfaces.reports.figures import compact, figure
+from interfaces.reports.figures import compact_figure, figure
 from interfaces.reports.files import json_result
 from interfaces.reports.html.person_view import claim_views
 from interfaces.reports.terminal.results_table import candidate_lines
@@ -32,7 +32,7 @@ VERDICT = "verdict"
 _COUNTS = {Standing.SURELY: "yes", Standing.POSSIBLY: "possibly", Standing.NOT: "no"}
 _ADMITTED = {True: "yes", None: "possibly", False: "no, under these rules"}
 _TITLE_WIDTH = 60
-_ROWS_PAST_THE_EDGE = 3
+_UNCOUNTED_ROWS_SHOWN = 3
 _GAPS_IN_A_SUMMARY = 5
 
 
@@ -67,11 +67,13 @@ def explanation_view(
 
 def _heading(report: Report, person: PersonResult) -> ExplanationView:
     assessment = person.assessment
-    as_of = f", {wording.dated(assessment)} {person.as_of:%Y-%m-%d}" if person.as_of else ""
+    as_of = f", {wording.date_prefix(assessment)} {person.as_of:%Y-%m-%d}" if person.as_of else ""
     lines = [f"{assessment.member.name} ({assessment.status})"]
     lines += [f"Source: {assessment.source or 'none'}{as_of}", person.method.rules.describe()]
     lines += [*wording.caveats(report, ()), *assessment.notes, *candidate_lines(assessment)]
-    return ExplanationView(lines, json_result.about(report) | json_result.researcher(person))
+    return ExplanationView(
+        lines, json_result.report_fields(report) | json_result.researcher_fields(person)
+    )
 
 
 def _summary(person: PersonResult) -> ExplanationView:
@@ -100,7 +102,7 @@ def _figure(found: Explanation) -> ExplanationView:
     lines += [*found.remarks, *_table(found), *_gap_lines("it open", found.gaps)]
     data = {
         "index": index.key,
-        "value": json_result.ends(found.value),
+        "value": json_result.range_fields(found.value),
         "definition": index.definition,
     }
     return ExplanationView(lines, data | _figure_data(found))
@@ -108,11 +110,11 @@ def _figure(found: Explanation) -> ExplanationView:
 
 def _figure_data(found: Explanation) -> dict[str, Any]:
     papers = [
-        json_result.work(part.paper, part.item)
+        json_result.work_fields(part.paper, part.item)
         | {"rank": (own := part.contribution).rank, "counts": own.standing}
         | {
-            "score": json_result.ends(own.score),
-            "effective_rank": json_result.ends(own.effective_rank),
+            "score": json_result.range_fields(own.score),
+            "effective_rank": json_result.range_fields(own.effective_rank),
         }
         for part in found.parts
     ]
@@ -123,7 +125,7 @@ def _table(found: Explanation) -> Iterator[str]:
     """The papers that count, and the first few that do not, which show where the edge is."""
     ranked = [part for part in found.parts if part.contribution.rank]
     counting = (at for at, p in enumerate(ranked, 1) if p.contribution.standing is not Standing.NOT)
-    shown = ranked[: max(counting, default=0) + _ROWS_PAST_THE_EDGE]
+    shown = ranked[: max(counting, default=0) + _UNCOUNTED_ROWS_SHOWN]
     if not shown:
         return
     effective = any(part.contribution.effective_rank for part in shown)
@@ -135,7 +137,7 @@ def _table(found: Explanation) -> Iterator[str]:
     for part in shown:
         paper, item, own = part.paper, part.item, part.contribution
         row = [str(own.rank), str(paper.year or "unknown"), figure(paper.citations)]
-        row += [figure(paper.authors), *[compact(own.score)] * scored]
+        row += [figure(paper.authors), *[compact_figure(own.score)] * scored]
         row += [figure(own.effective_rank, 2)] * effective
         row += [paper.kind.value] * typed
         origin = wording.origin_name(wording.deciding_claim(item.work))
@@ -156,7 +158,7 @@ def _verdict(person: PersonResult) -> ExplanationView:
     indicators = []
     for result, found in explain_indicators(person):
         lines += ["", result.describe()]
-        if (own := compact(found.value)) != compact(result.value):
+        if (own := compact_figure(found.value)) != compact_figure(result.value):
             lines.append(f"The papers below give {own}, before the exercise's corrections.")
         lines += _table(found)
         indicators.append({"name": result.name} | _figure_data(found))
@@ -186,7 +188,7 @@ def _paper(report: Report, person: PersonResult, text: str) -> ExplanationView:
     for claim in claim_views(chosen.work.claims):
         lines.append(f"  {claim.origin}, {claim.method}: {claim.says}")
         lines += [f"    {label + ':':<7}{value}" for label, value in claim.evidence]
-    return ExplanationView(lines, {"paper": json_result.work(paper, chosen, byline)})
+    return ExplanationView(lines, {"paper": json_result.work_fields(paper, chosen, byline)})
 
 
 def _facts(person: PersonResult, paper: Paper, item: CountedPaper) -> Iterable[tuple[str, object]]:

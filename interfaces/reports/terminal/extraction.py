@@ -6,16 +6,16 @@ import msgspec
 
 from byline.authors.extraction import Evidence, Extraction
 from interfaces.reports.figures import figure
-from interfaces.reports.files.json_result import ends
+from interfaces.reports.files.json_result import range_fields
 
 
-def as_json(found: Extraction) -> bytes:
-    count = ends(found.as_author_list().count) if found.authors else None
+def extraction_json(found: Extraction) -> bytes:
+    count = range_fields(found.as_author_list().count) if found.authors else None
     entry = msgspec.to_builtins(found) | {"authors": list(map(str, found.authors))}
     return msgspec.json.encode(entry | {"author_count": count}) + b"\n"
 
 
-def lines(found: Extraction) -> Iterator[str]:
+def extraction_lines(found: Extraction) -> Iterator[str]:
     if not found.authors and not found.groups:
         yield f"No author list was found. {found.evidence.note}"
         return
@@ -27,10 +27,10 @@ def lines(found: Extraction) -> Iterator[str]:
     yield f"Authors:  {figure(found.as_author_list().count)}{remark}"
     yield f"Complete: {'yes' if found.complete else 'no'}"
     yield f"Method:   {found.method}"
-    yield from (f"{label + ':':<10}{text}" for label, text in labelled(found.evidence))
+    yield from (f"{label + ':':<10}{text}" for label, text in labelled_evidence(found.evidence))
 
 
-def labelled(evidence: Evidence) -> list[tuple[str, str]]:
+def labelled_evidence(evidence: Evidence) -> list[tuple[str, str]]:
     parts = {"XPath": evidence.xpath, "EREG": evidence.ereg, "GREG": evidence.greg}
     parts |= {"Text": evidence.text, "Note": evidence.note}
     return [(label, text) for label, text in parts.items() if text]

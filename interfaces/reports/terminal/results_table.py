@@ -8,7 +8,7 @@ from byline.indices.catalogue import describe
 from byline.results.assessment import Assessment, Status
 from byline.results.report import PersonResult, Report
 from interfaces.reports import wording
-from interfaces.reports.figures import compact, figure
+from interfaces.reports.figures import compact_figure, figure
 from interfaces.reports.terminal.text import aligned, printable
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ _MOST_NAMES = 3
 _MOST_INDICES_ACROSS = 9
 
 
-def lines(report: Report) -> Iterator[str]:
+def results_table_lines(report: Report) -> Iterator[str]:
     method = report.method
     indices = [describe(key, method.rules) for key in method.keys]
     verdicts = ["Verdict"] if method.exercise else []
@@ -31,7 +31,7 @@ def lines(report: Report) -> Iterator[str]:
         assessment = person.assessment
         figures = [figure(person.indices[index.key], index.decimals) for index in indices]
         verdict = [person.verdict.label] if person.verdict else []
-        dated = "undated" if assessment.undated else age(person.as_of)
+        dated = "undated" if assessment.undated else age_in_words(person.as_of)
         origin = [assessment.source or "none", dated, assessment.status]
         rows.append([assessment.member.name, *figures, *verdict, *origin])
         if person.verdict:
@@ -54,8 +54,15 @@ def lines(report: Report) -> Iterator[str]:
 def _indicator_rows(name: str, verdict: "Verdict") -> Iterator[list[str]]:
     for place, each in enumerate(verdict.indicators):
         who = ["", ""] if place else [name, verdict.rank or ""]
-        bar = compact(each.bar, each.decimals) if each.bar else "none"
-        yield [*who, each.label, each.window, compact(each.value, each.decimals), bar, each.outcome]
+        bar = compact_figure(each.bar, each.decimals) if each.bar else "none"
+        yield [
+            *who,
+            each.label,
+            each.window,
+            compact_figure(each.value, each.decimals),
+            bar,
+            each.outcome,
+        ]
 
 
 class _Footer:
@@ -95,7 +102,7 @@ class _Footer:
         if len(self._sources - {None}) > 1:
             yield wording.MIXED
         notes = self._urgent + [
-            note if len(names) == self._people else f"{_some(names)}: {note}"
+            note if len(names) == self._people else f"{_first_names(names)}: {note}"
             for note, names in self._about.items()
         ]
         yield from notes[:_MOST_NOTES]
@@ -103,7 +110,7 @@ class _Footer:
             yield f"{len(notes) - _MOST_NOTES:,} more notes are in the files that --out writes."
 
 
-def _some(names: Sequence[str]) -> str:
+def _first_names(names: Sequence[str]) -> str:
     if len(names) <= _MOST_NAMES + 1:
         return ", ".join(names)
     return f"{', '.join(names[:_MOST_NAMES])} and {len(names) - _MOST_NAMES:,} others"
@@ -120,7 +127,7 @@ def candidate_lines(assessment: Assessment) -> list[str]:
     return [*choices, how] if choices else []
 
 
-def age(as_of: datetime | None) -> str:
+def age_in_words(as_of: datetime | None) -> str:
     if as_of is None:
         return ""
     days = (datetime.now(UTC) - as_of).days

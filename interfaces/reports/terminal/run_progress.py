@@ -14,7 +14,7 @@ from workers.runtime.status import RunStatus
 if TYPE_CHECKING:
     from workers.runtime.schedules import Schedule
 
-LABELS = {
+STAGE_LABELS = {
     Stage.LIST: "Gathering lists",
     Stage.MATCH: "Matching papers",
     Stage.PLAN: "Finding cut author lists",
@@ -37,12 +37,12 @@ LABELS = {
 }
 
 
-def troubles(progress: Progress) -> Iterator[str]:
+def failure_lines(progress: Progress) -> Iterator[str]:
     for trouble in progress.troubles:
-        yield f"{LABELS[trouble.stage]}: {trouble.tasks:,} not done ({trouble.cause})."
+        yield f"{STAGE_LABELS[trouble.stage]}: {trouble.tasks:,} not done ({trouble.cause})."
 
 
-def duration(seconds: float | None) -> str:
+def duration_in_words(seconds: float | None) -> str:
     if seconds is None:
         return "unknown"
     for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
@@ -51,41 +51,41 @@ def duration(seconds: float | None) -> str:
     return f"{seconds:.0f} seconds"
 
 
-def when(seconds: float) -> str:
+def time_in_words(seconds: float) -> str:
     return f"{moment(seconds):%Y-%m-%d %H:%M} UTC"
 
 
-def lines(statuses: Sequence[RunStatus], now: float) -> Iterator[str]:
+def status_lines(statuses: Sequence[RunStatus], now: float) -> Iterator[str]:
     if not statuses:
         yield "There are no runs yet."
     for status in statuses:
         run, progress = status.run, status.progress
         yield f"Run {run.id} of {run.roster}: {_state(status, now)}"
         rows = [
-            [LABELS[t.stage], *(f"{n:,}" for n in (t.done, t.pending, t.failed, t.parked))]
+            [STAGE_LABELS[t.stage], *(f"{n:,}" for n in (t.done, t.pending, t.failed, t.parked))]
             for t in progress.tallies
         ]
         if rows:
             table = aligned([["Stage", "Done", "Pending", "Failed", "Parked"], *rows], range(1, 5))
             yield from (f"  {line}" for line in table)
-        yield from (f"  {line}" for line in troubles(progress))
+        yield from (f"  {line}" for line in failure_lines(progress))
         yield ""
 
 
 def _state(status: RunStatus, now: float) -> str:
     run, progress = status.run, status.progress
     if run.state is RunState.PARKED:
-        return f"parked until {when(run.resume_at or now)}. {run.parked_because}"
+        return f"parked until {time_in_words(run.resume_at or now)}. {run.parked_because}"
     if run.state is not RunState.RUNNING:
-        return f"{run.state}, {when(run.finished_at)}" if run.finished_at else run.state
+        return f"{run.state}, {time_in_words(run.finished_at)}" if run.finished_at else run.state
     if not progress.rate:
         return "queued, for `byline wait`, `byline serve`, or a cluster's workers and crawlers."
-    age = f" (counted {duration(now - progress.at)} ago)" if now - progress.at > 5 else ""
-    left = duration(progress.seconds_left)
+    age = f" (counted {duration_in_words(now - progress.at)} ago)" if now - progress.at > 5 else ""
+    left = duration_in_words(progress.seconds_left)
     return f"running, {progress.rate:,.1f} tasks a second, {left} left in phase {run.phase}{age}"
 
 
-def summary(status: RunStatus) -> dict[str, object]:
+def status_fields(status: RunStatus) -> dict[str, object]:
     run, progress = status.run, status.progress
     times = {"started_at": run.started_at, "finished_at": run.finished_at}
     times |= {"resume_at": run.resume_at, "counted_at": progress.at}
@@ -102,11 +102,13 @@ def summary(status: RunStatus) -> dict[str, object]:
     }
 
 
-def as_json(statuses: Sequence[RunStatus]) -> bytes:
-    return msgspec.json.encode({"runs": list(map(summary, statuses))}) + b"\n"
+def status_json(statuses: Sequence[RunStatus]) -> bytes:
+    return msgspec.json.encode({"runs": list(map(status_fields, statuses))}) + b"\n"
 
 
 def schedule_lines(schedules: Sequence["Schedule"]) -> Iterator[str]:
-    rows = [[each.roster, each.cron, each.timezone, when(each.next_due)] for each in schedules]
+    rows = [
+        [each.roster, each.cron, each.timezone, time_in_words(each.next_due)] for each in schedules
+    ]
     heading = ["Roster", "Schedule", "Zone", "Next recrawl"]
     return aligned([heading, *rows]) if rows else iter(["No roster has a schedule."])

@@ -40,7 +40,7 @@ def list_researchers(
         {"researcher": number, "name": row.name, "id": enrolled[number].member.staff_id}
         | {"department": row.department or None, "status": row.status, "source": row.source}
         | {"as_of": row.as_of and row.as_of.isoformat(timespec="seconds"), "undated": row.undated}
-        | {"indices": {key: json_result.ends(value) for key, value in row.figures.items()}}
+        | {"indices": {key: json_result.range_fields(value) for key, value in row.figures.items()}}
         | {"outcome": row.outcome, "verdict": row.verdict, "contested": number in contested}
         for number, row in rows.items()
     ]
@@ -51,7 +51,7 @@ def list_researchers(
 @router.get(_PERSON, response_model=ApiResearcher)
 def read_researcher(dossier: TheDossier) -> Json:
     """One person's figures, notes and verdict."""
-    entry: Json = msgspec.to_builtins(json_result.researcher(dossier.person))
+    entry: Json = msgspec.to_builtins(json_result.researcher_fields(dossier.person))
     return entry | {"researcher": dossier.person.researcher_id, "contested": dossier.contested}
 
 
@@ -59,14 +59,14 @@ def read_researcher(dossier: TheDossier) -> Json:
 def list_works(dossier: TheDossier, limit: Limit = 100, offset: Offset = 0) -> Json:
     """Their papers, the most cited first, each with the evidence for its number of authors."""
     papers = list(dossier.person.papers)
-    items = [json_result.work(*pair) for pair in papers[offset : offset + limit]]
+    items = [json_result.work_fields(*pair) for pair in papers[offset : offset + limit]]
     return {"total": len(papers), "items": msgspec.to_builtins(items)}
 
 
 @router.get(f"{_PERSON}/works/{{key}}", response_model=ApiWork)
 def read_work(dossier: TheDossier, key: str) -> Json:
     """One paper, with its whole byline."""
-    entry: Json = msgspec.to_builtins(json_result.work(*dossier.paper(key)))
+    entry: Json = msgspec.to_builtins(json_result.work_fields(*dossier.paper(key)))
     return entry
 
 

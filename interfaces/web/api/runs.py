@@ -9,7 +9,7 @@ from application.runs import Action
 from application.runs import control_run as steer
 from byline.sources.roster import read_roster
 from interfaces.reports.terminal.decisions import doubt_sentence
-from interfaces.reports.terminal.run_progress import summary
+from interfaces.reports.terminal.run_progress import status_fields
 from interfaces.web.api.schemas import ApiError, ApiPage, ApiQueued, ApiRunStatus, Json
 from interfaces.web.dependencies import ContextDep, RunDep
 from interfaces.web.queueing import Options, Upload, queue
@@ -41,7 +41,7 @@ router = api_router()
 
 def _status(context: Context, run: Run) -> Json:
     """A roster that is known by its path gives away only its file's name."""
-    return summary(status_of(context, run)) | {"roster": title_of(run)}
+    return status_fields(status_of(context, run)) | {"roster": title_of(run)}
 
 
 class Submitted(Options):

@@ -29,7 +29,7 @@ def _page(
     paragraphs = []
     if old:
         sides = (within_limit(r, "Run `byline compare`.") for r in (old, report_of(context, run)))
-        lines = comparison.lines(Comparison(*sides))
+        lines = comparison.comparison_lines(Comparison(*sides))
         paragraphs = [list(some) for written, some in groupby(lines, bool) if written]
     with context.database.reading() as connection:
         runs = run_history.of_roster(connection, run.roster_id, limit=_RUNS_OFFERED)

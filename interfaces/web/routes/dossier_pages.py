@@ -10,7 +10,7 @@ from byline.indices.catalogue import describe
 from byline.results.explanation import explain, explain_indicators
 from byline.results.keys import number_of
 from byline.sources.identifiers import doi_url
-from interfaces.reports.html.overview import frame_of
+from interfaces.reports.html.pages import frame_of
 from interfaces.reports.html.person_view import ClaimView, claim_views, person_view
 from interfaces.web import trends
 from interfaces.web.dependencies import Number, PageNumber

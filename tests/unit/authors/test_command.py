@@ -2,14 +2,14 @@
 
 from byline.authors import Extraction, ExtractionMethod
 from interfaces.cli.single_page import read_page
-from interfaces.reports.terminal.extraction import lines
+from interfaces.reports.terminal.extraction import extraction_lines
 
 TITLE = "Tides in shallow lakes"
 
 
 def shown(tmp_path, byline, seeds):
     (page := tmp_path / "page.html").write_text(f"<h1>{TITLE}</h1><p>{byline}</p>")
-    return "\n".join(lines(read_page(str(page), seeds, TITLE)))
+    return "\n".join(extraction_lines(read_page(str(page), seeds, TITLE)))
 
 
 def test_an_open_count_of_a_complete_list_is_explained(tmp_path):

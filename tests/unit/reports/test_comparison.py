@@ -23,7 +23,9 @@ def moves(old, new, key, method=METHOD):
 
 def test_nothing_moves_between_equal_results():
     comparison = Comparison(report(ada(), failed()), report(failed(), ada()))
-    assert list(compared.lines(comparison))[-1] == "Of 2 people in both results, 0 changed."
+    assert (
+        list(compared.comparison_lines(comparison))[-1] == "Of 2 people in both results, 0 changed."
+    )
 
 
 def test_each_cause_gets_its_own_amount():
@@ -53,7 +55,7 @@ def test_moves_that_cancel_out_are_shown():
 def test_a_completed_byline_moves_the_two_ends_apart():
     old, new = someone(listing(1, 9, 3, cut=True)), someone(listing(1, 9, 8))
     assert moves(old, new, "hm") == {"authors": (Fraction(1, 8), Fraction(-1, 8))}
-    text = "\n".join(compared.lines(Comparison(report(old), report(new))))
+    text = "\n".join(compared.comparison_lines(Comparison(report(old), report(new))))
     assert "author counts (lower end +0.13, upper end -0.13)" in text
     assert "authors ≥ 4 → 8" in text
 
@@ -126,10 +128,12 @@ def test_people_are_paired_by_id_before_name():
 
 def test_a_verdict_that_changed_with_its_thresholds():
     comparison = Comparison(report(ada(), method=judged(0.5)), report(ada(), method=judged(2)))
-    found = json.loads(b"".join(compared.chunks(comparison)))
+    found = json.loads(b"".join(compared.comparison_json(comparison)))
     assert found["notes"] == ["The table of thresholds changed."]
     assert [each["outcome"] for each in found["changed"][0]["verdict"].values()] == ["pass", "fail"]
-    assert "  Verdict: pass (simulation) → fail (simulation)" in compared.lines(comparison)
+    assert "  Verdict: pass (simulation) → fail (simulation)" in compared.comparison_lines(
+        comparison
+    )
 
 
 def test_an_indicator_that_moved_is_shown_though_no_index_or_verdict_did():
@@ -138,7 +142,7 @@ def test_an_indicator_that_moved_is_shown_though_no_index_or_verdict_did():
         report(someone(listing(1, 9), listing(2, 9, year=year)), method=method)
         for year in (2020, 1990)
     )
-    text = "\n".join(compared.lines(Comparison(old, new)))
+    text = "\n".join(compared.comparison_lines(Comparison(old, new)))
     assert "Was: impact, 1997–2026: 1 against" in text and "Now: impact, 1997–2026: 0.50 " in text
 
 
@@ -172,4 +176,4 @@ def test_the_moves_add_up_to_the_change(before, after, first_year, whole):
             assert sum(move.low for move in found) == now.low - was.low
         if was and now and whole and all(move.high is not None for move in found):
             assert sum(move.high for move in found) == now.high - was.high
-    assert list(compared.lines(comparison))
+    assert list(compared.comparison_lines(comparison))

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from byline.indices.values import Range
 from interfaces.reports.figures import figure
-from interfaces.reports.files.json_result import researcher
+from interfaces.reports.files.json_result import researcher_fields
 from interfaces.reports.terminal import results_table
 from tests.unit.reports.making import ada, failed, judged, listing, report, someone
 
@@ -36,13 +36,13 @@ def test_an_open_range_shows_two_ends_that_hold_it(low, width, decimals):
 
 def test_the_terminal_names_a_failure_however_many_notes_come_first():
     noted = [someone(listing(1, 5), about={"notes": (f"Note {n}.",)}) for n in range(45)]
-    text = "\n".join(results_table.lines(report(*noted, failed())))
+    text = "\n".join(results_table.results_table_lines(report(*noted, failed())))
     assert "Ugo Lost: The source refused." in text
     assert "6 more notes" in text
 
 
 def test_the_terminal_prints_thresholds_and_settings_with_verdicts():
-    text = "\n".join(results_table.lines(report(ada(), method=judged(0.9))))
+    text = "\n".join(results_table.results_table_lines(report(ada(), method=judged(0.9))))
     assert "undecided (simulation)" in text
     assert "0.75–1.00       0.90  undecided" in text
     assert "span = 30" in text
@@ -51,4 +51,4 @@ def test_the_terminal_prints_thresholds_and_settings_with_verdicts():
 def test_json_keeps_the_amount_of_leave_to_itself():
     [person] = report(ada(extra=(("leave", "17"),)), method=judged(1)).people()
     assert person.in_private().verdict.leave_percent == 17
-    assert "leave_percent" not in researcher(person)["verdict"]
+    assert "leave_percent" not in researcher_fields(person)["verdict"]

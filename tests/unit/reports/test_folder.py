@@ -8,7 +8,7 @@ from byline.errors import BylineError
 from byline.indices.rules import Rules
 from byline.results import units
 from byline.results.method import Method
-from interfaces.reports.files import xlsx
+from interfaces.reports.files import workbook
 from interfaces.reports.files.csv_files import write_indices
 from interfaces.reports.files.folder import FILES, write_folder
 from tests.unit.reports.making import ada, failed, judged, listing, report, someone
@@ -140,7 +140,7 @@ def test_verdicts_carry_their_label_and_threshold(tmp_path):
 
 
 def test_a_full_sheet_goes_on_in_another(tmp_path, monkeypatch):
-    monkeypatch.setattr(xlsx, "MOST_ROWS", 4)
+    monkeypatch.setattr(workbook, "MOST_ROWS", 4)
     write_folder(report(ada()), tmp_path)
     papers = sheet(tmp_path, "Papers"), sheet(tmp_path, "Papers 2")
     assert [[paper["citations"] for paper in part] for part in papers] == [[30, 20, 10], [0]]

@@ -48,7 +48,7 @@ def edited(old, new, *, reseal=False):
 def test_a_frozen_result_gives_all_that_the_original_gave():
     frozen = opened(frozen_bytes())
     before, after = (
-        b"".join(json_result.chunks(r, with_works=True)) for r in (RESULT, frozen.report())
+        b"".join(json_result.result_json(r, with_works=True)) for r in (RESULT, frozen.report())
     )
     assert before == after
     assert verify(frozen, frozen.checksum.upper()).sound

@@ -25,7 +25,7 @@ def everything_shared(result, folder):
     shown = {path.name: path.read_bytes() for path in folder.iterdir() if path.suffix != ".xlsx"}
     with zipfile.ZipFile(folder / "report.xlsx") as book:
         shown |= {name: book.read(name) for name in book.namelist() if name.startswith("xl/")}
-    return shown | {"json": b"".join(json_result.chunks(result, with_works=True))}
+    return shown | {"json": b"".join(json_result.result_json(result, with_works=True))}
 
 
 def frozen(result):

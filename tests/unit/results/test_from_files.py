@@ -22,7 +22,7 @@ def export(day, authors="A Bruni, C Dalla"):
 def result(data, name="Ada Bruni"):
     report = report_on_files([("papers.csv", data)], Method(Rules(2026)), name)
     (person,) = report.people()
-    return person, "\n".join(results_table.lines(report))
+    return person, "\n".join(results_table.results_table_lines(report))
 
 
 def test_a_file_has_the_date_that_it_gives():
