@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from application.decisions.decide import carry_out, current_record
 from application.decisions.effects import Effect
-from application.decisions.requests import carry_out, current_record, in_words
+from application.decisions.wording import describe_request
 from byline.errors import BylineError
 from byline.records import Member
 from byline.results.report import PersonResult
@@ -68,7 +69,7 @@ def lodge(
     """
     if not (grounds := grounds.strip()):
         raise BylineError("Say why, so that the office can check it.")
-    subject = in_words(context, person, asked)
+    subject = describe_request(context, person, asked)
     with context.database.writing(_LOCK) as connection:
         made = appeals.of_researcher(connection, run.roster_id, by)
         if (AppealState.OPEN, asked, grounds) in [(a.state, a.correction, a.grounds) for a in made]:

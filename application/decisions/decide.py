@@ -9,16 +9,25 @@ from sqlalchemy import Connection
 from application.decisions.effects import (
     Effect,
     check_signed,
+    regather,
     replace_list,
     take_effect,
     update_works,
 )
-from application.decisions.facts import has_authors, has_type, has_year, in_place_of
+from application.decisions.wording import (
+    _NOT_A_CORRECTION,
+    describe_member,
+    has_authors,
+    has_type,
+    has_year,
+    in_place_of,
+    listings_of,
+)
 from byline.errors import BylineError
 from byline.records import Kind, Listing, PublicationList
 from byline.results.assess import assess
 from byline.results.assessment import CountedPaper
-from byline.results.find import find_paper
+from byline.results.find import find_member_row, find_paper
 from byline.results.keys import is_key, key_of, number_of
 from byline.sources.identifiers import guess_person_id
 from models.db.serialization import hashed
@@ -26,11 +35,13 @@ from models.papers import lists, matching, works
 from models.papers.lists import SourceAnswer
 from models.papers.matching import WORKS_LOCK
 from models.papers.queries import Query, QueryKind
-from models.rosters import decisions, researchers, runs
+from models.rosters import decisions, researchers, run_history, runs
+from models.rosters.appeals import DecisionRequest
 from models.rosters.decisions import Decision, DecisionDetail, DecisionKind, Signature
 from models.rosters.runs import Run
 from workers.context import Context
 from workers.pipeline.member_data import ADDED, MemberData, inputs_of, load_member_data, lost_files
+from workers.pipeline.run_lifecycle import ROSTERS_LOCK
 
 _FOR_EVERYONE = {
     DecisionKind.COUNT,
@@ -57,7 +68,11 @@ class MemberDecider:
             entry = next(each for each in case.entries if each.listing == item.listings[0])
             subject = f"“{item.title}” is this person's"
             decision = self._record(
-                connection, DecisionKind.CONFIRM, subject, _own(item), DecisionDetail(entry=entry)
+                connection,
+                DecisionKind.CONFIRM,
+                subject,
+                _listing_ids(item),
+                DecisionDetail(entry=entry),
             )
         return take_effect(self.context, decision)
 
@@ -65,7 +80,7 @@ class MemberDecider:
         with self._sitting() as connection:
             _, item = self._find(connection, paper)
             subject = f"“{item.title}” is not this person's"
-            decision = self._record(connection, DecisionKind.REJECT, subject, _own(item))
+            decision = self._record(connection, DecisionKind.REJECT, subject, _listing_ids(item))
         return take_effect(self.context, decision)
 
     def add(self, paper: Listing) -> Effect:
@@ -257,10 +272,119 @@ class MemberDecider:
         return decision
 
 
-def listings_of(connection: Connection, work_key: str) -> dict[str, Listing]:
-    found = works.listings_by_id(connection, works.listing_ids(connection, [number_of(work_key)]))
-    return {key_of(number): found[number] for number in sorted(found)}
-
-
-def _own(item: CountedPaper) -> list[list[int]]:
+def _listing_ids(item: CountedPaper) -> list[list[int]]:
     return [[number_of(key) for key in item.listings]]
+
+
+def standing_run(context: Context, roster_id: int, researcher_id: int) -> Run | None:
+    """The run whose result for this person a decision changes."""
+    with context.database.reading() as connection:
+        return next(iter(run_history.runs_that_scored(connection, roster_id, researcher_id)), None)
+
+
+def current_record(context: Context, roster_id: int, researcher_id: int) -> tuple[Run, int] | None:
+    """The run with this person's newest result, and their id there, which a decision can change."""
+    with context.database.reading() as connection:
+        ids = decisions.all_ids_of(connection, researcher_id)
+    found = [(run, each) for each in ids if (run := standing_run(context, roster_id, each))]
+    return max(found, key=lambda pair: (pair[0].id, pair[1] == researcher_id), default=None)
+
+
+def check_is_standing(context: Context, run: Run, researcher_id: int) -> None:
+    standing, _ = current_record(context, run.roster_id, researcher_id) or (None, None)
+    if standing and standing.id > run.id:
+        raise BylineError(f"Run {standing.id} has a newer result for this person. Decide there.")
+
+
+def carry_out(
+    context: Context, run: Run, researcher_id: int, asked: DecisionRequest, signed: Signature
+) -> Effect:
+    check_is_standing(context, run, researcher_id)
+    effect = _decide(MemberDecider(context, run, researcher_id, signed), asked)
+    if asked.kind is DecisionKind.CHOOSE:
+        regather(context, run.roster_id, researcher_id)
+    return effect
+
+
+def _decide(hearing: MemberDecider, asked: DecisionRequest) -> Effect:
+    match asked.kind:
+        case DecisionKind.CONFIRM:
+            return hearing.confirm(asked.paper)
+        case DecisionKind.REJECT:
+            return hearing.reject(asked.paper)
+        case DecisionKind.COUNT:
+            return hearing.set_authors(asked.paper, asked.authors)
+        case DecisionKind.YEAR:
+            return hearing.set_year(asked.paper, asked.year)
+        case DecisionKind.TYPE:
+            return hearing.set_type(asked.paper, asked.type)
+        case DecisionKind.MERGE:
+            return hearing.merge([asked.paper, asked.other] if asked.other else [asked.paper])
+        case DecisionKind.SPLIT:
+            return hearing.split(asked.paper, asked.listings)
+        case DecisionKind.CHOOSE:
+            return hearing.choose(asked.profile)
+        case DecisionKind.ADD if asked.added:
+            return hearing.add(asked.added)
+        case DecisionKind.ACCEPT:
+            return hearing.accept()
+        case DecisionKind.SAME:
+            raise BylineError(_NOT_A_CORRECTION)
+    raise BylineError("A paper that is added needs its title.")
+
+
+# Nothing is moved. The two researchers count as one wherever links, appeals and decisions are read,
+# so undoing the decision parts them exactly as they were.
+
+
+def find_former(context: Context, run: Run, researcher_id: int, text: str | None) -> int:
+    """Someone who has left the roster, or whom the member may be. With no text, the only such."""
+    with context.database.reading() as connection:
+        absent = researchers.absent_from(connection, run.roster_id)
+        doubts = researchers.open_doubts(connection, run.roster_id)
+    likely = [each.other_id for each in doubts if each.researcher_id == researcher_id]
+    if text:
+        try:
+            return find_member_row(absent, text)
+        except BylineError as error:
+            raise BylineError(f"Among those who have left the roster: {error}") from None
+    if len(likely) != 1:
+        raise BylineError("Say who they were before: give the former name, staff id or identifier.")
+    return likely[0]
+
+
+def declare_same(
+    context: Context, run: Run, researcher_id: int, former_id: int, signed: Signature
+) -> Effect:
+    """The former researcher's links, appeals and decisions become the member's too."""
+    check_signed(signed)
+    check_is_standing(context, run, researcher_id)
+    with context.database.writing(ROSTERS_LOCK) as connection:
+        former = researchers.absent_from(connection, run.roster_id).get(former_id)
+        same = decisions.same_people(connection, [researcher_id, former_id])
+        enrolled = runs.enrolments(connection, run.id, {researcher_id, *same[former_id]})
+        if researcher_id not in enrolled:
+            raise BylineError(f"That person is not in run {run.id}.")
+        if former_id in same[researcher_id]:
+            raise BylineError("These two are one person already.")
+        if former is None or len(enrolled) > 1:
+            raise BylineError(
+                "The other person must be someone who is no longer on the roster. "
+                "If two rows are one person, take one row off the roster."
+            )
+        member = enrolled[researcher_id].member
+        subject = f"{describe_member(member)} is the same person as {describe_member(former)}"
+        theirs = decisions.of_researchers(connection, [former_id])
+        decision = decisions.record(
+            connection,
+            DecisionKind.SAME,
+            subject,
+            signed,
+            context.database.now(),
+            researcher_id=researcher_id,
+            detail=DecisionDetail(same_as=former_id),
+        )
+    effect = take_effect(context, decision)
+    if any(each.kind is DecisionKind.CHOOSE for each in theirs):
+        regather(context, run.roster_id, researcher_id)
+    return effect

@@ -1,21 +1,110 @@
 """What making a decision and undoing one have in common."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
-from application.decisions.rescore import Change, rescore
+from application.results import report_of
 from byline.errors import BylineError
 from byline.records import PublicationList
-from models.papers import lists, matching, works
+from byline.results.report import PersonResult
+from models.db.serialization import hashed
+from models.papers import lists, matching, snapshots, works
 from models.papers.lists import SourceAnswer
 from models.papers.matching import WORKS_LOCK
-from models.papers.queries import Query
+from models.papers.queries import Query, QueryKind
+from models.queue import progress
+from models.queue.tasks import NewTask
 from models.results import person_results
-from models.rosters import decisions, researchers
+from models.rosters import decisions, researchers, run_history, runs
 from models.rosters.decisions import Decision, DecisionKind, Signature
+from models.rosters.runs import Phase, Run, RunState
 from workers.context import Context
+from workers.pipeline import match, plan
+from workers.pipeline.member_data import load_member_data, lost_files
+from workers.pipeline.run_files import take_missing_snapshots
+from workers.pipeline.run_lifecycle import ROSTERS_LOCK
+from workers.pipeline.score import assess_members
+from workers.pipeline.source_queries import query_task
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    run: Run
+    before: PersonResult
+    after: PersonResult
+
+
+def rescore(
+    context: Context, researcher_ids: Collection[int], renewed: Collection[int] = ()
+) -> list[Change]:
+    """Score these people again in the latest run of each roster that scored them.
+
+    They are scored on the lists that the run used, but for those whose ids are in `renewed`.
+    Earlier runs keep their results, and so does anyone whose files Byline 0.2 dropped.
+    """
+    changes = []
+    for run, ids in _latest_runs(context, researcher_ids):
+        before = list(report_of(context, run, researcher_ids=ids).people())
+        scored = assess_members(context, run, ids, as_scored=True, renewed=renewed)
+        with context.database.writing() as connection:
+            scored.store(connection, run, context.database.now())
+        after = report_of(context, run, researcher_ids=ids).people()
+        changes += [Change(run, old, new) for old, new in zip(before, after, strict=True)]
+    return changes
+
+
+def _latest_runs(
+    context: Context, researcher_ids: Collection[int]
+) -> Iterator[tuple[Run, list[int]]]:
+    with context.database.reading() as connection:
+        found = run_history.latest_scoring(connection, researcher_ids)
+        lost = {run.id: lost_files(connection, run, scored) for run, scored in found}
+    for run, scored in found:
+        if ids := [number for number in scored if number not in lost[run.id]]:
+            yield run, ids
+
+
+def regather(context: Context, roster_id: int, researcher_id: int) -> None:
+    """In the roster's latest run. One that is parked or cancelled leaves it until it is retried."""
+    with context.database.writing(ROSTERS_LOCK) as connection:
+        (run,) = run_history.of_roster(connection, roster_id, limit=1)
+        case = next(load_member_data(connection, run, [researcher_id]), None)
+        if case is None or run.state is RunState.CANCELLED:
+            return
+        if run.state is RunState.DONE:
+            take_missing_snapshots(connection, roster_id, ())
+            snapshots.set_final(
+                connection, run.id, runs.researcher_ids(connection, run.id), final=True
+            )
+        snapshots.set_final(connection, run.id, [researcher_id], final=False)
+        if run.state is RunState.PARKED:
+            return
+        paused = run.state is RunState.PAUSED
+        if run.phase is Phase.SCORE:
+            # Past the phase in which everyone's lists are asked for, and their author lists sought.
+            run = runs.reopen(connection, run.id, context.database.now())
+            state = RunState.PAUSED if paused else RunState.RUNNING
+            runs.change(connection, run.id, phase=Phase.LOCATE.value, state=state.value)
+        run.enqueue(connection, _orders(context, connection, run, researcher_id, case.queries))
+        if paused:
+            progress.pause_tasks(connection, run.id)
+
+
+def _orders(
+    context: Context, connection: Connection, run: Run, researcher_id: int, queries: Sequence[Query]
+) -> Iterator[NewTask]:
+    """Each list is matched and then planned for, so the last plan sees them all."""
+    states = lists.states(connection, (query.id for query in queries))
+    for query in queries:
+        state = states.get(query.id, lists.UNASKED)
+        due = query.ask is not QueryKind.FILE and state.due(run.fresh_since)
+        if due:
+            yield query_task(query, context.settings)
+        yield (matching := match.order(run, query.id, after_crawl=due))
+        planning = plan.order(run, researcher_id, after=matching)
+        yield replace(planning, id=hashed(planning.id, query.id))
 
 
 @dataclass(frozen=True, slots=True)

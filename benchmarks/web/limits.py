@@ -5,7 +5,7 @@ client's. The people are simulated, with 100 papers each.
 """
 
 from application.appeals import MOST_A_PERSON
-from application.decisions.facts import MOST_AUTHORS
+from application.decisions.wording import MOST_AUTHORS
 from benchmarks.rig import costs
 from benchmarks.web.desk import answered, clerk
 from interfaces.web.decision_form import LONGEST_REASON

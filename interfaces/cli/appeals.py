@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from byline.errors import BylineError
+from interfaces.cli.decisions import Who, show_effect, signed
 from interfaces.cli.options import InRun
 from interfaces.cli.runs import open_run
-from interfaces.cli.signature import Who, show_effect, signed
 from interfaces.cli.web import Url, site_at
 
 if TYPE_CHECKING:

@@ -1,22 +1,62 @@
 """Review what is in doubt, and record decisions on it."""
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from interfaces.cli.options import Json, Person, WhichRun, with_groups
+from interfaces.cli.options import InRun, Json, Person, WhichRun, with_groups
 from interfaces.cli.runs import open_run
-from interfaces.cli.signature import SignatureOptions, show_effect, signed
+
+if TYPE_CHECKING:
+    from application.decisions.decide import MemberDecider
+    from application.decisions.effects import Effect
+    from models.rosters.decisions import Signature
+
+Who = Annotated[str | None, typer.Option("--who", help="By default your login name.")]
+
+
+def signed(who: str | None, why: str = "") -> "Signature":
+    from models.accounts.staff import login_name
+    from models.rosters.decisions import Signature
+
+    return Signature(who or login_name(), why.strip())
+
+
+@dataclass(frozen=True)
+class SignatureOptions:
+    why: Annotated[
+        str, typer.Option("--why", help="The reason, for the log. Co-authors never see it.")
+    ]
+    who: Who = None
+    run: InRun = None
+
+    def hearing(self, person: str) -> "MemberDecider":
+        from application.decisions.decide import MemberDecider
+        from application.runs import find_member
+
+        context, run = open_run(self.run)
+        return MemberDecider(
+            context, run, find_member(context, run, person), signed(self.who, self.why)
+        )
+
+
+def show_effect(effect: "Effect") -> None:
+    from interfaces.cli.console import show
+    from interfaces.reports.terminal.decisions import effect_lines
+
+    show(effect_lines(effect))
+
 
 if TYPE_CHECKING:
     from application.decisions.decide import MemberDecider
     from application.decisions.effects import Effect
 
 commands = typer.Typer()
-decide = typer.Typer(
+decide_commands = typer.Typer(
     help="Record a decision, with who and why; list or undo decisions.", no_args_is_help=True
 )
-commands.add_typer(decide, name="decide")
+commands.add_typer(decide_commands, name="decide")
 
 Paper = Annotated[
     str, typer.Argument(metavar="PAPER", help="Its key, its DOI or words of its title.")
@@ -50,21 +90,21 @@ def review(
             show(decisions.queue_lines(queue, profiles, total))
 
 
-@decide.command()
+@decide_commands.command()
 @with_groups
 def confirm(person: Person, paper: Paper, signing: SignatureOptions) -> None:
     """The paper is this person's, and counts even if its source drops it."""
     show_effect(signing.hearing(person).confirm(paper))
 
 
-@decide.command()
+@decide_commands.command()
 @with_groups
 def reject(person: Person, paper: Paper, signing: SignatureOptions) -> None:
     """The paper is not this person's."""
     show_effect(signing.hearing(person).reject(paper))
 
 
-@decide.command()
+@decide_commands.command()
 @with_groups
 def add(
     person: Person,
@@ -85,21 +125,21 @@ def add(
     )
 
 
-@decide.command()
+@decide_commands.command()
 @with_groups
 def authors(person: Person, paper: Paper, count: int, signing: SignatureOptions) -> None:
     """Set a paper's number of authors, for everyone who has it."""
     show_effect(signing.hearing(person).set_authors(paper, count))
 
 
-@decide.command()
+@decide_commands.command()
 @with_groups
 def year(person: Person, paper: Paper, year: int, signing: SignatureOptions) -> None:
     """Set a paper's year, for everyone who has it."""
     show_effect(signing.hearing(person).set_year(paper, year))
 
 
-@decide.command("type")
+@decide_commands.command("type")
 @with_groups
 def type_(
     person: Person,
@@ -113,7 +153,7 @@ def type_(
     show_effect(signing.hearing(person).set_type(paper, typed_kind(kind)))
 
 
-@decide.command()
+@decide_commands.command()
 @with_groups
 def merge(
     person: Person,
@@ -124,7 +164,7 @@ def merge(
     show_effect(signing.hearing(person).merge(papers))
 
 
-@decide.command()
+@decide_commands.command()
 @with_groups
 def split(
     person: Person,
@@ -138,7 +178,7 @@ def split(
     show_effect(signing.hearing(person).split(paper, listings or []))
 
 
-@decide.command()
+@decide_commands.command()
 @with_groups
 def choose(
     person: Person,
@@ -146,7 +186,7 @@ def choose(
     signing: SignatureOptions,
 ) -> None:
     """This profile is the person. Its papers are gathered, and nobody else's."""
-    from application.decisions.requests import carry_out
+    from application.decisions.decide import carry_out
     from models.rosters.appeals import DecisionRequest
     from models.rosters.decisions import DecisionKind
 
@@ -155,7 +195,7 @@ def choose(
     _show_once_gathered(heard, effect)
 
 
-@decide.command()
+@decide_commands.command()
 @with_groups
 def same(
     person: Person,
@@ -165,7 +205,7 @@ def same(
     ] = None,
 ) -> None:
     """The person is someone who was on the roster before, as under another surname."""
-    from application.decisions.same_person import declare_same, find_former
+    from application.decisions.decide import declare_same, find_former
 
     heard = signing.hearing(person)
     member = heard.context, heard.run, heard.researcher_id
@@ -194,14 +234,14 @@ def _show_once_gathered(heard: "MemberDecider", effect: "Effect") -> None:
     show_effect(replace(effect, changes=changes))
 
 
-@decide.command()
+@decide_commands.command()
 @with_groups
 def accept(person: Person, signing: SignatureOptions) -> None:
     """Count a held list: one that changed suddenly, or a file that seemed someone else's."""
     show_effect(signing.hearing(person).accept())
 
 
-@decide.command()
+@decide_commands.command()
 @with_groups
 def undo(
     number: Annotated[int, typer.Argument(min=1, max=10**15)], signing: SignatureOptions
@@ -213,7 +253,7 @@ def undo(
     show_effect(effects.undo(Context.open(), number, signed(signing.who, signing.why)))
 
 
-@decide.command()
+@decide_commands.command()
 def log() -> None:
     """List every decision, the undone ones too."""
     from interfaces.cli.console import show

@@ -7,7 +7,7 @@ from fastapi import Form
 from pydantic import BaseModel, BeforeValidator, Field
 
 from application.decisions.effects import Effect
-from application.decisions.facts import MOST_AUTHORS
+from application.decisions.wording import MOST_AUTHORS
 from interfaces.choices import typed_kind, typed_paper
 from interfaces.reports.terminal.decisions import moved_figures
 from interfaces.web.rendering import Notice

@@ -2,8 +2,9 @@
 
 import pytest
 
-from application.decisions.decide import MemberDecider, listings_of
+from application.decisions.decide import MemberDecider
 from application.decisions.effects import undo
+from application.decisions.wording import listings_of
 from byline.errors import BylineError
 from byline.records import Kind
 from byline.results.assessment import Flag

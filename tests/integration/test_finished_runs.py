@@ -5,8 +5,8 @@ from sqlalchemy import delete, func, select
 
 from application import personal_data
 from application import runs as controlling
+from application.decisions.decide import carry_out
 from application.decisions.effects import undo
-from application.decisions.requests import carry_out
 from byline.errors import BylineError
 from byline.records import Member
 from byline.results.lists import ListFailure

@@ -9,9 +9,8 @@ from pathlib import PurePath
 import msgspec
 
 from application.appeals import Invitation
-from application.decisions.effects import Effect
-from application.decisions.rescore import Change
-from application.decisions.same_person import described
+from application.decisions.effects import Change, Effect
+from application.decisions.wording import describe_member
 from byline.identity.candidates import RankedCandidate
 from byline.indices.catalogue import describe
 from byline.indices.ranges import decimals_needed
@@ -56,8 +55,8 @@ def doubt_sentence(doubt: OpenDoubt) -> str:
     row = f", on row {doubt.member.row}," if doubt.member.row else ""
     roster = doubt.other_roster and f"the roster {PurePath(doubt.other_roster).name}"
     return (
-        f"{described(doubt.member)}{row} is taken as a new person, but has the same "
-        f"{doubt.shared} as {described(doubt.other)} of {roster or 'an earlier version'}."
+        f"{describe_member(doubt.member)}{row} is taken as a new person, but has the same "
+        f"{doubt.shared} as {describe_member(doubt.other)} of {roster or 'an earlier version'}."
     )
 
 

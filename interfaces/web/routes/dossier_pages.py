@@ -5,7 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
-from application.decisions.decide import listings_of
+from application.decisions.wording import listings_of
 from byline.indices.catalogue import describe
 from byline.results.explanation import explain, explain_indicators
 from byline.results.keys import number_of

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from application.decisions.same_person import declare_same, find_former
+from application.decisions.decide import declare_same, find_former
 from interfaces.reports.terminal.decisions import doubt_sentence
 from interfaces.web.decision_form import Reason, notice_of
 from interfaces.web.dependencies import ContextDep, Number, PageNumber, RunDep, Staff

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Depends, Form, HTTPException, Request, Response
 
 from application.appeals import lodge, withdraw
-from application.decisions.requests import current_record
+from application.decisions.decide import current_record
 from interfaces.web.access import Cookie, Visitor, set_cookie
 from interfaces.web.decision_form import DecisionForm
 from interfaces.web.dependencies import ContextDep, Number, TheSite

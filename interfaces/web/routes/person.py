@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import Form, Request, Response
 
-from application.decisions.requests import carry_out
+from application.decisions.decide import carry_out
 from interfaces.web.decision_form import DecisionForm, notice_of
 from interfaces.web.dependencies import ContextDep, Number, RunDep, Staff
 from interfaces.web.dossier import TheDossier
