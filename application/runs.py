@@ -1,9 +1,10 @@
 """Find the run or the member that a user means."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, select, update
 
 from byline.errors import BylineError
 from models.db.tables import rosters
@@ -11,13 +12,14 @@ from models.db.tables import runs as runs_table
 from models.papers import lists
 from models.papers.matching import WORKS_LOCK, match_lists
 from models.queue import progress
+from models.queue.progress import Progress
 from models.rosters import run_history, runs
 from models.rosters.runs import EVALUATING, UNFINISHED, Phase, Run, RunState, title_of
 from workers.context import Context
 from workers.pipeline.phases import restart
 from workers.pipeline.run_files import restore_files
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK, close, start
-from workers.runtime.schedules import recrawl
+from workers.runtime.schedules import next_time, recrawl
 
 _LONGEST_NUMBER = 18
 
@@ -177,3 +179,56 @@ def _expect(connection: Connection, run: Run, done: str, *states: RunState) -> R
     if current.state not in states:
         raise BylineError(f"Run {run.id} is {current.state}, so it cannot be {done}.")
     return current
+
+
+@dataclass(frozen=True, slots=True)
+class RunStatus:
+    run: Run
+    progress: Progress
+
+
+def status_of(context: Context, run: Run) -> RunStatus:
+    """Counted now where that is quick; a very large run shows the count that its workers keep."""
+    with context.database.reading() as connection:
+        run = runs.by_id(connection, run.id) or run
+        return RunStatus(run, progress.current(connection, run, context.database.now()))
+
+
+def count_members(context: Context, run: Run) -> int:
+    with context.database.reading() as connection:
+        return run_history.member_counts(connection, [run.id]).get(run.id, 0)
+
+
+def list_statuses(context: Context, *, latest: int | None) -> list[RunStatus]:
+    """Every unfinished run and the `latest` few others, the newest first."""
+    with context.database.reading() as connection:
+        found = runs.find(connection, runs.in_state(*UNFINISHED))
+        found += runs.find(connection, ~runs.in_state(*UNFINISHED), limit=latest)
+    return [status_of(context, run) for run in sorted(found, key=lambda run: -run.id)]
+
+
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    roster: str
+    cron: str
+    timezone: str
+    next_due: float
+
+
+def set_schedule(
+    context: Context, roster_id: int, cron: str | None, timezone: str | None = None
+) -> None:
+    """With no `cron`, the roster is no longer recrawled."""
+    with context.database.writing(ROSTERS_LOCK) as connection:
+        before = connection.scalar(select(rosters.c.timezone).where(rosters.c.id == roster_id))
+        timezone = timezone or before or "UTC"
+        due = None if cron is None else next_time(cron, timezone, context.database.now())
+        values = {"cron": cron, "timezone": timezone, "next_due": due}
+        connection.execute(update(rosters).where(rosters.c.id == roster_id).values(values))
+
+
+def list_schedules(context: Context) -> list[Schedule]:
+    query = select(*rosters.c["name", "cron", "timezone", "next_due"])
+    with context.database.reading() as connection:
+        rows = connection.execute(query.where(rosters.c.cron.is_not(None)).order_by(rosters.c.name))
+        return [Schedule(*row) for row in rows]

@@ -97,19 +97,18 @@ def analyse(
     """Find a run's keyphrases and topics, and index it for experts, referees and search."""
     from application.analysis import start
     from application.analysis.open import open_analysis
-    from application.runs import find_run
+    from application.runs import count_members, find_run
     from interfaces.cli.console import say
     from interfaces.cli.progress import run_to_the_end
     from interfaces.reports.terminal.analysis import summary
     from workers.context import Context
-    from workers.runtime.status import size_of
 
     context = Context.open()
     source = find_run(context, which.name)
     job = start.analyse(
         context, source, count=topics, contexts=contexts, retrain=retrain, embeddings=embeddings
     )
-    job = run_to_the_end(context, job, size_of(context, source))
+    job = run_to_the_end(context, job, count_members(context, source))
     start.check_outcome(context, job)
     analysis = open_analysis(context, source)
     counts = {name: getattr(analysis.overview, name) for name in _COUNTS}

@@ -217,10 +217,10 @@ def _show_once_gathered(heard: "MemberDecider", effect: "Effect") -> None:
     from dataclasses import replace
 
     from application.results import report_of
+    from application.runs import status_of
     from interfaces.cli.console import say
     from interfaces.cli.progress import wait_for
     from models.rosters.runs import RunState
-    from workers.runtime.status import status_of
 
     context, run, who = heard.context, heard.run, heard.researcher_id
     if run.state is not RunState.DONE:

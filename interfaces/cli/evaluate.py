@@ -43,19 +43,18 @@ def evaluate(
 def recrawl(which: WhichRun, output: OutputOptions) -> None:
     """Ask the sources anew, with the people, files and method of a roster's latest run."""
     from application.results import report_of
-    from application.runs import Action, control_run
+    from application.runs import Action, control_run, count_members
     from interfaces.cli.output import check, present
     from interfaces.cli.progress import run_to_the_end
     from interfaces.cli.runs import open_run
     from models.rosters.runs import RunState
-    from workers.runtime.status import size_of
 
     check(output)
     context, latest = open_run(which.name)
     # Ctrl-C pauses a recrawl, and the same command carries on.
     interrupted = latest.state is RunState.PAUSED and latest.fresh_since
     run = control_run(context, latest, Action.RESUME if interrupted else Action.REFRESH)
-    present(report_of(context, run_to_the_end(context, run, size_of(context, run))), output)
+    present(report_of(context, run_to_the_end(context, run, count_members(context, run))), output)
 
 
 @commands.command()

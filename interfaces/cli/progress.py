@@ -9,7 +9,7 @@ from functools import partial
 
 import typer
 
-from application.runs import pause
+from application.runs import count_members, pause, status_of
 from application.submit import RosterSubmission, submit
 from byline.errors import BylineError
 from interfaces.cli.console import say
@@ -23,7 +23,6 @@ from models.rosters.runs import Run, RunState
 from workers.context import Context
 from workers.pipeline.phases import advance_run
 from workers.runtime.loop import Watcher, follow
-from workers.runtime.status import size_of, status_of
 
 _LINE_EVERY_S = 5.0
 _INTERRUPTED = 130
@@ -68,7 +67,7 @@ def wait_for(context: Context, run: Run) -> Run:
     if run.state is RunState.PAUSED:
         raise BylineError(f"Run {run.id} is paused. `byline resume {run.id}` lets it go on.")
     advance_run(context, run)  # A parked run whose time has come starts again.
-    return _watch(context, status_of(context, run).run, size_of(context, run))
+    return _watch(context, status_of(context, run).run, count_members(context, run))
 
 
 def _watch(context: Context, run: Run, size: int) -> Run:

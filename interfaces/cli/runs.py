@@ -53,18 +53,17 @@ def status(
     json: Json = False,
 ) -> None:
     """Show each run's stages, rate, time left and failures by cause."""
-    from application.runs import find_any_run
+    from application.runs import find_any_run, list_statuses, status_of
     from interfaces.cli.console import show, show_bytes
     from interfaces.reports.terminal import run_progress
     from workers.context import Context
-    from workers.runtime.status import status_of, statuses
 
     context = Context.open()
     latest = None if everything else _LATEST
     found = (
         [status_of(context, find_any_run(context, which.name))]
         if which.name
-        else statuses(context, latest=latest)
+        else list_statuses(context, latest=latest)
     )
     if json:
         show_bytes([run_progress.status_json(found)])
@@ -76,10 +75,10 @@ def status(
 @with_groups
 def wait(which: WhichRun) -> None:
     """See a queued run through to its end. Without a cluster, this also does the work."""
+    from application.runs import status_of
     from interfaces.cli.console import show
     from interfaces.cli.progress import wait_for
     from interfaces.reports.terminal import run_progress
-    from workers.runtime.status import status_of
 
     context, found = _open_any_run(which.name)
     ended = wait_for(context, found)
@@ -138,16 +137,15 @@ def schedule(
 
     The recrawls are started by `byline scheduler` or, without a cluster, by `byline serve`.
     """
-    from application.runs import find_run
+    from application.runs import find_run, list_schedules, set_schedule
     from byline.errors import BylineError
     from interfaces.cli.console import show
     from interfaces.reports.terminal.run_progress import schedule_lines
     from workers.context import Context
-    from workers.runtime.schedules import schedules, set_schedule
 
     context = Context.open()
     if roster and bool(cron) == off:
         raise BylineError('Give either a schedule, such as "0 3 * * 1", or --off.')
     if roster:
         set_schedule(context, find_run(context, roster).roster_id, cron, timezone)
-    show(schedule_lines(schedules(context)))
+    show(schedule_lines(list_schedules(context)))

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field
 
+from application import runs as application_runs
 from application.submit import RosterSubmission, submit
 from byline.errors import BylineError
 from byline.records import Member
@@ -79,7 +80,7 @@ def queue(context: Context, upload: Upload, options: Options) -> Run:
         context, RosterSubmission(name, upload.people, upload.open_file, method, options.refresh)
     )
     if cron:
-        schedules.set_schedule(context, run.roster_id, cron, zone)
+        application_runs.set_schedule(context, run.roster_id, cron, zone)
     return run
 
 

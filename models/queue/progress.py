@@ -12,6 +12,7 @@ from models.queue.tasks import ENDED, Stage, TaskState, is_in, wake_unblocked
 from models.rosters import runs
 
 _MOST_CAUSES = 30
+_QUICK_COUNT_S = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +94,15 @@ def _rate(ended: int, now: float, before: Progress) -> float | None:
 def stored(connection: Connection, run_id: int) -> Progress | None:
     data = connection.scalar(select(runs_table.c.progress).where(runs_table.c.id == run_id))
     return None if data is None else unpack(data, Progress)
+
+
+def current(connection: Connection, run: runs.Run, now: float) -> Progress:
+    """Count an active run's tasks now if that is quick, and otherwise return the stored count."""
+    last = stored(connection, run.id)
+    active = run.state in {runs.RunState.RUNNING, runs.RunState.PAUSED}
+    if active and (not last or last.cost < _QUICK_COUNT_S):
+        return count(connection, run, now, last)
+    return last or Progress(run.started_at)
 
 
 def store(connection: Connection, run_id: int, progress: Progress) -> None:

@@ -7,6 +7,7 @@ import pytest
 from sqlalchemy import update
 
 from application import runs
+from application.runs import list_schedules, set_schedule
 from byline.errors import BylineError
 from models.db import tables
 from models.queue import backlog, hosts, tasks
@@ -98,7 +99,7 @@ def test_stopping_one_run_does_not_stall_another_that_needs_the_same_list(bench,
 
 def test_a_schedule_fires_once_for_many_schedulers_and_many_missed_times(bench):
     researcher_id = bench.evaluate(ADA)["Ada Bruni"].researcher_id
-    schedules.set_schedule(bench.context, bench.run.roster_id, "0 3 * * *", "Europe/Rome")
+    set_schedule(bench.context, bench.run.roster_id, "0 3 * * *", "Europe/Rome")
     assert not schedules.fire_due(bench.context)
     with bench.database.writing() as connection:
         connection.execute(update(tables.rosters).values(next_due=bench.database.now() - 9 * 86400))
@@ -109,7 +110,7 @@ def test_a_schedule_fires_once_for_many_schedulers_and_many_missed_times(bench):
     bench.answers["openalex", "A1"] = [listing("Tidal heating of icy moons", 33)]
     bench.finish(run)
     assert bench.run.state is RunState.DONE
-    assert schedules.schedules(bench.context)[0].next_due > bench.database.now()
+    assert list_schedules(bench.context)[0].next_due > bench.database.now()
     with bench.database.reading() as connection:
         history = person_results.history(connection, researcher_id)
     assert [score.low for score in history if score.key == "citations"] == [30, 33]

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from application.runs import find_run
+from application.runs import find_run, list_schedules
 from application.submit import RosterSubmission, submit
 from byline.errors import BylineError
 from byline.results.lists import ListFailure
@@ -10,7 +10,6 @@ from interfaces.choices import Choices, method_from
 from interfaces.web.uploaded import Uploaded
 from tests.web.browsing import Client, parsed, text, texts
 from tests.web.scene import ADA, STAFF, THRESHOLDS
-from workers.runtime.schedules import schedules
 
 PAPERS = b'Cites,Authors,Title,Year\n12,"A Bruni, C Dalla",Tidal heating of icy moons,2020\n'
 
@@ -47,7 +46,10 @@ def test_the_choices_become_the_method_and_the_schedule(staff, bench):
     assert staff.submit(draft, **choices).url.path == "/runs/1/progress"
     shown = results(bench)["Ada Bruni"].indices
     assert {key: value.low for key, value in shown.items()} == {"h": 1, "hm": 0.5, "twice": 2}
-    assert (bench.run.method.rules.year, schedules(bench.context)[0].cron) == (2025, "0 3 * * 1")
+    assert (bench.run.method.rules.year, list_schedules(bench.context)[0].cron) == (
+        2025,
+        "0 3 * * 1",
+    )
     assert staff.get(draft).status_code == 404
 
 

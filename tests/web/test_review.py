@@ -1,5 +1,6 @@
 import pytest
 
+from application.runs import status_of
 from byline.results.lists import ListFailure
 from interfaces.choices import exercise_from
 from tests.support.pipeline import listing, member
@@ -7,7 +8,6 @@ from tests.web.browsing import parsed, text
 from tests.web.scene import ADA, CARLO, GUS, STAFF, STRAY, TIDES, Scene
 from workers.pipeline.phases import advance_run, restart
 from workers.runtime.pool import work_once
-from workers.runtime.status import status_of
 
 
 def answer(scene, topic, key, **typed):

@@ -18,11 +18,11 @@ from sqlalchemy.exc import DBAPIError
 
 from byline.errors import BylineError
 from models.db import tables
-from models.queue import hosts
+from models.queue import hosts, progress
+from models.rosters import runs
 from models.rosters.runs import RunState
 from workers.context import Context
 from workers.runtime.rq_adapter import open_queue
-from workers.runtime.status import statuses
 
 
 class Condition(StrEnum):
@@ -86,10 +86,14 @@ class _Metrics(Collector):
         labels = ["run", "stage", "state"]
         tasks = GaugeMetricFamily("byline_tasks", "Tasks of unfinished runs", labels=labels)
         rates = GaugeMetricFamily("byline_tasks_per_second", "Tasks ended lately", labels=["run"])
-        for status in statuses(self._context, latest=0):
-            run = str(status.run.id)
-            rates.add_metric([run], status.progress.rate or 0)
-            for tally in status.progress.tallies:
+        database = self._context.database
+        with database.reading() as connection:
+            unfinished = runs.find(connection, runs.in_state(*runs.UNFINISHED))
+            now = database.now()
+            counts = {str(run.id): progress.current(connection, run, now) for run in unfinished}
+        for run, counted in counts.items():
+            rates.add_metric([run], counted.rate or 0)
+            for tally in counted.tallies:
                 for state in ("pending", "done", "failed", "parked"):
                     tasks.add_metric([run, tally.stage.value, state], getattr(tally, state))
         yield from (tasks, rates)

@@ -1,7 +1,7 @@
 """Recrawl rosters on a schedule."""
 
 import logging
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -21,14 +21,6 @@ logger = logging.getLogger(__name__)
 _CRON_FIELDS = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Schedule:
-    roster: str
-    cron: str
-    timezone: str
-    next_due: float
-
-
 def next_time(cron: str, timezone: str, after: float) -> float:
     try:
         zone = ZoneInfo(timezone)
@@ -43,25 +35,6 @@ def next_time(cron: str, timezone: str, after: float) -> float:
         raise BylineError(
             f"{cron!r} is not a schedule ({error or 'it never comes'}). {advice}"
         ) from None
-
-
-def set_schedule(
-    context: Context, roster_id: int, cron: str | None, timezone: str | None = None
-) -> None:
-    """With no `cron`, the roster is no longer recrawled."""
-    with context.database.writing(ROSTERS_LOCK) as connection:
-        before = connection.scalar(select(rosters.c.timezone).where(rosters.c.id == roster_id))
-        timezone = timezone or before or "UTC"
-        due = None if cron is None else next_time(cron, timezone, context.database.now())
-        values = {"cron": cron, "timezone": timezone, "next_due": due}
-        connection.execute(update(rosters).where(rosters.c.id == roster_id).values(values))
-
-
-def schedules(context: Context) -> list[Schedule]:
-    query = select(*rosters.c["name", "cron", "timezone", "next_due"])
-    with context.database.reading() as connection:
-        rows = connection.execute(query.where(rosters.c.cron.is_not(None)).order_by(rosters.c.name))
-        return [Schedule(*row) for row in rows]
 
 
 def fire_due(context: Context) -> list[Run]:

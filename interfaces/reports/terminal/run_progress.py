@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from application.runs import RunStatus
 from interfaces.reports.terminal.text import aligned
 from models.queue.progress import Progress
 from models.queue.tasks import Stage
 from models.rosters.runs import RunState, moment
-from workers.runtime.status import RunStatus
 
 if TYPE_CHECKING:
-    from workers.runtime.schedules import Schedule
+    from application.runs import Schedule
 
 STAGE_LABELS = {
     Stage.LIST: "Gathering lists",

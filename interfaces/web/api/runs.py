@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, Query, Security, UploadFile
 from fastapi.security import HTTPBearer
 
-from application.runs import Action
+from application.runs import Action, status_of
 from application.runs import control_run as steer
 from byline.sources.roster import read_roster
 from interfaces.reports.terminal.decisions import doubt_sentence
@@ -16,7 +16,6 @@ from interfaces.web.queueing import Options, Upload, queue
 from models.rosters import researchers, run_history
 from models.rosters.runs import Run, title_of
 from workers.context import Context
-from workers.runtime.status import status_of
 
 Limit = Annotated[int, Query(ge=1, le=500)]
 Offset = Annotated[int, Query(ge=0, le=10**9)]

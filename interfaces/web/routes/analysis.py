@@ -9,6 +9,7 @@ from application.analysis import experts, subjects
 from application.analysis import start as starting
 from application.analysis.open import Analysis, NotAnalysed, open_analysis
 from application.analysis.subjects import LONGEST_QUERY
+from application.runs import status_of
 from byline.errors import BylineError
 from byline.results.keys import is_key, number_of
 from interfaces.reports.html.topic_trends import trend
@@ -17,7 +18,6 @@ from interfaces.web.dependencies import ContextDep, Number, PageNumber, RunDep
 from interfaces.web.filters import Paging, Words
 from interfaces.web.rendering import done, page
 from models.rosters.runs import Run, RunState
-from workers.runtime.status import status_of
 
 router = APIRouter(prefix="/runs/{run_id}/analysis")
 

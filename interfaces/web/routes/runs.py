@@ -4,14 +4,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from application.runs import Action, control_run
+from application import runs as application_runs
+from application.runs import Action, control_run, status_of
 from interfaces.web.dependencies import ContextDep, PageNumber, RunDep
 from interfaces.web.filters import Paging
 from interfaces.web.queueing import Recrawls
 from interfaces.web.rendering import done, page, render
 from models.rosters import appeals, run_history
-from workers.runtime import schedules
-from workers.runtime.status import status_of
 
 router = APIRouter()
 
@@ -43,7 +42,9 @@ def progress(request: Request, context: ContextDep, run: RunDep, part: bool = Fa
     facts |= {"progress": status_of(context, run).progress}
     if part:
         return render(request, "web/progress_part.html", **facts)
-    schedule = next((s for s in schedules.schedules(context) if s.roster == run.roster), None)
+    schedule = next(
+        (s for s in application_runs.list_schedules(context) if s.roster == run.roster), None
+    )
     return page(request, "web/progress.html", schedule=schedule, **facts)
 
 
@@ -51,7 +52,9 @@ def progress(request: Request, context: ContextDep, run: RunDep, part: bool = Fa
 def schedule(
     request: Request, context: ContextDep, run: RunDep, chosen: Annotated[Recrawls, Form()]
 ) -> Response:
-    schedules.set_schedule(context, run.roster_id, chosen.times or None, chosen.timezone.strip())
+    application_runs.set_schedule(
+        context, run.roster_id, chosen.times or None, chosen.timezone.strip()
+    )
     said = "The schedule is set." if chosen.times else "This roster has no schedule now."
     return done(request, f"/runs/{run.id}/progress", said)
 

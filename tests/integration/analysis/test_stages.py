@@ -10,7 +10,7 @@ from application.analysis import experts, start, subjects
 from application.analysis.network_kinds import Links
 from application.analysis.networks import chart
 from application.analysis.open import NotAnalysed, open_analysis
-from application.runs import find_run
+from application.runs import find_run, status_of
 from application.submit import RosterSubmission, submit
 from byline import topics
 from byline.errors import BylineError
@@ -31,7 +31,6 @@ from tests.integration.analysis.faculty import analyse, answers_of
 from tests.support.pipeline import listing
 from workers.analysis import corpus, summaries, train
 from workers.analysis.units import departments
-from workers.runtime.status import status_of
 
 
 def about(analysis, name):
