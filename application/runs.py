@@ -187,7 +187,7 @@ class RunStatus:
     progress: Progress
 
 
-def status_of(context: Context, run: Run) -> RunStatus:
+def run_status(context: Context, run: Run) -> RunStatus:
     """Counted now where that is quick; a very large run shows the count that its workers keep."""
     with context.database.reading() as connection:
         run = runs.by_id(connection, run.id) or run
@@ -204,7 +204,7 @@ def list_statuses(context: Context, *, latest: int | None) -> list[RunStatus]:
     with context.database.reading() as connection:
         found = runs.find(connection, runs.in_state(*UNFINISHED))
         found += runs.find(connection, ~runs.in_state(*UNFINISHED), limit=latest)
-    return [status_of(context, run) for run in sorted(found, key=lambda run: -run.id)]
+    return [run_status(context, run) for run in sorted(found, key=lambda run: -run.id)]
 
 
 @dataclass(frozen=True, slots=True)

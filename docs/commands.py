@@ -5,9 +5,8 @@ from pathlib import Path
 
 from typer.main import get_command
 
-from interfaces.cli.main import app
+from interfaces.cli.main import SECTIONS, app
 from interfaces.cli.options import FigureOptions, OutputOptions, SourceOptions
-from interfaces.cli.sections import SECTIONS
 
 PAGE = Path(__file__).parent / "reference" / "commands.md"
 SHARED = {"sources": SourceOptions, "figures": FigureOptions, "output": OutputOptions}

@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
 
+from application.frozen import verify
 from application.results import report_of
 from benchmarks.figures.simulated import RULES, load, simulated
 from benchmarks.rig import Figure, costs, duration
@@ -31,7 +32,6 @@ from byline.results.report import Spool
 from interfaces.reports.files.folder import write_folder
 from interfaces.reports.opening import open_frozen, write_frozen
 from interfaces.reports.terminal import comparison
-from interfaces.reports.verifying import verify
 
 OPENING = b'{"format":"byline-frozen","version":1,'
 MB = 2**20

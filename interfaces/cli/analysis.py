@@ -99,7 +99,7 @@ def analyse(
     from application.analysis.open import open_analysis
     from application.runs import count_members, find_run
     from interfaces.cli.console import say
-    from interfaces.cli.progress import run_to_the_end
+    from interfaces.cli.output import run_to_the_end
     from interfaces.reports.terminal.analysis import summary
     from workers.context import Context
 

@@ -118,7 +118,7 @@ def add(
     kind: Annotated[str, typer.Option("--type", help="Such as article or chapter.")] = "unknown",
 ) -> None:
     """Add a paper that no source lists for this person."""
-    from interfaces.choices import typed_paper
+    from application.methods import typed_paper
 
     show_effect(
         signing.hearing(person).add(typed_paper(title, authors, year, citations, doi, venue, kind))
@@ -148,7 +148,7 @@ def type_(
     signing: SignatureOptions,
 ) -> None:
     """Set a paper's type, for everyone who has it."""
-    from interfaces.choices import typed_kind
+    from application.methods import typed_kind
 
     show_effect(signing.hearing(person).set_type(paper, typed_kind(kind)))
 
@@ -217,9 +217,9 @@ def _show_once_gathered(heard: "MemberDecider", effect: "Effect") -> None:
     from dataclasses import replace
 
     from application.results import report_of
-    from application.runs import status_of
+    from application.runs import run_status
     from interfaces.cli.console import say
-    from interfaces.cli.progress import wait_for
+    from interfaces.cli.output import wait_for
     from models.rosters.runs import RunState
 
     context, run, who = heard.context, heard.run, heard.researcher_id
@@ -227,7 +227,7 @@ def _show_once_gathered(heard: "MemberDecider", effect: "Effect") -> None:
         print(effect.decision)
         say(f"Run {run.id} is {run.state}. It gathers any new papers as it goes on.")
         return
-    if (run := status_of(context, run).run).state is not RunState.DONE:
+    if (run := run_status(context, run).run).state is not RunState.DONE:
         run = wait_for(context, run)
     (after,) = report_of(context, run, researcher_ids=[who]).people()
     changes = [replace(each, after=after) for each in effect.changes if each.run.id == run.id]

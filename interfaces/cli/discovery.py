@@ -52,7 +52,7 @@ def discover(
     """Find a department's people and their papers on its site, and propose them as a roster."""
     from application.discovery import start
     from interfaces.cli.inputs import read_file
-    from interfaces.cli.progress import run_to_the_end
+    from interfaces.cli.output import run_to_the_end
     from interfaces.reports.files.discovered_roster import check_folder
     from workers.context import Context
 

@@ -30,8 +30,7 @@ def evaluate(
 ) -> None:
     """Gather a roster's papers, complete their author lists, and give each person's indices."""
     from application.results import report_of
-    from interfaces.cli.output import check, present
-    from interfaces.cli.progress import run_to_the_end, submit_roster
+    from interfaces.cli.output import check, present, run_to_the_end, submit_roster
 
     check(output)
     context, run, size = submit_roster(roster, gathering, figures)
@@ -44,8 +43,7 @@ def recrawl(which: WhichRun, output: OutputOptions) -> None:
     """Ask the sources anew, with the people, files and method of a roster's latest run."""
     from application.results import report_of
     from application.runs import Action, control_run, count_members
-    from interfaces.cli.output import check, present
-    from interfaces.cli.progress import run_to_the_end
+    from interfaces.cli.output import check, present, run_to_the_end
     from interfaces.cli.runs import open_run
     from models.rosters.runs import RunState
 
@@ -96,8 +94,7 @@ def demo(
     from application.results import report_of
     from interfaces.cli.console import say
     from interfaces.cli.inputs import method_of
-    from interfaces.cli.output import present
-    from interfaces.cli.progress import run_to_the_end
+    from interfaces.cli.output import present, run_to_the_end
     from interfaces.demo.run import demo_office
     from interfaces.demo.world.people import UNIVERSITY
 

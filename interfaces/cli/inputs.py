@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
+from application.methods import MethodChoices, build_exercise, build_method
 from byline.errors import BylineError
 from byline.records import Member
 from byline.results.method import ExerciseChoice, Method
 from byline.sources.identifiers import guess_person_id
 from byline.sources.tables.reader import MAX_BYTES
 from byline.sources.text import decode
-from interfaces.choices import Choices, exercise_from, method_from
 from interfaces.cli.console import say
 from interfaces.cli.options import FigureOptions, SourceOptions
 
@@ -33,7 +33,7 @@ def read_file(path: Path, limit: int = MAX_BYTES, *, shown: str | None = None) -
 def method_of(
     figures: FigureOptions, gathering: SourceOptions = SourceOptions(), base: Method | None = None
 ) -> Method:
-    choices = Choices(
+    choices = MethodChoices(
         figures.year,
         figures.index or (),
         figures.without or (),
@@ -49,7 +49,7 @@ def method_of(
         gathering.citations,
         gathering.settle,
     )
-    return method_from(choices, base)
+    return build_method(choices, base)
 
 
 def _exercise(figures: FigureOptions, stored: ExerciseChoice | None) -> ExerciseChoice | None:
@@ -64,11 +64,11 @@ def _exercise(figures: FigureOptions, stored: ExerciseChoice | None) -> Exercise
         held = (stored.thresholds_name or "", stored.thresholds) if stored.thresholds else None
         kept = [f"{name}={value}" for name, value in stored.settings]
         deadline = figures.deadline or stored.deadline.isoformat()
-        return exercise_from(stored.definition, "", deadline, thresholds or held, kept + settings)
+        return build_exercise(stored.definition, "", deadline, thresholds or held, kept + settings)
     path = Path(figures.exercise)
     is_file = path.suffix.lower() == ".toml" or path.is_file()
     definition = decode(read_file(path), path.name) if is_file else figures.exercise
-    return exercise_from(definition, path.name, figures.deadline, thresholds, settings)
+    return build_exercise(definition, path.name, figures.deadline, thresholds, settings)
 
 
 def roster_of(argument: str) -> tuple[str, People, Path]:

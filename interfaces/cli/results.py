@@ -120,9 +120,9 @@ def recompute(
     ] = None,
 ) -> None:
     """Compute a frozen result anew, offline. Exits with 1 if its checksum or a figure differs."""
+    from application.frozen import verify
     from interfaces.cli.output import present
     from interfaces.reports.opening import open_frozen
-    from interfaces.reports.verifying import verify
 
     frozen = open_frozen(file)
     found, shown = verify(frozen, checksum), frozen.report()

@@ -38,7 +38,7 @@ def _open_any_run(name: str | None) -> tuple["Context", "Run"]:
 def submit(roster: Roster, gathering: SourceOptions, figures: FigureOptions) -> None:
     """Queue a roster, print the run's number and return at once."""
     from interfaces.cli.console import say
-    from interfaces.cli.progress import submit_roster
+    from interfaces.cli.output import submit_roster
 
     _, run, size = submit_roster(roster, gathering, figures)
     say(f"Queued {size:,} people. Go on with `byline status`, `byline wait` and `byline report`.")
@@ -53,7 +53,7 @@ def status(
     json: Json = False,
 ) -> None:
     """Show each run's stages, rate, time left and failures by cause."""
-    from application.runs import find_any_run, list_statuses, status_of
+    from application.runs import find_any_run, list_statuses, run_status
     from interfaces.cli.console import show, show_bytes
     from interfaces.reports.terminal import run_progress
     from workers.context import Context
@@ -61,7 +61,7 @@ def status(
     context = Context.open()
     latest = None if everything else _LATEST
     found = (
-        [status_of(context, find_any_run(context, which.name))]
+        [run_status(context, find_any_run(context, which.name))]
         if which.name
         else list_statuses(context, latest=latest)
     )
@@ -75,14 +75,14 @@ def status(
 @with_groups
 def wait(which: WhichRun) -> None:
     """See a queued run through to its end. Without a cluster, this also does the work."""
-    from application.runs import status_of
+    from application.runs import run_status
     from interfaces.cli.console import show
-    from interfaces.cli.progress import wait_for
+    from interfaces.cli.output import wait_for
     from interfaces.reports.terminal import run_progress
 
     context, found = _open_any_run(which.name)
     ended = wait_for(context, found)
-    show(run_progress.status_lines([status_of(context, ended)], context.database.now()))
+    show(run_progress.status_lines([run_status(context, ended)], context.database.now()))
 
 
 def _control(name: str | None, action: str, outcome: str) -> None:

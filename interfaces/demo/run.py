@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from application.submit import RosterSubmission, submit
+from application.rosters import RosterSubmission, start_run
 from byline.results.method import Method
 from byline.sources.roster import read_roster
 from interfaces.demo.server import LOOPBACK
@@ -33,7 +33,7 @@ class Demo:
         roster = read_roster(self.roster.read_bytes(), self.roster.name)
         people = [(member, None) for member in roster.members]
         submission = RosterSubmission(str(self.roster.resolve()), people, self._read, method)
-        return submit(self.context, submission), len(people)
+        return start_run(self.context, submission), len(people)
 
     def _read(self, name: str) -> bytes:
         return (self.roster.parent / name).read_bytes()

@@ -7,12 +7,62 @@ from starlette.exceptions import HTTPException
 from byline import __version__
 from byline.errors import BylineError
 from interfaces.web.access import Audience, audience_of
+from interfaces.web.api import results
+from interfaces.web.api import runs as api_runs
 from interfaces.web.dependencies import MOST_FILES, check_form
-from interfaces.web.errors import refusal_of
+from interfaces.web.errors import handle_error
 from interfaces.web.middleware import SecurityMiddleware
-from interfaces.web.sections import SECTIONS
-from interfaces.web.site import Site
+from interfaces.web.routes import (
+    account,
+    analysis,
+    appeals,
+    compare,
+    decisions,
+    discovery,
+    distributions,
+    expertise,
+    files,
+    freeze,
+    identity,
+    links,
+    own_record,
+    person,
+    public,
+    rerun,
+    results_table,
+    review,
+    runs,
+    sign_in,
+    upload,
+)
+from interfaces.web.site import MenuSection, Site
 from workers.context import Context
+
+SECTIONS = (
+    MenuSection(public.router),
+    MenuSection(sign_in.router),
+    MenuSection(account.router),
+    MenuSection(results_table.router, tab=("Results", "")),
+    MenuSection(distributions.router, tab=("Distributions", "/distributions")),
+    MenuSection(review.router, tab=("Review", "/review")),
+    MenuSection(identity.router, tab=("People in doubt", "/identity")),
+    MenuSection(compare.router, tab=("Compare", "/compare")),
+    MenuSection(analysis.router, tab=("Analysis", "/analysis")),
+    MenuSection(expertise.router),
+    MenuSection(runs.router, menu=("Runs", "/"), tab=("Progress", "/progress")),
+    MenuSection(upload.router, menu=("Evaluate", "/queue")),
+    MenuSection(discovery.router, menu=("Discover", "/discoveries")),
+    MenuSection(appeals.router, menu=("Appeals", "/appeals")),
+    MenuSection(decisions.router, menu=("Decisions", "/decisions")),
+    MenuSection(person.router),
+    MenuSection(links.router),
+    MenuSection(rerun.router),
+    MenuSection(files.router),
+    MenuSection(freeze.router),
+    MenuSection(own_record.router),
+    MenuSection(api_runs.router),
+    MenuSection(results.router),
+)
 
 
 def create_app(context: Context, url: str = "http://127.0.0.1") -> FastAPI:
@@ -33,7 +83,7 @@ def create_app(context: Context, url: str = "http://127.0.0.1") -> FastAPI:
     app.state.site = site = Site(context, url, SECTIONS)
     app.add_middleware(SecurityMiddleware, site=site)
     for kind in (HTTPException, RequestValidationError, BylineError):
-        app.add_exception_handler(kind, refusal_of)
+        app.add_exception_handler(kind, handle_error)
     for section in SECTIONS:
         for_programs = audience_of(section.router.prefix) is Audience.PROGRAM
         app.include_router(section.router, include_in_schema=for_programs)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from application.decisions.effects import Effect
 from application.decisions.wording import MOST_AUTHORS
-from interfaces.choices import typed_kind, typed_paper
+from application.methods import typed_kind, typed_paper
 from interfaces.reports.terminal.decisions import moved_figures
 from interfaces.web.rendering import Notice
 from models.rosters.appeals import DecisionRequest

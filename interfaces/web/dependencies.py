@@ -1,13 +1,19 @@
 """What a route can ask for in its parameters. The gate has already checked the visitor."""
 
 import hmac
-from typing import Annotated
+from dataclasses import dataclass
+from typing import Annotated, Literal
 
 from fastapi import Depends, Form, HTTPException, Path, Query, Request
+from sqlalchemy import Connection
 
+from application.dossiers import Dossier, open_dossier
+from byline.errors import BylineError
 from interfaces.web.access import READING, Audience, Visitor, audience_of
 from interfaces.web.errors import FROM_ELSEWHERE, NUL
 from interfaces.web.site import Site
+from models.results import results_table
+from models.results.results_table import BY_NAME, BY_ROSTER, ResultFilter
 from models.rosters import runs
 from models.rosters.runs import Run
 from workers.context import Context
@@ -20,10 +26,10 @@ async def _site(request: Request) -> Site:
     return site
 
 
-TheSite = Annotated[Site, Depends(_site)]
+SiteDep = Annotated[Site, Depends(_site)]
 
 
-async def _context(site: TheSite) -> Context:
+async def _context(site: SiteDep) -> Context:
     return site.context
 
 
@@ -66,3 +72,51 @@ async def check_form(request: Request) -> None:
     for _, value in form.multi_items():
         if "\0" in (value if isinstance(value, str) else value.filename or ""):
             raise HTTPException(400, NUL)
+
+
+Words = Annotated[str, Query(max_length=1000)]
+Status = Literal[
+    "", "ok", "partial", "stale", "ambiguous", "failed", "unscored", "contested", "changed"
+]
+
+
+@dataclass(frozen=True, slots=True)
+class FilterQuery:
+    run: Run
+    sieve: ResultFilter
+    sort: str
+    reverse: bool
+
+    def ids(self, connection: Connection, limit: int | None = None, offset: int = 0) -> list[int]:
+        run, sieve, sort = self.run, self.sieve, self.sort
+        return results_table.researcher_ids(
+            connection, run, sieve, sort, reverse=self.reverse, limit=limit, offset=offset
+        )
+
+
+async def _sifting(
+    run: RunDep,
+    search: Annotated[Words, Query(description="Words of a name, or an identifier.")] = "",
+    institution: Words = "",
+    department: Words = "",
+    field: Words = "",
+    status: Status = "",
+    verdict: Literal["", "pass", "fail", "undecided"] = "",
+    sort: Annotated[Words, Query(description="`name` or an index. Else the roster's order.")] = "",
+    reverse: bool = False,
+) -> FilterQuery:
+    if sort not in {BY_ROSTER, BY_NAME, *run.method.keys}:
+        raise BylineError(f"Sort by name, or by one of {', '.join(run.method.keys)}.")
+    sieve = ResultFilter(search, institution, department, field, status, verdict)
+    return FilterQuery(run, sieve, sort, reverse)
+
+
+TableQueryDep = Annotated[FilterQuery, Depends(_sifting)]
+
+
+def _by_address(context: ContextDep, run: RunDep, researcher_id: Number) -> Dossier:
+    return open_dossier(context, run, researcher_id)
+
+
+DossierDep = Annotated[Dossier, Depends(_by_address)]
+"""That of an address with {run_id} and {researcher_id}."""

@@ -5,12 +5,12 @@ from typing import Annotated, Self
 from fastapi import UploadFile
 from pydantic import BaseModel, Field
 
+from application.methods import MethodChoices, build_exercise, build_method
 from byline.errors import BylineError
 from byline.indices.catalogue import CATALOGUE, DEFAULT_KEYS, describe
 from byline.indices.exercises import load_exercise, shipped_exercises
 from byline.results.method import FILES, HOMEPAGES, SERVICES, ExerciseChoice, Method
 from byline.sources.text import decode
-from interfaces.choices import Choices, exercise_from, method_from
 from interfaces.web.decision_form import Line, Year
 
 Lines = Annotated[str, Field(max_length=10_000)]
@@ -63,7 +63,7 @@ class MethodForm(BaseModel):
 
     def method(self, before: ExerciseChoice | None = None) -> Method:
         """`before` is the exercise that the form was filled in with."""
-        choices = Choices(
+        choices = MethodChoices(
             year=self.year,
             index=self.index,
             formula=_lines(self.formulas),
@@ -78,7 +78,7 @@ class MethodForm(BaseModel):
             citations=self.citations or None,
             settle=self.settle,
         )
-        return method_from(choices)
+        return build_method(choices)
 
     def _exercise(self, before: ExerciseChoice | None) -> ExerciseChoice | None:
         own, table = content_of(self.exercise_file), content_of(self.thresholds)
@@ -88,7 +88,7 @@ class MethodForm(BaseModel):
             if not table and before.thresholds:
                 table = before.thresholds_name or "", before.thresholds
         if own or text:
-            return exercise_from(text, name, self.deadline, table, _lines(self.settings))
+            return build_exercise(text, name, self.deadline, table, _lines(self.settings))
         if table or (not before and (self.deadline or self.settings.strip())):
             raise BylineError("Thresholds, a deadline and settings need an exercise. Name it.")
         return None

@@ -10,7 +10,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from interfaces.web.access import READING, Audience, Visitor, admit, audience_of
-from interfaces.web.errors import FROM_ELSEWHERE, LINK_GONE, NUL, refusal, refusal_of
+from interfaces.web.errors import FROM_ELSEWHERE, LINK_GONE, NUL, error_response, handle_error
 from interfaces.web.rendering import see_other
 from interfaces.web.site import Site
 from models.accounts.credentials import CredentialKind
@@ -62,14 +62,14 @@ class SecurityMiddleware:
         except Exception as error:
             if started:
                 raise
-            await refusal_of(request, error)(scope, receive, send_guarded)
+            await handle_error(request, error)(scope, receive, send_guarded)
 
     def _check(self, request: Request) -> Response | None:
         if not self._site.answers_to(request.headers.get("host", "")):
             return PlainTextResponse(_WRONG_HOST, 400)
         path, changes = request.scope["path"], request.method not in READING
         if changes and request.headers.get("sec-fetch-site") in {"cross-site", "same-site"}:
-            return refusal(request, 403, FROM_ELSEWHERE)
+            return error_response(request, 403, FROM_ELSEWHERE)
         audience = audience_of(path)
         if (visitor := admit(self._site, request, audience)) is None:
             return _turned_away(request, audience)
@@ -79,19 +79,21 @@ class SecurityMiddleware:
             and visitor.credential
             and visitor.credential.kind is CredentialKind.READING_TOKEN
         ):
-            return refusal(request, 403, "This token can only read.")
+            return error_response(request, 403, "This token can only read.")
         if "\0" in path or b"%00" in request.scope["query_string"]:
-            return refusal(request, 400, NUL)
+            return error_response(request, 400, NUL)
         return None
 
 
 def _turned_away(request: Request, audience: Audience) -> Response:
     if audience is Audience.PROGRAM:
-        response = refusal(request, 401, "Send a valid token, as `Authorization: Bearer TOKEN`.")
+        response = error_response(
+            request, 401, "Send a valid token, as `Authorization: Bearer TOKEN`."
+        )
         response.headers["WWW-Authenticate"] = "Bearer"
         return response
     if audience is Audience.RESEARCHER:
-        return refusal(request, 403, LINK_GONE)
+        return error_response(request, 403, LINK_GONE)
     wanted = request.scope["path"] if request.method in READING else "/"
     return see_other("/sign-in" if wanted == "/" else f"/sign-in?{urlencode({'back': wanted})}")
 

@@ -8,13 +8,13 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from application import runs as application_runs
-from application.submit import RosterSubmission, submit
+from application.rosters import RosterSubmission, start_run
+from application.uploads import Uploaded
 from byline.errors import BylineError
 from byline.records import Member
 from byline.sources.roster import Roster
 from interfaces.web.decision_form import Line
 from interfaces.web.method_form import MethodForm
-from interfaces.web.uploaded import Uploaded
 from models.rosters import run_history, runs
 from models.rosters.runs import Run, RunState
 from workers.context import Context
@@ -76,7 +76,7 @@ def queue(context: Context, upload: Upload, options: Options) -> Run:
     method = options.method()
     if cron:
         schedules.next_time(cron, zone, context.database.now())
-    run = submit(
+    run = start_run(
         context, RosterSubmission(name, upload.people, upload.open_file, method, options.refresh)
     )
     if cron:

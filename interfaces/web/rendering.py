@@ -1,22 +1,41 @@
 """Pages and redirects, and the notice that one page leaves for the next."""
 
-from collections.abc import Mapping
+import re
+import shutil
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
 from urllib.parse import urlencode
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, PrefixLoader
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
 
+from byline.names.folding import fold
 from byline.records import Kind
 from interfaces.reports.html import jinja as rendering
+from interfaces.reports.html.jinja import stylesheet
 from interfaces.reports.terminal import run_progress
-from interfaces.web.assets import address_of
 from models.accounts import credentials
-from models.db.serialization import pack, unpack
+from models.db.serialization import digest, pack, unpack
 from models.rosters import links
 from models.rosters.runs import moment, title_of
+
+TYPES = {"web.css": "text/css", "web.js": "text/javascript", "icon.svg": "image/svg+xml"}
+
+
+@cache
+def content_of(name: str) -> bytes:
+    own = files("interfaces.web").joinpath("static", name).read_bytes()
+    return stylesheet().encode() + own if name == "web.css" else own
+
+
+@cache
+def address_of(name: str) -> str:
+    return f"/static/{name}?{digest(content_of(name)):x}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,3 +109,29 @@ def _varied(request: Request, changes: Mapping[str, object]) -> str:
     """This page's query string with some values changed. None drops one."""
     values = {**request.query_params, **changes}
     return "?" + urlencode({name: value for name, value in values.items() if value})
+
+
+_TYPES = {"csv": "text/csv", "zip": "application/zip", "html": "text/html"}
+_CHUNK = 2**18
+
+
+def download(title: str, suffix: str, write: Callable[[Path], object]) -> Response:
+    """`write` is given the path of the file to make."""
+    # A file without a name leaves no personal data behind, however the transfer ends.
+    kept = TemporaryFile()  # noqa: SIM115
+    with TemporaryDirectory(prefix="byline-") as folder:
+        write(path := Path(folder, f"download.{suffix}"))
+        with path.open("rb") as made:
+            shutil.copyfileobj(made, kept)
+    name = re.sub(r"\W+", "-", fold(title))[:80] or "byline"
+    headers = {"Content-Disposition": f'attachment; filename="{name}.{suffix}"'}
+    headers["Content-Length"] = str(kept.tell())
+
+    def chunks() -> Iterator[bytes]:
+        with kept:
+            kept.seek(0)
+            while chunk := kept.read(_CHUNK):
+                yield chunk
+
+    kind = _TYPES.get(suffix, "application/octet-stream")
+    return StreamingResponse(chunks(), headers=headers, media_type=kind)

@@ -10,8 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 from typer.main import get_command
 
-from interfaces.cli.main import app
-from interfaces.cli.sections import SECTIONS
+from interfaces.cli.main import SECTIONS, app
 from interfaces.demo.web import SOURCES, SimulatedWeb
 from interfaces.demo.world.truth import Route, World
 from tests.support.commands import Office, program

@@ -64,7 +64,7 @@ def test_a_list_stored_without_the_names_of_its_files_is_checked_too(bench, monk
     def as_formerly(files):
         return [replace(each, files=()) for each in read_files(files)]
 
-    monkeypatch.setattr("application.submit.read_files", as_formerly)
+    monkeypatch.setattr("application.rosters.read_files", as_formerly)
     bench.files["a.csv"] = text.encode()
     bench.evaluate(ADA)
     assert bench.figure(ADA.name, "h") == h

@@ -2,8 +2,8 @@
 
 from application.decisions.decide import MemberDecider
 from application.results import report_of
+from application.rosters import RosterSubmission, start_run
 from application.runs import find_member
-from application.submit import RosterSubmission, submit
 from byline.indices.rules import Rules
 from byline.records import Listing, Member, PublicationList
 from byline.results.lists import ListFailure
@@ -47,7 +47,7 @@ class Bench:
     def submit(self, *members, roster="staff", refresh=False, **method):
         people = [(one, None) for one in members]
         method = Method(Rules(2026), **method)
-        return submit(
+        return start_run(
             self.context, RosterSubmission(roster, people, self.files.get, method, refresh)
         )
 

@@ -2,9 +2,9 @@ import csv
 import io
 import zipfile
 
+from application.methods import build_exercise
 from byline.results.report import Spool
 from byline.results.units import SummaryBuilder
-from interfaces.choices import exercise_from
 from interfaces.reports.figures import figure, quartiles
 from interfaces.web.app import create_app
 from models.results import results_table
@@ -110,7 +110,7 @@ def test_downloads_follow_the_filters(scene):
 
 
 def test_verdicts_are_shown_filtered_and_opened(bench, app):
-    asn = exercise_from("asn", "", "2026-12-31", ("t.csv", THRESHOLDS), ["rank=associate"])
+    asn = build_exercise("asn", "", "2026-12-31", ("t.csv", THRESHOLDS), ["rank=associate"])
     scene = Scene(bench, app, exercise=asn)
     verdicts = {name: person.verdict for name, person in bench.people().items()}
     assert cells(scene, "Verdict") == [verdict.label for verdict in verdicts.values()]

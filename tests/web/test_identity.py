@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import select
 from typer.testing import CliRunner
 
-from application.submit import RosterSubmission, submit
+from application.rosters import RosterSubmission, start_run
 from byline.indices.rules import Rules
 from byline.records import Member, PublicationList
 from byline.results.method import Method
@@ -241,7 +241,9 @@ def test_a_reason_in_a_result_that_an_older_version_stored_is_not_shown(scene, b
 def test_a_researchers_own_page_names_no_colleague_whose_row_clashes(office, byline):
     bench, roster = office.bench, read_roster(b"id,name\n7,Ada Bruni\n7,Carlo Dalla\n", "staff.csv")
     bench.finish(
-        submit(bench.context, RosterSubmission("staff", roster.refused, None, Method(Rules(2026))))
+        start_run(
+            bench.context, RosterSubmission("staff", roster.refused, None, Method(Rules(2026)))
+        )
     )
     address = f"/runs/1/people/{bench.people()['Ada Bruni'].researcher_id}"
     own = [office.link(address).get("/my").text, office.staff.get(f"{address}/dossier.html").text]

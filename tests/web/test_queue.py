@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import pytest
 
+from application.methods import MethodChoices, build_method
+from application.rosters import RosterSubmission, start_run
 from application.runs import find_run, list_schedules
-from application.submit import RosterSubmission, submit
+from application.uploads import Uploaded
 from byline.errors import BylineError
 from byline.results.lists import ListFailure
-from interfaces.choices import Choices, method_from
-from interfaces.web.uploaded import Uploaded
 from tests.web.browsing import Client, parsed, text, texts
 from tests.web.scene import ADA, STAFF, THRESHOLDS
 
@@ -130,8 +130,10 @@ def sent_as_it_stands(staff, address, files=None, **changed):
 def test_an_exercise_is_added_to_a_stored_roster_and_the_rest_of_its_method_stays(scene):
     bench, staff = scene.bench, scene.staff
     typed = {"year": 2025, "from_year": 2001, "formula": ["twice=2*h"], "index": ["h", "hc"]}
-    method = method_from(Choices(**typed, types=["unknown"], sources=["openalex"], settle=True))
-    bench.finish(submit(bench.context, RosterSubmission("staff", [(ADA, None)], {}.get, method)))
+    method = build_method(
+        MethodChoices(**typed, types=["unknown"], sources=["openalex"], settle=True)
+    )
+    bench.finish(start_run(bench.context, RosterSubmission("staff", [(ADA, None)], {}.get, method)))
     asn = {"exercise": "asn", "deadline": "2026-12-31", "settings": "rank=associate"}
     lacking = sent_as_it_stands(staff, "/runs/1/again", **asn)
     assert "needs a table of thresholds" in text(parsed(lacking, 400), ".wrong")

@@ -1,8 +1,8 @@
 import pytest
 
-from application.runs import status_of
+from application.methods import build_exercise
+from application.runs import run_status
 from byline.results.lists import ListFailure
-from interfaces.choices import exercise_from
 from tests.support.pipeline import listing, member
 from tests.web.browsing import parsed, text
 from tests.web.scene import ADA, CARLO, GUS, STAFF, STRAY, TIDES, Scene
@@ -70,7 +70,7 @@ def test_choosing_a_profile_gathers_it_and_asks_nothing_for_others(scene, steps)
     bench.finish(bench.run)
     assert (scene.shown(GUS, "citations"), scene.shown(GUS, "hm")) == ("9", "0.50")
     scored = next(
-        t for t in status_of(bench.context, bench.run).progress.tallies if t.stage == "score"
+        t for t in run_status(bench.context, bench.run).progress.tallies if t.stage == "score"
     )
     assert steps is not None or scored.total == 1
     assert steps is not None or {what for _, what in bench.asked} <= {
@@ -85,7 +85,7 @@ def test_the_command_line_lists_the_profiles_and_gathers_the_chosen_one(scene, b
         scene.bench.finish(run)
         return scene.bench.run
 
-    monkeypatch.setattr("interfaces.cli.progress.wait_for", work)
+    monkeypatch.setattr("interfaces.cli.output.wait_for", work)
     queue = byline("review")
     assert "openalex:A5000000001  Gus Holm" in queue and "choose 'Gus Holm' ID" in queue
     assert "citations unknown → 9" in byline(
@@ -151,7 +151,7 @@ def test_a_type_or_year_that_keeps_a_verdict_open_is_asked_for_and_closes_it(ben
         types = "article"\nyears = 10\nthreshold = 1"""
     scene = Scene(bench, app)
     bench.answers["openalex", "A9"] = [listing("Moss on basalt", 9, year=None)]
-    exercise = exercise_from(rules, "own.toml", "2026-12-31", None, [])
+    exercise = build_exercise(rules, "own.toml", "2026-12-31", None, [])
     bench.evaluate(member("Ada Bruni", openalex="A9"), roster="one", exercise=exercise)
     answer(scene, "type", "", kind="type", type="article")
     notice = text(answer(scene, "year", "", kind="year", year=2024), ".notice")

@@ -8,8 +8,8 @@ import httpx2
 import psutil
 import pytest
 
+from application.rosters import RosterSubmission, start_run
 from application.runs import find_run
-from application.submit import RosterSubmission, submit
 from byline.errors import BylineError
 from byline.indices.rules import Rules
 from byline.records import Member
@@ -87,7 +87,7 @@ def test_with_a_cluster_it_only_queues_and_prints_no_link(tmp_path, postgres, re
     with Office(tmp_path, **cluster) as office:
         context = office.context()
         people = [(Member("Ada Bruni"), None)]
-        submit(
+        start_run(
             context,
             RosterSubmission("staff", people, {}.get, Method(Rules(2026), sources=(FILES,))),
         )

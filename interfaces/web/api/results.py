@@ -13,9 +13,7 @@ from interfaces.web.api.schemas import (
     ApiWork,
     Json,
 )
-from interfaces.web.dependencies import ContextDep, RunDep
-from interfaces.web.dossier import TheDossier
-from interfaces.web.filters import TheSifting
+from interfaces.web.dependencies import ContextDep, DossierDep, RunDep, TableQueryDep
 from models.results import results_table, review
 from models.rosters import appeals, runs
 
@@ -26,7 +24,7 @@ _PERSON = "/{run_id}/researchers/{researcher_id}"
 
 @router.get("/{run_id}/researchers", response_model=ApiResultRows)
 def list_researchers(
-    context: ContextDep, sifting: TheSifting, limit: Limit = 100, offset: Offset = 0
+    context: ContextDep, sifting: TableQueryDep, limit: Limit = 100, offset: Offset = 0
 ) -> Json:
     """The run's table, filtered and sorted."""
     run = sifting.run
@@ -49,14 +47,14 @@ def list_researchers(
 
 
 @router.get(_PERSON, response_model=ApiResearcher)
-def read_researcher(dossier: TheDossier) -> Json:
+def read_researcher(dossier: DossierDep) -> Json:
     """One person's figures, notes and verdict."""
     entry: Json = msgspec.to_builtins(json_result.researcher_fields(dossier.person))
     return entry | {"researcher": dossier.person.researcher_id, "contested": dossier.contested}
 
 
 @router.get(f"{_PERSON}/works", response_model=ApiPage[ApiWork])
-def list_works(dossier: TheDossier, limit: Limit = 100, offset: Offset = 0) -> Json:
+def list_works(dossier: DossierDep, limit: Limit = 100, offset: Offset = 0) -> Json:
     """Their papers, the most cited first, each with the evidence for its number of authors."""
     papers = list(dossier.person.papers)
     items = [json_result.work_fields(*pair) for pair in papers[offset : offset + limit]]
@@ -64,7 +62,7 @@ def list_works(dossier: TheDossier, limit: Limit = 100, offset: Offset = 0) -> J
 
 
 @router.get(f"{_PERSON}/works/{{key}}", response_model=ApiWork)
-def read_work(dossier: TheDossier, key: str) -> Json:
+def read_work(dossier: DossierDep, key: str) -> Json:
     """One paper, with its whole byline."""
     entry: Json = msgspec.to_builtins(json_result.work_fields(*dossier.paper(key)))
     return entry

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, Query, Security, UploadFile
 from fastapi.security import HTTPBearer
 
-from application.runs import Action, status_of
+from application.runs import Action, run_status
 from application.runs import control_run as steer
 from byline.sources.roster import read_roster
 from interfaces.reports.terminal.decisions import doubt_sentence
@@ -40,7 +40,7 @@ router = api_router()
 
 def _status(context: Context, run: Run) -> Json:
     """A roster that is known by its path gives away only its file's name."""
-    return status_fields(status_of(context, run)) | {"roster": title_of(run)}
+    return status_fields(run_status(context, run)) | {"roster": title_of(run)}
 
 
 class Submitted(Options):

@@ -1,1 +1,1 @@
-"""One router a subject. `interfaces.web.sections` lists them."""
+"""One router a subject. `interfaces.web.app` lists them."""

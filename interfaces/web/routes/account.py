@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 
-from interfaces.web.dependencies import ContextDep, Number, Staff, TheSite
+from interfaces.web.dependencies import ContextDep, Number, SiteDep, Staff
 from interfaces.web.rendering import done, page
 from interfaces.web.routes.sign_in import Typed, address_of, enter
 from models.accounts import credentials, staff
@@ -29,7 +29,7 @@ def account(request: Request, context: ContextDep, name: Staff, changed: bool = 
 
 @router.post("/password")
 def change_password(
-    request: Request, site: TheSite, name: Staff, password: Typed, current: Typed = ""
+    request: Request, site: SiteDep, name: Staff, password: Typed, current: Typed = ""
 ) -> Response:
     database = site.context.database
     if staff.everyone(database)[name] and not staff.check_password(

@@ -9,13 +9,13 @@ from application.analysis import experts, subjects
 from application.analysis import start as starting
 from application.analysis.open import Analysis, NotAnalysed, open_analysis
 from application.analysis.subjects import LONGEST_QUERY
-from application.runs import status_of
+from application.paging import Paging
+from application.runs import run_status
 from byline.errors import BylineError
 from byline.results.keys import is_key, number_of
 from interfaces.reports.html.topic_trends import trend
 from interfaces.reports.terminal import analysis as analysed
-from interfaces.web.dependencies import ContextDep, Number, PageNumber, RunDep
-from interfaces.web.filters import Paging, Words
+from interfaces.web.dependencies import ContextDep, Number, PageNumber, RunDep, Words
 from interfaces.web.rendering import done, page
 from models.rosters.runs import Run, RunState
 
@@ -62,7 +62,7 @@ def topics(request: Request, context: ContextDep, run: RunDep, department: Words
     work: dict[str, object] = {
         "job": job,
         "busy": busy,
-        "progress": job and status_of(context, job).progress,
+        "progress": job and run_status(context, job).progress,
     }
     work |= {"brief": starting.brief_of(context, run), "most_topics": starting.MOST_TOPICS}
     try:

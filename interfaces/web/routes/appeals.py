@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Request, Response
 
 from application.appeals import accept, reject
+from application.paging import Paging
 from interfaces.web.decision_form import Reason, notice_of
 from interfaces.web.dependencies import Back, ContextDep, Number, PageNumber, Staff
-from interfaces.web.filters import Paging
 from interfaces.web.rendering import done, page
 from models.rosters import appeals, researchers, run_history
 from models.rosters.appeals import AppealState

@@ -3,9 +3,9 @@
 from fastapi import APIRouter, Request, Response
 
 from application.decisions import effects
+from application.paging import Paging
 from interfaces.web.decision_form import Reason, notice_of
 from interfaces.web.dependencies import Back, ContextDep, Number, PageNumber, Staff
-from interfaces.web.filters import Paging
 from interfaces.web.rendering import done, page
 from models.rosters import decisions, researchers
 from models.rosters.decisions import Signature

@@ -7,17 +7,17 @@ from pydantic import BaseModel, Field
 
 from application.discovery import review as reviewing
 from application.discovery import start as starting
+from application.methods import MethodChoices, build_method
+from application.paging import Paging
+from application.rosters import RosterSubmission, start_run
 from application.runs import Action, control_run
-from application.submit import RosterSubmission, submit
 from byline.errors import BylineError
 from byline.results.keys import is_key, number_of
 from byline.sources.roster import read_roster
-from interfaces.choices import Choices, method_from
 from interfaces.reports.files.discovered_roster import ROSTER, roster_files
 from interfaces.reports.terminal import discovery as discovered
 from interfaces.reports.terminal import homepage
 from interfaces.web.dependencies import Back, ContextDep, Number, PageNumber, Staff
-from interfaces.web.filters import Paging
 from interfaces.web.rendering import done, page, render
 from models.discovery.crawls import DEFAULT_BUDGET, MOST_BUDGET
 from models.discovery.proposals import Review, Reviewed
@@ -166,7 +166,7 @@ def queue(
     files = roster_files(people, accepted_only=True)
     roster = read_roster(files[ROSTER], ROSTER)
     members = [*((member, None) for member in roster.members), *roster.refused]
-    queued = submit(
-        context, RosterSubmission(name, members, files.__getitem__, method_from(Choices()))
+    queued = start_run(
+        context, RosterSubmission(name, members, files.__getitem__, build_method(MethodChoices()))
     )
     return done(request, f"/runs/{queued.id}/progress", f"Queued {len(members):,} people.")

@@ -2,9 +2,9 @@
 
 from fastapi import APIRouter, Request, Response
 
+from application.paging import Paging
 from byline.indices.catalogue import describe
-from interfaces.web.dependencies import ContextDep, PageNumber, RunDep
-from interfaces.web.filters import Paging, Words
+from interfaces.web.dependencies import ContextDep, PageNumber, RunDep, Words
 from interfaces.web.rendering import page
 from models.results import results_table
 

@@ -6,6 +6,8 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from application.decisions.wording import listings_of
+from application.dossiers import Dossier
+from application.paging import Paging
 from byline.indices.catalogue import describe
 from byline.results.explanation import explain, explain_indicators
 from byline.results.keys import number_of
@@ -14,8 +16,6 @@ from interfaces.reports.html.pages import frame_of
 from interfaces.reports.html.person_view import ClaimView, claim_views, person_view
 from interfaces.web import trends
 from interfaces.web.dependencies import Number, PageNumber
-from interfaces.web.dossier import Dossier
-from interfaces.web.filters import Paging
 from interfaces.web.rendering import page
 from models.rosters import appeals, decisions, links
 

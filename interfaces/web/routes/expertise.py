@@ -14,8 +14,7 @@ from interfaces.reports.files import network_files
 from interfaces.reports.files.referee_table import as_csv
 from interfaces.reports.html.network_picture import MOST_NODES, colour_of, picture
 from interfaces.reports.terminal.analysis import network_summary, nobody
-from interfaces.web.dependencies import RunDep
-from interfaces.web.filters import Words
+from interfaces.web.dependencies import RunDep, Words
 from interfaces.web.routes.analysis import TheAnalysis, Typed, home_of, show
 
 router = APIRouter(prefix="/runs/{run_id}/analysis")

@@ -14,17 +14,15 @@ from interfaces.reports.files.bibliography import write_works
 from interfaces.reports.files.csv_files import write_indices
 from interfaces.reports.files.folder import write_folder
 from interfaces.reports.html.pages import write_dossier
-from interfaces.web.dependencies import ContextDep
-from interfaces.web.dossier import TheDossier
-from interfaces.web.downloads import download
-from interfaces.web.filters import TheSifting
+from interfaces.web.dependencies import ContextDep, DossierDep, TableQueryDep
 from interfaces.web.limits import within_limit
+from interfaces.web.rendering import download
 from models.results.results_table import ResultFilter
 
 router = APIRouter(prefix="/runs/{run_id}")
 
 
-def _sifted(context: ContextDep, sifting: TheSifting) -> Report:
+def _sifted(context: ContextDep, sifting: TableQueryDep) -> Report:
     if sifting.sieve == ResultFilter():
         return report_of(context, sifting.run)
     with context.database.reading() as connection:
@@ -61,12 +59,12 @@ def works(report: Sifted) -> Response:
 
 
 @router.get("/people/{researcher_id}/works.bib")
-def own_works(dossier: TheDossier) -> Response:
+def own_works(dossier: DossierDep) -> Response:
     return works(replace(dossier.report, title=dossier.person.assessment.member.name))
 
 
 @router.get("/people/{researcher_id}/dossier.html")
-def printable(dossier: TheDossier) -> Response:
+def printable(dossier: DossierDep) -> Response:
     report, person = dossier.report, dossier.person
     name = person.assessment.member.name
     return download(name, "html", lambda path: write_dossier(report, person, path))

@@ -6,18 +6,16 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 
+from application.frozen import verify
 from application.results import report_of
 from byline.errors import BylineError
 from byline.results.frozen.file import freeze
 from byline.results.report import Report
 from interfaces.reports.opening import write_frozen
-from interfaces.reports.verifying import verify
-from interfaces.web.dependencies import ContextDep, RunDep
-from interfaces.web.downloads import download
-from interfaces.web.filters import Words
+from interfaces.web.dependencies import ContextDep, RunDep, Words
 from interfaces.web.limits import frozen_in, within_limit
 from interfaces.web.method_form import content_of
-from interfaces.web.rendering import page
+from interfaces.web.rendering import download, page
 from models.results import review
 from models.rosters import appeals
 

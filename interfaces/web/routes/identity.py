@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from application.decisions.decide import declare_same, find_former
+from application.paging import Paging
 from interfaces.reports.terminal.decisions import doubt_sentence
 from interfaces.web.decision_form import Reason, notice_of
 from interfaces.web.dependencies import ContextDep, Number, PageNumber, RunDep, Staff
-from interfaces.web.filters import Paging
 from interfaces.web.rendering import done, page
 from models.rosters import researchers, run_history
 from models.rosters.decisions import Signature

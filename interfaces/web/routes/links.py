@@ -6,10 +6,8 @@ from fastapi import APIRouter, Form, Request, Response
 
 from application.appeals import invite, revoke_links
 from interfaces.reports.terminal.decisions import mail_merge
-from interfaces.web.dependencies import ContextDep, Number, RunDep, Staff, TheSite
-from interfaces.web.dossier import TheDossier
-from interfaces.web.downloads import download
-from interfaces.web.rendering import done, page
+from interfaces.web.dependencies import ContextDep, DossierDep, Number, RunDep, SiteDep, Staff
+from interfaces.web.rendering import done, download, page
 from models.rosters.runs import title_of
 
 router = APIRouter(prefix="/runs/{run_id}")
@@ -19,7 +17,7 @@ Days = Annotated[int, Form()]
 
 @router.post("/people/{researcher_id}/links")
 def for_one(
-    request: Request, site: TheSite, dossier: TheDossier, who: Staff, days: Days
+    request: Request, site: SiteDep, dossier: DossierDep, who: Staff, days: Days
 ) -> Response:
     (made,) = invite(site.context, dossier.run, dossier.person.researcher_id, site.url, who, days)
     return page(request, "web/link.html", dossier=dossier, invitation=made)
@@ -34,7 +32,7 @@ def revoke_one(
 
 
 @router.post("/links")
-def for_everyone(site: TheSite, run: RunDep, who: Staff, days: Days) -> Response:
+def for_everyone(site: SiteDep, run: RunDep, who: Staff, days: Days) -> Response:
     table = mail_merge(invite(site.context, run, None, site.url, who, days))
     return download(f"{title_of(run)} links", "csv", lambda path: path.write_bytes(table))
 

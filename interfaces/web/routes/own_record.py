@@ -6,10 +6,10 @@ from fastapi import Depends, Form, HTTPException, Request, Response
 
 from application.appeals import lodge, withdraw
 from application.decisions.decide import current_record
+from application.dossiers import Dossier, open_dossier
 from interfaces.web.access import Cookie, Visitor, set_cookie
 from interfaces.web.decision_form import DecisionForm
-from interfaces.web.dependencies import ContextDep, Number, TheSite
-from interfaces.web.dossier import Dossier, open_dossier
+from interfaces.web.dependencies import ContextDep, Number, SiteDep
 from interfaces.web.rendering import render, see_other
 from interfaces.web.routes.dossier_pages import dossier_router
 from models.rosters import appeals
@@ -49,6 +49,6 @@ def take_back(request: Request, context: ContextDep, appeal_id: Number) -> Respo
 
 
 @router.post("/leave")
-def leave(request: Request, site: TheSite) -> Response:
+def leave(request: Request, site: SiteDep) -> Response:
     request.state.visitor = Visitor()
     return set_cookie(site, render(request, "web/left.html"), Cookie.LINK, "")

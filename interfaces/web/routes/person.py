@@ -6,13 +6,12 @@ from fastapi import Form, Request, Response
 
 from application.decisions.decide import carry_out
 from interfaces.web.decision_form import DecisionForm, notice_of
-from interfaces.web.dependencies import ContextDep, Number, RunDep, Staff
-from interfaces.web.dossier import TheDossier
+from interfaces.web.dependencies import ContextDep, DossierDep, Number, RunDep, Staff
 from interfaces.web.rendering import done
 from interfaces.web.routes.dossier_pages import dossier_router
 from models.rosters.decisions import Signature
 
-router = dossier_router("/runs/{run_id}/people/{researcher_id}", TheDossier)
+router = dossier_router("/runs/{run_id}/people/{researcher_id}", DossierDep)
 
 
 @router.post("/corrections")

@@ -3,8 +3,8 @@
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import PlainTextResponse
 
-from interfaces.web.assets import TYPES, content_of
 from interfaces.web.dependencies import ContextDep
+from interfaces.web.rendering import TYPES, content_of
 
 router = APIRouter()
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from fastapi import APIRouter, Request, Response
 
+from application.paging import Paging
 from byline.indices.catalogue import describe
-from interfaces.web.dependencies import ContextDep, PageNumber
-from interfaces.web.filters import Paging, TheSifting
+from interfaces.web.dependencies import ContextDep, PageNumber, TableQueryDep
 from interfaces.web.rendering import page
 from interfaces.web.trends import direction
 from models.results import results_table, review
@@ -18,7 +18,7 @@ router = APIRouter(prefix="/runs/{run_id}")
 
 @router.get("")
 def table(
-    request: Request, context: ContextDep, sifting: TheSifting, number: PageNumber = 1
+    request: Request, context: ContextDep, sifting: TableQueryDep, number: PageNumber = 1
 ) -> Response:
     run = sifting.run
     with context.database.snapshot() as connection:

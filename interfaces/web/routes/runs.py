@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from application import runs as application_runs
-from application.runs import Action, control_run, status_of
+from application.paging import Paging
+from application.runs import Action, control_run, run_status
 from interfaces.web.dependencies import ContextDep, PageNumber, RunDep
-from interfaces.web.filters import Paging
 from interfaces.web.queueing import Recrawls
 from interfaces.web.rendering import done, page, render
 from models.rosters import appeals, run_history
@@ -39,7 +39,7 @@ def progress(request: Request, context: ContextDep, run: RunDep, part: bool = Fa
     with context.database.reading() as connection:
         latest = run_history.of_roster(connection, run.roster_id, limit=1)[0]
     facts = {"run": run, "latest": latest, "cluster": context.has_cluster}
-    facts |= {"progress": status_of(context, run).progress}
+    facts |= {"progress": run_status(context, run).progress}
     if part:
         return render(request, "web/progress_part.html", **facts)
     schedule = next(

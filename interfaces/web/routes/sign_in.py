@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 
 from interfaces.web.access import Cookie, Visitor, set_cookie
-from interfaces.web.dependencies import Back, TheSite
+from interfaces.web.dependencies import Back, SiteDep
 from interfaces.web.errors import LINK_GONE
 from interfaces.web.rendering import page, see_other
 from interfaces.web.site import Site
@@ -27,7 +27,7 @@ def enter(site: Site, session: str, address: str) -> Response:
 
 
 @router.get("/sign-in")
-def form(request: Request, site: TheSite, back: str = "/") -> Response:
+def form(request: Request, site: SiteDep, back: str = "/") -> Response:
     secret = request.state.visitor.secret or credentials.new_secret()
     request.state.visitor = Visitor(secret)
     response = page(request, "web/sign_in.html", back=back, name="", error=None)
@@ -36,7 +36,7 @@ def form(request: Request, site: TheSite, back: str = "/") -> Response:
 
 @router.post("/sign-in")
 def by_password(
-    request: Request, site: TheSite, name: Typed = "", password: Typed = "", back: Back = "/"
+    request: Request, site: SiteDep, name: Typed = "", password: Typed = "", back: Back = "/"
 ) -> Response:
     if session := staff.sign_in(site.context.database, name, password, address_of(request)):
         return enter(site, session, back)
@@ -45,21 +45,21 @@ def by_password(
 
 
 @router.get("/sign-in/{ticket}")
-def by_link(site: TheSite, ticket: str) -> Response:
+def by_link(site: SiteDep, ticket: str) -> Response:
     if session := staff.redeem(site.context.database, ticket):
         return enter(site, session, "/")
     raise HTTPException(403, "This link is used up or too old. `byline staff link` makes another.")
 
 
 @router.post("/sign-out")
-def sign_out(request: Request, site: TheSite) -> Response:
+def sign_out(request: Request, site: SiteDep) -> Response:
     with site.context.database.writing() as connection:
         credentials.revoke(connection, request.state.visitor.session.id, CredentialKind.SESSION)
     return enter(site, "", "/sign-in")
 
 
 @router.get("/link/{secret}")
-def by_private_link(site: TheSite, secret: str) -> Response:
+def by_private_link(site: SiteDep, secret: str) -> Response:
     """The secret moves to a cookie, so that no page that they share or print has it."""
     database = site.context.database
     with database.reading() as connection:

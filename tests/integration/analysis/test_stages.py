@@ -10,8 +10,8 @@ from application.analysis import experts, start, subjects
 from application.analysis.network_kinds import Links
 from application.analysis.networks import chart
 from application.analysis.open import NotAnalysed, open_analysis
-from application.runs import find_run, status_of
-from application.submit import RosterSubmission, submit
+from application.rosters import RosterSubmission, start_run
+from application.runs import find_run, run_status
 from byline import topics
 from byline.errors import BylineError
 from byline.indices.rules import Rules
@@ -71,7 +71,7 @@ def test_only_what_changed_is_done_again_and_a_new_paper_is_placed(embedded, mon
     first = analyse(embedded, count=3)
     read, trained = watch(monkeypatch, "keyphrases"), watch(monkeypatch, "train_topics")
     assert analyse(embedded).overview == first.overview
-    stages = {tally.stage for tally in status_of(embedded.context, embedded.job).progress.tallies}
+    stages = {tally.stage for tally in run_status(embedded.context, embedded.job).progress.tallies}
     assert not read and not stages & {"collect", "place"}
 
     labels, own = about(first, "Lupo").topics[0], answers_of(embedded, "Ada Bruni")
@@ -138,7 +138,7 @@ def test_a_former_member_and_papers_outside_the_years_are_left_out(embedded):
     analyse(embedded)
     people = [(one, None) for one in faculty.members()[1:]]
     method = Method(Rules(2026, first_year=2020))
-    embedded.finish(submit(embedded.context, RosterSubmission("staff", people, None, method)))
+    embedded.finish(start_run(embedded.context, RosterSubmission("staff", people, None, method)))
     analysis = analyse(embedded)
     assert (analysis.overview.people, analysis.overview.papers) == (5, 6)
     assert not subjects.search(analysis, "Ada Bruni", 5).people

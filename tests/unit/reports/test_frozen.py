@@ -6,6 +6,7 @@ from fractions import Fraction
 import msgspec
 import pytest
 
+from application.frozen import verify
 from byline.errors import BylineError
 from byline.indices.catalogue import ALL_KEYS
 from byline.indices.rules import Rules
@@ -16,7 +17,6 @@ from byline.results.method import Method
 from byline.results.stored_figures import Ends, ends_of, range_of
 from interfaces.reports.files import json_result
 from interfaces.reports.opening import open_report, sole_person, write_frozen
-from interfaces.reports.verifying import verify
 from tests.unit.reports.making import ada, failed, judged, listing, report, someone
 
 METHOD = Method(Rules(2026, formulas=(("root", "sum(citations**0.5)"),)), (*ALL_KEYS, "root"))

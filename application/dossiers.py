@@ -1,17 +1,14 @@
 """One person's result in one run, as the pages and the API open it."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated
-
-from fastapi import Depends, HTTPException
 
 from application.results import report_of
+from byline.errors import NotFoundError
 from byline.indices.values import Paper
 from byline.records import AuthorList
 from byline.results.assessment import CountedPaper
 from byline.results.privacy import for_the_researcher
 from byline.results.report import PersonResult, Report
-from interfaces.web.dependencies import ContextDep, Number, RunDep
 from models.rosters import appeals, run_history, runs
 from models.rosters.runs import Run
 from workers.context import Context
@@ -43,7 +40,7 @@ class Dossier:
         found = [pair for pair in self.person.papers if pair[1].key == key]
         found += [pair for pair in self.person.papers if pair[1].work_key == key]
         if not found:
-            raise HTTPException(404, "That paper is not on this list now.")
+            raise NotFoundError("That paper is not on this list now.")
         counted, item = found[0]
         # Asked for this paper alone: a physicist's bylines together hold millions of names.
         alone = replace(self.person, items=(item,))
@@ -53,7 +50,7 @@ class Dossier:
 def open_dossier(context: Context, run: Run, researcher_id: int, *, own: bool = False) -> Dossier:
     with context.database.reading() as connection:
         if not runs.enrolments(connection, run.id, [researcher_id]):
-            raise HTTPException(404, f"That person is not in run {run.id}.")
+            raise NotFoundError(f"That person is not in run {run.id}.")
         scored_in = run_history.runs_that_scored(connection, run.roster_id, researcher_id)
         contested = bool(appeals.contested(connection, run, [researcher_id]))
     report = report_of(context, run, researcher_ids=[researcher_id])
@@ -61,11 +58,3 @@ def open_dossier(context: Context, run: Run, researcher_id: int, *, own: bool = 
     if own:
         person = for_the_researcher(person)
     return Dossier(context, run, report, person, scored_in, contested, own)
-
-
-def _by_address(context: ContextDep, run: RunDep, researcher_id: Number) -> Dossier:
-    return open_dossier(context, run, researcher_id)
-
-
-TheDossier = Annotated[Dossier, Depends(_by_address)]
-"""That of an address with {run_id} and {researcher_id}."""

@@ -17,7 +17,7 @@ E = TypeVar("E", bound=StrEnum)
 
 
 @dataclass(frozen=True, slots=True)
-class Choices:
+class MethodChoices:
     """What is None or empty stays as it was."""
 
     year: int | None = None
@@ -36,7 +36,7 @@ class Choices:
     settle: bool = False
 
 
-def method_from(choices: Choices, base: Method | None = None) -> Method:
+def build_method(choices: MethodChoices, base: Method | None = None) -> Method:
     """A new method; or `base` with other indices or rules, for papers that are already gathered."""
     before = base or Method(Rules(date.today().year))
     rules = _rules(choices, before.rules)
@@ -57,7 +57,7 @@ def method_from(choices: Choices, base: Method | None = None) -> Method:
     )
 
 
-def _rules(choices: Choices, before: Rules) -> Rules:
+def _rules(choices: MethodChoices, before: Rules) -> Rules:
     formulas = dict(before.formulas) | dict(_pairs(choices.formula, "--formula"))
     check_formulas(tuple(formulas.items()))
     return replace(
@@ -83,7 +83,7 @@ def _needs_citing_works(method: Method) -> bool:
     return prepared(method.exercise)[0].needs_citing_works(method.exercise.settings)
 
 
-def exercise_from(
+def build_exercise(
     name_or_text: str,
     filename: str,
     deadline: str | None,

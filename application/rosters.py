@@ -37,7 +37,7 @@ class RosterSubmission:
     refresh: bool = False
 
 
-def submit(context: Context, submission: RosterSubmission) -> Run:
+def start_run(context: Context, submission: RosterSubmission) -> Run:
     """Queue the work and return. An unfinished run of the very same submission carries on."""
     database = context.database
     with database.writing(ROSTERS_LOCK) as connection:
