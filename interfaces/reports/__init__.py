@@ -1,1 +1,1 @@
-"""A result in each form that people read or pass on."""
+"""Results as terminal text, HTML pages and files."""

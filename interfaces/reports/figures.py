@@ -1,4 +1,4 @@
-"""Ranges as text. A range that is open never looks like one number."""
+"""Write ranges as text, so that an open range never looks like one number."""
 
 from fractions import Fraction
 from typing import TYPE_CHECKING
@@ -16,7 +16,10 @@ UNBOUNDED = "unbounded"
 
 
 def figure(value: Range | Count | None, decimals: int = 0, *, grouped: bool = True) -> str:
-    """ "17", "6.20–6.91", "≥ 20" or "unknown". Open ends round outwards, to still hold."""
+    """Write a range as "17", "6.20–6.91", "≥ 20" or "unknown".
+
+    The ends of an open range are rounded outwards, so that it still holds the true value.
+    """
     if value is None:
         return UNKNOWN
     low, high = rounded(value, decimals, grouped=grouped)
@@ -24,16 +27,16 @@ def figure(value: Range | Count | None, decimals: int = 0, *, grouped: bool = Tr
 
 
 def compact_figure(value: Range | None, decimals: int = 2) -> str:
-    """With decimals only where an end has them."""
+    """Write a range with decimals only if one of its ends needs them."""
     return figure(value, decimals_needed(value, decimals)) if value else UNKNOWN
 
 
 def plain_number(number: Number | None) -> int | float | None:
-    """A number for JSON or a spreadsheet."""
+    """Turn a fraction into a number that JSON or a spreadsheet can hold."""
     if type(number) is not Fraction:
         return number  # type: ignore[return-value]
-    above, below = number.as_integer_ratio()
-    return above if below == 1 else above / below
+    numerator, denominator = number.as_integer_ratio()
+    return numerator if denominator == 1 else numerator / denominator
 
 
 def rank_figure(interval: tuple[int, int] | None) -> str:
@@ -51,7 +54,10 @@ def quartiles(spread: "Distribution") -> tuple[Range, ...]:
 
 
 def unit_figures(unit: "UnitTotals") -> list[tuple[Range | None, int]]:
-    """Papers and citations counted once, then by shares, each with its decimals."""
+    """Give a unit's papers and citations by whole and then by fractional counting.
+
+    Each comes with the number of decimals to show.
+    """
     totals = unit.totals
     if totals is None:
         return [(None, 0)] * 4

@@ -1,4 +1,4 @@
-"""The words for sources, evidence and caveats, which every format shares."""
+"""The words for sources, evidence and caveats that every format of report uses."""
 
 import re
 from collections.abc import Collection
@@ -59,7 +59,7 @@ _METHODS = {
 
 @lru_cache(maxsize=256)
 def source_name(label: str | None) -> str:
-    """A source, or a rule that names several, as its makers spell it."""
+    """Spell each source in a label as its makers do: "wos" becomes "Web of Science"."""
     return re.sub(r"\w+", lambda word: _SOURCES.get(word[0], word[0]), label or "none")
 
 
@@ -68,7 +68,7 @@ def method_name(claim: Claim) -> str:
 
 
 def origin_name(claim: Claim) -> str:
-    """A source's name, a page's host, or who decided."""
+    """Say where a claim comes from: a source, a page's host, or the person who decided."""
     if claim.method == AS_LISTED:
         return source_name(claim.origin)
     try:
@@ -89,7 +89,7 @@ def describe_claim(claim: Claim) -> str:
 
 
 def deciding_claim(work: Work) -> Claim:
-    """The claim behind the count: a decision outranks whatever gave the names."""
+    """Give the claim that set the author count: the latest decision, or else the best claim."""
     return next((c for c in reversed(work.claims) if c.method == DECIDED), work.claims[0])
 
 
@@ -104,7 +104,7 @@ def date_prefix(assessment: Assessment) -> str:
 
 
 def caveats(report: Report, sources: Collection[str]) -> list[str]:
-    """What must travel with a table, wherever it goes."""
+    """Give the warnings that must be shown with a table in every format."""
     return [*[SIMULATED] * report.simulated, *[MIXED] * (len(sources) > 1), *report.notices]
 
 

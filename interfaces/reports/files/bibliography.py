@@ -1,4 +1,4 @@
-"""A result's works as BibTeX or CSL-JSON, with their whole author lists."""
+"""Write a result's works as BibTeX or CSL-JSON, with their whole author lists."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,7 +15,7 @@ _BY_SUFFIX = {".bib": "bibtex", ".json": "csl-json"}
 
 
 def write_works(report: Report, path: Path, form: str | None, *, force: bool = False) -> int:
-    """A work that colleagues share is written once. Gives the number of works."""
+    """Write each work once, however many colleagues share it, and return the number written."""
     writer = _WRITERS.get(form.strip().lower() if form else _BY_SUFFIX.get(path.suffix.lower(), ""))
     if writer is None:
         raise BylineError("Give --format bibtex or csl-json, or end the name in .bib or .json.")

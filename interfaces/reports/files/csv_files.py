@@ -1,4 +1,4 @@
-"""Tables as CSV, written one row at a time."""
+"""Write tables as CSV, one row at a time."""
 
 import csv
 import io
@@ -25,7 +25,7 @@ _BREAKS = re.compile(r"[\t-\r\x85\u2028\u2029]+")
 
 @lru_cache(maxsize=1024, typed=True)
 def safe_cell(cell: Cell) -> Cell:
-    """On one line, and with an apostrophe where a spreadsheet would see a formula."""
+    """Put text on one line, and add an apostrophe wherever a spreadsheet would see a formula."""
     if not isinstance(cell, str):
         return cell
     if not cell.isprintable():
@@ -34,7 +34,7 @@ def safe_cell(cell: Cell) -> Cell:
 
 
 class CsvTable:
-    """A figure has three columns: as people read it, and its two ends, unrounded."""
+    """Writes rows. Each figure has three columns: its text, and its two unrounded ends."""
 
     def __init__(self, layout: TableLayout, rows: TextIO) -> None:
         self._decimals = layout.decimals
@@ -67,7 +67,11 @@ class CsvTable:
 
 @contextmanager
 def csv_table(path: Path, layout: TableLayout, report: Report) -> Iterator[CsvTable]:
-    """Every row ends with the rules and caveats, some of which are known only after the last."""
+    """Open a table for writing.
+
+    Every row ends with the rules and caveats. Some are known only after the last row, so the rows
+    go to a temporary file first.
+    """
     with TemporaryFile(
         "w+", encoding="utf-8", errors="replace", newline="\n", dir=path.parent
     ) as rows:
@@ -83,7 +87,7 @@ def csv_table(path: Path, layout: TableLayout, report: Report) -> Iterator[CsvTa
 
 
 def write_indices(report: Report, path: Path) -> int:
-    """The table alone, for a national run. Gives the number of failed or ambiguous people."""
+    """Write only the table of people, and return how many are failed or ambiguous."""
     lacking = 0
     with replacing(path) as draft, csv_table(draft, people_layout(report.method), report) as table:
         for place, person in enumerate(report.people(), 1):

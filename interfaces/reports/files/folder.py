@@ -1,4 +1,4 @@
-"""All of a result's files, from one pass over its people."""
+"""Write all the files of `--out`, in one pass over a result's people."""
 
 import re
 from contextlib import ExitStack, suppress
@@ -28,7 +28,7 @@ def check_folder(out: Path) -> None:
 
 
 def write_folder(report: Report, out: Path, *, rank: bool = False) -> list[Path]:
-    """Nothing in `out` changes until every file is complete. Gives the paths written."""
+    """Write the files and return their paths. Nothing in `out` changes until all are complete."""
     check_folder(out := out.expanduser())
     with scratch_folder(out) as scratch:
         _write_all(report, scratch, rank)
@@ -44,11 +44,11 @@ def _write_all(report: Report, folder: Path, rank: bool) -> None:
         spool = stack.enter_context(Spool())
         people = stack.enter_context(csv_table(people_path, people_layout(report.method), report))
         papers = stack.enter_context(csv_table(papers_path, PAPERS_LAYOUT, report))
-        roll = SummaryBuilder(report.method, spool)
+        summary_builder = SummaryBuilder(report.method, spool)
         book = ReportWorkbook(report, stack.enter_context(open_workbook(book_path)))
         pages = ReportPages(report, spool)
         for person in report.people(with_items=True):
-            place = roll.add(person).place
+            place = summary_builder.add(person).place
             row = person_row(place, person)
             people.add(row)
             book.add_person(row)
@@ -56,13 +56,13 @@ def _write_all(report: Report, folder: Path, rank: bool) -> None:
                 papers.add(row)
                 book.add_paper(row)
             pages.add(place, person)
-        summary = roll.summary(rank=rank)
+        summary = summary_builder.summary(rank=rank)
         book.add_summary(summary)
         pages.save(page_path, summary)
 
 
 def _swap_pages(new: Path, old: Path) -> bool:
-    """An earlier report's pages go, or someone who left the roster would linger in them."""
+    """Replace the pages of an earlier report, which may show people who have left the roster."""
     if old.is_dir():
         for page in old.iterdir():
             if _PAGE_NAME.fullmatch(page.name):

@@ -1,4 +1,4 @@
-"""A result as JSON, written one person at a time."""
+"""Write a result as JSON, one person at a time."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -71,7 +71,7 @@ def researcher_fields(person: PersonResult) -> dict[str, Any]:
 
 
 def verdict_fields(verdict: "Verdict") -> dict[str, Any]:
-    """Only a private verdict has an amount of leave, so the others do not have its key."""
+    """Give a verdict as JSON. `leave_percent` is left out unless the verdict shows a correction."""
     fields: dict[str, Any] = msgspec.to_builtins(verdict)
     if not verdict.leave_percent:
         del fields["leave_percent"]

@@ -1,4 +1,4 @@
-"""Files appear whole and private or not at all, and never in place of somebody else's."""
+"""Write files so that each is complete and private, and never replaces a user's own file."""
 
 import zipfile
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ def check_not_a_file(folder: Path) -> None:
 
 @contextmanager
 def scratch_folder(folder: Path) -> Iterator[Path]:
-    """A scratch folder inside `folder`, since only a rename within one disk is atomic."""
+    """Make a temporary folder inside `folder`, since a rename is atomic only within one disk."""
     check_not_a_file(folder)
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".byline-", dir=folder) as scratch:
@@ -31,9 +31,9 @@ def scratch_folder(folder: Path) -> Iterator[Path]:
 
 @contextmanager
 def replacing(path: Path, *, force: bool | None = None) -> Iterator[Path]:
-    """Gives a path to write to, which becomes `path` if all goes well."""
+    """Give a temporary path to write to. It becomes `path` if the block ends without an error."""
     check_replaceable(path.expanduser(), force=force)
-    # Through a link, it is the file that is replaced, and not the link.
+    # If the path is a symbolic link, replace its target and keep the link.
     path = path.expanduser().resolve()
     with scratch_folder(path.parent) as scratch:
         yield scratch / path.name
@@ -49,7 +49,7 @@ def move_into_place(draft: Path, path: Path) -> None:
 
 
 def check_replaceable(path: Path, *, force: bool | None = None) -> None:
-    """A roster or a list of papers can have the very name that is about to be written.
+    """Refuse to replace a file that is not one of Byline's reports, such as the user's roster.
 
     `force` is None for a command that has no such option.
     """

@@ -1,4 +1,4 @@
-"""The tables of people and papers, as rows of cells for CSV and xlsx alike."""
+"""The tables of people and of papers, as rows of cells that CSV and xlsx both use."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ _COUNTED = {True: "yes", False: "no", None: "possibly"}
 
 @dataclass(frozen=True, slots=True)
 class TableLayout:
-    """Text, then figures, then more text. Each format has its own way to write a figure."""
+    """A table's columns: text, then figures, then more text."""
 
     before: tuple[str, ...]
     figures: tuple[str, ...]

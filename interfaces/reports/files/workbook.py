@@ -1,4 +1,7 @@
-"""The xlsx workbook. An exact figure is a number; a range and "unknown" are text."""
+"""Write the xlsx workbook, one row at a time.
+
+An exact figure is a number. A range and "unknown" are text. Text is never written as a formula.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -52,7 +55,7 @@ class Column:
     heading: str
     width: int
     numeric: bool
-    """Its heading is set to the right, over its numbers."""
+    """Whether the heading is aligned to the right, above numbers."""
 
 
 def number_cell(value: float, decimals: int) -> StyledCell:
@@ -80,7 +83,7 @@ class StyledWorkbook:
 
 @contextmanager
 def open_workbook(path: Path) -> Iterator[StyledWorkbook]:
-    """The rows wait in files beside `path`, and it is written when the block ends well."""
+    """Open a workbook, which is written to `path` if the block ends without an error."""
     with TemporaryDirectory(dir=path.parent, ignore_cleanup_errors=True) as rows:
         workbook = Workbook(path, {"constant_memory": True, "tmpdir": rows, "use_zip64": True})
         workbook.set_properties({"author": CREATOR})
@@ -93,9 +96,9 @@ def open_workbook(path: Path) -> Iterator[StyledWorkbook]:
 
 
 class SheetWriter:
-    """A table that goes on in another sheet when one is full.
+    """Writes a table, and continues it in another sheet when one is full.
 
-    Its headings and its first `fixed` columns stay in view.
+    The headings and the first `fixed` columns stay in view.
     """
 
     def __init__(

@@ -1,4 +1,4 @@
-"""The geometry of the charts. Templates draw it as SVG, and the stylesheet colours it."""
+"""Compute the geometry of the charts. The templates draw it as SVG."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -29,7 +29,7 @@ class Tick:
 
 @dataclass(frozen=True, slots=True)
 class HMarker:
-    """Where rank and citations both equal h."""
+    """The point of the citation curve at which rank and citations both equal h."""
 
     x: float
     y: float
@@ -47,7 +47,7 @@ class CitationCurve:
 
 
 def citation_curve(parts: Sequence[ExplainedPaper], h: Range | None) -> CitationCurve | None:
-    """Citations by rank, on a logarithmic scale. Without `h`, no core is marked."""
+    """Plot citations by rank, on a logarithmic scale. The h-core is marked if `h` is given."""
     scored = [(p.contribution.score, p.contribution.standing) for p in parts]
     ranked = [(score, standing) for score, standing in scored if score is not None]
     if not ranked:
@@ -62,7 +62,7 @@ def citation_curve(parts: Sequence[ExplainedPaper], h: Range | None) -> Citation
 
     bars: dict[str, str] = defaultdict(str)
     for place, (score, standing) in enumerate(ranked):
-        # An uncited paper keeps a sliver, so that it is seen to be there.
+        # An uncited paper gets a very short bar, so that it can be seen.
         left, top = f"M{LEFT + place * step:.2f}", min(height(float(score.low)), BOTTOM - 1.5)
         bars[_CLASSES[standing] if h else "plain"] += f"{left} {BOTTOM}V{top}h{width:.2f}V{BOTTOM}z"
         if not score.exact:
@@ -93,7 +93,7 @@ def _ticks(last: int) -> list[int]:
 
 @dataclass(frozen=True, slots=True)
 class BoxPlot:
-    """A box plot from zero. Each part is as wide as its range allows."""
+    """The left edge and width of each part of a box plot. An open range makes its part wider."""
 
     whisker: tuple[float, float]
     box: tuple[float, float]

@@ -21,7 +21,10 @@ def stylesheet() -> str:
 
 
 def marked_figure(value: Range | Count | None, decimals: int = 0) -> Markup:
-    """A figure, set apart if it is a range or unknown. Its text is never from outside."""
+    """Write a figure as HTML, with a class if it is a range or unknown.
+
+    The text is made from numbers alone, so it needs no escaping.
+    """
     text = figures.figure(value, decimals)
     if value is not None and value.exact:
         return Markup(text)
@@ -30,7 +33,7 @@ def marked_figure(value: Range | Count | None, decimals: int = 0) -> Markup:
 
 @cache
 def environment() -> Environment:
-    """Another interface can take an `overlay` of it, with a loader that adds its own templates."""
+    """Give the reports' environment. The web interface extends it with `overlay`."""
     jinja = Environment(
         loader=PackageLoader("interfaces.reports"),
         autoescape=True,

@@ -1,4 +1,4 @@
-"""A network as an SVG picture, the same in a file and on a page."""
+"""Draw a network as an SVG picture, for a file or a page."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ COLOURS = (
     *("#2f6db5", "#e0892b", "#2e9667", "#c8483f", "#8660b8", "#1fa3b5"),
     *("#c75b9b", "#8f9a23", "#94603a", "#1f3a5f", "#e2bd2d", "#7fb0e0"),
 )
-"""Of the largest communities. The rest are grey."""
+"""The colours of the largest communities. The others are grey."""
 
 _GREY = "#a3abb6"
 _WIDTH, _MARGIN = 1000, 70
@@ -57,9 +57,9 @@ def colour_of(community: int) -> str:
 def picture(
     network: Network, title: str, address: str | None = None, legend: Sequence[str] = ()
 ) -> str:
-    """With an `address`, each node links to it with the node's key added.
+    """Draw the network. If `address` is given, each node links to it plus the node's key.
 
-    The `legend` says what each community works on, in order.
+    `legend` says what each community works on, in the order of the communities.
     """
     dots = {dot.node.key: dot for dot in _dots(network)}
     strongest = sorted(network.links, key=lambda link: -link.weight)[:_MOST_LINKS]
@@ -104,7 +104,7 @@ def _dots(network: Network) -> Iterator[Dot]:
 
 
 def _labelled(dots: Sequence[Dot]) -> Iterator[Dot]:
-    """The largest first, each only where it covers no other label and no larger dot."""
+    """Choose the nodes to label: the largest first, if the label covers no other or larger one."""
     placed: list[Dot] = []
     for dot in sorted(dots, key=lambda dot: (-dot.node.size, dot.node.key)):
         if sum(len(other.label) for other in placed) > _MOST_LETTERS:

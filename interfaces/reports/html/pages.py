@@ -1,4 +1,4 @@
-"""The HTML report and the dossier: pages that need nothing from anywhere else."""
+"""Write the HTML report and the dossier. Each is a page that loads no other file."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -29,7 +29,7 @@ _MOST_PROBLEMS = 50
 
 @dataclass(frozen=True, slots=True)
 class ReportFrame:
-    """What every page of a report states, whoever it is about."""
+    """The facts that every page of a report states: its method, indices and exercise."""
 
     report: Report
     indices: list[Index]
@@ -37,7 +37,7 @@ class ReportFrame:
 
     @property
     def corrections(self) -> str | None:
-        """What to say beside the verdicts, if the exercise allows individual corrections."""
+        """The sentence to show with the verdicts, if the exercise allows corrections for leave."""
         if (choice := self.report.method.exercise) is None:
             return None
         from byline.results.method import BEFORE_CORRECTION, allows_corrections
@@ -46,7 +46,7 @@ class ReportFrame:
 
     @property
     def blocks(self) -> list[Sequence[Index]]:
-        """The indices in tables that each fit across a printed page."""
+        """The indices, in groups that each fit across a printed page."""
         return batches(self.indices, _COLUMNS_ACROSS) or [[]]
 
 
@@ -61,25 +61,25 @@ def frame_of(report: Report) -> ReportFrame:
 
 @dataclass(slots=True)
 class StatusCounts:
-    """How far the data can be relied on. A paper counts once on each person's list."""
+    """Counts that show how complete the data is. A shared paper counts once for each person."""
 
     papers: int = 0
     settled: int = 0
-    """Those with an exact number of authors."""
+    """How many papers have an exact number of authors."""
     completed: int = 0
-    """Those of them that a source had cut short."""
+    """How many of those had an author list that a source had cut short."""
     flagged: int = 0
     statuses: Counter[str] = field(default_factory=Counter)
     outcomes: Counter[str] = field(default_factory=Counter)
-    troubles: list[tuple[int, str]] = field(default_factory=list)
-    """The first few people whose status is not ok: their place, and the reason."""
+    problems: list[tuple[int, str]] = field(default_factory=list)
+    """The row number and the reason, for the first few people whose status is not ok."""
 
     def add(self, view: PersonView) -> None:
         assessment, verdict = view.person.assessment, view.person.verdict
         self.statuses[assessment.status] += 1
         self.outcomes.update([verdict.outcome] if verdict else [])
-        if assessment.status is not Status.OK and len(self.troubles) < _MOST_PROBLEMS:
-            self.troubles.append((view.place, " ".join(assessment.notes)))
+        if assessment.status is not Status.OK and len(self.problems) < _MOST_PROBLEMS:
+            self.problems.append((view.place, " ".join(assessment.notes)))
         for each in view.papers:
             self.papers += 1
             self.settled += each.paper.authors.exact
@@ -90,7 +90,7 @@ class StatusCounts:
 def in_rank_order(
     lines: Sequence[MemberFigures], ranks: Mapping[int, Ranks], key: str
 ) -> list[list[MemberFigures]]:
-    """One list a field, with those whose figure is unknown last."""
+    """Sort each field's people by rank, with those whose figure is unknown last."""
     fields: dict[str, list[MemberFigures]] = {}
     for line in sorted(lines, key=lambda line: ranks[line.place][key] or (len(ranks) + 1, 0)):
         fields.setdefault(unit_key(line.member.field), []).append(line)
@@ -98,7 +98,7 @@ def in_rank_order(
 
 
 def report_heading(title: str, lines: Sequence[MemberFigures]) -> str:
-    """A roster is often known by its file's name. The unit that all its people share says more."""
+    """Name the unit that all the people share, since a roster's title is often a file name."""
     shared = []
     for unit in ("department", "affiliation"):
         names = [getattr(line.member, unit) for line in lines]
@@ -119,41 +119,47 @@ MOST_ROWS_IN_ONE_PAGE = 2_000
 
 
 class ReportPages:
-    """Each person's section is set aside as they go by, since the overview must come first."""
+    """Builds the HTML report, one person at a time.
+
+    The overview comes first but needs everyone, so each person's section waits in a temporary file.
+    A large report gets a separate page for each person.
+    """
 
     def __init__(self, report: Report, spool: Spool) -> None:
         self._frame, self._spool = frame_of(report), spool
-        self._tally = StatusCounts()
-        self._tickets: list[int] = []
+        self._counts = StatusCounts()
+        self._section_keys: list[int] = []
 
     def add(self, place: int, person: PersonResult) -> None:
         view = person_view(place, person)
-        self._tally.add(view)
+        self._counts.add(view)
         section = _section(view, whole=self._frame.report.size == 1)
-        self._tickets.append(self._spool.put(section.encode(errors="replace")))
+        self._section_keys.append(self._spool.put(section.encode(errors="replace")))
 
     def save(self, path: Path, summary: RosterSummary) -> None:
         lines, ranks = summary.lines, summary.ranks
-        many = len(lines) > MOST_PEOPLE_IN_ONE_PAGE or self._tally.papers > MOST_PAPERS_IN_ONE_PAGE
-        apart = many and len(lines) > 1
+        many = len(lines) > MOST_PEOPLE_IN_ONE_PAGE or self._counts.papers > MOST_PAPERS_IN_ONE_PAGE
+        separate = many and len(lines) > 1
         tables = batches(lines, MOST_ROWS_IN_ONE_PAGE) if len(lines) > MOST_ROWS_IN_ONE_PAGE else []
-        sections: Iterable[Markup] = (Markup(self._spool.get(t).decode()) for t in self._tickets)
-        if apart:
-            self._save_apart(path.parent / PAGES, lines, sections, tables, ranks)
+        sections: Iterable[Markup] = (
+            Markup(self._spool.get(t).decode()) for t in self._section_keys
+        )
+        if separate:
+            self._save_separate_pages(path.parent / PAGES, lines, sections, tables, ranks)
         _write(
             path,
             "report.html",
-            **self._roll(lines, ranks if not tables else None),
-            link=f"{PAGES}/person-{{}}.html" if apart else "#person-{}",
+            **self._table_values(lines, ranks if not tables else None),
+            link=f"{PAGES}/person-{{}}.html" if separate else "#person-{}",
             heading=report_heading(self._frame.report.title, lines),
-            tally=self._tally,
+            counts=self._counts,
             units=summary.units,
             fields=summary.fields,
             tables=[(f"{PAGES}/table-{n}.html", table) for n, table in enumerate(tables, 1)],
-            sections=() if apart else sections,
+            sections=() if separate else sections,
         )
 
-    def _save_apart(
+    def _save_separate_pages(
         self,
         folder: Path,
         lines: Sequence[MemberFigures],
@@ -166,10 +172,10 @@ class ReportPages:
             about = {"name": line.member.name, "section": section, "back": "../report.html"}
             _write(folder / f"person-{line.place}.html", "alone.html", frame=self._frame, **about)
         for number, table in enumerate(tables, 1):
-            roll = self._roll(table, ranks)
-            _write(folder / f"table-{number}.html", "table.html", link="person-{}.html", **roll)
+            values = self._table_values(table, ranks)
+            _write(folder / f"table-{number}.html", "table.html", link="person-{}.html", **values)
 
-    def _roll(
+    def _table_values(
         self, lines: Sequence[MemberFigures], ranks: Mapping[int, Ranks] | None
     ) -> dict[str, object]:
         keys = self._frame.report.method.keys
@@ -179,7 +185,7 @@ class ReportPages:
 
 
 def write_dossier(report: Report, person: PersonResult, path: Path) -> None:
-    """One person alone, with nothing folded away, so that all of it prints."""
+    """Write one person's dossier. No part is collapsed, so that all of it prints."""
     section = _section(person_view(1, for_the_researcher(person).in_private()), whole=True)
     name = person.assessment.member.name
     with replacing(path) as draft:

@@ -1,4 +1,4 @@
-"""What a page shows of one person, ready for a template."""
+"""Prepare one person's result for a template."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -33,7 +33,7 @@ _SETTLED = (Flag.CONFIRMED, Flag.ADDED, Flag.AMENDED)
 
 
 class CountBasis(StrEnum):
-    """What a paper's number of authors rests on."""
+    """Where a paper's number of authors comes from."""
 
     LISTED = "Listed in full"
     SOURCE = "Cut short; completed from another source"
@@ -82,12 +82,12 @@ class PaperView:
     counted: bool | None
     flags: list[FlagView]
     claims: list[ClaimView]
-    """Empty where every source listed the whole byline and all agree."""
+    """The evidence to show. It is empty if all sources list the same whole byline."""
 
 
 @dataclass(frozen=True, slots=True)
 class OpenRange:
-    """Figures that the same papers keep open."""
+    """Some figures that are ranges, and the papers whose missing data makes them so."""
 
     figures: list[tuple[Index, Range | None]]
     gaps: tuple[Gap, ...]
@@ -107,10 +107,10 @@ class PersonView:
 
     @property
     def gaps(self) -> list[Gap]:
-        """Each paper that keeps any range open, once; the first of each range come first."""
+        """The papers that keep any range open, each once, with the most important first."""
         found: dict[str, Gap] = {}
-        for turn in zip_longest(*(each.gaps for each in self.open_ranges)):
-            for gap in filter(None, turn):
+        for same_rank in zip_longest(*(each.gaps for each in self.open_ranges)):
+            for gap in filter(None, same_rank):
                 earlier = found.get(gap.paper.key, gap).lacking
                 lacking = tuple(dict.fromkeys(earlier + gap.lacking))
                 found[gap.paper.key] = replace(gap, lacking=lacking)
@@ -126,7 +126,7 @@ class PersonView:
         return [(basis, papers[basis]) for basis in CountBasis if papers[basis]]
 
     @property
-    def traced(self) -> list[PaperView]:
+    def with_evidence(self) -> list[PaperView]:
         return [paper for paper in self.papers if paper.claims]
 
 
@@ -143,10 +143,10 @@ def person_view(place: int, person: PersonResult) -> PersonView:
         _paper_view(number, paper, item, paper.key in core, admits(rules, paper))
         for number, (paper, item) in enumerate(ordered, 1)
     ]
-    alike: dict[frozenset[object], OpenRange] = {}
+    by_gaps: dict[frozenset[object], OpenRange] = {}
     for key, gaps in open_ranges(person).items():
         same = frozenset((gap.paper.key, gap.lacking) for gap in gaps)
-        alike.setdefault(same, OpenRange([], gaps)).figures.append(figures[key])
+        by_gaps.setdefault(same, OpenRange([], gaps)).figures.append(figures[key])
     return PersonView(
         place,
         person,
@@ -154,7 +154,7 @@ def person_view(place: int, person: PersonResult) -> PersonView:
         citation_curve(parts, h),
         papers,
         {view.paper.key: view.number for view in papers},
-        list(alike.values()),
+        list(by_gaps.values()),
         verdict_gaps(person),
     )
 

@@ -1,4 +1,4 @@
-"""How a topic's share has moved, over spans of years that hold enough papers to tell."""
+"""Show how a topic's share has changed, over spans of years that have enough papers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,12 +22,12 @@ class YearSpan:
         return str(self.first) if self.first == self.last else f"{self.first}–{self.last}"
 
 
-def trend(strand: TopicSummary, years: Sequence[Year]) -> list[YearSpan]:
-    """Counted back from the latest year. Empty where the papers fill only one span."""
+def trend(topic: TopicSummary, years: Sequence[Year]) -> list[YearSpan]:
+    """Group the years into spans, from the latest. One span alone gives an empty list."""
     enough = max(_FEWEST_PAPERS, sum(year.papers for year in years) / _MOST_SPANS)
     groups: list[list[tuple[Year, float]]] = [[]]
     left = sum(year.papers for year in years)
-    for year, share in reversed(list(zip(years, strand.by_year, strict=True))):
+    for year, share in reversed(list(zip(years, topic.by_year, strict=True))):
         if sum(each.papers for each, _ in groups[0]) >= enough and left >= enough / 2:
             groups.insert(0, [])
         groups[0].insert(0, (year, share))

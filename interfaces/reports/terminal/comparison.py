@@ -1,4 +1,4 @@
-"""A comparison of two results, as text and as JSON."""
+"""Show a comparison of two results, as text or as JSON."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -34,7 +34,7 @@ _MOST_EDITS_A_CAUSE = 5
 
 
 def comparison_lines(comparison: Comparison, old: str = "", new: str = "") -> Iterator[str]:
-    """`old` and `new` are what the user called the two results."""
+    """Describe the comparison. `old` and `new` are the names that the user gave the results."""
     for label, typed, report, freshness in (
         ("Old", old, comparison.old, comparison.old_freshness),
         ("New", new, comparison.new, comparison.new_freshness),
@@ -118,7 +118,7 @@ def _move(move: Move, decimals: int) -> str:
 
 
 def _signed(amount: Number, decimals: int) -> str:
-    """A move too small for the index's decimals gets more, and is not shown as zero."""
+    """Write a change with its sign. A tiny one gets more decimals, so that it is not shown as 0."""
     size = Range(*[max(amount, -amount)] * 2)
     shown = figure(size, decimals) if size.low * 10**decimals >= 1 else f"{float(size.low):.2g}"
     return f"{'-' if amount < 0 else '+'}{shown}"
@@ -144,14 +144,14 @@ def _describe_edit(edit: Edit) -> str:
         paper = edit.old or edit.new
         citations = figure(paper.citations if paper else None)
         return f"{'counts now' if edit.new else 'no longer counts'} (citations: {citations})"
-    said = []
+    changes = []
     for field in edit.fields:
         old, new = getattr(edit.old, field), getattr(edit.new, field)
         if field == "citations_by_year" and "citations" in edit.fields:
             continue
         values = "" if isinstance(old, tuple) else f" {_text(old)} → {_text(new)}"
-        said.append(field.replace("_", " ").replace("kind", "type") + values)
-    return ", ".join(said)
+        changes.append(field.replace("_", " ").replace("kind", "type") + values)
+    return ", ".join(changes)
 
 
 def _text(value: object) -> str:

@@ -1,4 +1,4 @@
-"""The review queue, decisions and their effects, and appeals, in words."""
+"""Describe the review queue, decisions, their effects and appeals in words."""
 
 import csv
 import io

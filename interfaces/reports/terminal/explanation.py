@@ -1,4 +1,4 @@
-"""A person's figures, verdict or paper opened up, as text and as JSON alike."""
+"""Explain a person's figures, verdict or paper, as text and as JSON."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -45,7 +45,10 @@ class ExplanationView:
 def explanation_view(
     report: Report, person: PersonResult, index: str | None, paper: str | None
 ) -> ExplanationView:
-    """Of the person as a whole; or of some indices, or their verdict; and of one paper."""
+    """Explain the given indices or the verdict, and the given paper.
+
+    With neither, give a summary of the person.
+    """
     person = person.in_private()
     parts = [_heading(report, person)]
     if index and index.strip().casefold() == VERDICT:
@@ -122,7 +125,7 @@ def _figure_data(found: Explanation) -> dict[str, Any]:
 
 
 def _table(found: Explanation) -> Iterator[str]:
-    """The papers that count, and the first few that do not, which show where the edge is."""
+    """List the papers that count, and the first few that do not."""
     ranked = [part for part in found.parts if part.contribution.rank]
     counting = (at for at, p in enumerate(ranked, 1) if p.contribution.standing is not Standing.NOT)
     shown = ranked[: max(counting, default=0) + _UNCOUNTED_ROWS_SHOWN]
@@ -151,8 +154,11 @@ def _table(found: Explanation) -> Iterator[str]:
 def _verdict(person: PersonResult) -> ExplanationView:
     if (verdict := person.verdict) is None:
         raise BylineError("This result has no verdicts. Name an exercise with --exercise.")
-    sought = filter(None, [verdict.exercise, verdict.rank, verdict.sector, verdict.deadline])
-    lines = [f"Verdict for {', '.join(sought)}: {verdict.label}. {verdict.reason}", *verdict.notes]
+    applied_for = filter(None, [verdict.exercise, verdict.rank, verdict.sector, verdict.deadline])
+    lines = [
+        f"Verdict for {', '.join(applied_for)}: {verdict.label}. {verdict.reason}",
+        *verdict.notes,
+    ]
     lines += [wording.SIMULATION] * verdict.simulation
     lines += [f"Settings: {verdict.describe_settings()}"] * bool(verdict.settings)
     indicators = []
@@ -168,7 +174,7 @@ def _verdict(person: PersonResult) -> ExplanationView:
 
 
 def _paper(report: Report, person: PersonResult, text: str) -> ExplanationView:
-    # Two rows that count apart share their work, so only a row's own key tells them apart.
+    # Two rows that count separately can have the same work, so try the row's own key first.
     chosen = next((i for i in person.items if i.key == text), None) or find_paper(
         person.items, text
     )
@@ -184,7 +190,7 @@ def _paper(report: Report, person: PersonResult, text: str) -> ExplanationView:
         chosen.title,
         *(f"  {label:<11}{fact}" for label, fact in _facts(person, paper, chosen)),
     ]
-    lines += [f"  {'Byline':<11}{names or 'unknown'}", "", "What is said of its authors:"]
+    lines += [f"  {'Byline':<11}{names or 'unknown'}", "", "What is counts of its authors:"]
     for claim in claim_views(chosen.work.claims):
         lines.append(f"  {claim.origin}, {claim.method}: {claim.says}")
         lines += [f"    {label + ':':<7}{value}" for label, value in claim.evidence]
@@ -192,13 +198,13 @@ def _paper(report: Report, person: PersonResult, text: str) -> ExplanationView:
 
 
 def _facts(person: PersonResult, paper: Paper, item: CountedPaper) -> Iterable[tuple[str, object]]:
-    said = [f"{source} {'gives none' if n is None else f'{n:,}'}" for source, n in item.counts]
+    counts = [f"{source} {'gives none' if n is None else f'{n:,}'}" for source, n in item.counts]
     place = f"; this person is number {paper.position}" if paper.position else ""
     facts = {"Key": item.key, "Year": paper.year or "unknown", "Type": paper.kind}
     facts |= {"Venue": item.work.venue or "", "DOI": item.work.doi or ""}
     facts |= {"Listings": ", ".join(item.listings) if len(item.listings) > 1 else ""}
     facts |= {"Counted": _ADMITTED[admits(person.method.rules, paper)]}
-    facts |= {"Citations": f"{figure(paper.citations)} ({', '.join(said)})"}
+    facts |= {"Citations": f"{figure(paper.citations)} ({', '.join(counts)})"}
     facts |= {"Authors": figure(paper.authors) + place}
     flags = [("Flag", mark.reason) for mark in item.marks]
     return [*((label, fact) for label, fact in facts.items() if fact), *flags]

@@ -1,4 +1,4 @@
-"""One page's author list, with its evidence."""
+"""Show the author list that was read from one page, with its evidence."""
 
 from collections.abc import Iterator
 

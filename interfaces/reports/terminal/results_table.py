@@ -1,4 +1,4 @@
-"""A result as a table in the terminal."""
+"""Show a result as a table in the terminal."""
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
@@ -66,15 +66,15 @@ def _indicator_rows(name: str, verdict: "Verdict") -> Iterator[list[str]]:
 
 
 class _Footer:
-    """What is said under the table. However many notes there are, failures come first."""
+    """Collects the notes under the table. Failures come first, so they are always shown."""
 
     def __init__(self) -> None:
         self._general: dict[str, None] = {}
         self._sources: set[str | None] = set()
-        self._urgent: list[str] = []
+        self._failures: list[str] = []
         self._people = 0
-        self._about: dict[str, list[str]] = {}
-        """The people of whom each note holds."""
+        self._names_by_note: dict[str, list[str]] = {}
+        """The names of the people to whom each note applies."""
 
     def add(self, person: PersonResult) -> None:
         assessment, verdict, name = person.assessment, person.verdict, person.assessment.member.name
@@ -82,28 +82,28 @@ class _Footer:
         self._people += 1
         if any(value and not value.exact for value in person.indices.values()):
             self._general[wording.RANGES] = None
-        said = [*assessment.notes, *person.remarks]
+        notes = [*assessment.notes, *person.remarks]
         if verdict:
             settings = f"; {verdict.describe_settings()}" if verdict.settings else ""
             self._general[f"{verdict.exercise}: deadline {verdict.deadline}{settings}."] = None
             if verdict.simulation:
                 self._general[wording.SIMULATION] = None
-            said += verdict.notes if verdict.indicators else [verdict.reason, *verdict.notes]
+            notes += verdict.notes if verdict.indicators else [verdict.reason, *verdict.notes]
         if assessment.status in (Status.FAILED, Status.AMBIGUOUS):
-            self._urgent.append(
-                "\n".join([f"{name}: {' '.join(said)}", *candidate_lines(assessment)])
+            self._failures.append(
+                "\n".join([f"{name}: {' '.join(notes)}", *candidate_lines(assessment)])
             )
         else:
-            for note in said:
-                self._about.setdefault(note, []).append(name)
+            for note in notes:
+                self._names_by_note.setdefault(note, []).append(name)
 
     def lines(self) -> Iterator[str]:
         yield from self._general
         if len(self._sources - {None}) > 1:
             yield wording.MIXED
-        notes = self._urgent + [
+        notes = self._failures + [
             note if len(names) == self._people else f"{_first_names(names)}: {note}"
-            for note, names in self._about.items()
+            for note, names in self._names_by_note.items()
         ]
         yield from notes[:_MOST_NOTES]
         if len(notes) > _MOST_NOTES:
@@ -117,7 +117,7 @@ def _first_names(names: Sequence[str]) -> str:
 
 
 def candidate_lines(assessment: Assessment) -> list[str]:
-    """The profiles among which someone must choose."""
+    """List the profiles that may be this person, and say how to choose one."""
     choices = [
         f"    {option.candidate.source}:{option.candidate.id}  {option.candidate.name}: "
         + "; ".join(option.evidence)

@@ -1,4 +1,4 @@
-"""A run's progress in words."""
+"""Describe a run's progress and a roster's schedule, as text or as JSON."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
@@ -31,7 +31,7 @@ STAGE_LABELS = {
     Stage.CONTEXTS: "Gathering citation contexts",
     Stage.KEYPHRASES: "Choosing keyphrases",
     Stage.TRAIN: "Finding topics",
-    Stage.PLACE: "Placing papers",
+    Stage.PLACE: "Assigning topics",
     Stage.PROFILE: "Profiling people",
     Stage.INDEX: "Indexing experts",
 }

@@ -9,12 +9,12 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 
 
 def printable(text: str) -> str:
-    """Outside text with nothing in it that a terminal would obey."""
+    """Remove the control characters that a terminal would obey."""
     return _CONTROL.sub("", text)
 
 
 def aligned(rows: Sequence[Sequence[str]], right: Iterable[int] = ()) -> Iterator[str]:
-    """Columns that are never cut or wrapped: half a figure is a wrong figure."""
+    """Lay out a table. Cells are never cut or wrapped, since that could change a figure."""
     cells = [[printable(" ".join(cell.split())) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     numeric = set(right)
