@@ -63,6 +63,6 @@ def fit(rows: Sequence[dict[str, float]], labels: Sequence[bool]) -> dict[str, f
 if __name__ == "__main__":
     labelled = records()
     fitted = fit([features_of(r["pdf"]) for r in labelled], [r["article"] for r in labelled])
-    target = Path(article.__file__).with_name(article.MODEL_FILE)
+    target = article.MODEL_FILE.path
     target.write_text(json.dumps(fitted, indent=1) + "\n")
     print(f"Wrote {target}.")

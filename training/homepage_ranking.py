@@ -5,7 +5,6 @@ Run it after training/homepages.py. Only the dev split's names are read.
 
 import html
 import json
-from pathlib import Path
 
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -36,7 +35,7 @@ def main() -> None:
     regression = LogisticRegression(fit_intercept=False, max_iter=500)
     regression.fit(names.fit_transform(inputs), labels, sample_weight=weights)
     fitted = dict(zip(names.feature_names_, regression.coef_[0].round(2).tolist(), strict=True))
-    Path(ranking.__file__).with_suffix(".json").write_text(json.dumps(fitted, indent=1) + "\n")
+    ranking.RANKING_FILE.path.write_text(json.dumps(fitted, indent=1) + "\n")
 
 
 if __name__ == "__main__":

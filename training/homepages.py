@@ -10,15 +10,13 @@ import html
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
-from zlib import crc32
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from byline.documents.homepages import HomepageModel, model
+from byline.documents.homepages import HomepageModel
 from byline.documents.homepages.classify import (
     CONSTANT,
     CONTENT_VIEW,
@@ -27,10 +25,11 @@ from byline.documents.homepages.classify import (
     verdict_inputs,
     views_of,
 )
-from byline.documents.homepages.model import SLOTS, Weights, slot_of, slots_of
+from byline.documents.homepages.model import MODEL_FILE, SLOTS, Weights, slot_of, slots_of
 from byline.documents.homepages.page import WebPage
 from byline.documents.homepages.signs import AGAINST, HomepageSign
 from byline.documents.homepages.url_view import split_address, url_features
+from byline.learning.hashing import hash32
 from training.homepage_links import directory_links, train_links
 from training.homepages_data import DATA, belongs_to, host_of, pages, rows
 from training.homepages_fitting import Example, fit
@@ -123,7 +122,7 @@ def fit_views(known: Sequence[Labelled]) -> tuple[Weights, Weights]:
 
 
 def fold_of(page: Labelled) -> int:
-    return crc32(page.site.encode()) % FOLDS
+    return hash32(page.site) % FOLDS
 
 
 def unseen_inputs(known: Sequence[Labelled]) -> list[dict[str, float]]:
@@ -165,5 +164,5 @@ def train(without: str | None = None) -> HomepageModel:
 
 
 if __name__ == "__main__":
-    path = Path(model.__file__).with_suffix(".bin")
+    path = MODEL_FILE.path
     print(f"Wrote {path.write_bytes(train().to_bytes()):,} bytes to {path.name}")

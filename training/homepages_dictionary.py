@@ -6,7 +6,6 @@ page of a test split or of WebKB's four whole sites.
 
 import re
 from collections import defaultdict
-from pathlib import Path
 
 from byline.documents.homepages import vocabulary
 from training.homepages_data import host_of, pages, rows
@@ -28,7 +27,7 @@ def main() -> None:
     bits = bytearray(vocabulary.DICTIONARY_BITS // 8)
     for place in map(vocabulary.dictionary_bit, common):
         bits[place >> 3] |= 1 << (place & 7)
-    Path(vocabulary.__file__).with_name("dictionary.bin").write_bytes(bits)
+    vocabulary.DICTIONARY_FILE.path.write_bytes(bits)
     print(f"{len(common)} words")
 
 

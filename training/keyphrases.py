@@ -17,10 +17,10 @@ from sklearn.linear_model import LogisticRegression
 from byline.topics.experts.build_graph import as_scipy
 from byline.topics.phrases.candidates import candidates
 from byline.topics.phrases.features import PhraseEvidence
-from byline.topics.phrases.model import CUE_UNIT, RARITY_UNIT, SLOTS, PhraseModel, slot
+from byline.topics.phrases.model import CUE_UNIT, MODEL_FILE, RARITY_UNIT, SLOTS, PhraseModel, slot
 from byline.topics.phrases.passages import passage, phrase_key
 from byline.topics.sparse_rows import Rows
-from training.topics_data import ROOT, rows
+from training.topics_data import rows
 
 FOLDS = 3
 NEGATIVES_KEPT = 0.15
@@ -136,5 +136,5 @@ def train(examples):
 
 
 if __name__ == "__main__":
-    path = ROOT / "byline" / "topics" / "phrases" / "model.bin"
+    path = MODEL_FILE.path
     print(path, path.write_bytes(train(labelled("www") + vis_examples()).to_bytes()), "bytes")

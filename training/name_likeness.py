@@ -20,13 +20,13 @@ import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
+from byline.learning.hashing import hash32
 from byline.names import likeness
 from byline.names.folding import words
 from byline.names.groups import is_group
 from byline.names.parsing import PARTICLES
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
-MODEL = Path(likeness.__file__).with_suffix(".bin")
 KNOWN_FROM = 4
 LEAST_WEIGHT = 3
 FIELDS = {"title", "booktitle", "journal", "institution", "location", "publisher", "tech"}
@@ -113,7 +113,7 @@ def features(phrase: Phrase, known: set[str]) -> Counter[int]:
         if len(word) > 1:
             first = place == 0 and len(phrase) > 1
             found += likeness.word_features(word, known=word in known, first=first)
-    return Counter(map(likeness.key, found))
+    return Counter(map(hash32, found))
 
 
 def main() -> None:
@@ -135,10 +135,8 @@ def main() -> None:
     keys = np.array(vectorizer.feature_names_, dtype="<u4")
     weights = np.clip(np.rint(model.coef_[0] * likeness.STEPS_PER_UNIT), -127, 127).astype(np.int8)
     # A known word is kept whatever its weight: its key is what marks it as known.
-    kept = (abs(weights) >= LEAST_WEIGHT) | np.isin(
-        keys, [likeness.key(f"word {w}") for w in known]
-    )
-    MODEL.write_bytes(keys[kept].tobytes() + weights[kept].tobytes())
+    kept = (abs(weights) >= LEAST_WEIGHT) | np.isin(keys, [hash32(f"word {w}") for w in known])
+    likeness.MODEL_FILE.path.write_bytes(keys[kept].tobytes() + weights[kept].tobytes())
     right = np.mean((matrix[held_out] @ (weights * kept).astype(float) > 0) == labels[held_out])
     print(f"{len(names)} names, {len(others)} others; {right:.2%} right on the held-out twentieth")
 

@@ -13,7 +13,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from itertools import product
-from pathlib import Path
 
 import numpy as np
 
@@ -27,7 +26,6 @@ from byline.identity.namesakes.model import MODEL_FILE, ModelPurpose, NamesakeMo
 from training.namesakes_blocks import FOLDS, fold, mixed_lists, name_blocks
 from training.namesakes_network import fit
 
-TARGET = Path(__file__).resolve().parents[1] / "byline" / "identity" / MODEL_FILE
 SET_WEIGHTS = {"arnetminer": 1.0, "qian": 1.0, "han-dblp": 0.1}  # Han's labels are noisy.
 EXPLORING_CHANCE = 0.3
 ROUNDS = 3
@@ -119,4 +117,4 @@ if __name__ == "__main__":
             task: asdict(fit([one.table for one in gathered[task]], DECAYS[task]))
             for task in ModelPurpose
         }
-        TARGET.write_text(json.dumps(fitted, separators=(",", ":")) + "\n")
+        MODEL_FILE.path.write_text(json.dumps(fitted, separators=(",", ":")) + "\n")

@@ -1,13 +1,13 @@
 """More training cases from the few labelled names: thinned, recast, or mixed into one list."""
 
 import random
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from benchmarks.identity.labelled import Block
 from byline.identity.namesakes.evidence import Mention
+from byline.learning.hashing import hash32
 from byline.names.comparable import comparable_name
 from byline.names.name import Name
 
@@ -17,7 +17,7 @@ FOLDS = 4
 
 def fold(name: str) -> int:
     """The cross-validation fold of a name."""
-    return zlib.crc32(name.encode()) % FOLDS
+    return hash32(name) % FOLDS
 
 
 def thinned(block: Block, chance: random.Random) -> Block:

@@ -6,14 +6,12 @@ the co-authors of the dev splits; words in the dev splits alone.
 
 import json
 from collections import Counter, defaultdict
-from pathlib import Path
 
 from benchmarks.identity.labelled import SETS, blocks, rows
 from byline.identity.namesakes.evidence import place_words, topic_words
 from byline.identity.namesakes.frequency import COUNTS_FILE, hashed, name_keys
 from byline.names.name import Name
 
-TARGET = Path(__file__).resolve().parents[1] / "byline" / "identity" / COUNTS_FILE
 LEAST_COUNT = 3
 
 
@@ -42,4 +40,4 @@ def by_count(counts: Counter[str]) -> dict[int, list[int]]:
 
 if __name__ == "__main__":
     tables = {kind: by_count(counts) for kind, counts in count().items()}
-    TARGET.write_text(json.dumps(tables, separators=(",", ":")) + "\n")
+    COUNTS_FILE.path.write_text(json.dumps(tables, separators=(",", ":")) + "\n")

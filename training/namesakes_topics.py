@@ -4,7 +4,6 @@ They are a latent semantic analysis of the dev splits' titles, venues and abstra
 """
 
 import json
-from pathlib import Path
 
 import numpy as np
 from sklearn.decomposition import TruncatedSVD
@@ -14,7 +13,6 @@ from benchmarks.identity.labelled import SETS, blocks
 from byline.identity.namesakes.evidence import TOPICS_FILE, ZERO, topic_words
 from byline.identity.namesakes.frequency import hashed
 
-TARGET = Path(__file__).resolve().parents[1] / "byline" / "identity" / TOPICS_FILE
 AXES, LEAST_PAPERS, LARGEST = 24, 4, 31
 
 
@@ -32,4 +30,4 @@ def vectors() -> dict[int, str]:
 
 
 if __name__ == "__main__":
-    TARGET.write_text(json.dumps(vectors(), separators=(",", ":"), sort_keys=True) + "\n")
+    TOPICS_FILE.path.write_text(json.dumps(vectors(), separators=(",", ":"), sort_keys=True) + "\n")

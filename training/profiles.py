@@ -10,7 +10,6 @@ convention, and prints the F1 on the test splits.
 import sys
 from collections.abc import Sequence
 from itertools import chain
-from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
@@ -142,5 +141,5 @@ def compare() -> None:
 if __name__ == "__main__":
     if sys.argv[1:] == ["--compare"]:
         sys.exit(compare())
-    path = Path(tagger.__file__).with_suffix(".bin")
+    path = tagger.MODEL_FILE.path
     print(f"Wrote {path.write_bytes(train(tagged_pages()).to_bytes()):,} bytes to {path.name}")

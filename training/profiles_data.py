@@ -9,12 +9,12 @@ from bisect import bisect_left
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
-from zlib import crc32
 
 from byline.documents.homepages.page import WebPage
 from byline.documents.profiles.phrases import PhraseKind, are_joined, phrases_in
 from byline.documents.profiles.tagger import Tag, TaggedSpan
 from byline.documents.profiles.tokens import Tokens, telling_stretches, tokenise
+from byline.learning.hashing import hash32
 from training.homepages_data import Row, host_of, pages, rows
 
 LABELS = Path(__file__).with_name("profiles_labels.jsonl")
@@ -63,13 +63,13 @@ def openings() -> list[Tagged]:
     The file holds offsets alone. A page is found by its address's checksum, and is left out if its
     text is no longer laid out as it was.
     """
-    known = {crc32(row["url"].encode()): row for row in pages("modern", "dev")}
-    known |= {crc32(row["url"].encode()): row for row in pages("faculty-text", "dev")}
+    known = {hash32(row["url"]): row for row in pages("modern", "dev")}
+    known |= {hash32(row["url"]): row for row in pages("faculty-text", "dev")}
     found = []
     for label in map(json.loads, LABELS.read_text().splitlines()):
         row = known[label["page"]]
         text = (row.get("text") or WebPage(row["html"]).text)[: label["length"]]
-        if crc32(text.encode()) == label["check"]:
+        if hash32(text) == label["check"]:
             spans = [(start, end, Tag(tag)) for start, end, tag in label["spans"]]
             found.append(from_text(text, spans, False))
     return found

@@ -88,5 +88,5 @@ def cross_validate_on_cora() -> None:
 if __name__ == "__main__":
     if sys.argv[1:] == ["--folds"]:
         sys.exit(cross_validate_on_cora())
-    target = Path(tagger.__file__).with_name(tagger.MODEL_FILE)
+    target = tagger.MODEL_FILE.path
     print(f"Wrote {target.write_bytes(lzma.compress(train())):,} bytes to {target}.")

@@ -8,7 +8,6 @@ import json
 import random
 import sys
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
@@ -21,7 +20,6 @@ from byline.identity.works.pair_model import MODEL_FILE
 from byline.identity.works.pairs import in_order, left_to_model
 from byline.identity.works.plain_records import as_listing
 
-ROOT = Path(__file__).resolve().parents[1]
 SETS = ("dblp-scholar", "dblp-acm")
 NAMES = list(features(MatchRecord(), MatchRecord()))
 # More agreement never lowers the score, which keeps the trees sane on records unlike these.
@@ -115,8 +113,7 @@ def rebuild():
         "bias": round(float(model._baseline_prediction.item()), 3),
         "trees": [nested(tree.nodes) for (tree,) in model._predictors],
     }
-    path = ROOT / "byline" / "identity" / MODEL_FILE
-    path.write_text(json.dumps(stored, separators=(",", ":")) + "\n")
+    MODEL_FILE.path.write_text(json.dumps(stored, separators=(",", ":")) + "\n")
 
 
 if __name__ == "__main__":

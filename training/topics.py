@@ -9,8 +9,8 @@ LDA is trained on passages of homepages. The topics that are commoner after word
 import numpy as np
 
 from byline.topics import train_topics
-from byline.topics.lda.description import CUE, SEGMENT_WORDS, Subjects
-from training.topics_data import ROOT, rows
+from byline.topics.lda.description import CUE, MODEL_FILE, SEGMENT_WORDS, Subjects
+from training.topics_data import rows
 
 TOPICS = 70
 WORDS_A_TOPIC = 150
@@ -42,5 +42,5 @@ def train():
 
 
 if __name__ == "__main__":
-    path = ROOT / "byline" / "topics" / "lda" / "subjects.bin"
+    path = MODEL_FILE.path
     print(path, path.write_bytes(train().to_bytes()), "bytes")

@@ -18,9 +18,10 @@ import tomotopy
 from sklearn.feature_extraction.text import CountVectorizer
 
 from benchmarks.rig import Figure, data, duration
+from byline.learning.hashing import hash64
 from byline.topics import train_topics
 from byline.topics.lda.training import RELEVANCE
-from byline.topics.words import code, term
+from byline.topics.words import term
 from training.topics_data import vis_papers
 
 TOPICS = 50
@@ -69,7 +70,7 @@ def likeliest_words(model, texts):
     """Each topic's words by probability alone, which is how the baseline ranks its own."""
     counted = CountVectorizer(token_pattern=r"[^\W_]+")
     uses = np.asarray(counted.fit_transform(texts).sum(axis=0)).ravel()
-    spelling = {code(term(w)): w for w in counted.get_feature_names_out()[np.argsort(uses)]}
+    spelling = {hash64(term(w)): w for w in counted.get_feature_names_out()[np.argsort(uses)]}
     tops = np.argsort(-model.phi, axis=0)[:10].T
     return [[spelling[int(one)] for one in model.codes[top]] for top in tops]
 

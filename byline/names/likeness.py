@@ -8,11 +8,12 @@ import re
 import sys
 from array import array
 from functools import cache, lru_cache
-from importlib.resources import files
-from zlib import crc32
 
+from byline.learning.hashing import hash32
+from byline.learning.model_file import ModelFile
 from byline.names.folding import words
 
+MODEL_FILE = ModelFile(__file__, "likeness.bin")
 STEPS_PER_UNIT = 16
 """A weight is stored in one signed byte, in sixteenths."""
 
@@ -69,10 +70,6 @@ def word_features(word: str, *, known: bool, first: bool) -> list[str]:
     return [f"rare {place}", f"length {min(len(word), 14)}", *groups]
 
 
-def key(feature: str) -> int:
-    return crc32(feature.encode())
-
-
 def _unlearned_script(text: str) -> float | None:
     """The training names are in Latin letters, which say nothing of these scripts."""
     if syllables := _SYLLABIC.findall(text):
@@ -87,19 +84,19 @@ def _unlearned_script(text: str) -> float | None:
 @lru_cache(maxsize=1 << 13)
 def _word_weight(word: str, first: bool) -> int:
     weights = _model()
-    features = word_features(word[:40], known=key(f"word {word}") in weights, first=first)
-    return sum([weights.get(crc32(feature.encode()), 0) for feature in features])
+    features = word_features(word[:40], known=hash32(f"word {word}") in weights, first=first)
+    return sum([weights.get(hash32(feature), 0) for feature in features])
 
 
 @lru_cache(maxsize=256)
 def _shape_weight(initials: int, others: int) -> int:
-    return _model().get(key(shape_feature(initials, others)), 0)
+    return _model().get(hash32(shape_feature(initials, others)), 0)
 
 
 @cache
 def _model() -> dict[int, int]:
     """The file holds sorted keys, four little-endian bytes each, then a byte for each weight."""
-    content = files("byline.names").joinpath("likeness.bin").read_bytes()
+    content = MODEL_FILE.read_bytes()
     keys = array("I", content[: len(content) // 5 * 4])
     if sys.byteorder == "big":
         keys.byteswap()

@@ -6,9 +6,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from byline.learning.hashing import hash64
 from byline.topics.arrays import Array
 from byline.topics.sparse_rows import Rows, find
-from byline.topics.words import code, readable, term, words
+from byline.topics.words import readable, term, words
 
 
 class _Columns(dict[str, int]):
@@ -33,7 +34,7 @@ def count_terms(texts: Iterable[str], known: Array | None = None) -> tuple[Rows,
         lengths.append(len(counted))
         found.fromlist(list(counted))
         counts.fromlist(list(counted.values()))
-    codes = np.array([code(one) for one in columns.terms], np.uint64)
+    codes = np.array([hash64(one) for one in columns.terms], np.uint64)
     known = np.unique(codes[1:]) if known is None else known
     places, present = find(known, codes)
     rows = Rows.of(np.asarray(lengths), np.asarray(found), np.asarray(counts))

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from functools import lru_cache
-from hashlib import blake2b
 
 from byline.names.folding import fold
 from byline.sources.markup import plain_text
@@ -147,8 +146,3 @@ def term(word: str) -> str:
 
 def terms(text: str) -> list[str]:
     return list(filter(None, map(term, words(readable(text)))))
-
-
-def code(text: str) -> int:
-    """A hash of 64 bits that is the same in every process, and stands for a word in saved files."""
-    return int.from_bytes(blake2b(text.encode(errors="replace"), digest_size=8).digest(), "little")

@@ -6,10 +6,11 @@ from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.resources import files
 from math import exp, sqrt
 
 from byline.errors import BylineError
+from byline.learning.hashing import hash32
+from byline.learning.model_file import ModelFile
 
 SLOTS = 1 << 18
 STEPS_PER_UNIT = 256
@@ -22,7 +23,7 @@ _LARGEST = 2**15 - 1
 
 @lru_cache(maxsize=1 << 16)
 def slot_of(feature: str) -> int:
-    return zlib.crc32(feature.encode(errors="replace")) % (SLOTS - 1) + 1
+    return hash32(feature) % (SLOTS - 1) + 1
 
 
 def slots_of(features: Iterable[str]) -> set[int]:
@@ -81,6 +82,7 @@ def unpack(label: bytes, data: bytes, count: int) -> list[Weights]:
     return [Weights(steps[at : at + SLOTS]) for at in range(0, len(steps), SLOTS)]
 
 
+MODEL_FILE = ModelFile(__file__, "model.bin")
 _LABEL = b"byline homepages 1\n"
 
 
@@ -107,4 +109,4 @@ class HomepageModel:
 @cache
 def shipped_model() -> HomepageModel:
     """The model that training/homepages.py builds."""
-    return HomepageModel.from_bytes(files(__package__).joinpath("model.bin").read_bytes())
+    return HomepageModel.from_bytes(MODEL_FILE.read_bytes())

@@ -3,10 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from math import log
-
-import msgspec
 
 from byline.documents.homepages.classify import judge, views_of
 from byline.documents.homepages.model import HomepageModel, probability, shipped_model
@@ -14,9 +11,12 @@ from byline.documents.homepages.owner import spells_name
 from byline.documents.homepages.page import WebPage
 from byline.documents.homepages.url_view import split_address
 from byline.errors import BylineError
+from byline.learning.model_file import ModelFile
 from byline.names.comparing import compatible, family_key
 from byline.names.folding import words
 from byline.names.parsing import parse_name
+
+RANKING_FILE = ModelFile(__file__, "ranking.json")
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,5 +70,4 @@ def ranking_features(
 
 @cache
 def _weights() -> dict[str, float]:
-    saved = files(__package__).joinpath("ranking.json").read_bytes()
-    return msgspec.json.decode(saved, type=dict[str, float])
+    return dict(RANKING_FILE.read_json())

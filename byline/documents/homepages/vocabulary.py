@@ -2,11 +2,12 @@
 
 from enum import StrEnum
 from functools import cache, lru_cache
-from importlib.resources import files
-from zlib import crc32
 
+from byline.learning.hashing import hash32
+from byline.learning.model_file import ModelFile
 from byline.names.likeness import name_likeness
 
+DICTIONARY_FILE = ModelFile(__file__, "dictionary.bin")
 DICTIONARY_BITS = 1 << 20
 _NEUTRAL = 2.0
 """The likeness of an initial followed by a word that says nothing either way."""
@@ -83,7 +84,7 @@ def is_common_word(word: str) -> bool:
 
 
 def dictionary_bit(word: str) -> int:
-    return crc32(word.encode()) % DICTIONARY_BITS
+    return hash32(word) % DICTIONARY_BITS
 
 
 @lru_cache(maxsize=1 << 16)
@@ -97,4 +98,4 @@ def name_weight(word: str) -> float:
 
 @cache
 def _dictionary() -> bytes:
-    return files("byline.documents.homepages").joinpath("dictionary.bin").read_bytes()
+    return DICTIONARY_FILE.read_bytes()

@@ -1,17 +1,16 @@
 """Research article or not, by structure. `training/articles.py` rebuilds the weights."""
 
-import json
 import re
 from functools import cache
-from importlib.resources import files
 from math import log
 from statistics import median
 
 from byline.documents.pdf.cues import FIRST_SECTION, KEYWORDS, is_prose
 from byline.documents.pdf.engine_process import PdfContent
 from byline.documents.pdf.header import Header
+from byline.learning.model_file import ModelFile
 
-MODEL_FILE = "article_model.json"
+MODEL_FILE = ModelFile(__file__, "article_model.json")
 
 # Each is sought in the lower-case text of the part that its table names.
 _OPENING = {
@@ -105,4 +104,4 @@ def is_article(features: dict[str, float], weights: dict[str, float] | None = No
 
 @cache
 def _weights() -> dict[str, float]:
-    return dict(json.loads(files("byline.documents.pdf").joinpath(MODEL_FILE).read_bytes()))
+    return dict(MODEL_FILE.read_json())

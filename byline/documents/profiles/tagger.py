@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
-from importlib.resources import files
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -15,6 +14,7 @@ from numpy.typing import NDArray
 from byline.documents.homepages.model import SLOTS, STEPS_PER_UNIT, slot_of
 from byline.documents.profiles.features import token_features
 from byline.documents.profiles.tokens import Tokens
+from byline.learning.model_file import ModelFile
 
 
 class Tag(StrEnum):
@@ -26,6 +26,7 @@ class Tag(StrEnum):
     FAX = "FAX"
 
 
+MODEL_FILE = ModelFile(__file__, "tagger.bin")
 TAGS = list(Tag)
 STATES = 1 + 2 * len(TAGS)
 """State 0 is outside every span; 2k+1 begins the kth tag, and 2k+2 continues it."""
@@ -106,7 +107,7 @@ class ProfileTagger:
 
 @cache
 def shipped_tagger() -> ProfileTagger:
-    return ProfileTagger.from_bytes(files(__package__).joinpath("tagger.bin").read_bytes())
+    return ProfileTagger.from_bytes(MODEL_FILE.read_bytes())
 
 
 def _endings(

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
-from zlib import crc32
 
 from byline.documents.references.tokens import Token
+from byline.learning.hashing import hash32
 from byline.names.folding import words
 
 _CLASSES = {
@@ -112,7 +112,7 @@ def features(tokens: Sequence[Token]) -> list[list[str]]:
 
 
 def _hashed(text: str) -> str:
-    return f"{crc32(text.encode()) & 0xFFFFFF:x}"
+    return f"{hash32(text) & 0xFFFFFF:x}"
 
 
 @lru_cache(maxsize=1 << 15)

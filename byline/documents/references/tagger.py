@@ -4,15 +4,15 @@ import lzma
 from collections.abc import Sequence
 from enum import StrEnum
 from functools import cache
-from importlib.resources import files
 from threading import Lock
 from typing import NamedTuple
 
 from byline.documents.references.features import features
 from byline.documents.references.tokens import Token, tokenise
 from byline.extras import Extra
+from byline.learning.model_file import ModelFile
 
-MODEL_FILE = "model.crfsuite.xz"
+MODEL_FILE = ModelFile(__file__, "model.crfsuite.xz")
 
 
 class ReferenceField(StrEnum):
@@ -65,8 +65,7 @@ class ReferenceTagger:
 
 @cache
 def shipped_tagger() -> ReferenceTagger:
-    packed = files("byline.documents.references").joinpath(MODEL_FILE).read_bytes()
-    return ReferenceTagger(lzma.decompress(packed))
+    return ReferenceTagger(lzma.decompress(MODEL_FILE.read_bytes()))
 
 
 def _joined(tokens: Sequence[Token], labels: Sequence[str]) -> list[FieldSpan]:

@@ -1,27 +1,26 @@
 """A paper's subject as a short vector, alike for papers of one field that share no word."""
 
-import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from importlib.resources import files
 from math import sqrt
 
 from byline.identity.affiliations import english_words
 from byline.identity.namesakes.frequency import commonness, hashed, name_keys
+from byline.learning.model_file import ModelFile
 from byline.names.comparable import comparable_name
 from byline.names.folding import words
 from byline.names.name import Name
 
-TOPICS_FILE = "topics.json"
+TOPICS_FILE = ModelFile(__file__, "topics.json")
 ZERO = ord("Z")
 """A word's vector is stored as one character for each number, counted from this one."""
 
 
 @cache
 def _vectors() -> dict[str, str]:
-    stored: dict[str, str] = json.loads(files(__package__).joinpath(TOPICS_FILE).read_bytes())
+    stored: dict[str, str] = TOPICS_FILE.read_json()
     return stored
 
 

@@ -1,26 +1,25 @@
 """How common a name or a word is, from hashed counts."""
 
-import json
-import zlib
 from functools import cache, lru_cache
-from importlib.resources import files
 from math import log
 
+from byline.learning.hashing import hash32
+from byline.learning.model_file import ModelFile
 from byline.names.comparable import comparable_name
 from byline.names.name import Name
 
-COUNTS_FILE = "counts.json"
+COUNTS_FILE = ModelFile(__file__, "counts.json")
 _DISTINCTIVE_FAMILY = 8
 """Fewer bearers than this among the counted names, which are about 65,000."""
 
 
 def hashed(text: str) -> int:
-    return zlib.crc32(text.encode()) >> 6
+    return hash32(text) >> 6
 
 
 @cache
 def _counts(kind: str) -> dict[int, int]:
-    stored = json.loads(files(__package__).joinpath(COUNTS_FILE).read_bytes())
+    stored = COUNTS_FILE.read_json()
     return {key: int(count) for count, keys in stored[kind].items() for key in keys}
 
 

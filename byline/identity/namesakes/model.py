@@ -1,15 +1,15 @@
 """A small neural network that gives the chance that two groups of papers are one person's."""
 
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
-from importlib.resources import files
 from math import exp
 from operator import mul
 
-MODEL_FILE = "model.json"
+from byline.learning.model_file import ModelFile
+
+MODEL_FILE = ModelFile(__file__, "model.json")
 
 
 class ModelPurpose(StrEnum):
@@ -48,4 +48,4 @@ class NamesakeModel:
 
 @cache
 def shipped_model(task: ModelPurpose) -> NamesakeModel:
-    return NamesakeModel(**json.loads(files(__package__).joinpath(MODEL_FILE).read_bytes())[task])
+    return NamesakeModel(**MODEL_FILE.read_json()[task])

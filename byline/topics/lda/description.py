@@ -5,15 +5,16 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from importlib.resources import files
 
 import numpy as np
 
 from byline.documents.homepages.page import WebPage
+from byline.learning.model_file import ModelFile
 from byline.topics.arrays import Array, pieces, unpack
 from byline.topics.lda.model import TopicModel
 from byline.topics.term_counts import count_terms
 
+MODEL_FILE = ModelFile(__file__, "subjects.bin")
 SEGMENT_WORDS = 50
 MAX_CHARACTERS = 50_000
 """A description stands above a long list of papers, not below it."""
@@ -106,8 +107,7 @@ class Subjects:
 
 @cache
 def shipped_subjects() -> Subjects:
-    data = (files("byline.topics.lda") / "subjects.bin").read_bytes()
-    arrays = unpack(_KIND, zlib.decompress(data))
+    arrays = unpack(_KIND, zlib.decompress(MODEL_FILE.read_bytes()))
     return Subjects(arrays["codes"], arrays["phi"].astype(np.float32))
 
 

@@ -11,10 +11,11 @@ import numpy as np
 
 from byline.errors import BylineError
 from byline.extras import Extra
+from byline.learning.hashing import hash64
 from byline.plain_numbers import whole_number
 from byline.topics.arrays import Array, Strings
 from byline.topics.lda.model import ETA, TopicModel
-from byline.topics.words import MAX_CHARACTERS, STOCK_PHRASES, UNSPACED, code, readable, term, terms
+from byline.topics.words import MAX_CHARACTERS, STOCK_PHRASES, UNSPACED, readable, term, terms
 
 TOP_WORDS = 10
 LABEL_PARTS = 3
@@ -131,7 +132,7 @@ def train_topics(
         raise BylineError(f"{count} topics cannot be found. Ask for 1 to {MAX_TOPICS}.")
     sample = [
         STOCK_PHRASES.sub(";", text[:MAX_CHARACTERS])
-        for text in sorted(set(texts), key=code)[:MAX_TEXTS]
+        for text in sorted(set(texts), key=hash64)[:MAX_TEXTS]
     ]
     documents = _without_rare_and_common([terms(text) for text in sample])
     if len(documents) >= _MANY_TEXTS:
@@ -143,7 +144,7 @@ def train_topics(
     count = count or default_topic_count(len(documents))
     vocabulary, counts, alpha = _sample(documents, count, seed, sweeps)
     labels, words = describe(vocabulary, counts, sample)
-    codes = np.array([code(one) for one in vocabulary], np.uint64)
+    codes = np.array([hash64(one) for one in vocabulary], np.uint64)
     order = np.argsort(codes)
     return TopicModel(codes[order], counts[order], alpha, Strings.of(labels), Strings.of(words))
 

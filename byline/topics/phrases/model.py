@@ -7,25 +7,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from heapq import nlargest
-from importlib.resources import files
 from operator import itemgetter, mul
-from typing import Any, TypeAlias
 
+from byline.learning.hashing import hash32
+from byline.learning.model_file import ModelFile
+from byline.learning.trees import Tree, score_trees
 from byline.topics.phrases.candidates import CandidatePhrase
 from byline.topics.phrases.features import PhraseEvidence
 
+MODEL_FILE = ModelFile(__file__, "model.bin")
 SLOTS = 1 << 19
 CUE_UNIT = 1 / 40
 RARITY_UNIT = 1 / 8
 SHORTLIST = 25
 
-Tree: TypeAlias = Any
-"""A leaf's value, or [measure, threshold, the tree up to the threshold, the tree above it]."""
-
 
 def slot(text: str) -> int:
     """Words are kept as hashes only."""
-    return zlib.crc32(text.encode(errors="replace")) % SLOTS
+    return hash32(text) % SLOTS
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,15 +56,8 @@ class PhraseModel:
 
     def ranked(self, evidence: PhraseEvidence, size: int = SHORTLIST) -> list[CandidatePhrase]:
         shortlist = self.shortlist(evidence, size)
-        return [one for one, _ in sorted(shortlist, key=lambda pair: -self._score(pair[1]))]
-
-    def _score(self, measures: list[float]) -> float:
-        total = 0.0
-        for tree in self.trees:
-            while type(tree) is list:
-                tree = tree[2] if measures[tree[0]] <= tree[1] else tree[3]
-            total += tree
-        return total
+        shortlist.sort(key=lambda pair: -score_trees(self.trees, pair[1]))
+        return [one for one, _ in shortlist]
 
     def to_bytes(self) -> bytes:
         head = json.dumps([self.glance_weights, self.trees], separators=(",", ":")).encode()
@@ -86,4 +78,4 @@ def _by_role(cues: list[int]) -> list[float]:
 
 @cache
 def shipped_model() -> PhraseModel:
-    return PhraseModel.from_bytes((files("byline.topics.phrases") / "model.bin").read_bytes())
+    return PhraseModel.from_bytes(MODEL_FILE.read_bytes())

@@ -1,6 +1,5 @@
 import gzip
 import json
-from importlib.resources import files
 
 import pytest
 
@@ -13,7 +12,7 @@ from byline.sources.files import read_files
 
 
 def test_the_model_was_fitted_on_todays_features():
-    stored = json.loads(files("byline.identity").joinpath(MODEL_FILE).read_bytes())
+    stored = MODEL_FILE.read_json()
     assert stored["features"] == list(features(MatchRecord(), MatchRecord()))
     someone = MatchRecord(title="roots", authors=("bruni ada",), year=2019, venue="plant cell")
     assert stored["features"] == list(features(someone, someone))

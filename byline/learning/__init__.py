@@ -1,0 +1,1 @@
+"""What the trained models share: model files, feature hashing, and linear and tree scoring."""
