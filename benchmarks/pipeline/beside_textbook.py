@@ -17,11 +17,11 @@ import psycopg
 
 from benchmarks.rig import Figure
 from benchmarks.rig.cluster import Cluster, ExtractorTimer, cpu_seconds, servers, wait_until_idle
-from interfaces.demo.process import WebProcess
 from interfaces.demo.world.truth import Route, World
 from models.rosters.runs import Phase
 from tests.support.expected import true_indices
 from tests.support.services import wait_until
+from tests.support.web_process import WebProcess
 
 WORLD = {
     "researchers": 60,

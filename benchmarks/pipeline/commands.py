@@ -8,8 +8,8 @@ import tempfile
 
 from benchmarks.rig import Figure, duration
 from benchmarks.rig.clock import waited
-from interfaces.demo.process import WebProcess
 from tests.support.commands import Office
+from tests.support.web_process import WebProcess
 
 FEW = 30
 COMMANDS = {

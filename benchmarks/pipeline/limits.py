@@ -9,9 +9,9 @@ import os
 
 from application.single_page import fetch_now
 from benchmarks.rig.costs import refusal
-from interfaces.demo.host import Fault, Host
 from interfaces.demo.messages import HttpReply
 from interfaces.demo.server import Server
+from tests.support.faults import Fault, FaultyHost
 
 
 def replies():
@@ -27,8 +27,10 @@ def replies():
 
 def measure():
     os.environ.update(BYLINE_HOST_DELAYS="127.0.0.1=0", BYLINE_TIMEOUT="0.5")
-    hosts = [Host(what, lambda _, one=one: one, gzip=False) for what, one in replies().items()]
-    hosts.append(Host("No reply within `BYLINE_TIMEOUT`, four times", HttpReply))
+    hosts = [
+        FaultyHost(what, lambda _, one=one: one, gzip=False) for what, one in replies().items()
+    ]
+    hosts.append(FaultyHost("No reply within `BYLINE_TIMEOUT`, four times", HttpReply))
     hosts[-1].fail(Fault.HANG)
     with Server(*hosts):
         for host in hosts:

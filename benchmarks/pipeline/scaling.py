@@ -13,10 +13,10 @@ from sqlalchemy import func, select
 
 from benchmarks.rig import Figure, duration
 from benchmarks.rig.cluster import Cluster, cpu_seconds, servers, tree
-from interfaces.demo.process import WebProcess
 from interfaces.demo.web import SOURCES
 from interfaces.demo.world.truth import Route
 from models.db import tables
+from tests.support.web_process import WebProcess
 
 FEW = 200
 WORLD = {"papers_each": 12, "routes": [Route.OPENALEX, Route.FILE], "publishers": 18, "seed": 11}

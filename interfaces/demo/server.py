@@ -3,14 +3,13 @@
 import asyncio
 import gzip
 import socket
-import struct
 import threading
 from contextlib import suppress
 from functools import partial
 from http.client import responses
 from typing import Self
 
-from interfaces.demo.host import Fault, Host
+from interfaces.demo.host import Host
 from interfaces.demo.messages import HttpReply, HttpRequest
 
 LOOPBACK = "127.0.0.1"
@@ -90,21 +89,11 @@ async def _exchange(host: Host, reader: asyncio.StreamReader, writer: asyncio.St
     request = await _read(reader)
     if request is None:
         return False
-    outcome = host.answer(request)
-    if host.latency:
-        await asyncio.sleep(host.latency)
-    if isinstance(outcome, HttpReply):
-        writer.write(_encode(outcome, request, host.gzip))
-        await writer.drain()
-        return request.headers.get("connection", "").lower() != "close"
-    if outcome is Fault.HANG:
-        await reader.read()
-    else:
-        # Closing without lingering sends a reset in place of an orderly end.
-        no_linger = struct.pack("ii", 1, 0)
-        writer.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, no_linger)
-        writer.transport.abort()
-    return False
+    if (reply := await host.answer(request, reader, writer)) is None:
+        return False
+    writer.write(_encode(reply, request, host.gzip))
+    await writer.drain()
+    return request.headers.get("connection", "").lower() != "close"
 
 
 async def _read(reader: asyncio.StreamReader) -> HttpRequest | None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Self
 
-from interfaces.demo.host import Fault, Host, LoggedRequest
+from interfaces.demo.host import Host, LoggedRequest
 from interfaces.demo.server import LOOPBACK, Server
 from interfaces.demo.services import scholar
 from interfaces.demo.services.crossref import Crossref
@@ -12,30 +12,23 @@ from interfaces.demo.services.publisher_sites import DoiResolver, PublisherSite
 from interfaces.demo.services.shared_state import SharedState
 from interfaces.demo.world.truth import Route, World
 
-__all__ = ["SOURCES", "Fault", "SimulatedWeb"]
-
 SOURCES = ("openalex", "scholar", "crossref", "doi")
 
 
 class SimulatedWeb:
-    """Serves for the length of a `with` block. `hosts` has the sources, then the publishers.
+    """Serves a world during a `with` block. `hosts` has the sources, then the publishers."""
 
-    with SimulatedWeb(World.generate()) as web:
-        web.hosts["plain"].fail(Fault.RESET, first=2)
-        web.openalex.budget = 5
-        roster, environment = web.write_roster(folder), web.environment()
-    """
+    host_class = Host
 
     def __init__(self, world: World) -> None:
         self._scene = scene = SharedState(world)
-        self.openalex = OpenAlex(scene)
         sites = [PublisherSite(scene, publisher) for publisher in world.publishers]
         hosts = [
-            Host("openalex", self.openalex),
-            Host("scholar", scholar.Scholar(scene), scholar.ROBOTS),
-            Host("crossref", Crossref(scene)),
-            Host("doi", DoiResolver(scene)),
-            *(Host(site.publisher.host, site, site.robots) for site in sites),
+            self.host_class("openalex", OpenAlex(scene)),
+            self.host_class("scholar", scholar.Scholar(scene), scholar.ROBOTS),
+            self.host_class("crossref", Crossref(scene)),
+            self.host_class("doi", DoiResolver(scene)),
+            *(self.host_class(site.publisher.host, site, site.robots) for site in sites),
         ]
         self.hosts = {host.name: host for host in hosts}
         self._server = Server(*hosts)

@@ -13,7 +13,7 @@ from urllib.request import urlopen
 import psutil
 import pytest
 
-from interfaces.demo.web import SOURCES, Fault, SimulatedWeb
+from interfaces.demo.web import SOURCES
 from interfaces.demo.world.truth import Route, World
 from models.queue import progress
 from models.rosters import runs
@@ -21,6 +21,7 @@ from models.rosters.runs import RunState
 from tests.support import services
 from tests.support.commands import Office
 from tests.support.expected import figures, judge
+from tests.support.faults import Fault, FaultyWeb
 from tests.support.services import free_port, wait_until
 
 RESUMES_WITHIN_S = 30
@@ -68,7 +69,7 @@ def own_servers():
 def test_a_run_through_every_fault_gives_the_figures_of_a_calm_one(own_servers, tmp_path):
     postgres, redis = own_servers
     world = World.generate(researchers=30, papers_each=45, routes=[Route.FILE], **SETTLING)
-    with SimulatedWeb(world) as web:
+    with FaultyWeb(world) as web:
         roster = web.write_roster(tmp_path)
         calm = Office(tmp_path / "calm", **web.environment())
         expected = figures(calm.people("evaluate", roster, "--year", 2026, "--sources", "files"))
@@ -115,7 +116,7 @@ def test_a_run_through_every_fault_gives_the_figures_of_a_calm_one(own_servers, 
 
 def test_three_crawlers_keep_each_hosts_pace_also_through_the_resolver(postgres, redis, tmp_path):
     gap, world = 0.25, World.generate(researchers=14, routes=[Route.FILE], **SETTLING)
-    with SimulatedWeb(world) as web:
+    with FaultyWeb(world) as web:
         roster = web.write_roster(tmp_path)
         for path in tmp_path.rglob("*.csv"):
             text = path.read_text(encoding="utf-8-sig")
@@ -159,7 +160,7 @@ def _without_links(export, web):
 def test_a_host_that_hangs_stalls_no_other_and_metrics_show_the_run(postgres, redis, tmp_path):
     world = World.generate(researchers=6, routes=[Route.FILE], **SETTLING)
     port = free_port()
-    with SimulatedWeb(world) as web:
+    with FaultyWeb(world) as web:
         stuck = next(host for name, host in web.hosts.items() if name not in SOURCES)
         stuck.fail(Fault.HANG)
         cluster = {"BYLINE_DATABASE_URL": postgres.new_database(), "BYLINE_REDIS_URL": redis.url}
@@ -203,7 +204,7 @@ if "workers.runtime.child" in sys.orig_argv:
 
 def test_a_page_that_crashes_or_hangs_the_extractor_is_set_aside_alone(tmp_path):
     world = World.generate(researchers=2, routes=[Route.FILE], **SETTLING)
-    with SimulatedWeb(world) as web:
+    with FaultyWeb(world) as web:
         command = ("evaluate", web.write_roster(tmp_path), "--sources", "files", "--works")
 
         def completed(office):

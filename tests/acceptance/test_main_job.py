@@ -11,10 +11,11 @@ import pytest
 from typer.main import get_command
 
 from interfaces.cli.main import SECTIONS, app
-from interfaces.demo.web import SOURCES, SimulatedWeb
+from interfaces.demo.web import SOURCES
 from interfaces.demo.world.truth import Route, World
 from tests.support.commands import Office, program
 from tests.support.expected import figures, judge
+from tests.support.faults import FaultyWeb
 from tests.support.services import wait_until
 
 
@@ -24,7 +25,7 @@ def page_visits(web):
 
 @pytest.fixture(scope="module")
 def department(tmp_path_factory):
-    with SimulatedWeb(World.generate()) as web:
+    with FaultyWeb(World.generate()) as web:
         office = Office(tmp_path_factory.mktemp("department"), **web.environment())
         # Another project's files, which must not be imported or read.
         (office.folder / "models.py").write_text("raise SystemExit('the wrong models')")
@@ -95,7 +96,7 @@ def test_postgres_with_two_rq_workers_gives_the_same(department, postgres, redis
 
 def test_ctrl_c_and_then_the_same_command_carries_on(tmp_path):
     world = World.generate(researchers=4, routes=[Route.FILE], dead_ends=0, long_profile=False)
-    with SimulatedWeb(world) as web, Office(tmp_path, **web.environment()) as office:
+    with FaultyWeb(world) as web, Office(tmp_path, **web.environment()) as office:
         command = ("evaluate", web.write_roster(tmp_path), "--sources", "files")
         office.environment["BYLINE_HOST_DELAYS"] = "127.0.0.1=0.5"
         first = office.start(*command, stderr=subprocess.PIPE)
@@ -163,7 +164,7 @@ def test_the_served_demo_lets_a_shell_reach_its_department_and_no_other(tmp_path
 
 def test_a_killed_command_keeps_the_replies_that_were_on_their_way(tmp_path):
     world = World.generate(researchers=4, routes=[Route.FILE], dead_ends=0, long_profile=False)
-    with SimulatedWeb(world) as web, Office(tmp_path, **web.environment()) as office:
+    with FaultyWeb(world) as web, Office(tmp_path, **web.environment()) as office:
         command = ("evaluate", web.write_roster(tmp_path), "--sources", "files")
         for host in web.hosts.values():
             host.latency = 0.05
@@ -187,7 +188,7 @@ def test_help_loads_no_heavy_library(tmp_path):
 
 def test_scrapy_lists_and_crawls_from_the_root(tmp_path, request):
     world = World.generate(researchers=2, routes=[Route.OPENALEX], big_collaboration=False)
-    with SimulatedWeb(world) as web:
+    with FaultyWeb(world) as web:
         office = Office(tmp_path, **web.environment())
         options = {"cwd": request.config.rootpath, "env": office.environment, "check": True}
 

@@ -17,7 +17,6 @@ from types import SimpleNamespace
 import pytest
 import trustme
 
-from interfaces.demo.host import Fault, Host
 from interfaces.demo.messages import NOT_FOUND, HttpReply
 from interfaces.demo.server import Server
 from models.papers import pages
@@ -26,6 +25,7 @@ from models.queue import progress, tasks
 from models.queue.hosts import host_of
 from models.queue.tasks import NewTask, Stage, TaskState
 from tests.support.commands import Office
+from tests.support.faults import Fault, FaultyHost
 from tests.support.services import wait_until
 
 ARTICLE = (
@@ -75,18 +75,20 @@ def fetch_all(office, *requests):
 @pytest.fixture(scope="module")
 def crawl(tmp_path_factory):
     hosts = SimpleNamespace(
-        paced=Host("paced", article),
-        delayed=Host("delayed", article, "User-agent: *\nCrawl-delay: 1\nDisallow: /private\n"),
-        unsure=Host("unsure", article, 503),
-        silent=Host("silent", article, 404),
-        limited=Host("limited", article),
-        away=Host("away", article),
-        flaky=Host("flaky", article),
-        guarded=Host("guarded", article),
-        cookies=Host("cookies", with_cookie),
-        target=Host("target", article, "User-agent: byline\nDisallow: /private\n"),
-        awkward=Host("awkward", awkward),
-        resolver=Host("resolver", lambda request: hops[request.path]),
+        paced=FaultyHost("paced", article),
+        delayed=FaultyHost(
+            "delayed", article, "User-agent: *\nCrawl-delay: 1\nDisallow: /private\n"
+        ),
+        unsure=FaultyHost("unsure", article, 503),
+        silent=FaultyHost("silent", article, 404),
+        limited=FaultyHost("limited", article),
+        away=FaultyHost("away", article),
+        flaky=FaultyHost("flaky", article),
+        guarded=FaultyHost("guarded", article),
+        cookies=FaultyHost("cookies", with_cookie),
+        target=FaultyHost("target", article, "User-agent: byline\nDisallow: /private\n"),
+        awkward=FaultyHost("awkward", awkward),
+        resolver=FaultyHost("resolver", lambda request: hops[request.path]),
     )
     hosts.limited.fail(Fault.TOO_MANY, first=1, retry_after=2)
     hosts.away.fail(Fault.UNAVAILABLE, retry_after=formatdate(time.time() + 7200, usegmt=True))
@@ -214,7 +216,7 @@ def extract(office, url, status):
 
 
 def test_a_private_address_is_refused_unless_allowed(tmp_path):
-    with Server(host := Host("campus", article)):
+    with Server(host := FaultyHost("campus", article)):
         office = Office(tmp_path, BYLINE_ONLY_HOSTS="")
         for spelling in ("127.0.0.1", "localhost", "2130706433"):
             refused = extract(office, host.origin.replace("127.0.0.1", spelling), 1)

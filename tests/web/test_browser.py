@@ -14,6 +14,7 @@ from models.db.tables import rosters
 from models.rosters import runs
 from tests.support.commands import Office
 from tests.support.expected import true_indices
+from tests.support.later_world import changed_world
 from tests.support.services import wait_until
 from tests.web.serving import Inspector, chromium, serve
 
@@ -201,7 +202,7 @@ def test_an_exercise_is_frozen_and_compared_with_a_scheduled_recrawl(visit):
     expect(page.get_by_role("status")).to_contain_text("Every figure and verdict of 8 people")
     visit.look("recompute")
 
-    web.world = web.world.changed(0.6)
+    web.world = changed_world(web.world, 0.6)
     page.goto(f"{visit.origin}/runs/2/progress")
     page.locator("[name=usual_cron]").select_option(label="Mondays at 03:00")
     visit.press("Save the schedule")

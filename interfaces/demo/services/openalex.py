@@ -14,48 +14,22 @@ from interfaces.demo.world.people import NAMES, OPENALEX_BASE
 T = TypeVar("T")
 _AUTHORS_IN_LISTS = 100
 _AUTHORS_ALONE = 5000
-_SECONDS_TO_RESET = 3600
 
 
 @dataclass
 class OpenAlex:
     scene: SharedState
-    budget: int | None = None
-    """Paid requests left today. Lists and searches are paid for; single records are free."""
-    key: str | None = None
-    """Where set, any other key is refused."""
-    key_required: bool = False
-    too_fast: int = 0
-    """How many of the next requests are refused for coming too fast."""
-    timeouts: int = 0
-    """How many of the next lists of works hold only a third of the works, with a count to match."""
 
     def __call__(self, request: HttpRequest) -> HttpReply:
-        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
-        key = request.query.get("api_key", bearer)
-        if self.key not in (None, key) if key else self.key_required:
-            return _error(401, "Invalid or missing API key", "API key not found")
-        if self.too_fast:
-            self.too_fast -= 1
-            return _rate_limited("Too many requests per second. Please slow down.", 1)
         kind, _, identifier = request.path[1:].partition("/")
         if kind not in ("works", "authors"):
             return NOT_FOUND
         try:
             if identifier:
                 return self._single(kind, identifier, request.query)
-            return self._paid(kind, request.query)
+            return self._list(kind, request.query)
         except ValueError as error:
             return _error(400, "Invalid query parameters error.", str(error))
-
-    def _paid(self, kind: str, query: dict[str, str]) -> HttpReply:
-        if self.budget is None:
-            return self._list(kind, query)
-        if self.budget <= 0:
-            return _rate_limited("Insufficient budget. It resets daily.", _SECONDS_TO_RESET)
-        reply = self._list(kind, query)
-        self.budget -= 1
-        return _with_credits(reply, self.budget)
 
     def _single(self, kind: str, identifier: str, query: dict[str, str]) -> HttpReply:
         if kind == "authors":
@@ -78,10 +52,9 @@ class OpenAlex:
             matches.append(self._people_named(query["search"]))
         if not matches:
             raise ValueError("The simulated OpenAlex lists nothing without a filter.")
-        numbers = sorted(set.intersection(*matches))
-        if kind == "works" and self.timeouts:
-            self.timeouts -= 1
-            numbers = numbers[::3]
+        return self._page_of(kind, sorted(set.intersection(*matches)), query)
+
+    def _page_of(self, kind: str, numbers: list[int], query: dict[str, str]) -> HttpReply:
         return _page(numbers, self._work if kind == "works" else self._profile, query)
 
     def _works(self, name: str, value: str) -> list[int]:
@@ -153,18 +126,6 @@ def _select(record: Record, query: dict[str, str]) -> Record:
     if unknown := [name for name in names if name not in record]:
         raise ValueError(f"{unknown[0]} is not a valid select field.")
     return {name: record[name] for name in names}
-
-
-def _rate_limited(message: str, retry_after: int) -> HttpReply:
-    """As at the real service, the headers say that no credits remain, whatever the cause."""
-    reply = _error(429, "Rate limit exceeded", message)
-    return _with_credits(reply.with_headers({"Retry-After": retry_after}), 0)
-
-
-def _with_credits(reply: HttpReply, remaining: int) -> HttpReply:
-    return reply.with_headers(
-        {"X-RateLimit-Remaining": remaining, "X-RateLimit-Reset": _SECONDS_TO_RESET}
-    )
 
 
 def _error(status: int, error: str, message: str) -> HttpReply:

@@ -3,14 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import ceil
 from pathlib import Path
-from random import Random
 from typing import Any, TypeVar
 
-from byline.records import Kind
 from interfaces.demo.world.generate import Generator, Plan
-from interfaces.demo.world.papers import DOI_PREFIX, LAST_YEAR, SimulatedPaper
+from interfaces.demo.world.papers import DOI_PREFIX, SimulatedPaper
 from interfaces.demo.world.publishers import Publisher
 from interfaces.demo.world.researchers import Route, SimulatedResearcher
 from interfaces.demo.world.roster import write_roster
@@ -35,7 +32,7 @@ class World:
         plan = Plan(**options)
         generator = Generator(plan)
         generator.write_all()
-        staff = _with_papers(generator.staff, generator.papers)
+        staff = with_papers(generator.staff, generator.papers)
         return cls(plan, generator.publishers, staff, tuple(generator.papers))
 
     def truth(
@@ -48,25 +45,6 @@ class World:
         source = source or researcher.source
         papers = self.researchers[researcher.number].papers
         return [(p.citations[source], p.author_count) for p in papers if source in p.citations]
-
-    def changed(self, fraction: float, seed: int = 0) -> "World":
-        """A later world, where that share of the researchers has a new paper or more citations.
-
-        Only papers without colleagues change, so everyone else's list stays as it was.
-        """
-        random = Random(seed)
-        papers = list(self.papers)
-        count = ceil(round(fraction * len(self.researchers), 6))
-        for turn, researcher in enumerate(random.sample(self.researchers, count)):
-            own = [p for p in researcher.papers if len(p.members) == 1 and p.in_batch_api]
-            if turn % 2 and own:
-                paper = random.choice(own)
-                more = paper.scholar_citations + random.randint(3, 12)
-                papers[paper.number] = replace(paper, scholar_citations=more)
-            else:
-                papers.append(self._new_paper(researcher, len(papers), random))
-        staff = _with_papers(self.researchers, papers)
-        return replace(self, researchers=staff, papers=tuple(papers))
 
     def write_roster(
         self, folder: Path, origins: Mapping[str, str], route: Route | None = None
@@ -91,31 +69,13 @@ class World:
     def _by_identifier(self) -> dict[str, SimulatedResearcher]:
         return {key: one for one in self.researchers for key in (one.orcid, one.scholar)}
 
-    def _new_paper(
-        self, researcher: SimulatedResearcher, number: int, random: Random
-    ) -> SimulatedPaper:
-        # The new paper must show in the person's own source.
-        listed = researcher.source == "openalex" or random.random() < self.plan.in_batch_api
-        return SimulatedPaper(
-            self.plan.seed,
-            number,
-            researcher.discipline,
-            LAST_YEAR,
-            Kind.ARTICLE,
-            self.publishers[0],
-            (researcher.number,),
-            author_count=random.randint(2, 12),
-            scholar_citations=random.randint(2, 30),
-            in_batch_api=listed,
-        )
-
 
 def numbered(items: Sequence[T], number: str) -> T | None:
     """The paper or researcher that a part of an address names, if there is one."""
     return items[int(number)] if number.isdecimal() and int(number) < len(items) else None
 
 
-def _with_papers(
+def with_papers(
     staff: Sequence[SimulatedResearcher], papers: Sequence[SimulatedPaper]
 ) -> tuple[SimulatedResearcher, ...]:
     lists: list[list[SimulatedPaper]] = [[] for _ in staff]

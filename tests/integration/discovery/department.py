@@ -2,8 +2,8 @@
 
 import re
 
-from interfaces.demo.host import Host
 from interfaces.demo.messages import NOT_FOUND, HttpReply
+from tests.support.faults import FaultyHost
 from tests.unit.documents.pdf.conftest import PROSE, Sheet, write_pdf
 
 EMAIL, PHONE = "ada.bruni@example.edu", "+1 555 010 4477"
@@ -58,8 +58,10 @@ class Department:
     """`site` is the department's host, and `outside` another that it links to."""
 
     def __init__(self):
-        self.site = Host("department", self._answer, robots="User-agent: *\nDisallow: /private/\n")
-        self.outside = Host("outside", lambda _request: homepage("Ivo Jensen"))
+        self.site = FaultyHost(
+            "department", self._answer, robots="User-agent: *\nDisallow: /private/\n"
+        )
+        self.outside = FaultyHost("outside", lambda _request: homepage("Ivo Jensen"))
         self.changed = {}
 
     @property

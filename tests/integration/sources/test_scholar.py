@@ -2,10 +2,10 @@
 
 import pytest
 
-from interfaces.demo.host import CAPTCHA_PAGE
 from interfaces.demo.messages import NOT_FOUND, HttpReply
 from tests.integration.sources import made_up
 from tests.integration.sources.office import open_office
+from tests.support.faults import CAPTCHA_PAGE
 
 NAMES = ["Ada Bruni", "Carlo Dalla", "Ida Jona", "Kim Lenz", "Mia Nori", "Oto Pace"]
 ROWS = [{"name": name, "scholar": f"user00{n}AAAAJ"} for n, name in enumerate(NAMES)]

@@ -11,9 +11,10 @@ from rapidfuzz import fuzz
 from byline.sources.apis import crossref, openalex
 from byline.sources.files import read_files
 from byline.sources.roster import read_roster
-from interfaces.demo.process import WebProcess
-from interfaces.demo.web import Fault, SimulatedWeb
 from interfaces.demo.world.truth import Route, World
+from tests.support.faults import Fault, FaultyWeb
+from tests.support.later_world import changed_world
+from tests.support.web_process import WebProcess
 
 WORLD = World.generate()
 BIG = next(paper for paper in WORLD.papers if paper.author_count == 3000)
@@ -21,7 +22,7 @@ BIG = next(paper for paper in WORLD.papers if paper.author_count == 3000)
 
 @pytest.fixture
 def web():
-    with SimulatedWeb(WORLD) as web:
+    with FaultyWeb(WORLD) as web:
         yield web
 
 
@@ -52,7 +53,7 @@ def test_a_seed_gives_one_world_of_distinct_titles():
 
 
 def test_a_change_touches_only_its_share():
-    later = WORLD.changed(0.25, seed=3)
+    later = changed_world(WORLD, 0.25, seed=3)
     assert sum(later.truth(one) != WORLD.truth(one) for one in WORLD.researchers) == 3
 
 

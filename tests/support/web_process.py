@@ -10,6 +10,7 @@ from typing import Any, Self, TypeVar
 from interfaces.demo.host import LoggedRequest
 from interfaces.demo.web import SimulatedWeb
 from interfaces.demo.world.truth import Route, World
+from tests.support.later_world import changed_world
 
 T = TypeVar("T")
 _served: list[SimulatedWeb] = []
@@ -61,4 +62,4 @@ def _apply(function: Callable[..., T], *arguments: object) -> T:
 
 
 def _change(web: SimulatedWeb, fraction: float, seed: int) -> None:
-    web.world = web.world.changed(fraction, seed)
+    web.world = changed_world(web.world, fraction, seed)
