@@ -10,7 +10,7 @@ from application.decisions.wording import describe_request
 from byline.errors import BylineError
 from byline.records import Member
 from byline.results.report import PersonResult
-from models.rosters import appeals, links, run_history, runs
+from models.rosters import appeals, links, runs
 from models.rosters.appeals import Appeal, AppealState, DecisionRequest
 from models.rosters.decisions import Signature
 from models.rosters.runs import Run, title_of
@@ -52,7 +52,7 @@ def revoke_links(context: Context, run: Run, researcher_id: int | None) -> str:
         revoked = links.revoke(connection, run.roster_id, researcher_id, now)
         people = [researcher_id] if researcher_id else runs.researcher_ids(connection, run.id)
         others = sorted(links.rosters_with_links(connection, people, now))
-        latest = [run_history.of_roster(connection, each, limit=1)[0] for each in others]
+        latest = [runs.of_roster(connection, each, limit=1)[0] for each in others]
     left = (
         f" Links still work under run {one.id} of {title_of(one)}: revoke there." for one in latest
     )

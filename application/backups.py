@@ -8,10 +8,9 @@ from tempfile import TemporaryDirectory
 from sqlalchemy.exc import DatabaseError, DBAPIError, OperationalError
 
 from byline.errors import BylineError
-from models.db.copy import copy
 from models.db.database import Database
 from models.db.private_files import seal
-from models.db.schema import REVISION, cause, open_address, revision
+from models.db.schema import REVISION, cause, copy, open_address, revision
 from workers.context import Context
 
 _SQLITE_HEADER = b"SQLite format 3\0"

@@ -9,7 +9,7 @@ from byline.records import AuthorList
 from byline.results.assessment import CountedPaper
 from byline.results.privacy import for_the_researcher
 from byline.results.report import PersonResult, Report
-from models.rosters import appeals, run_history, runs
+from models.rosters import appeals, runs
 from models.rosters.runs import Run
 from workers.context import Context
 
@@ -51,7 +51,7 @@ def open_dossier(context: Context, run: Run, researcher_id: int, *, own: bool = 
     with context.database.reading() as connection:
         if not runs.enrolments(connection, run.id, [researcher_id]):
             raise NotFoundError(f"That person is not in run {run.id}.")
-        scored_in = run_history.runs_that_scored(connection, run.roster_id, researcher_id)
+        scored_in = runs.runs_that_scored(connection, run.roster_id, researcher_id)
         contested = bool(appeals.contested(connection, run, [researcher_id]))
     report = report_of(context, run, researcher_ids=[researcher_id])
     (person,) = report.people(with_items=True)

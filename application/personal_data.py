@@ -22,9 +22,9 @@ from models.db.dialects import among
 from models.db.tables import members
 from models.db.tables import runs as runs_table
 from models.discovery.proposals import Reviewed
-from models.papers import file_versions, lists
-from models.papers.matching import WORKS_LOCK
-from models.papers.queries import Query, QueryKind
+from models.papers import lists, snapshots
+from models.papers.lists import Query, QueryKind
+from models.papers.works import WORKS_LOCK
 from models.results import person_results
 from models.results.person_results import StoredScore
 from models.rosters import decisions, erasure, researchers, runs, uploads
@@ -70,7 +70,7 @@ def export(context: Context, researcher_id: int) -> PersonalData:
         decided = decisions.of_researchers(connection, [researcher_id], undone_too=True)
         asked = _own(connection, researcher_id, _queries(taken, decided))
         stored_lists = [found for query in asked if (found := lists.stored_list(connection, query))]
-        versions = [each for n in ids for each in file_versions.of_researcher(connection, n)]
+        versions = [each for n in ids for each in snapshots.file_versions_of(connection, n)]
         return PersonalData(
             participations,
             stored_lists + [each for each in versions if each not in stored_lists],

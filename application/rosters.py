@@ -11,13 +11,12 @@ from byline.results.method import Method
 from byline.results.ownership import with_shared_files
 from byline.sources.files import read_files
 from models.db.dialects import chunks
-from models.papers import file_versions
-from models.papers.lists import SourceAnswer
-from models.papers.queries import Query, QueryKind
+from models.papers import snapshots
+from models.papers.lists import Query, QueryKind, SourceAnswer
 from models.rosters import researchers, runs
 from models.rosters.runs import Enrolment, Run
 from workers.context import Context
-from workers.pipeline.run_files import reads_files, versions_of
+from workers.pipeline.member_data import reads_files, versions_of
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK, _make_way, start
 
 _FILES_AT_ONCE = 20
@@ -53,13 +52,13 @@ def start_run(context: Context, submission: RosterSubmission) -> Run:
             enrolled.append((number, _enrol(submission, roster_id, number, bare, versions)))
         if versions:
             with database.writing() as connection:
-                file_versions.store(connection, versions, database.now())
+                snapshots.store_file_versions(connection, versions, database.now())
     with database.writing(ROSTERS_LOCK) as connection:
         _make_way(context, connection, roster_id, submission.method, enrolled)
     # `start` would do this too, but in one long transaction under the lock.
     for files in chunks(versions_of(each for _, each in enrolled).items(), _FILES_AT_ONCE):
         with database.writing() as connection:
-            file_versions.put_in_use(connection, dict(files))
+            snapshots.use_file_versions(connection, dict(files))
     with database.writing(ROSTERS_LOCK) as connection:
         return start(
             context, connection, roster_id, submission.method, enrolled, submission.refresh
@@ -93,7 +92,7 @@ def _enrol(
         Query(each.source, QueryKind.FILE, f"{roster_id}:{researcher_id}") for each in found
     )
     own = [
-        (file_versions.version_id(query, SourceAnswer(query, each).digest), researcher_id, each)
+        (snapshots.file_version_id(query, SourceAnswer(query, each).digest), researcher_id, each)
         for query, each in zip(queries, found, strict=True)
     ]
     versions += own

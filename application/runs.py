@@ -10,16 +10,16 @@ from byline.errors import BylineError
 from models.db.tables import rosters
 from models.db.tables import runs as runs_table
 from models.papers import lists
-from models.papers.matching import WORKS_LOCK, match_lists
+from models.papers.matching import match_lists
+from models.papers.works import WORKS_LOCK
 from models.queue import progress
 from models.queue.progress import Progress
-from models.rosters import run_history, runs
+from models.rosters import runs
 from models.rosters.runs import EVALUATING, UNFINISHED, Phase, Run, RunState, title_of
 from workers.context import Context
-from workers.pipeline.phases import restart
-from workers.pipeline.run_files import restore_files
-from workers.pipeline.run_lifecycle import ROSTERS_LOCK, close, start
-from workers.runtime.schedules import next_time, recrawl
+from workers.pipeline.member_data import restore_files
+from workers.pipeline.run_lifecycle import ROSTERS_LOCK, close, restart, start
+from workers.runtime.maintenance import next_time, recrawl
 
 _LONGEST_NUMBER = 18
 
@@ -146,7 +146,7 @@ def _standing_run(connection: Connection, cancelled: Run) -> Run | None:
 def retry(context: Context, run: Run) -> Run:
     """Ask again for what failed in a roster's latest run. A finished evaluation gets a new run."""
     with context.database.writing(ROSTERS_LOCK) as connection:
-        (latest,) = run_history.of_roster(connection, run.roster_id, limit=1)
+        (latest,) = runs.of_roster(connection, run.roster_id, limit=1)
         if latest.id != run.id:
             raise BylineError(f"Run {latest.id} of this roster is newer. Retry that one.")
         if latest.state in UNFINISHED or latest.phase not in EVALUATING:
@@ -166,7 +166,7 @@ def retry(context: Context, run: Run) -> Run:
 
 def refresh(context: Context, run: Run) -> Run:
     with context.database.writing(ROSTERS_LOCK) as connection:
-        (latest,) = run_history.of_roster(connection, run.roster_id, limit=1)
+        (latest,) = runs.of_roster(connection, run.roster_id, limit=1)
         if latest.id != run.id:
             raise BylineError(f"Run {latest.id} of this roster is newer. Recrawl that one.")
         if latest.state in {RunState.RUNNING, RunState.PAUSED}:
@@ -196,7 +196,7 @@ def run_status(context: Context, run: Run) -> RunStatus:
 
 def count_members(context: Context, run: Run) -> int:
     with context.database.reading() as connection:
-        return run_history.member_counts(connection, [run.id]).get(run.id, 0)
+        return runs.member_counts(connection, [run.id]).get(run.id, 0)
 
 
 def list_statuses(context: Context, *, latest: int | None) -> list[RunStatus]:

@@ -27,7 +27,7 @@ DOWNLOAD_HANDLERS = {
 DOWNLOAD_VERIFY_CERTIFICATES = True
 DOWNLOAD_MAXSIZE = 20 * 1024 * 1024
 DOWNLOAD_WARNSIZE = 0
-TWISTED_DNS_RESOLVER = "crawler.addresses.GuardedResolver"
+TWISTED_DNS_RESOLVER = "crawler.middlewares.addresses.GuardedResolver"
 REACTOR_THREADPOOL_MAXSIZE = 20
 DNS_TIMEOUT = 15
 
@@ -46,13 +46,13 @@ RETRY_TIMES = 3
 RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"
 
 DOWNLOADER_MIDDLEWARES = {
-    "crawler.middlewares.allowed_hosts.SitesMiddleware": 40,
-    "crawler.middlewares.allowed_hosts.AddressMiddleware": 50,
+    "crawler.middlewares.addresses.SitesMiddleware": 40,
+    "crawler.middlewares.addresses.AddressMiddleware": 50,
     "crawler.middlewares.redirects.StoredPageMiddleware": 80,
     "crawler.middlewares.robots.RobotsMiddleware": 100,
     "crawler.middlewares.redirects.RefreshMiddleware": 580,
-    "crawler.middlewares.refusals.RefusalMiddleware": 585,
-    "crawler.middlewares.cookies.OfflineCookiesMiddleware": 700,
+    "crawler.middlewares.throttle.RefusalMiddleware": 585,
+    "crawler.middlewares.redirects.OfflineCookiesMiddleware": 700,
     "crawler.middlewares.throttle.PaceMiddleware": 950,
     **dict.fromkeys(
         f"scrapy.downloadermiddlewares.{name}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from models.papers.matching import WORKS_LOCK
+from models.papers.works import WORKS_LOCK
 from models.queue import tasks
 from models.queue.tasks import Task, TaskOutcome
 from models.rosters.runs import Run

@@ -21,7 +21,7 @@ from models.analysis.values import AnalysedPerson, PaperSummary
 from models.db.serialization import unpack
 from models.papers import works
 from models.results import person_results
-from models.rosters import run_history, runs
+from models.rosters import runs
 from models.rosters.runs import Run
 
 _LATEST_RUNS = 20
@@ -76,7 +76,7 @@ class Records:
 
 def _latest(connection: Connection, run: Run) -> Run:
     """A conflict must not be missed because the analysis is older than the roster's papers."""
-    later = run_history.of_roster(connection, run.roster_id, limit=_LATEST_RUNS)
+    later = runs.of_roster(connection, run.roster_id, limit=_LATEST_RUNS)
     ended = (each for each in later if each.state in runs.WITH_RESULTS)
     return max((run, *ended), key=lambda each: each.id)
 

@@ -14,8 +14,7 @@ from models.rosters import runs
 from models.rosters.runs import Phase, Run, RunState, title_of
 from workers.analysis import embeddings as embedding
 from workers.context import Context
-from workers.pipeline.phases import restart
-from workers.pipeline.run_lifecycle import ROSTERS_LOCK
+from workers.pipeline.run_lifecycle import ROSTERS_LOCK, restart
 
 MOST_TOPICS = 500
 

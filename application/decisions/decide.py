@@ -32,10 +32,9 @@ from byline.results.keys import is_key, key_of, number_of
 from byline.sources.identifiers import guess_person_id
 from models.db.serialization import hashed
 from models.papers import lists, matching, works
-from models.papers.lists import SourceAnswer
-from models.papers.matching import WORKS_LOCK
-from models.papers.queries import Query, QueryKind
-from models.rosters import decisions, researchers, run_history, runs
+from models.papers.lists import Query, QueryKind, SourceAnswer
+from models.papers.works import WORKS_LOCK
+from models.rosters import decisions, researchers, runs
 from models.rosters.appeals import DecisionRequest
 from models.rosters.decisions import Decision, DecisionDetail, DecisionKind, Signature
 from models.rosters.runs import Run
@@ -279,7 +278,7 @@ def _listing_ids(item: CountedPaper) -> list[list[int]]:
 def standing_run(context: Context, roster_id: int, researcher_id: int) -> Run | None:
     """The run whose result for this person a decision changes."""
     with context.database.reading() as connection:
-        return next(iter(run_history.runs_that_scored(connection, roster_id, researcher_id)), None)
+        return next(iter(runs.runs_that_scored(connection, roster_id, researcher_id)), None)
 
 
 def current_record(context: Context, roster_id: int, researcher_id: int) -> tuple[Run, int] | None:

@@ -11,19 +11,17 @@ from byline.records import PublicationList
 from byline.results.report import PersonResult
 from models.db.serialization import hashed
 from models.papers import lists, matching, snapshots, works
-from models.papers.lists import SourceAnswer
-from models.papers.matching import WORKS_LOCK
-from models.papers.queries import Query, QueryKind
+from models.papers.lists import Query, QueryKind, SourceAnswer
+from models.papers.works import WORKS_LOCK
 from models.queue import progress
 from models.queue.tasks import NewTask
 from models.results import person_results
-from models.rosters import decisions, researchers, run_history, runs
+from models.rosters import decisions, researchers, runs
 from models.rosters.decisions import Decision, DecisionKind, Signature
 from models.rosters.runs import Phase, Run, RunState
 from workers.context import Context
 from workers.pipeline import match, plan
-from workers.pipeline.member_data import load_member_data, lost_files
-from workers.pipeline.run_files import take_missing_snapshots
+from workers.pipeline.member_data import load_member_data, lost_files, take_missing_snapshots
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK
 from workers.pipeline.score import assess_members
 from workers.pipeline.source_queries import query_task
@@ -59,7 +57,7 @@ def _latest_runs(
     context: Context, researcher_ids: Collection[int]
 ) -> Iterator[tuple[Run, list[int]]]:
     with context.database.reading() as connection:
-        found = run_history.latest_scoring(connection, researcher_ids)
+        found = runs.latest_scoring(connection, researcher_ids)
         lost = {run.id: lost_files(connection, run, scored) for run, scored in found}
     for run, scored in found:
         if ids := [number for number in scored if number not in lost[run.id]]:
@@ -69,7 +67,7 @@ def _latest_runs(
 def regather(context: Context, roster_id: int, researcher_id: int) -> None:
     """In the roster's latest run. One that is parked or cancelled leaves it until it is retried."""
     with context.database.writing(ROSTERS_LOCK) as connection:
-        (run,) = run_history.of_roster(connection, roster_id, limit=1)
+        (run,) = runs.of_roster(connection, roster_id, limit=1)
         case = next(load_member_data(connection, run, [researcher_id]), None)
         if case is None or run.state is RunState.CANCELLED:
             return

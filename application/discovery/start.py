@@ -19,8 +19,7 @@ from models.queue import progress
 from models.rosters import runs
 from models.rosters.runs import UNFINISHED, Phase, Run, RunState
 from workers.context import Context
-from workers.pipeline.phases import restart
-from workers.pipeline.run_lifecycle import ROSTERS_LOCK, close
+from workers.pipeline.run_lifecycle import ROSTERS_LOCK, close, restart
 
 PREFIX = "discovery:"
 """Opens the name of the roster under which an address's discoveries run."""

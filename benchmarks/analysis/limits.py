@@ -27,7 +27,7 @@ from models.queue.tasks import NewTask, Stage
 from models.settings import Settings
 from tests.integration.analysis.faculty import analyse
 from workers.context import Context
-from workers.runtime.pool import work_once
+from workers.runtime.run_tasks import work_once
 
 PEOPLE = 80
 

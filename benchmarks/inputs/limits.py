@@ -14,7 +14,7 @@ from benchmarks.rig import costs
 from byline.sources.formats import bibtex_syntax
 from byline.sources.replies import Reply
 from byline.sources.tables import delimited, reader, sheets
-from crawler.spiders import paging
+from crawler.spiders import service as paging
 
 
 def packed(size):

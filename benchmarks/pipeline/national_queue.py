@@ -14,10 +14,10 @@ from benchmarks.rig.cluster import servers
 from byline.indices.rules import Rules
 from byline.results.method import Method
 from crawler.scheduling.task_store import SyncRequest, TaskStore
-from models.queue import backlog, tasks
+from models.queue import tasks
 from models.rosters import runs
 from tests.support.commands import Office
-from workers.pipeline.phases import advance_runs
+from workers.pipeline.run_lifecycle import advance_runs
 
 HOSTS = 5000
 
@@ -79,7 +79,7 @@ def timings(postgres, researchers, works):
 
         def worker_claims():
             with database.writing() as connection:
-                (batch,) = backlog.next_batches(connection, database.now(), 1)
+                (batch,) = tasks.next_batches(connection, database.now(), 1)
                 return tasks.claim(connection, tasks.exactly(batch), database.now())
 
         def crawler_claims():

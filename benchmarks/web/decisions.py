@@ -13,8 +13,8 @@ from benchmarks.rig import Figure, duration
 from benchmarks.rig.clock import waited
 from benchmarks.web.desk import answered, clerk, new_bench
 from tests.support.pipeline import listing, member
-from workers.pipeline.phases import advance_run
-from workers.runtime.pool import work_once
+from workers.pipeline.run_lifecycle import advance_run
+from workers.runtime.run_tasks import work_once
 
 SMALL, LARGE, PAPERS = 10, 100, 50
 

@@ -3,11 +3,13 @@
 import re
 
 from scrapy import Request
+from scrapy.downloadermiddlewares import cookies
 from scrapy.downloadermiddlewares.redirect import MetaRefreshMiddleware
 from scrapy.http import Response
+from tldextract import TLDExtract
 
 from crawler.errors import AlreadyStored
-from crawler.middlewares.base import SpiderPolicy
+from crawler.spiders.base import SpiderPolicy
 from models.papers import pages
 
 _MAY_REFRESH = re.compile(rb"http-equiv\s*=\s*[\"']?\s*refresh", re.IGNORECASE)
@@ -37,3 +39,17 @@ class StoredPageMiddleware(SpiderPolicy):
             since = self.desk.database.now() - pages.RECHECK_S
             if page := await self.desk.ask(lambda db: pages.copy_of(db, request.url, link, since)):
                 raise AlreadyStored(page)
+
+
+class OfflineCookiesMiddleware(cookies.CookiesMiddleware):
+    """Scrapy's cookie handling, without its download of the public suffix list.
+
+    That download would ignore BYLINE_ONLY_HOSTS, and block the crawler with no timeout.
+    """
+
+    def __init__(self, debug: bool = False) -> None:
+        super().__init__(debug)
+        # Scrapy has no setting for this, and keeps its one extractor in a module variable.
+        cookies._split_domain = TLDExtract(
+            cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True
+        )

@@ -9,8 +9,7 @@ from scrapy import Request
 from scrapy.utils.httpobj import urlparse_cached
 
 from crawler.errors import Blocked, Refused
-from crawler.middlewares.base import SpiderPolicy
-from crawler.spiders.base import AGENT, TaskSpider
+from crawler.spiders.base import AGENT, SpiderPolicy, TaskSpider
 from models.queue import hosts
 
 _LARGEST = 512 * 1024

@@ -12,9 +12,8 @@ from typing import TypeVar
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
-from crawler.items import Finished
 from crawler.scheduling.host_throttle import HostThrottle
-from crawler.scheduling.task_store import SyncRequest, SyncResult, TaskStore
+from crawler.scheduling.task_store import Finished, SyncRequest, SyncResult, TaskStore
 from models.db.database import Database
 from models.db.schema import cause
 from models.queue.tasks import MOST_ATTEMPTS, SET_ASIDE, Task

@@ -8,15 +8,39 @@ from dataclasses import dataclass, field
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError, OperationalError
 
-from crawler.items import Finished, Moved, Unanswered
+from byline.results.lists import ListFailure
 from models.analysis import contexts
+from models.analysis.contexts import Contexts
 from models.db.database import Database
 from models.db.serialization import pack
 from models.discovery import frontier
+from models.discovery.frontier import FetchResult
 from models.papers import lists, pages
+from models.papers.lists import Query, SourceAnswer
+from models.papers.pages import Outcome, PageRequest
 from models.queue import hosts, tasks
 from models.queue.hosts import HostLease, host_of
 from models.queue.tasks import Stage, Task, TaskOutcome, TaskState
+
+
+@dataclass(frozen=True, slots=True)
+class Unanswered:
+    query: Query
+    failure: ListFailure
+
+
+@dataclass(frozen=True, slots=True)
+class Moved:
+    """The task goes back to wait at the host that its redirect led to."""
+
+    request: PageRequest
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Finished:
+    task: Task
+    result: SourceAnswer | Unanswered | Outcome | FetchResult | Contexts | Moved | None
+    ending: TaskOutcome = TaskOutcome()
 
 
 def store(connection: Connection, items: Sequence[Finished], now: float) -> None:

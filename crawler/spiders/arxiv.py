@@ -12,8 +12,7 @@ from dataclasses import replace
 from byline.records import Candidate, Listing, PublicationList
 from byline.sources.apis import arxiv
 from byline.sources.replies import BadReply, Reply
-from crawler.spiders.paging import in_one_reply
-from crawler.spiders.service import Parameters
+from crawler.spiders.service import Parameters, in_one_reply
 from crawler.spiders.source import SourceSpider
 from models.db.dialects import chunks
 

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Coroutine, Iterable, Mapping, Sequence
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
@@ -13,9 +13,9 @@ from sqlalchemy.exc import DBAPIError
 from byline import __version__
 from byline.errors import BylineError
 from crawler.errors import AlreadyStored, Blocked, Busy, Refused, refusal
-from crawler.items import Finished
 from crawler.scheduling.host_throttle import Pace
 from crawler.scheduling.task_feeder import TaskFeeder
+from crawler.scheduling.task_store import Finished
 from models.db.schema import open_database
 from models.queue.hosts import Block
 from models.queue.tasks import Task, TaskOutcome, TaskState
@@ -135,3 +135,15 @@ def outcome_of(refused: Refused) -> TaskOutcome:
     if isinstance(refused, Blocked) and refused.block.parks:
         return TaskOutcome(TaskState.PARKED, str(refused), refused.block.until)
     return TaskOutcome(TaskState.FAILED, str(refused))
+
+
+class SpiderPolicy:
+    """A downloader middleware that knows its spider, and through it the process's desk."""
+
+    def __init__(self, spider: TaskSpider) -> None:
+        self.spider = spider
+        self.desk = spider.desk
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(cast(TaskSpider, crawler.spider))

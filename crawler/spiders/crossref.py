@@ -16,10 +16,9 @@ from byline.records import Candidate, Listing, PublicationList
 from byline.sources.apis import crossref
 from byline.sources.replies import Reply
 from crawler.scheduling.host_throttle import Pace
-from crawler.spiders.paging import ListPage, whole_list
-from crawler.spiders.service import Parameters
+from crawler.spiders.service import ListPage, Parameters, whole_list
 from crawler.spiders.source import SourceSpider
-from models.papers.queries import Query
+from models.papers.lists import Query
 
 _FIELDS = (
     "DOI,type,title,subtitle,author,editor,container-title,issued,published,approved,"

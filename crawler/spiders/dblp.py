@@ -12,9 +12,8 @@ from byline.identity.candidates import choose
 from byline.records import Candidate, Member, PublicationList
 from byline.sources.apis import dblp
 from byline.sources.replies import Reply
-from crawler.spiders.name_search import NameSearch, clear_match, search_for
-from crawler.spiders.paging import in_one_reply
-from crawler.spiders.source import SourceSpider
+from crawler.spiders.service import in_one_reply
+from crawler.spiders.source import NameSearch, SourceSpider, clear_match, search_for
 
 
 class DblpSpider(SourceSpider):

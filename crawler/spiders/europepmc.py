@@ -7,8 +7,7 @@ The last page repeats the cursor that asked for it.
 from byline.records import Candidate, PublicationList
 from byline.sources.apis import europepmc
 from byline.sources.replies import Reply
-from crawler.spiders.paging import ListPage, whole_list
-from crawler.spiders.service import Parameters
+from crawler.spiders.service import ListPage, Parameters, whole_list
 from crawler.spiders.source import SourceSpider
 
 _PAGE_SIZE = 100

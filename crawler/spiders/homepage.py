@@ -7,12 +7,11 @@ from byline.errors import BylineError
 from byline.records import Listing, PublicationList
 from byline.results.lists import ListFailure
 from crawler.errors import Refused, status_refusal
-from crawler.items import Finished, Unanswered
+from crawler.scheduling.task_store import Finished, Unanswered
 from crawler.spiders.base import outcome_of
 from crawler.spiders.pages import PagesSpider, charset_of
 from models.discovery.crawls import site_of, within
-from models.papers.lists import SourceAnswer
-from models.papers.queries import Query
+from models.papers.lists import Query, SourceAnswer
 from models.queue.tasks import Task, TaskOutcome, TaskState
 
 

@@ -11,8 +11,7 @@ from collections.abc import Sequence
 from byline.records import Candidate, PublicationList
 from byline.sources.apis import inspire
 from byline.sources.replies import NotFound, Reply
-from crawler.spiders.paging import ListPage, whole_list
-from crawler.spiders.service import Parameters
+from crawler.spiders.service import ListPage, Parameters, whole_list
 from crawler.spiders.source import SourceSpider
 
 _FIELDS = (

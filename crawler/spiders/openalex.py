@@ -18,14 +18,12 @@ from byline.names.parsing import parse_name
 from byline.records import Candidate, Listing, Member, PublicationList, Totals
 from byline.sources.apis import openalex
 from byline.sources.replies import NotFound, Reply
-from crawler.middlewares.refusals import retry_after
+from crawler.middlewares.throttle import retry_after
 from crawler.scheduling.host_throttle import PATIENCE_S, Pace
-from crawler.spiders.name_search import Ambiguous
-from crawler.spiders.paging import Expected, ListPage, whole_list
-from crawler.spiders.service import Parameters
-from crawler.spiders.source import SourceSpider
+from crawler.spiders.service import Expected, ListPage, Parameters, whole_list
+from crawler.spiders.source import Ambiguous, SourceSpider
 from models.db.serialization import hashed
-from models.papers.queries import Query, QueryKind
+from models.papers.lists import Query, QueryKind
 from models.queue.hosts import Block
 
 _FIELDS = ",".join(openalex.WORK_FIELDS)

@@ -12,7 +12,7 @@ from scrapy.http import Response
 from byline.records import Candidate, PublicationList
 from byline.sources.apis import orcid
 from byline.sources.replies import Reply
-from crawler.spiders.paging import in_one_reply
+from crawler.spiders.service import in_one_reply
 from crawler.spiders.source import SourceSpider
 from models.queue.hosts import Block
 

@@ -10,11 +10,18 @@ from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, Response
 from w3lib.encoding import http_content_type_encoding
 
-from crawler.bot_checks import block_for_a_day, is_bot_check
-from crawler.errors import AlreadyStored, Busy, Refused, status_refusal
-from crawler.items import Finished, Moved
+from crawler.errors import (
+    AlreadyStored,
+    Busy,
+    Refused,
+    block_for_a_day,
+    is_bot_check,
+    status_refusal,
+)
 from crawler.scheduling.host_throttle import Pace
+from crawler.scheduling.task_store import Finished, Moved
 from crawler.spiders.base import TaskSpider, outcome_of
+from models.discovery.frontier import FetchResult
 from models.papers.pages import Fetched, PageRequest, Unchanged, Unfetched
 from models.queue.hosts import Block
 from models.queue.tasks import Task
@@ -94,3 +101,21 @@ def _stop_unless_wanted(headers: Headers, request: Request) -> None:
     wanted = _is_wanted(headers, request.url, pdf=request.meta.get("pdf", False))
     if "link" in request.meta and not wanted and "Location" not in headers:
         raise StopDownload(fail=False)
+
+
+class FocusedSpider(PagesSpider):
+    """Fetches as the pages spider does, but for one crawl: its sites bind nobody else's links."""
+
+    name = "focused"
+
+    async def work(self, tasks: Sequence[Task]) -> Iterable[Finished]:
+        return map(_as_arrival, await super().work(tasks))
+
+
+def _as_arrival(item: Finished) -> Finished:
+    page = item.result
+    if isinstance(page, Fetched):
+        return replace(item, result=FetchResult(page.final_url, page.charset, body=page.body))
+    if isinstance(page, Unfetched):
+        return replace(item, result=FetchResult(page.url, None, page.failure, page.lasting))
+    return item

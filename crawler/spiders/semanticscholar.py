@@ -12,9 +12,8 @@ from byline.records import Candidate, PublicationList
 from byline.sources.apis import semanticscholar
 from byline.sources.replies import NotFound, Reply
 from crawler.errors import Refused
-from crawler.items import Finished
-from crawler.spiders.paging import Expected, ListPage, whole_list
-from crawler.spiders.service import Parameters
+from crawler.scheduling.task_store import Finished
+from crawler.spiders.service import Expected, ListPage, Parameters, whole_list
 from crawler.spiders.source import SourceSpider
 from models.analysis.contexts import MOST_CONTEXTS, Contexts, Sought
 from models.queue.tasks import Stage, Task

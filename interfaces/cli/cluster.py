@@ -40,7 +40,7 @@ def worker(
     processes: Annotated[int, typer.Option(min=1, max=64, help="How many batches at once.")] = 1,
 ) -> None:
     """Match, extract and score until stopped, as RQ jobs if BYLINE_REDIS_URL is set."""
-    from workers.runtime.services import serve_worker
+    from workers.runtime.loop import serve_worker
 
     serve_worker(service.start("worker"), processes)
 
@@ -49,7 +49,7 @@ def worker(
 @with_groups
 def crawler(service: Service) -> None:
     """Gather lists and fetch pages for every run, until stopped."""
-    from workers.runtime.services import serve_crawler
+    from workers.runtime.loop import serve_crawler
 
     serve_crawler(service.start("crawler"))
 
@@ -58,7 +58,7 @@ def crawler(service: Service) -> None:
 @with_groups
 def scheduler(service: Service) -> None:
     """Start scheduled recrawls until stopped. On SQLite, it also does their work."""
-    from workers.runtime.services import serve_scheduler
+    from workers.runtime.loop import serve_scheduler
 
     serve_scheduler(service.start("scheduler"))
 

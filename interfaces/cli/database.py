@@ -52,9 +52,9 @@ def prune(
 ) -> None:
     """Drop the bodies of old pages. The author lists and evidence taken from them stay."""
     from workers.context import Context
-    from workers.runtime import pruning
+    from workers.runtime import maintenance
 
-    print(f"Dropped the bodies of {pruning.prune(Context.open(), days):,} pages.")
+    print(f"Dropped the bodies of {maintenance.prune(Context.open(), days):,} pages.")
 
 
 @person_data.command()

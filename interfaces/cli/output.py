@@ -22,10 +22,10 @@ from interfaces.reports.terminal import results_table
 from interfaces.reports.terminal.decisions import doubt_lines
 from interfaces.reports.terminal.run_progress import STAGE_LABELS, failure_lines
 from models.queue.progress import Progress
-from models.rosters import researchers, run_history
+from models.rosters import researchers, runs
 from models.rosters.runs import Run, RunState
 from workers.context import Context
-from workers.pipeline.phases import advance_run
+from workers.pipeline.run_lifecycle import advance_run
 from workers.runtime.loop import Watcher, follow
 
 
@@ -70,7 +70,7 @@ def submit_roster(
     submission = RosterSubmission(gathering.name or name, people, files, method, gathering.refresh)
     run = start_run(context, submission)
     with context.database.reading() as connection:
-        before = run_history.previous_run(connection, run)
+        before = runs.previous_run(connection, run)
         doubts = researchers.open_doubts(connection, run.roster_id, only_new=True)
     for line in doubt_lines(doubts):
         say(line)

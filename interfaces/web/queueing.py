@@ -15,11 +15,11 @@ from byline.records import Member
 from byline.sources.roster import Roster
 from interfaces.web.decision_form import Line
 from interfaces.web.method_form import MethodForm
-from models.rosters import run_history, runs
+from models.rosters import runs
 from models.rosters.runs import Run, RunState
 from workers.context import Context
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK, start
-from workers.runtime import schedules
+from workers.runtime import maintenance
 
 
 class Recrawls(BaseModel):
@@ -75,7 +75,7 @@ def queue(context: Context, upload: Upload, options: Options) -> Run:
         raise BylineError("The roster needs a name.")
     method = options.method()
     if cron:
-        schedules.next_time(cron, zone, context.database.now())
+        maintenance.next_time(cron, zone, context.database.now())
     run = start_run(
         context, RosterSubmission(name, upload.people, upload.open_file, method, options.refresh)
     )
@@ -88,7 +88,7 @@ def queue_again(context: Context, run: Run, chosen: MethodForm) -> Run:
     """A new run of the same people, files and sources. What is stored is reused."""
     method = replace(chosen.method(run.method.exercise), sources=run.method.sources)
     with context.database.writing(ROSTERS_LOCK) as connection:
-        (latest,) = run_history.of_roster(connection, run.roster_id, limit=1)
+        (latest,) = runs.of_roster(connection, run.roster_id, limit=1)
         if latest.id != run.id or latest.state in {RunState.RUNNING, RunState.PAUSED}:
             raise BylineError(f"Run {latest.id} of this roster is newer, or is not over yet.")
         enrolled = list(runs.enrolments(connection, run.id).items())

@@ -15,9 +15,6 @@ from models.db.tables import entries, listing_keys, listings
 from models.papers import works
 from models.rosters import decisions
 
-WORKS_LOCK = "works"
-"""Held by every transaction that changes works."""
-
 
 def match_lists(connection: Connection, list_ids: Collection[int]) -> None:
     """Give each new or changed listing of these lists its work."""

@@ -12,8 +12,8 @@ from byline.results.work import Amendment, PageClaim, Work, describe
 from models.db.dialects import among, chunks, upsert
 from models.db.serialization import digest, pack, unpack
 from models.db.tables import listings, works
-from models.papers import extractions
-from models.papers.extractions import StoredExtraction
+from models.papers import pages
+from models.papers.pages import StoredExtraction
 from models.rosters import decisions
 
 _AT_ONCE = 200
@@ -44,7 +44,7 @@ def evidence(connection: Connection, work_ids: Collection[int]) -> dict[int, Wor
     for number, work_id, retired, data in rows:
         if not retired or work_id not in current:
             found.setdefault(work_id, WorkEvidence()).listings[number] = unpack(data, Listing)
-    for stored in extractions.of_listings(connection, work_of):
+    for stored in pages.extractions_of(connection, work_of):
         work = found[work_of[stored.listing_id]]
         # A source can put another paper under an id that it has used before.
         if (listing := work.listings.get(stored.listing_id)) and listing.title == stored.title:
@@ -110,3 +110,7 @@ def unsettled(connection: Connection, work_ids: Iterable[int]) -> set[int]:
 def digests(connection: Connection, work_ids: Iterable[int]) -> dict[int, int]:
     query = select(works.c.id, works.c.digest).where(among(works.c.id, work_ids))
     return dict(connection.execute(query).all())
+
+
+WORKS_LOCK = "works"
+"""Held by every transaction that changes works."""

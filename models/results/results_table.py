@@ -31,7 +31,7 @@ from models.db.serialization import hashed
 from models.db.tables import line_figures, lines, members, scores
 from models.db.tables import line_figures as figures
 from models.results import person_results
-from models.rosters import appeals, run_history
+from models.rosters import appeals, runs
 from models.rosters.runs import Enrolment, Run, moment
 
 UNSCORED = "unscored"
@@ -150,7 +150,7 @@ def _passing(connection: Connection, run: Run, sieve: ResultFilter) -> ColumnEle
     if sieve.status == CONTESTED:
         tests.append(among(lines.c.researcher_id, appeals.contested(connection, run)))
     elif sieve.status == CHANGED:
-        earlier, before = run_history.previous_run(connection, run), lines.alias()
+        earlier, before = runs.previous_run(connection, run), lines.alias()
         theirs = before.c.researcher_id == lines.c.researcher_id
         differs = (before.c.run_id == (earlier or run).id, before.c.digest != lines.c.digest)
         tests.append(select(1).where(theirs, *differs).exists())

@@ -16,7 +16,7 @@ from byline.results.work import Amendment, PageClaim
 from models.db.dialects import among
 from models.db.serialization import pack, unpack
 from models.db.tables import decision_listings, decisions, listings
-from models.papers.queries import Query
+from models.papers.lists import Query
 
 
 class DecisionKind(StrEnum):

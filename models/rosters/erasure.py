@@ -14,8 +14,8 @@ from models.db.schema import METADATA
 from models.db.serialization import unpack
 from models.db.tables import entries, extractions, listings, pages
 from models.papers import lists, matching, snapshots, works
+from models.papers.lists import QueryKind
 from models.papers.pages import page_id
-from models.papers.queries import QueryKind
 
 _CORE = frozenset(
     {"researcher_keys", "members", "authorships", "decisions", "results", "questions"}

@@ -6,14 +6,14 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import PurePath
 
-from sqlalchemy import ColumnElement, Connection, case, delete, insert, select, update
+from sqlalchemy import ColumnElement, Connection, case, delete, func, insert, select, update
 
 from byline.records import Member
 from byline.results.method import Method
 from models.db.dialects import among, upsert
 from models.db.serialization import pack, unpack
 from models.db.tables import members, rosters, runs
-from models.papers.queries import Query
+from models.papers.lists import Query
 from models.queue import tasks
 
 _PRIORITIES_A_CLASS = 1000
@@ -193,3 +193,68 @@ def enrolments(
 def researcher_ids(connection: Connection, run_id: int) -> list[int]:
     query = select(members.c.researcher_id).where(members.c.run_id == run_id)
     return list(connection.scalars(query.order_by(members.c.position)))
+
+
+def count_runs(connection: Connection) -> int:
+    return connection.scalar(select(func.count()).select_from(runs).where(IS_EVALUATION)) or 0
+
+
+def latest(connection: Connection, limit: int, offset: int) -> list[Run]:
+    ids = (
+        select(runs.c.id)
+        .where(IS_EVALUATION)
+        .order_by(runs.c.id.desc())
+        .limit(limit)
+        .offset(offset)
+    )
+    return find(connection, among(runs.c.id, connection.scalars(ids)))
+
+
+def member_counts(connection: Connection, run_ids: Iterable[int]) -> dict[int, int]:
+    query = select(members.c.run_id, func.count()).where(among(members.c.run_id, run_ids))
+    return dict(connection.execute(query.group_by(members.c.run_id)).all())
+
+
+def roster_names(connection: Connection) -> list[str]:
+    used = select(1).where(runs.c.roster_id == rosters.c.id, IS_EVALUATION).exists()
+    return list(connection.scalars(select(rosters.c.name).where(used).order_by(rosters.c.name)))
+
+
+def of_roster(connection: Connection, roster_id: int, *, limit: int) -> list[Run]:
+    return find(connection, runs.c.roster_id == roster_id, limit=limit)
+
+
+def previous_run(connection: Connection, run: Run) -> Run | None:
+    """The roster's last run before this one that came to a result."""
+    earlier = (runs.c.roster_id == run.roster_id, runs.c.id < run.id)
+    ended = in_state(*WITH_RESULTS)
+    return next(iter(find(connection, *earlier, ended, limit=1)), None)
+
+
+def runs_that_scored(connection: Connection, roster_id: int, researcher_id: int) -> list[Run]:
+    """The roster's runs that scored this person. The first is the one that decisions change."""
+    theirs = (members.c.researcher_id == researcher_id, members.c.result_id.is_not(None))
+    ids = connection.scalars(select(members.c.run_id).where(*theirs))
+    return find(connection, runs.c.roster_id == roster_id, among(runs.c.id, ids))
+
+
+def latest_scoring(
+    connection: Connection, researcher_ids: Iterable[int]
+) -> list[tuple[Run, list[int]]]:
+    """The runs that are their roster's latest to have scored some of these people, and whom."""
+    query = (
+        select(members.c.researcher_id, func.max(members.c.run_id))
+        .join(runs, runs.c.id == members.c.run_id)
+        .where(among(members.c.researcher_id, researcher_ids), members.c.result_id.is_not(None))
+        .group_by(members.c.researcher_id, runs.c.roster_id)
+    )
+    by_run: dict[int, list[int]] = {}
+    for researcher_id, run_id in connection.execute(query):
+        by_run.setdefault(run_id, []).append(researcher_id)
+    return [(run, by_run[run.id]) for run in find(connection, among(runs.c.id, by_run))]
+
+
+def members_ever(connection: Connection, roster_id: int) -> set[int]:
+    """The ids of the researchers in any run of this roster."""
+    query = select(members.c.researcher_id).join(runs, runs.c.id == members.c.run_id)
+    return set(connection.scalars(query.where(runs.c.roster_id == roster_id).distinct()))

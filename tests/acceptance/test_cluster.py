@@ -189,8 +189,8 @@ def test_a_host_that_hangs_stalls_no_other_and_metrics_show_the_run(postgres, re
 SABOTAGE = """
 import os, sys, time
 if "workers.runtime.child" in sys.orig_argv:
-    import byline.authors, workers.runtime.watchdog
-    workers.watchdog.PAGE_TIME_LIMIT_S = 3.0
+    import byline.authors, workers.runtime.supervisor
+    workers.runtime.supervisor.PAGE_TIME_LIMIT_S = 3.0
     real = byline.authors.extract_authors
     def sabotaged(html, seeds, title, **options):
         if title == os.environ["CRASHES"]:

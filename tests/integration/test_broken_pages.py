@@ -9,7 +9,7 @@ from application.runs import retry
 from models.db import tables
 from tests.support.pipeline import listing, member, page
 from workers.pipeline import extract
-from workers.runtime.pruning import prune
+from workers.runtime.maintenance import prune
 
 ADA = member("Ada Bruni", openalex="A1")
 TEAM = ("Ada Bruni", "Carlo Dalla", "Eva Fermo", "Gilberto Hall", "Ines Jordan")

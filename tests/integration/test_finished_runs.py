@@ -15,7 +15,7 @@ from models.rosters import runs, uploads
 from models.rosters.appeals import DecisionRequest
 from models.rosters.decisions import DecisionKind
 from tests.support.pipeline import SIGNED, listing, member
-from workers.pipeline.phases import advance_run
+from workers.pipeline.run_lifecycle import advance_run
 
 ADA, CARLO = member("Ada Bruni", openalex="A5000000001"), member("Carlo Dalla", openalex="A2")
 EVA = Member("Eva Fermo", files=("eva.csv",))

@@ -13,7 +13,7 @@ from models.db import tables
 from tests.support.pipeline import Bench, listing, member, page
 from workers.pipeline import extract
 from workers.runtime import run_tasks
-from workers.runtime.pruning import prune
+from workers.runtime.maintenance import prune
 
 ADA, CARLO = member("Ada Bruni", openalex="A1"), member("Carlo Dalla", openalex="A2")
 TEAM = ("Ada Bruni", "Carlo Dalla", "Eva Fermo", "Gilberto Hall")

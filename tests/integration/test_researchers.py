@@ -5,7 +5,7 @@ import pytest
 from application import personal_data
 from byline.errors import BylineError
 from byline.records import Candidate, Member, PublicationList
-from crawler.spiders.name_search import Ambiguous, NameSearch, clear_match
+from crawler.spiders.source import Ambiguous, NameSearch, clear_match
 from models.rosters import researchers, runs
 from tests.support.pipeline import listing, member
 from workers.pipeline.source_queries import queries_of

@@ -10,14 +10,14 @@ from application import runs
 from application.runs import list_schedules, set_schedule
 from byline.errors import BylineError
 from models.db import tables
-from models.queue import backlog, hosts, tasks
+from models.queue import hosts, tasks
 from models.queue.hosts import HostLease
 from models.queue.tasks import LEASE_S, NewTask, Stage
 from models.results import person_results
 from models.rosters.runs import RunState
 from tests.support.pipeline import listing, member
-from workers.pipeline.phases import advance_run
-from workers.runtime import schedules
+from workers.pipeline.run_lifecycle import advance_run
+from workers.runtime import maintenance
 
 ADA = member("Ada Bruni", openalex="A1")
 
@@ -46,7 +46,7 @@ def test_a_task_whose_process_died_is_run_alone(bench):
     with bench.database.writing() as connection:
         tasks.enqueue(connection, orders, run_id=1, priority=0, since=0)
         tasks.claim(connection, tasks.exactly([0, 1]), 0)
-        assert sorted(map(sorted, backlog.next_batches(connection, LEASE_S + 1, 9))) == [
+        assert sorted(map(sorted, tasks.next_batches(connection, LEASE_S + 1, 9))) == [
             [0],
             [1],
             [2, 3],
@@ -100,12 +100,12 @@ def test_stopping_one_run_does_not_stall_another_that_needs_the_same_list(bench,
 def test_a_schedule_fires_once_for_many_schedulers_and_many_missed_times(bench):
     researcher_id = bench.evaluate(ADA)["Ada Bruni"].researcher_id
     set_schedule(bench.context, bench.run.roster_id, "0 3 * * *", "Europe/Rome")
-    assert not schedules.fire_due(bench.context)
+    assert not maintenance.fire_due(bench.context)
     with bench.database.writing() as connection:
         connection.execute(update(tables.rosters).values(next_due=bench.database.now() - 9 * 86400))
     with ThreadPoolExecutor(4) as pool:
         (run,) = [
-            run for fired in pool.map(schedules.fire_due, [bench.context] * 4) for run in fired
+            run for fired in pool.map(maintenance.fire_due, [bench.context] * 4) for run in fired
         ]
     bench.answers["openalex", "A1"] = [listing("Tidal heating of icy moons", 33)]
     bench.finish(run)
@@ -118,7 +118,7 @@ def test_a_schedule_fires_once_for_many_schedulers_and_many_missed_times(bench):
 
 def test_a_schedule_keeps_its_zones_time():
     january = datetime(2026, 1, 1, 12, tzinfo=UTC).timestamp()
-    due = schedules.next_time("0 3 1 7 *", "Europe/Rome", january)
+    due = maintenance.next_time("0 3 1 7 *", "Europe/Rome", january)
     assert datetime.fromtimestamp(due, UTC) == datetime(2026, 7, 1, 1, tzinfo=UTC)
 
 
@@ -128,4 +128,4 @@ def test_a_schedule_keeps_its_zones_time():
 )
 def test_a_bad_schedule_is_refused(cron, zone):
     with pytest.raises(BylineError, match="is not a"):
-        schedules.next_time(cron, zone, 0)
+        maintenance.next_time(cron, zone, 0)

@@ -10,7 +10,7 @@ import pytest
 from sqlalchemy import select
 from sqlalchemy.exc import OperationalError
 
-from models.papers.matching import WORKS_LOCK
+from models.papers.works import WORKS_LOCK
 from models.queue import tasks
 from models.settings import Settings
 from workers.context import Context

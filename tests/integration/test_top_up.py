@@ -4,13 +4,12 @@ import pytest
 
 from application.runs import Action, control_run, pause
 from byline.results.lists import ListFailure
-from crawler.bot_checks import block_for_a_day
-from crawler.errors import Blocked
-from crawler.items import Finished, Unanswered
+from crawler.errors import Blocked, block_for_a_day
 from crawler.scheduling.host_throttle import HostThrottle
+from crawler.scheduling.task_store import Finished, Unanswered
 from crawler.spiders.base import outcome_of
 from models.db.serialization import hashed
-from models.papers.queries import Query
+from models.papers.lists import Query
 from models.queue import hosts
 from models.queue.hosts import Block, HostLease
 from models.rosters.runs import RunState

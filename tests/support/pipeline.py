@@ -9,11 +9,9 @@ from byline.records import Listing, Member, PublicationList
 from byline.results.lists import ListFailure
 from byline.results.method import Method
 from byline.sources.author_lists import author_list
-from crawler.items import Finished, Unanswered
-from crawler.scheduling.task_store import store
-from models.papers.lists import SourceAnswer
+from crawler.scheduling.task_store import Finished, Unanswered, store
+from models.papers.lists import Query, SourceAnswer
 from models.papers.pages import Fetched, PageRequest, Unfetched
-from models.papers.queries import Query
 from models.queue import hosts, tasks
 from models.queue.tasks import Stage, TaskOutcome, TaskState
 from models.rosters import runs
@@ -21,8 +19,8 @@ from models.rosters.decisions import Signature
 from models.rosters.runs import RunState
 from models.settings import Settings
 from workers.context import Context
-from workers.pipeline.phases import advance_run
-from workers.runtime.pool import work_once
+from workers.pipeline.run_lifecycle import advance_run
+from workers.runtime.run_tasks import work_once
 
 SIGNED = Signature("the officer", "checked against the paper")
 

@@ -6,8 +6,8 @@ from byline.results.lists import ListFailure
 from tests.support.pipeline import listing, member
 from tests.web.browsing import parsed, text
 from tests.web.scene import ADA, CARLO, GUS, STAFF, STRAY, TIDES, Scene
-from workers.pipeline.phases import advance_run, restart
-from workers.runtime.pool import work_once
+from workers.pipeline.run_lifecycle import advance_run, restart
+from workers.runtime.run_tasks import work_once
 
 
 def answer(scene, topic, key, **typed):

@@ -11,7 +11,7 @@ from parsel import Selector
 from sqlalchemy import update
 
 from byline.results.lists import ListFailure
-from crawler.items import Finished
+from crawler.scheduling.task_store import Finished
 from models.db import tables
 from models.queue.tasks import SET_ASIDE
 from tests.web.scene import ADA, CARLO

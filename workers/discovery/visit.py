@@ -14,7 +14,7 @@ from workers.batch import TaskBatch
 from workers.discovery.co_training import model_of
 from workers.discovery.page_reader import PageFindings, PageReader
 from workers.discovery.scheduler import queue_next_fetches, url_id
-from workers.runtime.watchdog import PAGE_TIME_LIMIT_S, PDF_TIME_LIMIT_S, within_time_limit
+from workers.runtime.supervisor import PAGE_TIME_LIMIT_S, PDF_TIME_LIMIT_S, within_time_limit
 
 _LOST = FetchResult("", failure="the reply could not be read", lasting=False)
 

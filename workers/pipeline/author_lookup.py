@@ -16,10 +16,9 @@ from byline.results.work import of_record
 from byline.sources.identifiers import doi_url
 from models.db.serialization import hashed
 from models.papers import lists, pages, works
-from models.papers.extractions import StoredExtraction
+from models.papers.lists import Query, QueryKind
 from models.papers.matching import match_lists
-from models.papers.pages import RECHECK_S, PageRequest, PageState, page_id
-from models.papers.queries import Query, QueryKind
+from models.papers.pages import RECHECK_S, PageRequest, PageState, StoredExtraction, page_id
 from models.queue.hosts import host_of
 from models.queue.tasks import NewTask, Stage
 from models.settings import Settings

@@ -5,9 +5,8 @@ from byline.authors.extraction import VERSION, Evidence, Extraction
 from byline.records import AuthorList, Listing
 from byline.results.author_counts import UNREAD, Claim
 from byline.results.work import PageClaim
-from models.papers import extractions, pages, works
-from models.papers.extractions import StoredExtraction
-from models.papers.pages import StoredPage
+from models.papers import pages, works
+from models.papers.pages import StoredExtraction, StoredPage
 from workers.batch import TaskBatch
 from workers.pipeline.author_lookup import (
     AuthorLookup,
@@ -16,7 +15,7 @@ from workers.pipeline.author_lookup import (
     seeds,
     seeds_and_cut,
 )
-from workers.runtime.watchdog import PAGE_TIME_LIMIT_S, PDF_TIME_LIMIT_S, within_time_limit
+from workers.runtime.supervisor import PAGE_TIME_LIMIT_S, PDF_TIME_LIMIT_S, within_time_limit
 
 
 def extract(batch: TaskBatch) -> None:
@@ -44,7 +43,7 @@ def extract(batch: TaskBatch) -> None:
                 )
             )
     with batch.finishing() as connection:
-        extractions.store(connection, results, database.now())
+        pages.store_extractions(connection, results, database.now())
         works.store(connection, queue_next_lookup(connection, batch, quests))
 
 

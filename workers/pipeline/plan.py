@@ -15,8 +15,8 @@ from byline.results.lists import GatheredList
 from byline.results.method import Method
 from byline.results.work import Work
 from models.db.serialization import hashed
-from models.papers import extractions, lists, works
-from models.papers.queries import Query
+from models.papers import lists, pages, works
+from models.papers.lists import Query
 from models.queue import tasks
 from models.queue.tasks import NewTask, Stage
 from models.rosters.runs import Run
@@ -67,7 +67,7 @@ def plan(batch: TaskBatch) -> None:
             ):
                 orders += _gather_first(connection, batch, case, wider)
                 continue
-            outdated = extractions.outdated_works(connection, work_ids)
+            outdated = pages.outdated_works(connection, work_ids)
             quests += [*own, *(AuthorLookup(work_id, _REST) for work_id in outdated)]
             if method.citing and method.asks_services:
                 orders += _citing_works(connection, batch, counted)

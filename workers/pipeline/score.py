@@ -14,9 +14,10 @@ from byline.results.report import PersonResult
 from byline.results.review import questions
 from models.db.serialization import hashed
 from models.papers import lists, snapshots, works
-from models.papers.matching import WORKS_LOCK, match_lists
-from models.papers.queries import QueryKind
+from models.papers.lists import QueryKind
+from models.papers.matching import match_lists
 from models.papers.snapshots import Snapshot
+from models.papers.works import WORKS_LOCK
 from models.queue.tasks import NewTask, Stage
 from models.results import person_results, results_table, review
 from models.results.person_results import NewResult

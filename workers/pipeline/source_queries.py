@@ -8,7 +8,7 @@ from byline.records import Member
 from byline.results.lists import NEVER_COUNTING
 from byline.results.method import FILES, HOMEPAGES, SERVICES, Method
 from byline.sources.identifiers import web_url
-from models.papers.queries import ASKS, Query, QueryKind
+from models.papers.lists import ASKS, Query, QueryKind
 from models.queue.hosts import host_of
 from models.queue.tasks import NewTask, Stage
 from models.rosters.decisions import Decision, DecisionKind

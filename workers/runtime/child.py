@@ -16,7 +16,7 @@ from contextlib import suppress
 
 from models.settings import Settings
 from workers.context import Context
-from workers.runtime import logs, watchdog
+from workers.runtime import logs, supervisor
 from workers.runtime.supervisor import ProcessRole
 
 _GRACE_S = 5.0
@@ -62,16 +62,16 @@ def _serve(
 
         crawl(context.settings, context.database, on_stop)
         return
-    watchdog.arm()
+    supervisor.arm()
     gc.set_threshold(50_000)
     if role is ProcessRole.WORKER:
         from workers.runtime import rq_adapter
 
         rq_adapter.work(context, stopping)
     else:
-        from workers.runtime import pool
+        from workers.runtime import run_tasks
 
-        pool.work(context)
+        run_tasks.work(context)
 
 
 if __name__ == "__main__":

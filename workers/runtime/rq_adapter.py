@@ -15,7 +15,7 @@ from sqlalchemy.exc import OperationalError
 from byline.errors import BylineError
 from models.db.schema import cause
 from models.db.serialization import hashed
-from models.queue import backlog
+from models.queue import tasks
 from models.queue.tasks import Stage
 from workers.context import Context
 from workers.runtime.run_tasks import run_tasks
@@ -52,17 +52,17 @@ class Dispatcher:
         if room <= 0:
             return False
         with self._database.reading() as connection:
-            batches = backlog.next_batches(connection, self._database.now(), room)
+            batches = tasks.next_batches(connection, self._database.now(), room)
         # While tasks trickle in, let a batch fill: a job costs as much as several pages.
         fullest = max(map(len, batches), default=0)
         early = time.monotonic() - self._sent_at < _FILL_S
         if not batches or (
-            early and len(batches) == 1 and fullest < backlog.BATCH_SIZES[Stage.EXTRACT]
+            early and len(batches) == 1 and fullest < tasks.BATCH_SIZES[Stage.EXTRACT]
         ):
             return False
         with self._database.writing() as connection:
             every = (number for batch in batches for number in batch)
-            ours = backlog.mark_offered(connection, every, self._database.now())
+            ours = tasks.mark_offered(connection, every, self._database.now())
         jobs = [
             Queue.prepare_data(
                 JOB, (ids,), timeout=-1, result_ttl=0, failure_ttl=600, description="batch"

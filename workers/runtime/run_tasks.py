@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib import import_module
@@ -18,6 +19,7 @@ from models.queue.tasks import (
     Task,
     TaskOutcome,
     TaskState,
+    next_batches,
 )
 from models.rosters import runs
 from workers.batch import LeaseLost, TaskBatch
@@ -115,3 +117,21 @@ def _heartbeat(database: Database, claimed: Sequence[Task]) -> Iterator[None]:
         yield
     finally:
         over.set()
+
+
+_POLL_S = 0.05
+
+
+def work_once(context: Context) -> bool:
+    """Do the most urgent batch, and say whether there was one."""
+    with context.database.reading() as connection:
+        batches = next_batches(connection, context.database.now(), 1)
+    if batches:
+        run_tasks(context, batches[0])
+    return bool(batches)
+
+
+def work(context: Context) -> None:
+    while True:
+        if not work_once(context):
+            time.sleep(_POLL_S)

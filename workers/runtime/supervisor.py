@@ -1,12 +1,14 @@
 """Start child processes, start them again when they die or freeze, and stop them."""
 
+import faulthandler
 import json
 import logging
 import os
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from enum import StrEnum
 from typing import IO, Self
@@ -15,7 +17,7 @@ from sqlalchemy import func, select
 from sqlalchemy.exc import SQLAlchemyError
 
 from byline.errors import BylineError
-from models.db import stalls
+from models.db import database
 from models.queue import tasks
 from workers.context import Context
 
@@ -53,9 +55,9 @@ class Supervisor:
 
     def __enter__(self) -> Self:
         # These run in threads, since this one may be waiting for the frozen process's lock.
-        self._watching.enter_context(stalls.repeating(self._end_frozen_children))
+        self._watching.enter_context(database.repeating(self._end_frozen_children))
         if not self._context.database.embedded:
-            self._watching.enter_context(stalls.repeating(self._end_silent_sessions))
+            self._watching.enter_context(database.repeating(self._end_silent_sessions))
         return self
 
     def __exit__(self, *_error: object) -> None:
@@ -89,7 +91,7 @@ class Supervisor:
         self._stopped_since = {child: self._stopped_since.get(child, now) for child in stopped}
         for child, since in self._stopped_since.items():
             # It may have stopped a heartbeat before it was seen, and the next look is one later.
-            if now - since > tasks.LEASE_S - stalls.two_heartbeats():
+            if now - since > tasks.LEASE_S - database.two_heartbeats():
                 logger.warning("Process %s is frozen; ending it", child.pid)
                 child.kill()
 
@@ -99,7 +101,7 @@ class Supervisor:
         A session must be seen twice, since a slow statement also waits for its client at times.
         """
         with suppress(SQLAlchemyError), self._context.database.reading() as connection:
-            silent = stalls.silent_sessions(connection, tasks.LEASE_S - stalls.two_heartbeats())
+            silent = database.silent_sessions(connection, tasks.LEASE_S - database.two_heartbeats())
             for pid, _ in silent & self._silent:
                 logger.warning("Database session %s is frozen; ending it", pid)
                 connection.execute(select(func.pg_terminate_backend(pid)))
@@ -148,3 +150,29 @@ def _tell_to_stop(child: "subprocess.Popen[bytes]") -> None:
     if child.stdin:
         with suppress(OSError):
             child.stdin.close()
+
+
+PAGE_TIME_LIMIT_S = 20.0
+PDF_TIME_LIMIT_S = 120.0
+"""Longer than the PDF reader's own limits, which end in a sentence and not in a dead process."""
+
+_armed = False
+
+
+def arm() -> None:
+    """Only a supervised process may be ended in this way."""
+    global _armed
+    _armed = True
+
+
+@contextmanager
+def within_time_limit(seconds: float) -> Iterator[None]:
+    """The timer is a C thread, so it fires even while a C library holds the interpreter."""
+    if not _armed:
+        yield
+        return
+    faulthandler.dump_traceback_later(seconds, exit=True, file=sys.stderr)
+    try:
+        yield
+    finally:
+        faulthandler.cancel_dump_traceback_later()

@@ -13,7 +13,7 @@ from interfaces.reports.terminal.run_progress import status_fields
 from interfaces.web.api.schemas import ApiError, ApiPage, ApiQueued, ApiRunStatus, Json
 from interfaces.web.dependencies import ContextDep, RunDep
 from interfaces.web.queueing import Options, Upload, queue
-from models.rosters import researchers, run_history
+from models.rosters import researchers, runs
 from models.rosters.runs import Run, title_of
 from workers.context import Context
 
@@ -55,8 +55,8 @@ def list_runs(context: ContextDep, limit: Limit = 20, offset: Offset = 0) -> Jso
     """The newest first."""
     with context.database.reading() as connection:
         total, found = (
-            run_history.count_runs(connection),
-            run_history.latest(connection, limit, offset),
+            runs.count_runs(connection),
+            runs.latest(connection, limit, offset),
         )
     return {"total": total, "items": [_status(context, run) for run in found]}
 

@@ -10,7 +10,8 @@ from application.paging import Paging
 from interfaces.web.decision_form import Reason, notice_of
 from interfaces.web.dependencies import Back, ContextDep, Number, PageNumber, Staff
 from interfaces.web.rendering import done, page
-from models.rosters import appeals, researchers, run_history
+from models.rosters import appeals, researchers
+from models.rosters import runs as run_history
 from models.rosters.appeals import AppealState
 from models.rosters.decisions import Signature
 

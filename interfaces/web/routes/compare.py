@@ -14,7 +14,7 @@ from interfaces.web.dependencies import ContextDep, RunDep, run_numbered
 from interfaces.web.limits import frozen_in, within_limit
 from interfaces.web.method_form import content_of
 from interfaces.web.rendering import page
-from models.rosters import run_history
+from models.rosters import runs as run_history
 from models.rosters.runs import Run
 from workers.context import Context
 

@@ -21,7 +21,7 @@ from interfaces.web.dependencies import Back, ContextDep, Number, PageNumber, St
 from interfaces.web.rendering import done, page, render
 from models.discovery.crawls import DEFAULT_BUDGET, MOST_BUDGET
 from models.discovery.proposals import Review, Reviewed
-from models.rosters import run_history, runs
+from models.rosters import runs
 from models.rosters.runs import Phase, Run
 from workers.context import Context
 
@@ -160,7 +160,7 @@ def queue(
     if not any(each.review is Review.ACCEPTED for each in people):
         raise BylineError("Nobody has been accepted yet. Accept some people first.")
     with context.database.reading() as connection:
-        taken = run_history.roster_names(connection)
+        taken = runs.roster_names(connection)
     if not (name := name.strip()) or name in taken or name.startswith(starting.PREFIX):
         raise BylineError("Give the roster a name that no other has, so that none is replaced.")
     files = roster_files(people, accepted_only=True)

@@ -10,7 +10,7 @@ from interfaces.reports.terminal.decisions import doubt_sentence
 from interfaces.web.decision_form import Reason, notice_of
 from interfaces.web.dependencies import ContextDep, Number, PageNumber, RunDep, Staff
 from interfaces.web.rendering import done, page
-from models.rosters import researchers, run_history
+from models.rosters import researchers, runs
 from models.rosters.decisions import Signature
 
 router = APIRouter(prefix="/runs/{run_id}")
@@ -19,7 +19,7 @@ router = APIRouter(prefix="/runs/{run_id}")
 @router.get("/identity")
 def doubts(request: Request, context: ContextDep, run: RunDep, number: PageNumber = 1) -> Response:
     with context.database.snapshot() as connection:
-        (latest,) = run_history.of_roster(connection, run.roster_id, limit=1)
+        (latest,) = runs.of_roster(connection, run.roster_id, limit=1)
         found = researchers.open_doubts(connection, run.roster_id)
     values = {"doubts": found, "sentence": doubt_sentence, "paging": Paging(number, len(found), 30)}
     return page(request, "web/identity.html", run=latest, **values)

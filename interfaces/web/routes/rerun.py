@@ -9,7 +9,7 @@ from interfaces.web.dependencies import ContextDep, RunDep
 from interfaces.web.method_form import MethodForm, on_offer
 from interfaces.web.queueing import queue_again
 from interfaces.web.rendering import done, page, see_other
-from models.rosters import run_history
+from models.rosters import runs
 from models.rosters.runs import Run
 
 router = APIRouter(prefix="/runs/{run_id}/again")
@@ -23,7 +23,7 @@ def _page(request: Request, run: Run, chosen: MethodForm, error: str | None = No
 @router.get("")
 def form(request: Request, context: ContextDep, run: RunDep) -> Response:
     with context.database.reading() as connection:
-        (latest,) = run_history.of_roster(connection, run.roster_id, limit=1)
+        (latest,) = runs.of_roster(connection, run.roster_id, limit=1)
     if latest.id != run.id:
         return see_other(f"/runs/{latest.id}/again")
     return _page(request, run, MethodForm.of(run.method))

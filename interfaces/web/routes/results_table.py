@@ -11,7 +11,7 @@ from interfaces.web.rendering import page
 from interfaces.web.trends import direction
 from models.results import results_table, review
 from models.results.results_table import UNITS, ResultFilter
-from models.rosters import appeals, run_history
+from models.rosters import appeals, runs
 
 router = APIRouter(prefix="/runs/{run_id}")
 
@@ -25,7 +25,7 @@ def table(
         census = results_table.count_results(connection, run, sifting.sieve)
         paging = Paging(number, census.people)
         ids = sifting.ids(connection, paging.size, paging.offset)
-        earlier = run_history.previous_run(connection, run)
+        earlier = runs.previous_run(connection, run)
         values = {
             "rows": results_table.rows(connection, run, ids).values(),
             "before": results_table.scored_rows(connection, earlier, ids) if earlier else {},

@@ -12,7 +12,7 @@ from interfaces.web.dependencies import ContextDep, PageNumber, RunDep
 from interfaces.web.rendering import page
 from models.papers import works
 from models.results import review
-from models.rosters import run_history
+from models.rosters import runs
 
 router = APIRouter()
 
@@ -37,7 +37,7 @@ def queue(
         )
         profiles = review.profiles(connection, run.id, found)
         papers = works.load(connection, (number_of(q.work_key) for _, q in found if q.work_key))
-        (latest,) = run_history.of_roster(connection, run.roster_id, limit=1)
+        (latest,) = runs.of_roster(connection, run.roster_id, limit=1)
     values: dict[str, object] = {"questions": found, "counts": counts, "profiles": profiles}
     values |= {"works": {key_of(n): work for n, work in papers.items()}, "doi_url": doi_url}
     values |= {"topic": topic, "at": at}

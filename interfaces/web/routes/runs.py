@@ -10,7 +10,8 @@ from application.runs import Action, control_run, run_status
 from interfaces.web.dependencies import ContextDep, PageNumber, RunDep
 from interfaces.web.queueing import Recrawls
 from interfaces.web.rendering import done, page, render
-from models.rosters import appeals, run_history
+from models.rosters import appeals
+from models.rosters import runs as run_history
 
 router = APIRouter()
 

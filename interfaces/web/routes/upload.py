@@ -16,7 +16,7 @@ from interfaces.web.method_form import content_of, on_offer
 from interfaces.web.middleware import LARGEST_UPLOAD
 from interfaces.web.queueing import Options, Upload, queue
 from interfaces.web.rendering import Notice, done, page, see_other
-from models.rosters import researchers, run_history, uploads
+from models.rosters import researchers, runs, uploads
 from workers.context import Context
 
 router = APIRouter(prefix="/queue")
@@ -84,7 +84,7 @@ def _preview(
     request: Request, context: Context, kept: Upload, chosen: StartRunForm, error: str | None = None
 ) -> Response:
     with context.database.reading() as connection:
-        rosters = run_history.roster_names(connection)
+        rosters = runs.roster_names(connection)
     values = {"upload": kept, "chosen": chosen, "error": error, "rosters": rosters, **on_offer()}
     return page(request, "web/preview.html", 400 if error else 200, **values)
 
@@ -107,7 +107,7 @@ def start(
 ) -> Response:
     _, kept = _kept(context, holder, draft)
     with context.database.reading() as connection:
-        taken = chosen.name.strip() in run_history.roster_names(connection)
+        taken = chosen.name.strip() in runs.roster_names(connection)
     if taken and not chosen.update:
         clash = (
             "A roster has this name already. Choose another, or tick that this is a new version."

@@ -128,7 +128,7 @@ def test_rq_workers_on_postgres_give_the_same_topics(office, postgres, redis, tm
 
 def test_the_main_job_loads_none_of_it():
     modules = "interfaces.cli.main, interfaces.cli.output, "
-    modules += "workers.runtime.run_tasks, workers.runtime.schedules"
+    modules += "workers.runtime.run_tasks, workers.runtime.maintenance"
     code = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "scipy", "networkx", "byline.topics.phrases.model"} & set(loaded)

@@ -1,7 +1,7 @@
 """Discovery in this process, with the test in the crawler's place."""
 
 from application.discovery import review, start
-from crawler.items import Finished
+from crawler.scheduling.task_store import Finished
 from interfaces.demo.messages import HttpRequest
 from models.db.serialization import compress
 from models.discovery.frontier import FetchResult
@@ -10,8 +10,8 @@ from models.queue.tasks import Stage, TaskOutcome, TaskState
 from models.rosters.runs import RunState
 from tests.integration.discovery.department import Department
 from tests.support.pipeline import Bench
-from workers.pipeline.phases import advance_run
-from workers.runtime.pool import work_once
+from workers.pipeline.run_lifecycle import advance_run
+from workers.runtime.run_tasks import work_once
 
 ORIGIN = "http://earth.example.edu"
 

@@ -16,7 +16,7 @@ from models.rosters.runs import RunState
 from tests.integration.discovery.crawling import Crawling
 from tests.integration.discovery.department import EMAIL, PHONE, homepage, links, page
 from workers.discovery import co_training, page_reader
-from workers.runtime.pool import work_once
+from workers.runtime.run_tasks import work_once
 
 EVERYONE = ["Ada Bruni", "Carlo Dalla", "Eva Fodor"]
 

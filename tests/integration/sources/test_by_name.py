@@ -3,7 +3,7 @@
 import pytest
 
 from byline.records import Member
-from crawler.spiders.name_search import search_terms
+from crawler.spiders.source import search_terms
 from tests.integration.sources.made_up import AWAY, HOME, orcid, papers
 from tests.integration.sources.services import Dblp, Inspire, Orcid, SemanticScholar
 

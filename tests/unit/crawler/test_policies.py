@@ -3,10 +3,9 @@
 import pytest
 from scrapy.http import Response
 
-from crawler.addresses import AddressPolicy, literal
-from crawler.bot_checks import is_bot_check
-from crawler.errors import Refused
-from crawler.middlewares.refusals import retry_after
+from crawler.errors import Refused, is_bot_check
+from crawler.middlewares.addresses import AddressPolicy, literal
+from crawler.middlewares.throttle import retry_after
 from models.queue.hosts import host_of
 from models.settings import Settings
 from workers.pipeline.author_lookup import page_url

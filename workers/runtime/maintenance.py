@@ -1,6 +1,7 @@
-"""Recrawl rosters on a schedule."""
+"""Keep the disk in bounds."""
 
 import logging
+import time
 from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -11,10 +12,44 @@ from sqlalchemy import Connection, select, update
 from byline.errors import BylineError
 from byline.results.method import Method
 from models.db.tables import rosters
-from models.rosters import run_history, runs
+from models.papers import pages
+from models.rosters import runs, uploads
 from models.rosters.runs import Run, RunState, moment
+from workers.analysis import index_files
 from workers.context import Context
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK, start, supersede
+
+_DROPPED_AT_ONCE = 2000
+_EVERY_S = 3600.0
+
+
+def prune(context: Context, days: float | None = None) -> int:
+    """Drop what is no longer needed, and count the old pages' bodies. Their evidence stays."""
+    index_files.sweep(context)
+    with context.database.writing() as connection:
+        uploads.drop_stale(connection, context.database.now())
+    kept_s = 86400 * (context.settings.keep_pages_days if days is None else days)
+    dropped = 0
+    while True:
+        with context.database.writing() as connection:
+            some = pages.drop_bodies(connection, context.database.now() - kept_s, _DROPPED_AT_ONCE)
+        dropped += some
+        if some < _DROPPED_AT_ONCE:
+            return dropped
+
+
+class Pruner:
+    """For a process that runs for long: it may ask at every tick."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._due = 0.0
+
+    def prune_if_due(self) -> None:
+        if time.monotonic() >= self._due:
+            self._due = time.monotonic() + _EVERY_S
+            prune(self._context)
+
 
 logger = logging.getLogger(__name__)
 
@@ -55,7 +90,7 @@ def _fire(
     now = context.database.now()
     onward = update(rosters).values(next_due=next_time(cron, zone, now))
     connection.execute(onward.where(rosters.c.id == roster_id))
-    (latest,) = run_history.of_roster(connection, roster_id, limit=1)
+    (latest,) = runs.of_roster(connection, roster_id, limit=1)
     if latest.state in {RunState.RUNNING, RunState.PAUSED}:
         logger.info("Run %s is still %s, so this recrawl is skipped", latest.id, latest.state)
         return None
