@@ -116,9 +116,9 @@ def typed_paper(
     kind: str,
 ) -> Listing:
     """A paper that someone adds by hand."""
-    from byline.sources.author_cells import authors_in_cell
+    from byline.sources.author_lists import authors_in_cell
+    from byline.sources.fields import plain_text
     from byline.sources.identifiers import doi
-    from byline.sources.markup import plain_text
 
     if link and not doi(link):
         raise BylineError(f"{link!r} is not a DOI. One looks like 10.1000/xyz.")

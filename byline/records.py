@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 
-from byline.names.name import Name
+from byline.names.parsing import Name
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from benchmarks.identity.labelled import Block
 from byline.identity.namesakes.evidence import Mention
 from byline.learning.hashing import hash32
 from byline.names.comparable import comparable_name
-from byline.names.name import Name
+from byline.names.parsing import Name
 
 THINNED_COPIES, RECAST_COPIES, LISTS_PER_PERSON = 2, 2, 5
 FOLDS = 4

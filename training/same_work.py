@@ -15,10 +15,9 @@ from sklearn.metrics import f1_score
 
 from benchmarks.identity import labelled
 from byline.identity.works.features import features
-from byline.identity.works.match_record import MatchRecord, match_record
+from byline.identity.works.match_record import MatchRecord, as_listing, match_record
 from byline.identity.works.pair_model import MODEL_FILE
 from byline.identity.works.pairs import in_order, left_to_model
-from byline.identity.works.plain_records import as_listing
 
 SETS = ("dblp-scholar", "dblp-acm")
 NAMES = list(features(MatchRecord(), MatchRecord()))

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
-from byline.errors import BylineError
-from byline.extras import Extra
+from byline.errors import BylineError, Extra
 from byline.names.folding import fold
 from byline.results.find import find_member_row
 from byline.results.keys import is_key, number_of

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from byline.errors import BylineError
-from byline.extras import Extra
+from byline.errors import BylineError, Extra
 from models.analysis import analyses
 from models.analysis.values import AnalysisOptions
 from models.queue import progress

@@ -10,7 +10,7 @@ from byline.results.assessment import CountedPaper
 from byline.results.keys import key_of, number_of
 from byline.results.report import PersonResult
 from byline.sources.identifiers import guess_person_id
-from byline.sources.rosters.duplicates import email_of
+from byline.sources.roster.duplicates import email_of
 from models.papers import works
 from models.rosters.appeals import DecisionRequest
 from models.rosters.decisions import DecisionKind

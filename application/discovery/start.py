@@ -7,8 +7,7 @@ from datetime import date
 from sqlalchemy import Connection
 
 from byline.documents.homepages import HomepageModel, canonical
-from byline.errors import BylineError
-from byline.extras import Extra
+from byline.errors import BylineError, Extra
 from byline.indices.rules import Rules
 from byline.results.method import Method
 from models.db.serialization import digest

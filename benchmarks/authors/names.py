@@ -15,8 +15,7 @@ from benchmarks.authors.lists import rows
 from benchmarks.rig import Figure, duration
 from byline.names.comparing import compatible, family_key
 from byline.names.folding import fold
-from byline.names.name import Name
-from byline.names.parsing import parse_name
+from byline.names.parsing import Name, parse_name
 
 
 def is_held_out(family):

@@ -26,7 +26,7 @@ from byline.documents.pdf.engine_process import load, stop_engine
 from byline.names.comparing import family_key
 from byline.names.folding import fold
 from byline.names.parsing import parse_name
-from byline.sources.formats.latex import from_latex
+from byline.sources.formats.bibtex_syntax import from_latex
 from training.articles import features_of, fit, records
 
 Record = dict[str, Any]

@@ -14,7 +14,7 @@ from benchmarks.rig import Figure, costs, duration
 from byline.identity.namesakes import doubtful
 from byline.identity.works.clustering import cluster
 from byline.identity.works.match_record import AUTHORS_KEPT, match_record
-from byline.identity.works.notices import LONGEST_TITLE
+from byline.identity.works.titles import LONGEST_TITLE
 from byline.records import AuthorList
 
 

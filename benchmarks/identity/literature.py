@@ -4,7 +4,7 @@ import random
 from dataclasses import replace
 from itertools import accumulate
 
-from byline.names.name import Name
+from byline.names.parsing import Name
 from byline.records import Author, AuthorList, Listing
 
 SYLLABLES = [c + v + e for c in "bcdfglmnprstv" for v in "aeiou" for e in ("", "n", "r", "s", "l")]

@@ -10,7 +10,7 @@ from benchmarks.identity.labelled import b_cubed, blocks
 from benchmarks.rig import Figure
 from byline.identity.namesakes import cluster_mentions
 from byline.names.comparing import family_key
-from byline.names.name import Name
+from byline.names.parsing import Name
 
 
 def by_shared_coauthor(teams: Sequence[Sequence[Name]]) -> list[int]:

@@ -15,8 +15,7 @@ from benchmarks.identity.labelled import rows
 from benchmarks.rig import Figure
 from byline import same_work
 from byline.identity.works.clustering import cluster, linked
-from byline.identity.works.match_record import match_record
-from byline.identity.works.plain_records import as_listing
+from byline.identity.works.match_record import as_listing, match_record
 from byline.names.folding import fold
 
 # The baseline's least title ratio, as chosen on the valid split, and the target.

@@ -17,8 +17,7 @@ from benchmarks.identity.namesakes import by_shared_coauthor
 from benchmarks.rig import Figure
 from byline.identity.namesakes import Mention, doubtful
 from byline.names.comparing import compatible
-from byline.names.name import Name
-from byline.names.parsing import parse_name
+from byline.names.parsing import Name, parse_name
 from byline.records import Author, AuthorList, Listing
 
 LEAST_PAPERS = 10

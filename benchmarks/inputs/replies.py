@@ -34,7 +34,7 @@ DECODERS = {".json": json.loads, ".xml": etree.fromstring, ".html": etree.HTML}
 
 def forget_names():
     for name, module in list(sys.modules.items()):
-        if name.startswith("byline.") and name != "byline.sources.apis.json_replies":
+        if name.startswith("byline.") and name != "byline.sources.replies":
             for value in vars(module).values():
                 if hasattr(value, "cache_clear"):
                     value.cache_clear()

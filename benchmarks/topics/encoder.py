@@ -1,7 +1,7 @@
 """The default embedding model, from this machine's cache: a benchmark downloads nothing."""
 
 from benchmarks.rig import Unavailable
-from byline.extras import Extra
+from byline.errors import Extra
 from byline.topics.embeddings import Embedder, is_downloaded
 from training.experts import remembering
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from byline.names.name import Name
+from byline.names.parsing import Name
 from byline.records import Author, AuthorList
 
 VERSION = 4

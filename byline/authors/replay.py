@@ -10,8 +10,7 @@ from byline.authors.text.normalise import tidy
 from byline.authors.text.window import Window
 from byline.authors.xpr.element_text import ElementReader
 from byline.authors.xpr.path import reader_like
-from byline.names.name import Name
-from byline.names.parsing import parse_name
+from byline.names.parsing import Name, parse_name
 
 
 def replay(html: bytes | str, found: Extraction, *, charset: str | None = None) -> tuple[Name, ...]:

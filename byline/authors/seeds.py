@@ -16,8 +16,7 @@ from byline.names.comparing import compatible
 from byline.names.east_asian import in_own_script
 from byline.names.folding import words
 from byline.names.groups import is_group
-from byline.names.name import Name
-from byline.names.parsing import PARTICLES, parse_name
+from byline.names.parsing import PARTICLES, Name, parse_name
 
 MOST_MENTIONS = 5000
 _WORDS_APART = bytes(code if bytes([code]).isalpha() else 32 for code in range(256))

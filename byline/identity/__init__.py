@@ -12,8 +12,7 @@ def same_work(a: Mapping[str, object], b: Mapping[str, object]) -> bool:
     be missing or None. This is the likelier answer; clustering asks for more before it merges.
     """
     # Loaded here, so that importing a sibling module does not load the matcher.
-    from byline.identity.works.match_record import match_record
+    from byline.identity.works.match_record import as_listing, match_record
     from byline.identity.works.pairs import probably_same
-    from byline.identity.works.plain_records import as_listing
 
     return probably_same(match_record(as_listing(a)), match_record(as_listing(b)))

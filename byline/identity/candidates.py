@@ -9,8 +9,7 @@ from byline.identity.namesakes.frequency import is_distinctive
 from byline.identity.people import best_fit
 from byline.names.comparing import Fit, blocking_keys
 from byline.names.folding import words
-from byline.names.name import Name
-from byline.names.parsing import parse_name
+from byline.names.parsing import Name, parse_name
 from byline.records import Candidate, Member
 
 

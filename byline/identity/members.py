@@ -13,7 +13,7 @@ from enum import Enum, StrEnum, auto
 from byline.names.folding import fold, words
 from byline.names.parsing import parse_name
 from byline.records import Member
-from byline.sources.rosters.duplicates import can_be_one_person, email_of
+from byline.sources.roster.duplicates import can_be_one_person, email_of
 
 FEWEST_IN_A_COPY = 3
 """Two rosters that are shorter than this can have the same names by chance."""

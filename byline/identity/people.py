@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from byline.names.comparing import Fit, blocking_keys, fit
 from byline.names.folding import words
-from byline.names.name import Name
+from byline.names.parsing import Name
 from byline.records import Author, AuthorList
 
 

@@ -4,12 +4,16 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from byline.names.affixes import generation
 from byline.names.east_asian import FAMILY_NAMES, in_own_script, syllables
 from byline.names.folding import words
-from byline.names.initials import is_initials, looks_like_initials
-from byline.names.name import Name
-from byline.names.parsing import CONJUNCTIONS, PARTICLES
+from byline.names.parsing import (
+    CONJUNCTIONS,
+    PARTICLES,
+    Name,
+    generation,
+    is_initials,
+    looks_like_initials,
+)
 
 _PIECE = re.compile(r"(-?)([^\s.\-‐‑–,()\"“”]+)(\.?)")
 _DIGRAPH_AND_INITIAL = re.compile(r"[A-Z][a-z][A-Z]")

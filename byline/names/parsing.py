@@ -2,13 +2,151 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
 from functools import lru_cache
 
-from byline.names.affixes import AFFIX_WORDS, generation, is_degree, without_titles
-from byline.names.east_asian import FAMILY_NAMES, in_own_script
+from byline.names.east_asian import FAMILY_NAMES, in_own_script, syllables
 from byline.names.folding import fold, words
-from byline.names.initials import is_initials, looks_like_initials
-from byline.names.name import Name
+
+MOST_INITIALS = 5
+
+_BREAKS = re.compile(r"[.\-‐‑–]+")
+# Initials that stand for one letter of another alphabet, or for a digraph.
+_DIGRAPHS = frozenset({"Ch", "Chr", "Kh", "Ph", "Sh", "Th", "Ts", "Ya", "Ye", "Yu", "Zh"})
+_PRONOUNCEABLE = re.compile(
+    r"(?:[^aeiou]|[bcfgkpsvz]l|[bcdfgkptvw]r|[bcdgkpstwz]h|s[ckmnptvwz]|[dkt]w|t[sz]|k[nv]"
+    r"|sch|s[pt]r|[cpt]hr|ng|[bh]j|zw|rh|mc)?[aeiouy]+"
+    r"(?:[^aeiou]{1,2}[aeiouy]+)*"
+    r"(?:[^aeiou]|[lnr][^aeiou]|([^aeiou])\1|[^aeiou][hstz]|[cs]k|h[lmnr]|m[bp]|[nr]ch|[cn]ht|sch"
+    r"|[lnr]tz|w[ln])?"
+)
+_THREE_LETTER_NAME = re.compile(r"[^aeiou][aeiou].|[aeiou][^aeiou][aeiouy]|ann|ian|.{4,}")
+# Short family names that are far more common than the same letters are as initials.
+_RARE_AS_INITIALS = frozenset({"hu", "li", "qi", "wu", "xu", "yu"})
+_MORE_OFTEN_GIVEN = frozenset({"hao", "lei", "tao", "wei", "wen", "yan"})
+_SHORT_FAMILY_NAMES = frozenset({"abe", "ali", "cox", "das", "fox", "ito", "ono", "rao", "roy"})
+
+
+def looks_like_initials(token: str) -> bool:
+    """Whether a token has the shape of initials, whatever is beside it: "J.-P.", "AB", "Yu."."""
+    if token.isalpha():
+        return token.isupper() and (len(token) <= 3 or _is_long_run(token))
+    pieces = [piece for piece in _BREAKS.split(token) if piece]
+    if not pieces or not all(piece.isalpha() for piece in pieces):
+        return False
+    if "." not in token:
+        return pieces[0].isupper() and all(len(piece) == 1 for piece in pieces)
+    return all(len(p) == 1 or p in _DIGRAPHS or (p.isupper() and len(p) <= 3) for p in pieces)
+
+
+def is_initials(token: str, beside: str) -> bool:
+    """Whether a token is initials, given the name word at the other end of the name."""
+    if not looks_like_initials(token):
+        return False
+    if len(token) == 1 or not token.isalpha():
+        return True
+    short, other = fold(token), fold(beside).replace(" ", "")
+    if beside.isupper():
+        return not _is_name_among_capitals(short, other)
+    return not _is_capitalised_family_name(short, other)
+
+
+def _is_long_run(token: str) -> bool:
+    """Four or five capitals are a name unless nobody could say them: "JHAM", "ACPLF"."""
+    return (
+        len(token) <= MOST_INITIALS
+        and token.isascii()
+        and _PRONOUNCEABLE.fullmatch(token.lower()) is None
+    )
+
+
+def _is_name_among_capitals(short: str, other: str) -> bool:
+    """Letter case says nothing here: "JUN MA" and "JOHN DOE" are names, "SMITH MA" has initials."""
+    if len(short) > 2:
+        known = short in FAMILY_NAMES or bool(syllables(short))
+        return known or _THREE_LETTER_NAME.fullmatch(short) is not None
+    if short in _RARE_AS_INITIALS:
+        return True
+    return bool(syllables(other)) and (short in FAMILY_NAMES or bool(syllables(short)))
+
+
+def _is_capitalised_family_name(short: str, other: str) -> bool:
+    """As in "LI Wei" and "Minsu KIM"; but "HO Kim" and "MA Smith" have initials."""
+    if len(short) > 2:
+        return short in FAMILY_NAMES or short in _SHORT_FAMILY_NAMES
+    if short in _RARE_AS_INITIALS and other in _MORE_OFTEN_GIVEN:
+        return True
+    return short in FAMILY_NAMES and other not in FAMILY_NAMES and bool(syllables(other))
+
+
+_TITLES = frozenset(
+    words("""
+    assoc asst avv dame doc dott dottssa dr dra dring drssa habil hab ing ir miss mme mr mrs ms mx
+    pd prof profa profdr professeur professor professore professoressa profesor profesora profssa
+    rev sir univprof diplinf dipling doctor mgr rndr mudr
+    """)
+)
+# Words that are titles only after another title: "Dr. rer. nat.", "Prof. em.".
+_LATER_TITLES = frozenset({"em", "emeritus", "hc", "med", "nat", "phil", "rer", "sc", "techn"})
+# No one's initials or name, so dropped wherever they follow a name.
+_PLAIN_DEGREES = frozenset(
+    {"BSc", "BPharm", "CSc", "DPhil", "DrPH", "DSc", "MBChB", "MPhil", "MSc", "PharmD", "PhD"}
+    | {"MBBS", "PHD", "Phd", "PsyD", "ScD", "EdD", "Esq", "FRCP", "FRCPath", "FRCPC", "FRCS"}
+)
+# Also possible as initials, so dropped only after a name that is whole without them.
+_DEGREES = _PLAIN_DEGREES | frozenset(
+    {"BA", "BS", "CBE", "DDS", "DMD", "DO", "DVM", "FACC", "FACP", "FACS", "FRS", "JD", "LLM"}
+    | {"MA", "MBA", "MD", "MHS", "MPH", "MRCP", "MS", "MSN", "OBE", "RN"}
+)
+_GENERATIONS = {"jr": 2, "jnr": 2, "ii": 2, "2nd": 2, "sr": 1, "snr": 1}
+_GENERATIONS |= {"iii": 3, "3rd": 3, "iv": 4, "4th": 4}
+_PUNCTUATION = re.compile(r"[.\-]")
+
+AFFIX_WORDS = _TITLES | _GENERATIONS.keys() | {degree.lower() for degree in _PLAIN_DEGREES}
+
+
+def generation(token: str) -> int | None:
+    """1 for "Sr.", 2 for "Jr" or "II", 3 for "III"; None for any other word."""
+    return _GENERATIONS.get(token.rstrip(".").lower())
+
+
+def without_titles(tokens: list[str]) -> list[str]:
+    """The tokens after any leading titles. At least one is left."""
+    start = 0
+    while start < len(tokens) - 1 and _is_title(tokens, start):
+        start += 1
+    return tokens[start:]
+
+
+def _is_title(tokens: list[str], place: int) -> bool:
+    token = tokens[place]
+    word = _PUNCTUATION.sub("", token).lower()
+    if word not in _TITLES:
+        return place > 0 and word in _LATER_TITLES and token.islower()
+    if token.isupper():  # "DR Cox" and "M.S. Kim" start with initials, "DR. ADA BRUNI" does not.
+        return word.startswith("prof") or (token == "DR." and len(tokens) - place > 2)
+    if token.endswith("."):
+        return token[1] != "."
+    # Without a full stop these are names too: "Doc Searls", "Ing Wei Tan", "Doctor R".
+    return word.startswith(("prof", "dr", "dott", "mr")) or word in {"ms", "sir"}
+
+
+def is_degree(token: str, *, after_whole_name: bool) -> bool:
+    """Whether a token that follows a name is a degree: "Ada Bruni, MD", but not "Bruni, MD"."""
+    return token.replace(".", "") in (_DEGREES if after_whole_name else _PLAIN_DEGREES)
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """A name in its printed spelling. A mononym, or a name that cannot be split, is all family."""
+
+    given: str
+    family: str
+    suffix: str = ""
+
+    def __str__(self) -> str:
+        return " ".join(part for part in (self.given, self.family, self.suffix) if part)
+
 
 PARTICLES = frozenset(
     words("""

@@ -10,8 +10,7 @@ from byline.identity.namesakes.outliers import doubtful
 from byline.identity.people import AuthorMatch, has_author, places, shared_author
 from byline.names.comparing import compatible
 from byline.names.folding import fold
-from byline.names.name import Name
-from byline.names.parsing import parse_name
+from byline.names.parsing import Name, parse_name
 from byline.records import AuthorList, Count, Listing, Member
 from byline.results.assessment import Flag, Mark
 from byline.results.counting import Counted, ListRole

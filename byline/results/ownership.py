@@ -6,11 +6,9 @@ from dataclasses import dataclass, replace
 from os.path import normpath
 
 from byline.identity.people import ids_conflict, places
-from byline.names.comparing import compatible, family_key
+from byline.names.comparing import compatible, family_key, resembles
 from byline.names.folding import fold
-from byline.names.name import Name
-from byline.names.parsing import parse_name
-from byline.names.respelling import resembles
+from byline.names.parsing import Name, parse_name
 from byline.records import Author, AuthorList, FileRows, Member
 from byline.results.authorship import AuthorIdentity
 from byline.results.lists import GatheredList, MemberDecisions

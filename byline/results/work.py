@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from zlib import crc32
 
 from byline.authors.extraction import Evidence
-from byline.identity.works.notices import looks_retracted
+from byline.identity.works.titles import looks_retracted
 from byline.identity.works.venues import is_preprint
 from byline.names.parsing import parse_name
 from byline.records import Author, AuthorList, Count, Kind, Listing

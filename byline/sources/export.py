@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
 from byline.names.folding import words
-from byline.names.name import Name
+from byline.names.parsing import Name
 from byline.records import AuthorList, Kind, Listing
+from byline.sources.fields import AUTHORED_OR_EDITED
 from byline.sources.formats import note_fields
-from byline.sources.formats.latex import to_latex
+from byline.sources.formats.bibtex_syntax import to_latex
 from byline.sources.tables.cells import kind_in
-from byline.sources.work_types import AUTHORED_OR_EDITED
 
 # BibTeX's entry type and its field for the venue, then CSL's type.
 _TYPES = {

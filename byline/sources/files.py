@@ -3,23 +3,173 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from typing import Protocol
 
 from byline.errors import BylineError
-from byline.records import PublicationList
+from byline.names.folding import words
+from byline.records import FileRows, Listing, PublicationList, Totals
+from byline.sources import scholar
+from byline.sources.apis import (
+    arxiv,
+    crossref,
+    dblp,
+    europepmc,
+    inspire,
+    openalex,
+    orcid,
+    semanticscholar,
+)
 from byline.sources.formats import (
     bibtex,
     csl,
     publish_or_perish,
+    pubmed,
     ris,
     scopus,
     spreadsheet,
     web_of_science,
 )
-from byline.sources.join_lists import from_file, join_lists
+from byline.sources.replies import Reply
 from byline.sources.tables import reader as tables
 from byline.sources.text import decoded
+
+_TELLING_TITLE_WORDS = 4
+_MOST_TRIED = 50
+
+
+def join_lists(lists: Sequence[PublicationList]) -> PublicationList:
+    """One list from lists of one source. Rows within one of them are never merged."""
+    if len(lists) == 1:
+        return lists[0]
+    listings, recounted, positions = join_listings([each.listings for each in lists])
+    files = (
+        replace(file, positions=tuple(moved[at] for at in file.positions))
+        for each, moved in zip(lists, positions, strict=True)
+        for file in each.files
+    )
+    notes = [note for each in lists for note in each.notes]
+    if recounted:
+        notes.append(
+            f"The files give different citation counts for {recounted:,} of their papers. "
+            "The highest is used; to use one date's counts, leave the other files out."
+        )
+    bounds = [each.unseen_citations_at_most for each in lists if not each.whole]
+    stated = {each.stated for each in lists} - {Totals()}
+    days = [each.counted_on for each in lists if each.counted_on]
+    # A page's totals and bounds speak of its own rows, on its own day.
+    unchanged = not recounted and any(len(each.listings) == len(listings) for each in lists)
+    return PublicationList(
+        source=lists[0].source,
+        listings=listings,
+        whole=not bounds,
+        unseen_citations_at_most=bounds[0] if len(bounds) == 1 and not recounted else None,
+        stated=stated.pop() if len(stated) == 1 and unchanged else Totals(),
+        owner=next((each.owner for each in lists if each.owner), None),
+        notes=tuple(dict.fromkeys(notes)),
+        counted_on=max(days) if len(days) == len(lists) else None,
+        files=tuple(files),
+    )
+
+
+def from_file(found: PublicationList, filename: str) -> PublicationList:
+    """The list, with a record of the file that all its rows came from."""
+    rows = FileRows(filename, tuple(range(len(found.listings))), found.owner)
+    return replace(found, files=(rows,))
+
+
+def join_listings(
+    files: Sequence[Sequence[Listing]],
+) -> tuple[tuple[Listing, ...], int, list[list[int]]]:
+    """The distinct rows, how many have differing counts, and where each file's rows now stand."""
+    positions: list[list[int]] = []
+    kept: list[Listing] = []
+    places: dict[object, list[int]] = defaultdict(list)
+    recounted: set[int] = set()
+    for listings in files:
+        keys = [tuple(_keys(listing)) for listing in listings]
+        pairs = _pair(listings, keys, kept, places)
+        positions.append([])
+        for at, listing in enumerate(listings):
+            place = pairs.get(at, len(kept))
+            positions[-1].append(place)
+            if at not in pairs:
+                kept.append(listing)
+            else:
+                if len({kept[place].citations, listing.citations} - {None}) > 1:
+                    recounted.add(place)
+                kept[place] = _fuller(kept[place], listing)
+            for key in filter(None, keys[at]):
+                if at not in pairs or place not in places[key][-_MOST_TRIED:]:
+                    places[key].append(place)
+    return tuple(kept), len(recounted), positions
+
+
+def _keys(listing: Listing) -> Iterator[object]:
+    """What a repeated row shares, the surest first."""
+    title = words(listing.title)
+    name = ("".join(title) or listing.title, listing.year)
+    venue = "".join(words(listing.venue or ""))
+    yield listing.native_id and ("id", listing.native_id)
+    yield name, venue, listing.pages, listing.doi, listing.citations
+    yield listing.doi and ("doi", listing.doi)
+    # "Editorial" can be the title of several papers in a year.
+    yield name if len(title) >= _TELLING_TITLE_WORDS else (name, venue)
+
+
+def _pair(
+    listings: Sequence[Listing],
+    keys: Sequence[tuple[object, ...]],
+    kept: Sequence[Listing],
+    places: dict[object, list[int]],
+) -> dict[int, int]:
+    """For each row that repeats a kept one, where that stands. No kept row is taken twice."""
+    pairs: dict[int, int] = {}
+    taken: set[int] = set()
+    for level in zip(*keys, strict=True) if kept else ():
+        free: dict[object, list[int]] = {}
+        for at, key in enumerate(level):
+            if at in pairs or key not in places:
+                continue
+            if key not in free:
+                free[key] = [place for place in reversed(places[key]) if place not in taken]
+            for place in free[key][: -_MOST_TRIED - 1 : -1]:
+                if place not in taken and _may_be_one(kept[place], listings[at]):
+                    pairs[at] = place
+                    taken.add(place)
+                    del free[key][-1 - free[key][: -_MOST_TRIED - 1 : -1].index(place)]
+                    break
+    return pairs
+
+
+def _may_be_one(a: Listing, b: Listing) -> bool:
+    if a.native_id and b.native_id and _id_space(a.native_id) == _id_space(b.native_id):
+        return a.native_id == b.native_id
+    return not (a.doi and b.doi) or a.doi == b.doi
+
+
+def _id_space(native_id: str) -> str:
+    """Scholar gives a paper one id among search results, and "user:row" on each profile."""
+    return native_id.rpartition(":")[0]
+
+
+def _fuller(a: Listing, b: Listing) -> Listing:
+    """One row with what either knows. Counts rise with time, so the higher is the newer."""
+    if a == b:
+        return a
+    a, b = sorted((a, b), key=lambda row: -1 if row.citations is None else row.citations)[::-1]
+    return replace(
+        a,
+        authors=max(a.authors, b.authors, key=lambda names: (names.count.low, names.complete)),
+        native_id=a.native_id or b.native_id,
+        doi=a.doi or b.doi,
+        ids=tuple(dict.fromkeys(a.ids + b.ids)),
+        urls=tuple(dict.fromkeys(a.urls + b.urls)),
+        abstract=a.abstract or b.abstract,
+    )
+
 
 _EXPORTED_TABLES = (publish_or_perish, web_of_science, scopus)
 _TEXT_FORMATS = (bibtex, ris, web_of_science)
@@ -46,8 +196,6 @@ def read_files(files: Sequence[tuple[str, bytes]]) -> list[PublicationList]:
         else:
             lists += [from_file(each, filename) for each in read]
     if pages:
-        from byline.sources.formats.saved_replies import read_saved
-
         lists = read_saved(pages) + lists
     by_source = defaultdict(list)
     for each in lists:
@@ -88,7 +236,6 @@ def _read_text(text: str, filename: str) -> list[PublicationList] | bytes:
 
 def _is_saved_page(data: bytes) -> bool:
     # The services' parsers are loaded only for files that may need them.
-    from byline.sources.formats.saved_replies import recognises
 
     return recognises(data)
 
@@ -140,3 +287,99 @@ def _unknown_format(filename: str) -> BylineError:
         "Perish, Scopus or Web of Science, BibTeX, RIS, CSL-JSON, a saved Scholar or DBLP page, "
         "or a spreadsheet with a column headed 'Title'."
     )
+
+
+class _Service(Protocol):
+    def recognises(self, data: bytes, /) -> bool: ...
+    def read_works(self, body: bytes, /) -> Reply: ...
+
+
+_SERVICES: tuple[_Service, ...] = (
+    *(openalex, crossref, orcid, semanticscholar, inspire),
+    *(dblp, europepmc, pubmed, arxiv),
+)
+
+File = tuple[str, bytes]
+
+
+def recognises(data: bytes) -> bool:
+    return scholar.recognises(data) or any(service.recognises(data) for service in _SERVICES)
+
+
+def read_saved(files: Sequence[File]) -> list[PublicationList]:
+    """The lists in files that `recognises` accepts. Pages of one list are read together."""
+    lists, profile = [], []
+    replies: dict[str, list[tuple[str, Reply]]] = defaultdict(list)
+    empty: list[str] = []
+    for filename, data in files:
+        with _naming(filename):
+            if not scholar.recognises(data):
+                reply = next(s for s in _SERVICES if s.recognises(data)).read_works(data)
+                if reply.listings:
+                    replies[reply.listings[0].source].append((filename, reply))
+                else:
+                    empty.append(filename)
+            elif (kind := scholar.page_kind(data)) is scholar.PageKind.PROFILE:
+                profile.append((filename, data))
+            elif kind is scholar.PageKind.DETAIL:
+                lists.append(from_file(_one_paper(filename, data), filename))
+            else:
+                lists.append(from_file(scholar.read_results(data), filename))
+    if profile:
+        filenames = ", ".join(filename for filename, _ in profile)
+        with _naming(filenames):
+            joined = scholar.join_profile_pages([data for _, data in profile])
+        lists.insert(0, from_file(joined, filenames))
+    # Paging can end in an empty page, but one alone is no evidence of a person without papers.
+    if empty and not replies:
+        raise BylineError(f"{empty[0]} lists no papers. Check the query, and save it again.")
+    return lists + [_joined(source, pages) for source, pages in replies.items()]
+
+
+@contextmanager
+def _naming(filename: str) -> Iterator[None]:
+    try:
+        yield
+    except BylineError as error:
+        raise BylineError(f"{filename}: {error}") from error
+
+
+def _one_paper(filename: str, data: bytes) -> PublicationList:
+    note = f"{filename} is the page of one paper, not a list."
+    return PublicationList("scholar", (scholar.read_detail(data),), whole=False, notes=(note,))
+
+
+def _joined(source: str, pages: Sequence[tuple[str, Reply]]) -> PublicationList:
+    filenames = ", ".join(filename for filename, _ in pages)
+    replies = sorted((reply for _, reply in pages), key=lambda reply: reply.start)
+    owners = sorted({reply.owner for reply in replies if reply.owner})
+    if len(owners) > 1:
+        raise BylineError(
+            f"{filenames} are lists of {' and '.join(owners)}. Give one person's files."
+        )
+    joined = join_lists([PublicationList(source, reply.listings) for reply in replies])
+    notes = [
+        f"{filename}: {reply.skipped} of its records could not be read. Save it again."
+        for filename, reply in pages
+        if reply.skipped
+    ]
+    if shortfall := _shortfall(replies):
+        notes.append(f"{filenames}: {shortfall}. Save the other pages too.")
+    owner = owners[0] if owners else None
+    joined = replace(joined, whole=not notes, owner=owner, notes=(*notes, *joined.notes))
+    return from_file(joined, filenames)
+
+
+def _shortfall(replies: Sequence[Reply]) -> str | None:
+    """What shows that pages are missing. Pages that state one total belong to one query."""
+    totals = sorted({reply.total for reply in replies if reply.total is not None})
+    # Some services state the total on the last page only.
+    untotalled = [reply for reply in replies if reply.total is None and not reply.whole]
+    for total in totals:
+        pages = untotalled + [reply for reply in replies if reply.total == total]
+        listings, *_ = join_listings([reply.listings for reply in pages])
+        if len(listings) < total:
+            return f"only {len(listings):,} of {total:,} records are here"
+    if not totals and any(reply.next is not None or reply.start for reply in untotalled):
+        return "the list has further pages"
+    return None

@@ -1,12 +1,19 @@
 """What a service's reply gives: a page of listings, or one of three kinds of failure."""
 
+import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
+from types import UnionType
+from typing import Annotated, Any, Union, dataclass_transform, get_args, get_origin
+
+import msgspec
+from lxml import etree
 
 from byline.errors import BylineError
 from byline.records import Listing
-from byline.sources.markup import plain_text
+from byline.sources.fields import plain_text
 
 _BOT_CHECK = re.compile(
     rb"/\.within\.website/|anubis_challenge|not a bot|g-recaptcha|h-captcha|cf[-_]chl", re.I
@@ -100,3 +107,133 @@ def foreign_body(service: str, body: bytes) -> BylineError:
 def next_offset(start: int, sent: int, total: int | None) -> str | None:
     """Where the following page begins, for services that page by position."""
     return str(start + sent) if total is not None and start + sent < total else None
+
+
+Tally = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
+Year = Annotated[int, msgspec.Meta(ge=1000, le=2200)]
+
+# Enough to get past the longest preamble before a reply's first telling key.
+_GLANCE = 1 << 16
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(msgspec.field,))
+class Shape(msgspec.Struct, frozen=True, gc=False):
+    """The part of a JSON object that Byline reads. Every field must have a default."""
+
+
+def decode(service: str, body: bytes, shape: Any) -> Any:
+    """`body` as `shape`: a Shape, a list or dict of them, or a union of those."""
+    try:
+        return _decoder(shape).decode(body)
+    except (ValueError, RecursionError, msgspec.MsgspecError):
+        pass
+    try:
+        # The standard decoder also takes byte-order marks, UTF-16 and lone surrogates.
+        value = json.loads(body.decode(json.detect_encoding(body), "replace"), strict=False)
+    except (ValueError, RecursionError):
+        raise foreign_body(service, body) from None
+    if not isinstance(value, dict | list) or (result := salvage(value, shape)) is None:
+        raise foreign_body(service, body)
+    return result
+
+
+def salvage(value: Any, shape: Any) -> Any:
+    """As much of `value` as fits `shape`, or None.
+
+    A field that does not fit takes its default. An unreadable object in a list stays as an empty
+    one, so that the reader knows that an author or a record is missing.
+    """
+    if value is None:
+        return None
+    try:
+        return msgspec.convert(value, shape, strict=False)
+    except (ValueError, msgspec.MsgspecError):
+        pass
+    options = get_args(shape) if get_origin(shape) in (Union, UnionType) else (shape,)
+    for option in options:
+        if _is_shape(option) and isinstance(value, dict):
+            parts = {name: salvage(value.get(key), kind) for name, key, kind in _fields(option)}
+            return option(**{name: part for name, part in parts.items() if part is not None})
+        if get_origin(option) is dict and isinstance(value, dict):
+            parts = {key: salvage(part, get_args(option)[1]) for key, part in value.items()}
+            return {key: part for key, part in parts.items() if part is not None}
+    for option in options:
+        if get_origin(option) in (list, tuple):
+            return _salvage_items(value, option)
+    return str(value) if str in options and type(value) is int else None
+
+
+def _salvage_items(value: Any, shape: Any) -> Any:
+    kind = get_args(shape)[0]
+    if not isinstance(value, list):
+        # Some services write a list of one as the item alone.
+        alone = salvage(value, kind)
+        return None if alone is None else get_origin(shape)([alone])
+    items = (salvage(item, kind) for item in value)
+    if _is_shape(kind):
+        return get_origin(shape)(kind() if item is None else item for item in items)
+    return get_origin(shape)(item for item in items if item is not None)
+
+
+def opens_with_keys(data: bytes, pattern: str) -> bool:
+    """Whether `data` is JSON whose beginning matches `pattern`, without decoding it all."""
+    head = data[:_GLANCE].decode(json.detect_encoding(data), "replace").lstrip()
+    return head.startswith(("{", "[")) and re.search(pattern, head) is not None
+
+
+def _is_shape(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Shape)
+
+
+@cache
+def _decoder(shape: Any) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(shape, strict=False)
+
+
+@cache
+def _fields(shape: type[Shape]) -> list[tuple[str, str, Any]]:
+    return [(field.name, field.encode_name, field.type) for field in msgspec.structs.fields(shape)]
+
+
+Element = etree._Element
+
+_FIRST_TAG = re.compile(r"<(?![?!])(?:[\w-]+:)?([\w-]+)")
+
+
+def root_name(data: bytes) -> str | None:
+    """The name of the outermost element, without its prefix. None for what is not markup."""
+    head = data[:4096].decode(json.detect_encoding(data), "replace").lstrip()
+    match = _FIRST_TAG.search(head) if head.startswith("<") else None
+    return match[1] if match else None
+
+
+def parse(service: str, body: bytes, *roots: str) -> Element:
+    """The outermost element, which must have one of these names. A cut file is refused."""
+    if root_name(body) not in roots:
+        raise foreign_body(service, body)
+    parser = etree.XMLParser(
+        resolve_entities=False, no_network=True, load_dtd=False, remove_comments=True
+    )
+    try:
+        return etree.fromstring(body.lstrip(), parser)
+    except etree.XMLSyntaxError:
+        raise foreign_body(service, body) from None
+
+
+def text_of(element: Element | None, path: str = ".") -> str:
+    """The plain text of the first element at `path`, with that of its children."""
+    found = element if element is None or path == "." else element.find(path)
+    if found is None:
+        return ""
+    return plain_text("".join(found.itertext()) if len(found) else found.text)
+
+
+def as_json(element: Element) -> Any:
+    """The element as its service writes it in JSON: repeated children become a list."""
+    if not len(element) and not element.attrib:
+        return element.text
+    parts: dict[str, list[Any]] = {}
+    for child in element.iterchildren("*"):
+        parts.setdefault(etree.QName(child).localname, []).append(as_json(child))
+    value = {name: items if len(items) > 1 else items[0] for name, items in parts.items()}
+    return {**dict(element.items()), **value}

@@ -16,7 +16,7 @@ without the `topics` extra, that raises a BylineError which says how to install 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from byline.extras import Extra
+from byline.errors import Extra
 
 if TYPE_CHECKING:
     from byline.topics.embeddings import Embedder

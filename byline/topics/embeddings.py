@@ -5,8 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from byline.errors import BylineError
-from byline.extras import Extra
+from byline.errors import BylineError, Extra
 from byline.topics.arrays import Array
 from byline.topics.words import readable
 

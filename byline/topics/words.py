@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from byline.names.folding import fold
-from byline.sources.markup import plain_text
+from byline.sources.fields import plain_text
 
 
 def _listed(text: str) -> frozenset[str]:

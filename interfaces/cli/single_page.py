@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from byline.authors import Extraction, extract_authors
-from byline.errors import BylineError
-from byline.extras import Extra
-from byline.sources.author_cells import authors_in_cell
+from byline.errors import BylineError, Extra
+from byline.sources.author_lists import authors_in_cell
 from byline.sources.identifiers import doi, doi_url, web_url
 from interfaces.cli.inputs import read_file
 

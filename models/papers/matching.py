@@ -4,8 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from sqlalchemy import Connection, bindparam, delete, select, text, update
 
-from byline.identity.works.blocking import blocking_keys
-from byline.identity.works.clustering import cluster, linked
+from byline.identity.works.clustering import blocking_keys, cluster, linked
 from byline.identity.works.match_record import MatchRecord, match_record
 from byline.records import Listing
 from byline.results.keys import key_of

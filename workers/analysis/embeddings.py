@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from byline import topics
-from byline.errors import BylineError
-from byline.extras import Extra
+from byline.errors import BylineError, Extra
 from models.analysis import papers
 from models.analysis.values import Embedding
 from models.db.serialization import hashed

@@ -8,8 +8,7 @@ from functools import partial
 from sqlalchemy import Connection
 
 from byline import __version__, topics
-from byline.errors import BylineError
-from byline.extras import Extra
+from byline.errors import BylineError, Extra
 from models.analysis import analyses, papers, people
 from models.analysis.analyses import StoredAnalysis
 from models.analysis.values import AnalysedUnit, Overview

@@ -13,7 +13,7 @@ from byline.documents.homepages import page_key
 from byline.documents.profiles import Profile
 from byline.names.comparing import compatible, family_key
 from byline.names.folding import words
-from byline.names.name import Name
+from byline.names.parsing import Name
 from models.discovery.findings import Finding, Homepage
 
 SCHEMES = ("orcid", "scholar", "dblp")

@@ -12,8 +12,7 @@ from byline.documents.profiles import Profile
 from byline.identity.works.match_record import MatchRecord, match_record
 from byline.names.comparing import compatible, family_key
 from byline.names.folding import fold
-from byline.names.name import Name
-from byline.names.parsing import parse_name
+from byline.names.parsing import Name, parse_name
 from byline.records import Listing
 from byline.results.keys import listing_id
 from models.db.serialization import hashed

@@ -8,7 +8,7 @@ from urllib.parse import urldefrag, urlsplit
 from sqlalchemy import Connection
 
 from byline.authors.extraction import VERSION
-from byline.extras import Extra
+from byline.errors import Extra
 from byline.names.folding import fold
 from byline.records import AuthorList, Listing
 from byline.results.author_counts import worth_seeking

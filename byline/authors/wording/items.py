@@ -4,10 +4,10 @@ import re
 from functools import lru_cache
 
 from byline.authors.wording.button_labels import offer
-from byline.names.affixes import is_degree
 from byline.names.east_asian import in_own_script
 from byline.names.groups import is_group, names_institution
 from byline.names.likeness import name_likeness
+from byline.names.parsing import is_degree
 
 STRONG = 1.5
 """The likeness above which words are taken for a name with nothing else to go on."""

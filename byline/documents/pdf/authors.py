@@ -15,7 +15,7 @@ from byline.documents.pdf.cues import (
 from byline.documents.pdf.lines import BREAK, LOWERED, RAISED, PdfLine, PdfPage, rows
 from byline.documents.pdf.name_runs import SURE, NameRun, items_of, read_run
 from byline.names.groups import names_institution
-from byline.names.initials import looks_like_initials
+from byline.names.parsing import looks_like_initials
 
 _OTHER_ROLE = re.compile(
     r"(?:(?:academic |action |handling )?editors?|(?:edited|reviewed|communicated|translated"

@@ -10,8 +10,7 @@ from byline.documents.pdf.contexts import citing_sentences
 from byline.documents.pdf.engine_process import PdfContent, Unreadable, load
 from byline.documents.pdf.header import read_header
 from byline.documents.references import Reference, parse_references
-from byline.names.name import Name
-from byline.names.parsing import parse_name
+from byline.names.parsing import Name, parse_name
 
 MAX_PAGES = 500
 """Of a document whose references are read. The header of a longer one is read all the same."""

@@ -16,7 +16,7 @@ from threading import Lock, Timer
 from typing import Any
 
 from byline.documents.pdf.lines import PdfPage, build_page
-from byline.extras import Extra
+from byline.errors import Extra
 
 MAX_BYTES = 100 << 20
 MAX_SECONDS = 30.0

@@ -10,10 +10,10 @@ from byline.documents.pdf.document import Document, read_document
 from byline.documents.pdf.engine_process import Unreadable, load
 from byline.names.comparing import compatible
 from byline.names.folding import words
-from byline.names.name import Name
+from byline.names.parsing import Name
 from byline.records import AuthorList
 from byline.sources.author_lists import author_list
-from byline.sources.markup import plain_text
+from byline.sources.fields import plain_text
 
 _LEAST_SIMILARITY = 93
 _PAGES_SEARCHED = 40

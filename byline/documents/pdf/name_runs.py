@@ -6,12 +6,10 @@ from functools import lru_cache
 
 from byline.documents.pdf.cues import gives_particulars
 from byline.documents.pdf.lines import GAP, SUPERSCRIPT
-from byline.names.affixes import generation, is_degree
 from byline.names.east_asian import in_own_script
 from byline.names.groups import is_group
-from byline.names.initials import looks_like_initials
 from byline.names.likeness import name_likeness
-from byline.names.parsing import PARTICLES
+from byline.names.parsing import PARTICLES, generation, is_degree, looks_like_initials
 
 SURE, POSSIBLE = 1.5, -3.0
 """Name likeness at which words pass for a name by themselves, and beside other names."""

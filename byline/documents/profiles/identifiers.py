@@ -11,8 +11,7 @@ from byline.documents.homepages.page import Anchor, WebPage
 from byline.documents.profiles.profile import ProfileDetail
 from byline.names.comparing import compatible
 from byline.names.folding import words
-from byline.names.name import Name
-from byline.names.parsing import parse_name
+from byline.names.parsing import Name, parse_name
 from byline.sources.identifiers import guess_person_id, orcid
 
 _PROFILE_LINK = re.compile(

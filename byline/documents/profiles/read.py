@@ -12,7 +12,7 @@ from byline.documents.profiles.contacts import impersonal, plain_email, without_
 from byline.documents.profiles.identifiers import own_identifiers
 from byline.documents.profiles.profile import Profile, ProfileDetail
 from byline.documents.profiles.tokens import telling_stretches, tokenise
-from byline.extras import Extra
+from byline.errors import Extra
 from byline.names.folding import words
 
 _LISTS = frozenset({Cue.PAPERS, Cue.TEACHING, Cue.NEWS})

@@ -14,8 +14,7 @@ from byline.documents.references.features import CLASS_OF
 from byline.documents.references.people import omits_names, read_people
 from byline.names.comparing import compatible, family_key
 from byline.names.folding import words
-from byline.names.name import Name
-from byline.names.parsing import parse_name
+from byline.names.parsing import Name, parse_name
 from byline.records import Author, AuthorList, Listing
 
 # Homepages follow no style, so the names count as whole only if nothing beside them is unexplained.

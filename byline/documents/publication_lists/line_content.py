@@ -10,8 +10,7 @@ from byline.documents.references import Reference, parse_reference
 from byline.documents.references.people import FOLDED, cuts_in, read_people
 from byline.names.east_asian import in_own_script
 from byline.names.likeness import name_likeness
-from byline.names.name import Name
-from byline.names.parsing import PARTICLES
+from byline.names.parsing import PARTICLES, Name
 
 _LINK_WORDS = (
     r"pdf|ps|postscript|html?|bib(?:tex)?|doi|arxiv|eprint|abs(?:tract)?|code|slides?|poster|video"

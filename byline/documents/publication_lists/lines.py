@@ -8,7 +8,7 @@ from lxml import etree
 
 from byline.authors.page import Element
 from byline.documents.references.people import omits_names
-from byline.sources.markup import plain_text
+from byline.sources.fields import plain_text
 
 _BLOCK_TAGS = """
     address article blockquote body caption center dd details div dl dt fieldset figcaption figure

@@ -21,8 +21,7 @@ from byline.documents.publication_lists.sections import PageSection, SectionKind
 from byline.documents.references import Reference
 from byline.errors import BylineError
 from byline.names.folding import fold
-from byline.names.name import Name
-from byline.names.parsing import parse_name
+from byline.names.parsing import Name, parse_name
 from byline.records import AuthorList, Kind, Listing, PublicationList
 from byline.sources.identifiers import arxiv_id, doi, tagged, web_urls
 

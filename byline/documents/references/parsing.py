@@ -10,8 +10,8 @@ from byline.documents.references.reference import Reference
 from byline.documents.references.tagger import FieldSpan, ReferenceField, shipped_tagger
 from byline.errors import BylineError
 from byline.records import Kind
+from byline.sources.fields import plain_text, year_in
 from byline.sources.identifiers import arxiv_id, doi
-from byline.sources.markup import plain_text, year_in
 
 MAX_CHARACTERS = 100_000
 """Room for a collaboration's thousands of authors."""

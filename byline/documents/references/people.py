@@ -6,11 +6,9 @@ from dataclasses import replace
 
 from byline.authors.wording.omissions import OMISSION
 from byline.names.east_asian import in_own_script
-from byline.names.initials import looks_like_initials
-from byline.names.parsing import PARTICLES
+from byline.names.parsing import PARTICLES, looks_like_initials
 from byline.records import Author, AuthorList
-from byline.sources.author_cells import split_names
-from byline.sources.author_lists import author_list
+from byline.sources.author_lists import author_list, split_names
 
 _AUTHORS = r"(?:co-?)?(?:a[uv]t(?:h?or|eur)\w*)"
 _CUT = re.compile(rf"{OMISSION.pattern}|(?<=[^\x00-\x7f][,，] )等|(?<=[，,])等", OMISSION.flags)

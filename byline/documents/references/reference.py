@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from byline.names.name import Name
+from byline.names.parsing import Name
 from byline.records import AuthorList, Kind, Listing
 from byline.sources.identifiers import arxiv_url, doi_url, tagged, web_urls
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from byline.documents.references.features import features
 from byline.documents.references.tokens import Token, tokenise
-from byline.extras import Extra
+from byline.errors import Extra
 from byline.learning.model_file import ModelFile
 
 MODEL_FILE = ModelFile(__file__, "model.crfsuite.xz")

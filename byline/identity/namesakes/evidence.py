@@ -11,7 +11,7 @@ from byline.identity.namesakes.frequency import commonness, hashed, name_keys
 from byline.learning.model_file import ModelFile
 from byline.names.comparable import comparable_name
 from byline.names.folding import words
-from byline.names.name import Name
+from byline.names.parsing import Name
 
 TOPICS_FILE = ModelFile(__file__, "topics.json")
 ZERO = ord("Z")

@@ -6,7 +6,7 @@ from math import log
 from byline.learning.hashing import hash32
 from byline.learning.model_file import ModelFile
 from byline.names.comparable import comparable_name
-from byline.names.name import Name
+from byline.names.parsing import Name
 
 COUNTS_FILE = ModelFile(__file__, "counts.json")
 _DISTINCTIVE_FAMILY = 8

@@ -9,7 +9,7 @@ from byline.identity.namesakes.evidence import AuthorEvidence, Mention, evidence
 from byline.identity.namesakes.features import features, setting
 from byline.identity.namesakes.model import ModelPurpose, NamesakeModel, shipped_model
 from byline.identity.people import conflicting_aliases, names_everyone, places
-from byline.names.name import Name
+from byline.names.parsing import Name
 from byline.records import Author, Listing
 
 DOUBTFUL_BELOW = 0.2

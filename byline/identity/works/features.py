@@ -2,15 +2,9 @@
 
 from rapidfuzz import fuzz
 
+from byline.identity.works.agreement import alike, bylines_comparable, names_found, shared_authors
 from byline.identity.works.match_record import MatchRecord
-from byline.identity.works.shared_authors import (
-    alike,
-    bylines_comparable,
-    names_found,
-    shared_authors,
-)
-from byline.identity.works.title_differences import changes
-from byline.identity.works.title_meaning import exchanged
+from byline.identity.works.title_differences import changes, exchanged
 from byline.identity.works.titles import is_generic, word_set
 from byline.identity.works.venues import VenueType, venue_likeness
 from byline.identity.works.vetoes import (

@@ -1,11 +1,12 @@
 """All that matching needs of a listing, in a small value that can be stored."""
 
 import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from byline.identity.works.notices import NoticeKind
-from byline.identity.works.titles import Language, parallel_titles, read_title, word_set
+from byline.errors import BylineError
+from byline.identity.works.titles import Language, NoticeKind, parallel_titles, read_title, word_set
 from byline.identity.works.venues import (
     VenueType,
     is_archived_copy,
@@ -15,9 +16,12 @@ from byline.identity.works.venues import (
 )
 from byline.names.comparing import family_key
 from byline.names.folding import words
-from byline.names.name import Name
-from byline.records import Kind, Listing
-from byline.sources.identifiers import arxiv_id
+from byline.names.parsing import Name
+from byline.plain_numbers import is_missing
+from byline.records import AuthorList, Kind, Listing
+from byline.sources.author_lists import author_list, authors_in_cell
+from byline.sources.fields import plain_text, year_in
+from byline.sources.identifiers import arxiv_id, doi
 
 AUTHORS_KEPT = 12
 _GROUP_PADDING = word_set(
@@ -157,3 +161,38 @@ def _canonical(identifier: str) -> str:
         return f"arxiv:{arxiv}"
     scheme, _, value = identifier.partition(":")
     return f"doi:{_unrevised(value)}" if scheme == "doi" else identifier
+
+
+_SPACED_ENTITY = re.compile(r" &#(\d+);(?: |$)|& (amp|hellip|[lr]aquo|quot) ;")
+
+
+def as_listing(record: Mapping[str, object]) -> Listing:
+    if not isinstance(record, Mapping):
+        raise BylineError(
+            f"A record must be a mapping, not {type(record).__name__}. "
+            "Use the keys title, authors, venue, year and doi."
+        )
+    return Listing(
+        source="",
+        title=_text(record.get("title")),
+        authors=_authors(record.get("authors")),
+        year=year_in(_text(record.get("year"))),
+        venue=_text(record.get("venue")),
+        doi=doi(_text(record.get("doi"))),
+    )
+
+
+def _text(value: object) -> str:
+    text = "" if is_missing(value) else str(value)
+    return plain_text(_SPACED_ENTITY.sub(_closed_up, text))
+
+
+def _closed_up(entity: re.Match[str]) -> str:
+    """Tokenised text spaces its entities: "m &#252; ller", "& hellip ;"."""
+    return entity[0].replace(" ", "") if entity[1] else f" &{entity[2]}; "
+
+
+def _authors(value: object) -> AuthorList:
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return author_list(map(_text, value), complete=False)
+    return authors_in_cell(_text(value))

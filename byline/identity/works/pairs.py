@@ -6,12 +6,23 @@ from itertools import product
 
 from rapidfuzz import fuzz
 
+from byline.identity.works.agreement import (
+    groups_overlap,
+    like_venues,
+    one_source,
+    same_place,
+    shared_authors,
+    unlike_venues,
+)
 from byline.identity.works.features import features
 from byline.identity.works.match_record import MatchRecord, in_each_language
 from byline.identity.works.pair_model import margin
-from byline.identity.works.shared_authors import groups_overlap, shared_authors
-from byline.identity.works.title_differences import changes
-from byline.identity.works.title_meaning import exchanged, negated_or_narrowed, reworded
+from byline.identity.works.title_differences import (
+    changes,
+    exchanged,
+    negated_or_narrowed,
+    reworded,
+)
 from byline.identity.works.titles import is_generic
 from byline.identity.works.venues import VenueType
 from byline.identity.works.vetoes import (
@@ -22,7 +33,6 @@ from byline.identity.works.vetoes import (
     role_differs,
     translated,
 )
-from byline.identity.works.volume_and_page import like_venues, one_source, same_place, unlike_venues
 
 _LEAST_LIKENESS = 60
 # In log-odds. A false merge costs more than a missed one.

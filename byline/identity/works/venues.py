@@ -6,11 +6,10 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
-from byline.identity.works.notices import LONGEST_TITLE
-from byline.identity.works.titles import FILLERS, word_set
+from byline.identity.works.titles import FILLERS, LONGEST_TITLE, word_set
 from byline.names.folding import words
 from byline.records import Kind, Listing
-from byline.sources.markup import plain_text
+from byline.sources.fields import plain_text
 
 
 class VenueType(StrEnum):

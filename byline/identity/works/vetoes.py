@@ -6,17 +6,26 @@ Each test gives True (they differ), False (they agree) or None (it cannot tell).
 import re
 from collections.abc import Callable
 
-from byline.identity.works.match_record import MatchRecord
-from byline.identity.works.shared_authors import (
+from byline.identity.works.agreement import (
     bylines_comparable,
     groups_overlap,
+    inside_book,
     is_collaboration,
+    like_venues,
     names_found,
     names_in_full,
+    one_source,
+    other_page,
+    other_volume,
+    same_page,
+    same_place,
     shared_authors,
+    unlike_venues,
 )
-from byline.identity.works.title_differences import Changes, changes
-from byline.identity.works.title_meaning import (
+from byline.identity.works.match_record import MatchRecord
+from byline.identity.works.title_differences import (
+    Changes,
+    changes,
     exchanged,
     followed_up,
     negated_or_narrowed,
@@ -26,16 +35,6 @@ from byline.identity.works.title_meaning import (
 )
 from byline.identity.works.titles import Language, is_generic
 from byline.identity.works.venues import VenueType
-from byline.identity.works.volume_and_page import (
-    inside_book,
-    like_venues,
-    one_source,
-    other_page,
-    other_volume,
-    same_page,
-    same_place,
-    unlike_venues,
-)
 
 Objection = Callable[[MatchRecord, MatchRecord], bool | None]
 

@@ -2,14 +2,20 @@
 
 import msgspec
 
-from byline.names.name import Name
+from byline.names.parsing import Name
 from byline.records import Author, AuthorList, Kind, Listing
 from byline.sources import identifiers
-from byline.sources.apis.json_replies import Shape, Tally, decode, opens_with_keys
 from byline.sources.author_lists import Printed, author_list
-from byline.sources.markup import plain_text, plain_texts
-from byline.sources.replies import Reply, foreign_body, service_error
-from byline.sources.work_types import edited_volume, kind_of
+from byline.sources.fields import edited_volume, kind_of, plain_text, plain_texts
+from byline.sources.replies import (
+    Reply,
+    Shape,
+    Tally,
+    decode,
+    foreign_body,
+    opens_with_keys,
+    service_error,
+)
 
 SERVICE = "Crossref"
 

@@ -4,11 +4,19 @@ import re
 
 from byline.records import Candidate, Kind, Listing, Totals
 from byline.sources import identifiers
-from byline.sources.apis.xml_replies import Element, parse, root_name, text_of
 from byline.sources.author_lists import Printed, author_list
-from byline.sources.markup import plain_texts, whole_number, year_in
-from byline.sources.replies import BadReply, NotFound, Reply, next_offset, service_error
-from byline.sources.work_types import edited_volume, kind_of
+from byline.sources.fields import edited_volume, kind_of, plain_texts, whole_number, year_in
+from byline.sources.replies import (
+    BadReply,
+    Element,
+    NotFound,
+    Reply,
+    next_offset,
+    parse,
+    root_name,
+    service_error,
+    text_of,
+)
 
 SERVICE = "DBLP"
 

@@ -1,14 +1,20 @@
 """Europe PMC's search, in JSON: https://www.ebi.ac.uk/europepmc/webservices/rest."""
 
-from byline.names.name import Name
+from byline.names.parsing import Name
 from byline.records import Author, AuthorList, Kind, Listing
 from byline.sources import identifiers
-from byline.sources.apis.json_replies import Shape, Tally, decode, opens_with_keys
 from byline.sources.author_lists import Printed, author_list
+from byline.sources.fields import kind_of, plain_text, plain_texts, year_in
 from byline.sources.formats.pubmed import as_medline_list
-from byline.sources.markup import plain_text, plain_texts, year_in
-from byline.sources.replies import Reply, foreign_body, service_error
-from byline.sources.work_types import kind_of
+from byline.sources.replies import (
+    Reply,
+    Shape,
+    Tally,
+    decode,
+    foreign_body,
+    opens_with_keys,
+    service_error,
+)
 
 SERVICE = "Europe PMC"
 

@@ -8,11 +8,25 @@ from msgspec import field
 from byline.errors import BylineError
 from byline.records import AuthorList, Candidate, Kind, Listing
 from byline.sources import identifiers
-from byline.sources.apis.json_replies import Shape, Tally, Year, decode, opens_with_keys
 from byline.sources.author_lists import Printed, author_list
-from byline.sources.markup import page_range, plain_text, plain_texts, year_in
-from byline.sources.replies import Reply, foreign_body, service_error
-from byline.sources.work_types import edited_volume, kind_of
+from byline.sources.fields import (
+    edited_volume,
+    kind_of,
+    page_range,
+    plain_text,
+    plain_texts,
+    year_in,
+)
+from byline.sources.replies import (
+    Reply,
+    Shape,
+    Tally,
+    Year,
+    decode,
+    foreign_body,
+    opens_with_keys,
+    service_error,
+)
 
 SERVICE = "INSPIRE"
 

@@ -7,12 +7,139 @@ from byline.errors import BylineError
 from byline.names.folding import words
 from byline.records import Candidate, Kind, Listing, Totals
 from byline.sources import identifiers
-from byline.sources.apis import openalex_schema as shapes
-from byline.sources.apis.json_replies import decode, opens_with_keys
 from byline.sources.author_lists import Printed, author_list
-from byline.sources.markup import page_range, plain_text, plain_texts
-from byline.sources.replies import NotFound, Reply, foreign_body, service_error
-from byline.sources.work_types import edited_volume, kind_of
+from byline.sources.fields import edited_volume, kind_of, page_range, plain_text, plain_texts
+from byline.sources.replies import (
+    NotFound,
+    Reply,
+    Shape,
+    Tally,
+    Year,
+    decode,
+    foreign_body,
+    opens_with_keys,
+    service_error,
+)
+
+
+class Entity(Shape):
+    id: str | None = None
+    display_name: str | None = None
+    orcid: str | None = None
+
+
+class Institution(Shape):
+    display_name: str | None = None
+
+
+class Authorship(Shape):
+    author: Entity | None = None
+    raw_author_name: str | None = None
+    raw_orcid: str | None = None
+    institutions: tuple[Institution, ...] = ()
+    raw_affiliation_strings: tuple[str, ...] = ()
+
+
+class Venue(Shape):
+    display_name: str | None = None
+    type: str | None = None
+    issn: tuple[str, ...] | None = None
+
+
+class Location(Shape):
+    landing_page_url: str | None = None
+    source: Venue | None = None
+    raw_source_name: str | None = None
+    raw_type: str | None = None
+
+
+class Ids(Shape):
+    openalex: str | None = None
+    doi: str | None = None
+    pmid: str | None = None
+
+
+class Biblio(Shape):
+    volume: str | None = None
+    first_page: str | None = None
+    last_page: str | None = None
+
+
+class YearCount(Shape):
+    year: Year | None = None
+    cited_by_count: Tally = 0
+
+
+class Percentile(Shape):
+    value: float | None = None
+
+
+class Meta(Shape):
+    count: Tally | None = None
+    next_cursor: str | None = None
+    page: Tally | None = None
+    per_page: Tally | None = None
+
+
+class OpenAlexRecord(Shape):
+    """What works and authors share. An outermost object may be a page or an error instead."""
+
+    id: str | None = None
+    display_name: str | None = None
+    cited_by_count: Tally | None = None
+    meta: Meta = Meta()
+    error: str | None = None
+    message: str | None = None
+
+
+class OpenAlexWork(OpenAlexRecord):
+    doi: str | None = None
+    title: str | None = None
+    publication_year: Year | None = None
+    ids: Ids = Ids()
+    type: str | None = None
+    type_crossref: str | None = None
+    primary_location: Location | None = None
+    host_venue: Venue | None = None
+    locations: tuple[Location, ...] = ()
+    authorships: tuple[Authorship, ...] = ()
+    is_authors_truncated: bool | None = None
+    counts_by_year: tuple[YearCount, ...] = ()
+    fwci: float | None = None
+    citation_normalized_percentile: Percentile | None = None
+    biblio: Biblio = Biblio()
+    is_retracted: bool | None = None
+    referenced_works: tuple[str, ...] = ()
+    abstract_inverted_index: dict[str, tuple[int, ...]] | None = None
+
+
+class OpenAlexWorkPage(OpenAlexWork):
+    results: list[OpenAlexWork] | None = None
+
+
+class Stats(Shape):
+    h_index: Tally | None = None
+    i10_index: Tally | None = None
+
+
+class Affiliation(Shape):
+    institution: Institution = Institution()
+    years: tuple[int, ...] = ()
+
+
+class OpenAlexAuthor(OpenAlexRecord):
+    orcid: str | None = None
+    display_name_alternatives: tuple[str, ...] = ()
+    works_count: Tally | None = None
+    summary_stats: Stats = Stats()
+    last_known_institutions: tuple[Institution, ...] | None = None
+    last_known_institution: Institution | None = None
+    affiliations: tuple[Affiliation, ...] = ()
+    topics: tuple[Entity, ...] = ()
+
+
+class OpenAlexAuthorPage(OpenAlexAuthor):
+    results: list[OpenAlexAuthor] | None = None
 
 
 def short_id(letter: str, address: str | None) -> str | None:
@@ -21,11 +148,11 @@ def short_id(letter: str, address: str | None) -> str | None:
     return key if key[:1] == letter and key[1:].isdecimal() else None
 
 
-def read_authorship(authorship: shapes.Authorship) -> Printed:
-    profile = authorship.author or shapes.Entity()
+def read_authorship(authorship: Authorship) -> Printed:
+    profile = authorship.author or Entity()
     author_id = short_id("A", profile.id)
     if author_id in identifiers.OPENALEX_PLACEHOLDERS:
-        profile, author_id = shapes.Entity(), None
+        profile, author_id = Entity(), None
     printed, known_as = authorship.raw_author_name or "", profile.display_name or ""
     orcid = identifiers.orcid(authorship.raw_orcid or profile.orcid)
     places = [place.display_name for place in authorship.institutions]
@@ -47,7 +174,7 @@ def _fuller_name(printed: str, known_as: str) -> str:
     return known_as if spelled_out and (longer or printed.isupper()) else printed
 
 
-def read_profile(profile: shapes.OpenAlexAuthor) -> Candidate | None:
+def read_profile(profile: OpenAlexAuthor) -> Candidate | None:
     author_id = short_id("A", profile.id)
     if author_id is None:
         return None
@@ -108,8 +235,8 @@ def recognises(data: bytes) -> bool:
 
 def read_works(body: bytes) -> Reply:
     """A page of works, a bare array of them, or a single work."""
-    page: shapes.OpenAlexWorkPage | list[shapes.OpenAlexWork]
-    page = decode(SERVICE, body, shapes.OpenAlexWorkPage | list[shapes.OpenAlexWork])
+    page: OpenAlexWorkPage | list[OpenAlexWork]
+    page = decode(SERVICE, body, OpenAlexWorkPage | list[OpenAlexWork])
     if isinstance(page, list):
         reply = Reply.of([_listing(work, _CAP_IN_LISTS) for work in page] or [None])
     elif page.error:
@@ -141,7 +268,7 @@ def read_work(body: bytes) -> Listing:
 
 def read_authors(body: bytes) -> tuple[Candidate, ...]:
     """One author's profile, or the profiles that a search found."""
-    page: shapes.OpenAlexAuthorPage = decode(SERVICE, body, shapes.OpenAlexAuthorPage)
+    page: OpenAlexAuthorPage = decode(SERVICE, body, OpenAlexAuthorPage)
     profiles = [page] if page.results is None else page.results
     found = [candidate for profile in profiles if (candidate := read_profile(profile))]
     if page.error or (not found and (profiles or page.meta.count is None)):
@@ -155,25 +282,25 @@ def read_authors(body: bytes) -> tuple[Candidate, ...]:
     return people
 
 
-def _failure(page: shapes.OpenAlexRecord | list[shapes.OpenAlexWork], body: bytes) -> BylineError:
+def _failure(page: OpenAlexRecord | list[OpenAlexWork], body: bytes) -> BylineError:
     if isinstance(page, list) or not (page.error or page.message):
         return foreign_body(SERVICE, body)
     message = " ".join(filter(None, (page.error, page.message)))
     return service_error(SERVICE, message, not_found="not found" in (page.error or "").lower())
 
 
-def _listing(work: shapes.OpenAlexWork, cap: int) -> Listing | None:
+def _listing(work: OpenAlexWork, cap: int) -> Listing | None:
     address = work.id or work.ids.openalex
     native_id = short_id("W", address)
     doi = identifiers.doi(work.doi or work.ids.doi)
     if native_id is None and (address or doi is None):
         return None
-    home = work.primary_location or shapes.Location()
-    venue = home.source or work.host_venue or shapes.Venue()
+    home = work.primary_location or Location()
+    venue = home.source or work.host_venue or Venue()
     pages = [place.landing_page_url for place in (home, *work.locations)]
     preprints = (url for url in (doi, *pages) if url and "arxiv" in url)
     pmid = _PMID.search(work.ids.pmid or "")
-    percentile = (work.citation_normalized_percentile or shapes.Percentile()).value
+    percentile = (work.citation_normalized_percentile or Percentile()).value
     resolver = identifiers.doi_url(doi)
     return Listing(
         source="openalex",
@@ -219,7 +346,7 @@ def _resolves(url: str | None, doi: str | None) -> bool:
     return bool(url and doi and url.lower().endswith(f"doi.org/{doi}"))
 
 
-def _kind(work: shapes.OpenAlexWork, home: shapes.Location, venue: shapes.Venue) -> Kind:
+def _kind(work: OpenAlexWork, home: Location, venue: Venue) -> Kind:
     """OpenAlex long called conference papers articles; the venue or the deposit tells."""
     kind = kind_of(work.type)
     deposited = kind_of(home.raw_type or work.type_crossref)

@@ -1,15 +1,28 @@
 """ORCID's public API, in JSON or XML: https://pub.orcid.org. It counts no citations."""
 
+from msgspec import field
+
 from byline.errors import BylineError
 from byline.records import AuthorList, Candidate, Listing, Totals
-from byline.sources import identifiers
-from byline.sources.apis import orcid_schema as shapes
-from byline.sources.apis import xml_replies
-from byline.sources.apis.json_replies import decode, opens_with_keys, salvage
+from byline.sources import identifiers, replies
 from byline.sources.author_lists import Printed, author_list
-from byline.sources.markup import plain_text, plain_texts, whole_number, year_in
-from byline.sources.replies import Reply, foreign_body, service_error
-from byline.sources.work_types import edited_volume, kind_of
+from byline.sources.fields import (
+    edited_volume,
+    kind_of,
+    plain_text,
+    plain_texts,
+    whole_number,
+    year_in,
+)
+from byline.sources.replies import (
+    Reply,
+    Shape,
+    decode,
+    foreign_body,
+    opens_with_keys,
+    salvage,
+    service_error,
+)
 
 SERVICE = "ORCID"
 
@@ -17,8 +30,160 @@ _ROOTS = ("record", "works", "work", "bulk", "search", "expanded-search", "error
 _AUTHOR_ROLES = ("", "author", "co-inventor")
 
 
+class _Kebab(Shape, rename="kebab"):
+    pass
+
+
+class Value(Shape):
+    value: str = ""
+
+
+Text = Value | str | None
+"""JSON wraps in {"value": ...} what XML gives as text."""
+
+
+class Identifier(Shape):
+    path: str = ""
+
+
+class OrcidTitle(Shape):
+    title: Text = None
+
+
+class Date(Shape):
+    year: Text = None
+
+
+class ExternalId(Shape):
+    type: str = field(default="", name="external-id-type")
+    value: str = field(default="", name="external-id-value")
+    relationship: str | None = field(default=None, name="external-id-relationship")
+
+
+class ExternalIds(_Kebab):
+    external_id: tuple[ExternalId, ...] = ()
+
+
+class ContributorRole(_Kebab):
+    contributor_role: str | None = None
+
+
+class Contributor(_Kebab):
+    credit_name: Text = None
+    contributor_orcid: Identifier = Identifier()
+    contributor_attributes: ContributorRole = ContributorRole()
+
+
+class Contributors(Shape):
+    contributor: tuple[Contributor, ...] = ()
+
+
+class OrcidWork(_Kebab):
+    path: str = ""
+    display_index: str = ""
+    title: OrcidTitle | None = None
+    type: str = ""
+    journal_title: Text = None
+    publication_date: Date = Date()
+    external_ids: ExternalIds = ExternalIds()
+    url: Text = None
+    short_description: str | None = None
+    contributors: Contributors = Contributors()
+
+
+class Group(_Kebab):
+    work_summary: tuple[OrcidWork, ...] = ()
+
+
+class OrcidWorks(Shape):
+    path: str = ""
+    group: tuple[Group, ...] = ()
+
+
+class BulkItem(Shape):
+    work: OrcidWork = OrcidWork()
+
+
+class Organisation(Shape):
+    name: str = ""
+
+
+class Post(_Kebab):
+    organization: Organisation = Organisation()
+    end_date: Date = Date()
+
+
+class Posts(_Kebab):
+    employment_summary: tuple[Post, ...] = ()
+
+
+class PostGroup(Posts):
+    summaries: tuple[Posts, ...] = ()
+
+
+class Employments(Posts):
+    affiliation_group: tuple[PostGroup, ...] = ()
+
+
+class Activities(Shape):
+    works: OrcidWorks | None = None
+    employments: Employments = Employments()
+
+
+class PersonName(_Kebab):
+    given_names: Text = None
+    family_name: Text = None
+    credit_name: Text = None
+
+
+class OrcidContent(Shape):
+    content: str = ""
+
+
+class OtherNames(_Kebab):
+    other_name: tuple[OrcidContent, ...] = ()
+
+
+class Keywords(Shape):
+    keyword: tuple[OrcidContent, ...] = ()
+
+
+class OrcidPerson(_Kebab):
+    name: PersonName = PersonName()
+    other_names: OtherNames = OtherNames()
+    keywords: Keywords = Keywords()
+
+
+class Result(_Kebab):
+    orcid_identifier: Identifier = Identifier()
+    orcid_id: str = ""
+    given_names: str = ""
+    family_names: str = ""
+    credit_name: str = ""
+    other_name: tuple[str, ...] = ()
+    institution_name: tuple[str, ...] = ()
+
+
+class Outermost(OrcidWork):
+    """Any reply: a work, a list of works, a record, a search or an error."""
+
+    group: tuple[Group, ...] = ()
+    bulk: tuple[BulkItem, ...] | None = None
+    work: tuple[OrcidWork, ...] | None = None
+    orcid_identifier: Identifier = Identifier()
+    person: OrcidPerson = OrcidPerson()
+    activities_summary: Activities = Activities()
+    num_found: int | None = None
+    result: tuple[Result, ...] = ()
+    expanded_result: tuple[Result, ...] = ()
+    response_code: int | None = None
+    user_message: str = ""
+    developer_message: str = ""
+    error: str = ""
+
+
 def recognises(data: bytes) -> bool:
-    if xml_replies.root_name(data) in _ROOTS:
+    if replies.root_name(data) in _ROOTS:
         return b"orcid.org/ns/" in data[:8192].replace(b"\0", b"")
     return opens_with_keys(
         data, r'"(?:work-summary|put-code|orcid-identifier|developer-message)"|[\dX]/works"'
@@ -69,18 +234,18 @@ def read_authors(body: bytes) -> tuple[Candidate, ...]:
     )
 
 
-def _open(body: bytes) -> shapes.Outermost:
-    if xml_replies.root_name(body) in _ROOTS:
-        value = xml_replies.as_json(xml_replies.parse(SERVICE, body, *_ROOTS))
-        outer = salvage(value, shapes.Outermost)
+def _open(body: bytes) -> Outermost:
+    if replies.root_name(body) in _ROOTS:
+        value = replies.as_json(replies.parse(SERVICE, body, *_ROOTS))
+        outer = salvage(value, Outermost)
     else:
-        outer = decode(SERVICE, body, shapes.Outermost)
-    if not isinstance(outer, shapes.Outermost):
+        outer = decode(SERVICE, body, Outermost)
+    if not isinstance(outer, Outermost):
         raise foreign_body(SERVICE, body)
     return outer
 
 
-def _failure(outer: shapes.Outermost, body: bytes) -> BylineError:
+def _failure(outer: Outermost, body: bytes) -> BylineError:
     message = outer.user_message or outer.developer_message or outer.error
     if not message:
         return foreign_body(SERVICE, body)
@@ -88,16 +253,16 @@ def _failure(outer: shapes.Outermost, body: bytes) -> BylineError:
     return service_error(SERVICE, message, not_found=outer.response_code in (301, 404, 409, 410))
 
 
-def _text(value: shapes.Text) -> str:
-    return plain_text(value.value if isinstance(value, shapes.Value) else value)
+def _text(value: Text) -> str:
+    return plain_text(value.value if isinstance(value, Value) else value)
 
 
-def _preferred_first(group: shapes.Group) -> list[shapes.OrcidWork]:
+def _preferred_first(group: Group) -> list[OrcidWork]:
     """The version that the person chose to show has the highest display index."""
     return sorted(group.work_summary, key=lambda work: -(whole_number(work.display_index) or 0))
 
 
-def _listing(versions: list[shapes.OrcidWork]) -> Listing | None:
+def _listing(versions: list[OrcidWork]) -> Listing | None:
     """One work. Each fact comes from the first of its versions that has it."""
     titles = [_text(work.title.title) for work in versions if work.title]
     if not any(titles):
@@ -132,11 +297,11 @@ def _listing(versions: list[shapes.OrcidWork]) -> Listing | None:
     )
 
 
-def _values(ids: list[shapes.ExternalId], *schemes: str) -> list[str]:
+def _values(ids: list[ExternalId], *schemes: str) -> list[str]:
     return [plain_text(each.value) for each in ids if each.type.lower() in schemes]
 
 
-def _contributors(work: shapes.OrcidWork) -> AuthorList:
+def _contributors(work: OrcidWork) -> AuthorList:
     """Whoever entered the work chose whom to list, often the owner alone: never a whole list."""
     people: list[Printed] = []
     for each in work.contributors.contributor:
@@ -150,14 +315,14 @@ def _contributors(work: shapes.OrcidWork) -> AuthorList:
     return author_list(people, complete=False)
 
 
-def _names(person: shapes.OrcidPerson) -> tuple[str, ...]:
+def _names(person: OrcidPerson) -> tuple[str, ...]:
     name = person.name
     full = f"{_text(name.given_names)} {_text(name.family_name)}"
     others = (each.content for each in person.other_names.other_name)
     return plain_texts([full, _text(name.credit_name), *others])
 
 
-def _employers(employments: shapes.Employments) -> tuple[str, ...]:
+def _employers(employments: Employments) -> tuple[str, ...]:
     groups = employments.affiliation_group
     holders = [employments, *groups, *(each for group in groups for each in group.summaries)]
     posts = [post for holder in holders for post in holder.employment_summary]
@@ -165,7 +330,7 @@ def _employers(employments: shapes.Employments) -> tuple[str, ...]:
     return plain_texts(post.organization.name for post in posts)
 
 
-def _search_result(result: shapes.Result) -> Candidate | None:
+def _search_result(result: Result) -> Candidate | None:
     orcid = identifiers.orcid(result.orcid_id or result.orcid_identifier.path)
     if orcid is None:
         return None

@@ -3,11 +3,20 @@
 from byline.errors import BylineError
 from byline.records import Candidate, Kind, Listing, Totals
 from byline.sources import identifiers
-from byline.sources.apis.json_replies import Shape, Tally, Year, decode, opens_with_keys
 from byline.sources.author_lists import Printed, author_list
-from byline.sources.markup import plain_text, plain_texts
-from byline.sources.replies import BadReply, NotFound, Reply, foreign_body, service_error
-from byline.sources.work_types import kind_of
+from byline.sources.fields import kind_of, plain_text, plain_texts
+from byline.sources.replies import (
+    BadReply,
+    NotFound,
+    Reply,
+    Shape,
+    Tally,
+    Year,
+    decode,
+    foreign_body,
+    opens_with_keys,
+    service_error,
+)
 
 SERVICE = "Semantic Scholar"
 

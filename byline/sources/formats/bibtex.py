@@ -4,16 +4,19 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-from byline.names.name import Name
+from byline.names.parsing import Name
 from byline.records import Author, AuthorList, PublicationList
-from byline.sources.author_cells import is_suffix, split_names
-from byline.sources.author_lists import author_list
+from byline.sources.author_lists import author_list, is_suffix, split_names
+from byline.sources.fields import plain_text
 from byline.sources.formats import note_fields
-from byline.sources.formats.bibtex_syntax import BibtexEntry, entries, split_outside_braces
-from byline.sources.formats.latex import from_latex
+from byline.sources.formats.bibtex_syntax import (
+    BibtexEntry,
+    entries,
+    from_latex,
+    split_outside_braces,
+)
 from byline.sources.formats.note_fields import finish_noted
 from byline.sources.formats.records import FileRecord, ListBuilder
-from byline.sources.markup import plain_text
 
 START = re.compile(r"^[ \t]*@[A-Za-z]+[ \t]*[{(]", re.MULTILINE)
 

@@ -3,14 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-from byline.names.name import Name
+from byline.names.parsing import Name
 from byline.records import Author, AuthorList, PublicationList
-from byline.sources.author_cells import authors_in_cell
-from byline.sources.author_lists import author_list
+from byline.sources.author_lists import author_list, authors_in_cell
+from byline.sources.fields import plain_text
 from byline.sources.formats import note_fields
 from byline.sources.formats.note_fields import finish_noted
 from byline.sources.formats.records import FileRecord, ListBuilder
-from byline.sources.markup import plain_text
 
 HOMEPAGE = "read-from-homepage"
 """Beside "items", it gives the page that they were read from. Such a list is never whole."""

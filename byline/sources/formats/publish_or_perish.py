@@ -7,11 +7,10 @@ from datetime import date
 from typing import Any
 
 from byline.records import AuthorList, PublicationList
-from byline.sources.author_cells import authors_in_cell
-from byline.sources.author_lists import author_list, split_scholar_byline
+from byline.sources.author_lists import author_list, authors_in_cell, split_scholar_byline
+from byline.sources.fields import page_range
 from byline.sources.formats.records import FileRecord, ListBuilder
 from byline.sources.formats.scopus import scopus_id
-from byline.sources.markup import page_range
 from byline.sources.tables.reader import Table, heading_key
 
 # The JSON's keys fold to the CSV's headings.

@@ -2,14 +2,20 @@
 
 from dataclasses import replace
 
-from byline.names.name import Name
+from byline.names.parsing import Name
 from byline.records import Author, AuthorList, Listing
 from byline.sources import identifiers
-from byline.sources.apis.xml_replies import Element, parse, root_name, text_of
 from byline.sources.author_lists import author_list
-from byline.sources.markup import plain_texts, year_in
-from byline.sources.replies import NotFound, Reply, service_error
-from byline.sources.work_types import kind_of
+from byline.sources.fields import kind_of, plain_texts, year_in
+from byline.sources.replies import (
+    Element,
+    NotFound,
+    Reply,
+    parse,
+    root_name,
+    service_error,
+    text_of,
+)
 
 SERVICE = "PubMed"
 

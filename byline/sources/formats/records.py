@@ -6,13 +6,11 @@ from dataclasses import dataclass
 
 from byline.errors import BylineError
 from byline.records import AuthorList, Kind, Listing, PublicationList
+from byline.sources.fields import edited_volume, plain_text
 from byline.sources.identifiers import arxiv_id, doi, web_url
-from byline.sources.markup import plain_text
 from byline.sources.tables.cells import BLANKS, issns_in, kind_in, thousands, whole_number, year_in
-from byline.sources.tables.non_data_rows import heads_papers, is_total
-from byline.sources.tables.reader import Table
+from byline.sources.tables.reader import Table, heads_papers, is_total
 from byline.sources.tables.sheets import UNSAVED
-from byline.sources.work_types import edited_volume
 
 MOST_NOTES = 50
 

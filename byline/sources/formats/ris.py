@@ -3,11 +3,10 @@
 import re
 
 from byline.records import AuthorList, PublicationList
-from byline.sources.author_cells import split_names
-from byline.sources.author_lists import author_list
+from byline.sources.author_lists import author_list, split_names
+from byline.sources.fields import page_range
 from byline.sources.formats.note_fields import finish_noted
 from byline.sources.formats.records import FileRecord, ListBuilder, TaggedRecord, tagged_records
-from byline.sources.markup import page_range
 
 START = re.compile(r"^[ \t]*TY\s{1,3}- ?\w", re.MULTILINE | re.IGNORECASE)
 

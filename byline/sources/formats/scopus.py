@@ -6,10 +6,9 @@ from dataclasses import replace
 
 from byline.names.parsing import parse_name
 from byline.records import Author, AuthorList, PublicationList
-from byline.sources.author_cells import cut_by_excel, split_names
-from byline.sources.author_lists import author_list
+from byline.sources.author_lists import author_list, cut_by_excel, split_names
+from byline.sources.fields import page_range
 from byline.sources.formats.records import FileRecord, ListBuilder
-from byline.sources.markup import page_range
 from byline.sources.tables.delimited import DelimitedRow
 from byline.sources.tables.reader import Table
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from byline.errors import BylineError
 from byline.names.folding import words
 from byline.records import AuthorList, PublicationList
-from byline.sources.author_cells import authors_in_cell, has_firm_breaks
+from byline.sources.author_lists import authors_in_cell, has_firm_breaks
 from byline.sources.formats.records import FileRecord, ListBuilder
 from byline.sources.tables.cells import whole_number
 from byline.sources.tables.reader import Table, heading_key

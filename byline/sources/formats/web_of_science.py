@@ -6,11 +6,10 @@ from collections.abc import Mapping
 
 from byline.names.parsing import parse_name
 from byline.records import Author, AuthorList, PublicationList
-from byline.sources.author_cells import cut_by_excel
-from byline.sources.author_lists import author_list
+from byline.sources.author_lists import author_list, cut_by_excel
+from byline.sources.fields import page_range
 from byline.sources.formats.records import FileRecord, ListBuilder, tagged_records
 from byline.sources.identifiers import orcid
-from byline.sources.markup import page_range
 from byline.sources.tables.reader import Table, heading_key
 
 # Each tag, and its heading in the spreadsheet. TC counts within the Core Collection.

@@ -9,9 +9,8 @@ from w3lib.encoding import html_to_unicode
 
 from byline.authors.page import parse_to_end
 from byline.errors import BylineError
-from byline.sources.apis.xml_replies import Element, text_of
-from byline.sources.markup import whole_number
-from byline.sources.replies import BadReply, BotCheck, NotFound
+from byline.sources.fields import whole_number
+from byline.sources.replies import BadReply, BotCheck, Element, NotFound, text_of
 from byline.sources.text import decode
 
 

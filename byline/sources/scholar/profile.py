@@ -9,10 +9,9 @@ from urllib.parse import unquote
 from byline.errors import BylineError
 from byline.records import Kind, Listing, PublicationList, Totals
 from byline.sources import identifiers
-from byline.sources.apis.xml_replies import Element, text_of
 from byline.sources.author_lists import split_scholar_byline
-from byline.sources.markup import plain_text, whole_number, year_in
-from byline.sources.replies import BadReply
+from byline.sources.fields import plain_text, whole_number, year_in
+from byline.sources.replies import BadReply, Element, text_of
 from byline.sources.scholar.pages import PageKind, by_class, by_id, open_page, yearly_chart
 
 BY_CITATIONS = ""

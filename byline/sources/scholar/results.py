@@ -7,10 +7,9 @@ from urllib.parse import unquote
 from byline.names.folding import fold
 from byline.records import AuthorList, Kind, Listing, PublicationList
 from byline.sources import identifiers
-from byline.sources.apis.xml_replies import Element, text_of
 from byline.sources.author_lists import split_scholar_byline
-from byline.sources.markup import whole_number, year_in
-from byline.sources.replies import BadReply
+from byline.sources.fields import whole_number, year_in
+from byline.sources.replies import BadReply, Element, text_of
 from byline.sources.scholar.pages import (
     PageKind,
     by_class,

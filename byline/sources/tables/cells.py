@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from byline.names.folding import fold
 from byline.records import Kind
-from byline.sources import markup, work_types
+from byline.sources import fields
 
 BLANKS = frozenset(
     {"", "-", "--", "–", "—", "/", "?", "n/a", "n.a.", "na", "#n/a", "n.d.", "nd", "k.a."}
@@ -63,7 +63,7 @@ def year_in(text: str) -> int | None:
         text = f"{grouped[1]}{grouped[2]}{text[grouped.end() :]}"
     if len(text) == 5 and text.isdecimal() and int(text) in _DAY_NUMBERS:
         return (date(1899, 12, 30) + timedelta(int(text))).year
-    return markup.year_in(text) or markup.year_in(_BARE_DATE.sub("", text))
+    return fields.year_in(text) or fields.year_in(_BARE_DATE.sub("", text))
 
 
 @lru_cache(maxsize=1024)
@@ -72,7 +72,7 @@ def kind_in(text: str) -> Kind:
     for word in filter(None, map(fold, text.split(";"))):
         if word in _KINDS:
             return _KINDS[word]
-        if (kind := work_types.kind_of(word)) is not Kind.OTHER:
+        if (kind := fields.kind_of(word)) is not Kind.OTHER:
             return kind
     return Kind.UNKNOWN
 

@@ -12,8 +12,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from byline.errors import BylineError
-from byline.extras import Extra
+from byline.errors import BylineError, Extra
 from byline.plain_numbers import list_length
 from byline.topics.arrays import Array, Buffer, Strings, pieces, unpack
 from byline.topics.experts.graph import Embed, Graph

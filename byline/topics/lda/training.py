@@ -9,8 +9,7 @@ from math import sqrt
 
 import numpy as np
 
-from byline.errors import BylineError
-from byline.extras import Extra
+from byline.errors import BylineError, Extra
 from byline.learning.hashing import hash64
 from byline.plain_numbers import whole_number
 from byline.topics.arrays import Array, Strings

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from byline.identity.affiliations import same_institution
 from byline.identity.people import AuthorMatch, has_author, names_everyone, places
 from byline.names.comparing import blocking_keys
-from byline.names.name import Name
+from byline.names.parsing import Name
 from byline.records import Author, AuthorList
 from byline.topics.paper import LARGEST_TEAM, Paper
 from byline.topics.referees.values import Conflict, ConflictKind, Referee, Submission

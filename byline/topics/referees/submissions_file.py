@@ -6,9 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from byline.errors import BylineError
-from byline.sources.author_cells import cut_by_excel, has_firm_breaks, split_names
-from byline.sources.author_lists import author_list
-from byline.sources.markup import plain_text, plain_texts
+from byline.sources.author_lists import author_list, cut_by_excel, has_firm_breaks, split_names
+from byline.sources.fields import plain_text, plain_texts
 from byline.sources.tables.delimited import DelimitedRow
 from byline.sources.tables.reader import Table, read_table
 from byline.topics.referees.values import Submission

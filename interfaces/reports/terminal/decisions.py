@@ -16,7 +16,7 @@ from byline.indices.catalogue import describe
 from byline.indices.ranges import decimals_needed
 from byline.results.comparison.moves import moved_indicators
 from byline.results.questions import Question, QuestionKind
-from byline.sources.rosters.duplicates import email_of
+from byline.sources.roster.duplicates import email_of
 from interfaces.reports.figures import figure
 from interfaces.reports.files.csv_files import safe_cell
 from interfaces.reports.terminal.run_progress import time_in_words

@@ -9,8 +9,7 @@ from application.analysis import experts, start
 from application.analysis.open import open_analysis
 from application.analysis.referees import suggest
 from byline import topics
-from byline.errors import BylineError
-from byline.extras import Extra
+from byline.errors import BylineError, Extra
 from interfaces.web.app import create_app
 from tests.integration.analysis import faculty
 from tests.integration.analysis.faculty import analyse, answers_of

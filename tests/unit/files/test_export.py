@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from byline.names.name import Name
+from byline.names.parsing import Name
 from byline.records import Author, AuthorList, Kind, Listing
 from byline.sources.export import to_bibtex, to_csl_json
 from byline.sources.files import read_files

@@ -4,7 +4,7 @@ import pytest
 from openpyxl import Workbook
 
 from byline.errors import BylineError
-from byline.names.name import Name
+from byline.names.parsing import Name
 from byline.sources.roster import read_roster
 
 ORCID, OTHER_ORCID = "0000-0002-1825-0097", "0000-0001-5109-3700"

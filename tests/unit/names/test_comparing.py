@@ -3,8 +3,7 @@ from itertools import product
 import pytest
 
 from byline.names.comparing import blocking_keys, compatible, family_key, fit
-from byline.names.name import Name
-from byline.names.parsing import parse_name
+from byline.names.parsing import Name, parse_name
 
 ALIKE = """
 AM Turing = Alan Mathison Turing

@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from byline.names.folding import fold, words
-from byline.names.name import Name
-from byline.names.parsing import _parse_any, _parse_plain, parse_name
+from byline.names.parsing import Name, _parse_any, _parse_plain, parse_name
 
 READINGS = """
 Ada Bruni = Ada | Bruni

@@ -2,8 +2,7 @@ import random
 from dataclasses import replace
 
 from byline.identity.namesakes import Mention, cluster_mentions, doubtful
-from byline.names.name import Name
-from byline.names.parsing import parse_name
+from byline.names.parsing import Name, parse_name
 from byline.records import Author, AuthorList, Listing
 
 WEI = parse_name("Wei Wang")

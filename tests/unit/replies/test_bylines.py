@@ -1,6 +1,6 @@
 import pytest
 
-from byline.names.name import Name
+from byline.names.parsing import Name
 from byline.records import Author, Count
 from byline.sources.author_lists import Printed, author_list, split_scholar_byline
 

@@ -2,7 +2,7 @@ import pytest
 
 from byline.errors import BylineError
 from byline.sources import identifiers
-from byline.sources.markup import plain_text, whole_number
+from byline.sources.fields import plain_text, whole_number
 
 ORCID = "0000-0002-1825-0097"
 SICI = "10.1002/(sici)1097-4571(199806)49:8<693::aid-asi4>3.0.co;2-#"

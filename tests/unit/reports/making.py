@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 from hashlib import sha256
 
 from byline.indices.rules import Rules
-from byline.names.name import Name
+from byline.names.parsing import Name
 from byline.records import Author, AuthorList, Kind, Listing, Member, PublicationList
 from byline.results.assess import assess
 from byline.results.assessment import Assessment, Status

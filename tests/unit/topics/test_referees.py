@@ -6,7 +6,7 @@ import pytest
 from byline.errors import BylineError
 from byline.names.parsing import parse_name
 from byline.records import Author, AuthorList, Member
-from byline.sources.author_cells import authors_in_cell
+from byline.sources.author_lists import authors_in_cell
 from byline.topics import ConflictKind, Paper, Referee, Submission, read_submissions
 from byline.topics import suggest_referees as suggest
 

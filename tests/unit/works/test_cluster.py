@@ -6,11 +6,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from byline.identity.works.blocking import blocking_keys
-from byline.identity.works.clustering import cluster, is_preprint, linked, looks_retracted
+from byline.identity.works.clustering import (
+    blocking_keys,
+    cluster,
+    is_preprint,
+    linked,
+    looks_retracted,
+)
 from byline.identity.works.match_record import MatchRecord, match_record
-from byline.identity.works.notices import is_retraction_notice
-from byline.names.name import Name
+from byline.identity.works.titles import is_retraction_notice
+from byline.names.parsing import Name
 from byline.records import Author, AuthorList, Kind, Listing
 
 TITLE = "Sorting very large tables on shared disks with bounded memory"

@@ -6,8 +6,7 @@ import pytest
 from byline import same_work
 from byline.errors import BylineError
 from byline.identity.works.clustering import linked
-from byline.identity.works.match_record import match_record
-from byline.identity.works.plain_records import as_listing
+from byline.identity.works.match_record import as_listing, match_record
 
 PAPER = {
     "title": "Drought tolerance of winter wheat under elevated ozone: a three-year field trial",

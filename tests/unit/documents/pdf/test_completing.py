@@ -4,7 +4,7 @@ import pytest
 
 from byline.authors.extraction import ExtractionMethod
 from byline.documents.pdf import extract_authors_from_pdf
-from byline.sources.formats.latex import from_latex
+from byline.sources.formats.bibtex_syntax import from_latex
 
 TITLE = "Tides and sand in a shallow lagoon"
 BYLINE = "Maria Rossi, David Chen and Anna Schmidt"

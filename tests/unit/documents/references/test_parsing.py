@@ -8,8 +8,7 @@ from typer.testing import CliRunner
 
 from byline.documents.references import parse_reference, parse_references
 from byline.documents.references.people import read_people
-from byline.errors import BylineError
-from byline.extras import Extra
+from byline.errors import BylineError, Extra
 from byline.records import Count, Kind
 from interfaces.cli.documents import commands
 

@@ -9,7 +9,7 @@ from byline.names.comparing import compatible
 from byline.names.folding import fold, words
 from byline.names.parsing import parse_name
 from byline.records import Member
-from byline.sources.rosters.rows import RosterRow, without_homonym_mark
+from byline.sources.roster.rows import RosterRow, without_homonym_mark
 
 _DETAILS = ("staff_id", "homepage", "affiliation", "department", "field", "subfield", "rank")
 _MOST_COMPARED = 30

@@ -6,12 +6,17 @@ from dataclasses import dataclass, replace
 from byline.errors import BylineError
 from byline.records import Member
 from byline.sources.identifiers import guess_person_id
-from byline.sources.rosters.columns import KNOWN_HEADINGS, NAME_HEADINGS, fields_of, is_csrankings
-from byline.sources.rosters.duplicates import join_rows, with_one_spelling
-from byline.sources.rosters.rows import RosterRow, RowReader
+from byline.sources.roster.duplicates import join_rows, with_one_spelling
+from byline.sources.roster.rows import (
+    KNOWN_HEADINGS,
+    NAME_HEADINGS,
+    RosterRow,
+    RowReader,
+    fields_of,
+    is_csrankings,
+)
 from byline.sources.tables.delimited import DelimitedRow
-from byline.sources.tables.non_data_rows import heads_people
-from byline.sources.tables.reader import Table, read_table
+from byline.sources.tables.reader import Table, heads_people, read_table
 
 _OF_PAPERS = frozenset({"doi", "cites", "citedby", "sourcetitle", "journal", "abstract"})
 _SHARED_FIELDS = ("affiliation", "department", "field", "subfield", "rank")
