@@ -13,10 +13,10 @@ from typing import NamedTuple
 from byline.documents.homepages.addresses import page_key
 from byline.documents.homepages.link_view import LinkContext, link_features
 from byline.documents.homepages.links import followable
-from byline.documents.homepages.model import Weights, slots_of
 from byline.documents.homepages.page import WebPage
 from byline.documents.homepages.url_view import split_address
 from byline.documents.homepages.vocabulary import CUES, Cue
+from byline.learning.linear import Weights, slots_of
 from byline.names.folding import words
 from training.homepages_data import UNIVERSITIES, Row, belongs_to, host_of, pages
 from training.homepages_fitting import Example, fit

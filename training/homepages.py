@@ -25,11 +25,12 @@ from byline.documents.homepages.classify import (
     verdict_inputs,
     views_of,
 )
-from byline.documents.homepages.model import MODEL_FILE, SLOTS, Weights, slot_of, slots_of
+from byline.documents.homepages.model import MODEL_FILE
 from byline.documents.homepages.page import WebPage
 from byline.documents.homepages.signs import AGAINST, HomepageSign
 from byline.documents.homepages.url_view import split_address, url_features
 from byline.learning.hashing import hash32
+from byline.learning.linear import SLOTS, Weights, slot_of, slots_of
 from training.homepage_links import directory_links, train_links
 from training.homepages_data import DATA, belongs_to, host_of, pages, rows
 from training.homepages_fitting import Example, fit

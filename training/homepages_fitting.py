@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
-from byline.documents.homepages.model import BIAS, SLOTS, Weights, strength
+from byline.learning.linear import BIAS, SLOTS, Weights, strength
 
 FEWEST_SITES = 3
 """A feature seen on fewer sites than this describes those sites, and gets no weight."""

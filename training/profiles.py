@@ -15,10 +15,10 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
 
-from byline.documents.homepages.model import SLOTS, slot_of
 from byline.documents.profiles import tagger
 from byline.documents.profiles.features import token_features
 from byline.documents.profiles.tagger import STATES, TAGS, Matrix, ProfileTagger
+from byline.learning.linear import SLOTS, slot_of
 from training import profiles_data as data
 from training.profiles_chains import Chains
 from training.profiles_data import Tagged

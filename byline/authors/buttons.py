@@ -4,9 +4,10 @@ import re
 from itertools import islice
 
 from byline.authors.candidates import BylineLocation, CandidateList
-from byline.authors.page import BLOCK, Element, HtmlPage
+from byline.authors.page import BLOCK, HtmlPage
 from byline.authors.wording.button_labels import Offer, offer
 from byline.authors.wording.omissions import Omission, OmissionSign, sign_at
+from byline.html.parser import Element
 
 _REACH = 300
 """In letters: affiliations may stand between a list and its button."""

@@ -7,11 +7,12 @@ from functools import cached_property
 from rapidfuzz import fuzz
 
 from byline.authors.extraction import Evidence, ExtractionMethod
-from byline.authors.page import Element, HtmlPage
+from byline.authors.page import HtmlPage
 from byline.authors.seeds import Seed, SeedMention
 from byline.authors.titles import TextSpan
 from byline.authors.wording import items
 from byline.authors.wording.omissions import Omission, OmissionSign
+from byline.html.parser import Element
 from byline.names.east_asian import in_own_script
 from byline.names.folding import fold, words
 

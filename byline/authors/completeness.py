@@ -7,7 +7,7 @@ from itertools import islice
 
 from byline.authors.buttons import heed_controls, stays_on_page
 from byline.authors.candidates import BylineLocation, CandidateList
-from byline.authors.page import BLOCK, HEADINGS, INLINE, SPAN, Element, HtmlPage
+from byline.authors.page import BLOCK, HEADINGS, INLINE, SPAN, HtmlPage
 from byline.authors.text.normalise import tidy
 from byline.authors.text.patterns import LINE_START, NameStyle
 from byline.authors.text.window import Window
@@ -20,6 +20,7 @@ from byline.authors.wording.labels import (
     mentions_role,
 )
 from byline.authors.wording.omissions import OMISSION, Omission, OmissionSign
+from byline.html.parser import Element
 from byline.names.east_asian import FAMILY_NAMES
 from byline.names.folding import words
 from byline.names.groups import names_institution

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from itertools import islice
 
 from byline.authors.candidates import CandidateList
-from byline.authors.page import BLOCK, HEADINGS, Element, HtmlPage, step
+from byline.authors.page import BLOCK, HEADINGS, HtmlPage, step
 from byline.authors.propose import CandidateFinder
 from byline.authors.seeds import SeedMention
 from byline.authors.text.normalise import tidy
@@ -23,6 +23,7 @@ from byline.authors.wording.labels import (
     with_follows,
 )
 from byline.authors.wording.omissions import sign_at
+from byline.html.parser import Element
 
 _LINE = re.compile(rf"[A-Za-z][^{BLOCK}]*")
 _REACH = 1500

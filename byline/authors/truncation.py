@@ -2,7 +2,8 @@
 
 from byline.authors.candidates import CandidateGroup, CandidateList
 from byline.authors.completeness import block_around, next_section
-from byline.authors.page import EDGES, Element, HtmlDocument, HtmlPage
+from byline.authors.page import EDGES, HtmlDocument, HtmlPage
+from byline.html.parser import Element
 
 _LONGEST_ASIDE = 1500
 """Letters. An author's affiliations and biography are shorter, so more text is past the list."""

@@ -7,8 +7,9 @@ from urllib.parse import parse_qsl
 from byline.authors.candidates import CandidateList
 from byline.authors.extraction import Evidence
 from byline.authors.metadata.values import read_values
-from byline.authors.page import Element, HtmlDocument
+from byline.authors.page import HtmlDocument
 from byline.authors.seeds import Seeds
+from byline.html.parser import Element
 
 # Each standard's author tags. Highwire: Google Scholar's inclusion guidelines; dc and dcterms: the
 # DCMI metadata terms; the others are the repository programs' own.

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from byline.authors.page import EDGES, Element, HtmlPage, collapse
+from byline.authors.page import EDGES, HtmlPage, collapse
 from byline.authors.text.normalise import printed, tidy
 from byline.authors.text.patterns import EREGS, GLUE, NameStyle
 from byline.authors.wording import items
+from byline.html.parser import Element
 
 _MOST_TEXT = 700
 _SIMPLE = re.compile(rf"[\s{EDGES}]*+(?!Dr|Prof)([A-Z][A-Za-z. -]{{2,50}}?[a-z]),?[\s{EDGES}]*+")

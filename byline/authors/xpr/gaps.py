@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
 
-from byline.authors.page import HEADINGS, Element, HtmlPage, collapse
+from byline.authors.page import HEADINGS, HtmlPage, collapse
 from byline.authors.text.normalise import printed, tidy
 from byline.authors.text.patterns import EREGS, GLUE, NameStyle, Separator, read_glue
 from byline.authors.titles import TextSpan
@@ -13,6 +13,7 @@ from byline.authors.wording import items
 from byline.authors.wording.labels import is_another_field, role_differs
 from byline.authors.wording.omissions import Omission, OmissionSign, may_hold_sign, sign_at
 from byline.authors.xpr.element_text import ElementName
+from byline.html.parser import Element
 from byline.names.folding import words
 from byline.names.groups import names_institution
 

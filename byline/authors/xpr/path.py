@@ -12,10 +12,11 @@ from itertools import islice
 
 from byline.authors.candidates import BylineLocation, CandidateList
 from byline.authors.extraction import Evidence
-from byline.authors.page import SPAN, Element, HtmlPage, path_to, step
+from byline.authors.page import SPAN, HtmlPage, path_to, step
 from byline.authors.xpr.element_text import ElementName, ElementReader
 from byline.authors.xpr.gaps import Gaps
 from byline.authors.xpr.run import ElementRun
+from byline.html.parser import Element
 
 MOST_LEVELS = 7
 _SIBLINGS_TRIED = 6

@@ -7,13 +7,13 @@ from typing import Self
 
 from byline.authors.candidates import SURE_MARGIN, CandidateList
 from byline.authors.extraction import ExtractionMethod
-from byline.authors.page import Element
 from byline.authors.weights import Markup
 from byline.authors.wording import items
 from byline.authors.wording.labels import role_differs, role_precedes
 from byline.authors.wording.omissions import sign_at
 from byline.authors.xpr.element_text import ElementName, ElementReader
 from byline.authors.xpr.gaps import Gaps
+from byline.html.parser import Element
 from byline.names.groups import names_institution
 
 MOST_SKIPPED = 24

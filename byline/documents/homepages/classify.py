@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from byline.documents.homepages.addresses import canonical
 from byline.documents.homepages.content_view import content_features
-from byline.documents.homepages.model import HomepageModel, probability, shipped_model, slots_of
+from byline.documents.homepages.model import HomepageModel, shipped_model
 from byline.documents.homepages.owner import MOST_TEXT, Owner, find_owner, names_in
 from byline.documents.homepages.page import WebPage
 from byline.documents.homepages.signs import HomepageSign, signs_of
 from byline.documents.homepages.url_view import url_features
+from byline.learning.linear import probability, slots_of
 
 THRESHOLD = 0.5
 URL_VIEW, CONTENT_VIEW, CONSTANT = "url view", "content view", "constant"

@@ -10,15 +10,9 @@ from dataclasses import replace
 from random import Random
 
 from byline.documents.homepages.classify import Views, judge, views_of
-from byline.documents.homepages.model import (
-    STEPS_PER_UNIT,
-    HomepageModel,
-    Weights,
-    probability,
-    shipped_model,
-    strength,
-)
+from byline.documents.homepages.model import HomepageModel, shipped_model
 from byline.documents.homepages.page import WebPage
+from byline.learning.linear import STEPS_PER_UNIT, Weights, probability, strength
 
 MOST_PAGES = 20_000
 """A larger crawl is sampled down to this many pages."""

@@ -7,10 +7,11 @@ from math import sqrt
 
 from byline.documents.homepages.classify import THRESHOLD, Views, judge, views_of
 from byline.documents.homepages.link_view import LinkContext, link_contexts, link_features
-from byline.documents.homepages.model import HomepageModel, probability, shipped_model, slots_of
+from byline.documents.homepages.model import HomepageModel, shipped_model
 from byline.documents.homepages.page import WebPage
 from byline.documents.homepages.url_view import split_address
 from byline.documents.homepages.vocabulary import CUES, Cue
+from byline.learning.linear import probability, slots_of
 from byline.names.folding import words
 from byline.sources.identifiers import guess_person_id
 

@@ -5,9 +5,9 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
-from byline.authors.page import Element, parse
 from byline.documents.homepages.addresses import unwrapped
-from byline.documents.homepages.flat_text import BREAK, FlatText, as_shown, in_lines
+from byline.html.parser import Element, parse
+from byline.html.text import BREAK, FlatText, as_shown, in_lines
 
 MOST_MARKUP = 4_000_000
 """Only this many bytes or characters of a page are read."""

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from byline.documents.homepages.model import SLOTS, STEPS_PER_UNIT, slot_of
 from byline.documents.profiles.features import token_features
 from byline.documents.profiles.tokens import Tokens
+from byline.learning.linear import SLOTS, STEPS_PER_UNIT, slot_of
 from byline.learning.model_file import ModelFile
 
 

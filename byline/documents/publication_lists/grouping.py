@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from byline.documents.publication_lists.line_content import LineContent
-from byline.documents.publication_lists.lines import LINE_BREAK
+from byline.html.lines import LINE_BREAK
 
 Entry = list[LineContent]
 

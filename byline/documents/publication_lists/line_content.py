@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, takewhile
 
-from byline.documents.publication_lists.lines import PageLine
 from byline.documents.references import Reference, parse_reference
 from byline.documents.references.people import FOLDED, cuts_in, read_people
+from byline.html.lines import PageLine
 from byline.names.east_asian import in_own_script
 from byline.names.likeness import name_likeness
 from byline.names.parsing import PARTICLES, Name

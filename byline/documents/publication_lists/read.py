@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from byline.authors.page import parse_to_end
 from byline.documents.own_papers import SOURCE
 from byline.documents.publication_lists.bylines import (
     byline_of,
@@ -16,10 +15,11 @@ from byline.documents.publication_lists.bylines import (
 from byline.documents.publication_lists.entries import links_of, read_entry
 from byline.documents.publication_lists.grouping import entries_of
 from byline.documents.publication_lists.line_content import line_content
-from byline.documents.publication_lists.lines import lines_of
 from byline.documents.publication_lists.sections import PageSection, SectionKind, sections_of
 from byline.documents.references import Reference
 from byline.errors import BylineError
+from byline.html.lines import page_lines
+from byline.html.parser import parse_to_end
 from byline.names.folding import fold
 from byline.names.parsing import Name, parse_name
 from byline.records import AuthorList, Kind, Listing, PublicationList
@@ -58,7 +58,7 @@ def read_publication_list(
     found: dict[tuple[object, ...], Listing] = {}
     if root is not None:
         base = next(iter(web_urls(*(each.get("href") for each in root.iter("base")))), url)
-        sections = list(sections_of(lines_of(root), root.findtext(".//title") or ""))
+        sections = list(sections_of(page_lines(root), root.findtext(".//title") or ""))
         for section in sections:
             breaks_off = bool(left_open) and section is sections[-1]
             for each in _listings(section, base, person, breaks_off=breaks_off):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
-from byline.documents.publication_lists.lines import PLAIN_HEADING, PageLine
+from byline.html.lines import PLAIN_HEADING, PageLine
 from byline.names.folding import fold
 from byline.records import Kind
 

@@ -7,8 +7,8 @@ from enum import StrEnum
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
-from byline.authors.page import parse_to_end
 from byline.errors import BylineError
+from byline.html.parser import parse_to_end
 from byline.sources.fields import whole_number
 from byline.sources.replies import BadReply, BotCheck, Element, NotFound, text_of
 from byline.sources.text import decode

@@ -3,11 +3,11 @@
 import re
 
 from byline.authors import ExtractionMethod, extract_authors
-from byline.authors.page import parse
 from byline.authors.replay import replay
 from byline.authors.text.patterns import NameStyle, element_regex, glue_regex
 from byline.authors.text.shapes import build_regex
 from byline.authors.xpr.path import compute_path
+from byline.html.parser import parse
 
 TABLE = """<table><tbody>
 <tr><td><a id="1" title="Author">Alan M. Turing</a></td><td><a title="Place">Leeds</a></td></tr>

@@ -4,7 +4,7 @@ from itertools import accumulate
 
 from lxml import etree
 
-from byline.authors.page import Element
+from byline.html.parser import Element
 
 BREAK = "\x01"
 """Stands between two blocks, where the page's own line ends are mere spaces."""

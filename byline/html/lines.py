@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from byline.authors.page import Element
 from byline.documents.references.people import omits_names
+from byline.html.parser import Element
 from byline.sources.fields import plain_text
 
 _BLOCK_TAGS = """
@@ -28,7 +28,7 @@ LINE_BREAK = 1 << 20
 """Breaks are ranked by depth in the page, and a <br> is weaker than any element's edge."""
 
 
-class MarkedText(NamedTuple):
+class InlineText(NamedTuple):
     """The text of one inline element."""
 
     text: str
@@ -43,15 +43,15 @@ class PageLine:
     rank: int | None = None
     """Set in a heading element, and for a line that is all bold."""
     listed: bool = False
-    stretches: list[MarkedText] = field(default_factory=list)
+    stretches: list[InlineText] = field(default_factory=list)
     has_button: bool = False
 
 
-class _Flattener:
+class _LineBuilder:
     def __init__(self) -> None:
         self.lines: list[PageLine] = []
         self._parts: list[str] = []
-        self._stretches: list[MarkedText] = []
+        self._stretches: list[InlineText] = []
         self._open: list[tuple[Element, int]] = []
         self._counts = dict.fromkeys(("strong", "li", "pre", "level"), 0)
         self._rank: int | None = None
@@ -102,7 +102,7 @@ class _Flattener:
 
     def _note(self, element: Element, start: int) -> None:
         text = plain_text("".join(self._parts[start : start + 50]))
-        self._stretches.append(MarkedText(text, element.get("href")))
+        self._stretches.append(InlineText(text, element.get("href")))
 
     def _break(self, depth: int) -> None:
         if text := plain_text("".join(self._parts)):
@@ -126,8 +126,8 @@ def _matters(element: Element) -> bool:
     return next(element.iter("h1", "h2"), None) is not None
 
 
-def lines_of(root: Element) -> list[PageLine]:
-    flattener = _Flattener()
+def page_lines(root: Element) -> list[PageLine]:
+    flattener = _LineBuilder()
     # Content after </html> becomes further roots.
     for top in (root, *root.itersiblings()):
         walk = etree.iterwalk(top, events=("start", "end"))

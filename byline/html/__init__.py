@@ -1,0 +1,1 @@
+"""Parse HTML, and turn it into text. Every reader of web pages starts here."""
