@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from byline import __version__
-from byline.results.frozen.file import Frozen
+from byline.results.frozen import Frozen
 from interfaces.reports.terminal.text import counted
 
 

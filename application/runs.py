@@ -73,7 +73,7 @@ def _roster_named(known: dict[str, int], text: str) -> int | None:
 def find_member(context: Context, run: Run, text: str) -> int:
     """The researcher id of one of the run's members."""
     # Loaded here, since most commands need only a run.
-    from byline.results.find import find_member_row
+    from byline.results.keys import find_member_row
     from models.results import person_results
 
     with context.database.reading() as connection:

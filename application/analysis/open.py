@@ -9,8 +9,7 @@ from sqlalchemy import Connection
 
 from byline.errors import BylineError, Extra
 from byline.names.folding import fold
-from byline.results.find import find_member_row
-from byline.results.keys import is_key, number_of
+from byline.results.keys import find_member_row, is_key, number_of
 from byline.sources.identifiers import doi
 from models.analysis import analyses, full_text, papers, people
 from models.analysis.full_text import SearchKind

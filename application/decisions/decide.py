@@ -27,8 +27,7 @@ from byline.errors import BylineError
 from byline.records import Kind, Listing, PublicationList
 from byline.results.assess import assess
 from byline.results.assessment import CountedPaper
-from byline.results.find import find_member_row, find_paper
-from byline.results.keys import is_key, key_of, number_of
+from byline.results.keys import find_member_row, find_paper, is_key, key_of, number_of
 from byline.sources.identifiers import guess_person_id
 from models.db.serialization import hashed
 from models.papers import lists, matching, works

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from application.runs import find_any_run
 from byline.errors import BylineError
 from byline.records import Member
-from byline.results.find import find_member_row
+from byline.results.keys import find_member_row
 from models.db.tables import runs as runs_table
 from models.discovery import citations, crawls, frontier, proposals
 from models.discovery.citations import StoredCitation

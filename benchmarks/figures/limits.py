@@ -19,15 +19,14 @@ from benchmarks.rig import Figure, costs, duration
 from byline.indices import selection
 from byline.indices.catalogue import ALL_KEYS
 from byline.indices.compute import compute
-from byline.indices.exercises import load as loading
+from byline.indices.exercises import definition as loading
 from byline.indices.exercises import load_exercise
-from byline.indices.formulas import check_formulas, grammar, parsing
+from byline.indices.formulas import check_formulas, expressions, parsing
 from byline.indices.values import Paper, Record
 from byline.records import Count
-from byline.results import units
-from byline.results.comparison.moves import Comparison
-from byline.results.frozen import container
-from byline.results.frozen.file import Frozen
+from byline.results import frozen, units
+from byline.results.comparison import Comparison
+from byline.results.frozen import Frozen
 from byline.results.report import Spool
 from interfaces.reports.files.folder import write_folder
 from interfaces.reports.opening import open_frozen, write_frozen
@@ -45,8 +44,10 @@ def formulas():
     many = [(f"f{n}", "citations") for n in range(100_000)]
     for limit, given in {
         f"Over {parsing.MOST_FORMULAS} formulas": many,
-        f"A formula over {grammar.MOST_CHARACTERS} characters": [("f", "1+" * 10**6 + "1")],
-        f"A formula nested over {grammar.MOST_DEPTH} deep": [("f", "(" * 200 + "1" + ")" * 200)],
+        f"A formula over {expressions.MOST_CHARACTERS} characters": [("f", "1+" * 10**6 + "1")],
+        f"A formula nested over {expressions.MOST_DEPTH} deep": [
+            ("f", "(" * 200 + "1" + ")" * 200)
+        ],
         f"A power over {parsing.MOST_POWER}": [("f", "citations ** 9 ** 9 ** 9")],
     }.items():
         yield costs.refusal(limit, lambda given=given: given, check_formulas)
@@ -80,7 +81,7 @@ def papers():
 def frozen_files():
     def sparse():
         with (path := folder() / "huge.byline").open("wb") as file:
-            file.truncate(container.MOST_FILE_BYTES + 1)
+            file.truncate(frozen.MOST_FILE_BYTES + 1)
         return path
 
     def packed(filling):
@@ -89,9 +90,9 @@ def frozen_files():
     def read(data):
         Frozen("a.byline", lambda: io.BytesIO(data))
 
-    line, times = container.MOST_LINE_BYTES // MB, container.MOST_EXPANSION
+    line, times = frozen.MOST_LINE_BYTES // MB, frozen.MOST_EXPANSION
     yield costs.refusal(
-        f"A frozen file over {container.MOST_FILE_BYTES >> 30} GB", sparse, open_frozen
+        f"A frozen file over {frozen.MOST_FILE_BYTES >> 30} GB", sparse, open_frozen
     )
     yield costs.refusal(f"One with a line over {line} MB", packed(b" "), read)
     yield costs.refusal(f"One that unpacks to over {line} MB and {times}×", packed(b"\n"), read)

@@ -8,11 +8,10 @@ from byline.indices.rules import Rules
 from byline.indices.values import Paper, Record, Unseen
 from byline.records import Count, Kind, Member
 from byline.results.assessment import Assessment, CountedPaper, Status
-from byline.results.author_counts import AS_LISTED, Claim
 from byline.results.keys import key_of
 from byline.results.method import Method
 from byline.results.report import PersonResult
-from byline.results.work import Work
+from byline.results.work import AS_LISTED, Claim, Work
 from models.db.dialects import chunks
 from models.results import person_results
 from models.rosters import researchers, runs

@@ -5,8 +5,7 @@ from itertools import islice
 
 from byline.authors.candidates import BylineLocation, CandidateList
 from byline.authors.page import BLOCK, HtmlPage
-from byline.authors.wording.button_labels import Offer, offer
-from byline.authors.wording.omissions import Omission, OmissionSign, sign_at
+from byline.authors.wording.omissions import Offer, Omission, OmissionSign, offer, sign_at
 from byline.html.parser import Element
 
 _REACH = 300

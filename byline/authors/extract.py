@@ -6,16 +6,14 @@ from dataclasses import replace
 from itertools import islice
 
 from byline.authors.candidates import CandidateGroup, CandidateList
+from byline.authors.completeness import ends_before_break, stops_in_last_name
 from byline.authors.extraction import Evidence, Extraction, ExtractionMethod
-from byline.authors.locate import BylineLocator
-from byline.authors.metadata.scripts import script_lists
-from byline.authors.metadata.tags import Tags, coins
+from byline.authors.locate import BylineLocator, CandidateFinder
+from byline.authors.metadata import Tags, coins, script_lists
 from byline.authors.page import LONGEST_QUOTE, HtmlDocument, HtmlPage
-from byline.authors.propose import CandidateFinder
 from byline.authors.ranking import CandidateRanking, RankedList
 from byline.authors.seeds import Seeds
 from byline.authors.titles import TextSpan, TitleFinder
-from byline.authors.truncation import ends_before_break, stops_in_last_name
 from byline.authors.wording.labels import is_named_in_other_role
 from byline.html.parser import Element, parse_to_end
 from byline.names.groups import are_members

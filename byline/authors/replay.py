@@ -3,12 +3,11 @@
 import re
 
 from byline.authors.extraction import Extraction, ExtractionMethod
-from byline.authors.metadata.scripts import lists_in
-from byline.authors.metadata.tags import read_selected
+from byline.authors.metadata import lists_in, read_selected
 from byline.authors.page import EDGES, HtmlDocument, HtmlPage
 from byline.authors.text.normalise import tidy
-from byline.authors.text.window import Window
-from byline.authors.xpr.element_text import ElementReader
+from byline.authors.text.patterns import Window
+from byline.authors.xpr.elements import ElementReader
 from byline.authors.xpr.path import reader_like
 from byline.html.parser import Element, parse
 from byline.names.parsing import Name, parse_name

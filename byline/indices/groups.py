@@ -1,14 +1,17 @@
 """Departments and institutions: totals that count a shared paper once, or by shares."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import TypeVar
 
 from byline.indices.compute import compute
-from byline.indices.ranges import ANY, added, within
+from byline.indices.ranges import ANY, added, ceiling, span, within
 from byline.indices.rules import Rules
 from byline.indices.selection import admits
-from byline.indices.values import Paper, Range, Record, Unseen
+from byline.indices.values import Number, Paper, Range, Record, Unseen
 from byline.records import Count, Kind
 
 
@@ -139,3 +142,50 @@ def _covering(counts: list[Count]) -> Count:
     return Count(
         min(count.low for count in counts), max(highs) if len(highs) == len(counts) else None
     )
+
+
+Who = TypeVar("Who", bound=Hashable)
+
+QUANTILES = (Fraction(0), Fraction(1, 4), Fraction(1, 2), Fraction(3, 4), Fraction(1))
+
+
+@dataclass(frozen=True, slots=True)
+class Distribution:
+    """The spread of one index among people. One whose figure is unknown may stand anywhere."""
+
+    people: int
+    unknown: int
+    least: Range
+    lower_quartile: Range
+    median: Range
+    upper_quartile: Range
+    greatest: Range
+
+
+def distribution(values: Sequence[Range | None]) -> Distribution | None:
+    """Quartiles interpolate between neighbours, as spreadsheets do. None if nothing is known."""
+    if not any(values):
+        return None
+    lows = sorted((value or ANY).low for value in values)
+    highs = sorted(ceiling(value or ANY) for value in values)
+    quantiles = (span(_quantile(lows, at), _quantile(highs, at)) for at in QUANTILES)
+    return Distribution(len(values), values.count(None), *quantiles)
+
+
+def _quantile(ascending: Sequence[Number], at: Fraction) -> Number:
+    place, part = divmod((len(ascending) - 1) * at, 1)
+    below = ascending[place]
+    return below + part * (ascending[place + 1] - below) if part else below
+
+
+def rank_intervals(values: Mapping[Who, Range | None]) -> dict[Who, tuple[int, int] | None]:
+    """Each person's best and worst possible rank, from 1. Equal figures share a rank."""
+    lows = sorted((value or ANY).low for value in values.values())
+    highs = sorted(ceiling(value or ANY) for value in values.values())
+
+    def interval(value: Range) -> tuple[int, int]:
+        surely_ahead = len(lows) - bisect_right(lows, ceiling(value))
+        possibly_ahead = len(highs) - bisect_right(highs, value.low) - (not value.exact)
+        return 1 + surely_ahead, 1 + possibly_ahead
+
+    return {who: interval(value) if value else None for who, value in values.items()}

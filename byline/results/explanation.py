@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TYPE_CHECKING
 
 from byline.indices.catalogue import Index, describe
 from byline.indices.compute import Computation, Contribution
+from byline.indices.exercises import IndicatorResult
+from byline.indices.exercises.indicators import Applicant, admitted
 from byline.indices.rules import Rules
 from byline.indices.values import Paper, Range
 from byline.records import Kind
 from byline.results.assessment import CountedPaper
+from byline.results.method import last_gathered, prepared
 from byline.results.report import PersonResult
-
-if TYPE_CHECKING:
-    from byline.indices.exercises import IndicatorResult
 
 
 class Fact(StrEnum):
@@ -98,7 +97,6 @@ def verdict_gaps(person: PersonResult) -> tuple[Gap, ...]:
     choice, verdict = person.method.exercise, person.verdict
     if choice is None or verdict is None:
         return ()
-    from byline.results.method import prepared
 
     needs = {Fact.CITATIONS, Fact.YEAR, Fact.TYPE}
     if prepared(choice)[0].needs_authors(choice.settings):
@@ -138,10 +136,8 @@ def _lacking(paper: Paper, needs: set[Fact]) -> tuple[Fact, ...]:
     return tuple(fact for fact in known if fact in needs and not known[fact]) or (Fact.ADMISSION,)
 
 
-def explain_indicators(person: PersonResult) -> list[tuple["IndicatorResult", Explanation]]:
+def explain_indicators(person: PersonResult) -> list[tuple[IndicatorResult, Explanation]]:
     """Each indicator of the verdict with its papers, before any correction for leave or age."""
-    from byline.indices.exercises.indicators import Applicant, admitted
-    from byline.results.method import last_gathered, prepared
 
     choice, verdict, record = person.method.exercise, person.verdict, person.assessment.record
     if choice is None or verdict is None or record is None or not verdict.indicators:

@@ -10,12 +10,12 @@ from byline.indices.exercises import (
     Exercise,
     Thresholds,
     Verdict,
-    judge,
     load_exercise,
     read_thresholds,
+    verdict,
 )
-from byline.indices.exercises.scheme import Scheme
-from byline.indices.exercises.select_thresholds import cell
+from byline.indices.exercises.definition import Scheme
+from byline.indices.exercises.thresholds import cell
 from byline.indices.rules import Rules
 from byline.names.folding import fold
 from byline.records import Member
@@ -168,7 +168,7 @@ def _with_and_without_corrections(
     exercise, thresholds = prepared(choice)
 
     def verdict_on(member: Member) -> Verdict:
-        return judge(
+        return verdict(
             exercise,
             thresholds,
             member,

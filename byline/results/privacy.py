@@ -8,8 +8,8 @@ import re
 from dataclasses import replace
 
 from byline.results.assessment import Assessment, CountedPaper, Flag
-from byline.results.author_counts import DECIDED
 from byline.results.report import PersonResult
+from byline.results.work import DECIDED
 
 _OTHER_ROWS = re.compile(r"(?<=is given to different people), in rows .*", re.DOTALL)
 _OTHER_OWNER = re.compile(r"(?<=is in the name of ).*(?=\. Check that this is )", re.DOTALL)

@@ -1,7 +1,4 @@
-"""A result as it is shown: everyone's figures, read one person at a time.
-
-The indices and exercises are imported when first needed, since every command loads this module.
-"""
+"""Figures as JSON can hold them, with nothing rounded."""
 
 import os
 import weakref
@@ -9,19 +6,66 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
+from fractions import Fraction
 from functools import cached_property
 from tempfile import SpooledTemporaryFile
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
-from byline.indices.values import Paper, Range
+from byline.indices.compute import Computation
+from byline.indices.exercises import Verdict
+from byline.indices.rules import Rules
+from byline.indices.values import Number, Paper, Range
 from byline.records import AuthorList
 from byline.results.assessment import Assessment, CountedPaper
-from byline.results.method import Method
-from byline.results.stored_figures import Computed, ends_of, range_of
+from byline.results.method import Method, private_verdict, shared_verdict
 
-if TYPE_CHECKING:
-    from byline.indices.compute import Computation
-    from byline.indices.exercises import Verdict
+_LONGEST_DECIMAL_BITS = 8192
+"""Python refuses to read or write a decimal number of more than 4,300 digits."""
+
+End = int | float | tuple[int | str, int | str]
+"""A fraction is its numerator and denominator; a very long one's are in hexadecimal."""
+
+Ends = tuple[End, End | None] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Computed:
+    """A person's figures as they were scored, so that showing them computes nothing."""
+
+    rules: Rules
+    figures: Mapping[str, Ends]
+    remarks: tuple[str, ...]
+
+
+def ends_of(value: Range | None) -> Ends:
+    if value is None:
+        return None
+    return _end(value.low), None if value.high is None else _end(value.high)
+
+
+def range_of(ends: Ends) -> Range | None:
+    if ends is None:
+        return None
+    low = _number(ends[0])
+    return Range(low, low if ends[1] == ends[0] else None if ends[1] is None else _number(ends[1]))
+
+
+def _end(number: Number) -> End:
+    if type(number) is not Fraction:
+        return number  # type: ignore[return-value]
+    above, below = number.as_integer_ratio()
+    if below.bit_length() > _LONGEST_DECIMAL_BITS:
+        return hex(above), hex(below)
+    return above if below == 1 else (above, below)
+
+
+def _number(end: End) -> Number:
+    if not isinstance(end, tuple):
+        return end
+    above, below = end
+    if isinstance(above, int) and isinstance(below, int):
+        return Fraction(above, below)
+    return Fraction(int(str(above), 0), int(str(below), 0))
 
 
 @dataclass(frozen=True)
@@ -41,10 +85,8 @@ class PersonResult:
     """Whether the verdict shows corrections for leave. See `in_private`."""
 
     @cached_property
-    def computation(self) -> "Computation | None":
+    def computation(self) -> Computation | None:
         """None where nothing is known of the person's papers."""
-        from byline.indices.compute import Computation
-
         record = self.assessment.record
         return None if record is None else Computation(record, self.method.rules)
 
@@ -63,11 +105,9 @@ class PersonResult:
         return self.computation.remarks(self.method.keys) if self.computation else ()
 
     @cached_property
-    def verdict(self) -> "Verdict | None":
+    def verdict(self) -> Verdict | None:
         if self.method.exercise is None:
             return None
-        from byline.results.method import private_verdict, shared_verdict
-
         verdict_on = private_verdict if self.private else shared_verdict
         return verdict_on(self.method.exercise, self.assessment, self.as_of and self.as_of.date())
 

@@ -1,14 +1,35 @@
-"""What a person's result leaves for someone to decide, and how much each point matters."""
+"""A point that someone must decide. `review` finds them."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from byline.indices.compute import Computation, compute
 from byline.indices.values import Number, Range, Record
 from byline.results.assessment import CountedPaper, Flag, Status
 from byline.results.explanation import Fact, verdict_gaps
-from byline.results.questions import Question, QuestionKind
 from byline.results.report import PersonResult
+
+
+class QuestionKind(StrEnum):
+    IDENTITY = "identity"
+    CHANGE = "change"
+    PAPER = "paper"
+    DUPLICATE = "duplicate"
+    AUTHORS = "authors"
+    YEAR = "year"
+    TYPE = "type"
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    topic: QuestionKind
+    effect: float
+    person: str
+    text: str
+    work_key: str | None = None
+    title: str | None = None
+
 
 _MOST_PAPERS = 25
 _MOST_KEYS = 8

@@ -4,21 +4,23 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from typing import TYPE_CHECKING
 
 import msgspec
 
-from byline.indices.distributions import Distribution, distribution, rank_intervals
-from byline.indices.groups import GroupTotals, group_totals
+from byline.indices.exercises import Verdict
+from byline.indices.groups import (
+    Distribution,
+    GroupTotals,
+    distribution,
+    group_totals,
+    rank_intervals,
+)
 from byline.indices.values import Paper, Range, Record
 from byline.records import Member
 from byline.results.assessment import Status
 from byline.results.keys import unit_key
 from byline.results.method import Method
 from byline.results.report import PersonResult, Spool
-
-if TYPE_CHECKING:
-    from byline.indices.exercises import Verdict
 
 MOST_PAPERS_POOLED = 1_000_000
 """Counting each paper once holds all of a unit's papers in memory together."""
@@ -46,7 +48,7 @@ class MemberFigures:
     as_of: datetime | None
     undated: bool
     figures: Mapping[str, Range | None]
-    verdict: "Verdict | None"
+    verdict: Verdict | None
     papers: int
 
 

@@ -69,7 +69,7 @@ def indices(
     ] = None,
 ) -> None:
     """One person's indices from their saved pages or exports, with no network or database."""
-    from byline.results.from_files import report_on_files
+    from byline.results.assess import report_on_files
     from interfaces.cli.inputs import method_of, read_file
     from interfaces.cli.output import present
 

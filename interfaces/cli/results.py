@@ -91,7 +91,7 @@ def freeze(
 ) -> None:
     """Write a result, with its data, rules and checksum, to one file such as 2026.byline."""
     from byline.results.assessment import CONTESTED
-    from byline.results.frozen.file import STAFF_ONLY
+    from byline.results.frozen import STAFF_ONLY
     from interfaces.cli.console import show
     from interfaces.reports.opening import write_frozen
 
@@ -140,7 +140,7 @@ def compare(
     json: Json = False,
 ) -> None:
     """Say what moved each figure between two results, and by how much."""
-    from byline.results.comparison.moves import Comparison
+    from byline.results.comparison import Comparison
     from interfaces.cli.console import show, show_bytes
     from interfaces.reports.terminal import comparison as compared
 

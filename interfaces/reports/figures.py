@@ -8,7 +8,7 @@ from byline.indices.values import Number, Range
 from byline.records import Count
 
 if TYPE_CHECKING:
-    from byline.indices.distributions import Distribution
+    from byline.indices.groups import Distribution
     from byline.results.units import UnitTotals
 
 UNKNOWN = "unknown"

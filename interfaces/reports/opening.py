@@ -6,8 +6,8 @@ from pathlib import Path
 
 from byline import __version__
 from byline.errors import BylineError
-from byline.results.find import find_member_row
-from byline.results.frozen.file import Frozen, freeze, is_frozen
+from byline.results.frozen import Frozen, freeze, is_frozen
+from byline.results.keys import find_member_row
 from byline.results.method import Method
 from byline.results.report import PersonResult, Report
 from interfaces.reports.files.safe_writing import replacing

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from byline.results.assessment import Assessment
-from byline.results.author_counts import AS_LISTED, DECIDED, UNREAD, Claim
 from byline.results.report import Report
-from byline.results.work import Work
+from byline.results.work import AS_LISTED, DECIDED, UNREAD, Claim, Work
 from byline.sources.identifiers import web_url
 from interfaces.reports.figures import figure
 from interfaces.reports.terminal.text import counted

@@ -3,7 +3,7 @@
 from io import BytesIO
 
 from byline.errors import BylineError
-from byline.results.frozen.file import Frozen
+from byline.results.frozen import Frozen
 from byline.results.report import Report
 
 MOST_PEOPLE = 2000

@@ -7,8 +7,7 @@ from functools import cached_property
 from sqlalchemy import Connection, delete, select
 
 from byline.records import AuthorList, Listing
-from byline.results.author_counts import worth_seeking
-from byline.results.work import Amendment, PageClaim, Work, describe
+from byline.results.work import Amendment, PageClaim, Work, describe, worth_seeking
 from models.db.dialects import among, chunks, upsert
 from models.db.serialization import digest, pack, unpack
 from models.db.tables import listings, works

@@ -10,8 +10,8 @@ from byline.indices.values import Range
 from byline.results.assessment import Assessment, CountedPaper
 from byline.results.keys import number_of
 from byline.results.privacy import without_reasons
-from byline.results.questions import Question
-from byline.results.stored_figures import Computed
+from byline.results.report import Computed
+from byline.results.review import Question
 from models.db.dialects import among, upsert
 from models.db.serialization import pack, unpack
 from models.db.tables import authorships, members, results, scores

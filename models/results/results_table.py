@@ -19,7 +19,7 @@ from sqlalchemy import (
     update,
 )
 
-from byline.indices.distributions import Distribution, distribution
+from byline.indices.groups import Distribution, distribution
 from byline.indices.values import Range
 from byline.names.folding import fold, words
 from byline.records import Member

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import Connection, delete, func, select
 
 from byline.identity.candidates import RankedCandidate
-from byline.results.questions import Question, QuestionKind
+from byline.results.review import Question, QuestionKind
 from models.db.dialects import among, upsert
 from models.db.serialization import pack, unpack
 from models.db.tables import questions, results

@@ -10,9 +10,8 @@ from sqlalchemy import ColumnElement, Connection, func, insert, select, true, up
 
 from byline.authors.extraction import Evidence
 from byline.records import Count, Kind, PublicationList
-from byline.results.author_counts import DECIDED, Claim
 from byline.results.lists import ListEntry
-from byline.results.work import Amendment, PageClaim
+from byline.results.work import DECIDED, Amendment, Claim, PageClaim
 from models.db.dialects import among
 from models.db.serialization import pack, unpack
 from models.db.tables import decision_listings, decisions, listings

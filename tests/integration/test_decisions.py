@@ -8,10 +8,10 @@ from application.decisions.wording import listings_of
 from byline.errors import BylineError
 from byline.records import Kind
 from byline.results.assessment import Flag
-from byline.results.comparison.edits import Cause
-from byline.results.comparison.moves import compare_person
+from byline.results.comparison import compare_person
+from byline.results.differences import Cause
 from byline.results.keys import key_of
-from byline.results.questions import QuestionKind
+from byline.results.review import QuestionKind
 from models.results import review
 from models.rosters.decisions import Signature
 from tests.support.pipeline import SIGNED, listing, member

@@ -12,7 +12,7 @@ from byline.errors import BylineError
 from byline.indices.catalogue import ALL_KEYS
 from byline.indices.rules import Rules
 from byline.records import Member
-from byline.results.frozen.file import Frozen, freeze
+from byline.results.frozen import Frozen, freeze
 from tests.support.pipeline import SIGNED, listing, member
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)

@@ -11,8 +11,7 @@ from byline.authors.extraction import VERSION
 from byline.errors import Extra
 from byline.names.folding import fold
 from byline.records import AuthorList, Listing
-from byline.results.author_counts import worth_seeking
-from byline.results.work import of_record
+from byline.results.work import of_record, worth_seeking
 from byline.sources.identifiers import doi_url
 from models.db.serialization import hashed
 from models.papers import lists, pages, works

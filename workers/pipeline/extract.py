@@ -3,8 +3,7 @@
 from byline.authors import extract_authors
 from byline.authors.extraction import VERSION, Evidence, Extraction
 from byline.records import AuthorList, Listing
-from byline.results.author_counts import UNREAD, Claim
-from byline.results.work import PageClaim
+from byline.results.work import UNREAD, Claim, PageClaim
 from models.papers import pages, works
 from models.papers.pages import StoredExtraction, StoredPage
 from workers.batch import TaskBatch

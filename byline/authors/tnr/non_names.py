@@ -3,8 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from byline.authors.text.patterns import Glue, NameStyle, Separator
-from byline.authors.text.window import Span
+from byline.authors.text.patterns import Glue, NameStyle, Separator, Span
 from byline.authors.tnr.list_style import ListStyle
 from byline.authors.wording import items
 from byline.authors.wording.labels import ends_in_role, role_differs

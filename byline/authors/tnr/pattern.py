@@ -19,12 +19,13 @@ from byline.authors.text.patterns import (
     GLUE,
     NameStyle,
     Separator,
+    Span,
+    Window,
     element_regex,
     glue_regex,
     read_glue,
     widened_regex,
 )
-from byline.authors.text.window import Span, Window
 from byline.authors.titles import TextSpan
 from byline.authors.tnr.run import TextRun
 from byline.authors.wording import items

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from byline.authors.wording.button_labels import offer
+from byline.authors.wording.omissions import offer
 from byline.names.east_asian import in_own_script
 from byline.names.groups import is_group, names_institution
 from byline.names.likeness import name_likeness

@@ -6,17 +6,204 @@ one seed is enough, and it keeps only the unbroken run of names around the seed.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
+from typing import Self
 
-from byline.authors.candidates import BylineLocation, CandidateList
-from byline.authors.extraction import Evidence
+from byline.authors.candidates import SURE_MARGIN, BylineLocation, CandidateList
+from byline.authors.extraction import Evidence, ExtractionMethod
 from byline.authors.page import SPAN, HtmlPage, path_to, step
-from byline.authors.xpr.element_text import ElementName, ElementReader
-from byline.authors.xpr.gaps import Gaps
-from byline.authors.xpr.run import ElementRun
+from byline.authors.wording import items
+from byline.authors.wording.labels import role_differs, role_precedes
+from byline.authors.wording.omissions import sign_at
+from byline.authors.xpr.elements import ElementName, ElementReader, Gaps
 from byline.html.parser import Element
+from byline.names.groups import names_institution
+
+MOST_SKIPPED = 24
+
+
+@dataclass(eq=False)
+class ElementRun:
+    nodes: list[Element]
+    item_in: ElementReader
+    gaps: Gaps
+    reading: CandidateList = field(default_factory=lambda: CandidateList(ExtractionMethod.XPR))
+    taken: list[ElementName] = field(default_factory=list)
+    passed_name_by: bool = False
+    """Whether a name that the path does not select stands among or after these."""
+    _places: dict[Element, int] = field(default_factory=dict)
+    _skips: int = 0
+
+    def read(self, own: ElementName) -> Self:
+        """Read backwards and forwards from the seed's element."""
+        self._places = {node: place for place, node in enumerate(self.nodes)}
+        last = self._first_of_run(own)
+        self._take(last)
+        while following := self._advance(last):
+            last = following
+        self._look_past(last)
+        self.reading.start, self.reading.end = self.taken[0].start, self.taken[-1].end
+        self.reading.starts = [item.start for item in self.taken]
+        self.reading.has_and = len(self.taken) > 1 and self.gaps.is_conjunction(*self.taken[-2:])
+        return self
+
+    def positions(self) -> list[int]:
+        """The places of the authors among the selected nodes, as XPath counts them."""
+        return [self._places[item.element] + 1 for item in self.taken]
+
+    def _items_from(self, item: ElementName, step: int) -> Iterator[ElementName]:
+        stop = len(self.nodes) if step > 0 else -1
+        for place in islice(range(self._places[item.element] + step, stop, step), 4 * MOST_SKIPPED):
+            found = self.item_in(self.nodes[place])
+            if found and not self.gaps.bounds.start <= found.start < self.gaps.bounds.end:
+                return
+            if found and not self._repeats(found, item):
+                yield found
+
+    def _first_of_run(self, first: ElementName) -> ElementName:
+        while True:
+            for found in islice(self._items_from(first, -1), 4):
+                if found.likeness + self._prior(found, first) > 3 and self._joins(found, first):
+                    first = found
+                    break
+            else:
+                return first
+
+    def _advance(self, last: ElementName) -> ElementName | None:
+        """The next name or group, past nodes that hold places, links and labels."""
+        odd: list[ElementName] = []
+        for item in islice(self._items_from(last, 1), MOST_SKIPPED):
+            if self._starts_again(item):
+                break
+            if (group := items.group(item.text)) and self._is_listed(last, item):
+                self.reading.groups.append(group)
+                return item
+            odds = item.likeness + self._prior(last, item) + self._stride_prior(odd)
+            if odds > -SURE_MARGIN and not self._has_other_role(item) and not self._is_sign(item):
+                if self._accept(last, odd, item, odds):
+                    return item
+                if odds > SURE_MARGIN:
+                    break
+            odd.append(item)
+        return None
+
+    def _accept(
+        self, last: ElementName, odd: list[ElementName], item: ElementName, odds: float
+    ) -> bool:
+        among = [other for other in odd if self._is_odd_author(last, other, item)]
+        if not self._joins(among[-1] if among else last, item):
+            return False
+        sign = self.gaps.sign_between(last, item)
+        if (odds < SURE_MARGIN or (sign and odds < 6)) and not self._is_followed_by_name(item):
+            if not sign:
+                self.reading.doubt_name(item.text)
+            if sign or odds <= 0:
+                return False
+        for other in among:
+            if items.is_body(other.text) or not items.could_be_person(other.text):
+                self.reading.groups.append(other.text)
+            else:
+                self._take(other)
+        if sign:
+            self.reading.note_gap(sign)
+        self._skips += len(odd) > len(among)
+        self._take(item)
+        return True
+
+    def _is_sign(self, item: ElementName) -> bool:
+        """The name model does not know "Show all authors" in every language."""
+        return item.text[1:].islower() and sign_at(self.gaps.page.shape, item.start) is not None
+
+    def _has_other_role(self, item: ElementName) -> bool:
+        shape = self.gaps.page.shape
+        return role_precedes(shape, item.start) or role_differs(shape, self.taken[0].end, item.end)
+
+    def _joins(self, a: ElementName, b: ElementName) -> bool:
+        if not self.gaps.joins(a, b):
+            return False
+        passes = self.gaps.name_at(a.end, b.start, [a.text, b.text], glued=self.gaps.own_page)
+        self.passed_name_by |= passes
+        return not passes
+
+    def _prior(self, a: ElementName, b: ElementName) -> float:
+        prior = Markup.ESTABLISHED if len(self.taken) > 1 else Markup.SECOND_NAME
+        unit_a, unit_b = self.gaps.unit(a), self.gaps.unit(b)
+        if _share_class(a.element, b.element) or (
+            unit_a is not unit_b and _share_class(unit_a, unit_b)
+        ):
+            prior += Markup.SAME_CLASS
+        elif a.element.tag != b.element.tag:
+            prior += Markup.OTHER_TAG
+        elif unit_a is not unit_b and (unit_b.tag in ("li", "dt") or unit_b is not b.element):
+            prior += Markup.OWN_UNIT
+        return prior + Markup.SEPARATOR * self.gaps.is_separator(a, b)
+
+    def _stride_prior(self, odd: list[ElementName]) -> float:
+        """Where a place has followed every name so far, the next node is a place too."""
+        return Markup.OUT_OF_STEP * (not odd and 0 < self._skips == len(self.taken) - 1)
+
+    def _is_listed(self, last: ElementName, item: ElementName) -> bool:
+        """Whether an item that is no name is marked up and glued as the authors are."""
+        if self.gaps.unit(item) is self.gaps.unit(last) or self._stride_prior([]):
+            return False
+        plain = len(self.taken) > 2 and not self._skips and item.element.tag == last.element.tag
+        return (plain or self._prior(last, item) >= Markup.OWN_UNIT) and self._joins(last, item)
+
+    def _is_odd_author(self, last: ElementName, item: ElementName, following: ElementName) -> bool:
+        if names_institution(item.text) or items.is_about_author(item.text) or len(item.text) < 3:
+            return False
+        if self.gaps.unit(item) is self.gaps.unit(following) or self._has_other_role(item):
+            return False
+        return not sign_at(self.gaps.page.shape, item.start) and self._is_listed(last, item)
+
+    def _is_followed_by_name(self, item: ElementName) -> bool:
+        reach = 1 + (self._skips > 0 or len(self.taken) == 1)
+        later = islice(self._items_from(item, 1), reach)
+        return any(i.likeness > items.STRONG and self.gaps.joins(item, i) for i in later)
+
+    def _starts_again(self, item: ElementName) -> bool:
+        """A byline printed twice, once for each size of screen."""
+        names = self.reading.names
+        if item.text != names[0] or len(names) < 2:
+            return False
+        return any(other.text == names[1] for other in islice(self._items_from(item, 1), 5))
+
+    def _repeats(self, a: ElementName, b: ElementName) -> bool:
+        """A card prints its author's name again; two people of one name have a unit each."""
+        if a.text != b.text:
+            return False
+        unit_a, unit_b = self.gaps.unit(a), self.gaps.unit(b)
+        alike = (unit_a.tag, a.element.get("class")) == (unit_b.tag, b.element.get("class"))
+        return (
+            unit_a is unit_b
+            or not alike
+            or (len(self.taken) < 2 and not self.gaps.is_separator(b, a))
+        )
+
+    def _look_past(self, last: ElementName) -> None:
+        """After the last name, or after its card, may come "et al." or a name in other markup."""
+        for place in self.gaps.places_after(last):
+            if sign := self.gaps.sign_at(place):
+                self.reading.note_sign(sign)
+                return
+            if self.gaps.name_at(
+                place, self.gaps.bounds.end, [last.text, self.taken[0].text], glued=True
+            ):
+                self.passed_name_by = True
+        if self.passed_name_by:
+            self.reading.distrust("a name in other markup stands by the list")
+
+    def _take(self, item: ElementName) -> None:
+        self.taken.append(item)
+        self.reading.names.append(item.text)
+        self.reading.settle()
+
+
+def _share_class(a: Element, b: Element) -> bool:
+    return not set(a.get("class", "").split()).isdisjoint(b.get("class", "").split())
+
 
 MOST_LEVELS = 7
 _SIBLINGS_TRIED = 6
@@ -163,3 +350,16 @@ def _evidence(page: HtmlPage, span: tuple[int, int], path: Path, places: list[in
     elif len(places) < len(path.select()):
         xpath = f"({xpath})[position()>={places[0]} and position()<={places[-1]}]"
     return Evidence(xpath=xpath, text=page.shown(*span))
+
+
+class Markup:
+    """For an element that an XPath selects."""
+
+    SECOND_NAME = -1.0
+    ESTABLISHED = 1.0
+    SAME_CLASS = 4.0
+    OWN_UNIT = 2.5
+    """A list item, or an element at the same place in a like container."""
+    SEPARATOR = 3.5
+    OTHER_TAG = -2.0
+    OUT_OF_STEP = -6.0

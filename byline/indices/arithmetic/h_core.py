@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from byline.indices.arithmetic.paper_scores import citations, scores
 from byline.indices.arithmetic.scores import ScoreBounds, Scores, Tail
-from byline.indices.index import ScoreKind
+from byline.indices.catalogue import ScoreKind
 from byline.indices.ranges import (
     ENDLESS,
     HORIZON,

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from operator import attrgetter, mul
 
 from byline.indices.arithmetic.scores import ScoreBounds
-from byline.indices.index import ScoreKind
+from byline.indices.catalogue import ScoreKind
 from byline.indices.ranges import ENDLESS
 from byline.indices.rules import AgeRule
 from byline.indices.selection import Column, Selection

@@ -1,9 +1,8 @@
 """Assessment exercises: rules kept as dated data files, and the verdicts that they give."""
 
-from byline.indices.exercises.judge import judge
-from byline.indices.exercises.load import Exercise, load_exercise, shipped_exercises
+from byline.indices.exercises.definition import Exercise, load_exercise, shipped_exercises
 from byline.indices.exercises.thresholds import Thresholds, read_thresholds
-from byline.indices.exercises.verdict import IndicatorResult, Outcome, Verdict
+from byline.indices.exercises.verdict import IndicatorResult, Outcome, Verdict, judge
 
 __all__ = [
     "Exercise",

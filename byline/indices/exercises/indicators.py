@@ -6,8 +6,8 @@ from fractions import Fraction
 from math import ceil, floor
 
 from byline.indices.compute import Computation
-from byline.indices.exercises.scheme import Indicator, Scheme, kinds_in
-from byline.indices.exercises.select_thresholds import NoVerdict, number
+from byline.indices.exercises.definition import Indicator, Scheme, kinds_in
+from byline.indices.exercises.thresholds import NoVerdict, number
 from byline.indices.ranges import ANY, ceiling, rising, span
 from byline.indices.rules import Rules
 from byline.indices.values import Number, Paper, Range, Record

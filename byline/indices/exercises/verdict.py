@@ -1,10 +1,29 @@
 """The result of an exercise for one person, in plain fields that can be stored."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
 from enum import StrEnum
+from fractions import Fraction
+from operator import ge, gt
 
-from byline.indices.ranges import decimals_needed, in_words
-from byline.indices.values import Range
+from byline.indices.exercises.definition import Choices, Exercise, Indicator, Scheme
+from byline.indices.exercises.indicators import (
+    Applicant,
+    IndicatorValue,
+    corrected_for_leave,
+    measure_indicator,
+)
+from byline.indices.exercises.thresholds import (
+    NoVerdict,
+    SelectedThresholds,
+    Thresholds,
+    leave_percent,
+    select_thresholds,
+)
+from byline.indices.ranges import ceiling, decimals_needed, in_words
+from byline.indices.values import Range, Record
+from byline.records import Kind, Member
 
 _DECIMALS = range(2, 10)
 
@@ -101,3 +120,199 @@ class Verdict:
     def describe_settings(self) -> str:
         marks = dict.fromkeys(self.unverified, " (unverified)")
         return "; ".join(f"{name} = {value}{marks.get(name, '')}" for name, value in self.settings)
+
+
+def judge(
+    exercise: Exercise,
+    thresholds: Thresholds | None,
+    member: Member,
+    record: Record | None,
+    sources: Collection[str],
+    deadline: date,
+    settings: Choices = (),
+    *,
+    gathered: date | None = None,
+    last_gathered: date | None = None,
+) -> Verdict:
+    """One person's verdict. `sources` gave the papers or counts; `record` is None if they failed.
+
+    `gathered` is the day of their list, which tells whether it may still grow, or may reach past
+    the deadline. Of several lists it is the oldest's day, and `last_gathered` is the newest's.
+    """
+    chosen = dict(settings)
+    values = {name: str(value) for name, value in exercise.values(chosen)}
+    unverified = tuple(name for name, setting in exercise.settings if setting.unverified)
+    reason = "The person's publication list could not be had."
+    blank = Verdict(
+        exercise.name,
+        Outcome.UNDECIDED,
+        reason,
+        True,
+        str(deadline),
+        (*values.items(),),
+        unverified,
+    )
+    if record is None:
+        return blank
+    who = Applicant(member, record, deadline, last_gathered or gathered)
+
+    def under(choices: dict[str, str]) -> Verdict:
+        try:
+            return _verdict(exercise.scheme(choices), thresholds, who, sources, blank)
+        except NoVerdict as problem:
+            return replace(blank, reason=str(problem))
+
+    verdict = under(values)
+    if not verdict.indicators:
+        return verdict
+    others = [
+        (name, choice, under(values | {name: choice}).outcome)
+        for name, setting in exercise.settings
+        for choice in setting.readings
+        if choice != values[name]
+    ]
+    flips = [each for each in others if each[2] not in (verdict.outcome, Outcome.UNDECIDED)]
+    warnings = [
+        f"With {name} = {value}, the verdict would be {then}." for name, value, then in flips
+    ]
+    if len(set(sources)) > 1:
+        warnings.append(
+            f"The figures combine {' and '.join(sorted(set(sources)))}. Check that the exercise "
+            "combines sources as these results do."
+        )
+    if verdict.outcome is Outcome.FAIL and gathered and gathered < deadline:
+        warnings.append(f"The list is of {gathered} or before, and may grow by the deadline.")
+    turns_on = tuple(dict.fromkeys(name for name, _, _ in flips))
+    return replace(verdict, notes=(*warnings, *verdict.notes), turns_on=turns_on)
+
+
+def _verdict(
+    scheme: Scheme,
+    thresholds: Thresholds | None,
+    who: Applicant,
+    sources: Collection[str],
+    blank: Verdict,
+) -> Verdict:
+    placement, percent = (
+        select_thresholds(scheme, thresholds, who.member),
+        leave_percent(scheme, who.member),
+    )
+    track = placement.track
+    readings = [measure_indicator(scheme, each, placement.rank, who) for each in track.indicators]
+    readings = [replace(r, value=corrected_for_leave(scheme, r.value, percent)) for r in readings]
+    bars = [placement.thresholds(row) for row in placement.rows]
+    by_row = [
+        [_against(scheme, reading.value, bar) for reading, bar in zip(readings, row, strict=True)]
+        for row in bars
+    ]
+    outcome = _agreed(_k_of_n(outcomes, track.needed) for outcomes in by_row)
+    results = [
+        _result(
+            indicator, readings[at], [row[at] for row in bars], [row[at] for row in by_row], who
+        )
+        for at, indicator in enumerate(track.indicators)
+    ]
+    open_papers = [key for result in results for key in result.deciders]
+    accepted = sources if track.official_sources is None else track.official_sources
+    official = bool(sources) and set(sources) <= set(accepted)
+    return replace(
+        blank,
+        outcome=outcome,
+        reason=_reason(results, track.needed),
+        simulation=not official or who.gathered_late,
+        rank=placement.rank,
+        sector=" or ".join(map(str, placement.rows)) or None,
+        track=track.name or None,
+        needed=track.needed,
+        indicators=tuple(results),
+        deciders=tuple(dict.fromkeys(open_papers)) if outcome is Outcome.UNDECIDED else (),
+        leave_percent=float(percent),
+        notes=tuple(
+            _notes(scheme, placement, who, results if outcome is Outcome.UNDECIDED else [])
+        ),
+    )
+
+
+def _against(scheme: Scheme, value: Range, threshold: Fraction | None) -> Outcome:
+    reaches = ge if scheme.comparison == "at least" else gt
+    if threshold is None:
+        return Outcome.UNDECIDED
+    if reaches(value.low, threshold):
+        return Outcome.PASS
+    return Outcome.UNDECIDED if reaches(ceiling(value), threshold) else Outcome.FAIL
+
+
+def _k_of_n(outcomes: Sequence[Outcome], needed: int) -> Outcome:
+    if outcomes.count(Outcome.PASS) >= needed:
+        return Outcome.PASS
+    possible = len(outcomes) - outcomes.count(Outcome.FAIL)
+    return Outcome.FAIL if possible < needed else Outcome.UNDECIDED
+
+
+def _agreed(outcomes: Iterable[Outcome]) -> Outcome:
+    distinct = set(outcomes)
+    return distinct.pop() if len(distinct) == 1 else Outcome.UNDECIDED
+
+
+def _result(
+    indicator: Indicator,
+    reading: IndicatorValue,
+    bars: list[Fraction | None],
+    outcomes: list[Outcome],
+    who: Applicant,
+) -> IndicatorResult:
+    known = sorted({float(bar) for bar in bars if bar is not None})
+    undecided = any(
+        o is Outcome.UNDECIDED for o, b in zip(outcomes, bars, strict=True) if b is not None
+    )
+    return IndicatorResult(
+        name=indicator.name,
+        label=indicator.label or indicator.name,
+        low=float(reading.value.low),
+        high=None if reading.value.high is None else float(reading.value.high),
+        threshold=known[0] if known else None,
+        outcome=_agreed(outcomes),
+        first_year=reading.first_year,
+        last_year=who.deadline.year,
+        highest_threshold=known[-1] if len(known) > 1 else None,
+        deciders=tuple(dict.fromkeys(reading.deciders)) if undecided else (),
+    )
+
+
+def _reason(results: Sequence[IndicatorResult], needed: int) -> str:
+    outcomes = [result.outcome for result in results]
+    reached, undecided = outcomes.count(Outcome.PASS), outcomes.count(Outcome.UNDECIDED)
+    doubt = f", and may reach {undecided} more" if undecided else ""
+    return f"Reaches {reached} of {len(results)} thresholds{doubt}; {needed} needed."
+
+
+def _notes(
+    scheme: Scheme,
+    placement: SelectedThresholds,
+    who: Applicant,
+    undecided: Sequence[IndicatorResult],
+) -> Iterator[str]:
+    """`undecided` holds the indicators of an undecided verdict, which the notes help to settle."""
+    if len(placement.rows) > 1:
+        advice = " Write the one that applies as the roster's subfield." if undecided else ""
+        yield f"The thresholds of {' or '.join(map(str, placement.rows))} may apply.{advice}"
+    if undecided and who.record.unseen:
+        yield "The list is partial. The whole list may decide the verdict."
+    untyped = {paper.key for paper in who.record.papers if paper.kind is Kind.UNKNOWN}
+    if scheme.unknown_type == "doubt" and any(untyped & {*each.deciders} for each in undecided):
+        yield "Some papers have no known type, so they may or may not count. A decision can set it."
+    unsure = {paper.key for paper in who.record.papers if paper.may_be_edited}
+    for indicator, result in zip(placement.track.indicators, undecided, strict=False):
+        if indicator.excludes_edited and unsure & {*result.deciders}:
+            yield (
+                "Some books may be edited volumes, which do not count. A decision can set the "
+                "type: book if the person wrote it, and other if they edited it."
+            )
+        if result.threshold is None:
+            yield f"The table has no threshold for {result.name}, and a blank is not zero."
+        elif result.outcome is Outcome.UNDECIDED and indicator.column and result.low != result.high:
+            yield f"To settle {result.name}, add a roster column '{indicator.column}'."
+    if who.gathered_late:
+        yield f"A list was read on {who.gathered}, after the deadline, so it may count too much."
+    if scheme.caveat:
+        yield scheme.caveat

@@ -8,11 +8,10 @@ from byline.indices.arithmetic import h_core
 from byline.indices.arithmetic.built_in import measure
 from byline.indices.arithmetic.paper_scores import has_years
 from byline.indices.arithmetic.scores import ScoreBounds, Scores
-from byline.indices.deciders import Effects, doubtful, effects_on, effects_on_summary, merged
-from byline.indices.formulas.arithmetic import Interval, Undefined, evaluate, settled
-from byline.indices.formulas.grammar import SyntaxNode
+from byline.indices.catalogue import SummaryKind
+from byline.indices.contributions import Effects, doubtful, effects_on, effects_on_summary, merged
+from byline.indices.formulas.expressions import Interval, SyntaxNode, Undefined, evaluate, settled
 from byline.indices.formulas.parsing import names_in, parse
-from byline.indices.index import SummaryKind
 from byline.indices.ranges import ENDLESS, HORIZON, ratio, rising, root, span
 from byline.indices.selection import Selection
 from byline.indices.values import Number, Paper, Range

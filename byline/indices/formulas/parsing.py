@@ -7,8 +7,14 @@ from functools import lru_cache
 
 from byline.errors import BylineError
 from byline.indices.catalogue import ALL_KEYS, find_key
-from byline.indices.formulas.arithmetic import OPERATIONS, Undefined, constant
-from byline.indices.formulas.grammar import SyntaxNode, fault, read_tree
+from byline.indices.formulas.expressions import (
+    OPERATIONS,
+    SyntaxNode,
+    Undefined,
+    constant,
+    fault,
+    read_tree,
+)
 
 MOST_FORMULAS = 50
 MOST_POWER = 16

@@ -7,7 +7,7 @@ from itertools import count, takewhile
 from math import log1p
 
 from byline.indices.compute import Standing
-from byline.indices.distributions import Distribution
+from byline.indices.groups import Distribution
 from byline.indices.values import Range
 from byline.results.explanation import ExplainedPaper
 from interfaces.reports.figures import figure, quartiles

@@ -11,9 +11,9 @@ from byline.indices.compute import Standing
 from byline.indices.selection import admits
 from byline.indices.values import Paper, Range
 from byline.results.assessment import CountedPaper, Flag
-from byline.results.author_counts import AS_LISTED, DECIDED, Claim
 from byline.results.explanation import Gap, explain, open_ranges, verdict_gaps
 from byline.results.report import PersonResult
+from byline.results.work import AS_LISTED, DECIDED, Claim
 from byline.sources.identifiers import doi_url, web_url
 from interfaces.reports import wording
 from interfaces.reports.html.charts import CitationCurve, citation_curve

@@ -9,8 +9,8 @@ from byline.indices.catalogue import describe
 from byline.indices.values import Number, Paper, Range
 from byline.records import Count, Member
 from byline.results.assessment import Status
-from byline.results.comparison.edits import Cause, Edit
-from byline.results.comparison.moves import Comparison, Freshness, Move, PersonChange
+from byline.results.comparison import Comparison, Freshness, Move, PersonChange
+from byline.results.differences import Cause, Edit
 from interfaces.reports.figures import figure, plain_number
 from interfaces.reports.files.json_result import range_fields, report_fields, verdict_fields
 from interfaces.reports.terminal.text import aligned, counted

@@ -14,8 +14,8 @@ from application.decisions.wording import describe_member
 from byline.identity.candidates import RankedCandidate
 from byline.indices.catalogue import describe
 from byline.indices.ranges import decimals_needed
-from byline.results.comparison.moves import moved_indicators
-from byline.results.questions import Question, QuestionKind
+from byline.results.comparison import moved_indicators
+from byline.results.review import Question, QuestionKind
 from byline.sources.roster.duplicates import email_of
 from interfaces.reports.figures import figure
 from interfaces.reports.files.csv_files import safe_cell

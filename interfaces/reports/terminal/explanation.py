@@ -18,7 +18,7 @@ from byline.results.explanation import (
     open_ranges,
     verdict_gaps,
 )
-from byline.results.find import find_paper
+from byline.results.keys import find_paper
 from byline.results.report import PersonResult, Report
 from interfaces.reports import wording
 from interfaces.reports.figures import compact_figure, figure

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from byline.results.questions import QuestionKind
+from byline.results.review import QuestionKind
 from interfaces.reports.files import json_result
 from interfaces.web.api.runs import Limit, Offset, api_router
 from interfaces.web.api.schemas import (

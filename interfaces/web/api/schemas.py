@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from byline.indices.exercises.verdict import Outcome
 from byline.results.assessment import Status
-from byline.results.questions import QuestionKind
+from byline.results.review import QuestionKind
 from models.queue.progress import FailureCount, TaskCounts
 from models.rosters.runs import Phase, RunState
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Request, Response, UploadFile
 
 from application.results import report_of
 from byline.errors import BylineError
-from byline.results.comparison.moves import Comparison
+from byline.results.comparison import Comparison
 from byline.results.report import Report
 from interfaces.reports.terminal import comparison
 from interfaces.web.dependencies import ContextDep, RunDep, run_numbered

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 from application.frozen import verify
 from application.results import report_of
 from byline.errors import BylineError
-from byline.results.frozen.file import freeze
+from byline.results.frozen import freeze
 from byline.results.report import Report
 from interfaces.reports.opening import write_frozen
 from interfaces.web.dependencies import ContextDep, RunDep, Words

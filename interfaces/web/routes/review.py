@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Request, Response
 
 from application.paging import Paging
 from byline.results.keys import key_of, number_of
-from byline.results.questions import QuestionKind
+from byline.results.review import QuestionKind
 from byline.sources.identifiers import doi_url
 from interfaces.web.dependencies import ContextDep, PageNumber, RunDep
 from interfaces.web.rendering import page

@@ -9,11 +9,11 @@ from byline.indices.exercises import (
     IndicatorResult,
     Outcome,
     Verdict,
-    judge,
     load_exercise,
     read_thresholds,
     shipped_exercises,
 )
+from byline.indices.exercises import verdict as judge
 from byline.indices.values import Unseen
 from byline.records import Kind, Member
 from byline.sources.roster import read_roster

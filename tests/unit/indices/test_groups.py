@@ -3,8 +3,7 @@ from dataclasses import replace
 from fractions import Fraction
 from statistics import quantiles
 
-from byline.indices.distributions import distribution, rank_intervals
-from byline.indices.groups import group_totals
+from byline.indices.groups import distribution, group_totals, rank_intervals
 from byline.indices.rules import Rules
 from byline.indices.values import Range, Record, Unseen
 from byline.records import Kind, Totals

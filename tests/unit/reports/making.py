@@ -7,9 +7,8 @@ from hashlib import sha256
 from byline.indices.rules import Rules
 from byline.names.parsing import Name
 from byline.records import Author, AuthorList, Kind, Listing, Member, PublicationList
-from byline.results.assess import assess
+from byline.results.assess import assess, inputs_of
 from byline.results.assessment import Assessment, Status
-from byline.results.from_files import inputs_of
 from byline.results.lists import MemberDecisions
 from byline.results.method import ExerciseChoice, Method
 from byline.results.report import PersonResult, Report

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from byline.indices.rules import Rules
 from byline.records import Count, Totals
-from byline.results.author_counts import DECIDED, Claim
-from byline.results.comparison.moves import Comparison
+from byline.results.comparison import Comparison
 from byline.results.lists import MemberDecisions
 from byline.results.method import Method
+from byline.results.work import DECIDED, Claim
 from interfaces.reports.terminal import comparison as compared
 from tests.unit.reports.making import METHOD, ada, failed, judged, listing, report, someone, title
 

@@ -11,10 +11,10 @@ from byline.errors import BylineError
 from byline.indices.catalogue import ALL_KEYS
 from byline.indices.rules import Rules
 from byline.indices.values import Range
-from byline.results.frozen import container
-from byline.results.frozen.file import Frozen, freeze
+from byline.results import frozen
+from byline.results.frozen import Frozen, freeze
 from byline.results.method import Method
-from byline.results.stored_figures import Ends, ends_of, range_of
+from byline.results.report import Ends, ends_of, range_of
 from interfaces.reports.files import json_result
 from interfaces.reports.opening import open_report, sole_person, write_frozen
 from tests.unit.reports.making import ada, failed, judged, listing, report, someone
@@ -41,7 +41,7 @@ def edited(old, new, *, reseal=False):
     if not reseal:
         return content
     file = io.BytesIO()
-    container.write_sealed(content.splitlines()[:-1], file)
+    frozen.write_sealed(content.splitlines()[:-1], file)
     return file.getvalue()
 
 
@@ -130,7 +130,7 @@ def test_a_bad_file_gets_a_plain_error(data, message):
 @pytest.mark.parametrize("limit", ["MOST_FILE_BYTES", "MOST_LINE_BYTES"])
 def test_an_oversized_file_is_refused(monkeypatch, limit):
     data = frozen_bytes()
-    monkeypatch.setattr(container, limit, 2000)
+    monkeypatch.setattr(frozen, limit, 2000)
     with pytest.raises(BylineError, match="larger"):
         opened(data)
 

@@ -6,7 +6,7 @@ from io import BytesIO
 
 import pytest
 
-from byline.results.frozen.file import Frozen, freeze
+from byline.results.frozen import Frozen, freeze
 from interfaces.reports.files import json_result
 from interfaces.reports.files.folder import write_folder
 from interfaces.reports.html.pages import write_dossier

@@ -9,8 +9,8 @@ from byline.indices.catalogue import ALL_KEYS
 from byline.indices.rules import Rules
 from byline.records import Candidate, Count
 from byline.results.assessment import Status
-from byline.results.author_counts import Claim
 from byline.results.method import Method
+from byline.results.work import Claim
 from interfaces.reports.files.folder import write_folder
 from interfaces.reports.html import pages
 from tests.unit.reports.making import METHOD, ada, failed, judged, listing, report, someone, title

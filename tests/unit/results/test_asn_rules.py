@@ -6,7 +6,8 @@ from datetime import date
 
 import pytest
 
-from byline.indices.exercises import judge, read_thresholds
+from byline.indices.exercises import read_thresholds
+from byline.indices.exercises import verdict as judge
 from byline.records import Kind, Listing, Member
 from byline.results.method import ExerciseChoice
 from byline.results.work import Amendment, describe

@@ -5,8 +5,7 @@ from itertools import permutations
 import pytest
 
 from byline.records import Count, Kind, Listing
-from byline.results.author_counts import worth_seeking
-from byline.results.work import describe
+from byline.results.work import describe, worth_seeking
 from byline.sources.author_lists import author_list
 
 TEAM = ["Ada Bruni", "Carlo Dalla", "Eva Fermo", "Gil Hall", "Ida Jona", "Kim Lenz", "Mia Nori"]

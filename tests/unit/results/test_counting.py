@@ -11,10 +11,9 @@ from hypothesis import strategies as st
 from byline.indices.compute import compute
 from byline.indices.rules import Rules
 from byline.records import Count, Kind, Member, PublicationList, Totals
-from byline.results.assess import assess
+from byline.results.assess import assess, inputs_of, report_on_files
 from byline.results.assessment import Flag, Status
 from byline.results.authorship import self_citations
-from byline.results.from_files import inputs_of, report_on_files
 from byline.results.keys import is_key, key_of, listing_id, number_of
 from byline.results.lists import GatheredList, ListFailure, sudden_change
 from byline.results.method import Method

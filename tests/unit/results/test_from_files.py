@@ -6,7 +6,7 @@ import pytest
 
 from byline.errors import BylineError
 from byline.indices.rules import Rules
-from byline.results.from_files import report_on_files
+from byline.results.assess import report_on_files
 from byline.results.method import Method
 from byline.sources.roster import read_roster
 from interfaces.reports.terminal import results_table

@@ -6,8 +6,7 @@ from datetime import date
 import pytest
 
 from byline.records import Member, PublicationList
-from byline.results.assess import assess
-from byline.results.from_files import inputs_of, report_on_files
+from byline.results.assess import assess, inputs_of, report_on_files
 from byline.results.lists import MemberDecisions
 from byline.results.method import shared_verdict
 from tests.unit.reports.making import judged, listing

@@ -3,8 +3,8 @@
 import pytest
 
 from byline.indices.rules import Rules
+from byline.results.assess import report_on_files
 from byline.results.assessment import Status
-from byline.results.from_files import report_on_files
 from byline.results.method import Method
 
 TITLES = (

@@ -8,23 +8,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from byline.indices.catalogue import CATALOGUE
 from byline.indices.compute import compute
+from byline.indices.exercises import IndicatorResult, Verdict
 from byline.indices.values import Number, Range, Record
 from byline.records import Member
 from byline.results.assessment import Assessment, CountedPaper, Status
-from byline.results.comparison.edits import Cause, Edit, edits_between
-from byline.results.comparison.pairing import pair_people
+from byline.results.differences import Cause, Edit, edits_between, pair_people
 from byline.results.method import ExerciseChoice, Method
 from byline.results.privacy import without_reason
 from byline.results.report import PersonResult, Report, Spool
-
-if TYPE_CHECKING:
-    from byline.indices.exercises import IndicatorResult, Verdict
 
 _Packed = tuple[int, Assessment, tuple[CountedPaper, ...], datetime | None]
 _Figures = Mapping[str, Range | None]
@@ -68,13 +64,13 @@ class PersonChange:
         return [d for d in after if d not in before], [d for d in before if d not in after]
 
     @property
-    def verdicts(self) -> "tuple[Verdict, Verdict] | None":
+    def verdicts(self) -> tuple[Verdict, Verdict] | None:
         """The old and the new, if both exist and their outcomes or labels differ."""
         old, new = self.old.verdict, self.new.verdict
         return (old, new) if old and new and old.label != new.label else None
 
     @property
-    def indicators(self) -> "list[tuple[IndicatorResult, IndicatorResult]]":
+    def indicators(self) -> list[tuple[IndicatorResult, IndicatorResult]]:
         return moved_indicators(self.old, self.new)
 
     @property
@@ -86,7 +82,7 @@ class PersonChange:
 
 def moved_indicators(
     old: PersonResult, new: PersonResult
-) -> "list[tuple[IndicatorResult, IndicatorResult]]":
+) -> list[tuple[IndicatorResult, IndicatorResult]]:
     """The old and the new of each of the exercise's indicators whose figure moved."""
     before = {each.name: each for each in old.verdict.indicators} if old.verdict else {}
     both = [(before.get(each.name), each) for each in new.verdict.indicators] if new.verdict else []

@@ -1,0 +1,353 @@
+"""Make a list of the values that metadata gives, which may be repeated, cut short or all in one."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from html import unescape
+from itertools import islice, starmap
+from urllib.parse import parse_qsl
+
+from byline.authors.candidates import CandidateList
+from byline.authors.extraction import Evidence, ExtractionMethod
+from byline.authors.page import Element, HtmlDocument
+from byline.authors.seeds import Seeds
+from byline.authors.wording import items
+from byline.authors.wording.omissions import OMISSION, Omission
+from byline.names.comparing import compatible
+from byline.names.parsing import parse_name
+
+_SEPARATED = re.compile(r"\s*(?:[;|\n、，；]|,? (?:and|&) )\s*")
+_DEBRIS = re.compile(
+    r"<[^<>]{0,200}>|(?<!\S)[^\s@]++@\S+|https?:\S+|,? \(?\b1[89]\d\d-(?:\d{4})?\)?|[*†‡]"
+)
+_MARKS = re.compile(r"(?<=[^\W\d])[\d, ]{0,40}\d$| ?[(\[][^()\[\]]*[)\]]$")
+_PLAIN = re.compile(r"[A-Z][a-z]+,?(?: [A-Z]\.?)* [A-Z][a-z]+")
+_TEMPLATE = re.compile(r"[{}$=<>]|^\W*$|^(?:null|none|undefined|unknown|n/a)$", re.IGNORECASE)
+
+
+def read_values(values: Iterable[str], source: str) -> CandidateList:
+    reading = CandidateList(ExtractionMethod.METADATA, source=source)
+    values = [_DEBRIS.sub("", unescape(unescape(value))).strip() for value in values]
+    alone = len(set(values)) == 1
+    for item in _without_repeats([part for value in values for part in _parts(value, alone)]):
+        if _PLAIN.fullmatch(item) and items.likeness(item) > items.STRONG:
+            reading.names.append(item)
+            continue
+        text = " ".join(OMISSION.sub("", item).split()).strip(" ,;")
+        if OMISSION.search(item) or item == "others":
+            reading.omission = Omission.WORDS
+        if _TEMPLATE.search(text) or item == "others":
+            continue
+        bare = text if text[-1].isalpha() else _MARKS.sub("", text)
+        if items.likeness(bare) > 0:
+            reading.names.append(items.person(bare))
+        elif group := items.group(text):
+            reading.groups.append(group)
+        elif items.is_body(text, among_capitals=values[0].isupper()):
+            reading.groups.append(text)
+        else:
+            name = items.person(bare)
+            if items.likeness(name) < -6 or len(name) > 70:
+                reading.distrust(f'"{name[:70]}" may not be a person')
+            reading.names.append(name)
+    half = len(reading.names) // 2
+    pairs = zip(reading.names[:half], reading.names[half:], strict=False)
+    if half > 1 and 2 * half == len(reading.names) and all(starmap(_are_one_person, pairs)):
+        del reading.names[half:]  # The list again, in another style.
+    return reading
+
+
+def _are_one_person(a: str, b: str) -> bool:
+    return compatible(parse_name(a), parse_name(b))
+
+
+def _parts(value: str, alone: bool) -> list[str]:
+    """A value's items. Commas part whole names, or pair a family name with its given names."""
+    if ";" in value:
+        parts = [part.strip() for part in value.split(";")]
+        return [
+            n for part in parts for n in ([part] if items.group(part) else _SEPARATED.split(part))
+        ]
+    commas = value.count(",")
+    if not alone and commas < 3:
+        return [value]
+    if items.group(value) and not (alone and commas > 1):
+        return [value]
+    return [name for part in _SEPARATED.split(value) for name in _at_commas(part)]
+
+
+def _at_commas(text: str) -> list[str]:
+    pieces = [piece.strip() for piece in re.split(r",(?! *(?:[JS]r\b|II))", text) if piece.strip()]
+    pieces = [p for p in pieces if not items.are_degrees(p, others_have_some=False) or len(p) < 5]
+    whole = sum(" " in piece and not re.fullmatch(r"(?:\w\W+)+\w?", piece) for piece in pieces)
+    if whole == len(pieces) or (len(pieces) > 2 and whole > len(pieces) * 0.7):
+        return pieces
+    if len(pieces) % 2:
+        return [text]
+    return [f"{family}, {given}" for family, given in zip(pieces[::2], pieces[1::2], strict=True)]
+
+
+def _without_repeats(values: list[str]) -> list[str]:
+    """Templates print the whole list twice, or each name twice."""
+    for times in (4, 3, 2):
+        size = len(values) // times
+        if size and values[:size] * times == values:
+            return values[:size]
+    return values[::2] if values[::2] == values[1::2] else values
+
+
+# Each standard's author tags. Highwire: Google Scholar's inclusion guidelines; dc and dcterms: the
+# DCMI metadata terms; the others are the repository programs' own.
+AUTHOR_TAGS = {
+    "citation_author": "Highwire",
+    "citation_authors": "Highwire",
+    "bepress_citation_author": "bepress",
+    "eprints.creators_name": "EPrints",
+    "wkhealth_authors": "Highwire",
+    "dc.creator": "Dublin Core",
+    "dc.creator.personalname": "Dublin Core",
+    "dcterms.creator": "Dublin Core",
+    "dc.contributor.author": "Dublin Core",
+    "dc.contributor": "Dublin Core",
+    "dcterms.contributor": "Dublin Core",
+    "prism.author": "PRISM",
+    "author": "HTML",
+    "authors": "HTML",
+    "article.author": "Open Graph",
+    "name": "microdata",
+}
+_NEED_SEEDS = ("HTML", "Open Graph")
+"""These as often name the site's maker."""
+_IN_AUTHOR = "parent::*[@itemprop='author' or @itemprop='creator']"
+TITLE_TAGS = (
+    "citation_title",
+    "bepress_citation_title",
+    "eprints.title",
+    "dc.title",
+    "dcterms.title",
+    "dc.title.alternative",
+    "og.title",
+    "twitter.title",
+    "title",
+)
+_COINS = "//span[@class='Z3988']"
+
+
+class Tags:
+    """A page's meta tags by name, with "DC:Creator" and "dc.creator" as one."""
+
+    def __init__(self, page: HtmlDocument) -> None:
+        self._tags: dict[str, list[Element]] = {}
+        for tag in page.root.getroottree().iter("meta"):
+            name = tag.get("name") or tag.get("property") or tag.get("itemprop") or ""
+            self._tags.setdefault(name.lower().replace(":", "."), []).append(tag)
+
+    @property
+    def names_a_paper(self) -> bool:
+        return any(name in self._tags for name in TITLE_TAGS[:3])
+
+    def paper_titles(self) -> list[str]:
+        """The titles in bibliographic tags, which a site's own name is not put in."""
+        return self.titles(TITLE_TAGS[:6])
+
+    def titles(self, names: tuple[str, ...] = TITLE_TAGS) -> list[str]:
+        """The titles that the page declares, the most specific first."""
+        tags = (tag for name in names for tag in self._tags.get(name, ()))
+        return [title for tag in tags if (title := tag.get("content", "").strip())]
+
+    def readings(self, seeds: Seeds) -> Iterator[CandidateList]:
+        for name, standard in AUTHOR_TAGS.items():
+            tags = self._tags.get(name, [])
+            if standard == "microdata":
+                tags = [tag for tag in tags if tag.xpath(_IN_AUTHOR)]
+            if tags and (seeds.people or standard not in _NEED_SEEDS):
+                reading = read_values(_tag_values(tags), standard)
+                if len(reading.names) == 2 == len(tags) + 1 and seeds.people:
+                    _rejoin_unless(reading, seeds.people[0].is_spelled_in(reading.names[0]))
+                if standard in _NEED_SEEDS and len(reading.names) == 1:
+                    reading.distrust("its one source is a tag that often names the site's maker")
+                reading.holder = tags[-1]
+                reading.evidence = partial(_tag_evidence, tags, standard, reading.names)
+                yield reading
+
+
+def _rejoin_unless(reading: CandidateList, first_is_whole: bool) -> None:
+    """Only a seed tells "García López, Juan Carlos" from "Ada Bruni, Carlo Dalla"."""
+    if not first_is_whole and not any("," in name for name in reading.names):
+        reading.names = [", ".join(reading.names)]
+
+
+def read_selected(nodes: list[Element], people: int) -> CandidateList:
+    """The list in the nodes that a metadata reading's XPath selects."""
+    if nodes and nodes[0].tag != "meta":
+        return _context_object(nodes[0])[1]
+    reading = read_values(_tag_values(nodes), "")
+    _rejoin_unless(reading, people > 1)
+    return reading
+
+
+def _tag_values(tags: list[Element]) -> list[str]:
+    """A person with two institutions may get two tags, each followed by one institution."""
+    values: list[str] = []
+    for place, tag in enumerate(tags):
+        value = tag.get("content", "")
+        if not (values and value == values[-1] and _one_person(tags[place - 1], tag)):
+            values.append(value)
+    return values
+
+
+def _one_person(first: Element, second: Element) -> bool:
+    ours, theirs = _details(first), _details(second)
+    return bool(ours) and ours != theirs and ours.get("orcid") == theirs.get("orcid")
+
+
+def _details(tag: Element) -> dict[str, str]:
+    details = {}
+    for other in tag.itersiblings():
+        name = other.get("name", "")
+        if not name.startswith("citation_author_"):
+            break
+        details[name.removeprefix("citation_author_")] = other.get("content", "")
+    return details
+
+
+def _tag_evidence(tags: list[Element], standard: str, names: list[str]) -> Evidence:
+    key = next(key for key in ("name", "property", "itemprop") if tags[0].get(key))
+    tests = " or ".join(f"@{key}='{name}'" for name in sorted({t.get(key, "") for t in tags}))
+    tests += f"][{_IN_AUTHOR}" * (standard == "microdata")
+    return Evidence(xpath=f"//meta[{tests}]", text="; ".join(names[:200]))
+
+
+def coins(document: HtmlDocument) -> Iterator[tuple[list[str], CandidateList]]:
+    """The title and list in each OpenURL context object."""
+    for place, span in enumerate(document.root.xpath(_COINS)[:2000], 1):
+        title, reading = _context_object(span)
+        quote = "; ".join(reading.names[:200])
+        reading.evidence = partial(Evidence, xpath=f"({_COINS})[{place}]", text=quote)
+        yield [title], reading
+
+
+def _context_object(span: Element) -> tuple[str, CandidateList]:
+    fields = parse_qsl(span.get("title", ""))
+    known = dict(fields)
+    names = [name for key, name in fields if key in ("rft.au", "rft.creator")]
+    family = known.get("rft.aulast", "")
+    if family and not any(family in name for name in names[:1]):
+        names.insert(0, f"{family}, {known.get('rft.aufirst', '')}")
+    reading = read_values(names, "COinS")
+    if "rft.au" not in known and "rft.creator" not in known:
+        reading.distrust("its one source has a field for the first author only")
+    titles = (known.get(key) for key in ("rft.atitle", "rft.title", "rft.btitle"))
+    return next(filter(None, titles), ""), reading
+
+
+MOST_LISTS = 300
+_MOST_DEPTH = 6
+_KEY = re.compile(
+    r'"(?:[Aa]uthor(?:s|_?[Ll]ist|_?[Nn]ames|ships)?|creators?|contributors|dc\.contributor\.author)"'
+    r'\s*:\s*(?=[\[{"])'
+)
+_TITLE = re.compile(
+    r'"(?:(?:\w*_|dc\.)?title|\w+Title|headline|name)"\s*:\s*(?:\[\s*)?(?:\{[^{}]{0,200}?"value"\s*:\s*)?'
+    r'("(?:[^"\\]|\\.){4,1000}+")'
+)
+_COUNT = re.compile(
+    r'"(?:(?:[Nn]um(?:ber)?|total)_?(?:[Oo]f_?)?[Aa]uthors|authors?_?(?:[Cc]ount|[Tt]otal))"'
+    r'\s*:\s*"?(\d{1,5})\b'
+)
+_QUOTED = re.compile(r'\\(["\\])|&q(?:uot)?;')
+_WHOLE = ("name", "fullname", "displayname", "preferredname", "authorname", "literal")
+_GIVEN = ("givenname", "given", "firstname", "givennames", "forename", "first")
+_FAMILY = ("familyname", "family", "lastname", "surname", "last")
+_HOLDERS = (
+    *("author", "authors", "person", "personororg", "creator", "list", "items", "edges", "node"),
+    *("name", "value", "text"),
+)
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def script_lists(document: HtmlDocument) -> Iterator[tuple[list[str], CandidateList]]:
+    """Each list under an author key, with the titles that stand in the same object."""
+    for place, script in enumerate(document.scripts, 1):
+        for titles, reading in lists_in(script.text or ""):
+            reading.holder = script
+            quote = "; ".join(reading.names[:200])
+            reading.evidence = partial(Evidence, xpath=f"(//script)[{place}]", text=quote)
+            yield titles, reading
+
+
+def lists_in(script: str) -> Iterator[tuple[list[str], CandidateList]]:
+    if "uthor" not in script and "creator" not in script and "contributor" not in script:
+        return
+    if not _KEY.search(script):  # JSON inside a string, or escaped for HTML.
+        script = _QUOTED.sub(lambda found: found[1] or '"', script)
+    found = list(islice(_values(script), MOST_LISTS))
+    for number, (start, end, value) in enumerate(found):
+        if names := list(_names(value, _MOST_DEPTH)):
+            low = found[number - 1][1] if number else 0
+            high = found[number + 1][0] if number + 1 < len(found) else len(script)
+            before, after = script[low:start][-20_000:], script[end:high][:20_000]
+            reading = read_values(names, "JSON")
+            if (count := max(map(int, _siblings(_COUNT, before, after)), default=0)) > len(names):
+                reading.stated_count = count
+            yield list(_decoded(_siblings(_TITLE, before, after))), reading
+
+
+def _values(script: str) -> Iterator[tuple[int, int, object]]:
+    done = 0
+    for key in islice(_KEY.finditer(script), 2 * MOST_LISTS):
+        if key.start() >= done:
+            try:
+                value, done = _DECODER.raw_decode(script, key.end())
+            except (ValueError, RecursionError):
+                continue
+            yield key.start(), done, value
+
+
+def _siblings(field: re.Pattern[str], before: str, after: str) -> Iterator[str]:
+    """A field's values in the same object as the list: a neighbour's lie beyond a brace."""
+    for text, backwards in ((before, True), (after, False)):
+        for found in islice(field.finditer(text), 60):
+            between = text[found.end() :] if backwards else text[: found.start()]
+            if _stays_inside(between, backwards) or '"value"' in found[0]:
+                yield found[1]
+
+
+def _decoded(strings: Iterator[str]) -> Iterator[str]:
+    for string in strings:
+        with suppress(ValueError):
+            yield _DECODER.decode(string)
+
+
+def _stays_inside(between: str, backwards: bool) -> bool:
+    braces = re.findall(r"[{}]", between)
+    depth = 0
+    for brace in reversed(braces) if backwards else braces:
+        depth += 1 if (brace == "{") != backwards else -1
+        if depth < 0:
+            return False
+    return depth == 0
+
+
+def _names(value: object, depth: int) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list) and depth:
+        for entry in value:
+            yield from _names(entry, depth - 1)
+    elif isinstance(value, dict) and depth:
+        fields = {key.lower().replace("_", "").replace("-", ""): v for key, v in value.items()}
+        given, family = _text(fields, _GIVEN), _text(fields, _FAMILY)
+        if whole := _text(fields, _WHOLE):
+            yield whole
+        elif family:
+            yield f"{family}, {given}" if given else family
+        else:
+            holder = next((fields[key] for key in _HOLDERS if key in fields), None)
+            yield from _names(holder, depth - 1)
+
+
+def _text(fields: dict[str, object], keys: tuple[str, ...]) -> str:
+    return next((v for key in keys if isinstance(v := fields.get(key), str) and v.strip()), "")

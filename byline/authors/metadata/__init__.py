@@ -1,1 +1,0 @@
-"""Author lists that a page states for machines."""

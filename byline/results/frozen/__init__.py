@@ -1,1 +1,0 @@
-"""A result as one portable file with a checksum."""
