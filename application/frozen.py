@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from byline import __version__
-from byline.results.frozen import Frozen
+from byline.results.frozen import FrozenFile
 from interfaces.reports.terminal.text import counted
 
 
@@ -13,7 +13,7 @@ class Verification:
     findings: list[str]
 
 
-def verify(frozen: Frozen, recorded: str | None = None) -> Verification:
+def verify(frozen: FrozenFile, recorded: str | None = None) -> Verification:
     """`recorded` is the checksum as noted elsewhere, which an edit of the file cannot reach."""
     faults = []
     if not frozen.intact:

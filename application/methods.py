@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import TypeVar
 
 from byline.errors import BylineError
-from byline.indices.catalogue import DEFAULT_KEYS, POP_KEYS, describe, resolve_keys
+from byline.indices.catalogue import DEFAULT_KEYS, POP_KEYS, index_for, resolve_keys
 from byline.indices.formulas import check_formulas
 from byline.indices.rules import AgeRule, Convention, Rules, TieOrder
 from byline.records import Kind, Listing
@@ -74,13 +74,13 @@ def _rules(choices: MethodChoices, before: Rules) -> Rules:
 
 
 def _needs_citing_works(method: Method) -> bool:
-    if any(describe(key, method.rules).needs_citing_works for key in method.keys):
+    if any(index_for(key, method.rules).needs_citing_works for key in method.keys):
         return True
     if method.exercise is None:
         return False
-    from byline.results.method import prepared
+    from byline.results.method import load_choice
 
-    return prepared(method.exercise)[0].needs_citing_works(method.exercise.settings)
+    return load_choice(method.exercise)[0].needs_citing_works(method.exercise.settings)
 
 
 def build_exercise(
@@ -91,7 +91,7 @@ def build_exercise(
     settings: Sequence[str],
 ) -> ExerciseChoice:
     from byline.indices.exercises import load_exercise
-    from byline.results.method import prepared
+    from byline.results.method import load_choice
 
     definition = load_exercise(name_or_text, filename).text
     try:
@@ -102,7 +102,7 @@ def build_exercise(
     choice = ExerciseChoice(
         definition, day, name, table, tuple(dict(_pairs(settings, "--set")).items())
     )
-    prepared(choice)
+    load_choice(choice)
     return choice
 
 

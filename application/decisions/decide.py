@@ -202,7 +202,7 @@ class MemberDecider:
     def _accept_files(self, connection: Connection) -> Decision:
         """The decision attaches to the papers, so it does not cover another file of that name."""
         case = self._matched_case(connection)
-        _, refusals = inputs_of(connection, case, with_citing=False).screened()
+        _, refusals = inputs_of(connection, case, with_citing=False).own_lists()
         if not refusals:
             raise BylineError("No list of this person's is held for review.")
         names = " and ".join(dict.fromkeys(each.name for each in refusals))

@@ -26,7 +26,7 @@ from byline.indices.values import Paper, Record
 from byline.records import Count
 from byline.results import frozen, units
 from byline.results.comparison import Comparison
-from byline.results.frozen import Frozen
+from byline.results.frozen import FrozenFile
 from byline.results.report import Spool
 from interfaces.reports.files.folder import write_folder
 from interfaces.reports.opening import open_frozen, write_frozen
@@ -88,7 +88,7 @@ def frozen_files():
         return lambda: gzip.compress(OPENING) + gzip.compress(filling * MB) * 400
 
     def read(data):
-        Frozen("a.byline", lambda: io.BytesIO(data))
+        FrozenFile("a.byline", lambda: io.BytesIO(data))
 
     line, times = frozen.MOST_LINE_BYTES // MB, frozen.MOST_EXPANSION
     yield costs.refusal(
@@ -102,7 +102,7 @@ def stored(size):
     return report_of(*load(folder(), size))
 
 
-def frozen(size):
+def frozen_file(size):
     write_frozen(stored(size), path := folder() / "a.byline")
     return path
 
@@ -139,7 +139,7 @@ def measure():
     for what, make, job in [
         ("`--out`, {} people", stored, lambda report: write_folder(report, folder())),
         ("`freeze`, {} people", stored, lambda report: write_frozen(report, folder() / "a.byline")),
-        ("`recompute`, {} people", frozen, lambda path: verify(open_frozen(path))),
+        ("`recompute`, {} people", frozen_file, lambda path: verify(open_frozen(path))),
         ("`compare`, {} people", stored, compare),
     ]:
         yield costs.growth(what, make, job, 60)

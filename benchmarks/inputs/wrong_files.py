@@ -17,8 +17,8 @@ from dataclasses import replace
 from benchmarks.rig import Figure, data
 from byline.records import Member
 from byline.results.lists import GatheredList, ListEntry, ListHeader, ListRow, MemberDecisions
-from byline.results.ownership import own_lists
-from byline.results.work import describe
+from byline.results.ownership import exclude_others_files
+from byline.results.work import build_work
 from byline.sources.files import read_files
 
 SPLITS = {"held out": ("isparta", "tusur"), "a fit": ("utb", "izsler", "free-state")}
@@ -50,12 +50,14 @@ def outcomes(folder):
     for listing in export.listings:
         if key := listing.native_id:
             entries[key] = ListEntry(key, key, export.source, ListRow.of(listing))
-            works[key], bylines[key] = describe([listing])
+            works[key], bylines[key] = build_work([listing])
     heading = replace(ListHeader.of(export), files=())
     truth = json.loads((folder / "truth.json").read_text(encoding="utf-8"))
     for kind, name, papers in trials(truth, set(entries)):
         file = GatheredList(export.source, heading, tuple(entries[key] for key in papers))
-        _, refusals = own_lists(Member(name), [file], works, bylines.__getitem__, MemberDecisions())
+        _, refusals = exclude_others_files(
+            Member(name), [file], works, bylines.__getitem__, MemberDecisions()
+        )
         yield kind, bool(refusals) == (kind == OWN)
 
 

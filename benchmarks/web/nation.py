@@ -14,7 +14,7 @@ from byline.results.assessment import Assessment, Status
 from byline.results.keys import key_of, number_of
 from byline.results.method import Method
 from byline.results.report import PersonResult
-from byline.results.review import questions
+from byline.results.review import find_questions
 from models.db import tables
 from models.db.serialization import pack
 from models.results import results_table
@@ -61,7 +61,7 @@ def load(context, size, *, with_physicist=False):
 def _template(record):
     assessment = Assessment(Member("Researcher"), Status.OK, record, "openalex", ("openalex",))
     person = PersonResult(0, assessment, items_of(record), None, METHOD)
-    figures = person.indices, RULES.describe(), questions(person), person.computed()
+    figures = person.indices, RULES.describe(), find_questions(person), person.computed()
     return NewResult(0, 0, assessment, person.items, *figures)
 
 

@@ -26,7 +26,7 @@ _DOTS = re.compile(r"…|\.\.\.")
 _LATIN = re.compile("[A-Za-z]")
 
 
-def heed_controls(site: BylineLocation, reading: CandidateList) -> None:
+def check_buttons(site: BylineLocation, reading: CandidateList) -> None:
     """Note a button that offers more names, unless it only unhides those that were read."""
     holder = site.page.around(reading.start, reading.end)
     if reading.omission is None and (sign := _control_beside(site, reading, holder)):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from byline.authors.buttons import heed_controls, stays_on_page
+from byline.authors.buttons import check_buttons, stays_on_page
 from byline.authors.candidates import BylineLocation, CandidateGroup, CandidateList
 from byline.authors.page import BLOCK, EDGES, HEADINGS, INLINE, SPAN, HtmlDocument, HtmlPage
 from byline.authors.text.normalise import tidy
@@ -54,7 +54,7 @@ def check_ending(site: BylineLocation, reading: CandidateList, *, is_tagged: boo
     if (cut := OMISSION.search(reading.names[-1])) and cut.end() == len(reading.names[-1]):
         reading.distrust(f'"{cut[0]}" was read as a name', len(reading.names) - 1)
         reading.omission = Omission.WORDS
-    heed_controls(site, reading)
+    check_buttons(site, reading)
     _heed_notices(site, reading)
     if follows_with(site.page.shape, reading.start):
         reading.distrust("it names only the co-authors of the page's owner", 0)

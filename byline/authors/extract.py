@@ -9,7 +9,7 @@ from byline.authors.candidates import CandidateGroup, CandidateList
 from byline.authors.completeness import ends_before_break, stops_in_last_name
 from byline.authors.extraction import Evidence, Extraction, ExtractionMethod
 from byline.authors.locate import BylineLocator, CandidateFinder
-from byline.authors.metadata import Tags, coins, script_lists
+from byline.authors.metadata import MetaTags, coins_lists, script_lists
 from byline.authors.page import LONGEST_QUOTE, HtmlDocument, HtmlPage
 from byline.authors.ranking import CandidateRanking, RankedList
 from byline.authors.seeds import Seeds
@@ -38,7 +38,7 @@ class PageSearch:
         methods: frozenset[ExtractionMethod],
     ) -> None:
         self.document, self.seeds, self.methods = document, seeds, methods
-        self._tags = tags = Tags(document)
+        self._tags = tags = MetaTags(document)
         self.title = TitleFinder.of(title)
         self._title_given = self.title is not None
         if not self._title_given and seeds.people:
@@ -151,7 +151,7 @@ class PageSearch:
         if not self._title_given and not self.ballot.accounts:
             yield [reading for readings in bylines.anywhere() for reading in readings]
         if ExtractionMethod.METADATA in self.methods:
-            records = [*coins(self.document), *script_lists(self.document)]
+            records = [*coins_lists(self.document), *script_lists(self.document)]
             yield [r for titles, r in records if self._is_ours(titles) and self._holds_seeds(r)]
 
     def _discount_advisers(self, page: HtmlPage) -> None:

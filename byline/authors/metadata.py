@@ -11,10 +11,11 @@ from urllib.parse import parse_qsl
 
 from byline.authors.candidates import CandidateList
 from byline.authors.extraction import Evidence, ExtractionMethod
-from byline.authors.page import Element, HtmlDocument
+from byline.authors.page import HtmlDocument
 from byline.authors.seeds import Seeds
 from byline.authors.wording import items
 from byline.authors.wording.omissions import OMISSION, Omission
+from byline.html.parser import Element
 from byline.names.comparing import compatible
 from byline.names.parsing import parse_name
 
@@ -135,7 +136,7 @@ TITLE_TAGS = (
 _COINS = "//span[@class='Z3988']"
 
 
-class Tags:
+class MetaTags:
     """A page's meta tags by name, with "DC:Creator" and "dc.creator" as one."""
 
     def __init__(self, page: HtmlDocument) -> None:
@@ -220,7 +221,7 @@ def _tag_evidence(tags: list[Element], standard: str, names: list[str]) -> Evide
     return Evidence(xpath=f"//meta[{tests}]", text="; ".join(names[:200]))
 
 
-def coins(document: HtmlDocument) -> Iterator[tuple[list[str], CandidateList]]:
+def coins_lists(document: HtmlDocument) -> Iterator[tuple[list[str], CandidateList]]:
     """The title and list in each OpenURL context object."""
     for place, span in enumerate(document.root.xpath(_COINS)[:2000], 1):
         title, reading = _context_object(span)
@@ -271,14 +272,14 @@ _DECODER = json.JSONDecoder(strict=False)
 def script_lists(document: HtmlDocument) -> Iterator[tuple[list[str], CandidateList]]:
     """Each list under an author key, with the titles that stand in the same object."""
     for place, script in enumerate(document.scripts, 1):
-        for titles, reading in lists_in(script.text or ""):
+        for titles, reading in lists_in_script(script.text or ""):
             reading.holder = script
             quote = "; ".join(reading.names[:200])
             reading.evidence = partial(Evidence, xpath=f"(//script)[{place}]", text=quote)
             yield titles, reading
 
 
-def lists_in(script: str) -> Iterator[tuple[list[str], CandidateList]]:
+def lists_in_script(script: str) -> Iterator[tuple[list[str], CandidateList]]:
     if "uthor" not in script and "creator" not in script and "contributor" not in script:
         return
     if not _KEY.search(script):  # JSON inside a string, or escaped for HTML.

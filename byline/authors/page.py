@@ -10,7 +10,7 @@ from typing import TypeAlias
 from lxml import etree
 
 from byline.authors.text.columns import join_name_columns
-from byline.authors.text.shapes import plain
+from byline.authors.text.shapes import to_ascii_shape
 from byline.html.parser import Element
 
 Event: TypeAlias = tuple[str, Element]
@@ -146,7 +146,7 @@ class HtmlPage:
         self._offsets = [0, *accumulate(map(len, parts))]
         self.last_start = self._offsets[-2]
         self.text = "".join(parts)
-        self.shape = plain(_part_at_wide_spaces(self.text))
+        self.shape = to_ascii_shape(_part_at_wide_spaces(self.text))
 
     @cached_property
     def _opens(self) -> dict[Element, int]:

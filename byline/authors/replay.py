@@ -3,7 +3,7 @@
 import re
 
 from byline.authors.extraction import Extraction, ExtractionMethod
-from byline.authors.metadata import lists_in, read_selected
+from byline.authors.metadata import lists_in_script, read_selected
 from byline.authors.page import EDGES, HtmlDocument, HtmlPage
 from byline.authors.text.normalise import tidy
 from byline.authors.text.patterns import Window
@@ -21,7 +21,7 @@ def replay(html: bytes | str, found: Extraction, *, charset: str | None = None) 
     if found.method is ExtractionMethod.METADATA:
         selected = root.xpath(xpath)
         if xpath.startswith("(//script)"):
-            lists = (reading.names for _, reading in lists_in(selected[0].text or ""))
+            lists = (reading.names for _, reading in lists_in_script(selected[0].text or ""))
             quoted = found.evidence.text or ""
             names = next((n for n in lists if "; ".join(n).startswith(quoted)), [])
         else:

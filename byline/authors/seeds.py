@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 
 from byline.authors.page import HtmlPage
 from byline.authors.text.normalise import tidy
-from byline.authors.text.shapes import plain
+from byline.authors.text.shapes import to_ascii_shape
 from byline.authors.titles import TextSpan
 from byline.authors.wording.omissions import OMISSION
 from byline.names.comparing import compatible
@@ -32,7 +32,7 @@ class Seed:
         scholar = _SCHOLAR_STYLE.fullmatch(printed)  # Here "MA Kagan" has initials, whatever else.
         self.name = Name(scholar[1], scholar[2]) if scholar else parse_name(printed)
         self.family = words(self.name.family)
-        self.initial = plain(self.name.given[:1]).lower()
+        self.initial = to_ascii_shape(self.name.given[:1]).lower()
         self._whole = printed
         self.is_unspaced = in_own_script(printed) and " " not in printed
         self._initials = {word[0] for word in words(self.name.given)}
@@ -42,7 +42,7 @@ class Seed:
     def search_keys(self) -> list[str]:
         """Words of the family name as a page may spell them, the likeliest first."""
         spelled = _WORD.findall(
-            plain(self._whole if self.is_unspaced else self.name.family).lower()
+            to_ascii_shape(self._whole if self.is_unspaced else self.name.family).lower()
         )
         spelled = [word for word in spelled[:-1] if word not in PARTICLES] + spelled[-1:]
         keys = sorted(spelled, key=lambda word: len(word) < 2 or word != spelled[-1])[:2]

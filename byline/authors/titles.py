@@ -10,7 +10,7 @@ from itertools import accumulate, islice
 from rapidfuzz import fuzz
 
 from byline.authors.page import BLOCK, EDGES, NOT_LETTERS, HtmlPage, collapse
-from byline.authors.text.shapes import plain
+from byline.authors.text.shapes import to_ascii_shape
 from byline.names.folding import words
 
 LEAST_SIMILARITY = 90
@@ -53,9 +53,9 @@ class TextSpan:
     end: int
 
 
-def squash(text: str) -> bytes:
+def letters_and_digits(text: str) -> bytes:
     """Letters and digits alone, in lower case."""
-    return plain(text).encode("ascii", "replace").lower().translate(None, NOT_LETTERS)
+    return to_ascii_shape(text).encode("ascii", "replace").lower().translate(None, NOT_LETTERS)
 
 
 class TitleFinder:
@@ -63,7 +63,7 @@ class TitleFinder:
 
     def __init__(self, text: str) -> None:
         self.text = _MARKUP.sub("", unescape(text[:2000]))
-        self.key = squash(self.text)
+        self.key = letters_and_digits(self.text)
         self._without_tex = TitleFinder(_TEX.sub("", self.text)) if _TEX.search(self.text) else None
         self._shortened = self.text.rstrip().endswith(("...", "…"))
 
@@ -75,36 +75,36 @@ class TitleFinder:
     def matches(self, other: str) -> bool:
         """Whether a title that a page declares is this one, perhaps with a site's name added."""
         other = _MARKUP.sub("", unescape(other[:2000]))
-        key = squash(other)
+        key = letters_and_digits(other)
         if self._without_tex and self._without_tex.matches(other):
             return True
-        if len(key) >= 25 and key == squash(main := _SUBTITLE.split(self.text)[0]):
-            return serials(main) == serials(self.text)
+        if len(key) >= 25 and key == letters_and_digits(main := _SUBTITLE.split(self.text)[0]):
+            return part_numbers(main) == part_numbers(self.text)
         if self.key in key:
             if self._is_subject_of(other):
                 return False
-            parts = map(squash, _TITLE_PARTS.split(other))
+            parts = map(letters_and_digits, _TITLE_PARTS.split(other))
             return len(self.key) >= 25 or self._shortened or self.key in (key, *parts)
         close = fuzz.ratio(self.key, key) >= LEAST_SIMILARITY
-        return close and serials(other) == serials(self.text)
+        return close and part_numbers(other) == part_numbers(self.text)
 
     def is_reworded_as(self, other: str) -> bool:
         """Words are moved, inflected or dropped. A word put for another marks a sister paper."""
         fewer, more = sorted((_stems(self.text), _stems(other)), key=len)
         enough = len(fewer) >= max(_FEWEST_WORDS, 0.7 * len(more))
-        same_part = sorted(serials(self.text)) == sorted(serials(other))
-        is_notice = self.key in squash(other)
+        same_part = sorted(part_numbers(self.text)) == sorted(part_numbers(other))
+        is_notice = self.key in letters_and_digits(other)
         return enough and fewer <= more and same_part and not is_notice
 
     def _is_subject_of(self, other: str) -> bool:
-        shape = plain(other)
-        index = _Squashed(shape.encode("ascii", "replace").lower())
+        shape = to_ascii_shape(other)
+        index = _LetterIndex(shape.encode("ascii", "replace").lower())
         at = index.letters.find(self.key)
         return _is_in_notice(shape, index.stretch(at, at + len(self.key)))
 
     def find(self, page: HtmlPage) -> list[TextSpan]:
         """Where the page prints it. Whole, exact printings hide all others."""
-        index = _Squashed(page.letters)
+        index = _LetterIndex(page.letters)
         exact = [index.stretch(at, at + len(self.key)) for at in index.find_all(self.key)]
         exact = [found for found in exact if self._is_word_aligned(page, found)]
         if exact and not (exact := [f for f in exact if not _is_in_notice(page.shape, f)]):
@@ -127,7 +127,7 @@ class TitleFinder:
             return len(self.key) >= 25 and page.shape[found.start].isupper()
         return self._shortened or not _RUNS_ON.match(page.shape, found.end)
 
-    def _near(self, page: HtmlPage, index: "_Squashed") -> Iterator[TextSpan]:
+    def _near(self, page: HtmlPage, index: "_LetterIndex") -> Iterator[TextSpan]:
         """Printings that differ by a typo or a formula, but not by the number of a part."""
         size, starts = len(self.key), set[int]()
         for offset in range(0, size - _SHINGLE + 1, _SHINGLE):
@@ -142,7 +142,7 @@ class TitleFinder:
                 done = low + best.dest_end
                 found = _whole_words(page, index.stretch(low + best.dest_start, done))
                 printed = _EDGE.sub("", page.text[found.start : found.end].replace(BLOCK, " "))
-                if serials(printed) == serials(self.text):
+                if part_numbers(printed) == part_numbers(self.text):
                     yield found
 
 
@@ -160,8 +160,8 @@ def _stems(title: str) -> set[str]:
     return {word[:_STEM] for word in words(title) if word not in _SMALL_WORDS}
 
 
-def serials(title: str) -> list[str]:
-    return _SERIAL.findall(plain(title).lower())
+def part_numbers(title: str) -> list[str]:
+    return _SERIAL.findall(to_ascii_shape(title).lower())
 
 
 def _whole_words(page: HtmlPage, found: TextSpan) -> TextSpan:
@@ -178,7 +178,7 @@ def _whole_words(page: HtmlPage, found: TextSpan) -> TextSpan:
     return TextSpan(start, end)
 
 
-class _Squashed:
+class _LetterIndex:
     """A page's letters and digits, with the way back to offsets in its text."""
 
     def __init__(self, text: bytes) -> None:

@@ -295,7 +295,7 @@ def suggestion(name: str) -> str:
     return f"Choose from all, pop, {', '.join(ALL_KEYS)}."
 
 
-def describe(key: str, rules: Rules) -> Index:
+def index_for(key: str, rules: Rules) -> Index:
     """The catalogue's entry for a key, or one made for a formula of these rules."""
     if key in CATALOGUE:
         return CATALOGUE[key]

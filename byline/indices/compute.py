@@ -11,7 +11,7 @@ from byline.indices.arithmetic.built_in import (
     stability_interval,
 )
 from byline.indices.arithmetic.paper_scores import scores
-from byline.indices.catalogue import CATALOGUE, Index, ScoreKind, SummaryKind, describe
+from byline.indices.catalogue import CATALOGUE, Index, ScoreKind, SummaryKind, index_for
 from byline.indices.contributions import (
     Contribution,
     Effects,
@@ -19,7 +19,7 @@ from byline.indices.contributions import (
     contributions_to,
     contributions_to_summary,
     effects_on,
-    merged,
+    merge_effects,
     ordered_keys,
 )
 from byline.indices.formulas.evaluation import SUMMARY_OF, Evaluation
@@ -176,7 +176,7 @@ class Computation:
 
         Settling their counts, years and types closes the ranges, unless papers are missing.
         """
-        return ordered_keys(self._selection, merged(map(self._effects, keys)))
+        return ordered_keys(self._selection, merge_effects(map(self._effects, keys)))
 
     def contributions(self, key: str) -> tuple[Contribution, ...]:
         """Every paper's part in a figure, in rank order. Papers that have none come last."""
@@ -193,7 +193,7 @@ class Computation:
     def _on_formulas(self, names: Sequence[str]) -> Iterator[str]:
         undated = self._selection.years.count(None)
         for name in names:
-            aged = parse(describe(name, self.rules).definition).variables & {"age", "year"}
+            aged = parse(index_for(name, self.rules).definition).variables & {"age", "year"}
             if failure := self._formula(name).failure:
                 yield f"{name} is unknown, because its formula {failure}."
             elif aged and undated and not self.rules.windowed:
@@ -201,7 +201,7 @@ class Computation:
 
     def _formula(self, name: str) -> Evaluation:
         if name not in self._formulas:
-            text = describe(name, self.rules).definition
+            text = index_for(name, self.rules).definition
             self._formulas[name] = Evaluation(self._selection, text)
         return self._formulas[name]
 

@@ -10,7 +10,7 @@ from byline.indices.arithmetic.built_in import RATINGS, effective_ranks, known, 
 from byline.indices.arithmetic.paper_scores import citations
 from byline.indices.arithmetic.scores import ScoreBounds
 from byline.indices.catalogue import CATALOGUE, Index, SummaryKind
-from byline.indices.ranges import ENDLESS, HORIZON, ceiling, span, whole_ends
+from byline.indices.ranges import UNBOUNDED, UNBOUNDED_FROM, integer_ends, span, upper_end
 from byline.indices.rules import AgeRule
 from byline.indices.selection import Selection
 from byline.indices.values import Number, Range
@@ -62,7 +62,7 @@ def contributions_to_summary(
         score = bounds.paper(place)
         sure, possible = s.sure[place], True
         if summary is SummaryKind.AT_LEAST:
-            sure, possible = score.low >= threshold, ceiling(score) >= threshold
+            sure, possible = score.low >= threshold, upper_end(score) >= threshold
         elif summary in (SummaryKind.H, SummaryKind.G):
             sure, possible = _among_first(bounds, summary, value, rank, score, sure)
         rows.append(Contribution(s.papers[place].key, rank, score, _standing(sure, possible)))
@@ -72,12 +72,12 @@ def contributions_to_summary(
 def _among_first(
     bounds: ScoreBounds, summary: SummaryKind, value: Range, rank: int, score: Range, admitted: bool
 ) -> tuple[bool, bool]:
-    least, most = whole_ends(value)
+    least, most = integer_ends(value)
     if summary is SummaryKind.H:
         sure = rank <= least and score.low >= most
-        return sure, rank <= least or (least < most and ceiling(score) > least)
+        return sure, rank <= least or (least < most and upper_end(score) > least)
     sure = admitted and rank <= least and score.low >= bounds.high.nth(least + 1)
-    return sure, rank <= most or (most > 0 and ceiling(score) > bounds.low.nth(most))
+    return sure, rank <= most or (most > 0 and upper_end(score) > bounds.low.nth(most))
 
 
 def _order(s: Selection, bounds: ScoreBounds, ties: Sequence[int] | None = None) -> list[int]:
@@ -103,7 +103,7 @@ def _to_baseline(s: Selection, index: Index) -> list[Contribution]:
 
 
 def _to_core(s: Selection, index: Index, bounds: ScoreBounds) -> list[Contribution]:
-    least, most = whole_ends(known(s, "h"))
+    least, most = integer_ends(known(s, "h"))
     ties = s.ages(AgeRule.INCLUSIVE)[1] if index.needs_years else None
     exact = known(s, index.key).exact
     rows = []
@@ -121,7 +121,7 @@ def _to_effective_rank(s: Selection, index: Index, value: Range) -> list[Contrib
     rows = []
     for rank, place in enumerate(_order(s, bounds), 1):
         low, high = s.citations_low[place], s.citations_high[place]
-        if s.sure[place] and s.authors_high[place] < ENDLESS:
+        if s.sure[place] and s.authors_high[place] < UNBOUNDED:
             light += Fraction(1, s.authors_high[place])
         heavy += Fraction(1, s.authors_low[place])
         if value.exact:
@@ -144,7 +144,7 @@ def ordered_keys(s: Selection, effects: Effects) -> tuple[str, ...]:
     return tuple(key for _, _, key in order)
 
 
-def merged(parts: Iterable[Effects]) -> Effects:
+def merge_effects(parts: Iterable[Effects]) -> Effects:
     """The first part that names a paper gives its effect."""
     return {place: effect for part in reversed(list(parts)) for place, effect in part.items()}
 
@@ -154,7 +154,7 @@ def effects_on(s: Selection, key: str) -> Effects:
     if value is None or value.exact:
         return {}
     if index.parts:
-        return merged(effects_on(s, part) for part in index.parts)
+        return merge_effects(effects_on(s, part) for part in index.parts)
     if index.summary is SummaryKind.BASELINE:
         return {i: 1 for i, rated in enumerate(RATINGS[key](s)) if rated and not rated.exact}
     if index.summary in (SummaryKind.HM, SummaryKind.GM):
@@ -164,7 +164,9 @@ def effects_on(s: Selection, key: str) -> Effects:
     if index.summary is SummaryKind.H_CORE:
         return _on_core(s, bounds)
     found = effects_on_summary(s, bounds, index.summary, value, index.threshold)
-    return doubtful(s) | found if key in ("authors_per_paper", "papers_per_author") else found
+    return (
+        doubtful_papers(s) | found if key in ("authors_per_paper", "papers_per_author") else found
+    )
 
 
 def effects_on_summary(
@@ -174,16 +176,18 @@ def effects_on_summary(
     ends = open_scores(s, bounds)
     if summary is SummaryKind.AT_LEAST:
         return {i: 1 for i, (low, high) in ends.items() if low < threshold <= high}
-    least, most = whole_ends(value)
+    least, most = integer_ends(value)
     if summary is SummaryKind.H:
         # h cannot tell scores above its upper end apart, nor those below its lower end.
         gaps = {
             i: min(most, floor(high)) - max(least, floor(low)) for i, (low, high) in ends.items()
         }
-        return {i: min(gap, HORIZON) for i, gap in gaps.items() if gap > 0}
+        return {i: min(gap, UNBOUNDED_FROM) for i, gap in gaps.items() if gap > 0}
     bar = bounds.low.nth(most) if summary is SummaryKind.G and most else 0
-    found = {i: float(min(high - low, HORIZON)) for i, (low, high) in ends.items() if high > bar}
-    return doubtful(s) | found if summary is SummaryKind.G and most > s.fewest else found
+    found = {
+        i: float(min(high - low, UNBOUNDED_FROM)) for i, (low, high) in ends.items() if high > bar
+    }
+    return doubtful_papers(s) | found if summary is SummaryKind.G and most > s.fewest else found
 
 
 def open_scores(s: Selection, bounds: ScoreBounds) -> dict[int, tuple[Number, Number]]:
@@ -199,22 +203,22 @@ def open_scores(s: Selection, bounds: ScoreBounds) -> dict[int, tuple[Number, Nu
     return {i: (low[i], high[i]) for i, (a, b, c, d) in enumerate(columns) if a * d != c * b}
 
 
-def doubtful(s: Selection) -> Effects:
+def doubtful_papers(s: Selection) -> Effects:
     return {place: 0 for place, sure in enumerate(s.sure) if not sure}
 
 
 def _on_core(s: Selection, bounds: ScoreBounds) -> Effects:
-    least, most = whole_ends(known(s, "h"))
+    least, most = integer_ends(known(s, "h"))
     found: Effects = {i: 0 for i in open_scores(s, citations(s)) if s.citations_low[i] <= most}
     for i, (low, high) in open_scores(s, bounds).items():
-        found[i] = float(min(high - low, HORIZON))
+        found[i] = float(min(high - low, UNBOUNDED_FROM))
     return {i: effect for i, effect in found.items() if s.citations_high[i] >= max(1, least)}
 
 
 def _on_effective_rank(s: Selection, index: Index) -> Effects:
     ranks, hm = effective_ranks(s), known(s, "hm")
     always_passes = (
-        whole_ends(known(s, "h"))[1] + 1 if index.summary is SummaryKind.HM else ENDLESS + 1
+        integer_ends(known(s, "h"))[1] + 1 if index.summary is SummaryKind.HM else UNBOUNDED + 1
     )
     found: Effects = {}
     columns = zip(

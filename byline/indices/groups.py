@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import TypeVar
 
 from byline.indices.compute import compute
-from byline.indices.ranges import ANY, added, ceiling, span, within
+from byline.indices.ranges import ANY, narrow, span, sum_ranges, upper_end
 from byline.indices.rules import Rules
 from byline.indices.selection import admits
 from byline.indices.values import Number, Paper, Range, Record, Unseen
@@ -44,7 +44,7 @@ def group_totals(records: Sequence[Record | None], rules: Rules) -> GroupTotals:
         compute(_agreed(member, record, works), keys, rules) for member, record in enumerate(known)
     ]
     lost = [None] * (len(records) - len(known))
-    sums = {key: added([*(figures[key] for figures in own), *lost]) for key in keys}
+    sums = {key: sum_ranges([*(figures[key] for figures in own), *lost]) for key in keys}
 
     partial = bool(lost) or any(record.unseen for record in known)
     pooled = Record(tuple(works.values()), Unseen() if partial else None)
@@ -53,11 +53,11 @@ def group_totals(records: Sequence[Record | None], rules: Rules) -> GroupTotals:
     def counted_once(key: str) -> Range:
         """No less than any one member has, and no more than all have together."""
         least = max(((figures[key] or ANY).low for figures in own), default=0)
-        value = within(once[key] or ANY, least, sums[key].high)
+        value = narrow(once[key] or ANY, least, sums[key].high)
         if partial and not lost:
             seen = compute(Record(pooled.papers), [key], rules)[key]
             unseen = [_unseen_part(record, key, rules) for record in known if record.unseen]
-            value = within(value, least, added([seen, *unseen]).high)
+            value = narrow(value, least, sum_ranges([seen, *unseen]).high)
         return value
 
     counted = not records or any(figures["citations"] for figures in own)
@@ -167,7 +167,7 @@ def distribution(values: Sequence[Range | None]) -> Distribution | None:
     if not any(values):
         return None
     lows = sorted((value or ANY).low for value in values)
-    highs = sorted(ceiling(value or ANY) for value in values)
+    highs = sorted(upper_end(value or ANY) for value in values)
     quantiles = (span(_quantile(lows, at), _quantile(highs, at)) for at in QUANTILES)
     return Distribution(len(values), values.count(None), *quantiles)
 
@@ -181,10 +181,10 @@ def _quantile(ascending: Sequence[Number], at: Fraction) -> Number:
 def rank_intervals(values: Mapping[Who, Range | None]) -> dict[Who, tuple[int, int] | None]:
     """Each person's best and worst possible rank, from 1. Equal figures share a rank."""
     lows = sorted((value or ANY).low for value in values.values())
-    highs = sorted(ceiling(value or ANY) for value in values.values())
+    highs = sorted(upper_end(value or ANY) for value in values.values())
 
     def interval(value: Range) -> tuple[int, int]:
-        surely_ahead = len(lows) - bisect_right(lows, ceiling(value))
+        surely_ahead = len(lows) - bisect_right(lows, upper_end(value))
         possibly_ahead = len(highs) - bisect_right(highs, value.low) - (not value.exact)
         return 1 + surely_ahead, 1 + possibly_ahead
 

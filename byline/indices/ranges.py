@@ -8,28 +8,28 @@ from math import isqrt, sqrt
 from byline.indices.values import Number, Range
 from byline.records import Count
 
-ENDLESS = 1 << 400
+UNBOUNDED = 1 << 400
 """Stands for "no upper bound" in integer arithmetic, which a float infinity would spoil."""
 
-HORIZON = 1 << 80
-"""No figure from real counts comes near this, and none that `ENDLESS` entered falls below it."""
+UNBOUNDED_FROM = 1 << 80
+"""No figure from real counts comes near this, and none that `UNBOUNDED` entered falls below it."""
 
 ZERO = Range(0, 0)
 ANY = Range(0, None)
 
 
 def span(low: Number, high: Number) -> Range:
-    """The range between two ends, the upper of which `ENDLESS` may have entered."""
-    return Range(low, high if high is low or high < HORIZON else None)
+    """The range between two ends, the upper of which `UNBOUNDED` may have entered."""
+    return Range(low, high if high is low or high < UNBOUNDED_FROM else None)
 
 
-def ceiling(value: Range) -> Number:
-    return ENDLESS if value.high is None else value.high
+def upper_end(value: Range) -> Number:
+    return UNBOUNDED if value.high is None else value.high
 
 
-def whole_ends(value: Range) -> tuple[int, int]:
+def integer_ends(value: Range) -> tuple[int, int]:
     """The ends of a range of whole numbers."""
-    return int(value.low), int(ceiling(value))
+    return int(value.low), int(upper_end(value))
 
 
 def quotient(above: Number, below: Number) -> Number:
@@ -52,13 +52,13 @@ def ratio(above: Range | None, below: Range | None, factor: int = 1) -> Range | 
     return Range(low, factor * quotient(above.high, max(1, below.low)))
 
 
-def added(values: Iterable[Range | None]) -> Range:
+def sum_ranges(values: Iterable[Range | None]) -> Range:
     """The sum. A value that is unknown may be anything."""
     ranges = [value or ANY for value in values]
-    return span(sum(value.low for value in ranges), sum(map(ceiling, ranges)))
+    return span(sum(value.low for value in ranges), sum(map(upper_end, ranges)))
 
 
-def rising(function: Callable[[Number], Number], value: Range | None) -> Range | None:
+def map_increasing(function: Callable[[Number], Number], value: Range | None) -> Range | None:
     """The image of a range under a function that never falls and has no upper bound."""
     if value is None:
         return None
@@ -74,18 +74,18 @@ def root(value: Number) -> Number:
     return whole if whole * whole == value else sqrt(value)
 
 
-def within(value: Range, low: Number, high: Number | None) -> Range:
+def narrow(value: Range, low: Number, high: Number | None) -> Range:
     """Narrow a range by two further bounds on the same value."""
     if value.high is value.low:
         return value
-    return span(max(value.low, low), min(ceiling(value), ENDLESS if high is None else high))
+    return span(max(value.low, low), min(upper_end(value), UNBOUNDED if high is None else high))
 
 
-def largest(holds: Callable[[int], bool], at_most: int) -> int:
+def largest_passing(holds: Callable[[int], bool], at_most: int) -> int:
     """The last whole number that passes a test which, once failed, fails for all larger ones."""
-    if at_most >= HORIZON and holds(HORIZON):
-        return ENDLESS
-    low, high = 0, min(at_most, HORIZON)
+    if at_most >= UNBOUNDED_FROM and holds(UNBOUNDED_FROM):
+        return UNBOUNDED
+    low, high = 0, min(at_most, UNBOUNDED_FROM)
     while low < high:
         middle = (low + high + 1) >> 1
         if holds(middle):

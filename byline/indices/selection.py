@@ -6,8 +6,8 @@ from itertools import repeat
 from typing import TYPE_CHECKING
 
 from byline.errors import BylineError
-from byline.indices.arithmetic.scores import ScoreBounds, Scores, Tail
-from byline.indices.ranges import ENDLESS, span
+from byline.indices.arithmetic.scores import ScoreBounds, Scores, UnseenScores
+from byline.indices.ranges import UNBOUNDED, span
 from byline.indices.rules import AgeRule, Convention, Rules, TieOrder
 from byline.indices.values import Paper, Range, Record
 from byline.records import Count, Kind, Totals
@@ -19,7 +19,7 @@ MOST_PAPERS = 1_000_000
 class Missing:
     """The least and the most that the unseen papers amount to."""
 
-    tail: Tail = Tail()
+    tail: UnseenScores = UnseenScores()
     count: int = 0
     """How many there must be."""
     citations: tuple[int, ...] = ()
@@ -38,23 +38,26 @@ def missing_from(record: Record) -> Missing:
         return NOTHING_MISSING
     counts = [paper.citations for paper in record.papers]
     lows = [count.low if count else 0 for count in counts]
-    highs = [ENDLESS if count is None or count.high is None else count.high for count in counts]
+    highs = [UNBOUNDED if count is None or count.high is None else count.high for count in counts]
     cap, stated = record.unseen.citations_at_most, record.unseen.stated
-    cap = ENDLESS if cap is None else max(0, cap)
+    cap = UNBOUNDED if cap is None else max(0, cap)
     if found := _reconcile(lows, highs, cap, stated):
         return found
     # If the totals would hold but for the cap, there is no telling which of the two is wrong.
-    if _reconcile(lows, highs, ENDLESS, stated):
-        cap = ENDLESS
-    return Missing(Tail(ENDLESS, cap, ENDLESS), contradicted=True)
+    if _reconcile(lows, highs, UNBOUNDED, stated):
+        cap = UNBOUNDED
+    return Missing(UnseenScores(UNBOUNDED, cap, UNBOUNDED), contradicted=True)
 
 
 def _reconcile(lows: list[int], highs: list[int], cap: int, stated: Totals) -> Missing | None:
     """None where no set of unseen papers would give the stated totals."""
     seen = len(lows)
-    least, most = Scores(lows, None, seen, Tail()), Scores(highs, None, seen, Tail())
-    room = ENDLESS if stated.papers is None else stated.papers - seen
-    budget = ENDLESS if stated.citations is None else stated.citations - sum(lows)
+    least, most = (
+        Scores(lows, None, seen, UnseenScores()),
+        Scores(highs, None, seen, UnseenScores()),
+    )
+    room = UNBOUNDED if stated.papers is None else stated.papers - seen
+    budget = UNBOUNDED if stated.citations is None else stated.citations - sum(lows)
     if min(room, budget) < 0 or _exceeded(least, stated):
         return None
     cap = min(cap, budget)
@@ -73,7 +76,9 @@ def _reconcile(lows: list[int], highs: list[int], cap: int, stated: Totals) -> M
     if count > room:
         return None
     count = count if stated.papers is None else room
-    return Missing(Tail(room, cap, budget) if room else Tail(), count, required, stated)
+    return Missing(
+        UnseenScores(room, cap, budget) if room else UnseenScores(), count, required, stated
+    )
 
 
 def _exceeded(least: Scores, stated: Totals) -> bool:
@@ -136,7 +141,7 @@ class Selection:
     """One person's papers under one set of rules, with the results that indices share.
 
     Each `_low` column is the same object as its `_high` column where nothing in it is open. A paper
-    that only may count has no citations in `citations_low`. `ENDLESS` marks an open upper end.
+    that only may count has no citations in `citations_low`. `UNBOUNDED` marks an open upper end.
     """
 
     def __init__(self, record: Record, rules: Rules) -> None:
@@ -188,7 +193,7 @@ class Selection:
         self,
         low: tuple[Column, Column | None],
         high: tuple[Column, Column | None],
-        tail: Tail,
+        tail: UnseenScores,
     ) -> ScoreBounds:
         """Scores from the numerators and denominators of their least and greatest values."""
         least = Scores(*low, self.fewest, _NO_TAIL)
@@ -205,7 +210,7 @@ class Selection:
             known: dict[int | None, int] = {
                 year: rule.age(year, self.rules.year) for year in self.dated
             }
-            oldest = youngest = list(map(known.get, self.years, repeat(ENDLESS)))
+            oldest = youngest = list(map(known.get, self.years, repeat(UNBOUNDED)))
             if self.rules.windowed and None in self.years:
                 youngest = list(map(known.get, self.years, repeat(self.possible_ages(rule)[0])))
             self._ages[rule] = youngest, oldest
@@ -216,7 +221,7 @@ class Selection:
         first, last, year = self.rules.first_year, self.rules.last_year, self.rules.year
         return (
             1 if last is None else rule.age(last, year),
-            ENDLESS if first is None else rule.age(first, year),
+            UNBOUNDED if first is None else rule.age(first, year),
         )
 
     def _citations(self) -> tuple[Column, Column]:
@@ -234,12 +239,12 @@ class Selection:
     def _ends(self, counts: list[Count], what: str, least: int, most: int) -> tuple[Column, Column]:
         lows = [count.low for count in counts]
         stated = [count.high for count in counts]
-        highs = lows if stated == lows else [ENDLESS if end is None else end for end in stated]
+        highs = lows if stated == lows else [UNBOUNDED if end is None else end for end in stated]
         if highs is lows and (not lows or least <= min(lows) <= max(lows) <= most):
             return lows, highs
         for paper, low, high in zip(self.papers, lows, highs, strict=True):
-            if not least <= low <= high or low > most or most < high < ENDLESS:
-                shown = low if high in (low, ENDLESS) else f"{low} to {high}"
+            if not least <= low <= high or low > most or most < high < UNBOUNDED:
+                shown = low if high in (low, UNBOUNDED) else f"{low} to {high}"
                 raise BylineError(
                     f"Paper {paper.key} is given {shown} {what}, but a paper has between {least} "
                     f"and {most:,}. Correct the count at its source."
@@ -248,4 +253,4 @@ class Selection:
 
 
 _ANY = Count(0, None)
-_NO_TAIL = Tail()
+_NO_TAIL = UnseenScores()

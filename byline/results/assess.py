@@ -10,13 +10,13 @@ from byline.indices.values import Record
 from byline.records import AuthorList, Listing, Member, PublicationList
 from byline.results import counting
 from byline.results.assessment import Assessment, CountedPaper, Flag, Mark, Status
-from byline.results.authorship import AuthorIdentity, roles
+from byline.results.authorship import AuthorIdentity, find_roles
 from byline.results.counting import (
-    Counted,
+    CountedEntry,
     ListRole,
+    build_paper,
     chosen_lists,
     counted_papers,
-    paper,
     paper_keys,
 )
 from byline.results.keys import key_of, listing_id
@@ -29,14 +29,14 @@ from byline.results.lists import (
     counted_at,
 )
 from byline.results.method import Method
-from byline.results.ownership import FEWEST_STRANGERS, Refusal, own_lists
+from byline.results.ownership import MIN_BYLINES_WITHOUT_PERSON, ExcludedFile, exclude_others_files
 from byline.results.report import PersonResult, Report
-from byline.results.work import Work, describe
+from byline.results.work import Work, build_work
 from byline.sources.files import read_files
 
 
 @dataclass(frozen=True, slots=True)
-class Inputs:
+class AssessmentInputs:
     """All that is known of one person."""
 
     member: Member
@@ -48,16 +48,16 @@ class Inputs:
     citing: Callable[[str], Iterable[AuthorList] | None] = lambda _listing: None
     """Gives the bylines of the works that cite a listing, if they were gathered."""
 
-    def screened(self) -> tuple[list[GatheredList], list[Refusal]]:
+    def own_lists(self) -> tuple[list[GatheredList], list[ExcludedFile]]:
         """The lists without other people's files, and the files that were left out."""
-        return own_lists(self.member, self.lists, self.works, self.byline, self.rulings)
+        return exclude_others_files(self.member, self.lists, self.works, self.byline, self.rulings)
 
 
 def assess(
-    inputs: Inputs, citations_from: str | None = None
+    inputs: AssessmentInputs, citations_from: str | None = None
 ) -> tuple[Assessment, tuple[CountedPaper, ...]]:
     """The assessment, and one item for each paper of its record, the most cited first."""
-    own, refusals = inputs.screened()
+    own, refusals = inputs.own_lists()
     lists, rulings = chosen_lists(own, citations_from), inputs.rulings
     refused = tuple(dict.fromkeys(each.reason for each in refusals))
     member = _named(inputs.member, lists)
@@ -71,18 +71,18 @@ def assess(
 
     counted = counted_papers(lists, rulings)
     person = AuthorIdentity.of(inputs.member, lists)
-    found = roles(person, counted, inputs.works, inputs.byline, inputs.citing)
+    found = find_roles(person, counted, inputs.works, inputs.byline, inputs.citing)
     papers, items = [], []
     for key, each in zip(paper_keys(counted), counted, strict=True):
         work, role = inputs.works[each.entry.work], found[each.entry.work]
-        papers.append(paper(key, each, work, role))
+        papers.append(build_paper(key, each, work, role))
         items.append(_item(key, each, work, role, inputs, lists))
     notes += [*_on_strangers(items, rulings), *_on_repeats(lists), *_on_counts(counted, lists)]
     if not papers:
         notes.append(f"{member.name} has no papers. Check the identifiers and files on this row.")
     added = any(mark.flag is Flag.ADDED for item in items for mark in item.marks)
     altered = added or bool(rulings.rejected or rulings.merged)
-    record = Record(tuple(papers), counting.unseen(lists, altered=altered))
+    record = Record(tuple(papers), counting.unseen_papers(lists, altered=altered))
     status = Status.OK if record.unseen is None else Status.PARTIAL
     if any(each.heading and each.failure for each in lists):
         status = Status.STALE
@@ -102,7 +102,7 @@ def assess(
     return assessment, tuple(items)
 
 
-def _sources(counted: Sequence[Counted], lists: Sequence[GatheredList]) -> tuple[str, ...]:
+def _sources(counted: Sequence[CountedEntry], lists: Sequence[GatheredList]) -> tuple[str, ...]:
     giving = {each.entry.source for each in counted}
     return tuple(sorted(giving | {each.source for each in lists if each.counts_citations}))
 
@@ -116,7 +116,7 @@ def _on_strangers(items: Sequence[CountedPaper], rulings: MemberDecisions) -> It
     """A paper or two without the person is for review. Most of them mean the wrong list."""
     whole = [item for item in items if item.work.complete and item.work_key not in rulings.accepted]
     lacking = sum(any(mark.flag is Flag.NOT_IN_BYLINE for mark in item.marks) for item in whole)
-    if lacking >= FEWEST_STRANGERS and 2 * lacking > len(whole):
+    if lacking >= MIN_BYLINES_WITHOUT_PERSON and 2 * lacking > len(whole):
         yield (
             f"{lacking:,} of the {len(whole):,} complete author lists do not name this person. "
             "Check that the file or profile is theirs, or add their other names to the roster."
@@ -129,7 +129,7 @@ def _on_repeats(lists: Sequence[GatheredList]) -> Iterator[str]:
             yield f"Rows from {each.source} that repeat another and are not counted: {repeats:,}."
 
 
-def _on_counts(counted: Sequence[Counted], lists: Sequence[GatheredList]) -> Iterator[str]:
+def _on_counts(counted: Sequence[CountedEntry], lists: Sequence[GatheredList]) -> Iterator[str]:
     counting = sorted(each.source for each in lists if each.counts_citations)
     if counting and len(lists) > 1 and (outside := sum(e.citations is None for e in counted)):
         yield (
@@ -153,10 +153,10 @@ def _named(member: Member, lists: Sequence[GatheredList]) -> Member:
 
 def _item(
     key: str,
-    counted: Counted,
+    counted: CountedEntry,
     work: Work,
     role: ListRole,
-    inputs: Inputs,
+    inputs: AssessmentInputs,
     lists: Sequence[GatheredList],
 ) -> CountedPaper:
     entry = counted.entry
@@ -215,20 +215,20 @@ def report_on_files(
     files: Sequence[tuple[str, bytes]], method: Method, name: str | None = None
 ) -> Report:
     member = Member(name or "", files=tuple(sorted(filename for filename, _ in files)))
-    inputs = inputs_of(member, read_files(files))
+    inputs = inputs_from_lists(member, read_files(files))
     assessment, items = assess(inputs, method.citations_from)
     title, now = assessment.member.name, datetime.now(UTC)
     person = PersonResult(0, assessment, items, min(now, counted_at(inputs.lists) or now), method)
     return Report(title, method, now, 1, lambda _: iter([person]), lambda _: inputs.byline)
 
 
-def inputs_of(member: Member, lists: Sequence[PublicationList]) -> Inputs:
+def inputs_from_lists(member: Member, lists: Sequence[PublicationList]) -> AssessmentInputs:
     keyed = [[(key_of(listing_id(each)), each) for each in found.listings] for found in lists]
     listings: dict[str, Listing] = {key: listing for rows in keyed for key, listing in rows}
     works, bylines = {}, {}
     work_of: dict[str, str] = {}
     for keys in cluster({key: match_record(listing) for key, listing in listings.items()}):
-        works[keys[0]], bylines[keys[0]] = describe([listings[key] for key in keys])
+        works[keys[0]], bylines[keys[0]] = build_work([listings[key] for key in keys])
         work_of |= dict.fromkeys(keys, keys[0])
     gathered = [
         GatheredList(
@@ -241,4 +241,4 @@ def inputs_of(member: Member, lists: Sequence[PublicationList]) -> Inputs:
         )
         for found, rows in zip(lists, keyed, strict=True)
     ]
-    return Inputs(member, gathered, works, bylines.__getitem__)
+    return AssessmentInputs(member, gathered, works, bylines.__getitem__)

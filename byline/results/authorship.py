@@ -13,7 +13,7 @@ from byline.names.folding import fold
 from byline.names.parsing import Name, parse_name
 from byline.records import AuthorList, Count, Listing, Member
 from byline.results.assessment import Flag, Mark
-from byline.results.counting import Counted, ListRole
+from byline.results.counting import CountedEntry, ListRole
 from byline.results.lists import GatheredList
 from byline.results.work import Work
 
@@ -62,15 +62,15 @@ def _scopus_ids(member: Member) -> list[str]:
     return [f"scopus:{number}" for number in _SCOPUS_AUTHOR_ID.findall(cells)]
 
 
-def roles(
+def find_roles(
     person: AuthorIdentity,
-    counted: Sequence[Counted],
+    counted: Sequence[CountedEntry],
     works: Mapping[str, Work],
     byline_of: Callable[[str], AuthorList],
     citing: Callable[[str], Iterable[AuthorList] | None],
 ) -> dict[str, ListRole]:
     """The person's role in each counted work."""
-    rows: dict[str, list[Counted]] = {}
+    rows: dict[str, list[CountedEntry]] = {}
     for each in counted:
         rows.setdefault(each.entry.work, []).append(each)
     found, listings = {}, []

@@ -16,7 +16,7 @@ from byline.results.assessment import Mark
 from byline.results.lists import GatheredList, ListEntry, ListHeader, MemberDecisions
 from byline.results.work import Work
 
-EDITION = 4
+COUNTING_VERSION = 4
 """Raise it when the same lists would give another result, so that no stored one is reused."""
 
 _WITHOUT_RECORD_IDS = "scholar"
@@ -24,7 +24,7 @@ _WITHOUT_RECORD_IDS = "scholar"
 
 
 @dataclass(frozen=True, slots=True)
-class Counted:
+class CountedEntry:
     """A paper that counts: the entry that stands for it, and all of the person's for that work."""
 
     entry: ListEntry
@@ -68,7 +68,7 @@ def _fullness(gathered: GatheredList) -> tuple[bool, bool, int]:
     return gathered.heading is not None, whole, 0 if whole else len(gathered.entries)
 
 
-def counted_papers(lists: Sequence[GatheredList], rulings: MemberDecisions) -> list[Counted]:
+def counted_papers(lists: Sequence[GatheredList], rulings: MemberDecisions) -> list[CountedEntry]:
     counted = [
         each
         for work, entries in _by_work(lists, rulings).items()
@@ -109,7 +109,7 @@ def _are_two_records(a: ListEntry, b: ListEntry) -> bool:
     return a.source == _WITHOUT_RECORD_IDS and a.listing != b.listing
 
 
-def paper_keys(counted: Iterable[Counted]) -> Iterator[str]:
+def paper_keys(counted: Iterable[CountedEntry]) -> Iterator[str]:
     """Each paper goes by its listing; rows that differ only in their counts share one."""
     seen: Counter[str] = Counter()
     for each in counted:
@@ -118,7 +118,7 @@ def paper_keys(counted: Iterable[Counted]) -> Iterator[str]:
         yield listing if seen[listing] == 1 else f"{listing}.{seen[listing]}"
 
 
-def paper(key: str, counted: Counted, work: Work, role: ListRole = ListRole()) -> Paper:
+def build_paper(key: str, counted: CountedEntry, work: Work, role: ListRole = ListRole()) -> Paper:
     row = counted.entry.row
     # A row that is counted for itself keeps its own year and type, as on its source's page.
     alone = counted.duplicate or len(counted.entries) == 1
@@ -146,7 +146,7 @@ def paper(key: str, counted: Counted, work: Work, role: ListRole = ListRole()) -
     )
 
 
-def _authors(counted: Counted, work: Work) -> Count:
+def _authors(counted: CountedEntry, work: Work) -> Count:
     """A preprint that is counted for itself has its own authors, not the published paper's."""
     row = counted.entry.row
     for_itself = counted.duplicate or all(entry.row.preprint for entry in counted.entries)
@@ -166,12 +166,12 @@ def _by_work(lists: Sequence[GatheredList], rulings: MemberDecisions) -> dict[st
 
 def _count_work(
     entries: Sequence[ListEntry], lists: Sequence[GatheredList], *, merged: bool
-) -> Iterator[Counted]:
+) -> Iterator[CountedEntry]:
     """One paper; or one a row, where a source counts the work twice and nobody has merged them."""
     everything = tuple(sorted(entries, key=_precedence))
     cited = [entry for entry in everything if entry.row.citations is not None]
     if not cited:
-        yield Counted(everything[0], None, everything)
+        yield CountedEntry(everything[0], None, everything)
         return
     possible = _possible_repeats(cited, lists)
     totals: dict[str, int] = {}
@@ -183,12 +183,14 @@ def _count_work(
     ceiling = _ceiling_elsewhere(everything, lists)
     if merged:
         most = None if ceiling is None else max(ceiling, totals[leader])
-        yield Counted(cited[0], Count(cited[0].row.citations or 0, most), everything)
+        yield CountedEntry(cited[0], Count(cited[0].row.citations or 0, most), everything)
         return
     for entry in rows:
         citations = entry.row.citations or 0
         most = None if ceiling is None else max(ceiling, citations)
-        yield Counted(entry, Count(citations, most), everything, len(rows) > 1, entry in possible)
+        yield CountedEntry(
+            entry, Count(citations, most), everything, len(rows) > 1, entry in possible
+        )
 
 
 def _possible_repeats(
@@ -222,7 +224,7 @@ def _cap(hiding: Sequence[ListHeader | None]) -> int | None:
     return None if None in caps else max((cap or 0 for cap in caps), default=0)
 
 
-def unseen(lists: Sequence[GatheredList], *, altered: bool) -> Unseen | None:
+def unseen_papers(lists: Sequence[GatheredList], *, altered: bool) -> Unseen | None:
     """What is known of missing papers. `altered` says that decisions changed what counts."""
     if all(each.whole for each in lists):
         return None

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from byline.indices.catalogue import Index, describe
+from byline.indices.catalogue import Index, index_for
 from byline.indices.compute import Computation, Contribution
 from byline.indices.exercises import IndicatorResult
-from byline.indices.exercises.indicators import Applicant, admitted
+from byline.indices.exercises.indicators import Applicant, indicator_computation
 from byline.indices.rules import Rules
 from byline.indices.values import Paper, Range
 from byline.records import Kind
 from byline.results.assessment import CountedPaper
-from byline.results.method import last_gathered, prepared
+from byline.results.method import last_gathered, load_choice
 from byline.results.report import PersonResult
 
 
@@ -59,7 +59,7 @@ class Explanation:
     def score_name(self) -> str:
         index = self.index
         while index.parts and self.value is not None:
-            index = describe(index.parts[0], self.rules)
+            index = index_for(index.parts[0], self.rules)
         return "score" if index.summary.name in ("FORMULA", "BASELINE") else index.score.value
 
 
@@ -67,14 +67,14 @@ def explain(person: PersonResult, key: str) -> Explanation:
     """Any index can be explained, whether or not the result shows it."""
     if person.computation is None:
         rules = person.method.rules
-        return Explanation(describe(key, rules), None, rules, (), (), ())
+        return Explanation(index_for(key, rules), None, rules, (), (), ())
     return _explain(person, person.computation, key)
 
 
 def _explain(person: PersonResult, computation: Computation, key: str) -> Explanation:
     papers = {paper.key: (paper, item) for paper, item in person.papers}
     return Explanation(
-        describe(key, computation.rules),
+        index_for(key, computation.rules),
         computation.figures([key])[key],
         computation.rules,
         tuple(ExplainedPaper(*papers[each.key], each) for each in computation.contributions(key)),
@@ -99,14 +99,14 @@ def verdict_gaps(person: PersonResult) -> tuple[Gap, ...]:
         return ()
 
     needs = {Fact.CITATIONS, Fact.YEAR, Fact.TYPE}
-    if prepared(choice)[0].needs_authors(choice.settings):
+    if load_choice(choice)[0].needs_authors(choice.settings):
         needs.add(Fact.AUTHORS)
     return _gaps(person, verdict.deciders, needs)
 
 
 def _gaps_in(person: PersonResult, computation: Computation, key: str) -> tuple[Gap, ...]:
     rules = computation.rules
-    index = describe(key, rules)
+    index = index_for(key, rules)
     needs = {
         Fact.AUTHORS: index.needs_authors,
         Fact.CITATIONS: index.needs_citations,
@@ -142,7 +142,7 @@ def explain_indicators(person: PersonResult) -> list[tuple[IndicatorResult, Expl
     choice, verdict, record = person.method.exercise, person.verdict, person.assessment.record
     if choice is None or verdict is None or record is None or not verdict.indicators:
         return []
-    scheme = prepared(choice)[0].scheme(choice.settings)
+    scheme = load_choice(choice)[0].scheme(choice.settings)
     gathered = last_gathered(person.assessment, person.as_of.date() if person.as_of else None)
     who = Applicant(person.assessment.member, record, choice.deadline, gathered)
     names = [result.name for result in verdict.indicators]
@@ -152,6 +152,11 @@ def explain_indicators(person: PersonResult) -> list[tuple[IndicatorResult, Expl
         if (track.name or None) == verdict.track and [i.name for i in track.indicators] == names
     )
     return [
-        (result, _explain(person, admitted(scheme, each, result.first_year, who), each.entry.key))
+        (
+            result,
+            _explain(
+                person, indicator_computation(scheme, each, result.first_year, who), each.entry.key
+            ),
+        )
         for each, result in zip(track.indicators, verdict.indicators, strict=True)
     ]

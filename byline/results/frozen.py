@@ -17,14 +17,21 @@ import msgspec
 
 from byline import __version__
 from byline.errors import BylineError
-from byline.indices.catalogue import describe
+from byline.indices.catalogue import index_for
 from byline.indices.exercises import Verdict, load_exercise, shipped_exercises
 from byline.indices.formulas import check_formulas
 from byline.names.folding import fold
 from byline.records import AuthorList, Member
 from byline.results.assessment import Assessment, CountedPaper
-from byline.results.method import LEFT_OUT, Method, prepared
-from byline.results.report import End, Ends, PersonResult, Report, Spool, ends_of
+from byline.results.method import LEFT_OUT, Method, load_choice
+from byline.results.report import (
+    EncodedNumber,
+    EncodedRange,
+    PersonResult,
+    Report,
+    Spool,
+    encode_range,
+)
 
 MOST_FILE_BYTES = 8 * 2**30
 MOST_LINE_BYTES = 128 * 2**20
@@ -38,7 +45,7 @@ GZIP = b"\x1f\x8b"
 _SEAL = re.compile(rb'\{"sha256":"([0-9a-f]{64})"\}\s*')
 
 
-def write_sealed(lines: Iterable[bytes], file: BinaryIO) -> str:
+def _write_with_checksum(lines: Iterable[bytes], file: BinaryIO) -> str:
     """Gives the checksum. The same lines give the same file, whenever it is written."""
     digest = sha256()
     with gzip.GzipFile("", "wb", 4, file, mtime=0) as packed:
@@ -52,7 +59,7 @@ def write_sealed(lines: Iterable[bytes], file: BinaryIO) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Sealed:
+class _ChecksummedFile:
     name: str
     open: Callable[[], BinaryIO]
 
@@ -114,7 +121,7 @@ def _columns_read(method: Method) -> set[str]:
     schemes = [load_exercise(name).scheme() for name in shipped_exercises()]
     headings: list[str | None] = []
     if choice := method.exercise:
-        schemes.append(prepared(choice)[0].scheme(choice.settings))
+        schemes.append(load_choice(choice)[0].scheme(choice.settings))
         headings += schemes[-1].leave_columns
     for scheme in schemes:
         headings += (*scheme.age_columns, *scheme.rank_columns)
@@ -122,7 +129,7 @@ def _columns_read(method: Method) -> set[str]:
     return {fold(heading) for heading in headings if heading}
 
 
-def without(member: Member, headings: Sequence[str]) -> Member:
+def _without_columns(member: Member, headings: Sequence[str]) -> Member:
     """Everyone gets the same cells, since it can be telling who had one filled."""
     kept = (cell for cell in member.extra if cell[0] not in headings)
     return replace(member, extra=(*kept, *((heading, LEFT_OUT) for heading in headings)))
@@ -160,7 +167,7 @@ class _Head:
 class _Person:
     person: int
     as_of: datetime | None
-    figures: Mapping[str, Ends]
+    figures: Mapping[str, EncodedRange]
     verdict: Verdict | None
     assessment: Assessment
     items: tuple[CountedPaper, ...]
@@ -199,7 +206,7 @@ class Difference:
 
 def freeze(report: Report, file: BinaryIO) -> str:
     """Write the report with all that it rests on, and give its checksum."""
-    return write_sealed(map(msgspec.json.encode, _entries(report)), file)
+    return _write_with_checksum(map(msgspec.json.encode, _entries(report)), file)
 
 
 def is_frozen(opening: bytes) -> bool:
@@ -213,10 +220,10 @@ def _entries(report: Report) -> Iterator[_Head | _Person | _Byline]:
     written: set[str] = set()
     private = private_columns(report)
     for person in report.people(with_items=True):
-        figures = {key: ends_of(value) for key, value in person.indices.items()}
-        member = without(person.assessment.member, private)
+        figures = {key: encode_range(value) for key, value in person.indices.items()}
+        member = _without_columns(person.assessment.member, private)
         evidence = replace(person.assessment, member=member), person.items
-        verdict = person.in_private().verdict
+        verdict = person.with_corrections().verdict
         yield _Person(person.researcher_id, person.as_of, figures, verdict, *evidence)
         byline_of = report.bylines(person)
         for item in person.items:
@@ -225,11 +232,11 @@ def _entries(report: Report) -> Iterator[_Head | _Person | _Byline]:
                 yield _Byline(item.work_key, byline_of(item.work_key))
 
 
-class Frozen:
+class FrozenFile:
     """A frozen file, read as it is needed. Raises `BylineError` for one that cannot be read."""
 
     def __init__(self, name: str, open_file: Callable[[], BinaryIO]) -> None:
-        self._file = Sealed(name, open_file)
+        self._file = _ChecksummedFile(name, open_file)
         if (opening := _OPENING.match(self._file.opening(100))) is None:
             raise BylineError(f"{name} is not a frozen result. `byline freeze` writes one.")
         if (version := int(opening[1])) > FORMAT_VERSION:
@@ -308,11 +315,11 @@ class Frozen:
 def _differences(stored: _Person, person: PersonResult) -> Iterator[Difference]:
     name = person.assessment.member.name
     for key, value in person.indices.items():
-        was, now = stored.figures.get(key), ends_of(value)
+        was, now = stored.figures.get(key), encode_range(value)
         if was != now and not (was and now and all(map(_nearly, was, now))):
-            label = describe(key, person.method.rules).label
+            label = index_for(key, person.method.rules).label
             yield Difference(name, label, _written(was), _written(now))
-    frozen, recomputed = stored.verdict, person.in_private().verdict
+    frozen, recomputed = stored.verdict, person.with_corrections().verdict
     if _ruling(frozen) != _ruling(recomputed):
         # Reports show a difference, so it must not quote indicators, which may be corrected.
         before, after = (each.label if each else "none" for each in (frozen, recomputed))
@@ -320,13 +327,13 @@ def _differences(stored: _Person, person: PersonResult) -> Iterator[Difference]:
         yield Difference(name, "The verdict", before, after)
 
 
-def _nearly(a: End | None, b: End | None) -> bool:
+def _nearly(a: EncodedNumber | None, b: EncodedNumber | None) -> bool:
     if isinstance(a, float) and isinstance(b, float):
         return isclose(a, b, rel_tol=_FLOAT_TOLERANCE)
     return a == b
 
 
-def _written(ends: Ends) -> str:
+def _written(ends: EncodedRange) -> str:
     if ends is None:
         return "unknown"
     low, high = ("/".join(map(str, end)) if isinstance(end, tuple) else end for end in ends)

@@ -8,7 +8,7 @@ from byline.identity.candidates import RankedCandidate
 from byline.identity.works.venues import is_preprint
 from byline.records import Count, FileRows, Kind, Listing, PublicationList, Totals
 
-NEVER_COUNTING = frozenset({"orcid", "dblp", "arxiv", "homepage"})
+SOURCES_WITHOUT_CITATIONS = frozenset({"orcid", "dblp", "arxiv", "homepage"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +102,9 @@ class GatheredList:
     @property
     def may_count_citations(self) -> bool:
         """Without rows to tell by, any source may but those that never do."""
-        return self.counts_citations if self.entries else self.source not in NEVER_COUNTING
+        return (
+            self.counts_citations if self.entries else self.source not in SOURCES_WITHOUT_CITATIONS
+        )
 
 
 @dataclass(frozen=True, slots=True)

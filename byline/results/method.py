@@ -5,7 +5,7 @@ from datetime import date
 from functools import lru_cache
 
 from byline.errors import BylineError
-from byline.indices.catalogue import DEFAULT_KEYS, describe
+from byline.indices.catalogue import DEFAULT_KEYS, index_for
 from byline.indices.exercises import (
     Exercise,
     Thresholds,
@@ -15,7 +15,7 @@ from byline.indices.exercises import (
     verdict,
 )
 from byline.indices.exercises.definition import Scheme
-from byline.indices.exercises.thresholds import cell
+from byline.indices.exercises.thresholds import roster_cell
 from byline.indices.rules import Rules
 from byline.names.folding import fold
 from byline.records import Member
@@ -68,7 +68,7 @@ class Method:
                 known = ", ".join((*SERVICES, FILES, HOMEPAGES))
                 raise BylineError(f"There is no source called {source!r}. Choose from {known}.")
         for key in self.keys:
-            describe(key, self.rules)
+            index_for(key, self.rules)
 
     @property
     def asks_services(self) -> bool:
@@ -89,7 +89,7 @@ _UNREADABLE_CELL = (
 
 
 @lru_cache(maxsize=8)
-def prepared(choice: ExerciseChoice) -> tuple[Exercise, Thresholds | None]:
+def load_choice(choice: ExerciseChoice) -> tuple[Exercise, Thresholds | None]:
     """The exercise and its table, read and checked. Raises `BylineError`."""
     exercise = load_exercise(choice.definition)
     if choice.thresholds is not None:
@@ -115,7 +115,7 @@ def private_verdict(
             f"The indicators are raised by {actual.leave_percent:g}% for leave, as the roster says."
         )
     scheme = _scheme(choice)
-    if scheme.uses_academic_age and (age := cell(assessment.member, scheme.age_columns)):
+    if scheme.uses_academic_age and (age := roster_cell(assessment.member, scheme.age_columns)):
         notes.append(f"The academic age is {age}, as the roster says, which allows for any leave.")
     if notes:
         before = (f"{each.label} {each.figure}" for each in uncorrected.indicators)
@@ -159,13 +159,13 @@ def allows_corrections(choice: ExerciseChoice) -> bool:
 
 
 def _scheme(choice: ExerciseChoice) -> Scheme:
-    return prepared(choice)[0].scheme(choice.settings)
+    return load_choice(choice)[0].scheme(choice.settings)
 
 
 def _with_and_without_corrections(
     choice: ExerciseChoice, assessment: Assessment, gathered: date | None
 ) -> tuple[Verdict, Verdict]:
-    exercise, thresholds = prepared(choice)
+    exercise, thresholds = load_choice(choice)
 
     def verdict_on(member: Member) -> Verdict:
         return verdict(

@@ -14,7 +14,7 @@ from byline.results.authorship import AuthorIdentity
 from byline.results.lists import GatheredList, MemberDecisions
 from byline.results.work import Work
 
-FEWEST_STRANGERS = 3
+MIN_BYLINES_WITHOUT_PERSON = 3
 """Fewer bylines without the person than this may be mistakes in a list that is theirs."""
 
 _MOST_CHECKED = 300
@@ -29,7 +29,7 @@ _Signature = tuple[str, str]
 
 
 @dataclass(frozen=True, slots=True)
-class Refusal:
+class ExcludedFile:
     """A file that is not the person's list, with the reason as the user reads it."""
 
     name: str
@@ -56,13 +56,13 @@ def with_shared_files(
     ]
 
 
-def own_lists(
+def exclude_others_files(
     member: Member,
     lists: Sequence[GatheredList],
     works: Mapping[str, Work],
     byline_of: Callable[[str], AuthorList],
     rulings: MemberDecisions,
-) -> tuple[list[GatheredList], list[Refusal]]:
+) -> tuple[list[GatheredList], list[ExcludedFile]]:
     """The lists without the rows of other people's files, and the files that were left out."""
     person = AuthorIdentity.of(member, lists)
     ruled_own = rulings.confirmed | rulings.accepted
@@ -83,7 +83,9 @@ def own_lists(
             if why := _objection(person, bylines, len(keys) - len(bylines), shared=shared):
                 name = file.name or f"The file from {gathered.source}"
                 reason = f"{name} does not seem to be this person's list: {why}. {_ADVICE}"
-                refusals.append(Refusal(name, reason, tuple(entry.listing for entry in entries)))
+                refusals.append(
+                    ExcludedFile(name, reason, tuple(entry.listing for entry in entries))
+                )
             else:
                 own.append(file)
         kept.append(gathered if len(own) == len(files) else _reduced_to(own, gathered))
@@ -119,7 +121,9 @@ def _objection(
     lacking = [b for b, named in zip(bylines, found, strict=True) if b.complete and not named]
     own, papers = sum(found) + ruled_own, len(bylines) + ruled_own
     counts = f"{len(lacking)} of the {papers} author lists that were checked"
-    if len(lacking) > own and (len(lacking) >= FEWEST_STRANGERS or 2 * len(lacking) > papers):
+    if len(lacking) > own and (
+        len(lacking) >= MIN_BYLINES_WITHOUT_PERSON or 2 * len(lacking) > papers
+    ):
         ids = " with their identifier" if _has_other_id(person, lacking) else ""
         return f"{counts} do not name them{ids}"
     if 2 * ruled_own > papers:
@@ -136,7 +140,7 @@ def _is_a_coauthors(bylines: Sequence[_Byline], lacking: Sequence[_Byline]) -> b
     complete = [each for each in bylines if each.complete]
     if not lacking or len(lacking) < (1 - _NEARLY_ALL) * len(complete):
         return False
-    if len(lacking) < FEWEST_STRANGERS and 2 * len(complete) <= len(bylines):
+    if len(lacking) < MIN_BYLINES_WITHOUT_PERSON and 2 * len(complete) <= len(bylines):
         return False
     overall = _signatures(complete)
     return any(

@@ -22,35 +22,35 @@ from byline.results.method import Method, private_verdict, shared_verdict
 _LONGEST_DECIMAL_BITS = 8192
 """Python refuses to read or write a decimal number of more than 4,300 digits."""
 
-End = int | float | tuple[int | str, int | str]
+EncodedNumber = int | float | tuple[int | str, int | str]
 """A fraction is its numerator and denominator; a very long one's are in hexadecimal."""
 
-Ends = tuple[End, End | None] | None
+EncodedRange = tuple[EncodedNumber, EncodedNumber | None] | None
 
 
 @dataclass(frozen=True, slots=True)
-class Computed:
+class StoredFigures:
     """A person's figures as they were scored, so that showing them computes nothing."""
 
     rules: Rules
-    figures: Mapping[str, Ends]
+    figures: Mapping[str, EncodedRange]
     remarks: tuple[str, ...]
 
 
-def ends_of(value: Range | None) -> Ends:
+def encode_range(value: Range | None) -> EncodedRange:
     if value is None:
         return None
     return _end(value.low), None if value.high is None else _end(value.high)
 
 
-def range_of(ends: Ends) -> Range | None:
+def decode_range(ends: EncodedRange) -> Range | None:
     if ends is None:
         return None
     low = _number(ends[0])
     return Range(low, low if ends[1] == ends[0] else None if ends[1] is None else _number(ends[1]))
 
 
-def _end(number: Number) -> End:
+def _end(number: Number) -> EncodedNumber:
     if type(number) is not Fraction:
         return number  # type: ignore[return-value]
     above, below = number.as_integer_ratio()
@@ -59,7 +59,7 @@ def _end(number: Number) -> End:
     return above if below == 1 else (above, below)
 
 
-def _number(end: End) -> Number:
+def _number(end: EncodedNumber) -> Number:
     if not isinstance(end, tuple):
         return end
     above, below = end
@@ -79,10 +79,10 @@ class PersonResult:
     as_of: datetime | None
     """When the oldest of their lists was fetched or read."""
     method: Method
-    stored: Computed | None = None
+    stored: StoredFigures | None = None
     """Used if it is of this method's rules and indices."""
     private: bool = False
-    """Whether the verdict shows corrections for leave. See `in_private`."""
+    """Whether the verdict shows corrections for leave. See `with_corrections`."""
 
     @cached_property
     def computation(self) -> Computation | None:
@@ -93,7 +93,7 @@ class PersonResult:
     @cached_property
     def indices(self) -> Mapping[str, Range | None]:
         if stored := self._stored_for_method():
-            return {key: range_of(ends) for key, ends in stored.figures.items()}
+            return {key: decode_range(ends) for key, ends in stored.figures.items()}
         keys = self.method.keys
         return self.computation.figures(keys) if self.computation else dict.fromkeys(keys)
 
@@ -111,7 +111,7 @@ class PersonResult:
         verdict_on = private_verdict if self.private else shared_verdict
         return verdict_on(self.method.exercise, self.assessment, self.as_of and self.as_of.date())
 
-    def in_private(self) -> "PersonResult":
+    def with_corrections(self) -> "PersonResult":
         """The result with its corrections for leave, which only the person and staff may see."""
         may_differ = self.method.exercise and self.assessment.member.extra
         return replace(self, private=True) if may_differ else self
@@ -121,11 +121,11 @@ class PersonResult:
         record = self.assessment.record
         return zip(record.papers if record else (), self.items, strict=False)
 
-    def computed(self) -> Computed:
-        figures = {key: ends_of(value) for key, value in self.indices.items()}
-        return Computed(self.method.rules, figures, self.remarks)
+    def computed(self) -> StoredFigures:
+        figures = {key: encode_range(value) for key, value in self.indices.items()}
+        return StoredFigures(self.method.rules, figures, self.remarks)
 
-    def _stored_for_method(self) -> Computed | None:
+    def _stored_for_method(self) -> StoredFigures | None:
         stored, method = self.stored, self.method
         fits = stored and stored.rules == method.rules and tuple(stored.figures) == method.keys
         return stored if fits else None
@@ -153,7 +153,7 @@ class Report:
         held, works = self.held_bylines(person), {item.work_key: item.work for item in person.items}
         return lambda key: works[key].as_counted(held(key))
 
-    def watched(self, see: Callable[[PersonResult], object]) -> "Report":
+    def observed_by(self, see: Callable[[PersonResult], object]) -> "Report":
         """The same report, which shows `see` each person as they are read."""
 
         def read(with_items: bool) -> Iterator[PersonResult]:

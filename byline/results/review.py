@@ -41,9 +41,9 @@ _WHOLE_LIST = 50.0
 _DECIDES_VERDICT = 10.0
 
 
-def questions(person: PersonResult) -> list[Question]:
+def find_questions(person: PersonResult) -> list[Question]:
     # Staff must be asked about the papers that decide the real verdict, corrections included.
-    person = person.in_private()
+    person = person.with_corrections()
     assessment, name = person.assessment, person.assessment.member.name
     found = [Question(QuestionKind.CHANGE, _WHOLE_LIST, name, change) for change in assessment.held]
     if assessment.status is Status.AMBIGUOUS:

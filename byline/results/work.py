@@ -46,7 +46,7 @@ class Claim:
         return self.complete and self.named > 0 and not self.closed
 
 
-def settle(claims: Sequence[Claim]) -> Count:
+def combine_counts(claims: Sequence[Claim]) -> Count:
     """The narrowest range that holds whichever of the claims is right."""
     if decided := [claim for claim in claims if claim.method == DECIDED]:
         return decided[-1].count
@@ -65,9 +65,11 @@ def _overlooks_group(count: int, claim: Claim) -> bool:
     return claim.leaves_group_open and count <= claim.named + _GROUPS_POSING_AS_PEOPLE
 
 
-def worth_seeking(claims: Sequence[Claim]) -> bool:
+def needs_more_sources(claims: Sequence[Claim]) -> bool:
     """Whether another source or page could bound the count. None will list an unnamed group."""
-    return settle(claims).high is None and not any(claim.leaves_group_open for claim in claims)
+    return combine_counts(claims).high is None and not any(
+        claim.leaves_group_open for claim in claims
+    )
 
 
 NAMES_SHOWN = 6
@@ -146,7 +148,7 @@ class Work:
         return AuthorList(people, self.groups, whole, cut=best.count.low > len(people) > 0)
 
 
-def describe(
+def build_work(
     listings: Sequence[Listing],
     readings: Sequence[PageClaim] = (),
     amendments: Sequence[Amendment] = (),
@@ -155,9 +157,9 @@ def describe(
 
     Of two amendments to one fact, the later stands.
     """
-    ranked = of_record(listings)
+    ranked = listings_by_trust(listings)
     said = [PageClaim(_claim_of(listing), listing.authors) for listing in ranked] + list(readings)
-    count = settle([reading.claim for reading in said])
+    count = combine_counts([reading.claim for reading in said])
     said.sort(key=lambda reading: _merit(reading, count), reverse=True)
     byline = said[0].byline
     dated = [each for each in amendments if each.year][-1:]
@@ -194,7 +196,7 @@ def _later_names(byline: AuthorList) -> int | None:
     return crc32("|".join(map(str, later)).encode(errors="replace")) if later else None
 
 
-def of_record(listings: Sequence[Listing]) -> list[Listing]:
+def listings_by_trust(listings: Sequence[Listing]) -> list[Listing]:
     """The listings that speak for a work, the most trusted first.
 
     A preprint's authors can differ from the published paper's, so it speaks only if it is alone.

@@ -40,7 +40,7 @@ def check(output: OutputOptions) -> None:
 def present(report: Report, output: OutputOptions) -> None:
     """Show a result and write its files. The exit status is 1 if anyone is failed or ambiguous."""
     statuses: set[Status] = set()
-    watched = report.watched(lambda person: statuses.add(person.assessment.status))
+    watched = report.observed_by(lambda person: statuses.add(person.assessment.status))
     if output.json:
         show_bytes(json_result.result_json(watched, with_works=output.works))
         for notice in report.notices:

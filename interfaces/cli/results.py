@@ -102,7 +102,7 @@ def freeze(
             contested.add(person.researcher_id)
 
     shown = _open(run, figures)
-    checksum = write_frozen(shown.watched(note), file, force=force)
+    checksum = write_frozen(shown.observed_by(note), file, force=force)
     verdicts = "with" if shown.method.exercise else "without"
     lines = [f"Froze {shown.title} of {shown.created_at:%Y-%m-%d}, {verdicts} verdicts, in {file}."]
     if contested:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from byline import __version__
 from byline.errors import BylineError
-from byline.results.frozen import Frozen, freeze, is_frozen
+from byline.results.frozen import FrozenFile, freeze, is_frozen
 from byline.results.keys import find_member_row
 from byline.results.method import Method
 from byline.results.report import PersonResult, Report
@@ -41,10 +41,10 @@ def sole_person(report: Report) -> PersonResult:
     return person
 
 
-def open_frozen(path: Path) -> Frozen:
+def open_frozen(path: Path) -> FrozenFile:
     if not path.expanduser().is_file():
         raise BylineError(f"There is no file {path}. Check its name.")
-    return Frozen(path.name, lambda: path.expanduser().open("rb"))
+    return FrozenFile(path.name, lambda: path.expanduser().open("rb"))
 
 
 def write_frozen(report: Report, path: Path, *, force: bool = False) -> str:

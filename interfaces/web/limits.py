@@ -3,7 +3,7 @@
 from io import BytesIO
 
 from byline.errors import BylineError
-from byline.results.frozen import Frozen
+from byline.results.frozen import FrozenFile
 from byline.results.report import Report
 
 MOST_PEOPLE = 2000
@@ -17,7 +17,7 @@ def within_limit(report: Report, instead: str) -> Report:
     return report
 
 
-def frozen_in(upload: tuple[str, bytes] | None) -> Frozen:
+def frozen_in(upload: tuple[str, bytes] | None) -> FrozenFile:
     if upload is None:
         raise BylineError("Choose the frozen file.")
-    return Frozen(upload[0], lambda: BytesIO(upload[1]))
+    return FrozenFile(upload[0], lambda: BytesIO(upload[1]))

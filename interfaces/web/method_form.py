@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from application.methods import MethodChoices, build_exercise, build_method
 from byline.errors import BylineError
-from byline.indices.catalogue import CATALOGUE, DEFAULT_KEYS, describe
+from byline.indices.catalogue import CATALOGUE, DEFAULT_KEYS, index_for
 from byline.indices.exercises import load_exercise, shipped_exercises
 from byline.results.method import FILES, HOMEPAGES, SERVICES, ExerciseChoice, Method
 from byline.sources.text import decode
@@ -101,7 +101,7 @@ def on_offer(before: Method | None = None) -> dict[str, object]:
     exercises = [(name, f"{name}: {load_exercise(name).title}") for name in shipped_exercises()]
     if before:
         others = [key for key in MethodForm.of(before).index if key not in keys]
-        indices += [describe(key, before.rules) for key in others]
+        indices += [index_for(key, before.rules) for key in others]
     if before and before.exercise:
         title = load_exercise(before.exercise.definition).title
         exercises.insert(0, (_AS_BEFORE, f"As before: {title}"))

@@ -9,8 +9,7 @@ from sqlalchemy import Connection, or_, select, update
 
 from byline.authors.extraction import VERSION, VERSIONS_BLIND_TO_BREAKS, Evidence
 from byline.records import AuthorList
-from byline.results.author_counts import Claim
-from byline.results.work import PageClaim
+from byline.results.work import Claim, PageClaim
 from models.db.dialects import among, upsert
 from models.db.serialization import compress, decompress, digest, hashed, pack, unpack
 from models.db.tables import extractions, listings, pages

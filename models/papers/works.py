@@ -7,7 +7,7 @@ from functools import cached_property
 from sqlalchemy import Connection, delete, select
 
 from byline.records import AuthorList, Listing
-from byline.results.work import Amendment, PageClaim, Work, describe, worth_seeking
+from byline.results.work import Amendment, PageClaim, Work, build_work, needs_more_sources
 from models.db.dialects import among, chunks, upsert
 from models.db.serialization import digest, pack, unpack
 from models.db.tables import listings, works
@@ -30,7 +30,7 @@ class WorkEvidence:
     @cached_property
     def described(self) -> tuple[Work, AuthorList]:
         readings = [stored.reading for stored in self.extractions]
-        return describe(list(self.listings.values()), readings + self.decided, self.amendments)
+        return build_work(list(self.listings.values()), readings + self.decided, self.amendments)
 
 
 def evidence(connection: Connection, work_ids: Collection[int]) -> dict[int, WorkEvidence]:
@@ -62,7 +62,7 @@ def store(connection: Connection, found: Mapping[int, WorkEvidence]) -> None:
         work, byline = each.described
         data, authors = pack(work), pack(byline)
         content = {"data": data, "authors": authors, "digest": digest(data + authors)}
-        rows.append({"id": work_id, "settled": not worth_seeking(work.claims)} | content)
+        rows.append({"id": work_id, "settled": not needs_more_sources(work.claims)} | content)
     upsert(connection, works, rows)
 
 

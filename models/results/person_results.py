@@ -10,7 +10,7 @@ from byline.indices.values import Range
 from byline.results.assessment import Assessment, CountedPaper
 from byline.results.keys import number_of
 from byline.results.privacy import without_reasons
-from byline.results.report import Computed
+from byline.results.report import StoredFigures
 from byline.results.review import Question
 from models.db.dialects import among, upsert
 from models.db.serialization import pack, unpack
@@ -30,14 +30,14 @@ class NewResult:
     indices: Mapping[str, Range | None]
     rule: str
     questions: Sequence[Question] = ()
-    computed: Computed | None = None
+    computed: StoredFigures | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class _Data(Assessment):
     """What the `data` column holds."""
 
-    computed: Computed | None = None
+    computed: StoredFigures | None = None
 
 
 _fields_of = attrgetter(*(each.name for each in fields(Assessment)))
@@ -51,7 +51,7 @@ class StoredResult:
     assessment: Assessment | None
     items: tuple[CountedPaper, ...]
     as_of: float | None
-    computed: Computed | None = None
+    computed: StoredFigures | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from byline.errors import BylineError
 from byline.indices.catalogue import ALL_KEYS
 from byline.indices.rules import Rules
 from byline.records import Member
-from byline.results.frozen import Frozen, freeze
+from byline.results.frozen import FrozenFile, freeze
 from tests.support.pipeline import SIGNED, listing, member
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
@@ -31,7 +31,7 @@ def test_an_old_run_is_frozen_with_the_names_that_it_counted(bench):
     for run, expected in ((first, (2, False)), (bench.run, (3, True))):
         file = io.BytesIO()
         freeze(report_of(bench.context, run), file)
-        report = Frozen("a.byline", lambda file=file: io.BytesIO(file.getvalue())).report()
+        report = FrozenFile("a.byline", lambda file=file: io.BytesIO(file.getvalue())).report()
         (person,) = report.people()
         byline = report.held_bylines(person)(person.items[0].work_key)
         assert (len(byline.people), byline.complete) == expected

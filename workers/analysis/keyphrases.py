@@ -7,7 +7,7 @@ from itertools import islice
 from byline import __version__, topics
 from byline.records import Listing
 from byline.results.keys import key_of
-from byline.results.work import Work, of_record
+from byline.results.work import Work, listings_by_trust
 from models.analysis import contexts, full_text, papers
 from models.analysis.contexts import MOST_CONTEXTS, Contexts, FromPdfs, from_pdfs, pdfs_by_title
 from models.analysis.papers import Analysed
@@ -59,7 +59,7 @@ def _content(
     work: Work, listings: Sequence[Listing], listing_ids: Iterable[int], pdfs: FromPdfs
 ) -> PaperContent:
     # Some sources give only the start of an abstract, and a preprint's is better than none.
-    abstract = _longest(of_record(listings)) or _longest(listings)
+    abstract = _longest(listings_by_trust(listings)) or _longest(listings)
     ids = {f"listing:{number}" for number in listing_ids}
     references = {f"listing:{number}" for number in pdfs.cites}
     for listing in listings:

@@ -11,7 +11,7 @@ from byline.authors.extraction import VERSION
 from byline.errors import Extra
 from byline.names.folding import fold
 from byline.records import AuthorList, Listing
-from byline.results.work import of_record, worth_seeking
+from byline.results.work import listings_by_trust, needs_more_sources
 from byline.sources.identifiers import doi_url
 from models.db.serialization import hashed
 from models.papers import lists, pages, works
@@ -38,7 +38,7 @@ def lookup_targets(
     listings: Sequence[Listing], settings: Settings, *, services: bool
 ) -> list[Query | str]:
     """Queries and URLs: batch lookups, the pages that are linked, a search by title, then PDFs."""
-    ranked = of_record(listings)
+    ranked = listings_by_trust(listings)
     doi = next((listing.doi for listing in ranked if listing.doi), None)
     links = _page_urls(
         [*(url for listing in ranked for url in listing.urls), doi_url(doi)], settings
@@ -98,7 +98,7 @@ def page_url(url: str, settings: Settings) -> str | None:
 
 def anchor(listings: Mapping[int, Listing]) -> tuple[int, Listing]:
     """The listing whose title and names make the best seeds, with its id."""
-    ranked = of_record(list(listings.values()))
+    ranked = listings_by_trust(list(listings.values()))
     best = max(ranked, key=lambda each: (each.authors.from_start, len(seeds(each))))
     return next((number, each) for number, each in listings.items() if each is best)
 
@@ -151,7 +151,7 @@ def queue_next_lookup(
     where = {
         work_id: lookup_targets(list(found.listings.values()), settings, services=services)
         for work_id, found in evidence.items()
-        if worth_seeking(found.described[0].claims)
+        if needs_more_sources(found.described[0].claims)
     }
     everywhere = [place for some in where.values() for place in some]
     page_ids = {page_id(place) for place in everywhere if isinstance(place, str)}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import Connection
 
 from byline.records import AuthorList, Member
-from byline.results.assess import Inputs
+from byline.results.assess import AssessmentInputs
 from byline.results.keys import key_of, number_of
 from byline.results.lists import GatheredList, ListEntry, ListFailure, MemberDecisions
 from byline.results.method import FILES, Method
@@ -222,7 +222,7 @@ def citing_query(entry: ListEntry) -> Query | None:
     return None
 
 
-def inputs_of(connection: Connection, case: MemberData, *, with_citing: bool) -> Inputs:
+def inputs_of(connection: Connection, case: MemberData, *, with_citing: bool) -> AssessmentInputs:
     described = {key_of(n): work for n, work in works.load(connection, case.work_ids).items()}
     described |= case.former_works
     packed = works.packed_bylines(connection, case.work_ids)
@@ -243,7 +243,7 @@ def inputs_of(connection: Connection, case: MemberData, *, with_citing: bool) ->
         former = case.former_works.get(work)
         return former.as_counted(present) if former and former.authors != present.count else present
 
-    return Inputs(case.member, case.lists, described, byline, case.rulings, citing)
+    return AssessmentInputs(case.member, case.lists, described, byline, case.rulings, citing)
 
 
 _AT_ONCE = 100

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from byline.indices.catalogue import describe
+from byline.indices.catalogue import index_for
 from byline.indices.compute import deciders
 from byline.indices.values import Record
 from byline.results import counting
-from byline.results.counting import Counted
+from byline.results.counting import CountedEntry
 from byline.results.keys import key_of, number_of
 from byline.results.lists import GatheredList
 from byline.results.method import Method
@@ -97,14 +97,14 @@ def _gather_first(
 
 
 def _record(
-    counted: Sequence[Counted], chosen: Sequence[GatheredList], described: Mapping[int, Work]
+    counted: Sequence[CountedEntry], chosen: Sequence[GatheredList], described: Mapping[int, Work]
 ) -> Record:
     papers = (
-        counting.paper(key, each, described[work_id])
+        counting.build_paper(key, each, described[work_id])
         for key, each in zip(counting.paper_keys(counted), counted, strict=True)
         if (work_id := number_of(each.entry.work)) in described
     )
-    return Record(tuple(papers), counting.unseen(chosen, altered=True))
+    return Record(tuple(papers), counting.unseen_papers(chosen, altered=True))
 
 
 def _quests(record: Record, unsettled: set[int], method: Method) -> Iterator[AuthorLookup]:
@@ -119,7 +119,7 @@ def _quests(record: Record, unsettled: set[int], method: Method) -> Iterator[Aut
 
 def _ranks(record: Record, method: Method) -> Mapping[str, int]:
     """For each paper that can move one of the chosen indices, its place among those that can."""
-    indices = [describe(key, method.rules) for key in method.keys]
+    indices = [index_for(key, method.rules) for key in method.keys]
     moving = deciders(record, [index.key for index in indices if index.needs_authors], method.rules)
     # What depends on the names in a byline cannot be told from its length.
     if method.citing or method.exercise or any(index.needs_position for index in indices):
@@ -128,7 +128,7 @@ def _ranks(record: Record, method: Method) -> Mapping[str, int]:
 
 
 def _citing_works(
-    connection: Connection, batch: TaskBatch, counted: Sequence[Counted]
+    connection: Connection, batch: TaskBatch, counted: Sequence[CountedEntry]
 ) -> list[NewTask]:
     queries = [query for each in counted if (query := citing_query(each.entry))]
     states = lists.states(connection, (query.id for query in queries))

@@ -8,10 +8,10 @@ from sqlalchemy import Connection
 
 from byline import __version__
 from byline.results.assess import assess
-from byline.results.counting import EDITION
+from byline.results.counting import COUNTING_VERSION
 from byline.results.lists import ListFailure, counted_at
 from byline.results.report import PersonResult
-from byline.results.review import questions
+from byline.results.review import find_questions
 from models.db.serialization import hashed
 from models.papers import lists, snapshots, works
 from models.papers.lists import QueryKind
@@ -128,7 +128,7 @@ def _result(connection: Connection, run: Run, case: MemberData, scored: Scored) 
         assessment, items = assess(inputs, method.citations_from)
         assessment = replace(assessment, newest_list=_newest_list(case))
         person = PersonResult(case.researcher_id, assessment, items, None, method)
-        figures = person.indices, method.rules.describe(), questions(person), person.computed()
+        figures = person.indices, method.rules.describe(), find_questions(person), person.computed()
         scored.new.append(NewResult(number, case.researcher_id, assessment, items, *figures))
     return number
 
@@ -140,7 +140,7 @@ def _fingerprint(connection: Connection, run: Run, case: MemberData) -> int:
     return hashed(
         (
             __version__,
-            EDITION,
+            COUNTING_VERSION,
             method.rules,
             method.keys,
             method.citations_from,

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from byline.names.folding import fold
 from byline.records import Member
-from byline.results.lists import NEVER_COUNTING
+from byline.results.lists import SOURCES_WITHOUT_CITATIONS
 from byline.results.method import FILES, HOMEPAGES, SERVICES, Method
 from byline.sources.identifiers import web_url
 from models.papers.lists import ASKS, Query, QueryKind
@@ -39,7 +39,7 @@ def queries_of(enrolment: Enrolment, method: Method, decided: Iterable[Decision]
 def _own_services(member: Member, *, has_files: bool) -> list[str]:
     """One without citation counts is a last resort: beside another, it would only open ranges."""
     own = [source for source in SERVICES if source != "orcid" and member.identifier(source)]
-    counting = [source for source in own if source not in NEVER_COUNTING]
+    counting = [source for source in own if source not in SOURCES_WITHOUT_CITATIONS]
     if counting or has_files:
         return counting
     return own if own and not member.identifier("orcid") else ["openalex"]

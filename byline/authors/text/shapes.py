@@ -30,7 +30,7 @@ _PUNCTUATION = {
 }
 
 
-def plain(text: str) -> str:
+def to_ascii_shape(text: str) -> str:
     """The same length as `text`: "Ž. Müller†" gives "Z. Muller*".
 
     Letters without case become capitals, a combining accent "`", and every other sign "*".

@@ -13,7 +13,7 @@ from byline.names.groups import names_institution
 # The item's own likeness to a name is the other term. Above zero it joins the list.
 
 
-class Text:
+class TextWeights:
     """For words in a run of text, by the glue before them."""
 
     CONJUNCTION = 6.0
@@ -132,20 +132,22 @@ class ListStyle:
     def prior(self, span: Span, glue: Glue) -> float:
         text, prior = self.window.text, self._glue_prior(span, glue)
         if self._initialled == len(self.spans) and not _INITIAL.search(text, *span):
-            prior += Text.OTHER_STYLE * min(len(self.spans), 2)
+            prior += TextWeights.OTHER_STYLE * min(len(self.spans), 2)
         if self.form is not NameStyle.GIVEN_FIRST and glue.separator is Separator.LINE:
-            prior += Text.SAME_INVERSION * (text.find(",", *span) > 0)
+            prior += TextWeights.SAME_INVERSION * (text.find(",", *span) > 0)
         if self._differs_from_first(span, lambda place: _ACRONYM.search(text, *place)):
-            prior += Text.ACRONYM * (self.form is NameStyle.GIVEN_FIRST and not self._initialled)
+            prior += TextWeights.ACRONYM * (
+                self.form is NameStyle.GIVEN_FIRST and not self._initialled
+            )
         if self.window.starts_line(span[0]) and self.window.opening(span) != self.window.opening(
             self.spans[-1]
         ):
-            prior += Text.OTHER_MARKUP * (glue.separator is Separator.LINE)
+            prior += TextWeights.OTHER_MARKUP * (glue.separator is Separator.LINE)
         if self._differs_from_first(
             span, lambda place: _LEADING_MARK.search(text, max(0, place[0] - 40), place[0])
         ):
-            prior += Text.LEADING_MARK
-        return prior + Text.RUNS_ON * bool(_RUNS_ON.match(text, span[1]))
+            prior += TextWeights.LEADING_MARK
+        return prior + TextWeights.RUNS_ON * bool(_RUNS_ON.match(text, span[1]))
 
     def _differs_from_first(self, span: Span, test: Callable[[Span], object]) -> bool:
         return bool(test(span)) and not test(self.spans[0])
@@ -159,21 +161,33 @@ class ListStyle:
             within = ends_place and _OPENS_PLACE.search(
                 self.window.text, self.spans[-1][1], span[0]
             )
-            return items.NEVER if within else Text.CONJUNCTION
+            return items.NEVER if within else TextWeights.CONJUNCTION
         if separator is Separator.NONE:
-            return Text.SAME_BREAK if self.form is NameStyle.UNSPACED else items.NEVER
+            return TextWeights.SAME_BREAK if self.form is NameStyle.UNSPACED else items.NEVER
         if ends_place:
             return items.NEVER
         if self.starts_next_place(span, glue):
-            return Text.AFTER_PLACE
+            return TextWeights.AFTER_PLACE
         if self.closed:
-            return Text.AFTER_CONJUNCTION + Text.OTHER_GLUE * (not is_sign or new_line)
+            return TextWeights.AFTER_CONJUNCTION + TextWeights.OTHER_GLUE * (
+                not is_sign or new_line
+            )
         if self.separator is None:
-            weak = Text.FIRST_LINE if separator is Separator.LINE else Text.FIRST_MARKUP
-            return Text.FIRST_SIGN if is_sign else weak
+            weak = (
+                TextWeights.FIRST_LINE if separator is Separator.LINE else TextWeights.FIRST_MARKUP
+            )
+            return TextWeights.FIRST_SIGN if is_sign else weak
         if separator == self.separator:
-            return Text.SAME_SIGN + Text.FIRST_NEW_LINE * new_line if is_sign else Text.SAME_BREAK
-        return Text.OTHER_GLUE if self.is_followed_by_name(span) else Text.OTHER_GLUE_LAST
+            return (
+                TextWeights.SAME_SIGN + TextWeights.FIRST_NEW_LINE * new_line
+                if is_sign
+                else TextWeights.SAME_BREAK
+            )
+        return (
+            TextWeights.OTHER_GLUE
+            if self.is_followed_by_name(span)
+            else TextWeights.OTHER_GLUE_LAST
+        )
 
     def starts_next_place(self, span: Span, glue: Glue) -> bool:
         """Whether a semicolon closes the affiliation of the names so far, and another follows."""

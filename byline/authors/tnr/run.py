@@ -15,7 +15,7 @@ from byline.authors.text.patterns import (
     Window,
     read_glue,
 )
-from byline.authors.tnr.list_style import ListStyle, Text
+from byline.authors.tnr.list_style import ListStyle, TextWeights
 from byline.authors.tnr.non_names import NonNames, may_be_author
 from byline.authors.wording import items
 from byline.authors.wording.labels import (
@@ -112,7 +112,11 @@ def _opens_entry(habits: ListStyle, span: Span, remark: str) -> bool:
     remarks = f"{remark} {window.text[span[1] : span[1] + 150]}"
     if habits.separator is None and not names_institution(remarks):
         return False
-    odds = window.likeness(span) + Text.AFTER_REMARK + Text.SAME_BREAK * (len(habits.spans) > 1)
+    odds = (
+        window.likeness(span)
+        + TextWeights.AFTER_REMARK
+        + TextWeights.SAME_BREAK * (len(habits.spans) > 1)
+    )
     if abs(odds) < SURE_MARGIN:
         habits.reading.doubt_name(name)
     return odds > 0
@@ -208,7 +212,7 @@ class TextRun:
             return False
         odds, prior = items.likeness(name), habits.prior(span, glue)
         if after_odd:
-            return prior >= Text.SAME_BREAK and odds >= 0 and odds + prior >= 5
+            return prior >= TextWeights.SAME_BREAK and odds >= 0 and odds + prior >= 5
         if odds + prior >= SURE_MARGIN:
             return True
         if odds + prior <= -SURE_MARGIN:

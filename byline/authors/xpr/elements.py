@@ -112,7 +112,7 @@ _HEADINGS = frozenset({*HEADINGS, "hr", "th", "dt"})
 
 
 @dataclass(frozen=True, slots=True)
-class Gaps:
+class GapReader:
     """Judges the text between names under one common ancestor."""
 
     page: HtmlPage

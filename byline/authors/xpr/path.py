@@ -17,7 +17,7 @@ from byline.authors.page import SPAN, HtmlPage, path_to, step
 from byline.authors.wording import items
 from byline.authors.wording.labels import role_differs, role_precedes
 from byline.authors.wording.omissions import sign_at
-from byline.authors.xpr.elements import ElementName, ElementReader, Gaps
+from byline.authors.xpr.elements import ElementName, ElementReader, GapReader
 from byline.html.parser import Element
 from byline.names.groups import names_institution
 
@@ -28,7 +28,7 @@ MOST_SKIPPED = 24
 class ElementRun:
     nodes: list[Element]
     item_in: ElementReader
-    gaps: Gaps
+    gaps: GapReader
     reading: CandidateList = field(default_factory=lambda: CandidateList(ExtractionMethod.XPR))
     taken: list[ElementName] = field(default_factory=list)
     passed_name_by: bool = False
@@ -128,28 +128,30 @@ class ElementRun:
         return not passes
 
     def _prior(self, a: ElementName, b: ElementName) -> float:
-        prior = Markup.ESTABLISHED if len(self.taken) > 1 else Markup.SECOND_NAME
+        prior = MarkupWeights.ESTABLISHED if len(self.taken) > 1 else MarkupWeights.SECOND_NAME
         unit_a, unit_b = self.gaps.unit(a), self.gaps.unit(b)
         if _share_class(a.element, b.element) or (
             unit_a is not unit_b and _share_class(unit_a, unit_b)
         ):
-            prior += Markup.SAME_CLASS
+            prior += MarkupWeights.SAME_CLASS
         elif a.element.tag != b.element.tag:
-            prior += Markup.OTHER_TAG
+            prior += MarkupWeights.OTHER_TAG
         elif unit_a is not unit_b and (unit_b.tag in ("li", "dt") or unit_b is not b.element):
-            prior += Markup.OWN_UNIT
-        return prior + Markup.SEPARATOR * self.gaps.is_separator(a, b)
+            prior += MarkupWeights.OWN_UNIT
+        return prior + MarkupWeights.SEPARATOR * self.gaps.is_separator(a, b)
 
     def _stride_prior(self, odd: list[ElementName]) -> float:
         """Where a place has followed every name so far, the next node is a place too."""
-        return Markup.OUT_OF_STEP * (not odd and 0 < self._skips == len(self.taken) - 1)
+        return MarkupWeights.OUT_OF_STEP * (not odd and 0 < self._skips == len(self.taken) - 1)
 
     def _is_listed(self, last: ElementName, item: ElementName) -> bool:
         """Whether an item that is no name is marked up and glued as the authors are."""
         if self.gaps.unit(item) is self.gaps.unit(last) or self._stride_prior([]):
             return False
         plain = len(self.taken) > 2 and not self._skips and item.element.tag == last.element.tag
-        return (plain or self._prior(last, item) >= Markup.OWN_UNIT) and self._joins(last, item)
+        return (plain or self._prior(last, item) >= MarkupWeights.OWN_UNIT) and self._joins(
+            last, item
+        )
 
     def _is_odd_author(self, last: ElementName, item: ElementName, following: ElementName) -> bool:
         if names_institution(item.text) or items.is_about_author(item.text) or len(item.text) < 3:
@@ -306,7 +308,7 @@ def _read_level(
         own = item_in(element)
         if own is None or not own.start <= site.mention.start < own.end:
             continue
-        gaps = Gaps(site.page, path.ancestor, site.bounds, site.own_page)
+        gaps = GapReader(site.page, path.ancestor, site.bounds, site.own_page)
         run = ElementRun(path.select(), item_in, gaps).read(own)
         span = run.reading.start, run.reading.end
         run.reading.evidence = partial(_evidence, site.page, span, path, run.positions())
@@ -352,7 +354,7 @@ def _evidence(page: HtmlPage, span: tuple[int, int], path: Path, places: list[in
     return Evidence(xpath=xpath, text=page.shown(*span))
 
 
-class Markup:
+class MarkupWeights:
     """For an element that an XPath selects."""
 
     SECOND_NAME = -1.0

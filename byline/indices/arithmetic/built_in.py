@@ -11,14 +11,14 @@ from byline.indices.arithmetic.paper_scores import citations, has_years, scores
 from byline.indices.arithmetic.scores import ScoreBounds, Scores
 from byline.indices.catalogue import CATALOGUE, Index, ScoreKind, SummaryKind
 from byline.indices.ranges import (
-    ENDLESS,
+    UNBOUNDED,
     ZERO,
+    map_increasing,
+    narrow,
     quotient,
     ratio,
-    rising,
     root,
     span,
-    within,
 )
 from byline.indices.rules import AgeRule, Convention
 from byline.indices.selection import Selection, authors_unknown
@@ -91,7 +91,7 @@ def _held_to_totals(s: Selection, index: Index, value: Range) -> Range:
         return value
     is_stated = index.key in ("citations", "h", "i10") and not s.filtered
     # Yearly counts come apart from the totals, and may run ahead of them.
-    return within(value, total if is_stated else 0, max(total, value.low))
+    return narrow(value, total if is_stated else 0, max(total, value.low))
 
 
 def _years(s: Selection, rule: AgeRule) -> Range | None:
@@ -130,7 +130,7 @@ def _authors_per_paper(s: Selection) -> Range | None:
         mean = ratio(_summarise(s, CATALOGUE["authors_per_paper"]), s.count)
         if mean is None or mean.exact:
             return mean
-        return within(mean, 1, None if s.tail.count else max(s.authors_high))
+        return narrow(mean, 1, None if s.tail.count else max(s.authors_high))
     bounds = s.bounds((s.if_sure(counts), None), (counts, None), s.tail.flat(POP_AUTHOR_CAP))
     return ratio(bounds.range_of(Scores.total), s.count)
 
@@ -138,7 +138,7 @@ def _authors_per_paper(s: Selection) -> Range | None:
 def _cites_per_author_per_year(s: Selection) -> Range | None:
     value = ratio(measure(s, "cites_per_author"), measure(s, "years"))
     if s.rules.convention is Convention.POP:
-        return rising(lambda rate: quotient(floor(rate * 100), 100), value)
+        return map_increasing(lambda rate: quotient(floor(rate * 100), 100), value)
     return value
 
 
@@ -154,25 +154,27 @@ def _mode(s: Selection) -> Range | None:
 
 
 def _core(s: Selection) -> Range:
-    return within(h_core.top_sum(citations(s), known(s, "h")), 0, known(s, "citations").high)
+    return narrow(h_core.top_sum(citations(s), known(s, "h")), 0, known(s, "citations").high)
 
 
 def _coverage(s: Selection, key: str) -> Range:
     share = ratio(h_core.top_sum(citations(s), known(s, key)), known(s, "citations"), 100)
-    return within(share, 0, 100) if share else ZERO
+    return narrow(share, 0, 100) if share else ZERO
 
 
 def _over_square(s: Selection, key: str) -> Range | None:
-    return ratio(measure(s, "citations"), rising(lambda value: value * value, measure(s, key)))
+    return ratio(
+        measure(s, "citations"), map_increasing(lambda value: value * value, measure(s, key))
+    )
 
 
 def _at_least_h(s: Selection, value: Range | None) -> Range | None:
-    return value and within(value, known(s, "h").low, None)
+    return value and narrow(value, known(s, "h").low, None)
 
 
 def _hm(s: Selection) -> Range:
     value = effective_ranks(s).hm()
-    return within(value, 0, known(s, "h").high) if s.record.unseen else value
+    return narrow(value, 0, known(s, "h").high) if s.record.unseen else value
 
 
 def _per(above: str, below: str) -> Callable[[Selection], Range | None]:
@@ -228,7 +230,7 @@ def _top_rating(paper: Paper, sure: bool, threshold: float) -> Rated | None:
     return Rated(100 * (top and citations.low > 0), 100 * (top and citations.high != 0), sure)
 
 
-def mean_rating(s: Selection, rating: Rating, most: int = ENDLESS) -> Range | None:
+def mean_rating(s: Selection, rating: Rating, most: int = UNBOUNDED) -> Range | None:
     """The mean over the papers that have a rating. An unseen paper may rate from 0 to `most`."""
     rated = [each for each in rating(s) if each]
     if not rated:
@@ -237,7 +239,7 @@ def mean_rating(s: Selection, rating: Rating, most: int = ENDLESS) -> Range | No
     if not unseen and all(each.exact for each in rated):
         mean = quotient(_sum([each.low for each in rated]), len(rated))
         return Range(mean, mean)
-    if unseen >= ENDLESS:
+    if unseen >= UNBOUNDED:
         return span(0, most)
     sure, maybe = [r for r in rated if r.sure], [r for r in rated if not r.sure]
     lows = _means_adding([r.low for r in sure], sorted(r.low for r in maybe), 0, unseen)
@@ -290,18 +292,18 @@ _RULES: dict[str, Callable[[Selection], Range | None]] = {
     "m_quotient": _per("h", "years"),
     "m_quotient_inclusive": lambda s: ratio(known(s, "h"), _years(s, AgeRule.INCLUSIVE)),
     "g_padded": lambda s: citations(s).range_of(lambda side: side.g(padded=True)),
-    "e": lambda s: rising(root, h_core.excess(_core(s), known(s, "h"))),
-    "R": lambda s: rising(root, _core(s)),
+    "e": lambda s: map_increasing(root, h_core.excess(_core(s), known(s, "h"))),
+    "R": lambda s: map_increasing(root, _core(s)),
     "A": lambda s: _at_least_h(s, ratio(_core(s), known(s, "h"))),
     "h_median": lambda s: _at_least_h(s, h_core.median(citations(s), known(s, "h"))),
-    "AR_inclusive": lambda s: rising(root, h_core.aged_core(s, known(s, "h"))),
+    "AR_inclusive": lambda s: map_increasing(root, h_core.aged_core(s, known(s, "h"))),
     "h_coverage": lambda s: _coverage(s, "h"),
     "g_coverage": lambda s: _coverage(s, "g"),
     "hI": lambda s: h_core.individual_h(s, known(s, "h")),
     "hI_annual": _per("hI_norm", "years"),
     "hm": _hm,
     "gm": lambda s: effective_ranks(s).gm(known(s, "hm"), known(s, "citations")),
-    "AW": lambda s: rising(root, measure(s, "AWCR")),
+    "AW": lambda s: map_increasing(root, measure(s, "AWCR")),
     "delta_h": lambda s: h_core.delta_h(s, known(s, "h")),
     "delta_g": lambda s: h_core.delta_g(s, known(s, "g")),
     "h_rational": lambda s: h_core.rational_h(s, known(s, "h")),

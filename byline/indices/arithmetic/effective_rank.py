@@ -10,7 +10,14 @@ from itertools import accumulate
 from math import isqrt, lcm
 from operator import neg
 
-from byline.indices.ranges import ENDLESS, HORIZON, ceiling, largest, quotient, span
+from byline.indices.ranges import (
+    UNBOUNDED,
+    UNBOUNDED_FROM,
+    largest_passing,
+    quotient,
+    span,
+    upper_end,
+)
 from byline.indices.selection import Column, Selection
 from byline.indices.values import Number, Range
 
@@ -22,7 +29,7 @@ class Ranking:
     """Papers in rank order, with the running sum of their weights in units of 1 / `unit`."""
 
     def __init__(self, citations: Column, authors: Column, unit: int, tie_sign: int) -> None:
-        weights = {count: unit // count if count < ENDLESS else 1 for count in set(authors)}
+        weights = {count: unit // count if count < UNBOUNDED else 1 for count in set(authors)}
         order = sorted(range(len(authors)), key=authors.__getitem__, reverse=tie_sign < 0)
         order.sort(key=citations.__getitem__, reverse=True)
         self.negated = [-citations[place] for place in order]
@@ -49,7 +56,7 @@ class EffectiveRanks:
         """Whether only author counts are open."""
         closed = self.fixed and s.authors_low is s.authors_high
         self.shift = 0 if closed else _SLIVER_BITS
-        self.unit = lcm(*({*s.authors_low, *s.authors_high} - {ENDLESS})) << self.shift
+        self.unit = lcm(*({*s.authors_low, *s.authors_high} - {UNBOUNDED})) << self.shift
         self.heavy = self.light = Ranking(s.citations_high, s.authors_low, self.unit, s.tie_sign)
         if not closed:
             sure = [place for place, counts in enumerate(s.sure) if counts]
@@ -64,11 +71,11 @@ class EffectiveRanks:
         heavy, unit = self.heavy, self.unit
         if self.light is heavy:
             ranks, negated = heavy.ranks, heavy.negated
-            passing = largest(lambda k: ranks[k] <= -negated[k - 1] * unit, len(negated))
+            passing = largest_passing(lambda k: ranks[k] <= -negated[k - 1] * unit, len(negated))
             value = self.value(ranks[passing])
             return Range(value, value)
         # Above this level no paper can fail, however the open counts turn out.
-        crowded = largest(lambda level: not self.surely_passes(level), ENDLESS)
+        crowded = largest_passing(lambda level: not self.surely_passes(level), UNBOUNDED)
         return span(self.value(self._least_hm(crowded)), self.value(self._most_hm(crowded)))
 
     def surely_fails(self, citations: int) -> bool:
@@ -84,8 +91,8 @@ class EffectiveRanks:
 
     def _most_hm(self, crowded: int) -> int:
         """The greatest rank at which some paper can still pass."""
-        if crowded >= HORIZON:
-            return ENDLESS * self.unit
+        if crowded >= UNBOUNDED_FROM:
+            return UNBOUNDED * self.unit
         best = self._most_from(crowded + 1)
         for level in range(crowded, 0, -1):
             limit = level * self.unit
@@ -100,9 +107,9 @@ class EffectiveRanks:
 
     def _least_hm(self, crowded: int) -> int:
         """The least rank after which the next paper can fail, or at which the hopeful ones end."""
-        hopeless = largest(self.surely_fails, len(self.light.negated))
+        hopeless = largest_passing(self.surely_fails, len(self.light.negated))
         best = self.light.weight_from(hopeless + 1)
-        for level in range(hopeless + 1, HORIZON):
+        for level in range(hopeless + 1, UNBOUNDED_FROM):
             limit = level * self.unit
             if level > crowded or limit - self.unit >= best:
                 break
@@ -166,7 +173,7 @@ class EffectiveRanks:
             for level in {0, *map(neg, self.light.negated)}
             if self._most_from(level) ** 2 <= sums[self.light.papers_from(level)] * square
         ]
-        reach = self._rounded_up(isqrt(int(ceiling(citations)) * square))
+        reach = self._rounded_up(isqrt(int(upper_end(citations)) * square))
         low = max(hm.low, self.value(max(passed, default=0)))
         return span(low, self.value(min(self._most_from(0), reach)))
 

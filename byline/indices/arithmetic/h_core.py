@@ -3,16 +3,9 @@
 from collections.abc import Sequence
 
 from byline.indices.arithmetic.paper_scores import citations, scores
-from byline.indices.arithmetic.scores import ScoreBounds, Scores, Tail
+from byline.indices.arithmetic.scores import ScoreBounds, Scores, UnseenScores
 from byline.indices.catalogue import ScoreKind
-from byline.indices.ranges import (
-    ENDLESS,
-    HORIZON,
-    ceiling,
-    quotient,
-    span,
-    whole_ends,
-)
+from byline.indices.ranges import UNBOUNDED, UNBOUNDED_FROM, integer_ends, quotient, span, upper_end
 from byline.indices.selection import Selection
 from byline.indices.values import Number, Range
 
@@ -21,20 +14,20 @@ MOST_CORES_TRIED = 24
 
 
 def top_sum(bounds: ScoreBounds, papers: Range) -> Range:
-    fewest, most = whole_ends(papers)
+    fewest, most = integer_ends(papers)
     low = bounds.low.top(fewest)
     return Range(low, low) if bounds.low is bounds.high else span(low, bounds.high.top(most))
 
 
 def excess(core: Range, h: Range) -> Range:
     """The core's total beyond the h² that it needs."""
-    low = max(0, core.low - ceiling(h) ** 2)
-    return Range(low, low) if core.exact and h.exact else span(low, ceiling(core) - h.low**2)
+    low = max(0, core.low - upper_end(h) ** 2)
+    return Range(low, low) if core.exact and h.exact else span(low, upper_end(core) - h.low**2)
 
 
 def median(bounds: ScoreBounds, papers: Range) -> Range | None:
     """The median of the greatest scores. The more papers it takes in, the lower it is."""
-    fewest, most = whole_ends(papers)
+    fewest, most = integer_ends(papers)
     if not most:
         return None
 
@@ -49,18 +42,20 @@ def median(bounds: ScoreBounds, papers: Range) -> Range | None:
 
 def individual_h(s: Selection, h: Range) -> Range:
     """Batista's hI: h² over the authors of the core, for each h that is possible."""
-    fewest, most = whole_ends(h)
+    fewest, most = integer_ends(h)
     if most - fewest > MOST_CORES_TRIED:
         return Range(0, h.high)
     ends: list[Number] = []
     for size in range(fewest, most + 1):
         if not size:
             ends.append(0)
-        elif authors := _core_sum(s, size, s.authors_low, s.authors_high, (1, ENDLESS), s.tie_sign):
+        elif authors := _core_sum(
+            s, size, s.authors_low, s.authors_high, (1, UNBOUNDED), s.tie_sign
+        ):
             least, greatest = authors
             ends.append(quotient(size * size, least))
             if greatest != least:
-                ends.append(quotient(size * size, greatest) if greatest < HORIZON else 0)
+                ends.append(quotient(size * size, greatest) if greatest < UNBOUNDED_FROM else 0)
     return Range(min(ends), max(ends))
 
 
@@ -69,7 +64,7 @@ def aged_core(s: Selection, h: Range) -> Range | None:
     bounds = scores(s, ScoreKind.PER_YEAR_INCLUSIVE)
     if bounds is None:
         return None
-    fewest, most = whole_ends(h)
+    fewest, most = integer_ends(h)
     if most - fewest > MOST_CORES_TRIED:
         return span(0, bounds.high.top(most))
     lows = bounds.low.scaled()
@@ -122,14 +117,14 @@ def _shortfall(side: Scores, target: int) -> int:
     useful = [count if count < target else target for count in side.floors[-target:]]
     if not side.tail.count:
         return target * target - sum(useful)
-    tail = Tail(side.tail.count, min(side.tail.each, target), side.tail.total)
+    tail = UnseenScores(side.tail.count, min(side.tail.each, target), side.tail.total)
     return target * target - int(Scores(useful, None, len(useful), tail).top(target))
 
 
 def delta_h(s: Selection, h: Range) -> Range | None:
     """None where every paper is in the core already, so that only another paper can raise h."""
-    fewest, most = whole_ends(h)
-    if fewest >= ceiling(s.count):
+    fewest, most = integer_ends(h)
+    if fewest >= upper_end(s.count):
         return None
     if fewest < most:
         return span(1, 2 * most + 1)
@@ -140,14 +135,14 @@ def delta_h(s: Selection, h: Range) -> Range | None:
 
 
 def delta_g(s: Selection, g: Range) -> Range | None:
-    fewest, most = whole_ends(g)
-    if fewest >= ceiling(s.count):
+    fewest, most = integer_ends(g)
+    if fewest >= upper_end(s.count):
         return None
     if fewest < most:
         return span(1, 2 * most + 1)
     reached = top_sum(citations(s), Range(most + 1, most + 1))
     needed = (most + 1) ** 2
-    return Range(max(1, needed - ceiling(reached)), max(1, needed - reached.low))
+    return Range(max(1, needed - upper_end(reached)), max(1, needed - reached.low))
 
 
 def rational_h(s: Selection, h: Range) -> Range:
@@ -155,12 +150,12 @@ def rational_h(s: Selection, h: Range) -> Range:
     bounds = citations(s)
 
     def interpolated(side: Scores, whole: int) -> Number:
-        if whole >= HORIZON:
-            return ENDLESS
+        if whole >= UNBOUNDED_FROM:
+            return UNBOUNDED
         step = 2 * whole + 1
         return quotient((whole + 1) * step - min(step, max(1, _shortfall(side, whole + 1))), step)
 
-    fewest, most = whole_ends(h)
+    fewest, most = integer_ends(h)
     low = interpolated(bounds.low, fewest)
     return (
         Range(low, low) if bounds.low is bounds.high else span(low, interpolated(bounds.high, most))

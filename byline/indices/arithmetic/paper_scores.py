@@ -7,7 +7,7 @@ from operator import attrgetter, mul
 
 from byline.indices.arithmetic.scores import ScoreBounds
 from byline.indices.catalogue import ScoreKind
-from byline.indices.ranges import ENDLESS
+from byline.indices.ranges import UNBOUNDED
 from byline.indices.rules import AgeRule
 from byline.indices.selection import Column, Selection
 from byline.records import Count
@@ -51,15 +51,18 @@ def _bounds(
     scheme: Scheme, position: int | None, fewest: int, most: int
 ) -> tuple[Fraction, Fraction]:
     if position is None or not 1 <= position <= most:
-        low = Fraction(0) if most == ENDLESS else scheme(most, most)
+        low = Fraction(0) if most == UNBOUNDED else scheme(most, most)
         high = scheme(1, fewest)
     else:
         fewest = max(fewest, position)
-        ends = scheme(position, fewest), Fraction(0) if most == ENDLESS else scheme(position, most)
+        ends = (
+            scheme(position, fewest),
+            Fraction(0) if most == UNBOUNDED else scheme(position, most),
+        )
         # A late place gains under arithmetic credit as the list grows, until it is the middle one.
         middle = scheme(position, min(most, max(fewest, 2 * position - 1)))
         low, high = min(ends), max(ends[0], middle)
-        if scheme is geometric and most == ENDLESS:
+        if scheme is geometric and most == UNBOUNDED:
             low = geometric(position, max(fewest, EXACT_UP_TO + 1))
     return low, high
 
@@ -120,7 +123,7 @@ def _one(s: Selection) -> ScoreBounds:
 
 
 def _authors(s: Selection) -> ScoreBounds:
-    tail = s.tail.flat(s.rules.author_cap or ENDLESS)
+    tail = s.tail.flat(s.rules.author_cap or UNBOUNDED)
     return s.bounds((s.if_sure(s.authors_low), None), (s.authors_high, None), tail)
 
 
@@ -155,11 +158,11 @@ def _per_year(
 
 def _divided(above: Column, below: Column) -> tuple[Column, Column]:
     """A divisor without bound leaves a score of 0."""
-    if sum(below) < ENDLESS:
+    if sum(below) < UNBOUNDED:
         return above, below
     return (
-        [n if d < ENDLESS else 0 for n, d in zip(above, below, strict=True)],
-        [d if d < ENDLESS else 1 for d in below],
+        [n if d < UNBOUNDED else 0 for n, d in zip(above, below, strict=True)],
+        [d if d < UNBOUNDED else 1 for d in below],
     )
 
 

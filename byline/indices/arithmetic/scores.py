@@ -12,12 +12,12 @@ from itertools import accumulate
 from math import ceil, lcm
 from operator import floordiv, mul
 
-from byline.indices.ranges import ENDLESS, largest, quotient, span
+from byline.indices.ranges import UNBOUNDED, largest_passing, quotient, span
 from byline.indices.values import Number, Range
 
 
 @dataclass(frozen=True, slots=True)
-class Tail:
+class UnseenScores:
     """The most that unseen papers add: how many they are, what each scores, and their total."""
 
     count: int = 0
@@ -27,12 +27,16 @@ class Tail:
     def at_least(self, threshold: int) -> int:
         return min(self.count, self.total // threshold) if self.each >= threshold else 0
 
-    def times(self, factor: int) -> "Tail":
-        return Tail(self.count, self.each * factor, self.total * factor) if self.count else self
+    def times(self, factor: int) -> "UnseenScores":
+        return (
+            UnseenScores(self.count, self.each * factor, self.total * factor)
+            if self.count
+            else self
+        )
 
-    def flat(self, each: int | Fraction) -> "Tail":
+    def flat(self, each: int | Fraction) -> "UnseenScores":
         """The same papers, under a score that their citations do not limit."""
-        return Tail(self.count, each, ENDLESS) if self.count else self
+        return UnseenScores(self.count, each, UNBOUNDED) if self.count else self
 
 
 @lru_cache(maxsize=8)
@@ -54,7 +58,11 @@ class Scores:
     __slots__ = ("_floors", "_sums", "count", "denominators", "numerators", "tail", "unit")
 
     def __init__(
-        self, numerators: Sequence[int], denominators: Sequence[int] | None, count: int, tail: Tail
+        self,
+        numerators: Sequence[int],
+        denominators: Sequence[int] | None,
+        count: int,
+        tail: UnseenScores,
     ) -> None:
         self.numerators = numerators
         self.denominators = denominators
@@ -103,7 +111,7 @@ class Scores:
     def h(self) -> int:
         floors = self.floors
         if self.tail.count:
-            return largest(lambda k: self.at_least(k) >= k, len(floors) + self.tail.count)
+            return largest_passing(lambda k: self.at_least(k) >= k, len(floors) + self.tail.count)
         h = 0
         for score in reversed(floors):
             if score <= h:
@@ -115,9 +123,9 @@ class Scores:
         sums = self._running_sums()
         unit, papers = self.unit, self.count + self.tail.count
         if not padded and not self.tail.count and papers < len(sums):
-            return largest(lambda k: sums[k] >= k * k * unit, papers)
-        reach = int((self._top(ENDLESS) // unit) ** 0.5 * 1.001) + 1
-        return largest(lambda k: self._top(k) >= k * k * unit, reach if padded else papers)
+            return largest_passing(lambda k: sums[k] >= k * k * unit, papers)
+        reach = int((self._top(UNBOUNDED) // unit) ** 0.5 * 1.001) + 1
+        return largest_passing(lambda k: self._top(k) >= k * k * unit, reach if padded else papers)
 
     def top(self, papers: int) -> Number:
         """The sum of the greatest scores."""
@@ -157,7 +165,7 @@ class Scores:
         full, rest = divmod(self.tail.total * self.unit, each)
         if full >= self.tail.count:
             full, rest = self.tail.count, 0
-        above = largest(lambda k: sums[k] - sums[k - 1] >= each, seen)
+        above = largest_passing(lambda k: sums[k] - sums[k - 1] >= each, seen)
         taken = max(0, min(full, papers - above))
         left = papers - taken
         with_rest = sums[min(left - 1, seen)] + rest if left else 0

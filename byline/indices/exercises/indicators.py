@@ -7,8 +7,8 @@ from math import ceil, floor
 
 from byline.indices.compute import Computation
 from byline.indices.exercises.definition import Indicator, Scheme, kinds_in
-from byline.indices.exercises.thresholds import NoVerdict, number
-from byline.indices.ranges import ANY, ceiling, rising, span
+from byline.indices.exercises.thresholds import NoVerdict, roster_number
+from byline.indices.ranges import ANY, map_increasing, span, upper_end
 from byline.indices.rules import Rules
 from byline.indices.values import Number, Paper, Range, Record
 from byline.records import Kind, Member
@@ -44,9 +44,9 @@ def measure_indicator(
 ) -> IndicatorValue:
     year, years = who.deadline.year, indicator.years_for(rank)
     first = years and year - years + (scheme.window_opens == "next-january")
-    given = number(who.member, [indicator.column]) if indicator.column else None
+    given = roster_number(who.member, [indicator.column]) if indicator.column else None
     if given is None:
-        key, papers = indicator.entry.key, admitted(scheme, indicator, first, who)
+        key, papers = indicator.entry.key, indicator_computation(scheme, indicator, first, who)
         value, open_papers = papers.figures([key])[key] or ANY, papers.deciders([key])
     else:
         value, open_papers = Range(given, given), ()
@@ -60,7 +60,7 @@ def measure_indicator(
             return 1 if academic_age is None else max(Fraction(1), years / Fraction(academic_age))
         return 0 if academic_age is None else 1 / Fraction(academic_age)
 
-    value = span(value.low * factor(age.high), ceiling(value) * factor(age.low))
+    value = span(value.low * factor(age.high), upper_end(value) * factor(age.low))
     return IndicatorValue(value, first, (*undated, *open_papers))
 
 
@@ -68,10 +68,10 @@ def corrected_for_leave(scheme: Scheme, value: Range, percent: Fraction) -> Rang
     if not percent:
         return value
     rounding = _ROUNDINGS.get(scheme.leave_rounding, Fraction)
-    return rising(lambda end: rounding(Fraction(end) * (1 + percent / 100)), value) or value
+    return map_increasing(lambda end: rounding(Fraction(end) * (1 + percent / 100)), value) or value
 
 
-def admitted(
+def indicator_computation(
     scheme: Scheme, indicator: Indicator, first: int | None, who: Applicant
 ) -> Computation:
     """The person's papers as one indicator counts them, from the year `first`."""
@@ -110,7 +110,7 @@ def admitted(
 
 
 def _academic_age(scheme: Scheme, who: Applicant) -> tuple[Range, tuple[str, ...]]:
-    given = number(who.member, scheme.age_columns)
+    given = roster_number(who.member, scheme.age_columns)
     if given == 0:
         raise NoVerdict(
             f"The roster's {scheme.age_columns[0]} is 0. Correct it, or leave it blank."

@@ -286,7 +286,7 @@ def _rank(scheme: Scheme, member: Member) -> str:
     if ANY_RANK in scheme.ranks:
         return ANY_RANK
     ranks = ", ".join(scheme.ranks)
-    if stated := cell(member, scheme.rank_columns):
+    if stated := roster_cell(member, scheme.rank_columns):
         if rank := rank_named(scheme, stated):
             return rank
         raise NoVerdict(f"The rank applied for is {stated!r}. Choose from {ranks}.")
@@ -334,13 +334,13 @@ def _completed(scheme: Scheme, row: ThresholdRow, general: list[ThresholdRow]) -
     return row
 
 
-def cell(member: Member, headings: Sequence[str]) -> str:
+def roster_cell(member: Member, headings: Sequence[str]) -> str:
     wanted = {fold(heading) for heading in headings}
     return next((text.strip() for heading, text in member.extra if fold(heading) in wanted), "")
 
 
-def number(member: Member, headings: Sequence[str]) -> Fraction | None:
-    text = cell(member, headings)
+def roster_number(member: Member, headings: Sequence[str]) -> Fraction | None:
+    text = roster_cell(member, headings)
     value = decimal_in(text.removesuffix("%").strip())
     if text and value is None:
         raise NoVerdict(f"The roster's {headings[0]} is {text[:40]!r}, not a number. Correct it.")
@@ -348,8 +348,8 @@ def number(member: Member, headings: Sequence[str]) -> Fraction | None:
 
 
 def leave_percent(scheme: Scheme, member: Member) -> Fraction:
-    percent = number(member, scheme.leave_columns) or Fraction(0)
-    if 0 < percent < 1 and "%" not in cell(member, scheme.leave_columns):
+    percent = roster_number(member, scheme.leave_columns) or Fraction(0)
+    if 0 < percent < 1 and "%" not in roster_cell(member, scheme.leave_columns):
         # A spreadsheet stores a cell shown as 10% as 0.1.
         raise NoVerdict(
             f"The roster's {scheme.leave_columns[0]} is {float(percent):g}, which may mean "

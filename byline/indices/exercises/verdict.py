@@ -21,7 +21,7 @@ from byline.indices.exercises.thresholds import (
     leave_percent,
     select_thresholds,
 )
-from byline.indices.ranges import ceiling, decimals_needed, in_words
+from byline.indices.ranges import decimals_needed, in_words, upper_end
 from byline.indices.values import Range, Record
 from byline.records import Kind, Member
 
@@ -239,7 +239,7 @@ def _against(scheme: Scheme, value: Range, threshold: Fraction | None) -> Outcom
         return Outcome.UNDECIDED
     if reaches(value.low, threshold):
         return Outcome.PASS
-    return Outcome.UNDECIDED if reaches(ceiling(value), threshold) else Outcome.FAIL
+    return Outcome.UNDECIDED if reaches(upper_end(value), threshold) else Outcome.FAIL
 
 
 def _k_of_n(outcomes: Sequence[Outcome], needed: int) -> Outcome:

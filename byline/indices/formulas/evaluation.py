@@ -9,10 +9,22 @@ from byline.indices.arithmetic.built_in import measure
 from byline.indices.arithmetic.paper_scores import has_years
 from byline.indices.arithmetic.scores import ScoreBounds, Scores
 from byline.indices.catalogue import SummaryKind
-from byline.indices.contributions import Effects, doubtful, effects_on, effects_on_summary, merged
-from byline.indices.formulas.expressions import Interval, SyntaxNode, Undefined, evaluate, settled
+from byline.indices.contributions import (
+    Effects,
+    doubtful_papers,
+    effects_on,
+    effects_on_summary,
+    merge_effects,
+)
+from byline.indices.formulas.expressions import (
+    Interval,
+    SyntaxNode,
+    Undefined,
+    evaluate,
+    round_float,
+)
 from byline.indices.formulas.parsing import names_in, parse
-from byline.indices.ranges import ENDLESS, HORIZON, ratio, rising, root, span
+from byline.indices.ranges import UNBOUNDED, UNBOUNDED_FROM, map_increasing, ratio, root, span
 from byline.indices.selection import Selection
 from byline.indices.values import Number, Paper, Range
 from byline.records import Count
@@ -33,9 +45,9 @@ def formula_scores(s: Selection, score: SyntaxNode, *, as_test: bool = False) ->
     def scored(values: tuple[Interval, ...]) -> Interval:
         if values not in known:
             ends = evaluate(score, lambda node: values[names.index(node.word)])
-            low = settled(max(0, ends[0]))
-            high = low if ends[1] is ends[0] else settled(max(0, ends[1]))
-            if low >= HORIZON:
+            low = round_float(max(0, ends[0]))
+            high = low if ends[1] is ends[0] else round_float(max(0, ends[1]))
+            if low >= UNBOUNDED_FROM:
                 raise Undefined("grows too large")
             known[values] = (int(low > 0), int(high > 0)) if as_test else (low, high)
         return known[values]
@@ -49,13 +61,15 @@ def formula_scores(s: Selection, score: SyntaxNode, *, as_test: bool = False) ->
             authors = _open(s.authors_low[place], s.authors_high[place])
             low, high = scored(tuple(_VALUES[name](s, paper, authors) for name in names))
         lows.append(low if s.sure[place] else 0)
-        highs.append(ENDLESS if high >= HORIZON else high)
+        highs.append(UNBOUNDED if high >= UNBOUNDED_FROM else high)
 
     tail = s.tail
     if tail.count:
         unseen = Paper("", Count(0, int(tail.each)), Count(1, None))
         each = scored(tuple(_VALUES[name](s, unseen, (1, inf)) for name in names))[1]
-        tail = tail.flat(ENDLESS if each >= HORIZON else Fraction(ceil(each * _GRID), _GRID))
+        tail = tail.flat(
+            UNBOUNDED if each >= UNBOUNDED_FROM else Fraction(ceil(each * _GRID), _GRID)
+        )
     least = _columns(lows)
     return s.bounds(least, least if highs == lows else _columns(highs), tail)
 
@@ -81,7 +95,7 @@ def _check_available(s: Selection, names: list[str]) -> None:
 
 
 def _open(low: int, high: int | None) -> Interval:
-    return low, inf if high is None or high >= HORIZON else high
+    return low, inf if high is None or high >= UNBOUNDED_FROM else high
 
 
 def _citations(paper: Paper) -> Interval:
@@ -153,8 +167,8 @@ class Evaluation:
                 parts.append(
                     effects_on_summary(s, bounds, SUMMARY_OF.get(word, SummaryKind.SUM), value)
                 )
-                parts += [doubtful(s)] if word == "mean" else []
-        return merged(parts)
+                parts += [doubtful_papers(s)] if word == "mean" else []
+        return merge_effects(parts)
 
     def _leaf(self, node: SyntaxNode) -> Interval:
         if node.arguments:
@@ -175,7 +189,7 @@ class Evaluation:
     def _summary(self, node: SyntaxNode, bounds: ScoreBounds) -> Range | None:
         if node.word in ("top", "nth"):
             ends = evaluate(node.arguments[0], self._leaf)
-            first, last = (floor(min(ENDLESS, max(0, settled(end)))) for end in ends)
+            first, last = (floor(min(UNBOUNDED, max(0, round_float(end)))) for end in ends)
             if node.word == "top":
                 return span(bounds.low.top(first), bounds.high.top(last))
             if last < 1:
@@ -186,11 +200,13 @@ class Evaluation:
         if node.word in ("h", "e"):
             h = bounds.range_of(Scores.h)
             return (
-                h if node.word == "h" else rising(root, h_core.excess(h_core.top_sum(bounds, h), h))
+                h
+                if node.word == "h"
+                else map_increasing(root, h_core.excess(h_core.top_sum(bounds, h), h))
             )
         total = bounds.range_of(Scores.total)
         return ratio(total, self.selection.count) if node.word == "mean" else total
 
 
 def _shown(value: Number) -> Number:
-    return float(settled(value)) if isinstance(value, float) else value
+    return float(round_float(value)) if isinstance(value, float) else value

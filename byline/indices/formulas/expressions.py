@@ -32,7 +32,7 @@ class SyntaxNode:
     number: Fraction | None = None
 
 
-def fault(text: str, at: int, problem: str) -> BylineError:
+def formula_error(text: str, at: int, problem: str) -> BylineError:
     """An error with a mark under the place."""
     shown = re.sub(r"\s", " ", text)
     return BylineError(
@@ -48,9 +48,13 @@ def read_tree(text: str) -> SyntaxNode:
     reader = _Reader(text)
     tree = reader.expression()
     if reader.word == ",":
-        raise fault(text, reader.at, "a comma is out of place. Write decimals with a point: 0.5.")
+        raise formula_error(
+            text, reader.at, "a comma is out of place. Write decimals with a point: 0.5."
+        )
     if reader.word:
-        raise fault(text, reader.at, f"expected an operator, such as * or /, not {reader.word!r}.")
+        raise formula_error(
+            text, reader.at, f"expected an operator, such as * or /, not {reader.word!r}."
+        )
     return tree
 
 
@@ -77,13 +81,13 @@ class _Reader:
             tree = SyntaxNode(*self.take(), (tree, self.expression(level + 1)))
             if self.word in COMPARISONS and not level:
                 problem = "comparisons do not chain. Multiply them: (1 < a) * (a < 5)."
-                raise fault(self.text, self.at, problem)
+                raise formula_error(self.text, self.at, problem)
         return tree
 
     def signed(self) -> SyntaxNode:
         self.depth += 1
         if self.depth > MOST_DEPTH:
-            raise fault(
+            raise formula_error(
                 self.text, self.at, f"it is nested more than {MOST_DEPTH} deep. Simplify it."
             )
         if self.word == "-":
@@ -107,7 +111,7 @@ class _Reader:
             return SyntaxNode(word, at, number=Fraction(word))
         if not word.isidentifier():
             found = f"not {word!r}" if word else "but the formula ends"
-            raise fault(self.text, at, f"expected a number, a name or a bracket, {found}.")
+            raise formula_error(self.text, at, f"expected a number, a name or a bracket, {found}.")
         arguments: list[SyntaxNode] = []
         if self.word == "(":
             opened = self.at
@@ -119,9 +123,11 @@ class _Reader:
 
     def close(self, opened: int) -> None:
         if not self.word:
-            raise fault(self.text, opened, "this bracket is never closed.")
+            raise formula_error(self.text, opened, "this bracket is never closed.")
         if self.word != ")":
-            raise fault(self.text, self.at, f"expected an operator or ')', not {self.word!r}.")
+            raise formula_error(
+                self.text, self.at, f"expected an operator or ')', not {self.word!r}."
+            )
         self.take()
 
 
@@ -142,7 +148,7 @@ def evaluate(node: SyntaxNode, leaf: Callable[[SyntaxNode], Interval]) -> Interv
     """`leaf` gives the values of names and summaries."""
     if node.number is not None:
         whole = node.number.denominator == 1
-        number = _kept(node.number.numerator if whole else node.number)
+        number = _check_size(node.number.numerator if whole else node.number)
         return number, number
     operation = OPERATIONS.get(node.word) if node.arguments else None
     if operation is None:
@@ -152,22 +158,24 @@ def evaluate(node: SyntaxNode, leaf: Callable[[SyntaxNode], Interval]) -> Interv
         arguments.append(evaluate(argument, leaf))
     low, high = operation(*arguments)
     if low is high or low == high:
-        low = _kept(low)
+        low = _check_size(low)
         return low, low
-    return _kept(low) if low >= -LARGEST else -inf, _kept(high) if high <= LARGEST else inf
+    return _check_size(low) if low >= -LARGEST else -inf, _check_size(
+        high
+    ) if high <= LARGEST else inf
 
 
 def constant(node: SyntaxNode) -> Fraction:
-    return Fraction(settled(evaluate(node, lambda _: (0, 0))[0]))
+    return Fraction(round_float(evaluate(node, lambda _: (0, 0))[0]))
 
 
-def settled(value: Number) -> Number:
+def round_float(value: Number) -> Number:
     if isinstance(value, float) and math.isfinite(value):
         return Fraction(*Decimal(f"{value:.12g}").as_integer_ratio())
     return value
 
 
-def _kept(value: Number) -> Number:
+def _check_size(value: Number) -> Number:
     if type(value) is Fraction:
         if abs(value.numerator) < LARGEST and value.denominator < LARGEST:
             return value
@@ -236,12 +244,12 @@ def _log(a: Interval) -> Interval:
 
 
 def _floor(a: Interval) -> Interval:
-    low, high = (end if abs(end) == inf else math.floor(settled(end)) for end in a)
+    low, high = (end if abs(end) == inf else math.floor(round_float(end)) for end in a)
     return low, high
 
 
 def _at_least(a: Interval, b: Interval) -> Interval:
-    return int(settled(a[0]) >= settled(b[1])), int(settled(a[1]) >= settled(b[0]))
+    return int(round_float(a[0]) >= round_float(b[1])), int(round_float(a[1]) >= round_float(b[0]))
 
 
 def _equal(a: Interval, b: Interval) -> Interval:

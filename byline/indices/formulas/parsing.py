@@ -12,7 +12,7 @@ from byline.indices.formulas.expressions import (
     SyntaxNode,
     Undefined,
     constant,
-    fault,
+    formula_error,
     read_tree,
 )
 
@@ -110,12 +110,14 @@ def _check_call(text: str, node: SyntaxNode, *, per_paper: bool) -> None:
     takes = (SUMMARIES | _FUNCTIONS).get(word)
     if takes is None:
         advice = _advice(word, [*SUMMARIES, *_FUNCTIONS])
-        raise fault(text, node.at, f"there is no function {node.word!r}. {advice}")
+        raise formula_error(text, node.at, f"there is no function {node.word!r}. {advice}")
     if takes != len(node.arguments):
         wanted = "one argument" if takes == 1 else "two arguments"
-        raise fault(text, node.at, f"{word} takes {wanted}, not {len(node.arguments)}.")
+        raise formula_error(text, node.at, f"{word} takes {wanted}, not {len(node.arguments)}.")
     if per_paper and word in SUMMARIES:
-        raise fault(text, node.at, f"{word}(...) sums up all papers, so it cannot score one.")
+        raise formula_error(
+            text, node.at, f"{word}(...) sums up all papers, so it cannot score one."
+        )
 
 
 def _name(text: str, node: SyntaxNode, *, per_paper: bool) -> str:
@@ -129,7 +131,7 @@ def _name(text: str, node: SyntaxNode, *, per_paper: bool) -> str:
     else:
         advice = _advice(node.word, VARIABLES if per_paper else ALL_KEYS)
         problem = f"there is no name {node.word!r}. {advice}"
-    raise fault(text, node.at, problem)
+    raise formula_error(text, node.at, problem)
 
 
 def _power(text: str, node: SyntaxNode) -> SyntaxNode:
@@ -140,7 +142,7 @@ def _power(text: str, node: SyntaxNode) -> SyntaxNode:
         value = None
     if value is None or abs(value) > MOST_POWER:
         problem = f"a power must be a fixed number from -{MOST_POWER} to {MOST_POWER}."
-        raise fault(text, min(part.at for part in walk(node)), problem)
+        raise formula_error(text, min(part.at for part in walk(node)), problem)
     return SyntaxNode(node.word, node.at, number=value)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from byline.indices.catalogue import describe
+from byline.indices.catalogue import index_for
 from byline.indices.selection import admits
 from byline.indices.values import Range
 from byline.records import Count
@@ -40,7 +40,7 @@ def people_layout(method: Method) -> TableLayout:
     return TableLayout(
         (*PERSON_COLUMNS, "institution", "department", "field", "rank", "status", "source"),
         method.keys,
-        tuple(describe(key, method.rules).decimals for key in method.keys),
+        tuple(index_for(key, method.rules).decimals for key in method.keys),
         (*verdict, "as_of", "notes"),
     )
 

@@ -15,7 +15,7 @@ from typing import Any
 from xlsxwriter import Workbook  # type: ignore[import-untyped]
 from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped]
 
-from byline.indices.catalogue import describe
+from byline.indices.catalogue import index_for
 from byline.indices.ranges import decimals_needed
 from byline.indices.values import Range
 from byline.records import Count
@@ -201,7 +201,7 @@ class ReportWorkbook:
             rows.append(("Simulation", wording.SIMULATION))
         if corrections := frame_of(report).corrections:
             rows.append(("Verdicts", corrections))
-        rows += [(key, describe(key, rules).definition) for key in report.method.keys]
+        rows += [(key, index_for(key, rules).definition) for key in report.method.keys]
         for item, text in rows:
             self._about.add([item, wrapped_text(text)])
 

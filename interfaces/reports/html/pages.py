@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from markupsafe import Markup
 
-from byline.indices.catalogue import Index, describe
+from byline.indices.catalogue import Index, index_for
 from byline.results.assessment import Status
 from byline.results.keys import unit_key
 from byline.results.privacy import for_the_researcher
@@ -53,10 +53,10 @@ class ReportFrame:
 def frame_of(report: Report) -> ReportFrame:
     method, exercise = report.method, None
     if method.exercise:
-        from byline.results.method import prepared
+        from byline.results.method import load_choice
 
-        exercise = prepared(method.exercise)[0]
-    return ReportFrame(report, [describe(key, method.rules) for key in method.keys], exercise)
+        exercise = load_choice(method.exercise)[0]
+    return ReportFrame(report, [index_for(key, method.rules) for key in method.keys], exercise)
 
 
 @dataclass(slots=True)
@@ -186,7 +186,7 @@ class ReportPages:
 
 def write_dossier(report: Report, person: PersonResult, path: Path) -> None:
     """Write one person's dossier. No part is collapsed, so that all of it prints."""
-    section = _section(person_view(1, for_the_researcher(person).in_private()), whole=True)
+    section = _section(person_view(1, for_the_researcher(person).with_corrections()), whole=True)
     name = person.assessment.member.name
     with replacing(path) as draft:
         _write(draft, "alone.html", frame=frame_of(report), name=name, section=section, back=None)

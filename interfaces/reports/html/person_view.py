@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import zip_longest
 
-from byline.indices.catalogue import Index, describe
+from byline.indices.catalogue import Index, index_for
 from byline.indices.compute import Standing
 from byline.indices.selection import admits
 from byline.indices.values import Paper, Range
@@ -132,7 +132,7 @@ class PersonView:
 
 def person_view(place: int, person: PersonResult) -> PersonView:
     rules = person.method.rules
-    figures = {key: (describe(key, rules), value) for key, value in person.indices.items()}
+    figures = {key: (index_for(key, rules), value) for key, value in person.indices.items()}
     h = person.indices.get("h")
     parts = explain(person, "h" if h else "citations").parts
     ordered = [(part.paper, part.item) for part in parts if part.contribution.rank]

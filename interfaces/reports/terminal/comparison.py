@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from byline.indices.catalogue import describe
+from byline.indices.catalogue import index_for
 from byline.indices.values import Number, Paper, Range
 from byline.records import Count, Member
 from byline.results.assessment import Status
@@ -82,7 +82,7 @@ def _person_lines(change: PersonChange) -> Iterator[str]:
         yield f"  The list could not be refreshed. It is as of {change.new.as_of:%Y-%m-%d}."
     rows = [["Index", "Old", "New", "Moved by"]]
     for each in change.figures:
-        decimals = describe(each.key, change.new.method.rules).decimals
+        decimals = index_for(each.key, change.new.method.rules).decimals
         moves = "; ".join(_move(move, decimals) for move in each.moves)
         rows.append([each.key, figure(each.old, decimals), figure(each.new, decimals), moves])
     table = aligned(rows, right=(1, 2)) if change.figures else ["No index moved."]

@@ -12,7 +12,7 @@ from application.appeals import Invitation
 from application.decisions.effects import Change, Effect
 from application.decisions.wording import describe_member
 from byline.identity.candidates import RankedCandidate
-from byline.indices.catalogue import describe
+from byline.indices.catalogue import index_for
 from byline.indices.ranges import decimals_needed
 from byline.results.comparison import moved_indicators
 from byline.results.review import Question, QuestionKind
@@ -81,7 +81,7 @@ def moved_figures(change: Change) -> list[str]:
     found = []
     for key, value in after.indices.items():
         if value != before.indices[key]:
-            decimals = describe(key, after.method.rules).decimals
+            decimals = index_for(key, after.method.rules).decimals
             found.append(
                 f"{key} {figure(before.indices[key], decimals)} → {figure(value, decimals)}"
             )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from byline.errors import BylineError
-from byline.indices.catalogue import describe, resolve_keys
+from byline.indices.catalogue import index_for, resolve_keys
 from byline.indices.compute import Standing
 from byline.indices.selection import admits
 from byline.indices.values import Paper
@@ -49,7 +49,7 @@ def explanation_view(
 
     With neither, give a summary of the person.
     """
-    person = person.in_private()
+    person = person.with_corrections()
     parts = [_heading(report, person)]
     if index and index.strip().casefold() == VERDICT:
         parts.append(_verdict(person))
@@ -83,7 +83,7 @@ def _summary(person: PersonResult) -> ExplanationView:
     rules, ranges = person.method.rules, open_ranges(person)
     rows = [["Index", "Value", "Definition"]]
     for key, value in person.indices.items():
-        index = describe(key, rules)
+        index = index_for(key, rules)
         rows.append([key, figure(value, index.decimals), index.definition])
     lines = [*aligned(rows, right=[1]), *person.remarks]
     for key, gaps in ranges.items():

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
-from byline.indices.catalogue import describe
+from byline.indices.catalogue import index_for
 from byline.results.assessment import Assessment, Status
 from byline.results.report import PersonResult, Report
 from interfaces.reports import wording
@@ -22,7 +22,7 @@ _MOST_INDICES_ACROSS = 9
 
 def results_table_lines(report: Report) -> Iterator[str]:
     method = report.method
-    indices = [describe(key, method.rules) for key in method.keys]
+    indices = [index_for(key, method.rules) for key in method.keys]
     verdicts = ["Verdict"] if method.exercise else []
     rows = [["Researcher", *method.keys, *verdicts, "Source", "Data", "Status"]]
     indicators = [["Researcher", "For", "Indicator", "Years", "Figure", "Threshold", "Outcome"]]

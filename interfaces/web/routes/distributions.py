@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from application.paging import Paging
-from byline.indices.catalogue import describe
+from byline.indices.catalogue import index_for
 from interfaces.web.dependencies import ContextDep, PageNumber, RunDep, Words
 from interfaces.web.rendering import page
 from models.results import results_table
@@ -24,7 +24,7 @@ def distributions(
     index: Words = "h",
     number: PageNumber = 1,
 ) -> Response:
-    indices = shown = [describe(key, run.method.rules) for key in run.method.keys]
+    indices = shown = [index_for(key, run.method.rules) for key in run.method.keys]
     with context.database.snapshot() as connection:
         fields = results_table.fields(connection, run)
         chosen = [each for each in fields if not field or each.name == field]

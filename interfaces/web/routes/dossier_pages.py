@@ -8,7 +8,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from application.decisions.wording import listings_of
 from application.dossiers import Dossier
 from application.paging import Paging
-from byline.indices.catalogue import describe
+from byline.indices.catalogue import index_for
 from byline.results.explanation import explain, explain_indicators
 from byline.results.keys import number_of
 from byline.sources.identifiers import doi_url
@@ -32,7 +32,7 @@ def dossier_router(prefix: str, opened: Any) -> APIRouter:
     def figure(request: Request, dossier: opened, key: str, number: PageNumber = 1) -> Response:
         if key not in dossier.run.method.keys:
             raise HTTPException(404, "This result has no such figure.")
-        found, label = explain(dossier.person, key), describe(key, dossier.run.method.rules).label
+        found, label = explain(dossier.person, key), index_for(key, dossier.run.method.rules).label
         values = {"found": found, "indicator": None, "paging": Paging(number, len(found.parts))}
         return _show(request, dossier, "figure", label=label, **values)
 
@@ -41,7 +41,7 @@ def dossier_router(prefix: str, opened: Any) -> APIRouter:
         request: Request, dossier: opened, place: Number, number: PageNumber = 1
     ) -> Response:
         """One of the figures that the verdict rests on, counted from 1."""
-        indicators = explain_indicators(dossier.person.in_private())
+        indicators = explain_indicators(dossier.person.with_corrections())
         if place > len(indicators):
             raise HTTPException(404, "This verdict has no such indicator.")
         result, found = indicators[place - 1]
@@ -61,7 +61,7 @@ def _show(request: Request, dossier: Dossier, name: str, **values: object) -> Re
 
 
 def _overview(request: Request, dossier: Dossier, number: int) -> Response:
-    run, person, database = dossier.run, dossier.person.in_private(), dossier.context.database
+    run, person, database = dossier.run, dossier.person.with_corrections(), dossier.context.database
     view, who = person_view(1, person), person.researcher_id
     values: dict[str, object] = {"view": view, "verdict_view": replace(view, deciding=())}
     with database.reading() as connection:

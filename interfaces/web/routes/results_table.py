@@ -5,7 +5,7 @@ from dataclasses import replace
 from fastapi import APIRouter, Request, Response
 
 from application.paging import Paging
-from byline.indices.catalogue import describe
+from byline.indices.catalogue import index_for
 from interfaces.web.dependencies import ContextDep, PageNumber, TableQueryDep
 from interfaces.web.rendering import page
 from interfaces.web.trends import direction
@@ -43,7 +43,7 @@ def table(
         filtered=sifting.sieve != ResultFilter(),
         census=census,
         paging=paging,
-        indices=[describe(key, rules) for key in run.method.keys],
+        indices=[index_for(key, rules) for key in run.method.keys],
         earlier=earlier,
         other_rules=other_rules,
         direction=direction,

@@ -13,7 +13,7 @@ from byline.indices.exercises import (
     read_thresholds,
     shipped_exercises,
 )
-from byline.indices.exercises import verdict as judge
+from byline.indices.exercises.verdict import judge
 from byline.indices.values import Unseen
 from byline.records import Kind, Member
 from byline.sources.roster import read_roster

@@ -7,7 +7,7 @@ from hashlib import sha256
 from byline.indices.rules import Rules
 from byline.names.parsing import Name
 from byline.records import Author, AuthorList, Kind, Listing, Member, PublicationList
-from byline.results.assess import assess, inputs_of
+from byline.results.assess import assess, inputs_from_lists
 from byline.results.assessment import Assessment, Status
 from byline.results.lists import MemberDecisions
 from byline.results.method import ExerciseChoice, Method
@@ -63,7 +63,9 @@ def listing(number, citations, authors=2, *, cut=False, source="openalex", **res
 def someone(*listings, name="Ada Bruni", rulings=None, about=None, **member):
     """`rulings` is given the works' keys by title. `about` has more fields of the list."""
     source = listings[0].source if listings else "openalex"
-    inputs = inputs_of(Member(name, **member), [PublicationList(source, listings, **about or {})])
+    inputs = inputs_from_lists(
+        Member(name, **member), [PublicationList(source, listings, **about or {})]
+    )
     keys = {work.title: key for key, work in inputs.works.items()}
     inputs = replace(inputs, rulings=rulings(keys) if rulings else MemberDecisions())
     return *assess(inputs), inputs.byline

@@ -50,5 +50,5 @@ def test_the_terminal_prints_thresholds_and_settings_with_verdicts():
 
 def test_json_keeps_the_amount_of_leave_to_itself():
     [person] = report(ada(extra=(("leave", "17"),)), method=judged(1)).people()
-    assert person.in_private().verdict.leave_percent == 17
+    assert person.with_corrections().verdict.leave_percent == 17
     assert "leave_percent" not in researcher_fields(person)["verdict"]

@@ -12,9 +12,9 @@ from byline.indices.catalogue import ALL_KEYS
 from byline.indices.rules import Rules
 from byline.indices.values import Range
 from byline.results import frozen
-from byline.results.frozen import Frozen, freeze
+from byline.results.frozen import FrozenFile, freeze
 from byline.results.method import Method
-from byline.results.report import Ends, ends_of, range_of
+from byline.results.report import EncodedRange, decode_range, encode_range
 from interfaces.reports.files import json_result
 from interfaces.reports.opening import open_report, sole_person, write_frozen
 from tests.unit.reports.making import ada, failed, judged, listing, report, someone
@@ -31,7 +31,7 @@ def frozen_bytes(result=RESULT):
 
 
 def opened(data):
-    return Frozen("a.byline", lambda: io.BytesIO(data))
+    return FrozenFile("a.byline", lambda: io.BytesIO(data))
 
 
 def edited(old, new, *, reseal=False):
@@ -41,7 +41,7 @@ def edited(old, new, *, reseal=False):
     if not reseal:
         return content
     file = io.BytesIO()
-    frozen.write_sealed(content.splitlines()[:-1], file)
+    frozen._write_with_checksum(content.splitlines()[:-1], file)
     return file.getvalue()
 
 
@@ -67,7 +67,12 @@ def test_a_rosters_private_columns_stay_out_and_no_verdict_is_given_without_them
 
 def test_a_fraction_of_any_length_is_kept_exactly():
     value = Range(Fraction(7**6000, 3**11000), None)
-    assert range_of(msgspec.json.decode(msgspec.json.encode(ends_of(value)), type=Ends)) == value
+    assert (
+        decode_range(
+            msgspec.json.decode(msgspec.json.encode(encode_range(value)), type=EncodedRange)
+        )
+        == value
+    )
 
 
 def test_a_shared_byline_is_stored_once():

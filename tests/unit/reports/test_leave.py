@@ -6,7 +6,7 @@ from io import BytesIO
 
 import pytest
 
-from byline.results.frozen import Frozen, freeze
+from byline.results.frozen import FrozenFile, freeze
 from interfaces.reports.files import json_result
 from interfaces.reports.files.folder import write_folder
 from interfaces.reports.html.pages import write_dossier
@@ -30,7 +30,7 @@ def everything_shared(result, folder):
 
 def frozen(result):
     freeze(result, file := BytesIO())
-    return Frozen("x.byline", lambda: BytesIO(file.getvalue()))
+    return FrozenFile("x.byline", lambda: BytesIO(file.getvalue()))
 
 
 @pytest.mark.parametrize("threshold", [1, 9])
@@ -63,7 +63,7 @@ def test_an_academic_age_from_the_roster_is_a_correction_too():
     method = replace(method, exercise=replace(method.exercise, definition=definition))
     [person] = roster(None, ("academic age", "4"), method=method).people()
     assert (person.verdict.outcome, person.verdict.indicators[0].low) == ("pass", 2 / 7)
-    assert person.in_private().verdict.indicators[0].low == 2 / 4
+    assert person.with_corrections().verdict.indicators[0].low == 2 / 4
 
 
 def test_the_dossier_and_the_explanation_show_the_correction(tmp_path):

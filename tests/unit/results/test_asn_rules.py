@@ -7,10 +7,10 @@ from datetime import date
 import pytest
 
 from byline.indices.exercises import read_thresholds
-from byline.indices.exercises import verdict as judge
+from byline.indices.exercises.verdict import judge
 from byline.records import Kind, Listing, Member
 from byline.results.method import ExerciseChoice
-from byline.results.work import Amendment, describe
+from byline.results.work import Amendment, build_work
 from byline.sources.apis import crossref, dblp, openalex
 from byline.sources.export import to_bibtex, to_csl_json
 from byline.sources.files import read_files
@@ -126,5 +126,5 @@ def test_only_a_book_that_the_person_wrote_surely_counts(read, arguments, books)
 
 def test_sources_that_disagree_leave_a_doubt_which_a_decision_settles():
     said = [Listing("crossref", "Roads", kind=Kind.BOOK, edited=each) for each in (True, False)]
-    assert describe(said)[0].edited is None
-    assert describe(said, amendments=[Amendment("Decided.", kind=Kind.BOOK)])[0].edited is False
+    assert build_work(said)[0].edited is None
+    assert build_work(said, amendments=[Amendment("Decided.", kind=Kind.BOOK)])[0].edited is False

@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from byline.records import Count, Kind, Listing
-from byline.results.work import describe, worth_seeking
+from byline.results.work import build_work, needs_more_sources
 from byline.sources.author_lists import author_list
 
 TEAM = ["Ada Bruni", "Carlo Dalla", "Eva Fermo", "Gil Hall", "Ida Jona", "Kim Lenz", "Mia Nori"]
@@ -40,11 +40,15 @@ def said(*bylines, kinds=()):
     ],
 )
 def test_the_count_holds_whichever_source_is_right(bylines, count, complete, sought):
-    described = {describe(order) for order in permutations(said(*bylines))}
+    described = {build_work(order) for order in permutations(said(*bylines))}
     ((work, _),) = described
-    assert (work.authors, work.complete, worth_seeking(work.claims)) == (count, complete, sought)
+    assert (work.authors, work.complete, needs_more_sources(work.claims)) == (
+        count,
+        complete,
+        sought,
+    )
 
 
 def test_a_preprints_authors_do_not_speak_for_the_published_paper():
-    work, _ = describe(said(TEAM[:5], [*TEAM[:3], "..."], kinds=[Kind.PREPRINT]))
+    work, _ = build_work(said(TEAM[:5], [*TEAM[:3], "..."], kinds=[Kind.PREPRINT]))
     assert (work.authors, work.kind) == (Count(4, None), Kind.ARTICLE)

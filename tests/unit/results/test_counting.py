@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from byline.indices.compute import compute
 from byline.indices.rules import Rules
 from byline.records import Count, Kind, Member, PublicationList, Totals
-from byline.results.assess import assess, inputs_of, report_on_files
+from byline.results.assess import assess, inputs_from_lists, report_on_files
 from byline.results.assessment import Flag, Status
 from byline.results.authorship import self_citations
 from byline.results.keys import is_key, key_of, listing_id, number_of
@@ -28,7 +28,7 @@ def listed(source, *papers, **heading):
 
 
 def assessed(*lists, citations_from=None):
-    return assess(inputs_of(Member("Ada Bruni"), lists), citations_from)
+    return assess(inputs_from_lists(Member("Ada Bruni"), lists), citations_from)
 
 
 def citations(assessment):
@@ -69,7 +69,7 @@ def ends(assessment, *keys):
 
 
 def beside_a_failure(found, source):
-    inputs = inputs_of(Member("Ada Bruni"), [found])
+    inputs = inputs_from_lists(Member("Ada Bruni"), [found])
     failed = GatheredList(source, failure=ListFailure("It refused."))
     return assess(replace(inputs, lists=[*inputs.lists, failed]))[0]
 

@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 from byline.records import Member, PublicationList
-from byline.results.assess import assess, inputs_of, report_on_files
+from byline.results.assess import assess, inputs_from_lists, report_on_files
 from byline.results.lists import MemberDecisions
 from byline.results.method import shared_verdict
 from tests.unit.reports.making import judged, listing
@@ -34,7 +34,7 @@ def test_a_paper_that_only_a_decision_gives_makes_a_simulation():
         PublicationList(source, (listing(number, 9, source=source),))
         for number, source in enumerate(("scopus", "added"))
     ]
-    inputs = inputs_of(Member("Ada Bruni"), lists)
+    inputs = inputs_from_lists(Member("Ada Bruni"), lists)
     scopus, added = inputs.lists
     assessment, _ = assess(
         replace(inputs, lists=[scopus], rulings=MemberDecisions(kept=added.entries))

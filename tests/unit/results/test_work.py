@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import pytest
 
-from byline.results.work import describe
+from byline.results.work import build_work
 from tests.support.pipeline import listing
 
 NAMES = [f"Ada {letter}runi" for letter in "BCDFGKPT"]
 
 
 def described(*names):
-    return describe([listing("Tidal heating of icy moons", 3, "; ".join(names))])
+    return build_work([listing("Tidal heating of icy moons", 3, "; ".join(names))])
 
 
 def test_an_unchanged_byline_is_given_whole():
