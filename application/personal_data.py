@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection, select
 
-from application.discovery import personal_data
+from application import discovered_people
 from byline.errors import BylineError
 from byline.names.comparing import compatible
 from byline.names.parsing import parse_name
@@ -30,7 +30,7 @@ from models.results.person_results import StoredScore
 from models.rosters import decisions, erasure, researchers, runs, uploads
 from models.rosters.decisions import Decision
 from models.rosters.runs import UNFINISHED, Enrolment, Run
-from workers.analysis import index_files
+from workers.analysis import expert_index
 from workers.context import Context
 from workers.pipeline.source_queries import person_query, with_chosen_ids
 
@@ -78,7 +78,7 @@ def export(context: Context, researcher_id: int) -> PersonalData:
             decided,
             other,
             [each for number in ids for each in profiles_everywhere(connection, number)],
-            personal_data.held_on(connection, _known_as(taken, decided)),
+            discovered_people.proposals_about(connection, _known_as(taken, decided)),
         )
 
 
@@ -104,7 +104,7 @@ def erase(context: Context, researcher_id: int) -> None:
             raise BylineError(f"Run {busy[0]} is not over. Let it finish, or cancel it, first.")
         decided = decisions.of_researchers(connection, [researcher_id], undone_too=True)
         known_as = _known_as(taken, decided)
-        personal_data.erase(connection, known_as, context.database.now())
+        discovered_people.erase_from_crawls(connection, known_as, context.database.now())
         _drop_uploads(connection, known_as)
         erasure.forget_sites(connection, filter(None, (web_url(m.homepage) for m in known_as)))
         asked = _own(connection, researcher_id, _queries(taken, decided))
@@ -113,7 +113,7 @@ def erase(context: Context, researcher_id: int) -> None:
         for number in ids:
             erasure.erase(connection, number, {query.id for query in asked})
     context.database.flush()
-    index_files.sweep(context)
+    expert_index.delete_unused_indexes(context)
 
 
 def _drop_uploads(connection: Connection, known_as: Collection[Member]) -> None:

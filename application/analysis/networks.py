@@ -5,15 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
 
-from application.analysis.network_kinds import Links
-from application.analysis.open import Analysis
+from application.analysis import NetworkKind
+from application.analysis.questions import Analysis
 from byline import topics
 from byline.errors import BylineError
 from byline.topics.networks.network import Network, Node
 from byline.topics.phrases.pooling import Keyphrase, pooled_keyphrases
 from models.analysis import papers, people
-from models.analysis.papers import Placed
-from workers.analysis.corpus import library_papers
+from models.analysis.papers import PaperTopics, library_papers
 
 _PHRASES, _WEIGHED = 4, 30
 _MOST_POOLED = 1000
@@ -29,8 +28,8 @@ class Community:
 
 
 @dataclass(frozen=True, slots=True)
-class Charted:
-    kind: Links
+class RosterNetwork:
+    kind: NetworkKind
     department: str
     network: Network
     communities: list[Community]
@@ -45,37 +44,43 @@ class Charted:
         return Network(nodes, whole.links, whole.directed, whole.left_out)
 
 
-def chart(
-    analysis: Analysis, kind: Links, department: str | None = None, most: int | None = None
-) -> Charted:
+def build_network(
+    analysis: Analysis, kind: NetworkKind, department: str | None = None, most: int | None = None
+) -> RosterNetwork:
     """`most` is a limit on the number of nodes."""
     unit, roster_id = analysis.unit(department), analysis.run.roster_id
-    size, nodes = (unit.papers, "papers") if kind is Links.PAPERS else (len(unit.people), "people")
+    size, nodes = (
+        (unit.papers, "papers") if kind is NetworkKind.PAPERS else (len(unit.people), "people")
+    )
     if most and size > most:
         raise BylineError(
             f"A picture can show {most:,} {nodes}, and these are {size:,}. Choose a department, "
             "or export the whole with `byline network --graphml FILE`."
         )
     with analysis.context.database.snapshot() as connection:
-        named = people.named(connection, roster_id, unit.people)
+        named = people.by_id(connection, roster_id, unit.people)
         names = {str(number): one.name for number, one in named.items()}
         work_ids = people.work_ids(connection, roster_id, named)
         written = library_papers(connection, roster_id, work_ids, named)
-        if kind is Links.PAPERS:
+        if kind is NetworkKind.PAPERS:
             network = topics.citation_network(written)
-        elif kind is Links.CITATIONS:
+        elif kind is NetworkKind.CITATIONS:
             network = topics.citing_people_network(written, names)
         else:
             network = topics.coauthor_network(written, names)
-        communities = _communities(network, papers.placed(connection, roster_id, work_ids), kind)
-    return Charted(kind, unit.name, network, communities)
+        communities = _communities(
+            network, papers.with_topics(connection, roster_id, work_ids), kind
+        )
+    return RosterNetwork(kind, unit.name, network, communities)
 
 
-def _communities(network: Network, written: Iterable[Placed], kind: Links) -> list[Community]:
+def _communities(
+    network: Network, written: Iterable[PaperTopics], kind: NetworkKind
+) -> list[Community]:
     community_of = {node.key: node.community for node in network.nodes}
     phrases: dict[int, list[tuple[str, ...]]] = defaultdict(list)
     for paper in written:
-        keys = [paper.card.key] if kind is Links.PAPERS else map(str, paper.people)
+        keys = [paper.card.key] if kind is NetworkKind.PAPERS else map(str, paper.people)
         # Once an author, so that a paper says most of the group that wrote most of it.
         for own in (phrases[community_of[key]] for key in keys if key in community_of):
             if len(own) < _MOST_POOLED:

@@ -7,8 +7,7 @@ from functools import partial
 
 from sqlalchemy import Connection
 
-from application.analysis.experts import ranked
-from application.analysis.open import Analysis
+from application.analysis.questions import Analysis, ranked_experts
 from byline import topics
 from byline.errors import BylineError
 from byline.records import AuthorList, Member
@@ -27,7 +26,7 @@ from models.rosters.runs import Run
 _LATEST_RUNS = 20
 
 
-class Records:
+class RecentPapers:
     """Papers are read only for the people asked about: a nation's would take minutes."""
 
     def __init__(self, connection: Connection, analysed: Run, since: int) -> None:
@@ -91,13 +90,13 @@ def _members(connection: Connection, run: Run) -> dict[int, Member]:
 
 RECENT_YEARS = 5
 
-_AHEAD = 4
+_CANDIDATES_PER_REFEREE = 4
 """So many candidates' papers are read for each referee who is needed."""
 _PARTIAL = "Papers are missing from their list, so a co-author may be hidden."
 
 
 @dataclass(frozen=True, slots=True)
-class Suggested:
+class SuggestedReferee:
     person: AnalysedPerson
     score: float
     papers: tuple[PaperSummary, ...]
@@ -105,7 +104,7 @@ class Suggested:
 
 
 @dataclass(frozen=True, slots=True)
-class LeftOut:
+class ExcludedReferee:
     person: AnalysedPerson
     kind: ConflictKind
     reason: str
@@ -116,8 +115,8 @@ class LeftOut:
 class Panel:
     id: str
     title: str
-    referees: list[Suggested]
-    conflicts: list[LeftOut]
+    referees: list[SuggestedReferee]
+    conflicts: list[ExcludedReferee]
     doubts: tuple[str, ...]
 
 
@@ -131,7 +130,7 @@ class Panels:
     """The most submissions that one referee was given, if there was a cap."""
 
 
-def suggest(
+def suggest_referees(
     analysis: Analysis,
     data: bytes,
     filename: str,
@@ -148,7 +147,7 @@ def suggest(
         )
     index = analysis.index()
     with analysis.context.database.snapshot() as connection:
-        records = Records(connection, analysis.run, year - years)
+        records = RecentPapers(connection, analysis.run, year - years)
         pool = [Referee.of(str(number), member) for number, member in records.members.items()]
         ask = partial(
             topics.suggest_referees,
@@ -158,7 +157,7 @@ def suggest(
             recent_years=years,
             index=index,
         )
-        ahead, recent = top * _AHEAD, records.papers()
+        ahead, recent = top * _CANDIDATES_PER_REFEREE, records.papers()
         # An answer stands once the papers of everyone whom it names were read for it.
         while True:
             few = len(pool) <= ahead * len(file.submissions)
@@ -166,7 +165,7 @@ def suggest(
             found = ask(recent := records.papers(), top=top, most_each=most_each)
             if records.unread.isdisjoint(_named_in(found)):
                 break
-            ahead *= _AHEAD
+            ahead *= _CANDIDATES_PER_REFEREE
     panels = [_panel(analysis, one, records) for one in found]
     return Panels(year - years, file.notes, panels, most_each)
 
@@ -177,7 +176,7 @@ def _named_in(found: Sequence[Suggestions]) -> set[int]:
     return referees | {int(one.person) for each in found for one in each.conflicts}
 
 
-def _panel(analysis: Analysis, found: Suggestions, records: Records) -> Panel:
+def _panel(analysis: Analysis, found: Suggestions, records: RecentPapers) -> Panel:
     def person(key: str | int) -> AnalysedPerson:
         return AnalysedPerson.of(int(key), records.members[int(key)])
 
@@ -185,11 +184,16 @@ def _panel(analysis: Analysis, found: Suggestions, records: Records) -> Panel:
         int(one.person): one.doubts + (_PARTIAL,) * (int(one.person) in records.lacking)
         for one in found.referees
     }
-    chosen = ranked(analysis, [(one.person, one.score, one.papers) for one in found.referees])
+    chosen = ranked_experts(
+        analysis, [(one.person, one.score, one.papers) for one in found.referees]
+    )
     return Panel(
         found.submission.id,
         found.submission.title,
-        [Suggested(person(c.person.id), c.score, c.papers, doubts[c.person.id]) for c in chosen],
-        [LeftOut(person(c.person), c.kind, c.reason, c.certain) for c in found.conflicts],
+        [
+            SuggestedReferee(person(c.person.id), c.score, c.papers, doubts[c.person.id])
+            for c in chosen
+        ],
+        [ExcludedReferee(person(c.person), c.kind, c.reason, c.certain) for c in found.conflicts],
         found.doubts,
     )

@@ -11,7 +11,7 @@ from models.queue import progress
 from models.queue.tasks import Stage
 from models.rosters import runs
 from models.rosters.runs import Phase, Run, RunState, title_of
-from workers.analysis import embeddings as embedding
+from workers.analysis import expert_index as embedding
 from workers.context import Context
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK, restart
 
@@ -20,7 +20,7 @@ MOST_TOPICS = 500
 _AFTER_EVERY_EVALUATION = 100_000
 
 
-def analyse(
+def start_analysis(
     context: Context,
     source: Run,
     *,
@@ -37,11 +37,13 @@ def analyse(
         raise BylineError(f"{count} topics cannot be found. Ask for 1 to {MOST_TOPICS}.")
     if count or retrain:
         Extra.TOPICS.require("Finding topics")
-    former = brief_of(context, source)
+    former = last_options(context, source)
     brief = AnalysisOptions(source.id, former.topics if count is None else count or None, contexts)
     if embeddings or (embeddings is None and former.embedding):
         # Outside the transaction, since a model may have to be downloaded.
-        brief = replace(brief, embedding=embedding.chosen(context.settings, former.embedding))
+        brief = replace(
+            brief, embedding=embedding.local_embedding(context.settings, former.embedding)
+        )
     with context.database.writing(ROSTERS_LOCK) as connection:
         source = runs.by_id(connection, source.id) or source
         if source.state not in runs.WITH_RESULTS:
@@ -68,14 +70,14 @@ def _new_run(connection: Connection, source: Run, now: float) -> Run:
     return job
 
 
-def brief_of(context: Context, source: Run) -> AnalysisOptions:
+def last_options(context: Context, source: Run) -> AnalysisOptions:
     """What was last asked of this roster's analysis."""
     with context.database.reading() as connection:
         stored = analyses.of_roster(connection, source.roster_id)
     return stored.brief if stored else AnalysisOptions(source.id)
 
 
-def job_of(context: Context, source: Run) -> Run | None:
+def analysis_job(context: Context, source: Run) -> Run | None:
     """The run that does, or last did, this roster's analysis."""
     with context.database.reading() as connection:
         stored = analyses.of_roster(connection, source.roster_id)

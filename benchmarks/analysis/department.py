@@ -9,8 +9,8 @@ identities, which Byline is not given; institutions have no such labels, and are
 from collections import defaultdict
 from tempfile import TemporaryDirectory
 
-from application.analysis import experts
-from application.analysis.open import open_analysis
+from application.analysis import questions
+from application.analysis.questions import open_analysis
 from application.runs import find_run
 from benchmarks.analysis import vis, waits
 from benchmarks.rig import Figure, duration
@@ -39,7 +39,10 @@ def measure():
         panels = office.json("referees", file, "--top", TOP)["submissions"]
         chosen = [[one["person"]["staff_id"] for one in panel["referees"]] for panel in panels]
         unscreened = [
-            [one.person.staff_id for one in experts.on_topic(analysis, paper.text, TOP).experts]
+            [
+                one.person.staff_id
+                for one in questions.experts_on_topic(analysis, paper.text, TOP).experts
+            ]
             for paper in vis.library_papers(submitted)
         ]
     ours, plain = (_conflicted(ids, person_of, submitted, earlier) for ids in (chosen, unscreened))

@@ -25,7 +25,7 @@ from models.analysis.values import Overview, PaperContent, PaperSummary, Subject
 from models.db.serialization import pack
 from models.rosters import runs
 from tests.support.commands import Office
-from workers.analysis import index_files
+from workers.analysis import expert_index
 
 PEOPLE, COPIES = 60_000, 100
 TIMES, SUBMISSIONS = 5, 10
@@ -78,7 +78,7 @@ def _store(bench, real):
         size, checksum = len(graph.ids), people.analysed_checksum(connection, roster)
         overview = Overview(run.id, 1, PEOPLE, size, size, 0, 0, 0, checksum=checksum)
         analyses.store_overview(connection, roster, overview)
-        with index_files.drafting(bench.context, 1) as draft:
+        with expert_index.writing_index(bench.context, 1) as draft:
             ExpertIndex(graph).save(draft)
             analyses.store_index(connection, roster, 1, draft)
     bench.database.flush()

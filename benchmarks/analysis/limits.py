@@ -12,17 +12,15 @@ from pathlib import Path
 from shutil import rmtree
 from tempfile import TemporaryDirectory, mkdtemp
 
-from application.analysis import experts, start
-from application.analysis.network_kinds import Links
-from application.analysis.networks import chart
-from application.analysis.open import open_analysis
-from application.analysis.referees import suggest
-from application.analysis.subjects import LONGEST_QUERY
+from application.analysis import NetworkKind, questions, start
+from application.analysis.networks import build_network
+from application.analysis.questions import LONGEST_QUERY, open_analysis
+from application.analysis.referees import suggest_referees
 from application.runs import find_run
 from benchmarks.analysis import nation, vis
 from benchmarks.rig import costs
 from interfaces.reports.html.network_picture import MOST_NODES
-from interfaces.web.routes.expertise import MOST_SUBMISSIONS
+from interfaces.web.routes.analysis import MOST_SUBMISSIONS
 from models.queue.tasks import NewTask, Stage
 from models.settings import Settings
 from tests.integration.analysis.faculty import analyse
@@ -56,7 +54,7 @@ def measure():
         yield costs.growth(
             "The co-authorship network of {} people",
             analysed,
-            lambda analysis: chart(analysis, Links.COAUTHORS),
+            lambda analysis: build_network(analysis, NetworkKind.COAUTHORS),
             PEOPLE,
         )
 
@@ -70,7 +68,7 @@ def measure():
         yield costs.growth(
             "Referees for {} submissions",
             lambda count: (department(), submitted(count)),
-            lambda given: suggest(*given, "submissions.csv", 5),
+            lambda given: suggest_referees(*given, "submissions.csv", 5),
             50,
         )
         yield from _refusals(partial(analysed, 10 * PEOPLE), submitted)
@@ -89,20 +87,22 @@ def _refusals(large, submitted):
     yield costs.refusal(
         f"More than {start.MOST_TOPICS} topics",
         large,
-        lambda analysis: start.analyse(analysis.context, analysis.run, count=10**9),
+        lambda analysis: start.start_analysis(analysis.context, analysis.run, count=10**9),
     )
     yield costs.refusal(
         f"A query of over {LONGEST_QUERY:,} characters",
         lambda: (large(), "dune " * 1_000_000),
-        lambda given: experts.on_topic(*given, 10),
+        lambda given: questions.experts_on_topic(*given, 10),
     )
     yield costs.refusal(
         f"A picture of over {MOST_NODES:,} nodes",
         large,
-        lambda analysis: chart(analysis, Links.PAPERS, most=MOST_NODES),
+        lambda analysis: build_network(analysis, NetworkKind.PAPERS, most=MOST_NODES),
     )
     yield costs.refusal(
         f"Over {MOST_SUBMISSIONS} submissions on the web page",
         lambda: (large(), submitted(10 * MOST_SUBMISSIONS)),
-        lambda given: suggest(*given, "submissions.csv", 5, most_submissions=MOST_SUBMISSIONS),
+        lambda given: suggest_referees(
+            *given, "submissions.csv", 5, most_submissions=MOST_SUBMISSIONS
+        ),
     )

@@ -10,10 +10,10 @@ from byline.indices.rules import Rules
 from byline.records import Member
 from byline.results.keys import key_of
 from byline.results.method import Method
-from interfaces.demo.world.vocabulary import FAMILY_ENDINGS, FAMILY_STEMS, GIVEN_NAMES
+from interfaces.demo.vocabulary import FAMILY_ENDINGS, FAMILY_STEMS, GIVEN_NAMES
 from models.analysis import analyses, people
 from models.analysis.tables import analysed_papers
-from models.analysis.values import AnalysisOptions, PaperContent, PaperSummary, Share
+from models.analysis.values import AnalysisOptions, PaperContent, PaperSummary, TopicShare
 from models.db.dialects import chunks
 from models.db.serialization import hashed, pack
 from models.results import person_results
@@ -37,7 +37,12 @@ class Samples:
         model = topics.train_topics((paper.text for paper in real), 40, sweeps=20)
         phrases = (topics.keyphrases(paper.title, paper.abstract) for paper in real)
         shares = (
-            pack([Share(n + 1, model.topics[n].label, part) for n, part in topics.main_topics(row)])
+            pack(
+                [
+                    TopicShare(n + 1, model.topics[n].label, part)
+                    for n, part in topics.main_topics(row)
+                ]
+            )
             for row in model.mixtures(paper.text for paper in real).tolist()
         )
         return cls(model, list(zip(real, phrases, shares, strict=True)))

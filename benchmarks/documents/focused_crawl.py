@@ -17,14 +17,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
-from application.discovery import review, start
+from application import discoveries
 from benchmarks.rig import Figure, data
 from byline.documents.homepages import HomepageModel, LinkTarget, Traps, canonical, page_key, visit
 from byline.documents.homepages.links import followable
 from byline.documents.homepages.page import WebPage
-from interfaces.demo.host import Host
-from interfaces.demo.messages import NOT_FOUND, HttpReply, HttpRequest
-from interfaces.demo.server import Server
+from interfaces.demo.server import NOT_FOUND, Host, HttpReply, HttpRequest, Server
 from models.discovery.crawls import within
 from models.settings import Settings
 from training.homepages import train
@@ -84,7 +82,7 @@ class Replay:
 def breadth_first(replay: Replay) -> list[Row | None]:
     """Links in the order of the page. It reads the replay's pages without the socket."""
     root, traps = replay.local(replay.site.root), Traps()
-    sites = start.brief_of(root, replay.origins).sites
+    sites = discoveries.crawl_options(root, replay.origins).sites
     frontier, seen, fetches = deque([root]), {page_key(root)}, []
     while frontier:
         if traps.judge(url := frontier.popleft()):
@@ -107,10 +105,10 @@ def focused(replay: Replay, model: HomepageModel, budget: int) -> list[Row | Non
     with TemporaryDirectory() as home:
         loopback = {"only_hosts": ("127.0.0.1",), "host_delays": {"127.0.0.1": 0}}
         context = Context.open(Settings.load(**loopback).apart(Path(home)))
-        brief = start.brief_of(replay.local(replay.site.root), replay.origins, budget)
-        run = start.discover(context, brief, model.to_bytes())
+        brief = discoveries.crawl_options(replay.local(replay.site.root), replay.origins, budget)
+        run = discoveries.start_discovery(context, brief, model.to_bytes())
         run = follow(context, run, 1, lambda *_: None, print)
-        people = review.proposed(context, run)
+        people = discoveries.list_proposals(context, run)
         context.database.close()
     return [replay.row_at(page.url) for each in people for page in each.proposal.homepages]
 

@@ -4,7 +4,7 @@ The inputs are made up. A PDF's limits of time and memory cannot be met quickly,
 tests; the memory shown leaves out PDFium's own process.
 """
 
-from application.discovery.start import brief_of
+from application.discoveries import crawl_options
 from benchmarks.rig import Figure, costs, duration
 from byline.documents.homepages import visit
 from byline.documents.pdf import read_document
@@ -63,9 +63,11 @@ def measure():
     yield costs.refusal("A list of publications of 10 MB", lambda: bytes(11 << 20), read_list)
     yield costs.refusal("A PDF of 100 MB", lambda: b"%PDF" + bytes(100 << 20), read_whole)
     yield costs.refusal("References from a PDF of 500 pages", lambda: long_pdf(501), read_whole)
-    yield costs.refusal("A budget of 50,000", lambda: 50_001, lambda n: brief_of(URL, budget=n))
+    yield costs.refusal(
+        "A budget of 50,000", lambda: 50_001, lambda n: crawl_options(URL, budget=n)
+    )
     sites = [f"{word(n)}.example.edu" for n in range(201)]
-    yield costs.refusal("200 allowed sites", lambda: sites, lambda allow: brief_of(URL, allow))
+    yield costs.refusal("200 allowed sites", lambda: sites, lambda allow: crawl_options(URL, allow))
     yield cheap(
         "A page of 10 MB and 200,000 links, cut to 4 MB and 10,000",
         lambda: directory(200_000),

@@ -17,7 +17,7 @@ import psycopg
 
 from benchmarks.rig import Figure
 from benchmarks.rig.cluster import Cluster, ExtractorTimer, cpu_seconds, servers, wait_until_idle
-from interfaces.demo.world.truth import Route, World
+from interfaces.demo.generate import Route, World
 from models.rosters.runs import Phase
 from tests.support.expected import true_indices
 from tests.support.services import wait_until

@@ -9,8 +9,7 @@ import os
 
 from application.single_page import fetch_now
 from benchmarks.rig.costs import refusal
-from interfaces.demo.messages import HttpReply
-from interfaces.demo.server import Server
+from interfaces.demo.server import HttpReply, Server
 from tests.support.faults import Fault, FaultyHost
 
 

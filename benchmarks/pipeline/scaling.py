@@ -13,8 +13,8 @@ from sqlalchemy import func, select
 
 from benchmarks.rig import Figure, duration
 from benchmarks.rig.cluster import Cluster, cpu_seconds, servers, tree
+from interfaces.demo.generate import Route
 from interfaces.demo.web import SOURCES
-from interfaces.demo.world.truth import Route
 from models.db import tables
 from tests.support.web_process import WebProcess
 

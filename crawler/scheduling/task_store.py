@@ -58,7 +58,7 @@ def store(connection: Connection, items: Sequence[Finished], now: float) -> None
         elif isinstance(result, Unanswered):
             lists.store_failure(connection, result.query, result.failure)
         elif isinstance(result, frontier.FetchResult):
-            frontier.deliver(connection, item.task.id, result)
+            frontier.store_fetch_result(connection, item.task.id, result)
         elif isinstance(result, contexts.Contexts):
             contexts.store(connection, result, now)
         elif result is not None:

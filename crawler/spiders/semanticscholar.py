@@ -15,7 +15,7 @@ from crawler.errors import Refused
 from crawler.scheduling.task_store import Finished
 from crawler.spiders.service import Expected, ListPage, Parameters, whole_list
 from crawler.spiders.source import SourceSpider
-from models.analysis.contexts import MOST_CONTEXTS, Contexts, Sought
+from models.analysis.contexts import MAX_CONTEXTS, ContextRequest, Contexts
 from models.queue.tasks import Stage, Task
 
 _AUTHORS = "/graph/v1/author"
@@ -66,7 +66,7 @@ class SemanticScholarSpider(SourceSpider):
     async def work(self, tasks: Sequence[Task]) -> Iterable[Finished]:
         if (task := tasks[0]).stage is not Stage.CONTEXTS:
             return await super().work(tasks)
-        sought = task.read(Sought)
+        sought = task.read(ContextRequest)
         try:
             cited = await self._contexts(sought, "citations")
             citing = await self._contexts(sought, "references")
@@ -76,8 +76,8 @@ class SemanticScholarSpider(SourceSpider):
             return [Finished(task, None, self._explain(error)[1])]
         return [Finished(task, Contexts(sought.listing_id, cited, citing))]
 
-    async def _contexts(self, sought: Sought, side: str) -> tuple[str, ...]:
+    async def _contexts(self, sought: ContextRequest, side: str) -> tuple[str, ...]:
         """One page: a much cited paper must not use up the requests of the others."""
         asked: Parameters = {"fields": "contexts", "limit": _PAGE_SIZE}
         response = await self.fetch(f"/graph/v1/paper/{sought.paper_id}/{side}", asked)
-        return semanticscholar.read_contexts(response.body)[:MOST_CONTEXTS]
+        return semanticscholar.read_contexts(response.body)[:MAX_CONTEXTS]

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from application.analysis.network_kinds import Links
+from application.analysis import NetworkKind
 from byline.errors import BylineError
 from interfaces.cli.options import Force, InRun, Json, WhichRun, with_groups
 
 if TYPE_CHECKING:
-    from application.analysis.open import Analysis
+    from application.analysis.questions import Analysis
 
 commands = typer.Typer()
 
@@ -28,12 +28,12 @@ Department = Annotated[str | None, Option(metavar="NAME", help="One department o
 
 
 @dataclass(frozen=True)
-class Asking:
+class QueryOptions:
     run: InRun = None
     json: Json = False
 
     def open(self) -> "Analysis":
-        from application.analysis.open import open_analysis
+        from application.analysis.questions import open_analysis
         from application.runs import find_run
         from workers.context import Context
 
@@ -96,7 +96,7 @@ def analyse(
 ) -> None:
     """Find a run's keyphrases and topics, and index it for experts, referees and search."""
     from application.analysis import start
-    from application.analysis.open import open_analysis
+    from application.analysis.questions import open_analysis
     from application.runs import count_members, find_run
     from interfaces.cli.console import say
     from interfaces.cli.output import run_to_the_end
@@ -105,7 +105,7 @@ def analyse(
 
     context = Context.open()
     source = find_run(context, which.name)
-    job = start.analyse(
+    job = start.start_analysis(
         context, source, count=topics, contexts=contexts, retrain=retrain, embeddings=embeddings
     )
     job = run_to_the_end(context, job, count_members(context, source))
@@ -113,29 +113,29 @@ def analyse(
     analysis = open_analysis(context, source)
     counts = {name: getattr(analysis.overview, name) for name in _COUNTS}
     counts["embeddings"] = (model := analysis.overview.embedding) and model.model
-    Asking(json=json).answer(analysis, {"analysis": counts}, [summary(analysis.overview)])
+    QueryOptions(json=json).answer(analysis, {"analysis": counts}, [summary(analysis.overview)])
     if job.parked_because:
         say(f"{job.parked_because} The same command carries on later.")
 
 
 @commands.command()
 @with_groups
-def keyphrases(subject: Subject, asking: Asking, top: Top = 20) -> None:
+def keyphrases(subject: Subject, asking: QueryOptions, top: Top = 20) -> None:
     """The keyphrases of the roster, a department, a person or a paper."""
-    from application.analysis import subjects
+    from application.analysis import questions
     from interfaces.reports.terminal import analysis as analysed
     from models.rosters.runs import title_of
 
     analysis = asking.open()
     if subject.paper is not None:
-        card = subjects.about_papers(analysis, [analysis.paper(subject.paper)])[0].paper
+        card = questions.about_papers(analysis, [analysis.paper(subject.paper)])[0].paper
         data = {
             "paper": card,
             "keyphrases": [{"text": text, "papers": 1} for text in card.keyphrases[:top]],
         }
         asking.answer(analysis, data, [analysed.paper(card), "", *card.keyphrases[:top]])
     elif subject.person is not None:
-        (about,) = subjects.about_people(analysis, [analysis.person(subject.person)])
+        (about,) = questions.about_people(analysis, [analysis.person(subject.person)])
         found = about.keyphrases[:top]
         lines = analysed.phrases(analysed.person(about.person), found)
         asking.answer(analysis, {"person": about.person, "keyphrases": found}, lines)
@@ -148,18 +148,18 @@ def keyphrases(subject: Subject, asking: Asking, top: Top = 20) -> None:
 
 @commands.command()
 @with_groups
-def topics(subject: Subject, asking: Asking) -> None:
+def topics(subject: Subject, asking: QueryOptions) -> None:
     """The topics of the roster or a department, with trends; or of a person or a paper."""
-    from application.analysis import subjects
+    from application.analysis import questions
     from interfaces.reports.terminal import analysis as analysed
     from models.rosters.runs import title_of
 
     analysis = asking.open()
     if subject.paper is not None:
-        (work,) = subjects.about_papers(analysis, [analysis.paper(subject.paper)])
+        (work,) = questions.about_papers(analysis, [analysis.paper(subject.paper)])
         asking.answer(analysis, work, analysed.shares(analysed.paper(work.paper), work.topics))
     elif subject.person is not None:
-        (about,) = subjects.about_people(analysis, [analysis.person(subject.person)])
+        (about,) = questions.about_people(analysis, [analysis.person(subject.person)])
         lines = analysed.shares(analysed.person(about.person), about.topics)
         asking.answer(analysis, {"person": about.person, "topics": about.topics}, lines)
     else:
@@ -171,7 +171,7 @@ def topics(subject: Subject, asking: Asking) -> None:
 @commands.command()
 @with_groups
 def experts(
-    asking: Asking,
+    asking: QueryOptions,
     words: Annotated[
         list[str] | None, Argument(metavar="[WORDS...]", help="A topic, or a title and abstract.")
     ] = None,
@@ -182,18 +182,18 @@ def experts(
     top: Top = 10,
 ) -> None:
     """Who knows a topic or a paper's subject, or is like a person, with the papers that show it."""
-    from application.analysis import experts as finding
+    from application.analysis import questions as finding
     from interfaces.reports.terminal import analysis as analysed
 
     if sum(map(bool, (words, paper, like))) != 1:
         raise BylineError("Give one of these: some words, --paper or --like.")
     analysis = asking.open()
     if paper:
-        found = finding.on_paper(analysis, analysis.paper(paper), top)
+        found = finding.experts_on_paper(analysis, analysis.paper(paper), top)
     elif like:
-        found = finding.like(analysis, analysis.person(like), top)
+        found = finding.similar_people(analysis, analysis.person(like), top)
     else:
-        found = finding.on_topic(analysis, " ".join(words or ()), top)
+        found = finding.experts_on_topic(analysis, " ".join(words or ()), top)
     asking.answer(analysis, found, analysed.experts(found))
 
 
@@ -206,7 +206,7 @@ def referees(
             metavar="SUBMISSIONS", help="CSV or xlsx: title, abstract, authors, institutions."
         ),
     ],
-    asking: Asking,
+    asking: QueryOptions,
     top: Top = 5,
     years: Annotated[
         int, Option(min=0, max=100, metavar="N", help="For how long a joint paper is a conflict.")
@@ -218,16 +218,16 @@ def referees(
     force: Force = False,
 ) -> None:
     """Suggest referees for each submission, and show who is left out for a conflict."""
-    from application.analysis.referees import suggest
+    from application.analysis.referees import suggest_referees
     from interfaces.cli.inputs import read_file
-    from interfaces.reports.files.referee_table import as_csv
+    from interfaces.reports.files.analysis_files import as_csv
     from interfaces.reports.files.safe_writing import check_replaceable, replacing
     from interfaces.reports.terminal import analysis as analysed
 
     if out:
         check_replaceable(out.expanduser(), force=force)
     data, analysis = read_file(submissions), asking.open()
-    found = suggest(analysis, data, submissions.name, top, years, most_each=most_each)
+    found = suggest_referees(analysis, data, submissions.name, top, years, most_each=most_each)
     if out:
         with replacing(out, force=force) as draft:
             draft.write_bytes(as_csv(found, analysis.notices))
@@ -237,19 +237,19 @@ def referees(
 @commands.command()
 @with_groups
 def network(
-    asking: Asking,
+    asking: QueryOptions,
     links: Annotated[
-        Links,
+        NetworkKind,
         Option(help="Joint papers, citations among people, or citations among papers."),
-    ] = Links.COAUTHORS,
+    ] = NetworkKind.COAUTHORS,
     department: Department = None,
     svg: Annotated[Path | None, Option(metavar="FILE", help="Write a picture.")] = None,
     graphml: Annotated[Path | None, Option(metavar="FILE", help="Write GraphML.")] = None,
     force: Force = False,
 ) -> None:
     """The co-authorship or citation network, and its communities."""
-    from application.analysis.networks import chart
-    from interfaces.reports.files import network_files
+    from application.analysis.networks import build_network
+    from interfaces.reports.files import analysis_files
     from interfaces.reports.files.safe_writing import check_replaceable, replacing
     from interfaces.reports.html.network_picture import MOST_NODES
     from interfaces.reports.terminal import analysis as analysed
@@ -257,25 +257,25 @@ def network(
     for path in filter(None, (svg, graphml)):
         check_replaceable(path.expanduser(), force=force)
     analysis = asking.open()
-    found = chart(analysis, links, department, MOST_NODES if svg else None)
-    for target, make in ((svg, network_files.as_svg), (graphml, network_files.as_graphml)):
+    found = build_network(analysis, links, department, MOST_NODES if svg else None)
+    for target, make in ((svg, analysis_files.as_svg), (graphml, analysis_files.as_graphml)):
         if target:
             with replacing(target, force=force) as draft:
                 draft.write_bytes(make(found))
-    asking.answer(analysis, network_files.as_data(found), analysed.network(found))
+    asking.answer(analysis, analysis_files.as_data(found), analysed.network(found))
 
 
 @commands.command()
 @with_groups
 def search(
     words: Annotated[list[str], Argument(metavar="WORDS...", help="All of them must occur.")],
-    asking: Asking,
+    asking: QueryOptions,
     top: Top = 10,
 ) -> None:
     """Search the people, and the titles and abstracts of their papers."""
-    from application.analysis import subjects
+    from application.analysis import questions
     from interfaces.reports.terminal import analysis as analysed
 
     analysis = asking.open()
-    found = subjects.search(analysis, " ".join(words), top)
+    found = questions.search(analysis, " ".join(words), top)
     asking.answer(analysis, found, analysed.hits(found))

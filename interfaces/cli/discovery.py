@@ -50,7 +50,7 @@ def discover(
     json: Json = False,
 ) -> None:
     """Find a department's people and their papers on its site, and propose them as a roster."""
-    from application.discovery import start
+    from application import discoveries
     from interfaces.cli.inputs import read_file
     from interfaces.cli.output import run_to_the_end
     from interfaces.reports.files.discovered_roster import check_folder
@@ -58,17 +58,19 @@ def discover(
 
     if more and not allow:
         raise BylineError("Give one address to start at. Name further sites after --allow.")
-    brief = start.brief_of(url, [*(allow or ()), *(more or ())], budget, contact=contact)
+    brief = discoveries.crawl_options(url, [*(allow or ()), *(more or ())], budget, contact=contact)
     if out:
         check_folder(out.expanduser())
     context = Context.open()
-    run = start.discover(context, brief, read_file(model) if model else None, refresh=refresh)
+    run = discoveries.start_discovery(
+        context, brief, read_file(model) if model else None, refresh=refresh
+    )
     # One worker keeps up with a host that is asked once a second.
     _present(context, run_to_the_end(context, run, 1), out, json)
 
 
 def _open(which: str | None) -> tuple["Context", "Run"]:
-    from application.discovery.review import find_discovery
+    from application.discoveries import find_discovery
     from workers.context import Context
 
     context = Context.open()
@@ -79,7 +81,7 @@ def _present(
     context: "Context", run: "Run", out: Path | None, json: bool, accepted: bool = False
 ) -> None:
     """The exit status is 1 if nobody was found."""
-    from application.discovery import review
+    from application import discoveries
     from interfaces.cli.console import say, show, show_bytes
     from interfaces.reports.files.discovered_roster import (
         EVIDENCE,
@@ -89,13 +91,16 @@ def _present(
     )
     from interfaces.reports.terminal import discovery
 
-    survey, people = review.survey(context, run), review.proposed(context, run)
+    survey, people = (
+        discoveries.crawl_status(context, run),
+        discoveries.list_proposals(context, run),
+    )
     evidence = discovery.as_json(context, run, people) if json or out else b""
     if json:
         show_bytes([evidence])
     else:
         show(discovery.lines(run, survey, people))
-    for remark in discovery.remarks(run, survey, review.nameless(context, run)):
+    for remark in discovery.remarks(run, survey, discoveries.nameless_homepages(context, run)):
         say(remark)
     if not people:
         raise typer.Exit(1)
@@ -119,7 +124,7 @@ def show(
     json: Json = False,
 ) -> None:
     """List the proposals, or write them as a roster. Those who were rejected are not written."""
-    from application.discovery import review
+    from application import discoveries
     from interfaces.cli import console
     from interfaces.reports.terminal import discovery
 
@@ -129,11 +134,11 @@ def show(
         return
     if out:
         raise BylineError("--out writes the whole roster. Leave out the person's name.")
-    one = review.pick(review.proposed(context, found), person)
+    one = discoveries.find_proposal(discoveries.list_proposals(context, found), person)
     if json:
         console.show_bytes([discovery.as_json(context, found, [one])])
     else:
-        console.show(discovery.person_lines(one, review.references_of(context, one.proposal)))
+        console.show(discovery.person_lines(one, discoveries.references_of(context, one.proposal)))
 
 
 @_review.command()
@@ -151,17 +156,17 @@ def reject(people: People = None, rest: Rest = False, run: Which = None) -> None
 def _rule(review: str, named: list[str], rest: bool, which: str | None) -> None:
     import getpass
 
-    from application.discovery import review as reviewing
+    from application import discoveries as reviewing
     from interfaces.cli import console
     from models.discovery.proposals import Review
 
     if not named and not rest:
         raise BylineError("Name the people, or give --rest for all who have not been reviewed.")
     context, run = _open(which)
-    people = reviewing.proposed(context, run)
-    chosen = [reviewing.pick(people, text) for text in named]
+    people = reviewing.list_proposals(context, run)
+    chosen = [reviewing.find_proposal(people, text) for text in named]
     chosen += [e for e in people if rest and e.review is Review.PROPOSED and e not in chosen]
-    reviewing.rule(context, run, chosen, Review(review), getpass.getuser())
+    reviewing.review_proposals(context, run, chosen, Review(review), getpass.getuser())
     console.show([f"{e.proposal.name} is {review}." for e in chosen] or ["Nobody is left."])
 
 
@@ -172,11 +177,11 @@ def learn(
     force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
     """Adapt the homepage classifier to a crawl's own pages, by co-training. It needs no labels."""
+    from application import discoveries
     from interfaces.cli.console import say
     from interfaces.reports.files.safe_writing import replacing
-    from workers.discovery import co_training
 
-    model, pages = co_training.learn(*_open(run))
+    model, pages = discoveries.train_classifier(*_open(run))
     with replacing(file, force=force) as draft:
         draft.write_bytes(model.to_bytes())
     say(f"Co-trained on {pages:,} pages. Use it with `byline discover URL --model {file}`.")
@@ -189,15 +194,17 @@ def erase(
     yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Erase a proposed person from every crawl. For a member of a roster, use `person erase`."""
-    from application.discovery import personal_data, review
+    from application import discovered_people, discoveries
     from interfaces.cli import console
     from interfaces.reports.terminal.text import printable
 
     context, found = _open(run)
-    proposal = review.pick(review.proposed(context, found), person).proposal
+    proposal = discoveries.find_proposal(
+        discoveries.list_proposals(context, found), person
+    ).proposal
     if not yes:
         typer.confirm(f"Erase {printable(proposal.name)} from every crawl?", abort=True, err=True)
-    personal_data.erase_proposed(context, proposal)
+    discovered_people.erase_proposed(context, proposal)
     console.show([f"Erased {proposal.name}. Remove them from any files that were written."])
 
 
@@ -206,10 +213,10 @@ def forget(
     run: Annotated[str, Argument(metavar="RUN", help="A discovery's number or address.")],
 ) -> None:
     """Delete all that the crawls of an address found, with its reviews."""
-    from application.discovery import review
+    from application import discoveries
     from interfaces.cli import console
 
     context, found = _open(run)
-    url = review.survey(context, found).brief.url
-    review.forget(context, found)
+    url = discoveries.crawl_status(context, found).brief.url
+    discoveries.delete_discoveries(context, found)
     console.show([f"The discoveries of {url} are deleted."])

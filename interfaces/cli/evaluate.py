@@ -95,8 +95,8 @@ def demo(
     from interfaces.cli.console import say
     from interfaces.cli.inputs import method_of
     from interfaces.cli.output import present, run_to_the_end
-    from interfaces.demo.run import demo_office
-    from interfaces.demo.world.people import UNIVERSITY
+    from interfaces.demo.records import UNIVERSITY
+    from interfaces.demo.web import demo_office
 
     method = method_of(figures)
     say("All people, papers and publishers in this demo are simulated.")

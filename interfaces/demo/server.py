@@ -2,15 +2,117 @@
 
 import asyncio
 import gzip
+import json
 import socket
 import threading
+import time
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from http.client import responses
 from typing import Self
+from urllib.parse import parse_qsl, unquote, urlsplit
 
-from interfaces.demo.host import Host
-from interfaces.demo.messages import HttpReply, HttpRequest
+HTML = "text/html; charset=utf-8"
+TEXT = "text/plain; charset=utf-8"
+JSON = "application/json"
+
+
+@dataclass(frozen=True, slots=True)
+class HttpRequest:
+    """`target` is the path and query as they were sent. Header names are in lower case."""
+
+    target: str
+    headers: Mapping[str, str]
+    method: str = "GET"
+
+    @property
+    def path(self) -> str:
+        return unquote(urlsplit(self.target).path)
+
+    @property
+    def query(self) -> dict[str, str]:
+        return dict(parse_qsl(urlsplit(self.target).query))
+
+
+@dataclass(frozen=True, slots=True)
+class HttpReply:
+    body: bytes = b""
+    status: int = 200
+    content_type: str = HTML
+    headers: tuple[tuple[str, str], ...] = ()
+
+    @classmethod
+    def html(cls, markup: str, status: int = 200) -> "HttpReply":
+        return cls(markup.encode(), status)
+
+    @classmethod
+    def text(cls, text: str, status: int = 200) -> "HttpReply":
+        return cls(text.encode(), status, TEXT)
+
+    @classmethod
+    def json(cls, value: object, status: int = 200) -> "HttpReply":
+        return cls(json.dumps(value).encode(), status, JSON)
+
+    @classmethod
+    def redirect(cls, location: str, status: int = 302) -> "HttpReply":
+        return cls(status=status, headers=(("Location", location),))
+
+    def with_headers(self, headers: Mapping[str, object]) -> "HttpReply":
+        added = tuple((name, str(value)) for name, value in headers.items())
+        return replace(self, headers=self.headers + added)
+
+
+Handler = Callable[[HttpRequest], HttpReply]
+
+NOT_FOUND = HttpReply.html("<!doctype html><title>404</title><p>No such simulated page.</p>", 404)
+
+
+ALLOW_ALL = "User-agent: *\nDisallow:\n"
+
+
+@dataclass(frozen=True, slots=True)
+class LoggedRequest:
+    """One request in a log. `status` is 0 where the host hung or reset the connection."""
+
+    time: float
+    """Of arrival, by `time.monotonic`."""
+    host: str
+    path: str
+    """With its query, as sent."""
+    status: int
+    headers: Mapping[str, str]
+
+
+@dataclass(eq=False, slots=True)
+class Host:
+    """One simulated site. Its attributes may be changed while it is served."""
+
+    name: str
+    handler: Handler
+    robots: str | int | None = ALLOW_ALL
+    """The text of robots.txt, or a status to give in its place. None leaves it to the handler."""
+    gzip: bool = True
+    log: list[LoggedRequest] = field(default_factory=list)
+    origin: str = field(default="", init=False)
+    """Such as "http://127.0.0.1:40123", once a server has bound the host."""
+
+    async def answer(
+        self, request: HttpRequest, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
+    ) -> HttpReply | None:
+        """Return the reply. A subclass may act on the connection, and return None to close it."""
+        if request.path != "/robots.txt" or self.robots is None:
+            return self._logged(request, self.handler(request))
+        if isinstance(self.robots, int):
+            return self._logged(request, HttpReply.text("", self.robots))
+        return self._logged(request, HttpReply.text(self.robots))
+
+    def _logged(self, request: HttpRequest, reply: HttpReply | None) -> HttpReply | None:
+        status, now = reply.status if reply else 0, time.monotonic()
+        self.log.append(LoggedRequest(now, self.name, request.target, status, request.headers))
+        return reply
+
 
 LOOPBACK = "127.0.0.1"
 SMALLEST_GZIPPED = 1024

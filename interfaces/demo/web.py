@@ -1,16 +1,26 @@
 """The simulated web: a world's sources and publishers, each on a port of 127.0.0.1."""
 
+import os
+import shlex
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Self
 
-from interfaces.demo.host import Host, LoggedRequest
-from interfaces.demo.server import LOOPBACK, Server
-from interfaces.demo.services import scholar
-from interfaces.demo.services.crossref import Crossref
-from interfaces.demo.services.openalex import OpenAlex
-from interfaces.demo.services.publisher_sites import DoiResolver, PublisherSite
-from interfaces.demo.services.shared_state import SharedState
-from interfaces.demo.world.truth import Route, World
+from application.rosters import RosterSubmission, start_run
+from byline.results.method import Method
+from byline.sources.roster import read_roster
+from interfaces.demo import scholar
+from interfaces.demo.crossref import Crossref
+from interfaces.demo.generate import Route, SharedState, World
+from interfaces.demo.openalex import OpenAlex
+from interfaces.demo.publisher_sites import DoiResolver, PublisherSite
+from interfaces.demo.server import LOOPBACK, Host, LoggedRequest, Server
+from models.rosters.runs import Run
+from models.settings import Settings
+from workers.context import Context
 
 SOURCES = ("openalex", "scholar", "crossref", "doi")
 
@@ -67,3 +77,48 @@ class SimulatedWeb:
 
     def write_roster(self, folder: Path, route: Route | None = None) -> Path:
         return self.world.write_roster(folder, self.origins, route)
+
+
+_SERVERS = ("BYLINE_DATABASE_URL", "BYLINE_REDIS_URL")
+
+
+@dataclass(frozen=True, slots=True)
+class Demo:
+    context: Context
+    roster: Path
+    variables: dict[str, str]
+    """The settings with which any other command reaches this department, and nothing else."""
+
+    def submit(self, method: Method) -> tuple[Run, int]:
+        """The run, and its number of people."""
+        roster = read_roster(self.roster.read_bytes(), self.roster.name)
+        people = [(member, None) for member in roster.members]
+        submission = RosterSubmission(str(self.roster.resolve()), people, self._read, method)
+        return start_run(self.context, submission), len(people)
+
+    def _read(self, name: str) -> bytes:
+        return (self.roster.parent / name).read_bytes()
+
+    def write_script(self) -> Path:
+        """A file to source in a shell. It also sets aside the user's own database and keys."""
+        own = [name for name in os.environ if name.startswith("BYLINE_")]
+        lines = [f"unset {shlex.quote(name)}" for name in sorted({*own, *_SERVERS})]
+        lines += [f"export {name}={shlex.quote(text)}" for name, text in self.variables.items()]
+        lines += [f"cd {shlex.quote(str(self.roster.parent))}"]
+        path = self.roster.with_name("settings.sh")
+        path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+        return path
+
+
+@contextmanager
+def demo_office() -> Iterator[Demo]:
+    """None of the user's own settings are read: not their database, keys or address."""
+    with (
+        TemporaryDirectory(prefix="byline-demo-", ignore_cleanup_errors=True) as folder,
+        SimulatedWeb(World.generate()) as web,
+    ):
+        variables = web.environment() | {"BYLINE_HOST_DELAYS": f"{LOOPBACK}=0"}
+        variables |= {"BYLINE_HOME": str(Path(folder, "home")), "BYLINE_SIMULATED": "true"}
+        context = Context.open(Settings.load(variables))
+        with closing(context.database):
+            yield Demo(context, web.write_roster(Path(folder)), variables)

@@ -7,10 +7,13 @@ from pathlib import Path
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
+from models.analysis import full_text, tables
 from models.analysis.tables import analysed_units, analyses, index_parts
 from models.analysis.values import AnalysedUnit, AnalysisOptions, Overview
 from models.db.dialects import upsert
 from models.db.serialization import digest, hashed, pack, unpack
+from models.db.tables import members, rosters, runs
+from models.queue import progress
 
 _PART = 2**20
 
@@ -50,7 +53,7 @@ def of_roster(connection: Connection, roster_id: int) -> StoredAnalysis | None:
     return _find(connection, analyses.c.roster_id == roster_id)
 
 
-def done_by(connection: Connection, run_id: int) -> StoredAnalysis | None:
+def of_job(connection: Connection, run_id: int) -> StoredAnalysis | None:
     return _find(connection, analyses.c.run_id == run_id)
 
 
@@ -136,3 +139,31 @@ def index(connection: Connection, index_digest: int) -> Iterator[bytes]:
 
 def index_digests(connection: Connection) -> set[int]:
     return set(filter(None, connection.scalars(select(analyses.c.index_digest))))
+
+
+_BY_ROSTER = (
+    tables.analysed_people,
+    tables.analysed_authorships,
+    tables.analysed_papers,
+    tables.analysed_units,
+    tables.index_parts,
+    tables.search_texts,
+    analyses,
+)
+
+
+def delete_for_person(connection: Connection, researcher_id: int) -> None:
+    """Of every roster that they were ever on, since a model outlasts a change of members."""
+    theirs = select(runs.c.roster_id).join(members, members.c.run_id == runs.c.id)
+    theirs = theirs.where(members.c.researcher_id == researcher_id)
+    query = select(analyses.c.roster_id, analyses.c.run_id).where(analyses.c.roster_id.in_(theirs))
+    found = connection.execute(query).all()
+    for roster_id, run_id in found:
+        # The tasks go first, so that a worker which is still at it can write nothing.
+        progress.drop(connection, run_id)
+        ended = delete(runs).where(runs.c.id == run_id).returning(runs.c.roster_id)
+        connection.execute(delete(rosters).where(rosters.c.id == connection.scalar(ended)))
+        for table in _BY_ROSTER:
+            connection.execute(delete(table).where(table.c.roster_id == roster_id))
+    if found:
+        full_text.purge(connection)

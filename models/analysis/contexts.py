@@ -10,18 +10,17 @@ from models.analysis.tables import citation_contexts as table
 from models.db.dialects import among, upsert
 from models.db.serialization import hashed, pack, unpack
 from models.db.tables import listings
-from models.discovery import citations
-from models.discovery.citations import Cited
-from models.discovery.findings import Finding
+from models.discovery import findings
+from models.discovery.findings import Finding, ParsedReference
 from models.discovery.tables import citations as references
 from models.discovery.tables import leads
 
-MOST_CONTEXTS = 1000
+MAX_CONTEXTS = 1000
 """Of each kind, for one paper."""
 
 
 @dataclass(frozen=True, slots=True)
-class Sought:
+class ContextRequest:
     """A paper whose contexts are asked for. A listing stands for its work, whose id can change."""
 
     listing_id: int
@@ -58,11 +57,11 @@ def drop_orphans(connection: Connection) -> None:
 
 
 # Many papers are called "Editorial" or "Concluding remarks".
-_WORDS_OF_A_TELLING_TITLE = 4
+_MIN_TITLE_WORDS = 4
 
 
 @dataclass(slots=True)
-class FromPdfs:
+class PdfContexts:
     cited: list[str] = field(default_factory=list)
     citing: list[str] = field(default_factory=list)
     cites: list[int] = field(default_factory=list)
@@ -84,10 +83,10 @@ def from_pdfs(
     pdfs: Mapping[int, Collection[int]],
     titles: Mapping[int, str],
     listings_of: Mapping[int, Collection[int]],
-) -> dict[int, FromPdfs]:
+) -> dict[int, PdfContexts]:
     """By work. One of the `pdfs_by_title` is a work's own if it has that title."""
-    found = {work: FromPdfs() for work in titles}
-    telling = {w: t for w, t in titles.items() if len(words(t)) >= _WORDS_OF_A_TELLING_TITLE}
+    found = {work: PdfContexts() for work in titles}
+    telling = {w: t for w, t in titles.items() if len(words(t)) >= _MIN_TITLE_WORDS}
     by_title = {tuple(words(title)): work for work, title in telling.items()}
     by_listing = {number: work for work in titles for number in listings_of[work]}
     to_ours = or_(
@@ -97,10 +96,10 @@ def from_pdfs(
     query = select(*references.c["cited_listing_id", "cited_title", "data"]).where(to_ours)
     for number, title, data in connection.execute(query):
         work = by_listing.get(number) or by_title[tuple(words(title))]
-        found[work].cited += unpack(data, Cited).contexts
+        found[work].cited += unpack(data, ParsedReference).contexts
     for title_words, work in by_title.items():
         for document in pdfs.get(hashed(title_words), ()):
-            for citation in citations.of_document(connection, document):
+            for citation in findings.citations_of(connection, document):
                 found[work].citing += citation.cited.contexts
                 found[work].cites += [citation.target.listing_id] if citation.target else []
     return found

@@ -1,24 +1,29 @@
 """The papers of an analysis, with their keyphrases and topics."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache, partial
+from sys import intern
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, select, update
 
+from byline.records import AuthorList
+from byline.results.keys import key_of
+from byline.topics.paper import Paper
 from models.analysis import full_text, people
 from models.analysis.tables import analysed_authorships as authorships
 from models.analysis.tables import analysed_papers as table
-from models.analysis.values import PaperContent, PaperSummary, Share
+from models.analysis.values import PaperContent, PaperSummary, TopicShare
 from models.db.dialects import among, chunks, upsert
 from models.db.serialization import pack, unpack
 from models.db.tables import listings
 
-_AT_ONCE = 2000
+_PAGE_SIZE = 2000
 
 
 @dataclass(frozen=True, slots=True)
-class Analysed:
+class AnalysedPaper:
     work_id: int
     digest: int
     """Of all that the card and the content were made from."""
@@ -31,13 +36,13 @@ class Analysed:
 
 
 @dataclass(frozen=True, slots=True)
-class Placed:
+class PaperTopics:
     card: PaperSummary
-    topics: Sequence[Share]
+    topics: Sequence[TopicShare]
     people: Sequence[int]
 
 
-def store(connection: Connection, roster_id: int, found: Sequence[Analysed]) -> None:
+def store(connection: Connection, roster_id: int, found: Sequence[AnalysedPaper]) -> None:
     """A paper that is stored anew has yet to be placed among the topics."""
     rows = [
         {"roster_id": roster_id, "work_id": one.work_id, "digest": one.digest, "doi": one.card.doi}
@@ -57,14 +62,16 @@ def _pages(
     connection: Connection, roster_id: int, work_ids: Iterable[int], *columns: str
 ) -> Iterator[Sequence[Any]]:
     query = _select(roster_id, *columns)
-    for some in chunks(sorted(work_ids), _AT_ONCE):
+    for some in chunks(sorted(work_ids), _PAGE_SIZE):
         yield connection.execute(query.where(among(table.c.work_id, some))).all()
 
 
-def load(connection: Connection, roster_id: int, work_ids: Iterable[int]) -> Iterator[Analysed]:
+def load(
+    connection: Connection, roster_id: int, work_ids: Iterable[int]
+) -> Iterator[AnalysedPaper]:
     for rows in _pages(connection, roster_id, work_ids, "digest", "card", "content"):
         for number, digest, card, content in rows:
-            yield Analysed(
+            yield AnalysedPaper(
                 number, digest, unpack(card, PaperSummary), unpack(content, PaperContent)
             )
 
@@ -76,16 +83,18 @@ def contents(
         yield from ((number, unpack(content, PaperContent)) for number, content in rows)
 
 
-def placed(connection: Connection, roster_id: int, work_ids: Iterable[int]) -> Iterator[Placed]:
+def with_topics(
+    connection: Connection, roster_id: int, work_ids: Iterable[int]
+) -> Iterator[PaperTopics]:
     """In the order of their ids."""
     for rows in _pages(connection, roster_id, work_ids, "card", "topics"):
         authors = people.authors_of(connection, roster_id, (row.work_id for row in rows))
         for number, card, topics in rows:
-            shares = unpack(topics or b"[]", tuple[Share, ...])
-            yield Placed(unpack(card, PaperSummary), shares, authors.get(number, ()))
+            shares = unpack(topics or b"[]", tuple[TopicShare, ...])
+            yield PaperTopics(unpack(card, PaperSummary), shares, authors.get(number, ()))
 
 
-def cards(
+def summaries_of(
     connection: Connection, roster_id: int, work_ids: Iterable[int]
 ) -> dict[int, PaperSummary]:
     rows = connection.execute(_select(roster_id, "card").where(among(table.c.work_id, work_ids)))
@@ -105,17 +114,17 @@ def with_doi(connection: Connection, roster_id: int, doi: str) -> list[int]:
     return [number for number, roster in connection.execute(query) if roster == roster_id]
 
 
-def unplaced(connection: Connection, roster_id: int, placing: int | None) -> list[int]:
+def needing_topics(connection: Connection, roster_id: int, placing: int | None) -> list[int]:
     """Those that other models placed, or none."""
     query = _select(roster_id).where(table.c.model_digest.is_distinct_from(placing))
     return list(connection.scalars(query))
 
 
-def place(
+def store_topics(
     connection: Connection,
     roster_id: int,
     placing: int | None,
-    found: Mapping[int, Sequence[Share]],
+    found: Mapping[int, Sequence[TopicShare]],
 ) -> None:
     changes = {n: {"topics": pack(shares), "model_digest": placing} for n, shares in found.items()}
     _change(connection, roster_id, changes)
@@ -161,3 +170,64 @@ def listing_digests(connection: Connection, work_ids: Iterable[int]) -> dict[int
     ):
         found.setdefault(work_id, {})[number] = -digest if retired else digest
     return found
+
+
+_PAGE = 2000
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StoredPaper(Paper):
+    """Its text stays in the database until it is read: a nation's abstracts take gigabytes."""
+
+    has_abstract: bool
+    texts_of_its_page: Callable[[], Mapping[str, str]]
+
+    @property
+    def text(self) -> str:
+        return self.texts_of_its_page()[self.id]
+
+
+def library_papers(
+    connection: Connection, roster_id: int, work_ids: Sequence[int], members: Collection[int]
+) -> Iterator[StoredPaper]:
+    """For as long as the connection is open, and quick to read in order.
+
+    A person's key is their researcher id, and only `members` count as authors.
+    """
+
+    @lru_cache(maxsize=1)
+    def texts_from(start: int) -> dict[str, str]:
+        page = load(connection, roster_id, work_ids[start : start + _PAGE])
+        return {each.card.key: each.text for each in page}
+
+    # By hash, since a nation's papers have millions of identifiers.
+    work_by_id = {
+        hash(one): work_id
+        for work_id, content in contents(connection, roster_id, work_ids)
+        for one in content.ids
+    }
+    for start in range(0, len(work_ids), _PAGE):
+        some, texts = work_ids[start : start + _PAGE], partial(texts_from, start)
+        authors = people.authors_of(connection, roster_id, some)
+        for each in load(connection, roster_id, some):
+            yield StoredPaper(
+                intern(each.card.key),
+                each.card.title,
+                year=each.card.year,
+                people=tuple(intern(str(n)) for n in authors[each.work_id] if n in members),
+                authors=_team_of(each.content.team_size),
+                cites=_cited(each, work_by_id),
+                has_abstract=bool(each.content.abstract),
+                texts_of_its_page=texts,
+            )
+
+
+@cache
+def _team_of(size: int) -> AuthorList:
+    return AuthorList(stated_count=size)
+
+
+def _cited(paper: AnalysedPaper, work_by_id: Mapping[int, int]) -> tuple[str, ...]:
+    known = work_by_id.keys() & map(hash, paper.content.references.splitlines())
+    works = {work_by_id[one] for one in known} - {paper.work_id}
+    return tuple(intern(key_of(work_id)) for work_id in sorted(works))

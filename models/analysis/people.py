@@ -81,7 +81,7 @@ def analysed_checksum(connection: Connection, roster_id: int) -> int:
     return _checksum(connection, table.c.result_id, table.c.roster_id == roster_id)
 
 
-def present_checksum(connection: Connection, run_id: int) -> int:
+def current_checksum(connection: Connection, run_id: int) -> int:
     """While it equals the analysed one nobody has `changed`, which takes far longer to ask."""
     return _checksum(connection, members.c.result_id, members.c.run_id == run_id)
 
@@ -102,7 +102,7 @@ def result_ids(connection: Connection, run_id: int, ids: Iterable[int]) -> dict[
     return dict(connection.execute(query.where(among(members.c.researcher_id, ids))).all())
 
 
-def keep_members(connection: Connection, roster_id: int, run_id: int) -> None:
+def drop_non_members(connection: Connection, roster_id: int, run_id: int) -> None:
     """Drop those who are not in this run."""
     stays = and_(members.c.run_id == run_id, members.c.researcher_id == table.c.researcher_id)
     leaving = delete(table).where(table.c.roster_id == roster_id, ~select(1).where(stays).exists())
@@ -128,7 +128,7 @@ def members_of(
     return {number: unpack(data, Member) for number, data in found.items()}
 
 
-def named(
+def by_id(
     connection: Connection, roster_id: int, ids: Iterable[int] | None = None
 ) -> dict[int, AnalysedPerson]:
     return {

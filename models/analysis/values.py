@@ -32,7 +32,7 @@ class AnalysisOptions:
 
 
 @dataclass(frozen=True, slots=True)
-class Share:
+class TopicShare:
     topic: int
     """From 1. It stays the same until the topics are found anew."""
     label: str
@@ -81,11 +81,11 @@ class AnalysedPerson:
 class SubjectProfile:
     papers: int = 0
     keyphrases: tuple[WeightedPhrase, ...] = ()
-    topics: tuple[Share, ...] = ()
+    topics: tuple[TopicShare, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
-class Year:
+class YearCount:
     year: int
     papers: int
 
@@ -112,7 +112,7 @@ class AnalysedUnit:
     people: tuple[int, ...]
     papers: int
     keyphrases: tuple[WeightedPhrase, ...]
-    years: tuple[Year, ...]
+    years: tuple[YearCount, ...]
     topics: tuple[TopicSummary, ...]
     with_contexts: int = 0
 

@@ -14,7 +14,7 @@ from models.discovery import tables
 from models.discovery.tables import discoveries
 
 DEFAULT_BUDGET = 1000
-MOST_BUDGET = 50_000
+MAX_BUDGET = 50_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +62,7 @@ def set_crawled(connection: Connection, run_id: int, crawled: bool) -> None:
     connection.execute(ours.values(crawled=crawled))
 
 
-def forget(connection: Connection, roster_id: int) -> None:
+def delete_all(connection: Connection, roster_id: int) -> None:
     """Delete every discovery of one address, with its runs and reviews."""
     ours = select(runs.c.id).where(runs.c.roster_id == roster_id)
     for table in (tables.citations, tables.proposals, tables.leads, discoveries):

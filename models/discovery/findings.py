@@ -1,9 +1,15 @@
 """What was read from the pages and PDFs of a crawl."""
 
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+
+from sqlalchemy import Connection, bindparam, delete, select, update
 
 from byline.documents.profiles import Profile
 from byline.records import AuthorList, Listing
+from models.db.dialects import among, upsert
+from models.db.serialization import pack, unpack
+from models.discovery.tables import citations
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,3 +53,67 @@ class Finding(PageSummary):
     pdf_links: tuple[int, ...] = ()
     page_links: tuple[int, ...] = ()
     digest: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ParsedReference:
+    """One entry of a reference list."""
+
+    text: str
+    listing: Listing
+    label: str | None = None
+    contexts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class CitedPaper:
+    """A known paper. A listing stands for its work, whose own id can change."""
+
+    listing_id: int
+    title: str
+
+
+@dataclass(frozen=True, slots=True)
+class StoredCitation:
+    cited: ParsedReference
+    target: CitedPaper | None
+
+
+def store_citations(
+    connection: Connection, run_id: int, document_id: int, entries: Sequence[ParsedReference]
+) -> None:
+    rows = [
+        {"document_id": document_id, "position": position, "run_id": run_id, "data": pack(cited)}
+        for position, cited in enumerate(entries)
+    ]
+    upsert(connection, citations, rows)
+
+
+def drop_citations(connection: Connection, document_ids: Collection[int]) -> None:
+    connection.execute(delete(citations).where(among(citations.c.document_id, document_ids)))
+
+
+def citations_of(connection: Connection, document_id: int) -> list[StoredCitation]:
+    query = select(*citations.c["data", "cited_listing_id", "cited_title"])
+    query = query.where(citations.c.document_id == document_id).order_by(citations.c.position)
+    return [
+        StoredCitation(
+            unpack(data, ParsedReference), None if number is None else CitedPaper(number, title)
+        )
+        for data, number, title in connection.execute(query)
+    ]
+
+
+def link_citations(
+    connection: Connection, run_id: int, targets: Mapping[tuple[int, int], CitedPaper]
+) -> None:
+    """Replace a run's links. `targets` is keyed by document and position."""
+    unlinked = {"cited_listing_id": None, "cited_title": None}
+    connection.execute(update(citations).where(citations.c.run_id == run_id).values(unlinked))
+    same = (citations.c.document_id == bindparam("d"), citations.c.position == bindparam("p"))
+    rows = [
+        {"d": document, "p": position, "cited_listing_id": to.listing_id, "cited_title": to.title}
+        for (document, position), to in targets.items()
+    ]
+    if rows:
+        connection.execute(update(citations).where(*same), rows)

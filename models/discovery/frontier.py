@@ -42,7 +42,7 @@ class UrlState(StrEnum):
     """Of a person who was erased. Its id alone stays, so that it is not fetched again."""
 
 
-SPENT = (UrlState.ORDERED, UrlState.READ, UrlState.DEAD, UrlState.FAILED)
+BUDGETED_STATES = (UrlState.ORDERED, UrlState.READ, UrlState.DEAD, UrlState.FAILED)
 """These count against the budget."""
 
 
@@ -101,7 +101,9 @@ def of_run(connection: Connection, run_id: int) -> list[FrontierUrl]:
     return _find(connection, leads.c.run_id == run_id)
 
 
-def best(connection: Connection, run_id: int, aim: UrlPurpose, most: int) -> list[FrontierUrl]:
+def best_waiting(
+    connection: Connection, run_id: int, aim: UrlPurpose, most: int
+) -> list[FrontierUrl]:
     order = (leads.c.priority.desc(), leads.c.place)
     waiting = (_in(run_id, UrlState.WAITING), leads.c.aim == aim.value)
     return _find(connection, *waiting, order=order, limit=most)
@@ -120,10 +122,10 @@ def add(
     fate: UrlState = UrlState.WAITING,
 ) -> None:
     """A lead that is still waiting keeps its best sighting, in whatever order they come."""
-    chosen = {lead.id: lead for lead in sorted(new, key=_merit)}
+    chosen = {lead.id: lead for lead in sorted(new, key=_rank)}
     query = select(*leads.c["id", "state", "priority", "place"]).where(among(leads.c.id, chosen))
     for number, state, priority, place in connection.execute(query).all():
-        no_better = fate is UrlState.WAITING and _merit(chosen[number]) <= (priority, -place)
+        no_better = fate is UrlState.WAITING and _rank(chosen[number]) <= (priority, -place)
         if state != UrlState.WAITING or no_better:
             del chosen[number]
     shared = {"run_id": run_id, "state": fate.value}
@@ -131,11 +133,11 @@ def add(
     upsert(connection, leads, rows)
 
 
-def _merit(lead: FrontierUrl) -> tuple[float, int]:
+def _rank(lead: FrontierUrl) -> tuple[float, int]:
     return lead.priority, -lead.place
 
 
-def mark(connection: Connection, lead_id: int, fate: UrlState, **values: object) -> None:
+def set_state(connection: Connection, lead_id: int, fate: UrlState, **values: object) -> None:
     changes = {"state": fate.value, "body": None, "arrival": None} | values
     connection.execute(update(leads).where(leads.c.id == lead_id).values(changes))
 
@@ -147,7 +149,7 @@ def erase(connection: Connection, ids: Collection[int]) -> None:
     connection.execute(update(leads).where(among(leads.c.id, ids)).values(changes))
 
 
-def disown(connection: Connection, ids: Collection[int]) -> None:
+def clear_owner(connection: Connection, ids: Collection[int]) -> None:
     connection.execute(update(leads).where(among(leads.c.id, ids)).values(owner=None))
 
 
@@ -155,7 +157,7 @@ def mark_fruitful(connection: Connection, ids: Collection[int]) -> None:
     connection.execute(update(leads).where(among(leads.c.id, ids)).values(fruitful=True))
 
 
-def move(
+def change_states(
     connection: Connection, run_id: int, was: UrlState, to: UrlState, note: str | None = None
 ) -> None:
     """Give all of a run's leads with one fate another."""
@@ -165,7 +167,7 @@ def move(
     connection.execute(update(leads).where(_in(run_id, was)).values(changes))
 
 
-def deliver(connection: Connection, lead_id: int, arrival: FetchResult) -> None:
+def store_fetch_result(connection: Connection, lead_id: int, arrival: FetchResult) -> None:
     ordered = update(leads).where(leads.c.id == bindparam("number"), leads.c.state == "ordered")
     values = {"arrival": pack(replace(arrival, body=None)), "body": arrival.body}
     connection.execute(ordered, {"number": lead_id} | values)
@@ -176,7 +178,7 @@ def fetch_result_of(connection: Connection, lead_id: int) -> FetchResult | None:
     return (row.arrival and replace(unpack(row.arrival, FetchResult), body=row.body)) or None
 
 
-def any_ordered(connection: Connection, run_id: int) -> bool:
+def any_queued(connection: Connection, run_id: int) -> bool:
     query = select(leads.c.id).where(_in(run_id, UrlState.ORDERED))
     return connection.scalar(query.limit(1)) is not None
 
@@ -187,7 +189,7 @@ def count_urls(connection: Connection, run_id: int) -> Counter[tuple[UrlPurpose,
     return Counter({(UrlPurpose(aim), UrlState(state)): number for aim, state, number in rows})
 
 
-def causes(connection: Connection, run_id: int, *fates: UrlState) -> dict[str, int]:
+def count_notes(connection: Connection, run_id: int, *fates: UrlState) -> dict[str, int]:
     """Why leads came to these fates, the commonest first."""
     query = select(leads.c.note, func.count()).where(_in(run_id, *fates)).group_by(leads.c.note)
     return dict(connection.execute(query.order_by(func.count().desc(), leads.c.note)).all())

@@ -75,15 +75,15 @@ def store(connection: Connection, run_id: int, found: Sequence[Proposal]) -> Non
 def load(connection: Connection, run: Run, ids: Collection[int] | None = None) -> list[Reviewed]:
     which = [] if ids is None else [among(proposals.c.id, ids)]
     found = [unpack(data, Proposal) for data in _stored(connection, run, *which)]
-    return reviewed(connection, run, found)
+    return with_reviews(connection, run, found)
 
 
-def reviewed(connection: Connection, run: Run, some: Iterable[Proposal]) -> list[Reviewed]:
+def with_reviews(connection: Connection, run: Run, some: Iterable[Proposal]) -> list[Reviewed]:
     latest = _latest_reviews(connection, run)
     return [Reviewed(each, *latest(each.homepage_ids)) for each in some]
 
 
-def standing(connection: Connection, run: Run) -> dict[int, Review]:
+def review_states(connection: Connection, run: Run) -> dict[int, Review]:
     """Each proposal's review by its id, in order. No papers are decoded for it."""
     latest = _latest_reviews(connection, run)
     every = (unpack(data, _Ids).homepage_ids for data in _stored(connection, run))

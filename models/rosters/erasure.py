@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Table, delete, func, select, update
 
 from byline.names.folding import fold
 from byline.records import Listing
-from models.analysis import contexts, erasure
+from models.analysis import analyses, contexts
 from models.db import tables
 from models.db.dialects import among
 from models.db.schema import METADATA
@@ -48,7 +48,7 @@ def erase(connection: Connection, researcher_id: int, list_ids: Collection[int])
     )
     formerly = snapshots.listing_ids(connection, researcher_id)
     work_ids.update(works.of_listings(connection, formerly).values())
-    erasure.forget(connection, researcher_id)
+    analyses.delete_for_person(connection, researcher_id)
     lists.drop(connection, list_ids)
     for parent, child, link in (
         (tables.results, tables.scores, "result_id"),

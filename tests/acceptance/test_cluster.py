@@ -13,8 +13,8 @@ from urllib.request import urlopen
 import psutil
 import pytest
 
+from interfaces.demo.generate import Route, World
 from interfaces.demo.web import SOURCES
-from interfaces.demo.world.truth import Route, World
 from models.queue import progress
 from models.rosters import runs
 from models.rosters.runs import RunState

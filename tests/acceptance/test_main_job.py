@@ -11,8 +11,8 @@ import pytest
 from typer.main import get_command
 
 from interfaces.cli.main import SECTIONS, app
+from interfaces.demo.generate import Route, World
 from interfaces.demo.web import SOURCES
-from interfaces.demo.world.truth import Route, World
 from tests.support.commands import Office, program
 from tests.support.expected import figures, judge
 from tests.support.faults import FaultyWeb

@@ -8,9 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from interfaces.demo.host import Host
-from interfaces.demo.messages import HttpReply
-from interfaces.demo.server import Server
+from interfaces.demo.server import Host, HttpReply, Server
 from models.papers.pages import PageRequest, page_id
 from models.queue import tasks
 from models.queue.hosts import host_of

@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
+from interfaces.demo.generate import Route, World
 from interfaces.demo.web import SimulatedWeb
-from interfaces.demo.world.truth import Route, World
 from tests.support.commands import Office
 
 THRESHOLDS = """sector,associate articles,associate citations,associate h

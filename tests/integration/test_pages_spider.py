@@ -17,8 +17,7 @@ from types import SimpleNamespace
 import pytest
 import trustme
 
-from interfaces.demo.messages import NOT_FOUND, HttpReply
-from interfaces.demo.server import Server
+from interfaces.demo.server import NOT_FOUND, HttpReply, Server
 from models.papers import pages
 from models.papers.pages import PageRequest, page_id
 from models.queue import progress, tasks

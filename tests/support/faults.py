@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from random import Random
 
-from interfaces.demo.host import Host
-from interfaces.demo.messages import HttpReply
-from interfaces.demo.services.openalex import OpenAlex
+from interfaces.demo.openalex import OpenAlex
+from interfaces.demo.server import Host, HttpReply
 from interfaces.demo.web import SimulatedWeb
 
 _SECONDS_TO_RESET = 3600

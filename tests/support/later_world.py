@@ -5,9 +5,8 @@ from math import ceil
 from random import Random
 
 from byline.records import Kind
-from interfaces.demo.world.papers import LAST_YEAR, SimulatedPaper
-from interfaces.demo.world.researchers import SimulatedResearcher
-from interfaces.demo.world.truth import World, with_papers
+from interfaces.demo.generate import World, with_papers
+from interfaces.demo.records import LAST_YEAR, SimulatedPaper, SimulatedResearcher
 
 
 def changed_world(world, fraction: float, seed: int = 0) -> World:

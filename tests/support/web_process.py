@@ -7,9 +7,9 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from interfaces.demo.host import LoggedRequest
+from interfaces.demo.generate import Route, World
+from interfaces.demo.server import LoggedRequest
 from interfaces.demo.web import SimulatedWeb
-from interfaces.demo.world.truth import Route, World
 from tests.support.later_world import changed_world
 
 T = TypeVar("T")

@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import Page, expect
 from sqlalchemy import update
 
+from interfaces.demo.generate import World
 from interfaces.demo.web import SimulatedWeb
-from interfaces.demo.world.truth import World
 from models.db.tables import rosters
 from models.rosters import runs
 from tests.support.commands import Office

@@ -14,8 +14,8 @@ from byline.errors import BylineError
 from byline.indices.rules import Rules
 from byline.records import Member
 from byline.results.method import FILES, Method
+from interfaces.demo.generate import Route, World
 from interfaces.demo.web import SimulatedWeb
-from interfaces.demo.world.truth import Route, World
 from interfaces.web.server import serve as serve_here
 from models.accounts import staff
 from models.accounts.credentials import CredentialKind

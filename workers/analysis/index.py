@@ -11,71 +11,71 @@ from byline import __version__, topics
 from byline.errors import BylineError, Extra
 from models.analysis import analyses, papers, people
 from models.analysis.analyses import StoredAnalysis
+from models.analysis.papers import library_papers
 from models.analysis.values import AnalysedUnit, Overview
 from models.db.serialization import hashed
-from workers.analysis import index_files
-from workers.analysis.corpus import library_papers
-from workers.analysis.embeddings import remembered
-from workers.analysis.steps import assignment
-from workers.analysis.units import units_of
+from workers.analysis import expert_index
+from workers.analysis.expert_index import embed_with_cache
+from workers.analysis.steps import batch_inputs
+from workers.analysis.summaries import units_of
 from workers.batch import TaskBatch
 from workers.context import Context
 
 
 @dataclass(frozen=True, slots=True)
-class _Summed:
+class _BuiltIndex:
     overview: Overview
     units: list[AnalysedUnit]
     experts: "topics.ExpertIndex | None"
 
 
-def index(batch: TaskBatch) -> None:
+def build_index(batch: TaskBatch) -> None:
     context = batch.context
     with context.database.snapshot() as connection:
-        analysis, _ = assignment(connection, batch)
+        analysis, _ = batch_inputs(connection, batch)
         roster_id = analysis.roster_id
-        digest = _inputs(connection, analysis)
+        digest = _input_digest(connection, analysis)
         checksum = people.analysed_checksum(connection, roster_id)
-        kept = _still_good(context, analysis, digest)
-        found = kept or _summed(context, connection, analysis, digest)
+        kept = _reusable_overview(context, analysis, digest)
+        found = kept or _build(context, connection, analysis, digest)
     if isinstance(found, Overview):
         same = replace(found, source_run=analysis.brief.source_run, checksum=checksum)
         with batch.finishing(changes_works=False) as connection:
             analyses.store_overview(connection, roster_id, same)
     else:
         _store(batch, roster_id, found, replace(found.overview, checksum=checksum))
-    index_files.sweep(context)
+    expert_index.delete_unused_indexes(context)
 
 
-def _inputs(connection: Connection, analysis: StoredAnalysis) -> int:
+def _input_digest(connection: Connection, analysis: StoredAnalysis) -> int:
     """A profile's digest covers the person and the state of each of their papers."""
     profiles = people.profile_digests(connection, analysis.roster_id)
     installed = __version__, Extra.TOPICS.installed
     return hashed(analysis.roster_id, profiles, analysis.no_model_because, *installed)
 
 
-def _still_good(context: Context, analysis: StoredAnalysis, digest: int) -> Overview | None:
+def _reusable_overview(context: Context, analysis: StoredAnalysis, digest: int) -> Overview | None:
     earlier = analysis.overview
     if not earlier or (earlier.digest, earlier.embedding) != (digest, analysis.brief.embedding):
         return None
     try:
         if analysis.index_digest is not None:
-            index_files.opened(context, analysis.index_digest)
+            expert_index.open_index(context, analysis.index_digest)
     except BylineError:
         return None
     return earlier
 
 
-def _summed(
+def _build(
     context: Context, connection: Connection, analysis: StoredAnalysis, digest: int
-) -> _Summed:
+) -> _BuiltIndex:
     roster_id, embedding = analysis.roster_id, analysis.brief.embedding
     saved = analyses.model(connection, roster_id) if Extra.TOPICS.installed else None
     model = topics.TopicModel.from_bytes(saved) if saved else None
-    named, work_ids = people.named(connection, roster_id), people.work_ids(connection, roster_id)
+    named, work_ids = people.by_id(connection, roster_id), people.work_ids(connection, roster_id)
     units = list(units_of(connection, roster_id, named, model.topics if model else ()))
     found = list(library_papers(connection, roster_id, work_ids, named))
-    embedded = not (embedding and papers.unplaced(connection, roster_id, analysis.placing))
+    embedded = not (embedding and papers.needing_topics(connection, roster_id, analysis.placing))
     overview = Overview(
         source_run=analysis.brief.source_run,
         digest=digest,
@@ -89,9 +89,9 @@ def _summed(
         embedding=embedding if embedded else None,
     )
     if not Extra.TOPICS.installed:
-        return _Summed(overview, units, None)
-    embed = partial(remembered, context, overview.embedding) if overview.embedding else None
-    return _Summed(overview, units, topics.ExpertIndex.build(found, model, embed=embed))
+        return _BuiltIndex(overview, units, None)
+    embed = partial(embed_with_cache, context, overview.embedding) if overview.embedding else None
+    return _BuiltIndex(overview, units, topics.ExpertIndex.build(found, model, embed=embed))
 
 
 def _notes(analysis: StoredAnalysis, unread: int, embedded: bool) -> Iterator[str]:
@@ -106,10 +106,14 @@ def _notes(analysis: StoredAnalysis, unread: int, embedded: bool) -> Iterator[st
         )
 
 
-def _store(batch: TaskBatch, roster_id: int, found: _Summed, overview: Overview) -> None:
+def _store(batch: TaskBatch, roster_id: int, found: _BuiltIndex, overview: Overview) -> None:
     """The index goes into the database from a file, which this machine then keeps."""
     digest = hashed(overview.digest, overview.embedding)
-    with index_files.drafting(batch.context, digest) if found.experts else nullcontext() as draft:
+    with (
+        expert_index.writing_index(batch.context, digest)
+        if found.experts
+        else nullcontext() as draft
+    ):
         if found.experts and draft:
             found.experts.save(draft)
         with batch.finishing(changes_works=False) as connection:

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
+from itertools import combinations
+from urllib.parse import urlsplit
 
 from sqlalchemy import Connection
 
@@ -11,25 +13,109 @@ from byline.documents.own_papers import SOURCE, PaperIndex, distinct, own_papers
 from byline.documents.profiles import Profile
 from byline.identity.works.match_record import MatchRecord, match_record
 from byline.names.comparing import compatible, family_key
-from byline.names.folding import fold
+from byline.names.folding import fold, words
 from byline.names.parsing import Name, parse_name
 from byline.records import Listing
 from byline.results.keys import listing_id
 from models.db.serialization import hashed
-from models.discovery import citations, frontier, proposals
-from models.discovery.citations import Target
-from models.discovery.findings import Finding, Pdf
+from models.discovery import findings, frontier, proposals
+from models.discovery.findings import CitedPaper, Finding, Homepage, Pdf
 from models.discovery.frontier import FrontierUrl, UrlPurpose
 from models.discovery.proposals import FoundPaper, Proposal
 from models.papers import matching, works
 from models.rosters.runs import Run
 from workers.batch import TaskBatch
-from workers.discovery.people import Named, identifiers, people_among
 from workers.discovery.scheduler import url_id
+
+# A name alone joins two pages only if it is spelled out and they are not two entries of one
+# directory, since a department can hold namesakes.
+
+SCHEMES = ("orcid", "scholar", "dblp")
 
 
 @dataclass(frozen=True, slots=True)
-class Crawled:
+class NamedHomepage:
+    """A homepage whose owner is known."""
+
+    lead_ids: frozenset[int]
+    """Of the address that was asked for, and of the one that it led to."""
+    name: Name
+    homepage: Homepage
+    finding: Finding
+
+
+def identifiers(profile: Profile) -> dict[str, str]:
+    return {scheme: found.value for scheme in SCHEMES if (found := getattr(profile, scheme))}
+
+
+def group_by_person(pages: Sequence[NamedHomepage]) -> list[list[NamedHomepage]]:
+    """No group holds two pages that contradict each other, even through a third."""
+    groups = {at: [at] for at in range(len(pages))}
+    for _, a, b in sorted(_candidate_pairs(pages)):
+        ours, theirs = groups[a], groups[b]
+        if ours is not theirs and all(_agree(pages[x], pages[y]) for x in ours for y in theirs):
+            ours += theirs
+            groups.update(dict.fromkeys(theirs, ours))
+    return [[pages[at] for at in group] for first, group in groups.items() if group[0] == first]
+
+
+def _candidate_pairs(pages: Sequence[NamedHomepage]) -> Iterator[tuple[int, int, int]]:
+    """Pairs that may be one person's, each after its rank: the surest ties are made first."""
+    families: dict[str, list[int]] = {}
+    for at, page in enumerate(pages):
+        families.setdefault(family_key(page.name), []).append(at)
+    for family in families.values():
+        for a, b in combinations(family, 2):
+            tests = (_same_page, _share_an_identifier, _linked, _one_site, _same_full_name)
+            holding = (rank for rank, test in enumerate(tests) if test(pages[a], pages[b]))
+            if (rank := next(holding, None)) is not None:
+                yield rank, a, b
+
+
+def _agree(a: NamedHomepage, b: NamedHomepage) -> bool:
+    ours, theirs = identifiers(a.homepage.profile), identifiers(b.homepage.profile)
+    same_ids = all(theirs.get(scheme, value) == value for scheme, value in ours.items())
+    return compatible(a.name, b.name) and same_ids and not _two_entries(a, b)
+
+
+def _same_page(a: NamedHomepage, b: NamedHomepage) -> bool:
+    return a.finding.digest == b.finding.digest or not a.lead_ids.isdisjoint(b.lead_ids)
+
+
+def _share_an_identifier(a: NamedHomepage, b: NamedHomepage) -> bool:
+    return bool(identifiers(a.homepage.profile).items() & identifiers(b.homepage.profile).items())
+
+
+def _linked(a: NamedHomepage, b: NamedHomepage) -> bool:
+    return any(not y.lead_ids.isdisjoint(x.finding.page_links) for x, y in ((a, b), (b, a)))
+
+
+def _one_site(a: NamedHomepage, b: NamedHomepage) -> bool:
+    """One page lies under the other, or both under one "~user"."""
+    ours, theirs = sorted(f"{page_key(each.homepage.url)}/" for each in (a, b))
+    before, tilde, rest = ours.partition("/~")
+    return theirs.startswith(f"{before}/~{rest.partition('/')[0]}/" if tilde else ours)
+
+
+def _same_full_name(a: NamedHomepage, b: NamedHomepage) -> bool:
+    ours, theirs = words(a.name.given)[:1], words(b.name.given)[:1]
+    return ours == theirs and bool(ours) and len(ours[0]) > 1
+
+
+def _two_entries(a: NamedHomepage, b: NamedHomepage) -> bool:
+    """Neighbours in a folder, such as "people/wang-1" and "people/wang-2", and no more."""
+    folders = {_folder(each.homepage.url) for each in (a, b)}
+    ties = (_same_page, _share_an_identifier, _linked, _one_site)
+    return len(folders) == 1 and not any(tie(a, b) for tie in ties)
+
+
+def _folder(url: str) -> tuple[str, str]:
+    parts = urlsplit(f"//{page_key(url)}")
+    return parts.netloc, parts.path if parts.query else parts.path.rpartition("/")[0]
+
+
+@dataclass(frozen=True, slots=True)
+class CrawlFindings:
     """A crawl's fetches, and the findings of those that had any, by the ids of their leads."""
 
     run: Run
@@ -37,32 +123,32 @@ class Crawled:
     findings: Mapping[int, Finding]
 
     @classmethod
-    def of(cls, connection: Connection, run: Run) -> "Crawled":
+    def of(cls, connection: Connection, run: Run) -> "CrawlFindings":
         fetched = {lead.id: lead for lead in frontier.history(connection, run.id)}
         return cls(run, fetched, frontier.findings(connection, run.id, Finding))
 
-    def people(self) -> list[list[Named]]:
+    def people(self) -> list[list[NamedHomepage]]:
         """Each person's homepages."""
-        return people_among(list(self._named()))
+        return group_by_person(list(self._named()))
 
-    def proposals(self, people: Sequence[list[Named]]) -> list[Proposal]:
+    def proposals(self, people: Sequence[list[NamedHomepage]]) -> list[Proposal]:
         readers = Counter(number for pages in people for number in _list_links(pages))
         found = [self._proposal(pages, readers) for pages in people]
-        return sorted(_told_apart(found), key=_alphabetical)
+        return sorted(_flag_namesakes(found), key=_alphabetical)
 
-    def _named(self) -> Iterator[Named]:
+    def _named(self) -> Iterator[NamedHomepage]:
         for number, finding in self.findings.items():
             if (homepage := finding.homepage) and (name := homepage.profile.name):
                 parent = self.leads.get(self.leads[number].parent_id or 0)
                 ids = frozenset({number, url_id(self.run, UrlPurpose.SEARCH, finding.url)})
                 homepage = replace(homepage, found_on=parent.url if parent else None)
-                yield Named(ids, parse_name(name.value), homepage, finding)
+                yield NamedHomepage(ids, parse_name(name.value), homepage, finding)
 
-    def _proposal(self, pages: list[Named], readers: Counter[int]) -> Proposal:
+    def _proposal(self, pages: list[NamedHomepage], readers: Counter[int]) -> Proposal:
         pages.sort(key=_main_page_first)
         homepages = {hashed(page_key(page.homepage.url)): page.homepage for page in pages}
         likeliest = sorted(homepages.values(), key=lambda page: -page.probability)
-        profile = _joined([page.profile for page in likeliest])
+        profile = _merged_profile([page.profile for page in likeliest])
         assert profile.name
         name, links = profile.name.value, _list_links(pages)
         # A page of publications says more of each paper than a homepage's selection does.
@@ -100,17 +186,17 @@ class Crawled:
                 yield Pdf(number, lead.url, problem=f"The PDF was not read: {lead.note}.")
 
 
-def _main_page_first(page: Named) -> tuple[bool, float, str]:
+def _main_page_first(page: NamedHomepage) -> tuple[bool, float, str]:
     """A roster has room for one homepage, which must be the one that leads to the papers."""
     has_papers = page.finding.listings or page.finding.list_links
     return not has_papers, -page.homepage.probability, page.homepage.url
 
 
-def _list_links(pages: Sequence[Named]) -> list[int]:
+def _list_links(pages: Sequence[NamedHomepage]) -> list[int]:
     return list(dict.fromkeys(number for page in pages for number in page.finding.list_links))
 
 
-def _joined(profiles: Sequence[Profile]) -> Profile:
+def _merged_profile(profiles: Sequence[Profile]) -> Profile:
     """Each detail from the first page that gives it, and the fullest name."""
     details = {
         field.name: next(filter(None, (getattr(each, field.name) for each in profiles)), None)
@@ -128,7 +214,7 @@ def _as_paper(pdf: Pdf, owner: str, listed: Mapping[Listing, str]) -> Listing | 
     return Listing(SOURCE, pdf.title, pdf.authors, urls=(pdf.url,), abstract=pdf.abstract)
 
 
-def _told_apart(found: Sequence[Proposal]) -> Iterator[Proposal]:
+def _flag_namesakes(found: Sequence[Proposal]) -> Iterator[Proposal]:
     """Point out namesakes, and withhold an identifier that several people's pages give."""
     families: dict[str, list[Name]] = {}
     for name in (parse_name(each.name) for each in found):
@@ -148,34 +234,34 @@ def _alphabetical(proposal: Proposal) -> tuple[str, str, str]:
     return fold(parse_name(proposal.name).family), fold(proposal.name), proposal.homepages[0].url
 
 
-def propose(batch: TaskBatch) -> None:
+def propose_people(batch: TaskBatch) -> None:
     run = batch.run
     with batch.context.database.reading() as connection:
-        crawled = Crawled.of(connection, run)
+        crawled = CrawlFindings.of(connection, run)
         found = crawled.proposals(crawled.people())
         documents = (number for number, finding in crawled.findings.items() if finding.pdf)
-        targets = dict(_targets(connection, documents, found))
+        targets = dict(_cited_papers(connection, documents, found))
     with batch.finishing(changes_works=False) as connection:
         proposals.store(connection, run.id, found)
-        citations.link(connection, run.id, targets)
+        findings.link_citations(connection, run.id, targets)
 
 
-def _targets(
+def _cited_papers(
     connection: Connection, documents: Iterable[int], found: Sequence[Proposal]
-) -> Iterator[tuple[tuple[int, int], Target]]:
+) -> Iterator[tuple[tuple[int, int], CitedPaper]]:
     """A work in the database, or else a paper that this crawl proposes."""
-    proposed: PaperIndex[Target] = PaperIndex()
+    proposed: PaperIndex[CitedPaper] = PaperIndex()
     for listing in (paper.listing for proposal in found for paper in proposal.papers):
-        proposed.add(match_record(listing), Target(listing_id(listing), listing.title))
+        proposed.add(match_record(listing), CitedPaper(listing_id(listing), listing.title))
     for document in documents:
-        for position, citation in enumerate(citations.of_document(connection, document)):
+        for position, citation in enumerate(findings.citations_of(connection, document)):
             drawn = match_record(citation.cited.listing)
             if target := _stored_work(connection, drawn) or proposed.find(drawn):
                 yield (document, position), target
 
 
-def _stored_work(connection: Connection, drawn: MatchRecord) -> Target | None:
+def _stored_work(connection: Connection, drawn: MatchRecord) -> CitedPaper | None:
     """A reference that fits two works is linked to neither."""
     fitting = works.load(connection, matching.works_like(connection, drawn))
-    targets = [Target(number, work.title) for number, work in fitting.items()]
+    targets = [CitedPaper(number, work.title) for number, work in fitting.items()]
     return targets[0] if len(targets) == 1 else None

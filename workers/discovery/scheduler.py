@@ -13,7 +13,7 @@ from byline.documents.homepages import Traps, page_key
 from models.db.serialization import hashed
 from models.discovery import crawls, frontier
 from models.discovery.crawls import CrawlOptions
-from models.discovery.frontier import SPENT, FrontierUrl, UrlPurpose, UrlState
+from models.discovery.frontier import BUDGETED_STATES, FrontierUrl, UrlPurpose, UrlState
 from models.papers.pages import PageRequest
 from models.queue.hosts import host_of
 from models.queue.tasks import NewTask, Stage
@@ -24,9 +24,9 @@ PDF_SHARE = 0.25
 
 _SMALLEST_WAVE, _LARGEST_WAVE = 4, 32
 _WAVE_SHARE = 0.08
-_REMEMBERED = 3000
-_CONSIDERED = 500
-_PATIENCE = 2
+_HISTORY_LENGTH = 3000
+_MAX_CANDIDATES = 500
+_CREDIT_PER_HOMEPAGE = 2
 _UNREADABLE = "an internal error, which the log describes"
 
 
@@ -42,7 +42,7 @@ def begin(connection: Connection, run: Run) -> None:
         run.id,
         [FrontierUrl(url_id(run, UrlPurpose.SEARCH, url), UrlPurpose.SEARCH, url)],
     )
-    frontier.move(connection, run.id, UrlState.FAILED, UrlState.WAITING)
+    frontier.change_states(connection, run.id, UrlState.FAILED, UrlState.WAITING)
     crawls.set_crawled(connection, run.id, False)
     queue_next_fetches(connection, run)
 
@@ -52,7 +52,7 @@ def advance(connection: Connection, run: Run) -> bool:
     if crawls.load(connection, run.id).crawled:
         return False
     # What is still out was lost with a task that failed. The fault may be ours, and pass.
-    frontier.move(connection, run.id, UrlState.ORDERED, UrlState.FAILED, _UNREADABLE)
+    frontier.change_states(connection, run.id, UrlState.ORDERED, UrlState.FAILED, _UNREADABLE)
     if not queue_next_fetches(connection, run):
         crawls.set_crawled(connection, run.id, True)
         run.enqueue(connection, [NewTask(hashed(run.id, Stage.PROPOSE), Stage.PROPOSE, None)])
@@ -61,26 +61,26 @@ def advance(connection: Connection, run: Run) -> bool:
 
 def queue_next_fetches(connection: Connection, run: Run) -> bool:
     """Order the next wave, unless one is still out. False if nothing is left to fetch."""
-    if frontier.any_ordered(connection, run.id):
+    if frontier.any_queued(connection, run.id):
         return True
     brief = crawls.load(connection, run.id).brief
-    past = frontier.history(connection, run.id, _REMEMBERED)
+    past = frontier.history(connection, run.id, _HISTORY_LENGTH)
     traps, turn = _traps_after(past), (past[-1].turn or 0) if past else 0
-    yields = _yields(past)
-    for aim, most in _allowances(brief.budget, frontier.count_urls(connection, run.id)):
+    yields = _folder_weights(past)
+    for aim, most in _wave_sizes(brief.budget, frontier.count_urls(connection, run.id)):
         if wave := _choose(connection, run, aim, most, traps, yields):
             for number, lead in enumerate(wave, turn + 1):
-                frontier.mark(connection, lead.id, UrlState.ORDERED, turn=number)
-            run.enqueue(connection, _orders(brief, wave))
+                frontier.set_state(connection, lead.id, UrlState.ORDERED, turn=number)
+            run.enqueue(connection, _tasks(brief, wave))
             return True
     return False
 
 
-def _allowances(
+def _wave_sizes(
     budget: int, census: Counter[tuple[UrlPurpose, UrlState]]
 ) -> Iterator[tuple[UrlPurpose, int]]:
     """The search comes first, but leaves room for the lists and PDFs of those whom it found."""
-    spent = {aim: sum(census[aim, fate] for fate in SPENT) for aim in UrlPurpose}
+    spent = {aim: sum(census[aim, fate] for fate in BUDGETED_STATES) for aim in UrlPurpose}
     left = budget - sum(spent.values())
     lists, pdfs = (
         census[UrlPurpose.PUBLICATIONS, UrlState.WAITING],
@@ -106,12 +106,12 @@ def _traps_after(past: list[FrontierUrl]) -> Traps:
     return traps
 
 
-def _yields(past: list[FrontierUrl]) -> dict[str, float]:
+def _folder_weights(past: list[FrontierUrl]) -> dict[str, float]:
     """For each folder, from 0 to 1: one that has given only dead or barren pages can wait."""
     fetched = Counter(
         (_folder(lead), lead.fruitful) for lead in past if lead.aim is UrlPurpose.SEARCH
     )
-    credit = {folder: _PATIENCE * (1 + fetched[folder, True]) for folder, _ in fetched}
+    credit = {folder: _CREDIT_PER_HOMEPAGE * (1 + fetched[folder, True]) for folder, _ in fetched}
     return {folder: own / (own + fetched[folder, False]) for folder, own in credit.items()}
 
 
@@ -129,7 +129,7 @@ def _choose(
 ) -> list[FrontierUrl]:
     """The best leads that are no traps. The start, and a person's own links, are never traps."""
     while most > 0:
-        best = frontier.best(connection, run.id, aim, _CONSIDERED)
+        best = frontier.best_waiting(connection, run.id, aim, _MAX_CANDIDATES)
         if aim is UrlPurpose.SEARCH:
             best.sort(key=lambda lead: -lead.priority * yields.get(_folder(lead), 1.0))
         wave = best[:most]
@@ -138,11 +138,11 @@ def _choose(
         if not caught:
             return wave
         for number, trap in caught.items():
-            frontier.mark(connection, number, UrlState.TRAP, note=trap.value)
+            frontier.set_state(connection, number, UrlState.TRAP, note=trap.value)
     return []
 
 
-def _orders(brief: CrawlOptions, wave: list[FrontierUrl]) -> Iterator[NewTask]:
+def _tasks(brief: CrawlOptions, wave: list[FrontierUrl]) -> Iterator[NewTask]:
     for urgency, lead in enumerate(wave):
         request = PageRequest(lead.url, sites=brief.sites, pdf=lead.aim is UrlPurpose.PDF)
         yield NewTask(lead.id, Stage.CRAWL, request, host_of(lead.url), "focused", urgency)

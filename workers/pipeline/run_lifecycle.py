@@ -35,7 +35,9 @@ def close(connection: Connection, run: Run, state: RunState, now: float) -> None
     progress.store(connection, run.id, progress.count(connection, run, now, None))
     progress.drop(connection, run.id)
     if run.phase is Phase.DISCOVER:
-        frontier.move(connection, run.id, frontier.UrlState.ORDERED, frontier.UrlState.WAITING)
+        frontier.change_states(
+            connection, run.id, frontier.UrlState.ORDERED, frontier.UrlState.WAITING
+        )
     runs.change(connection, run.id, state=state.value, finished_at=now)
 
 

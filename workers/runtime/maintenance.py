@@ -15,7 +15,7 @@ from models.db.tables import rosters
 from models.papers import pages
 from models.rosters import runs, uploads
 from models.rosters.runs import Run, RunState, moment
-from workers.analysis import index_files
+from workers.analysis import expert_index
 from workers.context import Context
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK, start, supersede
 
@@ -25,7 +25,7 @@ _EVERY_S = 3600.0
 
 def prune(context: Context, days: float | None = None) -> int:
     """Drop what is no longer needed, and count the old pages' bodies. Their evidence stays."""
-    index_files.sweep(context)
+    expert_index.delete_unused_indexes(context)
     with context.database.writing() as connection:
         uploads.drop_stale(connection, context.database.now())
     kept_s = 86400 * (context.settings.keep_pages_days if days is None else days)

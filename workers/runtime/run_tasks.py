@@ -44,14 +44,14 @@ STAGES: dict[Stage, Callable[[TaskBatch], None]] = {
     Stage.LOCATE: locate,
     Stage.EXTRACT: extract,
     Stage.SCORE: score,
-    Stage.VISIT: _on_first_use("workers.discovery.visit", "visit"),
-    Stage.PROPOSE: _on_first_use("workers.discovery.propose", "propose"),
-    Stage.COLLECT: _on_first_use("workers.analysis.collect", "collect"),
-    Stage.KEYPHRASES: _on_first_use("workers.analysis.keyphrases", "keyphrases"),
-    Stage.TRAIN: _on_first_use("workers.analysis.train", "train"),
-    Stage.PLACE: _on_first_use("workers.analysis.assign_topics", "place"),
-    Stage.PROFILE: _on_first_use("workers.analysis.profile", "profile"),
-    Stage.INDEX: _on_first_use("workers.analysis.index", "index"),
+    Stage.VISIT: _on_first_use("workers.discovery.visit", "read_pages"),
+    Stage.PROPOSE: _on_first_use("workers.discovery.propose", "propose_people"),
+    Stage.COLLECT: _on_first_use("workers.analysis.read_papers", "collect_papers"),
+    Stage.KEYPHRASES: _on_first_use("workers.analysis.read_papers", "extract_keyphrases"),
+    Stage.TRAIN: _on_first_use("workers.analysis.topic_model", "train_topic_model"),
+    Stage.PLACE: _on_first_use("workers.analysis.topic_model", "assign_topics"),
+    Stage.PROFILE: _on_first_use("workers.analysis.summaries", "profile_people"),
+    Stage.INDEX: _on_first_use("workers.analysis.index", "build_index"),
 }
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from models.analysis.values import TopicSummary, Year
+from models.analysis.values import TopicSummary, YearCount
 
 _MOST_SPANS = 8
 _FEWEST_PAPERS = 10
@@ -22,10 +22,10 @@ class YearSpan:
         return str(self.first) if self.first == self.last else f"{self.first}–{self.last}"
 
 
-def trend(topic: TopicSummary, years: Sequence[Year]) -> list[YearSpan]:
+def trend(topic: TopicSummary, years: Sequence[YearCount]) -> list[YearSpan]:
     """Group the years into spans, from the latest. One span alone gives an empty list."""
     enough = max(_FEWEST_PAPERS, sum(year.papers for year in years) / _MOST_SPANS)
-    groups: list[list[tuple[Year, float]]] = [[]]
+    groups: list[list[tuple[YearCount, float]]] = [[]]
     left = sum(year.papers for year in years)
     for year, share in reversed(list(zip(years, topic.by_year, strict=True))):
         if sum(each.papers for each, _ in groups[0]) >= enough and left >= enough / 2:
@@ -35,7 +35,7 @@ def trend(topic: TopicSummary, years: Sequence[Year]) -> list[YearSpan]:
     return list(map(_span, groups)) if len(groups) > 1 else []
 
 
-def _span(group: Sequence[tuple[Year, float]]) -> YearSpan:
+def _span(group: Sequence[tuple[YearCount, float]]) -> YearSpan:
     papers = sum(year.papers for year, _ in group)
     share = sum(year.papers * share for year, share in group) / papers
     return YearSpan(group[0][0].year, group[-1][0].year, papers, share)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from application.analysis.network_kinds import Links
+from application.analysis import NetworkKind
 from interfaces.reports.html.topic_trends import sparkline, trend
 from interfaces.reports.terminal.text import aligned, counted
 from models.analysis.values import (
@@ -11,15 +11,14 @@ from models.analysis.values import (
     AnalysedUnit,
     Overview,
     PaperSummary,
-    Share,
+    TopicShare,
     WeightedPhrase,
 )
 
 if TYPE_CHECKING:
-    from application.analysis.experts import Experts
-    from application.analysis.networks import Charted
+    from application.analysis.networks import RosterNetwork
+    from application.analysis.questions import Experts, SearchResults
     from application.analysis.referees import Panel, Panels
-    from application.analysis.subjects import Hits
 
 _FEW = 3
 _MOST_MEMBERS = 6
@@ -66,7 +65,7 @@ def phrases(title: str, found: Sequence[WeightedPhrase]) -> Iterator[str]:
     yield from aligned([["Keyphrase", "Papers"], *rows], [1]) if rows else ["No keyphrases."]
 
 
-def shares(title: str, found: Sequence[Share]) -> Iterator[str]:
+def shares(title: str, found: Sequence[TopicShare]) -> Iterator[str]:
     yield from (_line(title), "")
     rows = [[str(one.topic), one.label, percent(one.share)] for one in found]
     yield from aligned([["", "Topic", "Share"], *rows], [0, 2]) if rows else ["No topics."]
@@ -132,21 +131,21 @@ def panels(found: "Panels") -> Iterator[str]:
             yield f"  Left out: {person(out.person)}. {_line(out.reason)}"
 
 
-def network_summary(found: "Charted") -> str:
+def network_summary(found: "RosterNetwork") -> str:
     whole = found.network
-    nodes = "Papers" if found.kind is Links.PAPERS else "People"
+    nodes = "Papers" if found.kind is NetworkKind.PAPERS else "People"
     sentence = (
         f"{nodes}: {len(whole.nodes):,}, of which linked: {len(found.linked.nodes):,}. "
         f"Links: {len(whole.links):,}. Communities: {len(found.communities):,}."
     )
     if whole.left_out:
         sentence += f" Papers with too many authors to make links: {len(whole.left_out):,}."
-    if not whole.links and found.kind is not Links.COAUTHORS:
+    if not whole.links and found.kind is not NetworkKind.COAUTHORS:
         sentence += " Citation links need a source that gives each paper's references."
     return sentence
 
 
-def network(found: "Charted") -> Iterator[str]:
+def network(found: "RosterNetwork") -> Iterator[str]:
     yield network_summary(found)
     for one in found.communities[:_MOST_COMMUNITIES]:
         yield from ("", _line(f"{one.number}. {', '.join(one.keyphrases)}"))
@@ -155,7 +154,7 @@ def network(found: "Charted") -> Iterator[str]:
         yield from ("", "The smaller communities are in --json and --graphml.")
 
 
-def hits(found: "Hits") -> Iterator[str]:
+def hits(found: "SearchResults") -> Iterator[str]:
     if found.people:
         yield "People"
         for one in found.people:

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
 
-from application.discovery import review
-from application.discovery.review import Survey
+from application import discoveries
+from application.discoveries import CrawlStatus
 from byline.results.keys import key_of
 from interfaces.reports.terminal.homepage import detail_lines, details, paper_facts, paper_line
 from interfaces.reports.terminal.run_progress import time_in_words
 from interfaces.reports.terminal.text import aligned
-from models.discovery.citations import StoredCitation
-from models.discovery.findings import Pdf
+from models.discovery.findings import Pdf, StoredCitation
 from models.discovery.proposals import Reviewed
 from models.rosters.runs import Run, RunState
 from workers.context import Context
@@ -32,7 +31,7 @@ def pdf_verdict(pdf: Pdf, references: Sequence[StoredCitation]) -> str:
     return f"A research article. {pdf.problem or read}"
 
 
-def remarks(run: Run, survey: Survey, nameless: Sequence[str]) -> Iterator[str]:
+def remarks(run: Run, survey: CrawlStatus, nameless: Sequence[str]) -> Iterator[str]:
     """What a reader must know before taking the proposals for the whole department."""
     if survey.problem:
         outside = "allowed sites" in survey.problem
@@ -55,7 +54,7 @@ def remarks(run: Run, survey: Survey, nameless: Sequence[str]) -> Iterator[str]:
         )
 
 
-def lines(run: Run, survey: Survey, people: Sequence[Reviewed]) -> Iterator[str]:
+def lines(run: Run, survey: CrawlStatus, people: Sequence[Reviewed]) -> Iterator[str]:
     yield f"Run {run.id}, begun {time_in_words(survey.began_at)}: {survey.brief.url}"
     yield f"Fetched {survey.fetched:,} of at most {survey.brief.budget:,}. People: {len(people):,}."
     if people:
@@ -91,7 +90,10 @@ def person_lines(each: Reviewed, references: Mapping[int, list[StoredCitation]])
 
 
 def as_json(context: Context, run: Run, people: Sequence[Reviewed]) -> bytes:
-    survey, nameless = review.survey(context, run), review.nameless(context, run)
+    survey, nameless = (
+        discoveries.crawl_status(context, run),
+        discoveries.nameless_homepages(context, run),
+    )
     facts = {
         "run": run.id,
         "state": run.state,
@@ -100,7 +102,7 @@ def as_json(context: Context, run: Run, people: Sequence[Reviewed]) -> bytes:
         "other_sites": survey.other_sites,
         "remarks": list(remarks(run, survey, nameless)),
         "nameless_homepages": nameless,
-        "people": [_person(e, review.references_of(context, e.proposal)) for e in people],
+        "people": [_person(e, discoveries.references_of(context, e.proposal)) for e in people],
     }
     return msgspec.json.encode(facts) + b"\n"
 

@@ -1,27 +1,43 @@
 """A run's content analysis: starting it, its topics and keyphrases, and search."""
 
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Form, HTTPException, Path, Query, Request, Response
+from fastapi import (
+    APIRouter,
+    Depends,
+    Form,
+    HTTPException,
+    Path,
+    Query,
+    Request,
+    Response,
+    UploadFile,
+)
+from markupsafe import Markup
 
-from application.analysis import experts, subjects
+from application.analysis import NetworkKind, questions
 from application.analysis import start as starting
-from application.analysis.open import Analysis, NotAnalysed, open_analysis
-from application.analysis.subjects import LONGEST_QUERY
+from application.analysis.networks import build_network
+from application.analysis.questions import LONGEST_QUERY, Analysis, NotAnalysed, open_analysis
+from application.analysis.referees import RECENT_YEARS, suggest_referees
 from application.paging import Paging
 from application.runs import run_status
 from byline.errors import BylineError
 from byline.results.keys import is_key, number_of
+from interfaces.reports.files import analysis_files
+from interfaces.reports.files.analysis_files import as_csv
+from interfaces.reports.html.network_picture import MOST_NODES, colour_of, picture
 from interfaces.reports.html.topic_trends import trend
 from interfaces.reports.terminal import analysis as analysed
+from interfaces.reports.terminal.analysis import network_summary, nobody
 from interfaces.web.dependencies import ContextDep, Number, PageNumber, RunDep, Words
 from interfaces.web.rendering import done, page
 from models.rosters.runs import Run, RunState
 
 router = APIRouter(prefix="/runs/{run_id}/analysis")
 
-Typed = Annotated[str, Query(alias="q", max_length=LONGEST_QUERY)]
+SearchText = Annotated[str, Query(alias="q", max_length=LONGEST_QUERY)]
 
 _HITS = 25
 _NEAREST = 5
@@ -38,7 +54,7 @@ def _analysis(context: ContextDep, run: RunDep) -> Analysis:
         raise HTTPException(303, str(error), {"Location": home_of(run)}) from None
 
 
-TheAnalysis = Annotated[Analysis, Depends(_analysis)]
+AnalysisDep = Annotated[Analysis, Depends(_analysis)]
 
 
 def show(
@@ -57,14 +73,14 @@ def show(
 
 @router.get("")
 def topics(request: Request, context: ContextDep, run: RunDep, department: Words = "") -> Response:
-    job = starting.job_of(context, run)
+    job = starting.analysis_job(context, run)
     busy = job and job.state is RunState.RUNNING
     work: dict[str, object] = {
         "job": job,
         "busy": busy,
         "progress": job and run_status(context, job).progress,
     }
-    work |= {"brief": starting.brief_of(context, run), "most_topics": starting.MOST_TOPICS}
+    work |= {"brief": starting.last_options(context, run), "most_topics": starting.MOST_TOPICS}
     try:
         analysis = open_analysis(context, run)
     except NotAnalysed:
@@ -84,7 +100,7 @@ def start(
     retrain: Annotated[bool, Form()] = False,
 ) -> Response:
     """The form shows what was last asked for, so it sends the whole of what is now wanted."""
-    starting.analyse(
+    starting.start_analysis(
         context, run, count=count, contexts=contexts, retrain=retrain, embeddings=embeddings
     )
     return done(request, home_of(run), "The analysis is queued.")
@@ -92,7 +108,7 @@ def start(
 
 @router.get("/topics/{number}")
 def topic(
-    request: Request, run: RunDep, analysis: TheAnalysis, number: Number, department: Words = ""
+    request: Request, run: RunDep, analysis: AnalysisDep, number: Number, department: Words = ""
 ) -> Response:
     unit = analysis.unit(department)
     for strand in unit.topics:
@@ -103,14 +119,16 @@ def topic(
 
 @router.get("/keyphrases")
 def keyphrases(
-    request: Request, run: RunDep, analysis: TheAnalysis, department: Words = ""
+    request: Request, run: RunDep, analysis: AnalysisDep, department: Words = ""
 ) -> Response:
     return show(request, "keyphrases", run, analysis, unit=analysis.unit(department))
 
 
 @router.get("/search")
-def search(request: Request, run: RunDep, analysis: TheAnalysis, typed: Typed = "") -> Response:
-    hits = subjects.search(analysis, typed, _HITS) if typed.strip() else None
+def search(
+    request: Request, run: RunDep, analysis: AnalysisDep, typed: SearchText = ""
+) -> Response:
+    hits = questions.search(analysis, typed, _HITS) if typed.strip() else None
     return show(request, "search", run, analysis, typed=typed, hits=hits, most=_HITS)
 
 
@@ -118,13 +136,13 @@ def search(request: Request, run: RunDep, analysis: TheAnalysis, typed: Typed = 
 def person(
     request: Request,
     run: RunDep,
-    analysis: TheAnalysis,
+    analysis: AnalysisDep,
     researcher_id: Number,
     number: PageNumber = 1,
 ) -> Response:
-    for about in subjects.about_people(analysis, [researcher_id]):
-        near = _nearest(experts.like, analysis, researcher_id)
-        papers = subjects.papers_of(analysis, researcher_id)
+    for about in questions.about_people(analysis, [researcher_id]):
+        near = _nearest(questions.similar_people, analysis, researcher_id)
+        papers = questions.papers_of(analysis, researcher_id)
         listed = {"papers": papers, "paging": Paging(number, len(papers))}
         return show(request, "person", run, analysis, about=about, **near | listed)
     raise HTTPException(404, "This person is not in the analysis.")
@@ -132,19 +150,110 @@ def person(
 
 @router.get("/papers/{key}")
 def paper(
-    request: Request, run: RunDep, analysis: TheAnalysis, key: Annotated[str, Path()]
+    request: Request, run: RunDep, analysis: AnalysisDep, key: Annotated[str, Path()]
 ) -> Response:
-    for about in subjects.about_papers(analysis, [number_of(key)] if is_key(key) else []):
-        near = _nearest(experts.on_paper, analysis, number_of(key))
+    for about in questions.about_papers(analysis, [number_of(key)] if is_key(key) else []):
+        near = _nearest(questions.experts_on_paper, analysis, number_of(key))
         return show(request, "paper", run, analysis, about=about, **near)
     raise HTTPException(404, "This paper is not in the analysis.")
 
 
 def _nearest(
-    ask: Callable[[Analysis, int, int], experts.Experts], analysis: Analysis, number: int
+    ask: Callable[[Analysis, int, int], questions.Experts], analysis: Analysis, number: int
 ) -> dict[str, object]:
     """The rest of the page needs no expert index."""
     try:
         return {"near": ask(analysis, number, _NEAREST).experts, "why_none": None}
     except BylineError as error:
         return {"near": [], "why_none": str(error)}
+
+
+MOST_SUBMISSIONS = 500
+
+_EXPERTS = 10
+_FILES = {
+    "svg": (analysis_files.as_svg, "image/svg+xml"),
+    "graphml": (analysis_files.as_graphml, "application/graphml+xml"),
+}
+
+
+@router.get("/experts")
+def find_experts(
+    request: Request, run: RunDep, analysis: AnalysisDep, typed: SearchText = ""
+) -> Response:
+    found = error = None
+    try:
+        found = questions.experts_on_topic(analysis, typed, _EXPERTS) if typed.strip() else None
+    except BylineError as refused:
+        error = str(refused)
+    return show(request, "experts", run, analysis, typed=typed, found=found, error=error)
+
+
+@router.get("/referees")
+def referees_form(request: Request, run: RunDep, analysis: AnalysisDep) -> Response:
+    blank = {"top": 5, "years": RECENT_YEARS, "most_each": None, "found": None, "error": None}
+    return show(request, "referees", run, analysis, **blank)
+
+
+@router.post("/referees")
+def referees(
+    request: Request,
+    run: RunDep,
+    analysis: AnalysisDep,
+    submissions: UploadFile,
+    top: Annotated[int, Form(ge=1, le=20)] = 5,
+    years: Annotated[int, Form(ge=0, le=100)] = RECENT_YEARS,
+    most_each: Annotated[int | None, Form(ge=1)] = None,
+    download: Annotated[bool, Form()] = False,
+) -> Response:
+    """The submissions are confidential, so nothing of them is kept."""
+    found = error = None
+    try:
+        file = submissions.file.read(), submissions.filename or "The file"
+        found = suggest_referees(
+            analysis, *file, top, years, most_each=most_each, most_submissions=MOST_SUBMISSIONS
+        )
+    except BylineError as refused:
+        error = str(refused)
+    if found and download:
+        return _attachment(as_csv(found, analysis.notices), "referees.csv", "text/csv")
+    asked = {"top": top, "years": years, "most_each": most_each}
+    shown = {"found": found, "error": error, "nobody": nobody}
+    return show(request, "referees", run, analysis, **asked, **shown)
+
+
+@router.get("/network")
+def network(
+    request: Request,
+    run: RunDep,
+    analysis: AnalysisDep,
+    links: NetworkKind = NetworkKind.COAUTHORS,
+    department: Words = "",
+) -> Response:
+    chosen = {"links": links, "titles": analysis_files.TITLES, "unit": analysis.unit(department)}
+    try:
+        found = build_network(analysis, links, department, MOST_NODES)
+    except BylineError as refused:
+        return show(request, "network", run, analysis, found=None, summary=str(refused), **chosen)
+    address = f"{home_of(run)}/{'papers' if links is NetworkKind.PAPERS else 'people'}/"
+    # Its own template has escaped every name.
+    drawn = Markup(picture(found.linked, analysis_files.TITLES[links], address))
+    shown = {"found": found, "drawn": drawn, "summary": network_summary(found), "address": address}
+    return show(request, "network", run, analysis, colour_of=colour_of, **chosen | shown)
+
+
+@router.get("/network.{suffix}")
+def network_file(
+    analysis: AnalysisDep,
+    suffix: Literal["svg", "graphml"],
+    links: NetworkKind = NetworkKind.COAUTHORS,
+    department: Words = "",
+) -> Response:
+    make, media_type = _FILES[suffix]
+    content = make(build_network(analysis, links, department, MOST_NODES))
+    return _attachment(content, f"{links}.{suffix}", media_type)
+
+
+def _attachment(content: bytes, name: str, media_type: str) -> Response:
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, headers=headers, media_type=media_type)

@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
-from application.discovery import review as reviewing
-from application.discovery import start as starting
+from application import discoveries as reviewing
+from application import discoveries as starting
 from application.methods import MethodChoices, build_method
 from application.paging import Paging
 from application.rosters import RosterSubmission, start_run
@@ -19,7 +19,7 @@ from interfaces.reports.terminal import discovery as discovered
 from interfaces.reports.terminal import homepage
 from interfaces.web.dependencies import Back, ContextDep, Number, PageNumber, Staff
 from interfaces.web.rendering import done, page, render
-from models.discovery.crawls import DEFAULT_BUDGET, MOST_BUDGET
+from models.discovery.crawls import DEFAULT_BUDGET, MAX_BUDGET
 from models.discovery.proposals import Review, Reviewed
 from models.rosters import runs
 from models.rosters.runs import Phase, Run
@@ -44,16 +44,16 @@ def _discovery(context: ContextDep, run_id: Number) -> Run:
     return run
 
 
-TheDiscovery = Annotated[Run, Depends(_discovery)]
+DiscoveryDep = Annotated[Run, Depends(_discovery)]
 
 
-def _proposal(context: ContextDep, run: TheDiscovery, key: str) -> Reviewed:
-    if is_key(key) and (found := reviewing.proposed(context, run, [number_of(key)])):
+def _proposal(context: ContextDep, run: DiscoveryDep, key: str) -> Reviewed:
+    if is_key(key) and (found := reviewing.list_proposals(context, run, [number_of(key)])):
         return found[0]
     raise HTTPException(404, "This discovery has no such proposal.")
 
 
-TheProposal = Annotated[Reviewed, Depends(_proposal)]
+ProposalDep = Annotated[Reviewed, Depends(_proposal)]
 
 
 @router.get("")
@@ -68,10 +68,10 @@ def _listed(
     number: int = 1,
     error: str | None = None,
 ) -> Response:
-    found = reviewing.discoveries(context)
+    found = reviewing.list_discoveries(context)
     paging = Paging(number, len(found), 20)
-    shown = [(run, reviewing.survey(context, run)) for run in paging.of(found)]
-    facts = {"form": form, "error": error, "most": MOST_BUDGET, "shown": shown, "paging": paging}
+    shown = [(run, reviewing.crawl_status(context, run)) for run in paging.of(found)]
+    facts = {"form": form, "error": error, "most": MAX_BUDGET, "shown": shown, "paging": paging}
     return page(request, "web/discoveries.html", 400 if error else 200, **facts)
 
 
@@ -80,8 +80,8 @@ def start(
     request: Request, context: ContextDep, form: Annotated[StartDiscoveryForm, Form()]
 ) -> Response:
     try:
-        brief = starting.brief_of(form.url, [form.allow], form.budget, contact=form.contact)
-        run = starting.discover(context, brief, refresh=form.refresh)
+        brief = starting.crawl_options(form.url, [form.allow], form.budget, contact=form.contact)
+        run = starting.start_discovery(context, brief, refresh=form.refresh)
     except BylineError as error:
         return _listed(request, context, form, error=str(error))
     return done(request, f"/discoveries/{run.id}", "The crawl is queued.")
@@ -91,27 +91,29 @@ def start(
 def discovery(
     request: Request,
     context: ContextDep,
-    run: TheDiscovery,
+    run: DiscoveryDep,
     number: PageNumber = 1,
     review: Review | None = None,
     part: bool = False,
 ) -> Response:
     """With `part`, just the piece that the page's script keeps fresh."""
-    survey, over = reviewing.survey(context, run), run.finished_at is not None
-    reviews = reviewing.standing(context, run) if over else {}
-    remarks = discovered.remarks(run, survey, reviewing.nameless(context, run)) if over else ()
+    survey, over = reviewing.crawl_status(context, run), run.finished_at is not None
+    reviews = reviewing.review_states(context, run) if over else {}
+    remarks = (
+        discovered.remarks(run, survey, reviewing.nameless_homepages(context, run)) if over else ()
+    )
     chosen = [number for number, state in reviews.items() if review in {None, state}]
     paging = Paging(number, len(chosen))
     counts = {state: sum(each is state for each in reviews.values()) for state in Review}
     template = "web/discovery_part.html" if part else "web/discovery.html"
     facts = {"survey": survey, "remarks": list(remarks), "counts": counts, "review": review}
-    people = reviewing.proposed(context, run, paging.of(chosen))
+    people = reviewing.list_proposals(context, run, paging.of(chosen))
     facts |= {"people": people, "paging": paging, "found": discovered, "part": part}
     return (render if part else page)(request, template, run=run, **facts)
 
 
 @router.get("/{run_id}/people/{key}")
-def person(request: Request, context: ContextDep, run: TheDiscovery, one: TheProposal) -> Response:
+def person(request: Request, context: ContextDep, run: DiscoveryDep, one: ProposalDep) -> Response:
     references = reviewing.references_of(context, one.proposal)
     facts = {"run": run, "one": one, "references": references, "found": discovered}
     return page(request, "web/discovery_person.html", read=homepage, **facts)
@@ -121,26 +123,28 @@ def person(request: Request, context: ContextDep, run: TheDiscovery, one: ThePro
 def review_one(
     request: Request,
     context: ContextDep,
-    run: TheDiscovery,
-    one: TheProposal,
+    run: DiscoveryDep,
+    one: ProposalDep,
     who: Staff,
     review: Annotated[Review, Form()],
     back: Back = "",
 ) -> Response:
-    reviewing.rule(context, run, [one], review, who)
+    reviewing.review_proposals(context, run, [one], review, who)
     return done(request, back or f"/discoveries/{run.id}", f"{one.proposal.name} is {review}.")
 
 
 @router.post("/{run_id}/accept-rest")
-def accept_rest(request: Request, context: ContextDep, run: TheDiscovery, who: Staff) -> Response:
-    rest = [each for each in reviewing.proposed(context, run) if each.review is Review.PROPOSED]
-    reviewing.rule(context, run, rest, Review.ACCEPTED, who)
+def accept_rest(request: Request, context: ContextDep, run: DiscoveryDep, who: Staff) -> Response:
+    rest = [
+        each for each in reviewing.list_proposals(context, run) if each.review is Review.PROPOSED
+    ]
+    reviewing.review_proposals(context, run, rest, Review.ACCEPTED, who)
     return done(request, f"/discoveries/{run.id}", f"Accepted {len(rest):,} more.")
 
 
 @router.post("/{run_id}/control")
 def control(
-    request: Request, context: ContextDep, run: TheDiscovery, action: Annotated[Action, Form()]
+    request: Request, context: ContextDep, run: DiscoveryDep, action: Annotated[Action, Form()]
 ) -> Response:
     if action is Action.REFRESH:
         raise BylineError("To crawl anew, start a discovery of the same address.")
@@ -152,11 +156,11 @@ def control(
 def queue(
     request: Request,
     context: ContextDep,
-    run: TheDiscovery,
+    run: DiscoveryDep,
     name: Annotated[str, Form(max_length=200)] = "",
 ) -> Response:
     """Through the very files that the command line writes, so that both give one result."""
-    people = reviewing.proposed(context, run)
+    people = reviewing.list_proposals(context, run)
     if not any(each.review is Review.ACCEPTED for each in people):
         raise BylineError("Nobody has been accepted yet. Accept some people first.")
     with context.database.reading() as connection:

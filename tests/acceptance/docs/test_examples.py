@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from interfaces.demo.generate import World
 from interfaces.demo.server import Server
 from interfaces.demo.web import SimulatedWeb
-from interfaces.demo.world.truth import World
 from tests.acceptance.docs.manual import ROOT, blocks, name_of, pages_with
 from tests.integration.discovery.department import Department
 from tests.support.commands import Office

@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from application.analysis import start
-from application.analysis.open import open_analysis
+from application.analysis.questions import open_analysis
 from byline.records import Member
 from tests.support.pipeline import listing
 
@@ -79,7 +79,7 @@ def evaluate(bench, hostile=False):
 def analyse(bench, **options):
     """The analysis of the bench's latest run. `bench.job` is the run that made it."""
     source = bench.run
-    bench.finish(start.analyse(bench.context, source, **options))
+    bench.finish(start.start_analysis(bench.context, source, **options))
     bench.job, bench.run = bench.run, source
     start.check_outcome(bench.context, bench.job)
     return open_analysis(bench.context, source)

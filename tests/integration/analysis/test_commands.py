@@ -9,9 +9,7 @@ import pytest
 from lxml import etree
 
 import byline
-from interfaces.demo.host import Host
-from interfaces.demo.messages import HttpReply
-from interfaces.demo.server import Server
+from interfaces.demo.server import Host, HttpReply, Server
 from tests.integration.analysis import faculty
 from tests.support.commands import Office
 from tests.web.serving import Inspector, chromium, serve

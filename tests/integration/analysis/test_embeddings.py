@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from application.analysis import experts, start
-from application.analysis.open import open_analysis
-from application.analysis.referees import suggest
+from application.analysis import questions, start
+from application.analysis.questions import open_analysis
+from application.analysis.referees import suggest_referees
 from byline import topics
 from byline.errors import BylineError, Extra
 from interfaces.web.app import create_app
 from tests.integration.analysis import faculty
 from tests.integration.analysis.faculty import analyse, answers_of
 from tests.web.browsing import Client, text
-from workers.analysis import embeddings
+from workers.analysis import expert_index
 
 MEANINGS = ("dunes sand wind desert erg", "protein enzyme peptide cell", "moon orbital comet rings")
 
@@ -30,7 +30,7 @@ def model(monkeypatch, tmp_path):
         def __call__(self, texts):
             if self.broken:
                 raise BylineError("The model is broken.")
-            self.texts += [one for one in texts if one != embeddings._PROBE]
+            self.texts += [one for one in texts if one != expert_index._PROBE]
             rows = [
                 [0.1 + sum(word in one.lower() for word in meaning.split()) for meaning in MEANINGS]
                 for one in texts
@@ -43,18 +43,20 @@ def model(monkeypatch, tmp_path):
     (folder := tmp_path / "stand-in").mkdir()
     monkeypatch.setenv("BYLINE_EMBEDDING_MODEL", str(folder))
     yield StandIn
-    embeddings._loaded.cache_clear()
+    expert_index._loaded.cache_clear()
 
 
 def names(analysis, words):
-    return {one.person.name for one in experts.on_topic(analysis, words, 2).experts}
+    return {one.person.name for one in questions.experts_on_topic(analysis, words, 2).experts}
 
 
 def test_experts_and_referees_are_found_by_meaning(evaluated, model):
     assert not names(analyse(evaluated), "erg")
     analysis = analyse(evaluated, embeddings=True)
     assert names(analysis, "erg") == {"Ada Bruni", "Carlo Dalla"}
-    (panel,) = suggest(analysis, b"title,authors\nAn erg,Zoe Quill\n", "s.csv", 1).submissions
+    (panel,) = suggest_referees(
+        analysis, b"title,authors\nAn erg,Zoe Quill\n", "s.csv", 1
+    ).submissions
     assert panel.referees[0].person.department == "Geology"
 
 
@@ -77,12 +79,15 @@ def test_another_model_is_refused_until_it_has_embedded_everything(embedded, mod
     model.shift = 1
     with pytest.raises(BylineError, match="this machine has another model"):
         names(analysis, "erg")
-    assert experts.like(analysis, analysis.person("Ada"), 1).experts
+    assert questions.similar_people(analysis, analysis.person("Ada"), 1).experts
     assert names(analyse(embedded), "erg") == {"Ada Bruni", "Carlo Dalla"}
 
 
 def test_a_worker_without_the_model_leaves_a_notice_and_the_next_catches_up(embedded, model):
-    source, job = embedded.run, start.analyse(embedded.context, embedded.run, embeddings=True)
+    source, job = (
+        embedded.run,
+        start.start_analysis(embedded.context, embedded.run, embeddings=True),
+    )
     model.broken = True
     embedded.finish(job)
     analysis, embedded.run = open_analysis(embedded.context, source), source
@@ -95,7 +100,7 @@ def test_a_worker_without_the_model_leaves_a_notice_and_the_next_catches_up(embe
 
 def test_what_stands_in_the_way_of_a_model_is_named(embedded, model, monkeypatch, tmp_path):
     def choose(**settings):
-        return embeddings.chosen(replace(embedded.context.settings, **settings), None)
+        return expert_index.local_embedding(replace(embedded.context.settings, **settings), None)
 
     assert choose(embedding_model=str(tmp_path), only_hosts=("127.0.0.1",)).model == tmp_path.name
     with pytest.raises(BylineError, match="BYLINE_ONLY_HOSTS is set"):
@@ -104,7 +109,7 @@ def test_what_stands_in_the_way_of_a_model_is_named(embedded, model, monkeypatch
         choose(embedding_model=str(tmp_path / "absent"))
     monkeypatch.setattr(Extra, "installed", False)
     with pytest.raises(BylineError, match="'embeddings' extra"):
-        start.analyse(embedded.context, embedded.run, embeddings=True)
+        start.start_analysis(embedded.context, embedded.run, embeddings=True)
 
 
 def test_the_form_shows_what_is_remembered_and_can_clear_it(embedded, model):
@@ -113,7 +118,7 @@ def test_the_form_shows_what_is_remembered_and_can_clear_it(embedded, model):
 
     def after(**fields):
         client.submit(home, **fields)
-        embedded.finish(start.job_of(embedded.context, source))
+        embedded.finish(start.analysis_job(embedded.context, source))
         page = client.page(home)
         assert ("embeddings by" in text(page)) == bool(page.css("[name=embeddings][checked]"))
         return page.css("[name=topics]::attr(value)").get(), "embeddings by" in text(page)

@@ -24,7 +24,7 @@ def client(tmp_path_factory):
     assert "Not analysed yet" in text(client.page(f"{HOME}/experts"))
     assert "Ask for 1 to 500" in text(parsed(client.submit(HOME, topics="501"), 400))
     assert "Collecting papers: 0 of 1" in text(parsed(client.submit(HOME, topics="")))
-    bench.finish(start.job_of(bench.context, source))
+    bench.finish(start.analysis_job(bench.context, source))
     yield client
     bench.database.close()
 

@@ -7,17 +7,16 @@ import pytest
 from sqlalchemy import select
 
 from application import backups, personal_data
-from application.analysis import experts, referees, start, subjects
-from application.analysis.network_kinds import Links
-from application.analysis.networks import chart
-from application.analysis.open import NotAnalysed, open_analysis
-from application.analysis.referees import Records, suggest
+from application.analysis import NetworkKind, questions, referees, start
+from application.analysis.networks import build_network
+from application.analysis.questions import NotAnalysed, open_analysis
+from application.analysis.referees import RecentPapers, suggest_referees
 from byline.errors import BylineError
 from byline.results.lists import ListFailure
 from interfaces.reports.html.topic_trends import trend
 from interfaces.web.app import create_app
 from models.analysis import analyses
-from models.analysis.values import TopicSummary, Year
+from models.analysis.values import TopicSummary, YearCount
 from models.db import schema
 from models.db.serialization import decompress
 from tests.integration.analysis import faculty
@@ -27,7 +26,7 @@ from tests.web.browsing import Client, text
 
 
 def found(analysis, typed):
-    hits = subjects.search(analysis, typed, 50)
+    hits = questions.search(analysis, typed, 50)
     return {one.person.name for one in hits.people}, len(hits.papers)
 
 
@@ -53,8 +52,8 @@ def test_search_needs_every_word_and_takes_nothing_as_an_operator(evaluated):
         "*",
     ):
         assert found(analysis, typed) == (set(), 0)
-    assert "Gobi" in subjects.search(analysis, "gobi", 1).papers[0].paper.title
-    (first, *_) = subjects.search(analysis, "ripple", 1).people[0].keyphrases
+    assert "Gobi" in questions.search(analysis, "gobi", 1).papers[0].paper.title
+    (first, *_) = questions.search(analysis, "ripple", 1).people[0].keyphrases
     assert "ripple" in first.text
     with pytest.raises(BylineError, match="10,000 characters"):
         found(analysis, "dune " * 3000)
@@ -88,7 +87,7 @@ def test_a_vague_or_unknown_name_is_refused_with_the_choices(embedded):
 
 def test_referees_leave_out_authors_coauthors_and_colleagues(embedded):
     analysis = analyse(embedded, count=3)
-    moons, dunes = suggest(analysis, SUBMISSIONS, "s.csv", 1).submissions
+    moons, dunes = suggest_referees(analysis, SUBMISSIONS, "s.csv", 1).submissions
     assert [one.person.name for one in moons.referees] == ["Mara Neri"]
     left_out = {(one.person.name, one.kind) for one in dunes.conflicts}
     assert left_out >= {("Ada Bruni", "author"), ("Carlo Dalla", "coauthor")}
@@ -96,7 +95,7 @@ def test_referees_leave_out_authors_coauthors_and_colleagues(embedded):
 
     answers_of(embedded, "Mara Neri").append(listing("A note", 0, "M Neri; Zoe Quill", year=2025))
     embedded.evaluate(*faculty.members(), refresh=True)
-    moons, _ = suggest(analysis, SUBMISSIONS, "s.csv", 1).submissions
+    moons, _ = suggest_referees(analysis, SUBMISSIONS, "s.csv", 1).submissions
     left_out = {(one.person.name, one.kind) for one in moons.conflicts}
     assert left_out == {("Mara Neri", "coauthor"), ("Ida Lupo", "institution")}
 
@@ -104,12 +103,12 @@ def test_referees_leave_out_authors_coauthors_and_colleagues(embedded):
 def test_a_large_roster_s_papers_are_read_only_as_far_as_needed(embedded, monkeypatch):
     analysis = analyse(embedded, count=3)
     file = b"title,authors\nSand transport over barchan dunes and icy moons,Ada Bruni\n"
-    monkeypatch.setattr(referees, "_AHEAD", 100)
-    expected = suggest(analysis, file, "s.csv", 1)
-    monkeypatch.setattr(referees, "_AHEAD", 2)
-    read, real = set(), Records.read
-    monkeypatch.setattr(Records, "read", lambda self, ids: read.update(ids) or real(self, ids))
-    assert suggest(analysis, file, "s.csv", 1) == expected and len(read) < 6
+    monkeypatch.setattr(referees, "_CANDIDATES_PER_REFEREE", 100)
+    expected = suggest_referees(analysis, file, "s.csv", 1)
+    monkeypatch.setattr(referees, "_CANDIDATES_PER_REFEREE", 2)
+    read, real = set(), RecentPapers.read
+    monkeypatch.setattr(RecentPapers, "read", lambda self, ids: read.update(ids) or real(self, ids))
+    assert suggest_referees(analysis, file, "s.csv", 1) == expected and len(read) < 6
     assert "coauthor" in {one.kind for one in expected.submissions[0].conflicts}
 
 
@@ -120,7 +119,7 @@ def test_a_source_that_fails_later_hides_no_conflict(embedded):
     analysis = analyse(embedded)
     embedded.answers["openalex", "A99"] = ListFailure("The service is down.")
     embedded.evaluate(*people[:-1], replace(people[-1], ids=("openalex:A99",)), roster="by id")
-    moons, _ = suggest(analysis, SUBMISSIONS, "s.csv", 1).submissions
+    moons, _ = suggest_referees(analysis, SUBMISSIONS, "s.csv", 1).submissions
     assert ("Mara Neri", "coauthor") in {(one.person.name, one.kind) for one in moons.conflicts}
 
 
@@ -130,19 +129,19 @@ def test_a_paper_of_thousands_makes_no_clique(embedded):
         own.append(listing("Observation of a new boson", 9, crowd))
     embedded.evaluate(*faculty.members(), refresh=True)
     analysis = analyse(embedded)
-    whole = chart(analysis, Links.COAUTHORS)
+    whole = build_network(analysis, NetworkKind.COAUTHORS)
     assert (len(whole.network.links), len(whole.network.left_out)) == (3, 1)
     heads = {faculty.subject_of(one.keyphrases[0]) for one in whole.communities}
     assert heads == set(faculty.SUBJECTS)
-    (cites,) = chart(analysis, Links.CITATIONS).network.links
+    (cites,) = build_network(analysis, NetworkKind.CITATIONS).network.links
     assert (cites.source, cites.target) == tuple(str(analysis.person(n)) for n in ("Eva", "Ada"))
-    assert len(chart(analysis, Links.COAUTHORS, "Biology").network.nodes) == 2
+    assert len(build_network(analysis, NetworkKind.COAUTHORS, "Biology").network.nodes) == 2
     with pytest.raises(BylineError, match="Choose a department"):
-        chart(analysis, Links.PAPERS, most=10)
+        build_network(analysis, NetworkKind.PAPERS, most=10)
 
 
 def test_a_trend_pools_thin_years_by_their_papers():
-    years = [Year(2000, 1), Year(2001, 9), Year(2002, 2), Year(2003, 8)]
+    years = [YearCount(2000, 1), YearCount(2001, 9), YearCount(2002, 2), YearCount(2003, 8)]
     spans = trend(TopicSummary(1, "", (), 0, (1.0, 0.0, 0.5, 0.5), (), ()), years)
     assert [(s.label, s.papers, s.share) for s in spans] == [
         ("2000–2001", 10, 0.1),
@@ -153,39 +152,39 @@ def test_a_trend_pools_thin_years_by_their_papers():
 
 def test_a_backup_answers_alike_in_the_other_database(evaluated, tmp_path, postgres):
     analysis = analyse(evaluated)
-    expected = experts.on_topic(analysis, "enzyme", 3), found(analysis, "enzyme")
+    expected = questions.experts_on_topic(analysis, "enzyme", 3), found(analysis, "enzyme")
     backups.back_up(evaluated.context, tmp_path / "backup.db")
     other = Bench(
         postgres.new_database() if evaluated.database.embedded else None, tmp_path / "new"
     )
     backups.restore(other.context, tmp_path / "backup.db")
     again = open_analysis(other.context, evaluated.run)
-    assert (experts.on_topic(again, "enzyme", 3), found(again, "enzyme")) == expected
+    assert (questions.experts_on_topic(again, "enzyme", 3), found(again, "enzyme")) == expected
     other.database.close()
 
 
 def test_a_lost_or_damaged_copy_of_the_index_is_made_again(embedded, tmp_path):
     analysis = analyse(embedded)
-    expected = experts.on_topic(analysis, "enzyme", 3)
+    expected = questions.experts_on_topic(analysis, "enzyme", 3)
     shutil.rmtree(tmp_path / "indexes")
-    assert experts.on_topic(analysis, "enzyme", 3) == expected
+    assert questions.experts_on_topic(analysis, "enzyme", 3) == expected
     (copy,) = (tmp_path / "indexes").iterdir()
     copy.write_bytes(b"cut short")
-    assert experts.on_topic(analysis, "enzyme", 3) == expected
+    assert questions.experts_on_topic(analysis, "enzyme", 3) == expected
 
 
 def test_an_index_of_another_layout_is_refused_until_it_is_rebuilt(embedded, tmp_path):
     analysis = analyse(embedded)
-    expected = experts.on_topic(analysis, "enzyme", 3)
+    expected = questions.experts_on_topic(analysis, "enzyme", 3)
     (copy,) = (tmp_path / "indexes").iterdir()
     copy.write_bytes(copy.read_bytes().replace(b"expert index", b"former index", 1))
     with embedded.database.writing() as connection:
         analyses.store_index(connection, analysis.run.roster_id, analysis.index_digest, copy)
     with pytest.raises(BylineError, match="Another version of Byline made"):
-        experts.on_topic(analysis, "enzyme", 3)
+        questions.experts_on_topic(analysis, "enzyme", 3)
     page = Client(create_app(embedded.context)).sign_in().page("/runs/1/analysis/people/1")
     assert "Another version" in text(page) and "barchan dunes" in text(page)
-    assert experts.on_topic(analyse(embedded), "enzyme", 3) == expected
+    assert questions.experts_on_topic(analyse(embedded), "enzyme", 3) == expected
 
 
 def test_erasing_leaves_no_word_of_a_person_in_any_model_or_index(evaluated, tmp_path):
@@ -209,7 +208,7 @@ def test_erasing_leaves_no_word_of_a_person_in_any_model_or_index(evaluated, tmp
     # She has left the roster, but the model was trained on her papers; and more is under way.
     evaluated.evaluate(*faculty.members()[1:], roster="with chess")
     analyse(evaluated)
-    start.analyse(evaluated.context, evaluated.run)
+    start.start_analysis(evaluated.context, evaluated.run)
     assert "ugzwang" in stored()
     personal_data.erase(evaluated.context, ada)
     assert "ugzwang" not in stored()

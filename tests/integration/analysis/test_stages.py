@@ -6,10 +6,9 @@ from dataclasses import replace
 import pytest
 
 from application import runs
-from application.analysis import experts, start, subjects
-from application.analysis.network_kinds import Links
-from application.analysis.networks import chart
-from application.analysis.open import NotAnalysed, open_analysis
+from application.analysis import NetworkKind, questions, start
+from application.analysis.networks import build_network
+from application.analysis.questions import NotAnalysed, open_analysis
 from application.rosters import RosterSubmission, start_run
 from application.runs import find_run, run_status
 from byline import topics
@@ -17,28 +16,27 @@ from byline.errors import BylineError
 from byline.indices.rules import Rules
 from byline.results.keys import listing_id
 from byline.results.method import Method
-from models.analysis import analyses
-from models.analysis.papers import Placed
-from models.analysis.values import AnalysedPerson, PaperSummary, Share
+from models.analysis import analyses, papers
+from models.analysis.papers import PaperTopics
+from models.analysis.values import AnalysedPerson, PaperSummary, TopicShare
 from models.db.serialization import pack
-from models.discovery import citations
-from models.discovery.citations import Cited, Target
-from models.discovery.findings import Finding, Pdf
+from models.discovery import findings
+from models.discovery.findings import CitedPaper, Finding, ParsedReference, Pdf
 from models.discovery.tables import leads
 from models.rosters.runs import RunState
 from tests.integration.analysis import faculty
 from tests.integration.analysis.faculty import analyse, answers_of
 from tests.support.pipeline import listing
-from workers.analysis import corpus, summaries, train
-from workers.analysis.units import departments
+from workers.analysis import summaries, topic_model
+from workers.analysis.summaries import departments
 
 
 def about(analysis, name):
-    return subjects.about_people(analysis, [analysis.person(name)])[0]
+    return questions.about_people(analysis, [analysis.person(name)])[0]
 
 
 def card(analysis, text):
-    return subjects.about_papers(analysis, [analysis.paper(text)])[0].paper
+    return questions.about_papers(analysis, [analysis.paper(text)])[0].paper
 
 
 def watch(monkeypatch, name):
@@ -61,7 +59,7 @@ def test_each_group_gets_its_phrases_its_topic_and_its_experts(evaluated):
     assert all(len({one.department for one in strand.people}) == 1 for strand in whole.topics)
     assert [year.papers for year in whole.years] == [3] * 12
     assert sum(strand.by_year[0] for strand in whole.topics) == pytest.approx(1, abs=0.01)
-    found = experts.on_topic(analysis, "tidal heating of moons", 2).experts
+    found = questions.experts_on_topic(analysis, "tidal heating of moons", 2).experts
     assert {one.person.name for one in found} == {"Ida Lupo", "Mara Neri"}
     assert all("astronomy" in paper.doi for one in found for paper in one.papers)
     assert evaluated.reread(before) == before == find_run(evaluated.context)
@@ -82,7 +80,7 @@ def test_only_what_changed_is_done_again_and_a_new_paper_is_placed(embedded, mon
     later = analyse(embedded)
     assert (len(read), trained, later.overview.papers, later.notices) == (2, [], 37, ())
     assert "granular avalanches" in card(later, own[0].doi).keyphrases
-    (new,) = subjects.about_papers(later, [later.paper("10.1000/astronomy40")])
+    (new,) = questions.about_papers(later, [later.paper("10.1000/astronomy40")])
     assert (new.topics[0].topic, new.topics[0].label) == (labels.topic, labels.label)
     assert len(list((embedded.context.settings.home / "indexes").iterdir())) == 1
 
@@ -101,7 +99,7 @@ def test_phrases_chosen_in_a_sample_are_counted_in_all_papers(embedded, monkeypa
 
 
 def test_the_index_is_the_one_that_the_library_builds_from_plain_papers(embedded, monkeypatch):
-    monkeypatch.setattr(corpus, "_PAGE", 5)
+    monkeypatch.setattr(papers, "_PAGE", 5)
     analysis = analyse(embedded, count=3)
     listed = {one.doi: one for own in faculty.papers().values() for one in own}
     plain = [
@@ -121,7 +119,7 @@ def test_the_index_is_the_one_that_the_library_builds_from_plain_papers(embedded
 
 
 def test_a_person_has_topics_however_many_there_are():
-    faint = [Placed(PaperSummary(str(n), ""), [Share(n, "", 1.0)], ()) for n in range(80)]
+    faint = [PaperTopics(PaperSummary(str(n), ""), [TopicShare(n, "", 1.0)], ()) for n in range(80)]
     assert len(summaries.profile_of(faint).topics) == 80
 
 
@@ -131,7 +129,7 @@ def test_a_decision_is_noticed_and_then_applied(embedded):
     assert "changed since: 1" in open_analysis(embedded.context, embedded.run).notices[0]
     analysis = analyse(embedded)
     assert (about(analysis, "Bruni").papers, analysis.notices) == (9, ())
-    assert not subjects.search(analysis, "10.1000/geology0", 5).papers
+    assert not questions.search(analysis, "10.1000/geology0", 5).papers
 
 
 def test_a_former_member_and_papers_outside_the_years_are_left_out(embedded):
@@ -141,12 +139,12 @@ def test_a_former_member_and_papers_outside_the_years_are_left_out(embedded):
     embedded.finish(start_run(embedded.context, RosterSubmission("staff", people, None, method)))
     analysis = analyse(embedded)
     assert (analysis.overview.people, analysis.overview.papers) == (5, 6)
-    assert not subjects.search(analysis, "Ada Bruni", 5).people
+    assert not questions.search(analysis, "Ada Bruni", 5).people
 
 
 def test_a_parsed_pdf_gives_contexts_on_both_sides_and_a_link(embedded):
     citing, cited = answers_of(embedded, "Ida Lupo")[0], answers_of(embedded, "Eva Fermo")[0]
-    entry = Cited("Fermo 2010", cited, contexts=("As shown for enzyme kinetics [1].",))
+    entry = ParsedReference("Fermo 2010", cited, contexts=("As shown for enzyme kinetics [1].",))
     finding = Finding("http://127.0.0.1/a.pdf", pdf=Pdf(7, "", True, citing.title.upper()))
     row = {"id": 7, "run_id": 99, "aim": "pdf", "url": "", "state": "read", "priority": 0}
     analyse(embedded)
@@ -154,17 +152,19 @@ def test_a_parsed_pdf_gives_contexts_on_both_sides_and_a_link(embedded):
         connection.execute(
             leads.insert(), row | {"place": 0, "fruitful": 1, "finding": pack(finding)}
         )
-        citations.store(connection, 99, 7, [entry])
-        citations.link(connection, 99, {(7, 0): Target(listing_id(cited), cited.title)})
+        findings.store_citations(connection, 99, 7, [entry])
+        findings.link_citations(
+            connection, 99, {(7, 0): CitedPaper(listing_id(cited), cited.title)}
+        )
     analysis = analyse(embedded)
     ours, theirs = card(analysis, citing.doi), card(analysis, cited.doi)
     assert (ours.citing_contexts, ours.cited_contexts, theirs.cited_contexts) == (1, 0, 1)
-    links = chart(analysis, Links.PAPERS).network.links
+    links = build_network(analysis, NetworkKind.PAPERS).network.links
     assert (ours.key, theirs.key) in [(link.source, link.target) for link in links]
 
 
 def test_a_cancelled_analysis_carries_on_and_an_unfinished_run_is_refused(embedded):
-    job = start.analyse(embedded.context, embedded.run)
+    job = start.start_analysis(embedded.context, embedded.run)
     assert job.priority > embedded.run.priority
     runs.cancel(embedded.context, job)
     with pytest.raises(NotAnalysed):
@@ -174,7 +174,7 @@ def test_a_cancelled_analysis_carries_on_and_an_unfinished_run_is_refused(embedd
     assert embedded.run.state is RunState.DONE
     assert open_analysis(embedded.context, source).overview.papers == 36
     with pytest.raises(BylineError, match="is running"):
-        start.analyse(embedded.context, embedded.submit(*faculty.members(), refresh=True))
+        start.start_analysis(embedded.context, embedded.submit(*faculty.members(), refresh=True))
 
 
 @pytest.mark.parametrize("titles", [[], ["Barchan dunes"]])
@@ -183,8 +183,8 @@ def test_too_few_papers_give_a_note_and_no_topics(embedded, titles):
     embedded.evaluate(replace(faculty.members()[0], ids=("openalex:A9",)), roster="small")
     analysis = analyse(embedded)
     assert "no topics" in analysis.notices[0] and not analysis.unit().topics
-    assert len(experts.on_topic(analysis, "dunes", 5).experts) == len(titles)
-    assert not chart(analysis, Links.COAUTHORS).communities
+    assert len(questions.experts_on_topic(analysis, "dunes", 5).experts) == len(titles)
+    assert not build_network(analysis, NetworkKind.COAUTHORS).communities
 
 
 def test_without_the_extra_there_are_keyphrases_and_search(embedded, monkeypatch):
@@ -198,19 +198,19 @@ def test_without_the_extra_there_are_keyphrases_and_search(embedded, monkeypatch
             bare.delitem(sys.modules, name)
         analysis = analyse(embedded)
         assert ".[topics]" in analysis.notices[0]
-        assert analysis.unit().keyphrases and subjects.search(analysis, "dunes", 1).papers
+        assert analysis.unit().keyphrases and questions.search(analysis, "dunes", 1).papers
         with pytest.raises(BylineError, match="'topics' extra"):
-            experts.on_topic(analysis, "dunes", 1)
-    assert experts.on_topic(analyse(embedded), "dunes", 1).experts
+            questions.experts_on_topic(analysis, "dunes", 1)
+    assert questions.experts_on_topic(analyse(embedded), "dunes", 1).experts
 
 
 def test_training_in_another_process_gives_the_same_model(monkeypatch):
     texts = [one.abstract for own in faculty.papers().values() for one in own]
-    here = train.trained(texts, 3)
-    monkeypatch.setattr(train, "_TRAINED_WITHIN_A_LEASE", 0)
-    assert train.trained(texts, 3) == here
+    here = topic_model.train_model(texts, 3)
+    monkeypatch.setattr(topic_model, "_MAX_TEXTS_IN_PROCESS", 0)
+    assert topic_model.train_model(texts, 3) == here
     with pytest.raises(BylineError, match="too few words"):
-        train.trained(texts[:1], 3)
+        topic_model.train_model(texts[:1], 3)
 
 
 def test_departments_of_one_name_at_two_institutions_are_two():

@@ -1,8 +1,8 @@
 """Discovery in this process, with the test in the crawler's place."""
 
-from application.discovery import review, start
+from application import discoveries
 from crawler.scheduling.task_store import Finished
-from interfaces.demo.messages import HttpRequest
+from interfaces.demo.server import HttpRequest
 from models.db.serialization import compress
 from models.discovery.frontier import FetchResult
 from models.papers.pages import Fetched, PageRequest
@@ -32,8 +32,8 @@ class Crawling(Bench):
         self.database.close()
 
     def start(self, path="/", budget=100, *, model=None, refresh=False, **options):
-        brief = start.brief_of(ORIGIN + path, budget=budget, **options)
-        return start.discover(self.context, brief, model, refresh=refresh)
+        brief = discoveries.crawl_options(ORIGIN + path, budget=budget, **options)
+        return discoveries.start_discovery(self.context, brief, model, refresh=refresh)
 
     def discover(self, *arguments, **options):
         return self.see_through(self.start(*arguments, **options))
@@ -47,10 +47,10 @@ class Crawling(Bench):
         return {each.proposal.name: each.proposal for each in self.proposed()}
 
     def proposed(self):
-        return review.proposed(self.context, self.run)
+        return discoveries.list_proposals(self.context, self.run)
 
     def survey(self):
-        return review.survey(self.context, self.run)
+        return discoveries.crawl_status(self.context, self.run)
 
     def _answer(self, task):
         if task.stage not in {Stage.CRAWL, Stage.FETCH}:

@@ -2,7 +2,7 @@
 
 import re
 
-from interfaces.demo.messages import NOT_FOUND, HttpReply
+from interfaces.demo.server import NOT_FOUND, HttpReply
 from tests.support.faults import FaultyHost
 from tests.unit.documents.pdf.conftest import PROSE, Sheet, write_pdf
 

@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from interfaces.demo.messages import HttpReply
+from interfaces.demo.server import HttpReply
 from tests.integration.discovery.department import TIDES, article, pdf
 from tests.support.commands import Office
 from tests.support.services import wait_until

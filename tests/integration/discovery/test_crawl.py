@@ -3,19 +3,18 @@
 import pytest
 from sqlalchemy import select
 
-from application import runs
-from application.discovery import review, start
+from application import discoveries, runs
 from application.runs import find_run
 from byline.documents.homepages import shipped_model
 from byline.errors import BylineError
-from interfaces.demo.messages import HttpReply
+from interfaces.demo.server import HttpReply
 from models.db.serialization import decompress
 from models.discovery import tables
 from models.discovery.crawls import within
 from models.rosters.runs import RunState
 from tests.integration.discovery.crawling import Crawling
 from tests.integration.discovery.department import EMAIL, PHONE, homepage, links, page
-from workers.discovery import co_training, page_reader
+from workers.discovery import visit
 from workers.runtime.run_tasks import work_once
 
 EVERYONE = ["Ada Bruni", "Carlo Dalla", "Eva Fodor"]
@@ -114,8 +113,8 @@ def test_a_page_that_breaks_the_reader_costs_only_itself(crawling, monkeypatch):
     def fussy(body, url, **options):
         return 1 / 0 if "dalla" in url else read(body, url, **options)
 
-    read = page_reader.read_profile
-    monkeypatch.setattr(page_reader, "read_profile", fussy)
+    read = visit.read_profile
+    monkeypatch.setattr(visit, "read_profile", fussy)
     assert list(crawling.discover()) == ["Ada Bruni", "Eva Fodor"]
     assert crawling.survey().failures["an internal error, which the log describes"] == 1
     monkeypatch.undo()
@@ -127,7 +126,7 @@ def test_contact_details_are_stored_only_on_request(crawling):
     stored = everything_stored(crawling)
     assert "Ada Bruni" in stored and EMAIL not in stored and PHONE[-8:] not in stored
     assert crawling.discover(contact=True)["Ada Bruni"].profile.email.value == EMAIL
-    review.forget(crawling.context, crawling.run)
+    discoveries.delete_discoveries(crawling.context, crawling.run)
     assert everything_stored(crawling) == "[]"
 
 
@@ -143,14 +142,14 @@ def test_a_discovery_is_not_taken_for_an_evaluation(crawling):
 def test_co_training_on_a_crawl_gives_a_model_for_the_next(crawling, monkeypatch):
     crawling.discover()
     with pytest.raises(BylineError, match="co-training needs 20"):
-        co_training.learn(crawling.context, crawling.run)
-    monkeypatch.setattr(co_training, "FEWEST_PAGES", 5)
-    model, pages = co_training.learn(crawling.context, first := crawling.run)
+        discoveries.train_classifier(crawling.context, crawling.run)
+    monkeypatch.setattr(discoveries, "FEWEST_PAGES", 5)
+    model, pages = discoveries.train_classifier(crawling.context, first := crawling.run)
     assert pages == 10 and model != shipped_model()
     assert list(crawling.discover(model=model.to_bytes())) == EVERYONE
     with crawling.database.reading() as connection:
         assert (
-            crawling.run.id != first.id and co_training.model_of(connection, crawling.run) == model
+            crawling.run.id != first.id and visit.homepage_model(connection, crawling.run) == model
         )
     with pytest.raises(BylineError, match="damaged"):
         crawling.start(model=b"not a model")
@@ -190,7 +189,7 @@ def test_which_addresses_the_allowed_sites_take_in(url, allowed):
     ],
 )
 def test_sites_as_people_type_them(url, allow, sites):
-    assert start.brief_of(url, allow).sites == sites
+    assert discoveries.crawl_options(url, allow).sites == sites
 
 
 @pytest.mark.parametrize(
@@ -204,4 +203,4 @@ def test_sites_as_people_type_them(url, allow, sites):
 )
 def test_a_brief_that_cannot_be_used_is_refused(arguments, message):
     with pytest.raises(BylineError, match=message):
-        start.brief_of(*arguments)
+        discoveries.crawl_options(*arguments)

@@ -6,9 +6,9 @@ import msgspec
 import pytest
 from sqlalchemy import insert, inspect, text
 
+from application import discovered_people as personal
 from application import personal_data
 from application.analysis import start
-from application.discovery import personal_data as personal
 from application.runs import find_run
 from byline.errors import BylineError
 from byline.records import Member
@@ -56,7 +56,7 @@ def test_no_table_names_someone_who_was_erased(database_url, tmp_path):
         own.page(text_of(parsed(made), ".secret"))
         grounds = {"why": "It is by another Bruni", "paper": ada.items[0].work_key}
         parsed(own.submit("/my/corrections", kind="reject", **grounds))
-        crawling.see_through(start.analyse(crawling.context, run))
+        crawling.see_through(start.start_analysis(crawling.context, run))
         with crawling.database.writing() as connection:
             uploads.keep(connection, "officer", [("staff.csv", b"name\nAda Bruni")], 2e9)
 

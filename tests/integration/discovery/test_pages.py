@@ -2,7 +2,7 @@
 
 import pytest
 
-from application.discovery import review
+from application import discoveries
 from application.runs import find_run
 from interfaces.web.app import create_app
 from tests.integration.discovery.crawling import ORIGIN
@@ -18,7 +18,7 @@ def staff(crawling):
 def test_start_watch_review_and_queue(crawling, staff):
     started = parsed(staff.submit("/discoveries", url=ORIGIN, budget=50))
     assert "running" in text(started, ".state") and "at most 50" in text(started)
-    people = crawling.see_through(review.find_discovery(crawling.context, None))
+    people = crawling.see_through(discoveries.find_discovery(crawling.context, None))
     assert text(staff.page("/discoveries/1", part=1), "a.button") == "Review the proposals"
     assert texts(staff.page("/discoveries/1"), ".entry strong") == list(people)
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from application.discovery import review as reviewing
+from application import discoveries as reviewing
 from byline.errors import BylineError
 from byline.results.keys import listing_id
 from byline.sources.files import read_files
@@ -38,8 +38,8 @@ def staff(crawling, pages):
 
 
 def rule(crawling, name, review):
-    chosen = reviewing.pick(crawling.proposed(), name)
-    reviewing.rule(crawling.context, crawling.run, [chosen], review, "the officer")
+    chosen = reviewing.find_proposal(crawling.proposed(), name)
+    reviewing.review_proposals(crawling.context, crawling.run, [chosen], review, "the officer")
 
 
 def test_a_profile_and_a_personal_site_are_one_person_with_each_paper_once(crawling):

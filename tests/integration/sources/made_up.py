@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from random import Random
 from zlib import crc32
 
-from interfaces.demo.messages import HttpReply
+from interfaces.demo.server import HttpReply
 
 HOME = "University of Pavia"
 AWAY = "University of Oslo"

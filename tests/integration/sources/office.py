@@ -12,9 +12,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from byline.results.method import SERVICES
-from interfaces.demo.host import Host
-from interfaces.demo.messages import NOT_FOUND, HttpRequest
-from interfaces.demo.server import Server
+from interfaces.demo.server import NOT_FOUND, Host, HttpRequest, Server
 
 BYLINE = Path(sys.executable).with_name("byline")
 

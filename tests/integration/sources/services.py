@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from interfaces.demo.messages import NOT_FOUND, HttpReply
+from interfaces.demo.server import NOT_FOUND, HttpReply
 from tests.integration.sources import made_up
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from interfaces.demo.messages import HttpReply
+from interfaces.demo.server import HttpReply
 from tests.integration.sources import made_up
 from tests.integration.sources.made_up import orcid, papers
 from tests.integration.sources.office import open_office

@@ -4,7 +4,7 @@ import gzip
 
 import pytest
 
-from interfaces.demo.messages import NOT_FOUND, HttpReply
+from interfaces.demo.server import NOT_FOUND, HttpReply
 from tests.integration.sources import made_up
 from tests.integration.sources.made_up import AWAY, HOME, Paper, openalex_author, orcid, papers
 

@@ -6,7 +6,7 @@ import re
 import pytest
 from protego import Protego
 
-from interfaces.demo.messages import NOT_FOUND, HttpReply
+from interfaces.demo.server import NOT_FOUND, HttpReply
 from tests.integration.sources import made_up
 from tests.integration.sources.office import open_office
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from interfaces.demo.messages import NOT_FOUND, HttpReply
+from interfaces.demo.server import NOT_FOUND, HttpReply
 from tests.integration.sources import made_up
 from tests.integration.sources.office import open_office
 from tests.support.faults import CAPTCHA_PAGE

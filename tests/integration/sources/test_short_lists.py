@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from interfaces.demo.messages import HttpReply
+from interfaces.demo.server import HttpReply
 from tests.integration.sources import made_up
 from tests.integration.sources.office import open_office
 

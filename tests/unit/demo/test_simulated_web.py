@@ -11,7 +11,7 @@ from rapidfuzz import fuzz
 from byline.sources.apis import crossref, openalex
 from byline.sources.files import read_files
 from byline.sources.roster import read_roster
-from interfaces.demo.world.truth import Route, World
+from interfaces.demo.generate import Route, World
 from tests.support.faults import Fault, FaultyWeb
 from tests.support.later_world import changed_world
 from tests.support.web_process import WebProcess

@@ -1,5 +1,7 @@
 """The words from which simulated names and titles are put together."""
 
+from dataclasses import dataclass
+
 
 def _listed(words: str) -> tuple[str, ...]:
     return tuple(word.strip() for word in words.split(","))
@@ -145,3 +147,57 @@ BIOLOGY_THINGS = _listed("""
     synapses, roots, seeds, spores, canopies, predators, herbivores, pathogens, vesicles,
     microtubules, promoters, crops, orchids, sponges, nematodes, bats, lizards
 """)
+
+
+# A title has seven slots. A paper's number gives a cubic polynomial modulo 53, and its values at
+# seven points choose the words. Two cubics agree at three points at most, so any two titles differ
+# in at least four slots, however many papers there are.
+
+_PRIME = 53
+_CODES = _PRIME**4
+MOST_PAPERS = 7_000_000
+"""Papers numbered from here up are outside the world, and share the remaining titles."""
+
+
+@dataclass(frozen=True, slots=True)
+class Discipline:
+    name: str
+    fields: tuple[str, ...]
+    kinds: tuple[str, ...]
+    things: tuple[str, ...]
+
+
+COMPUTING = Discipline("Computer Science", ("01/B1", "09/H1"), COMPUTING_KINDS, COMPUTING_THINGS)
+PHYSICS = Discipline("Physics", ("02/A1", "02/B1"), PHYSICS_KINDS, PHYSICS_THINGS)
+BIOLOGY = Discipline("Biology", ("05/C1", "05/E2"), BIOLOGY_KINDS, BIOLOGY_THINGS)
+DISCIPLINES = (COMPUTING, PHYSICS, BIOLOGY)
+
+# The slots: quality, action, kind, thing, condition, kind of method, method.
+_FORMS = (
+    "{0} {1} of {2} {3} {4} via {5} {6}",
+    "{5} {6} for {0} {1} of {2} {3} {4}",
+    "{2} {3} {4}: {0} {1} using {5} {6}",
+    "towards {0} {1} of {2} {3} {4} through {5} {6}",
+    "on {5} {6} and the {0} {1} of {2} {3} {4}",
+    "{0} {1} {4}: {5} {6} applied to {2} {3}",
+    "revisiting {2} {3} {4}: {5} {6} for {0} {1}",
+)
+
+
+def title(seed: int, number: int, discipline: Discipline) -> str:
+    if number >= MOST_PAPERS:
+        number = MOST_PAPERS + number % (_CODES - MOST_PAPERS)
+    code = (number * 4_876_543 + seed * 1_299_709 + 77_777) % _CODES
+    a, b, c, d = code // _PRIME**3, code // _PRIME**2, code // _PRIME, code
+    slots = (
+        QUALITIES,
+        ACTIONS,
+        discipline.kinds,
+        discipline.things,
+        CONDITIONS,
+        METHOD_KINDS,
+        METHODS,
+    )
+    chosen = [slot[(((a * x + b) * x + c) * x + d) % _PRIME] for x, slot in enumerate(slots, 1)]
+    text = _FORMS[code % len(_FORMS)].format(*chosen)
+    return text[0].upper() + text[1:]

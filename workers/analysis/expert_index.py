@@ -1,17 +1,84 @@
-"""The sentence embeddings of an analysis: this machine's model, and the vectors that are stored."""
+"""Each machine keeps a copy of an expert index as a file, of which a query maps only a little.
 
-from collections.abc import Sequence
+The database has the index itself, so the folder can be emptied at any time.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
+from shutil import rmtree
+from tempfile import TemporaryDirectory
+from time import time
 from typing import TYPE_CHECKING
 
 from byline import topics
 from byline.errors import BylineError, Extra
-from models.analysis import papers
+from models.analysis import analyses, papers
 from models.analysis.values import Embedding
+from models.db.private_files import seal
 from models.db.serialization import hashed
 from models.settings import Settings
 from workers.context import Context
+
+if TYPE_CHECKING:
+    from byline.topics.experts.graph import Embed
+
+_DRAFT = "draft-"
+_ABANDONED_S = 600
+
+
+def _folder(context: Context) -> Path:
+    return context.settings.home.expanduser() / "indexes"
+
+
+def _path_of(context: Context, digest: int) -> Path:
+    return _folder(context) / f"{digest:x}.index"
+
+
+@contextmanager
+def writing_index(context: Context, digest: int) -> Iterator[Path]:
+    """Gives a path to write to, which becomes this machine's copy if all goes well."""
+    path = _path_of(context, digest)
+    for each in (path.parent.parent, path.parent):
+        each.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=_DRAFT, dir=path.parent) as folder:
+        yield (draft := Path(folder, "index"))
+        seal(draft)
+        draft.replace(path)
+
+
+def open_index(context: Context, digest: int, embed: "Embed | None" = None) -> "topics.ExpertIndex":
+    reader, path = topics.ExpertIndex.open, _path_of(context, digest)
+    with suppress(BylineError):
+        return reader(path, embed=embed)
+    with writing_index(context, digest) as draft, context.database.snapshot() as connection:
+        with draft.open("wb") as file:
+            file.writelines(analyses.index(connection, digest))
+        if not draft.stat().st_size:
+            raise BylineError("The analysis has just changed. Ask again.")
+    try:
+        return reader(path, embed=embed)
+    except BylineError:
+        raise BylineError(
+            "Another version of Byline made this expert index. Analyse again, to rebuild it."
+        ) from None
+
+
+def delete_unused_indexes(context: Context) -> None:
+    """Delete the copies of indexes that were replaced or erased, and those left half made."""
+    if not (found := list(_folder(context).glob("*"))):
+        return
+    with context.database.reading() as connection:
+        current = {f"{digest:x}" for digest in analyses.index_digests(connection)}
+    for path in (path for path in found if path.stem not in current):
+        # Windows keeps a file that another process has mapped, until the next sweep.
+        with suppress(OSError):
+            if path.suffix == ".index":
+                path.unlink()
+            elif path.name.startswith(_DRAFT) and time() - path.stat().st_mtime > _ABANDONED_S:
+                rmtree(path)
+
 
 if TYPE_CHECKING:
     from byline.topics.arrays import Array
@@ -24,7 +91,7 @@ _SAME_MODEL = 0.98
 """The least cosine between two vectors of the probe. Processors round a little differently."""
 
 
-def chosen(settings: Settings, earlier: Embedding | None) -> Embedding:
+def local_embedding(settings: Settings, earlier: Embedding | None) -> Embedding:
     """This machine's model. If it is the `earlier` one, under whatever name, that is kept."""
     probe = _model(settings)([_PROBE])[0]
     if earlier and _is_same(earlier, probe):
@@ -34,7 +101,7 @@ def chosen(settings: Settings, earlier: Embedding | None) -> Embedding:
 
 def embed(settings: Settings, embedding: Embedding, texts: Sequence[str]) -> "Array":
     """Vectors of two models cannot be compared, so any other model is refused."""
-    if chosen(settings, embedding) != embedding:
+    if local_embedding(settings, embedding) != embedding:
         raise BylineError(
             f"The analysis has the embeddings of {embedding.model}, and this machine has another "
             "model. Set BYLINE_EMBEDDING_MODEL to the same one, or analyse again."
@@ -48,7 +115,7 @@ def digests_of(embedding: Embedding, texts: Sequence[str]) -> list[int]:
     return [hashed(model, text) for text in texts]
 
 
-def remembered(context: Context, embedding: Embedding, texts: Sequence[str]) -> "Array":
+def embed_with_cache(context: Context, embedding: Embedding, texts: Sequence[str]) -> "Array":
     """As `embed`, but only the texts that no analysis has stored go through the model."""
     import numpy as np
 

@@ -1,13 +1,52 @@
-"""Suggested referees, and who was left out, as a table for a spreadsheet."""
+"""A network as JSON, GraphML or an SVG file."""
 
 import csv
 import io
 from collections.abc import Iterator
 
+from application.analysis import NetworkKind
+from application.analysis.networks import RosterNetwork
 from application.analysis.referees import Panel, Panels
+from byline import topics
 from interfaces.reports.files.csv_files import safe_cell
+from interfaces.reports.html.network_picture import MOST_NODES, picture
 from interfaces.reports.terminal.analysis import nobody
 from models.analysis.values import AnalysedPerson
+
+TITLES = {
+    NetworkKind.COAUTHORS: "Who writes with whom",
+    NetworkKind.CITATIONS: "Who cites whom",
+    NetworkKind.PAPERS: "Which paper cites which",
+}
+
+
+def as_data(found: RosterNetwork) -> dict[str, object]:
+    whole = found.network
+    return {
+        "kind": found.kind,
+        "department": found.department or None,
+        "directed": whole.directed,
+        "nodes": [{"key": n.key, "label": n.label, "size": n.size} for n in whole.nodes],
+        "links": whole.links,
+        "communities": [
+            {"number": c.number, "keyphrases": c.keyphrases, "members": [n.key for n in c.members]}
+            for c in found.communities
+        ],
+        "papers_without_links": whole.left_out,
+    }
+
+
+def as_graphml(found: RosterNetwork) -> bytes:
+    whole = found.network
+    return topics.to_graphml(
+        whole, topics.layout(whole) if len(whole.nodes) <= MOST_NODES else None
+    )
+
+
+def as_svg(found: RosterNetwork) -> bytes:
+    legend = [", ".join(one.keyphrases) for one in found.communities]
+    return picture(found.linked, TITLES[found.kind], legend=legend).encode()
+
 
 _HEADINGS = (
     *("submission", "title", "role", "name", "staff_id", "department", "affiliation"),

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from interfaces.demo.messages import NOT_FOUND, HttpReply, HttpRequest
-from interfaces.demo.services.shared_state import SharedState
-from interfaces.demo.world.papers import LAST_YEAR, SimulatedPaper
-from interfaces.demo.world.people import UNIVERSITY
-from interfaces.demo.world.researchers import SimulatedResearcher
+from interfaces.demo.generate import SharedState
+from interfaces.demo.records import LAST_YEAR, UNIVERSITY, SimulatedPaper, SimulatedResearcher
+from interfaces.demo.server import NOT_FOUND, HttpReply, HttpRequest
 
 ROBOTS = """User-agent: *
 Allow: /citations?user=

@@ -12,51 +12,50 @@ from byline.names.comparing import compatible
 from byline.names.folding import words
 from byline.names.parsing import parse_name
 from byline.records import Member
-from models.discovery import citations, crawls, frontier, proposals
+from models.discovery import crawls, findings, frontier, proposals
 from models.discovery.findings import Finding
 from models.discovery.frontier import FrontierUrl
 from models.discovery.proposals import Proposal, Review, Reviewed
 from models.rosters import runs
 from models.rosters.runs import UNFINISHED
 from workers.context import Context
-from workers.discovery.people import Named, identifiers
-from workers.discovery.propose import Crawled
+from workers.discovery.propose import CrawlFindings, NamedHomepage, identifiers
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK
 
 
 @dataclass(frozen=True, slots=True)
-class _Traces:
+class _PersonInCrawl:
     """One person in one crawl. They are sought in its findings: it may have no proposals yet."""
 
-    crawled: Crawled
-    people: list[list[Named]]
-    bystanders: list[list[Named]]
+    crawled: CrawlFindings
+    people: list[list[NamedHomepage]]
+    bystanders: list[list[NamedHomepage]]
 
     def proposals(self) -> list[Proposal]:
         return self.crawled.proposals(self.people)
 
 
-def held_on(connection: Connection, known_as: Sequence[Member]) -> list[Reviewed]:
+def proposals_about(connection: Connection, known_as: Sequence[Member]) -> list[Reviewed]:
     """`known_as` is the person as each roster gave them."""
     return [
         each
-        for traces in _traces(connection, known_as)
-        for each in proposals.reviewed(connection, traces.crawled.run, traces.proposals())
+        for traces in _find_in_crawls(connection, known_as)
+        for each in proposals.with_reviews(connection, traces.crawled.run, traces.proposals())
     ]
 
 
-def erase(connection: Connection, known_as: Sequence[Member], now: float) -> None:
+def erase_from_crawls(connection: Connection, known_as: Sequence[Member], now: float) -> None:
     """A later crawl that meets their homepages again shows them as rejected."""
-    for traces in list(_traces(connection, known_as)):
+    for traces in list(_find_in_crawls(connection, known_as)):
         run = traces.crawled.run
-        doomed, shared = _leads_of(traces, known_as, frontier.of_run(connection, run.id))
+        doomed, shared = _urls_of(traces, known_as, frontier.of_run(connection, run.id))
         if not doomed:
             continue
         if run.state in UNFINISHED:
             raise BylineError(f"Run {run.id} is not over. Let it finish, or cancel it, first.")
         if not traces.bystanders and any(_is_start(lead, traces) for lead in doomed):
             # The crawl began at their page, and so its very name is theirs.
-            crawls.forget(connection, run.roster_id)
+            crawls.delete_all(connection, run.roster_id)
             continue
         theirs, urls = traces.proposals(), {lead.url for lead in doomed}
         proposals.set_review(connection, run, theirs, Review.REJECTED, "erasure", now)
@@ -64,35 +63,35 @@ def erase(connection: Connection, known_as: Sequence[Member], now: float) -> Non
         stored = (each.proposal for each in proposals.load(connection, run))
         kept = [_unlinked(each, urls) for each in stored if each.id not in gone]
         proposals.store(connection, run.id, kept)
-        citations.drop(connection, [lead.id for lead in doomed])
+        findings.drop_citations(connection, [lead.id for lead in doomed])
         frontier.erase(connection, [lead.id for lead in doomed])
-        frontier.disown(connection, shared)
+        frontier.clear_owner(connection, shared)
 
 
 def erase_proposed(context: Context, proposal: Proposal) -> None:
     """For someone who is on no roster, such as a student whom a crawl came across."""
     known_as = [Member(proposal.name, homepage=page.url) for page in proposal.homepages]
     with context.database.writing(ROSTERS_LOCK) as connection:
-        erase(connection, known_as, context.database.now())
+        erase_from_crawls(connection, known_as, context.database.now())
     context.database.flush()
 
 
-def _traces(connection: Connection, known_as: Sequence[Member]) -> Iterator[_Traces]:
+def _find_in_crawls(connection: Connection, known_as: Sequence[Member]) -> Iterator[_PersonInCrawl]:
     """A name alone counts only in a crawl where no homepage or identifier points the person out."""
     for run in runs.find(connection, runs.IS_DISCOVERY):
-        crawled = Crawled.of(connection, run)
+        crawled = CrawlFindings.of(connection, run)
         everyone = crawled.people()
         theirs = [pages for pages in everyone if _fit(pages, known_as, by_name=False)]
         theirs = theirs or [pages for pages in everyone if _fit(pages, known_as, by_name=True)]
-        yield _Traces(crawled, theirs, [pages for pages in everyone if pages not in theirs])
+        yield _PersonInCrawl(crawled, theirs, [pages for pages in everyone if pages not in theirs])
 
 
-def _fit(pages: Iterable[Named], known_as: Sequence[Member], *, by_name: bool) -> bool:
+def _fit(pages: Iterable[NamedHomepage], known_as: Sequence[Member], *, by_name: bool) -> bool:
     test = _has_their_name if by_name else _is_surely_theirs
     return any(test(page, member) for page in pages for member in known_as)
 
 
-def _is_surely_theirs(page: Named, member: Member) -> bool:
+def _is_surely_theirs(page: NamedHomepage, member: Member) -> bool:
     ids = identifiers(page.homepage.profile)
     if any(member.identifier(scheme) == value for scheme, value in ids.items()):
         return True
@@ -101,7 +100,7 @@ def _is_surely_theirs(page: Named, member: Member) -> bool:
     return same_page and _has_their_name(page, member)
 
 
-def _has_their_name(page: Named, member: Member) -> bool:
+def _has_their_name(page: NamedHomepage, member: Member) -> bool:
     ids = identifiers(page.homepage.profile)
     if any(member.identifier(scheme) not in {None, value} for scheme, value in ids.items()):
         return False
@@ -109,16 +108,16 @@ def _has_their_name(page: Named, member: Member) -> bool:
     return any(compatible(name, page.name) for name in names)
 
 
-def _is_start(lead: FrontierUrl, traces: _Traces) -> bool:
+def _is_start(lead: FrontierUrl, traces: _PersonInCrawl) -> bool:
     return bool(traces.people) and lead.parent_id is None and lead.turn is not None
 
 
-def _leads_of(
-    traces: _Traces, known_as: Sequence[Member], every: Sequence[FrontierUrl]
+def _urls_of(
+    traces: _PersonInCrawl, known_as: Sequence[Member], every: Sequence[FrontierUrl]
 ) -> tuple[list[FrontierUrl], set[int]]:
     """Their pages, lists and PDFs, fetched or not; and those that a colleague has a part in."""
     findings = traces.crawled.findings
-    own, others = (_reached(people, findings) for people in (traces.people, traces.bystanders))
+    own, others = (_linked_urls(people, findings) for people in (traces.people, traces.bystanders))
     folders = tuple(f"{page_key(page.homepage.url)}/" for each in traces.people for page in each)
     names = [set(said) for member in known_as if len(said := words(member.name)) > 1]
 
@@ -130,7 +129,9 @@ def _leads_of(
     return [lead for lead in every if lead.id not in others and is_theirs(lead)], own & others
 
 
-def _reached(people: Iterable[Sequence[Named]], findings: Mapping[int, Finding]) -> set[int]:
+def _linked_urls(
+    people: Iterable[Sequence[NamedHomepage]], findings: Mapping[int, Finding]
+) -> set[int]:
     pages = [page for person in people for page in person]
     lists = {number for page in pages for number in page.finding.list_links}
     read = [*(page.finding for page in pages), *(findings[n] for n in lists & findings.keys())]

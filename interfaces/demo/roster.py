@@ -4,9 +4,13 @@ import csv
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from interfaces.demo.world.papers import LAST_YEAR, SimulatedPaper
-from interfaces.demo.world.people import UNIVERSITY
-from interfaces.demo.world.researchers import Route, SimulatedResearcher
+from interfaces.demo.records import (
+    LAST_YEAR,
+    UNIVERSITY,
+    Route,
+    SimulatedPaper,
+    SimulatedResearcher,
+)
 
 _ROSTER_COLUMNS = (
     *("id", "name", "affiliation", "department", "field", "rank"),

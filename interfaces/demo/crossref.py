@@ -5,11 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from byline.records import Kind
-from interfaces.demo.messages import HttpReply, HttpRequest
-from interfaces.demo.services.shared_state import SharedState, words_of
-from interfaces.demo.world.papers import SimulatedPaper
-from interfaces.demo.world.people import MOST_RESEARCHERS, SimulatedPerson
-from interfaces.demo.world.truth import World
+from interfaces.demo.generate import SharedState, World, words_of
+from interfaces.demo.records import MOST_RESEARCHERS, SimulatedPaper, SimulatedPerson
+from interfaces.demo.server import HttpReply, HttpRequest
 
 _TYPES = {Kind.CONFERENCE: "proceedings-article", Kind.CHAPTER: "book-chapter"}
 _STOP_WORDS = frozenset({"a", "and", "at", "for", "from", "in", "of", "on", "the", "to", "with"})

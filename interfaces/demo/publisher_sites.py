@@ -8,15 +8,19 @@ from functools import cache
 from random import Random
 from zlib import crc32
 
-from interfaces.demo.messages import NOT_FOUND, HttpReply, HttpRequest
-from interfaces.demo.services.shared_state import SharedState
-from interfaces.demo.world.papers import SimulatedPaper
-from interfaces.demo.world.people import UNIVERSITY, outsider, person
-from interfaces.demo.world.publishers import Door, PageLayout, Publisher
-from interfaces.demo.world.researchers import SimulatedResearcher
-from interfaces.demo.world.titles import DISCIPLINES, MOST_PAPERS, title
-from interfaces.demo.world.truth import numbered
-from interfaces.demo.world.vocabulary import ACTIONS
+from interfaces.demo.generate import SharedState, numbered
+from interfaces.demo.records import (
+    UNIVERSITY,
+    Access,
+    PageLayout,
+    Publisher,
+    SimulatedPaper,
+    SimulatedResearcher,
+    outsider,
+    person,
+)
+from interfaces.demo.server import NOT_FOUND, HttpReply, HttpRequest
+from interfaces.demo.vocabulary import ACTIONS, DISCIPLINES, MOST_PAPERS, title
 
 _BLOCKS = 1024
 
@@ -160,7 +164,7 @@ class DoiResolver:
         paper = self.scene.world.paper_with_doi(request.path[1:])
         if paper is None:
             return NOT_FOUND
-        path = f"/linking/{paper.number}" if paper.publisher.door is Door.REFRESH else paper.path
+        path = f"/linking/{paper.number}" if paper.publisher.door is Access.REFRESH else paper.path
         return HttpReply.redirect(self.scene.origins[paper.publisher.host] + path)
 
 
@@ -171,7 +175,7 @@ class PublisherSite:
 
     @property
     def robots(self) -> str:
-        closed = "/article/" if self.publisher.door is Door.FORBIDDEN else "/login"
+        closed = "/article/" if self.publisher.door is Access.FORBIDDEN else "/login"
         return f"User-agent: *\nDisallow: {closed}\n"
 
     def __call__(self, request: HttpRequest) -> HttpReply:
@@ -188,7 +192,7 @@ class PublisherSite:
             return HttpReply.html(f"<html><head>{refresh}</head><body>Simulated link</body></html>")
         if request.path != paper.path:
             return NOT_FOUND
-        if self.publisher.door is Door.COOKIE and (detour := _cookie_check(request)):
+        if self.publisher.door is Access.COOKIE and (detour := _cookie_check(request)):
             return detour
         return _validated(article_page(paper, world.plan.page_bytes), request)
 

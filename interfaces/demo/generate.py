@@ -1,18 +1,32 @@
 """Draws a world's staff and papers from a seed."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import cycle, islice
 from math import ceil, log
+from pathlib import Path
 from random import Random
+from typing import Any, TypeVar
 
 from byline.errors import BylineError
 from byline.records import Kind
-from interfaces.demo.world.papers import LAST_YEAR, SimulatedPaper
-from interfaces.demo.world.people import MOST_RESEARCHERS, person
-from interfaces.demo.world.publishers import PageLayout, first_publishers
-from interfaces.demo.world.researchers import Route, SimulatedResearcher
-from interfaces.demo.world.titles import DISCIPLINES, MOST_PAPERS, PHYSICS
+from interfaces.demo.records import (
+    DOI_PREFIX,
+    LAST_YEAR,
+    MOST_RESEARCHERS,
+    PageLayout,
+    Publisher,
+    Route,
+    SimulatedPaper,
+    SimulatedResearcher,
+    first_publishers,
+    person,
+)
+from interfaces.demo.roster import write_roster
+from interfaces.demo.vocabulary import DISCIPLINES, MOST_PAPERS, PHYSICS
 
 _MIXED_ROUTES = (
     *(Route.OPENALEX, Route.FILE, Route.SCHOLAR_AND_ORCID, Route.ORCID, Route.SCHOLAR, Route.FILE),
@@ -28,7 +42,7 @@ _LONG_PROFILE = 108
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class WorldOptions:
     """The options of `World.generate`. The defaults give the demo."""
 
     seed: int = 1
@@ -66,7 +80,7 @@ class Plan:
 class Generator:
     """Makes `staff`, still without their papers, and on `write_all` the `papers`."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: WorldOptions) -> None:
         self._plan = plan
         self._random = Random(plan.seed)
         self._department_size = min(_LARGEST_DEPARTMENT, ceil(plan.researchers / 2))
@@ -173,3 +187,90 @@ class Generator:
                 scholar_citations=180,
                 in_batch_api=False,
             )
+
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class World:
+    """A researcher's or a paper's `number` is its place in `researchers` or `papers`."""
+
+    plan: WorldOptions
+    publishers: tuple[Publisher, ...]
+    researchers: tuple[SimulatedResearcher, ...]
+    papers: tuple[SimulatedPaper, ...]
+
+    @classmethod
+    def generate(cls, **options: Any) -> "World":
+        """The same options always give the same world. They are the fields of `WorldOptions`."""
+        plan = WorldOptions(**options)
+        generator = Generator(plan)
+        generator.write_all()
+        staff = with_papers(generator.staff, generator.papers)
+        return cls(plan, generator.publishers, staff, tuple(generator.papers))
+
+    def truth(
+        self, researcher: SimulatedResearcher, source: str | None = None
+    ) -> list[tuple[int, int]]:
+        """(citations, authors) of each of the person's papers that a source knows.
+
+        The source is "scholar", "openalex" or "crossref"; by default, the person's own.
+        """
+        source = source or researcher.source
+        papers = self.researchers[researcher.number].papers
+        return [(p.citations[source], p.author_count) for p in papers if source in p.citations]
+
+    def write_roster(
+        self, folder: Path, origins: Mapping[str, str], route: Route | None = None
+    ) -> Path:
+        """Write roster.csv and the exports that it names. `origins` are by publisher's host.
+
+        `route` overrides everyone's own. A Scholar profile may then hold laboratory papers that
+        cannot be completed; generating with `routes=[route]` avoids that.
+        """
+        return write_roster(self.researchers, folder, origins, route)
+
+    def paper_with_doi(self, doi: str) -> SimulatedPaper | None:
+        doi = doi.lower().removeprefix("https://doi.org/")
+        paper = numbered(self.papers, doi.removeprefix(DOI_PREFIX).partition(".")[2])
+        return paper if paper and paper.doi == doi else None
+
+    def researcher_with(self, identifier: str) -> SimulatedResearcher | None:
+        """By ORCID or Scholar id."""
+        return self._by_identifier.get(identifier.removeprefix("https://orcid.org/"))
+
+    @cached_property
+    def _by_identifier(self) -> dict[str, SimulatedResearcher]:
+        return {key: one for one in self.researchers for key in (one.orcid, one.scholar)}
+
+
+def numbered(items: Sequence[T], number: str) -> T | None:
+    """The paper or researcher that a part of an address names, if there is one."""
+    return items[int(number)] if number.isdecimal() and int(number) < len(items) else None
+
+
+def with_papers(
+    staff: Sequence[SimulatedResearcher], papers: Sequence[SimulatedPaper]
+) -> tuple[SimulatedResearcher, ...]:
+    lists: list[list[SimulatedPaper]] = [[] for _ in staff]
+    for paper in papers:
+        for member in paper.members:
+            lists[member].append(paper)
+    return tuple(replace(one, papers=tuple(lists[one.number])) for one in staff)
+
+
+_WORD = re.compile(r"[a-z0-9]+")
+
+
+@dataclass
+class SharedState:
+    world: World
+    origins: dict[str, str] = field(default_factory=dict)
+    """By host name."""
+
+
+def words_of(text: str) -> set[str]:
+    """As a search engine sees them: without case, accents or order."""
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return set(_WORD.findall(plain.lower()))

@@ -1,0 +1,301 @@
+"""Open a roster's analysis, and find the department, person or paper that a user means in it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection
+
+from byline.errors import BylineError, Extra
+from byline.names.folding import fold
+from byline.results.keys import find_member_row, is_key, key_of, number_of
+from byline.sources.identifiers import doi, guess_person_id
+from models.analysis import analyses, full_text, papers, people
+from models.analysis.full_text import SearchKind
+from models.analysis.values import (
+    AnalysedPerson,
+    AnalysedUnit,
+    Overview,
+    PaperSummary,
+    TopicShare,
+    WeightedPhrase,
+)
+from models.rosters import runs
+from models.rosters.runs import Run, RunState
+from workers.analysis import expert_index
+from workers.context import Context
+
+if TYPE_CHECKING:
+    from byline.topics import ExpertIndex
+
+_MOST_CANDIDATES = 2000
+_MOST_NAMED = 8
+
+
+class NotAnalysed(BylineError):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    context: Context
+    run: Run
+    """The run that was analysed."""
+    overview: Overview
+    index_digest: int | None
+    notices: tuple[str, ...]
+    """What the reader of any answer should know."""
+
+    def index(self) -> "ExpertIndex":
+        """The embedding model is loaded only when a new text is asked about."""
+        Extra.TOPICS.require("Finding experts")
+        if self.index_digest is None:
+            raise BylineError("The analysis was made without the 'topics' extra. Analyse again.")
+        model = self.overview.embedding
+        embed = partial(expert_index.embed, self.context.settings, model) if model else None
+        return expert_index.open_index(self.context, self.index_digest, embed)
+
+    def departments(self) -> list[str]:
+        with self.context.database.reading() as connection:
+            return list(analyses.unit_names(connection, self.run.roster_id))
+
+    def unit(self, department: str | None = None) -> AnalysedUnit:
+        """By a department's name or part of it; with none, the whole roster."""
+        name = _department(self.departments(), department) if department else ""
+        with self.context.database.reading() as connection:
+            return analyses.unit(connection, self.run.roster_id, name)
+
+    def person(self, text: str) -> int:
+        roster_id = self.run.roster_id
+        with self.context.database.reading() as connection:
+            # The search index spares reading a national roster to find one name.
+            likely = full_text.find(
+                connection, roster_id, SearchKind.PERSON, text, _MOST_CANDIDATES
+            )
+            if len(likely) < _MOST_CANDIDATES:
+                with suppress(BylineError):
+                    return find_member_row(people.members_of(connection, roster_id, likely), text)
+            return find_member_row(people.members_of(connection, roster_id), text)
+
+    def paper(self, text: str) -> int:
+        """By key, DOI, or words of the title."""
+        roster_id = self.run.roster_id
+        with self.context.database.reading() as connection:
+            cards = papers.summaries_of(
+                connection, roster_id, _identified(connection, roster_id, text)
+            )
+            if not cards:
+                likely = full_text.find(
+                    connection, roster_id, SearchKind.PAPER, text, _MOST_CANDIDATES
+                )
+                found, typed = papers.summaries_of(connection, roster_id, likely), fold(text)
+                cards = {n: card for n, card in found.items() if fold(card.title) == typed}
+                cards = cards or {n: card for n, card in found.items() if typed in fold(card.title)}
+        if not cards:
+            raise BylineError(f"No paper of this roster is known as {text!r}. Search for its key.")
+        if len(cards) > 1:
+            named = _some([f"{card.key} “{card.title}”" for card in cards.values()])
+            raise BylineError(f"{text!r} fits {len(cards)} papers: {named}. Give its key.")
+        return next(iter(cards))
+
+
+def open_analysis(context: Context, run: Run) -> Analysis:
+    """The analysis of the run's roster, with a notice if it is of another run or out of date."""
+    expert_index.delete_unused_indexes(context)
+    with context.database.snapshot() as connection:
+        stored = analyses.of_roster(connection, run.roster_id)
+        if stored is None or stored.overview is None:
+            raise NotAnalysed(f"Run {run.id} is not analysed yet. Run `byline analyse {run.id}`.")
+        overview, job = stored.overview, runs.by_id(connection, stored.run_id)
+        source = runs.by_id(connection, overview.source_run) or run
+        same = people.current_checksum(connection, source.id) == overview.checksum
+        changed = 0 if same else len(people.changed(connection, run.roster_id, source.id))
+    notices = list(overview.notes)
+    if job and job.state not in {RunState.DONE, RunState.PARKED}:
+        notices.append(f"A newer analysis is {job.state}, so parts of this one are out of date.")
+    elif changed:
+        notices.append(f"People whose results changed since: {changed:,}. Analyse again.")
+    if source.id != run.id:
+        notices.append(f"This is the analysis of run {source.id}, and not of run {run.id}.")
+    return Analysis(context, source, overview, stored.index_digest, tuple(notices))
+
+
+def _identified(connection: Connection, roster_id: int, text: str) -> list[int]:
+    if is_key(key := text.strip().lower()):
+        # It brings in all of matching, which no other question needs.
+        from models.papers import works
+
+        return [number_of(key), *works.of_listings(connection, [number_of(key)]).values()]
+    return papers.with_doi(connection, roster_id, bare) if (bare := doi(text)) else []
+
+
+def _department(names: list[str], text: str) -> str:
+    if text in names:
+        return text
+    typed = fold(text)
+    fitting = [name for name in names if fold(name) == typed]
+    fitting = fitting or [name for name in names if typed and typed in fold(name)]
+    if len(fitting) == 1:
+        return fitting[0]
+    if fitting:
+        raise BylineError(f"{text!r} fits several departments. Choose from: {_some(fitting)}.")
+    known = f"Choose from: {_some(names)}." if names else "The roster names none."
+    raise BylineError(f"There is no department called {text!r}. {known}")
+
+
+def _some(texts: list[str]) -> str:
+    return "; ".join(texts[:_MOST_NAMED]) + ("; …" if len(texts) > _MOST_NAMED else "")
+
+
+LONGEST_QUERY = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class AboutPerson:
+    person: AnalysedPerson
+    papers: int
+    keyphrases: tuple[WeightedPhrase, ...]
+    topics: tuple[TopicShare, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class AboutPaper:
+    paper: PaperSummary
+    people: tuple[AnalysedPerson, ...]
+    topics: tuple[TopicShare, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SearchResults:
+    people: list[AboutPerson]
+    papers: list[AboutPaper]
+
+
+def about_people(analysis: Analysis, ids: list[int]) -> list[AboutPerson]:
+    with analysis.context.database.snapshot() as connection:
+        named = people.by_id(connection, analysis.run.roster_id, ids)
+        made = people.profiles(connection, analysis.run.roster_id, ids)
+    return [
+        AboutPerson(named[n], made[n].papers, made[n].keyphrases, made[n].topics)
+        for n in ids
+        if n in named
+    ]
+
+
+def about_papers(analysis: Analysis, ids: list[int]) -> list[AboutPaper]:
+    roster_id = analysis.run.roster_id
+    with analysis.context.database.snapshot() as connection:
+        found = {
+            number_of(one.card.key): one for one in papers.with_topics(connection, roster_id, ids)
+        }
+        named = people.by_id(connection, roster_id, (n for p in found.values() for n in p.people))
+    return [
+        AboutPaper(one.card, tuple(named[who] for who in one.people), tuple(one.topics))
+        for one in filter(None, map(found.get, ids))
+    ]
+
+
+def papers_of(analysis: Analysis, researcher_id: int) -> list[PaperSummary]:
+    """The newest first."""
+    roster_id = analysis.run.roster_id
+    with analysis.context.database.snapshot() as connection:
+        own = people.work_ids(connection, roster_id, [researcher_id])
+        cards = papers.summaries_of(connection, roster_id, own).values()
+    return sorted(cards, key=lambda card: (-(card.year or 0), card.title))
+
+
+def _checked_query(text: str) -> str:
+    if not text.strip():
+        raise BylineError("Give some words to look for.")
+    if len(text) > LONGEST_QUERY:
+        raise BylineError(f"A query can have {LONGEST_QUERY:,} characters. Shorten it.")
+    return text
+
+
+def search(analysis: Analysis, text: str, top: int) -> SearchResults:
+    """The people and the papers that have every word. A pasted address stands for its id."""
+    if "/" in _checked_query(text):
+        text = doi(text) or guess_person_id(text) or text
+    with analysis.context.database.reading() as connection:
+        who, what = (
+            full_text.find(connection, analysis.run.roster_id, kind, text, top)
+            for kind in (SearchKind.PERSON, SearchKind.PAPER)
+        )
+    found = [_matches_first(one, text) for one in about_people(analysis, who)]
+    return SearchResults(found, about_papers(analysis, what))
+
+
+def _matches_first(about: AboutPerson, text: str) -> AboutPerson:
+    """So that the few keyphrases which are shown say why the person was found."""
+    sought = set(full_text.stems(text))
+    ordered = sorted(about.keyphrases, key=lambda one: sought.isdisjoint(full_text.stems(one.text)))
+    return replace(about, keyphrases=tuple(ordered))
+
+
+if TYPE_CHECKING:
+    from byline.topics import Expert
+
+
+@dataclass(frozen=True, slots=True)
+class RankedExpert:
+    person: AnalysedPerson
+    score: float
+    """It orders the people of one answer, and is no measure of merit."""
+    papers: tuple[PaperSummary, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Experts:
+    question: str
+    experts: list[RankedExpert]
+
+
+def experts_on_topic(analysis: Analysis, text: str, top: int) -> Experts:
+    text = _checked_query(text)
+    found = analysis.index().search(text, top)
+    return Experts(f"Experts on “{' '.join(text.split())}”", _named(analysis, found))
+
+
+def experts_on_paper(analysis: Analysis, work_id: int, top: int) -> Experts:
+    (about,) = about_papers(analysis, [work_id])
+    found = analysis.index().for_paper(key_of(work_id), top)
+    return Experts(
+        f"Experts on “{about.paper.title}”, besides its authors", _named(analysis, found)
+    )
+
+
+def similar_people(analysis: Analysis, researcher_id: int, top: int) -> Experts:
+    about = next(iter(about_people(analysis, [researcher_id])), None)
+    if not about or not about.papers:
+        who = about.person.name if about else "This person"
+        raise BylineError(f"{who} has no papers in the analysis, so nobody can be like them.")
+    found = analysis.index().similar_to(str(researcher_id), top)
+    return Experts(
+        f"People whose work is like that of {about.person.name}", _named(analysis, found)
+    )
+
+
+def _named(analysis: Analysis, found: Sequence["Expert"]) -> list[RankedExpert]:
+    return ranked_experts(analysis, [(e.person, e.score, [p.id for p in e.papers]) for e in found])
+
+
+def ranked_experts(
+    analysis: Analysis, found: Sequence[tuple[str, float, Sequence[str]]]
+) -> list[RankedExpert]:
+    """From the library's keys. Someone whom a newer analysis has dropped is left out."""
+    roster_id = analysis.run.roster_id
+    work_ids = {number_of(key) for _, _, keys in found for key in keys}
+    with analysis.context.database.reading() as connection:
+        named = people.by_id(connection, roster_id, (int(who) for who, _, _ in found))
+        cards = {
+            card.key: card for card in papers.summaries_of(connection, roster_id, work_ids).values()
+        }
+    return [
+        RankedExpert(
+            named[int(who)], round(score, 4), tuple(cards[key] for key in keys if key in cards)
+        )
+        for who, score, keys in found
+        if int(who) in named
+    ]

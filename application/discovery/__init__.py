@@ -1,1 +1,0 @@
-"""Start a crawl of a site for its people, and review what it proposes."""

@@ -1,1 +1,0 @@
-"""Stand-ins for the sources and the publishers' sites."""

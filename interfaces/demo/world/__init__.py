@@ -1,1 +1,0 @@
-"""The simulated people and papers, generated from a seed."""
