@@ -19,10 +19,15 @@ import numpy as np
 from benchmarks.identity.labelled import SETS, Block, b_cubed, blocks
 from benchmarks.identity.strays import Case, flagged, labelled_lists
 from byline.identity.namesakes import cluster_mentions, doubtful
-from byline.identity.namesakes.cluster import grow_body, join_firm_ties, merge_likeliest
+from byline.identity.namesakes.cluster import grow_main_group, join_certain_groups, merge_likeliest
 from byline.identity.namesakes.evidence import AuthorEvidence, evidence_of
-from byline.identity.namesakes.features import features, setting
-from byline.identity.namesakes.model import MODEL_FILE, ModelPurpose, NamesakeModel
+from byline.identity.namesakes.model import (
+    MODEL_FILE,
+    ModelPurpose,
+    NamesakeModel,
+    name_features,
+    pair_features,
+)
 from training.namesakes_blocks import FOLDS, fold, mixed_lists, name_blocks
 from training.namesakes_network import fit
 
@@ -46,14 +51,14 @@ def examples(
     task: ModelPurpose, block: Block, weight: float, network: NamesakeModel | None
 ) -> Examples:
     """Run the task on a block and record every pair weighed. With no network, the labels steer."""
-    groups = join_firm_ties(evidence_of(block.mentions))
-    shared = setting(groups)
+    groups = join_certain_groups(evidence_of(block.mentions))
+    shared = name_features(groups)
     model = network.within(shared) if network else None
     jitter = random.Random(0)
     met = []
 
     def record(a: AuthorEvidence, b: AuthorEvidence) -> float:
-        pair = features(a, b)
+        pair = pair_features(a, b)
         ours, theirs = (Counter(block.people[m] for m in group.members) for group in (a, b))
         small, large = sorted((len(a.members), len(b.members)))
         same = sum(n * theirs[person] for person, n in ours.items()) / (small * large)
@@ -64,7 +69,9 @@ def examples(
         )
         return model(pair) if model else same * jitter.uniform(0.5, 1)
 
-    (merge_likeliest if task is ModelPurpose.NAME else grow_body)(groups, record, EXPLORING_CHANCE)
+    (merge_likeliest if task is ModelPurpose.NAME else grow_main_group)(
+        groups, record, EXPLORING_CHANCE
+    )
     return Examples(block.name, np.array(met, dtype=np.float32))
 
 

@@ -8,8 +8,13 @@ import json
 from collections import Counter, defaultdict
 
 from benchmarks.identity.labelled import SETS, blocks, rows
-from byline.identity.namesakes.evidence import place_words, topic_words
-from byline.identity.namesakes.frequency import COUNTS_FILE, hashed, name_keys
+from byline.identity.namesakes.evidence import (
+    COUNTS_FILE,
+    hashed,
+    name_keys,
+    place_words,
+    topic_words,
+)
 from byline.names.parsing import Name
 
 LEAST_COUNT = 3

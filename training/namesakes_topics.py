@@ -10,8 +10,7 @@ from sklearn.decomposition import TruncatedSVD
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks.identity.labelled import SETS, blocks
-from byline.identity.namesakes.evidence import TOPICS_FILE, ZERO, topic_words
-from byline.identity.namesakes.frequency import hashed
+from byline.identity.namesakes.evidence import TOPICS_FILE, ZERO, hashed, topic_words
 
 AXES, LEAST_PAPERS, LARGEST = 24, 4, 31
 

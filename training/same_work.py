@@ -14,10 +14,9 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.metrics import f1_score
 
 from benchmarks.identity import labelled
-from byline.identity.works.features import features
 from byline.identity.works.match_record import MatchRecord, as_listing, match_record
-from byline.identity.works.pair_model import MODEL_FILE
-from byline.identity.works.pairs import in_order, left_to_model
+from byline.identity.works.pair_model import MODEL_FILE, features
+from byline.identity.works.pairs import needs_model, ordered_pair
 
 SETS = ("dblp-scholar", "dblp-acm")
 NAMES = list(features(MatchRecord(), MatchRecord()))
@@ -60,8 +59,8 @@ def table(pairs):
     """The features of the pairs that reach the model, their labels, and the matches that do not."""
     rows, labels, lost = [], [], 0
     for *pair, match in pairs:
-        a, b = in_order(*pair)
-        if left_to_model(a, b):
+        a, b = ordered_pair(*pair)
+        if needs_model(a, b):
             rows.append(list(features(a, b).values()))
             labels.append(match)
         else:

@@ -13,8 +13,8 @@ from byline.authors.titles import TextSpan
 from byline.authors.wording import items
 from byline.authors.wording.omissions import Omission, OmissionSign
 from byline.html.parser import Element
-from byline.names.east_asian import in_own_script
 from byline.names.folding import fold, words
+from byline.names.parsing import in_east_asian_script
 
 _EITHER_WAY = "may or may not be an author"
 SURE_MARGIN = 1.0
@@ -152,7 +152,7 @@ class CandidateList:
 def _telling_words(name: str) -> frozenset[str]:
     """A name's words less its initials. A Han name is the same with or without its space."""
     parts = words(name)
-    whole = ["".join(parts)] if in_own_script(name) else []
+    whole = ["".join(parts)] if in_east_asian_script(name) else []
     return frozenset([word for word in parts if len(word) > 1] + whole)
 
 

@@ -20,9 +20,9 @@ from byline.authors.wording.labels import (
 )
 from byline.authors.wording.omissions import OMISSION, Omission, OmissionSign
 from byline.html.parser import Element
-from byline.names.east_asian import FAMILY_NAMES
 from byline.names.folding import words
 from byline.names.groups import names_institution
+from byline.names.parsing import EAST_ASIAN_FAMILY_NAMES
 
 _REACH = 1200
 _MOST_LINES = 5
@@ -146,7 +146,7 @@ def _goes_round(names: list[str]) -> bool:
     if len(names) < 6:
         return False
     name, times = Counter(names).most_common(1)[0]
-    is_rare = "." not in name and FAMILY_NAMES.isdisjoint(words(name))
+    is_rare = "." not in name and EAST_ASIAN_FAMILY_NAMES.isdisjoint(words(name))
     return 2 * len(set(names)) <= len(names) or (is_rare and times > max(2, len(names) / 10))
 
 

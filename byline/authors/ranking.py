@@ -7,7 +7,7 @@ from byline.authors.candidates import CandidateGroup, CandidateList
 from byline.authors.extraction import ExtractionMethod
 from byline.authors.wording import items
 from byline.authors.wording.omissions import Omission
-from byline.names.east_asian import in_own_script
+from byline.names.parsing import in_east_asian_script
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,8 +152,8 @@ def _adds_only_asides(rival: CandidateGroup, account: CandidateGroup) -> bool:
 
 def _are_padding(added: list[str], account: CandidateGroup) -> bool:
     """Metadata may add an affiliation to the authors, or the same people in another script."""
-    script = in_own_script(account.readings[0].names[0])
-    odd = (items.likeness(name) < 0 or in_own_script(name) != script for name in added)
+    script = in_east_asian_script(account.readings[0].names[0])
+    odd = (items.likeness(name) < 0 or in_east_asian_script(name) != script for name in added)
     return bool(added) and all(odd)
 
 

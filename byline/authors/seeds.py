@@ -13,10 +13,9 @@ from byline.authors.text.shapes import to_ascii_shape
 from byline.authors.titles import TextSpan
 from byline.authors.wording.omissions import OMISSION
 from byline.names.comparing import compatible
-from byline.names.east_asian import in_own_script
 from byline.names.folding import words
 from byline.names.groups import is_group
-from byline.names.parsing import PARTICLES, Name, parse_name
+from byline.names.parsing import PARTICLES, Name, in_east_asian_script, parse_name
 
 MOST_MENTIONS = 5000
 _WORDS_APART = bytes(code if bytes([code]).isalpha() else 32 for code in range(256))
@@ -34,7 +33,7 @@ class Seed:
         self.family = words(self.name.family)
         self.initial = to_ascii_shape(self.name.given[:1]).lower()
         self._whole = printed
-        self.is_unspaced = in_own_script(printed) and " " not in printed
+        self.is_unspaced = in_east_asian_script(printed) and " " not in printed
         self._initials = {word[0] for word in words(self.name.given)}
         if self.name.given.isupper():
             self._initials.update("".join(words(self.name.given)))

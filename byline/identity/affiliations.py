@@ -86,10 +86,25 @@ _ACRONYM = re.compile(r"\b[A-Z]{2,7}\b")
 _COUNTRIES = frozenset({"USA", "PRC", "ROC", "UAE", "NSW", "VIC", "QLD", "CEDEX"})
 _BLEND = re.compile(r"(uni|poli)([a-z]{2,})")
 _INSTITUTIONS = frozenset({"university", "polytechnic"})
-_BODIES = _INSTITUTIONS | {"academy", "center", "college", "council", "hospital", "institute"}
-_BODIES |= {"laboratory", "research", "school"}
+_ORGANISATIONS = _INSTITUTIONS | {
+    "academy",
+    "center",
+    "college",
+    "council",
+    "hospital",
+    "institute",
+}
+_ORGANISATIONS |= {"laboratory", "research", "school"}
 _UNITS = frozenset({"department", "faculty", "division", "unit", "group", "section", "chair"})
-_GENERIC = _BODIES | {"federal", "medical", "national", "physics", "science", "state", "technical"}
+_GENERIC = _ORGANISATIONS | {
+    "federal",
+    "medical",
+    "national",
+    "physics",
+    "science",
+    "state",
+    "technical",
+}
 # "University of Washington" and "Washington University" are two.
 _ORDER_MATTERS = frozenset({"miami", "washington", "york", "columbia", "georgetown"})
 # Names shared by several campuses, which the next part of the address tells apart.
@@ -136,7 +151,9 @@ def _institutions(text: str) -> tuple[_Institution, ...]:
     found = []
     for place in _naming_parts(parts):
         part, name = parts[place]
-        end = next((i for i in range(place + 1, len(parts)) if names[i] & _BODIES), len(parts))
+        end = next(
+            (i for i in range(place + 1, len(parts)) if names[i] & _ORGANISATIONS), len(parts)
+        )
         acronyms = _ACRONYM.findall(part) if " " not in part.strip() or not part.isupper() else ()
         found.append(
             _Institution(
@@ -159,14 +176,16 @@ def _naming_parts(parts: list[tuple[str, frozenset[str]]]) -> list[int]:
     ]
     rest = [i for i, (_, name) in enumerate(parts) if not name & _UNITS and i not in universities]
     if universities:
-        return universities + [i for i in rest if _is_national_body(parts[i][1])]
-    bodies = [i for i in rest if parts[i][1] & _BODIES and not _is_school_of(parts[i][0])]
+        return universities + [i for i in rest if _is_national_organisation(parts[i][1])]
+    bodies = [i for i in rest if parts[i][1] & _ORGANISATIONS and not _is_school_of(parts[i][0])]
     # With no word such as "institute", only an opening part or an acronym is a name, not a town.
-    return bodies + [i for i in rest if not parts[i][1] & _BODIES and _is_name(i, parts[i][0])]
+    return bodies + [
+        i for i in rest if not parts[i][1] & _ORGANISATIONS and _is_name(i, parts[i][0])
+    ]
 
 
-def _is_national_body(name: frozenset[str]) -> bool:
-    return bool(name & {"national", "academy"}) and bool(name & _BODIES)
+def _is_national_organisation(name: frozenset[str]) -> bool:
+    return bool(name & {"national", "academy"}) and bool(name & _ORGANISATIONS)
 
 
 def _is_school_of(part: str) -> bool:
@@ -180,23 +199,25 @@ def _is_name(place: int, part: str) -> bool:
 
 def _same(x: _Institution, y: _Institution) -> bool:
     if x.name <= y.with_address and y.name <= x.with_address:
-        return _is_specific(x, y) and not _told_apart(x, y)
+        return _is_specific(x, y) and not _are_distinct(x, y)
     return _abbreviates(x, y) or _abbreviates(y, x)
 
 
 def _is_specific(x: _Institution, y: _Institution) -> bool:
     """A "Medical University" needs its town; a "National Research Council" is a name."""
     name = x.name | y.name
-    if not x.name & y.name or not (name & _BODIES or x.name == y.name):
+    if not x.name & y.name or not (name & _ORGANISATIONS or x.name == y.name):
         return False
     if name - _GENERIC or ("national" in name and len(name) > 2):
         return True
     return bool(x.address and y.address) and x.address[0] == y.address[0]
 
 
-def _told_apart(x: _Institution, y: _Institution) -> bool:
+def _are_distinct(x: _Institution, y: _Institution) -> bool:
     if x.name != y.name:
-        return not (x.name & _BODIES and y.name & _BODIES)  # "Pisa, Italy" is only an address.
+        return not (
+            x.name & _ORGANISATIONS and y.name & _ORGANISATIONS
+        )  # "Pisa, Italy" is only an address.
     if len(x.name) == 2 and x.name & _ORDER_MATTERS:
         return (x.printed[0] in _ORDER_MATTERS) != (y.printed[0] in _ORDER_MATTERS)
     if not x.address or not y.address:
@@ -204,7 +225,9 @@ def _told_apart(x: _Institution, y: _Institution) -> bool:
     if x.name in _SYSTEMS:
         return x.address[0] != y.address[0]
     # Many countries have an "Institute of Botany".
-    named_for_subject = not x.name & _INSTITUTIONS and english_words(x.printed[0])[0] in _BODIES
+    named_for_subject = (
+        not x.name & _INSTITUTIONS and english_words(x.printed[0])[0] in _ORGANISATIONS
+    )
     return named_for_subject and set(x.address).isdisjoint(y.address)
 
 
@@ -218,7 +241,7 @@ def _abbreviates(short: _Institution, long: _Institution) -> bool:
     if blend and len(long.name) == 2 and ("polytechnic" in long.name) == (blend[1] == "poli"):
         town = long.name - _INSTITUTIONS
         return len(town) == 1 and any(word.startswith(blend[2]) for word in (*town, *long.printed))
-    return bool(long.name & _BODIES) and any(_spells(a, short, long) for a in short.acronyms)
+    return bool(long.name & _ORGANISATIONS) and any(_spells(a, short, long) for a in short.acronyms)
 
 
 def _spells(acronym: str, short: _Institution, long: _Institution) -> bool:

@@ -42,7 +42,7 @@ class Clue(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Known:
+class KnownResearcher:
     """A researcher, as one roster last gave them."""
 
     researcher_id: int
@@ -67,7 +67,7 @@ class Matching:
     doubts: Mapping[int, tuple[Doubt, ...]]
 
 
-def match_members(known: Sequence[Known], members: Sequence[Member]) -> Matching:
+def match_members(known: Sequence[KnownResearcher], members: Sequence[Member]) -> Matching:
     """Match a new version's rows. The previous version's must be given in their order."""
     previous = [each.member for each in known if each.origin is Origin.PREVIOUS]
     if _has_row_numbers(members) and _has_row_numbers(previous):
@@ -85,7 +85,9 @@ def match_members(known: Sequence[Known], members: Sequence[Member]) -> Matching
     return _match(known, members)
 
 
-def from_similar_roster(old: Mapping[int, Member], members: Sequence[Member]) -> list[Known]:
+def from_similar_roster(
+    old: Mapping[int, Member], members: Sequence[Member]
+) -> list[KnownResearcher]:
     """The people of the roster that a new one resembles, with the proof that each can give.
 
     Exactly the same names in the same units are one roster whose file was moved or renamed.
@@ -93,8 +95,10 @@ def from_similar_roster(old: Mapping[int, Member], members: Sequence[Member]) ->
     """
     before, now = (Counter(map(_name_and_unit, rows)) for rows in (old.values(), members))
     if before == now and len(members) >= FEWEST_IN_A_COPY:
-        return [Known(number, member) for number, member in old.items()]
-    known = [Known(number, member, Origin.SIMILAR_ROSTER) for number, member in old.items()]
+        return [KnownResearcher(number, member) for number, member in old.items()]
+    known = [
+        KnownResearcher(number, member, Origin.SIMILAR_ROSTER) for number, member in old.items()
+    ]
     return list(map(_without_staff_id, known)) if _has_row_numbers(list(old.values())) else known
 
 
@@ -113,7 +117,7 @@ def _has_other_files(old: Member, new: Member) -> bool:
     return bool(old.files and new.files) and set(old.files).isdisjoint(new.files)
 
 
-def _without_staff_id(known: Known) -> Known:
+def _without_staff_id(known: KnownResearcher) -> KnownResearcher:
     return replace(known, member=replace(known.member, staff_id=None))
 
 
@@ -141,7 +145,7 @@ class _Pair:
 
     place: int
     new: Member
-    known: Known
+    known: KnownResearcher
     shared: frozenset[Clue]
     differing: frozenset[Clue]
     """The ids and addresses that both rows give, with different values."""
@@ -223,7 +227,7 @@ _PROOFS: Sequence[tuple[Callable[[_Pair], bool], Sequence[Origin]]] = (
 """In order of strength. The roster's own people come first, since its links are theirs."""
 
 
-def _match(known: Sequence[Known], members: Sequence[Member]) -> Matching:
+def _match(known: Sequence[KnownResearcher], members: Sequence[Member]) -> Matching:
     pairs = list(_pairs(known, members))
     same: dict[int, int] = {}
     unsettled = pairs
@@ -243,18 +247,18 @@ def _match(known: Sequence[Known], members: Sequence[Member]) -> Matching:
     doubts: dict[int, dict[int, Doubt]] = defaultdict(dict)
     for pair in pairs:
         number = pair.known.researcher_id
-        if pair.place not in same and number not in taken and _is_worth_asking(pair):
+        if pair.place not in same and number not in taken and _needs_review(pair):
             strongest = next(clue for clue in Clue if clue in pair.shared)
             doubts[pair.place].setdefault(number, Doubt(number, strongest))
     return Matching(same, {place: tuple(found.values()) for place, found in doubts.items()})
 
 
-def _is_worth_asking(pair: _Pair) -> bool:
+def _needs_review(pair: _Pair) -> bool:
     """Namesakes are common across rosters, so there a name counts only within one unit."""
     return pair.known.origin in _THIS_ROSTER or bool(pair.ids) or _has_the_name_and_unit(pair)
 
 
-def _pairs(known: Sequence[Known], members: Sequence[Member]) -> Iterator[_Pair]:
+def _pairs(known: Sequence[KnownResearcher], members: Sequence[Member]) -> Iterator[_Pair]:
     previous = [each.member for each in known if each.origin is Origin.PREVIOUS]
     unit_of = _comparable_unit(previous, members)
     old_seats, new_seats = (

@@ -54,13 +54,13 @@ def best_fit(names: Sequence[Name], printed: Name) -> Fit | None:
         (
             found
             for name, found in fits
-            if found and (found.names or not _stands_for_any(name, at_odds, printed))
+            if found and (found.names or not _abbreviates_any(name, at_odds, printed))
         ),
         default=None,
     )
 
 
-def _stands_for_any(name: Name, others: Sequence[Name], printed: Name) -> bool:
+def _abbreviates_any(name: Name, others: Sequence[Name], printed: Name) -> bool:
     """Whether `name` only abbreviates one of `others`, while `printed` says more than it does."""
     return _detail(printed) > _detail(name) and any(
         _detail(other) > _detail(name) and fit(name, other) for other in others
@@ -91,7 +91,7 @@ def has_author(names: Sequence[Name], ids: Collection[str], authors: AuthorList)
     identified = any(one in ids for one in found[0].ids)
     return (
         AuthorMatch.YES
-        if identified or _is_firm(best_fit(names, found[0].name))
+        if identified or _is_certain(best_fit(names, found[0].name))
         else AuthorMatch.UNKNOWN
     )
 
@@ -109,7 +109,7 @@ def shared_author(a: AuthorList, b: AuthorList) -> AuthorMatch:
     for author in set(b.people):
         for other in {o for key in blocking_keys(author.name) for o in by_key.get(key, ())}:
             found = None if ids_conflict(author.ids, other.ids) else fit(author.name, other.name)
-            if _is_firm(found):
+            if _is_certain(found):
                 return AuthorMatch.YES
             certain = certain and found is None
     return AuthorMatch.NO if certain else AuthorMatch.UNKNOWN
@@ -120,7 +120,7 @@ def _groups(authors: AuthorList) -> set[tuple[str, ...]]:
     return set(filter(None, named))
 
 
-def _is_firm(found: Fit | None) -> bool:
+def _is_certain(found: Fit | None) -> bool:
     """A bare family name, or a match that assumes a changed order or nickname, settles nothing."""
     return found is not None and found.plain and (found.given or found.balanced)
 

@@ -4,15 +4,17 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from byline.names.east_asian import FAMILY_NAMES, in_own_script, syllables
 from byline.names.folding import words
 from byline.names.parsing import (
     CONJUNCTIONS,
+    EAST_ASIAN_FAMILY_NAMES,
     PARTICLES,
     Name,
     generation,
+    in_east_asian_script,
     is_initials,
     looks_like_initials,
+    pinyin_syllables,
 )
 
 _PIECE = re.compile(r"(-?)([^\s.\-‐‑–,()\"“”]+)(\.?)")
@@ -20,7 +22,7 @@ _DIGRAPH_AND_INITIAL = re.compile(r"[A-Z][a-z][A-Z]")
 # Müller is also printed Mueller, and Århus Aarhus; but Xue is not Xu, nor Michael Michal.
 _SPELLED_OUT_ACCENT = re.compile(r"(?<=[aou])e(?=[^aeiou])(?!l$)|(?<=a)a(?=..)")
 _SLAVIC_ENDING = re.compile(r"(?<=[sc]k)(?:ii|iy|ij|yi|yy|yj|y)$")
-_MAY_BE_LEVELLED = re.compile(r"[aou]e|aa|[sc]k[iy]")
+_MAY_NEED_NORMALISING = re.compile(r"[aou]e|aa|[sc]k[iy]")
 _LINKING_WORDS = PARTICLES | CONJUNCTIONS
 
 
@@ -50,16 +52,16 @@ class ComparableName(NamedTuple):
 
 
 def comparable_name(name: Name) -> ComparableName:
-    return _form(name.given, name.family, name.suffix)
+    return _prepare(name.given, name.family, name.suffix)
 
 
 @lru_cache(maxsize=1 << 13)
-def _form(given: str, family: str, suffix: str) -> ComparableName:
-    characters = (family + given).replace(" ", "") if in_own_script(family) else ""
+def _prepare(given: str, family: str, suffix: str) -> ComparableName:
+    characters = (family + given).replace(" ", "") if in_east_asian_script(family) else ""
     if not given and 2 <= len(characters) <= 3:
         family, given = characters[0], characters[1:]
     printed = words(family)
-    east_asian = bool(characters) or (len(printed) == 1 and printed[0] in FAMILY_NAMES)
+    east_asian = bool(characters) or (len(printed) == 1 and printed[0] in EAST_ASIAN_FAMILY_NAMES)
     core, particles, family_letters = _family_parts(printed)
     parts = _given_parts(given, east_asian, family if family.isupper() else "")
     given_letters = "".join([part.text for part in parts])
@@ -86,19 +88,23 @@ def _form(given: str, family: str, suffix: str) -> ComparableName:
 
 def _family_parts(printed: list[str]) -> tuple[tuple[str, ...], str, str]:
     """A family name's main words, its particles, and all its letters."""
-    letters = _levelled("".join(printed))
+    letters = _normalised("".join(printed))
     if len(printed) == 1:
         return (letters,), "", letters
     main = [word for word in printed[:-1] if word not in _LINKING_WORDS] + printed[-1:]
-    return tuple(map(_levelled, main)), "".join(w for w in printed[:-1] if w in PARTICLES), letters
+    return (
+        tuple(map(_normalised, main)),
+        "".join(w for w in printed[:-1] if w in PARTICLES),
+        letters,
+    )
 
 
-def _levelled(word: str) -> str:
+def _normalised(word: str) -> str:
     if word in {"lv", "lyu"}:  # Lü, as passports print it.
         return "lu"
-    if len(word) < 4 or not _MAY_BE_LEVELLED.search(word):
+    if len(word) < 4 or not _MAY_NEED_NORMALISING.search(word):
         return word
-    if (len(word) == 4 and word.endswith("uen")) or syllables(word):
+    if (len(word) == 4 and word.endswith("uen")) or pinyin_syllables(word):
         return word
     return _SLAVIC_ENDING.sub("i", _SPELLED_OUT_ACCENT.sub("", word))
 
@@ -107,7 +113,7 @@ def _levelled(word: str) -> str:
 def _given_parts(given: str, east_asian: bool, capitals: str) -> tuple[NamePart, ...]:
     """`capitals` is the family name where that is in capitals, so that "ADA" may be a name."""
     if len(given) > 1 and given.isascii() and given.isalpha() and given.istitle():
-        return (NamePart(given.lower() if east_asian else _levelled(given.lower()), False),)
+        return (NamePart(given.lower() if east_asian else _normalised(given.lower()), False),)
     parts: list[NamePart] = []
     for hyphen, piece, stop in _PIECE.findall(given):
         if parts and piece in _LINKING_WORDS and not hyphen and not stop and not given.islower():
@@ -115,7 +121,7 @@ def _given_parts(given: str, east_asian: bool, capitals: str) -> tuple[NamePart,
         for place, (text, initial) in enumerate(_read_piece(piece, capitals, dotted=bool(stop))):
             folded = "".join(words(text))
             if folded:
-                levelled = folded if east_asian else _levelled(folded)
+                levelled = folded if east_asian else _normalised(folded)
                 parts.append(NamePart(levelled, initial, bool(hyphen) and not place))
     return tuple(parts)
 

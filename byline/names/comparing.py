@@ -7,9 +7,8 @@ from typing import NamedTuple
 from rapidfuzz.fuzz import ratio
 
 from byline.names.comparable import ComparableName, NamePart, comparable_name
-from byline.names.east_asian import syllables
 from byline.names.folding import words
-from byline.names.parsing import Name
+from byline.names.parsing import Name, pinyin_syllables
 
 # A full name, then its short forms. A bare prefix is no rule: Daniel is not Daniela.
 _SHORT_FORMS = """
@@ -131,7 +130,7 @@ def _by_syllable(parts: Parts, other: Parts) -> Parts:
     if len(other) < 2 or parts[0].initial:
         return parts
     first, second = parts[0].text, other[1].text
-    pair = syllables(first)
+    pair = pinyin_syllables(first)
     if not other[0].initial and first.startswith(other[0].text + second):
         pair = (other[0].text, first.removeprefix(other[0].text))
     if len(pair) == 2 and pair[1].startswith(second):
@@ -141,14 +140,14 @@ def _by_syllable(parts: Parts, other: Parts) -> Parts:
 
 def _are_syllables(a: NamePart, b: NamePart) -> bool:
     """Pinyin has one spelling for each name, so it has no variants."""
-    return bool(syllables(a.text) and syllables(b.text))
+    return bool(pinyin_syllables(a.text) and pinyin_syllables(b.text))
 
 
 def _lacks_syllable(a: Parts, b: Parts) -> bool:
     """Half of a Chinese or Korean given name is another name: Xiao Lin is not Xiao-Bo Lin."""
     if len(a) > 1 or len(b) < 2 or a[0].initial or not b[1].hyphenated:
         return False
-    return all_spelled_out(b[:2]) or len(syllables(a[0].text)) == 2
+    return all_spelled_out(b[:2]) or len(pinyin_syllables(a[0].text)) == 2
 
 
 def _goes_by_middle_name(parts: Parts) -> bool:
@@ -158,9 +157,11 @@ def _goes_by_middle_name(parts: Parts) -> bool:
 
 def _has_western_name(parts: Parts) -> bool:
     """As in "Grace Mei-Ling", of which papers often print only the second."""
-    if len(parts) < 2 or parts[1].hyphenated or syllables(parts[0].text):
+    if len(parts) < 2 or parts[1].hyphenated or pinyin_syllables(parts[0].text):
         return False
-    two_syllables = len(syllables(parts[1].text)) == 2 or (len(parts) > 2 and parts[2].hyphenated)
+    two_syllables = len(pinyin_syllables(parts[1].text)) == 2 or (
+        len(parts) > 2 and parts[2].hyphenated
+    )
     return two_syllables and all_spelled_out(parts)
 
 
@@ -220,7 +221,7 @@ def compatible(a: Name, b: Name) -> bool:
 def fit(a: Name, b: Name) -> Fit | None:
     """How well two names agree, or None where they are different people's."""
     x, y = comparable_name(a), comparable_name(b)
-    if x.keys.isdisjoint(y.keys) or not x.family or not y.family or _marked_apart(x, y):
+    if x.keys.isdisjoint(y.keys) or not x.family or not y.family or _provably_different(x, y):
         return None
     if x.family_letters == y.family_letters:
         found = fit_given(x.given, y.given, x.east_asian)
@@ -231,7 +232,7 @@ def fit(a: Name, b: Name) -> Fit | None:
     return found or _fit_letters(x, y)
 
 
-def _marked_apart(x: ComparableName, y: ComparableName) -> bool:
+def _provably_different(x: ComparableName, y: ComparableName) -> bool:
     """Father and son, or two names in Han characters that only sound alike."""
     if x.generation and y.generation and x.generation != y.generation:
         return True
@@ -308,7 +309,7 @@ _UNSTABLE_LETTERS = re.compile(r"[aeiouyjh]")
 _TSCH = re.compile(r"ts?ch")
 _DOUBLED = re.compile(r"(.)\1+")
 # The first letters that systems of transliteration give to one sound, as in Yuri and Iurii.
-_LIKE_INITIALS = ("yij", "ye", "vw", "ck", "khx", "gh", "zj", "fp")
+_EQUIVALENT_INITIALS = ("yij", "ye", "vw", "ck", "khx", "gh", "zj", "fp")
 _LONGEST_EXACT = 5
 """Short names that differ by a letter, such as Wang and Yang, are different names."""
 _LEAST_RATIO = 80
@@ -340,7 +341,7 @@ def resembles(known: Name, printed: Name) -> bool:
 
 def _same_given(a: NamePart, b: NamePart) -> bool:
     x, y = a.text[:1], b.text[:1]
-    if x != y and not any(x in letters and y in letters for letters in _LIKE_INITIALS):
+    if x != y and not any(x in letters and y in letters for letters in _EQUIVALENT_INITIALS):
         return False
     if a.initial or b.initial or _alike(a.text, b.text):
         return True

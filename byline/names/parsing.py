@@ -5,8 +5,39 @@ import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 
-from byline.names.east_asian import FAMILY_NAMES, in_own_script, syllables
 from byline.names.folding import fold, words
+
+EAST_ASIAN_FAMILY_NAMES = frozenset(
+    words("""
+    ahn an bae baek bai bui cai cao chae chan chang chao chen cheng cheung chiang chiu cho choi
+    chou chow chu chung cui dai dang deng ding dong du duan fan fang feng fu gao gong gu guo han
+    hao he ho hoang hong hou hsieh hsu hu huang huynh hwang jang jeon jeong ji jia jiang jin jo
+    jung kang kim ko kong kuo kwon lai lam lau le lee lei leung li liang liao lim lin liu lo lu luo
+    lv lyu ma mao meng nam ng ngo nguyen ni oh pan park peng pham phan qi qian qin qiu ren ryu seo
+    shao shen shi shin son song su sun tan tang tao tian tran tsai tseng vo vu wan wang wei wen
+    wong woo wu xia xiao xie xiong xu xue yan yang yao ye yeh yi yin yoo yoon yu yuan yun zeng
+    zhang zhao zheng zhong zhou zhu zou
+    """)
+)
+
+_SYLLABLE = (
+    r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcsyw])"
+    r"(?:[iu]ang|iong|[aeio]ng|iao|uai|[iu]an|[aeiu]n|a[io]|ei|ou|i[aeu]|u[aeio]|[aeiouv])"
+)
+_PINYIN = re.compile(f"({_SYLLABLE}|an|ai|ao)({_SYLLABLE}|an|ai|ao|en|er)?")
+_SCRIPT = re.compile(r"[\u3005\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff ]+")
+
+
+def pinyin_syllables(word: str) -> tuple[str, ...]:
+    """The one or two pinyin syllables of a folded word, or none: "xiaobo" is "xiao" and "bo"."""
+    found = _PINYIN.fullmatch(word)
+    return tuple(filter(None, found.groups())) if found else ()
+
+
+def in_east_asian_script(text: str) -> bool:
+    """Whether a name is all in Han characters, kana or Hangul, which put the family name first."""
+    return not text.isascii() and _SCRIPT.fullmatch(text) is not None
+
 
 MOST_INITIALS = 5
 
@@ -63,20 +94,26 @@ def _is_long_run(token: str) -> bool:
 def _is_name_among_capitals(short: str, other: str) -> bool:
     """Letter case says nothing here: "JUN MA" and "JOHN DOE" are names, "SMITH MA" has initials."""
     if len(short) > 2:
-        known = short in FAMILY_NAMES or bool(syllables(short))
+        known = short in EAST_ASIAN_FAMILY_NAMES or bool(pinyin_syllables(short))
         return known or _THREE_LETTER_NAME.fullmatch(short) is not None
     if short in _RARE_AS_INITIALS:
         return True
-    return bool(syllables(other)) and (short in FAMILY_NAMES or bool(syllables(short)))
+    return bool(pinyin_syllables(other)) and (
+        short in EAST_ASIAN_FAMILY_NAMES or bool(pinyin_syllables(short))
+    )
 
 
 def _is_capitalised_family_name(short: str, other: str) -> bool:
     """As in "LI Wei" and "Minsu KIM"; but "HO Kim" and "MA Smith" have initials."""
     if len(short) > 2:
-        return short in FAMILY_NAMES or short in _SHORT_FAMILY_NAMES
+        return short in EAST_ASIAN_FAMILY_NAMES or short in _SHORT_FAMILY_NAMES
     if short in _RARE_AS_INITIALS and other in _MORE_OFTEN_GIVEN:
         return True
-    return short in FAMILY_NAMES and other not in FAMILY_NAMES and bool(syllables(other))
+    return (
+        short in EAST_ASIAN_FAMILY_NAMES
+        and other not in EAST_ASIAN_FAMILY_NAMES
+        and bool(pinyin_syllables(other))
+    )
 
 
 _TITLES = frozenset(
@@ -186,7 +223,7 @@ def _is_particle(token: str, last: str) -> bool:
     """In "Minh Van Nguyen" and "Jong Do Kim" the middle word is a given name."""
     if token.rstrip(".").lower() not in PARTICLES:
         return False
-    return token.islower() or fold(last) not in FAMILY_NAMES
+    return token.islower() or fold(last) not in EAST_ASIAN_FAMILY_NAMES
 
 
 def _is_spanish_family_name(token: str, following: str) -> bool:
@@ -229,7 +266,11 @@ def _parse_plain(text: str) -> Name | None:
     given, family = found.group("given", "family")
     if given.partition(" ")[0].lower() in AFFIX_WORDS or family.lower() in AFFIX_WORDS:
         return None
-    return None if given.isupper() and given.lower() in FAMILY_NAMES else Name(given, family)
+    return (
+        None
+        if given.isupper() and given.lower() in EAST_ASIAN_FAMILY_NAMES
+        else Name(given, family)
+    )
 
 
 def _parse_any(text: str) -> Name:
@@ -321,7 +362,7 @@ def _is_dotted_initials(token: str) -> bool:
 def _split_without_comma(tokens: list[str]) -> tuple[list[str], list[str]]:
     if len(tokens) == 1 or (tokens[0] in PARTICLES and _is_bare_family_name(tokens)):
         return [], tokens
-    if in_own_script(" ".join(tokens)) or _ends_in_patronymic(tokens):
+    if in_east_asian_script(" ".join(tokens)) or _ends_in_patronymic(tokens):
         return tokens[1:], tokens[:1]
     end = _closing_initials(tokens)
     if (split := _split_by_capitals(tokens[:end])) and (end == len(tokens) or tokens[0].isupper()):

@@ -7,9 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from byline.names.comparing import compatible
-from byline.names.east_asian import in_own_script
 from byline.names.groups import are_members, is_group, names_institution
-from byline.names.parsing import PARTICLES, Name, generation, parse_name
+from byline.names.parsing import PARTICLES, Name, generation, in_east_asian_script, parse_name
 from byline.records import Author, AuthorList
 from byline.sources.fields import plain_text
 
@@ -316,7 +315,7 @@ def _split_at_and(piece: str) -> list[str]:
 def _is_inverted(piece: str) -> bool:
     """Whether this is one "Family, Given", not "A Bruni, C Dalla" among semicolons."""
     family, *rest = (part.strip() for part in piece.split(","))
-    if len(family) > 1 and in_own_script(family):
+    if len(family) > 1 and in_east_asian_script(family):
         return False
     first, _, others = family.partition(" ")
     if others and len(rest[0].split()) > 1 and _INITIALS.fullmatch(first) and first.isupper():
@@ -359,4 +358,4 @@ def _lacks_given(name: str) -> bool:
 
 def _is_lone_word(name: str) -> bool:
     """Half a name, unless it is in an East Asian script, where a whole one has no space."""
-    return " " not in name and "." not in name and name >= "A" and not in_own_script(name)
+    return " " not in name and "." not in name and name >= "A" and not in_east_asian_script(name)

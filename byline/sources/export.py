@@ -9,10 +9,9 @@ from urllib.parse import quote
 from byline.names.folding import words
 from byline.names.parsing import Name
 from byline.records import AuthorList, Kind, Listing
-from byline.sources.fields import AUTHORED_OR_EDITED
+from byline.sources.fields import AUTHORED_OR_EDITED, typed_kind
 from byline.sources.formats import note_fields
 from byline.sources.formats.bibtex_syntax import to_latex
-from byline.sources.tables.cells import kind_in
 
 # BibTeX's entry type and its field for the venue, then CSL's type.
 _TYPES = {
@@ -64,7 +63,7 @@ def _genre(listing: Listing, written_type: str) -> str:
     """The kind, where the format's own type does not tell it."""
     if (kind := listing.kind) is Kind.BOOK and listing.edited is not False:
         return "edited-book" if listing.edited else AUTHORED_OR_EDITED
-    return "" if kind in (Kind.UNKNOWN, kind_in(written_type)) else kind.value
+    return "" if kind in (Kind.UNKNOWN, typed_kind(written_type)) else kind.value
 
 
 def _entry(key: str, listing: Listing) -> str:

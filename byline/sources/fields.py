@@ -4,7 +4,10 @@ import html
 import re
 import unicodedata
 from collections.abc import Iterable
+from datetime import date, timedelta
+from functools import lru_cache
 
+from byline.names.folding import fold
 from byline.records import Kind
 
 _BLOCKS = "p|br|div|li|ul|ol|h[1-6]|title|sec|abstract|list|list-item|tr|td|table"
@@ -61,7 +64,7 @@ def year_in(text: str | None) -> int | None:
     return int(match[0]) if match else None
 
 
-def whole_number(text: str | None) -> int | None:
+def printed_number(text: str | None) -> int | None:
     """A count printed in digits, with any language's thousands separator."""
     digits = _THOUSANDS.sub("", plain_text(text))
     return int(digits) if digits.isdecimal() and len(digits) < 10 else None
@@ -81,7 +84,7 @@ AUTHORED_OR_EDITED = "authored-or-edited-book"
 """What Byline's exports call a book that may be either, since they list editors as authors."""
 
 # A record with several types takes the first of these: a letter is also a "journal article".
-_WORDS = {
+_SERVICE_TYPE_WORDS = {
     Kind.ERRATUM: "erratum published-erratum correction retraction retraction-of-publication "
     "retraction-notice expression-of-concern",
     Kind.PREPRINT: "preprint posted-content working-paper informal-and-other-publications",
@@ -102,8 +105,8 @@ _WORDS = {
     Kind.SOFTWARE: "software",
     Kind.PATENT: "patent",
 }
-_KINDS = {word: kind for kind, text in _WORDS.items() for word in text.split()}
-_PRECEDENCE = [*_WORDS, Kind.OTHER]
+_KINDS = {word: kind for kind, text in _SERVICE_TYPE_WORDS.items() for word in text.split()}
+_PRECEDENCE = [*_SERVICE_TYPE_WORDS, Kind.OTHER]
 
 
 def kind_of(*types: str | None) -> Kind:
@@ -127,3 +130,85 @@ def edited_volume(*types: str | None, authors: bool = False, editors: bool = Fal
 
 def _normalised(types: Iterable[str | None]) -> list[str]:
     return [word.strip().lower().replace("_", "-").replace(" ", "-") for word in types if word]
+
+
+BLANKS = frozenset(
+    {"", "-", "--", "–", "—", "/", "?", "n/a", "n.a.", "na", "#n/a", "n.d.", "nd", "k.a."}
+    | {"none", "null", "nan"}
+)
+"""What people and programs write, in lower case, in a cell that has no value."""
+
+_WHOLE = re.compile(r"\+?(\d{1,9})(?:[.,]0{1,2}|[.,]0{4,})?\*?")
+_GROUPED = re.compile(r"\d{1,3}([\s'’])\d{3}(?:\1\d{3})?|\d{1,3}([.,])\d{3}\2\d{3}")
+_GROUPED_WITH_DECIMALS = re.compile(r"(\d{1,3}(?:[.,\s'’]\d{3})+)[.,]0{1,2}")
+_ONE_SEPARATOR = re.compile(r"[1-9]\d{0,2}[.,](?!000)\d{3}")
+_BARE_DATE = re.compile(r"(?<=\d{4})[01]\d[0-3]\d(?!\d)")
+_GROUPED_YEAR = re.compile(r"([12])[.,\s'’](\d{3})")
+_DAY_NUMBERS = range(21_000, 55_000)
+"""How a spreadsheet shows a date that has lost its format."""
+_ISSN = re.compile(r"(?<![\w-])(\d{4})-?(\d{3}[\dX])(?![\w-])")
+
+# What exports, BibTeX, RIS and CSL call a work, where the services have no such word.
+_EXPORT_TYPE_WORDS = {
+    Kind.ARTICLE: "article journal, jour, ejour, article in press, articolo, articolo in rivista",
+    Kind.REVIEW: "short survey",
+    Kind.CONFERENCE: "proceedings paper, paper conference, conf, cpaper",
+    Kind.BOOK: "ebook",
+    Kind.CHAPTER: "chapter, inbook, chap, echap",
+    Kind.THESIS: "thes",
+    Kind.REPORT: "techreport, rprt",
+    Kind.EDITORIAL: "editorial material",
+    Kind.ABSTRACT: "abst",
+    Kind.SOFTWARE: "comp",
+    Kind.PATENT: "pat",
+    Kind.OTHER: "other, note, book review, review book, news item, conference review",
+}
+_EXPORT_KINDS = {
+    word: kind for kind, words in _EXPORT_TYPE_WORDS.items() for word in words.split(", ")
+}
+
+
+def typed_number(text: str) -> int | None:
+    """The number in "12", "12.0", "1 234" or "1,234,567". None for "1.234"."""
+    if match := _WHOLE.fullmatch(text):
+        return int(match[1])
+    if _GROUPED.fullmatch(text):
+        return _digits(text)
+    match = _GROUPED_WITH_DECIMALS.fullmatch(text[:20])
+    return _digits(match[1]) if match else None
+
+
+def typed_thousands(text: str) -> int | None:
+    """The one whole number that "1.234" or "1,234" can be. "12.000" can be two, and gives None."""
+    return _digits(text) if _ONE_SEPARATOR.fullmatch(text) else None
+
+
+def typed_year(text: str) -> int | None:
+    """The year of a date in any order, or of a year that a spreadsheet printed as "2,019"."""
+    if grouped := _GROUPED_YEAR.match(text):
+        text = f"{grouped[1]}{grouped[2]}{text[grouped.end() :]}"
+    if len(text) == 5 and text.isdecimal() and int(text) in _DAY_NUMBERS:
+        return (date(1899, 12, 30) + timedelta(int(text))).year
+    return year_in(text) or year_in(_BARE_DATE.sub("", text))
+
+
+@lru_cache(maxsize=1024)
+def typed_kind(text: str) -> Kind:
+    """The first kind named in a text such as "Article; Early Access"."""
+    for word in filter(None, map(fold, text.split(";"))):
+        if word in _EXPORT_KINDS:
+            return _EXPORT_KINDS[word]
+        if (kind := kind_of(word)) is not Kind.OTHER:
+            return kind
+    return Kind.UNKNOWN
+
+
+def issns_in(text: str) -> tuple[str, ...]:
+    """Each ISSN, with its hyphen."""
+    if text.isdecimal() and 4 < len(text) < 8:
+        text = text.zfill(8)  # A spreadsheet drops the leading zeros.
+    return tuple({f"{a}-{b}": None for a, b in _ISSN.findall(text.upper())})
+
+
+def _digits(text: str) -> int:
+    return int("".join(filter(str.isdecimal, text)))

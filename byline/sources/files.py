@@ -34,10 +34,10 @@ from byline.sources.formats import (
 )
 from byline.sources.replies import Reply
 from byline.sources.tables import reader as tables
-from byline.sources.text import decoded
+from byline.sources.text import decode_with_encoding
 
-_TELLING_TITLE_WORDS = 4
-_MOST_TRIED = 50
+_DISTINCTIVE_TITLE_WORDS = 4
+_MAX_CANDIDATES = 50
 
 
 def join_lists(lists: Sequence[PublicationList]) -> PublicationList:
@@ -90,7 +90,7 @@ def join_listings(
     recounted: set[int] = set()
     for listings in files:
         keys = [tuple(_keys(listing)) for listing in listings]
-        pairs = _pair(listings, keys, kept, places)
+        pairs = _match_rows(listings, keys, kept, places)
         positions.append([])
         for at, listing in enumerate(listings):
             place = pairs.get(at, len(kept))
@@ -100,9 +100,9 @@ def join_listings(
             else:
                 if len({kept[place].citations, listing.citations} - {None}) > 1:
                     recounted.add(place)
-                kept[place] = _fuller(kept[place], listing)
+                kept[place] = _merge_rows(kept[place], listing)
             for key in filter(None, keys[at]):
-                if at not in pairs or place not in places[key][-_MOST_TRIED:]:
+                if at not in pairs or place not in places[key][-_MAX_CANDIDATES:]:
                     places[key].append(place)
     return tuple(kept), len(recounted), positions
 
@@ -116,10 +116,10 @@ def _keys(listing: Listing) -> Iterator[object]:
     yield name, venue, listing.pages, listing.doi, listing.citations
     yield listing.doi and ("doi", listing.doi)
     # "Editorial" can be the title of several papers in a year.
-    yield name if len(title) >= _TELLING_TITLE_WORDS else (name, venue)
+    yield name if len(title) >= _DISTINCTIVE_TITLE_WORDS else (name, venue)
 
 
-def _pair(
+def _match_rows(
     listings: Sequence[Listing],
     keys: Sequence[tuple[object, ...]],
     kept: Sequence[Listing],
@@ -135,16 +135,16 @@ def _pair(
                 continue
             if key not in free:
                 free[key] = [place for place in reversed(places[key]) if place not in taken]
-            for place in free[key][: -_MOST_TRIED - 1 : -1]:
-                if place not in taken and _may_be_one(kept[place], listings[at]):
+            for place in free[key][: -_MAX_CANDIDATES - 1 : -1]:
+                if place not in taken and _may_be_same_paper(kept[place], listings[at]):
                     pairs[at] = place
                     taken.add(place)
-                    del free[key][-1 - free[key][: -_MOST_TRIED - 1 : -1].index(place)]
+                    del free[key][-1 - free[key][: -_MAX_CANDIDATES - 1 : -1].index(place)]
                     break
     return pairs
 
 
-def _may_be_one(a: Listing, b: Listing) -> bool:
+def _may_be_same_paper(a: Listing, b: Listing) -> bool:
     if a.native_id and b.native_id and _id_space(a.native_id) == _id_space(b.native_id):
         return a.native_id == b.native_id
     return not (a.doi and b.doi) or a.doi == b.doi
@@ -155,7 +155,7 @@ def _id_space(native_id: str) -> str:
     return native_id.rpartition(":")[0]
 
 
-def _fuller(a: Listing, b: Listing) -> Listing:
+def _merge_rows(a: Listing, b: Listing) -> Listing:
     """One row with what either knows. Counts rise with time, so the higher is the newer."""
     if a == b:
         return a
@@ -210,7 +210,7 @@ def _read(data: bytes, filename: str) -> list[PublicationList] | bytes:
         return _read_table(data, filename)
     if _PAGE.match(data) and _is_saved_page(data):
         return data
-    encoding, text = decoded(data, filename)
+    encoding, text = decode_with_encoding(data, filename)
     read = _read_text(text, filename)
     if isinstance(read, bytes) or encoding.startswith("utf"):
         return read
@@ -312,7 +312,7 @@ def read_saved(files: Sequence[File]) -> list[PublicationList]:
     replies: dict[str, list[tuple[str, Reply]]] = defaultdict(list)
     empty: list[str] = []
     for filename, data in files:
-        with _naming(filename):
+        with _errors_naming(filename):
             if not scholar.recognises(data):
                 reply = next(s for s in _SERVICES if s.recognises(data)).read_works(data)
                 if reply.listings:
@@ -327,17 +327,17 @@ def read_saved(files: Sequence[File]) -> list[PublicationList]:
                 lists.append(from_file(scholar.read_results(data), filename))
     if profile:
         filenames = ", ".join(filename for filename, _ in profile)
-        with _naming(filenames):
+        with _errors_naming(filenames):
             joined = scholar.join_profile_pages([data for _, data in profile])
         lists.insert(0, from_file(joined, filenames))
     # Paging can end in an empty page, but one alone is no evidence of a person without papers.
     if empty and not replies:
         raise BylineError(f"{empty[0]} lists no papers. Check the query, and save it again.")
-    return lists + [_joined(source, pages) for source, pages in replies.items()]
+    return lists + [_join_replies(source, pages) for source, pages in replies.items()]
 
 
 @contextmanager
-def _naming(filename: str) -> Iterator[None]:
+def _errors_naming(filename: str) -> Iterator[None]:
     try:
         yield
     except BylineError as error:
@@ -349,7 +349,7 @@ def _one_paper(filename: str, data: bytes) -> PublicationList:
     return PublicationList("scholar", (scholar.read_detail(data),), whole=False, notes=(note,))
 
 
-def _joined(source: str, pages: Sequence[tuple[str, Reply]]) -> PublicationList:
+def _join_replies(source: str, pages: Sequence[tuple[str, Reply]]) -> PublicationList:
     filenames = ", ".join(filename for filename, _ in pages)
     replies = sorted((reply for _, reply in pages), key=lambda reply: reply.start)
     owners = sorted({reply.owner for reply in replies if reply.owner})
@@ -363,14 +363,14 @@ def _joined(source: str, pages: Sequence[tuple[str, Reply]]) -> PublicationList:
         for filename, reply in pages
         if reply.skipped
     ]
-    if shortfall := _shortfall(replies):
+    if shortfall := _missing_pages(replies):
         notes.append(f"{filenames}: {shortfall}. Save the other pages too.")
     owner = owners[0] if owners else None
     joined = replace(joined, whole=not notes, owner=owner, notes=(*notes, *joined.notes))
     return from_file(joined, filenames)
 
 
-def _shortfall(replies: Sequence[Reply]) -> str | None:
+def _missing_pages(replies: Sequence[Reply]) -> str | None:
     """What shows that pages are missing. Pages that state one total belong to one query."""
     totals = sorted({reply.total for reply in replies if reply.total is not None})
     # Some services state the total on the last page only.

@@ -83,7 +83,7 @@ def service_error(service: str, message: str, *, not_found: bool = False) -> Byl
     return BadReply(f'{service} sent an error in place of data: "{said}".')
 
 
-def foreign_body(service: str, body: bytes) -> BylineError:
+def unexpected_body(service: str, body: bytes) -> BylineError:
     """The error for a body that is not in the service's format: a gateway's page, a bot check."""
     text = body[:8000].decode("utf-8-sig", "replace").strip()
     if not text:
@@ -109,19 +109,19 @@ def next_offset(start: int, sent: int, total: int | None) -> str | None:
     return str(start + sent) if total is not None and start + sent < total else None
 
 
-Tally = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
+Unsigned = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 Year = Annotated[int, msgspec.Meta(ge=1000, le=2200)]
 
 # Enough to get past the longest preamble before a reply's first telling key.
-_GLANCE = 1 << 16
+_HEAD_BYTES = 1 << 16
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(msgspec.field,))
-class Shape(msgspec.Struct, frozen=True, gc=False):
+class Schema(msgspec.Struct, frozen=True, gc=False):
     """The part of a JSON object that Byline reads. Every field must have a default."""
 
 
-def decode(service: str, body: bytes, shape: Any) -> Any:
+def decode_json(service: str, body: bytes, shape: Any) -> Any:
     """`body` as `shape`: a Shape, a list or dict of them, or a union of those."""
     try:
         return _decoder(shape).decode(body)
@@ -131,13 +131,13 @@ def decode(service: str, body: bytes, shape: Any) -> Any:
         # The standard decoder also takes byte-order marks, UTF-16 and lone surrogates.
         value = json.loads(body.decode(json.detect_encoding(body), "replace"), strict=False)
     except (ValueError, RecursionError):
-        raise foreign_body(service, body) from None
-    if not isinstance(value, dict | list) or (result := salvage(value, shape)) is None:
-        raise foreign_body(service, body)
+        raise unexpected_body(service, body) from None
+    if not isinstance(value, dict | list) or (result := convert_leniently(value, shape)) is None:
+        raise unexpected_body(service, body)
     return result
 
 
-def salvage(value: Any, shape: Any) -> Any:
+def convert_leniently(value: Any, shape: Any) -> Any:
     """As much of `value` as fits `shape`, or None.
 
     A field that does not fit takes its default. An unreadable object in a list stays as an empty
@@ -151,38 +151,42 @@ def salvage(value: Any, shape: Any) -> Any:
         pass
     options = get_args(shape) if get_origin(shape) in (Union, UnionType) else (shape,)
     for option in options:
-        if _is_shape(option) and isinstance(value, dict):
-            parts = {name: salvage(value.get(key), kind) for name, key, kind in _fields(option)}
+        if _is_schema(option) and isinstance(value, dict):
+            parts = {
+                name: convert_leniently(value.get(key), kind) for name, key, kind in _fields(option)
+            }
             return option(**{name: part for name, part in parts.items() if part is not None})
         if get_origin(option) is dict and isinstance(value, dict):
-            parts = {key: salvage(part, get_args(option)[1]) for key, part in value.items()}
+            parts = {
+                key: convert_leniently(part, get_args(option)[1]) for key, part in value.items()
+            }
             return {key: part for key, part in parts.items() if part is not None}
     for option in options:
         if get_origin(option) in (list, tuple):
-            return _salvage_items(value, option)
+            return _convert_items(value, option)
     return str(value) if str in options and type(value) is int else None
 
 
-def _salvage_items(value: Any, shape: Any) -> Any:
+def _convert_items(value: Any, shape: Any) -> Any:
     kind = get_args(shape)[0]
     if not isinstance(value, list):
         # Some services write a list of one as the item alone.
-        alone = salvage(value, kind)
+        alone = convert_leniently(value, kind)
         return None if alone is None else get_origin(shape)([alone])
-    items = (salvage(item, kind) for item in value)
-    if _is_shape(kind):
+    items = (convert_leniently(item, kind) for item in value)
+    if _is_schema(kind):
         return get_origin(shape)(kind() if item is None else item for item in items)
     return get_origin(shape)(item for item in items if item is not None)
 
 
-def opens_with_keys(data: bytes, pattern: str) -> bool:
+def json_start_matches(data: bytes, pattern: str) -> bool:
     """Whether `data` is JSON whose beginning matches `pattern`, without decoding it all."""
-    head = data[:_GLANCE].decode(json.detect_encoding(data), "replace").lstrip()
+    head = data[:_HEAD_BYTES].decode(json.detect_encoding(data), "replace").lstrip()
     return head.startswith(("{", "[")) and re.search(pattern, head) is not None
 
 
-def _is_shape(kind: Any) -> bool:
-    return isinstance(kind, type) and issubclass(kind, Shape)
+def _is_schema(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Schema)
 
 
 @cache
@@ -191,7 +195,7 @@ def _decoder(shape: Any) -> msgspec.json.Decoder[Any]:
 
 
 @cache
-def _fields(shape: type[Shape]) -> list[tuple[str, str, Any]]:
+def _fields(shape: type[Schema]) -> list[tuple[str, str, Any]]:
     return [(field.name, field.encode_name, field.type) for field in msgspec.structs.fields(shape)]
 
 
@@ -207,17 +211,17 @@ def root_name(data: bytes) -> str | None:
     return match[1] if match else None
 
 
-def parse(service: str, body: bytes, *roots: str) -> Element:
+def parse_xml(service: str, body: bytes, *roots: str) -> Element:
     """The outermost element, which must have one of these names. A cut file is refused."""
     if root_name(body) not in roots:
-        raise foreign_body(service, body)
+        raise unexpected_body(service, body)
     parser = etree.XMLParser(
         resolve_entities=False, no_network=True, load_dtd=False, remove_comments=True
     )
     try:
         return etree.fromstring(body.lstrip(), parser)
     except etree.XMLSyntaxError:
-        raise foreign_body(service, body) from None
+        raise unexpected_body(service, body) from None
 
 
 def text_of(element: Element | None, path: str = ".") -> str:

@@ -3,7 +3,7 @@
 from byline.errors import BylineError
 
 
-def decoded(data: bytes, filename: str) -> tuple[str, str]:
+def decode_with_encoding(data: bytes, filename: str) -> tuple[str, str]:
     """The encoding and the text, of UTF-8, UTF-16 with a byte-order mark, or Windows-1252."""
     from charset_normalizer import from_bytes
 
@@ -23,4 +23,4 @@ def decoded(data: bytes, filename: str) -> tuple[str, str]:
 
 
 def decode(data: bytes, filename: str = "The file") -> str:
-    return decoded(data, filename)[1]
+    return decode_with_encoding(data, filename)[1]

@@ -11,7 +11,7 @@ from scrapy import Request
 from scrapy.http import Response
 
 from byline.records import Listing, PublicationList, Totals
-from byline.sources.replies import BadReply, BotCheck, NotFound, Reply, foreign_body
+from byline.sources.replies import BadReply, BotCheck, NotFound, Reply, unexpected_body
 from crawler.errors import Refused, block_for_a_day, is_bot_check, status_refusal
 from crawler.scheduling.host_throttle import Pace
 from crawler.spiders.base import TaskSpider
@@ -72,7 +72,8 @@ class ServiceSpider(TaskSpider):
         """Whether the reply asks for proof of a human. Data never does, whatever it quotes."""
         is_page = response.body[:200].lstrip().lower().startswith((b"<!doctype html", b"<html"))
         return is_page and (
-            is_bot_check(response) or isinstance(foreign_body(self.label, response.body), BotCheck)
+            is_bot_check(response)
+            or isinstance(unexpected_body(self.label, response.body), BotCheck)
         )
 
     def block_for(self, response: Response, now: float) -> Block | None:

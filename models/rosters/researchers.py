@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, insert, select, update
 from byline.identity.members import (
     FEWEST_IN_A_COPY,
     Clue,
-    Known,
+    KnownResearcher,
     Matching,
     Origin,
     from_similar_roster,
@@ -102,7 +102,7 @@ def _store_identifiers(connection: Connection, people: Mapping[int, Member]) -> 
     upsert(connection, researcher_keys, [{"id": k, "researcher_id": n} for k, n in keys.items()])
 
 
-def _known(connection: Connection, which: ColumnElement[bool]) -> list[Known]:
+def _known(connection: Connection, which: ColumnElement[bool]) -> list[KnownResearcher]:
     query = select(rows, researchers.c.name).where(which)
     query = query.join(researchers, researchers.c.id == rows.c.researcher_id)
     known = []
@@ -111,11 +111,11 @@ def _known(connection: Connection, which: ColumnElement[bool]) -> list[Known]:
         # A row with only an identifier would fit any name, though another roster gives theirs.
         named = member if member.name else replace(member, name=row.name)
         origin = Origin.EARLIER if row.position is None else Origin.PREVIOUS
-        known.append(Known(row.researcher_id, named, origin))
+        known.append(KnownResearcher(row.researcher_id, named, origin))
     return known
 
 
-def _of_similar_roster(connection: Connection, members: Sequence[Member]) -> list[Known]:
+def _of_similar_roster(connection: Connection, members: Sequence[Member]) -> list[KnownResearcher]:
     """The people of the roster that has most of these names, if it has two thirds of them."""
     sample = {member.name for member in members[:: len(members) // _SAMPLE + 1]} - {""}
     present = rows.c.position.is_not(None)

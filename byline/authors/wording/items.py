@@ -4,10 +4,9 @@ import re
 from functools import lru_cache
 
 from byline.authors.wording.omissions import offer
-from byline.names.east_asian import in_own_script
 from byline.names.groups import is_group, names_institution
 from byline.names.likeness import name_likeness
-from byline.names.parsing import is_degree
+from byline.names.parsing import in_east_asian_script, is_degree
 
 STRONG = 1.5
 """The likeness above which words are taken for a name with nothing else to go on."""
@@ -60,7 +59,7 @@ def likeness(name: str) -> float:
         return NEVER
     if names_institution(name) or _SCHOOL.search(name) or (odds < 6 and is_group(name)):
         return NEVER
-    if " " not in name and "." not in name and "," not in name and not in_own_script(name):
+    if " " not in name and "." not in name and "," not in name and not in_east_asian_script(name):
         return min(odds, 2.0) - 3.5
     return min(odds, CEILING)
 

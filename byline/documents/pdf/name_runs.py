@@ -6,10 +6,15 @@ from functools import lru_cache
 
 from byline.documents.pdf.cues import gives_particulars
 from byline.documents.pdf.lines import GAP, SUPERSCRIPT
-from byline.names.east_asian import in_own_script
 from byline.names.groups import is_group
 from byline.names.likeness import name_likeness
-from byline.names.parsing import PARTICLES, generation, is_degree, looks_like_initials
+from byline.names.parsing import (
+    PARTICLES,
+    generation,
+    in_east_asian_script,
+    is_degree,
+    looks_like_initials,
+)
 
 SURE, POSSIBLE = 1.5, -3.0
 """Name likeness at which words pass for a name by themselves, and beside other names."""
@@ -105,7 +110,7 @@ def _is_affiliation(item: str) -> bool:
 
 
 def may_be_name(item: str) -> bool:
-    if in_own_script(item):
+    if in_east_asian_script(item):
         return name_likeness(item) > 0
     words = re.sub(r"\.(?=\w\w)", ". ", item).split()
     if not 2 <= len(words) <= 6 or not all(_WORD.fullmatch(word) for word in words):

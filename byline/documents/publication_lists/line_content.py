@@ -8,9 +8,8 @@ from itertools import groupby, takewhile
 from byline.documents.references import Reference, parse_reference
 from byline.documents.references.people import FOLDED, cuts_in, read_people
 from byline.html.lines import PageLine
-from byline.names.east_asian import in_own_script
 from byline.names.likeness import name_likeness
-from byline.names.parsing import PARTICLES, Name
+from byline.names.parsing import PARTICLES, Name, in_east_asian_script
 
 _LINK_WORDS = (
     r"pdf|ps|postscript|html?|bib(?:tex)?|doi|arxiv|eprint|abs(?:tract)?|code|slides?|poster|video"
@@ -185,7 +184,7 @@ def _leading_names(text: str) -> str:
 
 def _likeness(name: Name) -> float:
     """An initial with its full stop speaks for a name that the model does not know."""
-    if in_own_script(str(name)):
+    if in_east_asian_script(str(name)):
         return name_likeness(str(name))
     lower = any(word.islower() and word not in PARTICLES for word in str(name).split())
     if lower or not name.given or len(str(name)) > 40:
@@ -203,5 +202,9 @@ def are_people(text: str) -> bool:
 
 def credible(reference: Reference) -> bool:
     """Whether the parser's authors look like people, and not like a title's first words."""
-    odds = [_likeness(name) for name in reference.authors if name.given or in_own_script(str(name))]
+    odds = [
+        _likeness(name)
+        for name in reference.authors
+        if name.given or in_east_asian_script(str(name))
+    ]
     return bool(odds) and sum(odds) > 0.5 * len(odds)

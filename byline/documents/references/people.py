@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from byline.authors.wording.omissions import OMISSION
-from byline.names.east_asian import in_own_script
-from byline.names.parsing import PARTICLES, looks_like_initials
+from byline.names.parsing import PARTICLES, in_east_asian_script, looks_like_initials
 from byline.records import Author, AuthorList
 from byline.sources.author_lists import author_list, split_names
 
@@ -77,7 +76,7 @@ def read_people(printed: str, *, sure: bool = True) -> AuthorList:
 def _split(text: str) -> tuple[list[str], bool]:
     """Chicago style inverts the first name alone: "Bruni, Ada, Carlo Dalla, and Eva Fermo"."""
     pieces = _AND.split(text)
-    if all(map(in_own_script, pieces)):
+    if all(map(in_east_asian_script, pieces)):
         return pieces, True
     inverts_first = (
         len(pieces) > 2
@@ -111,7 +110,7 @@ def _is_initials(piece: str) -> bool:
 
 def _is_whole(person: Author) -> bool:
     """Half a name, or two run together, shows that the field or its splitting went wrong."""
-    if in_own_script(name := str(person)):
+    if in_east_asian_script(name := str(person)):
         return len(name) < 6
     spelled = [w for w in name.split() if not looks_like_initials(w) and w.lower() not in PARTICLES]
     return (

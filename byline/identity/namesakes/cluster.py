@@ -8,9 +8,9 @@ from byline.identity.namesakes.evidence import AuthorEvidence
 from byline.identity.people import ids_conflict
 from byline.names.comparing import compatible
 
-FIRM_RARITY = 9.0
+_CERTAIN_RARITY = 9.0
 """A shared co-author this rare is not a coincidence."""
-_TELLING_RARITY = 5.0
+_SUPPORTING_RARITY = 5.0
 _PASSES = 4
 _SURE = 0.8
 _ALL_PAIRS_UP_TO = 60
@@ -28,7 +28,7 @@ def can_be_one(a: AuthorEvidence, b: AuthorEvidence) -> bool:
     return all(compatible(x, y) for x in a.names - b.names for y in b.names - a.names)
 
 
-def join_firm_ties(profiles: Sequence[AuthorEvidence]) -> list[AuthorEvidence]:
+def join_certain_groups(profiles: Sequence[AuthorEvidence]) -> list[AuthorEvidence]:
     """Join the papers that share an identifier or a rare co-author. The profiles are used up."""
     ties: dict[str, list[int]] = defaultdict(list)
     for place, profile in enumerate(profiles):
@@ -36,7 +36,7 @@ def join_firm_ties(profiles: Sequence[AuthorEvidence]) -> list[AuthorEvidence]:
             ties[one].append(place)
     for place, profile in enumerate(profiles):
         for key, rarity in profile.coauthors.items():
-            if rarity >= FIRM_RARITY:
+            if rarity >= _CERTAIN_RARITY:
                 ties[key].append(place)
     home = list(range(len(profiles)))
     for first, *others in ties.values():
@@ -84,7 +84,7 @@ def merge_likeliest(
     return list(live.values())
 
 
-def grow_body(
+def grow_main_group(
     profiles: Sequence[AuthorEvidence],
     chance: Callable[[AuthorEvidence, AuthorEvidence], float],
     least: float,
@@ -109,7 +109,9 @@ def grow_body(
 def _shares_coauthor(group: AuthorEvidence, body: AuthorEvidence) -> bool:
     """On a list that is already this person's, a weaker tie is enough; a "J Wang" is still none."""
     known = body.coauthors
-    return sum(rarity for key, rarity in group.coauthors.items() if key in known) >= _TELLING_RARITY
+    return (
+        sum(rarity for key, rarity in group.coauthors.items() if key in known) >= _SUPPORTING_RARITY
+    )
 
 
 def _neighbours(profiles: Sequence[AuthorEvidence]) -> list[set[int]]:

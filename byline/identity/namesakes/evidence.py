@@ -4,14 +4,56 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from math import sqrt
+from math import log, sqrt
 
 from byline.identity.affiliations import english_words
-from byline.identity.namesakes.frequency import commonness, hashed, name_keys
+from byline.learning.hashing import hash32
 from byline.learning.model_file import ModelFile
 from byline.names.comparable import comparable_name
 from byline.names.folding import words
 from byline.names.parsing import Name
+
+COUNTS_FILE = ModelFile(__file__, "counts.json")
+_DISTINCTIVE_FAMILY = 8
+"""Fewer bearers than this among the counted names, which are about 65,000."""
+
+
+def hashed(text: str) -> int:
+    return hash32(text) >> 6
+
+
+@cache
+def _counts(kind: str) -> dict[int, int]:
+    stored = COUNTS_FILE.read_json()
+    return {key: int(count) for count, keys in stored[kind].items() for key in keys}
+
+
+@lru_cache(maxsize=1 << 13)
+def commonness(kind: str, text: str) -> float:
+    """The logarithm of the count of a "family", "given", "word" or "venue"; 0 for a rare one."""
+    return log(_counts(kind).get(hashed(text), 1))
+
+
+def name_keys(name: Name) -> tuple[str, str]:
+    """The first given name, with any part hyphenated to it, and the family name's last word."""
+    form = comparable_name(name)
+    given = [part for part in form.given if not part.initial]
+    if not given or form.given[0].initial:
+        first = ""
+    elif form.east_asian:
+        first = "".join(part.text for part in given)
+    else:
+        first = given[0].text
+    return first, form.family[-1] if form.family else ""
+
+
+def is_distinctive(name: Name) -> bool:
+    """Whether few researchers are likely to share this name: its family name must be rare."""
+    family = name_keys(name)[1]
+    return not comparable_name(name).east_asian and commonness("family", family) < log(
+        _DISTINCTIVE_FAMILY
+    )
+
 
 TOPICS_FILE = ModelFile(__file__, "topics.json")
 ZERO = ord("Z")
@@ -45,7 +87,7 @@ _ENDING = re.compile(r"(?<=...)(?:ations?|ing|ies|ed|es|s|e|y)$")
 _STEM_LETTERS = 7
 _MOST_ABSTRACT_LETTERS = 2000
 # The logarithm of the count at which a word of each kind says nothing.
-_WORTHLESS = {"word": 8.0, "venue": 8.0, "place": 6.5}
+_UNINFORMATIVE_COUNT = {"word": 8.0, "venue": 8.0, "place": 6.5}
 
 Weights = dict[str, float]
 
@@ -72,21 +114,21 @@ class Mention:
 
 
 @dataclass(slots=True)
-class Bag:
+class TermVector:
     """A sum of unit vectors, one for each paper that has the field."""
 
     weights: Weights = field(default_factory=dict)
     papers: int = 0
     square: float = 0.0
 
-    def dot(self, other: "Bag") -> float:
+    def dot(self, other: "TermVector") -> float:
         ours, theirs = self.weights, other.weights
         # In the order of a dict, never of a set, so that every process rounds alike.
         if len(ours) > len(theirs):
             ours, theirs = theirs, ours
         return sum([weight * theirs[key] for key, weight in ours.items() if key in theirs])
 
-    def absorb(self, other: "Bag") -> None:
+    def absorb(self, other: "TermVector") -> None:
         self.square += other.square + 2 * self.dot(other)
         self.papers += other.papers
         weights = self.weights
@@ -103,7 +145,7 @@ class AuthorEvidence:
     ids: set[str]
     coauthors: Weights
     """For each key, how unlikely it is that two strangers' co-authors share it."""
-    bags: dict[str, Bag]
+    bags: dict[str, TermVector]
     years: list[int]
 
     def absorb(self, other: "AuthorEvidence") -> None:
@@ -118,23 +160,23 @@ class AuthorEvidence:
 
 def evidence_of(mentions: Sequence[Mention]) -> list[AuthorEvidence]:
     """One for each paper."""
-    return [_profile(place, mention) for place, mention in enumerate(mentions)]
+    return [_evidence(place, mention) for place, mention in enumerate(mentions)]
 
 
-def _profile(place: int, mention: Mention) -> AuthorEvidence:
+def _evidence(place: int, mention: Mention) -> AuthorEvidence:
     title = topic_words(mention.title)
     abstract = topic_words((mention.abstract or "")[:_MOST_ABSTRACT_LETTERS])
     venue = topic_words(mention.venue or "")
     places = [word for text in mention.affiliations for word in place_words(text)]
     coauthors = dict(key for name in mention.coauthors for key in coauthor_keys(name))
     bags = {
-        "title": _bag("word", title),
-        "text": _bag("word", title + abstract + venue),
+        "title": _weighted("word", title),
+        "text": _weighted("word", title + abstract + venue),
         "subject": _unit(subject(dict.fromkeys(title + abstract + venue))),
-        "venue": _bag("venue", venue),
-        "outlet": _bag("venue", [" ".join(venue)] if venue else []),
-        "place": _bag("place", places),
-        "origin": _bag("venue", [_origin(name) for name in mention.coauthors]),
+        "venue": _weighted("venue", venue),
+        "outlet": _weighted("venue", [" ".join(venue)] if venue else []),
+        "place": _weighted("place", places),
+        "origin": _weighted("venue", [_origin(name) for name in mention.coauthors]),
     }
     years = [mention.year] if mention.year else []
     return AuthorEvidence([place], {mention.name}, set(mention.ids), coauthors, bags, years)
@@ -144,15 +186,17 @@ def _origin(name: Name) -> str:
     return "east" if comparable_name(name).east_asian else "west"
 
 
-def _bag(kind: str, keys: Iterable[str]) -> Bag:
-    return _unit({key: max(0.5, _WORTHLESS[kind] - commonness(kind, key)) for key in keys})
+def _weighted(kind: str, keys: Iterable[str]) -> TermVector:
+    return _unit(
+        {key: max(0.5, _UNINFORMATIVE_COUNT[kind] - commonness(kind, key)) for key in keys}
+    )
 
 
-def _unit(weights: Weights) -> Bag:
+def _unit(weights: Weights) -> TermVector:
     length = sqrt(sum([weight * weight for weight in weights.values()]))
     if not length:
-        return Bag()
-    return Bag({key: weight / length for key, weight in weights.items()}, 1, 1.0)
+        return TermVector()
+    return TermVector({key: weight / length for key, weight in weights.items()}, 1, 1.0)
 
 
 def topic_words(text: str) -> list[str]:

@@ -4,19 +4,24 @@ from collections.abc import Collection, Sequence
 from math import sqrt
 
 from byline.identity.affiliations import same_institution
-from byline.identity.namesakes.cluster import grow_body, join_firm_ties
+from byline.identity.namesakes.cluster import grow_main_group, join_certain_groups
 from byline.identity.namesakes.evidence import AuthorEvidence, Mention, evidence_of
-from byline.identity.namesakes.features import features, setting
-from byline.identity.namesakes.model import ModelPurpose, NamesakeModel, shipped_model
+from byline.identity.namesakes.model import (
+    ModelPurpose,
+    NamesakeModel,
+    name_features,
+    pair_features,
+    shipped_model,
+)
 from byline.identity.people import conflicting_aliases, names_everyone, places
 from byline.names.parsing import Name
 from byline.records import Author, Listing
 
 DOUBTFUL_BELOW = 0.2
 """The chance of being the same person's under which a group of papers is flagged."""
-_LEAST_BODY = 5
+_MIN_MAIN_PAPERS = 5
 _MOST_COAUTHORS = 40
-_LEAST_TEAM_KEYS, _LEAST_WORDS = 3, 6
+_MIN_COAUTHOR_KEYS, _LEAST_WORDS = 3, 6
 _FAMILIAR_SHARE, _FOREIGN_COSINE = 0.3, 0.03
 # These sources copy a profile's ORCID to all of its papers, the wrongly assigned ones too.
 _INFERRED_ORCIDS = frozenset({"openalex", "semanticscholar"})
@@ -47,7 +52,7 @@ def doubtful(
         for index, listing in enumerate(listings)
         if index not in flagged
     }
-    flagged |= _strays(mentions, network or shipped_model(ModelPurpose.LIST), below)
+    flagged |= _outliers(mentions, network or shipped_model(ModelPurpose.LIST), below)
     return dict(sorted(flagged.items()))
 
 
@@ -91,18 +96,18 @@ def _mention(name: Name, orcids: Collection[str], listing: Listing, own: Sequenc
     )
 
 
-def _strays(mentions: dict[int, Mention], network: NamesakeModel, below: float) -> dict[int, str]:
+def _outliers(mentions: dict[int, Mention], network: NamesakeModel, below: float) -> dict[int, str]:
     """The papers that the body of work does not reach, by the model or by an institution."""
-    if len(mentions) <= _LEAST_BODY:
+    if len(mentions) <= _MIN_MAIN_PAPERS:
         return {}
     indexes = sorted(mentions, key=lambda index: mentions[index].order)
     ordered = [mentions[index] for index in indexes]
-    groups = join_firm_ties(evidence_of(ordered))
-    chance = network.within(setting(groups))
-    body, rest = grow_body(
-        groups, lambda a, b: 0.0 if _is_another_field(a, b) else chance(features(a, b)), below
+    groups = join_certain_groups(evidence_of(ordered))
+    chance = network.within(name_features(groups))
+    body, rest = grow_main_group(
+        groups, lambda a, b: 0.0 if _is_another_field(a, b) else chance(pair_features(a, b)), below
     )
-    if len(body.members) < _LEAST_BODY:
+    if len(body.members) < _MIN_MAIN_PAPERS:
         return {}
     known = _affiliations(body, ordered) if rest else set()
     return {
@@ -117,9 +122,9 @@ def _strays(mentions: dict[int, Mention], network: NamesakeModel, below: float) 
 def _is_another_field(group: AuthorEvidence, body: AuthorEvidence) -> bool:
     """A whole new team, venue and vocabulary: the network, fitted in one field, never saw that."""
     ours, theirs = group.bags["text"], body.bags["text"]
-    if len(group.coauthors) < _LEAST_TEAM_KEYS or len(ours.weights) < _LEAST_WORDS:
+    if len(group.coauthors) < _MIN_COAUTHOR_KEYS or len(ours.weights) < _LEAST_WORDS:
         return False
-    if len(body.members) < _LEAST_BODY or group.bags["outlet"].dot(body.bags["outlet"]):
+    if len(body.members) < _MIN_MAIN_PAPERS or group.bags["outlet"].dot(body.bags["outlet"]):
         return False
     familiar = sum(word in theirs.weights for word in ours.weights) / len(ours.weights)
     alike = ours.dot(theirs) >= _FOREIGN_COSINE * sqrt(ours.square * theirs.square)

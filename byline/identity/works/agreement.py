@@ -20,14 +20,16 @@ def shared_authors(a: MatchRecord, b: MatchRecord) -> int:
     unmatched = list(b.authors)
     for person in a.authors:
         match = (
-            person if person in unmatched else next((o for o in unmatched if alike(person, o)), "")
+            person
+            if person in unmatched
+            else next((o for o in unmatched if similar_names(person, o)), "")
         )
         if match:
             unmatched.remove(match)
     return len(b.authors) - len(unmatched)
 
 
-def alike(a: str, b: str) -> bool:
+def similar_names(a: str, b: str) -> bool:
     """Under like titles, near family names suffice, and so do names with their parts swapped."""
     family_a, _, given_a = a.partition(" ")
     family_b, _, given_b = b.partition(" ")
@@ -79,27 +81,27 @@ def bylines_comparable(a: MatchRecord, b: MatchRecord) -> bool:
     )
 
 
-_LIKE_VENUES = 0.7
+_MIN_VENUE_LIKENESS = 0.7
 
 
-def like_venues(a: MatchRecord, b: MatchRecord) -> bool:
-    return bool(a.venue and b.venue) and venue_likeness(a.venue, b.venue) >= _LIKE_VENUES
+def similar_venues(a: MatchRecord, b: MatchRecord) -> bool:
+    return bool(a.venue and b.venue) and venue_likeness(a.venue, b.venue) >= _MIN_VENUE_LIKENESS
 
 
-def unlike_venues(a: MatchRecord, b: MatchRecord) -> bool:
-    return bool(a.venue and b.venue) and not like_venues(a, b)
+def different_venues(a: MatchRecord, b: MatchRecord) -> bool:
+    return bool(a.venue and b.venue) and not similar_venues(a, b)
 
 
-def is_paged(s: MatchRecord) -> bool:
+def has_page(s: MatchRecord) -> bool:
     """Page 1 is often a placeholder, for a paper that has a number or is not yet in an issue."""
     return s.page not in ("", "1")
 
 
 def same_page(a: MatchRecord, b: MatchRecord) -> bool:
-    return is_paged(a) and a.page == b.page
+    return has_page(a) and a.page == b.page
 
 
-def same_place(a: MatchRecord, b: MatchRecord) -> bool:
+def same_volume_and_page(a: MatchRecord, b: MatchRecord) -> bool:
     return bool(a.volume) and a.volume == b.volume and same_page(a, b)
 
 
@@ -114,14 +116,14 @@ def other_volume(a: MatchRecord, b: MatchRecord) -> bool:
 
 def other_page(a: MatchRecord, b: MatchRecord) -> bool:
     """Proceedings are paged anew by each publisher, so only a volume or two venues decide."""
-    if not (is_paged(a) and is_paged(b)) or a.page == b.page:
+    if not (has_page(a) and has_page(b)) or a.page == b.page:
         return False
-    if unlike_venues(a, b):
+    if different_venues(a, b):
         return a.form == b.form == VenueType.CONFERENCE or VenueType.JOURNAL in (a.form, b.form)
-    if not (a.volume and a.volume == b.volume and like_venues(a, b)):
+    if not (a.volume and a.volume == b.volume and similar_venues(a, b)):
         return False
     # Another source may give the article's number, which is much longer or shorter than a page's.
-    return abs(len(a.page) - len(b.page)) < 2 or (one_source(a, b) and a.form == VenueType.JOURNAL)
+    return abs(len(a.page) - len(b.page)) < 2 or (same_source(a, b) and a.form == VenueType.JOURNAL)
 
 
 def inside_book(part: MatchRecord, book: MatchRecord) -> bool:
@@ -137,5 +139,5 @@ def inside_book(part: MatchRecord, book: MatchRecord) -> bool:
     return is_part and venue_likeness(part.venue, book.title) == 1
 
 
-def one_source(a: MatchRecord, b: MatchRecord) -> bool:
+def same_source(a: MatchRecord, b: MatchRecord) -> bool:
     return bool(a.source) and a.source == b.source

@@ -6,18 +6,18 @@ from itertools import combinations, product
 from operator import attrgetter
 from typing import NamedTuple
 
-from byline.identity.works.agreement import is_paged
+from byline.identity.works.agreement import has_page
 from byline.identity.works.match_record import MatchRecord, in_each_language
-from byline.identity.works.pairs import doi_misplaced, identified, in_order, linked, resemblance
+from byline.identity.works.pairs import (
+    doi_misplaced,
+    linked,
+    ordered_pair,
+    resemblance,
+    share_identifier,
+)
 from byline.identity.works.titles import is_generic, looks_retracted, word_set
 from byline.identity.works.venues import VenueType, is_preprint
-from byline.identity.works.vetoes import (
-    OBJECTIONS,
-    Objection,
-    byline_differs,
-    doi_differs,
-    wording_differs,
-)
+from byline.identity.works.vetoes import VETOES, Veto, byline_differs, doi_differs, wording_differs
 
 Unit = frozenset[int]
 """The descriptions of listings known to be one work, by ruling or by identifier."""
@@ -133,14 +133,14 @@ class Partition:
             self._differ(*units, objection)
             for units in product(self._units_of(a), self._units_of(b))
             if units not in vetted
-            for objection in OBJECTIONS
+            for objection in VETOES
         )
 
-    def _differ(self, first: Unit, second: Unit, objection: Objection) -> bool:
+    def _differ(self, first: Unit, second: Unit, objection: Veto) -> bool:
         """One listing's wrong year or old title yields to another in its unit that agrees."""
         differ = False
         for a, b in product(first, second):
-            verdict = objection(*in_order(self.items[a], self.items[b]))
+            verdict = objection(*ordered_pair(self.items[a], self.items[b]))
             if verdict is False:
                 return False
             differ = differ or bool(verdict)
@@ -160,7 +160,7 @@ class Partition:
 
 
 # Hundreds of a collaboration's titles share these words, under the same first author.
-_STOCK = word_set(
+_COMMON_PHYSICS_WORDS = word_set(
     "search searches measurement measurements observation study evidence new proton pp pb "
     "collisions s nn tev gev fb 1 detector experiment lhc final states events"
 )
@@ -169,7 +169,7 @@ _HEAD_LETTERS = 16
 # The longest of these that leaves the head alone is used, since long titles end in stock phrases.
 _TAIL_LETTERS = (72, 48, 24, 12)
 _FEWEST_LETTERS_ALONE = 20
-_LARGEST_TEAM = 6
+_MAX_AUTHORS_IN_KEY = 6
 
 
 def blocking_keys(s: MatchRecord) -> frozenset[str]:
@@ -203,9 +203,9 @@ def _keys(s: MatchRecord) -> list[str]:
         head, others = _parts(words, s.breaks)
         keys += [f"a {name} {head}" for name in leads]
         keys += [f"a {lead} {part}" for part in others - {head}]
-        if s.volume and is_paged(s):
+        if s.volume and has_page(s):
             keys.append(f"p {lead} {s.volume} {s.page}")
-    if 2 <= s.author_count <= _LARGEST_TEAM and not s.authors_cut and not s.groups:
+    if 2 <= s.author_count <= _MAX_AUTHORS_IN_KEY and not s.authors_cut and not s.groups:
         team = " ".join(sorted(map(_initialled, s.authors)))
         keys.append(f"b {team} {max(words, key=len)[:4]}")
     return keys
@@ -213,14 +213,16 @@ def _keys(s: MatchRecord) -> list[str]:
 
 def _parts(words: list[str], breaks: tuple[int, ...]) -> tuple[str, set[str]]:
     """The head survives truncation, the tail an early typo, the main title a dropped subtitle."""
-    letters = "".join(word for word in words if word not in _STOCK) or "".join(words)
+    letters = "".join(word for word in words if word not in _COMMON_PHYSICS_WORDS) or "".join(words)
     parts = set()
     room = len(letters) - _HEAD_LETTERS
     if tail := next((size for size in _TAIL_LETTERS if size <= room), None):
         parts.add(f"-{letters[-tail:]}")
     else:
         parts |= {letters[:7], f"-{letters[-7:]}"}
-    main = [word for word in words[: breaks[0]] if word not in _STOCK] if breaks else []
+    main = (
+        [word for word in words[: breaks[0]] if word not in _COMMON_PHYSICS_WORDS] if breaks else []
+    )
     if not is_generic(" ".join(main)):
         parts.add("".join(main)[:_HEAD_LETTERS])
     return letters[:_HEAD_LETTERS], parts
@@ -287,7 +289,7 @@ def _join_identified(works: Partition) -> None:
             if twin != b and works.join_by_identifier(twin, b):
                 continue
             for a in firsts.values():
-                if not works.joined(a, b) and identified(items[a], items[b]):
+                if not works.joined(a, b) and share_identifier(items[a], items[b]):
                     works.join_by_identifier(a, b)
 
 
@@ -305,7 +307,7 @@ def _resembling(works: Partition) -> list[_Link]:
 
 def _titles_differ(a: MatchRecord, b: MatchRecord) -> bool:
     """Lost spaces make no difference."""
-    a, b = in_order(a, b)
+    a, b = ordered_pair(a, b)
     return a.title.replace(" ", "") != b.title.replace(" ", "")
 
 
@@ -335,10 +337,12 @@ def _rivals(works: Partition, one: int, a: int, b: int) -> bool:
     """Whether `a` and `b` are different papers that fit the same title of `one`."""
     if works.joined(a, b):
         return False
-    with_a, with_b = ({s.title for s in in_order(works.items[one], works.items[n])} for n in (a, b))
+    with_a, with_b = (
+        {s.title for s in ordered_pair(works.items[one], works.items[n])} for n in (a, b)
+    )
     if with_a.isdisjoint(with_b):
         return False
-    pair = in_order(works.items[a], works.items[b])
+    pair = ordered_pair(works.items[a], works.items[b])
     return bool(wording_differs(*pair) or byline_differs(*pair))
 
 

@@ -81,7 +81,7 @@ def match_record(listing: Listing) -> MatchRecord:
     byline = listing.authors
     form = venue_type_of(listing)
     role = NoticeKind.ERRATUM if listing.kind is Kind.ERRATUM and not title.role else title.role
-    doi = _unrevised(listing.doi.strip().lower()) if listing.doi else ""
+    doi = _canonical_doi(listing.doi.strip().lower()) if listing.doi else ""
     preprint = form is VenueType.PREPRINT
     unplaced = preprint or is_archived_copy(listing)
     groups = {word for group in byline.groups[:AUTHORS_KEPT] for word in words(group)[:8]}
@@ -138,7 +138,7 @@ def _first_number(text: str | None) -> str:
     return found[0].lstrip("0") if found else ""
 
 
-def _unrevised(doi: str) -> str:
+def _canonical_doi(doi: str) -> str:
     for variant, usual in _DOI_VARIANTS:
         doi = variant.sub(usual, doi)
     found = _REVISED_DOI.match(doi)
@@ -160,7 +160,7 @@ def _canonical(identifier: str) -> str:
     if "arxiv" in identifier and (arxiv := arxiv_id(identifier)):
         return f"arxiv:{arxiv}"
     scheme, _, value = identifier.partition(":")
-    return f"doi:{_unrevised(value)}" if scheme == "doi" else identifier
+    return f"doi:{_canonical_doi(value)}" if scheme == "doi" else identifier
 
 
 _SPACED_ENTITY = re.compile(r" &#(\d+);(?: |$)|& (amp|hellip|[lr]aquo|quot) ;")

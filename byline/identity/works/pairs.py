@@ -7,26 +7,25 @@ from itertools import product
 from rapidfuzz import fuzz
 
 from byline.identity.works.agreement import (
+    different_venues,
     groups_overlap,
-    like_venues,
-    one_source,
-    same_place,
+    same_source,
+    same_volume_and_page,
     shared_authors,
-    unlike_venues,
+    similar_venues,
 )
-from byline.identity.works.features import features
 from byline.identity.works.match_record import MatchRecord, in_each_language
-from byline.identity.works.pair_model import margin
+from byline.identity.works.pair_model import features, match_log_odds
 from byline.identity.works.title_differences import (
-    changes,
     exchanged,
     negated_or_narrowed,
     reworded,
+    title_changes,
 )
 from byline.identity.works.titles import is_generic
 from byline.identity.works.venues import VenueType
 from byline.identity.works.vetoes import (
-    OBJECTIONS,
+    VETOES,
     byline_differs,
     certainly_different,
     doi_differs,
@@ -39,25 +38,25 @@ _LEAST_LIKENESS = 60
 _MARGIN_TO_MERGE = 0.5
 # What `resemblance` gives where the model is not asked.
 _PLAIN, _TRANSLATED = 10.0, 0.1
-_TELLING_LETTERS = 30
+_DISTINCTIVE_LETTERS = 30
 # These numbers are given to one work each, by those who hold its record.
 _REGISTRIES = ("arxiv:", "pmid:", "pmcid:", "openalex:", "inspire:", "scopus:", "wos:")
 
 
 def linked(a: MatchRecord, b: MatchRecord) -> bool:
     """Whether clustering would consider joining the two. The order makes no difference."""
-    return identified(a, b) or resemblance(a, b) is not None
+    return share_identifier(a, b) or resemblance(a, b) is not None
 
 
 def probably_same(a: MatchRecord, b: MatchRecord) -> bool:
     """As `linked`, but the model may overrule any objection that is not certain."""
-    if identified(a, b):
+    if share_identifier(a, b):
         return True
-    a, b = in_order(a, b)
-    return left_to_model(a, b) and margin(features(a, b)) > 0
+    a, b = ordered_pair(a, b)
+    return needs_model(a, b) and match_log_odds(features(a, b)) > 0
 
 
-def in_order(a: MatchRecord, b: MatchRecord) -> tuple[MatchRecord, MatchRecord]:
+def ordered_pair(a: MatchRecord, b: MatchRecord) -> tuple[MatchRecord, MatchRecord]:
     """Fixed sides make every test symmetric. A dated listing, the likelier original, is first.
 
     Of parallel titles, the one that is nearest to the other listing's stands for them all.
@@ -81,17 +80,17 @@ def _rank(s: MatchRecord) -> tuple[object, ...]:
     return not s.year, title, s.authors, s.authors_cut, s.venue, s.form, s.year
 
 
-def identified(a: MatchRecord, b: MatchRecord) -> bool:
+def share_identifier(a: MatchRecord, b: MatchRecord) -> bool:
     """Whether the two share an identifier, and nothing shows it to be misplaced."""
     shared = {a.native_id, *a.ids} & {b.native_id, *b.ids} - {""}
     if not shared or doi_differs(a, b):
         return False
-    a, b = in_order(a, b)
+    a, b = ordered_pair(a, b)
     if a.doi and a.doi == b.doi:
         return not doi_misplaced(a, b)
     if role_differs(a, b):
         return False
-    if not _unlike_titles(a, b):
+    if not _different_titles(a, b):
         return True
     # A preprint may be wholly retitled, but its authors stay. A BibTeX key or an ISBN proves less.
     versions = VenueType.PREPRINT in (a.form, b.form) and any(i.startswith("doi:") for i in shared)
@@ -102,7 +101,7 @@ def doi_misplaced(a: MatchRecord, b: MatchRecord) -> bool | None:
     """Whether one DOI is on two works, as a book's is on its chapters. None if that is unknown."""
     if not (a.doi and a.doi == b.doi and a.title and b.title):
         return None
-    if not _unlike_titles(a, b):
+    if not _different_titles(a, b):
         return False
     translation = translated(a, b) and shared_authors(a, b)
     return not (translation or _registered(set(a.ids) & set(b.ids)))
@@ -112,12 +111,12 @@ def _registered(identifiers: set[str]) -> bool:
     return any(each.startswith(_REGISTRIES) for each in identifiers)
 
 
-def _unlike_titles(a: MatchRecord, b: MatchRecord) -> bool:
+def _different_titles(a: MatchRecord, b: MatchRecord) -> bool:
     if not (a.title and b.title) or a.title == b.title:
         return False
-    if not _near_titles(a, b):
+    if not _similar_titles(a, b):
         return True
-    found = changes(a, b)
+    found = title_changes(a, b)
     fewer = min(a.title.count(" "), b.title.count(" ")) + 1
     if found.renumbered and found.replaced:
         return True
@@ -125,7 +124,7 @@ def _unlike_titles(a: MatchRecord, b: MatchRecord) -> bool:
         return True
     if reworded(found) and byline_differs(a, b):
         return True
-    return exchanged(found) and (negated_or_narrowed(found) or one_source(a, b))
+    return exchanged(found) and (negated_or_narrowed(found) or same_source(a, b))
 
 
 @lru_cache(maxsize=1 << 12)  # A stored pair is judged to find its component, and again to cluster.
@@ -133,42 +132,47 @@ def resemblance(a: MatchRecord, b: MatchRecord) -> float | None:
     """How surely the descriptions are of one work, above zero; None where they are not."""
     if doi_differs(a, b):
         return None
-    a, b = in_order(a, b)
+    a, b = ordered_pair(a, b)
     translation = _translated_in_place(a, b)
-    if not (translation or comparable(a, b)) or any(objects(a, b) for objects in OBJECTIONS):
+    if not (translation or comparable(a, b)) or any(objects(a, b) for objects in VETOES):
         return None
-    if _plainly_one(a, b):
+    if _obviously_same(a, b):
         return _PLAIN
-    score = margin(features(a, b)) - _MARGIN_TO_MERGE
+    score = match_log_odds(features(a, b)) - _MARGIN_TO_MERGE
     return score if score > 0 else _TRANSLATED if translation else None
 
 
 def _translated_in_place(a: MatchRecord, b: MatchRecord) -> bool:
     """Indexes give an English title to a paper that its journal printed under another."""
-    if not (translated(a, b) and same_place(a, b)) or VenueType.ABSTRACT in (a.form, b.form):
+    if not (translated(a, b) and same_volume_and_page(a, b)) or VenueType.ABSTRACT in (
+        a.form,
+        b.form,
+    ):
         return False
-    return a.year == b.year and like_venues(a, b) and _one_team(a, b) and not one_source(a, b)
+    return (
+        a.year == b.year and similar_venues(a, b) and _same_authors(a, b) and not same_source(a, b)
+    )
 
 
-def _plainly_one(a: MatchRecord, b: MatchRecord) -> bool:
+def _obviously_same(a: MatchRecord, b: MatchRecord) -> bool:
     """Most pairs differ in a typo or a cut at most, and the model would only take time to agree."""
-    if min(len(a.title), len(b.title)) < _TELLING_LETTERS or is_generic(a.title):
+    if min(len(a.title), len(b.title)) < _DISTINCTIVE_LETTERS or is_generic(a.title):
         return False
-    placed = like_venues(a, b) if a.year != b.year else not unlike_venues(a, b)
-    if not placed or (a.year != b.year and a.year and b.year) or not _one_team(a, b):
+    placed = similar_venues(a, b) if a.year != b.year else not different_venues(a, b)
+    if not placed or (a.year != b.year and a.year and b.year) or not _same_authors(a, b):
         return False
-    found = changes(a, b)
+    found = title_changes(a, b)
     return found.none or (found.at_breaks and replace(found, trailing=()).none and a.title_cut)
 
 
-def _one_team(a: MatchRecord, b: MatchRecord) -> bool:
+def _same_authors(a: MatchRecord, b: MatchRecord) -> bool:
     """Whether the bylines are the same, as far as a cut one goes."""
     fewer = min(a, b, key=lambda s: len(s.authors))
     whole = fewer.authors_cut or len(a.authors) == len(b.authors)
     return whole and shared_authors(a, b) == len(fewer.authors) > 0
 
 
-def left_to_model(a: MatchRecord, b: MatchRecord) -> bool:
+def needs_model(a: MatchRecord, b: MatchRecord) -> bool:
     return comparable(a, b) and not certainly_different(a, b)
 
 
@@ -178,14 +182,14 @@ def comparable(a: MatchRecord, b: MatchRecord) -> bool:
         return False
     if is_generic(a.title) or is_generic(b.title):
         signed = shared_authors(a, b) > 0 or groups_overlap(a, b)
-        return a.year == b.year != 0 and signed and _near_titles(a, b)
+        return a.year == b.year != 0 and signed and _similar_titles(a, b)
     if min(a.title.count(" "), b.title.count(" ")) < 2 and fuzz.ratio(a.title, b.title) < 85:
         # A word or two, such as a program's name, are the start of many titles.
-        return _near_titles(a, b) and shared_authors(a, b) > 0
-    return _near_titles(a, b)
+        return _similar_titles(a, b) and shared_authors(a, b) > 0
+    return _similar_titles(a, b)
 
 
-def _near_titles(a: MatchRecord, b: MatchRecord) -> bool:
+def _similar_titles(a: MatchRecord, b: MatchRecord) -> bool:
     return (
         fuzz.ratio(a.title, b.title) >= _LEAST_LIKENESS
         or fuzz.token_set_ratio(a.title, b.title) >= _LEAST_LIKENESS

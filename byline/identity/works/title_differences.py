@@ -49,7 +49,7 @@ _LOOKALIKES = [
         "dna rna",
     ]
 ]
-_STICKY = word_set("an and for from of the to with")
+_GLUED_FILLERS = word_set("an and for from of the to with")
 
 
 def same_but_for_spelling(left: list[str], right: list[str]) -> bool:
@@ -83,7 +83,7 @@ def contrasting(a: str, b: str) -> bool:
 def _run_together(left: list[str], right: list[str]) -> bool:
     """Text copied from a PDF loses spaces, and then a filler sticks to its neighbour."""
     shorter, longer = sorted(("".join(left), "".join(right)), key=len)
-    return bool(shorter) and shorter in longer and longer.replace(shorter, "", 1) in _STICKY
+    return bool(shorter) and shorter in longer and longer.replace(shorter, "", 1) in _GLUED_FILLERS
 
 
 def cut_in_word(left: list[str], right: list[str]) -> bool:
@@ -91,7 +91,7 @@ def cut_in_word(left: list[str], right: list[str]) -> bool:
     return len(shorter) > 0 and shorter[-1].isalpha() and longer.startswith(shorter)
 
 
-Run = tuple[str, ...]
+Words = tuple[str, ...]
 
 _SERIES_WORDS = word_set(
     "part paper volume vol chapter book edition ed phase version round teil parte partie deel"
@@ -108,17 +108,17 @@ class _Place(Enum):
 class _Addition(NamedTuple):
     """Words of one title where the other has none."""
 
-    words: Run
+    words: Words
     place: _Place
     set_off: bool
     sequel: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class Changes:
+class TitleChanges:
     """The words that are in one title only."""
 
-    replaced: tuple[tuple[Run, Run], ...] = ()
+    replaced: tuple[tuple[Words, Words], ...] = ()
     inserted: tuple[str, ...] = ()
     leading: tuple[str, ...] = ()
     trailing: tuple[str, ...] = ()
@@ -138,11 +138,11 @@ class Changes:
 
 
 @lru_cache(maxsize=256)
-def changes(a: MatchRecord, b: MatchRecord) -> Changes:
+def title_changes(a: MatchRecord, b: MatchRecord) -> TitleChanges:
     first, second = a.title.split(), b.title.split()
     if a.title == b.title:
-        return Changes(shared=len(first))
-    replaced: list[tuple[Run, Run]] = []
+        return TitleChanges(shared=len(first))
+    replaced: list[tuple[Words, Words]] = []
     additions: list[_Addition] = []
     only_a: list[str] = []
     only_b: list[str] = []
@@ -152,7 +152,7 @@ def changes(a: MatchRecord, b: MatchRecord) -> Changes:
         if same_but_for_spelling(left, right) or (last and cut_in_word(left, right)):
             continue
         if last:
-            j, m = j - _is_stump(left, a), m - _is_stump(right, b)
+            j, m = j - _is_cut_word(left, a), m - _is_cut_word(right, b)
             left, right = first[i:j], second[k:m]
         only_a += left
         only_b += right
@@ -161,11 +161,11 @@ def changes(a: MatchRecord, b: MatchRecord) -> Changes:
         elif left or right:
             additions.append(_addition(a, b, i, j) if left else _addition(b, a, k, m))
 
-    def added(place: _Place) -> Run:
+    def added(place: _Place) -> Words:
         return tuple(word for each in additions if each.place is place for word in each.words)
 
     ends = [each for each in additions if each.words and each.place is not _Place.INSIDE]
-    return Changes(
+    return TitleChanges(
         replaced=tuple(replaced),
         inserted=added(_Place.INSIDE),
         leading=added(_Place.START),
@@ -178,7 +178,7 @@ def changes(a: MatchRecord, b: MatchRecord) -> Changes:
     )
 
 
-def _is_stump(ending: list[str], s: MatchRecord) -> bool:
+def _is_cut_word(ending: list[str], s: MatchRecord) -> bool:
     """The last word before an ellipsis may be the start of any word."""
     return s.title_cut and len(ending) == 1 and len(ending[0]) < 5 and ending[0].isalpha()
 
@@ -232,14 +232,14 @@ def _is_sequel(words: list[str], *, closed: bool) -> bool:
 
 _MISREAD_LIKENESS = 55
 # Words that editors and copyists add, drop or swap without changing what the paper is about.
-_BLAND = word_set(
+_NEUTRAL_WORDS = word_set(
     "algorithm algorithms analysis application applications applying approach approaches based "
     "between data database databases "
     "efficient framework information method methods model models new novel part "
     "processing project scheme study system systems technique techniques tool toward towards use"
 )
 # Words by which one team's papers commonly differ: who or what was studied, and in which way.
-_MARKED = word_set(
+_QUALIFIERS = word_set(
     "no non not without anti revisited pilot baseline replication "
     "mice mouse murine rat rats rabbit rabbits dogs cats pigs sheep cattle zebrafish human humans "
     "men women male males female females boys girls mothers fathers children child adults adult "
@@ -251,31 +251,31 @@ _MARKED = word_set(
 _FOLLOW_UPS = word_set("protocol follow followup update rationale")
 
 
-def followed_up(found: Changes) -> bool:
+def followed_up(found: TitleChanges) -> bool:
     """Whether added words announce a study, or return to it: ": 5-year follow-up"."""
     return not _FOLLOW_UPS.isdisjoint(found.leading + found.inserted + found.trailing)
 
 
-def negated_or_narrowed(found: Changes) -> bool:
+def negated_or_narrowed(found: TitleChanges) -> bool:
     """Whether a marked word is put in or exchanged: "in mice" and "in rats"."""
     brief_ending = found.trailing if len(found.trailing) <= 2 and not found.at_breaks else ()
-    return not _MARKED.isdisjoint(found.inserted + brief_ending) or any(
-        not (_MARKED.isdisjoint(left) or _MARKED.isdisjoint(right))
+    return not _QUALIFIERS.isdisjoint(found.inserted + brief_ending) or any(
+        not (_QUALIFIERS.isdisjoint(left) or _QUALIFIERS.isdisjoint(right))
         for left, right in found.replaced
     )
 
 
-def opposed(found: Changes) -> bool:
+def opposed(found: TitleChanges) -> bool:
     """Whether a word gives way to its opposite or its lookalike: "linear" and "nonlinear"."""
     return any(contrasting("".join(left), "".join(right)) for left, right in found.replaced)
 
 
-def exchanged(found: Changes) -> bool:
+def exchanged(found: TitleChanges) -> bool:
     """Whether a word of substance gives way to an unrelated one: "in wheat" and "in barley"."""
     return found.reordered or any(_unrelated(left, right) for left, right in found.replaced)
 
 
-def plainly_exchanged(found: Changes) -> bool:
+def plainly_exchanged(found: TitleChanges) -> bool:
     """As `exchanged`, where no misreading, pasted remark or wider rewording explains it."""
     if found.inserted or found.leading or (found.trailing and not found.at_breaks):
         return False
@@ -293,20 +293,20 @@ def _misread(left: tuple[str, ...], right: tuple[str, ...]) -> bool:
     return ours[0] == theirs[0] and fuzz.ratio(ours, theirs) >= _MISREAD_LIKENESS
 
 
-def reworded(found: Changes) -> bool:
+def reworded(found: TitleChanges) -> bool:
     """Whether any word of substance differs, besides a subtitle or the end of a cut title."""
     loose_ends = () if found.at_breaks else found.leading + found.trailing
     runs = [found.inserted, loose_ends, *(left + right for left, right in found.replaced)]
-    return found.reordered or any(map(_telling, runs))
+    return found.reordered or any(map(_significant, runs))
 
 
 def _unrelated(left: tuple[str, ...], right: tuple[str, ...]) -> bool:
-    ours = [word for word in _telling(left) if not _has_kin(word, right)]
-    theirs = [word for word in _telling(right) if not _has_kin(word, left)]
+    ours = [word for word in _significant(left) if not _has_related_word(word, right)]
+    theirs = [word for word in _significant(right) if not _has_related_word(word, left)]
     return bool(ours and theirs)
 
 
-def _has_kin(word: str, others: tuple[str, ...]) -> bool:
+def _has_related_word(word: str, others: tuple[str, ...]) -> bool:
     """Another form of the word, its expansion, or the word run together with a neighbour."""
     joined = "".join(others)
     if any(contrasting(word, other) for other in others):
@@ -320,5 +320,7 @@ def _one_stem(a: str, b: str) -> bool:
     return (len(b) > 3 and b in a) or Prefix.similarity(a, b) >= 0.7 * shorter > 2
 
 
-def _telling(words: tuple[str, ...]) -> list[str]:
-    return [word for word in words if word not in _BLAND and len(word) > 2 and word.isalpha()]
+def _significant(words: tuple[str, ...]) -> list[str]:
+    return [
+        word for word in words if word not in _NEUTRAL_WORDS and len(word) > 2 and word.isalpha()
+    ]

@@ -116,7 +116,7 @@ LONGEST_TITLE = 1000
 """Characters of a title that are read. The rest is an abstract pasted into the wrong field."""
 
 
-def split_role(title: str) -> tuple[NoticeKind, str]:
+def split_notice(title: str) -> tuple[NoticeKind, str]:
     """The role that a plain title declares, and the title without that or a retraction mark."""
     lower = title.lower()
     if "retracted" in lower or "withdrawn" in lower:
@@ -132,7 +132,7 @@ def is_retraction_notice(listing: Listing) -> bool:
     """Whether this announces a retraction, and so is not the retracted paper itself."""
     if listing.kind is Kind.ERRATUM and _marked_retracted(listing):
         return True
-    return split_role(plain_text(listing.title)[:LONGEST_TITLE])[0] is NoticeKind.RETRACTION
+    return split_notice(plain_text(listing.title)[:LONGEST_TITLE])[0] is NoticeKind.RETRACTION
 
 
 def looks_retracted(listing: Listing) -> bool:
@@ -207,7 +207,7 @@ _UNSPACED_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 _MISREAD_PUNCTUATION = re.compile(r"[âÂ](?:€.?| ?\? ?[?¦])")
 _CUT = re.compile(r"(?:…|\.\s?\.\s?\.)\W*$")
 # Labels of a talk's slot, which one source prints and the next does not.
-_SLOT = re.compile(
+_TALK_LABEL = re.compile(
     r"[(\[]\s*(?:(?:extended|invited|panel|short|demo|position|experience) )?"
     r"(?:abstract|paper|talk|session|demo|demonstration|poster|tutorial|panel|preprint)"
     r"(?: session| only)?\s*[)\]]",
@@ -239,7 +239,7 @@ class NormalTitle:
 
 def read_title(printed: str) -> NormalTitle:
     """Drop markup, case, accents and fillers, and write all numerals in digits."""
-    role, text = split_role(plain_text(printed[: 20 * LONGEST_TITLE])[:LONGEST_TITLE])
+    role, text = split_notice(plain_text(printed[: 20 * LONGEST_TITLE])[:LONGEST_TITLE])
     cut = _CUT.search(text[-12:]) is not None
     if "\\" in text:
         text = _TEX_STYLE.sub(" ", _ESCAPED_SPACE.sub(" ", text))
@@ -249,7 +249,7 @@ def read_title(printed: str) -> NormalTitle:
         text = _MISREAD_PUNCTUATION.sub(" ", text)
         text = _UNSPACED_SCRIPT.sub(r" \g<0> ", text.translate(_SYMBOLS))
     if "(" in text or "[" in text:
-        text = _SLOT.sub(":", text)
+        text = _TALK_LABEL.sub(":", text)
     kept: list[str] = []
     breaks = []
     every: list[str] = []

@@ -51,7 +51,7 @@ _ABSTRACT_NUMBER = re.compile(
     r"|(?:OP|POS|AB|THU|FRI|SAT)0\d{3}\b|(?:[OP]|PO|MP|PD)\d\d?[-‐.]\d{2,3}[\d.-]*:? [A-Z])"
     r"|\([PS]\d\d?\.\d[\d.-]+\)$"
 )
-_FORM_OF_KIND = {
+_TYPE_OF_KIND = {
     Kind.CONFERENCE: VenueType.CONFERENCE,
     Kind.ABSTRACT: VenueType.ABSTRACT,
     Kind.BOOK: VenueType.BOOK,
@@ -65,7 +65,7 @@ _ABSTRACTS_VENUE = re.compile(
     r"|egu general assembly|agu fall meeting|bulletin of the american physical|cheminform$)"
 )
 # In order: "Journal of Physics: Conference Series" prints conference papers.
-_FORM_OF_VENUE = (
+_TYPE_OF_NAME = (
     (VenueType.PREPRINT, _PREPRINT_VENUE),
     (VenueType.PATENT, re.compile(r"\bpatent (?:app )?[a-z]{0,2}\d")),
     (VenueType.THESIS, re.compile(r"\b(?:thesis|dissertation)\b")),
@@ -112,7 +112,7 @@ def venue_type_of(listing: Listing) -> VenueType:
         return by_venue or VenueType.CHAPTER
     if listing.kind is Kind.BOOK and venue.count(" ") > 2 and not _PUBLISHER.search(venue):
         return by_venue  # A "book" that names another book is a chapter, typed in haste.
-    return _FORM_OF_KIND.get(listing.kind, by_venue)
+    return _TYPE_OF_KIND.get(listing.kind, by_venue)
 
 
 def is_archived_copy(listing: Listing) -> bool:
@@ -128,7 +128,7 @@ def is_archived_copy(listing: Listing) -> bool:
 def read_venue(printed: str) -> tuple[str, VenueType]:
     """A venue's telling words, and the form that its name shows."""
     folded = " ".join(words(plain_text(printed[:300])))
-    form = next((form for form, sign in _FORM_OF_VENUE if sign.search(folded)), VenueType.UNKNOWN)
+    form = next((form for form, sign in _TYPE_OF_NAME if sign.search(folded)), VenueType.UNKNOWN)
     return " ".join([w for w in _LETTERS.findall(folded) if w not in _PADDING][:12]), form
 
 

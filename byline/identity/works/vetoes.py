@@ -8,43 +8,43 @@ from collections.abc import Callable
 
 from byline.identity.works.agreement import (
     bylines_comparable,
+    different_venues,
     groups_overlap,
     inside_book,
     is_collaboration,
-    like_venues,
     names_found,
     names_in_full,
-    one_source,
     other_page,
     other_volume,
     same_page,
-    same_place,
+    same_source,
+    same_volume_and_page,
     shared_authors,
-    unlike_venues,
+    similar_venues,
 )
 from byline.identity.works.match_record import MatchRecord
 from byline.identity.works.title_differences import (
-    Changes,
-    changes,
+    TitleChanges,
     exchanged,
     followed_up,
     negated_or_narrowed,
     opposed,
     plainly_exchanged,
     reworded,
+    title_changes,
 )
 from byline.identity.works.titles import Language, is_generic
 from byline.identity.works.venues import VenueType
 
-Objection = Callable[[MatchRecord, MatchRecord], bool | None]
+Veto = Callable[[MatchRecord, MatchRecord], bool | None]
 
 YEARS_TO_PUBLISH = range(-1, 7)
 _SUBTITLE_WORDS = 2
-_ONE_A_WORK = ("pmid:", "arxiv:")
+_UNIQUE_SCHEMES = ("pmid:", "arxiv:")
 NEVER_PAPERS = (VenueType.THESIS, VenueType.PATENT, VenueType.RESOURCE)
 _RECURRING = re.compile(r"\b(?:annual|yearly|year review|highlights|update|edition|whats new)\b")
 _UNIVERSITY = re.compile(r"\b(?:universi|politecnico|institute technology)(?!.*press)")
-_BOUND = {VenueType.BOOK, VenueType.CHAPTER}
+_BOOK_TYPES = {VenueType.BOOK, VenueType.CHAPTER}
 _JSTOR = "10.2307/"
 
 
@@ -60,7 +60,7 @@ def _registered_twice(a: MatchRecord, b: MatchRecord) -> bool:
     """JSTOR, or a journal's next publisher, gives an old paper a second DOI."""
     if a.title != b.title or a.year != b.year or is_generic(a.title):
         return False
-    return same_place(a, b) or a.doi.startswith(_JSTOR) != b.doi.startswith(_JSTOR)
+    return same_volume_and_page(a, b) or a.doi.startswith(_JSTOR) != b.doi.startswith(_JSTOR)
 
 
 def registry_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
@@ -68,7 +68,7 @@ def registry_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     if not (a.ids and b.ids):
         return None
     verdict = None
-    for scheme in _ONE_A_WORK:
+    for scheme in _UNIQUE_SCHEMES:
         first = {each for each in a.ids if each.startswith(scheme)}
         second = {each for each in b.ids if each.startswith(scheme)}
         if first and second:
@@ -92,18 +92,22 @@ def form_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     if inside_book(a, b) or inside_book(b, a):
         return True
     # Proceedings come out as books, and as issues of journals.
-    if like_venues(a, b) or same_page(a, b) or forms == {VenueType.CHAPTER, VenueType.CONFERENCE}:
+    if (
+        similar_venues(a, b)
+        or same_page(a, b)
+        or forms == {VenueType.CHAPTER, VenueType.CONFERENCE}
+    ):
         return None
     if VenueType.UNKNOWN in forms:
         return True if a.venue and b.venue and forms & {*NEVER_PAPERS, VenueType.ABSTRACT} else None
-    return forms.isdisjoint(_BOUND) or unlike_venues(a, b) or None
+    return forms.isdisjoint(_BOOK_TYPES) or different_venues(a, b) or None
 
 
 def place_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     """Another volume of the same venue, or another first page of any."""
-    if other_page(a, b) or (other_volume(a, b) and like_venues(a, b)):
+    if other_page(a, b) or (other_volume(a, b) and similar_venues(a, b)):
         return True
-    return False if same_place(a, b) and like_venues(a, b) else None
+    return False if same_volume_and_page(a, b) and similar_venues(a, b) else None
 
 
 def year_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
@@ -113,24 +117,24 @@ def year_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     if early or late:
         wait = b.year - a.year if early else a.year - b.year
         # Authors also deposit a paper years after it was published, under the same title.
-        either_way = (early and late) or changes(a, b).none
+        either_way = (early and late) or title_changes(a, b).none
         return None if (abs(wait) if either_way else wait) in YEARS_TO_PUBLISH else True
     if a.year == b.year:
         return False
     if abs(a.year - b.year) > 1:
-        return not same_place(a, b)
+        return not same_volume_and_page(a, b)
     return (bool(a.venue and b.venue) and not online_first(a, b)) or None
 
 
 def issue_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     """An editor writes an "Editorial" for every issue, and an "Annual report" every year."""
-    if same_place(a, b):
+    if same_volume_and_page(a, b):
         return False
     if a.title != b.title:
         return None
     if is_generic(a.title):
-        elsewhere = unlike_venues(a, b) or bool(a.page and b.page and a.page != b.page)
-        return elsewhere or one_source(a, b) or a.year != b.year or None
+        elsewhere = different_venues(a, b) or bool(a.page and b.page and a.page != b.page)
+        return elsewhere or same_source(a, b) or a.year != b.year or None
     yearly = _RECURRING.search(a.title) is not None and VenueType.PREPRINT not in (a.form, b.form)
     return (yearly and _dated(a, b) and a.year != b.year) or None
 
@@ -139,14 +143,14 @@ def online_first(a: MatchRecord, b: MatchRecord) -> bool:
     """Sources date an article by its release or by its issue, which is often the next year."""
     if abs(a.year - b.year) != 1:
         return False
-    if same_page(a, b) and (same_place(a, b) or not _like_a_column(a, b)):
+    if same_page(a, b) and (same_volume_and_page(a, b) or not _like_a_column(a, b)):
         return True
-    forms = {a.form, b.form} - _BOUND
-    if not like_venues(a, b) or len(forms) > 1 or VenueType.CONFERENCE in forms:
+    forms = {a.form, b.form} - _BOOK_TYPES
+    if not similar_venues(a, b) or len(forms) > 1 or VenueType.CONFERENCE in forms:
         return False
-    found = changes(a, b)
+    found = title_changes(a, b)
     changed = found.inserted or found.replaced or followed_up(found)
-    return not (changed or one_source(a, b) or _like_a_column(a, b))
+    return not (changed or same_source(a, b) or _like_a_column(a, b))
 
 
 def _like_a_column(a: MatchRecord, b: MatchRecord) -> bool:
@@ -161,10 +165,12 @@ def byline_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
         return None
     if shared_authors(a, b):
         return False
-    return None if names_found(a, b) or _stray_line(a, b) or _stray_line(b, a) else True
+    return (
+        None if names_found(a, b) or _is_misread_byline(a, b) or _is_misread_byline(b, a) else True
+    )
 
 
-def _stray_line(a: MatchRecord, b: MatchRecord) -> bool:
+def _is_misread_byline(a: MatchRecord, b: MatchRecord) -> bool:
     """A crawler that misreads a page gives some other line of it as a short byline of initials."""
     if names_in_full(a):
         return False
@@ -175,7 +181,7 @@ def _stray_line(a: MatchRecord, b: MatchRecord) -> bool:
         words >= 3
         and a.author_count == 1 < b.author_count
         and a.year == b.year
-        and like_venues(a, b)
+        and similar_venues(a, b)
     )
 
 
@@ -190,49 +196,55 @@ def subject_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
 
 
 def _sibling_titles(
-    a: MatchRecord, b: MatchRecord, swapped: Callable[[Changes], bool]
+    a: MatchRecord, b: MatchRecord, swapped: Callable[[TitleChanges], bool]
 ) -> bool | None:
     if not (a.title and b.title):
         return None
-    found = changes(a, b)
+    found = title_changes(a, b)
     if found.none:
         return False
     if translated(a, b) and 2 * found.shared <= min(a.title.count(" "), b.title.count(" ")):
         return None
     if found.renumbered or negated_or_narrowed(found):
         return True
-    if same_place(a, b) or not _dated(a, b):
+    if same_volume_and_page(a, b) or not _dated(a, b):
         return None
     if opposed(found):
         return True
     if is_collaboration(a) or is_collaboration(b):
         return reworded(found) or None
-    if (a.form == VenueType.PREPRINT) != (b.form == VenueType.PREPRINT) and _mostly_one_team(a, b):
+    if (a.form == VenueType.PREPRINT) != (b.form == VenueType.PREPRINT) and _mostly_same_authors(
+        a, b
+    ):
         return None
     # A source that lists two wordings has seen two papers.
-    return (reworded(found) if one_source(a, b) else swapped(found)) or None
+    return (reworded(found) if same_source(a, b) else swapped(found)) or None
 
 
 def sibling_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     """An added word is mostly a slip, and so is a changed team. In a journal, both are not."""
-    if VenueType.JOURNAL not in (a.form, b.form) or not like_venues(a, b) or same_place(a, b):
+    if (
+        VenueType.JOURNAL not in (a.form, b.form)
+        or not similar_venues(a, b)
+        or same_volume_and_page(a, b)
+    ):
         return None
     if a.authors_cut or b.authors_cut or not (a.authors and b.authors and _dated(a, b)):
         return None
     other_team = shared_authors(a, b) < max(len(a.authors), len(b.authors))
-    return (other_team and not (found := changes(a, b)).replaced and reworded(found)) or None
+    return (other_team and not (found := title_changes(a, b)).replaced and reworded(found)) or None
 
 
 def version_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     """A talk or thesis grows into an article, or a study is followed up, in another venue."""
-    if VenueType.PREPRINT in (a.form, b.form) or not _dated(a, b) or like_venues(a, b):
+    if VenueType.PREPRINT in (a.form, b.form) or not _dated(a, b) or similar_venues(a, b):
         return None
     if _like_a_thesis(a, b) or _like_a_thesis(b, a):
         return True
-    found = changes(a, b)
+    found = title_changes(a, b)
     if a.title_cut or b.title_cut:
         return None
-    if followed_up(found) and unlike_venues(a, b):
+    if followed_up(found) and different_venues(a, b):
         return True
     if a.authors_cut or b.authors_cut or not (a.authors and b.authors):
         return None
@@ -256,12 +268,12 @@ def _dated(a: MatchRecord, b: MatchRecord) -> bool:
     return bool(a.year and b.year)
 
 
-def _mostly_one_team(a: MatchRecord, b: MatchRecord) -> bool:
+def _mostly_same_authors(a: MatchRecord, b: MatchRecord) -> bool:
     return 3 * shared_authors(a, b) >= 2 * max(len(a.authors), len(b.authors))
 
 
 # The cheapest come first.
-OBJECTIONS: tuple[Objection, ...] = (
+VETOES: tuple[Veto, ...] = (
     doi_differs,
     role_differs,
     year_differs,
@@ -276,7 +288,7 @@ OBJECTIONS: tuple[Objection, ...] = (
 )
 
 
-_ALWAYS = (
+_CERTAIN_VETOES = (
     doi_differs,
     role_differs,
     registry_differs,
@@ -288,7 +300,7 @@ _ALWAYS = (
 
 def certainly_different(a: MatchRecord, b: MatchRecord) -> bool:
     """Between two citations, the year, the venue and the byline are too often wrong to decide."""
-    if any(objects(a, b) for objects in _ALWAYS):
+    if any(objects(a, b) for objects in _CERTAIN_VETOES):
         return True
     trusted = _catalogued(a, b)
     return bool(

@@ -18,7 +18,7 @@ from byline.indices.exercises.definition import (
 )
 from byline.names.folding import fold
 from byline.records import Member
-from byline.sources.tables.delimited import DelimitedRow
+from byline.sources.tables.delimited import TableRow
 from byline.sources.tables.reader import Table, heading_key, read_table
 
 _PARTS = re.compile(r"[a-z]+|\d+")
@@ -204,7 +204,7 @@ def _value_columns(
 
 
 def _values(
-    row: DelimitedRow,
+    row: TableRow,
     table: Table,
     filename: str,
     columns: list[tuple[int, str | None, str]],

@@ -5,17 +5,17 @@ import re
 from byline.records import Kind, Listing
 from byline.sources import identifiers
 from byline.sources.author_lists import Printed, author_list
-from byline.sources.fields import plain_texts, whole_number, year_in
+from byline.sources.fields import plain_texts, printed_number, year_in
 from byline.sources.replies import (
     BadReply,
     Element,
     Reply,
-    foreign_body,
     next_offset,
-    parse,
+    parse_xml,
     root_name,
     service_error,
     text_of,
+    unexpected_body,
 )
 
 SERVICE = "arXiv"
@@ -30,12 +30,12 @@ def recognises(data: bytes) -> bool:
 
 def read_works(body: bytes) -> Reply:
     """A page of a query, or the feed of one author's papers."""
-    feed = parse(SERVICE, body, "feed")
+    feed = parse_xml(SERVICE, body, "feed")
     entries = feed.findall("{*}entry")
     if entries and "/api/errors" in text_of(entries[0], "{*}id"):
         raise service_error(SERVICE, text_of(entries[0], "{*}summary"))
-    total = whole_number(text_of(feed, "{*}totalResults"))
-    start = whole_number(text_of(feed, "{*}startIndex")) or 0
+    total = printed_number(text_of(feed, "{*}totalResults"))
+    start = printed_number(text_of(feed, "{*}startIndex")) or 0
     if not entries and total is not None and start < total:
         raise BadReply("arXiv sent an empty page in the middle of a list. Ask for it again.")
     reply = Reply.of(
@@ -45,7 +45,7 @@ def read_works(body: bytes) -> Reply:
         start=start,
     )
     if not reply.listings and (entries or total is None):
-        raise foreign_body(SERVICE, body)
+        raise unexpected_body(SERVICE, body)
     return reply
 
 

@@ -9,12 +9,12 @@ from byline.sources.author_lists import Printed, author_list
 from byline.sources.fields import edited_volume, kind_of, plain_text, plain_texts
 from byline.sources.replies import (
     Reply,
-    Shape,
-    Tally,
-    decode,
-    foreign_body,
-    opens_with_keys,
+    Schema,
+    Unsigned,
+    decode_json,
+    json_start_matches,
     service_error,
+    unexpected_body,
 )
 
 SERVICE = "Crossref"
@@ -24,7 +24,7 @@ _RETRACTIONS = frozenset({"retraction", "withdrawal", "removal"})
 _NOTICES = _RETRACTIONS | {"correction", "corrigendum", "erratum", "expression_of_concern"}
 
 
-class _Named(Shape):
+class _Named(Schema):
     name: str = ""
 
 
@@ -36,11 +36,11 @@ class _Person(_Named):
     affiliation: tuple[_Named, ...] = ()
 
 
-class _Date(Shape, rename="kebab"):
+class _Date(Schema, rename="kebab"):
     date_parts: tuple[tuple[int | None, ...], ...] = ()
 
 
-class _Link(Shape):
+class _Link(Schema):
     """A reference, an update or a relation."""
 
     DOI: str = ""
@@ -48,15 +48,15 @@ class _Link(Shape):
     type: str = ""
 
 
-class _Address(Shape):
+class _Address(Schema):
     URL: str = ""
 
 
-class _Resource(Shape):
+class _Resource(Schema):
     primary: _Address = _Address()
 
 
-class _Work(Shape, rename="kebab"):
+class _Work(Schema, rename="kebab"):
     DOI: str = ""
     type: str = ""
     title: tuple[str, ...] = ()
@@ -67,7 +67,7 @@ class _Work(Shape, rename="kebab"):
     issued: _Date = _Date()
     published: _Date = _Date()
     approved: _Date = _Date()
-    is_referenced_by_count: Tally | None = None
+    is_referenced_by_count: Unsigned | None = None
     volume: str = ""
     page: str = ""
     article_number: str = ""
@@ -80,34 +80,34 @@ class _Work(Shape, rename="kebab"):
     updated_by: tuple[_Link, ...] = ()
 
 
-class _Query(Shape, rename="kebab"):
-    start_index: Tally = 0
+class _Query(Schema, rename="kebab"):
+    start_index: Unsigned = 0
 
 
 class _Message(_Work, rename="kebab"):
     items: list[_Work] | None = None
-    total_results: Tally | None = None
-    items_per_page: Tally = 0
+    total_results: Unsigned | None = None
+    items_per_page: Unsigned = 0
     next_cursor: str | None = None
     query: _Query = _Query()
 
 
-class _Complaint(Shape):
+class _ErrorMessage(Schema):
     message: str = ""
 
 
 class _Envelope(_Work):
     status: str = ""
-    message: _Message | list[_Complaint] | str | None = None
+    message: _Message | list[_ErrorMessage] | str | None = None
 
 
 def recognises(data: bytes) -> bool:
-    return opens_with_keys(data, r'"message-type":|"is-referenced-by-count":')
+    return json_start_matches(data, r'"message-type":|"is-referenced-by-count":')
 
 
 def read_works(body: bytes) -> Reply:
     """A page of works or a single work; also works saved bare, in an array or keyed by DOI."""
-    outer: _Envelope | list[_Envelope] = decode(SERVICE, body, _Envelope | list[_Envelope])
+    outer: _Envelope | list[_Envelope] = decode_json(SERVICE, body, _Envelope | list[_Envelope])
     if isinstance(outer, list):
         reply = Reply.of([_unwrapped(each) for each in outer] or [None])
     elif isinstance(outer.message, _Message) and outer.message.items is not None:
@@ -119,10 +119,10 @@ def read_works(body: bytes) -> Reply:
     elif outer.message or outer.DOI:
         reply = Reply.of([_unwrapped(outer)])
     else:
-        keyed: dict[str, _Envelope] = decode(SERVICE, body, dict[str, _Envelope])
+        keyed: dict[str, _Envelope] = decode_json(SERVICE, body, dict[str, _Envelope])
         reply = Reply.of([_unwrapped(each) for each in keyed.values()] or [None])
     if reply.skipped and not reply.listings:
-        raise foreign_body(SERVICE, body)
+        raise unexpected_body(SERVICE, body)
     return reply
 
 

@@ -5,14 +5,14 @@ import re
 from byline.records import Candidate, Kind, Listing, Totals
 from byline.sources import identifiers
 from byline.sources.author_lists import Printed, author_list
-from byline.sources.fields import edited_volume, kind_of, plain_texts, whole_number, year_in
+from byline.sources.fields import edited_volume, kind_of, plain_texts, printed_number, year_in
 from byline.sources.replies import (
     BadReply,
     Element,
     NotFound,
     Reply,
     next_offset,
-    parse,
+    parse_xml,
     root_name,
     service_error,
     text_of,
@@ -35,10 +35,10 @@ def recognises(data: bytes) -> bool:
 
 def read_works(body: bytes) -> Reply:
     """A person's records, a page of a publication search, or single records."""
-    root = parse(SERVICE, body, "dblpperson", "dblp", "result")
+    root = parse_xml(SERVICE, body, "dblpperson", "dblp", "result")
     if root.tag == "result":
         hits = _hits(root)
-        start, total = whole_number(hits.get("first")) or 0, whole_number(hits.get("total"))
+        start, total = printed_number(hits.get("first")) or 0, printed_number(hits.get("total"))
         found = hits.findall("hit/info")
         if found and all(each.find("title") is None for each in found):
             raise BadReply("This DBLP search lists people or venues, not papers.")
@@ -46,9 +46,9 @@ def read_works(body: bytes) -> Reply:
         return Reply.of(map(_listing, found), next=following, total=total, start=start)
     if root.tag == "dblp":
         return Reply.of(map(_listing, root.iterchildren("*")))
-    if _is_pool(root.find("person")):
-        raise NotFound(_pool_message(root))
-    total = whole_number(root.get("n"))
+    if _is_disambiguation(root.find("person")):
+        raise NotFound(_disambiguation_message(root))
+    total = printed_number(root.get("n"))
     if total is None:
         raise NotFound("This DBLP page holds no list of records. Check the person's DBLP id.")
     return Reply.of(
@@ -58,11 +58,11 @@ def read_works(body: bytes) -> Reply:
 
 def read_authors(body: bytes) -> tuple[Candidate, ...]:
     """A person and their namesakes, or an author search. A disambiguation page is no person."""
-    root = parse(SERVICE, body, "dblpperson", "result")
+    root = parse_xml(SERVICE, body, "dblpperson", "result")
     if root.tag == "result":
         found = [_search_result(each) for each in _hits(root).iterfind("hit/info")]
     else:
-        papers = whole_number(root.get("n"))
+        papers = printed_number(root.get("n"))
         found = [_person(each, papers) for each in root.iterfind("person")]
         found += [_person(each, None) for each in root.iterfind("homonyms/h/person")]
     return tuple(filter(None, found))
@@ -75,11 +75,11 @@ def _hits(root: Element) -> Element:
     return hits
 
 
-def _is_pool(person: Element | None) -> bool:
+def _is_disambiguation(person: Element | None) -> bool:
     return person is not None and person.get("publtype") == "disambiguation"
 
 
-def _pool_message(root: Element) -> str:
+def _disambiguation_message(root: Element) -> str:
     people = filter(None, (_person(each, None) for each in root.iterfind("homonyms/h/person")))
     choices = [" ".join([each.id, *(f"({p})" for p in each.affiliations[:1])]) for each in people]
     advice = f", such as one of: {'; '.join(choices[:10])}" if choices else ""
@@ -141,7 +141,7 @@ def _affiliations(notes: list[Element]) -> tuple[str, ...]:
 def _person(person: Element, papers: int | None) -> Candidate | None:
     names = plain_texts(_name(text_of(each)) for each in person.iterfind("author"))
     pid = person.get("key", "").removeprefix("homepages/")
-    if not names or not pid or _is_pool(person):
+    if not names or not pid or _is_disambiguation(person):
         return None
     links = (text_of(each) for each in person.iterfind("url"))
     return Candidate(

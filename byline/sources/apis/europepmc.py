@@ -8,26 +8,26 @@ from byline.sources.fields import kind_of, plain_text, plain_texts, year_in
 from byline.sources.formats.pubmed import as_medline_list
 from byline.sources.replies import (
     Reply,
-    Shape,
-    Tally,
-    decode,
-    foreign_body,
-    opens_with_keys,
+    Schema,
+    Unsigned,
+    decode_json,
+    json_start_matches,
     service_error,
+    unexpected_body,
 )
 
 SERVICE = "Europe PMC"
 
 
-class _Camel(Shape, rename="camel"):
+class _Camel(Schema, rename="camel"):
     pass
 
 
-class _AuthorId(Shape):
+class _AuthorId(Schema):
     value: str = ""
 
 
-class _Affiliation(Shape):
+class _Affiliation(Schema):
     affiliation: str = ""
 
 
@@ -45,17 +45,17 @@ class _Person(_Camel):
     author_affiliation_details_list: _Affiliations = _Affiliations()
 
 
-class _People(Shape):
+class _People(Schema):
     author: tuple[_Person, ...] = ()
 
 
-class _Journal(Shape):
+class _Journal(Schema):
     title: str = ""
     issn: str = ""
     essn: str = ""
 
 
-class _Issue(Shape):
+class _Issue(Schema):
     volume: str = ""
     journal: _Journal = _Journal()
 
@@ -82,10 +82,10 @@ class _Result(_Camel):
     pub_type_list: _Types = _Types()
     pub_type: str = ""
     abstract_text: str = ""
-    cited_by_count: Tally | None = None
+    cited_by_count: Unsigned | None = None
 
 
-class _Results(Shape):
+class _Results(Schema):
     result: list[_Result] | None = None
 
 
@@ -94,7 +94,7 @@ class _Request(_Camel):
 
 
 class _Page(_Camel):
-    hit_count: Tally | None = None
+    hit_count: Unsigned | None = None
     next_cursor_mark: str | None = None
     request: _Request = _Request()
     result_list: _Results = _Results()
@@ -102,16 +102,16 @@ class _Page(_Camel):
 
 
 def recognises(data: bytes) -> bool:
-    return opens_with_keys(data, r'"hitCount":')
+    return json_start_matches(data, r'"hitCount":')
 
 
 def read_works(body: bytes) -> Reply:
-    page: _Page = decode(SERVICE, body, _Page)
+    page: _Page = decode_json(SERVICE, body, _Page)
     results = page.result_list.result
     if page.err_msg:
         raise service_error(SERVICE, page.err_msg)
     if results is None or page.hit_count is None:
-        raise foreign_body(SERVICE, body)
+        raise unexpected_body(SERVICE, body)
     # The last page can repeat the cursor that asked for it.
     ended = len(results) in (0, page.hit_count) or page.next_cursor_mark == page.request.cursor_mark
     following = None if ended else page.next_cursor_mark

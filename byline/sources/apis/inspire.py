@@ -19,13 +19,13 @@ from byline.sources.fields import (
 )
 from byline.sources.replies import (
     Reply,
-    Shape,
-    Tally,
+    Schema,
+    Unsigned,
     Year,
-    decode,
-    foreign_body,
-    opens_with_keys,
+    decode_json,
+    json_start_matches,
     service_error,
+    unexpected_body,
 )
 
 SERVICE = "INSPIRE"
@@ -35,29 +35,29 @@ _OWN_MATERIAL = ("", "publication")
 _UNIVERSITY = re.compile(r"(?<!\S)U\.(?=[\s,]|$)")
 
 
-class _Value(Shape):
+class _Value(Schema):
     value: str = ""
     schema: str = ""
     material: str = ""
 
 
-class _Link(Shape):
+class _Link(Schema):
     ref: str = field(default="", name="$ref")
 
 
-class _Signature(Shape):
+class _Signature(Schema):
     full_name: str = ""
-    recid: Tally | None = None
+    recid: Unsigned | None = None
     ids: tuple[_Value, ...] = ()
     affiliations: tuple[_Value, ...] = ()
     inspire_roles: tuple[str, ...] = ()
 
 
-class _Title(Shape):
+class _Title(Schema):
     title: str = ""
 
 
-class _Publication(Shape):
+class _Publication(Schema):
     journal_title: str = ""
     journal_volume: str = ""
     year: Year | None = None
@@ -67,29 +67,29 @@ class _Publication(Shape):
     material: str = ""
 
 
-class _Reference(Shape):
+class _Reference(Schema):
     record: _Link = _Link()
 
 
-class _Name(Shape):
+class _Name(Schema):
     value: str = ""
     preferred_name: str = ""
     name_variants: tuple[str, ...] = ()
     native_names: tuple[str, ...] = ()
 
 
-class _Position(Shape):
+class _Position(Schema):
     institution: str = ""
     current: bool = False
 
 
-class _Metadata(Shape):
+class _Metadata(Schema):
     """A paper's record or an author's."""
 
-    control_number: Tally | None = None
+    control_number: Unsigned | None = None
     titles: tuple[_Title, ...] = ()
     authors: tuple[_Signature, ...] = ()
-    author_count: Tally | None = None
+    author_count: Unsigned | None = None
     collaborations: tuple[_Value, ...] = ()
     corporate_author: tuple[str, ...] = ()
     dois: tuple[_Value, ...] = ()
@@ -98,7 +98,7 @@ class _Metadata(Shape):
     publication_info: tuple[_Publication, ...] = ()
     earliest_date: str = ""
     document_type: tuple[str, ...] = ()
-    citation_count: Tally | None = None
+    citation_count: Unsigned | None = None
     references: tuple[_Reference, ...] = ()
     withdrawn: bool = False
     name: _Name | None = None
@@ -107,20 +107,20 @@ class _Metadata(Shape):
     arxiv_categories: tuple[str, ...] = ()
 
 
-class _Hit(Shape):
+class _Hit(Schema):
     metadata: _Metadata = _Metadata()
 
 
-class _Hits(Shape):
+class _Hits(Schema):
     hits: list[_Hit] | None = None
-    total: Tally | None = None
+    total: Unsigned | None = None
 
 
-class _Links(Shape):
+class _Links(Schema):
     next: str | None = None
 
 
-class _Outermost(_Metadata):
+class _Response(_Metadata):
     hits: _Hits = _Hits()
     links: _Links = _Links()
     metadata: _Metadata | None = None
@@ -129,7 +129,7 @@ class _Outermost(_Metadata):
 
 
 def recognises(data: bytes) -> bool:
-    return opens_with_keys(data, r'"control_number":|inspirehep\.net\\?/(?:api|schemas)\b')
+    return json_start_matches(data, r'"control_number":|inspirehep\.net\\?/(?:api|schemas)\b')
 
 
 def read_works(body: bytes) -> Reply:
@@ -154,16 +154,16 @@ def read_authors(body: bytes) -> tuple[Candidate, ...]:
     return found
 
 
-def _open(body: bytes) -> tuple[_Outermost, list[_Metadata]]:
-    outer: _Outermost = decode(SERVICE, body, _Outermost)
+def _open(body: bytes) -> tuple[_Response, list[_Metadata]]:
+    outer: _Response = decode_json(SERVICE, body, _Response)
     if outer.hits.hits is None:
         return outer, [outer.metadata or outer]
     return outer, [hit.metadata for hit in outer.hits.hits]
 
 
-def _failure(outer: _Outermost, body: bytes) -> BylineError:
+def _failure(outer: _Response, body: bytes) -> BylineError:
     if not outer.message:
-        return foreign_body(SERVICE, body)
+        return unexpected_body(SERVICE, body)
     return service_error(SERVICE, outer.message, not_found=outer.status in (404, 410))
 
 

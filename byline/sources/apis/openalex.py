@@ -12,27 +12,27 @@ from byline.sources.fields import edited_volume, kind_of, page_range, plain_text
 from byline.sources.replies import (
     NotFound,
     Reply,
-    Shape,
-    Tally,
+    Schema,
+    Unsigned,
     Year,
-    decode,
-    foreign_body,
-    opens_with_keys,
+    decode_json,
+    json_start_matches,
     service_error,
+    unexpected_body,
 )
 
 
-class Entity(Shape):
+class Entity(Schema):
     id: str | None = None
     display_name: str | None = None
     orcid: str | None = None
 
 
-class Institution(Shape):
+class Institution(Schema):
     display_name: str | None = None
 
 
-class Authorship(Shape):
+class Authorship(Schema):
     author: Entity | None = None
     raw_author_name: str | None = None
     raw_orcid: str | None = None
@@ -40,53 +40,53 @@ class Authorship(Shape):
     raw_affiliation_strings: tuple[str, ...] = ()
 
 
-class Venue(Shape):
+class Venue(Schema):
     display_name: str | None = None
     type: str | None = None
     issn: tuple[str, ...] | None = None
 
 
-class Location(Shape):
+class Location(Schema):
     landing_page_url: str | None = None
     source: Venue | None = None
     raw_source_name: str | None = None
     raw_type: str | None = None
 
 
-class Ids(Shape):
+class Ids(Schema):
     openalex: str | None = None
     doi: str | None = None
     pmid: str | None = None
 
 
-class Biblio(Shape):
+class Biblio(Schema):
     volume: str | None = None
     first_page: str | None = None
     last_page: str | None = None
 
 
-class YearCount(Shape):
+class YearCount(Schema):
     year: Year | None = None
-    cited_by_count: Tally = 0
+    cited_by_count: Unsigned = 0
 
 
-class Percentile(Shape):
+class Percentile(Schema):
     value: float | None = None
 
 
-class Meta(Shape):
-    count: Tally | None = None
+class Meta(Schema):
+    count: Unsigned | None = None
     next_cursor: str | None = None
-    page: Tally | None = None
-    per_page: Tally | None = None
+    page: Unsigned | None = None
+    per_page: Unsigned | None = None
 
 
-class OpenAlexRecord(Shape):
+class OpenAlexRecord(Schema):
     """What works and authors share. An outermost object may be a page or an error instead."""
 
     id: str | None = None
     display_name: str | None = None
-    cited_by_count: Tally | None = None
+    cited_by_count: Unsigned | None = None
     meta: Meta = Meta()
     error: str | None = None
     message: str | None = None
@@ -117,12 +117,12 @@ class OpenAlexWorkPage(OpenAlexWork):
     results: list[OpenAlexWork] | None = None
 
 
-class Stats(Shape):
-    h_index: Tally | None = None
-    i10_index: Tally | None = None
+class Stats(Schema):
+    h_index: Unsigned | None = None
+    i10_index: Unsigned | None = None
 
 
-class Affiliation(Shape):
+class Affiliation(Schema):
     institution: Institution = Institution()
     years: tuple[int, ...] = ()
 
@@ -130,7 +130,7 @@ class Affiliation(Shape):
 class OpenAlexAuthor(OpenAlexRecord):
     orcid: str | None = None
     display_name_alternatives: tuple[str, ...] = ()
-    works_count: Tally | None = None
+    works_count: Unsigned | None = None
     summary_stats: Stats = Stats()
     last_known_institutions: tuple[Institution, ...] | None = None
     last_known_institution: Institution | None = None
@@ -228,7 +228,7 @@ _PMID = re.compile(r"(\d+)/?$", re.A)
 
 
 def recognises(data: bytes) -> bool:
-    return opens_with_keys(
+    return json_start_matches(
         data, r'"(?:id|openalex)":\s*"https:\\?/\\?/openalex\.org|"db_response_time_ms"'
     )
 
@@ -236,7 +236,7 @@ def recognises(data: bytes) -> bool:
 def read_works(body: bytes) -> Reply:
     """A page of works, a bare array of them, or a single work."""
     page: OpenAlexWorkPage | list[OpenAlexWork]
-    page = decode(SERVICE, body, OpenAlexWorkPage | list[OpenAlexWork])
+    page = decode_json(SERVICE, body, OpenAlexWorkPage | list[OpenAlexWork])
     if isinstance(page, list):
         reply = Reply.of([_listing(work, _CAP_IN_LISTS) for work in page] or [None])
     elif page.error:
@@ -262,13 +262,13 @@ def read_work(body: bytes) -> Listing:
     """The reply for one work, which lists authors past the hundredth."""
     listings = read_works(body).listings
     if len(listings) != 1:
-        raise foreign_body(SERVICE, body)
+        raise unexpected_body(SERVICE, body)
     return listings[0]
 
 
 def read_authors(body: bytes) -> tuple[Candidate, ...]:
     """One author's profile, or the profiles that a search found."""
-    page: OpenAlexAuthorPage = decode(SERVICE, body, OpenAlexAuthorPage)
+    page: OpenAlexAuthorPage = decode_json(SERVICE, body, OpenAlexAuthorPage)
     profiles = [page] if page.results is None else page.results
     found = [candidate for profile in profiles if (candidate := read_profile(profile))]
     if page.error or (not found and (profiles or page.meta.count is None)):
@@ -284,7 +284,7 @@ def read_authors(body: bytes) -> tuple[Candidate, ...]:
 
 def _failure(page: OpenAlexRecord | list[OpenAlexWork], body: bytes) -> BylineError:
     if isinstance(page, list) or not (page.error or page.message):
-        return foreign_body(SERVICE, body)
+        return unexpected_body(SERVICE, body)
     message = " ".join(filter(None, (page.error, page.message)))
     return service_error(SERVICE, message, not_found="not found" in (page.error or "").lower())
 

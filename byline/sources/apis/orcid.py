@@ -11,17 +11,17 @@ from byline.sources.fields import (
     kind_of,
     plain_text,
     plain_texts,
-    whole_number,
+    printed_number,
     year_in,
 )
 from byline.sources.replies import (
     Reply,
-    Shape,
-    decode,
-    foreign_body,
-    opens_with_keys,
-    salvage,
+    Schema,
+    convert_leniently,
+    decode_json,
+    json_start_matches,
     service_error,
+    unexpected_body,
 )
 
 SERVICE = "ORCID"
@@ -30,11 +30,11 @@ _ROOTS = ("record", "works", "work", "bulk", "search", "expanded-search", "error
 _AUTHOR_ROLES = ("", "author", "co-inventor")
 
 
-class _Kebab(Shape, rename="kebab"):
+class _Kebab(Schema, rename="kebab"):
     pass
 
 
-class Value(Shape):
+class Value(Schema):
     value: str = ""
 
 
@@ -42,19 +42,19 @@ Text = Value | str | None
 """JSON wraps in {"value": ...} what XML gives as text."""
 
 
-class Identifier(Shape):
+class Identifier(Schema):
     path: str = ""
 
 
-class OrcidTitle(Shape):
+class OrcidTitle(Schema):
     title: Text = None
 
 
-class Date(Shape):
+class Date(Schema):
     year: Text = None
 
 
-class ExternalId(Shape):
+class ExternalId(Schema):
     type: str = field(default="", name="external-id-type")
     value: str = field(default="", name="external-id-value")
     relationship: str | None = field(default=None, name="external-id-relationship")
@@ -74,7 +74,7 @@ class Contributor(_Kebab):
     contributor_attributes: ContributorRole = ContributorRole()
 
 
-class Contributors(Shape):
+class Contributors(Schema):
     contributor: tuple[Contributor, ...] = ()
 
 
@@ -95,16 +95,16 @@ class Group(_Kebab):
     work_summary: tuple[OrcidWork, ...] = ()
 
 
-class OrcidWorks(Shape):
+class OrcidWorks(Schema):
     path: str = ""
     group: tuple[Group, ...] = ()
 
 
-class BulkItem(Shape):
+class BulkItem(Schema):
     work: OrcidWork = OrcidWork()
 
 
-class Organisation(Shape):
+class Organisation(Schema):
     name: str = ""
 
 
@@ -125,7 +125,7 @@ class Employments(Posts):
     affiliation_group: tuple[PostGroup, ...] = ()
 
 
-class Activities(Shape):
+class Activities(Schema):
     works: OrcidWorks | None = None
     employments: Employments = Employments()
 
@@ -136,7 +136,7 @@ class PersonName(_Kebab):
     credit_name: Text = None
 
 
-class OrcidContent(Shape):
+class OrcidContent(Schema):
     content: str = ""
 
 
@@ -144,7 +144,7 @@ class OtherNames(_Kebab):
     other_name: tuple[OrcidContent, ...] = ()
 
 
-class Keywords(Shape):
+class Keywords(Schema):
     keyword: tuple[OrcidContent, ...] = ()
 
 
@@ -164,7 +164,7 @@ class Result(_Kebab):
     institution_name: tuple[str, ...] = ()
 
 
-class Outermost(OrcidWork):
+class OrcidReply(OrcidWork):
     """Any reply: a work, a list of works, a record, a search or an error."""
 
     group: tuple[Group, ...] = ()
@@ -185,7 +185,7 @@ class Outermost(OrcidWork):
 def recognises(data: bytes) -> bool:
     if replies.root_name(data) in _ROOTS:
         return b"orcid.org/ns/" in data[:8192].replace(b"\0", b"")
-    return opens_with_keys(
+    return json_start_matches(
         data, r'"(?:work-summary|put-code|orcid-identifier|developer-message)"|[\dX]/works"'
     )
 
@@ -234,21 +234,21 @@ def read_authors(body: bytes) -> tuple[Candidate, ...]:
     )
 
 
-def _open(body: bytes) -> Outermost:
+def _open(body: bytes) -> OrcidReply:
     if replies.root_name(body) in _ROOTS:
-        value = replies.as_json(replies.parse(SERVICE, body, *_ROOTS))
-        outer = salvage(value, Outermost)
+        value = replies.as_json(replies.parse_xml(SERVICE, body, *_ROOTS))
+        outer = convert_leniently(value, OrcidReply)
     else:
-        outer = decode(SERVICE, body, Outermost)
-    if not isinstance(outer, Outermost):
-        raise foreign_body(SERVICE, body)
+        outer = decode_json(SERVICE, body, OrcidReply)
+    if not isinstance(outer, OrcidReply):
+        raise unexpected_body(SERVICE, body)
     return outer
 
 
-def _failure(outer: Outermost, body: bytes) -> BylineError:
+def _failure(outer: OrcidReply, body: bytes) -> BylineError:
     message = outer.user_message or outer.developer_message or outer.error
     if not message:
-        return foreign_body(SERVICE, body)
+        return unexpected_body(SERVICE, body)
     # 409 is a locked or deactivated record, and 301 one merged into another.
     return service_error(SERVICE, message, not_found=outer.response_code in (301, 404, 409, 410))
 
@@ -259,7 +259,7 @@ def _text(value: Text) -> str:
 
 def _preferred_first(group: Group) -> list[OrcidWork]:
     """The version that the person chose to show has the highest display index."""
-    return sorted(group.work_summary, key=lambda work: -(whole_number(work.display_index) or 0))
+    return sorted(group.work_summary, key=lambda work: -(printed_number(work.display_index) or 0))
 
 
 def _listing(versions: list[OrcidWork]) -> Listing | None:

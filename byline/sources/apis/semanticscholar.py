@@ -9,13 +9,13 @@ from byline.sources.replies import (
     BadReply,
     NotFound,
     Reply,
-    Shape,
-    Tally,
+    Schema,
+    Unsigned,
     Year,
-    decode,
-    foreign_body,
-    opens_with_keys,
+    decode_json,
+    json_start_matches,
     service_error,
+    unexpected_body,
 )
 
 SERVICE = "Semantic Scholar"
@@ -38,7 +38,7 @@ PAPER_FIELDS = (
 _SUSPECT_LENGTH = 500
 
 
-class _Ids(Shape):
+class _Ids(Schema):
     DOI: str | None = None
     ArXiv: str | None = None
     PubMed: str | None = None
@@ -46,19 +46,19 @@ class _Ids(Shape):
     DBLP: str | tuple[str, ...] | None = None
 
 
-class _Venue(Shape):
+class _Venue(Schema):
     name: str | None = None
     volume: str | None = None
     pages: str | None = None
     issn: str | None = None
 
 
-class _Name(Shape, rename="camel"):
+class _Name(Schema, rename="camel"):
     author_id: str | None = None
     name: str | None = None
 
 
-class _Paper(Shape, rename="camel"):
+class _Paper(Schema, rename="camel"):
     paper_id: str | None = None
     external_ids: _Ids | None = None
     title: str | None = None
@@ -68,7 +68,7 @@ class _Paper(Shape, rename="camel"):
     publication_venue: _Venue | None = None
     publication_types: tuple[str, ...] | None = None
     authors: tuple[_Name, ...] = ()
-    citation_count: Tally | None = None
+    citation_count: Unsigned | None = None
     abstract: str | None = None
 
 
@@ -78,8 +78,8 @@ class _Item(_Paper):
     author_id: str | None = None
     name: str | None = None
     affiliations: tuple[str, ...] | None = None
-    paper_count: Tally | None = None
-    h_index: Tally | None = None
+    paper_count: Unsigned | None = None
+    h_index: Unsigned | None = None
     papers: tuple[_Paper, ...] | None = None
     citing_paper: _Paper | None = None
     contexts: tuple[str, ...] | None = None
@@ -87,15 +87,15 @@ class _Item(_Paper):
 
 class _Page(_Item):
     data: list[_Item] | None = None
-    offset: Tally | None = None
-    next: Tally | None = None
-    total: Tally | None = None
+    offset: Unsigned | None = None
+    next: Unsigned | None = None
+    total: Unsigned | None = None
     error: str | None = None
     message: str | None = None
 
 
 def recognises(data: bytes) -> bool:
-    return opens_with_keys(data, r'"paperId":|"authorId":\s*"\d')
+    return json_start_matches(data, r'"paperId":|"authorId":\s*"\d')
 
 
 def read_works(body: bytes) -> Reply:
@@ -132,7 +132,7 @@ def read_contexts(body: bytes) -> tuple[str, ...]:
 
 
 def _open(body: bytes) -> tuple[_Page, list[_Item]]:
-    page: _Page | list[_Item | None] = decode(SERVICE, body, _Page | list[_Item | None])
+    page: _Page | list[_Item | None] = decode_json(SERVICE, body, _Page | list[_Item | None])
     if isinstance(page, list):
         # A batch has null in the place of an unknown id.
         if not (known := [item for item in page if item is not None]):
@@ -148,7 +148,7 @@ def _open(body: bytes) -> tuple[_Page, list[_Item]]:
 def _failure(page: _Page, body: bytes) -> BylineError:
     message = page.error or page.message
     if not message:
-        return foreign_body(SERVICE, body)
+        return unexpected_body(SERVICE, body)
     return service_error(SERVICE, message, not_found="not found" in message.lower())
 
 

@@ -15,7 +15,7 @@ from byline.sources.formats.bibtex_syntax import (
     from_latex,
     split_outside_braces,
 )
-from byline.sources.formats.note_fields import finish_noted
+from byline.sources.formats.note_fields import list_with_noted_counts
 from byline.sources.formats.records import FileRecord, ListBuilder
 
 START = re.compile(r"^[ \t]*@[A-Za-z]+[ \t]*[{(]", re.MULTILINE)
@@ -48,7 +48,7 @@ def read_text(text: str, filename: str) -> list[PublicationList]:
                 **fields,
             }
         records.append((_record(entry, fields), " ".join(_notes(fields))))
-    return finish_noted(batch, records)
+    return list_with_noted_counts(batch, records)
 
 
 def _record(entry: BibtexEntry, fields: Mapping[str, str]) -> FileRecord:

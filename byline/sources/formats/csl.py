@@ -8,7 +8,7 @@ from byline.records import Author, AuthorList, PublicationList
 from byline.sources.author_lists import author_list, authors_in_cell
 from byline.sources.fields import plain_text
 from byline.sources.formats import note_fields
-from byline.sources.formats.note_fields import finish_noted
+from byline.sources.formats.note_fields import list_with_noted_counts
 from byline.sources.formats.records import FileRecord, ListBuilder
 
 HOMEPAGE = "read-from-homepage"
@@ -32,7 +32,7 @@ def read_json(data: object, filename: str) -> list[PublicationList]:
             records.append((_record(f"item {number}", item), _text(item.get("note"))))
         else:
             batch.lose(f"item {number}", "it is not a paper")
-    lists = finish_noted(batch, records)
+    lists = list_with_noted_counts(batch, records)
     return [replace(each, whole=False) for each in lists] if homepage else lists
 
 

@@ -17,7 +17,7 @@ _POP = re.compile(r"(?<!\d)(\d+) cites:\s*(\S*)")
 _POP_DATE = "Query date:"
 
 
-def finish_noted(
+def list_with_noted_counts(
     batch: ListBuilder, records: Sequence[tuple[FileRecord, str]]
 ) -> list[PublicationList]:
     """The list of records that come with their notes, under the source that counted them."""

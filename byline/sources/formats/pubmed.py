@@ -11,7 +11,7 @@ from byline.sources.replies import (
     Element,
     NotFound,
     Reply,
-    parse,
+    parse_xml,
     root_name,
     service_error,
     text_of,
@@ -29,7 +29,7 @@ def recognises(data: bytes) -> bool:
 
 def read_works(body: bytes) -> Reply:
     """EFetch's XML."""
-    root = parse(SERVICE, body, "PubmedArticleSet", "eFetchResult")
+    root = parse_xml(SERVICE, body, "PubmedArticleSet", "eFetchResult")
     if root.tag != "PubmedArticleSet":
         raise service_error(SERVICE, text_of(root))
     records = list(root.iterchildren("PubmedArticle", "PubmedBookArticle"))

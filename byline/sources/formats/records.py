@@ -6,10 +6,18 @@ from dataclasses import dataclass
 
 from byline.errors import BylineError
 from byline.records import AuthorList, Kind, Listing, PublicationList
-from byline.sources.fields import edited_volume, plain_text
+from byline.sources.fields import (
+    BLANKS,
+    edited_volume,
+    issns_in,
+    plain_text,
+    typed_kind,
+    typed_number,
+    typed_thousands,
+    typed_year,
+)
 from byline.sources.identifiers import arxiv_id, doi, web_url
-from byline.sources.tables.cells import BLANKS, issns_in, kind_in, thousands, whole_number, year_in
-from byline.sources.tables.reader import Table, heads_papers, is_total
+from byline.sources.tables.reader import Table, is_paper_heading, is_total
 from byline.sources.tables.sheets import UNSAVED
 
 MOST_NOTES = 50
@@ -115,7 +123,7 @@ class ListBuilder:
         url = web_url(record.url)
         if url and not found_doi and "doi.org/" in url:
             found_doi = doi(url)
-        year = year_in(record.year)
+        year = typed_year(record.year)
         if not title and not found_doi:
             self.lose(record.place, "it has no title")
             return
@@ -129,7 +137,7 @@ class ListBuilder:
                 native_id=record.native_id,
                 year=year,
                 venue=plain_text(record.venue) or None,
-                kind=kind_in(record.kind) if record.kind else Kind.UNKNOWN,
+                kind=typed_kind(record.kind) if record.kind else Kind.UNKNOWN,
                 edited=self._edited(record),
                 doi=found_doi,
                 ids=_other_ids(record),
@@ -169,9 +177,9 @@ class ListBuilder:
 
     def _citations(self, record: FileRecord) -> int | None:
         text = record.citations.strip()
-        if (count := whole_number(text)) is not None or text.lower() in BLANKS:
+        if (count := typed_number(text)) is not None or text.lower() in BLANKS:
             return count
-        if (count := thousands(text)) is not None:
+        if (count := typed_thousands(text)) is not None:
             self.note(f"'{text}' citations is read as {count}, a whole number.", record.place)
         else:
             self.lose(record.place, f"its citation count, '{text[:40]}', is not in plain digits")
@@ -190,11 +198,11 @@ def _stated_total(preamble: str) -> int:
 def _is_no_paper(cells: tuple[str, ...]) -> bool:
     if len(cells) - cells.count("") > 4 and len(max(cells, key=len)) > 40:
         return False  # Most rows end here.
-    return heads_papers(cells) or is_total([cell for cell in cells if cell != UNSAVED])
+    return is_paper_heading(cells) or is_total([cell for cell in cells if cell != UNSAVED])
 
 
 def _other_ids(record: FileRecord) -> tuple[str, ...]:
-    ids = [f"pmid:{pmid}"] if record.pmid and (pmid := whole_number(record.pmid)) else []
+    ids = [f"pmid:{pmid}"] if record.pmid and (pmid := typed_number(record.pmid)) else []
     for text in (record.arxiv, record.url, record.venue):
         if text and (text is record.arxiv or "xiv" in text.lower()) and (found := arxiv_id(text)):
             return (*ids, f"arxiv:{found}")

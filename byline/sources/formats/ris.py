@@ -5,7 +5,7 @@ import re
 from byline.records import AuthorList, PublicationList
 from byline.sources.author_lists import author_list, split_names
 from byline.sources.fields import page_range
-from byline.sources.formats.note_fields import finish_noted
+from byline.sources.formats.note_fields import list_with_noted_counts
 from byline.sources.formats.records import FileRecord, ListBuilder, TaggedRecord, tagged_records
 
 START = re.compile(r"^[ \t]*TY\s{1,3}- ?\w", re.MULTILINE | re.IGNORECASE)
@@ -30,7 +30,7 @@ def read_text(text: str, filename: str) -> list[PublicationList]:
             batch.lose(f"line {tagged.line}", "the record ends early, without its 'ER  -'")
     if _BROKEN_OPENING.search(text.rstrip()[-10:]):
         batch.lose("", "it stops at the start of a record")
-    return finish_noted(batch, records)
+    return list_with_noted_counts(batch, records)
 
 
 def _record(tagged: TaggedRecord) -> FileRecord:

@@ -9,7 +9,7 @@ from byline.records import Author, AuthorList, PublicationList
 from byline.sources.author_lists import author_list, cut_by_excel, split_names
 from byline.sources.fields import page_range
 from byline.sources.formats.records import FileRecord, ListBuilder
-from byline.sources.tables.delimited import DelimitedRow
+from byline.sources.tables.delimited import TableRow
 from byline.sources.tables.reader import Table
 
 COLUMNS = {
@@ -98,16 +98,14 @@ def _realigned(table: Table) -> Table:
         return table
     link, funding, eid = map(keys.index, ("link", "fundingtext1", "eid"))
 
-    def realigned(row: DelimitedRow) -> DelimitedRow:
+    def realigned(row: TableRow) -> TableRow:
         cells = row.cells + row.spilled
         last = max(at for at, cell in enumerate(cells) if cell)
         if last == eid or not (_EID.fullmatch(cells[last]) and scopus_id(cells[link])):
             return row
         after = cells[max(funding, last - eid + funding) : last + 1]
         gap = ("",) * (eid + 1 - funding - len(after))
-        return DelimitedRow(
-            row.number, cells[:funding] + gap + after + ("",) * (len(keys) - eid - 1)
-        )
+        return TableRow(row.number, cells[:funding] + gap + after + ("",) * (len(keys) - eid - 1))
 
     return replace(table, rows=tuple(map(realigned, table.rows))) if link < funding < eid else table
 

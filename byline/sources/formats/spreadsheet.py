@@ -7,8 +7,8 @@ from byline.errors import BylineError
 from byline.names.folding import words
 from byline.records import AuthorList, PublicationList
 from byline.sources.author_lists import authors_in_cell, has_firm_breaks
+from byline.sources.fields import typed_number
 from byline.sources.formats.records import FileRecord, ListBuilder
-from byline.sources.tables.cells import whole_number
 from byline.sources.tables.reader import Table, heading_key
 
 _HEADINGS = {
@@ -128,7 +128,7 @@ def _scholars_authors(cell: str) -> AuthorList:
 
 def _with_count(authors: AuthorList, cells: Mapping[str, str]) -> AuthorList:
     """A typed number of authors stands for the names that were not typed."""
-    count, named = whole_number(cells.get("author_count", "")), len(authors.people)
+    count, named = typed_number(cells.get("author_count", "")), len(authors.people)
     if not count or count <= named or authors.groups:
         return authors
     # Publish or Perish counts the ellipsis as one author, and people copy that column.

@@ -15,10 +15,10 @@ from byline.sources.roster.rows import (
     fields_of,
     is_csrankings,
 )
-from byline.sources.tables.delimited import DelimitedRow
-from byline.sources.tables.reader import Table, heads_people, read_table
+from byline.sources.tables.delimited import TableRow
+from byline.sources.tables.reader import Table, is_roster_heading, read_table
 
-_OF_PAPERS = frozenset({"doi", "cites", "citedby", "sourcetitle", "journal", "abstract"})
+_PAPER_HEADINGS = frozenset({"doi", "cites", "citedby", "sourcetitle", "journal", "abstract"})
 _SHARED_FIELDS = ("affiliation", "department", "field", "subfield", "rank")
 
 
@@ -38,7 +38,7 @@ class Roster:
 def read_roster(data: bytes, filename: str) -> Roster:
     """Read a CSV, xlsx or HTML roster. A bad row is named and the rest go on."""
     table = read_table(data, filename, KNOWN_HEADINGS, NAME_HEADINGS)
-    if _OF_PAPERS.intersection(table.keys) and "title" in table.keys:
+    if _PAPER_HEADINGS.intersection(table.keys) and "title" in table.keys:
         raise BylineError(
             f"{filename} lists papers, and not people. Give it to `byline indices`, or name it in "
             "a roster's `publications` column."
@@ -49,7 +49,7 @@ def read_roster(data: bytes, filename: str) -> Roster:
     ]
     if not {"name", "family_given", "family"}.intersection(fields):
         raise BylineError(f"{filename} has given names only. Head the family names 'surname'.")
-    entries, problems = _entries(table, fields, filename)
+    entries, problems = _read_rows(table, fields, filename)
     if not entries:
         raise BylineError(f"{filename} names nobody. Put one person on each row under the header.")
     members: list[Member] = []
@@ -68,7 +68,7 @@ def read_roster(data: bytes, filename: str) -> Roster:
         members=tuple(members),
         problems=(
             *table.notes,
-            *_doubtful_letters(table, members, filename),
+            *_encoding_warnings(table, members, filename),
             *_unread_identifiers(table, fields, filename),
             *(sentence for _, sentence in sorted(problems)),
         ),
@@ -83,7 +83,7 @@ def _holds_numbers(table: Table, column: int) -> bool:
     return bool(cells) and all(map(str.isdecimal, cells))
 
 
-def _entries(
+def _read_rows(
     table: Table, fields: Sequence[str | None], filename: str
 ) -> tuple[list[RosterRow], list[tuple[int, str]]]:
     reader = RowReader(table.headings, fields)
@@ -107,7 +107,7 @@ def _entries(
     return entries, problems
 
 
-def _unmerged(rows: Sequence[DelimitedRow], fields: Sequence[str | None]) -> Iterator[DelimitedRow]:
+def _unmerged(rows: Sequence[TableRow], fields: Sequence[str | None]) -> Iterator[TableRow]:
     """One tall cell can give the department of everyone beside it."""
     shared = {at for at, field in enumerate(fields) if field in _SHARED_FIELDS}
     above = ("",) * len(fields)
@@ -119,16 +119,16 @@ def _unmerged(rows: Sequence[DelimitedRow], fields: Sequence[str | None]) -> Ite
         yield row
 
 
-def _is_lone_cell(row: DelimitedRow) -> bool:
+def _is_lone_cell(row: TableRow) -> bool:
     return row.cells.count("") == len(row.cells) - 1
 
 
 def _is_heading(member: Member, *, alone: bool) -> bool:
     identified = member.ids or any(not file.isdecimal() for file in member.files)
-    return not identified and heads_people(member.name, alone=alone)
+    return not identified and is_roster_heading(member.name, alone=alone)
 
 
-def _doubtful_letters(table: Table, members: Sequence[Member], filename: str) -> Iterator[str]:
+def _encoding_warnings(table: Table, members: Sequence[Member], filename: str) -> Iterator[str]:
     """A file does not say its code page, and a name with a wrong letter is not found."""
     if not table.unicode and (names := [m.name for m in members if not m.name.isascii()]):
         yield (

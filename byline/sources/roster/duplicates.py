@@ -23,7 +23,7 @@ def join_rows(entries: Sequence[RosterRow], *, by_homepage: bool) -> list[Roster
     """
     joined: list[RosterRow] = []
     for group in _groups(entries, by_homepage):
-        if len(group) > 1 and (clash := _clash([e.member for e in group], by_homepage)):
+        if len(group) > 1 and (clash := _conflict([e.member for e in group], by_homepage)):
             # Nothing shows which row is right, and a guess gives one person another's figures.
             joined += [RosterRow(entry.member, clash) for entry in group]
         elif len(group) > 1:
@@ -31,7 +31,9 @@ def join_rows(entries: Sequence[RosterRow], *, by_homepage: bool) -> list[Roster
             joined.append(RosterRow(_merged([entry.member for entry in group]), fault))
         else:
             joined += group
-    checked = [e if e.fault or len(e.member.ids) < 2 else _one_id_each(e) for e in joined]
+    checked = [
+        e if e.fault or len(e.member.ids) < 2 else _check_one_id_per_source(e) for e in joined
+    ]
     return sorted(checked, key=lambda entry: entry.member.row or 0)
 
 
@@ -76,7 +78,7 @@ def _groups(entries: Sequence[RosterRow], by_homepage: bool) -> list[list[Roster
             others = on_page[member.homepage, member.affiliation]
             for other in others[-_MOST_COMPARED:]:
                 earlier = entries[other].member
-                if can_be_one_person(member, earlier) or _one_family(member, earlier):
+                if can_be_one_person(member, earlier) or _same_family_name(member, earlier):
                     leader[root(at)] = root(other)
             others.append(at)
     groups = defaultdict(list)
@@ -101,13 +103,13 @@ def can_be_one_person(a: Member, b: Member) -> bool:
     )
 
 
-def _one_family(a: Member, b: Member) -> bool:
+def _same_family_name(a: Member, b: Member) -> bool:
     """On one personal page, a shared last name and first letter suffice: "Abdolahad", "Ahad"."""
     one, other = words(without_homonym_mark(a.name)), words(without_homonym_mark(b.name))
     return one != other and one[-1:] == other[-1:] and a.name[0] == b.name[0]
 
 
-def _clash(members: Sequence[Member], by_homepage: bool) -> str | None:
+def _conflict(members: Sequence[Member], by_homepage: bool) -> str | None:
     """Why rows that share an identifier cannot be one person."""
     first = members[0]
     staff = [member for member in members if member.staff_id]
@@ -142,7 +144,7 @@ def _merged(members: Sequence[Member]) -> Member:
     )
 
 
-def _one_id_each(entry: RosterRow) -> RosterRow:
+def _check_one_id_per_source(entry: RosterRow) -> RosterRow:
     """Only one profile a source is read, so a second would be left out without a word."""
     seen: dict[str, str] = {}
     for identifier in entry.member.ids:

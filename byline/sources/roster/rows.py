@@ -9,9 +9,9 @@ from byline.errors import BylineError
 from byline.names.folding import fold, words
 from byline.names.parsing import PARTICLES, Name, parse_name
 from byline.records import Member
+from byline.sources.fields import BLANKS
 from byline.sources.identifiers import person_id
-from byline.sources.tables.cells import BLANKS
-from byline.sources.tables.delimited import DelimitedRow
+from byline.sources.tables.delimited import TableRow
 from byline.sources.tables.reader import heading_key
 
 SCHEMES = ("orcid", "scholar", "openalex", "dblp", "semanticscholar", "inspire", "arxiv")
@@ -137,7 +137,7 @@ class RowReader:
         self._aliases = [at for at, field in columns if field == "other_names"]
         self._extra = [(at, k) for at, field in columns if not field and (k := fold(headings[at]))]
 
-    def read(self, row: DelimitedRow) -> RosterRow | None:
+    def read(self, row: TableRow) -> RosterRow | None:
         """The row's person; None if it names nobody."""
         cells = row.cells
         values = {field: _tidy(cell) for at, field in self._fields if (cell := cells[at])}

@@ -9,7 +9,7 @@ from w3lib.encoding import html_to_unicode
 
 from byline.errors import BylineError
 from byline.html.parser import parse_to_end
-from byline.sources.fields import whole_number
+from byline.sources.fields import printed_number
 from byline.sources.replies import BadReply, BotCheck, Element, NotFound, text_of
 from byline.sources.text import decode
 
@@ -24,22 +24,23 @@ class PageKind(StrEnum):
     UNKNOWN = "unknown"
 
 
-def _marked(names: str) -> str:
+def _id_or_class(names: str) -> str:
     """An id or class in a tag: every page's scripts and styles mention these names too."""
     return rf"""\s(?:id|class)=["']?(?:[\w-]+ ){{0,5}}(?:{names})["'\s>]"""
 
 
 # Content comes first, as a paper's title may speak of unusual traffic.
-_SIGNS = {
-    PageKind.PROFILE: re.compile(_marked("gsc_prf_in|gsc_a_tr")),
-    PageKind.DETAIL: re.compile(_marked("gsc_oci_title|gsc_vcd_title")),
-    PageKind.RESULTS: re.compile(_marked("gs_ri")),
+_MARKERS = {
+    PageKind.PROFILE: re.compile(_id_or_class("gsc_prf_in|gsc_a_tr")),
+    PageKind.DETAIL: re.compile(_id_or_class("gsc_oci_title|gsc_vcd_title")),
+    PageKind.RESULTS: re.compile(_id_or_class("gs_ri")),
     PageKind.BLOCKED: re.compile(
-        _marked("gs_captcha_f|gs_captcha_ccl|captcha-form|g-recaptcha")
+        _id_or_class("gs_captcha_f|gs_captcha_ccl|captcha-form|g-recaptcha")
         + r"|unusual\s+traffic\s+from|sending\s+automated\s+queries|google\.com/sorry/"
     ),
     PageKind.SIGN_IN: re.compile(
-        r"""<base\s+href=["']https://accounts\.google\.|""" + _marked("identifierId|gaia_loginform")
+        r"""<base\s+href=["']https://accounts\.google\.|"""
+        + _id_or_class("identifierId|gaia_loginform")
     ),
     PageKind.NOT_FOUND: re.compile(r"<title>\s*Error 404 \(Not Found\)!!1"),
 }
@@ -61,16 +62,16 @@ def recognises(data: bytes) -> bool:
 def open_page(body: bytes, wanted: PageKind, charset: str | None = None) -> Element:
     """The page's tree. Raises the fitting error for a refusal or another kind of page."""
     text = _text(body, charset)
-    if not _SIGNS[wanted].search(text):
-        raise _refusal(_kind(text), wanted)
+    if not _MARKERS[wanted].search(text):
+        raise _page_error(_kind(text), wanted)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True)
     root: Element | None = etree.fromstring(text.replace("\0", "").encode(), parser)
     if root is None or parser.error_log.filter_from_fatals():
-        raise _refusal(PageKind.UNKNOWN, wanted)
+        raise _page_error(PageKind.UNKNOWN, wanted)
     return root
 
 
-def stops_inside(body: bytes, charset: str | None) -> set[str]:
+def unclosed_elements(body: bytes, charset: str | None) -> set[str]:
     """The tags, ids and classes of the elements that are open where the page breaks off."""
     _, left_open = parse_to_end(_text(body, charset))
     marks = (f"{each.tag!s} {each.get('id', '')} {each.get('class', '')}" for each in left_open)
@@ -91,10 +92,10 @@ def by_id(root: Element, name: str) -> Element | None:
 def yearly_chart(root: Element, *prefixes: str) -> tuple[tuple[int, int], ...]:
     """Citations by year. A year with none has no bar, so a bar's z-index gives its year."""
     labels = by_class(root, "span", *(f"{prefix}_t" for prefix in prefixes))
-    counts = dict.fromkeys(filter(None, (whole_number(text_of(label)) for label in labels)), 0)
+    counts = dict.fromkeys(filter(None, (printed_number(text_of(label)) for label in labels)), 0)
     latest = max(counts, default=0)
     for bar in by_class(root, "a", *(f"{prefix}_a" for prefix in prefixes)):
-        place, count = _Z_INDEX.search(bar.get("style", "")), whole_number(text_of(bar))
+        place, count = _Z_INDEX.search(bar.get("style", "")), printed_number(text_of(bar))
         if place is None or count is None or not latest:
             return ()
         counts[latest + 1 - int(place[1])] = count
@@ -111,10 +112,10 @@ def _text(body: bytes, charset: str | None) -> str:
 
 
 def _kind(text: str) -> PageKind:
-    return next((kind for kind, sign in _SIGNS.items() if sign.search(text)), PageKind.UNKNOWN)
+    return next((kind for kind, sign in _MARKERS.items() if sign.search(text)), PageKind.UNKNOWN)
 
 
-def _refusal(kind: PageKind, wanted: PageKind) -> BylineError:
+def _page_error(kind: PageKind, wanted: PageKind) -> BylineError:
     if kind is PageKind.BLOCKED:
         return BotCheck(
             "Google Scholar showed a captcha in place of the page. Open the profile in a browser, "

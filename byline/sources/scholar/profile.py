@@ -10,7 +10,7 @@ from byline.errors import BylineError
 from byline.records import Kind, Listing, PublicationList, Totals
 from byline.sources import identifiers
 from byline.sources.author_lists import split_scholar_byline
-from byline.sources.fields import plain_text, whole_number, year_in
+from byline.sources.fields import plain_text, printed_number, year_in
 from byline.sources.replies import BadReply, Element, text_of
 from byline.sources.scholar.pages import PageKind, by_class, by_id, open_page, yearly_chart
 
@@ -62,7 +62,7 @@ def read_page(body: bytes, charset: str | None = None) -> ProfilePage:
     links += [form.get("action", "") for form in root.iterfind(".//*[@id='gsc_art']/form")]
     address = " ".join(links)
     figures = FIGURE.findall(text_of(by_id(root, "gsc_a_nn")))
-    shown = sorted(filter(None, map(whole_number, figures)))
+    shown = sorted(filter(None, map(printed_number, figures)))
     ranged = len(shown) == 2 and bool(lines)
     return ProfilePage(
         user=_first(USER, address),
@@ -95,7 +95,7 @@ def _link(anchor: Element) -> str:
 
 def _totals(root: Element) -> Totals:
     """The labels are translated; the cells are citations, h and i10, each all-time then recent."""
-    cells = [whole_number(text_of(cell)) for cell in by_class(root, "td", "gsc_rsb_std")]
+    cells = [printed_number(text_of(cell)) for cell in by_class(root, "td", "gsc_rsb_std")]
     return Totals(None, *cells[::2]) if len(cells) == 6 else Totals()
 
 
@@ -105,7 +105,7 @@ def _row(line: Element) -> ProfileRow | None:
     # The year's cell comes last: without it the file ends in this row, perhaps in its count.
     if not (titles and counts and years):
         return None
-    citations = whole_number(text_of(counts[0]).rstrip("*") or "0")
+    citations = printed_number(text_of(counts[0]).rstrip("*") or "0")
     if citations is None:
         return None
     gray = by_class(line, "div", "gs_gray")
@@ -116,7 +116,7 @@ def _row(line: Element) -> ProfileRow | None:
         title=text_of(titles[0]),
         authors=split_scholar_byline(text_of(gray[0]) if gray else ""),
         native_id=_first(ROW_ID, _link(titles[0])),
-        year=year_in(str(whole_number(text_of(years[0])))),
+        year=year_in(str(printed_number(text_of(years[0])))),
         venue=venue or None,
         kind=venue_kind(reference),
         ids=identifiers.tagged(arxiv=identifiers.arxiv_id(reference)),

@@ -8,14 +8,14 @@ from byline.names.folding import fold
 from byline.records import AuthorList, Kind, Listing, PublicationList
 from byline.sources import identifiers
 from byline.sources.author_lists import split_scholar_byline
-from byline.sources.fields import whole_number, year_in
+from byline.sources.fields import printed_number, year_in
 from byline.sources.replies import BadReply, Element, text_of
 from byline.sources.scholar.pages import (
     PageKind,
     by_class,
     by_id,
     open_page,
-    stops_inside,
+    unclosed_elements,
     yearly_chart,
 )
 from byline.sources.scholar.profile import FIGURE, ROW_ID, USER, venue_kind
@@ -41,7 +41,7 @@ def read_results(body: bytes, charset: str | None = None) -> PublicationList:
     """A page of search results. It is whole only if it says that there are no others."""
     root = open_page(body, PageKind.RESULTS, charset)
     results = [each for each in by_class(root, "div", "gs_ri") if by_class(each, "h3", "gs_rt")]
-    unclosed = stops_inside(body, charset)
+    unclosed = unclosed_elements(body, charset)
     # The count comes last, so a result is whole once the link that holds it has closed.
     is_last_cut = "gs_ri" in unclosed and ("a" in unclosed or not _cited_by(results[-1:]))
     if is_last_cut:
@@ -52,7 +52,7 @@ def read_results(body: bytes, charset: str | None = None) -> PublicationList:
     if _are_versions(listings):
         listings = tuple(_result(result, uncited=None) for result in results)
     heading = re.split(r"[(（]", text_of(by_id(root, "gs_ab_md")))[0]
-    found = max(filter(None, map(whole_number, FIGURE.findall(heading))), default=None)
+    found = max(filter(None, map(printed_number, FIGURE.findall(heading))), default=None)
     whole = found == len(listings)
     notes = ["These are search results, which can hold other people's papers."]
     if not whole:
@@ -68,7 +68,7 @@ def read_detail(body: bytes, charset: str | None = None) -> Listing:
     labels = by_class(root, "div", "gsc_oci_field", "gsc_vcd_field")
     cells = by_class(root, "div", "gsc_oci_value", "gsc_vcd_value")
     fields = {text_of(label): text_of(cell) for label, cell in zip(labels, cells, strict=False)}
-    breaks_off = stops_inside(body, charset) & _DETAIL_TABLE
+    breaks_off = unclosed_elements(body, charset) & _DETAIL_TABLE
     if heading is None or len(cells) < 2 or breaks_off:
         raise BadReply("This Google Scholar page lacks the paper's details. Save it again.")
     label = next((label for label in _VENUES if label in fields), "")
@@ -113,7 +113,7 @@ def _cited_by(parts: list[Element]) -> int | None:
     """The count is told by its link, as its label is translated."""
     for anchor in (anchor for part in parts for anchor in part.iter("a")):
         if "cites=" in anchor.get("href", "") and (figure := FIGURE.search(text_of(anchor))):
-            return whole_number(figure[0])
+            return printed_number(figure[0])
     return None
 
 

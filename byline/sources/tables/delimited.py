@@ -24,7 +24,7 @@ csv.field_size_limit(2**31 - 1)
 
 
 @dataclass(frozen=True, slots=True)
-class DelimitedRow:
+class TableRow:
     """One row, numbered as a spreadsheet shows it."""
 
     number: int
@@ -42,7 +42,7 @@ class DelimitedRow:
 
 
 @dataclass(frozen=True, slots=True)
-class Delimited:
+class DelimitedText:
     """A text read with one separator."""
 
     lines: list[str]
@@ -53,7 +53,7 @@ class Delimited:
         """No fewer than the filled rows. Excel can save a million empty ones after them."""
         return sum(1 for line in self.lines if line.strip(',;\t|" '))
 
-    def rows(self, header: DelimitedRow | None = None) -> Iterator[DelimitedRow]:
+    def rows(self, header: TableRow | None = None) -> Iterator[TableRow]:
         """Every row or, once the header is known, the rows below it, checked against it."""
         at = number = broken = 0
         below = header.number if header else 0
@@ -68,7 +68,7 @@ class Delimited:
                     f"{MAX_BROKEN_ROWS:,} rows. Export it again."
                 )
             if number > below:
-                row = DelimitedRow(
+                row = TableRow(
                     number, tuple(map(str.strip, cells)), fault, unterminated=at == len(self.lines)
                 )
                 yield row if len(cells) == width or not width else self._misfit(row, width)
@@ -92,7 +92,7 @@ class Delimited:
     def _loosely(self, line: str) -> list[str]:
         return next(csv.reader([line], delimiter=self.separator, skipinitialspace=True), [])
 
-    def _misfit(self, row: DelimitedRow, width: int) -> DelimitedRow:
+    def _misfit(self, row: TableRow, width: int) -> TableRow:
         if any(row.cells[width:]):
             return replace(row, fault=row.fault or _SPILLED)
         if len(row.cells) == 1 and width > 2:
@@ -103,7 +103,7 @@ class Delimited:
         return replace(row, given=len(row.cells)) if len(row.cells) < width else row
 
 
-def delimited_readings(text: str, filename: str) -> list[Delimited]:
+def delimited_readings(text: str, filename: str) -> list[DelimitedText]:
     """The text under each separator that it may use."""
     text = text.lstrip("\ufeff").rstrip("\x1a").replace("\0", "")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -113,7 +113,9 @@ def delimited_readings(text: str, filename: str) -> list[Delimited]:
         if declared[1] not in ('"', " ", *separators):
             separators = (declared[1], *separators)
     lines = text.split("\n")
-    return [Delimited(lines, s, filename) for s in separators if s == _NO_SEPARATOR or s in text]
+    return [
+        DelimitedText(lines, s, filename) for s in separators if s == _NO_SEPARATOR or s in text
+    ]
 
 
 def _between_tabs(line: str, width: int) -> list[str] | None:

@@ -7,9 +7,9 @@ from itertools import islice, takewhile
 
 from byline.errors import BylineError
 from byline.names.folding import fold, words
-from byline.sources.tables.delimited import Delimited, DelimitedRow, delimited_readings
+from byline.sources.tables.delimited import DelimitedText, TableRow, delimited_readings
 from byline.sources.tables.sheets import MAX_CELLS, UNSAVED, Sheet, html_sheets, xlsx_sheets
-from byline.sources.text import decoded
+from byline.sources.text import decode_with_encoding
 
 MAX_BYTES = 500_000_000
 MAX_ROWS = 1_000_000
@@ -40,7 +40,7 @@ class Table:
     headings: tuple[str, ...]
     keys: tuple[str, ...]
     """`heading_key` of each heading."""
-    rows: tuple[DelimitedRow, ...]
+    rows: tuple[TableRow, ...]
     notes: tuple[str, ...] = ()
     """Sentences on what may be missing: other sheets of the same kind, which are not read."""
     unicode: bool = True
@@ -66,7 +66,7 @@ def read_table(
     check_file(data, filename)
     if data.startswith(ZIP):
         return find_table(data, filename, known, needed)
-    encoding, text = decoded(data, filename)
+    encoding, text = decode_with_encoding(data, filename)
     table = find_table(text, filename, known, needed)
     return replace(table, unicode=encoding.startswith("utf"))
 
@@ -126,7 +126,7 @@ def _is_unclosed(html: str) -> bool:
     return lowered.rfind("</table") < lowered.rfind("<tr")
 
 
-def _readings(content: bytes | str, filename: str) -> Iterable[tuple[str, Delimited | Sheet]]:
+def _readings(content: bytes | str, filename: str) -> Iterable[tuple[str, DelimitedText | Sheet]]:
     """Each sheet by name or, for delimited text, each way to split its one sheet."""
     if isinstance(content, str) and not _HTML_TABLE.match(content):
         return (("", reading) for reading in delimited_readings(content, filename))
@@ -138,13 +138,13 @@ def _readings(content: bytes | str, filename: str) -> Iterable[tuple[str, Delimi
     return ((sheet.name, sheet) for sheet in sheets)
 
 
-def _filled(rows: Iterable[DelimitedRow]) -> Iterator[DelimitedRow]:
+def _filled(rows: Iterable[TableRow]) -> Iterator[TableRow]:
     """A ruled line, such as "-----", is as good as empty."""
     return (row for row in rows if any(cell.strip("-=_`") for cell in row.cells))
 
 
 def _header_score(
-    row: DelimitedRow, known: Collection[str], needed: Collection[str]
+    row: TableRow, known: Collection[str], needed: Collection[str]
 ) -> tuple[int, bool]:
     """Known headings count first; a lone cell is more likely a title than a header."""
     keys = {heading_key(cell) for cell in row.cells if 0 < len(cell) < 120}
@@ -153,9 +153,7 @@ def _header_score(
     return sum(key in known or key in needed for key in keys), len(keys) > 1
 
 
-def _body(
-    rows: Iterable[DelimitedRow], keys: tuple[str, ...], read: list[int]
-) -> Iterator[DelimitedRow]:
+def _body(rows: Iterable[TableRow], keys: tuple[str, ...], read: list[int]) -> Iterator[TableRow]:
     width = len(keys)
     probe = next(at for at, key in enumerate(keys) if key)
     for row in _filled(rows):
@@ -223,7 +221,7 @@ def is_total(cells: Sequence[str]) -> bool:
     return bool(named & _SUMS or named > {"index"}) and named <= _SUMS | _MEASURES
 
 
-def heads_papers(cells: Sequence[str]) -> bool:
+def is_paper_heading(cells: Sequence[str]) -> bool:
     """One cell alone, which names a year or a kind of paper: "2021", "Journal articles"."""
     label, *rest = [cell for cell in cells if cell] or [""]
     named = [] if rest else words(label[:_LONGEST])
@@ -231,7 +229,7 @@ def heads_papers(cells: Sequence[str]) -> bool:
     return bool(telling) and all(word in _PAPERS or word.isdigit() for word in telling)
 
 
-def heads_people(name: str, *, alone: bool) -> bool:
+def is_roster_heading(name: str, *, alone: bool) -> bool:
     """Whether a cell among names is a unit, a rank, a total or a footnote.
 
     `alone` says that the row has nothing else, unlike the rest: a single word is then no name.

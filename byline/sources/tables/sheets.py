@@ -12,7 +12,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from byline.errors import BylineError
-from byline.sources.tables.delimited import DelimitedRow
+from byline.sources.tables.delimited import TableRow
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -35,14 +35,14 @@ class Sheet:
     """A grid of cells, which can be read more than once."""
 
     name: str
-    grid: Callable[[], Iterator[DelimitedRow]]
+    grid: Callable[[], Iterator[TableRow]]
     most_rows: int
 
     def height(self) -> int:
         """No fewer than the filled rows."""
         return self.most_rows
 
-    def rows(self, header: DelimitedRow | None = None) -> Iterator[DelimitedRow]:
+    def rows(self, header: TableRow | None = None) -> Iterator[TableRow]:
         """Every row, or those below the header."""
         return islice(self.grid(), header.number if header else 0, None)
 
@@ -115,7 +115,7 @@ def _sheet(sheet: Any, archive: zipfile.ZipFile, uncalculated: bool, filename: s
         column = column_index_from_string(letters.decode()) - 1
         merges.setdefault(int(first) + 1, []).append((column, int(last)))
 
-    def grid() -> Iterator[DelimitedRow]:
+    def grid() -> Iterator[TableRow]:
         ends: dict[int, int] = {}
         for number, cells in enumerate(_sheet_cells(sheet, filename), 1):
             if ends or number in merges:
@@ -123,7 +123,7 @@ def _sheet(sheet: Any, archive: zipfile.ZipFile, uncalculated: bool, filename: s
                 ends.update(merges.get(number, ()))
             if lacking := unsaved.get(number):
                 cells = tuple(UNSAVED if at in lacking else c for at, c in enumerate(cells))
-            yield DelimitedRow(number, cells, merged=tuple(ends))
+            yield TableRow(number, cells, merged=tuple(ends))
 
     values = (xml.count(b"v>") + xml.count(b"is>")) // 2
     return Sheet(f"sheet '{sheet.title}'", grid, min(xml.count(b"row>"), values))
@@ -167,7 +167,7 @@ def _shown(value: object) -> str:
     return str(value).strip()
 
 
-def _table_grid(table: "_Element") -> Iterator[DelimitedRow]:
+def _table_grid(table: "_Element") -> Iterator[TableRow]:
     """Cells that span columns or rows keep the later ones under their headings."""
     spanning: dict[int, tuple[int, str]] = {}
     for number, row in enumerate(table.iter("tr"), 1):
@@ -181,7 +181,7 @@ def _table_grid(table: "_Element") -> Iterator[DelimitedRow]:
             cells += [text] + [""] * (min(_span(cell.get("colspan")), 100) - 1)
         while (above := spanning.get(len(cells))) and above[0] > number:
             cells.append(above[1])
-        yield DelimitedRow(number, tuple(cells))
+        yield TableRow(number, tuple(cells))
 
 
 def _span(value: str | None) -> int:

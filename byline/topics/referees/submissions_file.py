@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from byline.errors import BylineError
 from byline.sources.author_lists import author_list, cut_by_excel, has_firm_breaks, split_names
 from byline.sources.fields import plain_text, plain_texts
-from byline.sources.tables.delimited import DelimitedRow
+from byline.sources.tables.delimited import TableRow
 from byline.sources.tables.reader import Table, read_table
 from byline.topics.referees.values import Submission
 
@@ -95,7 +95,7 @@ def _columns(table: Table) -> dict[str, list[int]]:
 
 
 def _submission(
-    row: DelimitedRow, number: int, columns: dict[str, list[int]], firm_breaks: bool, filename: str
+    row: TableRow, number: int, columns: dict[str, list[int]], firm_breaks: bool, filename: str
 ) -> Submission:
     if row.fault or any(row.spilled):
         fault = row.fault or "it has more cells than the header"

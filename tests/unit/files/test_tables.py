@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from byline.errors import BylineError
+from byline.sources.fields import typed_number, typed_thousands, typed_year
 from byline.sources.tables import reader
-from byline.sources.tables.cells import thousands, whole_number, year_in
 from byline.sources.tables.sheets import UNSAVED
 from byline.sources.text import decode
 
@@ -197,11 +197,11 @@ def test_limits(monkeypatch, limit):
     }.items(),
 )
 def test_whole_numbers(text, number):
-    assert whole_number(text) == number
+    assert typed_number(text) == number
 
 
 def test_one_mark_is_thousands_only_where_no_other_whole_number_fits():
-    assert [thousands(text) for text in ("1.234", "12.000", "0.125")] == [1234, None, None]
+    assert [typed_thousands(text) for text in ("1.234", "12.000", "0.125")] == [1234, None, None]
 
 
 @pytest.mark.parametrize(
@@ -209,4 +209,4 @@ def test_one_mark_is_thousands_only_where_no_other_whole_number_fits():
     ["2019", "2019.0", "2,019", "2019///", "3/4/2019", "1 Jan.-Feb. 2019", "20190304", "43528"],
 )
 def test_years(text):
-    assert year_in(text) == 2019
+    assert typed_year(text) == 2019

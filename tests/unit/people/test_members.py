@@ -2,7 +2,7 @@
 
 import pytest
 
-from byline.identity.members import Clue, Doubt, Known, Origin, match_members
+from byline.identity.members import Clue, Doubt, KnownResearcher, Origin, match_members
 from byline.records import Member
 
 
@@ -18,7 +18,7 @@ def row(name="Wei Wang", staff=None, *, unit="Physics", mail=None, file=None, **
 
 
 def match(old, new, origin=Origin.PREVIOUS):
-    return match_members([Known(n, member, origin) for n, member in enumerate(old)], new)
+    return match_members([KnownResearcher(n, member, origin) for n, member in enumerate(old)], new)
 
 
 def who(old, new, origin=Origin.PREVIOUS):

@@ -2,7 +2,7 @@ import pytest
 
 from byline.errors import BylineError
 from byline.sources import identifiers
-from byline.sources.fields import plain_text, whole_number
+from byline.sources.fields import plain_text, printed_number
 
 ORCID = "0000-0002-1825-0097"
 SICI = "10.1002/(sici)1097-4571(199806)49:8<693::aid-asi4>3.0.co;2-#"
@@ -130,5 +130,7 @@ def test_plain_text(marked, plain):
 
 
 def test_counts_in_any_language():
-    assert {whole_number(text) for text in ("1234", "1,234", "1.234", "1\xa0234", "١٢٣٤")} == {1234}
-    assert {whole_number(text) for text in ("", "-1", "1.5", "many")} == {None}
+    assert {printed_number(text) for text in ("1234", "1,234", "1.234", "1\xa0234", "١٢٣٤")} == {
+        1234
+    }
+    assert {printed_number(text) for text in ("", "-1", "1.5", "many")} == {None}

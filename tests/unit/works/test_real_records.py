@@ -5,9 +5,8 @@ import pytest
 
 from byline import same_work
 from byline.identity.works.clustering import cluster, is_preprint
-from byline.identity.works.features import features
 from byline.identity.works.match_record import MatchRecord, match_record
-from byline.identity.works.pair_model import MODEL_FILE
+from byline.identity.works.pair_model import MODEL_FILE, features
 from byline.sources.files import read_files
 
 
