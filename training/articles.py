@@ -1,9 +1,7 @@
 """Rebuild the weights that tell articles from other PDFs: `python -m training.articles`."""
 
 import json
-import sys
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,8 +11,7 @@ from byline.documents.pdf import article
 from byline.documents.pdf.document import SAMPLED_PAGES
 from byline.documents.pdf.engine_process import load
 from byline.documents.pdf.header import read_header
-
-DATA = Path(__file__).resolve().parents[2] / "shared" / "data" / "pdf-documents"
+from training.data import DATA, rows
 
 # A few hundred files cannot teach every weight: all the manuals, say, come from one project. So
 # each feature starts from what it means: strong or weak evidence, for an article or against.
@@ -33,10 +30,8 @@ PULL = 0.5
 
 def records() -> list[dict[str, Any]]:
     """The labelled files, each with its bytes as "pdf"."""
-    if not DATA.is_dir():
-        sys.exit(f"The labelled PDFs are not in {DATA}.")
-    rows = map(json.loads, (DATA / "index.jsonl").read_text(encoding="utf-8").splitlines())
-    return [row | {"pdf": (DATA / row["file"]).read_bytes()} for row in rows]
+    index = rows("pdf-documents/index.jsonl")
+    return [row | {"pdf": (DATA / "pdf-documents" / row["file"]).read_bytes()} for row in index]
 
 
 def features_of(pdf: bytes) -> dict[str, float]:
@@ -44,9 +39,9 @@ def features_of(pdf: bytes) -> dict[str, float]:
     return article.structure(content, read_header(pdf, content))
 
 
-def fit(rows: Sequence[dict[str, float]], labels: Sequence[bool]) -> dict[str, float]:
+def fit(examples: Sequence[dict[str, float]], labels: Sequence[bool]) -> dict[str, float]:
     """Logistic regression that shrinks each weight towards its prior, and keeps its sign."""
-    values = np.array([[*(row[name] for name in PRIORS), 1.0] for row in rows])
+    values = np.array([[*(row[name] for name in PRIORS), 1.0] for row in examples])
     signs = np.where(labels, 1.0, -1.0)
     prior = np.array([*PRIORS.values(), 0.0])
     pull = np.array([*[PULL] * len(PRIORS), 0.0])

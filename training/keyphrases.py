@@ -14,13 +14,20 @@ from scipy import sparse
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
+from byline.topics.arrays import Rows
 from byline.topics.experts.build_graph import as_scipy
-from byline.topics.phrases.candidates import candidates
-from byline.topics.phrases.features import PhraseEvidence
-from byline.topics.phrases.model import CUE_UNIT, MODEL_FILE, RARITY_UNIT, SLOTS, PhraseModel, slot
-from byline.topics.phrases.passages import passage, phrase_key
-from byline.topics.sparse_rows import Rows
-from training.topics_data import rows
+from byline.topics.phrases.candidates import candidates, passage, phrase_key
+from byline.topics.phrases.model import (
+    CUE_UNIT,
+    MODEL_FILE,
+    RARITY_UNIT,
+    SLOTS,
+    PhraseEvidence,
+    PhraseModel,
+    slot,
+)
+from training.data import rows
+from training.trees import export_trees
 
 FOLDS = 3
 NEGATIVES_KEPT = 0.15
@@ -96,14 +103,6 @@ def with_first_look(model, parts):
     )
 
 
-def as_tree(nodes, at=0):
-    node = nodes[at]
-    if node["is_leaf"]:
-        return round(float(node["value"]), 4)
-    branches = as_tree(nodes, node["left"]), as_tree(nodes, node["right"])
-    return [int(node["feature_idx"]), round(float(node["num_threshold"]), 5), *branches]
-
-
 def train(examples):
     model = PhraseModel(rarities(examples))
 
@@ -131,7 +130,7 @@ def train(examples):
         early_stopping=False,
         random_state=0,
     ).fit(np.array(measures, float), labels)
-    trees = [as_tree(tree.nodes) for (tree,) in forest._predictors]
+    trees = export_trees(forest, digits=4)
     return replace(with_first_look(model, parts), trees=trees)
 
 

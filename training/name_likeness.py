@@ -5,15 +5,11 @@ names on a page: pieces of titles, venues, institutions, places, keywords and we
 The author pages and the collaborations' lists are tests, and are not read here.
 """
 
-import gzip
-import json
-import lzma
 import random
 import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -25,8 +21,8 @@ from byline.names import likeness
 from byline.names.folding import words
 from byline.names.groups import is_group
 from byline.names.parsing import PARTICLES
+from training import data
 
-DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 KNOWN_FROM = 4
 LEAST_WEIGHT = 3
 FIELDS = {"title", "booktitle", "journal", "institution", "location", "publisher", "tech"}
@@ -36,9 +32,8 @@ Phrase = tuple[str, ...]
 
 
 def rows(*patterns: str) -> Iterator[dict[str, Any]]:
-    for path in sorted(path for pattern in patterns for path in DATA.glob(pattern)):
-        with (lzma if path.suffix == ".xz" else gzip).open(path, "rt", encoding="utf-8") as file:
-            yield from map(json.loads, file)
+    for path in sorted(path for pattern in patterns for path in data.DATA.glob(pattern)):
+        yield from data.rows(str(path))
 
 
 def papers() -> Iterator[dict[str, Any]]:
@@ -117,7 +112,7 @@ def features(phrase: Phrase, known: set[str]) -> Counter[int]:
 
 
 def main() -> None:
-    if not DATA.is_dir():
+    if not data.DATA.is_dir():
         sys.exit("The training data in ../shared is absent.")
     names, others = examples(random.Random(1))
     phrases = [*names, *others]

@@ -17,6 +17,7 @@ from benchmarks.identity import labelled
 from byline.identity.works.match_record import MatchRecord, as_listing, match_record
 from byline.identity.works.pair_model import MODEL_FILE, features
 from byline.identity.works.pairs import needs_model, ordered_pair
+from training.trees import export_trees
 
 SETS = ("dblp-scholar", "dblp-acm")
 NAMES = list(features(MatchRecord(), MatchRecord()))
@@ -96,20 +97,12 @@ def check():
         print(f"{name} valid: F1 {100 * score:.2f}")
 
 
-def nested(nodes, index=0):
-    node = nodes[index]
-    if node["is_leaf"]:
-        return round(float(node["value"]), 3)
-    test = [int(node["feature_idx"]), round(float(node["num_threshold"]), 4)]
-    return [*test, nested(nodes, node["left"]), nested(nodes, node["right"])]
-
-
 def rebuild():
     model = fit(["train", "valid"])
     stored = {
         "features": NAMES,
         "bias": round(float(model._baseline_prediction.item()), 3),
-        "trees": [nested(tree.nodes) for (tree,) in model._predictors],
+        "trees": export_trees(model, digits=3),
     }
     MODEL_FILE.path.write_text(json.dumps(stored, separators=(",", ":")) + "\n")
 

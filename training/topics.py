@@ -10,7 +10,7 @@ import numpy as np
 
 from byline.topics import train_topics
 from byline.topics.lda.description import CUE, MODEL_FILE, SEGMENT_WORDS, Subjects
-from training.topics_data import rows
+from training.data import rows
 
 TOPICS = 70
 WORDS_A_TOPIC = 150

@@ -10,7 +10,7 @@ from application.analysis.questions import Analysis
 from byline import topics
 from byline.errors import BylineError
 from byline.topics.networks.network import Network, Node
-from byline.topics.phrases.pooling import Keyphrase, pooled_keyphrases
+from byline.topics.phrases.pooled import Keyphrase, pooled_keyphrases
 from models.analysis import papers, people
 from models.analysis.papers import PaperTopics, library_papers
 

@@ -18,8 +18,7 @@ from benchmarks.analysis import nation, vis, waits
 from benchmarks.rig import Figure, duration
 from byline.results.keys import key_of
 from byline.topics import ExpertIndex, train_topics
-from byline.topics.arrays import Strings
-from byline.topics.sparse_rows import Rows
+from byline.topics.arrays import Rows, Strings
 from models.analysis import analyses, full_text, people
 from models.analysis.values import Overview, PaperContent, PaperSummary, SubjectProfile
 from models.db.serialization import pack

@@ -25,9 +25,9 @@ from byline.documents.homepages.page import WebPage
 from interfaces.demo.server import NOT_FOUND, Host, HttpReply, HttpRequest, Server
 from models.discovery.crawls import within
 from models.settings import Settings
+from training.data import Row
 from training.homepages import train
-from training.homepages_data import UNIVERSITIES, Row, belongs_to
-from training.homepages_sites import site_of
+from training.homepages.data import UNIVERSITIES, belongs_to, site_of
 from workers.context import Context
 from workers.runtime.loop import follow
 

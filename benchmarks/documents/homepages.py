@@ -17,9 +17,10 @@ from sklearn.pipeline import make_pipeline
 
 from benchmarks.rig import Figure, data
 from byline.documents.homepages import co_train, is_homepage, judge_page, rank_homepages
-from training.homepage_ranking import QUERIES, as_result
-from training.homepages import as_page, site_name
-from training.homepages_data import pages, rows
+from training.data import rows
+from training.homepages.data import pages
+from training.homepages.ranking import QUERIES, as_result
+from training.homepages.train import as_page, site_name
 
 
 def markup(row):

@@ -9,8 +9,7 @@ has the form of a rank, unit, university, address or number.
 from benchmarks.rig import Figure, data
 from byline.documents.profiles.phrases import PhraseKind, phrases_in
 from byline.documents.profiles.tagger import Tag, TaggedSpan, shipped_tagger
-from training.profiles_data import joined, modern, profiling07
-from training.profiles_scoring import f1, tally
+from training.profiles.data import f1, joined, modern, profiling07, tally
 
 BY_FORM = {
     PhraseKind.RANK: Tag.POS,

@@ -13,10 +13,10 @@ from benchmarks.rig import Figure, data
 from byline.documents.publication_lists import read_publication_list
 from byline.documents.references import parse_reference
 from byline.documents.references.tagger import shipped_tagger
-from training.homepages import as_page
-from training.references import test_sets
-from training.references_data import load
-from training.references_scoring import baseline, f1, ours, tally
+from training.homepages.train import as_page
+from training.references.data import load
+from training.references.scoring import baseline, f1, ours, tally
+from training.references.train import test_sets
 
 
 def family_names(example):

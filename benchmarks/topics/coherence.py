@@ -22,7 +22,7 @@ from byline.learning.hashing import hash64
 from byline.topics import train_topics
 from byline.topics.lda.training import RELEVANCE
 from byline.topics.words import term
-from training.topics_data import vis_papers
+from training.data import vis_papers
 
 TOPICS = 50
 

@@ -17,7 +17,7 @@ from byline.topics.lda.description import (
     shipped_subjects,
 )
 from byline.topics.words import terms
-from training.topics_data import rows
+from training.data import rows
 
 HEADING = re.compile(r"research interests?:?", re.IGNORECASE)
 

@@ -3,7 +3,7 @@
 from benchmarks.rig import Unavailable
 from byline.errors import Extra
 from byline.topics.embeddings import Embedder, is_downloaded
-from training.experts import remembering
+from training.experts.tune import remembering
 
 
 def encoder():

@@ -17,8 +17,8 @@ from benchmarks.rig import Figure, data
 from benchmarks.topics.encoder import encoder
 from benchmarks.topics.intervals import interval
 from byline.topics import ExpertIndex, Paper, rank_experts, train_topics
-from training.experts_tasks import average_precisions
-from training.topics_data import rows
+from training.data import rows
+from training.experts.tasks import average_precisions
 
 
 def by_walk(papers):

@@ -9,7 +9,7 @@ from benchmarks.rig import Figure, costs, duration
 from byline import topics
 from byline.names.parsing import parse_name
 from byline.topics.lda import description, training
-from byline.topics.phrases.features import MAX_CONTEXTS
+from byline.topics.phrases.model import MAX_CONTEXTS
 from byline.topics.referees.submissions_file import MAX_SUBMISSIONS
 from byline.topics.words import MAX_CHARACTERS
 

@@ -13,8 +13,8 @@ from benchmarks.rig import Figure, data
 from benchmarks.topics.encoder import encoder
 from benchmarks.topics.intervals import interval
 from byline.topics import Paper, rank_experts
-from training.experts_tasks import pair_costs
-from training.topics_data import rows
+from training.data import rows
+from training.experts.tasks import pair_costs
 
 DRAWS = 10
 

@@ -22,20 +22,26 @@ if TYPE_CHECKING:
     from byline.topics.embeddings import Embedder
     from byline.topics.experts.index import Expert, ExpertIndex, Support, rank_experts
     from byline.topics.lda.description import research_description
-    from byline.topics.lda.model import Topic, TopicModel
-    from byline.topics.lda.profiles import TopicProfiles, YearTopics, main_topics, topic_profiles
+    from byline.topics.lda.model import (
+        Topic,
+        TopicModel,
+        TopicProfiles,
+        YearTopics,
+        main_topics,
+        topic_profiles,
+    )
     from byline.topics.lda.training import default_topic_count, train_topics
     from byline.topics.networks.build import (
         citation_network,
         citing_people_network,
         coauthor_network,
+        to_graphml,
     )
-    from byline.topics.networks.graphml import to_graphml
     from byline.topics.networks.network import Link, Network, Node
     from byline.topics.networks.positions import layout
     from byline.topics.paper import Paper
     from byline.topics.phrases.extract import cite_text_rank, keyphrases
-    from byline.topics.phrases.pooling import Keyphrase, pooled_keyphrases
+    from byline.topics.phrases.pooled import Keyphrase, pooled_keyphrases
     from byline.topics.referees.submissions_file import SubmissionFile, read_submissions
     from byline.topics.referees.suggest import suggest_referees
     from byline.topics.referees.values import (
@@ -90,16 +96,14 @@ _NAMES_IN = {
     "embeddings": "Embedder",
     "experts.index": "Expert ExpertIndex Support rank_experts",
     "lda.description": "research_description",
-    "lda.model": "Topic TopicModel",
-    "lda.profiles": "TopicProfiles YearTopics main_topics topic_profiles",
+    "lda.model": "Topic TopicModel TopicProfiles YearTopics main_topics topic_profiles",
     "lda.training": "default_topic_count train_topics",
-    "networks.build": "citation_network citing_people_network coauthor_network",
-    "networks.graphml": "to_graphml",
+    "networks.build": "citation_network citing_people_network coauthor_network to_graphml",
     "networks.network": "Link Network Node",
     "networks.positions": "layout",
     "paper": "Paper",
     "phrases.extract": "cite_text_rank keyphrases",
-    "phrases.pooling": "Keyphrase pooled_keyphrases",
+    "phrases.pooled": "Keyphrase pooled_keyphrases",
     "referees.submissions_file": "SubmissionFile read_submissions",
     "referees.suggest": "suggest_referees",
     "referees.values": "Conflict ConflictKind Referee Submission Suggestion Suggestions",

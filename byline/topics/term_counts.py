@@ -7,8 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from byline.learning.hashing import hash64
-from byline.topics.arrays import Array
-from byline.topics.sparse_rows import Rows, find
+from byline.topics.arrays import Array, Rows, find
 from byline.topics.words import readable, term, words
 
 

@@ -11,8 +11,8 @@ from sqlalchemy import Connection
 
 from byline.names.folding import fold
 from byline.records import Member
-from byline.topics.phrases.passages import phrase_key
-from byline.topics.phrases.pooling import pooled_keyphrases
+from byline.topics.phrases.candidates import phrase_key
+from byline.topics.phrases.pooled import pooled_keyphrases
 from models.analysis import full_text, papers, people
 from models.analysis.papers import PaperTopics
 from models.analysis.values import (

@@ -2,14 +2,15 @@
 
 from byline.documents.homepages.addresses import Trap, Traps, canonical, page_key
 from byline.documents.homepages.classify import (
+    HomepageModel,
     HomepageVerdict,
     homepage_probability,
     is_homepage,
     judge_page,
+    shipped_model,
 )
 from byline.documents.homepages.co_training import co_train
 from byline.documents.homepages.links import LinkTarget, PageVisit, ScoredLink, visit
-from byline.documents.homepages.model import HomepageModel, shipped_model
 from byline.documents.homepages.ranking import RankedPage, rank_homepages
 
 __all__ = [

@@ -1,15 +1,45 @@
 """Whether a page is one researcher's homepage or profile, and why."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from byline.documents.homepages.addresses import canonical
-from byline.documents.homepages.content_view import content_features
-from byline.documents.homepages.model import HomepageModel, shipped_model
+from byline.documents.homepages.content_features import HomepageSign, content_features, signs_of
 from byline.documents.homepages.owner import MOST_TEXT, Owner, find_owner, names_in
 from byline.documents.homepages.page import WebPage
-from byline.documents.homepages.signs import HomepageSign, signs_of
-from byline.documents.homepages.url_view import url_features
-from byline.learning.linear import probability, slots_of
+from byline.documents.homepages.url_features import url_features
+from byline.learning.linear import Weights, pack, probability, slots_of, unpack
+from byline.learning.model_file import ModelFile
+
+MODEL_FILE = ModelFile(__file__, "model.bin")
+_LABEL = b"byline homepages 1\n"
+
+
+@dataclass(frozen=True, slots=True)
+class HomepageModel:
+    url: Weights
+    content: Weights
+    verdict: Weights
+    """Joins the two views with the signs that need both."""
+    to_homepage: Weights
+    """Whether a link leads to a homepage."""
+    to_directory: Weights
+    """Whether a link leads to a list of people."""
+
+    def to_bytes(self) -> bytes:
+        tables = (self.url, self.content, self.verdict, self.to_homepage, self.to_directory)
+        return pack(_LABEL, tables)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "HomepageModel":
+        return cls(*unpack(_LABEL, data, 5))
+
+
+@cache
+def shipped_model() -> HomepageModel:
+    """The model that training/homepages/train.py builds."""
+    return HomepageModel.from_bytes(MODEL_FILE.read_bytes())
+
 
 THRESHOLD = 0.5
 URL_VIEW, CONTENT_VIEW, CONSTANT = "url view", "content view", "constant"

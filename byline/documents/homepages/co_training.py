@@ -9,8 +9,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from random import Random
 
-from byline.documents.homepages.classify import Views, judge, views_of
-from byline.documents.homepages.model import HomepageModel, shipped_model
+from byline.documents.homepages.classify import HomepageModel, Views, judge, shipped_model, views_of
 from byline.documents.homepages.page import WebPage
 from byline.learning.linear import STEPS_PER_UNIT, Weights, probability, strength
 

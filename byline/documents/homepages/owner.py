@@ -8,7 +8,7 @@ from math import log1p
 from typing import NamedTuple
 
 from byline.documents.homepages.page import WebPage
-from byline.documents.homepages.url_view import split_address
+from byline.documents.homepages.url_features import split_address
 from byline.documents.homepages.vocabulary import CUES, Cue, name_weight
 from byline.names.comparing import compatible
 from byline.names.folding import fold, words

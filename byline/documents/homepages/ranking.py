@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 from math import log
 
-from byline.documents.homepages.classify import judge, views_of
-from byline.documents.homepages.model import HomepageModel, shipped_model
+from byline.documents.homepages.classify import HomepageModel, judge, shipped_model, views_of
 from byline.documents.homepages.owner import spells_name
 from byline.documents.homepages.page import WebPage
-from byline.documents.homepages.url_view import split_address
+from byline.documents.homepages.url_features import split_address
 from byline.errors import BylineError
 from byline.learning.linear import probability
 from byline.learning.model_file import ModelFile

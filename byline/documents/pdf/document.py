@@ -5,8 +5,7 @@ from functools import cached_property
 
 from byline.documents.pdf.article import is_article, structure
 from byline.documents.pdf.authors import Byline
-from byline.documents.pdf.bibliography import split_document
-from byline.documents.pdf.contexts import citing_sentences
+from byline.documents.pdf.bibliography import citing_sentences, split_document
 from byline.documents.pdf.engine_process import PdfContent, Unreadable, load
 from byline.documents.pdf.header import read_header
 from byline.documents.references import Reference, parse_references

@@ -1,6 +1,22 @@
 """What a homepage says of its owner."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from byline.documents.homepages.links import name_in_label
+from byline.documents.homepages.owner import find_owner, line_around, names_in, spells_name
+from byline.documents.homepages.page import Anchor, WebPage
+from byline.documents.homepages.vocabulary import CUES, Cue
+from byline.documents.profiles.phrases import PhraseKind, phrases_in
+from byline.documents.profiles.tokens import telling_stretches, tokenise
+from byline.errors import Extra
+from byline.names.comparing import compatible
+from byline.names.folding import words
+from byline.names.parsing import Name, parse_name
+from byline.sources.identifiers import guess_person_id, orcid
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,3 +42,208 @@ class Profile:
     fax: ProfileDetail | None = None
     research: ProfileDetail | None = None
     """The passage that says what they work on."""
+
+
+_DISGUISED = r"\s*[(\[{<]\s*WORD\s*[)\]}>]\s*|\s+-?WORD-?\s+|_WORD_|\s*MARK\s*"
+_AT = re.compile(_DISGUISED.replace("WORD", "(?:at|@)").replace("MARK", "@"), re.I)
+_DOT = re.compile(_DISGUISED.replace("WORD", r"(?:dot|\.)").replace("MARK", r"\."), re.I)
+_ADDRESS = re.compile(r"[\w+-]+(?:\.[\w+-]+)*@[\w-]+(?:\.[\w-]+)+")
+_SENTENCE_END = re.compile(r"(?<=\w{4}[.;!?]) ")
+_CONTACT_SIGN = re.compile(r"@\w|\d{3}|\b(?:e-?mail|phone|tel|fax)\b|[(\[]at[)\]]", re.I)
+
+
+def plain_email(written: str) -> str:
+    """ "ada [at] example [dot] edu" as an address. A riddle is left as it was written."""
+    plain = _DOT.sub(".", _AT.sub("@", written.strip()[:200]))
+    return plain if _ADDRESS.fullmatch(plain) else written
+
+
+def impersonal(passage: str) -> str:
+    """Without the sentences that hold an address or a number to call."""
+    return " ".join(each for each in _SENTENCE_END.split(passage) if not _has_contact(each))
+
+
+def without_contacts(detail: ProfileDetail, private: list[str]) -> str:
+    """The detail's source, or only its value where the source may hold an address or a number."""
+    source = detail.source
+    may_hold = _CONTACT_SIGN.search(source) or _has_contact(source)
+    return detail.value if may_hold or any(text in source for text in private) else source
+
+
+def _has_contact(text: str) -> bool:
+    return any(
+        phrase.form in {PhraseKind.EMAIL, PhraseKind.NUMBER}
+        for phrase in phrases_in(tokenise(text))
+    )
+
+
+# A wrong id would give a person someone else's papers, so in doubt none is given.
+
+_PROFILE_LINK = re.compile(
+    r"(?:https?:)?//(?:www\.)?(?:orcid\.org/|scholar\.google\.[a-z.]{2,6}/citations\?"
+    r"|dblp\.(?:org|uni-trier\.de|dagstuhl\.de)/pid/)",
+    re.I,
+)
+_WRITTEN_ORCID = re.compile(
+    r"orcid[^\n\d]{0,30}\n?[^\n\d]{0,20}(\d{4}-\d{4}-\d{4}-\d{3}[\dX])", re.I
+)
+_MOST_TEXT = 100_000
+_OWN_LABEL = """
+    google scholar googlescholar gscholar gs citations citation orcid dblp id profile profiles page
+    my here link publications publication papers list record org https http com view full all
+    """
+_OWN_WORDS = frozenset(_OWN_LABEL.split())
+_OF_OTHERS = frozenset({"students", "alumni", "members", "collaborators", "coauthors", "postdocs"})
+
+
+def own_identifiers(page: WebPage, owner: str | None) -> dict[str, ProfileDetail]:
+    """By scheme. A scheme in which the page claims two ids is left out."""
+    name = parse_name(owner) if owner else None
+    claims: dict[str, dict[str, ProfileDetail]] = {}
+    for anchor in page.anchors:
+        tagged = guess_person_id(anchor.href) if _PROFILE_LINK.match(anchor.href) else None
+        if tagged and _is_own(anchor, name):
+            scheme, _, value = tagged.partition(":")
+            claims.setdefault(scheme, {}).setdefault(value, ProfileDetail(value, anchor.href[:300]))
+    for found in _WRITTEN_ORCID.finditer(page.text, 0, _MOST_TEXT):
+        line = line_around(page.text, *found.span())
+        if (written := orcid(found[1])) and not _names_another(line, name):
+            claims.setdefault("orcid", {}).setdefault(written, ProfileDetail(written, found[0]))
+    return {scheme: ids.popitem()[1] for scheme, ids in claims.items() if len(ids) == 1}
+
+
+def _is_own(anchor: Anchor, owner: Name | None) -> bool:
+    """People link their co-authors' and students' profiles too, by name or beside a name."""
+    said = words(anchor.text)
+    is_generic = not said or not _OWN_WORDS.isdisjoint(said)
+    if not is_generic and not any(map(str.isdigit, said)):
+        return owner is not None and compatible(parse_name(anchor.text), owner)
+    if (named := name_in_label(anchor.text)) and _names_another(named, owner):
+        return False
+    if not _OF_OTHERS.isdisjoint(words(anchor.heading)):
+        return False
+    return "my" in said or not _names_another(anchor.around, owner)
+
+
+def _names_another(text: str, owner: Name | None) -> bool:
+    named = [m.text for m in names_in(text) if m.likeness > 2]
+    people = [name for name in named if _OWN_WORDS.isdisjoint(words(name))]
+    return any(owner is None or not compatible(parse_name(name), owner) for name in people)
+
+
+_LISTS = frozenset({Cue.PAPERS, Cue.TEACHING, Cue.NEWS})
+_END_OF_SECTION = "Publications"
+"""No passage runs on past this heading, so it stands for each section that is left out."""
+
+
+def research_of(page: WebPage) -> ProfileDetail | None:
+    """Without any sentence that holds an address or a number to call."""
+    from byline.topics import research_description  # Of the extras, it needs NumPy alone.
+
+    passage = impersonal(research_description(list(_without_lists(page))) or "")
+    return ProfileDetail(passage, passage) if passage else None
+
+
+def _without_lists(page: WebPage) -> Iterator[str]:
+    """Titles of papers and courses have more of a subject's words than any description has."""
+    list_level = 0
+    for line in page.text.split("\n"):
+        level = page.section_headings.get(line)
+        if level and (level <= list_level or not list_level):
+            list_level = level if _announces_list(words(line)) else 0
+            yield _END_OF_SECTION if list_level else line
+        elif not list_level:
+            yield line
+
+
+def _announces_list(heading: list[str]) -> bool:
+    """ "Research and teaching" may open a description."""
+    is_list = not _LISTS.isdisjoint(map(CUES.get, heading)) and "and" not in heading
+    return len(heading) < 5 and (is_list or "output" in heading)
+
+
+_FIELDS = {
+    "POS": "position",
+    "AFFL": "affiliation",
+    "UNIV": "university",
+    "EMAIL": "email",
+    "PHN": "phone",
+    "FAX": "fax",
+}
+_CONTACT_FIELDS = ("email", "phone", "fax")
+_MAILTO = re.compile(r"mailto:([^?,;]+)", re.I)
+_PLACE_FIELDS = ("affiliation", "university")
+_OPENING, _BESIDE = 600, 300
+"""In characters."""
+
+
+class _Found(NamedTuple):
+    offset: int
+    detail: ProfileDetail
+
+
+def read_profile(
+    html: str | bytes, url: str = "", *, contact: bool = False, charset: str | None = None
+) -> Profile:
+    """Without `contact`, no e-mail address or number is given, not even in a detail's source."""
+    page = WebPage(html, charset)
+    owner = find_owner(page, url)
+    name = owner.name if owner else None
+    tagged = _tagged(page.text)
+    details = _chosen(tagged)
+    if owner:
+        details["name"] = ProfileDetail(owner.name, owner.source)
+    if contact:
+        if email := _email(page, name, [found.detail for found in tagged.get("email", [])]):
+            details["email"] = email
+    else:
+        private = [d.value for field in _CONTACT_FIELDS for _, d in tagged.get(field, ())]
+        details = {
+            field: ProfileDetail(found.value, without_contacts(found, private))
+            for field, found in details.items()
+            if field not in _CONTACT_FIELDS
+        }
+    return Profile(**details, **own_identifiers(page, name), research=research_of(page))
+
+
+def _tagged(text: str) -> dict[str, list[_Found]]:
+    Extra.DISCOVERY.require("Reading a profile")
+    from byline.documents.profiles.tagger import shipped_tagger
+
+    tokens = tokenise(text, telling_stretches(text))
+    found: dict[str, list[_Found]] = {}
+    for span in shipped_tagger().tag(tokens):
+        start, end = tokens.starts[span.start], tokens.end(span.end - 1)
+        detail = ProfileDetail(" ".join(text[start:end].split()), line_around(text, start, end))
+        found.setdefault(_FIELDS[span.tag], []).append(_Found(start, detail))
+    return found
+
+
+def _chosen(tagged: dict[str, list[_Found]]) -> dict[str, ProfileDetail]:
+    """The first of each field. A place counts only in the opening, or beside a rank or a contact:
+    further down, pages name the universities of hosts, co-authors and students."""
+    anchors = [found[0].offset for field, found in tagged.items() if field not in _PLACE_FIELDS]
+    chosen = {}
+    for field, found in tagged.items():
+        own = [
+            detail
+            for offset, detail in found
+            if field not in _PLACE_FIELDS
+            or offset < _OPENING
+            or any(abs(offset - anchor) < _BESIDE for anchor in anchors)
+        ]
+        if own:
+            chosen[field] = own[0]
+    return chosen
+
+
+def _email(page: WebPage, owner: str | None, tagged: list[ProfileDetail]) -> ProfileDetail | None:
+    """An address made from the owner's name, in the text or in a link, before any other."""
+    written = [ProfileDetail(plain_email(found.value), found.source) for found in tagged]
+    links = (_MAILTO.match(anchor.href) for anchor in page.anchors)
+    linked = [ProfileDetail(plain_email(unquote(link[1])), link[0]) for link in links if link]
+    for found in (*written, *linked):
+        local, at, _ = found.value.partition("@")
+        if owner and at and spells_name(local, owner):
+            return found
+    return written[0] if written else None

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain, pairwise
 
 from byline.documents.homepages.owner import names_in
-from byline.documents.publication_lists.grouping import Entry
+from byline.documents.publication_lists.entries import Entry
 from byline.documents.publication_lists.line_content import LineContent, are_people
 from byline.documents.references import Reference
 from byline.documents.references.features import CLASS_OF

@@ -12,8 +12,7 @@ from byline.documents.publication_lists.bylines import (
     opened,
     trusted_without_owner,
 )
-from byline.documents.publication_lists.entries import links_of, read_entry
-from byline.documents.publication_lists.grouping import entries_of
+from byline.documents.publication_lists.entries import entries_of, links_of, read_entry
 from byline.documents.publication_lists.line_content import line_content
 from byline.documents.publication_lists.sections import PageSection, SectionKind, sections_of
 from byline.documents.references import Reference

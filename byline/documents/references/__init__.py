@@ -1,6 +1,5 @@
 """Read a reference string into its authors, title, venue and other fields."""
 
-from byline.documents.references.parsing import parse_reference, parse_references
-from byline.documents.references.reference import Reference
+from byline.documents.references.parser import Reference, parse_reference, parse_references
 
 __all__ = ["Reference", "parse_reference", "parse_references"]

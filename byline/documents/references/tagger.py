@@ -1,4 +1,4 @@
-"""Label a reference's words with a CRF. `training/references.py` rebuilds the model."""
+"""Label a reference's words with a CRF. `training/references/train.py` rebuilds the model."""
 
 import lzma
 from collections.abc import Sequence
@@ -7,8 +7,7 @@ from functools import cache
 from threading import Lock
 from typing import NamedTuple
 
-from byline.documents.references.features import features
-from byline.documents.references.tokens import Token, tokenise
+from byline.documents.references.features import Token, features, tokenise
 from byline.errors import Extra
 from byline.learning.model_file import ModelFile
 

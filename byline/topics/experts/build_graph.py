@@ -11,7 +11,7 @@ from math import ceil
 import numpy as np
 from scipy import sparse  # type: ignore[import-untyped]
 
-from byline.topics.arrays import Array, Strings
+from byline.topics.arrays import Array, Rows, Strings, find
 from byline.topics.experts.graph import (
     FEW_PAPERS,
     LEAST_TOPIC_SHARE,
@@ -22,7 +22,6 @@ from byline.topics.experts.graph import (
 )
 from byline.topics.lda.model import TopicModel
 from byline.topics.paper import Paper
-from byline.topics.sparse_rows import Rows, find
 from byline.topics.term_counts import count_terms, tf_idf
 
 DIMENSIONS = 64

@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from byline.topics.arrays import Array, Strings
-from byline.topics.sparse_rows import Rows
+from byline.topics.arrays import Array, Rows, Strings
 
 Embed = Callable[[Sequence[str]], Array]
 """Gives a unit vector for each text, as `Embedder` does."""

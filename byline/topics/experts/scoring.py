@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from byline.errors import BylineError
-from byline.topics.arrays import Array
+from byline.topics.arrays import Array, Rows, find
 from byline.topics.experts.graph import (
     FEW_PAPERS,
     LEAST_TOPIC_SHARE,
@@ -15,7 +15,6 @@ from byline.topics.experts.graph import (
     unit,
 )
 from byline.topics.lda.model import TopicModel
-from byline.topics.sparse_rows import Rows, find
 from byline.topics.term_counts import count_terms, tf_idf
 
 
@@ -73,7 +72,7 @@ _FAINT = 0.02
 
 @dataclass(frozen=True, slots=True)
 class ScoringWeights:
-    """Chosen on the tasks in training/experts_tasks.py."""
+    """Chosen on the tasks in training/experts/tasks.py."""
 
     words: float = 3.0
     """The cosine of the query's and the paper's tf-idf vectors."""

@@ -7,8 +7,13 @@ from math import ceil
 from byline.plain_numbers import is_missing, list_length
 from byline.topics.phrases.candidates import CandidatePhrase
 from byline.topics.phrases.citetextrank import CitationContext, edge_weights, page_rank
-from byline.topics.phrases.features import PhraseEvidence, read_contexts
-from byline.topics.phrases.model import SHORTLIST, PhraseModel, shipped_model
+from byline.topics.phrases.model import (
+    SHORTLIST,
+    PhraseEvidence,
+    PhraseModel,
+    read_contexts,
+    shipped_model,
+)
 
 _NO_SUBJECT = re.compile(
     r"\w|.*\d{5}.*|ClinicalTrials|[kMGT]eV|[kMGT]Hz|mmHg|CI|SD|IQR|[npμmck](?:g|m|s|[lL]|mol)"

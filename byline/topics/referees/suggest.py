@@ -1,15 +1,202 @@
 """Share out the referees, so that nobody gets too many submissions."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from heapq import heapify, heappop, heappush
 
+from byline.identity.affiliations import same_institution
+from byline.identity.people import AuthorMatch, has_author, names_everyone, places
+from byline.names.comparing import blocking_keys
+from byline.names.parsing import Name
 from byline.plain_numbers import whole_number
+from byline.records import Author, AuthorList
 from byline.topics.experts.index import ExpertIndex
-from byline.topics.paper import Paper, in_order
-from byline.topics.referees.conflicts import Pool, Screening
-from byline.topics.referees.values import Referee, Submission, Suggestion, Suggestions
+from byline.topics.paper import LARGEST_TEAM, Paper, in_order
+from byline.topics.referees.values import (
+    Conflict,
+    ConflictKind,
+    Referee,
+    Submission,
+    Suggestion,
+    Suggestions,
+)
+
+
+class Pool:
+    """An undated paper counts as recent."""
+
+    def __init__(self, referees: Iterable[Referee], papers: Iterable[Paper], since: int) -> None:
+        self.since = since
+        self.referees = {referee.key: referee for referee in referees}
+        self._recent: dict[str, list[Paper]] = defaultdict(list)
+        for paper in papers:
+            if paper.year is None or paper.year >= since:
+                for person in set(paper.people):
+                    self._recent[person].append(paper)
+        self._by_handle: dict[str, set[str]] = defaultdict(set)
+        for referee in self.referees.values():
+            for handle in _handles(referee.names, referee.ids):
+                self._by_handle[handle].add(referee.key)
+        self._bylines: dict[str, dict[str, list[int]]] = {}
+
+    def recent(self, key: str) -> Sequence[Paper]:
+        return self._recent.get(key, ())
+
+    def who_is(self, author: Author) -> list[tuple[Referee, bool]]:
+        """The referees whom an author can be, each with whether that is certain."""
+        handles = _handles([author.name], author.ids)
+        keys = {key for handle in handles for key in self._by_handle.get(handle, ())}
+        alone = AuthorList((author,), complete=True)
+        fitting = [
+            (one, answer)
+            for one in map(self.referees.__getitem__, sorted(keys))
+            if (answer := has_author(one.names, one.ids, alone)) is not AuthorMatch.NO
+        ]
+        return [
+            (one, _share(one.ids, author.ids) or (answer is AuthorMatch.YES and len(fitting) == 1))
+            for one, answer in fitting
+        ]
+
+    def signed(self, names: Sequence[Name], ids: Sequence[str], paper: Paper) -> AuthorMatch:
+        """Whether someone is among the names that a byline shows."""
+        index = self._byline(paper)
+        near = sorted({at for handle in _handles(names, ids) for at in index.get(handle, ())})
+        if not near:
+            return AuthorMatch.NO
+        byline = AuthorList(tuple(paper.authors.people[at] for at in near), complete=True)
+        answer = has_author(names, ids, byline)
+        if answer is AuthorMatch.YES and paper.team_size > LARGEST_TEAM:
+            # Among so many names, one that fits may well be a namesake's.
+            found = byline.people[places(names, ids, byline)[0] - 1]
+            return answer if _share(ids, found.ids) else AuthorMatch.UNKNOWN
+        return answer
+
+    def _byline(self, paper: Paper) -> dict[str, list[int]]:
+        """The places of each name, so that a list of 3,000 is read only once."""
+        if paper.id not in self._bylines:
+            index = self._bylines[paper.id] = defaultdict(list)
+            for at, author in enumerate(paper.authors.people):
+                for handle in _handles([author.name], author.ids):
+                    index[handle].append(at)
+        return self._bylines[paper.id]
+
+
+def _handles(names: Iterable[Name], ids: Iterable[str]) -> set[str]:
+    return set(ids).union(*map(blocking_keys, names))
+
+
+def _share(ours: Iterable[str], theirs: Iterable[str]) -> bool:
+    return not set(ours).isdisjoint(theirs)
+
+
+@dataclass(frozen=True, slots=True)
+class _Match:
+    """One of the submission's authors, found in the pool or on a paper."""
+
+    author: Author
+    certain: bool
+
+
+class Screening:
+    """The conflicts of one submission."""
+
+    def __init__(self, submission: Submission, pool: Pool) -> None:
+        self._pool = pool
+        self._byline = submission.authors
+        self.authors: dict[str, _Match] = {}
+        """The referees who are, or may be, among its authors, by key."""
+        for author in self._byline.people:
+            for referee, certain in pool.who_is(author):
+                if certain or referee.key not in self.authors:
+                    self.authors[referee.key] = _Match(author, certain)
+        stated = (one for author in self._byline.people for one in author.affiliations)
+        self._institutions = tuple(dict.fromkeys((*submission.institutions, *stated)))
+        # A doubtful namesake in the pool must not bar a whole university.
+        self._from_roster = {
+            affiliation: match.author
+            for key, match in self.authors.items()
+            for affiliation in pool.referees[key].affiliations
+            if match.certain
+        }
+        self._their_papers = {paper.id: paper for key in self.authors for paper in pool.recent(key)}
+        self._signers: dict[str, _Match | None] = {}
+
+    def conflicts(self, key: str) -> list[Conflict]:
+        """At most one of each kind. Of an author, nothing more needs saying."""
+        if match := self.authors.get(key):
+            reason = f"{'Is' if match.certain else 'May be'} one of its authors ({match.author})."
+            return [Conflict(key, ConflictKind.AUTHOR, reason, match.certain)]
+        referee = self._pool.referees[key]
+        found = self._as_coauthor(referee), next(self._as_colleague(referee), None)
+        return [conflict for conflict in found if conflict]
+
+    def _as_coauthor(self, referee: Referee) -> Conflict | None:
+        joint = sorted(self._joint(referee), key=lambda one: (-(one[0].year or 0), one[0].id))
+        if not joint:
+            return None
+        paper, author, certain = max(joint, key=lambda one: one[2])
+        team = f", {paper.team_size:,} authors" if paper.team_size > LARGEST_TEAM else ""
+        verb = "Wrote" if certain else "May have recently written"
+        reason = f'{verb} "{paper.title}" ({paper.year or "undated"}{team}) with {author}.'
+        ids = tuple(one.id for one, _, _ in joint)
+        return Conflict(referee.key, ConflictKind.COAUTHOR, reason, certain, ids)
+
+    def _joint(self, referee: Referee) -> Iterator[tuple[Paper, Author, bool]]:
+        """Either person's list may lack a joint paper, so both are searched."""
+        own = {paper.id: paper for paper in self._pool.recent(referee.key)}
+        for key, paper in (self._their_papers | own).items():
+            wrote = (
+                AuthorMatch.YES
+                if key in own
+                else self._pool.signed(referee.names, referee.ids, paper)
+            )
+            if wrote is not AuthorMatch.NO and (match := self._signer(paper)):
+                dated = paper.year is not None
+                yield paper, match.author, match.certain and wrote is AuthorMatch.YES and dated
+
+    def _signer(self, paper: Paper) -> _Match | None:
+        """The submission's author who most surely wrote this paper too."""
+        if paper.id not in self._signers:
+            # Their own list has the paper, even where its byline is cut before their name.
+            found = [self.authors[key] for key in sorted(paper.people) if key in self.authors]
+            for author in self._byline.people:
+                if (
+                    answer := self._pool.signed([author.name], author.ids, paper)
+                ) is not AuthorMatch.NO:
+                    found.append(_Match(author, answer is AuthorMatch.YES))
+            self._signers[paper.id] = max(found, key=lambda one: one.certain, default=None)
+        return self._signers[paper.id]
+
+    def _as_colleague(self, referee: Referee) -> Iterator[Conflict]:
+        """An institution that the submission states comes before one that the roster implies."""
+        for theirs in (*self._institutions, *self._from_roster):
+            for own in referee.affiliations:
+                if own.casefold() == theirs.casefold() or same_institution(own, theirs):
+                    stated = theirs in self._institutions
+                    reason = (
+                        f"Is at {own}, and the submission comes from {theirs}."
+                        if stated
+                        else f"Is at {own}, where the roster also has {self._from_roster[theirs]}."
+                    )
+                    yield Conflict(referee.key, ConflictKind.INSTITUTION, reason, stated)
+
+    def doubts_about(self, key: str) -> Iterator[str]:
+        if cut := sum(not names_everyone(paper.authors) for paper in self._pool.recent(key)):
+            yield (
+                f"The author list is cut or incomplete on {cut:,} of their papers since "
+                f"{self._pool.since}, so a co-author may be hidden."
+            )
+        if not self._pool.referees[key].affiliations:
+            yield "Their institution is not known, so it was not checked."
+
+    def doubts(self) -> Iterator[str]:
+        if not self._byline.people:
+            yield "It names no authors, so its authors and their co-authors were not left out."
+        elif not names_everyone(self._byline):
+            yield "Its author list may be incomplete: only the people named were checked."
+        if not self._institutions:
+            yield "It names no institution, so its authors' colleagues may be among these."
 
 
 def shared_out(candidates: Sequence[Suggestions], top: int, most_each: int) -> list[Suggestions]:

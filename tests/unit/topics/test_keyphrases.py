@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from byline.topics import cite_text_rank, keyphrases, pooled_keyphrases
+from byline.topics.phrases.candidates import phrase_key
 from byline.topics.phrases.citetextrank import CitationContext, edge_weights, page_rank
-from byline.topics.phrases.passages import phrase_key
 
 TITLE = "Thermal Stress and the Recovery of Coral Reefs"
 ABSTRACT = (

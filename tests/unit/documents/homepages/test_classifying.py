@@ -19,7 +19,7 @@ from byline.documents.homepages import (
 )
 from byline.documents.homepages.owner import find_owner, spells_name
 from byline.documents.homepages.page import WebPage
-from byline.documents.homepages.url_view import url_features
+from byline.documents.homepages.url_features import url_features
 from byline.errors import BylineError
 
 SITE = "https://history.example.edu"

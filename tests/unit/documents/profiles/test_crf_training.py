@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from byline.documents.profiles.tagger import STATES, ProfileTagger, allowed_moves, shipped_tagger
-from training.profiles_chains import Chains
-from training.profiles_expectation import Expectation
+from training.profiles.expectation import Chains, Expectation
 
 
 @pytest.fixture

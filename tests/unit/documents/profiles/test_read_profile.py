@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from byline.documents.profiles import Profile, read_profile
-from byline.documents.profiles.contacts import plain_email
 from byline.documents.profiles.phrases import phrases_in
+from byline.documents.profiles.profile import plain_email
 from byline.documents.profiles.tokens import tokenise
 from interfaces.cli.documents import commands
 

@@ -112,7 +112,7 @@ def test_the_command_takes_a_string_or_a_file(tmp_path):
 def test_the_shipped_model_fits_the_features(shared):
     """A change to the features or the lexicon calls for new training."""
     from byline.documents.references.tagger import shipped_tagger
-    from training.references_data import load
-    from training.references_scoring import f1, ours, tally
+    from training.references.data import load
+    from training.references.scoring import f1, ours, tally
 
     assert f1(tally(ours(shipped_tagger()), load("umass", "test"))) >= 0.93

@@ -1,0 +1,3 @@
+from training.experts.tune import main
+
+main()

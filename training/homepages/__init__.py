@@ -1,0 +1,1 @@
+"""Train the homepage classifier, the link scorer and the ranking of homepages."""

@@ -1,0 +1,3 @@
+from training.homepages.train import main
+
+main()

@@ -1,0 +1,1 @@
+"""Train the model that tells namesakes apart."""

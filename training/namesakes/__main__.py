@@ -1,0 +1,3 @@
+from training.namesakes.train import main
+
+main()

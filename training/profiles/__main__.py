@@ -1,0 +1,3 @@
+from training.profiles.train import main
+
+main()

@@ -1,0 +1,3 @@
+from training.references.train import main
+
+main()
