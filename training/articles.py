@@ -36,7 +36,7 @@ def records() -> list[dict[str, Any]]:
 
 def features_of(pdf: bytes) -> dict[str, float]:
     content = load(pdf, texts=SAMPLED_PAGES)
-    return article.structure(content, read_header(pdf, content))
+    return article.article_features(content, read_header(pdf, content))
 
 
 def fit(examples: Sequence[dict[str, float]], labels: Sequence[bool]) -> dict[str, float]:

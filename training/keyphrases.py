@@ -14,7 +14,7 @@ from scipy import sparse
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
-from byline.topics.arrays import Rows
+from byline.topics.arrays import SparseRows
 from byline.topics.experts.build_graph import as_scipy
 from byline.topics.phrases.candidates import candidates, passage, phrase_key
 from byline.topics.phrases.model import (
@@ -79,7 +79,7 @@ def rarities(examples):
     return bytes(table)
 
 
-def first_look_rows(papers, random):
+def linear_stage_rows(papers, random):
     glances, slots, lengths, labels = [], [], [], []
     for evidence, gold in papers:
         for one in evidence.candidates.values():
@@ -89,11 +89,11 @@ def first_look_rows(papers, random):
                 lengths.append(len(cues))
                 glances.append(evidence.glance(one))
                 labels.append(one.key in gold)
-    cues = as_scipy(Rows.of(lengths, np.array(slots, np.int32), np.ones(len(slots))), SLOTS)
+    cues = as_scipy(SparseRows.of(lengths, np.array(slots, np.int32), np.ones(len(slots))), SLOTS)
     return sparse.hstack([cues, sparse.csr_array(np.array(glances))], "csr"), np.array(labels)
 
 
-def with_first_look(model, parts):
+def with_linear_stage(model, parts):
     learner = LogisticRegression(C=0.3, solver="liblinear", tol=0.01, random_state=0)
     learner.fit(sparse.vstack([x for x, _ in parts]), np.concatenate([y for _, y in parts]))
     weights = learner.coef_[0]
@@ -111,11 +111,11 @@ def train(examples):
         return evidence, set(map(phrase_key, one.gold))
 
     folds = [[read(one) for one in examples[fold::FOLDS]] for fold in range(FOLDS)]
-    parts = [first_look_rows(papers, np.random.default_rng(0)) for papers in folds]
+    parts = [linear_stage_rows(papers, np.random.default_rng(0)) for papers in folds]
     measures, labels = [], []
     for fold, papers in enumerate(folds):
         # The trees must see the first look as it behaves on papers that it was not fitted to.
-        held_out = with_first_look(model, parts[:fold] + parts[fold + 1 :])
+        held_out = with_linear_stage(model, parts[:fold] + parts[fold + 1 :])
         for evidence, gold in papers:
             for one, values in held_out.shortlist(evidence):
                 measures.append(values)
@@ -131,7 +131,7 @@ def train(examples):
         random_state=0,
     ).fit(np.array(measures, float), labels)
     trees = export_trees(forest, digits=4)
-    return replace(with_first_look(model, parts), trees=trees)
+    return replace(with_linear_stage(model, parts), trees=trees)
 
 
 if __name__ == "__main__":

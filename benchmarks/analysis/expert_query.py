@@ -18,7 +18,7 @@ from benchmarks.analysis import nation, vis, waits
 from benchmarks.rig import Figure, duration
 from byline.results.keys import key_of
 from byline.topics import ExpertIndex, train_topics
-from byline.topics.arrays import Rows, Strings
+from byline.topics.arrays import SparseRows, Strings
 from models.analysis import analyses, full_text, people
 from models.analysis.values import Overview, PaperContent, PaperSummary, SubjectProfile
 from models.db.serialization import pack
@@ -108,7 +108,7 @@ def _repeated(graph, keys):
 
     def stacked(rows, shift=0):
         columns = (shift * copies[:, None] + rows.columns).ravel()
-        return Rows.of(np.tile(rows.lengths, COPIES), columns, np.tile(rows.values, COPIES))
+        return SparseRows.of(np.tile(rows.lengths, COPIES), columns, np.tile(rows.values, COPIES))
 
     users = (graph.users.columns[:, None] + len(graph.people) * copies).ravel()
     return replace(
@@ -120,7 +120,9 @@ def _repeated(graph, keys):
         cites=stacked(graph.cites, papers),
         topics=stacked(graph.topics),
         terms=stacked(graph.terms),
-        users=Rows.of(graph.users.lengths * COPIES, users, np.repeat(graph.users.values, COPIES)),
+        users=SparseRows.of(
+            graph.users.lengths * COPIES, users, np.repeat(graph.users.values, COPIES)
+        ),
         vectors=np.tile(graph.vectors, (COPIES, 1)),
         places=np.tile(graph.places, (COPIES, 1)),
     )

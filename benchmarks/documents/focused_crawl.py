@@ -20,7 +20,7 @@ from urllib.parse import urlsplit
 from application import discoveries
 from benchmarks.rig import Figure, data
 from byline.documents.homepages import HomepageModel, LinkTarget, Traps, canonical, page_key, visit
-from byline.documents.homepages.links import followable
+from byline.documents.homepages.links import followable_links
 from byline.documents.homepages.page import WebPage
 from interfaces.demo.server import NOT_FOUND, Host, HttpReply, HttpRequest, Server
 from models.discovery.crawls import within
@@ -93,7 +93,7 @@ def breadth_first(replay: Replay) -> list[Row | None]:
             pages = {
                 link.url for link in visit(url, html).links if link.leads is not LinkTarget.PDF
             }
-            for link in followable(url, WebPage(html)):
+            for link in followable_links(url, WebPage(html)):
                 if link.url in pages and within(link.url, sites) and page_key(link.url) not in seen:
                     seen.add(page_key(link.url))
                     frontier.append(link.url)

@@ -9,7 +9,7 @@ has the form of a rank, unit, university, address or number.
 from benchmarks.rig import Figure, data
 from byline.documents.profiles.phrases import PhraseKind, phrases_in
 from byline.documents.profiles.tagger import Tag, TaggedSpan, shipped_tagger
-from training.profiles.data import f1, joined, modern, profiling07, tally
+from training.profiles.data import f1, join_affiliations, modern, profiling07, tally
 
 BY_FORM = {
     PhraseKind.RANK: Tag.POS,
@@ -33,6 +33,6 @@ def measure():
     places = (Tag.POS, Tag.AFFL, Tag.UNIV)
     mine, theirs = (", ".join(f"{f1(each, tag):.2f}" for tag in places) for each in (ours, plain))
     yield Figure("Of those: position, affiliation, university", mine, f"forms alone {theirs}")
-    ours, plain = (tally(lambda t, tag=tag: joined(t, tag(t)), old) for tag in taggers)
+    ours, plain = (tally(lambda t, tag=tag: join_affiliations(t, tag(t)), old) for tag in taggers)
     beside = f"forms alone {f1(plain):.3f}; target 0.70"
     yield Figure(f"All details, {len(old)} pages of Profiling-07", f"{f1(ours):.3f}", beside)

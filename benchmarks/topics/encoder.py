@@ -3,10 +3,10 @@
 from benchmarks.rig import Unavailable
 from byline.errors import Extra
 from byline.topics.embeddings import Embedder, is_downloaded
-from training.experts.tune import remembering
+from training.experts.tune import cached_embedder
 
 
 def encoder():
     if not (Extra.EMBEDDINGS.installed and is_downloaded()):
         raise Unavailable("it needs the embeddings extra, and one call of byline.topics.Embedder()")
-    return remembering(Embedder())
+    return cached_embedder(Embedder())

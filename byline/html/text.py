@@ -43,11 +43,11 @@ class FlatText:
         return self._offsets[self._closes[node]]
 
 
-def as_shown(flat: str) -> str:
+def single_line(flat: str) -> str:
     """On one line, with single spaces."""
     return " ".join(flat.replace(BREAK, " ").split())
 
 
-def in_lines(flat: str) -> str:
+def block_lines(flat: str) -> str:
     """One line for each block."""
     return "\n".join(filter(None, [" ".join(block.split()) for block in flat.split(BREAK)]))

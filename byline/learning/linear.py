@@ -34,7 +34,7 @@ def slots_of(features: Iterable[str]) -> set[int]:
     return set(map(slot_of, features))
 
 
-def strength(count: int) -> float:
+def feature_scale(count: int) -> float:
     """Each of many features counts for less, so that a long page is no surer than a short one."""
     return min(1.0, sqrt(30 / count)) if count else 0.0
 
@@ -54,13 +54,13 @@ class Weights:
 
     def log_odds(self, slots: Sequence[int] | set[int]) -> float:
         total = sum(map(self.steps.__getitem__, slots))
-        return (self.steps[BIAS] + total * strength(len(slots))) / STEPS_PER_UNIT
+        return (self.steps[BIAS] + total * feature_scale(len(slots))) / STEPS_PER_UNIT
 
     def of(self, feature: str) -> float:
         return self.steps[slot_of(feature)] / STEPS_PER_UNIT
 
 
-def pack(label: bytes, tables: Sequence[Weights]) -> bytes:
+def pack_weights(label: bytes, tables: Sequence[Weights]) -> bytes:
     steps = array("h")
     for table in tables:
         steps.extend(table.steps)
@@ -69,7 +69,7 @@ def pack(label: bytes, tables: Sequence[Weights]) -> bytes:
     return label + zlib.compress(steps.tobytes(), 9)
 
 
-def unpack(label: bytes, data: bytes, count: int) -> list[Weights]:
+def unpack_weights(label: bytes, data: bytes, count: int) -> list[Weights]:
     size, stream = 2 * SLOTS * count, zlib.decompressobj()
     try:
         plain = stream.decompress(data[len(label) :], size + 1) if data.startswith(label) else b""

@@ -18,7 +18,7 @@ Buffer: TypeAlias = bytes | memoryview | mmap
 _ALIGNMENT = 64
 
 
-def pieces(kind: str, arrays: Mapping[str, Array]) -> Iterator[bytes | memoryview]:
+def pack_arrays(kind: str, arrays: Mapping[str, Array]) -> Iterator[bytes | memoryview]:
     """The saved form in parts: `kind` on a line, a line of JSON, then each array's bytes."""
     layout = [(name, array.dtype.str, array.shape) for name, array in arrays.items()]
     head = f"{kind}\n{json.dumps(layout)}".encode()
@@ -33,7 +33,7 @@ class _Saved(dict[str, Array]):
         raise BylineError(f"This saved model or index has no '{name}'. Build it again.")
 
 
-def unpack(kind: str, data: Buffer) -> Mapping[str, Array]:
+def unpack_arrays(kind: str, data: Buffer) -> Mapping[str, Array]:
     arrays = _Saved()
     try:
         first, second, _ = bytes(data[: 1 << 14]).split(b"\n", 2)
@@ -85,7 +85,7 @@ class Strings:
 
 
 @dataclass(frozen=True, slots=True)
-class Rows:
+class SparseRows:
     """The cells of all rows, end to end. It is neither checked nor copied on loading."""
 
     starts: Array
@@ -93,12 +93,12 @@ class Rows:
     values: Array
 
     @classmethod
-    def of(cls, lengths: Array, columns: Array, values: Array) -> "Rows":
+    def of(cls, lengths: Array, columns: Array, values: Array) -> "SparseRows":
         wide = np.int32 if len(columns) < 2**31 else np.int64
         return cls(np.append(0, np.cumsum(lengths)).astype(wide), columns, values)
 
     @classmethod
-    def named(cls, name: str, arrays: Mapping[str, Array]) -> "Rows":
+    def named(cls, name: str, arrays: Mapping[str, Array]) -> "SparseRows":
         return cls(*(arrays[f"{name}.{part.name}"] for part in fields(cls)))
 
     def arrays(self, name: str) -> dict[str, Array]:
@@ -114,16 +114,18 @@ class Rows:
     def cells(self, row: int) -> slice:
         return slice(self.starts[row], self.starts[row + 1])
 
-    def take(self, rows: Array) -> "Rows":
+    def take(self, rows: Array) -> "SparseRows":
         """A copy of these rows, with values of 32 bits."""
         lengths = self.starts[rows + 1] - self.starts[rows]
         shifts = self.starts[rows] - (np.cumsum(lengths) - lengths)
         cells = np.repeat(shifts, lengths) + np.arange(lengths.sum())
-        return Rows.of(lengths, self.columns[cells], self.values[cells].astype(np.float32))
+        return SparseRows.of(lengths, self.columns[cells], self.values[cells].astype(np.float32))
 
-    def renumbered(self, places: Array, present: Array) -> "Rows":
+    def renumbered(self, places: Array, present: Array) -> "SparseRows":
         """Only the cells that are `present`, moved to the columns `places`. Both go by cell."""
-        return Rows.of(self.totals(present.astype(np.int32)), places[present], self.values[present])
+        return SparseRows.of(
+            self.totals(present.astype(np.int32)), places[present], self.values[present]
+        )
 
     def totals(self, by_cell: Array) -> Array:
         """For each row, the sum of what is given for its cells."""
@@ -141,7 +143,7 @@ class Rows:
         return np.bincount(self.columns, np.repeat(by_row, self.lengths) * self.values, width)
 
 
-def find(known: Array, sought: Array) -> tuple[Array, Array]:
+def find_sorted(known: Array, sought: Array) -> tuple[Array, Array]:
     """Where each value stands in the sorted array `known`, and whether it is there at all."""
     if not len(known):
         return np.zeros(len(sought), np.int32), np.zeros(len(sought), bool)

@@ -42,7 +42,7 @@ class Paper:
         return max(len(set(self.people)), self.authors.count.low)
 
 
-def in_order(papers: Iterable[Paper]) -> list[Paper]:
+def sorted_by_id(papers: Iterable[Paper]) -> list[Paper]:
     """The papers by id, so that no result depends on the order in which they came."""
     by_id: dict[str, Paper] = {}
     for paper in papers:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from byline.learning.hashing import hash64
-from byline.topics.arrays import Array, Rows, find
+from byline.topics.arrays import Array, SparseRows, find_sorted
 from byline.topics.words import readable, term, words
 
 
@@ -22,7 +22,7 @@ class _Columns(dict[str, int]):
         return column
 
 
-def count_terms(texts: Iterable[str], known: Array | None = None) -> tuple[Rows, Array]:
+def count_terms(texts: Iterable[str], known: Array | None = None) -> tuple[SparseRows, Array]:
     """A row a text and a column a term, and the columns' codes in ascending order.
 
     Given `known` codes, those are the columns, and other terms are left out.
@@ -35,15 +35,15 @@ def count_terms(texts: Iterable[str], known: Array | None = None) -> tuple[Rows,
         counts.fromlist(list(counted.values()))
     codes = np.array([hash64(one) for one in columns.terms], np.uint64)
     known = np.unique(codes[1:]) if known is None else known
-    places, present = find(known, codes)
-    rows = Rows.of(np.asarray(lengths), np.asarray(found), np.asarray(counts))
+    places, present = find_sorted(known, codes)
+    rows = SparseRows.of(np.asarray(lengths), np.asarray(found), np.asarray(counts))
     if present[1:].all():
-        return Rows(rows.starts, places[rows.columns], rows.values), known
+        return SparseRows(rows.starts, places[rows.columns], rows.values), known
     return rows.renumbered(places[rows.columns], present[rows.columns]), known
 
 
-def tf_idf(counts: Rows, idf: Array) -> Rows:
+def tf_idf(counts: SparseRows, idf: Array) -> SparseRows:
     """Each row's weights, of length 1."""
     weights = (1 + np.log(counts.values)) * idf[counts.columns]
     weights /= np.repeat(np.sqrt(counts.totals(weights * weights)), counts.lengths)
-    return Rows(counts.starts, counts.columns, weights)
+    return SparseRows(counts.starts, counts.columns, weights)

@@ -19,7 +19,7 @@ from training.experts import tasks
 SEEDS = range(3)
 
 
-def remembering(embedder):
+def cached_embedder(embedder):
     one = cache(lambda text: embedder([text])[0])
     return lambda texts: np.array([one(text) for text in texts])
 
@@ -64,7 +64,7 @@ def variants(embed):
 
 
 def main():
-    embed = remembering(Embedder()) if "--embeddings" in sys.argv else None
+    embed = cached_embedder(Embedder()) if "--embeddings" in sys.argv else None
     prepared = {
         name: (metric, [(task, graph_of(task, embed)) for task in family])
         for name, metric, family in families()

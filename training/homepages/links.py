@@ -11,7 +11,7 @@ from functools import cache
 from typing import NamedTuple
 
 from byline.documents.homepages.addresses import page_key
-from byline.documents.homepages.links import LinkContext, followable, link_features
+from byline.documents.homepages.links import LinkContext, followable_links, link_features
 from byline.documents.homepages.page import WebPage
 from byline.documents.homepages.url_features import split_address
 from byline.documents.homepages.vocabulary import CUES, Cue
@@ -66,7 +66,7 @@ def fit_links(links: list[LabelledLink]) -> tuple[Weights, Weights]:
 
 def described(row: Row) -> list[tuple[LinkContext, set[int]]]:
     page = WebPage(row["html"])
-    seen = followable(row["url"], page)
+    seen = followable_links(row["url"], page)
     features = link_features(row["url"], page, seen, row["homepage"])
     return list(zip(seen, map(slots_of, features), strict=True))
 

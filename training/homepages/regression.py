@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
 
-from byline.learning.linear import BIAS, SLOTS, Weights, strength
+from byline.learning.linear import BIAS, SLOTS, Weights, feature_scale
 
 FEWEST_SITES = 3
 """A feature seen on fewer sites than this describes those sites, and gets no weight."""
@@ -24,7 +24,7 @@ class Example(NamedTuple):
 def fit(examples: Sequence[Example], looseness: float) -> Weights:
     sizes = np.array([len(example.slots) for example in examples])
     columns = np.fromiter((slot for e in examples for slot in e.slots), np.int32, sizes.sum())
-    values = np.repeat([strength(size) for size in sizes], sizes)
+    values = np.repeat([feature_scale(size) for size in sizes], sizes)
     matrix = csr_matrix((values, columns, np.r_[0, sizes.cumsum()]), shape=(len(sizes), SLOTS))
     by_site = defaultdict(set)
     for example in examples:

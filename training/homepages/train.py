@@ -26,7 +26,7 @@ from byline.documents.homepages.classify import (
     verdict_inputs,
     views_of,
 )
-from byline.documents.homepages.content_features import AGAINST, HomepageSign
+from byline.documents.homepages.content_features import NEGATIVE_SIGNS, HomepageSign
 from byline.documents.homepages.page import WebPage
 from byline.documents.homepages.url_features import split_address, url_features
 from byline.learning.hashing import hash32
@@ -37,7 +37,7 @@ from training.homepages.links import directory_links, train_links
 from training.homepages.regression import Example, fit
 
 FOLDS = 5
-URL_LOOSENESS, CONTENT_LOOSENESS = 0.5, 1.0
+URL_C, CONTENT_C = 0.5, 1.0
 WEIGHTS = {
     "webkb": 0.2,
     "modern": 1.5,
@@ -120,7 +120,7 @@ def linked_addresses() -> list[Example]:
 def fit_views(known: Sequence[Labelled]) -> tuple[Weights, Weights]:
     urls = [Example(page.views.url, page.label, page.weight, page.site) for page in known]
     texts = [Example(p.views.content, p.label, p.weight, host_of(p.url)) for p in known]
-    return fit(urls + linked_addresses(), URL_LOOSENESS), fit(texts, CONTENT_LOOSENESS)
+    return fit(urls + linked_addresses(), URL_C), fit(texts, CONTENT_C)
 
 
 def fold_of(page: Labelled) -> int:
@@ -150,7 +150,9 @@ def fit_verdict(known: Sequence[Labelled], inputs: list[dict[str, float]]) -> We
         total = shares @ (np.logaddexp(0, odds) - labels * odds) + weights @ weights / 2
         return total, values.T @ (shares * (expit(odds) - labels)) + weights
 
-    bounds = [(None, None)] + [(None, 0) if name in AGAINST else (0, None) for name in names[1:]]
+    bounds = [(None, None)] + [
+        (None, 0) if name in NEGATIVE_SIGNS else (0, None) for name in names[1:]
+    ]
     fitted = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds).x
     weights = np.zeros(SLOTS)
     for name, weight in zip(names, fitted, strict=True):

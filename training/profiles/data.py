@@ -1,7 +1,7 @@
 """The tagged homepages as tokens and spans, in either of their two conventions.
 
 ArnetMiner tags a department and its university as one affiliation. The modern pages keep them
-apart, as Byline does. `parted` and `joined` turn each convention into the other.
+apart, as Byline does. `split_affiliations` and `join_affiliations` convert between the two.
 """
 
 import json
@@ -15,7 +15,7 @@ from typing import NamedTuple
 from byline.documents.homepages.page import WebPage
 from byline.documents.profiles.phrases import PhraseKind, are_joined, phrases_in
 from byline.documents.profiles.tagger import Tag, TaggedSpan
-from byline.documents.profiles.tokens import Tokens, telling_stretches, tokenise
+from byline.documents.profiles.tokens import Tokens, ranges_to_tag, tokenise
 from byline.learning.hashing import hash32
 from training.data import Row, rows
 from training.homepages.data import host_of, pages
@@ -107,7 +107,7 @@ def untagged(count: int) -> list[Tokens]:
 
 def as_read(page: Tagged) -> Tagged:
     """Only the stretches that `read_profile` tags, with the spans that lie whole in them."""
-    tokens = tokenise(page.tokens.text, telling_stretches(page.tokens.text))
+    tokens = tokenise(page.tokens.text, ranges_to_tag(page.tokens.text))
     places = {offset: at for at, offset in enumerate(tokens.starts)}
     spans = []
     for start, end, tag in page.spans:
@@ -121,7 +121,7 @@ def on_one_line(page: Tagged) -> Tagged:
     return page._replace(tokens=replace(page.tokens, opens_line=[False] * len(page.tokens)))
 
 
-def joined(tokens: Tokens, spans: list[TaggedSpan]) -> list[TaggedSpan]:
+def join_affiliations(tokens: Tokens, spans: list[TaggedSpan]) -> list[TaggedSpan]:
     merged: list[TaggedSpan] = []
     for start, end, tag in spans:
         span = TaggedSpan(start, end, Tag.AFFL if tag is Tag.UNIV else tag)
@@ -132,7 +132,7 @@ def joined(tokens: Tokens, spans: list[TaggedSpan]) -> list[TaggedSpan]:
     return merged
 
 
-def parted(tokens: Tokens, spans: list[TaggedSpan]) -> list[TaggedSpan]:
+def split_affiliations(tokens: Tokens, spans: list[TaggedSpan]) -> list[TaggedSpan]:
     """Each span becomes the phrases within it, or stays whole if it has none."""
     phrases, found = phrases_in(tokens), []
     for span in spans:

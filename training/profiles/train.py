@@ -34,7 +34,11 @@ Features = list[list[str]]
 def in_convention(page: Tagged, joined: bool) -> Tagged:
     if page.is_old == joined:
         return page
-    return page._replace(spans=(data.joined if joined else data.parted)(page.tokens, page.spans))
+    return page._replace(
+        spans=(data.join_affiliations if joined else data.split_affiliations)(
+            page.tokens, page.spans
+        )
+    )
 
 
 def states_of(page: Tagged) -> list[int]:

@@ -28,8 +28,8 @@ def canonical(url: str, base: str = "") -> str | None:
     try:
         parts = urlsplit(urljoin(base, url.strip()))
         host, port = parts.hostname, parts.port
-        path = _escaped(_SESSION_IN_PATH.sub("", parts.path))
-        query = _escaped(parts.query)
+        path = _normalise_escapes(_SESSION_IN_PATH.sub("", parts.path))
+        query = _normalise_escapes(parts.query)
     except ValueError:
         return None
     if parts.scheme not in _DEFAULT_PORTS or not host or " " in host or not host.isprintable():
@@ -45,7 +45,7 @@ def canonical(url: str, base: str = "") -> str | None:
     return f"{parts.scheme}://{host}{path or '/'}{'?' if query else ''}{query}"
 
 
-def unwrapped(href: str) -> str:
+def unwrap_redirect(href: str) -> str:
     """Google Sites sends every outward link through a redirect of its own."""
     found = _WRAPPED.match(href := href.strip())
     return unquote(found[1]) if found else href
@@ -61,20 +61,20 @@ def _is_tracking(pair: str) -> bool:
     return bool(_TRACKING.fullmatch(pair.partition("=")[0]) or _TRACKING.fullmatch(pair))
 
 
-def _escaped(text: str) -> str:
+def _normalise_escapes(text: str) -> str:
     text = quote(text, safe=_SAFE)
-    return _ESCAPE.sub(_one_escape, text) if "%" in text else text
+    return _ESCAPE.sub(_normalise_escape, text) if "%" in text else text
 
 
-def _one_escape(found: re.Match[str]) -> str:
+def _normalise_escape(found: re.Match[str]) -> str:
     plain = chr(int(found[0][1:], 16))
     return plain if _UNRESERVED.fullmatch(plain) else found[0].upper()
 
 
-MOST_CHARACTERS = 600
-MOST_STEPS = 14
-MOST_PARAMETERS = 6
-MOST_VARIANTS = 60
+MAX_URL_LENGTH = 600
+MAX_PATH_STEPS = 14
+MAX_PARAMETERS = 6
+MAX_VARIANTS = 60
 """Fruitless addresses in a row that differ only in numbers or parameters, that make a trap."""
 
 
@@ -115,16 +115,16 @@ _PATTERNS = {trap: re.compile(rule, re.I) for trap, rule in _RULES.items()}
 _VARYING = re.compile(r"[0-9a-f]{16,}|\d+")
 
 
-def trap_in(url: str) -> Trap | None:
+def find_trap(url: str) -> Trap | None:
     """The trap that a canonical address shows by itself."""
     rest = "/" + url.split("/", 3)[-1]
     path, _, query = rest.partition("?")
     steps = [step for step in path.split("/") if step]
-    if len(url) > MOST_CHARACTERS or len(steps) > MOST_STEPS:
+    if len(url) > MAX_URL_LENGTH or len(steps) > MAX_PATH_STEPS:
         return Trap.TOO_LONG
     if _repeats(steps):
         return Trap.REPEATING_PATH
-    if query.count("&") >= MOST_PARAMETERS:
+    if query.count("&") >= MAX_PARAMETERS:
         return Trap.VARIANTS
     return next((trap for trap, pattern in _PATTERNS.items() if pattern.search(rest)), None)
 
@@ -153,10 +153,10 @@ class Traps:
         address = canonical(url) or url
         if (key := page_key(address)) in self._admitted:
             return None
-        if trap := trap_in(address):
+        if trap := find_trap(address):
             return trap
-        family = _family(key)
-        if self._fruitless[family] >= MOST_VARIANTS:
+        family = _variant_family(key)
+        if self._fruitless[family] >= MAX_VARIANTS:
             return Trap.VARIANTS
         self._fruitless[family] += 1
         self._admitted.add(key)
@@ -164,10 +164,10 @@ class Traps:
 
     def reward(self, url: str) -> None:
         """This page was a homepage, or linked to new ones: its variants get a new allowance."""
-        self._fruitless.pop(_family(page_key(canonical(url) or url)), None)
+        self._fruitless.pop(_variant_family(page_key(canonical(url) or url)), None)
 
 
-def _family(key: str) -> str:
+def _variant_family(key: str) -> str:
     host, _, rest = key.partition("/")
     path, mark, _ = rest.partition("?")
     return f"{host}/{_VARYING.sub('0', path)}{mark}"

@@ -5,10 +5,10 @@ from functools import cache
 
 from byline.documents.homepages.addresses import canonical
 from byline.documents.homepages.content_features import HomepageSign, content_features, signs_of
-from byline.documents.homepages.owner import MOST_TEXT, Owner, find_owner, names_in
+from byline.documents.homepages.owner import OPENING_LENGTH, Owner, find_owner, names_in
 from byline.documents.homepages.page import WebPage
 from byline.documents.homepages.url_features import url_features
-from byline.learning.linear import Weights, pack, probability, slots_of, unpack
+from byline.learning.linear import Weights, pack_weights, probability, slots_of, unpack_weights
 from byline.learning.model_file import ModelFile
 
 MODEL_FILE = ModelFile(__file__, "model.bin")
@@ -28,11 +28,11 @@ class HomepageModel:
 
     def to_bytes(self) -> bytes:
         tables = (self.url, self.content, self.verdict, self.to_homepage, self.to_directory)
-        return pack(_LABEL, tables)
+        return pack_weights(_LABEL, tables)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "HomepageModel":
-        return cls(*unpack(_LABEL, data, 5))
+        return cls(*unpack_weights(_LABEL, data, 5))
 
 
 @cache
@@ -43,14 +43,14 @@ def shipped_model() -> HomepageModel:
 
 THRESHOLD = 0.5
 URL_VIEW, CONTENT_VIEW, CONSTANT = "url view", "content view", "constant"
-SUREST_VIEW = 6.0
+MAX_VIEW_LOG_ODDS = 6.0
 """Neither view alone can outvote everything else by more log-odds than this."""
 
 _VIEW_PHRASES = {
     URL_VIEW: ("its address is unlike a homepage's", "its address is like a homepage's"),
     CONTENT_VIEW: ("its wording is unlike a homepage's", "its wording is like a homepage's"),
 }
-_MOST_REASONS = 4
+_MAX_REASONS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +92,7 @@ def judge_page(
 
 def views_of(url: str, page: WebPage) -> Views:
     url = canonical(url) or url
-    mentions = list(names_in(page.text[:MOST_TEXT]))
+    mentions = list(names_in(page.text[:OPENING_LENGTH]))
     owner = find_owner(page, url, mentions)
     return Views(
         tuple(slots_of(url_features(url))) if url else (),
@@ -104,7 +104,9 @@ def views_of(url: str, page: WebPage) -> Views:
 
 def verdict_inputs(url_odds: float, content_odds: float, views: Views) -> dict[str, float]:
     odds = {URL_VIEW: url_odds, CONTENT_VIEW: content_odds}
-    capped = {view: max(-SUREST_VIEW, min(SUREST_VIEW, value)) for view, value in odds.items()}
+    capped = {
+        view: max(-MAX_VIEW_LOG_ODDS, min(MAX_VIEW_LOG_ODDS, value)) for view, value in odds.items()
+    }
     return capped | dict.fromkeys((CONSTANT, *views.signs), 1.0)
 
 
@@ -122,4 +124,4 @@ def judge(views: Views, model: HomepageModel) -> HomepageVerdict:
     agreeing = [name for name, share in shares.items() if share and (share > 0) == is_for]
     agreeing.sort(key=lambda name: -abs(shares[name]))
     reasons = [_VIEW_PHRASES[n][is_for] if n in _VIEW_PHRASES else str(n) for n in agreeing]
-    return HomepageVerdict(chance, tuple(reasons[:_MOST_REASONS]))
+    return HomepageVerdict(chance, tuple(reasons[:_MAX_REASONS]))

@@ -11,7 +11,7 @@ from random import Random
 
 from byline.documents.homepages.classify import HomepageModel, Views, judge, shipped_model, views_of
 from byline.documents.homepages.page import WebPage
-from byline.learning.linear import STEPS_PER_UNIT, Weights, probability, strength
+from byline.learning.linear import STEPS_PER_UNIT, Weights, feature_scale, probability
 
 MOST_PAGES = 20_000
 """A larger crawl is sampled down to this many pages."""
@@ -20,7 +20,7 @@ _ROUNDS = 4
 _SURE_ODDS = 2.0
 _EPOCHS = 3
 _STEP = 0.004
-_MOST_SHIFT = 0.5
+_MAX_SHIFT = 0.5
 
 _Example = tuple[Sequence[int], bool]
 
@@ -45,17 +45,19 @@ def co_train_views(pool: Sequence[Views], start: HomepageModel) -> HomepageModel
     verdicts = [judge(page, start).is_homepage for page in pool]
     for done in range(1, _ROUNDS + 1):
         share = done / _ROUNDS
-        by_url = _surest([model.url.log_odds(page.url) for page in pool], verdicts, share)
-        by_content = _surest([model.content.log_odds(p.content) for p in pool], verdicts, share)
+        by_url = _most_confident([model.url.log_odds(page.url) for page in pool], verdicts, share)
+        by_content = _most_confident(
+            [model.content.log_odds(p.content) for p in pool], verdicts, share
+        )
         model = replace(
             model,
-            url=_taught(start.url, [(pool[at].url, verdicts[at]) for at in by_content]),
-            content=_taught(start.content, [(pool[at].content, verdicts[at]) for at in by_url]),
+            url=_retrain(start.url, [(pool[at].url, verdicts[at]) for at in by_content]),
+            content=_retrain(start.content, [(pool[at].content, verdicts[at]) for at in by_url]),
         )
     return model
 
 
-def _surest(odds: list[float], verdicts: list[bool], share: float) -> list[int]:
+def _most_confident(odds: list[float], verdicts: list[bool], share: float) -> list[int]:
     """The places of the surest share of each class."""
     chosen: list[int] = []
     for side in (True, False):
@@ -66,7 +68,7 @@ def _surest(odds: list[float], verdicts: list[bool], share: float) -> list[int]:
     return sorted(chosen)
 
 
-def _taught(prior: Weights, examples: list[_Example]) -> Weights:
+def _retrain(prior: Weights, examples: list[_Example]) -> Weights:
     """Logistic regression by gradient steps, in which the two classes weigh the same."""
     positives = sum(label for _, label in examples)
     if not 0 < positives < len(examples):
@@ -76,7 +78,7 @@ def _taught(prior: Weights, examples: list[_Example]) -> Weights:
     first_odds = [prior.log_odds(slots) for slots, _ in examples]
     for _ in range(_EPOCHS):
         for (slots, label), first in zip(examples, first_odds, strict=True):
-            scale = strength(len(slots))
+            scale = feature_scale(len(slots))
             odds = first + scale * sum([shifts.get(slot, 0.0) for slot in slots])
             step = _STEP * min(class_weight[label], 10.0) * scale * (label - probability(odds))
             if abs(step) > _STEP / 100:
@@ -84,6 +86,6 @@ def _taught(prior: Weights, examples: list[_Example]) -> Weights:
                     shifts[slot] = shifts.get(slot, 0.0) + step
     steps = array("h", prior.steps)
     for slot, shift in shifts.items():
-        moved = steps[slot] + round(max(-_MOST_SHIFT, min(_MOST_SHIFT, shift)) * STEPS_PER_UNIT)
+        moved = steps[slot] + round(max(-_MAX_SHIFT, min(_MAX_SHIFT, shift)) * STEPS_PER_UNIT)
         steps[slot] = max(-(2**15), min(2**15 - 1, moved))
     return Weights(steps)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from byline.documents.homepages.owner import (
-    MOST_TEXT,
+    OPENING_LENGTH,
     NameMention,
     Owner,
     is_introduced,
@@ -25,12 +25,12 @@ _BODY_WORDS = 400
 
 def content_features(page: WebPage, mentions: list[NameMention]) -> list[str]:
     """Names and rare words are masked: they tell sites apart, not kinds of page."""
-    text = page.text[:MOST_TEXT]
+    text = page.text[:OPENING_LENGTH]
     parts, at = [], 0
     for mention in mentions:
-        parts += [*map(masked, words(text[at : mention.start])), "PERSON"]
+        parts += [*map(_masked, words(text[at : mention.start])), "PERSON"]
         at = mention.end
-    parts += map(masked, words(text[at:]))
+    parts += map(_masked, words(text[at:]))
     opening = ["START", *parts[:_OPENING_WORDS]]
     classes = [CUES.get(word, word) for word in parts[:_BODY_WORDS]]
     counts = Counter(word for word in classes if word[0].isupper())
@@ -42,7 +42,7 @@ def content_features(page: WebPage, mentions: list[NameMention]) -> list[str]:
 
 
 @lru_cache(maxsize=1 << 16)
-def masked(word: str) -> str:
+def _masked(word: str) -> str:
     if word in CUES or is_common_word(word):
         return word
     return "RARE" if word.isalpha() else "NUMBER"
@@ -68,7 +68,9 @@ class HomepageSign(StrEnum):
     NEARLY_EMPTY = "it has almost no text"
 
 
-AGAINST = frozenset(list(HomepageSign)[list(HomepageSign).index(HomepageSign.NAMELESS_TITLE) :])
+NEGATIVE_SIGNS = frozenset(
+    list(HomepageSign)[list(HomepageSign).index(HomepageSign.NAMELESS_TITLE) :]
+)
 """Training gives these no weight above 0, and the others none below, so each is a sound reason."""
 
 _EMAIL = re.compile(r"\w ?(?:@|[(\[]at[)\]]) ?\w", re.I)
@@ -80,14 +82,14 @@ _TITLE_BREAKS = str.maketrans(dict.fromkeys("|–—·•»:@,", "\n"))
 def signs_of(
     page: WebPage, url: str, owner: Owner | None, mentions: list[NameMention]
 ) -> list[HomepageSign]:
-    text = page.text[:MOST_TEXT]
-    facts = _of_text(text, mentions) | _of_title(page, owner)
+    text = page.text[:OPENING_LENGTH]
+    facts = _text_signs(text, mentions) | _title_signs(page, owner)
     if owner:
-        facts |= _of_owner(text, url, owner, mentions)
+        facts |= _owner_signs(text, url, owner, mentions)
     return [sign for sign, holds in facts.items() if holds]
 
 
-def _of_text(text: str, mentions: list[NameMention]) -> dict[HomepageSign, bool]:
+def _text_signs(text: str, mentions: list[NameMention]) -> dict[HomepageSign, bool]:
     cues = [CUES.get(word) for word in words(text[:2500])]
     ranked = {words(m.text)[-1] for m in mentions if is_introduced(text, m)}
     return {
@@ -99,7 +101,7 @@ def _of_text(text: str, mentions: list[NameMention]) -> dict[HomepageSign, bool]
     }
 
 
-def _of_title(page: WebPage, owner: Owner | None) -> dict[HomepageSign, bool]:
+def _title_signs(page: WebPage, owner: Owner | None) -> dict[HomepageSign, bool]:
     own = set(words(owner.name)) if owner else set()
     pieces = [
         words(p) for p in page.title.replace(" - ", "\n").translate(_TITLE_BREAKS).split("\n")
@@ -129,7 +131,7 @@ def _is_name(label: list[str], own: set[str]) -> bool:
     return len(own.intersection(label)) > 1 and all(CUES.get(w) in _PERSONAL for w in others)
 
 
-def _of_owner(
+def _owner_signs(
     text: str, url: str, owner: Owner, mentions: list[NameMention]
 ) -> dict[HomepageSign, bool]:
     spelled = [spells_name(place, owner.name) for place in split_address(url).places]

@@ -61,8 +61,8 @@ def link_features(
     named = len({link.url for link in links if link.name})
     kind = "home" if is_homepage else "list" if named > max(4, len(links) / 5) else "other"
     of_page = [f"from {kind}", f"from depth {min(len(source.steps), 4)}"]
-    of_page += _labelled("title", page.title, 8, classes_only=True)
-    families = [_family(link.url) for link in links]
+    of_page += _word_features("title", page.title, 8, classes_only=True)
+    families = [_link_template(link.url) for link in links]
     sizes = Counter(families)
     named_in = Counter(family for family, link in zip(families, links, strict=True) if link.name)
     for link, family in zip(links, families, strict=True):
@@ -72,8 +72,10 @@ def link_features(
         siblings = f"{min(sizes[family].bit_length(), 5)} {3 * named_in[family] // sizes[family]}"
         features = [*of_page, *_address_features(link.url), f"siblings {siblings}"]
         features += [shape, f"{kind} {shape}", relation, f"{kind} {relation}"]
-        features += _labelled("text", anchor.text, 8) + _labelled("heading", anchor.heading, 6)
-        features += _labelled("around", anchor.around, 12, classes_only=True)
+        features += _word_features("text", anchor.text, 8) + _word_features(
+            "heading", anchor.heading, 6
+        )
+        features += _word_features("around", anchor.around, 12, classes_only=True)
         name = link.name or name_in_label(anchor.around)
         if name and target.steps and spells_name(target.query or target.steps[-1], name):
             features.append("spells the name")
@@ -87,7 +89,7 @@ def _address_features(url: str) -> list[str]:
     return url_features(url)
 
 
-def _labelled(label: str, text: str, most: int, *, classes_only: bool = False) -> list[str]:
+def _word_features(label: str, text: str, most: int, *, classes_only: bool = False) -> list[str]:
     parts = words(text)[:most]
     features = [f"{label} {CUES[word]}" for word in parts if word in CUES]
     if classes_only:
@@ -97,7 +99,7 @@ def _labelled(label: str, text: str, most: int, *, classes_only: bool = False) -
     return features + [f"{label} {w}" for w in parts if w in CUES or is_common_word(w)]
 
 
-def _family(url: str) -> tuple[object, ...]:
+def _link_template(url: str) -> tuple[object, ...]:
     """Links made from one template, such as a directory's entries, share this."""
     address = split_address(url)
     is_tilde = bool(address.steps) and step_pattern(address.steps[-1]).startswith("TILDE")
@@ -114,7 +116,7 @@ def _relation(host: str, steps: tuple[str, ...], to_host: str, to_steps: tuple[s
     return "beside" if steps[:-1] == to_steps[:-1] else "across"
 
 
-DIRECTORY_WORTH = 0.5
+DIRECTORY_WEIGHT = 0.5
 """A sure homepage comes before a sure list of people, and a faint chance of a list before a faint
 chance of a homepage: the list's chance counts by its square root."""
 
@@ -177,7 +179,7 @@ def visit(
     model, page = model or shipped_model(), WebPage(html, charset)
     views = views_of(url, page)
     verdict = judge(views, model)
-    seen = followable(url, page)
+    seen = followable_links(url, page)
     best: dict[str, ScoredLink] = {}
     described = link_features(url, page, seen, verdict.is_homepage)
     for link, features in zip(seen, described, strict=True):
@@ -198,7 +200,7 @@ def visit(
     return PageVisit(verdict.probability, verdict.reasons, links, views)
 
 
-def followable(url: str, page: WebPage) -> list[LinkContext]:
+def followable_links(url: str, page: WebPage) -> list[LinkContext]:
     return [link for link in link_contexts(url, page) if not _NOT_A_PAGE.search(_path(link.url))]
 
 
@@ -206,7 +208,7 @@ def _priority(features: list[str], model: HomepageModel) -> float:
     slots = slots_of(features)
     homepage = probability(model.to_homepage.log_odds(slots))
     directory = probability(model.to_directory.log_odds(slots))
-    return (homepage + DIRECTORY_WORTH * sqrt(directory)) / (1 + DIRECTORY_WORTH)
+    return (homepage + DIRECTORY_WEIGHT * sqrt(directory)) / (1 + DIRECTORY_WEIGHT)
 
 
 def _path(url: str) -> str:

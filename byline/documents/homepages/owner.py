@@ -14,7 +14,7 @@ from byline.names.comparing import compatible
 from byline.names.folding import fold, words
 from byline.names.parsing import PARTICLES, parse_name
 
-MOST_TEXT = 6000
+OPENING_LENGTH = 6000
 """A page says whose it is within this many characters."""
 
 _CAPITAL = r"[A-ZÀ-ÖØ-ÞĀ-ſƠƯȘȚΆ-ΩЀ-Я]"
@@ -43,8 +43,8 @@ _IN_ADDRESS = 4.0
 _INTRODUCTION = 2.0
 _PER_LOG_MENTION = 1.0
 _PER_LOG_OFFSET = -0.8
-_MOST_LIKENESS = 4.0
-_LEAST_SCORE = 1.0
+_MAX_LIKENESS = 4.0
+_MIN_SCORE = 1.0
 
 
 class NameMention(NamedTuple):
@@ -104,28 +104,30 @@ def _token_weight(token: str) -> float:
 
 def find_owner(page: WebPage, url: str, mentions: list[NameMention] | None = None) -> Owner | None:
     """The name that stands first, in the title, in the address, and most often."""
-    text = page.text[:MOST_TEXT]
+    text = page.text[:OPENING_LENGTH]
     folded = f" {fold(text)} "
     title, headings = set(words(page.title)), set(words(" ".join(page.headings[:2])))
     places = split_address(url).places
-    sightings = [(m, line) for line in (page.title, *page.headings[:2]) for m in _in_label(line)]
+    sightings = [
+        (m, line) for line in (page.title, *page.headings[:2]) for m in _names_in_title(line)
+    ]
     sightings += [(m, text) for m in (list(names_in(text)) if mentions is None else mentions)[:12]]
     best = None
     for mention, source in sightings:
         parts = [part for part in words(mention.text) if len(part) > 1]
         if not parts:
             continue
-        score = min(mention.likeness, _MOST_LIKENESS) + _PER_LOG_OFFSET * log1p(mention.start / 40)
+        score = min(mention.likeness, _MAX_LIKENESS) + _PER_LOG_OFFSET * log1p(mention.start / 40)
         score += _IN_TITLE * title.issuperset(parts) + _IN_HEADING * headings.issuperset(parts)
         score += _IN_ADDRESS * any(spells_name(place, mention.text) for place in places)
         score += _PER_LOG_MENTION * log1p(min(folded.count(f" {parts[-1]} "), 5))
         score += _INTRODUCTION * is_introduced(source, mention)
-        if score > (best.score if best else _LEAST_SCORE):
+        if score > (best.score if best else _MIN_SCORE):
             best = Owner(mention.text, line_around(source, mention.start, mention.end), score)
-    return best and _spelled_out(best, sightings)
+    return best and _with_full_name(best, sightings)
 
 
-def _spelled_out(owner: Owner, sightings: list[tuple[NameMention, str]]) -> Owner:
+def _with_full_name(owner: Owner, sightings: list[tuple[NameMention, str]]) -> Owner:
     """A title's "A. Bruni" gives way to the text's "Ada Bruni"."""
     if owner.name[1] == ".":
         for mention, source in sightings:
@@ -135,7 +137,7 @@ def _spelled_out(owner: Owner, sightings: list[tuple[NameMention, str]]) -> Owne
     return owner
 
 
-def _in_label(line: str) -> list[NameMention]:
+def _names_in_title(line: str) -> list[NameMention]:
     """A title may also give a name as "Bruni, Ada"."""
     found = list(names_in(line))
     if (inverted := _INVERTED.match(line)) and not (found and " " in inverted[1]):

@@ -5,23 +5,23 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
-from byline.documents.homepages.addresses import unwrapped
+from byline.documents.homepages.addresses import unwrap_redirect
 from byline.html.parser import Element, parse
-from byline.html.text import BREAK, FlatText, as_shown, in_lines
+from byline.html.text import BREAK, FlatText, block_lines, single_line
 
-MOST_MARKUP = 4_000_000
+MAX_HTML_LENGTH = 4_000_000
 """Only this many bytes or characters of a page are read."""
-MOST_LINKS = 10_000
+MAX_LINKS = 10_000
 
 _HEADINGS = ("h1", "h2", "h3", "h4")
 _CONTAINERS = ("nav", "footer", "header", "div", "ul")
-_FURNITURE_ROLES = frozenset({"navigation", "contentinfo", "search", "menu", "menubar"})
-_FURNITURE_NAMES = re.compile(
+_NAVIGATION_ROLES = frozenset({"navigation", "contentinfo", "search", "menu", "menubar"})
+_NAVIGATION_NAMES = re.compile(
     r"(?<![a-z])(?:(?:main|top|site|sub|mega|global|side)?(?:nav|navbar|navigation|menu|footer)"
     r"|breadcrumbs?|cookies?)(?![a-z])"
 )
 _REFRESH = re.compile(r"\s*\d{1,2}\s*[;,]\s*url\s*=\s*['\"]?([^'\"]+)", re.I)
-_SURROUNDINGS = 160
+_CONTEXT_LENGTH = 160
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +41,10 @@ class WebPage:
     """Each part is worked out when first asked for. Plain text is a page too."""
 
     def __init__(self, html: str | bytes, charset: str | None = None) -> None:
-        root = parse(html[:MOST_MARKUP], charset)
+        root = parse(html[:MAX_HTML_LENGTH], charset)
         # Content after </html> makes further roots.
         self._roots = [] if root is None else [root, *root.itersiblings()]
-        self.title = as_shown(next((t.text or "" for t in self._elements("title")), "")[:400])
+        self.title = single_line(next((t.text or "" for t in self._elements("title")), "")[:400])
         self._page = FlatText(self._roots)
 
     @cached_property
@@ -54,11 +54,11 @@ class WebPage:
         for start, end in self._furniture:
             parts.append(whole[at:start])
             at = end
-        return in_lines(BREAK.join([*parts, whole[at:]])) or self.whole_text
+        return block_lines(BREAK.join([*parts, whole[at:]])) or self.whole_text
 
     @cached_property
     def whole_text(self) -> str:
-        return in_lines(self._page.text)
+        return block_lines(self._page.text)
 
     @cached_property
     def headings(self) -> list[str]:
@@ -70,7 +70,8 @@ class WebPage:
         """The text of each heading and of each fold's label, with its level from 1 to 4."""
         page, nodes = self._page, self._elements(*_HEADINGS, "summary")
         texts = (
-            as_shown(page.text[(at := page.start(n)) : min(page.end(n), at + 1000)]) for n in nodes
+            single_line(page.text[(at := page.start(n)) : min(page.end(n), at + 1000)])
+            for n in nodes
         )
         levels = (2 if node.tag == "summary" else int(str(node.tag)[1]) for node in nodes)
         return dict(zip(texts, levels, strict=True))
@@ -84,23 +85,23 @@ class WebPage:
         found = []
         for node in self._elements("a", "area", "frame", "iframe", "meta"):
             if href := _target(node):
-                found.append(self._anchor(node, unwrapped(href)))
-                if len(found) == MOST_LINKS:
+                found.append(self._anchor(node, unwrap_redirect(href)))
+                if len(found) == MAX_LINKS:
                     break
         return found
 
     def _anchor(self, node: Element, href: str) -> Anchor:
         page = self._page
         start, end = page.start(node), page.end(node)
-        text = as_shown(page.text[start : min(end, start + 1000)])[:200]
+        text = single_line(page.text[start : min(end, start + 1000)])[:200]
         if not text:
             picture = node.find(".//img")
             text = (node if picture is None else picture).get("alt") or node.get("title") or ""
         if self._in_furniture(start):
             return Anchor(href, text[:200], in_menu=True)
-        before = page.text[max(0, start - _SURROUNDINGS) : start].rpartition(BREAK)[2]
-        after = page.text[end : end + _SURROUNDINGS].partition(BREAK)[0]
-        around = as_shown(f"{before} {after}") or self._row_text(node)
+        before = page.text[max(0, start - _CONTEXT_LENGTH) : start].rpartition(BREAK)[2]
+        after = page.text[end : end + _CONTEXT_LENGTH].partition(BREAK)[0]
+        around = single_line(f"{before} {after}") or self._row_text(node)
         place = bisect_right(self._headings, (start, ""))
         heading = self._headings[place - 1][1] if place else ""
         return Anchor(href, text[:200], around, heading, False, node.tag in ("frame", "meta"))
@@ -111,17 +112,17 @@ class WebPage:
         start, end = page.start(node), page.end(node)
         for _, parent in zip(range(3), node.iterancestors(), strict=False):
             low, high = page.start(parent), page.end(parent)
-            if text or parent.tag in ("ul", "ol") or high - low > 6 * _SURROUNDINGS:
+            if text or parent.tag in ("ul", "ol") or high - low > 6 * _CONTEXT_LENGTH:
                 break
-            text = as_shown(f"{page.text[low:start]} {page.text[end:high]}")
-        return text[:_SURROUNDINGS]
+            text = single_line(f"{page.text[low:start]} {page.text[end:high]}")
+        return text[:_CONTEXT_LENGTH]
 
     @cached_property
     def _headings(self) -> list[tuple[int, str]]:
         page, found = self._page, []
         for node in self._elements(*_HEADINGS):
             start = page.start(node)
-            if text := as_shown(page.text[start : min(page.end(node), start + 1000)]):
+            if text := single_line(page.text[start : min(page.end(node), start + 1000)]):
                 found.append((start, text[:150]))
         return found
 
@@ -133,7 +134,7 @@ class WebPage:
         stretches: list[tuple[int, int]] = []
         for node in self._elements(*_CONTAINERS):
             start, end = page.start(node), page.end(node)
-            if (stretches and start < stretches[-1][1]) or not _is_furniture(node):
+            if (stretches and start < stretches[-1][1]) or not _is_navigation(node):
                 continue
             # A wrapper of the whole page may be styled "has-menu", and a <nav> left unclosed.
             place = bisect_right(held, start)
@@ -150,13 +151,13 @@ class WebPage:
         return [node for root in self._roots for node in root.iter(*tags)]
 
 
-def _is_furniture(node: Element) -> bool:
-    if node.tag in ("nav", "footer") or node.get("role") in _FURNITURE_ROLES:
+def _is_navigation(node: Element) -> bool:
+    if node.tag in ("nav", "footer") or node.get("role") in _NAVIGATION_ROLES:
         return True
     if node.tag == "header":
         return len(node.findall(".//a")) > 12
     names = f"{node.get('class', '')} {node.get('id', '')}"
-    return len(names) > 3 and _FURNITURE_NAMES.search(names.lower()) is not None
+    return len(names) > 3 and _NAVIGATION_NAMES.search(names.lower()) is not None
 
 
 def _target(node: Element) -> str | None:

@@ -60,7 +60,7 @@ _PATTERNS = {
 _DATE = re.compile(r"(?:\d\d? )?[A-Z][a-z]{2,8}\.? (?:\d\d?, )?\d{4}")
 
 
-def structure(content: PdfContent, header: Header) -> dict[str, float]:
+def article_features(content: PdfContent, header: Header) -> dict[str, float]:
     """Features that lie between about 0 and 1, none of them a topic's word or a file's size."""
     pages = ["\n" + text.lower().replace("\r", "") + "\n" for text in content.sample]
     page, everything = content.pages[0], "".join(pages)

@@ -8,11 +8,11 @@ from itertools import pairwise
 from byline.documents.pdf.cues import (
     FIRST_SECTION,
     KEYWORDS,
-    gives_particulars,
+    is_author_detail,
     is_prose,
     opens_abstract,
 )
-from byline.documents.pdf.lines import BREAK, LOWERED, RAISED, PdfLine, PdfPage, rows
+from byline.documents.pdf.lines import LOWERED, RAISED, SOFT_HYPHEN, PdfLine, PdfPage, rows
 from byline.documents.pdf.name_runs import SURE, NameRun, items_of, may_be_two, read_run
 from byline.names.groups import names_institution
 from byline.names.likeness import name_likeness
@@ -21,16 +21,16 @@ from byline.names.parsing import looks_like_initials
 _OPEN_END = re.compile(r"(?:[,;&]|\band)$", re.I)
 
 
-def in_authors_type(line: PdfLine, first: PdfLine) -> bool:
+def _in_authors_font(line: PdfLine, first: PdfLine) -> bool:
     level = abs(line.y - first.y) < 2 and line.sized_like(first)
     return line.styled_like(first) or (level and line.bold == first.bold)
 
 
-def doubts_of_run(run: NameRun, mixed: bool) -> Iterator[str]:
+def _doubts_about_names(run: NameRun, mixed: bool) -> Iterator[str]:
     if run.cut:
         yield "The list is cut short."
     rest = () if run.set_in_capitals else run.rest
-    if rest and not (len(run.names) == 1 and gives_particulars(rest[0])):
+    if rest and not (len(run.names) == 1 and is_author_detail(rest[0])):
         yield f'"{run.rest[0][:60]}" stands among the names, and may be one.'
     if any(name_likeness(item) > SURE for item in rest if " " in item):
         yield "Names and affiliations share a line."
@@ -43,7 +43,7 @@ def doubts_of_run(run: NameRun, mixed: bool) -> Iterator[str]:
             yield f'"{name}" may not be a person.'
 
 
-def doubts_of_layout(used: Sequence[PdfLine], unused: Sequence[PdfLine]) -> Iterator[str]:
+def _doubts_about_layout(used: Sequence[PdfLine], unused: Sequence[PdfLine]) -> Iterator[str]:
     first = used[0]
     if _OPEN_END.search(used[-1].text):
         yield "The last line of names ends as if more followed."
@@ -66,11 +66,11 @@ def _may_hide_author(line: PdfLine, first: PdfLine) -> bool:
     if line.size < 0.95 * first.size:
         goes_on = line.text.startswith(("and ", "& ")) or len(run.names) > 1
         return run.cut or bool(run.groups) or (goes_on and not run.rest and run.likeness > SURE)
-    if run.cut or run.groups or (run.likeness > SURE and not gives_particulars(line.text)):
+    if run.cut or run.groups or (run.likeness > SURE and not is_author_detail(line.text)):
         return True
-    if not in_authors_type(line, first) or not any(map(str.isalpha, line.text)):
+    if not _in_authors_font(line, first) or not any(map(str.isalpha, line.text)):
         return False
-    return run.likeness > SURE or not gives_particulars(line.text)
+    return run.likeness > SURE or not is_author_detail(line.text)
 
 
 _OTHER_ROLE = re.compile(
@@ -117,7 +117,7 @@ def _end_of_header(below: Sequence[PdfLine], title: Sequence[PdfLine]) -> float 
     for at, line in enumerate(ordered):
         if opens_abstract(line) or KEYWORDS.match(line.text):
             return line.y
-        if FIRST_SECTION.match(line.text) and not gives_particulars(line.text) and at:
+        if FIRST_SECTION.match(line.text) and not is_author_detail(line.text) and at:
             return line.y
         if is_prose(line) and (line.right > margin or line.width > 190):
             following = (o for o in ordered[at + 1 : at + 8] if o.overlaps(line))
@@ -132,7 +132,7 @@ def _read_zone(zone: Sequence[PdfLine], page: PdfPage) -> Byline:
     if first is None:
         return Byline()
     zone = [line for line in zone if not _is_keyed_affiliation(line, first)]
-    peers = [line for line in zone if in_authors_type(line, first) and line.y > first.y - 4]
+    peers = [line for line in zone if _in_authors_font(line, first) and line.y > first.y - 4]
     names: list[str] = []
     groups: list[str] = []
     used: list[PdfLine] = []
@@ -151,12 +151,12 @@ def _read_zone(zone: Sequence[PdfLine], page: PdfPage) -> Byline:
         names += run.names
         groups += run.groups
         cut = cut or run.cut
-        doubts += doubts_of_run(run, mixed)
+        doubts += _doubts_about_names(run, mixed)
         if run.rest:
             others.append(lines[-1])
     if not used:
         return Byline()
-    doubts += doubts_of_layout(used, [line for line in zone if line not in used])
+    doubts += _doubts_about_layout(used, [line for line in zone if line not in used])
     return Byline(tuple(names), tuple(groups), tuple(used), cut, next(iter(doubts), None))
 
 
@@ -170,7 +170,7 @@ def _first_line(zone: Sequence[PdfLine], page: PdfPage) -> PdfLine | None:
     sure = next((line for line, run in possible if run.likeness > SURE), possible[0][0])
     if sure.size < 0.95 * possible[0][0].size and possible[0][1].likeness > -1:
         return possible[0][0]
-    return next(line for line, _ in possible if in_authors_type(line, sure))
+    return next(line for line, _ in possible if _in_authors_font(line, sure))
 
 
 def _is_keyed_affiliation(line: PdfLine, first: PdfLine) -> bool:
@@ -203,15 +203,15 @@ def _paragraphs(lines: Sequence[PdfLine]) -> Iterator[tuple[list[PdfLine], str]]
     text = ""
     for line in lines:
         if held and _breaks_name(held[-1], line):
-            broken = text.endswith(BREAK) and line.marked[:1].islower()
-            text = text[:-1] if broken else text + ("" if text[-1] in BREAK + "-" else " ")
+            broken = text.endswith(SOFT_HYPHEN) and line.marked[:1].islower()
+            text = text[:-1] if broken else text + ("" if text[-1] in SOFT_HYPHEN + "-" else " ")
         elif held:
-            yield held, text.replace(BREAK, "-")
+            yield held, text.replace(SOFT_HYPHEN, "-")
             held, text = [], ""
         held.append(line)
         text += line.marked
     if held:
-        yield held, text.replace(BREAK, "-")
+        yield held, text.replace(SOFT_HYPHEN, "-")
 
 
 def _breaks_name(line: PdfLine, following: PdfLine) -> bool:
@@ -223,10 +223,10 @@ def _breaks_name(line: PdfLine, following: PdfLine) -> bool:
     if len(ends) < 2 or not (last and first and run.names) or len(run.rest) > 1:
         return False
     unfinished = len(last) == 1 or looks_like_initials(last[-1]) or last[-1].islower()
-    if unfinished or line.marked.endswith((BREAK, "-")):
-        return not gives_particulars(f"{ends[-1]} {starts[0]}")
+    if unfinished or line.marked.endswith((SOFT_HYPHEN, "-")):
+        return not is_author_detail(f"{ends[-1]} {starts[0]}")
     return (
         len(first) == 1
         and not read_run(following.marked.partition(first[0])[2]).rest
-        and (len(starts) > 1 and not gives_particulars(following.text))
+        and (len(starts) > 1 and not is_author_detail(following.text))
     )

@@ -13,8 +13,8 @@ from byline.documents.pdf.lines import (
     SUPERSCRIPT,
     PdfLine,
     PdfPage,
-    joined,
-    merged,
+    join_lines,
+    merge_row,
     usual_size,
 )
 from byline.documents.references import Reference
@@ -47,12 +47,12 @@ def split_entries(lines: Sequence[PdfLine], headed: bool) -> list[ReferenceEntry
     lines = [line for line in _without_floats(lines) if abs(line.size - size) < 0.16 * size]
     if not lines:
         return []
-    starts = _numbered(lines)
+    starts = _numbered_starts(lines)
     pattern: re.Pattern[str] | None = _NUMBER
     if not starts and headed:
         pattern = _KEY if _KEY.match(lines[0].text) else None
         keyed = [at for at, line in enumerate(lines) if _KEY.match(line.text)]
-        starts = keyed if pattern else _unlabelled(lines)
+        starts = keyed if pattern else _unlabelled_starts(lines)
     found = (_entry(lines[a:b], pattern) for a, b in pairwise([*starts, len(lines)]))
     return [entry for entry in found if 12 < len(entry.text) < _LONGEST_ENTRY]
 
@@ -69,7 +69,7 @@ def _without_floats(lines: Sequence[PdfLine]) -> Iterator[PdfLine]:
             yield line
 
 
-def _numbered(lines: Sequence[PdfLine]) -> list[int]:
+def _numbered_starts(lines: Sequence[PdfLine]) -> list[int]:
     """Where the next number opens a line, written as the first one is; one may be unreadable."""
     first = next((at for at, line in enumerate(lines[:3]) if number_of(line) in (0, 1)), None)
     if first is None:
@@ -84,13 +84,13 @@ def _numbered(lines: Sequence[PdfLine]) -> list[int]:
     return starts
 
 
-def _unlabelled(lines: Sequence[PdfLine]) -> list[int]:
+def _unlabelled_starts(lines: Sequence[PdfLine]) -> list[int]:
     """By hanging indent where the list has one, else by spacing, else by the short last lines."""
     size = lines[0].size
     steps = [b.left - a.left for a, b in pairwise(lines) if 0 < b.y - a.y < 3 * size]
     shifts = [step for step in steps if 0.4 * size < abs(step) < 5 * size]
     if len(shifts) >= max(1, len(lines) // 8):
-        return _by_indent(lines, hanging=shifts[0] > 0)
+        return _starts_by_indent(lines, hanging=shifts[0] > 0)
     gaps = [b.y - a.y for a, b in pairwise(lines) if b.y - a.y > 0.7 * size] or [size]
     tight = sorted(gaps)[len(gaps) // 5]
     spaced = sum(gap > 1.2 * tight for gap in gaps) >= len(gaps) / 8
@@ -106,7 +106,7 @@ def _unlabelled(lines: Sequence[PdfLine]) -> list[int]:
     return starts
 
 
-def _by_indent(lines: Sequence[PdfLine], hanging: bool) -> list[int]:
+def _starts_by_indent(lines: Sequence[PdfLine], hanging: bool) -> list[int]:
     """Each column has its own margin, so a line is compared with those that share its column."""
     columns = [[0]]
     for at, (last, line) in enumerate(pairwise(lines), 1):
@@ -139,7 +139,7 @@ def _entry(lines: Sequence[PdfLine], pattern: re.Pattern[str] | None) -> Referen
         if line.y - kept[-1].y > 2.8 * line.size or turned:
             break
         kept.append(line)
-    text = joined(line.marked.replace(RAISED, "").replace(LOWERED, "") for line in kept)
+    text = join_lines(line.marked.replace(RAISED, "").replace(LOWERED, "") for line in kept)
     opening = lines[0].marked if pattern is _NUMBER else text
     if not pattern or not (match := pattern.match(opening)):
         return ReferenceEntry(None, text)
@@ -190,15 +190,15 @@ def _running_text(pages: Sequence[PdfPage]) -> list[PdfLine]:
         for line in page.lines:
             if (key := marginal(line, page)) and seen[key] >= repeats and not _is_heading(line):
                 continue
-            if row and not _goes_on(row[-1], line):
-                kept.append(merged(row))
+            if row and not _continues_row(row[-1], line):
+                kept.append(merge_row(row))
                 row = []
             row.append(line)
-        kept += [merged(row)] if row else []
+        kept += [merge_row(row)] if row else []
     return kept
 
 
-def _goes_on(last: PdfLine, line: PdfLine) -> bool:
+def _continues_row(last: PdfLine, line: PdfLine) -> bool:
     return abs(line.y - last.y) < 0.6 * line.size and line.left > last.left
 
 
@@ -245,7 +245,7 @@ def citing_sentences(
         _by_author_and_year(sentences, references),
         key=len,
     )
-    shown = [_shown(sentence) for sentence in sentences]
+    shown = [_plain_sentence(sentence) for sentence in sentences]
     return [tuple(dict.fromkeys(shown[at] for at in found[n])) for n in range(len(references))]
 
 
@@ -253,7 +253,7 @@ def _sentences(body: Sequence[PdfLine]) -> Iterator[str]:
     """A change of size parts headings, captions and footnotes from the text around them."""
     breaks = [at for at, (a, b) in enumerate(pairwise(body), 1) if _is_break(a, b)]
     for start, end in pairwise([0, *breaks, len(body)]):
-        text = joined(line.marked for line in body[start:end])
+        text = join_lines(line.marked for line in body[start:end])
         ends = [match.end() for match in _SENTENCE_END.finditer(text)]
         for first, last in pairwise([0, *ends, len(text)]):
             for at in range(first, last, _LONGEST_CONTEXT):
@@ -266,13 +266,13 @@ def _is_break(line: PdfLine, following: PdfLine) -> bool:
     )
 
 
-def _shown(sentence: str) -> str:
+def _plain_sentence(sentence: str) -> str:
     return SUPERSCRIPT.sub(r"^\1", sentence).replace(RAISED, "").replace(LOWERED, "")
 
 
 def _by_label(sentences: Sequence[str], labels: Sequence[str | None]) -> dict[int, list[int]]:
     """A paper has one style. Numbers in other brackets are equations, and raised ones notes."""
-    places = {_squeezed(label): at for at, label in enumerate(labels) if label}
+    places = {_label_key(label): at for at, label in enumerate(labels) if label}
     styles = []
     for pattern in (_BRACKETS, *_NUMBER_STYLES):
         found: dict[int, list[int]] = defaultdict(list)
@@ -285,7 +285,7 @@ def _by_label(sentences: Sequence[str], labels: Sequence[str | None]) -> dict[in
     return next((found for found in styles if 3 * len(found) >= len(places)), styles[0])
 
 
-def _squeezed(label: str) -> str:
+def _label_key(label: str) -> str:
     return re.sub(rf"[\s+{RAISED}{LOWERED}]", "", label)
 
 
@@ -293,12 +293,12 @@ def _labels_in(inside: str) -> Iterator[str]:
     parts = [part.strip() for part in re.split("[,;]", inside)]
     if "0" in parts:  # The interval [0, 1].
         return
-    yield _squeezed(inside)
+    yield _label_key(inside)
     for part in parts:
         if (span := _RANGE.fullmatch(part)) and int(span[2]) - int(span[1]) < 50:
             yield from map(str, range(int(span[1]), int(span[2]) + 1))
         else:
-            yield _squeezed(part)
+            yield _label_key(part)
 
 
 def _by_author_and_year(
@@ -314,14 +314,14 @@ def _by_author_and_year(
             before = sentence[max(0, year.start() - _NAMES_BEFORE) : year.start()]
             before = re.sub(r"(?:\d{4}[a-z]?[,; ]+)+$", "", before)
             named = words(re.sub(r"['’]s\b", "", re.split(r"\d{4}|;", before)[-1]))[-8:]
-            fits = {n: _fit(references[n], named) for n in by_year[int(year[1])]}
+            fits = {n: _match_score(references[n], named) for n in by_year[int(year[1])]}
             best = [n for n, fit in fits.items() if fit and fit == max(fits.values())]
-            for number in _lettered(best, year[2] or "", references):
+            for number in _choose_by_letter(best, year[2] or "", references):
                 found[number].append(at)
     return found
 
 
-def _fit(reference: Reference, named: list[str]) -> int:
+def _match_score(reference: Reference, named: list[str]) -> int:
     """0 unless the first author is named; higher as the rest of the citation agrees."""
     families = [family_key(name) for name in reference.authors]
     families = families or words(reference.text)[:1]
@@ -334,7 +334,7 @@ def _fit(reference: Reference, named: list[str]) -> int:
     return 1 + 2 * others + 2 * agrees + (not rest or shortened or others > 0)
 
 
-def _lettered(tied: list[int], letters: str, references: Sequence[Reference]) -> list[int]:
+def _choose_by_letter(tied: list[int], letters: str, references: Sequence[Reference]) -> list[int]:
     """ "2004b" is the entry that prints that letter, or else the second of its year."""
     if len(tied) < 2:
         return tied

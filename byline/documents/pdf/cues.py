@@ -34,7 +34,7 @@ BANNER = re.compile(
     r"(?:articles?|papers?|research|reports?|letters?|communications?|reviews?|abstract)$",
     re.I,
 )
-_PARTICULARS = re.compile(
+_AUTHOR_DETAIL = re.compile(
     r"@|\d{3}|https?:|www\.|\.(?:edu|com|org)\b|\b(?:e-?mail|orcid|received|accepted|editors?"
     r"|edited|communicated|reviewed|supervis\w+|advis[eo]r|correspond\w+|street|avenue|road|box"
     r"|usa|u\.s\.a|uk|canada|germany|italy|china|japan|australia|switzerland|netherlands|spain"
@@ -44,9 +44,9 @@ _PARTICULARS = re.compile(
 )
 
 
-def gives_particulars(text: str) -> bool:
+def is_author_detail(text: str) -> bool:
     """An affiliation, address, date or role: what stands among the names in a header."""
-    return _PARTICULARS.search(text) is not None or names_institution(text)
+    return _AUTHOR_DETAIL.search(text) is not None or names_institution(text)
 
 
 def is_prose(line: PdfLine) -> bool:

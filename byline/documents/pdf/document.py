@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from byline.documents.pdf.article import is_article, structure
+from byline.documents.pdf.article import article_features, is_article
 from byline.documents.pdf.authors import Byline
 from byline.documents.pdf.bibliography import citing_sentences, split_document
-from byline.documents.pdf.engine_process import PdfContent, Unreadable, load
+from byline.documents.pdf.engine_process import PdfContent, UnreadablePdf, load
 from byline.documents.pdf.header import read_header
 from byline.documents.references import Reference, parse_references
 from byline.names.parsing import Name, parse_name
@@ -62,7 +62,7 @@ class Document:
             return (), f"References are read from at most {MAX_PAGES} pages. Split the PDF."
         try:
             body, entries = split_document(load(self.pdf, pages=MAX_PAGES).pages)
-        except Unreadable as error:
+        except UnreadablePdf as error:
             return (), str(error)
         parsed = parse_references(entry.text for entry in entries)
         labels = [entry.label for entry in entries]
@@ -75,9 +75,9 @@ def read_document(pdf: bytes) -> Document:
         content = load(pdf, texts=SAMPLED_PAGES)
         _check_text(content)
         header = read_header(pdf, content)
-    except Unreadable as error:
+    except UnreadablePdf as error:
         return Document(problem=str(error))
-    article = is_article(structure(content, header))
+    article = is_article(article_features(content, header))
     return Document(
         article, header.title, header.abstract, content.page_count, None, header.byline, pdf
     )
@@ -91,6 +91,8 @@ def _check_text(content: PdfContent) -> None:
     text = "".join("".join(own).split())
     letters = sum(map(str.isalpha, text[:5000]))
     if len(text) < _FEWEST_LETTERS:
-        raise Unreadable("The PDF has no text; it is probably a scan. Run OCR on it first.")
+        raise UnreadablePdf("The PDF has no text; it is probably a scan. Run OCR on it first.")
     if letters < 0.25 * len(text[:5000]) and not text[:5000].isprintable():
-        raise Unreadable("The PDF's fonts do not say which letters they draw. Run OCR on it first.")
+        raise UnreadablePdf(
+            "The PDF's fonts do not say which letters they draw. Run OCR on it first."
+        )

@@ -22,7 +22,7 @@ MAX_BYTES = 100 << 20
 MAX_SECONDS = 30.0
 
 
-class Unreadable(Exception):
+class UnreadablePdf(Exception):
     """A plain sentence: why the file cannot be read, and what to do."""
 
 
@@ -39,14 +39,16 @@ class PdfContent:
 def load(pdf: bytes, *, first: int = 0, pages: int = 1, texts: int = 0) -> PdfContent:
     Extra.DISCOVERY.require("Reading a PDF")
     if len(pdf) > MAX_BYTES:
-        raise Unreadable(f"The file is larger than {MAX_BYTES >> 20} MB, which is the limit.")
+        raise UnreadablePdf(f"The file is larger than {MAX_BYTES >> 20} MB, which is the limit.")
     if b"%PDF" not in pdf[:1028]:
-        raise Unreadable("The file is not a PDF. It may be a sign-in or error page saved as one.")
+        raise UnreadablePdf(
+            "The file is not a PDF. It may be a sign-in or error page saved as one."
+        )
     reply = _engine.ask(marshal.dumps((bytes(pdf), first, pages, texts)))
     if reply.get("encrypted"):
-        raise Unreadable("The PDF is encrypted. Save a copy without the password.")
+        raise UnreadablePdf("The PDF is encrypted. Save a copy without the password.")
     if "count" not in reply:
-        raise Unreadable("The PDF is damaged or cut short. Download it again.")
+        raise UnreadablePdf("The PDF is damaged or cut short. Download it again.")
     built = tuple(build_page(*page) for page in reply["pages"])
     return PdfContent(reply["count"], reply["title"], built, tuple(reply["texts"]))
 
@@ -77,7 +79,7 @@ class _Engine:
                 if reply is None:
                     self.stop()
         if reply is None:
-            raise Unreadable(
+            raise UnreadablePdf(
                 f"The PDF could not be read within {MAX_SECONDS:g} seconds and 2 GB of memory. "
                 "It may be damaged; print it to a new PDF and try that."
             )

@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 
 from byline.authors.extraction import Evidence, Extraction, ExtractionMethod
 from byline.documents.pdf.document import Document, read_document
-from byline.documents.pdf.engine_process import Unreadable, load
+from byline.documents.pdf.engine_process import UnreadablePdf, load
 from byline.names.comparing import compatible
 from byline.names.folding import words
 from byline.names.parsing import Name
@@ -35,7 +35,7 @@ def extract_authors_from_pdf(
     """
     document, known = read_document(pdf), author_list(seeds)
     people, byline = document.authors, document.byline
-    if refusal := _refusal(document, known, title):
+    if refusal := _mismatch_reason(document, known, title):
         return Extraction(evidence=Evidence(note=refusal))
     doubt = byline.doubt or _doubt(document, known)
     evidence = Evidence(
@@ -49,7 +49,7 @@ def extract_authors_from_pdf(
     )
 
 
-def _refusal(document: Document, known: AuthorList, title: str | None) -> str | None:
+def _mismatch_reason(document: Document, known: AuthorList, title: str | None) -> str | None:
     """Why this PDF says nothing of the paper sought."""
     if document.problem:
         return document.problem
@@ -59,7 +59,7 @@ def _refusal(document: Document, known: AuthorList, title: str | None) -> str | 
         return "The PDF has another title."
     if not document.authors:
         return "No names were found under the PDF's title."
-    if not _holds(document.authors, known):
+    if not _contains_seeds(document.authors, known):
         return "The PDF's list of authors does not hold the seeds in their order."
     return None
 
@@ -75,7 +75,7 @@ def _same_title(sought: str, printed: str) -> bool:
     return marks[0] == marks[1] and fuzz.ratio("".join(ours), "".join(theirs)) >= _LEAST_SIMILARITY
 
 
-def _holds(people: Sequence[Name], known: AuthorList) -> bool:
+def _contains_seeds(people: Sequence[Name], known: AuthorList) -> bool:
     seeds = [author.name for author in known.people]
     if known.from_start:
         return len(seeds) <= len(people) and all(map(compatible, seeds, people))
@@ -98,6 +98,6 @@ def _doubt(document: Document, known: AuthorList) -> str | None:
             " ".join(load(document.pdf, pages=0, texts=_PAGES_SEARCHED).sample)
         ):
             return "The PDF says that more authors are listed elsewhere."
-    except Unreadable as error:
+    except UnreadablePdf as error:
         return str(error)
     return None

@@ -13,7 +13,7 @@ from byline.documents.pdf.cues import (
     BANNER,
     FIRST_SECTION,
     KEYWORDS,
-    gives_particulars,
+    is_author_detail,
     is_prose,
     opens_abstract,
 )
@@ -22,8 +22,8 @@ from byline.documents.pdf.lines import (
     SUPERSCRIPT,
     PdfLine,
     PdfPage,
-    joined,
-    merged,
+    join_lines,
+    merge_row,
     rows,
     usual_size,
 )
@@ -66,7 +66,7 @@ def find_title(page: PdfPage, stated: str = "") -> Block:
             "bold": top.bold,
             "depth": top.y / page.height,
             "stated": " " in stated and fuzz.ratio(fold(stated), fold(text)) > 85,
-            "names follow": any(map(_is_names, _beneath(block, page)[:3])),
+            "names follow": any(map(_is_names, _lines_below(block, page)[:3])),
             "is names": _is_names(top) or text.startswith("("),
             "banner": BANNER.search(text) is not None,
             "one word": " " not in text and text.isascii(),
@@ -80,7 +80,7 @@ def find_title(page: PdfPage, stated: str = "") -> Block:
 
 
 def text_of(block: Block) -> str:
-    return joined(line.text for line in block).rstrip("*∗†‡⋆✩☆ ")
+    return join_lines(line.text for line in block).rstrip("*∗†‡⋆✩☆ ")
 
 
 def with_subtitle(title: Block, page: PdfPage, first_author: PdfLine | None) -> str:
@@ -88,14 +88,14 @@ def with_subtitle(title: Block, page: PdfPage, first_author: PdfLine | None) -> 
     text = text_of(title)
     if not title or first_author is None:
         return text
-    between = [line for line in _beneath(title, page) if line.y < first_author.y - 2]
+    between = [line for line in _lines_below(title, page) if line.y < first_author.y - 2]
     subtitle = text_of(between)
     fits = (
         0 < len(between) <= 2
         and between[0].y - title[-1].y < 2.4 * title[-1].size
         and all(line.size >= 0.97 * first_author.size for line in between)
         and not (_NOT_A_SUBTITLE.search(subtitle) or BANNER.search(subtitle))
-        and not gives_particulars(subtitle)
+        and not is_author_detail(subtitle)
     )
     if not fits:
         return text
@@ -106,7 +106,7 @@ def with_subtitle(title: Block, page: PdfPage, first_author: PdfLine | None) -> 
 def _blocks(lines: Sequence[PdfLine]) -> list[list[PdfLine]]:
     blocks: list[list[PdfLine]] = []
     for line in _whole_lines(lines):
-        block = next((b for b in reversed(blocks[-4:]) if _goes_on(b[-1], line)), None)
+        block = next((b for b in reversed(blocks[-4:]) if _continues_block(b[-1], line)), None)
         if block is None:
             blocks.append([line])
         else:
@@ -120,13 +120,13 @@ def _whole_lines(lines: Sequence[PdfLine]) -> Iterator[PdfLine]:
         run = [row[0]]
         for line in row[1:]:
             if not line.sized_like(run[-1]) or line.left - run[-1].right > 2.5 * line.size:
-                yield merged(run)
+                yield merge_row(run)
                 run = []
             run.append(line)
-        yield merged(run)
+        yield merge_row(run)
 
 
-def _goes_on(last: PdfLine, line: PdfLine) -> bool:
+def _continues_block(last: PdfLine, line: PdfLine) -> bool:
     # A scanner's estimate of the size wavers from line to line.
     alike = abs(line.size - last.size) < (0.09 if line.font == last.font else 0.045) * last.size
     if not (alike and line.overlaps(last) and line.y - last.y < _LEADING * last.size):
@@ -139,7 +139,7 @@ def _goes_on(last: PdfLine, line: PdfLine) -> bool:
     return not ((set_apart or not line.sized_like(last)) and _is_names(line))
 
 
-def _beneath(block: Block, page: PdfPage) -> list[PdfLine]:
+def _lines_below(block: Block, page: PdfPage) -> list[PdfLine]:
     last = block[-1]
     widest = max(block, key=lambda line: line.width)
     near = (line for line in page.lines if 0.5 * last.size < line.y - last.y < 130)
@@ -148,7 +148,7 @@ def _beneath(block: Block, page: PdfPage) -> list[PdfLine]:
 
 def _is_names(line: PdfLine) -> bool:
     run = read_run(line.marked)
-    return run.likeness > SURE and (not run.rest or gives_particulars(" ".join(run.rest)))
+    return run.likeness > SURE and (not run.rest or is_author_detail(" ".join(run.rest)))
 
 
 _FEWEST_WORDS = 15
@@ -162,11 +162,11 @@ def find_abstract(page: PdfPage, header_end: float) -> str | None:
     for heading in sorted(headings, key=lambda line: line.y):
         if text := _long_enough(_under_heading(heading, page)):
             return text
-    return _long_enough(_set_apart(page, header_end))
+    return _long_enough(_unheaded_abstract(page, header_end))
 
 
 def _long_enough(lines: Sequence[PdfLine]) -> str | None:
-    text = joined(line.text for line in lines)
+    text = join_lines(line.text for line in lines)
     text = re.split(r"(?<=\.) (?:Key ?words|Index Terms)\b|©", text)[0].strip()
     return text if len(text.split()) >= _FEWEST_WORDS or len(text) > 100 else None
 
@@ -189,7 +189,7 @@ def _under_heading(heading: PdfLine, page: PdfPage) -> list[PdfLine]:
     return _paragraphs_from(top, page)
 
 
-def _set_apart(page: PdfPage, header_end: float) -> list[PdfLine]:
+def _unheaded_abstract(page: PdfPage, header_end: float) -> list[PdfLine]:
     """With no heading, an abstract differs from the text after it, or a section opens there."""
     ordered = sorted((ln for ln in page.lines if ln.y > header_end), key=lambda line: line.y)
     for start in ordered:
@@ -205,33 +205,33 @@ def _set_apart(page: PdfPage, header_end: float) -> list[PdfLine]:
         if any(KEYWORDS.match(o.text) or FIRST_SECTION.match(o.text) for o in after[:3]):
             return lines
         body = [line for line in after if is_prose(line)][:4]
-        differs = len(body) == 4 and not any(_set_alike(line, widest) for line in body)
+        differs = len(body) == 4 and not any(_same_layout(line, widest) for line in body)
         return lines if differs else []
     return []
 
 
-def _set_alike(one: PdfLine, other: PdfLine) -> bool:
+def _same_layout(one: PdfLine, other: PdfLine) -> bool:
     return one.styled_like(other) and abs(one.width - other.width) < one.size
 
 
 def _paragraphs_from(start: PdfLine, page: PdfPage) -> list[PdfLine]:
-    lines = _down_column(start, page)
+    lines = _read_column(start, page)
     if not _ENDS_SENTENCE.search(lines[-1].text) and lines[-1].y > 0.6 * page.height:
         right = max(line.right for line in lines)
         beside = [ln for ln in page.lines if ln.left > right and ln.styled_like(lines[-1])]
         tops = [line for line in beside if is_prose(line) and line.y > start.y - 4 * start.size]
         if tops:
-            lines += _down_column(min(tops, key=lambda line: line.y), page)
+            lines += _read_column(min(tops, key=lambda line: line.y), page)
     return lines
 
 
-def _down_column(start: PdfLine, page: PdfPage) -> list[PdfLine]:
+def _read_column(start: PdfLine, page: PdfPage) -> list[PdfLine]:
     nearby = [ln for ln in page.lines if -2 < ln.y - start.y < 4 * start.size]
     column = max([start, *filter(start.overlaps, nearby)], key=lambda line: line.width)
     inside = [line for line in page.lines if line.overlaps(column) and line.y > start.y - 2]
     level, *lower = rows(inside)
-    lines = [merged([start, *(line for line in level if line.left > start.right)])]
-    for line in map(merged, lower):
+    lines = [merge_row([start, *(line for line in level if line.left > start.right)])]
+    for line in map(merge_row, lower):
         if len(line.text) < 4 and line.y - lines[-1].y < 0.8 * start.size:
             continue  # A formula's index or limit.
         if _ends_before(line, lines, column):
@@ -267,18 +267,18 @@ class Header:
 
 def read_header(pdf: bytes, content: PdfContent) -> Header:
     """Repositories and report series put a cover before the paper, so page 2 may be asked."""
-    header = _on_page(content.pages[0], content.stated_title)
+    header = _header_on_page(content.pages[0], content.stated_title)
     second = content.sample[1].splitlines() if len(content.sample) > 1 else []
     if header.abstract or (header.byline.names and not any(map(ABSTRACT.match, second))):
         return header
     pages = load(pdf, first=1).pages
-    inner = [_on_page(page, content.stated_title) for page in pages]
+    inner = [_header_on_page(page, content.stated_title) for page in pages]
     if not inner or not inner[0].abstract:
         return header
     repeats_title = fold(inner[0].title or "") == fold(header.title or "")
     if inner[0].byline.names and (repeats_title or not header.byline.names):
         return inner[0]
-    byline = _on_page(_stacked(content.pages[0], pages[0]), content.stated_title).byline
+    byline = _header_on_page(_stacked(content.pages[0], pages[0]), content.stated_title).byline
     if len(set(byline.names)) < max(len(byline.names), len(header.byline.names)):
         byline = replace(header.byline, doubt="The header may go on to the second page.")
     return replace(header, byline=byline, abstract=inner[0].abstract)
@@ -290,7 +290,7 @@ def _stacked(first: PdfPage, second: PdfPage) -> PdfPage:
     return replace(first, lines=(*first.lines, *lower))
 
 
-def _on_page(page: PdfPage, stated_title: str) -> Header:
+def _header_on_page(page: PdfPage, stated_title: str) -> Header:
     title = find_title(page, stated_title)
     byline = find_byline(page, title)
     end = max((line.y for line in (*title, *byline.lines)), default=0.0)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-BREAK = "\u00ad"
+SOFT_HYPHEN = "\u00ad"
 """Ends a line whose last word goes on in the next."""
 
 _PLAIN = str.maketrans(
@@ -16,27 +16,27 @@ _PLAIN = str.maketrans(
     | {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
     # TeX's fonts keep their ligatures at these codes, which show where the file has no map.
     | {"\x0e": "ffi", "\x0f": "ffl", "\x1b": "ff"}
-    | {"\x02": BREAK, "\ufffe": BREAK, "\t": "\t", "\n": "\n"}
+    | {"\x02": SOFT_HYPHEN, "\ufffe": SOFT_HYPHEN, "\t": "\t", "\n": "\n"}
 )
 
 
-def mended(text: str) -> str:
+def clean_text(text: str) -> str:
     if text.isascii() and text.isprintable():
         return text
     return unicodedata.normalize("NFC", text.translate(_PLAIN))
 
 
-def joined(lines: Iterable[str]) -> str:
+def join_lines(lines: Iterable[str]) -> str:
     """Lines as one text. A hyphen at a line's end stays before a capital or a digit."""
     parts: list[str] = []
     for line in filter(None, map(str.strip, lines)):
-        if parts and parts[-1].endswith(BREAK):
+        if parts and parts[-1].endswith(SOFT_HYPHEN):
             goes_on = line[0].islower() or (line[:2].isupper() and parts[-1][-3:-1].isupper())
             parts[-1] = parts[-1][:-1] + ("" if goes_on else "-")
         elif parts and not _breaks_without_space(parts[-1], line):
             parts.append(" ")
         parts.append(line)
-    return " ".join("".join(parts).replace(BREAK, "-").split())
+    return " ".join("".join(parts).replace(SOFT_HYPHEN, "-").split())
 
 
 def _breaks_without_space(line: str, following: str) -> bool:
@@ -143,7 +143,7 @@ def rows(lines: Iterable[PdfLine]) -> list[list[PdfLine]]:
     return [sorted(row, key=lambda line: line.left) for row in found]
 
 
-def merged(row: Sequence[PdfLine]) -> PdfLine:
+def merge_row(row: Sequence[PdfLine]) -> PdfLine:
     """A row as one line, in the type of its longest part."""
     if len(row) == 1:
         return row[0]
@@ -178,7 +178,7 @@ def _line(run: list[Word]) -> PdfLine:
             parts.append(GAP if gap > _WIDE_GAP else " ")
         raised = main.y - word.y > 0.15 * main.size and word.size < 0.92 * main.size
         parts.append(f"{RAISED}{word.text}{LOWERED}" if raised else word.text)
-    marked = mended("".join(parts))
+    marked = clean_text("".join(parts))
     text = " ".join(SUPERSCRIPT.sub("", marked).split())
     font = max(fonts, key=fonts.__getitem__)
     return PdfLine(text, marked, run[0].left, run[-1].right, main.y, main.size, font)

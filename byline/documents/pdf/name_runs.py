@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from byline.documents.pdf.cues import gives_particulars
+from byline.documents.pdf.cues import is_author_detail
 from byline.documents.pdf.lines import GAP, SUPERSCRIPT
 from byline.names.groups import is_group
 from byline.names.likeness import name_likeness
@@ -117,7 +117,7 @@ def may_be_name(item: str) -> bool:
         return False
     if any(word.islower() and word not in PARTICLES and len(word) > 1 for word in words):
         return False
-    if not _FUNCTION_WORDS.isdisjoint(item.lower().split()[1:-1]) or gives_particulars(item):
+    if not _FUNCTION_WORDS.isdisjoint(item.lower().split()[1:-1]) or is_author_detail(item):
         return False
     has_initial = any(word.endswith(".") and looks_like_initials(word) for word in words[:-1])
     return not is_group(item) and (has_initial or name_likeness(item) > POSSIBLE)

@@ -62,7 +62,7 @@ _SPELLED = (
         r"|google(?! scholar)) ",
     ),
 )
-BY_SPELLING = [(form, re.compile(rf"(?<!\S)(?:{pattern})")) for form, pattern in _SPELLED]
+_BY_SPELLING = [(form, re.compile(rf"(?<!\S)(?:{pattern})")) for form, pattern in _SPELLED]
 NOT_A_NUMBER = re.compile(
     r"(?:\D*(?:1[6-9]|20)\d\d(?!\d))+\D*|\d{5} - \d{4} |\d{1,5} - \d{1,5} (?<!\d{4} )"
 )
@@ -104,7 +104,7 @@ _CLASSED = (
     # Electrical Engineering & Computer Science
     (PhraseKind.SUBJECT, _FIELD),
 )
-BY_CLASS = [(form, re.compile(pattern)) for form, pattern in _CLASSED]
+_BY_CLASS = [(form, re.compile(pattern)) for form, pattern in _CLASSED]
 
 
 _JOINING = frozenset({",", "at", "of", "the", "in", "-", "'", "s", "."})
@@ -128,7 +128,7 @@ def phrases_in(tokens: Tokens) -> list[ProfilePhrase]:
     for phrase in _by_spelling(tokens):
         take(*phrase)
     places = [at for at, opens in enumerate(tokens.opens_line) for _ in range(1 + opens)]
-    for form, pattern in BY_CLASS:
+    for form, pattern in _BY_CLASS:
         letters = zip(tokens.classes, tokens.opens_line, free, strict=True)
         line = "".join("\n" * opens + (c if is_free else "#") for c, opens, is_free in letters)
         for match in pattern.finditer(line):
@@ -172,7 +172,7 @@ def _by_spelling(tokens: Tokens) -> Iterator[ProfilePhrase]:
             yield ProfilePhrase(start, end, PhraseKind.EMAIL)
     lowered = [word.lower() + " " for word in tokens.printed]
     spaced, offsets = "".join(lowered), [0, *accumulate(map(len, lowered))]
-    for form, pattern in BY_SPELLING:
+    for form, pattern in _BY_SPELLING:
         for match in pattern.finditer(spaced):
             start, end = (bisect_left(offsets, offset) for offset in match.span())
             if form is PhraseKind.NUMBER:
@@ -183,7 +183,9 @@ def _by_spelling(tokens: Tokens) -> Iterator[ProfilePhrase]:
 
 def _numbers(tokens: Tokens, start: int, end: int) -> Iterator[ProfilePhrase]:
     """A run of digits is cut at line ends, and after a postcode, a room or a whole US number."""
-    cuts = [at for at in range(start + 1, end) if tokens.opens_line[at] or _is_seam(tokens, at)]
+    cuts = [
+        at for at in range(start + 1, end) if tokens.opens_line[at] or _starts_us_number(tokens, at)
+    ]
     for low, high in zip([start, *cuts], [*cuts, end], strict=True):
         spelled = " ".join(tokens.printed[low:high]) + " "
         if 7 <= sum(map(str.isdigit, spelled)) <= 20 and not NOT_A_NUMBER.fullmatch(spelled):
@@ -192,7 +194,7 @@ def _numbers(tokens: Tokens, start: int, end: int) -> Iterator[ProfilePhrase]:
             )
 
 
-def _is_seam(tokens: Tokens, at: int) -> bool:
+def _starts_us_number(tokens: Tokens, at: int) -> bool:
     before, after = tokens.printed[at - 1], " ".join(tokens.printed[at : at + 7])
     is_whole = re.match(r"(?:\( \d{3} \)|\d{3} [-.]) (?:- )?\d{3} [-.] \d{4}\b", after)
     return before.isdigit() and len(before) > 2 and is_whole is not None

@@ -11,7 +11,7 @@ from byline.documents.homepages.owner import find_owner, line_around, names_in, 
 from byline.documents.homepages.page import Anchor, WebPage
 from byline.documents.homepages.vocabulary import CUES, Cue
 from byline.documents.profiles.phrases import PhraseKind, phrases_in
-from byline.documents.profiles.tokens import telling_stretches, tokenise
+from byline.documents.profiles.tokens import ranges_to_tag, tokenise
 from byline.errors import Extra
 from byline.names.comparing import compatible
 from byline.names.folding import words
@@ -58,12 +58,12 @@ def plain_email(written: str) -> str:
     return plain if _ADDRESS.fullmatch(plain) else written
 
 
-def impersonal(passage: str) -> str:
+def _without_contact_sentences(passage: str) -> str:
     """Without the sentences that hold an address or a number to call."""
     return " ".join(each for each in _SENTENCE_END.split(passage) if not _has_contact(each))
 
 
-def without_contacts(detail: ProfileDetail, private: list[str]) -> str:
+def _source_without_contacts(detail: ProfileDetail, private: list[str]) -> str:
     """The detail's source, or only its value where the source may hold an address or a number."""
     source = detail.source
     may_hold = _CONTACT_SIGN.search(source) or _has_contact(source)
@@ -96,7 +96,7 @@ _OWN_WORDS = frozenset(_OWN_LABEL.split())
 _OF_OTHERS = frozenset({"students", "alumni", "members", "collaborators", "coauthors", "postdocs"})
 
 
-def own_identifiers(page: WebPage, owner: str | None) -> dict[str, ProfileDetail]:
+def _own_identifiers(page: WebPage, owner: str | None) -> dict[str, ProfileDetail]:
     """By scheme. A scheme in which the page claims two ids is left out."""
     name = parse_name(owner) if owner else None
     claims: dict[str, dict[str, ProfileDetail]] = {}
@@ -136,11 +136,11 @@ _END_OF_SECTION = "Publications"
 """No passage runs on past this heading, so it stands for each section that is left out."""
 
 
-def research_of(page: WebPage) -> ProfileDetail | None:
+def _research_passage(page: WebPage) -> ProfileDetail | None:
     """Without any sentence that holds an address or a number to call."""
     from byline.topics import research_description  # Of the extras, it needs NumPy alone.
 
-    passage = impersonal(research_description(list(_without_lists(page))) or "")
+    passage = _without_contact_sentences(research_description(list(_without_lists(page))) or "")
     return ProfileDetail(passage, passage) if passage else None
 
 
@@ -189,8 +189,8 @@ def read_profile(
     page = WebPage(html, charset)
     owner = find_owner(page, url)
     name = owner.name if owner else None
-    tagged = _tagged(page.text)
-    details = _chosen(tagged)
+    tagged = _tagged_details(page.text)
+    details = _choose_details(tagged)
     if owner:
         details["name"] = ProfileDetail(owner.name, owner.source)
     if contact:
@@ -199,18 +199,18 @@ def read_profile(
     else:
         private = [d.value for field in _CONTACT_FIELDS for _, d in tagged.get(field, ())]
         details = {
-            field: ProfileDetail(found.value, without_contacts(found, private))
+            field: ProfileDetail(found.value, _source_without_contacts(found, private))
             for field, found in details.items()
             if field not in _CONTACT_FIELDS
         }
-    return Profile(**details, **own_identifiers(page, name), research=research_of(page))
+    return Profile(**details, **_own_identifiers(page, name), research=_research_passage(page))
 
 
-def _tagged(text: str) -> dict[str, list[_Found]]:
+def _tagged_details(text: str) -> dict[str, list[_Found]]:
     Extra.DISCOVERY.require("Reading a profile")
     from byline.documents.profiles.tagger import shipped_tagger
 
-    tokens = tokenise(text, telling_stretches(text))
+    tokens = tokenise(text, ranges_to_tag(text))
     found: dict[str, list[_Found]] = {}
     for span in shipped_tagger().tag(tokens):
         start, end = tokens.starts[span.start], tokens.end(span.end - 1)
@@ -219,7 +219,7 @@ def _tagged(text: str) -> dict[str, list[_Found]]:
     return found
 
 
-def _chosen(tagged: dict[str, list[_Found]]) -> dict[str, ProfileDetail]:
+def _choose_details(tagged: dict[str, list[_Found]]) -> dict[str, ProfileDetail]:
     """The first of each field. A place counts only in the opening, or beside a rank or a contact:
     further down, pages name the universities of hosts, co-authors and students."""
     anchors = [found[0].offset for field, found in tagged.items() if field not in _PLACE_FIELDS]

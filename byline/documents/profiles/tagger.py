@@ -18,7 +18,7 @@ from byline.documents.profiles.tokens import CLASS_OF, Tokens
 from byline.learning.linear import SLOTS, STEPS_PER_UNIT, slot_of
 from byline.learning.model_file import ModelFile
 
-_SETTINGS = {
+_CONTEXT_WORDS = {
     "label": {
         "phone": """phone tel telephone voice ph mobile cell telefon telefono telefone office
             tlphone call t p""",
@@ -44,7 +44,7 @@ _SETTINGS = {
 }
 _CUES = {
     kind: {word: value for value, listed in values.items() for word in listed.split()}
-    for kind, values in _SETTINGS.items()
+    for kind, values in _CONTEXT_WORDS.items()
 }
 _REACH = {"label": 8, "tense": 30, "section": 150}
 """For how many tokens a cue colours what follows."""
@@ -55,7 +55,7 @@ _EMPHASIS = 3
 def token_features(tokens: Tokens) -> list[list[str]]:
     padded = ["^", "^", *map(_masked, tokens.folded), "$", "$"]
     classes = f"^^{tokens.classes}$$"
-    settings = _settings(tokens)
+    settings = _context_cues(tokens)
     has_lines = any(tokens.opens_line)
     opens = [*tokens.opens_line, True]
     rows = []
@@ -85,7 +85,7 @@ def _add_phrases(
     for place, phrase in enumerate(phrases):
         start, end, form = phrase
         spelled = tuple(tokens.folded[start:end])
-        facts = [*settings[start], *_own_facts(tokens, phrase), f"place {start.bit_length()}"]
+        facts = [*settings[start], *_phrase_features(tokens, phrase), f"place {start.bit_length()}"]
         facts += [f"earlier {min(seen[form], 4)}", f"repeat {spelled in seen}"]
         facts.append(f"near the end {len(tokens) > 300 and len(tokens) - end < 60}")
         facts.append(f"recurs {spellings[spelled] > 1}")
@@ -123,7 +123,7 @@ def _add_institutions(
             rows[end] += ["past institution"] * _EMPHASIS
 
 
-def _own_facts(tokens: Tokens, phrase: ProfilePhrase) -> list[str]:
+def _phrase_features(tokens: Tokens, phrase: ProfilePhrase) -> list[str]:
     start, end, form = phrase
     before = [word for word in tokens.folded[max(0, start - 4) : start] if word.isalnum()]
     after = tokens.folded[end : end + 8]
@@ -146,7 +146,7 @@ def _own_facts(tokens: Tokens, phrase: ProfilePhrase) -> list[str]:
     return facts
 
 
-def _settings(tokens: Tokens) -> list[list[str]]:
+def _context_cues(tokens: Tokens) -> list[list[str]]:
     """For each token, the last cue of each kind that still reaches it."""
     last: dict[str, tuple[str, int]] = {}
     settings = []
@@ -206,7 +206,7 @@ TAGS = list(Tag)
 STATES = 1 + 2 * len(TAGS)
 """State 0 is outside every span; 2k+1 begins the kth tag, and 2k+2 continues it."""
 
-LEAST_PROBABILITY = 0.42
+MIN_PROBABILITY = 0.42
 
 Matrix = NDArray[np.float64]
 
@@ -264,8 +264,8 @@ class ProfileTagger:
         chances = np.eye(STATES)[0]
         for start, step in enumerate(steps):
             chances = chances @ step
-            if chances[0] < 1 - LEAST_PROBABILITY:
-                for place in np.flatnonzero(chances[1::2] >= LEAST_PROBABILITY).tolist():
+            if chances[0] < 1 - MIN_PROBABILITY:
+                for place in np.flatnonzero(chances[1::2] >= MIN_PROBABILITY).tolist():
                     yield from _endings(steps, start, place, chances[2 * place + 1])
 
     def to_bytes(self) -> bytes:
@@ -291,8 +291,8 @@ def _endings(
     state, inner = 2 * place + 1, 2 * place + 2
     for end in range(start + 1, len(steps) + 1):
         goes_on = chance * steps[end, state, inner] if end < len(steps) else 0.0
-        if chance - goes_on >= LEAST_PROBABILITY:
+        if chance - goes_on >= MIN_PROBABILITY:
             yield chance - goes_on, TaggedSpan(start, end, TAGS[place])
-        if goes_on < LEAST_PROBABILITY:
+        if goes_on < MIN_PROBABILITY:
             return
         state, chance = inner, goes_on

@@ -10,7 +10,7 @@ from byline.names.folding import words
 
 OPENING, CLOSING = 3500, 600
 """In characters."""
-_MOST_BLOCKS, _BLOCK_REACH = 3, 200
+_MAX_BLOCKS, _BLOCK_REACH = 3, 200
 _CONTACT_LABEL = re.compile(r"\b(?:phone|tel|telephone|mail|email|fax) ?[.:]", re.I)
 _REST_OF_WORD = re.compile(r"\S{1,100}")
 _TOKEN = re.compile(r"\w+|[^\w\s]")
@@ -94,12 +94,12 @@ class Tokens:
         return self.starts[place] + len(self.printed[place])
 
 
-def telling_stretches(text: str) -> list[tuple[int, int]]:
+def ranges_to_tag(text: str) -> list[tuple[int, int]]:
     """Of a long page, the tagger reads both ends and the first few contact blocks between them."""
     if len(text) <= OPENING + CLOSING:
         return [(0, len(text))]
     edges = [0, OPENING]
-    for label in islice(_CONTACT_LABEL.finditer(text, OPENING, len(text) - CLOSING), _MOST_BLOCKS):
+    for label in islice(_CONTACT_LABEL.finditer(text, OPENING, len(text) - CLOSING), _MAX_BLOCKS):
         edges += [label.start() - _BLOCK_REACH, label.end() + _BLOCK_REACH]
     edges += [len(text) - CLOSING, len(text)]
     # Each edge moves on to a space, so that no word is cut, and no stretch goes back over another.

@@ -131,8 +131,8 @@ def byline_of(
     coauthors = next((piece.coauthors for piece in entry if piece.coauthors), None)
     if coauthors and not reference.authors:
         authors = _with_owner(coauthors, owner)
-    elif coauthors or (owner and not names(reference.byline, owner)):
-        authors = opened(reference.byline)
+    elif coauthors or (owner and not names_person(reference.byline, owner)):
+        authors = as_incomplete(reference.byline)
     else:
         authors = reference.byline
     if owner and _splits(authors, owner):
@@ -142,22 +142,22 @@ def byline_of(
     if authors.count.exact and (
         may_go_on_in(entry, following) or is_in_doubt(entry, reference, read)
     ):
-        return opened(authors)
+        return as_incomplete(authors)
     return authors
 
 
-def opened(authors: AuthorList) -> AuthorList:
+def as_incomplete(authors: AuthorList) -> AuthorList:
     return replace(authors, complete=False, stated_count=None)
 
 
-def names(authors: AuthorList, owner: Name) -> bool:
+def names_person(authors: AuthorList, owner: Name) -> bool:
     return any(compatible(person.name, owner) for person in authors.people)
 
 
 def _with_owner(coauthors: str, owner: Name | None) -> AuthorList:
     """ "With A and B" gives the count, but not the owner's place."""
     others = read_people(coauthors)
-    own = (Author(owner),) if owner and not names(others, owner) else ()
+    own = (Author(owner),) if owner and not names_person(others, owner) else ()
     # "With Chen, Schmidt" reads as one inverted name.
     clear = others.complete and not others.groups and ("," not in coauthors or others.people[1:])
     count = len(others.people) + 1 if clear and (own or not owner) else None

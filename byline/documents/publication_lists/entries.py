@@ -8,8 +8,13 @@ from urllib.parse import urljoin
 
 from rapidfuzz import fuzz
 
-from byline.documents.homepages.addresses import unwrapped
-from byline.documents.publication_lists.line_content import VENUE, LineContent, are_people, credible
+from byline.documents.homepages.addresses import unwrap_redirect
+from byline.documents.publication_lists.line_content import (
+    VENUE,
+    LineContent,
+    are_people,
+    has_credible_authors,
+)
 from byline.documents.references import Reference, parse_reference
 from byline.documents.references.people import read_people
 from byline.html.lines import LINE_BREAK
@@ -46,7 +51,7 @@ def _people_come_first(pieces: Sequence[LineContent]) -> bool:
 
 def _split(pieces: Sequence[LineContent], people_first: bool, level: int) -> list[Entry]:
     """Split at the strongest breaks until each part is one paper, then put halves together."""
-    if len(pieces) < 2 or _is_one(pieces):
+    if len(pieces) < 2 or _is_one_paper(pieces):
         return [list(pieces)] if pieces else []
     strongest = min(piece.line.depth for piece in pieces[1:]) if level < _DEEPEST else LINE_BREAK
     cuts = [at for at, piece in enumerate(pieces) if at and piece.line.depth <= strongest]
@@ -66,13 +71,13 @@ def _split(pieces: Sequence[LineContent], people_first: bool, level: int) -> lis
     return entries
 
 
-def _is_one(pieces: Sequence[LineContent]) -> bool:
+def _is_one_paper(pieces: Sequence[LineContent]) -> bool:
     """One list of people and one title; a second "title" is a venue that shows no sign of it."""
     if len(pieces) > _MOST_LINES:
         return False
     people = [at for at, piece in enumerate(pieces) if piece.has_people]
     titles = [piece for piece in pieces if piece.has_title]
-    wrapped = all(b == a + 1 and _runs_on(pieces[a], pieces[b]) for a, b in pairwise(people))
+    wrapped = all(b == a + 1 and _names_continue(pieces[a], pieces[b]) for a, b in pairwise(people))
     if not wrapped or sum(piece.dated for piece in titles) > 1:
         return False
     if len(titles) < 2:
@@ -85,7 +90,7 @@ def _has_title(entry: Entry) -> bool:
     return any(piece.has_title for piece in entry)
 
 
-def _runs_on(piece: LineContent, following: LineContent) -> bool:
+def _names_continue(piece: LineContent, following: LineContent) -> bool:
     """Names go on after a line break or a comma, and where each is an item of a list."""
     one_list = piece.line.listed and following.line.listed and "," not in piece.text
     goes_on = following.line.depth == LINE_BREAK or piece.line.text.endswith(",") or one_list
@@ -123,12 +128,15 @@ def read_entry(entry: Entry) -> Reference | None:
     people = ", ".join(piece.text for piece in pieces if piece.is_people)
     if title or people:
         rest = [piece.text for piece in pieces if not piece.is_people]
-        read = _around(title or titled.parsed.title or "", people, rest)
+        read = _parse_around_title(title or titled.parsed.title or "", people, rest)
     else:
         read = titled.parsed if text == titled.text else parse_reference(text)
     venue = read.venue or _acronym_after(read.title or "", text)
     return replace(
-        read, text=text, venue=venue, byline=read.byline if credible(read) else AuthorList()
+        read,
+        text=text,
+        venue=venue,
+        byline=read.byline if has_credible_authors(read) else AuthorList(),
     )
 
 
@@ -166,19 +174,19 @@ def _marked_title(piece: LineContent) -> str | None:
 def _can_be_title(text: str, parsed: str, piece: LineContent) -> bool:
     """Italics may mark just a species within the title, and a span may hold the whole entry."""
     if any(name.family in text and name.given in text for name in piece.parsed.authors[:1]):
-        return not credible(piece.parsed)
+        return not has_credible_authors(piece.parsed)
     opens = piece.text.lstrip(_EDGES).startswith(text) and len(text.split()) > 2
     closed = re.search(rf"{re.escape(text)}(?! [a-z]{{2}}|:)", piece.text) is not None
     return closed and (opens or fuzz.ratio(fold(text), parsed) > 66)
 
 
-def _around(title: str, people: str, lines: list[str]) -> Reference:
+def _parse_around_title(title: str, people: str, lines: list[str]) -> Reference:
     """Put the parts in the commonest order, in which the parser reads the venue best."""
     before, _, after = _sentences(*lines).partition(title)
     before, after = before.rstrip(' "“'), after.lstrip(_EDGES)
     if people:
         after = f"{after} {before}"
-    elif not (before and credible(parse_reference(f"{before} “{title}”. {after}"))):
+    elif not (before and has_credible_authors(parse_reference(f"{before} “{title}”. {after}"))):
         people, after = _opening_people(after)
         after = f"{after} {before}"
     else:
@@ -210,7 +218,7 @@ def links_of(entry: Entry, title: str, base: str) -> list[str]:
         if not href or href.startswith("#"):
             continue
         try:
-            url = web_url(urljoin(base, unwrapped(href)))
+            url = web_url(urljoin(base, unwrap_redirect(href)))
         except ValueError:
             continue
         if url and len(text) > len(title) / 2 and fuzz.partial_ratio(text, title) > 90:

@@ -95,7 +95,7 @@ class LineContent:
     def has_people(self) -> bool:
         if self.is_prose or len(self.text) < 5:
             return False
-        return self.is_people or bool(self.coauthors) or credible(self.parsed)
+        return self.is_people or bool(self.coauthors) or has_credible_authors(self.parsed)
 
     @cached_property
     def has_title(self) -> bool:
@@ -118,12 +118,14 @@ class LineContent:
         return (
             cues <= (whole and not self.dated)
             and "://" not in self.text
-            and not (self.is_people or (credible(self.parsed) and bool(self.parsed.title)))
+            and not (
+                self.is_people or (has_credible_authors(self.parsed) and bool(self.parsed.title))
+            )
         )
 
 
 def line_content(line: PageLine) -> LineContent:
-    text = _parted_names(line)[: _LONGEST + 1].replace("``", "“").replace("''", "”")
+    text = _with_commas_between_names(line)[: _LONGEST + 1].replace("``", "“").replace("''", "”")
     for stretch in line.stretches[:40]:
         if stretch.href and stretch.text and _is_link_label(stretch.text, text):
             label = re.escape(stretch.text)
@@ -131,7 +133,7 @@ def line_content(line: PageLine) -> LineContent:
     text = _SLASHED_NAMES.sub(
         lambda names: names[0].replace("/", "; "), _FIELD_END.sub(". ", _NUMBERING.sub("", text))
     )
-    text, coauthors = _REMARK.sub("", _plain_omission(text)), None
+    text, coauthors = _REMARK.sub("", _normalise_omission(text)), None
     if match := _WITH.search(text):
         names = match["bracketed"] or _leading_names(match["bare"])
         if names and (are_people(names) or (match["bracketed"] and names.istitle())):
@@ -143,7 +145,7 @@ def line_content(line: PageLine) -> LineContent:
     return LineContent(line, " ".join(text.split()).strip(" |/,;").lstrip(". "), coauthors)
 
 
-def _plain_omission(text: str) -> str:
+def _normalise_omission(text: str) -> str:
     """The parser knows "et al." alone, and takes "и др." or "& 12 others" for part of a title."""
     if (fold := FOLDED.search(text)) and are_people(names := text[: fold.start()].rstrip(" ,;")):
         rest = text[fold.end() :].lstrip(" ,;.")
@@ -159,7 +161,7 @@ def _is_teaser(text: str) -> bool:
     return len(text) > 80 and text.endswith(("…", "...")) and not _YEAR.search(text)
 
 
-def _parted_names(line: PageLine) -> str:
+def _with_commas_between_names(line: PageLine) -> str:
     """Where each name has an element of its own, a style sheet may print the commas."""
     names = [name for name, _ in groupby(each.text for each in line.stretches) if name]
     if len(names) > 1 and "".join(names).replace(" ", "") == line.text.replace(" ", ""):
@@ -200,7 +202,7 @@ def are_people(text: str) -> bool:
     return bool(odds) and sum(odds) > 1.5 * len(odds) and min(odds) > (-5 if len(odds) < 4 else -10)
 
 
-def credible(reference: Reference) -> bool:
+def has_credible_authors(reference: Reference) -> bool:
     """Whether the parser's authors look like people, and not like a title's first words."""
     odds = [
         _likeness(name)

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from byline.documents.own_papers import SOURCE
 from byline.documents.publication_lists.bylines import (
+    as_incomplete,
     byline_of,
-    names,
-    opened,
+    names_person,
     trusted_without_owner,
 )
 from byline.documents.publication_lists.entries import entries_of, links_of, read_entry
@@ -88,8 +88,13 @@ def _listings(
         if breaks_off and (
             not following or (following is entries[-1] and not read_entry(following))
         ):
-            authors = opened(authors)
-        if reference.kind is Kind.THESIS and owner and authors.people and not names(authors, owner):
+            authors = as_incomplete(authors)
+        if (
+            reference.kind is Kind.THESIS
+            and owner
+            and authors.people
+            and not names_person(authors, owner)
+        ):
             continue  # A student's.
         if section.topic is SectionKind.PAPERS:
             if not _may_be_paper(reference, authors, links, section):
@@ -137,4 +142,4 @@ def _is_plainly_paper(reference: Reference, authors: AuthorList, owner: Name | N
     """With no heading to vouch for it, an entry needs all of a reference's parts, and its owner."""
     placed = reference.venue or reference.publisher or reference.doi or reference.arxiv
     whole = authors.people and reference.year and placed and " " in (reference.title or "")
-    return bool(whole) and (owner is None or names(authors, owner))
+    return bool(whole) and (owner is None or names_person(authors, owner))

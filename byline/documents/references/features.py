@@ -148,7 +148,7 @@ class _Word(NamedTuple):
 
 def features(tokens: Sequence[Token]) -> list[list[str]]:
     read = [_word(token.text) for token in tokens]
-    rows = _local(tokens, read)
+    rows = _neighbour_features(tokens, read)
     _add_clauses(tokens, read, rows)
     _add_history(tokens, read, rows)
     return rows
@@ -183,7 +183,7 @@ def _shape(text: str) -> str:
     return "low" if text.islower() else "other"
 
 
-def _local(tokens: Sequence[Token], read: list[_Word]) -> list[list[str]]:
+def _neighbour_features(tokens: Sequence[Token], read: list[_Word]) -> list[list[str]]:
     edge = _Word("", "", "", ())
     padded = [edge, edge, *read, edge, edge]
     marks = ["", *(token.before for token in tokens), "$", ""]

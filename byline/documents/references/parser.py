@@ -102,7 +102,7 @@ def parse_reference(text: str) -> Reference:
     spans = shipped_tagger().spans(text)
     parts: dict[ReferenceField, list[str]] = defaultdict(list)
     for span in spans:
-        parts[span.field].append(_printed(text, span))
+        parts[span.field].append(_field_text(text, span))
     first = {field: printed[0] for field, printed in parts.items()}
     venue = first.get(ReferenceField.JOURNAL) or first.get(ReferenceField.BOOKTITLE)
     volume, issue = _volume_and_issue(" ".join(parts[ReferenceField.VOLUME]))
@@ -111,7 +111,7 @@ def parse_reference(text: str) -> Reference:
     return Reference(
         text=text,
         byline=read_people(
-            first.get(ReferenceField.AUTHOR, ""), sure=_authors_stand_clear(text, spans)
+            first.get(ReferenceField.AUTHOR, ""), sure=_authors_are_delimited(text, spans)
         ),
         title=first.get(ReferenceField.TITLE),
         venue=venue and _IN.sub("", venue),
@@ -131,7 +131,7 @@ def parse_reference(text: str) -> Reference:
     )
 
 
-def _printed(text: str, span: FieldSpan) -> str:
+def _field_text(text: str, span: FieldSpan) -> str:
     """A field's words, with the brackets and the question mark that belong to them."""
     start, end = span.start, span.end
     for opening, closing in _PAIRS.items():
@@ -146,7 +146,7 @@ def _printed(text: str, span: FieldSpan) -> str:
     return text[start:end]
 
 
-def _authors_stand_clear(text: str, spans: list[FieldSpan]) -> bool:
+def _authors_are_delimited(text: str, spans: list[FieldSpan]) -> bool:
     """One run of authors, closed by a mark, with no dash or dots beside it that stand for more."""
     own = [at for at, span in enumerate(spans) if span.field is ReferenceField.AUTHOR]
     if len(own) != 1:

@@ -11,14 +11,14 @@ from math import ceil
 import numpy as np
 from scipy import sparse  # type: ignore[import-untyped]
 
-from byline.topics.arrays import Array, Rows, Strings, find
+from byline.topics.arrays import Array, SparseRows, Strings, find_sorted
 from byline.topics.experts.graph import (
     FEW_PAPERS,
-    LEAST_TOPIC_SHARE,
+    MIN_TOPIC_SHARE,
     VECTOR_UNIT,
     Embed,
     Graph,
-    unit,
+    normalise,
 )
 from byline.topics.lda.model import TopicModel
 from byline.topics.paper import Paper
@@ -33,7 +33,9 @@ _PAPERS_LEARNT_FROM = 20_000
 _ROWS_AT_ONCE = 50_000
 
 
-def places_of(terms: sparse.csr_array, wrote: sparse.csr_array, cites: sparse.csr_array) -> Array:
+def _field_vectors(
+    terms: sparse.csr_array, wrote: sparse.csr_array, cites: sparse.csr_array
+) -> Array:
     """A row a paper, of length 127; zero for one that shares no word with another."""
     count = terms.shape[0]
     sample = np.arange(0, count, ceil(count / _PAPERS_LEARNT_FROM) or 1)
@@ -42,7 +44,9 @@ def places_of(terms: sparse.csr_array, wrote: sparse.csr_array, cites: sparse.cs
         return np.zeros((count, 0), np.int8)
     axes = _axes(terms[sample][:, shared], wrote[:, sample], cites[sample][:, sample])
     blocks = (terms[at : at + _ROWS_AT_ONCE][:, shared] for at in range(0, count, _ROWS_AT_ONCE))
-    return np.concatenate([np.rint(127 * unit(block @ axes)).astype(np.int8) for block in blocks])
+    return np.concatenate(
+        [np.rint(127 * normalise(block @ axes)).astype(np.int8) for block in blocks]
+    )
 
 
 def _axes(terms: sparse.csr_array, wrote: sparse.csr_array, cites: sparse.csr_array) -> Array:
@@ -69,9 +73,9 @@ def _axes(terms: sparse.csr_array, wrote: sparse.csr_array, cites: sparse.csr_ar
     return weighted
 
 
-_RARITY = 1.3
+_IDF_POWER = 1.3
 """The power of the inverse document frequency."""
-_WHOLE_CREDIT = 20
+_MAX_TEAM_FOR_FULL_CREDIT = 20
 """Each author of a paper with up to this many knows its subject; one of 3,000 may not."""
 
 
@@ -82,7 +86,9 @@ def build_graph(papers: Sequence[Paper], model: TopicModel | None, embed: Embed 
     counts, codes = count_terms(paper.text for paper in papers)
     topics = _topic_shares(counts, codes, model)
     terms, idf = _weighted(counts, len(codes))
-    credit = np.array([min(1, _WHOLE_CREDIT / paper.team_size) for paper in papers], np.float32)
+    credit = np.array(
+        [min(1, _MAX_TEAM_FOR_FULL_CREDIT / paper.team_size) for paper in papers], np.float32
+    )
     authors = _links((paper.people for paper in papers), people)
     wrote = sparse.csr_array(authors.T @ sparse.diags_array(credit))
     wrote.sort_indices()
@@ -102,16 +108,16 @@ def build_graph(papers: Sequence[Paper], model: TopicModel | None, embed: Embed 
         topic_model=np.frombuffer(model.to_bytes() if model else b"", np.uint8),
         vectors=vectors,
         centre=centre,
-        places=places_of(terms, wrote, cites),
+        places=_field_vectors(terms, wrote, cites),
     )
 
 
-def as_scipy(rows: Rows, width: int) -> sparse.csr_array:
+def as_scipy(rows: SparseRows, width: int) -> sparse.csr_array:
     return sparse.csr_array((rows.values, rows.columns, rows.starts), shape=(len(rows), width))
 
 
-def _stored(matrix: sparse.csr_array) -> Rows:
-    return Rows(matrix.indptr, matrix.indices, matrix.data.astype(np.float16))
+def _stored(matrix: sparse.csr_array) -> SparseRows:
+    return SparseRows(matrix.indptr, matrix.indices, matrix.data.astype(np.float16))
 
 
 def _blocks(count: int) -> Iterator[Array]:
@@ -119,27 +125,27 @@ def _blocks(count: int) -> Iterator[Array]:
     yield from np.split(np.arange(count), range(_ROWS_AT_ONCE, count, _ROWS_AT_ONCE))
 
 
-def _weighted(counts: Rows, width: int) -> tuple[sparse.csr_array, Array]:
+def _weighted(counts: SparseRows, width: int) -> tuple[sparse.csr_array, Array]:
     """The tf-idf vectors, which overwrite the counts, and each term's idf."""
     frequency = np.zeros(width)
     for rows in _blocks(len(counts)):
         frequency += np.bincount(counts.take(rows).columns, minlength=width)
-    idf = (np.log((len(counts) + 1) / (frequency + 0.5)) ** _RARITY).astype(np.float32)
+    idf = (np.log((len(counts) + 1) / (frequency + 0.5)) ** _IDF_POWER).astype(np.float32)
     for rows in filter(len, _blocks(len(counts))):
         cells = slice(counts.starts[rows[0]], counts.starts[rows[-1] + 1])
         counts.values[cells] = tf_idf(counts.take(rows), idf).values
     return as_scipy(counts, width), idf
 
 
-def _topic_shares(counts: Rows, codes: Array, model: TopicModel | None) -> sparse.csr_array:
+def _topic_shares(counts: SparseRows, codes: Array, model: TopicModel | None) -> sparse.csr_array:
     """The edges from documents to topics."""
     if model is None:
         return sparse.csr_array((len(counts), 0))
-    places, known = find(model.codes, codes)
+    places, known = find_sorted(model.codes, codes)
     edges = []
     for block in map(counts.take, _blocks(len(counts))):
         shares = model.place(block.renumbered(places[block.columns], known[block.columns]))
-        edges.append(sparse.csr_array(shares * (shares >= LEAST_TOPIC_SHARE)))
+        edges.append(sparse.csr_array(shares * (shares >= MIN_TOPIC_SHARE)))
     return sparse.vstack(edges, format="csr")
 
 
@@ -150,7 +156,7 @@ def _links(rows: Iterable[Sequence[str]], keys: Sequence[str]) -> sparse.csr_arr
     ]
     columns = np.fromiter(chain.from_iterable(found), np.int32)
     lengths = np.fromiter(map(len, found), np.int32)
-    return as_scipy(Rows.of(lengths, columns, np.ones(len(columns), np.float32)), len(keys))
+    return as_scipy(SparseRows.of(lengths, columns, np.ones(len(columns), np.float32)), len(keys))
 
 
 def _embeddings(papers: Sequence[Paper], embed: Embed | None) -> tuple[Array, Array]:

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from byline.topics.arrays import Array, Rows, Strings
+from byline.topics.arrays import Array, SparseRows, Strings
 
 Embed = Callable[[Sequence[str]], Array]
 """Gives a unit vector for each text, as `Embedder` does."""
 
 VECTOR_UNIT = 1 / 256
-LEAST_TOPIC_SHARE = 0.03
+MIN_TOPIC_SHARE = 0.03
 """A document has no edge to a topic of which it holds less."""
 FEW_PAPERS = 20
 """A mean over so few papers is their subject, not a background, and is shrunk towards zero."""
@@ -28,14 +28,14 @@ class Graph:
     codes: Array
     """The vocabulary, as ascending hashes."""
     idf: Array
-    wrote: Rows
+    wrote: SparseRows
     """Author to document: how far each paper speaks for the person."""
-    topics: Rows
+    topics: SparseRows
     """Document to topic: each paper's largest shares."""
-    terms: Rows
+    terms: SparseRows
     """Each paper's tf-idf vector, of length 1."""
-    cites: Rows
-    users: Rows
+    cites: SparseRows
+    users: SparseRows
     """Term to author: the weight of the term in all their papers, to shortlist people by."""
     topic_model: Array
     """The bytes of the `TopicModel`; empty where there is none."""
@@ -59,7 +59,7 @@ class Graph:
     def of(cls, arrays: Mapping[str, Array]) -> "Graph":
         readers: dict[object, Callable[[str, Mapping[str, Array]], Any]] = {
             Strings: Strings.named,
-            Rows: Rows.named,
+            SparseRows: SparseRows.named,
             Array: lambda name, saved: saved[name],
         }
         if "places" not in arrays:  # An older index answers without them.
@@ -67,7 +67,7 @@ class Graph:
         return cls(*(readers[part.type](part.name, arrays) for part in fields(cls)))
 
 
-def unit(vectors: Array) -> Array:
+def normalise(vectors: Array) -> Array:
     lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))
     scaled: Array = vectors / np.maximum(lengths, 1e-9)[..., None]
     return scaled

@@ -14,7 +14,7 @@ import numpy as np
 
 from byline.errors import BylineError, Extra
 from byline.plain_numbers import list_length
-from byline.topics.arrays import Array, Buffer, Strings, pieces, unpack
+from byline.topics.arrays import Array, Buffer, Strings, pack_arrays, unpack_arrays
 from byline.topics.experts.graph import Embed, Graph
 from byline.topics.experts.scoring import (
     WEIGHTS,
@@ -25,7 +25,7 @@ from byline.topics.experts.scoring import (
     text_query,
 )
 from byline.topics.lda.model import TopicModel
-from byline.topics.paper import Paper, in_order
+from byline.topics.paper import Paper, sorted_by_id
 
 PAPERS_READ = 40_000
 """In a larger index, a query scores a shortlist of people who have this many papers in all."""
@@ -82,20 +82,20 @@ class ExpertIndex:
         Extra.TOPICS.require("Finding experts")
         from byline.topics.experts.build_graph import build_graph  # Only building needs SciPy.
 
-        return cls(build_graph(in_order(papers), model, embed), embed)
+        return cls(build_graph(sorted_by_id(papers), model, embed), embed)
 
     def to_bytes(self) -> bytes:
-        return b"".join(pieces(_KIND, self.graph.arrays()))
+        return b"".join(pack_arrays(_KIND, self.graph.arrays()))
 
     @classmethod
     def from_bytes(cls, data: Buffer, *, embed: Embed | None = None) -> "ExpertIndex":
-        return cls(Graph.of(unpack(_KIND, data)), embed)
+        return cls(Graph.of(unpack_arrays(_KIND, data)), embed)
 
     def save(self, path: Path) -> None:
         """Write the file whole or not at all. Readers of an earlier one are not disturbed."""
         with TemporaryDirectory(dir=path.parent) as folder:
             with (draft := Path(folder, "index")).open("wb") as file:
-                file.writelines(pieces(_KIND, self.graph.arrays()))
+                file.writelines(pack_arrays(_KIND, self.graph.arrays()))
             draft.replace(path)
 
     @classmethod
@@ -117,14 +117,14 @@ class ExpertIndex:
 
     def for_paper(self, paper: str, top: int = 10) -> list[Expert]:
         """Experts on an indexed paper, by its id, other than its authors."""
-        row = _place(self.graph.ids, paper, "paper")
+        row = _row_of(self.graph.ids, paper, "paper")
         cells = np.flatnonzero(self.graph.wrote.columns == row)
         authors = np.searchsorted(self.graph.wrote.starts, cells, side="right") - 1
         return self._besides(authors, np.array([row]), np.ones(1, np.float32), top)
 
     def similar_to(self, person: str, top: int = 10) -> list[Expert]:
         """The people whose work is most like this person's."""
-        own = np.array([_place(self.graph.people, person, "person")])
+        own = np.array([_row_of(self.graph.people, person, "person")])
         wrote = self.graph.wrote.take(own)
         return self._besides(own, wrote.columns, wrote.values, top)
 
@@ -182,7 +182,7 @@ class ExpertIndex:
         return Neighbourhood(graph, np.sort(people[order[:room]]))
 
 
-def _place(keys: Strings, key: str, what: str) -> int:
+def _row_of(keys: Strings, key: str, what: str) -> int:
     at = bisect_left(keys, key)
     if at == len(keys) or keys[at] != key:
         raise BylineError(
@@ -203,12 +203,14 @@ def rank_experts(
         (person, (texts,) if isinstance(texts, str) else tuple(texts))
         for person, texts in papers_by_person.items()
     )
-    scores = dict.fromkeys(papers_by_person, 0.0) | _index(frozen, embed).scores(query)
+    scores = dict.fromkeys(papers_by_person, 0.0) | _cached_index(frozen, embed).scores(query)
     return sorted(scores.items(), key=lambda pair: (-pair[1], pair[0]))
 
 
 @lru_cache(maxsize=1)
-def _index(texts_of: tuple[tuple[str, tuple[str, ...]], ...], embed: Embed | None) -> ExpertIndex:
+def _cached_index(
+    texts_of: tuple[tuple[str, tuple[str, ...]], ...], embed: Embed | None
+) -> ExpertIndex:
     people = defaultdict(list)
     for person, texts in texts_of:
         for text in filter(None, texts):

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from byline.errors import BylineError
-from byline.topics.arrays import Array, Rows, find
+from byline.topics.arrays import Array, SparseRows, find_sorted
 from byline.topics.experts.graph import (
     FEW_PAPERS,
-    LEAST_TOPIC_SHARE,
+    MIN_TOPIC_SHARE,
     VECTOR_UNIT,
     Embed,
     Graph,
-    unit,
+    normalise,
 )
 from byline.topics.lda.model import TopicModel
 from byline.topics.term_counts import count_terms, tf_idf
@@ -29,7 +29,7 @@ def text_query(
     text: str, graph: Graph, model: TopicModel | None, embed: Embed | None
 ) -> GraphQuery:
     counts, codes = count_terms([text])
-    columns, known = find(graph.codes, codes[counts.columns])
+    columns, known = find_sorted(graph.codes, codes[counts.columns])
     # Words that no paper has still count in the query's length: it may be mostly about those.
     idf = np.full(len(known), graph.idf.max(initial=1))
     idf[known] = graph.idf[columns[known]]
@@ -38,7 +38,7 @@ def text_query(
     terms[columns[known]] = weights[known]
     topics = model.mixtures([text])[0] if model else np.zeros(0)
     return GraphQuery(
-        terms, topics * (topics >= LEAST_TOPIC_SHARE), _vector(text, graph.centre, embed)
+        terms, topics * (topics >= MIN_TOPIC_SHARE), _vector(text, graph.centre, embed)
     )
 
 
@@ -48,7 +48,7 @@ def _vector(text: str, centre: Array, embed: Embed | None) -> Array:
     vector = embed([text])[0]
     if len(vector) != len(centre):
         raise BylineError("The expert index has another model's embeddings. Build it again.")
-    return unit(vector - centre)
+    return normalise(vector - centre)
 
 
 def papers_query(
@@ -56,17 +56,17 @@ def papers_query(
 ) -> GraphQuery:
     """The mean of these rows of the graph, weighted by `credit`."""
     return GraphQuery(
-        unit(graph.terms.take(papers).spread(credit, len(graph.codes))).astype(np.float32),
+        normalise(graph.terms.take(papers).spread(credit, len(graph.codes))).astype(np.float32),
         graph.topics.take(papers).spread(credit / credit.sum(), len(model.alpha) if model else 0),
-        unit(credit @ (graph.vectors[papers] * np.float32(VECTOR_UNIT) - graph.centre)),
+        normalise(credit @ (graph.vectors[papers] * np.float32(VECTOR_UNIT) - graph.centre)),
     )
 
 
 _FEEDBACK_PAPERS = 30
 _STEPS = 2
-_REMOTE = 0.01
+_TIE_BREAK_WEIGHT = 0.01
 """Enough to order the people who have only remote papers, who would otherwise tie."""
-_FAINT = 0.02
+_MIN_SIMILARITY = 0.02
 """Places are rounded, so a likeness below this is none."""
 
 
@@ -113,15 +113,17 @@ class Neighbourhood:
         self._cites = self._within(graph.cites.take(self.papers))
         self._terms = graph.terms.take(self.papers)
         self._topics = graph.topics.take(self.papers)
-        self._places = unit(graph.places[self.papers].astype(np.float32))
-        self._vectors = unit(graph.vectors[self.papers] * np.float32(VECTOR_UNIT) - graph.centre)
+        self._places = normalise(graph.places[self.papers].astype(np.float32))
+        self._vectors = normalise(
+            graph.vectors[self.papers] * np.float32(VECTOR_UNIT) - graph.centre
+        )
         ones = np.ones(len(self.papers))
         self._output = np.maximum(1, self.wrote @ ones)
         self._degree = self.wrote.spread(np.ones(len(people)), len(ones)) + self._cited(ones)
 
-    def _within(self, rows: Rows) -> Rows:
+    def _within(self, rows: SparseRows) -> SparseRows:
         """Renumber the columns from all papers to these, dropping the others."""
-        return rows.renumbered(*find(self.papers, rows.columns))
+        return rows.renumbered(*find_sorted(self.papers, rows.columns))
 
     def scores(self, query: GraphQuery, weights: ScoringWeights) -> tuple[Array, Array]:
         """Each person's score, and each paper's own closeness to the query."""
@@ -138,12 +140,14 @@ class Neighbourhood:
         worth = self._walked(direct + weights.embeddings * self._like(query.vector), weights)
         best = _highest(worth)
         shares = worth[best].astype(np.float32)
-        nearness = np.maximum(0, self._places @ unit(shares @ self._places[best]) - _FAINT)
-        pull = weights.feedback * bool(query.vector.any()) * unit(shares @ self._vectors[best])
+        nearness = np.maximum(
+            0, self._places @ normalise(shares @ self._places[best]) - _MIN_SIMILARITY
+        )
+        pull = weights.feedback * bool(query.vector.any()) * normalise(shares @ self._vectors[best])
         scarce = min(1, weights.few_papers_each / self._output.mean())
         close: Array = (
             direct
-            + weights.embeddings * self._like(unit(query.vector + pull))
+            + weights.embeddings * self._like(normalise(query.vector + pull))
             + weights.field * scarce * _trust_in_field(query, weights) * nearness
             + weights.expansion * (1 - scarce) * self._expanded(words, len(query.terms))
         )
@@ -161,7 +165,7 @@ class Neighbourhood:
 
     def _walked(self, close: Array, weights: ScoringWeights) -> Array:
         """A random walk over authorship and citations, which restarts at the close papers."""
-        start = (_above_background(close, weights) + _REMOTE * close) ** weights.sharpness
+        start = (_above_background(close, weights) + _TIE_BREAK_WEIGHT * close) ** weights.sharpness
         mass = start
         for _ in range(_STEPS):
             each = mass / self._degree

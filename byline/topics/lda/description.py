@@ -10,7 +10,7 @@ import numpy as np
 
 from byline.documents.homepages.page import WebPage
 from byline.learning.model_file import ModelFile
-from byline.topics.arrays import Array, pieces, unpack
+from byline.topics.arrays import Array, pack_arrays, unpack_arrays
 from byline.topics.lda.model import TopicModel
 from byline.topics.term_counts import count_terms
 
@@ -102,12 +102,12 @@ class Subjects:
 
     def to_bytes(self) -> bytes:
         arrays = {"codes": self.codes, "phi": self.phi.astype(np.float16)}
-        return zlib.compress(b"".join(pieces(_KIND, arrays)), 9)
+        return zlib.compress(b"".join(pack_arrays(_KIND, arrays)), 9)
 
 
 @cache
 def shipped_subjects() -> Subjects:
-    arrays = unpack(_KIND, zlib.decompress(MODEL_FILE.read_bytes()))
+    arrays = unpack_arrays(_KIND, zlib.decompress(MODEL_FILE.read_bytes()))
     return Subjects(arrays["codes"], arrays["phi"].astype(np.float32))
 
 

@@ -8,8 +8,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from byline.topics.arrays import Array, Buffer, Rows, Strings, pieces, unpack
-from byline.topics.paper import Paper, in_order
+from byline.topics.arrays import Array, Buffer, SparseRows, Strings, pack_arrays, unpack_arrays
+from byline.topics.paper import Paper, sorted_by_id
 from byline.topics.term_counts import count_terms
 
 ETA = 0.1
@@ -68,7 +68,7 @@ class TopicModel:
         """`mixture` of each text, as the rows of an array. No row depends on another."""
         return self.place(count_terms(texts, self.codes)[0])
 
-    def place(self, counts: Rows) -> Array:
+    def place(self, counts: SparseRows) -> Array:
         """The mixtures of texts whose terms are already counted, in this model's columns."""
         found, lengths = np.zeros((len(counts), len(self.alpha)), np.float32), counts.lengths
         for length in set(lengths.tolist()) - {0}:
@@ -100,11 +100,11 @@ class TopicModel:
             "counts": self.counts[terms, topics],
         }
         arrays |= self.labels.arrays("labels") | self.top_words.arrays("words")
-        return b"".join(pieces(_KIND, arrays))
+        return b"".join(pack_arrays(_KIND, arrays))
 
     @classmethod
     def from_bytes(cls, data: Buffer) -> "TopicModel":
-        arrays = unpack(_KIND, data)
+        arrays = unpack_arrays(_KIND, data)
         counts = np.zeros((len(arrays["codes"]), len(arrays["alpha"])), np.float32)
         counts[arrays["terms"], arrays["topics"]] = arrays["counts"]
         labels, words = Strings.named("labels", arrays), Strings.named("words", arrays)
@@ -136,7 +136,7 @@ class TopicProfiles:
 
 def topic_profiles(model: TopicModel, papers: Iterable[Paper]) -> TopicProfiles:
     """Place papers, old or new, and average them for each person and each year."""
-    ordered = in_order(papers)
+    ordered = sorted_by_id(papers)
     mixtures = model.mixtures(paper.text for paper in ordered)
     placed = [row for row in range(len(ordered)) if mixtures[row].any()]
     by_person, by_year = defaultdict(list), defaultdict(list)

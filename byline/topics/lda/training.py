@@ -29,7 +29,7 @@ _PHRASE_BONUS = 3.0
 Terms = tuple[str, ...]
 
 
-def describe(
+def _label_topics(
     vocabulary: Sequence[str], counts: Array, texts: Sequence[str]
 ) -> tuple[list[str], list[str]]:
     """The label of each topic, and its top words joined by spaces."""
@@ -141,8 +141,8 @@ def train_topics(
             "The papers share too few words to have topics. Add papers, or their abstracts."
         )
     count = count or default_topic_count(len(documents))
-    vocabulary, counts, alpha = _sample(documents, count, seed, sweeps)
-    labels, words = describe(vocabulary, counts, sample)
+    vocabulary, counts, alpha = _fit_lda(documents, count, seed, sweeps)
+    labels, words = _label_topics(vocabulary, counts, sample)
     codes = np.array([hash64(one) for one in vocabulary], np.uint64)
     order = np.argsort(codes)
     return TopicModel(codes[order], counts[order], alpha, Strings.of(labels), Strings.of(words))
@@ -157,7 +157,7 @@ def _without_rare_and_common(documents: list[list[str]]) -> list[list[str]]:
     return [left for document in documents if (left := [one for one in document if one in kept])]
 
 
-def _sample(
+def _fit_lda(
     documents: list[list[str]], count: int, seed: int, sweeps: int
 ) -> tuple[list[str], Array, Array]:
     """The vocabulary, its counts by topic and the prior, with the largest topic first."""

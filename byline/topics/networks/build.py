@@ -9,7 +9,7 @@ import networkx as nx  # type: ignore[import-untyped]
 from lxml import etree
 
 from byline.topics.networks.network import Link, Network, Node
-from byline.topics.paper import LARGEST_TEAM, Paper, in_order
+from byline.topics.paper import LARGEST_TEAM, Paper, sorted_by_id
 
 _Shares = dict[tuple[str, str], list[float]]
 
@@ -30,7 +30,7 @@ def coauthor_network(papers: Iterable[Paper], names: Mapping[str, str] | None = 
 
 def citation_network(papers: Iterable[Paper]) -> Network:
     """Link each paper to those that it cites, among the papers given."""
-    ordered = in_order(papers)
+    ordered = sorted_by_id(papers)
     titles = {paper.id: paper.title for paper in ordered}
     links = tuple(
         Link(paper.id, cited, 1.0, 1)
@@ -64,7 +64,7 @@ def _teams(
     papers: Iterable[Paper], names: Mapping[str, str] | None
 ) -> tuple[list[Paper], tuple[str, ...], dict[str, int]]:
     """The papers that make links, the ids of the rest, and everyone's count of papers."""
-    ordered = in_order(papers)
+    ordered = sorted_by_id(papers)
     written = Counter(person for paper in ordered for person in set(paper.people))
     return (
         [paper for paper in ordered if paper.team_size <= LARGEST_TEAM],

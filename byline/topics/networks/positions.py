@@ -14,7 +14,7 @@ from byline.topics.networks.network import Network
 _GOLDEN_TURN = pi * (3 - sqrt(5))
 _SPACING = 0.65
 _MARGIN = 0.9
-_LARGEST_SPRUNG = 400
+_MAX_SPRING_NODES = 400
 _DISCS_FITTED = 120
 _DIRECTIONS = np.exp(2j * pi * np.arange(16) / 16)
 
@@ -30,8 +30,8 @@ def layout(network: Network) -> dict[str, tuple[float, float]]:
     groups = [members[number] for number in sorted(members)]
     radii = np.array([_SPACING * sqrt(len(group)) + _MARGIN for group in groups])
     points = np.zeros(len(network.nodes), complex)
-    for group, centre in zip(groups, _centres(radii, _ties(graph, groups)), strict=True):
-        points[group] = centre + _within(graph, group)
+    for group, centre in zip(groups, _centres(radii, _community_links(graph, groups)), strict=True):
+        points[group] = centre + _place_members(graph, group)
     plane = np.column_stack([points.real, points.imag])
     low, high = plane.min(axis=0), plane.max(axis=0)
     scaled = 0.5 + (plane - (low + high) / 2) / max(1.0, *(high - low))
@@ -41,14 +41,14 @@ def layout(network: Network) -> dict[str, tuple[float, float]]:
     }
 
 
-def _within(graph: "nx.Graph[int]", group: list[int]) -> Array:
+def _place_members(graph: "nx.Graph[int]", group: list[int]) -> Array:
     """Evenly spaced seats. The best linked choose first, each the nearest to its sprung place."""
     turns = np.arange(len(group))
     seats: Array = _SPACING * np.sqrt(turns + 0.5) * np.exp(1j * _GOLDEN_TURN * turns)
     order = sorted(range(len(group)), key=lambda at: -len(graph[group[at]]))
     points = np.zeros(len(group), complex)
     points[order] = seats
-    core = order[:_LARGEST_SPRUNG]
+    core = order[:_MAX_SPRING_NODES]
     if len(core) > 3:
         inner: nx.Graph[int] = nx.Graph()
         inner.add_nodes_from(group[at] for at in core)
@@ -61,7 +61,7 @@ def _within(graph: "nx.Graph[int]", group: list[int]) -> Array:
     return points
 
 
-def _ties(graph: "nx.Graph[int]", groups: list[list[int]]) -> Array:
+def _community_links(graph: "nx.Graph[int]", groups: list[list[int]]) -> Array:
     """The weight of the links between each two of the largest communities."""
     fitted = groups[:_DISCS_FITTED]
     group_of = {at: number for number, group in enumerate(fitted) for at in group}

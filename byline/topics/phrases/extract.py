@@ -40,7 +40,7 @@ def keyphrases(
     title, abstract = (None if is_missing(text) else text for text in (title, abstract))
     evidence = PhraseEvidence(title, abstract, cited, citing, model.idf)
     ranked = model.ranked(evidence, SHORTLIST * ceil(top / 10))
-    whole = _varied(_with_its_head(one, evidence) for one in ranked)
+    whole = _without_overlaps(_with_its_head(one, evidence) for one in ranked)
     spelled = (_spelling(one, evidence) for one in whole)
     return [phrase for phrase in spelled if not _NO_SUBJECT.fullmatch(phrase)][:top]
 
@@ -79,10 +79,10 @@ def _with_its_head(one: CandidatePhrase, evidence: PhraseEvidence) -> CandidateP
     return one
 
 
-def _varied(ranked: Iterable[CandidatePhrase]) -> list[CandidatePhrase]:
+def _without_overlaps(ranked: Iterable[CandidatePhrase]) -> list[CandidatePhrase]:
     kept: list[CandidatePhrase] = []
     for one in ranked:
-        if not any(_is_inside(one, b) or _straddles(one, b) for b in kept[:SHORTLIST]):
+        if not any(_is_inside(one, b) or _overlaps(one, b) for b in kept[:SHORTLIST]):
             kept.append(one)
     return kept
 
@@ -92,7 +92,7 @@ def _is_inside(one: CandidatePhrase, better: CandidatePhrase) -> bool:
     return f" {one.key} " in f" {better.key} " and one.count <= better.count
 
 
-def _straddles(one: CandidatePhrase, better: CandidatePhrase) -> bool:
+def _overlaps(one: CandidatePhrase, better: CandidatePhrase) -> bool:
     """Beside "vitamin D", "D deficiency" is the same passage, cut in the wrong place."""
     ours, theirs = one.key.split(), better.key.split()
     overlap = (ours[0] == theirs[-1] and not one.opens) or (

@@ -34,7 +34,7 @@ def read_contexts(texts: Iterable[str] | str | None) -> list[Passage]:
     return [passage(text[:_CONTEXT_CHARACTERS]) for text in sorted(distinct)[:MAX_CONTEXTS]]
 
 
-def _is_shouted(words: list[str]) -> bool:
+def _is_upper_case(words: list[str]) -> bool:
     return sum(map(str.isupper, words)) > 0.6 * sum(map(str.isalpha, words))
 
 
@@ -55,7 +55,7 @@ class PhraseEvidence:
             [*head.printed, "\n", *body.printed, "\n"], [*head.keys, "", *body.keys, ""]
         )
         self.lowered = [token.lower() for token in self.text.printed]
-        self.shouted = _is_shouted(head.printed), _is_shouted(body.printed)
+        self.shouted = _is_upper_case(head.printed), _is_upper_case(body.printed)
         self.candidates = candidates(self.text)
         self._idf = idf
         kinds = read_contexts(cited), read_contexts(citing)

@@ -80,7 +80,9 @@ def read_submissions(data: bytes, filename: str) -> SubmissionFile:
             f"{filename} has {times} rows with the id '{key}'. Give each submission one row and "
             "an id of its own, with semicolons between its authors."
         )
-    return SubmissionFile(submissions, (*table.notes, *_absent(submissions, filename)))
+    return SubmissionFile(
+        submissions, (*table.notes, *_missing_column_notes(submissions, filename))
+    )
 
 
 def _columns(table: Table) -> dict[str, list[int]]:
@@ -131,7 +133,7 @@ def _only_names(cell: str) -> str:
     return _EMAIL.sub("", _BRACKETED.sub("", cell))
 
 
-def _absent(submissions: tuple[Submission, ...], filename: str) -> Iterable[str]:
+def _missing_column_notes(submissions: tuple[Submission, ...], filename: str) -> Iterable[str]:
     if not any(one.authors.people for one in submissions):
         yield f"{filename} names no authors, so co-authors cannot be left out. Add 'authors'."
     if not any(one.institutions for one in submissions):

@@ -12,7 +12,7 @@ from byline.names.parsing import Name
 from byline.plain_numbers import whole_number
 from byline.records import Author, AuthorList
 from byline.topics.experts.index import ExpertIndex
-from byline.topics.paper import LARGEST_TEAM, Paper, in_order
+from byline.topics.paper import LARGEST_TEAM, Paper, sorted_by_id
 from byline.topics.referees.values import (
     Conflict,
     ConflictKind,
@@ -23,7 +23,7 @@ from byline.topics.referees.values import (
 )
 
 
-class Pool:
+class RefereePool:
     """An undated paper counts as recent."""
 
     def __init__(self, referees: Iterable[Referee], papers: Iterable[Paper], since: int) -> None:
@@ -36,7 +36,7 @@ class Pool:
                     self._recent[person].append(paper)
         self._by_handle: dict[str, set[str]] = defaultdict(set)
         for referee in self.referees.values():
-            for handle in _handles(referee.names, referee.ids):
+            for handle in _lookup_keys(referee.names, referee.ids):
                 self._by_handle[handle].add(referee.key)
         self._bylines: dict[str, dict[str, list[int]]] = {}
 
@@ -45,7 +45,7 @@ class Pool:
 
     def who_is(self, author: Author) -> list[tuple[Referee, bool]]:
         """The referees whom an author can be, each with whether that is certain."""
-        handles = _handles([author.name], author.ids)
+        handles = _lookup_keys([author.name], author.ids)
         keys = {key for handle in handles for key in self._by_handle.get(handle, ())}
         alone = AuthorList((author,), complete=True)
         fitting = [
@@ -54,14 +54,18 @@ class Pool:
             if (answer := has_author(one.names, one.ids, alone)) is not AuthorMatch.NO
         ]
         return [
-            (one, _share(one.ids, author.ids) or (answer is AuthorMatch.YES and len(fitting) == 1))
+            (
+                one,
+                _share_an_id(one.ids, author.ids)
+                or (answer is AuthorMatch.YES and len(fitting) == 1),
+            )
             for one, answer in fitting
         ]
 
     def signed(self, names: Sequence[Name], ids: Sequence[str], paper: Paper) -> AuthorMatch:
         """Whether someone is among the names that a byline shows."""
         index = self._byline(paper)
-        near = sorted({at for handle in _handles(names, ids) for at in index.get(handle, ())})
+        near = sorted({at for handle in _lookup_keys(names, ids) for at in index.get(handle, ())})
         if not near:
             return AuthorMatch.NO
         byline = AuthorList(tuple(paper.authors.people[at] for at in near), complete=True)
@@ -69,7 +73,7 @@ class Pool:
         if answer is AuthorMatch.YES and paper.team_size > LARGEST_TEAM:
             # Among so many names, one that fits may well be a namesake's.
             found = byline.people[places(names, ids, byline)[0] - 1]
-            return answer if _share(ids, found.ids) else AuthorMatch.UNKNOWN
+            return answer if _share_an_id(ids, found.ids) else AuthorMatch.UNKNOWN
         return answer
 
     def _byline(self, paper: Paper) -> dict[str, list[int]]:
@@ -77,16 +81,16 @@ class Pool:
         if paper.id not in self._bylines:
             index = self._bylines[paper.id] = defaultdict(list)
             for at, author in enumerate(paper.authors.people):
-                for handle in _handles([author.name], author.ids):
+                for handle in _lookup_keys([author.name], author.ids):
                     index[handle].append(at)
         return self._bylines[paper.id]
 
 
-def _handles(names: Iterable[Name], ids: Iterable[str]) -> set[str]:
+def _lookup_keys(names: Iterable[Name], ids: Iterable[str]) -> set[str]:
     return set(ids).union(*map(blocking_keys, names))
 
 
-def _share(ours: Iterable[str], theirs: Iterable[str]) -> bool:
+def _share_an_id(ours: Iterable[str], theirs: Iterable[str]) -> bool:
     return not set(ours).isdisjoint(theirs)
 
 
@@ -98,10 +102,10 @@ class _Match:
     certain: bool
 
 
-class Screening:
+class ConflictCheck:
     """The conflicts of one submission."""
 
-    def __init__(self, submission: Submission, pool: Pool) -> None:
+    def __init__(self, submission: Submission, pool: RefereePool) -> None:
         self._pool = pool
         self._byline = submission.authors
         self.authors: dict[str, _Match] = {}
@@ -199,7 +203,7 @@ class Screening:
             yield "It names no institution, so its authors' colleagues may be among these."
 
 
-def shared_out(candidates: Sequence[Suggestions], top: int, most_each: int) -> list[Suggestions]:
+def _balance_load(candidates: Sequence[Suggestions], top: int, most_each: int) -> list[Suggestions]:
     """Every submission gets its first referee before any gets a second, the best matches first."""
     chosen: list[list[Suggestion]] = [[] for _ in candidates]
     load: Counter[str] = Counter()
@@ -217,17 +221,17 @@ def shared_out(candidates: Sequence[Suggestions], top: int, most_each: int) -> l
             chosen[at].append(referee)
         if len(chosen[at]) < top and rank + 1 < len(candidates[at].referees):
             heappush(bids, bid(at, rank + 1))
-    return [_with(own, one, top) for own, one in zip(chosen, candidates, strict=True)]
+    return [_with_referees(own, one, top) for own, one in zip(chosen, candidates, strict=True)]
 
 
-def _with(chosen: list[Suggestion], candidates: Suggestions, top: int) -> Suggestions:
+def _with_referees(chosen: list[Suggestion], candidates: Suggestions, top: int) -> Suggestions:
     short = len(chosen) < min(top, len(candidates.referees))
     why = ("It has fewer referees than asked for, because its best have their full load.",) * short
     return replace(candidates, referees=tuple(chosen), doubts=candidates.doubts + why)
 
 
 RECENT_YEARS = 5
-_RESERVES = 10
+_CANDIDATES_PER_PLACE = 10
 """Under a cap, a submission has so many candidates for each place. Later ones are too remote."""
 
 
@@ -252,16 +256,18 @@ def suggest_referees(
     recent_years = whole_number(recent_years, "The number of years of co-authorship")
     if most_each is not None:
         most_each = whole_number(most_each, "The limit on submissions for each referee", 1)
-    ordered = in_order(papers)
-    pool = Pool(referees, ordered, year - recent_years)
+    ordered = sorted_by_id(papers)
+    pool = RefereePool(referees, ordered, year - recent_years)
     index = index or ExpertIndex.build(ordered)
-    wanted = top * _RESERVES if most_each else top
+    wanted = top * _CANDIDATES_PER_PLACE if most_each else top
     found = [_suggest(submission, pool, index, wanted) for submission in submissions]
-    return shared_out(found, top, most_each) if most_each else found
+    return _balance_load(found, top, most_each) if most_each else found
 
 
-def _suggest(submission: Submission, pool: Pool, index: ExpertIndex, top: int) -> Suggestions:
-    screening = Screening(submission, pool)
+def _suggest(
+    submission: Submission, pool: RefereePool, index: ExpertIndex, top: int
+) -> Suggestions:
+    screening = ConflictCheck(submission, pool)
     conflicts = {key: screening.conflicts(key) for key in screening.authors}
     chosen = []
     text = Paper(submission.id, submission.title, submission.abstract).text

@@ -8,7 +8,7 @@ import pytest
 from byline.errors import BylineError
 from byline.records import AuthorList
 from byline.topics import Embedder, ExpertIndex, Paper, rank_experts
-from byline.topics.arrays import pieces
+from byline.topics.arrays import pack_arrays
 from byline.topics.experts import index as index_module
 
 
@@ -169,7 +169,7 @@ def test_a_few_papers_on_the_subject_beat_a_hundred_that_mention_it():
 
 def test_an_index_saved_without_places_still_answers(index):
     older = {name: array for name, array in index.graph.arrays().items() if name != "places"}
-    loaded = ExpertIndex.from_bytes(b"".join(pieces("Byline expert index 1", older)))
+    loaded = ExpertIndex.from_bytes(b"".join(pack_arrays("Byline expert index 1", older)))
     assert people(loaded.search("coral reefs", top=1)) == ["reef-0"]
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from byline.errors import BylineError
 from byline.topics import Paper
-from byline.topics.paper import in_order
+from byline.topics.paper import sorted_by_id
 from byline.topics.words import stem, terms
 
 
@@ -53,9 +53,9 @@ def test_chinese_is_read_as_pairs_of_characters():
 
 
 def test_one_id_cannot_name_two_papers():
-    assert len(in_order([Paper("1", "A"), Paper("1", "A")])) == 1
+    assert len(sorted_by_id([Paper("1", "A"), Paper("1", "A")])) == 1
     with pytest.raises(BylineError, match="id '1'"):
-        in_order([Paper("1", "A"), Paper("1", "B")])
+        sorted_by_id([Paper("1", "A"), Paper("1", "B")])
 
 
 def test_without_the_extra_keyphrases_work_and_the_rest_says_how_to_install_it():

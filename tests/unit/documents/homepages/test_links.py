@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from byline.documents.homepages import Trap, Traps, canonical, page_key, visit
-from byline.documents.homepages.addresses import MOST_VARIANTS
+from byline.documents.homepages.addresses import MAX_VARIANTS
 
 SITE = "https://history.example.edu"
 
@@ -90,9 +90,9 @@ def test_traps_that_an_address_shows(path, trap):
 
 def test_variants_are_followed_only_while_they_give_homepages():
     traps = Traps()
-    barren = [traps.judge(f"{SITE}/list?page={n}") for n in range(2 * MOST_VARIANTS)]
-    assert barren.count(None) == MOST_VARIANTS
+    barren = [traps.judge(f"{SITE}/list?page={n}") for n in range(2 * MAX_VARIANTS)]
+    assert barren.count(None) == MAX_VARIANTS
     assert traps.judge(f"{SITE}/list?page=0") is None
-    for number in range(3 * MOST_VARIANTS):
+    for number in range(3 * MAX_VARIANTS):
         assert traps.judge(f"{SITE}/profile/{number}") is None
         traps.reward(f"{SITE}/profile/{number}")

@@ -1,7 +1,7 @@
 import pytest
 
 from byline.documents.pdf import read_document
-from byline.documents.pdf.lines import BREAK, joined
+from byline.documents.pdf.lines import SOFT_HYPHEN, join_lines
 from byline.documents.pdf.name_runs import may_be_two, read_run
 
 TITLE = "Tides and Sand in a Shallow Lagoon"
@@ -120,9 +120,10 @@ def test_slides_are_not_an_article(sheet, pdf):
 
 def test_broken_words_and_links_are_joined():
     assert (
-        joined([f"a shal{BREAK}", f"low Anglo{BREAK}", "Saxon bay"]) == "a shallow Anglo-Saxon bay"
+        join_lines([f"a shal{SOFT_HYPHEN}", f"low Anglo{SOFT_HYPHEN}", "Saxon bay"])
+        == "a shallow Anglo-Saxon bay"
     )
-    assert joined(["doi:10.1234/", "abc, pages 1–", "9"]) == "doi:10.1234/abc, pages 1–9"
+    assert join_lines(["doi:10.1234/", "abc, pages 1–", "9"]) == "doi:10.1234/abc, pages 1–9"
 
 
 def test_a_run_keeps_groups_and_cuts_apart_from_names():

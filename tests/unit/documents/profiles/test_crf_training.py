@@ -31,7 +31,7 @@ def test_forward_backward_agrees_with_a_sum_over_all_paths(field):
 
 
 def test_a_spans_probability_agrees_with_a_sum_over_all_paths(field, monkeypatch):
-    monkeypatch.setattr("byline.documents.profiles.tagger.LEAST_PROBABILITY", 1e-9)
+    monkeypatch.setattr("byline.documents.profiles.tagger.MIN_PROBABILITY", 1e-9)
     scores, moves = field
     paths = path_weights(scores[:3], moves)
     tagger = ProfileTagger(np.array([1]), np.zeros((1, STATES)), moves)
