@@ -1,1 +1,1 @@
-"""The Scrapy project: the only code that fetches."""
+"""The Scrapy project, which is the only code that fetches from the network."""

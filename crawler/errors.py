@@ -1,33 +1,71 @@
-"""Why a request was not made or gave nothing, in words for the user."""
+"""The ways in which a request can fail, and how to recognise a bot check (a captcha page)."""
 
 import re
 
 from scrapy import exceptions
+from scrapy.core.downloader.handlers.http11 import TunnelError
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
 from models.papers.pages import Fetched
 from models.queue.hosts import Block
 
+_CAUSES: dict[type[Exception], tuple[str, bool]] = {
+    exceptions.CannotResolveHostError: ("the host's name was not found", False),
+    exceptions.DownloadConnectionRefusedError: ("the connection was refused", False),
+    exceptions.DownloadTimeoutError: ("the host did not answer in time", False),
+    TunnelError: ("the proxy refused the connection", False),
+    exceptions.DecompressionError: ("the reply could not be decompressed", False),
+    exceptions.UnsupportedURLSchemeError: ("the link is not an http or https address", True),
+}
+DAY_S = 24 * 3600
+_LARGEST_CHALLENGE = 200_000
+_MOST_WORDS = 150
+_CAPTCHA_WIDGET = re.compile(
+    rb"g-recaptcha|h-captcha|cf-turnstile|cf_chl_|/\.within\.website/|captcha-delivery|px-captcha"
+    rb"|(?:id|class|name|action)=[\"'][^\"'<>]{0,40}captcha",
+    re.IGNORECASE,
+)
+_CHALLENGE_TEXT = re.compile(
+    rb"just a moment|attention required|unusual traffic|not a (?:ro)?bot|are you a robot"
+    rb"|(?:you are|you're|are you) (?:a )?human|checking your browser|security check",
+    re.IGNORECASE,
+)
+_NOT_TEXT = re.compile(rb"<(script|style)\b.*?(?:</\1|\Z)|<[^<>]*>", re.IGNORECASE | re.DOTALL)
+
 
 class Refused(IgnoreRequest):
-    """The request gave nothing. The text is a short cause, such as "forbidden by robots.txt"."""
+    """A request was not sent or got no usable reply. Its text is a short cause to show the user.
 
-    def __init__(self, cause: str, *, lasting: bool = False) -> None:
+    A `lasting` failure would happen again if the request were repeated soon.
+    """
+
+    def __init__(self, cause: str, *, lasting: bool = False, status: int | None = None) -> None:
         super().__init__(cause)
         self.lasting = lasting
+        self.status = status
+
+
+class TooLarge(Refused):
+    def __init__(self) -> None:
+        super().__init__("the reply is over the size limit", lasting=True)
+
+
+class ForbiddenByRobots(Refused):
+    def __init__(self) -> None:
+        super().__init__("forbidden by robots.txt", lasting=True)
 
 
 class Blocked(Refused):
     """No request may go to this host for now."""
 
-    def __init__(self, block: Block) -> None:
-        super().__init__(block.cause)
+    def __init__(self, block: Block, status: int | None = None) -> None:
+        super().__init__(block.cause, status=status)
         self.block = block
 
 
 class Busy(IgnoreRequest):
-    """A redirect led to a host with a long queue, where the task should wait its turn."""
+    """A redirect led to a host with a long queue, so the task goes back to wait for that host."""
 
     def __init__(self, url: str) -> None:
         super().__init__(url)
@@ -42,73 +80,49 @@ class AlreadyStored(IgnoreRequest):
         self.page = page
 
 
-_TOO_LARGE = "the reply is over the size limit"
-_CAUSES: dict[type[Exception], tuple[str, bool]] = {
-    exceptions.CannotResolveHostError: ("the host's name was not found", False),
-    exceptions.DownloadConnectionRefusedError: ("the connection was refused", False),
-    exceptions.DownloadTimeoutError: ("the host did not answer in time", False),
-    exceptions.DownloadCancelledError: (_TOO_LARGE, True),
-    exceptions.DecompressionError: ("the reply could not be decompressed", False),
-    exceptions.UnsupportedURLSchemeError: ("the link is not an http or https address", True),
-}
-
-
 def refusal(error: Exception) -> Refused:
-    """A download's error as a cause. Its own text can hold the address, so it is never shown."""
+    """Turn a download error into a `Refused`. Its own text is not shown, as it can hold the URL."""
     if isinstance(error, Refused):
         return error
+    # Scrapy has no exception types for a bad certificate or for too many redirects.
     text = str(error).lower()
     if "certificate" in text or "verificationerror" in text:
         return Refused("the host's TLS certificate could not be verified")
-    if isinstance(error, IgnoreRequest):
-        return Refused("too many redirects" if "redirections" in text else _TOO_LARGE, lasting=True)
+    if isinstance(error, IgnoreRequest) and "redirections" in text:
+        return Refused("too many redirects", lasting=True)
+    if isinstance(error, IgnoreRequest | exceptions.DownloadCancelledError):
+        return TooLarge()
     if isinstance(error, ValueError):
         return Refused("the link is not a valid address", lasting=True)
-    if "tunnel" in type(error).__name__.lower():
-        return Refused("the proxy refused the connection")
     cause, lasting = _CAUSES.get(type(error), ("the connection broke", False))
     return Refused(cause, lasting=lasting)
 
 
 def status_refusal(status: int) -> Refused:
-    passing = status in {408, 429} or status >= 500
-    return Refused(f"HTTP status {status}", lasting=not passing)
-
-
-_DAY_S = 24 * 3600
-_LARGEST_CHALLENGE = 200_000
-_MOST_WORDS = 150
-
-_WIDGET = re.compile(
-    rb"g-recaptcha|h-captcha|cf-turnstile|cf_chl_|/\.within\.website/|captcha-delivery|px-captcha"
-    rb"|(?:id|class|name|action)=[\"'][^\"'<>]{0,40}captcha",
-    re.IGNORECASE,
-)
-_DEMAND = re.compile(
-    rb"just a moment|attention required|unusual traffic|not a (?:ro)?bot|are you a robot"
-    rb"|(?:you are|you're|are you) (?:a )?human|checking your browser|security check",
-    re.IGNORECASE,
-)
-_NOT_TEXT = re.compile(rb"<(script|style)\b.*?(?:</\1|\Z)|<[^<>]*>", re.IGNORECASE | re.DOTALL)
+    temporary = status in {408, 429} or status >= 500
+    return Refused(f"HTTP status {status}", lasting=not temporary, status=status)
 
 
 def is_bot_check(response: Response) -> bool:
-    """Articles carry captchas too, in a comment form; a challenge has next to no other text."""
+    """Return whether the reply asks for proof of a human.
+
+    An article can have a captcha too, in a comment form. A bot check has almost no other text.
+    """
     if response.headers.get("cf-mitigated") == b"challenge":
         return True
     body = response.body
-    if len(body) > _LARGEST_CHALLENGE or b"citation_title" in body or not _hints(body):
+    if len(body) > _LARGEST_CHALLENGE or b"citation_title" in body or not _mentions_captcha(body):
         return False
     text = _NOT_TEXT.sub(b" ", body)
-    if not _WIDGET.search(body) or len(text.split()) > _MOST_WORDS:
+    if not _CAPTCHA_WIDGET.search(body) or len(text.split()) > _MOST_WORDS:
         return False
-    return response.status >= 400 or bool(_DEMAND.search(text))
+    return response.status >= 400 or bool(_CHALLENGE_TEXT.search(text))
 
 
-def _hints(body: bytes) -> bool:
-    """A plain search first: nearly every page fails it, at a tenth of the cost."""
+def _mentions_captcha(body: bytes) -> bool:
+    """This plain search rules out nearly every page, at a tenth of the cost of the full check."""
     return any(word in body for word in (b"aptcha", b"turnstile", b"cf_chl_", b".within.website"))
 
 
 def block_for_a_day(now: float, advice: str = "") -> Block:
-    return Block(now + _DAY_S, "the host asked for proof of a human", advice, parks=False)
+    return Block(now + DAY_S, "the host asked for proof of a human", advice, parks=False)

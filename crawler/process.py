@@ -1,4 +1,4 @@
-"""A crawler process: every spider on one desk, each started when its first task arrives."""
+"""Run a crawler process. Its spiders share one feeder, and start when they get their first task."""
 
 import asyncio
 import sys
@@ -18,9 +18,9 @@ _OPEN_FILES = 4096
 def crawl(
     settings: Settings, database: Database, on_stop: Callable[[Callable[[], object]], None]
 ) -> None:
-    """Crawl until told to stop. `on_stop` is given the function, safe in any thread, that tells."""
+    """Crawl until stopped. `on_stop` is given the stop function, which any thread may call."""
     _allow_many_connections()
-    # Named outright: the working folder may hold another project's scrapy.cfg.
+    # The module is named here because the working folder may hold some other scrapy.cfg.
     configuration = ScrapySettings()
     configuration.setmodule("crawler.settings", priority="project")
     configuration.set("BYLINE", settings)
@@ -29,17 +29,17 @@ def crawl(
     from twisted.internet import reactor
 
     loop = asyncio.get_event_loop()
-    desk = TaskFeeder(settings, database)
-    desk.summon = lambda name: process.crawl(name, desk=desk)
-    serving = loop.create_task(desk.run())
+    feeder = TaskFeeder(settings, database)
+    feeder.start_spider = lambda name: process.crawl(name, feeder=feeder)
+    serving = loop.create_task(feeder.run())
     serving.add_done_callback(lambda _: reactor.crash())  # type: ignore[misc]
-    on_stop(lambda: loop.call_soon_threadsafe(desk.close))
+    on_stop(lambda: loop.call_soon_threadsafe(feeder.close))
     process.start(stop_after_crawl=False, install_signal_handlers=False)
     serving.result()
 
 
 def _allow_many_connections() -> None:
-    """macOS starts a process with room for 256 open files."""
+    """Raise the limit on open files, which is only 256 on macOS."""
     if sys.platform != "win32":
         import resource
 

@@ -31,8 +31,8 @@ TWISTED_DNS_RESOLVER = "crawler.middlewares.addresses.GuardedResolver"
 REACTOR_THREADPOOL_MAXSIZE = 20
 DNS_TIMEOUT = 15
 
-# `TaskFeeder` bounds the requests in hand and `HostThrottle` paces them. Scrapy must not hold a
-# request back after the gate has let it through.
+# `TaskFeeder` bounds the number of requests and `HostThrottle` paces them. Scrapy must not delay
+# a request that the throttle has let through.
 CONCURRENT_REQUESTS = 0
 CONCURRENT_REQUESTS_PER_DOMAIN = 2000
 CONCURRENT_CONNECTIONS_PER_HANDLER = 200

@@ -13,7 +13,7 @@ from zope.interface import implementer
 
 @cache
 def _authorities() -> Any:
-    """Twisted's default knows nothing of the Windows store, and rereads its file each time."""
+    """Load the trusted certificates once. Twisted's default ignores the Windows store."""
     found = ssl.create_default_context().get_ca_certs(binary_form=True)
     certificates = [Certificate.load(der) for der in found]
     # A folder of certificates is not listed; OpenSSL then looks each one up as it is needed.

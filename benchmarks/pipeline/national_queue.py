@@ -75,7 +75,7 @@ def timings(postgres, researchers, works):
     ):
         context = office.context()
         load(context, researchers, works)
-        database, ledger = context.database, TaskStore(context.database, None)
+        database, store = context.database, TaskStore(context.database, None)
 
         def worker_claims():
             with database.writing() as connection:
@@ -83,7 +83,7 @@ def timings(postgres, researchers, works):
                 return tasks.claim(connection, tasks.exactly(batch), database.now())
 
         def crawler_claims():
-            return ledger.exchange(SyncRequest(room=1000, appetite=lambda _host: 3)).claimed
+            return store.sync(SyncRequest(room=1000, free_slots=lambda _host: 3)).claimed
 
         return {
             "A worker claims a batch": slowest(worker_claims),

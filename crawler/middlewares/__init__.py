@@ -1,1 +1,1 @@
-"""Each crawl policy is one downloader middleware."""
+"""The downloader middlewares: allowed addresses, robots.txt, redirects and pacing."""

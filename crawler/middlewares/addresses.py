@@ -1,4 +1,4 @@
-"""Which hosts may be contacted. Links come from outside, and must not lead into the campus."""
+"""Which hosts may be contacted. Links come from outside, and must not reach a private network."""
 
 import time
 from collections.abc import Iterable, Sequence
@@ -17,7 +17,7 @@ from twisted.internet.defer import Deferred
 from twisted.internet.error import DNSLookupError
 
 from crawler.errors import Refused
-from crawler.spiders.base import SpiderPolicy, TaskSpider
+from crawler.spiders.base import TaskMiddleware, TaskSpider
 from models.discovery.crawls import within
 from models.queue.hosts import host_of
 from models.settings import Settings
@@ -28,8 +28,8 @@ _DNS_LIFE_S = 600
 _NAT64 = IPv6Network("64:ff9b::/96")
 
 
-def literal(host: str) -> Address | None:
-    """The address that a host spells out. An IPv6 form of an IPv4 address gives the latter."""
+def parse_address(host: str) -> Address | None:
+    """Return the IP address that a host spells out. An IPv4 address in IPv6 form is unwrapped."""
     try:
         address = ip_address(host.strip("[]"))
     except ValueError:
@@ -42,7 +42,7 @@ def literal(host: str) -> Address | None:
 
 
 class _HostSet:
-    """Names, each with the names below it, and networks."""
+    """A set of domain names, with their subdomains, and of IP networks."""
 
     def __init__(self, items: Iterable[str]) -> None:
         self.names: list[str] = []
@@ -53,34 +53,34 @@ class _HostSet:
             except ValueError:
                 self.names.append(item.strip("*."))
 
-    def holds(self, host: str, address: Address | None) -> bool:
+    def contains(self, host: str, address: Address | None) -> bool:
         if address is not None and any(address in network for network in self.networks):
             return True
         return any(host == name or host.endswith(f".{name}") for name in self.names)
 
 
 class AddressPolicy:
-    """The public web and BYLINE_ALLOW_PRIVATE; or, where it is set, BYLINE_ONLY_HOSTS alone."""
+    """Allows public addresses and BYLINE_ALLOW_PRIVATE, or else only BYLINE_ONLY_HOSTS if set."""
 
     def __init__(self, settings: Settings) -> None:
         self._only = _HostSet(settings.only_hosts) if settings.only_hosts else None
         self._private = _HostSet(settings.allow_private)
 
     def may_look_up(self, host: str) -> bool:
-        return self._only is None or self._only.holds(host, literal(host))
+        return self._only is None or self._only.contains(host, parse_address(host))
 
     def check(self, host: str, address: Address | None) -> None:
         """Raise `Refused` unless the host, at this address if it has one, may be contacted."""
         if not self.may_look_up(host):
             raise Refused("the host is not in BYLINE_ONLY_HOSTS")
-        if self._only or address is None or self._private.holds(host, address):
+        if self._only or address is None or self._private.contains(host, address):
             return
         if not address.is_global or address.is_multicast:
             raise Refused("the host has a private address, and is not in BYLINE_ALLOW_PRIVATE")
 
 
 def proxy_hosts() -> set[str]:
-    """The proxies that the environment names."""
+    """Return the hosts of the proxies that the environment names."""
     hosts = set()
     for scheme, url in getproxies().items():
         with suppress(ValueError):
@@ -90,11 +90,11 @@ def proxy_hosts() -> set[str]:
 
 
 class GuardedResolver(CachingThreadedResolver):
-    """Checks the very address that is connected to, so a name cannot change after its check."""
+    """Checks the address that is really connected to, so DNS cannot change it after a check."""
 
     policy: AddressPolicy
     proxies: set[str]
-    _emptied_at = 0.0
+    _cleared_at = 0.0
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, reactor: Any) -> Self:
@@ -105,18 +105,18 @@ class GuardedResolver(CachingThreadedResolver):
 
     def getHostByName(self, name: str, timeout: Sequence[int] = ()) -> Deferred[str]:
         # Scrapy keeps an address for ever, and a crawler runs for weeks.
-        if time.monotonic() - self._emptied_at > _DNS_LIFE_S:
-            self._emptied_at = time.monotonic()
+        if time.monotonic() - self._cleared_at > _DNS_LIFE_S:
+            self._cleared_at = time.monotonic()
             dnscache.clear()
         return super().getHostByName(name, timeout).addCallback(self._checked, name)
 
     def _checked(self, address: str, name: str) -> str:
         if name not in self.proxies:
-            self.policy.check(name.lower().rstrip("."), literal(address))
+            self.policy.check(name.lower().rstrip("."), parse_address(address))
         return address
 
 
-class AddressMiddleware(SpiderPolicy):
+class AddressMiddleware(TaskMiddleware):
     """Refuses each hop that leads to a host which the address policy does not allow.
 
     A paper's link that redirects to `http://10.0.0.1/admin` ends at the redirect.
@@ -124,7 +124,7 @@ class AddressMiddleware(SpiderPolicy):
 
     def __init__(self, spider: TaskSpider) -> None:
         super().__init__(spider)
-        self._policy = AddressPolicy(self.desk.settings)
+        self._policy = AddressPolicy(self.feeder.settings)
         proxies = proxy_hosts()
         self._direct = not all(map(self._policy.may_look_up, proxies))
         self._proxied = bool(proxies) and not self._direct
@@ -132,10 +132,10 @@ class AddressMiddleware(SpiderPolicy):
     async def process_request(self, request: Request) -> None:
         from twisted.internet import reactor
 
-        if "redirect_urls" in request.meta and (stray := self.spider.stray_redirect(request.url)):
-            raise stray
+        if "redirect_urls" in request.meta and (error := self.spider.redirect_error(request.url)):
+            raise error
         host = (urlparse_cached(request).hostname or "").rstrip(".")
-        address = literal(host)
+        address = parse_address(host)
         self._policy.check(host, address)
         if self._direct:
             request.meta["proxy"] = None
@@ -147,7 +147,7 @@ class AddressMiddleware(SpiderPolicy):
                 if not self._proxied:
                     raise Refused("the host's name was not found") from None
             else:
-                self._policy.check(host, literal(resolved))
+                self._policy.check(host, parse_address(resolved))
 
 
 class SitesMiddleware:

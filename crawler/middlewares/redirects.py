@@ -1,4 +1,4 @@
-"""Meta refresh, by which some publishers forward a DOI link."""
+"""Following a link to its page: meta refresh, cookies, and pages that are already stored."""
 
 import re
 
@@ -9,7 +9,7 @@ from scrapy.http import Response
 from tldextract import TLDExtract
 
 from crawler.errors import AlreadyStored
-from crawler.spiders.base import SpiderPolicy
+from crawler.spiders.base import TaskMiddleware
 from models.papers import pages
 
 _MAY_REFRESH = re.compile(rb"http-equiv\s*=\s*[\"']?\s*refresh", re.IGNORECASE)
@@ -17,7 +17,7 @@ _HEAD = 16 * 1024
 
 
 class RefreshMiddleware(MetaRefreshMiddleware):
-    """Scrapy's, which decodes the whole page, called only where the bytes show such a tag."""
+    """Calls Scrapy's meta refresh, which decodes the whole page, only if the page has the tag."""
 
     def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
         if response.body[-5:].lower() == b"<meta":
@@ -27,7 +27,7 @@ class RefreshMiddleware(MetaRefreshMiddleware):
         return response
 
 
-class StoredPageMiddleware(SpiderPolicy):
+class StoredPageMiddleware(TaskMiddleware):
     """Stops a redirect at a page that is already stored.
 
     The DOIs of forty abstracts that all lead to one proceedings page fetch it once.
@@ -36,8 +36,10 @@ class StoredPageMiddleware(SpiderPolicy):
     async def process_request(self, request: Request) -> None:
         link = request.meta.get("link")
         if link and request.url != link and not request.meta.get("anew"):
-            since = self.desk.database.now() - pages.RECHECK_S
-            if page := await self.desk.ask(lambda db: pages.copy_of(db, request.url, link, since)):
+            since = self.feeder.database.now() - pages.RECHECK_S
+            if page := await self.feeder.run_query(
+                lambda db: pages.copy_of(db, request.url, link, since)
+            ):
                 raise AlreadyStored(page)
 
 

@@ -1,4 +1,4 @@
-"""Per-host pacing, at every hop."""
+"""Pace the requests to each host, and back off when a host refuses them."""
 
 import math
 from dataclasses import replace
@@ -8,12 +8,15 @@ from scrapy import Request
 from scrapy.exceptions import DownloadCancelledError
 from scrapy.http import Response
 
-from crawler.errors import Blocked, Busy, refusal
-from crawler.spiders.base import SpiderPolicy
+from crawler.errors import Blocked, Busy, refusal, status_refusal
+from crawler.spiders.base import TaskMiddleware
 from models.queue.hosts import host_of
 
+_OVERLOADED = frozenset({429, 502, 503, 504})
+_LONGEST_PAUSE_S = 7 * 24 * 3600.0
 
-class PaceMiddleware(SpiderPolicy):
+
+class PaceMiddleware(TaskMiddleware):
     """Holds a request until its host is free, across all crawler processes.
 
     A DOI is paced at the resolver, and then again at the publisher that it redirects to.
@@ -21,54 +24,50 @@ class PaceMiddleware(SpiderPolicy):
 
     async def process_request(self, request: Request) -> None:
         host, meta = host_of(request.url), request.meta
-        if (task := meta.get("task")) and not self.desk.moves_to(task, host):
+        if (task := meta.get("task")) and not self.feeder.try_move(task, host):
             raise Busy(request.url)
         pace = self.spider.pace(request)
-        delays = self.desk.settings.host_delays
+        delays = self.feeder.settings.host_delays
         gap = delays.get(host, delays.get(host.rpartition(":")[0], pace.gap))
-        await self.desk.gate.enter(host, replace(pace, gap=max(gap, meta.get("crawl_delay", 0))))
-        meta["inside"] = host
+        pace = replace(pace, gap=max(gap, meta.get("crawl_delay", 0)))
+        await self.feeder.wait_for_host(host, pace, task)
+        meta["acquired_host"] = host
 
     def process_response(self, request: Request, response: Response) -> Response:
-        self.desk.gate.leave(request.meta.pop("inside"))
+        self.feeder.throttle.release(request.meta.pop("acquired_host"))
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
-        if host := request.meta.pop("inside", None):
+        if host := request.meta.pop("acquired_host", None):
             if not isinstance(exception, DownloadCancelledError):
-                cause = str(refusal(exception))
-                self.desk.gate.failed(host, cause, pause=None, parks=self.spider.outwaits_outages)
-            self.desk.gate.leave(host)
+                error, parks = refusal(exception), self.spider.waits_out_outages
+                self.feeder.throttle.failed(host, error, pause=None, parks=parks)
+            self.feeder.throttle.release(host)
 
 
-_OVERLOADED = frozenset({429, 502, 503, 504})
-_LONGEST_PAUSE_S = 7 * 24 * 3600.0
+class RefusalMiddleware(TaskMiddleware):
+    """Pauses or blocks all requests to a host when it refuses one.
 
-
-class RefusalMiddleware(SpiderPolicy):
-    """Turns a host's "not now" into a pause or a block for the whole host.
-
-    A 429 with `Retry-After: 3` delays every request to that host by three seconds; a captcha ends
-    them for a day.
+    A 429 with `Retry-After: 3` delays them by three seconds. A captcha stops them for a day.
     """
 
     def process_response(self, request: Request, response: Response) -> Response:
-        host, gate, now = host_of(request.url), self.desk.gate, self.desk.database.now()
+        host, throttle, now = host_of(request.url), self.feeder.throttle, self.feeder.database.now()
         if block := self.spider.block_for(response, now):
-            gate.block(host, block)
+            throttle.block(host, block)
             raise Blocked(block)
         if response.status in _OVERLOADED:
             pause = retry_after(response.headers.get("Retry-After"), now)
             pause = self.spider.pause_when_refused if pause is None else pause
-            parks = self.spider.outwaits_outages
-            gate.failed(host, f"HTTP status {response.status}", pause=pause, parks=parks)
+            parks = self.spider.waits_out_outages
+            throttle.failed(host, status_refusal(response.status), pause=pause, parks=parks)
         else:
-            gate.succeeded(host)
+            throttle.succeeded(host)
         return response
 
 
 def retry_after(header: bytes | None, now: float) -> float | None:
-    """The seconds that the header asks for, as a number or as a date."""
+    """Return the seconds that a Retry-After header asks for. It can be a number or a date."""
     text = (header or b"").decode("latin-1").strip()
     try:
         seconds = (

@@ -1,4 +1,4 @@
-"""One crawler process's dealings with the database, in rounds. It runs in a thread of its own."""
+"""The crawler's side of the database: claim tasks, lease hosts, and store what spiders found."""
 
 import logging
 import secrets
@@ -22,6 +22,11 @@ from models.queue import hosts, tasks
 from models.queue.hosts import HostLease, host_of
 from models.queue.tasks import Stage, Task, TaskOutcome, TaskState
 
+logger = logging.getLogger(__name__)
+BATCH_SIZE = 50
+_HOSTS_A_ROUND = 100
+_UNSTORABLE = TaskOutcome(TaskState.FAILED, "the database refused the reply")
+
 
 @dataclass(frozen=True, slots=True)
 class Unanswered:
@@ -31,28 +36,31 @@ class Unanswered:
 
 @dataclass(frozen=True, slots=True)
 class Moved:
-    """The task goes back to wait at the host that its redirect led to."""
+    """The task goes back into the queue of the host that its redirect led to."""
 
     request: PageRequest
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Finished:
+    """A task, with what its spider found and how it ended."""
+
     task: Task
     result: SourceAnswer | Unanswered | Outcome | FetchResult | Contexts | Moved | None
-    ending: TaskOutcome = TaskOutcome()
+    outcome: TaskOutcome = TaskOutcome()
 
 
 def store(connection: Connection, items: Sequence[Finished], now: float) -> None:
+    """Store the results of the tasks whose leases are still held, and end those tasks."""
     held = tasks.still_held(connection, [item.task for item in items])
-    answers, outcomes, endings = [], [], {}
+    answers, fetched, outcomes = [], [], {}
     for item in (item for item in items if item.task.id in held):
         result = item.result
         if isinstance(result, Moved):
             host = host_of(result.request.via or result.request.url)
             tasks.release(connection, [item.task], host=host, payload=pack(result.request))
             continue
-        endings[item.task.id] = item.ending
+        outcomes[item.task.id] = item.outcome
         if isinstance(result, lists.SourceAnswer):
             answers.append(result)
         elif isinstance(result, Unanswered):
@@ -62,31 +70,24 @@ def store(connection: Connection, items: Sequence[Finished], now: float) -> None
         elif isinstance(result, contexts.Contexts):
             contexts.store(connection, result, now)
         elif result is not None:
-            outcomes.append(result)
+            fetched.append(result)
     if answers:
         lists.store_answers(connection, answers, now)
-    pages.store(connection, outcomes, now)
-    tasks.end(connection, endings, now)
-
-
-logger = logging.getLogger(__name__)
-
-BATCH_SIZE = 50
-_HOSTS_A_ROUND = 100
-_UNSTORABLE = TaskOutcome(TaskState.FAILED, "the database refused the reply")
+    pages.store(connection, fetched, now)
+    tasks.end(connection, outcomes, now)
 
 
 @dataclass(frozen=True, slots=True)
 class SyncRequest:
-    """What the desk wants done in one round."""
+    """What the feeder wants done in one round."""
 
     finished: Sequence[Finished] = ()
-    let_go: Mapping[str, HostLease] = field(default_factory=dict)
+    given_up: Mapping[str, HostLease] = field(default_factory=dict)
     held: Mapping[str, HostLease] = field(default_factory=dict)
-    in_hand: Sequence[Task] = ()
+    claimed: Sequence[Task] = ()
     wanted: frozenset[str] = frozenset()
     room: int = 0
-    appetite: Callable[[str], int] = lambda _host: 0
+    free_slots: Callable[[str], int] = lambda _host: 0
     """How many more tasks to claim for a host."""
 
 
@@ -96,40 +97,42 @@ class SyncResult:
     granted: dict[str, HostLease]
     claimed: list[Task]
     lost: frozenset[str] = frozenset()
-    """Hosts that another process took while we could not reach the database."""
+    """Hosts that another process took while this one could not reach the database."""
 
 
 class TaskStore:
+    """Does one crawler process's database work. The feeder calls it from a separate thread."""
+
     def __init__(self, database: Database, spider: str | None) -> None:
         self._database = database
         self._spider = spider
         self._holder = secrets.token_hex(8)
         self._renewed_at = 0.0
 
-    def exchange(self, errand: SyncRequest) -> SyncResult:
-        receipt = self._deal(errand)
-        if errand.finished:
-            self._store(errand.finished)
-        return receipt
+    def sync(self, request: SyncRequest) -> SyncResult:
+        result = self._update_leases(request)
+        if request.finished:
+            self._store(request.finished)
+        return result
 
-    def _deal(self, errand: SyncRequest) -> SyncResult:
+    def _update_leases(self, request: SyncRequest) -> SyncResult:
         now = self._database.now()
-        hungry = self._hungry(errand, now)
-        if not (hungry or errand.wanted or errand.let_go or self._must_renew(errand, now)):
+        to_claim = self._hosts_to_claim(request, now)
+        if not (to_claim or request.wanted or request.given_up or self._must_renew(request, now)):
             return SyncResult(now, {}, [])
         with self._database.writing() as connection:
-            # Asked again, since the lock can have taken longer to get than a lease lasts.
+            # Read the clock again: getting the lock can take longer than a lease lasts.
             now = self._database.now()
-            kept = errand.held if (renewing := self._must_renew(errand, now)) else {}
+            kept = request.held if (renewing := self._must_renew(request, now)) else {}
             if renewing:
-                tasks.renew(connection, errand.in_hand, now)
-            hosts.release(connection, {**kept, **errand.let_go}, self._holder, errand.let_go)
-            names = (hungry.keys() - errand.held.keys()) | errand.wanted | kept.keys()
+                tasks.renew(connection, request.claimed, now)
+            hosts.release(connection, {**kept, **request.given_up}, self._holder, request.given_up)
+            names = (to_claim.keys() - request.held.keys()) | request.wanted | kept.keys()
             granted = hosts.acquire(connection, names, self._holder, now)
             lost = frozenset(names - granted.keys())
             claimed = [
                 task
-                for name, number in hungry.items()
+                for name, number in to_claim.items()
                 if name not in lost
                 for task in self._claim(connection, name, number, now)
             ]
@@ -137,21 +140,21 @@ class TaskStore:
             self._renewed_at = now
         return SyncResult(now, granted, claimed, lost.intersection(kept))
 
-    def _must_renew(self, errand: SyncRequest, now: float) -> bool:
-        """At each heartbeat; and a block is recorded no later than the tasks that it ended."""
-        blocked = any(item.ending.state is not TaskState.DONE for item in errand.finished)
+    def _must_renew(self, request: SyncRequest, now: float) -> bool:
+        """Renew at each heartbeat, and after a failure, so that a block is stored with it."""
+        blocked = any(item.outcome.state is not TaskState.DONE for item in request.finished)
         due = now - self._renewed_at > tasks.HEARTBEAT_S
-        return bool(errand.held or errand.in_hand) and (blocked or due)
+        return bool(request.held or request.claimed) and (blocked or due)
 
-    def _hungry(self, errand: SyncRequest, now: float) -> dict[str, int]:
-        hungry, room = {}, errand.room
+    def _hosts_to_claim(self, request: SyncRequest, now: float) -> dict[str, int]:
+        to_claim, room = {}, request.room
         if room > 0:
             with self._database.reading() as connection:
                 for name in hosts.with_work(connection, self._holder, now, self._spider):
-                    if (number := min(room, errand.appetite(name))) > 0:
-                        hungry[name] = number
-                        room = room - number if len(hungry) < _HOSTS_A_ROUND else 0
-        return hungry
+                    if (number := min(room, request.free_slots(name))) > 0:
+                        to_claim[name] = number
+                        room = room - number if len(to_claim) < _HOSTS_A_ROUND else 0
+        return to_claim
 
     def _claim(self, connection: Connection, host: str, number: int, now: float) -> list[Task]:
         claimed = tasks.claim(connection, tasks.most_urgent(host, number, spider=self._spider), now)
@@ -186,6 +189,6 @@ class TaskStore:
             tasks.release(connection, untried)
 
     def has_work(self) -> bool:
-        """Whether a task is open that this process could take, now or when a host is free."""
+        """Return whether any open task is for this process, now or when its host is free."""
         with self._database.reading() as connection:
             return tasks.any_for_crawlers(connection, self._spider)

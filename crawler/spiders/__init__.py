@@ -1,1 +1,1 @@
-"""One spider for each source, and one for description pages."""
+"""One spider for each source, the spiders for web pages, and their base classes."""

@@ -41,9 +41,9 @@ class ArxivSpider(SourceSpider):
         return replace(feed, listings=tuple(found.values()))
 
     async def _records(self, ids: Sequence[str]) -> tuple[Listing, ...]:
-        asked: Parameters = {"id_list": ",".join(ids), "max_results": len(ids)}
+        parameters: Parameters = {"id_list": ",".join(ids), "max_results": len(ids)}
         for _ in range(_TRIES):
-            response = await self.fetch("/api/query", asked)
+            response = await self.fetch("/api/query", parameters)
             with suppress(BadReply):
                 if listings := self.read(response.body).listings:
                     return listings

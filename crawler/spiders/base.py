@@ -1,4 +1,4 @@
-"""A spider whose work is rows in the database."""
+"""The base classes of Byline's spiders and middlewares. A spider's work is the database's tasks."""
 
 import asyncio
 import logging
@@ -27,30 +27,28 @@ logger = logging.getLogger(__name__)
 
 
 class TaskSpider(Spider):
-    """Takes tasks from the desk and hands in one `Finished` for each.
+    """Takes tasks from the feeder, and gives back one `Finished` for each.
 
-    Under `scrapy crawl` it has a desk of its own, and ends when none of its tasks is left.
+    Under `scrapy crawl` it has a feeder of its own, and ends when none of its tasks is left.
     """
 
-    desk: TaskFeeder
+    feeder: TaskFeeder
     obeys_robots = False
-    outwaits_outages = False
+    waits_out_outages = False
     """Whether tasks are parked, and not failed, while their host is down."""
     pause_when_refused: float | None = None
-    """Seconds to stay away after a 429 or 503 with no Retry-After; by default a growing pause."""
+    """Seconds to wait after a 429 or 503 with no Retry-After. By default the pause grows."""
 
-    _own_desk = False
+    _own_feeder = False
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
-        if "desk" not in kwargs:
+        if "feeder" not in kwargs:
             settings = Settings.load()
-            spider.desk, spider._own_desk = (
-                TaskFeeder(settings, open_database(settings), cls.name),
-                True,
-            )
-        settings = spider.desk.settings
+            spider.feeder = TaskFeeder(settings, open_database(settings), cls.name)
+            spider._own_feeder = True
+        settings = spider.feeder.settings
         contact = f"; mailto:{settings.contact}" if settings.contact else ""
         agent = f"{AGENT}/{__version__} (research evaluation{contact})"
         crawler.settings.setdict(
@@ -62,45 +60,48 @@ class TaskSpider(Spider):
         raise NotImplementedError
 
     def block_for(self, response: Response, now: float) -> Block | None:
-        """The block that a reply calls for, such as a spent budget or a bot check."""
+        """Return the block that a reply calls for, such as a spent budget or a bot check."""
         raise NotImplementedError
 
-    def stray_redirect(self, url: str) -> Exception | None:
-        """What it means to be sent to this address, if it is not to be followed."""
+    def redirect_error(self, url: str) -> Exception | None:
+        """Return the error to raise if a redirect to this URL must not be followed."""
         return None
 
     def groups(self, tasks: Sequence[Task]) -> Iterable[Sequence[Task]]:
-        """The tasks that are done together."""
+        """Split the tasks into the groups that are done together."""
         return ([task] for task in tasks)
 
     async def work(self, tasks: Sequence[Task]) -> Iterable[Finished]:
         raise NotImplementedError
 
     async def start(self) -> AsyncIterator[Finished]:
-        """Yields nothing. Scrapy takes one item in each turn of its loop, so a busy crawler's
-        results would pile up here, and be lost at a stop. They go straight to the desk."""
+        """Do the tasks, and yield nothing: their results go straight to the feeder.
+
+        Scrapy takes one item in each turn of its loop, so the results of a busy crawler would pile
+        up here and be lost when it stops.
+        """
         await self._serve()
         return
         yield
 
     async def _serve(self) -> None:
-        inbox, running = self.desk.inboxes[self.name], set()
+        inbox, running = self.feeder.inboxes[self.name], set()
 
         def spawn(job: Coroutine[Any, Any, None]) -> None:
             running.add(started := asyncio.create_task(job))
             started.add_done_callback(running.discard)
 
-        if self._own_desk:
-            spawn(self.desk.run())
+        if self._own_feeder:
+            spawn(self.feeder.run())
         try:
             while (claimed := await inbox.get()) is not None:
                 for group in self.groups(claimed):
-                    spawn(self._see_through(group))
+                    spawn(self._do_tasks(group))
         finally:
             for job in running:
                 job.cancel()
 
-    async def _see_through(self, tasks: Sequence[Task]) -> None:
+    async def _do_tasks(self, tasks: Sequence[Task]) -> None:
         finished: list[Finished] = []
         while not finished:
             try:
@@ -112,7 +113,7 @@ class TaskSpider(Spider):
                 failed = TaskOutcome(TaskState.FAILED, "the reply could not be read")
                 finished = [Finished(task, None, failed) for task in tasks]
         for item in finished:
-            self.desk.hand_in(item)
+            self.feeder.submit_result(item)
 
     async def download(
         self,
@@ -121,7 +122,7 @@ class TaskSpider(Spider):
         headers: Mapping[str, str] | None = None,
         meta: dict[str, Any] | None = None,
     ) -> Response:
-        """The reply after redirects and retries, whatever its status. Raises `Refused`."""
+        """Return the reply after redirects and retries, whatever its status. Raises `Refused`."""
         try:
             request = Request(url, headers=headers, meta=meta, dont_filter=True)
             return await self.crawler.engine.download_async(request)
@@ -137,12 +138,12 @@ def outcome_of(refused: Refused) -> TaskOutcome:
     return TaskOutcome(TaskState.FAILED, str(refused))
 
 
-class SpiderPolicy:
-    """A downloader middleware that knows its spider, and through it the process's desk."""
+class TaskMiddleware:
+    """A downloader middleware that has access to its spider and to the feeder."""
 
     def __init__(self, spider: TaskSpider) -> None:
         self.spider = spider
-        self.desk = spider.desk
+        self.feeder = spider.feeder
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:

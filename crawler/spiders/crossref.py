@@ -27,7 +27,7 @@ _FIELDS = (
 )
 _PAGE_SIZE = 200
 _POLITE_GAP_S = 0.4
-_RIVALS = 5
+_SEARCH_RESULTS = 5
 _LONGEST_TITLE = 300
 
 
@@ -44,24 +44,28 @@ class CrossrefSpider(SourceSpider):
     def pace(self, request: Request) -> Pace:
         # The contact address travels in the User-Agent, which is all that Crossref asks.
         pace = super().pace(request)
-        return replace(pace, gap=_POLITE_GAP_S, lanes=3) if self.desk.settings.contact else pace
+        return (
+            replace(pace, gap=_POLITE_GAP_S, concurrency=3)
+            if self.feeder.settings.contact
+            else pace
+        )
 
     async def papers_of(self, profile: Candidate) -> PublicationList:
-        def asked(page: ListPage) -> Parameters:
+        def parameters(page: ListPage) -> Parameters:
             paging: Parameters = {"rows": page.size, "cursor": page.cursor or "*"}
             return {"filter": f"orcid:{profile.id}", "select": _FIELDS, **paging}
 
-        return await whole_list(self, "/works", asked, _PAGE_SIZE)
+        return await whole_list(self, "/works", parameters, _PAGE_SIZE)
 
     async def look_up(self, query: Query) -> PublicationList:
-        """By title. A search always finds something, so each result must prove to be the paper."""
+        """Search by title. A search always finds something, so each result is checked."""
         paper = query.paper or Listing(self.name, query.value)
         first_authors = (author.name.family for author in paper.authors.people[:2])
         words = " ".join([paper.title[:_LONGEST_TITLE], *first_authors, str(paper.year or "")])
-        results = await self._works({"query.bibliographic": words.strip(), "rows": _RIVALS})
-        sought = match_record(paper)
+        results = await self._works({"query.bibliographic": words.strip(), "rows": _SEARCH_RESULTS})
+        wanted = match_record(paper)
         return PublicationList(
-            self.name, tuple(r for r in results if linked(sought, match_record(r)))
+            self.name, tuple(r for r in results if linked(wanted, match_record(r)))
         )
 
     async def look_up_batch(self, queries: Sequence[Query]) -> Mapping[str, PublicationList]:
@@ -69,5 +73,7 @@ class CrossrefSpider(SourceSpider):
         results = await self._works({"filter": condition, "rows": len(queries)})
         return {each.doi: PublicationList(self.name, (each,)) for each in results if each.doi}
 
-    async def _works(self, asked: Parameters) -> tuple[Listing, ...]:
-        return self.read((await self.fetch("/works", {**asked, "select": _FIELDS})).body).listings
+    async def _works(self, parameters: Parameters) -> tuple[Listing, ...]:
+        return self.read(
+            (await self.fetch("/works", {**parameters, "select": _FIELDS})).body
+        ).listings

@@ -23,9 +23,9 @@ class EuropePmcSpider(SourceSpider):
         return europepmc.read_works(body)
 
     async def papers_of(self, profile: Candidate) -> PublicationList:
-        def asked(page: ListPage) -> Parameters:
+        def parameters(page: ListPage) -> Parameters:
             paging: Parameters = {"pageSize": page.size, "cursorMark": page.cursor or "*"}
-            sought = f'AUTHORID:"{profile.id}"'
-            return {"query": sought, "format": "json", "resultType": "core", **paging}
+            query = f'AUTHORID:"{profile.id}"'
+            return {"query": query, "format": "json", "resultType": "core", **paging}
 
-        return await whole_list(self, "/europepmc/webservices/rest/search", asked, _PAGE_SIZE)
+        return await whole_list(self, "/europepmc/webservices/rest/search", parameters, _PAGE_SIZE)

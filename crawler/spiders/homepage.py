@@ -28,13 +28,11 @@ class HomepageSpider(PagesSpider):
         try:
             return [Finished(task, SourceAnswer(query, await self._papers(url, query.person.name)))]
         except Refused as refused:
-            failure, ending = f"{url} was not fetched: {refused}.", outcome_of(refused)
+            failure, outcome = f"{url} was not fetched: {refused}.", outcome_of(refused)
         except BylineError as error:
-            failure, ending = (
-                str(error),
-                TaskOutcome(TaskState.FAILED, "no list was read from the homepage"),
-            )
-        return [Finished(task, Unanswered(query, ListFailure(failure)), ending)]
+            failure = str(error)
+            outcome = TaskOutcome(TaskState.FAILED, "no list was read from the homepage")
+        return [Finished(task, Unanswered(query, ListFailure(failure)), outcome)]
 
     async def _papers(self, address: str, owner: str) -> PublicationList:
         # Every crawler loads every spider, and most runs need none of these.
@@ -55,7 +53,7 @@ class HomepageSpider(PagesSpider):
             try:
                 papers += await asyncio.to_thread(papers_on, *await self._page(link))
             except Refused as refused:
-                # A passing fault must not replace a stored list with a shorter one.
+                # A temporary failure must not replace a stored list with a shorter one.
                 if not refused.lasting:
                     raise
                 notes.append(f"{link} was not fetched: {refused}.")

@@ -49,18 +49,18 @@ class InspireSpider(SourceSpider):
         raise NotFound(f"INSPIRE has no author {identifier}. Check the identifier.")
 
     async def search(self, terms: Sequence[str]) -> tuple[Candidate, ...]:
-        asked: Parameters = {"q": " ".join(terms), "size": self.search_size}
-        found = await self.fetch("/api/authors", {**asked, "fields": _PROFILE_FIELDS})
+        parameters: Parameters = {"q": " ".join(terms), "size": self.search_size}
+        found = await self.fetch("/api/authors", {**parameters, "fields": _PROFILE_FIELDS})
         return inspire.read_authors(found.body)
 
     async def papers_of(self, profile: Candidate) -> PublicationList:
-        sought = _papers_query(profile.id)
+        query = _papers_query(profile.id)
 
-        def asked(page: ListPage) -> Parameters:
+        def parameters(page: ListPage) -> Parameters:
             paging: Parameters = {"size": page.size, "page": page.offset // page.size + 1}
-            return {"q": sought, "sort": "mostrecent", "fields": _FIELDS, **paging}
+            return {"q": query, "sort": "mostrecent", "fields": _FIELDS, **paging}
 
-        return await whole_list(self, "/api/literature", asked, _PAGE_SIZE, ceiling=_CEILING)
+        return await whole_list(self, "/api/literature", parameters, _PAGE_SIZE, ceiling=_CEILING)
 
 
 def _papers_query(identifier: str) -> str:

@@ -19,7 +19,7 @@ from byline.records import Candidate, Listing, Member, PublicationList, Totals
 from byline.sources.apis import openalex
 from byline.sources.replies import NotFound, Reply
 from crawler.middlewares.throttle import retry_after
-from crawler.scheduling.host_throttle import PATIENCE_S, Pace
+from crawler.scheduling.host_throttle import LONGEST_WAIT_S, Pace
 from crawler.spiders.service import Expected, ListPage, Parameters, whole_list
 from crawler.spiders.source import Ambiguous, SourceSpider
 from models.db.serialization import hashed
@@ -46,7 +46,7 @@ class OpenAlexSpider(SourceSpider):
     name = "openalex"
     label = "OpenAlex"
     gap = 0.125
-    lanes = 4
+    concurrency = 4
     # Its 403 can mean too many requests.
     key_refusals = frozenset({401})
     advice_when_busy = _GET_A_KEY
@@ -70,21 +70,23 @@ class OpenAlexSpider(SourceSpider):
 
     async def by_id(self, identifier: str) -> Candidate:
         # The profile costs nothing, gives the name, and follows an id that was merged.
-        return self._one(await self._profiles(f"/authors/{identifier}", {}), identifier)
+        return self._merge_profiles(await self._profiles(f"/authors/{identifier}", {}), identifier)
 
     async def by_orcid(self, orcid: str) -> Candidate:
-        return self._one(await self._profiles("/authors", {"filter": f"orcid:{orcid}"}), orcid)
+        return self._merge_profiles(
+            await self._profiles("/authors", {"filter": f"orcid:{orcid}"}), orcid
+        )
 
     async def search(self, terms: Sequence[str]) -> tuple[Candidate, ...]:
-        asked: Parameters = {"search": " ".join(terms), "per_page": self.search_size}
-        return await self._profiles("/authors", asked)
+        parameters: Parameters = {"search": " ".join(terms), "per_page": self.search_size}
+        return await self._profiles("/authors", parameters)
 
-    async def _profiles(self, path: str, asked: Parameters) -> tuple[Candidate, ...]:
-        response = await self.fetch(path, {**asked, "select": _PROFILE_FIELDS})
+    async def _profiles(self, path: str, parameters: Parameters) -> tuple[Candidate, ...]:
+        response = await self.fetch(path, {**parameters, "select": _PROFILE_FIELDS})
         return openalex.read_authors(response.body)
 
-    def _one(self, profiles: Sequence[Candidate], identifier: str) -> Candidate:
-        """One person's papers can lie in several profiles, whose ids a filter takes joined."""
+    def _merge_profiles(self, profiles: Sequence[Candidate], identifier: str) -> Candidate:
+        """Join one person's profiles into one, whose id is all their ids as a filter takes them."""
         if not profiles:
             raise NotFound(f"OpenAlex has no author with the id {identifier}. Give another id.")
         main, *others = sorted(profiles, key=lambda each: (-(each.stated.papers or 0), each.id))
@@ -129,16 +131,16 @@ class OpenAlexSpider(SourceSpider):
     async def _works(
         self, condition: str, fields: str, expected: Expected | None
     ) -> PublicationList:
-        def asked(page: ListPage) -> Parameters:
+        def parameters(page: ListPage) -> Parameters:
             paging: Parameters = {"per_page": page.size, "cursor": page.cursor or "*"}
             return {"filter": condition, "select": fields, **paging}
 
-        return await whole_list(self, "/works", asked, _PAGE_SIZE, expected=expected)
+        return await whole_list(self, "/works", parameters, _PAGE_SIZE, expected=expected)
 
 
 def _budget_is_spent(response: Response, pause: float | None) -> bool:
     """Tell the two kinds of 429 apart. One for going too fast also says that no credits remain."""
     if b"Insufficient" in response.body:
         return True
-    too_fast = b"per second" in response.body or (pause is not None and pause <= PATIENCE_S)
+    too_fast = b"per second" in response.body or (pause is not None and pause <= LONGEST_WAIT_S)
     return not too_fast and response.headers.get("X-RateLimit-Remaining") == b"0"

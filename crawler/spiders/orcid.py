@@ -21,7 +21,7 @@ class OrcidSpider(SourceSpider):
     name = "orcid"
     label = "ORCID"
     gap = 0.125
-    lanes = 4
+    concurrency = 4
     search_size = 200
 
     def read(self, body: bytes) -> Reply:
@@ -33,8 +33,8 @@ class OrcidSpider(SourceSpider):
 
     async def search(self, terms: Sequence[str]) -> tuple[Candidate, ...]:
         # The one field that matches with and without accents.
-        sought = " AND ".join(f'given-and-family-names:"{term}"' for term in terms)
-        found = await self.fetch("/v3.0/expanded-search/", {"q": sought, "rows": self.search_size})
+        query = " AND ".join(f'given-and-family-names:"{term}"' for term in terms)
+        found = await self.fetch("/v3.0/expanded-search/", {"q": query, "rows": self.search_size})
         return orcid.read_authors(found.body)
 
     async def papers_of(self, profile: Candidate) -> PublicationList:

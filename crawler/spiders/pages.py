@@ -1,4 +1,4 @@
-"""Papers' description pages, on any site."""
+"""The spiders that fetch web pages: papers' description pages, and a focused crawl's pages."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -42,7 +42,7 @@ class PagesSpider(TaskSpider):
         return super().from_crawler(crawler, *args, **kwargs)
 
     def pace(self, request: Request) -> Pace:
-        settings = self.desk.settings
+        settings = self.feeder.settings
         at_resolver = request.url.startswith(f"{settings.origin('doi')}/")
         return Pace(settings.host_delays.get("*", _RESOLVER_GAP_S if at_resolver else _GAP_S))
 
@@ -74,8 +74,8 @@ class PagesSpider(TaskSpider):
             raise status_refusal(response.status)
         if not _is_wanted(response.headers, response.url, pdf=wanted.pdf):
             raise Refused("the link is not a web page", lasting=True)
-        said = (charset_of(response), *(_header(response, n) for n in ("ETag", "Last-Modified")))
-        return Fetched.of(wanted.url, response.url, response.body, said)
+        details = (charset_of(response), *(_header(response, n) for n in ("ETag", "Last-Modified")))
+        return Fetched.of(wanted.url, response.url, response.body, details)
 
 
 def charset_of(response: Response) -> str | None:
@@ -88,7 +88,7 @@ def _header(response: Response, name: str) -> str | None:
 
 
 def _is_wanted(headers: Headers, url: str, *, pdf: bool) -> bool:
-    """Many servers give a PDF the type of any download, and only its name tells."""
+    """Return whether this is a page or a wanted PDF. Often only its file name shows a PDF."""
     kind = (headers.get("Content-Type") or b"text/html").lower()
     name = url.encode() + (headers.get("Content-Disposition") or b"")
     if pdf and (b"pdf" in kind or b".pdf" in name.lower()):
@@ -97,22 +97,22 @@ def _is_wanted(headers: Headers, url: str, *, pdf: bool) -> bool:
 
 
 def _stop_unless_wanted(headers: Headers, request: Request) -> None:
-    """A film or an archive is not downloaded only to be thrown away."""
+    """Stop the download of a film or an archive as soon as its headers arrive."""
     wanted = _is_wanted(headers, request.url, pdf=request.meta.get("pdf", False))
     if "link" in request.meta and not wanted and "Location" not in headers:
         raise StopDownload(fail=False)
 
 
 class FocusedSpider(PagesSpider):
-    """Fetches as the pages spider does, but for one crawl: its sites bind nobody else's links."""
+    """Fetches pages for one focused crawl, so that its limits on sites affect no other run."""
 
     name = "focused"
 
     async def work(self, tasks: Sequence[Task]) -> Iterable[Finished]:
-        return map(_as_arrival, await super().work(tasks))
+        return map(_as_fetch_result, await super().work(tasks))
 
 
-def _as_arrival(item: Finished) -> Finished:
+def _as_fetch_result(item: Finished) -> Finished:
     page = item.result
     if isinstance(page, Fetched):
         return replace(item, result=FetchResult(page.final_url, page.charset, body=page.body))

@@ -40,16 +40,16 @@ class ScholarSpider(SourceSpider):
     def read(self, body: bytes) -> Reply:
         return Reply(scholar.read_profile(body).listings)
 
-    def challenges(self, response: Response) -> bool:
+    def is_bot_check(self, response: Response) -> bool:
         return scholar.page_kind(response.body) is scholar.PageKind.BLOCKED
 
-    def stray_redirect(self, url: str) -> Exception | None:
+    def redirect_error(self, url: str) -> Exception | None:
         target = urlsplit(url)
-        asked = parse_qs(target.query)
+        parameters = parse_qs(target.query)
         if target.path.startswith("/sorry"):
-            return BotCheck("Google Scholar asked for proof of a human.")
-        if target.path == "/citations" and "user" in asked:
-            return None if "pagesize" in asked else _Moved(asked["user"][0])
+            return BotCheck("Google Scholar parameters for proof of a human.")
+        if target.path == "/citations" and "user" in parameters:
+            return None if "pagesize" in parameters else _Moved(parameters["user"][0])
         if target.path == "/robots.txt":
             return None
         return NotFound(

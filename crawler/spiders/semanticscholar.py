@@ -36,7 +36,7 @@ class SemanticScholarSpider(SourceSpider):
         "Without a key all callers share one allowance: ask for a key at "
         "https://www.semanticscholar.org/product/api and set BYLINE_SEMANTICSCHOLAR_KEY."
     )
-    # Enough to outlast a crowded spell, or else for the gate to park the work.
+    # These retries outlast a busy period, or else fail often enough for the work to be parked.
     custom_settings = SourceSpider.custom_settings | {"RETRY_TIMES": 8}
 
     def read(self, body: bytes) -> Reply:
@@ -50,18 +50,20 @@ class SemanticScholarSpider(SourceSpider):
     async def search(self, terms: Sequence[str]) -> tuple[Candidate, ...]:
         return await self._profiles("search", {"query": " ".join(terms), "limit": self.search_size})
 
-    async def _profiles(self, path: str, asked: Parameters) -> tuple[Candidate, ...]:
-        response = await self.fetch(f"{_AUTHORS}/{path}", {**asked, "fields": _PROFILE_FIELDS})
+    async def _profiles(self, path: str, parameters: Parameters) -> tuple[Candidate, ...]:
+        response = await self.fetch(f"{_AUTHORS}/{path}", {**parameters, "fields": _PROFILE_FIELDS})
         return semanticscholar.read_authors(response.body)
 
     async def papers_of(self, profile: Candidate) -> PublicationList:
-        def asked(page: ListPage) -> Parameters:
+        def parameters(page: ListPage) -> Parameters:
             return {"fields": _FIELDS, "offset": page.cursor or 0, "limit": page.size}
 
         path = f"{_AUTHORS}/{profile.id}/papers"
         # A profile's count lags, and is often one above a list that reproduces its h.
         expected = Expected(profile.stated, max(1, (profile.stated.papers or 0) // 100))
-        return await whole_list(self, path, asked, _PAGE_SIZE, ceiling=_CEILING, expected=expected)
+        return await whole_list(
+            self, path, parameters, _PAGE_SIZE, ceiling=_CEILING, expected=expected
+        )
 
     async def work(self, tasks: Sequence[Task]) -> Iterable[Finished]:
         if (task := tasks[0]).stage is not Stage.CONTEXTS:
@@ -77,7 +79,7 @@ class SemanticScholarSpider(SourceSpider):
         return [Finished(task, Contexts(sought.listing_id, cited, citing))]
 
     async def _contexts(self, sought: ContextRequest, side: str) -> tuple[str, ...]:
-        """One page: a much cited paper must not use up the requests of the others."""
-        asked: Parameters = {"fields": "contexts", "limit": _PAGE_SIZE}
-        response = await self.fetch(f"/graph/v1/paper/{sought.paper_id}/{side}", asked)
+        """Read only one page, so that a much cited paper does not use up all the requests."""
+        parameters: Parameters = {"fields": "contexts", "limit": _PAGE_SIZE}
+        response = await self.fetch(f"/graph/v1/paper/{sought.paper_id}/{side}", parameters)
         return semanticscholar.read_contexts(response.body)[:MAX_CONTEXTS]

@@ -1,4 +1,4 @@
-"""Requests to one service: its pace, its key, and what each kind of reply means."""
+"""Requests to one service: its pace, its key, its errors, and reading a list page by page."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
@@ -12,25 +12,36 @@ from scrapy.http import Response
 
 from byline.records import Listing, PublicationList, Totals
 from byline.sources.replies import BadReply, BotCheck, NotFound, Reply, unexpected_body
-from crawler.errors import Refused, block_for_a_day, is_bot_check, status_refusal
+from crawler.errors import (
+    DAY_S,
+    ForbiddenByRobots,
+    Refused,
+    TooLarge,
+    block_for_a_day,
+    is_bot_check,
+    status_refusal,
+)
 from crawler.scheduling.host_throttle import Pace
 from crawler.spiders.base import TaskSpider
 from models.db.serialization import hashed
 from models.queue.hosts import Block, host_of
-
-DAY_S = 24 * 3600
 
 Parameters = Mapping[str, str | int]
 
 _TRIES = 4
 _BAD_KEY_S = 60.0
 _SHORTEST_KEY = 12
-"""A shorter one is a placeholder, such as "none", and may well occur in data."""
+"""A shorter key is a placeholder, such as "none", which may also occur in real data."""
 _LARGEST_REPLY = 128 * 1024 * 1024
+MOST_WORKS = 20_000
+"""A longer list is refused, since no single person wrote that many papers."""
+_LIST_READS = 3
+_SMALLEST_PAGE = 5
+_LARGE_REPLY = 2_000_000
 
 
 class Rejected(BadReply):
-    """The service will not take the request as it stands. A smaller one may do."""
+    """The service rejected the request. A smaller request may succeed."""
 
 
 class ServiceSpider(TaskSpider):
@@ -38,14 +49,14 @@ class ServiceSpider(TaskSpider):
 
     label: ClassVar[str]
     gap: ClassVar[float]
-    lanes: ClassVar[int] = 1
+    concurrency: ClassVar[int] = 1
     accepts: ClassVar[str] = "application/json"
     key_header: ClassVar[tuple[str, str]] = ("Authorization", "Bearer {}")
     key_refusals: ClassVar[frozenset[int]] = frozenset({401, 403})
     bans: ClassVar[frozenset[int]] = frozenset()
-    """Statuses by which the service sends a client away, and that asking again only prolongs."""
+    """The statuses with which the service bans a client. Asking again only extends the ban."""
     advice_when_blocked: ClassVar[str] = ""
-    outwaits_outages = True
+    waits_out_outages = True
     # `fetch` retries a server's error itself, since a smaller page is often the cure.
     custom_settings = {  # noqa: RUF012
         "COOKIES_ENABLED": False,
@@ -54,22 +65,22 @@ class ServiceSpider(TaskSpider):
     }
 
     def read(self, body: bytes) -> Reply:
-        """One page of a list. Raises the service's own error where the body is one."""
+        """Parse one page of a list. If the body is an error message, raise that error."""
         raise NotImplementedError
 
     @property
     def key(self) -> str | None:
-        return getattr(self.desk.settings, f"{self.name}_key", None)
+        return getattr(self.feeder.settings, f"{self.name}_key", None)
 
     @property
     def host(self) -> str:
-        return host_of(self.desk.settings.origin(self.name))
+        return host_of(self.feeder.settings.origin(self.name))
 
     def pace(self, request: Request) -> Pace:
-        return Pace(self.gap, self.lanes, hashed(self.key))
+        return Pace(self.gap, self.concurrency, hashed(self.key))
 
-    def challenges(self, response: Response) -> bool:
-        """Whether the reply asks for proof of a human. Data never does, whatever it quotes."""
+    def is_bot_check(self, response: Response) -> bool:
+        """Return whether the reply asks for proof of a human. Only an HTML page can do so."""
         is_page = response.body[:200].lstrip().lower().startswith((b"<!doctype html", b"<html"))
         return is_page and (
             is_bot_check(response)
@@ -77,7 +88,7 @@ class ServiceSpider(TaskSpider):
         )
 
     def block_for(self, response: Response, now: float) -> Block | None:
-        if self.challenges(response):
+        if self.is_bot_check(response):
             return block_for_a_day(now, self.advice_when_blocked)
         if response.status in self.bans:
             cause = f"it refuses requests from this address (HTTP status {response.status})"
@@ -88,36 +99,36 @@ class ServiceSpider(TaskSpider):
         return None
 
     def budget_spent(self, now: float, wait: float | None = None, advice: str = "") -> Block:
-        """Parks the work until the reset, which by default is at midnight UTC."""
+        """Return a block that parks the work until the budget resets, by default at 00:00 UTC."""
         wait = DAY_S - now % DAY_S if wait is None else min(wait, DAY_S)
         return Block(now + wait, "the daily budget is spent", advice, key_digest=hashed(self.key))
 
-    def stray_redirect(self, url: str) -> Exception | None:
-        # Scrapy would send a key in a header of the service's own naming on to another host.
-        leaks = self.key and not url.startswith(f"{self.desk.settings.origin(self.name)}/")
+    def redirect_error(self, url: str) -> Exception | None:
+        # Scrapy would pass a key on to another host if its header is not a standard one.
+        leaks = self.key and not url.startswith(f"{self.feeder.settings.origin(self.name)}/")
         return Refused("it redirects to another host") if leaks else None
 
     async def fetch(
         self, path: str, parameters: Parameters | None = None, *, may_shrink: bool = False
     ) -> Response:
-        """A successful reply. Parameters keep their order, which robots.txt can depend on.
+        """Return a successful reply. Parameters keep their order, which robots.txt can depend on.
 
         With `may_shrink`, a reply that may be too large for either side raises `Rejected`.
         """
         query = f"?{urlencode(parameters, safe=':,*', quote_via=quote)}" if parameters else ""
-        url = self.desk.settings.origin(self.name) + quote(path) + query
+        url = self.feeder.settings.origin(self.name) + quote(path) + query
         for _ in range(_TRIES):
             response = await self._download(url, may_shrink=may_shrink)
             if response.status < 500:
                 break
             if may_shrink and "Retry-After" not in response.headers:
-                # Not yet a sign that the host is down, which would stop everyone's lists.
-                self.desk.gate.succeeded(self.host)
+                # This is not counted as a sign that the host is down, which would stop all lists.
+                self.feeder.throttle.succeeded(self.host)
                 raise Rejected(f"{self.label} could not send so large a page.")
         if response.status in {404, 410}:
             raise NotFound(f"{self.label} has nothing at {path}{query[:80]}. Check the identifier.")
         if response.status in {400, 409, 413, 414}:
-            raise self._complaint(response)
+            raise self._error_in(response)
         if response.status != 200:
             raise status_refusal(response.status)
         return response
@@ -125,16 +136,18 @@ class ServiceSpider(TaskSpider):
     async def _download(self, url: str, *, may_shrink: bool) -> Response:
         headers = {"Accept": self.accepts}
         if self.key:
-            # Never in the address, which logs and errors can show.
+            # The key is never put in the URL, which logs and errors can show.
             name, form = self.key_header
             headers[name] = form.format(self.key)
-        meta = {"download_timeout": 4 * self.desk.settings.timeout}
+        meta = {"download_timeout": 4 * self.feeder.settings.timeout}
         try:
             response = await self.download(url, headers=headers, meta=meta)
-        except Refused as refused:
-            if may_shrink and "size limit" in str(refused):
+        except TooLarge:
+            if may_shrink:
                 raise Rejected(f"{self.label} sent a page over the size limit.") from None
-            if "forbidden by robots.txt" in str(refused) and self.advice_when_blocked:
+            raise
+        except ForbiddenByRobots:
+            if self.advice_when_blocked:
                 cause = f"{self.label}'s robots.txt forbids the request. Use another source."
                 raise BadReply(f"{cause} {self.advice_when_blocked}") from None
             raise
@@ -143,7 +156,7 @@ class ServiceSpider(TaskSpider):
             return response.replace(body=response.body.replace(self.key.encode(), b"[key]"))
         return response
 
-    def _complaint(self, response: Response) -> BadReply | NotFound:
+    def _error_in(self, response: Response) -> BadReply | NotFound:
         try:
             self.read(response.body)
         except NotFound as error:
@@ -154,14 +167,6 @@ class ServiceSpider(TaskSpider):
         return Rejected(f"{self.label} rejected the request (HTTP status {response.status}).")
 
 
-MOST_WORKS = 20_000
-"""A list that goes on past this is refused: no one person wrote it."""
-
-_LIST_READS = 3
-_SMALLEST_PAGE = 5
-_QUICK_TO_READ = 2_000_000
-
-
 @dataclass(frozen=True, slots=True)
 class ListPage:
     """The page to ask for."""
@@ -170,7 +175,7 @@ class ListPage:
     offset: int = 0
     """How many records come before it."""
     cursor: str | None = None
-    """What the last reply gave as `next`. Never an address to fetch."""
+    """What the last reply gave as `next`. It is never fetched as a URL."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -182,37 +187,37 @@ class Expected:
     """By how many papers the profile's count can exceed a whole list."""
 
     def is_missed_by(self, reply: Reply) -> bool:
-        """A small shortfall is tolerated, unless the list also fails to reach the profile's h."""
-        lacking = (self.stated.papers or 0) - _received(reply)
+        """Return whether too many papers are missing, or any are and the profile's h is not met."""
+        missing = (self.stated.papers or 0) - _received(reply)
         h = self.stated.h or 0
         reaches_h = sum((each.citations or 0) >= h for each in reply.listings) >= h
-        return lacking > (self.tolerance if reaches_h else 0)
+        return missing > (self.tolerance if reaches_h else 0)
 
 
 async def whole_list(
     spider: ServiceSpider,
     path: str,
-    asked: Callable[[ListPage], Parameters],
+    parameters_for: Callable[[ListPage], Parameters],
     size: int,
     *,
     ceiling: int = MOST_WORKS,
     expected: Expected | None = None,
 ) -> PublicationList:
-    """Partial if less arrived than the service has. `ceiling` is the most that it will serve."""
-    read = partial(_all_pages, spider, path, asked, size, ceiling, expected)
-    return await _checked(spider, read, ceiling, expected or Expected())
+    """Read every page of a list. `ceiling` is the most records that the service will send."""
+    read = partial(_all_pages, spider, path, parameters_for, size, ceiling, expected)
+    return await _read_until_whole(spider, read, ceiling, expected or Expected())
 
 
 async def in_one_reply(spider: ServiceSpider, path: str) -> PublicationList:
-    """The list of a service that does not page."""
+    """Read the list of a service that sends it all in one reply."""
 
     async def read() -> Reply:
         return await _read(spider, (await spider.fetch(path)).body)
 
-    return await _checked(spider, read, MOST_WORKS, Expected())
+    return await _read_until_whole(spider, read, MOST_WORKS, Expected())
 
 
-async def _checked(
+async def _read_until_whole(
     spider: ServiceSpider, read: Callable[[], Awaitable[Reply]], ceiling: int, expected: Expected
 ) -> PublicationList:
     """Read the list again while it is shorter than the service says, and keep the longest."""
@@ -233,7 +238,7 @@ async def _checked(
 
 
 def _may_grow(reply: Reply, ceiling: int, expected: Expected) -> bool:
-    """Whether papers are missing that asking again could bring."""
+    """Return whether papers are missing that another attempt could bring."""
     short = _received(reply) < (reply.total or 0) or expected.is_missed_by(reply)
     return short and _received(reply) < ceiling
 
@@ -245,18 +250,20 @@ def _received(reply: Reply) -> int:
 async def _all_pages(
     spider: ServiceSpider,
     path: str,
-    asked: Callable[[ListPage], Parameters],
+    parameters_for: Callable[[ListPage], Parameters],
     size: int,
     ceiling: int,
     expected: Expected | None,
 ) -> Reply:
-    """One reading of the list, joined into a single reply."""
+    """Read the pages of the list once, and join them into a single reply."""
     found: dict[object, Listing] = {}
     page, total, skipped = ListPage(size), None, 0
     while True:
-        smaller = _smaller(page.size)
+        smaller = _smaller_page_size(page.size)
         try:
-            response = await spider.fetch(path, asked(page), may_shrink=smaller is not None)
+            response = await spider.fetch(
+                path, parameters_for(page), may_shrink=smaller is not None
+            )
         except Rejected:
             if smaller is None:
                 raise
@@ -281,19 +288,19 @@ async def _all_pages(
 
 
 async def _read(spider: ServiceSpider, body: bytes) -> Reply:
-    """A page of a collaboration's papers takes seconds, in which leases must still be renewed."""
-    if len(body) < _QUICK_TO_READ:
+    """Parse a large reply in a thread, since it takes seconds and leases must still be renewed."""
+    if len(body) < _LARGE_REPLY:
         return spider.read(body)
     return await asyncio.to_thread(spider.read, body)
 
 
 def _as_list(source: str, reply: Reply) -> PublicationList:
-    """A partial list states its full length, where that is known."""
+    """Convert a reply to a list. A partial list states its full length, where that is known."""
     short = reply.total is not None and reply.total > len(reply.listings)
     stated = Totals(papers=reply.total if short else None)
     return PublicationList(source, reply.listings, reply.whole, stated=stated, owner=reply.owner)
 
 
-def _smaller(size: int) -> int | None:
-    """The next size down divides this one, so that numbered pages still meet end to end."""
+def _smaller_page_size(size: int) -> int | None:
+    """Return a smaller size that divides this one, so that numbered pages leave no gap."""
     return next((n for n in range(size // 2, _SMALLEST_PAGE - 1, -1) if size % n == 0), None)

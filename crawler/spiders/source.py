@@ -1,4 +1,4 @@
-"""The base of every source's spider: a query in; a list, or the reason for none, out."""
+"""The base class of every source's spider, and the search for a person by name."""
 
 import re
 import unicodedata
@@ -44,18 +44,18 @@ class Ambiguous(BylineError):
 class NameSearch:
     candidates: tuple[Candidate, ...]
     cut: bool = False
-    """Whether more people of the name lie beyond those that were sent."""
+    """Whether the service has more people of this name than it sent."""
 
 
 async def search_for(
-    person: Member, ask: Callable[[Sequence[str]], Awaitable[tuple[Candidate, ...]]], most: int
+    person: Member, search: Callable[[Sequence[str]], Awaitable[tuple[Candidate, ...]]], most: int
 ) -> NameSearch:
-    """Ask without middle names, which a profile may lack; with them, if that finds too many."""
+    """Search without middle names, which a profile may lack. Add them if that finds too many."""
     found = NameSearch(())
     for terms in search_terms(person):
-        candidates = await ask(terms)
+        candidates = await search(terms)
         # Some services follow the matches with everyone who has just one of the words.
-        cut = len(candidates) >= most and any(_has(each, terms) for each in candidates[-_TAIL:])
+        cut = len(candidates) >= most and any(_matches(each, terms) for each in candidates[-_TAIL:])
         found = NameSearch(candidates, cut) if candidates else found
         if not found.cut:
             break
@@ -63,7 +63,7 @@ async def search_for(
 
 
 def search_terms(person: Member) -> list[tuple[str, ...]]:
-    """The words to search by, the widest set first. In lower case, none is an operator."""
+    """Return the sets of words to search by, widest first. Lower case avoids query operators."""
     name = person.parsed_name or parse_name(person.name)
     given = [word for word in _words(name.given) if len(fold(word)) > 1]
     family = _words(name.family)
@@ -77,13 +77,13 @@ def _words(text: str) -> list[str]:
     return _WORD.findall(plain.translate(_PLAIN_MARKS))
 
 
-def _has(candidate: Candidate, terms: Sequence[str]) -> bool:
+def _matches(candidate: Candidate, terms: Sequence[str]) -> bool:
     known_as = words(" ".join((candidate.name, *candidate.other_names)))
     return set(words(" ".join(terms))) <= set(known_as)
 
 
 def clear_match(label: str, person: Member, search: NameSearch) -> tuple[Candidate, str]:
-    """The one profile that is clearly this person's, and a note that says why."""
+    """Return the one profile that is clearly this person's, and a note that says why."""
     choice = choose(person, search.candidates)
     if not choice.ranked:
         raise NotFound(f"{label} knows nobody called {person.name}. Give an identifier.")
@@ -101,14 +101,17 @@ def clear_match(label: str, person: Member, search: NameSearch) -> tuple[Candida
 
 
 class SourceSpider(ServiceSpider):
-    """A source fills in the methods for the asks that `models.papers.lists.ASKS` gives it."""
+    """Answers a query with a list, or with the reason why there is none.
+
+    A subclass implements the methods for the kinds of query that `QUERY_KINDS` gives its source.
+    """
 
     batch_size: ClassVar[int] = 50
     search_size: ClassVar[int] = 100
     caveat: ClassVar[str | None] = None
-    """What the reader of any list from this source should know."""
+    """A note that is added to every list from this source."""
     may_be_empty: ClassVar[bool] = False
-    """Most services answer a merged or mistyped id with no papers, which is not zero."""
+    """Whether an empty list is believed. Most services give one for a merged or mistyped id."""
     advice_when_busy: ClassVar[str] = ""
 
     async def papers_of(self, profile: Candidate) -> PublicationList:
@@ -122,7 +125,7 @@ class SourceSpider(ServiceSpider):
         return Candidate(self.name, orcid, "", orcid=orcid)
 
     async def search(self, terms: Sequence[str]) -> tuple[Candidate, ...]:
-        """At most `search_size` profiles with these words of a name, which hold no operators."""
+        """Return at most `search_size` profiles whose name has these words."""
         raise NotImplementedError
 
     async def by_name(self, person: Member) -> tuple[Candidate, str]:
@@ -130,11 +133,11 @@ class SourceSpider(ServiceSpider):
         return clear_match(self.label, person, found)
 
     async def look_up(self, query: Query) -> PublicationList:
-        """The answer to an ask about one paper."""
+        """Answer a query about one paper."""
         raise NotImplementedError
 
     async def look_up_batch(self, queries: Sequence[Query]) -> Mapping[str, PublicationList]:
-        """The answer for each query's value, where one request serves many of the same ask."""
+        """Answer many queries of one kind with one request. The keys are the queries' values."""
         raise NotImplementedError
 
     def groups(self, tasks: Sequence[Task]) -> Iterable[Sequence[Task]]:
@@ -159,20 +162,20 @@ class SourceSpider(ServiceSpider):
             if isinstance(error, Rejected) and (half := len(tasks) // 2):
                 # One odd DOI, or one paper with a vast number of citations, must not fail the rest.
                 return [*await self.work(tasks[:half]), *await self.work(tasks[half:])]
-            failure, ending = self._explain(error)
-            return [Finished(task, Unanswered(query, failure), ending) for task, query in pairs]
+            failure, outcome = self._explain(error)
+            return [Finished(task, Unanswered(query, failure), outcome) for task, query in pairs]
         nothing = PublicationList(self.name, ())
         return [Finished(task, SourceAnswer(q, found.get(q.value, nothing))) for task, q in pairs]
 
     async def _answer(self, query: Query) -> PublicationList:
         if query.ask in PEOPLE:
-            return await self._persons_list(query)
+            return await self._person_list(query)
         try:
             return await self.look_up(query)
         except NotFound:
             return PublicationList(self.name, ())
 
-    async def _persons_list(self, query: Query) -> PublicationList:
+    async def _person_list(self, query: Query) -> PublicationList:
         if query.ask is QueryKind.NAME:
             profile, how = await self.by_name(query.person or Member(query.value))
         else:
@@ -184,13 +187,14 @@ class SourceSpider(ServiceSpider):
         scheme = "orcid" if profile.id == profile.orcid else self.name
         ids = found.owner_ids or (f"{scheme}:{profile.id}",)
         notes = tuple(filter(None, (how, *found.notes, self.caveat)))
-        owner = found.owner or profile.name or _signature(found, ids[0])
+        owner = found.owner or profile.name or _usual_name(found, ids[0])
         return replace(found, owner=owner, owner_ids=ids, notes=notes)
 
     def _explain(self, error: Refused | BylineError) -> tuple[ListFailure, TaskOutcome]:
+        """Describe an error for the person's result and for the task."""
         if isinstance(error, BotCheck):
-            error = Blocked(block_for_a_day(self.desk.database.now(), self.advice_when_blocked))
-            self.desk.gate.block(self.host, error.block)
+            error = Blocked(block_for_a_day(self.feeder.database.now(), self.advice_when_blocked))
+            self.feeder.throttle.block(self.host, error.block)
         if isinstance(error, Ambiguous):
             return error.failure, TaskOutcome(TaskState.FAILED, "someone must choose the person")
         if isinstance(error, BylineError):
@@ -201,14 +205,14 @@ class SourceSpider(ServiceSpider):
             until = datetime.fromtimestamp(error.block.until, UTC)
             sentences += [f"It can be asked again at {until:%Y-%m-%d %H:%M} UTC."]
             sentences += [error.block.advice]
-        if "status 429" in str(error) and not self.key:
+        if error.status == 429 and not self.key:
             sentences += [self.advice_when_busy]
         failure = ListFailure(" ".join(filter(None, sentences)))
         return failure, replace(outcome_of(error), cause=f"{self.label}: {error}")
 
 
-def _signature(found: PublicationList, identifier: str) -> str | None:
-    """The name under which most of the papers carry this id. It shows up a wrong id."""
+def _usual_name(found: PublicationList, identifier: str) -> str | None:
+    """Return the most common author name with this id, by which a reader can spot a wrong id."""
     authors = (author for listing in found.listings for author in listing.authors.people)
     names = Counter(str(author) for author in authors if identifier in author.ids)
     return max(sorted(names), key=names.__getitem__, default=None)

@@ -41,7 +41,7 @@ class QueryKind(StrEnum):
 PEOPLE = frozenset({QueryKind.PERSON, QueryKind.ORCID, QueryKind.NAME})
 LOOKUPS = frozenset({QueryKind.WORK, QueryKind.DOI, QueryKind.TITLE})
 
-ASKS: dict[str, frozenset[QueryKind]] = {
+QUERY_KINDS: dict[str, frozenset[QueryKind]] = {
     "openalex": PEOPLE | {QueryKind.WORK, QueryKind.DOI, QueryKind.CITING},
     "scholar": frozenset({QueryKind.PERSON}),
     "crossref": frozenset({QueryKind.ORCID, QueryKind.DOI, QueryKind.TITLE}),

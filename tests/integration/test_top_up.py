@@ -78,8 +78,8 @@ def test_resuming_a_paused_run_tries_its_parked_lists_again(bench):
 
 
 def test_a_late_reply_about_the_budget_does_not_replace_a_captchas_block():
-    gate = HostThrottle(lambda: 0.0, lambda: None)
-    gate.granted({OPENALEX: HostLease(0)}, 0.0)
-    gate.block(OPENALEX, block_for_a_day(0))
-    gate.block(OPENALEX, spent_budget(0))
-    assert gate.held()[OPENALEX].block == block_for_a_day(0)
+    throttle = HostThrottle(lambda: 0.0, lambda: None)
+    throttle.granted({OPENALEX: HostLease(0)}, 0.0)
+    throttle.block(OPENALEX, block_for_a_day(0))
+    throttle.block(OPENALEX, spent_budget(0))
+    assert throttle.held()[OPENALEX].block == block_for_a_day(0)

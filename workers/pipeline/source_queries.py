@@ -8,7 +8,7 @@ from byline.records import Member
 from byline.results.lists import SOURCES_WITHOUT_CITATIONS
 from byline.results.method import FILES, HOMEPAGES, SERVICES, Method
 from byline.sources.identifiers import web_url
-from models.papers.lists import ASKS, Query, QueryKind
+from models.papers.lists import QUERY_KINDS, Query, QueryKind
 from models.queue.hosts import host_of
 from models.queue.tasks import NewTask, Stage
 from models.rosters.decisions import Decision, DecisionKind
@@ -59,7 +59,7 @@ def person_query(source: str, member: Member) -> Query | None:
     """The surest way that this source has to find the member, if it has any."""
     if source == HOMEPAGES:
         return _homepage_query(member)
-    asks = ASKS[source]
+    asks = QUERY_KINDS[source]
     if QueryKind.PERSON in asks and (own := member.identifier(source)):
         return Query(source, QueryKind.PERSON, own)
     if QueryKind.ORCID in asks and (orcid := member.identifier("orcid")):

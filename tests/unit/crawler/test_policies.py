@@ -4,7 +4,7 @@ import pytest
 from scrapy.http import Response
 
 from crawler.errors import Refused, is_bot_check
-from crawler.middlewares.addresses import AddressPolicy, literal
+from crawler.middlewares.addresses import AddressPolicy, parse_address
 from crawler.middlewares.throttle import retry_after
 from models.queue.hosts import host_of
 from models.settings import Settings
@@ -14,7 +14,7 @@ from workers.pipeline.author_lookup import page_url
 def allowed(host, address=None, **settings):
     try:
         policy = AddressPolicy(Settings.load({}, **settings))
-        policy.check(host, literal(address or host))
+        policy.check(host, parse_address(address or host))
     except Refused:
         return False
     return True
