@@ -1,11 +1,14 @@
 import os
 import signal
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from tests.support import services
+from tests.support.commands import Office
+from tests.support.fork_server import ForkServer
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -39,6 +42,14 @@ def _isolated_environment(tmp_path_factory):
                 patch.delenv(name)
         patch.setenv("BYLINE_HOME", str(tmp_path_factory.mktemp("home")))
         patch.setenv("BYLINE_ONLY_HOSTS", "127.0.0.0/8")
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _forked_commands(_isolated_environment):
+    """Only Linux can safely fork a process that has loaded system libraries."""
+    with ForkServer() as server:
+        Office.fork_server = server if sys.platform == "linux" else None
         yield
 
 

@@ -78,7 +78,7 @@ def test_a_run_through_every_fault_gives_the_figures_of_a_calm_one(own_servers, 
             host.fail(fault, first=3, share=0.2)
         cluster = {"BYLINE_DATABASE_URL": postgres.new_database(), "BYLINE_REDIS_URL": redis.url}
         cluster |= {"BYLINE_HOST_DELAYS": "127.0.0.1=1.5", "BYLINE_TIMEOUT": "5"}
-        with Office(tmp_path, **web.environment(), **cluster) as office:
+        with Office(tmp_path, cold=True, **web.environment(), **cluster) as office:
             context = office.context()
             running = {role: office.start(role) for role in ("worker", "crawler", "scheduler")}
             run_id = submit(office, roster, "--sources", "files")
@@ -214,7 +214,7 @@ def test_a_page_that_crashes_or_hangs_the_extractor_is_set_aside_alone(tmp_path)
         crashes, hangs, *others = sorted(completed(Office(tmp_path / "calm", **web.environment())))
         (tmp_path / "sitecustomize.py").write_text(SABOTAGE)
         sabotage = {"PYTHONPATH": str(tmp_path), "CRASHES": crashes, "HANGS": hangs}
-        office = Office(tmp_path, **web.environment(), **sabotage)
+        office = Office(tmp_path, cold=True, **web.environment(), **sabotage)
         assert others and completed(office) == set(others)
         failures = office.json("status")["runs"][0]["failures"]
         assert [each["tasks"] for each in failures if each["stage"] == "extract"] == [2]

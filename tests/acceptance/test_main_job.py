@@ -26,12 +26,13 @@ def page_visits(web):
 @pytest.fixture(scope="module")
 def department(tmp_path_factory):
     with FaultyWeb(World.generate()) as web:
-        office = Office(tmp_path_factory.mktemp("department"), **web.environment())
+        office = Office(tmp_path_factory.mktemp("department"), cold=True, **web.environment())
         # Another project's files, which must not be imported or read.
         (office.folder / "models.py").write_text("raise SystemExit('the wrong models')")
         (office.folder / "scrapy.cfg").write_text("[settings]\ndefault = elsewhere.settings\n")
         roster = web.write_roster(office.folder)
-        yield web, office, roster, office.people("evaluate", roster, "--year", 2026, "--works")
+        people = office.people("evaluate", roster, "--year", 2026, "--works")
+        yield web, Office(office.folder, **web.environment()), roster, people
 
 
 def test_every_range_holds_and_only_dead_ends_stay_open(department):
@@ -157,7 +158,7 @@ def test_the_served_demo_lets_a_shell_reach_its_department_and_no_other(tmp_path
         log = tmp_path / "services.log"
         wait_until(lambda: "/sign-in/" in log.read_text(), 120)
         script = re.search(r"terminal: (.*)", log.read_text())[1]
-        command = ["sh", "-c", f"{script} && {program('byline')} report roster.csv"]
+        command = ["sh", "-c", f"{script} && byline report roster.csv"]
         shown = subprocess.check_output(command, env=office.environment, text=True)
     assert "roster (simulated data)" in shown and not (tmp_path / "own.db").exists()
 
@@ -181,7 +182,7 @@ def test_help_lists_every_command_in_a_section():
 
 
 def test_help_loads_no_heavy_library(tmp_path):
-    loaded = Office(tmp_path, PYTHONPROFILEIMPORTTIME="1").run("--help").stderr
+    loaded = Office(tmp_path, cold=True, PYTHONPROFILEIMPORTTIME="1").run("--help").stderr
     heavy = ("sqlalchemy", "scrapy", "lxml", "pydantic", "redis", "numpy", "jinja2", "fastapi")
     assert "typer" in loaded and not [name for name in heavy if name in loaded]
 

@@ -1,10 +1,8 @@
 """The main job on real description pages, replayed on loopback with faults."""
 
 import json
-import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -15,9 +13,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs all of 12
 
 
 def trial(shared, office, *options):
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     command = [sys.executable, "-B", shared / "tools" / "department_trial.py", *options]
-    printed = subprocess.check_output(command, env=office.environment | {"PATH": path}, timeout=900)
+    printed = subprocess.check_output(command, env=office.environment, timeout=900)
     return json.loads(printed)
 
 

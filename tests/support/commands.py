@@ -14,14 +14,25 @@ def program(name):
 
 
 class Office:
-    """A folder and the settings of one installation. As a context, it ends what it started."""
+    """A folder and the settings of one installation. As a context, it ends what it started.
 
-    def __init__(self, folder, **variables):
+    Under pytest its commands are forked, which is quick. With `cold`, each is a new interpreter:
+    use that to test imports, start-up, or what happens to a tree of processes.
+    """
+
+    fork_server = None
+
+    def __init__(self, folder, *, cold=False, **variables):
+        forked = self.fork_server and not cold
+        self.programs = self.fork_server.folder if forked else Path(sys.executable).parent
+        self.byline = shutil.which("byline", path=self.programs)
         self.folder = Path(folder)
         self.folder.mkdir(parents=True, exist_ok=True)
         own = {"BYLINE_HOME": str(self.folder / "home"), "BYLINE_ONLY_HOSTS": "127.0.0.1"}
         outside = {k: v for k, v in os.environ.items() if not k.startswith("BYLINE_")}
         self.environment = outside | own | {"BYLINE_HOST_DELAYS": "127.0.0.1=0"} | variables
+        path = [str(self.programs), str(Path(sys.executable).parent), os.environ["PATH"]]
+        self.environment["PATH"] = os.pathsep.join(path)
         self._started = ExitStack()
 
     def __enter__(self):
@@ -31,7 +42,7 @@ class Office:
         self._started.close()
 
     def run(self, *arguments, status=0, timeout=240):
-        command = [program("byline"), *map(str, arguments)]
+        command = [self.byline, *map(str, arguments)]
         options = {"cwd": self.folder, "env": self.environment, "stdin": subprocess.DEVNULL}
         done = subprocess.run(
             command, capture_output=True, encoding="utf-8", timeout=timeout, **options
@@ -49,7 +60,7 @@ class Office:
     def start(self, *arguments, **options):
         log = self._started.enter_context((self.folder / "services.log").open("ab"))
         options = {"stdout": log, "stderr": log, "start_new_session": True} | options
-        command = [program("byline"), *map(str, arguments)]
+        command = [self.byline, *map(str, arguments)]
         process = subprocess.Popen(command, cwd=self.folder, env=self.environment, **options)
         self._started.callback(process.communicate, timeout=30)
         self._started.callback(process.terminate)

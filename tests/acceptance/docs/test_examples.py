@@ -1,10 +1,8 @@
 """The docs' commands and programs run as they stand."""
 
-import os
 import re
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -48,8 +46,7 @@ def office(evaluated):
 
 
 def follow(page, office):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    options = {"cwd": office.folder, "env": office.environment | {"PATH": path}, "timeout": 300}
+    options = {"cwd": office.folder, "env": office.environment, "timeout": 300}
     for block in blocks(page):
         if block.title:
             (office.folder / block.title).write_text(block.text, encoding="utf-8")

@@ -4,7 +4,6 @@ import csv
 import json
 import os
 import subprocess
-import sys
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,8 +12,7 @@ from pathlib import Path
 
 from byline.results.method import SERVICES
 from interfaces.demo.server import NOT_FOUND, Host, HttpRequest, Server
-
-BYLINE = Path(sys.executable).with_name("byline")
+from tests.support import commands
 
 
 @dataclass
@@ -84,8 +82,9 @@ class Office:
         variables = {f"BYLINE_{name.upper()}": str(value) for name, value in settings.items()}
         for host in self.hosts.values():
             host.log.clear()
+        byline = commands.Office(self.folder).byline
         done = subprocess.run(
-            [BYLINE, "evaluate", roster, *options, *(["--json", "--works"] if as_json else [])],
+            [byline, "evaluate", roster, *options, *(["--json", "--works"] if as_json else [])],
             env=os.environ | variables,
             capture_output=True,
             encoding="utf-8",
