@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import sys
@@ -15,12 +16,20 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 
+# The same as the `byline` command sets.
+gc.set_threshold(50_000)
+
 # A shell's background job ignores Ctrl-C, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail where a program is missing")
+
+
+def pytest_collection_finish():
+    # Each full collection would otherwise walk every imported module and every collected test.
+    gc.freeze()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -78,9 +87,16 @@ def redis():
     yield from _started(services.Redis)
 
 
+@pytest.fixture(scope="session")
+def _reused_postgres(postgres):
+    from tests.support.databases import ReusedPostgres
+
+    return ReusedPostgres(postgres)
+
+
 @pytest.fixture(params=["sqlite", "postgres"])
 def database_url(request, tmp_path):
-    """An empty database of each kind."""
+    """A database of each kind, with no rows. On Postgres it already has today's tables."""
     if request.param == "sqlite":
         return f"sqlite:///{tmp_path / 'byline.db'}"
-    return request.getfixturevalue("postgres").new_database()
+    return request.getfixturevalue("_reused_postgres").emptied()

@@ -124,6 +124,7 @@ def opened(request, record, database_url, tmp_path, monkeypatch):
     elif database_url.startswith("sqlite"):
         database_url = f"sqlite:///{tmp_path / 'home' / 'byline.db'}"
     else:
+        database_url = request.getfixturevalue("postgres").new_database()
         copy_to_postgres("home/byline.db", database_url)
     monkeypatch.setenv("BYLINE_DATABASE_URL", database_url)
     byline("database restore backup.db" if request.param == "restored" else "database migrate")

@@ -69,9 +69,6 @@ class ForkServer(ExitStack):
 def _preload():
     for name in (*PACKAGES, *LIBRARIES):
         _import_tree(name, deep=name in PACKAGES or name.startswith("scrapy."))
-    from tests.support.shortcuts import take_shortcuts
-
-    take_shortcuts()
     # The collector would otherwise touch, and so copy, every inherited page in every fork.
     gc.freeze()
 

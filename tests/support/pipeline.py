@@ -1,5 +1,7 @@
 """The pipeline in this process, with the test itself in the crawler's place."""
 
+from pathlib import Path
+
 from application.decisions.decide import MemberDecider
 from application.results import report_of
 from application.rosters import RosterSubmission, start_run
@@ -18,6 +20,7 @@ from models.rosters import runs
 from models.rosters.decisions import Signature
 from models.rosters.runs import RunState
 from models.settings import Settings
+from tests.support.databases import create_sqlite
 from workers.context import Context
 from workers.pipeline.run_lifecycle import advance_run
 from workers.runtime.run_tasks import work_once
@@ -38,7 +41,10 @@ class Bench:
     """`answers` has listings or a failure for each (source, value); `pages` has HTML by URL."""
 
     def __init__(self, database_url, home):
-        self.context = Context.open(Settings.load(home=home, database_url=database_url))
+        settings = Settings.load(home=home, database_url=database_url)
+        if settings.database.startswith("sqlite:///"):
+            create_sqlite(Path(settings.database.removeprefix("sqlite:///")))
+        self.context = Context.open(settings)
         self.database = self.context.database
         self.answers, self.pages, self.files, self.asked = {}, {}, {}, []
 

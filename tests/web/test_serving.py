@@ -26,7 +26,7 @@ from tests.web.serving import serve, start_server
 
 def test_a_run_carries_on_after_the_server_is_killed_and_stopping_leaves_no_process(tmp_path):
     world = World.generate(researchers=2, papers_each=8, routes=[Route.OPENALEX], dead_ends=0)
-    with SimulatedWeb(world) as web, Office(tmp_path, **web.environment()) as office:
+    with SimulatedWeb(world) as web, Office(tmp_path, cold=True, **web.environment()) as office:
         server, link = serve(office)
         token = staff.grant(
             office.context().database, staff.login_name(), CredentialKind.TOKEN, 600
@@ -84,7 +84,7 @@ def test_a_port_that_is_taken_is_explained(bench):
 
 def test_with_a_cluster_it_only_queues_and_prints_no_link(tmp_path, postgres, redis):
     cluster = {"BYLINE_DATABASE_URL": postgres.new_database(), "BYLINE_REDIS_URL": redis.url}
-    with Office(tmp_path, **cluster) as office:
+    with Office(tmp_path, cold=True, **cluster) as office:
         context = office.context()
         people = [(Member("Ada Bruni"), None)]
         start_run(
