@@ -21,9 +21,9 @@ LEASE_S, HEARTBEAT_S = 2.0, 0.4
 
 FREEZING = """
 import os, signal, sys
-from models import tasks
-from models.database import Database
-from models.matching import WORKS_LOCK
+from models.db.database import Database
+from models.papers.works import WORKS_LOCK
+from models.queue import tasks
 
 url, tasks.LEASE_S, moment = sys.argv[1], float(sys.argv[2]), sys.argv[3]
 with Database(url).writing(WORKS_LOCK) as connection:
