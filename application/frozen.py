@@ -1,10 +1,80 @@
-"""Whether a frozen file is as it was written, and still gives its figures."""
+"""Freeze a result into one file, read such a file, and check it. None of this needs a database."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from io import BytesIO
+from pathlib import Path
+from typing import BinaryIO
 
 from byline import __version__
-from byline.results.frozen import FrozenFile
-from interfaces.reports.terminal.text import counted
+from byline.errors import BylineError
+from byline.results.assessment import CONTESTED
+from byline.results.frozen import FrozenFile, freeze, is_frozen
+from byline.results.keys import find_member_row
+from byline.results.method import Method
+from byline.results.report import PersonResult, Report
+
+MethodChange = Callable[[Method], Method]
+
+
+@dataclass(frozen=True, slots=True)
+class FreezeSummary:
+    checksum: str
+    contested: int
+    """How many people the file marks as having an open appeal."""
+
+
+def freeze_report(report: Report, file: BinaryIO) -> FreezeSummary:
+    contested: set[int] = set()
+
+    def count(person: PersonResult) -> None:
+        if CONTESTED in person.assessment.notes:
+            contested.add(person.researcher_id)
+
+    checksum = freeze(report.observed_by(count), file)
+    return FreezeSummary(checksum, len(contested))
+
+
+def is_frozen_file(path: Path) -> bool:
+    """Tell a frozen file from a roster, by its suffix or else by its first bytes."""
+    if path.suffix.lower() == ".byline":
+        return True
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return is_frozen(file.read(100))
+
+
+def open_frozen(path: Path) -> FrozenFile:
+    if not path.expanduser().is_file():
+        raise BylineError(f"There is no file {path}. Check its name.")
+    return FrozenFile(path.name, lambda: path.expanduser().open("rb"))
+
+
+def open_uploaded_frozen(upload: tuple[str, bytes] | None) -> FrozenFile:
+    if upload is None:
+        raise BylineError("Choose the frozen file.")
+    return FrozenFile(upload[0], lambda: BytesIO(upload[1]))
+
+
+def frozen_report(
+    frozen: FrozenFile, name: str, change: MethodChange | None = None, person: str | None = None
+) -> Report:
+    """Return the report in a frozen file, unless the file was changed. `name` is for errors."""
+    if not frozen.intact:
+        raise BylineError(
+            f"{name} was changed after it was frozen: its checksum does not match. "
+            "Get another copy. `byline recompute` shows what differs."
+        )
+    only = None if person is None else find_member_row(frozen.members(), person)
+    report = frozen.report(change(frozen.method) if change else frozen.method, only)
+    if frozen.program == __version__:
+        return report
+    notice = (
+        f"Byline {frozen.program} froze this result, and {__version__} has computed it anew. "
+        "`byline recompute` says whether any figure differs."
+    )
+    return replace(report, notices=(*report.notices, notice))
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,7 +84,10 @@ class Verification:
 
 
 def verify(frozen: FrozenFile, recorded: str | None = None) -> Verification:
-    """`recorded` is the checksum as noted elsewhere, which an edit of the file cannot reach."""
+    """Check a frozen file's checksum, and compute its figures again.
+
+    `recorded` is the checksum as it was noted elsewhere. Whoever edits the file cannot change that.
+    """
     faults = []
     if not frozen.intact:
         faults.append(
@@ -25,15 +98,13 @@ def verify(frozen: FrozenFile, recorded: str | None = None) -> Verification:
         faults.append(f"The checksum DIFFERS from the one given: this file has {frozen.checksum}.")
     findings = list(faults) or [f"The checksum matches: {frozen.checksum}"]
     differences = [f"  {each.name}: {each}" for each in frozen.differences()]
-    what = "figure and verdict" if frozen.method.exercise else "figure"
     if not differences:
-        people = counted(frozen.report().size, "person", "people")
+        what = "figure and verdict" if frozen.method.exercise else "figure"
+        people = "1 person" if (size := frozen.report().size) == 1 else f"{size:,} people"
         findings.append(f"Every {what} of {people} recomputes to its frozen value.")
         return Verification(not faults, findings)
-    findings += [
-        f"The figures DIFFER from the frozen ones in {counted(len(differences), 'place')}:"
-    ]
-    findings += differences
+    places = "1 place" if len(differences) == 1 else f"{len(differences):,} places"
+    findings += [f"The figures DIFFER from the frozen ones in {places}:", *differences]
     if frozen.program != __version__:
         findings.append(f"Byline {frozen.program} froze this file, and this is {__version__}.")
     return Verification(False, findings)

@@ -1,4 +1,4 @@
-"""Turn what a user typed or ticked into a method."""
+"""Build or change a method from what a user typed or ticked, in any interface."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ E = TypeVar("E", bound=StrEnum)
 
 @dataclass(frozen=True, slots=True)
 class MethodChoices:
-    """What is None or empty stays as it was."""
+    """A user's choices. One that is None or empty keeps its default or its earlier value."""
 
     year: int | None = None
     index: Sequence[str] = ()
@@ -37,11 +37,11 @@ class MethodChoices:
 
 
 def build_method(choices: MethodChoices, base: Method | None = None) -> Method:
-    """A new method; or `base` with other indices or rules, for papers that are already gathered."""
+    """Build a method. With `base`, change only its indices and rules, and keep its sources."""
     before = base or Method(Rules(date.today().year))
     rules = _rules(choices, before.rules)
-    usual = POP_KEYS if rules.convention is Convention.POP and not base else before.keys
-    keys = resolve_keys(choices.index, rules) or usual or DEFAULT_KEYS
+    default_keys = POP_KEYS if rules.convention is Convention.POP and not base else before.keys
+    keys = resolve_keys(choices.index, rules) or default_keys or DEFAULT_KEYS
     keys += tuple(name for name, _ in _pairs(choices.formula, "--formula") if name not in keys)
     unwanted = resolve_keys(choices.without, rules)
     keys = tuple(key for key in keys if key not in unwanted)
@@ -90,6 +90,7 @@ def build_exercise(
     thresholds: tuple[str, bytes] | None,
     settings: Sequence[str],
 ) -> ExerciseChoice:
+    """Load an exercise by its name or TOML text, and check its deadline, table and settings."""
     from byline.indices.exercises import load_exercise
     from byline.results.method import load_choice
 
@@ -104,6 +105,22 @@ def build_exercise(
     )
     load_choice(choice)
     return choice
+
+
+def change_exercise(
+    stored: ExerciseChoice | None,
+    deadline: str | None,
+    thresholds: tuple[str, bytes] | None,
+    settings: Sequence[str],
+) -> ExerciseChoice:
+    """Give a stored exercise another deadline or table of thresholds, or more settings."""
+    if stored is None:
+        raise BylineError("Thresholds, a deadline and settings need an exercise. Name it.")
+    if not thresholds and stored.thresholds:
+        thresholds = stored.thresholds_name or "", stored.thresholds
+    deadline = stored.deadline.isoformat() if deadline is None else deadline
+    settings = [*map("=".join, stored.settings), *settings]
+    return build_exercise(stored.definition, "", deadline, thresholds, settings)
 
 
 def typed_paper(

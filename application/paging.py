@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, slots=True)
 class Paging:
-    asked: int
+    requested: int
     total: int
     size: int = 50
 
@@ -19,12 +19,12 @@ class Paging:
 
     @property
     def number(self) -> int:
-        """A list can shrink while someone works through it."""
-        return min(self.asked, self.last)
+        """The page to show. It is at most the last, since a list can shrink between requests."""
+        return min(self.requested, self.last)
 
     @property
     def offset(self) -> int:
         return (self.number - 1) * self.size
 
-    def of(self, things: Sequence[T]) -> Sequence[T]:
-        return things[self.offset : self.offset + self.size]
+    def of(self, items: Sequence[T]) -> Sequence[T]:
+        return items[self.offset : self.offset + self.size]

@@ -1,31 +1,40 @@
-"""Find the run or the member that a user means."""
+"""Find runs and their members, show how runs are going, control them and schedule them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
-from sqlalchemy import ColumnElement, Connection, select, update
+from sqlalchemy import ColumnElement, Connection
 
-from byline.errors import BylineError
-from models.db.tables import rosters
-from models.db.tables import runs as runs_table
+from application.paging import Paging
+from byline.errors import BylineError, NotFoundError
+from byline.results.method import Method
 from models.papers import lists
 from models.papers.matching import match_lists
 from models.papers.works import WORKS_LOCK
 from models.queue import progress
 from models.queue.progress import Progress
-from models.rosters import runs
-from models.rosters.runs import EVALUATING, UNFINISHED, Phase, Run, RunState, title_of
+from models.rosters import appeals, runs
+from models.rosters.runs import EVALUATING, UNFINISHED, Phase, Run, RunState, Schedule, title_of
 from workers.context import Context
 from workers.pipeline.member_data import restore_files
-from workers.pipeline.run_lifecycle import ROSTERS_LOCK, close, restart, start
+from workers.pipeline.run_lifecycle import ROSTERS_LOCK, advance_run, close, restart, start
 from workers.runtime.maintenance import next_time, recrawl
 
-_LONGEST_NUMBER = 18
+_MAX_ID_DIGITS = 18
+_RUNS_PER_PAGE = 20
+
+
+def get_run(context: Context, run_id: int) -> Run:
+    """Return the evaluation run with this number."""
+    with context.database.reading() as connection:
+        if (run := runs.by_id(connection, run_id)) and run.phase in EVALUATING:
+            return run
+    raise NotFoundError(f"There is no run {run_id}.")
 
 
 def find_run(context: Context, text: str | None = None) -> Run:
-    """As `find_any_run`, but one that has members and gives figures."""
+    """Find a run as `find_any_run` does, but refuse a discovery or an analysis."""
     run = find_any_run(context, text, runs.IS_EVALUATION)
     if run.phase is Phase.DISCOVER:
         raise BylineError(
@@ -37,42 +46,44 @@ def find_run(context: Context, text: str | None = None) -> Run:
 
 
 def find_any_run(context: Context, text: str | None, *by_default: ColumnElement[bool]) -> Run:
-    """By its number; or the latest of a roster, given by name or path; or the latest of all."""
+    """Find a run by its number, or by its roster's name or path.
+
+    Without `text`, return the latest run of the kind `by_default`, such as `runs.IS_DISCOVERY`.
+    """
     with context.database.reading() as connection:
         if text is None:
-            found = runs.find(connection, *by_default, limit=1)
-        elif text.isascii() and text.isdigit() and len(text) <= _LONGEST_NUMBER:
-            found = runs.find(connection, runs_table.c.id == int(text))
-        else:
-            found = []
-        if text and not found:
-            known = dict(connection.execute(select(rosters.c.name, rosters.c.id)).all())
-            if (roster_id := _roster_named(known, text)) is not None:
-                found = runs.find(connection, runs_table.c.roster_id == roster_id, limit=1)
-    if found:
-        return found[0]
-    if text is None:
-        raise BylineError("Nothing has been evaluated yet. Start with `byline evaluate ROSTER`.")
-    raise BylineError(f"There is no run or roster {text!r}. `byline status --all` lists them.")
+            if latest := runs.find(connection, *by_default, limit=1):
+                return latest[0]
+            raise NotFoundError(
+                "Nothing has been evaluated yet. Start with `byline evaluate ROSTER`."
+            )
+        is_number = text.isascii() and text.isdigit() and len(text) <= _MAX_ID_DIGITS
+        if is_number and (run := runs.by_id(connection, int(text))):
+            return run
+        roster_id = text and _match_roster(runs.roster_ids(connection), text)
+        if roster_id and (latest := runs.of_roster(connection, roster_id, limit=1)):
+            return latest[0]
+    raise NotFoundError(f"There is no run or roster {text!r}. `byline status --all` lists them.")
 
 
-def _roster_named(known: dict[str, int], text: str) -> int | None:
+def _match_roster(ids: dict[str, int], text: str) -> int | None:
+    """Match a roster's whole name or path, or else a short form that fits only one roster."""
     for name in (text, str(Path(text).expanduser().resolve())):
-        if name in known:
-            return known[name]
-    alike = [
-        name for name in known if text in {Path(name).stem, Path(name).name, name.partition(":")[2]}
+        if name in ids:
+            return ids[name]
+    matches = [
+        name for name in ids if text in {Path(name).stem, Path(name).name, name.partition(":")[2]}
     ]
-    if len(alike) > 1:
+    if len(matches) > 1:
         raise BylineError(
-            f"{text!r} fits several rosters: {', '.join(alike)}. Give the whole path."
+            f"{text!r} fits several rosters: {', '.join(matches)}. Give the whole path."
         )
-    return known[alike[0]] if alike else None
+    return ids[matches[0]] if matches else None
 
 
 def find_member(context: Context, run: Run, text: str) -> int:
-    """The researcher id of one of the run's members."""
-    # Loaded here, since most commands need only a run.
+    """Return the researcher id of the member with this name, staff id or identifier."""
+    # These are imported late because they are slow to load, and most commands need only a run.
     from byline.results.keys import find_member_row
     from models.results import person_results
 
@@ -91,6 +102,71 @@ def find_member(context: Context, run: Run, text: str) -> int:
         raise BylineError(f"In run {run.id}, of {title_of(run)}: {error}") from None
 
 
+def count_members(context: Context, run: Run) -> int:
+    with context.database.reading() as connection:
+        return runs.member_counts(connection, [run.id]).get(run.id, 0)
+
+
+def roster_runs(context: Context, run: Run, limit: int) -> list[Run]:
+    """Return the latest runs of this run's roster, the newest first."""
+    with context.database.reading() as connection:
+        return runs.of_roster(connection, run.roster_id, limit=limit)
+
+
+def previous_run(context: Context, run: Run) -> Run | None:
+    """Return the roster's last run before this one that has results."""
+    with context.database.reading() as connection:
+        return runs.previous_run(connection, run)
+
+
+@dataclass(frozen=True, slots=True)
+class RunList:
+    runs: list[Run]
+    total: int
+    member_counts: dict[int, int]
+    open_appeals: int
+
+
+def list_runs(context: Context, limit: int, offset: int) -> RunList:
+    """List evaluation runs, the newest first."""
+    with context.database.reading() as connection:
+        found = runs.latest(connection, limit, offset)
+        return RunList(
+            found,
+            runs.count_runs(connection),
+            runs.member_counts(connection, (run.id for run in found)),
+            appeals.counts(connection)[appeals.AppealState.OPEN],
+        )
+
+
+def page_of_runs(context: Context, page: int) -> tuple[RunList, Paging]:
+    with context.database.reading() as connection:
+        paging = Paging(page, runs.count_runs(connection), _RUNS_PER_PAGE)
+    return list_runs(context, paging.size, paging.offset), paging
+
+
+@dataclass(frozen=True, slots=True)
+class RunStatus:
+    run: Run
+    progress: Progress
+    read_at: float
+    """The time on the database's clock when this status was read."""
+
+
+def run_status(context: Context, run: Run) -> RunStatus:
+    now = context.database.now()
+    with context.database.reading() as connection:
+        run = runs.by_id(connection, run.id) or run
+        return RunStatus(run, progress.current(connection, run, now), now)
+
+
+def list_statuses(context: Context, *, latest: int | None) -> list[RunStatus]:
+    """Return the status of every unfinished run and of the `latest` finished ones."""
+    with context.database.reading() as connection:
+        found = runs.unfinished_and_latest(connection, latest)
+    return [run_status(context, run) for run in found]
+
+
 class Action(StrEnum):
     PAUSE = "pause"
     RESUME = "resume"
@@ -100,25 +176,25 @@ class Action(StrEnum):
 
 
 def control_run(context: Context, run: Run, action: Action) -> Run:
-    """A control by its name. Gives the run as it then stands, or the new one."""
-    controls = {Action.PAUSE: pause, Action.RESUME: resume, Action.CANCEL: cancel}
-    if action not in controls:
+    """Apply an action. Return the run in its new state, or the new run if one was started."""
+    actions = {Action.PAUSE: pause, Action.RESUME: resume, Action.CANCEL: cancel}
+    if action not in actions:
         return retry(context, run) if action is Action.RETRY else refresh(context, run)
-    controls[action](context, run)
+    actions[action](context, run)
     with context.database.reading() as connection:
         return runs.by_id(connection, run.id) or run
 
 
 def pause(context: Context, run: Run) -> None:
     with context.database.writing(ROSTERS_LOCK) as connection:
-        _expect(connection, run, "paused", RunState.RUNNING, RunState.PAUSED)
+        _require_state(connection, run, "paused", RunState.RUNNING, RunState.PAUSED)
         runs.change(connection, run.id, state=RunState.PAUSED.value)
         progress.pause_tasks(connection, run.id)
 
 
 def resume(context: Context, run: Run) -> None:
     with context.database.writing(ROSTERS_LOCK) as connection:
-        run = _expect(connection, run, "resumed", *UNFINISHED)
+        run = _require_state(connection, run, "resumed", *UNFINISHED)
         runs.change(connection, run.id, state=RunState.RUNNING.value)
         progress.resume_tasks(connection, run.id)
         if run.state is RunState.PARKED or progress.first_due(connection, run.id) is not None:
@@ -126,109 +202,91 @@ def resume(context: Context, run: Run) -> None:
 
 
 def cancel(context: Context, run: Run) -> None:
-    """What the run has gathered stays for other runs. The roster gets its former files back."""
+    """End a run. Other runs can use what it gathered, and the roster gets its former files back."""
     with context.database.writing(ROSTERS_LOCK) as connection:
-        run = _expect(connection, run, "cancelled", *UNFINISHED)
+        run = _require_state(connection, run, "cancelled", *UNFINISHED)
         close(connection, run, RunState.CANCELLED, context.database.now())
-        if not (standing := _standing_run(connection, run)):
+        if not (former := runs.latest_not_cancelled(connection, run.roster_id)):
             return
-        restore_files(connection, standing)
+        restore_files(connection, former)
     with context.database.writing(WORKS_LOCK) as connection:
         match_lists(connection, lists.files_of_roster(connection, run.roster_id))
 
 
-def _standing_run(connection: Connection, cancelled: Run) -> Run | None:
-    """The roster's latest run that is not cancelled."""
-    others = (runs_table.c.roster_id == cancelled.roster_id, ~runs.in_state(RunState.CANCELLED))
-    return next(iter(runs.find(connection, *others, runs.IS_EVALUATION, limit=1)), None)
-
-
 def retry(context: Context, run: Run) -> Run:
-    """Ask again for what failed in a roster's latest run. A finished evaluation gets a new run."""
+    """Try again what failed in a roster's latest run. A finished evaluation gets a new run."""
     with context.database.writing(ROSTERS_LOCK) as connection:
-        (latest,) = runs.of_roster(connection, run.roster_id, limit=1)
-        if latest.id != run.id:
-            raise BylineError(f"Run {latest.id} of this roster is newer. Retry that one.")
-        if latest.state in UNFINISHED or latest.phase not in EVALUATING:
+        run = _require_latest(connection, run, "Retry")
+        if run.state in UNFINISHED or run.phase not in EVALUATING:
             progress.resume_tasks(connection, run.id)
-            return restart(context, connection, latest)
-        enrolled = list(runs.enrolments(connection, run.id).items())
+            return restart(context, connection, run)
+        members = list(runs.enrolments(connection, run.id).items())
+        since = run.fresh_since
         return start(
-            context,
-            connection,
-            run.roster_id,
-            latest.method,
-            enrolled,
-            refresh=False,
-            fresh_since=latest.fresh_since,
+            context, connection, run.roster_id, run.method, members, False, fresh_since=since
         )
 
 
 def refresh(context: Context, run: Run) -> Run:
+    """Start a new run with the same people, files and method, which asks every source again."""
     with context.database.writing(ROSTERS_LOCK) as connection:
-        (latest,) = runs.of_roster(connection, run.roster_id, limit=1)
-        if latest.id != run.id:
-            raise BylineError(f"Run {latest.id} of this roster is newer. Recrawl that one.")
-        if latest.state in {RunState.RUNNING, RunState.PAUSED}:
-            raise BylineError(f"Run {run.id} is not over yet. Let it finish, or cancel it, first.")
-        return recrawl(context, connection, latest)
+        run = _require_latest(connection, run, "Recrawl")
+        _require_ended(run)
+        return recrawl(context, connection, run)
 
 
-def _expect(connection: Connection, run: Run, done: str, *states: RunState) -> Run:
+def refresh_or_resume(context: Context, run: Run) -> Run:
+    """Start a recrawl, or resume the one that was paused, for example by Ctrl-C."""
+    interrupted = run.state is RunState.PAUSED and run.fresh_since
+    return control_run(context, run, Action.RESUME if interrupted else Action.REFRESH)
+
+
+def rerun(context: Context, run: Run, method: Method, *, refresh: bool) -> Run:
+    """Evaluate the same people, files and sources by another method, reusing stored data."""
+    method = replace(method, sources=run.method.sources)
+    with context.database.writing(ROSTERS_LOCK) as connection:
+        _require_ended(_require_latest(connection, run, "Change"))
+        members = list(runs.enrolments(connection, run.id).items())
+        return start(context, connection, run.roster_id, method, members, refresh)
+
+
+def prepare_to_wait(context: Context, run: Run) -> Run:
+    """Refuse a paused run, which would never end, and restart a parked run that is now due."""
+    if run.state is RunState.PAUSED:
+        raise BylineError(f"Run {run.id} is paused. `byline resume {run.id}` lets it go on.")
+    advance_run(context, run)
+    return run_status(context, run).run
+
+
+def _require_state(connection: Connection, run: Run, verb: str, *states: RunState) -> Run:
     current = runs.by_id(connection, run.id) or run
     if current.state not in states:
-        raise BylineError(f"Run {run.id} is {current.state}, so it cannot be {done}.")
+        raise BylineError(f"Run {run.id} is {current.state}, so it cannot be {verb}.")
     return current
 
 
-@dataclass(frozen=True, slots=True)
-class RunStatus:
-    run: Run
-    progress: Progress
+def _require_latest(connection: Connection, run: Run, verb: str) -> Run:
+    (latest,) = runs.of_roster(connection, run.roster_id, limit=1)
+    if latest.id != run.id:
+        raise BylineError(f"Run {latest.id} of this roster is newer. {verb} that one.")
+    return latest
 
 
-def run_status(context: Context, run: Run) -> RunStatus:
-    """Counted now where that is quick; a very large run shows the count that its workers keep."""
-    with context.database.reading() as connection:
-        run = runs.by_id(connection, run.id) or run
-        return RunStatus(run, progress.current(connection, run, context.database.now()))
-
-
-def count_members(context: Context, run: Run) -> int:
-    with context.database.reading() as connection:
-        return runs.member_counts(connection, [run.id]).get(run.id, 0)
-
-
-def list_statuses(context: Context, *, latest: int | None) -> list[RunStatus]:
-    """Every unfinished run and the `latest` few others, the newest first."""
-    with context.database.reading() as connection:
-        found = runs.find(connection, runs.in_state(*UNFINISHED))
-        found += runs.find(connection, ~runs.in_state(*UNFINISHED), limit=latest)
-    return [run_status(context, run) for run in sorted(found, key=lambda run: -run.id)]
-
-
-@dataclass(frozen=True, slots=True)
-class Schedule:
-    roster: str
-    cron: str
-    timezone: str
-    next_due: float
+def _require_ended(run: Run) -> None:
+    if run.state in {RunState.RUNNING, RunState.PAUSED}:
+        raise BylineError(f"Run {run.id} is not over yet. Let it finish, or cancel it, first.")
 
 
 def set_schedule(
     context: Context, roster_id: int, cron: str | None, timezone: str | None = None
 ) -> None:
-    """With no `cron`, the roster is no longer recrawled."""
+    """Set when a roster is recrawled. Without `cron`, remove its schedule."""
     with context.database.writing(ROSTERS_LOCK) as connection:
-        before = connection.scalar(select(rosters.c.timezone).where(rosters.c.id == roster_id))
-        timezone = timezone or before or "UTC"
+        timezone = timezone or runs.timezone_of(connection, roster_id) or "UTC"
         due = None if cron is None else next_time(cron, timezone, context.database.now())
-        values = {"cron": cron, "timezone": timezone, "next_due": due}
-        connection.execute(update(rosters).where(rosters.c.id == roster_id).values(values))
+        runs.store_schedule(connection, roster_id, cron, timezone, due)
 
 
 def list_schedules(context: Context) -> list[Schedule]:
-    query = select(*rosters.c["name", "cron", "timezone", "next_due"])
     with context.database.reading() as connection:
-        rows = connection.execute(query.where(rosters.c.cron.is_not(None)).order_by(rosters.c.name))
-        return [Schedule(*row) for row in rows]
+        return runs.schedules(connection)

@@ -1,4 +1,4 @@
-"""Fetch one page now, under all the crawler's rules, leaving nothing stored."""
+"""Fetch a single page at once, under all the crawler's rules, and store nothing."""
 
 import time
 from pathlib import Path
@@ -17,16 +17,16 @@ from workers.runtime.supervisor import ProcessRole, Supervisor
 
 
 def fetch_now(link: str) -> tuple[bytes, str | None]:
-    """The page's bytes and charset. Raises `BylineError` with the cause if there are none."""
+    """Return a page's bytes and charset, or raise `BylineError` with the cause of the failure."""
     with TemporaryDirectory(prefix="byline-") as folder:
         settings = Settings.load().apart(Path(folder))
         if (url := page_url(link, settings)) is None:
             raise BylineError(f"{link} is not the address of a web page.")
         context = Context.open(settings)
         database, number = context.database, page_id(url)
-        order = NewTask(number, Stage.FETCH, PageRequest(url), host_of(url), "pages")
+        task = NewTask(number, Stage.FETCH, PageRequest(url), host_of(url), "pages")
         with database.writing() as connection:
-            tasks.enqueue(connection, [order], run_id=0, priority=0, since=0)
+            tasks.enqueue(connection, [task], run_id=0, priority=0, since=0)
         with (Path(folder) / "log").open("ab") as log, Supervisor(context, log) as children:
             pending = True
             while pending:

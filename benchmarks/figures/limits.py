@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
 
-from application.frozen import verify
+from application.frozen import open_frozen, verify
 from application.results import report_of
 from benchmarks.figures.simulated import RULES, load, simulated
 from benchmarks.rig import Figure, costs, duration
@@ -28,8 +28,8 @@ from byline.results import frozen, units
 from byline.results.comparison import Comparison
 from byline.results.frozen import FrozenFile
 from byline.results.report import Spool
+from interfaces.cli.results import write_frozen
 from interfaces.reports.files.folder import write_folder
-from interfaces.reports.opening import open_frozen, write_frozen
 from interfaces.reports.terminal import comparison
 
 OPENING = b'{"format":"byline-frozen","version":1,'

@@ -6,11 +6,11 @@ client's. The people are simulated, with 100 papers each.
 
 from application.appeals import MOST_A_PERSON
 from application.decisions.wording import MOST_AUTHORS
+from application.results import MAX_PEOPLE_PER_REQUEST
 from benchmarks.rig import costs
 from benchmarks.web.desk import answered, clerk
 from interfaces.web.decision_form import LONGEST_REASON
 from interfaces.web.dependencies import MOST_FILES
-from interfaces.web.limits import MOST_PEOPLE
 from interfaces.web.middleware import LARGEST_FORM, LARGEST_UPLOAD
 from models.accounts import staff
 from models.rosters import links
@@ -103,7 +103,11 @@ def refusals():
     }.items():
         yield refused(limit, f"{PERSON}/corrections", 2, kind="count", **fields)
     for limit, people, address in (
-        (f"Freezing over {MOST_PEOPLE:,} people on a page", MOST_PEOPLE + 200, "/runs/2/freeze"),
+        (
+            f"Freezing over {MAX_PEOPLE_PER_REQUEST:,} people on a page",
+            MAX_PEOPLE_PER_REQUEST + 200,
+            "/runs/2/freeze",
+        ),
         ("Over 500 items in a reply of the API", 0, "/api/runs?limit=501"),
     ):
         yield costs.refusal(

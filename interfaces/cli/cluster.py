@@ -1,4 +1,4 @@
-"""The long-running processes of a cluster."""
+"""The commands that run a cluster's services, and the one that checks their health."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
@@ -14,7 +14,7 @@ commands = typer.Typer()
 
 
 @dataclass(frozen=True)
-class Service:
+class ServiceOptions:
     metrics_port: Annotated[
         int | None, typer.Option(min=1, max=65535, help="Serve /metrics and /health on this port.")
     ] = None
@@ -36,7 +36,7 @@ class Service:
 @commands.command()
 @with_groups
 def worker(
-    service: Service,
+    service: ServiceOptions,
     processes: Annotated[int, typer.Option(min=1, max=64, help="How many batches at once.")] = 1,
 ) -> None:
     """Match, extract and score until stopped, as RQ jobs if BYLINE_REDIS_URL is set."""
@@ -47,7 +47,7 @@ def worker(
 
 @commands.command()
 @with_groups
-def crawler(service: Service) -> None:
+def crawler(service: ServiceOptions) -> None:
     """Gather lists and fetch pages for every run, until stopped."""
     from workers.runtime.loop import serve_crawler
 
@@ -56,7 +56,7 @@ def crawler(service: Service) -> None:
 
 @commands.command()
 @with_groups
-def scheduler(service: Service) -> None:
+def scheduler(service: ServiceOptions) -> None:
     """Start scheduled recrawls until stopped. On SQLite, it also does their work."""
     from workers.runtime.loop import serve_scheduler
 

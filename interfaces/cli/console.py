@@ -20,7 +20,7 @@ def show(lines: Iterable[str]) -> None:
 
 
 def show_bytes(chunks: Iterable[bytes]) -> None:
-    """JSON is UTF-8, whatever the terminal's encoding."""
+    """Write bytes as they are, so that JSON is UTF-8 whatever the terminal's encoding."""
     sys.stdout.buffer.writelines(chunks)
     sys.stdout.buffer.flush()
 

@@ -1,4 +1,4 @@
-"""The read-pdf and parse-reference commands."""
+"""The commands that read one page, PDF or reference, without a roster or a database."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
@@ -9,10 +9,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from byline.errors import BylineError
+from interfaces.cli.console import say, show, show_bytes
 from interfaces.cli.options import Json
 
 if TYPE_CHECKING:
+    from byline.authors import Extraction
+    from byline.documents.homepages import PageVisit
+    from byline.documents.profiles import Profile
     from byline.documents.references import Reference
+    from byline.records import Listing
 
 commands = typer.Typer()
 
@@ -26,7 +31,6 @@ def read_pdf(
     """Show a PDF's title, authors, abstract and references. Exits with 1 if it cannot be read."""
     from byline.documents.pdf import read_document
     from byline.documents.pdf.engine_process import MAX_BYTES
-    from interfaces.cli.console import say
     from interfaces.cli.inputs import read_file
 
     document = read_document(read_file(file, MAX_BYTES))
@@ -38,14 +42,14 @@ def read_pdf(
         "pages": document.page_count,
         "problem": document.problem or document.references_problem,
         "references": [
-            {"label": each.label, **_facts(each.reference), "contexts": each.contexts}
+            {"label": each.label, **_reference_fields(each.reference), "contexts": each.contexts}
             for each in document.references
         ],
     }
     if json:
         _show_json(facts)
     elif not document.problem:
-        _show(_document_lines(facts))
+        show(_document_lines(facts))
     if facts["problem"]:
         say(f"{file}: {facts['problem']}")
     if document.problem:
@@ -62,14 +66,16 @@ def parse_reference(
     """Show the authors, title, venue, year and other fields of references."""
     from byline.documents.references import parse_references
 
-    parsed = [_facts(reference) for reference in parse_references(_strings(text))]
+    parsed = [
+        _reference_fields(reference) for reference in parse_references(_reference_texts(text))
+    ]
     if json:
         _show_json({"references": parsed})
     else:
-        _show(line for facts in parsed for line in (*_labelled(facts), ""))
+        show(line for facts in parsed for line in (*_labelled(facts), ""))
 
 
-def _strings(argument: str) -> list[str]:
+def _reference_texts(argument: str) -> list[str]:
     from byline.sources.text import decode
     from interfaces.cli.inputs import read_file
 
@@ -81,7 +87,7 @@ def _strings(argument: str) -> list[str]:
     raise BylineError("There is no reference to parse. Give one, or a file with one a line.")
 
 
-def _facts(reference: "Reference") -> Facts:
+def _reference_fields(reference: "Reference") -> Facts:
     facts = {"authors": list(map(str, reference.authors)), "groups": reference.byline.groups}
     facts |= {field.name: getattr(reference, field.name) for field in fields(reference)}
     del facts["byline"]
@@ -105,16 +111,8 @@ def _document_lines(facts: Facts) -> Iterator[str]:
         yield from (f"      > {sentence}" for sentence in entry["contexts"])
 
 
-def _show(lines: Iterator[str]) -> None:
-    from interfaces.cli.console import show
-
-    show(lines)
-
-
 def _show_json(facts: Facts) -> None:
     import msgspec
-
-    from interfaces.cli.console import show_bytes
 
     show_bytes([msgspec.json.encode(facts), b"\n"])
 
@@ -131,11 +129,9 @@ def extract(
     json: Json = False,
 ) -> None:
     """Show a page's author list and the pattern that found it. Exits with 1 if there is none."""
-    from interfaces.cli.console import show, show_bytes
-    from interfaces.cli.single_page import read_page
     from interfaces.reports.terminal import extraction
 
-    found = read_page(page, seeds, title)
+    found = read_authors(page, seeds, title)
     if json:
         show_bytes([extraction.extraction_json(found)])
     else:
@@ -144,10 +140,37 @@ def extract(
         raise typer.Exit(1)
 
 
-if TYPE_CHECKING:
-    from byline.documents.homepages import PageVisit
-    from byline.documents.profiles import Profile
-    from byline.records import Listing
+def read_authors(page: str, typed_seeds: str, title: str | None) -> "Extraction":
+    """Extract the author list from a file, a URL or a DOI."""
+    from byline.authors import extract_authors
+    from byline.errors import Extra
+    from byline.sources.author_lists import authors_in_cell
+
+    if not typed_seeds.strip() and not title:
+        raise BylineError("Give the first authors with --seeds, or the paper's --title.")
+    known = authors_in_cell(typed_seeds)
+    seeds = list(map(str, known.people))
+    body, charset = _load_page(page)
+    if body.lstrip().startswith(b"%PDF"):
+        Extra.DISCOVERY.require("Reading a PDF")
+        from byline.documents.pdf import extract_authors_from_pdf
+
+        return extract_authors_from_pdf(body, seeds, title=title)
+    if known.cut and known.from_start:
+        seeds.append("...")
+    return extract_authors(body, seeds, title=title, charset=charset)
+
+
+def _load_page(page: str) -> tuple[bytes, str | None]:
+    """Return the bytes of a file, a URL or a DOI, with the charset if a server gave one."""
+    from byline.sources.identifiers import doi, doi_url, web_url
+    from interfaces.cli.inputs import read_file
+
+    if not web_url(page) and (Path(page).exists() or not doi(page)):
+        return read_file(Path(page)), None
+    from application.single_page import fetch_now
+
+    return fetch_now(web_url(page) or doi_url(doi(page)) or page)
 
 
 @commands.command()
@@ -162,19 +185,15 @@ def read_homepage(
     json: Json = False,
 ) -> None:
     """Say whose homepage a page is, and which papers it lists. Exits with 1 if it is nobody's."""
-    import msgspec
-
     from byline.documents.homepages import visit
     from byline.documents.profiles import read_profile
     from byline.documents.publication_lists import read_publication_list
     from byline.sources.identifiers import web_url
-    from interfaces.cli.console import show, show_bytes
-    from interfaces.cli.single_page import load_page
     from interfaces.reports.terminal.homepage import paper_facts
 
     if url and not web_url(url):
         raise BylineError(f'--url "{url[:100]}" is no web address. Begin it with https://.')
-    html, charset = load_page(page)
+    html, charset = _load_page(page)
     if not html.strip():
         raise BylineError(f"{page} is empty. Save the page again.")
     address = web_url(url) or web_url(page) or ""
@@ -195,14 +214,14 @@ def read_homepage(
             "publication_lists": [link.url for link in seen.publication_lists],
             "pdfs": [link.url for link in seen.pdfs],
         }
-        show_bytes([msgspec.json.encode(entry), b"\n"])
+        _show_json(entry)
     else:
-        show(_lines(seen, profile, papers))
+        show(_homepage_lines(seen, profile, papers))
     if not seen.is_homepage:
         raise typer.Exit(1)
 
 
-def _lines(
+def _homepage_lines(
     seen: "PageVisit", profile: "Profile | None", papers: Sequence["Listing"]
 ) -> Iterator[str]:
     from interfaces.reports.terminal.homepage import detail_lines, paper_line

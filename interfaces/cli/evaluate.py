@@ -1,10 +1,12 @@
-"""The main job: evaluate, indices and demo."""
+"""The commands that evaluate people: evaluate, submit, recrawl, indices and demo."""
 
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from interfaces.cli.console import say
 from interfaces.cli.options import (
     FigureOptions,
     OutputOptions,
@@ -12,6 +14,11 @@ from interfaces.cli.options import (
     WhichRun,
     with_groups,
 )
+from interfaces.cli.runs import open_run
+
+if TYPE_CHECKING:
+    from models.rosters.runs import Run
+    from workers.context import Context
 
 commands = typer.Typer()
 
@@ -23,18 +30,50 @@ Roster = Annotated[
 ]
 
 
+def _start(
+    argument: str, sources: SourceOptions, figures: FigureOptions
+) -> tuple["Context", "Run", int]:
+    """Queue a roster, and return the context, the run and its number of people."""
+    from application.rosters import RosterSubmission, new_doubts, people_of, start_run
+    from application.runs import previous_run
+    from interfaces.cli.inputs import method_of, read_roster_argument, read_roster_file
+    from interfaces.reports.terminal.decisions import doubt_lines
+    from workers.context import Context
+
+    method = method_of(figures, sources)
+    name, roster, folder = read_roster_argument(argument)
+    people, open_file = people_of(roster), partial(read_roster_file, folder)
+    context = Context.open()
+    submission = RosterSubmission(sources.name or name, people, open_file, method, sources.refresh)
+    run = start_run(context, submission)
+    for line in doubt_lines(new_doubts(context, run)):
+        say(line)
+    if (before := previous_run(context, run)) and before.method.exercise and not method.exercise:
+        say(f"Run {before.id} gave verdicts. This one gives none, since it has no --exercise.")
+    return context, run, len(people)
+
+
 @commands.command()
 @with_groups
 def evaluate(
-    roster: Roster, gathering: SourceOptions, figures: FigureOptions, output: OutputOptions
+    roster: Roster, source_options: SourceOptions, figures: FigureOptions, output: OutputOptions
 ) -> None:
     """Gather a roster's papers, complete their author lists, and give each person's indices."""
     from application.results import report_of
-    from interfaces.cli.output import check, present, run_to_the_end, submit_roster
+    from interfaces.cli.output import check_output, present, run_to_the_end
 
-    check(output)
-    context, run, size = submit_roster(roster, gathering, figures)
+    check_output(output)
+    context, run, size = _start(roster, source_options, figures)
     present(report_of(context, run_to_the_end(context, run, size)), output)
+
+
+@commands.command()
+@with_groups
+def submit(roster: Roster, source_options: SourceOptions, figures: FigureOptions) -> None:
+    """Queue a roster, print the run's number and return at once."""
+    _, run, size = _start(roster, source_options, figures)
+    say(f"Queued {size:,} people. Go on with `byline status`, `byline wait` and `byline report`.")
+    print(run.id)
 
 
 @commands.command()
@@ -42,16 +81,12 @@ def evaluate(
 def recrawl(which: WhichRun, output: OutputOptions) -> None:
     """Ask the sources anew, with the people, files and method of a roster's latest run."""
     from application.results import report_of
-    from application.runs import Action, control_run, count_members
-    from interfaces.cli.output import check, present, run_to_the_end
-    from interfaces.cli.runs import open_run
-    from models.rosters.runs import RunState
+    from application.runs import count_members, refresh_or_resume
+    from interfaces.cli.output import check_output, present, run_to_the_end
 
-    check(output)
+    check_output(output)
     context, latest = open_run(which.name)
-    # Ctrl-C pauses a recrawl, and the same command carries on.
-    interrupted = latest.state is RunState.PAUSED and latest.fresh_since
-    run = control_run(context, latest, Action.RESUME if interrupted else Action.REFRESH)
+    run = refresh_or_resume(context, latest)
     present(report_of(context, run_to_the_end(context, run, count_members(context, run))), output)
 
 
@@ -92,7 +127,6 @@ def demo(
     from dataclasses import replace
 
     from application.results import report_of
-    from interfaces.cli.console import say
     from interfaces.cli.inputs import method_of
     from interfaces.cli.output import present, run_to_the_end
     from interfaces.demo.records import UNIVERSITY

@@ -1,8 +1,9 @@
-"""Read what a command names: rosters, a person's files, exercises."""
+"""Read the files and options that a command is given: rosters, papers and methods."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from application.methods import MethodChoices, build_exercise, build_method
+from application.methods import MethodChoices, build_exercise, build_method, change_exercise
 from byline.errors import BylineError
 from byline.records import Member
 from byline.results.method import ExerciseChoice, Method
@@ -12,11 +13,12 @@ from byline.sources.text import decode
 from interfaces.cli.console import say
 from interfaces.cli.options import FigureOptions, SourceOptions
 
-People = list[tuple[Member, str | None]]
+if TYPE_CHECKING:
+    from byline.sources.roster import Roster
 
 
 def read_file(path: Path, limit: int = MAX_BYTES, *, shown: str | None = None) -> bytes:
-    """An error that goes into a report names the file as `shown`, and not by its whole path."""
+    """Read a file. An error names it as `shown`, if given, to keep whole paths out of reports."""
     try:
         with path.expanduser().open("rb") as file:
             data = file.read(limit + 1)
@@ -31,7 +33,7 @@ def read_file(path: Path, limit: int = MAX_BYTES, *, shown: str | None = None) -
 
 
 def method_of(
-    figures: FigureOptions, gathering: SourceOptions = SourceOptions(), base: Method | None = None
+    figures: FigureOptions, sources: SourceOptions = SourceOptions(), base: Method | None = None
 ) -> Method:
     choices = MethodChoices(
         figures.year,
@@ -45,15 +47,15 @@ def method_of(
         figures.age,
         figures.ties,
         _exercise(figures, base.exercise if base else None),
-        [gathering.sources or ""],
-        gathering.citations,
-        gathering.settle,
+        [sources.sources or ""],
+        sources.citations,
+        sources.settle,
     )
     return build_method(choices, base)
 
 
 def _exercise(figures: FigureOptions, stored: ExerciseChoice | None) -> ExerciseChoice | None:
-    """Without --exercise, the other options change the one that the result has."""
+    """Without --exercise, the other options change the exercise that the result already has."""
     table, settings = figures.thresholds, figures.settings or []
     thresholds = (table.name, read_file(table)) if table else None
     if figures.exercise is None:
@@ -61,34 +63,30 @@ def _exercise(figures: FigureOptions, stored: ExerciseChoice | None) -> Exercise
             return None
         if stored is None:
             raise BylineError("--thresholds, --deadline and --set need an --exercise. Name it.")
-        held = (stored.thresholds_name or "", stored.thresholds) if stored.thresholds else None
-        kept = [f"{name}={value}" for name, value in stored.settings]
-        deadline = figures.deadline or stored.deadline.isoformat()
-        return build_exercise(stored.definition, "", deadline, thresholds or held, kept + settings)
+        return change_exercise(stored, figures.deadline or None, thresholds, settings)
     path = Path(figures.exercise)
     is_file = path.suffix.lower() == ".toml" or path.is_file()
     definition = decode(read_file(path), path.name) if is_file else figures.exercise
     return build_exercise(definition, path.name, figures.deadline, thresholds, settings)
 
 
-def roster_of(argument: str) -> tuple[str, People, Path]:
-    """A roster's name, its people, and the folder that its files are relative to."""
+def read_roster_argument(argument: str) -> tuple[str, "Roster", Path]:
+    """Return a roster's name, its content, and the folder that its files are relative to."""
+    from byline.sources.roster import Roster, read_roster
+
     path = Path(argument).expanduser()
     if not path.exists() and (identifier := guess_person_id(argument)):
-        return identifier, [(Member("", ids=(identifier,)), None)], Path()
+        return identifier, Roster((Member("", ids=(identifier,)),)), Path()
     if not path.exists():
         raise BylineError(f"{argument} is neither a file nor an ORCID, Scholar or OpenAlex id.")
-    from byline.sources.roster import read_roster
-
     roster = read_roster(read_file(path), path.name)
     # A refused row's reason is shown beside its person, with the results.
     for problem in sorted(set(roster.problems) - {reason for _, reason in roster.refused}):
         say(problem)
-    people: People = [*((member, None) for member in roster.members), *roster.refused]
-    return str(path.resolve()), sorted(people, key=lambda pair: pair[0].row or 0), path.parent
+    return str(path.resolve()), roster, path.parent
 
 
-def file_beside(folder: Path, name: str) -> bytes:
-    """A roster that was written on Windows separates folders with backslashes."""
+def read_roster_file(folder: Path, name: str) -> bytes:
+    """Read a file that a roster names. A roster from Windows has backslashes in its paths."""
     path = folder / Path(name).expanduser()
     return read_file(path if path.exists() else folder / name.replace("\\", "/"), shown=name)

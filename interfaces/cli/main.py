@@ -1,4 +1,4 @@
-"""The entry point: the commands in their groups, and errors as plain sentences."""
+"""The entry point. It registers the commands, and turns errors into plain sentences."""
 
 import gc
 import os
@@ -24,6 +24,7 @@ from interfaces.cli import (
     web,
 )
 
+# The headings of `byline --help`, in the order of an office's work.
 SECTIONS = {
     "Evaluate": "demo evaluate recrawl indices serve",
     "Look at a result": "report explain dossier export freeze recompute compare",
@@ -37,7 +38,7 @@ SECTIONS = {
 }
 
 
-class InSections(TyperGroup):
+class SectionedGroup(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, self.commands))
         for heading, names in SECTIONS.items():
@@ -50,7 +51,7 @@ class InSections(TyperGroup):
 
 
 app = typer.Typer(
-    cls=InSections,
+    cls=SectionedGroup,
     help="Publication lists, completed author lists and indices that an office can defend.",
     epilog="Start with `byline demo`. `byline COMMAND --help` shows a command's options.",
     no_args_is_help=True,
@@ -61,7 +62,7 @@ app = typer.Typer(
 )
 for _module in (evaluate, documents, results, decisions, runs, web, cluster, database):
     app.add_typer(_module.commands)
-for _module in (appeals, analysis, discovery, documents, documents):
+for _module in (appeals, analysis, discovery):
     app.add_typer(_module.commands)
 
 
@@ -84,7 +85,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         # A name that the terminal's code page lacks must not end a run that took hours.
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
-    # The work makes millions of small values and no cycles; by default each 700 start a sweep.
+    # Byline makes millions of small objects and no cycles, so collect garbage less often.
     gc.set_threshold(50_000)
     try:
         app()
@@ -93,11 +94,11 @@ def main() -> None:
             raise
         from interfaces.cli.console import say
 
-        say(_sentence(error))
+        say(_error_message(error))
         sys.exit(1)
 
 
-def _sentence(error: Exception) -> str:
+def _error_message(error: Exception) -> str:
     if isinstance(error, BylineError):
         return str(error)
     if isinstance(error, OSError) and error.strerror:

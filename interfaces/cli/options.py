@@ -44,15 +44,15 @@ Json = Annotated[bool, Option("--json", help="Print JSON, alone, on standard out
 Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
 Person = Annotated[str, Argument(metavar="PERSON", help="A name, staff id or identifier.")]
 
-_A_RUN = "A run's number or its roster; by default the latest."
-InRun = Annotated[str | None, Option("--run", metavar="RUN", help=_A_RUN)]
+_RUN_HELP = "A run's number or its roster; by default the latest."
+InRun = Annotated[str | None, Option("--run", metavar="RUN", help=_RUN_HELP)]
 
 
 @dataclass(frozen=True)
 class WhichRun:
-    """For a command whose subject is a run. `--run` works too, as it does everywhere else."""
+    """A run as a positional argument. `--run` is accepted too, as in every other command."""
 
-    run: Annotated[str | None, Argument(metavar="[RUN]", help=_A_RUN)] = None
+    run: Annotated[str | None, Argument(metavar="[RUN]", help=_RUN_HELP)] = None
     run_option: Annotated[str | None, Option("--run", hidden=True)] = None
 
     @property

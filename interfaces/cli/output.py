@@ -1,36 +1,35 @@
-"""Show a result, as every command does that gives one."""
+"""Show a run's progress while it lasts, and its result when it is over."""
 
 import signal
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
+from typing import TYPE_CHECKING
 
 import typer
 
-from application.rosters import RosterSubmission, start_run
-from application.runs import count_members, pause, run_status
 from byline.errors import BylineError
 from byline.results.assessment import Status
 from byline.results.report import Report
 from interfaces.cli.console import say, show, show_bytes
-from interfaces.cli.inputs import file_beside, method_of, roster_of
-from interfaces.cli.options import FigureOptions, OutputOptions, SourceOptions
+from interfaces.cli.options import OutputOptions
 from interfaces.reports.files import json_result
 from interfaces.reports.terminal import results_table
-from interfaces.reports.terminal.decisions import doubt_lines
-from interfaces.reports.terminal.run_progress import STAGE_LABELS, failure_lines
-from models.queue.progress import Progress
-from models.rosters import researchers, runs
-from models.rosters.runs import Run, RunState
-from workers.context import Context
-from workers.pipeline.run_lifecycle import advance_run
-from workers.runtime.loop import Watcher, follow
+
+# `byline indices` uses this module too, and must not wait for the database's modules to load.
+if TYPE_CHECKING:
+    from models.queue.progress import Progress
+    from models.rosters.runs import Run
+    from workers.context import Context
+    from workers.runtime.loop import Watcher
+
+_LINE_EVERY_S = 5.0
+_INTERRUPTED = 130
 
 
-def check(output: OutputOptions) -> None:
-    """Before a run that may take hours."""
+def check_output(output: OutputOptions) -> None:
+    """Check that the files can be written, before a run that may take hours."""
     if output.out:
         from interfaces.reports.files.folder import check_folder
 
@@ -56,35 +55,15 @@ def present(report: Report, output: OutputOptions) -> None:
         raise typer.Exit(1)
 
 
-_LINE_EVERY_S = 5.0
-_INTERRUPTED = 130
+def run_to_the_end(context: "Context", run: "Run", size: int) -> "Run":
+    """Follow a run that this command started. Ctrl-C pauses the run."""
+    from application.runs import pause, run_status
+    from interfaces.reports.terminal.run_progress import failure_lines
 
-
-def submit_roster(
-    argument: str, gathering: SourceOptions, figures: FigureOptions
-) -> tuple[Context, Run, int]:
-    method = method_of(figures, gathering)
-    name, people, folder = roster_of(argument)
-    context = Context.open()
-    files = partial(file_beside, folder)
-    submission = RosterSubmission(gathering.name or name, people, files, method, gathering.refresh)
-    run = start_run(context, submission)
-    with context.database.reading() as connection:
-        before = runs.previous_run(connection, run)
-        doubts = researchers.open_doubts(connection, run.roster_id, only_new=True)
-    for line in doubt_lines(doubts):
-        say(line)
-    if before and before.method.exercise and not method.exercise:
-        say(f"Run {before.id} gave verdicts. This one gives none, since it has no --exercise.")
-    return context, run, len(people)
-
-
-def run_to_the_end(context: Context, run: Run, size: int) -> Run:
-    """For a run that this command started, and so stops with it."""
     try:
         run = _watch(context, run, size)
     except KeyboardInterrupt:
-        # Or else the next command to start a crawler would go on with this run's requests.
+        # Otherwise the next command that starts a crawler would send this run's requests.
         with suppress(BylineError):
             pause(context, run)
         say(f"Run {run.id} is paused. What it gathered is kept, and the same command carries on.")
@@ -94,24 +73,27 @@ def run_to_the_end(context: Context, run: Run, size: int) -> Run:
     return run
 
 
-def wait_for(context: Context, run: Run) -> Run:
-    """For a run that was queued before, and stays queued if this command is stopped."""
-    if run.state is RunState.PAUSED:
-        raise BylineError(f"Run {run.id} is paused. `byline resume {run.id}` lets it go on.")
-    advance_run(context, run)  # A parked run whose time has come starts again.
-    return _watch(context, run_status(context, run).run, count_members(context, run))
+def wait_for(context: "Context", run: "Run") -> "Run":
+    """Follow a run that was queued before. It stays queued if this command is stopped."""
+    from application.runs import count_members, prepare_to_wait
+
+    return _watch(context, prepare_to_wait(context, run), count_members(context, run))
 
 
-def _watch(context: Context, run: Run, size: int) -> Run:
+def _watch(context: "Context", run: "Run", size: int) -> "Run":
+    from workers.runtime.loop import follow
+
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with _bars() if sys.stderr.isatty() else _lines() as draw:
+    with _progress_bars() if sys.stderr.isatty() else _progress_lines() as draw:
         return follow(context, run, size, draw, say)
 
 
 @contextmanager
-def _bars() -> Iterator[Watcher]:
+def _progress_bars() -> Iterator["Watcher"]:
     from rich import progress as bars
     from rich.console import Console
+
+    from interfaces.reports.terminal.run_progress import STAGE_LABELS
 
     columns = (bars.TextColumn("{task.description}"), bars.BarColumn(), bars.MofNCompleteColumn())
     with bars.Progress(*columns, console=Console(stderr=True)) as display:
@@ -119,7 +101,7 @@ def _bars() -> Iterator[Watcher]:
             stage: display.add_task(label, visible=False) for stage, label in STAGE_LABELS.items()
         }
 
-        def draw(_run: Run, progress: Progress) -> None:
+        def draw(_run: "Run", progress: "Progress") -> None:
             for tally in progress.tallies:
                 ended = tally.total - tally.pending
                 display.update(rows[tally.stage], total=tally.total, completed=ended, visible=True)
@@ -128,11 +110,13 @@ def _bars() -> Iterator[Watcher]:
 
 
 @contextmanager
-def _lines() -> Iterator[Watcher]:
-    """For a log or a pipe: a line now and then."""
+def _progress_lines() -> Iterator["Watcher"]:
+    """Print a line every few seconds, for a log or a pipe."""
+    from interfaces.reports.terminal.run_progress import STAGE_LABELS
+
     said_at = time.monotonic()
 
-    def draw(_run: Run, progress: Progress) -> None:
+    def draw(_run: "Run", progress: "Progress") -> None:
         nonlocal said_at
         if progress.pending and time.monotonic() - said_at > _LINE_EVERY_S:
             said_at = time.monotonic()

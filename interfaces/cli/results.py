@@ -1,4 +1,4 @@
-"""Commands on a result that is stored or frozen. None of them asks a source for anything."""
+"""The commands that read a stored or frozen result. None of them contacts a source."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -7,25 +7,27 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from interfaces.cli.console import say, show, show_bytes
 from interfaces.cli.options import FigureOptions, Force, Json, OutputOptions, Person, with_groups
 
 if TYPE_CHECKING:
-    from byline.results.report import PersonResult, Report
+    from application.frozen import FreezeSummary
+    from byline.results.report import Report
 
 commands = typer.Typer()
 
-_A_RESULT = "A run's number, a roster, or a frozen file."
-_BY_DEFAULT = f"{_A_RESULT} By default the latest run."
+_RESULT_HELP = "A run's number, a roster, or a frozen file."
+_OPTIONAL_RESULT_HELP = f"{_RESULT_HELP} By default the latest run."
 
-RunOption = Annotated[str | None, typer.Option("--run", metavar="RUN", help=_BY_DEFAULT)]
+RunOption = Annotated[str | None, typer.Option("--run", metavar="RUN", help=_OPTIONAL_RESULT_HELP)]
 NewFile = Annotated[Path, typer.Argument(metavar="FILE", help="The file to write.")]
 
 
 def _open(
     text: str | None, figures: FigureOptions = FigureOptions(), person: str | None = None
 ) -> "Report":
+    from application.results import open_report
     from interfaces.cli.inputs import method_of
-    from interfaces.reports.opening import open_report
 
     return open_report(text, lambda stored: method_of(figures, base=stored), person)
 
@@ -35,14 +37,15 @@ def _open(
 def report(
     figures: FigureOptions,
     output: OutputOptions,
-    result: Annotated[str | None, typer.Argument(metavar="[RESULT]", help=_BY_DEFAULT)] = None,
+    result: Annotated[
+        str | None, typer.Argument(metavar="[RESULT]", help=_OPTIONAL_RESULT_HELP)
+    ] = None,
     run: Annotated[str | None, typer.Option("--run", hidden=True)] = None,
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write just the table, and print nothing.")
     ] = None,
 ) -> None:
     """Show a result again, or compute other figures from the same papers."""
-    from interfaces.cli.console import say
     from interfaces.cli.output import present
     from interfaces.reports.files.csv_files import write_indices
 
@@ -72,16 +75,23 @@ def explain(
     """Open a figure or verdict to its papers, and a paper to the evidence for its authors."""
     import msgspec
 
-    from interfaces.cli.console import show, show_bytes
-    from interfaces.reports.opening import sole_person
+    from application.results import sole_person
     from interfaces.reports.terminal.explanation import explanation_view
 
     shown = _open(run, figures, person)
-    account = explanation_view(shown, sole_person(shown), what, paper)
+    explanation = explanation_view(shown, sole_person(shown), what, paper)
     if json:
-        show_bytes([msgspec.json.encode(account.data), b"\n"])
+        show_bytes([msgspec.json.encode(explanation.data), b"\n"])
     else:
-        show(account.lines)
+        show(explanation.lines)
+
+
+def write_frozen(report: "Report", path: Path, *, force: bool = False) -> "FreezeSummary":
+    from application.frozen import freeze_report
+    from interfaces.reports.files.safe_writing import replacing
+
+    with replacing(path, force=force) as draft, draft.open("wb") as file:
+        return freeze_report(report, file)
 
 
 @commands.command()
@@ -90,24 +100,15 @@ def freeze(
     file: NewFile, figures: FigureOptions, run: RunOption = None, force: Force = False
 ) -> None:
     """Write a result, with its data, rules and checksum, to one file such as 2026.byline."""
-    from byline.results.assessment import CONTESTED
     from byline.results.frozen import STAFF_ONLY
-    from interfaces.cli.console import show
-    from interfaces.reports.opening import write_frozen
-
-    contested: set[int] = set()
-
-    def note(person: "PersonResult") -> None:
-        if CONTESTED in person.assessment.notes:
-            contested.add(person.researcher_id)
 
     shown = _open(run, figures)
-    checksum = write_frozen(shown.observed_by(note), file, force=force)
+    frozen = write_frozen(shown, file, force=force)
     verdicts = "with" if shown.method.exercise else "without"
     lines = [f"Froze {shown.title} of {shown.created_at:%Y-%m-%d}, {verdicts} verdicts, in {file}."]
-    if contested:
-        lines.append(f"People with an open appeal: {len(contested):,}. See `byline appeal list`.")
-    show([*lines, *shown.notices, STAFF_ONLY, f"Checksum: {checksum}"])
+    if frozen.contested:
+        lines.append(f"People with an open appeal: {frozen.contested:,}. See `byline appeal list`.")
+    show([*lines, *shown.notices, STAFF_ONLY, f"Checksum: {frozen.checksum}"])
 
 
 @commands.command()
@@ -120,13 +121,12 @@ def recompute(
     ] = None,
 ) -> None:
     """Compute a frozen result anew, offline. Exits with 1 if its checksum or a figure differs."""
-    from application.frozen import verify
+    from application.frozen import open_frozen, verify
     from interfaces.cli.output import present
-    from interfaces.reports.opening import open_frozen
 
     frozen = open_frozen(file)
     found, shown = verify(frozen, checksum), frozen.report()
-    # Someone who was failed when the file was frozen is no fault of the file.
+    # A person who had no result when the file was frozen does not make the file unsound.
     with suppress(typer.Exit):
         present(replace(shown, notices=(*shown.notices, *found.findings)), output)
     if not found.sound:
@@ -135,13 +135,12 @@ def recompute(
 
 @commands.command()
 def compare(
-    old: Annotated[str, typer.Argument(metavar="OLD", help=_A_RESULT)],
-    new: Annotated[str, typer.Argument(metavar="NEW", help=_A_RESULT)],
+    old: Annotated[str, typer.Argument(metavar="OLD", help=_RESULT_HELP)],
+    new: Annotated[str, typer.Argument(metavar="NEW", help=_RESULT_HELP)],
     json: Json = False,
 ) -> None:
     """Say what moved each figure between two results, and by how much."""
     from byline.results.comparison import Comparison
-    from interfaces.cli.console import show, show_bytes
     from interfaces.reports.terminal import comparison as compared
 
     comparison = Comparison(_open(old), _open(new))
@@ -155,9 +154,8 @@ def compare(
 @with_groups
 def dossier(person: Person, file: NewFile, figures: FigureOptions, run: RunOption = None) -> None:
     """Write one person's figures, papers and evidence as a printable HTML page."""
-    from interfaces.cli.console import say
+    from application.results import sole_person
     from interfaces.reports.html.pages import write_dossier
-    from interfaces.reports.opening import sole_person
 
     shown = _open(run, figures, person)
     write_dossier(shown, sole_person(shown), file)
@@ -178,7 +176,6 @@ def export(
     force: Force = False,
 ) -> None:
     """Write works with their whole author lists, as BibTeX or CSL-JSON."""
-    from interfaces.cli.console import say
     from interfaces.reports.files.bibliography import write_works
     from interfaces.reports.terminal.text import counted
 

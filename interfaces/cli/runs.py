@@ -1,11 +1,12 @@
-"""Submit a roster and leave; see how it is going; wait, pause, resume, cancel, retry, schedule."""
+"""The commands that show and control runs, and the one that schedules them."""
 
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from interfaces.cli.evaluate import Roster
-from interfaces.cli.options import FigureOptions, Json, SourceOptions, WhichRun, with_groups
+from byline.errors import BylineError
+from interfaces.cli.console import say, show, show_bytes
+from interfaces.cli.options import Json, WhichRun, with_groups
 
 if TYPE_CHECKING:
     from models.rosters.runs import Run
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-_LATEST = 3
+_FINISHED_RUNS_SHOWN = 3
 
 
 def open_run(name: str | None) -> tuple["Context", "Run"]:
@@ -25,24 +26,12 @@ def open_run(name: str | None) -> tuple["Context", "Run"]:
 
 
 def _open_any_run(name: str | None) -> tuple["Context", "Run"]:
-    """A discovery is controlled as any other run."""
+    """Open a run of any kind, since a discovery or an analysis is controlled in the same way."""
     from application.runs import find_any_run
     from workers.context import Context
 
     context = Context.open()
     return context, find_any_run(context, name)
-
-
-@commands.command()
-@with_groups
-def submit(roster: Roster, gathering: SourceOptions, figures: FigureOptions) -> None:
-    """Queue a roster, print the run's number and return at once."""
-    from interfaces.cli.console import say
-    from interfaces.cli.output import submit_roster
-
-    _, run, size = submit_roster(roster, gathering, figures)
-    say(f"Queued {size:,} people. Go on with `byline status`, `byline wait` and `byline report`.")
-    print(run.id)
 
 
 @commands.command()
@@ -54,12 +43,11 @@ def status(
 ) -> None:
     """Show each run's stages, rate, time left and failures by cause."""
     from application.runs import find_any_run, list_statuses, run_status
-    from interfaces.cli.console import show, show_bytes
     from interfaces.reports.terminal import run_progress
     from workers.context import Context
 
     context = Context.open()
-    latest = None if everything else _LATEST
+    latest = None if everything else _FINISHED_RUNS_SHOWN
     found = (
         [run_status(context, find_any_run(context, which.name))]
         if which.name
@@ -68,7 +56,7 @@ def status(
     if json:
         show_bytes([run_progress.status_json(found)])
     else:
-        show(run_progress.status_lines(found, context.database.now()))
+        show(run_progress.status_lines(found))
 
 
 @commands.command()
@@ -76,13 +64,12 @@ def status(
 def wait(which: WhichRun) -> None:
     """See a queued run through to its end. Without a cluster, this also does the work."""
     from application.runs import run_status
-    from interfaces.cli.console import show
     from interfaces.cli.output import wait_for
     from interfaces.reports.terminal import run_progress
 
     context, found = _open_any_run(which.name)
     ended = wait_for(context, found)
-    show(run_progress.status_lines([run_status(context, ended)], context.database.now()))
+    show(run_progress.status_lines([run_status(context, ended)]))
 
 
 def _control(name: str | None, action: str, outcome: str) -> None:
@@ -93,7 +80,7 @@ def _control(name: str | None, action: str, outcome: str) -> None:
     run = control_run(context, found, Action(action))
     print(f"Run {run.id} {outcome}.")
     if run.state is RunState.RUNNING and not context.has_cluster:
-        typer.echo(f"`byline wait {run.id}` does the work, unless `byline serve` runs.", err=True)
+        say(f"`byline wait {run.id}` does the work, unless `byline serve` runs.")
 
 
 @commands.command()
@@ -138,8 +125,6 @@ def schedule(
     The recrawls are started by `byline scheduler` or, without a cluster, by `byline serve`.
     """
     from application.runs import find_run, list_schedules, set_schedule
-    from byline.errors import BylineError
-    from interfaces.cli.console import show
     from interfaces.reports.terminal.run_progress import schedule_lines
     from workers.context import Context
 

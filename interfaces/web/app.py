@@ -1,4 +1,4 @@
-"""The application, put together."""
+"""Build the web application from its routers, middleware and error handlers."""
 
 from fastapi import Depends, FastAPI
 from fastapi.exceptions import RequestValidationError
@@ -7,8 +7,7 @@ from starlette.exceptions import HTTPException
 from byline import __version__
 from byline.errors import BylineError
 from interfaces.web.access import Audience, audience_of
-from interfaces.web.api import results
-from interfaces.web.api import runs as api_runs
+from interfaces.web.api import routes as api
 from interfaces.web.dependencies import MOST_FILES, check_form
 from interfaces.web.errors import handle_error
 from interfaces.web.middleware import SecurityMiddleware
@@ -16,10 +15,8 @@ from interfaces.web.routes import (
     account,
     analysis,
     appeals,
-    compare,
     decisions,
     discovery,
-    distributions,
     files,
     freeze,
     identity,
@@ -27,7 +24,6 @@ from interfaces.web.routes import (
     own_record,
     person,
     public,
-    rerun,
     results_table,
     review,
     runs,
@@ -37,15 +33,16 @@ from interfaces.web.routes import (
 from interfaces.web.site import MenuSection, Site
 from workers.context import Context
 
+# Every router, in the order of the menu. A new one is for staff only, unless `access` opens it.
 SECTIONS = (
     MenuSection(public.router),
     MenuSection(sign_in.router),
     MenuSection(account.router),
     MenuSection(results_table.router, tab=("Results", "")),
-    MenuSection(distributions.router, tab=("Distributions", "/distributions")),
+    MenuSection(results_table.distributions_router, tab=("Distributions", "/distributions")),
     MenuSection(review.router, tab=("Review", "/review")),
     MenuSection(identity.router, tab=("People in doubt", "/identity")),
-    MenuSection(compare.router, tab=("Compare", "/compare")),
+    MenuSection(freeze.compare_router, tab=("Compare", "/compare")),
     MenuSection(analysis.router, tab=("Analysis", "/analysis")),
     MenuSection(runs.router, menu=("Runs", "/"), tab=("Progress", "/progress")),
     MenuSection(upload.router, menu=("Evaluate", "/queue")),
@@ -54,17 +51,15 @@ SECTIONS = (
     MenuSection(decisions.router, menu=("Decisions", "/decisions")),
     MenuSection(person.router),
     MenuSection(links.router),
-    MenuSection(rerun.router),
     MenuSection(files.router),
     MenuSection(freeze.router),
     MenuSection(own_record.router),
-    MenuSection(api_runs.router),
-    MenuSection(results.router),
+    MenuSection(api.router),
 )
 
 
 def create_app(context: Context, url: str = "http://127.0.0.1") -> FastAPI:
-    """It queues work and does none: see `workers.runtime.loop`."""
+    """The application only queues work. `workers.runtime.loop` does it."""
     app = FastAPI(
         title="Byline",
         version=__version__,

@@ -1,20 +1,17 @@
-"""What a route can ask for in its parameters. The gate has already checked the visitor."""
+"""The values that a route can ask for as parameters. The middleware has checked the visitor."""
 
 import hmac
-from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from fastapi import Depends, Form, HTTPException, Path, Query, Request
-from sqlalchemy import Connection
 
 from application.dossiers import Dossier, open_dossier
-from byline.errors import BylineError
+from application.results import TableQuery
+from application.runs import get_run
 from interfaces.web.access import READING, Audience, Visitor, audience_of
 from interfaces.web.errors import FROM_ELSEWHERE, NUL
 from interfaces.web.site import Site
-from models.results import results_table
-from models.results.results_table import BY_NAME, BY_ROSTER, ResultFilter
-from models.rosters import runs
+from models.results.results_table import ResultFilter
 from models.rosters.runs import Run
 from workers.context import Context
 
@@ -49,19 +46,16 @@ Back = Annotated[str, Form(max_length=2000)]
 """Where to go after a form."""
 
 
-def run_numbered(context: ContextDep, run_id: Number) -> Run:
-    with context.database.reading() as connection:
-        if (run := runs.by_id(connection, run_id)) and run.phase in runs.EVALUATING:
-            return run
-    raise HTTPException(404, f"There is no run {run_id}.")
+def _run(context: ContextDep, run_id: Number) -> Run:
+    return get_run(context, run_id)
 
 
-RunDep = Annotated[Run, Depends(run_numbered)]
-"""The run of an address with {run_id}."""
+RunDep = Annotated[Run, Depends(_run)]
+"""The run that {run_id} in the address names."""
 
 
 async def check_form(request: Request) -> None:
-    """Every route depends on this, so none can forget the CSRF token."""
+    """Check the CSRF token and refuse null characters. Every route depends on this."""
     if request.method in READING:
         return
     form = await request.form()
@@ -80,21 +74,7 @@ Status = Literal[
 ]
 
 
-@dataclass(frozen=True, slots=True)
-class FilterQuery:
-    run: Run
-    sieve: ResultFilter
-    sort: str
-    reverse: bool
-
-    def ids(self, connection: Connection, limit: int | None = None, offset: int = 0) -> list[int]:
-        run, sieve, sort = self.run, self.sieve, self.sort
-        return results_table.researcher_ids(
-            connection, run, sieve, sort, reverse=self.reverse, limit=limit, offset=offset
-        )
-
-
-async def _sifting(
+async def _table_query(
     run: RunDep,
     search: Annotated[Words, Query(description="Words of a name, or an identifier.")] = "",
     institution: Words = "",
@@ -104,19 +84,17 @@ async def _sifting(
     verdict: Literal["", "pass", "fail", "undecided"] = "",
     sort: Annotated[Words, Query(description="`name` or an index. Else the roster's order.")] = "",
     reverse: bool = False,
-) -> FilterQuery:
-    if sort not in {BY_ROSTER, BY_NAME, *run.method.keys}:
-        raise BylineError(f"Sort by name, or by one of {', '.join(run.method.keys)}.")
-    sieve = ResultFilter(search, institution, department, field, status, verdict)
-    return FilterQuery(run, sieve, sort, reverse)
+) -> TableQuery:
+    filters = ResultFilter(search, institution, department, field, status, verdict)
+    return TableQuery(run, filters, sort, reverse)
 
 
-TableQueryDep = Annotated[FilterQuery, Depends(_sifting)]
+TableQueryDep = Annotated[TableQuery, Depends(_table_query)]
 
 
-def _by_address(context: ContextDep, run: RunDep, researcher_id: Number) -> Dossier:
+def _dossier(context: ContextDep, run: RunDep, researcher_id: Number) -> Dossier:
     return open_dossier(context, run, researcher_id)
 
 
-DossierDep = Annotated[Dossier, Depends(_by_address)]
-"""That of an address with {run_id} and {researcher_id}."""
+DossierDep = Annotated[Dossier, Depends(_dossier)]
+"""The dossier that {run_id} and {researcher_id} in the address name."""

@@ -1,13 +1,13 @@
-"""An error as a sentence: on a page for people, in JSON for programs."""
+"""Turn an error into a response: a page for people, or JSON for programs."""
 
 import logging
 
 from fastapi.exceptions import RequestValidationError
-from sqlalchemy.exc import OperationalError
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
+from application.health import is_database_outage
 from byline.errors import BylineError, NotFoundError
 from interfaces.web.access import Audience, audience_of
 from interfaces.web.rendering import render
@@ -26,7 +26,7 @@ def error_response(request: Request, status: int, sentence: str) -> Response:
     if audience_of(request.scope["path"]) is Audience.PROGRAM:
         return JSONResponse({"detail": sentence}, status)
     title = _TITLES.get(status, "That did not work")
-    return render(request, "web/refusal.html", status, title=title, sentence=sentence)
+    return render(request, "web/error.html", status, title=title, sentence=sentence)
 
 
 def handle_error(request: Request, error: Exception) -> Response:
@@ -49,7 +49,7 @@ def handle_error(request: Request, error: Exception) -> Response:
     # The route's pattern is logged and not the path, which may hold a secret.
     route = getattr(request.scope.get("route"), "path", "a request")
     logger.error("Failed to answer %s", route, exc_info=error)
-    if isinstance(error, OperationalError):
+    if is_database_outage(error):
         return error_response(request, 503, "The database does not answer. Try again in a moment.")
     return error_response(
         request, 500, "Byline met an error that it did not expect. Its log has more."

@@ -1,12 +1,13 @@
-"""The fields by which a method is chosen, for the forms and the API alike."""
+"""The fields that choose a method and start a run, for both the forms and the API."""
 
+from dataclasses import replace
 from typing import Annotated, Self
 
 from fastapi import UploadFile
 from pydantic import BaseModel, Field
 
-from application.methods import MethodChoices, build_exercise, build_method
-from byline.errors import BylineError
+from application.methods import MethodChoices, build_exercise, build_method, change_exercise
+from application.uploads import RunOptions
 from byline.indices.catalogue import CATALOGUE, DEFAULT_KEYS, index_for
 from byline.indices.exercises import load_exercise, shipped_exercises
 from byline.results.method import FILES, HOMEPAGES, SERVICES, ExerciseChoice, Method
@@ -19,7 +20,7 @@ _AS_BEFORE = "as-before"
 
 
 class MethodForm(BaseModel):
-    """As the options of `byline evaluate`."""
+    """The same choices as the options of `byline evaluate`."""
 
     sources: list[Line] = []
     citations: Line = ""
@@ -81,21 +82,39 @@ class MethodForm(BaseModel):
         return build_method(choices)
 
     def _exercise(self, before: ExerciseChoice | None) -> ExerciseChoice | None:
-        own, table = content_of(self.exercise_file), content_of(self.thresholds)
+        own, table = read_upload(self.exercise_file), read_upload(self.thresholds)
         name, text = (own[0], decode(own[1], own[0])) if own else ("The exercise", self.exercise)
+        settings = _lines(self.settings)
         if before and text == _AS_BEFORE:
-            text = before.definition
-            if not table and before.thresholds:
-                table = before.thresholds_name or "", before.thresholds
+            # The form shows all the settings, so one that the user deleted must not come back.
+            return change_exercise(replace(before, settings=()), self.deadline, table, settings)
         if own or text:
-            return build_exercise(text, name, self.deadline, table, _lines(self.settings))
-        if table or (not before and (self.deadline or self.settings.strip())):
-            raise BylineError("Thresholds, a deadline and settings need an exercise. Name it.")
+            return build_exercise(text, name, self.deadline, table, settings)
+        if table or (not before and (self.deadline or settings)):
+            return change_exercise(None, self.deadline, table, settings)
         return None
 
 
-def on_offer(before: Method | None = None) -> dict[str, object]:
-    """What the form has to choose among."""
+class ScheduleForm(BaseModel):
+    cron: Line = ""
+    usual_cron: Annotated[Line, Field(description="Holds where `cron` is empty.")] = ""
+    timezone: Line = "UTC"
+
+    @property
+    def times(self) -> str:
+        return self.cron.strip() or self.usual_cron
+
+
+class RunForm(MethodForm, ScheduleForm):
+    name: Annotated[str, Field(max_length=200, description="Names the roster, to update it.")]
+
+    def options(self) -> RunOptions:
+        timezone = self.timezone.strip()
+        return RunOptions(self.name.strip(), self.method(), self.refresh, self.times, timezone)
+
+
+def form_choices(before: Method | None = None) -> dict[str, object]:
+    """Return the sources, indices and exercises that the form offers."""
     keys = dict.fromkeys([*DEFAULT_KEYS, *CATALOGUE])
     indices = [CATALOGUE[key] for key in keys]
     exercises = [(name, f"{name}: {load_exercise(name).title}") for name in shipped_exercises()]
@@ -113,6 +132,6 @@ def _lines(text: str) -> list[str]:
     return [line for line in text.splitlines() if line.strip()]
 
 
-def content_of(upload: UploadFile | None) -> tuple[str, bytes] | None:
-    """A file input that was left empty is sent too, without a name."""
+def read_upload(upload: UploadFile | None) -> tuple[str, bytes] | None:
+    """Return a file's name and content, or None for a file input that was left empty."""
     return (upload.filename, upload.file.read()) if upload and upload.filename else None

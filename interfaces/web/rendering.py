@@ -1,13 +1,14 @@
-"""Pages and redirects, and the notice that one page leaves for the next."""
+"""The responses that routes return: pages, redirects with a notice, and downloads."""
 
 import re
 import shutil
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
+from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, PrefixLoader
@@ -16,7 +17,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response, Stream
 
 from byline.names.folding import fold
 from byline.records import Kind
-from interfaces.reports.html import jinja as rendering
+from interfaces.reports.html import jinja
 from interfaces.reports.html.jinja import stylesheet
 from interfaces.reports.terminal import run_progress
 from models.accounts import credentials
@@ -24,35 +25,41 @@ from models.db.serialization import digest, pack, unpack
 from models.rosters import links
 from models.rosters.runs import moment, title_of
 
-TYPES = {"web.css": "text/css", "web.js": "text/javascript", "icon.svg": "image/svg+xml"}
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+ASSET_TYPES = {"web.css": "text/css", "web.js": "text/javascript", "icon.svg": "image/svg+xml"}
 
 
 @cache
-def content_of(name: str) -> bytes:
+def asset_content(name: str) -> bytes:
     own = files("interfaces.web").joinpath("static", name).read_bytes()
     return stylesheet().encode() + own if name == "web.css" else own
 
 
 @cache
-def address_of(name: str) -> str:
-    return f"/static/{name}?{digest(content_of(name)):x}"
+def asset_url(name: str) -> str:
+    """The address changes with the file's content, so that a browser can cache the file."""
+    return f"/static/{name}?{digest(asset_content(name)):x}"
 
 
 @dataclass(frozen=True, slots=True)
 class Notice:
+    """A message that the next page shows once."""
+
     text: str
     details: tuple[str, ...] = ()
     undo: int | None = None
-    """The decision that it tells of."""
+    """The id of the decision that the notice offers to undo."""
 
 
 @cache
 def environment() -> Environment:
-    """The reports' macros and filters, with this package's templates under "web/"."""
+    """Return the reports' Jinja environment, with this package's templates under "web/"."""
     own = PrefixLoader({"web": PackageLoader("interfaces.web")})
-    reports = rendering.environment()
-    jinja = reports.overlay(loader=ChoiceLoader([own, PackageLoader("interfaces.reports")]))
-    jinja.filters = reports.filters | {
+    reports = jinja.environment()
+    web = reports.overlay(loader=ChoiceLoader([own, PackageLoader("interfaces.reports")]))
+    web.filters = reports.filters | {
         "when": run_progress.time_in_words,
         "duration": run_progress.duration_in_words,
         "moment": moment,
@@ -63,15 +70,15 @@ def environment() -> Environment:
         "TYPES": list(Kind),
         "LONGEST_LINK": links.LONGEST_DAYS,
     }
-    jinja.globals = {**reports.globals, "asset": address_of, **known}
-    return jinja
+    web.globals = {**reports.globals, "asset": asset_url, **known}
+    return web
 
 
 def render(request: Request, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
-    """As `page`, but any notice is left for a later one."""
+    """Render a template, and leave any pending notice for a later page."""
 
     def varied(**changes: object) -> str:
-        return _varied(request, changes)
+        return _query_with(request, changes)
 
     visitor = request.state.visitor
     frame = {"site": request.app.state.site, "visitor": visitor, "csrf": visitor.csrf}
@@ -81,42 +88,48 @@ def render(request: Request, template: str, status: int = 200, /, **values: obje
 
 
 def page(request: Request, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
+    """Render a template, with the notice that the previous request left."""
     session = request.state.visitor.session
     if session and session.notice:
         values["notice"] = unpack(session.notice, Notice)
-        _leave(request, None)
+        _set_notice(request, None)
     return render(request, template, status, **values)
 
 
+def fields_of(value: "DataclassInstance") -> dict[str, object]:
+    """Return a dataclass's fields by name, to pass them to a template."""
+    return {field.name: getattr(value, field.name) for field in fields(value)}
+
+
 def see_other(address: str) -> Response:
-    """Only to an address on this site, since a form or a query can supply it."""
+    """Redirect, but only within this site, since a form or a query can supply the address."""
     local = address.startswith("/") and address[1:2] not in {"/", "\\"} and address.isprintable()
     return RedirectResponse(address if local else "/", 303)
 
 
 def done(request: Request, address: str, notice: Notice | str) -> Response:
-    """After a form of the staff's: go to a page, which says what happened."""
-    _leave(request, pack(Notice(notice) if isinstance(notice, str) else notice))
+    """Redirect after a staff member's form, to a page that shows what happened."""
+    _set_notice(request, pack(Notice(notice) if isinstance(notice, str) else notice))
     return see_other(address)
 
 
-def _leave(request: Request, notice: bytes | None) -> None:
+def _set_notice(request: Request, notice: bytes | None) -> None:
     with request.app.state.site.context.database.writing() as connection:
         credentials.leave_notice(connection, request.state.visitor.session.id, notice)
 
 
-def _varied(request: Request, changes: Mapping[str, object]) -> str:
-    """This page's query string with some values changed. None drops one."""
+def _query_with(request: Request, changes: Mapping[str, object]) -> str:
+    """Return this page's query string with some values changed. None removes a value."""
     values = {**request.query_params, **changes}
     return "?" + urlencode({name: value for name, value in values.items() if value})
 
 
-_TYPES = {"csv": "text/csv", "zip": "application/zip", "html": "text/html"}
+_DOWNLOAD_TYPES = {"csv": "text/csv", "zip": "application/zip", "html": "text/html"}
 _CHUNK = 2**18
 
 
 def download(title: str, suffix: str, write: Callable[[Path], object]) -> Response:
-    """`write` is given the path of the file to make."""
+    """Send a file for the browser to save. `write` makes it at the path that it is given."""
     # A file without a name leaves no personal data behind, however the transfer ends.
     kept = TemporaryFile()  # noqa: SIM115
     with TemporaryDirectory(prefix="byline-") as folder:
@@ -133,5 +146,5 @@ def download(title: str, suffix: str, write: Callable[[Path], object]) -> Respon
             while chunk := kept.read(_CHUNK):
                 yield chunk
 
-    kind = _TYPES.get(suffix, "application/octet-stream")
+    kind = _DOWNLOAD_TYPES.get(suffix, "application/octet-stream")
     return StreamingResponse(chunks(), headers=headers, media_type=kind)

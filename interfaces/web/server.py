@@ -1,4 +1,4 @@
-"""Run the web server, and on one machine the work as well."""
+"""Run the web server. Without a cluster, the same process also does the queued work."""
 
 import os
 import signal
@@ -15,7 +15,7 @@ from models.accounts import staff as accounts
 from workers.context import Context
 from workers.runtime.loop import attending
 
-_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+_LOOPBACK_FOR_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 def serve(
@@ -24,7 +24,7 @@ def serve(
     url = url and checked_url(url)
     local = host in LOOPBACK and (not url or host_in(url) in LOOPBACK)
     with _listen(host, port) as listener:
-        name = _EVERY_ADDRESS.get(host, host)
+        name = _LOOPBACK_FOR_WILDCARD.get(host, host)
         url = url or f"http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}"
         app = create_app(context, url)
         say(f"Byline is at {url}. Ctrl-C stops it.")
@@ -68,7 +68,7 @@ def _listen(host: str, port: int) -> socket.socket:
 def _tell_how_to_sign_in(
     context: Context, url: str, say: Callable[[str], None], *, local: bool
 ) -> None:
-    """A service's output goes to a log, so only a local start is given a link."""
+    """Print a sign-in link only for a local server, since a service's output goes to a log."""
     database = context.database
     staff = accounts.everyone(database)
     if any(staff.values()):

@@ -1,4 +1,4 @@
-"""Where the server is reached, and what it serves."""
+"""The site's own address, and the sections that it serves."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class MenuSection:
     router: "APIRouter"
     menu: tuple[str, str] | None = None
     tab: tuple[str, str] | None = None
-    """The address is what follows /runs/{run_id}."""
+    """A tab's address is the part that follows /runs/{run_id}."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ class Site:
         return host_in(self.url) in LOOPBACK
 
     def answers_to(self, host_header: str) -> bool:
-        """Another name may be a stranger's, pointed at this machine to read it from a browser."""
+        """Accept only the site's own host names, which stops DNS rebinding attacks."""
         name = host_in(f"//{host_header}")
         return name in LOOPBACK or name == host_in(self.url)
 

@@ -258,3 +258,45 @@ def members_ever(connection: Connection, roster_id: int) -> set[int]:
     """The ids of the researchers in any run of this roster."""
     query = select(members.c.researcher_id).join(runs, runs.c.id == members.c.run_id)
     return set(connection.scalars(query.where(runs.c.roster_id == roster_id).distinct()))
+
+
+def roster_ids(connection: Connection) -> dict[str, int]:
+    return dict(connection.execute(select(rosters.c.name, rosters.c.id)).all())
+
+
+def latest_not_cancelled(connection: Connection, roster_id: int) -> Run | None:
+    which = (runs.c.roster_id == roster_id, ~in_state(RunState.CANCELLED))
+    return next(iter(find(connection, *which, IS_EVALUATION, limit=1)), None)
+
+
+def unfinished_and_latest(connection: Connection, finished: int | None) -> list[Run]:
+    """Return every unfinished run and the latest `finished` others, the newest first."""
+    unfinished = in_state(*UNFINISHED)
+    found = find(connection, unfinished) + find(connection, ~unfinished, limit=finished)
+    return sorted(found, key=lambda run: -run.id)
+
+
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    roster: str
+    cron: str
+    timezone: str
+    next_due: float
+
+
+def schedules(connection: Connection) -> list[Schedule]:
+    query = select(*rosters.c["name", "cron", "timezone", "next_due"]).order_by(rosters.c.name)
+    return [Schedule(*row) for row in connection.execute(query.where(rosters.c.cron.is_not(None)))]
+
+
+def timezone_of(connection: Connection, roster_id: int) -> str | None:
+    query = select(rosters.c.timezone).where(rosters.c.id == roster_id)
+    timezone: str | None = connection.scalar(query)
+    return timezone
+
+
+def store_schedule(
+    connection: Connection, roster_id: int, cron: str | None, timezone: str, due: float | None
+) -> None:
+    values = {"cron": cron, "timezone": timezone, "next_due": due}
+    connection.execute(update(rosters).where(rosters.c.id == roster_id).values(values))

@@ -52,7 +52,7 @@ def test_a_run_is_compared_with_a_frozen_file_and_with_an_earlier_run(scene, fro
 
 
 def test_what_would_keep_a_visitor_waiting_too_long_names_its_command(scene, frozen, monkeypatch):
-    monkeypatch.setattr("interfaces.web.limits.MOST_PEOPLE", len(STAFF) - 1)
+    monkeypatch.setattr("application.results.MAX_PEOPLE_PER_REQUEST", len(STAFF) - 1)
     for ending in ("freeze", "compare?old=1", "report.zip", "works.bib"):
         assert "`byline " in text(parsed(scene.staff.get(f"{scene.run}/{ending}"), 400))
     assert "`byline recompute" in send(scene, "/recompute", frozen[1], 400)

@@ -5,7 +5,7 @@ import pytest
 from application.methods import MethodChoices, build_method
 from application.rosters import RosterSubmission, start_run
 from application.runs import find_run, list_schedules
-from application.uploads import Uploaded
+from application.uploads import FileMatcher
 from byline.errors import BylineError
 from byline.results.lists import ListFailure
 from tests.web.browsing import Client, parsed, text, texts
@@ -93,7 +93,7 @@ def test_a_roster_cannot_name_a_file_on_the_server(staff, bench, tmp_path, monke
 def test_a_file_goes_only_to_the_row_that_surely_names_it(uploaded, named, places):
     def place(name):
         try:
-            return Uploaded(uploaded, named).place_of(name)
+            return FileMatcher(uploaded, named).position_of(name)
         except BylineError:
             return None
 

@@ -12,7 +12,7 @@ from models.queue.tasks import Stage
 from models.rosters.runs import RunState, moment
 
 if TYPE_CHECKING:
-    from application.runs import Schedule
+    from models.rosters.runs import Schedule
 
 STAGE_LABELS = {
     Stage.LIST: "Gathering lists",
@@ -55,12 +55,12 @@ def time_in_words(seconds: float) -> str:
     return f"{moment(seconds):%Y-%m-%d %H:%M} UTC"
 
 
-def status_lines(statuses: Sequence[RunStatus], now: float) -> Iterator[str]:
+def status_lines(statuses: Sequence[RunStatus]) -> Iterator[str]:
     if not statuses:
         yield "There are no runs yet."
     for status in statuses:
         run, progress = status.run, status.progress
-        yield f"Run {run.id} of {run.roster}: {_state(status, now)}"
+        yield f"Run {run.id} of {run.roster}: {_state(status)}"
         rows = [
             [STAGE_LABELS[t.stage], *(f"{n:,}" for n in (t.done, t.pending, t.failed, t.parked))]
             for t in progress.tallies
@@ -72,8 +72,8 @@ def status_lines(statuses: Sequence[RunStatus], now: float) -> Iterator[str]:
         yield ""
 
 
-def _state(status: RunStatus, now: float) -> str:
-    run, progress = status.run, status.progress
+def _state(status: RunStatus) -> str:
+    run, progress, now = status.run, status.progress, status.read_at
     if run.state is RunState.PARKED:
         return f"parked until {time_in_words(run.resume_at or now)}. {run.parked_because}"
     if run.state is not RunState.RUNNING:

@@ -11,7 +11,7 @@ from interfaces.web.decision_form import Reason, notice_of
 from interfaces.web.dependencies import Back, ContextDep, Number, PageNumber, Staff
 from interfaces.web.rendering import done, page
 from models.rosters import appeals, researchers
-from models.rosters import runs as run_history
+from models.rosters import runs as runs
 from models.rosters.appeals import AppealState
 from models.rosters.decisions import Signature
 
@@ -31,8 +31,7 @@ def listed(
         found = appeals.in_state(connection, state, paging.size, paging.offset)
         names = researchers.names(connection, (each.researcher_id for each in found))
         runs = {
-            a.id: run_history.runs_that_scored(connection, a.roster_id, a.researcher_id)
-            for a in found
+            a.id: runs.runs_that_scored(connection, a.roster_id, a.researcher_id) for a in found
         }
     values = {"appeals": found, "names": names, "runs": runs, "counts": counts, "state": state}
     return page(request, "web/appeals.html", paging=paging, **values)

@@ -7,43 +7,33 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response
 
-from application.results import report_of
-from byline.errors import BylineError
+from application.results import check_size, filtered_report
 from byline.results.report import Report
 from interfaces.reports.files.bibliography import write_works
 from interfaces.reports.files.csv_files import write_indices
 from interfaces.reports.files.folder import write_folder
 from interfaces.reports.html.pages import write_dossier
 from interfaces.web.dependencies import ContextDep, DossierDep, TableQueryDep
-from interfaces.web.limits import within_limit
 from interfaces.web.rendering import download
-from models.results.results_table import ResultFilter
 
 router = APIRouter(prefix="/runs/{run_id}")
 
 
-def _sifted(context: ContextDep, sifting: TableQueryDep) -> Report:
-    if sifting.sieve == ResultFilter():
-        return report_of(context, sifting.run)
-    with context.database.reading() as connection:
-        ids = sifting.ids(connection)
-    if not ids:
-        raise BylineError("Nobody fits these filters, so there is nothing to download.")
-    report = report_of(context, sifting.run, researcher_ids=ids)
-    return replace(report, notices=(*report.notices, "This is a part of the roster."))
+def _report(context: ContextDep, query: TableQueryDep) -> Report:
+    return filtered_report(context, query)
 
 
-Sifted = Annotated[Report, Depends(_sifted)]
+FilteredReport = Annotated[Report, Depends(_report)]
 
 
 @router.get("/indices.csv")
-def table(report: Sifted) -> Response:
+def table(report: FilteredReport) -> Response:
     return download(report.title, "csv", lambda path: write_indices(report, path))
 
 
 @router.get("/report.zip")
-def in_full(report: Sifted) -> Response:
-    within_limit(report, "Filter the table, or run `byline report --out DIR`.")
+def full_report(report: FilteredReport) -> Response:
+    check_size(report, "Filter the table, or run `byline report --out DIR`.")
 
     def write(path: Path) -> None:
         write_folder(report, folder := path.with_name("report"))
@@ -53,13 +43,13 @@ def in_full(report: Sifted) -> Response:
 
 
 @router.get("/works.bib")
-def works(report: Sifted) -> Response:
-    within_limit(report, "Filter the table, or run `byline export`.")
+def works(report: FilteredReport) -> Response:
+    check_size(report, "Filter the table, or run `byline export`.")
     return download(report.title, "bib", lambda path: write_works(report, path, None))
 
 
 @router.get("/people/{researcher_id}/works.bib")
-def own_works(dossier: DossierDep) -> Response:
+def person_works(dossier: DossierDep) -> Response:
     return works(replace(dossier.report, title=dossier.person.assessment.member.name))
 
 

@@ -1,60 +1,56 @@
-"""Freeze a result, and recompute a frozen file."""
+"""Freeze a result, recompute a frozen file, and compare a run with a file or an earlier run."""
 
 import os
+from itertools import groupby
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
+from fastapi import APIRouter, Form, Query, Request, Response, UploadFile
 
-from application.frozen import verify
-from application.results import report_of
+from application.frozen import freeze_report, frozen_report, open_uploaded_frozen, verify
+from application.results import check_size, list_questions, report_of, report_to_freeze
+from application.runs import get_run, roster_runs
 from byline.errors import BylineError
-from byline.results.frozen import freeze
+from byline.results.comparison import Comparison
 from byline.results.report import Report
-from interfaces.reports.opening import write_frozen
+from interfaces.reports.terminal.comparison import comparison_lines
 from interfaces.web.dependencies import ContextDep, RunDep, Words
-from interfaces.web.limits import frozen_in, within_limit
-from interfaces.web.method_form import content_of
-from interfaces.web.rendering import download, page
-from models.results import review
-from models.rosters import appeals
+from interfaces.web.method_form import read_upload
+from interfaces.web.rendering import download, fields_of, page
+from models.rosters.runs import Run
+from workers.context import Context
 
 router = APIRouter()
+compare_router = APIRouter(prefix="/runs/{run_id}/compare")
 
-
-def _ended(context: ContextDep, run: RunDep) -> Report:
-    if not run.finished_at:
-        raise BylineError(f"Run {run.id} is {run.state}. Freeze it when it is over.")
-    return within_limit(report_of(context, run), f"Run `byline freeze FILE --run {run.id}`.")
-
-
-Ended = Annotated[Report, Depends(_ended)]
+_MAX_RUNS_OFFERED = 100
 
 
 @router.get("/runs/{run_id}/freeze")
-def checksum_first(request: Request, context: ContextDep, run: RunDep, report: Ended) -> Response:
-    """The file is made twice and never kept, so that erasing a person leaves no copy of them."""
+def show_checksum(request: Request, context: ContextDep, run: RunDep) -> Response:
+    """The file is made again for the download, so that no copy outlives a person's erasure."""
     with Path(os.devnull).open("wb") as nowhere:
-        checksum = freeze(report, nowhere)
-    with context.database.reading() as connection:
-        contested, questions = appeals.contested(connection, run), review.length(connection, run.id)
-    values = {"checksum": checksum, "contested": len(contested), "questions": questions}
-    return page(request, "web/freeze.html", run=run, **values)
+        summary = freeze_report(report_to_freeze(context, run), nowhere)
+    questions, _ = list_questions(context, run, None, limit=1, offset=0)
+    return page(request, "web/freeze.html", run=run, questions=questions, **fields_of(summary))
 
 
 @router.get("/runs/{run_id}/frozen.byline")
-def frozen(run: RunDep, report: Ended, checksum: Words) -> Response:
+def download_frozen(context: ContextDep, run: RunDep, checksum: Words) -> Response:
+    report = report_to_freeze(context, run)
+
     def write(path: Path) -> None:
-        if write_frozen(report, path) != checksum:
-            raise BylineError(
-                "The result has changed since its checksum was shown. Freeze it anew."
-            )
+        with path.open("wb") as file:
+            if freeze_report(report, file).checksum != checksum:
+                raise BylineError(
+                    "The result has changed since its checksum was shown. Freeze it anew."
+                )
 
     return download(f"{report.title} run {run.id}", "byline", write)
 
 
 @router.get("/recompute")
-def form(request: Request) -> Response:
+def recompute_form(request: Request) -> Response:
     return page(request, "web/recompute.html", found=None)
 
 
@@ -62,7 +58,39 @@ def form(request: Request) -> Response:
 def recompute(
     request: Request, file: UploadFile, checksum: Annotated[str, Form(max_length=200)] = ""
 ) -> Response:
-    opened = frozen_in(content_of(file))
-    report = within_limit(opened.report(), "Run `byline recompute FILE`.")
-    found = verify(opened, checksum.strip() or None)
+    frozen = open_uploaded_frozen(read_upload(file))
+    report = check_size(frozen.report(), "Run `byline recompute FILE`.")
+    found = verify(frozen, checksum.strip() or None)
     return page(request, "web/recompute.html", found=found, report=report)
+
+
+def _compare_page(
+    request: Request, context: Context, run: Run, old: Report | None, chosen: int | None = None
+) -> Response:
+    paragraphs = []
+    if old:
+        sides = (check_size(r, "Run `byline compare`.") for r in (old, report_of(context, run)))
+        lines = comparison_lines(Comparison(*sides))
+        paragraphs = [list(group) for has_text, group in groupby(lines, bool) if has_text]
+    earlier = [each for each in roster_runs(context, run, _MAX_RUNS_OFFERED) if each.id < run.id]
+    values = {"paragraphs": paragraphs, "earlier": earlier, "chosen": chosen}
+    return page(request, "web/compare.html", run=run, **values)
+
+
+@compare_router.get("")
+def compare_with_run(
+    request: Request,
+    context: ContextDep,
+    run: RunDep,
+    old: Annotated[int | None, Query(ge=1, le=10**15)] = None,
+) -> Response:
+    report = report_of(context, get_run(context, old)) if old else None
+    return _compare_page(request, context, run, report, old)
+
+
+@compare_router.post("")
+def compare_with_file(
+    request: Request, context: ContextDep, run: RunDep, file: UploadFile
+) -> Response:
+    report = frozen_report(open_uploaded_frozen(read_upload(file)), file.filename or "")
+    return _compare_page(request, context, run, report)

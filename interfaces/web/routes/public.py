@@ -3,22 +3,23 @@
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import PlainTextResponse
 
+from application.health import database_is_stalled
 from interfaces.web.dependencies import ContextDep
-from interfaces.web.rendering import TYPES, content_of
+from interfaces.web.rendering import ASSET_TYPES, asset_content
 
 router = APIRouter()
 
 
 @router.get("/static/{name}")
 async def static(name: str) -> Response:
-    if name not in TYPES:
+    if name not in ASSET_TYPES:
         raise HTTPException(404)
-    kept = {"Cache-Control": "public, max-age=86400"}
-    return Response(content_of(name), headers=kept, media_type=TYPES[name])
+    caching = {"Cache-Control": "public, max-age=86400"}
+    return Response(asset_content(name), headers=caching, media_type=ASSET_TYPES[name])
 
 
 @router.get("/health")
 def health(context: ContextDep) -> Response:
-    if context.database.is_stalled():
+    if database_is_stalled(context):
         return PlainTextResponse("stalled\n", 503)
     return PlainTextResponse("ok\n")

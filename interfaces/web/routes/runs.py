@@ -1,21 +1,28 @@
-"""The list of runs, and one run's progress and controls."""
+"""The list of runs, and one run's progress, controls, schedule and change of method."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from application import runs as application_runs
-from application.paging import Paging
-from application.runs import Action, control_run, run_status
+from application.runs import (
+    Action,
+    control_run,
+    list_schedules,
+    page_of_runs,
+    rerun,
+    roster_runs,
+    run_status,
+    set_schedule,
+)
+from byline.errors import BylineError
 from interfaces.web.dependencies import ContextDep, PageNumber, RunDep
-from interfaces.web.queueing import Recrawls
-from interfaces.web.rendering import done, page, render
-from models.rosters import appeals
-from models.rosters import runs as run_history
+from interfaces.web.method_form import MethodForm, ScheduleForm, form_choices
+from interfaces.web.rendering import done, fields_of, page, render, see_other
+from models.rosters.runs import Run
 
 router = APIRouter()
 
-_SAID = {
+_NOTICES = {
     Action.PAUSE: "Paused. Work that is under way finishes.",
     Action.RESUME: "Resumed.",
     Action.CANCEL: "Cancelled. What was gathered is kept.",
@@ -25,43 +32,57 @@ _SAID = {
 
 
 @router.get("/")
-def runs(request: Request, context: ContextDep, number: PageNumber = 1) -> Response:
-    with context.database.reading() as connection:
-        paging = Paging(number, run_history.count_runs(connection), 20)
-        found = run_history.latest(connection, paging.size, paging.offset)
-        sizes = run_history.member_counts(connection, (run.id for run in found))
-        waiting = appeals.counts(connection)[appeals.AppealState.OPEN]
-    return page(request, "web/runs.html", runs=found, sizes=sizes, paging=paging, waiting=waiting)
+def list_runs(request: Request, context: ContextDep, number: PageNumber = 1) -> Response:
+    found, paging = page_of_runs(context, number)
+    return page(request, "web/runs.html", paging=paging, **fields_of(found))
 
 
 @router.get("/runs/{run_id}/progress")
 def progress(request: Request, context: ContextDep, run: RunDep, part: bool = False) -> Response:
-    """With `part`, just the piece that the page's script keeps fresh."""
-    with context.database.reading() as connection:
-        latest = run_history.of_roster(connection, run.roster_id, limit=1)[0]
-    facts = {"run": run, "latest": latest, "cluster": context.has_cluster}
-    facts |= {"progress": run_status(context, run).progress}
+    """With `part`, return only the piece that the page's script reloads."""
+    values = {"run": run, "latest": roster_runs(context, run, 1)[0], "cluster": context.has_cluster}
+    values |= {"progress": run_status(context, run).progress}
     if part:
-        return render(request, "web/progress_part.html", **facts)
-    schedule = next(
-        (s for s in application_runs.list_schedules(context) if s.roster == run.roster), None
-    )
-    return page(request, "web/progress.html", schedule=schedule, **facts)
+        return render(request, "web/progress_part.html", **values)
+    schedule = next((each for each in list_schedules(context) if each.roster == run.roster), None)
+    return page(request, "web/progress.html", schedule=schedule, **values)
 
 
 @router.post("/runs/{run_id}/schedule")
 def schedule(
-    request: Request, context: ContextDep, run: RunDep, chosen: Annotated[Recrawls, Form()]
+    request: Request, context: ContextDep, run: RunDep, form: Annotated[ScheduleForm, Form()]
 ) -> Response:
-    application_runs.set_schedule(
-        context, run.roster_id, chosen.times or None, chosen.timezone.strip()
-    )
-    said = "The schedule is set." if chosen.times else "This roster has no schedule now."
-    return done(request, f"/runs/{run.id}/progress", said)
+    set_schedule(context, run.roster_id, form.times or None, form.timezone.strip())
+    notice = "The schedule is set." if form.times else "This roster has no schedule now."
+    return done(request, f"/runs/{run.id}/progress", notice)
 
 
 @router.post("/runs/{run_id}/control")
 def control(
     request: Request, context: ContextDep, run: RunDep, action: Annotated[Action, Form()]
 ) -> Response:
-    return done(request, f"/runs/{control_run(context, run, action).id}/progress", _SAID[action])
+    return done(request, f"/runs/{control_run(context, run, action).id}/progress", _NOTICES[action])
+
+
+def _rerun_page(request: Request, run: Run, form: MethodForm, error: str | None = None) -> Response:
+    values = {"run": run, "chosen": form, "error": error, **form_choices(run.method)}
+    return page(request, "web/rerun.html", 400 if error else 200, **values)
+
+
+@router.get("/runs/{run_id}/again")
+def rerun_form(request: Request, context: ContextDep, run: RunDep) -> Response:
+    (latest,) = roster_runs(context, run, 1)
+    if latest.id != run.id:
+        return see_other(f"/runs/{latest.id}/again")
+    return _rerun_page(request, run, MethodForm.of(run.method))
+
+
+@router.post("/runs/{run_id}/again")
+def start_rerun(
+    request: Request, context: ContextDep, run: RunDep, form: Annotated[MethodForm, Form()]
+) -> Response:
+    try:
+        new_run = rerun(context, run, form.method(run.method.exercise), refresh=form.refresh)
+    except BylineError as error:
+        return _rerun_page(request, run, form, str(error))
+    return done(request, f"/runs/{new_run.id}/progress", "Queued. You can leave this page.")

@@ -1,7 +1,7 @@
 """What `byline extract` reads, and what it says."""
 
 from byline.authors import Extraction, ExtractionMethod
-from interfaces.cli.single_page import read_page
+from interfaces.cli.documents import read_authors
 from interfaces.reports.terminal.extraction import extraction_lines
 
 TITLE = "Tides in shallow lakes"
@@ -9,7 +9,7 @@ TITLE = "Tides in shallow lakes"
 
 def shown(tmp_path, byline, seeds):
     (page := tmp_path / "page.html").write_text(f"<h1>{TITLE}</h1><p>{byline}</p>")
-    return "\n".join(extraction_lines(read_page(str(page), seeds, TITLE)))
+    return "\n".join(extraction_lines(read_authors(str(page), seeds, TITLE)))
 
 
 def test_an_open_count_of_a_complete_list_is_explained(tmp_path):
@@ -25,4 +25,4 @@ def test_a_pdf_goes_to_the_reader_of_pdfs(tmp_path, monkeypatch):
     read = Extraction(method=ExtractionMethod.PDF)
     monkeypatch.setattr("byline.documents.pdf.extract_authors_from_pdf", lambda *_, **__: read)
     (paper := tmp_path / "paper.pdf").write_bytes(b"%PDF-1.7")
-    assert read_page(str(paper), "A Bruni", None) is read
+    assert read_authors(str(paper), "A Bruni", None) is read

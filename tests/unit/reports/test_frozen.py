@@ -7,6 +7,7 @@ import msgspec
 import pytest
 
 from application.frozen import verify
+from application.results import open_report, sole_person
 from byline.errors import BylineError
 from byline.indices.catalogue import ALL_KEYS
 from byline.indices.rules import Rules
@@ -15,8 +16,8 @@ from byline.results import frozen
 from byline.results.frozen import FrozenFile, freeze
 from byline.results.method import Method
 from byline.results.report import EncodedRange, decode_range, encode_range
+from interfaces.cli.results import write_frozen
 from interfaces.reports.files import json_result
-from interfaces.reports.opening import open_report, sole_person, write_frozen
 from tests.unit.reports.making import ada, failed, judged, listing, report, someone
 
 METHOD = Method(Rules(2026, formulas=(("root", "sum(citations**0.5)"),)), (*ALL_KEYS, "root"))

@@ -1,0 +1,155 @@
+"""The routes of the JSON API: queue runs, follow and control them, and read their results."""
+
+from typing import Annotated
+
+import msgspec
+from fastapi import APIRouter, Form, Query, Security, UploadFile
+from fastapi.security import HTTPBearer
+
+from application import results, runs
+from application.rosters import new_doubts
+from application.uploads import Upload, start_upload
+from byline.results.review import QuestionKind
+from byline.sources.roster import read_roster
+from interfaces.reports.files import json_result
+from interfaces.reports.terminal.decisions import doubt_sentence
+from interfaces.reports.terminal.run_progress import status_fields
+from interfaces.web.api.schemas import (
+    ApiError,
+    ApiPage,
+    ApiQuestion,
+    ApiQueued,
+    ApiResearcher,
+    ApiResultRows,
+    ApiRunStatus,
+    ApiWork,
+    Json,
+)
+from interfaces.web.dependencies import ContextDep, DossierDep, RunDep, TableQueryDep
+from interfaces.web.method_form import RunForm
+from models.rosters.runs import Run, title_of
+from workers.context import Context
+
+Limit = Annotated[int, Query(ge=1, le=500)]
+Offset = Annotated[int, Query(ge=0, le=10**9)]
+
+_PERSON = "/{run_id}/researchers/{researcher_id}"
+
+router = APIRouter(
+    prefix="/api/runs",
+    # The middleware checks the token. This only names the scheme for the OpenAPI document.
+    dependencies=[Security(HTTPBearer(auto_error=False, description="From `byline token add`."))],
+    responses={"4XX": {"model": ApiError, "description": "Refused"}},
+    generate_unique_id_function=lambda route: route.name,
+)
+
+
+def _status(context: Context, run: Run) -> Json:
+    """Return a run's status. It shows a roster's file name, and never its path on the server."""
+    return status_fields(runs.run_status(context, run)) | {"roster": title_of(run)}
+
+
+class Submitted(RunForm):
+    """A roster, the files that it names, and the options of `byline evaluate`."""
+
+    roster: UploadFile
+    files: list[UploadFile] = []  # noqa: RUF012
+
+
+@router.get("", response_model=ApiPage[ApiRunStatus])
+def list_runs(context: ContextDep, limit: Limit = 20, offset: Offset = 0) -> Json:
+    """List the runs, the newest first."""
+    found = runs.list_runs(context, limit, offset)
+    return {"total": found.total, "items": [_status(context, run) for run in found.runs]}
+
+
+@router.post("", response_model=ApiQueued, status_code=202)
+def queue_roster(
+    context: ContextDep, sent: Annotated[Submitted, Form(media_type="multipart/form-data")]
+) -> Json:
+    """Queue a roster and return at once. A name that is already known updates that roster."""
+
+    def read(place: int) -> bytes:
+        file = sent.files[place].file
+        file.seek(0)
+        return file.read()
+
+    filename = sent.roster.filename or "roster"
+    roster = read_roster(sent.roster.file.read(), filename)
+    upload = Upload(filename, roster, [each.filename or "" for each in sent.files], read)
+    run = start_upload(context, upload, sent.options())
+    in_doubt = [
+        {"researcher": each.researcher_id, "name": each.member.name}
+        | {"may_be": each.other_id, "text": doubt_sentence(each)}
+        for each in new_doubts(context, run)
+    ]
+    return _status(context, run) | {"problems": upload.problems(), "in_doubt": in_doubt}
+
+
+@router.get("/{run_id}", response_model=ApiRunStatus)
+def read_run(context: ContextDep, run: RunDep) -> Json:
+    """Read a run's state, its stages, and its failures by cause."""
+    return _status(context, run)
+
+
+@router.post("/{run_id}/control/{action}", response_model=ApiRunStatus)
+def control_run(context: ContextDep, run: RunDep, action: runs.Action) -> Json:
+    """Control a run. `refresh`, and `retry` on a finished run, start and return a new run."""
+    return _status(context, runs.control_run(context, run, action))
+
+
+@router.get("/{run_id}/researchers", response_model=ApiResultRows)
+def list_researchers(
+    context: ContextDep, query: TableQueryDep, limit: Limit = 100, offset: Offset = 0
+) -> Json:
+    """List the rows of the run's table, filtered and sorted."""
+    run, table = query.run, results.table_rows(context, query, limit, offset)
+    items = [
+        {"researcher": row.researcher_id, "name": row.name}
+        | {"id": table.staff_ids[row.researcher_id]}
+        | {"department": row.department or None, "status": row.status, "source": row.source}
+        | {"as_of": row.as_of and row.as_of.isoformat(timespec="seconds"), "undated": row.undated}
+        | {"indices": {key: json_result.range_fields(value) for key, value in row.figures.items()}}
+        | {"outcome": row.outcome, "verdict": row.verdict}
+        | {"contested": row.researcher_id in table.contested}
+        for row in table.rows
+    ]
+    about = {"state": run.state, "rules": run.method.rules.describe()}
+    counts = table.counts
+    return {"total": counts.people, "items": items, "sources": sorted(counts.sources), **about}
+
+
+@router.get(_PERSON, response_model=ApiResearcher)
+def read_researcher(dossier: DossierDep) -> Json:
+    """Read one person's figures, notes and verdict."""
+    entry: Json = msgspec.to_builtins(json_result.researcher_fields(dossier.person))
+    return entry | {"researcher": dossier.person.researcher_id, "contested": dossier.contested}
+
+
+@router.get(f"{_PERSON}/works", response_model=ApiPage[ApiWork])
+def list_works(dossier: DossierDep, limit: Limit = 100, offset: Offset = 0) -> Json:
+    """List a person's papers, the most cited first, with the evidence for each author count."""
+    papers = list(dossier.person.papers)
+    items = [json_result.work_fields(*pair) for pair in papers[offset : offset + limit]]
+    return {"total": len(papers), "items": msgspec.to_builtins(items)}
+
+
+@router.get(f"{_PERSON}/works/{{key}}", response_model=ApiWork)
+def read_work(dossier: DossierDep, key: str) -> Json:
+    """Read one paper, with its whole author list."""
+    entry: Json = msgspec.to_builtins(json_result.work_fields(*dossier.paper(key)))
+    return entry
+
+
+@router.get("/{run_id}/review", response_model=ApiPage[ApiQuestion])
+def list_questions(
+    context: ContextDep,
+    run: RunDep,
+    topic: QuestionKind | None = None,
+    limit: Limit = 100,
+    offset: Offset = 0,
+) -> Json:
+    """List what needs a decision, in order of its effect on a result."""
+    total, found = results.list_questions(context, run, topic, limit, offset)
+    items = [msgspec.to_builtins(question) | {"researcher": who} for who, question in found]
+    return {"total": total, "items": items}
