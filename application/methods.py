@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from byline.errors import BylineError
 from byline.indices.catalogue import DEFAULT_KEYS, POP_KEYS, index_for, resolve_keys
-from byline.indices.formulas import check_formulas
+from byline.indices.formulas.parsing import check_formulas
 from byline.indices.rules import AgeRule, Convention, Rules, TieOrder
 from byline.records import Kind, Listing
 from byline.results.method import ExerciseChoice, Method

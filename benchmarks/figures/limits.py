@@ -21,7 +21,7 @@ from byline.indices.catalogue import ALL_KEYS
 from byline.indices.compute import compute
 from byline.indices.exercises import definition as loading
 from byline.indices.exercises import load_exercise
-from byline.indices.formulas import check_formulas, expressions, parsing
+from byline.indices.formulas import expressions, parsing
 from byline.indices.values import Paper, Record
 from byline.records import Count
 from byline.results import frozen, units
@@ -50,7 +50,7 @@ def formulas():
         ],
         f"A power over {parsing.MOST_POWER}": [("f", "citations ** 9 ** 9 ** 9")],
     }.items():
-        yield costs.refusal(limit, lambda given=given: given, check_formulas)
+        yield costs.refusal(limit, lambda given=given: given, parsing.check_formulas)
 
 
 def exercises():

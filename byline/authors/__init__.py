@@ -1,14 +1,12 @@
-"""A page and the first few authors in, the whole author list out.
+"""Extract a paper's whole author list from a page, given its first few authors (the seeds).
 
-From page to answer:
-
-    extractor   parses the page, and makes the result
-    search      asks for readings, the likeliest first, until one list is beyond doubt
-    placing     finds the printings of the byline that go with the title
-    resolving   reads one printing, with `tnr` (element_regex, glue_regex) and `xpr` (compute_path)
-    endings     checks each reading against what stands around it
-    choice      weighs the readings, and those of `metadata`, and decides `complete`
-    truncation  withdraws `complete` where the page breaks off before the list has ended
+extract       parses the page, runs the steps below, and returns an `Extraction`
+locate        finds the printed lists that belong to the title, with `titles` and `seeds`
+tnr           reads a list that is a run of text (`element_regex`, `glue_regex`)
+xpr           reads a list in which each author is an element (`compute_path`)
+metadata      reads the lists in meta tags and scripts
+completeness  checks what surrounds each candidate list, and whether the page is cut off
+ranking       chooses among the candidate lists, and decides `complete`
 """
 
 from typing import TYPE_CHECKING, Any
@@ -22,7 +20,7 @@ __all__ = ["VERSION", "Evidence", "Extraction", "ExtractionMethod", "extract_aut
 
 
 def __getattr__(name: str) -> Any:
-    # The values above are wanted by processes that never parse a page, so lxml loads on first use.
+    # Some processes need the types above but never parse a page, so lxml loads on first use.
     if name == "extract_authors":
         from byline.authors.extract import extract_authors
 

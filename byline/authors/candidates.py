@@ -1,4 +1,4 @@
-"""One method's account of one printing of the byline."""
+"""A candidate list is what one method reads from one copy of the byline."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -62,7 +62,7 @@ class CandidateList:
     holder: Element | None = None
     """For metadata, its script or its last meta tag. None where one tag holds the whole list."""
     evidence: Callable[[], Evidence] = Evidence
-    """Built only if this is chosen. A reference back to it would keep the tree alive."""
+    """Built only for the chosen list. A reference to `self` in it would keep the tree alive."""
 
     def distrust(self, reason: str, sure_of: int | None = None) -> None:
         if self.doubt is None:
@@ -72,7 +72,7 @@ class CandidateList:
         self.distrust(f'"{name}" {_EITHER_WAY}')
 
     def settle(self) -> None:
-        """A doubt about one name passes if the list goes on well beyond it."""
+        """Drop a doubt about one name if the list goes on well beyond that name."""
         if (self.doubt or "").endswith(_EITHER_WAY) and len(self.names) > (self.sure_of or 0) + 3:
             self.doubt = self.sure_of = None
 
@@ -158,7 +158,7 @@ def _telling_words(name: str) -> frozenset[str]:
 
 @dataclass(eq=False)
 class CandidateGroup:
-    """Readings that name the same people."""
+    """Candidate lists that name the same people."""
 
     readings: list[CandidateList] = field(default_factory=list)
     echoes: list[CandidateList] = field(default_factory=list)

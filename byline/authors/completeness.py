@@ -1,4 +1,4 @@
-"""Whether a list ends where its reader stopped, judged by what the page has around it."""
+"""Check whether a list is complete, by what surrounds it and by where the page is cut off."""
 
 import re
 from collections import Counter

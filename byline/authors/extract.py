@@ -1,4 +1,4 @@
-"""Gather a page's readings, the likeliest first, until one list is beyond doubt."""
+"""Extract a page's author list: gather candidates, the likeliest first, until one is certain."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -45,7 +45,7 @@ class PageSearch:
             self.title = TitleFinder.of(next(iter(tags.titles()), None))
         self._heading, self.own_page = self._find_heading([*tags.titles(), document.window_title])
         self.title_found = self.own_page
-        self.ballot = CandidateRanking([], one_paper=self.own_page)
+        self.ranking = CandidateRanking([], one_paper=self.own_page)
         self._read_tags()
 
     def _read_tags(self) -> None:
@@ -57,18 +57,18 @@ class PageSearch:
         return self._from_front_matter() or self._from_whole_page()
 
     def under_own_title(self) -> RankedList | None:
-        """Where the title is reworded, seeds, byline and metadata must all agree."""
+        """Search under the page's reworded title. Seeds, byline and metadata must all agree."""
         seeds, declared = self.seeds, self._tags.paper_titles()
         if self.title is None or len(seeds.people) < _SEEDS_FOR_A_TITLE:
             return None
         if not any(map(self.title.is_reworded_as, declared)):
             return None
-        verdict = PageSearch(self.document, seeds, declared[0], self.methods).run()
-        if not (verdict and verdict.complete and verdict.account.is_confirmed):
+        ranked = PageSearch(self.document, seeds, declared[0], self.methods).run()
+        if not (ranked and ranked.complete and ranked.account.is_confirmed):
             return None
-        if not seeds.open(verdict.account.best().names):
+        if not seeds.are_first_in(ranked.account.best().names):
             return None
-        return replace(verdict, note=f'{verdict.note[:-1]}, under the title "{declared[0][:200]}".')
+        return replace(ranked, note=f'{ranked.note[:-1]}, under the title "{declared[0][:200]}".')
 
     def _find_heading(self, declared: list[str]) -> tuple[Element | None, bool]:
         """The title's heading, and whether the page is about this paper rather than listing it."""
@@ -88,23 +88,23 @@ class PageSearch:
         )
 
     def _from_front_matter(self) -> RankedList | None:
-        """Most pages need no more than this: a clear byline under the title."""
+        """Read only the top of the page, since most pages have a clear byline under the title."""
         if self._heading is None or not self.seeds.people:
             return None
         page = self.document.front_matter(self._heading)
         title = TextSpan(page.start(self._heading), page.end(self._heading))
-        self.ballot, verdict = CandidateRanking(self._tagged, one_paper=True), None
+        self.ranking, ranked = CandidateRanking(self._tagged, one_paper=True), None
         for readings in self._bylines(page, [title]).beside_titles():
             if any(reading.end >= page.last_start for reading in readings):
                 return None
-            self.ballot.add(readings)
-            verdict = self.ballot.verdict()
-            if verdict and verdict.complete and verdict.account.is_confirmed:
-                return verdict
-        if verdict is None or not verdict.complete or not verdict.account.is_printed:
+            self.ranking.add(readings)
+            ranked = self.ranking.verdict()
+            if ranked and ranked.complete and ranked.account.is_confirmed:
+                return ranked
+        if ranked is None or not ranked.complete or not ranked.account.is_printed:
             return None
-        undisputed = len(self.ballot.accounts) == 1 or not self._tagged
-        return verdict if undisputed and len(verdict.account) > len(self.seeds.people) else None
+        undisputed = len(self.ranking.accounts) == 1 or not self._tagged
+        return ranked if undisputed and len(ranked.account) > len(self.seeds.people) else None
 
     def _from_whole_page(self) -> RankedList | None:
         page = self.document.whole()
@@ -119,45 +119,45 @@ class PageSearch:
             self.own_page = True
             self._read_tags()
         bylines = self._bylines(page, titles)
-        self.ballot = ballot = CandidateRanking(self._tagged, one_paper=self.own_page)
+        self.ranking = ranking = CandidateRanking(self._tagged, one_paper=self.own_page)
         for readings in self._readings(bylines):
-            ballot.add(readings)
-            verdict = ballot.verdict()
-            if verdict and verdict.complete and self._is_beyond_doubt(verdict.account):
-                return verdict
+            ranking.add(readings)
+            ranked = ranking.verdict()
+            if ranked and ranked.complete and self._is_beyond_doubt(ranked.account):
+                return ranked
         self._discount_advisers(page)
-        verdict = ballot.verdict()
-        if verdict and not verdict.complete and self.own_page:
+        ranked = ranking.verdict()
+        if ranked and not ranked.complete and self.own_page:
             for readings in bylines.anywhere():
-                ballot.echo(readings)
-            return ballot.verdict()
-        return verdict
+                ranking.echo(readings)
+            return ranking.verdict()
+        return ranked
 
     def _is_beyond_doubt(self, account: CandidateGroup) -> bool:
         """Whether page and tags agree, or, on the paper's own page, two printings of a list do."""
-        twice = self.own_page and len(account.witnesses) > 1 and len(self.ballot.accounts) == 1
+        twice = self.own_page and len(account.witnesses) > 1 and len(self.ranking.accounts) == 1
         return account.is_confirmed or (twice and len(account) > len(self.seeds.people))
 
     def _readings(self, bylines: BylineLocator) -> Iterator[list[CandidateList]]:
         yield from bylines.beside_titles()
         yield from bylines.labelled()
-        printed = [account for account in self.ballot.accounts if account.is_printed]
+        printed = [account for account in self.ranking.accounts if account.is_printed]
         if not any(account.is_sound for account in printed):
             # A cut byline is not to be completed from a later list, which may be a reference.
             starts = [r.start for account in printed for r in account.readings if not r.source]
             yield from (
                 found for found in bylines.apart() if all(found[0].start < s for s in starts)
             )
-        if not self._title_given and not self.ballot.accounts:
+        if not self._title_given and not self.ranking.accounts:
             yield [reading for readings in bylines.anywhere() for reading in readings]
         if ExtractionMethod.METADATA in self.methods:
             records = [*coins_lists(self.document), *script_lists(self.document)]
             yield [r for titles, r in records if self._is_ours(titles) and self._holds_seeds(r)]
 
     def _discount_advisers(self, page: HtmlPage) -> None:
-        """Repositories tag a thesis's advisers as authors; the printed record tells them apart."""
-        printed = [a for a in self.ballot.accounts if a.is_printed and a.is_sound]
-        for account in [a for a in self.ballot.accounts if printed and not a.is_printed]:
+        """Drop metadata that lists a thesis's advisers as authors, if the page shows their role."""
+        printed = [a for a in self.ranking.accounts if a.is_printed and a.is_sound]
+        for account in [a for a in self.ranking.accounts if printed and not a.is_printed]:
             extra = account.readings[0].strangers_to(printed[0].readings[0])
             people = [Seeds([name]) for name in extra[: _MOST_ADVISERS + 1]]
             if 0 < len(extra) <= _MOST_ADVISERS and all(
@@ -167,10 +167,10 @@ class PageSearch:
                 )
                 for p in people
             ):
-                self.ballot.accounts.remove(account)
+                self.ranking.accounts.remove(account)
 
     def _is_ours(self, titles: list[str]) -> bool:
-        """A record without a title of its own is about the page's paper."""
+        """Whether a record is about the paper. One without a title is about the page's paper."""
         if self.title is None or not any(titles):
             return self.own_page or (self.title is None and bool(self.seeds.people))
         return any(map(self.title.matches, titles))
@@ -184,7 +184,7 @@ class PageSearch:
 
 
 def _opens_record(page: HtmlPage, title: TextSpan) -> bool:
-    """A title on a line of its own, followed by the page's only abstract, is the page's subject."""
+    """Whether the page is about this title: it has its own line, before the only abstract."""
     labels = [label.start() for label in islice(_ABSTRACT.finditer(page.letters), 5)]
     later = [at for at in labels if at > title.end]
     own_line = _LINE_ENDS.match(page.shape, title.end) is not None
@@ -218,46 +218,46 @@ def extract_authors(
 
 
 def _read(search: PageSearch) -> Extraction:
-    verdict = search.run()
-    if verdict is None and not search.title_found:
-        verdict = search.under_own_title()
-    if verdict is None and search.title and not search.title_found:
+    ranked = search.run()
+    if ranked is None and not search.title_found:
+        ranked = search.under_own_title()
+    if ranked is None and search.title and not search.title_found:
         return _nothing("The page does not have the paper's title.")
-    if verdict is None and not search.seeds.people:
+    if ranked is None and not search.seeds.people:
         return _nothing("No metadata on the page lists its authors. Give a person as a seed.")
-    if verdict is None:
+    if ranked is None:
         return _nothing("No list on the page holds the seeds.")
-    return _extraction(_with_outside_doubts(search, verdict))
+    return _extraction(_with_outside_doubts(search, ranked))
 
 
-def _with_outside_doubts(search: PageSearch, verdict: RankedList) -> RankedList:
-    """Weigh what speaks against a list that the page itself presents as whole."""
-    account, document, seeds = verdict.account, search.document, search.seeds
-    if not verdict.complete:
-        return verdict
+def _with_outside_doubts(search: PageSearch, ranked: RankedList) -> RankedList:
+    """Withdraw `complete` if the page is cut off, or if the source shows more authors."""
+    account, document, seeds = ranked.account, search.document, search.seeds
+    if not ranked.complete:
+        return ranked
     if document.left_open and not ends_before_break(document, account):
         sure_of = len(account) - stops_in_last_name(document, account.best())
         note = "The page breaks off before the list is seen to end."
-        return replace(verdict, complete=False, note=note, sure_of=sure_of)
+        return replace(ranked, complete=False, note=note, sure_of=sure_of)
     adds_nobody = len(account) <= len(seeds.people) and not account.groups
     if seeds.hide_more and adds_nobody and not account.is_confirmed:
         note = "The source shows that more authors follow the seeds, but the page names no more."
-        return replace(verdict, complete=False, note=note)
-    return verdict
+        return replace(ranked, complete=False, note=note)
+    return ranked
 
 
-def _extraction(verdict: RankedList) -> Extraction:
-    best, groups = verdict.account.best(), verdict.account.groups
+def _extraction(ranked: RankedList) -> Extraction:
+    best, groups = ranked.account.best(), ranked.account.groups
     evidence = best.evidence()
     return Extraction(
-        authors=tuple(map(parse_name, best.names[: verdict.sure_of])),
+        authors=tuple(map(parse_name, best.names[: ranked.sure_of])),
         groups=tuple(groups),
-        complete=verdict.complete,
+        complete=ranked.complete,
         method=best.method,
-        evidence=replace(evidence, text=(evidence.text or "")[:LONGEST_QUOTE], note=verdict.note),
-        cut=verdict.cut,
-        stated_count=verdict.stated_count,
-        members_listed=verdict.complete and are_members(len(best.names), groups),
+        evidence=replace(evidence, text=(evidence.text or "")[:LONGEST_QUOTE], note=ranked.note),
+        cut=ranked.cut,
+        stated_count=ranked.stated_count,
+        members_listed=ranked.complete and are_members(len(best.names), groups),
     )
 
 

@@ -1,4 +1,4 @@
-"""What reading a page gives: the author list, how sure it is, and how to reproduce it."""
+"""The result of reading a page: the author list, how certain it is, and how to reproduce it."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -7,9 +7,9 @@ from byline.names.parsing import Name
 from byline.records import Author, AuthorList
 
 VERSION = 4
-"""Raised whenever a page can give another result, so that stored pages are read again."""
+"""Raise this whenever a page can give another result, so that stored pages are read again."""
 VERSIONS_BLIND_TO_BREAKS = (1, 2, 3)
-"""These could take a page that breaks off for a whole one."""
+"""These versions could mistake a truncated page for a whole one."""
 
 
 class ExtractionMethod(StrEnum):
@@ -27,7 +27,7 @@ class ExtractionMethod(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Evidence:
     xpath: str | None = None
-    """Selects one node an author (XPR, meta tags), or the node that holds them all."""
+    """Selects one node for each author (XPR, meta tags), or the node that holds them all."""
     ereg: str | None = None
     """TNR's element expression: what one printed name looks like."""
     greg: str | None = None

@@ -1,4 +1,4 @@
-"""Make a list of the values that metadata gives, which may be repeated, cut short or all in one."""
+"""Read the author lists in a page's metadata: meta tags, microdata, COinS and JSON in scripts."""
 
 import json
 import re
@@ -29,35 +29,36 @@ _TEMPLATE = re.compile(r"[{}$=<>]|^\W*$|^(?:null|none|undefined|unknown|n/a)$", 
 
 
 def read_values(values: Iterable[str], source: str) -> CandidateList:
-    reading = CandidateList(ExtractionMethod.METADATA, source=source)
+    """Make a list from metadata values, which may be repeated, cut short or joined in one."""
+    candidate = CandidateList(ExtractionMethod.METADATA, source=source)
     values = [_DEBRIS.sub("", unescape(unescape(value))).strip() for value in values]
     alone = len(set(values)) == 1
     for item in _without_repeats([part for value in values for part in _parts(value, alone)]):
         if _PLAIN.fullmatch(item) and items.likeness(item) > items.STRONG:
-            reading.names.append(item)
+            candidate.names.append(item)
             continue
         text = " ".join(OMISSION.sub("", item).split()).strip(" ,;")
         if OMISSION.search(item) or item == "others":
-            reading.omission = Omission.WORDS
+            candidate.omission = Omission.WORDS
         if _TEMPLATE.search(text) or item == "others":
             continue
         bare = text if text[-1].isalpha() else _MARKS.sub("", text)
         if items.likeness(bare) > 0:
-            reading.names.append(items.person(bare))
+            candidate.names.append(items.person(bare))
         elif group := items.group(text):
-            reading.groups.append(group)
+            candidate.groups.append(group)
         elif items.is_body(text, among_capitals=values[0].isupper()):
-            reading.groups.append(text)
+            candidate.groups.append(text)
         else:
             name = items.person(bare)
             if items.likeness(name) < -6 or len(name) > 70:
-                reading.distrust(f'"{name[:70]}" may not be a person')
-            reading.names.append(name)
-    half = len(reading.names) // 2
-    pairs = zip(reading.names[:half], reading.names[half:], strict=False)
-    if half > 1 and 2 * half == len(reading.names) and all(starmap(_are_one_person, pairs)):
-        del reading.names[half:]  # The list again, in another style.
-    return reading
+                candidate.distrust(f'"{name[:70]}" may not be a person')
+            candidate.names.append(name)
+    half = len(candidate.names) // 2
+    pairs = zip(candidate.names[:half], candidate.names[half:], strict=False)
+    if half > 1 and 2 * half == len(candidate.names) and all(starmap(_are_one_person, pairs)):
+        del candidate.names[half:]  # The list again, in another style.
+    return candidate
 
 
 def _are_one_person(a: str, b: str) -> bool:
@@ -65,7 +66,7 @@ def _are_one_person(a: str, b: str) -> bool:
 
 
 def _parts(value: str, alone: bool) -> list[str]:
-    """A value's items. Commas part whole names, or pair a family name with its given names."""
+    """Split a value into items. A comma may separate two names, or a family and a given name."""
     if ";" in value:
         parts = [part.strip() for part in value.split(";")]
         return [
@@ -91,7 +92,7 @@ def _at_commas(text: str) -> list[str]:
 
 
 def _without_repeats(values: list[str]) -> list[str]:
-    """Templates print the whole list twice, or each name twice."""
+    """Remove the repeats of templates that print the whole list, or each name, several times."""
     for times in (4, 3, 2):
         size = len(values) // times
         if size and values[:size] * times == values:
@@ -120,7 +121,7 @@ AUTHOR_TAGS = {
     "name": "microdata",
 }
 _NEED_SEEDS = ("HTML", "Open Graph")
-"""These as often name the site's maker."""
+"""These tags often name the site's maker, so they are read only if there are seeds to check."""
 _IN_AUTHOR = "parent::*[@itemprop='author' or @itemprop='creator']"
 TITLE_TAGS = (
     "citation_title",
@@ -150,7 +151,7 @@ class MetaTags:
         return any(name in self._tags for name in TITLE_TAGS[:3])
 
     def paper_titles(self) -> list[str]:
-        """The titles in bibliographic tags, which a site's own name is not put in."""
+        """Return the titles in bibliographic tags, which never hold the site's own name."""
         return self.titles(TITLE_TAGS[:6])
 
     def titles(self, names: tuple[str, ...] = TITLE_TAGS) -> list[str]:
@@ -164,33 +165,36 @@ class MetaTags:
             if standard == "microdata":
                 tags = [tag for tag in tags if tag.xpath(_IN_AUTHOR)]
             if tags and (seeds.people or standard not in _NEED_SEEDS):
-                reading = read_values(_tag_values(tags), standard)
-                if len(reading.names) == 2 == len(tags) + 1 and seeds.people:
-                    _rejoin_unless(reading, seeds.people[0].is_spelled_in(reading.names[0]))
-                if standard in _NEED_SEEDS and len(reading.names) == 1:
-                    reading.distrust("its one source is a tag that often names the site's maker")
-                reading.holder = tags[-1]
-                reading.evidence = partial(_tag_evidence, tags, standard, reading.names)
-                yield reading
+                candidate = read_values(_tag_values(tags), standard)
+                if len(candidate.names) == 2 == len(tags) + 1 and seeds.people:
+                    _rejoin_unless(candidate, seeds.people[0].is_spelled_in(candidate.names[0]))
+                if standard in _NEED_SEEDS and len(candidate.names) == 1:
+                    candidate.distrust("its one source is a tag that often names the site's maker")
+                candidate.holder = tags[-1]
+                candidate.evidence = partial(_tag_evidence, tags, standard, candidate.names)
+                yield candidate
 
 
-def _rejoin_unless(reading: CandidateList, first_is_whole: bool) -> None:
-    """Only a seed tells "García López, Juan Carlos" from "Ada Bruni, Carlo Dalla"."""
-    if not first_is_whole and not any("," in name for name in reading.names):
-        reading.names = [", ".join(reading.names)]
+def _rejoin_unless(candidate: CandidateList, first_is_whole: bool) -> None:
+    """Join two parts into one name: "García López, Juan Carlos" looks like two people."""
+    if not first_is_whole and not any("," in name for name in candidate.names):
+        candidate.names = [", ".join(candidate.names)]
 
 
 def read_selected(nodes: list[Element], people: int) -> CandidateList:
-    """The list in the nodes that a metadata reading's XPath selects."""
+    """Read the list in the nodes that the stored XPath of a metadata extraction selects."""
     if nodes and nodes[0].tag != "meta":
         return _context_object(nodes[0])[1]
-    reading = read_values(_tag_values(nodes), "")
-    _rejoin_unless(reading, people > 1)
-    return reading
+    candidate = read_values(_tag_values(nodes), "")
+    _rejoin_unless(candidate, people > 1)
+    return candidate
 
 
 def _tag_values(tags: list[Element]) -> list[str]:
-    """A person with two institutions may get two tags, each followed by one institution."""
+    """Return the tags' values.
+
+    A person with two institutions may have two tags, and counts once.
+    """
     values: list[str] = []
     for place, tag in enumerate(tags):
         value = tag.get("content", "")
@@ -224,10 +228,10 @@ def _tag_evidence(tags: list[Element], standard: str, names: list[str]) -> Evide
 def coins_lists(document: HtmlDocument) -> Iterator[tuple[list[str], CandidateList]]:
     """The title and list in each OpenURL context object."""
     for place, span in enumerate(document.root.xpath(_COINS)[:2000], 1):
-        title, reading = _context_object(span)
-        quote = "; ".join(reading.names[:200])
-        reading.evidence = partial(Evidence, xpath=f"({_COINS})[{place}]", text=quote)
-        yield [title], reading
+        title, candidate = _context_object(span)
+        quote = "; ".join(candidate.names[:200])
+        candidate.evidence = partial(Evidence, xpath=f"({_COINS})[{place}]", text=quote)
+        yield [title], candidate
 
 
 def _context_object(span: Element) -> tuple[str, CandidateList]:
@@ -237,11 +241,11 @@ def _context_object(span: Element) -> tuple[str, CandidateList]:
     family = known.get("rft.aulast", "")
     if family and not any(family in name for name in names[:1]):
         names.insert(0, f"{family}, {known.get('rft.aufirst', '')}")
-    reading = read_values(names, "COinS")
+    candidate = read_values(names, "COinS")
     if "rft.au" not in known and "rft.creator" not in known:
-        reading.distrust("its one source has a field for the first author only")
+        candidate.distrust("its one source has a field for the first author only")
     titles = (known.get(key) for key in ("rft.atitle", "rft.title", "rft.btitle"))
-    return next(filter(None, titles), ""), reading
+    return next(filter(None, titles), ""), candidate
 
 
 MOST_LISTS = 300
@@ -270,13 +274,13 @@ _DECODER = json.JSONDecoder(strict=False)
 
 
 def script_lists(document: HtmlDocument) -> Iterator[tuple[list[str], CandidateList]]:
-    """Each list under an author key, with the titles that stand in the same object."""
+    """Yield each list under an author key in JSON, with the titles in the same object."""
     for place, script in enumerate(document.scripts, 1):
-        for titles, reading in lists_in_script(script.text or ""):
-            reading.holder = script
-            quote = "; ".join(reading.names[:200])
-            reading.evidence = partial(Evidence, xpath=f"(//script)[{place}]", text=quote)
-            yield titles, reading
+        for titles, candidate in lists_in_script(script.text or ""):
+            candidate.holder = script
+            quote = "; ".join(candidate.names[:200])
+            candidate.evidence = partial(Evidence, xpath=f"(//script)[{place}]", text=quote)
+            yield titles, candidate
 
 
 def lists_in_script(script: str) -> Iterator[tuple[list[str], CandidateList]]:
@@ -290,10 +294,10 @@ def lists_in_script(script: str) -> Iterator[tuple[list[str], CandidateList]]:
             low = found[number - 1][1] if number else 0
             high = found[number + 1][0] if number + 1 < len(found) else len(script)
             before, after = script[low:start][-20_000:], script[end:high][:20_000]
-            reading = read_values(names, "JSON")
+            candidate = read_values(names, "JSON")
             if (count := max(map(int, _siblings(_COUNT, before, after)), default=0)) > len(names):
-                reading.stated_count = count
-            yield list(_decoded(_siblings(_TITLE, before, after))), reading
+                candidate.stated_count = count
+            yield list(_decoded(_siblings(_TITLE, before, after))), candidate
 
 
 def _values(script: str) -> Iterator[tuple[int, int, object]]:
@@ -308,7 +312,7 @@ def _values(script: str) -> Iterator[tuple[int, int, object]]:
 
 
 def _siblings(field: re.Pattern[str], before: str, after: str) -> Iterator[str]:
-    """A field's values in the same object as the list: a neighbour's lie beyond a brace."""
+    """Yield a field's values in the same JSON object as the list, and not in a neighbouring one."""
     for text, backwards in ((before, True), (after, False)):
         for found in islice(field.finditer(text), 60):
             between = text[found.end() :] if backwards else text[: found.start()]

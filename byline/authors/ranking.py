@@ -1,4 +1,4 @@
-"""Choose among readings by their agreement, and promise completeness only where it is earned."""
+"""Choose among the candidate lists by how they agree, and decide whether it is complete."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class RankedList:
 
 
 class CandidateRanking:
-    """The readings so far."""
+    """The candidate lists found so far, grouped by the people that they name."""
 
     def __init__(self, readings: Iterable[CandidateList], *, one_paper: bool) -> None:
         self._one_paper = one_paper
@@ -30,7 +30,7 @@ class CandidateRanking:
 
     def add(self, readings: Iterable[CandidateList]) -> None:
         for reading in readings:
-            account = self._account_of(reading)
+            account = self._group_of(reading)
             if account is None:
                 self.accounts.append(CandidateGroup([reading]))
             elif reading not in account.readings:
@@ -38,11 +38,11 @@ class CandidateRanking:
 
     def echo(self, readings: Iterable[CandidateList]) -> None:
         for reading in readings:
-            account = self._account_of(reading)
+            account = self._group_of(reading)
             if account and reading not in account.readings and len(reading.names) > 1:
                 account.echoes.append(reading)
 
-    def _account_of(self, reading: CandidateList) -> CandidateGroup | None:
+    def _group_of(self, reading: CandidateList) -> CandidateGroup | None:
         return next((a for a in self.accounts if a.readings[0].agrees_with(reading)), None)
 
     def verdict(self) -> RankedList | None:

@@ -14,14 +14,14 @@ from byline.names.parsing import Name, parse_name
 
 
 def replay(html: bytes | str, found: Extraction, *, charset: str | None = None) -> tuple[Name, ...]:
-    """The names that the evidence selects, without seeds, title or any judgement of the list."""
+    """Return the names that the evidence selects, without using seeds or judging the list."""
     root, xpath = parse(html, charset), found.evidence.xpath
     if root is None or xpath is None:
         return ()
     if found.method is ExtractionMethod.METADATA:
         selected = root.xpath(xpath)
         if xpath.startswith("(//script)"):
-            lists = (reading.names for _, reading in lists_in_script(selected[0].text or ""))
+            lists = (candidate.names for _, candidate in lists_in_script(selected[0].text or ""))
             quoted = found.evidence.text or ""
             names = next((n for n in lists if "; ".join(n).startswith(quoted)), [])
         else:
@@ -59,7 +59,7 @@ def _by_patterns(page: HtmlPage, nodes: list[Element], found: Extraction) -> lis
 
 
 def _quoted(page: HtmlPage, start: int, end: int, quote: str) -> tuple[int, int]:
-    """Where the quoted byline starts, and where it ends unless the quotation was shortened."""
+    """Return the start and end of the quoted byline. A shortened quotation runs to `end`."""
     letters = re.sub(r"\s", "", quote.removesuffix("…"))
     found = re.compile(rf"[\s{EDGES}]*".join(map(re.escape, letters))).search(page.text, start, end)
     if found is None:

@@ -1,4 +1,4 @@
-"""The authors known beforehand: where a page mentions them, and whether a list holds them."""
+"""The seeds are the authors known beforehand. Find them on a page, and in a list of names."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -50,8 +50,8 @@ class Seed:
             keys += [keys[0][:2], f"{keys[0][0]} {keys[0][1:]}"]
         return list(dict.fromkeys(keys))
 
-    def is_(self, printed: str) -> bool:
-        """Whether a printed name is this person's, in either order and spelled a little apart."""
+    def matches(self, printed: str) -> bool:
+        """Whether a printed name is this person's, in either order and with small misspellings."""
         if compatible(self.name, parse_name(printed)):
             return True
         theirs = words(printed)
@@ -67,12 +67,12 @@ class Seed:
     def is_spelled_in(self, printed: str) -> bool:
         """Whether a printed name is this person's and has a given name too, if the seed has."""
         if self.is_unspaced:
-            return self.is_(printed)
+            return self.matches(printed)
         rest = words(printed)
         for word in (*self.family, *words(self.name.suffix)):
             if word in rest:
                 rest.remove(word)
-        return (bool(rest) or not self.initial) and self.is_(printed)
+        return (bool(rest) or not self.initial) and self.matches(printed)
 
     def shares_family_name(self, printed: str) -> bool:
         return self.family[-1] in words(printed)
@@ -103,7 +103,10 @@ class Seeds:
             self.hide_more = len(name) < len(item.strip(" ,;")) and item is printed[-1]
 
     def mentions(self, page: HtmlPage, titles: Sequence[TextSpan]) -> list[SeedMention]:
-        """The first seeds' family names, in page order. Beside a title they may be misspelled."""
+        """Find the first seeds' family names, in page order.
+
+        Near a title they may be misspelled.
+        """
         text = b" " + page.letters.translate(_WORDS_APART) + b" "
         found = {
             at: SeedMention(at, at + len(key), number)
@@ -127,9 +130,9 @@ class Seeds:
                 yield SeedMention(start, end, 0)
 
     def place_in(self, names: Sequence[str]) -> int | None:
-        """Where the seeds start in a list that holds them in order; None if it does not.
+        """Return the position at which the seeds start in a list that has them in order, or None.
 
-        One seed in three may be unrecognisable, as long as somebody stands in their place.
+        One seed in three may be unrecognisable, as long as there is a name in its position.
         """
         if not self.people:
             return 0
@@ -139,9 +142,9 @@ class Seeds:
                 return start
         return self._scattered_in(names)
 
-    def open(self, names: Sequence[str]) -> bool:
+    def are_first_in(self, names: Sequence[str]) -> bool:
         """Whether a list starts with every seed, in order."""
-        return len(names) >= len(self.people) and all(map(Seed.is_, self.people, names))
+        return len(names) >= len(self.people) and all(map(Seed.matches, self.people, names))
 
     def all_in(self, names: Iterable[str]) -> bool:
         """Whether a list holds every seed's family name, in any order."""
@@ -152,16 +155,16 @@ class Seeds:
         misses = len(self.people) // 3
         for seed, name in zip(self.people, names[start : start + len(self.people)], strict=True):
             nickname = len(self.people) > 1 and seed.shares_family_name(name)
-            if not nickname and not seed.is_(name) and (misses := misses - 1) < 0:
+            if not nickname and not seed.matches(name) and (misses := misses - 1) < 0:
                 return False
             if start and seed is self.people[0] and not seed.shares_family_name(name):
                 return False
         return True
 
     def _scattered_in(self, names: Sequence[str]) -> int | None:
-        """Sources leave out names that they cannot parse, and the middle of a long list."""
+        """Find the seeds with gaps between them, since sources omit some names of a list."""
         rest = iter(enumerate(names))
-        places = [next((at for at, name in rest if seed.is_(name)), -1) for seed in self.people]
+        places = [next((at for at, name in rest if seed.matches(name)), -1) for seed in self.people]
         return places[0] if places[-1] >= 0 else None
 
 

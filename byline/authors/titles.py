@@ -54,12 +54,11 @@ class TextSpan:
 
 
 def letters_and_digits(text: str) -> bytes:
-    """Letters and digits alone, in lower case."""
     return to_ascii_shape(text).encode("ascii", "replace").lower().translate(None, NOT_LETTERS)
 
 
 class TitleFinder:
-    """The title sought. One that ends in an ellipsis matches any title that starts with it."""
+    """Finds one title. A title that ends in an ellipsis matches any title that starts with it."""
 
     def __init__(self, text: str) -> None:
         self.text = _MARKUP.sub("", unescape(text[:2000]))
@@ -89,7 +88,10 @@ class TitleFinder:
         return close and part_numbers(other) == part_numbers(self.text)
 
     def is_reworded_as(self, other: str) -> bool:
-        """Words are moved, inflected or dropped. A word put for another marks a sister paper."""
+        """Whether words were only moved, inflected or dropped.
+
+        A replaced word means another paper.
+        """
         fewer, more = sorted((_stems(self.text), _stems(other)), key=len)
         enough = len(fewer) >= max(_FEWEST_WORDS, 0.7 * len(more))
         same_part = sorted(part_numbers(self.text)) == sorted(part_numbers(other))
@@ -103,7 +105,7 @@ class TitleFinder:
         return _is_in_notice(shape, index.stretch(at, at + len(self.key)))
 
     def find(self, page: HtmlPage) -> list[TextSpan]:
-        """Where the page prints it. Whole, exact printings hide all others."""
+        """Return where the page prints the title. If there are exact matches, return only those."""
         index = _LetterIndex(page.letters)
         exact = [index.stretch(at, at + len(self.key)) for at in index.find_all(self.key)]
         exact = [found for found in exact if self._is_word_aligned(page, found)]
@@ -122,13 +124,13 @@ class TitleFinder:
         return not before.isalpha() and (self._shortened or not after.isalpha())
 
     def _is_whole(self, page: HtmlPage, found: TextSpan) -> bool:
-        """Not the words "deep learning" inside a sentence or a longer title."""
+        """Whether the match is a whole title, and not part of a sentence or of a longer title."""
         if _RUNS_IN.search(page.shape, max(0, found.start - 20), found.start):
             return len(self.key) >= 25 and page.shape[found.start].isupper()
         return self._shortened or not _RUNS_ON.match(page.shape, found.end)
 
     def _near(self, page: HtmlPage, index: "_LetterIndex") -> Iterator[TextSpan]:
-        """Printings that differ by a typo or a formula, but not by the number of a part."""
+        """Yield matches that differ by a typo or a formula, but not by the number of a part."""
         size, starts = len(self.key), set[int]()
         for offset in range(0, size - _SHINGLE + 1, _SHINGLE):
             piece = self.key[offset : offset + _SHINGLE]
@@ -147,7 +149,7 @@ class TitleFinder:
 
 
 def _is_in_notice(shape: str, found: TextSpan) -> bool:
-    """A reply, erratum, data set or Part II quotes a paper's title, and has its own authors."""
+    """Whether the title is quoted by a reply, erratum, data set or sequel with its own authors."""
     before = shape[max(0, found.start - 60) : found.start].rpartition(BLOCK)[2]
     after = shape[found.end : found.end + 40].partition(BLOCK)[0]
     is_sequel = _LATER_PART.match(after)
@@ -165,7 +167,7 @@ def part_numbers(title: str) -> list[str]:
 
 
 def _whole_words(page: HtmlPage, found: TextSpan) -> TextSpan:
-    """A near match's ends are loose: widen them to words, and drop letters of other lines."""
+    """Widen an approximate match to whole words, and drop any letters of other lines."""
     shape, start, end = page.shape, found.start, found.end
     slack = (end - start) // 6
     start = max(start, shape.rfind(BLOCK, start, start + slack) + 1)
@@ -179,7 +181,7 @@ def _whole_words(page: HtmlPage, found: TextSpan) -> TextSpan:
 
 
 class _LetterIndex:
-    """A page's letters and digits, with the way back to offsets in its text."""
+    """A page's letters and digits, with a mapping back to offsets in its text."""
 
     def __init__(self, text: bytes) -> None:
         self._text = text

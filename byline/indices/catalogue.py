@@ -1,4 +1,4 @@
-"""What is known of an index before any paper is seen."""
+"""The built-in indices: what each is called, what it needs, and how users may spell its name."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from byline.indices.rules import Rules
 
 
 class ScoreKind(StrEnum):
-    """What one paper is worth. The values are headings for a column of scores."""
+    """The score that one paper gets. The values are headings for a column of scores."""
 
     ONE = "paper"
     AUTHORS = "authors"
@@ -34,59 +34,36 @@ class ScoreKind(StrEnum):
 
 
 class SummaryKind(Enum):
-    """How the papers' scores enter a figure."""
+    """How the papers' scores are combined into a figure."""
 
     SUM = auto()
-    """Every score does."""
     AT_LEAST = auto()
     """A paper counts if it reaches the index's threshold."""
     H = auto()
     G = auto()
     H_CORE = auto()
-    """The scores of the h most cited papers do."""
+    """Only the scores of the h most cited papers are used."""
     HM = auto()
     GM = auto()
     BASELINE = auto()
-    """The source's field-normalised values do, in place of a score."""
+    """The source's field-normalised values are used in place of a score."""
     FORMULA = auto()
 
 
-_WITHOUT_CITATIONS = {
-    ScoreKind.ONE,
-    ScoreKind.AUTHORS,
-    ScoreKind.SHARE,
-    ScoreKind.HARMONIC,
-    ScoreKind.ARITHMETIC,
-    ScoreKind.GEOMETRIC,
-}
-_POSITIONAL = {
-    ScoreKind.HARMONIC,
-    ScoreKind.ARITHMETIC,
-    ScoreKind.GEOMETRIC,
-    ScoreKind.HARMONIC_CITATIONS,
-    ScoreKind.ARITHMETIC_CITATIONS,
-    ScoreKind.GEOMETRIC_CITATIONS,
-}
-_WITH_AUTHORS = _POSITIONAL | {
-    ScoreKind.AUTHORS,
-    ScoreKind.SHARE,
-    ScoreKind.PER_AUTHOR,
-    ScoreKind.PER_YEAR_AND_AUTHOR,
-}
-_AGED = {
-    ScoreKind.PER_YEAR,
-    ScoreKind.PER_YEAR_INCLUSIVE,
-    ScoreKind.PER_YEAR_AND_AUTHOR,
-    ScoreKind.CONTEMPORARY,
-    ScoreKind.CONTEMPORARY_INCLUSIVE,
-}
+S = ScoreKind
+_SHARES = {S.HARMONIC, S.ARITHMETIC, S.GEOMETRIC}
+_WITHOUT_CITATIONS = _SHARES | {S.ONE, S.AUTHORS, S.SHARE}
+_POSITIONAL = _SHARES | {S.HARMONIC_CITATIONS, S.ARITHMETIC_CITATIONS, S.GEOMETRIC_CITATIONS}
+_WITH_AUTHORS = _POSITIONAL | {S.AUTHORS, S.SHARE, S.PER_AUTHOR, S.PER_YEAR_AND_AUTHOR}
+_PER_YEAR = {S.PER_YEAR, S.PER_YEAR_INCLUSIVE, S.PER_YEAR_AND_AUTHOR}
+_AGED = _PER_YEAR | {S.CONTEMPORARY, S.CONTEMPORARY_INCLUSIVE}
 
 
 @dataclass(frozen=True, slots=True)
 class Index:
-    """One index. Without `parts` it is its `summary` of its `score`, unless measures.py has a rule.
+    """One index: the `summary` of its `score`, unless `arithmetic.built_in` has a rule for it.
 
-    `parts` are the other indices that it is worked out from, the one that explains it best first.
+    `parts` are the indices that it is computed from. The one that explains it best comes first.
     """
 
     key: str
@@ -124,7 +101,6 @@ class Index:
         return self.score in (ScoreKind.NO_OWN, ScoreKind.NO_SHARED)
 
 
-S = ScoreKind
 SUM, AT_LEAST, H, G = SummaryKind.SUM, SummaryKind.AT_LEAST, SummaryKind.H, SummaryKind.G
 H_CORE, HM, GM, BASELINE = SummaryKind.H_CORE, SummaryKind.HM, SummaryKind.GM, SummaryKind.BASELINE
 
@@ -271,12 +247,12 @@ _KEYS_BY_SPELLING = {_folded(name): key for name, key in _ALIASES.items()} | {
 
 
 def find_key(name: str) -> str | None:
-    """The key that a name stands for, whatever its case and punctuation: "h-index", "hI,norm"."""
+    """Return the key for a name, whatever its case and punctuation: "h-index", "hI,norm"."""
     return _KEYS_BY_SPELLING.get(_folded(name))
 
 
 def resolve_keys(names: Iterable[str], rules: Rules | None = None) -> tuple[str, ...]:
-    """Keys for what a user typed, in order and once each. `rules` adds its formulas' names."""
+    """Return the keys for what a user typed, in order and once each, including formulas' names."""
     formulas = {name.casefold(): name for name, _ in rules.formulas} if rules else {}
     keys: list[str] = []
     for typed in names:
@@ -296,7 +272,7 @@ def suggestion(name: str) -> str:
 
 
 def index_for(key: str, rules: Rules) -> Index:
-    """The catalogue's entry for a key, or one made for a formula of these rules."""
+    """Return the built-in index with this key, or an index made for a formula of these rules."""
     if key in CATALOGUE:
         return CATALOGUE[key]
     text = dict(rules.formulas).get(key)

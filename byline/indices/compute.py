@@ -1,4 +1,4 @@
-"""Indices for one person: the figures, what keeps them open, and what a reader should know."""
+"""Compute one person's indices, the papers that keep them inexact, and remarks for the reader."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -31,12 +31,12 @@ from byline.indices.values import Range, Record
 
 
 def remarks_on(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
-    yield from _on_the_list(s, indices)
-    yield from _on_years(s, indices)
-    yield from _on_positions(s, indices)
-    yield from _on_absent_data(s, indices)
-    yield from _on_baselines(s, indices)
-    yield from _on_pop(s, indices)
+    yield from _remarks_on_list(s, indices)
+    yield from _remarks_on_years(s, indices)
+    yield from _remarks_on_positions(s, indices)
+    yield from _remarks_on_absent_data(s, indices)
+    yield from _remarks_on_baselines(s, indices)
+    yield from _remarks_on_pop(s, indices)
     for key in ("h", "g"):
         asked = any(index.key == f"delta_{key}" for index in indices)
         if asked and s.has_citations and measure(s, f"delta_{key}") is None:
@@ -51,10 +51,10 @@ def _keys(indices: Sequence[Index]) -> str:
     return ", ".join(index.key for index in indices)
 
 
-def _on_the_list(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
+def _remarks_on_list(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
     if s.missing.contradicted:
         yield "The source's stated totals contradict the papers that it lists, and were set aside."
-    if s.tail.count:
+    if s.unseen.count:
         yield "The list is partial, so the ranges allow for the papers that it lacks."
     if s.doubtful:
         cause = "" if any(paper.doubtful for paper in s.papers) else ", for want of a year or type"
@@ -67,14 +67,14 @@ def _on_the_list(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
             yield f"There is no citation count for {_papers(uncounted)}; the ranges allow for any."
 
 
-def _on_years(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
+def _remarks_on_years(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
     aged = [index for index in indices if index.needs_years]
     undated = s.years.count(None)
     if aged and undated and not s.rules.windowed:
         yield f"Left out of {_keys(aged)}: {_papers(undated)} without a year."
 
 
-def _on_positions(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
+def _remarks_on_positions(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
     if not any(index.needs_position for index in indices):
         return
     if unplaced := sum(p.position is None and p.authors.high != 1 for p in s.papers):
@@ -86,7 +86,7 @@ def _on_positions(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
         )
 
 
-def _on_absent_data(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
+def _remarks_on_absent_data(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
     needs = {
         "the citing papers and their authors": (ScoreKind.NO_OWN, ScoreKind.NO_SHARED),
         "each paper's citations by year": (ScoreKind.RECENT,),
@@ -96,7 +96,7 @@ def _on_absent_data(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
             yield f"Unknown without {data}: {_keys(unknown)}."
 
 
-def _on_baselines(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
+def _remarks_on_baselines(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
     for index in indices:
         if index.summary is not SummaryKind.BASELINE:
             continue
@@ -113,7 +113,7 @@ def _on_baselines(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
         yield sentence + "."
 
 
-def _on_pop(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
+def _remarks_on_pop(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
     if s.rules.convention is not Convention.POP:
         return
     ours = Selection(s.record, replace(s.rules, convention=Convention.BYLINE))
@@ -146,11 +146,8 @@ def _on_pop(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
 _CAP_UNKNOWN = ("hI", "hI_norm", "hI_annual", "hm")
 
 
-__all__ = ["Computation", "Contribution", "Standing", "compute", "deciders"]
-
-
 def compute(record: Record, keys: Sequence[str], rules: Rules) -> dict[str, Range | None]:
-    """Each index as a range that holds its true value; None where it is unknown as a whole."""
+    """Return each index as a range that holds its true value, or None if it cannot be computed."""
     return Computation(record, rules).figures(keys)
 
 
@@ -159,7 +156,7 @@ def deciders(record: Record, key: str | Sequence[str], rules: Rules) -> tuple[st
 
 
 class Computation:
-    """One person's papers under one set of rules. Nothing is worked out twice."""
+    """One person's papers under one set of rules. Intermediate results are cached."""
 
     def __init__(self, record: Record, rules: Rules) -> None:
         self.record, self.rules = record, rules
@@ -172,14 +169,15 @@ class Computation:
         return {k: measure(s, k) if k in CATALOGUE else self._formula(k).value for k in keys}
 
     def deciders(self, keys: Sequence[str]) -> tuple[str, ...]:
-        """Keys of the papers that keep any of these indices open, the most effective first.
+        """Return the keys of the papers that keep these indices inexact, largest effect first.
 
-        Settling their counts, years and types closes the ranges, unless papers are missing.
+        Once their counts, years and types are known, the figures are exact unless papers are
+        missing.
         """
         return ordered_keys(self._selection, merge_effects(map(self._effects, keys)))
 
     def contributions(self, key: str) -> tuple[Contribution, ...]:
-        """Every paper's part in a figure, in rank order. Papers that have none come last."""
+        """Return each paper's part in a figure, in rank order. Papers with no part come last."""
         rows = contributions_to(self._selection, key) if key in CATALOGUE else self._parts(key)
         ranked = {row.key for row in rows}
         rest = sorted(paper.key for paper in self.record.papers if paper.key not in ranked)
@@ -212,7 +210,7 @@ class Computation:
         return known[key]
 
     def _parts(self, name: str) -> list[Contribution]:
-        """A formula is explained by the first summary or index that it uses."""
+        """Explain a formula by the first summary or index that it uses."""
         formula = self._formula(name)
         if formula.value is None or not (formula.summaries or formula.keys):
             return []

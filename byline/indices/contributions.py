@@ -1,4 +1,4 @@
-"""How each paper enters a figure."""
+"""What each paper contributes to a figure, and which papers keep the figure from being exact."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class Contribution:
 
     key: str
     rank: int | None
-    """By least score, from 1. Where counts are open the true order may differ."""
+    """The rank by least possible score, from 1. If counts are ranges, the true order may differ."""
     score: Range | None
     standing: Standing
     effective_rank: Range | None = None
@@ -136,7 +136,7 @@ def _to_effective_rank(s: Selection, index: Index, value: Range) -> list[Contrib
 
 
 Effects = dict[int, float]
-"""By a paper's place in the selection: a measure of how far settling it can move the figure."""
+"""How far knowing a paper's details can move a figure, by its position in the selection."""
 
 
 def ordered_keys(s: Selection, effects: Effects) -> tuple[str, ...]:
@@ -145,7 +145,7 @@ def ordered_keys(s: Selection, effects: Effects) -> tuple[str, ...]:
 
 
 def merge_effects(parts: Iterable[Effects]) -> Effects:
-    """The first part that names a paper gives its effect."""
+    """Combine effects. If several parts have a paper, the first one's effect is used."""
     return {place: effect for part in reversed(list(parts)) for place, effect in part.items()}
 
 
@@ -172,7 +172,7 @@ def effects_on(s: Selection, key: str) -> Effects:
 def effects_on_summary(
     s: Selection, bounds: ScoreBounds, summary: SummaryKind, value: Range, threshold: int = 0
 ) -> Effects:
-    """Papers whose scores are open where it matters to this summary of them."""
+    """Return the papers whose scores are uncertain in a way that can change this summary."""
     ends = open_scores(s, bounds)
     if summary is SummaryKind.AT_LEAST:
         return {i: 1 for i, (low, high) in ends.items() if low < threshold <= high}
@@ -193,13 +193,8 @@ def effects_on_summary(
 def open_scores(s: Selection, bounds: ScoreBounds) -> dict[int, tuple[Number, Number]]:
     low, high = bounds.low, bounds.high
     ones = [1] * len(s.papers)
-    columns = zip(
-        low.numerators,
-        low.denominators or ones,
-        high.numerators,
-        high.denominators or ones,
-        strict=False,
-    )
+    below = low.denominators or ones, high.denominators or ones
+    columns = zip(low.numerators, below[0], high.numerators, below[1], strict=False)
     return {i: (low[i], high[i]) for i, (a, b, c, d) in enumerate(columns) if a * d != c * b}
 
 
@@ -225,10 +220,10 @@ def _on_effective_rank(s: Selection, index: Index) -> Effects:
         s.sure, s.citations_low, s.citations_high, s.authors_low, s.authors_high, strict=True
     )
     for i, (sure, low, high, fewest, most) in enumerate(columns):
-        drifts = not sure or low < min(high, always_passes)
-        if not drifts and fewest == most:
+        may_move = not sure or low < min(high, always_passes)
+        if not may_move and fewest == most:
             continue
         if index.summary is SummaryKind.HM and (high < hm.low or ranks.surely_fails(high)):
             continue
-        found[i] = 1 / fewest - (0 if drifts else 1 / most)
+        found[i] = 1 / fewest - (0 if may_move else 1 / most)
     return found

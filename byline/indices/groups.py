@@ -1,4 +1,7 @@
-"""Departments and institutions: totals that count a shared paper once, or by shares."""
+"""Figures for groups of people: totals of a unit, the spread of an index, and ranks.
+
+A paper that several members share is counted either once or fractionally.
+"""
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
@@ -17,21 +20,21 @@ from byline.records import Count, Kind
 
 @dataclass(frozen=True, slots=True)
 class GroupTotals:
-    """A group's output. Citations are None where no member's source counts them."""
+    """A group's output. Citations are None if no member's source counts them."""
 
     people: int
     unknown: int
-    """Members whose list could not be had. They leave every total without an upper bound."""
+    """The number of members without a list. If there are any, no total has an upper bound."""
     papers: Range
     """Each paper once, however many members wrote it."""
     citations: Range | None
     paper_shares: Range
-    """Each paper by the share of its authors who are members."""
+    """Each paper counted fractionally, by the share of its authors who are members."""
     citation_shares: Range | None
 
 
 def group_totals(records: Sequence[Record | None], rules: Rules) -> GroupTotals:
-    """Totals for one record a member. None stands for a member whose source failed."""
+    """Return the totals, given one record for each member, or None if their source failed."""
     known = [record for record in records if record is not None]
     copies: dict[Hashable, list[Paper]] = defaultdict(list)
     for member, record in enumerate(known):
@@ -78,7 +81,7 @@ def _unseen_part(record: Record, key: str, rules: Rules) -> Range:
 
 
 def _by_work(member: int, record: Record) -> Iterator[tuple[Hashable, Paper]]:
-    """Two rows of one list stay two papers, as their source counts them, and are no colleagues."""
+    """Yield each paper with an id for its work. Two rows of one list stay two separate papers."""
     repeats: Counter[str] = Counter()
     for paper in record.papers:
         if paper.work:
@@ -87,25 +90,22 @@ def _by_work(member: int, record: Record) -> Iterator[tuple[Hashable, Paper]]:
 
 
 def _agreed(member: int, record: Record, works: Mapping[Hashable, Paper]) -> Record:
-    """A member's record, with what colleagues' lists add about the papers that they share."""
+    """Return a member's record, with what colleagues' lists add about the papers they share."""
     papers = []
     for name, paper in _by_work(member, record):
         work = works[name]
-        papers.append(
-            paper if work is paper else replace(work, doubtful=work.doubtful or paper.doubtful)
-        )
+        doubtful = work.doubtful or paper.doubtful
+        papers.append(paper if work is paper else replace(work, doubtful=doubtful))
     return Record(tuple(papers), record.unseen)
 
 
 def _as_one(copies: list[Paper], rules: Rules) -> Paper:
-    """Colleagues' copies of a paper. Where their sources disagree, the range covers all."""
+    """Merge colleagues' copies of a paper. Where their sources disagree, the range covers all."""
     if len(copies) == 1:
         return copies[0]
     counts = [copy.citations for copy in copies if copy.citations]
     year = min((copy.year for copy in copies if copy.year is not None), default=None)
-    kind = min(
-        (copy.kind for copy in copies if copy.kind is not Kind.UNKNOWN), default=Kind.UNKNOWN
-    )
+    kind = min({copy.kind for copy in copies} - {Kind.UNKNOWN}, default=Kind.UNKNOWN)
     filled = [
         replace(
             copy,
@@ -126,22 +126,20 @@ def _as_one(copies: list[Paper], rules: Rules) -> Paper:
 
 
 def _authors(copies: list[Paper]) -> Count:
-    """Every copy bounds the same byline, and that has at least these colleagues in it."""
+    """Combine the copies' author counts. The paper has at least as many authors as copies."""
     counts = [copy.authors for copy in copies]
     low = max(sum(not copy.doubtful for copy in copies), *(count.low for count in counts))
     high = min((count.high for count in counts if count.high is not None), default=None)
     if high is None or low <= high:
         return Count(low, high)
-    return _covering(
-        [Count(low, low), *(count for count in counts if count.low > high), Count(high, high)]
-    )
+    above = [count for count in counts if count.low > high]
+    return _covering([Count(low, low), *above, Count(high, high)])
 
 
 def _covering(counts: list[Count]) -> Count:
     highs = [count.high for count in counts if count.high is not None]
-    return Count(
-        min(count.low for count in counts), max(highs) if len(highs) == len(counts) else None
-    )
+    high = max(highs) if len(highs) == len(counts) else None
+    return Count(min(count.low for count in counts), high)
 
 
 Who = TypeVar("Who", bound=Hashable)
@@ -151,7 +149,7 @@ QUANTILES = (Fraction(0), Fraction(1, 4), Fraction(1, 2), Fraction(3, 4), Fracti
 
 @dataclass(frozen=True, slots=True)
 class Distribution:
-    """The spread of one index among people. One whose figure is unknown may stand anywhere."""
+    """The spread of one index among people. A figure that is unknown may have any value."""
 
     people: int
     unknown: int
@@ -163,7 +161,7 @@ class Distribution:
 
 
 def distribution(values: Sequence[Range | None]) -> Distribution | None:
-    """Quartiles interpolate between neighbours, as spreadsheets do. None if nothing is known."""
+    """Return the quartiles, interpolated as in spreadsheets, or None if no value is known."""
     if not any(values):
         return None
     lows = sorted((value or ANY).low for value in values)

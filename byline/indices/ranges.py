@@ -1,4 +1,4 @@
-"""Arithmetic on ranges of values that are never negative."""
+"""Arithmetic on ranges of values that are never negative, and their rounding for display."""
 
 from collections.abc import Callable, Iterable
 from decimal import Decimal
@@ -9,17 +9,17 @@ from byline.indices.values import Number, Range
 from byline.records import Count
 
 UNBOUNDED = 1 << 400
-"""Stands for "no upper bound" in integer arithmetic, which a float infinity would spoil."""
+"""Means "no upper bound". It is an integer because a float infinity would end exact arithmetic."""
 
 UNBOUNDED_FROM = 1 << 80
-"""No figure from real counts comes near this, and none that `UNBOUNDED` entered falls below it."""
+"""Real figures are far below this, and any figure computed from `UNBOUNDED` is above it."""
 
 ZERO = Range(0, 0)
 ANY = Range(0, None)
 
 
 def span(low: Number, high: Number) -> Range:
-    """The range between two ends, the upper of which `UNBOUNDED` may have entered."""
+    """Return the range between two ends. An upper end computed from `UNBOUNDED` becomes None."""
     return Range(low, high if high is low or high < UNBOUNDED_FROM else None)
 
 
@@ -28,7 +28,6 @@ def upper_end(value: Range) -> Number:
 
 
 def integer_ends(value: Range) -> tuple[int, int]:
-    """The ends of a range of whole numbers."""
     return int(value.low), int(upper_end(value))
 
 
@@ -39,7 +38,7 @@ def quotient(above: Number, below: Number) -> Number:
 
 
 def ratio(above: Range | None, below: Range | None, factor: int = 1) -> Range | None:
-    """`factor * above / below`, wherever the whole number `below` is not zero."""
+    """Return `factor * above / below`, over the values of the whole number `below` other than 0."""
     if above is None or below is None or below.high == 0:
         return None
     low = 0 if below.high is None else quotient(above.low, below.high)
@@ -53,13 +52,13 @@ def ratio(above: Range | None, below: Range | None, factor: int = 1) -> Range | 
 
 
 def sum_ranges(values: Iterable[Range | None]) -> Range:
-    """The sum. A value that is unknown may be anything."""
+    """Add ranges. An unknown value is taken as any value from 0 upwards."""
     ranges = [value or ANY for value in values]
     return span(sum(value.low for value in ranges), sum(map(upper_end, ranges)))
 
 
 def map_increasing(function: Callable[[Number], Number], value: Range | None) -> Range | None:
-    """The image of a range under a function that never falls and has no upper bound."""
+    """Apply to both ends a function that never decreases and has no upper bound."""
     if value is None:
         return None
     low = function(value.low)
@@ -82,7 +81,7 @@ def narrow(value: Range, low: Number, high: Number | None) -> Range:
 
 
 def largest_passing(holds: Callable[[int], bool], at_most: int) -> int:
-    """The last whole number that passes a test which, once failed, fails for all larger ones."""
+    """Find by bisection the largest number that passes a test which all larger numbers fail."""
     if at_most >= UNBOUNDED_FROM and holds(UNBOUNDED_FROM):
         return UNBOUNDED
     low, high = 0, min(at_most, UNBOUNDED_FROM)
@@ -96,7 +95,7 @@ def largest_passing(holds: Callable[[int], bool], at_most: int) -> int:
 
 
 def rounded(value: Range | Count, decimals: int, *, grouped: bool) -> tuple[str, str | None]:
-    """The lower and upper end. An exact figure is rounded half up, and gives the same for both."""
+    """Format both ends. An exact figure is rounded half up, and a range is rounded outwards."""
     above, below = _ratio(value.low)
     scale = 10**decimals
     if value.exact:
@@ -110,7 +109,7 @@ def rounded(value: Range | Count, decimals: int, *, grouped: bool) -> tuple[str,
 
 
 def in_words(value: Range | None, decimals: int) -> str:
-    """For a sentence: "17", "6.20 to 6.91", "at least 20" or "unknown"."""
+    """Format a range for a sentence: "17", "6.20 to 6.91", "at least 20" or "unknown"."""
     if value is None:
         return "unknown"
     low, high = rounded(value, decimals, grouped=False)
@@ -118,12 +117,12 @@ def in_words(value: Range | None, decimals: int) -> str:
 
 
 def decimals_needed(value: Range, decimals: int) -> int:
-    """No decimals where both ends are whole."""
+    """Return `decimals`, or 0 if both ends are whole numbers."""
     return 0 if value.low % 1 == (value.high or 0) % 1 == 0 else decimals
 
 
 def _ratio(number: Number) -> tuple[int, int]:
-    """A float is taken as it prints: 0.29 is a hair less in binary, and would round to 0.28."""
+    """Take a float as it prints: 0.29 is slightly less in binary, and would round down to 0.28."""
     return (Decimal(repr(number)) if type(number) is float else number).as_integer_ratio()
 
 

@@ -9,7 +9,7 @@ from byline.records import Kind
 
 
 class Convention(StrEnum):
-    """Whose arithmetic is followed where programs disagree."""
+    """Whose arithmetic to follow where programs disagree."""
 
     BYLINE = "byline"
     POP = "pop"
@@ -17,7 +17,7 @@ class Convention(StrEnum):
 
 
 class AgeRule(StrEnum):
-    """How many years old a paper, or a career, is."""
+    """How the age in years of a paper or a career is counted."""
 
     ELAPSED = "elapsed"
     INCLUSIVE = "inclusive"

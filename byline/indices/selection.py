@@ -1,4 +1,4 @@
-"""What a citation cap and a source's stated totals prove about the papers that a list lacks."""
+"""The papers that count under a set of rules, and bounds on those that a partial list lacks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,15 +17,15 @@ MOST_PAPERS = 1_000_000
 
 @dataclass(frozen=True, slots=True)
 class Missing:
-    """The least and the most that the unseen papers amount to."""
+    """Lower and upper bounds on the papers that a partial list lacks."""
 
-    tail: UnseenScores = UnseenScores()
+    unseen: UnseenScores = UnseenScores()
     count: int = 0
-    """How many there must be."""
+    """The least number of missing papers."""
     citations: tuple[int, ...] = ()
     """Citation counts that some of them must reach."""
     stated: Totals = Totals()
-    """The source's totals, where they can be believed."""
+    """The source's totals, if they are consistent with its rows."""
     contradicted: bool = False
 
 
@@ -33,7 +33,7 @@ NOTHING_MISSING = Missing()
 
 
 def missing_from(record: Record) -> Missing:
-    """Totals that cannot be true of the rows are all set aside: one stale figure taints all."""
+    """Bound the missing papers. If one stated total contradicts the rows, all are ignored."""
     if record.unseen is None:
         return NOTHING_MISSING
     counts = [paper.citations for paper in record.papers]
@@ -50,7 +50,7 @@ def missing_from(record: Record) -> Missing:
 
 
 def _reconcile(lows: list[int], highs: list[int], cap: int, stated: Totals) -> Missing | None:
-    """None where no set of unseen papers would give the stated totals."""
+    """Return the bounds, or None if no set of missing papers would give the stated totals."""
     seen = len(lows)
     least, most = (
         Scores(lows, None, seen, UnseenScores()),
@@ -69,10 +69,10 @@ def _reconcile(lows: list[int], highs: list[int], cap: int, stated: Totals) -> M
     required = _required_citations(most, stated)
     if required is None or max(required, default=0) > cap or sum(required) > budget:
         return None
-    owed = max(0, (stated.citations or 0) - sum(highs))
-    if owed > room * cap:
+    lacking = max(0, (stated.citations or 0) - sum(highs))
+    if lacking > room * cap:
         return None
-    count = max(len(required), -(-owed // cap) if owed else 0)
+    count = max(len(required), -(-lacking // cap) if lacking else 0)
     if count > room:
         return None
     count = count if stated.papers is None else room
@@ -88,7 +88,7 @@ def _exceeded(least: Scores, stated: Totals) -> bool:
 
 
 def _required_citations(most: Scores, stated: Totals) -> tuple[int, ...] | None:
-    """The unseen papers without which the stated h and i10 could not be reached."""
+    """Return the citation counts that missing papers need for the stated h and i10 to be true."""
     required: list[int] = []
     demands = [(stated.h or 0, stated.h or 0), (10, stated.i10 or 0)]
     for threshold, papers in sorted(demands, reverse=True):
@@ -138,10 +138,11 @@ def counted_authors(paper: Paper, rules: Rules) -> Count:
 
 
 class Selection:
-    """One person's papers under one set of rules, with the results that indices share.
+    """One person's papers under one set of rules, with a cache of results that indices share.
 
-    Each `_low` column is the same object as its `_high` column where nothing in it is open. A paper
-    that only may count has no citations in `citations_low`. `UNBOUNDED` marks an open upper end.
+    Counts are held as columns of least (`_low`) and greatest (`_high`) values, which are the same
+    object if every count is exact. A paper that may not count has 0 in `citations_low`. Functions
+    that take a selection call it `s`.
     """
 
     def __init__(self, record: Record, rules: Rules) -> None:
@@ -155,12 +156,12 @@ class Selection:
             self.sure = [bool(verdict) for _, verdict in verdicts if verdict is not False]
         self.doubtful = self.sure.count(False)
         self.missing = missing_from(record)
-        self.tail = self.missing.tail
+        self.unseen = self.missing.unseen
         self.fewest = (
             len(self.papers) - self.doubtful + (0 if self.filtered else self.missing.count)
         )
-        self.count: Range = span(self.fewest, len(self.papers) + self.tail.count)
-        self.settled = not self.doubtful and not self.tail.count
+        self.count: Range = span(self.fewest, len(self.papers) + self.unseen.count)
+        self.settled = not self.doubtful and not self.unseen.count
         """Whether it is known which papers count."""
         self.tie_sign = 1 if rules.ties is TieOrder.FEWEST_AUTHORS else -1
 
@@ -193,18 +194,19 @@ class Selection:
         self,
         low: tuple[Column, Column | None],
         high: tuple[Column, Column | None],
-        tail: UnseenScores,
+        unseen: UnseenScores,
     ) -> ScoreBounds:
-        """Scores from the numerators and denominators of their least and greatest values."""
-        least = Scores(*low, self.fewest, _NO_TAIL)
+        """Build scores from the numerators and denominators of their least and greatest values."""
+        least = Scores(*low, self.fewest, _NONE_UNSEEN)
         if self.settled and low[0] is high[0] and low[1] is high[1]:
             return ScoreBounds(least, least)
-        return ScoreBounds(least, Scores(*high, len(self.papers), tail))
+        return ScoreBounds(least, Scores(*high, len(self.papers), unseen))
 
     def ages(self, rule: AgeRule) -> tuple[Column, Column]:
-        """Least and greatest ages. An undated paper is endlessly old, and so scores nothing.
+        """Return the least and greatest ages.
 
-        Under a window it may be from any year of the window.
+        An undated paper has an unbounded age, so it scores 0. If the rules have a window of years,
+        it may be from any year of the window.
         """
         if rule not in self._ages:
             known: dict[int | None, int] = {
@@ -217,7 +219,7 @@ class Selection:
         return self._ages[rule]
 
     def possible_ages(self, rule: AgeRule) -> tuple[int, int]:
-        """The ages that a paper which counts can have."""
+        """Return the least and greatest age that a paper which counts can have."""
         first, last, year = self.rules.first_year, self.rules.last_year, self.rules.year
         return (
             1 if last is None else rule.age(last, year),
@@ -253,4 +255,4 @@ class Selection:
 
 
 _ANY = Count(0, None)
-_NO_TAIL = UnseenScores()
+_NONE_UNSEEN = UnseenScores()

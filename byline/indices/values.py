@@ -1,4 +1,4 @@
-"""What indices are computed from, and what they give."""
+"""The inputs of the indices (`Paper`, `Record`) and their output (`Range`)."""
 
 from dataclasses import dataclass, fields
 from fractions import Fraction
@@ -10,7 +10,7 @@ from byline.plain_numbers import is_missing, optional_whole_number, real_number,
 from byline.records import Count, Kind, Totals
 
 Number = int | Fraction | float
-"""Floats stand only for irrational values, such as square roots."""
+"""Floats are used only for irrational values, such as square roots."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +30,7 @@ class Paper:
     """One counted paper of one person. None means unknown, which is never zero."""
 
     key: str
-    """Stable, and unique in a record. It breaks the ties that nothing else does."""
+    """Stable, and unique in a record. It is the last tie-breaker when papers are ranked."""
     citations: Count | None
     authors: Count
     year: int | None = None
@@ -45,10 +45,10 @@ class Paper:
     fwci: float | None = None
     percentile: float | None = None
     named_authors: int | None = None
-    """Where a group keeps `authors` open: how many people the complete byline names."""
+    """The number of people named, if the byline also has a group of unknown size."""
     issn: tuple[str, ...] = ()
     work: str | None = None
-    """The same for colleagues who share the paper."""
+    """The key of the work, which is the same for colleagues who share the paper."""
     alphabetical: bool = False
     """Whether the byline is in alphabetical order, so that a position says nothing of credit."""
     doubtful: bool = False
@@ -67,7 +67,7 @@ class Paper:
                 object.__setattr__(self, name, value)
 
     def _is_plain(self) -> bool:
-        """A quick test, which the papers that Byline itself makes pass."""
+        """Check quickly that no field needs converting, as is true of Byline's own papers."""
         for count in (self.authors, self.citations, self.own_citations, self.shared_citations):
             if count is not None and not (
                 type(count) is Count
@@ -115,7 +115,7 @@ class Paper:
 
 
 def _count(given: Any, what: str, least: int = 0) -> Count | None:
-    """A bare number is an exact count. A missing end is open, and two of them give unknown."""
+    """Convert a number or a `Count`. A number is exact. Return None if both ends are missing."""
     ends = (given.low, given.high) if isinstance(given, Count) else (given, given)
     low = optional_whole_number(ends[0], what, least)
     high = _upper_bound(ends[1], what, low or least)

@@ -1,10 +1,12 @@
-"""From what the sources say to a defensible result. A paper goes this way:
+"""From what the sources say about a person's papers to a result that can be checked.
 
-    claims, work    what is said of a paper, settled into one `Work` for everyone
-    lists           one person's rows at each source, and the decisions on them
-    counting        rows and works to the `Paper`s that count; `authorship` finds the person in each
-    assess          all of that for one person, as an `assessment`, which is what is stored
-    report          the assessment under a `method`: figures, and `verdicts` of an exercise
+    work        combines the listings of one paper into a `Work`, which its authors share
+    lists       holds one person's rows from each source, and the decisions about them
+    ownership   leaves out files that are someone else's list
+    counting    turns rows and works into the `Paper`s that count
+    authorship  finds the person in each byline
+    assess      runs those steps for one person; the `assessment` that it returns is stored
+    report      gives the figures and the verdict of an assessment under a `method`
 
-`explanation`, `review`, `units`, `frozen` and `comparison` each read a report.
+`explanation`, `review`, `units`, `privacy`, `frozen` and `comparison` each work on a report.
 """

@@ -1,4 +1,4 @@
-"""Assess one person: lists, works and decisions in; counted papers and their evidence out."""
+"""Assess one person: turn their lists, works and decisions into counted papers with evidence."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +8,6 @@ from byline.identity.works.clustering import cluster
 from byline.identity.works.match_record import match_record
 from byline.indices.values import Record
 from byline.records import AuthorList, Listing, Member, PublicationList
-from byline.results import counting
 from byline.results.assessment import Assessment, CountedPaper, Flag, Mark, Status
 from byline.results.authorship import AuthorIdentity, find_roles
 from byline.results.counting import (
@@ -17,7 +16,10 @@ from byline.results.counting import (
     build_paper,
     chosen_lists,
     counted_papers,
+    distinct_entries,
     paper_keys,
+    source_label,
+    unseen_papers,
 )
 from byline.results.keys import key_of, listing_id
 from byline.results.lists import (
@@ -37,29 +39,31 @@ from byline.sources.files import read_files
 
 @dataclass(frozen=True, slots=True)
 class AssessmentInputs:
-    """All that is known of one person."""
+    """Everything that is known about one person before they are assessed."""
 
     member: Member
     lists: Sequence[GatheredList]
     works: Mapping[str, Work]
     byline: Callable[[str], AuthorList]
-    """Gives a work's byline by its key. Long ones are too large to hold all at once."""
-    rulings: MemberDecisions = MemberDecisions()
+    """Returns a work's byline by its key. Long bylines are too large to hold all at once."""
+    decisions: MemberDecisions = MemberDecisions()
     citing: Callable[[str], Iterable[AuthorList] | None] = lambda _listing: None
-    """Gives the bylines of the works that cite a listing, if they were gathered."""
+    """Returns the bylines of the works that cite a listing, or None if they were not gathered."""
 
     def own_lists(self) -> tuple[list[GatheredList], list[ExcludedFile]]:
-        """The lists without other people's files, and the files that were left out."""
-        return exclude_others_files(self.member, self.lists, self.works, self.byline, self.rulings)
+        """Return the lists without other people's files, and the files that were left out."""
+        return exclude_others_files(
+            self.member, self.lists, self.works, self.byline, self.decisions
+        )
 
 
 def assess(
     inputs: AssessmentInputs, citations_from: str | None = None
 ) -> tuple[Assessment, tuple[CountedPaper, ...]]:
-    """The assessment, and one item for each paper of its record, the most cited first."""
-    own, refusals = inputs.own_lists()
-    lists, rulings = chosen_lists(own, citations_from), inputs.rulings
-    refused = tuple(dict.fromkeys(each.reason for each in refusals))
+    """Return the assessment, and the evidence for each paper in it, the most cited first."""
+    own, excluded = inputs.own_lists()
+    lists, decisions = chosen_lists(own, citations_from), inputs.decisions
+    refused = tuple(dict.fromkeys(each.reason for each in excluded))
     member = _named(inputs.member, lists)
     notes = [*refused, *(note for gathered in lists for note in _notes_on(gathered))]
     options = tuple(option for each in lists if each.failure for option in each.failure.options)
@@ -69,7 +73,7 @@ def assess(
         said = tuple(notes or [absent])
         return Assessment(member, status, notes=said, options=options, held=refused), ()
 
-    counted = counted_papers(lists, rulings)
+    counted = counted_papers(lists, decisions)
     person = AuthorIdentity.of(inputs.member, lists)
     found = find_roles(person, counted, inputs.works, inputs.byline, inputs.citing)
     papers, items = [], []
@@ -77,12 +81,16 @@ def assess(
         work, role = inputs.works[each.entry.work], found[each.entry.work]
         papers.append(build_paper(key, each, work, role))
         items.append(_item(key, each, work, role, inputs, lists))
-    notes += [*_on_strangers(items, rulings), *_on_repeats(lists), *_on_counts(counted, lists)]
+    notes += [
+        *_notes_on_missing_name(items, decisions),
+        *_notes_on_repeats(lists),
+        *_notes_on_counts(counted, lists),
+    ]
     if not papers:
         notes.append(f"{member.name} has no papers. Check the identifiers and files on this row.")
     added = any(mark.flag is Flag.ADDED for item in items for mark in item.marks)
-    altered = added or bool(rulings.rejected or rulings.merged)
-    record = Record(tuple(papers), counting.unseen_papers(lists, altered=altered))
+    altered = added or bool(decisions.rejected or decisions.merged)
+    record = Record(tuple(papers), unseen_papers(lists, altered=altered))
     status = Status.OK if record.unseen is None else Status.PARTIAL
     if any(each.heading and each.failure for each in lists):
         status = Status.STALE
@@ -90,13 +98,13 @@ def assess(
         member,
         Status.AMBIGUOUS if options else status,
         record,
-        counting.source_label(lists),
+        source_label(lists),
         _sources(counted, lists),
         (*notes, *person.notes),
         options,
-        rulings.log,
+        decisions.log,
         (*(f"At {each.source}, {each.held}" for each in lists if each.held), *refused),
-        _rejected(inputs.lists, rulings),
+        _rejected(inputs.lists, decisions),
         any(h.from_file and not h.counted_on for each in lists if (h := each.heading)),
     )
     return assessment, tuple(items)
@@ -107,14 +115,18 @@ def _sources(counted: Sequence[CountedEntry], lists: Sequence[GatheredList]) -> 
     return tuple(sorted(giving | {each.source for each in lists if each.counts_citations}))
 
 
-def _rejected(lists: Sequence[GatheredList], rulings: MemberDecisions) -> tuple[str, ...]:
-    listings = (e.listing for each in lists for e in each.entries if e.work in rulings.rejected)
-    return tuple(sorted({*rulings.rejected, *listings}))
+def _rejected(lists: Sequence[GatheredList], decisions: MemberDecisions) -> tuple[str, ...]:
+    listings = (e.listing for each in lists for e in each.entries if e.work in decisions.rejected)
+    return tuple(sorted({*decisions.rejected, *listings}))
 
 
-def _on_strangers(items: Sequence[CountedPaper], rulings: MemberDecisions) -> Iterator[str]:
-    """A paper or two without the person is for review. Most of them mean the wrong list."""
-    whole = [item for item in items if item.work.complete and item.work_key not in rulings.accepted]
+def _notes_on_missing_name(
+    items: Sequence[CountedPaper], decisions: MemberDecisions
+) -> Iterator[str]:
+    """Warn if most bylines do not name the person, which suggests that the list is not theirs."""
+    whole = [
+        item for item in items if item.work.complete and item.work_key not in decisions.accepted
+    ]
     lacking = sum(any(mark.flag is Flag.NOT_IN_BYLINE for mark in item.marks) for item in whole)
     if lacking >= MIN_BYLINES_WITHOUT_PERSON and 2 * lacking > len(whole):
         yield (
@@ -123,13 +135,15 @@ def _on_strangers(items: Sequence[CountedPaper], rulings: MemberDecisions) -> It
         )
 
 
-def _on_repeats(lists: Sequence[GatheredList]) -> Iterator[str]:
+def _notes_on_repeats(lists: Sequence[GatheredList]) -> Iterator[str]:
     for each in lists:
-        if repeats := len(each.entries) - len(counting.distinct_entries(each)):
+        if repeats := len(each.entries) - len(distinct_entries(each)):
             yield f"Rows from {each.source} that repeat another and are not counted: {repeats:,}."
 
 
-def _on_counts(counted: Sequence[CountedEntry], lists: Sequence[GatheredList]) -> Iterator[str]:
+def _notes_on_counts(
+    counted: Sequence[CountedEntry], lists: Sequence[GatheredList]
+) -> Iterator[str]:
     counting = sorted(each.source for each in lists if each.counts_citations)
     if counting and len(lists) > 1 and (outside := sum(e.citations is None for e in counted)):
         yield (
@@ -146,7 +160,7 @@ def _on_counts(counted: Sequence[CountedEntry], lists: Sequence[GatheredList]) -
 
 
 def _named(member: Member, lists: Sequence[GatheredList]) -> Member:
-    """Someone given only by an identifier or a file takes the name that the source prints."""
+    """Give the name that the source prints to a member who has only an identifier or a file."""
     owners = [each.heading.owner for each in lists if each.heading and each.heading.owner]
     return member if member.name else replace(member, name=[*owners, *member.ids, *member.files][0])
 
@@ -183,9 +197,9 @@ def _item(
         marks.append(Mark(Flag.DUPLICATE, reason))
     if work.retracted:
         marks.append(Mark(Flag.RETRACTED, "The paper is marked as retracted."))
-    if _only_by_decision(entry, inputs.rulings, lists):
+    if _only_by_decision(entry, inputs.decisions, lists):
         marks.append(Mark(Flag.ADDED, "No source lists it now; it counts by a decision."))
-    elif entry.work in inputs.rulings.confirmed:
+    elif entry.work in inputs.decisions.confirmed:
         marks.append(Mark(Flag.CONFIRMED, "Confirmed by a decision."))
     else:
         marks += role.doubts
@@ -193,9 +207,9 @@ def _item(
 
 
 def _only_by_decision(
-    entry: ListEntry, rulings: MemberDecisions, lists: Sequence[GatheredList]
+    entry: ListEntry, decisions: MemberDecisions, lists: Sequence[GatheredList]
 ) -> bool:
-    return entry in rulings.kept and not any(entry in gathered.entries for gathered in lists)
+    return entry in decisions.kept and not any(entry in gathered.entries for gathered in lists)
 
 
 def _notes_on(gathered: GatheredList) -> Iterator[str]:
@@ -214,6 +228,7 @@ def _notes_on(gathered: GatheredList) -> Iterator[str]:
 def report_on_files(
     files: Sequence[tuple[str, bytes]], method: Method, name: str | None = None
 ) -> Report:
+    """Assess one person from their own files, with no database and no network."""
     member = Member(name or "", files=tuple(sorted(filename for filename, _ in files)))
     inputs = inputs_from_lists(member, read_files(files))
     assessment, items = assess(inputs, method.citations_from)
@@ -223,6 +238,7 @@ def report_on_files(
 
 
 def inputs_from_lists(member: Member, lists: Sequence[PublicationList]) -> AssessmentInputs:
+    """Match the listings of these lists into works, in memory."""
     keyed = [[(key_of(listing_id(each)), each) for each in found.listings] for found in lists]
     listings: dict[str, Listing] = {key: listing for rows in keyed for key, listing in rows}
     works, bylines = {}, {}
@@ -230,15 +246,8 @@ def inputs_from_lists(member: Member, lists: Sequence[PublicationList]) -> Asses
     for keys in cluster({key: match_record(listing) for key, listing in listings.items()}):
         works[keys[0]], bylines[keys[0]] = build_work([listings[key] for key in keys])
         work_of |= dict.fromkeys(keys, keys[0])
-    gathered = [
-        GatheredList(
-            found.source,
-            ListHeader.of(found),
-            tuple(
-                ListEntry(key, work_of[key], found.source, ListRow.of(listing))
-                for key, listing in rows
-            ),
-        )
-        for found, rows in zip(lists, keyed, strict=True)
-    ]
+    gathered = []
+    for found, rows in zip(lists, keyed, strict=True):
+        entries = (ListEntry(key, work_of[key], found.source, ListRow.of(row)) for key, row in rows)
+        gathered.append(GatheredList(found.source, ListHeader.of(found), tuple(entries)))
     return AssessmentInputs(member, gathered, works, bylines.__getitem__)

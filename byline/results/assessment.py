@@ -1,4 +1,4 @@
-"""One person's counted papers, with all that a reader needs to check them."""
+"""The stored result for one person: their counted papers, and the evidence for each."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -36,22 +36,24 @@ class Flag(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Mark:
+    """A flag on a paper, with the sentence that explains it to the reader."""
+
     flag: Flag
     reason: str
 
 
 @dataclass(frozen=True, slots=True)
 class CountedPaper:
-    """The evidence for one `Paper` of a record, which has the same key."""
+    """The evidence for one `Paper` of a record. Both have the same key."""
 
     key: str
     work_key: str
     title: str
     work: Work
     source: str
-    """Whose count of citations was taken."""
+    """The source whose citation count is used."""
     counts: tuple[tuple[str, int | None], ...]
-    """Every source's count."""
+    """The citation count that each source gives."""
     listings: tuple[str, ...]
     marks: tuple[Mark, ...] = ()
 
@@ -61,19 +63,19 @@ class Assessment:
     member: Member
     status: Status
     record: Record | None = None
-    """None where nothing is known."""
+    """None if nothing is known about the person's papers."""
     source: str | None = None
     """The source of the citation counts, or the rule that chose among several."""
     sources: tuple[str, ...] = ()
-    """Those that gave citation counts, or a paper that no other gave."""
+    """The sources that gave citation counts, or gave a paper that no other source has."""
     notes: tuple[str, ...] = ()
     options: tuple[RankedCandidate, ...] = ()
     decisions: tuple[str, ...] = ()
     held: tuple[str, ...] = ()
     """Why each list awaits review: a sudden change, or a file that seems to be someone else's."""
     rejected: tuple[str, ...] = ()
-    """The keys of the works that decisions took off the list, and of their listings."""
+    """The keys of the works that decisions removed from the list, and of their listings."""
     undated: bool = False
-    """Whether a file does not say when it was saved, so that only the day of reading is known."""
+    """Whether a file does not say when it was saved, so only the day it was read is known."""
     newest_list: date | None = None
-    """The day of the newest of the person's lists, when they first gave this assessment."""
+    """The date of the person's newest list at the time when this assessment was first made."""

@@ -1,4 +1,4 @@
-"""A person's place in each byline, their self-citations, and which papers may not be theirs."""
+"""Find a person's position in each byline, their self-citations, and papers of namesakes."""
 
 import re
 from collections import Counter
@@ -19,8 +19,8 @@ from byline.results.work import Work
 
 _SCOPUS_AUTHOR_ID = re.compile(r"\d{10,11}")
 _COAUTHORS_COMPARED = 60
-_SHORTEST_TELLING_ORDER = 4
-"""Three names fall into alphabetical order by chance once in six times."""
+_FEWEST_FOR_ALPHABETICAL = 4
+"""Three names are in alphabetical order by chance one time in six, so more are needed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,10 @@ class AuthorIdentity:
     notes: tuple[str, ...] = ()
 
     def places_in(self, byline: AuthorList) -> tuple[int, ...]:
-        """A source can file one person under several ids, so a name is enough where ids fail."""
+        """Return the person's positions.
+
+        A source may give them several ids, so a name is enough.
+        """
         return places(self.names, self.ids, byline) or places(self.names, (), byline)
 
     @classmethod
@@ -57,7 +60,7 @@ class AuthorIdentity:
 
 
 def _scopus_ids(member: Member) -> list[str]:
-    """No list is fetched from Scopus, so its author ids are among the roster's other columns."""
+    """Read Scopus author ids from the roster's extra columns, as no list is fetched with them."""
     cells = " ".join(cell for heading, cell in member.extra if "scopus" in heading)
     return [f"scopus:{number}" for number in _SCOPUS_AUTHOR_ID.findall(cells)]
 
@@ -69,14 +72,14 @@ def find_roles(
     byline_of: Callable[[str], AuthorList],
     citing: Callable[[str], Iterable[AuthorList] | None],
 ) -> dict[str, ListRole]:
-    """The person's role in each counted work."""
+    """Return the person's role in each counted work, by the work's key."""
     rows: dict[str, list[CountedEntry]] = {}
     for each in counted:
         rows.setdefault(each.entry.work, []).append(each)
     found, listings = {}, []
     for key, papers in rows.items():
         work, byline = works[key], byline_of(key)
-        spots = person.places_in(byline)
+        positions = person.places_in(byline)
         own, shared = {}, {}
         for each in papers:
             listing = each.entry.listing
@@ -84,12 +87,12 @@ def find_roles(
                 own[listing], shared[listing] = self_citations(
                     person.names, person.ids, byline, bylines, each.citations
                 )
-        absent = bool(person.names) and work.complete and not spots and not byline.groups
+        absent = bool(person.names) and work.complete and not positions and not byline.groups
         doubt = Mark(Flag.NOT_IN_BYLINE, "The complete author list does not name this person.")
-        position = spots[0] if len(spots) == 1 and byline.from_start else None
+        position = positions[0] if len(positions) == 1 and byline.from_start else None
         doubts = (doubt,) if absent else ()
         found[key] = ListRole(position, _alphabetical(byline), doubts, own, shared)
-        listings.append(_for_comparison(work, byline, spots))
+        listings.append(_for_comparison(work, byline, positions))
     keys = list(found)
     suspects = doubtful(person.names, person.ids, listings) if person.names else {}
     for index, reason in suspects.items():
@@ -100,14 +103,14 @@ def find_roles(
 
 def _alphabetical(byline: AuthorList) -> bool:
     families = (fold(author.name.family) for author in byline.people[:_COAUTHORS_COMPARED])
-    long_enough = len(byline.people) >= _SHORTEST_TELLING_ORDER
+    long_enough = len(byline.people) >= _FEWEST_FOR_ALPHABETICAL
     return long_enough and all(a <= b for a, b in pairwise(families))
 
 
-def _for_comparison(work: Work, byline: AuthorList, spots: Sequence[int]) -> Listing:
-    """The first names of a long list tell a team as well as all of them do."""
+def _for_comparison(work: Work, byline: AuthorList, positions: Sequence[int]) -> Listing:
+    """Describe a work for the namesake check. The start of a long byline identifies its team."""
     if len(byline.people) > _COAUTHORS_COMPARED:
-        later = [byline.people[spot - 1] for spot in spots if spot > _COAUTHORS_COMPARED]
+        later = [byline.people[spot - 1] for spot in positions if spot > _COAUTHORS_COMPARED]
         people = (*byline.people[:_COAUTHORS_COMPARED], *later)
         byline = replace(byline, people=people, complete=False, cut=True)
     source = work.claims[0].origin
@@ -121,7 +124,7 @@ def self_citations(
     citing: Iterable[AuthorList],
     citations: Count,
 ) -> tuple[Count, Count]:
-    """Citations by the person's own papers, and by papers that share any author with this one."""
+    """Count citations from the person's own papers, and from papers that share any author."""
     own: Counter[AuthorMatch] = Counter()
     shared: Counter[AuthorMatch] = Counter()
     for other in citing:
@@ -132,12 +135,11 @@ def self_citations(
 
 
 def _as_count(answers: Counter[AuthorMatch], citations: Count) -> Count:
-    """Citing works seldom number exactly what the source counted; the gap can be either kind."""
+    """Return a range that allows for the source counting more or fewer citing works than we saw."""
     surplus = max(0, answers.total() - citations.low)
     low = max(0, answers[AuthorMatch.YES] - surplus)
     if citations.high is None:
         return Count(low, None)
     unseen = max(0, citations.high - answers.total())
-    return Count(
-        low, min(citations.high, answers[AuthorMatch.YES] + answers[AuthorMatch.UNKNOWN] + unseen)
-    )
+    possible = answers[AuthorMatch.YES] + answers[AuthorMatch.UNKNOWN] + unseen
+    return Count(low, min(citations.high, possible))

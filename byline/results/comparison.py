@@ -1,7 +1,8 @@
-"""What moved each figure between two results, and by how much.
+"""Compare two results: what changed each figure, and by how much.
 
-The old papers are turned into the new one cause at a time, and the figures are computed after each.
-So the parts add up to the whole change; where two causes act together, the later gets the credit.
+The old papers are turned into the new ones, one cause at a time, and the figures are computed after
+each step. The parts therefore add up to the whole change. Where two causes act together, the effect
+is assigned to the later one.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -27,13 +28,13 @@ _Figures = Mapping[str, Range | None]
 
 
 def _decisions(person: PersonResult) -> list[str]:
-    """An older frozen file has the same decisions with their reasons."""
+    """Return the decisions without their reasons, which an older frozen file still has."""
     return list(map(without_reason, person.assessment.decisions))
 
 
 @dataclass(frozen=True, slots=True)
 class Move:
-    """How far one cause moved each end. None where an end is unknown or unbounded on a side."""
+    """How far one cause moved each end of a range. None if that end is unknown or unbounded."""
 
     cause: Cause
     low: Number | None
@@ -42,7 +43,7 @@ class Move:
 
 @dataclass(frozen=True, slots=True)
 class FigureChange:
-    """`old` equals `new` where the moves cancel out."""
+    """The change in one figure. `old` equals `new` if the moves cancel out."""
 
     key: str
     old: Range | None
@@ -59,13 +60,13 @@ class PersonChange:
 
     @property
     def decisions(self) -> tuple[list[str], list[str]]:
-        """Those made since the old result, and those that no longer stand."""
+        """The decisions made since the old result, and those that are no longer in force."""
         before, after = _decisions(self.old), _decisions(self.new)
         return [d for d in after if d not in before], [d for d in before if d not in after]
 
     @property
     def verdicts(self) -> tuple[Verdict, Verdict] | None:
-        """The old and the new, if both exist and their outcomes or labels differ."""
+        """The old and the new verdict, if both exist and their labels differ."""
         old, new = self.old.verdict, self.new.verdict
         return (old, new) if old and new and old.label != new.label else None
 
@@ -83,7 +84,7 @@ class PersonChange:
 def moved_indicators(
     old: PersonResult, new: PersonResult
 ) -> list[tuple[IndicatorResult, IndicatorResult]]:
-    """The old and the new of each of the exercise's indicators whose figure moved."""
+    """Return the old and new result of each indicator whose value changed."""
     before = {each.name: each for each in old.verdict.indicators} if old.verdict else {}
     both = [(before.get(each.name), each) for each in new.verdict.indicators] if new.verdict else []
     return [(was, now) for was, now in both if was and was.value != now.value]
@@ -111,12 +112,12 @@ class Comparison:
         self.keys = shared_keys(old.method, new.method)
         self._spool = Spool()
         self.old_freshness, self.new_freshness = Freshness(), Freshness()
-        before, after, self._tickets = [], [], []
+        before, after, self._offsets = [], [], []
         for person in old.people(with_items=True):
             self.old_freshness.add(person)
             before.append((person.researcher_id, person.assessment.member))
             packed = person.researcher_id, person.assessment, person.items, person.as_of
-            self._tickets.append(self._spool.put(msgspec.json.encode(packed)))
+            self._offsets.append(self._spool.put(msgspec.json.encode(packed)))
         for person in new.people():
             self.new_freshness.add(person)
             after.append((person.researcher_id, person.assessment.member))
@@ -127,10 +128,10 @@ class Comparison:
         self.joined = [who for at, (_, who) in enumerate(after) if at not in self._pairs]
 
     def changes(self) -> Iterator[PersonChange]:
-        """Those in both results for whom anything differs, in the new roster's order."""
+        """Yield the people in both results for whom anything differs, in the new roster's order."""
         for place, person in enumerate(self.new.people(with_items=True)):
             if place in self._pairs:
-                data = self._spool.get(self._tickets[self._pairs[place]])
+                data = self._spool.get(self._offsets[self._pairs[place]])
                 earlier = PersonResult(*msgspec.json.decode(data, type=_Packed), self.old.method)
                 if (change := compare_person(earlier, person, self.keys)).changed:
                     yield change
@@ -148,7 +149,7 @@ class Comparison:
 
 
 def shared_keys(old: Method, new: Method) -> tuple[str, ...]:
-    """The indices that both show; failing those, the new result's built-in ones."""
+    """Return the indices that both results show, or else the new result's built-in indices."""
     both = tuple(key for key in new.keys if key in old.keys)
     return both or tuple(key for key in new.keys if key in CATALOGUE)
 
@@ -193,9 +194,9 @@ def compare_person(old: PersonResult, new: PersonResult, keys: Sequence[str]) ->
 def _stages(
     old: PersonResult, new: PersonResult, record: Record, edits: Sequence[Edit], keys: Sequence[str]
 ) -> Iterator[tuple[Cause, _Figures]]:
-    """The figures of the papers seen: as they were, then after each cause.
+    """Yield the figures of the listed papers as they were, and then after each cause.
 
-    A partial list's stated totals are left out, since they fit none of the lists in between.
+    A partial list's stated totals are left out, because they fit none of the lists in between.
     """
     seen, rules = replace(record, unseen=None), new.method.rules
     yield Cause.RULES, compute(seen, keys, old.method.rules)
@@ -223,7 +224,7 @@ def _move(cause: Cause, old: Range | None, new: Range | None) -> Move:
 
 
 def _remainder(old: Range | None, new: Range | None, moves: Sequence[Move]) -> list[Move]:
-    """What the papers seen do not explain is due to those unseen."""
+    """Assign to unseen papers the part of the change that the listed papers do not explain."""
     whole = _move(Cause.UNSEEN, old, new)
     low = _less(whole.low, [move.low for move in moves])
     high = _less(whole.high, [move.high for move in moves])

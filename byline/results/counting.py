@@ -1,8 +1,8 @@
 """Merge one person's lists into the papers that count.
 
-One source's rows count as that source counts them, so that our h is the one on its page, but
-rows of a file that are the same record count once. Across sources a work counts once, with the
-highest count that any of them gives; counts are never added.
+Rows from one source count as that source counts them, so that our h equals the h on its page. Rows
+of a file that are the same record count once. A work in several sources counts once, with the
+highest citation count that any of them gives. Counts are never added together.
 """
 
 from collections import Counter
@@ -17,15 +17,15 @@ from byline.results.lists import GatheredList, ListEntry, ListHeader, MemberDeci
 from byline.results.work import Work
 
 COUNTING_VERSION = 4
-"""Raise it when the same lists would give another result, so that no stored one is reused."""
+"""Raise this when the same lists give another result, so that stored results are not reused."""
 
 _WITHOUT_RECORD_IDS = "scholar"
-"""Its search results come without ids, so rows that differ in any detail are distinct records."""
+"""This source's search results have no ids, so rows that differ in any detail are two records."""
 
 
 @dataclass(frozen=True, slots=True)
 class CountedEntry:
-    """A paper that counts: the entry that stands for it, and all of the person's for that work."""
+    """A paper that counts: the entry that represents it, and the person's entries for its work."""
 
     entry: ListEntry
     citations: Count | None
@@ -33,7 +33,7 @@ class CountedEntry:
     duplicate: bool = False
     """Whether its source counts the same work in another row too."""
     possible: bool = False
-    """Whether the row may only repeat a more cited one, so that it raises no lower end."""
+    """Whether the row may be a repeat of a more cited one. If so, it raises only upper ends."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,23 +44,19 @@ class ListRole:
     alphabetical: bool = False
     doubts: tuple[Mark, ...] = ()
     own_citations: Mapping[str, Count] = field(default_factory=dict)
-    """By listing, since each has its own citing works."""
+    """By listing, because each listing has its own citing works."""
     shared_citations: Mapping[str, Count] = field(default_factory=dict)
 
 
 def chosen_lists(lists: Sequence[GatheredList], citations_from: str | None) -> list[GatheredList]:
-    """One list for each source, since a saved page and a fetched one hold the same papers.
+    """Choose one list for each source, because a saved page and a fetched one hold the same papers.
 
-    A whole list is preferred, else the longer; and of two alike the later, which is the fetched.
+    A whole list is preferred, and then the longer one. In a tie the later list wins, which is the
+    fetched one.
     """
-    best = {}
-    for each in sorted(lists, key=_fullness):
-        best[each.source] = each
-    return [
-        each
-        for each in lists
-        if best[each.source] is each and citations_from in {None, each.source}
-    ]
+    best = {each.source: each for each in sorted(lists, key=_fullness)}
+    wanted = (each for each in lists if citations_from in {None, each.source})
+    return [each for each in wanted if best[each.source] is each]
 
 
 def _fullness(gathered: GatheredList) -> tuple[bool, bool, int]:
@@ -68,18 +64,19 @@ def _fullness(gathered: GatheredList) -> tuple[bool, bool, int]:
     return gathered.heading is not None, whole, 0 if whole else len(gathered.entries)
 
 
-def counted_papers(lists: Sequence[GatheredList], rulings: MemberDecisions) -> list[CountedEntry]:
+def counted_papers(lists: Sequence[GatheredList], decisions: MemberDecisions) -> list[CountedEntry]:
+    """Return the papers that count, the most cited first."""
     counted = [
         each
-        for work, entries in _by_work(lists, rulings).items()
-        if work not in rulings.rejected
-        for each in _count_work(entries, lists, merged=work in rulings.merged)
+        for work, entries in _by_work(lists, decisions).items()
+        if work not in decisions.rejected
+        for each in _count_work(entries, lists, merged=work in decisions.merged)
     ]
     return sorted(counted, key=lambda c: (-c.citations.low if c.citations else 1, c.entry.listing))
 
 
 def distinct_entries(gathered: GatheredList) -> Sequence[ListEntry]:
-    """A list's rows, with each record of a file once. Of its counts the highest is the newest."""
+    """Return a list's rows, with each record of a file once, at its highest (newest) count."""
     if not _is_file(gathered):
         return gathered.entries
     records: dict[object, ListEntry] = {}
@@ -93,7 +90,7 @@ def _is_file(gathered: GatheredList) -> bool:
 
 
 def _record_key(entry: ListEntry) -> object:
-    """What two rows of a file share if they are surely one record."""
+    """Return a value that two rows of a file share only if they are certainly the same record."""
     row = entry.row
     if row.native_id:
         return row.native_id
@@ -110,7 +107,7 @@ def _are_two_records(a: ListEntry, b: ListEntry) -> bool:
 
 
 def paper_keys(counted: Iterable[CountedEntry]) -> Iterator[str]:
-    """Each paper goes by its listing; rows that differ only in their counts share one."""
+    """Yield each paper's key: that of its listing, with a number added if several share it."""
     seen: Counter[str] = Counter()
     for each in counted:
         listing = each.entry.listing
@@ -147,19 +144,21 @@ def build_paper(key: str, counted: CountedEntry, work: Work, role: ListRole = Li
 
 
 def _authors(counted: CountedEntry, work: Work) -> Count:
-    """A preprint that is counted for itself has its own authors, not the published paper's."""
+    """Return the author count. A preprint counted separately has its own, not the journal's."""
     row = counted.entry.row
     for_itself = counted.duplicate or all(entry.row.preprint for entry in counted.entries)
     own = row.preprint and for_itself and row.authors.exact and not work.decided
     return row.authors if own else work.authors
 
 
-def _by_work(lists: Sequence[GatheredList], rulings: MemberDecisions) -> dict[str, list[ListEntry]]:
+def _by_work(
+    lists: Sequence[GatheredList], decisions: MemberDecisions
+) -> dict[str, list[ListEntry]]:
     works: dict[str, list[ListEntry]] = {}
     for gathered in lists:
         for entry in distinct_entries(gathered):
             works.setdefault(entry.work, []).append(entry)
-    for entry in rulings.kept:
+    for entry in decisions.kept:
         works.setdefault(entry.work, [entry])
     return works
 
@@ -167,7 +166,7 @@ def _by_work(lists: Sequence[GatheredList], rulings: MemberDecisions) -> dict[st
 def _count_work(
     entries: Sequence[ListEntry], lists: Sequence[GatheredList], *, merged: bool
 ) -> Iterator[CountedEntry]:
-    """One paper; or one a row, where a source counts the work twice and nobody has merged them."""
+    """Yield one paper, or one for each row if a source counts the work twice and it is unmerged."""
     everything = tuple(sorted(entries, key=_precedence))
     cited = [entry for entry in everything if entry.row.citations is not None]
     if not cited:
@@ -180,7 +179,7 @@ def _count_work(
             totals[entry.source] = totals.get(entry.source, 0) + (entry.row.citations or 0)
     leader = max(sorted(totals), key=totals.__getitem__)
     rows = [entry for entry in cited if entry.source == leader]
-    ceiling = _ceiling_elsewhere(everything, lists)
+    ceiling = _most_citations_elsewhere(everything, lists)
     if merged:
         most = None if ceiling is None else max(ceiling, totals[leader])
         yield CountedEntry(cited[0], Count(cited[0].row.citations or 0, most), everything)
@@ -196,7 +195,7 @@ def _count_work(
 def _possible_repeats(
     entries: Sequence[ListEntry], lists: Sequence[GatheredList]
 ) -> set[ListEntry]:
-    """Those of a work's rows in files that nothing tells apart from an earlier row."""
+    """Return the rows of one work in files that cannot be told apart from an earlier row."""
     files = {each.source for each in lists if _is_file(each)}
     return {
         entry
@@ -211,21 +210,23 @@ def _precedence(entry: ListEntry) -> tuple[int, bool, str, str]:
     return 1 if citations is None else -citations, entry.row.preprint, entry.source, entry.listing
 
 
-def _ceiling_elsewhere(entries: Sequence[ListEntry], lists: Sequence[GatheredList]) -> int | None:
-    """The most citations that the work can have in the part of a list that we have not seen."""
+def _most_citations_elsewhere(
+    entries: Sequence[ListEntry], lists: Sequence[GatheredList]
+) -> int | None:
+    """Return the most citations that the work can have in the unseen part of another list."""
     holders = {entry.source for entry in entries}
-    hiding = (each for each in lists if not each.whole and each.may_count_citations)
-    return _cap([each.heading for each in hiding if each.source not in holders])
+    partial = (each for each in lists if not each.whole and each.may_count_citations)
+    return _cap([each.heading for each in partial if each.source not in holders])
 
 
-def _cap(hiding: Sequence[ListHeader | None]) -> int | None:
-    """The most citations of a paper that these lists do not show."""
-    caps = [heading and heading.unseen_citations_at_most for heading in hiding]
+def _cap(partial: Sequence[ListHeader | None]) -> int | None:
+    """Return the most citations that a paper missing from these lists can have, if known."""
+    caps = [heading and heading.unseen_citations_at_most for heading in partial]
     return None if None in caps else max((cap or 0 for cap in caps), default=0)
 
 
 def unseen_papers(lists: Sequence[GatheredList], *, altered: bool) -> Unseen | None:
-    """What is known of missing papers. `altered` says that decisions changed what counts."""
+    """Return what is known about missing papers. `altered` says that decisions changed the list."""
     if all(each.whole for each in lists):
         return None
     lacking = [each.heading for each in lists if not each.whole]

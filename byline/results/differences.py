@@ -1,4 +1,4 @@
-"""Which people, and which of a person's papers, are the same in two results."""
+"""Match the people and papers of two results, and list the edits between a person's papers."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,17 +13,17 @@ from byline.results.report import PersonResult
 
 T = TypeVar("T")
 
-Someone = tuple[int, Member]
-"""A researcher id, which means nothing outside its own database, and a roster's row."""
+Person = tuple[int, Member]
+"""A researcher id, which is valid only in its own database, and a roster row."""
 
 
-def pair_people(old: Sequence[Someone], new: Sequence[Someone]) -> dict[int, int]:
-    """Places in `old`, by places in `new`."""
+def pair_people(old: Sequence[Person], new: Sequence[Person]) -> dict[int, int]:
+    """Map each position in `new` to the position of the same person in `old`."""
 
-    def named(who: Someone) -> tuple[str, ...]:
+    def named(who: Person) -> tuple[str, ...]:
         return tuple(sorted(words(who[1].name)))
 
-    def in_unit(who: Someone) -> Hashable:
+    def in_unit(who: Person) -> Hashable:
         return named(who), fold(who[1].affiliation or ""), fold(who[1].department or "")
 
     pairs: dict[int, int] = {}
@@ -35,19 +35,22 @@ def pair_people(old: Sequence[Someone], new: Sequence[Someone]) -> dict[int, int
     return pairs
 
 
-def _share_a_name(a: Someone, b: Someone) -> bool:
-    """Row numbers pose as staff ids, and shift."""
+def _share_a_name(a: Person, b: Person) -> bool:
+    """Whether the names share a word. Some staff ids are only row numbers, which can shift."""
     return not set(words(a[1].name)).isdisjoint(words(b[1].name))
 
 
-def _not_told_apart(a: Someone, b: Someone) -> bool:
-    """A profile's id is often corrected, but two ORCID iDs are two people."""
+def _not_told_apart(a: Person, b: Person) -> bool:
+    """Whether they may be one person.
+
+    Profile ids get corrected, but two ORCID iDs are two people.
+    """
     first, second = a[1].identifier("orcid"), b[1].identifier("orcid")
     return not (first and second and first != second)
 
 
 def pair_papers(old: Sequence[CountedPaper], new: Sequence[CountedPaper]) -> dict[int, int]:
-    """Places in `old`, by places in `new`. Another source has other keys for the same papers."""
+    """Map each position in `new` to that of the same paper in `old`, even if its key changed."""
     pairs: dict[int, int] = {}
     _pair(old, new, pairs, lambda item: [item.key])
     _pair(old, new, pairs, lambda item: [item.work_key, *item.listings])
@@ -62,7 +65,7 @@ def _one_doi(a: CountedPaper, b: CountedPaper) -> bool:
 
 
 def _one_paper(a: CountedPaper, b: CountedPaper) -> bool:
-    """Sources date a paper a year apart; "Editorial" recurs over many years."""
+    """Whether equal titles are one paper. Sources differ by a year, but "Editorial" recurs."""
     first, second = a.work.year, b.work.year
     return _one_doi(a, b) and not (first and second and abs(first - second) > 1)
 
@@ -74,7 +77,7 @@ def _pair(
     keys: Callable[[T], Iterable[Hashable]],
     allowed: Callable[[T, T], bool] = lambda _a, _b: True,
 ) -> None:
-    """Add the pairs that have a key which nothing else still unpaired has."""
+    """Add a pair for each key that exactly one unpaired item has on each side."""
     taken = set(pairs.values())
     before, after = _sole_holders(old, taken, keys), _sole_holders(new, set(pairs), keys)
     for key, place in after.items():
@@ -97,7 +100,7 @@ def _sole_holders(
 
 
 class Cause(StrEnum):
-    """In the order in which their effects are measured."""
+    """Why a figure changed. The effects are measured in this order."""
 
     RULES = "rules"
     SOURCE = "source"
@@ -124,7 +127,7 @@ _DETAILS = (
 
 @dataclass(frozen=True, slots=True)
 class Edit:
-    """With no `old` the paper is added, with no `new` it is removed; else `fields` change."""
+    """One change. A paper is added if `old` is None, removed if `new` is; else `fields` change."""
 
     cause: Cause
     title: str
@@ -133,7 +136,7 @@ class Edit:
     fields: tuple[str, ...] = ()
 
     def apply(self, papers: dict[str, Paper]) -> None:
-        """`papers` go by their keys in the old list; a paper that is added, by its new key."""
+        """Change `papers` in place. Its keys are the old ones, except for papers that are added."""
         if self.old and self.new:
             changed = {field: getattr(self.new, field) for field in self.fields}
             papers[self.old.key] = replace(papers[self.old.key], **changed)
@@ -147,7 +150,7 @@ def edits_between(old: PersonResult, new: PersonResult) -> Iterator[Edit]:
     before, after = list(old.papers), list(new.papers)
     pairs = pair_papers(old.items, new.items)
     kept = set(pairs.values())
-    blame = _Blame(old, new)
+    causes = _CauseFinder(old, new)
     in_old = {listing: was for was in kept for listing in old.items[was].listings}
     in_new = {listing: now for now in pairs for listing in new.items[now].listings}
     # A paper's key is its listing's. If another paper now holds that listing, they were merged.
@@ -155,25 +158,25 @@ def edits_between(old: PersonResult, new: PersonResult) -> Iterator[Edit]:
     for was, (paper, item) in enumerate(before):
         if was in kept:
             continue
-        heir = in_new.get(item.key)
-        cause = blame.for_removal(item) if heir is None else Cause.MERGED
-        if heir is not None:
-            regrouped[pairs[heir]] = cause
+        merged_into = in_new.get(item.key)
+        cause = causes.for_removal(item) if merged_into is None else Cause.MERGED
+        if merged_into is not None:
+            regrouped[pairs[merged_into]] = cause
         yield Edit(cause, item.title, paper, None)
     for now, (paper, item) in enumerate(after):
         if now in pairs:
             continue
         parent = in_old.get(item.key)
-        cause = blame.for_addition(item) if parent is None else Cause.SPLIT
+        cause = causes.for_addition(item) if parent is None else Cause.SPLIT
         if parent is not None:
             regrouped[parent] = cause
         yield Edit(cause, item.title, None, paper)
     for now, was in sorted(pairs.items()):
-        yield from _changes(before[was], after[now], blame, regrouped.get(was))
+        yield from _changes(before[was], after[now], causes, regrouped.get(was))
 
 
-class _Blame:
-    """Tells what a person or a change of source did from what a source did by itself."""
+class _CauseFinder:
+    """Tells changes made by a decision or a switch of source from changes within a source."""
 
     def __init__(self, old: PersonResult, new: PersonResult) -> None:
         before, after = old.assessment, new.assessment
@@ -205,11 +208,11 @@ class _Blame:
 def _changes(
     before: tuple[Paper, CountedPaper],
     after: tuple[Paper, CountedPaper],
-    blame: _Blame,
+    causes: _CauseFinder,
     regrouped: Cause | None,
 ) -> Iterator[Edit]:
     (old, was), (new, now) = before, after
-    moved = Cause.SOURCE if blame.other_source and was.source != now.source else None
+    moved = Cause.SOURCE if causes.other_source and was.source != now.source else None
     decided = was.work.decided or now.work.decided
     amended = was.work.amended | now.work.amended
     for cause, fields in (

@@ -1,11 +1,12 @@
-"""Open a figure or a verdict to the papers behind it."""
+"""Explain a figure or a verdict by the papers that it is computed from."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from byline.indices.catalogue import Index, index_for
-from byline.indices.compute import Computation, Contribution
+from byline.indices.compute import Computation
+from byline.indices.contributions import Contribution
 from byline.indices.exercises import IndicatorResult
 from byline.indices.exercises.indicators import Applicant, indicator_computation
 from byline.indices.rules import Rules
@@ -17,7 +18,7 @@ from byline.results.report import PersonResult
 
 
 class Fact(StrEnum):
-    """What a figure may need to know of a paper."""
+    """Something about a paper that a figure may depend on."""
 
     AUTHORS = "number of authors"
     CITATIONS = "citations"
@@ -30,7 +31,7 @@ class Fact(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Gap:
-    """A paper that keeps a range open, and what is not known of it."""
+    """A paper that keeps a figure from being exact, and what is not known about it."""
 
     paper: Paper
     item: CountedPaper
@@ -52,7 +53,7 @@ class Explanation:
     parts: tuple[ExplainedPaper, ...]
     """Every paper, in rank order."""
     gaps: tuple[Gap, ...]
-    """The most effective first. Settling them closes the range, unless papers are missing."""
+    """Largest effect first. Filling them makes the figure exact, unless papers are missing."""
     remarks: tuple[str, ...]
 
     @property
@@ -64,7 +65,7 @@ class Explanation:
 
 
 def explain(person: PersonResult, key: str) -> Explanation:
-    """Any index can be explained, whether or not the result shows it."""
+    """Explain any index, whether or not the result shows it."""
     if person.computation is None:
         rules = person.method.rules
         return Explanation(index_for(key, rules), None, rules, (), (), ())
@@ -84,7 +85,7 @@ def _explain(person: PersonResult, computation: Computation, key: str) -> Explan
 
 
 def open_ranges(person: PersonResult) -> dict[str, tuple[Gap, ...]]:
-    """For each figure that is a range, the papers that would close it."""
+    """Return, for each figure that is a range, the papers that keep it from being exact."""
     return {
         key: _gaps_in(person, person.computation, key)
         for key, value in person.indices.items()
@@ -137,7 +138,7 @@ def _lacking(paper: Paper, needs: set[Fact]) -> tuple[Fact, ...]:
 
 
 def explain_indicators(person: PersonResult) -> list[tuple[IndicatorResult, Explanation]]:
-    """Each indicator of the verdict with its papers, before any correction for leave or age."""
+    """Explain each indicator of the verdict, before any correction for leave or academic age."""
 
     choice, verdict, record = person.method.exercise, person.verdict, person.assessment.record
     if choice is None or verdict is None or record is None or not verdict.indicators:

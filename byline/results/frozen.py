@@ -1,4 +1,7 @@
-"""The container of a frozen result: gzipped lines, the last of which is a checksum of the rest."""
+"""A frozen result: one file from which the same figures can be computed with nothing else.
+
+The file is gzipped JSON lines: a header, each person and byline, and a checksum of those lines.
+"""
 
 import gzip
 import re
@@ -19,7 +22,7 @@ from byline import __version__
 from byline.errors import BylineError
 from byline.indices.catalogue import index_for
 from byline.indices.exercises import Verdict, load_exercise, shipped_exercises
-from byline.indices.formulas import check_formulas
+from byline.indices.formulas.parsing import check_formulas
 from byline.names.folding import fold
 from byline.records import AuthorList, Member
 from byline.results.assessment import Assessment, CountedPaper
@@ -39,14 +42,14 @@ MOST_EXPANSION = 100
 """Beyond one longest line, the content may be this many times the file's size."""
 
 _SHORTEST_LINE = 256
-"""A shorter one counts as this long, or a small file of empty lines would take minutes."""
+"""A shorter line counts as this long, or a small file of empty lines would take minutes to read."""
 
 GZIP = b"\x1f\x8b"
-_SEAL = re.compile(rb'\{"sha256":"([0-9a-f]{64})"\}\s*')
+_CHECKSUM_LINE = re.compile(rb'\{"sha256":"([0-9a-f]{64})"\}\s*')
 
 
 def _write_with_checksum(lines: Iterable[bytes], file: BinaryIO) -> str:
-    """Gives the checksum. The same lines give the same file, whenever it is written."""
+    """Write the lines and return their checksum. The same lines always give the same file."""
     digest = sha256()
     with gzip.GzipFile("", "wb", 4, file, mtime=0) as packed:
         for line in lines:
@@ -64,18 +67,18 @@ class _ChecksummedFile:
     open: Callable[[], BinaryIO]
 
     def opening(self, size: int) -> bytes:
-        """The first few bytes of the content, which tell what kind of file this is."""
+        """Return the first bytes of the content, which show what kind of file this is."""
         return next(self.lines(size), b"")
 
     def checksums(self) -> tuple[str, str]:
-        """The one that the file states, and the one that its content has."""
+        """Return the checksum that the file states, and the one that its content has."""
         digest, last = sha256(), b""
         for line in self.lines():
             digest.update(last)
             last = line
-        if (seal := _SEAL.fullmatch(last)) is None:
+        if (stated := _CHECKSUM_LINE.fullmatch(last)) is None:
             raise self.damaged("it ends before its checksum")
-        return seal[1].decode(), digest.hexdigest()
+        return stated[1].decode(), digest.hexdigest()
 
     def lines(self, at_most: int | None = None) -> Iterator[bytes]:
         with self.open() as file:
@@ -106,18 +109,18 @@ class _ChecksummedFile:
         return BylineError(f"{self.name} is {how}, so it is not read. Check that it is the file.")
 
 
-# A staff list can hold birth dates, tax codes or leave, so the file keeps only what verdicts need.
-
-
 def private_columns(report: Report) -> list[str]:
-    """Those that no exercise reads."""
+    """Return the roster columns that no exercise reads, which a frozen file leaves out.
+
+    A staff list can hold birth dates, tax codes or leave.
+    """
     present = {heading for each in report.people() for heading, _ in each.assessment.member.extra}
     read = _columns_read(report.method) if present else set()
     return sorted(heading for heading in present if fold(heading) not in read)
 
 
 def _columns_read(method: Method) -> set[str]:
-    """Those of the method's exercise; and but for leave, those of the ones that ship."""
+    """Return the columns that the chosen exercise reads, and those of shipped ones except leave."""
     schemes = [load_exercise(name).scheme() for name in shipped_exercises()]
     headings: list[str | None] = []
     if choice := method.exercise:
@@ -130,7 +133,7 @@ def _columns_read(method: Method) -> set[str]:
 
 
 def _without_columns(member: Member, headings: Sequence[str]) -> Member:
-    """Everyone gets the same cells, since it can be telling who had one filled."""
+    """Replace these cells for everyone alike, since it may be private who had one filled in."""
     kept = (cell for cell in member.extra if cell[0] not in headings)
     return replace(member, extra=(*kept, *((heading, LEFT_OUT) for heading in headings)))
 
@@ -187,7 +190,7 @@ class _Row(msgspec.Struct):
     member: Member
 
 
-class _Who(msgspec.Struct):
+class _MemberLine(msgspec.Struct):
     assessment: _Row
 
 
@@ -205,7 +208,7 @@ class Difference:
 
 
 def freeze(report: Report, file: BinaryIO) -> str:
-    """Write the report with all that it rests on, and give its checksum."""
+    """Write the report with all its evidence, and return its checksum."""
     return _write_with_checksum(map(msgspec.json.encode, _entries(report)), file)
 
 
@@ -254,14 +257,14 @@ class FrozenFile:
         return self.stated_checksum == self.checksum
 
     def members(self) -> dict[int, Member]:
-        """By their place in the roster, from 0."""
-        rows = (self._decode(line, _Who).assessment.member for line in self._person_lines())
+        """Return the members by their position in the roster, from 0."""
+        rows = (self._decode(line, _MemberLine).assessment.member for line in self._person_lines())
         return dict(enumerate(rows))
 
     def report(self, method: Method | None = None, only: int | None = None) -> Report:
-        """Figures are always computed anew. One that is not as it was frozen gets a note.
+        """Compute the figures again, and add a note to any that differs from the frozen one.
 
-        `only` is the place of the one person to give.
+        If `only` is given, the report has just the person at that position.
         """
         head, shown = self._head, method or self.method
 
@@ -294,10 +297,10 @@ class FrozenFile:
             yield stored, PersonResult(stored.person, assessment, items, stored.as_of, self.method)
 
     def _byline(self, key: str) -> AuthorList:
-        spool, tickets = self._bylines
-        if key not in tickets:
+        spool, offsets = self._bylines
+        if key not in offsets:
             raise self._file.damaged(f"the author list of the work {key} is missing")
-        return self._decode(spool.get(tickets[key]), _Byline).byline
+        return self._decode(spool.get(offsets[key]), _Byline).byline
 
     @cached_property
     def _bylines(self) -> tuple[Spool, dict[str, int]]:
@@ -320,7 +323,7 @@ def _differences(stored: _Person, person: PersonResult) -> Iterator[Difference]:
             label = index_for(key, person.method.rules).label
             yield Difference(name, label, _written(was), _written(now))
     frozen, recomputed = stored.verdict, person.with_corrections().verdict
-    if _ruling(frozen) != _ruling(recomputed):
+    if _verdict_summary(frozen) != _verdict_summary(recomputed):
         # Reports show a difference, so it must not quote indicators, which may be corrected.
         before, after = (each.label if each else "none" for each in (frozen, recomputed))
         after += " with other indicators" * (before == after)
@@ -340,8 +343,8 @@ def _written(ends: EncodedRange) -> str:
     return f"at least {low}" if high is None else str(low) if low == high else f"{low} to {high}"
 
 
-def _ruling(verdict: Verdict | None) -> str:
-    """What a verdict rules, without the wording that another version may improve."""
+def _verdict_summary(verdict: Verdict | None) -> str:
+    """Describe a verdict's outcome and values, without wording that another version may change."""
     if verdict is None:
         return "none"
     values = [

@@ -1,4 +1,4 @@
-"""What makes a listing, or a unit, the same one when it is seen again."""
+"""The keys that identify listings and units, and the search for a person or paper by typed text."""
 
 from collections.abc import Callable, Mapping, Sequence
 from hashlib import blake2b
@@ -17,9 +17,10 @@ _KEY_LENGTH = 13
 
 
 def listing_id(listing: Listing, variant: str = "") -> int:
-    """A number from its source and native id, or else from its content less the citation counts.
+    """Return a number made from the source and its own id, or else from the listing's content.
 
-    A `variant` keeps a record that was looked up from replacing the one that came in a list.
+    Citation counts are left out, because they change. A `variant` keeps a record that was looked up
+    from replacing the one that came in a list.
     """
     if listing.native_id:
         parts: list[object] = [listing.native_id]
@@ -33,7 +34,7 @@ def listing_id(listing: Listing, variant: str = "") -> int:
 
 
 def key_of(number: int) -> str:
-    """An id as users see and type it. Keys sort as their numbers do."""
+    """Return an id in the form that users see and type. Keys sort as their numbers do."""
     pairs = [_PAIRS[number >> shift & 1023] for shift in (50, 40, 30, 20, 10, 0)]
     return _DIGITS[number >> 60] + "".join(pairs)
 
@@ -47,7 +48,7 @@ def is_key(text: str) -> bool:
 
 
 def unit_key(name: str | None) -> str:
-    """Rosters vary the letter case and spacing of one unit's name."""
+    """Return a unit's name without the differences in letter case and spacing that rosters have."""
     return " ".join((name or "").casefold().split())
 
 
@@ -57,7 +58,7 @@ _MOST_NAMED = 8
 
 
 def find_member_row(members: Mapping[K, Member], text: str) -> K:
-    """By staff id, identifier, "row 12", whole name, or any words of a name that fit one person."""
+    """Find one person by staff id, identifier, "row 12", whole name, or some words of the name."""
     identifier, typed = guess_person_id(text), set(words(text))
     tests: Sequence[Callable[[Member], bool]] = (
         lambda member: member.staff_id == text.strip() or identifier in member.ids,
@@ -81,7 +82,7 @@ def find_member_row(members: Mapping[K, Member], text: str) -> K:
 
 
 def find_paper(items: Sequence[CountedPaper], text: str) -> CountedPaper | None:
-    """By key, DOI, or words of the title that fit one work. None if nothing fits."""
+    """Find one paper by key, DOI, or words of its title. Return None if no paper matches."""
     key, bare, title = text.strip().lower(), doi(text), fold(text)
     tests: Sequence[Callable[[CountedPaper], bool]] = (
         lambda item: key in {item.key, item.work_key, *item.listings},

@@ -1,4 +1,4 @@
-"""What was gathered for one person: each source's rows, or why there are none."""
+"""One person's lists as gathered from each source, and the check for a sudden change in one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -74,11 +74,11 @@ class ListHeader:
 
 @dataclass(frozen=True, slots=True)
 class ListFailure:
-    """Why the latest request for a list gave none."""
+    """The reason why the latest request for a list failed."""
 
     message: str
     options: tuple[RankedCandidate, ...] = ()
-    """Not empty where someone must choose the person."""
+    """The profiles to choose from, if the source has several that may be the person."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +101,10 @@ class GatheredList:
 
     @property
     def may_count_citations(self) -> bool:
-        """Without rows to tell by, any source may but those that never do."""
+        """Whether the source gives citation counts.
+
+        With no rows, assume so unless it never does.
+        """
         return (
             self.counts_citations if self.entries else self.source not in SOURCES_WITHOUT_CITATIONS
         )
@@ -109,7 +112,7 @@ class GatheredList:
 
 @dataclass(frozen=True, slots=True)
 class MemberDecisions:
-    """The decisions that bear on one person, by the keys of works."""
+    """The decisions that affect one person. The sets hold the keys of works."""
 
     rejected: frozenset[str] = frozenset()
     confirmed: frozenset[str] = frozenset()
@@ -123,7 +126,7 @@ class MemberDecisions:
 
 
 def counted_at(lists: Sequence[GatheredList]) -> datetime | None:
-    """When the newest list was counted, if all say so. One that does not may be today's."""
+    """Return the date of the newest list, or None if any list is undated and may be today's."""
     days = [each.heading.counted_on for each in lists if each.heading]
     known = [day for day in days if day]
     return datetime.combine(max(known), time(), UTC) if known and known == days else None
@@ -134,7 +137,7 @@ _TITLES_NAMED = 5
 
 @dataclass(frozen=True, slots=True)
 class _Tolerance:
-    """A change is sudden when it passes both a share and a number, so small lists can move."""
+    """A change is sudden if it exceeds both a share and a number, so small lists can vary more."""
 
     share_lost: float
     lost: int
@@ -149,7 +152,7 @@ _CITATIONS = _Tolerance(share_lost=0.2, lost=25, yearly_growth=2.0, gained=200)
 def sudden_change(
     before: Sequence[tuple[str, int | None]], after: Sequence[tuple[str, int | None]], years: float
 ) -> str | None:
-    """A sentence on a sudden drop or jump between two lists of (title, citations), else None."""
+    """Describe a sudden drop or jump between two lists of (title, citations), or return None."""
     cited_before, cited_after = (sum(c or 0 for _, c in rows) for rows in (before, after))
     found = [
         f"{what} went from {old:,} to {new:,}"

@@ -1,4 +1,4 @@
-"""How a roster is evaluated: all the choices that a result depends on."""
+"""The choices that a result depends on, and the verdicts that the chosen exercise gives."""
 
 from dataclasses import dataclass, replace
 from datetime import date
@@ -38,10 +38,10 @@ SERVICES = (
 
 @dataclass(frozen=True, slots=True)
 class ExerciseChoice:
-    """An exercise with all that it needs, held as content so that a result stands alone."""
+    """An exercise and its inputs. It holds the files' content, so that a result needs no file."""
 
     definition: str
-    """The exercise's data file."""
+    """The text of the exercise's data file."""
     deadline: date
     thresholds_name: str | None = None
     thresholds: bytes | None = None
@@ -50,14 +50,16 @@ class ExerciseChoice:
 
 @dataclass(frozen=True, slots=True)
 class Method:
+    """How a roster is evaluated."""
+
     rules: Rules
     keys: tuple[str, ...] = DEFAULT_KEYS
     sources: tuple[str, ...] = ()
-    """Empty lets each row's own identifiers and files choose."""
+    """If empty, the identifiers and files on each roster row decide which sources are used."""
     citations_from: str | None = None
     """Count this source's list alone. By default a paper has its highest count in any source."""
     settle: bool = False
-    """Complete only the author lists that can move one of `keys`."""
+    """Complete only those author lists that can change one of the indices in `keys`."""
     citing: bool = False
     """Gather the citing works, which indices without self-citations need."""
     exercise: ExerciseChoice | None = None
@@ -76,7 +78,7 @@ class Method:
 
 
 LEFT_OUT = "left out of the frozen file"
-"""It stands in a cell's place, so that an exercise which needs the cell gives no verdict."""
+"""Replaces a private cell in a frozen file, so that an exercise which needs it gives no verdict."""
 
 BEFORE_CORRECTION = (
     "For everyone, the indicators and notes are given before any individual correction. "
@@ -90,7 +92,7 @@ _UNREADABLE_CELL = (
 
 @lru_cache(maxsize=8)
 def load_choice(choice: ExerciseChoice) -> tuple[Exercise, Thresholds | None]:
-    """The exercise and its table, read and checked. Raises `BylineError`."""
+    """Read and check the exercise and its table of thresholds. Raises `BylineError`."""
     exercise = load_exercise(choice.definition)
     if choice.thresholds is not None:
         name = choice.thresholds_name or "The table of thresholds"
@@ -105,7 +107,7 @@ def load_choice(choice: ExerciseChoice) -> tuple[Exercise, Thresholds | None]:
 def private_verdict(
     choice: ExerciseChoice, assessment: Assessment, gathered: date | None
 ) -> Verdict:
-    """The verdict with the person's corrections, and a note that explains them."""
+    """Return the verdict with the person's corrections, and a note that explains them."""
     actual, uncorrected = _with_and_without_corrections(choice, assessment, gathered)
     if actual is uncorrected or not actual.indicators:
         return actual
@@ -126,10 +128,10 @@ def private_verdict(
 def shared_verdict(
     choice: ExerciseChoice, assessment: Assessment, gathered: date | None
 ) -> Verdict:
-    """The verdict as others may see it. Leave can reveal a person's health.
+    """Return the verdict as other people may see it, since leave can reveal a person's health.
 
-    Only the outcome reflects the person's corrections. All else is as it would be without them,
-    because a mark, a reason or a note that followed a corrected value would help to work it out.
+    Only the outcome reflects the person's corrections. Everything else is shown without them,
+    because a mark, reason or note based on a corrected value would help to work out the correction.
     """
     actual, shown = _with_and_without_corrections(choice, assessment, gathered)
     if not shown.indicators or not allows_corrections(choice):
@@ -150,7 +152,7 @@ def shared_verdict(
 
 
 def last_gathered(assessment: Assessment, oldest: date | None) -> date | None:
-    """The day of the person's newest list. Results of Byline 0.2 know only the oldest's."""
+    """Return the date of the newest list. Results of Byline 0.2 have only that of the oldest."""
     return max(filter(None, (oldest, assessment.newest_list)), default=None)
 
 

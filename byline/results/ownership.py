@@ -1,4 +1,4 @@
-"""Decide whether a file on a person's row is their list, and leave it out if it is not."""
+"""Decide whether a file on a person's roster row is their list, and leave it out if it is not."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -15,10 +15,10 @@ from byline.results.lists import GatheredList, MemberDecisions
 from byline.results.work import Work
 
 MIN_BYLINES_WITHOUT_PERSON = 3
-"""Fewer bylines without the person than this may be mistakes in a list that is theirs."""
+"""If fewer bylines than this lack the person, they may be errors in a list that is theirs."""
 
 _MOST_CHECKED = 300
-"""A sample of this size shows whose a file is, and long bylines are slow to load."""
+"""A sample of this size is enough to show whose list it is, and long bylines are slow to load."""
 _NEARLY_ALL = 0.9
 _ADVICE = (
     "It is not counted. Give this person's own file, or add the name under which they publish "
@@ -41,7 +41,10 @@ class ExcludedFile:
 class _Byline:
     authors: AuthorList
     complete: bool
-    """Whether everyone is named. The person may be a member of a group that signs the paper."""
+    """Whether everyone is named.
+
+    False if a group signs, as the person may be one of its members.
+    """
 
 
 def with_shared_files(
@@ -61,12 +64,12 @@ def exclude_others_files(
     lists: Sequence[GatheredList],
     works: Mapping[str, Work],
     byline_of: Callable[[str], AuthorList],
-    rulings: MemberDecisions,
+    decisions: MemberDecisions,
 ) -> tuple[list[GatheredList], list[ExcludedFile]]:
-    """The lists without the rows of other people's files, and the files that were left out."""
+    """Return the lists without the rows of other people's files, and the files left out."""
     person = AuthorIdentity.of(member, lists)
-    ruled_own = rulings.confirmed | rulings.accepted
-    kept, refusals = [], []
+    confirmed = decisions.confirmed | decisions.accepted
+    kept, excluded = [], []
     for gathered in lists:
         files, own = _files_of(gathered) if person.names else (), []
         for file in files:
@@ -77,23 +80,23 @@ def exclude_others_files(
             entries = [gathered.entries[at] for at in file.positions]
             # A listing's key is a hash, so the sample does not depend on the order of the rows.
             ordered = dict.fromkeys(e.work for e in sorted(entries, key=lambda e: e.listing))
-            keys = [key for key in ordered if key not in rulings.rejected][:_MOST_CHECKED]
-            bylines = [_byline(works[k], byline_of(k)) for k in keys if k not in ruled_own]
+            keys = [key for key in ordered if key not in decisions.rejected][:_MOST_CHECKED]
+            bylines = [_byline(works[k], byline_of(k)) for k in keys if k not in confirmed]
             shared = file.name in member.shared_files
-            if why := _objection(person, bylines, len(keys) - len(bylines), shared=shared):
+            if why := _reason_to_exclude(person, bylines, len(keys) - len(bylines), shared=shared):
                 name = file.name or f"The file from {gathered.source}"
                 reason = f"{name} does not seem to be this person's list: {why}. {_ADVICE}"
-                refusals.append(
+                excluded.append(
                     ExcludedFile(name, reason, tuple(entry.listing for entry in entries))
                 )
             else:
                 own.append(file)
         kept.append(gathered if len(own) == len(files) else _reduced_to(own, gathered))
-    return kept, refusals
+    return kept, excluded
 
 
 def _files_of(gathered: GatheredList) -> tuple[FileRows, ...]:
-    """A list that was stored without the names of its files is judged as one file."""
+    """Return the files of a list. One stored without file names is treated as a single file."""
     heading = gathered.heading
     if not heading or not heading.from_file:
         return ()
@@ -105,7 +108,7 @@ def _byline(work: Work, authors: AuthorList) -> _Byline:
 
 
 def _reduced_to(files: Sequence[FileRows], gathered: GatheredList) -> GatheredList:
-    """The wrong file may have taken the place of a right one, so what remains is partial."""
+    """Keep only these files' rows. The list becomes partial, as a right file may be missing."""
     if not files or not gathered.heading:
         return replace(gathered, heading=None, entries=())
     positions = sorted({at for file in files for at in file.positions})
@@ -113,20 +116,23 @@ def _reduced_to(files: Sequence[FileRows], gathered: GatheredList) -> GatheredLi
     return replace(gathered, heading=heading, entries=tuple(gathered.entries[n] for n in positions))
 
 
-def _objection(
-    person: AuthorIdentity, bylines: Sequence[_Byline], ruled_own: int, *, shared: bool
+def _reason_to_exclude(
+    person: AuthorIdentity, bylines: Sequence[_Byline], confirmed: int, *, shared: bool
 ) -> str | None:
-    """Why a file is not the person's, if it shows that. Decisions gave them `ruled_own` more."""
+    """Return why a file is not the person's list, or None if nothing shows that.
+
+    `confirmed` is the number of further papers in the file that decisions say are theirs.
+    """
     found = _names_person(person, bylines)
     lacking = [b for b, named in zip(bylines, found, strict=True) if b.complete and not named]
-    own, papers = sum(found) + ruled_own, len(bylines) + ruled_own
+    own, papers = sum(found) + confirmed, len(bylines) + confirmed
     counts = f"{len(lacking)} of the {papers} author lists that were checked"
     if len(lacking) > own and (
         len(lacking) >= MIN_BYLINES_WITHOUT_PERSON or 2 * len(lacking) > papers
     ):
         ids = " with their identifier" if _has_other_id(person, lacking) else ""
         return f"{counts} do not name them{ids}"
-    if 2 * ruled_own > papers:
+    if 2 * confirmed > papers:
         return None
     if shared and 2 * own <= papers:
         return "another row of the roster has it too, and most of its papers do not show their name"
@@ -136,7 +142,7 @@ def _objection(
 
 
 def _is_a_coauthors(bylines: Sequence[_Byline], lacking: Sequence[_Byline]) -> bool:
-    """A close colleague's file names the person often, but names the colleague throughout."""
+    """Whether this is a co-author's list, which names the person often but the co-author always."""
     complete = [each for each in bylines if each.complete]
     if not lacking or len(lacking) < (1 - _NEARLY_ALL) * len(complete):
         return False
@@ -163,19 +169,21 @@ def _names_person(person: AuthorIdentity, bylines: Sequence[_Byline]) -> list[bo
     # A source can give one person several ids. Another id shows a namesake only in a file
     # that never has the person's own.
     binding = () if identified else person.ids
-    spots = [places(names, binding, each.authors) for each in bylines]
-    if all(spots):
+    positions = [places(names, binding, each.authors) for each in bylines]
+    if all(positions):
         return [True] * len(bylines)
     others: set[_Signature] = set()
-    for each, own in zip(bylines, spots, strict=True):
+    for each, own in zip(bylines, positions, strict=True):
         for place, author in enumerate(each.authors.people if own else (), 1):
             if place in own:
                 ids.update(author.ids)
             else:
                 others.add(_signature(author.name))
-    rest = [each for each, own in zip(bylines, spots, strict=True) if not own]
+    rest = [each for each, own in zip(bylines, positions, strict=True) if not own]
     # These are weak signs, so they count only in a file that also has the person's known name.
-    changed = {*_other_surnames(names, rest), *_other_given(names, rest)} if any(spots) else set()
+    changed = (
+        {*_other_surnames(names, rest), *_other_given(names, rest)} if any(positions) else set()
+    )
 
     def is_alias(author: Author) -> bool:
         if ids.intersection(author.ids):
@@ -188,12 +196,12 @@ def _names_person(person: AuthorIdentity, bylines: Sequence[_Byline]) -> list[bo
 
     return [
         bool(own) or any(map(is_alias, each.authors.people))
-        for each, own in zip(bylines, spots, strict=True)
+        for each, own in zip(bylines, positions, strict=True)
     ]
 
 
 def _other_surnames(names: Sequence[Name], rest: Sequence[_Byline]) -> Iterator[_Signature]:
-    """After a change of surname, one author with the person's given name has the other papers."""
+    """Yield authors who may be the person under another surname: they have nearly all the rest."""
     complete = [each for each in rest if each.complete]
     times = _signatures(complete)
     for printed in {author.name for each in complete for author in each.authors.people}:
@@ -207,7 +215,7 @@ def _other_surnames(names: Sequence[Name], rest: Sequence[_Byline]) -> Iterator[
 
 
 def _other_given(names: Sequence[Name], rest: Sequence[_Byline]) -> set[_Signature]:
-    """Georgina also signs as Gina: her family name is on nearly all the other papers."""
+    """Find other given names ("Gina" for Georgina), if nearly all the rest have the family name."""
     families = set(map(family_key, names))
     found = [
         {signature for signature in _signatures([each]) if signature[0] in families}
@@ -218,10 +226,10 @@ def _other_given(names: Sequence[Name], rest: Sequence[_Byline]) -> set[_Signatu
 
 
 def _signatures(bylines: Sequence[_Byline]) -> Counter[_Signature]:
-    """On how many of the bylines each author stands."""
+    """Count the bylines in which each author appears."""
     return Counter(s for b in bylines for s in {_signature(a.name) for a in b.authors.people})
 
 
 def _signature(name: Name) -> _Signature:
-    """The family name and the first initial, which most printings of one name share."""
+    """Return the family name and first initial, which most spellings of one name share."""
     return family_key(name), fold(name.given)[:1]

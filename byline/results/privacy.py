@@ -1,7 +1,7 @@
-"""Take out of a result what its readers must not see.
+"""Remove from a result what its readers must not see.
 
-Stored results never change, and older ones hold these things in their sentences. So they are
-taken out when a result is read.
+Stored results never change, and older ones have private details in their sentences. The details are
+therefore removed each time that a result is read.
 """
 
 import re
@@ -16,7 +16,7 @@ _OTHER_OWNER = re.compile(r"(?<=is in the name of ).*(?=\. Check that this is )"
 
 
 def without_reason(decision: str) -> str:
-    """A decision's sentence, less the reason that version 0.2.0 wrote at its end."""
+    """Return a decision's sentence without the reason that version 0.2.0 wrote at its end."""
     said, found, _ = decision.partition(". Why: ")
     return f"{said}." if found else decision
 
@@ -24,7 +24,7 @@ def without_reason(decision: str) -> str:
 def without_reasons(
     assessment: Assessment, items: tuple[CountedPaper, ...]
 ) -> tuple[Assessment, tuple[CountedPaper, ...]]:
-    """A decision's reason can be about one author, and its paper is on the others' lists too."""
+    """Remove decisions' reasons. A reason can be about one author, and co-authors see the paper."""
     if not assessment.decisions:
         return assessment, items
     decisions = tuple(map(without_reason, assessment.decisions))
@@ -50,13 +50,13 @@ def _item_without_reasons(item: CountedPaper) -> CountedPaper:
 
 
 def without_colleagues(note: str) -> str:
-    """A note, less the colleague whose id, file or profile the roster gives to this person."""
+    """Remove the mention of a colleague whose id, file or profile is on this person's row."""
     note = _OTHER_OWNER.sub("someone else", note)
     return _OTHER_ROWS.sub(". The office must correct the roster.", note)
 
 
 def for_the_researcher(person: PersonResult) -> PersonResult:
-    """A result as the person whom it is about may read it."""
+    """Return a result in the form that the person whom it is about may read."""
     assessment, items = without_reasons(person.assessment, tuple(person.items))
     notes = tuple(map(without_colleagues, assessment.notes))
     return replace(person, assessment=replace(assessment, notes=notes), items=items)

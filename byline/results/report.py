@@ -1,4 +1,7 @@
-"""Figures as JSON can hold them, with nothing rounded."""
+"""A report: the figures and verdicts of everyone on a roster, read one person at a time.
+
+Figures are stored in JSON without rounding. `Spool` holds data that is too large for memory.
+"""
 
 import os
 import weakref
@@ -23,14 +26,14 @@ _LONGEST_DECIMAL_BITS = 8192
 """Python refuses to read or write a decimal number of more than 4,300 digits."""
 
 EncodedNumber = int | float | tuple[int | str, int | str]
-"""A fraction is its numerator and denominator; a very long one's are in hexadecimal."""
+"""A fraction is stored as numerator and denominator, in hexadecimal if they are very long."""
 
 EncodedRange = tuple[EncodedNumber, EncodedNumber | None] | None
 
 
 @dataclass(frozen=True, slots=True)
 class StoredFigures:
-    """A person's figures as they were scored, so that showing them computes nothing."""
+    """A person's figures as computed in the run, so that showing them needs no computation."""
 
     rules: Rules
     figures: Mapping[str, EncodedRange]
@@ -75,18 +78,18 @@ class PersonResult:
     researcher_id: int
     assessment: Assessment
     items: tuple[CountedPaper, ...]
-    """One for each paper of the record, in its order; empty if they were not asked for."""
+    """The evidence for each paper of the record, in order. Empty if it was not asked for."""
     as_of: datetime | None
     """When the oldest of their lists was fetched or read."""
     method: Method
     stored: StoredFigures | None = None
-    """Used if it is of this method's rules and indices."""
+    """These figures are used if they were computed with this method's rules and indices."""
     private: bool = False
     """Whether the verdict shows corrections for leave. See `with_corrections`."""
 
     @cached_property
     def computation(self) -> Computation | None:
-        """None where nothing is known of the person's papers."""
+        """None if nothing is known about the person's papers."""
         record = self.assessment.record
         return None if record is None else Computation(record, self.method.rules)
 
@@ -99,7 +102,7 @@ class PersonResult:
 
     @cached_property
     def remarks(self) -> tuple[str, ...]:
-        """What a reader of the figures should know, such as papers left out for want of a year."""
+        """Notes for a reader of the figures, such as how many papers have no year."""
         if stored := self._stored_for_method():
             return stored.remarks
         return self.computation.remarks(self.method.keys) if self.computation else ()
@@ -112,7 +115,7 @@ class PersonResult:
         return verdict_on(self.method.exercise, self.assessment, self.as_of and self.as_of.date())
 
     def with_corrections(self) -> "PersonResult":
-        """The result with its corrections for leave, which only the person and staff may see."""
+        """Return the result with corrections for leave, which only the person and staff may see."""
         may_differ = self.method.exercise and self.assessment.member.extra
         return replace(self, private=True) if may_differ else self
 
@@ -138,23 +141,23 @@ class Report:
     created_at: datetime
     size: int
     read: Callable[[bool], Iterator[PersonResult]]
-    """Gives everyone in the roster's order, with their items if its argument is true."""
+    """Yields everyone in the roster's order, with their `items` if its argument is true."""
     held_bylines: Callable[[PersonResult], Callable[[str], AuthorList]]
-    """For one person, a function from a work's key to the byline that is held for it now."""
+    """Returns, for one person, a function from a work's key to its current byline."""
     notices: tuple[str, ...] = ()
-    """What holds for the whole result, such as a spent budget or rows that were left out."""
+    """Notes about the whole result, such as a spent budget or rows that were left out."""
     simulated: bool = False
 
     def people(self, *, with_items: bool = False) -> Iterator[PersonResult]:
         return self.read(with_items)
 
     def bylines(self, person: PersonResult) -> Callable[[str], AuthorList]:
-        """From a work's key to the byline that this person's result rests on, never a later one."""
+        """Return a function from a work's key to the byline as it was when the result was made."""
         held, works = self.held_bylines(person), {item.work_key: item.work for item in person.items}
         return lambda key: works[key].as_counted(held(key))
 
     def observed_by(self, see: Callable[[PersonResult], object]) -> "Report":
-        """The same report, which shows `see` each person as they are read."""
+        """Return the same report, but call `see` with each person as they are read."""
 
         def read(with_items: bool) -> Iterator[PersonResult]:
             for person in self.read(with_items):
@@ -169,20 +172,20 @@ _LENGTH_BYTES = 4
 
 
 class Spool:
-    """Compressed in memory while they are few, then in a temporary file that has no name."""
+    """Compressed storage for pieces of data: in memory at first, then in a temporary file."""
 
     def __init__(self) -> None:
         self._file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
 
     def put(self, data: bytes) -> int:
-        """Gives the ticket by which to get the data back."""
-        packed, ticket = zlib.compress(data, 1), self._file.seek(0, os.SEEK_END)
+        """Store the data, and return the offset to pass to `get`."""
+        packed, offset = zlib.compress(data, 1), self._file.seek(0, os.SEEK_END)
         self._file.write(len(packed).to_bytes(_LENGTH_BYTES) + packed)
-        return ticket
+        return offset
 
-    def get(self, ticket: int) -> bytes:
-        self._file.seek(ticket)
+    def get(self, offset: int) -> bytes:
+        self._file.seek(offset)
         return zlib.decompress(self._file.read(int.from_bytes(self._file.read(_LENGTH_BYTES))))
 
     def __enter__(self) -> Self:

@@ -1,4 +1,4 @@
-"""A point that someone must decide. `review` finds them."""
+"""The questions that a person's result leaves for staff to decide, the most important first."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -57,20 +57,17 @@ def find_questions(person: PersonResult) -> list[Question]:
 
 
 def _on_papers(person: PersonResult, record: Record) -> Iterator[Question]:
-    """Past the most cited few, a doubtful paper is listed without working out its effect."""
+    """Yield questions about doubtful papers. The effect is computed only for the most cited."""
     keys, rules = person.method.keys[:_MOST_KEYS], person.method.rules
     doubted: dict[str, tuple[QuestionKind, str, CountedPaper]] = {}
     for item in person.items:
-        flags = {mark.flag for mark in item.marks}
+        confirmed = any(mark.flag is Flag.CONFIRMED for mark in item.marks)
         for mark in item.marks:
-            # Of two rows for one work, the less cited comes last, and is the one that would go.
-            if mark.flag is Flag.DUPLICATE or (
-                mark.flag in _DOUBTS and Flag.CONFIRMED not in flags
-            ):
-                topic = (
-                    QuestionKind.DUPLICATE if mark.flag is Flag.DUPLICATE else QuestionKind.PAPER
-                )
-                doubted[item.work_key] = topic, mark.reason, item
+            # Of two rows for one work, the less cited comes last. A merge would remove that one.
+            if mark.flag is Flag.DUPLICATE:
+                doubted[item.work_key] = QuestionKind.DUPLICATE, mark.reason, item
+            elif mark.flag in _DOUBTS and not confirmed:
+                doubted[item.work_key] = QuestionKind.PAPER, mark.reason, item
     for place, (topic, reason, item) in enumerate(doubted.values()):
         effect = 0.0
         if place < _MOST_PAPERS:

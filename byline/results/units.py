@@ -1,4 +1,4 @@
-"""A roster as a whole: totals of its departments and institutions, spreads and ranks by field."""
+"""Summarise a roster: totals for departments and institutions, and spreads and ranks by field."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ from byline.results.method import Method
 from byline.results.report import PersonResult, Spool
 
 MOST_PAPERS_POOLED = 1_000_000
-"""Counting each paper once holds all of a unit's papers in memory together."""
+"""The limit for one unit, because counting each paper once needs all of them in memory."""
 
 FEWEST_FOR_QUARTILES = 3
 
@@ -38,10 +38,10 @@ class Level(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class MemberFigures:
-    """What is kept of a person once their papers have gone by."""
+    """One person's figures without their papers, small enough to keep for a whole roster."""
 
     place: int
-    """In the roster, from 1."""
+    """The position in the roster, from 1."""
     member: Member
     status: Status
     source: str | None
@@ -56,12 +56,12 @@ class MemberFigures:
 class UnitTotals:
     level: Level
     name: str | None
-    """None for those whose row names no such unit, and for the whole roster."""
+    """None for the whole roster, and for the people whose rows name no such unit."""
     institution: str | None
     people: int
     sources: tuple[str, ...]
     totals: GroupTotals | None
-    """None past `MOST_PAPERS_POOLED`, and where nobody's papers are known."""
+    """None if there are more than `MOST_PAPERS_POOLED` papers, or nobody's papers are known."""
     stale: int = 0
     """How many of its people have a list that could not be refreshed."""
 
@@ -85,12 +85,12 @@ class RosterSummary:
 
 
 class SummaryBuilder:
-    """Takes in one person at a time, then tells of them all."""
+    """Collects people one at a time, and then summarises them."""
 
     def __init__(self, method: Method, spool: Spool) -> None:
         self.lines: list[MemberFigures] = []
         self._method, self._spool = method, spool
-        self._tickets: dict[int, int] = {}
+        self._offsets: dict[int, int] = {}
 
     def add(self, person: PersonResult) -> MemberFigures:
         assessment, record = person.assessment, person.assessment.record
@@ -107,7 +107,7 @@ class SummaryBuilder:
         )
         self.lines.append(line)
         if record:
-            self._tickets[line.place] = self._spool.put(msgspec.json.encode(_for_totals(record)))
+            self._offsets[line.place] = self._spool.put(msgspec.json.encode(_for_totals(record)))
         return line
 
     def summary(self, *, rank: bool) -> RosterSummary:
@@ -115,7 +115,7 @@ class SummaryBuilder:
         return RosterSummary(self.lines, list(self.units()), list(self.fields()), ranks)
 
     def units(self) -> Iterator[UnitTotals]:
-        """Each institution's departments and then itself; last, the roster, if it is not one."""
+        """Yield each institution after its departments, then the roster unless it is the same."""
         institutions = _grouped((line.member.affiliation, line) for line in self.lines)
         for institution, staff in institutions:
             departments = _grouped((line.member.department, line) for line in staff)
@@ -134,7 +134,7 @@ class SummaryBuilder:
             yield FieldFigures(name, len(lines), sources_of(lines), spreads)
 
     def ranks(self) -> dict[int, Ranks]:
-        """By place in the roster: the best and worst rank that each has within their field."""
+        """Return each person's best and worst possible rank in their field, by roster position."""
         found: dict[int, Ranks] = {}
         for _, lines in self._by_field():
             by_key = {
@@ -156,15 +156,15 @@ class SummaryBuilder:
         lines: Sequence[MemberFigures],
     ) -> UnitTotals:
         totals = None
-        known = any(line.place in self._tickets for line in lines)
+        known = any(line.place in self._offsets for line in lines)
         if known and sum(line.papers for line in lines) <= MOST_PAPERS_POOLED:
             totals = group_totals([self._record(line) for line in lines], self._method.rules)
         stale = sum(line.status is Status.STALE for line in lines)
         return UnitTotals(level, name, institution, len(lines), sources_of(lines), totals, stale)
 
     def _record(self, line: MemberFigures) -> Record | None:
-        ticket = self._tickets.get(line.place)
-        return None if ticket is None else msgspec.json.decode(self._spool.get(ticket), type=Record)
+        offset = self._offsets.get(line.place)
+        return None if offset is None else msgspec.json.decode(self._spool.get(offset), type=Record)
 
 
 def sources_of(lines: Iterable[MemberFigures]) -> tuple[str, ...]:
@@ -174,7 +174,7 @@ def sources_of(lines: Iterable[MemberFigures]) -> tuple[str, ...]:
 def _grouped(
     named: Iterable[tuple[str | None, MemberFigures]],
 ) -> list[tuple[str | None, list[MemberFigures]]]:
-    """In alphabetical order, under each name's first spelling; the nameless last."""
+    """Group people by a name, using its first spelling. Sort by name, with no name last."""
     groups: dict[str, tuple[str | None, list[MemberFigures]]] = {}
     for name, line in named:
         key = unit_key(name)

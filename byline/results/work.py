@@ -1,4 +1,8 @@
-"""Settle a paper's number of authors from all that sources, pages and people say of it."""
+"""A work: one paper as all its authors share it, built from its listings and the pages read.
+
+Each source, page or decision makes a `Claim` about the byline. The claims together give the range
+of the number of authors.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +18,7 @@ AS_LISTED = "listed"
 DECIDED = "decision"
 UNREAD = "unread"
 
-_GROUPS_POSING_AS_PEOPLE = 2
+_GROUPS_LISTED_AS_PEOPLE = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +28,7 @@ class Claim:
     origin: str
     """A source's name, a page's URL, or who decided."""
     method: str
-    """`AS_LISTED`, `DECIDED`, `UNREAD` for a page not to be had, or a method of extraction."""
+    """`AS_LISTED`, `DECIDED`, `UNREAD` (the page could not be read), or an extraction method."""
     count: Count
     named: int
     complete: bool
@@ -42,12 +46,12 @@ class Claim:
 
     @property
     def leaves_group_open(self) -> bool:
-        """A whole byline with a group in it whose members go unnamed."""
+        """Whether the byline is complete, but includes a group whose members are not named."""
         return self.complete and self.named > 0 and not self.closed
 
 
 def combine_counts(claims: Sequence[Claim]) -> Count:
-    """The narrowest range that holds whichever of the claims is right."""
+    """Return the narrowest range that holds the true count, whichever claim is right."""
     if decided := [claim for claim in claims if claim.method == DECIDED]:
         return decided[-1].count
     floor = max((claim.count.low for claim in claims if not claim.closed), default=1)
@@ -61,12 +65,12 @@ def combine_counts(claims: Sequence[Claim]) -> Count:
 
 
 def _overlooks_group(count: int, claim: Claim) -> bool:
-    """Some sources omit a consortium, or list it as a person. Neither tells its size."""
-    return claim.leaves_group_open and count <= claim.named + _GROUPS_POSING_AS_PEOPLE
+    """Whether a count may omit a consortium or list it as one person, as some sources do."""
+    return claim.leaves_group_open and count <= claim.named + _GROUPS_LISTED_AS_PEOPLE
 
 
 def needs_more_sources(claims: Sequence[Claim]) -> bool:
-    """Whether another source or page could bound the count. None will list an unnamed group."""
+    """Whether another source or page could bound the count. None will name a group's members."""
     return combine_counts(claims).high is None and not any(
         claim.leaves_group_open for claim in claims
     )
@@ -74,7 +78,7 @@ def needs_more_sources(claims: Sequence[Claim]) -> bool:
 
 NAMES_SHOWN = 6
 
-# Whose title, year and type are taken: publishers' deposits first, Scholar's parsing last.
+# Title, year and type come from the first of these sources, and from Scholar only as a last resort.
 _TRUST = ("crossref", "europepmc", "pubmed", "scopus", "wos", "dblp", "inspire", "openalex")
 _LEAST_TRUSTED = ("pop", "scholar")
 
@@ -111,9 +115,9 @@ class Work:
     """The first few people of the byline, for display."""
     groups: tuple[str, ...]
     claims: tuple[Claim, ...]
-    """The one that gave the byline comes first."""
+    """The claim that gave the byline comes first."""
     amendments: tuple[Amendment, ...] = ()
-    """Those that stand: at most one for the year and one for the type."""
+    """The amendments in force: at most one for the year and one for the type."""
     later_names: int | None = None
     """A checksum of the names after `first_names`."""
     edited: bool | None = None
@@ -136,7 +140,7 @@ class Work:
         return {"year" if each.year else "kind" for each in self.amendments}
 
     def as_counted(self, byline: AuthorList) -> AuthorList:
-        """The byline, if it is still the one that was described; or else the names kept here."""
+        """Return the byline if it has not changed since, or else the names that are kept here."""
         best = self.claims[0]
         first = tuple(map(str, byline.people[:NAMES_SHOWN]))
         now = first, byline.groups, len(byline.people), byline.complete
@@ -150,18 +154,21 @@ class Work:
 
 def build_work(
     listings: Sequence[Listing],
-    readings: Sequence[PageClaim] = (),
+    page_claims: Sequence[PageClaim] = (),
     amendments: Sequence[Amendment] = (),
 ) -> tuple[Work, AuthorList]:
-    """The work and its best byline. The order of the listings does not matter.
+    """Return the work and its best byline.
 
-    Of two amendments to one fact, the later stands.
+    The order of the listings does not matter. If two amendments set the same field, the later one
+    is used.
     """
     ranked = listings_by_trust(listings)
-    said = [PageClaim(_claim_of(listing), listing.authors) for listing in ranked] + list(readings)
-    count = combine_counts([reading.claim for reading in said])
-    said.sort(key=lambda reading: _merit(reading, count), reverse=True)
-    byline = said[0].byline
+    stated = [PageClaim(_claim_of(listing), listing.authors) for listing in ranked] + list(
+        page_claims
+    )
+    count = combine_counts([each.claim for each in stated])
+    stated.sort(key=lambda each: _preference(each, count), reverse=True)
+    byline = stated[0].byline
     dated = [each for each in amendments if each.year][-1:]
     typed = [each for each in amendments if each.kind][-1:]
     years = [each.year for each in dated] + [each.year for each in ranked]
@@ -177,7 +184,7 @@ def build_work(
         authors=count,
         first_names=tuple(map(str, byline.people[:NAMES_SHOWN])),
         groups=byline.groups,
-        claims=tuple(dict.fromkeys(reading.claim for reading in said)),
+        claims=tuple(dict.fromkeys(each.claim for each in stated)),
         amendments=(*dated, *typed),
         later_names=_later_names(byline),
         # A decision that the type is book says that its people wrote it.
@@ -187,8 +194,8 @@ def build_work(
 
 
 def _agreed_on_editing(listings: Sequence[Listing]) -> bool | None:
-    said = {listing.edited for listing in listings} - {None}
-    return said.pop() if len(said) == 1 else None
+    stated = {listing.edited for listing in listings} - {None}
+    return stated.pop() if len(stated) == 1 else None
 
 
 def _later_names(byline: AuthorList) -> int | None:
@@ -197,9 +204,10 @@ def _later_names(byline: AuthorList) -> int | None:
 
 
 def listings_by_trust(listings: Sequence[Listing]) -> list[Listing]:
-    """The listings that speak for a work, the most trusted first.
+    """Return the listings that describe a work, the most trusted first.
 
-    A preprint's authors can differ from the published paper's, so it speaks only if it is alone.
+    A preprint's authors can differ from the published paper's, so preprints are used only when
+    there is nothing else.
     """
     if len(listings) == 1:
         return list(listings)
@@ -211,14 +219,9 @@ def _trust(listing: Listing) -> tuple[object, ...]:
     source = listing.source
     rank = _TRUST.index(source) if source in _TRUST else len(_TRUST) + (source in _LEAST_TRUSTED)
     people = listing.authors.people
-    content = (
-        listing.title,
-        listing.year or 0,
-        listing.venue or "",
-        listing.doi or "",
-        listing.kind,
-    )
-    return rank, source, -len(people), -len(listing.title), content, repr(people[:NAMES_SHOWN])
+    content = listing.year or 0, listing.venue or "", listing.doi or "", listing.kind
+    title, names = listing.title, repr(people[:NAMES_SHOWN])
+    return rank, source, -len(people), -len(title), title, content, names
 
 
 def _claim_of(listing: Listing) -> Claim:
@@ -231,8 +234,8 @@ def _claim_of(listing: Listing) -> Claim:
     return Claim.of(byline, listing.source, AS_LISTED, Evidence(text=", ".join(shown)))
 
 
-def _merit(reading: PageClaim, count: Count) -> tuple[bool, bool, int, int]:
-    """A whole list that fits the settled count, then the longest, then the fullest names."""
-    claim = reading.claim
-    spelled = sum(len(author.name.given) for author in reading.byline.people[:NAMES_SHOWN])
+def _preference(each: PageClaim, count: Count) -> tuple[bool, bool, int, int]:
+    """Prefer a complete list that fits the count, then a longer list, then fuller names."""
+    claim = each.claim
+    spelled = sum(len(author.name.given) for author in each.byline.people[:NAMES_SHOWN])
     return claim.complete and claim.count == count, claim.complete, claim.named, spelled

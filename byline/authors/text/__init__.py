@@ -1,1 +1,1 @@
-"""A page's text, made fit for one pattern to read names in every script and markup."""
+"""Prepare a page's text so that one pattern can read names in every script and markup."""

@@ -1,4 +1,4 @@
-"""Turn a stretch of marked text into plain glue and names, keeping every offset."""
+"""Reduce marked-up text to names and the glue between them, without changing any offset."""
 
 import re
 from string import ascii_letters
@@ -8,7 +8,7 @@ from byline.names.likeness import name_likeness
 from byline.names.parsing import PARTICLES
 
 APART = "\t"
-"""Stands where only markup parts two words. A line break is "\\n", a footnote mark "*"."""
+"""Marks where only markup separates two words. A line break is a newline, a footnote mark "*"."""
 
 _SOFT = SPAN + INLINE
 _SPACES = str.maketrans("\n\r\t\f\v" + BLOCK, "     \n")
@@ -41,7 +41,7 @@ _EDGE_MARKS = re.compile(f"[{EDGES}\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
 
 def tidy(shape: str, *, parts_are_spans: bool = False) -> str:
-    """Marks, addresses and degrees become "*"; each edge becomes a space, APART or a line break."""
+    """Turn marks, addresses and degrees into "*", and element edges into white space."""
     text = shape.translate(_SPACES)
     for _ in range(2):  # One superscript may hold others.
         text = _SUPERSCRIPT.sub(_mask, text) if RAISED in text else text
@@ -63,7 +63,7 @@ def tidy(shape: str, *, parts_are_spans: bool = False) -> str:
 
 
 def printed(text: str, tidied: str) -> str:
-    """The words as the page spells them, given the same stretch before and after `tidy`."""
+    """Return the words as the page spells them, given the same text before and after `tidy`."""
     if "`" in tidied:
         if "\\" in text:
             return _from_tex(collapse(text))
@@ -84,7 +84,7 @@ def _mask(found: re.Match[str]) -> str:
 
 
 def _resolve_edges(text: str, parts_are_spans: bool) -> str:
-    """An edge between two words is a space inside a name, and parts one name from what follows."""
+    """Decide whether each element edge between two words is inside a name or ends one."""
     pieces, done = [], 0
     for edge in _EDGE.finditer(text):
         if edge[1] is None:

@@ -1,4 +1,7 @@
-"""TNR's two expressions: EREG for one name, GREG for the glue between two. Both read tidy text."""
+"""TNR's two regular expressions, and the `Window` of text that they are matched against.
+
+EREG matches one name, and GREG the glue between two names. Both read the output of `tidy`.
+"""
 
 import re
 from collections.abc import Iterable
@@ -69,7 +72,7 @@ _WORDY = re.compile(r"[A-Za-z](?:.*[A-Za-z])?(?: *[^A-Za-z ])?", re.DOTALL)
 
 
 class Separator(IntEnum):
-    """The strongest sign in a stretch of glue. A list keeps to one."""
+    """The strongest separator in the glue between two names. A list normally uses only one."""
 
     NONE = 0
     MARKUP = 1
@@ -97,17 +100,15 @@ def read_glue(text: str) -> Glue:
 
 
 def element_regex(text: str, family_end: int) -> list[NameStyle]:
-    """The forms that a seed's name can have, judged by what follows its family name."""
+    """Return the styles that a seed's name can have, judged by what follows its family name."""
     after = _AFTER_FAMILY.match(text, family_end)
     if after is None:
         return [NameStyle.GIVEN_FIRST]
     initials = _ONLY_INITIALS.match(text, after.end()) is not None
+    if after[2] and initials:
+        return [NameStyle.INITIALS_LAST, NameStyle.GIVEN_FIRST]
     if after[2]:
-        return (
-            [NameStyle.INITIALS_LAST, NameStyle.GIVEN_FIRST]
-            if initials
-            else [NameStyle.GIVEN_FIRST]
-        )
+        return [NameStyle.GIVEN_FIRST]
     inverted = NameStyle.INVERTED_INITIALS if initials else NameStyle.INVERTED
     if _ONLY_INITIALS.match(text, family_end + 1):
         return [NameStyle.INITIALS_LAST, NameStyle.GIVEN_FIRST, inverted]
@@ -115,20 +116,19 @@ def element_regex(text: str, family_end: int) -> list[NameStyle]:
 
 
 def widened_regex(form: NameStyle, text: str, spans: Iterable[tuple[int, int]]) -> str:
-    """The form's EREG, with the shape of each name of the list that it does not match."""
+    """Return the style's EREG, extended with the shape of each name that it does not match."""
     odd = {}
     for start, end in spans:
         found = EREGS[form].match(text, start)
         if found is None or found.end() != end:
-            odd[re.escape(text[start : start + 2]) + build_regex(text[start + 2 : end])] = (
-                end - start
-            )
+            shape = re.escape(text[start : start + 2]) + build_regex(text[start + 2 : end])
+            odd[shape] = end - start
     longest_first = sorted(odd, key=odd.__getitem__, reverse=True)
     return "|".join([*(f"{shape}(?![A-Za-z])" for shape in longest_first), form.value])
 
 
 def glue_regex(gaps: Iterable[str]) -> str:
-    """The GREG for these gaps between names: their signs as one class, their words spelled out."""
+    """Build the GREG for these gaps between names from their words and their punctuation."""
     phrases, signs = set[str](), set[str]()
     for gap in set(gaps):
         if wordy := _WORDY.search(gap):
@@ -152,7 +152,7 @@ _LINE_LABEL = re.compile(r"\n *([A-Za-z][\w.()]{1,25} *[:~-]) *\Z")
 
 @dataclass(eq=False)
 class Window:
-    """`text` is tidy and `raw` is as the page spells it; an offset means the same in both."""
+    """A part of a page's text. `text` is tidied and `raw` is as printed; their offsets agree."""
 
     text: str
     raw: str
@@ -160,7 +160,7 @@ class Window:
     label: str = ""
     """What opens each line of a tagged record, such as "AU  -"; it counts as glue."""
     seen_to: int = 0
-    """How far any reader has looked."""
+    """The furthest offset that has been examined."""
 
     def learn_label(self, start: int) -> None:
         found = _LINE_LABEL.search(self.text, max(0, start - 40), start)
@@ -175,7 +175,7 @@ class Window:
         return glue.end()
 
     def name_at(self, start: int, form: NameStyle, *, semicolons: bool = False) -> Span | None:
-        """A name in the list's own form, or else in another: lists typed by hand mix them."""
+        """Match a name in the list's own style, or else in another, as lists can mix styles."""
         found = EREGS[form].match(self.text, start)
         if form is not NameStyle.GIVEN_FIRST:
             for other in (NameStyle.INITIALS_LAST, NameStyle.GIVEN_FIRST):
@@ -188,7 +188,7 @@ class Window:
         return found.span() if found else None
 
     def item_at(self, start: int) -> Span | None:
-        """Whatever stands here, up to the next separator or mark."""
+        """Match any text here, up to the next separator or footnote mark."""
         item = _ITEM.match(self.text, start)
         if item is None:
             return None
@@ -205,7 +205,7 @@ class Window:
         return items.likeness(self.name(span)) if span else items.NEVER
 
     def opening(self, span: Span) -> str:
-        """The markup between the line before and this name."""
+        """Return the markup between the previous line and this name."""
         lead = self.raw[max(0, span[0] - 300) : span[0]].rpartition(BLOCK)[2]
         return "".join(mark for mark in lead if mark in (SPAN, INLINE))
 

@@ -1,4 +1,4 @@
-"""Text reduced to ASCII letter for letter, so that one pattern reads names in every script."""
+"""Reduce text to ASCII letter for letter, so that one pattern reads names in every script."""
 
 import re
 import unicodedata

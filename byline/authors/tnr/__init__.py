@@ -1,1 +1,1 @@
-"""Text Node Resolution: a byline that is a run of text. It starts in `pattern`."""
+"""Text Node Resolution reads a byline that is a run of text. Start reading at `pattern`."""

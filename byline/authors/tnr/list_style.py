@@ -1,4 +1,4 @@
-"""How well a name fits the list read so far: its glue, its style and what follows it."""
+"""Score how well a name fits the list read so far, by its glue, its style and what follows it."""
 
 import re
 from collections.abc import Callable
@@ -10,11 +10,12 @@ from byline.authors.text.patterns import Glue, NameStyle, Separator, Span, Windo
 from byline.authors.wording import items
 from byline.names.groups import names_institution
 
-# The item's own likeness to a name is the other term. Above zero it joins the list.
-
 
 class TextWeights:
-    """For words in a run of text, by the glue before them."""
+    """What the surrounding text adds to the log-odds that some words are the next author.
+
+    The words' likeness to a name is added to this. If the sum is above zero, they join the list.
+    """
 
     CONJUNCTION = 6.0
     SAME_SIGN = 4.5
@@ -64,45 +65,45 @@ _LEADING_MARK = re.compile(r"\n[ \t]*[*\d][*\d ]*\Z")
 
 @dataclass(eq=False)
 class ListStyle:
-    """What the list has shown of itself, which the next name is expected to keep to."""
+    """The names read so far and their style, which the next name is expected to follow."""
 
     window: Window
     form: NameStyle
-    reading: CandidateList = field(default_factory=lambda: CandidateList(ExtractionMethod.TNR))
+    candidate: CandidateList = field(default_factory=lambda: CandidateList(ExtractionMethod.TNR))
     spans: list[Span] = field(default_factory=list)
     separator: Separator | None = None
     closed: bool = False
     """Whether the last name came after a conjunction."""
     has_degrees: bool = False
     has_lines: bool = False
-    has_asides: bool = False
-    """Whether anything but names, degrees and groups has been stepped over."""
+    has_skipped_text: bool = False
+    """Whether anything other than names, degrees and groups has been skipped."""
     has_remarks: bool = False
     """Whether the names open lines, with affiliations between them."""
-    has_bare_places: bool = False
+    has_affiliations: bool = False
     """Whether a semicolon closes affiliations that have no brackets: "A, B, Bern; C, Oslo"."""
     _initialled: int = 0
 
     def take(self, span: Span, glue: Glue | None = None, name: str = "") -> None:
         if glue is not None:
-            if next_place := self.starts_next_place(span, glue):
-                self.has_bare_places |= ")" not in self.window.text[self.spans[-1][1] : span[0]]
+            if next_place := self.ends_affiliation(span, glue):
+                self.has_affiliations |= ")" not in self.window.text[self.spans[-1][1] : span[0]]
             self.closed = glue.conjunction
             if not self.has_lines and "\n" in self.window.text[self.spans[-1][1] : span[0]]:
                 self.has_lines = True
                 if len(self.spans) > 1 and _DATED_LINE.match(self.window.text, span[1]):
-                    self.reading.distrust("its last line may be a publisher's name and place")
+                    self.candidate.distrust("its last line may be a publisher's name and place")
             if not glue.conjunction and self.separator is None:
                 self.separator = Separator.COMMA if next_place else glue.separator
         elif not self.spans:
-            self.has_bare_places = self._every_part_has_place(span)
+            self.has_affiliations = self._each_part_has_affiliation(span)
         if self._initialled == len(self.spans):
             self._initialled += _INITIAL.search(self.window.text, *span) is not None
         self.spans.append(span)
-        self.reading.names.append(name or self.window.name(span))
+        self.candidate.names.append(name or self.window.name(span))
 
-    def _every_part_has_place(self, first: Span) -> bool:
-        """In "A, MIT CSAIL; B, Google; C, Bern University", plain places explain the others."""
+    def _each_part_has_affiliation(self, first: Span) -> bool:
+        """Whether each part ends in an affiliation: "A, MIT; B, Google; C, Bern University"."""
         window, start = self.window, first[0]
         parts = window.text[start : start + 2000].partition("\n")[0].rstrip("; \t").split(";")
         if self.form is not NameStyle.GIVEN_FIRST or len(parts) < 2:
@@ -124,7 +125,10 @@ class ListStyle:
         return self.window.name_at(start, form, semicolons=self.separator is Separator.SEMICOLON)
 
     def are_degrees(self, text: str) -> bool:
-        """An abbreviation after the very first name is a degree, whether or not it is known."""
+        """Whether the text is degrees.
+
+        Any short abbreviation after the first name is taken as one.
+        """
         first = len(self.spans) == 1 and self.form is NameStyle.GIVEN_FIRST
         short = len(text.partition(" (")[0].replace(".", "")) < 4
         return items.are_degrees(text, others_have_some=self.has_degrees or (first and short))
@@ -139,9 +143,8 @@ class ListStyle:
             prior += TextWeights.ACRONYM * (
                 self.form is NameStyle.GIVEN_FIRST and not self._initialled
             )
-        if self.window.starts_line(span[0]) and self.window.opening(span) != self.window.opening(
-            self.spans[-1]
-        ):
+        window = self.window
+        if window.starts_line(span[0]) and window.opening(span) != window.opening(self.spans[-1]):
             prior += TextWeights.OTHER_MARKUP * (glue.separator is Separator.LINE)
         if self._differs_from_first(
             span, lambda place: _LEADING_MARK.search(text, max(0, place[0] - 40), place[0])
@@ -156,7 +159,7 @@ class ListStyle:
         separator = glue.separator
         is_sign = separator >= Separator.COMMA or separator is Separator.BAR
         new_line = not self.has_lines and self.window.starts_line(span[0])
-        ends_place = self.has_bare_places and _ENDS_PLACE.match(self.window.text, span[1])
+        ends_place = self.has_affiliations and _ENDS_PLACE.match(self.window.text, span[1])
         if glue.conjunction:
             within = ends_place and _OPENS_PLACE.search(
                 self.window.text, self.spans[-1][1], span[0]
@@ -166,7 +169,7 @@ class ListStyle:
             return TextWeights.SAME_BREAK if self.form is NameStyle.UNSPACED else items.NEVER
         if ends_place:
             return items.NEVER
-        if self.starts_next_place(span, glue):
+        if self.ends_affiliation(span, glue):
             return TextWeights.AFTER_PLACE
         if self.closed:
             return TextWeights.AFTER_CONJUNCTION + TextWeights.OTHER_GLUE * (
@@ -189,13 +192,13 @@ class ListStyle:
             else TextWeights.OTHER_GLUE_LAST
         )
 
-    def starts_next_place(self, span: Span, glue: Glue) -> bool:
+    def ends_affiliation(self, span: Span, glue: Glue) -> bool:
         """Whether a semicolon closes the affiliation of the names so far, and another follows."""
         if glue.separator is not Separator.SEMICOLON or self.separator is glue.separator:
             return False
         gap = self.window.text[self.spans[-1][1] : span[0]]
         is_place = len(self.spans) > 1 and (")" in gap or names_institution(gap))
-        return (self.has_bare_places or is_place) and "\n" not in gap
+        return (self.has_affiliations or is_place) and "\n" not in gap
 
     def is_followed_by_name(self, span: Span) -> bool:
         window = self.window

@@ -43,15 +43,17 @@ _NOT_OF_A_NAME = re.compile(r"[^A-Za-z.'` ()\"-](?=[A-Za-z.'` ()\"-]*+\Z)")
 _GLUE_BEFORE = re.compile(r"[,;&|\n]|\b(?:and|und)\b")
 
 
-def resolve_text(site: BylineLocation) -> CandidateList | None:
-    """The list around a seed's mention. The text read is widened until the list fits in it."""
-    page, mention, bounds = site.page, site.mention, site.bounds
+def resolve_text(location: BylineLocation) -> CandidateList | None:
+    """Read the list around a seed's mention, widening the window until the list fits in it."""
+    page, mention, bounds = location.page, location.mention, location.bounds
     line_end = page.shape.find(BLOCK, mention.end, mention.end + _LONGEST_LINE)
     back, ahead = _FIRST_WINDOW // 2, _FIRST_WINDOW + max(0, line_end - mention.end)
     while True:
         low, high = max(bounds.start, mention.start - back), min(bounds.end, mention.end + ahead)
-        window = Window(tidy(page.shape[low:high]), page.text[low:high], site.own_page)
-        run = compute_pattern(window, TextSpan(mention.start - low, mention.end - low), site.seed)
+        window = Window(tidy(page.shape[low:high]), page.text[low:high], location.own_page)
+        run = compute_pattern(
+            window, TextSpan(mention.start - low, mention.end - low), location.seed
+        )
         if run is None:
             return None
         if len(run.spans) > 1 and run.spans[0][0] < _MARGIN and low > bounds.start:
@@ -60,16 +62,16 @@ def resolve_text(site: BylineLocation) -> CandidateList | None:
             ahead *= 6
         else:
             break
-    reading = run.reading
-    reading.start, reading.end = low + run.spans[0][0], low + run.spans[-1][1]
-    reading.starts, reading.has_and = [low + at for at, _ in run.spans], run.habits.closed
-    holder_end = page.end(page.around(reading.start, reading.end))
+    candidate = run.candidate
+    candidate.start, candidate.end = low + run.spans[0][0], low + run.spans[-1][1]
+    candidate.starts, candidate.has_and = [low + at for at, _ in run.spans], run.style.closed
+    holder_end = page.end(page.around(candidate.start, candidate.end))
     fills_holder = holder_end <= high and not _LETTERS.search(
         window.text, run.spans[-1][1], holder_end - low
     )
-    reading.closed = run.habits.closed or (fills_holder and run.is_punctuated)
-    reading.evidence = partial(_evidence, page, low, window.text, run.spans, run.habits.form)
-    return reading
+    candidate.closed = run.style.closed or (fills_holder and run.is_punctuated)
+    candidate.evidence = partial(_evidence, page, low, window.text, run.spans, run.style.form)
+    return candidate
 
 
 def compute_pattern(window: Window, family: TextSpan, seed: Seed) -> TextRun | None:
@@ -86,14 +88,13 @@ def compute_pattern(window: Window, family: TextSpan, seed: Seed) -> TextRun | N
     start = run.spans[0][0]
     if before := _JOINED_BEFORE.search(window.text, max(0, start - 120), start):
         inverted = EREGS[NameStyle.INVERTED_INITIALS].match(window.text, before.start())
-        if inverted and len(
-            (longer := _read_run(window, inverted.span(), NameStyle.INVERTED_INITIALS)).spans
-        ) > len(run.spans):
-            return longer
+        other = inverted and _read_run(window, inverted.span(), NameStyle.INVERTED_INITIALS)
+        if other and len(other.spans) > len(run.spans):
+            return other
         if items.likeness(f"A {before[1]}") > 4:
-            run.reading.distrust(f'"{window.printed(before.span(1))}" is joined to its start')
+            run.candidate.distrust(f'"{window.printed(before.span(1))}" is joined to its start')
     if sign_before(window.text, start):
-        run.reading.omission = Omission.DOTS
+        run.candidate.omission = Omission.DOTS
     return run
 
 
@@ -101,32 +102,27 @@ def _read_run(window: Window, first: Span, form: NameStyle) -> TextRun:
     """Read from a first name. Some styles invert only that one: "Rossi, Ada, and Carlo Dalla"."""
     run = TextRun(window, first, form)
     inverted = form in (NameStyle.INVERTED, NameStyle.INVERTED_INITIALS)
-    if not inverted or run.habits.separator not in (None, Separator.COMMA):
+    if not inverted or run.style.separator not in (None, Separator.COMMA):
         return run
     other = TextRun(window, first, NameStyle.GIVEN_FIRST)
-    if len(other.spans) < 2 or not all(
-        " " in name or "." in name[:-1] for name in other.reading.names
-    ):
+    names = other.candidate.names
+    if len(other.spans) < 2 or not all(" " in name or "." in name[:-1] for name in names):
         return run
     reach = other.spans[-1][1] - run.spans[-1][1]
-    return (
-        other
-        if reach > 0 or (reach == 0 and other.habits.closed and not other.habits.has_asides)
-        else run
-    )
+    is_neat = other.style.closed and not other.style.has_skipped_text
+    return other if reach > 0 or (reach == 0 and is_neat) else run
 
 
 def _seed_printing(window: Window, family: TextSpan, seed: Seed) -> tuple[NameStyle, Span] | None:
-    """The form and start of the seed's name: the likeliest that the EREGs allow."""
+    """Return the likeliest style and span of the seed's name that the EREGs allow."""
     text, low = window.text, max(0, family.start - 90)
     if boundary := _NOT_OF_A_NAME.search(text, low, family.start):
         low = boundary.end()
     starts = [word.start() for word in _WORD_START.finditer(text, low, family.start + 1)]
     options = []
-    unspaced = seed.is_unspaced and seed.is_(window.raw[family.start : family.end])
-    for rank, form in enumerate(
-        [NameStyle.UNSPACED] if unspaced else element_regex(text, family.end)
-    ):
+    unspaced = seed.is_unspaced and seed.matches(window.raw[family.start : family.end])
+    forms = [NameStyle.UNSPACED] if unspaced else element_regex(text, family.end)
+    for rank, form in enumerate(forms):
         for start in starts[-8:]:
             found = EREGS[form].match(text, start)
             if found is None or found.end() < family.end:
@@ -136,9 +132,8 @@ def _seed_printing(window: Window, family: TextSpan, seed: Seed) -> tuple[NameSt
             words_before = start != starts[0] or " " in name.partition(",")[0].strip()
             agrees = seed.is_spelled_in(name) and not (words_before and _may_be_two(name, seed))
             score = 12 * agrees + 4 * opens + 3 * (start == starts[0]) - 3 * rank
-            options.append(
-                (score + max(-6, min(items.likeness(name), 3)), -start, form, found.span())
-            )
+            total = score + max(-6, min(items.likeness(name), 3))
+            options.append((total, -start, form, found.span()))
     if not options:
         return None
     return max(options, key=lambda option: option[:2])[2:]
@@ -153,7 +148,7 @@ def _opens_name(name: str, form: NameStyle, seed: Seed) -> bool:
 
 
 def _may_be_two(name: str, seed: Seed) -> bool:
-    """The words "Wei Liu, Rong Lin" hold L Liu's family name and initial, but are two others."""
+    """Whether this may be two people: "Wei Liu, Rong Lin" has L Liu's family name and initial."""
     _, comma, given = name.partition(",")
     return bool(comma) and given.strip()[:1].lower() != seed.initial
 
@@ -163,7 +158,7 @@ def _first_name_before(run: TextRun, form: NameStyle) -> Span:
     first, text = run.spans[0], run.window.text
     while earlier := _name_before(text, first[0], form):
         glue = read_glue(text[earlier.end() : first[0]])
-        joined = glue.conjunction or glue.separator == run.habits.separator
+        joined = glue.conjunction or glue.separator == run.style.separator
         if not joined and glue.separator < Separator.COMMA:
             break
         least = -1 if joined and glue.separator != Separator.LINE else items.STRONG

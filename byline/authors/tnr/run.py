@@ -1,4 +1,4 @@
-"""Follow a run of names through tidy text, and decide where it ends."""
+"""Follow a run of names through the text, over one or several lines, and decide where it ends."""
 
 import re
 from collections.abc import Iterator
@@ -32,51 +32,51 @@ from byline.names.groups import names_institution
 MOST_LINES = 4
 
 
-def place_follows(habits: ListStyle) -> bool:
+def affiliation_follows(style: ListStyle) -> bool:
     """Whether the last name is followed on its line by a comma and an affiliation."""
-    if len(habits.spans) > 1 and not habits.has_remarks:
+    if len(style.spans) > 1 and not style.has_remarks:
         return False
-    end = habits.spans[-1][1]
-    rest = habits.window.text[end : end + 60].partition("\n")[0].lstrip(" *\t")
-    return rest.startswith(",") and (habits.has_remarks or names_institution(rest))
+    end = style.spans[-1][1]
+    rest = style.window.text[end : end + 60].partition("\n")[0].lstrip(" *\t")
+    return rest.startswith(",") and (style.has_remarks or names_institution(rest))
 
 
-def take_next_line(habits: ListStyle) -> bool:
+def take_next_line(style: ListStyle) -> bool:
     """Skip the last name's affiliation, and take the name that opens a line after it."""
-    window = habits.window
-    if habits.closed or habits.separator not in (None, Separator.LINE):
+    window = style.window
+    if style.closed or style.separator not in (None, Separator.LINE):
         return False
-    for remark, start in _lines_below(habits) if window.starts_line(habits.spans[-1][0]) else ():
+    for remark, start in _lines_below(style) if window.starts_line(style.spans[-1][0]) else ():
         if sign := sign_at(window.text, window.text.rfind("\n", 0, start)):
-            habits.reading.note_sign(sign)
+            style.candidate.note_sign(sign)
             return False
-        span = habits.name_at(start)
-        if span and remark.strip() and _opens_entry(habits, span, remark):
-            habits.has_remarks = True
-            habits.take(span, Glue(Separator.LINE, conjunction=False))
+        span = style.name_at(start)
+        if span and remark.strip() and _opens_entry(style, span, remark):
+            style.has_remarks = True
+            style.take(span, Glue(Separator.LINE, conjunction=False))
             return True
     return False
 
 
-def take_next_part(habits: ListStyle) -> bool:
-    """A byline goes on under "Other authors", or after the affiliation of its first few names."""
-    window = habits.window
-    for remark, start in _lines_below(habits):
+def take_next_part(style: ListStyle) -> bool:
+    """Take a name under "Other authors", or after the affiliation of the first few names."""
+    window = style.window
+    for remark, start in _lines_below(style):
         label = FURTHER_AUTHORS.match(window.text, start)
-        span = habits.name_at(label.end() if label else start)
-        if span is None or window.name(span) in habits.reading.names:
+        span = style.name_at(label.end() if label else start)
+        if span is None or window.name(span) in style.candidate.names:
             continue
-        if window.likeness(span) > 0 if label else _opens_part(habits, span, remark):
-            habits.take(span, Glue(habits.separator or Separator.LINE, conjunction=False))
-            habits.separator, habits.has_asides = None, True
+        if window.likeness(span) > 0 if label else _opens_part(style, span, remark):
+            style.take(span, Glue(style.separator or Separator.LINE, conjunction=False))
+            style.separator, style.has_skipped_text = None, True
             return True
     return False
 
 
-def _lines_below(habits: ListStyle) -> Iterator[tuple[str, int]]:
-    """What is passed to reach each of the next lines, and where it starts."""
-    window, end = habits.window, habits.spans[-1][1]
-    if not window.own_page or habits.reading.omission:
+def _lines_below(style: ListStyle) -> Iterator[tuple[str, int]]:
+    """Yield the text that is skipped to reach each of the next lines, and the line's start."""
+    window, end = style.window, style.spans[-1][1]
+    if not window.own_page or style.candidate.omission:
         return
     for line in islice(LINE_START.finditer(window.text, end, end + 1500), MOST_LINES):
         window.seen_to = max(window.seen_to, line.end())
@@ -85,40 +85,39 @@ def _lines_below(habits: ListStyle) -> Iterator[tuple[str, int]]:
         yield remark, line.end()
 
 
-def _opens_part(habits: ListStyle, span: Span, remark: str) -> bool:
-    window = habits.window
+def _opens_part(style: ListStyle, span: Span, remark: str) -> bool:
+    window = style.window
     if window.likeness(span) < SURE_MARGIN or has_other_role(window.text, *span):
         return False
-    alike = window.starts_line(habits.spans[0][0]) and (
-        window.opening(span) == window.opening(habits.spans[0])
+    alike = window.starts_line(style.spans[0][0]) and (
+        window.opening(span) == window.opening(style.spans[0])
     )
     placed = names_institution(remark) and names_institution(window.text[span[1] : span[1] + 250])
-    return alike and placed and _is_new(window.name(span), habits.reading.names)
+    return alike and placed and _is_new(window.name(span), style.candidate.names)
 
 
 def _is_new(name: str, names: list[str]) -> bool:
     return not any(words(name)[-1] in words(known) for known in names[:50])
 
 
-def _opens_entry(habits: ListStyle, span: Span, remark: str) -> bool:
-    window = habits.window
+def _opens_entry(style: ListStyle, span: Span, remark: str) -> bool:
+    window = style.window
     name = window.name(span)
-    if name in (habits.reading.names[0], habits.reading.names[-1]):
+    if name in (style.candidate.names[0], style.candidate.names[-1]):
         return False
-    if has_other_role(window.text, *span) or _frame(window, span) != _frame(
-        window, habits.spans[-1]
-    ):
+    same_frame = _frame(window, span) == _frame(window, style.spans[-1])
+    if has_other_role(window.text, *span) or not same_frame:
         return False
     remarks = f"{remark} {window.text[span[1] : span[1] + 150]}"
-    if habits.separator is None and not names_institution(remarks):
+    if style.separator is None and not names_institution(remarks):
         return False
     odds = (
         window.likeness(span)
         + TextWeights.AFTER_REMARK
-        + TextWeights.SAME_BREAK * (len(habits.spans) > 1)
+        + TextWeights.SAME_BREAK * (len(style.spans) > 1)
     )
     if abs(odds) < SURE_MARGIN:
-        habits.reading.doubt_name(name)
+        style.candidate.doubt_name(name)
     return odds > 0
 
 
@@ -137,120 +136,118 @@ _RUNS_INTO_TITLE = re.compile(r" +[a-z]{2}(?<!an)(?<!et)")
 
 
 class TextRun:
-    """The list that starts at one name."""
+    """Reads the list that starts at one name."""
 
     def __init__(self, window: Window, first: Span, form: NameStyle) -> None:
-        self.window, self.habits = window, ListStyle(window, form)
-        self.reading, self.spans = self.habits.reading, self.habits.spans
-        self.habits.take(first)
+        self.window, self.style = window, ListStyle(window, form)
+        self.candidate, self.spans = self.style.candidate, self.style.spans
+        self.style.take(first)
         while self._take_next():
             self._follow_pattern()
-            self.reading.settle()
-        if self.reading.omission is None:
+            self.candidate.settle()
+        if self.candidate.omission is None:
             self._look_for_lost_names()
 
     @property
     def is_punctuated(self) -> bool:
-        """Whether signs alone part the names, so that the markup has nothing to add."""
-        return (self.habits.separator or 0) >= Separator.COMMA and not self.habits.has_asides
+        """Whether punctuation alone separates the names, so that the markup has nothing to add."""
+        return (self.style.separator or 0) >= Separator.COMMA and not self.style.has_skipped_text
 
     def _take_next(self) -> bool:
-        # A place after a name on its line is not to be searched for names: the next line is.
-        if place_follows(self.habits) and take_next_line(self.habits):
+        # If an affiliation follows the name, look for the next name on the next line.
+        if affiliation_follows(self.style) and take_next_line(self.style):
             return True
-        return self._advance() or take_next_line(self.habits) or take_next_part(self.habits)
+        return self._advance() or take_next_line(self.style) or take_next_part(self.style)
 
     def _follow_pattern(self) -> None:
         """Take names for as long as they are plain and joined by the list's own separator."""
-        text, habits, names = self.window.text, self.habits, self.reading.names
-        ereg, gap = EREGS[habits.form], _PLAIN_GLUE.match(text, self.spans[-1][1])
-        while gap and not habits.closed and read_glue(gap[0]).separator == habits.separator:
+        text, style, names = self.window.text, self.style, self.candidate.names
+        ereg, gap = EREGS[style.form], _PLAIN_GLUE.match(text, self.spans[-1][1])
+        while gap and not style.closed and read_glue(gap[0]).separator == style.separator:
             found = ereg.match(text, gap.end())
-            if found is None or ("\n" in gap[0] and not habits.has_lines):
+            if found is None or ("\n" in gap[0] and not style.has_lines):
                 return
             name, end = self.window.name(found.span()), found.end()
             if items.likeness(name) <= items.STRONG or name in (names[0], names[-1]):
                 return
             gap = _PLAIN_GLUE.match(text, end)
-            if gap is None or role_follows(text, end) or (habits.has_bare_places and ";" in gap[0]):
+            if gap is None or role_follows(text, end) or (style.has_affiliations and ";" in gap[0]):
                 return
-            habits.take(found.span(), name=name)
+            style.take(found.span(), name=name)
 
     def _advance(self) -> bool:
         """Take the next name, stepping over degrees, groups, labels and names of odd shape."""
-        text, offset, asides = self.window.text, self.spans[-1][1], NonNames(self.habits)
+        text, offset, non_names = self.window.text, self.spans[-1][1], NonNames(self.style)
         for _ in range(MOST_STEPS):
             start = self.window.after_glue(offset)
-            asides.note_remarks(offset, start)
+            non_names.note_remarks(offset, start)
             glue = read_glue(text[offset:start].replace(self.window.label or "\0", ""))
-            span = self.habits.name_at(start)
-            if span and self._accepts(span, glue, after_odd=bool(asides.odd)):
-                asides.settle(span, glue)
-                self.habits.take(span, glue)
+            span = self.style.name_at(start)
+            if span and self._accepts(span, glue, after_unclear=bool(non_names.unclear)):
+                non_names.settle(span, glue)
+                self.style.take(span, glue)
                 return True
-            if len(asides.odd) < 4 and (sign := sign_at(text, offset) or sign_at(text, start)):
-                asides.note_passed_names()
+            if len(non_names.unclear) < 4 and (
+                sign := sign_at(text, offset) or sign_at(text, start)
+            ):
+                non_names.note_passed_names()
                 return self._resume_after(sign)
-            if (after := asides.step_over(start, glue)) is None:
+            if (after := non_names.step_over(start, glue)) is None:
                 break
-            if asides.take_marked_name():
+            if non_names.take_marked_name():
                 return True
             offset = after
-        if (
-            glue.conjunction
-            and "and" in text[offset:start]
-            and not asides.odd
-            and not self.reading.groups
-        ):
-            self.reading.distrust('nobody follows its last "and"')
-        asides.close()
+        ends_in_and = glue.conjunction and "and" in text[offset:start]
+        if ends_in_and and not non_names.unclear and not self.candidate.groups:
+            self.candidate.distrust('nobody follows its last "and"')
+        non_names.close()
         return False
 
-    def _accepts(self, span: Span, glue: Glue, *, after_odd: bool) -> bool:
-        habits, name = self.habits, self.window.name(span)
-        if not may_be_author(habits, name, span, glue):
+    def _accepts(self, span: Span, glue: Glue, *, after_unclear: bool) -> bool:
+        style, name = self.style, self.window.name(span)
+        if not may_be_author(style, name, span, glue):
             return False
-        odds, prior = items.likeness(name), habits.prior(span, glue)
-        if after_odd:
+        odds, prior = items.likeness(name), style.prior(span, glue)
+        if after_unclear:
             return prior >= TextWeights.SAME_BREAK and odds >= 0 and odds + prior >= 5
         if odds + prior >= SURE_MARGIN:
             return True
         if odds + prior <= -SURE_MARGIN:
             return False
-        if habits.is_followed_by_name(span):
+        if style.is_followed_by_name(span):
             return True
-        self.reading.doubt_name(name)
+        self.candidate.doubt_name(name)
         return odds + prior > 0
 
     def _resume_after(self, sign: OmissionSign) -> bool:
-        """Names after "et al." are the rest, which a button unhides; dots may have hidden some."""
-        span = self.habits.name_at(self.window.after_glue(sign.end))
+        """Go on after a sign of omission if names follow, as they do when a button hides them."""
+        span = self.style.name_at(self.window.after_glue(sign.end))
         if span is None or not self._goes_on_at(span, sign):
-            self.reading.note_sign(sign)
+            self.candidate.note_sign(sign)
             return False
-        self.reading.note_gap(sign)
-        self.habits.take(span)
+        self.candidate.note_gap(sign)
+        self.style.take(span)
         return True
 
     def _goes_on_at(self, span: Span, sign: OmissionSign) -> bool:
         window, text = self.window, self.window.text
-        if window.name(span) in self.reading.names or has_other_role(text, *span):
+        if window.name(span) in self.candidate.names or has_other_role(text, *span):
             return False
         if _RUNS_INTO_TITLE.match(text, span[1]) or role_differs(text, self.spans[0][1], span[1]):
             return False
-        same_line = self.habits.has_lines or "\n" not in text[sign.end : span[0]]
-        if (same_line or window.own_page) and self.habits.is_followed_by_name(span):
+        same_line = self.style.has_lines or "\n" not in text[sign.end : span[0]]
+        if (same_line or window.own_page) and self.style.is_followed_by_name(span):
             return window.likeness(span) > -1
         least = 4 if sign.omission is Omission.WORDS and not sign.more else 0
         return same_line and window.likeness(span) > least
 
     def _look_for_lost_names(self) -> None:
-        """Names further along the line mean that something unforeseen broke the run."""
+        """Doubt the list if more names follow on its line, since it must have ended too early."""
         start, window = self.spans[-1][1], self.window
         line = window.text[start : start + 250].partition("\n")[0]
         window.seen_to = max(window.seen_to, start + len(line))
         for separator in re.finditer("[,;]", _LIST_IS_OVER.split(line, maxsplit=1)[0]):
-            span = self.habits.name_at(window.after_glue(start + separator.start()))
-            if span and window.likeness(span) > 4 and self.habits.is_followed_by_name(span):
-                self.reading.distrust("more names follow on its line")
+            span = self.style.name_at(window.after_glue(start + separator.start()))
+            if span and window.likeness(span) > 4 and self.style.is_followed_by_name(span):
+                self.candidate.distrust("more names follow on its line")
                 return

@@ -1,4 +1,4 @@
-"""What a page prints in place of names: "et al.", an ellipsis, "12 more authors"."""
+"""Recognise what a page prints in place of names: "et al.", "12 more", "Show all authors"."""
 
 import re
 from dataclasses import dataclass

@@ -1,1 +1,1 @@
-"""XPath Resolution: a byline in which each author is an element. It starts in `path`."""
+"""XPath Resolution reads a byline in which each author is an element. Start reading at `path`."""

@@ -1,4 +1,4 @@
-"""The name that one element holds, among its labels, marks, degrees and affiliations."""
+"""Read the name that an element holds, and judge the text between two authors' elements."""
 
 import re
 from dataclasses import dataclass, field, replace
@@ -27,7 +27,7 @@ _ENDS_ITEM = re.compile(
 
 
 class ElementName(NamedTuple):
-    """What an element opens with. `start` and `end` are offsets in the page's text."""
+    """The text that an element starts with. `start` and `end` are offsets in the page's text."""
 
     element: Element
     text: str
@@ -62,9 +62,8 @@ class ElementReader:
         simple = _SIMPLE.fullmatch(shape)
         if simple and EREGS[NameStyle.GIVEN_FIRST].fullmatch(simple[1]):
             low, high = base + simple.start(1), base + simple.end(1)
-            return ElementName(
-                element, items.person(collapse(self.page.text[low:high])), low, high, True
-            )
+            person = items.person(collapse(self.page.text[low:high]))
+            return ElementName(element, person, low, high, True)
         text, fallback = tidy(shape, parts_are_spans=self.parts_are_spans), None
         for piece in islice(_PIECE.finditer(text), 4):
             lead = _LABEL.match(text, piece.start()) or GLUE.match(text, piece.start())
@@ -72,9 +71,8 @@ class ElementReader:
             end = self._end_of_name(text, start, piece.end())
             if end and (name := self._item(element, text, start, end)).likeness > -3.5:
                 return name
-            whole = self._item(
-                element, text, start, start + len(text[start : piece.end()].rstrip(" ,&"))
-            )
+            length = len(text[start : piece.end()].rstrip(" ,&"))
+            whole = self._item(element, text, start, start + length)
             if len(whole.text) < 2 or GLUE.fullmatch(whole.text + " "):
                 continue
             if whole.likeness > items.STRONG and items.could_be_person(whole.text):
@@ -96,9 +94,8 @@ class ElementReader:
         end = direct.end()
         if self.inverted or not re.search("[ .]", direct[0]):
             forms = (NameStyle.INITIALS_LAST, NameStyle.INVERTED)
-            end = max(
-                end, *(m.end() if (m := EREGS[f].match(text, start, limit)) else 0 for f in forms)
-            )
+            matches = (EREGS[form].match(text, start, limit) for form in forms)
+            end = max([end, *(match.end() for match in matches if match)])
         return end if _ENDS_ITEM.match(text, end) else None
 
 
@@ -144,16 +141,15 @@ class GapReader:
         unit_a, unit_b = self.unit(a), self.unit(b)
         if unit_a is unit_b:
             return False
-        if not self._same_label(a, b) or (
-            _YEAR.search(gap[:300]) and not items.is_about_author(gap)
-        ):
+        is_citation = _YEAR.search(gap[:300]) and not items.is_about_author(gap)
+        if is_citation or not self._same_label(a, b):
             return False
         if self._is_aside(a, page.end(unit_a), page.start(unit_b)):
             return True
         return self.own_page and self._is_short_remark(unit_a, unit_b)
 
     def _same_label(self, a: ElementName, b: ElementName) -> bool:
-        """Rows of a record's table share their markup; "Author" and "Publisher" tell them apart."""
+        """Whether two names have the same label, since "Author" and "Publisher" rows look alike."""
         ours, theirs = (self.page.shape[self.page.start(self.unit(i)) : i.start] for i in (a, b))
         known = set(_WORD.findall(ours))
         label = set(_WORD.findall(theirs)) - set(_WORD.findall(b.text))
@@ -174,7 +170,7 @@ class GapReader:
         return names_institution(text) and not _YEAR.search(text)
 
     def _is_short_remark(self, first: Element, second: Element) -> bool:
-        """An affiliation need not have a word that gives it away, but it is no heading or label."""
+        """Whether the text between may be an affiliation: short, and no heading or label."""
         text = self.page.shape[self.page.end(first) : self.page.start(second)]
         # A citation's colon closes its list: "A, B: Title. J. Limnol."
         if len(collapse(text)) > 200 or text.startswith(":") or is_another_field(text):
@@ -200,9 +196,8 @@ class GapReader:
         if glued and not joined.conjunction and joined.separator < Separator.COMMA:
             return False
         name = printed(self.page.text[start + found.start() : start + found.end()], found[0])
-        return items.likeness(name) > (0 if glued else items.STRONG) and words(name)[
-            -1
-        ] not in words(" ".join(known))
+        is_likely = items.likeness(name) > (0 if glued else items.STRONG)
+        return is_likely and words(name)[-1] not in words(" ".join(known))
 
     def sign_between(self, a: ElementName, b: ElementName) -> OmissionSign | None:
         gap = self.page.shape[a.end : min(b.start, a.end + 2000)]

@@ -26,12 +26,14 @@ MOST_SKIPPED = 24
 
 @dataclass(eq=False)
 class ElementRun:
+    """Follows a run of names through the elements that an XPath selects, and finds its end."""
+
     nodes: list[Element]
-    item_in: ElementReader
+    read_name: ElementReader
     gaps: GapReader
-    reading: CandidateList = field(default_factory=lambda: CandidateList(ExtractionMethod.XPR))
+    candidate: CandidateList = field(default_factory=lambda: CandidateList(ExtractionMethod.XPR))
     taken: list[ElementName] = field(default_factory=list)
-    passed_name_by: bool = False
+    missed_a_name: bool = False
     """Whether a name that the path does not select stands among or after these."""
     _places: dict[Element, int] = field(default_factory=dict)
     _skips: int = 0
@@ -44,9 +46,9 @@ class ElementRun:
         while following := self._advance(last):
             last = following
         self._look_past(last)
-        self.reading.start, self.reading.end = self.taken[0].start, self.taken[-1].end
-        self.reading.starts = [item.start for item in self.taken]
-        self.reading.has_and = len(self.taken) > 1 and self.gaps.is_conjunction(*self.taken[-2:])
+        self.candidate.start, self.candidate.end = self.taken[0].start, self.taken[-1].end
+        self.candidate.starts = [item.start for item in self.taken]
+        self.candidate.has_and = len(self.taken) > 1 and self.gaps.is_conjunction(*self.taken[-2:])
         return self
 
     def positions(self) -> list[int]:
@@ -56,7 +58,7 @@ class ElementRun:
     def _items_from(self, item: ElementName, step: int) -> Iterator[ElementName]:
         stop = len(self.nodes) if step > 0 else -1
         for place in islice(range(self._places[item.element] + step, stop, step), 4 * MOST_SKIPPED):
-            found = self.item_in(self.nodes[place])
+            found = self.read_name(self.nodes[place])
             if found and not self.gaps.bounds.start <= found.start < self.gaps.bounds.end:
                 return
             if found and not self._repeats(found, item):
@@ -73,47 +75,47 @@ class ElementRun:
 
     def _advance(self, last: ElementName) -> ElementName | None:
         """The next name or group, past nodes that hold places, links and labels."""
-        odd: list[ElementName] = []
+        unclear: list[ElementName] = []
         for item in islice(self._items_from(last, 1), MOST_SKIPPED):
             if self._starts_again(item):
                 break
             if (group := items.group(item.text)) and self._is_listed(last, item):
-                self.reading.groups.append(group)
+                self.candidate.groups.append(group)
                 return item
-            odds = item.likeness + self._prior(last, item) + self._stride_prior(odd)
+            odds = item.likeness + self._prior(last, item) + self._stride_prior(unclear)
             if odds > -SURE_MARGIN and not self._has_other_role(item) and not self._is_sign(item):
-                if self._accept(last, odd, item, odds):
+                if self._accept(last, unclear, item, odds):
                     return item
                 if odds > SURE_MARGIN:
                     break
-            odd.append(item)
+            unclear.append(item)
         return None
 
     def _accept(
-        self, last: ElementName, odd: list[ElementName], item: ElementName, odds: float
+        self, last: ElementName, unclear: list[ElementName], item: ElementName, odds: float
     ) -> bool:
-        among = [other for other in odd if self._is_odd_author(last, other, item)]
+        among = [other for other in unclear if self._is_unusual_author(last, other, item)]
         if not self._joins(among[-1] if among else last, item):
             return False
         sign = self.gaps.sign_between(last, item)
         if (odds < SURE_MARGIN or (sign and odds < 6)) and not self._is_followed_by_name(item):
             if not sign:
-                self.reading.doubt_name(item.text)
+                self.candidate.doubt_name(item.text)
             if sign or odds <= 0:
                 return False
         for other in among:
             if items.is_body(other.text) or not items.could_be_person(other.text):
-                self.reading.groups.append(other.text)
+                self.candidate.groups.append(other.text)
             else:
                 self._take(other)
         if sign:
-            self.reading.note_gap(sign)
-        self._skips += len(odd) > len(among)
+            self.candidate.note_gap(sign)
+        self._skips += len(unclear) > len(among)
         self._take(item)
         return True
 
     def _is_sign(self, item: ElementName) -> bool:
-        """The name model does not know "Show all authors" in every language."""
+        """Whether the item is a sign such as "Show all authors", which can look like a name."""
         return item.text[1:].islower() and sign_at(self.gaps.page.shape, item.start) is not None
 
     def _has_other_role(self, item: ElementName) -> bool:
@@ -124,7 +126,7 @@ class ElementRun:
         if not self.gaps.joins(a, b):
             return False
         passes = self.gaps.name_at(a.end, b.start, [a.text, b.text], glued=self.gaps.own_page)
-        self.passed_name_by |= passes
+        self.missed_a_name |= passes
         return not passes
 
     def _prior(self, a: ElementName, b: ElementName) -> float:
@@ -140,9 +142,9 @@ class ElementRun:
             prior += MarkupWeights.OWN_UNIT
         return prior + MarkupWeights.SEPARATOR * self.gaps.is_separator(a, b)
 
-    def _stride_prior(self, odd: list[ElementName]) -> float:
-        """Where a place has followed every name so far, the next node is a place too."""
-        return MarkupWeights.OUT_OF_STEP * (not odd and 0 < self._skips == len(self.taken) - 1)
+    def _stride_prior(self, unclear: list[ElementName]) -> float:
+        """Penalise the next node if an affiliation has followed every name so far."""
+        return MarkupWeights.OUT_OF_STEP * (not unclear and 0 < self._skips == len(self.taken) - 1)
 
     def _is_listed(self, last: ElementName, item: ElementName) -> bool:
         """Whether an item that is no name is marked up and glued as the authors are."""
@@ -153,7 +155,9 @@ class ElementRun:
             last, item
         )
 
-    def _is_odd_author(self, last: ElementName, item: ElementName, following: ElementName) -> bool:
+    def _is_unusual_author(
+        self, last: ElementName, item: ElementName, following: ElementName
+    ) -> bool:
         if names_institution(item.text) or items.is_about_author(item.text) or len(item.text) < 3:
             return False
         if self.gaps.unit(item) is self.gaps.unit(following) or self._has_other_role(item):
@@ -166,41 +170,41 @@ class ElementRun:
         return any(i.likeness > items.STRONG and self.gaps.joins(item, i) for i in later)
 
     def _starts_again(self, item: ElementName) -> bool:
-        """A byline printed twice, once for each size of screen."""
-        names = self.reading.names
+        """Whether the byline starts again here, as when it is printed once for each screen size."""
+        names = self.candidate.names
         if item.text != names[0] or len(names) < 2:
             return False
         return any(other.text == names[1] for other in islice(self._items_from(item, 1), 5))
 
     def _repeats(self, a: ElementName, b: ElementName) -> bool:
-        """A card prints its author's name again; two people of one name have a unit each."""
+        """Whether an author's card repeats their name.
+
+        Two namesakes have separate, similar units.
+        """
         if a.text != b.text:
             return False
         unit_a, unit_b = self.gaps.unit(a), self.gaps.unit(b)
         alike = (unit_a.tag, a.element.get("class")) == (unit_b.tag, b.element.get("class"))
-        return (
-            unit_a is unit_b
-            or not alike
-            or (len(self.taken) < 2 and not self.gaps.is_separator(b, a))
-        )
+        if unit_a is unit_b or not alike:
+            return True
+        return len(self.taken) < 2 and not self.gaps.is_separator(b, a)
 
     def _look_past(self, last: ElementName) -> None:
-        """After the last name, or after its card, may come "et al." or a name in other markup."""
+        """Look for "et al.", or a name in other markup, after the last name or its card."""
         for place in self.gaps.places_after(last):
             if sign := self.gaps.sign_at(place):
-                self.reading.note_sign(sign)
+                self.candidate.note_sign(sign)
                 return
-            if self.gaps.name_at(
-                place, self.gaps.bounds.end, [last.text, self.taken[0].text], glued=True
-            ):
-                self.passed_name_by = True
-        if self.passed_name_by:
-            self.reading.distrust("a name in other markup stands by the list")
+            known = [last.text, self.taken[0].text]
+            if self.gaps.name_at(place, self.gaps.bounds.end, known, glued=True):
+                self.missed_a_name = True
+        if self.missed_a_name:
+            self.candidate.distrust("a name in other markup stands by the list")
 
     def _take(self, item: ElementName) -> None:
         self.taken.append(item)
-        self.reading.names.append(item.text)
-        self.reading.settle()
+        self.candidate.names.append(item.text)
+        self.candidate.settle()
 
 
 def _share_class(a: Element, b: Element) -> bool:
@@ -240,7 +244,7 @@ def compute_path(first: Element, second: Element, *, strict: bool = True) -> Pat
 
 
 def _common_step(a: Element, b: Element, strict: bool) -> str:
-    """What two elements share. Never `id`, which differs from author to author."""
+    """Return an XPath step that matches both elements. It omits `id`, which differs by author."""
     name = step(a) if a.tag == b.tag else "*"
     if not strict:
         return name
@@ -256,31 +260,34 @@ def _is_literal(value: str) -> bool:
     return len(value) < 80 and "'" not in value and value.isprintable()
 
 
-def resolve_elements(site: BylineLocation) -> list[CandidateList]:
-    """The lists that the seed's element belongs to, one for each ancestor that repeats."""
-    found = _seed_item(site)
+def resolve_elements(location: BylineLocation) -> list[CandidateList]:
+    """Return the lists that the seed's element belongs to, one for each ancestor that repeats."""
+    found = _seed_item(location)
     if found is None:
         return []
-    item_in, own = found
-    readings: list[CandidateList] = []
+    read_name, own = found
+    candidates: list[CandidateList] = []
     route: list[Element] = []
     for unit in islice((own.element, *own.element.iterancestors()), MOST_LEVELS):
-        if site.page.start(unit) < site.bounds.start or site.page.end(unit) > site.bounds.end:
+        if (
+            location.page.start(unit) < location.bounds.start
+            or location.page.end(unit) > location.bounds.end
+        ):
             break
-        reading = _read_level(site, item_in, _paths(item_in, own, unit, route))
-        if reading and (not readings or _adds_to(readings[-1], reading)):
-            readings.append(reading)
+        candidate = _read_level(location, read_name, _paths(read_name, own, unit, route))
+        if candidate and (not candidates or _adds_to(candidates[-1], candidate)):
+            candidates.append(candidate)
         route.insert(0, unit)
-    return readings
+    return candidates
 
 
 def _adds_to(inner: CandidateList, outer: CandidateList) -> bool:
     return (len(outer.names), outer.omission or 0) > (len(inner.names), inner.omission or 0)
 
 
-def _seed_item(site: BylineLocation) -> tuple[ElementReader, ElementName] | None:
-    """The innermost element that opens with the seed's whole name, and how to read its like."""
-    page, mention = site.page, site.mention
+def _seed_item(location: BylineLocation) -> tuple[ElementReader, ElementName] | None:
+    """Find the innermost element that starts with the seed's name, and a reader for it."""
+    page, mention = location.page, location.mention
     inner = page.around(mention.start, mention.end)
     readers = [ElementReader(page, inverted, True) for inverted in (False, True)]
     for element in islice((inner, *inner.iterancestors()), 4):
@@ -288,7 +295,7 @@ def _seed_item(site: BylineLocation) -> tuple[ElementReader, ElementName] | None
             item = reader(element)
             if not (item and item.well_formed and item.start <= mention.start < item.end):
                 break
-            if site.seed.is_spelled_in(item.text):
+            if location.seed.is_spelled_in(item.text):
                 return reader_like(page, item), item
     return None
 
@@ -300,32 +307,32 @@ def reader_like(page: HtmlPage, item: ElementName) -> ElementReader:
 
 
 def _read_level(
-    site: BylineLocation, item_in: ElementReader, paths: Iterator[tuple[Path, Element]]
+    location: BylineLocation, read_name: ElementReader, paths: Iterator[tuple[Path, Element]]
 ) -> CandidateList | None:
-    """Try the strictest path first, and loosen it while it passes names by."""
+    """Try the strictest path first, and then looser ones for as long as names are missed."""
     best = None
     for path, element in paths:
-        own = item_in(element)
-        if own is None or not own.start <= site.mention.start < own.end:
+        own = read_name(element)
+        if own is None or not own.start <= location.mention.start < own.end:
             continue
-        gaps = GapReader(site.page, path.ancestor, site.bounds, site.own_page)
-        run = ElementRun(path.select(), item_in, gaps).read(own)
-        span = run.reading.start, run.reading.end
-        run.reading.evidence = partial(_evidence, site.page, span, path, run.positions())
-        if best is None or len(run.reading.names) >= len(best.names):
-            best = run.reading
-        if not run.passed_name_by:
+        gaps = GapReader(location.page, path.ancestor, location.bounds, location.own_page)
+        run = ElementRun(path.select(), read_name, gaps).read(own)
+        span = run.candidate.start, run.candidate.end
+        run.candidate.evidence = partial(_evidence, location.page, span, path, run.positions())
+        if best is None or len(run.candidate.names) >= len(best.names):
+            best = run.candidate
+        if not run.missed_a_name:
             break
     return best
 
 
 def _paths(
-    item_in: ElementReader, own: ElementName, unit: Element, route: list[Element]
+    read_name: ElementReader, own: ElementName, unit: Element, route: list[Element]
 ) -> Iterator[tuple[Path, Element]]:
     parent = unit.getparent()
     if parent is None or (route and len(parent) == 1 and not (unit.tail or "").strip()):
         return
-    if (partner := _partner(item_in, own, unit, route)) is not None:
+    if (partner := _partner(read_name, own, unit, route)) is not None:
         paths = (compute_path(own.element, partner, strict=strict) for strict in (True, False))
         yield from ((path, own.element) for path in dict.fromkeys(paths) if path)
     yield Path(parent, step(unit)), unit
@@ -333,15 +340,15 @@ def _paths(
 
 
 def _partner(
-    item_in: ElementReader, own: ElementName, unit: Element, route: list[Element]
+    read_name: ElementReader, own: ElementName, unit: Element, route: list[Element]
 ) -> Element | None:
     """The second element for `compute_path`: another name, at the same place in a near sibling."""
     below = "/".join(map(step, route))
     for preceding in (False, True):
         for sibling in islice(unit.itersiblings(step(unit), preceding=preceding), _SIBLINGS_TRIED):
-            for twin in islice(sibling.iterfind(below), 3) if below else [sibling]:
-                if (item := item_in(twin)) and item.text != own.text and item.likeness > -1:
-                    return twin
+            for similar in islice(sibling.iterfind(below), 3) if below else [sibling]:
+                if (item := read_name(similar)) and item.text != own.text and item.likeness > -1:
+                    return similar
     return None
 
 
@@ -355,7 +362,7 @@ def _evidence(page: HtmlPage, span: tuple[int, int], path: Path, places: list[in
 
 
 class MarkupWeights:
-    """For an element that an XPath selects."""
+    """What the markup adds to the log-odds that a selected element is the next author."""
 
     SECOND_NAME = -1.0
     ESTABLISHED = 1.0

@@ -1,8 +1,12 @@
-"""The range of each built-in index for a selection of papers."""
+"""Compute the range of each built-in index for a selection of papers.
+
+Field-normalised indices are means of the values that the source gives for each paper.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from math import floor, fsum, sqrt
 
 from byline.indices.arithmetic import h_core
@@ -34,7 +38,7 @@ _NEED_CITATIONS = frozenset(key for key, index in CATALOGUE.items() if index.nee
 
 
 def measure(s: Selection, key: str) -> Range | None:
-    """One built-in index, worked out once for each selection."""
+    """Return one built-in index. It is computed once for each selection."""
     figures = s.figures
     if key not in figures:
         if key in _NEED_CITATIONS and not s.has_citations:
@@ -46,7 +50,7 @@ def measure(s: Selection, key: str) -> Range | None:
 
 
 def known(s: Selection, key: str) -> Range:
-    """An index that has a value wherever the source counts citations."""
+    """Return an index that always has a value if the source counts citations."""
     value = measure(s, key)
     assert value is not None
     return value
@@ -73,15 +77,13 @@ def _summarise(s: Selection, index: Index) -> Range | None:
         value = bounds.range_of(lambda side: side.at_least(index.threshold))
     else:
         value = bounds.range_of(_SUMMARIES[index.summary])
-    return _held_to_totals(s, index, value) if s.record.unseen else value
+    return _limit_by_totals(s, index, value) if s.record.unseen else value
 
 
-def _held_to_totals(s: Selection, index: Index, value: Range) -> Range:
-    """A stated total is the figure itself, and limits those that count less of each paper."""
-    if (
-        index.score in (ScoreKind.CONTEMPORARY, ScoreKind.CONTEMPORARY_INCLUSIVE)
-        or not index.needs_citations
-    ):
+def _limit_by_totals(s: Selection, index: Index, value: Range) -> Range:
+    """Narrow a range by the source's stated total, which also limits indices that count less."""
+    weighted_up = index.score in (ScoreKind.CONTEMPORARY, ScoreKind.CONTEMPORARY_INCLUSIVE)
+    if weighted_up or not index.needs_citations:
         return value
     stated = s.missing.stated
     total = {SummaryKind.SUM: stated.citations, SummaryKind.H: stated.h}.get(index.summary)
@@ -90,7 +92,7 @@ def _held_to_totals(s: Selection, index: Index, value: Range) -> Range:
     if total is None:
         return value
     is_stated = index.key in ("citations", "h", "i10") and not s.filtered
-    # Yearly counts come apart from the totals, and may run ahead of them.
+    # Yearly counts are updated separately from the totals, and may exceed them.
     return narrow(value, total if is_stated else 0, max(total, value.low))
 
 
@@ -98,17 +100,15 @@ def _years(s: Selection, rule: AgeRule) -> Range | None:
     if not has_years(s):
         return None
     youngest, oldest = s.possible_ages(rule)
-    sure = (
-        [year for year in s.if_sure([y or 0 for y in s.years]) if year] if s.doubtful else s.dated
-    )
+    sure = [*filter(None, compress(s.years, s.sure))] if s.doubtful else s.dated
     low = rule.age(min(sure), s.rules.year) if sure else youngest
-    if s.tail.count or (s.rules.windowed and None in s.years):
+    if s.unseen.count or (s.rules.windowed and None in s.years):
         return span(low, oldest)
     return Range(low, rule.age(min(s.dated), s.rules.year)) if s.dated else None
 
 
 def _pop_authors(s: Selection) -> list[int] | None:
-    """The author counts that Publish or Perish's two averages use, where the papers are known."""
+    """Return the author counts for Publish or Perish's two averages, if its convention applies."""
     if s.rules.convention is not Convention.POP:
         return None
     counts = zip(s.papers, s.authors_low, strict=True)
@@ -120,7 +120,7 @@ def _papers_per_author(s: Selection) -> Range | None:
     if counts is None:
         return _summarise(s, CATALOGUE["papers_per_author"])
     ones, divisors = [min(1, n) for n in counts], [n or 1 for n in counts]
-    bounds = s.bounds((s.if_sure(ones), divisors), (ones, divisors), s.tail.flat(1))
+    bounds = s.bounds((s.if_sure(ones), divisors), (ones, divisors), s.unseen.flat(1))
     return bounds.range_of(Scores.total)
 
 
@@ -130,8 +130,8 @@ def _authors_per_paper(s: Selection) -> Range | None:
         mean = ratio(_summarise(s, CATALOGUE["authors_per_paper"]), s.count)
         if mean is None or mean.exact:
             return mean
-        return narrow(mean, 1, None if s.tail.count else max(s.authors_high))
-    bounds = s.bounds((s.if_sure(counts), None), (counts, None), s.tail.flat(POP_AUTHOR_CAP))
+        return narrow(mean, 1, None if s.unseen.count else max(s.authors_high))
+    bounds = s.bounds((s.if_sure(counts), None), (counts, None), s.unseen.flat(POP_AUTHOR_CAP))
     return ratio(bounds.range_of(Scores.total), s.count)
 
 
@@ -196,7 +196,7 @@ class Rated:
 
 
 Rating = Callable[[Selection], list[Rated | None]]
-"""Rates each selected paper. None stands for a paper that is left out of the mean."""
+"""Rates each selected paper, with None for a paper that is left out of the mean."""
 
 
 def fwci(s: Selection) -> list[Rated | None]:
@@ -205,7 +205,7 @@ def fwci(s: Selection) -> list[Rated | None]:
 
 
 def in_top(percent: int) -> Rating:
-    """100 for a paper among the most cited few per cent, so that the mean is a percentage."""
+    """Rate a paper 100 if it is in the top `percent`, and else 0, so the mean is a percentage."""
     threshold = (100 - percent) / 100
 
     def rating(s: Selection) -> list[Rated | None]:
@@ -235,7 +235,7 @@ def mean_rating(s: Selection, rating: Rating, most: int = UNBOUNDED) -> Range | 
     rated = [each for each in rating(s) if each]
     if not rated:
         return None
-    unseen = s.tail.count
+    unseen = s.unseen.count
     if not unseen and all(each.exact for each in rated):
         mean = quotient(_sum([each.low for each in rated]), len(rated))
         return Range(mean, mean)
@@ -248,7 +248,7 @@ def mean_rating(s: Selection, rating: Rating, most: int = UNBOUNDED) -> Range | 
 
 
 def _means_adding(sure: list[float], maybe: list[float], extreme: int, unseen: int) -> list[Number]:
-    """An extreme mean takes all the unseen papers, and the doubtful ones up to some value."""
+    """Return each mean that can be the extreme: with all unseen papers and some doubtful ones."""
     total, count = _sum(sure) + extreme * unseen, len(sure) + unseen
     means = [quotient(total, count)] if count else []
     for value in maybe:
@@ -262,7 +262,7 @@ def _sum(values: Sequence[float]) -> float:
 
 
 def stability_interval(values: Sequence[float]) -> tuple[float, float]:
-    """The mean, less and plus 1.96 standard errors. It needs two values or more."""
+    """Return the mean minus and plus 1.96 standard errors. It needs at least two values."""
     mean = fsum(values) / len(values)
     variance = fsum((value - mean) ** 2 for value in values) / (len(values) - 1)
     margin = 1.96 * sqrt(variance / len(values))

@@ -1,7 +1,7 @@
-"""hm and gm, which rank papers by citations and let each advance the rank by 1 / authors.
+"""The indices hm and gm, in which each paper advances the rank by its weight, 1 / authors.
 
-Neither is monotone: a lighter paper lowers the rank, but may thereby let the next one pass.
-The bounds therefore ask where the ranking can stop. docs/methods/counting.md derives them.
+Neither is monotone: a smaller weight lowers the rank, but may let one more paper pass. The bounds
+therefore consider each place where the ranking can stop. docs/methods/counting.md derives them.
 """
 
 from bisect import bisect_right
@@ -21,8 +21,8 @@ from byline.indices.ranges import (
 from byline.indices.selection import Column, Selection
 from byline.indices.values import Number, Range
 
-_SLIVER_BITS = 32
-"""A paper with no bound on its authors weighs one sliver: more than nothing, less than any gap."""
+_EXTRA_BITS = 32
+"""Extra precision, so that a paper with unbounded authors has a tiny weight that is not 0."""
 
 
 class Ranking:
@@ -47,15 +47,15 @@ class Ranking:
 
 
 class EffectiveRanks:
-    """The lightest ranking of the papers that surely count, and the heaviest of all that may."""
+    """Two rankings: certain papers at their least weights, and all papers at their greatest."""
 
     def __init__(self, s: Selection) -> None:
-        self.tail = s.tail
+        self.unseen = s.unseen
         self.columns = s.sure, s.citations_low, s.citations_high, s.authors_low
         self.fixed = s.settled and s.citations_low is s.citations_high
         """Whether only author counts are open."""
         closed = self.fixed and s.authors_low is s.authors_high
-        self.shift = 0 if closed else _SLIVER_BITS
+        self.shift = 0 if closed else _EXTRA_BITS
         self.unit = lcm(*({*s.authors_low, *s.authors_high} - {UNBOUNDED})) << self.shift
         self.heavy = self.light = Ranking(s.citations_high, s.authors_low, self.unit, s.tie_sign)
         if not closed:
@@ -75,8 +75,10 @@ class EffectiveRanks:
             value = self.value(ranks[passing])
             return Range(value, value)
         # Above this level no paper can fail, however the open counts turn out.
-        crowded = largest_passing(lambda level: not self.surely_passes(level), UNBOUNDED)
-        return span(self.value(self._least_hm(crowded)), self.value(self._most_hm(crowded)))
+        last_failing = largest_passing(lambda level: not self.surely_passes(level), UNBOUNDED)
+        return span(
+            self.value(self._least_hm(last_failing)), self.value(self._most_hm(last_failing))
+        )
 
     def surely_fails(self, citations: int) -> bool:
         """Whether papers with more citations than this already fill the rank that it allows."""
@@ -86,37 +88,37 @@ class EffectiveRanks:
         return self._most_from(citations) <= citations * self.unit
 
     def _most_from(self, level: int) -> int:
-        unseen = self.tail.at_least(level) if level else self.tail.count
+        unseen = self.unseen.at_least(level) if level else self.unseen.count
         return self.heavy.weight_from(level) + unseen * self.unit
 
-    def _most_hm(self, crowded: int) -> int:
+    def _most_hm(self, last_failing: int) -> int:
         """The greatest rank at which some paper can still pass."""
-        if crowded >= UNBOUNDED_FROM:
+        if last_failing >= UNBOUNDED_FROM:
             return UNBOUNDED * self.unit
-        best = self._most_from(crowded + 1)
-        for level in range(crowded, 0, -1):
+        best = self._most_from(last_failing + 1)
+        for level in range(last_failing, 0, -1):
             limit = level * self.unit
             if limit <= best or self.surely_fails(level):
                 break
-            if self._heaviest_drifter(level):
+            if self._heaviest_uncertain(level):
                 return limit
             for light, heavy in self._steps(level):
                 if self.light.ranks[light] <= limit:
                     best = max(best, min(limit, self.heavy.ranks[heavy]))
         return best
 
-    def _least_hm(self, crowded: int) -> int:
-        """The least rank after which the next paper can fail, or at which the hopeful ones end."""
-        hopeless = largest_passing(self.surely_fails, len(self.light.negated))
-        best = self.light.weight_from(hopeless + 1)
-        for level in range(hopeless + 1, UNBOUNDED_FROM):
+    def _least_hm(self, last_failing: int) -> int:
+        """The least rank after which the next paper can fail, or no paper that may pass is left."""
+        surely_failing = largest_passing(self.surely_fails, len(self.light.negated))
+        best = self.light.weight_from(surely_failing + 1)
+        for level in range(surely_failing + 1, UNBOUNDED_FROM):
             limit = level * self.unit
-            if level > crowded or limit - self.unit >= best:
+            if level > last_failing or limit - self.unit >= best:
                 break
             ranks = self.heavy.ranks
             steps = [(light, ranks[k], ranks[k] - ranks[k - 1]) for light, k in self._steps(level)]
-            if drifter := self._heaviest_drifter(level):
-                heaviest = max([drifter, *(weight for _, _, weight in steps)])
+            if uncertain := self._heaviest_uncertain(level):
+                heaviest = max([uncertain, *(weight for _, _, weight in steps)])
                 best = min(best, max(self.light.weight_from(level + 1), limit - heaviest))
                 continue
             for light, rank, weight in steps:
@@ -134,22 +136,22 @@ class EffectiveRanks:
         heavy = range(self.heavy.papers_from(level + 1) + 1, self.heavy.papers_from(level) + 1)
         return ((light + offset, place) for offset, place in enumerate(heavy))
 
-    def _heaviest_drifter(self, level: int) -> int:
-        """The greatest weight of a paper that may or may not stand at this level; 0 if none."""
+    def _heaviest_uncertain(self, level: int) -> int:
+        """The greatest weight of a paper that may or may not have this many citations, or 0."""
         if self.fixed:
             return 0
-        if self.tail.count and self.tail.each >= level:
+        if self.unseen.count and self.unseen.each >= level:
             return self.unit
-        drifting = [
+        uncertain = [
             authors
             for sure, low, high, authors in zip(*self.columns, strict=True)
             if low <= level <= high and (low < high or not sure)
         ]
-        return self.unit // min(drifting) if drifting else 0
+        return self.unit // min(uncertain) if uncertain else 0
 
     def gm(self, hm: Range, citations: Range) -> Range:
         if not self.fixed:
-            return self._drifting_gm(hm, citations)
+            return self._gm_with_open_citations(hm, citations)
         light, heavy = self.light.ranks, self.heavy.ranks
         sums, square = self.heavy.citation_sums(), self.unit * self.unit
         last = len(sums) - 1
@@ -166,7 +168,7 @@ class EffectiveRanks:
                 lows.append(max(light[k], blocked))
         return Range(self.value(min(lows)), self.value(max(highs)))
 
-    def _drifting_gm(self, hm: Range, citations: Range) -> Range:
+    def _gm_with_open_citations(self, hm: Range, citations: Range) -> Range:
         sums, square = self.light.citation_sums(), self.unit * self.unit
         passed = [
             self.light.weight_from(level)

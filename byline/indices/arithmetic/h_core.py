@@ -1,4 +1,4 @@
-"""Figures of the h-core, the h most cited papers, and of the distance to the next h or g."""
+"""Indices of the h-core (the h most cited papers), and the distance to the next h or g."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from byline.indices.selection import Selection
 from byline.indices.values import Number, Range
 
 MOST_CORES_TRIED = 24
-"""Where h is known less closely than this, its core is too open for a finer bound to be of use."""
+"""If the range of h is wider than this, trying each possible core gives no useful bound."""
 
 
 def top_sum(bounds: ScoreBounds, papers: Range) -> Range:
@@ -20,13 +20,13 @@ def top_sum(bounds: ScoreBounds, papers: Range) -> Range:
 
 
 def excess(core: Range, h: Range) -> Range:
-    """The core's total beyond the h² that it needs."""
+    """Return the core's citations beyond the h² that it needs."""
     low = max(0, core.low - upper_end(h) ** 2)
     return Range(low, low) if core.exact and h.exact else span(low, upper_end(core) - h.low**2)
 
 
 def median(bounds: ScoreBounds, papers: Range) -> Range | None:
-    """The median of the greatest scores. The more papers it takes in, the lower it is."""
+    """Return the median of the greatest scores. It falls as `papers` grows."""
     fewest, most = integer_ends(papers)
     if not most:
         return None
@@ -69,7 +69,7 @@ def aged_core(s: Selection, h: Range) -> Range | None:
         return span(0, bounds.high.top(most))
     lows = bounds.low.scaled()
     highs = lows if bounds.high is bounds.low else bounds.high.scaled()
-    unseen = 0, int(s.tail.each) * bounds.high.unit
+    unseen = 0, int(s.unseen.each) * bounds.high.unit
     sums = [_core_sum(s, size, lows, highs, unseen, -1) for size in range(fewest, most + 1)]
     low = quotient(min(each[0] for each in sums if each), bounds.low.unit)
     if highs is lows and bounds.high is bounds.low:
@@ -94,19 +94,19 @@ def _core_sum(
         return 0, 0
     inside: list[int] = []
     tied: list[int] = []
-    drifting: list[int] = []
+    uncertain: list[int] = []
     for place, most in enumerate(s.citations_high):
         if most >= size:
             least = s.citations_low[place]
-            (inside if least > size else tied if least == most else drifting).append(place)
+            (inside if least > size else tied if least == most else uncertain).append(place)
     free = size - len(inside)
-    extra = min(free, s.tail.at_least(size))
-    if not 0 <= free <= len(tied) + len(drifting) + extra:
+    extra = min(free, s.unseen.at_least(size))
+    if not 0 <= free <= len(tied) + len(uncertain) + extra:
         return None
 
     def filled(values: Sequence[int], unseen_value: int, greatest: bool) -> int:
         first = sorted([values[place] for place in tied], reverse=tie_sign < 0)[:free]
-        rivals = [*first, *[values[place] for place in drifting], *[unseen_value] * extra]
+        rivals = [*first, *[values[place] for place in uncertain], *[unseen_value] * extra]
         return sum(map(values.__getitem__, inside)) + sum(sorted(rivals, reverse=greatest)[:free])
 
     return filled(lows, unseen[0], False), filled(highs, unseen[1], True)
@@ -115,14 +115,14 @@ def _core_sum(
 def _shortfall(side: Scores, target: int) -> int:
     """The citations that the top papers lack for an h of `target`."""
     useful = [count if count < target else target for count in side.floors[-target:]]
-    if not side.tail.count:
+    if not side.unseen.count:
         return target * target - sum(useful)
-    tail = UnseenScores(side.tail.count, min(side.tail.each, target), side.tail.total)
-    return target * target - int(Scores(useful, None, len(useful), tail).top(target))
+    unseen = UnseenScores(side.unseen.count, min(side.unseen.each, target), side.unseen.total)
+    return target * target - int(Scores(useful, None, len(useful), unseen).top(target))
 
 
 def delta_h(s: Selection, h: Range) -> Range | None:
-    """None where every paper is in the core already, so that only another paper can raise h."""
+    """Return the fewest citations that raise h, or None if only another paper can raise it."""
     fewest, most = integer_ends(h)
     if fewest >= upper_end(s.count):
         return None
@@ -146,7 +146,7 @@ def delta_g(s: Selection, g: Range) -> Range | None:
 
 
 def rational_h(s: Selection, h: Range) -> Range:
-    """h, plus the part of the way to h + 1 that is already covered."""
+    """Return h plus the fraction of the citations needed for h + 1 that the papers already have."""
     bounds = citations(s)
 
     def interpolated(side: Scores, whole: int) -> Number:

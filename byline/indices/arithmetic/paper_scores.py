@@ -1,4 +1,7 @@
-"""The share of a paper that goes to one place in its byline."""
+"""The least and greatest score of each paper, for each `ScoreKind`.
+
+This includes the share of credit that each position in a byline gets.
+"""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -13,8 +16,7 @@ from byline.indices.selection import Column, Selection
 from byline.records import Count
 
 EXACT_UP_TO = 64
-"""Past this many authors the exact fractions run to thousands of digits, and adding those of many
-papers to millions. Shares are then kept in units of 1 / `_FINE`, which no table can tell apart."""
+"""With more authors, exact shares get too long, so multiples of 1 / `_FINE` are used."""
 
 _FINE = 1 << 128
 
@@ -93,7 +95,7 @@ RECENT_YEARS = 5
 
 
 def scores(selection: Selection, score: ScoreKind) -> ScoreBounds | None:
-    """None where the source lacks what the score needs."""
+    """Return the papers' scores, or None if the source lacks the data that they need."""
     if score not in selection.scores:
         selection.scores[score] = _BUILDERS[score](selection)
     return selection.scores[score]
@@ -114,28 +116,28 @@ def _citations(s: Selection) -> ScoreBounds:
     lows = s.citations_low
     if s.missing.citations and not s.filtered:
         lows = [*lows, *s.missing.citations]
-    return s.bounds((lows, None), (s.citations_high, None), s.tail)
+    return s.bounds((lows, None), (s.citations_high, None), s.unseen)
 
 
 def _one(s: Selection) -> ScoreBounds:
     ones = [1] * len(s.papers)
-    return s.bounds((s.if_sure(ones), None), (ones, None), s.tail.flat(1))
+    return s.bounds((s.if_sure(ones), None), (ones, None), s.unseen.flat(1))
 
 
 def _authors(s: Selection) -> ScoreBounds:
-    tail = s.tail.flat(s.rules.author_cap or UNBOUNDED)
-    return s.bounds((s.if_sure(s.authors_low), None), (s.authors_high, None), tail)
+    unseen = s.unseen.flat(s.rules.author_cap or UNBOUNDED)
+    return s.bounds((s.if_sure(s.authors_low), None), (s.authors_high, None), unseen)
 
 
 def _share(s: Selection) -> ScoreBounds:
     ones = [1] * len(s.papers)
     low = _divided(s.if_sure(ones), s.authors_high)
-    return s.bounds(low, (ones, s.authors_low), s.tail.flat(1))
+    return s.bounds(low, (ones, s.authors_low), s.unseen.flat(1))
 
 
 def _per_author(s: Selection) -> ScoreBounds:
     low = _divided(s.citations_low, s.authors_high)
-    return s.bounds(low, (s.citations_high, s.authors_low), s.tail)
+    return s.bounds(low, (s.citations_high, s.authors_low), s.unseen)
 
 
 def _per_year(
@@ -153,11 +155,11 @@ def _per_year(
     open_authors = shared and s.authors_low is not s.authors_high
     if open_authors or s.citations_low is not s.citations_high or youngest is not oldest:
         high = side(s.citations_high, youngest, s.authors_low)
-    return s.bounds(low, high, s.tail.times(factor))
+    return s.bounds(low, high, s.unseen.times(factor))
 
 
 def _divided(above: Column, below: Column) -> tuple[Column, Column]:
-    """A divisor without bound leaves a score of 0."""
+    """Return numerators and denominators, with a score of 0 where the divisor is unbounded."""
     if sum(below) < UNBOUNDED:
         return above, below
     return (
@@ -178,7 +180,7 @@ def _without(field: str, s: Selection) -> ScoreBounds | None:
         (total - own.low if own.low < total else 0) if own else total
         for total, own in zip(s.citations_high, removed, strict=True)
     ]
-    return s.bounds((lows, None), (lows if highs == lows else highs, None), s.tail)
+    return s.bounds((lows, None), (lows if highs == lows else highs, None), s.unseen)
 
 
 def _recent(s: Selection) -> ScoreBounds | None:
@@ -200,11 +202,11 @@ def _recent(s: Selection) -> ScoreBounds | None:
         else:
             highs.append(recent + max(0, most - sum(count for _, count in history)))
     sure = s.if_sure(lows)
-    return s.bounds((sure, None), (sure if highs == sure else highs, None), s.tail)
+    return s.bounds((sure, None), (sure if highs == sure else highs, None), s.unseen)
 
 
 def _positional(score: ScoreKind, s: Selection) -> ScoreBounds | None:
-    """One pass over the papers gives the shares under all three schemes."""
+    """Compute the shares under all three schemes in one pass, and return the one asked for."""
     positions = [paper.position for paper in s.papers]
     shares = map(share_bounds, positions, s.authors_low, s.authors_high)
     columns = zip(*shares, strict=True)
@@ -212,7 +214,7 @@ def _positional(score: ScoreKind, s: Selection) -> ScoreBounds | None:
         low_n, low_d, high_n, high_d = (next(columns, ()) for _ in range(4))
         if low_n == high_n and low_d == high_d:
             high_n, high_d = low_n, low_d
-        s.scores[each] = s.bounds((s.if_sure(low_n), low_d), (high_n, high_d), s.tail.flat(1))
+        s.scores[each] = s.bounds((s.if_sure(low_n), low_d), (high_n, high_d), s.unseen.flat(1))
     return s.scores[score]
 
 
@@ -222,7 +224,7 @@ def _credited(share: ScoreKind, s: Selection) -> ScoreBounds:
     low = high = list(map(mul, s.citations_low, shares.low.numerators))
     if shares.low is not shares.high or s.citations_low is not s.citations_high:
         high = list(map(mul, s.citations_high, shares.high.numerators))
-    return s.bounds((low, shares.low.denominators), (high, shares.high.denominators), s.tail)
+    return s.bounds((low, shares.low.denominators), (high, shares.high.denominators), s.unseen)
 
 
 _BUILDERS: dict[ScoreKind, Callable[[Selection], ScoreBounds | None]] = {

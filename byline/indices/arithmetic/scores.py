@@ -1,6 +1,6 @@
-"""A score for each paper, and the summaries that rise with every score: h, g, sums and counts.
+"""Lists of scores, and the summaries that never fall when a score rises: h, g, sums and counts.
 
-Since they only rise, each summary of the least scores and of the greatest gives a range's two ends.
+Such a summary of the least scores and of the greatest scores gives the two ends of its range.
 """
 
 from bisect import bisect_left
@@ -18,7 +18,7 @@ from byline.indices.values import Number, Range
 
 @dataclass(frozen=True, slots=True)
 class UnseenScores:
-    """The most that unseen papers add: how many they are, what each scores, and their total."""
+    """Upper bounds on the papers that a list lacks: their number, each score, and the total."""
 
     count: int = 0
     each: int | Fraction = 0
@@ -35,13 +35,13 @@ class UnseenScores:
         )
 
     def flat(self, each: int | Fraction) -> "UnseenScores":
-        """The same papers, under a score that their citations do not limit."""
+        """Return the bounds for the same papers under a score that does not depend on citations."""
         return UnseenScores(self.count, each, UNBOUNDED) if self.count else self
 
 
 @lru_cache(maxsize=8)
 def _common_denominator(denominators: tuple[int, ...]) -> tuple[int, list[int]]:
-    """With the factor that brings each to it. Several of one person's scores share denominators."""
+    """Return the common denominator and each score's factor. Several scores share the result."""
     distinct = set(denominators)
     unit = lcm(*distinct)
     factors = {each: unit // each for each in distinct}
@@ -51,23 +51,23 @@ def _common_denominator(denominators: tuple[int, ...]) -> tuple[int, list[int]]:
 class Scores:
     """Scores as whole numerators and denominators, in the order of the papers.
 
-    `count` is how many papers there are, without the tail. A paper that may not count at all stays
-    in the list of least scores as a 0, and is left out of that list's `count`.
+    `count` is the number of papers, without unseen ones. A paper that may not count has a 0 in the
+    list of least scores, and is left out of that list's `count`.
     """
 
-    __slots__ = ("_floors", "_sums", "count", "denominators", "numerators", "tail", "unit")
+    __slots__ = ("_floors", "_sums", "count", "denominators", "numerators", "unit", "unseen")
 
     def __init__(
         self,
         numerators: Sequence[int],
         denominators: Sequence[int] | None,
         count: int,
-        tail: UnseenScores,
+        unseen: UnseenScores,
     ) -> None:
         self.numerators = numerators
         self.denominators = denominators
         self.count = count
-        self.tail = tail
+        self.unseen = unseen
         self.unit = 1
         self._floors: list[int] | None = None
         self._sums: list[int] | None = None
@@ -80,10 +80,8 @@ class Scores:
     def floors(self) -> list[int]:
         """The scores rounded down, least first. They pass the same whole-number thresholds."""
         if self._floors is None:
-            below = self.denominators
-            self._floors = sorted(
-                map(floordiv, self.numerators, below) if below else self.numerators
-            )
+            above, below = self.numerators, self.denominators
+            self._floors = sorted(map(floordiv, above, below) if below else above)
         return self._floors
 
     def scaled(self) -> Sequence[int]:
@@ -98,20 +96,20 @@ class Scores:
         if not self.denominators:
             return self
         pairs = zip(self.numerators, self.denominators, strict=True)
-        return Scores([(2 * n + d) // (2 * d) for n, d in pairs], None, self.count, self.tail)
+        return Scores([(2 * n + d) // (2 * d) for n, d in pairs], None, self.count, self.unseen)
 
     def total(self) -> Number:
-        seen, tail = quotient(sum(self.scaled()), self.unit), self.tail
-        return seen + min(tail.total, tail.count * tail.each) if tail.count else seen
+        seen, unseen = quotient(sum(self.scaled()), self.unit), self.unseen
+        return seen + min(unseen.total, unseen.count * unseen.each) if unseen.count else seen
 
     def at_least(self, threshold: int) -> int:
         floors = self.floors
-        return len(floors) - bisect_left(floors, threshold) + self.tail.at_least(threshold)
+        return len(floors) - bisect_left(floors, threshold) + self.unseen.at_least(threshold)
 
     def h(self) -> int:
         floors = self.floors
-        if self.tail.count:
-            return largest_passing(lambda k: self.at_least(k) >= k, len(floors) + self.tail.count)
+        if self.unseen.count:
+            return largest_passing(lambda k: self.at_least(k) >= k, len(floors) + self.unseen.count)
         h = 0
         for score in reversed(floors):
             if score <= h:
@@ -121,8 +119,8 @@ class Scores:
 
     def g(self, *, padded: bool = False) -> int:
         sums = self._running_sums()
-        unit, papers = self.unit, self.count + self.tail.count
-        if not padded and not self.tail.count and papers < len(sums):
+        unit, papers = self.unit, self.count + self.unseen.count
+        if not padded and not self.unseen.count and papers < len(sums):
             return largest_passing(lambda k: sums[k] >= k * k * unit, papers)
         reach = int((self._top(UNBOUNDED) // unit) ** 0.5 * 1.001) + 1
         return largest_passing(lambda k: self._top(k) >= k * k * unit, reach if padded else papers)
@@ -133,21 +131,17 @@ class Scores:
 
     def nth(self, rank: int) -> Number:
         """The score at a rank counted from 1, or 0 past the end."""
-        if not self.denominators and not self.tail.count:
+        if not self.denominators and not self.unseen.count:
             return self.floors[-rank] if rank <= len(self.floors) else 0
         sums = self._running_sums()
 
         def seen(place: int) -> Number:
             return quotient(sums[place] - sums[place - 1], self.unit) if place < len(sums) else 0
 
-        if not self.tail.count:
+        count, each = self.unseen.count, self.unseen.each
+        if not count:
             return seen(rank)
-        return max(
-            seen(rank),
-            min(self.tail.each, seen(max(1, rank - self.tail.count)))
-            if rank > self.tail.count
-            else self.tail.each,
-        )
+        return max(seen(rank), min(each, seen(rank - count)) if rank > count else each)
 
     def _running_sums(self) -> list[int]:
         if self._sums is None:
@@ -158,13 +152,13 @@ class Scores:
     def _top(self, papers: int) -> int:
         sums = self._running_sums()
         seen = len(sums) - 1
-        if not self.tail.each or not papers:
+        if not self.unseen.each or not papers:
             return sums[min(papers, seen)]
-        each = ceil(self.tail.each * self.unit)
-        # The sum is greatest with the tail's total heaped on as few papers as can hold it.
-        full, rest = divmod(self.tail.total * self.unit, each)
-        if full >= self.tail.count:
-            full, rest = self.tail.count, 0
+        each = ceil(self.unseen.each * self.unit)
+        # The sum is greatest if the unseen total is on as few papers as possible.
+        full, rest = divmod(self.unseen.total * self.unit, each)
+        if full >= self.unseen.count:
+            full, rest = self.unseen.count, 0
         above = largest_passing(lambda k: sums[k] - sums[k - 1] >= each, seen)
         taken = max(0, min(full, papers - above))
         left = papers - taken
@@ -174,7 +168,7 @@ class Scores:
 
 @dataclass(slots=True)
 class ScoreBounds:
-    """The least and greatest score of each paper. They are one object when nothing is open."""
+    """The least and greatest score of each paper. They are one object if all scores are exact."""
 
     low: Scores
     high: Scores

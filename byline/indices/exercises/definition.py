@@ -1,4 +1,4 @@
-"""An exercise's file, with its settings filled in. docs/reference/exercises.md has each key."""
+"""The format of an exercise's file, and its loading. docs/reference/exercises.md has each key."""
 
 import re
 import tomllib
@@ -27,7 +27,7 @@ NEXT_RANK = "next"
 
 
 class _Part(Struct, frozen=True, forbid_unknown_fields=True):
-    """A misspelt key is an error, since ignoring it would change verdicts in silence."""
+    """A part of the file. An unknown key is an error, as a misspelt one could change verdicts."""
 
 
 class Setting(_Part, frozen=True):
@@ -35,13 +35,13 @@ class Setting(_Part, frozen=True):
     about: str
     choices: tuple[str, ...] = ()
     unverified: bool = False
-    """The rule was not confirmed against the official text."""
+    """Whether the rule still has to be confirmed against the official text."""
     alternatives: tuple[str, ...] = ()
     """For a setting without `choices`: other readings of the rule, to try on each verdict."""
 
     @property
     def readings(self) -> tuple[str, ...]:
-        """The values of which a verdict says whether they would change it."""
+        """The values to try, so that a verdict can say whether another would change it."""
         if not self.unverified:
             return ()
         return self.choices or (self.alternatives and (str(self.default), *self.alternatives))
@@ -52,7 +52,7 @@ class Rank(_Part, frozen=True):
 
     names: tuple[str, ...] = ()
     sought_by: tuple[str, ...] = ()
-    """Words in the titles of those for whom this is the next rank."""
+    """Words in the job titles of the people for whom this is the next rank."""
 
 
 class Indicator(_Part, frozen=True):
@@ -99,7 +99,7 @@ class Indicator(_Part, frozen=True):
 
 
 class Track(_Part, frozen=True):
-    """A set of indicators, of which so many must be reached. A field belongs to one track."""
+    """A set of indicators, of which `needed` must be reached. Each field belongs to one track."""
 
     needed: Annotated[int, Meta(ge=1)]
     indicators: Annotated[tuple[Indicator, ...], Meta(max_length=50)]
@@ -115,10 +115,12 @@ class Track(_Part, frozen=True):
 
 
 class Scheme(_Part, frozen=True):
+    """An exercise's rules, with its settings filled in."""
+
     name: str
     title: str
     dated: str
-    """When these rules applied, and on what text they rest."""
+    """When these rules applied, and which official text they follow."""
     tracks: Annotated[tuple[Track, ...], Meta(min_length=1, max_length=20)]
     ranks: dict[str, Rank] = field(default_factory=lambda: {ANY_RANK: Rank()})
     rank: str = NEXT_RANK
@@ -142,9 +144,8 @@ class Scheme(_Part, frozen=True):
         for indicator in self.indicators:
             years, threshold = indicator.years, indicator.threshold
             wrong_years = isinstance(years, dict) and years.keys() != self.ranks.keys()
-            if wrong_years or (
-                isinstance(threshold, dict) and threshold.keys() - self.ranks.keys()
-            ):
+            other_ranks = isinstance(threshold, dict) and threshold.keys() - self.ranks.keys()
+            if wrong_years or other_ranks:
                 ranks = ", ".join(self.ranks)
                 raise ValueError(f"Give the values of {indicator.name!r} for the ranks {ranks}")
 
@@ -163,7 +164,7 @@ class Scheme(_Part, frozen=True):
 
 
 def kinds_in(text: str) -> tuple[Kind, ...]:
-    """The types in "article, review" or "all but erratum". "all" gives none, which means any."""
+    """Parse "article, review" or "all but erratum". "all" gives (), which means any type."""
     words = text.casefold().replace(",", " ").split()
     if words == ["all"]:
         return ()
@@ -184,7 +185,7 @@ Choices = Mapping[str, str] | Iterable[tuple[str, str]]
 
 @dataclass(frozen=True, slots=True)
 class Exercise:
-    """`text` is the whole definition, so storing it is enough to load the exercise again."""
+    """A loaded exercise. `text` is its whole file, which is enough to load it again."""
 
     name: str
     title: str
@@ -205,7 +206,7 @@ class Exercise:
         return tuple(values.items())
 
     def scheme(self, chosen: Choices = ()) -> Scheme:
-        """The rules under these settings. Call it early: it raises on any setting that is wrong."""
+        """Return the rules under these settings. Raises `BylineError` if a setting is wrong."""
         return _scheme(self.text, self.values(chosen), f"The exercise {self.name}")
 
     def needs_thresholds(self, chosen: Choices = ()) -> bool:
@@ -227,7 +228,7 @@ def shipped_exercises() -> tuple[str, ...]:
 
 
 def load_exercise(name_or_text: str, filename: str = "The exercise's file") -> Exercise:
-    """A shipped exercise by name, or any exercise from the text of its file."""
+    """Load a shipped exercise by its name, or any exercise from the text of its file."""
     text = name_or_text.removeprefix("\ufeff")
     if "=" not in text:
         name = text.strip().casefold()
@@ -287,7 +288,7 @@ def _scheme(text: str, values: tuple[tuple[str, str | int], ...], filename: str)
 
 
 def _filled(part: object, values: dict[str, str | int], filename: str) -> object:
-    """A value written as "$name" stands for that setting."""
+    """Replace each value written as "$name" with the value of that setting."""
     if isinstance(part, dict):
         return {key: _filled(value, values, filename) for key, value in part.items()}
     if isinstance(part, list):

@@ -1,4 +1,4 @@
-"""One indicator's value for one person, as of the deadline."""
+"""Compute one indicator's value for one person, as of the deadline."""
 
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -32,7 +32,7 @@ class Applicant:
     gathered: date | None
     """When their newest list was gathered, if that is known."""
     computations: dict[object, Computation] = field(default_factory=dict)
-    """A verdict is tried under every unverified setting, most of which change no count."""
+    """A cache. A verdict is tried under each unverified setting, and most change no count."""
 
     @property
     def gathered_late(self) -> bool:

@@ -1,4 +1,4 @@
-"""A table of thresholds by field and rank, as the user supplies it."""
+"""Read a table of thresholds by field and rank, and select the ones that apply to a person."""
 
 import re
 from collections import defaultdict
@@ -28,7 +28,7 @@ _CODE_THEN_NAME = re.compile(
 
 
 def code_key(text: str) -> str:
-    """ "01/B1", "1-b1" and "01/B1 - Informatica" all give "1 b 1"."""
+    """Normalise a field's code: "01/B1", "1-b1" and "01/B1 - Informatica" all give "1 b 1"."""
     parts = _PARTS.findall(fold(bare_code(text)))
     return " ".join(
         "gr" if part in ("gruppo", "group") else part.lstrip("0") or "0" for part in parts
@@ -45,27 +45,25 @@ def same_system(a: str, b: str) -> bool:
 
     def shape(code: str) -> str:
         first = re.split(r"(?i)\s+gr", bare_code(code))[0]
-        return re.sub(
-            r"(.)\1+", r"\1", "".join("9" if c.isdigit() else "a" for c in first if c.isalnum())
-        )
+        kinds = "".join("9" if c.isdigit() else "a" for c in first if c.isalnum())
+        return re.sub(r"(.)\1+", r"\1", kinds)
 
     return shape(a) == shape(b)
 
 
 def rank_named(scheme: Scheme, text: str) -> str | None:
-    """The rank that a text names."""
     if len(scheme.ranks) == 1 and not text:
         return next(iter(scheme.ranks))
     return _best(text, {rank: (rank, *entry.names) for rank, entry in scheme.ranks.items()})
 
 
 def next_rank(scheme: Scheme, title: str) -> str | None:
-    """The rank that someone with this title would seek."""
+    """Return the rank that someone with this job title would apply for."""
     return _best(title, {rank: entry.sought_by for rank, entry in scheme.ranks.items()})
 
 
 def _best(text: str, phrases: dict[str, tuple[str, ...]]) -> str | None:
-    """The longest phrase decides: a research associate is no associate professor."""
+    """Return the rank with the longest matching phrase: "research associate" beats "associate"."""
     padded = f" {fold(text)} "
     found = [
         (len(p), rank) for rank, each in phrases.items() for p in each if f" {fold(p)} " in padded
@@ -110,7 +108,7 @@ class Thresholds:
 def read_thresholds(
     data: bytes, filename: str, exercise: Exercise, settings: Choices = ()
 ) -> Thresholds:
-    """A column for each rank and indicator, or a `rank` column and one for each indicator."""
+    """Read a table with a column for each rank and indicator, or with a `rank` column."""
     scheme = exercise.scheme(settings)
     headings = _value_headings(scheme)
     needed = [key for key, role in _ROLE_OF.items() if role in ("sector", "rank")]
@@ -155,7 +153,7 @@ def _by_sector(
 
 
 def _value_headings(scheme: Scheme) -> dict[str, tuple[str | None, str]]:
-    """Each heading's rank, if it names one, and indicator."""
+    """Map each accepted heading to its rank (None if it names none) and its indicator."""
     found: dict[str, tuple[str | None, str]] = {}
     for indicator in scheme.indicators:
         spellings = [heading_key(name) for name in (indicator.name, *indicator.headings)]
@@ -235,7 +233,7 @@ def _values(
 
 
 def decimal_in(text: str) -> Fraction | None:
-    """A number with a decimal point or comma."""
+    """Parse a number with a decimal point or comma, or return None."""
     return Fraction(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
@@ -248,10 +246,10 @@ class SelectedThresholds:
     rank: str
     track: Track
     rows: tuple[ThresholdRow, ...]
-    """Several where the roster does not say which sub-sector applies."""
+    """There are several rows if the roster does not say which sub-sector applies."""
 
     def thresholds(self, row: ThresholdRow) -> list[Fraction | None]:
-        """One for each indicator: the table's, or else the exercise's own."""
+        """Return each indicator's threshold from the table, or else from the exercise's file."""
         found = []
         for indicator in self.track.indicators:
             own = indicator.threshold_for(self.rank)
@@ -266,12 +264,11 @@ def select_thresholds(
     rank = _rank(scheme, member)
     rows = _rows(scheme, thresholds, member) if thresholds else [ThresholdRow("", "", {})]
 
-    def filled(placement: SelectedThresholds) -> int:
-        return sum(value is not None for row in rows for value in placement.thresholds(row))
+    def filled(selected: SelectedThresholds) -> int:
+        return sum(value is not None for row in rows for value in selected.thresholds(row))
 
-    best = max(
-        (SelectedThresholds(rank, track, tuple(rows)) for track in scheme.tracks), key=filled
-    )
+    options = (SelectedThresholds(rank, track, tuple(rows)) for track in scheme.tracks)
+    best = max(options, key=filled)
     if filled(best):
         return best
     if thresholds is None:
@@ -303,10 +300,9 @@ def _rank(scheme: Scheme, member: Member) -> str:
 
 
 def _rows(scheme: Scheme, thresholds: Thresholds, member: Member) -> list[ThresholdRow]:
-    """The sub-sector's row, else the sector's; or, if that is unclear, all that may apply."""
-    rows = thresholds.sectors.get(code_key(member.field or "")) or thresholds.sectors.get(
-        ALL_FIELDS
-    )
+    """Return the sub-sector's row, or else the sector's. If unclear, return all that may apply."""
+    sectors = thresholds.sectors
+    rows = sectors.get(code_key(member.field or "")) or sectors.get(ALL_FIELDS)
     if not rows:
         if not member.field:
             raise NoVerdict("The roster gives no field, and thresholds are set by field. Add it.")

@@ -1,4 +1,4 @@
-"""The result of an exercise for one person, in plain fields that can be stored."""
+"""Judge one person under an exercise. The verdict has only plain fields, so it can be stored."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -68,10 +68,10 @@ class IndicatorResult:
 
     @property
     def decimals(self) -> int:
-        """Enough that a figure which just misses its threshold never looks equal to it."""
-        bars = [bar for bar in (self.threshold, self.highest_threshold) if bar is not None]
+        """Enough decimals that a figure which just misses its threshold never looks equal to it."""
+        limits = [bar for bar in (self.threshold, self.highest_threshold) if bar is not None]
         ends = [end for end in (self.low, self.high) if end is not None]
-        gap = min((abs(end - bar) for end in ends for bar in bars if end != bar), default=1)
+        gap = min((abs(end - bar) for end in ends for bar in limits if end != bar), default=1)
         return next((n for n in _DECIMALS if round(gap * 10**n, 6) >= 1), _DECIMALS[-1])
 
     @property
@@ -88,7 +88,7 @@ class IndicatorResult:
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """Pass and fail hold however open counts turn out. Without indicators, `reason` says why."""
+    """A pass or fail holds for every value in the ranges. With no indicators, `reason` says why."""
 
     exercise: str
     outcome: Outcome
@@ -108,10 +108,10 @@ class Verdict:
     deciders: tuple[str, ...] = ()
     """Keys of the papers that keep the verdict undecided."""
     leave_percent: float = 0
-    """Already in the indicators. It is 0 in the verdicts that reports of a roster show."""
+    """The correction that the indicators include. It is 0 in the reports of a roster."""
     notes: tuple[str, ...] = ()
     turns_on: tuple[str, ...] = ()
-    """The unverified settings of which another value would give another pass or fail."""
+    """The unverified settings for which another value would give another pass or fail."""
 
     @property
     def label(self) -> str:
@@ -134,10 +134,11 @@ def judge(
     gathered: date | None = None,
     last_gathered: date | None = None,
 ) -> Verdict:
-    """One person's verdict. `sources` gave the papers or counts; `record` is None if they failed.
+    """Return one person's verdict.
 
-    `gathered` is the day of their list, which tells whether it may still grow, or may reach past
-    the deadline. Of several lists it is the oldest's day, and `last_gathered` is the newest's.
+    `sources` gave the papers; `record` is None if they failed. `gathered` is the date of the
+    person's oldest list, which shows whether it may still grow before the deadline. `last_gathered`
+    is that of the newest, which may count papers after the deadline.
     """
     chosen = dict(settings)
     values = {name: str(value) for name, value in exercise.values(chosen)}
@@ -149,7 +150,7 @@ def judge(
         reason,
         True,
         str(deadline),
-        (*values.items(),),
+        tuple(values.items()),
         unverified,
     )
     if record is None:
@@ -171,9 +172,9 @@ def judge(
         for choice in setting.readings
         if choice != values[name]
     ]
-    flips = [each for each in others if each[2] not in (verdict.outcome, Outcome.UNDECIDED)]
+    reversals = [each for each in others if each[2] not in (verdict.outcome, Outcome.UNDECIDED)]
     warnings = [
-        f"With {name} = {value}, the verdict would be {then}." for name, value, then in flips
+        f"With {name} = {value}, the verdict would be {then}." for name, value, then in reversals
     ]
     if len(set(sources)) > 1:
         warnings.append(
@@ -182,7 +183,7 @@ def judge(
         )
     if verdict.outcome is Outcome.FAIL and gathered and gathered < deadline:
         warnings.append(f"The list is of {gathered} or before, and may grow by the deadline.")
-    turns_on = tuple(dict.fromkeys(name for name, _, _ in flips))
+    turns_on = tuple(dict.fromkeys(name for name, _, _ in reversals))
     return replace(verdict, notes=(*warnings, *verdict.notes), turns_on=turns_on)
 
 
@@ -193,22 +194,23 @@ def _verdict(
     sources: Collection[str],
     blank: Verdict,
 ) -> Verdict:
-    placement, percent = (
-        select_thresholds(scheme, thresholds, who.member),
-        leave_percent(scheme, who.member),
-    )
-    track = placement.track
-    readings = [measure_indicator(scheme, each, placement.rank, who) for each in track.indicators]
-    readings = [replace(r, value=corrected_for_leave(scheme, r.value, percent)) for r in readings]
-    bars = [placement.thresholds(row) for row in placement.rows]
+    selected = select_thresholds(scheme, thresholds, who.member)
+    percent = leave_percent(scheme, who.member)
+    track = selected.track
+    measured = [measure_indicator(scheme, each, selected.rank, who) for each in track.indicators]
+    measured = [replace(r, value=corrected_for_leave(scheme, r.value, percent)) for r in measured]
+    limits = [selected.thresholds(row) for row in selected.rows]
     by_row = [
-        [_against(scheme, reading.value, bar) for reading, bar in zip(readings, row, strict=True)]
-        for row in bars
+        [
+            _against(scheme, measurement.value, bar)
+            for measurement, bar in zip(measured, row, strict=True)
+        ]
+        for row in limits
     ]
     outcome = _agreed(_k_of_n(outcomes, track.needed) for outcomes in by_row)
     results = [
         _result(
-            indicator, readings[at], [row[at] for row in bars], [row[at] for row in by_row], who
+            indicator, measured[at], [row[at] for row in limits], [row[at] for row in by_row], who
         )
         for at, indicator in enumerate(track.indicators)
     ]
@@ -220,16 +222,14 @@ def _verdict(
         outcome=outcome,
         reason=_reason(results, track.needed),
         simulation=not official or who.gathered_late,
-        rank=placement.rank,
-        sector=" or ".join(map(str, placement.rows)) or None,
+        rank=selected.rank,
+        sector=" or ".join(map(str, selected.rows)) or None,
         track=track.name or None,
         needed=track.needed,
         indicators=tuple(results),
         deciders=tuple(dict.fromkeys(open_papers)) if outcome is Outcome.UNDECIDED else (),
         leave_percent=float(percent),
-        notes=tuple(
-            _notes(scheme, placement, who, results if outcome is Outcome.UNDECIDED else [])
-        ),
+        notes=tuple(_notes(scheme, selected, who, results if outcome is Outcome.UNDECIDED else [])),
     )
 
 
@@ -256,26 +256,26 @@ def _agreed(outcomes: Iterable[Outcome]) -> Outcome:
 
 def _result(
     indicator: Indicator,
-    reading: IndicatorValue,
-    bars: list[Fraction | None],
+    measurement: IndicatorValue,
+    limits: list[Fraction | None],
     outcomes: list[Outcome],
     who: Applicant,
 ) -> IndicatorResult:
-    known = sorted({float(bar) for bar in bars if bar is not None})
+    known = sorted({float(bar) for bar in limits if bar is not None})
     undecided = any(
-        o is Outcome.UNDECIDED for o, b in zip(outcomes, bars, strict=True) if b is not None
+        o is Outcome.UNDECIDED for o, b in zip(outcomes, limits, strict=True) if b is not None
     )
     return IndicatorResult(
         name=indicator.name,
         label=indicator.label or indicator.name,
-        low=float(reading.value.low),
-        high=None if reading.value.high is None else float(reading.value.high),
+        low=float(measurement.value.low),
+        high=None if measurement.value.high is None else float(measurement.value.high),
         threshold=known[0] if known else None,
         outcome=_agreed(outcomes),
-        first_year=reading.first_year,
+        first_year=measurement.first_year,
         last_year=who.deadline.year,
         highest_threshold=known[-1] if len(known) > 1 else None,
-        deciders=tuple(dict.fromkeys(reading.deciders)) if undecided else (),
+        deciders=tuple(dict.fromkeys(measurement.deciders)) if undecided else (),
     )
 
 
@@ -288,21 +288,21 @@ def _reason(results: Sequence[IndicatorResult], needed: int) -> str:
 
 def _notes(
     scheme: Scheme,
-    placement: SelectedThresholds,
+    selected: SelectedThresholds,
     who: Applicant,
     undecided: Sequence[IndicatorResult],
 ) -> Iterator[str]:
-    """`undecided` holds the indicators of an undecided verdict, which the notes help to settle."""
-    if len(placement.rows) > 1:
+    """Yield the notes. `undecided` holds the indicators if the verdict is undecided."""
+    if len(selected.rows) > 1:
         advice = " Write the one that applies as the roster's subfield." if undecided else ""
-        yield f"The thresholds of {' or '.join(map(str, placement.rows))} may apply.{advice}"
+        yield f"The thresholds of {' or '.join(map(str, selected.rows))} may apply.{advice}"
     if undecided and who.record.unseen:
         yield "The list is partial. The whole list may decide the verdict."
     untyped = {paper.key for paper in who.record.papers if paper.kind is Kind.UNKNOWN}
     if scheme.unknown_type == "doubt" and any(untyped & {*each.deciders} for each in undecided):
         yield "Some papers have no known type, so they may or may not count. A decision can set it."
     unsure = {paper.key for paper in who.record.papers if paper.may_be_edited}
-    for indicator, result in zip(placement.track.indicators, undecided, strict=False):
+    for indicator, result in zip(selected.track.indicators, undecided, strict=False):
         if indicator.excludes_edited and unsure & {*result.deciders}:
             yield (
                 "Some books may be edited volumes, which do not count. A decision can set the "

@@ -1,4 +1,4 @@
-"""A formula's score for each paper of a selection."""
+"""Evaluate a formula on a selection of papers."""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -36,7 +36,7 @@ _GRID = 10**18
 
 
 def formula_scores(s: Selection, score: SyntaxNode, *, as_test: bool = False) -> ScoreBounds:
-    """Negative scores count as 0. `as_test` turns every other score into 1."""
+    """Score each paper. Negative scores count as 0. With `as_test`, positive scores count as 1."""
     names = names_in(score)
     _check_available(s, names)
     dated = "age" in names or "year" in names
@@ -63,15 +63,15 @@ def formula_scores(s: Selection, score: SyntaxNode, *, as_test: bool = False) ->
         lows.append(low if s.sure[place] else 0)
         highs.append(UNBOUNDED if high >= UNBOUNDED_FROM else high)
 
-    tail = s.tail
-    if tail.count:
-        unseen = Paper("", Count(0, int(tail.each)), Count(1, None))
-        each = scored(tuple(_VALUES[name](s, unseen, (1, inf)) for name in names))[1]
-        tail = tail.flat(
+    unseen = s.unseen
+    if unseen.count:
+        unseen_paper = Paper("", Count(0, int(unseen.each)), Count(1, None))
+        each = scored(tuple(_VALUES[name](s, unseen_paper, (1, inf)) for name in names))[1]
+        unseen = unseen.flat(
             UNBOUNDED if each >= UNBOUNDED_FROM else Fraction(ceil(each * _GRID), _GRID)
         )
     least = _columns(lows)
-    return s.bounds(least, least if highs == lows else _columns(highs), tail)
+    return s.bounds(least, least if highs == lows else _columns(highs), unseen)
 
 
 def _columns(values: Sequence[Number]) -> tuple[list[int], list[int]]:
@@ -139,7 +139,7 @@ SUMMARY_OF = {"h": SummaryKind.H, "g": SummaryKind.G}
 
 
 class Evaluation:
-    """One formula worked out. Where it has no `value`, `failure` completes "because it ..."."""
+    """The result of one formula. If `value` is None, `failure` completes "because it ..."."""
 
     def __init__(self, selection: Selection, text: str) -> None:
         self.selection = selection

@@ -1,4 +1,8 @@
-"""A formula's text as a tree. Nothing here is handed to Python's own parser or `eval`."""
+"""Read a formula's text into a tree, and evaluate a tree on intervals.
+
+Python's own parser and `eval` are never used. Rational results stay exact. Irrational results are
+floats, rounded to 12 digits before any comparison so that sqrt(2) * sqrt(2) reaches 2.
+"""
 
 import math
 import re
@@ -33,7 +37,7 @@ class SyntaxNode:
 
 
 def formula_error(text: str, at: int, problem: str) -> BylineError:
-    """An error with a mark under the place."""
+    """Return an error that shows the formula with a mark under the position `at`."""
     shown = re.sub(r"\s", " ", text)
     return BylineError(
         f"In the formula, at character {at + 1}: {problem}\n  {shown}\n  {' ' * at}^"
@@ -131,13 +135,10 @@ class _Reader:
         self.take()
 
 
-# Rational results stay exact.
-# so that sqrt(2) * sqrt(2) reaches 2.
-
 Interval = tuple[Number, Number]
 
 LARGEST = 10**60
-"""Larger values are refused and longer fractions become floats, so every operation is short."""
+"""Larger values are refused and longer fractions become floats, so that every operation is fast."""
 
 
 class Undefined(ArithmeticError):
@@ -145,7 +146,7 @@ class Undefined(ArithmeticError):
 
 
 def evaluate(node: SyntaxNode, leaf: Callable[[SyntaxNode], Interval]) -> Interval:
-    """`leaf` gives the values of names and summaries."""
+    """Evaluate a tree. `leaf` gives the values of names and summaries."""
     if node.number is not None:
         whole = node.number.denominator == 1
         number = _check_size(node.number.numerator if whole else node.number)
@@ -211,7 +212,7 @@ def _inverse(a: Interval) -> Interval:
 
 @lru_cache(maxsize=1024, typed=True)
 def _raised(value: Number, power: Fraction) -> Number:
-    """Exact wherever the root is rational, as for 9 authors to the power 0.5."""
+    """Raise to a power. The result is exact if it is rational, as for 9 to the power 0.5."""
     if not isinstance(value, float) and power.denominator <= 16:
         ends = value.numerator, value.denominator
         roots = [round(n ** (1 / power.denominator)) if power.denominator > 1 else n for n in ends]

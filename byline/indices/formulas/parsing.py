@@ -1,4 +1,4 @@
-"""What a formula's names mean, and where each may stand."""
+"""Parse a formula: resolve its names, and check that each is used where it is allowed."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ MOST_POWER = 16
 
 VARIABLES = ("citations", "authors", "age", "year", "position", "own_citations", "shared_citations")
 SUMMARIES = {"h": 1, "g": 1, "e": 1, "sum": 1, "mean": 1, "count": 1, "top": 2, "nth": 2}
-"""With the number of arguments that each takes. The last one is a score."""
+"""The number of arguments that each summary takes. The last argument is a score."""
 
 _FUNCTIONS = {"sqrt": 1, "log": 1, "floor": 1, "min": 2, "max": 2}
 _VARIABLES_BY_SPELLING = {name.replace("_", ""): name for name in VARIABLES} | {
@@ -60,7 +60,7 @@ def is_summary(node: SyntaxNode) -> bool:
 
 
 def check_formulas(formulas: Sequence[tuple[str, str]]) -> None:
-    """Check the names as well as the texts."""
+    """Raise `BylineError` if the name or the text of any formula is not valid."""
     if len(formulas) > MOST_FORMULAS:
         raise BylineError(f"There are {len(formulas)} formulas. Give at most {MOST_FORMULAS}.")
     seen: set[str] = set()
@@ -135,7 +135,7 @@ def _name(text: str, node: SyntaxNode, *, per_paper: bool) -> str:
 
 
 def _power(text: str, node: SyntaxNode) -> SyntaxNode:
-    """Only fixed, small powers: with them no formula can take long."""
+    """Allow only small constant powers, so that no formula can take long to evaluate."""
     try:
         value = None if names_in(node) or any(map(is_summary, walk(node))) else constant(node)
     except Undefined:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count, takewhile
 from math import log1p
 
-from byline.indices.compute import Standing
+from byline.indices.contributions import Standing
 from byline.indices.groups import Distribution
 from byline.indices.values import Range
 from byline.results.explanation import ExplainedPaper

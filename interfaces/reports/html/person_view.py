@@ -7,7 +7,7 @@ from enum import StrEnum
 from itertools import zip_longest
 
 from byline.indices.catalogue import Index, index_for
-from byline.indices.compute import Standing
+from byline.indices.contributions import Standing
 from byline.indices.selection import admits
 from byline.indices.values import Paper, Range
 from byline.results.assessment import CountedPaper, Flag

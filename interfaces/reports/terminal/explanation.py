@@ -6,7 +6,7 @@ from typing import Any
 
 from byline.errors import BylineError
 from byline.indices.catalogue import index_for, resolve_keys
-from byline.indices.compute import Standing
+from byline.indices.contributions import Standing
 from byline.indices.selection import admits
 from byline.indices.values import Paper
 from byline.results.assessment import CountedPaper

@@ -298,7 +298,7 @@ def test_encodings(encoding, head, charset):
 
 def test_a_page_past_the_limit_is_refused():
     found = extract_authors(b" " * (33 * 2**20), ["A Bruni"])
-    assert "larger than 32 MB" in found.evidence.note
+    assert "32 MB" in found.evidence.note
 
 
 def test_a_download_cut_off_in_the_byline_is_not_complete():

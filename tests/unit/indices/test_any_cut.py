@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from byline.indices.catalogue import ALL_KEYS
-from byline.indices.compute import Standing, compute, deciders
+from byline.indices.compute import compute, deciders
+from byline.indices.contributions import Standing
 from byline.indices.rules import AgeRule, Convention, Rules, TieOrder
 from byline.indices.values import Record
 from byline.records import Kind

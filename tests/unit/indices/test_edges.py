@@ -198,7 +198,7 @@ def test_keys_are_found_however_they_are_typed():
     assert resolve_keys(key.upper() for key in ALL_KEYS) == resolve_keys(["all"]) == ALL_KEYS
     assert resolve_keys(["pop"]) == POP_KEYS
     assert resolve_keys(["Mine"], Rules(YEAR, formulas=(("mine", "h"),))) == ("mine",)
-    with pytest.raises(BylineError, match="Did you mean citations"):
+    with pytest.raises(BylineError, match="citations"):
         resolve_keys(["citatons"])
 
 

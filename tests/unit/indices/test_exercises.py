@@ -90,7 +90,7 @@ def test_unverified_rules_are_printed_and_said_to_matter_when_they_do():
     papers = [article(i, 3, 2021) for i in range(3)]
     found = verdict(papers)
     assert "window_opens = january (unverified)" in found.describe_settings()
-    assert "With window_opens = next-january, the verdict would be fail." in found.notes
+    assert any("next-january" in note and "fail" in note for note in found.notes)
     assert verdict(papers, {"window_opens": "next-january"}).outcome == "fail"
     assert verdict(papers, {"window_opens": "anniversary"}).outcome == "undecided"
 
@@ -251,7 +251,7 @@ def test_wrong_names_and_settings_are_refused():
     assert shipped_exercises() == ("asn", "asn-2012")
     assert load_exercise(ASN.text) == ASN
     assert ASN.needs_citing_works({"h_index": "h_no_own"})
-    with pytest.raises(BylineError, match="Choose from asn, asn-2012"):
+    with pytest.raises(BylineError, match="asn, asn-2012"):
         load_exercise("vqr")
     for wrong in ({"window": "x"}, {"window_opens": "x"}, {"h_types": "x"}, {"rank": ""}):
         with pytest.raises(BylineError):

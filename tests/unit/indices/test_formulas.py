@@ -5,8 +5,7 @@ import pytest
 
 from byline.errors import BylineError
 from byline.indices.compute import compute
-from byline.indices.formulas import check_formulas
-from byline.indices.formulas.parsing import parse
+from byline.indices.formulas.parsing import check_formulas, parse
 from byline.indices.rules import Rules
 from byline.indices.values import Record, Unseen
 from tests.unit.indices.building import YEAR, blurred, ends, paper, random_papers, record, remarks
@@ -96,7 +95,7 @@ def test_errors_point_at_the_place(text, column, message):
 def test_long_formulas_work_or_are_refused():
     assert value("+".join(["h"] * 250)) == (750, 750)
     assert value("sum(" + "+".join(["1"] * 247) + ")") == (988, 988)
-    with pytest.raises(BylineError, match="Shorten"):
+    with pytest.raises(BylineError, match="500"):
         parse("1+" * 300 + "1")
 
 

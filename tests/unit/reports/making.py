@@ -67,7 +67,7 @@ def someone(*listings, name="Ada Bruni", rulings=None, about=None, **member):
         Member(name, **member), [PublicationList(source, listings, **about or {})]
     )
     keys = {work.title: key for key, work in inputs.works.items()}
-    inputs = replace(inputs, rulings=rulings(keys) if rulings else MemberDecisions())
+    inputs = replace(inputs, decisions=rulings(keys) if rulings else MemberDecisions())
     return *assess(inputs), inputs.byline
 
 

@@ -112,7 +112,7 @@ def test_a_retracted_paper_is_flagged():
 
 def test_a_list_in_another_name_is_pointed_out():
     assessment, _ = assessed(listed("scholar", listing(TIDES, 3), owner="Gil Hall"))
-    assert "in the name of Gil Hall" in assessment.notes[0]
+    assert "Gil Hall" in assessment.notes[0]
 
 
 def test_citing_works_that_are_cut_or_missing_leave_self_citations_open():

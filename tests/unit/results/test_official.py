@@ -37,6 +37,6 @@ def test_a_paper_that_only_a_decision_gives_makes_a_simulation():
     inputs = inputs_from_lists(Member("Ada Bruni"), lists)
     scopus, added = inputs.lists
     assessment, _ = assess(
-        replace(inputs, lists=[scopus], rulings=MemberDecisions(kept=added.entries))
+        replace(inputs, lists=[scopus], decisions=MemberDecisions(kept=added.entries))
     )
     assert shared_verdict(judged(1).exercise, assessment, None).label == "pass (simulation)"
