@@ -14,7 +14,8 @@ from benchmarks.figures.simulated import RULES, cut, first_page, simulated
 from benchmarks.rig import Figure, duration
 from byline.indices.catalogue import ALL_KEYS, DEFAULT_KEYS
 from byline.indices.compute import compute
-from byline.indices.exercises import load_exercise, read_thresholds, verdict
+from byline.indices.exercises import load_exercise, read_thresholds
+from byline.indices.exercises.verdict import judge
 from byline.records import Member
 from tests.unit.indices.plain_definitions import plain_indices
 
@@ -39,7 +40,7 @@ def indices(keys):
 def asn_verdict():
     asn, member = load_exercise("asn"), Member("A", rank="researcher")
     thresholds = read_thresholds(TABLE, "thresholds.csv", asn)
-    return lambda record: verdict(asn, thresholds, member, record, ["scopus"], date(2026, 7, 4))
+    return lambda record: judge(asn, thresholds, member, record, ["scopus"], date(2026, 7, 4))
 
 
 def measure():

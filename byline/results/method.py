@@ -12,10 +12,10 @@ from byline.indices.exercises import (
     Verdict,
     load_exercise,
     read_thresholds,
-    verdict,
 )
 from byline.indices.exercises.definition import Scheme
 from byline.indices.exercises.thresholds import roster_cell
+from byline.indices.exercises.verdict import judge
 from byline.indices.rules import Rules
 from byline.names.folding import fold
 from byline.records import Member
@@ -170,7 +170,7 @@ def _with_and_without_corrections(
     exercise, thresholds = load_choice(choice)
 
     def verdict_on(member: Member) -> Verdict:
-        return verdict(
+        return judge(
             exercise,
             thresholds,
             member,

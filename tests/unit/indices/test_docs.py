@@ -5,7 +5,8 @@ from datetime import date
 from pathlib import Path
 
 from byline.indices.catalogue import ALL_KEYS
-from byline.indices.exercises import load_exercise, read_thresholds, shipped_exercises, verdict
+from byline.indices.exercises import load_exercise, read_thresholds, shipped_exercises
+from byline.indices.exercises.verdict import judge
 from byline.indices.formulas.parsing import parse
 from byline.records import Kind, Member
 from tests.unit.indices.building import paper, record
@@ -40,12 +41,12 @@ def test_the_example_table_gives_a_verdict():
     asn = load_exercise("asn")
     thresholds = read_thresholds(example("csv").encode(), "thresholds.csv", asn)
     member = Member("A", field="01/B1", rank="Ricercatore")
-    assert verdict(asn, thresholds, member, PAPERS, ["wos"], DEADLINE).label == "pass"
+    assert judge(asn, thresholds, member, PAPERS, ["wos"], DEADLINE).label == "pass"
 
 
 def test_the_example_exercise_gives_a_verdict():
     own = load_exercise(example("toml"))
-    found = verdict(own, None, Member("A"), PAPERS, ["openalex"], DEADLINE, {"span": "8"})
+    found = judge(own, None, Member("A"), PAPERS, ["openalex"], DEADLINE, {"span": "8"})
     assert [(each.low, each.first_year) for each in found.indicators] == [
         (6, 2019),
         (6, None),
