@@ -32,6 +32,7 @@ from models.rosters.decisions import Decision
 from models.rosters.runs import UNFINISHED, Enrolment, Run
 from workers.analysis import expert_index
 from workers.context import Context
+from workers.pipeline.match import match_lists
 from workers.pipeline.source_queries import person_query, with_chosen_ids
 
 
@@ -112,6 +113,7 @@ def erase(context: Context, researcher_id: int) -> None:
         erasure.forget_rosters(connection, own, researcher_id)
         for number in ids:
             erasure.erase(connection, number, {query.id for query in asked})
+            match_lists(connection, [])
     context.database.flush()
     expert_index.delete_unused_indexes(context)
 

@@ -10,13 +10,13 @@ from application.paging import Paging
 from byline.errors import BylineError, NotFoundError
 from byline.results.method import Method
 from models.papers import lists
-from models.papers.matching import match_lists
 from models.papers.works import WORKS_LOCK
 from models.queue import progress
 from models.queue.progress import Progress
 from models.rosters import appeals, runs
 from models.rosters.runs import EVALUATING, UNFINISHED, Phase, Run, RunState, Schedule, title_of
 from workers.context import Context
+from workers.pipeline.match import match_lists
 from workers.pipeline.member_data import restore_files
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK, advance_run, close, restart, start
 from workers.runtime.maintenance import next_time, recrawl

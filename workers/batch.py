@@ -25,7 +25,7 @@ class TaskBatch:
 
     @contextmanager
     def finishing(self, *, changes_works: bool = True) -> Iterator[Connection]:
-        """The one transaction in which a stage writes its results and its tasks end."""
+        """Open the one transaction in which a stage writes its results and its tasks end."""
         database = self.context.database
         with database.writing(WORKS_LOCK if changes_works else None) as connection:
             held = tasks.still_held(connection, self.tasks)

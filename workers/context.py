@@ -1,4 +1,4 @@
-"""What every piece of work needs at hand."""
+"""The settings and the database, which all work needs."""
 
 from dataclasses import dataclass
 

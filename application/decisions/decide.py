@@ -30,7 +30,7 @@ from byline.results.assessment import CountedPaper
 from byline.results.keys import find_member_row, find_paper, is_key, key_of, number_of
 from byline.sources.identifiers import guess_person_id
 from models.db.serialization import hashed
-from models.papers import lists, matching, works
+from models.papers import lists, works
 from models.papers.lists import Query, QueryKind, SourceAnswer
 from models.papers.works import WORKS_LOCK
 from models.rosters import decisions, researchers, runs
@@ -38,6 +38,7 @@ from models.rosters.appeals import DecisionRequest
 from models.rosters.decisions import Decision, DecisionDetail, DecisionKind, Signature
 from models.rosters.runs import Run
 from workers.context import Context
+from workers.pipeline.match import match_lists
 from workers.pipeline.member_data import ADDED, MemberData, inputs_of, load_member_data, lost_files
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK
 
@@ -92,7 +93,7 @@ class MemberDecider:
         answer = SourceAnswer(query, PublicationList(ADDED, (replace(paper, source=ADDED),)))
         with self._sitting() as connection:
             lists.store_answers(connection, [answer], self.context.database.now())
-            matching.match_lists(connection, [query.id])
+            match_lists(connection, [query.id])
             (entry,) = lists.gathered(connection, [query])[query.id].entries
             detail, subject = DecisionDetail(entry=entry, query=query), f"“{paper.title}” is added"
             decision = self._record(
@@ -231,7 +232,7 @@ class MemberDecider:
         return case
 
     def _matched_case(self, connection: Connection) -> MemberData:
-        matching.match_lists(connection, [query.id for query in self._case(connection).queries])
+        match_lists(connection, [query.id for query in self._case(connection).queries])
         return self._case(connection)
 
     def _find(self, connection: Connection, paper: str) -> tuple[MemberData, CountedPaper]:

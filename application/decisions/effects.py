@@ -10,8 +10,8 @@ from byline.errors import BylineError
 from byline.records import PublicationList
 from byline.results.report import PersonResult
 from models.db.serialization import hashed
-from models.papers import lists, matching, snapshots, works
-from models.papers.lists import Query, QueryKind, SourceAnswer
+from models.papers import lists, snapshots, works
+from models.papers.lists import Query, SourceAnswer
 from models.papers.works import WORKS_LOCK
 from models.queue import progress
 from models.queue.tasks import NewTask
@@ -21,10 +21,10 @@ from models.rosters.decisions import Decision, DecisionKind, Signature
 from models.rosters.runs import Phase, Run, RunState
 from workers.context import Context
 from workers.pipeline import match, plan
+from workers.pipeline.match import match_lists, recluster
 from workers.pipeline.member_data import load_member_data, lost_files, take_missing_snapshots
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK
 from workers.pipeline.score import assess_members
-from workers.pipeline.source_queries import query_task
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,11 +97,8 @@ def _orders(
     states = lists.states(connection, (query.id for query in queries))
     for query in queries:
         state = states.get(query.id, lists.UNASKED)
-        due = query.ask is not QueryKind.FILE and state.due(run.fresh_since)
-        if due:
-            yield query_task(query, context.settings)
-        yield (matching := match.order(run, query.id, after_crawl=due))
-        planning = plan.order(run, researcher_id, after=matching)
+        yield from (first := match.list_tasks(context, run, query, state))
+        planning = plan.order(run, researcher_id, after=first[-1])
         yield replace(planning, id=hashed(planning.id, query.id))
 
 
@@ -120,12 +117,12 @@ def check_signed(signed: Signature) -> None:
 
 def replace_list(connection: Connection, query: Query, found: PublicationList, at: float) -> None:
     lists.store_answers(connection, [SourceAnswer(query, found)], at, review=False)
-    matching.match_lists(connection, [query.id])
+    match_lists(connection, [query.id])
 
 
 def update_works(connection: Connection, decision: Decision) -> None:
     if decision.researcher_id is None:
-        matching.recluster(connection, {*decision.sides[0], *decision.sides[1]})
+        recluster(connection, {*decision.sides[0], *decision.sides[1]})
 
 
 def _people_of(connection: Connection, decision: Decision) -> set[int]:
@@ -170,7 +167,7 @@ def undo(context: Context, number: int, signed: Signature) -> Effect:
                 lists.store_answers(connection, [answer], state.fetched_at or now)
         elif detail.query:
             lists.drop(connection, [detail.query.id])
-            matching.match_lists(connection, [])
+            match_lists(connection, [])
         update_works(connection, decision)
     return take_effect(context, replace(decision, undone=signed))
 

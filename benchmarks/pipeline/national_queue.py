@@ -17,7 +17,7 @@ from crawler.scheduling.task_store import SyncRequest, TaskStore
 from models.queue import tasks
 from models.rosters import runs
 from tests.support.commands import Office
-from workers.pipeline.run_lifecycle import advance_runs
+from workers.pipeline.run_lifecycle import advance_run
 
 HOSTS = 5000
 
@@ -56,7 +56,7 @@ def load(context, researchers, works):
     with context.database.reading() as connection:
         connection.execute(text("ANALYZE"))
     # A worker counts the run's tasks from time to time, and `status` shows its count.
-    advance_runs(context)
+    advance_run(context, run)
 
 
 def slowest(action):

@@ -236,6 +236,10 @@ def silent_sessions(connection: Connection, seconds: float) -> set[tuple[int, da
     return {(pid, since) for pid, since in found}
 
 
+def end_session(connection: Connection, pid: int) -> None:
+    connection.execute(select(func.pg_terminate_backend(pid)))
+
+
 def is_blocked_from_outside(connection: Connection) -> bool:
     """Whether Byline has waited for a lease on a lock that another program holds in Postgres."""
     values = {"application": APPLICATION, "seconds": tasks.LEASE_S}

@@ -63,7 +63,6 @@ def erase(connection: Connection, researcher_id: int, list_ids: Collection[int])
     # A notice that is not yet shown may name anyone, and nothing is lost with it.
     connection.execute(update(tables.credentials).values(notice=None))
     contexts.drop_orphans(connection)
-    matching.match_lists(connection, [])
 
 
 def _decided_on(connection: Connection, work_ids: set[int]) -> set[int]:

@@ -141,7 +141,7 @@ def start(
     connection: Connection, roster: int, method: Method, size: int, now: float, *, refresh: bool
 ) -> Run:
     """A new run; or the roster's unfinished one with this method, which carries on."""
-    unfinished = find(connection, runs.c.roster_id == roster, in_state(*UNFINISHED))
+    unfinished = unfinished_of_roster(connection, roster)
     earlier = next((run for run in unfinished if run.method == method), None)
     values = {
         # Each tenfold of size is a class of its own, so a department passes a national run.
@@ -300,3 +300,21 @@ def store_schedule(
 ) -> None:
     values = {"cron": cron, "timezone": timezone, "next_due": due}
     connection.execute(update(rosters).where(rosters.c.id == roster_id).values(values))
+
+
+def count_by_state(connection: Connection) -> dict[str, int]:
+    return dict(connection.execute(select(runs.c.state, func.count()).group_by(runs.c.state)).all())
+
+
+def due_schedules(connection: Connection, now: float) -> list[tuple[int, str, str]]:
+    """Return the id, cron expression and time zone of each roster whose recrawl is due."""
+    due = select(*rosters.c["id", "cron", "timezone"]).where(rosters.c.next_due <= now)
+    return [(number, cron, zone) for number, cron, zone in connection.execute(due)]
+
+
+def set_next_due(connection: Connection, roster_id: int, when: float) -> None:
+    connection.execute(update(rosters).where(rosters.c.id == roster_id).values(next_due=when))
+
+
+def unfinished_of_roster(connection: Connection, roster_id: int) -> list[Run]:
+    return find(connection, runs.c.roster_id == roster_id, in_state(*UNFINISHED))

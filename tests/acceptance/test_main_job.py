@@ -109,7 +109,9 @@ def test_ctrl_c_and_then_the_same_command_carries_on(tmp_path):
         office.environment["BYLINE_HOST_DELAYS"] = "127.0.0.1=0"
         judge(office.people(*command), world)
         assert len(office.json("status", "--all")["runs"]) == 1
-        served = Counter((v.host, v.path) for v in page_visits(web) if v.status == 200)
+        # A link that was stopped between two hops starts again at its forwarding page.
+        pages = [v for v in page_visits(web) if not v.path.startswith("/linking/")]
+        served = Counter((v.host, v.path) for v in pages if v.status == 200)
         assert max(served.values()) == 1
         assert not any(visit.host in {"openalex", "crossref"} for visit in web.log)
 

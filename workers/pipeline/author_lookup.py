@@ -16,12 +16,12 @@ from byline.sources.identifiers import doi_url
 from models.db.serialization import hashed
 from models.papers import lists, pages, works
 from models.papers.lists import Query, QueryKind
-from models.papers.matching import match_lists
 from models.papers.pages import RECHECK_S, PageRequest, PageState, StoredExtraction, page_id
 from models.queue.hosts import host_of
 from models.queue.tasks import NewTask, Stage
 from models.settings import Settings
 from workers.batch import TaskBatch
+from workers.pipeline.match import match_lists
 from workers.pipeline.source_queries import query_task
 
 MOST_PAGES = 4

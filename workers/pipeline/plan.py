@@ -90,10 +90,8 @@ def _gather_first(
     connection: Connection, batch: TaskBatch, case: MemberData, query: Query
 ) -> list[NewTask]:
     state = lists.states(connection, [query.id]).get(query.id, lists.UNASKED)
-    crawl = state.due(batch.run.fresh_since)
-    matching = match.order(batch.run, query.id, after_crawl=crawl)
-    asked = [query_task(query, batch.context.settings)] if crawl else []
-    return [*asked, matching, order(batch.run, case.researcher_id, after=matching)]
+    first = match.list_tasks(batch.context, batch.run, query, state)
+    return [*first, order(batch.run, case.researcher_id, after=first[-1])]
 
 
 def _record(

@@ -1,16 +1,15 @@
 """End a run: when its work is over, when it is cancelled, or when a newer run takes its place."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from importlib import import_module
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from byline.results.method import Method
 from models.db.dialects import chunks
 from models.db.serialization import pack
-from models.db.tables import runs as runs_table
 from models.discovery import frontier
 from models.papers import lists, snapshots
 from models.papers.lists import QueryKind
@@ -19,11 +18,18 @@ from models.queue.tasks import TaskState
 from models.results import person_results, results_table
 from models.rosters import decisions, runs
 from models.rosters.decisions import Decision
-from models.rosters.runs import UNFINISHED, Enrolment, Phase, Run, RunState
+from models.rosters.runs import Enrolment, Phase, Run, RunState
 from workers.context import Context
 from workers.pipeline import match, plan, score
 from workers.pipeline.member_data import take_missing_snapshots, use_files
-from workers.pipeline.source_queries import queries_of, query_task
+from workers.pipeline.source_queries import queries_of
+
+ROSTERS_LOCK = "rosters"
+_AT_ONCE = 500
+logger = logging.getLogger(__name__)
+_PENDING = (TaskState.OPEN, TaskState.WAITING, TaskState.PAUSED)
+_COUNT_EVERY_S = 2.0
+_COUNTING_SHARE = 0.05
 
 
 def close(connection: Connection, run: Run, state: RunState, now: float) -> None:
@@ -46,12 +52,6 @@ def supersede(connection: Connection, run: Run, now: float) -> None:
     everyone = runs.researcher_ids(connection, run.id)
     scored = len(person_results.assigned(connection, run.id, everyone)) == len(everyone)
     close(connection, run, RunState.SUPERSEDED if scored else RunState.CANCELLED, now)
-
-
-ROSTERS_LOCK = "rosters"
-
-
-_AT_ONCE = 500
 
 
 def start(
@@ -98,9 +98,7 @@ def _make_way(
     take_missing_snapshots(connection, roster_id, ids)
     latest = runs.of_roster(connection, roster_id, limit=1)
     carries_on = False
-    for run in runs.find(
-        connection, runs_table.c.roster_id == roster_id, runs.in_state(*UNFINISHED)
-    ):
+    for run in runs.unfinished_of_roster(connection, roster_id):
         same = pack(list(runs.enrolments(connection, run.id).items())) == pack(enrolled)
         if same and run.method != method:
             continue
@@ -127,33 +125,9 @@ def order_lists(context: Context, connection: Connection, run: Run) -> None:
         orders = []
         for query in queries:
             state = states.get(query.id, lists.UNASKED)
-            if query.ask is not QueryKind.FILE and state.due(run.fresh_since):
-                orders += [
-                    query_task(query, context.settings),
-                    match.order(run, query.id, after_crawl=True),
-                ]
-            elif query.ask is QueryKind.FILE or state.unmatched:
-                orders.append(match.order(run, query.id, after_crawl=False))
+            if query.ask is QueryKind.FILE or state.unmatched or state.due(run.fresh_since):
+                orders += match.list_tasks(context, run, query, state)
         run.enqueue(connection, orders)
-
-
-logger = logging.getLogger(__name__)
-
-_PENDING = (TaskState.OPEN, TaskState.WAITING, TaskState.PAUSED)
-_COUNT_EVERY_S = 2.0
-_COUNTING_SHARE = 0.05
-_OWN_STEPS = {
-    Phase.DISCOVER: "workers.discovery.scheduler",
-    Phase.ANALYSE: "workers.analysis.steps",
-}
-"""Each has a `begin` and an `advance` for its kind of run, and is loaded only for such a run."""
-
-
-def advance_runs(context: Context) -> None:
-    with context.database.reading() as connection:
-        unfinished = runs.find(connection, runs.in_state(*UNFINISHED))
-    for run in unfinished:
-        advance_run(context, run)
 
 
 def advance_run(context: Context, run: Run) -> None:
@@ -181,6 +155,24 @@ def advance_run(context: Context, run: Run) -> None:
                 progress.store(connection, run.id, counted)
 
 
+class _Steps(NamedTuple):
+    begin: Callable[[Connection, Run], None]
+    advance: Callable[[Connection, Run], bool]
+
+
+def _own_steps(run: Run) -> _Steps | None:
+    """A focused crawl and a content analysis have their own steps, imported only when needed."""
+    if run.phase is Phase.DISCOVER:
+        from workers.discovery import scheduler
+
+        return _Steps(scheduler.begin, scheduler.advance)
+    if run.phase is Phase.ANALYSE:
+        from workers.analysis import steps
+
+        return _Steps(steps.begin, steps.advance)
+    return None
+
+
 def _advance(context: Context, connection: Connection, run: Run) -> None:
     if run.state is RunState.PAUSED:
         progress.pause_tasks(connection, run.id)
@@ -189,8 +181,8 @@ def _advance(context: Context, connection: Connection, run: Run) -> None:
     elif progress.has(connection, run.id, *_PENDING):
         progress.resume_tasks(connection, run.id)
         progress.wake(connection, run.id)
-    elif run.phase in _OWN_STEPS:
-        if not import_module(_OWN_STEPS[run.phase]).advance(connection, run):
+    elif steps := _own_steps(run):
+        if not steps.advance(connection, run):
             _finish(context, connection, run)
     elif run.phase is Phase.SCORE:
         _finish(context, connection, run)
@@ -224,8 +216,8 @@ def _reasons_for_parking(connection: Connection, run: Run, now: float) -> Iterat
 def restart(context: Context, connection: Connection, run: Run) -> Run:
     """Go through a run again. What is stored is reused, so only what failed is asked for anew."""
     again = runs.reopen(connection, run.id, context.database.now())
-    if again.phase in _OWN_STEPS:
-        import_module(_OWN_STEPS[again.phase]).begin(connection, again)
+    if steps := _own_steps(again):
+        steps.begin(connection, again)
     else:
         order_lists(context, connection, again)
     return again

@@ -15,7 +15,6 @@ from byline.results.review import find_questions
 from models.db.serialization import hashed
 from models.papers import lists, snapshots, works
 from models.papers.lists import QueryKind
-from models.papers.matching import match_lists
 from models.papers.snapshots import Snapshot
 from models.papers.works import WORKS_LOCK
 from models.queue.tasks import NewTask, Stage
@@ -24,6 +23,7 @@ from models.results.person_results import NewResult
 from models.rosters.runs import Run, moment
 from workers.batch import TaskBatch
 from workers.context import Context
+from workers.pipeline.match import match_lists
 from workers.pipeline.member_data import MemberData, citing_query, inputs_of, load_member_data
 
 

@@ -46,7 +46,7 @@ def main() -> None:
 
 
 def _interrupt() -> None:
-    """A real signal also ends a wait on a socket."""
+    """Interrupt the main thread, with a real signal if possible, which also ends a socket wait."""
     stopping.set()
     if sys.platform == "win32":
         _thread.interrupt_main()

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from models.settings import Settings
 
-_CHATTY = ("scrapy", "rq", "twisted", "alembic", "protego", "asyncio", "uvicorn.access")
+_VERBOSE_LIBRARIES = ("scrapy", "rq", "twisted", "alembic", "protego", "asyncio", "uvicorn.access")
 
 
 class _JsonLines(logging.Formatter):
@@ -43,5 +43,5 @@ def configure(settings: Settings, role: str) -> None:
 
 
 def _worth_keeping(record: logging.LogRecord) -> bool:
-    """Scrapy and RQ set their own levels, and tell of every page and job."""
-    return record.levelno >= logging.WARNING or not record.name.startswith(_CHATTY)
+    """Keep only the warnings of libraries that set their own level and log every page or job."""
+    return record.levelno >= logging.WARNING or not record.name.startswith(_VERBOSE_LIBRARIES)

@@ -1,67 +1,156 @@
-"""See a run through to its end, with whatever processes that takes on this machine."""
+"""The one loop that drives runs, and the ways in which the commands and the web app use it."""
 
 import logging
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from typing import IO
 
-from redis.exceptions import RedisError
 from sqlalchemy.exc import DBAPIError, OperationalError
 
-from byline.errors import BylineError
 from models.db.schema import cause
 from models.queue import progress, tasks
 from models.queue.progress import Progress
 from models.rosters import runs
-from models.rosters.runs import Run, RunState
+from models.rosters.runs import UNFINISHED, Run, RunState
 from workers.context import Context
-from workers.pipeline.run_lifecycle import advance_run, advance_runs
-from workers.runtime.maintenance import Pruner, fire_due, prune
-from workers.runtime.rq_adapter import Dispatcher
+from workers.pipeline.run_lifecycle import advance_run
+from workers.runtime.maintenance import fire_due, prune
 from workers.runtime.supervisor import ProcessRole, Supervisor, pool_size
 
-_TICK_S = 0.05
-_COUNT_EVERY_S = 0.25
-_OUTAGE_S = 120.0
-_MEMBERS_A_PROCESS = 25
-"""A process takes half a second to start, which a small roster does not win back."""
-_LARGEST_LOG = 5_000_000
+logger = logging.getLogger(__name__)
 
 Watcher = Callable[[Run, Progress], None]
+
+_IDLE_TICK_S = 0.3
+_KEEP_IDLE_CHILDREN_S = 60.0
+_PRUNE_EVERY_S = 3600.0
+_COUNT_EVERY_S = 0.25
+_LONGEST_OUTAGE_S = 120.0
+_MEMBERS_PER_PROCESS = 25
+"""A process takes half a second to start, which is not worth it for fewer members."""
+_LARGEST_LOG = 5_000_000
+
+
+@dataclass
+class _Loop:
+    """In each round, it moves runs on and keeps the child processes that do their tasks running."""
+
+    context: Context
+    tick: float
+    """The seconds between rounds."""
+    workers: int = 0
+    role: ProcessRole = ProcessRole.POOL
+    crawls: bool = False
+    on_demand: bool = False
+    """Whether child processes run only while there is work, so that an idle laptop stays idle."""
+    advances: bool = True
+    maintains: bool = False
+    """Whether it starts scheduled recrawls and deletes old data."""
+    only_run: int | None = None
+    """The run that someone is waiting for. Errors then go to that person, and not to the log."""
+    after_round: Callable[[], object] | None = None
+    dispatch: Callable[[], object] | None = None
+
+    def __post_init__(self) -> None:
+        self._busy_at = self._pruned_at = float("-inf")
+        self._succeeded_at = time.monotonic()
+
+    def run_until(self, stop: threading.Event, log: IO[bytes] | None = None) -> None:
+        with Supervisor(self.context, log) as children:
+            while not stop.is_set():
+                try:
+                    pause = self._round(children)
+                    self._succeeded_at = time.monotonic()
+                except Exception as error:
+                    pause = self._pause_after(error)
+                stop.wait(pause)
+
+    def _round(self, children: Supervisor) -> float:
+        """Do each duty once, and return the seconds until the next round."""
+        context, now = self.context, time.monotonic()
+        busy = self._keep_children(children, now)
+        if self.maintains:
+            fire_due(context)
+        if self.advances:
+            for run in self._runs():
+                advance_run(context, run)
+        for duty in filter(None, (self.dispatch, self.after_round)):
+            duty()
+        if self.maintains and now - self._pruned_at > _PRUNE_EVERY_S:
+            self._pruned_at = now
+            prune(context)
+        return self.tick if busy else _IDLE_TICK_S
+
+    def _runs(self) -> list[Run]:
+        with self.context.database.reading() as connection:
+            if self.only_run is None:
+                return runs.find(connection, runs.in_state(*UNFINISHED))
+            return [run] if (run := runs.by_id(connection, self.only_run)) else []
+
+    def _keep_children(self, children: Supervisor, now: float) -> bool:
+        """Start or stop child processes as needed, and return whether they are needed now."""
+        crawls = self.crawls
+        if self.on_demand:
+            with self.context.database.reading() as connection:
+                busy = runs.find(connection, runs.in_state(RunState.RUNNING), limit=1)
+                crawls = children.has(ProcessRole.CRAWLER) or tasks.any_for_crawlers(connection)
+            if not busy:
+                if now - self._busy_at > _KEEP_IDLE_CHILDREN_S:
+                    children.stop_all()
+                return False
+            self._busy_at = now
+        children.keep(self.role, self.workers)
+        children.keep(ProcessRole.CRAWLER, int(crawls))
+        return True
+
+    def _pause_after(self, error: Exception) -> float:
+        """Return the seconds to wait before trying again, or raise the error."""
+        if self.only_run is not None:
+            is_outage = isinstance(error, OperationalError) and not self.context.database.embedded
+            if not is_outage or time.monotonic() - self._succeeded_at > _LONGEST_OUTAGE_S:
+                raise error
+            return self.tick
+        if isinstance(error, DBAPIError):
+            logger.warning("The database is out of reach (%s); trying again", cause(error))
+            return 1.0
+        logger.error("The background work met an error; trying again", exc_info=error)
+        return 5.0
 
 
 def follow(
     context: Context, run: Run, size: int, watch: Watcher, warn: Callable[[str], None]
 ) -> Run:
-    """Returns when the run is no longer running. A crawler starts once there is work for one."""
-    with _open_log(context) as log, Supervisor(context, log) as children:
-        feed = _queue_feeder(context, warn) if context.settings.redis_url else None
-        pool = 0 if feed else min(pool_size(), 1 + size // _MEMBERS_A_PROCESS)
-        counted, reached_at, crawlers = Progress(run.started_at), time.monotonic(), 0
-        while run.state is RunState.RUNNING:
-            children.keep(ProcessRole.POOL, pool)
-            try:
-                advance_run(context, run)
-                if feed:
-                    feed()
-                with context.database.reading() as connection:
-                    crawlers = crawlers or int(tasks.any_for_crawlers(connection))
-                    run, now = runs.by_id(connection, run.id) or run, context.database.now()
-                    if run.finished_at:
-                        counted = progress.stored(connection, run.id) or counted
-                    elif now - counted.at > max(_COUNT_EVERY_S, 10 * counted.cost):
-                        counted = progress.count(connection, run, now, counted)
-                reached_at = time.monotonic()
-            except OperationalError:
-                if context.database.embedded or time.monotonic() - reached_at > _OUTAGE_S:
-                    raise
-            children.keep(ProcessRole.CRAWLER, crawlers)
-            watch(run, counted)
-            if run.state is RunState.RUNNING:
-                time.sleep(_TICK_S)
+    """Drive a run of `size` members until it is no longer running, and return it as it then is."""
+    stop, counted = threading.Event(), Progress(run.started_at)
+
+    def report() -> None:
+        nonlocal run, counted
+        with context.database.reading() as connection:
+            run, now = runs.by_id(connection, run.id) or run, context.database.now()
+            if run.finished_at:
+                counted = progress.stored(connection, run.id) or counted
+            elif now - counted.at > max(_COUNT_EVERY_S, 10 * counted.cost):
+                counted = progress.count(connection, run, now, counted)
+        watch(run, counted)
+        if run.state is not RunState.RUNNING:
+            stop.set()
+
+    loop = _Loop(context, 0.05, on_demand=True, only_run=run.id, after_round=report)
+    if context.settings.redis_url:
+        from workers.runtime.rq_adapter import Dispatcher, queue_status
+
+        if not queue_status(context).workers:
+            warn("No worker is running yet. Start `byline worker` with the same settings.")
+        loop.dispatch = Dispatcher(context).dispatch
+    else:
+        loop.workers = min(pool_size(), 1 + size // _MEMBERS_PER_PROCESS)
+    if run.state is RunState.RUNNING:
+        with _open_log(context) as log:
+            loop.run_until(stop, log)
     # On a laptop no scheduler runs to do this.
     prune(context)
     return run
@@ -78,37 +167,16 @@ def _open_log(context: Context) -> IO[bytes]:
     return path.open("ab")
 
 
-def _queue_feeder(context: Context, warn: Callable[[str], None]) -> Callable[[], None]:
-    from redis.exceptions import RedisError
-    from rq import Worker
-
-    from workers.runtime.rq_adapter import Dispatcher
-
-    dispatcher = Dispatcher(context)
-    try:
-        if not Worker.count(queue=dispatcher.queue):
-            warn("No worker is running yet. Start `byline worker` with the same settings.")
-    except RedisError as error:
-        raise BylineError(f"Cannot reach Redis at BYLINE_REDIS_URL: {error}") from None
-
-    def feed() -> None:
-        with suppress(RedisError):
-            dispatcher.dispatch()
-
-    return feed
-
-
-logger = logging.getLogger(__name__)
-
-_BUSY_TICK_S, _IDLE_TICK_S, _AFTER_ERROR_S = 0.05, 0.3, 5.0
-_LINGER_S = 60.0
+def _single_machine_loop(context: Context) -> _Loop:
+    """Return a loop that does all the work, leaving one core for the web pages."""
+    return _Loop(context, 0.05, pool_size(spare_cores=1), on_demand=True, maintains=True)
 
 
 @contextmanager
 def attending(context: Context) -> Iterator[None]:
-    """Runs that were left unfinished carry on, since all of their state is in the database."""
+    """Drive all runs from a thread while the block lasts, including runs left unfinished."""
     stop = threading.Event()
-    thread = threading.Thread(target=_attend, args=(context, stop), name="attendant")
+    thread = threading.Thread(target=_single_machine_loop(context).run_until, args=(stop,))
     thread.start()
     try:
         yield
@@ -117,94 +185,31 @@ def attending(context: Context) -> Iterator[None]:
         thread.join()
 
 
-def _attend(context: Context, stop: threading.Event) -> None:
-    attendant = _Attendant(context)
-    with attendant.shift:
-        while not stop.is_set():
-            try:
-                pause = _BUSY_TICK_S if attendant.look_in() else _IDLE_TICK_S
-            except Exception:
-                logger.exception("The background work met an error; trying again")
-                pause = _AFTER_ERROR_S
-            stop.wait(pause)
-
-
-class _Attendant:
-    """Child processes run only while there is work, so an idle laptop stays idle."""
-
-    def __init__(self, context: Context) -> None:
-        self.shift = ExitStack()
-        self._context = context
-        self._children: Supervisor | None = None
-        self._crawlers = 0
-        self._busy_at = float("-inf")
-        self._pruner = Pruner(context)
-
-    def look_in(self) -> bool:
-        """Says whether a run is under way."""
-        context, now = self._context, time.monotonic()
-        fire_due(context)
-        advance_runs(context)
-        with context.database.reading() as connection:
-            to_crawl = tasks.any_for_crawlers(connection)
-            busy = bool(runs.find(connection, runs.in_state(RunState.RUNNING), limit=1))
-        if busy:
-            self._busy_at, self._crawlers = now, self._crawlers or int(to_crawl)
-            self._children = self._children or self.shift.enter_context(Supervisor(context))
-            # One core is left for the pages.
-            self._children.keep(ProcessRole.POOL, pool_size(spare_cores=1))
-            self._children.keep(ProcessRole.CRAWLER, self._crawlers)
-        elif now - self._busy_at > _LINGER_S:
-            self.shift.close()
-            self._children, self._crawlers = None, 0
-        self._pruner.prune_if_due()
-        return busy
-
-
-_SERVICE_TICK_S = 0.2
-
-
 def serve_worker(context: Context, processes: int) -> None:
-    """RQ workers if Redis is set, else a pool. This process feeds the queue and moves runs on."""
-    on_redis = bool(context.settings.redis_url)
-    with Supervisor(context) as children:
-        duties: list[Callable[[], object]] = [
-            lambda: children.keep(ProcessRole.WORKER if on_redis else ProcessRole.POOL, processes),
-            lambda: advance_runs(context),
-        ]
-        repeat([*duties, Dispatcher(context).dispatch] if on_redis else duties)
+    """Run RQ workers if Redis is set, and otherwise a local pool."""
+    loop = _Loop(context, 0.2, processes)
+    if context.settings.redis_url:
+        from workers.runtime.rq_adapter import Dispatcher
+
+        loop.role, loop.dispatch = ProcessRole.WORKER, Dispatcher(context).dispatch
+    _serve(loop)
 
 
 def serve_crawler(context: Context) -> None:
-    with Supervisor(context) as children:
-        repeat([lambda: children.keep(ProcessRole.CRAWLER, 1)])
+    _serve(_Loop(context, 0.2, crawls=True, advances=False))
 
 
 def serve_scheduler(context: Context) -> None:
-    """With an embedded database it does the recrawls too, since no cluster is there to."""
-    if context.database.embedded:
-        with attending(context):
-            repeat([])
-    else:
-        prune = Pruner(context).prune_if_due
-        repeat([lambda: fire_due(context), lambda: advance_runs(context), prune], every=1.0)
+    """Start scheduled recrawls. With SQLite there is no cluster, so it also does their work."""
+    embedded = context.database.embedded
+    _serve(_single_machine_loop(context) if embedded else _Loop(context, 1.0, maintains=True))
 
 
-def repeat(duties: Sequence[Callable[[], object]], every: float = _SERVICE_TICK_S) -> None:
-    """Until SIGTERM or Ctrl-C, and through any outage of the database or Redis."""
+def _serve(loop: _Loop) -> None:
+    """Run the loop until SIGTERM or Ctrl-C."""
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())
     logger.info("Started")
-    while not stop.is_set():
-        for duty in duties:
-            try:
-                duty()
-            except DBAPIError as error:
-                logger.warning("The database is out of reach (%s); trying again", cause(error))
-                stop.wait(1)
-            except RedisError as error:
-                logger.warning("Redis is out of reach (%s); trying again", type(error).__name__)
-                stop.wait(1)
-        stop.wait(every)
+    loop.run_until(stop)
     logger.info("Stopping")

@@ -1,17 +1,15 @@
-"""Keep the disk in bounds."""
+"""Periodic work: start the recrawls that are scheduled, and delete old data."""
 
 import logging
-import time
 from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from cronsim import CronSim, CronSimError
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection
 
 from byline.errors import BylineError
 from byline.results.method import Method
-from models.db.tables import rosters
 from models.papers import pages
 from models.rosters import runs, uploads
 from models.rosters.runs import Run, RunState, moment
@@ -20,11 +18,12 @@ from workers.context import Context
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK, start, supersede
 
 _DROPPED_AT_ONCE = 2000
-_EVERY_S = 3600.0
+logger = logging.getLogger(__name__)
+_CRON_FIELDS = 5
 
 
 def prune(context: Context, days: float | None = None) -> int:
-    """Drop what is no longer needed, and count the old pages' bodies. Their evidence stays."""
+    """Delete what is no longer needed, and return how many old page bodies were deleted."""
     expert_index.delete_unused_indexes(context)
     with context.database.writing() as connection:
         uploads.drop_stale(connection, context.database.now())
@@ -36,24 +35,6 @@ def prune(context: Context, days: float | None = None) -> int:
         dropped += some
         if some < _DROPPED_AT_ONCE:
             return dropped
-
-
-class Pruner:
-    """For a process that runs for long: it may ask at every tick."""
-
-    def __init__(self, context: Context) -> None:
-        self._context = context
-        self._due = 0.0
-
-    def prune_if_due(self) -> None:
-        if time.monotonic() >= self._due:
-            self._due = time.monotonic() + _EVERY_S
-            prune(self._context)
-
-
-logger = logging.getLogger(__name__)
-
-_CRON_FIELDS = 5
 
 
 def next_time(cron: str, timezone: str, after: float) -> float:
@@ -75,21 +56,22 @@ def next_time(cron: str, timezone: str, after: float) -> float:
 def fire_due(context: Context) -> list[Run]:
     """Start one run for each roster whose time has come, however many times were missed."""
     now = context.database.now()
-    due = select(*rosters.c["id", "cron", "timezone"]).where(rosters.c.next_due <= now)
     with context.database.reading() as connection:
-        if connection.execute(due.limit(1)).first() is None:
+        if not runs.due_schedules(connection, now):
             return []
     with context.database.writing(ROSTERS_LOCK) as connection:
-        fired = [_fire(context, connection, *row) for row in connection.execute(due).all()]
-    return [run for run in fired if run]
+        started = [
+            _start_scheduled_run(context, connection, *row)
+            for row in runs.due_schedules(connection, now)
+        ]
+    return [run for run in started if run]
 
 
-def _fire(
+def _start_scheduled_run(
     context: Context, connection: Connection, roster_id: int, cron: str, zone: str
 ) -> Run | None:
     now = context.database.now()
-    onward = update(rosters).values(next_due=next_time(cron, zone, now))
-    connection.execute(onward.where(rosters.c.id == roster_id))
+    runs.set_next_due(connection, roster_id, next_time(cron, zone, now))
     (latest,) = runs.of_roster(connection, roster_id, limit=1)
     if latest.state in {RunState.RUNNING, RunState.PAUSED}:
         logger.info("Run %s is still %s, so this recrawl is skipped", latest.id, latest.state)
@@ -109,9 +91,9 @@ def recrawl(context: Context, connection: Connection, latest: Run) -> Run:
 
 
 def _for_today(run: Run, now: float) -> Method:
-    """A reference year that was the current one moves on with the calendar; another stays."""
+    """Return the run's method. If its reference year was the current year, move it to today's."""
     rules = run.method.rules
-    # A run that was parked over New Year has started again since it was ordered.
+    # A run that was parked over New Year has started again since it was first started.
     if rules.year != moment(run.fresh_since or run.started_at).year:
         return run.method
     return replace(run.method, rules=replace(rules, year=moment(now).year))

@@ -11,18 +11,14 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
-from redis.exceptions import RedisError
-from rq import Worker
-from sqlalchemy import func, select
 from sqlalchemy.exc import DBAPIError
 
 from byline.errors import BylineError
-from models.db import tables
 from models.queue import hosts, progress
 from models.rosters import runs
 from models.rosters.runs import RunState
 from workers.context import Context
-from workers.runtime.rq_adapter import open_queue
+from workers.runtime.rq_adapter import queue_status, redis_answers
 
 
 class Condition(StrEnum):
@@ -37,10 +33,7 @@ def conditions(context: Context) -> dict[str, Condition]:
     with suppress(DBAPIError):
         found["database"] = Condition.STALLED if context.database.is_stalled() else Condition.OK
     if context.settings.redis_url:
-        found["redis"] = Condition.DOWN
-        with suppress(RedisError), open_queue(context).connection as redis:
-            redis.ping()
-            found["redis"] = Condition.OK
+        found["redis"] = Condition.OK if redis_answers(context) else Condition.DOWN
     return found
 
 
@@ -63,21 +56,19 @@ class _Metrics(Collector):
             yield from self._of_runs()
             yield from self._of_tasks()
         if checks.get("redis"):
-            queue = open_queue(self._context)
-            with queue.connection:
-                yield GaugeMetricFamily("byline_queued_batches", "Batches in Redis", queue.count)
-                yield GaugeMetricFamily("byline_workers", "RQ workers", Worker.count(queue=queue))
+            queue = queue_status(self._context)
+            yield GaugeMetricFamily("byline_queued_batches", "Batches in Redis", queue.batches)
+            yield GaugeMetricFamily("byline_workers", "RQ workers", queue.workers)
 
     def _of_runs(self) -> Iterator[GaugeMetricFamily]:
         database = self._context.database
         with database.reading() as connection:
-            by_state = select(tables.runs.c.state, func.count()).group_by(tables.runs.c.state)
-            counts = dict(connection.execute(by_state).all())
+            counts = runs.count_by_state(connection)
             blocked = hosts.blocked(connection, database.now())
-        runs = GaugeMetricFamily("byline_runs", "Runs by state", labels=["state"])
+        gauge = GaugeMetricFamily("byline_runs", "Runs by state", labels=["state"])
         for state in RunState:
-            runs.add_metric([state.value], counts.get(state.value, 0))
-        yield runs
+            gauge.add_metric([state.value], counts.get(state.value, 0))
+        yield gauge
         yield GaugeMetricFamily(
             "byline_blocked_hosts", "Hosts that are not asked now", len(blocked)
         )
@@ -125,7 +116,7 @@ def serve_monitoring(context: Context, host: str, port: int) -> None:
             self.wfile.write(body)
 
         def log_message(self, format: str, *args: object) -> None:
-            """A scrape every few seconds is not news."""
+            """Log nothing, since Prometheus asks every few seconds."""
 
     try:
         server = ThreadingHTTPServer((host, port), Handler)

@@ -1,13 +1,17 @@
-"""Put batches of task ids on the Redis queue. Redis holds nothing else, and can be emptied."""
+"""The only module that uses RQ and Redis.
+
+A job is a batch of task ids. Redis holds nothing else, so it can be emptied at any time.
+"""
 
 import logging
 import threading
 import time
-from typing import Any
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from redis import Redis
 from redis.exceptions import RedisError
-from rq import Queue, SimpleWorker
+from rq import Queue, SimpleWorker, Worker
 from rq.job import Job
 from rq.serializers import JSONSerializer
 from sqlalchemy.exc import OperationalError
@@ -23,12 +27,14 @@ from workers.runtime.run_tasks import run_tasks
 JOB = "workers.runtime.rq_adapter.run_job"
 
 _QUEUE_LENGTH = 4
-"""Short, so that an urgent batch waits behind few others."""
+"""The queue is short, so that an urgent batch waits behind few others."""
 _FILL_S = 0.5
+logger = logging.getLogger(__name__)
+_contexts: list[Context] = []
 
 
 def open_queue(context: Context) -> Queue:
-    """Named for the database, so that two installations can share one Redis."""
+    """The queue is named after the database, so that two installations can share one Redis."""
     try:
         redis = Redis.from_url(
             context.settings.redis_url or "", socket_connect_timeout=5, socket_timeout=60
@@ -39,18 +45,44 @@ def open_queue(context: Context) -> Queue:
     return Queue(name, connection=redis, serializer=JSONSerializer)
 
 
+class QueueStatus(NamedTuple):
+    batches: int
+    workers: int
+
+
+def queue_status(context: Context) -> QueueStatus:
+    """Count the queued batches and the workers. Raises `BylineError` if Redis does not answer."""
+    queue = open_queue(context)
+    try:
+        with queue.connection:
+            return QueueStatus(queue.count, Worker.count(queue=queue))
+    except RedisError as error:
+        raise BylineError(f"Cannot reach Redis at BYLINE_REDIS_URL: {error}") from None
+
+
+def redis_answers(context: Context) -> bool:
+    with suppress(RedisError), open_queue(context).connection as redis:
+        return bool(redis.ping())
+    return False
+
+
 class Dispatcher:
-    """Any number can run at once: a job only names tasks, and whoever claims them does them."""
+    """Puts batches on the queue. Several can run at once, since a task is claimed only once."""
 
     def __init__(self, context: Context) -> None:
         self._database = context.database
-        self.queue = open_queue(context)
+        self._queue = open_queue(context)
         self._sent_at = 0.0
 
-    def dispatch(self) -> bool:
-        room = _QUEUE_LENGTH - self.queue.count
+    def dispatch(self) -> None:
+        # The workers log an outage, and a batch that was lost is offered again.
+        with suppress(RedisError):
+            self._fill_queue()
+
+    def _fill_queue(self) -> None:
+        room = _QUEUE_LENGTH - self._queue.count
         if room <= 0:
-            return False
+            return
         with self._database.reading() as connection:
             batches = tasks.next_batches(connection, self._database.now(), room)
         # While tasks trickle in, let a batch fill: a job costs as much as several pages.
@@ -59,7 +91,7 @@ class Dispatcher:
         if not batches or (
             early and len(batches) == 1 and fullest < tasks.BATCH_SIZES[Stage.EXTRACT]
         ):
-            return False
+            return
         with self._database.writing() as connection:
             every = (number for batch in batches for number in batch)
             ours = tasks.mark_offered(connection, every, self._database.now())
@@ -70,14 +102,8 @@ class Dispatcher:
             for batch in batches
             if (ids := [number for number in batch if number in ours])
         ]
-        self.queue.enqueue_many(jobs)
+        self._queue.enqueue_many(jobs)
         self._sent_at = time.monotonic()
-        return True
-
-
-logger = logging.getLogger(__name__)
-
-_contexts: list[Context] = []
 
 
 def run_job(ids: list[int]) -> None:
@@ -88,7 +114,7 @@ def run_job(ids: list[int]) -> None:
 
 
 class _BatchJob(Job):
-    """RQ would import and call whatever function a job in Redis names."""
+    """Runs only `run_job`. RQ itself would call any function that a job in Redis names."""
 
     @property
     def func(self) -> Any:
@@ -116,7 +142,7 @@ class _Worker(SimpleWorker):
 
 
 def work(context: Context, stopping: threading.Event) -> None:
-    """RQ swallows the KeyboardInterrupt that stops the process, so `stopping` tells of it."""
+    """Run jobs until `stopping` is set. RQ swallows the KeyboardInterrupt that would stop it."""
     _contexts.append(context)
     queue = open_queue(context)
     while not stopping.is_set():

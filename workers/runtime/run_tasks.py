@@ -1,22 +1,18 @@
-"""Run a batch of claimed tasks. The process pool and RQ both come through here."""
+"""Claim a batch of tasks and run its stage. The local pool and RQ workers both use this."""
 
 import logging
-import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from importlib import import_module
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from sqlalchemy.exc import DBAPIError, OperationalError
 
-from models.db.database import Database
+from models.db.database import repeating
 from models.queue import tasks
 from models.queue.tasks import (
-    HEARTBEAT_S,
     MOST_ATTEMPTS,
     SET_ASIDE,
     Stage,
-    Task,
     TaskOutcome,
     TaskState,
     next_batches,
@@ -33,38 +29,51 @@ from workers.pipeline.score import score
 logger = logging.getLogger(__name__)
 
 
-def _on_first_use(module: str, name: str) -> Callable[[TaskBatch], None]:
-    """Most runs need none of discovery's classifiers, and no content analysis."""
-    return lambda batch: getattr(import_module(module), name)(batch)
-
-
-STAGES: dict[Stage, Callable[[TaskBatch], None]] = {
+_EVALUATION_STAGES = {
     Stage.MATCH: match,
     Stage.PLAN: plan,
     Stage.LOCATE: locate,
     Stage.EXTRACT: extract,
     Stage.SCORE: score,
-    Stage.VISIT: _on_first_use("workers.discovery.visit", "read_pages"),
-    Stage.PROPOSE: _on_first_use("workers.discovery.propose", "propose_people"),
-    Stage.COLLECT: _on_first_use("workers.analysis.read_papers", "collect_papers"),
-    Stage.KEYPHRASES: _on_first_use("workers.analysis.read_papers", "extract_keyphrases"),
-    Stage.TRAIN: _on_first_use("workers.analysis.topic_model", "train_topic_model"),
-    Stage.PLACE: _on_first_use("workers.analysis.topic_model", "assign_topics"),
-    Stage.PROFILE: _on_first_use("workers.analysis.summaries", "profile_people"),
-    Stage.INDEX: _on_first_use("workers.analysis.index", "build_index"),
 }
+_POLL_S = 0.05
+
+
+def _function_for(stage: Stage) -> Callable[[TaskBatch], None]:
+    """Discovery and content analysis are imported late, since most runs need neither."""
+    if stage in _EVALUATION_STAGES:
+        return _EVALUATION_STAGES[stage]
+    if stage in {Stage.VISIT, Stage.PROPOSE}:
+        from workers.discovery import propose, visit
+
+        return {Stage.VISIT: visit.read_pages, Stage.PROPOSE: propose.propose_people}[stage]
+    from workers.analysis import index, read_papers, summaries, topic_model
+
+    return {
+        Stage.COLLECT: read_papers.collect_papers,
+        Stage.KEYPHRASES: read_papers.extract_keyphrases,
+        Stage.TRAIN: topic_model.train_topic_model,
+        Stage.PLACE: topic_model.assign_topics,
+        Stage.PROFILE: summaries.profile_people,
+        Stage.INDEX: index.build_index,
+    }[stage]
 
 
 def run_tasks(context: Context, ids: Sequence[int]) -> int:
-    """Claim those of these tasks, all of one run and stage, that are free, and do them."""
+    """Claim and do the free tasks among these, which belong to one run and one stage."""
     database = context.database
     with database.writing() as connection:
         claimed = tasks.claim(connection, tasks.exactly(ids), database.now())
         run = runs.by_id(connection, claimed[0].run_id) if claimed else None
     if run is None:
         return 0
+
+    def renew_leases() -> None:
+        with suppress(DBAPIError), database.writing() as connection:
+            tasks.renew(connection, claimed, database.now())
+
     try:
-        with _heartbeat(database, claimed):
+        with repeating(renew_leases):
             _attempt(TaskBatch(context, run, claimed))
     except (LeaseLost, OperationalError, KeyboardInterrupt) as error:
         with suppress(DBAPIError), database.writing() as connection:
@@ -75,13 +84,13 @@ def run_tasks(context: Context, ids: Sequence[int]) -> int:
 
 
 def _attempt(batch: TaskBatch) -> None:
-    """A task that raises is set aside alone, and the rest of its batch goes on."""
+    """Run the batch. After an error, split it until only the task that raises is set aside."""
     first = batch.tasks[0]
     if len(batch.tasks) == 1 and first.attempts > MOST_ATTEMPTS:
         _fail(batch, SET_ASIDE)
         return
     try:
-        STAGES[first.stage](batch)
+        _function_for(first.stage)(batch)
     except (LeaseLost, OperationalError):
         raise
     except Exception as error:
@@ -96,34 +105,15 @@ def _attempt(batch: TaskBatch) -> None:
             _attempt(TaskBatch(batch.context, batch.run, some))
 
 
-def _fail(batch: TaskBatch, ending: TaskOutcome) -> None:
+def _fail(batch: TaskBatch, outcome: TaskOutcome) -> None:
     database = batch.context.database
     with database.writing() as connection:
         held = tasks.still_held(connection, batch.tasks)
-        tasks.end(connection, dict.fromkeys(held, ending), database.now())
-
-
-@contextmanager
-def _heartbeat(database: Database, claimed: Sequence[Task]) -> Iterator[None]:
-    over = threading.Event()
-
-    def beat() -> None:
-        while not over.wait(HEARTBEAT_S):
-            with suppress(DBAPIError), database.writing() as connection:
-                tasks.renew(connection, claimed, database.now())
-
-    threading.Thread(target=beat, name="heartbeat", daemon=True).start()
-    try:
-        yield
-    finally:
-        over.set()
-
-
-_POLL_S = 0.05
+        tasks.end(connection, dict.fromkeys(held, outcome), database.now())
 
 
 def work_once(context: Context) -> bool:
-    """Do the most urgent batch, and say whether there was one."""
+    """Do the most urgent batch, and return whether there was one."""
     with context.database.reading() as connection:
         batches = next_batches(connection, context.database.now(), 1)
     if batches:
@@ -132,6 +122,7 @@ def work_once(context: Context) -> bool:
 
 
 def work(context: Context) -> None:
+    """Work as a member of the local pool, which takes its batches straight from the database."""
     while True:
         if not work_once(context):
             time.sleep(_POLL_S)

@@ -1,4 +1,4 @@
-"""Start child processes, start them again when they die or freeze, and stop them."""
+"""Start child processes, restart them when they die or freeze, and limit their time on a page."""
 
 import faulthandler
 import json
@@ -13,11 +13,11 @@ from datetime import datetime
 from enum import StrEnum
 from typing import IO, Self
 
-from sqlalchemy import func, select
 from sqlalchemy.exc import SQLAlchemyError
 
 from byline.errors import BylineError
 from models.db import database
+from models.db.database import end_session
 from models.queue import tasks
 from workers.context import Context
 
@@ -27,6 +27,10 @@ _STOP_S = 8.0
 _MOST_EARLY_DEATHS = 5
 _EARLY_S = 3.0
 _LARGEST_POOL = 4
+PAGE_TIME_LIMIT_S = 20.0
+PDF_TIME_LIMIT_S = 120.0
+"""This is longer than the PDF reader's own limits, which give a message instead of a crash."""
+_time_limits_enabled = False
 
 
 class ProcessRole(StrEnum):
@@ -37,12 +41,12 @@ class ProcessRole(StrEnum):
 
 
 def pool_size(*, spare_cores: int = 0) -> int:
-    """Matching runs one batch at a time, so a larger pool gains little."""
+    """Return the number of worker processes. Matching is serial, so more would gain little."""
     return max(1, min(_LARGEST_POOL, (os.cpu_count() or 1) - spare_cores))
 
 
 class Supervisor:
-    """With a `log` file, children write there, and one that cannot start is an error."""
+    """Keeps child processes running. With a `log` file, a child that cannot start is an error."""
 
     def __init__(self, context: Context, log: IO[bytes] | None = None) -> None:
         self._context = context
@@ -62,6 +66,12 @@ class Supervisor:
 
     def __exit__(self, *_error: object) -> None:
         self._watching.close()
+        self.stop_all()
+
+    def has(self, role: ProcessRole) -> bool:
+        return (role, 0) in self._children
+
+    def stop_all(self) -> None:
         children = [child for child, _ in self._children.values()]
         for child in children:
             _tell_to_stop(child)
@@ -71,21 +81,20 @@ class Supervisor:
             except subprocess.TimeoutExpired:
                 child.kill()
                 child.wait()
+        self._children.clear()
 
     def keep(self, role: ProcessRole, number: int) -> None:
-        """See that this many children of the role are running."""
+        """Make sure that this many children of the role are running."""
         for slot in ((role, place) for place in range(number)):
             child, started = self._children.get(slot, (None, 0.0))
             if child is not None:
-                if child.poll() is None:
+                if child.poll() is None or time.monotonic() - started < 1:
                     continue
-                if time.monotonic() - started < 1:
-                    continue
-                self._mourn(role, child, early=time.monotonic() - started < _EARLY_S)
+                self._record_exit(role, child, early=time.monotonic() - started < _EARLY_S)
             self._children[slot] = self._start(role), time.monotonic()
 
     def _end_frozen_children(self) -> None:
-        """On SQLite, only the end of a process frees its lock."""
+        """End stopped children, since nothing else frees their lock on SQLite."""
         now = time.monotonic()
         stopped = [child for child, _ in list(self._children.values()) if _is_stopped(child)]
         self._stopped_since = {child: self._stopped_since.get(child, now) for child in stopped}
@@ -104,16 +113,18 @@ class Supervisor:
             silent = database.silent_sessions(connection, tasks.LEASE_S - database.two_heartbeats())
             for pid, _ in silent & self._silent:
                 logger.warning("Database session %s is frozen; ending it", pid)
-                connection.execute(select(func.pg_terminate_backend(pid)))
+                end_session(connection, pid)
             self._silent = silent
 
-    def _mourn(self, role: ProcessRole, child: "subprocess.Popen[bytes]", *, early: bool) -> None:
+    def _record_exit(
+        self, role: ProcessRole, child: "subprocess.Popen[bytes]", *, early: bool
+    ) -> None:
         _tell_to_stop(child)
         logger.warning(
             "A %s process ended with status %s; starting another", role, child.returncode
         )
         with suppress(SQLAlchemyError), self._context.database.writing() as connection:
-            # One that died at its work did start: the fault may be a page's.
+            # A child that held tasks did start properly. A page may have crashed it.
             early &= not tasks.expire_leases(connection, child.pid)
         self._early_deaths = self._early_deaths + 1 if early else 0
         if self._log and self._early_deaths >= _MOST_EARLY_DEATHS:
@@ -121,7 +132,7 @@ class Supervisor:
 
     def _start(self, role: ProcessRole) -> "subprocess.Popen[bytes]":
         # -P keeps the working folder, which may have a models.py of its own, off the path. In a
-        # session of its own, the child hears of Ctrl-C from us and not from the terminal.
+        # session of its own, the child is stopped by us and not by the terminal's Ctrl-C.
         child = subprocess.Popen(
             [sys.executable, "-P", "-m", "workers.runtime.child", role.value],
             stdin=subprocess.PIPE,
@@ -152,23 +163,16 @@ def _tell_to_stop(child: "subprocess.Popen[bytes]") -> None:
             child.stdin.close()
 
 
-PAGE_TIME_LIMIT_S = 20.0
-PDF_TIME_LIMIT_S = 120.0
-"""Longer than the PDF reader's own limits, which end in a sentence and not in a dead process."""
-
-_armed = False
-
-
 def arm() -> None:
-    """Only a supervised process may be ended in this way."""
-    global _armed
-    _armed = True
+    """Let `within_time_limit` end this process. Only a supervised process may call this."""
+    global _time_limits_enabled
+    _time_limits_enabled = True
 
 
 @contextmanager
 def within_time_limit(seconds: float) -> Iterator[None]:
-    """The timer is a C thread, so it fires even while a C library holds the interpreter."""
-    if not _armed:
+    """End the process if the block takes too long, even if it hangs in a C library."""
+    if not _time_limits_enabled:
         yield
         return
     faulthandler.dump_traceback_later(seconds, exit=True, file=sys.stderr)
