@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from application import discovered_people
 from byline.errors import BylineError
@@ -18,16 +18,13 @@ from byline.sources.identifiers import web_url
 from byline.sources.roster import read_roster
 from models.analysis.people import profiles_everywhere
 from models.analysis.values import SubjectProfile
-from models.db.dialects import among
-from models.db.tables import members
-from models.db.tables import runs as runs_table
 from models.discovery.proposals import Reviewed
 from models.papers import lists, snapshots
 from models.papers.lists import Query, QueryKind
 from models.papers.works import WORKS_LOCK
 from models.results import person_results
 from models.results.person_results import StoredScore
-from models.rosters import decisions, erasure, researchers, runs, uploads
+from models.rosters import decisions, erasure, researchers, uploads
 from models.rosters.decisions import Decision
 from models.rosters.runs import UNFINISHED, Enrolment, Run
 from workers.analysis import expert_index
@@ -60,16 +57,16 @@ class PersonalData:
 def export(context: Context, researcher_id: int) -> PersonalData:
     with context.database.snapshot() as connection:
         ids = sorted(decisions.all_ids_of(connection, researcher_id))
-        taken, participations = [], []
+        enrolled, participations = [], []
         other: dict[str, list[dict[str, object]]] = defaultdict(list)
         for number in ids:
-            for run, enrolment in _enrolments(connection, number):
-                taken.append((run, enrolment))
+            for run, enrolment in erasure.enrolments_of(connection, number):
+                enrolled.append((run, enrolment))
                 participations.append(_participation(connection, run, number, enrolment))
             for table, rows in erasure.other_rows(connection, number).items():
                 other[table] += rows
         decided = decisions.of_researchers(connection, [researcher_id], undone_too=True)
-        asked = _own(connection, researcher_id, _queries(taken, decided))
+        asked = _own_queries(connection, researcher_id, _all_queries(enrolled, decided))
         stored_lists = [found for query in asked if (found := lists.stored_list(connection, query))]
         versions = [each for n in ids for each in snapshots.file_versions_of(connection, n)]
         return PersonalData(
@@ -79,14 +76,19 @@ def export(context: Context, researcher_id: int) -> PersonalData:
             decided,
             other,
             [each for number in ids for each in profiles_everywhere(connection, number)],
-            discovered_people.proposals_about(connection, _known_as(taken, decided)),
+            discovered_people.proposals_about(connection, _known_as(enrolled, decided)),
         )
+
+
+def name_of(context: Context, researcher_id: int) -> str:
+    with context.database.reading() as connection:
+        return researchers.names(connection, [researcher_id])[researcher_id]
 
 
 def _participation(
     connection: Connection, run: Run, researcher_id: int, enrolment: Enrolment
 ) -> Participation:
-    """The export is handed to the person, so its notes name no colleague."""
+    """Return a person's part in a run. The export goes to them, so it names no colleague."""
     (stored,) = person_results.of_run(
         connection, run.id, with_items=True, researcher_ids=[researcher_id]
     )
@@ -97,19 +99,19 @@ def _participation(
 
 
 def erase(context: Context, researcher_id: int) -> None:
-    """Their name stays in the bylines of the papers that colleagues list."""
+    """Erase a person from every run. Their name stays in the bylines of colleagues' papers."""
     with context.database.writing(WORKS_LOCK) as connection:
         ids = decisions.all_ids_of(connection, researcher_id)
-        taken = [each for number in ids for each in _enrolments(connection, number)]
-        if busy := [run.id for run, _ in taken if run.state in UNFINISHED]:
+        enrolled = [each for number in ids for each in erasure.enrolments_of(connection, number)]
+        if busy := [run.id for run, _ in enrolled if run.state in UNFINISHED]:
             raise BylineError(f"Run {busy[0]} is not over. Let it finish, or cancel it, first.")
         decided = decisions.of_researchers(connection, [researcher_id], undone_too=True)
-        known_as = _known_as(taken, decided)
+        known_as = _known_as(enrolled, decided)
         discovered_people.erase_from_crawls(connection, known_as, context.database.now())
         _drop_uploads(connection, known_as)
         erasure.forget_sites(connection, filter(None, (web_url(m.homepage) for m in known_as)))
-        asked = _own(connection, researcher_id, _queries(taken, decided))
-        own = {run.roster for run, enrolment in taken if run.roster in enrolment.member.ids}
+        asked = _own_queries(connection, researcher_id, _all_queries(enrolled, decided))
+        own = {run.roster for run, enrolment in enrolled if run.roster in enrolment.member.ids}
         erasure.forget_rosters(connection, own, researcher_id)
         for number in ids:
             erasure.erase(connection, number, {query.id for query in asked})
@@ -142,25 +144,15 @@ def _may_be(row: Member, person: Member) -> bool:
     return any(compatible(one, other) for one in ours for other in theirs)
 
 
-def _enrolments(connection: Connection, researcher_id: int) -> list[tuple[Run, Enrolment]]:
-    ids = connection.scalars(
-        select(members.c.run_id).where(members.c.researcher_id == researcher_id)
-    )
-    return [
-        (run, runs.enrolments(connection, run.id, [researcher_id])[researcher_id])
-        for run in runs.find(connection, among(runs_table.c.id, ids))
-    ]
-
-
-def _known_as(taken: Collection[tuple[Run, Enrolment]], decided: list[Decision]) -> list[Member]:
-    """The person as each roster gave them, and with each choice of identifiers since."""
+def _known_as(enrolled: Collection[tuple[Run, Enrolment]], decided: list[Decision]) -> list[Member]:
+    """Return the person as each roster gave them, and as each later choice of profile left them."""
     stages = range(len(decided) + 1)
-    chosen = (with_chosen_ids(each.member, decided[:end]) for _, each in taken for end in stages)
+    chosen = (with_chosen_ids(each.member, decided[:end]) for _, each in enrolled for end in stages)
     return list(dict.fromkeys(chosen))
 
 
-def _own(connection: Connection, researcher_id: int, queries: list[Query]) -> list[Query]:
-    """A colleague's profile, once given to this person by mistake, is still the colleague's."""
+def _own_queries(connection: Connection, researcher_id: int, queries: list[Query]) -> list[Query]:
+    """Leave out the queries for a colleague's profile that this person was given by mistake."""
 
     def holders(query: Query) -> set[int]:
         scheme = "orcid" if query.ask is QueryKind.ORCID else query.source
@@ -170,10 +162,12 @@ def _own(connection: Connection, researcher_id: int, queries: list[Query]) -> li
     return [query for query in queries if holders(query) <= ids]
 
 
-def _queries(taken: Collection[tuple[Run, Enrolment]], decided: list[Decision]) -> list[Query]:
-    """Every question that can have been asked about the person."""
+def _all_queries(
+    enrolled: Collection[tuple[Run, Enrolment]], decided: list[Decision]
+) -> list[Query]:
+    """Return every query that a source may have been sent about the person."""
     found = [decision.detail.query for decision in decided]
-    found += (query for _, enrolment in taken for query in enrolment.files)
-    for member in _known_as(taken, decided):
+    found += (query for _, enrolment in enrolled for query in enrolment.files)
+    for member in _known_as(enrolled, decided):
         found += (person_query(source, member) for source in (*SERVICES, HOMEPAGES))
     return list({query.id: query for query in found if query}.values())

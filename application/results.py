@@ -15,7 +15,6 @@ from byline.results.assessment import CONTESTED, Assessment, Status
 from byline.results.keys import number_of
 from byline.results.method import Method
 from byline.results.report import PersonResult, Report
-from byline.results.review import Question, QuestionKind
 from byline.results.units import FieldFigures
 from models.db.serialization import unpack
 from models.papers import works
@@ -241,13 +240,3 @@ def distributions_page(
             keys = (index,) if index in keys else keys[:1]
         shown = results_table.with_spreads(connection, run, shown, keys)
     return DistributionsPage(shown, keys, [each.name for each in fields if each.name], paging)
-
-
-def list_questions(
-    context: Context, run: Run, kind: QuestionKind | None, limit: int, offset: int
-) -> tuple[int, list[tuple[int, Question]]]:
-    """Return how many questions a run has, and some of them with their researchers' ids."""
-    with context.database.snapshot() as connection:
-        counts = review.lengths(connection, run.id)
-        found = review.queue(connection, run.id, limit=limit, offset=offset, topic=kind)
-    return counts[kind] if kind else sum(counts.values()), found

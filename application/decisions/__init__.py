@@ -1,1 +1,1 @@
-"""Make a decision on a person's papers, or undo one."""
+"""Review what is in doubt, make and undo decisions, and bring results up to date."""

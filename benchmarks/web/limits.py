@@ -4,7 +4,8 @@ Requests go to the application in the same process, on SQLite, so CPU time and m
 client's. The people are simulated, with 100 papers each.
 """
 
-from application.appeals import MOST_A_PERSON
+from application import accounts
+from application.appeals import LONGEST_LINK_DAYS, MOST_APPEALS_PER_PERSON
 from application.decisions.wording import MOST_AUTHORS
 from application.results import MAX_PEOPLE_PER_REQUEST
 from benchmarks.rig import costs
@@ -12,8 +13,6 @@ from benchmarks.web.desk import answered, clerk
 from interfaces.web.decision_form import LONGEST_REASON
 from interfaces.web.dependencies import MOST_FILES
 from interfaces.web.middleware import LARGEST_FORM, LARGEST_UPLOAD
-from models.accounts import staff
-from models.rosters import links
 from tests.web.browsing import parsed
 
 PERSON = "/runs/1/people/1"
@@ -43,20 +42,20 @@ def guessed(times, name, address):
     """The attempts before are made with a cheap hash. A refusal computes none."""
 
     def make():
-        staff._COST = (2, 1, 1)
+        accounts._SCRYPT_COST = (2, 1, 1)
         database = clerk().context.database
         for n in range(times):
-            staff.sign_in(database, name(n), "wrong", address(n))
+            accounts.sign_in(database, name(n), "wrong", address(n))
         return database
 
-    return make, lambda database: staff.sign_in(database, name(times), "wrong", address(times))
+    return make, lambda database: accounts.sign_in(database, name(times), "wrong", address(times))
 
 
 def appealed():
     client = warmed(2)
     client.get(parsed(client.submit(f"{PERSON}/links", days=1)).css(".secret::text").get())
     form = {"csrf": client.token("/my"), "kind": "choose", "profile": "A5000000001"}
-    for n in range(MOST_A_PERSON):
+    for n in range(MOST_APPEALS_PER_PERSON):
         client.post("/my/corrections", data=form | {"why": n}, follow_redirects=False)
     return lambda: answered(client.post("/my/corrections", data=form | {"why": "One more"}))
 
@@ -84,19 +83,21 @@ def refusals():
     files = [("files", (f"{n}.bib", b"")) for n in range(MOST_FILES + 1)]
     yield refused(f"An upload of over {MOST_FILES:,} files", "/queue", files=files)
     yield refused(f"A form of over {LARGEST_FORM // MB} MB", "/sign-in", name="x" * LARGEST_FORM)
-    few = staff.MOST_ATTEMPTS_ON_ONE_NAME_FROM_ONE_ADDRESS
+    few = accounts.MOST_ATTEMPTS_ON_ONE_NAME_FROM_ONE_ADDRESS
     for times, whose, name, address in (
         (few, "for a name from one address", same, same),
-        (staff.MOST_ATTEMPTS_ON_ONE_NAME, "for a name", same, str),
-        (staff.MOST_ATTEMPTS_FROM_ONE_ADDRESS, "from one address", str, same),
+        (accounts.MOST_ATTEMPTS_ON_ONE_NAME, "for a name", same, str),
+        (accounts.MOST_ATTEMPTS_FROM_ONE_ADDRESS, "from one address", str, same),
     ):
         yield costs.refusal(f"Over {times} wrong passwords {whose}", *guessed(times, name, address))
-    long = "x" * (staff.LONGEST + 1)
-    limit = f"A password of over {staff.LONGEST:,} characters"
+    long = "x" * (accounts.LONGEST_PASSWORD + 1)
+    limit = f"A password of over {accounts.LONGEST_PASSWORD:,} characters"
     yield refused(limit, "/account/password", password=long)
-    days = links.LONGEST_DAYS
+    days = LONGEST_LINK_DAYS
     yield refused(f"A link for over {days} days", f"{PERSON}/links", 2, days=days + 1)
-    yield costs.refusal(f"Over {MOST_A_PERSON} appeals by a person", appealed, lambda job: job())
+    yield costs.refusal(
+        f"Over {MOST_APPEALS_PER_PERSON} appeals by a person", appealed, lambda job: job()
+    )
     for limit, fields in {
         f"A reason of over {LONGEST_REASON:,} characters": {"why": "x" * (LONGEST_REASON + 1)},
         f"A paper of over {MOST_AUTHORS:,} authors": {"why": "x", "authors": MOST_AUTHORS + 1},

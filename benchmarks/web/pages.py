@@ -10,14 +10,14 @@ from tempfile import TemporaryDirectory
 
 import httpx2
 
-from application.appeals import invite
+from application import accounts
+from application.appeals import make_links
 from application.runs import find_run
 from benchmarks.rig import Figure, duration
 from benchmarks.rig.clock import waited
 from benchmarks.rig.cluster import servers
 from benchmarks.web import nation
 from byline.results.keys import key_of
-from models.accounts import staff
 from tests.support.commands import Office
 from tests.web.serving import start_server
 
@@ -51,9 +51,9 @@ def times(size, **variables):
         nation.load(context, size, with_physicist=True)
         _, url = start_server(office)
         with httpx2.Client(base_url=url, trust_env=False, timeout=60) as client:
-            clerk = staff.add(context.database, "benchmark", None)
-            client.get(staff.sign_in_link(context.database, clerk, url))
-            client.get(invite(context, find_run(context), 1, url, clerk, 1)[0].link)
+            clerk = accounts.add_account(context, "benchmark", None)
+            client.get(accounts.sign_in_link(context, clerk, url))
+            client.get(make_links(context, find_run(context), 1, url, clerk, 1)[0].link)
             return {
                 address: waited(lambda a=address: client.get(a).raise_for_status())
                 for some in addresses(size).values()

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from byline.errors import BylineError
-from interfaces.cli.decisions import Who, show_effect, signed
+from interfaces.cli.decisions import Who, show_effect, signature_of
 from interfaces.cli.options import InRun
 from interfaces.cli.runs import open_run
 from interfaces.cli.web import Url, site_at
@@ -28,7 +28,7 @@ Why = Annotated[
 ]
 
 
-def _whose(
+def _open_member(
     person: str | None, everyone: bool, name: str | None
 ) -> tuple["Context", "Run", int | None]:
     from application.runs import find_member
@@ -49,12 +49,14 @@ def link(
     run: InRun = None,
 ) -> None:
     """Print a new private link; with --everyone, a CSV table of them for a mail merge."""
-    from application.appeals import invite
+    from application.appeals import make_links
     from interfaces.cli.console import keep_output_private, say, show_bytes
     from interfaces.reports.terminal.decisions import mail_merge
 
     keep_output_private()
-    made = invite(*_whose(person, everyone, run), site_at(url), signed(who).who, days)
+    made = make_links(
+        *_open_member(person, everyone, run), site_at(url), signature_of(who).who, days
+    )
     show_bytes([mail_merge(made) if everyone else f"{made[0].link}\n".encode()])
     if not url:
         say("This address works only on this machine. Give the one that others use as --url.")
@@ -66,21 +68,18 @@ def revoke(person: Person = None, everyone: Everyone = False, run: InRun = None)
     from application.appeals import revoke_links
     from interfaces.cli.console import show
 
-    show([revoke_links(*_whose(person, everyone, run))])
+    show([revoke_links(*_open_member(person, everyone, run))])
 
 
 @appeal.command("list")
 def list_open() -> None:
     """List the open appeals, the oldest first."""
+    from application.appeals import list_appeals
     from interfaces.cli.console import show
     from interfaces.reports.terminal.decisions import appeal_lines
-    from models.rosters import appeals, researchers
     from workers.context import Context
 
-    with Context.open().database.reading() as connection:
-        found = appeals.in_state(connection, appeals.AppealState.OPEN, None, 0)
-        names = researchers.names(connection, (each.researcher_id for each in found))
-    show(appeal_lines(found, names))
+    show(appeal_lines(list_appeals(Context.open())))
 
 
 @appeal.command()
@@ -91,9 +90,9 @@ def accept(number: Number, why: Why, who: Who = None) -> None:
     from models.rosters.decisions import DecisionKind
     from workers.context import Context
 
-    show_effect(effect := appeals.accept(Context.open(), number, signed(who, why)))
+    show_effect(effect := appeals.accept_appeal(Context.open(), number, signature_of(who, why)))
     if effect.decision.kind is DecisionKind.CHOOSE:
-        say("The profile's papers are queued. `byline wait` sees them gathered.")
+        say("The profile's papers are queued. `byline wait` waits until they are gathered.")
 
 
 @appeal.command()
@@ -102,5 +101,5 @@ def reject(number: Number, why: Why, who: Who = None) -> None:
     from application import appeals
     from workers.context import Context
 
-    appeals.reject(Context.open(), number, signed(who, why))
+    appeals.reject_appeal(Context.open(), number, signature_of(who, why))
     print(f"Appeal {number} is rejected.")

@@ -20,15 +20,16 @@ commands.add_typer(person_data, name="person")
 @database.command()
 def migrate() -> None:
     """Create or upgrade the tables. Every other command does this too, when it must."""
+    from application.maintenance import database_name
     from workers.context import Context
 
-    print(f"The database {Context.open().database} is up to date.")
+    print(f"The database {database_name(Context.open())} is up to date.")
 
 
 @database.command()
 def backup(file: Annotated[Path, typer.Argument(help="A new file.")]) -> None:
     """Copy the database, as of one moment, into a file. Runs can go on meanwhile."""
-    from application.backups import back_up
+    from application.maintenance import back_up
     from workers.context import Context
 
     print(f"Wrote {back_up(Context.open(), file):,} rows to {file}.")
@@ -37,11 +38,12 @@ def backup(file: Annotated[Path, typer.Argument(help="A new file.")]) -> None:
 @database.command()
 def restore(file: Annotated[Path, typer.Argument(help="A backup, or a byline.db.")]) -> None:
     """Fill an empty database from a file. This is also the move from SQLite to Postgres."""
-    from application import backups
+    from application import maintenance
     from workers.context import Context
 
     context = Context.open()
-    print(f"Restored {backups.restore(context, file):,} rows into {context.database}.")
+    rows = maintenance.restore(context, file)
+    print(f"Restored {rows:,} rows into {maintenance.database_name(context)}.")
 
 
 @database.command()
@@ -51,8 +53,8 @@ def prune(
     ] = None,
 ) -> None:
     """Drop the bodies of old pages. The author lists and evidence taken from them stay."""
+    from application import maintenance
     from workers.context import Context
-    from workers.runtime import maintenance
 
     print(f"Dropped the bodies of {maintenance.prune(Context.open(), days):,} pages.")
 
@@ -82,12 +84,10 @@ def erase(
     from application import personal_data
     from application.runs import find_member
     from interfaces.reports.terminal.text import printable
-    from models.rosters import researchers
 
     context, found = open_run(run)
     number = find_member(context, found, person)
-    with context.database.reading() as connection:
-        name = printable(researchers.names(connection, [number])[number] or person)
+    name = printable(personal_data.name_of(context, number) or person)
     if yes or typer.confirm(f"Erase all that is held on {name}?", abort=True, err=True):
         personal_data.erase(context, number)
     print(f"Erased {name}. Any analysis of their rosters went too, and can be made again.")

@@ -1,7 +1,7 @@
 """Review what is in doubt, and record decisions on it."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -9,18 +9,19 @@ from interfaces.cli.options import InRun, Json, Person, WhichRun, with_groups
 from interfaces.cli.runs import open_run
 
 if TYPE_CHECKING:
-    from application.decisions.decide import MemberDecider
     from application.decisions.effects import Effect
     from models.rosters.decisions import Signature
+    from models.rosters.runs import Run
+    from workers.context import Context
 
 Who = Annotated[str | None, typer.Option("--who", help="By default your login name.")]
 
 
-def signed(who: str | None, why: str = "") -> "Signature":
-    from models.accounts.staff import login_name
+def signature_of(who: str | None, why: str = "") -> "Signature":
+    from application.accounts import login_name
     from models.rosters.decisions import Signature
 
-    return Signature(who or login_name(), why.strip())
+    return Signature(who or login_name(), why)
 
 
 @dataclass(frozen=True)
@@ -31,14 +32,43 @@ class SignatureOptions:
     who: Who = None
     run: InRun = None
 
-    def hearing(self, person: str) -> "MemberDecider":
-        from application.decisions.decide import MemberDecider
-        from application.runs import find_member
 
-        context, run = open_run(self.run)
-        return MemberDecider(
-            context, run, find_member(context, run, person), signed(self.who, self.why)
-        )
+def _decide(person: str, signing: SignatureOptions, kind: str, **fields: Any) -> None:
+    """Make a decision, and print its effect. `fields` are those of a `DecisionRequest`."""
+    from application.decisions.decide import decide
+    from application.runs import find_member
+    from models.rosters.appeals import DecisionRequest
+    from models.rosters.decisions import DecisionKind
+
+    context, run = open_run(signing.run)
+    researcher_id = find_member(context, run, person)
+    request = DecisionRequest(DecisionKind(kind), **fields)
+    effect = decide(context, run, researcher_id, request, signature_of(signing.who, signing.why))
+    if request.kind in {DecisionKind.CHOOSE, DecisionKind.SAME}:
+        _show_once_gathered(context, run, researcher_id, effect)
+    else:
+        show_effect(effect)
+
+
+def _show_once_gathered(
+    context: "Context", run: "Run", researcher_id: int, effect: "Effect"
+) -> None:
+    """Wait for a run that a new profile has reopened, and then print the decision's effect."""
+    from application.results import report_of
+    from application.runs import run_status
+    from interfaces.cli.console import say
+    from interfaces.cli.output import wait_for
+    from models.rosters.runs import RunState
+
+    if run.state is not RunState.DONE:
+        print(effect.decision)
+        say(f"Run {run.id} is {run.state}. It gathers any new papers as it goes on.")
+        return
+    if (run := run_status(context, run).run).state is not RunState.DONE:
+        run = wait_for(context, run)
+    (after,) = report_of(context, run, researcher_ids=[researcher_id]).people()
+    changes = [replace(each, after=after) for each in effect.changes if each.run.id == run.id]
+    show_effect(replace(effect, changes=changes))
 
 
 def show_effect(effect: "Effect") -> None:
@@ -49,8 +79,9 @@ def show_effect(effect: "Effect") -> None:
 
 
 if TYPE_CHECKING:
-    from application.decisions.decide import MemberDecider
     from application.decisions.effects import Effect
+    from models.rosters.runs import Run
+    from workers.context import Context
 
 commands = typer.Typer()
 decide_commands = typer.Typer(
@@ -71,37 +102,33 @@ def review(
     json: Json = False,
 ) -> None:
     """List what needs a decision, in order of its effect on a result."""
+    from application.decisions.review import count_questions, identity_doubts, review_queue
     from interfaces.cli.console import show, show_bytes
     from interfaces.reports.terminal import decisions
-    from models.results import review
-    from models.rosters import researchers
 
-    context, found = open_run(which.name)
-    with context.database.reading() as connection:
-        queue = review.queue(connection, found.id, limit=limit)
-        profiles = review.profiles(connection, found.id, queue)
-        total = review.length(connection, found.id)
-        doubts = researchers.open_doubts(connection, found.roster_id)
+    context, run = open_run(which.name)
+    queue, doubts = review_queue(context, run, limit), identity_doubts(context, run)
+    total = sum(count_questions(context, run).values())
     if json:
-        show_bytes([decisions.queue_as_json([question for _, question in queue], total)])
+        show_bytes([decisions.queue_as_json([question for _, question in queue.questions], total)])
     else:
         show(decisions.doubt_lines(doubts))
         if total or not doubts:
-            show(decisions.queue_lines(queue, profiles, total))
+            show(decisions.queue_lines(queue.questions, queue.profiles, total))
 
 
 @decide_commands.command()
 @with_groups
 def confirm(person: Person, paper: Paper, signing: SignatureOptions) -> None:
     """The paper is this person's, and counts even if its source drops it."""
-    show_effect(signing.hearing(person).confirm(paper))
+    _decide(person, signing, "confirm", paper=paper)
 
 
 @decide_commands.command()
 @with_groups
 def reject(person: Person, paper: Paper, signing: SignatureOptions) -> None:
     """The paper is not this person's."""
-    show_effect(signing.hearing(person).reject(paper))
+    _decide(person, signing, "reject", paper=paper)
 
 
 @decide_commands.command()
@@ -120,23 +147,22 @@ def add(
     """Add a paper that no source lists for this person."""
     from application.methods import typed_paper
 
-    show_effect(
-        signing.hearing(person).add(typed_paper(title, authors, year, citations, doi, venue, kind))
-    )
+    paper = typed_paper(title, authors, year, citations, doi, venue, kind)
+    _decide(person, signing, "add", added=paper)
 
 
 @decide_commands.command()
 @with_groups
 def authors(person: Person, paper: Paper, count: int, signing: SignatureOptions) -> None:
     """Set a paper's number of authors, for everyone who has it."""
-    show_effect(signing.hearing(person).set_authors(paper, count))
+    _decide(person, signing, "count", paper=paper, authors=count)
 
 
 @decide_commands.command()
 @with_groups
 def year(person: Person, paper: Paper, year: int, signing: SignatureOptions) -> None:
     """Set a paper's year, for everyone who has it."""
-    show_effect(signing.hearing(person).set_year(paper, year))
+    _decide(person, signing, "year", paper=paper, year=year)
 
 
 @decide_commands.command("type")
@@ -150,7 +176,7 @@ def type_(
     """Set a paper's type, for everyone who has it."""
     from application.methods import typed_kind
 
-    show_effect(signing.hearing(person).set_type(paper, typed_kind(kind)))
+    _decide(person, signing, "type", paper=paper, type=typed_kind(kind))
 
 
 @decide_commands.command()
@@ -161,7 +187,7 @@ def merge(
     signing: SignatureOptions,
 ) -> None:
     """Count several papers as one work."""
-    show_effect(signing.hearing(person).merge(papers))
+    _decide(person, signing, "merge", paper=papers[0], more=tuple(papers[1:]))
 
 
 @decide_commands.command()
@@ -175,7 +201,7 @@ def split(
     ] = None,
 ) -> None:
     """Make some of a work's listings a work of their own."""
-    show_effect(signing.hearing(person).split(paper, listings or []))
+    _decide(person, signing, "split", paper=paper, listings=tuple(listings or ()))
 
 
 @decide_commands.command()
@@ -186,13 +212,7 @@ def choose(
     signing: SignatureOptions,
 ) -> None:
     """This profile is the person. Its papers are gathered, and nobody else's."""
-    from application.decisions.decide import carry_out
-    from models.rosters.appeals import DecisionRequest
-    from models.rosters.decisions import DecisionKind
-
-    heard, asked = signing.hearing(person), DecisionRequest(DecisionKind.CHOOSE, profile=profile)
-    effect = carry_out(heard.context, heard.run, heard.researcher_id, asked, heard.signed)
-    _show_once_gathered(heard, effect)
+    _decide(person, signing, "choose", profile=profile)
 
 
 @decide_commands.command()
@@ -205,40 +225,14 @@ def same(
     ] = None,
 ) -> None:
     """The person is someone who was on the roster before, as under another surname."""
-    from application.decisions.decide import declare_same, find_former
-
-    heard = signing.hearing(person)
-    member = heard.context, heard.run, heard.researcher_id
-    _show_once_gathered(heard, declare_same(*member, find_former(*member, former), heard.signed))
-
-
-def _show_once_gathered(heard: "MemberDecider", effect: "Effect") -> None:
-    """A decision that brings a profile opens the run again, to gather that profile's papers."""
-    from dataclasses import replace
-
-    from application.results import report_of
-    from application.runs import run_status
-    from interfaces.cli.console import say
-    from interfaces.cli.output import wait_for
-    from models.rosters.runs import RunState
-
-    context, run, who = heard.context, heard.run, heard.researcher_id
-    if run.state is not RunState.DONE:
-        print(effect.decision)
-        say(f"Run {run.id} is {run.state}. It gathers any new papers as it goes on.")
-        return
-    if (run := run_status(context, run).run).state is not RunState.DONE:
-        run = wait_for(context, run)
-    (after,) = report_of(context, run, researcher_ids=[who]).people()
-    changes = [replace(each, after=after) for each in effect.changes if each.run.id == run.id]
-    show_effect(replace(effect, changes=changes))
+    _decide(person, signing, "same", former=former or "")
 
 
 @decide_commands.command()
 @with_groups
 def accept(person: Person, signing: SignatureOptions) -> None:
     """Count a held list: one that changed suddenly, or a file that seemed someone else's."""
-    show_effect(signing.hearing(person).accept())
+    _decide(person, signing, "accept")
 
 
 @decide_commands.command()
@@ -247,21 +241,19 @@ def undo(
     number: Annotated[int, typer.Argument(min=1, max=10**15)], signing: SignatureOptions
 ) -> None:
     """Undo a decision. It stays in the log."""
-    from application.decisions import effects
+    from application.decisions import decide
     from workers.context import Context
 
-    show_effect(effects.undo(Context.open(), number, signed(signing.who, signing.why)))
+    show_effect(decide.undo(Context.open(), number, signature_of(signing.who, signing.why)))
 
 
 @decide_commands.command()
 def log() -> None:
     """List every decision, the undone ones too."""
+    from application.decisions.review import decision_log
     from interfaces.cli.console import show
     from interfaces.reports.terminal.decisions import log_lines
-    from models.rosters import decisions, researchers
     from workers.context import Context
 
-    with Context.open().database.reading() as connection:
-        made = decisions.everything(connection)
-        names = researchers.names(connection, filter(None, (each.researcher_id for each in made)))
-    show(log_lines(made, names))
+    found = decision_log(Context.open())
+    show(log_lines(found.decisions[::-1], found.names))

@@ -8,7 +8,7 @@ import typer
 from byline.errors import BylineError
 
 if TYPE_CHECKING:
-    from models.db.database import Database
+    from workers.context import Context
 
 commands = typer.Typer()
 staff = typer.Typer(help="Manage the accounts of the web interface.", no_args_is_help=True)
@@ -27,30 +27,30 @@ Url = Annotated[
 ]
 
 
-def _database() -> "Database":
+def _context() -> "Context":
     from workers.context import Context
 
-    return Context.open().database
+    return Context.open()
 
 
 def site_at(url: str | None) -> str:
-    """The address for a link that is made while the server may not be running."""
+    """Return the site's address for a new link. The server need not be running."""
     from interfaces.web.site import checked_url
 
     return checked_url(url or f"http://127.0.0.1:{_PORT}")
 
 
 def _password() -> str:
-    """Never an argument, which other users of the machine could see."""
+    """Read a password. It is never an argument, because other users could see that."""
     if sys.stdin.isatty():
         return str(typer.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
     return sys.stdin.readline().rstrip("\r\n")
 
 
-def _named_or_only(database: "Database", name: str | None) -> str:
-    from models.accounts import staff as accounts
+def _named_or_only(context: "Context", name: str | None) -> str:
+    from application import accounts
 
-    names = [name] if name else list(accounts.everyone(database))
+    names = [name] if name else list(accounts.list_accounts(context))
     if len(names) != 1:
         raise BylineError("Name an account. `byline staff list` shows them, and `add` makes one.")
     return names[0]
@@ -64,10 +64,9 @@ def serve(
 ) -> None:
     """Serve the web interface. Without a cluster, it also does the work."""
     from interfaces.web import server
-    from workers.context import Context
     from workers.runtime import logs
 
-    context = Context.open()
+    context = _context()
     logs.configure(context.settings, "web")
     server.serve(context, host, port, url, lambda line: print(line, flush=True))
 
@@ -75,17 +74,17 @@ def serve(
 @staff.command("add")
 def add_staff(name: Name) -> None:
     """Add an account. The password is asked for, or read from standard input."""
-    from models.accounts import staff as accounts
+    from application import accounts
 
-    print(f"Added {accounts.add(_database(), name, _password())}.")
+    print(f"Added {accounts.add_account(_context(), name, _password())}.")
 
 
 @staff.command()
 def password(name: Name) -> None:
     """Set a new password, and end the account's sessions."""
-    from models.accounts import staff as accounts
+    from application import accounts
 
-    accounts.set_password(_database(), name, _password())
+    accounts.set_password(_context(), name, _password())
     print("The password is set.")
 
 
@@ -95,27 +94,27 @@ def link(
     url: Url = None,
 ) -> None:
     """Print a link that signs in once, within an hour."""
-    from models.accounts import staff as accounts
+    from application import accounts
 
-    database = _database()
-    print(accounts.sign_in_link(database, _named_or_only(database, name), site_at(url)))
+    context = _context()
+    print(accounts.sign_in_link(context, _named_or_only(context, name), site_at(url)))
 
 
 @staff.command()
 def remove(name: Name) -> None:
     """Remove an account, with its sessions and tokens. Its decisions stay."""
-    from models.accounts import staff as accounts
+    from application import accounts
 
-    accounts.remove(_database(), name)
+    accounts.remove_account(_context(), name)
     print(f"Removed {name}.")
 
 
 @staff.command("list")
 def list_staff() -> None:
     """List the accounts."""
-    from models.accounts import staff as accounts
+    from application import accounts
 
-    for name, has_password in accounts.everyone(_database()).items():
+    for name, has_password in accounts.list_accounts(_context()).items():
         print(name if has_password else f"{name} (no password)")
 
 
@@ -125,25 +124,26 @@ def add_token(
     account: Annotated[str | None, typer.Option(help="By default the only one.")] = None,
     days: Annotated[int, typer.Option(min=1, max=3650, help="Until it expires.")] = 365,
     queue: Annotated[bool, typer.Option("--queue", help="Let it start and control runs.")] = False,
+    decide: Annotated[
+        bool, typer.Option("--decide", help="As --queue, and let it make decisions.")
+    ] = False,
 ) -> None:
     """Print a new token. It is not shown again."""
-    from models.accounts import staff as accounts
-    from models.accounts.credentials import CredentialKind
+    from application import accounts
 
-    database, kind = _database(), CredentialKind.TOKEN if queue else CredentialKind.READING_TOKEN
-    print(accounts.grant(database, _named_or_only(database, account), kind, days * 86400, purpose))
+    context = _context()
+    name = _named_or_only(context, account)
+    print(accounts.add_token(context, name, purpose, days, can_queue=queue, can_decide=decide))
 
 
 @tokens.command("list")
 def list_tokens() -> None:
     """List the tokens that work."""
+    from application import accounts
     from interfaces.cli.console import show
     from interfaces.reports.terminal.run_progress import time_in_words
-    from models.accounts import credentials
 
-    database = _database()
-    with database.reading() as connection:
-        found = credentials.tokens(connection, database.now())
+    found = accounts.list_tokens(_context())
     show(
         f"{t.id}  {t.label}: {t.kind} of {t.holder}, until {time_in_words(t.expires_at)}"
         for t in found
@@ -153,9 +153,8 @@ def list_tokens() -> None:
 @tokens.command()
 def revoke(number: Annotated[int, typer.Argument(min=1, max=10**15)]) -> None:
     """Make a token stop working."""
-    from models.accounts import credentials
+    from application import accounts
 
-    with _database().writing() as connection:
-        if not credentials.revoke(connection, number, *credentials.TOKENS):
-            raise BylineError(f"There is no token {number}. `byline token list` shows them.")
+    if not accounts.revoke_token(_context(), number):
+        raise BylineError(f"There is no token {number}. `byline token list` shows them.")
     print(f"Token {number} no longer works.")

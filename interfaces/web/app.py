@@ -7,6 +7,7 @@ from starlette.exceptions import HTTPException
 from byline import __version__
 from byline.errors import BylineError
 from interfaces.web.access import Audience, audience_of
+from interfaces.web.api import decisions as api_decisions
 from interfaces.web.api import routes as api
 from interfaces.web.dependencies import MOST_FILES, check_form
 from interfaces.web.errors import handle_error
@@ -19,15 +20,9 @@ from interfaces.web.routes import (
     discovery,
     files,
     freeze,
-    identity,
-    links,
-    own_record,
-    person,
     public,
     results_table,
-    review,
     runs,
-    sign_in,
     upload,
 )
 from interfaces.web.site import MenuSection, Site
@@ -36,25 +31,24 @@ from workers.context import Context
 # Every router, in the order of the menu. A new one is for staff only, unless `access` opens it.
 SECTIONS = (
     MenuSection(public.router),
-    MenuSection(sign_in.router),
     MenuSection(account.router),
     MenuSection(results_table.router, tab=("Results", "")),
     MenuSection(results_table.distributions_router, tab=("Distributions", "/distributions")),
-    MenuSection(review.router, tab=("Review", "/review")),
-    MenuSection(identity.router, tab=("People in doubt", "/identity")),
+    MenuSection(decisions.review_router, tab=("Review", "/review")),
+    MenuSection(decisions.identity_router, tab=("People in doubt", "/identity")),
     MenuSection(freeze.compare_router, tab=("Compare", "/compare")),
     MenuSection(analysis.router, tab=("Analysis", "/analysis")),
     MenuSection(runs.router, menu=("Runs", "/"), tab=("Progress", "/progress")),
     MenuSection(upload.router, menu=("Evaluate", "/queue")),
     MenuSection(discovery.router, menu=("Discover", "/discoveries")),
     MenuSection(appeals.router, menu=("Appeals", "/appeals")),
-    MenuSection(decisions.router, menu=("Decisions", "/decisions")),
-    MenuSection(person.router),
-    MenuSection(links.router),
+    MenuSection(decisions.log_router, menu=("Decisions", "/decisions")),
+    MenuSection(decisions.person_router),
     MenuSection(files.router),
     MenuSection(freeze.router),
-    MenuSection(own_record.router),
+    MenuSection(appeals.own_record_router),
     MenuSection(api.router),
+    MenuSection(api_decisions.router),
 )
 
 

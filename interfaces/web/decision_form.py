@@ -1,14 +1,14 @@
-"""The one form by which staff decide and researchers appeal, and a decision's effect in words."""
+"""The fields of a decision, as forms and the API send them, and the notice of its effect."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from fastapi import Form
 from pydantic import BaseModel, BeforeValidator, Field
 
 from application.decisions.effects import Effect
-from application.decisions.wording import MOST_AUTHORS
+from application.decisions.wording import MOST_AUTHORS, NOT_BY_FORM
 from application.methods import typed_kind, typed_paper
+from byline.errors import BylineError
 from interfaces.reports.terminal.decisions import moved_figures
 from interfaces.web.rendering import Notice
 from models.rosters.appeals import DecisionRequest
@@ -23,10 +23,11 @@ Line = Annotated[str, Field(max_length=1000)]
 Reason = Annotated[str, Form(max_length=LONGEST_REASON)]
 
 
-class DecisionForm(BaseModel):
+class DecisionFields(BaseModel):
+    """A decision and its reason. Each kind of decision uses only some of the fields."""
+
     kind: DecisionKind
     why: Annotated[str, Field(max_length=LONGEST_REASON)] = ""
-    back: Annotated[str, Field(max_length=2000)] = ""
     paper: Line = ""
     other: Line = ""
     listings: list[Line] = []
@@ -40,21 +41,38 @@ class DecisionForm(BaseModel):
     venue: Line = ""
     type: Line = "unknown"
 
-    def correction(self) -> DecisionRequest:
+    def request(self) -> DecisionRequest:
         if self.kind is DecisionKind.ADD:
             facts = (self.year, self.citations, self.doi.strip(), self.venue or None, self.type)
             return DecisionRequest(self.kind, added=typed_paper(self.title, self.byline, *facts))
-        listings, authors = tuple(self.listings), self.authors or 0
-        asked = DecisionRequest(self.kind, self.paper, self.other, listings, authors, self.profile)
-        return replace(asked, year=self.year or 0, type=typed_kind(self.type))
+        return DecisionRequest(
+            self.kind,
+            self.paper,
+            self.other,
+            tuple(self.listings),
+            self.authors or 0,
+            self.profile,
+            year=self.year or 0,
+            type=typed_kind(self.type),
+        )
+
+
+class DecisionForm(DecisionFields):
+    back: Annotated[str, Field(max_length=2000)] = ""
+    """The address to show afterwards."""
+
+    def request(self) -> DecisionRequest:
+        if self.kind is DecisionKind.SAME:
+            raise BylineError(NOT_BY_FORM)
+        return super().request()
 
 
 def notice_of(effect: Effect) -> Notice:
     decision = effect.decision
-    said = f"{'Undone' if decision.undone else 'Decided'}: {decision.subject}."
+    text = f"{'Undone' if decision.undone else 'Decided'}: {decision.subject}."
     undo = None if decision.undone else decision.id
     if decision.kind is DecisionKind.CHOOSE and undo:
-        return Notice(said, ("Its papers are gathered as the run goes on.",), undo)
+        return Notice(text, ("Its papers are gathered as the run goes on.",), undo)
     moved = list(
         dict.fromkeys(
             f"{change.after.assessment.member.name}: {', '.join(found)}"
@@ -64,4 +82,4 @@ def notice_of(effect: Effect) -> Notice:
     )
     if rest := moved[_MOST_PEOPLE_NAMED:]:
         moved[_MOST_PEOPLE_NAMED:] = [f"And the figures of {len(rest):,} more."]
-    return Notice(said, tuple(moved) or ("No figure changed.",), undo)
+    return Notice(text, tuple(moved) or ("No figure changed.",), undo)

@@ -7,11 +7,11 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
+from application.accounts import TooManyAttempts
 from application.health import is_database_outage
 from byline.errors import BylineError, NotFoundError
 from interfaces.web.access import Audience, audience_of
 from interfaces.web.rendering import render
-from models.accounts.staff import TooManyAttempts
 
 logger = logging.getLogger(__name__)
 

@@ -1,4 +1,4 @@
-"""What every request passes before its body is read: host, origin, audience and size."""
+"""Check each request's host, origin, visitor and size before its body is read."""
 
 from urllib.parse import urlencode
 
@@ -13,7 +13,7 @@ from interfaces.web.access import READING, Audience, Visitor, admit, audience_of
 from interfaces.web.errors import FROM_ELSEWHERE, LINK_GONE, NUL, error_response, handle_error
 from interfaces.web.rendering import see_other
 from interfaces.web.site import Site
-from models.accounts.credentials import CredentialKind
+from models.accounts import CredentialKind
 
 LARGEST_UPLOAD = 200 * 2**20
 LARGEST_FORM = 2**20
@@ -46,7 +46,7 @@ class SecurityMiddleware:
             return
         started = False
 
-        async def send_guarded(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             nonlocal started
             if message["type"] == "http.response.start":
                 started, headers = True, MutableHeaders(scope=message)
@@ -58,11 +58,11 @@ class SecurityMiddleware:
         request.state.visitor = Visitor()
         try:
             refused = await run_in_threadpool(self._check, request)
-            await (refused or self._app)(scope, _metered(request, receive), send_guarded)
+            await (refused or self._app)(scope, _size_limited(request, receive), send_with_headers)
         except Exception as error:
             if started:
                 raise
-            await handle_error(request, error)(scope, receive, send_guarded)
+            await handle_error(request, error)(scope, receive, send_with_headers)
 
     def _check(self, request: Request) -> Response | None:
         if not self._site.answers_to(request.headers.get("host", "")):
@@ -72,20 +72,17 @@ class SecurityMiddleware:
             return error_response(request, 403, FROM_ELSEWHERE)
         audience = audience_of(path)
         if (visitor := admit(self._site, request, audience)) is None:
-            return _turned_away(request, audience)
+            return _not_admitted(request, audience)
         request.state.visitor = visitor
-        if (
-            changes
-            and visitor.credential
-            and visitor.credential.kind is CredentialKind.READING_TOKEN
-        ):
+        credential = visitor.credential
+        if changes and credential and credential.kind is CredentialKind.READING_TOKEN:
             return error_response(request, 403, "This token can only read.")
         if "\0" in path or b"%00" in request.scope["query_string"]:
             return error_response(request, 400, NUL)
         return None
 
 
-def _turned_away(request: Request, audience: Audience) -> Response:
+def _not_admitted(request: Request, audience: Audience) -> Response:
     if audience is Audience.PROGRAM:
         response = error_response(
             request, 401, "Send a valid token, as `Authorization: Bearer TOKEN`."
@@ -98,8 +95,8 @@ def _turned_away(request: Request, audience: Audience) -> Response:
     return see_other("/sign-in" if wanted == "/" else f"/sign-in?{urlencode({'back': wanted})}")
 
 
-def _metered(request: Request, receive: Receive) -> Receive:
-    """Stops reading at the limit, whatever length the request declares."""
+def _size_limited(request: Request, receive: Receive) -> Receive:
+    """Wrap `receive` to stop at the size limit, whatever length the request declares."""
     uploads = request.headers.get("content-type", "").startswith("multipart/")
     limit = LARGEST_UPLOAD if uploads and request.state.visitor.credential else LARGEST_FORM
     declared, seen = request.headers.get("content-length", "")[:20], 0

@@ -15,14 +15,14 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, PrefixLoader
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
 
+from application.accounts import set_notice
+from application.appeals import LONGEST_LINK_DAYS
 from byline.names.folding import fold
 from byline.records import Kind
 from interfaces.reports.html import jinja
 from interfaces.reports.html.jinja import stylesheet
 from interfaces.reports.terminal import run_progress
-from models.accounts import credentials
 from models.db.serialization import digest, pack, unpack
-from models.rosters import links
 from models.rosters.runs import moment, title_of
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def environment() -> Environment:
     known = {
         "STAGES": run_progress.STAGE_LABELS,
         "TYPES": list(Kind),
-        "LONGEST_LINK": links.LONGEST_DAYS,
+        "LONGEST_LINK": LONGEST_LINK_DAYS,
     }
     web.globals = {**reports.globals, "asset": asset_url, **known}
     return web
@@ -114,8 +114,7 @@ def done(request: Request, address: str, notice: Notice | str) -> Response:
 
 
 def _set_notice(request: Request, notice: bytes | None) -> None:
-    with request.app.state.site.context.database.writing() as connection:
-        credentials.leave_notice(connection, request.state.visitor.session.id, notice)
+    set_notice(request.app.state.site.context, request.state.visitor.session, notice)
 
 
 def _query_with(request: Request, changes: Mapping[str, object]) -> str:

@@ -8,10 +8,11 @@ from contextlib import nullcontext, suppress
 
 import uvicorn
 
+from application import accounts
+from application.maintenance import is_embedded
 from byline.errors import BylineError
 from interfaces.web.app import create_app
 from interfaces.web.site import LOOPBACK, checked_url, host_in
-from models.accounts import staff as accounts
 from workers.context import Context
 from workers.runtime.loop import attending
 
@@ -69,13 +70,12 @@ def _tell_how_to_sign_in(
     context: Context, url: str, say: Callable[[str], None], *, local: bool
 ) -> None:
     """Print a sign-in link only for a local server, since a service's output goes to a log."""
-    database = context.database
-    staff = accounts.everyone(database)
+    staff = accounts.list_accounts(context)
     if any(staff.values()):
         return
-    if not (local and database.embedded):
+    if not (local and is_embedded(context)):
         say("Nobody can sign in yet. Add an account with `byline staff add NAME`.")
         return
-    name = next(iter(staff), None) or accounts.add(database, accounts.login_name(), None)
-    link = accounts.sign_in_link(database, name, url)
+    name = next(iter(staff), None) or accounts.add_account(context, accounts.login_name(), None)
+    link = accounts.sign_in_link(context, name, url)
     say(f"Sign in with this link, which works once, within an hour:\n\n  {link}\n")

@@ -1,4 +1,4 @@
-"""Corrections that researchers ask for in their own records, and the rulings on them."""
+"""Store appeals: the corrections that researchers ask for, and the office's rulings on them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,15 +13,16 @@ from models.db.tables import appeals, decisions, members
 from models.rosters.decisions import DecisionKind, Signature, all_ids_of
 from models.rosters.runs import Run
 
-_LONGEST_HEARING_S = 300
+_CLAIM_LASTS_S = 300
 
 
 @dataclass(frozen=True, slots=True)
 class DecisionRequest:
-    """What a decision needs, in a form that can wait for one. A paper is given by its key."""
+    """A decision that someone asks for. Each kind of decision uses only some of the fields."""
 
     kind: DecisionKind
     paper: str = ""
+    """A paper's key, its DOI or words of its title."""
     other: str = ""
     """The paper that it is to be merged with."""
     listings: tuple[str, ...] = ()
@@ -30,6 +31,12 @@ class DecisionRequest:
     added: Listing | None = None
     year: int = 0
     type: Kind = Kind.UNKNOWN
+    more: tuple[str, ...] = ()
+    """Further papers to merge, when there are more than two."""
+    former: str = ""
+    """The name, staff id or identifier that the person had before."""
+    former_id: int | None = None
+    """The researcher that the person was before, in place of `former`."""
 
 
 class AppealState(StrEnum):
@@ -53,7 +60,7 @@ class Appeal:
     ruled_by: str | None
     ruled_why: str | None
     undone: bool
-    """Whether the decision that its acceptance made was undone later."""
+    """Whether the appeal was accepted and its decision was later undone."""
     correction: DecisionRequest
 
 
@@ -119,7 +126,7 @@ def of_researcher(connection: Connection, roster_id: int, researcher_id: int) ->
 def in_state(
     connection: Connection, state: AppealState, limit: int | None, offset: int
 ) -> list[Appeal]:
-    """Of the open ones, the one that has waited longest comes first; else the newest."""
+    """Return open appeals from the oldest, and those in any other state from the newest."""
     waiting = state is AppealState.OPEN
     return _find(connection, _is(state), oldest_first=waiting, limit=limit, offset=offset)
 
@@ -131,7 +138,7 @@ def counts(connection: Connection) -> dict[AppealState, int]:
 
 
 def contested(connection: Connection, run: Run, ids: Iterable[int] | None = None) -> set[int]:
-    """Members with an open appeal against this run's result, or an earlier one of its roster."""
+    """Return the members with an open appeal against this run or an earlier one of its roster."""
     against = (appeals.c.roster_id == run.roster_id, appeals.c.run_id <= run.id)
     query = select(appeals.c.researcher_id).where(_is(AppealState.OPEN), *against)
     appellants = set(connection.scalars(query))
@@ -144,9 +151,9 @@ def contested(connection: Connection, run: Run, ids: Iterable[int] | None = None
 
 
 def claim(connection: Connection, number: int, now: float) -> bool:
-    """One person at a time can settle an appeal. If their process dies, it falls free again."""
+    """Reserve an open appeal, if it is free. The claim expires, in case its process dies."""
     since = appeals.c.heard_since
-    free = or_(since.is_(None), since < now - _LONGEST_HEARING_S)
+    free = or_(since.is_(None), since < now - _CLAIM_LASTS_S)
     taking = update(appeals).where(appeals.c.id == number, _is(AppealState.OPEN), free)
     return bool(connection.execute(taking.values(heard_since=now)).rowcount)
 

@@ -1,4 +1,4 @@
-"""What people ruled. A decision attaches to listings, so it outlives merges and recrawls."""
+"""Store decisions. Each is attached to listings, so it still holds after merges and recrawls."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from itertools import pairwise, product
 
-from sqlalchemy import ColumnElement, Connection, func, insert, select, true, update
+from sqlalchemy import ColumnElement, Connection, func, insert, select, update
 
 from byline.authors.extraction import Evidence
 from byline.records import Count, Kind, PublicationList
@@ -40,7 +40,7 @@ class DecisionDetail:
     authors: int | None = None
     identifier: str | None = None
     entry: ListEntry | None = None
-    """A confirmed or added paper as it then stood, for when no source lists it."""
+    """A copy of a confirmed or added paper, which is used when no source lists it."""
     query: Query | None = None
     replaced: PublicationList | None = None
     replaced_at: float | None = None
@@ -62,17 +62,17 @@ class Decision:
     kind: DecisionKind
     researcher_id: int | None
     subject: str
-    """What was ruled, as a phrase."""
+    """What was decided, as a phrase."""
     detail: DecisionDetail
     signed: Signature
     made_at: float
     undone: Signature | None
     sides: tuple[tuple[int, ...], tuple[int, ...]]
-    """Its listings. Only a split has any on the second side."""
+    """The ids of its listings, in two groups. Only a split has any in the second."""
 
     @property
     def summary(self) -> str:
-        """The sentence that results carry. It has no reason, since co-authors read it."""
+        """The sentence shown in results. It leaves out the reason, because co-authors read it."""
         day = datetime.fromtimestamp(self.made_at, UTC).date()
         return f"Decision {self.id}, by {self.signed.who} on {day}: {self.subject}."
 
@@ -139,21 +139,17 @@ def by_id(connection: Connection, number: int) -> Decision | None:
     return next(iter(_load(connection, decisions.c.id == number)), None)
 
 
-def everything(connection: Connection) -> list[Decision]:
-    return _load(connection, true())
-
-
 def count(connection: Connection) -> int:
     return connection.scalar(select(func.count()).select_from(decisions)) or 0
 
 
-def latest(connection: Connection, limit: int, offset: int) -> list[Decision]:
+def latest(connection: Connection, limit: int | None, offset: int) -> list[Decision]:
     ids = select(decisions.c.id).order_by(decisions.c.id.desc()).limit(limit).offset(offset)
     return _load(connection, among(decisions.c.id, connection.scalars(ids)))[::-1]
 
 
 def same_people(connection: Connection, researcher_ids: Iterable[int]) -> dict[int, set[int]]:
-    """For each researcher, all who are one person with them by a decision, themselves included."""
+    """Map each researcher to all the ids, with their own, that were decided to be one person."""
     standing = (decisions.c.kind == DecisionKind.SAME.value, decisions.c.undone_at.is_(None))
     query = select(decisions.c.researcher_id, decisions.c.data).where(*standing)
     groups: dict[int, set[int]] = {}
@@ -165,25 +161,30 @@ def same_people(connection: Connection, researcher_ids: Iterable[int]) -> dict[i
 
 
 def all_ids_of(connection: Connection, *researcher_ids: int) -> set[int]:
-    """These researchers, and all who are one person with any of them."""
+    """Return these researchers' ids, and every id that was decided to be one of them."""
     return set().union(*same_people(connection, researcher_ids).values())
 
 
 def of_researchers(
     connection: Connection, researcher_ids: Iterable[int], *, undone_too: bool = False
 ) -> list[Decision]:
-    """Oldest first. One made under a person's other id is given with the id that was asked for."""
-    asking: dict[int, list[int]] = {}
+    """Return these researchers' decisions, the oldest first.
+
+    A decision that was made under a person's other id is returned with the id that was asked for.
+    """
+    asked_as: dict[int, list[int]] = {}
     for number, same in same_people(connection, researcher_ids).items():
         for each in same:
-            asking.setdefault(each, []).append(number)
-    theirs = among(decisions.c.researcher_id, asking)
+            asked_as.setdefault(each, []).append(number)
+    theirs = among(decisions.c.researcher_id, asked_as)
     found = _load(connection, theirs if undone_too else theirs & decisions.c.undone_at.is_(None))
-    return [replace(one, researcher_id=n) for one in found for n in asking[one.researcher_id or 0]]
+    return [
+        replace(one, researcher_id=n) for one in found for n in asked_as[one.researcher_id or 0]
+    ]
 
 
 def on_works(connection: Connection, listing_ids: Iterable[int]) -> list[Decision]:
-    """The standing decisions on these listings that hold for everyone, oldest first."""
+    """Return the decisions in force on these listings that hold for everyone, oldest first."""
     links = select(decision_listings.c.decision_id)
     ids = connection.scalars(links.where(among(decision_listings.c.listing_id, listing_ids))).all()
     standing = decisions.c.undone_at.is_(None) & decisions.c.researcher_id.is_(None)
@@ -191,11 +192,11 @@ def on_works(connection: Connection, listing_ids: Iterable[int]) -> list[Decisio
 
 
 def on_works_of(connection: Connection, listing_ids: Iterable[int]) -> list[Decision]:
-    """As `on_works`, through any listing of the same works: a paper's ids come and go."""
+    """Like `on_works`, but for all listings of the same works, since sources change their ids."""
     given = listings.alias()
     work_ids = select(given.c.work_id).where(among(given.c.id, listing_ids))
-    ruled = select(1).where(decision_listings.c.listing_id == listings.c.id).exists()
-    query = select(listings.c.id).where(listings.c.work_id.in_(work_ids), ruled)
+    decided = select(1).where(decision_listings.c.listing_id == listings.c.id).exists()
+    query = select(listings.c.id).where(listings.c.work_id.in_(work_ids), decided)
     found = connection.scalars(query).all()
     return on_works(connection, found) if found else []
 
@@ -203,7 +204,7 @@ def on_works_of(connection: Connection, listing_ids: Iterable[int]) -> list[Deci
 def pairs(
     connection: Connection, listing_ids: Iterable[int]
 ) -> tuple[set[tuple[int, int]], set[tuple[int, int]]]:
-    """Listings ruled to be one work, and listings ruled to be two. A later merge lifts a split."""
+    """Return the pairs of listings that were merged, and those split and not merged again."""
     together: set[tuple[int, int]] = set()
     apart: set[tuple[int, int]] = set()
     for decision in on_works(connection, listing_ids):
@@ -220,7 +221,7 @@ def pairs(
 def on_facts(
     connection: Connection, listing_ids: Collection[int]
 ) -> Iterator[tuple[int, PageClaim | Amendment]]:
-    """The numbers of authors, years and types that were set for these listings, oldest first."""
+    """Yield the author counts, years and types that were set for these listings, oldest first."""
     for decision in on_works(connection, listing_ids):
         if fact := _fact(decision):
             yield from ((number, fact) for number in decision.sides[0] if number in listing_ids)

@@ -1,4 +1,4 @@
-"""Remove a researcher from every table, with the papers that nobody else lists."""
+"""Find a researcher's rows in every table, and erase them with the papers that only they list."""
 
 from collections.abc import Collection, Iterable
 from urllib.parse import urlsplit
@@ -16,6 +16,8 @@ from models.db.tables import entries, extractions, listings, pages
 from models.papers import lists, matching, snapshots, works
 from models.papers.lists import QueryKind
 from models.papers.pages import page_id
+from models.rosters import runs
+from models.rosters.runs import Enrolment, Run
 
 _CORE = frozenset(
     {"researcher_keys", "members", "authorships", "decisions", "results", "questions"}
@@ -29,8 +31,18 @@ def _personal_tables() -> list[Table]:
     return [table for table in METADATA.sorted_tables if "researcher_id" in table.c]
 
 
+def enrolments_of(connection: Connection, researcher_id: int) -> list[tuple[Run, Enrolment]]:
+    """Return every run that a researcher is in, with their row of its roster."""
+    members = tables.members.c
+    ids = connection.scalars(select(members.run_id).where(members.researcher_id == researcher_id))
+    return [
+        (run, runs.enrolments(connection, run.id, [researcher_id])[researcher_id])
+        for run in runs.find(connection, among(tables.runs.c.id, ids))
+    ]
+
+
 def other_rows(connection: Connection, researcher_id: int) -> dict[str, list[dict[str, object]]]:
-    """A person's rows outside the core tables, less packed values and the hashes of secrets."""
+    """Return a person's rows outside the core tables, without packed values or secrets' hashes."""
     found = {}
     for table in (each for each in _personal_tables() if each.name not in _CORE):
         rows = connection.execute(select(table).where(table.c.researcher_id == researcher_id))
@@ -60,13 +72,13 @@ def erase(connection: Connection, researcher_id: int, list_ids: Collection[int])
         connection.execute(delete(table).where(table.c.researcher_id == researcher_id))
     connection.execute(delete(tables.researchers).where(tables.researchers.c.id == researcher_id))
     _forget_works(connection, work_ids)
-    # A notice that is not yet shown may name anyone, and nothing is lost with it.
+    # A notice that waits for a staff member's next page may name this person, so all are dropped.
     connection.execute(update(tables.credentials).values(notice=None))
     contexts.drop_orphans(connection)
 
 
 def _decided_on(connection: Connection, work_ids: set[int]) -> set[int]:
-    """Works that a decision about someone else still holds on to."""
+    """Return those of the works that a decision about another person refers to."""
     links, decided = tables.decision_listings, tables.decisions
     query = (
         select(listings.c.work_id)
@@ -77,8 +89,8 @@ def _decided_on(connection: Connection, work_ids: set[int]) -> set[int]:
     return set(connection.scalars(query))
 
 
-def _drop_fruitless(connection: Connection, listing_ids: Collection[int]) -> None:
-    """A search that found nothing, or a page that failed, holds no listing but names the paper."""
+def _drop_empty_lookups(connection: Connection, listing_ids: Collection[int]) -> None:
+    """Delete empty searches and failed pages: they hold no listing, but they name the paper."""
     packed = connection.scalars(select(listings.c.data).where(among(listings.c.id, listing_ids)))
     papers = [unpack(data, Listing) for data in packed]
     titles = tuple(
@@ -99,7 +111,7 @@ def _drop_fruitless(connection: Connection, listing_ids: Collection[int]) -> Non
 
 
 def forget_rosters(connection: Connection, names: Iterable[str], researcher_id: int) -> None:
-    """The roster of someone who was evaluated by an identifier alone bears that as its name."""
+    """Rename the rosters that are named after a person's identifier, and end their schedules."""
     name = tables.rosters.c.name
     for number, identifier in enumerate(sorted(names), 1):
         theirs = (name == identifier) | name.contains(f" of {identifier} (", autoescape=True)
@@ -109,7 +121,7 @@ def forget_rosters(connection: Connection, names: Iterable[str], researcher_id: 
 
 
 def forget_sites(connection: Connection, homepages: Iterable[str]) -> None:
-    """A site of someone's own bears their name. A block on it must still be kept."""
+    """Forget personal sites, whose addresses name their owners. A block on one is kept."""
     for site in (urlsplit(url) for url in homepages):
         if site.hostname and site.path in {"", "/"}:
             origins = [f"{scheme}://{site.netloc}" for scheme in ("http", "https")]
@@ -130,7 +142,7 @@ def _forget_works(connection: Connection, work_ids: set[int]) -> None:
     orphans -= _decided_on(connection, orphans)
     lists.drop(connection, {list_id for work, list_id, _ in holders if work in orphans})
     listing_ids = works.listing_ids(connection, orphans)
-    _drop_fruitless(connection, listing_ids)
+    _drop_empty_lookups(connection, listing_ids)
     read = delete(extractions).where(among(extractions.c.listing_id, listing_ids))
     page_ids = connection.scalars(read.returning(extractions.c.page_id)).all()
     connection.execute(delete(pages).where(among(pages.c.id, page_ids), ~_STILL_READ))

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Connection, insert, select, update
 
-from models.accounts.credentials import hash_of, new_secret
+from models.accounts import hash_of, new_secret
 from models.db.dialects import among
 from models.db.tables import links
 from models.rosters.decisions import all_ids_of
-
-LONGEST_DAYS = 180
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +24,7 @@ class PrivateLink:
 def issue(
     connection: Connection, roster_id: int, ids: Iterable[int], who: str, now: float, until: float
 ) -> dict[int, str]:
-    """Each researcher's new secret. It cannot be read again."""
+    """Store a link for each researcher, and return the secrets. Only their hashes are kept."""
     secrets = {number: new_secret() for number in ids}
     shared = {"roster_id": roster_id, "made_by": who, "created_at": now, "expires_at": until}
     if rows := [shared | {"researcher_id": n, "hash": hash_of(s)} for n, s in secrets.items()]:
@@ -34,17 +32,17 @@ def issue(
     return secrets
 
 
-def _good(connection: Connection, now: float, *which: ColumnElement[bool]) -> list[PrivateLink]:
+def _valid(connection: Connection, now: float, *which: ColumnElement[bool]) -> list[PrivateLink]:
     columns = links.c["id", "researcher_id", "roster_id", "made_by", "created_at", "expires_at"]
     query = select(*columns).where(links.c.revoked_at.is_(None), links.c.expires_at > now, *which)
     return [PrivateLink(*row) for row in connection.execute(query.order_by(links.c.id))]
 
 
 def by_secret(connection: Connection, secret: str, now: float) -> PrivateLink | None:
-    return next(iter(_good(connection, now, links.c.hash == hash_of(secret))), None)
+    return next(iter(_valid(connection, now, links.c.hash == hash_of(secret))), None)
 
 
-def _whose(
+def _belonging_to(
     connection: Connection, roster_id: int, researcher_id: int | None
 ) -> ColumnElement[bool]:
     ours = links.c.roster_id == roster_id
@@ -56,16 +54,16 @@ def _whose(
 def of_researcher(
     connection: Connection, roster_id: int, number: int, now: float
 ) -> list[PrivateLink]:
-    return _good(connection, now, _whose(connection, roster_id, number))
+    return _valid(connection, now, _belonging_to(connection, roster_id, number))
 
 
 def rosters_with_links(connection: Connection, ids: Iterable[int], now: float) -> set[int]:
     theirs = among(links.c.researcher_id, all_ids_of(connection, *ids))
-    return {link.roster_id for link in _good(connection, now, theirs)}
+    return {link.roster_id for link in _valid(connection, now, theirs)}
 
 
 def revoke(connection: Connection, roster_id: int, researcher_id: int | None, now: float) -> int:
-    """All of one researcher's links, or with None all of the roster's. Gives their number."""
-    good = (links.c.revoked_at.is_(None), links.c.expires_at > now)
-    revoking = update(links).where(_whose(connection, roster_id, researcher_id), *good)
+    """Revoke one researcher's links, or with None all of the roster's, and count them."""
+    valid = (links.c.revoked_at.is_(None), links.c.expires_at > now)
+    revoking = update(links).where(_belonging_to(connection, roster_id, researcher_id), *valid)
     return connection.execute(revoking.values(revoked_at=now)).rowcount

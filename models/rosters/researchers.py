@@ -40,12 +40,12 @@ class OpenDoubt:
 
 
 def preview(connection: Connection, roster_id: int, members: Sequence[Member]) -> Matching:
-    """Who these rows would be as the roster's next version. Nothing is stored."""
+    """Match the rows of a roster's next version to known researchers, and store nothing."""
     known = _known(connection, rows.c.roster_id == roster_id)
     others = with_identifiers(connection, (each for member in members for each in member.ids))
     if not known:
         known = _of_similar_roster(connection, members)
-        # If the file was moved, the people who would lose decisions must at least be named.
+        # The file may have been moved, so compare with everyone who has decisions to lose.
         standing = select(decisions.c.researcher_id).where(decisions.c.undone_at.is_(None))
         others.update(filter(None, connection.scalars(standing)))
     others -= {each.researcher_id for each in known}
@@ -55,7 +55,7 @@ def preview(connection: Connection, roster_id: int, members: Sequence[Member]) -
 
 
 def identify(connection: Connection, roster_id: int, members: Sequence[Member]) -> list[int]:
-    """Store a roster's next version, and give each member's researcher id. No two share one."""
+    """Store a roster's next version, and return a different researcher id for each member."""
     matching = preview(connection, roster_id, members)
     found = dict(matching.same)
     renamed = [{"id": n, "name": members[at].name} for at, n in found.items() if members[at].name]
@@ -90,7 +90,7 @@ def _store_members(connection: Connection, roster_id: int, people: Mapping[int, 
 
 
 def _store_identifiers(connection: Connection, people: Mapping[int, Member]) -> None:
-    """An identifier leaves its holder only when this version shows them without it."""
+    """Store who holds each identifier. A holder loses one only when listed here without it."""
     given = [(each, number) for number, member in people.items() for each in member.ids]
     holders = _holders(connection, (each for each, _ in given))
     keys = {
@@ -116,7 +116,7 @@ def _known(connection: Connection, which: ColumnElement[bool]) -> list[KnownRese
 
 
 def _of_similar_roster(connection: Connection, members: Sequence[Member]) -> list[KnownResearcher]:
-    """The people of the roster that has most of these names, if it has two thirds of them."""
+    """Return the people of the roster that has most of these names, if at least two thirds."""
     sample = {member.name for member in members[:: len(members) // _SAMPLE + 1]} - {""}
     present = rows.c.position.is_not(None)
     query = select(rows.c.roster_id).join(researchers, researchers.c.id == rows.c.researcher_id)
@@ -129,14 +129,14 @@ def _of_similar_roster(connection: Connection, members: Sequence[Member]) -> lis
 
 
 def absent_from(connection: Connection, roster_id: int) -> dict[int, Member]:
-    """Those who have left the roster, and those of other rosters whom a member may be."""
+    """Return those who have left the roster, and those of other rosters whom a member may be."""
     doubted = {each.other_id: each.other for each in open_doubts(connection, roster_id)}
     left = _known(connection, (rows.c.roster_id == roster_id) & rows.c.position.is_(None))
     return doubted | {each.researcher_id: each.member for each in left}
 
 
 def on_a_roster(connection: Connection, ids: Iterable[int]) -> set[int]:
-    """Those of these researchers who are in some roster's latest version."""
+    """Return those of these researchers who are in some roster's latest version."""
     query = select(rows.c.researcher_id).where(among(rows.c.researcher_id, ids))
     return set(connection.scalars(query.where(rows.c.position.is_not(None))))
 
@@ -144,7 +144,7 @@ def on_a_roster(connection: Connection, ids: Iterable[int]) -> set[int]:
 def open_doubts(
     connection: Connection, roster_id: int, *, only_new: bool = False
 ) -> list[OpenDoubt]:
-    """The doubts that nothing has settled. The new ones are those of the latest version."""
+    """Return the doubts that are not settled. The new ones come from the latest version."""
     query = select(identity_doubts).where(identity_doubts.c.roster_id == roster_id)
     doubts = connection.execute(query.where(identity_doubts.c.is_new) if only_new else query).all()
     same = same_people(connection, (each.other_id for each in doubts))
@@ -183,7 +183,7 @@ def _holders(connection: Connection, ids: Iterable[str]) -> dict[int, int]:
 
 
 def with_identifiers(connection: Connection, ids: Iterable[str]) -> set[int]:
-    """The researchers whom some roster has given by these identifiers."""
+    """Return the researchers who have any of these identifiers in some roster."""
     return set(_holders(connection, ids).values())
 
 

@@ -2,8 +2,7 @@
 
 import pytest
 
-from application.decisions.decide import MemberDecider
-from application.decisions.effects import undo
+from application.decisions.decide import undo
 from application.decisions.wording import listings_of
 from byline.errors import BylineError
 from byline.records import Kind
@@ -14,6 +13,7 @@ from byline.results.keys import key_of
 from byline.results.review import QuestionKind
 from models.results import review
 from models.rosters.decisions import Signature
+from tests.support.decider import Decider
 from tests.support.pipeline import SIGNED, listing, member
 
 ADA, CARLO = member("Ada Bruni", openalex="A1"), member("Carlo Dalla", openalex="A2")
@@ -38,7 +38,7 @@ def queue(bench):
 
 
 def test_a_rejection_is_one_persons_and_outlives_a_recrawl(office):
-    effect = office.hearing("Bruni").reject("10.5555/TIDES")
+    effect = office.decider("Bruni").reject("10.5555/TIDES")
     (change,) = effect.changes
     assert (change.before.indices["citations"].low, change.after.indices["citations"].low) == (
         80,
@@ -53,15 +53,15 @@ def test_a_rejection_is_one_persons_and_outlives_a_recrawl(office):
 
 
 def test_the_later_of_reject_and_confirm_stands(office):
-    office.hearing("Bruni").reject("coral reefs")
-    office.hearing("Bruni").confirm("coral reefs")
+    office.decider("Bruni").reject("coral reefs")
+    office.decider("Bruni").confirm("coral reefs")
     assert office.figure("Ada Bruni", "papers") == 5
 
 
 def test_an_author_count_closes_the_range_for_everyone_who_has_the_paper(office):
     assert office.figure("Carlo Dalla", "hm") != pytest.approx(0.75)
     assert [question.topic for question in queue(office)] == [QuestionKind.AUTHORS] * 2
-    effect = office.hearing("Bruni").set_authors("glacier surges", 4)
+    effect = office.decider("Bruni").set_authors("glacier surges", 4)
     assert len(effect.changes) == 2 and office.figure("Carlo Dalla", "hm") == 0.75
     assert not queue(office)
     undo(office.context, effect.decision.id, SIGNED)
@@ -74,9 +74,9 @@ def test_a_year_and_a_type_are_set_for_everyone_and_outlive_a_recrawl(office):
         return paper.year, paper.kind, [mark.flag for mark in item.marks]
 
     listed, before = tides("Carlo Dalla"), office.people()["Carlo Dalla"]
-    office.hearing("Bruni").set_year("tidal", 1998)
-    later = office.hearing("Bruni").set_year("tidal", 1999)
-    typed = office.hearing("Bruni").set_type("tidal", Kind.CHAPTER)
+    office.decider("Bruni").set_year("tidal", 1998)
+    later = office.decider("Bruni").set_year("tidal", 1999)
+    typed = office.decider("Bruni").set_type("tidal", Kind.CHAPTER)
     office.evaluate(ADA, CARLO, refresh=True)
     assert tides("Ada Bruni") == tides("Carlo Dalla") == (1999, Kind.CHAPTER, [Flag.AMENDED] * 2)
     (edit,) = compare_person(before, office.people()["Carlo Dalla"], ["h"]).edits
@@ -86,7 +86,7 @@ def test_a_year_and_a_type_are_set_for_everyone_and_outlive_a_recrawl(office):
 
 
 def test_a_paper_is_added_and_taken_away_again(office):
-    effect = office.hearing("Dalla").add(listing("A monograph on salt marshes", 5, native_id=None))
+    effect = office.decider("Dalla").add(listing("A monograph on salt marshes", 5, native_id=None))
     assert office.figure("Carlo Dalla", "citations") == 47
     assert office.people()["Carlo Dalla"].items[-1].marks[0].flag is Flag.ADDED
     undo(office.context, effect.decision.id, SIGNED)
@@ -95,12 +95,12 @@ def test_a_paper_is_added_and_taken_away_again(office):
 
 def test_merged_rows_have_citations_from_their_maximum_to_their_sum(office):
     former = office.people()["Ada Bruni"].items[1].work_key
-    effect = office.hearing("Bruni").merge(["coral reefs", "barchan"])
+    effect = office.decider("Bruni").merge(["coral reefs", "barchan"])
     assert (office.figure("Ada Bruni", "papers"), office.figure("Ada Bruni", "citations")) == (
         4,
         (70, 80),
     )
-    office.hearing("Bruni").confirm(former)
+    office.decider("Bruni").confirm(former)
     undo(office.context, effect.decision.id, SIGNED)
     assert (office.figure("Ada Bruni", "papers"), office.figure("Ada Bruni", "citations")) == (
         5,
@@ -115,7 +115,7 @@ def test_one_sources_duplicates_count_as_it_counts_them_until_merged(bench):
     assert (bench.figure("Ada Bruni", "papers"), bench.figure("Ada Bruni", "citations")) == (2, 23)
     assert [item.marks[0].flag for item in people["Ada Bruni"].items] == [Flag.DUPLICATE] * 2
     assert [question.topic for question in queue(bench)] == [QuestionKind.DUPLICATE]
-    bench.hearing("Bruni").merge(["coral"])
+    bench.decider("Bruni").merge(["coral"])
     assert (bench.figure("Ada Bruni", "papers"), bench.figure("Ada Bruni", "citations")) == (
         1,
         (20, 23),
@@ -130,8 +130,8 @@ def test_a_split_makes_two_works_of_one(bench):
     assert bench.people()["Ada Bruni"].assessment.source == "highest of openalex, scholar"
     assert bench.figure("Ada Bruni", "citations") == 26
     with pytest.raises(BylineError, match=item.listings[0]):
-        bench.hearing("Bruni").split("coral", [])
-    effect = bench.hearing("Bruni").split("coral", item.listings[:1])
+        bench.decider("Bruni").split("coral", [])
+    effect = bench.decider("Bruni").split("coral", item.listings[:1])
     assert bench.figure("Ada Bruni", "papers") == 2
     undo(bench.context, effect.decision.id, SIGNED)
     with bench.database.reading() as connection:
@@ -140,14 +140,14 @@ def test_a_split_makes_two_works_of_one(bench):
 
 def test_a_sudden_drop_is_held_and_confirmed_papers_stay_when_it_is_accepted(office):
     first = office.run
-    office.hearing("Bruni").confirm("coral reefs"), office.hearing("Bruni").confirm("barchan")
+    office.decider("Bruni").confirm("coral reefs"), office.decider("Bruni").confirm("barchan")
     office.answers["openalex", "A1"] = [TIDES]
     (note,) = office.evaluate(ADA, CARLO, refresh=True)["Ada Bruni"].assessment.held
     assert "papers went from 5 to 1" in note and ICE.title in note
     assert (
         office.figure("Ada Bruni", "papers") == 5 and queue(office)[0].topic is QuestionKind.CHANGE
     )
-    effect = office.hearing("Bruni").accept()
+    effect = office.decider("Bruni").accept()
     assert office.figure("Ada Bruni", "citations") == 60
     assert office.figure("Ada Bruni", "citations", first) == 80
     undo(office.context, effect.decision.id, SIGNED)
@@ -160,7 +160,7 @@ def test_a_sudden_drop_is_held_and_confirmed_papers_stay_when_it_is_accepted(off
 def test_a_chosen_profile_is_gathered_in_place_of_a_search_by_name(bench):
     bench.answers["openalex", "A5000000001"] = [TIDES]
     bench.evaluate(member("Ada Bruni"))
-    bench.hearing("Bruni").choose("openalex:A5000000001")
+    bench.decider("Bruni").choose("openalex:A5000000001")
     bench.evaluate(member("Ada Bruni"))
     assert bench.figure("Ada Bruni", "citations") == 30
 
@@ -168,18 +168,18 @@ def test_a_chosen_profile_is_gathered_in_place_of_a_search_by_name(bench):
 @pytest.mark.parametrize(
     ("decide", "said"),
     [
-        (lambda hearing: hearing.reject("volcanoes"), "None of this person's papers"),
-        (lambda hearing: hearing.reject(key_of(7)), "None of this person's papers"),
-        (lambda hearing: hearing.reject("sea"), "fits 2 papers"),
-        (lambda hearing: hearing.set_authors("coral", 0), "from 1 to"),
-        (lambda hearing: hearing.set_year("coral", 19), "four digits"),
-        (lambda hearing: hearing.set_year("coral", 2105), "no later than"),
-        (lambda hearing: hearing.set_type("coral", Kind.UNKNOWN), "Choose from article"),
-        (lambda hearing: hearing.merge(["coral"]), "listed only once"),
-        (MemberDecider.accept, "No list"),
-        (lambda hearing: undo(hearing.context, 99, SIGNED), "does not exist"),
+        (lambda decider: decider.reject("volcanoes"), "None of this person's papers"),
+        (lambda decider: decider.reject(key_of(7)), "None of this person's papers"),
+        (lambda decider: decider.reject("sea"), "fits 2 papers"),
+        (lambda decider: decider.set_authors("coral", 0), "from 1 to"),
+        (lambda decider: decider.set_year("coral", 19), "four digits"),
+        (lambda decider: decider.set_year("coral", 2105), "no later than"),
+        (lambda decider: decider.set_type("coral", Kind.UNKNOWN), "Choose from article"),
+        (lambda decider: decider.merge(["coral"]), "listed only once"),
+        (Decider.accept, "No list"),
+        (lambda decider: undo(decider.context, 99, SIGNED), "does not exist"),
         (
-            lambda hearing: undo(hearing.context, 1, Signature("someone", " ")),
+            lambda decider: undo(decider.context, 1, Signature("someone", " ")),
             "who made it and why",
         ),
     ],
@@ -187,4 +187,4 @@ def test_a_chosen_profile_is_gathered_in_place_of_a_search_by_name(bench):
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 def test_a_decision_that_cannot_be_made_says_why(office, decide, said):
     with pytest.raises(BylineError, match=said):
-        decide(office.hearing("Bruni"))
+        decide(office.decider("Bruni"))

@@ -5,8 +5,7 @@ from sqlalchemy import delete, func, select
 
 from application import personal_data
 from application import runs as controlling
-from application.decisions.decide import carry_out
-from application.decisions.effects import undo
+from application.decisions.decide import decide, undo
 from byline.errors import BylineError
 from byline.records import Member
 from byline.results.lists import ListFailure
@@ -133,7 +132,7 @@ def test_a_decision_takes_in_nothing_that_another_roster_gathered(bench, upgrade
     if upgraded:
         forget_snapshots(bench)
     refresh_elsewhere(bench)
-    decision = bench.hearing("Bruni").set_authors("tidal", 4).decision
+    decision = bench.decider("Bruni").set_authors("tidal", 4).decision
     for name, person in bench.people().items():
         assert (bench.figure(name, "citations"), bench.figure(name, "hm")) == (39, 0.75)
         assert person.as_of == before[name].as_of
@@ -146,7 +145,7 @@ def test_choosing_a_profile_never_scores_the_others_again(bench):
     refresh_elsewhere(bench)
     bench.answers["openalex", "A5000000003"] = [listing(TIDES, 34)]
     choice = DecisionRequest(DecisionKind.CHOOSE, profile="openalex:A5000000003")
-    carry_out(bench.context, bench.run, before[ADA.name].researcher_id, choice, SIGNED)
+    decide(bench.context, bench.run, before[ADA.name].researcher_id, choice, SIGNED)
     bench.finish(bench.run)
     advance_run(bench.context, park(bench, due_in=-1))
     assert bench.finish(bench.run)[CARLO.name] == before[CARLO.name]
@@ -164,12 +163,12 @@ def test_a_run_keeps_its_files_when_a_new_version_is_queued(bench, people, cance
     queued = bench.submit(*people)
     if cancelled:
         controlling.cancel(bench.context, queued)
-    bench.hearing("Fermo").reject("basalt")
+    bench.decider("Fermo").reject("basalt")
     assert (bench.figure(EVA.name, "citations"), author_counts(bench)) == (70, {2})
 
 
 def test_a_result_whose_files_were_dropped_before_the_upgrade_cannot_change(bench):
-    before, departed = bench.evaluate(ADA, EVA), bench.hearing("Fermo")
+    before, departed = bench.evaluate(ADA, EVA), bench.decider("Fermo")
     bench.evaluate(ADA)
     forget_snapshots(bench)
     bench.evaluate(ADA)
@@ -210,11 +209,11 @@ def test_a_file_that_falls_suddenly_is_held_until_it_is_accepted(bench):
     assert bench.evaluate(EVA)[EVA.name].assessment.held
     controlling.cancel(bench.context, bench.submit(ADA))
     assert bench.figure(EVA.name, "papers") == 8
-    decision = bench.hearing("Fermo").accept().decision
+    decision = bench.decider("Fermo").accept().decision
     assert [bench.figure(EVA.name, "papers", run) for run in (first, bench.run)] == [8, 2]
     undo(bench.context, decision.id, SIGNED)
     assert bench.figure(EVA.name, "papers") == 8
-    bench.hearing("Fermo").accept()
+    bench.decider("Fermo").accept()
     assert not bench.evaluate(EVA)[EVA.name].assessment.held
     assert bench.figure(EVA.name, "papers") == 2
 

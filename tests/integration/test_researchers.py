@@ -99,7 +99,7 @@ def test_someone_found_by_name_gets_the_decisions_on_that_profile(bench):
         "openalex", papers, owner_ids=("openalex:A1",)
     )
     bench.evaluate(member("Ada Bruni", openalex="A1"))
-    bench.hearing("Bruni").reject("barchan")
+    bench.decider("Bruni").reject("barchan")
     bench.evaluate(member("Ada Bruni"), roster="by name")
     assert bench.figure("Ada Bruni", "citations") == 30
 
@@ -107,7 +107,7 @@ def test_someone_found_by_name_gets_the_decisions_on_that_profile(bench):
 def test_a_colleagues_profile_cannot_be_chosen(bench):
     bench.evaluate(member("Ada Bruni", openalex="A5000000001"), member("A. Bruni"))
     with pytest.raises(BylineError, match="is Ada Bruni's"):
-        bench.hearing("A. Bruni").choose("openalex:A5000000001")
+        bench.decider("A. Bruni").choose("openalex:A5000000001")
 
 
 def test_two_rows_with_one_name_and_affiliation_are_not_given_one_profile(bench):

@@ -11,7 +11,7 @@ from alembic.config import Config
 from alembic.migration import MigrationContext
 from sqlalchemy import Row, insert, inspect, select, text
 
-from application import backups, personal_data
+from application import maintenance, personal_data
 from byline.errors import BylineError
 from models.db import schema
 from models.db.database import Database
@@ -29,7 +29,7 @@ def filled(bench):
     bench.answers = {("openalex", "A1"): [shared, own], ("openalex", "A2"): [shared]}
     bench.pages[URL] = page(own.title, "Ada Bruni", "Eva Fermo")
     bench.evaluate(ADA, CARLO)
-    bench.hearing("Bruni").confirm("barchan")
+    bench.decider("Bruni").confirm("barchan")
     return bench
 
 
@@ -53,7 +53,7 @@ def test_the_migrations_give_the_declared_tables(bench):
 def test_a_database_of_the_first_schema_keeps_its_results_and_decisions(
     filled, restoring, tmp_path
 ):
-    filled.hearing("Bruni").reject("tidal")
+    filled.decider("Bruni").reject("tidal")
     old = tmp_path / "old.db"
     with closing(Database(f"sqlite:///{old}")) as database, database.writing() as connection:
         config = Config(attributes={"connection": connection})
@@ -65,7 +65,7 @@ def test_a_database_of_the_first_schema_keeps_its_results_and_decisions(
     as_written = old.read_bytes()
     upgraded = Bench(f"sqlite:///{tmp_path / 'new.db' if restoring else old}", tmp_path)
     if restoring:
-        backups.restore(upgraded.context, old)
+        maintenance.restore(upgraded.context, old)
         assert old.read_bytes() == as_written
     before = filled.people()["Ada Bruni"]
     assert upgraded.people(filled.run)["Ada Bruni"] == before
@@ -83,27 +83,27 @@ def test_a_newer_database_is_refused(bench, database_url):
 
 @pytest.mark.parametrize("target", ["sqlite", "postgres"])
 def test_a_backup_restores_whole_into_either_database(filled, target, tmp_path, request):
-    backups.back_up(filled.context, tmp_path / "backup.db")
+    maintenance.back_up(filled.context, tmp_path / "backup.db")
     url = f"sqlite:///{tmp_path}/new.db"
     restored = Bench(
         url if target == "sqlite" else request.getfixturevalue(target).new_database(), tmp_path
     )
-    backups.restore(restored.context, tmp_path / "backup.db")
+    maintenance.restore(restored.context, tmp_path / "backup.db")
     assert contents(restored) == contents(filled)
     people = restored.evaluate(ADA, CARLO, member("Eva Fermo", openalex="A3"))
     assert people["Ada Bruni"].indices == filled.people()["Ada Bruni"].indices
     assert restored.asked == [("openalex", "A3")]
     with pytest.raises(BylineError, match="not empty"):
-        backups.restore(restored.context, tmp_path / "backup.db")
+        maintenance.restore(restored.context, tmp_path / "backup.db")
     restored.database.close()
 
 
 def test_a_backup_overwrites_nothing_and_another_file_is_no_backup(bench, tmp_path):
     (tmp_path / "notes.txt").write_text("notes")
     with pytest.raises(BylineError, match="would be lost"):
-        backups.back_up(bench.context, tmp_path / "notes.txt")
+        maintenance.back_up(bench.context, tmp_path / "notes.txt")
     with pytest.raises(BylineError, match="not a backup"):
-        backups.restore(bench.context, tmp_path / "notes.txt")
+        maintenance.restore(bench.context, tmp_path / "notes.txt")
 
 
 def test_an_export_has_the_persons_data_and_nobody_elses(filled):

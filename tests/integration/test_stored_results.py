@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from application import personal_data
-from application.decisions.effects import undo
+from application.decisions.decide import undo
 from application.results import report_of
 from byline.errors import BylineError
 from byline.indices.catalogue import ALL_KEYS
@@ -50,8 +50,8 @@ def test_stored_figures_are_the_computed_ones_and_serve_only_their_own_method(be
 def test_a_colleagues_decision_reaches_a_paper_whose_rejection_was_undone(bench):
     bench.answers["openalex", "A1"] = bench.answers["openalex", "A2"] = [CUT]
     bench.evaluate(ADA, CARLO)
-    undo(bench.context, bench.hearing("Dalla").reject("glacier").decision.id, SIGNED)
-    bench.hearing("Bruni").set_authors("glacier", 4)
+    undo(bench.context, bench.decider("Dalla").reject("glacier").decision.id, SIGNED)
+    bench.decider("Bruni").set_authors("glacier", 4)
     assert bench.figure("Carlo Dalla", "hm") == 0.25
 
 
@@ -60,7 +60,7 @@ def test_a_confirmed_paper_does_not_bring_its_count_into_another_sources_figures
     bench.answers["openalex", "A1"] = [TIDES]
     bench.answers["scholar", "abcdefghAAAA"] = [replace(CUT, source="scholar")]
     bench.evaluate(both)
-    bench.hearing("Bruni").confirm("glacier")
+    bench.decider("Bruni").confirm("glacier")
     bench.evaluate(both, citations_from="openalex")
     assert bench.figure("Ada Bruni", "citations") == 30
     bench.evaluate(ADA)
@@ -70,15 +70,15 @@ def test_a_confirmed_paper_does_not_bring_its_count_into_another_sources_figures
 def test_an_added_paper_still_counts_once_it_is_confirmed(bench):
     bench.answers["openalex", "A1"] = [TIDES]
     bench.evaluate(ADA, citations_from="openalex")
-    bench.hearing("Bruni").add(listing("A monograph on salt marshes", 5, native_id=None))
-    bench.hearing("Bruni").confirm("monograph")
+    bench.decider("Bruni").add(listing("A monograph on salt marshes", 5, native_id=None))
+    bench.decider("Bruni").confirm("monograph")
     assert bench.figure("Ada Bruni", "citations") == 35
 
 
 def test_a_merge_holds_when_the_source_gives_its_rows_new_ids(bench):
     bench.answers["openalex", "A1"] = rows = [TIDES, replace(TIDES, citations=4, native_id="W2")]
     bench.evaluate(ADA)
-    bench.hearing("Bruni").merge(["tidal"])
+    bench.decider("Bruni").merge(["tidal"])
     rows[:] = [replace(row, native_id=f"new {row.native_id}") for row in rows]
     (person,) = bench.evaluate(ADA, refresh=True).values()
     assert bench.figure("Ada Bruni", "citations") == (30, 34) and person.assessment.decisions
@@ -89,9 +89,9 @@ def test_a_decision_does_not_wipe_the_result_of_someone_who_left_with_their_file
     rows = f"Title,Authors,Year,Citations\n{CUT.title},Ada Bruni; Carlo Dalla; ...,2020,12"
     bench.files["carlo.csv"] = rows.encode()
     bench.evaluate(ADA, Member("Carlo Dalla", files=("carlo.csv",)))
-    first, departed = bench.run, bench.hearing("Dalla")
+    first, departed = bench.run, bench.decider("Dalla")
     bench.evaluate(ADA)
-    bench.hearing("Bruni").set_authors("glacier", 4)
+    bench.decider("Bruni").set_authors("glacier", 4)
     assert bench.figure("Carlo Dalla", "citations", first) == 12
     departed.reject("glacier")
     assert bench.figure("Carlo Dalla", "citations", first) == 0
@@ -101,11 +101,11 @@ def test_erasing_someone_who_once_chose_a_colleagues_profile_leaves_the_colleagu
     carlo = member("Carlo Dalla", openalex="A5000000002")
     bench.answers = {("openalex", "A1"): [TIDES], ("openalex", "A5000000002"): [TIDES, CUT]}
     bench.evaluate(ADA)
-    ada = bench.hearing("Bruni")
+    ada = bench.decider("Bruni")
     undo(bench.context, ada.choose("openalex:A5000000002").decision.id, SIGNED)
     bench.evaluate(ADA, carlo)
     personal_data.erase(bench.context, ada.researcher_id)
-    bench.hearing("Dalla").reject("tidal")
+    bench.decider("Dalla").reject("tidal")
     assert bench.figure("Carlo Dalla", "citations") == 12
 
 
@@ -114,7 +114,7 @@ def test_an_acceptance_is_not_undone_from_under_a_later_one(bench):
     for citations in (900, 500, 100):
         bench.answers["openalex", "A1"] = [replace(TIDES, citations=citations)]
         if bench.evaluate(ADA, refresh=True)["Ada Bruni"].assessment.held:
-            accepted.append(bench.hearing("Bruni").accept().decision.id)
+            accepted.append(bench.decider("Bruni").accept().decision.id)
     with pytest.raises(BylineError, match=f"Undo decision {accepted[1]} first"):
         undo(bench.context, accepted[0], SIGNED)
     for number, citations in zip(reversed(accepted), (500, 900), strict=True):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from application.decisions.effects import undo
+from application.decisions.decide import undo
 from byline.errors import BylineError
 from byline.records import Member
 from byline.results.assessment import Status
@@ -34,13 +34,13 @@ def test_accepting_a_file_covers_its_next_version_and_no_other_file(bench):
     bench.evaluate(ADA)
     with bench.database.reading() as connection:
         assert review.length(connection, bench.run.id) == 1
-    decision = bench.hearing("Bruni").accept().decision
+    decision = bench.decider("Bruni").accept().decision
     assert bench.figure(ADA.name, "h") == 3
     with pytest.raises(BylineError):
-        bench.hearing("Bruni").accept()
+        bench.decider("Bruni").accept()
     undo(bench.context, decision.id, SIGNED)
     assert bench.figure(ADA.name, "h") is None
-    bench.hearing("Bruni").accept()
+    bench.decider("Bruni").accept()
     bench.files["a.csv"] = sheet(*["Ada Rossi"] * 4).encode()
     bench.evaluate(ADA)
     assert bench.figure(ADA.name, "h") == 4

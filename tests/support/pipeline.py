@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from application.decisions.decide import MemberDecider
 from application.results import report_of
 from application.rosters import RosterSubmission, start_run
 from application.runs import find_member
@@ -21,6 +20,7 @@ from models.rosters.decisions import Signature
 from models.rosters.runs import RunState
 from models.settings import Settings
 from tests.support.databases import create_sqlite
+from tests.support.decider import Decider
 from workers.context import Context
 from workers.pipeline.run_lifecycle import advance_run
 from workers.runtime.run_tasks import work_once
@@ -79,10 +79,8 @@ class Bench:
         value = self.people(run)[name].indices[key]
         return value and (value.low if value.exact else (value.low, value.high))
 
-    def hearing(self, name):
-        return MemberDecider(
-            self.context, self.run, find_member(self.context, self.run, name), SIGNED
-        )
+    def decider(self, name):
+        return Decider(self.context, self.run, find_member(self.context, self.run, name), SIGNED)
 
     def crawl_once(self):
         now = self.database.now()

@@ -3,8 +3,7 @@
 from fastapi.testclient import TestClient
 from parsel import Selector
 
-from models.accounts import staff
-from models.accounts.credentials import CredentialKind
+from application import accounts
 
 ORIGIN = "http://127.0.0.1"
 
@@ -15,10 +14,9 @@ class Client(TestClient):
         self.context = app.state.site.context
 
     def sign_in(self, name="officer"):
-        database = self.context.database
-        if name not in staff.everyone(database):
-            staff.add(database, name, None)
-        self.page(f"/sign-in/{staff.grant(database, name, CredentialKind.TICKET, 60)}")
+        if name not in accounts.list_accounts(self.context):
+            accounts.add_account(self.context, name, None)
+        self.page(accounts.sign_in_link(self.context, name, ORIGIN))
         return self
 
     def page(self, address, **query):

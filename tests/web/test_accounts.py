@@ -4,8 +4,8 @@ import time
 import pytest
 from sqlalchemy import select
 
-from models.accounts import staff as accounts
-from models.accounts.credentials import CredentialKind
+from application import accounts
+from models.accounts import CredentialKind
 from models.db.schema import METADATA
 from tests.web.browsing import Client, parsed, text
 
@@ -14,7 +14,7 @@ PASSWORD = "a long café password"
 
 @pytest.fixture(autouse=True)
 def _cheap_hashes(monkeypatch):
-    monkeypatch.setattr("models.accounts.staff._COST", (2**4, 8, 1))
+    monkeypatch.setattr("application.accounts._SCRYPT_COST", (2**4, 8, 1))
 
 
 def signed_in(client):
@@ -22,7 +22,7 @@ def signed_in(client):
 
 
 def test_a_password_signs_in_however_name_and_accents_are_typed(bench, stranger):
-    accounts.add(bench.database, "Ines Ferri", PASSWORD)
+    accounts.add_account(bench.context, "Ines Ferri", PASSWORD)
     assert stranger.get("/account").url.path == "/sign-in"
     typed = PASSWORD.replace("é", "e\u0301")
     reply = stranger.submit("/sign-in", name=" ines  FERRI", password=typed, back="/account")
@@ -38,8 +38,8 @@ def test_signing_out_ends_the_session_on_the_server(staff, stranger):
 
 
 def test_a_wrong_name_and_a_wrong_password_look_alike(bench, stranger):
-    accounts.add(bench.database, "ines", PASSWORD)
-    accounts.add(bench.database, "no password", None)
+    accounts.add_account(bench.context, "ines", PASSWORD)
+    accounts.add_account(bench.context, "no password", None)
     replies = [
         stranger.submit("/sign-in", name=n, password="") for n in ("ines", "x", "no password")
     ]
@@ -47,32 +47,32 @@ def test_a_wrong_name_and_a_wrong_password_look_alike(bench, stranger):
 
 
 def test_attempts_are_limited_for_a_while(bench, stranger, monkeypatch):
-    accounts.add(bench.database, "ines", PASSWORD)
+    accounts.add_account(bench.context, "ines", PASSWORD)
     for _ in range(accounts.MOST_ATTEMPTS_ON_ONE_NAME_FROM_ONE_ADDRESS):
         assert stranger.submit("/sign-in", name="ines", password="wrong").status_code == 403
     assert stranger.submit("/sign-in", name="INES", password=PASSWORD).status_code == 429
-    assert accounts.sign_in(bench.database, "ines", PASSWORD, "another address")
+    assert accounts.sign_in(bench.context, "ines", PASSWORD, "another address")
     monkeypatch.setattr(bench.database, "now", lambda: time.time() + 16 * 60)
     assert stranger.submit("/sign-in", name="ines", password=PASSWORD).status_code == 200
 
 
 def test_attempts_from_many_addresses_are_limited_too(bench):
     for address in range(accounts.MOST_ATTEMPTS_ON_ONE_NAME):
-        assert accounts.sign_in(bench.database, "ines", "wrong", str(address)) is None
+        assert accounts.sign_in(bench.context, "ines", "wrong", str(address)) is None
     with pytest.raises(accounts.TooManyAttempts):
-        accounts.sign_in(bench.database, "ines", "wrong", "one more")
+        accounts.sign_in(bench.context, "ines", "wrong", "one more")
 
 
 def test_one_address_cannot_try_a_password_on_name_after_name(bench):
     for name in range(accounts.MOST_ATTEMPTS_FROM_ONE_ADDRESS):
-        assert accounts.sign_in(bench.database, str(name), PASSWORD, "here") is None
+        assert accounts.sign_in(bench.context, str(name), PASSWORD, "here") is None
     with pytest.raises(accounts.TooManyAttempts):
-        accounts.sign_in(bench.database, "one more", PASSWORD, "here")
+        accounts.sign_in(bench.context, "one more", PASSWORD, "here")
 
 
 def test_a_link_signs_in_once_and_is_no_session(bench, app):
-    accounts.add(bench.database, "ines", None)
-    ticket = accounts.grant(bench.database, "ines", CredentialKind.TICKET, 60)
+    accounts.add_account(bench.context, "ines", None)
+    ticket = accounts.grant(bench.context, "ines", CredentialKind.TICKET, 60)
     first, second = Client(app), Client(app)
     second.cookies.set("byline_session", ticket)
     assert not signed_in(second)
@@ -95,7 +95,7 @@ def test_a_new_password_needs_the_old_one_and_ends_other_sessions(app, staff):
 
 
 def test_removing_an_account_ends_its_sessions(bench, staff):
-    accounts.remove(bench.database, "officer")
+    accounts.remove_account(bench.context, "officer")
     assert not signed_in(staff)
 
 
@@ -110,12 +110,12 @@ def test_the_database_holds_no_secret(bench, staff):
 
 @pytest.mark.parametrize("back", ["//127.0.0.2", "http://127.0.0.2/", "/\\127.0.0.2", "/\t/x"])
 def test_signing_in_leads_only_to_this_site(bench, stranger, back):
-    accounts.add(bench.database, "ines", PASSWORD)
+    accounts.add_account(bench.context, "ines", PASSWORD)
     stranger.follow_redirects = False
     reply = stranger.submit("/sign-in", name="ines", password=PASSWORD, back=back)
     assert reply.headers["location"] == "/"
 
 
 def test_a_crowd_at_the_sign_in_page_is_turned_away_and_not_queued(stranger, monkeypatch):
-    monkeypatch.setattr("models.accounts._WAITING_ROOM", threading.BoundedSemaphore(0))
+    monkeypatch.setattr("application.accounts._SIGN_IN_SLOTS", threading.BoundedSemaphore(0))
     assert "in a moment" in text(parsed(stranger.submit("/sign-in", name="a", password="b"), 429))

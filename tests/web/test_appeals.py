@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from application import personal_data
-from application.appeals import accept
+from application.appeals import accept_appeal
 from application.results import report_of
 from byline.errors import BylineError
 from byline.results.assessment import CONTESTED
@@ -50,7 +50,7 @@ def test_a_result_is_contested_until_the_ruling_even_through_a_new_run(scene):
 
 def test_the_office_is_told_of_a_waiting_appeal(scene):
     appeal(scene, ADA, kind="reject", paper=scene.key(ADA, STRAY))
-    assert text(scene.staff.page("/"), ".banner") == "1 appeal is waiting for a ruling."
+    assert text(scene.staff.page("/"), ".banner a") == "1 appeal"
 
 
 def test_the_command_line_makes_links_and_rules_on_appeals(scene, byline):
@@ -168,7 +168,7 @@ def test_two_people_cannot_rule_at_once(scene):
     with scene.bench.database.writing() as connection:
         assert appeals.claim(connection, 1, time.time())
     with pytest.raises(BylineError, match="someone is ruling"):
-        accept(scene.bench.context, 1, SIGNED)
+        accept_appeal(scene.bench.context, 1, SIGNED)
 
 
 def test_a_link_expires_and_can_be_revoked(scene, monkeypatch):

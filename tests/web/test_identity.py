@@ -96,7 +96,7 @@ def test_namesakes_who_swap_rows_keep_their_links(office):
 def married(office):
     """Maria's link, made before her surname changed, and the address of her new record."""
     before, _ = office.load(MARIA, EVA)
-    office.bench.hearing("Maria").reject("barchan")
+    office.bench.decider("Maria").reject("barchan")
     old = office.appellant(before)
     office.bench.files["m.csv"] = export("Maria Bruni Hall", 31, 10)
     return old, office.load(MARRIED, EVA)[0]
@@ -178,7 +178,7 @@ def test_only_staff_can_join_two_people_and_only_if_one_has_left(office, married
 
 def test_a_renamed_roster_names_those_who_would_lose_decisions(office):
     office.load(MARIA, EVA)
-    office.bench.hearing("Maria").reject("barchan")
+    office.bench.decider("Maria").reject("barchan")
     address, _ = office.load(MARIA, EVA, roster="renamed")
     assert len(office.staff.page("/runs/2/identity").css(".doubt")) == 1
     assert citations(parsed(office.staff.submit(f"{address}/same", why="Renamed"))) == "30"
@@ -231,8 +231,8 @@ def test_a_co_author_sees_a_decision_but_never_its_reason(scene, byline, fact):
 def test_a_reason_in_a_result_that_an_older_version_stored_is_not_shown(scene, byline, monkeypatch):
     summary = Decision.summary.fget
     monkeypatch.setattr(Decision, "summary", property(lambda d: f"{summary(d)} Why: {GROUNDS}."))
-    scene.bench.hearing(ADA.name).set_authors(CUT.title, 4)
-    scene.bench.hearing(ADA.name).set_year(CUT.title, 2019)
+    scene.bench.decider(ADA.name).set_authors(CUT.title, 4)
+    scene.bench.decider(ADA.name).set_year(CUT.title, 2019)
     monkeypatch.setattr(Decision, "summary", property(summary))
     seen = all_that_carlo_can_get(scene, byline)
     assert "Decision 2" in seen and GROUNDS not in seen

@@ -8,6 +8,7 @@ import httpx2
 import psutil
 import pytest
 
+from application import accounts
 from application.rosters import RosterSubmission, start_run
 from application.runs import find_run
 from byline.errors import BylineError
@@ -17,8 +18,7 @@ from byline.results.method import FILES, Method
 from interfaces.demo.generate import Route, World
 from interfaces.demo.web import SimulatedWeb
 from interfaces.web.server import serve as serve_here
-from models.accounts import staff
-from models.accounts.credentials import CredentialKind
+from models.accounts import CredentialKind
 from tests.support.commands import Office
 from tests.support.expected import judge
 from tests.web.serving import serve, start_server
@@ -28,9 +28,7 @@ def test_a_run_carries_on_after_the_server_is_killed_and_stopping_leaves_no_proc
     world = World.generate(researchers=2, papers_each=8, routes=[Route.OPENALEX], dead_ends=0)
     with SimulatedWeb(world) as web, Office(tmp_path, cold=True, **web.environment()) as office:
         server, link = serve(office)
-        token = staff.grant(
-            office.context().database, staff.login_name(), CredentialKind.TOKEN, 600
-        )
+        token = accounts.grant(office.context(), accounts.login_name(), CredentialKind.TOKEN, 600)
         api = httpx2.Client(headers={"Authorization": f"Bearer {token}"}, timeout=60)
         roster = {"roster": ("r.csv", web.write_roster(tmp_path).read_bytes())}
         address = f"{link.partition('/sign-in')[0]}/api/runs"

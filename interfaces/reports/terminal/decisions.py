@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 import msgspec
 
-from application.appeals import Invitation
+from application.appeals import Invitation, ListedAppeal
 from application.decisions.effects import Change, Effect
 from application.decisions.wording import describe_member
 from byline.identity.candidates import RankedCandidate
@@ -20,7 +20,6 @@ from byline.sources.roster.duplicates import email_of
 from interfaces.reports.figures import figure
 from interfaces.reports.files.csv_files import safe_cell
 from interfaces.reports.terminal.run_progress import time_in_words
-from models.rosters.appeals import Appeal
 from models.rosters.decisions import Decision
 from models.rosters.researchers import OpenDoubt
 
@@ -109,9 +108,10 @@ def log_lines(decisions: Sequence[Decision], names: Mapping[int, str]) -> Iterat
         yield "No decision has been made."
 
 
-def appeal_lines(appeals: Sequence[Appeal], names: Mapping[int, str]) -> Iterator[str]:
-    for appeal in appeals:
-        yield f"Appeal {appeal.id}, by {names.get(appeal.researcher_id)}: {appeal.subject}"
+def appeal_lines(appeals: Sequence[ListedAppeal]) -> Iterator[str]:
+    for listed in appeals:
+        appeal = listed.appeal
+        yield f"Appeal {appeal.id}, by {listed.name}: {appeal.subject}"
         paper = f" Paper {key}." if (key := appeal.correction.paper) else ""
         yield f"    Lodged {time_in_words(appeal.created_at)}.{paper} Why: {appeal.grounds}"
     if not appeals:

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Query, Security, UploadFile
 from fastapi.security import HTTPBearer
 
 from application import results, runs
+from application.decisions.review import count_questions, review_queue
 from application.rosters import new_doubts
 from application.uploads import Upload, start_upload
 from byline.results.review import QuestionKind
@@ -35,13 +36,20 @@ Offset = Annotated[int, Query(ge=0, le=10**9)]
 
 _PERSON = "/{run_id}/researchers/{researcher_id}"
 
-router = APIRouter(
-    prefix="/api/runs",
-    # The middleware checks the token. This only names the scheme for the OpenAPI document.
-    dependencies=[Security(HTTPBearer(auto_error=False, description="From `byline token add`."))],
-    responses={"4XX": {"model": ApiError, "description": "Refused"}},
-    generate_unique_id_function=lambda route: route.name,
-)
+
+def api_router(prefix: str) -> APIRouter:
+    return APIRouter(
+        prefix=prefix,
+        # The middleware checks the token. This only names the scheme for the OpenAPI document.
+        dependencies=[
+            Security(HTTPBearer(auto_error=False, description="From `byline token add`."))
+        ],
+        responses={"4XX": {"model": ApiError, "description": "Refused"}},
+        generate_unique_id_function=lambda route: route.name,
+    )
+
+
+router = api_router("/api/runs")
 
 
 def _status(context: Context, run: Run) -> Json:
@@ -150,6 +158,8 @@ def list_questions(
     offset: Offset = 0,
 ) -> Json:
     """List what needs a decision, in order of its effect on a result."""
-    total, found = results.list_questions(context, run, topic, limit, offset)
+    counts = count_questions(context, run)
+    total = counts[topic] if topic else sum(counts.values())
+    found = review_queue(context, run, limit, offset, topic).questions
     items = [msgspec.to_builtins(question) | {"researcher": who} for who, question in found]
     return {"total": total, "items": items}

@@ -1,47 +1,94 @@
-"""One's own password, and the API tokens."""
+"""Sign in and out, change one's own password, and manage API tokens."""
 
+import secrets
 from typing import Annotated
 
 from fastapi import APIRouter, Form, HTTPException, Request, Response
 
-from interfaces.web.dependencies import ContextDep, Number, SiteDep, Staff
-from interfaces.web.rendering import done, page
-from interfaces.web.routes.sign_in import Typed, address_of, enter
-from models.accounts import credentials, staff
-from models.accounts.credentials import CredentialKind
+from application import accounts
+from interfaces.web.access import Cookie, Visitor, set_cookie
+from interfaces.web.dependencies import Back, ContextDep, Number, SiteDep, Staff
+from interfaces.web.rendering import done, page, see_other
+from interfaces.web.site import Site
 from workers.context import Context
 
-router = APIRouter(prefix="/account")
+router = APIRouter()
+
+Typed = Annotated[str, Form(max_length=1000)]
 
 
-def _page(request: Request, context: Context, name: str, **said: object) -> Response:
-    with context.database.reading() as connection:
-        tokens = credentials.tokens(connection, context.database.now())
-    has_password = staff.everyone(context.database)[name]
-    facts = {"tokens": tokens, "has_password": has_password, "shortest": staff.SHORTEST}
-    return page(request, "web/account.html", **facts, **said)
+def _address_of(request: Request) -> str:
+    return request.client.host if request.client else ""
 
 
-@router.get("")
+def _enter(site: Site, session: str, address: str) -> Response:
+    return set_cookie(site, see_other(address), Cookie.SESSION, session)
+
+
+@router.get("/sign-in")
+def sign_in_page(request: Request, site: SiteDep, back: str = "/") -> Response:
+    secret = request.state.visitor.secret or secrets.token_urlsafe(32)
+    request.state.visitor = Visitor(secret)
+    response = page(request, "web/sign_in.html", back=back, name="", error=None)
+    return set_cookie(site, response, Cookie.VISIT, secret)
+
+
+@router.post("/sign-in")
+def sign_in(
+    request: Request, site: SiteDep, name: Typed = "", password: Typed = "", back: Back = "/"
+) -> Response:
+    if session := accounts.sign_in(site.context, name, password, _address_of(request)):
+        return _enter(site, session, back)
+    error = "The name or the password is wrong."
+    return page(request, "web/sign_in.html", 403, back=back, name=name, error=error)
+
+
+@router.get("/sign-in/{ticket}")
+def sign_in_by_link(site: SiteDep, ticket: str) -> Response:
+    if session := accounts.sign_in_by_link(site.context, ticket):
+        return _enter(site, session, "/")
+    raise HTTPException(403, "This link is used up or too old. `byline staff link` makes another.")
+
+
+@router.post("/sign-out")
+def sign_out(request: Request, site: SiteDep) -> Response:
+    accounts.sign_out(site.context, request.state.visitor.session)
+    return _enter(site, "", "/sign-in")
+
+
+def _account_page(
+    request: Request, context: Context, name: str, *, changed: bool = False, secret: str = ""
+) -> Response:
+    return page(
+        request,
+        "web/account.html",
+        tokens=accounts.list_tokens(context),
+        has_password=accounts.list_accounts(context)[name],
+        shortest=accounts.SHORTEST_PASSWORD,
+        changed=changed,
+        secret=secret,
+    )
+
+
+@router.get("/account")
 def account(request: Request, context: ContextDep, name: Staff, changed: bool = False) -> Response:
-    return _page(request, context, name, changed=changed, secret=None)
+    return _account_page(request, context, name, changed=changed)
 
 
-@router.post("/password")
+@router.post("/account/password")
 def change_password(
     request: Request, site: SiteDep, name: Staff, password: Typed, current: Typed = ""
 ) -> Response:
-    database = site.context.database
-    if staff.everyone(database)[name] and not staff.check_password(
-        database, name, current, address_of(request)
-    ):
-        raise HTTPException(403, "The current password is wrong.")
-    staff.set_password(database, name, password)
-    session = staff.grant(database, name, CredentialKind.SESSION, staff.SESSION_S)
-    return enter(site, session, "/account?changed=1")
+    try:
+        session = accounts.change_password(
+            site.context, name, current, password, _address_of(request)
+        )
+    except accounts.WrongPassword as error:
+        raise HTTPException(403, str(error)) from None
+    return _enter(site, session, "/account?changed=1")
 
 
-@router.post("/tokens")
+@router.post("/account/tokens")
 def add_token(
     request: Request,
     context: ContextDep,
@@ -49,14 +96,15 @@ def add_token(
     label: Annotated[str, Form(max_length=100)],
     days: Annotated[int, Form(ge=1, le=3650)] = 365,
     can_queue: Annotated[bool, Form()] = False,
+    can_decide: Annotated[bool, Form()] = False,
 ) -> Response:
-    kind = CredentialKind.TOKEN if can_queue else CredentialKind.READING_TOKEN
-    secret = staff.grant(context.database, name, kind, days * 86400, label)
-    return _page(request, context, name, changed=False, secret=secret)
+    secret = accounts.add_token(
+        context, name, label, days, can_queue=can_queue, can_decide=can_decide
+    )
+    return _account_page(request, context, name, secret=secret)
 
 
-@router.post("/tokens/{token_id}/revoke")
+@router.post("/account/tokens/{token_id}/revoke")
 def revoke_token(request: Request, context: ContextDep, token_id: Number) -> Response:
-    with context.database.writing() as connection:
-        credentials.revoke(connection, token_id, *credentials.TOKENS)
+    accounts.revoke_token(context, token_id)
     return done(request, "/account", "The token no longer works.")

@@ -7,8 +7,9 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response, UploadFile
 
+from application.decisions.review import count_questions
 from application.frozen import freeze_report, frozen_report, open_uploaded_frozen, verify
-from application.results import check_size, list_questions, report_of, report_to_freeze
+from application.results import check_size, report_of, report_to_freeze
 from application.runs import get_run, roster_runs
 from byline.errors import BylineError
 from byline.results.comparison import Comparison
@@ -31,7 +32,7 @@ def show_checksum(request: Request, context: ContextDep, run: RunDep) -> Respons
     """The file is made again for the download, so that no copy outlives a person's erasure."""
     with Path(os.devnull).open("wb") as nowhere:
         summary = freeze_report(report_to_freeze(context, run), nowhere)
-    questions, _ = list_questions(context, run, None, limit=1, offset=0)
+    questions = sum(count_questions(context, run).values())
     return page(request, "web/freeze.html", run=run, questions=questions, **fields_of(summary))
 
 

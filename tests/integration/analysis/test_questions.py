@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import select
 
-from application import backups, personal_data
+from application import maintenance, personal_data
 from application.analysis import NetworkKind, questions, referees, start
 from application.analysis.networks import build_network
 from application.analysis.questions import NotAnalysed, open_analysis
@@ -153,11 +153,11 @@ def test_a_trend_pools_thin_years_by_their_papers():
 def test_a_backup_answers_alike_in_the_other_database(evaluated, tmp_path, postgres):
     analysis = analyse(evaluated)
     expected = questions.experts_on_topic(analysis, "enzyme", 3), found(analysis, "enzyme")
-    backups.back_up(evaluated.context, tmp_path / "backup.db")
+    maintenance.back_up(evaluated.context, tmp_path / "backup.db")
     other = Bench(
         postgres.new_database() if evaluated.database.embedded else None, tmp_path / "new"
     )
-    backups.restore(other.context, tmp_path / "backup.db")
+    maintenance.restore(other.context, tmp_path / "backup.db")
     again = open_analysis(other.context, evaluated.run)
     assert (questions.experts_on_topic(again, "enzyme", 3), found(again, "enzyme")) == expected
     other.database.close()

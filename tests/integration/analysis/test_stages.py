@@ -125,7 +125,7 @@ def test_a_person_has_topics_however_many_there_are():
 
 def test_a_decision_is_noticed_and_then_applied(embedded):
     analyse(embedded)
-    embedded.hearing("Bruni").reject("10.1000/geology0")
+    embedded.decider("Bruni").reject("10.1000/geology0")
     assert "changed since: 1" in open_analysis(embedded.context, embedded.run).notices[0]
     analysis = analyse(embedded)
     assert (about(analysis, "Bruni").papers, analysis.notices) == (9, ())

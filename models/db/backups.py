@@ -1,4 +1,4 @@
-"""A backup is a SQLite file, whichever database it was made from."""
+"""Write and read backups. A backup is a SQLite file, whichever database it was made from."""
 
 import sqlite3
 from contextlib import closing
@@ -11,20 +11,19 @@ from byline.errors import BylineError
 from models.db.database import Database
 from models.db.private_files import seal
 from models.db.schema import REVISION, cause, copy, open_address, revision
-from workers.context import Context
 
 _SQLITE_HEADER = b"SQLite format 3\0"
 
 
-def back_up(context: Context, path: Path) -> int:
-    """Gives the number of rows. The file takes its name only after it has been read back whole."""
+def back_up(database: Database, path: Path) -> int:
+    """Write a backup, and count its rows. The file gets its name only once it is verified."""
     if path.exists():
         raise BylineError(f"{path} exists, and would be lost. Move it, or write elsewhere.")
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".byline-", dir=path.parent) as folder:
         draft = Path(folder, "backup.db").resolve()
         try:
-            counts = _write(context.database, draft)
+            counts = _write(database, draft)
             seal(draft)
             _verify(draft, counts)
         except (DBAPIError, sqlite3.Error, OSError) as error:
@@ -60,18 +59,18 @@ def _verify(draft: Path, counts: dict[str, int]) -> None:
         raise sqlite3.DatabaseError("the copy did not read back whole")
 
 
-def restore(context: Context, path: Path) -> int:
+def restore(database: Database, path: Path) -> int:
     """Fill an empty database from a backup, or from another installation's embedded database."""
     with TemporaryDirectory(prefix="byline-") as folder:
         source = Database(f"sqlite:///{path.resolve(strict=True)}")
         if _revision_of(source, path) != REVISION:
-            # An older backup is upgraded as a copy: the version that wrote it may be needed again.
+            # Upgrade a copy, so that the version that wrote the backup can still read it.
             with source.reading() as connection:
                 connection.exec_driver_sql("VACUUM INTO ?", (f"{folder}/older.db",))
             source.close()
             source = open_address(f"sqlite:///{folder}/older.db")
         with closing(source):
-            return sum(copy(source, context.database).values())
+            return sum(copy(source, database).values())
 
 
 def _revision_of(database: Database, path: Path) -> str:

@@ -1,0 +1,226 @@
+"""Staff accounts: their passwords, signing in and out, and their API tokens."""
+
+import getpass
+import hashlib
+import hmac
+import secrets
+import threading
+import unicodedata
+
+from sqlalchemy import Connection
+
+from byline.errors import BylineError
+from models import accounts
+from models.accounts import TOKENS, Credential, CredentialKind
+from workers.context import Context
+
+SHORTEST_PASSWORD, LONGEST_PASSWORD = 12, 1000
+SESSION_S = 12 * 3600
+ATTEMPTS_WINDOW_S = 15 * 60
+MOST_ATTEMPTS_ON_ONE_NAME_FROM_ONE_ADDRESS = 5
+MOST_ATTEMPTS_ON_ONE_NAME = 30
+MOST_ATTEMPTS_FROM_ONE_ADDRESS = 60
+
+_LOCK = "accounts"
+_TICKET_S = 3600
+_LONGEST_NAME = 100
+_SCRYPT_COST = (2**15, 8, 3)
+_SCRYPT_MEMORY = 2**27
+# A hash takes 32 MB, so only two are computed at a time.
+_HASHING_SLOTS = threading.Semaphore(2)
+# Each sign-in that waits for a hash holds a thread, and other pages need threads too.
+_SIGN_IN_SLOTS = threading.BoundedSemaphore(8)
+
+
+class TooManyAttempts(BylineError):
+    """Signing in is refused for now, whether or not the password is right."""
+
+
+class WrongPassword(BylineError):
+    pass
+
+
+def login_name() -> str:
+    """Return the name of the user who runs this process. In a container there may be none."""
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "owner"
+
+
+def list_accounts(context: Context) -> dict[str, bool]:
+    """Return each account's name, and whether it has a password."""
+    with context.database.reading() as connection:
+        return {name: bool(stored) for name, stored in accounts.passwords(connection).items()}
+
+
+def add_account(context: Context, name: str, password: str | None) -> str:
+    """Add an account and return its name. With no password, only a one-time link opens it."""
+    name = _normalized(name)
+    if not name or len(name) > _LONGEST_NAME or not name.isprintable():
+        raise BylineError(f"An account's name is plain text of 1 to {_LONGEST_NAME} characters.")
+    stored = None if password is None else _hash_password(password)
+    with context.database.writing(_LOCK) as connection:
+        if name in accounts.passwords(connection):
+            raise BylineError(f"There is an account {name!r} already. Choose another name.")
+        accounts.add(connection, name, stored, context.database.now())
+    return name
+
+
+def remove_account(context: Context, name: str) -> None:
+    with context.database.writing(_LOCK) as connection:
+        name = _existing(connection, name)
+        accounts.remove(connection, name)
+        accounts.revoke_all(connection, name, *CredentialKind)
+
+
+def set_password(context: Context, name: str, password: str) -> None:
+    """Set a password, end the account's sessions, and forget its failed attempts to sign in."""
+    stored = _hash_password(password)
+    with context.database.writing(_LOCK) as connection:
+        name = _existing(connection, name)
+        accounts.set_password(connection, name, stored)
+        accounts.revoke_all(connection, name, CredentialKind.SESSION, CredentialKind.TICKET)
+        accounts.forget_attempts(connection, name)
+
+
+def change_password(context: Context, name: str, current: str, new: str, address: str) -> str:
+    """Change one's own password, and return the secret of a new session."""
+    if list_accounts(context)[name] and not _check_password(context, name, current, address):
+        raise WrongPassword("The current password is wrong.")
+    set_password(context, name, new)
+    return grant(context, name, CredentialKind.SESSION, SESSION_S)
+
+
+def sign_in(context: Context, name: str, password: str, address: str) -> str | None:
+    """Return the secret of a new session, if the password is right."""
+    is_right = _check_password(context, name, password, address)
+    return grant(context, name, CredentialKind.SESSION, SESSION_S) if is_right else None
+
+
+def sign_in_link(context: Context, name: str, url: str) -> str:
+    """Return a new link that signs in once."""
+    return f"{url}/sign-in/{grant(context, name, CredentialKind.TICKET, _TICKET_S)}"
+
+
+def sign_in_by_link(context: Context, ticket: str) -> str | None:
+    """Use up a one-time link and return the secret of a new session, if the link is valid."""
+    now = context.database.now()
+    with context.database.writing(_LOCK) as connection:
+        if (found := accounts.by_secret(connection, ticket, now, CredentialKind.TICKET)) is None:
+            return None
+        accounts.revoke(connection, found.id, CredentialKind.TICKET)
+        return accounts.issue(connection, CredentialKind.SESSION, found.holder, now, SESSION_S)
+
+
+def sign_out(context: Context, session: Credential) -> None:
+    with context.database.writing() as connection:
+        accounts.revoke(connection, session.id, CredentialKind.SESSION)
+
+
+def set_notice(context: Context, session: Credential, notice: bytes | None) -> None:
+    """Store the message for a session's next page, or with None clear it."""
+    with context.database.writing() as connection:
+        accounts.leave_notice(connection, session.id, notice)
+
+
+def grant(
+    context: Context, name: str, kind: CredentialKind, seconds: float, label: str = ""
+) -> str:
+    """Give an account a new credential, and return its secret, which cannot be read again."""
+    with context.database.writing(_LOCK) as connection:
+        holder = _existing(connection, name)
+        return accounts.issue(connection, kind, holder, context.database.now(), seconds, label)
+
+
+def find_credential(context: Context, secret: str, *kinds: CredentialKind) -> Credential | None:
+    with context.database.reading() as connection:
+        return accounts.by_secret(connection, secret, context.database.now(), *kinds)
+
+
+def add_token(
+    context: Context, name: str, purpose: str, days: int, *, can_queue: bool, can_decide: bool
+) -> str:
+    """Return a new API token. One that decides can also queue, as a decision may reopen a run."""
+    kind = CredentialKind.TOKEN if can_queue else CredentialKind.READING_TOKEN
+    kind = CredentialKind.DECIDING_TOKEN if can_decide else kind
+    return grant(context, name, kind, days * 86400, purpose)
+
+
+def list_tokens(context: Context) -> list[Credential]:
+    with context.database.reading() as connection:
+        return accounts.tokens(connection, context.database.now())
+
+
+def revoke_token(context: Context, number: int) -> bool:
+    """Make a token stop working, and return whether there was one with this number."""
+    with context.database.writing() as connection:
+        return accounts.revoke(connection, number, *TOKENS)
+
+
+def _normalized(name: str) -> str:
+    return " ".join(name.lower().split())
+
+
+def _existing(connection: Connection, name: str) -> str:
+    if _normalized(name) not in accounts.passwords(connection):
+        raise BylineError(f"There is no account {name!r}. `byline staff list` shows them.")
+    return _normalized(name)
+
+
+def _check_password(context: Context, name: str, password: str, address: str) -> bool:
+    if not _SIGN_IN_SLOTS.acquire(blocking=False):
+        raise TooManyAttempts("Many people are signing in at once. Try again in a moment.")
+    try:
+        name = _normalized(name)
+        # The attempt is counted before it is checked, so that guessing in parallel gains nothing.
+        with context.database.writing(_LOCK) as connection:
+            _count_attempt(connection, name, address, context.database.now())
+            stored = accounts.passwords(connection).get(name)
+        if is_right := _matches(password, stored):
+            with context.database.writing(_LOCK) as connection:
+                accounts.forget_attempts(connection, name, address)
+        return is_right
+    finally:
+        _SIGN_IN_SLOTS.release()
+
+
+def _count_attempt(connection: Connection, name: str, address: str, now: float) -> None:
+    accounts.forget_attempts_before(connection, now - ATTEMPTS_WINDOW_S)
+    for who, where, most in (
+        (name, address, MOST_ATTEMPTS_ON_ONE_NAME_FROM_ONE_ADDRESS),
+        (name, None, MOST_ATTEMPTS_ON_ONE_NAME),
+        (None, address, MOST_ATTEMPTS_FROM_ONE_ADDRESS),
+    ):
+        if accounts.count_attempts(connection, who, where) >= most:
+            minutes = ATTEMPTS_WINDOW_S // 60
+            raise TooManyAttempts(f"Too many wrong passwords. Try again in {minutes} minutes.")
+    accounts.add_attempt(connection, name, address, now)
+
+
+def _hash_password(password: str) -> str:
+    if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
+        raise BylineError(
+            f"A password has from {SHORTEST_PASSWORD} to {LONGEST_PASSWORD:,} characters."
+        )
+    salt = secrets.token_hex(16)
+    return "$".join(
+        ["scrypt", *map(str, _SCRYPT_COST), salt, _scrypt(password, salt, *_SCRYPT_COST)]
+    )
+
+
+def _matches(password: str, stored: str | None) -> bool:
+    if stored is None:
+        # Hash all the same, so that the time taken does not reveal who has an account.
+        _scrypt(password, "", *_SCRYPT_COST)
+        return False
+    _, *cost, salt, expected = stored.split("$")
+    return hmac.compare_digest(_scrypt(password, salt, *map(int, cost)), expected)
+
+
+def _scrypt(password: str, salt: str, n: int, r: int, p: int) -> str:
+    # Keyboards differ in whether they type an accented letter as one character or as two.
+    typed = unicodedata.normalize("NFKC", password).encode(errors="replace")
+    with _HASHING_SLOTS:
+        key = hashlib.scrypt(typed, salt=salt.encode(), n=n, r=r, p=p, maxmem=_SCRYPT_MEMORY)
+    return key.hex()

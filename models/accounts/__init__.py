@@ -1,1 +1,0 @@
-"""Staff accounts, and the passwords, sessions and tokens by which staff are known."""
