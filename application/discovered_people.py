@@ -1,4 +1,4 @@
-"""Find, and erase, what the crawls hold on one person."""
+"""Find and erase the personal data that crawls hold on one person."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -25,51 +25,51 @@ from workers.pipeline.run_lifecycle import ROSTERS_LOCK
 
 @dataclass(frozen=True, slots=True)
 class _PersonInCrawl:
-    """One person in one crawl. They are sought in its findings: it may have no proposals yet."""
+    """One person's pages in one crawl, found in its findings since it may have no proposals yet."""
 
     crawled: CrawlFindings
     people: list[list[NamedHomepage]]
-    bystanders: list[list[NamedHomepage]]
+    others: list[list[NamedHomepage]]
 
     def proposals(self) -> list[Proposal]:
         return self.crawled.proposals(self.people)
 
 
 def proposals_about(connection: Connection, known_as: Sequence[Member]) -> list[Reviewed]:
-    """`known_as` is the person as each roster gave them."""
+    """Return what every crawl proposes about a person. `known_as` has their roster entries."""
     return [
         each
-        for traces in _find_in_crawls(connection, known_as)
-        for each in proposals.with_reviews(connection, traces.crawled.run, traces.proposals())
+        for found_in in _find_in_crawls(connection, known_as)
+        for each in proposals.with_reviews(connection, found_in.crawled.run, found_in.proposals())
     ]
 
 
 def erase_from_crawls(connection: Connection, known_as: Sequence[Member], now: float) -> None:
-    """A later crawl that meets their homepages again shows them as rejected."""
-    for traces in list(_find_in_crawls(connection, known_as)):
-        run = traces.crawled.run
-        doomed, shared = _urls_of(traces, known_as, frontier.of_run(connection, run.id))
-        if not doomed:
+    """Erase a person. A later crawl that finds their homepages again shows them as rejected."""
+    for found_in in list(_find_in_crawls(connection, known_as)):
+        run = found_in.crawled.run
+        to_erase, shared = _urls_of(found_in, known_as, frontier.of_run(connection, run.id))
+        if not to_erase:
             continue
         if run.state in UNFINISHED:
             raise BylineError(f"Run {run.id} is not over. Let it finish, or cancel it, first.")
-        if not traces.bystanders and any(_is_start(lead, traces) for lead in doomed):
-            # The crawl began at their page, and so its very name is theirs.
+        if not found_in.others and any(_is_start(entry, found_in) for entry in to_erase):
+            # The crawl began at their page, so even the run's name is personal data.
             crawls.delete_all(connection, run.roster_id)
             continue
-        theirs, urls = traces.proposals(), {lead.url for lead in doomed}
+        theirs, urls = found_in.proposals(), {entry.url for entry in to_erase}
         proposals.set_review(connection, run, theirs, Review.REJECTED, "erasure", now)
         gone = {number for each in theirs for number in each.homepage_ids}
         stored = (each.proposal for each in proposals.load(connection, run))
         kept = [_unlinked(each, urls) for each in stored if each.id not in gone]
         proposals.store(connection, run.id, kept)
-        findings.drop_citations(connection, [lead.id for lead in doomed])
-        frontier.erase(connection, [lead.id for lead in doomed])
+        findings.drop_citations(connection, [entry.id for entry in to_erase])
+        frontier.erase(connection, [entry.id for entry in to_erase])
         frontier.clear_owner(connection, shared)
 
 
 def erase_proposed(context: Context, proposal: Proposal) -> None:
-    """For someone who is on no roster, such as a student whom a crawl came across."""
+    """Erase someone who is on no roster, such as a student whom a crawl found."""
     known_as = [Member(proposal.name, homepage=page.url) for page in proposal.homepages]
     with context.database.writing(ROSTERS_LOCK) as connection:
         erase_from_crawls(connection, known_as, context.database.now())
@@ -77,7 +77,7 @@ def erase_proposed(context: Context, proposal: Proposal) -> None:
 
 
 def _find_in_crawls(connection: Connection, known_as: Sequence[Member]) -> Iterator[_PersonInCrawl]:
-    """A name alone counts only in a crawl where no homepage or identifier points the person out."""
+    """Find a person in each crawl: by homepage or identifier, and only failing that by name."""
     for run in runs.find(connection, runs.IS_DISCOVERY):
         crawled = CrawlFindings.of(connection, run)
         everyone = crawled.people()
@@ -108,25 +108,25 @@ def _has_their_name(page: NamedHomepage, member: Member) -> bool:
     return any(compatible(name, page.name) for name in names)
 
 
-def _is_start(lead: FrontierUrl, traces: _PersonInCrawl) -> bool:
-    return bool(traces.people) and lead.parent_id is None and lead.turn is not None
+def _is_start(entry: FrontierUrl, found_in: _PersonInCrawl) -> bool:
+    return bool(found_in.people) and entry.parent_id is None and entry.turn is not None
 
 
 def _urls_of(
-    traces: _PersonInCrawl, known_as: Sequence[Member], every: Sequence[FrontierUrl]
+    found_in: _PersonInCrawl, known_as: Sequence[Member], every: Sequence[FrontierUrl]
 ) -> tuple[list[FrontierUrl], set[int]]:
-    """Their pages, lists and PDFs, fetched or not; and those that a colleague has a part in."""
-    findings = traces.crawled.findings
-    own, others = (_linked_urls(people, findings) for people in (traces.people, traces.bystanders))
-    folders = tuple(f"{page_key(page.homepage.url)}/" for each in traces.people for page in each)
+    """Return the person's own addresses, and the ids of those that they share with a colleague."""
+    findings = found_in.crawled.findings
+    own, others = (_linked_urls(people, findings) for people in (found_in.people, found_in.others))
+    folders = tuple(f"{page_key(page.homepage.url)}/" for each in found_in.people for page in each)
     names = [set(said) for member in known_as if len(said := words(member.name)) > 1]
 
-    def is_theirs(lead: FrontierUrl) -> bool:
-        spelled = set(words(unquote(page_key(lead.url).partition("/")[2])))
-        under = f"{page_key(lead.url)}/".startswith(folders)
-        return lead.id in own or under or any(name <= spelled for name in names)
+    def is_theirs(entry: FrontierUrl) -> bool:
+        spelled = set(words(unquote(page_key(entry.url).partition("/")[2])))
+        under = f"{page_key(entry.url)}/".startswith(folders)
+        return entry.id in own or under or any(name <= spelled for name in names)
 
-    return [lead for lead in every if lead.id not in others and is_theirs(lead)], own & others
+    return [entry for entry in every if entry.id not in others and is_theirs(entry)], own & others
 
 
 def _linked_urls(
@@ -135,10 +135,10 @@ def _linked_urls(
     pages = [page for person in people for page in person]
     lists = {number for page in pages for number in page.finding.list_links}
     read = [*(page.finding for page in pages), *(findings[n] for n in lists & findings.keys())]
-    return lists.union(*(page.lead_ids for page in pages), *(each.pdf_links for each in read))
+    return lists.union(*(page.url_ids for page in pages), *(each.pdf_links for each in read))
 
 
 def _unlinked(proposal: Proposal, urls: Collection[str]) -> Proposal:
-    """A colleague may have been found on the erased person's page."""
+    """Remove any mention that a colleague's homepage was found on an erased page."""
     pages = (replace(p, found_on=None) if p.found_on in urls else p for p in proposal.homepages)
     return replace(proposal, homepages=tuple(pages))

@@ -1,22 +1,24 @@
-"""Start a discovery, or carry on with one."""
+"""Start a crawl of a site for its people, review what it proposes, and evaluate those accepted."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
 from sqlalchemy import Connection
 
-from application.runs import find_any_run
+from application.methods import MethodChoices, build_method
+from application.rosters import RosterSubmission, start_run
+from application.runs import Action, control_run, find_any_run
 from byline.documents.homepages import HomepageModel, canonical
 from byline.documents.homepages.classify import Views
 from byline.documents.homepages.co_training import MOST_PAGES, co_train_views
-from byline.errors import BylineError, Extra
+from byline.errors import BylineError, Extra, NotFoundError
 from byline.indices.rules import Rules
 from byline.records import Member
-from byline.results.keys import find_member_row
+from byline.results.keys import find_member_row, is_key, number_of
 from byline.results.method import Method
+from byline.sources.roster import read_roster
 from models.db.serialization import digest, unpack
-from models.db.tables import runs as runs_table
 from models.discovery import crawls, findings, frontier, proposals
 from models.discovery.crawls import DEFAULT_BUDGET, MAX_BUDGET, CrawlOptions, site_of, within
 from models.discovery.findings import PageSummary, StoredCitation
@@ -31,8 +33,10 @@ from workers.discovery.visit import homepage_model
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK, close, restart
 
 PREFIX = "discovery:"
-"""Opens the name of the roster under which an address's discoveries run."""
-MOST_SITES = 200
+"""The prefix of the roster name under which the discoveries of an address are stored."""
+ROSTER_FILE = "roster.csv"
+MAX_SITES = 200
+MIN_TRAINING_PAGES = 20
 
 _LONGEST_URL = 2000
 
@@ -40,14 +44,14 @@ _LONGEST_URL = 2000
 def crawl_options(
     url: str, allow: Sequence[str] = (), budget: int = DEFAULT_BUDGET, *, contact: bool = False
 ) -> CrawlOptions:
-    """The address's own site is allowed, unless `allow` already takes the address in."""
+    """Check what the user typed. The address's own site is added unless `allow` covers it."""
     start = _address(url)
     typed = [site for each in allow for site in each.replace(",", " ").split()]
     sites = {
         site_of(_address(site.removeprefix("*.").lstrip(".")), with_folder=True) for site in typed
     }
-    if len(sites) > MOST_SITES:
-        raise BylineError(f"At most {MOST_SITES} sites can be allowed. Name a domain above them.")
+    if len(sites) > MAX_SITES:
+        raise BylineError(f"At most {MAX_SITES} sites can be allowed. Name a domain above them.")
     if bare := sorted(site for site in sites if not {".", ":"} & set(site.partition("/")[0])):
         raise BylineError(f"{bare[0]!r} is too wide to allow. Name a site, such as example.edu.")
     if not 1 <= budget <= MAX_BUDGET:
@@ -67,39 +71,37 @@ def _address(typed: str) -> str:
 
 
 def start_discovery(
-    context: Context, brief: CrawlOptions, model: bytes | None = None, *, refresh: bool = False
+    context: Context, options: CrawlOptions, model: bytes | None = None, *, refresh: bool = False
 ) -> Run:
-    """Queue the crawl and return. The same brief carries on, also under another budget."""
+    """Queue a crawl. The latest one continues if it had the same options, apart from the budget."""
     Extra.DISCOVERY.require("Discovery")
     if model is not None:
         HomepageModel.from_bytes(model)
-        brief = replace(brief, model_digest=digest(model))
+        options = replace(options, model_digest=digest(model))
     with context.database.writing(ROSTERS_LOCK) as connection:
         now = context.database.now()
-        roster_id = runs.roster_id(connection, PREFIX + brief.url)
-        latest = next(
-            iter(runs.find(connection, runs_table.c.roster_id == roster_id, limit=1)), None
-        )
+        roster_id = runs.roster_id(connection, PREFIX + options.url)
+        latest = next(iter(runs.of_roster(connection, roster_id, limit=1)), None)
         if latest and latest.phase is not Phase.DISCOVER:
             raise BylineError(
                 f"A roster is already called {latest.roster!r}. Give it another name."
             )
         earlier = latest and crawls.load(connection, latest.id)
-        same = earlier and replace(earlier.brief, budget=brief.budget) == brief
+        same = earlier and replace(earlier.options, budget=options.budget) == options
         if latest and earlier and same and not refresh:
             run, now = latest, earlier.created_at
             progress.resume_tasks(connection, run.id)
         else:
             if latest and latest.state in UNFINISHED:
                 close(connection, latest, RunState.CANCELLED, now)
-            run = _new_run(connection, roster_id, brief, now)
-        crawls.store(connection, run.id, brief, model, now)
+            run = _new_run(connection, roster_id, options, now)
+        crawls.store(connection, run.id, options, model, now)
         return restart(context, connection, run)
 
 
-def _new_run(connection: Connection, roster_id: int, brief: CrawlOptions, now: float) -> Run:
+def _new_run(connection: Connection, roster_id: int, options: CrawlOptions, now: float) -> Run:
     method = Method(Rules(date.today().year))
-    run = runs.start(connection, roster_id, method, brief.budget, now, refresh=False)
+    run = runs.start(connection, roster_id, method, options.budget, now, refresh=False)
     runs.change(connection, run.id, phase=Phase.DISCOVER.value)
     return run
 
@@ -108,33 +110,33 @@ def _new_run(connection: Connection, roster_id: int, brief: CrawlOptions, now: f
 class CrawlStatus:
     """How far a crawl has got."""
 
-    brief: CrawlOptions
+    options: CrawlOptions
     began_at: float
     fetched: int
     unvisited: int
     homepages: int
     failures: dict[str, int]
-    worth_retrying: bool
+    can_retry: bool
     traps: dict[str, int]
     other_sites: dict[str, int]
-    """Those that are not allowed, each with its number of promising links."""
+    """The sites that are not allowed, each with its number of promising links."""
     problem: str | None
-    """Why the first page gave nothing."""
+    """The reason why the start page could not be read, if it could not."""
 
 
 def crawl_status(context: Context, run: Run) -> CrawlStatus:
     with context.database.snapshot() as connection:
-        discovery, census = crawls.load(connection, run.id), frontier.count_urls(connection, run.id)
-        url = discovery.brief.url
+        discovery, counts = crawls.load(connection, run.id), frontier.count_urls(connection, run.id)
+        url = discovery.options.url
         (start,) = frontier.by_id(connection, [url_id(run, UrlPurpose.SEARCH, url)]).values()
         return CrawlStatus(
-            discovery.brief,
+            discovery.options,
             discovery.created_at,
-            sum(census[aim, fate] for aim in UrlPurpose for fate in BUDGETED_STATES),
-            sum(census[aim, UrlState.WAITING] for aim in UrlPurpose),
+            sum(counts[aim, state] for aim in UrlPurpose for state in BUDGETED_STATES),
+            sum(counts[aim, UrlState.WAITING] for aim in UrlPurpose),
             frontier.homepage_count(connection, run.id),
             frontier.count_notes(connection, run.id, UrlState.DEAD, UrlState.FAILED),
-            any(census[aim, UrlState.FAILED] for aim in UrlPurpose),
+            any(counts[aim, UrlState.FAILED] for aim in UrlPurpose),
             frontier.count_notes(connection, run.id, UrlState.TRAP),
             frontier.count_notes(connection, run.id, UrlState.OUTSIDE),
             start.note and f"{url} was not read: {start.note}.",
@@ -147,13 +149,33 @@ def list_discoveries(context: Context) -> list[Run]:
 
 
 def find_discovery(context: Context, text: str | None) -> Run:
-    """By its number or its address; by default the latest."""
+    """Find a discovery by its number or its address. The default is the latest."""
     if text is None and not list_discoveries(context):
         raise BylineError("Nothing has been discovered yet. Start with `byline discover URL`.")
     run = find_any_run(context, text, runs.IS_DISCOVERY)
     if run.phase is not Phase.DISCOVER:
         raise BylineError(f"Run {run.id} is no discovery. `byline status --all` lists the runs.")
     return run
+
+
+def get_discovery(context: Context, run_id: int) -> Run:
+    with context.database.reading() as connection:
+        run = runs.by_id(connection, run_id)
+    if run is None or run.phase is not Phase.DISCOVER:
+        raise NotFoundError(f"There is no discovery {run_id}.")
+    return run
+
+
+def control_discovery(context: Context, run: Run, action: Action) -> Run:
+    if action is Action.REFRESH:
+        raise BylineError("To crawl anew, start a discovery of the same address.")
+    return control_run(context, run, action)
+
+
+def get_proposal(context: Context, run: Run, key: str) -> Reviewed:
+    if is_key(key) and (found := list_proposals(context, run, [number_of(key)])):
+        return found[0]
+    raise NotFoundError("This discovery has no such proposal.")
 
 
 def list_proposals(
@@ -169,20 +191,24 @@ def review_states(context: Context, run: Run) -> dict[int, Review]:
 
 
 def nameless_homepages(context: Context, run: Run) -> list[str]:
-    """Pages that look like homepages, but whose owner's name was not found."""
+    """Return the pages that look like homepages, but whose owner's name was not found."""
     with context.database.reading() as connection:
         found = frontier.findings(connection, run.id, PageSummary).values()
         return [each.url for each in found if each.homepage and not each.homepage.profile.name]
 
 
 def references_of(context: Context, proposal: Proposal) -> dict[int, list[StoredCitation]]:
-    """By the id of the PDF."""
+    """Return the references in each of the person's PDFs, by the id of the PDF."""
     with context.database.reading() as connection:
         return {pdf.id: findings.citations_of(connection, pdf.id) for pdf in proposal.pdfs}
 
 
-def find_proposal(people: Sequence[Reviewed], text: str) -> Reviewed:
-    """By key, "row 12", or any words of a name that fit one person."""
+def find_proposal(context: Context, run: Run, text: str) -> Reviewed:
+    """Find a proposal by its key, by "row 12", or by words of a name that fit one person."""
+    return _match(list_proposals(context, run), text)
+
+
+def _match(people: Sequence[Reviewed], text: str) -> Reviewed:
     if not people:
         raise BylineError("This discovery has proposed nobody. `byline discovery show` says why.")
     members = {
@@ -190,6 +216,15 @@ def find_proposal(people: Sequence[Reviewed], text: str) -> Reviewed:
         for at, each in enumerate(people)
     }
     return people[find_member_row(members, text)]
+
+
+def select_proposals(
+    context: Context, run: Run, names: Sequence[str] = (), *, rest: bool = False
+) -> list[Reviewed]:
+    """Return the named proposals and, with `rest`, all others that have not been reviewed."""
+    people = list_proposals(context, run)
+    named = [_match(people, text) for text in names]
+    return named + [e for e in people if rest and e.review is Review.PROPOSED and e not in named]
 
 
 def review_proposals(
@@ -200,27 +235,48 @@ def review_proposals(
         proposals.set_review(connection, run, some, review, who, context.database.now())
 
 
+def evaluate_accepted(
+    context: Context,
+    run: Run,
+    name: str,
+    as_files: Callable[[Sequence[Reviewed]], Mapping[str, bytes]],
+) -> tuple[Run, int]:
+    """Queue the accepted people as a new roster, and return its run and its number of people.
+
+    `as_files` makes the files that the command line writes, so that both ways give one result.
+    """
+    accepted = [each for each in list_proposals(context, run) if each.review is Review.ACCEPTED]
+    if not accepted:
+        raise BylineError("Nobody has been accepted yet. Accept some people first.")
+    with context.database.reading() as connection:
+        taken = runs.roster_names(connection)
+    if not (name := name.strip()) or name in taken or name.startswith(PREFIX):
+        raise BylineError("Give the roster a name that no other has, so that none is replaced.")
+    files = as_files(accepted)
+    roster = read_roster(files[ROSTER_FILE], ROSTER_FILE)
+    people = [*((member, None) for member in roster.members), *roster.refused]
+    submission = RosterSubmission(name, people, files.__getitem__, build_method(MethodChoices()))
+    return start_run(context, submission), len(people)
+
+
 def delete_discoveries(context: Context, run: Run) -> None:
     """Delete all discoveries of this run's address. Rosters that were made from them stay."""
     with context.database.writing(ROSTERS_LOCK) as connection:
-        ours = runs_table.c.roster_id == run.roster_id
-        if busy := runs.find(connection, ours, runs.in_state(*UNFINISHED)):
+        unfinished = runs.find(connection, runs.in_state(*UNFINISHED))
+        if busy := [each for each in unfinished if each.roster_id == run.roster_id]:
             raise BylineError(f"Run {busy[0].id} is not over. Let it finish, or cancel it, first.")
         crawls.delete_all(connection, run.roster_id)
     context.database.flush()
 
 
-FEWEST_PAGES = 20
-
-
 def train_classifier(context: Context, run: Run) -> tuple[HomepageModel, int]:
-    """The crawl's model adapted to its pages, and their number."""
+    """Co-train the homepage classifier on a crawl's pages. Return it and the number of pages."""
     with context.database.reading() as connection:
         stored = frontier.features(connection, run.id, MOST_PAGES)
         start = homepage_model(connection, run)
-    if len(stored) < FEWEST_PAGES:
+    if len(stored) < MIN_TRAINING_PAGES:
         raise BylineError(
-            f"Run {run.id} read {len(stored)} pages, and co-training needs {FEWEST_PAGES}. "
+            f"Run {run.id} read {len(stored)} pages, and co-training needs {MIN_TRAINING_PAGES}. "
             "Crawl further, with a higher --budget or more sites in --allow."
         )
     return co_train_views([unpack(data, Views) for data in stored], start), len(stored)

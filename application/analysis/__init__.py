@@ -1,4 +1,7 @@
-"""Start the analysis of a roster's papers, and ask it questions."""
+"""Start the analysis of a roster's papers, and ask it questions.
+
+`NetworkKind` is here so that the command line's help can use it without slow imports.
+"""
 
 from enum import StrEnum
 
@@ -6,6 +9,6 @@ from enum import StrEnum
 class NetworkKind(StrEnum):
     COAUTHORS = "coauthors"
     CITATIONS = "citations"
-    """From a person to those whom they cite."""
+    """Links go from a person to the people whom they cite."""
     PAPERS = "papers"
-    """From a paper to those that it cites."""
+    """Links go from a paper to the papers that it cites."""

@@ -15,16 +15,16 @@ from models.analysis import papers, people
 from models.analysis.papers import PaperTopics, library_papers
 
 _PHRASES, _WEIGHED = 4, 30
-_MOST_POOLED = 1000
+_MAX_POOLED = 1000
 
 
 @dataclass(frozen=True, slots=True)
 class Community:
     number: int
-    """From 1, the largest first."""
+    """Communities are numbered from 1, the largest first."""
     keyphrases: tuple[str, ...]
     members: tuple[Node, ...]
-    """The one with the most papers, or citations, first."""
+    """The member with the most papers, or citations, comes first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,11 +33,11 @@ class RosterNetwork:
     department: str
     network: Network
     communities: list[Community]
-    """Of two or more."""
+    """The communities that have two or more members."""
 
     @property
     def linked(self) -> Network:
-        """Without the nodes that have no link, which would fill a picture and show nothing."""
+        """The network without its unlinked nodes, which would only clutter a picture."""
         whole = self.network
         ends = {end for link in whole.links for end in (link.source, link.target)}
         nodes = tuple(node for node in whole.nodes if node.key in ends)
@@ -47,7 +47,7 @@ class RosterNetwork:
 def build_network(
     analysis: Analysis, kind: NetworkKind, department: str | None = None, most: int | None = None
 ) -> RosterNetwork:
-    """`most` is a limit on the number of nodes."""
+    """Build a department's or the roster's network. One of over `most` nodes is refused."""
     unit, roster_id = analysis.unit(department), analysis.run.roster_id
     size, nodes = (
         (unit.papers, "papers") if kind is NetworkKind.PAPERS else (len(unit.people), "people")
@@ -80,11 +80,11 @@ def _communities(
     community_of = {node.key: node.community for node in network.nodes}
     phrases: dict[int, list[tuple[str, ...]]] = defaultdict(list)
     for paper in written:
-        keys = [paper.card.key] if kind is NetworkKind.PAPERS else map(str, paper.people)
-        # Once an author, so that a paper says most of the group that wrote most of it.
+        keys = [paper.summary.key] if kind is NetworkKind.PAPERS else map(str, paper.people)
+        # A paper counts once for each author, so it weighs most in the group that wrote most of it.
         for own in (phrases[community_of[key]] for key in keys if key in community_of):
-            if len(own) < _MOST_POOLED:
-                own.append(paper.card.keyphrases)
+            if len(own) < _MAX_POOLED:
+                own.append(paper.summary.keyphrases)
     groups = {n: members for n, members in enumerate(network.communities) if len(members) > 1}
     labels = _distinctive({n: pooled_keyphrases(phrases[n], top=_WEIGHED) for n in groups})
     return [
@@ -96,15 +96,15 @@ def _communities(
 
 
 def _distinctive(pooled: Mapping[int, Sequence[Keyphrase]]) -> dict[int, tuple[str, ...]]:
-    """The department's commonest phrase would head every community, and tell none apart."""
+    """Label each community with the phrases that set it apart, not those that all of them use."""
     everywhere: dict[str, float] = defaultdict(float)
     for one in (one for found in pooled.values() for one in found):
         everywhere[one.text] += one.weight
 
-    def merit(one: Keyphrase) -> float:
+    def distinctiveness(one: Keyphrase) -> float:
         return one.weight * one.weight / everywhere[one.text]
 
     return {
-        number: tuple(one.text for one in nlargest(_PHRASES, found, merit))
+        number: tuple(one.text for one in nlargest(_PHRASES, found, distinctiveness))
         for number, found in pooled.items()
     }

@@ -1,4 +1,4 @@
-"""Open a roster's analysis, and find the department, person or paper that a user means in it."""
+"""Open a roster's analysis and ask it questions: keyphrases, topics, search and experts."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -30,26 +30,37 @@ from workers.context import Context
 if TYPE_CHECKING:
     from byline.topics import ExpertIndex
 
-_MOST_CANDIDATES = 2000
-_MOST_NAMED = 8
+LONGEST_QUERY = 10_000
+
+_MAX_CANDIDATES = 2000
+_MAX_NAMED = 8
 
 
 class NotAnalysed(BylineError):
-    pass
+    """The roster has no finished analysis yet."""
 
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
+    """A roster's finished analysis. Its methods find what a user's words refer to."""
+
     context: Context
     run: Run
     """The run that was analysed."""
     overview: Overview
     index_digest: int | None
     notices: tuple[str, ...]
-    """What the reader of any answer should know."""
+    """Warnings to show with every answer."""
+
+    @property
+    def title(self) -> str:
+        return runs.title_of(self.run)
+
+    def close(self) -> None:
+        self.context.database.close()
 
     def index(self) -> "ExpertIndex":
-        """The embedding model is loaded only when a new text is asked about."""
+        """Open the expert index. The embedding model is loaded only when a query needs it."""
         Extra.TOPICS.require("Finding experts")
         if self.index_digest is None:
             raise BylineError("The analysis was made without the 'topics' extra. Analyse again.")
@@ -62,47 +73,51 @@ class Analysis:
             return list(analyses.unit_names(connection, self.run.roster_id))
 
     def unit(self, department: str | None = None) -> AnalysedUnit:
-        """By a department's name or part of it; with none, the whole roster."""
-        name = _department(self.departments(), department) if department else ""
+        """Find a department by its name or part of it. The default is the whole roster."""
+        name = _find_department(self.departments(), department) if department else ""
         with self.context.database.reading() as connection:
             return analyses.unit(connection, self.run.roster_id, name)
 
     def person(self, text: str) -> int:
         roster_id = self.run.roster_id
         with self.context.database.reading() as connection:
-            # The search index spares reading a national roster to find one name.
-            likely = full_text.find(
-                connection, roster_id, SearchKind.PERSON, text, _MOST_CANDIDATES
-            )
-            if len(likely) < _MOST_CANDIDATES:
+            # The search index is tried first, to avoid reading a whole national roster.
+            likely = full_text.find(connection, roster_id, SearchKind.PERSON, text, _MAX_CANDIDATES)
+            if len(likely) < _MAX_CANDIDATES:
                 with suppress(BylineError):
                     return find_member_row(people.members_of(connection, roster_id, likely), text)
             return find_member_row(people.members_of(connection, roster_id), text)
 
     def paper(self, text: str) -> int:
-        """By key, DOI, or words of the title."""
+        """Find a paper's work id by its key, its DOI or words of its title."""
         roster_id = self.run.roster_id
         with self.context.database.reading() as connection:
-            cards = papers.summaries_of(
-                connection, roster_id, _identified(connection, roster_id, text)
+            summaries = papers.summaries_of(
+                connection, roster_id, _works_with_id(connection, roster_id, text)
             )
-            if not cards:
+            if not summaries:
                 likely = full_text.find(
-                    connection, roster_id, SearchKind.PAPER, text, _MOST_CANDIDATES
+                    connection, roster_id, SearchKind.PAPER, text, _MAX_CANDIDATES
                 )
                 found, typed = papers.summaries_of(connection, roster_id, likely), fold(text)
-                cards = {n: card for n, card in found.items() if fold(card.title) == typed}
-                cards = cards or {n: card for n, card in found.items() if typed in fold(card.title)}
-        if not cards:
+                summaries = {
+                    n: summary for n, summary in found.items() if fold(summary.title) == typed
+                }
+                summaries = summaries or {
+                    n: summary for n, summary in found.items() if typed in fold(summary.title)
+                }
+        if not summaries:
             raise BylineError(f"No paper of this roster is known as {text!r}. Search for its key.")
-        if len(cards) > 1:
-            named = _some([f"{card.key} “{card.title}”" for card in cards.values()])
-            raise BylineError(f"{text!r} fits {len(cards)} papers: {named}. Give its key.")
-        return next(iter(cards))
+        if len(summaries) > 1:
+            named = _first_few(
+                [f"{summary.key} “{summary.title}”" for summary in summaries.values()]
+            )
+            raise BylineError(f"{text!r} fits {len(summaries)} papers: {named}. Give its key.")
+        return next(iter(summaries))
 
 
 def open_analysis(context: Context, run: Run) -> Analysis:
-    """The analysis of the run's roster, with a notice if it is of another run or out of date."""
+    """Open the roster's analysis. It has a notice if it is out of date or of another run."""
     expert_index.delete_unused_indexes(context)
     with context.database.snapshot() as connection:
         stored = analyses.of_roster(connection, run.roster_id)
@@ -122,16 +137,16 @@ def open_analysis(context: Context, run: Run) -> Analysis:
     return Analysis(context, source, overview, stored.index_digest, tuple(notices))
 
 
-def _identified(connection: Connection, roster_id: int, text: str) -> list[int]:
+def _works_with_id(connection: Connection, roster_id: int, text: str) -> list[int]:
     if is_key(key := text.strip().lower()):
-        # It brings in all of matching, which no other question needs.
+        # Imported late: it loads all the matching code, which no other question needs.
         from models.papers import works
 
         return [number_of(key), *works.of_listings(connection, [number_of(key)]).values()]
     return papers.with_doi(connection, roster_id, bare) if (bare := doi(text)) else []
 
 
-def _department(names: list[str], text: str) -> str:
+def _find_department(names: list[str], text: str) -> str:
     if text in names:
         return text
     typed = fold(text)
@@ -140,16 +155,13 @@ def _department(names: list[str], text: str) -> str:
     if len(fitting) == 1:
         return fitting[0]
     if fitting:
-        raise BylineError(f"{text!r} fits several departments. Choose from: {_some(fitting)}.")
-    known = f"Choose from: {_some(names)}." if names else "The roster names none."
+        raise BylineError(f"{text!r} fits several departments. Choose from: {_first_few(fitting)}.")
+    known = f"Choose from: {_first_few(names)}." if names else "The roster names none."
     raise BylineError(f"There is no department called {text!r}. {known}")
 
 
-def _some(texts: list[str]) -> str:
-    return "; ".join(texts[:_MOST_NAMED]) + ("; …" if len(texts) > _MOST_NAMED else "")
-
-
-LONGEST_QUERY = 10_000
+def _first_few(texts: list[str]) -> str:
+    return "; ".join(texts[:_MAX_NAMED]) + ("; …" if len(texts) > _MAX_NAMED else "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -188,22 +200,23 @@ def about_papers(analysis: Analysis, ids: list[int]) -> list[AboutPaper]:
     roster_id = analysis.run.roster_id
     with analysis.context.database.snapshot() as connection:
         found = {
-            number_of(one.card.key): one for one in papers.with_topics(connection, roster_id, ids)
+            number_of(one.summary.key): one
+            for one in papers.with_topics(connection, roster_id, ids)
         }
         named = people.by_id(connection, roster_id, (n for p in found.values() for n in p.people))
     return [
-        AboutPaper(one.card, tuple(named[who] for who in one.people), tuple(one.topics))
+        AboutPaper(one.summary, tuple(named[who] for who in one.people), tuple(one.topics))
         for one in filter(None, map(found.get, ids))
     ]
 
 
 def papers_of(analysis: Analysis, researcher_id: int) -> list[PaperSummary]:
-    """The newest first."""
+    """Return a person's papers, the newest first."""
     roster_id = analysis.run.roster_id
     with analysis.context.database.snapshot() as connection:
         own = people.work_ids(connection, roster_id, [researcher_id])
-        cards = papers.summaries_of(connection, roster_id, own).values()
-    return sorted(cards, key=lambda card: (-(card.year or 0), card.title))
+        summaries = papers.summaries_of(connection, roster_id, own).values()
+    return sorted(summaries, key=lambda summary: (-(summary.year or 0), summary.title))
 
 
 def _checked_query(text: str) -> str:
@@ -215,7 +228,7 @@ def _checked_query(text: str) -> str:
 
 
 def search(analysis: Analysis, text: str, top: int) -> SearchResults:
-    """The people and the papers that have every word. A pasted address stands for its id."""
+    """Find the people and papers that have every word. A pasted address is read as its id."""
     if "/" in _checked_query(text):
         text = doi(text) or guess_person_id(text) or text
     with analysis.context.database.reading() as connection:
@@ -228,9 +241,11 @@ def search(analysis: Analysis, text: str, top: int) -> SearchResults:
 
 
 def _matches_first(about: AboutPerson, text: str) -> AboutPerson:
-    """So that the few keyphrases which are shown say why the person was found."""
-    sought = set(full_text.stems(text))
-    ordered = sorted(about.keyphrases, key=lambda one: sought.isdisjoint(full_text.stems(one.text)))
+    """Put matching keyphrases first, so that the few shown explain why the person was found."""
+    query_stems = set(full_text.stems(text))
+    ordered = sorted(
+        about.keyphrases, key=lambda one: query_stems.isdisjoint(full_text.stems(one.text))
+    )
     return replace(about, keyphrases=tuple(ordered))
 
 
@@ -242,7 +257,7 @@ if TYPE_CHECKING:
 class RankedExpert:
     person: AnalysedPerson
     score: float
-    """It orders the people of one answer, and is no measure of merit."""
+    """The score only orders the people in one answer. It is not a measure of merit."""
     papers: tuple[PaperSummary, ...]
 
 
@@ -284,17 +299,20 @@ def _named(analysis: Analysis, found: Sequence["Expert"]) -> list[RankedExpert]:
 def ranked_experts(
     analysis: Analysis, found: Sequence[tuple[str, float, Sequence[str]]]
 ) -> list[RankedExpert]:
-    """From the library's keys. Someone whom a newer analysis has dropped is left out."""
+    """Look up the people and papers of an answer. Anyone no longer analysed is left out."""
     roster_id = analysis.run.roster_id
     work_ids = {number_of(key) for _, _, keys in found for key in keys}
     with analysis.context.database.reading() as connection:
         named = people.by_id(connection, roster_id, (int(who) for who, _, _ in found))
-        cards = {
-            card.key: card for card in papers.summaries_of(connection, roster_id, work_ids).values()
+        summaries = {
+            summary.key: summary
+            for summary in papers.summaries_of(connection, roster_id, work_ids).values()
         }
     return [
         RankedExpert(
-            named[int(who)], round(score, 4), tuple(cards[key] for key in keys if key in cards)
+            named[int(who)],
+            round(score, 4),
+            tuple(summaries[key] for key in keys if key in summaries),
         )
         for who, score, keys in found
         if int(who) in named

@@ -1,4 +1,4 @@
-"""A roster's people and their recent papers as they stand now, from which conflicts are told."""
+"""Suggest referees from a roster, and leave out those who have a conflict of interest."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -27,7 +27,7 @@ _LATEST_RUNS = 20
 
 
 class RecentPapers:
-    """Papers are read only for the people asked about: a nation's would take minutes."""
+    """The members' recent papers, read on demand since reading all can take minutes."""
 
     def __init__(self, connection: Connection, analysed: Run, since: int) -> None:
         self._connection, self._since = connection, since
@@ -35,11 +35,11 @@ class RecentPapers:
         self.members = _members(connection, self._run)
         self.unread = set(self.members)
         self.lacking: set[int] = set()
-        """Of those who were read, the ones whose list of papers is not whole."""
+        """The people already read whose list of papers is incomplete."""
         self._authors: dict[int, set[int]] = defaultdict(set)
 
     def read(self, researcher_ids: Iterable[int]) -> None:
-        """Every paper makes a conflict, also one that the run's rules do not count."""
+        """Read these people's papers. Even one that the rules do not count makes a conflict."""
         connection, new = self._connection, self.unread.intersection(researcher_ids)
         self.unread -= new
         for stored in person_results.of_run(
@@ -74,14 +74,14 @@ class RecentPapers:
 
 
 def _latest(connection: Connection, run: Run) -> Run:
-    """A conflict must not be missed because the analysis is older than the roster's papers."""
+    """Return the roster's latest finished run, so that an old analysis hides no conflict."""
     later = runs.of_roster(connection, run.roster_id, limit=_LATEST_RUNS)
     ended = (each for each in later if each.state in runs.WITH_RESULTS)
     return max((run, *ended), key=lambda each: each.id)
 
 
 def _members(connection: Connection, run: Run) -> dict[int, Member]:
-    """The analysis has each as their result does, and is far quicker to read."""
+    """Return the run's members. Unchanged ones are read from the analysis, which is faster."""
     members = people.members_of(connection, run.roster_id, runs.researcher_ids(connection, run.id))
     changed = people.changed(connection, run.roster_id, run.id)
     newer = person_results.of_run(connection, run.id, with_items=False, researcher_ids=changed)
@@ -91,7 +91,7 @@ def _members(connection: Connection, run: Run) -> dict[int, Member]:
 RECENT_YEARS = 5
 
 _CANDIDATES_PER_REFEREE = 4
-"""So many candidates' papers are read for each referee who is needed."""
+"""How many candidates' papers to read at first for each referee who is needed."""
 _PARTIAL = "Papers are missing from their list, so a co-author may be hidden."
 
 
@@ -158,7 +158,7 @@ def suggest_referees(
             index=index,
         )
         ahead, recent = top * _CANDIDATES_PER_REFEREE, records.papers()
-        # An answer stands once the papers of everyone whom it names were read for it.
+        # An answer is final only if the papers of everyone whom it names had been read.
         while True:
             few = len(pool) <= ahead * len(file.submissions)
             records.read(records.members if few else _named_in(ask(recent, top=ahead)))
@@ -171,7 +171,7 @@ def suggest_referees(
 
 
 def _named_in(found: Sequence[Suggestions]) -> set[int]:
-    """The conflicts name a submission's own authors too."""
+    """Return everyone whom an answer names, including the authors of the submissions."""
     referees = {int(one.person) for each in found for one in each.referees}
     return referees | {int(one.person) for each in found for one in each.conflicts}
 

@@ -20,7 +20,7 @@ from application.runs import find_run
 from benchmarks.analysis import nation, vis
 from benchmarks.rig import costs
 from interfaces.reports.html.network_picture import MOST_NODES
-from interfaces.web.routes.analysis import MOST_SUBMISSIONS
+from interfaces.web.routes.analysis import MAX_SUBMISSIONS
 from models.queue.tasks import NewTask, Stage
 from models.settings import Settings
 from tests.integration.analysis.faculty import analyse
@@ -85,7 +85,7 @@ def _due_for_the_index(home, size, real):
 
 def _refusals(large, submitted):
     yield costs.refusal(
-        f"More than {start.MOST_TOPICS} topics",
+        f"More than {start.MAX_TOPICS} topics",
         large,
         lambda analysis: start.start_analysis(analysis.context, analysis.run, count=10**9),
     )
@@ -100,9 +100,9 @@ def _refusals(large, submitted):
         lambda analysis: build_network(analysis, NetworkKind.PAPERS, most=MOST_NODES),
     )
     yield costs.refusal(
-        f"Over {MOST_SUBMISSIONS} submissions on the web page",
-        lambda: (large(), submitted(10 * MOST_SUBMISSIONS)),
+        f"Over {MAX_SUBMISSIONS} submissions on the web page",
+        lambda: (large(), submitted(10 * MAX_SUBMISSIONS)),
         lambda given: suggest_referees(
-            *given, "submissions.csv", 5, most_submissions=MOST_SUBMISSIONS
+            *given, "submissions.csv", 5, most_submissions=MAX_SUBMISSIONS
         ),
     )

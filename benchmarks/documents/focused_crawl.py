@@ -105,8 +105,10 @@ def focused(replay: Replay, model: HomepageModel, budget: int) -> list[Row | Non
     with TemporaryDirectory() as home:
         loopback = {"only_hosts": ("127.0.0.1",), "host_delays": {"127.0.0.1": 0}}
         context = Context.open(Settings.load(**loopback).apart(Path(home)))
-        brief = discoveries.crawl_options(replay.local(replay.site.root), replay.origins, budget)
-        run = discoveries.start_discovery(context, brief, model.to_bytes())
+        crawl_options = discoveries.crawl_options(
+            replay.local(replay.site.root), replay.origins, budget
+        )
+        run = discoveries.start_discovery(context, crawl_options, model.to_bytes())
         run = follow(context, run, 1, lambda *_: None, print)
         people = discoveries.list_proposals(context, run)
         context.database.close()

@@ -1,4 +1,4 @@
-"""What a roster works on, and who can review it: the analysis, and questions to it."""
+"""The commands that analyse a roster's papers and ask questions of the analysis."""
 
 import gc
 from collections.abc import Iterable
@@ -29,6 +29,8 @@ Department = Annotated[str | None, Option(metavar="NAME", help="One department o
 
 @dataclass(frozen=True)
 class QueryOptions:
+    """The options that every question to an analysis takes."""
+
     run: InRun = None
     json: Json = False
 
@@ -52,14 +54,14 @@ class QueryOptions:
             show(lines)
         for notice in analysis.notices:
             say(notice)
-        # Python's last sweep over NumPy and the rest would add a tenth of a second to each answer.
-        analysis.context.database.close()
+        # Skip the garbage collection at exit, which takes a tenth of a second with NumPy loaded.
+        analysis.close()
         gc.freeze()
 
 
 @dataclass(frozen=True)
 class Subject:
-    """With none of these, the whole roster."""
+    """What a question is about. The default is the whole roster."""
 
     person: Annotated[
         str | None, Option("--person", metavar="PERSON", help="A name, staff id or identifier.")
@@ -77,7 +79,7 @@ class Subject:
 def analyse(
     which: WhichRun,
     topics: Annotated[
-        int | None, Option(metavar="N", help="How many to find, from now on; 0 follows the size.")
+        int | None, Option(metavar="N", help="How many to find, from now on; 0 is automatic.")
     ] = None,
     embeddings: Annotated[
         bool | None,
@@ -90,7 +92,7 @@ def analyse(
         bool, Option("--contexts", help="Ask Semantic Scholar for citation contexts.")
     ] = False,
     retrain: Annotated[
-        bool, Option("--retrain", help="Find the topics anew, and not just place new papers.")
+        bool, Option("--retrain", help="Find new topics instead of reusing the old ones.")
     ] = False,
     json: Json = False,
 ) -> None:
@@ -100,7 +102,7 @@ def analyse(
     from application.runs import count_members, find_run
     from interfaces.cli.console import say
     from interfaces.cli.output import run_to_the_end
-    from interfaces.reports.terminal.analysis import summary
+    from interfaces.reports.terminal.analysis import overview_line
     from workers.context import Context
 
     context = Context.open()
@@ -113,65 +115,65 @@ def analyse(
     analysis = open_analysis(context, source)
     counts = {name: getattr(analysis.overview, name) for name in _COUNTS}
     counts["embeddings"] = (model := analysis.overview.embedding) and model.model
-    QueryOptions(json=json).answer(analysis, {"analysis": counts}, [summary(analysis.overview)])
+    QueryOptions(json=json).answer(
+        analysis, {"analysis": counts}, [overview_line(analysis.overview)]
+    )
     if job.parked_because:
         say(f"{job.parked_because} The same command carries on later.")
 
 
 @commands.command()
 @with_groups
-def keyphrases(subject: Subject, asking: QueryOptions, top: Top = 20) -> None:
+def keyphrases(subject: Subject, query: QueryOptions, top: Top = 20) -> None:
     """The keyphrases of the roster, a department, a person or a paper."""
     from application.analysis import questions
-    from interfaces.reports.terminal import analysis as analysed
-    from models.rosters.runs import title_of
+    from interfaces.reports.terminal import analysis as terminal
 
-    analysis = asking.open()
+    analysis = query.open()
     if subject.paper is not None:
-        card = questions.about_papers(analysis, [analysis.paper(subject.paper)])[0].paper
+        summary = questions.about_papers(analysis, [analysis.paper(subject.paper)])[0].paper
         data = {
-            "paper": card,
-            "keyphrases": [{"text": text, "papers": 1} for text in card.keyphrases[:top]],
+            "paper": summary,
+            "keyphrases": [{"text": text, "papers": 1} for text in summary.keyphrases[:top]],
         }
-        asking.answer(analysis, data, [analysed.paper(card), "", *card.keyphrases[:top]])
+        query.answer(analysis, data, [terminal.paper(summary), "", *summary.keyphrases[:top]])
     elif subject.person is not None:
         (about,) = questions.about_people(analysis, [analysis.person(subject.person)])
         found = about.keyphrases[:top]
-        lines = analysed.phrases(analysed.person(about.person), found)
-        asking.answer(analysis, {"person": about.person, "keyphrases": found}, lines)
+        lines = terminal.phrases(terminal.person(about.person), found)
+        query.answer(analysis, {"person": about.person, "keyphrases": found}, lines)
     else:
         unit = analysis.unit(subject.department)
         found = unit.keyphrases[:top]
-        lines = analysed.phrases(unit.name or title_of(analysis.run), found)
-        asking.answer(analysis, {"department": unit.name or None, "keyphrases": found}, lines)
+        lines = terminal.phrases(unit.name or analysis.title, found)
+        query.answer(analysis, {"department": unit.name or None, "keyphrases": found}, lines)
 
 
 @commands.command()
 @with_groups
-def topics(subject: Subject, asking: QueryOptions) -> None:
+def topics(subject: Subject, query: QueryOptions) -> None:
     """The topics of the roster or a department, with trends; or of a person or a paper."""
     from application.analysis import questions
-    from interfaces.reports.terminal import analysis as analysed
-    from models.rosters.runs import title_of
+    from interfaces.reports.terminal import analysis as terminal
 
-    analysis = asking.open()
+    analysis = query.open()
     if subject.paper is not None:
         (work,) = questions.about_papers(analysis, [analysis.paper(subject.paper)])
-        asking.answer(analysis, work, analysed.shares(analysed.paper(work.paper), work.topics))
+        query.answer(analysis, work, terminal.shares(terminal.paper(work.paper), work.topics))
     elif subject.person is not None:
         (about,) = questions.about_people(analysis, [analysis.person(subject.person)])
-        lines = analysed.shares(analysed.person(about.person), about.topics)
-        asking.answer(analysis, {"person": about.person, "topics": about.topics}, lines)
+        lines = terminal.shares(terminal.person(about.person), about.topics)
+        query.answer(analysis, {"person": about.person, "topics": about.topics}, lines)
     else:
         unit = analysis.unit(subject.department)
         data = {"department": unit.name or None, "years": unit.years, "topics": unit.topics}
-        asking.answer(analysis, data, analysed.topics(unit.name or title_of(analysis.run), unit))
+        query.answer(analysis, data, terminal.topics(unit.name or analysis.title, unit))
 
 
 @commands.command()
 @with_groups
 def experts(
-    asking: QueryOptions,
+    query: QueryOptions,
     words: Annotated[
         list[str] | None, Argument(metavar="[WORDS...]", help="A topic, or a title and abstract.")
     ] = None,
@@ -182,19 +184,19 @@ def experts(
     top: Top = 10,
 ) -> None:
     """Who knows a topic or a paper's subject, or is like a person, with the papers that show it."""
-    from application.analysis import questions as finding
-    from interfaces.reports.terminal import analysis as analysed
+    from application.analysis import questions
+    from interfaces.reports.terminal import analysis as terminal
 
     if sum(map(bool, (words, paper, like))) != 1:
         raise BylineError("Give one of these: some words, --paper or --like.")
-    analysis = asking.open()
+    analysis = query.open()
     if paper:
-        found = finding.experts_on_paper(analysis, analysis.paper(paper), top)
+        found = questions.experts_on_paper(analysis, analysis.paper(paper), top)
     elif like:
-        found = finding.similar_people(analysis, analysis.person(like), top)
+        found = questions.similar_people(analysis, analysis.person(like), top)
     else:
-        found = finding.experts_on_topic(analysis, " ".join(words or ()), top)
-    asking.answer(analysis, found, analysed.experts(found))
+        found = questions.experts_on_topic(analysis, " ".join(words or ()), top)
+    query.answer(analysis, found, terminal.experts(found))
 
 
 @commands.command()
@@ -206,7 +208,7 @@ def referees(
             metavar="SUBMISSIONS", help="CSV or xlsx: title, abstract, authors, institutions."
         ),
     ],
-    asking: QueryOptions,
+    query: QueryOptions,
     top: Top = 5,
     years: Annotated[
         int, Option(min=0, max=100, metavar="N", help="For how long a joint paper is a conflict.")
@@ -222,22 +224,22 @@ def referees(
     from interfaces.cli.inputs import read_file
     from interfaces.reports.files.analysis_files import as_csv
     from interfaces.reports.files.safe_writing import check_replaceable, replacing
-    from interfaces.reports.terminal import analysis as analysed
+    from interfaces.reports.terminal import analysis as terminal
 
     if out:
         check_replaceable(out.expanduser(), force=force)
-    data, analysis = read_file(submissions), asking.open()
+    data, analysis = read_file(submissions), query.open()
     found = suggest_referees(analysis, data, submissions.name, top, years, most_each=most_each)
     if out:
         with replacing(out, force=force) as draft:
             draft.write_bytes(as_csv(found, analysis.notices))
-    asking.answer(analysis, found, analysed.panels(found))
+    query.answer(analysis, found, terminal.panels(found))
 
 
 @commands.command()
 @with_groups
 def network(
-    asking: QueryOptions,
+    query: QueryOptions,
     links: Annotated[
         NetworkKind,
         Option(help="Joint papers, citations among people, or citations among papers."),
@@ -252,30 +254,30 @@ def network(
     from interfaces.reports.files import analysis_files
     from interfaces.reports.files.safe_writing import check_replaceable, replacing
     from interfaces.reports.html.network_picture import MOST_NODES
-    from interfaces.reports.terminal import analysis as analysed
+    from interfaces.reports.terminal import analysis as terminal
 
     for path in filter(None, (svg, graphml)):
         check_replaceable(path.expanduser(), force=force)
-    analysis = asking.open()
+    analysis = query.open()
     found = build_network(analysis, links, department, MOST_NODES if svg else None)
     for target, make in ((svg, analysis_files.as_svg), (graphml, analysis_files.as_graphml)):
         if target:
             with replacing(target, force=force) as draft:
                 draft.write_bytes(make(found))
-    asking.answer(analysis, analysis_files.as_data(found), analysed.network(found))
+    query.answer(analysis, analysis_files.as_data(found), terminal.network(found))
 
 
 @commands.command()
 @with_groups
 def search(
     words: Annotated[list[str], Argument(metavar="WORDS...", help="All of them must occur.")],
-    asking: QueryOptions,
+    query: QueryOptions,
     top: Top = 10,
 ) -> None:
     """Search the people, and the titles and abstracts of their papers."""
     from application.analysis import questions
-    from interfaces.reports.terminal import analysis as analysed
+    from interfaces.reports.terminal import analysis as terminal
 
-    analysis = asking.open()
+    analysis = query.open()
     found = questions.search(analysis, " ".join(words), top)
-    asking.answer(analysis, found, analysed.hits(found))
+    query.answer(analysis, found, terminal.hits(found))

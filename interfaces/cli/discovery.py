@@ -14,13 +14,13 @@ if TYPE_CHECKING:
     from workers.context import Context
 
 commands = typer.Typer()
-_review = typer.Typer(help="Review what `byline discover` found.", no_args_is_help=True)
-commands.add_typer(_review, name="discovery")
+review_commands = typer.Typer(help="Review what `byline discover` found.", no_args_is_help=True)
+commands.add_typer(review_commands, name="discovery")
 
 Out = Annotated[
     Path | None, Option(metavar="DIR", help="Write roster.csv, the lists and the evidence here.")
 ]
-Which = Annotated[
+DiscoveryOption = Annotated[
     str | None,
     Option("--run", metavar="RUN", help="A discovery's number or address; by default the latest."),
 ]
@@ -45,7 +45,9 @@ def discover(
     model: Annotated[
         Path | None, Option(metavar="FILE", help="A classifier from `byline discovery learn`.")
     ] = None,
-    refresh: Annotated[bool, Option("--refresh", help="Crawl anew, and not carry on.")] = False,
+    refresh: Annotated[
+        bool, Option("--refresh", help="Start a new crawl instead of continuing the last.")
+    ] = False,
     out: Out = None,
     json: Json = False,
 ) -> None:
@@ -58,15 +60,17 @@ def discover(
 
     if more and not allow:
         raise BylineError("Give one address to start at. Name further sites after --allow.")
-    brief = discoveries.crawl_options(url, [*(allow or ()), *(more or ())], budget, contact=contact)
+    options = discoveries.crawl_options(
+        url, [*(allow or ()), *(more or ())], budget, contact=contact
+    )
     if out:
         check_folder(out.expanduser())
     context = Context.open()
     run = discoveries.start_discovery(
-        context, brief, read_file(model) if model else None, refresh=refresh
+        context, options, read_file(model) if model else None, refresh=refresh
     )
     # One worker keeps up with a host that is asked once a second.
-    _present(context, run_to_the_end(context, run, 1), out, json)
+    _show_proposals(context, run_to_the_end(context, run, 1), out, json)
 
 
 def _open(which: str | None) -> tuple["Context", "Run"]:
@@ -77,30 +81,27 @@ def _open(which: str | None) -> tuple["Context", "Run"]:
     return context, find_discovery(context, which)
 
 
-def _present(
+def _show_proposals(
     context: "Context", run: "Run", out: Path | None, json: bool, accepted: bool = False
 ) -> None:
-    """The exit status is 1 if nobody was found."""
+    """Show the proposals, and write them to `out`. The exit status is 1 if there are none."""
     from application import discoveries
     from interfaces.cli.console import say, show, show_bytes
     from interfaces.reports.files.discovered_roster import (
         EVIDENCE,
-        ROSTER,
         roster_files,
         write_files,
     )
     from interfaces.reports.terminal import discovery
 
-    survey, people = (
-        discoveries.crawl_status(context, run),
-        discoveries.list_proposals(context, run),
-    )
+    crawl = discoveries.crawl_status(context, run)
+    people = discoveries.list_proposals(context, run)
     evidence = discovery.as_json(context, run, people) if json or out else b""
     if json:
         show_bytes([evidence])
     else:
-        show(discovery.lines(run, survey, people))
-    for remark in discovery.remarks(run, survey, discoveries.nameless_homepages(context, run)):
+        show(discovery.lines(run, crawl, people))
+    for remark in discovery.remarks(run, crawl, discoveries.nameless_homepages(context, run)):
         say(remark)
     if not people:
         raise typer.Exit(1)
@@ -108,15 +109,15 @@ def _present(
         files = roster_files(people, accepted_only=accepted) | {EVIDENCE: evidence}
         write_files(out.expanduser(), files)
         advice = "" if accepted else " Review it first: these are proposals."
-        say(f"Wrote {out / ROSTER}, for `byline evaluate`.{advice}")
+        say(f"Wrote {out / discoveries.ROSTER_FILE}, for `byline evaluate`.{advice}")
     elif not json:
         say("Review them with `byline discovery`. With --out DIR, they are written as a roster.")
 
 
-@_review.command()
+@review_commands.command()
 def show(
     person: Annotated[str | None, Argument(help="Show the evidence for this person.")] = None,
-    run: Which = None,
+    run: DiscoveryOption = None,
     accepted: Annotated[
         bool, Option("--accepted", help="With --out, write only those who were accepted.")
     ] = False,
@@ -130,50 +131,48 @@ def show(
 
     context, found = _open(run)
     if person is None:
-        _present(context, found, out, json, accepted)
+        _show_proposals(context, found, out, json, accepted)
         return
     if out:
         raise BylineError("--out writes the whole roster. Leave out the person's name.")
-    one = discoveries.find_proposal(discoveries.list_proposals(context, found), person)
+    one = discoveries.find_proposal(context, found, person)
     if json:
         console.show_bytes([discovery.as_json(context, found, [one])])
     else:
         console.show(discovery.person_lines(one, discoveries.references_of(context, one.proposal)))
 
 
-@_review.command()
-def accept(people: People = None, rest: Rest = False, run: Which = None) -> None:
+@review_commands.command()
+def accept(people: People = None, rest: Rest = False, run: DiscoveryOption = None) -> None:
     """Accept people as members. A review holds for later crawls of the same address too."""
-    _rule("accepted", people or [], rest, run)
+    _set_review("accepted", people or [], rest, run)
 
 
-@_review.command()
-def reject(people: People = None, rest: Rest = False, run: Which = None) -> None:
+@review_commands.command()
+def reject(people: People = None, rest: Rest = False, run: DiscoveryOption = None) -> None:
     """Keep people off the roster. Accepting them later takes it back."""
-    _rule("rejected", people or [], rest, run)
+    _set_review("rejected", people or [], rest, run)
 
 
-def _rule(review: str, named: list[str], rest: bool, which: str | None) -> None:
+def _set_review(review: str, named: list[str], rest: bool, which: str | None) -> None:
     import getpass
 
-    from application import discoveries as reviewing
+    from application import discoveries
     from interfaces.cli import console
     from models.discovery.proposals import Review
 
     if not named and not rest:
         raise BylineError("Name the people, or give --rest for all who have not been reviewed.")
     context, run = _open(which)
-    people = reviewing.list_proposals(context, run)
-    chosen = [reviewing.find_proposal(people, text) for text in named]
-    chosen += [e for e in people if rest and e.review is Review.PROPOSED and e not in chosen]
-    reviewing.review_proposals(context, run, chosen, Review(review), getpass.getuser())
+    chosen = discoveries.select_proposals(context, run, named, rest=rest)
+    discoveries.review_proposals(context, run, chosen, Review(review), getpass.getuser())
     console.show([f"{e.proposal.name} is {review}." for e in chosen] or ["Nobody is left."])
 
 
-@_review.command()
+@review_commands.command()
 def learn(
     file: Annotated[Path, Argument(metavar="FILE", help="Where to write the classifier.")],
-    run: Which = None,
+    run: DiscoveryOption = None,
     force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
     """Adapt the homepage classifier to a crawl's own pages, by co-training. It needs no labels."""
@@ -187,10 +186,10 @@ def learn(
     say(f"Co-trained on {pages:,} pages. Use it with `byline discover URL --model {file}`.")
 
 
-@_review.command()
+@review_commands.command()
 def erase(
     person: Annotated[str, Argument(metavar="PERSON", help='A name, a key, or "row 12".')],
-    run: Which = None,
+    run: DiscoveryOption = None,
     yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Erase a proposed person from every crawl. For a member of a roster, use `person erase`."""
@@ -199,16 +198,14 @@ def erase(
     from interfaces.reports.terminal.text import printable
 
     context, found = _open(run)
-    proposal = discoveries.find_proposal(
-        discoveries.list_proposals(context, found), person
-    ).proposal
+    proposal = discoveries.find_proposal(context, found, person).proposal
     if not yes:
         typer.confirm(f"Erase {printable(proposal.name)} from every crawl?", abort=True, err=True)
     discovered_people.erase_proposed(context, proposal)
     console.show([f"Erased {proposal.name}. Remove them from any files that were written."])
 
 
-@_review.command()
+@review_commands.command()
 def forget(
     run: Annotated[str, Argument(metavar="RUN", help="A discovery's number or address.")],
 ) -> None:
@@ -217,6 +214,6 @@ def forget(
     from interfaces.cli import console
 
     context, found = _open(run)
-    url = discoveries.crawl_status(context, found).brief.url
+    url = discoveries.crawl_status(context, found).options.url
     discoveries.delete_discoveries(context, found)
     console.show([f"The discoveries of {url} are deleted."])

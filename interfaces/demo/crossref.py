@@ -1,4 +1,4 @@
-"""A stand-in for Crossref's API."""
+"""A simulated Crossref API."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ _ORCIDS_SINCE = 2016
 
 @dataclass
 class Crossref:
-    scene: SharedState
+    state: SharedState
     _index: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     _indexed: World | None = None
 
@@ -27,7 +27,7 @@ class Crossref:
                 return self._list(request.query)
             except ValueError as error:
                 return _envelope("validation-failure", [{"message": str(error)}], 400)
-        paper = self.scene.world.paper_with_doi(request.path.removeprefix("/works/"))
+        paper = self.state.world.paper_with_doi(request.path.removeprefix("/works/"))
         if paper is None:
             return HttpReply.text("Resource not found.", 404)
         return _envelope("work", self._record(paper))
@@ -39,7 +39,7 @@ class Crossref:
         terms = query.get("query.bibliographic", query.get("query"))
         numbers = self._search(terms) if terms else self._filter(query.get("filter", ""))
         start = int(query.get("cursor", query.get("offset", "0")).replace("*", "0"))
-        items = [self._record(self.scene.world.papers[n]) for n in numbers[start : start + rows]]
+        items = [self._record(self.state.world.papers[n]) for n in numbers[start : start + rows]]
         if "select" in query:
             names = query["select"].split(",")
             items = [{name: item[name] for name in names if name in item} for item in items]
@@ -49,7 +49,7 @@ class Crossref:
         return _envelope("work-list", message)
 
     def _filter(self, clauses: str) -> list[int]:
-        world = self.scene.world
+        world = self.state.world
         found: list[SimulatedPaper | None] = []
         for name, _, value in (clause.partition(":") for clause in clauses.split(",")):
             if name == "doi":
@@ -61,8 +61,8 @@ class Crossref:
         return sorted({paper.number for paper in found if paper})
 
     def _search(self, terms: str) -> list[int]:
-        """Every title that shares a word, best first: a search for an unknown paper still hits."""
-        world = self.scene.world
+        """Return every paper whose title shares a word, best first, as the real search does."""
+        world = self.state.world
         if self._indexed is not world:
             self._index.clear()
             for paper in world.papers:
@@ -75,7 +75,7 @@ class Crossref:
         return [number for number, _ in overlap.most_common(1000)]
 
     def _record(self, paper: SimulatedPaper) -> dict[str, Any]:
-        origins = self.scene.origins
+        origins = self.state.origins
         record: dict[str, Any] = {
             "DOI": paper.doi,
             "type": _TYPES.get(paper.kind, "journal-article"),

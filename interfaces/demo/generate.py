@@ -1,4 +1,4 @@
-"""Draws a world's staff and papers from a seed."""
+"""Generates a simulated world from a seed: who wrote what, and each source's citation counts."""
 
 import re
 import unicodedata
@@ -48,7 +48,7 @@ class WorldOptions:
     seed: int = 1
     researchers: int = 12
     papers_each: int = 28
-    """On average."""
+    """The average number of papers for each researcher."""
     shared: float = 0.3
     """The share of papers that colleagues wrote together."""
     in_batch_api: float = 0.7
@@ -66,7 +66,7 @@ class WorldOptions:
     namesakes: int = 0
     """How many of the people given by name alone share it with another OpenAlex profile."""
     routes: Sequence[Route] = _MIXED_ROUTES
-    """Dealt to the researchers in turn."""
+    """The researchers get these routes in turn."""
 
     def __post_init__(self) -> None:
         if not 1 <= self.researchers <= MOST_RESEARCHERS:
@@ -78,52 +78,52 @@ class WorldOptions:
 
 
 class Generator:
-    """Makes `staff`, still without their papers, and on `write_all` the `papers`."""
+    """Makes the `staff`, without their papers. `generate_papers` then makes the `papers`."""
 
-    def __init__(self, plan: WorldOptions) -> None:
-        self._plan = plan
-        self._random = Random(plan.seed)
-        self._department_size = min(_LARGEST_DEPARTMENT, ceil(plan.researchers / 2))
-        self.publishers = first_publishers(plan.publishers)
+    def __init__(self, options: WorldOptions) -> None:
+        self._options = options
+        self._random = Random(options.seed)
+        self._department_size = min(_LARGEST_DEPARTMENT, ceil(options.researchers / 2))
+        self.publishers = first_publishers(options.publishers)
         self._journals = [p for p in self.publishers if p.layout is not PageLayout.LAB]
         self._readable = [p for p in self.publishers if p.gives_authors]
         self._readable_journals = [p for p in self._journals if p.gives_authors]
-        self.staff = [self._researcher(number) for number in range(plan.researchers)]
+        self.staff = [self._researcher(number) for number in range(options.researchers)]
         by_name = (member for member in self.staff if member.route is Route.NAME)
-        for member in islice(by_name, plan.namesakes):
+        for member in islice(by_name, options.namesakes):
             self.staff[member.number] = replace(member, has_namesake=True)
         self.papers: list[SimulatedPaper] = []
 
-    def write_all(self) -> None:
-        plan = self._plan
+    def generate_papers(self) -> None:
+        options = self._options
         # Colleagues' papers make up the rest of each person's list.
-        led = plan.papers_each / (1 + plan.shared * (1 + _SECOND_COLLEAGUE))
+        led = options.papers_each / (1 + options.shared * (1 + _SECOND_COLLEAGUE))
         profiles = (member for member in self.staff if member.route.is_profile)
-        prolific = next(profiles, None) if plan.long_profile else None
+        prolific = next(profiles, None) if options.long_profile else None
         for lead in self.staff:
             count = max(1, round(led * self._random.uniform(0.7, 1.3)))
-            renown = self._random.gauss(0.9, 0.35)
+            impact = self._random.gauss(0.9, 0.35)
             for _ in range(max(count, _LONG_PROFILE) if lead is prolific else count):
-                self.papers.append(self._paper(lead, self._members(lead), renown))
-        if plan.big_collaboration:
+                self.papers.append(self._paper(lead, self._members(lead), impact))
+        if options.big_collaboration:
             self._add_big_collaboration()
         self._add_dead_ends()
 
     def _researcher(self, number: int) -> SimulatedResearcher:
-        plan = self._plan
+        options = self._options
         lap, place = divmod(number // self._department_size, len(DISCIPLINES))
         discipline = DISCIPLINES[place]
         return SimulatedResearcher(
-            person(plan.seed, number),
+            person(options.seed, number),
             department=f"{discipline.name} {lap + 1}" if lap else discipline.name,
             discipline=discipline,
             field=self._random.choice(discipline.fields),
             rank=_RANKS[(number + 1) % len(_RANKS)][0],
-            route=Route(plan.routes[number % len(plan.routes)]),
+            route=Route(options.routes[number % len(options.routes)]),
         )
 
     def _members(self, lead: SimulatedResearcher) -> tuple[int, ...]:
-        if self._random.random() >= self._plan.shared:
+        if self._random.random() >= self._options.shared:
             return (lead.number,)
         start = lead.number - lead.number % self._department_size
         end = min(start + self._department_size, len(self.staff))
@@ -132,11 +132,11 @@ class Generator:
         return (lead.number, *self._random.sample(others, min(wanted, len(others))))
 
     def _paper(
-        self, lead: SimulatedResearcher, members: tuple[int, ...], renown: float
+        self, lead: SimulatedResearcher, members: tuple[int, ...], impact: float
     ) -> SimulatedPaper:
         random = self._random
         age = int(random.random() * dict(_RANKS)[lead.rank])
-        in_batch_api = random.random() < self._plan.in_batch_api
+        in_batch_api = random.random() < self._options.in_batch_api
         if in_batch_api:
             publisher = random.choice(self._journals)
         elif any(self.staff[member].route.is_profile for member in members):
@@ -148,7 +148,7 @@ class Generator:
         if lead.discipline is PHYSICS and random.random() < 0.06:
             team = min(400, 15 * random.paretovariate(1.1))
         return SimulatedPaper(
-            self._plan.seed,
+            self._options.seed,
             len(self.papers),
             lead.discipline,
             LAST_YEAR - age,
@@ -156,7 +156,7 @@ class Generator:
             publisher,
             members,
             author_count=max(len(members), int(team)),
-            scholar_citations=min(50_000, int(random.lognormvariate(renown + log(age + 1), 1.2))),
+            scholar_citations=min(50_000, int(random.lognormvariate(impact + log(age + 1), 1.2))),
             in_batch_api=in_batch_api,
         )
 
@@ -179,7 +179,7 @@ class Generator:
     def _add_dead_ends(self) -> None:
         closed = [publisher for publisher in self.publishers if not publisher.gives_authors]
         exposed = [member for member in reversed(self.staff) if member.source == "scholar"]
-        for member, publisher in zip(exposed[: self._plan.dead_ends], cycle(closed)):
+        for member, publisher in zip(exposed[: self._options.dead_ends], cycle(closed)):
             self.papers[-1] = replace(
                 self._add_article([member]),
                 publisher=publisher,
@@ -196,19 +196,19 @@ T = TypeVar("T")
 class World:
     """A researcher's or a paper's `number` is its place in `researchers` or `papers`."""
 
-    plan: WorldOptions
+    options: WorldOptions
     publishers: tuple[Publisher, ...]
     researchers: tuple[SimulatedResearcher, ...]
     papers: tuple[SimulatedPaper, ...]
 
     @classmethod
-    def generate(cls, **options: Any) -> "World":
-        """The same options always give the same world. They are the fields of `WorldOptions`."""
-        plan = WorldOptions(**options)
-        generator = Generator(plan)
-        generator.write_all()
+    def generate(cls, **values: Any) -> "World":
+        """Generate a world from the fields of `WorldOptions`. Equal values give equal worlds."""
+        options = WorldOptions(**values)
+        generator = Generator(options)
+        generator.generate_papers()
         staff = with_papers(generator.staff, generator.papers)
-        return cls(plan, generator.publishers, staff, tuple(generator.papers))
+        return cls(options, generator.publishers, staff, tuple(generator.papers))
 
     def truth(
         self, researcher: SimulatedResearcher, source: str | None = None
@@ -237,7 +237,7 @@ class World:
         return paper if paper and paper.doi == doi else None
 
     def researcher_with(self, identifier: str) -> SimulatedResearcher | None:
-        """By ORCID or Scholar id."""
+        """Find a researcher by ORCID or Scholar id."""
         return self._by_identifier.get(identifier.removeprefix("https://orcid.org/"))
 
     @cached_property
@@ -265,12 +265,14 @@ _WORD = re.compile(r"[a-z0-9]+")
 
 @dataclass
 class SharedState:
+    """What the simulated services share: the current world and each other's addresses."""
+
     world: World
     origins: dict[str, str] = field(default_factory=dict)
-    """By host name."""
+    """Each host's address, by its name."""
 
 
 def words_of(text: str) -> set[str]:
-    """As a search engine sees them: without case, accents or order."""
+    """Return a text's words as a search engine sees them: without case, accents or order."""
     plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
     return set(_WORD.findall(plain.lower()))

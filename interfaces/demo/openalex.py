@@ -1,4 +1,4 @@
-"""Who cites whom in OpenAlex: each paper has exactly as many citing works as its count says."""
+"""A simulated OpenAlex API. Each paper has exactly as many citing works as its count says."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -26,7 +26,7 @@ _MOST_CITATIONS = 100_000
 
 
 def self_citing(world: World, paper: SimulatedPaper) -> list[SimulatedPaper]:
-    """Later papers of the same lead author give up to an eighth of the citations."""
+    """Return the lead author's later papers that cite this one: at most an eighth of its count."""
     if paper.number >= MOST_PAPERS:
         return []
     papers = world.researchers[paper.members[0]].papers
@@ -35,7 +35,7 @@ def self_citing(world: World, paper: SimulatedPaper) -> list[SimulatedPaper]:
 
 
 def citing(world: World, paper: SimulatedPaper) -> list[int]:
-    """The numbers of the citing works; `known_work` gives each."""
+    """Return the numbers of the citing works, which `known_work` turns into papers."""
     own = [other.number for other in self_citing(world, paper)]
     first = MOST_PAPERS + paper.number * _MOST_CITATIONS
     return [*own, *range(first, first + paper.citations["openalex"] - len(own))]
@@ -68,7 +68,7 @@ def work_with_id(world: World, openalex_id: str) -> SimulatedPaper | None:
 
 
 def known_work(world: World, number: int) -> SimulatedPaper | None:
-    """A paper that OpenAlex knows: one of the world's, or an outside work that cites one."""
+    """Return a paper that OpenAlex knows: one of the world's, or an outside work that cites one."""
     if number < MOST_PAPERS:
         known = 0 <= number < len(world.papers) and world.papers[number].in_openalex
         return world.papers[number] if known else None
@@ -193,7 +193,7 @@ _AUTHORS_ALONE = 5000
 
 @dataclass
 class OpenAlex:
-    scene: SharedState
+    state: SharedState
 
     def __call__(self, request: HttpRequest) -> HttpReply:
         kind, _, identifier = request.path[1:].partition("/")
@@ -233,7 +233,7 @@ class OpenAlex:
         return _page(numbers, self._work if kind == "works" else self._profile, query)
 
     def _works(self, name: str, value: str) -> list[int]:
-        world = self.scene.world
+        world = self.state.world
         if name in ("authorships.author.id", "author.id", "authorships.author.orcid"):
             staff = [world.researchers[n] for n in self._people(value) if n < NAMES]
             return [paper.number for one in staff for paper in one.papers if paper.in_openalex]
@@ -253,31 +253,33 @@ class OpenAlex:
         return self._people(value)
 
     def _people(self, identifier: str) -> list[int]:
-        world = self.scene.world
+        world = self.state.world
         if researcher := world.researcher_with(identifier.removeprefix("orcid:")):
             return [researcher.number]
         digits = identifier.upper().rpartition("A")[2]
-        lap, place = divmod(int(digits) - OPENALEX_BASE if digits.isdecimal() else -1, NAMES)
-        known = place < len(world.researchers) and 0 <= lap <= world.researchers[place].has_namesake
-        return [lap * NAMES + place] if known else []
+        copy, place = divmod(int(digits) - OPENALEX_BASE if digits.isdecimal() else -1, NAMES)
+        known = (
+            place < len(world.researchers) and 0 <= copy <= world.researchers[place].has_namesake
+        )
+        return [copy * NAMES + place] if known else []
 
     def _people_named(self, name: str) -> set[int]:
         wanted = words_of(name)
         return {
-            one.number + lap * NAMES
-            for one in self.scene.world.researchers
+            one.number + copy * NAMES
+            for one in self.state.world.researchers
             if wanted <= words_of(one.name)
-            for lap in range(1 + one.has_namesake)
+            for copy in range(1 + one.has_namesake)
         }
 
     def _work(self, number: int, most_authors: int = _AUTHORS_IN_LISTS) -> Record:
-        paper = known_work(self.scene.world, number)
+        paper = known_work(self.state.world, number)
         assert paper is not None
-        return work_record(self.scene.world, paper, self.scene.origins, most_authors)
+        return work_record(self.state.world, paper, self.state.origins, most_authors)
 
     def _profile(self, number: int) -> Record:
-        """A namesake states the same totals, so that nothing tells the two apart."""
-        one = self.scene.world.researchers[number % NAMES]
+        """Return an author record. A namesake has the same totals, so the two look alike."""
+        one = self.state.world.researchers[number % NAMES]
         return author_record(replace(one.person, number=number), one.discipline, one.papers)
 
 

@@ -1,4 +1,4 @@
-"""The text around an author list: abstracts, references, and bulk that compresses like HTML."""
+"""Simulated publishers' sites and their article pages, and a DOI resolver that leads to them."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -34,7 +34,7 @@ def abstract(paper: SimulatedPaper) -> str:
 
 
 def references(paper: SimulatedPaper) -> str:
-    """The first is by the paper's own authors, which is what misleads an extractor."""
+    """Return a reference list. Its first entry has the same authors, to mislead extractors."""
     authors = paper.authors
     items = []
     for turn in range(6):
@@ -48,6 +48,7 @@ def references(paper: SimulatedPaper) -> str:
 
 
 def padding(size: int, seed: int) -> str:
+    """Return about `size` bytes of filler that compresses as well as real HTML does."""
     random = Random(seed)
     blocks = []
     while size > 0:
@@ -89,7 +90,7 @@ def article_page(paper: SimulatedPaper, mean_bytes: int) -> str:
 
 
 def lab_page(researcher: SimulatedResearcher, mean_bytes: int) -> str:
-    """All the papers that the researcher led, on one page."""
+    """Return one page that lists all the papers that the researcher led."""
     items = "".join(
         f"<li><b>{paper.title}</b><br>{_in_words(map(str, paper.authors))}<br>"
         f"<i>{paper.venue}</i>, {paper.year}</li>\n"
@@ -158,32 +159,36 @@ _EARLIEST_CHANGE = 1_700_000_000
 
 @dataclass
 class DoiResolver:
-    scene: SharedState
+    state: SharedState
 
     def __call__(self, request: HttpRequest) -> HttpReply:
-        paper = self.scene.world.paper_with_doi(request.path[1:])
+        paper = self.state.world.paper_with_doi(request.path[1:])
         if paper is None:
             return NOT_FOUND
-        path = f"/linking/{paper.number}" if paper.publisher.door is Access.REFRESH else paper.path
-        return HttpReply.redirect(self.scene.origins[paper.publisher.host] + path)
+        path = (
+            f"/linking/{paper.number}" if paper.publisher.access is Access.REFRESH else paper.path
+        )
+        return HttpReply.redirect(self.state.origins[paper.publisher.host] + path)
 
 
 @dataclass
 class PublisherSite:
-    scene: SharedState
+    state: SharedState
     publisher: Publisher
 
     @property
     def robots(self) -> str:
-        closed = "/article/" if self.publisher.door is Access.FORBIDDEN else "/login"
+        closed = "/article/" if self.publisher.access is Access.FORBIDDEN else "/login"
         return f"User-agent: *\nDisallow: {closed}\n"
 
     def __call__(self, request: HttpRequest) -> HttpReply:
-        world = self.scene.world
+        world = self.state.world
         section, _, number = request.path[1:].partition("/")
         if section == "lab" and self.publisher.layout is PageLayout.LAB:
             lead = numbered(world.researchers, number)
-            return _validated(lab_page(lead, world.plan.page_bytes), request) if lead else NOT_FOUND
+            return (
+                _validated(lab_page(lead, world.options.page_bytes), request) if lead else NOT_FOUND
+            )
         paper = numbered(world.papers, number)
         if paper is None or paper.publisher != self.publisher:
             return NOT_FOUND
@@ -192,9 +197,9 @@ class PublisherSite:
             return HttpReply.html(f"<html><head>{refresh}</head><body>Simulated link</body></html>")
         if request.path != paper.path:
             return NOT_FOUND
-        if self.publisher.door is Access.COOKIE and (detour := _cookie_check(request)):
+        if self.publisher.access is Access.COOKIE and (detour := _cookie_check(request)):
             return detour
-        return _validated(article_page(paper, world.plan.page_bytes), request)
+        return _validated(article_page(paper, world.options.page_bytes), request)
 
 
 def _cookie_check(request: HttpRequest) -> HttpReply | None:

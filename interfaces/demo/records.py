@@ -1,4 +1,7 @@
-"""Invented people. Each is worked out from a number when needed, so none is stored."""
+"""Simulated people, publishers, papers and researchers.
+
+Only a few numbers are stored for each. Names, titles and author lists are computed from them.
+"""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -31,7 +34,7 @@ class SimulatedPerson:
     number: int
     given: str
     family: str
-    """With its particle, if any."""
+    """The family name, with its particle if it has one."""
 
     def __str__(self) -> str:
         return f"{self.given} {self.family}"
@@ -51,7 +54,7 @@ class SimulatedPerson:
 
     @property
     def orcid(self) -> str:
-        """Has a valid check digit, and lies far above the blocks that ORCID issues from."""
+        """An ORCID with a valid check digit, far outside the blocks that ORCID issues from."""
         digits = f"00099999{self.number:07d}"
         total = 0
         for digit in digits:
@@ -62,19 +65,19 @@ class SimulatedPerson:
 
 @lru_cache(maxsize=1 << 14)
 def person(seed: int, number: int) -> SimulatedPerson:
-    """Neighbouring numbers get different family names, so colleagues are never confused."""
-    lap, place = divmod(number % NAMES, _FAMILIES)
+    """Return the person with this number. Neighbouring numbers get different family names."""
+    repeat, place = divmod(number % NAMES, _FAMILIES)
     family_number = (place * 1009 + seed * 613) % _FAMILIES
     ending, stem = divmod(family_number, len(FAMILY_STEMS))
     family = FAMILY_STEMS[stem] + FAMILY_ENDINGS[ending]
     if family_number % 11 == 0:
         family = f"{PARTICLES[ending % len(PARTICLES)]} {family}"
-    given = GIVEN_NAMES[(lap * 37 + family_number * 7919 // 61) % len(GIVEN_NAMES)]
+    given = GIVEN_NAMES[(repeat * 37 + family_number * 7919 // 61) % len(GIVEN_NAMES)]
     return SimulatedPerson(number, given, family)
 
 
 def outsider(place: int) -> int:
-    """The number of the outside co-author at any place, however large."""
+    """Return the number of the outside co-author at a position, however large that is."""
     return MOST_RESEARCHERS + place % (NAMES - MOST_RESEARCHERS)
 
 
@@ -92,7 +95,7 @@ class PageLayout(StrEnum):
 
 
 class Access(StrEnum):
-    """What stands between a link and the page."""
+    """What a crawler meets between a link and the publisher's page."""
 
     OPEN = "open"
     COOKIE = "cookie"
@@ -105,15 +108,15 @@ class Publisher:
     host: str
     name: str
     layout: PageLayout
-    door: Access = Access.OPEN
+    access: Access = Access.OPEN
 
     @property
     def gives_authors(self) -> bool:
         """Whether a polite crawler can read a long author list here."""
-        return self.layout is not PageLayout.ET_AL and self.door is not Access.FORBIDDEN
+        return self.layout is not PageLayout.ET_AL and self.access is not Access.FORBIDDEN
 
 
-_MODELS = (
+_PUBLISHERS = (
     Publisher("highwire", "Simulated Science Press", PageLayout.HIGHWIRE),
     Publisher("linked", "Imaginary Academic", PageLayout.LINKED, Access.COOKIE),
     Publisher("plain", "Fictional Society Publishing", PageLayout.PLAIN),
@@ -127,13 +130,13 @@ _MODELS = (
 
 
 def first_publishers(count: int) -> tuple[Publisher, ...]:
-    """Nine cover every kind. Further ones repeat the kinds, as hosts "highwire-2" and so on."""
+    """Return publishers. After the nine kinds they repeat, as hosts "highwire-2" and so on."""
     found = []
     for number in range(count):
-        lap, place = divmod(number, len(_MODELS))
-        model = _MODELS[place]
-        again = replace(model, host=f"{model.host}-{lap + 1}", name=f"{model.name} {lap + 1}")
-        found.append(again if lap else model)
+        repeat, place = divmod(number, len(_PUBLISHERS))
+        model = _PUBLISHERS[place]
+        again = replace(model, host=f"{model.host}-{repeat + 1}", name=f"{model.name} {repeat + 1}")
+        found.append(again if repeat else model)
     return tuple(found)
 
 
@@ -219,7 +222,7 @@ class SimulatedPaper:
 
     @property
     def path(self) -> str:
-        """Of the description page at the publisher. A laboratory has one page for all papers."""
+        """The path of the paper's page at its publisher. A laboratory has one page for all."""
         if self.publisher.layout is PageLayout.LAB:
             return f"/lab/{self.members[0]}"
         return f"/article/{self.number}"
@@ -261,7 +264,7 @@ class Route(StrEnum):
 
     @property
     def source(self) -> str:
-        """Whose citation counts the route leads to."""
+        """The source whose citation counts this route leads to."""
         return "openalex" if self in (Route.OPENALEX, Route.ORCID, Route.NAME) else "scholar"
 
     @property
@@ -311,5 +314,5 @@ class SimulatedResearcher:
         return self.route.source
 
     def papers_by_citations(self) -> list[SimulatedPaper]:
-        """In the order of a Scholar list."""
+        """Return the papers in the order of a Scholar list."""
         return sorted(self.papers, key=lambda paper: -paper.scholar_citations)

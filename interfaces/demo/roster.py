@@ -42,7 +42,7 @@ def write_roster(
 
 
 def _roster_row(researcher: SimulatedResearcher, route: Route) -> dict[str, str]:
-    leads = {
+    columns = {
         Route.OPENALEX: {"openalex": researcher.openalex},
         Route.ORCID: {"orcid": researcher.orcid},
         Route.NAME: {},
@@ -57,7 +57,7 @@ def _roster_row(researcher: SimulatedResearcher, route: Route) -> dict[str, str]
         "department": researcher.department,
         "field": researcher.field,
         "rank": researcher.rank,
-        **leads[route],
+        **columns[route],
     }
 
 

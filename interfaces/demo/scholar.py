@@ -1,4 +1,4 @@
-"""A stand-in for Google Scholar's profile pages, with the ids and classes that parsers look for."""
+"""Simulated Google Scholar profile pages, with the ids and classes that parsers look for."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,11 +21,11 @@ _RECENT_YEARS = 5
 
 @dataclass
 class Scholar:
-    scene: SharedState
+    state: SharedState
 
     def __call__(self, request: HttpRequest) -> HttpReply:
         query = request.query
-        researcher = self.scene.world.researcher_with(query.get("user", ""))
+        researcher = self.state.world.researcher_with(query.get("user", ""))
         start, size = query.get("cstart", "0"), query.get("pagesize", "20")
         if request.path != "/citations" or researcher is None or not (start + size).isdecimal():
             return NOT_FOUND
@@ -33,7 +33,7 @@ class Scholar:
 
 
 def h_and_i10(counts: Sequence[int]) -> tuple[int, int]:
-    """Worked out apart from Byline's own indices, so that each checks the other."""
+    """Compute h and i10 without Byline's own code, so that each can check the other."""
     ranked = enumerate(sorted(counts, reverse=True), 1)
     return sum(count >= rank for rank, count in ranked), sum(count >= 10 for count in counts)
 
@@ -76,7 +76,7 @@ def _metrics(papers: Sequence[SimulatedPaper]) -> str:
 
 
 def _row(researcher: SimulatedResearcher, paper: SimulatedPaper, struck: bool) -> str:
-    """A struck-out row repeats another's citations, and the totals leave it out."""
+    """Return one row of a profile. A `struck` row is a duplicate that the totals leave out."""
     user, key = researcher.scholar, f"{'dup' if struck else 'sim'}{paper.number:09d}"
     first, last = paper.pages
     return f"""

@@ -1,4 +1,4 @@
-"""A small HTTP/1.1 server that gives each host a port on 127.0.0.1, from a background thread."""
+"""A small HTTP/1.1 server for simulated hosts. Each host gets a port on 127.0.0.1."""
 
 import asyncio
 import gzip
@@ -74,13 +74,13 @@ ALLOW_ALL = "User-agent: *\nDisallow:\n"
 
 @dataclass(frozen=True, slots=True)
 class LoggedRequest:
-    """One request in a log. `status` is 0 where the host hung or reset the connection."""
+    """One request in a host's log. `status` is 0 if no reply was sent."""
 
     time: float
-    """Of arrival, by `time.monotonic`."""
+    """The time of arrival, by `time.monotonic`."""
     host: str
     path: str
-    """With its query, as sent."""
+    """The path and query, as they were sent."""
     status: int
     headers: Mapping[str, str]
 
@@ -119,19 +119,16 @@ SMALLEST_GZIPPED = 1024
 
 
 class Server:
-    """Serves hosts for the length of a `with` block.
+    """Serves hosts from a background thread during a `with` block.
 
-    A handler's exception drops that connection and is raised again when the block ends, so that a
-    broken stand-in cannot pass for a failing host.
-
-        with Server(host):
-            urlopen(host.origin + "/page")
+    If a handler raises an exception, it is raised again when the block ends, so that a bug in a
+    simulated service is not mistaken for a failing host.
     """
 
     def __init__(self, *hosts: Host) -> None:
         self._hosts = hosts
         self._errors: list[Exception] = []
-        self._conversations: dict[asyncio.StreamWriter, asyncio.Task[None]] = {}
+        self._connections: dict[asyncio.StreamWriter, asyncio.Task[None]] = {}
 
     def __enter__(self) -> Self:
         # Bound here, so that requests queue up even before the thread has started.
@@ -162,7 +159,7 @@ class Server:
         await self._stop.wait()
         for server in servers:
             server.close()
-        for writer in self._conversations:
+        for writer in self._connections:
             writer.transport.abort()
 
     def _accept(
@@ -170,9 +167,11 @@ class Server:
     ) -> None:
         # asyncio does this itself only for sockets that it made.
         writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._conversations[writer] = asyncio.create_task(self._converse(host, reader, writer))
+        self._connections[writer] = asyncio.create_task(
+            self._serve_connection(host, reader, writer)
+        )
 
-    async def _converse(
+    async def _serve_connection(
         self, host: Host, reader: asyncio.StreamReader, writer: asyncio.StreamWriter
     ) -> None:
         try:
@@ -183,7 +182,7 @@ class Server:
             self._errors.append(error)
         finally:
             writer.close()
-            del self._conversations[writer]
+            del self._connections[writer]
 
 
 async def _exchange(host: Host, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> bool:
@@ -199,7 +198,7 @@ async def _exchange(host: Host, reader: asyncio.StreamReader, writer: asyncio.St
 
 
 async def _read(reader: asyncio.StreamReader) -> HttpRequest | None:
-    """The next request, or None where the client has left or does not speak HTTP."""
+    """Read the next request. Return None if the client has left or does not speak HTTP."""
     try:
         head = await reader.readuntil(b"\r\n\r\n")
         first, *lines = head.decode("latin-1").split("\r\n")[:-2]

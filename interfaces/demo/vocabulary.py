@@ -1,4 +1,4 @@
-"""The words from which simulated names and titles are put together."""
+"""The words of simulated names and titles, and the way that titles are made from them."""
 
 from dataclasses import dataclass
 
@@ -41,7 +41,7 @@ PARTICLES = _listed("""
     van, von, de, van der, De, Di, da, Della
 """)
 
-# Each list below fills one slot of a title and has 53 entries: see titles.py.
+# Each list below fills one slot of a title and has 53 entries: see `title`.
 QUALITIES = _listed("""
     robust, scalable, efficient, adaptive, accurate, fast, reliable, automated, incremental,
     systematic, direct, precise, unbiased, continuous, selective, rapid, comparative,
@@ -149,10 +149,6 @@ BIOLOGY_THINGS = _listed("""
 """)
 
 
-# A title has seven slots. A paper's number gives a cubic polynomial modulo 53, and its values at
-# seven points choose the words. Two cubics agree at three points at most, so any two titles differ
-# in at least four slots, however many papers there are.
-
 _PRIME = 53
 _CODES = _PRIME**4
 MOST_PAPERS = 7_000_000
@@ -185,6 +181,12 @@ _FORMS = (
 
 
 def title(seed: int, number: int, discipline: Discipline) -> str:
+    """Return a believable title that is never close to the title of another paper.
+
+    A title has seven slots. The paper's number gives a cubic polynomial modulo 53, whose values at
+    seven points choose the words. Two cubics agree at three points at most, so any two titles
+    differ in at least four slots.
+    """
     if number >= MOST_PAPERS:
         number = MOST_PAPERS + number % (_CODES - MOST_PAPERS)
     code = (number * 4_876_543 + seed * 1_299_709 + 77_777) % _CODES

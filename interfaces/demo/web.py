@@ -1,4 +1,4 @@
-"""The simulated web: a world's sources and publishers, each on a port of 127.0.0.1."""
+"""The demo: serves a world's sources and publishers on 127.0.0.1, with a temporary database."""
 
 import os
 import shlex
@@ -14,9 +14,10 @@ from byline.results.method import Method
 from byline.sources.roster import read_roster
 from interfaces.demo import scholar
 from interfaces.demo.crossref import Crossref
-from interfaces.demo.generate import Route, SharedState, World
+from interfaces.demo.generate import SharedState, World
 from interfaces.demo.openalex import OpenAlex
 from interfaces.demo.publisher_sites import DoiResolver, PublisherSite
+from interfaces.demo.records import Route
 from interfaces.demo.server import LOOPBACK, Host, LoggedRequest, Server
 from models.rosters.runs import Run
 from models.settings import Settings
@@ -31,13 +32,13 @@ class SimulatedWeb:
     host_class = Host
 
     def __init__(self, world: World) -> None:
-        self._scene = scene = SharedState(world)
-        sites = [PublisherSite(scene, publisher) for publisher in world.publishers]
+        self._state = state = SharedState(world)
+        sites = [PublisherSite(state, publisher) for publisher in world.publishers]
         hosts = [
-            self.host_class("openalex", OpenAlex(scene)),
-            self.host_class("scholar", scholar.Scholar(scene), scholar.ROBOTS),
-            self.host_class("crossref", Crossref(scene)),
-            self.host_class("doi", DoiResolver(scene)),
+            self.host_class("openalex", OpenAlex(state)),
+            self.host_class("scholar", scholar.Scholar(state), scholar.ROBOTS),
+            self.host_class("crossref", Crossref(state)),
+            self.host_class("doi", DoiResolver(state)),
             *(self.host_class(site.publisher.host, site, site.robots) for site in sites),
         ]
         self.hosts = {host.name: host for host in hosts}
@@ -53,25 +54,25 @@ class SimulatedWeb:
 
     @property
     def world(self) -> World:
-        """May be replaced while serving, by a world with the same publishers."""
-        return self._scene.world
+        """The world being served. It may be replaced by one with the same publishers."""
+        return self._state.world
 
     @world.setter
     def world(self, world: World) -> None:
-        self._scene.world = world
+        self._state.world = world
 
     @property
     def origins(self) -> dict[str, str]:
-        return self._scene.origins
+        return self._state.origins
 
     @property
     def log(self) -> list[LoggedRequest]:
         """Every host's requests so far, in order of arrival."""
-        visits = [visit for host in self.hosts.values() for visit in host.log]
-        return sorted(visits, key=lambda visit: visit.time)
+        requests = [request for host in self.hosts.values() for request in host.log]
+        return sorted(requests, key=lambda request: request.time)
 
     def environment(self) -> dict[str, str]:
-        """The settings that point Byline here and nowhere else."""
+        """Return the settings that point Byline at these hosts and nowhere else."""
         urls = {f"BYLINE_{name.upper()}_URL": self.origins[name] for name in SOURCES}
         return {**urls, "BYLINE_ONLY_HOSTS": LOOPBACK}
 
@@ -87,10 +88,10 @@ class Demo:
     context: Context
     roster: Path
     variables: dict[str, str]
-    """The settings with which any other command reaches this department, and nothing else."""
+    """The settings that point any other command at this demo."""
 
     def submit(self, method: Method) -> tuple[Run, int]:
-        """The run, and its number of people."""
+        """Queue the roster, and return the run and its number of people."""
         roster = read_roster(self.roster.read_bytes(), self.roster.name)
         people = [(member, None) for member in roster.members]
         submission = RosterSubmission(str(self.roster.resolve()), people, self._read, method)
@@ -100,7 +101,7 @@ class Demo:
         return (self.roster.parent / name).read_bytes()
 
     def write_script(self) -> Path:
-        """A file to source in a shell. It also sets aside the user's own database and keys."""
+        """Write a shell script that replaces the user's own settings with those of the demo."""
         own = [name for name in os.environ if name.startswith("BYLINE_")]
         lines = [f"unset {shlex.quote(name)}" for name in sorted({*own, *_SERVERS})]
         lines += [f"export {name}={shlex.quote(text)}" for name, text in self.variables.items()]
@@ -112,7 +113,7 @@ class Demo:
 
 @contextmanager
 def demo_office() -> Iterator[Demo]:
-    """None of the user's own settings are read: not their database, keys or address."""
+    """Serve the demo during a `with` block. None of the user's own settings are read."""
     with (
         TemporaryDirectory(prefix="byline-demo-", ignore_cleanup_errors=True) as folder,
         SimulatedWeb(World.generate()) as web,

@@ -1,1 +1,1 @@
-"""What content analysis keeps for a roster. Nothing in it counts towards a figure."""
+"""The tables and queries of content analysis. Nothing in them counts towards a figure."""

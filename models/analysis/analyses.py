@@ -1,7 +1,7 @@
-"""A roster's analysis: its brief, topic model, overview, departments and expert index."""
+"""A roster's analysis: its options, topic model, overview, departments and expert index."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -23,19 +23,19 @@ class StoredAnalysis:
     roster_id: int
     run_id: int
     """The run that does the analysis, and not the one that is analysed."""
-    brief: AnalysisOptions
+    options: AnalysisOptions
     overview: Overview | None
     step: str | None
-    """The stage whose tasks were ordered last."""
+    """The stage whose tasks were queued last."""
     index_digest: int | None
     model_digest: int | None
     trained_on: int | None
     no_model_because: str | None
 
     @property
-    def placing(self) -> int | None:
-        """The digest of the models that are to place each paper, if there are any."""
-        embedding = self.brief.embedding
+    def models_digest(self) -> int | None:
+        """The digest of the topic model and the embedding model in use, if there are any."""
+        embedding = self.options.embedding
         return hashed(self.model_digest, embedding.probe) if embedding else self.model_digest
 
 
@@ -43,10 +43,10 @@ def _find(connection: Connection, which: ColumnElement[bool]) -> StoredAnalysis 
     columns = [column for column in analyses.c if column.name != "model"]
     if (row := connection.execute(select(*columns).where(which)).first()) is None:
         return None
-    overview = row.overview and unpack(row.overview, Overview)
-    return replace(
-        StoredAnalysis(**row._asdict()), brief=unpack(row.brief, AnalysisOptions), overview=overview
-    )
+    values = row._asdict()
+    values["options"] = unpack(values.pop("brief"), AnalysisOptions)
+    values["overview"] = row.overview and unpack(row.overview, Overview)
+    return StoredAnalysis(**values)
 
 
 def of_roster(connection: Connection, roster_id: int) -> StoredAnalysis | None:
@@ -58,9 +58,11 @@ def of_job(connection: Connection, run_id: int) -> StoredAnalysis | None:
 
 
 def store_options(
-    connection: Connection, roster_id: int, run_id: int, brief: AnalysisOptions
+    connection: Connection, roster_id: int, run_id: int, options: AnalysisOptions
 ) -> None:
-    upsert(connection, analyses, [{"roster_id": roster_id, "run_id": run_id, "brief": pack(brief)}])
+    upsert(
+        connection, analyses, [{"roster_id": roster_id, "run_id": run_id, "brief": pack(options)}]
+    )
 
 
 def _change(connection: Connection, roster_id: int, **values: object) -> None:
@@ -115,7 +117,7 @@ def unit(connection: Connection, roster_id: int, name: str) -> AnalysedUnit:
 def store_index(
     connection: Connection, roster_id: int, index_digest: int, path: Path | None
 ) -> None:
-    """In parts, since a national index is larger than either database takes as one value."""
+    """Store the index in parts, since a national one is too large for one database value."""
     connection.execute(delete(index_parts).where(index_parts.c.roster_id == roster_id))
     _change(connection, roster_id, index_digest=index_digest if path else None)
     if path:
@@ -126,7 +128,7 @@ def store_index(
 
 
 def index(connection: Connection, index_digest: int) -> Iterator[bytes]:
-    """Nothing, if that index has been replaced."""
+    """Yield the parts of an expert index, or nothing if it has been replaced."""
     query = select(index_parts.c.data).join(
         analyses, analyses.c.roster_id == index_parts.c.roster_id
     )
@@ -153,13 +155,17 @@ _BY_ROSTER = (
 
 
 def delete_for_person(connection: Connection, researcher_id: int) -> None:
-    """Of every roster that they were ever on, since a model outlasts a change of members."""
+    """Delete the analysis of every roster that the person was ever on.
+
+    The words of their papers cannot be removed from a topic model, and the model is kept even after
+    they leave the roster.
+    """
     theirs = select(runs.c.roster_id).join(members, members.c.run_id == runs.c.id)
     theirs = theirs.where(members.c.researcher_id == researcher_id)
     query = select(analyses.c.roster_id, analyses.c.run_id).where(analyses.c.roster_id.in_(theirs))
     found = connection.execute(query).all()
     for roster_id, run_id in found:
-        # The tasks go first, so that a worker which is still at it can write nothing.
+        # The tasks are deleted first, so that a worker that is still busy can write nothing.
         progress.drop(connection, run_id)
         ended = delete(runs).where(runs.c.id == run_id).returning(runs.c.roster_id)
         connection.execute(delete(rosters).where(rosters.c.id == connection.scalar(ended)))

@@ -1,4 +1,4 @@
-"""The sentences around citations, as Semantic Scholar gave them."""
+"""Citation contexts: the sentences around citations, from Semantic Scholar and crawled PDFs."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -16,23 +16,23 @@ from models.discovery.tables import citations as references
 from models.discovery.tables import leads
 
 MAX_CONTEXTS = 1000
-"""Of each kind, for one paper."""
+"""The most contexts of each kind to keep for one paper."""
 
 
 @dataclass(frozen=True, slots=True)
 class ContextRequest:
-    """A paper whose contexts are asked for. A listing stands for its work, whose id can change."""
+    """A paper whose contexts are wanted. It is known by a listing, since a work's id can change."""
 
     listing_id: int
     paper_id: str
-    """As Semantic Scholar takes it, such as "DOI:10.1000/xyz"."""
+    """The id in Semantic Scholar's form, such as "DOI:10.1000/xyz"."""
 
 
 @dataclass(frozen=True, slots=True)
 class Contexts:
     listing_id: int
     cited: tuple[str, ...] = ()
-    """Where other papers cite this one."""
+    """The sentences in which other papers cite this one."""
     citing: tuple[str, ...] = ()
 
 
@@ -56,7 +56,7 @@ def drop_orphans(connection: Connection) -> None:
     connection.execute(delete(table).where(~known))
 
 
-# Many papers are called "Editorial" or "Concluding remarks".
+# A shorter title does not identify a paper: many are called "Editorial" or "Concluding remarks".
 _MIN_TITLE_WORDS = 4
 
 
@@ -65,11 +65,11 @@ class PdfContexts:
     cited: list[str] = field(default_factory=list)
     citing: list[str] = field(default_factory=list)
     cites: list[int] = field(default_factory=list)
-    """The listings that its own PDF's references lead to."""
+    """The ids of the listings that the references in the paper's own PDF cite."""
 
 
 def pdfs_by_title(connection: Connection) -> dict[int, list[int]]:
-    """The ids of the PDFs that have references, under a hash of their title's words."""
+    """Return the ids of the PDFs that have references, keyed by a hash of their title's words."""
     found: dict[int, list[int]] = {}
     query = select(leads.c.finding).where(leads.c.id.in_(select(references.c.document_id)))
     for data in filter(None, connection.scalars(query.order_by(leads.c.id))):
@@ -84,14 +84,14 @@ def from_pdfs(
     titles: Mapping[int, str],
     listings_of: Mapping[int, Collection[int]],
 ) -> dict[int, PdfContexts]:
-    """By work. One of the `pdfs_by_title` is a work's own if it has that title."""
+    """Return the contexts that crawled PDFs give for each work. A PDF is matched by its title."""
     found = {work: PdfContexts() for work in titles}
-    telling = {w: t for w, t in titles.items() if len(words(t)) >= _MIN_TITLE_WORDS}
-    by_title = {tuple(words(title)): work for work, title in telling.items()}
+    distinctive = {w: t for w, t in titles.items() if len(words(t)) >= _MIN_TITLE_WORDS}
+    by_title = {tuple(words(title)): work for work, title in distinctive.items()}
     by_listing = {number: work for work in titles for number in listings_of[work]}
     to_ours = or_(
         among(references.c.cited_listing_id, by_listing),
-        references.c.cited_title.in_(list(telling.values())),
+        references.c.cited_title.in_(list(distinctive.values())),
     )
     query = select(*references.c["cited_listing_id", "cited_title", "data"]).where(to_ours)
     for number, title, data in connection.execute(query):

@@ -15,7 +15,7 @@ from byline.topics.words import LONGEST_WORD, UNSPACED, readable, stem
 from models.analysis.tables import search_texts
 from models.db.dialects import among
 
-_MOST_WORDS_STORED = 5000
+_MAX_WORDS = 5000
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
 # The CROSS JOIN keeps SQLite from asking the full-text index once for each row of the roster.
@@ -37,12 +37,12 @@ class SearchKind(StrEnum):
 
 
 def stems(typed: str) -> list[str]:
-    found = words(_UNSPACED.sub(r" \g<0> ", readable(typed)))[:_MOST_WORDS_STORED]
+    found = words(_UNSPACED.sub(r" \g<0> ", readable(typed)))[:_MAX_WORDS]
     return [stem(word) for word in found if len(word) <= LONGEST_WORD]
 
 
 def searchable(heading: str, body: str) -> tuple[str, str]:
-    """A text as `store` takes it. A match in the heading counts for more."""
+    """Return a text in the form that `store` takes. A match in the heading ranks higher."""
     return " ".join(stems(heading)), " ".join(stems(body))
 
 
@@ -68,16 +68,16 @@ def drop(connection: Connection, roster_id: int, kind: SearchKind, ids: Iterable
 def find(
     connection: Connection, roster_id: int, kind: SearchKind, typed: str, most: int
 ) -> list[int]:
-    """The ids of those that have every word, the best first."""
-    if not (sought := list(dict.fromkeys(stems(typed)))):
+    """Return the ids of the people or papers that have every word, the best match first."""
+    if not (query_stems := list(dict.fromkeys(stems(typed)))):
         return []
     embedded = connection.dialect.name == "sqlite"
-    asked = " ".join(f'"{word}"' for word in sought) if embedded else " ".join(sought)
+    asked = " ".join(f'"{word}"' for word in query_stems) if embedded else " ".join(query_stems)
     values = {"words": asked, "roster": roster_id, "kind": kind.value, "most": most}
     return list(connection.scalars(_ON_SQLITE if embedded else _ON_POSTGRES, values))
 
 
 def purge(connection: Connection) -> None:
-    """FTS5 only marks a deleted text's words as gone, until its index is built again."""
+    """Rebuild SQLite's search index, which otherwise keeps the words of deleted texts."""
     if connection.dialect.name == "sqlite":
         connection.execute(text("INSERT INTO search_index(search_index) VALUES ('rebuild')"))

@@ -1,4 +1,4 @@
-"""The papers of an analysis, with their keyphrases and topics."""
+"""The papers of an analysis, with their keyphrases, topics and embedding vectors."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -26,27 +26,32 @@ _PAGE_SIZE = 2000
 class AnalysedPaper:
     work_id: int
     digest: int
-    """Of all that the card and the content were made from."""
-    card: PaperSummary
+    """The digest of everything that the summary and the content were made from."""
+    summary: PaperSummary
     content: PaperContent
 
     @property
     def text(self) -> str:
-        return "\n".join(filter(None, (self.card.title, self.content.abstract)))
+        return "\n".join(filter(None, (self.summary.title, self.content.abstract)))
 
 
 @dataclass(frozen=True, slots=True)
 class PaperTopics:
-    card: PaperSummary
+    summary: PaperSummary
     topics: Sequence[TopicShare]
     people: Sequence[int]
 
 
 def store(connection: Connection, roster_id: int, found: Sequence[AnalysedPaper]) -> None:
-    """A paper that is stored anew has yet to be placed among the topics."""
+    """Store papers, and clear their topics so that these are assigned again."""
     rows = [
-        {"roster_id": roster_id, "work_id": one.work_id, "digest": one.digest, "doi": one.card.doi}
-        | {"card": pack(one.card), "content": pack(one.content)}
+        {
+            "roster_id": roster_id,
+            "work_id": one.work_id,
+            "digest": one.digest,
+            "doi": one.summary.doi,
+        }
+        | {"card": pack(one.summary), "content": pack(one.content)}
         | {"topics": None, "model_digest": None}
         for one in found
     ]
@@ -70,9 +75,9 @@ def load(
     connection: Connection, roster_id: int, work_ids: Iterable[int]
 ) -> Iterator[AnalysedPaper]:
     for rows in _pages(connection, roster_id, work_ids, "digest", "card", "content"):
-        for number, digest, card, content in rows:
+        for number, digest, summary, content in rows:
             yield AnalysedPaper(
-                number, digest, unpack(card, PaperSummary), unpack(content, PaperContent)
+                number, digest, unpack(summary, PaperSummary), unpack(content, PaperContent)
             )
 
 
@@ -86,25 +91,25 @@ def contents(
 def with_topics(
     connection: Connection, roster_id: int, work_ids: Iterable[int]
 ) -> Iterator[PaperTopics]:
-    """In the order of their ids."""
+    """Yield the papers with their topics and authors, in the order of their ids."""
     for rows in _pages(connection, roster_id, work_ids, "card", "topics"):
         authors = people.authors_of(connection, roster_id, (row.work_id for row in rows))
-        for number, card, topics in rows:
+        for number, summary, topics in rows:
             shares = unpack(topics or b"[]", tuple[TopicShare, ...])
-            yield PaperTopics(unpack(card, PaperSummary), shares, authors.get(number, ()))
+            yield PaperTopics(unpack(summary, PaperSummary), shares, authors.get(number, ()))
 
 
 def summaries_of(
     connection: Connection, roster_id: int, work_ids: Iterable[int]
 ) -> dict[int, PaperSummary]:
     rows = connection.execute(_select(roster_id, "card").where(among(table.c.work_id, work_ids)))
-    return {number: unpack(card, PaperSummary) for number, card in rows}
+    return {number: unpack(summary, PaperSummary) for number, summary in rows}
 
 
 def digests(
     connection: Connection, roster_id: int, work_ids: Iterable[int]
 ) -> dict[int, tuple[int, int | None]]:
-    """Each paper's own, and that of the models which placed it."""
+    """Return for each paper its own digest, and that of the models that assigned its topics."""
     query = _select(roster_id, "digest", "model_digest").where(among(table.c.work_id, work_ids))
     return {number: (own, model) for number, own, model in connection.execute(query)}
 
@@ -114,26 +119,28 @@ def with_doi(connection: Connection, roster_id: int, doi: str) -> list[int]:
     return [number for number, roster in connection.execute(query) if roster == roster_id]
 
 
-def needing_topics(connection: Connection, roster_id: int, placing: int | None) -> list[int]:
-    """Those that other models placed, or none."""
-    query = _select(roster_id).where(table.c.model_digest.is_distinct_from(placing))
+def needing_topics(connection: Connection, roster_id: int, models_digest: int | None) -> list[int]:
+    """Return the papers whose topics were not assigned by the models with this digest."""
+    query = _select(roster_id).where(table.c.model_digest.is_distinct_from(models_digest))
     return list(connection.scalars(query))
 
 
 def store_topics(
     connection: Connection,
     roster_id: int,
-    placing: int | None,
+    models_digest: int | None,
     found: Mapping[int, Sequence[TopicShare]],
 ) -> None:
-    changes = {n: {"topics": pack(shares), "model_digest": placing} for n, shares in found.items()}
+    changes = {
+        n: {"topics": pack(shares), "model_digest": models_digest} for n, shares in found.items()
+    }
     _change(connection, roster_id, changes)
 
 
 def store_vectors(
     connection: Connection, roster_id: int, found: Mapping[int, tuple[int, bytes]]
 ) -> None:
-    """Each comes with the digest of its text and its model."""
+    """Store each paper's vector, with the digest of the text and the model that it came from."""
     changes = {n: {"vector_digest": of, "vector": vector} for n, (of, vector) in found.items()}
     _change(connection, roster_id, changes)
 
@@ -147,7 +154,7 @@ def _change(
 
 
 def vectors(connection: Connection, vector_digests: Iterable[int]) -> dict[int, bytes]:
-    """From any roster's analysis."""
+    """Return the stored vectors that have these digests, from any roster's analysis."""
     query = select(table.c.vector_digest, table.c.vector)
     return dict(connection.execute(query.where(among(table.c.vector_digest, vector_digests))).all())
 
@@ -162,7 +169,7 @@ def drop_uncounted(connection: Connection, roster_id: int) -> None:
 
 
 def listing_digests(connection: Connection, work_ids: Iterable[int]) -> dict[int, dict[int, int]]:
-    """By work and listing. An abstract can change while the work's own digest stays."""
+    """Return digests by work and listing. A work's own digest does not cover its abstract."""
     query = select(*listings.c["work_id", "id", "digest", "retired"]).order_by(listings.c.id)
     found: dict[int, dict[int, int]] = {}
     for work_id, number, digest, retired in connection.execute(
@@ -172,53 +179,51 @@ def listing_digests(connection: Connection, work_ids: Iterable[int]) -> dict[int
     return found
 
 
-_PAGE = 2000
-
-
 @dataclass(frozen=True, slots=True, kw_only=True)
 class StoredPaper(Paper):
-    """Its text stays in the database until it is read: a nation's abstracts take gigabytes."""
+    """A paper whose text is loaded on demand, since all the abstracts can take gigabytes."""
 
     has_abstract: bool
-    texts_of_its_page: Callable[[], Mapping[str, str]]
+    load_page_texts: Callable[[], Mapping[str, str]]
 
     @property
     def text(self) -> str:
-        return self.texts_of_its_page()[self.id]
+        return self.load_page_texts()[self.id]
 
 
 def library_papers(
     connection: Connection, roster_id: int, work_ids: Sequence[int], members: Collection[int]
 ) -> Iterator[StoredPaper]:
-    """For as long as the connection is open, and quick to read in order.
+    """Yield stored papers in the form that `byline.topics` takes.
 
-    A person's key is their researcher id, and only `members` count as authors.
+    Their texts can be read while the connection is open, and most quickly in order. A person's key
+    is their researcher id, and only `members` count as authors.
     """
 
     @lru_cache(maxsize=1)
     def texts_from(start: int) -> dict[str, str]:
-        page = load(connection, roster_id, work_ids[start : start + _PAGE])
-        return {each.card.key: each.text for each in page}
+        page = load(connection, roster_id, work_ids[start : start + _PAGE_SIZE])
+        return {each.summary.key: each.text for each in page}
 
-    # By hash, since a nation's papers have millions of identifiers.
+    # Keyed by hash to save memory: a national roster's papers have millions of identifiers.
     work_by_id = {
         hash(one): work_id
         for work_id, content in contents(connection, roster_id, work_ids)
         for one in content.ids
     }
-    for start in range(0, len(work_ids), _PAGE):
-        some, texts = work_ids[start : start + _PAGE], partial(texts_from, start)
+    for start in range(0, len(work_ids), _PAGE_SIZE):
+        some, texts = work_ids[start : start + _PAGE_SIZE], partial(texts_from, start)
         authors = people.authors_of(connection, roster_id, some)
         for each in load(connection, roster_id, some):
             yield StoredPaper(
-                intern(each.card.key),
-                each.card.title,
-                year=each.card.year,
+                intern(each.summary.key),
+                each.summary.title,
+                year=each.summary.year,
                 people=tuple(intern(str(n)) for n in authors[each.work_id] if n in members),
                 authors=_team_of(each.content.team_size),
                 cites=_cited(each, work_by_id),
                 has_abstract=bool(each.content.abstract),
-                texts_of_its_page=texts,
+                load_page_texts=texts,
             )
 
 

@@ -34,7 +34,7 @@ _MODULUS = 2**31 - 1
 
 @dataclass(frozen=True, slots=True)
 class PaperAuthor:
-    """A member as one result has them."""
+    """A member, with the papers that count for them in one result."""
 
     researcher_id: int
     result_id: int | None
@@ -67,7 +67,7 @@ def store(connection: Connection, roster_id: int, authors: Sequence[PaperAuthor]
 
 
 def changed(connection: Connection, roster_id: int, run_id: int) -> list[int]:
-    """The run's members whose result is not the one that was analysed."""
+    """Return the run's members whose result is not the one that was analysed."""
     same = select(1).where(
         table.c.roster_id == roster_id,
         table.c.researcher_id == members.c.researcher_id,
@@ -82,7 +82,7 @@ def analysed_checksum(connection: Connection, roster_id: int) -> int:
 
 
 def current_checksum(connection: Connection, run_id: int) -> int:
-    """While it equals the analysed one nobody has `changed`, which takes far longer to ask."""
+    """Return a checksum of a run's results. Comparing checksums is much faster than `changed`."""
     return _checksum(connection, members.c.result_id, members.c.run_id == run_id)
 
 
@@ -91,7 +91,7 @@ def _checksum(connection: Connection, result_id: Column[int], which: ColumnEleme
 
 
 def with_merged_works(connection: Connection, roster_id: int) -> list[int]:
-    """Those with a paper that has since become part of another work."""
+    """Return the people who have a paper that was merged into another work after the analysis."""
     known = select(1).where(works.c.id == authorships.c.work_id).exists()
     query = select(authorships.c.researcher_id).where(authorships.c.roster_id == roster_id, ~known)
     return list(connection.scalars(query.distinct()))
@@ -103,7 +103,7 @@ def result_ids(connection: Connection, run_id: int, ids: Iterable[int]) -> dict[
 
 
 def drop_non_members(connection: Connection, roster_id: int, run_id: int) -> None:
-    """Drop those who are not in this run."""
+    """Delete the analysed people who are not members of this run."""
     stays = and_(members.c.run_id == run_id, members.c.researcher_id == table.c.researcher_id)
     leaving = delete(table).where(table.c.roster_id == roster_id, ~select(1).where(stays).exists())
     gone = connection.scalars(leaving.returning(table.c.researcher_id)).all()
@@ -158,7 +158,7 @@ def profile_digests(
 def store_profiles(
     connection: Connection, roster_id: int, found: Mapping[int, tuple[int, SubjectProfile]]
 ) -> None:
-    """Each comes with the digest of what it was made from."""
+    """Store each person's profile, with the digest of what it was made from."""
     rows = [{"who": n, "digest": d, "profile": pack(p)} for n, (d, p) in sorted(found.items())]
     theirs = (table.c.roster_id == roster_id, table.c.researcher_id == bindparam("who"))
     if rows:
@@ -187,7 +187,7 @@ def _grouped(
 
 
 def work_ids(connection: Connection, roster_id: int, ids: Iterable[int] | None = None) -> list[int]:
-    """Of these people, or of everyone; in order."""
+    """Return the sorted ids of these people's papers, or of everyone's."""
     query = select(authorships.c.work_id).where(authorships.c.roster_id == roster_id)
     if ids is None:
         return sorted(connection.scalars(query.distinct()))

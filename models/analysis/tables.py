@@ -93,4 +93,4 @@ search_texts = Table(
 )
 
 FULL_TEXT = "search_index"
-"""Opens the name of each thing that a migration adds for the database's own search engine."""
+"""The prefix of the tables, columns and indexes that migrations add for full-text search."""

@@ -18,13 +18,11 @@ class Embedding:
 
     model: str
     probe: tuple[float, ...]
-    """Its vector of one fixed sentence, by which it is known under any name."""
+    """The model's vector for one fixed sentence, which identifies the model under any name."""
 
 
 @dataclass(frozen=True, slots=True)
 class AnalysisOptions:
-    """What was asked for."""
-
     source_run: int
     topics: int | None = None
     contexts: bool = False
@@ -34,7 +32,7 @@ class AnalysisOptions:
 @dataclass(frozen=True, slots=True)
 class TopicShare:
     topic: int
-    """From 1. It stays the same until the topics are found anew."""
+    """The topic's number, from 1. It stays the same until the topic model is trained again."""
     label: str
     share: float
 
@@ -54,13 +52,13 @@ class PaperSummary:
 
 @dataclass(frozen=True, slots=True)
 class PaperContent:
-    """The rest of a paper. `ids` and `references` are "scheme:value"."""
+    """The parts of a paper that are not shown. `ids` and `references` are "scheme:value"."""
 
     abstract: str | None
     team_size: int
     ids: tuple[str, ...] = ()
     references: str = ""
-    """One a line. As strings of their own, they would take more memory than all the rest."""
+    """One reference on each line. Separate strings would take more memory than all the rest."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +104,7 @@ class TopicSummary:
 
 @dataclass(frozen=True, slots=True)
 class AnalysedUnit:
-    """A department or, without a name, the whole roster."""
+    """A department, or the whole roster if `name` is empty."""
 
     name: str
     people: tuple[int, ...]
@@ -121,16 +119,16 @@ class AnalysedUnit:
 class Overview:
     source_run: int
     digest: int
-    """Of all that went in."""
+    """The digest of all the inputs of the analysis."""
     people: int
     papers: int
     with_abstracts: int
     with_contexts: int
     topics: int
     trained_on: int
-    """The number of papers that the topics were found in. Later ones were placed among them."""
+    """The number of papers that there were when the topic model was trained."""
     notes: tuple[str, ...] = ()
     checksum: int = 0
-    """Of the results that were analysed."""
+    """The checksum of the results that were analysed."""
     embedding: Embedding | None = None
-    """The one that the expert index has."""
+    """The embedding model that the expert index was built with."""

@@ -1,1 +1,1 @@
-"""What a focused crawl keeps: its brief, its leads, and what it proposes."""
+"""The tables and queries of discovery: a crawl's options, addresses, findings and proposals."""

@@ -1,4 +1,4 @@
-"""What each discovery was asked to do."""
+"""The options of each discovery, and the rules for which addresses belong to a site."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -25,21 +25,25 @@ class CrawlOptions:
     """The most addresses to fetch: pages, PDFs and dead links alike."""
     contact: bool = False
     model_digest: int | None = None
-    """Stands for a classifier of the user's own."""
+    """The digest of the user's own homepage classifier, if they gave one."""
 
 
 @dataclass(frozen=True, slots=True)
 class Discovery:
-    brief: CrawlOptions
+    options: CrawlOptions
     created_at: float
     crawled: bool
     """Whether the crawl is over, and only the proposals remain to be made."""
 
 
 def store(
-    connection: Connection, run_id: int, brief: CrawlOptions, model: bytes | None, created_at: float
+    connection: Connection,
+    run_id: int,
+    options: CrawlOptions,
+    model: bytes | None,
+    created_at: float,
 ) -> None:
-    row = {"run_id": run_id, "data": pack(brief), "model": model, "created_at": created_at}
+    row = {"run_id": run_id, "data": pack(options), "model": model, "created_at": created_at}
     upsert(connection, discoveries, [row | {"crawled": False}])
 
 
@@ -73,7 +77,10 @@ def delete_all(connection: Connection, roster_id: int) -> None:
 
 
 def within(url: str, sites: Iterable[str]) -> bool:
-    """A site takes in its subdomains, and every port unless it names one."""
+    """Return whether an address is on one of the sites.
+
+    A site includes its subdomains, and every port unless it names one.
+    """
     try:
         address = urlsplit(url)
         port = address.port or (443 if address.scheme == "https" else 80)
@@ -90,7 +97,7 @@ def within(url: str, sites: Iterable[str]) -> bool:
 
 
 def site_of(url: str, *, with_folder: bool = False) -> str:
-    """The site of a canonical address. A last step such as "index.html" is no folder."""
+    """Return the site of a canonical address. A file name such as "index.html" is left out."""
     parts = urlsplit(url)
     folder, _, last = parts.path.rpartition("/")
     path = folder if "." in last and not last.startswith("~") else parts.path

@@ -1,4 +1,4 @@
-"""What was read from the pages and PDFs of a crawl."""
+"""What was read from the pages and PDFs of a crawl, including the references in the PDFs."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Homepage:
 
 @dataclass(frozen=True, slots=True)
 class Pdf:
-    """With a `problem`, the rest can be empty."""
+    """A PDF that was fetched. If it has a `problem`, the other fields can be empty."""
 
     id: int
     url: str
@@ -37,7 +37,7 @@ class Pdf:
 
 @dataclass(frozen=True, slots=True)
 class PageSummary:
-    """The opening of a finding, which decodes without its many papers."""
+    """The first fields of a `Finding`, which can be decoded without its many papers."""
 
     url: str
     homepage: Homepage | None = None
@@ -45,7 +45,7 @@ class PageSummary:
 
 @dataclass(frozen=True, slots=True)
 class Finding(PageSummary):
-    """A homepage, a page of publications or a PDF. Its links are the ids of leads."""
+    """A homepage, a page of publications or a PDF. Its links are ids of `FrontierUrl`s."""
 
     pdf: Pdf | None = None
     listings: tuple[Listing, ...] = ()
@@ -67,7 +67,7 @@ class ParsedReference:
 
 @dataclass(frozen=True, slots=True)
 class CitedPaper:
-    """A known paper. A listing stands for its work, whose own id can change."""
+    """The paper that a reference cites. It is known by a listing, since a work's id can change."""
 
     listing_id: int
     title: str

@@ -1,6 +1,6 @@
-"""A crawl's frontier and history: one row for each address that it has heard of.
+"""A crawl's frontier and history: one row for each address that it has seen.
 
-A page's body stays only until a worker has read it, since it holds contact details.
+A page's body is kept only until a worker has read it, since it holds contact details.
 """
 
 from collections import Counter
@@ -29,17 +29,18 @@ class UrlPurpose(StrEnum):
 class UrlState(StrEnum):
     WAITING = "waiting"
     ORDERED = "ordered"
+    """A task to fetch it is in the queue."""
     READ = "read"
     DEAD = "dead"
     FAILED = "failed"
-    """For a reason that may pass, so it is tried again when the discovery is."""
+    """The failure may be temporary, so the address is tried again when the discovery is."""
     TRAP = "trap"
     COVERED = "covered"
-    """Reached through a redirect, or fetched with another aim."""
+    """It was already reached through a redirect, or is fetched for another purpose."""
     OUTSIDE = "outside"
-    """Promising, but not on an allowed site. Its note names the site."""
+    """It looks useful, but is not on an allowed site. Its note names the site."""
     ERASED = "erased"
-    """Of a person who was erased. Its id alone stays, so that it is not fetched again."""
+    """Its owner was erased. Only its id is kept, so that it is not fetched again."""
 
 
 BUDGETED_STATES = (UrlState.ORDERED, UrlState.READ, UrlState.DEAD, UrlState.FAILED)
@@ -53,21 +54,21 @@ class FrontierUrl:
     url: str
     priority: float = 1.0
     place: int = 0
-    """Of leads with equal priority, the one that was seen first has the lower."""
+    """The order in which the addresses were seen. It breaks ties in priority."""
     parent_id: int | None = None
     owner: str | None = None
-    """Whose list of publications it is said to be."""
+    """The name of the person whose page linked to this list of publications or PDF."""
     turn: int | None = None
-    """Its number among the crawl's fetches."""
+    """Its position in the order of fetching, once it has been queued."""
     fruitful: bool = False
     """Whether it was a homepage, or led to one."""
     note: str | None = None
-    """Why it gave nothing."""
+    """The reason why nothing was read from it."""
 
 
 @dataclass(frozen=True, slots=True)
 class FetchResult:
-    """What the crawler brought for a lead: a compressed body, or a failure."""
+    """The result of fetching one address: a compressed body, or a failure."""
 
     final_url: str
     charset: str | None = None
@@ -79,8 +80,8 @@ class FetchResult:
 _COLUMNS = leads.c[tuple(FrontierUrl.__dataclass_fields__)]
 
 
-def _in(run_id: int, *fates: UrlState) -> ColumnElement[bool]:
-    return (leads.c.run_id == run_id) & leads.c.state.in_([fate.value for fate in fates])
+def _in(run_id: int, *states: UrlState) -> ColumnElement[bool]:
+    return (leads.c.run_id == run_id) & leads.c.state.in_([state.value for state in states])
 
 
 def _find(
@@ -94,7 +95,7 @@ def _find(
 
 
 def by_id(connection: Connection, ids: Iterable[int]) -> dict[int, FrontierUrl]:
-    return {lead.id: lead for lead in _find(connection, among(leads.c.id, ids))}
+    return {entry.id: entry for entry in _find(connection, among(leads.c.id, ids))}
 
 
 def of_run(connection: Connection, run_id: int) -> list[FrontierUrl]:
@@ -110,7 +111,7 @@ def best_waiting(
 
 
 def history(connection: Connection, run_id: int, latest: int | None = None) -> list[FrontierUrl]:
-    """The fetches in their order."""
+    """Return the addresses that were queued, in the order of fetching."""
     fetched = (leads.c.run_id == run_id, leads.c.turn.is_not(None))
     return _find(connection, *fetched, order=[leads.c.turn.desc()], limit=latest)[::-1]
 
@@ -119,27 +120,27 @@ def add(
     connection: Connection,
     run_id: int,
     new: Iterable[FrontierUrl],
-    fate: UrlState = UrlState.WAITING,
+    state: UrlState = UrlState.WAITING,
 ) -> None:
-    """A lead that is still waiting keeps its best sighting, in whatever order they come."""
-    chosen = {lead.id: lead for lead in sorted(new, key=_rank)}
+    """Add addresses. One that is still waiting keeps the best priority that any link gave it."""
+    chosen = {entry.id: entry for entry in sorted(new, key=_rank)}
     query = select(*leads.c["id", "state", "priority", "place"]).where(among(leads.c.id, chosen))
-    for number, state, priority, place in connection.execute(query).all():
-        no_better = fate is UrlState.WAITING and _rank(chosen[number]) <= (priority, -place)
-        if state != UrlState.WAITING or no_better:
+    for number, old_state, priority, place in connection.execute(query).all():
+        no_better = state is UrlState.WAITING and _rank(chosen[number]) <= (priority, -place)
+        if old_state != UrlState.WAITING or no_better:
             del chosen[number]
-    shared = {"run_id": run_id, "state": fate.value}
-    rows = [asdict(lead) | shared | {"aim": lead.aim.value} for lead in chosen.values()]
+    shared = {"run_id": run_id, "state": state.value}
+    rows = [asdict(entry) | shared | {"aim": entry.aim.value} for entry in chosen.values()]
     upsert(connection, leads, rows)
 
 
-def _rank(lead: FrontierUrl) -> tuple[float, int]:
-    return lead.priority, -lead.place
+def _rank(entry: FrontierUrl) -> tuple[float, int]:
+    return entry.priority, -entry.place
 
 
-def set_state(connection: Connection, lead_id: int, fate: UrlState, **values: object) -> None:
-    changes = {"state": fate.value, "body": None, "arrival": None} | values
-    connection.execute(update(leads).where(leads.c.id == lead_id).values(changes))
+def set_state(connection: Connection, entry_id: int, state: UrlState, **values: object) -> None:
+    changes = {"state": state.value, "body": None, "arrival": None} | values
+    connection.execute(update(leads).where(leads.c.id == entry_id).values(changes))
 
 
 def erase(connection: Connection, ids: Collection[int]) -> None:
@@ -160,21 +161,23 @@ def mark_fruitful(connection: Connection, ids: Collection[int]) -> None:
 def change_states(
     connection: Connection, run_id: int, was: UrlState, to: UrlState, note: str | None = None
 ) -> None:
-    """Give all of a run's leads with one fate another."""
+    """Move all of a run's addresses that are in the state `was` to the state `to`."""
     changes: dict[str, object] = {"state": to.value, "note": note, "body": None, "arrival": None}
     if to is UrlState.WAITING:
         changes["turn"] = None
     connection.execute(update(leads).where(_in(run_id, was)).values(changes))
 
 
-def store_fetch_result(connection: Connection, lead_id: int, arrival: FetchResult) -> None:
-    ordered = update(leads).where(leads.c.id == bindparam("number"), leads.c.state == "ordered")
-    values = {"arrival": pack(replace(arrival, body=None)), "body": arrival.body}
-    connection.execute(ordered, {"number": lead_id} | values)
+def store_fetch_result(connection: Connection, entry_id: int, result: FetchResult) -> None:
+    queued = update(leads).where(leads.c.id == bindparam("number"), leads.c.state == "ordered")
+    values = {"arrival": pack(replace(result, body=None)), "body": result.body}
+    connection.execute(queued, {"number": entry_id} | values)
 
 
-def fetch_result_of(connection: Connection, lead_id: int) -> FetchResult | None:
-    row = connection.execute(select(*leads.c["arrival", "body"]).where(leads.c.id == lead_id)).one()
+def fetch_result_of(connection: Connection, entry_id: int) -> FetchResult | None:
+    row = connection.execute(
+        select(*leads.c["arrival", "body"]).where(leads.c.id == entry_id)
+    ).one()
     return (row.arrival and replace(unpack(row.arrival, FetchResult), body=row.body)) or None
 
 
@@ -189,14 +192,14 @@ def count_urls(connection: Connection, run_id: int) -> Counter[tuple[UrlPurpose,
     return Counter({(UrlPurpose(aim), UrlState(state)): number for aim, state, number in rows})
 
 
-def count_notes(connection: Connection, run_id: int, *fates: UrlState) -> dict[str, int]:
-    """Why leads came to these fates, the commonest first."""
-    query = select(leads.c.note, func.count()).where(_in(run_id, *fates)).group_by(leads.c.note)
+def count_notes(connection: Connection, run_id: int, *states: UrlState) -> dict[str, int]:
+    """Count the addresses in these states by their note, with the commonest note first."""
+    query = select(leads.c.note, func.count()).where(_in(run_id, *states)).group_by(leads.c.note)
     return dict(connection.execute(query.order_by(func.count().desc(), leads.c.note)).all())
 
 
 def findings(connection: Connection, run_id: int, kind: type[T]) -> dict[int, T]:
-    """By the id of the lead, in the order of fetching. Only the fields of `kind` are decoded."""
+    """Return the findings by address id, in the order of fetching, decoded only as `kind`."""
     query = select(*leads.c["id", "finding"]).where(_in(run_id, UrlState.READ))
     rows = connection.execute(query.where(leads.c.finding.is_not(None)).order_by(leads.c.turn))
     return {number: unpack(data, kind) for number, data in rows}

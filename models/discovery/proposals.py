@@ -1,4 +1,4 @@
-"""The people whom a crawl proposes, and what reviewers said of them."""
+"""The people whom a crawl proposes, and whether reviewers accepted or rejected them."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ class Review(StrEnum):
 class FoundPaper:
     listing: Listing
     found_at: str
-    """The page that lists it, or its PDF."""
+    """The address of the page that lists the paper, or of its PDF."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ class Proposal:
 
     name: str
     homepage_ids: tuple[int, ...]
-    """The same in every crawl, so that a review outlives the one in which it was made."""
+    """These are the same in every crawl, so that a review also applies to later crawls."""
     homepages: tuple[Homepage, ...]
     profile: Profile
     papers: tuple[FoundPaper, ...] = ()
@@ -84,7 +84,7 @@ def with_reviews(connection: Connection, run: Run, some: Iterable[Proposal]) -> 
 
 
 def review_states(connection: Connection, run: Run) -> dict[int, Review]:
-    """Each proposal's review by its id, in order. No papers are decoded for it."""
+    """Return each proposal's review by its id, in order, without decoding any papers."""
     latest = _latest_reviews(connection, run)
     every = (unpack(data, _Ids).homepage_ids for data in _stored(connection, run))
     return {ids[0]: latest(ids)[0] for ids in every}
@@ -98,7 +98,7 @@ def _stored(connection: Connection, run: Run, *which: ColumnElement[bool]) -> Se
 def _latest_reviews(
     connection: Connection, run: Run
 ) -> Callable[[Iterable[int]], tuple[Review, str | None]]:
-    """A proposal has the latest review of any of its homepages, with who made it."""
+    """Return a function that finds the latest review of some homepages, and its reviewer."""
     query = select(*proposal_reviews.c["homepage_id", "made_at", "review", "who"])
     rows = connection.execute(query.where(proposal_reviews.c.roster_id == run.roster_id))
     reviews = {row[0]: (row.made_at, Review(row.review), row.who) for row in rows}

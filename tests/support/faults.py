@@ -151,7 +151,7 @@ class FaultyWeb(SimulatedWeb):
 
     def __init__(self, world):
         super().__init__(world)
-        self.openalex = self.hosts["openalex"].handler = FaultyOpenAlex(self._scene)
+        self.openalex = self.hosts["openalex"].handler = FaultyOpenAlex(self._state)
 
 
 def _rate_limited(message: str, retry_after: int) -> HttpReply:

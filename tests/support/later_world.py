@@ -33,9 +33,9 @@ def _new_paper(
     world, researcher: SimulatedResearcher, number: int, random: Random
 ) -> SimulatedPaper:
     # The new paper must show in the person's own source.
-    listed = researcher.source == "openalex" or random.random() < world.plan.in_batch_api
+    listed = researcher.source == "openalex" or random.random() < world.options.in_batch_api
     return SimulatedPaper(
-        world.plan.seed,
+        world.options.seed,
         number,
         researcher.discipline,
         LAST_YEAR,

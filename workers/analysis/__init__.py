@@ -1,1 +1,1 @@
-"""What a roster's people work on: ordering the analysis, and asking it questions."""
+"""The background work of content analysis. `steps` gives the order of its stages."""

@@ -1,6 +1,7 @@
-"""Each machine keeps a copy of an expert index as a file, of which a query maps only a little.
+"""What a machine needs to use an expert index: a local copy of it, and the embedding model.
 
-The database has the index itself, so the folder can be emptied at any time.
+The copy is a file, of which a query reads only a little. The database holds the index itself, so
+the folder of copies can be emptied at any time.
 """
 
 from collections.abc import Iterator, Sequence
@@ -38,7 +39,7 @@ def _path_of(context: Context, digest: int) -> Path:
 
 @contextmanager
 def writing_index(context: Context, digest: int) -> Iterator[Path]:
-    """Gives a path to write to, which becomes this machine's copy if all goes well."""
+    """Yield a path to write to. If the block succeeds, the file becomes this machine's copy."""
     path = _path_of(context, digest)
     for each in (path.parent.parent, path.parent):
         each.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -49,6 +50,7 @@ def writing_index(context: Context, digest: int) -> Iterator[Path]:
 
 
 def open_index(context: Context, digest: int, embed: "Embed | None" = None) -> "topics.ExpertIndex":
+    """Open this machine's copy of an index, after copying it from the database if necessary."""
     reader, path = topics.ExpertIndex.open, _path_of(context, digest)
     with suppress(BylineError):
         return reader(path, embed=embed)
@@ -66,7 +68,7 @@ def open_index(context: Context, digest: int, embed: "Embed | None" = None) -> "
 
 
 def delete_unused_indexes(context: Context) -> None:
-    """Delete the copies of indexes that were replaced or erased, and those left half made."""
+    """Delete the copies of indexes that were replaced or erased, and unfinished copies."""
     if not (found := list(_folder(context).glob("*"))):
         return
     with context.database.reading() as connection:
@@ -88,19 +90,19 @@ STORED_AS = "<f2"
 
 _PROBE = "Tidal heating keeps an ocean liquid under the ice of a distant moon."
 _SAME_MODEL = 0.98
-"""The least cosine between two vectors of the probe. Processors round a little differently."""
+"""The least cosine between two vectors of `_PROBE` from one model. Processors round differently."""
 
 
 def local_embedding(settings: Settings, earlier: Embedding | None) -> Embedding:
-    """This machine's model. If it is the `earlier` one, under whatever name, that is kept."""
-    probe = _model(settings)([_PROBE])[0]
+    """Identify this machine's model. If it is the `earlier` one under any name, return that."""
+    probe = _probe_vector(_model(settings))
     if earlier and _is_same(earlier, probe):
         return earlier
     return Embedding(Path(settings.embedding_model).name, tuple(probe.round(4).tolist()))
 
 
 def embed(settings: Settings, embedding: Embedding, texts: Sequence[str]) -> "Array":
-    """Vectors of two models cannot be compared, so any other model is refused."""
+    """Embed texts. Any other model is refused, since its vectors would not be comparable."""
     if local_embedding(settings, embedding) != embedding:
         raise BylineError(
             f"The analysis has the embeddings of {embedding.model}, and this machine has another "
@@ -110,13 +112,13 @@ def embed(settings: Settings, embedding: Embedding, texts: Sequence[str]) -> "Ar
 
 
 def digests_of(embedding: Embedding, texts: Sequence[str]) -> list[int]:
-    """What each text's vector is stored under."""
+    """Return the key under which each text's vector is stored."""
     model = hashed(embedding.probe)
     return [hashed(model, text) for text in texts]
 
 
 def embed_with_cache(context: Context, embedding: Embedding, texts: Sequence[str]) -> "Array":
-    """As `embed`, but only the texts that no analysis has stored go through the model."""
+    """Like `embed`, but reuse the vectors that any analysis has stored."""
     import numpy as np
 
     digests = digests_of(embedding, texts)
@@ -127,6 +129,12 @@ def embed_with_cache(context: Context, embedding: Embedding, texts: Sequence[str
         known |= {one: vector.tobytes() for one, vector in zip(new, made, strict=True)}
     stored = np.frombuffer(b"".join(map(known.__getitem__, digests)), STORED_AS)
     return stored.reshape(-1, len(embedding.probe)).astype(np.float32)
+
+
+@lru_cache(maxsize=1)
+def _probe_vector(model: "Embed") -> "Array":
+    vector: Array = model([_PROBE])[0]
+    return vector
 
 
 def _is_same(embedding: Embedding, probe: "Array") -> bool:

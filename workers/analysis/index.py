@@ -1,4 +1,4 @@
-"""Index: sum up the roster and its departments, and build the expert index, if anything changed."""
+"""The last stage of an analysis: sum up the departments and build the expert index."""
 
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -39,7 +39,7 @@ def build_index(batch: TaskBatch) -> None:
         kept = _reusable_overview(context, analysis, digest)
         found = kept or _build(context, connection, analysis, digest)
     if isinstance(found, Overview):
-        same = replace(found, source_run=analysis.brief.source_run, checksum=checksum)
+        same = replace(found, source_run=analysis.options.source_run, checksum=checksum)
         with batch.finishing(changes_works=False) as connection:
             analyses.store_overview(connection, roster_id, same)
     else:
@@ -48,7 +48,7 @@ def build_index(batch: TaskBatch) -> None:
 
 
 def _input_digest(connection: Connection, analysis: StoredAnalysis) -> int:
-    """A profile's digest covers the person and the state of each of their papers."""
+    """Return a digest of the inputs. A profile's digest covers the person and all their papers."""
     profiles = people.profile_digests(connection, analysis.roster_id)
     installed = __version__, Extra.TOPICS.installed
     return hashed(analysis.roster_id, profiles, analysis.no_model_because, *installed)
@@ -56,7 +56,7 @@ def _input_digest(connection: Connection, analysis: StoredAnalysis) -> int:
 
 def _reusable_overview(context: Context, analysis: StoredAnalysis, digest: int) -> Overview | None:
     earlier = analysis.overview
-    if not earlier or (earlier.digest, earlier.embedding) != (digest, analysis.brief.embedding):
+    if not earlier or (earlier.digest, earlier.embedding) != (digest, analysis.options.embedding):
         return None
     try:
         if analysis.index_digest is not None:
@@ -69,15 +69,17 @@ def _reusable_overview(context: Context, analysis: StoredAnalysis, digest: int) 
 def _build(
     context: Context, connection: Connection, analysis: StoredAnalysis, digest: int
 ) -> _BuiltIndex:
-    roster_id, embedding = analysis.roster_id, analysis.brief.embedding
+    roster_id, embedding = analysis.roster_id, analysis.options.embedding
     saved = analyses.model(connection, roster_id) if Extra.TOPICS.installed else None
     model = topics.TopicModel.from_bytes(saved) if saved else None
     named, work_ids = people.by_id(connection, roster_id), people.work_ids(connection, roster_id)
     units = list(units_of(connection, roster_id, named, model.topics if model else ()))
     found = list(library_papers(connection, roster_id, work_ids, named))
-    embedded = not (embedding and papers.needing_topics(connection, roster_id, analysis.placing))
+    embedded = not (
+        embedding and papers.needing_topics(connection, roster_id, analysis.models_digest)
+    )
     overview = Overview(
-        source_run=analysis.brief.source_run,
+        source_run=analysis.options.source_run,
         digest=digest,
         people=len(named),
         papers=len(found),
@@ -107,7 +109,7 @@ def _notes(analysis: StoredAnalysis, unread: int, embedded: bool) -> Iterator[st
 
 
 def _store(batch: TaskBatch, roster_id: int, found: _BuiltIndex, overview: Overview) -> None:
-    """The index goes into the database from a file, which this machine then keeps."""
+    """Store the results. The index is written to a file first, which this machine then keeps."""
     digest = hashed(overview.digest, overview.embedding)
     with (
         expert_index.writing_index(batch.context, digest)

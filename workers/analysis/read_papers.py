@@ -1,4 +1,4 @@
-"""Collect: note which papers count for each person and, on request, ask for their contexts."""
+"""The first two stages of an analysis: collect each person's papers, and find their keyphrases."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -37,13 +37,14 @@ from workers.batch import LeaseLost, TaskBatch
 
 _SERVICE = "semanticscholar"
 _PREFIXES = {"doi": "DOI:", _SERVICE: "", "arxiv": "ARXIV:", "pmid": "PMID:"}
-"""The identifiers that the service takes, the surest first."""
+"""The prefixes of the identifiers that Semantic Scholar takes, the most reliable first."""
 
 
 def collect_papers(batch: TaskBatch) -> None:
+    """Record which papers count for each person, and queue any requests for citation contexts."""
     with batch.context.database.snapshot() as connection:
         analysis, ids = batch_inputs(connection, batch)
-        if (source := runs.by_id(connection, analysis.brief.source_run)) is None:
+        if (source := runs.by_id(connection, analysis.options.source_run)) is None:
             raise LeaseLost
         result_ids = people.result_ids(connection, source.id, ids)
         authors = [
@@ -53,16 +54,17 @@ def collect_papers(batch: TaskBatch) -> None:
             )
         ]
         wanted = set().union(*(author.work_ids for author in authors))
-        sought = (
-            list(_context_requests(connection, source, wanted)) if analysis.brief.contexts else []
+        requests = (
+            list(_context_requests(connection, source, wanted)) if analysis.options.contexts else []
         )
     host = host_of(batch.context.settings.origin(_SERVICE))
-    orders = [
-        NewTask(hashed(Stage.CONTEXTS, one), Stage.CONTEXTS, one, host, _SERVICE) for one in sought
+    tasks = [
+        NewTask(hashed(Stage.CONTEXTS, one), Stage.CONTEXTS, one, host, _SERVICE)
+        for one in requests
     ]
     with batch.finishing(changes_works=False) as connection:
         people.store(connection, analysis.roster_id, authors)
-        batch.run.enqueue(connection, orders)
+        batch.run.enqueue(connection, tasks)
 
 
 def _author(
@@ -82,7 +84,7 @@ def _author(
 def _context_requests(
     connection: Connection, source: Run, work_ids: set[int]
 ) -> Iterator[ContextRequest]:
-    """Contexts are asked for once, and again for a run that asked its sources anew."""
+    """Yield a request for each paper whose contexts were not fetched since the run's refresh."""
     listings_of = papers.listing_digests(connection, work_ids)
     fetched = contexts.fetched(connection, (n for own in listings_of.values() for n in own))
     fresh = {number for number, at in fetched.items() if at >= source.fresh_since}
@@ -96,6 +98,7 @@ def _context_requests(
 
 
 def extract_keyphrases(batch: TaskBatch) -> None:
+    """Find the keyphrases of each paper whose text or citation contexts have changed."""
     parsed = _parsed_pdfs(batch.context.database, batch.run.started_at)
     with batch.context.database.snapshot() as connection:
         analysis, ids = batch_inputs(connection, batch)
@@ -115,8 +118,11 @@ def extract_keyphrases(batch: TaskBatch) -> None:
     for n in changed:
         work, listings = described[n], list(evidence[n].listings.values())
         content = _content(work, listings, listed[n], pdfs[n])
-        around: list[Contexts | PdfContexts] = [pdfs[n], *filter(None, map(given.get, listed[n]))]
-        found.append(AnalysedPaper(n, digests[n], _summary(n, work, content, around), content))
+        sentences: list[Contexts | PdfContexts] = [
+            pdfs[n],
+            *filter(None, map(given.get, listed[n])),
+        ]
+        found.append(AnalysedPaper(n, digests[n], _summary(n, work, content, sentences), content))
         body = (work.doi, work.venue, *work.first_names, content.abstract)
         texts[n] = full_text.searchable(work.title, " ".join(filter(None, body)))
     with batch.finishing(changes_works=False) as connection:
@@ -126,7 +132,7 @@ def extract_keyphrases(batch: TaskBatch) -> None:
 
 @lru_cache(maxsize=1)
 def _parsed_pdfs(database: Database, _started_at: float) -> dict[int, list[int]]:
-    """Read once in an analysis, and not for each of its thousands of tasks."""
+    """Return `pdfs_by_title`, cached so that it is read once for each analysis, not each task."""
     with database.reading() as connection:
         return pdfs_by_title(connection)
 
@@ -152,10 +158,10 @@ def _longest(listings: Sequence[Listing]) -> str | None:
 
 
 def _summary(
-    number: int, work: Work, content: PaperContent, around: Sequence[Contexts | PdfContexts]
+    number: int, work: Work, content: PaperContent, sentences: Sequence[Contexts | PdfContexts]
 ) -> PaperSummary:
-    cited = _distinct(text for each in around for text in each.cited)
-    citing = _distinct(text for each in around for text in each.citing)
+    cited = _distinct(text for each in sentences for text in each.cited)
+    citing = _distinct(text for each in sentences for text in each.citing)
     phrases = tuple(topics.keyphrases(work.title, content.abstract, cited=cited, citing=citing))
     return PaperSummary(
         key_of(number), work.title, work.year, work.doi, phrases, len(cited), len(citing)

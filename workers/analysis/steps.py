@@ -1,4 +1,4 @@
-"""The order of an analysis. Each step's tasks are ordered when the step before is over."""
+"""The order of an analysis's stages. Each stage is queued when the one before has finished."""
 
 from collections.abc import Callable, Iterable
 
@@ -19,13 +19,13 @@ _PAPERS_PER_TASK = 200
 _ASSIGNED_PER_TASK = 2000
 
 _TaskIds = Iterable[list[int]]
-"""The ids that each task is about."""
+"""For each task, the ids of the people or works that it handles."""
 
 
 def _to_collect(connection: Connection, analysis: StoredAnalysis) -> _TaskIds:
-    roster_id, source = analysis.roster_id, analysis.brief.source_run
+    roster_id, source = analysis.roster_id, analysis.options.source_run
     people.drop_non_members(connection, roster_id, source)
-    if analysis.brief.contexts:
+    if analysis.options.contexts:
         return chunks(runs.researcher_ids(connection, source), _PEOPLE_PER_TASK)
     due = people.changed(connection, roster_id, source)
     due += people.with_merged_works(connection, roster_id)
@@ -38,12 +38,12 @@ def _to_read(connection: Connection, analysis: StoredAnalysis) -> _TaskIds:
 
 
 def _to_assign(connection: Connection, analysis: StoredAnalysis) -> _TaskIds:
-    unplaced = papers.needing_topics(connection, analysis.roster_id, analysis.placing)
-    return chunks(unplaced, _PAPERS_PER_TASK if analysis.brief.embedding else _ASSIGNED_PER_TASK)
+    unplaced = papers.needing_topics(connection, analysis.roster_id, analysis.models_digest)
+    return chunks(unplaced, _PAPERS_PER_TASK if analysis.options.embedding else _ASSIGNED_PER_TASK)
 
 
 def _to_profile(connection: Connection, analysis: StoredAnalysis) -> _TaskIds:
-    return chunks(runs.researcher_ids(connection, analysis.brief.source_run), _PEOPLE_PER_TASK)
+    return chunks(runs.researcher_ids(connection, analysis.options.source_run), _PEOPLE_PER_TASK)
 
 
 def _once(_connection: Connection, _analysis: StoredAnalysis) -> _TaskIds:
@@ -68,21 +68,21 @@ def begin(connection: Connection, job: Run) -> None:
 
 
 def advance(connection: Connection, job: Run) -> bool:
-    """Order the next step that has anything to do, and say whether there was one."""
+    """Queue the next stage that has anything to do, and return whether there was one."""
     if (analysis := analyses.of_job(connection, job.id)) is None:
         return False
     stages = list(_STEPS)
     for stage in stages[stages.index(Stage(analysis.step)) + 1 if analysis.step else 0 :]:
         shares = _STEPS[stage](connection, analysis)
-        if orders := [NewTask(hashed(job.id, stage, ids), stage, ids) for ids in shares]:
+        if tasks := [NewTask(hashed(job.id, stage, ids), stage, ids) for ids in shares]:
             analyses.store_step(connection, analysis.roster_id, stage.value)
-            job.enqueue(connection, orders)
+            job.enqueue(connection, tasks)
             return True
     return False
 
 
 def batch_inputs(connection: Connection, batch: TaskBatch) -> tuple[StoredAnalysis, list[int]]:
-    """The analysis that a batch is part of, and the people or works that it is about."""
+    """Return the analysis that a batch is part of, and the ids of its people or works."""
     if (analysis := analyses.of_job(connection, batch.run.id)) is None:
         raise LeaseLost
     return analysis, [number for task in batch.tasks for number in task.read(list[int])]

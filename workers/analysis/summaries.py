@@ -1,4 +1,4 @@
-"""What a set of papers is about, from what each of them is about. Each paper is read once."""
+"""Sums up the keyphrases and topics of a person, a department or a whole roster."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -33,9 +33,9 @@ if TYPE_CHECKING:
     from byline.topics import Topic
 
 PHRASES_KEPT = 50
-LEAST_SHARE = 0.02
-MOST_POOLED = 20_000
-"""Papers come in the order of their ids, which are hashes, so the first are a fair sample."""
+MIN_SHARE = 0.02
+MAX_POOLED = 20_000
+"""The most papers to choose phrases from. Ids are hashes, so the first ones are a fair sample."""
 
 _LEADING = 8
 _MIN_SHARE_OF_LEADER = 0.1
@@ -43,58 +43,62 @@ _MIN_SHARE_OF_LEADER = 0.1
 
 @dataclass(slots=True)
 class _TopicTotals:
-    """Of one topic."""
+    """The totals of one topic by year and by person, and its most typical papers."""
 
     by_year: dict[int | None, float] = field(default_factory=lambda: defaultdict(float))
     by_person: dict[int, float] = field(default_factory=lambda: defaultdict(float))
     typical: list[tuple[float, str, PaperSummary]] = field(default_factory=list)
 
-    def add(self, share: float, card: PaperSummary, authors: Iterable[int]) -> None:
-        self.by_year[card.year] += share
+    def add(self, share: float, summary: PaperSummary, authors: Iterable[int]) -> None:
+        self.by_year[summary.year] += share
         for person in authors:
             # Squared, so that a few papers on the topic outweigh many that touch on it.
             self.by_person[person] += share * share
-        # A bare title has so few words that it falls wholly in one topic by chance.
-        entry = share * min(1, len(card.keyphrases) / _LEADING), card.key, card
+        # A paper with few keyphrases counts less: a short text can fit one topic by chance.
+        entry = share * min(1, len(summary.keyphrases) / _LEADING), summary.key, summary
         (heappush if len(self.typical) < _LEADING else heappushpop)(self.typical, entry)
 
 
 class _Totals:
+    """The totals of a set of papers, made in one pass over them."""
+
     def __init__(self, papers: Iterable[PaperTopics], people: Mapping[int, AnalysedPerson]) -> None:
         self.papers = self.with_contexts = 0
         self.placed: Counter[int | None] = Counter()
-        """By year. A paper that could not be placed counts towards no share."""
-        self.tallies: dict[int, _TopicTotals] = defaultdict(_TopicTotals)
+        """The number of papers that have topics, by year. Only these count towards a share."""
+        self.by_topic: dict[int, _TopicTotals] = defaultdict(_TopicTotals)
         self._labels: dict[int, str] = {}
-        self.phrases = _phrases(self._tallied(papers, people))
+        self.phrases = _phrases(self._add_all(papers, people))
 
-    def _tallied(
+    def _add_all(
         self, papers: Iterable[PaperTopics], people: Mapping[int, AnalysedPerson]
     ) -> Iterator[Sequence[str]]:
         for paper in papers:
             self.papers += 1
-            self.with_contexts += bool(paper.card.cited_contexts or paper.card.citing_contexts)
+            self.with_contexts += bool(
+                paper.summary.cited_contexts or paper.summary.citing_contexts
+            )
             if paper.topics:
-                self.placed[paper.card.year] += 1
+                self.placed[paper.summary.year] += 1
             authors = [person for person in paper.people if person in people]
             for one in paper.topics:
                 self._labels[one.topic] = one.label
-                self.tallies[one.topic].add(one.share, paper.card, authors)
-            yield paper.card.keyphrases
+                self.by_topic[one.topic].add(one.share, paper.summary, authors)
+            yield paper.summary.keyphrases
 
     def shares(self) -> list[TopicShare]:
-        """The largest first."""
+        """Return each topic's share, the largest first."""
         placed = self.placed.total()
         found = (
-            TopicShare(topic, self._labels[topic], round(sum(tally.by_year.values()) / placed, 4))
-            for topic, tally in self.tallies.items()
+            TopicShare(topic, self._labels[topic], round(sum(totals.by_year.values()) / placed, 4))
+            for topic, totals in self.by_topic.items()
         )
         return sorted(found, key=lambda one: (-one.share, one.topic))
 
 
 def _phrases(per_paper: Iterator[Sequence[str]]) -> tuple[WeightedPhrase, ...]:
-    """Chosen in a sample, since a nation has millions of phrases, and counted in all papers."""
-    chosen = pooled_keyphrases(islice(per_paper, MOST_POOLED), top=PHRASES_KEPT)
+    """Choose phrases from a sample, since there can be millions, and count them in all papers."""
+    chosen = pooled_keyphrases(islice(per_paper, MAX_POOLED), top=PHRASES_KEPT)
     counts = {phrase_key(one.text): one.papers for one in chosen}
     for phrases in per_paper:
         for key in counts.keys() & map(phrase_key, phrases):
@@ -103,8 +107,8 @@ def _phrases(per_paper: Iterator[Sequence[str]]) -> tuple[WeightedPhrase, ...]:
 
 
 def _main_topics(shares: Sequence[TopicShare]) -> tuple[TopicShare, ...]:
-    """Among hundreds of topics, even the largest may be faint."""
-    return tuple(one for one in shares if one.share >= min(LEAST_SHARE, shares[0].share / 4))
+    """Drop the small shares. The limit is lower if even the largest share is small."""
+    return tuple(one for one in shares if one.share >= min(MIN_SHARE, shares[0].share / 4))
 
 
 def profile_of(papers: Iterable[PaperTopics]) -> SubjectProfile:
@@ -118,29 +122,29 @@ def unit_of(
     papers: Iterable[PaperTopics],
     topics: Sequence["Topic"],
 ) -> AnalysedUnit:
-    """A department keeps its main topics, and the whole roster all of them."""
+    """Sum up a unit. A department keeps its main topics, and the whole roster keeps all topics."""
     pooled = _Totals(papers, people)
     years = tuple(
         YearCount(year, pooled.placed[year]) for year in sorted(filter(None, pooled.placed))
     )
     shares = pooled.shares() if topics else []
-    strands = tuple(
-        _topic_summary(one, topics[one.topic - 1].words, pooled.tallies[one.topic], years, people)
+    summaries = tuple(
+        _topic_summary(one, topics[one.topic - 1].words, pooled.by_topic[one.topic], years, people)
         for one in (_main_topics(shares) if name else shares)
     )
     return AnalysedUnit(
-        name, tuple(people), pooled.papers, pooled.phrases, years, strands, pooled.with_contexts
+        name, tuple(people), pooled.papers, pooled.phrases, years, summaries, pooled.with_contexts
     )
 
 
 def _topic_summary(
     whole: TopicShare,
     words: tuple[str, ...],
-    tally: _TopicTotals,
+    totals: _TopicTotals,
     years: Sequence[YearCount],
     people: Mapping[int, AnalysedPerson],
 ) -> TopicSummary:
-    weights = tally.by_person
+    weights = totals.by_person
     # In a small topic, the last places would go to people who merely share a word with it.
     least = _MIN_SHARE_OF_LEADER * max(weights.values(), default=0)
     leading = [n for n in nlargest(_LEADING, weights, weights.__getitem__) if weights[n] >= least]
@@ -149,9 +153,9 @@ def _topic_summary(
         whole.label,
         words,
         whole.share,
-        tuple(round(tally.by_year[one.year] / one.papers, 4) for one in years),
+        tuple(round(totals.by_year[one.year] / one.papers, 4) for one in years),
         tuple(people[person] for person in leading),
-        tuple(card for _, _, card in sorted(tally.typical, reverse=True)),
+        tuple(summary for _, _, summary in sorted(totals.typical, reverse=True)),
     )
 
 
@@ -165,7 +169,7 @@ def units_of(
     named: Mapping[int, AnalysedPerson],
     topics: Sequence["Topic"],
 ) -> Iterator[AnalysedUnit]:
-    """The whole roster first."""
+    """Yield the summary of the whole roster, and then that of each department."""
     staff: dict[str, dict[int, AnalysedPerson]] = defaultdict(dict, {"": dict(named)})
     for number, name in departments(named).items():
         staff[name][number] = named[number]
@@ -175,7 +179,7 @@ def units_of(
 
 
 def departments(named: Mapping[int, AnalysedPerson]) -> dict[int, str]:
-    """Each person's. A name that several institutions use is given with the institution."""
+    """Return each person's department, with the institution if several use that name."""
     spelling: dict[str, str] = {}
     homes = defaultdict(set)
     for one in named.values():
@@ -189,10 +193,11 @@ def departments(named: Mapping[int, AnalysedPerson]) -> dict[int, str]:
     return found
 
 
-_MOST_REPEATS = 10
+_MAX_REPEATS = 10
 
 
 def profile_people(batch: TaskBatch) -> None:
+    """The profile stage: sum up the keyphrases and topics of each person whose papers changed."""
     with batch.context.database.snapshot() as connection:
         analysis, ids = batch_inputs(connection, batch)
         roster_id = analysis.roster_id
@@ -215,6 +220,6 @@ def _searchable(member: Member, made: SubjectProfile) -> tuple[str, str]:
     names = (member.name, *member.other_names, member.staff_id, *member.ids)
     post = (member.department, member.affiliation, member.field, member.subfield)
     # Once for each paper that has it, so that those who wrote most on a subject come first.
-    phrases = (one.text for one in made.keyphrases for _ in range(min(one.papers, _MOST_REPEATS)))
+    phrases = (one.text for one in made.keyphrases for _ in range(min(one.papers, _MAX_REPEATS)))
     about = (*post, *phrases)
     return full_text.searchable(" ".join(filter(None, names)), " ".join(filter(None, about)))

@@ -1,1 +1,1 @@
-"""Find a department's people and their papers on its own site."""
+"""The background work of discovery: choose addresses, read pages, and propose people."""

@@ -1,4 +1,8 @@
-"""Put a crawl's findings together, person by person."""
+"""The propose stage: group a crawl's homepages by person, and make a proposal for each person.
+
+A department can hold namesakes. So a name alone joins two pages only if the given name is spelled
+out and the pages are not two entries of one directory.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -27,9 +31,6 @@ from models.rosters.runs import Run
 from workers.batch import TaskBatch
 from workers.discovery.scheduler import url_id
 
-# A name alone joins two pages only if it is spelled out and they are not two entries of one
-# directory, since a department can hold namesakes.
-
 SCHEMES = ("orcid", "scholar", "dblp")
 
 
@@ -37,8 +38,8 @@ SCHEMES = ("orcid", "scholar", "dblp")
 class NamedHomepage:
     """A homepage whose owner is known."""
 
-    lead_ids: frozenset[int]
-    """Of the address that was asked for, and of the one that it led to."""
+    url_ids: frozenset[int]
+    """The ids of the address that was requested and of the one that it redirected to."""
     name: Name
     homepage: Homepage
     finding: Finding
@@ -49,7 +50,7 @@ def identifiers(profile: Profile) -> dict[str, str]:
 
 
 def group_by_person(pages: Sequence[NamedHomepage]) -> list[list[NamedHomepage]]:
-    """No group holds two pages that contradict each other, even through a third."""
+    """Group homepages by owner. No group holds two pages that contradict each other."""
     groups = {at: [at] for at in range(len(pages))}
     for _, a, b in sorted(_candidate_pairs(pages)):
         ours, theirs = groups[a], groups[b]
@@ -60,7 +61,7 @@ def group_by_person(pages: Sequence[NamedHomepage]) -> list[list[NamedHomepage]]
 
 
 def _candidate_pairs(pages: Sequence[NamedHomepage]) -> Iterator[tuple[int, int, int]]:
-    """Pairs that may be one person's, each after its rank: the surest ties are made first."""
+    """Yield (rank, page, page) for pages that may be one person's. Rank 0 is the surest."""
     families: dict[str, list[int]] = {}
     for at, page in enumerate(pages):
         families.setdefault(family_key(page.name), []).append(at)
@@ -79,7 +80,7 @@ def _agree(a: NamedHomepage, b: NamedHomepage) -> bool:
 
 
 def _same_page(a: NamedHomepage, b: NamedHomepage) -> bool:
-    return a.finding.digest == b.finding.digest or not a.lead_ids.isdisjoint(b.lead_ids)
+    return a.finding.digest == b.finding.digest or not a.url_ids.isdisjoint(b.url_ids)
 
 
 def _share_an_identifier(a: NamedHomepage, b: NamedHomepage) -> bool:
@@ -87,11 +88,11 @@ def _share_an_identifier(a: NamedHomepage, b: NamedHomepage) -> bool:
 
 
 def _linked(a: NamedHomepage, b: NamedHomepage) -> bool:
-    return any(not y.lead_ids.isdisjoint(x.finding.page_links) for x, y in ((a, b), (b, a)))
+    return any(not y.url_ids.isdisjoint(x.finding.page_links) for x, y in ((a, b), (b, a)))
 
 
 def _one_site(a: NamedHomepage, b: NamedHomepage) -> bool:
-    """One page lies under the other, or both under one "~user"."""
+    """Return whether one page lies under the other, or both lie under one "~user"."""
     ours, theirs = sorted(f"{page_key(each.homepage.url)}/" for each in (a, b))
     before, tilde, rest = ours.partition("/~")
     return theirs.startswith(f"{before}/~{rest.partition('/')[0]}/" if tilde else ours)
@@ -103,7 +104,7 @@ def _same_full_name(a: NamedHomepage, b: NamedHomepage) -> bool:
 
 
 def _two_entries(a: NamedHomepage, b: NamedHomepage) -> bool:
-    """Neighbours in a folder, such as "people/wang-1" and "people/wang-2", and no more."""
+    """Return whether the pages share only a folder, as "people/li-1" and "people/li-2" do."""
     folders = {_folder(each.homepage.url) for each in (a, b)}
     ties = (_same_page, _share_an_identifier, _linked, _one_site)
     return len(folders) == 1 and not any(tie(a, b) for tie in ties)
@@ -116,19 +117,19 @@ def _folder(url: str) -> tuple[str, str]:
 
 @dataclass(frozen=True, slots=True)
 class CrawlFindings:
-    """A crawl's fetches, and the findings of those that had any, by the ids of their leads."""
+    """The addresses that a crawl fetched, and what was found at them, both keyed by address id."""
 
     run: Run
-    leads: Mapping[int, FrontierUrl]
+    urls: Mapping[int, FrontierUrl]
     findings: Mapping[int, Finding]
 
     @classmethod
     def of(cls, connection: Connection, run: Run) -> "CrawlFindings":
-        fetched = {lead.id: lead for lead in frontier.history(connection, run.id)}
+        fetched = {entry.id: entry for entry in frontier.history(connection, run.id)}
         return cls(run, fetched, frontier.findings(connection, run.id, Finding))
 
     def people(self) -> list[list[NamedHomepage]]:
-        """Each person's homepages."""
+        """Return each person's homepages."""
         return group_by_person(list(self._named()))
 
     def proposals(self, people: Sequence[list[NamedHomepage]]) -> list[Proposal]:
@@ -139,7 +140,7 @@ class CrawlFindings:
     def _named(self) -> Iterator[NamedHomepage]:
         for number, finding in self.findings.items():
             if (homepage := finding.homepage) and (name := homepage.profile.name):
-                parent = self.leads.get(self.leads[number].parent_id or 0)
+                parent = self.urls.get(self.urls[number].parent_id or 0)
                 ids = frozenset({number, url_id(self.run, UrlPurpose.SEARCH, finding.url)})
                 homepage = replace(homepage, found_on=parent.url if parent else None)
                 yield NamedHomepage(ids, parse_name(name.value), homepage, finding)
@@ -175,19 +176,21 @@ class CrawlFindings:
         )
 
     def _unread(self, number: int) -> tuple[str, str | None]:
-        lead = self.leads.get(number)
-        return (lead.url, lead.note) if lead else ("A page of publications", "the budget ran out")
+        entry = self.urls.get(number)
+        return (
+            (entry.url, entry.note) if entry else ("A page of publications", "the budget ran out")
+        )
 
     def _pdfs(self, pages: Sequence[Finding]) -> Iterator[Pdf]:
         for number in dict.fromkeys(number for page in pages for number in page.pdf_links):
             if (finding := self.findings.get(number)) and finding.pdf:
                 yield finding.pdf
-            elif lead := self.leads.get(number):
-                yield Pdf(number, lead.url, problem=f"The PDF was not read: {lead.note}.")
+            elif entry := self.urls.get(number):
+                yield Pdf(number, entry.url, problem=f"The PDF was not read: {entry.note}.")
 
 
 def _main_page_first(page: NamedHomepage) -> tuple[bool, float, str]:
-    """A roster has room for one homepage, which must be the one that leads to the papers."""
+    """Sort the page that leads to the papers first, since a roster has room for one homepage."""
     has_papers = page.finding.listings or page.finding.list_links
     return not has_papers, -page.homepage.probability, page.homepage.url
 
@@ -197,7 +200,7 @@ def _list_links(pages: Sequence[NamedHomepage]) -> list[int]:
 
 
 def _merged_profile(profiles: Sequence[Profile]) -> Profile:
-    """Each detail from the first page that gives it, and the fullest name."""
+    """Take each detail from the first profile that gives it, and take the longest name."""
     details = {
         field.name: next(filter(None, (getattr(each, field.name) for each in profiles)), None)
         for field in fields(Profile)
@@ -207,7 +210,7 @@ def _merged_profile(profiles: Sequence[Profile]) -> Profile:
 
 
 def _as_paper(pdf: Pdf, owner: str, listed: Mapping[Listing, str]) -> Listing | None:
-    """An article that names the owner, and to which no entry of their list links."""
+    """Return the PDF as a paper, if it names the owner and no entry of their list links to it."""
     theirs = any(compatible(author.name, parse_name(owner)) for author in pdf.authors.people)
     if not (pdf.title and theirs) or any(pdf.url in each.urls for each in listed):
         return None
@@ -215,7 +218,7 @@ def _as_paper(pdf: Pdf, owner: str, listed: Mapping[Listing, str]) -> Listing | 
 
 
 def _flag_namesakes(found: Sequence[Proposal]) -> Iterator[Proposal]:
-    """Point out namesakes, and withhold an identifier that several people's pages give."""
+    """Add a note for namesakes, and remove an identifier that several people's pages give."""
     families: dict[str, list[Name]] = {}
     for name in (parse_name(each.name) for each in found):
         families.setdefault(family_key(name), []).append(name)
@@ -249,19 +252,19 @@ def propose_people(batch: TaskBatch) -> None:
 def _cited_papers(
     connection: Connection, documents: Iterable[int], found: Sequence[Proposal]
 ) -> Iterator[tuple[tuple[int, int], CitedPaper]]:
-    """A work in the database, or else a paper that this crawl proposes."""
+    """Match each reference to a stored work, or else to a paper that this crawl proposes."""
     proposed: PaperIndex[CitedPaper] = PaperIndex()
     for listing in (paper.listing for proposal in found for paper in proposal.papers):
         proposed.add(match_record(listing), CitedPaper(listing_id(listing), listing.title))
     for document in documents:
         for position, citation in enumerate(findings.citations_of(connection, document)):
-            drawn = match_record(citation.cited.listing)
-            if target := _stored_work(connection, drawn) or proposed.find(drawn):
+            record = match_record(citation.cited.listing)
+            if target := _stored_work(connection, record) or proposed.find(record):
                 yield (document, position), target
 
 
-def _stored_work(connection: Connection, drawn: MatchRecord) -> CitedPaper | None:
-    """A reference that fits two works is linked to neither."""
-    fitting = works.load(connection, matching.works_like(connection, drawn))
+def _stored_work(connection: Connection, record: MatchRecord) -> CitedPaper | None:
+    """Return the stored work that matches, or None if there is not exactly one."""
+    fitting = works.load(connection, matching.works_like(connection, record))
     targets = [CitedPaper(number, work.title) for number, work in fitting.items()]
     return targets[0] if len(targets) == 1 else None

@@ -1,7 +1,7 @@
-"""Choose a crawl's next fetches.
+"""Chooses which addresses a crawl fetches next.
 
-They go in waves, each chosen when the last has been read, so the crawl takes the same path
-whatever the number of workers.
+Addresses are fetched in waves. A wave is chosen only when the previous one has been read, so the
+crawl takes the same path with any number of workers.
 """
 
 from collections import Counter
@@ -20,7 +20,7 @@ from models.queue.tasks import NewTask, Stage
 from models.rosters.runs import Run
 
 PDF_SHARE = 0.25
-"""Of the budget, the most that is kept back from the search for PDFs."""
+"""The largest share of the budget that is reserved for PDFs."""
 
 _SMALLEST_WAVE, _LARGEST_WAVE = 4, 32
 _WAVE_SHARE = 0.08
@@ -35,8 +35,8 @@ def url_id(run: Run, aim: UrlPurpose, url: str) -> int:
 
 
 def begin(connection: Connection, run: Run) -> None:
-    """Start a crawl, or take it up again with another try at what failed."""
-    url = crawls.load(connection, run.id).brief.url
+    """Start or resume a crawl. Addresses that failed are tried again."""
+    url = crawls.load(connection, run.id).options.url
     frontier.add(
         connection,
         run.id,
@@ -48,10 +48,10 @@ def begin(connection: Connection, run: Run) -> None:
 
 
 def advance(connection: Connection, run: Run) -> bool:
-    """Give work to a discovery that has none pending. False if it is over."""
+    """Queue more work for a discovery that has no tasks left. Return False if it is finished."""
     if crawls.load(connection, run.id).crawled:
         return False
-    # What is still out was lost with a task that failed. The fault may be ours, and pass.
+    # An address that is still queued belongs to a task that failed. It can be tried again.
     frontier.change_states(connection, run.id, UrlState.ORDERED, UrlState.FAILED, _UNREADABLE)
     if not queue_next_fetches(connection, run):
         crawls.set_crawled(connection, run.id, True)
@@ -60,36 +60,40 @@ def advance(connection: Connection, run: Run) -> bool:
 
 
 def queue_next_fetches(connection: Connection, run: Run) -> bool:
-    """Order the next wave, unless one is still out. False if nothing is left to fetch."""
+    """Queue the next wave, unless one is in progress. Return False if nothing is left to fetch."""
     if frontier.any_queued(connection, run.id):
         return True
-    brief = crawls.load(connection, run.id).brief
+    options = crawls.load(connection, run.id).options
     past = frontier.history(connection, run.id, _HISTORY_LENGTH)
     traps, turn = _traps_after(past), (past[-1].turn or 0) if past else 0
-    yields = _folder_weights(past)
-    for aim, most in _wave_sizes(brief.budget, frontier.count_urls(connection, run.id)):
-        if wave := _choose(connection, run, aim, most, traps, yields):
-            for number, lead in enumerate(wave, turn + 1):
-                frontier.set_state(connection, lead.id, UrlState.ORDERED, turn=number)
-            run.enqueue(connection, _tasks(brief, wave))
+    weights = _folder_weights(past)
+    for aim, most in _wave_sizes(options.budget, frontier.count_urls(connection, run.id)):
+        if wave := _choose(connection, run, aim, most, traps, weights):
+            for number, entry in enumerate(wave, turn + 1):
+                frontier.set_state(connection, entry.id, UrlState.ORDERED, turn=number)
+            run.enqueue(connection, _tasks(options, wave))
             return True
     return False
 
 
 def _wave_sizes(
-    budget: int, census: Counter[tuple[UrlPurpose, UrlState]]
+    budget: int, counts: Counter[tuple[UrlPurpose, UrlState]]
 ) -> Iterator[tuple[UrlPurpose, int]]:
-    """The search comes first, but leaves room for the lists and PDFs of those whom it found."""
-    spent = {aim: sum(census[aim, fate] for fate in BUDGETED_STATES) for aim in UrlPurpose}
+    """Yield each purpose with the most addresses to fetch for it, in order of preference.
+
+    The search for homepages comes first, but leaves enough of the budget for the publication lists
+    and PDFs of the people already found.
+    """
+    spent = {aim: sum(counts[aim, state] for state in BUDGETED_STATES) for aim in UrlPurpose}
     left = budget - sum(spent.values())
     lists, pdfs = (
-        census[UrlPurpose.PUBLICATIONS, UrlState.WAITING],
-        census[UrlPurpose.PDF, UrlState.WAITING],
+        counts[UrlPurpose.PUBLICATIONS, UrlState.WAITING],
+        counts[UrlPurpose.PDF, UrlState.WAITING],
     )
     share = max(0, int(PDF_SHARE * budget) - spent[UrlPurpose.PDF])
     # A list that has not been read can link to any number of PDFs.
     kept_back = lists + share if lists else min(pdfs, share)
-    # Early on, one page can change which links are best.
+    # The first waves are small, since one early page can change which links are best.
     wave = min(max(int(_WAVE_SHARE * spent[UrlPurpose.SEARCH]), _SMALLEST_WAVE), _LARGEST_WAVE)
     yield UrlPurpose.SEARCH, min(wave, left - kept_back)
     yield UrlPurpose.PUBLICATIONS, min(_LARGEST_WAVE, left)
@@ -99,24 +103,24 @@ def _wave_sizes(
 
 def _traps_after(past: list[FrontierUrl]) -> Traps:
     traps = Traps()
-    for lead in (each for each in past if each.aim is UrlPurpose.SEARCH):
-        traps.judge(lead.url)
-        if lead.fruitful:
-            traps.reward(lead.url)
+    for entry in (each for each in past if each.aim is UrlPurpose.SEARCH):
+        traps.judge(entry.url)
+        if entry.fruitful:
+            traps.reward(entry.url)
     return traps
 
 
 def _folder_weights(past: list[FrontierUrl]) -> dict[str, float]:
-    """For each folder, from 0 to 1: one that has given only dead or barren pages can wait."""
+    """Weight each folder from 0 to 1, so that folders that gave no homepages come later."""
     fetched = Counter(
-        (_folder(lead), lead.fruitful) for lead in past if lead.aim is UrlPurpose.SEARCH
+        (_folder(entry), entry.fruitful) for entry in past if entry.aim is UrlPurpose.SEARCH
     )
     credit = {folder: _CREDIT_PER_HOMEPAGE * (1 + fetched[folder, True]) for folder, _ in fetched}
     return {folder: own / (own + fetched[folder, False]) for folder, own in credit.items()}
 
 
-def _folder(lead: FrontierUrl) -> str:
-    return page_key(lead.url).rpartition("/")[0]
+def _folder(entry: FrontierUrl) -> str:
+    return page_key(entry.url).rpartition("/")[0]
 
 
 def _choose(
@@ -125,16 +129,19 @@ def _choose(
     aim: UrlPurpose,
     most: int,
     traps: Traps,
-    yields: Mapping[str, float],
+    weights: Mapping[str, float],
 ) -> list[FrontierUrl]:
-    """The best leads that are no traps. The start, and a person's own links, are never traps."""
+    """Return the best addresses that are not crawler traps.
+
+    The start page and the lists and PDFs that a homepage links to never count as traps.
+    """
     while most > 0:
         best = frontier.best_waiting(connection, run.id, aim, _MAX_CANDIDATES)
         if aim is UrlPurpose.SEARCH:
-            best.sort(key=lambda lead: -lead.priority * yields.get(_folder(lead), 1.0))
+            best.sort(key=lambda entry: -entry.priority * weights.get(_folder(entry), 1.0))
         wave = best[:most]
-        judged = (lead for lead in wave if aim is UrlPurpose.SEARCH and lead.parent_id)
-        caught = {lead.id: trap for lead in judged if (trap := traps.judge(lead.url))}
+        judged = (entry for entry in wave if aim is UrlPurpose.SEARCH and entry.parent_id)
+        caught = {entry.id: trap for entry in judged if (trap := traps.judge(entry.url))}
         if not caught:
             return wave
         for number, trap in caught.items():
@@ -142,8 +149,8 @@ def _choose(
     return []
 
 
-def _tasks(brief: CrawlOptions, wave: list[FrontierUrl]) -> Iterator[NewTask]:
-    for urgency, lead in enumerate(wave):
-        request = PageRequest(lead.url, sites=brief.sites, pdf=lead.aim is UrlPurpose.PDF)
-        yield NewTask(lead.id, Stage.CRAWL, request, host_of(lead.url), "focused", urgency)
-        yield NewTask(hashed(Stage.VISIT, lead.id), Stage.VISIT, lead.id, waits_for=lead.id)
+def _tasks(options: CrawlOptions, wave: list[FrontierUrl]) -> Iterator[NewTask]:
+    for urgency, entry in enumerate(wave):
+        request = PageRequest(entry.url, sites=options.sites, pdf=entry.aim is UrlPurpose.PDF)
+        yield NewTask(entry.id, Stage.CRAWL, request, host_of(entry.url), "focused", urgency)
+        yield NewTask(hashed(Stage.VISIT, entry.id), Stage.VISIT, entry.id, waits_for=entry.id)

@@ -1,4 +1,4 @@
-"""Visit: read the pages and PDFs that a focused crawl fetched, and choose its next ones."""
+"""The visit stage: read the pages and PDFs that a crawl fetched, and add their links to it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -33,7 +33,7 @@ from workers.runtime.supervisor import PAGE_TIME_LIMIT_S, PDF_TIME_LIMIT_S, with
 
 
 def features_of(views: Views) -> bytes:
-    """The two views of a page, as hashed features. None of its text is among them."""
+    """Pack the two views of a page as hashed features, which hold none of its text."""
     return pack(replace(views, owner=None))
 
 
@@ -42,8 +42,8 @@ def homepage_model(connection: Connection, run: Run) -> HomepageModel:
     return HomepageModel.from_bytes(own) if own else shipped_model()
 
 
-MOST_LINKS = 5000
-"""Of one page's links, the best so many are kept."""
+MAX_LINKS = 5000
+"""The most links to keep from one page. The best ones are kept."""
 
 _OTHER_FOLDER_WEIGHT = 0.25
 _PROMISING_PRIORITY = 0.45
@@ -61,32 +61,32 @@ class PageFindings:
 @dataclass(frozen=True, slots=True)
 class PageReader:
     run: Run
-    brief: CrawlOptions
+    options: CrawlOptions
     model: HomepageModel
 
     def read(
-        self, lead: FrontierUrl, final_url: str, body: bytes, charset: str | None
+        self, entry: FrontierUrl, final_url: str, body: bytes, charset: str | None
     ) -> PageFindings:
         """Raises `BylineError` for a page that is too large to read."""
-        url = canonical(final_url) or lead.url
-        if lead.aim is UrlPurpose.PDF:
-            return _read_pdf(lead, url, body)
+        url = canonical(final_url) or entry.url
+        if entry.aim is UrlPurpose.PDF:
+            return _read_pdf(entry, url, body)
         seen = visit(url, body, self.model, charset=charset)
-        links = [link for link in seen.links if within(link.url, self.brief.sites)][:MOST_LINKS]
+        links = [link for link in seen.links if within(link.url, self.options.sites)][:MAX_LINKS]
         features = features_of(seen.views)
-        if lead.aim is UrlPurpose.SEARCH and not seen.is_homepage:
-            onward = self._search_leads(lead, url, links)
-            return PageFindings(None, onward, (), features, self._out_of_reach(lead, seen))
+        if entry.aim is UrlPurpose.SEARCH and not seen.is_homepage:
+            onward = self._search_urls(entry, url, links)
+            return PageFindings(None, onward, (), features, self._outside_urls(entry, seen))
         homepage = (
-            self._homepage(url, body, charset, seen) if lead.aim is UrlPurpose.SEARCH else None
+            self._homepage(url, body, charset, seen) if entry.aim is UrlPurpose.SEARCH else None
         )
         name = homepage and homepage.profile.name
-        owner = name.value if name else lead.owner
+        owner = name.value if name else entry.owner
         lists = [link for link in links if name and link.leads is LinkTarget.PUBLICATIONS]
         pdfs = [link for link in links if owner and link.leads is LinkTarget.PDF]
-        pages = self._search_leads(lead, url, links)
-        own_lists = self._own_leads(lead, UrlPurpose.PUBLICATIONS, lists[:MOST_LIST_PAGES], owner)
-        own_pdfs = self._own_leads(lead, UrlPurpose.PDF, pdfs, owner)
+        pages = self._search_urls(entry, url, links)
+        own_lists = self._owned_urls(entry, UrlPurpose.PUBLICATIONS, lists[:MOST_LIST_PAGES], owner)
+        own_pdfs = self._owned_urls(entry, UrlPurpose.PDF, pdfs, owner)
         finding = Finding(
             url,
             homepage,
@@ -99,60 +99,60 @@ class PageReader:
         return PageFindings(finding, [*pages, *own_lists, *own_pdfs], features=features)
 
     def _homepage(self, url: str, body: bytes, charset: str | None, seen: PageVisit) -> Homepage:
-        profile = read_profile(body, url, contact=self.brief.contact, charset=charset)
+        profile = read_profile(body, url, contact=self.options.contact, charset=charset)
         return Homepage(url, seen.probability, seen.evidence, profile)
 
-    def _search_leads(
+    def _search_urls(
         self, parent: FrontierUrl, url: str, links: Sequence[ScoredLink]
     ) -> list[FrontierUrl]:
-        home = [site_of(self.brief.url, with_folder=True)]
+        home = [site_of(self.options.url, with_folder=True)]
         away = "/" in home[0] and not within(url, home)
         found = []
         for position, link in enumerate(links):
             if link.leads is not LinkTarget.PDF:
-                # Where a department is one folder of a university's site, the rest can wait.
+                # If the department is one folder of a larger site, other folders come later.
                 nearness = _OTHER_FOLDER_WEIGHT if away and not within(link.url, home) else 1.0
-                lead = self._lead(parent, UrlPurpose.SEARCH, link, position)
-                found.append(replace(lead, priority=link.priority * nearness))
+                entry = self._frontier_url(parent, UrlPurpose.SEARCH, link, position)
+                found.append(replace(entry, priority=link.priority * nearness))
         return found
 
-    def _out_of_reach(self, parent: FrontierUrl, seen: PageVisit) -> list[FrontierUrl]:
-        """A list of staff can keep all its profiles on a site that the user did not think of."""
+    def _outside_urls(self, parent: FrontierUrl, seen: PageVisit) -> list[FrontierUrl]:
+        """Return the likely links to sites that are not allowed, so that the user can be told."""
         return [
-            replace(self._lead(parent, UrlPurpose.SEARCH, link, 0), note=site_of(link.url))
-            for link in seen.links[:MOST_LINKS]
-            if link.priority >= _PROMISING_PRIORITY and not within(link.url, self.brief.sites)
+            replace(self._frontier_url(parent, UrlPurpose.SEARCH, link, 0), note=site_of(link.url))
+            for link in seen.links[:MAX_LINKS]
+            if link.priority >= _PROMISING_PRIORITY and not within(link.url, self.options.sites)
         ]
 
-    def _own_leads(
+    def _owned_urls(
         self, parent: FrontierUrl, aim: UrlPurpose, links: Sequence[ScoredLink], owner: str | None
     ) -> list[FrontierUrl]:
-        """Everyone's first link comes before anyone's second."""
+        """Return a person's lists or PDFs. Everyone's first link comes before anyone's second."""
         return [
-            replace(self._lead(parent, aim, link, at), priority=1 / (1 + at), owner=owner)
+            replace(self._frontier_url(parent, aim, link, at), priority=1 / (1 + at), owner=owner)
             for at, link in enumerate(links)
         ]
 
-    def _lead(
+    def _frontier_url(
         self, parent: FrontierUrl, aim: UrlPurpose, link: ScoredLink, position: int
     ) -> FrontierUrl:
-        place = (parent.turn or 0) * MOST_LINKS + position
+        place = (parent.turn or 0) * MAX_LINKS + position
         return FrontierUrl(url_id(self.run, aim, link.url), aim, link.url, 0.0, place, parent.id)
 
 
-def _read_pdf(lead: FrontierUrl, url: str, body: bytes) -> PageFindings:
+def _read_pdf(entry: FrontierUrl, url: str, body: bytes) -> PageFindings:
     document = read_document(body)
     if not document.is_article:
-        return PageFindings(Finding(url, pdf=Pdf(lead.id, url, problem=document.problem)))
+        return PageFindings(Finding(url, pdf=Pdf(entry.id, url, problem=document.problem)))
     references = [
         ParsedReference(
             each.reference.text, each.reference.as_listing(SOURCE), each.label, each.contexts
         )
         for each in document.references
     ]
-    # Whether the header names everyone is for the extract stage to promise, under its own checks.
+    # The list is not marked complete: only the extract stage has the checks to decide that.
     authors = AuthorList(tuple(map(Author, document.authors)), document.byline.groups)
-    pdf = Pdf(lead.id, url, True, document.title, authors, document.abstract, len(references))
+    pdf = Pdf(entry.id, url, True, document.title, authors, document.abstract, len(references))
     pdf = replace(pdf, problem=document.references_problem)
     return PageFindings(Finding(url, pdf=pdf), references=references)
 
@@ -163,55 +163,55 @@ _MISSING_RESULT = FetchResult("", failure="the reply could not be read", lasting
 def read_pages(batch: TaskBatch) -> None:
     database, run = batch.context.database, batch.run
     with database.reading() as connection:
-        visitor = PageReader(
-            run, crawls.load(connection, run.id).brief, homepage_model(connection, run)
+        reader = PageReader(
+            run, crawls.load(connection, run.id).options, homepage_model(connection, run)
         )
         ours = frontier.by_id(connection, (task.read(int) for task in batch.tasks))
-        arrivals = {
+        results = {
             number: frontier.fetch_result_of(connection, number) or _MISSING_RESULT
             for number in ours
         }
-    harvests = {number: _read(visitor, lead, arrivals[number]) for number, lead in ours.items()}
+    outcomes = {number: _read(reader, entry, results[number]) for number, entry in ours.items()}
     with batch.finishing() as connection:
-        for number, harvest in harvests.items():
-            if isinstance(harvest, PageFindings):
-                _store(connection, run, ours[number], arrivals[number], harvest)
+        for number, outcome in outcomes.items():
+            if isinstance(outcome, PageFindings):
+                _store(connection, run, ours[number], results[number], outcome)
             else:
-                fate = UrlState.DEAD if harvest.lasting else UrlState.FAILED
-                frontier.set_state(connection, number, fate, note=harvest.failure)
+                state = UrlState.DEAD if outcome.lasting else UrlState.FAILED
+                frontier.set_state(connection, number, state, note=outcome.failure)
         queue_next_fetches(connection, run)
 
 
 def _read(
-    visitor: PageReader, lead: FrontierUrl, arrival: FetchResult
+    reader: PageReader, entry: FrontierUrl, result: FetchResult
 ) -> PageFindings | FetchResult:
-    """The arrival itself, with its failure, where it gives nothing."""
-    if arrival.body is None:
-        return arrival
+    """Read one fetched page. If that fails, return the fetch result with the failure."""
+    if result.body is None:
+        return result
     try:
         with within_time_limit(
-            PDF_TIME_LIMIT_S if lead.aim is UrlPurpose.PDF else PAGE_TIME_LIMIT_S
+            PDF_TIME_LIMIT_S if entry.aim is UrlPurpose.PDF else PAGE_TIME_LIMIT_S
         ):
-            return visitor.read(lead, arrival.final_url, decompress(arrival.body), arrival.charset)
+            return reader.read(entry, result.final_url, decompress(result.body), result.charset)
     except BylineError as error:
-        return replace(arrival, failure=str(error).rstrip("."))
+        return replace(result, failure=str(error).rstrip("."))
 
 
 def _store(
-    connection: Connection, run: Run, lead: FrontierUrl, arrival: FetchResult, harvest: PageFindings
+    connection: Connection, run: Run, entry: FrontierUrl, result: FetchResult, outcome: PageFindings
 ) -> None:
-    finding = harvest.finding
+    finding = outcome.finding
     packed = finding and pack(finding)
     frontier.set_state(
-        connection, lead.id, UrlState.READ, finding=packed, features=harvest.features
+        connection, entry.id, UrlState.READ, finding=packed, features=outcome.features
     )
     if finding and finding.homepage:
-        frontier.mark_fruitful(connection, [lead.id, lead.parent_id or lead.id])
-    findings.store_citations(connection, run.id, lead.id, harvest.references)
-    frontier.add(connection, run.id, harvest.onward)
-    frontier.add(connection, run.id, harvest.outside, UrlState.OUTSIDE)
-    elsewhere = [each.url for each in harvest.onward if each.aim is not UrlPurpose.SEARCH]
-    covered = [canonical(arrival.final_url) or lead.url, *elsewhere]
+        frontier.mark_fruitful(connection, [entry.id, entry.parent_id or entry.id])
+    findings.store_citations(connection, run.id, entry.id, outcome.references)
+    frontier.add(connection, run.id, outcome.onward)
+    frontier.add(connection, run.id, outcome.outside, UrlState.OUTSIDE)
+    elsewhere = [each.url for each in outcome.onward if each.aim is not UrlPurpose.SEARCH]
+    covered = [canonical(result.final_url) or entry.url, *elsewhere]
     unwanted = (
         FrontierUrl(url_id(run, UrlPurpose.SEARCH, url), UrlPurpose.SEARCH, url) for url in covered
     )

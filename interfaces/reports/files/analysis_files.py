@@ -1,16 +1,14 @@
-"""A network as JSON, GraphML or an SVG file."""
+"""The files of an analysis: a network as JSON, GraphML or SVG, and referees as CSV."""
 
-import csv
-import io
 from collections.abc import Iterator
 
 from application.analysis import NetworkKind
 from application.analysis.networks import RosterNetwork
 from application.analysis.referees import Panel, Panels
 from byline import topics
-from interfaces.reports.files.csv_files import safe_cell
+from interfaces.reports.files.csv_files import csv_bytes
 from interfaces.reports.html.network_picture import MOST_NODES, picture
-from interfaces.reports.terminal.analysis import nobody
+from interfaces.reports.terminal.analysis import no_referee_message
 from models.analysis.values import AnalysedPerson
 
 TITLES = {
@@ -57,23 +55,24 @@ _Row = tuple[str | None, ...]
 
 
 def as_csv(found: Panels, notices: tuple[str, ...]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(_HEADINGS)
-    for panel in found.submissions:
-        for row in _rows(found, panel, (*panel.doubts, *found.notes, *notices)):
-            writer.writerow(map(safe_cell, (panel.id, panel.title, *row)))
-    # Excel reads a CSV file as UTF-8 only if it opens with a byte order mark.
-    return text.getvalue().encode("utf-8-sig", errors="replace")
+    """Return the suggested referees, and those who were left out, as a table."""
+    rows = (
+        (panel.id, panel.title, *row)
+        for panel in found.submissions
+        for row in _rows(found, panel, (*panel.doubts, *found.notes, *notices))
+    )
+    return csv_bytes([_HEADINGS, *rows])
 
 
 def _rows(found: Panels, panel: Panel, cautions: tuple[str, ...]) -> Iterator[_Row]:
     for one in panel.referees:
-        closest = " | ".join(f"{card.title} ({card.year or 'undated'})" for card in one.papers)
+        closest = " | ".join(
+            f"{summary.title} ({summary.year or 'undated'})" for summary in one.papers
+        )
         doubts = " ".join((*one.doubts, *cautions))
         yield "referee", *_who(one.person), f"{one.score:.2f}", closest, doubts
     if not panel.referees:
-        yield "none", *[None] * 5, nobody(found, panel), " ".join(cautions)
+        yield "none", *[None] * 5, no_referee_message(found, panel), " ".join(cautions)
     for out in panel.conflicts:
         yield "left out", *_who(out.person), None, out.reason, None
 

@@ -33,6 +33,11 @@ def safe_cell(cell: Cell) -> Cell:
     return _FORMULA_START.sub(r"\1'", cell) if _FORMULA_START.search(cell) else cell
 
 
+def csv_bytes(rows: Iterable[Iterable[Cell]]) -> bytes:
+    """Return a small table as a CSV file, with the byte order mark that Excel needs."""
+    return "".join(map(_line, rows)).encode("utf-8-sig", errors="replace")
+
+
 class CsvTable:
     """Writes rows. Each figure has three columns: its text, and its two unrounded ends."""
 

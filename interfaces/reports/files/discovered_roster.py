@@ -1,21 +1,19 @@
 """Proposals as a roster and publication files, which `byline evaluate` reads."""
 
-import csv
-import io
 import json
 from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 
+from application.discoveries import ROSTER_FILE
 from byline.errors import BylineError
 from byline.names.folding import words
 from byline.sources.export import to_csl_json
 from byline.sources.formats.csl import HOMEPAGE
-from interfaces.reports.files.csv_files import safe_cell
+from interfaces.reports.files.csv_files import csv_bytes
 from interfaces.reports.files.safe_writing import check_not_a_file, move_into_place, scratch_folder
 from models.discovery.proposals import Proposal, Review, Reviewed
 
-ROSTER = "roster.csv"
 EVIDENCE = "evidence.json"
 
 _WRITTEN = ".byline-discovery.json"
@@ -33,14 +31,13 @@ _CONTACT = {name: name for name in ("email", "phone", "fax")}
 
 
 def roster_files(people: Sequence[Reviewed], *, accepted_only: bool = False) -> dict[str, bytes]:
-    """Each file's content by its path. Nobody who was rejected is in them."""
+    """Return each file's content by its path. People who were rejected are left out."""
     wanted = {Review.ACCEPTED} if accepted_only else {Review.ACCEPTED, Review.PROPOSED}
     chosen = [each for each in people if each.review in wanted]
     contact = any(getattr(each.proposal.profile, part) for each in chosen for part in _CONTACT)
     details = _DETAILS | (_CONTACT if contact else {})
-    files, text = {}, io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["name", "homepage", "publications", *details, "review"])
+    files = {}
+    rows: list[Sequence[str | None]] = [["name", "homepage", "publications", *details, "review"]]
     for each in chosen:
         person, path = each.proposal, ""
         if person.papers:
@@ -48,9 +45,8 @@ def roster_files(people: Sequence[Reviewed], *, accepted_only: bool = False) -> 
             files[path] = _publications(person)
         found = (getattr(person.profile, part) for part in details.values())
         cells = [person.name, person.homepages[0].url, path, *(d and d.value for d in found)]
-        writer.writerow(map(safe_cell, [*cells, each.review.value]))
-    # Excel reads a CSV file as UTF-8 only if it opens with a byte order mark.
-    return files | {ROSTER: text.getvalue().encode("utf-8-sig", "replace")}
+        rows.append([*cells, each.review.value])
+    return files | {ROSTER_FILE: csv_bytes(rows)}
 
 
 def _publications(person: Proposal) -> bytes:
@@ -59,8 +55,8 @@ def _publications(person: Proposal) -> bytes:
     return json.dumps(content, ensure_ascii=False, indent=2).encode(errors="replace") + b"\n"
 
 
-def check_folder(folder: Path, names: Sequence[str] = (ROSTER, EVIDENCE)) -> None:
-    """A file is replaced only if it is still as Byline wrote it: people correct these by hand."""
+def check_folder(folder: Path, names: Sequence[str] = (ROSTER_FILE, EVIDENCE)) -> None:
+    """Refuse to replace a file that is no longer as Byline wrote it, since users edit these."""
     check_not_a_file(folder)
     untouched = _untouched(folder)
     for name in names:
@@ -69,7 +65,7 @@ def check_folder(folder: Path, names: Sequence[str] = (ROSTER, EVIDENCE)) -> Non
 
 
 def write_files(folder: Path, files: dict[str, bytes]) -> None:
-    """The files of people who have since been rejected go."""
+    """Write the files, and delete earlier ones of people who have since been rejected."""
     check_folder(folder, list(files))
     stale = _untouched(folder) - files.keys()
     digests = {name: sha256(data).hexdigest() for name, data in files.items()}
@@ -90,7 +86,7 @@ def _untouched(folder: Path) -> set[str]:
         written = dict(json.loads((folder / _WRITTEN).read_bytes()))
     except (OSError, ValueError, TypeError):
         return set()
-    present = (folder / ROSTER, folder / EVIDENCE, *folder.glob("publications/*.json"))
+    present = (folder / ROSTER_FILE, folder / EVIDENCE, *folder.glob("publications/*.json"))
     named = {path.relative_to(folder).as_posix(): path for path in present if path.is_file()}
     return {
         n for n, path in named.items() if written.get(n) == sha256(path.read_bytes()).hexdigest()

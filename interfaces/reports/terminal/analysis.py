@@ -21,17 +21,17 @@ if TYPE_CHECKING:
     from application.analysis.referees import Panel, Panels
 
 _FEW = 3
-_MOST_MEMBERS = 6
-_MOST_COMMUNITIES = 40
+_MAX_MEMBERS = 6
+_MAX_COMMUNITIES = 40
 
 
 def _line(text: str) -> str:
-    """A title's own line break must not pass for a line of ours."""
+    """Put text on one line, so that a line break in a title cannot fake a line of output."""
     return " ".join(text.split())
 
 
-def paper(card: PaperSummary) -> str:
-    return _line(f"{card.key}  {card.title} ({card.year or 'undated'})")
+def paper(summary: PaperSummary) -> str:
+    return _line(f"{summary.key}  {summary.title} ({summary.year or 'undated'})")
 
 
 def person(one: AnalysedPerson) -> str:
@@ -40,7 +40,7 @@ def person(one: AnalysedPerson) -> str:
 
 
 def percent(share: float) -> str:
-    """Among dozens of topics, most shares are a few per cent."""
+    """Format a share, with one decimal below 10%, where most topics' shares lie."""
     return f"{share:.1%}" if share < 0.0995 else f"{share:.0%}"
 
 
@@ -49,7 +49,7 @@ def _some(names: Sequence[str], most: int) -> str:
     return _line("; ".join(names[:most])) + more
 
 
-def summary(overview: Overview) -> str:
+def overview_line(overview: Overview) -> str:
     people = counted(overview.people, "person", "people")
     contexts = f", {overview.with_contexts:,} with citation contexts" * bool(overview.with_contexts)
     model = f" Sentence embeddings by {overview.embedding.model}." if overview.embedding else ""
@@ -98,7 +98,7 @@ def experts(found: "Experts") -> Iterator[str]:
     yield from (_line(found.question), "")
     for place, one in enumerate(found.experts, 1):
         yield f"{place}. {person(one.person)}, score {one.score:.2f}"
-        yield from (f"     {paper(card)}" for card in one.papers)
+        yield from (f"     {paper(summary)}" for summary in one.papers)
     if not found.experts:
         yield "Nobody on this roster has a related paper."
 
@@ -107,7 +107,7 @@ def _cautions(sentences: Iterable[str], indent: int) -> Iterator[str]:
     return (f"{' ' * indent}Caution: {_line(sentence)}" for sentence in sentences)
 
 
-def nobody(found: "Panels", panel: "Panel") -> str:
+def no_referee_message(found: "Panels", panel: "Panel") -> str:
     if found.most_each:
         return "No referee: nobody with a related paper has room and is free of conflicts."
     if panel.conflicts:
@@ -123,10 +123,10 @@ def panels(found: "Panels") -> Iterator[str]:
         yield from _cautions(panel.doubts, 2)
         for place, one in enumerate(panel.referees, 1):
             yield f"  {place}. {person(one.person)}, score {one.score:.2f}"
-            yield from (f"       {paper(card)}" for card in one.papers[:_FEW])
+            yield from (f"       {paper(summary)}" for summary in one.papers[:_FEW])
             yield from _cautions(one.doubts, 7)
         if not panel.referees:
-            yield f"  {nobody(found, panel)}"
+            yield f"  {no_referee_message(found, panel)}"
         for out in panel.conflicts:
             yield f"  Left out: {person(out.person)}. {_line(out.reason)}"
 
@@ -147,10 +147,10 @@ def network_summary(found: "RosterNetwork") -> str:
 
 def network(found: "RosterNetwork") -> Iterator[str]:
     yield network_summary(found)
-    for one in found.communities[:_MOST_COMMUNITIES]:
+    for one in found.communities[:_MAX_COMMUNITIES]:
         yield from ("", _line(f"{one.number}. {', '.join(one.keyphrases)}"))
-        yield f"   {_some([node.label for node in one.members], _MOST_MEMBERS)}"
-    if len(found.communities) > _MOST_COMMUNITIES:
+        yield f"   {_some([node.label for node in one.members], _MAX_MEMBERS)}"
+    if len(found.communities) > _MAX_COMMUNITIES:
         yield from ("", "The smaller communities are in --json and --graphml.")
 
 
@@ -164,6 +164,6 @@ def hits(found: "SearchResults") -> Iterator[str]:
         yield from ["", "Papers"] if found.people else ["Papers"]
         for each in found.papers:
             yield f"  {paper(each.paper)}"
-            yield f"     {_some([who.name for who in each.people], _MOST_MEMBERS)}"
+            yield f"     {_some([who.name for who in each.people], _MAX_MEMBERS)}"
     if not found.people and not found.papers:
         yield "No person or paper has all of these words."

@@ -19,7 +19,7 @@ Facts = dict[str, object]
 
 
 def confidence(probability: float) -> str:
-    """A classifier is never certain."""
+    """Format a probability as at most 99%, since a classifier is never certain."""
     return f"{min(probability, 0.99):.0%}"
 
 
@@ -31,22 +31,22 @@ def pdf_verdict(pdf: Pdf, references: Sequence[StoredCitation]) -> str:
     return f"A research article. {pdf.problem or read}"
 
 
-def remarks(run: Run, survey: CrawlStatus, nameless: Sequence[str]) -> Iterator[str]:
-    """What a reader must know before taking the proposals for the whole department."""
-    if survey.problem:
-        outside = "allowed sites" in survey.problem
-        yield survey.problem + (" Allow that site too, or start there." if outside else "")
+def remarks(run: Run, crawl: CrawlStatus, nameless: Sequence[str]) -> Iterator[str]:
+    """Yield the reasons why the proposals may not be the whole department."""
+    if crawl.problem:
+        outside = "allowed sites" in crawl.problem
+        yield crawl.problem + (" Allow that site too, or start there." if outside else "")
     elif run.state is not RunState.DONE:
         yield f"The crawl is {run.state}, so people may be missing. {run.parked_because or ''}"
-    elif survey.unvisited:
+    elif crawl.unvisited:
         yield (
-            f"The budget ran out with {survey.unvisited:,} links unvisited, so people may be "
+            f"The budget ran out with {crawl.unvisited:,} links unvisited, so people may be "
             "missing. The same crawl goes on under a higher budget."
         )
-    elif not survey.homepages:
+    elif not crawl.homepages:
         yield "No homepage was found. Start at the list of staff, and allow the sites it links to."
-    if survey.other_sites:
-        some = (f"{site} ({count:,})" for site, count in list(survey.other_sites.items())[:5])
+    if crawl.other_sites:
+        some = (f"{site} ({count:,})" for site, count in list(crawl.other_sites.items())[:5])
         yield f"Links that may lead to people go to sites that were not allowed: {', '.join(some)}."
     if nameless:
         yield f"Homepages whose owner's name was not found: {', '.join(nameless[:10])}" + (
@@ -54,9 +54,9 @@ def remarks(run: Run, survey: CrawlStatus, nameless: Sequence[str]) -> Iterator[
         )
 
 
-def lines(run: Run, survey: CrawlStatus, people: Sequence[Reviewed]) -> Iterator[str]:
-    yield f"Run {run.id}, begun {time_in_words(survey.began_at)}: {survey.brief.url}"
-    yield f"Fetched {survey.fetched:,} of at most {survey.brief.budget:,}. People: {len(people):,}."
+def lines(run: Run, crawl: CrawlStatus, people: Sequence[Reviewed]) -> Iterator[str]:
+    yield f"Run {run.id}, begun {time_in_words(crawl.began_at)}: {crawl.options.url}"
+    yield f"Fetched {crawl.fetched:,} of at most {crawl.options.budget:,}. People: {len(people):,}."
     if people:
         heading = ["Row", "Name", "Review", "Homepage?", "Papers", "Position", "Address"]
         yield ""
@@ -90,17 +90,17 @@ def person_lines(each: Reviewed, references: Mapping[int, list[StoredCitation]])
 
 
 def as_json(context: Context, run: Run, people: Sequence[Reviewed]) -> bytes:
-    survey, nameless = (
+    crawl, nameless = (
         discoveries.crawl_status(context, run),
         discoveries.nameless_homepages(context, run),
     )
     facts = {
         "run": run.id,
         "state": run.state,
-        **{name: getattr(survey.brief, name) for name in ("url", "sites", "budget", "contact")},
-        **{name: getattr(survey, name) for name in ("fetched", "unvisited", "failures", "traps")},
-        "other_sites": survey.other_sites,
-        "remarks": list(remarks(run, survey, nameless)),
+        **{name: getattr(crawl.options, name) for name in ("url", "sites", "budget", "contact")},
+        **{name: getattr(crawl, name) for name in ("fetched", "unvisited", "failures", "traps")},
+        "other_sites": crawl.other_sites,
+        "remarks": list(remarks(run, crawl, nameless)),
         "nameless_homepages": nameless,
         "people": [_person(e, discoveries.references_of(context, e.proposal)) for e in people],
     }

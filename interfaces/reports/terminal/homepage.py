@@ -12,7 +12,7 @@ def details(profile: Profile) -> dict[str, ProfileDetail]:
 
 
 def labelled(profile: Profile) -> dict[str, ProfileDetail]:
-    """What the tagger calls an affiliation is a roster's department."""
+    """Return the details under a roster's names. The tagger's "affiliation" is a department."""
     return {"department" if p == "affiliation" else p: d for p, d in details(profile).items()}
 
 
@@ -23,7 +23,7 @@ def detail_lines(profile: Profile) -> Iterator[str]:
 
 
 def names(byline: AuthorList) -> str:
-    """Dots follow unless the number of authors is certain."""
+    """Join the authors' names, and add an ellipsis unless their number is certain."""
     shown = ", ".join([*map(str, byline.people), *byline.groups])
     return shown if byline.count.exact or not shown else f"{shown}, …"
 

@@ -1,4 +1,4 @@
-"""A run's content analysis: starting it, its topics and keyphrases, and search."""
+"""The pages of a run's analysis: topics, keyphrases, search, experts, referees and networks."""
 
 from collections.abc import Callable
 from typing import Annotated, Literal
@@ -17,30 +17,38 @@ from fastapi import (
 from markupsafe import Markup
 
 from application.analysis import NetworkKind, questions
-from application.analysis import start as starting
 from application.analysis.networks import build_network
 from application.analysis.questions import LONGEST_QUERY, Analysis, NotAnalysed, open_analysis
 from application.analysis.referees import RECENT_YEARS, suggest_referees
+from application.analysis.start import MAX_TOPICS, analysis_job, last_options, start_analysis
 from application.paging import Paging
 from application.runs import run_status
 from byline.errors import BylineError
 from byline.results.keys import is_key, number_of
 from interfaces.reports.files import analysis_files
-from interfaces.reports.files.analysis_files import as_csv
 from interfaces.reports.html.network_picture import MOST_NODES, colour_of, picture
 from interfaces.reports.html.topic_trends import trend
-from interfaces.reports.terminal import analysis as analysed
-from interfaces.reports.terminal.analysis import network_summary, nobody
+from interfaces.reports.terminal.analysis import (
+    network_summary,
+    no_referee_message,
+    overview_line,
+    percent,
+)
 from interfaces.web.dependencies import ContextDep, Number, PageNumber, RunDep, Words
-from interfaces.web.rendering import done, page
+from interfaces.web.rendering import done, download, page
 from models.rosters.runs import Run, RunState
 
 router = APIRouter(prefix="/runs/{run_id}/analysis")
 
 SearchText = Annotated[str, Query(alias="q", max_length=LONGEST_QUERY)]
 
+MAX_SUBMISSIONS = 500
+
 _HITS = 25
 _NEAREST = 5
+_EXPERTS = 10
+_NETWORK_TYPES = {"svg": "image/svg+xml", "graphml": "application/graphml+xml"}
+_TEMPLATE_FUNCTIONS = {"trend": trend, "percent": percent}
 
 
 def home_of(run: Run) -> str:
@@ -57,36 +65,32 @@ def _analysis(context: ContextDep, run: RunDep) -> Analysis:
 AnalysisDep = Annotated[Analysis, Depends(_analysis)]
 
 
-def show(
+def _page(
     request: Request, name: str, run: Run, analysis: Analysis | None, /, **values: object
 ) -> Response:
-    frame: dict[str, object] = {
-        "run": run,
-        "analysis": analysis,
-        "home": home_of(run),
-        "trend": trend,
-    }
-    frame["percent"] = analysed.percent
+    frame = {"run": run, "analysis": analysis, "home": home_of(run)}
     status = 400 if values.get("error") else 200
-    return page(request, f"web/analysis/{name}.html", status, **frame | values)
+    return page(
+        request, f"web/analysis/{name}.html", status, **frame, **_TEMPLATE_FUNCTIONS, **values
+    )
 
 
 @router.get("")
 def topics(request: Request, context: ContextDep, run: RunDep, department: Words = "") -> Response:
-    job = starting.analysis_job(context, run)
+    job = analysis_job(context, run)
     busy = job and job.state is RunState.RUNNING
     work: dict[str, object] = {
         "job": job,
         "busy": busy,
         "progress": job and run_status(context, job).progress,
     }
-    work |= {"brief": starting.last_options(context, run), "most_topics": starting.MOST_TOPICS}
+    work |= {"options": last_options(context, run), "most_topics": MAX_TOPICS}
     try:
         analysis = open_analysis(context, run)
     except NotAnalysed:
-        return show(request, "topics", run, None, **work)
-    unit, summary = analysis.unit(department), analysed.summary(analysis.overview)
-    return show(request, "topics", run, analysis, unit=unit, summary=summary, **work)
+        return _page(request, "topics", run, None, **work)
+    unit, summary = analysis.unit(department), overview_line(analysis.overview)
+    return _page(request, "topics", run, analysis, unit=unit, summary=summary, **work)
 
 
 @router.post("")
@@ -99,8 +103,8 @@ def start(
     contexts: Annotated[bool, Form()] = False,
     retrain: Annotated[bool, Form()] = False,
 ) -> Response:
-    """The form shows what was last asked for, so it sends the whole of what is now wanted."""
-    starting.start_analysis(
+    """Start an analysis. The form sends every option, since it shows the last ones used."""
+    start_analysis(
         context, run, count=count, contexts=contexts, retrain=retrain, embeddings=embeddings
     )
     return done(request, home_of(run), "The analysis is queued.")
@@ -111,9 +115,9 @@ def topic(
     request: Request, run: RunDep, analysis: AnalysisDep, number: Number, department: Words = ""
 ) -> Response:
     unit = analysis.unit(department)
-    for strand in unit.topics:
-        if strand.topic == number:
-            return show(request, "topic", run, analysis, unit=unit, strand=strand)
+    for topic_summary in unit.topics:
+        if topic_summary.topic == number:
+            return _page(request, "topic", run, analysis, unit=unit, topic=topic_summary)
     raise HTTPException(404, f"There is no topic {number} here.")
 
 
@@ -121,7 +125,7 @@ def topic(
 def keyphrases(
     request: Request, run: RunDep, analysis: AnalysisDep, department: Words = ""
 ) -> Response:
-    return show(request, "keyphrases", run, analysis, unit=analysis.unit(department))
+    return _page(request, "keyphrases", run, analysis, unit=analysis.unit(department))
 
 
 @router.get("/search")
@@ -129,7 +133,7 @@ def search(
     request: Request, run: RunDep, analysis: AnalysisDep, typed: SearchText = ""
 ) -> Response:
     hits = questions.search(analysis, typed, _HITS) if typed.strip() else None
-    return show(request, "search", run, analysis, typed=typed, hits=hits, most=_HITS)
+    return _page(request, "search", run, analysis, typed=typed, hits=hits, most=_HITS)
 
 
 @router.get("/people/{researcher_id}")
@@ -144,7 +148,7 @@ def person(
         near = _nearest(questions.similar_people, analysis, researcher_id)
         papers = questions.papers_of(analysis, researcher_id)
         listed = {"papers": papers, "paging": Paging(number, len(papers))}
-        return show(request, "person", run, analysis, about=about, **near | listed)
+        return _page(request, "person", run, analysis, about=about, **near | listed)
     raise HTTPException(404, "This person is not in the analysis.")
 
 
@@ -154,27 +158,18 @@ def paper(
 ) -> Response:
     for about in questions.about_papers(analysis, [number_of(key)] if is_key(key) else []):
         near = _nearest(questions.experts_on_paper, analysis, number_of(key))
-        return show(request, "paper", run, analysis, about=about, **near)
+        return _page(request, "paper", run, analysis, about=about, **near)
     raise HTTPException(404, "This paper is not in the analysis.")
 
 
 def _nearest(
     ask: Callable[[Analysis, int, int], questions.Experts], analysis: Analysis, number: int
 ) -> dict[str, object]:
-    """The rest of the page needs no expert index."""
+    """Find the closest people, or say why that failed, so that the rest of the page still shows."""
     try:
         return {"near": ask(analysis, number, _NEAREST).experts, "why_none": None}
     except BylineError as error:
         return {"near": [], "why_none": str(error)}
-
-
-MOST_SUBMISSIONS = 500
-
-_EXPERTS = 10
-_FILES = {
-    "svg": (analysis_files.as_svg, "image/svg+xml"),
-    "graphml": (analysis_files.as_graphml, "application/graphml+xml"),
-}
 
 
 @router.get("/experts")
@@ -184,15 +179,15 @@ def find_experts(
     found = error = None
     try:
         found = questions.experts_on_topic(analysis, typed, _EXPERTS) if typed.strip() else None
-    except BylineError as refused:
-        error = str(refused)
-    return show(request, "experts", run, analysis, typed=typed, found=found, error=error)
+    except BylineError as problem:
+        error = str(problem)
+    return _page(request, "experts", run, analysis, typed=typed, found=found, error=error)
 
 
 @router.get("/referees")
 def referees_form(request: Request, run: RunDep, analysis: AnalysisDep) -> Response:
     blank = {"top": 5, "years": RECENT_YEARS, "most_each": None, "found": None, "error": None}
-    return show(request, "referees", run, analysis, **blank)
+    return _page(request, "referees", run, analysis, **blank)
 
 
 @router.post("/referees")
@@ -204,22 +199,22 @@ def referees(
     top: Annotated[int, Form(ge=1, le=20)] = 5,
     years: Annotated[int, Form(ge=0, le=100)] = RECENT_YEARS,
     most_each: Annotated[int | None, Form(ge=1)] = None,
-    download: Annotated[bool, Form()] = False,
+    as_file: Annotated[bool, Form(alias="download")] = False,
 ) -> Response:
-    """The submissions are confidential, so nothing of them is kept."""
+    """Suggest referees. The submissions are confidential, so nothing from them is stored."""
     found = error = None
     try:
         file = submissions.file.read(), submissions.filename or "The file"
         found = suggest_referees(
-            analysis, *file, top, years, most_each=most_each, most_submissions=MOST_SUBMISSIONS
+            analysis, *file, top, years, most_each=most_each, most_submissions=MAX_SUBMISSIONS
         )
-    except BylineError as refused:
-        error = str(refused)
-    if found and download:
-        return _attachment(as_csv(found, analysis.notices), "referees.csv", "text/csv")
+    except BylineError as problem:
+        error = str(problem)
+    if found and as_file:
+        return _download("referees", "csv", analysis_files.as_csv(found, analysis.notices))
     asked = {"top": top, "years": years, "most_each": most_each}
-    shown = {"found": found, "error": error, "nobody": nobody}
-    return show(request, "referees", run, analysis, **asked, **shown)
+    shown = {"found": found, "error": error, "nobody": no_referee_message}
+    return _page(request, "referees", run, analysis, **asked, **shown)
 
 
 @router.get("/network")
@@ -233,13 +228,13 @@ def network(
     chosen = {"links": links, "titles": analysis_files.TITLES, "unit": analysis.unit(department)}
     try:
         found = build_network(analysis, links, department, MOST_NODES)
-    except BylineError as refused:
-        return show(request, "network", run, analysis, found=None, summary=str(refused), **chosen)
+    except BylineError as problem:
+        return _page(request, "network", run, analysis, found=None, summary=str(problem), **chosen)
     address = f"{home_of(run)}/{'papers' if links is NetworkKind.PAPERS else 'people'}/"
-    # Its own template has escaped every name.
+    # This is safe: the picture's own template has escaped every name.
     drawn = Markup(picture(found.linked, analysis_files.TITLES[links], address))
     shown = {"found": found, "drawn": drawn, "summary": network_summary(found), "address": address}
-    return show(request, "network", run, analysis, colour_of=colour_of, **chosen | shown)
+    return _page(request, "network", run, analysis, colour_of=colour_of, **chosen | shown)
 
 
 @router.get("/network.{suffix}")
@@ -249,11 +244,12 @@ def network_file(
     links: NetworkKind = NetworkKind.COAUTHORS,
     department: Words = "",
 ) -> Response:
-    make, media_type = _FILES[suffix]
+    make = analysis_files.as_svg if suffix == "svg" else analysis_files.as_graphml
     content = make(build_network(analysis, links, department, MOST_NODES))
-    return _attachment(content, f"{links}.{suffix}", media_type)
+    response = _download(links, suffix, content)
+    response.headers["Content-Type"] = _NETWORK_TYPES[suffix]
+    return response
 
 
-def _attachment(content: bytes, name: str, media_type: str) -> Response:
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return Response(content, headers=headers, media_type=media_type)
+def _download(title: str, suffix: str, content: bytes) -> Response:
+    return download(title, suffix, lambda path: path.write_bytes(content))

@@ -24,12 +24,15 @@ def model(monkeypatch, tmp_path):
     class StandIn:
         texts, shift, broken = [], 0, False
 
+        probes = 0
+
         def __init__(self, _name):
             pass
 
         def __call__(self, texts):
             if self.broken:
                 raise BylineError("The model is broken.")
+            StandIn.probes += texts.count(expert_index._PROBE)
             self.texts += [one for one in texts if one != expert_index._PROBE]
             rows = [
                 [0.1 + sum(word in one.lower() for word in meaning.split()) for meaning in MEANINGS]
@@ -58,6 +61,7 @@ def test_experts_and_referees_are_found_by_meaning(evaluated, model):
         analysis, b"title,authors\nAn erg,Zoe Quill\n", "s.csv", 1
     ).submissions
     assert panel.referees[0].person.department == "Geology"
+    assert model.probes == 1
 
 
 def test_the_choice_is_remembered_and_each_text_is_embedded_once(embedded, model):
@@ -77,6 +81,7 @@ def test_the_choice_is_remembered_and_each_text_is_embedded_once(embedded, model
 def test_another_model_is_refused_until_it_has_embedded_everything(embedded, model):
     analysis = analyse(embedded, embeddings=True)
     model.shift = 1
+    expert_index._loaded.cache_clear()
     with pytest.raises(BylineError, match="this machine has another model"):
         names(analysis, "erg")
     assert questions.similar_people(analysis, analysis.person("Ada"), 1).experts

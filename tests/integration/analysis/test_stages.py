@@ -56,9 +56,9 @@ def test_each_group_gets_its_phrases_its_topic_and_its_experts(evaluated):
     assert main["Bruni"].topic == main["Dalla"].topic
     assert len({one.topic for one in main.values()}) == 3
     whole = analysis.unit()
-    assert all(len({one.department for one in strand.people}) == 1 for strand in whole.topics)
+    assert all(len({one.department for one in topic.people}) == 1 for topic in whole.topics)
     assert [year.papers for year in whole.years] == [3] * 12
-    assert sum(strand.by_year[0] for strand in whole.topics) == pytest.approx(1, abs=0.01)
+    assert sum(topic.by_year[0] for topic in whole.topics) == pytest.approx(1, abs=0.01)
     found = questions.experts_on_topic(analysis, "tidal heating of moons", 2).experts
     assert {one.person.name for one in found} == {"Ida Lupo", "Mara Neri"}
     assert all("astronomy" in paper.doi for one in found for paper in one.papers)
@@ -92,14 +92,14 @@ def test_only_what_changed_is_done_again_and_a_new_paper_is_placed(embedded, mon
 
 def test_phrases_chosen_in_a_sample_are_counted_in_all_papers(embedded, monkeypatch):
     exact = {one.text: one.papers for one in analyse(embedded).unit().keyphrases}
-    monkeypatch.setattr(summaries, "MOST_POOLED", 12)
+    monkeypatch.setattr(summaries, "MAX_POOLED", 12)
     embedded.evaluate(*faculty.members(), roster="again")
     sampled = analyse(embedded).unit().keyphrases[:5]
     assert [one.papers for one in sampled] == [exact[one.text] for one in sampled]
 
 
 def test_the_index_is_the_one_that_the_library_builds_from_plain_papers(embedded, monkeypatch):
-    monkeypatch.setattr(papers, "_PAGE", 5)
+    monkeypatch.setattr(papers, "_PAGE_SIZE", 5)
     analysis = analyse(embedded, count=3)
     listed = {one.doi: one for own in faculty.papers().values() for one in own}
     plain = [

@@ -32,8 +32,8 @@ class Crawling(Bench):
         self.database.close()
 
     def start(self, path="/", budget=100, *, model=None, refresh=False, **options):
-        brief = discoveries.crawl_options(ORIGIN + path, budget=budget, **options)
-        return discoveries.start_discovery(self.context, brief, model, refresh=refresh)
+        crawl_options = discoveries.crawl_options(ORIGIN + path, budget=budget, **options)
+        return discoveries.start_discovery(self.context, crawl_options, model, refresh=refresh)
 
     def discover(self, *arguments, **options):
         return self.see_through(self.start(*arguments, **options))

@@ -143,7 +143,7 @@ def test_co_training_on_a_crawl_gives_a_model_for_the_next(crawling, monkeypatch
     crawling.discover()
     with pytest.raises(BylineError, match="co-training needs 20"):
         discoveries.train_classifier(crawling.context, crawling.run)
-    monkeypatch.setattr(discoveries, "FEWEST_PAGES", 5)
+    monkeypatch.setattr(discoveries, "MIN_TRAINING_PAGES", 5)
     model, pages = discoveries.train_classifier(crawling.context, first := crawling.run)
     assert pages == 10 and model != shipped_model()
     assert list(crawling.discover(model=model.to_bytes())) == EVERYONE
@@ -201,6 +201,6 @@ def test_sites_as_people_type_them(url, allow, sites):
         (("example.edu", [], 0), "budget must be"),
     ],
 )
-def test_a_brief_that_cannot_be_used_is_refused(arguments, message):
+def test_options_that_cannot_be_used_are_refused(arguments, message):
     with pytest.raises(BylineError, match=message):
         discoveries.crawl_options(*arguments)

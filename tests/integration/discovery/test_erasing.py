@@ -6,8 +6,7 @@ import msgspec
 import pytest
 from sqlalchemy import insert, inspect, text
 
-from application import discovered_people as personal
-from application import personal_data
+from application import discovered_people, personal_data
 from application.analysis import start
 from application.runs import find_run
 from byline.errors import BylineError
@@ -73,7 +72,7 @@ def test_no_table_names_someone_who_was_erased(database_url, tmp_path):
 
 
 def test_carrying_on_does_not_bring_them_back_and_a_new_crawl_rejects_them(crawling):
-    personal.erase_proposed(crawling.context, crawling.discover()["Ada Bruni"])
+    discovered_people.erase_proposed(crawling.context, crawling.discover()["Ada Bruni"])
     assert list(crawling.discover(budget=200)) == ["Carlo Dalla", "Eva Fodor"]
     assert tables_with(crawling, "bruni") == set()
     crawling.discover(refresh=True)
@@ -117,4 +116,4 @@ def test_a_crawl_that_is_under_way_must_end_first(crawling):
     ada = crawling.discover(budget=12)["Ada Bruni"]
     crawling.start(budget=100)
     with pytest.raises(BylineError, match="not over"):
-        personal.erase_proposed(crawling.context, ada)
+        discovered_people.erase_proposed(crawling.context, ada)

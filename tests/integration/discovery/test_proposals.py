@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from application import discoveries as reviewing
+from application import discoveries
 from byline.errors import BylineError
 from byline.results.keys import listing_id
 from byline.sources.files import read_files
 from byline.sources.roster import read_roster
-from interfaces.reports.files.discovered_roster import ROSTER, roster_files, write_files
+from interfaces.reports.files.discovered_roster import roster_files, write_files
 from models.discovery.proposals import Review
 from tests.integration.discovery.department import (
     DUNES,
@@ -38,8 +38,8 @@ def staff(crawling, pages):
 
 
 def rule(crawling, name, review):
-    chosen = reviewing.find_proposal(crawling.proposed(), name)
-    reviewing.review_proposals(crawling.context, crawling.run, [chosen], review, "the officer")
+    chosen = discoveries.find_proposal(crawling.context, crawling.run, name)
+    discoveries.review_proposals(crawling.context, crawling.run, [chosen], review, "the officer")
 
 
 def test_a_profile_and_a_personal_site_are_one_person_with_each_paper_once(crawling):
@@ -60,7 +60,7 @@ def test_references_lead_to_stored_works_and_to_proposed_papers(crawling):
     crawling.answers["openalex", "A1"] = [reefs]
     crawling.evaluate(member("Kim Lund", openalex="A1"))
     ada = crawling.discover()["Ada Bruni"]
-    dunes, stored, unknown = reviewing.references_of(crawling.context, ada)[ada.pdfs[0].id]
+    dunes, stored, unknown = discoveries.references_of(crawling.context, ada)[ada.pdfs[0].id]
     assert dunes.target.title == DUNES and "Dunes do too [1]" in dunes.cited.contexts[0]
     assert stored.target.listing_id == listing_id(reefs)
     assert unknown.target is None
@@ -73,7 +73,14 @@ def test_namesakes_in_one_directory_stay_two_people(crawling):
     }
     first, second = staff(crawling, pages)
     assert "Another proposal fits this name" in first.notes[0] and first.key != second.key
-    assert len(read_roster(roster_files(crawling.proposed())[ROSTER], ROSTER).members) == 2
+    assert (
+        len(
+            read_roster(
+                roster_files(crawling.proposed())[discoveries.ROSTER_FILE], discoveries.ROSTER_FILE
+            ).members
+        )
+        == 2
+    )
 
 
 def test_a_name_that_fits_two_people_does_not_join_them(crawling):
@@ -118,7 +125,7 @@ def test_an_unlisted_pdf_is_a_paper_only_of_its_authors(crawling):
 def test_the_files_give_partial_lists_without_counts(crawling):
     crawling.discover()
     files = roster_files(crawling.proposed())
-    roster = read_roster(files[ROSTER], ROSTER)
+    roster = read_roster(files[discoveries.ROSTER_FILE], discoveries.ROSTER_FILE)
     ada = roster.members[0]
     assert not roster.problems and ada.identifier("orcid") == ORCID
     assert "coasts, tides and sediments" in str(ada.extra)
@@ -130,14 +137,18 @@ def test_the_files_give_partial_lists_without_counts(crawling):
 def test_a_cell_is_never_a_formula(crawling):
     crawling.discover()
     one = crawling.proposed()[0]
-    written = roster_files([replace(one, proposal=replace(one.proposal, name="=1+1"))])[ROSTER]
+    written = roster_files([replace(one, proposal=replace(one.proposal, name="=1+1"))])[
+        discoveries.ROSTER_FILE
+    ]
     assert b"\n'=1+1," in written
 
 
 def test_a_review_outlives_its_crawl_and_decides_who_is_written(crawling, tmp_path):
     def written(**options):
         write_files(tmp_path / "out", roster_files(crawling.proposed(), **options))
-        roster = read_roster((tmp_path / "out" / ROSTER).read_bytes(), ROSTER)
+        roster = read_roster(
+            (tmp_path / "out" / discoveries.ROSTER_FILE).read_bytes(), discoveries.ROSTER_FILE
+        )
         return [each.name for each in roster.members], len(list(tmp_path.glob("out/*/*.json")))
 
     crawling.discover()
@@ -148,6 +159,6 @@ def test_a_review_outlives_its_crawl_and_decides_who_is_written(crawling, tmp_pa
     assert crawling.run.id == 2
     assert written() == (["Ada Bruni", "Eva Fodor"], 1)
     assert written(accepted_only=True) == (["Ada Bruni"], 1)
-    (tmp_path / "out" / ROSTER).write_text("name\nCorrected By Hand\n")
+    (tmp_path / "out" / discoveries.ROSTER_FILE).write_text("name\nCorrected By Hand\n")
     with pytest.raises(BylineError, match="would be lost"):
         written()
