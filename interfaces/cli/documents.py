@@ -177,7 +177,7 @@ def _load_page(page: str) -> tuple[bytes, str | None]:
 def read_homepage(
     page: Annotated[str, typer.Argument(metavar="PAGE_OR_URL", help="A saved page or a URL.")],
     url: Annotated[
-        str, typer.Option(help="The address of a saved page, which is half the evidence.")
+        str, typer.Option(help="The address of a saved page, which helps to judge it.")
     ] = "",
     contact: Annotated[
         bool, typer.Option("--contact", help="Also read the e-mail address, phone and fax.")

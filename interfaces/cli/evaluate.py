@@ -79,7 +79,7 @@ def submit(roster: Roster, source_options: SourceOptions, figures: FigureOptions
 @commands.command()
 @with_groups
 def recrawl(which: WhichRun, output: OutputOptions) -> None:
-    """Ask the sources anew, with the people, files and method of a roster's latest run."""
+    """Ask the sources again, with the people, files and method of a roster's latest run."""
     from application.results import report_of
     from application.runs import count_members, refresh_or_resume
     from interfaces.cli.output import check_output, present, run_to_the_end

@@ -123,10 +123,10 @@ class SourceOptions:
         str | None,
         _text("--citations", "SOURCE", "Count this source alone, not the highest of all."),
     ] = None
-    refresh: Annotated[bool, Option("--refresh", help="Ask the sources anew.")] = False
+    refresh: Annotated[bool, Option("--refresh", help="Ask the sources again.")] = False
     settle: Annotated[
         bool, Option("--settle", help="Complete only the author lists that can move an index.")
     ] = False
     name: Annotated[
-        str | None, _text("--name", "NAME", "Know the roster by this name, and not by its path.")
+        str | None, _text("--name", "NAME", "A name for the roster, in place of its path.")
     ] = None

@@ -120,7 +120,7 @@ def recompute(
         str | None, typer.Option(metavar="SHA256", help="The checksum that freeze printed.")
     ] = None,
 ) -> None:
-    """Compute a frozen result anew, offline. Exits with 1 if its checksum or a figure differs."""
+    """Compute a frozen result again, offline. Exits with 1 if its checksum or a figure differs."""
     from application.frozen import open_frozen, verify
     from interfaces.cli.output import present
 

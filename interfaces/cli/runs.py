@@ -62,7 +62,7 @@ def status(
 @commands.command()
 @with_groups
 def wait(which: WhichRun) -> None:
-    """See a queued run through to its end. Without a cluster, this also does the work."""
+    """Wait until a queued run ends. Without a cluster, this also does the work."""
     from application.runs import run_status
     from interfaces.cli.output import wait_for
     from interfaces.reports.terminal import run_progress
@@ -72,43 +72,28 @@ def wait(which: WhichRun) -> None:
     show(run_progress.status_lines([run_status(context, ended)]))
 
 
-def _control(name: str | None, action: str, outcome: str) -> None:
-    from application.runs import Action, control_run
-    from models.rosters.runs import RunState
+def _add_control_command(action: str, outcome: str, help: str) -> None:
+    @commands.command(action, help=help)
+    @with_groups
+    def control(which: WhichRun) -> None:
+        from application.runs import Action, control_run
+        from models.rosters.runs import RunState
 
-    context, found = _open_any_run(name)
-    run = control_run(context, found, Action(action))
-    print(f"Run {run.id} {outcome}.")
-    if run.state is RunState.RUNNING and not context.has_cluster:
-        say(f"`byline wait {run.id}` does the work, unless `byline serve` runs.")
-
-
-@commands.command()
-@with_groups
-def pause(which: WhichRun) -> None:
-    """Hold a run. Requests that are under way finish."""
-    _control(which.name, "pause", "is paused")
+        context, found = _open_any_run(which.name)
+        run = control_run(context, found, Action(action))
+        print(f"Run {run.id} {outcome}.")
+        if run.state is RunState.RUNNING and not context.has_cluster:
+            say(f"`byline wait {run.id}` does the work, unless `byline serve` runs.")
 
 
-@commands.command()
-@with_groups
-def resume(which: WhichRun) -> None:
-    """Let a paused or parked run go on."""
-    _control(which.name, "resume", "goes on")
-
-
-@commands.command()
-@with_groups
-def cancel(which: WhichRun) -> None:
-    """End a run. What it has gathered is kept."""
-    _control(which.name, "cancel", "is cancelled")
-
-
-@commands.command()
-@with_groups
-def retry(which: WhichRun) -> None:
-    """Ask again for what failed. A finished run stays as it is, and a new run does this."""
-    _control(which.name, "retry", "is queued")
+_add_control_command("pause", "is paused", "Pause a run. Requests that are under way finish.")
+_add_control_command("resume", "goes on", "Let a paused or parked run go on.")
+_add_control_command("cancel", "is cancelled", "End a run. What it has gathered is kept.")
+_add_control_command(
+    "retry",
+    "is queued",
+    "Ask again for what failed. A finished run stays as it is, and a new run does this.",
+)
 
 
 @commands.command()

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
-from application.rosters import RosterSubmission, start_run
+from application.rosters import RosterSubmission, people_of, start_run
 from byline.results.method import Method
 from byline.sources.roster import read_roster
 from interfaces.demo import scholar
@@ -93,7 +93,7 @@ class Demo:
     def submit(self, method: Method) -> tuple[Run, int]:
         """Queue the roster, and return the run and its number of people."""
         roster = read_roster(self.roster.read_bytes(), self.roster.name)
-        people = [(member, None) for member in roster.members]
+        people = people_of(roster)
         submission = RosterSubmission(str(self.roster.resolve()), people, self._read, method)
         return start_run(self.context, submission), len(people)
 

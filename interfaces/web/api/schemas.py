@@ -24,7 +24,7 @@ class ApiPage(BaseModel, Generic[T]):
 
 
 class ApiRange(BaseModel):
-    """Two ends that hold the true value. They are equal where it is known."""
+    """A range that holds the true value. Its ends are equal if the value is known."""
 
     low: int | float
     high: int | float | None = Field(description="Null where there is no upper bound.")

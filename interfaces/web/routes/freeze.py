@@ -44,7 +44,7 @@ def download_frozen(context: ContextDep, run: RunDep, checksum: Words) -> Respon
         with path.open("wb") as file:
             if freeze_report(report, file).checksum != checksum:
                 raise BylineError(
-                    "The result has changed since its checksum was shown. Freeze it anew."
+                    "The result has changed since its checksum was shown. Freeze it again."
                 )
 
     return download(f"{report.title} run {run.id}", "byline", write)

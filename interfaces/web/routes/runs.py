@@ -27,7 +27,7 @@ _NOTICES = {
     Action.RESUME: "Resumed.",
     Action.CANCEL: "Cancelled. What was gathered is kept.",
     Action.RETRY: "Asking again for what failed.",
-    Action.REFRESH: "Asking every source anew.",
+    Action.REFRESH: "Asking every source again.",
 }
 
 
