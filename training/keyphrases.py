@@ -80,17 +80,17 @@ def rarities(examples):
 
 
 def linear_stage_rows(papers, random):
-    glances, slots, lengths, labels = [], [], [], []
+    measures, slots, lengths, labels = [], [], [], []
     for evidence, gold in papers:
         for one in evidence.candidates.values():
             if one.key in gold or random.random() < NEGATIVES_KEPT:
                 cues = evidence.cues(one)
                 slots += map(slot, cues)
                 lengths.append(len(cues))
-                glances.append(evidence.glance(one))
+                measures.append(evidence.basic_measures(one))
                 labels.append(one.key in gold)
     cues = as_scipy(SparseRows.of(lengths, np.array(slots, np.int32), np.ones(len(slots))), SLOTS)
-    return sparse.hstack([cues, sparse.csr_array(np.array(glances))], "csr"), np.array(labels)
+    return sparse.hstack([cues, sparse.csr_array(np.array(measures))], "csr"), np.array(labels)
 
 
 def with_linear_stage(model, parts):
@@ -99,7 +99,7 @@ def with_linear_stage(model, parts):
     weights = learner.coef_[0]
     cues = np.clip(np.rint(weights[:SLOTS] / CUE_UNIT), -127, 127).astype(int)
     return replace(
-        model, cue_weights=cues.tolist(), glance_weights=weights[SLOTS:].round(4).tolist()
+        model, cue_weights=cues.tolist(), linear_weights=weights[SLOTS:].round(4).tolist()
     )
 
 

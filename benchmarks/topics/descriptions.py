@@ -11,11 +11,11 @@ from benchmarks.rig import Figure, data
 from benchmarks.topics.intervals import interval
 from byline.topics import research_description
 from byline.topics.lda.description import (
-    segment_scores,
     segments_of,
     sentences_of,
     shipped_subjects,
 )
+from byline.topics.term_counts import count_terms
 from byline.topics.words import terms
 from training.data import rows
 
@@ -25,6 +25,11 @@ HEADING = re.compile(r"research interests?:?", re.IGNORECASE)
 def all_segments(text):
     sentences = sentences_of([text])
     return [" ".join(sentences[at] for at in segment) for segment in segments_of(sentences)]
+
+
+def segment_scores(segments, model):
+    """score(s, t), the sum of phi(w, t) over the words of s. Rows are segments, columns topics."""
+    return count_terms(segments, model.codes)[0] @ model.phi
 
 
 def by_segment_score(text):

@@ -4,16 +4,13 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate, chain, count
-from typing import TypeAlias
 
 from lxml import etree
 
 from byline.authors.text.columns import join_name_columns
 from byline.authors.text.shapes import to_ascii_shape
-from byline.html.parser import Element
-
-Event: TypeAlias = tuple[str, Element]
+from byline.html.parser import Element, all_roots
+from byline.html.text import Event, FlatText, walk
 
 SPAN, BLOCK, RAISED, INLINE, LOWERED = EDGES = "\x01\x02\x03\x04\x05"
 """Each tag leaves one of these in the text. RAISED opens a superscript and LOWERED closes it."""
@@ -79,12 +76,11 @@ class HtmlDocument:
 
     @cached_property
     def _whole(self) -> "HtmlPage":
-        tops = (self.root, *self.root.itersiblings())  # Content after </html> makes further roots.
-        return HtmlPage(chain.from_iterable(map(_walk, tops)))
+        return HtmlPage(walk(all_roots(self.root)))
 
     def front_matter(self, heading: Element) -> "HtmlPage":
         """From a heading to the first paragraph of prose: the usual home of a byline."""
-        return HtmlPage(_until_prose(_walk_on(heading)))
+        return HtmlPage(_until_prose(_walk_from(heading)))
 
 
 def _keep_line_breaks(block: Element) -> None:
@@ -96,24 +92,19 @@ def _keep_line_breaks(block: Element) -> None:
             element.tail = element.tail.replace("\n", "\u2028")
 
 
-def _part_at_wide_spaces(text: str) -> str:
+def _split_at_wide_spaces(text: str) -> str:
     """Several hard spaces part two names as markup does."""
     if "\xa0\xa0" in text or "\xa0 \xa0" in text or "\u2003" in text:
         return _WIDE_SPACE.sub(lambda gap: INLINE * len(gap[0]), text)
     return text
 
 
-def _walk(top: Element) -> Iterator[Event]:
-    return etree.iterwalk(top, events=("start", "end"))
-
-
-def _walk_on(first: Element) -> Iterator[Event]:
+def _walk_from(first: Element) -> Iterator[Event]:
     ancestors = list(first.iterancestors())
-    yield from (("open", ancestor) for ancestor in reversed(ancestors))
-    yield from _walk(first)
+    yield from (("skip", ancestor) for ancestor in reversed(ancestors))
+    yield from walk([first])
     for element, parent in zip((first, *ancestors), ancestors, strict=False):
-        for sibling in element.itersiblings():
-            yield from _walk(sibling)
+        yield from walk(element.itersiblings())
         yield "end", parent
 
 
@@ -125,36 +116,13 @@ def _until_prose(events: Iterator[Event]) -> Iterator[Event]:
             return
 
 
-class HtmlPage:
+class HtmlPage(FlatText):
     """Text with its edges marked. Offsets into `text`, `shape` and `letters` are the same."""
 
     def __init__(self, events: Iterable[Event]) -> None:
-        self._elements: list[Element] = []
-        parts: list[str] = []
-        add, note, opening, closing = (
-            parts.append,
-            self._elements.append,
-            _OPENING.get,
-            _CLOSING.get,
-        )
-        for event, element in events:
-            note(element)
-            if event == "end":
-                add(closing(element.tag, BLOCK) + (element.tail or ""))
-            else:
-                add(opening(element.tag, BLOCK) + ((event == "start" and element.text) or ""))
-        self._offsets = [0, *accumulate(map(len, parts))]
+        super().__init__(events, _OPENING, _CLOSING, BLOCK)
         self.last_start = self._offsets[-2]
-        self.text = "".join(parts)
-        self.shape = to_ascii_shape(_part_at_wide_spaces(self.text))
-
-    @cached_property
-    def _opens(self) -> dict[Element, int]:
-        return dict(zip(reversed(self._elements), count(len(self._elements) - 1, -1), strict=False))
-
-    @cached_property
-    def _closes(self) -> dict[Element, int]:
-        return dict(zip(self._elements, count(), strict=False))
+        self.shape = to_ascii_shape(_split_at_wide_spaces(self.text))
 
     @cached_property
     def letters(self) -> bytes:
@@ -175,13 +143,9 @@ class HtmlPage:
     def has(self, element: Element) -> bool:
         return element in self._opens
 
-    def start(self, element: Element) -> int:
-        return self._offsets[self._opens.get(element, -1)]
-
     def end(self, element: Element) -> int:
         """Past the element's closing edge, or past the text if that stops inside the element."""
-        place = self._closes.get(element, -1)
-        return self._offsets[-1 if place == self._opens.get(element) else place] + 1
+        return self.content_end(element) + 1
 
     def opening_in(self, start: int, end: int) -> Iterator[Element]:
         """The elements that start in this stretch, in order."""

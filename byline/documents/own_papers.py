@@ -44,15 +44,15 @@ class PaperIndex(Generic[T]):
     """Values, found by any description of the paper that each was filed under."""
 
     def __init__(self) -> None:
-        self._filed: dict[str, list[tuple[MatchRecord, T]]] = {}
+        self._by_key: dict[str, list[tuple[MatchRecord, T]]] = {}
 
-    def add(self, drawn: MatchRecord, value: T) -> None:
-        for key in blocking_keys(drawn):
-            self._filed.setdefault(key, []).append((drawn, value))
+    def add(self, record: MatchRecord, value: T) -> None:
+        for key in blocking_keys(record):
+            self._by_key.setdefault(key, []).append((record, value))
 
-    def find(self, drawn: MatchRecord) -> T | None:
-        near = (pair for key in sorted(blocking_keys(drawn)) for pair in self._filed.get(key, ()))
-        return next((value for other, value in near if linked(drawn, other)), None)
+    def find(self, record: MatchRecord) -> T | None:
+        near = (pair for key in sorted(blocking_keys(record)) for pair in self._by_key.get(key, ()))
+        return next((value for other, value in near if linked(record, other)), None)
 
 
 def distinct(listings: Iterable[Listing]) -> list[Listing]:
@@ -60,8 +60,8 @@ def distinct(listings: Iterable[Listing]) -> list[Listing]:
     seen: PaperIndex[Listing] = PaperIndex()
     kept = []
     for listing in dict.fromkeys(listings):
-        if seen.find(drawn := match_record(listing)) is None:
-            seen.add(drawn, listing)
+        if seen.find(record := match_record(listing)) is None:
+            seen.add(record, listing)
             kept.append(listing)
     return kept
 

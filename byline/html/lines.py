@@ -1,20 +1,17 @@
 """A page as the lines that a browser shows, with their markup and the breaks between them."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lxml import etree
 
-from byline.documents.references.people import omits_names
-from byline.html.parser import Element
+from byline.html.parser import Element, all_roots
+from byline.html.text import BLOCK_TAGS, FlatText, walk
 from byline.sources.fields import plain_text
 
-_BLOCK_TAGS = """
-    address article blockquote body caption center dd details div dl dt fieldset figcaption figure
-    h1 h2 h3 h4 h5 h6 header hr legend li main ol p pre section summary table td th tr ul
-    """
-_BLOCKS = frozenset(_BLOCK_TAGS.split())
+_BLOCKS = BLOCK_TAGS | {"body", "legend"}
 _UNREAD_TAGS = """
     aside button footer head nav noscript script select style svg template textarea
     """
@@ -62,7 +59,7 @@ class _LineBuilder:
     def enter(self, element: Element) -> None:
         tag = str(element.tag)
         if tag == "br":
-            # Two in a row part paragraphs.
+            # Two in a row separate paragraphs, which is a stronger break.
             blank = not "".join(self._parts).strip()
             self._break(LINE_BREAK - blank)
         elif tag in _BLOCKS:
@@ -72,7 +69,6 @@ class _LineBuilder:
         self._count(tag, 1)
         if re.fullmatch("h[1-6]", tag):
             self._rank = int(tag[1])
-        self.add(element.text)
 
     def leave(self, element: Element) -> None:
         tag = str(element.tag)
@@ -84,7 +80,7 @@ class _LineBuilder:
         if re.fullmatch("h[1-6]", tag):
             self._rank = None
 
-    def add(self, text: str | None) -> None:
+    def add(self, text: str) -> None:
         if not text:
             return
         for at, piece in enumerate(re.split(r"\n\s*\n", text) if self._counts["pre"] else [text]):
@@ -119,28 +115,25 @@ class _LineBuilder:
         self._parts, self._stretches, self._all_strong, self.has_button = [], [], True, False
 
 
-def _matters(element: Element) -> bool:
-    """A button may stand for authors, and unclosed tags can leave a page inside its menu."""
-    if element.tag == "button":
-        return omits_names(plain_text("".join(map(str, element.itertext()))))
-    return next(element.iter("h1", "h2"), None) is not None
+def page_lines(root: Element, keep_button: Callable[[str], bool]) -> list[PageLine]:
+    """Return the page's lines, without menus or the buttons whose text `keep_button` refuses."""
 
+    def is_unread(element: Element) -> bool:
+        if element.tag == "button":
+            return not keep_button(plain_text("".join(map(str, element.itertext()))))
+        # An unclosed tag can put the whole page, with its headings, inside a menu.
+        return element.tag in _UNREAD and next(element.iter("h1", "h2"), None) is None
 
-def page_lines(root: Element) -> list[PageLine]:
-    flattener = _LineBuilder()
-    # Content after </html> becomes further roots.
-    for top in (root, *root.itersiblings()):
-        walk = etree.iterwalk(top, events=("start", "end"))
-        for event, element in walk:
-            unread = element.tag in _UNREAD and not _matters(element)
-            if event == "start" and unread:
-                flattener.has_button |= element.tag == "button"
-                walk.skip_subtree()
-            elif event == "start":
-                flattener.enter(element)
-            else:
-                if not unread:
-                    flattener.leave(element)
-                flattener.add(element.tail)
-    flattener.enter(etree.Element("br"))
-    return flattener.lines
+    builder, skipped = _LineBuilder(), None
+    events = list(walk(all_roots(root), is_unread))
+    for (event, element), text in zip(events, FlatText(events, {}, {}).parts, strict=True):
+        if event == "skip":
+            skipped = element
+            builder.has_button |= element.tag == "button"
+        elif event == "start":
+            builder.enter(element)
+        elif element is not skipped:
+            builder.leave(element)
+        builder.add(text)
+    builder.enter(etree.Element("br"))
+    return builder.lines

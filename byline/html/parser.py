@@ -8,19 +8,10 @@ from w3lib.encoding import html_to_unicode
 
 Element: TypeAlias = etree._Element
 
-
 _MARKER = "byline-end-of-page"
-
-
 _UNFINISHED_TAG = re.compile(r"<(?:[A-Za-z/!][^>]*+)?")
-
-
 _OPENS_DOCUMENT = re.compile(r"<(?:!doctype|html|head|body)[\s>]", re.IGNORECASE)
-
-
 _CLOSES_DOCUMENT = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
-
-
 _CLOSED = re.compile(rf"{_CLOSES_DOCUMENT.pattern}\s*\Z", re.IGNORECASE)
 
 
@@ -45,7 +36,7 @@ def parse_to_end(
     root = _parse(f'{text[:tag_start] if stops_in_tag else text}<link id="{_MARKER}">')
     if root is None:
         return None, frozenset()
-    last = [root, *root.itersiblings()][-1]
+    last = all_roots(root)[-1]
     while len(last):
         last = last[-1]
     around = frozenset(last.iterancestors())
@@ -57,6 +48,11 @@ def parse_to_end(
     is_fragment = not _OPENS_DOCUMENT.search(text) and tags <= {"html", "head", "body"}
     was_closed = tags <= {"html", "body"} and _CLOSES_DOCUMENT.search(text)
     return root, frozenset() if was_closed or (is_fragment and not stops_in_tag) else around
+
+
+def all_roots(root: Element) -> list[Element]:
+    """Return the root, and the further roots that the parser makes of content after </html>."""
+    return [root, *root.itersiblings()]
 
 
 def _decode(html: bytes | str, charset: str | None) -> str:

@@ -83,7 +83,7 @@ def fields(literature, sample, seed):
     Experts are drawn from those who wrote most in a field, and stand among bystanders. `sample`
     gives the few papers that the index has.
     """
-    chance, written, standing = random.Random(seed), defaultdict(list), defaultdict(Counter)
+    rng, written, standing = random.Random(seed), defaultdict(list), defaultdict(Counter)
     for paper in literature.papers:
         for person in paper.people:
             written[person].append(paper)
@@ -91,57 +91,55 @@ def fields(literature, sample, seed):
             standing[field].update(paper.people)
     leaders = {
         field: [person for person, _ in standing[field].most_common(LEADERS_A_FIELD)]
-        for field in chance.sample(sorted(standing), FIELDS_A_TASK)
+        for field in rng.sample(sorted(standing), FIELDS_A_TASK)
     }
-    experts = {field: chance.sample(its, EXPERTS_A_FIELD) for field, its in leaders.items()}
+    experts = {field: rng.sample(its, EXPERTS_A_FIELD) for field, its in leaders.items()}
     known = {person for person, own in written.items() if len(own) >= 5}
-    bystanders = chance.sample(sorted(known.difference(*leaders.values())), BYSTANDERS)
+    bystanders = rng.sample(sorted(known.difference(*leaders.values())), BYSTANDERS)
     people = sorted(set(bystanders).union(*experts.values()))
-    papers = sample(people, written, chance)
+    papers = sample(people, written, rng)
     theirs, others = [], []
     for paper in papers:
         for field in sorted(literature.fields_of[paper.id] & experts.keys()):
             grades = dict.fromkeys(experts[field], 1)
             (theirs if grades.keys() & paper.people else others).append((paper, grades))
-    graded = [one for some in (theirs, others) for one in chance.sample(some, min(50, len(some)))]
+    graded = [one for some in (theirs, others) for one in rng.sample(some, min(50, len(some)))]
     return _task(papers, people, graded)
 
 
-def by_person(people, written, chance):
+def by_person(people, written, rng):
     """A few papers of each person, more of the prolific; then of 400 of their co-authors."""
     bylines = defaultdict(set)
 
     def draw(persons, scale):
         for person in persons:
-            count = scale * len(written[person]) ** 0.4 * chance.lognormvariate(0, 0.8)
-            for paper in chance.sample(written[person], min(len(written[person]), 1 + int(count))):
+            count = scale * len(written[person]) ** 0.4 * rng.lognormvariate(0, 0.8)
+            for paper in rng.sample(written[person], min(len(written[person]), 1 + int(count))):
                 bylines[paper].add(person)
 
     draw(people, 1.0)
     around = sorted({one for paper in bylines for one in paper.people} - set(people))
-    draw(around := chance.sample(around, 400), 0.8)
+    draw(around := rng.sample(around, 400), 0.8)
     listed = {*people, *around}
     return [
-        _patchy(
-            paper, own | {x for x in paper.people if x in listed and chance.random() < 0.4}, chance
-        )
+        _patchy(paper, own | {x for x in paper.people if x in listed and rng.random() < 0.4}, rng)
         for paper, own in bylines.items()
     ]
 
 
-def by_network(people, written, chance):
+def by_network(people, written, rng):
     """A third of the papers of all regular authors, who thus form one network."""
     listed = {*people, *(person for person, own in written.items() if len(own) >= 5)}
     papers = dict.fromkeys(paper for person in sorted(listed) for paper in written[person])
-    return [_patchy(paper, listed, chance) for paper in papers if chance.random() < 1 / 3]
+    return [_patchy(paper, listed, rng) for paper in papers if rng.random() < 1 / 3]
 
 
-def _patchy(paper, listed, chance):
+def _patchy(paper, listed, rng):
     return replace(
         paper,
         people=tuple(person for person in paper.people if person in listed),
-        abstract=paper.abstract if chance.random() < 0.67 else None,
-        cites=tuple(one for one in paper.cites if chance.random() < 0.15),
+        abstract=paper.abstract if rng.random() < 0.67 else None,
+        cites=tuple(one for one in paper.cites if rng.random() < 0.15),
     )
 
 
@@ -150,13 +148,13 @@ def _task(papers, people, graded, ungraded=0):
     return Task(papers, people, [paper.text for paper, _ in graded], grades)
 
 
-def _thinned(papers, chance):
+def _thinned(papers, rng):
     """As an office has them: only its own people's papers, and many without an abstract."""
     written = Counter(person for paper in papers for person in paper.people)
     people = sorted(person for person, count in written.items() if count >= 6)
     known = set(people)
     return people, [
-        replace(paper, people=own, abstract=paper.abstract if chance.random() < 0.7 else None)
+        replace(paper, people=own, abstract=paper.abstract if rng.random() < 0.7 else None)
         for paper in papers
         if (own := tuple(person for person in paper.people if person in known))
     ]
@@ -164,8 +162,8 @@ def _thinned(papers, chance):
 
 def keywords():
     """A narrow keyword finds the people with two papers under it, from their whole lists."""
-    chance, used, under = random.Random(0), Counter(), defaultdict(Counter)
-    people, papers = _thinned(vis_papers(), chance)
+    rng, used, under = random.Random(0), Counter(), defaultdict(Counter)
+    people, papers = _thinned(vis_papers(), rng)
     for row in rows("corpus/ieee-vis"):
         for keyword in set(map(str.lower, row["keywords"])):
             used[keyword] += 1
@@ -175,13 +173,13 @@ def keywords():
         for keyword in sorted(used)
         if 5 <= used[keyword] <= 40 and (experts := {x: 1 for x in people if under[keyword][x] > 1})
     ]
-    return _task(papers, people, chance.sample(graded, 200))
+    return _task(papers, people, rng.sample(graded, 200))
 
 
 def later_papers():
     """A later paper finds the people whom it cites (1) and its own authors (2)."""
-    chance, everything = random.Random(0), vis_papers()
-    people, papers = _thinned([p for p in everything if p.year <= LAST_KNOWN_YEAR], chance)
+    rng, everything = random.Random(0), vis_papers()
+    people, papers = _thinned([p for p in everything if p.year <= LAST_KNOWN_YEAR], rng)
     by_id = {paper.id: paper for paper in papers}
     graded = []
     for paper in everything:
@@ -190,7 +188,7 @@ def later_papers():
             grades |= dict.fromkeys(by_id[cited].people, 1)
         if paper.year > LAST_KNOWN_YEAR and grades:
             graded.append((paper, grades | dict.fromkeys(paper.people, 2)))
-    return _task(papers, people, chance.sample(graded, 500))
+    return _task(papers, people, rng.sample(graded, 500))
 
 
 def panel(literature, seed):
@@ -198,13 +196,13 @@ def panel(literature, seed):
 
     A person knows their own best (3), then those that they cite (2), then their field's (1).
     """
-    chance, written = random.Random(seed), defaultdict(list)
+    rng, written = random.Random(seed), defaultdict(list)
     described = [paper for paper in literature.papers if paper.abstract]
     for paper in literature.papers:
         for person in paper.people:
             written[person].append(paper)
-    people = sorted(chance.sample(sorted(x for x, own in written.items() if len(own) >= 15), 60))
-    shown = {x: chance.sample(written[x], min(20, len(written[x]) - 3)) for x in people}
+    people = sorted(rng.sample(sorted(x for x, own in written.items() if len(own) >= 15), 60))
+    shown = {x: rng.sample(written[x], min(20, len(written[x]) - 3)) for x in people}
     known = {paper for own in shown.values() for paper in own}
     grades = defaultdict(dict)
     for person in people:
@@ -216,7 +214,7 @@ def panel(literature, seed):
             near = 2 if paper.id in cited else int(field in literature.fields_of[paper.id])
             by_grade[3 if person in paper.people else near] += [paper] * (paper not in known)
         for grade, papers in sorted(by_grade.items()):
-            for paper in chance.sample(papers, min(2, len(papers))):
+            for paper in rng.sample(papers, min(2, len(papers))):
                 grades[paper][person] = grade
     papers = [
         replace(paper, people=own, cites=())

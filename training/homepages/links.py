@@ -24,7 +24,7 @@ from training.homepages.regression import Example, fit
 FEWEST_LISTED = 8
 """A page that links to this many homepages is a directory."""
 DIRECTORY_WEIGHT = 10.0
-LOOSENESS = 0.3
+INVERSE_PENALTY = 0.3
 
 
 class LabelledLink(NamedTuple):
@@ -59,8 +59,8 @@ def fit_links(links: list[LabelledLink]) -> tuple[Weights, Weights]:
         for label, share in ((True, DIRECTORY_WEIGHT * x.to_directory), (False, 1 - x.to_directory))
         if share
     ]
-    return fit([e for e in homepages if e.label is not None], LOOSENESS), fit(
-        directories, LOOSENESS
+    return fit([e for e in homepages if e.label is not None], INVERSE_PENALTY), fit(
+        directories, INVERSE_PENALTY
     )
 
 

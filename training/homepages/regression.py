@@ -21,7 +21,7 @@ class Example(NamedTuple):
     site: str
 
 
-def fit(examples: Sequence[Example], looseness: float) -> Weights:
+def fit(examples: Sequence[Example], inverse_penalty: float) -> Weights:
     sizes = np.array([len(example.slots) for example in examples])
     columns = np.fromiter((slot for e in examples for slot in e.slots), np.int32, sizes.sum())
     values = np.repeat([feature_scale(size) for size in sizes], sizes)
@@ -31,7 +31,7 @@ def fit(examples: Sequence[Example], looseness: float) -> Weights:
         by_site[example.site].update(example.slots)
     sites = np.bincount([slot for slots in by_site.values() for slot in slots], minlength=SLOTS)
     kept = np.flatnonzero(sites >= FEWEST_SITES)
-    regression = LogisticRegression(C=looseness, max_iter=300, tol=1e-3 / 3).fit(
+    regression = LogisticRegression(C=inverse_penalty, max_iter=300, tol=1e-3 / 3).fit(
         matrix[:, kept], [e.label for e in examples], sample_weight=[e.weight for e in examples]
     )
     weights = np.zeros(SLOTS)

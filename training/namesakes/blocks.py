@@ -20,16 +20,16 @@ def fold(name: str) -> int:
     return hash32(name) % FOLDS
 
 
-def thinned(block: Block, chance: random.Random) -> Block:
+def thinned(block: Block, rng: random.Random) -> Block:
     """The block as a poorer source would give it: fewer people and papers, fewer fields."""
     everyone = sorted(set(block.people))
-    kept = set(chance.sample(everyone, chance.randint(min(2, len(everyone)), len(everyone))))
-    share = min(chance.uniform(0.3, 1), 150 / len(block.people))
-    initials, placeless = chance.random() < 0.2, chance.random() < 0.3
+    kept = set(rng.sample(everyone, rng.randint(min(2, len(everyone)), len(everyone))))
+    share = min(rng.uniform(0.3, 1), 150 / len(block.people))
+    initials, placeless = rng.random() < 0.2, rng.random() < 0.3
     pairs = [
         (_poorer(mention, initials=initials, placeless=placeless), person)
         for mention, person in zip(block.mentions, block.people, strict=True)
-        if person in kept and chance.random() < share
+        if person in kept and rng.random() < share
     ]
     return Block(block.name, [m for m, _ in pairs], [person for _, person in pairs])
 
@@ -41,7 +41,7 @@ def _poorer(mention: Mention, *, initials: bool, placeless: bool) -> Mention:
     return replace(mention, affiliations=(), abstract=None) if placeless else mention
 
 
-def recast(block: Block, named: Sequence[Block], chance: random.Random) -> Block:
+def recast(block: Block, named: Sequence[Block], rng: random.Random) -> Block:
     """The block with each person replaced by another who wrote about as many papers."""
     name = block.mentions[0].name
     east_asian = comparable_name(name).east_asian
@@ -52,7 +52,7 @@ def recast(block: Block, named: Sequence[Block], chance: random.Random) -> Block
         and comparable_name(other.mentions[0].name).east_asian == east_asian
         for papers in _by_person(other).values()
     ]
-    chance.shuffle(pool)
+    rng.shuffle(pool)
     mentions, people = [], []
     for person, own in _by_person(block).items():
         like = next((i for i, p in enumerate(pool) if len(own) / 2 <= len(p) <= 2 * len(own)), None)
@@ -69,24 +69,24 @@ def _by_person(block: Block) -> dict[str, list[Mention]]:
     return papers
 
 
-def name_blocks(named: Sequence[Block], chance: random.Random) -> Iterator[Block]:
+def name_blocks(named: Sequence[Block], rng: random.Random) -> Iterator[Block]:
     for block in named:
         yield block
-        yield from (thinned(block, chance) for _ in range(THINNED_COPIES))
-        yield from (recast(block, named, chance) for _ in range(RECAST_COPIES))
+        yield from (thinned(block, rng) for _ in range(THINNED_COPIES))
+        yield from (recast(block, named, rng) for _ in range(RECAST_COPIES))
 
 
-def mixed_lists(named: Sequence[Block], chance: random.Random) -> Iterator[Block]:
+def mixed_lists(named: Sequence[Block], rng: random.Random) -> Iterator[Block]:
     """One person's papers, with a few of a namesake's or, under their name, of anyone's."""
     for block in named:
         for person in [p for p, n in Counter(block.people).items() if n > 5] * LISTS_PER_PERSON:
-            source = block if chance.random() < 0.7 else chance.choice(named)
+            source = block if rng.random() < 0.7 else rng.choice(named)
             own = [
                 pair for pair in zip(block.mentions, block.people, strict=True) if pair[1] == person
             ]
-            own = chance.sample(own, chance.randint(6, min(120, len(own))))
+            own = rng.sample(own, rng.randint(6, min(120, len(own))))
             others = [p for p in zip(source.mentions, source.people, strict=True) if p[1] != person]
-            own += chance.sample(others, min(len(others), round(chance.uniform(0, 0.3) * len(own))))
-            poorer = {"initials": chance.random() < 0.2, "placeless": chance.random() < 0.3}
+            own += rng.sample(others, min(len(others), round(rng.uniform(0, 0.3) * len(own))))
+            poorer = {"initials": rng.random() < 0.2, "placeless": rng.random() < 0.3}
             mentions = [_poorer(replace(m, name=own[0][0].name), **poorer) for m, _ in own]
             yield Block(block.name, mentions, [who for _, who in own])

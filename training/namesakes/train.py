@@ -79,9 +79,9 @@ def gather(task: ModelPurpose) -> list[Examples]:
     """The pairs of all rounds but the first, which the labels steered."""
     network, met = None, []
     for turn in range(ROUNDS):
-        chance = random.Random(turn)
+        rng = random.Random(turn)
         make = name_blocks if task is ModelPurpose.NAME else mixed_lists
-        made = [(b, SET_WEIGHTS[s]) for s in SETS for b in make(blocks(s, "dev"), chance)]
+        made = [(b, SET_WEIGHTS[s]) for s in SETS for b in make(blocks(s, "dev"), rng)]
         found = [examples(task, b, weight, network) for b, weight in made if len(b.people) > 1]
         met = [one for one in (found + met if turn > 1 else found) if one.table.size]
         network = fit([one.table for one in met], EXPLORING_DECAY)

@@ -110,19 +110,19 @@ _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 def catalogued(count: int) -> list[Tagged]:
     """Catalogue records, for the full given names and bare venues that homepages print."""
-    chance = random.Random(0)
+    rng = random.Random(0)
     made = []
-    for row in chance.sample(rows("deduplication/dblp-acm.records"), count):
+    for row in rng.sample(rows("deduplication/dblp-acm.records"), count):
         *first, last = (row["authors"] or "").split(", ")
-        joint = chance.choice((", ", " and ", ", and " if len(first) > 1 else " and "))
+        joint = rng.choice((", ", " and ", ", and " if len(first) > 1 else " and "))
         is_journal = re.search("Record|Trans|VLDB J", row["venue"] or "")
         fields = {
             "author": f"{', '.join(first)}{joint}{last}" if first else last,
             "title": row["title"],
             "journal" if is_journal else "booktitle": row["venue"] or "",
             "date": str(row["year"]),
-            "volume": str(chance.randint(1, 60)),
-            "pages": f"{(page := chance.randint(1, 900))}-{page + chance.randint(1, 30)}",
+            "volume": str(rng.randint(1, 60)),
+            "pages": f"{(page := rng.randint(1, 900))}-{page + rng.randint(1, 30)}",
         }
         made.append(_tagged(fields.items()))
     return made
@@ -139,11 +139,11 @@ def _tagged(pieces: Iterable[tuple[str | None, str]]) -> Tagged:
 
 def restyled(examples: list[Tagged], count: int) -> list[Tagged]:
     """The same fields in other orders, drawn with a fixed seed."""
-    chance = random.Random(0)
+    rng = random.Random(0)
     made: list[Tagged] = []
-    for example in chance.sample(examples, len(examples)):
+    for example in rng.sample(examples, len(examples)):
         venue = "booktitle" if example.field("booktitle") else "journal"
-        pieces = _PLACEHOLDER.split(chance.choice(_STYLES).replace("venue", venue))
+        pieces = _PLACEHOLDER.split(rng.choice(_STYLES).replace("venue", venue))
         each = _tagged(
             (p, example.field(p)) if at % 2 else (None, p) for at, p in enumerate(pieces)
         )

@@ -146,7 +146,7 @@ class Traps:
 
     def __init__(self) -> None:
         self._admitted: set[str] = set()
-        self._fruitless: Counter[str] = Counter()
+        self._misses: Counter[str] = Counter()
 
     def judge(self, url: str) -> Trap | None:
         """Why not to fetch this address, or None. Asking again about one admitted costs nothing."""
@@ -156,15 +156,15 @@ class Traps:
         if trap := find_trap(address):
             return trap
         family = _variant_family(key)
-        if self._fruitless[family] >= MAX_VARIANTS:
+        if self._misses[family] >= MAX_VARIANTS:
             return Trap.VARIANTS
-        self._fruitless[family] += 1
+        self._misses[family] += 1
         self._admitted.add(key)
         return None
 
     def reward(self, url: str) -> None:
         """This page was a homepage, or linked to new ones: its variants get a new allowance."""
-        self._fruitless.pop(_variant_family(page_key(canonical(url) or url)), None)
+        self._misses.pop(_variant_family(page_key(canonical(url) or url)), None)
 
 
 def _variant_family(key: str) -> str:

@@ -108,12 +108,12 @@ def find_owner(page: WebPage, url: str, mentions: list[NameMention] | None = Non
     folded = f" {fold(text)} "
     title, headings = set(words(page.title)), set(words(" ".join(page.headings[:2])))
     places = split_address(url).places
-    sightings = [
+    candidates = [
         (m, line) for line in (page.title, *page.headings[:2]) for m in _names_in_title(line)
     ]
-    sightings += [(m, text) for m in (list(names_in(text)) if mentions is None else mentions)[:12]]
+    candidates += [(m, text) for m in (list(names_in(text)) if mentions is None else mentions)[:12]]
     best = None
-    for mention, source in sightings:
+    for mention, source in candidates:
         parts = [part for part in words(mention.text) if len(part) > 1]
         if not parts:
             continue
@@ -124,13 +124,13 @@ def find_owner(page: WebPage, url: str, mentions: list[NameMention] | None = Non
         score += _INTRODUCTION * is_introduced(source, mention)
         if score > (best.score if best else _MIN_SCORE):
             best = Owner(mention.text, line_around(source, mention.start, mention.end), score)
-    return best and _with_full_name(best, sightings)
+    return best and _with_full_name(best, candidates)
 
 
-def _with_full_name(owner: Owner, sightings: list[tuple[NameMention, str]]) -> Owner:
+def _with_full_name(owner: Owner, candidates: list[tuple[NameMention, str]]) -> Owner:
     """A title's "A. Bruni" gives way to the text's "Ada Bruni"."""
     if owner.name[1] == ".":
-        for mention, source in sightings:
+        for mention, source in candidates:
             if mention.text[1] != "." and compatible(*map(parse_name, (mention.text, owner.name))):
                 line = line_around(source, mention.start, mention.end)
                 return Owner(mention.text, line, owner.score)

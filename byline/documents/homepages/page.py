@@ -5,14 +5,21 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
+from lxml import etree
+
 from byline.documents.homepages.addresses import unwrap_redirect
-from byline.html.parser import Element, parse
-from byline.html.text import BREAK, FlatText, block_lines, single_line
+from byline.html.parser import Element, all_roots, parse
+from byline.html.text import BLOCK_TAGS, FlatText, walk
 
 MAX_HTML_LENGTH = 4_000_000
 """Only this many bytes or characters of a page are read."""
 MAX_LINKS = 10_000
 
+_BREAK = "\x01"
+"""Stands between two blocks. A line end in the HTML source is only a space."""
+_MORE_BLOCKS = "aside br button dir footer form label menu nav noframes"
+_MARKS: dict[object, str] = dict.fromkeys(BLOCK_TAGS.union(_MORE_BLOCKS.split()), _BREAK)
+_HIDDEN_TAGS = ("script", "style", "svg", "select", "title", "template")
 _HEADINGS = ("h1", "h2", "h3", "h4")
 _CONTAINERS = ("nav", "footer", "header", "div", "ul")
 _NAVIGATION_ROLES = frozenset({"navigation", "contentinfo", "search", "menu", "menubar"})
@@ -42,39 +49,37 @@ class WebPage:
 
     def __init__(self, html: str | bytes, charset: str | None = None) -> None:
         root = parse(html[:MAX_HTML_LENGTH], charset)
-        # Content after </html> makes further roots.
-        self._roots = [] if root is None else [root, *root.itersiblings()]
-        self.title = single_line(next((t.text or "" for t in self._elements("title")), "")[:400])
-        self._page = FlatText(self._roots)
+        self._roots = [] if root is None else all_roots(root)
+        self.title = _single_line(next((t.text or "" for t in self._elements("title")), "")[:400])
+        for top in self._roots:
+            etree.strip_elements(top, *_HIDDEN_TAGS, with_tail=False)
+        self._page = FlatText(walk(self._roots), _MARKS, _MARKS)
 
     @cached_property
     def text(self) -> str:
         """What is not a menu or a footer, with one line for each block."""
         whole, parts, at = self._page.text, [], 0
-        for start, end in self._furniture:
+        for start, end in self._navigation:
             parts.append(whole[at:start])
             at = end
-        return block_lines(BREAK.join([*parts, whole[at:]])) or self.whole_text
+        return _block_lines(_BREAK.join([*parts, whole[at:]])) or self.whole_text
 
     @cached_property
     def whole_text(self) -> str:
-        return block_lines(self._page.text)
+        return _block_lines(self._page.text)
 
     @cached_property
     def headings(self) -> list[str]:
         """The first few headings outside the menus."""
-        return [text for at, text in self._headings if not self._in_furniture(at)][:4]
+        return [text for at, text in self._headings if not self._in_navigation(at)][:4]
 
     @cached_property
     def section_headings(self) -> dict[str, int]:
         """The text of each heading and of each fold's label, with its level from 1 to 4."""
-        page, nodes = self._page, self._elements(*_HEADINGS, "summary")
-        texts = (
-            single_line(page.text[(at := page.start(n)) : min(page.end(n), at + 1000)])
-            for n in nodes
-        )
-        levels = (2 if node.tag == "summary" else int(str(node.tag)[1]) for node in nodes)
-        return dict(zip(texts, levels, strict=True))
+        return {
+            self._text_of(node): 2 if node.tag == "summary" else int(str(node.tag)[1])
+            for node in self._elements(*_HEADINGS, "summary")
+        }
 
     @cached_property
     def base(self) -> str:
@@ -92,16 +97,16 @@ class WebPage:
 
     def _anchor(self, node: Element, href: str) -> Anchor:
         page = self._page
-        start, end = page.start(node), page.end(node)
-        text = single_line(page.text[start : min(end, start + 1000)])[:200]
+        start, end = page.start(node), page.content_end(node)
+        text = self._text_of(node)[:200]
         if not text:
             picture = node.find(".//img")
             text = (node if picture is None else picture).get("alt") or node.get("title") or ""
-        if self._in_furniture(start):
+        if self._in_navigation(start):
             return Anchor(href, text[:200], in_menu=True)
-        before = page.text[max(0, start - _CONTEXT_LENGTH) : start].rpartition(BREAK)[2]
-        after = page.text[end : end + _CONTEXT_LENGTH].partition(BREAK)[0]
-        around = single_line(f"{before} {after}") or self._row_text(node)
+        before = page.text[max(0, start - _CONTEXT_LENGTH) : start].rpartition(_BREAK)[2]
+        after = page.text[end : end + _CONTEXT_LENGTH].partition(_BREAK)[0]
+        around = _single_line(f"{before} {after}") or self._row_text(node)
         place = bisect_right(self._headings, (start, ""))
         heading = self._headings[place - 1][1] if place else ""
         return Anchor(href, text[:200], around, heading, False, node.tag in ("frame", "meta"))
@@ -109,31 +114,31 @@ class WebPage:
     def _row_text(self, node: Element) -> str:
         """A link alone in its cell, such as "Profile", is explained by its row or card."""
         page, text = self._page, ""
-        start, end = page.start(node), page.end(node)
+        start, end = page.start(node), page.content_end(node)
         for _, parent in zip(range(3), node.iterancestors(), strict=False):
-            low, high = page.start(parent), page.end(parent)
+            low, high = page.start(parent), page.content_end(parent)
             if text or parent.tag in ("ul", "ol") or high - low > 6 * _CONTEXT_LENGTH:
                 break
-            text = single_line(f"{page.text[low:start]} {page.text[end:high]}")
+            text = _single_line(f"{page.text[low:start]} {page.text[end:high]}")
         return text[:_CONTEXT_LENGTH]
 
     @cached_property
     def _headings(self) -> list[tuple[int, str]]:
-        page, found = self._page, []
-        for node in self._elements(*_HEADINGS):
-            start = page.start(node)
-            if text := single_line(page.text[start : min(page.end(node), start + 1000)]):
-                found.append((start, text[:150]))
-        return found
+        nodes = self._elements(*_HEADINGS)
+        return [(self._page.start(n), text[:150]) for n in nodes if (text := self._text_of(n))]
+
+    def _text_of(self, node: Element) -> str:
+        start, end = self._page.start(node), self._page.content_end(node)
+        return _single_line(self._page.text[start : min(end, start + 1000)])
 
     @cached_property
-    def _furniture(self) -> list[tuple[int, int]]:
+    def _navigation(self) -> list[tuple[int, int]]:
         """The stretches of text that are the site's rather than the page's, in order."""
         page = self._page
         held = [page.start(node) for node in self._elements("main", "h1", "article")]
         stretches: list[tuple[int, int]] = []
         for node in self._elements(*_CONTAINERS):
-            start, end = page.start(node), page.end(node)
+            start, end = page.start(node), page.content_end(node)
             if (stretches and start < stretches[-1][1]) or not _is_navigation(node):
                 continue
             # A wrapper of the whole page may be styled "has-menu", and a <nav> left unclosed.
@@ -143,12 +148,20 @@ class WebPage:
                 stretches.append((start, end))
         return stretches
 
-    def _in_furniture(self, offset: int) -> bool:
-        place = bisect_right(self._furniture, (offset, len(self._page.text)))
-        return place > 0 and offset < self._furniture[place - 1][1]
+    def _in_navigation(self, offset: int) -> bool:
+        place = bisect_right(self._navigation, (offset, len(self._page.text)))
+        return place > 0 and offset < self._navigation[place - 1][1]
 
     def _elements(self, *tags: str) -> list[Element]:
         return [node for root in self._roots for node in root.iter(*tags)]
+
+
+def _single_line(text: str) -> str:
+    return " ".join(text.replace(_BREAK, " ").split())
+
+
+def _block_lines(text: str) -> str:
+    return "\n".join(filter(None, [" ".join(block.split()) for block in text.split(_BREAK)]))
 
 
 def _is_navigation(node: Element) -> bool:

@@ -72,19 +72,19 @@ class _Page:
         letters = list(text)
         for accent in islice(_ACCENT.finditer(text), _ACCENTS_A_PAGE):
             at = accent.start()
-            left, right, bottom, top = self._ink(at)
+            left, right, bottom, top = self._glyph_box(at)
             middle, reach = (left + right) / 2, 4 * (right - left) + top - bottom
             for near in (at + 1, at + 2, *range(at - 1, at - 120, -1)):
                 if not 0 <= near < len(text) or not text[near].isalpha() or text[near] in _ACCENTS:
                     continue
-                start, end, foot, _ = self._ink(near)
+                start, end, foot, _ = self._glyph_box(near)
                 if start - 0.5 <= middle <= end + 0.5 and -reach / 2 < bottom - foot < reach:
                     whole = normalize("NFC", text[near].replace("ı", "i") + _ACCENTS[accent[0]])
                     letters[near], letters[at] = whole[0], "\0"
                     break
         return "".join(letters)
 
-    def _ink(self, at: int) -> tuple[float, float, float, float]:
+    def _glyph_box(self, at: int) -> tuple[float, float, float, float]:
         left, right, bottom, top = edges = [ctypes.c_double() for _ in range(4)]
         raw.FPDFText_GetCharBox(self._handle, at, *edges)
         return left.value, right.value, bottom.value, top.value
@@ -129,8 +129,8 @@ def _same_run(one: tuple[float, float], other: tuple[float, float] | None) -> bo
 
 def sample(count: int, most: int) -> list[int]:
     """The pages that show what a document is: its opening, its middle and its end."""
-    telling = (0, 1, count - 1, count - 2, count // 2, count * 3 // 4, *range(most))
-    return sorted([n for n in dict.fromkeys(telling) if 0 <= n < count][:most])
+    preferred = (0, 1, count - 1, count - 2, count // 2, count * 3 // 4, *range(most))
+    return sorted([n for n in dict.fromkeys(preferred) if 0 <= n < count][:most])
 
 
 def read(data: bytes, first: int, placed: int, texts: int) -> dict[str, Any]:

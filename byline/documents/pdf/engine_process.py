@@ -44,7 +44,7 @@ def load(pdf: bytes, *, first: int = 0, pages: int = 1, texts: int = 0) -> PdfCo
         raise UnreadablePdf(
             "The file is not a PDF. It may be a sign-in or error page saved as one."
         )
-    reply = _engine.ask(marshal.dumps((bytes(pdf), first, pages, texts)))
+    reply = _engine.send(marshal.dumps((bytes(pdf), first, pages, texts)))
     if reply.get("encrypted"):
         raise UnreadablePdf("The PDF is encrypted. Save a copy without the password.")
     if "count" not in reply:
@@ -55,14 +55,14 @@ def load(pdf: bytes, *, first: int = 0, pages: int = 1, texts: int = 0) -> PdfCo
 
 class _Engine:
     def __init__(self) -> None:
-        self.forget()
+        self.reset()
 
-    def forget(self) -> None:
+    def reset(self) -> None:
         """A forked process must not share its parent's child, or a lock that was held."""
         self._child: subprocess.Popen[bytes] | None = None
         self._lock = Lock()
 
-    def ask(self, request: bytes) -> dict[str, Any]:
+    def send(self, request: bytes) -> dict[str, Any]:
         with self._lock:
             child = self._running()
             assert child.stdin and child.stdout
@@ -109,4 +109,4 @@ _engine = _Engine()
 stop_engine = _engine.stop
 atexit.register(stop_engine)
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_engine.forget)
+    os.register_at_fork(after_in_child=_engine.reset)

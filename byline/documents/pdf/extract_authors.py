@@ -35,8 +35,8 @@ def extract_authors_from_pdf(
     """
     document, known = read_document(pdf), author_list(seeds)
     people, byline = document.authors, document.byline
-    if refusal := _mismatch_reason(document, known, title):
-        return Extraction(evidence=Evidence(note=refusal))
+    if mismatch := _mismatch_reason(document, known, title):
+        return Extraction(evidence=Evidence(note=mismatch))
     doubt = byline.doubt or _doubt(document, known)
     evidence = Evidence(
         text=" ".join(line.text for line in byline.lines)[:1000],

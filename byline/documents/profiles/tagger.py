@@ -55,7 +55,7 @@ _EMPHASIS = 3
 def token_features(tokens: Tokens) -> list[list[str]]:
     padded = ["^", "^", *map(_masked, tokens.folded), "$", "$"]
     classes = f"^^{tokens.classes}$$"
-    settings = _context_cues(tokens)
+    contexts = _context_cues(tokens)
     has_lines = any(tokens.opens_line)
     opens = [*tokens.opens_line, True]
     rows = []
@@ -63,7 +63,7 @@ def token_features(tokens: Tokens) -> list[list[str]]:
         own = classes[at + 2]
         row = ["bias", f"word {padded[at + 2]}", f"class {own}", f"shape {_shape(printed)}"]
         row += [f"before {padded[at + 1]}", f"after {padded[at + 3]}", f"place {at.bit_length()}"]
-        row += [f"two before {padded[at]}", f"pair {classes[at + 1 : at + 3]}", *settings[at]]
+        row += [f"two before {padded[at]}", f"pair {classes[at + 1 : at + 3]}", *contexts[at]]
         row += [f"next {classes[at + 2 : at + 4]}", f"three {classes[at + 1 : at + 4]}"]
         if has_lines:
             row += [f"opens {opens[at]}", f"line {opens[at]} {opens[at + 1]} {own}"]
@@ -71,13 +71,13 @@ def token_features(tokens: Tokens) -> list[list[str]]:
             row.append(f"glued {classes[at + 1 : at + 3]}")
         rows.append(row)
     phrases = phrases_in(tokens)
-    _add_phrases(rows, tokens, phrases, settings)
-    _add_institutions(rows, tokens, phrases, settings)
+    _add_phrases(rows, tokens, phrases, contexts)
+    _add_institutions(rows, tokens, phrases, contexts)
     return rows
 
 
 def _add_phrases(
-    rows: list[list[str]], tokens: Tokens, phrases: list[ProfilePhrase], settings: list[list[str]]
+    rows: list[list[str]], tokens: Tokens, phrases: list[ProfilePhrase], contexts: list[list[str]]
 ) -> None:
     seen: Counter[object] = Counter()
     spellings = Counter(tuple(tokens.folded[start:end]) for start, end, _ in phrases)
@@ -85,7 +85,7 @@ def _add_phrases(
     for place, phrase in enumerate(phrases):
         start, end, form = phrase
         spelled = tuple(tokens.folded[start:end])
-        facts = [*settings[start], *_phrase_features(tokens, phrase), f"place {start.bit_length()}"]
+        facts = [*contexts[start], *_phrase_features(tokens, phrase), f"place {start.bit_length()}"]
         facts += [f"earlier {min(seen[form], 4)}", f"repeat {spelled in seen}"]
         facts.append(f"near the end {len(tokens) > 300 and len(tokens) - end < 60}")
         facts.append(f"recurs {spellings[spelled] > 1}")
@@ -110,11 +110,11 @@ def _add_phrases(
 
 
 def _add_institutions(
-    rows: list[list[str]], tokens: Tokens, phrases: list[ProfilePhrase], settings: list[list[str]]
+    rows: list[list[str]], tokens: Tokens, phrases: list[ProfilePhrase], contexts: list[list[str]]
 ) -> None:
     for place, run in enumerate(institutions(tokens, phrases)):
         start, end = run[0].start, run[-1].end
-        facts = [*settings[start], f"earlier {min(place, 4)}", f"{run[0].form} {run[-1].form}"]
+        facts = [*contexts[start], f"earlier {min(place, 4)}", f"{run[0].form} {run[-1].form}"]
         facts.append(f"before an address {'9' in tokens.classes[end : end + 4]}")
         rows[start] += ["opens institution"] * _EMPHASIS + [f"institution {f}" for f in facts]
         for at in range(start + 1, end):
@@ -149,9 +149,9 @@ def _phrase_features(tokens: Tokens, phrase: ProfilePhrase) -> list[str]:
 def _context_cues(tokens: Tokens) -> list[list[str]]:
     """For each token, the last cue of each kind that still reaches it."""
     last: dict[str, tuple[str, int]] = {}
-    settings = []
+    contexts = []
     for at, word in enumerate(tokens.folded):
-        settings.append([name for name, until in last.values() if at <= until])
+        contexts.append([name for name, until in last.values() if at <= until])
         if _ends_sentence(tokens, at):
             last.pop("tense", None)
         for kind, cues in _CUES.items():
@@ -159,7 +159,7 @@ def _context_cues(tokens: Tokens) -> list[list[str]]:
                 last[kind] = f"{kind} {cues[word]}", at + _REACH[kind]
         if _is_degree(tokens, at):
             last["tense"] = "tense degree", at + 14
-    return settings
+    return contexts
 
 
 def _ends_sentence(tokens: Tokens, at: int) -> bool:

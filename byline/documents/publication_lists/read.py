@@ -16,6 +16,7 @@ from byline.documents.publication_lists.entries import entries_of, links_of, rea
 from byline.documents.publication_lists.line_content import line_content
 from byline.documents.publication_lists.sections import PageSection, SectionKind, sections_of
 from byline.documents.references import Reference
+from byline.documents.references.people import omits_names
 from byline.errors import BylineError
 from byline.html.lines import page_lines
 from byline.html.parser import parse_to_end
@@ -57,7 +58,9 @@ def read_publication_list(
     found: dict[tuple[object, ...], Listing] = {}
     if root is not None:
         base = next(iter(web_urls(*(each.get("href") for each in root.iter("base")))), url)
-        sections = list(sections_of(page_lines(root), root.findtext(".//title") or ""))
+        # A button such as "Show all authors" is kept, because it says that names are hidden.
+        lines = page_lines(root, keep_button=omits_names)
+        sections = list(sections_of(lines, root.findtext(".//title") or ""))
         for section in sections:
             breaks_off = bool(left_open) and section is sections[-1]
             for each in _listings(section, base, person, breaks_off=breaks_off):

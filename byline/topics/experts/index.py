@@ -120,13 +120,13 @@ class ExpertIndex:
         row = _row_of(self.graph.ids, paper, "paper")
         cells = np.flatnonzero(self.graph.wrote.columns == row)
         authors = np.searchsorted(self.graph.wrote.starts, cells, side="right") - 1
-        return self._besides(authors, np.array([row]), np.ones(1, np.float32), top)
+        return self._experts_except(authors, np.array([row]), np.ones(1, np.float32), top)
 
     def similar_to(self, person: str, top: int = 10) -> list[Expert]:
         """The people whose work is most like this person's."""
         own = np.array([_row_of(self.graph.people, person, "person")])
         wrote = self.graph.wrote.take(own)
-        return self._besides(own, wrote.columns, wrote.values, top)
+        return self._experts_except(own, wrote.columns, wrote.values, top)
 
     def ranked(self, text: str, *, among: Container[str] | None = None) -> Iterator[Expert]:
         """`search` without a limit, for a caller that skips people as it goes."""
@@ -143,7 +143,9 @@ class ExpertIndex:
     def _query(self, text: str) -> GraphQuery:
         return text_query(text, self.graph, self._model, self._embed)
 
-    def _besides(self, people: Array, papers: Array, credit: Array, top: int) -> list[Expert]:
+    def _experts_except(
+        self, people: Array, papers: Array, credit: Array, top: int
+    ) -> list[Expert]:
         query = papers_query(papers, credit, self.graph, self._model)
         allowed = np.ones(len(self.graph.people), bool)
         allowed[people] = False

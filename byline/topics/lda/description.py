@@ -111,12 +111,6 @@ def shipped_subjects() -> Subjects:
     return Subjects(arrays["codes"], arrays["phi"].astype(np.float32))
 
 
-def segment_scores(segments: Sequence[str], model: TopicModel | Subjects) -> Array:
-    """score(s, t), the sum of phi(w, t) over the words of s. Rows are segments, columns topics."""
-    scores: Array = count_terms(segments, model.codes)[0] @ model.phi
-    return scores
-
-
 def research_description(
     page: str | bytes | Sequence[str], model: TopicModel | Subjects | None = None
 ) -> str | None:

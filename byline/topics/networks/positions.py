@@ -42,22 +42,22 @@ def layout(network: Network) -> dict[str, tuple[float, float]]:
 
 
 def _place_members(graph: "nx.Graph[int]", group: list[int]) -> Array:
-    """Evenly spaced seats. The best linked choose first, each the nearest to its sprung place."""
+    """Evenly spaced slots. The best linked choose first, each the nearest to its spring place."""
     turns = np.arange(len(group))
-    seats: Array = _SPACING * np.sqrt(turns + 0.5) * np.exp(1j * _GOLDEN_TURN * turns)
+    slots: Array = _SPACING * np.sqrt(turns + 0.5) * np.exp(1j * _GOLDEN_TURN * turns)
     order = sorted(range(len(group)), key=lambda at: -len(graph[group[at]]))
     points = np.zeros(len(group), complex)
-    points[order] = seats
+    points[order] = slots
     core = order[:_MAX_SPRING_NODES]
     if len(core) > 3:
         inner: nx.Graph[int] = nx.Graph()
         inner.add_nodes_from(group[at] for at in core)
         inner.add_edges_from([(a, b) for a in list(inner) for b in graph[a] if b in inner])
-        sprung = nx.spring_layout(inner, seed=0, scale=abs(seats[len(core) - 1]))
-        free = seats[: len(core)].copy()
+        spring = nx.spring_layout(inner, seed=0, scale=abs(slots[len(core) - 1]))
+        free = slots[: len(core)].copy()
         for at in core:
-            seat = np.argmin(abs(free - complex(*sprung[group[at]])))
-            points[at], free[seat] = free[seat], np.inf
+            slot = np.argmin(abs(free - complex(*spring[group[at]])))
+            points[at], free[slot] = free[slot], np.inf
     return points
 
 

@@ -106,7 +106,7 @@ def _spelling(one: CandidatePhrase, evidence: PhraseEvidence) -> str:
     printed, start = evidence.text.printed, one.last
     in_title = start < evidence.title_end
     tokens = printed[start : start + one.size]
-    if evidence.shouted[not in_title]:
+    if evidence.upper_case[not in_title]:
         return " ".join(tokens).lower()
     if in_title and _is_title_case(evidence):
         return " ".join(map(_without_capital, tokens))

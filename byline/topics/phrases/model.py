@@ -55,7 +55,7 @@ class PhraseEvidence:
             [*head.printed, "\n", *body.printed, "\n"], [*head.keys, "", *body.keys, ""]
         )
         self.lowered = [token.lower() for token in self.text.printed]
-        self.shouted = _is_upper_case(head.printed), _is_upper_case(body.printed)
+        self.upper_case = _is_upper_case(head.printed), _is_upper_case(body.printed)
         self.candidates = candidates(self.text)
         self._idf = idf
         kinds = read_contexts(cited), read_contexts(citing)
@@ -99,7 +99,7 @@ class PhraseEvidence:
             *(f"w {word}" for word in one.key.split()),
         ]
 
-    def glance(self, one: CandidatePhrase) -> list[float]:
+    def basic_measures(self, one: CandidatePhrase) -> list[float]:
         """The few measures that are worked out for every candidate."""
         in_contexts = sum(one.in_contexts)
         long = one.size > 1
@@ -130,9 +130,9 @@ class PhraseEvidence:
         counts = [self._counts[word] for word in words]
         in_contexts = sum(one.in_contexts)
         longer, longer_in_contexts = self._in_longer.get(one.key, (0, 0))
-        cased = not self.shouted[one.last > self.title_end]
+        cased = not self.upper_case[one.last > self.title_end]
         return [
-            *self.glance(one),
+            *self.basic_measures(one),
             one.key.count(" "),
             len(one.key) / one.size,
             len(self.text.keys),
@@ -180,7 +180,7 @@ class PhraseModel:
     """By slot, the inverse document frequency of a word or phrase, in `RARITY_UNIT`."""
     cue_weights: Sequence[int] = ()
     """By slot, in `CUE_UNIT`."""
-    glance_weights: Sequence[float] = ()
+    linear_weights: Sequence[float] = ()
     trees: Sequence[Tree] = ()
 
     def idf(self, key: str) -> float:
@@ -190,12 +190,12 @@ class PhraseModel:
         self, evidence: PhraseEvidence, size: int = SHORTLIST
     ) -> list[tuple[CandidatePhrase, list[float]]]:
         """The likeliest candidates, each with the measures that the trees read."""
-        looked = []
+        scored = []
         for one in evidence.candidates.values():
             cues = [self.cue_weights[slot(cue)] for cue in evidence.cues(one)]
-            glance = sum(map(mul, self.glance_weights, evidence.glance(one)))
-            looked.append((glance + sum(cues) * CUE_UNIT, one, cues))
-        best = nlargest(size, looked, key=itemgetter(0))
+            linear = sum(map(mul, self.linear_weights, evidence.basic_measures(one)))
+            scored.append((linear + sum(cues) * CUE_UNIT, one, cues))
+        best = nlargest(size, scored, key=itemgetter(0))
         return [
             (one, [*evidence.measures(one), score, score - best[0][0], *_by_role(cues)])
             for score, one, cues in best
@@ -207,7 +207,7 @@ class PhraseModel:
         return [one for one, _ in shortlist]
 
     def to_bytes(self) -> bytes:
-        head = json.dumps([self.glance_weights, self.trees], separators=(",", ":")).encode()
+        head = json.dumps([self.linear_weights, self.trees], separators=(",", ":")).encode()
         return zlib.compress(self.rarities + array("b", self.cue_weights).tobytes() + head, 9)
 
     @classmethod

@@ -34,19 +34,19 @@ class RefereePool:
             if paper.year is None or paper.year >= since:
                 for person in set(paper.people):
                     self._recent[person].append(paper)
-        self._by_handle: dict[str, set[str]] = defaultdict(set)
+        self._by_lookup_key: dict[str, set[str]] = defaultdict(set)
         for referee in self.referees.values():
-            for handle in _lookup_keys(referee.names, referee.ids):
-                self._by_handle[handle].add(referee.key)
+            for lookup in _lookup_keys(referee.names, referee.ids):
+                self._by_lookup_key[lookup].add(referee.key)
         self._bylines: dict[str, dict[str, list[int]]] = {}
 
     def recent(self, key: str) -> Sequence[Paper]:
         return self._recent.get(key, ())
 
-    def who_is(self, author: Author) -> list[tuple[Referee, bool]]:
+    def matching_referees(self, author: Author) -> list[tuple[Referee, bool]]:
         """The referees whom an author can be, each with whether that is certain."""
-        handles = _lookup_keys([author.name], author.ids)
-        keys = {key for handle in handles for key in self._by_handle.get(handle, ())}
+        lookups = _lookup_keys([author.name], author.ids)
+        keys = {key for lookup in lookups for key in self._by_lookup_key.get(lookup, ())}
         alone = AuthorList((author,), complete=True)
         fitting = [
             (one, answer)
@@ -62,10 +62,10 @@ class RefereePool:
             for one, answer in fitting
         ]
 
-    def signed(self, names: Sequence[Name], ids: Sequence[str], paper: Paper) -> AuthorMatch:
+    def is_author(self, names: Sequence[Name], ids: Sequence[str], paper: Paper) -> AuthorMatch:
         """Whether someone is among the names that a byline shows."""
         index = self._byline(paper)
-        near = sorted({at for handle in _lookup_keys(names, ids) for at in index.get(handle, ())})
+        near = sorted({at for lookup in _lookup_keys(names, ids) for at in index.get(lookup, ())})
         if not near:
             return AuthorMatch.NO
         byline = AuthorList(tuple(paper.authors.people[at] for at in near), complete=True)
@@ -81,8 +81,8 @@ class RefereePool:
         if paper.id not in self._bylines:
             index = self._bylines[paper.id] = defaultdict(list)
             for at, author in enumerate(paper.authors.people):
-                for handle in _lookup_keys([author.name], author.ids):
-                    index[handle].append(at)
+                for lookup in _lookup_keys([author.name], author.ids):
+                    index[lookup].append(at)
         return self._bylines[paper.id]
 
 
@@ -111,7 +111,7 @@ class ConflictCheck:
         self.authors: dict[str, _Match] = {}
         """The referees who are, or may be, among its authors, by key."""
         for author in self._byline.people:
-            for referee, certain in pool.who_is(author):
+            for referee, certain in pool.matching_referees(author):
                 if certain or referee.key not in self.authors:
                     self.authors[referee.key] = _Match(author, certain)
         stated = (one for author in self._byline.people for one in author.affiliations)
@@ -124,7 +124,7 @@ class ConflictCheck:
             if match.certain
         }
         self._their_papers = {paper.id: paper for key in self.authors for paper in pool.recent(key)}
-        self._signers: dict[str, _Match | None] = {}
+        self._shared_authors: dict[str, _Match | None] = {}
 
     def conflicts(self, key: str) -> list[Conflict]:
         """At most one of each kind. Of an author, nothing more needs saying."""
@@ -153,24 +153,24 @@ class ConflictCheck:
             wrote = (
                 AuthorMatch.YES
                 if key in own
-                else self._pool.signed(referee.names, referee.ids, paper)
+                else self._pool.is_author(referee.names, referee.ids, paper)
             )
-            if wrote is not AuthorMatch.NO and (match := self._signer(paper)):
+            if wrote is not AuthorMatch.NO and (match := self._shared_author(paper)):
                 dated = paper.year is not None
                 yield paper, match.author, match.certain and wrote is AuthorMatch.YES and dated
 
-    def _signer(self, paper: Paper) -> _Match | None:
+    def _shared_author(self, paper: Paper) -> _Match | None:
         """The submission's author who most surely wrote this paper too."""
-        if paper.id not in self._signers:
+        if paper.id not in self._shared_authors:
             # Their own list has the paper, even where its byline is cut before their name.
             found = [self.authors[key] for key in sorted(paper.people) if key in self.authors]
             for author in self._byline.people:
                 if (
-                    answer := self._pool.signed([author.name], author.ids, paper)
+                    answer := self._pool.is_author([author.name], author.ids, paper)
                 ) is not AuthorMatch.NO:
                     found.append(_Match(author, answer is AuthorMatch.YES))
-            self._signers[paper.id] = max(found, key=lambda one: one.certain, default=None)
-        return self._signers[paper.id]
+            self._shared_authors[paper.id] = max(found, key=lambda one: one.certain, default=None)
+        return self._shared_authors[paper.id]
 
     def _as_colleague(self, referee: Referee) -> Iterator[Conflict]:
         """An institution that the submission states comes before one that the roster implies."""
@@ -208,19 +208,19 @@ def _balance_load(candidates: Sequence[Suggestions], top: int, most_each: int) -
     chosen: list[list[Suggestion]] = [[] for _ in candidates]
     load: Counter[str] = Counter()
 
-    def bid(at: int, rank: int) -> tuple[int, float, str, int, int]:
+    def entry(at: int, rank: int) -> tuple[int, float, str, int, int]:
         one = candidates[at]
         return len(chosen[at]), -one.referees[rank].score, one.submission.id, at, rank
 
-    heapify(bids := [bid(at, 0) for at, one in enumerate(candidates) if one.referees])
-    while bids:
-        *_, at, rank = heappop(bids)
+    heapify(queue := [entry(at, 0) for at, one in enumerate(candidates) if one.referees])
+    while queue:
+        *_, at, rank = heappop(queue)
         referee = candidates[at].referees[rank]
         if load[referee.person] < most_each:
             load[referee.person] += 1
             chosen[at].append(referee)
         if len(chosen[at]) < top and rank + 1 < len(candidates[at].referees):
-            heappush(bids, bid(at, rank + 1))
+            heappush(queue, entry(at, rank + 1))
     return [_with_referees(own, one, top) for own, one in zip(chosen, candidates, strict=True)]
 
 
@@ -267,18 +267,18 @@ def suggest_referees(
 def _suggest(
     submission: Submission, pool: RefereePool, index: ExpertIndex, top: int
 ) -> Suggestions:
-    screening = ConflictCheck(submission, pool)
-    conflicts = {key: screening.conflicts(key) for key in screening.authors}
+    check = ConflictCheck(submission, pool)
+    conflicts = {key: check.conflicts(key) for key in check.authors}
     chosen = []
     text = Paper(submission.id, submission.title, submission.abstract).text
     for expert in index.ranked(text, among=pool.referees):
-        if found := screening.conflicts(expert.person):
+        if found := check.conflicts(expert.person):
             conflicts[expert.person] = found
             continue
         papers = tuple(paper.id for paper in expert.papers)
-        doubts = tuple(screening.doubts_about(expert.person))
+        doubts = tuple(check.doubts_about(expert.person))
         chosen.append(Suggestion(expert.person, expert.score, papers, doubts))
         if len(chosen) == top:
             break
     listed = tuple(conflict for found in conflicts.values() for conflict in found)
-    return Suggestions(submission, tuple(chosen), listed, tuple(screening.doubts()))
+    return Suggestions(submission, tuple(chosen), listed, tuple(check.doubts()))

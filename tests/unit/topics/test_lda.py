@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from benchmarks.topics.descriptions import segment_scores
 from byline.errors import BylineError
 from byline.topics import (
     Paper,
@@ -12,7 +13,6 @@ from byline.topics import (
     train_topics,
 )
 from byline.topics.lda import training
-from byline.topics.lda.description import segment_scores
 
 
 def topic_of(model, text):
