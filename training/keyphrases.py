@@ -114,7 +114,7 @@ def train(examples):
     parts = [linear_stage_rows(papers, np.random.default_rng(0)) for papers in folds]
     measures, labels = [], []
     for fold, papers in enumerate(folds):
-        # The trees must see the first look as it behaves on papers that it was not fitted to.
+        # The trees must see the linear stage as it behaves on papers that it was not fitted to.
         held_out = with_linear_stage(model, parts[:fold] + parts[fold + 1 :])
         for evidence, gold in papers:
             for one, values in held_out.shortlist(evidence):

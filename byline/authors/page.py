@@ -1,4 +1,4 @@
-"""A parsed page, and its text as one string in which every element's edges are marked."""
+"""A paper's page as the author extractor reads it: one string with a mark for every tag."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -13,7 +13,7 @@ from byline.html.parser import Element, all_roots
 from byline.html.text import Event, FlatText, walk
 
 SPAN, BLOCK, RAISED, INLINE, LOWERED = EDGES = "\x01\x02\x03\x04\x05"
-"""Each tag leaves one of these in the text. RAISED opens a superscript and LOWERED closes it."""
+"""Each tag leaves one of these marks. RAISED opens a superscript and LOWERED closes it."""
 
 _INLINE_TAGS = (
     *("a", "abbr", "b", "bdi", "bdo", "big", "button", "cite", "code", "em", "font", "form", "i"),
@@ -35,17 +35,17 @@ _NO_EDGES = dict.fromkeys(map(ord, SPAN + INLINE + RAISED + LOWERED))
 
 
 def collapse(text: str) -> str:
-    """Marked text with one space for each run of spaces and edges."""
+    """Replace each run of spaces and marks with one space."""
     return _SPACING.sub(" ", text).strip()
 
 
 def step(element: Element) -> str:
-    """An XPath name test for the element, also where its tag is no XML name ("o:p")."""
+    """Return an XPath name test for the element, or "*" for a tag such as "o:p"."""
     return str(element.tag) if _PLAIN_TAG.fullmatch(str(element.tag)) else "*"
 
 
 def path_to(element: Element) -> str:
-    """An XPath that selects this element alone."""
+    """Return an XPath that selects only this element."""
     steps = []
     for node in (element, *element.iterancestors()):
         name = step(node)
@@ -56,7 +56,7 @@ def path_to(element: Element) -> str:
 
 
 class HtmlDocument:
-    """A parsed page, with what is not text to a reader taken out of its tree."""
+    """A parsed page, without the scripts, styles and other elements that a reader cannot see."""
 
     def __init__(self, root: Element, left_open: frozenset[Element] = frozenset()) -> None:
         self.root = root
@@ -79,12 +79,12 @@ class HtmlDocument:
         return HtmlPage(walk(all_roots(self.root)))
 
     def front_matter(self, heading: Element) -> "HtmlPage":
-        """From a heading to the first paragraph of prose: the usual home of a byline."""
+        """Return the text from a heading to the first paragraph, where authors usually stand."""
         return HtmlPage(_until_prose(_walk_from(heading)))
 
 
 def _keep_line_breaks(block: Element) -> None:
-    """Elsewhere a line break in the source is a space."""
+    """Protect the block's line breaks, which would otherwise be read as spaces."""
     for element in block.iter():
         if element.text and not _CONTROL.search(element.text):
             element.text = element.text.replace("\n", "\u2028")
@@ -93,7 +93,7 @@ def _keep_line_breaks(block: Element) -> None:
 
 
 def _split_at_wide_spaces(text: str) -> str:
-    """Several hard spaces part two names as markup does."""
+    """Treat several hard spaces as a tag, because pages separate names with them."""
     if "\xa0\xa0" in text or "\xa0 \xa0" in text or "\u2003" in text:
         return _WIDE_SPACE.sub(lambda gap: INLINE * len(gap[0]), text)
     return text
@@ -117,7 +117,7 @@ def _until_prose(events: Iterator[Event]) -> Iterator[Event]:
 
 
 class HtmlPage(FlatText):
-    """Text with its edges marked. Offsets into `text`, `shape` and `letters` are the same."""
+    """Text with a mark for each tag. `text`, `shape` and `letters` share the same offsets."""
 
     def __init__(self, events: Iterable[Event]) -> None:
         super().__init__(events, _OPENING, _CLOSING, BLOCK)
@@ -130,21 +130,21 @@ class HtmlPage(FlatText):
         return self.shape.encode("ascii", "replace").lower()
 
     def shown(self, start: int, end: int) -> str:
-        """A stretch of the text as a browser shows it, on one line and of a length to quote."""
+        """Return part of the text as a browser shows it, on one line and short enough to quote."""
         text = collapse(
             self.text[start : min(end, start + 20 * LONGEST_QUOTE)].translate(_NO_EDGES)
         )
         return text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 1] + "…"
 
     def count_letters(self, start: int, end: int) -> int:
-        """Letters and digits in a stretch, up to more than ever part a byline from its title."""
+        """Count the letters and digits in a range. Only its first 50,000 characters are read."""
         return len(self.letters[start : min(end, start + 50_000)].translate(None, NOT_LETTERS))
 
     def has(self, element: Element) -> bool:
         return element in self._opens
 
     def end(self, element: Element) -> int:
-        """Past the element's closing edge, or past the text if that stops inside the element."""
+        """Return the offset after the element's closing mark, or after the end of the text."""
         return self.content_end(element) + 1
 
     def opening_in(self, start: int, end: int) -> Iterator[Element]:

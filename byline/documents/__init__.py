@@ -1,1 +1,1 @@
-"""Read what is found on the open web: homepages, profiles, PDFs and reference strings."""
+"""Read what is found on the web: homepages, profiles, publication lists, PDFs and references."""

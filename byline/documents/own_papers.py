@@ -1,4 +1,4 @@
-"""Make one person's list from the papers on their pages."""
+"""Build one person's publication list from the papers on their web pages."""
 
 from collections.abc import Iterable, Sequence
 from typing import Generic, TypeVar
@@ -14,14 +14,15 @@ T = TypeVar("T")
 
 SOURCE = "homepage"
 MOST_LIST_PAGES = 3
-"""Of the pages of publications that one homepage links to."""
+"""How many of a homepage's linked publication pages are read."""
 
 
 def own_papers(listings: Sequence[Listing], owner: str, *, shared: bool = False) -> list[Listing]:
-    """Their number is given as a lower bound, so a paper that may be another's is left out.
+    """Return the listings that belong to the page's owner.
 
-    A group's page gives a member only the papers that name them. A page is a group's if it is
-    `shared`, or if the owner is in under half of its bylines.
+    Their number is reported as a lower bound, so a paper that may be someone else's is left out. On
+    a group's page, only papers that name the owner count. A page is a group's if it is `shared`, or
+    if the owner is in fewer than half of its author lists.
     """
     name = parse_name(owner)
 
@@ -41,7 +42,7 @@ def own_papers(listings: Sequence[Listing], owner: str, *, shared: bool = False)
 
 
 class PaperIndex(Generic[T]):
-    """Values, found by any description of the paper that each was filed under."""
+    """Stores a value for each paper, and finds it by any record that matches that paper."""
 
     def __init__(self) -> None:
         self._by_key: dict[str, list[tuple[MatchRecord, T]]] = {}
@@ -56,7 +57,7 @@ class PaperIndex(Generic[T]):
 
 
 def distinct(listings: Iterable[Listing]) -> list[Listing]:
-    """The first listing of each paper: a selected one stands on the full list too."""
+    """Keep the first listing of each paper, since a selected paper is on the full list too."""
     seen: PaperIndex[Listing] = PaperIndex()
     kept = []
     for listing in dict.fromkeys(listings):
@@ -67,6 +68,6 @@ def distinct(listings: Iterable[Listing]) -> list[Listing]:
 
 
 def as_list(listings: Iterable[Listing], url: str, notes: Sequence[str] = ()) -> PublicationList:
-    """Never whole, since nothing on a homepage promises that."""
+    """Return a list that is marked as partial, because a homepage may omit papers."""
     note = f"The list was read from {url}, which may show only some papers and counts no citations."
     return PublicationList(SOURCE, tuple(listings), whole=False, notes=(note, *notes))

@@ -1,4 +1,4 @@
-"""A page as the lines that a browser shows, with their markup and the breaks between them."""
+"""Split a page into the lines that a browser shows, with their links and emphasis."""
 
 import re
 from collections.abc import Callable
@@ -20,9 +20,9 @@ _MARKUP = frozenset(["a", "b", "cite", "em", "font", "i", "papertitle", "q", "sp
 _STRONG = frozenset(["b", "strong", "big", "dt", "caption", "legend", "summary", "th"])
 
 PLAIN_HEADING = 7
-"""The rank of a heading that is only a line of its own; <h1> has rank 1."""
+"""The rank of a bold line that serves as a heading. <h1> has rank 1."""
 LINE_BREAK = 1 << 20
-"""Breaks are ranked by depth in the page, and a <br> is weaker than any element's edge."""
+"""The depth of a <br>. It separates lines less strongly than any block element does."""
 
 
 class InlineText(NamedTuple):
@@ -36,9 +36,9 @@ class InlineText(NamedTuple):
 class PageLine:
     text: str
     depth: int
-    """Of the break before it: the lower, the further apart the two lines stand."""
+    """How deep in the page the break before this line is. A lower number is a stronger break."""
     rank: int | None = None
-    """Set in a heading element, and for a line that is all bold."""
+    """The heading level, if the line is a heading or is all bold."""
     listed: bool = False
     stretches: list[InlineText] = field(default_factory=list)
     has_button: bool = False

@@ -16,17 +16,17 @@ _CLOSED = re.compile(rf"{_CLOSES_DOCUMENT.pattern}\s*\Z", re.IGNORECASE)
 
 
 def parse(html: bytes | str, charset: str | None = None) -> Element | None:
-    """The root element; None for a page with nothing in it."""
+    """Return the root element, or None for an empty page."""
     return _parse(_decode(html, charset))
 
 
 def parse_to_end(
     html: bytes | str, charset: str | None = None
 ) -> tuple[Element | None, frozenset[Element]]:
-    """The root element and, if the page breaks off, the elements that are open where it stops.
+    """Return the root element and, if the page is cut off, the elements still open at its end.
 
-    The parser closes every element in silence. So a marker is put after the text: the elements
-    that it lands in were still open.
+    The parser closes open elements without saying so. We therefore add a marker after the text, and
+    see which elements contain it.
     """
     text = _decode(html, charset)
     if _CLOSED.search(text[-200:]) or not text.strip():
@@ -77,7 +77,7 @@ def _parse(html: str) -> Element | None:
 
 
 def _mark_as_broken_off(element: Element) -> None:
-    """The parser stops at 2,048 levels, which one unclosed tag for each author can reach."""
+    """Add "…" where the parser gave up. One unclosed tag per author can pass its 2,048 levels."""
     while len(element):
         element = element[-1]
     element.text = f"{element.text or ''} …"

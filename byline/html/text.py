@@ -34,8 +34,9 @@ def walk(tops: Iterable[Element], skip: Callable[[Element], bool] | None = None)
         for event, element in events:
             if event == "start" and skip(element):
                 events.skip_subtree()
-                event = "skip"
-            yield event, element
+                yield "skip", element
+            else:
+                yield event, element
 
 
 class FlatText:

@@ -19,7 +19,7 @@ STEPS_PER_UNIT = 256
 
 
 BIAS = 0
-"""The slot that every example has, at full strength."""
+"""The slot that holds the model's intercept."""
 
 
 _LARGEST = 2**15 - 1
@@ -35,7 +35,7 @@ def slots_of(features: Iterable[str]) -> set[int]:
 
 
 def feature_scale(count: int) -> float:
-    """Each of many features counts for less, so that a long page is no surer than a short one."""
+    """Return the value of each of `count` features, so that a long page gets no higher score."""
     return min(1.0, sqrt(30 / count)) if count else 0.0
 
 

@@ -1,4 +1,8 @@
-"""Named arrays in one run of bytes, read back without copying, so that a file can be mapped."""
+"""NumPy containers for saved models and indexes: packed arrays, strings and sparse matrices.
+
+They are read back without copying, so a file can be memory-mapped. SciPy is not used, because it
+takes longer to import than a query takes to answer.
+"""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
@@ -19,7 +23,7 @@ _ALIGNMENT = 64
 
 
 def pack_arrays(kind: str, arrays: Mapping[str, Array]) -> Iterator[bytes | memoryview]:
-    """The saved form in parts: `kind` on a line, a line of JSON, then each array's bytes."""
+    """Yield the saved form in parts: a line with `kind`, a line of JSON, and the arrays."""
     layout = [(name, array.dtype.str, array.shape) for name, array in arrays.items()]
     head = f"{kind}\n{json.dumps(layout)}".encode()
     yield head + b" " * (-(len(head) + 1) % _ALIGNMENT) + b"\n"
@@ -86,7 +90,7 @@ class Strings:
 
 @dataclass(frozen=True, slots=True)
 class SparseRows:
-    """The cells of all rows, end to end. It is neither checked nor copied on loading."""
+    """A matrix in compressed sparse row form. It is neither checked nor copied when loaded."""
 
     starts: Array
     columns: Array
@@ -122,13 +126,13 @@ class SparseRows:
         return SparseRows.of(lengths, self.columns[cells], self.values[cells].astype(np.float32))
 
     def renumbered(self, places: Array, present: Array) -> "SparseRows":
-        """Only the cells that are `present`, moved to the columns `places`. Both go by cell."""
+        """Keep the cells that are `present`, in the columns `places`. Both have one item a cell."""
         return SparseRows.of(
             self.totals(present.astype(np.int32)), places[present], self.values[present]
         )
 
     def totals(self, by_cell: Array) -> Array:
-        """For each row, the sum of what is given for its cells."""
+        """Sum, for each row, the values given for its cells."""
         sums = np.zeros((len(self), *by_cell.shape[1:]), by_cell.dtype)
         filled = self.lengths > 0
         sums[filled] = np.add.reduceat(by_cell, self.starts[:-1][filled])
@@ -144,7 +148,7 @@ class SparseRows:
 
 
 def find_sorted(known: Array, sought: Array) -> tuple[Array, Array]:
-    """Where each value stands in the sorted array `known`, and whether it is there at all."""
+    """Return each value's index in the sorted array `known`, and whether it is there at all."""
     if not len(known):
         return np.zeros(len(sought), np.int32), np.zeros(len(sought), bool)
     places = np.minimum(np.searchsorted(known, sought), len(known) - 1).astype(np.int32)

@@ -1,4 +1,4 @@
-"""A paper, as content analysis sees it."""
+"""The description of a paper that topic, expert and network analysis take as input."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from byline.plain_numbers import is_missing, optional_whole_number
 from byline.records import AuthorList
 
 LARGEST_TEAM = 50
-"""Past this many authors, signing the same paper is no sign of working together."""
+"""With more authors than this, sharing a paper does not show that people worked together."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +22,7 @@ class Paper:
     people: tuple[str, ...] = ()
     """The keys of the people under study who wrote it, such as a roster's members."""
     authors: AuthorList = AuthorList()
-    """The whole byline, completed where possible: it shows conflicts and the size of the team."""
+    """The full author list, as far as it is known. It shows conflicts and the team's size."""
     cites: tuple[str, ...] = ()
     """The ids of the papers that it cites. Those of papers not given are ignored."""
 
@@ -43,7 +43,7 @@ class Paper:
 
 
 def sorted_by_id(papers: Iterable[Paper]) -> list[Paper]:
-    """The papers by id, so that no result depends on the order in which they came."""
+    """Sort papers by id and drop repeats, so that no result depends on their input order."""
     by_id: dict[str, Paper] = {}
     for paper in papers:
         if by_id.setdefault(paper.id, paper) != paper:

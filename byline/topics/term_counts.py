@@ -12,7 +12,7 @@ from byline.topics.words import readable, term, words
 
 
 class _Columns(dict[str, int]):
-    """Each word's column, worked out once a word. Column 0 gathers the stop words."""
+    """Finds and remembers each word's column. All stop words go to column 0."""
 
     def __init__(self) -> None:
         self.terms = {"": 0}
@@ -23,9 +23,9 @@ class _Columns(dict[str, int]):
 
 
 def count_terms(texts: Iterable[str], known: Array | None = None) -> tuple[SparseRows, Array]:
-    """A row a text and a column a term, and the columns' codes in ascending order.
+    """Return a matrix of texts by terms, and the terms' hashes in ascending order.
 
-    Given `known` codes, those are the columns, and other terms are left out.
+    If `known` hashes are given, they are the columns, and other terms are left out.
     """
     columns, lengths, found, counts = _Columns(), array("i"), array("i"), array("f")
     for text in texts:
@@ -43,7 +43,7 @@ def count_terms(texts: Iterable[str], known: Array | None = None) -> tuple[Spars
 
 
 def tf_idf(counts: SparseRows, idf: Array) -> SparseRows:
-    """Each row's weights, of length 1."""
+    """Return the tf-idf weights, with each row scaled to length 1."""
     weights = (1 + np.log(counts.values)) * idf[counts.columns]
     weights /= np.repeat(np.sqrt(counts.totals(weights * weights)), counts.lengths)
     return SparseRows(counts.starts, counts.columns, weights)

@@ -1,4 +1,4 @@
-"""The words of a title or abstract, and the term that stands for each."""
+"""Split titles and abstracts into words, and reduce each word to the term that is counted."""
 
 import re
 import unicodedata
@@ -64,7 +64,7 @@ ACADEMIC_WORDS = _listed("""
     specifically springer studied suggest suggests take technique techniques three two typically
     use used useful uses usually way ways well widely work works
     """)
-"""Any abstract has these, so topics and expertise leave them out."""
+"""Words that occur in abstracts on any subject. Topics and expert search ignore them."""
 
 STOCK_PHRASES = re.compile(
     r"\b(?:real[- ]world|state[- ]of[- ]the[- ]art|large[- ]scale|high[- ]quality|case stud\w+"
@@ -73,7 +73,7 @@ STOCK_PHRASES = re.compile(
     r"|with respect to|in (?:order|terms|addition|contrast)|(?:past|last) (?:years|decades?))\b",
     re.IGNORECASE,
 )
-"""Their words can be subjects ("art", "light"), but in these phrases they make topics of filler."""
+"""Phrases removed before training. Their words, such as "art", can be subjects elsewhere."""
 
 
 MAX_CHARACTERS = 200_000

@@ -149,7 +149,7 @@ def _task(papers, people, graded, ungraded=0):
 
 
 def _thinned(papers, rng):
-    """As an office has them: only its own people's papers, and many without an abstract."""
+    """Thin the data to what an office has: its own people's papers, many without an abstract."""
     written = Counter(person for paper in papers for person in paper.people)
     people = sorted(person for person, count in written.items() if count >= 6)
     known = set(people)

@@ -1,6 +1,6 @@
 """Rebuild the weights that rank pages for a name: python -m training.homepages.ranking
 
-Run it after training/homepages.py. Only the dev split's names are read.
+Run it after `python -m training.homepages`. Only the dev split's names are read.
 """
 
 import html

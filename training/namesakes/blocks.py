@@ -1,4 +1,4 @@
-"""More training cases from the few labelled names: thinned, recast, or mixed into one list."""
+"""Make more training cases from the labelled names, by thinning, replacing and mixing people."""
 
 import random
 from collections import Counter, defaultdict

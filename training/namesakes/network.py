@@ -8,7 +8,7 @@ NETWORKS, UNITS, STEPS, BATCH, RATE = 2, 10, 2500, 512, 0.01
 
 
 def fit(tables: list[np.ndarray], decay: float) -> NamesakeModel:
-    """Several small networks side by side, whose mean is one network."""
+    """Fit several small networks, and return their mean as one wider network."""
     table = np.vstack(tables)
     x, y, share = table[:, :-2], table[:, -2], table[:, -1].astype(float)
     mean, spread = x.mean(axis=0), x.std(axis=0) + 1e-6
@@ -25,7 +25,7 @@ def fit(tables: list[np.ndarray], decay: float) -> NamesakeModel:
 def _descend(
     x: np.ndarray, y: np.ndarray, share: np.ndarray, decay: float, seed: int
 ) -> list[np.ndarray]:
-    """Adam on the log loss. The targets are shares, which scikit-learn's networks do not take."""
+    """Minimise the log loss with Adam. The targets are shares from 0 to 1, not classes."""
     draw = np.random.default_rng(seed)
     weights = [draw.normal(0, 0.1, size) for size in ((x.shape[1], UNITS), UNITS, UNITS, 1)]
     first, second = ([np.zeros_like(w) for w in weights] for _ in range(2))

@@ -106,7 +106,7 @@ def untagged(count: int) -> list[Tokens]:
 
 
 def as_read(page: Tagged) -> Tagged:
-    """Only the stretches that `read_profile` tags, with the spans that lie whole in them."""
+    """Keep only the ranges that `read_profile` tags, and the spans that lie wholly in them."""
     tokens = tokenise(page.tokens.text, ranges_to_tag(page.tokens.text))
     places = {offset: at for at, offset in enumerate(tokens.starts)}
     spans = []

@@ -1,4 +1,4 @@
-"""One spelling for each web address, so that a crawl fetches a page once."""
+"""Normalise URLs so that a crawl fetches each page once, and recognise crawler traps."""
 
 import re
 from collections import Counter
@@ -21,9 +21,9 @@ _INDEX_PAGE = re.compile(r"/(?:index|default)\.(?:s?html?|php|aspx?)$", re.I)
 
 
 def canonical(url: str, base: str = "") -> str | None:
-    """The address to fetch, without fragment, session id or tracking; None if it is no web page's.
+    """Return the URL without fragment, session id or tracking, or None if it is not a web URL.
 
-    Only changes that lead to the same page are made: the final slash and "index.html" stay.
+    It makes only changes that lead to the same page, so a final slash and "index.html" stay.
     """
     try:
         parts = urlsplit(urljoin(base, url.strip()))
@@ -46,13 +46,13 @@ def canonical(url: str, base: str = "") -> str | None:
 
 
 def unwrap_redirect(href: str) -> str:
-    """Google Sites sends every outward link through a redirect of its own."""
+    """Return the real target of a link that Google Sites sends through its own redirect."""
     found = _WRAPPED.match(href := href.strip())
     return unquote(found[1]) if found else href
 
 
 def page_key(url: str) -> str:
-    """What canonical addresses of one page nearly always share. To compare, not to fetch."""
+    """Return a key that nearly all URLs of one page share. It is for comparing, not fetching."""
     path, mark, query = url.partition("://")[2].removeprefix("www.").partition("?")
     return _INDEX_PAGE.sub("", path).rstrip("/") + mark + query
 
@@ -75,7 +75,7 @@ MAX_URL_LENGTH = 600
 MAX_PATH_STEPS = 14
 MAX_PARAMETERS = 6
 MAX_VARIANTS = 60
-"""Fruitless addresses in a row that differ only in numbers or parameters, that make a trap."""
+"""How many URLs that differ only in numbers or parameters are tried without finding anything."""
 
 
 class Trap(StrEnum):
@@ -116,7 +116,7 @@ _VARYING = re.compile(r"[0-9a-f]{16,}|\d+")
 
 
 def find_trap(url: str) -> Trap | None:
-    """The trap that a canonical address shows by itself."""
+    """Return the kind of trap that a canonical URL shows by itself, if any."""
     rest = "/" + url.split("/", 3)[-1]
     path, _, query = rest.partition("?")
     steps = [step for step in path.split("/") if step]
@@ -130,7 +130,7 @@ def find_trap(url: str) -> Trap | None:
 
 
 def _repeats(steps: list[str]) -> bool:
-    """A wrong relative link gives "/a/b/a/b/". One doubled step, "/people/people/", is common."""
+    """Detect "/a/b/a/b/", which a wrong relative link gives. "/people/people/" is allowed."""
     if len(set(steps)) == len(steps):
         return False
     pairs = Counter(pairwise(steps))
@@ -138,7 +138,7 @@ def _repeats(steps: list[str]) -> bool:
 
 
 class Traps:
-    """The judge of one crawl. Ask `judge` just before each fetch, and call `reward` for a find.
+    """Detects traps in one crawl. Call `judge` before each fetch, and `reward` after a find.
 
     A directory's "profile?id=17" and an endless "list?page=17" look alike, so variants of an
     address are followed for as long as they give homepages.
@@ -149,7 +149,7 @@ class Traps:
         self._misses: Counter[str] = Counter()
 
     def judge(self, url: str) -> Trap | None:
-        """Why not to fetch this address, or None. Asking again about one admitted costs nothing."""
+        """Return why this URL should not be fetched, or None. Only a new URL uses the allowance."""
         address = canonical(url) or url
         if (key := page_key(address)) in self._admitted:
             return None
@@ -163,7 +163,7 @@ class Traps:
         return None
 
     def reward(self, url: str) -> None:
-        """This page was a homepage, or linked to new ones: its variants get a new allowance."""
+        """Record that a page led to a homepage, so that more of its variants are tried."""
         self._misses.pop(_variant_family(page_key(canonical(url) or url)), None)
 
 

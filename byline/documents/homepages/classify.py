@@ -1,4 +1,8 @@
-"""Whether a page is one researcher's homepage or profile, and why."""
+"""Decide whether a page is one researcher's homepage, and give the reasons.
+
+Two linear models, called views, score the URL and the content. A third combines their scores with
+the signs in `content_features`.
+"""
 
 from dataclasses import dataclass
 from functools import cache
@@ -20,7 +24,7 @@ class HomepageModel:
     url: Weights
     content: Weights
     verdict: Weights
-    """Joins the two views with the signs that need both."""
+    """Combines the scores of the two views with the page's signs."""
     to_homepage: Weights
     """Whether a link leads to a homepage."""
     to_directory: Weights
@@ -44,7 +48,7 @@ def shipped_model() -> HomepageModel:
 THRESHOLD = 0.5
 URL_VIEW, CONTENT_VIEW, CONSTANT = "url view", "content view", "constant"
 MAX_VIEW_LOG_ODDS = 6.0
-"""Neither view alone can outvote everything else by more log-odds than this."""
+"""Each view's score is capped at this, so that one view cannot outweigh all other evidence."""
 
 _VIEW_PHRASES = {
     URL_VIEW: ("its address is unlike a homepage's", "its address is like a homepage's"),
@@ -57,7 +61,7 @@ _MAX_REASONS = 4
 class HomepageVerdict:
     probability: float
     reasons: tuple[str, ...]
-    """The weightiest facts on the verdict's side, as plain phrases."""
+    """The strongest facts that support the verdict, as phrases for the user."""
 
     @property
     def is_homepage(self) -> bool:
@@ -66,7 +70,7 @@ class HomepageVerdict:
 
 @dataclass(frozen=True, slots=True)
 class Views:
-    """All that the classifier keeps of a page."""
+    """The features of a page. They are all that the classifier needs to keep of it."""
 
     url: tuple[int, ...]
     content: tuple[int, ...]
@@ -86,7 +90,7 @@ def homepage_probability(url: str, html: str | bytes, model: HomepageModel | Non
 def judge_page(
     url: str, html: str | bytes, model: HomepageModel | None = None, *, charset: str | None = None
 ) -> HomepageVerdict:
-    """The probability with its reasons."""
+    """Return the probability that the page is a homepage, with the reasons."""
     return judge(views_of(url, WebPage(html, charset)), model or shipped_model())
 
 
@@ -112,7 +116,7 @@ def verdict_inputs(url_odds: float, content_odds: float, views: Views) -> dict[s
 
 def judge(views: Views, model: HomepageModel) -> HomepageVerdict:
     content = model.content.log_odds(views.content)
-    # A saved page may come without its address, and then its content speaks for both views.
+    # A saved page may come without its address, and then its content is used for both views.
     url = model.url.log_odds(views.url) if views.url else content
     inputs = verdict_inputs(url, content, views)
     shares = {name: value * model.verdict.of(name) for name, value in inputs.items()}

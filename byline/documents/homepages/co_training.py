@@ -1,7 +1,7 @@
-"""Co-training: each view labels the pages it is surest of, and the other view learns from them.
+"""Adapt the homepage model to unlabelled pages by co-training.
 
-The labelled pages are not needed. The model's weights stand in for them, as the centre of a prior
-to which each view is held.
+Each view labels the pages that it is most confident about, and the other view learns from them. The
+original training pages are not needed, because each weight is kept close to its starting value.
 """
 
 from array import array
@@ -28,7 +28,7 @@ _Example = tuple[Sequence[int], bool]
 def co_train(
     unlabelled: Iterable[tuple[str, str | bytes]], model: HomepageModel | None = None
 ) -> HomepageModel:
-    """A model adapted to these (url, html) pages. Their order does not matter."""
+    """Return a model adapted to these (url, html) pages. Their order does not matter."""
     pool: dict[tuple[float, str], Views] = {}
     for url, html in unlabelled:
         pool[Random(url.encode(errors="replace")).random(), url] = views_of(url, WebPage(html))
@@ -41,7 +41,7 @@ def co_train(
 
 def co_train_views(pool: Sequence[Views], start: HomepageModel) -> HomepageModel:
     model = start
-    # A view teaches only where the first verdict agrees, which keeps one view's error from growing.
+    # A view's label is used only if the first verdict agrees, so that its errors do not spread.
     verdicts = [judge(page, start).is_homepage for page in pool]
     for done in range(1, _ROUNDS + 1):
         share = done / _ROUNDS
@@ -58,7 +58,7 @@ def co_train_views(pool: Sequence[Views], start: HomepageModel) -> HomepageModel
 
 
 def _most_confident(odds: list[float], verdicts: list[bool], share: float) -> list[int]:
-    """The places of the surest share of each class."""
+    """Return the indexes of the most confidently scored `share` of each class."""
     chosen: list[int] = []
     for side in (True, False):
         sign = 1 if side else -1
@@ -69,7 +69,7 @@ def _most_confident(odds: list[float], verdicts: list[bool], share: float) -> li
 
 
 def _retrain(prior: Weights, examples: list[_Example]) -> Weights:
-    """Logistic regression by gradient steps, in which the two classes weigh the same."""
+    """Fit a logistic regression by gradient steps from `prior`, with both classes weighed alike."""
     positives = sum(label for _, label in examples)
     if not 0 < positives < len(examples):
         return prior

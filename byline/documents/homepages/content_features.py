@@ -1,4 +1,4 @@
-"""The content view: a page's words, those of its opening above all, and a few counts."""
+"""Features of a page's content: its words, and signs for or against its being a homepage."""
 
 import re
 from collections import Counter
@@ -24,7 +24,7 @@ _BODY_WORDS = 400
 
 
 def content_features(page: WebPage, mentions: list[NameMention]) -> list[str]:
-    """Names and rare words are masked: they tell sites apart, not kinds of page."""
+    """Return word features. Names and rare words are masked, since they only identify the site."""
     text = page.text[:OPENING_LENGTH]
     parts, at = [], 0
     for mention in mentions:
@@ -71,7 +71,7 @@ class HomepageSign(StrEnum):
 NEGATIVE_SIGNS = frozenset(
     list(HomepageSign)[list(HomepageSign).index(HomepageSign.NAMELESS_TITLE) :]
 )
-"""Training gives these no weight above 0, and the others none below, so each is a sound reason."""
+"""Training keeps these weights negative and the others positive, so each can serve as a reason."""
 
 _EMAIL = re.compile(r"\w ?(?:@|[(\[]at[)\]]) ?\w", re.I)
 _SECTIONS = frozenset({Cue.PAPERS, Cue.TEACHING, Cue.NEWS, Cue.SERVICE})

@@ -1,4 +1,4 @@
-"""One visit of a focused crawl: is this a homepage, and which of its links should come first?"""
+"""Read one page of a focused crawl: classify it, and score its links by where they may lead."""
 
 import re
 from collections import Counter
@@ -31,7 +31,7 @@ class LinkContext:
     url: str
     anchor: Anchor
     name: str
-    """The person that the link's text names, if it is little more than a name."""
+    """The person whom the link's text names, if the text is little more than a name."""
 
 
 def link_contexts(url: str, page: WebPage) -> list[LinkContext]:
@@ -57,6 +57,7 @@ def name_in_label(text: str) -> str:
 def link_features(
     url: str, page: WebPage, links: list[LinkContext], is_homepage: bool
 ) -> Iterator[list[str]]:
+    """Yield each link's features, from its URL, its text and the page that it is on."""
     source = split_address(url)
     named = len({link.url for link in links if link.name})
     kind = "home" if is_homepage else "list" if named > max(4, len(links) / 5) else "other"
@@ -100,7 +101,7 @@ def _word_features(label: str, text: str, most: int, *, classes_only: bool = Fal
 
 
 def _link_template(url: str) -> tuple[object, ...]:
-    """Links made from one template, such as a directory's entries, share this."""
+    """Return a key that links made from one template, such as a directory's entries, share."""
     address = split_address(url)
     is_tilde = bool(address.steps) and step_pattern(address.steps[-1]).startswith("TILDE")
     return address.host, address.steps[:-1], is_tilde, address.query.partition("=")[0]
@@ -117,8 +118,11 @@ def _relation(host: str, steps: tuple[str, ...], to_host: str, to_steps: tuple[s
 
 
 DIRECTORY_WEIGHT = 0.5
-"""A sure homepage comes before a sure list of people, and a faint chance of a list before a faint
-chance of a homepage: the list's chance counts by its square root."""
+"""How much a list of people is worth beside a homepage.
+
+The list's probability counts by its square root. So a certain homepage comes before a certain list,
+but an unlikely list comes before an unlikely homepage.
+"""
 
 _PDF = re.compile(r"\.pdf$|/pdf/[^/]+$", re.I)
 _NOT_A_PAGE = re.compile(
@@ -133,7 +137,7 @@ _FULL_LIST = frozenset({"all", "full", "complete", "list", "more", "here"})
 class LinkTarget(StrEnum):
     PAGE = "page"
     PUBLICATIONS = "publications"
-    """From a homepage to its owner's list of publications."""
+    """A link from a homepage to its owner's list of publications."""
     PDF = "pdf"
 
 
@@ -151,7 +155,7 @@ class PageVisit:
     probability: float
     evidence: tuple[str, ...]
     links: tuple[ScoredLink, ...]
-    """Canonical, each once, best first. Images, archives and the like are left out."""
+    """Each canonical link once, the best first. Images, archives and the like are left out."""
     views: Views = field(repr=False)
 
     @property
@@ -175,7 +179,7 @@ class PageVisit:
 def visit(
     url: str, html: str | bytes, model: HomepageModel | None = None, *, charset: str | None = None
 ) -> PageVisit:
-    """Read a page once. `url` is where it was found, after redirects."""
+    """Classify a page and score its links. `url` is its address after any redirects."""
     model, page = model or shipped_model(), WebPage(html, charset)
     views = views_of(url, page)
     verdict = judge(views, model)
@@ -222,13 +226,13 @@ def _is_pdf(link: LinkContext) -> bool:
 
 
 def _announces_papers(label: list[str]) -> bool:
-    """A heading such as "Selected publications", rather than the title of a book."""
+    """Whether these words are a heading such as "Selected publications", and not a book's title."""
     is_title = "books" in label and len(label) > 3
     return len(label) < 7 and not is_title and Cue.PAPERS in map(CUES.get, label)
 
 
 def _lists_publications(url: str, link: LinkContext) -> bool:
-    """A department's menu has "Publications" too, so the link must be the owner's own."""
+    """Whether a link leads to the owner's own publications, and not to the department's."""
     home, target = split_address(url), split_address(link.url)
     said = words(link.anchor.text)
     if said and _FULL_LIST.issuperset(said):

@@ -1,4 +1,4 @@
-"""The people named on a page, and which of them it belongs to."""
+"""Find the people named on a page, and decide which of them it belongs to."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ from byline.names.folding import fold, words
 from byline.names.parsing import PARTICLES, parse_name
 
 OPENING_LENGTH = 6000
-"""A page says whose it is within this many characters."""
+"""How many characters at the start of a page are searched for its owner."""
 
 _CAPITAL = r"[A-ZÀ-ÖØ-ÞĀ-ſƠƯȘȚΆ-ΩЀ-Я]"
 _WORD = rf"{_CAPITAL}(?:\.(?:-?{_CAPITAL}\.)*|[^\W\d_]*(?:(?:-|['’](?!s\b))[^\W\d_]+)*(?![\w@]))"
@@ -36,7 +36,7 @@ _ALSO_NAMES = frozenset({"page", "post", "hall", "dean", "story"})
 _INTRODUCED = re.compile(r"(?:\bI am|\bI['’]m|name is|page of|site of|\bDr\.?|\bProf\.?|Name:) $")
 _DESCRIBED = re.compile(r"['’]s (?i:home|web|personal)| (?:is an?|is the|received|joined)\b")
 
-# What says that a name is the owner's.
+# The weights of the evidence that a name is the owner's.
 _IN_TITLE = 3.0
 _IN_HEADING = 2.0
 _IN_ADDRESS = 4.0
@@ -63,7 +63,7 @@ class Owner:
 
 
 def names_in(text: str) -> Iterator[NameMention]:
-    """Runs of capitalised words that read as a person's name."""
+    """Yield the runs of capitalised words that look like a person's name."""
     for run in _RUN.finditer(text):
         held: list[re.Match[str]] = []
         for token in _TOKEN.finditer(text, run.start(), run.end()):
@@ -103,7 +103,7 @@ def _token_weight(token: str) -> float:
 
 
 def find_owner(page: WebPage, url: str, mentions: list[NameMention] | None = None) -> Owner | None:
-    """The name that stands first, in the title, in the address, and most often."""
+    """Choose the name that comes early, is repeated, and appears in the title or the URL."""
     text = page.text[:OPENING_LENGTH]
     folded = f" {fold(text)} "
     title, headings = set(words(page.title)), set(words(" ".join(page.headings[:2])))
@@ -128,7 +128,7 @@ def find_owner(page: WebPage, url: str, mentions: list[NameMention] | None = Non
 
 
 def _with_full_name(owner: Owner, candidates: list[tuple[NameMention, str]]) -> Owner:
-    """A title's "A. Bruni" gives way to the text's "Ada Bruni"."""
+    """Replace a title's "A. Bruni" with "Ada Bruni" if the text gives the full name."""
     if owner.name[1] == ".":
         for mention, source in candidates:
             if mention.text[1] != "." and compatible(*map(parse_name, (mention.text, owner.name))):
@@ -138,7 +138,7 @@ def _with_full_name(owner: Owner, candidates: list[tuple[NameMention, str]]) -> 
 
 
 def _names_in_title(line: str) -> list[NameMention]:
-    """A title may also give a name as "Bruni, Ada"."""
+    """Return the names in a title or heading, including one written as "Bruni, Ada"."""
     found = list(names_in(line))
     if (inverted := _INVERTED.match(line)) and not (found and " " in inverted[1]):
         turned = f"{inverted[2]} {inverted[1]}"

@@ -1,4 +1,4 @@
-"""One parse of a web page: its title, its text without the site's menus, and its links."""
+"""A parsed web page: its title, its text without the site's menus, and its links."""
 
 import re
 from bisect import bisect_right
@@ -41,11 +41,11 @@ class Anchor:
     heading: str = ""
     in_menu: bool = False
     is_embedded: bool = False
-    """A frame or an immediate redirect, whose target stands in for the page."""
+    """Whether it is a frame or an immediate redirect, whose target is the page's real content."""
 
 
 class WebPage:
-    """Each part is worked out when first asked for. Plain text is a page too."""
+    """A page given as HTML or plain text. Each property is computed on first use."""
 
     def __init__(self, html: str | bytes, charset: str | None = None) -> None:
         root = parse(html[:MAX_HTML_LENGTH], charset)
@@ -57,7 +57,7 @@ class WebPage:
 
     @cached_property
     def text(self) -> str:
-        """What is not a menu or a footer, with one line for each block."""
+        """The text without menus and footers, with one line for each block."""
         whole, parts, at = self._page.text, [], 0
         for start, end in self._navigation:
             parts.append(whole[at:start])
@@ -75,7 +75,7 @@ class WebPage:
 
     @cached_property
     def section_headings(self) -> dict[str, int]:
-        """The text of each heading and of each fold's label, with its level from 1 to 4."""
+        """The text of each heading and <summary>, with its level from 1 to 4."""
         return {
             self._text_of(node): 2 if node.tag == "summary" else int(str(node.tag)[1])
             for node in self._elements(*_HEADINGS, "summary")
@@ -112,7 +112,7 @@ class WebPage:
         return Anchor(href, text[:200], around, heading, False, node.tag in ("frame", "meta"))
 
     def _row_text(self, node: Element) -> str:
-        """A link alone in its cell, such as "Profile", is explained by its row or card."""
+        """Return the text of the row or card around a link that is alone in its cell."""
         page, text = self._page, ""
         start, end = page.start(node), page.content_end(node)
         for _, parent in zip(range(3), node.iterancestors(), strict=False):
@@ -133,7 +133,7 @@ class WebPage:
 
     @cached_property
     def _navigation(self) -> list[tuple[int, int]]:
-        """The stretches of text that are the site's rather than the page's, in order."""
+        """The ranges of the text that are menus, footers or cookie notices, in order."""
         page = self._page
         held = [page.start(node) for node in self._elements("main", "h1", "article")]
         stretches: list[tuple[int, int]] = []

@@ -23,16 +23,16 @@ RANKING_FILE = ModelFile(__file__, "ranking.json")
 class RankedPage:
     url: str
     score: float
-    """From 0 to 1. It orders the pages of one name, and does not tell namesakes apart."""
+    """From 0 to 1. It orders the pages for one name, but cannot tell namesakes apart."""
     owner: str | None
 
 
 def rank_homepages(
     name: str, pages: Sequence[tuple[str, str | bytes]], model: HomepageModel | None = None
 ) -> list[RankedPage]:
-    """The (url, html) pages, best first. A title with a snippet of text will do for the HTML."""
+    """Rank (url, html) pages, the best first. A title and a snippet can stand for the HTML."""
     if not words(name):
-        raise BylineError("Give the name of the person whose homepage is sought.")
+        raise BylineError("Give the name of the person whose homepage you want to find.")
     ranked, weights = [], _weights()
     for url, html in pages:
         features, owner = ranking_features(name, url, html, model or shipped_model())

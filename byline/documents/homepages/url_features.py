@@ -1,4 +1,4 @@
-"""The URL view: an address as a sequence of patterns, such as TILDENODICT, NUMBER and SEQEND.
+"""Describe a URL as a sequence of patterns, such as TILDENODICT, NUMBER and SEQEND.
 
 The patterns are those of Gollapalli and others, "Document Analysis and Retrieval Tasks in
 Scientific Digital Libraries", with cue classes and name-like words added.
@@ -28,7 +28,7 @@ class Address(NamedTuple):
 
     @property
     def places(self) -> list[str]:
-        """Each part in which a person's name may stand, from the host's first label on."""
+        """The parts that may hold a person's name: the host's first label, steps and query."""
         return [self.host.partition(".")[0], *self.steps, *filter(None, [self.query])]
 
 
@@ -110,7 +110,7 @@ def _word_pattern(word: str) -> str:
 
 
 def _host_pattern(host: str) -> str:
-    """A site's front page is a person's where its first label is a name; its domain says little."""
+    """Describe a host by its first label, which is often a name on a personal site."""
     labels = host.split(".")
     is_academic = not {"edu", "ac"}.isdisjoint(labels[1:]) or "uni" in host
     return f"{step_pattern(labels[0])} {is_academic}"

@@ -1,4 +1,4 @@
-"""What kind of word this is: a cue of academic sites, a common word, a name, or none of them."""
+"""Classify a word as a cue that academic sites use, a common word, or part of a name."""
 
 from enum import StrEnum
 from functools import cache, lru_cache
@@ -10,7 +10,7 @@ from byline.names.likeness import name_likeness
 DICTIONARY_FILE = ModelFile(__file__, "dictionary.bin")
 DICTIONARY_BITS = 1 << 20
 _NEUTRAL = 2.0
-"""The likeness of an initial followed by a word that says nothing either way."""
+"""The name likeness of an initial followed by a word that is neither likely nor unlikely."""
 
 
 class Cue(StrEnum):
@@ -78,7 +78,7 @@ CUES = {word: cue for cue, listed in _CUES.items() for word in listed.split()}
 
 
 def is_common_word(word: str) -> bool:
-    """Whether English prose has this folded word in lower case. It stands in for WordNet."""
+    """Whether this folded word is common in lower case in English. It replaces WordNet."""
     place = dictionary_bit(word)
     return bool(_dictionary()[place >> 3] >> (place & 7) & 1)
 
@@ -89,7 +89,7 @@ def dictionary_bit(word: str) -> int:
 
 @lru_cache(maxsize=1 << 16)
 def name_weight(word: str) -> float:
-    """Above 0 a folded word is more often part of a name than not."""
+    """Score a folded word. Above 0, it is more often part of a name than not."""
     if word in CUES:
         return -6.0 if len(word) > 2 else 0.0
     weight = name_likeness(f"x {word}") - _NEUTRAL

@@ -1,4 +1,4 @@
-"""Research article or not, by structure. `training/articles.py` rebuilds the weights."""
+"""Decide from its structure whether a PDF is an article. `training/articles.py` fits the model."""
 
 import re
 from functools import cache
@@ -12,7 +12,7 @@ from byline.learning.model_file import ModelFile
 
 MODEL_FILE = ModelFile(__file__, "article_model.json")
 
-# Each is sought in the lower-case text of the part that its table names.
+# Each table's patterns are searched for in the lower-case text of that part of the document.
 _OPENING = {
     "thesis": r"\bthesis\b|dissertation|fulfill?ment|degree of|(?:master|bachelor|diplom)arbeit"
     r"|supervisor:|\bthèse\b|\btesi di\b",
@@ -61,7 +61,7 @@ _DATE = re.compile(r"(?:\d\d? )?[A-Z][a-z]{2,8}\.? (?:\d\d?, )?\d{4}")
 
 
 def article_features(content: PdfContent, header: Header) -> dict[str, float]:
-    """Features that lie between about 0 and 1, none of them a topic's word or a file's size."""
+    """Return features from about 0 to 1. None depends on the subject or on the file's size."""
     pages = ["\n" + text.lower().replace("\r", "") + "\n" for text in content.sample]
     page, everything = content.pages[0], "".join(pages)
     lengths = [len(text) for text in pages]

@@ -1,4 +1,4 @@
-"""Find the authors under a title."""
+"""Find the authors under a PDF's title, and any reason to doubt that the list is complete."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -87,7 +87,7 @@ class Byline:
     lines: tuple[PdfLine, ...] = ()
     cut: bool = False
     doubt: str | None = "No names were found under the title."
-    """Why there may be more authors, or fewer."""
+    """Why the real list may have more or fewer authors. It is None if there is no doubt."""
 
 
 def find_byline(page: PdfPage, title: Sequence[PdfLine]) -> Byline:
@@ -111,7 +111,7 @@ def find_byline(page: PdfPage, title: Sequence[PdfLine]) -> Byline:
 
 
 def _end_of_header(below: Sequence[PdfLine], title: Sequence[PdfLine]) -> float | None:
-    """Where the abstract or the running text starts, leaving aside a column in the margin."""
+    """Return where the abstract or the body text starts, ignoring a column in the margin."""
     margin = min(line.left for line in title) - 20
     ordered = sorted(below, key=lambda line: line.y)
     for at, line in enumerate(ordered):
@@ -141,7 +141,7 @@ def _read_zone(zone: Sequence[PdfLine], page: PdfPage) -> Byline:
     cut = False
     for lines, text in _paragraphs(peers):
         run = read_run(text)
-        # Where affiliations share the authors' type, "Santa Cruz" must not pass for a person.
+        # Where affiliations share the authors' font, "Santa Cruz" must not pass for a person.
         mixed = any(o.overlaps(lines[0]) and o.y < lines[0].y for o in others)
         mixed = mixed and not (run.set_in_capitals and names and names[0].isupper())
         if not _is_byline(run, mixed) or _has_other_role(lines[0], page):
@@ -161,7 +161,7 @@ def _read_zone(zone: Sequence[PdfLine], page: PdfPage) -> Byline:
 
 
 def _first_line(zone: Sequence[PdfLine], page: PdfPage) -> PdfLine | None:
-    """The highest line of sure names, or an earlier one of possible names in the same type."""
+    """Return the first line of clear names, or an earlier one of possible names in its font."""
     ordered = [line for row in rows(zone)[:14] for line in row]
     read = [(line, read_run(line.marked)) for line in ordered if not _has_other_role(line, page)]
     possible = [(line, run) for line, run in read if _is_byline(run, mixed=False)]
@@ -174,7 +174,7 @@ def _first_line(zone: Sequence[PdfLine], page: PdfPage) -> PdfLine | None:
 
 
 def _is_keyed_affiliation(line: PdfLine, first: PdfLine) -> bool:
-    """A mark follows an author's name, and opens the affiliation that it points to."""
+    """Whether a line opens with a footnote mark. A name has its mark at the end instead."""
     keyed = line.marked.startswith(RAISED) and not first.marked.startswith(RAISED)
     alone = len(read_run(line.marked).names) < 2 and not line.marked.endswith(LOWERED)
     return keyed and alone and line.y > first.y + 2
@@ -198,7 +198,7 @@ def _has_other_role(line: PdfLine, page: PdfPage) -> bool:
 
 
 def _paragraphs(lines: Sequence[PdfLine]) -> Iterator[tuple[list[PdfLine], str]]:
-    """Each line alone, unless a name is broken over its end."""
+    """Yield each line by itself, but join lines where a name is broken between them."""
     held: list[PdfLine] = []
     text = ""
     for line in lines:

@@ -1,4 +1,4 @@
-"""Find a document's list of references."""
+"""Find a document's list of references, and the sentences that cite each one."""
 
 import re
 from collections import Counter, defaultdict
@@ -58,7 +58,7 @@ def split_entries(lines: Sequence[PdfLine], headed: bool) -> list[ReferenceEntry
 
 
 def _without_floats(lines: Sequence[PdfLine]) -> Iterator[PdfLine]:
-    """A table or figure runs from its caption to the first words after a wide gap."""
+    """Drop tables and figures. Each runs from its caption to the first words after a wide gap."""
     floating = False
     for last, line in pairwise([*lines[:1], *lines]):
         if CAPTION.match(line.text):
@@ -70,7 +70,7 @@ def _without_floats(lines: Sequence[PdfLine]) -> Iterator[PdfLine]:
 
 
 def _numbered_starts(lines: Sequence[PdfLine]) -> list[int]:
-    """Where the next number opens a line, written as the first one is; one may be unreadable."""
+    """Return the lines that open with the next number. One missing number is tolerated."""
     first = next((at for at, line in enumerate(lines[:3]) if number_of(line) in (0, 1)), None)
     if first is None:
         return []
@@ -85,7 +85,7 @@ def _numbered_starts(lines: Sequence[PdfLine]) -> list[int]:
 
 
 def _unlabelled_starts(lines: Sequence[PdfLine]) -> list[int]:
-    """By hanging indent where the list has one, else by spacing, else by the short last lines."""
+    """Find where entries start: by hanging indent, else by spacing, else by short last lines."""
     size = lines[0].size
     steps = [b.left - a.left for a, b in pairwise(lines) if 0 < b.y - a.y < 3 * size]
     shifts = [step for step in steps if 0.4 * size < abs(step) < 5 * size]
@@ -107,7 +107,7 @@ def _unlabelled_starts(lines: Sequence[PdfLine]) -> list[int]:
 
 
 def _starts_by_indent(lines: Sequence[PdfLine], hanging: bool) -> list[int]:
-    """Each column has its own margin, so a line is compared with those that share its column."""
+    """Compare each line's indent within its own column, since each column has its own margin."""
     columns = [[0]]
     for at, (last, line) in enumerate(pairwise(lines), 1):
         if line.y < last.y - line.size:
@@ -132,7 +132,7 @@ def _starts_by_indent(lines: Sequence[PdfLine], hanging: bool) -> list[int]:
 
 
 def _entry(lines: Sequence[PdfLine], pattern: re.Pattern[str] | None) -> ReferenceEntry:
-    """An entry ends at a wide gap: what lies beyond is a figure or a biography."""
+    """Join an entry's lines up to a wide gap, after which a figure or a biography may follow."""
     kept = [lines[0]]
     for line in lines[1:]:
         turned = line.y < kept[-1].y and kept[-1].text.endswith(".") and len(lines) - len(kept) > 6
@@ -159,7 +159,7 @@ _AFTER = re.compile(
 
 
 def split_document(pages: Sequence[PdfPage]) -> tuple[list[PdfLine], list[ReferenceEntry]]:
-    """The lines of the text, and the entries of the reference list."""
+    """Return the lines of the body text, and the entries of the reference list."""
     lines = _running_text(pages)
     starts = [at + 1 for at, line in enumerate(lines) if _is_heading(line)]
     # Physics journals print no heading: the list is where the numbers start again from 1.
@@ -176,7 +176,7 @@ def split_document(pages: Sequence[PdfPage]) -> tuple[list[PdfLine], list[Refere
 
 
 def _running_text(pages: Sequence[PdfPage]) -> list[PdfLine]:
-    """Every line but running heads and page numbers, with the parts of a row put together."""
+    """Return the lines without page headers and page numbers, and with split rows joined."""
 
     def marginal(line: PdfLine, page: PdfPage) -> str | None:
         inner = 0.16 * page.height < line.y < 0.84 * page.height
@@ -250,7 +250,7 @@ def citing_sentences(
 
 
 def _sentences(body: Sequence[PdfLine]) -> Iterator[str]:
-    """A change of size parts headings, captions and footnotes from the text around them."""
+    """Yield the sentences. A change of font size ends one, as at a heading, caption or footnote."""
     breaks = [at for at, (a, b) in enumerate(pairwise(body), 1) if _is_break(a, b)]
     for start, end in pairwise([0, *breaks, len(body)]):
         text = join_lines(line.marked for line in body[start:end])
@@ -271,7 +271,7 @@ def _plain_sentence(sentence: str) -> str:
 
 
 def _by_label(sentences: Sequence[str], labels: Sequence[str | None]) -> dict[int, list[int]]:
-    """A paper has one style. Numbers in other brackets are equations, and raised ones notes."""
+    """Match citations in the paper's one style. Numbers in other styles are equations or notes."""
     places = {_label_key(label): at for at, label in enumerate(labels) if label}
     styles = []
     for pattern in (_BRACKETS, *_NUMBER_STYLES):
@@ -322,7 +322,7 @@ def _by_author_and_year(
 
 
 def _match_score(reference: Reference, named: list[str]) -> int:
-    """0 unless the first author is named; higher as the rest of the citation agrees."""
+    """Return 0 unless the first author is named, and more the better the other names agree."""
     families = [family_key(name) for name in reference.authors]
     families = families or words(reference.text)[:1]
     if not families or families[0] not in named:
@@ -335,7 +335,7 @@ def _match_score(reference: Reference, named: list[str]) -> int:
 
 
 def _choose_by_letter(tied: list[int], letters: str, references: Sequence[Reference]) -> list[int]:
-    """ "2004b" is the entry that prints that letter, or else the second of its year."""
+    """Resolve "2004b" to the entry that prints that letter, or else to the second of its year."""
     if len(tied) < 2:
         return tied
     chosen = []

@@ -1,4 +1,4 @@
-"""The words by which a line of a first page says what it is."""
+"""Recognise the lines of a first page by their words: abstract, keywords, banner or affiliation."""
 
 import re
 
@@ -9,7 +9,7 @@ _ABSTRACT_WORDS = (
     "abstract summary synopsis résumé resume resumen resumo riassunto sommario zusammenfassung "
     "kurzfassung samenvatting streszczenie abstrakt abstrak özet аннотация 摘要"
 )
-# Headings are often letter-spaced. "Abstract data types" is no heading, and so a mark must follow.
+# Headings are often letter-spaced. Punctuation must follow, to rule out "Abstract data types".
 ABSTRACT = re.compile(
     rf"(?:[01I]\.?\s+)?(?i:{'|'.join(' ?'.join(word) for word in _ABSTRACT_WORDS.split())})"
     r"(?:\s*[-–—.:：|]+\s*|\s*$|\t|\s+(?=[A-Z](?:[a-z]*,? (?:\S+ )?[a-z])))"
@@ -45,12 +45,12 @@ _AUTHOR_DETAIL = re.compile(
 
 
 def is_author_detail(text: str) -> bool:
-    """An affiliation, address, date or role: what stands among the names in a header."""
+    """Whether the text is an affiliation, address, date or role, as printed among the names."""
     return _AUTHOR_DETAIL.search(text) is not None or names_institution(text)
 
 
 def is_prose(line: PdfLine) -> bool:
-    """Running text is mostly in lower case; names, addresses and titles are not."""
+    """Whether a line is body text, which unlike names and titles is mostly in lower case."""
     words = [word for word in line.text.split() if word[0].isalpha() and word != "and"]
     lower = sum(word[0].islower() and "@" not in word for word in words)
     return len(words) >= 5 and lower >= 0.62 * len(words) and "@" not in line.text

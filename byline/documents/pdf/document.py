@@ -12,7 +12,7 @@ from byline.documents.references import Reference, parse_references
 from byline.names.parsing import Name, parse_name
 
 MAX_PAGES = 500
-"""Of a document whose references are read. The header of a longer one is read all the same."""
+"""The most pages from which references are read. A longer PDF still has its header read."""
 SAMPLED_PAGES = 6
 _FEWEST_LETTERS = 20
 
@@ -30,7 +30,7 @@ class Citation:
 
 @dataclass(frozen=True)
 class Document:
-    """With a `problem`, the rest is empty. The header is a best reading, article or not."""
+    """What was read from a PDF. If `problem` is set, the other fields are empty."""
 
     is_article: bool = False
     title: str | None = None
@@ -46,12 +46,12 @@ class Document:
 
     @property
     def references(self) -> tuple[Citation, ...]:
-        """Read on first use, since they need every page."""
+        """The reference list. It is read on first use, because it needs every page."""
         return self._bibliography[0]
 
     @property
     def references_problem(self) -> str | None:
-        """Why `references` is empty, where the reason is not that the document has none."""
+        """Why the references could not be read, or None if they could."""
         return self._bibliography[1]
 
     @cached_property
@@ -70,7 +70,7 @@ class Document:
 
 
 def read_document(pdf: bytes) -> Document:
-    """A file that cannot be read gives a `problem`, not an exception."""
+    """Read a PDF's header. A file that cannot be read gives a `problem`, not an exception."""
     try:
         content = load(pdf, texts=SAMPLED_PAGES)
         _check_text(content)
@@ -84,7 +84,7 @@ def read_document(pdf: bytes) -> Document:
 
 
 def _check_text(content: PdfContent) -> None:
-    """A library stamps the same notice on every page of a scan, so repeated lines do not count."""
+    """Refuse a scan. Lines repeated on every page are ignored, since libraries stamp scans."""
     pages = [set(text.splitlines()) for text in content.sample]
     stamp = set.intersection(*pages[1:]) if len(pages) > 2 else set()
     own = ["".join(lines - stamp) for lines in (pages[1:] if len(pages) > 2 else pages)]

@@ -1,7 +1,7 @@
-"""The program that runs PDFium, in a process of its own: see `supervising`.
+"""The program that runs PDFium in a child process. `engine_process` starts it.
 
-It is started by its path and imports nothing of Byline's. A request on standard input is a file
-and what to read of it; the reply is plain lists.
+It is started by its path and imports nothing from Byline. It reads requests, each a file and the
+pages wanted, from standard input, and replies with plain lists.
 """
 
 import ctypes
@@ -48,7 +48,7 @@ class _Page:
         return str(self._text.get_text_range(0, self._count)) if self._count > 0 else ""
 
     def pieces(self) -> Iterator[Piece]:
-        """Upright words, parted where the size changes within one, as at a footnote mark."""
+        """Yield the upright words, split where the size changes, as it does at a footnote mark."""
         text = self.text()
         if len(text) != self._count:
             codes = (raw.FPDFText_GetUnicode(self._handle, at) for at in range(self._count))
@@ -68,7 +68,7 @@ class _Page:
             yield self._piece(text, start, end, first, joined)
 
     def _with_accents_placed(self, text: str) -> str:
-        """TeX draws an accent apart from its letter, and PDFium may list it a line later."""
+        """Join accents to their letters. TeX draws them apart, and PDFium may list them later."""
         letters = list(text)
         for accent in islice(_ACCENT.finditer(text), _ACCENTS_A_PAGE):
             at = accent.start()
@@ -128,13 +128,13 @@ def _same_run(one: tuple[float, float], other: tuple[float, float] | None) -> bo
 
 
 def sample(count: int, most: int) -> list[int]:
-    """The pages that show what a document is: its opening, its middle and its end."""
+    """Choose up to `most` of `count` pages, from the start, the middle and the end."""
     preferred = (0, 1, count - 1, count - 2, count // 2, count * 3 // 4, *range(most))
     return sorted([n for n in dict.fromkeys(preferred) if 0 <= n < count][:most])
 
 
 def read(data: bytes, first: int, placed: int, texts: int) -> dict[str, Any]:
-    """The words of `placed` pages from `first` on, and the bare text of up to `texts` pages."""
+    """Return the words of `placed` pages from `first` on, and the text of up to `texts` pages."""
     with pdfium.PdfDocument(data) as document:
         count = len(document)
         reply: dict[str, Any] = {"count": count, "pages": [], "texts": []}

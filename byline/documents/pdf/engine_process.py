@@ -23,14 +23,14 @@ MAX_SECONDS = 30.0
 
 
 class UnreadablePdf(Exception):
-    """A plain sentence: why the file cannot be read, and what to do."""
+    """The file cannot be read. The message tells the user why, and what to do."""
 
 
 @dataclass(frozen=True, slots=True)
 class PdfContent:
     page_count: int
     stated_title: str
-    """From the file's properties, where it is as often a file name or a template's."""
+    """The title in the file's properties. It is often only a file name or a template's title."""
     pages: tuple[PdfPage, ...]
     sample: tuple[str, ...]
     """The bare text of some pages, from the first to the last."""
@@ -58,7 +58,7 @@ class _Engine:
         self.reset()
 
     def reset(self) -> None:
-        """A forked process must not share its parent's child, or a lock that was held."""
+        """Start afresh. A forked process must not share its parent's child process or lock."""
         self._child: subprocess.Popen[bytes] | None = None
         self._lock = Lock()
 

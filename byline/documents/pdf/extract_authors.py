@@ -29,9 +29,9 @@ _MORE_ELSEWHERE = re.compile(
 def extract_authors_from_pdf(
     pdf: bytes, seeds: Sequence[str], *, title: str | None = None
 ) -> Extraction:
-    """The header's list, complete only if the seeds and title agree and nothing casts doubt.
+    """Return the header's authors, as complete only if the seeds and title agree with the PDF.
 
-    A list in doubt gives only the people whom the seeds confirm.
+    If there is any doubt about the list, only as many people as there are seeds are returned.
     """
     document, known = read_document(pdf), author_list(seeds)
     people, byline = document.authors, document.byline
@@ -50,7 +50,7 @@ def extract_authors_from_pdf(
 
 
 def _mismatch_reason(document: Document, known: AuthorList, title: str | None) -> str | None:
-    """Why this PDF says nothing of the paper sought."""
+    """Return why this PDF cannot be used for the paper, or None if it can."""
     if document.problem:
         return document.problem
     if not known.people and not title:

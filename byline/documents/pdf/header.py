@@ -1,4 +1,4 @@
-"""A paper's title, authors and abstract."""
+"""Find a paper's title and abstract on its first page, and combine them with its authors."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -52,7 +52,7 @@ _NOT_A_SUBTITLE = re.compile(r"^[(\[]|^by\b|\b(?:draft|version|abstract)\b", re.
 
 
 def find_title(page: PdfPage, stated: str = "") -> Block:
-    """The lines of the likeliest block; none if the page has no words."""
+    """Return the lines of the block most likely to be the title, or none on an empty page."""
     upper = [line for line in page.lines if line.y < 0.75 * page.height]
     blocks = [block for block in _blocks(upper) if re.search(r"[^\W\d_]{3}", text_of(block))]
     largest = sorted(blocks, key=lambda block: -round(block[0].size))[:_CANDIDATES]
@@ -84,7 +84,7 @@ def text_of(block: Block) -> str:
 
 
 def with_subtitle(title: Block, page: PdfPage, first_author: PdfLine | None) -> str:
-    """A subtitle stands close under the title, in type no smaller than the authors'."""
+    """Add any subtitle: text just under the title, in a font no smaller than the authors'."""
     text = text_of(title)
     if not title or first_author is None:
         return text
@@ -115,7 +115,7 @@ def _blocks(lines: Sequence[PdfLine]) -> list[list[PdfLine]]:
 
 
 def _whole_lines(lines: Sequence[PdfLine]) -> Iterator[PdfLine]:
-    """A formula or a justified space can part a title's line."""
+    """Rejoin the parts of a line that a formula or a wide space has split."""
     for row in rows(lines):
         run = [row[0]]
         for line in row[1:]:
@@ -157,7 +157,7 @@ _ENDS_SENTENCE = re.compile(r"[.?!][)\"”’]?$")
 
 
 def find_abstract(page: PdfPage, header_end: float) -> str | None:
-    """`header_end` is the baseline of the last line of the title or the authors."""
+    """Find the abstract below `header_end`, the baseline of the last title or author line."""
     headings = [line for line in page.lines if opens_abstract(line) and line.y > header_end]
     for heading in sorted(headings, key=lambda line: line.y):
         if text := _long_enough(_under_heading(heading, page)):
@@ -190,7 +190,7 @@ def _under_heading(heading: PdfLine, page: PdfPage) -> list[PdfLine]:
 
 
 def _unheaded_abstract(page: PdfPage, header_end: float) -> list[PdfLine]:
-    """With no heading, an abstract differs from the text after it, or a section opens there."""
+    """Find an abstract without a heading: a section or a different layout must follow it."""
     ordered = sorted((ln for ln in page.lines if ln.y > header_end), key=lambda line: line.y)
     for start in ordered:
         if FIRST_SECTION.match(start.text) and "ntrodu" in start.text.lower():
@@ -266,7 +266,7 @@ class Header:
 
 
 def read_header(pdf: bytes, content: PdfContent) -> Header:
-    """Repositories and report series put a cover before the paper, so page 2 may be asked."""
+    """Read the header from page 1, or from page 2 if a repository has added a cover page."""
     header = _header_on_page(content.pages[0], content.stated_title)
     second = content.sample[1].splitlines() if len(content.sample) > 1 else []
     if header.abstract or (header.byline.names and not any(map(ABSTRACT.match, second))):
@@ -285,7 +285,7 @@ def read_header(pdf: bytes, content: PdfContent) -> Header:
 
 
 def _stacked(first: PdfPage, second: PdfPage) -> PdfPage:
-    """Two pages as one, for a list of authors that fills the first."""
+    """Join two pages into one, for a list of authors that fills the first."""
     lower = (replace(line, y=line.y + first.height) for line in second.lines)
     return replace(first, lines=(*first.lines, *lower))
 

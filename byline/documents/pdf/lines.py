@@ -1,4 +1,4 @@
-"""A page's words, gathered into lines that know their place and type."""
+"""Group a PDF page's words into lines, each with its position and font."""
 
 import re
 import unicodedata
@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 SOFT_HYPHEN = "\u00ad"
-"""Ends a line whose last word goes on in the next."""
+"""Ends a line whose last word continues on the next line."""
 
 _PLAIN = str.maketrans(
     {chr(code): "" for code in (*range(32), *range(0x7F, 0xA0), 0xFFFD, 0xFFFF)}
@@ -27,7 +27,7 @@ def clean_text(text: str) -> str:
 
 
 def join_lines(lines: Iterable[str]) -> str:
-    """Lines as one text. A hyphen at a line's end stays before a capital or a digit."""
+    """Join lines into one text. A hyphen at a line's end is kept before a capital or a digit."""
     parts: list[str] = []
     for line in filter(None, map(str.strip, lines)):
         if parts and parts[-1].endswith(SOFT_HYPHEN):
@@ -47,14 +47,14 @@ def _breaks_without_space(line: str, following: str) -> bool:
 
 
 RAISED, LOWERED = "\ue001", "\ue002"
-"""Enclose a superscript in `Line.marked`."""
+"""These enclose a superscript in `PdfLine.marked`."""
 GAP = "\t"
-"""A space wider than those between words, in `Line.marked`."""
+"""Stands for an unusually wide space in `PdfLine.marked`."""
 
 SUPERSCRIPT = re.compile(f"{RAISED}([^{LOWERED}]*){LOWERED}")
 _BOLD = re.compile(r"bold|black|heavy|demi|medi|CMBX|SFBX|CMB10|[-.]B[dI]?$|TB$", re.I)
 
-# Distances, in units of the type's size.
+# Distances, in units of the font size.
 _COLUMN_GAP = 1.6
 _WIDE_GAP = 0.75
 _SPACE = 0.17
@@ -75,7 +75,7 @@ class PdfLine:
     """A run of words on one baseline. `y` grows down the page."""
 
     text: str
-    """Without superscripts."""
+    """The text without superscripts."""
     marked: str
     left: float
     right: float
@@ -144,7 +144,7 @@ def rows(lines: Iterable[PdfLine]) -> list[list[PdfLine]]:
 
 
 def merge_row(row: Sequence[PdfLine]) -> PdfLine:
-    """A row as one line, in the type of its longest part."""
+    """Join a row into one line, with the font of its longest part."""
     if len(row) == 1:
         return row[0]
     return replace(

@@ -1,4 +1,4 @@
-"""A homepage in, its owner's name, post and identifiers out."""
+"""Read the owner's name, position, affiliation and identifiers from a homepage."""
 
 from byline.documents.profiles.profile import Profile, ProfileDetail, read_profile
 

@@ -1,6 +1,6 @@
-"""Stretches that have the form of a rank, a unit, a university, an address or a number.
+"""Find phrases that look like a rank, a unit, a university, an e-mail address or a number.
 
-Form alone does not say whose they are, or whether they still hold: the tagger decides that.
+The tagger then decides whether each one is the owner's, and whether it is current.
 """
 
 import re
@@ -66,7 +66,7 @@ _BY_SPELLING = [(form, re.compile(rf"(?<!\S)(?:{pattern})")) for form, pattern i
 NOT_A_NUMBER = re.compile(
     r"(?:\D*(?:1[6-9]|20)\d\d(?!\d))+\D*|\d{5} - \d{4} |\d{1,5} - \d{1,5} (?<!\d{4} )"
 )
-"""Years, a postcode or a range of pages."""
+"""Matches years, a postcode or a range of pages, which are not phone numbers."""
 
 # These are matched on the class letters of tokens.py, within a line, in this order.
 _PLACE = r"(?:[NCK](?:-[NC]|'w)?|iai|A)"
@@ -117,7 +117,7 @@ class ProfilePhrase(NamedTuple):
 
 
 def phrases_in(tokens: Tokens) -> list[ProfilePhrase]:
-    """Phrases that do not overlap, in order. The surer forms are taken first."""
+    """Return the phrases in order. Where two overlap, the more reliable kind is kept."""
     free, found = [True] * len(tokens), []
 
     def take(start: int, end: int, form: PhraseKind) -> None:
@@ -147,7 +147,7 @@ def are_joined(tokens: Tokens, end: int, start: int) -> bool:
 
 
 def institutions(tokens: Tokens, phrases: list[ProfilePhrase]) -> list[list[ProfilePhrase]]:
-    """Runs of phrases that name one place from the inside out: a lab, its school, a university."""
+    """Group adjacent phrases that name one institution: a lab, its school, its university."""
     runs: list[list[ProfilePhrase]] = []
     for phrase in phrases:
         is_ranks_subject = (
@@ -182,7 +182,7 @@ def _by_spelling(tokens: Tokens) -> Iterator[ProfilePhrase]:
 
 
 def _numbers(tokens: Tokens, start: int, end: int) -> Iterator[ProfilePhrase]:
-    """A run of digits is cut at line ends, and after a postcode, a room or a whole US number."""
+    """Split a run of digits into phone numbers, at line ends and before a whole US number."""
     cuts = [
         at for at in range(start + 1, end) if tokens.opens_line[at] or _starts_us_number(tokens, at)
     ]

@@ -1,4 +1,4 @@
-"""What a homepage says of its owner."""
+"""Read a homepage into a `Profile`: its owner's name, position, identifiers and research."""
 
 import re
 from collections.abc import Iterator
@@ -28,7 +28,7 @@ class ProfileDetail:
 
 @dataclass(frozen=True, slots=True)
 class Profile:
-    """A part is None where the page does not give it. Identifiers are bare, without a scheme."""
+    """A field is None if the page does not give it. Identifiers have no scheme prefix."""
 
     name: ProfileDetail | None = None
     position: ProfileDetail | None = None
@@ -53,18 +53,18 @@ _CONTACT_SIGN = re.compile(r"@\w|\d{3}|\b(?:e-?mail|phone|tel|fax)\b|[(\[]at[)\]
 
 
 def plain_email(written: str) -> str:
-    """ "ada [at] example [dot] edu" as an address. A riddle is left as it was written."""
+    """Turn "ada [at] example [dot] edu" into an address. Anything else is left unchanged."""
     plain = _DOT.sub(".", _AT.sub("@", written.strip()[:200]))
     return plain if _ADDRESS.fullmatch(plain) else written
 
 
 def _without_contact_sentences(passage: str) -> str:
-    """Without the sentences that hold an address or a number to call."""
+    """Drop the sentences that hold an e-mail address or a phone number."""
     return " ".join(each for each in _SENTENCE_END.split(passage) if not _has_contact(each))
 
 
 def _source_without_contacts(detail: ProfileDetail, private: list[str]) -> str:
-    """The detail's source, or only its value where the source may hold an address or a number."""
+    """Return the detail's source, or only its value if the source may hold contact details."""
     source = detail.source
     may_hold = _CONTACT_SIGN.search(source) or _has_contact(source)
     return detail.value if may_hold or any(text in source for text in private) else source
@@ -76,8 +76,6 @@ def _has_contact(text: str) -> bool:
         for phrase in phrases_in(tokenise(text))
     )
 
-
-# A wrong id would give a person someone else's papers, so in doubt none is given.
 
 _PROFILE_LINK = re.compile(
     r"(?:https?:)?//(?:www\.)?(?:orcid\.org/|scholar\.google\.[a-z.]{2,6}/citations\?"
@@ -97,7 +95,10 @@ _OF_OTHERS = frozenset({"students", "alumni", "members", "collaborators", "coaut
 
 
 def _own_identifiers(page: WebPage, owner: str | None) -> dict[str, ProfileDetail]:
-    """By scheme. A scheme in which the page claims two ids is left out."""
+    """Return the owner's ORCID, Scholar and DBLP ids, by scheme.
+
+    A wrong id would give a person someone else's papers, so a scheme with two ids is left out.
+    """
     name = parse_name(owner) if owner else None
     claims: dict[str, dict[str, ProfileDetail]] = {}
     for anchor in page.anchors:
@@ -113,7 +114,7 @@ def _own_identifiers(page: WebPage, owner: str | None) -> dict[str, ProfileDetai
 
 
 def _is_own(anchor: Anchor, owner: Name | None) -> bool:
-    """People link their co-authors' and students' profiles too, by name or beside a name."""
+    """Whether a profile link is the owner's. People also link to their co-authors and students."""
     said = words(anchor.text)
     is_generic = not said or not _OWN_WORDS.isdisjoint(said)
     if not is_generic and not any(map(str.isdigit, said)):
@@ -133,11 +134,11 @@ def _names_another(text: str, owner: Name | None) -> bool:
 
 _LISTS = frozenset({Cue.PAPERS, Cue.TEACHING, Cue.NEWS})
 _END_OF_SECTION = "Publications"
-"""No passage runs on past this heading, so it stands for each section that is left out."""
+"""Replaces each section that is left out, because no passage continues past this heading."""
 
 
 def _research_passage(page: WebPage) -> ProfileDetail | None:
-    """Without any sentence that holds an address or a number to call."""
+    """Return the passage that says what the owner works on, without contact details."""
     from byline.topics import research_description  # Of the extras, it needs NumPy alone.
 
     passage = _without_contact_sentences(research_description(list(_without_lists(page))) or "")
@@ -145,7 +146,7 @@ def _research_passage(page: WebPage) -> ProfileDetail | None:
 
 
 def _without_lists(page: WebPage) -> Iterator[str]:
-    """Titles of papers and courses have more of a subject's words than any description has."""
+    """Yield the lines outside lists of papers and courses, whose titles would score too high."""
     list_level = 0
     for line in page.text.split("\n"):
         level = page.section_headings.get(line)
@@ -157,7 +158,7 @@ def _without_lists(page: WebPage) -> Iterator[str]:
 
 
 def _announces_list(heading: list[str]) -> bool:
-    """ "Research and teaching" may open a description."""
+    """Whether a heading opens a list. One like "Research and teaching" may open a description."""
     is_list = not _LISTS.isdisjoint(map(CUES.get, heading)) and "and" not in heading
     return len(heading) < 5 and (is_list or "output" in heading)
 
@@ -185,7 +186,7 @@ class _Found(NamedTuple):
 def read_profile(
     html: str | bytes, url: str = "", *, contact: bool = False, charset: str | None = None
 ) -> Profile:
-    """Without `contact`, no e-mail address or number is given, not even in a detail's source."""
+    """Read a homepage. Unless `contact` is set, no field holds an e-mail address or a number."""
     page = WebPage(html, charset)
     owner = find_owner(page, url)
     name = owner.name if owner else None
@@ -220,8 +221,11 @@ def _tagged_details(text: str) -> dict[str, list[_Found]]:
 
 
 def _choose_details(tagged: dict[str, list[_Found]]) -> dict[str, ProfileDetail]:
-    """The first of each field. A place counts only in the opening, or beside a rank or a contact:
-    further down, pages name the universities of hosts, co-authors and students."""
+    """Take the first value of each field.
+
+    An institution counts only near the top, or beside a position or contact detail. Further down,
+    pages name the universities of hosts, co-authors and students.
+    """
     anchors = [found[0].offset for field, found in tagged.items() if field not in _PLACE_FIELDS]
     chosen = {}
     for field, found in tagged.items():
@@ -238,7 +242,7 @@ def _choose_details(tagged: dict[str, list[_Found]]) -> dict[str, ProfileDetail]
 
 
 def _email(page: WebPage, owner: str | None, tagged: list[ProfileDetail]) -> ProfileDetail | None:
-    """An address made from the owner's name, in the text or in a link, before any other."""
+    """Choose the e-mail address, preferring one that is made from the owner's name."""
     written = [ProfileDetail(plain_email(found.value), found.source) for found in tagged]
     links = (_MAILTO.match(anchor.href) for anchor in page.anchors)
     linked = [ProfileDetail(plain_email(unquote(link[1])), link[0]) for link in links if link]

@@ -1,4 +1,4 @@
-"""Tag a page's tokens with a conditional random field (CRF) over hashed features."""
+"""Compute each token's features, and tag the tokens with a conditional random field (CRF)."""
 
 import zlib
 from collections import Counter
@@ -47,7 +47,7 @@ _CUES = {
     for kind, values in _CONTEXT_WORDS.items()
 }
 _REACH = {"label": 8, "tense": 30, "section": 150}
-"""For how many tokens a cue colours what follows."""
+"""For how many tokens each kind of cue word stays in effect."""
 _EMPHASIS = 3
 """A phrase's edges count this many times, so that training trusts them before single words."""
 
@@ -99,7 +99,7 @@ def _add_phrases(
             part = "first" if at == start else "inner"
             rows[at] += [f"{part} {form}", part] * _EMPHASIS
             rows[at].append(f"{part} {form} {tokens.classes[at]}")
-            # Only the ends carry the setting, so that length makes a phrase no likelier.
+            # Only the ends carry the context, so that length makes a phrase no likelier.
             if at in (start, end - 1):
                 rows[at] += described
         if end < len(rows):
@@ -147,7 +147,7 @@ def _phrase_features(tokens: Tokens, phrase: ProfilePhrase) -> list[str]:
 
 
 def _context_cues(tokens: Tokens) -> list[list[str]]:
-    """For each token, the last cue of each kind that still reaches it."""
+    """Return, for each token, the latest cue of each kind that is still in effect."""
     last: dict[str, tuple[str, int]] = {}
     contexts = []
     for at, word in enumerate(tokens.folded):
@@ -167,7 +167,7 @@ def _ends_sentence(tokens: Tokens, at: int) -> bool:
 
 
 def _is_degree(tokens: Tokens, at: int) -> bool:
-    """ "Ph.D." or "B.S.", unless it is "Ph.D. student"."""
+    """Whether a degree such as "Ph.D." ends here. "Ph.D. student" is a position instead."""
     spelled = "".join(tokens.folded[max(0, at - 2) : at + 1])
     if tokens.folded[at] != "phd" and spelled not in ("ph.d", "b.s", "m.s", "b.a", "m.a", "m.sc"):
         return False
@@ -234,7 +234,7 @@ class ProfileTagger:
     moves: Matrix
 
     def tag(self, tokens: Tokens) -> list[TaggedSpan]:
-        """The spans that are likely enough to be exactly right, in order, counted in tokens."""
+        """Return the token spans that are likely to be exactly right, in order."""
         taken: list[TaggedSpan] = []
         likely = self._likely_spans(self._scores(tokens)) if len(tokens) else ()
         for _, span in sorted(likely, reverse=True):
@@ -250,10 +250,10 @@ class ProfileTagger:
         return np.add.reduceat(known, [0, *accumulate(map(len, rows[:-1]))])
 
     def _likely_spans(self, scores: Matrix) -> Iterator[tuple[float, TaggedSpan]]:
-        """A span's probability sums over all paths, so doubt about its ends counts against it."""
+        """Yield spans with their probability, which is lower if either end is in doubt."""
         moves = np.exp(self.moves) * allowed_moves()
         emitted = np.exp(scores - scores.max(axis=1, keepdims=True))
-        # What the rest of the text makes of each state, up to a factor for each token.
+        # The backward probability of each state, up to a factor for each token.
         ahead = np.ones_like(emitted)
         for at in range(len(scores) - 1, 0, -1):
             row = moves @ (emitted[at] * ahead[at])

@@ -1,4 +1,4 @@
-"""A page's text as tokens, each with a one-letter class that phrases are matched on."""
+"""Split a page's text into tokens, and give each a one-letter class for matching phrases."""
 
 import re
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from byline.documents.homepages.vocabulary import is_common_word
 from byline.names.folding import words
 
 OPENING, CLOSING = 3500, 600
-"""In characters."""
+"""How many characters are tagged at the start and at the end of a long page."""
 _MAX_BLOCKS, _BLOCK_REACH = 3, 200
 _CONTACT_LABEL = re.compile(r"\b(?:phone|tel|telephone|mail|email|fax) ?[.:]", re.I)
 _REST_OF_WORD = re.compile(r"\S{1,100}")
@@ -78,7 +78,7 @@ _KEPT_MARKS = ",.-'()"
 
 @dataclass(frozen=True, slots=True)
 class Tokens:
-    """Lists of one length. In `classes`, "s" is a subject's word in lower case."""
+    """Parallel lists with one item for each token. Class "s" is a subject word in lower case."""
 
     text: str
     starts: list[int]
@@ -95,7 +95,7 @@ class Tokens:
 
 
 def ranges_to_tag(text: str) -> list[tuple[int, int]]:
-    """Of a long page, the tagger reads both ends and the first few contact blocks between them."""
+    """Return the ranges to tag: both ends of a long page, and its first few contact blocks."""
     if len(text) <= OPENING + CLOSING:
         return [(0, len(text))]
     edges = [0, OPENING]

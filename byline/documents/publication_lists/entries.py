@@ -1,4 +1,4 @@
-"""Read one entry, with what its markup adds to the parser's view of it."""
+"""Group a section's lines into entries, one for each paper, and read each entry as a reference."""
 
 import re
 from collections.abc import Sequence
@@ -33,7 +33,7 @@ def entries_of(pieces: Sequence[LineContent]) -> list[Entry]:
 
 
 def _people_come_first(pieces: Sequence[LineContent]) -> bool:
-    """A line of names between two titles belongs to the one that such lines usually adjoin."""
+    """Whether this list prints the authors' line before the title's line."""
     lead = sum(
         (a.is_people and b.has_title and not b.has_people)
         - (b.is_people and a.has_title and not a.has_people)
@@ -50,7 +50,7 @@ def _people_come_first(pieces: Sequence[LineContent]) -> bool:
 
 
 def _split(pieces: Sequence[LineContent], people_first: bool, level: int) -> list[Entry]:
-    """Split at the strongest breaks until each part is one paper, then put halves together."""
+    """Split at the strongest breaks until each part is one paper, then rejoin incomplete parts."""
     if len(pieces) < 2 or _is_one_paper(pieces):
         return [list(pieces)] if pieces else []
     strongest = min(piece.line.depth for piece in pieces[1:]) if level < _DEEPEST else LINE_BREAK
@@ -72,7 +72,7 @@ def _split(pieces: Sequence[LineContent], people_first: bool, level: int) -> lis
 
 
 def _is_one_paper(pieces: Sequence[LineContent]) -> bool:
-    """One list of people and one title; a second "title" is a venue that shows no sign of it."""
+    """Whether the lines hold one author list and one title. A second "title" may be the venue."""
     if len(pieces) > _MOST_LINES:
         return False
     people = [at for at, piece in enumerate(pieces) if piece.has_people]
@@ -91,7 +91,7 @@ def _has_title(entry: Entry) -> bool:
 
 
 def _names_continue(piece: LineContent, following: LineContent) -> bool:
-    """Names go on after a line break or a comma, and where each is an item of a list."""
+    """Whether a list of names continues: after a <br>, after a comma, or as items of a list."""
     one_list = piece.line.listed and following.line.listed and "," not in piece.text
     goes_on = following.line.depth == LINE_BREAK or piece.line.text.endswith(",") or one_list
     return piece.is_people and following.is_people and goes_on
@@ -118,7 +118,7 @@ _EDGES = ' .,;:"“”–-'
 
 
 def read_entry(entry: Entry) -> Reference | None:
-    """A title that the markup shows is taken as it stands, and the parser reads the rest."""
+    """Read an entry. A title that the markup shows is used as it is, and the rest is parsed."""
     pieces = [piece for piece in entry if piece.text and not piece.is_prose]
     titled = next((piece for piece in pieces if piece.has_title), None)
     if titled is None:
@@ -141,7 +141,7 @@ def read_entry(entry: Entry) -> Reference | None:
 
 
 def _acronym_after(title: str, text: str) -> str | None:
-    """The "CHI" of "(CHI 2013)" is a venue, though the parser may never have seen it."""
+    """Return a venue such as the "CHI" of "(CHI 2013)", which the parser may not know."""
     match = _DATED_ACRONYM.search(text.partition(title)[2]) if title else None
     return match[1] if match else None
 
@@ -151,7 +151,7 @@ def _sentences(*parts: str) -> str:
 
 
 def _marked_title(piece: LineContent) -> str | None:
-    """A line of its own, or the quotation, link or emphasis most like the parser's title."""
+    """Return the title if it has its own line, or is a quotation, a link or emphasised."""
     marked = [*_QUOTED.findall(piece.text), *(each.text for each in piece.line.stretches[:40])]
     candidates = [
         text
@@ -172,7 +172,7 @@ def _marked_title(piece: LineContent) -> str | None:
 
 
 def _can_be_title(text: str, parsed: str, piece: LineContent) -> bool:
-    """Italics may mark just a species within the title, and a span may hold the whole entry."""
+    """Whether marked text is the title, and not an italic word within it or the whole entry."""
     if any(name.family in text and name.given in text for name in piece.parsed.authors[:1]):
         return not has_credible_authors(piece.parsed)
     opens = piece.text.lstrip(_EDGES).startswith(text) and len(text.split()) > 2
@@ -181,7 +181,7 @@ def _can_be_title(text: str, parsed: str, piece: LineContent) -> bool:
 
 
 def _parse_around_title(title: str, people: str, lines: list[str]) -> Reference:
-    """Put the parts in the commonest order, in which the parser reads the venue best."""
+    """Parse the parts in the most common order, in which the parser reads the venue best."""
     before, _, after = _sentences(*lines).partition(title)
     before, after = before.rstrip(' "“'), after.lstrip(_EDGES)
     if people:
@@ -197,7 +197,7 @@ def _parse_around_title(title: str, people: str, lines: list[str]) -> Reference:
 
 
 def _opens_with_name(text: str) -> bool:
-    """The last author may run into the venue with no mark between: "and Ada Bruni CHI 2019"."""
+    """Whether the text starts with one more author, as in "and Ada Bruni CHI 2019"."""
     opening = text.split()[:2]
     return opening[:1] in (["and"], ["&"]) or are_people(" ".join(opening))
 
@@ -212,7 +212,7 @@ def _opening_people(text: str) -> tuple[str, str]:
 
 
 def links_of(entry: Entry, title: str, base: str) -> list[str]:
-    """The link on the title first, then those that lead to the paper itself."""
+    """Return the title's link first, and then other links that lead to the paper itself."""
     on_title, others = [], []
     for text, href in (stretch for piece in entry for stretch in piece.line.stretches):
         if not href or href.startswith("#"):

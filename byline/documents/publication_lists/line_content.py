@@ -1,4 +1,4 @@
-"""What one line of a publication list holds: a title, people, a venue, or several of them."""
+"""Decide what one line of a publication list holds: a title, people, a venue, or several."""
 
 import re
 from dataclasses import dataclass
@@ -63,7 +63,7 @@ _LONGEST = 50_000
 class LineContent:
     line: PageLine
     text: str
-    """Without its number, link labels, remarks and "with ..."."""
+    """The line without its number, link labels, remarks and "with ..."."""
     coauthors: str | None
 
     @cached_property
@@ -80,7 +80,7 @@ class LineContent:
 
     @cached_property
     def is_prose(self) -> bool:
-        """An abstract, a remark or a piece of news. A title may have a verb or two."""
+        """Whether it is an abstract, a remark or news. A title may also have a verb or two."""
         if len(self.text) > _LONGEST or _BIBTEX.search(self.text) or _is_teaser(self.text):
             return True
         signs = 2 * len(_PROSE.findall(self.text)) + len(_LOWER_CASE_PROSE.findall(self.text))
@@ -112,7 +112,7 @@ class LineContent:
 
     @cached_property
     def is_bare_title(self) -> bool:
-        """Nothing in it points to a venue, a date or people."""
+        """Whether nothing in the line suggests a venue, a date or people."""
         whole = any(each.text == self.text for each in self.line.stretches if each.href)
         cues = len(VENUE.findall(self.text)) + self.dated
         return (
@@ -146,7 +146,7 @@ def line_content(line: PageLine) -> LineContent:
 
 
 def _normalise_omission(text: str) -> str:
-    """The parser knows "et al." alone, and takes "и др." or "& 12 others" for part of a title."""
+    """Rewrite "и др." or "& 12 others", which the parser would take for part of the title."""
     if (fold := FOLDED.search(text)) and are_people(names := text[: fold.start()].rstrip(" ,;")):
         rest = text[fold.end() :].lstrip(" ,;.")
         return f"{names}{', ' if text[fold.end() :].startswith(',') else '. '}{rest}"
@@ -157,12 +157,12 @@ def _normalise_omission(text: str) -> str:
 
 
 def _is_teaser(text: str) -> bool:
-    """The first words of an abstract."""
+    """Whether the text is the shortened start of an abstract."""
     return len(text) > 80 and text.endswith(("…", "...")) and not _YEAR.search(text)
 
 
 def _with_commas_between_names(line: PageLine) -> str:
-    """Where each name has an element of its own, a style sheet may print the commas."""
+    """Add commas between names that each have an element, where a style sheet prints them."""
     names = [name for name, _ in groupby(each.text for each in line.stretches) if name]
     if len(names) > 1 and "".join(names).replace(" ", "") == line.text.replace(" ", ""):
         return ", ".join(names) if all(map(are_people, names)) else line.text
@@ -175,7 +175,7 @@ def _is_link_label(label: str, text: str) -> bool:
 
 
 def _leading_names(text: str) -> str:
-    """Of "A Bruni and C Dalla, Nature 5", the part up to the last comma at which all are names."""
+    """Return the names that open a text such as "A Bruni and C Dalla, Nature 5"."""
     end = _END_OF_NAMES.search(text)
     parts = text[: end.start() if end else None].split(",")[:30]
     parts = list(takewhile(lambda part: not re.search(r"\d", part), parts))
@@ -185,7 +185,7 @@ def _leading_names(text: str) -> str:
 
 
 def _likeness(name: Name) -> float:
-    """An initial with its full stop speaks for a name that the model does not know."""
+    """Score a name. An initial with a full stop raises the score of an unfamiliar name."""
     if in_east_asian_script(str(name)):
         return name_likeness(str(name))
     lower = any(word.islower() and word not in PARTICLES for word in str(name).split())

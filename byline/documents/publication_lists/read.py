@@ -50,7 +50,7 @@ _NOTES = {
 def read_publication_list(
     html: bytes | str, url: str, *, owner: str | None = None, charset: str | None = None
 ) -> PublicationList:
-    """The papers that a page lists. The list is never `whole`, since nothing promises that."""
+    """Return the papers on a page. The list is never `whole`, since a page may omit papers."""
     if len(html) > MAX_BYTES:
         raise BylineError(f"{url} is larger than {MAX_BYTES >> 20} MB, which is the limit.")
     root, left_open = parse_to_end(html, charset)
@@ -87,7 +87,7 @@ def _listings(
             continue
         links = links_of(entry, reference.title, base)
         authors = byline_of(entry, following, reference, owner)
-        # The few letters of a name that was cut can stand as an entry of their own.
+        # On a page that is cut off, the last few letters of a name may form their own entry.
         if breaks_off and (
             not following or (following is entries[-1] and not read_entry(following))
         ):
@@ -98,7 +98,7 @@ def _listings(
             and authors.people
             and not names_person(authors, owner)
         ):
-            continue  # A student's.
+            continue  # It is a student's thesis.
         if section.topic is SectionKind.PAPERS:
             if not _may_be_paper(reference, authors, links, section):
                 continue
@@ -126,7 +126,7 @@ def _short_year(text: str) -> int | None:
 def _may_be_paper(
     reference: Reference, authors: AuthorList, links: list[str], section: PageSection
 ) -> bool:
-    """Under a heading for papers, a title needs one more sign: remarks and menus have none."""
+    """Whether an entry under a publications heading has more than a title, as menu items do not."""
     title = reference.title or ""
     if authors.people:
         return bool(reference.year or reference.venue or links or section.year or len(title) > 25)
@@ -142,7 +142,7 @@ def _may_be_paper(
 
 
 def _is_plainly_paper(reference: Reference, authors: AuthorList, owner: Name | None) -> bool:
-    """With no heading to vouch for it, an entry needs all of a reference's parts, and its owner."""
+    """Whether an entry outside such a heading is a full reference that names the owner."""
     placed = reference.venue or reference.publisher or reference.doi or reference.arxiv
     whole = authors.people and reference.year and placed and " " in (reference.title or "")
     return bool(whole) and (owner is None or names_person(authors, owner))

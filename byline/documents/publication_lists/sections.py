@@ -1,4 +1,4 @@
-"""Divide a page by its headings into papers, things that are not papers, and the rest."""
+"""Divide a page by its headings into sections of papers, of other things, and of unknown kind."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -70,7 +70,7 @@ _LONGEST_PLAIN_HEADING = 4
 class PageSection:
     topic: SectionKind = SectionKind.UNKNOWN
     rank: int = PLAIN_HEADING
-    """Of the heading that set the topic."""
+    """The rank of the heading that set the topic."""
     year: int | None = None
     kind: Kind = Kind.UNKNOWN
     lines: list[PageLine] = field(default_factory=list)
@@ -97,7 +97,7 @@ def _topic(heading: str) -> SectionKind:
 
 
 def _opened_by(line: PageLine, current: PageSection) -> PageSection | None:
-    """The section that a line opens, if it is a heading and not a title set like one."""
+    """Return the section that a line opens, or None if the line is not a heading."""
     if len(line.text) > 200 or not _may_be_heading(line):
         return None
     heading = fold(re.sub(r"\(.*|\[.*", "", line.text))
@@ -128,7 +128,7 @@ def _opened_by(line: PageLine, current: PageSection) -> PageSection | None:
 
 
 def _is_title(heading: str) -> bool:
-    """Among the papers, "Ranking scientific papers by readers" is one of them."""
+    """Whether a line such as "Ranking scientific papers by readers" is a title, not a heading."""
     return len(_QUALIFIERS.sub("", _PAPERS.sub("", heading)).split()) > 2
 
 
@@ -137,7 +137,7 @@ def _undated(line: PageLine, current: PageSection) -> PageSection | None:
 
 
 def _may_be_heading(line: PageLine) -> bool:
-    """A menu's item and a "[code]" beside a paper have a heading's words, but are links."""
+    """Rule out menu items and labels such as "[code]", which use heading words but are links."""
     if line.rank and line.rank < PLAIN_HEADING:
         return True
     linked = sum(len(stretch.text) for stretch in line.stretches if stretch.href)

@@ -1,4 +1,7 @@
-"""What the CRF sees of each word: itself, its neighbours, its clause and what has gone before."""
+"""Split a reference into words, and compute the features that the CRF sees for each.
+
+Punctuation is not labelled itself. It becomes a feature of the words beside it.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -33,7 +36,7 @@ class Token(NamedTuple):
     """The punctuation since the last word, without spaces; "^" opens the reference."""
     after: str
     glued: bool
-    """Whether no space parts it from the last word."""
+    """Whether it follows the previous word without a space."""
 
 
 def tokenise(text: str) -> list[Token]:
@@ -123,7 +126,7 @@ _STATE_CODES = """
 STATES = frozenset(_STATE_CODES.split())
 
 CLAUSE_CUES = frozenset(_CLASSES) - {"and", "particle", "pages"}
-"""The classes that say something of every word between the same two punctuation marks."""
+"""The word classes that become a feature of every word in the same clause."""
 
 
 _SHAPES = re.compile(
@@ -218,7 +221,7 @@ def _neighbour_features(tokens: Sequence[Token], read: list[_Word]) -> list[list
 
 
 def _clauses(tokens: Sequence[Token], read: list[_Word]) -> Iterator[tuple[int, int]]:
-    """A full stop after a short capitalised word is more often an abbreviation's than an end."""
+    """Yield each clause's range. A full stop after a short capitalised word does not end one."""
     start = 0
     for at, token in enumerate(tokens):
         short = len(token.text) < 6 and token.text[0].isupper() and at - start < 4
@@ -255,7 +258,7 @@ def _add_clauses(tokens: Sequence[Token], read: list[_Word], rows: list[list[str
 
 
 def _add_history(tokens: Sequence[Token], read: list[_Word], rows: list[list[str]]) -> None:
-    """A chain of labels cannot remember that the title is over; these features do."""
+    """Add what came earlier, since a CRF's labels cannot remember that the title is over."""
     last_at = {word.kind: at for at, word in enumerate(read) if word.kind in _LANDMARKS}
     seen: list[str] = []
     quotes = sentences = prose = 0

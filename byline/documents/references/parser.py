@@ -1,4 +1,4 @@
-"""A reference string, read into its fields."""
+"""Parse a reference string into a `Reference`, by cleaning the fields that the CRF labels."""
 
 import re
 from collections import defaultdict
@@ -16,7 +16,7 @@ from byline.sources.identifiers import arxiv_id, arxiv_url, doi, doi_url, tagged
 
 @dataclass(frozen=True, slots=True)
 class Reference:
-    """A field that the string does not give is None or empty."""
+    """A parsed reference. A field that the string does not give is None or empty."""
 
     text: str
     byline: AuthorList = AuthorList()
@@ -43,7 +43,7 @@ class Reference:
         return tuple(person.name for person in self.byline.people)
 
     def as_listing(self, source: str) -> Listing:
-        """The title is empty where the style prints none, as is usual in physics."""
+        """Convert to a listing. Its title is empty if the style prints none, as in physics."""
         return Listing(
             source=source,
             title=self.title or "",
@@ -60,7 +60,7 @@ class Reference:
 
 
 MAX_CHARACTERS = 100_000
-"""Room for a collaboration's thousands of authors."""
+"""The longest reference accepted. It leaves room for thousands of authors."""
 
 _PAIRS = {"(": ")", "[": "]", "“": "”", "«": "»", "{": "}"}
 _IN = re.compile(r"^(?:(?:to appear|accepted|published) (?:in|at|to)|in|dans)\b:? ?(?=\S)", re.I)
@@ -132,7 +132,7 @@ def parse_reference(text: str) -> Reference:
 
 
 def _field_text(text: str, span: FieldSpan) -> str:
-    """A field's words, with the brackets and the question mark that belong to them."""
+    """Return a field's words, with the brackets and the question mark that belong to them."""
     start, end = span.start, span.end
     for opening, closing in _PAIRS.items():
         inside = text[start:end]
@@ -147,7 +147,7 @@ def _field_text(text: str, span: FieldSpan) -> str:
 
 
 def _authors_are_delimited(text: str, spans: list[FieldSpan]) -> bool:
-    """One run of authors, closed by a mark, with no dash or dots beside it that stand for more."""
+    """Whether the authors form one run that punctuation ends, with no sign of omitted names."""
     own = [at for at, span in enumerate(spans) if span.field is ReferenceField.AUTHOR]
     if len(own) != 1:
         return False
@@ -170,7 +170,7 @@ def _authors_are_delimited(text: str, spans: list[FieldSpan]) -> bool:
 
 
 def _stray_year(text: str, fields: dict[ReferenceField, str]) -> int | None:
-    """With no date field, a year that stands alone and is no part of a title, page or link."""
+    """Find a year outside the title, pages and volume, for a reference with no date field."""
     for field in (ReferenceField.TITLE, ReferenceField.PAGES, ReferenceField.VOLUME):
         text = text.replace(fields.get(field, "\n"), " ")
     match = _LONE_YEAR.search(text)

@@ -35,7 +35,7 @@ class ReferenceField(StrEnum):
 
 
 class FieldSpan(NamedTuple):
-    """From a field's first word to its last, in characters."""
+    """A field's range of characters, from its first word to its last."""
 
     field: ReferenceField
     start: int

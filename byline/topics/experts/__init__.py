@@ -1,1 +1,1 @@
-"""Who knows a subject: the Author-Document-Topic graph, with the evidence of words and links."""
+"""Find experts on a subject, using a graph of authors, documents and topics."""

@@ -1,8 +1,4 @@
-"""Place papers among the fields of research, by latent semantic analysis.
-
-Each paper is read together with its authors' other papers and those that it is linked to. Words
-that never share a title, but share authors, thus come to lie in one field.
-"""
+"""Build the expert graph from papers: term weights, topics, links, embeddings and field vectors."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -28,7 +24,7 @@ DIMENSIONS = 64
 _SPARE_DIMENSIONS = 16
 _ROUNDS = 3
 _CONTEXT = 6.0
-"""The weight of a paper's mean neighbour, beside 1 for its own words."""
+"""The weight of the mean of a paper's neighbours. Its own words have the weight 1."""
 _PAPERS_LEARNT_FROM = 20_000
 _ROWS_AT_ONCE = 50_000
 
@@ -36,7 +32,11 @@ _ROWS_AT_ONCE = 50_000
 def _field_vectors(
     terms: sparse.csr_array, wrote: sparse.csr_array, cites: sparse.csr_array
 ) -> Array:
-    """A row a paper, of length 127; zero for one that shares no word with another."""
+    """Place papers among fields of research, by latent semantic analysis.
+
+    Each paper is read with its authors' other papers and those linked to it by citations, so words
+    that share authors fall in one field. Each row has the length 127, or 0 if it shares no word.
+    """
     count = terms.shape[0]
     sample = np.arange(0, count, ceil(count / _PAPERS_LEARNT_FROM) or 1)
     shared = np.flatnonzero(np.bincount(terms[sample].indices) > 1)
@@ -50,7 +50,7 @@ def _field_vectors(
 
 
 def _axes(terms: sparse.csr_array, wrote: sparse.csr_array, cites: sparse.csr_array) -> Array:
-    """The leading singular vectors of the papers in context, a matrix too dense to write out."""
+    """Return the leading singular vectors by a randomised method, since the matrix is too large."""
     links = cites + cites.T
     output = np.maximum(1, wrote.sum(axis=1))[:, None]
     share = _CONTEXT / np.maximum(1, wrote.sum(axis=0) + links.sum(axis=0))[:, None]
@@ -76,11 +76,11 @@ def _axes(terms: sparse.csr_array, wrote: sparse.csr_array, cites: sparse.csr_ar
 _IDF_POWER = 1.3
 """The power of the inverse document frequency."""
 _MAX_TEAM_FOR_FULL_CREDIT = 20
-"""Each author of a paper with up to this many knows its subject; one of 3,000 may not."""
+"""Authors of larger papers get less credit, since one of 3,000 may not know the subject."""
 
 
 def build_graph(papers: Sequence[Paper], model: TopicModel | None, embed: Embed | None) -> Graph:
-    """`papers` are in order of id."""
+    """Build the graph. `papers` must be sorted by id."""
     people = sorted({person for paper in papers for person in paper.people})
     ids = [paper.id for paper in papers]
     counts, codes = count_terms(paper.text for paper in papers)
@@ -121,12 +121,12 @@ def _stored(matrix: sparse.csr_array) -> SparseRows:
 
 
 def _blocks(count: int) -> Iterator[Array]:
-    """The rows' numbers, a few at a time, so that no step copies a nation's papers."""
+    """Yield row numbers in blocks, so that no step copies a very large matrix at once."""
     yield from np.split(np.arange(count), range(_ROWS_AT_ONCE, count, _ROWS_AT_ONCE))
 
 
 def _weighted(counts: SparseRows, width: int) -> tuple[sparse.csr_array, Array]:
-    """The tf-idf vectors, which overwrite the counts, and each term's idf."""
+    """Return the tf-idf vectors, which overwrite the counts, and each term's idf."""
     frequency = np.zeros(width)
     for rows in _blocks(len(counts)):
         frequency += np.bincount(counts.take(rows).columns, minlength=width)

@@ -16,7 +16,7 @@ VECTOR_UNIT = 1 / 256
 MIN_TOPIC_SHARE = 0.03
 """A document has no edge to a topic of which it holds less."""
 FEW_PAPERS = 20
-"""A mean over so few papers is their subject, not a background, and is shrunk towards zero."""
+"""Added to the divisor of a mean, since a mean over few papers is their subject, not noise."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,22 +29,22 @@ class Graph:
     """The vocabulary, as ascending hashes."""
     idf: Array
     wrote: SparseRows
-    """Author to document: how far each paper speaks for the person."""
+    """Author to document: how much credit the person gets for each paper."""
     topics: SparseRows
     """Document to topic: each paper's largest shares."""
     terms: SparseRows
     """Each paper's tf-idf vector, of length 1."""
     cites: SparseRows
     users: SparseRows
-    """Term to author: the weight of the term in all their papers, to shortlist people by."""
+    """Term to author: the term's weight in all their papers. It is used to shortlist people."""
     topic_model: Array
     """The bytes of the `TopicModel`; empty where there is none."""
     vectors: Array
     """Each paper's embedding, in `VECTOR_UNIT`; no columns where there are none."""
     centre: Array
-    """The mean embedding, which is taken off each."""
+    """The mean embedding, which is subtracted from each one."""
     places: Array
-    """Where each paper lies among the fields of research: a direction, in whole numbers."""
+    """Each paper's direction among the fields of research, rounded to integers."""
 
     def arrays(self) -> dict[str, Array]:
         found: dict[str, Array] = {}

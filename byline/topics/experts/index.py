@@ -46,7 +46,7 @@ class Support:
 
 @dataclass(frozen=True, slots=True)
 class Expert:
-    """`score` orders people within one index. It is no probability, and no measure of merit."""
+    """A person found. `score` only orders people in one index, and does not measure merit."""
 
     person: str
     score: float
@@ -112,7 +112,7 @@ class ExpertIndex:
     def search(
         self, text: str, top: int = 10, *, among: Container[str] | None = None
     ) -> list[Expert]:
-        """Experts on a topic in a few words, or on any title and abstract, `among` these keys."""
+        """Find experts on a topic, or on a title and abstract. `among` limits them to some keys."""
         return list(islice(self.ranked(text, among=among), list_length(top)))
 
     def for_paper(self, paper: str, top: int = 10) -> list[Expert]:
@@ -136,7 +136,7 @@ class ExpertIndex:
         return self._answers(self._query(text), allowed)
 
     def scores(self, text: str) -> dict[str, float]:
-        """Everyone's score, with no shortlist: slow for an index of millions of papers."""
+        """Score everyone, without a shortlist. This is slow for millions of papers."""
         found = self._everyone.scores(self._query(text), self._weights)[0]
         return dict(zip(self.graph.people, found.tolist(), strict=True))
 
@@ -173,7 +173,7 @@ class ExpertIndex:
         return Neighbourhood(self.graph, np.arange(len(self.graph.people)))
 
     def _shortlist(self, query: GraphQuery, allowed: Array) -> Neighbourhood:
-        """The people who use the query's words most, allowing for how much they write."""
+        """Choose the people who use the query's words most, relative to how much they write."""
         graph, used = self.graph, np.flatnonzero(query.terms)
         used = used[np.argsort(-query.terms[used], kind="stable")[:_SHORTLIST_TERMS]]
         overlap = graph.users.take(used).spread(query.terms[used], len(graph.people))
@@ -196,10 +196,10 @@ def _row_of(keys: Strings, key: str, what: str) -> int:
 def rank_experts(
     query: str, papers_by_person: Mapping[str, Sequence[str]], *, embed: Embed | None = None
 ) -> list[tuple[str, float]]:
-    """Everyone with their score, the best first. A paper is its title and abstract as one text.
+    """Return everyone with their score, the best first. Each paper is given as one text.
 
-    The same text under two people is one joint paper. The last index is kept, so further queries
-    on the same papers are quick; for many people, build an `ExpertIndex` instead.
+    The same text under two people is one joint paper. The last index is kept, so further queries on
+    the same papers are quick; for many people, build an `ExpertIndex` instead.
     """
     frozen = tuple(
         (person, (texts,) if isinstance(texts, str) else tuple(texts))

@@ -1,4 +1,4 @@
-"""Score people for a query, along the paths from it through their papers."""
+"""Score people for a query, by how close their papers are to it."""
 
 from dataclasses import dataclass, replace
 
@@ -54,7 +54,7 @@ def _vector(text: str, centre: Array, embed: Embed | None) -> Array:
 def papers_query(
     papers: Array, credit: Array, graph: Graph, model: TopicModel | None
 ) -> GraphQuery:
-    """The mean of these rows of the graph, weighted by `credit`."""
+    """Build a query from the mean of these papers, weighted by `credit`."""
     return GraphQuery(
         normalise(graph.terms.take(papers).spread(credit, len(graph.codes))).astype(np.float32),
         graph.topics.take(papers).spread(credit / credit.sum(), len(model.alpha) if model else 0),
@@ -65,14 +65,14 @@ def papers_query(
 _FEEDBACK_PAPERS = 30
 _STEPS = 2
 _TIE_BREAK_WEIGHT = 0.01
-"""Enough to order the people who have only remote papers, who would otherwise tie."""
+"""A small weight that orders people who have only distant papers, and would otherwise tie."""
 _MIN_SIMILARITY = 0.02
-"""Places are rounded, so a likeness below this is none."""
+"""Field vectors are rounded, so a similarity below this is treated as zero."""
 
 
 @dataclass(frozen=True, slots=True)
 class ScoringWeights:
-    """Chosen on the tasks in training/experts/tasks.py."""
+    """The weights of the score. They were chosen on the tasks in training/experts/tasks.py."""
 
     words: float = 3.0
     """The cosine of the query's and the paper's tf-idf vectors."""
@@ -82,21 +82,21 @@ class ScoringWeights:
     field: float = 1.0
     """How near the paper lies to the query's closest papers, among the fields of research."""
     few_papers_each: float = 5.0
-    """With more papers a person, words show what they know: the field gives way to `expansion`."""
+    """Above this many papers a person, weight moves from `field` to `expansion`."""
     expansion: float = 2.0
-    """Likeness in words to the query's closest papers, which supply the words that it lacks."""
+    """Similarity in words to the query's closest papers, which supply words that it lacks."""
     few_terms: float = 5.0
-    """A shorter query names its subject exactly, and the field counts less."""
+    """For a query with fewer terms, `field` counts less, since the query is already exact."""
     feedback: float = 1.0
     """How far the query's embedding moves towards those of its closest papers."""
     background: float = 1.0
-    """How much of the mean closeness is taken off: a vague query is near every paper."""
+    """How much of the mean closeness is subtracted, since a vague query is near every paper."""
     sharpness: float = 1.25
     """The power of each paper's closeness, so that one close paper beats several remote ones."""
     walk: float = 0.5
     """The chance that the walk goes on, to an author's other papers or along a citation."""
     half_after: float = 10.0
-    """A paper counts half after this many closer ones, so that output alone makes no expert."""
+    """A paper counts half after this many closer ones, so that volume alone does not win."""
 
 
 WEIGHTS = ScoringWeights()
@@ -134,7 +134,7 @@ class Neighbourhood:
         return totals ** (1 / weights.sharpness), _above_background(close, weights)
 
     def _closeness(self, query: GraphQuery, weights: ScoringWeights) -> Array:
-        """A first look finds the closest papers. They show the field, which the query may not."""
+        """Score papers in two passes. The closest papers of the first show the query's field."""
         words = self._terms @ query.terms
         direct = weights.words * words + weights.topics * (self._topics @ query.topics)
         worth = self._walked(direct + weights.embeddings * self._like(query.vector), weights)
@@ -158,7 +158,7 @@ class Neighbourhood:
         return likeness
 
     def _expanded(self, words: Array, width: int) -> Array:
-        """Weak matches make a weak second query, so that one stray word is not made a subject."""
+        """Score papers against the words of the best matches. Weak matches count for little."""
         best = _highest(words)
         shares = np.sqrt(words[best] / max(1.0, words[best].sum()))
         return self._terms @ self._terms.take(best).spread(shares, width).astype(np.float32)
@@ -179,7 +179,7 @@ class Neighbourhood:
         return total
 
     def _diminishing(self, worth: Array, half_after: float) -> Array:
-        """The sum of each person's papers, each counting less than the one before."""
+        """Sum each person's papers, with each counting less than the one before."""
         wrote = self.wrote
         rank = np.argsort(np.argsort(-worth, kind="stable"))
         person = np.repeat(np.arange(len(wrote)), wrote.lengths)
@@ -195,7 +195,7 @@ def _highest(by_paper: Array) -> Array:
 
 
 def _trust_in_field(query: GraphQuery, weights: ScoringWeights) -> float:
-    """Less for a short query, and for one with many words that no paper has."""
+    """Return a weight that is lower for a short query, and for one with many unknown words."""
     vague = min(1, np.count_nonzero(query.terms) / weights.few_terms)
     return float(vague * (query.terms @ query.terms))
 

@@ -1,1 +1,1 @@
-"""Topic models: training, placing papers, labels, trends and research descriptions."""
+"""Topic models by Latent Dirichlet Allocation (LDA): training, use, and research descriptions."""

@@ -1,4 +1,4 @@
-"""A homepage's research description: the segment that scores highest for one subject topic."""
+"""Find a homepage's research description: the passage that scores highest for one subject."""
 
 import re
 import zlib
@@ -17,7 +17,7 @@ from byline.topics.term_counts import count_terms
 MODEL_FILE = ModelFile(__file__, "subjects.bin")
 SEGMENT_WORDS = 50
 MAX_CHARACTERS = 50_000
-"""A description stands above a long list of papers, not below it."""
+"""How much of a page is read. A description comes before a long list of papers."""
 
 CUE = re.compile(
     r"research (?:interests?|areas?|focus|topics?|summary|statement|overview|expertise)"
@@ -46,7 +46,7 @@ _BREAK = re.compile(
 
 
 def sentences_of(page: str | bytes | Sequence[str]) -> list[str]:
-    """Sentences, headings and list items. One that is longer than a segment is cut up."""
+    """Split a page into sentences, headings and list items, and cut up the very long ones."""
     text = WebPage(page).text if isinstance(page, str | bytes) else "\n".join(page)
     found: list[str] = []
     for block in text[:MAX_CHARACTERS].split("\n"):
@@ -57,7 +57,7 @@ def sentences_of(page: str | bytes | Sequence[str]) -> list[str]:
 
 
 def segments_of(sentences: Sequence[str]) -> list[range]:
-    """From each sentence on, as many as fill a segment before another section starts."""
+    """Start a segment at each sentence, and end it when it is full or the section ends."""
     sizes = [sentence.count(" ") + 1 for sentence in sentences]
     stops = [bool(_OTHER_SECTION.match(sentence)) for sentence in sentences]
     segments = []
@@ -70,7 +70,7 @@ def segments_of(sentences: Sequence[str]) -> list[range]:
 
 
 def as_passage(sentences: Sequence[str]) -> str:
-    """One line, with a mark where a heading or a list item ended."""
+    """Join sentences into one line, with punctuation after each heading or list item."""
     marked = [
         sentence + (":" if CUE.search(sentence[-30:]) else ";") * _stands_alone(sentence)
         for sentence in sentences[:-1]
@@ -79,16 +79,16 @@ def as_passage(sentences: Sequence[str]) -> str:
 
 
 def _stands_alone(sentence: str) -> bool:
-    """Not a sentence with its own mark, nor a piece of a long one."""
+    """Whether it needs punctuation: it has none, and is not a piece of a long sentence."""
     return sentence[-1] not in ".,;:!?" and sentence.count(" ") + 1 != SEGMENT_WORDS // 4
 
 
 _KIND = "Byline subject topics 1"
 _TOPIC_WORD = 0.001
-"""The least phi of a word that belongs to a topic."""
+"""A word belongs to a topic if its probability there, phi, is at least this."""
 _LEAST_TOPIC_WORDS = 3
 _HALF_AT = 600
-"""Descriptions stand early, lists of papers late: after this many words, a score is halved."""
+"""A score is halved after this many words, since descriptions come before lists of papers."""
 _CUE_FACTOR = 4.0
 _CUE_FLOOR = 0.1
 
@@ -123,8 +123,8 @@ def research_description(
     sentences = sentences_of(page)
     segments = segments_of(sentences)
     texts = [" ".join(sentences[at] for at in segment) for segment in segments]
-    # Against the plain sum, each word counts once and by the root of phi: a description names
-    # several things, where a list of papers repeats one.
+    # Each word counts once, by the square root of phi, because a description names several things
+    # while a list of papers repeats one.
     counts = count_terms(texts, model.codes)[0]
     present = replace(counts, values=np.sign(counts.values))
     belongs = (model.phi >= _TOPIC_WORD).astype(np.float32)
@@ -144,6 +144,6 @@ def research_description(
 
 
 def _is_announced(opening: str, segment: str) -> bool:
-    """A cue in a menu has nothing after it."""
+    """Whether a cue opens the segment and text follows it. In a menu, nothing follows."""
     cue = CUE.search(opening)
     return cue is not None and len(segment) - cue.end() > 8

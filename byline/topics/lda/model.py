@@ -1,4 +1,4 @@
-"""A trained topic model, which places any text among its topics without retraining."""
+"""A trained topic model, and the topic mixtures that it gives to papers, people and years."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -22,7 +22,7 @@ _CELLS_AT_ONCE = 200_000
 
 @dataclass(frozen=True, slots=True)
 class Topic:
-    """`number` is its place in every mixture. Topics are numbered from the largest down."""
+    """One topic. `number` is its index in every mixture, and the largest topic has 0."""
 
     number: int
     label: str
@@ -80,7 +80,7 @@ class TopicModel:
         return found
 
     def _fold_in(self, terms: Array, counts: Array) -> Array:
-        """Expectation maximisation with the topics held still; unlike sampling, it repeats."""
+        """Run expectation maximisation with fixed topics. Unlike sampling, it is deterministic."""
         phi = self.phi[terms]
         assigned: Array = np.zeros((len(terms), len(self.alpha)), np.float32)
         for _ in range(_ROUNDS):
@@ -119,13 +119,13 @@ Mixture: TypeAlias = tuple[float, ...]
 class YearTopics:
     year: int
     papers: int
-    """How many papers the shares rest on: a trend over few of them is noise."""
+    """How many papers the shares are based on. A trend over few papers is unreliable."""
     shares: Mixture
 
 
 @dataclass(frozen=True, slots=True)
 class TopicProfiles:
-    """A paper none of whose words the model knows has no mixture, and counts nowhere."""
+    """Topic mixtures. A paper with no word that the model knows is left out of all of them."""
 
     papers: Mapping[str, Mixture]
     people: Mapping[str, Mixture]
@@ -135,7 +135,7 @@ class TopicProfiles:
 
 
 def topic_profiles(model: TopicModel, papers: Iterable[Paper]) -> TopicProfiles:
-    """Place papers, old or new, and average them for each person and each year."""
+    """Find each paper's mixture, and average them for each person and each year."""
     ordered = sorted_by_id(papers)
     mixtures = model.mixtures(paper.text for paper in ordered)
     placed = [row for row in range(len(ordered)) if mixtures[row].any()]

@@ -1,4 +1,4 @@
-"""Train Latent Dirichlet Allocation on tomotopy, so that the same texts give the same model."""
+"""Train a topic model with tomotopy, and label its topics. The same texts give the same model."""
 
 import re
 import warnings
@@ -47,7 +47,7 @@ def _label_topics(
 
 
 def _ranked_terms(counts: Array) -> list[list[int]]:
-    """Words that the whole department uses would otherwise head every topic."""
+    """Rank each topic's terms by relevance, so that words common to all topics do not lead."""
     overall = np.log(counts.sum(axis=1, keepdims=True))
     relevance = np.log(counts + ETA) - (1 - RELEVANCE) * overall
     order = np.argsort(-relevance, axis=0, kind="stable")[:_PHRASE_WORDS]
@@ -77,12 +77,12 @@ def _phrases(
 
 
 def _plain_case(word: str) -> str:
-    """Capitals after the first letter mark an acronym; the first may only open a sentence."""
+    """Lower-case a word, unless a capital after its first letter marks it as an acronym."""
     return word.lower() if word[1:].islower() else word
 
 
 def _label_parts(purity: Mapping[str, float], frequency: Counter[Terms]) -> list[Terms]:
-    """The phrases most often used in this topic's sense, with no word twice."""
+    """Choose the phrases most often used in this topic, with no word repeated."""
 
     def uses(phrase: Terms) -> float:
         times = frequency[phrase]
@@ -107,14 +107,16 @@ SWEEPS = 400
 
 _ALPHA = 0.1
 _MANY_TEXTS = 1_000
-"""Among so many, a word counts once a text, and topics are words that share papers. Among fewer,
-the words that a paper repeats are needed to show its subject."""
+"""From this many texts on, a word counts once for each text.
+
+With fewer texts, the words that a paper repeats are needed to show its subject.
+"""
 _RAREST = 20
 _COMMONEST = 0.3
 
 
 def default_topic_count(texts: int) -> int:
-    """Grows with the root of the corpus: 8 topics for 100 papers, 24 for 1,000, at most 100."""
+    """Return a count that grows slowly: 8 topics for 100 papers, 24 for 1,000, at most 100."""
     return max(2, min(100, round(0.75 * sqrt(texts))))
 
 
@@ -149,7 +151,7 @@ def train_topics(
 
 
 def _without_rare_and_common(documents: list[list[str]]) -> list[list[str]]:
-    """A word in very few texts links none; one in very many tells none apart."""
+    """Drop words too rare to link texts, and words too common to tell them apart."""
     frequency = Counter(one for document in documents for one in dict.fromkeys(document))
     least = min(_RAREST, 2 + frequency.total() // 20_000)
     most = max(10, _COMMONEST * len(documents))
@@ -160,14 +162,14 @@ def _without_rare_and_common(documents: list[list[str]]) -> list[list[str]]:
 def _fit_lda(
     documents: list[list[str]], count: int, seed: int, sweeps: int
 ) -> tuple[list[str], Array, Array]:
-    """The vocabulary, its counts by topic and the prior, with the largest topic first."""
+    """Return the vocabulary, its counts by topic and the prior, with the largest topic first."""
     Extra.TOPICS.require("Finding topics")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", DeprecationWarning)
         import tomotopy  # type: ignore[import-untyped]
 
     lda = tomotopy.LDAModel(k=count, alpha=_ALPHA, eta=ETA, seed=seed % 2**32)
-    # A fitted prior grows a few large topics of general words.
+    # The prior is fixed, because fitting it produces a few large topics of general words.
     lda.optim_interval = 0
     for document in documents:
         lda.add_doc(document)

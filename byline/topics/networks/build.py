@@ -1,8 +1,9 @@
-"""Co-authorship and citation networks, with their communities."""
+"""Build co-authorship and citation networks with their communities, and write them as GraphML."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from io import BytesIO
 from itertools import combinations, product
 
 import networkx as nx  # type: ignore[import-untyped]
@@ -62,7 +63,7 @@ def citing_people_network(
 def _teams(
     papers: Iterable[Paper], names: Mapping[str, str] | None
 ) -> tuple[list[Paper], tuple[str, ...], dict[str, int]]:
-    """The papers that make links, the ids of the rest, and everyone's count of papers."""
+    """Return the papers small enough to make links, the others' ids, and each person's count."""
     ordered = sorted_by_id(papers)
     written = Counter(person for paper in ordered for person in set(paper.people))
     return (
@@ -90,7 +91,7 @@ def _nodes(
 
 
 def numbered_graph(keys: Sequence[str], links: Iterable[Link]) -> "nx.Graph[int]":
-    """Undirected, on the keys' places: sets of strings have another order in every process."""
+    """Build an undirected graph of indexes, since sets of strings differ in order between runs."""
     place = {key: at for at, key in enumerate(keys)}
     graph: nx.Graph[int] = nx.Graph()
     graph.add_nodes_from(range(len(keys)))
@@ -108,7 +109,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 def to_graphml(
     network: Network, positions: Mapping[str, tuple[float, float]] | None = None
 ) -> bytes:
-    """The network as UTF-8 XML, with the `layout` if given. Keys and labels stay plain text."""
+    """Return UTF-8 GraphML, which Gephi and Cytoscape read. `positions` come from `layout`."""
     graph: nx.Graph[str] = nx.DiGraph() if network.directed else nx.Graph()
     # GraphML's ids allow few characters, so the caller's key is an attribute.
     ids = {node.key: f"n{at}" for at, node in enumerate(network.nodes)}

@@ -1,4 +1,4 @@
-"""A graph as a value."""
+"""The types that describe a network. They can be imported without networkx."""
 
 from dataclasses import dataclass
 
@@ -21,7 +21,7 @@ class Link:
     target: str
     weight: float
     papers: int
-    """How many joint or citing papers it rests on."""
+    """How many joint or citing papers make up the link."""
 
 
 @dataclass(frozen=True, slots=True)

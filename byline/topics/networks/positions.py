@@ -1,4 +1,4 @@
-"""Positions for a picture: each community fills a disc, and linked discs lie close."""
+"""Lay a network out for drawing: each community fills a disc, and linked discs lie close."""
 
 from collections import defaultdict
 from math import pi, sqrt
@@ -42,7 +42,7 @@ def layout(network: Network) -> dict[str, tuple[float, float]]:
 
 
 def _place_members(graph: "nx.Graph[int]", group: list[int]) -> Array:
-    """Evenly spaced slots. The best linked choose first, each the nearest to its spring place."""
+    """Give each node the free slot nearest its spring-layout position, the best linked first."""
     turns = np.arange(len(group))
     slots: Array = _SPACING * np.sqrt(turns + 0.5) * np.exp(1j * _GOLDEN_TURN * turns)
     order = sorted(range(len(group)), key=lambda at: -len(graph[group[at]]))
@@ -73,7 +73,7 @@ def _community_links(graph: "nx.Graph[int]", groups: list[list[int]]) -> Array:
 
 
 def _centres(radii: Array, ties: Array) -> Array:
-    """Each large disc touches an earlier one, as near its ties as it can. The rest ring them."""
+    """Put each large disc beside those it is linked to, and the small ones in rings around them."""
     centres = np.zeros(len(radii), complex)
     for new in range(1, len(ties)):
         reach = radii[:new] + radii[new]

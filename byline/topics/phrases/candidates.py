@@ -1,4 +1,4 @@
-"""The phrases that could be a paper's keyphrases, and where each occurs."""
+"""Split a text into tokens, and find the phrases that could be its keyphrases."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -44,7 +44,7 @@ def token_key(token: str) -> str:
 
 
 def phrase_key(phrase: str) -> str:
-    """What all the spellings of a phrase have in common."""
+    """Return the key that all spellings of a phrase share."""
     return " ".join(token_key(token) or token.lower() for token in _TOKEN.findall(phrase))
 
 
@@ -61,8 +61,9 @@ class CandidatePhrase:
     first: int
     count: int = 0
     opens: int = 0
-    """The occurrences with no word of a longer phrase on their left."""
+    """How many occurrences have no content word directly before them."""
     closes: int = 0
+    """How many occurrences have no content word directly after them."""
     whole: int = 0
     """The occurrences that both open and close."""
     last: int = 0
@@ -72,7 +73,7 @@ class CandidatePhrase:
 
 
 def _spans(text: Passage) -> Iterator[tuple[str, int, int]]:
-    """The key, start and end of each run of words, "theory of mind" and "type 2 diabetes"."""
+    """Yield each candidate's key, start and end. It may contain "of" or a digit after one word."""
     keys, total = text.keys, len(text.keys)
     for start, key in enumerate(keys):
         if not key:
@@ -105,7 +106,7 @@ def candidates(text: Passage) -> dict[str, CandidatePhrase]:
 def count_in_contexts(
     found: dict[str, CandidatePhrase], contexts: Iterable[Passage], kind: int
 ) -> None:
-    """Count whole phrases, once a context."""
+    """Count the citation contexts in which each candidate occurs."""
     for context in contexts:
         keys = [*context.keys, ""]
         held: dict[str, bool] = {}

@@ -78,10 +78,9 @@ def page_rank(graph: Mapping[str, Mapping[str, float]], alpha: float = ALPHA) ->
 def strengths(
     contexts: Sequence[CitationContext], similarities: Sequence[float]
 ) -> dict[str, float]:
-    """Each word's occurrences, weighted as in equation 1.
+    """Return each word's number of occurrences, weighted as in equation 1.
 
-    On an undirected graph PageRank follows the sum of a word's edges closely, and that sum
-    follows this one, which takes one pass and no graph.
+    On an undirected graph this is close to the word's PageRank, and it needs only one pass.
     """
     found: dict[str, float] = defaultdict(float)
     for context, cossim in zip(contexts, similarities, strict=True):

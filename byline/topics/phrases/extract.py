@@ -19,7 +19,7 @@ _NO_SUBJECT = re.compile(
     r"\w|.*\d{5}.*|ClinicalTrials|[kMGT]eV|[kMGT]Hz|mmHg|CI|SD|IQR|[npμmck](?:g|m|s|[lL]|mol)"
     r"|(?:[npμmk]?(?:g|mol|[lL])|I?U|k?m)/\w{1,3}(?:/\w{1,3})?"
 )
-"""A lone letter, a registry number or a unit: rare and oddly spelled, as keyphrases are."""
+"""A single letter, registry number or unit. The model likes these, because they are rare."""
 
 
 def keyphrases(
@@ -73,7 +73,7 @@ def cite_text_rank(
 
 
 def _with_its_head(one: CandidatePhrase, evidence: PhraseEvidence) -> CandidatePhrase:
-    """A word that occurs only in "freedom of expression" stands for all of that."""
+    """Extend a word to the whole phrase if it occurs only in one like "freedom of expression"."""
     if one.size == one.count == one.whole == 1 and evidence.lowered[one.first - 1] == "of":
         return evidence.candidates.get(f"{evidence.text.keys[one.first - 2]} of {one.key}", one)
     return one
@@ -88,12 +88,12 @@ def _without_overlaps(ranked: Iterable[CandidatePhrase]) -> list[CandidatePhrase
 
 
 def _is_inside(one: CandidatePhrase, better: CandidatePhrase) -> bool:
-    """A phrase that only ever occurs inside a better one says nothing new."""
+    """Whether a phrase occurs only inside a better one, and so adds nothing."""
     return f" {one.key} " in f" {better.key} " and one.count <= better.count
 
 
 def _overlaps(one: CandidatePhrase, better: CandidatePhrase) -> bool:
-    """Beside "vitamin D", "D deficiency" is the same passage, cut in the wrong place."""
+    """Whether a phrase is a better one's words cut wrongly: "D deficiency" beside "vitamin D"."""
     ours, theirs = one.key.split(), better.key.split()
     overlap = (ours[0] == theirs[-1] and not one.opens) or (
         ours[-1] == theirs[0] and not one.closes
@@ -102,7 +102,7 @@ def _overlaps(one: CandidatePhrase, better: CandidatePhrase) -> bool:
 
 
 def _spelling(one: CandidatePhrase, evidence: PhraseEvidence) -> str:
-    """As last printed, without the capitals of a title or of a sentence's first word."""
+    """Return the phrase as last printed, without the capitals of a title or a sentence's start."""
     printed, start = evidence.text.printed, one.last
     in_title = start < evidence.title_end
     tokens = printed[start : start + one.size]
@@ -116,12 +116,12 @@ def _spelling(one: CandidatePhrase, evidence: PhraseEvidence) -> str:
 
 
 def _is_title_case(evidence: PhraseEvidence) -> bool:
-    """Otherwise a capital inside the title marks a name."""
+    """Whether most of the title's words have capitals. If not, a capital marks a name."""
     words = zip(evidence.text.printed, evidence.text.keys[: evidence.title_end], strict=False)
     capitals = [token[0].isupper() for token, key in words if key]
     return sum(capitals) > 0.7 * len(capitals)
 
 
 def _without_capital(token: str) -> str:
-    """Acronyms and names such as "PageRank" keep theirs."""
+    """Lower-case a word. Acronyms and names such as "PageRank" keep their capitals."""
     return "-".join(part.lower() if part[1:].islower() else part for part in token.split("-"))

@@ -1,4 +1,4 @@
-"""The keyphrase model: a linear first look at every candidate, then trees over the best few."""
+"""The keyphrase model and its features. A linear model shortlists phrases, and trees rank them."""
 
 import json
 import zlib
@@ -24,12 +24,12 @@ from byline.topics.phrases.candidates import (
 from byline.topics.phrases.citetextrank import CitationContext, cossims, strengths
 
 MAX_CONTEXTS = 500
-"""Of each kind. More add time and nothing else."""
+"""How many cited and how many citing contexts are read. More would only take longer."""
 _CONTEXT_CHARACTERS = 2_000
 
 
 def read_contexts(texts: Iterable[str] | str | None) -> list[Passage]:
-    """Sources repeat contexts, and their order means nothing."""
+    """Tokenise the distinct contexts in sorted order, since sources repeat and shuffle them."""
     distinct = {texts} if isinstance(texts, str) else set(filter(None, texts or ()))
     return [passage(text[:_CONTEXT_CHARACTERS]) for text in sorted(distinct)[:MAX_CONTEXTS]]
 
@@ -81,7 +81,7 @@ class PhraseEvidence:
         return most
 
     def cues(self, one: CandidatePhrase) -> list[str]:
-        """Words and endings, which stand in for a part-of-speech tagger and a thesaurus."""
+        """Return the words and endings in and around a phrase. They replace part-of-speech tags."""
         start, end, words = one.first, one.first + one.size, self.lowered
         first, last, long = words[start], words[end - 1], one.size > 1
         return [
@@ -100,7 +100,7 @@ class PhraseEvidence:
         ]
 
     def basic_measures(self, one: CandidatePhrase) -> list[float]:
-        """The few measures that are worked out for every candidate."""
+        """Return the few measures that the linear model reads for every candidate."""
         in_contexts = sum(one.in_contexts)
         long = one.size > 1
         return [
@@ -121,7 +121,7 @@ class PhraseEvidence:
         ]
 
     def measures(self, one: CandidatePhrase) -> list[float]:
-        """All the measures, for the candidates that pass the first look."""
+        """Return all the measures, for a candidate on the shortlist."""
         start, end = one.first, one.first + one.size
         words = [key for key in self.text.keys[start:end] if key]
         printed = self.text.printed[one.last : one.last + one.size]
@@ -170,7 +170,7 @@ SHORTLIST = 25
 
 
 def slot(text: str) -> int:
-    """Words are kept as hashes only."""
+    """Return a word's place in the model's tables."""
     return hash32(text) % SLOTS
 
 
@@ -179,7 +179,7 @@ class PhraseModel:
     rarities: bytes
     """By slot, the inverse document frequency of a word or phrase, in `RARITY_UNIT`."""
     cue_weights: Sequence[int] = ()
-    """By slot, in `CUE_UNIT`."""
+    """The weight of each cue by slot, in units of `CUE_UNIT`."""
     linear_weights: Sequence[float] = ()
     trees: Sequence[Tree] = ()
 
@@ -219,7 +219,7 @@ class PhraseModel:
 
 
 def _by_role(cues: list[int]) -> list[float]:
-    """The weights of all of `Evidence.cues`; of the phrase, its two ends and its two neighbours."""
+    """Sum the cue weights: in all, for the phrase, for each end and for each neighbouring word."""
     return [sum(cues), cues[0], sum(cues[1:3]), sum(cues[3:7]), sum(cues[7:9]), sum(cues[9:11])]
 
 

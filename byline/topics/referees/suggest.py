@@ -1,4 +1,7 @@
-"""Share out the referees, so that nobody gets too many submissions."""
+"""Suggest referees for submissions, leave out those with conflicts, and balance the load.
+
+A referee has a conflict if they are an author, a recent co-author or a colleague of an author.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,7 +27,7 @@ from byline.topics.referees.values import (
 
 
 class RefereePool:
-    """An undated paper counts as recent."""
+    """The referees and their recent papers. An undated paper counts as recent."""
 
     def __init__(self, referees: Iterable[Referee], papers: Iterable[Paper], since: int) -> None:
         self.since = since
@@ -44,7 +47,7 @@ class RefereePool:
         return self._recent.get(key, ())
 
     def matching_referees(self, author: Author) -> list[tuple[Referee, bool]]:
-        """The referees whom an author can be, each with whether that is certain."""
+        """Return the referees who could be this author, each with whether that is certain."""
         lookups = _lookup_keys([author.name], author.ids)
         keys = {key for lookup in lookups for key in self._by_lookup_key.get(lookup, ())}
         alone = AuthorList((author,), complete=True)
@@ -77,7 +80,7 @@ class RefereePool:
         return answer
 
     def _byline(self, paper: Paper) -> dict[str, list[int]]:
-        """The places of each name, so that a list of 3,000 is read only once."""
+        """Index a paper's authors by name and id, so that a long list is read only once."""
         if paper.id not in self._bylines:
             index = self._bylines[paper.id] = defaultdict(list)
             for at, author in enumerate(paper.authors.people):
@@ -103,7 +106,7 @@ class _Match:
 
 
 class ConflictCheck:
-    """The conflicts of one submission."""
+    """Finds the conflicts of interest for one submission."""
 
     def __init__(self, submission: Submission, pool: RefereePool) -> None:
         self._pool = pool
@@ -116,7 +119,7 @@ class ConflictCheck:
                     self.authors[referee.key] = _Match(author, certain)
         stated = (one for author in self._byline.people for one in author.affiliations)
         self._institutions = tuple(dict.fromkeys((*submission.institutions, *stated)))
-        # A doubtful namesake in the pool must not bar a whole university.
+        # A doubtful namesake in the pool must not exclude a whole university.
         self._from_roster = {
             affiliation: match.author
             for key, match in self.authors.items()
@@ -127,7 +130,7 @@ class ConflictCheck:
         self._shared_authors: dict[str, _Match | None] = {}
 
     def conflicts(self, key: str) -> list[Conflict]:
-        """At most one of each kind. Of an author, nothing more needs saying."""
+        """Return a referee's conflicts, one of each kind at most. An author gets only that one."""
         if match := self.authors.get(key):
             reason = f"{'Is' if match.certain else 'May be'} one of its authors ({match.author})."
             return [Conflict(key, ConflictKind.AUTHOR, reason, match.certain)]
@@ -147,7 +150,7 @@ class ConflictCheck:
         return Conflict(referee.key, ConflictKind.COAUTHOR, reason, certain, ids)
 
     def _joint(self, referee: Referee) -> Iterator[tuple[Paper, Author, bool]]:
-        """Either person's list may lack a joint paper, so both are searched."""
+        """Yield joint papers from both people's lists, since either list may lack one."""
         own = {paper.id: paper for paper in self._pool.recent(referee.key)}
         for key, paper in (self._their_papers | own).items():
             wrote = (
@@ -160,7 +163,7 @@ class ConflictCheck:
                 yield paper, match.author, match.certain and wrote is AuthorMatch.YES and dated
 
     def _shared_author(self, paper: Paper) -> _Match | None:
-        """The submission's author who most surely wrote this paper too."""
+        """Return the submission's author who most certainly wrote this paper too."""
         if paper.id not in self._shared_authors:
             # Their own list has the paper, even where its byline is cut before their name.
             found = [self.authors[key] for key in sorted(paper.people) if key in self.authors]
@@ -173,7 +176,7 @@ class ConflictCheck:
         return self._shared_authors[paper.id]
 
     def _as_colleague(self, referee: Referee) -> Iterator[Conflict]:
-        """An institution that the submission states comes before one that the roster implies."""
+        """Yield shared institutions: first the submission's own, then those from the roster."""
         for theirs in (*self._institutions, *self._from_roster):
             for own in referee.affiliations:
                 if own.casefold() == theirs.casefold() or same_institution(own, theirs):
@@ -204,7 +207,7 @@ class ConflictCheck:
 
 
 def _balance_load(candidates: Sequence[Suggestions], top: int, most_each: int) -> list[Suggestions]:
-    """Every submission gets its first referee before any gets a second, the best matches first."""
+    """Give every submission a first referee before any gets a second, the best matches first."""
     chosen: list[list[Suggestion]] = [[] for _ in candidates]
     load: Counter[str] = Counter()
 
@@ -232,7 +235,7 @@ def _with_referees(chosen: list[Suggestion], candidates: Suggestions, top: int) 
 
 RECENT_YEARS = 5
 _CANDIDATES_PER_PLACE = 10
-"""Under a cap, a submission has so many candidates for each place. Later ones are too remote."""
+"""With a limit on load, how many candidates are considered for each referee wanted."""
 
 
 def suggest_referees(

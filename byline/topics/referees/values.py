@@ -1,4 +1,4 @@
-"""Submissions, the people who might review them, and what stands in their way."""
+"""The types that describe submissions, referees, conflicts of interest and suggestions."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -25,7 +25,7 @@ class Referee:
     """Their name first, then any others that they publish under."""
     ids: tuple[str, ...] = ()
     affiliations: tuple[str, ...] = ()
-    """The current ones."""
+    """Their current institutions."""
 
     @classmethod
     def of(cls, key: str, member: Member) -> "Referee":
@@ -44,7 +44,7 @@ class ConflictKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Conflict:
-    """Why someone is left out. One that is not `certain`, such as a namesake's, excludes too."""
+    """Why someone is left out. An uncertain conflict, such as a namesake's, also excludes them."""
 
     person: str
     kind: ConflictKind
@@ -61,7 +61,7 @@ class Suggestion:
     papers: tuple[str, ...]
     """The ids of their papers that are closest to the submission."""
     doubts: tuple[str, ...] = ()
-    """Sentences on conflicts that could not be ruled out for this person. Show them."""
+    """Conflicts that could not be ruled out for this person, as sentences for the user."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +70,6 @@ class Suggestions:
     referees: tuple[Suggestion, ...]
     """The best first. Fewer than asked for where too few people have related papers."""
     conflicts: tuple[Conflict, ...]
-    """Those of the people who would otherwise have been suggested, and of its own authors."""
+    """The conflicts of its authors, and of people who would otherwise have been suggested."""
     doubts: tuple[str, ...] = ()
-    """Sentences on what the submission leaves unchecked for everyone. Show them."""
+    """What could not be checked for any referee, as sentences for the user."""
