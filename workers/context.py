@@ -24,3 +24,6 @@ class Context:
         database = open_database(settings)
         protect_installation(settings.home.expanduser(), database.file)
         return cls(settings, database)
+
+    def close(self) -> None:
+        self.database.close()

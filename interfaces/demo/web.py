@@ -121,5 +121,5 @@ def demo_office() -> Iterator[Demo]:
         variables = web.environment() | {"BYLINE_HOST_DELAYS": f"{LOOPBACK}=0"}
         variables |= {"BYLINE_HOME": str(Path(folder, "home")), "BYLINE_SIMULATED": "true"}
         context = Context.open(Settings.load(variables))
-        with closing(context.database):
+        with closing(context):
             yield Demo(context, web.write_roster(Path(folder)), variables)
