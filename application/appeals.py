@@ -97,7 +97,7 @@ def lodge_appeal(
     with context.database.writing(_LOCK) as connection:
         subject = describe_appeal(connection, person, request)
         earlier = appeals.of_researcher(connection, run.roster_id, link.researcher_id)
-        still_open = [(a.correction, a.grounds) for a in earlier if a.state is AppealState.OPEN]
+        still_open = [(a.request, a.grounds) for a in earlier if a.state is AppealState.OPEN]
         if (request, grounds) in still_open:
             return
         if len(earlier) >= MOST_APPEALS_PER_PERSON:
@@ -150,7 +150,7 @@ def accept_appeal(context: Context, number: int, signature: Signature) -> Effect
     with _claimed(context, number) as appeal:
         if (latest := latest_result(context, appeal.roster_id, appeal.researcher_id)) is None:
             raise BylineError("This person is being scored again. Rule when the run is over.")
-        effect = decide(context, *latest, appeal.correction, for_the_log)
+        effect = decide(context, *latest, appeal.request, for_the_log)
         with context.database.writing() as connection:
             now, decision_id = context.database.now(), effect.decision.id
             appeals.close(connection, number, AppealState.ACCEPTED, now, signature, decision_id)

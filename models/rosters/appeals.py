@@ -61,23 +61,21 @@ class Appeal:
     ruled_why: str | None
     undone: bool
     """Whether the appeal was accepted and its decision was later undone."""
-    correction: DecisionRequest
+    request: DecisionRequest
 
 
 def lodge(
     connection: Connection,
     run: Run,
     researcher_id: int,
-    correction: DecisionRequest,
+    request: DecisionRequest,
     subject: str,
     grounds: str,
     now: float,
 ) -> None:
     whose = {"researcher_id": researcher_id, "roster_id": run.roster_id, "run_id": run.id}
     what = {"state": AppealState.OPEN.value, "subject": subject, "grounds": grounds}
-    connection.execute(
-        insert(appeals).values(created_at=now, data=pack(correction), **whose, **what)
-    )
+    connection.execute(insert(appeals).values(created_at=now, data=pack(request), **whose, **what))
 
 
 def _find(

@@ -112,7 +112,7 @@ def appeal_lines(appeals: Sequence[ListedAppeal]) -> Iterator[str]:
     for listed in appeals:
         appeal = listed.appeal
         yield f"Appeal {appeal.id}, by {listed.name}: {appeal.subject}"
-        paper = f" Paper {key}." if (key := appeal.correction.paper) else ""
+        paper = f" Paper {key}." if (key := appeal.request.paper) else ""
         yield f"    Lodged {time_in_words(appeal.created_at)}.{paper} Why: {appeal.grounds}"
     if not appeals:
         yield "No appeal is open."
