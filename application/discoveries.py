@@ -7,7 +7,7 @@ from datetime import date
 from sqlalchemy import Connection
 
 from application.methods import MethodChoices, build_method
-from application.rosters import RosterSubmission, start_run
+from application.rosters import RosterSubmission, people_of, start_run
 from application.runs import Action, control_run, find_any_run
 from byline.documents.homepages import HomepageModel, canonical
 from byline.documents.homepages.classify import Views
@@ -254,7 +254,7 @@ def evaluate_accepted(
         raise BylineError("Give the roster a name that no other has, so that none is replaced.")
     files = as_files(accepted)
     roster = read_roster(files[ROSTER_FILE], ROSTER_FILE)
-    people = [*((member, None) for member in roster.members), *roster.refused]
+    people = people_of(roster)
     submission = RosterSubmission(name, people, files.__getitem__, build_method(MethodChoices()))
     return start_run(context, submission), len(people)
 

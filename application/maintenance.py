@@ -1,6 +1,8 @@
-"""Look after the database: back it up, restore it and prune it."""
+"""Look after the database: check that it works, back it up, restore it and prune it."""
 
 from pathlib import Path
+
+from sqlalchemy.exc import OperationalError
 
 from models.db import backups
 from workers.context import Context
@@ -30,3 +32,12 @@ def restore(context: Context, path: Path) -> int:
 def prune(context: Context, days: float | None = None) -> int:
     """Drop the bodies of pages that are older than this many days, and return their number."""
     return maintenance.prune(context, days)
+
+
+def database_is_stalled(context: Context) -> bool:
+    return context.database.is_stalled()
+
+
+def is_database_outage(error: Exception) -> bool:
+    """Whether an error means that the database does not answer, and not that Byline has a fault."""
+    return isinstance(error, OperationalError)

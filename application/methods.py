@@ -10,7 +10,7 @@ from byline.errors import BylineError
 from byline.indices.catalogue import DEFAULT_KEYS, POP_KEYS, index_for, resolve_keys
 from byline.indices.formulas.parsing import check_formulas
 from byline.indices.rules import AgeRule, Convention, Rules, TieOrder
-from byline.records import Kind, Listing
+from byline.records import Kind
 from byline.results.method import ExerciseChoice, Method
 
 E = TypeVar("E", bound=StrEnum)
@@ -42,7 +42,9 @@ def build_method(choices: MethodChoices, base: Method | None = None) -> Method:
     rules = _rules(choices, before.rules)
     default_keys = POP_KEYS if rules.convention is Convention.POP and not base else before.keys
     keys = resolve_keys(choices.index, rules) or default_keys or DEFAULT_KEYS
-    keys += tuple(name for name, _ in _pairs(choices.formula, "--formula") if name not in keys)
+    keys += tuple(
+        name for name, _ in _name_value_pairs(choices.formula, "--formula") if name not in keys
+    )
     unwanted = resolve_keys(choices.without, rules)
     keys = tuple(key for key in keys if key not in unwanted)
     method = replace(before, rules=rules, keys=keys, exercise=choices.exercise or before.exercise)
@@ -50,7 +52,7 @@ def build_method(choices: MethodChoices, base: Method | None = None) -> Method:
         return method
     return replace(
         method,
-        sources=tuple(sorted(set(_split(choices.sources)))),
+        sources=tuple(sorted(set(_words(choices.sources)))),
         citations_from=choices.citations and choices.citations.strip().lower(),
         settle=choices.settle,
         citing=_needs_citing_works(method),
@@ -58,17 +60,18 @@ def build_method(choices: MethodChoices, base: Method | None = None) -> Method:
 
 
 def _rules(choices: MethodChoices, before: Rules) -> Rules:
-    formulas = dict(before.formulas) | dict(_pairs(choices.formula, "--formula"))
+    formulas = dict(before.formulas) | dict(_name_value_pairs(choices.formula, "--formula"))
     check_formulas(tuple(formulas.items()))
     return replace(
         before,
         year=choices.year or before.year,
         first_year=choices.from_year or before.first_year,
         last_year=choices.to_year or before.last_year,
-        kinds=tuple(_one_of(Kind, each, "type") for each in _split(choices.types)) or before.kinds,
-        convention=_one_of(Convention, choices.convention or before.convention, "convention"),
-        age=_one_of(AgeRule, choices.age or before.age, "rule of age"),
-        ties=_one_of(TieOrder, choices.ties or before.ties, "order of ties"),
+        kinds=tuple(_enum_value(Kind, each, "type") for each in _words(choices.types))
+        or before.kinds,
+        convention=_enum_value(Convention, choices.convention or before.convention, "convention"),
+        age=_enum_value(AgeRule, choices.age or before.age, "rule of age"),
+        ties=_enum_value(TieOrder, choices.ties or before.ties, "order of ties"),
         formulas=tuple(formulas.items()),
     )
 
@@ -101,7 +104,7 @@ def build_exercise(
         raise BylineError("An exercise needs its deadline, written like 2026-11-10.") from None
     name, table = thresholds or (None, None)
     choice = ExerciseChoice(
-        definition, day, name, table, tuple(dict(_pairs(settings, "--set")).items())
+        definition, day, name, table, tuple(dict(_name_value_pairs(settings, "--set")).items())
     )
     load_choice(choice)
     return choice
@@ -123,43 +126,15 @@ def change_exercise(
     return build_exercise(stored.definition, "", deadline, thresholds, settings)
 
 
-def typed_paper(
-    title: str,
-    authors: str,
-    year: int | None,
-    citations: int | None,
-    link: str | None,
-    venue: str | None,
-    kind: str,
-) -> Listing:
-    """A paper that someone adds by hand."""
-    from byline.sources.author_lists import authors_in_cell
-    from byline.sources.fields import plain_text
-    from byline.sources.identifiers import doi
-
-    if link and not doi(link):
-        raise BylineError(f"{link!r} is not a DOI. One looks like 10.1000/xyz.")
-    return Listing(
-        "",
-        plain_text(title),
-        authors_in_cell(authors),
-        year=year,
-        venue=venue and plain_text(venue),
-        kind=typed_kind(kind),
-        doi=doi(link),
-        citations=citations,
-    )
+def parse_kind(text: str) -> Kind:
+    return _enum_value(Kind, text, "type")
 
 
-def typed_kind(text: str) -> Kind:
-    return _one_of(Kind, text, "type")
-
-
-def _split(typed: Iterable[str]) -> list[str]:
+def _words(typed: Iterable[str]) -> list[str]:
     return [part for text in typed for part in text.lower().replace(",", " ").split()]
 
 
-def _pairs(typed: Iterable[str], option: str) -> list[tuple[str, str]]:
+def _name_value_pairs(typed: Iterable[str], option: str) -> list[tuple[str, str]]:
     pairs = []
     for text in typed:
         name, equals, value = (part.strip() for part in text.partition("="))
@@ -169,7 +144,7 @@ def _pairs(typed: Iterable[str], option: str) -> list[tuple[str, str]]:
     return pairs
 
 
-def _one_of(kind: type[E], text: str, what: str) -> E:
+def _enum_value(kind: type[E], text: str, what: str) -> E:
     try:
         return kind(text.strip().lower())
     except ValueError:

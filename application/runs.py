@@ -290,3 +290,9 @@ def set_schedule(
 def list_schedules(context: Context) -> list[Schedule]:
     with context.database.reading() as connection:
         return runs.schedules(connection)
+
+
+def latest_run(context: Context, run: Run) -> Run:
+    """Return the latest run of the same roster."""
+    with context.database.reading() as connection:
+        return runs.of_roster(connection, run.roster_id, limit=1)[0]

@@ -20,6 +20,7 @@ from application.decisions.wording import (
     describe_member,
     listings_of,
 )
+from application.methods import parse_kind
 from byline.errors import BylineError
 from byline.records import Listing, PublicationList
 from byline.results.assess import assess
@@ -374,3 +375,31 @@ class _Drafter:
 
 def _own_listings(item: CountedPaper) -> list[list[int]]:
     return [[number_of(key) for key in item.listings]]
+
+
+def parse_paper(
+    title: str,
+    authors: str,
+    year: int | None,
+    citations: int | None,
+    link: str | None,
+    venue: str | None,
+    kind: str,
+) -> Listing:
+    """Build a paper from the fields that someone typed."""
+    from byline.sources.author_lists import authors_in_cell
+    from byline.sources.fields import plain_text
+    from byline.sources.identifiers import doi
+
+    if link and not doi(link):
+        raise BylineError(f"{link!r} is not a DOI. One looks like 10.1000/xyz.")
+    return Listing(
+        "",
+        plain_text(title),
+        authors_in_cell(authors),
+        year=year,
+        venue=venue and plain_text(venue),
+        kind=parse_kind(kind),
+        doi=doi(link),
+        citations=citations,
+    )

@@ -9,7 +9,7 @@ from byline.results.review import Question, QuestionKind
 from byline.results.work import Work
 from models.papers import works
 from models.results import review
-from models.rosters import decisions, researchers, runs
+from models.rosters import decisions, researchers
 from models.rosters.decisions import Decision
 from models.rosters.researchers import OpenDoubt
 from models.rosters.runs import Run
@@ -54,12 +54,6 @@ def identity_doubts(context: Context, run: Run) -> list[OpenDoubt]:
     """Return the members of a run's roster who were taken as new, but may be known researchers."""
     with context.database.snapshot() as connection:
         return researchers.open_doubts(connection, run.roster_id)
-
-
-def latest_run(context: Context, run: Run) -> Run:
-    """Return the latest run of the same roster."""
-    with context.database.reading() as connection:
-        return runs.of_roster(connection, run.roster_id, limit=1)[0]
 
 
 def count_decisions(context: Context) -> int:

@@ -145,9 +145,9 @@ def add(
     kind: Annotated[str, typer.Option("--type", help="Such as article or chapter.")] = "unknown",
 ) -> None:
     """Add a paper that no source lists for this person."""
-    from application.methods import typed_paper
+    from application.decisions.decide import parse_paper
 
-    paper = typed_paper(title, authors, year, citations, doi, venue, kind)
+    paper = parse_paper(title, authors, year, citations, doi, venue, kind)
     _decide(person, signing, "add", added=paper)
 
 
@@ -174,9 +174,9 @@ def type_(
     signing: SignatureOptions,
 ) -> None:
     """Set a paper's type, for everyone who has it."""
-    from application.methods import typed_kind
+    from application.methods import parse_kind
 
-    _decide(person, signing, "type", paper=paper, type=typed_kind(kind))
+    _decide(person, signing, "type", paper=paper, type=parse_kind(kind))
 
 
 @decide_commands.command()

@@ -5,9 +5,10 @@ from typing import Annotated
 from fastapi import Form
 from pydantic import BaseModel, BeforeValidator, Field
 
+from application.decisions.decide import parse_paper
 from application.decisions.effects import Effect
 from application.decisions.wording import MOST_AUTHORS, NOT_BY_FORM
-from application.methods import typed_kind, typed_paper
+from application.methods import parse_kind
 from byline.errors import BylineError
 from interfaces.reports.terminal.decisions import moved_figures
 from interfaces.web.rendering import Notice
@@ -44,7 +45,7 @@ class DecisionFields(BaseModel):
     def request(self) -> DecisionRequest:
         if self.kind is DecisionKind.ADD:
             facts = (self.year, self.citations, self.doi.strip(), self.venue or None, self.type)
-            return DecisionRequest(self.kind, added=typed_paper(self.title, self.byline, *facts))
+            return DecisionRequest(self.kind, added=parse_paper(self.title, self.byline, *facts))
         return DecisionRequest(
             self.kind,
             self.paper,
@@ -53,7 +54,7 @@ class DecisionFields(BaseModel):
             self.authors or 0,
             self.profile,
             year=self.year or 0,
-            type=typed_kind(self.type),
+            type=parse_kind(self.type),
         )
 
 

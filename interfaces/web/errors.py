@@ -8,7 +8,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from application.accounts import TooManyAttempts
-from application.health import is_database_outage
+from application.maintenance import is_database_outage
 from byline.errors import BylineError, NotFoundError
 from interfaces.web.access import Audience, audience_of
 from interfaces.web.rendering import render

@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import TYPE_CHECKING
 from urllib.parse import urlencode
+from zlib import crc32
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, PrefixLoader
 from starlette.requests import Request
@@ -22,7 +23,7 @@ from byline.records import Kind
 from interfaces.reports.html import jinja
 from interfaces.reports.html.jinja import stylesheet
 from interfaces.reports.terminal import run_progress
-from models.db.serialization import digest, pack, unpack
+from models.db.serialization import pack, unpack
 from models.rosters.runs import moment, title_of
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ def asset_content(name: str) -> bytes:
 @cache
 def asset_url(name: str) -> str:
     """The address changes with the file's content, so that a browser can cache the file."""
-    return f"/static/{name}?{digest(asset_content(name)):x}"
+    return f"/static/{name}?{crc32(asset_content(name)):x}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,12 +38,11 @@ _PERSON = "/{run_id}/researchers/{researcher_id}"
 
 
 def api_router(prefix: str) -> APIRouter:
+    token = HTTPBearer(auto_error=False, description="From `byline token add`.")
     return APIRouter(
         prefix=prefix,
         # The middleware checks the token. This only names the scheme for the OpenAPI document.
-        dependencies=[
-            Security(HTTPBearer(auto_error=False, description="From `byline token add`."))
-        ],
+        dependencies=[Security(token)],
         responses={"4XX": {"model": ApiError, "description": "Refused"}},
         generate_unique_id_function=lambda route: route.name,
     )

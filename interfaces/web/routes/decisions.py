@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
+from application import runs
 from application.decisions import review
 from application.decisions.decide import decide, undo
 from application.paging import Paging
@@ -48,7 +49,7 @@ def review_queue(
     values: dict[str, object]
     values = {"questions": queue.questions, "profiles": queue.profiles, "counts": counts}
     values |= {"works": queue.works, "topic": topic, "at": at, "doi_url": doi_url}
-    latest = review.latest_run(context, run)
+    latest = runs.latest_run(context, run)
     return page(request, "web/review.html", run=run, latest=latest, paging=paging, **values)
 
 
@@ -58,7 +59,7 @@ def identity_doubts(
 ) -> Response:
     found = review.identity_doubts(context, run)
     values = {"doubts": found, "sentence": doubt_sentence, "paging": Paging(number, len(found), 30)}
-    return page(request, "web/identity.html", run=review.latest_run(context, run), **values)
+    return page(request, "web/identity.html", run=runs.latest_run(context, run), **values)
 
 
 @person_router.post("/corrections")

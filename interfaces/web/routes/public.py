@@ -3,7 +3,7 @@
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import PlainTextResponse
 
-from application.health import database_is_stalled
+from application.maintenance import database_is_stalled
 from interfaces.web.dependencies import ContextDep
 from interfaces.web.rendering import ASSET_TYPES, asset_content
 

@@ -7,10 +7,10 @@ from fastapi import APIRouter, Form, Request, Response
 from application.runs import (
     Action,
     control_run,
+    latest_run,
     list_schedules,
     page_of_runs,
     rerun,
-    roster_runs,
     run_status,
     set_schedule,
 )
@@ -40,7 +40,7 @@ def list_runs(request: Request, context: ContextDep, number: PageNumber = 1) -> 
 @router.get("/runs/{run_id}/progress")
 def progress(request: Request, context: ContextDep, run: RunDep, part: bool = False) -> Response:
     """With `part`, return only the piece that the page's script reloads."""
-    values = {"run": run, "latest": roster_runs(context, run, 1)[0], "cluster": context.has_cluster}
+    values = {"run": run, "latest": latest_run(context, run), "cluster": context.has_cluster}
     values |= {"progress": run_status(context, run).progress}
     if part:
         return render(request, "web/progress_part.html", **values)
@@ -71,7 +71,7 @@ def _rerun_page(request: Request, run: Run, form: MethodForm, error: str | None 
 
 @router.get("/runs/{run_id}/again")
 def rerun_form(request: Request, context: ContextDep, run: RunDep) -> Response:
-    (latest,) = roster_runs(context, run, 1)
+    latest = latest_run(context, run)
     if latest.id != run.id:
         return see_other(f"/runs/{latest.id}/again")
     return _rerun_page(request, run, MethodForm.of(run.method))

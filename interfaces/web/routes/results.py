@@ -1,22 +1,57 @@
-"""The files of `byline report`, `dossier` and `export`, as downloads."""
+"""A run's results: the table, the distributions, and the files to download."""
 
 import shutil
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Response
+from fastapi import APIRouter, Depends, Request, Response
 
-from application.results import check_size, filtered_report
+from application.results import check_size, distributions_page, filtered_report, table_page
+from byline.indices.catalogue import index_for
 from byline.results.report import Report
 from interfaces.reports.files.bibliography import write_works
 from interfaces.reports.files.csv_files import write_indices
 from interfaces.reports.files.folder import write_folder
 from interfaces.reports.html.pages import write_dossier
-from interfaces.web.dependencies import ContextDep, DossierDep, TableQueryDep
-from interfaces.web.rendering import download
+from interfaces.web.dependencies import (
+    ContextDep,
+    DossierDep,
+    PageNumber,
+    RunDep,
+    TableQueryDep,
+    Words,
+)
+from interfaces.web.rendering import download, fields_of, page
+from interfaces.web.trends import direction
 
 router = APIRouter(prefix="/runs/{run_id}")
+distributions_router = APIRouter(prefix="/runs/{run_id}/distributions")
+
+
+@router.get("")
+def table(
+    request: Request, context: ContextDep, query: TableQueryDep, number: PageNumber = 1
+) -> Response:
+    run, values = query.run, fields_of(table_page(context, query, number))
+    values["indices"] = [index_for(key, run.method.rules) for key in run.method.keys]
+    return page(request, "web/results.html", run=run, query=query, direction=direction, **values)
+
+
+@distributions_router.get("")
+def distributions(
+    request: Request,
+    context: ContextDep,
+    run: RunDep,
+    field: Words = "",
+    index: Words = "h",
+    number: PageNumber = 1,
+) -> Response:
+    found = distributions_page(context, run, field, index, number)
+    indices = [index_for(key, run.method.rules) for key in run.method.keys]
+    shown = [each for each in indices if each.key in found.keys]
+    values = fields_of(found) | {"indices": indices, "shown": shown}
+    return page(request, "web/distributions.html", run=run, field=field, **values)
 
 
 def _report(context: ContextDep, query: TableQueryDep) -> Report:
@@ -27,7 +62,7 @@ FilteredReport = Annotated[Report, Depends(_report)]
 
 
 @router.get("/indices.csv")
-def table(report: FilteredReport) -> Response:
+def table_csv(report: FilteredReport) -> Response:
     return download(report.title, "csv", lambda path: write_indices(report, path))
 
 
