@@ -1,11 +1,11 @@
-"""The one kind of error that is shown to users as it stands."""
+"""The errors that are shown to users, and the check that an optional extra is installed."""
 
 from enum import Enum
 from importlib.util import find_spec
 
 
 class BylineError(ValueError):
-    """A plain sentence: which file, row or host, what is wrong, and what to do next."""
+    """An error for the user. It names the file, row or host, the problem, and what to do next."""
 
 
 class NotFoundError(BylineError):
@@ -13,7 +13,7 @@ class NotFoundError(BylineError):
 
 
 class Extra(Enum):
-    """Each with the libraries that it brings."""
+    """An optional extra of the package. Its value lists the libraries that it installs."""
 
     DISCOVERY = ("numpy", "pypdfium2", "pycrfsuite")
     TOPICS = ("numpy", "scipy", "tomotopy", "networkx")
@@ -24,7 +24,7 @@ class Extra(Enum):
         return all(find_spec(library) for library in self.value)
 
     def require(self, job: str) -> None:
-        """Refuse the job, such as "Reading a PDF", unless the extra is installed."""
+        """Raise an error that names the job, such as "Reading a PDF", if the extra is missing."""
         if not self.installed:
             name = self.name.lower()
             raise BylineError(

@@ -1,7 +1,7 @@
-"""Turn the numbers that callers of the library give into Python's own.
+"""Check the numbers that callers of the library pass in, and convert them to Python's own types.
 
-NumPy's integers overflow without an error, and NaN fails every comparison, so either would give
-a wrong figure that looks exact. `what` names the value in an error, as in "The year".
+NumPy's integers overflow without an error, and NaN fails every comparison, so either would give a
+wrong figure that looks exact. `what` names the value in an error, as in "The year".
 """
 
 from decimal import Decimal
@@ -17,13 +17,13 @@ def is_missing(value: Any) -> bool:
     try:
         return value is None or bool(value != value)
     except TypeError:
-        return True  # pandas' NA refuses to be true or false.
+        return True  # pandas' NA cannot be converted to a bool.
     except ValueError:
-        return False  # So does an array, which is not missing.
+        return False  # Nor can an array, which is not a missing value.
 
 
 def real_number(value: Any, what: str, most: float | None = None) -> float | None:
-    """A number from 0 to `most`, or None if the value is missing."""
+    """Return a float from 0 to `most`, or None if the value is missing."""
     if is_missing(value):
         return None
     if not _is_finite(value) or value < 0 or (most is not None and value > most):
@@ -44,7 +44,7 @@ def optional_whole_number(value: Any, what: str, least: int = 0) -> int | None:
 
 
 def list_length(top: Any) -> int:
-    """How many answers to give. A negative number asks for none."""
+    """Return how many results the caller's `top` asks for. A negative number asks for none."""
     return 0 if _is_finite(top) and top < 0 else whole_number(top, "top")
 
 

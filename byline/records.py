@@ -1,4 +1,4 @@
-"""What sources say about papers and people, as values that every stage shares."""
+"""The values that all stages share: papers, authors and people as the sources describe them."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -9,7 +9,7 @@ from byline.names.parsing import Name
 
 @dataclass(frozen=True, slots=True)
 class Count:
-    """A whole number known to lie between two ends. `high` is None where there is no bound."""
+    """A whole number that lies between `low` and `high`. `high` is None if there is no limit."""
 
     low: int
     high: int | None
@@ -55,10 +55,10 @@ class Author:
 
 @dataclass(frozen=True, slots=True)
 class AuthorList:
-    """A byline as one source or page gives it.
+    """A paper's authors, as one source or page gives them.
 
-    `complete` promises that `people` are all the named authors, in order. `cut` says that the
-    source shows more to exist (an ellipsis, "et al."). With neither, nothing is known of the rest.
+    `complete` means that `people` are all the named authors, in order. `cut` means that the source
+    shows that there are more, for example with "et al.". If neither is set, there may be more.
     """
 
     people: tuple[Author, ...] = ()
@@ -74,7 +74,7 @@ class AuthorList:
 
     @property
     def count(self) -> Count:
-        """How many people wrote the paper. A group is never one author."""
+        """The number of people who wrote the paper. A group never counts as one author."""
         named = len(self.people)
         if self.complete and named:
             closed = self.members_listed or not self.groups
@@ -86,11 +86,11 @@ class AuthorList:
 
 @dataclass(frozen=True, slots=True)
 class Listing:
-    """One source's record of one paper, as it was said.
+    """One source's record of one paper.
 
-    `source` names who counted the citations ("scholar", "scopus"), whatever program saved the
-    file. `ids`, `versions` and `references` are "scheme:value": "doi:10.1/x", "arxiv:2203.01808",
-    "pmid:1", "openalex:W1". `ids` holds the paper's own identifiers besides `doi`.
+    `source` names the service that counted the citations ("scholar", "scopus"), whichever program
+    saved the file. `ids`, `versions` and `references` have the form "scheme:value", such as
+    "arxiv:2203.01808" or "pmid:1". `ids` holds the paper's own identifiers other than `doi`.
     """
 
     source: str
@@ -101,15 +101,15 @@ class Listing:
     venue: str | None = None
     kind: Kind = Kind.UNKNOWN
     doi: str | None = None
-    """Lower case and bare: "10.1000/xyz"."""
+    """The DOI in lower case and without a prefix, such as "10.1000/xyz"."""
     ids: tuple[str, ...] = ()
     urls: tuple[str, ...] = ()
-    """Description pages, best first."""
+    """The web pages that describe the paper, with the most useful first."""
     citations: int | None = None
-    """None where the source gives no count, which is not zero."""
+    """None means that the source gives no count, which is not the same as zero."""
     citations_by_year: tuple[tuple[int, int], ...] = ()
     fwci: float | None = None
-    """Citations over the world's mean for the field, year and type, as the source computed it."""
+    """The source's ratio of citations to the world's mean for the field, year and type."""
     percentile: float | None = None
     """The citation percentile in the same reference set, from 0 to 1."""
     volume: str | None = None
@@ -152,25 +152,25 @@ class PublicationList:
     listings: tuple[Listing, ...]
     whole: bool = True
     unseen_citations_at_most: int | None = None
-    """For a partial list in citation order: the most that any one missing paper can have."""
+    """For a partial list sorted by citations, the most that any missing paper can have."""
     stated: Totals = Totals()
     owner: str | None = None
     """The person's name as the source prints it."""
     notes: tuple[str, ...] = ()
-    """Plain sentences for the user: a row that could not be read, a column that is absent."""
+    """Sentences for the user, for example about a row that could not be read."""
     owner_ids: tuple[str, ...] = ()
-    """The person's identifiers at the source, where it was asked by name or by another id."""
+    """The person's identifiers at the source, if it was searched by name or by another id."""
     from_file: bool = False
     counted_on: date | None = None
-    """The day on which a file says that its source was asked."""
+    """The day on which the source was queried, if the file states it."""
     files: tuple[FileRows, ...] = ()
     ask_again: bool = False
-    """The service sent fewer papers than it says it has, so the next run asks it again."""
+    """Whether the service sent fewer papers than it stated, so that the next run must retry."""
 
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """A profile at a source that may be the person sought."""
+    """A profile at a source that may belong to the person who was searched for."""
 
     source: str
     id: str
@@ -178,7 +178,7 @@ class Candidate:
     other_names: tuple[str, ...] = ()
     orcid: str | None = None
     affiliations: tuple[str, ...] = ()
-    """The current ones first."""
+    """Current affiliations come first."""
     topics: tuple[str, ...] = ()
     stated: Totals = Totals()
 
@@ -196,7 +196,7 @@ class Member:
     ids: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
     parsed_name: Name | None = None
-    """Set where the layout tells which part is the family name."""
+    """The parts of the name, if the roster's layout shows which is the family name."""
     other_names: tuple[str, ...] = ()
     homepage: str | None = None
     affiliation: str | None = None
@@ -208,9 +208,9 @@ class Member:
     """The roster's other columns, by folded heading."""
     row: int | None = None
     has_namesake: bool = False
-    """Whether another row has this name and affiliation, so that these cannot tell who is meant."""
+    """Whether another row has the same name and affiliation."""
     shared_files: tuple[str, ...] = ()
-    """Those of `files` that another person's row names too."""
+    """The entries of `files` that also appear in another person's row."""
 
     def identifier(self, scheme: str) -> str | None:
         prefix = f"{scheme}:"

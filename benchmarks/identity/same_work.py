@@ -14,8 +14,9 @@ from rapidfuzz import fuzz
 from benchmarks.identity.labelled import rows
 from benchmarks.rig import Figure
 from byline import same_work
-from byline.identity.works.clustering import cluster, linked
+from byline.identity.works.clustering import cluster
 from byline.identity.works.match_record import as_listing, match_record
+from byline.identity.works.pairs import linked
 from byline.names.folding import fold
 
 # The baseline's least title ratio, as chosen on the valid split, and the target.

@@ -1,15 +1,13 @@
-"""Which records are one work, and which authors are one person."""
+"""Decide which records are the same work, and which authors are the same person."""
 
 from collections.abc import Mapping
 
-__all__ = ["same_work"]
-
 
 def same_work(a: Mapping[str, object], b: Mapping[str, object]) -> bool:
-    """Whether two records describe one work.
+    """Whether two records more likely than not describe one work. Clustering is stricter.
 
-    The keys are title, authors (one string or a sequence), venue, year and doi. Any of them may
-    be missing or None. This is the likelier answer; clustering asks for more before it merges.
+    The keys are title, authors (one string or a sequence), venue, year and doi. Any of them may be
+    missing or None.
     """
     # Loaded here, so that importing a sibling module does not load the matcher.
     from byline.identity.works.match_record import as_listing, match_record

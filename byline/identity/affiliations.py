@@ -1,4 +1,4 @@
-"""Whether two affiliations name one institution, across spellings, languages and acronyms."""
+"""Decide whether two affiliations name one institution, in any spelling, language or acronym."""
 
 import re
 from dataclasses import dataclass
@@ -67,16 +67,16 @@ _ENGLISH = {
 }
 
 
-def printed_words(text: str) -> list[str]:
-    """The words that matter, as printed. "Dell'Aquila" is two words, and "King's" one."""
+def _printed_words(text: str) -> list[str]:
+    """Return the significant words, untranslated. "Dell'Aquila" is two words, and "King's" one."""
     apart = text.replace("’", "'").replace("'s", "s").replace("'", " ")
     return [word for word in words(apart) if word not in _FILLERS]
 
 
 def english_words(text: str) -> list[str]:
-    """The words that matter, in English: "TU Wien" gives technical, university, vienna."""
+    """Return the significant words in English: "TU Wien" gives technical, university, vienna."""
     found: list[str] = []
-    for word in printed_words(text):
+    for word in _printed_words(text):
         found += _EXPANSIONS.get(word) or (_ENGLISH.get(word, word),)
     return found
 
@@ -130,7 +130,7 @@ class _Institution:
     """The parts that follow the name, up to the next institution."""
     acronyms: frozenset[str]
     alone: bool
-    """The whole affiliation, so that a bare "Stanford" is no town."""
+    """Whether this is the whole affiliation. A bare "Stanford" then means the university."""
 
     @property
     def with_address(self) -> frozenset[str]:
@@ -138,7 +138,7 @@ class _Institution:
 
 
 def same_institution(a: str, b: str) -> bool:
-    """Whether two affiliations have an institution in common. A shared town or subject is none."""
+    """Whether two affiliations share an institution. A shared town or subject is not enough."""
     return any(_same(x, y) for x in _institutions(a) for y in _institutions(b))
 
 
@@ -158,7 +158,7 @@ def _institutions(text: str) -> tuple[_Institution, ...]:
         found.append(
             _Institution(
                 name,
-                tuple(printed_words(part)),
+                tuple(_printed_words(part)),
                 tuple(names[place + 1 : end]),
                 frozenset(map(str.lower, acronyms)),
                 alone=len(parts) == 1,
@@ -168,7 +168,7 @@ def _institutions(text: str) -> tuple[_Institution, ...]:
 
 
 def _naming_parts(parts: list[tuple[str, frozenset[str]]]) -> list[int]:
-    """The universities, since every one has an "Institute of Physics"; else the other bodies."""
+    """Return the parts that name institutions. An institute inside a university does not count."""
     universities = [
         place
         for place, (_, name) in enumerate(parts)
@@ -177,9 +177,11 @@ def _naming_parts(parts: list[tuple[str, frozenset[str]]]) -> list[int]:
     rest = [i for i, (_, name) in enumerate(parts) if not name & _UNITS and i not in universities]
     if universities:
         return universities + [i for i in rest if _is_national_organisation(parts[i][1])]
-    bodies = [i for i in rest if parts[i][1] & _ORGANISATIONS and not _is_school_of(parts[i][0])]
+    organisations = [
+        i for i in rest if parts[i][1] & _ORGANISATIONS and not _is_school_of(parts[i][0])
+    ]
     # With no word such as "institute", only an opening part or an acronym is a name, not a town.
-    return bodies + [
+    return organisations + [
         i for i in rest if not parts[i][1] & _ORGANISATIONS and _is_name(i, parts[i][0])
     ]
 
@@ -204,7 +206,7 @@ def _same(x: _Institution, y: _Institution) -> bool:
 
 
 def _is_specific(x: _Institution, y: _Institution) -> bool:
-    """A "Medical University" needs its town; a "National Research Council" is a name."""
+    """Whether the name identifies one institution. "Medical University" needs its town too."""
     name = x.name | y.name
     if not x.name & y.name or not (name & _ORGANISATIONS or x.name == y.name):
         return False

@@ -1,4 +1,4 @@
-"""Choose among a source's profiles the one that is a roster member's, or leave it to a person."""
+"""Choose which of a source's profiles belongs to a roster member, or leave the choice to staff."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from byline.records import Candidate, Member
 
 @dataclass(frozen=True, slots=True)
 class RankedCandidate:
-    """A profile, with what speaks for and against it."""
+    """A profile, with the evidence for and against it."""
 
     candidate: Candidate
     evidence: tuple[str, ...]
@@ -23,7 +23,7 @@ class RankedCandidate:
 
 @dataclass(frozen=True, slots=True)
 class Choice:
-    """`chosen` is None where someone must decide; `ranked` has every profile, best first."""
+    """The outcome. `chosen` is None if staff must decide. `ranked` has all profiles, best first."""
 
     chosen: Candidate | None
     ranked: tuple[RankedCandidate, ...]
@@ -31,19 +31,21 @@ class Choice:
 
 
 class _Agreement(IntEnum):
-    AGAINST = -1
-    SILENT = 0
-    FOR = 1
+    DIFFERENT = -1
+    UNKNOWN = 0
+    SAME = 1
 
 
 @dataclass(frozen=True, slots=True)
-class _Comparison:
+class _Match:
+    """How one profile compares with the roster member."""
+
     candidate: Candidate
     named_by_roster: bool
     orcid: _Agreement
     name: Fit | None
     related_name: bool
-    """At least a family name in common."""
+    """Whether they have at least a family name in common."""
     place: _Agreement
     institution: str | None
     topic: str | None
@@ -54,20 +56,22 @@ class _Comparison:
 
     @property
     def possible(self) -> bool:
-        return self.name is not None and self.orcid is not _Agreement.AGAINST and self.papers != 0
+        return self.name is not None and self.orcid is not _Agreement.DIFFERENT and self.papers != 0
 
 
 def choose(member: Member, candidates: Sequence[Candidate]) -> Choice:
     """Accept a profile only on an identifier, on name and affiliation, or on a rare full name."""
     names = [member.parsed_name or parse_name(member.name), *map(parse_name, member.other_names)]
     distinct = {(c.source, c.id): c for c in sorted(candidates, key=repr)}
-    cases = sorted((_compare(member, names, c) for c in distinct.values()), key=_rank, reverse=True)
-    chosen, reason = _by_identifier(cases) or _by_name(member, names[0], cases)
-    ranked = tuple(RankedCandidate(case.candidate, _evidence(case)) for case in cases)
+    matches = sorted(
+        (_compare(member, names, c) for c in distinct.values()), key=_rank, reverse=True
+    )
+    chosen, reason = _by_identifier(matches) or _by_name(member, names[0], matches)
+    ranked = tuple(RankedCandidate(match.candidate, _evidence(match)) for match in matches)
     return Choice(chosen.candidate if chosen else None, ranked, reason)
 
 
-def _compare(member: Member, names: Sequence[Name], candidate: Candidate) -> _Comparison:
+def _compare(member: Member, names: Sequence[Name], candidate: Candidate) -> _Match:
     main, others = parse_name(candidate.name), list(map(parse_name, candidate.other_names))
     # A profile's other names hold bare initials, which fit every namesake: only full ones count.
     fits = [best_fit(names, main), *(f for o in others if (f := best_fit(names, o)) and f.names)]
@@ -76,7 +80,7 @@ def _compare(member: Member, names: Sequence[Name], candidate: Candidate) -> _Co
     where = member.affiliation or ""
     institution = next((a for a in candidate.affiliations if same_institution(where, a)), None)
     subjects = {w for w in words(f"{member.field or ''} {member.department or ''}") if len(w) > 4}
-    return _Comparison(
+    return _Match(
         candidate,
         named_by_roster=f"{candidate.source}:{candidate.id}" in member.ids,
         orcid=_agreement(bool(ours and theirs), _bare(ours) == _bare(theirs)),
@@ -89,24 +93,24 @@ def _compare(member: Member, names: Sequence[Name], candidate: Candidate) -> _Co
 
 
 def _agreement(known: bool, agrees: bool) -> _Agreement:
-    return (_Agreement.FOR if agrees else _Agreement.AGAINST) if known else _Agreement.SILENT
+    return (_Agreement.SAME if agrees else _Agreement.DIFFERENT) if known else _Agreement.UNKNOWN
 
 
 def _bare(orcid: str | None) -> str:
     return (orcid or "").upper().replace("-", "")[-16:]
 
 
-def _rank(case: _Comparison) -> tuple[object, ...]:
-    by_id = (case.named_by_roster, case.orcid)
-    by_name = (case.possible, case.place, case.name or ())
-    return (*by_id, *by_name, case.topic is not None, case.papers or 0)
+def _rank(match: _Match) -> tuple[object, ...]:
+    by_id = (match.named_by_roster, match.orcid)
+    by_name = (match.possible, match.place, match.name or ())
+    return (*by_id, *by_name, match.topic is not None, match.papers or 0)
 
 
-def _by_identifier(cases: list[_Comparison]) -> tuple[_Comparison | None, str] | None:
-    if cases and cases[0].named_by_roster:
-        return cases[0], "The roster gives this profile's identifier."
-    same = [case for case in cases if case.orcid is _Agreement.FOR]
-    same = [case for case in same if case.papers != 0] or same
+def _by_identifier(matches: list[_Match]) -> tuple[_Match | None, str] | None:
+    if matches and matches[0].named_by_roster:
+        return matches[0], "The roster gives this profile's identifier."
+    same = [match for match in matches if match.orcid is _Agreement.SAME]
+    same = [match for match in same if match.papers != 0] or same
     if len(same) > 1:
         return None, f"{len(same)} profiles carry this ORCID, and each may hold part of the papers."
     if same and not same[0].related_name:
@@ -114,14 +118,12 @@ def _by_identifier(cases: list[_Comparison]) -> tuple[_Comparison | None, str] |
     return (same[0], "The ORCID is the same.") if same else None
 
 
-def _by_name(
-    member: Member, name: Name, cases: list[_Comparison]
-) -> tuple[_Comparison | None, str]:
-    possible = [case for case in cases if case.possible]
+def _by_name(member: Member, name: Name, matches: list[_Match]) -> tuple[_Match | None, str]:
+    possible = [match for match in matches if match.possible]
     if not possible:
-        return None, "No profile fits this person." if cases else "No profile was found."
+        return None, "No profile fits this person." if matches else "No profile was found."
     best, *others = possible
-    if best.place is _Agreement.FOR:
+    if best.place is _Agreement.SAME:
         if rivals := [other for other in others if _is_rival(other, best)]:
             return None, f"{len(rivals) + 1} profiles fit the name and may be at this institution."
         if not _names_agree(best, name):
@@ -130,44 +132,44 @@ def _by_name(
     if others:
         lack = "none is known to be at" if member.affiliation else "the roster does not give"
         return None, f"{len(possible)} profiles fit the name, and {lack} the person's institution."
-    if best.place is _Agreement.AGAINST:
+    if best.place is _Agreement.DIFFERENT:
         return None, "The only profile that fits the name is at another institution."
     if _is_spelled_out(best) and is_distinctive(name):
         return best, "The full name is rare, and this is the only profile that has it."
     return None, "One profile fits the name, but the name alone is too little to go on."
 
 
-def _is_rival(other: _Comparison, best: _Comparison) -> bool:
-    """A profile with no known institution may be the main one, unless it is much the smaller."""
-    if other.place is not _Agreement.SILENT:
-        return other.place is _Agreement.FOR
+def _is_rival(other: _Match, best: _Match) -> bool:
+    """Whether `other` may be the person too. With no institution it may, unless it is small."""
+    if other.place is not _Agreement.UNKNOWN:
+        return other.place is _Agreement.SAME
     return other.papers is None or best.papers is None or 2 * other.papers > best.papers
 
 
-def _names_agree(case: _Comparison, name: Name) -> bool:
-    """A large institution has many a "J Wang": initials will do only beside a rare family name."""
-    found = case.name
+def _names_agree(match: _Match, name: Name) -> bool:
+    """Whether the name fits well enough. Initials are enough only with a rare family name."""
+    found = match.name
     if found is None or not found.given:
         return found is not None and found.balanced and is_distinctive(name)
     return found.names > 0 or (found.plain and is_distinctive(Name("", name.family)))
 
 
-def _is_spelled_out(case: _Comparison) -> bool:
-    return case.name is not None and case.name.plain and case.name.names > 0
+def _is_spelled_out(match: _Match) -> bool:
+    return match.name is not None and match.name.plain and match.name.names > 0
 
 
-def _evidence(case: _Comparison) -> tuple[str, ...]:
-    candidate = case.candidate
+def _evidence(match: _Match) -> tuple[str, ...]:
+    candidate = match.candidate
     elsewhere = (
         f"at {candidate.affiliations[0]}" if candidate.affiliations else "no institution given"
     )
     phrases = (
-        "named in the roster" if case.named_by_roster else None,
-        {_Agreement.FOR: "same ORCID", _Agreement.AGAINST: "a different ORCID"}.get(case.orcid),
-        _name_phrase(case.name),
-        f"same institution ({case.institution})" if case.institution else elsewhere,
-        f"works on {case.topic}" if case.topic else None,
-        None if case.papers is None else f"{case.papers} paper{'' if case.papers == 1 else 's'}",
+        "named in the roster" if match.named_by_roster else None,
+        {_Agreement.SAME: "same ORCID", _Agreement.DIFFERENT: "a different ORCID"}.get(match.orcid),
+        _name_phrase(match.name),
+        f"same institution ({match.institution})" if match.institution else elsewhere,
+        f"works on {match.topic}" if match.topic else None,
+        None if match.papers is None else f"{match.papers} paper{'' if match.papers == 1 else 's'}",
     )
     return tuple(filter(None, phrases))
 

@@ -88,10 +88,10 @@ def match_members(known: Sequence[KnownResearcher], members: Sequence[Member]) -
 def from_similar_roster(
     old: Mapping[int, Member], members: Sequence[Member]
 ) -> list[KnownResearcher]:
-    """The people of the roster that a new one resembles, with the proof that each can give.
+    """Return the people of the roster that a new one resembles, each with their origin.
 
-    Exactly the same names in the same units are one roster whose file was moved or renamed.
-    Where they differ, a shared name may be a namesake's.
+    Exactly the same names in the same units mean that the roster's file was moved or renamed.
+    Otherwise a shared name may belong to a namesake.
     """
     before, now = (Counter(map(_name_and_unit, rows)) for rows in (old.values(), members))
     if before == now and len(members) >= FEWEST_IN_A_COPY:
@@ -188,10 +188,10 @@ def _is_uncontradicted(pair: _Pair) -> bool:
 
 
 def _outweighs_a_change(pair: _Pair) -> bool:
-    """An identifier or a staff id holds where one other thing changed, such as an address.
+    """Whether a shared identifier or staff id outweighs a change, such as a new e-mail address.
 
-    An address alone does not, since a namesake can inherit it. An ORCID is for life, so a
-    different one needs two things that agree.
+    An e-mail address alone does not, since a namesake can inherit it. An ORCID is for life, so a
+    different ORCID is outweighed only by two things that agree.
     """
     orcids = {member.identifier("orcid") for member in (pair.new, pair.known.member)} - {None}
     enough = len(pair.ids) >= max(len(pair.differing), len(orcids))
@@ -224,7 +224,7 @@ _PROOFS: Sequence[tuple[Callable[[_Pair], bool], Sequence[Origin]]] = (
     (_shares_an_id, [Origin.OTHER_ROSTER]),
     (_changed_surname, list(Origin)),
 )
-"""In order of strength. The roster's own people come first, since its links are theirs."""
+"""The proofs, strongest first. This roster's own people come first, as its links are theirs."""
 
 
 def _match(known: Sequence[KnownResearcher], members: Sequence[Member]) -> Matching:
@@ -261,10 +261,10 @@ def _needs_review(pair: _Pair) -> bool:
 def _pairs(known: Sequence[KnownResearcher], members: Sequence[Member]) -> Iterator[_Pair]:
     previous = [each.member for each in known if each.origin is Origin.PREVIOUS]
     unit_of = _comparable_unit(previous, members)
-    old_seats, new_seats = (
+    old_counts, new_counts = (
         Counter((_name_key(m), unit_of(m)) for m in rows) for rows in (previous, members)
     )
-    old_names, new_names = ({name for name, _ in seats} for seats in (old_seats, new_seats))
+    old_names, new_names = ({name for name, _ in counts} for counts in (old_counts, new_counts))
     new_clues, old_clues = list(map(_clues, members)), [_clues(each.member) for each in known]
     own = (c for c, each in zip(old_clues, known, strict=True) if each.origin is Origin.PREVIOUS)
     common = _on_several_rows(new_clues) | _on_several_rows(own)
@@ -278,7 +278,7 @@ def _pairs(known: Sequence[KnownResearcher], members: Sequence[Member]) -> Itera
             holders[key].append(at)
     for place, (new, clues) in enumerate(zip(members, new_clues, strict=True)):
         clues -= common
-        seat = _name_key(new), unit_of(new)
+        name_and_unit = _name_key(new), unit_of(new)
         for at in sorted({at for key in clues for at in holders.get(key, ())}):
             old = known[at].member
             yield _Pair(
@@ -287,16 +287,16 @@ def _pairs(known: Sequence[KnownResearcher], members: Sequence[Member]) -> Itera
                 known[at],
                 shared=frozenset(clue for clue, _ in clues & old_clues[at]),
                 differing=_differing(clues, old_clues[at]),
-                alone=old_seats[seat] == new_seats[seat] == 1,
-                same_unit=unit_of(old) == seat[1],
-                name_replaced=seat[0] not in old_names and _name_key(old) not in new_names,
+                alone=old_counts[name_and_unit] == new_counts[name_and_unit] == 1,
+                same_unit=unit_of(old) == name_and_unit[1],
+                name_replaced=name_and_unit[0] not in old_names and _name_key(old) not in new_names,
             )
 
 
 def _comparable_unit(
     previous: Sequence[Member], members: Sequence[Member]
 ) -> Callable[[Member], Hashable]:
-    """A column that only one version fills moves nobody to another unit."""
+    """Return a function that gives a row's unit, ignoring columns that only one version fills."""
     columns = [
         column
         for column in ("affiliation", "department")
@@ -306,13 +306,13 @@ def _comparable_unit(
 
 
 def _on_several_rows(rows: Iterable[set[_Key]]) -> set[_Key]:
-    """An office's address, or an id pasted twice, says nothing about who a row is."""
+    """Return the clues on several rows, such as an office's address. They identify nobody."""
     counts = Counter(key for clues in rows for key in clues if key[0] is not Clue.NAME)
     return {key for key, count in counts.items() if count > 1}
 
 
 def _differing(one: set[_Key], other: set[_Key]) -> frozenset[Clue]:
-    """A file is left out, because files are renamed from year to year."""
+    """Return the clues with conflicting values. Files are ignored, as they are often renamed."""
 
     def kinds(keys: set[_Key]) -> set[_Key]:
         return {

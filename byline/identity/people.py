@@ -1,4 +1,4 @@
-"""Find a person in a byline, and tell whether two bylines have anyone in common."""
+"""Find a person in an author list, and test whether two author lists have anyone in common."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -11,7 +11,7 @@ from byline.records import Author, AuthorList
 
 
 class AuthorMatch(StrEnum):
-    """What a byline can tell, since it may show only some of the authors."""
+    """The answer to a question about an author list, which may show only some of the authors."""
 
     YES = "yes"
     NO = "no"
@@ -19,9 +19,9 @@ class AuthorMatch(StrEnum):
 
 
 def places(names: Sequence[Name], ids: Collection[str], authors: AuthorList) -> tuple[int, ...]:
-    """The places, from 1, that can be this person's: none if absent, several if ambiguous.
+    """Return the positions, from 1, that can be this person's. There are several if it is unclear.
 
-    An identifier decides. Otherwise the names that fit best do, leaving out any author who has
+    An identifier decides. Otherwise the best-fitting names do, leaving out any author who has
     another identifier of the same scheme.
     """
     people = authors.people
@@ -43,18 +43,18 @@ def places(names: Sequence[Name], ids: Collection[str], authors: AuthorList) -> 
 
 
 def best_fit(names: Sequence[Name], printed: Name) -> Fit | None:
-    """How well a printed name fits any of one person's names.
+    """Return how well a printed name fits any of one person's names.
 
-    That Wei Wang also signs "W Wang" does not make them Wen Wang: a name counts for nothing
-    where a fuller form of it is at odds with the printed one.
+    Wei Wang may also sign as "W Wang", but is not Wen Wang. So a short form of a name is ignored if
+    a fuller form conflicts with the printed name.
     """
     fits = [(name, fit(name, printed)) for name in names]
-    at_odds = [name for name, found in fits if found is None]
+    conflicting = [name for name, found in fits if found is None]
     return max(
         (
             found
             for name, found in fits
-            if found and (found.names or not _abbreviates_any(name, at_odds, printed))
+            if found and (found.names or not _abbreviates_any(name, conflicting, printed))
         ),
         default=None,
     )
@@ -84,7 +84,7 @@ def _schemes(ids: Collection[str]) -> set[str]:
 
 
 def has_author(names: Sequence[Name], ids: Collection[str], authors: AuthorList) -> AuthorMatch:
-    """Whether this person wrote a paper: the test for their own citations of their work."""
+    """Whether this person is an author of a paper. This is the test for self-citations."""
     found = [authors.people[place - 1] for place in places(names, ids, authors)]
     if not found:
         return AuthorMatch.NO if names_everyone(authors) else AuthorMatch.UNKNOWN
@@ -121,7 +121,7 @@ def _groups(authors: AuthorList) -> set[tuple[str, ...]]:
 
 
 def _is_certain(found: Fit | None) -> bool:
-    """A bare family name, or a match that assumes a changed order or nickname, settles nothing."""
+    """Whether the fit is certain. A bare family name, a changed order or a nickname is not."""
     return found is not None and found.plain and (found.given or found.balanced)
 
 
@@ -131,7 +131,7 @@ def names_everyone(authors: AuthorList) -> bool:
 
 
 def conflicting_aliases(names: Sequence[Name], bylines: Iterable[AuthorList]) -> tuple[Name, ...]:
-    """Those of `names[1:]` that one paper prints beside `names[0]`, as another person."""
+    """Return the aliases (`names[1:]`) that some paper prints as a co-author of `names[0]`."""
     aliases = names[1:]
     refused: set[Name] = set()
     for authors in bylines if aliases else ():

@@ -1,1 +1,1 @@
-"""Parse, fold and compare people's names: the only place that does."""
+"""Parse, normalise and compare people's names."""

@@ -1,21 +1,12 @@
-"""A name prepared for comparison: folded words, with initials and particles told apart."""
+"""Prepare a name for comparison by folding its words and marking its initials and particles."""
 
 import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from byline.names import parsing
 from byline.names.folding import words
-from byline.names.parsing import (
-    CONJUNCTIONS,
-    EAST_ASIAN_FAMILY_NAMES,
-    PARTICLES,
-    Name,
-    generation,
-    in_east_asian_script,
-    is_initials,
-    looks_like_initials,
-    pinyin_syllables,
-)
+from byline.names.parsing import CONJUNCTIONS, PARTICLES, Name, generation, is_initials
 
 _PIECE = re.compile(r"(-?)([^\s.\-‐‑–,()\"“”]+)(\.?)")
 _DIGRAPH_AND_INITIAL = re.compile(r"[A-Z][a-z][A-Z]")
@@ -32,7 +23,7 @@ class NamePart(NamedTuple):
     text: str
     initial: bool
     hyphenated: bool = False
-    """Joined to the part before it."""
+    """Whether a hyphen joins it to the part before it."""
 
 
 class ComparableName(NamedTuple):
@@ -44,10 +35,10 @@ class ComparableName(NamedTuple):
     """Two names that share none of these cannot be one person's."""
     given_letters: str
     family_letters: str
-    """With the particles: "De Luca" and "Deluca" have the same."""
+    """The family name's letters with its particles, so that "De Luca" equals "Deluca"."""
     east_asian: bool
     characters: str
-    """The name in its own script where that is Han, kana or Hangul, in which homophones differ."""
+    """The name as printed if it is in Han, kana or Hangul, which tell homophones apart."""
     generation: int | None
 
 
@@ -57,11 +48,13 @@ def comparable_name(name: Name) -> ComparableName:
 
 @lru_cache(maxsize=1 << 13)
 def _prepare(given: str, family: str, suffix: str) -> ComparableName:
-    characters = (family + given).replace(" ", "") if in_east_asian_script(family) else ""
+    characters = (family + given).replace(" ", "") if parsing.in_east_asian_script(family) else ""
     if not given and 2 <= len(characters) <= 3:
         family, given = characters[0], characters[1:]
     printed = words(family)
-    east_asian = bool(characters) or (len(printed) == 1 and printed[0] in EAST_ASIAN_FAMILY_NAMES)
+    east_asian = bool(characters) or (
+        len(printed) == 1 and printed[0] in parsing.EAST_ASIAN_FAMILY_NAMES
+    )
     core, particles, family_letters = _family_parts(printed)
     parts = _given_parts(given, east_asian, family if family.isupper() else "")
     given_letters = "".join([part.text for part in parts])
@@ -72,7 +65,7 @@ def _prepare(given: str, family: str, suffix: str) -> ComparableName:
         keys.update((family_letters + parts[0].text, parts[0].text + family_letters))
         keys.update([part.text for part in parts[1:] if not part.initial])
     keys.discard("")
-    age = generation(suffix.partition(" ")[0]) if suffix else None
+    suffix_generation = generation(suffix.partition(" ")[0]) if suffix else None
     return ComparableName(
         parts,
         core,
@@ -82,12 +75,12 @@ def _prepare(given: str, family: str, suffix: str) -> ComparableName:
         family_letters,
         east_asian,
         characters,
-        age,
+        suffix_generation,
     )
 
 
 def _family_parts(printed: list[str]) -> tuple[tuple[str, ...], str, str]:
-    """A family name's main words, its particles, and all its letters."""
+    """Return a family name's main words, its particles, and all its letters."""
     letters = _normalised("".join(printed))
     if len(printed) == 1:
         return (letters,), "", letters
@@ -104,7 +97,7 @@ def _normalised(word: str) -> str:
         return "lu"
     if len(word) < 4 or not _MAY_NEED_NORMALISING.search(word):
         return word
-    if (len(word) == 4 and word.endswith("uen")) or pinyin_syllables(word):
+    if (len(word) == 4 and word.endswith("uen")) or parsing.pinyin_syllables(word):
         return word
     return _SLAVIC_ENDING.sub("i", _SPELLED_OUT_ACCENT.sub("", word))
 
@@ -121,14 +114,14 @@ def _given_parts(given: str, east_asian: bool, capitals: str) -> tuple[NamePart,
         for place, (text, initial) in enumerate(_read_piece(piece, capitals, dotted=bool(stop))):
             folded = "".join(words(text))
             if folded:
-                levelled = folded if east_asian else _normalised(folded)
-                parts.append(NamePart(levelled, initial, bool(hyphen) and not place))
+                normalised = folded if east_asian else _normalised(folded)
+                parts.append(NamePart(normalised, initial, bool(hyphen) and not place))
     return tuple(parts)
 
 
 def _read_piece(piece: str, capitals: str, *, dotted: bool) -> list[tuple[str, bool]]:
-    """Its parts, and whether each is an initial: "AM" and "YuV" have two, "Chr." has one."""
-    if is_initials(piece, beside=capitals) if capitals else looks_like_initials(piece):
+    """Split a token into (text, is initial) pairs. "AM" and "YuV" have two, and "Chr." has one."""
+    if is_initials(piece, beside=capitals) if capitals else parsing.looks_like_initials(piece):
         return [(letter, True) for letter in piece]
     if _DIGRAPH_AND_INITIAL.fullmatch(piece):
         return [(piece[:2], True), (piece[2], True)]

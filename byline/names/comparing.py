@@ -1,4 +1,7 @@
-"""Whether two printed names can be one person, and how well they agree."""
+"""Decide whether two printed names can be the same person's, and how well they agree.
+
+`compatible` and `fit` are strict enough to attribute papers. `resembles` is much looser.
+"""
 
 import re
 from functools import lru_cache
@@ -10,7 +13,7 @@ from byline.names.comparable import ComparableName, NamePart, comparable_name
 from byline.names.folding import words
 from byline.names.parsing import Name, pinyin_syllables
 
-# A full name, then its short forms. A bare prefix is no rule: Daniel is not Daniela.
+# Each entry is a full name and its short forms. A prefix is not enough: Daniel is not Daniela.
 _SHORT_FORMS = """
 abigail abby; albert al bert; alexander alex sasha sandy; alexandra alex sasha sandra
 alexandre alex; alexandros alex; alexandru alex; alexei alex; alejandro alex; alfred al fred
@@ -53,7 +56,7 @@ _RESPELLINGS = (
 
 @lru_cache(maxsize=1 << 13)
 def _respelled(word: str) -> str:
-    """One spelling for the usual transliterations, such as "Aleksandr" and "Alexander"."""
+    """Give the usual transliterations, such as "Aleksandr" and "Alexander", the same spelling."""
     for pattern, replacement in _RESPELLINGS:
         word = pattern.sub(replacement, word)
     return word
@@ -69,15 +72,15 @@ def _full_forms() -> dict[str, set[str]]:
     return forms
 
 
-def interchangeable(a: str, b: str) -> bool:
+def _interchangeable(a: str, b: str) -> bool:
     """Whether two folded given names are one name, shortened or spelled in another way."""
     a, b = _respelled(a), _respelled(b)
     forms = _full_forms()
     return a == b or a in forms.get(b, ()) or b in forms.get(a, ())
 
 
-def full_names(short: str) -> set[str]:
-    """The given names that a folded nickname can stand for, in their levelled spelling."""
+def _full_names(short: str) -> set[str]:
+    """Return the given names that a folded nickname can stand for, in their normalised spelling."""
     return _full_forms().get(_respelled(short), set())
 
 
@@ -90,17 +93,17 @@ class Fit(NamedTuple):
     given: bool
     """Both show a given name, or its initial."""
     plain: bool
-    """No nickname, changed order or dropped part of the family name had to be assumed."""
+    """The match assumes no nickname, changed order or dropped part of the family name."""
     names: int
-    """Given names that both spell out."""
+    """The number of matching given names that both spell out."""
     initials: int
-    """Given names of which one or both show only the initial."""
+    """The number of matching given names for which one or both show only the initial."""
     balanced: bool
     """Neither has a given name that the other lacks."""
 
 
-def fit_given(a: Parts, b: Parts, east_asian: bool) -> Fit | None:
-    """How well the given names agree under one family name, or None where they conflict."""
+def _fit_given(a: Parts, b: Parts, east_asian: bool) -> Fit | None:
+    """Return how well the given names agree, or None if they conflict."""
     if not a or not b:
         return Fit(False, True, 0, 0, a == b)
     if _is_respaced(a, b):
@@ -119,8 +122,8 @@ def fit_given(a: Parts, b: Parts, east_asian: bool) -> Fit | None:
 
 
 def _is_respaced(a: Parts, b: Parts) -> bool:
-    """As in "Xiao-Bo" and "Xiaobo"; also "Ada" and "ADA", which could not be told from initials."""
-    if len(a) == len(b) or not (all_spelled_out(a) or all_spelled_out(b)):
+    """Whether the letters are the same but are split differently, as in "Xiao-Bo" and "Xiaobo"."""
+    if len(a) == len(b) or not (_all_spelled_out(a) or _all_spelled_out(b)):
         return False
     return "".join([part.text for part in a]) == "".join([part.text for part in b])
 
@@ -147,22 +150,22 @@ def _lacks_syllable(a: Parts, b: Parts) -> bool:
     """Half of a Chinese or Korean given name is another name: Xiao Lin is not Xiao-Bo Lin."""
     if len(a) > 1 or len(b) < 2 or a[0].initial or not b[1].hyphenated:
         return False
-    return all_spelled_out(b[:2]) or len(pinyin_syllables(a[0].text)) == 2
+    return _all_spelled_out(b[:2]) or len(pinyin_syllables(a[0].text)) == 2
 
 
 def _goes_by_middle_name(parts: Parts) -> bool:
-    """As "J. Robin" does."""
+    """Whether an initial is followed by a full name, as in "J. Robin"."""
     return len(parts) > 1 and parts[0].initial and not parts[1].initial and not parts[1].hyphenated
 
 
 def _has_western_name(parts: Parts) -> bool:
-    """As in "Grace Mei-Ling", of which papers often print only the second."""
+    """Whether a Western name comes first, as in "Grace Mei-Ling". Papers often omit it."""
     if len(parts) < 2 or parts[1].hyphenated or pinyin_syllables(parts[0].text):
         return False
     two_syllables = len(pinyin_syllables(parts[1].text)) == 2 or (
         len(parts) > 2 and parts[2].hyphenated
     )
-    return two_syllables and all_spelled_out(parts)
+    return two_syllables and _all_spelled_out(parts)
 
 
 def _align(a: Parts, b: Parts, *, nicknames: bool) -> Fit | None:
@@ -193,23 +196,20 @@ def _agree(a: NamePart, b: NamePart) -> bool:
 
 
 def _are_variants(a: NamePart, b: NamePart, allowed: bool = True) -> bool:
-    return allowed and not a.initial and not b.initial and interchangeable(a.text, b.text)
+    return allowed and not a.initial and not b.initial and _interchangeable(a.text, b.text)
 
 
-def all_spelled_out(parts: Parts) -> bool:
+def _all_spelled_out(parts: Parts) -> bool:
     return not any(part.initial for part in parts)
 
 
-__all__ = ["Fit", "blocking_keys", "compatible", "family_key", "fit"]
-
-
 def family_key(name: Name) -> str:
-    """A blocking key that most printings of a name share: the family name's last word."""
+    """Return the family name's last word, which most spellings of a name share."""
     return (words(name.family) or [""])[-1]
 
 
 def blocking_keys(name: Name) -> frozenset[str]:
-    """Keys for an index that misses nothing: compatible names always share one."""
+    """Return keys for an index of names. Compatible names always share at least one."""
     return comparable_name(name).keys
 
 
@@ -219,12 +219,12 @@ def compatible(a: Name, b: Name) -> bool:
 
 
 def fit(a: Name, b: Name) -> Fit | None:
-    """How well two names agree, or None where they are different people's."""
+    """Return how well two names agree, or None if they belong to different people."""
     x, y = comparable_name(a), comparable_name(b)
     if x.keys.isdisjoint(y.keys) or not x.family or not y.family or _provably_different(x, y):
         return None
     if x.family_letters == y.family_letters:
-        found = fit_given(x.given, y.given, x.east_asian)
+        found = _fit_given(x.given, y.given, x.east_asian)
     elif _particles_differ(x.particles, y.particles):
         return None
     else:
@@ -233,7 +233,7 @@ def fit(a: Name, b: Name) -> Fit | None:
 
 
 def _provably_different(x: ComparableName, y: ComparableName) -> bool:
-    """Father and son, or two names in Han characters that only sound alike."""
+    """Whether the generations (Sr. and Jr.) or the Han characters of two names differ."""
     if x.generation and y.generation and x.generation != y.generation:
         return True
     return bool(x.characters and y.characters) and x.characters != y.characters
@@ -245,7 +245,7 @@ def _particles_differ(a: str, b: str) -> bool:
 
 
 def _fit_letters(x: ComparableName, y: ComparableName) -> Fit | None:
-    """The same letters, split at another place or with the family name first."""
+    """Match names with the same letters that are split elsewhere, or are in the other order."""
     letters = x.given_letters + x.family_letters
     if min(len(x.given_letters) or 2, len(y.given_letters) or 2) < 2:
         return None
@@ -256,24 +256,24 @@ def _fit_letters(x: ComparableName, y: ComparableName) -> Fit | None:
     if _first_name(x) == y.family_letters and _first_name(y) == x.family_letters:
         return Fit(True, False, 1, 0, False) if 1 in (len(x.given), len(y.given)) else None
     if letters == y.family_letters + y.given_letters and len(x.given) + len(y.given) > 2:
-        return Fit(True, False, 1, 0, True) if all_spelled_out(x.given + y.given) else None
+        return Fit(True, False, 1, 0, True) if _all_spelled_out(x.given + y.given) else None
     return None
 
 
 def _first_name(form: ComparableName) -> str:
-    """The first given name, where only initials follow it."""
+    """Return the first given name, if only initials follow it."""
     first, *rest = form.given or [NamePart("", True)]
     return first.text if not first.initial and all(part.initial for part in rest) else ""
 
 
 def _split_between_words(x: ComparableName, y: ComparableName) -> bool:
-    """Jan Sen is not Jansen: both need a given name, and one a word to spare."""
+    """Whether a whole word moved between the given and family names. Jan Sen is not Jansen."""
     shorter, longer = sorted((x, y), key=lambda form: len(form.given_letters))
     return bool(shorter.given) and len(longer.given) > 1 and not longer.given[-1].initial
 
 
 def _fit_compound(short: ComparableName, long: ComparableName) -> Fit | None:
-    """Fit a family name that is one part of another, wherever that other's was taken to start."""
+    """Match a family name with one part of a compound family name, wherever that was split."""
     whole = long.given + _as_parts(long.family)
     earliest = len(long.given) if long.east_asian or short.east_asian else 1
     for place in reversed(range(min(earliest, len(long.given)), len(whole))):
@@ -282,7 +282,7 @@ def _fit_compound(short: ComparableName, long: ComparableName) -> Fit | None:
         ours, theirs = short.given + _as_parts(short.family[:-1]), whole[:place]
         if not short.given or not long.given:
             return Fit(False, False, 0, 0, False)
-        found = fit_given(ours, theirs, east_asian=False)
+        found = _fit_given(ours, theirs, east_asian=False)
         if found is None and len(short.family) == 1 and place > len(long.given):
             found = _fit_middle_initials(short.given, long.given)
         if found:
@@ -293,7 +293,7 @@ def _fit_compound(short: ComparableName, long: ComparableName) -> Fit | None:
 
 def _fit_middle_initials(a: Parts, b: Parts) -> Fit | None:
     """DW Mackey may be Daniel Foreman-Mackey; Ana Pérez López is not Ana García López."""
-    return fit_given(a, b, east_asian=False) if all(p.initial for p in a[1:]) else None
+    return _fit_given(a, b, east_asian=False) if all(p.initial for p in a[1:]) else None
 
 
 def _same_particles(x: ComparableName, y: ComparableName) -> bool:
@@ -325,7 +325,7 @@ def resembles(known: Name, printed: Name) -> bool:
     ours, theirs = comparable_name(known), comparable_name(printed)
     if ours.given and ours.family_letters == theirs.family_letters:
         # Some people go by a middle name or a nickname: Bill Roscoe signs as A. W. Roscoe.
-        used = [ours.given[0], *(NamePart(name, False) for name in full_names(ours.given[0].text))]
+        used = [ours.given[0], *(NamePart(name, False) for name in _full_names(ours.given[0].text))]
         if any(_same_given(a, b) for a in used for b in theirs.given):
             return True
     # A roster often does not show where the family name starts, or which part comes first.
@@ -363,6 +363,6 @@ def _alike(a: str, b: str) -> bool:
 
 @lru_cache(maxsize=1 << 14)
 def _consonants(word: str) -> str:
-    """What the usual transliterations of a word have in common."""
+    """Reduce a word to the consonants that its usual transliterations have in common."""
     plain = _TSCH.sub("ch", word).replace("ph", "f").replace("kh", "h").replace("sch", "sh")
     return _DOUBLED.sub(r"\1", _UNSTABLE_LETTERS.sub("", plain.translate(_SAME_SOUND)))

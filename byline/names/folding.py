@@ -1,4 +1,4 @@
-"""Spellings reduced to what two printings of one name, or one title, have in common."""
+"""Reduce text to lower-case ASCII words, so that different spellings of it compare as equal."""
 
 import re
 
@@ -20,11 +20,16 @@ _TO_ASCII = _Transliteration(dict.fromkeys(map(ord, _INVISIBLE), ""))
 
 
 def words(text: str) -> list[str]:
-    """Lower-case ASCII words: "Dall'Aglio-Müller" gives ["dallaglio", "muller"]."""
+    """Split text into folded words: "Dall'Aglio-Müller" gives ["dallaglio", "muller"]."""
     plain = text if text.isascii() else text.translate(_TO_ASCII)
     return _WORD.findall(plain.lower().replace("'", "").replace("`", ""))
 
 
+def word_set(text: str) -> frozenset[str]:
+    """Build a vocabulary from words that are separated by white space."""
+    return frozenset(text.split())
+
+
 def fold(text: str) -> str:
-    """The words of `text`, joined by single spaces."""
+    """Return the folded words of `text`, joined by single spaces."""
     return " ".join(words(text))

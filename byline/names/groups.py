@@ -1,4 +1,4 @@
-"""Tell a consortium, or an institution, from a person."""
+"""Recognise the names of groups, such as consortia, and of institutions."""
 
 import re
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ _GROUP_VOCABULARY = """
     team teams trial trialists workgroup workshop
     """
 _GROUP_WORDS = frozenset(_GROUP_VOCABULARY.split())
-# Family names too, so a group's word only among three words or more.
+# These are also family names, so they mark a group only in a name of three or more words.
 _LONG_GROUP_WORDS = frozenset({"bank", "board", "force", "panel", "party", "survey"})
 _GROUP_ENDINGS = re.compile(
     r"(?:协作组|課題組|课题组|研究组|委员会|委員会|研究班|グループ|연구회)$"
@@ -44,7 +44,7 @@ def is_group(text: str) -> bool:
 
 
 def are_members(people: int, groups: Sequence[str]) -> bool:
-    """A long list beside a collaboration is its members; beside a consortium it seldom is."""
+    """Whether the listed people are the groups' members, as in a collaboration's long list."""
     return (
         people >= _FEWEST_MEMBERS
         and bool(groups)

@@ -1,7 +1,7 @@
-"""How much a few words look like a person's name, rather than a title, a place or a button.
+"""Estimate how much a few words look like a person's name, and not a title, a place or a button.
 
-A logistic model: a common word has its own weight, and a rare one is judged by its letter groups.
-The model file holds hashes and weights, and training/name_likeness.py rebuilds it.
+This is a logistic model. A common word has its own weight, and a rare one is judged by its letter
+groups. The model file holds hashes and weights, and training/name_likeness.py rebuilds it.
 """
 
 import re
@@ -54,7 +54,7 @@ def _odds(parts: list[str]) -> float:
 
 
 def name_words(text: str) -> list[str]:
-    """Folded words, with run-together initials ("AM Turing") as one letter."""
+    """Return the folded words, counting run-together initials ("AM Turing") as one letter."""
     return words(text if text.isupper() else _INITIALS.sub("x", text))
 
 
@@ -71,7 +71,7 @@ def word_features(word: str, *, known: bool, first: bool) -> list[str]:
 
 
 def _unlearned_script(text: str) -> float | None:
-    """The training names are in Latin letters, which say nothing of these scripts."""
+    """Score by rule a text in a script that the model, trained on Latin letters, has not seen."""
     if syllables := _SYLLABIC.findall(text):
         if len(syllables) > 2 and text.endswith(_INSTITUTION_ENDINGS):
             return -4.0

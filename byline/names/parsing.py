@@ -1,4 +1,8 @@
-"""Split one printed name into given names, family name and suffix."""
+"""Split one printed name into given names, family name and suffix.
+
+This also holds what parsing needs to know about initials, titles, degrees, particles and East Asian
+names.
+"""
 
 import re
 import unicodedata
@@ -29,7 +33,7 @@ _SCRIPT = re.compile(r"[\u3005\u3040-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\uf90
 
 
 def pinyin_syllables(word: str) -> tuple[str, ...]:
-    """The one or two pinyin syllables of a folded word, or none: "xiaobo" is "xiao" and "bo"."""
+    """Split a folded word into one or two pinyin syllables. Return () if it is not pinyin."""
     found = _PINYIN.fullmatch(word)
     return tuple(filter(None, found.groups())) if found else ()
 
@@ -59,7 +63,7 @@ _SHORT_FAMILY_NAMES = frozenset({"abe", "ali", "cox", "das", "fox", "ito", "ono"
 
 
 def looks_like_initials(token: str) -> bool:
-    """Whether a token has the shape of initials, whatever is beside it: "J.-P.", "AB", "Yu."."""
+    """Whether a token, taken alone, has the shape of initials, such as "J.-P.", "AB" or "Yu."."""
     if token.isalpha():
         return token.isupper() and (len(token) <= 3 or _is_long_run(token))
     pieces = [piece for piece in _BREAKS.split(token) if piece]
@@ -71,7 +75,7 @@ def looks_like_initials(token: str) -> bool:
 
 
 def is_initials(token: str, beside: str) -> bool:
-    """Whether a token is initials, given the name word at the other end of the name."""
+    """Whether a token is initials, judging also by the word at the other end of the name."""
     if not looks_like_initials(token):
         return False
     if len(token) == 1 or not token.isalpha():
@@ -83,7 +87,7 @@ def is_initials(token: str, beside: str) -> bool:
 
 
 def _is_long_run(token: str) -> bool:
-    """Four or five capitals are a name unless nobody could say them: "JHAM", "ACPLF"."""
+    """Whether four or five capitals are initials, as they are if unpronounceable: "ACPLF"."""
     return (
         len(token) <= MOST_INITIALS
         and token.isascii()
@@ -92,7 +96,7 @@ def _is_long_run(token: str) -> bool:
 
 
 def _is_name_among_capitals(short: str, other: str) -> bool:
-    """Letter case says nothing here: "JUN MA" and "JOHN DOE" are names, "SMITH MA" has initials."""
+    """Whether a short word in a name in capitals is a name: "JUN MA", but not "SMITH MA"."""
     if len(short) > 2:
         known = short in EAST_ASIAN_FAMILY_NAMES or bool(pinyin_syllables(short))
         return known or _THREE_LETTER_NAME.fullmatch(short) is not None
@@ -104,7 +108,7 @@ def _is_name_among_capitals(short: str, other: str) -> bool:
 
 
 def _is_capitalised_family_name(short: str, other: str) -> bool:
-    """As in "LI Wei" and "Minsu KIM"; but "HO Kim" and "MA Smith" have initials."""
+    """Whether capitals are a family name, as in "LI Wei", and not initials, as in "MA Smith"."""
     if len(short) > 2:
         return short in EAST_ASIAN_FAMILY_NAMES or short in _SHORT_FAMILY_NAMES
     if short in _RARE_AS_INITIALS and other in _MORE_OFTEN_GIVEN:
@@ -125,12 +129,12 @@ _TITLES = frozenset(
 )
 # Words that are titles only after another title: "Dr. rer. nat.", "Prof. em.".
 _LATER_TITLES = frozenset({"em", "emeritus", "hc", "med", "nat", "phil", "rer", "sc", "techn"})
-# No one's initials or name, so dropped wherever they follow a name.
+# These cannot be initials or names, so they are dropped wherever they follow a name.
 _PLAIN_DEGREES = frozenset(
     {"BSc", "BPharm", "CSc", "DPhil", "DrPH", "DSc", "MBChB", "MPhil", "MSc", "PharmD", "PhD"}
     | {"MBBS", "PHD", "Phd", "PsyD", "ScD", "EdD", "Esq", "FRCP", "FRCPath", "FRCPC", "FRCS"}
 )
-# Also possible as initials, so dropped only after a name that is whole without them.
+# These can also be initials, so they are dropped only after a name that is complete.
 _DEGREES = _PLAIN_DEGREES | frozenset(
     {"BA", "BS", "CBE", "DDS", "DMD", "DO", "DVM", "FACC", "FACP", "FACS", "FRS", "JD", "LLM"}
     | {"MA", "MBA", "MD", "MHS", "MPH", "MRCP", "MS", "MSN", "OBE", "RN"}
@@ -143,12 +147,12 @@ AFFIX_WORDS = _TITLES | _GENERATIONS.keys() | {degree.lower() for degree in _PLA
 
 
 def generation(token: str) -> int | None:
-    """1 for "Sr.", 2 for "Jr" or "II", 3 for "III"; None for any other word."""
+    """Return 1 for "Sr.", 2 for "Jr" or "II", 3 for "III", and None for any other word."""
     return _GENERATIONS.get(token.rstrip(".").lower())
 
 
 def without_titles(tokens: list[str]) -> list[str]:
-    """The tokens after any leading titles. At least one is left."""
+    """Drop the leading titles, but always leave at least one token."""
     start = 0
     while start < len(tokens) - 1 and _is_title(tokens, start):
         start += 1
@@ -175,7 +179,7 @@ def is_degree(token: str, *, after_whole_name: bool) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Name:
-    """A name in its printed spelling. A mononym, or a name that cannot be split, is all family."""
+    """A name as it is printed. A name that cannot be split is all in `family`."""
 
     given: str
     family: str
@@ -208,7 +212,7 @@ _GIVEN_NAMES_IN_EZ = frozenset({"hafez", "parvez", "pervez", "tabrez", "cortez",
 
 
 def family_start(tokens: list[str]) -> int:
-    """The place of the family name's first token, among two or more. Never the first."""
+    """Return the index at which the family name starts, given two or more tokens. It is never 0."""
     last = len(tokens) - 1
     for place in range(1, last):
         token = tokens[place]
@@ -233,8 +237,6 @@ def _is_spanish_family_name(token: str, following: str) -> bool:
     return (patronymic or word in _SPANISH_FAMILY_NAMES) and not following.endswith(".")
 
 
-__all__ = ["PARTICLES", "parse_name"]
-
 _WORD = "[A-Z][a-z]+"
 _GIVEN = rf"{_WORD}(?: [A-Z]\.)*|[A-Z](?:\.(?: ?[A-Z]\.)?)?"
 _GIVEN_FIRST = re.compile(rf"(?P<given>{_GIVEN}|[A-Z]{{2}}) (?P<family>{_WORD})")
@@ -242,7 +244,7 @@ _FAMILY_FIRST = re.compile(
     rf"(?P<family>{_WORD})(?:, | (?=[A-Z]{{1,2}}\Z))(?P<given>{_GIVEN}|[A-Z]{{2}})"
 )
 _COMMA = re.compile(r"[,，]")
-_HOMONYM_NUMBER = re.compile(r" \d{4}$")
+HOMONYM_NUMBER = re.compile(r" \d{4}$")
 _CLOSING_REMARK = re.compile(r"(?<=[^,]) ?([(（][^()（）]{1,80}[)）])$")
 _GLUED_INITIAL = re.compile(r"(?:(?<=\b\w\.)|(?<=\bDr\.)|(?<=\bProf\.))(?!ssa)(?=[^\W\d_]{3})")
 _PATRONYMIC = re.compile(r"(?:ович|евич|ьич|овна|евна|ична|івна)$", re.IGNORECASE)
@@ -259,7 +261,7 @@ def parse_name(text: str) -> Name:
 
 
 def _parse_plain(text: str) -> Name | None:
-    """A short cut for the commonest shapes, which gives what `_parse_any` would."""
+    """Parse the commonest forms quickly. The result is the same as that of `_parse_any`."""
     found = _GIVEN_FIRST.fullmatch(text) or _FAMILY_FIRST.fullmatch(text)
     if found is None:
         return None
@@ -274,7 +276,7 @@ def _parse_plain(text: str) -> Name | None:
 
 
 def _parse_any(text: str) -> Name:
-    text = _HOMONYM_NUMBER.sub("", " ".join(unicodedata.normalize("NFC", text).split()))
+    text = HOMONYM_NUMBER.sub("", " ".join(unicodedata.normalize("NFC", text).split()))
     remark = _CLOSING_REMARK.search(text)
     if remark:
         text = text[: remark.start()]
@@ -319,7 +321,7 @@ def _is_all_family(tokens: list[str]) -> bool:
 
 
 def _degree_may_end(parts: list[list[str]], place: int) -> bool:
-    """After two bare words "MA" is far more often initials ("Castelo Branco, M.A.") than not."""
+    """Whether the last token can be a degree. In "Castelo Branco, M.A." it is initials."""
     token = parts[place][-1]
     if place == 0:
         return token == "MD" and any(map(_is_dotted_initials, parts[0][1:-2]))
@@ -331,7 +333,7 @@ def _degree_may_end(parts: list[list[str]], place: int) -> bool:
 
 
 def _is_suffix(token: str, *, whole: bool) -> bool:
-    """Both "Smith JR" and "Petrov IV" end in initials; "John Smith IV" does not."""
+    """Whether a token is a suffix, as in "John Smith IV", and not initials, as in "Petrov IV"."""
     if generation(token) is None:
         return False
     if token.isupper() and token[0] in "JS":
@@ -379,7 +381,7 @@ def _is_bare_family_name(tokens: list[str]) -> bool:
 
 
 def _ends_in_patronymic(tokens: list[str]) -> bool:
-    """The official Russian order: "Иванов Иван Петрович"."""
+    """Whether the name is in the official Russian order, as in "Иванов Иван Петрович"."""
     return len(tokens) == 3 and bool(_PATRONYMIC.search(tokens[2])) and _is_full(tokens[1])
 
 
@@ -388,7 +390,7 @@ def _is_full(token: str) -> bool:
 
 
 def _closing_initials(tokens: list[str]) -> int:
-    """Where the initials start in "Rossi AB" or "de la Cruz M. J."; past the end if nowhere."""
+    """Return where the final initials start, as in "Rossi AB", or the length if there are none."""
     first = tokens[0]
     if _is_dotted_initials(first) or (len(first) == 1 and len(tokens[-1]) > 1):
         return len(tokens)
@@ -408,7 +410,7 @@ def _opening_initials(tokens: list[str]) -> int:
 
 
 def _split_by_capitals(tokens: list[str]) -> tuple[list[str], list[str]] | None:
-    """Capitals at one end mark the family name: "DE LUCA Mario", "Mario DE LUCA"."""
+    """Split a name whose family name is in capitals: "DE LUCA Mario" or "Mario DE LUCA"."""
     for family_first in (True, False):
         ordered = tokens if family_first else tokens[::-1]
         run = next((i for i, token in enumerate(ordered) if not token.isupper()), 0)

@@ -1,1 +1,1 @@
-"""A reply or an exported file in, records out: one module a source or format."""
+"""Read the services' replies and users' files into publication lists and rosters."""

@@ -1,4 +1,8 @@
-"""What one item of a printed byline is: a person, a group, an affiliation or a sign of a cut."""
+"""Turn printed author lists into `AuthorList` values.
+
+This splits a line or a table cell into items, and decides whether each item is a person, a group,
+an affiliation or a sign that the list is cut.
+"""
 
 import re
 from collections import defaultdict

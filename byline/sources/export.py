@@ -1,4 +1,4 @@
-"""Works as BibTeX and CSL-JSON, with their full author lists."""
+"""Write listings as BibTeX and CSL-JSON, with their full author lists."""
 
 import json
 import re
@@ -33,18 +33,18 @@ _URL_SAFE = "!#$%&'()*+,-./:;<=>?@[]_~"
 
 
 def to_bibtex(listings: Iterable[Listing]) -> str:
-    """UTF-8 BibTeX. A group is in braces, and a cut list ends in "and others"."""
+    """Write BibTeX. A group author is put in braces, and a cut list ends in "and others"."""
     return "\n".join(_entry(key, listing) for key, listing in _keyed(listings))
 
 
 def to_csl_json(listings: Iterable[Listing]) -> str:
-    """A CSL-JSON array. A group is a literal name, and so is the "et al." of a cut list."""
+    """Write a CSL-JSON array. Group authors and the "et al." of a cut list are literal names."""
     items = [_item(key, listing) for key, listing in _keyed(listings)]
     return json.dumps(items, ensure_ascii=False, indent=2) + "\n"
 
 
 def _keyed(listings: Iterable[Listing]) -> Iterator[tuple[str, Listing]]:
-    """Distinct keys such as "bruni2020graphs" and "bruni2020graphs-2"."""
+    """Give each listing a distinct key, such as "bruni2020graphs" or "bruni2020graphs-2"."""
     used: Counter[str] = Counter()
     for listing in listings:
         people = listing.authors.people
@@ -60,7 +60,7 @@ def _own_id(listing: Listing, scheme: str) -> str:
 
 
 def _genre(listing: Listing, written_type: str) -> str:
-    """The kind, where the format's own type does not tell it."""
+    """Return the listing's kind if the format's own type does not already express it."""
     if (kind := listing.kind) is Kind.BOOK and listing.edited is not False:
         return "edited-book" if listing.edited else AUTHORED_OR_EDITED
     return "" if kind in (Kind.UNKNOWN, typed_kind(written_type)) else kind.value

@@ -1,4 +1,7 @@
-"""Titles, names, dates and counts, freed of the markup in which they are printed."""
+"""Read single values out of the fields of a record: text, numbers, years, ISSNs and work types.
+
+The functions named `typed_*` also accept the forms that people and spreadsheets put in cells.
+"""
 
 import html
 import re
@@ -18,7 +21,7 @@ _INLINE = (
     "m(?:i|n|o|s|row|sub|sup|subsup|frac|sqrt|root|text|style|space|over|under|underover|fenced|"
     "multiscripts|prescripts|padded|table|tr|td)|none"
 )
-# Only known or prefixed tags with well-formed attributes: "a<b and c>d" is mathematics.
+# Only known or prefixed tags with valid attributes are markup: "a<b and c>d" is mathematics.
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*\s*/?>"""
 _BLOCK_TAG = re.compile(rf"</?(?:\w+:)?(?:{_BLOCKS}){_ATTRIBUTES}", re.I)
 _INLINE_TAG = re.compile(rf"</?(?:[a-z]\w*:[\w-]+|{_INLINE}){_ATTRIBUTES}|<!\[CDATA\[|\]\]>", re.I)
@@ -36,7 +39,7 @@ _THOUSANDS = re.compile(r"[,.'’٬ ](?=\d{3})")
 
 
 def plain_text(text: str | None) -> str:
-    """One line without tags, entities, direction marks or characters that cannot be stored."""
+    """Return the text on one line, without tags, entities or unprintable characters."""
     if not text:
         return ""
     if "&" in text:
@@ -54,18 +57,23 @@ def plain_text(text: str | None) -> str:
 
 
 def plain_texts(texts: Iterable[str | None]) -> tuple[str, ...]:
-    """Each text made plain, without the empty ones and repeats."""
+    """Apply `plain_text` to each text, and drop empty and repeated results."""
     return tuple(dict.fromkeys(filter(None, map(plain_text, texts))))
 
 
+def first_text(texts: Iterable[str | None]) -> str | None:
+    """Return the first text that is not empty after `plain_text`."""
+    return next(filter(None, map(plain_text, texts)), None)
+
+
 def year_in(text: str | None) -> int | None:
-    """The first year in a date, however the date is spelled."""
+    """Return the first year in a date of any format."""
     match = _YEAR.search(text or "")
     return int(match[0]) if match else None
 
 
 def printed_number(text: str | None) -> int | None:
-    """A count printed in digits, with any language's thousands separator."""
+    """Parse a count that is printed in digits, with any language's thousands separator."""
     digits = _THOUSANDS.sub("", plain_text(text))
     return int(digits) if digits.isdecimal() and len(digits) < 10 else None
 
@@ -81,7 +89,7 @@ def _unescape(match: re.Match[str]) -> str:
 _AUTHORED = ("monograph",)
 _EDITED = ("edited-book", "edited-volume", "edbook", "editorship", "proceedings")
 AUTHORED_OR_EDITED = "authored-or-edited-book"
-"""What Byline's exports call a book that may be either, since they list editors as authors."""
+"""The type that Byline's exports give a book if it is unknown whether the book is edited."""
 
 # A record with several types takes the first of these: a letter is also a "journal article".
 _SERVICE_TYPE_WORDS = {
@@ -110,15 +118,15 @@ _PRECEDENCE = [*_SERVICE_TYPE_WORDS, Kind.OTHER]
 
 
 def kind_of(*types: str | None) -> Kind:
-    """The kind that a record's type words name: "journal-article", "BOOK_CHAPTER", "Letter"."""
+    """Return the kind for a service's type words, such as "journal-article" or "BOOK_CHAPTER"."""
     kinds = [_KINDS.get(word, Kind.OTHER) for word in _normalised(types)]
     return min(kinds, key=_PRECEDENCE.index, default=Kind.UNKNOWN)
 
 
 def edited_volume(*types: str | None, authors: bool = False, editors: bool = False) -> bool | None:
-    """Whether a book is an edited volume. None if its record does not tell, or says both.
+    """Return whether a book is an edited volume, or None if its record is silent or says both.
 
-    `authors` and `editors` say whom the record names, where its source keeps the two apart.
+    `authors` and `editors` say whether the record names any, if its source keeps the two apart.
     """
     words = set(_normalised(types))
     if kind_of(*words & _KINDS.keys()) is not Kind.BOOK or AUTHORED_OR_EDITED in words:
@@ -136,7 +144,7 @@ BLANKS = frozenset(
     {"", "-", "--", "–", "—", "/", "?", "n/a", "n.a.", "na", "#n/a", "n.d.", "nd", "k.a."}
     | {"none", "null", "nan"}
 )
-"""What people and programs write, in lower case, in a cell that has no value."""
+"""What people and programs write in a cell that has no value, in lower case."""
 
 _WHOLE = re.compile(r"\+?(\d{1,9})(?:[.,]0{1,2}|[.,]0{4,})?\*?")
 _GROUPED = re.compile(r"\d{1,3}([\s'’])\d{3}(?:\1\d{3})?|\d{1,3}([.,])\d{3}\2\d{3}")
@@ -145,10 +153,10 @@ _ONE_SEPARATOR = re.compile(r"[1-9]\d{0,2}[.,](?!000)\d{3}")
 _BARE_DATE = re.compile(r"(?<=\d{4})[01]\d[0-3]\d(?!\d)")
 _GROUPED_YEAR = re.compile(r"([12])[.,\s'’](\d{3})")
 _DAY_NUMBERS = range(21_000, 55_000)
-"""How a spreadsheet shows a date that has lost its format."""
+"""A spreadsheet shows a date that has lost its format as a number in this range."""
 _ISSN = re.compile(r"(?<![\w-])(\d{4})-?(\d{3}[\dX])(?![\w-])")
 
-# What exports, BibTeX, RIS and CSL call a work, where the services have no such word.
+# The type words of exports, BibTeX, RIS and CSL that the services do not use.
 _EXPORT_TYPE_WORDS = {
     Kind.ARTICLE: "article journal, jour, ejour, article in press, articolo, articolo in rivista",
     Kind.REVIEW: "short survey",
@@ -169,7 +177,7 @@ _EXPORT_KINDS = {
 
 
 def typed_number(text: str) -> int | None:
-    """The number in "12", "12.0", "1 234" or "1,234,567". None for "1.234"."""
+    """Parse "12", "12.0", "1 234" or "1,234,567". "1.234" is ambiguous and gives None."""
     if match := _WHOLE.fullmatch(text):
         return int(match[1])
     if _GROUPED.fullmatch(text):
@@ -179,12 +187,12 @@ def typed_number(text: str) -> int | None:
 
 
 def typed_thousands(text: str) -> int | None:
-    """The one whole number that "1.234" or "1,234" can be. "12.000" can be two, and gives None."""
+    """Parse "1.234" or "1,234" as 1234. "12.000" may be 12 or 12000, so it gives None."""
     return _digits(text) if _ONE_SEPARATOR.fullmatch(text) else None
 
 
 def typed_year(text: str) -> int | None:
-    """The year of a date in any order, or of a year that a spreadsheet printed as "2,019"."""
+    """Return the year of a date in any order, or of a year that is printed as "2,019"."""
     if grouped := _GROUPED_YEAR.match(text):
         text = f"{grouped[1]}{grouped[2]}{text[grouped.end() :]}"
     if len(text) == 5 and text.isdecimal() and int(text) in _DAY_NUMBERS:
@@ -194,7 +202,7 @@ def typed_year(text: str) -> int | None:
 
 @lru_cache(maxsize=1024)
 def typed_kind(text: str) -> Kind:
-    """The first kind named in a text such as "Article; Early Access"."""
+    """Return the first kind that is named in a text such as "Article; Early Access"."""
     for word in filter(None, map(fold, text.split(";"))):
         if word in _EXPORT_KINDS:
             return _EXPORT_KINDS[word]
@@ -204,7 +212,7 @@ def typed_kind(text: str) -> Kind:
 
 
 def issns_in(text: str) -> tuple[str, ...]:
-    """Each ISSN, with its hyphen."""
+    """Return each ISSN in the text, written with its hyphen."""
     if text.isdecimal() and 4 < len(text) < 8:
         text = text.zfill(8)  # A spreadsheet drops the leading zeros.
     return tuple({f"{a}-{b}": None for a, b in _ISSN.findall(text.upper())})

@@ -1,4 +1,7 @@
-"""One person's exported and saved files, as publication lists. The content tells the format."""
+"""Read one person's exported and saved files into one publication list for each source.
+
+The format is detected from the content. A paper that is in several files is counted once.
+"""
 
 import json
 import re
@@ -6,45 +9,245 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Protocol
+from types import ModuleType
+from typing import TYPE_CHECKING
 
 from byline.errors import BylineError
 from byline.names.folding import words
 from byline.records import FileRows, Listing, PublicationList, Totals
-from byline.sources import scholar
-from byline.sources.apis import (
-    arxiv,
-    crossref,
-    dblp,
-    europepmc,
-    inspire,
-    openalex,
-    orcid,
-    semanticscholar,
-)
 from byline.sources.formats import (
     bibtex,
     csl,
     publish_or_perish,
-    pubmed,
     ris,
     scopus,
     spreadsheet,
     web_of_science,
 )
-from byline.sources.replies import Reply
 from byline.sources.tables import reader as tables
 from byline.sources.text import decode_with_encoding
 
+if TYPE_CHECKING:
+    from byline.sources.replies import Reply
+
 _DISTINCTIVE_TITLE_WORDS = 4
 _MAX_CANDIDATES = 50
+_EXPORTED_TABLES = (publish_or_perish, web_of_science, scopus)
+_TEXT_FORMATS = (bibtex, ris, web_of_science)
+_COLUMNS = [pair for module in (spreadsheet, *_EXPORTED_TABLES) for pair in module.COLUMNS.items()]
+_HEADINGS = frozenset(key for key, _ in _COLUMNS)
+_TITLE_HEADINGS = frozenset(key for key, field in _COLUMNS if field in ("title", "TI"))
+
+_JSON = re.compile(r'\s*(?:\[\s*(?:[{\]]|null)|\{\s*["}])')
+_PAGE = re.compile(rb"[\xef\xbb\xbf\xfe\xff\0\s]*(?:<|From: |MIME-Version: )")
+_PREAMBLE = 200_000
+"""How much text, such as a title or comments, may come before the first record."""
 
 
-def join_lists(lists: Sequence[PublicationList]) -> PublicationList:
-    """One list from lists of one source. Rows within one of them are never merged."""
+def read_files(files: Sequence[tuple[str, bytes]]) -> list[PublicationList]:
+    """Read files, given as (name, content) in any order, into one list for each source.
+
+    A file that cannot be read raises `BylineError`, because the others would give too low a figure.
+    """
+    lists, pages = [], []
+    for filename, data in sorted(files):
+        read = _read(data, filename)
+        if isinstance(read, bytes):
+            pages.append((filename, read))
+        else:
+            lists += [_with_filename(each, filename) for each in read]
+    if pages:
+        lists = _read_saved_pages(pages) + lists
+    by_source = defaultdict(list)
+    for each in lists:
+        by_source[each.source].append(each)
+    return [replace(_join_lists(by_source[name]), from_file=True) for name in sorted(by_source)]
+
+
+def _read(data: bytes, filename: str) -> list[PublicationList] | bytes:
+    """Return a file's lists, or the body of a service's page, to be read with the others."""
+    tables.check_file(data, filename)
+    if data.startswith(tables.ZIP):
+        return _read_table(data, filename)
+    if _PAGE.match(data) and _reader_of(data):
+        return data
+    encoding, text = decode_with_encoding(data, filename)
+    read = _read_text(text, filename)
+    if isinstance(read, bytes) or encoding.startswith("utf"):
+        return read
+    note = (
+        f"{filename} is not in UTF-8, and was read as Western European text. "
+        "If a name or a title shows a wrong one, save the file again as UTF-8."
+    )
+    return [replace(each, notes=(*each.notes, note)) for each in read]
+
+
+def _read_text(text: str, filename: str) -> list[PublicationList] | bytes:
+    if _JSON.match(text):
+        return _read_json(text, filename)
+    head = _with_line_feeds(text[:_PREAMBLE])
+    starts = {m.start(): module for module in _TEXT_FORMATS if (m := module.START.search(head))}
+    if starts and not _opens_table(head[: min(starts)]):
+        lists: list[PublicationList] = starts[min(starts)].read_text(
+            _with_line_feeds(text), filename
+        )
+        return lists
+    return _read_table(text, filename)
+
+
+def _with_line_feeds(text: str) -> str:
+    """Normalise line breaks, and drop the byte-order marks of files that were joined."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
+
+
+def _opens_table(text: str) -> bool:
+    """Whether the text starts a table, in which any BibTeX or RIS is only a cell."""
+    try:
+        table = tables.find_table(text, "", _HEADINGS, _TITLE_HEADINGS)
+    except BylineError:
+        return False
+    return len(_HEADINGS.intersection(table.keys)) > 1 and not text.lstrip().startswith("%")
+
+
+def _read_json(text: str, filename: str) -> list[PublicationList] | bytes:
+    try:
+        data = json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        line = f", line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        raise BylineError(f"{filename}{line}: the JSON is broken. Export it again.") from None
+    if data == []:
+        raise BylineError(f"{filename} lists no papers. Export it again.")
+    if publish_or_perish.recognises_json(data):
+        return publish_or_perish.read_json(data, filename)
+    if _reader_of(body := text.encode()):
+        return body
+    if csl.recognises_json(data):
+        return csl.read_json(data, filename)
+    raise _unknown_format(filename)
+
+
+def _read_table(content: bytes | str, filename: str) -> list[PublicationList]:
+    try:
+        table = tables.find_table(content, filename, _HEADINGS, _TITLE_HEADINGS)
+    except tables.NoHeaderError:
+        raise _unknown_format(filename) from None
+    reader = next((m for m in _EXPORTED_TABLES if m.recognises_table(table)), spreadsheet)
+    lists: list[PublicationList] = reader.read_table(table, filename)
+    return lists
+
+
+def _unknown_format(filename: str) -> BylineError:
+    return BylineError(
+        f"{filename} is not a list of papers in a known format. Give an export of Publish or "
+        "Perish, Scopus or Web of Science, BibTeX, RIS, CSL-JSON, a saved Scholar or DBLP page, "
+        "or a spreadsheet with a column headed 'Title'."
+    )
+
+
+def _reader_of(data: bytes) -> ModuleType | None:
+    """Return the module that reads this saved page or reply, if it comes from a known service."""
+    # These are slow to import, and most files do not need them.
+    from byline.sources import scholar
+    from byline.sources.apis import (
+        arxiv,
+        crossref,
+        dblp,
+        europepmc,
+        inspire,
+        openalex,
+        orcid,
+        semanticscholar,
+    )
+    from byline.sources.formats import pubmed
+
+    readers = scholar, openalex, crossref, orcid, semanticscholar, inspire, dblp, europepmc
+    return next((each for each in (*readers, pubmed, arxiv) if each.recognises(data)), None)
+
+
+def _read_saved_pages(files: Sequence[tuple[str, bytes]]) -> list[PublicationList]:
+    """Read pages and replies that were saved from services, and join the pages of each list."""
+    from byline.sources import scholar
+
+    lists, profile = [], []
+    replies: dict[str, list[tuple[str, Reply]]] = defaultdict(list)
+    empty: list[str] = []
+    for filename, data in files:
+        with _errors_naming(filename):
+            if (reader := _reader_of(data)) and reader is not scholar:
+                reply = reader.read_works(data)
+                if reply.listings:
+                    replies[reply.listings[0].source].append((filename, reply))
+                else:
+                    empty.append(filename)
+            elif (kind := scholar.page_kind(data)) is scholar.PageKind.PROFILE:
+                profile.append((filename, data))
+            elif kind is scholar.PageKind.DETAIL:
+                note = f"{filename} is the page of one paper, not a list."
+                paper = (scholar.read_detail(data),)
+                one = PublicationList("scholar", paper, whole=False, notes=(note,))
+                lists.append(_with_filename(one, filename))
+            else:
+                lists.append(_with_filename(scholar.read_results(data), filename))
+    if profile:
+        filenames = ", ".join(filename for filename, _ in profile)
+        with _errors_naming(filenames):
+            joined = scholar.join_profile_pages([data for _, data in profile])
+        lists.insert(0, _with_filename(joined, filenames))
+    # The last page of a list can be empty, but an empty page alone does not prove a lack of papers.
+    if empty and not replies:
+        raise BylineError(f"{empty[0]} lists no papers. Check the query, and save it again.")
+    return lists + [_join_replies(source, pages) for source, pages in replies.items()]
+
+
+@contextmanager
+def _errors_naming(filename: str) -> Iterator[None]:
+    try:
+        yield
+    except BylineError as error:
+        raise BylineError(f"{filename}: {error}") from error
+
+
+def _join_replies(source: str, pages: Sequence[tuple[str, "Reply"]]) -> PublicationList:
+    filenames = ", ".join(filename for filename, _ in pages)
+    replies = sorted((reply for _, reply in pages), key=lambda reply: reply.start)
+    owners = sorted({reply.owner for reply in replies if reply.owner})
+    if len(owners) > 1:
+        raise BylineError(
+            f"{filenames} are lists of {' and '.join(owners)}. Give one person's files."
+        )
+    joined = _join_lists([PublicationList(source, reply.listings) for reply in replies])
+    notes = [
+        f"{filename}: {reply.skipped} of its records could not be read. Save it again."
+        for filename, reply in pages
+        if reply.skipped
+    ]
+    if shortfall := _missing_pages(replies):
+        notes.append(f"{filenames}: {shortfall}. Save the other pages too.")
+    owner = owners[0] if owners else None
+    joined = replace(joined, whole=not notes, owner=owner, notes=(*notes, *joined.notes))
+    return _with_filename(joined, filenames)
+
+
+def _missing_pages(replies: Sequence["Reply"]) -> str | None:
+    """Describe the evidence that pages are missing. Pages with the same total are one query's."""
+    totals = sorted({reply.total for reply in replies if reply.total is not None})
+    # Some services state the total on the last page only.
+    untotalled = [reply for reply in replies if reply.total is None and not reply.whole]
+    for total in totals:
+        pages = untotalled + [reply for reply in replies if reply.total == total]
+        listings, *_ = _join_listings([reply.listings for reply in pages])
+        if len(listings) < total:
+            return f"only {len(listings):,} of {total:,} records are here"
+    if not totals and any(reply.next is not None or reply.start for reply in untotalled):
+        return "the list has further pages"
+    return None
+
+
+def _join_lists(lists: Sequence[PublicationList]) -> PublicationList:
+    """Join several lists from one source. Rows within the same list are never merged."""
     if len(lists) == 1:
         return lists[0]
-    listings, recounted, positions = join_listings([each.listings for each in lists])
+    listings, recounted, positions = _join_listings([each.listings for each in lists])
     files = (
         replace(file, positions=tuple(moved[at] for at in file.positions))
         for each, moved in zip(lists, positions, strict=True)
@@ -59,7 +262,7 @@ def join_lists(lists: Sequence[PublicationList]) -> PublicationList:
     bounds = [each.unseen_citations_at_most for each in lists if not each.whole]
     stated = {each.stated for each in lists} - {Totals()}
     days = [each.counted_on for each in lists if each.counted_on]
-    # A page's totals and bounds speak of its own rows, on its own day.
+    # A page's totals and bounds hold only for its own rows, on the day that it was saved.
     unchanged = not recounted and any(len(each.listings) == len(listings) for each in lists)
     return PublicationList(
         source=lists[0].source,
@@ -74,16 +277,16 @@ def join_lists(lists: Sequence[PublicationList]) -> PublicationList:
     )
 
 
-def from_file(found: PublicationList, filename: str) -> PublicationList:
-    """The list, with a record of the file that all its rows came from."""
+def _with_filename(found: PublicationList, filename: str) -> PublicationList:
+    """Record that all the rows of the list came from this file."""
     rows = FileRows(filename, tuple(range(len(found.listings))), found.owner)
     return replace(found, files=(rows,))
 
 
-def join_listings(
+def _join_listings(
     files: Sequence[Sequence[Listing]],
 ) -> tuple[tuple[Listing, ...], int, list[list[int]]]:
-    """The distinct rows, how many have differing counts, and where each file's rows now stand."""
+    """Return the distinct rows, how many have conflicting counts, and each file's new positions."""
     positions: list[list[int]] = []
     kept: list[Listing] = []
     places: dict[object, list[int]] = defaultdict(list)
@@ -108,7 +311,7 @@ def join_listings(
 
 
 def _keys(listing: Listing) -> Iterator[object]:
-    """What a repeated row shares, the surest first."""
+    """Yield the keys by which a repeated row can be found, from the most to the least reliable."""
     title = words(listing.title)
     name = ("".join(title) or listing.title, listing.year)
     venue = "".join(words(listing.venue or ""))
@@ -125,7 +328,7 @@ def _match_rows(
     kept: Sequence[Listing],
     places: dict[object, list[int]],
 ) -> dict[int, int]:
-    """For each row that repeats a kept one, where that stands. No kept row is taken twice."""
+    """Map each row that repeats a kept row to that row's position. No kept row is used twice."""
     pairs: dict[int, int] = {}
     taken: set[int] = set()
     for level in zip(*keys, strict=True) if kept else ():
@@ -156,7 +359,7 @@ def _id_space(native_id: str) -> str:
 
 
 def _merge_rows(a: Listing, b: Listing) -> Listing:
-    """One row with what either knows. Counts rise with time, so the higher is the newer."""
+    """Combine two copies of a row. Counts rise with time, so the higher one is taken as newer."""
     if a == b:
         return a
     a, b = sorted((a, b), key=lambda row: -1 if row.citations is None else row.citations)[::-1]
@@ -169,217 +372,3 @@ def _merge_rows(a: Listing, b: Listing) -> Listing:
         urls=tuple(dict.fromkeys(a.urls + b.urls)),
         abstract=a.abstract or b.abstract,
     )
-
-
-_EXPORTED_TABLES = (publish_or_perish, web_of_science, scopus)
-_TEXT_FORMATS = (bibtex, ris, web_of_science)
-_COLUMNS = [pair for module in (spreadsheet, *_EXPORTED_TABLES) for pair in module.COLUMNS.items()]
-_HEADINGS = frozenset(key for key, _ in _COLUMNS)
-_TITLE_HEADINGS = frozenset(key for key, field in _COLUMNS if field in ("title", "TI"))
-
-_JSON = re.compile(r'\s*(?:\[\s*(?:[{\]]|null)|\{\s*["}])')
-_PAGE = re.compile(rb"[\xef\xbb\xbf\xfe\xff\0\s]*(?:<|From: |MIME-Version: )")
-_PREAMBLE = 200_000
-"""How much text, such as a title or comments, may come before the first record."""
-
-
-def read_files(files: Sequence[tuple[str, bytes]]) -> list[PublicationList]:
-    """One list for each source in the files (name, content), whatever their order.
-
-    A file that cannot be read raises `BylineError`: the others alone would give too low a figure.
-    """
-    lists, pages = [], []
-    for filename, data in sorted(files):
-        read = _read(data, filename)
-        if isinstance(read, bytes):
-            pages.append((filename, read))
-        else:
-            lists += [from_file(each, filename) for each in read]
-    if pages:
-        lists = read_saved(pages) + lists
-    by_source = defaultdict(list)
-    for each in lists:
-        by_source[each.source].append(each)
-    return [replace(join_lists(by_source[name]), from_file=True) for name in sorted(by_source)]
-
-
-def _read(data: bytes, filename: str) -> list[PublicationList] | bytes:
-    """A file's lists or, for a service's page, the body to be read with the other pages."""
-    tables.check_file(data, filename)
-    if data.startswith(tables.ZIP):
-        return _read_table(data, filename)
-    if _PAGE.match(data) and _is_saved_page(data):
-        return data
-    encoding, text = decode_with_encoding(data, filename)
-    read = _read_text(text, filename)
-    if isinstance(read, bytes) or encoding.startswith("utf"):
-        return read
-    note = (
-        f"{filename} is not in UTF-8, and was read as Western European text. "
-        "If a name or a title shows a wrong one, save the file again as UTF-8."
-    )
-    return [replace(each, notes=(*each.notes, note)) for each in read]
-
-
-def _read_text(text: str, filename: str) -> list[PublicationList] | bytes:
-    if _JSON.match(text):
-        return _read_json(text, filename)
-    head = _with_line_feeds(text[:_PREAMBLE])
-    starts = {m.start(): module for module in _TEXT_FORMATS if (m := module.START.search(head))}
-    if starts and not _opens_table(head[: min(starts)]):
-        lists: list[PublicationList] = starts[min(starts)].read_text(
-            _with_line_feeds(text), filename
-        )
-        return lists
-    return _read_table(text, filename)
-
-
-def _is_saved_page(data: bytes) -> bool:
-    # The services' parsers are loaded only for files that may need them.
-
-    return recognises(data)
-
-
-def _with_line_feeds(text: str) -> str:
-    """Files joined by hand can also have a byte-order mark in the middle."""
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
-
-
-def _opens_table(text: str) -> bool:
-    """Whether the BibTeX or RIS that follows is only a cell of a table."""
-    try:
-        table = tables.find_table(text, "", _HEADINGS, _TITLE_HEADINGS)
-    except BylineError:
-        return False
-    return len(_HEADINGS.intersection(table.keys)) > 1 and not text.lstrip().startswith("%")
-
-
-def _read_json(text: str, filename: str) -> list[PublicationList] | bytes:
-    try:
-        data = json.loads(text, strict=False)
-    except (ValueError, RecursionError) as error:
-        line = f", line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
-        raise BylineError(f"{filename}{line}: the JSON is broken. Export it again.") from None
-    if data == []:
-        raise BylineError(f"{filename} lists no papers. Export it again.")
-    if publish_or_perish.recognises_json(data):
-        return publish_or_perish.read_json(data, filename)
-    if _is_saved_page(body := text.encode()):
-        return body
-    if csl.recognises_json(data):
-        return csl.read_json(data, filename)
-    raise _unknown_format(filename)
-
-
-def _read_table(content: bytes | str, filename: str) -> list[PublicationList]:
-    try:
-        table = tables.find_table(content, filename, _HEADINGS, _TITLE_HEADINGS)
-    except tables.NoHeaderError:
-        raise _unknown_format(filename) from None
-    reader = next((m for m in _EXPORTED_TABLES if m.recognises_table(table)), spreadsheet)
-    lists: list[PublicationList] = reader.read_table(table, filename)
-    return lists
-
-
-def _unknown_format(filename: str) -> BylineError:
-    return BylineError(
-        f"{filename} is not a list of papers in a known format. Give an export of Publish or "
-        "Perish, Scopus or Web of Science, BibTeX, RIS, CSL-JSON, a saved Scholar or DBLP page, "
-        "or a spreadsheet with a column headed 'Title'."
-    )
-
-
-class _Service(Protocol):
-    def recognises(self, data: bytes, /) -> bool: ...
-    def read_works(self, body: bytes, /) -> Reply: ...
-
-
-_SERVICES: tuple[_Service, ...] = (
-    *(openalex, crossref, orcid, semanticscholar, inspire),
-    *(dblp, europepmc, pubmed, arxiv),
-)
-
-File = tuple[str, bytes]
-
-
-def recognises(data: bytes) -> bool:
-    return scholar.recognises(data) or any(service.recognises(data) for service in _SERVICES)
-
-
-def read_saved(files: Sequence[File]) -> list[PublicationList]:
-    """The lists in files that `recognises` accepts. Pages of one list are read together."""
-    lists, profile = [], []
-    replies: dict[str, list[tuple[str, Reply]]] = defaultdict(list)
-    empty: list[str] = []
-    for filename, data in files:
-        with _errors_naming(filename):
-            if not scholar.recognises(data):
-                reply = next(s for s in _SERVICES if s.recognises(data)).read_works(data)
-                if reply.listings:
-                    replies[reply.listings[0].source].append((filename, reply))
-                else:
-                    empty.append(filename)
-            elif (kind := scholar.page_kind(data)) is scholar.PageKind.PROFILE:
-                profile.append((filename, data))
-            elif kind is scholar.PageKind.DETAIL:
-                lists.append(from_file(_one_paper(filename, data), filename))
-            else:
-                lists.append(from_file(scholar.read_results(data), filename))
-    if profile:
-        filenames = ", ".join(filename for filename, _ in profile)
-        with _errors_naming(filenames):
-            joined = scholar.join_profile_pages([data for _, data in profile])
-        lists.insert(0, from_file(joined, filenames))
-    # Paging can end in an empty page, but one alone is no evidence of a person without papers.
-    if empty and not replies:
-        raise BylineError(f"{empty[0]} lists no papers. Check the query, and save it again.")
-    return lists + [_join_replies(source, pages) for source, pages in replies.items()]
-
-
-@contextmanager
-def _errors_naming(filename: str) -> Iterator[None]:
-    try:
-        yield
-    except BylineError as error:
-        raise BylineError(f"{filename}: {error}") from error
-
-
-def _one_paper(filename: str, data: bytes) -> PublicationList:
-    note = f"{filename} is the page of one paper, not a list."
-    return PublicationList("scholar", (scholar.read_detail(data),), whole=False, notes=(note,))
-
-
-def _join_replies(source: str, pages: Sequence[tuple[str, Reply]]) -> PublicationList:
-    filenames = ", ".join(filename for filename, _ in pages)
-    replies = sorted((reply for _, reply in pages), key=lambda reply: reply.start)
-    owners = sorted({reply.owner for reply in replies if reply.owner})
-    if len(owners) > 1:
-        raise BylineError(
-            f"{filenames} are lists of {' and '.join(owners)}. Give one person's files."
-        )
-    joined = join_lists([PublicationList(source, reply.listings) for reply in replies])
-    notes = [
-        f"{filename}: {reply.skipped} of its records could not be read. Save it again."
-        for filename, reply in pages
-        if reply.skipped
-    ]
-    if shortfall := _missing_pages(replies):
-        notes.append(f"{filenames}: {shortfall}. Save the other pages too.")
-    owner = owners[0] if owners else None
-    joined = replace(joined, whole=not notes, owner=owner, notes=(*notes, *joined.notes))
-    return from_file(joined, filenames)
-
-
-def _missing_pages(replies: Sequence[Reply]) -> str | None:
-    """What shows that pages are missing. Pages that state one total belong to one query."""
-    totals = sorted({reply.total for reply in replies if reply.total is not None})
-    # Some services state the total on the last page only.
-    untotalled = [reply for reply in replies if reply.total is None and not reply.whole]
-    for total in totals:
-        pages = untotalled + [reply for reply in replies if reply.total == total]
-        listings, *_ = join_listings([reply.listings for reply in pages])
-        if len(listings) < total:
-            return f"only {len(listings):,} of {total:,} records are here"
-    if not totals and any(reply.next is not None or reply.start for reply in untotalled):
-        return "the list has further pages"
-    return None

@@ -1,4 +1,4 @@
-"""Identifiers of papers and people, from the forms in which they are typed, pasted or sent."""
+"""Find, check and normalise the identifiers of papers and people, however they were typed."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote
 from byline.errors import BylineError
 
 _DOI = re.compile(r"(?<![\d.])10\.\d{4,9}(?:\.\d+)*/[^\s\"\x00-\x1f\ud800-\udfff]+")
-# A form that already shows the prefix gets it typed a second time.
+# People type the prefix again into forms that already show it.
 _DOUBLED_PREFIX = re.compile(r"^(10\.\d+/)\1+")
 _LINK = re.compile(r"https?://|doi\.org/", re.I)
 _BRACKETS = {")": "(", "]": "[", "}": "{", ">": "<"}
@@ -25,7 +25,7 @@ OPENALEX_PLACEHOLDERS = frozenset({"A9999999999", "A5317838346"})
 
 
 def doi(text: str | None) -> str | None:
-    """The bare, lower-case DOI in a link, a "doi:" form or a line of text."""
+    """Extract the bare, lower-case DOI from a link, a "doi:" form or a line of text."""
     if not text:
         return None
     if not text.isascii():
@@ -55,7 +55,7 @@ def _without_closing_punctuation(text: str) -> str:
 
 
 def orcid(text: str | None) -> str | None:
-    """The hyphenated ORCID iD in `text`, if its check digit is right and it is not all zeros."""
+    """Extract an ORCID iD with its hyphens. Return None if its check digit is wrong."""
     match = _ORCID.search(text.upper()) if text else None
     if match is None:
         return None
@@ -66,7 +66,7 @@ def orcid(text: str | None) -> str | None:
 
 
 def arxiv_id(text: str | None) -> str | None:
-    """An arXiv identifier without its version: "2203.01808" or "hep-th/9711200"."""
+    """Extract an arXiv identifier without its version, such as "2203.01808" or "hep-th/9711200"."""
     match = _ARXIV.search(text.strip().lower()) if text else None
     return None if match is None else match[1] or match[2] + match[3]
 
@@ -80,12 +80,12 @@ def arxiv_url(bare: str | None) -> str | None:
 
 
 def tagged(**values: str | None) -> tuple[str, ...]:
-    """Each value that is there as "scheme:value", the scheme being its keyword."""
+    """Format each keyword argument that has a value as "scheme:value"."""
     return tuple([f"{scheme}:{value}" for scheme, value in values.items() if value])
 
 
 def work_ids(texts: Iterable[str | None]) -> tuple[str, ...]:
-    """Each DOI or arXiv identifier among `texts` as "scheme:value", once."""
+    """Return the distinct DOIs and arXiv identifiers in `texts`, each as "scheme:value"."""
     found: dict[str, None] = {}
     for text in filter(None, texts):
         if bare := doi(text):
@@ -96,17 +96,17 @@ def work_ids(texts: Iterable[str | None]) -> tuple[str, ...]:
 
 
 def doi_url(bare: str | None) -> str | None:
-    """The resolver's address for a DOI, which may hold "#", "?" or "<"."""
+    """Return the doi.org link for a DOI, with characters such as "#", "?" and "<" escaped."""
     return f"https://doi.org/{quote(bare, safe='/():;')}" if bare else None
 
 
 def web_urls(*addresses: str | None) -> tuple[str, ...]:
-    """The web addresses among these, in order and once each."""
+    """Return the distinct http and https addresses among these, in order."""
     return tuple(dict.fromkeys(filter(None, map(web_url, addresses))))
 
 
 def web_url(text: str | None) -> str | None:
-    """`text` if it is an http or https address. Other schemes are never kept as links."""
+    """Return `text` if it is an http or https address. Other schemes are unsafe as links."""
     text = (text or "").strip()
     is_web = text[:8].lower().startswith(("http://", "https://"))
     return text if is_web and text.isprintable() else None
@@ -172,7 +172,7 @@ _HOSTS = {
 
 
 def person_id(scheme: str, text: str) -> str:
-    """A person's identifier as "scheme:value", from a bare id or the address of a profile."""
+    """Turn a person's bare id, or the address of their profile, into "scheme:value"."""
     if scheme not in _SCHEMES:
         raise BylineError(f'"{scheme}" is not a kind of id. Use one of: {", ".join(_SCHEMES)}.')
     label, find, form = _SCHEMES[scheme]
@@ -195,7 +195,7 @@ def person_id(scheme: str, text: str) -> str:
 
 
 def guess_person_id(text: str) -> str | None:
-    """As `person_id`, where the text itself shows the scheme. None for a name or a bad id."""
+    """Like `person_id`, but infer the scheme from the text. A name or a bad id gives None."""
     scheme = _evident_scheme(text.strip())
     try:
         return person_id(scheme, text) if scheme else None

@@ -1,4 +1,4 @@
-"""What a service's reply gives: a page of listings, or one of three kinds of failure."""
+"""What all services' readers share: a page of results, the errors, and JSON and XML parsing."""
 
 import json
 import re
@@ -29,13 +29,13 @@ class Reply:
 
     listings: tuple[Listing, ...]
     next: str | None = None
-    """The cursor, offset or URL of the following page. None at the end."""
+    """The cursor, offset or URL of the following page, or None on the last page."""
     total: int | None = None
     """The length of the whole list, where the service states it."""
     owner: str | None = None
     """The person whose list this is, where the reply names them."""
     skipped: int = 0
-    """Records on this page that could not be read. A list with any is not whole."""
+    """How many records on this page could not be read. Any such record makes the list partial."""
     start: int = 0
     """How many records come before this page, where the reply says so."""
 
@@ -49,7 +49,7 @@ class Reply:
         owner: str | None = None,
         start: int = 0,
     ) -> "Reply":
-        """A page from its records, where None stands for one that could not be read."""
+        """Build a page from its records. None stands for a record that could not be read."""
         read = list(records)
         listings = tuple(filter(None, read))
         return cls(listings, next, total, owner, len(read) - len(listings), start)
@@ -63,11 +63,11 @@ class Reply:
 
 
 class BadReply(BylineError):
-    """The body is the service's error message, or not what the service sends at all."""
+    """The body is the service's error message, or is not in the service's format."""
 
 
 class BotCheck(BylineError):
-    """The service asked for proof of a human. Requests to it must stop."""
+    """The service showed a captcha or a similar check. Requests to it must stop."""
 
 
 class NotFound(BylineError):
@@ -75,16 +75,23 @@ class NotFound(BylineError):
 
 
 def service_error(service: str, message: str, *, not_found: bool = False) -> BylineError:
-    """The error for a message that the service sent in place of data."""
-    # Services echo the request, and errors reach logs and reports.
+    """Build the error for a message that the service sent instead of data."""
+    # Services repeat the request, with its API key, and errors are copied to logs and reports.
     said = _KEY.sub(r"\1…", plain_text(message))[:300]
     if not_found:
         return NotFound(f'{service} has no such record: "{said}". Check the identifier.')
     return BadReply(f'{service} sent an error in place of data: "{said}".')
 
 
+def failure(service: str, body: bytes, message: str | None, *, not_found: bool) -> BylineError:
+    """Build the error for a reply without data, using the service's message if it has one."""
+    if message:
+        return service_error(service, message, not_found=not_found)
+    return unexpected_body(service, body)
+
+
 def unexpected_body(service: str, body: bytes) -> BylineError:
-    """The error for a body that is not in the service's format: a gateway's page, a bot check."""
+    """Build the error for a body in another format, such as a gateway's page or a captcha."""
     text = body[:8000].decode("utf-8-sig", "replace").strip()
     if not text:
         return BadReply(f"{service} sent an empty reply. Try again later.")
@@ -105,26 +112,26 @@ def unexpected_body(service: str, body: bytes) -> BylineError:
 
 
 def next_offset(start: int, sent: int, total: int | None) -> str | None:
-    """Where the following page begins, for services that page by position."""
+    """Return the offset of the following page, for services that page by position."""
     return str(start + sent) if total is not None and start + sent < total else None
 
 
 Unsigned = Annotated[int, msgspec.Meta(ge=0, lt=2**31)]
 Year = Annotated[int, msgspec.Meta(ge=1000, le=2200)]
 
-# Enough to get past the longest preamble before a reply's first telling key.
+# The keys that identify a service's reply always come within this many bytes.
 _HEAD_BYTES = 1 << 16
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(msgspec.field,))
 class Schema(msgspec.Struct, frozen=True, gc=False):
-    """The part of a JSON object that Byline reads. Every field must have a default."""
+    """The fields of a JSON object that Byline reads. Every field must have a default."""
 
 
-def decode_json(service: str, body: bytes, shape: Any) -> Any:
-    """`body` as `shape`: a Shape, a list or dict of them, or a union of those."""
+def decode_json(service: str, body: bytes, schema: Any) -> Any:
+    """Decode `body` as a Schema, a list or dict of them, or a union. Bad fields are dropped."""
     try:
-        return _decoder(shape).decode(body)
+        return _decoder(schema).decode(body)
     except (ValueError, RecursionError, msgspec.MsgspecError):
         pass
     try:
@@ -132,24 +139,24 @@ def decode_json(service: str, body: bytes, shape: Any) -> Any:
         value = json.loads(body.decode(json.detect_encoding(body), "replace"), strict=False)
     except (ValueError, RecursionError):
         raise unexpected_body(service, body) from None
-    if not isinstance(value, dict | list) or (result := convert_leniently(value, shape)) is None:
+    if not isinstance(value, dict | list) or (result := convert_leniently(value, schema)) is None:
         raise unexpected_body(service, body)
     return result
 
 
-def convert_leniently(value: Any, shape: Any) -> Any:
-    """As much of `value` as fits `shape`, or None.
+def convert_leniently(value: Any, schema: Any) -> Any:
+    """Convert as much of `value` as fits `schema`. Return None if nothing fits.
 
-    A field that does not fit takes its default. An unreadable object in a list stays as an empty
+    A field that does not fit takes its default. An unreadable object in a list becomes an empty
     one, so that the reader knows that an author or a record is missing.
     """
     if value is None:
         return None
     try:
-        return msgspec.convert(value, shape, strict=False)
+        return msgspec.convert(value, schema, strict=False)
     except (ValueError, msgspec.MsgspecError):
         pass
-    options = get_args(shape) if get_origin(shape) in (Union, UnionType) else (shape,)
+    options = get_args(schema) if get_origin(schema) in (Union, UnionType) else (schema,)
     for option in options:
         if _is_schema(option) and isinstance(value, dict):
             parts = {
@@ -167,16 +174,16 @@ def convert_leniently(value: Any, shape: Any) -> Any:
     return str(value) if str in options and type(value) is int else None
 
 
-def _convert_items(value: Any, shape: Any) -> Any:
-    kind = get_args(shape)[0]
+def _convert_items(value: Any, schema: Any) -> Any:
+    kind = get_args(schema)[0]
     if not isinstance(value, list):
         # Some services write a list of one as the item alone.
         alone = convert_leniently(value, kind)
-        return None if alone is None else get_origin(shape)([alone])
+        return None if alone is None else get_origin(schema)([alone])
     items = (convert_leniently(item, kind) for item in value)
     if _is_schema(kind):
-        return get_origin(shape)(kind() if item is None else item for item in items)
-    return get_origin(shape)(item for item in items if item is not None)
+        return get_origin(schema)(kind() if item is None else item for item in items)
+    return get_origin(schema)(item for item in items if item is not None)
 
 
 def json_start_matches(data: bytes, pattern: str) -> bool:
@@ -190,13 +197,13 @@ def _is_schema(kind: Any) -> bool:
 
 
 @cache
-def _decoder(shape: Any) -> msgspec.json.Decoder[Any]:
-    return msgspec.json.Decoder(shape, strict=False)
+def _decoder(schema: Any) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(schema, strict=False)
 
 
 @cache
-def _fields(shape: type[Schema]) -> list[tuple[str, str, Any]]:
-    return [(field.name, field.encode_name, field.type) for field in msgspec.structs.fields(shape)]
+def _fields(schema: type[Schema]) -> list[tuple[str, str, Any]]:
+    return [(field.name, field.encode_name, field.type) for field in msgspec.structs.fields(schema)]
 
 
 Element = etree._Element
@@ -205,14 +212,14 @@ _FIRST_TAG = re.compile(r"<(?![?!])(?:[\w-]+:)?([\w-]+)")
 
 
 def root_name(data: bytes) -> str | None:
-    """The name of the outermost element, without its prefix. None for what is not markup."""
+    """Return the name of the root element without its prefix, or None if this is not markup."""
     head = data[:4096].decode(json.detect_encoding(data), "replace").lstrip()
     match = _FIRST_TAG.search(head) if head.startswith("<") else None
     return match[1] if match else None
 
 
 def parse_xml(service: str, body: bytes, *roots: str) -> Element:
-    """The outermost element, which must have one of these names. A cut file is refused."""
+    """Return the root element, which must have one of these names. Entities are not expanded."""
     if root_name(body) not in roots:
         raise unexpected_body(service, body)
     parser = etree.XMLParser(
@@ -225,7 +232,7 @@ def parse_xml(service: str, body: bytes, *roots: str) -> Element:
 
 
 def text_of(element: Element | None, path: str = ".") -> str:
-    """The plain text of the first element at `path`, with that of its children."""
+    """Return the plain text of the first element at `path`, including that of its children."""
     found = element if element is None or path == "." else element.find(path)
     if found is None:
         return ""
@@ -233,7 +240,7 @@ def text_of(element: Element | None, path: str = ".") -> str:
 
 
 def as_json(element: Element) -> Any:
-    """The element as its service writes it in JSON: repeated children become a list."""
+    """Convert an element to the form that it has in JSON. Repeated children become a list."""
     if not len(element) and not element.attrib:
         return element.text
     parts: dict[str, list[Any]] = {}

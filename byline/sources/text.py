@@ -1,14 +1,14 @@
-"""The bytes of a user's file as text."""
+"""Decode the bytes of a user's file."""
 
 from byline.errors import BylineError
 
 
 def decode_with_encoding(data: bytes, filename: str) -> tuple[str, str]:
-    """The encoding and the text, of UTF-8, UTF-16 with a byte-order mark, or Windows-1252."""
+    """Return the encoding and the text. It may be UTF-8, UTF-16 with a BOM, or Windows-1252."""
     from charset_normalizer import from_bytes
 
-    # Left free, the library takes short Western files for Baltic or Chinese ones, and turns down
-    # tables full of codes as noise. So it gets three encodings and no threshold.
+    # By default the library takes short Western files for Baltic or Chinese ones, and rejects
+    # tables full of codes as noise. So it is limited to three encodings, with no threshold.
     matches = from_bytes(
         data,
         cp_isolation=["utf_8", "utf_16", "cp1252"],
@@ -17,7 +17,7 @@ def decode_with_encoding(data: bytes, filename: str) -> tuple[str, str]:
     )
     if not matches:
         raise BylineError(f"{filename} is not text that can be read. Save it again as UTF-8.")
-    # Bytes that are valid Unicode are never Windows-1252 by chance.
+    # Windows-1252 text is almost never valid Unicode by chance, so Unicode is preferred.
     best = min(matches, key=lambda match: match.encoding == "cp1252")
     return best.encoding, str(best)
 

@@ -10,8 +10,8 @@ from dataclasses import replace
 
 from scrapy import Request
 
-from byline.identity.works.clustering import linked
 from byline.identity.works.match_record import match_record
+from byline.identity.works.pairs import linked
 from byline.records import Candidate, Listing, PublicationList
 from byline.sources.apis import crossref
 from byline.sources.replies import Reply

@@ -26,7 +26,6 @@ from models.db.serialization import hashed
 from models.papers.lists import Query, QueryKind
 from models.queue.hosts import Block
 
-_FIELDS = ",".join(openalex.WORK_FIELDS)
 _CITING_FIELDS = "id,title,publication_year,authorships,referenced_works"
 _PROFILE_FIELDS = (
     "id,orcid,display_name,display_name_alternatives,works_count,cited_by_count,summary_stats,"
@@ -102,20 +101,22 @@ class OpenAlexSpider(SourceSpider):
     async def papers_of(self, profile: Candidate) -> PublicationList:
         ids = profile.id.split("|")
         expected = Expected(profile.stated, _PROFILE_OFF_BY * len(ids))
-        found = await self._works(f"authorships.author.id:{profile.id}", _FIELDS, expected)
+        found = await self._works(
+            f"authorships.author.id:{profile.id}", openalex.WORK_FIELDS, expected
+        )
         note = f"OpenAlex has several profiles with this ORCID, all counted: {', '.join(ids)}."
         owner_ids = tuple(f"openalex:{each}" for each in ids)
         notes = (*found.notes, note) if len(ids) > 1 else found.notes
         return replace(found, owner_ids=owner_ids, notes=notes)
 
     async def look_up(self, query: Query) -> PublicationList:
-        response = await self.fetch(f"/works/{query.value}", {"select": _FIELDS})
+        response = await self.fetch(f"/works/{query.value}", {"select": openalex.WORK_FIELDS})
         return PublicationList(self.name, (openalex.read_work(response.body),))
 
     async def look_up_batch(self, queries: Sequence[Query]) -> Mapping[str, PublicationList]:
         by_value: dict[str, list[Listing]] = {query.value: [] for query in queries}
         by_doi = queries[0].ask is QueryKind.DOI
-        condition, fields = ("doi", _FIELDS) if by_doi else ("cites", _CITING_FIELDS)
+        condition, fields = ("doi", openalex.WORK_FIELDS) if by_doi else ("cites", _CITING_FIELDS)
         # A DOI that is left out is only sought elsewhere, but a citing work would go uncounted.
         expected = None if by_doi else Expected()
         found = await self._works(f"{condition}:{'|'.join(by_value)}", fields, expected)

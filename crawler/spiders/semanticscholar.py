@@ -19,7 +19,6 @@ from models.analysis.contexts import MAX_CONTEXTS, ContextRequest, Contexts
 from models.queue.tasks import Stage, Task
 
 _AUTHORS = "/graph/v1/author"
-_FIELDS = ",".join(semanticscholar.PAPER_FIELDS)
 _PROFILE_FIELDS = "name,externalIds,affiliations,paperCount,citationCount,hIndex"
 _PAGE_SIZE = 500
 # A page must end before the 10,000th paper.
@@ -56,7 +55,11 @@ class SemanticScholarSpider(SourceSpider):
 
     async def papers_of(self, profile: Candidate) -> PublicationList:
         def parameters(page: ListPage) -> Parameters:
-            return {"fields": _FIELDS, "offset": page.cursor or 0, "limit": page.size}
+            return {
+                "fields": semanticscholar.PAPER_FIELDS,
+                "offset": page.cursor or 0,
+                "limit": page.size,
+            }
 
         path = f"{_AUTHORS}/{profile.id}/papers"
         # A profile's count lags, and is often one above a list that reproduces its h.

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from sqlalchemy import Connection, bindparam, delete, select, text, update
 
-from byline.identity.works.clustering import blocking_keys, linked
+from byline.identity.works.clustering import blocking_keys
 from byline.identity.works.match_record import MatchRecord, match_record
+from byline.identity.works.pairs import linked
 from byline.records import Listing
 from models.db.dialects import among, chunks, upsert
 from models.db.serialization import digest, pack, unpack

@@ -53,7 +53,7 @@ def examples(
     """Run the task on a block and record every pair weighed. With no network, the labels steer."""
     groups = join_certain_groups(evidence_of(block.mentions))
     shared = name_features(groups)
-    model = network.within(shared) if network else None
+    model = network.pair_scorer(shared) if network else None
     jitter = random.Random(0)
     met = []
 

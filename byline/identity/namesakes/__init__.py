@@ -24,12 +24,12 @@ def cluster_mentions(
     network: NamesakeModel | None = None,
     least: float = LEAST_CHANCE,
 ) -> list[int]:
-    """A label for each mention, equal for those of one person and the same in any input order."""
+    """Label each mention with a number for its person. The input's order makes no difference."""
     if not mentions:
         return []
     distinct = sorted(set(mentions), key=lambda mention: mention.order)
     groups = join_certain_groups(evidence_of(distinct))
-    chance = (network or shipped_model(ModelPurpose.NAME)).within(name_features(groups))
+    chance = (network or shipped_model(ModelPurpose.NAME)).pair_scorer(name_features(groups))
     people = merge_likeliest(groups, lambda a, b: chance(pair_features(a, b)), least)
     people.sort(key=lambda person: (-len(person.members), min(person.members)))
     labels = {distinct[m]: label for label, person in enumerate(people) for m in person.members}

@@ -1,4 +1,7 @@
-"""A paper's subject as a short vector, alike for papers of one field that share no word."""
+"""Collect the evidence of who wrote a paper: its co-authors, words, subject, venue and places.
+
+Rare names and words weigh more. Their counts, and the words' subject vectors, are stored by hash.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -15,7 +18,7 @@ from byline.names.parsing import Name
 
 COUNTS_FILE = ModelFile(__file__, "counts.json")
 _DISTINCTIVE_FAMILY = 8
-"""Fewer bearers than this among the counted names, which are about 65,000."""
+"""A family name is rare if it occurs fewer times than this in about 65,000 counted names."""
 
 
 def hashed(text: str) -> int:
@@ -30,12 +33,12 @@ def _counts(kind: str) -> dict[int, int]:
 
 @lru_cache(maxsize=1 << 13)
 def commonness(kind: str, text: str) -> float:
-    """The logarithm of the count of a "family", "given", "word" or "venue"; 0 for a rare one."""
+    """Return the log of the count of a "family", "given", "word" or "venue". A rare one gives 0."""
     return log(_counts(kind).get(hashed(text), 1))
 
 
 def name_keys(name: Name) -> tuple[str, str]:
-    """The first given name, with any part hyphenated to it, and the family name's last word."""
+    """Return the first given name and the family name's last word, both normalised."""
     form = comparable_name(name)
     given = [part for part in form.given if not part.initial]
     if not given or form.given[0].initial:
@@ -72,7 +75,7 @@ def _vector(stem: str) -> tuple[int, ...]:
 
 
 def subject(stems: Iterable[str]) -> dict[str, float]:
-    """The sum of the known words' vectors, by axis; empty if no word is known."""
+    """Sum the known words' subject vectors. Papers in one field get similar sums."""
     columns = zip(*filter(None, map(_vector, stems)), strict=True)
     return {chr(ZERO + axis): sum(column) for axis, column in enumerate(columns)}
 
@@ -86,7 +89,7 @@ _STOP_WORDS = frozenset(
 _ENDING = re.compile(r"(?<=...)(?:ations?|ing|ies|ed|es|s|e|y)$")
 _STEM_LETTERS = 7
 _MOST_ABSTRACT_LETTERS = 2000
-# The logarithm of the count at which a word of each kind says nothing.
+# The logarithm of the count at which a word of each kind is too common to be evidence.
 _UNINFORMATIVE_COUNT = {"word": 8.0, "venue": 8.0, "place": 6.5}
 
 Weights = dict[str, float]
@@ -128,7 +131,7 @@ class TermVector:
             ours, theirs = theirs, ours
         return sum([weight * theirs[key] for key, weight in ours.items() if key in theirs])
 
-    def absorb(self, other: "TermVector") -> None:
+    def merge(self, other: "TermVector") -> None:
         self.square += other.square + 2 * self.dot(other)
         self.papers += other.papers
         weights = self.weights
@@ -144,22 +147,22 @@ class AuthorEvidence:
     names: set[Name]
     ids: set[str]
     coauthors: Weights
-    """For each key, how unlikely it is that two strangers' co-authors share it."""
-    bags: dict[str, TermVector]
+    """Each co-author's key, with how unlikely two different people are to share it."""
+    vectors: dict[str, TermVector]
     years: list[int]
 
-    def absorb(self, other: "AuthorEvidence") -> None:
+    def merge(self, other: "AuthorEvidence") -> None:
         self.members += other.members
         self.names |= other.names
         self.ids |= other.ids
         self.coauthors |= other.coauthors
         self.years = sorted(self.years + other.years)
-        for kind, bag in self.bags.items():
-            bag.absorb(other.bags[kind])
+        for kind, vector in self.vectors.items():
+            vector.merge(other.vectors[kind])
 
 
 def evidence_of(mentions: Sequence[Mention]) -> list[AuthorEvidence]:
-    """One for each paper."""
+    """Return one group of evidence for each paper."""
     return [_evidence(place, mention) for place, mention in enumerate(mentions)]
 
 
@@ -169,7 +172,7 @@ def _evidence(place: int, mention: Mention) -> AuthorEvidence:
     venue = topic_words(mention.venue or "")
     places = [word for text in mention.affiliations for word in place_words(text)]
     coauthors = dict(key for name in mention.coauthors for key in coauthor_keys(name))
-    bags = {
+    vectors = {
         "title": _weighted("word", title),
         "text": _weighted("word", title + abstract + venue),
         "subject": _unit(subject(dict.fromkeys(title + abstract + venue))),
@@ -179,7 +182,7 @@ def _evidence(place: int, mention: Mention) -> AuthorEvidence:
         "origin": _weighted("venue", [_origin(name) for name in mention.coauthors]),
     }
     years = [mention.year] if mention.year else []
-    return AuthorEvidence([place], {mention.name}, set(mention.ids), coauthors, bags, years)
+    return AuthorEvidence([place], {mention.name}, set(mention.ids), coauthors, vectors, years)
 
 
 def _origin(name: Name) -> str:
@@ -200,7 +203,7 @@ def _unit(weights: Weights) -> TermVector:
 
 
 def topic_words(text: str) -> list[str]:
-    """The distinct stems of a title, abstract or venue."""
+    """Return the distinct stems of a title, abstract or venue."""
     return list(dict.fromkeys(filter(None, map(_stem, words(text)))))
 
 
@@ -217,7 +220,7 @@ def place_words(text: str) -> list[str]:
 
 @lru_cache(maxsize=1 << 13)
 def coauthor_keys(name: Name) -> tuple[tuple[str, float], ...]:
-    """A co-author by initial, as "a.bruni", and in full where possible; each with its rarity."""
+    """Return a co-author's keys, such as "a.bruni" and "ada bruni", each with its rarity."""
     given, family = name_keys(name)
     parts = comparable_name(name).given
     if not family:

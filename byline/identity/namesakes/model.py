@@ -1,4 +1,4 @@
-"""A small neural network that gives the chance that two groups of papers are one person's."""
+"""Estimate the chance that two groups of papers are one person's, with a small neural network."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ MODEL_FILE = ModelFile(__file__, "model.json")
 
 
 class ModelPurpose(StrEnum):
-    """Each has its own network, because strangers are rare on a list and common under a name."""
+    """What a model is for. Namesakes are rare on one person's list, and common under one name."""
 
     NAME = "name"
     LIST = "list"
@@ -24,17 +24,17 @@ class ModelPurpose(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class NamesakeModel:
-    """One hidden layer of rectifiers. A unit's weights are the setting's, then the pair's."""
+    """A network with one hidden ReLU layer. Its inputs are a name's features, then a pair's."""
 
     hidden: Sequence[Sequence[float]]
     biases: Sequence[float]
     output: Sequence[float]
     bias: float
 
-    def within(self, setting: Sequence[float]) -> Callable[[Sequence[float]], float]:
-        """The chance from a pair's features, with the part that a name's pairs share done once."""
+    def pair_scorer(self, shared: Sequence[float]) -> Callable[[Sequence[float]], float]:
+        """Return a function from a pair's features to its chance, given the name's features."""
         units = [
-            (bias + sum(map(mul, unit, setting)), unit[len(setting) :], weight)
+            (bias + sum(map(mul, unit, shared)), unit[len(shared) :], weight)
             for unit, bias, weight in zip(self.hidden, self.biases, self.output, strict=True)
         ]
 
@@ -50,51 +50,51 @@ class NamesakeModel:
 
 
 @cache
-def shipped_model(task: ModelPurpose) -> NamesakeModel:
-    return NamesakeModel(**MODEL_FILE.read_json()[task])
+def shipped_model(purpose: ModelPurpose) -> NamesakeModel:
+    return NamesakeModel(**MODEL_FILE.read_json()[purpose])
 
 
 _LONGEST_GAP = 30
 
 
-def name_features(profiles: Sequence[AuthorEvidence]) -> list[float]:
-    """What tells how many people a name hides: how common it is, how scattered its papers are."""
-    sizes = [len(profile.members) for profile in profiles]
+def name_features(groups: Sequence[AuthorEvidence]) -> list[float]:
+    """Describe how common a name is and how scattered its papers are."""
+    sizes = [len(group.members) for group in groups]
     papers = sum(sizes)
-    largest = max(profiles, key=lambda profile: len(profile.members))
+    largest = max(groups, key=lambda group: len(group.members))
     name = min(largest.names, key=str)
     given, family = name_keys(name)
     form = comparable_name(name)
-    teams = [len(profile.members) for profile in profiles if profile.coauthors] or [1]
+    with_coauthors = [len(group.members) for group in groups if group.coauthors] or [1]
     return [
         commonness("family", family),
         commonness("given", given) if given else 0.0,
         float(not given),
         float(form.east_asian),
         float(len(form.given) > 1 and not form.east_asian),
-        len(teams) / sum(teams),
+        len(with_coauthors) / sum(with_coauthors),
         max(sizes) / papers,
-        teams.count(1) / sum(teams),
-        teams.count(1) / len(teams),
+        with_coauthors.count(1) / sum(with_coauthors),
+        with_coauthors.count(1) / len(with_coauthors),
     ]
 
 
 def pair_features(a: AuthorEvidence, b: AuthorEvidence) -> list[float]:
-    """The same for either order of two groups of unequal size."""
+    """Describe a pair of groups. Their order makes no difference unless they are equal in size."""
     small, large = (a, b) if len(a.members) <= len(b.members) else (b, a)
     found = [log(len(small.members)), log(len(large.members))]
     found += _coauthors(small, large)
-    for kind, ours in small.bags.items():
-        theirs = large.bags[kind]
+    for kind, ours in small.vectors.items():
+        theirs = large.vectors[kind]
         dot = ours.dot(theirs)
         cosine = dot / sqrt(ours.square * theirs.square) if dot else 0.0
         mean = dot / (ours.papers * theirs.papers) if dot else 0.0
         # Words seldom overlap, so a little overlap is stretched; subjects can also be opposed.
         found += (cosine, mean) if kind == "subject" else (sqrt(cosine), sqrt(mean))
     for kind in ("place", "venue"):
-        known = min(small.bags[kind].papers, large.bags[kind].papers)
+        known = min(small.vectors[kind].papers, large.vectors[kind].papers)
         found.append(float(known > 0))
-    found.append(log1p(min(small.bags["place"].papers, large.bags["place"].papers)))
+    found.append(log1p(min(small.vectors["place"].papers, large.vectors["place"].papers)))
     return found + _years(small.years, large.years)
 
 

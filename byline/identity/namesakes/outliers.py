@@ -1,4 +1,4 @@
-"""The papers on one person's list that look like someone else's."""
+"""Find the papers on one person's list that seem to be someone else's."""
 
 from collections.abc import Collection, Sequence
 from math import sqrt
@@ -35,10 +35,10 @@ def doubtful(
     network: NamesakeModel | None = None,
     below: float = DOUBTFUL_BELOW,
 ) -> dict[int, str]:
-    """The indexes of the papers that someone should look at, each with the reason.
+    """Return the indexes of the papers that someone should review, each with the reason.
 
-    A paper is flagged if its byline rules the person out, or if nothing ties it to the body of
-    their work. A paper that the author signed with this ORCID is never flagged.
+    A paper is flagged if its author list rules the person out, or if nothing links it to their main
+    group of papers. A paper that the author signed with this ORCID is never flagged.
     """
     if not names:
         return {}
@@ -75,14 +75,14 @@ def _ruled_out(
             others[index] = "The author of this name has another ORCID."
         elif names_everyone(listing.authors):
             absent[index] = f"{names[0]} is not among the authors."
-    # Missing from most bylines, the person publishes under a name that we were not told.
+    # A person who is missing from most author lists must publish under a name that is not known.
     return others | absent if len(absent) <= sum(map(bool, found)) else others
 
 
 def _mention(name: Name, orcids: Collection[str], listing: Listing, own: Sequence[int]) -> Mention:
     people = listing.authors.people
     author = people[own[0] - 1] if len(own) == 1 else Author(name)
-    vouched = listing.source not in _INFERRED_ORCIDS
+    orcid_is_reliable = listing.source not in _INFERRED_ORCIDS
     shown = enumerate(people[:_MOST_COAUTHORS], 1)
     return Mention(
         name,
@@ -92,39 +92,39 @@ def _mention(name: Name, orcids: Collection[str], listing: Listing, own: Sequenc
         listing.year,
         author.affiliations,
         listing.abstract,
-        tuple([one for one in author.ids if vouched and one in orcids]),
+        tuple([one for one in author.ids if orcid_is_reliable and one in orcids]),
     )
 
 
 def _outliers(mentions: dict[int, Mention], network: NamesakeModel, below: float) -> dict[int, str]:
-    """The papers that the body of work does not reach, by the model or by an institution."""
+    """Return the papers that neither the model nor an institution links to the main group."""
     if len(mentions) <= _MIN_MAIN_PAPERS:
         return {}
     indexes = sorted(mentions, key=lambda index: mentions[index].order)
     ordered = [mentions[index] for index in indexes]
     groups = join_certain_groups(evidence_of(ordered))
-    chance = network.within(name_features(groups))
-    body, rest = grow_main_group(
+    chance = network.pair_scorer(name_features(groups))
+    main, rest = grow_main_group(
         groups, lambda a, b: 0.0 if _is_another_field(a, b) else chance(pair_features(a, b)), below
     )
-    if len(body.members) < _MIN_MAIN_PAPERS:
+    if len(main.members) < _MIN_MAIN_PAPERS:
         return {}
-    known = _affiliations(body, ordered) if rest else set()
+    known = _affiliations(main, ordered) if rest else set()
     return {
-        indexes[member]: _reason(group, body)
+        indexes[member]: _reason(group, main)
         for group in rest
-        if group.coauthors or group.bags["place"].papers or group.bags["venue"].papers
+        if group.coauthors or group.vectors["place"].papers or group.vectors["venue"].papers
         if not any(same_institution(a, b) for a in _affiliations(group, ordered) for b in known)
         for member in group.members
     }
 
 
-def _is_another_field(group: AuthorEvidence, body: AuthorEvidence) -> bool:
-    """A whole new team, venue and vocabulary: the network, fitted in one field, never saw that."""
-    ours, theirs = group.bags["text"], body.bags["text"]
+def _is_another_field(group: AuthorEvidence, main: AuthorEvidence) -> bool:
+    """Whether co-authors, venue and words are all new. The model was trained on only one field."""
+    ours, theirs = group.vectors["text"], main.vectors["text"]
     if len(group.coauthors) < _MIN_COAUTHOR_KEYS or len(ours.weights) < _LEAST_WORDS:
         return False
-    if len(body.members) < _MIN_MAIN_PAPERS or group.bags["outlet"].dot(body.bags["outlet"]):
+    if len(main.members) < _MIN_MAIN_PAPERS or group.vectors["outlet"].dot(main.vectors["outlet"]):
         return False
     familiar = sum(word in theirs.weights for word in ours.weights) / len(ours.weights)
     alike = ours.dot(theirs) >= _FOREIGN_COSINE * sqrt(ours.square * theirs.square)
@@ -135,14 +135,14 @@ def _affiliations(group: AuthorEvidence, mentions: Sequence[Mention]) -> set[str
     return {text for member in group.members for text in mentions[member].affiliations}
 
 
-def _reason(group: AuthorEvidence, body: AuthorEvidence) -> str:
+def _reason(group: AuthorEvidence, main: AuthorEvidence) -> str:
     signs = ["no telling co-author in common"]
-    if group.bags["place"].papers and body.bags["place"].papers:
+    if group.vectors["place"].papers and main.vectors["place"].papers:
         signs.append("another institution")
-    if group.bags["outlet"].papers and not group.bags["outlet"].dot(body.bags["outlet"]):
+    if group.vectors["outlet"].papers and not group.vectors["outlet"].dot(main.vectors["outlet"]):
         signs.append("another venue")
-    if group.years and body.years and group.years[-1] < body.years[0]:
-        signs.append(f"published before the first of them ({body.years[0]})")
+    if group.years and main.years and group.years[-1] < main.years[0]:
+        signs.append(f"published before the first of them ({main.years[0]})")
     others = len(group.members) - 1
-    company = f" It goes with {others} more on this list." if others else ""
-    return f"Unlike this person's {len(body.members)} main papers: {', '.join(signs)}.{company}"
+    together = f" It goes with {others} more on this list." if others else ""
+    return f"Unlike this person's {len(main.members)} main papers: {', '.join(signs)}.{together}"

@@ -1,4 +1,4 @@
-"""How far two sketches' bylines agree."""
+"""Compare the authors, venues, volumes and pages of two match records."""
 
 import re
 
@@ -14,7 +14,7 @@ _INITIALS = re.compile(r".{0,2}|.[^aeiouy]+")
 
 
 def shared_authors(a: MatchRecord, b: MatchRecord) -> int:
-    """How many of the people in `a` are in `b`, each counted once."""
+    """Count the people in `a` who are also in `b`."""
     if a.authors == b.authors:
         return len(a.authors)
     unmatched = list(b.authors)
@@ -30,7 +30,7 @@ def shared_authors(a: MatchRecord, b: MatchRecord) -> int:
 
 
 def similar_names(a: str, b: str) -> bool:
-    """Under like titles, near family names suffice, and so do names with their parts swapped."""
+    """A loose test for use when titles agree. It allows misspelt and swapped name parts."""
     family_a, _, given_a = a.partition(" ")
     family_b, _, given_b = b.partition(" ")
     initials_agree = given_a[:1] == given_b[:1] or not given_a or not given_b
@@ -43,7 +43,7 @@ def similar_names(a: str, b: str) -> bool:
 
 
 def names_found(a: MatchRecord, b: MatchRecord) -> float:
-    """The share of one's family names that are anywhere in the other's byline or title.
+    """Return the share of one record's family names that are in the other's authors or title.
 
     Garbled citations run names together, or leave them in the title.
     """
@@ -55,9 +55,9 @@ def names_found(a: MatchRecord, b: MatchRecord) -> float:
     return max(shares)
 
 
-def names_in_full(s: MatchRecord) -> int:
-    """How many of the people have a given name, and not just initials."""
-    return sum(not _INITIALS.fullmatch(person.partition(" ")[2]) for person in s.authors)
+def names_in_full(record: MatchRecord) -> int:
+    """Count the authors who have a given name, and not only initials."""
+    return sum(not _INITIALS.fullmatch(person.partition(" ")[2]) for person in record.authors)
 
 
 def groups_overlap(a: MatchRecord, b: MatchRecord) -> bool:
@@ -68,13 +68,13 @@ def groups_overlap(a: MatchRecord, b: MatchRecord) -> bool:
     )
 
 
-def is_collaboration(s: MatchRecord) -> bool:
-    """A collaboration signs hundreds of papers alike, so its byline tells none of them apart."""
-    return bool(s.groups) or s.author_count >= _COLLABORATION_SIZE
+def is_collaboration(record: MatchRecord) -> bool:
+    """Whether a collaboration wrote it. Its hundreds of papers all have the same authors."""
+    return bool(record.groups) or record.author_count >= _COLLABORATION_SIZE
 
 
 def bylines_comparable(a: MatchRecord, b: MatchRecord) -> bool:
-    """False where a sketch has nobody, or its people may come from deep in the other's list."""
+    """False if a record has no authors, or its authors may be from the other's unseen part."""
     return bool(a.authors and b.authors) and not any(
         not one.from_start and (other.author_count > len(other.authors) or other.authors_cut)
         for one, other in ((a, b), (b, a))
@@ -92,9 +92,9 @@ def different_venues(a: MatchRecord, b: MatchRecord) -> bool:
     return bool(a.venue and b.venue) and not similar_venues(a, b)
 
 
-def has_page(s: MatchRecord) -> bool:
-    """Page 1 is often a placeholder, for a paper that has a number or is not yet in an issue."""
-    return s.page not in ("", "1")
+def has_page(record: MatchRecord) -> bool:
+    """Whether the first page is known. Page 1 is ignored, because it is often a placeholder."""
+    return record.page not in ("", "1")
 
 
 def same_page(a: MatchRecord, b: MatchRecord) -> bool:
@@ -106,7 +106,7 @@ def same_volume_and_page(a: MatchRecord, b: MatchRecord) -> bool:
 
 
 def other_volume(a: MatchRecord, b: MatchRecord) -> bool:
-    """Of a journal whose volumes are its years, some sources give the issue as the volume."""
+    """Whether the volumes differ. If volumes are years, some sources give the issue instead."""
     if not (a.volume and b.volume) or a.volume == b.volume:
         return False
     return len(a.volume) == len(b.volume) or (
@@ -115,7 +115,7 @@ def other_volume(a: MatchRecord, b: MatchRecord) -> bool:
 
 
 def other_page(a: MatchRecord, b: MatchRecord) -> bool:
-    """Proceedings are paged anew by each publisher, so only a volume or two venues decide."""
+    """Whether the first pages prove a difference. Each publisher pages proceedings anew."""
     if not (has_page(a) and has_page(b)) or a.page == b.page:
         return False
     if different_venues(a, b):
@@ -127,7 +127,7 @@ def other_page(a: MatchRecord, b: MatchRecord) -> bool:
 
 
 def inside_book(part: MatchRecord, book: MatchRecord) -> bool:
-    """An introduction or a chapter may repeat the title of its book, which is then its venue."""
+    """Whether `part` is a chapter or introduction that repeats the title of `book`, its venue."""
     if (
         book.form != VenueType.BOOK
         or part.form == VenueType.BOOK

@@ -1,4 +1,7 @@
-"""Cluster listings into works."""
+"""Group listings into works, by people's decisions, then by identifiers, then by resemblance.
+
+Only listings that share a blocking key are compared, which keeps the number of pairs small.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
@@ -8,19 +11,14 @@ from typing import NamedTuple
 
 from byline.identity.works.agreement import has_page
 from byline.identity.works.match_record import MatchRecord, in_each_language
-from byline.identity.works.pairs import (
-    doi_misplaced,
-    linked,
-    ordered_pair,
-    resemblance,
-    share_identifier,
-)
-from byline.identity.works.titles import is_generic, looks_retracted, word_set
-from byline.identity.works.venues import VenueType, is_preprint
+from byline.identity.works.pairs import doi_misplaced, ordered_pair, resemblance, share_identifier
+from byline.identity.works.titles import is_generic
+from byline.identity.works.venues import VenueType
 from byline.identity.works.vetoes import VETOES, Veto, byline_differs, doi_differs, wording_differs
+from byline.names.folding import word_set
 
 Unit = frozenset[int]
-"""The descriptions of listings known to be one work, by ruling or by identifier."""
+"""The descriptions of listings that a decision or an identifier has shown to be one work."""
 
 _DESCRIPTION = attrgetter(
     *(field.name for field in fields(MatchRecord) if field.name != "native_id")
@@ -28,27 +26,29 @@ _DESCRIPTION = attrgetter(
 
 
 class Partition:
-    """A union-find over numbered sketches.
+    """A union-find structure over numbered match records, which refuses joins that are vetoed.
 
-    Sketches that differ in their native id alone are twins, such as one paper on the profiles of
-    its 3,000 authors. The first twin's number stands for the description that they share.
+    Records that differ only in their native id are copies, such as one paper on the profiles of its
+    3,000 authors. The first copy's number stands for the description that they share.
     """
 
     def __init__(self, items: Sequence[MatchRecord], apart: Iterable[tuple[int, int]]) -> None:
         self.items = items
         self._parent = list(range(len(items)))
         first: dict[object, int] = {}
-        self._description = [first.setdefault(_DESCRIPTION(s), n) for n, s in enumerate(items)]
-        self._twins: dict[int, list[int]] = {}
+        self._description = [
+            first.setdefault(_DESCRIPTION(record), n) for n, record in enumerate(items)
+        ]
+        self._copies: dict[int, list[int]] = {}
         for item, description in enumerate(self._description):
             if item != description:
-                self._twins.setdefault(description, [description]).append(item)
+                self._copies.setdefault(description, [description]).append(item)
         self._units: dict[int, set[Unit]] = {}
-        self._ruled: set[int] = set()
-        self._barred: dict[int, list[int]] = {}
+        self._decided: set[int] = set()
+        self._kept_apart: dict[int, list[int]] = {}
         for a, b in apart:
-            self._barred.setdefault(a, []).append(b)
-            self._barred.setdefault(b, []).append(a)
+            self._kept_apart.setdefault(a, []).append(b)
+            self._kept_apart.setdefault(b, []).append(a)
 
     def description(self, item: int) -> int:
         return self._description[item]
@@ -57,7 +57,7 @@ class Partition:
         return (item for item, first in enumerate(self._description) if item == first)
 
     def repeated_descriptions(self) -> Iterable[int]:
-        return self._twins.keys()
+        return self._copies.keys()
 
     def joined(self, a: int, b: int) -> bool:
         return self._root(a) == self._root(b)
@@ -66,9 +66,9 @@ class Partition:
         """Whether every listing with either description is in one work."""
         return self.joined(a, b) and len(self._works_with(a)) == len(self._works_with(b)) == 1
 
-    def join_by_ruling(self, a: int, b: int) -> None:
+    def join_by_decision(self, a: int, b: int) -> None:
         if self._may_join(a, b):
-            self._ruled.add(self._root(a))
+            self._decided.add(self._root(a))
             self._join(a, b)
 
     def join_by_identifier(self, a: int, b: int) -> bool:
@@ -79,20 +79,20 @@ class Partition:
                 self._join(a, b)
         return self.joined(a, b)
 
-    def settle_units(self) -> None:
-        """Make each work so far one unit."""
+    def freeze_units(self) -> None:
+        """Turn each work that has been formed so far into one unit."""
         self._units = {root: {self._whole(root)} for root in self._units}
 
     def join_by_resemblance(self, a: int, b: int) -> None:
-        """Join the listings that have two descriptions, wherever no unit objects."""
-        vetted = {(frozenset({a}), frozenset({b})), (frozenset({b}), frozenset({a}))}
-        hosts = [] if a == b else list(self._works_with(a))
+        """Join the listings that have these two descriptions, unless a veto applies."""
+        checked = {(frozenset({a}), frozenset({b})), (frozenset({b}), frozenset({a}))}
+        targets = [] if a == b else list(self._works_with(a))
         for item in self._works_with(b):
-            for host in hosts:
-                if self._may_join(host, item) and self._unopposed(host, item, vetted):
-                    self._join(host, item)
-            if a == b and not any(self.joined(host, item) for host in hosts):
-                hosts.append(item)
+            for target in targets:
+                if self._may_join(target, item) and self._no_veto(target, item, checked):
+                    self._join(target, item)
+            if a == b and not any(self.joined(target, item) for target in targets):
+                targets.append(item)
 
     def members(self) -> Iterable[list[int]]:
         works: dict[int, list[int]] = {}
@@ -108,13 +108,13 @@ class Partition:
         return item
 
     def _works_with(self, description: int) -> list[int]:
-        """One twin from each work that holds the description. Joined twins are dropped for good."""
-        if description not in self._twins:
+        """Return one copy from each work that has the description, and forget the others."""
+        if description not in self._copies:
             return [description]
         firsts: dict[int, int] = {}
-        for item in self._twins[description]:
+        for item in self._copies[description]:
             firsts.setdefault(self._root(item), item)
-        kept = self._twins[description] = list(firsts.values())
+        kept = self._copies[description] = list(firsts.values())
         return kept
 
     def _units_of(self, item: int) -> set[Unit]:
@@ -126,21 +126,21 @@ class Partition:
 
     def _may_join(self, a: int, b: int) -> bool:
         a, b = self._root(a), self._root(b)
-        return a != b and all(self._root(other) != b for other in self._barred.get(a, ()))
+        return a != b and all(self._root(other) != b for other in self._kept_apart.get(a, ()))
 
-    def _unopposed(self, a: int, b: int, vetted: set[tuple[Unit, Unit]]) -> bool:
+    def _no_veto(self, a: int, b: int, checked: set[tuple[Unit, Unit]]) -> bool:
         return not any(
-            self._differ(*units, objection)
+            self._differ(*units, veto)
             for units in product(self._units_of(a), self._units_of(b))
-            if units not in vetted
-            for objection in VETOES
+            if units not in checked
+            for veto in VETOES
         )
 
-    def _differ(self, first: Unit, second: Unit, objection: Veto) -> bool:
-        """One listing's wrong year or old title yields to another in its unit that agrees."""
+    def _differ(self, first: Unit, second: Unit, veto: Veto) -> bool:
+        """Apply a veto to two units. One pair that agrees overrules any that differ."""
         differ = False
         for a, b in product(first, second):
-            verdict = objection(*ordered_pair(self.items[a], self.items[b]))
+            verdict = veto(*ordered_pair(self.items[a], self.items[b]))
             if verdict is False:
                 return False
             differ = differ or bool(verdict)
@@ -150,12 +150,12 @@ class Partition:
         a, b = sorted((self._root(a), self._root(b)))
         self._units[a] = self._units_of(a) | self._units_of(b)
         self._units.pop(b, None)
-        if b in self._barred:
-            self._barred.setdefault(a, []).extend(self._barred.pop(b))
+        if b in self._kept_apart:
+            self._kept_apart.setdefault(a, []).extend(self._kept_apart.pop(b))
         self._parent[b] = a
-        # Later copies of two listings that were ruled to be one must not object to each other.
-        if not self._ruled.isdisjoint((a, b)):
-            self._ruled.add(a)
+        # Later copies of two listings that someone decided are one must not veto each other.
+        if not self._decided.isdisjoint((a, b)):
+            self._decided.add(a)
             self._units[a] = {self._whole(a)}
 
 
@@ -166,53 +166,61 @@ _COMMON_PHYSICS_WORDS = word_set(
 )
 _OPENING_LETTERS = 40
 _HEAD_LETTERS = 16
-# The longest of these that leaves the head alone is used, since long titles end in stock phrases.
+# Long titles end in common phrases, so the longest tail that does not overlap the head is used.
 _TAIL_LETTERS = (72, 48, 24, 12)
 _FEWEST_LETTERS_ALONE = 20
 _MAX_AUTHORS_IN_KEY = 6
 
 
-def blocking_keys(s: MatchRecord) -> frozenset[str]:
-    """The listing's identifiers, and about five keys, of which one fault seldom spoils all."""
-    identifiers = [*s.ids, s.native_id] if s.native_id else s.ids
-    return frozenset((*identifiers, *description_keys(s)))
+def blocking_keys(record: MatchRecord) -> frozenset[str]:
+    """Return the identifiers and about five other keys, so that one error seldom changes all."""
+    identifiers = [*record.ids, record.native_id] if record.native_id else record.ids
+    return frozenset((*identifiers, *_description_keys(record)))
 
 
-def description_keys(s: MatchRecord) -> list[str]:
-    """The keys that come from the title and the byline."""
-    if s.parallel:
-        return list({key for each in (s, *in_each_language(s)) for key in _keys(each)})
-    return _keys(s)
+def _description_keys(record: MatchRecord) -> list[str]:
+    """Return the keys that come from the title and the authors."""
+    if record.parallel:
+        return list({key for each in (record, *in_each_language(record)) for key in _keys(each)})
+    return _keys(record)
 
 
-def _keys(s: MatchRecord) -> list[str]:
-    lead = _initialled(s.authors[0]) if s.authors else "".join(s.groups)
-    words = s.title.split()
+def _keys(record: MatchRecord) -> list[str]:
+    first_author = _with_initial(record.authors[0]) if record.authors else "".join(record.groups)
+    words = record.title.split()
     letters = "".join(words)
     # Some sources list the authors in no order.
-    leads = {lead, _initialled(min(s.authors))} if s.authors else {lead}
-    if is_generic(s.title):
-        known = lead and s.year and (words or s.role)
-        return [f"g {letters} {name} {s.year}" for name in leads] if known else []
+    first_authors = (
+        {first_author, _with_initial(min(record.authors))} if record.authors else {first_author}
+    )
+    if is_generic(record.title):
+        known = first_author and record.year and (words or record.role)
+        return [f"g {letters} {name} {record.year}" for name in first_authors] if known else []
     keys = []
     if len(letters) >= _FEWEST_LETTERS_ALONE:
         keys.append(f"t {letters[:_OPENING_LETTERS]}")
     else:
-        keys.append(f"t {letters} {s.year if len(words) > 1 else s.venue[:4] + str(s.year)}")
-    if lead:
-        head, others = _parts(words, s.breaks)
-        keys += [f"a {name} {head}" for name in leads]
-        keys += [f"a {lead} {part}" for part in others - {head}]
-        if s.volume and has_page(s):
-            keys.append(f"p {lead} {s.volume} {s.page}")
-    if 2 <= s.author_count <= _MAX_AUTHORS_IN_KEY and not s.authors_cut and not s.groups:
-        team = " ".join(sorted(map(_initialled, s.authors)))
-        keys.append(f"b {team} {max(words, key=len)[:4]}")
+        keys.append(
+            f"t {letters} {record.year if len(words) > 1 else record.venue[:4] + str(record.year)}"
+        )
+    if first_author:
+        head, others = _parts(words, record.breaks)
+        keys += [f"a {name} {head}" for name in first_authors]
+        keys += [f"a {first_author} {part}" for part in others - {head}]
+        if record.volume and has_page(record):
+            keys.append(f"p {first_author} {record.volume} {record.page}")
+    if (
+        2 <= record.author_count <= _MAX_AUTHORS_IN_KEY
+        and not record.authors_cut
+        and not record.groups
+    ):
+        authors = " ".join(sorted(map(_with_initial, record.authors)))
+        keys.append(f"b {authors} {max(words, key=len)[:4]}")
     return keys
 
 
 def _parts(words: list[str], breaks: tuple[int, ...]) -> tuple[str, set[str]]:
-    """The head survives truncation, the tail an early typo, the main title a dropped subtitle."""
+    """Return the title's head, and other parts that survive an early typo or a dropped subtitle."""
     letters = "".join(word for word in words if word not in _COMMON_PHYSICS_WORDS) or "".join(words)
     parts = set()
     room = len(letters) - _HEAD_LETTERS
@@ -228,11 +236,9 @@ def _parts(words: list[str], breaks: tuple[int, ...]) -> tuple[str, set[str]]:
     return letters[:_HEAD_LETTERS], parts
 
 
-def _initialled(person: str) -> str:
+def _with_initial(person: str) -> str:
     return person[: person.index(" ") + 2]
 
-
-__all__ = ["cluster", "is_preprint", "linked", "looks_retracted"]
 
 # Scores are log-odds, so a rival within this is at least a third as likely as the best.
 _NEAR_TIE = 1.1
@@ -243,35 +249,35 @@ class _Link(NamedTuple):
 
     titles_differ: bool
     deposited_late: bool
-    doubt: float
+    negative_score: float
     a: int
     b: int
 
 
 def cluster(
-    sketches: Mapping[str, MatchRecord],
+    records: Mapping[str, MatchRecord],
     *,
     together: Iterable[tuple[str, str]] = (),
     apart: Iterable[tuple[str, str]] = (),
 ) -> list[tuple[str, ...]]:
-    """Group the keys of `sketches` by work: by rulings, then identifiers, then resemblance.
+    """Group the keys of `records` by work. `together` and `apart` are people's decisions.
 
-    Where rulings contradict each other, `apart` wins. One that names an absent key is ignored.
-    Each step looks only at the listings that it joins and at their direct links, so clustering
-    whole components of the link graph gives what clustering everything gives for them.
+    If decisions conflict, `apart` wins. One that names an absent key is ignored. Each step looks
+    only at the listings that it joins and at their direct links, so a connected component of the
+    link graph can be clustered by itself with the same result.
     """
-    keys = sorted(sketches)
+    keys = sorted(records)
     place = {key: number for number, key in enumerate(keys)}
 
-    def numbered(rulings: Iterable[tuple[str, str]]) -> list[tuple[int, int]]:
-        known = [(place[a], place[b]) for a, b in rulings if a in place and b in place and a != b]
+    def numbered(decisions: Iterable[tuple[str, str]]) -> list[tuple[int, int]]:
+        known = [(place[a], place[b]) for a, b in decisions if a in place and b in place and a != b]
         return sorted((min(pair), max(pair)) for pair in known)
 
-    works = Partition([sketches[key] for key in keys], numbered(apart))
+    works = Partition([records[key] for key in keys], numbered(apart))
     for a, b in numbered(together):
-        works.join_by_ruling(a, b)
+        works.join_by_decision(a, b)
     _join_identified(works)
-    works.settle_units()
+    works.freeze_units()
     for link in _unambiguous(works, _resembling(works)):
         works.join_by_resemblance(link.a, link.b)
     return sorted(tuple(keys[number] for number in work) for work in works.members())
@@ -279,14 +285,16 @@ def cluster(
 
 def _join_identified(works: Partition) -> None:
     items = works.items
-    blocks = _blocks((number, {*s.ids, s.native_id} - {""}) for number, s in enumerate(items))
+    blocks = _blocks(
+        (number, {*record.ids, record.native_id} - {""}) for number, record in enumerate(items)
+    )
     # A DOI's own listings are joined before links to other versions are followed.
     for identifier in sorted(blocks, key=lambda each: (not each.startswith("doi:"), each)):
-        # Twins are tried against the first of them alone, which keeps a large block linear.
+        # Copies are compared only with the first of them, which keeps a large block linear.
         firsts: dict[int, int] = {}
         for b in blocks[identifier]:
-            twin = firsts.setdefault(works.description(b), b)
-            if twin != b and works.join_by_identifier(twin, b):
+            first_copy = firsts.setdefault(works.description(b), b)
+            if first_copy != b and works.join_by_identifier(first_copy, b):
                 continue
             for a in firsts.values():
                 if not works.joined(a, b) and share_identifier(items[a], items[b]):
@@ -295,9 +303,9 @@ def _join_identified(works: Partition) -> None:
 
 def _resembling(works: Partition) -> list[_Link]:
     items = works.items
-    keyed = ((d, description_keys(items[d])) for d in works.descriptions())
+    keyed = ((d, _description_keys(items[d])) for d in works.descriptions())
     pairs = {pair for block in _blocks(keyed).values() for pair in combinations(block, 2)}
-    pairs.update((d, d) for d in works.repeated_descriptions() if description_keys(items[d]))
+    pairs.update((d, d) for d in works.repeated_descriptions() if _description_keys(items[d]))
     return sorted(
         _Link(_titles_differ(items[a], items[b]), _deposited_late(items[a], items[b]), -score, a, b)
         for a, b in pairs
@@ -306,7 +314,7 @@ def _resembling(works: Partition) -> list[_Link]:
 
 
 def _titles_differ(a: MatchRecord, b: MatchRecord) -> bool:
-    """Lost spaces make no difference."""
+    """Whether the titles differ in anything other than spaces."""
     a, b = ordered_pair(a, b)
     return a.title.replace(" ", "") != b.title.replace(" ", "")
 
@@ -318,19 +326,19 @@ def _deposited_late(a: MatchRecord, b: MatchRecord) -> bool:
 
 
 def _unambiguous(works: Partition, links: list[_Link]) -> list[_Link]:
-    """A cut title that fits two different papers about equally well joins neither."""
+    """Drop the links of a listing, such as a cut title, that fits two papers about equally well."""
     best: dict[int, tuple[_Link, int]] = {}
-    torn = set()
+    ambiguous = set()
     for link in links:
         for one, other in ((link.a, link.b), (link.b, link.a)) if link.a != link.b else ():
             first, rival = best.setdefault(one, (link, other))
             if rival != other and _tied(first, link) and _rivals(works, one, rival, other):
-                torn.add(one)
-    return [link for link in links if link.a == link.b or torn.isdisjoint((link.a, link.b))]
+                ambiguous.add(one)
+    return [link for link in links if link.a == link.b or ambiguous.isdisjoint((link.a, link.b))]
 
 
 def _tied(best: _Link, other: _Link) -> bool:
-    return best[:2] == other[:2] and other.doubt - best.doubt < _NEAR_TIE
+    return best[:2] == other[:2] and other.negative_score - best.negative_score < _NEAR_TIE
 
 
 def _rivals(works: Partition, one: int, a: int, b: int) -> bool:
@@ -338,7 +346,7 @@ def _rivals(works: Partition, one: int, a: int, b: int) -> bool:
     if works.joined(a, b):
         return False
     with_a, with_b = (
-        {s.title for s in ordered_pair(works.items[one], works.items[n])} for n in (a, b)
+        {record.title for record in ordered_pair(works.items[one], works.items[n])} for n in (a, b)
     )
     if with_a.isdisjoint(with_b):
         return False

@@ -1,4 +1,4 @@
-"""All that matching needs of a listing, in a small value that can be stored."""
+"""Reduce a listing to a small, storable record of everything that matching needs."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from byline.errors import BylineError
-from byline.identity.works.titles import Language, NoticeKind, parallel_titles, read_title, word_set
+from byline.identity.works.titles import Language, NoticeKind, parallel_titles, read_title
 from byline.identity.works.venues import (
     VenueType,
     is_archived_copy,
@@ -15,7 +15,7 @@ from byline.identity.works.venues import (
     venue_type_of,
 )
 from byline.names.comparing import family_key
-from byline.names.folding import words
+from byline.names.folding import word_set, words
 from byline.names.parsing import Name
 from byline.plain_numbers import is_missing
 from byline.records import AuthorList, Kind, Listing
@@ -42,7 +42,7 @@ _NUMBER = re.compile(r"\d+")
 
 @dataclass(frozen=True, slots=True)
 class MatchRecord:
-    """A listing, reduced. What is unknown is empty or zero."""
+    """A normalised listing. Unknown values are empty or zero."""
 
     title: str = ""
     breaks: tuple[int, ...] = ()
@@ -50,6 +50,7 @@ class MatchRecord:
     title_cut: bool = False
     language: str = Language.UNKNOWN.value
     role: str = NoticeKind.PAPER.value
+    """The value of a `NoticeKind`."""
     authors: tuple[str, ...] = ()
     """The first few people, each as "family given" with one folded word for each part."""
     author_count: int = 0
@@ -57,10 +58,11 @@ class MatchRecord:
     authors_cut: bool = False
     from_start: bool = True
     groups: tuple[str, ...] = ()
-    """The telling words of the groups in the byline."""
+    """The distinctive words in the names of the group authors."""
     year: int = 0
     venue: str = ""
     form: str = VenueType.UNKNOWN.value
+    """The value of a `VenueType`."""
     volume: str = ""
     page: str = ""
     doi: str = ""
@@ -69,36 +71,36 @@ class MatchRecord:
     """Every identifier that the listing gives, of any version, as "scheme:value"."""
     source: str = ""
     native_id: str = ""
-    """As "source:id"."""
+    """The source's own id, as "source:id"."""
     printed: str = ""
     """The title with its fillers and punctuation."""
     parallel: tuple[str, ...] = ()
-    """Where the title is printed in several languages, each of them."""
+    """The title in each language, if it is printed in several."""
 
 
 def match_record(listing: Listing) -> MatchRecord:
     title = read_title(listing.title)
-    byline = listing.authors
-    form = venue_type_of(listing)
+    authors = listing.authors
+    venue_type = venue_type_of(listing)
     role = NoticeKind.ERRATUM if listing.kind is Kind.ERRATUM and not title.role else title.role
     doi = _canonical_doi(listing.doi.strip().lower()) if listing.doi else ""
-    preprint = form is VenueType.PREPRINT
+    preprint = venue_type is VenueType.PREPRINT
     unplaced = preprint or is_archived_copy(listing)
-    groups = {word for group in byline.groups[:AUTHORS_KEPT] for word in words(group)[:8]}
+    groups = {word for group in authors.groups[:AUTHORS_KEPT] for word in words(group)[:8]}
     return MatchRecord(
         title=" ".join(title.words),
         breaks=title.breaks,
         title_cut=title.cut,
         language=title.language.value,
         role=role.value,
-        authors=tuple(filter(None, (_person(a.name) for a in byline.people[:AUTHORS_KEPT]))),
-        author_count=len(byline.people),
-        authors_cut=byline.cut,
-        from_start=byline.from_start,
+        authors=tuple(filter(None, (_person(a.name) for a in authors.people[:AUTHORS_KEPT]))),
+        author_count=len(authors.people),
+        authors_cut=authors.cut,
+        from_start=authors.from_start,
         groups=tuple(sorted(groups - _GROUP_PADDING)),
         year=listing.year or 0,
         venue="" if unplaced else read_venue(listing.venue or "")[0],
-        form=form.value,
+        form=venue_type.value,
         volume="" if preprint else _first_number(listing.volume),
         page="" if preprint else _first_number(listing.pages),
         doi="" if unplaced or is_preprint_doi(doi) else doi,
@@ -111,11 +113,11 @@ def match_record(listing: Listing) -> MatchRecord:
 
 
 @lru_cache(maxsize=256)
-def in_each_language(s: MatchRecord) -> tuple[MatchRecord, ...]:
-    """The sketch under each of its parallel titles."""
+def in_each_language(record: MatchRecord) -> tuple[MatchRecord, ...]:
+    """Return one copy of the record for each of its parallel titles."""
     return tuple(
         replace(
-            s,
+            record,
             title=" ".join(title.words),
             breaks=title.breaks,
             title_cut=title.cut,
@@ -123,7 +125,7 @@ def in_each_language(s: MatchRecord) -> tuple[MatchRecord, ...]:
             printed=title.printed,
             parallel=(),
         )
-        for title in map(read_title, s.parallel)
+        for title in map(read_title, record.parallel)
     )
 
 
@@ -167,6 +169,7 @@ _SPACED_ENTITY = re.compile(r" &#(\d+);(?: |$)|& (amp|hellip|[lr]aquo|quot) ;")
 
 
 def as_listing(record: Mapping[str, object]) -> Listing:
+    """Convert the plain mapping that `same_work` takes into a listing."""
     if not isinstance(record, Mapping):
         raise BylineError(
             f"A record must be a mapping, not {type(record).__name__}. "
@@ -188,7 +191,7 @@ def _text(value: object) -> str:
 
 
 def _closed_up(entity: re.Match[str]) -> str:
-    """Tokenised text spaces its entities: "m &#252; ller", "& hellip ;"."""
+    """Remove the spaces that tokenised text puts in entities: "m &#252; ller", "& hellip ;"."""
     return entity[0].replace(" ", "") if entity[1] else f" &{entity[2]}; "
 
 

@@ -1,4 +1,7 @@
-"""Boosted trees that weigh a pair's features. `training/same_work.py` rebuilds them."""
+"""The features of a pair of match records, and the boosted trees that score them.
+
+`training/same_work.py` rebuilds the model.
+"""
 
 from collections.abc import Mapping
 from functools import cache
@@ -13,7 +16,7 @@ from byline.identity.works.agreement import (
 )
 from byline.identity.works.match_record import MatchRecord
 from byline.identity.works.title_differences import exchanged, title_changes
-from byline.identity.works.titles import is_generic, word_set
+from byline.identity.works.titles import is_generic
 from byline.identity.works.venues import VenueType, venue_likeness
 from byline.identity.works.vetoes import (
     byline_differs,
@@ -24,6 +27,7 @@ from byline.identity.works.vetoes import (
 )
 from byline.learning.model_file import ModelFile
 from byline.learning.trees import Tree, score_trees
+from byline.names.folding import word_set
 
 MODEL_FILE = ModelFile(__file__, "pair_model.json")
 
@@ -35,7 +39,7 @@ def _model() -> tuple[float, list[Tree]]:
 
 
 def match_log_odds(features: Mapping[str, float]) -> float:
-    """The log-odds of a match."""
+    """Return the log-odds that a pair with these features is one work."""
     bias, trees = _model()
     # Floats alone are compared twice as fast as mixed types.
     return score_trees(trees, list(map(float, features.values())), bias)
@@ -51,8 +55,8 @@ def title_features(a: MatchRecord, b: MatchRecord) -> dict[str, float]:
     short, long = sorted((a.title.replace(" ", ""), b.title.replace(" ", "")), key=len)
     fewer, more = sorted((a.title.count(" ") + 1, b.title.count(" ") + 1))
     found = title_changes(a, b)
-    strays = _unexplained(a, b), _unexplained(b, a)
-    unexplained = strays[0] + strays[1]
+    extra_words = _unexplained(a, b), _unexplained(b, a)
+    unexplained = extra_words[0] + extra_words[1]
     return {
         "title_ratio": fuzz.ratio(short, long),
         "title_partial": fuzz.partial_ratio(short, long),
@@ -74,13 +78,13 @@ def title_features(a: MatchRecord, b: MatchRecord) -> dict[str, float]:
         "exchanged": exchanged(found),
         "generic": is_generic(a.title) or is_generic(b.title),
         **printed_features("printed", a.printed, b.printed),
-        **_one_title("first", a, b, strays[0]),
-        **_one_title("second", b, a, strays[1]),
+        **_one_title("first", a, b, extra_words[0]),
+        **_one_title("second", b, a, extra_words[1]),
     }
 
 
 def printed_features(name: str, a: str, b: str) -> dict[str, float]:
-    """Plain string scores, which notice what reducing a title or a byline throws away."""
+    """Return plain string scores, which see what normalising a title or authors removes."""
     return {
         f"{name}_ratio": fuzz.ratio(a, b),
         f"{name}_partial": fuzz.partial_ratio(a, b),
@@ -94,7 +98,7 @@ def printed_features(name: str, a: str, b: str) -> dict[str, float]:
 
 
 def trigram_likeness(a: str, b: str) -> float:
-    """Dice's coefficient, which word order hardly moves."""
+    """Return Dice's coefficient over trigrams, which word order hardly changes."""
     if a == b:
         return 1.0
     first, second = _trigrams(f"  {a}  "), _trigrams(f"  {b}  ")
@@ -106,30 +110,30 @@ def _trigrams(text: str) -> set[str]:
 
 
 def _one_title(
-    side: str, s: MatchRecord, other: MatchRecord, strays: list[str]
+    side: str, record: MatchRecord, other: MatchRecord, extra_words: list[str]
 ) -> dict[str, float]:
-    words = s.title.split() or [""]
+    words = record.title.split() or [""]
     return {
-        f"{side}_unexplained": len(strays),
-        f"{side}_unexplained_share": len(strays) / len(words),
-        f"{side}_covered": _covered(s, other),
+        f"{side}_unexplained": len(extra_words),
+        f"{side}_unexplained_share": len(extra_words) / len(words),
+        f"{side}_covered": _covered(record, other),
         f"{side}_opening_found": fuzz.partial_ratio(words[0], other.title),
         f"{side}_closing_found": fuzz.partial_ratio(words[-1], other.title),
         f"{side}_own_numbers": sum(word.isdigit() and word not in other.title for word in words),
-        f"{side}_own_tokens": len(set(s.printed.split()) - set(other.printed.split())),
+        f"{side}_own_tokens": len(set(record.printed.split()) - set(other.printed.split())),
         f"{side}_longest_word": max(map(len, words)),
-        f"{side}_breaks": len(s.breaks),
-        f"{side}_title_cut": s.title_cut,
+        f"{side}_breaks": len(record.breaks),
+        f"{side}_title_cut": record.title_cut,
     }
 
 
-def _all_fields(s: MatchRecord) -> str:
-    """A garbled citation has the ends of its title among its authors or in its venue."""
-    return "".join((s.title, *s.authors, s.venue)).replace(" ", "")
+def _all_fields(record: MatchRecord) -> str:
+    """Join all text fields, since a garbled citation has parts of its title in the others."""
+    return "".join((record.title, *record.authors, record.venue)).replace(" ", "")
 
 
 def _covered(a: MatchRecord, b: MatchRecord) -> float:
-    """The share of the trigrams of a's title that are anywhere in b."""
+    """Return the share of the trigrams of a's title that are anywhere in b."""
     if a.title == b.title:
         return 1.0
     own = _trigrams(a.title.replace(" ", ""))
@@ -137,7 +141,7 @@ def _covered(a: MatchRecord, b: MatchRecord) -> float:
 
 
 def _unexplained(a: MatchRecord, b: MatchRecord) -> list[str]:
-    """Words of a's title that are nowhere in b, and are no stray part of a citation."""
+    """Return the words of a's title that are not in b and are not typical of citations."""
     if a.title == b.title:
         return []
     text = _all_fields(b) + " ".join(a.authors)
@@ -161,11 +165,11 @@ def author_features(a: MatchRecord, b: MatchRecord) -> dict[str, float]:
     return compared | _byline_features("first", a) | _byline_features("second", b)
 
 
-def _byline_features(side: str, s: MatchRecord) -> dict[str, float]:
-    givens = [len(person.partition(" ")[2]) for person in s.authors]
+def _byline_features(side: str, record: MatchRecord) -> dict[str, float]:
+    givens = [len(person.partition(" ")[2]) for person in record.authors]
     return {
-        f"{side}_authors": len(s.authors),
-        f"{side}_authors_cut": s.authors_cut,
+        f"{side}_authors": len(record.authors),
+        f"{side}_authors_cut": record.authors_cut,
         # Citations have initials, and databases whole names.
         f"{side}_longest_given": max(givens, default=UNKNOWN),
     }
@@ -181,7 +185,9 @@ def _compared(a: MatchRecord, b: MatchRecord) -> dict[str, float]:
         "unmatched_of_fewer": fewer - shared,
         "same_lead": similar_names(a.authors[0], b.authors[0]),
         "names_anywhere": names_found(a, b),
-        "family_ratio": fuzz.partial_ratio(*(" ".join(sorted(_families(s))) for s in (a, b))),
+        "family_ratio": fuzz.partial_ratio(
+            *(" ".join(sorted(_families(record))) for record in (a, b))
+        ),
         "initials_ratio": fuzz.partial_ratio(_initials(a), _initials(b)),
         **printed_features("byline", _printed(a), _printed(b)),
         **_family_names_found("first", a, b),
@@ -189,10 +195,10 @@ def _compared(a: MatchRecord, b: MatchRecord) -> dict[str, float]:
     }
 
 
-def _family_names_found(side: str, s: MatchRecord, other: MatchRecord) -> dict[str, float]:
+def _family_names_found(side: str, record: MatchRecord, other: MatchRecord) -> dict[str, float]:
     """Look for each family name in all the other's fields, however garbled or run together."""
     text = f"{''.join(other.authors).replace(' ', '')} {other.title.replace(' ', '')} {other.venue}"
-    families, theirs = _families(s), _families(other)
+    families, theirs = _families(record), _families(other)
     scores = [
         100 if name in theirs else fuzz.partial_ratio(name, text) if len(name) > 3 else 0
         for name in families
@@ -204,27 +210,27 @@ def _family_names_found(side: str, s: MatchRecord, other: MatchRecord) -> dict[s
         f"{side}_lead_found": scores[0],
         f"{side}_best_found": max(scores),
         f"{side}_names_in_title": sum(
-            len(name) > 3 and name in other.title and name not in s.title for name in families
+            len(name) > 3 and name in other.title and name not in record.title for name in families
         ),
     }
 
 
-def _families(s: MatchRecord) -> list[str]:
-    return [person.partition(" ")[0] for person in s.authors]
+def _families(record: MatchRecord) -> list[str]:
+    return [person.partition(" ")[0] for person in record.authors]
 
 
-def _short_names(s: MatchRecord) -> list[tuple[str, str]]:
-    """A misparsed byline folds whole names into initials, "PBMGC Koch", so those are kept."""
-    parts = [person.partition(" ") for person in s.authors]
+def _short_names(record: MatchRecord) -> list[tuple[str, str]]:
+    """Return (given, family) pairs. A short given name is kept whole, as it may be initials."""
+    parts = [person.partition(" ") for person in record.authors]
     return [(given if len(given) < 4 else given[0], family) for family, _, given in parts]
 
 
-def _printed(s: MatchRecord) -> str:
-    return " , ".join(map(" ".join, _short_names(s)))
+def _printed(record: MatchRecord) -> str:
+    return " , ".join(map(" ".join, _short_names(record)))
 
 
-def _initials(s: MatchRecord) -> str:
-    return "".join(given + family[0] for given, family in _short_names(s))
+def _initials(record: MatchRecord) -> str:
+    return "".join(given + family[0] for given, family in _short_names(record))
 
 
 _SOMEONE = MatchRecord(authors=("someone s",))
@@ -236,8 +242,8 @@ _VERDICTS = {False: -1.0, None: 0.0, True: 1.0}
 
 
 def features(a: MatchRecord, b: MatchRecord) -> dict[str, float]:
-    """The same names in the same order for every pair."""
-    verdicts = {objection.__name__: _VERDICTS[objection(a, b)] for objection in _VETO_FEATURES}
+    """Return the features of a pair. Every pair has the same names in the same order."""
+    verdicts = {veto.__name__: _VERDICTS[veto(a, b)] for veto in _VETO_FEATURES}
     return title_features(a, b) | author_features(a, b) | _venue_and_year_features(a, b) | verdicts
 
 
@@ -259,11 +265,13 @@ def _venue_and_year_features(a: MatchRecord, b: MatchRecord) -> dict[str, float]
     }
 
 
-def _one_venue(side: str, s: MatchRecord, other: MatchRecord) -> dict[str, float]:
+def _one_venue(side: str, record: MatchRecord, other: MatchRecord) -> dict[str, float]:
     elsewhere = f"{other.title} {other.venue}"
     return {
-        f"{side}_venue_length": len(s.venue),
-        f"{side}_venue_found": fuzz.partial_ratio(s.venue, elsewhere) if s.venue else UNKNOWN,
-        f"{side}_in_journal": s.form == VenueType.JOURNAL,
-        f"{side}_in_conference": s.form == VenueType.CONFERENCE,
+        f"{side}_venue_length": len(record.venue),
+        f"{side}_venue_found": fuzz.partial_ratio(record.venue, elsewhere)
+        if record.venue
+        else UNKNOWN,
+        f"{side}_in_journal": record.form == VenueType.JOURNAL,
+        f"{side}_in_conference": record.form == VenueType.CONFERENCE,
     }

@@ -1,4 +1,4 @@
-"""Whether two listings are one work, judged on their own."""
+"""Decide whether two listings are the same work, without looking at any other listing."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -6,32 +6,14 @@ from itertools import product
 
 from rapidfuzz import fuzz
 
-from byline.identity.works.agreement import (
-    different_venues,
-    groups_overlap,
-    same_source,
-    same_volume_and_page,
-    shared_authors,
-    similar_venues,
-)
+from byline.identity.works import agreement, title_differences, vetoes
+from byline.identity.works.agreement import same_source, shared_authors, similar_venues
 from byline.identity.works.match_record import MatchRecord, in_each_language
 from byline.identity.works.pair_model import features, match_log_odds
-from byline.identity.works.title_differences import (
-    exchanged,
-    negated_or_narrowed,
-    reworded,
-    title_changes,
-)
+from byline.identity.works.title_differences import exchanged, reworded, title_changes
 from byline.identity.works.titles import is_generic
 from byline.identity.works.venues import VenueType
-from byline.identity.works.vetoes import (
-    VETOES,
-    byline_differs,
-    certainly_different,
-    doi_differs,
-    role_differs,
-    translated,
-)
+from byline.identity.works.vetoes import VETOES, byline_differs, doi_differs, translated
 
 _LEAST_LIKENESS = 60
 # In log-odds. A false merge costs more than a missed one.
@@ -39,7 +21,7 @@ _MARGIN_TO_MERGE = 0.5
 # What `resemblance` gives where the model is not asked.
 _PLAIN, _TRANSLATED = 10.0, 0.1
 _DISTINCTIVE_LETTERS = 30
-# These numbers are given to one work each, by those who hold its record.
+# These registries give each of their numbers to exactly one work.
 _REGISTRIES = ("arxiv:", "pmid:", "pmcid:", "openalex:", "inspire:", "scopus:", "wos:")
 
 
@@ -49,7 +31,7 @@ def linked(a: MatchRecord, b: MatchRecord) -> bool:
 
 
 def probably_same(a: MatchRecord, b: MatchRecord) -> bool:
-    """As `linked`, but the model may overrule any objection that is not certain."""
+    """Like `linked`, except that the model may overrule any veto that is not certain."""
     if share_identifier(a, b):
         return True
     a, b = ordered_pair(a, b)
@@ -57,9 +39,9 @@ def probably_same(a: MatchRecord, b: MatchRecord) -> bool:
 
 
 def ordered_pair(a: MatchRecord, b: MatchRecord) -> tuple[MatchRecord, MatchRecord]:
-    """Fixed sides make every test symmetric. A dated listing, the likelier original, is first.
+    """Put a pair in a fixed order, so that every test is symmetric. A dated listing is first.
 
-    Of parallel titles, the one that is nearest to the other listing's stands for them all.
+    If a listing has parallel titles, the one that is nearest to the other listing's title is used.
     """
     if a.parallel or b.parallel:
         choices = product(in_each_language(a) or (a,), in_each_language(b) or (b,))
@@ -75,9 +57,17 @@ def _ranked(a: MatchRecord, b: MatchRecord) -> tuple[MatchRecord, MatchRecord]:
     return (a, b) if _rank(a) <= _rank(b) else (b, a)
 
 
-def _rank(s: MatchRecord) -> tuple[object, ...]:
-    title = len(s.title), s.title, s.printed, s.breaks, s.title_cut
-    return not s.year, title, s.authors, s.authors_cut, s.venue, s.form, s.year
+def _rank(record: MatchRecord) -> tuple[object, ...]:
+    title = len(record.title), record.title, record.printed, record.breaks, record.title_cut
+    return (
+        not record.year,
+        title,
+        record.authors,
+        record.authors_cut,
+        record.venue,
+        record.form,
+        record.year,
+    )
 
 
 def share_identifier(a: MatchRecord, b: MatchRecord) -> bool:
@@ -88,7 +78,7 @@ def share_identifier(a: MatchRecord, b: MatchRecord) -> bool:
     a, b = ordered_pair(a, b)
     if a.doi and a.doi == b.doi:
         return not doi_misplaced(a, b)
-    if role_differs(a, b):
+    if vetoes.role_differs(a, b):
         return False
     if not _different_titles(a, b):
         return True
@@ -124,17 +114,17 @@ def _different_titles(a: MatchRecord, b: MatchRecord) -> bool:
         return True
     if reworded(found) and byline_differs(a, b):
         return True
-    return exchanged(found) and (negated_or_narrowed(found) or same_source(a, b))
+    return exchanged(found) and (title_differences.negated_or_narrowed(found) or same_source(a, b))
 
 
 @lru_cache(maxsize=1 << 12)  # A stored pair is judged to find its component, and again to cluster.
 def resemblance(a: MatchRecord, b: MatchRecord) -> float | None:
-    """How surely the descriptions are of one work, above zero; None where they are not."""
+    """Return a positive score if the records seem to be one work, and None if they do not."""
     if doi_differs(a, b):
         return None
     a, b = ordered_pair(a, b)
     translation = _translated_in_place(a, b)
-    if not (translation or comparable(a, b)) or any(objects(a, b) for objects in VETOES):
+    if not (translation or comparable(a, b)) or any(veto(a, b) for veto in VETOES):
         return None
     if _obviously_same(a, b):
         return _PLAIN
@@ -143,8 +133,8 @@ def resemblance(a: MatchRecord, b: MatchRecord) -> float | None:
 
 
 def _translated_in_place(a: MatchRecord, b: MatchRecord) -> bool:
-    """Indexes give an English title to a paper that its journal printed under another."""
-    if not (translated(a, b) and same_volume_and_page(a, b)) or VenueType.ABSTRACT in (
+    """Whether one title is an index's translation of the other, at the same volume and page."""
+    if not (translated(a, b) and agreement.same_volume_and_page(a, b)) or VenueType.ABSTRACT in (
         a.form,
         b.form,
     ):
@@ -155,34 +145,36 @@ def _translated_in_place(a: MatchRecord, b: MatchRecord) -> bool:
 
 
 def _obviously_same(a: MatchRecord, b: MatchRecord) -> bool:
-    """Most pairs differ in a typo or a cut at most, and the model would only take time to agree."""
+    """Whether the pair differs only by a typo or a cut, so that the model need not be run."""
     if min(len(a.title), len(b.title)) < _DISTINCTIVE_LETTERS or is_generic(a.title):
         return False
-    placed = similar_venues(a, b) if a.year != b.year else not different_venues(a, b)
-    if not placed or (a.year != b.year and a.year and b.year) or not _same_authors(a, b):
+    venues_agree = (
+        similar_venues(a, b) if a.year != b.year else not agreement.different_venues(a, b)
+    )
+    if not venues_agree or (a.year != b.year and a.year and b.year) or not _same_authors(a, b):
         return False
     found = title_changes(a, b)
     return found.none or (found.at_breaks and replace(found, trailing=()).none and a.title_cut)
 
 
 def _same_authors(a: MatchRecord, b: MatchRecord) -> bool:
-    """Whether the bylines are the same, as far as a cut one goes."""
-    fewer = min(a, b, key=lambda s: len(s.authors))
+    """Whether the author lists are the same, as far as a cut list goes."""
+    fewer = min(a, b, key=lambda record: len(record.authors))
     whole = fewer.authors_cut or len(a.authors) == len(b.authors)
     return whole and shared_authors(a, b) == len(fewer.authors) > 0
 
 
 def needs_model(a: MatchRecord, b: MatchRecord) -> bool:
-    return comparable(a, b) and not certainly_different(a, b)
+    return comparable(a, b) and not vetoes.certainly_different(a, b)
 
 
 def comparable(a: MatchRecord, b: MatchRecord) -> bool:
-    """Whether the titles are near enough to be worth the model's time."""
+    """Whether the titles are similar enough to be worth running the model."""
     if not ((a.title or a.role) and (b.title or b.role)):
         return False
     if is_generic(a.title) or is_generic(b.title):
-        signed = shared_authors(a, b) > 0 or groups_overlap(a, b)
-        return a.year == b.year != 0 and signed and _similar_titles(a, b)
+        same_authors = shared_authors(a, b) > 0 or agreement.groups_overlap(a, b)
+        return a.year == b.year != 0 and same_authors and _similar_titles(a, b)
     if min(a.title.count(" "), b.title.count(" ")) < 2 and fuzz.ratio(a.title, b.title) < 85:
         # A word or two, such as a program's name, are the start of many titles.
         return _similar_titles(a, b) and shared_authors(a, b) > 0

@@ -1,4 +1,4 @@
-"""Tell another spelling of a word from another word."""
+"""Find the words in which two titles differ, and judge whether they change the meaning."""
 
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA, Indel, Prefix
 
 from byline.identity.works.match_record import MatchRecord
-from byline.identity.works.titles import word_set
+from byline.names.folding import word_set
 
 _OPPOSED_PREFIXES = [
     pair.split("/")
@@ -52,24 +52,24 @@ _LOOKALIKES = [
 _GLUED_FILLERS = word_set("an and for from of the to with")
 
 
-def same_but_for_spelling(left: list[str], right: list[str]) -> bool:
+def _same_but_for_spelling(left: list[str], right: list[str]) -> bool:
     if len(left) == len(right) > 1 and all(map(_respelled, left, right)):
         return True
     return _respelled("".join(left), "".join(right)) or _run_together(left, right)
 
 
 def _respelled(a: str, b: str) -> bool:
-    """Whether two runs of letters differ by no more than a typo, a plural or a national habit."""
+    """Whether two words differ by no more than a typo, a plural or a national spelling."""
     if a == b:
         return True
     shorter = min(len(a), len(b))
     if not (a.isalpha() and b.isalpha()):
         return False
     allowed = 0 if max(len(a), len(b)) < 4 else 1 if shorter < 8 else 2 if shorter < 20 else 3
-    return OSA.distance(a, b) <= allowed and not contrasting(a, b)
+    return OSA.distance(a, b) <= allowed and not _contrasting(a, b)
 
 
-def contrasting(a: str, b: str) -> bool:
+def _contrasting(a: str, b: str) -> bool:
     """Whether two words that are spelled much alike are known to mean different things."""
     if a != b and any(a in group and b in group for group in _LOOKALIKES):
         return True
@@ -81,12 +81,12 @@ def contrasting(a: str, b: str) -> bool:
 
 
 def _run_together(left: list[str], right: list[str]) -> bool:
-    """Text copied from a PDF loses spaces, and then a filler sticks to its neighbour."""
+    """Whether a filler word is stuck to its neighbour, as happens in text copied from a PDF."""
     shorter, longer = sorted(("".join(left), "".join(right)), key=len)
     return bool(shorter) and shorter in longer and longer.replace(shorter, "", 1) in _GLUED_FILLERS
 
 
-def cut_in_word(left: list[str], right: list[str]) -> bool:
+def _cut_in_word(left: list[str], right: list[str]) -> bool:
     shorter, longer = sorted(("".join(left), "".join(right)), key=len)
     return len(shorter) > 0 and shorter[-1].isalpha() and longer.startswith(shorter)
 
@@ -149,7 +149,7 @@ def title_changes(a: MatchRecord, b: MatchRecord) -> TitleChanges:
     for (i, j), (k, m) in _gaps(first, second):
         left, right = first[i:j], second[k:m]
         last = j == len(first) and m == len(second)
-        if same_but_for_spelling(left, right) or (last and cut_in_word(left, right)):
+        if _same_but_for_spelling(left, right) or (last and _cut_in_word(left, right)):
             continue
         if last:
             j, m = j - _is_cut_word(left, a), m - _is_cut_word(right, b)
@@ -178,13 +178,13 @@ def title_changes(a: MatchRecord, b: MatchRecord) -> TitleChanges:
     )
 
 
-def _is_cut_word(ending: list[str], s: MatchRecord) -> bool:
-    """The last word before an ellipsis may be the start of any word."""
-    return s.title_cut and len(ending) == 1 and len(ending[0]) < 5 and ending[0].isalpha()
+def _is_cut_word(ending: list[str], record: MatchRecord) -> bool:
+    """Whether this is a short last word before an ellipsis, which may be the start of any word."""
+    return record.title_cut and len(ending) == 1 and len(ending[0]) < 5 and ending[0].isalpha()
 
 
 def _addition(longer: MatchRecord, shorter: MatchRecord, start: int, end: int) -> _Addition:
-    """Words that the shorter title has elsewhere were moved, and are left out."""
+    """Describe the words that only the longer title has. Words that were moved are left out."""
     words, elsewhere = longer.title.split(), set(shorter.title.split())
     extra = tuple(word for word in words[start:end] if word not in elsewhere)
     if end < len(words):
@@ -196,7 +196,7 @@ def _addition(longer: MatchRecord, shorter: MatchRecord, start: int, end: int) -
 
 
 def _gaps(first: list[str], second: list[str]) -> list[tuple[tuple[int, int], tuple[int, int]]]:
-    """The spans of each title that lie between the runs that they share."""
+    """Return the spans of each title that lie between the runs of words that they share."""
     # RapidFuzz would compare words by hash, and hashes change from one process to the next.
     codes = {word: code for code, word in enumerate(first + second)}
     runs = Indel.editops([codes[w] for w in first], [codes[w] for w in second]).as_matching_blocks()
@@ -209,18 +209,18 @@ def _gaps(first: list[str], second: list[str]) -> list[tuple[tuple[int, int], tu
     return gaps
 
 
-def _labels(words: list[str], other: list[str], s: MatchRecord) -> bool:
+def _labels(words: list[str], other: list[str], record: MatchRecord) -> bool:
     """Whether `words` hold a number or a lone letter that the other title lacks.
 
     Among many stray words of an undated listing, these are the initials and pages of a citation.
     """
-    return (bool(s.year) or len(words) <= 2) and any(
+    return (bool(record.year) or len(words) <= 2) and any(
         (len(word) == 1 or word.isdigit()) and word not in other for word in words
     )
 
 
 def _is_sequel(words: list[str], *, closed: bool) -> bool:
-    """A "Part 2", a "2nd edition" or a "II" that closes its phrase. A "1" may be left out."""
+    """Whether the words are "Part 2", "2nd edition" or a final "II". A "1" is often omitted."""
     numbers = [word for word in words[:2] if word.isdigit() and word != "1" and len(word) < 3]
     if not _SERIES_WORDS.isdisjoint(words[:2]):
         return bool(numbers) or not _LATER.isdisjoint(words[:2])
@@ -257,7 +257,7 @@ def followed_up(found: TitleChanges) -> bool:
 
 
 def negated_or_narrowed(found: TitleChanges) -> bool:
-    """Whether a marked word is put in or exchanged: "in mice" and "in rats"."""
+    """Whether a qualifier is added or replaced, as in "in mice" and "in rats"."""
     brief_ending = found.trailing if len(found.trailing) <= 2 and not found.at_breaks else ()
     return not _QUALIFIERS.isdisjoint(found.inserted + brief_ending) or any(
         not (_QUALIFIERS.isdisjoint(left) or _QUALIFIERS.isdisjoint(right))
@@ -266,17 +266,17 @@ def negated_or_narrowed(found: TitleChanges) -> bool:
 
 
 def opposed(found: TitleChanges) -> bool:
-    """Whether a word gives way to its opposite or its lookalike: "linear" and "nonlinear"."""
-    return any(contrasting("".join(left), "".join(right)) for left, right in found.replaced)
+    """Whether a word is replaced by its opposite or a lookalike, as in "linear" and "nonlinear"."""
+    return any(_contrasting("".join(left), "".join(right)) for left, right in found.replaced)
 
 
 def exchanged(found: TitleChanges) -> bool:
-    """Whether a word of substance gives way to an unrelated one: "in wheat" and "in barley"."""
+    """Whether a significant word is replaced by an unrelated one: "in wheat" and "in barley"."""
     return found.reordered or any(_unrelated(left, right) for left, right in found.replaced)
 
 
 def plainly_exchanged(found: TitleChanges) -> bool:
-    """As `exchanged`, where no misreading, pasted remark or wider rewording explains it."""
+    """Like `exchanged`, but only if no misreading, added remark or wider rewording explains it."""
     if found.inserted or found.leading or (found.trailing and not found.at_breaks):
         return False
     return found.reordered or any(
@@ -294,7 +294,7 @@ def _misread(left: tuple[str, ...], right: tuple[str, ...]) -> bool:
 
 
 def reworded(found: TitleChanges) -> bool:
-    """Whether any word of substance differs, besides a subtitle or the end of a cut title."""
+    """Whether any significant word differs, apart from a subtitle or the end of a cut title."""
     loose_ends = () if found.at_breaks else found.leading + found.trailing
     runs = [found.inserted, loose_ends, *(left + right for left, right in found.replaced)]
     return found.reordered or any(map(_significant, runs))
@@ -307,9 +307,9 @@ def _unrelated(left: tuple[str, ...], right: tuple[str, ...]) -> bool:
 
 
 def _has_related_word(word: str, others: tuple[str, ...]) -> bool:
-    """Another form of the word, its expansion, or the word run together with a neighbour."""
+    """Whether `others` hold another form of the word, its expansion, or the word joined on."""
     joined = "".join(others)
-    if any(contrasting(word, other) for other in others):
+    if any(_contrasting(word, other) for other in others):
         return False
     initials = "".join(other[0] for other in others)
     return word in joined or word == initials or any(_one_stem(word, other) for other in others)

@@ -1,16 +1,20 @@
-"""A title reduced to the words that all its printings share."""
+"""Normalise a title to the words that all its printed forms share.
+
+This also detects the titles of notices, such as errata and replies, marks of retraction, and titles
+that are printed in several languages.
+"""
 
 import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from byline.names.folding import words
+from byline.names.folding import word_set, words
 from byline.records import Kind, Listing
 from byline.sources.fields import plain_text
 
 
 class NoticeKind(StrEnum):
-    """How a record stands to the paper whose title it carries."""
+    """How a record relates to the paper whose title it carries."""
 
     PAPER = ""
     ERRATUM = "erratum"
@@ -117,7 +121,7 @@ LONGEST_TITLE = 1000
 
 
 def split_notice(title: str) -> tuple[NoticeKind, str]:
-    """The role that a plain title declares, and the title without that or a retraction mark."""
+    """Return the kind of notice, and the title without that label or a mark of retraction."""
     lower = title.lower()
     if "retracted" in lower or "withdrawn" in lower:
         title = _WITHDRAWAL.sub("", title)
@@ -143,10 +147,6 @@ def looks_retracted(listing: Listing) -> bool:
 def _marked_retracted(listing: Listing) -> bool:
     mark = _WITHDRAWAL.search(plain_text(listing.title)[:LONGEST_TITLE])
     return mark is not None and any(mark.groups())
-
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
 
 
 _ENGLISH_FILLERS = word_set(
@@ -206,7 +206,7 @@ _UNSPACED_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 # What a UTF-8 dash or quotation mark becomes when it is read as Latin-1.
 _MISREAD_PUNCTUATION = re.compile(r"[âÂ](?:€.?| ?\? ?[?¦])")
 _CUT = re.compile(r"(?:…|\.\s?\.\s?\.)\W*$")
-# Labels of a talk's slot, which one source prints and the next does not.
+# Labels such as "(poster)", which only some sources print.
 _TALK_LABEL = re.compile(
     r"[(\[]\s*(?:(?:extended|invited|panel|short|demo|position|experience) )?"
     r"(?:abstract|paper|talk|session|demo|demonstration|poster|tutorial|panel|preprint)"
@@ -234,7 +234,7 @@ class NormalTitle:
     role: NoticeKind
     language: Language
     printed: str
-    """In lower case and evenly spaced, with the fillers and punctuation that `words` lacks."""
+    """The title in lower case, with the fillers and punctuation that `words` lacks."""
 
 
 def read_title(printed: str) -> NormalTitle:
@@ -252,22 +252,22 @@ def read_title(printed: str) -> NormalTitle:
         text = _TALK_LABEL.sub(":", text)
     kept: list[str] = []
     breaks = []
-    every: list[str] = []
+    all_words: list[str] = []
     for phrase in _BREAK.split(text.replace("{", "").replace("}", "")):
         if found := _phrase_words(phrase):
             if kept:
                 breaks.append(len(kept))
             kept += [_NUMERALS.get(word, word) for word in found if word not in FILLERS]
-            every += found
-    cut = cut or not FILLERS.isdisjoint(every[-1:])
-    language = Language.OTHER if other_script else _language(every)
+            all_words += found
+    cut = cut or not FILLERS.isdisjoint(all_words[-1:])
+    language = Language.OTHER if other_script else _language(all_words)
     return NormalTitle(tuple(kept), tuple(breaks), cut, role, language, " ".join(tokens))
 
 
-def _language(every: list[str]) -> Language:
-    if not _ENGLISH_FILLERS.isdisjoint(every):
+def _language(all_words: list[str]) -> Language:
+    if not _ENGLISH_FILLERS.isdisjoint(all_words):
         return Language.ENGLISH
-    return Language.UNKNOWN if _OTHER_SIGNS.isdisjoint(every) else Language.OTHER
+    return Language.UNKNOWN if _OTHER_SIGNS.isdisjoint(all_words) else Language.OTHER
 
 
 def _phrase_words(phrase: str) -> list[str]:
@@ -301,7 +301,7 @@ _FEWEST_WORDS = 3
 
 
 def parallel_titles(printed: str) -> tuple[str, ...]:
-    """The title in each language, or nothing if it is one title."""
+    """Split a title that is printed in several languages. Return () for any other title."""
     printed = printed[:LONGEST_TITLE]
     if _ANY_SEPARATOR.search(printed):
         for separator in _SEPARATORS:
@@ -312,7 +312,7 @@ def parallel_titles(printed: str) -> tuple[str, ...]:
 
 
 def _translations(parts: tuple[str, ...]) -> bool:
-    """A translation is in another language and about as long, which a subtitle seldom is."""
+    """Whether the parts differ in language and are about equally long, unlike a subtitle."""
     titles = [read_title(part) for part in parts]
     lengths = [len(title.words) for title in titles]
     languages = {title.language for title in titles}

@@ -1,4 +1,4 @@
-"""Where a work appeared: a preprint server, a conference, a journal, a book."""
+"""Infer the type of a venue, such as a journal or a preprint server, and compare venues' names."""
 
 import re
 from enum import StrEnum
@@ -6,14 +6,14 @@ from functools import lru_cache
 
 from rapidfuzz import fuzz
 
-from byline.identity.works.titles import FILLERS, LONGEST_TITLE, word_set
-from byline.names.folding import words
+from byline.identity.works.titles import FILLERS, LONGEST_TITLE
+from byline.names.folding import word_set, words
 from byline.records import Kind, Listing
 from byline.sources.fields import plain_text
 
 
 class VenueType(StrEnum):
-    """Forms that make separate works even under one title."""
+    """Types of publication. Works of different types are separate even if their titles agree."""
 
     UNKNOWN = ""
     PREPRINT = "preprint"
@@ -126,15 +126,18 @@ def is_archived_copy(listing: Listing) -> bool:
 
 @lru_cache(maxsize=1 << 13)
 def read_venue(printed: str) -> tuple[str, VenueType]:
-    """A venue's telling words, and the form that its name shows."""
+    """Return a venue's distinctive words, and the type that its name shows."""
     folded = " ".join(words(plain_text(printed[:300])))
-    form = next((form for form, sign in _TYPE_OF_NAME if sign.search(folded)), VenueType.UNKNOWN)
-    return " ".join([w for w in _LETTERS.findall(folded) if w not in _PADDING][:12]), form
+    venue_type = next(
+        (venue_type for venue_type, pattern in _TYPE_OF_NAME if pattern.search(folded)),
+        VenueType.UNKNOWN,
+    )
+    return " ".join([w for w in _LETTERS.findall(folded) if w not in _PADDING][:12]), venue_type
 
 
 @lru_cache(maxsize=1 << 13)
 def venue_likeness(a: str, b: str) -> float:
-    """From 0 to 1: how much of one reduced venue is in the other, spelled out or abbreviated."""
+    """Return how much of one venue's name is in the other, in full or abbreviated, from 0 to 1."""
     if a == b:
         return 1.0
     first, second = a.split(), b.split()
@@ -151,7 +154,7 @@ def _covered(short: list[str], long: list[str]) -> float:
 
 
 def _is_acronym(word: str, initials: str) -> bool:
-    """ "ICML" keeps the initials of "International Conference", which the reduced venue lacks."""
+    """Match "ICML" too, although the words "International Conference" have been dropped."""
     return len(initials) > 1 and (
         (len(word) > 2 and word in initials) or (len(word) <= 7 and word.endswith(initials))
     )

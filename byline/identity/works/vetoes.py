@@ -1,38 +1,21 @@
-"""Signs that two listings are different works, however alike they look.
+"""Vetoes: tests that show two listings to be different works, however alike they look.
 
-Each test gives True (they differ), False (they agree) or None (it cannot tell).
+Each returns True if they differ, False if they agree, and None if it cannot tell.
 """
 
 import re
 from collections.abc import Callable
 
+from byline.identity.works import agreement, title_differences
 from byline.identity.works.agreement import (
-    bylines_comparable,
     different_venues,
-    groups_overlap,
-    inside_book,
-    is_collaboration,
-    names_found,
-    names_in_full,
-    other_page,
-    other_volume,
-    same_page,
     same_source,
     same_volume_and_page,
     shared_authors,
     similar_venues,
 )
 from byline.identity.works.match_record import MatchRecord
-from byline.identity.works.title_differences import (
-    TitleChanges,
-    exchanged,
-    followed_up,
-    negated_or_narrowed,
-    opposed,
-    plainly_exchanged,
-    reworded,
-    title_changes,
-)
+from byline.identity.works.title_differences import TitleChanges, reworded, title_changes
 from byline.identity.works.titles import Language, is_generic
 from byline.identity.works.venues import VenueType
 
@@ -89,12 +72,12 @@ def form_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
         return False if a.form and a.form != VenueType.PREPRINT else None
     if VenueType.PREPRINT in forms:
         return True if forms & {VenueType.PATENT, VenueType.RESOURCE, VenueType.ABSTRACT} else None
-    if inside_book(a, b) or inside_book(b, a):
+    if agreement.inside_book(a, b) or agreement.inside_book(b, a):
         return True
     # Proceedings come out as books, and as issues of journals.
     if (
         similar_venues(a, b)
-        or same_page(a, b)
+        or agreement.same_page(a, b)
         or forms == {VenueType.CHAPTER, VenueType.CONFERENCE}
     ):
         return None
@@ -104,8 +87,8 @@ def form_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
 
 
 def place_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
-    """Another volume of the same venue, or another first page of any."""
-    if other_page(a, b) or (other_volume(a, b) and similar_venues(a, b)):
+    """The works are in different volumes of one venue, or start on different pages."""
+    if agreement.other_page(a, b) or (agreement.other_volume(a, b) and similar_venues(a, b)):
         return True
     return False if same_volume_and_page(a, b) and similar_venues(a, b) else None
 
@@ -143,13 +126,13 @@ def online_first(a: MatchRecord, b: MatchRecord) -> bool:
     """Sources date an article by its release or by its issue, which is often the next year."""
     if abs(a.year - b.year) != 1:
         return False
-    if same_page(a, b) and (same_volume_and_page(a, b) or not _like_a_column(a, b)):
+    if agreement.same_page(a, b) and (same_volume_and_page(a, b) or not _like_a_column(a, b)):
         return True
     forms = {a.form, b.form} - _BOOK_TYPES
     if not similar_venues(a, b) or len(forms) > 1 or VenueType.CONFERENCE in forms:
         return False
     found = title_changes(a, b)
-    changed = found.inserted or found.replaced or followed_up(found)
+    changed = found.inserted or found.replaced or title_differences.followed_up(found)
     return not (changed or same_source(a, b) or _like_a_column(a, b))
 
 
@@ -159,20 +142,22 @@ def _like_a_column(a: MatchRecord, b: MatchRecord) -> bool:
 
 
 def byline_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
-    if a.groups and b.groups and not groups_overlap(a, b):
+    if a.groups and b.groups and not agreement.groups_overlap(a, b):
         return True
-    if not bylines_comparable(a, b):
+    if not agreement.bylines_comparable(a, b):
         return None
     if shared_authors(a, b):
         return False
     return (
-        None if names_found(a, b) or _is_misread_byline(a, b) or _is_misread_byline(b, a) else True
+        None
+        if agreement.names_found(a, b) or _is_misread_byline(a, b) or _is_misread_byline(b, a)
+        else True
     )
 
 
 def _is_misread_byline(a: MatchRecord, b: MatchRecord) -> bool:
-    """A crawler that misreads a page gives some other line of it as a short byline of initials."""
-    if names_in_full(a):
+    """Whether a's short list of initials may be another line of the page that a crawler misread."""
+    if agreement.names_in_full(a):
         return False
     words = min(a.title.count(" "), b.title.count(" ")) + 1
     if not a.year:
@@ -187,12 +172,12 @@ def _is_misread_byline(a: MatchRecord, b: MatchRecord) -> bool:
 
 def wording_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     """One team's papers often differ in a word: "in mice" and "in rats", "7 TeV" and "8 TeV"."""
-    return _sibling_titles(a, b, exchanged)
+    return _sibling_titles(a, b, title_differences.exchanged)
 
 
 def subject_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
-    """As `wording_differs`, with the benefit of the doubt for a word that may be misread."""
-    return _sibling_titles(a, b, plainly_exchanged)
+    """Like `wording_differs`, but a word that may have been misread does not count."""
+    return _sibling_titles(a, b, title_differences.plainly_exchanged)
 
 
 def _sibling_titles(
@@ -205,13 +190,13 @@ def _sibling_titles(
         return False
     if translated(a, b) and 2 * found.shared <= min(a.title.count(" "), b.title.count(" ")):
         return None
-    if found.renumbered or negated_or_narrowed(found):
+    if found.renumbered or title_differences.negated_or_narrowed(found):
         return True
     if same_volume_and_page(a, b) or not _dated(a, b):
         return None
-    if opposed(found):
+    if title_differences.opposed(found):
         return True
-    if is_collaboration(a) or is_collaboration(b):
+    if agreement.is_collaboration(a) or agreement.is_collaboration(b):
         return reworded(found) or None
     if (a.form == VenueType.PREPRINT) != (b.form == VenueType.PREPRINT) and _mostly_same_authors(
         a, b
@@ -222,7 +207,7 @@ def _sibling_titles(
 
 
 def sibling_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
-    """An added word is mostly a slip, and so is a changed team. In a journal, both are not."""
+    """In a journal, an added word together with different authors means a different paper."""
     if (
         VenueType.JOURNAL not in (a.form, b.form)
         or not similar_venues(a, b)
@@ -231,8 +216,10 @@ def sibling_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
         return None
     if a.authors_cut or b.authors_cut or not (a.authors and b.authors and _dated(a, b)):
         return None
-    other_team = shared_authors(a, b) < max(len(a.authors), len(b.authors))
-    return (other_team and not (found := title_changes(a, b)).replaced and reworded(found)) or None
+    other_authors = shared_authors(a, b) < max(len(a.authors), len(b.authors))
+    return (
+        other_authors and not (found := title_changes(a, b)).replaced and reworded(found)
+    ) or None
 
 
 def version_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
@@ -244,7 +231,7 @@ def version_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     found = title_changes(a, b)
     if a.title_cut or b.title_cut:
         return None
-    if followed_up(found) and different_venues(a, b):
+    if title_differences.followed_up(found) and different_venues(a, b):
         return True
     if a.authors_cut or b.authors_cut or not (a.authors and b.authors):
         return None
@@ -264,7 +251,7 @@ def translated(a: MatchRecord, b: MatchRecord) -> bool:
 
 
 def _dated(a: MatchRecord, b: MatchRecord) -> bool:
-    """A listing with no year was mostly cut from a reference list, and its fields are garbled."""
+    """Whether both have a year. A listing without one is usually a garbled reference."""
     return bool(a.year and b.year)
 
 
@@ -299,8 +286,8 @@ _CERTAIN_VETOES = (
 
 
 def certainly_different(a: MatchRecord, b: MatchRecord) -> bool:
-    """Between two citations, the year, the venue and the byline are too often wrong to decide."""
-    if any(objects(a, b) for objects in _CERTAIN_VETOES):
+    """Apply only the vetoes that are certain. In citations, years, venues and authors often err."""
+    if any(veto(a, b) for veto in _CERTAIN_VETOES):
         return True
     trusted = _catalogued(a, b)
     return bool(
@@ -311,9 +298,13 @@ def certainly_different(a: MatchRecord, b: MatchRecord) -> bool:
 
 
 def _catalogued(a: MatchRecord, b: MatchRecord) -> bool:
-    """Catalogues give identifiers, dates and whole names, where citations give initials.
+    """Whether the records come from catalogues, which give identifiers, or dates and full names.
 
-    One whole name proves nothing, since a journal's name in the wrong field reads as one.
+    One full name is not enough, since a journal's name in the wrong field looks like one.
     """
-    whole = [names_in_full(s) for s in (a, b) if s.year and 2 * names_in_full(s) > len(s.authors)]
+    whole = [
+        agreement.names_in_full(record)
+        for record in (a, b)
+        if record.year and 2 * agreement.names_in_full(record) > len(record.authors)
+    ]
     return bool(a.ids or b.ids) or sum(whole) > 1

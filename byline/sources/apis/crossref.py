@@ -1,21 +1,13 @@
-"""Crossref's works: https://api.crossref.org."""
+"""Read Crossref's records of works (https://api.crossref.org)."""
 
 import msgspec
 
 from byline.names.parsing import Name
 from byline.records import Author, AuthorList, Kind, Listing
-from byline.sources import identifiers
+from byline.sources import identifiers, replies
 from byline.sources.author_lists import Printed, author_list
-from byline.sources.fields import edited_volume, kind_of, plain_text, plain_texts
-from byline.sources.replies import (
-    Reply,
-    Schema,
-    Unsigned,
-    decode_json,
-    json_start_matches,
-    service_error,
-    unexpected_body,
-)
+from byline.sources.fields import edited_volume, first_text, kind_of, plain_text, plain_texts
+from byline.sources.replies import Reply, Schema, Unsigned
 
 SERVICE = "Crossref"
 
@@ -102,27 +94,29 @@ class _Envelope(_Work):
 
 
 def recognises(data: bytes) -> bool:
-    return json_start_matches(data, r'"message-type":|"is-referenced-by-count":')
+    return replies.json_start_matches(data, r'"message-type":|"is-referenced-by-count":')
 
 
 def read_works(body: bytes) -> Reply:
-    """A page of works or a single work; also works saved bare, in an array or keyed by DOI."""
-    outer: _Envelope | list[_Envelope] = decode_json(SERVICE, body, _Envelope | list[_Envelope])
+    """Read a page of works or one work. Saved works may also be in an array or keyed by DOI."""
+    outer: _Envelope | list[_Envelope] = replies.decode_json(
+        SERVICE, body, _Envelope | list[_Envelope]
+    )
     if isinstance(outer, list):
         reply = Reply.of([_unwrapped(each) for each in outer] or [None])
     elif isinstance(outer.message, _Message) and outer.message.items is not None:
         reply = _page(outer.message, outer.message.items)
     elif isinstance(outer.message, list):
-        raise service_error(SERVICE, "; ".join(each.message for each in outer.message))
+        raise replies.service_error(SERVICE, "; ".join(each.message for each in outer.message))
     elif isinstance(outer.message, str):
-        raise service_error(SERVICE, outer.message)
+        raise replies.service_error(SERVICE, outer.message)
     elif outer.message or outer.DOI:
         reply = Reply.of([_unwrapped(outer)])
     else:
-        keyed: dict[str, _Envelope] = decode_json(SERVICE, body, dict[str, _Envelope])
+        keyed: dict[str, _Envelope] = replies.decode_json(SERVICE, body, dict[str, _Envelope])
         reply = Reply.of([_unwrapped(each) for each in keyed.values()] or [None])
     if reply.skipped and not reply.listings:
-        raise unexpected_body(SERVICE, body)
+        raise replies.unexpected_body(SERVICE, body)
     return reply
 
 
@@ -131,7 +125,7 @@ def _unwrapped(outer: _Envelope) -> Listing | None:
 
 
 def _page(message: _Message, items: list[_Work]) -> Reply:
-    # Crossref sends a cursor with every page, the last too: a short page is the end.
+    # Crossref sends a cursor even with the last page, so only a short page marks the end.
     ended = len(items) < max(1, message.items_per_page) or len(items) == message.total_results
     return Reply.of(
         map(_listing, items),
@@ -156,7 +150,7 @@ def _listing(work: _Work) -> Listing | None:
         authors=_authors(work),
         native_id=doi,
         year=next((date[0] for date in dates if date and 1000 <= (date[0] or 0) <= 2200), None),
-        venue=next(iter(plain_texts(work.container_title)), None),
+        venue=first_text(work.container_title),
         kind=Kind.ERRATUM if is_notice else kind_of(work.type),
         edited=edited_volume(work.type, authors=bool(work.author), editors=bool(work.editor)),
         doi=doi,
@@ -173,9 +167,8 @@ def _listing(work: _Work) -> Listing | None:
 
 
 def _title(work: _Work) -> str:
-    """Some publishers deposit all that follows the colon as a subtitle."""
-    title = next(iter(plain_texts(work.title)), "")
-    subtitle = next(iter(plain_texts(work.subtitle)), "")
+    """Join the title and subtitle, since some publishers deposit them separately."""
+    title, subtitle = first_text(work.title) or "", first_text(work.subtitle) or ""
     if subtitle.casefold() in title.casefold():
         return title
     return f"{title.rstrip(':')}: {subtitle}" if title else subtitle

@@ -1,64 +1,56 @@
-"""DBLP's XML for a person or a search: https://dblp.org. It counts no citations."""
+"""Read DBLP's XML for a person or a search (https://dblp.org). It has no citation counts."""
 
 import re
 
+from byline.names.parsing import HOMONYM_NUMBER
 from byline.records import Candidate, Kind, Listing, Totals
-from byline.sources import identifiers
+from byline.sources import identifiers, replies
 from byline.sources.author_lists import Printed, author_list
 from byline.sources.fields import edited_volume, kind_of, plain_texts, printed_number, year_in
-from byline.sources.replies import (
-    BadReply,
-    Element,
-    NotFound,
-    Reply,
-    next_offset,
-    parse_xml,
-    root_name,
-    service_error,
-    text_of,
-)
+from byline.sources.replies import text_of
 
 SERVICE = "DBLP"
 
-_HOMONYM_NUMBER = re.compile(r" \d{4}$")
 _PID = re.compile(r"/pid/(\S+?)(?:\.html)?$")
 _VENUES = ("journal", "booktitle", "venue", "school", "series", "publisher")
 
 
 def recognises(data: bytes) -> bool:
     """Whether this is DBLP's XML, or the bot check that a user saved in its place."""
-    name, head = root_name(data), data[:65536]
+    name, head = replies.root_name(data), data[:65536]
     if name == "html":
         return b"/.within.website/" in head and b"dblp" in head
     return name in ("dblpperson", "dblp") or (name == "result" and b"<completions" in head)
 
 
-def read_works(body: bytes) -> Reply:
-    """A person's records, a page of a publication search, or single records."""
-    root = parse_xml(SERVICE, body, "dblpperson", "dblp", "result")
+def read_works(body: bytes) -> replies.Reply:
+    """Read a person's records, a page of a publication search, or single records."""
+    root = replies.parse_xml(SERVICE, body, "dblpperson", "dblp", "result")
     if root.tag == "result":
         hits = _hits(root)
         start, total = printed_number(hits.get("first")) or 0, printed_number(hits.get("total"))
         found = hits.findall("hit/info")
         if found and all(each.find("title") is None for each in found):
-            raise BadReply("This DBLP search lists people or venues, not papers.")
-        following = next_offset(start, len(found), total) if found else None
-        return Reply.of(map(_listing, found), next=following, total=total, start=start)
+            raise replies.BadReply("This DBLP search lists people or venues, not papers.")
+        following = replies.next_offset(start, len(found), total) if found else None
+        return replies.Reply.of(map(_listing, found), next=following, total=total, start=start)
     if root.tag == "dblp":
-        return Reply.of(map(_listing, root.iterchildren("*")))
+        return replies.Reply.of(map(_listing, root.iterchildren("*")))
     if _is_disambiguation(root.find("person")):
-        raise NotFound(_disambiguation_message(root))
+        raise replies.NotFound(_disambiguation_message(root))
     total = printed_number(root.get("n"))
     if total is None:
-        raise NotFound("This DBLP page holds no list of records. Check the person's DBLP id.")
-    return Reply.of(
+        raise replies.NotFound(
+            "This DBLP page holds no list of records. Check the person's DBLP id."
+        )
+    return replies.Reply.of(
         map(_listing, root.iterfind("r/*")), total=total, owner=_name(root.get("name", "")) or None
     )
 
 
 def read_authors(body: bytes) -> tuple[Candidate, ...]:
-    """A person and their namesakes, or an author search. A disambiguation page is no person."""
-    root = parse_xml(SERVICE, body, "dblpperson", "result")
+    """Read a person and their namesakes, or an author search. Disambiguation pages are skipped."""
+    root = replies.parse_xml(SERVICE, body, "dblpperson", "result")
     if root.tag == "result":
         found = [_search_result(each) for each in _hits(root).iterfind("hit/info")]
     else:
@@ -68,18 +60,18 @@ def read_authors(body: bytes) -> tuple[Candidate, ...]:
     return tuple(filter(None, found))
 
 
-def _hits(root: Element) -> Element:
+def _hits(root: replies.Element) -> replies.Element:
     hits, status = root.find("hits"), root.find("status")
     if hits is None or (status is not None and status.get("code") != "200"):
-        raise service_error(SERVICE, text_of(status) or "no results element")
+        raise replies.service_error(SERVICE, text_of(status) or "no results element")
     return hits
 
 
-def _is_disambiguation(person: Element | None) -> bool:
+def _is_disambiguation(person: replies.Element | None) -> bool:
     return person is not None and person.get("publtype") == "disambiguation"
 
 
-def _disambiguation_message(root: Element) -> str:
+def _disambiguation_message(root: replies.Element) -> str:
     people = filter(None, (_person(each, None) for each in root.iterfind("homonyms/h/person")))
     choices = [" ".join([each.id, *(f"({p})" for p in each.affiliations[:1])]) for each in people]
     advice = f", such as one of: {'; '.join(choices[:10])}" if choices else ""
@@ -90,10 +82,10 @@ def _disambiguation_message(root: Element) -> str:
 
 
 def _name(printed: str) -> str:
-    return _HOMONYM_NUMBER.sub("", printed)
+    return HOMONYM_NUMBER.sub("", printed)
 
 
-def _listing(record: Element) -> Listing | None:
+def _listing(record: replies.Element) -> Listing | None:
     title = text_of(record, "title")
     if not title:
         return None
@@ -127,18 +119,18 @@ def _listing(record: Element) -> Listing | None:
     )
 
 
-def _author(element: Element) -> Printed:
+def _author(element: replies.Element) -> Printed:
     ids = identifiers.tagged(dblp=element.get("pid"), orcid=identifiers.orcid(element.get("orcid")))
     return Printed(_name(text_of(element)), ids)
 
 
-def _affiliations(notes: list[Element]) -> tuple[str, ...]:
-    """A label marks a former post or a doctorate."""
+def _affiliations(notes: list[replies.Element]) -> tuple[str, ...]:
+    """Return the affiliations, current ones first. A label marks a former post or a doctorate."""
     places = (note for note in notes if note.get("type") == "affiliation")
     return plain_texts(map(text_of, sorted(places, key=lambda note: "label" in note.attrib)))
 
 
-def _person(person: Element, papers: int | None) -> Candidate | None:
+def _person(person: replies.Element, papers: int | None) -> Candidate | None:
     names = plain_texts(_name(text_of(each)) for each in person.iterfind("author"))
     pid = person.get("key", "").removeprefix("homepages/")
     if not names or not pid or _is_disambiguation(person):
@@ -155,7 +147,7 @@ def _person(person: Element, papers: int | None) -> Candidate | None:
     )
 
 
-def _search_result(info: Element) -> Candidate | None:
+def _search_result(info: replies.Element) -> Candidate | None:
     pid = _PID.search(text_of(info, "url"))
     if pid is None:
         return None

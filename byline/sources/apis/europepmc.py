@@ -1,20 +1,12 @@
-"""Europe PMC's search, in JSON: https://www.ebi.ac.uk/europepmc/webservices/rest."""
+"""Read Europe PMC's search results in JSON (https://www.ebi.ac.uk/europepmc/webservices/rest)."""
 
 from byline.names.parsing import Name
 from byline.records import Author, AuthorList, Kind, Listing
-from byline.sources import identifiers
+from byline.sources import identifiers, replies
 from byline.sources.author_lists import Printed, author_list
 from byline.sources.fields import kind_of, plain_text, plain_texts, year_in
 from byline.sources.formats.pubmed import as_medline_list
-from byline.sources.replies import (
-    Reply,
-    Schema,
-    Unsigned,
-    decode_json,
-    json_start_matches,
-    service_error,
-    unexpected_body,
-)
+from byline.sources.replies import Reply, Schema, Unsigned
 
 SERVICE = "Europe PMC"
 
@@ -65,7 +57,7 @@ class _Types(_Camel):
 
 
 class _Result(_Camel):
-    """Both the "core" form of a result and the flat "lite" one."""
+    """A result in either of the service's two forms, "core" and "lite"."""
 
     id: str = ""
     source: str = ""
@@ -102,16 +94,16 @@ class _Page(_Camel):
 
 
 def recognises(data: bytes) -> bool:
-    return json_start_matches(data, r'"hitCount":')
+    return replies.json_start_matches(data, r'"hitCount":')
 
 
 def read_works(body: bytes) -> Reply:
-    page: _Page = decode_json(SERVICE, body, _Page)
+    page: _Page = replies.decode_json(SERVICE, body, _Page)
     results = page.result_list.result
     if page.err_msg:
-        raise service_error(SERVICE, page.err_msg)
+        raise replies.service_error(SERVICE, page.err_msg)
     if results is None or page.hit_count is None:
-        raise unexpected_body(SERVICE, body)
+        raise replies.unexpected_body(SERVICE, body)
     # The last page can repeat the cursor that asked for it.
     ended = len(results) in (0, page.hit_count) or page.next_cursor_mark == page.request.cursor_mark
     following = None if ended else page.next_cursor_mark

@@ -1,4 +1,4 @@
-"""INSPIRE-HEP's literature and authors: https://inspirehep.net/api."""
+"""Read INSPIRE-HEP's records of papers and authors (https://inspirehep.net/api)."""
 
 import re
 from functools import lru_cache
@@ -7,26 +7,10 @@ from msgspec import field
 
 from byline.errors import BylineError
 from byline.records import AuthorList, Candidate, Kind, Listing
-from byline.sources import identifiers
+from byline.sources import fields, identifiers, replies
 from byline.sources.author_lists import Printed, author_list
-from byline.sources.fields import (
-    edited_volume,
-    kind_of,
-    page_range,
-    plain_text,
-    plain_texts,
-    year_in,
-)
-from byline.sources.replies import (
-    Reply,
-    Schema,
-    Unsigned,
-    Year,
-    decode_json,
-    json_start_matches,
-    service_error,
-    unexpected_body,
-)
+from byline.sources.fields import plain_text, plain_texts
+from byline.sources.replies import Reply, Schema, Unsigned, Year
 
 SERVICE = "INSPIRE"
 
@@ -84,7 +68,7 @@ class _Position(Schema):
 
 
 class _Metadata(Schema):
-    """A paper's record or an author's."""
+    """The record of either a paper or an author."""
 
     control_number: Unsigned | None = None
     titles: tuple[_Title, ...] = ()
@@ -129,11 +113,13 @@ class _Response(_Metadata):
 
 
 def recognises(data: bytes) -> bool:
-    return json_start_matches(data, r'"control_number":|inspirehep\.net\\?/(?:api|schemas)\b')
+    return replies.json_start_matches(
+        data, r'"control_number":|inspirehep\.net\\?/(?:api|schemas)\b'
+    )
 
 
 def read_works(body: bytes) -> Reply:
-    """A page of a literature search, or one record. `next` is an address."""
+    """Read a page of a literature search, or one record. The reply's `next` is a URL."""
     outer, records = _open(body)
     reply = Reply.of(
         map(_listing, records),
@@ -146,7 +132,7 @@ def read_works(body: bytes) -> Reply:
 
 
 def read_authors(body: bytes) -> tuple[Candidate, ...]:
-    """An author search or one author. The id is the name that literature searches take."""
+    """Read an author search or one author. Each id is the one that literature searches accept."""
     outer, records = _open(body)
     found = tuple(filter(None, map(_candidate, records)))
     if records and not found:
@@ -155,20 +141,18 @@ def read_authors(body: bytes) -> tuple[Candidate, ...]:
 
 
 def _open(body: bytes) -> tuple[_Response, list[_Metadata]]:
-    outer: _Response = decode_json(SERVICE, body, _Response)
+    outer: _Response = replies.decode_json(SERVICE, body, _Response)
     if outer.hits.hits is None:
         return outer, [outer.metadata or outer]
     return outer, [hit.metadata for hit in outer.hits.hits]
 
 
 def _failure(outer: _Response, body: bytes) -> BylineError:
-    if not outer.message:
-        return unexpected_body(SERVICE, body)
-    return service_error(SERVICE, outer.message, not_found=outer.status in (404, 410))
+    return replies.failure(SERVICE, body, outer.message, not_found=outer.status in (404, 410))
 
 
 def _listing(record: _Metadata) -> Listing | None:
-    title = next(iter(plain_texts(each.title for each in record.titles)), "")
+    title = fields.first_text(each.title for each in record.titles) or ""
     if record.name or not (title or record.control_number):
         return None
     printings = (each for each in record.publication_info if each.material in _OWN_MATERIAL)
@@ -177,7 +161,7 @@ def _listing(record: _Metadata) -> Listing | None:
     doi = next(filter(None, dois), None)
     preprint = identifiers.first_arxiv_id(each.value for each in record.arxiv_eprints)
     native_id = str(record.control_number) if record.control_number else None
-    kind = kind_of(*record.document_type)
+    kind = fields.kind_of(*record.document_type)
     unpublished = kind is Kind.ARTICLE and preprint and not (doi or printed.journal_title)
     cited = (each.record.ref.rpartition("/")[2] for each in record.references)
     return Listing(
@@ -185,17 +169,17 @@ def _listing(record: _Metadata) -> Listing | None:
         title=title,
         authors=_authors(record),
         native_id=native_id,
-        year=printed.year or year_in(record.earliest_date),
+        year=printed.year or fields.year_in(record.earliest_date),
         venue=plain_text(printed.journal_title) or None,
         kind=Kind.PREPRINT if unpublished else kind,
-        edited=edited_volume(*record.document_type),
+        edited=fields.edited_volume(*record.document_type),
         doi=doi,
         ids=identifiers.tagged(inspire=native_id, arxiv=preprint),
         urls=identifiers.web_urls(identifiers.doi_url(doi), identifiers.arxiv_url(preprint)),
         citations=record.citation_count,
         volume=plain_text(printed.journal_volume) or None,
-        pages=page_range(printed.page_start or printed.artid, printed.page_end) or None,
-        abstract=next(iter(plain_texts(each.value for each in record.abstracts)), None),
+        pages=fields.page_range(printed.page_start or printed.artid, printed.page_end) or None,
+        abstract=fields.first_text(each.value for each in record.abstracts),
         references=tuple(dict.fromkeys(f"inspire:{each}" for each in cited if each.isdecimal())),
         retracted=record.withdrawn,
     )
@@ -226,7 +210,7 @@ def _identifier(ids: tuple[_Value, ...], schema: str) -> str:
 
 @lru_cache(maxsize=1 << 13)
 def _author(signature: _Signature) -> Printed:
-    """A collaboration's papers repeat the same few thousand signatures."""
+    """Read one author. It is cached because a collaboration's papers repeat thousands of them."""
     ids = identifiers.tagged(
         inspire=_identifier(signature.ids, "INSPIRE BAI"),
         orcid=identifiers.orcid(_identifier(signature.ids, "ORCID")),

@@ -1,4 +1,4 @@
-"""People in OpenAlex: an author of one work, and an author's profile."""
+"""Read OpenAlex's records of works and authors (https://api.openalex.org)."""
 
 import re
 from functools import lru_cache
@@ -6,20 +6,26 @@ from functools import lru_cache
 from byline.errors import BylineError
 from byline.names.folding import words
 from byline.records import Candidate, Kind, Listing, Totals
-from byline.sources import identifiers
+from byline.sources import identifiers, replies
 from byline.sources.author_lists import Printed, author_list
 from byline.sources.fields import edited_volume, kind_of, page_range, plain_text, plain_texts
-from byline.sources.replies import (
-    NotFound,
-    Reply,
-    Schema,
-    Unsigned,
-    Year,
-    decode_json,
-    json_start_matches,
-    service_error,
-    unexpected_body,
+from byline.sources.replies import NotFound, Reply, Schema, Unsigned, Year
+
+SERVICE = "OpenAlex"
+
+WORK_FIELDS = (
+    "id,doi,title,publication_year,ids,type,primary_location,locations,authorships,"
+    "is_authors_truncated,cited_by_count,counts_by_year,fwci,citation_normalized_percentile,"
+    "biblio,is_retracted,referenced_works,abstract_inverted_index"
 )
+"""The value of `select=` that asks for the fields that are read here."""
+
+# OpenAlex cuts author lists at these lengths, and does not always set a flag when it does.
+_CAP_IN_LISTS = 100
+_CAP_ALONE = 5000
+
+_WORK_ID = re.compile(r"W\d+", re.A)
+_PMID = re.compile(r"(\d+)/?$", re.A)
 
 
 class Entity(Schema):
@@ -82,7 +88,7 @@ class Meta(Schema):
 
 
 class OpenAlexRecord(Schema):
-    """What works and authors share. An outermost object may be a page or an error instead."""
+    """The fields that works and authors share, and those of a page or an error."""
 
     id: str | None = None
     display_name: str | None = None
@@ -142,15 +148,15 @@ class OpenAlexAuthorPage(OpenAlexAuthor):
     results: list[OpenAlexAuthor] | None = None
 
 
-def short_id(letter: str, address: str | None) -> str | None:
-    """The A123 of "https://openalex.org/A123", if it begins with `letter`."""
+def _short_id(letter: str, address: str | None) -> str | None:
+    """Return "A123" for "https://openalex.org/A123", if the id begins with `letter`."""
     key = (address or "").rpartition("/")[2]
     return key if key[:1] == letter and key[1:].isdecimal() else None
 
 
-def read_authorship(authorship: Authorship) -> Printed:
+def _author(authorship: Authorship) -> Printed:
     profile = authorship.author or Entity()
-    author_id = short_id("A", profile.id)
+    author_id = _short_id("A", profile.id)
     if author_id in identifiers.OPENALEX_PLACEHOLDERS:
         profile, author_id = Entity(), None
     printed, known_as = authorship.raw_author_name or "", profile.display_name or ""
@@ -165,7 +171,7 @@ def read_authorship(authorship: Authorship) -> Printed:
 
 @lru_cache(maxsize=1 << 13)
 def _fuller_name(printed: str, known_as: str) -> str:
-    """The profile's name replaces the printed one only to spell it out: it may be a stranger's."""
+    """Use the profile's name only if it spells out the printed one, as it may be someone else's."""
     short, long = words(printed), words(known_as)
     spelled_out = all(
         word in long or (len(word) == 1 and any(each[0] == word for each in long)) for word in short
@@ -174,8 +180,8 @@ def _fuller_name(printed: str, known_as: str) -> str:
     return known_as if spelled_out and (longer or printed.isupper()) else printed
 
 
-def read_profile(profile: OpenAlexAuthor) -> Candidate | None:
-    author_id = short_id("A", profile.id)
+def _candidate(profile: OpenAlexAuthor) -> Candidate | None:
+    author_id = _short_id("A", profile.id)
     if author_id is None:
         return None
     name = plain_text(profile.display_name)
@@ -195,48 +201,16 @@ def read_profile(profile: OpenAlexAuthor) -> Candidate | None:
     )
 
 
-SERVICE = "OpenAlex"
-
-WORK_FIELDS = (
-    "id",
-    "doi",
-    "title",
-    "publication_year",
-    "ids",
-    "type",
-    "primary_location",
-    "locations",
-    "authorships",
-    "is_authors_truncated",
-    "cited_by_count",
-    "counts_by_year",
-    "fwci",
-    "citation_normalized_percentile",
-    "biblio",
-    "is_retracted",
-    "referenced_works",
-    "abstract_inverted_index",
-)
-"""What to ask for with `select=`."""
-
-# Where OpenAlex stops listing authors, not always with a flag.
-_CAP_IN_LISTS = 100
-_CAP_ALONE = 5000
-
-_WORK_ID = re.compile(r"W\d+", re.A)
-_PMID = re.compile(r"(\d+)/?$", re.A)
-
-
 def recognises(data: bytes) -> bool:
-    return json_start_matches(
+    return replies.json_start_matches(
         data, r'"(?:id|openalex)":\s*"https:\\?/\\?/openalex\.org|"db_response_time_ms"'
     )
 
 
 def read_works(body: bytes) -> Reply:
-    """A page of works, a bare array of them, or a single work."""
+    """Read a page of works, an array of them, or a single work."""
     page: OpenAlexWorkPage | list[OpenAlexWork]
-    page = decode_json(SERVICE, body, OpenAlexWorkPage | list[OpenAlexWork])
+    page = replies.decode_json(SERVICE, body, OpenAlexWorkPage | list[OpenAlexWork])
     if isinstance(page, list):
         reply = Reply.of([_listing(work, _CAP_IN_LISTS) for work in page] or [None])
     elif page.error:
@@ -259,18 +233,18 @@ def read_works(body: bytes) -> Reply:
 
 
 def read_work(body: bytes) -> Listing:
-    """The reply for one work, which lists authors past the hundredth."""
+    """Read the reply for a single work, whose author list is not cut at 100."""
     listings = read_works(body).listings
     if len(listings) != 1:
-        raise unexpected_body(SERVICE, body)
+        raise replies.unexpected_body(SERVICE, body)
     return listings[0]
 
 
 def read_authors(body: bytes) -> tuple[Candidate, ...]:
-    """One author's profile, or the profiles that a search found."""
-    page: OpenAlexAuthorPage = decode_json(SERVICE, body, OpenAlexAuthorPage)
+    """Read one author's profile, or the profiles that a search found."""
+    page: OpenAlexAuthorPage = replies.decode_json(SERVICE, body, OpenAlexAuthorPage)
     profiles = [page] if page.results is None else page.results
-    found = [candidate for profile in profiles if (candidate := read_profile(profile))]
+    found = [candidate for profile in profiles if (candidate := _candidate(profile))]
     if page.error or (not found and (profiles or page.meta.count is None)):
         raise _failure(page, body)
     people = tuple(each for each in found if each.id not in identifiers.OPENALEX_PLACEHOLDERS)
@@ -283,15 +257,16 @@ def read_authors(body: bytes) -> tuple[Candidate, ...]:
 
 
 def _failure(page: OpenAlexRecord | list[OpenAlexWork], body: bytes) -> BylineError:
-    if isinstance(page, list) or not (page.error or page.message):
-        return unexpected_body(SERVICE, body)
+    if isinstance(page, list):
+        return replies.unexpected_body(SERVICE, body)
     message = " ".join(filter(None, (page.error, page.message)))
-    return service_error(SERVICE, message, not_found="not found" in (page.error or "").lower())
+    not_found = "not found" in (page.error or "").lower()
+    return replies.failure(SERVICE, body, message, not_found=not_found)
 
 
 def _listing(work: OpenAlexWork, cap: int) -> Listing | None:
     address = work.id or work.ids.openalex
-    native_id = short_id("W", address)
+    native_id = _short_id("W", address)
     doi = identifiers.doi(work.doi or work.ids.doi)
     if native_id is None and (address or doi is None):
         return None
@@ -306,7 +281,7 @@ def _listing(work: OpenAlexWork, cap: int) -> Listing | None:
         source="openalex",
         title=plain_text(work.title or work.display_name),
         authors=author_list(
-            map(read_authorship, work.authorships),
+            map(_author, work.authorships),
             complete=len(work.authorships) != cap,
             cut=bool(work.is_authors_truncated),
             guessed_ids=True,
@@ -347,7 +322,7 @@ def _resolves(url: str | None, doi: str | None) -> bool:
 
 
 def _kind(work: OpenAlexWork, home: Location, venue: Venue) -> Kind:
-    """OpenAlex long called conference papers articles; the venue or the deposit tells."""
+    """Return the kind. OpenAlex calls many conference papers articles, so the venue is checked."""
     kind = kind_of(work.type)
     deposited = kind_of(home.raw_type or work.type_crossref)
     if kind is Kind.ARTICLE and (venue.type == "conference" or deposited is Kind.CONFERENCE):

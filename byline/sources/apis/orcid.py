@@ -1,28 +1,13 @@
-"""ORCID's public API, in JSON or XML: https://pub.orcid.org. It counts no citations."""
+"""Read ORCID's public API in JSON or XML (https://pub.orcid.org). It has no citation counts."""
 
 from msgspec import field
 
 from byline.errors import BylineError
 from byline.records import AuthorList, Candidate, Listing, Totals
-from byline.sources import identifiers, replies
+from byline.sources import fields, identifiers, replies
 from byline.sources.author_lists import Printed, author_list
-from byline.sources.fields import (
-    edited_volume,
-    kind_of,
-    plain_text,
-    plain_texts,
-    printed_number,
-    year_in,
-)
-from byline.sources.replies import (
-    Reply,
-    Schema,
-    convert_leniently,
-    decode_json,
-    json_start_matches,
-    service_error,
-    unexpected_body,
-)
+from byline.sources.fields import plain_text, plain_texts
+from byline.sources.replies import Reply, Schema
 
 SERVICE = "ORCID"
 
@@ -39,7 +24,7 @@ class Value(Schema):
 
 
 Text = Value | str | None
-"""JSON wraps in {"value": ...} what XML gives as text."""
+"""A text, which is plain in XML and is wrapped as {"value": ...} in JSON."""
 
 
 class Identifier(Schema):
@@ -185,13 +170,13 @@ class OrcidReply(OrcidWork):
 def recognises(data: bytes) -> bool:
     if replies.root_name(data) in _ROOTS:
         return b"orcid.org/ns/" in data[:8192].replace(b"\0", b"")
-    return json_start_matches(
+    return replies.json_start_matches(
         data, r'"(?:work-summary|put-code|orcid-identifier|developer-message)"|[\dX]/works"'
     )
 
 
 def read_works(body: bytes) -> Reply:
-    """A person's works or whole record, or the details of one or several works."""
+    """Read a person's works or whole record, or the details of one or several works."""
     outer = _open(body)
     if outer.bulk is not None:
         return Reply.of(_listing([each.work]) for each in outer.bulk)
@@ -210,7 +195,7 @@ def read_works(body: bytes) -> Reply:
 
 
 def read_authors(body: bytes) -> tuple[Candidate, ...]:
-    """A search or a whole record. The plain search gives identifiers without names."""
+    """Read a search or a whole record. The plain search gives identifiers without names."""
     outer = _open(body)
     if outer.num_found is not None:
         found = map(_search_result, (*outer.result, *outer.expanded_result))
@@ -237,20 +222,19 @@ def read_authors(body: bytes) -> tuple[Candidate, ...]:
 def _open(body: bytes) -> OrcidReply:
     if replies.root_name(body) in _ROOTS:
         value = replies.as_json(replies.parse_xml(SERVICE, body, *_ROOTS))
-        outer = convert_leniently(value, OrcidReply)
+        outer = replies.convert_leniently(value, OrcidReply)
     else:
-        outer = decode_json(SERVICE, body, OrcidReply)
+        outer = replies.decode_json(SERVICE, body, OrcidReply)
     if not isinstance(outer, OrcidReply):
-        raise unexpected_body(SERVICE, body)
+        raise replies.unexpected_body(SERVICE, body)
     return outer
 
 
 def _failure(outer: OrcidReply, body: bytes) -> BylineError:
     message = outer.user_message or outer.developer_message or outer.error
-    if not message:
-        return unexpected_body(SERVICE, body)
     # 409 is a locked or deactivated record, and 301 one merged into another.
-    return service_error(SERVICE, message, not_found=outer.response_code in (301, 404, 409, 410))
+    not_found = outer.response_code in (301, 404, 409, 410)
+    return replies.failure(SERVICE, body, message, not_found=not_found)
 
 
 def _text(value: Text) -> str:
@@ -259,11 +243,13 @@ def _text(value: Text) -> str:
 
 def _preferred_first(group: Group) -> list[OrcidWork]:
     """The version that the person chose to show has the highest display index."""
-    return sorted(group.work_summary, key=lambda work: -(printed_number(work.display_index) or 0))
+    return sorted(
+        group.work_summary, key=lambda work: -(fields.printed_number(work.display_index) or 0)
+    )
 
 
 def _listing(versions: list[OrcidWork]) -> Listing | None:
-    """One work. Each fact comes from the first of its versions that has it."""
+    """Read one work, taking each field from the first of its versions that has it."""
     titles = [_text(work.title.title) for work in versions if work.title]
     if not any(titles):
         return None
@@ -273,7 +259,7 @@ def _listing(versions: list[OrcidWork]) -> Listing | None:
     related = [each for each in ids if (each.relationship or "").lower() == "version-of"]
     dois = list(filter(None, map(identifiers.doi, _values(own, "doi"))))
     doi = dois[0] if dois else None
-    years = (year_in(_text(work.publication_date.year)) for work in versions)
+    years = (fields.year_in(_text(work.publication_date.year)) for work in versions)
     pmids = (value for value in _values(own, "pmid") if value.isdecimal())
     return Listing(
         source="orcid",
@@ -282,8 +268,8 @@ def _listing(versions: list[OrcidWork]) -> Listing | None:
         native_id=plain_text(versions[0].path).lstrip("/") or None,
         year=next(filter(None, years), None),
         venue=next(filter(None, (_text(work.journal_title) for work in versions)), None),
-        kind=kind_of(versions[0].type),
-        edited=edited_volume(versions[0].type),
+        kind=fields.kind_of(versions[0].type),
+        edited=fields.edited_volume(versions[0].type),
         doi=doi,
         ids=identifiers.tagged(
             pmid=next(pmids, None), arxiv=identifiers.first_arxiv_id(_values(own, "arxiv"))
@@ -302,7 +288,7 @@ def _values(ids: list[ExternalId], *schemes: str) -> list[str]:
 
 
 def _contributors(work: OrcidWork) -> AuthorList:
-    """Whoever entered the work chose whom to list, often the owner alone: never a whole list."""
+    """Read the authors. The list is never complete, since many records name only their owner."""
     people: list[Printed] = []
     for each in work.contributors.contributor:
         role = (each.contributor_attributes.contributor_role or "").lower()

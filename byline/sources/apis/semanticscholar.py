@@ -1,40 +1,21 @@
-"""Semantic Scholar's Graph API: https://api.semanticscholar.org/graph/v1."""
+"""Read Semantic Scholar's Graph API (https://api.semanticscholar.org/graph/v1)."""
 
 from byline.errors import BylineError
 from byline.records import Candidate, Kind, Listing, Totals
-from byline.sources import identifiers
+from byline.sources import identifiers, replies
 from byline.sources.author_lists import Printed, author_list
 from byline.sources.fields import kind_of, plain_text, plain_texts
-from byline.sources.replies import (
-    BadReply,
-    NotFound,
-    Reply,
-    Schema,
-    Unsigned,
-    Year,
-    decode_json,
-    json_start_matches,
-    service_error,
-    unexpected_body,
-)
+from byline.sources.replies import BadReply, NotFound, Reply, Schema, Unsigned, Year
 
 SERVICE = "Semantic Scholar"
 
 PAPER_FIELDS = (
-    "title",
-    "year",
-    "venue",
-    "journal",
-    "publicationVenue",
-    "publicationTypes",
-    "externalIds",
-    "authors",
-    "citationCount",
-    "abstract",
+    "title,year,venue,journal,publicationVenue,publicationTypes,externalIds,authors,"
+    "citationCount,abstract"
 )
-"""What to ask for with `fields=`."""
+"""The value of `fields=` that asks for the fields that are read here."""
 
-# A list of just this round length may have been cut, so it promises nothing.
+# An author list of exactly this length may have been cut, so it is not taken as complete.
 _SUSPECT_LENGTH = 500
 
 
@@ -73,7 +54,7 @@ class _Paper(Schema, rename="camel"):
 
 
 class _Item(_Paper):
-    """A paper, an author or a citation: replies do not say which they hold."""
+    """A paper, an author or a citation. A reply does not say which of them it holds."""
 
     author_id: str | None = None
     name: str | None = None
@@ -95,18 +76,18 @@ class _Page(_Item):
 
 
 def recognises(data: bytes) -> bool:
-    return json_start_matches(data, r'"paperId":|"authorId":\s*"\d')
+    return replies.json_start_matches(data, r'"paperId":|"authorId":\s*"\d')
 
 
 def read_works(body: bytes) -> Reply:
-    """A page or batch of papers, one paper, or one author with their papers."""
+    """Read a page or batch of papers, one paper, or one author with their papers."""
     page, items = _open(body)
     if len(items) == 1 and items[0].papers is not None:
         return _papers_of(items[0])
     if any(item.author_id for item in items):
         raise BadReply(f"This {SERVICE} reply lists people, not the papers of one person.")
     start, following = page.offset or 0, None if page.next is None else str(page.next)
-    # An author's papers come without a total, which the last page settles.
+    # An author's papers come without a total, so it is worked out on the last page.
     ended = page.offset is not None and following is None
     total = start + len(items) if page.total is None and ended else page.total
     listings = (_listing(item.citing_paper or item) for item in items)
@@ -117,7 +98,7 @@ def read_works(body: bytes) -> Reply:
 
 
 def read_authors(body: bytes) -> tuple[Candidate, ...]:
-    """One author, a batch of them or a search."""
+    """Read one author, a batch of authors or a search."""
     page, items = _open(body)
     found = tuple(_candidate(item) for item in items if item.author_id)
     if items and not found:
@@ -126,13 +107,15 @@ def read_authors(body: bytes) -> tuple[Candidate, ...]:
 
 
 def read_contexts(body: bytes) -> tuple[str, ...]:
-    """The sentences on a page of a paper's citations, or of its references."""
+    """Read the citing sentences on a page of a paper's citations or references."""
     _, items = _open(body)
     return plain_texts(text for item in items for text in item.contexts or ())
 
 
 def _open(body: bytes) -> tuple[_Page, list[_Item]]:
-    page: _Page | list[_Item | None] = decode_json(SERVICE, body, _Page | list[_Item | None])
+    page: _Page | list[_Item | None] = replies.decode_json(
+        SERVICE, body, _Page | list[_Item | None]
+    )
     if isinstance(page, list):
         # A batch has null in the place of an unknown id.
         if not (known := [item for item in page if item is not None]):
@@ -146,10 +129,8 @@ def _open(body: bytes) -> tuple[_Page, list[_Item]]:
 
 
 def _failure(page: _Page, body: bytes) -> BylineError:
-    message = page.error or page.message
-    if not message:
-        return unexpected_body(SERVICE, body)
-    return service_error(SERVICE, message, not_found="not found" in message.lower())
+    message = page.error or page.message or ""
+    return replies.failure(SERVICE, body, message, not_found="not found" in message.lower())
 
 
 def _papers_of(author: _Item) -> Reply:

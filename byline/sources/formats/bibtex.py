@@ -1,4 +1,4 @@
-"""BibTeX and BibLaTeX, hand-written or exported."""
+"""Read BibTeX and BibLaTeX files, whether typed by hand or exported."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -8,14 +8,8 @@ from byline.names.parsing import Name
 from byline.records import Author, AuthorList, PublicationList
 from byline.sources.author_lists import author_list, is_suffix, split_names
 from byline.sources.fields import plain_text
-from byline.sources.formats import note_fields
-from byline.sources.formats.bibtex_syntax import (
-    BibtexEntry,
-    entries,
-    from_latex,
-    split_outside_braces,
-)
-from byline.sources.formats.note_fields import list_with_noted_counts
+from byline.sources.formats import bibtex_syntax, note_fields
+from byline.sources.formats.bibtex_syntax import BibtexEntry, from_latex, split_outside_braces
 from byline.sources.formats.records import FileRecord, ListBuilder
 
 START = re.compile(r"^[ \t]*@[A-Za-z]+[ \t]*[{(]", re.MULTILINE)
@@ -29,14 +23,18 @@ _NOT_PAPERS = frozenset({"xdata", "set", "ieeetranbstctl", "control"})
 
 
 def read_text(text: str, filename: str) -> list[PublicationList]:
-    batch = ListBuilder(filename, "bibtex")
-    read = [entry for entry in entries(text, batch) if entry.type not in _NOT_PAPERS]
+    builder = ListBuilder(filename, "bibtex")
+    read = [
+        entry for entry in bibtex_syntax.entries(text, builder) if entry.type not in _NOT_PAPERS
+    ]
     parents = {entry.key.lower(): entry.fields for entry in read}
     cited = {entry.fields.get("crossref", "").lower() for entry in read} - {""}
     records = []
     for entry in read:
         if entry.key.lower() in cited and "author" not in entry.fields:
-            batch.note("it is the volume of other entries, and is left out.", f"line {entry.line}")
+            builder.note(
+                "it is the volume of other entries, and is left out.", f"line {entry.line}"
+            )
             continue
         fields = entry.fields
         if "crossref" in fields and (parent := parents.get(fields["crossref"].lower())):
@@ -48,7 +46,7 @@ def read_text(text: str, filename: str) -> list[PublicationList]:
                 **fields,
             }
         records.append((_record(entry, fields), " ".join(_notes(fields))))
-    return list_with_noted_counts(batch, records)
+    return note_fields.list_with_noted_counts(builder, records)
 
 
 def _record(entry: BibtexEntry, fields: Mapping[str, str]) -> FileRecord:
@@ -109,7 +107,7 @@ def _authors(fields: Mapping[str, str]) -> AuthorList:
 
 
 def _is_braced(text: str) -> bool:
-    """Braces around a whole name mark a body, not a person."""
+    """Whether one pair of braces encloses the whole text, which marks an organisation's name."""
     if text[:1] != "{" or text[-1] != "}":
         return False
     depth = 0
@@ -122,7 +120,7 @@ def _is_braced(text: str) -> bool:
 
 @lru_cache(maxsize=1 << 13)
 def _person(name: str) -> str | Author | None:
-    """One name in BibTeX's forms. None where it is several, typed without "and"."""
+    """Parse one BibTeX name. Return None if it is several names that were typed without "and"."""
     parts = [plain_text(from_latex(part)) for part in split_outside_braces(name, _COMMA)]
     if ";" in "".join(parts):
         return None

@@ -1,6 +1,6 @@
-"""BibTeX's syntax: entries with their fields, macros expanded.
+"""Split BibTeX into entries and fields, and convert field values to and from LaTeX.
 
-Exports repeat keys, put spaces in field names and break off; each fault here costs one entry.
+Real exports repeat keys, put spaces in field names and end early. A fault loses only one entry.
 """
 
 import re
@@ -34,7 +34,7 @@ _COMMENT = re.compile(_BRACED)
 
 @dataclass(frozen=True, slots=True)
 class BibtexEntry:
-    """Type and field names are in lower case. Values are still LaTeX."""
+    """One entry. Its type and field names are in lower case, and its values are still LaTeX."""
 
     line: int
     type: str
@@ -42,8 +42,8 @@ class BibtexEntry:
     fields: dict[str, str]
 
 
-def entries(text: str, batch: ListBuilder) -> Iterator[BibtexEntry]:
-    """The sound entries. The others are reported to `batch`."""
+def entries(text: str, builder: ListBuilder) -> Iterator[BibtexEntry]:
+    """Yield the valid entries with their macros expanded, and report the rest to `builder`."""
     macros: dict[str, str] = {}
     at = end = counted = 0
     line, room = 1, 10 * (len(text) + MAX_EXPANDED_LENGTH)
@@ -59,7 +59,9 @@ def entries(text: str, batch: ListBuilder) -> Iterator[BibtexEntry]:
         key = _KEY.match(text, at + 1, end)
         fields, at = _fields(text, key.end() if key else at + 1, end, macros)
         if (room := room - sum(map(len, fields.values()))) < 0:
-            raise BylineError(f"{batch.filename}, line {line}: its @string macros grow too large.")
+            raise BylineError(
+                f"{builder.filename}, line {line}: its @string macros grow too large."
+            )
         closing = _CLOSE.match(text, at, end)
         at = closing.end() if closing else end
         if kind == "string":
@@ -67,9 +69,9 @@ def entries(text: str, batch: ListBuilder) -> Iterator[BibtexEntry]:
         elif closing:
             yield BibtexEntry(line, kind, key[1].strip() if key else "", fields)
         else:
-            batch.lose(f"line {line}", "the entry has unpaired braces or quotes, or ends early")
+            builder.reject(f"line {line}", "the entry has unpaired braces or quotes, or ends early")
     if _BROKEN_OPENING.fullmatch(text[at:].rstrip().rpartition("\n")[2]):
-        batch.lose("", "it stops at the start of an entry")
+        builder.reject("", "it stops at the start of an entry")
 
 
 def split_outside_braces(text: str, marks: re.Pattern[str]) -> list[str]:
@@ -135,12 +137,12 @@ _MARKUP = re.compile(r"[\\{}~$]")
 
 
 def to_latex(text: str) -> str:
-    """One line in which nothing is a command. Letters outside ASCII stay as they are."""
+    """Escape text as one line of LaTeX. Letters outside ASCII stay as they are."""
     return " ".join(text.split()).translate(_TO_LATEX)
 
 
 def from_latex(text: str) -> str:
-    """The text that LaTeX would print. A bare "%" or "&", common in exports, stays."""
+    """Return the text that LaTeX would print. A bare "%" or "&", common in exports, is kept."""
     return _TOKEN.sub(_printed, text) if _MARKUP.search(text) else text
 
 
@@ -158,7 +160,7 @@ def _printed(match: re.Match[str]) -> str:
 
 @lru_cache(maxsize=4096)
 def _command(name: str) -> str:
-    """What a command prints by itself. One that only styles its argument prints nothing."""
+    """Return what a command prints by itself. One that only styles its argument prints nothing."""
     from pylatexenc.latex2text import get_default_latex_context_db  # type: ignore[import-untyped]
 
     spec = get_default_latex_context_db().get_macro_spec(name)

@@ -1,4 +1,4 @@
-"""CSL-JSON, from Zotero, Pandoc and other reference managers."""
+"""Read CSL-JSON files from Zotero, Pandoc and other reference managers."""
 
 from dataclasses import replace
 from typing import Any
@@ -8,11 +8,10 @@ from byline.records import Author, AuthorList, PublicationList
 from byline.sources.author_lists import author_list, authors_in_cell
 from byline.sources.fields import plain_text
 from byline.sources.formats import note_fields
-from byline.sources.formats.note_fields import list_with_noted_counts
 from byline.sources.formats.records import FileRecord, ListBuilder
 
 HOMEPAGE = "read-from-homepage"
-"""Beside "items", it gives the page that they were read from. Such a list is never whole."""
+"""The key that names the web page from which the items were read. Such a list is never whole."""
 
 _OWN_KEYS = frozenset({"issued", "container-title", "DOI", "author"})
 
@@ -23,16 +22,16 @@ def recognises_json(data: object) -> bool:
 
 def read_json(data: object, filename: str) -> list[PublicationList]:
     homepage = _text(data.get(HOMEPAGE)) if isinstance(data, dict) else ""
-    batch = ListBuilder(filename, "homepage" if homepage else "csl")
+    builder = ListBuilder(filename, "homepage" if homepage else "csl")
     if homepage:
-        batch.note(f"it was read from {homepage[:200]}, which may show only some of the papers.")
+        builder.note(f"it was read from {homepage[:200]}, which may show only some of the papers.")
     records = []
     for number, item in enumerate(_items(data), 1):
         if isinstance(item, dict):
             records.append((_record(f"item {number}", item), _text(item.get("note"))))
         else:
-            batch.lose(f"item {number}", "it is not a paper")
-    lists = list_with_noted_counts(batch, records)
+            builder.reject(f"item {number}", "it is not a paper")
+    lists = note_fields.list_with_noted_counts(builder, records)
     return [replace(each, whole=False) for each in lists] if homepage else lists
 
 
@@ -49,7 +48,7 @@ def _is_item(item: object) -> bool:
 
 
 def _text(value: object) -> str:
-    """Programs write a string, a number or a list of one for the same key."""
+    """Return a value as text. Programs write a string, a number or a list for the same key."""
     if isinstance(value, list) and value:
         value = value[0]
     return str(value) if isinstance(value, str | int | float) else ""

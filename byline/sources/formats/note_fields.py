@@ -1,4 +1,8 @@
-"""The citation counts that databases write into the notes of BibTeX, RIS and CSL records."""
+"""Handle the facts that BibTeX, RIS and CSL have no standard field for.
+
+Databases write citation counts into the notes, and Byline's own exports describe the completeness
+of each author list in a field of their own.
+"""
 
 import re
 from collections.abc import Sequence
@@ -16,37 +20,44 @@ _SCOPUS = re.compile(rf"\bcited by\s*(?:\(since \d+\))?:?\s*{_NUMBER}", re.IGNOR
 _POP = re.compile(r"(?<!\d)(\d+) cites:\s*(\S*)")
 _POP_DATE = "Query date:"
 
+FIELD = "author-list"
+_INCOMPLETE = "may be incomplete"
+_START_MISSING = "first names may be missing"
+_MEMBERS = {True: "group members listed", False: "group members not listed"}
+_COUNT = re.compile(r"(\d{1,6}) authors")
+
 
 def list_with_noted_counts(
-    batch: ListBuilder, records: Sequence[tuple[FileRecord, str]]
+    builder: ListBuilder, records: Sequence[tuple[FileRecord, str]]
 ) -> list[PublicationList]:
-    """The list of records that come with their notes, under the source that counted them."""
+    """Build the list from (record, notes) pairs, with the citation counts that the notes give."""
     counts = [_count(record, notes) for record, notes in records]
     counters = {count[0] for count in counts if count}
     # Publish or Perish writes only the date of its query on an uncited paper.
     from_pop = [_POP_DATE in notes or bool(_POP.search(notes)) for _, notes in records]
     covered = sum(bool(count or pop) for count, pop in zip(counts, from_pop, strict=True))
-    # A personal library holds a few records from here and there: no one source's list.
+    # A personal library mixes records from many places, so its counts are not one source's list.
     one_source = len(counters) == 1 and covered * 2 >= len(records)
     if one_source:
-        batch = batch.fork(counters.pop())
+        builder = builder.fork(counters.pop())
     elif counters:
-        batch.note(
+        builder.note(
             "its citation counts are on few records or from several sources, so none is used."
         )
+    find_id = {"scopus": scopus_id, "wos": wos_id}.get(builder.source)
     for (record, notes), count, pop in zip(records, counts, from_pop, strict=True):
         if one_source:
             record.citations = count[1] if count else "0" if pop else ""
-            record.native_id = _native_id(batch.source, f"{record.url} {notes}")
-        if pop and batch.source != "scholar" and len(record.authors.people) == 1:
+            record.native_id = find_id(f"{record.url} {notes}") if find_id else None
+        if pop and builder.source != "scholar" and len(record.authors.people) == 1:
             # Its Scopus queries give the first author only.
             record.authors = replace(record.authors, complete=False)
-        batch.add(record)
-    return [batch.finish()]
+        builder.add(record)
+    return [builder.finish()]
 
 
 def _count(record: FileRecord, notes: str) -> tuple[str, str] | None:
-    """Who counted, and the count."""
+    """Return the source and the citation count that the notes give, if any."""
     if not notes:
         return None
     if match := _WOS.search(notes):
@@ -58,25 +69,11 @@ def _count(record: FileRecord, notes: str) -> tuple[str, str] | None:
     return None
 
 
-def _native_id(source: str, text: str) -> str | None:
-    return (
-        {"scopus": scopus_id, "wos": wos_id}[source](text) if source in ("scopus", "wos") else None
-    )
-
-
-FIELD = "author-list"
-
-_OPEN = "may be incomplete"
-_LATE = "first names may be missing"
-_MEMBERS = {True: "group members listed", False: "group members not listed"}
-_COUNT = re.compile(r"(\d{1,6}) authors")
-
-
 def marks_of(authors: AuthorList) -> str:
-    """Empty for the usual list, which is complete and has no group."""
+    """Describe an author list for `FIELD`. A complete list without groups needs no description."""
     marks = (
-        not authors.complete and _OPEN,
-        not authors.from_start and _LATE,
+        not authors.complete and _INCOMPLETE,
+        not authors.from_start and _START_MISSING,
         authors.stated_count is not None and f"{authors.stated_count} authors",
         bool(authors.groups) and _MEMBERS[authors.members_listed],
     )
@@ -84,14 +81,14 @@ def marks_of(authors: AuthorList) -> str:
 
 
 def with_marks(authors: AuthorList, marks: str) -> AuthorList:
-    """The list that `marks_of` described, given its names."""
+    """Apply a description that `marks_of` wrote to the names that were read back."""
     if not marks:
         return authors
     count = _COUNT.search(marks)
     return replace(
         authors,
-        complete=authors.complete and _OPEN not in marks,
-        from_start=authors.from_start and _LATE not in marks,
+        complete=authors.complete and _INCOMPLETE not in marks,
+        from_start=authors.from_start and _START_MISSING not in marks,
         stated_count=int(count[1]) if count else None,
         members_listed=_MEMBERS[True] in marks,
     )

@@ -1,4 +1,4 @@
-"""Publish or Perish's CSV and JSON. The source is the service that was queried."""
+"""Read Publish or Perish's CSV and JSON. A list's source is the service that was queried."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -13,7 +13,7 @@ from byline.sources.formats.records import FileRecord, ListBuilder
 from byline.sources.formats.scopus import scopus_id
 from byline.sources.tables.reader import Table, heading_key
 
-# The JSON's keys fold to the CSV's headings.
+# `heading_key` turns the JSON's keys into these headings of the CSV.
 _HEADINGS = (
     *("cites", "authors", "title", "year", "source", "type", "doi", "issn", "volume", "startpage"),
     *("endpage", "abstract", "articleurl", "citesurl", "citationurl", "relatedurl"),
@@ -29,7 +29,7 @@ _SERVICES = re.compile(
 )
 _PROFILE_ROW = re.compile(r"citation_for_view=([\w-]+)(?::|%3A)([\w-]+)")
 _TYPED_BY_HAND = re.compile(r"[|&]| and |, (?:[A-Z]\.? ?){1,3}(?:,|$)|^[^ ,]+, [^ ,]+(?:,|$)")
-"""What the program never writes: other separators, or "Bruni, A." and "Bruni, Ada"."""
+"""Matches what the program never writes: other separators, "Bruni, A." or "Bruni, Ada"."""
 _OPENALEX_MOST_AUTHORS = 100
 
 Cells = Mapping[str, str]
@@ -46,27 +46,27 @@ def recognises_json(data: object) -> bool:
 
 
 def read_table(table: Table, filename: str) -> list[PublicationList]:
-    batch = ListBuilder(filename, "pop")
-    return _lists(list(batch.rows(table, COLUMNS)), batch)
+    builder = ListBuilder(filename, "pop")
+    return _lists(list(builder.rows(table, COLUMNS)), builder)
 
 
 def read_json(data: list[Any], filename: str) -> list[PublicationList]:
-    batch = ListBuilder(filename, "pop")
+    builder = ListBuilder(filename, "pop")
     keys = {key: heading_key(key) for key in {k for i in data if isinstance(i, dict) for k in i}}
     rows = []
     for number, item in enumerate(data, 1):
         if not isinstance(item, dict):
-            batch.lose(f"item {number}", "it is not a paper")
+            builder.reject(f"item {number}", "it is not a paper")
         elif item.get("use") in (0, "0"):
-            batch.note("it is marked as not to be used, and is left out.", f"item {number}")
+            builder.note("it is marked as not to be used, and is left out.", f"item {number}")
         else:
             cells = {keys[key]: _as_cell(value) for key, value in item.items()}
             rows.append((f"item {number}", cells))
-    return _lists(rows, batch)
+    return _lists(rows, builder)
 
 
 def service_of(links: str) -> str | None:
-    """Whose counts these are, from the links to the citing papers."""
+    """Return the service that counted the citations, judging by the links to the citing papers."""
     match = _SERVICES.search(links)
     return match.lastgroup if match else None
 
@@ -78,7 +78,7 @@ def _as_cell(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _lists(rows: Sequence[tuple[str, Cells]], batch: ListBuilder) -> list[PublicationList]:
+def _lists(rows: Sequence[tuple[str, Cells]], builder: ListBuilder) -> list[PublicationList]:
     links = ("citesurl", "citationurl", "relatedurl")
     shown = [service_of(" ".join([cells.get(key, "") for key in links])) for _, cells in rows]
     source = next(filter(None, shown), "pop")
@@ -89,17 +89,17 @@ def _lists(rows: Sequence[tuple[str, Cells]], batch: ListBuilder) -> list[Public
         # An uncited paper has no link, and belongs to the same query as the row above it.
         source = service or source
         if source not in by_source:
-            by_source[source] = batch.fork(source)
+            by_source[source] = builder.fork(source)
         record = _record(place, cells, source, first_only or source == "scopus")
         by_source[source].add(replace(record, citations="") if uncounted else record)
     if limited := by_source.get("pop" if first_only else "scopus"):
         limited.note("it gives first authors only, so the numbers of authors are not known.")
     day = _query_day(rows)
-    return [replace(each.finish(), counted_on=day) for each in by_source.values() or [batch]]
+    return [replace(each.finish(), counted_on=day) for each in by_source.values() or [builder]]
 
 
 def _query_day(rows: Sequence[tuple[str, Cells]]) -> date | None:
-    """A spreadsheet may have rewritten it as 05/11/2025, which has two readings."""
+    """Return the day of the query. Only ISO dates are read, because 05/11/2025 is ambiguous."""
     try:
         return max(date.fromisoformat(cells.get("querydate", "")[:10]) for _, cells in rows)
     except ValueError:
@@ -107,7 +107,7 @@ def _query_day(rows: Sequence[tuple[str, Cells]]) -> date | None:
 
 
 def _first_authors_only(rows: Sequence[tuple[str, Cells]]) -> bool:
-    """A Scopus query without its links: one name a row, with the dots that Scholar never prints."""
+    """Detect a Scopus query without links: it has one name in each row, with dotted initials."""
     names = [cells.get("authors", "").rstrip(";") for _, cells in rows]
     return not any("," in n or ";" in n for n in names) and any("." in n.rstrip(".") for n in names)
 

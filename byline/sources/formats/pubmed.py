@@ -1,50 +1,41 @@
-"""PubMed's XML, as a user saves it. It counts no citations."""
+"""Read the XML that users save from PubMed's EFetch. It has no citation counts."""
 
 from dataclasses import replace
 
 from byline.names.parsing import Name
 from byline.records import Author, AuthorList, Listing
-from byline.sources import identifiers
+from byline.sources import identifiers, replies
 from byline.sources.author_lists import author_list
 from byline.sources.fields import kind_of, plain_texts, year_in
-from byline.sources.replies import (
-    Element,
-    NotFound,
-    Reply,
-    parse_xml,
-    root_name,
-    service_error,
-    text_of,
-)
+from byline.sources.replies import text_of
 
 SERVICE = "PubMed"
 
-# MEDLINE kept only so many authors of papers from about these years.
+# In about these years, MEDLINE recorded at most this many authors of a paper.
 _MEDLINE_LIMITS = {10: range(1983, 1996), 25: range(1995, 2000)}
 
 
 def recognises(data: bytes) -> bool:
-    return root_name(data) == "PubmedArticleSet"
+    return replies.root_name(data) == "PubmedArticleSet"
 
 
-def read_works(body: bytes) -> Reply:
-    """EFetch's XML."""
-    root = parse_xml(SERVICE, body, "PubmedArticleSet", "eFetchResult")
+def read_works(body: bytes) -> replies.Reply:
+    root = replies.parse_xml(SERVICE, body, "PubmedArticleSet", "eFetchResult")
     if root.tag != "PubmedArticleSet":
-        raise service_error(SERVICE, text_of(root))
+        raise replies.service_error(SERVICE, text_of(root))
     records = list(root.iterchildren("PubmedArticle", "PubmedBookArticle"))
     if not records:
-        raise NotFound("PubMed has no record under these identifiers. Check them.")
-    return Reply.of(map(_listing, records))
+        raise replies.NotFound("PubMed has no record under these identifiers. Check them.")
+    return replies.Reply.of(map(_listing, records))
 
 
 def as_medline_list(authors: AuthorList, year: int | None) -> AuthorList:
-    """A list of just the length at which MEDLINE then stopped promises nothing."""
+    """Mark a list as not complete if its length is exactly MEDLINE's limit for that year."""
     at_limit = year in _MEDLINE_LIMITS.get(len(authors.people), ())
     return replace(authors, complete=False) if at_limit else authors
 
 
-def _listing(record: Element) -> Listing | None:
+def _listing(record: replies.Element) -> Listing | None:
     article = record.find("MedlineCitation/Article")
     article = record.find("BookDocument") if article is None else article
     pmid = text_of(record, "*/PMID")
@@ -82,7 +73,7 @@ def _listing(record: Element) -> Listing | None:
     )
 
 
-def _authors(article: Element, year: int | None) -> AuthorList:
+def _authors(article: replies.Element, year: int | None) -> AuthorList:
     lists = (each for each in article.iterfind("AuthorList") if each.get("Type") != "editors")
     listed = next(lists, None)
     if listed is None:
@@ -97,7 +88,7 @@ def _authors(article: Element, year: int | None) -> AuthorList:
     return authors if listed.get("CompleteYN") else as_medline_list(authors, year)
 
 
-def _author(entry: Element) -> Author:
+def _author(entry: replies.Element) -> Author:
     given = text_of(entry, "ForeName") or text_of(entry, "Initials")
     orcid = identifiers.orcid(text_of(entry, "Identifier[@Source='ORCID']"))
     return Author(

@@ -1,21 +1,14 @@
-"""Turn the records of one export into a publication list, and account for those that fail."""
+"""Turn the records of one exported file into a publication list, and report those that fail."""
 
+import dataclasses
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from byline.errors import BylineError
 from byline.records import AuthorList, Kind, Listing, PublicationList
-from byline.sources.fields import (
-    BLANKS,
-    edited_volume,
-    issns_in,
-    plain_text,
-    typed_kind,
-    typed_number,
-    typed_thousands,
-    typed_year,
-)
+from byline.sources import fields
+from byline.sources.fields import BLANKS, plain_text
 from byline.sources.identifiers import arxiv_id, doi, web_url
 from byline.sources.tables.reader import Table, is_paper_heading, is_total
 from byline.sources.tables.sheets import UNSAVED
@@ -42,7 +35,7 @@ _RETRACTED = re.compile(r"retracted(?: article)?\s*:", re.IGNORECASE)
 
 @dataclass(slots=True)
 class FileRecord:
-    """One paper as a file writes it. `place` is where a user finds it: "row 3", "line 40"."""
+    """One paper as a file writes it. `place` tells the user where it is, such as "row 3"."""
 
     place: str
     title: str
@@ -64,9 +57,22 @@ class FileRecord:
     names_editors: bool | None = None
     """None where the format does not keep editors apart from authors."""
 
+    @classmethod
+    def from_cells(cls, place: str, authors: AuthorList, cells: Mapping[str, str]) -> "FileRecord":
+        """Build a record from the cells that are named after its text fields."""
+        record = cls(place, "", authors)
+        for name in cells.keys() & _TEXT_FIELDS:
+            setattr(record, name, cells[name])
+        pages = fields.page_range(cells.get("first_page"), cells.get("last_page"))
+        record.pages = record.pages or pages or cells.get("article_number", "")
+        return record
+
+
+_TEXT_FIELDS = {each.name for each in dataclasses.fields(FileRecord) if each.type is str}
+
 
 class ListBuilder:
-    """The listings of one source in one file."""
+    """Collects one source's listings from one file, with notes on the records that fail."""
 
     def __init__(self, filename: str, source: str) -> None:
         self.filename = filename
@@ -76,32 +82,33 @@ class ListBuilder:
         self._losses: list[str] = []
 
     def fork(self, source: str) -> "ListBuilder":
-        """An empty batch for one of the file's sources, which shares the faults found so far."""
+        """Return an empty builder for another source, with a copy of the notes so far."""
         fork = ListBuilder(self.filename, source)
         fork._notes, fork._losses = self._notes.copy(), self._losses.copy()
         return fork
 
     def note(self, sentence: str, place: str = "") -> None:
-        """Tell the user of something that takes no paper from the list."""
+        """Tell the user about something that does not make the list partial."""
         self._notes.append(self._placed(sentence, place))
 
-    def lose(self, place: str, reason: str) -> None:
+    def reject(self, place: str, reason: str) -> None:
         """Name a record that could not be read, which makes the list partial."""
         self._losses.append(self._placed(f"{reason}. Correct it or export it again.", place))
 
     def rows(
         self, table: Table, columns: Mapping[str, str]
     ) -> Iterator[tuple[str, dict[str, str]]]:
-        """Each sound row's place and cells by field. `columns` maps heading keys to fields.
+        """Yield each valid row's place and its cells by field. `columns` maps heading keys to
+        fields.
 
-        Where two columns fit a field, the one that `columns` names first is read.
+        If two columns fit a field, the one that comes first in `columns` is read.
         """
         self._losses += table.notes
         found = {columns[k]: table.keys.index(k) for k in list(columns)[::-1] if k in table.keys}
         if table.unclosed:
-            self.lose("", "its table is not closed, so rows may be missing from its end")
+            self.reject("", "its table is not closed, so rows may be missing from its end")
         if (stated := _stated_total(table.preamble)) > len(table.rows):
-            self.lose("", f"it states {stated:,} records, but has {len(table.rows):,} rows")
+            self.reject("", f"it states {stated:,} records, but has {len(table.rows):,} rows")
         # An export fills every row to its end, so a lone short one was cut off.
         lone = sum(row.given is not None for row in table.rows) == 1
         for row in table.rows:
@@ -109,13 +116,13 @@ class ListBuilder:
             if _is_no_paper(row.cells):
                 self.note("it is taken for a heading or a summary, not a paper.", place)
             elif row.fault:
-                self.lose(place, row.fault)
+                self.reject(place, row.fault)
             elif lone and row.given is not None and len(table.keys) > 7:
-                self.lose(place, "it ends early")
+                self.reject(place, "it ends early")
             else:
                 # People leave off the last cells of a narrow table, so this row is still read.
                 if lone and row.given is not None and row.unterminated:
-                    self.lose(place, "the file stops inside this row")
+                    self.reject(place, "the file stops inside this row")
                 yield place, {field: row.cells[at] for field, at in found.items()}
 
     def add(self, record: FileRecord) -> None:
@@ -123,9 +130,9 @@ class ListBuilder:
         url = web_url(record.url)
         if url and not found_doi and "doi.org/" in url:
             found_doi = doi(url)
-        year = typed_year(record.year)
+        year = fields.typed_year(record.year)
         if not title and not found_doi:
-            self.lose(record.place, "it has no title")
+            self.reject(record.place, "it has no title")
             return
         if year is None and record.year.strip("0/") and record.year.lower() not in BLANKS:
             self.note(f"'{record.year[:40]}' gives no year. Write all four digits.", record.place)
@@ -137,7 +144,7 @@ class ListBuilder:
                 native_id=record.native_id,
                 year=year,
                 venue=plain_text(record.venue) or None,
-                kind=typed_kind(record.kind) if record.kind else Kind.UNKNOWN,
+                kind=fields.typed_kind(record.kind) if record.kind else Kind.UNKNOWN,
                 edited=self._edited(record),
                 doi=found_doi,
                 ids=_other_ids(record),
@@ -145,7 +152,7 @@ class ListBuilder:
                 citations=self._citations(record),
                 volume=plain_text(record.volume) or None,
                 pages=plain_text(record.pages).replace("--", "-").replace("–", "-") or None,
-                issn=issns_in(record.issn) if record.issn else (),
+                issn=fields.issns_in(record.issn) if record.issn else (),
                 abstract=plain_text(record.abstract) or None,
                 references=record.references,
                 retracted="retracted" in record.kind.lower() or bool(_RETRACTED.match(title)),
@@ -155,14 +162,14 @@ class ListBuilder:
     def _edited(self, record: FileRecord) -> bool | None:
         # Citation indexes can list a volume's editors as its authors, in any format.
         roles_apart = record.names_editors is not None and self.source not in _CITATION_INDEXES
-        return edited_volume(
+        return fields.edited_volume(
             *record.kind.split(";"),
             authors=roles_apart and bool(record.authors.people),
             editors=bool(record.names_editors),
         )
 
     def finish(self) -> PublicationList:
-        """The list. A file without one readable paper is an error, not an h of 0."""
+        """Return the list. A file with no readable paper is an error, not an h-index of 0."""
         if not self._listings:
             empty = f"{self.filename} lists no papers. Export it again."
             raise BylineError(self._losses[0] if self._losses else empty)
@@ -177,12 +184,12 @@ class ListBuilder:
 
     def _citations(self, record: FileRecord) -> int | None:
         text = record.citations.strip()
-        if (count := typed_number(text)) is not None or text.lower() in BLANKS:
+        if (count := fields.typed_number(text)) is not None or text.lower() in BLANKS:
             return count
-        if (count := typed_thousands(text)) is not None:
+        if (count := fields.typed_thousands(text)) is not None:
             self.note(f"'{text}' citations is read as {count}, a whole number.", record.place)
         else:
-            self.lose(record.place, f"its citation count, '{text[:40]}', is not in plain digits")
+            self.reject(record.place, f"its citation count, '{text[:40]}', is not in plain digits")
         return count
 
     def _placed(self, sentence: str, place: str) -> str:
@@ -190,7 +197,7 @@ class ListBuilder:
 
 
 def _stated_total(preamble: str) -> int:
-    """How many records the rows above a header say that there are, or 0."""
+    """Return the number of records that the rows above the header state, or 0."""
     match = _STATED_TOTAL.search(preamble)
     return int(re.sub(r"\D", "", match[1] or match[2])) if match else 0
 
@@ -202,7 +209,7 @@ def _is_no_paper(cells: tuple[str, ...]) -> bool:
 
 
 def _other_ids(record: FileRecord) -> tuple[str, ...]:
-    ids = [f"pmid:{pmid}"] if record.pmid and (pmid := typed_number(record.pmid)) else []
+    ids = [f"pmid:{pmid}"] if record.pmid and (pmid := fields.typed_number(record.pmid)) else []
     for text in (record.arxiv, record.url, record.venue):
         if text and (text is record.arxiv or "xiv" in text.lower()) and (found := arxiv_id(text)):
             return (*ids, f"arxiv:{found}")
@@ -211,7 +218,7 @@ def _other_ids(record: FileRecord) -> tuple[str, ...]:
 
 @dataclass(frozen=True, slots=True)
 class TaggedRecord:
-    """Each tag's values, in order. A value that runs over several lines has line feeds."""
+    """A RIS or Web of Science record, with each tag's values in order."""
 
     line: int
     values: dict[str, list[str]]
@@ -219,7 +226,7 @@ class TaggedRecord:
     """False where the record lacks its "ER", as at the end of a download that broke off."""
 
     def first(self, *tags: str) -> str:
-        """The first value under any of the tags, on one line."""
+        """Return the first value under any of the tags, on one line."""
         for tag in tags:
             if (values := self.values.get(tag)) and values[0]:
                 return values[0].replace("\n", " ")

@@ -1,4 +1,4 @@
-"""RIS, from reference managers, publishers and databases."""
+"""Read RIS files from reference managers, publishers and databases."""
 
 import re
 
@@ -10,7 +10,7 @@ from byline.sources.formats.records import FileRecord, ListBuilder, TaggedRecord
 
 START = re.compile(r"^[ \t]*TY\s{1,3}- ?\w", re.MULTILINE | re.IGNORECASE)
 
-# Two spaces are the standard. One is taken only after capitals: "of - " may open a wrapped line.
+# The standard has two spaces. One is accepted only after capitals, since "of - " can start a line.
 _TAG_LINE = re.compile(
     r"\n\ufeff?[ \t]*([A-Z][A-Z\d](?=\s)|[A-Za-z][A-Za-z\d](?=\s\s))[ \t\xa0]{1,3}-"
 )
@@ -18,7 +18,7 @@ _BROKEN_OPENING = re.compile(r"\nTY?$")
 
 
 def read_text(text: str, filename: str) -> list[PublicationList]:
-    batch = ListBuilder(filename, "ris")
+    builder = ListBuilder(filename, "ris")
     records = []
     for tagged in tagged_records(text, _TAG_LINE, "TY"):
         if tagged.closed:
@@ -27,10 +27,10 @@ def read_text(text: str, filename: str) -> list[PublicationList]:
             )
             records.append((_record(tagged), "\n".join(notes)))
         else:
-            batch.lose(f"line {tagged.line}", "the record ends early, without its 'ER  -'")
+            builder.reject(f"line {tagged.line}", "the record ends early, without its 'ER  -'")
     if _BROKEN_OPENING.search(text.rstrip()[-10:]):
-        batch.lose("", "it stops at the start of a record")
-    return list_with_noted_counts(batch, records)
+        builder.reject("", "it stops at the start of a record")
+    return list_with_noted_counts(builder, records)
 
 
 def _record(tagged: TaggedRecord) -> FileRecord:

@@ -1,4 +1,4 @@
-"""Scopus's CSV, in its older layout and in the newer one with full names."""
+"""Read Scopus's CSV, in its older layout and in the newer one with full names."""
 
 import re
 from collections.abc import Mapping
@@ -7,7 +7,6 @@ from dataclasses import replace
 from byline.names.parsing import parse_name
 from byline.records import Author, AuthorList, PublicationList
 from byline.sources.author_lists import author_list, cut_by_excel, split_names
-from byline.sources.fields import page_range
 from byline.sources.formats.records import FileRecord, ListBuilder
 from byline.sources.tables.delimited import TableRow
 from byline.sources.tables.reader import Table
@@ -27,7 +26,7 @@ COLUMNS = {
     "volume": "volume",
     "pagestart": "first_page",
     "pageend": "last_page",
-    "artno": "number",
+    "artno": "article_number",
     "citedby": "citations",
     "doi": "doi",
     "link": "link",
@@ -39,7 +38,7 @@ COLUMNS = {
 }
 _EID = re.compile(r"(?:2-s2\.0-|[?&]scp=|scopus\.com/pages/publications/)(\d+)", re.IGNORECASE)
 _AUTHOR_ID = re.compile(r"(?<![^;,\s])\d+(?![^;,\s])")
-# Tables made from its search API stop here, without a mark.
+# Tables that are made from its search API cut author lists at this length, without a mark.
 _MOST_IN_SEARCH_RESULTS = 100
 _NAME_WITH_ID = re.compile(r"(.*) \((\d+)\)")
 
@@ -52,46 +51,32 @@ def recognises_table(table: Table) -> bool:
 
 
 def read_table(table: Table, filename: str) -> list[PublicationList]:
-    batch = ListBuilder(filename, "scopus")
-    rows = list(batch.rows(_realigned(table), COLUMNS))
+    builder = ListBuilder(filename, "scopus")
+    rows = list(builder.rows(_realigned(table), COLUMNS))
     # Older files leave the count of an uncited paper blank; newer ones write 0.
     blank = "" if any(cells.get("citations", "0") == "0" for _, cells in rows) else "0"
     for place, cells in rows:
-        pages = page_range(cells.get("first_page", ""), cells.get("last_page", ""))
-        abstract = cells.get("abstract", "")
-        batch.add(
-            FileRecord(
-                place,
-                cells.get("title", ""),
-                _authors(cells),
-                year=cells.get("year", ""),
-                citations=cells.get("citations") or blank,
-                venue=cells.get("venue", ""),
-                kind=cells.get("kind", ""),
-                doi=cells.get("doi", ""),
-                volume=cells.get("volume", ""),
-                pages=pages or cells.get("number", ""),
-                issn=cells.get("issn", ""),
-                abstract="" if abstract == "[No abstract available]" else abstract,
-                pmid=cells.get("pmid", ""),
-                native_id=scopus_id(cells.get("eid", "")) or scopus_id(cells.get("link", "")),
-            )
-        )
+        record = FileRecord.from_cells(place, _authors(cells), cells)
+        record.citations = record.citations or blank
+        record.native_id = scopus_id(cells.get("eid", "")) or scopus_id(cells.get("link", ""))
+        if record.abstract == "[No abstract available]":
+            record.abstract = ""
+        builder.add(record)
     if "authorswithaffiliations" not in table.keys:
-        batch.note("it was exported without the authors' affiliations. No index needs them.")
-    return [batch.finish()]
+        builder.note("it was exported without the authors' affiliations. No index needs them.")
+    return [builder.finish()]
 
 
 def scopus_id(text: str) -> str | None:
-    """A record's EID, from the EID itself or from a link to Scopus."""
+    """Extract a record's EID from the EID itself or from a link to Scopus."""
     match = _EID.search(text)
     return f"2-s2.0-{match[1]}" if match else None
 
 
 def _realigned(table: Table) -> Table:
-    """Older exports differ in their number of "Funding Text" columns, and people join them.
+    """Repair the rows of joined exports that differ in their number of "Funding Text" columns.
 
-    The link before those columns and the EID after them show that nothing else has moved.
+    A row is repaired only if the link before those columns and the EID after them are both found.
     """
     keys = table.keys
     if not {"fundingtext1", "link", "eid"}.issubset(keys):
@@ -134,6 +119,6 @@ def _authors(cells: Mapping[str, str]) -> AuthorList:
 
 
 def _affiliation(text: str) -> tuple[str, ...]:
-    """What follows the initials in "Bruni, A., Institute" or "Bruni A., Institute"."""
+    """Return what follows the initials in "Bruni, A., Institute" or "Bruni A., Institute"."""
     where = text.partition("., ")[2]
     return (where,) if where else ()

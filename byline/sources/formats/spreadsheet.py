@@ -1,4 +1,4 @@
-"""A plain spreadsheet of papers, under the headings that people give it."""
+"""Read a plain spreadsheet of papers, with the column headings that people usually choose."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -60,7 +60,6 @@ _COUNT_HEADINGS = {
     if field == "citations"
     for key in (name + count, count + name, f"{count}in{name}")
 }
-_BYLINE = ("authors", "author_count")
 # The CSV that a Google Scholar profile exports. It has no counts, and marks no list as cut.
 _SCHOLARS = frozenset(
     {"authors", "title", "publication", "volume", "number", "pages", "year", "publisher"}
@@ -69,7 +68,7 @@ _MOST_NAMES_AT_SCHOLAR = 10
 
 
 def read_table(table: Table, filename: str) -> list[PublicationList]:
-    """One list for each column of counts, such as "Citations (Scopus)" and "WoS citations"."""
+    """Return a list for each column of counts, such as "Citations (Scopus)"."""
     fields = {COLUMNS.get(key) for key in table.keys}
     counts = _count_columns(table)
     if "title" not in fields or not (counts or fields & {"authors", "year", "doi", "venue"}):
@@ -99,11 +98,11 @@ def _count_columns(table: Table) -> dict[str, int]:
     return columns
 
 
-def _read(table: Table, batch: ListBuilder) -> PublicationList:
-    columns = {f"by {batch.source}": "citations"} | COLUMNS
+def _read(table: Table, builder: ListBuilder) -> PublicationList:
+    columns = {f"by {builder.source}": "citations"} | COLUMNS
     if "title" in table.keys:
         columns["publicationtitle"] = "venue"  # as in Zotero's CSV
-    rows = list(batch.rows(table, columns))
+    rows = list(builder.rows(table, columns))
     firm = any(has_firm_breaks(cells.get("authors", "")) for _, cells in rows)
     # People add a column of counts to Scholar's CSV, whose long lists stay cut.
     scholars = _SCHOLARS.issubset(table.keys)
@@ -114,9 +113,8 @@ def _read(table: Table, batch: ListBuilder) -> PublicationList:
             if scholars
             else _with_count(authors_in_cell(cell, firm_breaks=firm), cells)
         )
-        plain = {field: cell for field, cell in cells.items() if field not in _BYLINE}
-        batch.add(FileRecord(place, authors=authors, **plain))  # type: ignore[arg-type]
-    return batch.finish()
+        builder.add(FileRecord.from_cells(place, authors, cells))
+    return builder.finish()
 
 
 def _scholars_authors(cell: str) -> AuthorList:
@@ -127,7 +125,7 @@ def _scholars_authors(cell: str) -> AuthorList:
 
 
 def _with_count(authors: AuthorList, cells: Mapping[str, str]) -> AuthorList:
-    """A typed number of authors stands for the names that were not typed."""
+    """Apply the row's number of authors, if it is larger than the number of names."""
     count, named = typed_number(cells.get("author_count", "")), len(authors.people)
     if not count or count <= named or authors.groups:
         return authors

@@ -1,4 +1,4 @@
-"""Web of Science's plain text, its tab-delimited file, and its spreadsheet."""
+"""Read Web of Science's plain text, tab-delimited and spreadsheet exports."""
 
 import re
 from collections import Counter, defaultdict
@@ -57,31 +57,31 @@ def recognises_table(table: Table) -> bool:
 
 
 def read_table(table: Table, filename: str) -> list[PublicationList]:
-    batch = ListBuilder(filename, "wos")
-    for place, cells in batch.rows(table, COLUMNS):
-        batch.add(_record(place, cells))
-    return [batch.finish()]
+    builder = ListBuilder(filename, "wos")
+    for place, cells in builder.rows(table, COLUMNS):
+        builder.add(_record(place, cells))
+    return [builder.finish()]
 
 
 def read_text(text: str, filename: str) -> list[PublicationList]:
-    batch = ListBuilder(filename, "wos")
+    builder = ListBuilder(filename, "wos")
     start = START.search(text)
     skipped = text.count("\n", 0, start.start()) if start else 0
     body = text[start.start() :] if start else text
     for record in tagged_records(body, _TAG_LINE, "PT"):
         place = f"line {record.line + skipped}"
         if not record.closed:
-            batch.lose(place, "the record ends early, without its 'ER'")
+            builder.reject(place, "the record ends early, without its 'ER'")
             continue
         cells = {
             tag: _NEXT_LINE.sub("; " if tag in _ONE_A_LINE else " ", "\n".join(values))
             for tag, values in record.values.items()
             if tag in _TAGS
         }
-        batch.add(_record(place, cells))
+        builder.add(_record(place, cells))
     if _breaks_off(body):
-        batch.lose("", "it has no closing 'EF', so records may be missing from its end")
-    return [batch.finish()]
+        builder.reject("", "it has no closing 'EF', so records may be missing from its end")
+    return [builder.finish()]
 
 
 def _breaks_off(text: str) -> bool:
@@ -95,7 +95,7 @@ def _breaks_off(text: str) -> bool:
 
 
 def wos_id(text: str) -> str | None:
-    """An accession number, under today's prefix."""
+    """Extract an accession number, and give it the current prefix "WOS:"."""
     match = _ACCESSION.search(text)
     return f"WOS:{match[1].upper()}" if match else None
 
@@ -144,6 +144,6 @@ def _authors(cells: Mapping[str, str]) -> AuthorList:
         else name
         for name in names
     ]
-    # GP is the body that issued a book of proceedings, such as "IEEE": no co-author.
+    # GP is the organisation that issued the proceedings, such as "IEEE", and is not a co-author.
     groups = _items(cells.get("CA", "") if names else cells.get("CA") or cells.get("GP", ""))
     return author_list(items, groups=groups, cut=cut_by_excel(cell))

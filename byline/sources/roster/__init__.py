@@ -1,4 +1,4 @@
-"""A roster of researchers, as offices keep it."""
+"""Read a roster of researchers from the table in which an office keeps it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -6,15 +6,9 @@ from dataclasses import dataclass, replace
 from byline.errors import BylineError
 from byline.records import Member
 from byline.sources.identifiers import guess_person_id
+from byline.sources.roster import rows
 from byline.sources.roster.duplicates import join_rows, with_one_spelling
-from byline.sources.roster.rows import (
-    KNOWN_HEADINGS,
-    NAME_HEADINGS,
-    RosterRow,
-    RowReader,
-    fields_of,
-    is_csrankings,
-)
+from byline.sources.roster.rows import KNOWN_HEADINGS, NAME_HEADINGS, RosterRow, RowReader
 from byline.sources.tables.delimited import TableRow
 from byline.sources.tables.reader import Table, is_roster_heading, read_table
 
@@ -24,7 +18,7 @@ _SHARED_FIELDS = ("affiliation", "department", "field", "subfield", "rank")
 
 @dataclass(frozen=True, slots=True)
 class Roster:
-    """Every row that names someone is in `members` or in `refused`."""
+    """The people on a roster. Every row that names someone is in `members` or in `refused`."""
 
     members: tuple[Member, ...]
     problems: tuple[str, ...] = ()
@@ -36,7 +30,7 @@ class Roster:
 
 
 def read_roster(data: bytes, filename: str) -> Roster:
-    """Read a CSV, xlsx or HTML roster. A bad row is named and the rest go on."""
+    """Read a CSV, xlsx or HTML roster. A bad row is reported, and the other rows are still read."""
     table = read_table(data, filename, KNOWN_HEADINGS, NAME_HEADINGS)
     if _PAPER_HEADINGS.intersection(table.keys) and "title" in table.keys:
         raise BylineError(
@@ -45,19 +39,19 @@ def read_roster(data: bytes, filename: str) -> Roster:
         )
     fields = [
         None if field == "files" and _holds_numbers(table, at) else field
-        for at, field in enumerate(fields_of(table.keys))
+        for at, field in enumerate(rows.fields_of(table.keys))
     ]
     if not {"name", "family_given", "family"}.intersection(fields):
         raise BylineError(f"{filename} has given names only. Head the family names 'surname'.")
-    entries, problems = _read_rows(table, fields, filename)
-    if not entries:
+    people, problems = _read_rows(table, fields, filename)
+    if not people:
         raise BylineError(f"{filename} names nobody. Put one person on each row under the header.")
     members: list[Member] = []
     refused = []
-    for entry in join_rows(entries, by_homepage=is_csrankings(table.keys)):
-        member = entry.member
-        if entry.fault:
-            reason = f"{filename}, row {member.row} ({member.name}): {entry.fault}"
+    for person in join_rows(people, by_homepage=rows.is_csrankings(table.keys)):
+        member = person.member
+        if person.fault:
+            reason = f"{filename}, row {member.row} ({member.name}): {person.fault}"
             refused.append((member, reason))
             problems.append((member.row or 0, reason))
         else:
@@ -78,7 +72,7 @@ def read_roster(data: bytes, filename: str) -> Roster:
 
 
 def _holds_numbers(table: Table, column: int) -> bool:
-    """The heading "Publications" can stand over a count of papers as well as the names of files."""
+    """Whether a column is all numbers. "Publications" can head counts as well as file names."""
     cells = [cell for row in table.rows if (cell := row.cells[column])]
     return bool(cells) and all(map(str.isdecimal, cells))
 
@@ -87,31 +81,31 @@ def _read_rows(
     table: Table, fields: Sequence[str | None], filename: str
 ) -> tuple[list[RosterRow], list[tuple[int, str]]]:
     reader = RowReader(table.headings, fields)
-    entries, problems = [], []
+    people, problems = [], []
     first_seen: dict[tuple[str, ...], int] = {}
     mostly_filled = 2 * sum(map(_is_lone_cell, table.rows)) <= len(table.rows)
-    for row in _unmerged(table.rows, fields):
-        if (entry := reader.read(row)) is None:
+    for row in _unmerged(table, fields):
+        if (person := reader.read(row)) is None:
             problem = "has no name and is left out. If it is a person, add the name"
-        elif _is_heading(entry.member, alone=mostly_filled and _is_lone_cell(row)):
+        elif _is_heading(person.member, alone=mostly_filled and _is_lone_cell(row)):
             problem = (
-                f"('{entry.member.name}') is taken for a heading or a total, and is left out. "
+                f"('{person.member.name}') is taken for a heading or a total, and is left out. "
                 "If it is a person, add an identifier"
             )
         elif (earlier := first_seen.setdefault(row.cells, row.number)) != row.number:
             problem = f"repeats row {earlier} and is read once. If they are two people, add ids"
         else:
-            entries.append(entry)
+            people.append(person)
             continue
         problems.append((row.number, f"{filename}, row {row.number} {problem}."))
-    return entries, problems
+    return people, problems
 
 
-def _unmerged(rows: Sequence[TableRow], fields: Sequence[str | None]) -> Iterator[TableRow]:
-    """One tall cell can give the department of everyone beside it."""
+def _unmerged(table: Table, fields: Sequence[str | None]) -> Iterator[TableRow]:
+    """Copy a merged cell, such as a department, to each of the rows that it spans."""
     shared = {at for at, field in enumerate(fields) if field in _SHARED_FIELDS}
     above = ("",) * len(fields)
-    for row in rows:
+    for row in table.rows:
         if taken := row.merged and shared.intersection(row.merged):
             cells = (above[at] if at in taken else cell for at, cell in enumerate(row.cells))
             row = replace(row, cells=tuple(cells))
@@ -129,7 +123,7 @@ def _is_heading(member: Member, *, alone: bool) -> bool:
 
 
 def _encoding_warnings(table: Table, members: Sequence[Member], filename: str) -> Iterator[str]:
-    """A file does not say its code page, and a name with a wrong letter is not found."""
+    """Warn if the encoding was guessed, because a name with a wrong letter will not be found."""
     if not table.unicode and (names := [m.name for m in members if not m.name.isascii()]):
         yield (
             f"{filename} is not in UTF-8, and was read as Western European text: "
@@ -138,7 +132,7 @@ def _encoding_warnings(table: Table, members: Sequence[Member], filename: str) -
 
 
 def _unread_identifiers(table: Table, fields: Sequence[str | None], filename: str) -> Iterator[str]:
-    """Identifiers under another heading may be someone else's, such as a supervisor's."""
+    """Warn about ids under an unknown heading. They are not read, as they may be a supervisor's."""
     for at, field in enumerate(fields):
         if field not in (None, "staff_id", "homepage"):
             continue

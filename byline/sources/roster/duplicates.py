@@ -1,4 +1,4 @@
-"""Which rows of a roster are one person, and which contradict each other."""
+"""Join the rows of a roster that are the same person, and report those that conflict."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,15 +17,15 @@ _MAIL_HEADINGS = {"email", "e mail", "mail", "email address", "e mail address"}
 
 
 def join_rows(entries: Sequence[RosterRow], *, by_homepage: bool) -> list[RosterRow]:
-    """One entry a person, in the roster's order. Rows are joined by identifier, never by name.
+    """Return one row for each person, in order. Rows are joined by identifier, never by name.
 
-    `by_homepage` is for a layout in which a personal page identifies someone too.
+    `by_homepage` is for a layout in which a personal web page also identifies someone.
     """
     joined: list[RosterRow] = []
     for group in _groups(entries, by_homepage):
-        if len(group) > 1 and (clash := _conflict([e.member for e in group], by_homepage)):
+        if len(group) > 1 and (conflict := _conflict([e.member for e in group], by_homepage)):
             # Nothing shows which row is right, and a guess gives one person another's figures.
-            joined += [RosterRow(entry.member, clash) for entry in group]
+            joined += [RosterRow(entry.member, conflict) for entry in group]
         elif len(group) > 1:
             fault = next((_fault_in(e, group[0]) for e in group if e.fault), None)
             joined.append(RosterRow(_merged([entry.member for entry in group]), fault))
@@ -38,7 +38,7 @@ def join_rows(entries: Sequence[RosterRow], *, by_homepage: bool) -> list[Roster
 
 
 def with_one_spelling(members: Sequence[Member], field: str) -> list[Member]:
-    """A unit typed as "Law" and as "LAW." is one unit, under its commonest spelling."""
+    """Give each unit its commonest spelling, so that "Law" and "LAW." are the same unit."""
     counts = Counter(filter(None, (getattr(member, field) for member in members)))
     by_fold: dict[str, str] = {}
     commonest = sorted(counts, key=lambda text: (-counts[text], text.isupper(), len(text), text))
@@ -104,29 +104,29 @@ def can_be_one_person(a: Member, b: Member) -> bool:
 
 
 def _same_family_name(a: Member, b: Member) -> bool:
-    """On one personal page, a shared last name and first letter suffice: "Abdolahad", "Ahad"."""
+    """Whether the last names and first letters agree, which is enough on a shared homepage."""
     one, other = words(without_homonym_mark(a.name)), words(without_homonym_mark(b.name))
     return one != other and one[-1:] == other[-1:] and a.name[0] == b.name[0]
 
 
 def _conflict(members: Sequence[Member], by_homepage: bool) -> str | None:
-    """Why rows that share an identifier cannot be one person."""
+    """Return the reason why rows that share an identifier cannot be one person, if there is one."""
     first = members[0]
     staff = [member for member in members if member.staff_id]
-    stranger = next((m for m in staff if m.staff_id != staff[0].staff_id), None)
+    different = next((m for m in staff if m.staff_id != staff[0].staff_id), None)
     for at, member in enumerate(members[1:], 1):
         same_page = by_homepage and member.homepage and member.homepage == first.homepage
         earlier = members[max(0, at - _MOST_COMPARED) : at]
         if not (
-            stranger or same_page or any(can_be_one_person(member, other) for other in earlier)
+            different or same_page or any(can_be_one_person(member, other) for other in earlier)
         ):
-            stranger = member
-    if stranger is None:
+            different = member
+    if different is None:
         return None
-    shared = next((key for key in _keys(stranger) if key in set(_keys(first))), "an identifier")
+    shared = next((key for key in _keys(different) if key in set(_keys(first))), "an identifier")
     return (
         f"{shared.replace(':', ' ', 1)} is given to different people, in rows {first.row} "
-        f"({first.name}) and {stranger.row} ({stranger.name}). Correct one of them."
+        f"({first.name}) and {different.row} ({different.name}). Correct one of them."
     )
 
 
@@ -145,7 +145,7 @@ def _merged(members: Sequence[Member]) -> Member:
 
 
 def _check_one_id_per_source(entry: RosterRow) -> RosterRow:
-    """Only one profile a source is read, so a second would be left out without a word."""
+    """Refuse a row with two ids for one source, because only one profile would be read."""
     seen: dict[str, str] = {}
     for identifier in entry.member.ids:
         scheme, _, value = identifier.partition(":")

@@ -1,4 +1,4 @@
-"""One row of a roster as a member."""
+"""Work out what each column of a roster holds, and read each row as a `Member`."""
 
 import re
 import unicodedata
@@ -93,7 +93,7 @@ NAME_HEADINGS = dict.fromkeys(
 
 
 def fields_of(keys: Sequence[str]) -> list[str | None]:
-    """The field that each column is read as, or None."""
+    """Return the field that each column is read as, or None for an unknown column."""
     fields: list[str | None] = [None] * len(keys)
     known = (at for at, key in enumerate(keys) if key in _FIELDS)
     for at in sorted(known, key=lambda at: _PREFERENCE[keys[at]]):
@@ -104,7 +104,7 @@ def fields_of(keys: Sequence[str]) -> list[str | None]:
 
 
 def is_csrankings(keys: Sequence[str]) -> bool:
-    """In this layout a person has a row for each spelling of their name."""
+    """Whether this is CSRankings' layout, which has a row for each spelling of a person's name."""
     return tuple(keys[:4]) == ("name", "affiliation", "homepage", "scholarid")
 
 
@@ -120,7 +120,7 @@ _WEB_ADDRESS = re.compile(r"(https?://)\S.*|[\w-]+(?:\.[\w-]+)+(?:[/:].*)?", re.
 
 @dataclass(frozen=True, slots=True)
 class RosterRow:
-    """A row's person, and why they cannot be evaluated, if so."""
+    """The person in a row and, if they cannot be evaluated, the reason."""
 
     member: Member
     fault: str | None
@@ -138,7 +138,7 @@ class RowReader:
         self._extra = [(at, k) for at, field in columns if not field and (k := fold(headings[at]))]
 
     def read(self, row: TableRow) -> RosterRow | None:
-        """The row's person; None if it names nobody."""
+        """Read the row's person. Return None if the row names nobody."""
         cells = row.cells
         values = {field: _tidy(cell) for at, field in self._fields if (cell := cells[at])}
         name, parsed = _name(values)
@@ -181,7 +181,7 @@ class RowReader:
 
 
 def without_homonym_mark(name: str) -> str:
-    """DBLP numbers namesakes, as in "Wei Wang 0001"."""
+    """Remove the number that DBLP gives to namesakes, as in "Wei Wang 0001"."""
     return _HOMONYM_MARK.sub("", name) if name[-1:] in "0123456789]" else name
 
 
@@ -197,7 +197,7 @@ def _items(cells: Sequence[str], columns: Sequence[int]) -> tuple[str, ...]:
 
 
 def _name(values: Mapping[str, str]) -> tuple[str, Name | None]:
-    """The name as written and, where the layout shows them, its parts."""
+    """Return the name as written and, if the layout shows them, its parts."""
     if written := values.get("family_given"):
         return written, _family_first(written)
     whole = values.get("name", "")
@@ -226,7 +226,7 @@ def _joined(values: Mapping[str, str], *fields: str) -> str:
 
 
 def _family_first(written: str) -> Name | None:
-    """MUR writes the family name first, in capitals."""
+    """Split a name whose family name comes first, as in the Italian ministry's (MUR) lists."""
     if "," in written:
         return parse_name(written)
     tokens = written.split()

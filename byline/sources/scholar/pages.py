@@ -1,16 +1,17 @@
-"""Tell which of Google Scholar's pages a body is, and open it. A refusal can have status 200."""
+"""Recognise and parse Google Scholar's pages. A captcha or an error page can have status 200."""
 
 import email
 import re
 from enum import StrEnum
 
 from lxml import etree
+from parsel import Selector
 from w3lib.encoding import html_to_unicode
 
 from byline.errors import BylineError
 from byline.html.parser import parse_to_end
 from byline.sources.fields import printed_number
-from byline.sources.replies import BadReply, BotCheck, Element, NotFound, text_of
+from byline.sources.replies import BadReply, BotCheck, NotFound, text_of
 from byline.sources.text import decode
 
 
@@ -25,11 +26,11 @@ class PageKind(StrEnum):
 
 
 def _id_or_class(names: str) -> str:
-    """An id or class in a tag: every page's scripts and styles mention these names too."""
+    """Build a pattern for an id or class inside a tag. Scripts and styles use these names too."""
     return rf"""\s(?:id|class)=["']?(?:[\w-]+ ){{0,5}}(?:{names})["'\s>]"""
 
 
-# Content comes first, as a paper's title may speak of unusual traffic.
+# Pages with content are tested first, because a paper's title may mention "unusual traffic".
 _MARKERS = {
     PageKind.PROFILE: re.compile(_id_or_class("gsc_prf_in|gsc_a_tr")),
     PageKind.DETAIL: re.compile(_id_or_class("gsc_oci_title|gsc_vcd_title")),
@@ -53,49 +54,44 @@ def page_kind(body: bytes) -> PageKind:
 
 
 def recognises(data: bytes) -> bool:
-    """Whether this is one of Scholar's pages. Its refusals are, so that they can be named."""
+    """Whether this is a Scholar page. Its error pages count too, so that they can be explained."""
     opening = data[:512].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")
     is_page = opening.startswith(b"<") or _WEB_ARCHIVE.match(opening) is not None
     return is_page and page_kind(data) is not PageKind.UNKNOWN
 
 
-def open_page(body: bytes, wanted: PageKind, charset: str | None = None) -> Element:
-    """The page's tree. Raises the fitting error for a refusal or another kind of page."""
+def open_page(body: bytes, wanted: PageKind, charset: str | None = None) -> Selector:
+    """Parse the page. Raise an error that says what it is if it is not of the wanted kind."""
     text = _text(body, charset)
     if not _MARKERS[wanted].search(text):
         raise _page_error(_kind(text), wanted)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True)
-    root: Element | None = etree.fromstring(text.replace("\0", "").encode(), parser)
+    root = etree.fromstring(text.replace("\0", "").encode(), parser)
     if root is None or parser.error_log.filter_from_fatals():
         raise _page_error(PageKind.UNKNOWN, wanted)
-    return root
+    return Selector(root=root, type="html")
 
 
 def unclosed_elements(body: bytes, charset: str | None) -> set[str]:
-    """The tags, ids and classes of the elements that are open where the page breaks off."""
+    """Return the tags, ids and classes of the elements that are open where the page ends."""
     _, left_open = parse_to_end(_text(body, charset))
     marks = (f"{each.tag!s} {each.get('id', '')} {each.get('class', '')}" for each in left_open)
     return set(" ".join(marks).split())
 
 
-def by_class(root: Element, tag: str, *names: str) -> list[Element]:
-    """The `tag` elements under `root` that have one of these classes."""
-    wanted = frozenset(names)
-    return [each for each in root.iter(tag) if not wanted.isdisjoint(each.get("class", "").split())]
+def text_in(element: Selector, css: str | None = None) -> str:
+    """Return the plain text of the element, or of the first match of `css` inside it."""
+    found = element.css(css) if css else [element]
+    return text_of(found[0].root) if found else ""
 
 
-def by_id(root: Element, name: str) -> Element | None:
-    found = root.xpath("id($name)", name=name)
-    return found[0] if found else None
-
-
-def yearly_chart(root: Element, *prefixes: str) -> tuple[tuple[int, int], ...]:
-    """Citations by year. A year with none has no bar, so a bar's z-index gives its year."""
-    labels = by_class(root, "span", *(f"{prefix}_t" for prefix in prefixes))
-    counts = dict.fromkeys(filter(None, (printed_number(text_of(label)) for label in labels)), 0)
+def yearly_chart(page: Selector, *prefixes: str) -> tuple[tuple[int, int], ...]:
+    """Read citations by year. A year with none has no bar, so a bar's z-index gives its year."""
+    labels = page.css(", ".join(f"span.{prefix}_t" for prefix in prefixes))
+    counts = dict.fromkeys(filter(None, (printed_number(text_in(label)) for label in labels)), 0)
     latest = max(counts, default=0)
-    for bar in by_class(root, "a", *(f"{prefix}_a" for prefix in prefixes)):
-        place, count = _Z_INDEX.search(bar.get("style", "")), printed_number(text_of(bar))
+    for bar in page.css(", ".join(f"a.{prefix}_a" for prefix in prefixes)):
+        place, count = _Z_INDEX.search(bar.attrib.get("style", "")), printed_number(text_in(bar))
         if place is None or count is None or not latest:
             return ()
         counts[latest + 1 - int(place[1])] = count

@@ -1,4 +1,4 @@
-"""One page of a Google Scholar profile: its rows, and where they stand in the whole list."""
+"""Read the pages of a Google Scholar profile, and join them into one publication list."""
 
 import re
 from collections.abc import Sequence
@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 from urllib.parse import unquote
 
+from parsel import Selector
+
 from byline.errors import BylineError
 from byline.records import Kind, Listing, PublicationList, Totals
 from byline.sources import identifiers
 from byline.sources.author_lists import split_scholar_byline
-from byline.sources.fields import plain_text, printed_number, year_in
-from byline.sources.replies import BadReply, Element, text_of
-from byline.sources.scholar.pages import PageKind, by_class, by_id, open_page, yearly_chart
+from byline.sources.fields import printed_number, year_in
+from byline.sources.replies import BadReply
+from byline.sources.scholar.pages import PageKind, open_page, text_in, yearly_chart
 
 BY_CITATIONS = ""
 
@@ -29,7 +31,7 @@ _VOLUME = re.compile(r" (\d{1,4})( \([^()]*\))?$")
 class ProfileRow:
     listing: Listing
     struck: bool
-    """Scholar strikes out a count that repeats another row's citations."""
+    """Whether Scholar strikes out the count, because it repeats another row's citations."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,28 +49,26 @@ class ProfilePage:
     ends: bool
     """Whether no row follows the last one shown."""
     damaged: bool
-    """Whether the page has not as many rows as it says."""
+    """Whether the number of rows differs from the number that the page states."""
 
 
 def read_page(body: bytes, charset: str | None = None) -> ProfilePage:
-    root = open_page(body, PageKind.PROFILE, charset)
-    lines = [row for row in by_class(root, "tr", "gsc_a_tr") if not by_class(row, "td", "gsc_a_e")]
-    button = by_id(root, "gsc_bpf_more")
-    ends = button is not None and button.get("disabled") is not None
+    page = open_page(body, PageKind.PROFILE, charset)
+    lines = [row for row in page.css("tr.gsc_a_tr") if not row.css("td.gsc_a_e")]
+    ends = "disabled" in page.css("#gsc_bpf_more").attrib
     if not lines and not ends:
         raise BadReply("This Google Scholar profile lacks its list of articles. Save it again.")
     # Each row's link repeats the page's own query; a page without rows has it in its form.
-    links = [_link(anchor) for line in lines[:1] for anchor in by_class(line, "a", "gsc_a_at")]
-    links += [form.get("action", "") for form in root.iterfind(".//*[@id='gsc_art']/form")]
-    address = " ".join(links)
-    figures = FIGURE.findall(text_of(by_id(root, "gsc_a_nn")))
+    links = [_link(anchor) for line in lines[:1] for anchor in line.css("a.gsc_a_at")]
+    address = " ".join(links + page.css("#gsc_art > form::attr(action)").getall())
+    figures = FIGURE.findall(text_in(page, "#gsc_a_nn"))
     shown = sorted(filter(None, map(printed_number, figures)))
     ranged = len(shown) == 2 and bool(lines)
     return ProfilePage(
         user=_first(USER, address),
-        owner=text_of(by_id(root, "gsc_prf_in")) or None,
-        stated=_totals(root),
-        chart=yearly_chart(root, "gsc_g"),
+        owner=text_in(page, "#gsc_prf_in") or None,
+        stated=_totals(page),
+        chart=yearly_chart(page, "gsc_g"),
         order=_first(_ORDER, address) or BY_CITATIONS,
         start=shown[0] - 1 if ranged else int(_first(_SKIPPED, address) or 0),
         rows=tuple(map(_row, lines)),
@@ -78,7 +78,7 @@ def read_page(body: bytes, charset: str | None = None) -> ProfilePage:
 
 
 def venue_kind(venue: str) -> Kind:
-    """Scholar gives no type, but its own wording marks preprints and patents."""
+    """Infer the kind from the venue. Scholar gives no type, but marks preprints and patents."""
     if re.match(r"arXiv|bioRxiv|medRxiv", venue, re.I):
         return Kind.PREPRINT
     return Kind.PATENT if re.match(r"[A-Z]{2} Patent\b", venue) else Kind.UNKNOWN
@@ -89,34 +89,35 @@ def _first(pattern: re.Pattern[str], text: str) -> str | None:
     return match[1] if match else None
 
 
-def _link(anchor: Element) -> str:
-    return unquote(anchor.get("data-href") or anchor.get("href", ""))
+def _link(anchor: Selector) -> str:
+    return unquote(anchor.attrib.get("data-href") or anchor.attrib.get("href", ""))
 
 
-def _totals(root: Element) -> Totals:
-    """The labels are translated; the cells are citations, h and i10, each all-time then recent."""
-    cells = [printed_number(text_of(cell)) for cell in by_class(root, "td", "gsc_rsb_std")]
+def _totals(page: Selector) -> Totals:
+    """Read the totals by position, as labels are translated. Each is all-time, then recent."""
+    cells = [printed_number(text_in(cell)) for cell in page.css("td.gsc_rsb_std")]
     return Totals(None, *cells[::2]) if len(cells) == 6 else Totals()
 
 
-def _row(line: Element) -> ProfileRow | None:
-    titles, counts = by_class(line, "a", "gsc_a_at"), by_class(line, "a", "gsc_a_ac")
-    years = by_class(line, "td", "gsc_a_y")
+def _row(line: Selector) -> ProfileRow | None:
+    titles, counts, years = map(line.css, ("a.gsc_a_at", "a.gsc_a_ac", "td.gsc_a_y"))
     # The year's cell comes last: without it the file ends in this row, perhaps in its count.
     if not (titles and counts and years):
         return None
-    citations = printed_number(text_of(counts[0]).rstrip("*") or "0")
+    citations = printed_number(text_in(counts[0]).rstrip("*") or "0")
     if citations is None:
         return None
-    gray = by_class(line, "div", "gs_gray")
-    reference = _without_year(gray[1]) if len(gray) > 1 else ""
+    gray = line.css("div.gs_gray")
+    for repeated_year in gray[1:2].css("span.gs_oph"):
+        repeated_year.root.clear()
+    reference = text_in(gray[1]) if len(gray) > 1 else ""
     venue, volume, pages = _split_reference(reference)
     listing = Listing(
         source="scholar",
-        title=text_of(titles[0]),
-        authors=split_scholar_byline(text_of(gray[0]) if gray else ""),
+        title=text_in(titles[0]),
+        authors=split_scholar_byline(text_in(gray[0]) if gray else ""),
         native_id=_first(ROW_ID, _link(titles[0])),
-        year=year_in(str(printed_number(text_of(years[0])))),
+        year=year_in(str(printed_number(text_in(years[0])))),
         venue=venue or None,
         kind=venue_kind(reference),
         ids=identifiers.tagged(arxiv=identifiers.arxiv_id(reference)),
@@ -124,17 +125,11 @@ def _row(line: Element) -> ProfileRow | None:
         volume=volume,
         pages=pages,
     )
-    return ProfileRow(listing, struck="gsc_a_acm" in counts[0].get("class", "").split())
-
-
-def _without_year(line: Element) -> str:
-    for year in by_class(line, "span", "gs_oph"):
-        year.clear()
-    return plain_text("".join(line.itertext()))
+    return ProfileRow(listing, struck="gsc_a_acm" in counts[0].attrib.get("class", "").split())
 
 
 def _split_reference(text: str) -> tuple[str, str | None, str | None]:
-    """Venue, volume and pages from "Physical Review 47 (10), 777"."""
+    """Split "Physical Review 47 (10), 777" into venue, volume and pages."""
     if venue_kind(text) is not Kind.UNKNOWN:
         return text, None, None
     pages = _PAGES.search(text)
@@ -147,12 +142,12 @@ def _split_reference(text: str) -> tuple[str, str | None, str | None]:
 
 
 def read_profile(body: bytes, charset: str | None = None) -> PublicationList:
-    """One page of a profile. `charset` is that of the HTTP header, where there was one."""
+    """Read one page of a profile. `charset` comes from the HTTP header, if there was one."""
     return _join([read_page(body, charset)])
 
 
 def join_profile_pages(bodies: Sequence[bytes]) -> PublicationList:
-    """Several saved pages of one profile, in any order. They may overlap or leave gaps."""
+    """Read several saved pages of one profile, in any order. They may overlap or leave gaps."""
     if not bodies:
         raise BylineError("No Google Scholar page was given.")
     return _join([read_page(body) for body in bodies])
@@ -165,7 +160,7 @@ def _join(given: list[ProfilePage]) -> PublicationList:
     pages.sort(key=lambda page: (page.order, page.start, -len(page.rows), _citations(page)))
     rows = _distinct_rows(pages)
     listings = tuple(row.listing for row in rows if not row.struck)
-    runs = {page.order: _run_from_start(pages, page.order) for page in pages}
+    runs = {page.order: _leading_rows(pages, page.order) for page in pages}
     ended = any(ends and len(run) == len(rows) for run, ends in runs.values())
     total = sum(listing.citations or 0 for listing in listings)
     short = stated.citations is not None and total < stated.citations
@@ -194,7 +189,9 @@ def _join(given: list[ProfilePage]) -> PublicationList:
         listings=listings,
         whole=ended and not short,
         unseen_citations_at_most=(
-            _bound(runs[BY_CITATIONS][0]) if BY_CITATIONS in runs and not ended else None
+            _unseen_citation_limit(runs[BY_CITATIONS][0])
+            if BY_CITATIONS in runs and not ended
+            else None
         ),
         stated=stated,
         owner=next((page.owner for page in pages if page.owner), None),
@@ -215,7 +212,7 @@ def _refuse_different_people(pages: list[ProfilePage]) -> None:
 
 
 def _recency(page: ProfilePage) -> tuple[int, ...]:
-    """Pages carry no date. The chart ends in the year of saving, and counts mostly grow."""
+    """Rank undated pages by age. The chart ends in the year of saving, and counts mostly grow."""
     stated = page.stated
     year = page.chart[-1][0] if page.chart else 0
     return stated != Totals(), year, stated.citations or 0, stated.h or 0, stated.i10 or 0
@@ -237,15 +234,15 @@ def _distinct_rows(pages: list[ProfilePage]) -> list[ProfileRow]:
     return list(rows.values())
 
 
-def _run_from_start(pages: list[ProfilePage], order: str) -> tuple[list[ProfileRow], bool]:
-    """The rows in this order from the first up to any gap, and whether they reach the end."""
+def _leading_rows(pages: list[ProfilePage], order: str) -> tuple[list[ProfileRow], bool]:
+    """Return the rows in this order up to the first gap, and whether they reach the end."""
     run: list[ProfileRow] = []
     seen: set[str | Listing] = set()
     for page in pages:
         if page.order != order or page.damaged or page.start > len(run):
             continue
         for row in page.rows[len(run) - page.start :]:
-            # A row met again further down means that the list moved, and another slipped past.
+            # A repeated row means that the order changed between pages, so another row was missed.
             if row is None or _key(row) in seen:
                 break
             seen.add(_key(row))
@@ -256,7 +253,7 @@ def _run_from_start(pages: list[ProfilePage], order: str) -> tuple[list[ProfileR
     return run, False
 
 
-def _bound(run: list[ProfileRow]) -> int | None:
+def _unseen_citation_limit(run: list[ProfileRow]) -> int | None:
     """In citation order, no missing row has more citations than the last row before it."""
     counts = [row.listing.citations or 0 for row in run]
     return counts[-1] if counts and all(a >= b for a, b in pairwise(counts)) else None

@@ -1,4 +1,4 @@
-"""Split delimited text into rows, so that one stray quotation mark costs one row at most."""
+"""Split delimited text into rows, so that a stray quotation mark spoils at most one row."""
 
 import csv
 import re
@@ -30,9 +30,9 @@ class TableRow:
     number: int
     cells: tuple[str, ...]
     fault: str | None = None
-    """Why the cells may not stand under their headings."""
+    """The reason why the cells may not line up with their headings, if there is one."""
     given: int | None = None
-    """How many cells the line had, where it ended before the header's last one."""
+    """How many cells the line had, if it had fewer than the header."""
     spilled: tuple[str, ...] = ()
     """The cells past the header's last one."""
     merged: tuple[int, ...] = ()
@@ -43,18 +43,18 @@ class TableRow:
 
 @dataclass(frozen=True, slots=True)
 class DelimitedText:
-    """A text read with one separator."""
+    """The lines of a text, and one separator that may split them into cells."""
 
     lines: list[str]
     separator: str
     filename: str
 
     def height(self) -> int:
-        """No fewer than the filled rows. Excel can save a million empty ones after them."""
+        """Return an upper limit on the filled rows. Excel can save a million empty ones too."""
         return sum(1 for line in self.lines if line.strip(',;\t|" '))
 
     def rows(self, header: TableRow | None = None) -> Iterator[TableRow]:
-        """Every row or, once the header is known, the rows below it, checked against it."""
+        """Yield every row or, if the header is given, the rows below it, checked against it."""
         at = number = broken = 0
         below = header.number if header else 0
         while at < len(self.lines):
@@ -71,10 +71,10 @@ class DelimitedText:
                 row = TableRow(
                     number, tuple(map(str.strip, cells)), fault, unterminated=at == len(self.lines)
                 )
-                yield row if len(cells) == width or not width else self._misfit(row, width)
+                yield row if len(cells) == width or not width else self._fit_to_width(row, width)
 
     def _split(self, at: int, width: int) -> tuple[list[str], int, str | None]:
-        """The cells of the row that starts at a line, its number of lines, and any fault."""
+        """Return the cells of the row that starts at this line, its line count, and any fault."""
         line = self.lines[at]
         if '"' not in line:
             return line.split(self.separator), 1, None
@@ -87,24 +87,24 @@ class DelimitedText:
             return next(reader), reader.line_num, None
         except csv.Error:
             unclosed = reader.line_num > 1 or line.count('"') % 2
-            return self._loosely(line), 1, _OPEN_QUOTE if unclosed else None
+            return self._split_leniently(line), 1, _OPEN_QUOTE if unclosed else None
 
-    def _loosely(self, line: str) -> list[str]:
+    def _split_leniently(self, line: str) -> list[str]:
         return next(csv.reader([line], delimiter=self.separator, skipinitialspace=True), [])
 
-    def _misfit(self, row: TableRow, width: int) -> TableRow:
+    def _fit_to_width(self, row: TableRow, width: int) -> TableRow:
         if any(row.cells[width:]):
             return replace(row, fault=row.fault or _SPILLED)
         if len(row.cells) == 1 and width > 2:
             # A spreadsheet set to another separator saves each whole line as one quoted cell.
-            cells = self._loosely(row.cells[0].replace("\n", " "))
+            cells = self._split_leniently(row.cells[0].replace("\n", " "))
             if len(cells) == width:
                 return replace(row, cells=tuple(map(str.strip, cells)))
         return replace(row, given=len(row.cells)) if len(row.cells) < width else row
 
 
 def delimited_readings(text: str, filename: str) -> list[DelimitedText]:
-    """The text under each separator that it may use."""
+    """Return one reading of the text for each separator that it may use."""
     text = text.lstrip("\ufeff").rstrip("\x1a").replace("\0", "")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     separators: tuple[str, ...] = _SEPARATORS

@@ -1,4 +1,7 @@
-"""The one reader of tabular files: delimited text, xlsx, and an HTML table saved as .xls."""
+"""Find the table in delimited text, an xlsx workbook, or an HTML page that is saved as .xls.
+
+This also recognises the rows that are not data, such as section headings, totals and footnotes.
+"""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -6,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 
 from byline.errors import BylineError
-from byline.names.folding import fold, words
+from byline.names.folding import fold, word_set, words
 from byline.sources.tables.delimited import DelimitedText, TableRow, delimited_readings
 from byline.sources.tables.sheets import MAX_CELLS, UNSAVED, Sheet, html_sheets, xlsx_sheets
 from byline.sources.text import decode_with_encoding
@@ -35,16 +38,16 @@ class NoHeaderError(BylineError):
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """The filled rows under a header. Each has exactly one trimmed cell a heading."""
+    """The filled rows under a header. Each row has exactly one trimmed cell for each heading."""
 
     headings: tuple[str, ...]
     keys: tuple[str, ...]
     """`heading_key` of each heading."""
     rows: tuple[TableRow, ...]
     notes: tuple[str, ...] = ()
-    """Sentences on what may be missing: other sheets of the same kind, which are not read."""
+    """Sentences that name other sheets with such headings, which are not read."""
     unicode: bool = True
-    """False where the file does not say what its letters are."""
+    """False if the file is not in a Unicode encoding, so that its letters may be misread."""
     preamble: str = ""
     """The text of the rows above the header, a row on each line."""
     unclosed: bool = False
@@ -52,7 +55,7 @@ class Table:
 
 
 def heading_key(heading: str) -> str:
-    """A heading without case, accents, spaces, punctuation or asides: "S.S.D. (*)" gives "ssd"."""
+    """Normalise a heading by dropping case, accents, spaces, punctuation and text in brackets."""
     return (fold(_ASIDE.sub("", heading[:200])) or fold(heading[:200])).replace(" ", "")
 
 
@@ -85,7 +88,7 @@ def check_file(data: bytes, filename: str) -> None:
 def find_table(
     content: bytes | str, filename: str, known: Collection[str], needed: Collection[str] = ()
 ) -> Table:
-    """`read_table` for a workbook's bytes or for text that is already decoded."""
+    """Do the work of `read_table` on a workbook's bytes or on text that is already decoded."""
     found = []
     for name, sheet in _readings(content, filename):
         top = list(islice(_filled(sheet.rows()), TITLE_ROWS + 1))
@@ -127,7 +130,7 @@ def _is_unclosed(html: str) -> bool:
 
 
 def _readings(content: bytes | str, filename: str) -> Iterable[tuple[str, DelimitedText | Sheet]]:
-    """Each sheet by name or, for delimited text, each way to split its one sheet."""
+    """Return each sheet with its name or, for delimited text, each way to split it."""
     if isinstance(content, str) and not _HTML_TABLE.match(content):
         return (("", reading) for reading in delimited_readings(content, filename))
     sheets = (
@@ -139,14 +142,14 @@ def _readings(content: bytes | str, filename: str) -> Iterable[tuple[str, Delimi
 
 
 def _filled(rows: Iterable[TableRow]) -> Iterator[TableRow]:
-    """A ruled line, such as "-----", is as good as empty."""
+    """Skip the rows that are empty or hold only a ruled line, such as "-----"."""
     return (row for row in rows if any(cell.strip("-=_`") for cell in row.cells))
 
 
 def _header_score(
     row: TableRow, known: Collection[str], needed: Collection[str]
 ) -> tuple[int, bool]:
-    """Known headings count first; a lone cell is more likely a title than a header."""
+    """Score a row by its known headings. A single cell loses a tie, as it is likelier a title."""
     keys = {heading_key(cell) for cell in row.cells if 0 < len(cell) < 120}
     if not any(key in needed for key in keys):
         return 0, False
@@ -169,16 +172,12 @@ def _body(rows: Iterable[TableRow], keys: tuple[str, ...], read: list[int]) -> I
             yield row
 
 
-def _vocabulary(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_SUMS = _vocabulary(
+_SUMS = word_set(
     "total totals totale totali totaal subtotal subtotale sum summe zwischensumme gesamt "
     "insgesamt razem celkem itogo vsego average mean median"
 )
-_MEASURES = _vocabulary("grand number no of h i10 index citations cites papers publications per")
-_PAPERS = _vocabulary(
+_MEASURES = word_set("grand number no of h i10 index citations cites papers publications per")
+_PAPERS = word_set(
     """abstracts accepted and articles articoli artigos articulos atti book books capitoli chapters
     conference conferences convegno di edited in international invited journal journals libri
     monografie monographs national of other papers patents peer posters preparation preprints press
@@ -197,7 +196,7 @@ _UNITS = re.compile(
     r"|physics|chemistry|biology|mathematics|medicine|economics|psychology|philosophy|studies)\b"
 )
 # Fellows and Staff are also surnames, so they head a section only among these words.
-_RANKS = _vocabulary(
+_RANKS = word_set(
     """adjunct assistant associate emeritus full honorary lecturer professor reader research senior
     visiting professore ordinario associato ricercatore vacant vacancy tba tbd
     fellows staff academic administrative and clinical doctoral former junior other permanent
@@ -213,7 +212,7 @@ _LONGEST = 200
 
 
 def is_total(cells: Sequence[str]) -> bool:
-    """A label such as "Total citations" or "h-index", and after it nothing but numbers."""
+    """Whether a row is a label such as "Total citations" or "h-index", followed only by numbers."""
     label, *rest = [cell for cell in cells if cell] or [""]
     if any(map(str.isalpha, "".join(rest))):
         return False
@@ -222,17 +221,17 @@ def is_total(cells: Sequence[str]) -> bool:
 
 
 def is_paper_heading(cells: Sequence[str]) -> bool:
-    """One cell alone, which names a year or a kind of paper: "2021", "Journal articles"."""
+    """Whether a row has only one cell, which names a year or a kind of paper."""
     label, *rest = [cell for cell in cells if cell] or [""]
     named = [] if rest else words(label[:_LONGEST])
-    telling = [word for word in named if len(word) > 3 or word in _PAPERS]  # not "A." or "1.2"
-    return bool(telling) and all(word in _PAPERS or word.isdigit() for word in telling)
+    significant = [word for word in named if len(word) > 3 or word in _PAPERS]  # not "A." or "1.2"
+    return bool(significant) and all(word in _PAPERS or word.isdigit() for word in significant)
 
 
 def is_roster_heading(name: str, *, alone: bool) -> bool:
-    """Whether a cell among names is a unit, a rank, a total or a footnote.
+    """Whether a cell in the column of names is a unit, a rank, a total or a footnote.
 
-    `alone` says that the row has nothing else, unlike the rest: a single word is then no name.
+    `alone` means that this row, unlike most, has no other cell. A single word is then not a name.
     """
     if _FOOTNOTE.match(name) or name.endswith(":"):
         return True

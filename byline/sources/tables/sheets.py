@@ -1,4 +1,4 @@
-"""The rows of an xlsx workbook's sheets, and of an HTML page's tables."""
+"""Read the rows of an xlsx workbook's sheets and of an HTML page's tables."""
 
 import io
 import re
@@ -39,16 +39,16 @@ class Sheet:
     most_rows: int
 
     def height(self) -> int:
-        """No fewer than the filled rows."""
+        """Return an upper limit on the number of filled rows."""
         return self.most_rows
 
     def rows(self, header: TableRow | None = None) -> Iterator[TableRow]:
-        """Every row, or those below the header."""
+        """Yield every row, or the rows below the header."""
         return islice(self.grid(), header.number if header else 0, None)
 
 
 def xlsx_sheets(data: bytes, filename: str) -> list[Sheet]:
-    """The visible sheets, with the values that their formulas last gave."""
+    """Return the visible sheets. A formula's cell holds the value that was last saved for it."""
     from openpyxl import load_workbook
 
     try:
@@ -67,7 +67,7 @@ def xlsx_sheets(data: bytes, filename: str) -> list[Sheet]:
 
 
 def html_sheets(text: str, filename: str) -> list[Sheet]:
-    """The tables that hold no other table; the outer ones are page layout."""
+    """Return the tables that contain no other table. The outer ones are page layout."""
     from lxml import etree
 
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True)
@@ -130,7 +130,7 @@ def _sheet(sheet: Any, archive: zipfile.ZipFile, uncalculated: bool, filename: s
 
 
 def _unsaved_formulas(xml: bytes, uncalculated: bool) -> Iterator[str]:
-    """Their cells, such as "B2". An empty value is a saved one only where it is marked as text."""
+    """Yield the cells, such as "B2", whose formula has no saved value. Empty text is a value."""
     for formula in _FORMULA.finditer(xml) if b"f>" in xml else ():
         tag = xml[xml.rfind(b"<", 0, formula.start()) : formula.start()]
         lacks = (uncalculated and formula[1] == b"0") if formula[1] else b't="str"' not in tag
@@ -168,7 +168,7 @@ def _shown(value: object) -> str:
 
 
 def _table_grid(table: "_Element") -> Iterator[TableRow]:
-    """Cells that span columns or rows keep the later ones under their headings."""
+    """Yield the rows, with spanning cells expanded so that later cells keep their columns."""
     spanning: dict[int, tuple[int, str]] = {}
     for number, row in enumerate(table.iter("tr"), 1):
         cells: list[str] = []

@@ -40,7 +40,7 @@ def get(web, host, path, headers=None, timeout=5):
 def works(web, clause):
     cursor, found = "*", []
     while cursor:
-        path = f"/works?filter={clause}&cursor={cursor}&select={','.join(openalex.WORK_FIELDS)}"
+        path = f"/works?filter={clause}&cursor={cursor}&select={openalex.WORK_FIELDS}"
         reply = openalex.read_works(get(web, "openalex", path).body)
         cursor, found = reply.next, [*found, *reply.listings]
     return found

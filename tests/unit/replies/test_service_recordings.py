@@ -98,7 +98,9 @@ def test_openalex_authors(recordings):
 
 def test_openalex_accepts_the_fields_that_we_select(recordings):
     message = json.loads(recordings.body("openalex/error-400-bad-select-2026.json"))["message"]
-    assert set(openalex.WORK_FIELDS) <= set(re.findall(r"\w+", message.partition(": ")[2]))
+    assert set(openalex.WORK_FIELDS.split(",")) <= set(
+        re.findall(r"\w+", message.partition(": ")[2])
+    )
 
 
 def test_crossref(recordings, figures):

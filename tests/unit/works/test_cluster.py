@@ -6,15 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from byline.identity.works.clustering import (
-    blocking_keys,
-    cluster,
-    is_preprint,
-    linked,
-    looks_retracted,
-)
+from byline.identity.works.clustering import blocking_keys, cluster
 from byline.identity.works.match_record import MatchRecord, match_record
-from byline.identity.works.titles import is_retraction_notice
+from byline.identity.works.pairs import linked
+from byline.identity.works.titles import is_retraction_notice, looks_retracted
+from byline.identity.works.venues import is_preprint
 from byline.names.parsing import Name
 from byline.records import Author, AuthorList, Kind, Listing
 

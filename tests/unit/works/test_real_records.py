@@ -4,9 +4,10 @@ import json
 import pytest
 
 from byline import same_work
-from byline.identity.works.clustering import cluster, is_preprint
+from byline.identity.works.clustering import cluster
 from byline.identity.works.match_record import MatchRecord, match_record
 from byline.identity.works.pair_model import MODEL_FILE, features
+from byline.identity.works.venues import is_preprint
 from byline.sources.files import read_files
 
 

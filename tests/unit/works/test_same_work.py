@@ -5,8 +5,8 @@ import pytest
 
 from byline import same_work
 from byline.errors import BylineError
-from byline.identity.works.clustering import linked
 from byline.identity.works.match_record import as_listing, match_record
+from byline.identity.works.pairs import linked
 
 PAPER = {
     "title": "Drought tolerance of winter wheat under elevated ozone: a three-year field trial",
