@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from byline.identity.works.clustering import cluster, linked
+from byline.identity.works.clustering import cluster
 from byline.identity.works.match_record import MatchRecord
+from byline.identity.works.pairs import linked
 from byline.results.keys import key_of
 from models.db.serialization import hashed
 from models.papers import matching, works
