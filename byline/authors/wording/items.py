@@ -1,4 +1,4 @@
-"""Judge one item of a byline: a person, a group, or something that stands among them."""
+"""Judge whether one item of a byline is a person, a group, or some other text among them."""
 
 import re
 from functools import lru_cache
@@ -9,13 +9,13 @@ from byline.names.likeness import name_likeness
 from byline.names.parsing import in_east_asian_script, is_degree
 
 STRONG = 1.5
-"""The likeness above which words are taken for a name with nothing else to go on."""
+"""Words with a likeness above this are taken as a name without any other evidence."""
 CEILING = 6.0
-"""Being a name does not make one an author, so no likeness outweighs everything else."""
+"""The highest likeness. It is limited because a name on a page is not always an author."""
 NEVER = -20.0
 
 _LABELS = ("By ", "BY ", "Author ", "Authors ")
-# Han names are judged by length alone, which a record's labels share.
+# Han names are judged by length alone, and these labels of a record's fields are as long as names.
 _FIELD_LABELS = re.compile("刊名|期刊|作者|著者|单位|机构|摘要|来源|出处|基金|导师|关键词")
 _SCHOOL = re.compile(r"\A(?:ETH|EPFL|KTH|INRIA|Inria|CNRS) | Tech\Z")
 _LABEL = re.compile(rf"^(?:{'|'.join(_LABELS)})(?=\S+ \S)")
@@ -35,7 +35,7 @@ _DEGREE_SHAPE = re.compile(r"[A-Z]|(?:[A-Z][a-z]{0,4}\.?){2,7}(?: ?\(\w+\))?|Dr\
 
 
 def person(text: str) -> str:
-    """A printed name less a label before it and degrees after it."""
+    """Return a printed name without a label before it or degrees after it."""
     if text[-1:].islower() and not text.startswith(_LABELS):
         return text
     family, comma, given = _LABEL.sub("", text).rpartition(",")
@@ -49,7 +49,7 @@ def person(text: str) -> str:
 
 @lru_cache(maxsize=1 << 13)
 def likeness(name: str) -> float:
-    """The model's log-odds, overruled for groups and lowered for one bare word."""
+    """Return the log-odds that this is a person: `NEVER` for a group, and lower for one word."""
     if offer(name):
         return NEVER
     family, comma, given = name.partition(", ")
@@ -65,7 +65,7 @@ def likeness(name: str) -> float:
 
 
 def could_be_person(text: str) -> bool:
-    """Whether an item that stands between two names, glued as they are, is one: "Nick orr"."""
+    """Whether an unusual item between two names could be a name too, such as "Nick orr"."""
     fits = 1 < len(text) < 60 and len(text.split()) < 6 and not re.search(r"[\d:@/(={}]", text)
     if not fits or not _WORD.search(text) or likeness(text) == NEVER:
         return False
@@ -87,7 +87,7 @@ def group(text: str) -> str | None:
 
 
 def is_acronym(text: str) -> bool:
-    """Consortia often go by one: "MAGIC", "kConFab"."""
+    """Whether the text is an acronym, as the names of consortia often are: "MAGIC", "kConFab"."""
     return len(text) > 2 and _ACRONYM.fullmatch(text) is not None and not text.startswith("Mc")
 
 
@@ -102,7 +102,7 @@ def is_body(text: str, *, among_capitals: bool = False) -> bool:
 
 
 def are_degrees(text: str, *, others_have_some: bool) -> bool:
-    """Degrees are too many to list, so once one is known, any abbreviation passes for another."""
+    """Whether the text is degrees. If one is known, any other abbreviation is taken as one too."""
     tokens = re.sub(r"\(.*", "", text).split() or [text]
     known = [is_degree(token, after_whole_name=True) for token in tokens]
     if others_have_some or any(known):

@@ -22,6 +22,167 @@ from byline.html.parser import Element
 from byline.names.groups import names_institution
 
 MOST_SKIPPED = 24
+MOST_LEVELS = 7
+_SIBLINGS_TRIED = 6
+_ATTRIBUTES = ("title", "name", "itemprop", "rel")
+
+
+@dataclass(frozen=True, slots=True)
+class Path:
+    """An XPath in two parts: to the lowest common ancestor, and from there to each author."""
+
+    ancestor: Element
+    route: str
+
+    def __str__(self) -> str:
+        return f"{path_to(self.ancestor)}/{self.route}"
+
+    def select(self) -> list[Element]:
+        return list(self.ancestor.xpath(self.route))
+
+
+def compute_path(first: Element, second: Element, *, strict: bool = True) -> Path | None:
+    """The path that selects both elements and those like them; None if their depths differ."""
+    steps = []
+    ours: Element | None = first
+    theirs: Element | None = second
+    while ours is not None and theirs is not None and ours is not theirs:
+        steps.append(_common_step(ours, theirs, strict))
+        ours, theirs = ours.getparent(), theirs.getparent()
+    if ours is None or theirs is None or not steps:
+        return None
+    return Path(ours, "/".join(reversed(steps)))
+
+
+def _common_step(a: Element, b: Element, strict: bool) -> str:
+    """Return an XPath step that matches both elements. It omits `id`, which differs by author."""
+    name = step(a) if a.tag == b.tag else "*"
+    if not strict:
+        return name
+    shared = [c for c in a.get("class", "").split() if c in b.get("class", "").split()]
+    tests = [f"[contains(@class,'{value}')]" for value in shared[:2] if _is_literal(value)]
+    for key in _ATTRIBUTES:
+        if (value := a.get(key)) and value == b.get(key) and _is_literal(value):
+            tests.append(f"[@{key}='{value}']")
+    return name + "".join(tests)
+
+
+def _is_literal(value: str) -> bool:
+    return len(value) < 80 and "'" not in value and value.isprintable()
+
+
+def resolve_elements(location: BylineLocation) -> list[CandidateList]:
+    """Return the lists that the seed's element belongs to, one for each ancestor that repeats."""
+    found = _seed_item(location)
+    if found is None:
+        return []
+    read_name, own = found
+    candidates: list[CandidateList] = []
+    route: list[Element] = []
+    for unit in islice((own.element, *own.element.iterancestors()), MOST_LEVELS):
+        if (
+            location.page.start(unit) < location.bounds.start
+            or location.page.end(unit) > location.bounds.end
+        ):
+            break
+        candidate = _read_level(location, read_name, _paths(read_name, own, unit, route))
+        if candidate and (not candidates or _adds_to(candidates[-1], candidate)):
+            candidates.append(candidate)
+        route.insert(0, unit)
+    return candidates
+
+
+def _adds_to(inner: CandidateList, outer: CandidateList) -> bool:
+    return (len(outer.names), outer.omission or 0) > (len(inner.names), inner.omission or 0)
+
+
+def _seed_item(location: BylineLocation) -> tuple[ElementReader, ElementName] | None:
+    """Find the innermost element that starts with the seed's name, and a reader for it."""
+    page, mention = location.page, location.mention
+    inner = page.around(mention.start, mention.end)
+    readers = [ElementReader(page, inverted, True) for inverted in (False, True)]
+    for element in islice((inner, *inner.iterancestors()), 4):
+        for reader in readers:
+            item = reader(element)
+            if not (item and item.well_formed and item.start <= mention.start < item.end):
+                break
+            if location.seed.is_spelled_in(item.text):
+                return reader_like(page, item), item
+    return None
+
+
+def reader_like(page: HtmlPage, item: ElementName) -> ElementReader:
+    """A reader for elements that print their names as this one does."""
+    inverted = "," in item.text.removesuffix(", Jr.") or item.text.split()[-1].isupper()
+    return ElementReader(page, inverted, SPAN in page.shape[item.start : item.end])
+
+
+def _read_level(
+    location: BylineLocation, read_name: ElementReader, paths: Iterator[tuple[Path, Element]]
+) -> CandidateList | None:
+    """Try the strictest path first, and then looser ones for as long as names are missed."""
+    best = None
+    for path, element in paths:
+        own = read_name(element)
+        if own is None or not own.start <= location.mention.start < own.end:
+            continue
+        gaps = GapReader(location.page, path.ancestor, location.bounds, location.own_page)
+        run = ElementRun(path.select(), read_name, gaps).read(own)
+        span = run.candidate.start, run.candidate.end
+        run.candidate.evidence = partial(_evidence, location.page, span, path, run.positions())
+        if best is None or len(run.candidate.names) >= len(best.names):
+            best = run.candidate
+        if not run.missed_a_name:
+            break
+    return best
+
+
+def _paths(
+    read_name: ElementReader, own: ElementName, unit: Element, route: list[Element]
+) -> Iterator[tuple[Path, Element]]:
+    parent = unit.getparent()
+    if parent is None or (route and len(parent) == 1 and not (unit.tail or "").strip()):
+        return
+    if (partner := _partner(read_name, own, unit, route)) is not None:
+        paths = (compute_path(own.element, partner, strict=strict) for strict in (True, False))
+        yield from ((path, own.element) for path in dict.fromkeys(paths) if path)
+    yield Path(parent, step(unit)), unit
+    yield Path(parent, "*"), unit
+
+
+def _partner(
+    read_name: ElementReader, own: ElementName, unit: Element, route: list[Element]
+) -> Element | None:
+    """The second element for `compute_path`: another name, at the same place in a near sibling."""
+    below = "/".join(map(step, route))
+    for preceding in (False, True):
+        for sibling in islice(unit.itersiblings(step(unit), preceding=preceding), _SIBLINGS_TRIED):
+            for similar in islice(sibling.iterfind(below), 3) if below else [sibling]:
+                if (item := read_name(similar)) and item.text != own.text and item.likeness > -1:
+                    return similar
+    return None
+
+
+def _evidence(page: HtmlPage, span: tuple[int, int], path: Path, places: list[int]) -> Evidence:
+    xpath = str(path)
+    if places[-1] - places[0] + 1 > len(places):
+        xpath = f"({xpath})[contains(' {' '.join(map(str, places))} ',concat(' ',position(),' '))]"
+    elif len(places) < len(path.select()):
+        xpath = f"({xpath})[position()>={places[0]} and position()<={places[-1]}]"
+    return Evidence(xpath=xpath, text=page.shown(*span))
+
+
+class MarkupWeights:
+    """What the markup adds to the log-odds that a selected element is the next author."""
+
+    SECOND_NAME = -1.0
+    ESTABLISHED = 1.0
+    SAME_CLASS = 4.0
+    OWN_UNIT = 2.5
+    """A list item, or an element at the same place in a like container."""
+    SEPARATOR = 3.5
+    OTHER_TAG = -2.0
+    OUT_OF_STEP = -6.0
 
 
 @dataclass(eq=False)
@@ -209,166 +370,3 @@ class ElementRun:
 
 def _share_class(a: Element, b: Element) -> bool:
     return not set(a.get("class", "").split()).isdisjoint(b.get("class", "").split())
-
-
-MOST_LEVELS = 7
-_SIBLINGS_TRIED = 6
-_ATTRIBUTES = ("title", "name", "itemprop", "rel")
-
-
-@dataclass(frozen=True, slots=True)
-class Path:
-    """An XPath in two parts: to the lowest common ancestor, and from there to each author."""
-
-    ancestor: Element
-    route: str
-
-    def __str__(self) -> str:
-        return f"{path_to(self.ancestor)}/{self.route}"
-
-    def select(self) -> list[Element]:
-        return list(self.ancestor.xpath(self.route))
-
-
-def compute_path(first: Element, second: Element, *, strict: bool = True) -> Path | None:
-    """The path that selects both elements and those like them; None if their depths differ."""
-    steps = []
-    ours: Element | None = first
-    theirs: Element | None = second
-    while ours is not None and theirs is not None and ours is not theirs:
-        steps.append(_common_step(ours, theirs, strict))
-        ours, theirs = ours.getparent(), theirs.getparent()
-    if ours is None or theirs is None or not steps:
-        return None
-    return Path(ours, "/".join(reversed(steps)))
-
-
-def _common_step(a: Element, b: Element, strict: bool) -> str:
-    """Return an XPath step that matches both elements. It omits `id`, which differs by author."""
-    name = step(a) if a.tag == b.tag else "*"
-    if not strict:
-        return name
-    shared = [c for c in a.get("class", "").split() if c in b.get("class", "").split()]
-    tests = [f"[contains(@class,'{value}')]" for value in shared[:2] if _is_literal(value)]
-    for key in _ATTRIBUTES:
-        if (value := a.get(key)) and value == b.get(key) and _is_literal(value):
-            tests.append(f"[@{key}='{value}']")
-    return name + "".join(tests)
-
-
-def _is_literal(value: str) -> bool:
-    return len(value) < 80 and "'" not in value and value.isprintable()
-
-
-def resolve_elements(location: BylineLocation) -> list[CandidateList]:
-    """Return the lists that the seed's element belongs to, one for each ancestor that repeats."""
-    found = _seed_item(location)
-    if found is None:
-        return []
-    read_name, own = found
-    candidates: list[CandidateList] = []
-    route: list[Element] = []
-    for unit in islice((own.element, *own.element.iterancestors()), MOST_LEVELS):
-        if (
-            location.page.start(unit) < location.bounds.start
-            or location.page.end(unit) > location.bounds.end
-        ):
-            break
-        candidate = _read_level(location, read_name, _paths(read_name, own, unit, route))
-        if candidate and (not candidates or _adds_to(candidates[-1], candidate)):
-            candidates.append(candidate)
-        route.insert(0, unit)
-    return candidates
-
-
-def _adds_to(inner: CandidateList, outer: CandidateList) -> bool:
-    return (len(outer.names), outer.omission or 0) > (len(inner.names), inner.omission or 0)
-
-
-def _seed_item(location: BylineLocation) -> tuple[ElementReader, ElementName] | None:
-    """Find the innermost element that starts with the seed's name, and a reader for it."""
-    page, mention = location.page, location.mention
-    inner = page.around(mention.start, mention.end)
-    readers = [ElementReader(page, inverted, True) for inverted in (False, True)]
-    for element in islice((inner, *inner.iterancestors()), 4):
-        for reader in readers:
-            item = reader(element)
-            if not (item and item.well_formed and item.start <= mention.start < item.end):
-                break
-            if location.seed.is_spelled_in(item.text):
-                return reader_like(page, item), item
-    return None
-
-
-def reader_like(page: HtmlPage, item: ElementName) -> ElementReader:
-    """A reader for elements that print their names as this one does."""
-    inverted = "," in item.text.removesuffix(", Jr.") or item.text.split()[-1].isupper()
-    return ElementReader(page, inverted, SPAN in page.shape[item.start : item.end])
-
-
-def _read_level(
-    location: BylineLocation, read_name: ElementReader, paths: Iterator[tuple[Path, Element]]
-) -> CandidateList | None:
-    """Try the strictest path first, and then looser ones for as long as names are missed."""
-    best = None
-    for path, element in paths:
-        own = read_name(element)
-        if own is None or not own.start <= location.mention.start < own.end:
-            continue
-        gaps = GapReader(location.page, path.ancestor, location.bounds, location.own_page)
-        run = ElementRun(path.select(), read_name, gaps).read(own)
-        span = run.candidate.start, run.candidate.end
-        run.candidate.evidence = partial(_evidence, location.page, span, path, run.positions())
-        if best is None or len(run.candidate.names) >= len(best.names):
-            best = run.candidate
-        if not run.missed_a_name:
-            break
-    return best
-
-
-def _paths(
-    read_name: ElementReader, own: ElementName, unit: Element, route: list[Element]
-) -> Iterator[tuple[Path, Element]]:
-    parent = unit.getparent()
-    if parent is None or (route and len(parent) == 1 and not (unit.tail or "").strip()):
-        return
-    if (partner := _partner(read_name, own, unit, route)) is not None:
-        paths = (compute_path(own.element, partner, strict=strict) for strict in (True, False))
-        yield from ((path, own.element) for path in dict.fromkeys(paths) if path)
-    yield Path(parent, step(unit)), unit
-    yield Path(parent, "*"), unit
-
-
-def _partner(
-    read_name: ElementReader, own: ElementName, unit: Element, route: list[Element]
-) -> Element | None:
-    """The second element for `compute_path`: another name, at the same place in a near sibling."""
-    below = "/".join(map(step, route))
-    for preceding in (False, True):
-        for sibling in islice(unit.itersiblings(step(unit), preceding=preceding), _SIBLINGS_TRIED):
-            for similar in islice(sibling.iterfind(below), 3) if below else [sibling]:
-                if (item := read_name(similar)) and item.text != own.text and item.likeness > -1:
-                    return similar
-    return None
-
-
-def _evidence(page: HtmlPage, span: tuple[int, int], path: Path, places: list[int]) -> Evidence:
-    xpath = str(path)
-    if places[-1] - places[0] + 1 > len(places):
-        xpath = f"({xpath})[contains(' {' '.join(map(str, places))} ',concat(' ',position(),' '))]"
-    elif len(places) < len(path.select()):
-        xpath = f"({xpath})[position()>={places[0]} and position()<={places[-1]}]"
-    return Evidence(xpath=xpath, text=page.shown(*span))
-
-
-class MarkupWeights:
-    """What the markup adds to the log-odds that a selected element is the next author."""
-
-    SECOND_NAME = -1.0
-    ESTABLISHED = 1.0
-    SAME_CLASS = 4.0
-    OWN_UNIT = 2.5
-    """A list item, or an element at the same place in a like container."""
-    SEPARATOR = 3.5
-    OTHER_TAG = -2.0
-    OUT_OF_STEP = -6.0
