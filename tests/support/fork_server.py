@@ -26,12 +26,15 @@ from pathlib import Path
 PACKAGES = ("application", "byline", "crawler", "interfaces", "models", "workers")
 LIBRARIES = (
     "alembic.command",
+    "alembic.config",
     "openpyxl",
+    "platformdirs",
     "psycopg",
     "scrapy.core.downloader.handlers.http11",
     "scrapy.core.engine",
     "scrapy.downloadermiddlewares",
-    "scrapy.extensions",
+    "scrapy.extensions.remote_control",
+    "scrapy.extensions.telnet",
     "scrapy.spidermiddlewares",
     "sqlalchemy.dialects.postgresql",
     "sqlalchemy.dialects.sqlite",

@@ -20,11 +20,14 @@ def free_port():
 def wait_until(condition, seconds=60, what="the condition"):
     """The condition's first true value."""
     deadline = time.monotonic() + seconds
-    while not (value := condition()):
+    while True:
+        before = time.thread_time()
+        if value := condition():
+            return value
         if time.monotonic() > deadline:
             raise TimeoutError(f"Waited {seconds} s for {what}")
-        time.sleep(0.05)
-    return value
+        # A costly condition, such as a query, is checked less often.
+        time.sleep(min(0.3, 0.02 + 30 * (time.thread_time() - before)))
 
 
 class _Service:
