@@ -12,9 +12,22 @@ from tests.support.commands import Office
 from tests.support.fork_server import ForkServer
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+SLOWEST = (
+    "tests/acceptance/test_cluster.py",
+    "tests/web/test_browser.py",
+    "tests/acceptance/",
+    "tests/integration/",
+    "tests/web/",
+)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+# The tests start many processes. Each would otherwise compile the source anew, and start a thread
+# on every core for numpy.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # The same as the `byline` command sets.
 gc.set_threshold(50_000)
@@ -25,6 +38,22 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail where a program is missing")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since the slowest tests mostly wait for leases and gaps."""
+    return min(8, (os.cpu_count() or 1) + 1)
+
+
+def pytest_collection_modifyitems(items):
+    """Start the slow files first, so that no worker is left alone with one at the end."""
+
+    def rank(item):
+        places = (place for place, start in enumerate(SLOWEST) if item.nodeid.startswith(start))
+        return next(places, len(SLOWEST))
+
+    items.sort(key=rank)
 
 
 def pytest_collection_finish():

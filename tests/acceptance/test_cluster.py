@@ -4,9 +4,9 @@ import csv
 import io
 import json
 import os
-import signal
 import time
 from collections import Counter
+from contextlib import suppress
 from itertools import pairwise
 from urllib.request import urlopen
 
@@ -50,11 +50,11 @@ def ended(context, run_id):
     return done.get("fetch", 0), done.get("extract", 0)
 
 
-def kill_9(process):
+def kill_9(office, process):
     """The whole service at once, so that nothing can tidy up."""
-    family = [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
-    for member in family:
-        os.kill(member.pid, signal.SIGKILL)
+    for member in list(office.family(process.pid)):
+        with suppress(psutil.NoSuchProcess):
+            member.kill()
     process.wait()
 
 
@@ -78,13 +78,13 @@ def test_a_run_through_every_fault_gives_the_figures_of_a_calm_one(own_servers, 
             host.fail(fault, first=3, share=0.2)
         cluster = {"BYLINE_DATABASE_URL": postgres.new_database(), "BYLINE_REDIS_URL": redis.url}
         cluster |= {"BYLINE_HOST_DELAYS": "127.0.0.1=1.5", "BYLINE_TIMEOUT": "5"}
-        with Office(tmp_path, cold=True, **web.environment(), **cluster) as office:
+        with Office(tmp_path, **web.environment(), **cluster) as office:
             context = office.context()
             running = {role: office.start(role) for role in ("worker", "crawler", "scheduler")}
             run_id = submit(office, roster, "--sources", "files")
 
             def replace(role):
-                kill_9(running[role])
+                kill_9(office, running[role])
                 running[role] = office.start(role)
 
             def restart_postgres():
@@ -213,8 +213,9 @@ def test_a_page_that_crashes_or_hangs_the_extractor_is_set_aside_alone(tmp_path)
 
         crashes, hangs, *others = sorted(completed(Office(tmp_path / "calm", **web.environment())))
         (tmp_path / "sitecustomize.py").write_text(SABOTAGE)
-        sabotage = {"PYTHONPATH": str(tmp_path), "CRASHES": crashes, "HANGS": hangs}
-        office = Office(tmp_path, cold=True, **web.environment(), **sabotage)
+        path = os.pathsep.join(filter(None, [str(tmp_path), os.getenv("PYTHONPATH")]))
+        sabotage = {"PYTHONPATH": path, "CRASHES": crashes, "HANGS": hangs}
+        office = Office(tmp_path, **web.environment(), **sabotage)
         assert others and completed(office) == set(others)
         failures = office.json("status")["runs"][0]["failures"]
         assert [each["tasks"] for each in failures if each["stage"] == "extract"] == [2]

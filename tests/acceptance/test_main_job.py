@@ -184,7 +184,7 @@ def test_help_lists_every_command_in_a_section():
 
 
 def test_help_loads_no_heavy_library(tmp_path):
-    loaded = Office(tmp_path, cold=True, PYTHONPROFILEIMPORTTIME="1").run("--help").stderr
+    loaded = Office(tmp_path, PYTHONPROFILEIMPORTTIME="1").run("--help").stderr
     heavy = ("sqlalchemy", "scrapy", "lxml", "pydantic", "redis", "numpy", "jinja2", "fastapi")
     assert "typer" in loaded and not [name for name in heavy if name in loaded]
 

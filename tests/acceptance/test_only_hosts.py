@@ -27,7 +27,7 @@ def office(tmp_path):
         # The hook removes this variable.
         "TLDEXTRACT_PUBLIC_SUFFIX_LIST_URLS": "",
     }
-    with Office(tmp_path, cold=True, **variables) as office:
+    with Office(tmp_path, **variables) as office:
         yield office
 
 

@@ -5,8 +5,10 @@ import os
 import shutil
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
+
+import psutil
 
 
 def program(name):
@@ -17,12 +19,13 @@ class Office:
     """A folder and the settings of one installation. As a context, it ends what it started.
 
     Under pytest its commands are forked, which is quick. With `cold`, each is a new interpreter:
-    use that to test imports, start-up, or what happens to a tree of processes.
+    use that to test imports and start-up. A PYTHON* variable implies it, as a fork ignores those.
     """
 
     fork_server = None
 
     def __init__(self, folder, *, cold=False, **variables):
+        cold = cold or any(name.startswith("PYTHON") for name in variables)
         forked = self.fork_server and not cold
         self.programs = self.fork_server.folder if forked else Path(sys.executable).parent
         self.byline = shutil.which("byline", path=self.programs)
@@ -65,6 +68,15 @@ class Office:
         self._started.callback(process.communicate, timeout=30)
         self._started.callback(process.terminate)
         return process
+
+    def family(self, pid):
+        """A started process and all its descendants, forked ones included, parents first."""
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(pid)
+            yield process
+            forked = self.fork_server and self.fork_server.forked_for(pid)
+            for child in [forked] if forked else [each.pid for each in process.children()]:
+                yield from self.family(child)
 
     def context(self):
         """The same installation, opened in this process."""

@@ -16,7 +16,7 @@ if name != "byline" and sys.argv[1:3] != ["-P", "-m"]:
 server = _socket.socket(_socket.AF_UNIX)
 server.connect(f"{folder}/socket")
 environment = {key.decode(): value.decode() for key, value in posix.environ.items()}
-request = marshal.dumps((sys.argv, environment, posix.getcwd()))
+request = marshal.dumps((sys.argv, environment, posix.getcwd(), posix.getpid()))
 streams = b"".join(number.to_bytes(4, sys.byteorder) for number in range(3))
 server.sendmsg([len(request).to_bytes(8)], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, streams)])
 server.sendall(request)

@@ -68,6 +68,11 @@ class ForkServer(ExitStack):
         self.callback(server.communicate)
         return folder
 
+    def forked_for(self, client):
+        """The id of the process that does a client's work, or None if this is no client."""
+        path = self.folder / f"{client}.pid"
+        return int(path.read_text()) if path.exists() else None
+
 
 def _preload():
     for name in (*PACKAGES, *LIBRARIES):
@@ -103,7 +108,7 @@ def _reap():
             pass
 
 
-def _watch(connection, pid):
+def _watch(connection, pid, pid_file):
     """Send the process the client's signals, and the client the process's exit status."""
 
     def pass_signals_on():
@@ -113,8 +118,10 @@ def _watch(connection, pid):
         with suppress(OSError):
             os.kill(pid, signal.SIGKILL)
 
+    pid_file.write_text(str(pid))
     threading.Thread(target=pass_signals_on, daemon=True).start()
     status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    pid_file.unlink(missing_ok=True)
     with suppress(OSError):
         connection.sendall(str(status).encode())
     os._exit(0)
@@ -145,14 +152,14 @@ def main():
     connection = _serve(socket.socket(fileno=int(sys.argv[1])))
     size, streams, *_ = socket.recv_fds(connection, 8, 3)
     request = connection.recv(int.from_bytes(size), socket.MSG_WAITALL)
-    arguments, environment, folder = marshal.loads(request)
+    arguments, environment, folder, client = marshal.loads(request)
     pid = os.fork()
     for number, stream in enumerate(streams):
         if not pid:
             os.dup2(stream, number)
         os.close(stream)
     if pid:
-        _watch(connection, pid)
+        _watch(connection, pid, Path(sys.argv[2], f"{client}.pid"))
     connection.close()
     os.chdir(folder)
     os.environ.clear()
