@@ -12,11 +12,11 @@ from byline.errors import BylineError
 
 _PREFIX = "BYLINE_"
 
-_Span = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
+_NonNegative = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
 # A key goes into a request header, where a line break or a wide character has no place.
 _Key = Annotated[str, msgspec.Meta(pattern=r"^[!-~]+\Z")] | None
 
-_FORMS = {
+_EXPECTED = {
     "host_delays": "hosts with their seconds, such as repo.campus.example=0.2,*=2",
     "timeout": "a number of seconds above 0",
     "keep_pages_days": "a number of days",
@@ -33,7 +33,7 @@ def _usual_home() -> Path:
 
 @dataclass(frozen=True)
 class Settings:
-    """See docs/reference/settings.md. Every process reads these, so they import next to nothing."""
+    """See docs/reference/settings.md. Every process reads these, so this module stays light."""
 
     home: Path = field(default_factory=_usual_home)
     database_url: str | None = field(default=None, repr=False)
@@ -41,10 +41,10 @@ class Settings:
 
     only_hosts: tuple[str, ...] = ()
     allow_private: tuple[str, ...] = ()
-    host_delays: dict[str, _Span] = field(default_factory=dict)
+    host_delays: dict[str, _NonNegative] = field(default_factory=dict)
     timeout: Annotated[float, msgspec.Meta(gt=0, le=1e6)] = 30
     contact: _Key = None
-    keep_pages_days: _Span = 90
+    keep_pages_days: _NonNegative = 90
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     simulated: bool = False
     embedding_model: str = "Xenova/all-MiniLM-L6-v2"
@@ -77,7 +77,7 @@ class Settings:
 
     @classmethod
     def load(cls, environment: Mapping[str, str] = os.environ, **given: object) -> "Settings":
-        """What is `given` outranks the environment."""
+        """Read the settings from the environment. Values that are `given` override it."""
         typed = {
             name.removeprefix(_PREFIX).lower(): text.strip()
             for name, text in environment.items()
@@ -89,7 +89,7 @@ class Settings:
         except msgspec.ValidationError as error:
             # The value is not repeated: it may be a key.
             name = str(error).rpartition("`$.")[2].strip("`").partition("[")[0]
-            form = _FORMS.get(name, "one word in plain ASCII")
+            form = _EXPECTED.get(name, "one word in plain ASCII")
             raise BylineError(f"{_PREFIX}{name.upper()} must be {form}.") from None
 
 

@@ -1,4 +1,9 @@
-"""Connections and transactions, alike on SQLite and Postgres."""
+"""Connections and transactions, which work alike on SQLite and Postgres.
+
+A frozen process must not hold up the others for longer than a lease. So a process sends a heartbeat
+from a thread while it has a transaction open. Long work such as a backup can go on, and only a
+transaction without a heartbeat counts as stalled.
+"""
 
 import os
 import sqlite3
@@ -17,6 +22,23 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 from byline.errors import BylineError
 from models.db.serialization import hashed
 from models.queue import tasks
+
+APPLICATION = "byline"
+"""The name by which Postgres tells Byline's sessions from others."""
+SQLITE_WAIT_S = 120
+_SILENT_SESSIONS = text("""
+    SELECT pid, state_change FROM pg_stat_activity
+    WHERE datname = current_database() AND application_name = :application
+      AND xact_start IS NOT NULL AND wait_event IN ('ClientRead', 'ClientWrite')
+      AND state_change < clock_timestamp() - make_interval(secs => :seconds)
+""")
+_BLOCKED_FROM_OUTSIDE = text("""
+    SELECT 1 FROM pg_stat_activity waiter, pg_stat_activity holder
+    WHERE waiter.datname = current_database() AND waiter.application_name = :application
+      AND waiter.wait_event_type = 'Lock' AND holder.application_name <> :application
+      AND waiter.query_start < clock_timestamp() - make_interval(secs => :seconds)
+      AND holder.pid = ANY(pg_blocking_pids(waiter.pid))
+""")
 
 
 class Database:
@@ -41,7 +63,7 @@ class Database:
         return str(self.url.database if self.embedded else self.url.set(query={}))
 
     def now(self) -> float:
-        """The server's clock, so that leases and paces hold on machines whose clocks differ."""
+        """Return the server's time, so that machines whose clocks differ agree on leases."""
         return time.time() + self._clock_offset
 
     @cached_property
@@ -80,8 +102,8 @@ class Database:
         with self.engine.begin() as connection:
             if file := self.file:
                 # The margin lets a supervisor end a frozen child first.
-                patience = tasks.LEASE_S + two_heartbeats()
-                if not begin_on_sqlite(connection, file, patience):
+                longest_silence = tasks.LEASE_S + two_heartbeats()
+                if not begin_on_sqlite(connection, file, longest_silence):
                     raise _locked(file)
                 with repeating(lambda: touch(file)):
                     yield connection
@@ -92,7 +114,7 @@ class Database:
                     yield connection
 
     def is_stalled(self) -> bool:
-        """Whether a process that shows no sign of life holds a lock or an open transaction."""
+        """Return whether a process without a heartbeat holds a lock or an open transaction."""
         silence = two_heartbeats()
         with self.reading() as connection:
             if not self.file:
@@ -158,27 +180,9 @@ def _tune_sqlite(connection: sqlite3.Connection, _record: object) -> None:
 # A process shows that it is alive, from a thread, for as long as it has a transaction open. So long
 # work such as a backup goes on, and only a transaction that falls silent counts as stalled.
 
-APPLICATION = "byline"
-"""The name by which Postgres tells Byline's sessions from others."""
-SQLITE_WAIT_S = 120
-
-_SILENT_SESSIONS = text("""
-    SELECT pid, state_change FROM pg_stat_activity
-    WHERE datname = current_database() AND application_name = :application
-      AND xact_start IS NOT NULL AND wait_event IN ('ClientRead', 'ClientWrite')
-      AND state_change < clock_timestamp() - make_interval(secs => :seconds)
-""")
-_BLOCKED_FROM_OUTSIDE = text("""
-    SELECT 1 FROM pg_stat_activity waiter, pg_stat_activity holder
-    WHERE waiter.datname = current_database() AND waiter.application_name = :application
-      AND waiter.wait_event_type = 'Lock' AND holder.application_name <> :application
-      AND waiter.query_start < clock_timestamp() - make_interval(secs => :seconds)
-      AND holder.pid = ANY(pg_blocking_pids(waiter.pid))
-""")
-
 
 def two_heartbeats() -> float:
-    """A live process is never silent for this many seconds."""
+    """Return the seconds of silence after which a process counts as frozen."""
     return 2 * tasks.HEARTBEAT_S
 
 
@@ -231,7 +235,7 @@ def kept_alive(connection: Connection) -> Iterator[None]:
 
 
 def silent_sessions(connection: Connection, seconds: float) -> set[tuple[int, datetime]]:
-    """Byline's transactions that Postgres has waited on for so long: process id, and since when."""
+    """Return the process id and start of each Byline transaction that is silent for this long."""
     found = connection.execute(_SILENT_SESSIONS, {"application": APPLICATION, "seconds": seconds})
     return {(pid, since) for pid, since in found}
 
@@ -247,7 +251,7 @@ def is_blocked_from_outside(connection: Connection) -> bool:
 
 
 def touch(path: Path) -> None:
-    """SQLite's writer shows that it is alive by the time of the database's file."""
+    """Send SQLite's heartbeat, which is the modification time of the database file."""
     with suppress(OSError):
         os.utime(path)
 
@@ -255,9 +259,9 @@ def touch(path: Path) -> None:
 def begin_on_sqlite(
     connection: Connection, path: Path, most_silence: float, most_wait: float = SQLITE_WAIT_S
 ) -> bool:
-    """Take the write lock. Gives False once its holder has been silent for so many seconds.
+    """Take the write lock, or return False if its holder is silent for `most_silence` seconds.
 
-    It also gives False when a live holder has kept the lock for `most_wait` seconds.
+    It also returns False when a live holder has kept the lock for `most_wait` seconds.
     """
     driver: Any = connection.connection.driver_connection
     started = time.time()

@@ -1,4 +1,4 @@
-"""Files with personal data are for their owner alone, and are on the disk before they are named."""
+"""Make the files that hold personal data readable by their owner only."""
 
 import os
 import stat
@@ -14,14 +14,14 @@ def make_private(file: Path | int) -> None:
 
 
 def seal(draft: Path) -> None:
-    """Make a draft private, and write it out: some disks only now report that they are full."""
+    """Make a draft private and flush it. Some disks report that they are full only then."""
     make_private(draft)
     with draft.open("r+b") as file:
         os.fsync(file.fileno())
 
 
 def protect_installation(home: Path, database: Path | None) -> None:
-    """Close what every user of the machine can open. What was opened to a group alone stays so."""
+    """Make private the files that all users can open. Access given only to a group is kept."""
     paths = [home / name for name in ("byline.log", "byline.log.1", "indexes")]
     if database:
         paths += [Path(f"{database}{suffix}") for suffix in ("", "-wal", "-shm")]

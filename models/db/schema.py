@@ -1,4 +1,4 @@
-"""Open the database at the schema that this version of Byline needs."""
+"""Open a database at the schema that this version needs, or copy a whole database into another."""
 
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
@@ -15,14 +15,28 @@ from models.discovery import tables as discovery_tables  # noqa: F401
 from models.settings import Settings
 
 REVISION = "0005"
-"""The newest migration. Knowing it spares every start the import of Alembic."""
+"""The newest migration. With it written here, a normal start need not import Alembic."""
 
 METADATA = tables.metadata
 """Every table. A module that declares tables of its own is imported here."""
+_ROWS_AT_ONCE = 2000
+_BULKY_ROWS_AT_ONCE = 100
+_BULKY = frozenset(
+    {
+        "pages",
+        "results",
+        "listings",
+        "works",
+        "index_parts",
+        "analyses",
+        "file_versions",
+        "list_copies",
+    }
+)
 
 
 def is_declared(name: str | None, *_kind_and_parents: object) -> bool:
-    """For Alembic's comparisons: the full-text index is in the migration alone."""
+    """Tell Alembic's comparison to skip the full-text index, which only a migration defines."""
     return not (name or "").startswith(FULL_TEXT)
 
 
@@ -52,7 +66,7 @@ def revision(connection: Connection) -> str | None:
 
 
 def cause(error: DBAPIError) -> str:
-    """The driver's own first line, without the statement."""
+    """Return the first line of the driver's error, without the SQL statement."""
     return str(error.orig).strip().partition("\n")[0].rstrip(".")
 
 
@@ -67,24 +81,8 @@ def _upgrade(connection: Connection, database: Database) -> None:
     command.upgrade(config, "head")
 
 
-_ROWS_AT_ONCE = 2000
-_BULKY_ROWS_AT_ONCE = 100
-_BULKY = frozenset(
-    {
-        "pages",
-        "results",
-        "listings",
-        "works",
-        "index_parts",
-        "analyses",
-        "file_versions",
-        "list_copies",
-    }
-)
-
-
 def copy(source: Database, target: Database) -> dict[str, int]:
-    """Copies one moment of `source`, which may be in use, all or nothing. Counts the rows."""
+    """Copy a snapshot of `source` into an empty database, all or nothing, and count the rows."""
     counts = {}
     with source.snapshot() as reader, target.writing("schema") as writer:
         for table in METADATA.sorted_tables:
@@ -92,7 +90,7 @@ def copy(source: Database, target: Database) -> dict[str, int]:
                 raise BylineError(f"The database {target} is not empty. Give a new one.")
         for table in METADATA.sorted_tables:
             counts[table.name] = 0
-            for rows in _pages(reader, table):
+            for rows in _row_batches(reader, table):
                 writer.execute(insert(table), [row._asdict() for row in rows])
                 counts[table.name] += len(rows)
             if not target.embedded:
@@ -100,7 +98,7 @@ def copy(source: Database, target: Database) -> dict[str, int]:
     return counts
 
 
-def _pages(connection: Connection, table: Table) -> Iterator[Sequence[Row[Any]]]:
+def _row_batches(connection: Connection, table: Table) -> Iterator[Sequence[Row[Any]]]:
     key = list(table.primary_key.columns)
     size = _BULKY_ROWS_AT_ONCE if table.name in _BULKY else _ROWS_AT_ONCE
     first = query = select(table).order_by(*key).limit(size)

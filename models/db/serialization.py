@@ -49,10 +49,10 @@ def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
 
 
 def digest(data: bytes) -> int:
-    """A number that stands for the bytes and fits a signed 64-bit column."""
+    """Return a hash of the bytes that fits a signed 64-bit column."""
     return int.from_bytes(blake2b(data, digest_size=8).digest()) >> 1
 
 
 def hashed(*parts: object) -> int:
-    """An id that every process derives alike from the same values, without asking the database."""
+    """Return an id that every process derives from the same values without asking the database."""
     return digest(msgspec.json.encode(parts))

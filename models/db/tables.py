@@ -1,4 +1,4 @@
-"""The schema. Times are seconds since 1970; a `data` column holds a value packed by `packing`."""
+"""The tables. Times are seconds since 1970. A `data` column holds a `serialization.pack` value."""
 
 from typing import Any
 
@@ -23,7 +23,7 @@ Id = BigInteger().with_variant(Integer, "sqlite")
 
 
 def hashed_id(name: str = "id") -> Column[Any]:
-    """An id that `packing.hashed` derives from what the row stands for."""
+    """Return a key column whose value the program supplies, usually from `hashed`."""
     return Column(name, Id, primary_key=True, autoincrement=False)
 
 

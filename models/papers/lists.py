@@ -1,4 +1,4 @@
-"""Store and load the sources' answers."""
+"""Queries to the sources, and the stored list of listings that answers each."""
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -21,6 +21,8 @@ from byline.results.lists import (
 from models.db.dialects import among, upsert
 from models.db.serialization import digest, hashed, pack, unpack
 from models.db.tables import entries, listings, lists
+
+_YEAR_S = 365.25 * 24 * 3600
 
 
 class QueryKind(StrEnum):
@@ -61,16 +63,13 @@ class Query:
     ask: QueryKind
     value: str
     person: Member | None = None
-    """Whom a search by name seeks."""
+    """The person whom a search by name is for."""
     paper: Listing | None = None
-    """What a search by title seeks."""
+    """The paper that a search by title is for."""
 
     @property
     def id(self) -> int:
         return hashed(self.source, self.ask, self.value)
-
-
-_YEAR_S = 365.25 * 24 * 3600
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +127,7 @@ class SourceAnswer:
 
 
 def _variant(ask: QueryKind, listing: Listing) -> str:
-    """Of two people's exports of one record, neither is known to be the newer, so both speak."""
+    """If two exports of a record differ in author count, store both: either may be the newer."""
     if ask is QueryKind.FILE and listing.native_id and listing.authors.count.exact:
         return f"{listing.authors.count.low} authors"
     return "looked up" if ask in LOOKUPS else "citing" if ask is QueryKind.CITING else ""
@@ -151,15 +150,15 @@ def store_answers(
         old, at, heading = earlier.get(answer.query.id, (None, now, None))
         if old != answer.digest:
             is_file = answer.query.ask is QueryKind.FILE
-            watched = review and old is not None and (is_file or answer.query.ask in PEOPLE)
+            reviewed = review and old is not None and (is_file or answer.query.ask in PEOPLE)
             # The dates of two files are not known, so no growth between them is too fast.
             # Nor is any growth from a list that was known to be short.
             years = math.inf if is_file or _was_short(heading) else (now - at) / _YEAR_S
-            if watched and _hold(connection, answer, now, years):
+            if reviewed and _hold(connection, answer, now, years):
                 continue
             changed.append(answer)
         accepted.append(
-            _identity(answer.query)
+            _key_columns(answer.query)
             | {"data": pack(ListHeader.of(answer.found)), "digest": answer.digest}
             | {"fetched_at": now, "failure": None, "held": None}
         )
@@ -172,10 +171,10 @@ def store_answers(
 
 def store_failure(connection: Connection, query: Query, failure: ListFailure) -> None:
     """Record why a query got no answer. An earlier answer stays."""
-    upsert(connection, lists, [_identity(query) | {"failure": pack(failure)}])
+    upsert(connection, lists, [_key_columns(query) | {"failure": pack(failure)}])
 
 
-def _identity(query: Query) -> dict[str, object]:
+def _key_columns(query: Query) -> dict[str, object]:
     roster_id = int(query.value.partition(":")[0]) if query.ask is QueryKind.FILE else None
     asked = f"{query.ask}:{query.value}"
     return {"id": query.id, "source": query.source, "query": asked, "roster_id": roster_id}
@@ -195,15 +194,15 @@ def _hold(connection: Connection, answer: SourceAnswer, now: float, years: float
 
 
 def _write_entries(connection: Connection, answers: Sequence[SourceAnswer], now: float) -> None:
-    said = {number: (a.found.source, data) for a in answers for number, data, _ in a.packed}
-    if not said:
+    records = {number: (a.found.source, data) for a in answers for number, data, _ in a.packed}
+    if not records:
         return
-    query = select(listings.c.id, listings.c.digest).where(among(listings.c.id, said))
+    query = select(listings.c.id, listings.c.digest).where(among(listings.c.id, records))
     stored = dict(connection.execute(query.where(~listings.c.retired)).all())
     fresh = [
         {"id": number, "source": source, "digest": content, "data": data, "seen_at": now}
         | {"retired": False, "matched": False}
-        for number, (source, data) in said.items()
+        for number, (source, data) in records.items()
         if stored.get(number) != (content := digest(data))
     ]
     upsert(connection, listings, fresh)
@@ -223,11 +222,11 @@ def _clear(connection: Connection, list_ids: Collection[int]) -> set[int]:
 
 
 def _retire_unlisted(connection: Connection, listing_ids: Collection[int]) -> None:
-    """A listing that no list holds any longer stops speaking for its work. Decisions keep it."""
+    """Retire the listings that are in no list. They stay stored, since decisions refer to them."""
     if listing_ids:
         listed = select(1).where(entries.c.listing_id == listings.c.id).exists()
         unlisted = update(listings).where(among(listings.c.id, listing_ids), ~listed)
-        # One that never had a work leaves none to describe anew.
+        # If it never had a work, there is nothing to match again.
         connection.execute(unlisted.values(retired=True, matched=listings.c.work_id.is_(None)))
 
 
@@ -295,22 +294,22 @@ def held_list(connection: Connection, query: Query) -> HeldList | None:
 
 
 def stored_list(connection: Connection, query: Query) -> PublicationList | None:
-    """A query's answer as it came."""
+    """Return a query's answer in the form in which the source gave it."""
     data = connection.scalar(select(lists.c.data).where(lists.c.id == query.id))
     if data is None:
         return None
     found = []
-    for said, counts in connection.execute(
+    for records, counts in connection.execute(
         select(listings.c.data, entries.c.data)
         .join(listings, listings.c.id == entries.c.listing_id)
         .where(entries.c.list_id == query.id)
         .order_by(entries.c.position)
     ):
         row = unpack(counts, ListRow)
-        listing = replace(unpack(said, Listing), citations=row.citations, fwci=row.fwci)
+        listing = replace(unpack(records, Listing), citations=row.citations, fwci=row.fwci)
         found.append(
             replace(listing, citations_by_year=row.citations_by_year, percentile=row.percentile)
         )
     head = unpack(data, ListHeader)
-    said_of_itself = {field.name: getattr(head, field.name) for field in fields(head)}
-    return PublicationList(query.source, tuple(found), **said_of_itself)
+    header_fields = {field.name: getattr(head, field.name) for field in fields(head)}
+    return PublicationList(query.source, tuple(found), **header_fields)

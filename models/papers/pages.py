@@ -1,4 +1,4 @@
-"""Description pages: fetched once for everyone, and kept compressed."""
+"""Papers' description pages, which are fetched once for everyone, and what was read from them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
@@ -15,7 +15,7 @@ from models.db.serialization import compress, decompress, digest, hashed, pack, 
 from models.db.tables import extractions, listings, pages
 
 RECHECK_S = 30 * 24 * 3600
-"""A page, or a lookup, that left a byline open is not asked for again sooner."""
+"""The time before a page or a lookup that gave no whole author list is tried again."""
 
 
 def page_id(url: str) -> int:
@@ -24,7 +24,7 @@ def page_id(url: str) -> int:
 
 @dataclass(frozen=True, slots=True)
 class PageRequest:
-    """A fetch task. The validators are those of the copy that is stored."""
+    """The payload of a fetch task. `etag` and `last_modified` are those of the stored copy."""
 
     url: str
     etag: str | None = None
@@ -36,7 +36,7 @@ class PageRequest:
     sites: tuple[str, ...] = ()
     """If any are given, no hop may leave them."""
     anew: bool = False
-    """Whether no stored copy will do, because the last one may have broken off."""
+    """Whether to ignore stored copies, because the last one may have been cut short."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ class Fetched:
     last_modified: str | None
     digest: int
     body: bytes
-    """Compressed."""
+    """The body, compressed."""
 
     @classmethod
     def of(cls, url: str, final_url: str, body: bytes, headers: Sequence[str | None]) -> "Fetched":
@@ -72,7 +72,7 @@ class Unfetched:
     url: str
     failure: str
     lasting: bool
-    """Whether asking again soon would give the same, as with a 404 or robots.txt."""
+    """Whether trying again soon would fail in the same way, as with a 404 or robots.txt."""
 
 
 Outcome = Fetched | Unchanged | Unfetched
@@ -104,7 +104,7 @@ class StoredPage:
 
 
 def store(connection: Connection, outcomes: Sequence[Outcome], now: float) -> None:
-    """A failure leaves an earlier copy of the page in place."""
+    """Store the outcomes of fetches. A failure leaves an earlier copy of the page in place."""
     for kind in (Fetched, Unchanged, Unfetched):
         rows = [
             {"id": page_id(each.url), "fetched_at": now, "failure": None, "lasting": False}
@@ -132,7 +132,7 @@ def load(connection: Connection, ids: Iterable[int]) -> dict[int, StoredPage]:
 
 
 def copy_of(connection: Connection, final_url: str, url: str, since: float) -> Fetched | None:
-    """A page that another link led to since then, as if `url` had fetched it."""
+    """Return the page at `final_url`, if another link fetched it lately, as if `url` had."""
     columns = pages.c["final_url", "final_id", "charset", "etag", "last_modified", "digest", "body"]
     query = select(*columns).where(pages.c.final_id == page_id(final_url), pages.c.url != url)
     usable = query.where(pages.c.fetched_at > since, pages.c.body.is_not(None))
@@ -150,6 +150,8 @@ def drop_bodies(connection: Connection, before: float, limit: int) -> int:
 
 @dataclass(frozen=True, slots=True)
 class StoredExtraction:
+    """The author list that a page gave when it was read for a listing."""
+
     listing_id: int
     """The listing that gave the seeds and the title."""
     title: str
@@ -221,7 +223,7 @@ def extractions_of(connection: Connection, listing_ids: Iterable[int]) -> list[S
 
 
 def outdated_works(connection: Connection, work_ids: Iterable[int]) -> set[int]:
-    """Works with a page that another version of the extractor read, and that can be read again."""
+    """Return the works with a page that an older extractor read, and that can be read again."""
     unchecked = extractions.c.complete & extractions.c.version.in_(VERSIONS_BLIND_TO_BREAKS)
     query = (
         select(listings.c.work_id)

@@ -1,7 +1,10 @@
-"""What each member of a run was scored on.
+"""What each member of a run was scored on: copies of their lists, and versions of their files.
 
-All rosters share the stored lists and works, so these move on after a run has finished. A decision
-scores a person again from their snapshot, so that it changes only what it rules on.
+All rosters share the stored lists and works, so these keep changing after a run has finished. A
+decision scores a person again from their snapshot, so that it changes only what it is about.
+
+A file version's id comes from its content, so an unchanged file is stored once. Only the version in
+use is also among the stored lists, where it can describe works.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -99,7 +102,7 @@ def missing(connection: Connection, run_id: int, researcher_ids: Collection[int]
 def set_final(
     connection: Connection, run_id: int, researcher_ids: Iterable[int], *, final: bool
 ) -> None:
-    """A finished run that opens again for one person must not score the others again."""
+    """Mark who must not be scored again when a finished run is reopened for someone else."""
     theirs = (snapshots.c.run_id == run_id, among(snapshots.c.researcher_id, researcher_ids))
     connection.execute(update(snapshots).where(*theirs).values(final=final))
 

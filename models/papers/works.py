@@ -1,4 +1,4 @@
-"""Works: what their listings, pages and decisions add up to."""
+"""Works. Each is built from its listings, the pages that were read for it, and decisions."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ _AT_ONCE = 200
 
 @dataclass
 class WorkEvidence:
-    """All that speaks for one work."""
+    """Everything from which one work is built."""
 
     listings: dict[int, Listing] = field(default_factory=dict)
     extractions: list[StoredExtraction] = field(default_factory=list)
@@ -75,7 +75,7 @@ def redescribe(connection: Connection, work_ids: Collection[int]) -> None:
 
 
 def of_listings(connection: Connection, listing_ids: Iterable[int]) -> dict[int, int]:
-    """Each listing's work. A work's former id is a listing's, so it leads to the present one."""
+    """Return each listing's work id. A former work id is a listing id, so it can be given too."""
     query = select(listings.c.id, listings.c.work_id).where(listings.c.work_id.is_not(None))
     return dict(connection.execute(query.where(among(listings.c.id, listing_ids))).all())
 
@@ -96,7 +96,7 @@ def load(connection: Connection, work_ids: Iterable[int]) -> dict[int, Work]:
 
 
 def packed_bylines(connection: Connection, work_ids: Iterable[int]) -> dict[int, bytes]:
-    """Left packed: a physicist's bylines together hold millions of names."""
+    """Return author lists still packed, since one physicist's can hold millions of names."""
     query = select(works.c.id, works.c.authors).where(among(works.c.id, work_ids))
     return dict(connection.execute(query).all())
 

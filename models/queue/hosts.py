@@ -1,7 +1,7 @@
-"""Each host's next free time and any block, shared by all crawler processes.
+"""The state of each host that all crawler processes share: its lease, any block, and robots.txt.
 
-A process holds a host while it makes requests there, and paces them itself. It hands the host on
-with the time before which the next request may not start.
+A process holds a host's lease while it sends requests there, and paces them itself. It gives the
+lease back with the time before which the next request may not start.
 """
 
 from collections.abc import Collection, Mapping
@@ -38,7 +38,7 @@ class HostLease:
 
 
 def host_of(url: str) -> str:
-    """The name under which a URL is paced: its host, with the port if that is not the usual one."""
+    """Return the name under which a URL is paced: its host, with the port if that is unusual."""
     parts = urlsplit(url)
     name = (parts.hostname or "").rstrip(".")
     return name if parts.port in {None, 80, 443} else f"{name}:{parts.port}"
@@ -76,7 +76,7 @@ def with_work(connection: Connection, holder: str, now: float, spider: str | Non
 def acquire(
     connection: Connection, names: Collection[str], holder: str, now: float
 ) -> dict[str, HostLease]:
-    """Take those of the hosts that nobody holds."""
+    """Take or renew the lease of each of these hosts that no other process holds."""
     if not names:
         return {}
     new = [{"name": name, "held_until": 0.0, "next_free": 0.0} for name in names]
@@ -94,16 +94,16 @@ def acquire(
 
 
 def release(
-    connection: Connection, turns: Mapping[str, HostLease], holder: str, let_go: Collection[str]
+    connection: Connection, leases: Mapping[str, HostLease], holder: str, given_up: Collection[str]
 ) -> None:
-    """Record where our hosts stand, and let some of them go."""
-    if not turns:
+    """Store the state of the holder's hosts, and end the leases of those in `given_up`."""
+    if not leases:
         return
     ours = and_(hosts.c.name == bindparam("host"), hosts.c.holder == bindparam("us"))
     rows = [
-        {"host": name, "next_free": turn.next_free, "block": turn.block and pack(turn.block)}
-        | {"us": holder, "holder": None if name in let_go else holder}
-        for name, turn in sorted(turns.items())
+        {"host": name, "next_free": lease.next_free, "block": lease.block and pack(lease.block)}
+        | {"us": holder, "holder": None if name in given_up else holder}
+        for name, lease in sorted(leases.items())
     ]
     connection.execute(update(hosts).where(ours), rows)
 

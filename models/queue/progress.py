@@ -1,4 +1,4 @@
-"""A run's tasks as a whole: how far they are, and holding, resuming or dropping them."""
+"""All of a run's tasks together: count their progress, and pause, resume or delete them."""
 
 import time
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ class Progress:
     tallies: tuple[TaskCounts, ...] = ()
     troubles: tuple[FailureCount, ...] = ()
     rate: float | None = None
-    """Tasks ended a second, lately."""
+    """The recent number of tasks ended per second."""
     cost: float = 0.0
     """The seconds that counting took."""
 
@@ -55,7 +55,7 @@ class Progress:
 
     @property
     def seconds_left(self) -> float | None:
-        """For the tasks that are known so far; a later phase adds its own."""
+        """Estimate the time for the tasks known so far. A later phase adds more."""
         return self.pending / self.rate if self.rate else None
 
 
@@ -71,8 +71,8 @@ def count(connection: Connection, run: runs.Run, now: float, before: Progress | 
         total = sum(counts.get((stage, state), 0) for state in TaskState)
         if total:
             tallies.append(TaskCounts(stage, total - parked - done - failed, done, failed, parked))
-    unhappy = tasks.c.state.in_([TaskState.FAILED.value, TaskState.PARKED.value])
-    query = select(tasks.c.stage, tasks.c.cause, func.count()).where(ours, unhappy)
+    unsuccessful = tasks.c.state.in_([TaskState.FAILED.value, TaskState.PARKED.value])
+    query = select(tasks.c.stage, tasks.c.cause, func.count()).where(ours, unsuccessful)
     query = query.group_by(*tasks.c["stage", "cause"]).order_by(func.count().desc(), tasks.c.cause)
     troubles = [
         FailureCount(Stage(s), c, n) for s, c, n in connection.execute(query.limit(_MOST_CAUSES))
@@ -83,7 +83,7 @@ def count(connection: Connection, run: runs.Run, now: float, before: Progress | 
 
 
 def _rate(ended: int, now: float, before: Progress) -> float | None:
-    """Smoothed over about a minute."""
+    """Return the tasks ended per second, smoothed over about a minute."""
     elapsed = now - before.at
     if elapsed <= 0 or ended < before.ended:
         return before.rate
@@ -117,7 +117,7 @@ def has(connection: Connection, run_id: int, *states: TaskState) -> bool:
 
 
 def wake(connection: Connection, run_id: int) -> None:
-    """Open the tasks that began to wait just as what they wait for ended."""
+    """Open the tasks that started to wait at the moment when the task that they wait for ended."""
     wake_unblocked(connection, tasks.c.run_id == run_id)
 
 
@@ -143,7 +143,7 @@ def _needed_by_another_run() -> ColumnElement[bool]:
 
 
 def pause_tasks(connection: Connection, run_id: int) -> None:
-    """Tasks that are under way finish, as do those that another run waits for."""
+    """Pause the open tasks, except those under way and those that another run waits for."""
     idle = (tasks.c.run_id == run_id, is_in(TaskState.OPEN), tasks.c.lease.is_(None))
     holding = update(tasks).where(*idle, ~_needed_by_another_run())
     connection.execute(holding.values(state=TaskState.PAUSED.value))
@@ -157,11 +157,11 @@ def resume_tasks(connection: Connection, run_id: int) -> None:
 def drop(connection: Connection, run_id: int) -> None:
     """Delete a run's tasks, but pass on those that another run waits for."""
     waiter = tasks.alias()
-    heir = select(func.max(waiter.c.run_id)).where(
+    new_owner = select(func.max(waiter.c.run_id)).where(
         is_in(TaskState.WAITING, waiter),
         waiter.c.waits_for == tasks.c.id,
         waiter.c.run_id != run_id,
     )
     pending = (tasks.c.run_id == run_id, is_in(TaskState.OPEN), _needed_by_another_run())
-    connection.execute(update(tasks).where(*pending).values(run_id=heir.scalar_subquery()))
+    connection.execute(update(tasks).where(*pending).values(run_id=new_owner.scalar_subquery()))
     connection.execute(delete(tasks).where(tasks.c.run_id == run_id))

@@ -36,6 +36,9 @@ MOST_ATTEMPTS = 3
 """A task whose process died this often is set aside."""
 NO_HOST = ""
 """The host of a task that a worker runs."""
+OFFER_S = 10.0
+"""A batch that was put on the queue and not taken up by then is put there again."""
+_LOOK_AHEAD = 400
 
 
 class Stage(StrEnum):
@@ -66,7 +69,7 @@ class TaskState(StrEnum):
     WAITING = "waiting"
     PAUSED = "paused"
     PARKED = "parked"
-    """Ended for now: a budget is spent or a host asked us to stay away, until `due`."""
+    """Postponed until `due`, because a budget is spent or a host asked for a long pause."""
     DONE = "done"
     FAILED = "failed"
 
@@ -123,7 +126,12 @@ SET_ASIDE = TaskOutcome(TaskState.FAILED, "it crashed or hung the process that t
 
 
 def enqueue(
-    connection: Connection, orders: Iterable[NewTask], *, run_id: int, priority: int, since: float
+    connection: Connection,
+    new_tasks: Iterable[NewTask],
+    *,
+    run_id: int,
+    priority: int,
+    since: float,
 ) -> None:
     """Add tasks for a run that started at `since`.
 
@@ -131,33 +139,33 @@ def enqueue(
     task passes to this run if that makes it more urgent, or frees it from a pause.
     """
     rows = {
-        order.id: {
-            "id": order.id,
+        task.id: {
+            "id": task.id,
             "run_id": run_id,
-            "stage": order.stage.value,
-            "host": order.host,
-            "spider": order.spider,
-            "priority": priority + order.urgency,
-            "state": (TaskState.OPEN if order.waits_for is None else TaskState.WAITING).value,
+            "stage": task.stage.value,
+            "host": task.host,
+            "spider": task.spider,
+            "priority": priority + task.urgency,
+            "state": (TaskState.OPEN if task.waits_for is None else TaskState.WAITING).value,
             "due": 0.0,
             "attempts": 0,
-            "payload": pack(order.payload),
-            "waits_for": order.waits_for,
+            "payload": pack(task.payload),
+            "waits_for": task.waits_for,
             "since": since,
         }
-        for order in sorted(orders, key=lambda order: (order.id, -order.urgency))
+        for task in sorted(new_tasks, key=lambda task: (task.id, -task.urgency))
     }
     if not rows:
         return
     statement = insert(connection, tasks)
     new = statement.excluded
-    afresh = or_(tasks.c.finished_at < bindparam("since"), is_in(TaskState.PAUSED))
+    reopens = or_(tasks.c.finished_at < bindparam("since"), is_in(TaskState.PAUSED))
     renewed = ("host", "state", "due", "attempts", "payload", "waits_for", "cause", "finished_at")
-    changes = {name: case((afresh, new[name]), else_=tasks.c[name]) for name in renewed}
+    changes = {name: case((reopens, new[name]), else_=tasks.c[name]) for name in renewed}
     statement = statement.on_conflict_do_update(
         index_elements=[tasks.c.id],
         set_=changes | {"run_id": new.run_id, "priority": new.priority},
-        where=or_(afresh, and_(tasks.c.finished_at.is_(None), new.priority < tasks.c.priority)),
+        where=or_(reopens, and_(tasks.c.finished_at.is_(None), new.priority < tasks.c.priority)),
     )
     connection.execute(statement, list(rows.values()))
     if waiting := [row["id"] for row in rows.values() if row["waits_for"] is not None]:
@@ -195,7 +203,7 @@ def expire_leases(connection: Connection, pid: int) -> int:
 
 
 def still_held(connection: Connection, claimed: Collection[Task]) -> set[int]:
-    """Lock the tasks whose leases are still ours, and give their ids."""
+    """Lock the tasks whose leases this process still holds, and return their ids."""
     leases = {task.id: task.lease for task in claimed}
     query = select(tasks.c.id, tasks.c.lease).where(among(tasks.c.id, leases))
     rows = connection.execute(query.order_by(tasks.c.id).with_for_update())
@@ -209,7 +217,7 @@ def renew(connection: Connection, claimed: Collection[Task], now: float) -> set[
 
 
 def release(connection: Connection, claimed: Collection[Task], **changes: object) -> None:
-    """Hand tasks back untried."""
+    """Give tasks back without counting the attempt."""
     connection.execute(
         update(tasks)
         .where(among(tasks.c.id, still_held(connection, claimed)))
@@ -217,16 +225,16 @@ def release(connection: Connection, claimed: Collection[Task], **changes: object
     )
 
 
-def end(connection: Connection, endings: Mapping[int, TaskOutcome], now: float) -> None:
+def end(connection: Connection, outcomes: Mapping[int, TaskOutcome], now: float) -> None:
     """End tasks that `still_held` has locked, and open those that waited for them."""
-    alike: dict[TaskOutcome, list[int]] = {}
-    for task_id, ending in endings.items():
-        alike.setdefault(ending, []).append(task_id)
-    for ending, ids in alike.items():
-        outcome = {"state": ending.state.value, "cause": ending.cause, "due": ending.until}
-        changed = update(tasks).values(lease=None, finished_at=now, **outcome)
+    ids_by_outcome: dict[TaskOutcome, list[int]] = {}
+    for task_id, outcome in outcomes.items():
+        ids_by_outcome.setdefault(outcome, []).append(task_id)
+    for outcome, ids in ids_by_outcome.items():
+        values = {"state": outcome.state.value, "cause": outcome.cause, "due": outcome.until}
+        changed = update(tasks).values(lease=None, finished_at=now, **values)
         connection.execute(changed.where(among(tasks.c.id, ids)))
-    waiters = update(tasks).where(is_in(TaskState.WAITING), among(tasks.c.waits_for, endings))
+    waiters = update(tasks).where(is_in(TaskState.WAITING), among(tasks.c.waits_for, outcomes))
     connection.execute(waiters.values(state=TaskState.OPEN.value))
 
 
@@ -282,14 +290,10 @@ BATCH_SIZES = {
     Stage.PROFILE: 1,
     Stage.INDEX: 1,
 }
-OFFER_S = 10.0
-"""A batch that was put on the queue and not taken up by then is put there again."""
-
-_LOOK_AHEAD = 400
 
 
 def next_batches(connection: Connection, now: float, most: int) -> list[list[int]]:
-    """The ids of the most urgent batches. A task whose process once died goes alone."""
+    """Return the task ids of the most urgent batches. A task whose process died goes alone."""
     query = select(*tasks.c["id", "run_id", "stage", "attempts"])
     query = query.where(is_in(TaskState.OPEN), tasks.c.host == NO_HOST, tasks.c.due <= now)
     batches: list[list[int]] = []
@@ -307,7 +311,7 @@ def next_batches(connection: Connection, now: float, most: int) -> list[list[int
 
 
 def mark_offered(connection: Connection, ids: Iterable[int], now: float) -> set[int]:
-    """Keep other dispatchers off these tasks for a while. Gives those that none had taken."""
+    """Hide tasks from other dispatchers for a while. Returns those that were still free."""
     free = select(tasks.c.id).where(
         among(tasks.c.id, ids), is_in(TaskState.OPEN), tasks.c.due <= now
     )

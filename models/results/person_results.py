@@ -1,4 +1,4 @@
-"""Results: a person's assessment and scores. One is never changed, so each figure has a history."""
+"""Each person's assessment and scores. A stored result never changes: new input makes a new one."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -23,7 +23,7 @@ _PAGE = 500
 @dataclass(frozen=True, slots=True)
 class NewResult:
     id: int
-    """A hash of all that went in, so unchanged input finds its result already there."""
+    """A hash of all the input, so that unchanged input finds its result already stored."""
     researcher_id: int
     assessment: Assessment
     items: tuple[CountedPaper, ...]
@@ -92,7 +92,7 @@ def _upper_end(value: Range | None) -> float | None:
 
 
 def _store_authorships(connection: Connection, new: Sequence[NewResult]) -> None:
-    """Former ones stay: an undoing, or another roster, can rest on an earlier result."""
+    """Earlier authorships stay, since an undone decision or another roster may need them."""
     places = {
         (each.researcher_id, number_of(item.listings[0])): paper.position
         for each in new
@@ -132,7 +132,7 @@ def assigned(connection: Connection, run_id: int, researcher_ids: Iterable[int])
 
 
 @dataclass(frozen=True, slots=True)
-class _Dating:
+class _UndatedFlag:
     """The one field of the `data` column that a table of many people needs."""
 
     undated: bool = False
@@ -148,7 +148,7 @@ def dates(
         .where(members.c.run_id == run_id, among(members.c.researcher_id, researcher_ids))
     )
     rows = connection.execute(query)
-    return {number: (as_of, unpack(data, _Dating).undated) for number, as_of, data in rows}
+    return {number: (as_of, unpack(data, _UndatedFlag).undated) for number, as_of, data in rows}
 
 
 def of_run(
@@ -158,7 +158,7 @@ def of_run(
     with_items: bool,
     researcher_ids: Iterable[int] | None = None,
 ) -> Iterator[StoredResult]:
-    """In the roster's order, a page at a time, so that memory does not grow with the roster."""
+    """Yield results in the roster's order, reading a page at a time to keep memory low."""
     columns = [*members.c["position", "researcher_id", "as_of", "data"], results.c.data]
     # For a few people, "+ 0" keeps the database from walking the whole run in its order.
     place = members.c.position if researcher_ids is None else members.c.position + 0

@@ -1,4 +1,4 @@
-"""Filter, sort, page and tally a run's lines. Nothing here reads a result's papers."""
+"""The table of a run's results, with one row for each member: store, filter, sort and count it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -29,12 +29,16 @@ from byline.results.units import FEWEST_FOR_QUARTILES, FieldFigures
 from models.db.dialects import among, upsert
 from models.db.serialization import hashed
 from models.db.tables import line_figures, lines, members, scores
-from models.db.tables import line_figures as figures
 from models.results import person_results
 from models.rosters import appeals, runs
 from models.rosters.runs import Enrolment, Run, moment
 
 UNSCORED = "unscored"
+UNITS = ("institution", "department", "field")
+CONTESTED, CHANGED = "contested", "changed"
+BY_ROSTER, BY_NAME = "", "name"
+_MOST_WORDS = 8
+Figures = dict[str, Range | None]
 
 
 def add_members(
@@ -69,10 +73,10 @@ def store_figures(connection: Connection, run: Run, researcher_ids: Collection[i
         .join(scores, scores.c.result_id == members.c.result_id)
         .where(members.c.run_id == run.id, among(members.c.researcher_id, researcher_ids))
     )
-    figures = connection.execute(query).all()
-    upsert(connection, line_figures, [row._asdict() for row in figures])
+    scored = connection.execute(query).all()
+    upsert(connection, line_figures, [row._asdict() for row in scored])
     own: dict[int, list[tuple[object, ...]]] = {}
-    for _, number, *figure in figures:
+    for _, number, *figure in scored:
         own.setdefault(number, []).append(tuple(figure))
     rows = []
     for each in person_results.of_run(
@@ -94,18 +98,9 @@ def store_figures(connection: Connection, run: Run, researcher_ids: Collection[i
         connection.execute(update(lines).where(*theirs), rows)
 
 
-UNITS = ("institution", "department", "field")
-CONTESTED, CHANGED = "contested", "changed"
-BY_ROSTER, BY_NAME = "", "name"
-
-_MOST_WORDS = 8
-
-Figures = dict[str, Range | None]
-
-
 @dataclass(frozen=True, slots=True)
 class ResultFilter:
-    """What is empty lets everyone through."""
+    """Which rows to show. An empty field matches everyone."""
 
     search: str = ""
     institution: str = ""
@@ -143,26 +138,26 @@ class ResultCounts:
         return self.statuses.total()
 
 
-def _passing(connection: Connection, run: Run, sieve: ResultFilter) -> ColumnElement[bool]:
+def _condition(connection: Connection, run: Run, filters: ResultFilter) -> ColumnElement[bool]:
     tests = [lines.c.run_id == run.id]
-    tests += [lines.c[c] == value for c in (*UNITS, "outcome") if (value := getattr(sieve, c))]
-    tests += [lines.c.folded.contains(word) for word in words(sieve.search)[:_MOST_WORDS]]
-    if sieve.status == CONTESTED:
+    tests += [lines.c[c] == value for c in (*UNITS, "outcome") if (value := getattr(filters, c))]
+    tests += [lines.c.folded.contains(word) for word in words(filters.search)[:_MOST_WORDS]]
+    if filters.status == CONTESTED:
         tests.append(among(lines.c.researcher_id, appeals.contested(connection, run)))
-    elif sieve.status == CHANGED:
+    elif filters.status == CHANGED:
         earlier, before = runs.previous_run(connection, run), lines.alias()
         theirs = before.c.researcher_id == lines.c.researcher_id
         differs = (before.c.run_id == (earlier or run).id, before.c.digest != lines.c.digest)
         tests.append(select(1).where(theirs, *differs).exists())
-    elif sieve.status:
-        tests.append(lines.c.status == sieve.status)
+    elif filters.status:
+        tests.append(lines.c.status == filters.status)
     return and_(*tests)
 
 
-def count_results(connection: Connection, run: Run, sieve: ResultFilter) -> ResultCounts:
+def count_results(connection: Connection, run: Run, filters: ResultFilter) -> ResultCounts:
     kinds, found = lines.c["status", "outcome", "source"], ResultCounts()
     query: Select[*tuple[Any, ...]] = (
-        select(*kinds, func.count()).where(_passing(connection, run, sieve)).group_by(*kinds)
+        select(*kinds, func.count()).where(_condition(connection, run, filters)).group_by(*kinds)
     )
     for status, outcome, source, people in connection.execute(query):
         found.statuses[status] += people
@@ -179,19 +174,22 @@ def units(connection: Connection, run: Run, level: str) -> list[str]:
 def researcher_ids(
     connection: Connection,
     run: Run,
-    sieve: ResultFilter,
+    filters: ResultFilter,
     order: str = BY_ROSTER,
     *,
     reverse: bool = False,
     limit: int | None = None,
     offset: int = 0,
 ) -> list[int]:
-    """By an index, the greatest lower end comes first, and an unknown figure always last."""
-    query: Select[Any] = select(lines.c.researcher_id).where(_passing(connection, run, sieve))
+    """Return the matching ids. An index sorts by lower bound, highest first, with unknowns last."""
+    query: Select[Any] = select(lines.c.researcher_id).where(_condition(connection, run, filters))
     if order in run.method.keys:
-        theirs = (figures.c.key == order, figures.c.researcher_id == lines.c.researcher_id)
-        query = query.outerjoin(figures, and_(figures.c.run_id == run.id, *theirs))
-        by = (figures.c.low.asc() if reverse else figures.c.low.desc()).nulls_last()
+        theirs = (
+            line_figures.c.key == order,
+            line_figures.c.researcher_id == lines.c.researcher_id,
+        )
+        query = query.outerjoin(line_figures, and_(line_figures.c.run_id == run.id, *theirs))
+        by = (line_figures.c.low.asc() if reverse else line_figures.c.low.desc()).nulls_last()
     else:
         column = lines.c.folded if order == BY_NAME else lines.c.position
         by = column.desc() if reverse else column.asc()
@@ -204,14 +202,14 @@ def _range(low: float | None, high: float | None) -> Range | None:
 
 
 def _of_keys(run: Run, keys: Iterable[str]) -> ColumnElement[bool]:
-    return (figures.c.run_id == run.id) & figures.c.key.in_(keys)
+    return (line_figures.c.run_id == run.id) & line_figures.c.key.in_(keys)
 
 
 def rows(connection: Connection, run: Run, ids: Sequence[int]) -> dict[int, ResultRow]:
-    """In the order of `ids`, less those who are not in the run."""
+    """Return the rows in the order of `ids`, leaving out anyone who is not in the run."""
     shown: dict[int, Figures] = {number: dict.fromkeys(run.method.keys) for number in ids}
-    query = select(*figures.c["researcher_id", "key", "low", "high"])
-    query = query.where(_of_keys(run, run.method.keys), among(figures.c.researcher_id, ids))
+    query = select(*line_figures.c["researcher_id", "key", "low", "high"])
+    query = query.where(_of_keys(run, run.method.keys), among(line_figures.c.researcher_id, ids))
     for number, key, low, high in connection.execute(query):
         shown[number][key] = _range(low, high)
     query = select(
@@ -234,7 +232,7 @@ def scored_rows(connection: Connection, run: Run, ids: Sequence[int]) -> dict[in
 
 
 def fields(connection: Connection, run: Run) -> list[FieldFigures]:
-    """Without their spreads; in alphabetical order, the nameless last."""
+    """Return the fields in alphabetical order, the unnamed one last, without distributions."""
     kinds = lines.c["field", "source"]
     query: Select[*tuple[Any, ...]] = (
         select(*kinds, func.count()).where(lines.c.run_id == run.id).group_by(*kinds)
@@ -271,14 +269,14 @@ def with_spreads(
 def _values(
     connection: Connection, run: Run, names: Sequence[str], keys: Sequence[str]
 ) -> dict[tuple[str, str], list[Range | None]]:
-    """By field and index. Equal figures are counted in SQL, since most are shared by many."""
-    kinds = (lines.c.field, *figures.c["key", "low", "high"])
+    """Return the figures by field and index. SQL counts equal ones, since there are many."""
+    kinds = (lines.c.field, *line_figures.c["key", "low", "high"])
     # "+ 0" has SQLite start from these fields' people, and not from everyone's figures.
     who = (
         lines.c.researcher_id + 0 if connection.dialect.name == "sqlite" else lines.c.researcher_id
     )
-    theirs = _of_keys(run, keys) & (figures.c.researcher_id == who)
-    query: Select[*tuple[Any, ...]] = select(*kinds, func.count()).join(figures, theirs)
+    theirs = _of_keys(run, keys) & (line_figures.c.researcher_id == who)
+    query: Select[*tuple[Any, ...]] = select(*kinds, func.count()).join(line_figures, theirs)
     query = query.where(lines.c.run_id == run.id, lines.c.field.in_(names)).group_by(*kinds)
     values: dict[tuple[str, str], list[Range | None]] = defaultdict(list)
     for name, key, low, high, people in connection.execute(query).all():

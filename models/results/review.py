@@ -36,7 +36,7 @@ def queue(
     offset: int = 0,
     topic: QuestionKind | None = None,
 ) -> list[tuple[int, Question]]:
-    """Questions with the researchers whom they concern, the weightiest first."""
+    """Return questions with their researchers' ids, those with the largest effect first."""
     query = select(questions.c.researcher_id, questions.c.data).where(questions.c.run_id == run_id)
     if topic:
         query = query.where(questions.c.topic == topic.value)
@@ -48,7 +48,7 @@ def queue(
 def profiles(
     connection: Connection, run_id: int, asked: Sequence[tuple[int, Question]]
 ) -> dict[int, Sequence[RankedCandidate]]:
-    """Those to choose among, for each researcher whose identity is in question."""
+    """Return the profiles to choose from, for each researcher whose identity is in question."""
     unknown = [who for who, question in asked if question.topic is QuestionKind.IDENTITY]
     stored = of_run(connection, run_id, with_items=False, researcher_ids=unknown)
     return {each.researcher_id: each.assessment.options for each in stored if each.assessment}

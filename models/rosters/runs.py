@@ -16,14 +16,14 @@ from models.db.tables import members, rosters, runs
 from models.papers.lists import Query
 from models.queue import tasks
 
-_PRIORITIES_A_CLASS = 1000
+_PRIORITY_STEP = 1000
 
 
 class RunState(StrEnum):
     RUNNING = "running"
     PAUSED = "paused"
     PARKED = "parked"
-    """Scored on what there is. It starts again when a budget or a host allows."""
+    """Scored on the data so far. It starts again when a budget or a host allows."""
     DONE = "done"
     CANCELLED = "cancelled"
     SUPERSEDED = "superseded"
@@ -79,14 +79,14 @@ class Run:
     resume_at: float | None
     parked_because: str | None
 
-    def enqueue(self, connection: Connection, orders: Iterable[tasks.NewTask]) -> None:
+    def enqueue(self, connection: Connection, new_tasks: Iterable[tasks.NewTask]) -> None:
         tasks.enqueue(
-            connection, orders, run_id=self.id, priority=self.priority, since=self.started_at
+            connection, new_tasks, run_id=self.id, priority=self.priority, since=self.started_at
         )
 
 
 def title_of(run: Run) -> str:
-    """A roster that is known by its path shows its file's name alone."""
+    """Return the roster's name to show. If that is a path, only the file's name is shown."""
     path = PurePath(run.roster)
     return path.stem if path.is_absolute() else run.roster
 
@@ -140,28 +140,30 @@ def in_state(*states: RunState) -> ColumnElement[bool]:
 def start(
     connection: Connection, roster: int, method: Method, size: int, now: float, *, refresh: bool
 ) -> Run:
-    """A new run; or the roster's unfinished one with this method, which carries on."""
+    """Create a run, or reopen the roster's unfinished run if that has the same method."""
     unfinished = unfinished_of_roster(connection, roster)
     earlier = next((run for run in unfinished if run.method == method), None)
     values = {
-        # Each tenfold of size is a class of its own, so a department passes a national run.
-        "priority": len(str(size)) * _PRIORITIES_A_CLASS,
+        # Smaller rosters go first: priority drops a step for each tenfold rise in size.
+        "priority": len(str(size)) * _PRIORITY_STEP,
         "fresh_since": (earlier and earlier.fresh_since) or (now if refresh else 0.0),
     }
     if earlier:
         change(connection, earlier.id, **values)
         return reopen(connection, earlier.id, now)
-    new = insert(runs).values(roster_id=roster, method=pack(method), **values, **_opening(now))
+    new = insert(runs).values(
+        roster_id=roster, method=pack(method), **values, **_opening_values(now)
+    )
     return find(connection, runs.c.id == connection.scalars(new.returning(runs.c.id)).one())[0]
 
 
 def reopen(connection: Connection, run_id: int, now: float) -> Run:
     phase = case((IS_EVALUATION, Phase.LIST.value), else_=runs.c.phase)
-    change(connection, run_id, **_opening(now) | {"phase": phase})
+    change(connection, run_id, **_opening_values(now) | {"phase": phase})
     return find(connection, runs.c.id == run_id)[0]
 
 
-def _opening(now: float) -> dict[str, object]:
+def _opening_values(now: float) -> dict[str, object]:
     cleared = dict.fromkeys(["finished_at", "resume_at", "parked_because", "progress"])
     return cleared | {"state": RunState.RUNNING.value, "phase": Phase.LIST.value, "started_at": now}
 
@@ -241,7 +243,7 @@ def runs_that_scored(connection: Connection, roster_id: int, researcher_id: int)
 def latest_scoring(
     connection: Connection, researcher_ids: Iterable[int]
 ) -> list[tuple[Run, list[int]]]:
-    """The runs that are their roster's latest to have scored some of these people, and whom."""
+    """Return each roster's latest run that scored some of these people, with their ids."""
     query = (
         select(members.c.researcher_id, func.max(members.c.run_id))
         .join(runs, runs.c.id == members.c.run_id)

@@ -14,7 +14,7 @@ KEPT_S = 6 * 3600
 def keep(
     connection: Connection, holder: str, files: Iterable[tuple[str, bytes]], now: float
 ) -> int:
-    """Gives the number of the draft that they make up."""
+    """Store the files as a new draft, and return its number."""
     drop_stale(connection, now)
     draft = 1 + secrets.randbelow(10**15)
     for position, (name, data) in enumerate(files):
@@ -24,7 +24,7 @@ def keep(
 
 
 def names(connection: Connection, draft: int, holder: str, now: float) -> list[str]:
-    """In the order of their positions."""
+    """Return the names of a draft's files, in order."""
     good = (uploads.c.holder == holder, uploads.c.created_at > now - KEPT_S)
     query = select(uploads.c.name).where(uploads.c.draft_id == draft, *good)
     return list(connection.scalars(query.order_by(uploads.c.position)))

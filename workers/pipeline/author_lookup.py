@@ -1,4 +1,4 @@
-"""Where a work's whole author list may be had, the cheapest place first."""
+"""The locate stage: search for a work's whole author list, one source or page at a time."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -32,12 +32,14 @@ _OPENALEX_CUT = 100
 _LONGEST_URL = 2000
 _RESOLVERS = frozenset({"doi.org", "dx.doi.org", "www.doi.org"})
 _FILES = (".ps", ".gz", ".zip", ".doc", ".docx")
+_MOST_READS = 2
+"""How often one run reads a page that breaks off. The next run asks for it again."""
 
 
 def lookup_targets(
     listings: Sequence[Listing], settings: Settings, *, services: bool
 ) -> list[Query | str]:
-    """Queries and URLs: batch lookups, the pages that are linked, a search by title, then PDFs."""
+    """Return where to look, cheapest first: services, linked pages, a title search, then PDFs."""
     ranked = listings_by_trust(listings)
     doi = next((listing.doi for listing in ranked if listing.doi), None)
     links = _page_urls(
@@ -47,7 +49,7 @@ def lookup_targets(
     pdfs = [url for url in links if _names_a_pdf(url) and reads_pdfs()][:MOST_PDFS]
     if not services:
         return [*urls, *pdfs]
-    return [*_lookups(ranked, doi), *urls, *([] if doi else _title_search(ranked)), *pdfs]
+    return [*_batch_queries(ranked, doi), *urls, *([] if doi else _title_search(ranked)), *pdfs]
 
 
 @cache
@@ -59,7 +61,7 @@ def _names_a_pdf(url: str) -> bool:
     return urlsplit(url).path.lower().endswith(".pdf")
 
 
-def _lookups(ranked: Sequence[Listing], doi: str | None) -> Iterator[Query]:
+def _batch_queries(ranked: Sequence[Listing], doi: str | None) -> Iterator[Query]:
     for listing in ranked:
         cut = len(listing.authors.people) + len(listing.authors.groups) >= _OPENALEX_CUT // 2
         if listing.source == "openalex" and listing.native_id and cut:
@@ -97,7 +99,7 @@ def page_url(url: str, settings: Settings) -> str | None:
 
 
 def anchor(listings: Mapping[int, Listing]) -> tuple[int, Listing]:
-    """The listing whose title and names make the best seeds, with its id."""
+    """Return the listing whose title and names make the best seeds, with its id."""
     ranked = listings_by_trust(list(listings.values()))
     best = max(ranked, key=lambda each: (each.authors.from_start, len(seeds(each))))
     return next((number, each) for number, each in listings.items() if each is best)
@@ -108,7 +110,7 @@ def seeds(listing: Listing) -> list[str]:
 
 
 def seeds_and_cut(listing: Listing) -> list[str]:
-    """A closing ellipsis tells the extractor that a list of the seeds alone is not whole."""
+    """Return the seeds. If the list is cut, add "...", so that they are not taken as all of it."""
     byline = listing.authors
     return [*seeds(listing), "..."] if byline.cut and byline.from_start else seeds(listing)
 
@@ -118,43 +120,41 @@ def _seeds_only(byline: AuthorList) -> AuthorList:
     return replace(byline, people=byline.people[:MOST_SEEDS], cut=byline.cut or longer)
 
 
-_MOST_READINGS = 2
-"""How often one run reads a page that breaks off. The next run asks for it again."""
-
-
 @dataclass(frozen=True, slots=True)
 class AuthorLookup:
-    """A locate or extract task: one work's search for its authors."""
+    """The payload of a locate or extract task: the search for one work's authors."""
 
     listing_id: int
-    """A listing stands for the work, whose own id can change meanwhile."""
+    """A listing identifies the work, because the work's own id can change during the search."""
     urgency: int
     tried: tuple[int, ...] = ()
-    """The lists and pages looked at so far in this run, the one at hand last."""
+    """The ids of the lists and pages tried in this run. The current one is last."""
 
 
-def _by_work(connection: Connection, quests: Sequence[AuthorLookup]) -> dict[int, AuthorLookup]:
-    """Each work's most urgent quest."""
-    work_of = works.of_listings(connection, (quest.listing_id for quest in quests))
-    ordered = sorted(quests, key=lambda quest: -quest.urgency)
-    return {work_of[quest.listing_id]: quest for quest in ordered if quest.listing_id in work_of}
+def _by_work(connection: Connection, lookups: Sequence[AuthorLookup]) -> dict[int, AuthorLookup]:
+    """Return each work's most urgent lookup."""
+    work_of = works.of_listings(connection, (lookup.listing_id for lookup in lookups))
+    ordered = sorted(lookups, key=lambda lookup: -lookup.urgency)
+    return {
+        work_of[lookup.listing_id]: lookup for lookup in ordered if lookup.listing_id in work_of
+    }
 
 
 def queue_next_lookup(
     connection: Connection, batch: TaskBatch, asked: Sequence[AuthorLookup]
 ) -> dict[int, works.WorkEvidence]:
-    """Order the next step for each work whose byline is worth one. Gives what is known of each."""
-    if not (quests := _by_work(connection, asked)):
+    """Queue the next step for each work that needs one, and return what is known of each work."""
+    if not (lookups := _by_work(connection, asked)):
         return {}
     settings, services = batch.context.settings, batch.run.method.asks_services
-    evidence = works.evidence(connection, quests)
-    where = {
+    evidence = works.evidence(connection, lookups)
+    targets = {
         work_id: lookup_targets(list(found.listings.values()), settings, services=services)
         for work_id, found in evidence.items()
         if needs_more_sources(found.described[0].claims)
     }
-    everywhere = [place for some in where.values() for place in some]
-    page_ids = {page_id(place) for place in everywhere if isinstance(place, str)}
+    all_targets = [target for some in targets.values() for target in some]
+    page_ids = {page_id(target) for target in all_targets if isinstance(target, str)}
     page_ids |= {
         stored.page_id
         for found in evidence.values()
@@ -163,77 +163,83 @@ def queue_next_lookup(
     }
     steps = _Steps(
         batch,
-        lists.states(connection, (place.id for place in everywhere if isinstance(place, Query))),
+        lists.states(
+            connection, (target.id for target in all_targets if isinstance(target, Query))
+        ),
         pages.states(connection, page_ids),
     )
-    orders = []
+    new_tasks = []
     for work_id, found in evidence.items():
-        quest = replace(quests[work_id], listing_id=anchor(found.listings)[0])
-        orders += next(steps.for_work(quest, found, where.get(work_id, [])), [])
-    batch.run.enqueue(connection, orders)
+        lookup = replace(lookups[work_id], listing_id=anchor(found.listings)[0])
+        new_tasks += next(steps.for_work(lookup, found, targets.get(work_id, [])), [])
+    batch.run.enqueue(connection, new_tasks)
     return evidence
 
 
 @dataclass(frozen=True, slots=True)
 class _Steps:
+    """Chooses the next step of a lookup from the lists and pages that are already stored."""
+
     batch: TaskBatch
     lists: Mapping[int, lists.ListState]
     pages: Mapping[int, PageState]
 
     def for_work(
-        self, quest: AuthorLookup, found: works.WorkEvidence, where: list[Query | str]
+        self, lookup: AuthorLookup, found: works.WorkEvidence, targets: list[Query | str]
     ) -> Iterator[list[NewTask]]:
-        """The orders for each step that remains, in turn."""
+        """Yield the tasks of each remaining step, in order."""
         read = {stored.page_id: stored for stored in found.extractions}
         for stored in found.extractions:
             state = self.pages.get(stored.page_id)
-            if stored.version == VERSION or not state or stored.page_id in quest.tried:
+            if stored.version == VERSION or not state or stored.page_id in lookup.tried:
                 continue
-            same_seeds = replace(quest, listing_id=stored.listing_id)
+            same_seeds = replace(lookup, listing_id=stored.listing_id)
             if state.has_body:
-                yield [self._then(Stage.EXTRACT, same_seeds, stored.page_id, None)]
+                yield [self._follow_up(Stage.EXTRACT, same_seeds, stored.page_id, None)]
             elif stored.may_hide_break and self._must_fetch(state, was_read=False):
                 yield self._fetch(same_seeds, PageRequest(state.url, pdf=reads_pdfs(), anew=True))
-        for place in where:
-            if isinstance(place, Query):
-                orders = [] if place.id in quest.tried else self._look_up(quest, place)
+        for target in targets:
+            if isinstance(target, Query):
+                new_tasks = [] if target.id in lookup.tried else self._look_up(lookup, target)
             else:
-                orders = self._read(quest, place, read.get(page_id(place)))
-            if orders:
-                yield orders
+                new_tasks = self._read(lookup, target, read.get(page_id(target)))
+            if new_tasks:
+                yield new_tasks
 
-    def _look_up(self, quest: AuthorLookup, query: Query) -> list[NewTask]:
+    def _look_up(self, lookup: AuthorLookup, query: Query) -> list[NewTask]:
         state = self.lists.get(query.id, lists.UNASKED)
         if state.due(self._stale_before):
-            ask = query_task(query, self.batch.context.settings, quest.urgency)
-            return [ask, self._then(Stage.LOCATE, quest, query.id, ask)]
-        return [self._then(Stage.LOCATE, quest, query.id, None)] if state.unmatched else []
+            task = query_task(query, self.batch.context.settings, lookup.urgency)
+            return [task, self._follow_up(Stage.LOCATE, lookup, query.id, task)]
+        return [self._follow_up(Stage.LOCATE, lookup, query.id, None)] if state.unmatched else []
 
     def _read(
-        self, quest: AuthorLookup, url: str, stored: StoredExtraction | None
+        self, lookup: AuthorLookup, url: str, stored: StoredExtraction | None
     ) -> list[NewTask]:
         number = page_id(url)
         state = self.pages.get(number)
         was_read = bool(state and stored and stored.page_digest == state.digest)
         request = PageRequest(url, pdf=reads_pdfs())
         if stored:
-            quest = replace(quest, listing_id=stored.listing_id)
-        if was_read and stored and stored.broke_off and quest.tried.count(number) < _MOST_READINGS:
-            return self._fetch(quest, replace(request, anew=True))
-        if number in quest.tried:
+            lookup = replace(lookup, listing_id=stored.listing_id)
+        if was_read and stored and stored.broke_off and lookup.tried.count(number) < _MOST_READS:
+            return self._fetch(lookup, replace(request, anew=True))
+        if number in lookup.tried:
             return []
         if state and not self._must_fetch(state, was_read=was_read):
-            return [] if was_read else [self._then(Stage.EXTRACT, quest, number, None)]
+            return [] if was_read else [self._follow_up(Stage.EXTRACT, lookup, number, None)]
         if state and (state.has_body or (was_read and stored and stored.version == VERSION)):
             request = replace(request, etag=state.etag, last_modified=state.last_modified)
-        return self._fetch(quest, request)
+        return self._fetch(lookup, request)
 
-    def _fetch(self, quest: AuthorLookup, request: PageRequest) -> list[NewTask]:
+    def _fetch(self, lookup: AuthorLookup, request: PageRequest) -> list[NewTask]:
         number = page_id(request.url)
         # A task that has ended in this run is not opened again, so a repeat needs its own id.
-        task_id = hashed(number, "again") if number in quest.tried else number
-        fetch = NewTask(task_id, Stage.FETCH, request, host_of(request.url), "pages", quest.urgency)
-        return [fetch, self._then(Stage.EXTRACT, quest, number, fetch)]
+        task_id = hashed(number, "again") if number in lookup.tried else number
+        fetch = NewTask(
+            task_id, Stage.FETCH, request, host_of(request.url), "pages", lookup.urgency
+        )
+        return [fetch, self._follow_up(Stage.EXTRACT, lookup, number, fetch)]
 
     def _must_fetch(self, state: PageState, *, was_read: bool) -> bool:
         if state.failure and not state.lasting and not state.has_body:
@@ -245,19 +251,19 @@ class _Steps:
     def _stale_before(self) -> float:
         return self.batch.run.started_at - RECHECK_S
 
-    def _then(
-        self, stage: Stage, quest: AuthorLookup, place: int, crawl: NewTask | None
+    def _follow_up(
+        self, stage: Stage, lookup: AuthorLookup, target: int, crawl: NewTask | None
     ) -> NewTask:
-        """The worker's task that takes up what the crawler brings."""
-        number = hashed(self.batch.run.id, stage, quest.listing_id, place)
-        if place in quest.tried:
+        """Return the worker's task that handles what the crawler fetches."""
+        number = hashed(self.batch.run.id, stage, lookup.listing_id, target)
+        if target in lookup.tried:
             number = hashed(number, "again")
-        onward = replace(quest, tried=(*quest.tried, place))
-        return NewTask(number, stage, onward, waits_for=crawl.id if crawl else None)
+        following = replace(lookup, tried=(*lookup.tried, target))
+        return NewTask(number, stage, following, waits_for=crawl.id if crawl else None)
 
 
 def locate(batch: TaskBatch) -> None:
-    quests = [task.read(AuthorLookup) for task in batch.tasks]
+    lookups = [task.read(AuthorLookup) for task in batch.tasks]
     with batch.finishing() as connection:
-        match_lists(connection, [quest.tried[-1] for quest in quests if quest.tried])
-        queue_next_lookup(connection, batch, quests)
+        match_lists(connection, [lookup.tried[-1] for lookup in lookups if lookup.tried])
+        queue_next_lookup(connection, batch, lookups)

@@ -1,4 +1,4 @@
-"""Extract: read a stored page for a work's whole author list."""
+"""The extract stage: read a work's whole author list from a stored page."""
 
 from byline.authors import extract_authors
 from byline.authors.extraction import VERSION, Evidence, Extraction
@@ -18,36 +18,27 @@ from workers.runtime.supervisor import PAGE_TIME_LIMIT_S, PDF_TIME_LIMIT_S, with
 
 
 def extract(batch: TaskBatch) -> None:
-    quests = [task.read(AuthorLookup) for task in batch.tasks]
+    lookups = [task.read(AuthorLookup) for task in batch.tasks]
     database = batch.context.database
     with database.reading() as connection:
-        stored = pages.load(connection, (quest.tried[-1] for quest in quests))
-        listings = works.listings_by_id(connection, (quest.listing_id for quest in quests))
+        stored = pages.load(connection, (lookup.tried[-1] for lookup in lookups))
+        listings = works.listings_by_id(connection, (lookup.listing_id for lookup in lookups))
     results = []
-    for quest in quests:
-        number, listing = quest.tried[-1], listings.get(quest.listing_id)
+    for lookup in lookups:
+        number, listing = lookup.tried[-1], listings.get(lookup.listing_id)
         page = stored.get(number)
         # A page whose body was dropped after it was read keeps the result that it gave.
         if listing and page and (page.packed or page.digest is None):
-            reading, broke_off = _read(page, listing)
-            results.append(
-                StoredExtraction(
-                    quest.listing_id,
-                    listing.title,
-                    number,
-                    page.digest,
-                    VERSION,
-                    reading,
-                    broke_off,
-                )
-            )
+            claim, broke_off = _read(page, listing)
+            source = lookup.listing_id, listing.title, number, page.digest
+            results.append(StoredExtraction(*source, VERSION, claim, broke_off))
     with batch.finishing() as connection:
         pages.store_extractions(connection, results, database.now())
-        works.store(connection, queue_next_lookup(connection, batch, quests))
+        works.store(connection, queue_next_lookup(connection, batch, lookups))
 
 
 def _read(page: StoredPage, listing: Listing) -> tuple[PageClaim, bool]:
-    """What the page gives, and whether it broke off."""
+    """Return the author list that the page gives, and whether the page was cut short."""
     if (body := page.body) is None:
         evidence = Evidence(note=f"The page was not read: {page.failure}.")
         return PageClaim(Claim.of(AuthorList(), page.url, UNREAD, evidence)), False

@@ -1,4 +1,4 @@
-"""Load all that the database knows of a run's members."""
+"""Load the lists, works and decisions of a run's members, and choose which files are in use."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -25,21 +25,22 @@ from workers.pipeline.source_queries import queries_of, with_chosen_ids
 ADDED = "added"
 """The source of a paper that a decision adds."""
 _ON_OWNERSHIP = frozenset({DecisionKind.CONFIRM, DecisionKind.REJECT, DecisionKind.ADD})
+_AT_ONCE = 100
 
 
 @dataclass(frozen=True, slots=True)
 class MemberData:
-    """One member's lists and rulings, without the works."""
+    """One member's lists and decisions, without the works."""
 
     researcher_id: int
     member: Member
     queries: Sequence[Query]
     lists: Sequence[GatheredList]
-    rulings: MemberDecisions
+    decided: MemberDecisions
     copies: Mapping[int, ListCopy]
     """The answer to each query, by the query's id."""
     decision_ids: tuple[int, ...]
-    """The standing decisions on these works that hold for everyone."""
+    """The decisions in force on these works that apply to all their authors."""
     former_works: Mapping[str, Work]
     """The works that have changed since the run, as the run knew them, by their present keys."""
     from_snapshot: bool
@@ -50,7 +51,7 @@ class MemberData:
 
     @property
     def entries(self) -> list[ListEntry]:
-        return [*(entry for each in self.lists for entry in each.entries), *self.rulings.kept]
+        return [*(entry for each in self.lists for entry in each.entries), *self.decided.kept]
 
     @property
     def work_ids(self) -> set[int]:
@@ -65,9 +66,9 @@ def load_member_data(
     as_scored: bool = False,
     renewed: Collection[int] = (),
 ) -> Iterator[MemberData]:
-    """From the lists and works now stored or, with `as_scored`, from those that the run used.
+    """Load members from the lists stored now or, with `as_scored`, from those that the run used.
 
-    The lists whose ids are in `renewed` are always those now stored.
+    The lists whose ids are in `renewed` are always those stored now.
     """
     enrolled = runs.enrolments(connection, run.id, researcher_ids)
     decided = decisions.of_researchers(connection, enrolled)
@@ -89,20 +90,20 @@ def load_member_data(
         found = [copy.gathered for copy in copies.values()]
         if not found:
             sources = ", ".join(run.method.sources)
-            lacking = f"This row has no identifier or file for the sources asked for: {sources}."
-            found = [GatheredList("roster", failure=ListFailure(enrolment.problem or lacking))]
+            missing = f"This row has no identifier or file for the sources asked for: {sources}."
+            found = [GatheredList("roster", failure=ListFailure(enrolment.problem or missing))]
         member = with_chosen_ids(enrolment.member, own)
-        owners = _of_the_profiles_owner(connection, number, enrolment.member, found)
+        owners = _decisions_of_profile_owner(connection, number, enrolment.member, found)
         own += owners
         shared = _on_works(connection, found, own)
-        rulings = _rulings(connection, found, own, shared, run.method.citations_from)
+        effective = _member_decisions(connection, found, own, shared, run.method.citations_from)
         standing = tuple(decision.id for decision in shared)
         if snapshot:
-            ruled = _works_ruled_on(connection, set(standing) ^ set(snapshot.decision_ids))
-            former = {key: work for key, work in former.items() if key not in ruled}
+            decided_on = _works_decided_on(connection, set(standing) ^ set(snapshot.decision_ids))
+            former = {key: work for key, work in former.items() if key not in decided_on}
         unchanged = snapshot is not None and len(wanted) == len(queries)
         yield MemberData(
-            number, member, queries, found, rulings, copies, standing, former, unchanged
+            number, member, queries, found, effective, copies, standing, former, unchanged
         )
 
 
@@ -120,7 +121,7 @@ def _stored_copies(connection: Connection, queries: Sequence[Query]) -> dict[int
 def _with_present_keys(
     connection: Connection, snapshot: Snapshot, kept: Mapping[int, ListCopy]
 ) -> tuple[dict[int, ListCopy], dict[str, Work]]:
-    """A snapshot's lists and its changed works, under the keys that the works have now."""
+    """Return a snapshot's lists and its changed works, under the keys that the works have now."""
     items = snapshots.items(connection, snapshot)
     # Erasing a colleague can delete a work that the run counted. It then keeps its former key.
     work_of = {listing: item.work_key for item in items for listing in item.listings}
@@ -138,7 +139,7 @@ def _with_present_keys(
     return copies, {k: work for k, work in former.items() if work != present.get(number_of(k))}
 
 
-def _works_ruled_on(connection: Connection, decision_ids: Iterable[int]) -> set[str]:
+def _works_decided_on(connection: Connection, decision_ids: Iterable[int]) -> set[str]:
     found = filter(None, (decisions.by_id(connection, number) for number in decision_ids))
     listing_ids = [number for decision in found for side in decision.sides for number in side]
     return set(map(key_of, works.of_listings(connection, listing_ids).values()))
@@ -152,31 +153,31 @@ def _on_works(
     return decisions.on_works_of(connection, (number_of(entry.listing) for entry in entries))
 
 
-def _of_the_profiles_owner(
+def _decisions_of_profile_owner(
     connection: Connection, number: int, member: Member, found: Sequence[GatheredList]
 ) -> list[Decision]:
-    """Someone found by name, or by another id, may be on another roster by this very profile."""
+    """Return the decisions on ownership of another researcher who has the same profile."""
     profiles = {one for each in found if each.heading for one in each.heading.owner_ids}
     same = researchers.with_identifiers(connection, profiles - set(member.ids)) - {number}
     theirs = decisions.of_researchers(connection, same) if same else []
     return [each for each in theirs if each.kind in _ON_OWNERSHIP]
 
 
-def _rulings(
+def _member_decisions(
     connection: Connection,
     found: Sequence[GatheredList],
     own: Sequence[Decision],
     shared: Sequence[Decision],
-    alone: str | None,
+    only_source: str | None,
 ) -> MemberDecisions:
-    """Where one source counts `alone`, a paper confirmed at another is left out."""
-    bearing = sorted([*own, *shared], key=lambda each: each.id)
-    if not bearing:
+    """Work out the decisions' effect. With `only_source`, papers from others are not kept."""
+    relevant = sorted([*own, *shared], key=lambda each: each.id)
+    if not relevant:
         return MemberDecisions()
-    work_of = works.of_listings(connection, (n for each in bearing for n in each.sides[0]))
+    work_of = works.of_listings(connection, (n for each in relevant for n in each.sides[0]))
     latest: dict[str, Decision] = {}
     merged, accepted = set(), set()
-    for decision in bearing:
+    for decision in relevant:
         keys = [key_of(work_of[number]) for number in decision.sides[0] if number in work_of]
         if decision.kind in _ON_OWNERSHIP:
             latest |= dict.fromkeys(keys, decision)
@@ -190,17 +191,17 @@ def _rulings(
         for work, decision in latest.items()
         if (entry := decision.detail.entry)
         and work_of[number_of(entry.listing)] == number_of(work)
-        and (entry.source == ADDED or alone in {None, entry.source})
+        and (entry.source == ADDED or only_source in {None, entry.source})
     ]
     confirmed = frozenset(latest.keys() - rejected)
-    log = tuple(dict.fromkeys(each.summary for each in bearing))
+    log = tuple(dict.fromkeys(each.summary for each in relevant))
     return MemberDecisions(
         frozenset(rejected), confirmed, frozenset(merged), tuple(kept), log, frozenset(accepted)
     )
 
 
 def _as_kept(entry: ListEntry, work: str, found: Sequence[GatheredList]) -> ListEntry:
-    """A count from a source that is no longer used must not pass for one of those that are."""
+    """Drop the citation counts of a kept paper if its source is no longer used."""
     if entry.source in {ADDED, *(each.source for each in found)}:
         return replace(entry, work=work)
     row = replace(entry.row, citations=None, citations_by_year=(), fwci=None, percentile=None)
@@ -208,25 +209,25 @@ def _as_kept(entry: ListEntry, work: str, found: Sequence[GatheredList]) -> List
 
 
 def lost_files(connection: Connection, run: Run, researcher_ids: Collection[int]) -> set[int]:
-    """Those whose files Byline 0.2 dropped when a later version of the roster lacked them."""
-    lacking = snapshots.missing(connection, run.id, researcher_ids)
-    enrolled = runs.enrolments(connection, run.id, lacking)
+    """Return the members whose files Byline 0.2 deleted when a later roster did not name them."""
+    missing = snapshots.missing(connection, run.id, researcher_ids)
+    enrolled = runs.enrolments(connection, run.id, missing)
     owners = {query.id: number for number, each in enrolled.items() for query in each.files}
     return {owners[each] for each in owners.keys() - lists.states(connection, owners).keys()}
 
 
 def citing_query(entry: ListEntry) -> Query | None:
-    """Self-citations are taken only out of the count whose citing works they are found among."""
+    """Return the query for the works that cite a paper. Only OpenAlex's counts have one."""
     if entry.source == "openalex" and entry.row.native_id and entry.row.citations:
         return Query("openalex", QueryKind.CITING, entry.row.native_id)
     return None
 
 
-def inputs_of(connection: Connection, case: MemberData, *, with_citing: bool) -> AssessmentInputs:
-    described = {key_of(n): work for n, work in works.load(connection, case.work_ids).items()}
-    described |= case.former_works
-    packed = works.packed_bylines(connection, case.work_ids)
-    entries = {entry.listing: entry for entry in case.entries}
+def inputs_of(connection: Connection, data: MemberData, *, with_citing: bool) -> AssessmentInputs:
+    described = {key_of(n): work for n, work in works.load(connection, data.work_ids).items()}
+    described |= data.former_works
+    packed = works.packed_bylines(connection, data.work_ids)
+    entries = {entry.listing: entry for entry in data.entries}
     queries = {
         key: q for key, entry in entries.items() if with_citing and (q := citing_query(entry))
     }
@@ -240,13 +241,10 @@ def inputs_of(connection: Connection, case: MemberData, *, with_citing: bool) ->
 
     def byline(work: str) -> AuthorList:
         present = unpack(packed.get(number_of(work), b"{}"), AuthorList)
-        former = case.former_works.get(work)
+        former = data.former_works.get(work)
         return former.as_counted(present) if former and former.authors != present.count else present
 
-    return AssessmentInputs(case.member, case.lists, described, byline, case.rulings, citing)
-
-
-_AT_ONCE = 100
+    return AssessmentInputs(data.member, data.lists, described, byline, data.decided, citing)
 
 
 def reads_files(method: Method) -> bool:
@@ -254,7 +252,7 @@ def reads_files(method: Method) -> bool:
 
 
 def versions_of(enrolments: Iterable[Enrolment]) -> dict[int, Query]:
-    """The versions of these members' files. An enrolment of Byline 0.2 names none."""
+    """Return the versions of these members' files. An enrolment from Byline 0.2 has none."""
     return {
         number: query
         for each in enrolments
@@ -292,28 +290,28 @@ def take_missing_snapshots(
     """Byline 0.2 took no snapshots. Take them before a new run replaces these people's lists."""
     people = {*researcher_ids, *runs.members_ever(connection, roster_id)}
     for run, scored in runs.latest_scoring(connection, people):
-        lacking = snapshots.missing(connection, run.id, scored)
-        for some in chunks(lacking - lost_files(connection, run, lacking), _AT_ONCE):
+        missing = snapshots.missing(connection, run.id, scored)
+        for some in chunks(missing - lost_files(connection, run, missing), _AT_ONCE):
             result_ids = person_results.assigned(connection, run.id, some)
             found = [
-                case
-                for case in load_member_data(connection, run, some)
-                if _is_matched(connection, case)
+                data
+                for data in load_member_data(connection, run, some)
+                if _is_matched(connection, data)
             ]
-            for case in found:
-                _keep_files(connection, case)
+            for data in found:
+                _store_file_versions(connection, data)
             taken = {c.researcher_id: c.snapshot(result_ids[c.researcher_id]) for c in found}
             snapshots.store(connection, run.id, taken)
 
 
-def _is_matched(connection: Connection, case: MemberData) -> bool:
-    listing_ids = {number_of(entry.listing) for entry in case.entries}
+def _is_matched(connection: Connection, data: MemberData) -> bool:
+    listing_ids = {number_of(entry.listing) for entry in data.entries}
     return len(works.of_listings(connection, listing_ids)) == len(listing_ids)
 
 
-def _keep_files(connection: Connection, case: MemberData) -> None:
-    for query in case.queries:
+def _store_file_versions(connection: Connection, data: MemberData) -> None:
+    for query in data.queries:
         if query.ask is QueryKind.FILE and (found := lists.stored_list(connection, query)):
-            copy = case.copies[query.id]
-            version = snapshots.file_version_id(query, copy.digest), case.researcher_id, found
+            copy = data.copies[query.id]
+            version = snapshots.file_version_id(query, copy.digest), data.researcher_id, found
             snapshots.store_file_versions(connection, [version], copy.fetched_at or 0.0)

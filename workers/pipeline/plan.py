@@ -1,4 +1,4 @@
-"""Plan: choose which of a researcher's works to complete, and which first."""
+"""The plan stage: choose which of a researcher's author lists to complete, and in what order."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -44,54 +44,54 @@ def order(run: Run, researcher_id: int, after: NewTask | None = None) -> NewTask
 
 
 def planned(connection: Connection, run: Run) -> set[int]:
-    """Everyone, unless the run was opened again for a few people."""
+    """Return who was planned for: everyone, unless the run was reopened for a few people."""
     return {each.researcher_id for each in tasks.payloads(connection, run.id, Stage.PLAN, _Plan)}
 
 
 def plan(batch: TaskBatch) -> None:
     plans = {each.researcher_id: each for each in (task.read(_Plan) for task in batch.tasks)}
     method = batch.run.method
-    orders: list[NewTask] = []
-    quests: list[AuthorLookup] = []
+    new_tasks: list[NewTask] = []
+    lookups: list[AuthorLookup] = []
     with batch.context.database.snapshot() as connection:
-        for case in load_member_data(connection, batch.run, plans):
-            chosen = counting.chosen_lists(case.lists, method.citations_from)
-            counted = counting.counted_papers(chosen, case.rulings)
+        for data in load_member_data(connection, batch.run, plans):
+            chosen = counting.chosen_lists(data.lists, method.citations_from)
+            counted = counting.counted_papers(chosen, data.decided)
             work_ids = {number_of(each.entry.work) for each in counted}
             unsettled = works.unsettled(connection, work_ids)
             described = works.load(connection, work_ids) if unsettled else {}
-            own = list(_quests(_record(counted, chosen, described), unsettled, method))
-            without_doi = sum(described[quest.listing_id].doi is None for quest in own)
-            if not plans[case.researcher_id].widened and (
-                wider := _wider(case, without_doi, method)
+            own = list(_lookups(_record(counted, chosen, described), unsettled, method))
+            without_doi = sum(described[lookup.listing_id].doi is None for lookup in own)
+            if not plans[data.researcher_id].widened and (
+                extra := _extra_list_query(data, without_doi, method)
             ):
-                orders += _gather_first(connection, batch, case, wider)
+                new_tasks += _fetch_then_plan_again(connection, batch, data, extra)
                 continue
             outdated = pages.outdated_works(connection, work_ids)
-            quests += [*own, *(AuthorLookup(work_id, _REST) for work_id in outdated)]
+            lookups += [*own, *(AuthorLookup(work_id, _REST) for work_id in outdated)]
             if method.citing and method.asks_services:
-                orders += _citing_works(connection, batch, counted)
+                new_tasks += _citing_works(connection, batch, counted)
     with batch.finishing() as connection:
-        batch.run.enqueue(connection, orders)
-        queue_next_lookup(connection, batch, quests)
+        batch.run.enqueue(connection, new_tasks)
+        queue_next_lookup(connection, batch, lookups)
 
 
-def _wider(case: MemberData, without_doi: int, method: Method) -> Query | None:
-    """The person's list at OpenAlex completes many rows, where a search or a page completes one."""
-    member = case.member
+def _extra_list_query(data: MemberData, without_doi: int, method: Method) -> Query | None:
+    """Return a query for the person's OpenAlex list, if it can complete many rows at once."""
+    member = data.member
     findable = member.affiliation or member.identifier("orcid") or member.identifier("openalex")
     if not method.asks_services or without_doi < _WORTH_A_SECOND_LIST or not findable:
         return None
     query = person_query("openalex", member)
-    return None if query in case.queries else query
+    return None if query in data.queries else query
 
 
-def _gather_first(
-    connection: Connection, batch: TaskBatch, case: MemberData, query: Query
+def _fetch_then_plan_again(
+    connection: Connection, batch: TaskBatch, data: MemberData, query: Query
 ) -> list[NewTask]:
     state = lists.states(connection, [query.id]).get(query.id, lists.UNASKED)
     first = match.list_tasks(batch.context, batch.run, query, state)
-    return [*first, order(batch.run, case.researcher_id, after=first[-1])]
+    return [*first, order(batch.run, data.researcher_id, after=first[-1])]
 
 
 def _record(
@@ -105,7 +105,7 @@ def _record(
     return Record(tuple(papers), counting.unseen_papers(chosen, altered=True))
 
 
-def _quests(record: Record, unsettled: set[int], method: Method) -> Iterator[AuthorLookup]:
+def _lookups(record: Record, unsettled: set[int], method: Method) -> Iterator[AuthorLookup]:
     ranks = _ranks(record, method) if unsettled else {}
     open_works = set(map(key_of, unsettled))
     for paper in record.papers:
@@ -116,7 +116,7 @@ def _quests(record: Record, unsettled: set[int], method: Method) -> Iterator[Aut
 
 
 def _ranks(record: Record, method: Method) -> Mapping[str, int]:
-    """For each paper that can move one of the chosen indices, its place among those that can."""
+    """Rank the papers whose author count can change one of the chosen indices."""
     indices = [index_for(key, method.rules) for key in method.keys]
     moving = deciders(record, [index.key for index in indices if index.needs_authors], method.rules)
     # What depends on the names in a byline cannot be told from its length.
@@ -130,12 +130,12 @@ def _citing_works(
 ) -> list[NewTask]:
     queries = [query for each in counted if (query := citing_query(each.entry))]
     states = lists.states(connection, (query.id for query in queries))
-    orders = []
+    new_tasks = []
     for query in queries:
         state = states.get(query.id, lists.UNASKED)
         if state.due(batch.run.fresh_since):
-            # The quest has no listing: it only makes the run wait for the answer.
+            # The lookup has no listing: it only makes the run wait for the answer.
             number = hashed(batch.run.id, Stage.LOCATE, query.id)
             waiting = NewTask(number, Stage.LOCATE, AuthorLookup(0, _REST), waits_for=query.id)
-            orders += [query_task(query, batch.context.settings, _REST), waiting]
-    return orders
+            new_tasks += [query_task(query, batch.context.settings, _REST), waiting]
+    return new_tasks

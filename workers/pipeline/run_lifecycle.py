@@ -1,4 +1,4 @@
-"""End a run: when its work is over, when it is cancelled, or when a newer run takes its place."""
+"""Start a run, move it from phase to phase, and end it. Many processes may do this at once."""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
@@ -25,6 +25,7 @@ from workers.pipeline.member_data import take_missing_snapshots, use_files
 from workers.pipeline.source_queries import queries_of
 
 ROSTERS_LOCK = "rosters"
+"""The lock held by every transaction that starts a run or changes its state."""
 _AT_ONCE = 500
 logger = logging.getLogger(__name__)
 _PENDING = (TaskState.OPEN, TaskState.WAITING, TaskState.PAUSED)
@@ -33,7 +34,7 @@ _COUNTING_SHARE = 0.05
 
 
 def close(connection: Connection, run: Run, state: RunState, now: float) -> None:
-    """Keep the run's final counts, and drop its tasks: what they found is stored elsewhere."""
+    """End a run. Its final counts are kept and its tasks, whose results are stored, are deleted."""
     if run.state is RunState.PARKED:
         # Its counts were kept, and its tasks dropped, when it was parked.
         runs.change(connection, run.id, state=state.value, resume_at=None)
@@ -69,12 +70,12 @@ def start(
     Lists that were fetched before `fresh_since` are asked for again; with `refresh`, all are.
     """
     now = context.database.now()
-    carries_on = _make_way(context, connection, roster_id, method, enrolled)
+    continues = _end_replaced_runs(context, connection, roster_id, method, enrolled)
     run = runs.start(connection, roster_id, method, len(enrolled), now, refresh=refresh)
     if fresh_since > run.fresh_since:
         runs.change(connection, run.id, fresh_since=fresh_since)
         run = replace(run, fresh_since=fresh_since)
-    if not carries_on:
+    if not continues:
         runs.enrol(connection, run.id, enrolled)
         results_table.add_members(connection, run.id, enrolled)
     progress.resume_tasks(connection, run.id)
@@ -83,34 +84,34 @@ def start(
     return run
 
 
-def _make_way(
+def _end_replaced_runs(
     context: Context,
     connection: Connection,
     roster_id: int,
     method: Method,
     enrolled: Sequence[tuple[int, Enrolment]],
 ) -> bool:
-    """End the unfinished runs that a run of these inputs replaces. Says whether one carries on.
+    """End the unfinished runs that this one replaces. Returns whether one continues instead.
 
-    A run of the same people and files by another method goes on beside the new one.
+    A run of the same people and files with another method goes on beside the new one.
     """
     ids = [number for number, _ in enrolled]
     take_missing_snapshots(connection, roster_id, ids)
     latest = runs.of_roster(connection, roster_id, limit=1)
-    carries_on = False
+    continues = False
     for run in runs.unfinished_of_roster(connection, roster_id):
         same = pack(list(runs.enrolments(connection, run.id).items())) == pack(enrolled)
         if same and run.method != method:
             continue
         if same and run in latest and not snapshots.final(connection, run.id, ids):
-            carries_on = True
+            continues = True
         else:
             supersede(connection, run, context.database.now())
-    return carries_on
+    return continues
 
 
 def order_lists(context: Context, connection: Connection, run: Run) -> None:
-    """Ask for each list that is missing, failed or stale, and have all of them matched."""
+    """Queue the tasks that fetch each missing, failed or stale list, and that match the lists."""
     hosts.lift_key_blocks(connection, context.database.now())
     for some in chunks(runs.enrolments(connection, run.id).items(), _AT_ONCE):
         decided: dict[int | None, list[Decision]] = {}
@@ -122,15 +123,16 @@ def order_lists(context: Context, connection: Connection, run: Run) -> None:
             for query in queries_of(enrolment, run.method, decided.get(number, ()))
         ]
         states = lists.states(connection, (query.id for query in queries))
-        orders = []
+        new_tasks = []
         for query in queries:
             state = states.get(query.id, lists.UNASKED)
             if query.ask is QueryKind.FILE or state.unmatched or state.due(run.fresh_since):
-                orders += match.list_tasks(context, run, query, state)
-        run.enqueue(connection, orders)
+                new_tasks += match.list_tasks(context, run, query, state)
+        run.enqueue(connection, new_tasks)
 
 
 def advance_run(context: Context, run: Run) -> None:
+    """Move the run on if it has no open tasks. Otherwise store its progress from time to time."""
     database = context.database
     now = database.now()
     with database.reading() as connection:

@@ -1,4 +1,4 @@
-"""Score: assess each researcher whose input changed, and keep the result of everyone else."""
+"""The score stage: assess each researcher whose input changed, and reuse the other results."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
@@ -29,6 +29,8 @@ from workers.pipeline.member_data import MemberData, citing_query, inputs_of, lo
 
 @dataclass(frozen=True, slots=True)
 class Scored:
+    """The new results of some members, and each member's result id, date and snapshot."""
+
     new: list[NewResult]
     assigned: dict[int, tuple[int, float | None]]
     taken: dict[int, Snapshot] = field(default_factory=dict)
@@ -62,7 +64,7 @@ def assess_members(
     as_scored: bool = False,
     renewed: Collection[int] = (),
 ) -> Scored:
-    """`as_scored` and `renewed` choose the lists, as they do for `load_member_data`."""
+    """Compute members' results. `as_scored` and `renewed` are as for `load_member_data`."""
     scored, pending = Scored([], {}), set(researcher_ids)
     while pending:
         unmatched = []
@@ -70,72 +72,75 @@ def assess_members(
             members = list(
                 load_member_data(connection, run, pending, as_scored=as_scored, renewed=renewed)
             )
-            states = lists.states(connection, (q.id for case in members for q in case.queries))
+            states = lists.states(connection, (q.id for data in members for q in data.queries))
             pending = set()
-            for case in members:
-                own = {q.id: states[q.id] for q in case.queries if q.id in states}
+            for data in members:
+                own = {q.id: states[q.id] for q in data.queries if q.id in states}
                 # Another run can have refreshed a list since this one matched it.
                 if late := [number for number, state in own.items() if state.unmatched]:
                     unmatched += late
-                    pending.add(case.researcher_id)
+                    pending.add(data.researcher_id)
                     continue
-                result_id = _result(connection, run, _with_missed_refreshes(case, run), scored)
-                scored.assigned[case.researcher_id] = result_id, _as_of(case)
-                if not case.from_snapshot:
-                    scored.taken[case.researcher_id] = case.snapshot(result_id)
+                result_id = _ensure_result(
+                    connection, run, _with_missed_refreshes(data, run), scored
+                )
+                scored.assigned[data.researcher_id] = result_id, _as_of(data)
+                if not data.from_snapshot:
+                    scored.taken[data.researcher_id] = data.snapshot(result_id)
         if unmatched:
             with context.database.writing(WORKS_LOCK) as connection:
                 match_lists(connection, unmatched)
     return scored
 
 
-def _with_missed_refreshes(case: MemberData, run: Run) -> MemberData:
-    """A request can end with no failure stored, so a list's date shows if it was refreshed."""
-    marked, files = [], {query.id for query in case.queries if query.ask is QueryKind.FILE}
-    for number, copy in case.copies.items():
+def _with_missed_refreshes(data: MemberData, run: Run) -> MemberData:
+    """Mark as failed each list that is too old, since a request can end without a stored error."""
+    marked, files = [], {query.id for query in data.queries if query.ask is QueryKind.FILE}
+    for number, copy in data.copies.items():
         each, is_old = copy.gathered, (copy.fetched_at or run.fresh_since) < run.fresh_since
         if is_old and number not in files and not (each.failure or each.held):
             failure = ListFailure(f"The list from {each.source} could not be refreshed.")
             each = replace(each, failure=failure)
         marked.append(each)
-    return replace(case, lists=marked) if marked else case
+    return replace(data, lists=marked) if marked else data
 
 
-def _as_of(case: MemberData) -> float | None:
-    """The oldest list's time. Files can be older than the day on which they were read."""
-    stated = counted_at(case.lists)
+def _as_of(data: MemberData) -> float | None:
+    """Return the time of the oldest list. A file can be older than the day when it was read."""
+    stated = counted_at(data.lists)
     times = [
-        *(copy.fetched_at for copy in case.copies.values()),
+        *(copy.fetched_at for copy in data.copies.values()),
         stated.timestamp() if stated else None,
     ]
     return min(filter(None, times), default=None)
 
 
-def _newest_list(case: MemberData) -> date | None:
-    """It stays out of the fingerprint: a list that comes again unchanged holds nothing newer."""
+def _newest_list(data: MemberData) -> date | None:
+    """Return the newest list's date. It is not hashed: an unchanged list holds nothing newer."""
     days = []
-    for copy in case.copies.values():
+    for copy in data.copies.values():
         if (heading := copy.gathered.heading) and copy.fetched_at:
             read_on = moment(copy.fetched_at).date()
             days.append(min(read_on, heading.counted_on or read_on))
     return max(days, default=None)
 
 
-def _result(connection: Connection, run: Run, case: MemberData, scored: Scored) -> int:
-    number, method = _fingerprint(connection, run, case), run.method
+def _ensure_result(connection: Connection, run: Run, data: MemberData, scored: Scored) -> int:
+    number, method = _fingerprint(connection, run, data), run.method
     if not person_results.existing(connection, [number]):
-        inputs = inputs_of(connection, case, with_citing=method.citing)
+        inputs = inputs_of(connection, data, with_citing=method.citing)
         assessment, items = assess(inputs, method.citations_from)
-        assessment = replace(assessment, newest_list=_newest_list(case))
-        person = PersonResult(case.researcher_id, assessment, items, None, method)
+        assessment = replace(assessment, newest_list=_newest_list(data))
+        person = PersonResult(data.researcher_id, assessment, items, None, method)
         figures = person.indices, method.rules.describe(), find_questions(person), person.computed()
-        scored.new.append(NewResult(number, case.researcher_id, assessment, items, *figures))
+        scored.new.append(NewResult(number, data.researcher_id, assessment, items, *figures))
     return number
 
 
-def _fingerprint(connection: Connection, run: Run, case: MemberData) -> int:
-    method, rulings = run.method, case.rulings
-    queries = filter(None, map(citing_query, case.entries)) if method.citing else ()
+def _fingerprint(connection: Connection, run: Run, data: MemberData) -> int:
+    """Hash everything that a result depends on. The hash is the result's id."""
+    method, decided = run.method, data.decided
+    queries = filter(None, map(citing_query, data.entries)) if method.citing else ()
     citing = lists.states(connection, (query.id for query in queries)) if method.citing else {}
     return hashed(
         (
@@ -147,10 +152,10 @@ def _fingerprint(connection: Connection, run: Run, case: MemberData) -> int:
             method.citing,
             method.exercise,
         ),
-        (case.researcher_id, case.member, case.lists, rulings.log, rulings.kept),
-        [sorted(keys) for keys in (rulings.rejected, rulings.confirmed, rulings.merged)],
-        sorted(rulings.accepted),
-        sorted(works.digests(connection, case.work_ids).items()),
+        (data.researcher_id, data.member, data.lists, decided.log, decided.kept),
+        [sorted(keys) for keys in (decided.rejected, decided.confirmed, decided.merged)],
+        sorted(decided.accepted),
+        sorted(works.digests(connection, data.work_ids).items()),
         sorted((number, state.digest) for number, state in citing.items()),
-        *sorted(case.former_works.items()),
+        *sorted(data.former_works.items()),
     )

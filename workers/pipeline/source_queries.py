@@ -1,4 +1,4 @@
-"""Which lists make up a member's record."""
+"""Choose the queries whose answers make up a member's record."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -24,7 +24,7 @@ _STAGES = {
 
 
 def queries_of(enrolment: Enrolment, method: Method, decided: Iterable[Decision]) -> list[Query]:
-    """By default a row's own identifiers and files choose; OpenAlex serves a row with neither."""
+    """By default, use the row's own identifiers and files, or OpenAlex if it has neither."""
     if enrolment.problem:
         return []
     member = with_chosen_ids(enrolment.member, decided)
@@ -37,7 +37,7 @@ def queries_of(enrolment: Enrolment, method: Method, decided: Iterable[Decision]
 
 
 def _own_services(member: Member, *, has_files: bool) -> list[str]:
-    """One without citation counts is a last resort: beside another, it would only open ranges."""
+    """Use a source without citation counts only as a last resort, since it widens the ranges."""
     own = [source for source in SERVICES if source != "orcid" and member.identifier(source)]
     counting = [source for source in own if source not in SOURCES_WITHOUT_CITATIONS]
     if counting or has_files:
@@ -46,7 +46,7 @@ def _own_services(member: Member, *, has_files: bool) -> list[str]:
 
 
 def with_chosen_ids(member: Member, decided: Iterable[Decision]) -> Member:
-    """The latest choice of a profile outranks the roster's identifier of the same scheme."""
+    """Replace the roster's identifiers with those of the profiles that someone has chosen."""
     for decision in decided:
         if decision.kind is DecisionKind.CHOOSE and (chosen := decision.detail.identifier):
             scheme = chosen.partition(":")[0]
@@ -56,15 +56,15 @@ def with_chosen_ids(member: Member, decided: Iterable[Decision]) -> Member:
 
 
 def person_query(source: str, member: Member) -> Query | None:
-    """The surest way that this source has to find the member, if it has any."""
+    """Return the most reliable query by which this source can find the member, if there is one."""
     if source == HOMEPAGES:
         return _homepage_query(member)
-    asks = QUERY_KINDS[source]
-    if QueryKind.PERSON in asks and (own := member.identifier(source)):
+    kinds = QUERY_KINDS[source]
+    if QueryKind.PERSON in kinds and (own := member.identifier(source)):
         return Query(source, QueryKind.PERSON, own)
-    if QueryKind.ORCID in asks and (orcid := member.identifier("orcid")):
+    if QueryKind.ORCID in kinds and (orcid := member.identifier("orcid")):
         return Query(source, QueryKind.ORCID, orcid)
-    if QueryKind.NAME in asks and member.name:
+    if QueryKind.NAME in kinds and member.name:
         person = Member(
             member.name,
             ids=member.ids,
@@ -89,7 +89,7 @@ def person_query(source: str, member: Member) -> Query | None:
 
 
 def _homepage_query(member: Member) -> Query | None:
-    """The name is part of the question: colleagues can give one page, such as their group's."""
+    """The name is part of the query, because colleagues can share a page, such as their group's."""
     if not (member.name and (url := web_url(member.homepage))):
         return None
     try:
@@ -101,7 +101,7 @@ def _homepage_query(member: Member) -> Query | None:
 
 
 def query_task(query: Query, settings: Settings, urgency: int = 0) -> NewTask:
-    """The crawler's task for a query. Every run that needs the answer shares it."""
+    """Return the crawler's task for a query. All runs that need the answer share that task."""
     homepage = query.person and query.person.homepage
     host = host_of(homepage or settings.origin(query.source))
     stage = _STAGES.get(query.ask, Stage.LIST)
