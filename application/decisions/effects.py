@@ -112,7 +112,7 @@ def _gathering_tasks(
     """Yield tasks to fetch, match and plan each list. The last plan then sees all the lists."""
     states = lists.states(connection, (query.id for query in queries))
     for query in queries:
-        state = states.get(query.id, lists.UNASKED)
+        state = states.get(query.id, lists.NOT_STORED)
         yield from (list_tasks := match.list_tasks(context, run, query, state))
-        plan_task = plan.order(run, researcher_id, after=list_tasks[-1])
+        plan_task = plan.plan_task(run, researcher_id, after=list_tasks[-1])
         yield replace(plan_task, id=hashed(plan_task.id, query.id))

@@ -29,7 +29,7 @@ from training.data import Row
 from training.homepages import train
 from training.homepages.data import UNIVERSITIES, belongs_to, site_of
 from workers.context import Context
-from workers.runtime.loop import follow
+from workers.runtime.loop import drive_run
 
 SHARE = 0.9
 _GONE = "gone"
@@ -109,7 +109,7 @@ def focused(replay: Replay, model: HomepageModel, budget: int) -> list[Row | Non
             replay.local(replay.site.root), replay.origins, budget
         )
         run = discoveries.start_discovery(context, crawl_options, model.to_bytes())
-        run = follow(context, run, 1, lambda *_: None, print)
+        run = drive_run(context, run, 1, lambda *_: None, print)
         people = discoveries.list_proposals(context, run)
         context.database.close()
     return [replay.row_at(page.url) for each in people for page in each.proposal.homepages]

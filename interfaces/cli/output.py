@@ -81,11 +81,11 @@ def wait_for(context: "Context", run: "Run") -> "Run":
 
 
 def _watch(context: "Context", run: "Run", size: int) -> "Run":
-    from workers.runtime.loop import follow
+    from workers.runtime.loop import drive_run
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with _progress_bars() if sys.stderr.isatty() else _progress_lines() as draw:
-        return follow(context, run, size, draw, say)
+        return drive_run(context, run, size, draw, say)
 
 
 @contextmanager

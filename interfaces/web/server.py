@@ -14,7 +14,7 @@ from byline.errors import BylineError
 from interfaces.web.app import create_app
 from interfaces.web.site import LOOPBACK, checked_url, host_in
 from workers.context import Context
-from workers.runtime.loop import attending
+from workers.runtime.loop import drive_in_background
 
 _LOOPBACK_FOR_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
@@ -48,7 +48,7 @@ def serve(
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with (
             suppress(KeyboardInterrupt),
-            nullcontext() if context.has_cluster else attending(context),
+            nullcontext() if context.has_cluster else drive_in_background(context),
         ):
             uvicorn.Server(config).run([listener])
 

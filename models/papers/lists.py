@@ -96,7 +96,7 @@ class ListState:
         return self.failed or self.ask_again or stale
 
 
-UNASKED = ListState(None, None, unmatched=False, failed=False)
+NOT_STORED = ListState(None, None, unmatched=False, failed=False)
 """The state of a list that is not stored."""
 
 

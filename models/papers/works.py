@@ -66,7 +66,7 @@ def store(connection: Connection, found: Mapping[int, WorkEvidence]) -> None:
     upsert(connection, works, rows)
 
 
-def redescribe(connection: Connection, work_ids: Collection[int]) -> None:
+def rebuild(connection: Connection, work_ids: Collection[int]) -> None:
     """Store these works anew, and delete those that have no listing left."""
     for some in chunks(sorted(work_ids), _AT_ONCE):
         store(connection, found := evidence(connection, some))

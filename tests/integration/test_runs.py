@@ -100,12 +100,14 @@ def test_stopping_one_run_does_not_stall_another_that_needs_the_same_list(bench,
 def test_a_schedule_fires_once_for_many_schedulers_and_many_missed_times(bench):
     researcher_id = bench.evaluate(ADA)["Ada Bruni"].researcher_id
     set_schedule(bench.context, bench.run.roster_id, "0 3 * * *", "Europe/Rome")
-    assert not maintenance.fire_due(bench.context)
+    assert not maintenance.start_due_recrawls(bench.context)
     with bench.database.writing() as connection:
         connection.execute(update(tables.rosters).values(next_due=bench.database.now() - 9 * 86400))
     with ThreadPoolExecutor(4) as pool:
         (run,) = [
-            run for fired in pool.map(maintenance.fire_due, [bench.context] * 4) for run in fired
+            run
+            for fired in pool.map(maintenance.start_due_recrawls, [bench.context] * 4)
+            for run in fired
         ]
     bench.answers["openalex", "A1"] = [listing("Tidal heating of icy moons", 33)]
     bench.finish(run)

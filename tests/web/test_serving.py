@@ -66,7 +66,7 @@ def test_only_a_local_start_prints_a_link_and_only_a_public_one_trusts_a_proxy(
 ):
     said, configs = [], []
     monkeypatch.setattr("uvicorn.Server.run", lambda self, _: configs.append(self.config))
-    monkeypatch.setattr("interfaces.web.server.attending", nullcontext)
+    monkeypatch.setattr("interfaces.web.server.drive_in_background", nullcontext)
     monkeypatch.setattr("signal.signal", lambda *_: None)
     serve_here(bench.context, "127.0.0.1", 0, url, said.append)
     assert ("/sign-in/" in said[-1], configs[0].proxy_headers) == (not url, bool(url))

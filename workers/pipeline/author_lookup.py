@@ -75,7 +75,7 @@ def _batch_queries(ranked: Sequence[Listing], doi: str | None) -> Iterator[Query
 
 
 def _title_search(ranked: Sequence[Listing]) -> list[Query]:
-    best = anchor(dict(enumerate(ranked)))[1]
+    best = best_seed_listing(dict(enumerate(ranked)))[1]
     paper = Listing(best.source, best.title, _seeds_only(best.authors), year=best.year)
     paper = replace(paper, venue=best.venue, kind=best.kind, volume=best.volume, pages=best.pages)
     words = fold(f"{best.title} {best.year or ''} {' '.join(seeds(best)[:2])}")
@@ -98,7 +98,7 @@ def page_url(url: str, settings: Settings) -> str | None:
     return urldefrag(url).url if usable and not parts.path.lower().endswith(_FILES) else None
 
 
-def anchor(listings: Mapping[int, Listing]) -> tuple[int, Listing]:
+def best_seed_listing(listings: Mapping[int, Listing]) -> tuple[int, Listing]:
     """Return the listing whose title and names make the best seeds, with its id."""
     ranked = listings_by_trust(list(listings.values()))
     best = max(ranked, key=lambda each: (each.authors.from_start, len(seeds(each))))
@@ -170,7 +170,7 @@ def queue_next_lookup(
     )
     new_tasks = []
     for work_id, found in evidence.items():
-        lookup = replace(lookups[work_id], listing_id=anchor(found.listings)[0])
+        lookup = replace(lookups[work_id], listing_id=best_seed_listing(found.listings)[0])
         new_tasks += next(steps.for_work(lookup, found, targets.get(work_id, [])), [])
     batch.run.enqueue(connection, new_tasks)
     return evidence
@@ -207,7 +207,7 @@ class _Steps:
                 yield new_tasks
 
     def _look_up(self, lookup: AuthorLookup, query: Query) -> list[NewTask]:
-        state = self.lists.get(query.id, lists.UNASKED)
+        state = self.lists.get(query.id, lists.NOT_STORED)
         if state.due(self._stale_before):
             task = query_task(query, self.batch.context.settings, lookup.urgency)
             return [task, self._follow_up(Stage.LOCATE, lookup, query.id, task)]

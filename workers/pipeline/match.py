@@ -57,7 +57,7 @@ def recluster(connection: Connection, listing_ids: Collection[int]) -> None:
             elif number in listing_ids:
                 touched.add(work_id)
     matching.assign_works(connection, moved)
-    works.redescribe(connection, touched)
+    works.rebuild(connection, touched)
 
 
 def _as_keys(pairs: Iterable[tuple[int, int]]) -> list[tuple[str, str]]:

@@ -113,7 +113,7 @@ def _stored_copies(connection: Connection, queries: Sequence[Query]) -> dict[int
     states = lists.states(connection, (query.id for query in queries))
     copies = {}
     for number, gathered in lists.gathered(connection, queries).items():
-        state = states.get(number, lists.UNASKED)
+        state = states.get(number, lists.NOT_STORED)
         copies[number] = ListCopy(gathered, state.fetched_at, state.digest)
     return copies
 

@@ -37,7 +37,7 @@ class _Plan:
     """Whether the person's OpenAlex works have been gathered to complete their other rows."""
 
 
-def order(run: Run, researcher_id: int, after: NewTask | None = None) -> NewTask:
+def plan_task(run: Run, researcher_id: int, after: NewTask | None = None) -> NewTask:
     plan = _Plan(researcher_id, widened=after is not None)
     number = hashed(run.id, Stage.PLAN, plan)
     return NewTask(number, Stage.PLAN, plan, urgency=1, waits_for=after.id if after else None)
@@ -89,9 +89,9 @@ def _extra_list_query(data: MemberData, without_doi: int, method: Method) -> Que
 def _fetch_then_plan_again(
     connection: Connection, batch: TaskBatch, data: MemberData, query: Query
 ) -> list[NewTask]:
-    state = lists.states(connection, [query.id]).get(query.id, lists.UNASKED)
+    state = lists.states(connection, [query.id]).get(query.id, lists.NOT_STORED)
     first = match.list_tasks(batch.context, batch.run, query, state)
-    return [*first, order(batch.run, data.researcher_id, after=first[-1])]
+    return [*first, plan_task(batch.run, data.researcher_id, after=first[-1])]
 
 
 def _record(
@@ -132,7 +132,7 @@ def _citing_works(
     states = lists.states(connection, (query.id for query in queries))
     new_tasks = []
     for query in queries:
-        state = states.get(query.id, lists.UNASKED)
+        state = states.get(query.id, lists.NOT_STORED)
         if state.due(batch.run.fresh_since):
             # The lookup has no listing: it only makes the run wait for the answer.
             number = hashed(batch.run.id, Stage.LOCATE, query.id)

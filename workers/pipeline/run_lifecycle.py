@@ -80,7 +80,7 @@ def start(
         results_table.add_members(connection, run.id, enrolled)
     progress.resume_tasks(connection, run.id)
     use_files(connection, run, dict(enrolled))
-    order_lists(context, connection, run)
+    queue_lists(context, connection, run)
     return run
 
 
@@ -110,7 +110,7 @@ def _end_replaced_runs(
     return continues
 
 
-def order_lists(context: Context, connection: Connection, run: Run) -> None:
+def queue_lists(context: Context, connection: Connection, run: Run) -> None:
     """Queue the tasks that fetch each missing, failed or stale list, and that match the lists."""
     hosts.lift_key_blocks(connection, context.database.now())
     for some in chunks(runs.enrolments(connection, run.id).items(), _AT_ONCE):
@@ -125,7 +125,7 @@ def order_lists(context: Context, connection: Connection, run: Run) -> None:
         states = lists.states(connection, (query.id for query in queries))
         new_tasks = []
         for query in queries:
-            state = states.get(query.id, lists.UNASKED)
+            state = states.get(query.id, lists.NOT_STORED)
             if query.ask is QueryKind.FILE or state.unmatched or state.due(run.fresh_since):
                 new_tasks += match.list_tasks(context, run, query, state)
         run.enqueue(connection, new_tasks)
@@ -191,10 +191,10 @@ def _advance(context: Context, connection: Connection, run: Run) -> None:
     elif run.phase is Phase.LIST:
         runs.change(connection, run.id, phase=Phase.LOCATE.value)
         everyone = runs.researcher_ids(connection, run.id)
-        run.enqueue(connection, (plan.order(run, number) for number in everyone))
+        run.enqueue(connection, (plan.plan_task(run, number) for number in everyone))
     else:
         runs.change(connection, run.id, phase=Phase.SCORE.value)
-        run.enqueue(connection, (score.order(run, n) for n in plan.planned(connection, run)))
+        run.enqueue(connection, (score.score_task(run, n) for n in plan.planned(connection, run)))
 
 
 def _finish(context: Context, connection: Connection, run: Run) -> None:
@@ -221,5 +221,5 @@ def restart(context: Context, connection: Connection, run: Run) -> Run:
     if steps := _own_steps(again):
         steps.begin(connection, again)
     else:
-        order_lists(context, connection, again)
+        queue_lists(context, connection, again)
     return again

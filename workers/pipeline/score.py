@@ -43,7 +43,7 @@ class Scored:
         results_table.store_figures(connection, run, self.assigned)
 
 
-def order(run: Run, researcher_id: int) -> NewTask:
+def score_task(run: Run, researcher_id: int) -> NewTask:
     return NewTask(hashed(run.id, Stage.SCORE, researcher_id), Stage.SCORE, researcher_id)
 
 

@@ -62,7 +62,7 @@ def _serve(
 
         crawl(context.settings, context.database, on_stop)
         return
-    supervisor.arm()
+    supervisor.enable_time_limits()
     gc.set_threshold(50_000)
     if role is ProcessRole.WORKER:
         from workers.runtime import rq_adapter

@@ -18,7 +18,7 @@ from models.rosters import runs
 from models.rosters.runs import UNFINISHED, Run, RunState
 from workers.context import Context
 from workers.pipeline.run_lifecycle import advance_run
-from workers.runtime.maintenance import fire_due, prune
+from workers.runtime.maintenance import prune, start_due_recrawls
 from workers.runtime.supervisor import ProcessRole, Supervisor, pool_size
 
 logger = logging.getLogger(__name__)
@@ -74,7 +74,7 @@ class _Loop:
         context, now = self.context, time.monotonic()
         busy = self._keep_children(children, now)
         if self.maintains:
-            fire_due(context)
+            start_due_recrawls(context)
         if self.advances:
             for run in self._runs():
                 advance_run(context, run)
@@ -121,7 +121,7 @@ class _Loop:
         return 5.0
 
 
-def follow(
+def drive_run(
     context: Context, run: Run, size: int, watch: Watcher, warn: Callable[[str], None]
 ) -> Run:
     """Drive a run of `size` members until it is no longer running, and return it as it then is."""
@@ -173,7 +173,7 @@ def _single_machine_loop(context: Context) -> _Loop:
 
 
 @contextmanager
-def attending(context: Context) -> Iterator[None]:
+def drive_in_background(context: Context) -> Iterator[None]:
     """Drive all runs from a thread while the block lasts, including runs left unfinished."""
     stop = threading.Event()
     thread = threading.Thread(target=_single_machine_loop(context).run_until, args=(stop,))

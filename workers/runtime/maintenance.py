@@ -53,7 +53,7 @@ def next_time(cron: str, timezone: str, after: float) -> float:
         ) from None
 
 
-def fire_due(context: Context) -> list[Run]:
+def start_due_recrawls(context: Context) -> list[Run]:
     """Start one run for each roster whose time has come, however many times were missed."""
     now = context.database.now()
     with context.database.reading() as connection:

@@ -163,7 +163,7 @@ def _tell_to_stop(child: "subprocess.Popen[bytes]") -> None:
             child.stdin.close()
 
 
-def arm() -> None:
+def enable_time_limits() -> None:
     """Let `within_time_limit` end this process. Only a supervised process may call this."""
     global _time_limits_enabled
     _time_limits_enabled = True
