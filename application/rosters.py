@@ -19,7 +19,7 @@ from models.rosters.researchers import OpenDoubt
 from models.rosters.runs import Enrolment, Run
 from workers.context import Context
 from workers.pipeline.member_data import reads_files, versions_of
-from workers.pipeline.run_lifecycle import ROSTERS_LOCK, _make_way, start
+from workers.pipeline.run_lifecycle import ROSTERS_LOCK, end_replaced_runs, start
 
 _FILES_PER_TRANSACTION = 20
 
@@ -76,7 +76,7 @@ def start_run(context: Context, submission: RosterSubmission) -> Run:
             with database.writing() as connection:
                 snapshots.store_file_versions(connection, versions, database.now())
     with database.writing(ROSTERS_LOCK) as connection:
-        _make_way(context, connection, roster_id, submission.method, enrolled)
+        end_replaced_runs(context, connection, roster_id, submission.method, enrolled)
     # `start` would do this too, but in one long transaction under the lock.
     for files in chunks(versions_of(each for _, each in enrolled).items(), _FILES_PER_TRANSACTION):
         with database.writing() as connection:

@@ -70,7 +70,7 @@ def start(
     Lists that were fetched before `fresh_since` are asked for again; with `refresh`, all are.
     """
     now = context.database.now()
-    continues = _end_replaced_runs(context, connection, roster_id, method, enrolled)
+    continues = end_replaced_runs(context, connection, roster_id, method, enrolled)
     run = runs.start(connection, roster_id, method, len(enrolled), now, refresh=refresh)
     if fresh_since > run.fresh_since:
         runs.change(connection, run.id, fresh_since=fresh_since)
@@ -84,7 +84,7 @@ def start(
     return run
 
 
-def _end_replaced_runs(
+def end_replaced_runs(
     context: Context,
     connection: Connection,
     roster_id: int,
