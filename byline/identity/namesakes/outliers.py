@@ -4,15 +4,10 @@ from collections.abc import Collection, Sequence
 from math import sqrt
 
 from byline.identity.affiliations import same_institution
+from byline.identity.namesakes import model
 from byline.identity.namesakes.cluster import grow_main_group, join_certain_groups
 from byline.identity.namesakes.evidence import AuthorEvidence, Mention, evidence_of
-from byline.identity.namesakes.model import (
-    ModelPurpose,
-    NamesakeModel,
-    name_features,
-    pair_features,
-    shipped_model,
-)
+from byline.identity.namesakes.model import ModelPurpose, NamesakeModel
 from byline.identity.people import conflicting_aliases, names_everyone, places
 from byline.names.parsing import Name
 from byline.records import Author, Listing
@@ -52,7 +47,7 @@ def doubtful(
         for index, listing in enumerate(listings)
         if index not in flagged
     }
-    flagged |= _outliers(mentions, network or shipped_model(ModelPurpose.LIST), below)
+    flagged |= _outliers(mentions, network or model.shipped_model(ModelPurpose.LIST), below)
     return dict(sorted(flagged.items()))
 
 
@@ -103,9 +98,11 @@ def _outliers(mentions: dict[int, Mention], network: NamesakeModel, below: float
     indexes = sorted(mentions, key=lambda index: mentions[index].order)
     ordered = [mentions[index] for index in indexes]
     groups = join_certain_groups(evidence_of(ordered))
-    chance = network.pair_scorer(name_features(groups))
+    chance = network.pair_scorer(model.name_features(groups))
     main, rest = grow_main_group(
-        groups, lambda a, b: 0.0 if _is_another_field(a, b) else chance(pair_features(a, b)), below
+        groups,
+        lambda a, b: 0.0 if _is_another_field(a, b) else chance(model.pair_features(a, b)),
+        below,
     )
     if len(main.members) < _MIN_MAIN_PAPERS:
         return {}

@@ -6,14 +6,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from byline.errors import BylineError
+from byline.identity.works import venues
 from byline.identity.works.titles import Language, NoticeKind, parallel_titles, read_title
-from byline.identity.works.venues import (
-    VenueType,
-    is_archived_copy,
-    is_preprint_doi,
-    read_venue,
-    venue_type_of,
-)
+from byline.identity.works.venues import VenueType
 from byline.names.comparing import family_key
 from byline.names.folding import word_set, words
 from byline.names.parsing import Name
@@ -81,11 +76,11 @@ class MatchRecord:
 def match_record(listing: Listing) -> MatchRecord:
     title = read_title(listing.title)
     authors = listing.authors
-    venue_type = venue_type_of(listing)
+    venue_type = venues.venue_type_of(listing)
     role = NoticeKind.ERRATUM if listing.kind is Kind.ERRATUM and not title.role else title.role
     doi = _canonical_doi(listing.doi.strip().lower()) if listing.doi else ""
     preprint = venue_type is VenueType.PREPRINT
-    unplaced = preprint or is_archived_copy(listing)
+    unplaced = preprint or venues.is_archived_copy(listing)
     groups = {word for group in authors.groups[:AUTHORS_KEPT] for word in words(group)[:8]}
     return MatchRecord(
         title=" ".join(title.words),
@@ -99,11 +94,11 @@ def match_record(listing: Listing) -> MatchRecord:
         from_start=authors.from_start,
         groups=tuple(sorted(groups - _GROUP_PADDING)),
         year=listing.year or 0,
-        venue="" if unplaced else read_venue(listing.venue or "")[0],
+        venue="" if unplaced else venues.read_venue(listing.venue or "")[0],
         form=venue_type.value,
         volume="" if preprint else _first_number(listing.volume),
         page="" if preprint else _first_number(listing.pages),
-        doi="" if unplaced or is_preprint_doi(doi) else doi,
+        doi="" if unplaced or venues.is_preprint_doi(doi) else doi,
         ids=_identifiers(listing, preprint),
         source=listing.source,
         native_id=f"{listing.source}:{listing.native_id}".lower() if listing.native_id else "",
@@ -144,7 +139,7 @@ def _canonical_doi(doi: str) -> str:
     for variant, usual in _DOI_VARIANTS:
         doi = variant.sub(usual, doi)
     found = _REVISED_DOI.match(doi)
-    if found is None or (found[3] and not is_preprint_doi(doi)):
+    if found is None or (found[3] and not venues.is_preprint_doi(doi)):
         return doi
     return found[1] or found[2] or found[3]
 

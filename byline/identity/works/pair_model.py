@@ -8,23 +8,12 @@ from functools import cache
 
 from rapidfuzz import fuzz
 
-from byline.identity.works.agreement import (
-    bylines_comparable,
-    names_found,
-    shared_authors,
-    similar_names,
-)
+from byline.identity.works import agreement, vetoes
+from byline.identity.works.agreement import shared_authors
 from byline.identity.works.match_record import MatchRecord
 from byline.identity.works.title_differences import exchanged, title_changes
 from byline.identity.works.titles import is_generic
 from byline.identity.works.venues import VenueType, venue_likeness
-from byline.identity.works.vetoes import (
-    byline_differs,
-    form_differs,
-    online_first,
-    wording_differs,
-    year_differs,
-)
 from byline.learning.model_file import ModelFile
 from byline.learning.trees import Tree, score_trees
 from byline.names.folding import word_set
@@ -161,7 +150,7 @@ _FOUND = 80
 
 
 def author_features(a: MatchRecord, b: MatchRecord) -> dict[str, float]:
-    compared = _compared(a, b) if bylines_comparable(a, b) else _NOT_COMPARED
+    compared = _compared(a, b) if agreement.bylines_comparable(a, b) else _NOT_COMPARED
     return compared | _byline_features("first", a) | _byline_features("second", b)
 
 
@@ -183,8 +172,8 @@ def _compared(a: MatchRecord, b: MatchRecord) -> dict[str, float]:
         "share_of_fewer": shared / fewer,
         "share_of_more": shared / more,
         "unmatched_of_fewer": fewer - shared,
-        "same_lead": similar_names(a.authors[0], b.authors[0]),
-        "names_anywhere": names_found(a, b),
+        "same_lead": agreement.similar_names(a.authors[0], b.authors[0]),
+        "names_anywhere": agreement.names_found(a, b),
         "family_ratio": fuzz.partial_ratio(
             *(" ".join(sorted(_families(record))) for record in (a, b))
         ),
@@ -237,7 +226,12 @@ _SOMEONE = MatchRecord(authors=("someone s",))
 _NOT_COMPARED = dict.fromkeys(_compared(_SOMEONE, _SOMEONE), UNKNOWN)
 
 
-_VETO_FEATURES = (year_differs, form_differs, wording_differs, byline_differs)
+_VETO_FEATURES = (
+    vetoes.year_differs,
+    vetoes.form_differs,
+    vetoes.wording_differs,
+    vetoes.byline_differs,
+)
 _VERDICTS = {False: -1.0, None: 0.0, True: 1.0}
 
 
@@ -252,7 +246,7 @@ def _venue_and_year_features(a: MatchRecord, b: MatchRecord) -> dict[str, float]
     # A preprint's year says little of its paper's.
     if VenueType.PREPRINT in (a.form, b.form):
         dated = dated and a.year == b.year
-    gap = 0 if dated and online_first(a, b) else b.year - a.year
+    gap = 0 if dated and vetoes.online_first(a, b) else b.year - a.year
     words = a.venue.split()
     return {
         "year_gap": abs(gap) if dated else UNKNOWN,

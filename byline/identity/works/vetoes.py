@@ -7,13 +7,7 @@ import re
 from collections.abc import Callable
 
 from byline.identity.works import agreement, title_differences
-from byline.identity.works.agreement import (
-    different_venues,
-    same_source,
-    same_volume_and_page,
-    shared_authors,
-    similar_venues,
-)
+from byline.identity.works.agreement import same_source, shared_authors, similar_venues
 from byline.identity.works.match_record import MatchRecord
 from byline.identity.works.title_differences import TitleChanges, reworded, title_changes
 from byline.identity.works.titles import Language, is_generic
@@ -43,7 +37,9 @@ def _registered_twice(a: MatchRecord, b: MatchRecord) -> bool:
     """JSTOR, or a journal's next publisher, gives an old paper a second DOI."""
     if a.title != b.title or a.year != b.year or is_generic(a.title):
         return False
-    return same_volume_and_page(a, b) or a.doi.startswith(_JSTOR) != b.doi.startswith(_JSTOR)
+    return agreement.same_volume_and_page(a, b) or a.doi.startswith(_JSTOR) != b.doi.startswith(
+        _JSTOR
+    )
 
 
 def registry_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
@@ -83,14 +79,14 @@ def form_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
         return None
     if VenueType.UNKNOWN in forms:
         return True if a.venue and b.venue and forms & {*NEVER_PAPERS, VenueType.ABSTRACT} else None
-    return forms.isdisjoint(_BOOK_TYPES) or different_venues(a, b) or None
+    return forms.isdisjoint(_BOOK_TYPES) or agreement.different_venues(a, b) or None
 
 
 def place_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     """The works are in different volumes of one venue, or start on different pages."""
     if agreement.other_page(a, b) or (agreement.other_volume(a, b) and similar_venues(a, b)):
         return True
-    return False if same_volume_and_page(a, b) and similar_venues(a, b) else None
+    return False if agreement.same_volume_and_page(a, b) and similar_venues(a, b) else None
 
 
 def year_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
@@ -105,18 +101,18 @@ def year_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     if a.year == b.year:
         return False
     if abs(a.year - b.year) > 1:
-        return not same_volume_and_page(a, b)
+        return not agreement.same_volume_and_page(a, b)
     return (bool(a.venue and b.venue) and not online_first(a, b)) or None
 
 
 def issue_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     """An editor writes an "Editorial" for every issue, and an "Annual report" every year."""
-    if same_volume_and_page(a, b):
+    if agreement.same_volume_and_page(a, b):
         return False
     if a.title != b.title:
         return None
     if is_generic(a.title):
-        elsewhere = different_venues(a, b) or bool(a.page and b.page and a.page != b.page)
+        elsewhere = agreement.different_venues(a, b) or bool(a.page and b.page and a.page != b.page)
         return elsewhere or same_source(a, b) or a.year != b.year or None
     yearly = _RECURRING.search(a.title) is not None and VenueType.PREPRINT not in (a.form, b.form)
     return (yearly and _dated(a, b) and a.year != b.year) or None
@@ -126,7 +122,9 @@ def online_first(a: MatchRecord, b: MatchRecord) -> bool:
     """Sources date an article by its release or by its issue, which is often the next year."""
     if abs(a.year - b.year) != 1:
         return False
-    if agreement.same_page(a, b) and (same_volume_and_page(a, b) or not _like_a_column(a, b)):
+    if agreement.same_page(a, b) and (
+        agreement.same_volume_and_page(a, b) or not _like_a_column(a, b)
+    ):
         return True
     forms = {a.form, b.form} - _BOOK_TYPES
     if not similar_venues(a, b) or len(forms) > 1 or VenueType.CONFERENCE in forms:
@@ -192,7 +190,7 @@ def _sibling_titles(
         return None
     if found.renumbered or title_differences.negated_or_narrowed(found):
         return True
-    if same_volume_and_page(a, b) or not _dated(a, b):
+    if agreement.same_volume_and_page(a, b) or not _dated(a, b):
         return None
     if title_differences.opposed(found):
         return True
@@ -211,7 +209,7 @@ def sibling_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     if (
         VenueType.JOURNAL not in (a.form, b.form)
         or not similar_venues(a, b)
-        or same_volume_and_page(a, b)
+        or agreement.same_volume_and_page(a, b)
     ):
         return None
     if a.authors_cut or b.authors_cut or not (a.authors and b.authors and _dated(a, b)):
@@ -231,7 +229,7 @@ def version_differs(a: MatchRecord, b: MatchRecord) -> bool | None:
     found = title_changes(a, b)
     if a.title_cut or b.title_cut:
         return None
-    if title_differences.followed_up(found) and different_venues(a, b):
+    if title_differences.followed_up(found) and agreement.different_venues(a, b):
         return True
     if a.authors_cut or b.authors_cut or not (a.authors and b.authors):
         return None

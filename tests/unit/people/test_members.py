@@ -67,9 +67,9 @@ def test_without_proof_the_row_is_a_new_person_in_doubt(old, new, shared):
     assert (found.same, found.doubts) == ({}, {0: (Doubt(0, shared),)})
 
 
-@pytest.mark.parametrize("telling", ["mail", "file", "orcid", "staff"])
-def test_namesakes_who_swap_rows_keep_their_own_records(telling):
-    rows = [row(**{telling: value}) for value in ("17", "40")]
+@pytest.mark.parametrize("clue", ["mail", "file", "orcid", "staff"])
+def test_namesakes_who_swap_rows_keep_their_own_records(clue):
+    rows = [row(**{clue: value}) for value in ("17", "40")]
     assert who(rows, rows[::-1]) == [1, 0]
 
 

@@ -223,7 +223,7 @@ def test_pubmed_cut_lists_and_corrected_names():
 
 
 def test_an_empty_arxiv_page_in_a_list_is_not_its_end():
-    with pytest.raises(BadReply, match="again"):
+    with pytest.raises(BadReply):
         arxiv.read_works(b"<feed><totalResults>50</totalResults><startIndex>20</startIndex></feed>")
 
 

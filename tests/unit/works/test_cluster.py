@@ -32,8 +32,8 @@ def listing(title=TITLE, **more):
 
 
 def works(together=(), apart=(), **listings):
-    sketches = {key: match_record(each) for key, each in listings.items()}
-    return " ".join(map("".join, cluster(sketches, together=together, apart=apart)))
+    records = {key: match_record(each) for key, each in listings.items()}
+    return " ".join(map("".join, cluster(records, together=together, apart=apart)))
 
 
 def test_a_doi_joins_listings_whatever_its_case():
@@ -178,12 +178,12 @@ def test_a_collaborations_papers_differ_by_any_word():
 
 def test_thousands_of_profiles_list_one_work():
     one = match_record(listing(source="scholar"))
-    twins = {str(n): replace(one, native_id=f"scholar:{n}") for n in range(3000)}
-    assert len(cluster(twins)) == 1
-    assert len(cluster({key: replace(s, ids=("pmid:1",)) for key, s in twins.items()})) == 1
+    copies = {str(n): replace(one, native_id=f"scholar:{n}") for n in range(3000)}
+    assert len(cluster(copies)) == 1
+    assert len(cluster({key: replace(s, ids=("pmid:1",)) for key, s in copies.items()})) == 1
 
 
-def test_rulings_outrank_identifiers():
+def test_decisions_outrank_identifiers():
     a, other = listing(doi="10.1/a"), listing("Roots and shoots", doi="10.1/b")
     assert works(a=a, b=a, apart=[("b", "a")]) == "a b"
     assert works(a=a, b=a, c=other, together=[("c", "b")]) == "abc"
@@ -197,7 +197,7 @@ def test_later_copies_of_merged_listings_join_the_merged_work():
     assert works(**rows, **copies, together=[("a", "b")]) == "abcd"
 
 
-def test_apart_wins_where_rulings_contradict():
+def test_apart_wins_where_decisions_contradict():
     a = listing()
     assert works(a=a, b=a, c=a, together=[("a", "b"), ("b", "c")], apart=[("a", "c")]) == "ab c"
 
@@ -218,13 +218,12 @@ LISTINGS = st.builds(
 )
 
 
-def components(sketches, together):
-    home = {key: {key} for key in sketches}
+def components(records, together):
+    home = {key: {key} for key in records}
     links = [
         (a, b)
-        for a, b in combinations(sketches, 2)
-        if blocking_keys(sketches[a]) & blocking_keys(sketches[b])
-        and linked(sketches[a], sketches[b])
+        for a, b in combinations(records, 2)
+        if blocking_keys(records[a]) & blocking_keys(records[b]) and linked(records[a], records[b])
     ]
     for a, b in links + together:
         merged = home[a] | home[b]
@@ -236,19 +235,19 @@ def components(sketches, together):
 @given(st.lists(LISTINGS, min_size=2, max_size=9), st.data())
 def test_order_and_other_components_make_no_difference(listings, data):
     listings += data.draw(st.lists(st.sampled_from(listings), max_size=4))
-    sketches = {f"k{n}": match_record(each) for n, each in enumerate(listings)}
-    key = st.sampled_from(list(sketches))
+    records = {f"k{n}": match_record(each) for n, each in enumerate(listings)}
+    key = st.sampled_from(list(records))
     together, apart = (data.draw(st.lists(st.tuples(key, key), max_size=n)) for n in (2, 3))
-    whole = cluster(sketches, together=together, apart=apart)
+    whole = cluster(records, together=together, apart=apart)
 
-    shuffled = {key: sketches[key] for key in data.draw(st.permutations(list(sketches)))}
-    flipped = [[(b, a) for a, b in reversed(rulings)] for rulings in (together, apart)]
+    shuffled = {key: records[key] for key in data.draw(st.permutations(list(records)))}
+    flipped = [[(b, a) for a, b in reversed(decisions)] for decisions in (together, apart)]
     assert cluster(shuffled, together=flipped[0], apart=flipped[1]) == whole
 
-    parts = components(sketches, together)
+    parts = components(records, together)
     chosen = data.draw(st.lists(st.sampled_from(parts), unique=True))
     for keys in [*parts, sum(chosen, ())]:
-        found = cluster({key: sketches[key] for key in keys}, together=together, apart=apart)
+        found = cluster({key: records[key] for key in keys}, together=together, apart=apart)
         assert found == [work for work in whole if work[0] in keys]
     assert not any({a, b} <= set(work) for a, b in apart if a != b for work in whole)
 
@@ -266,7 +265,7 @@ def test_any_text_can_be_matched(title, family, venue):
     assert cluster({"a": s, "b": s, "c": replace(s, doi="", ids=())})[0][:2] == ("a", "b")
 
 
-def test_a_sketch_is_small_and_survives_storage():
+def test_a_match_record_is_small_and_survives_storage():
     s = match_record(listing(authors=THOUSANDS, doi="10.1/a"))
     stored = msgspec.json.encode(s)
     assert len(stored) < 1000

@@ -36,9 +36,9 @@ def test_one_persons_lists_from_three_sources_merge_by_published_doi(shared):
         for found in read_files([(path.name, path.read_bytes())])
         for listing in found.listings
     ]
-    sketches = {str(n): match_record(listing) for n, listing in enumerate(listings)}
-    works = cluster(sketches)
-    dois = [{sketches[key].doi for key in work} - {""} for work in works]
+    match_records = {str(n): match_record(listing) for n, listing in enumerate(listings)}
+    works = cluster(match_records)
+    dois = [{match_records[key].doi for key in work} - {""} for work in works]
     assert max(map(len, dois)) == 1
     assert sum(map(len, dois)) == len(set().union(*dois))
     mixed = [w for w in works if len({is_preprint(listings[int(key)]) for key in w}) == 2]

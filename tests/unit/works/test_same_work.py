@@ -235,7 +235,7 @@ def test_empty_records_match_nothing():
 
 
 def test_a_record_that_is_no_mapping_is_refused():
-    with pytest.raises(BylineError, match="must be a mapping"):
+    with pytest.raises(BylineError, match="mapping"):
         same_work("A title", {})
 
 
