@@ -3,7 +3,7 @@
 python -m training.experts [--embeddings]
 
 The figures are average precision, then a loss, in percent.
-The weights stand in byline/topics/experts/scoring.py. Neither test set is read here.
+The weights are in byline/topics/experts/scoring.py. Neither test set is read here.
 """
 
 import sys

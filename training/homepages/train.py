@@ -26,7 +26,7 @@ from byline.documents.homepages.classify import (
     verdict_inputs,
     views_of,
 )
-from byline.documents.homepages.content_features import NEGATIVE_SIGNS, HomepageSign
+from byline.documents.homepages.content_features import HomepageSign
 from byline.documents.homepages.page import WebPage
 from byline.documents.homepages.url_features import split_address, url_features
 from byline.learning.hashing import hash32
@@ -47,6 +47,8 @@ WEIGHTS = {
     "papers": 0.4,
     "linked": 0.3,
 }
+NEGATIVE_SIGNS = list(HomepageSign)[list(HomepageSign).index(HomepageSign.NAMELESS_TITLE) :]
+"""Their weights are kept negative and the others positive, so each can be shown as a reason."""
 MOST_PER_SITE = 12
 """A site's pages of one class share a template, and together weigh no more than this many."""
 

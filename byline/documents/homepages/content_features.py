@@ -49,6 +49,8 @@ def _masked(word: str) -> str:
 
 
 class HomepageSign(StrEnum):
+    """Signs for a homepage and, from NAMELESS_TITLE on, signs against. Keep them in that order."""
+
     CLEAR_OWNER = "one person's name stands out"
     NAME_IS_TITLE = "its title is a person's name"
     NAME_IS_HEADING = "a top heading is the owner's name"
@@ -67,11 +69,6 @@ class HomepageSign(StrEnum):
     MANY_RANKS = "it gives the ranks of many people"
     NEARLY_EMPTY = "it has almost no text"
 
-
-NEGATIVE_SIGNS = frozenset(
-    list(HomepageSign)[list(HomepageSign).index(HomepageSign.NAMELESS_TITLE) :]
-)
-"""Training keeps these weights negative and the others positive, so each can serve as a reason."""
 
 _EMAIL = re.compile(r"\w ?(?:@|[(\[]at[)\]]) ?\w", re.I)
 _SECTIONS = frozenset({Cue.PAPERS, Cue.TEACHING, Cue.NEWS, Cue.SERVICE})

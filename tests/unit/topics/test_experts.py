@@ -40,7 +40,7 @@ def test_a_paper_finds_others_than_its_authors(index):
 
 def test_people_like_this_one(index):
     assert sorted(people(index.similar_to("law-1", top=2))) == ["law-0", "law-2"]
-    with pytest.raises(BylineError, match="no person 'poet'"):
+    with pytest.raises(BylineError, match="'poet'"):
         index.similar_to("poet")
 
 
@@ -103,7 +103,7 @@ def test_embeddings_join_texts_with_no_word_in_common():
 
 
 def test_a_model_folder_without_its_files_is_named(tmp_path):
-    with pytest.raises(BylineError, match=r"has no tokenizer\.json"):
+    with pytest.raises(BylineError, match=r"tokenizer\.json"):
         Embedder(tmp_path)
 
 

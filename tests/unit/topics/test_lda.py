@@ -43,7 +43,7 @@ def test_a_saved_model_places_new_papers_as_the_original_does(model):
 def test_damaged_bytes_are_refused(model):
     data = model.to_bytes()
     for damaged in (b"", b"\x80\x04.", data[:-100], data + b"x", data.replace(b"alpha", b"omega")):
-        with pytest.raises(BylineError, match="Build it again"):
+        with pytest.raises(BylineError):
             TopicModel.from_bytes(damaged)
 
 

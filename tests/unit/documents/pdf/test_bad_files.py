@@ -58,7 +58,7 @@ def test_a_file_that_stalls_pdfium_is_stopped_and_the_next_is_read(sheet, pdf, g
     with monkeypatch.context() as patch:
         patch.setattr(engine_process, "MAX_SECONDS", 0.5)
         stalled = read_document(pdf(page, resources="/XObject<</X 3 0 R>>", more=forms))
-    assert "could not be read within" in stalled.problem
+    assert "0.5 seconds" in stalled.problem
     assert read_document(good).is_article
 
 

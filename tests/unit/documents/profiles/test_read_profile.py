@@ -142,7 +142,7 @@ def test_any_input_gives_a_profile(html):
 def test_the_command(tmp_path):
     page = tmp_path / "page.html"
     page.write_text(CARD)
-    arguments = [str(page), "--url", "https://example.edu/~abruni/"]
+    arguments = ["read-homepage", str(page), "--url", "https://example.edu/~abruni/"]
     shown = CliRunner().invoke(commands, arguments)
     assert shown.exit_code == 0
     assert "Department of History" in shown.stdout
@@ -150,7 +150,7 @@ def test_the_command(tmp_path):
     entry = json.loads(CliRunner().invoke(commands, [*arguments, "--json", "--contact"]).stdout)
     assert entry["profile"]["email"]["value"] == "abruni@example.edu"
     page.write_text("<title>Homework 3</title><p>The assignment is due before the lecture.")
-    assert CliRunner().invoke(commands, [str(page)]).exit_code == 1
+    assert CliRunner().invoke(commands, ["read-homepage", str(page)]).exit_code == 1
 
 
 def test_the_research_description_stops_before_papers_and_holds_no_contact_details():
@@ -166,6 +166,6 @@ def test_the_command_shows_the_research_description_and_the_papers(tmp_path):
     more = """<p>My research interests include the history of trade in salt.<h2>Publications</h2>
     <p>Ada Bruni et al. Salt roads of the western Alps. Past and Present, 2019."""
     (tmp_path / "page.html").write_text(CARD + more)
-    shown = CliRunner().invoke(commands, [str(tmp_path / "page.html")]).stdout
+    shown = CliRunner().invoke(commands, ["read-homepage", str(tmp_path / "page.html")]).stdout
     assert "research:     My research interests include the history of trade in salt." in shown
     assert "2019 Salt roads of the western Alps [Ada Bruni, …]" in shown

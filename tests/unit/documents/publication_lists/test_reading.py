@@ -150,7 +150,7 @@ def test_a_list_is_never_promised_whole_and_follows_the_charset():
 
 def test_an_overlarge_page_is_refused(monkeypatch):
     monkeypatch.setattr(reading, "MAX_BYTES", 10)
-    with pytest.raises(BylineError, match="larger than"):
+    with pytest.raises(BylineError, match="MB"):
         read("")
 
 

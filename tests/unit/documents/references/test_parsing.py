@@ -89,7 +89,7 @@ def test_any_text_gives_fields_from_that_text(text):
 
 
 def test_an_overlong_string_is_refused():
-    with pytest.raises(BylineError, match="one at a time"):
+    with pytest.raises(BylineError, match="100,000"):
         parse_reference("word " * 30_000)
 
 
@@ -106,7 +106,7 @@ def test_the_command_takes_a_string_or_a_file(tmp_path):
     printed = CliRunner().invoke(commands, ["parse-reference", str(path), "--json"]).stdout
     assert [each["year"] for each in json.loads(printed)["references"]] == [2019, 2019]
     missing = CliRunner().invoke(commands, ["parse-reference", str(tmp_path / "none.txt")])
-    assert "cannot be read" in str(missing.exception)
+    assert isinstance(missing.exception, BylineError) and "none.txt" in str(missing.exception)
 
 
 def test_the_shipped_model_fits_the_features(shared):
