@@ -7,7 +7,7 @@ from datetime import date
 from sqlalchemy import Connection
 
 from application.methods import MethodChoices, build_method
-from application.rosters import RosterSubmission, people_of, start_run
+from application.rosters import RosterSubmission, people_of, roster_names, start_run
 from application.runs import Action, control_run, find_any_run
 from byline.documents.homepages import HomepageModel, canonical
 from byline.documents.homepages.classify import Views
@@ -248,13 +248,10 @@ def evaluate_accepted(
     accepted = [each for each in list_proposals(context, run) if each.review is Review.ACCEPTED]
     if not accepted:
         raise BylineError("Nobody has been accepted yet. Accept some people first.")
-    with context.database.reading() as connection:
-        taken = runs.roster_names(connection)
-    if not (name := name.strip()) or name in taken or name.startswith(PREFIX):
+    if not (name := name.strip()) or name in roster_names(context) or name.startswith(PREFIX):
         raise BylineError("Give the roster a name that no other has, so that none is replaced.")
     files = as_files(accepted)
-    roster = read_roster(files[ROSTER_FILE], ROSTER_FILE)
-    people = people_of(roster)
+    people = people_of(read_roster(files[ROSTER_FILE], ROSTER_FILE))
     submission = RosterSubmission(name, people, files.__getitem__, build_method(MethodChoices()))
     return start_run(context, submission), len(people)
 
