@@ -72,7 +72,7 @@ def test_schemathesis_finds_no_server_error_and_no_reply_off_the_schema(scene, a
     schema = schemathesis.openapi.from_dict(api.get("/api/openapi.json").json())
     schema.app = scene.app
     real = {"run_id": 1, "researcher_id": scene.number(ADA), "key": scene.key(ADA, TIDES)}
-    headers = {"Authorization": api.headers["authorization"], "Host": "127.0.0.1"}
+    headers = scene.token(can_decide=True) | {"Host": "127.0.0.1"}
     answered = set()
     operations = [found.ok() for found in schema.get_all_operations()]
     for operation in operations:
@@ -83,7 +83,7 @@ def test_schemathesis_finds_no_server_error_and_no_reply_off_the_schema(scene, a
             # Random ids would find nothing, and random bytes are no roster.
             if aim and case.path_parameters:
                 case.path_parameters |= {k: v for k, v in real.items() if k in case.path_parameters}
-            if aim and isinstance(case.body, dict):
+            if aim and isinstance(case.body, dict) and case.path == "/api/runs":
                 case.body = case.body | {"roster": ROSTER[1]}
             reply = case.call(base_url="http://127.0.0.1", headers=headers)
             case.validate_response(reply, checks=[not_a_server_error, response_schema_conformance])
