@@ -37,7 +37,7 @@ class Benchmark:
 
     def section(self, figures):
         rows = [f"| {one.what} | {one.ours} | {one.beside} |" for one in figures]
-        table = "\n".join(["| | Byline | Beside |", "|---|---|---|", *rows])
+        table = "\n".join(["| | Byline | Baseline |", "|---|---|---|", *rows])
         return "\n\n".join(filter(None, (f"### {self.question}", self.method, self.command, table)))
 
 

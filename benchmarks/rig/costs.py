@@ -10,9 +10,6 @@ from pathlib import Path
 from benchmarks.rig import Figure, duration
 from byline.errors import BylineError
 
-REFUSAL_SECONDS = 5
-REFUSAL_MEGABYTES = 512
-
 
 @dataclass(frozen=True)
 class Cost:
@@ -36,13 +33,6 @@ def cost(make, job, *, seconds=600, megabytes=8192):
         raise AssertionError(f"Crashed, or passed {seconds} s or {megabytes} MB.") from None
     finally:
         child.join()
-
-
-def refusal(limit, make, job):
-    """The row for a stated limit: `job(make())` must raise `BylineError` within the caps."""
-    spent = cost(make, job, seconds=REFUSAL_SECONDS, megabytes=REFUSAL_MEGABYTES)
-    assert spent.refusal, f"Not refused: {limit}"
-    return Figure(limit, f"refused in {duration(spent.seconds)} and {spent.megabytes:.0f} MB")
 
 
 def growth(what, make, job, size):

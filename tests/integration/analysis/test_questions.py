@@ -215,3 +215,10 @@ def test_erasing_leaves_no_word_of_a_person_in_any_model_or_index(evaluated, tmp
     with pytest.raises(NotAnalysed):
         open_analysis(evaluated.context, evaluated.run)
     assert found(analyse(evaluated), "enzyme kinetics")[0] == {"Eva Fermo", "Gino Hé"}
+
+
+def test_too_many_topics_or_submissions_are_refused(embedded):
+    with pytest.raises(BylineError, match="500"):
+        analyse(embedded, count=501)
+    with pytest.raises(BylineError):
+        suggest_referees(analyse(embedded), SUBMISSIONS, "submissions.csv", 5, most_submissions=1)

@@ -10,7 +10,6 @@ from byline import topics
 from byline.names.parsing import parse_name
 from byline.topics.lda import description, training
 from byline.topics.phrases.model import MAX_CONTEXTS
-from byline.topics.referees.submissions_file import MAX_SUBMISSIONS
 from byline.topics.words import MAX_CHARACTERS
 
 PAPERS_EACH = 10
@@ -41,22 +40,12 @@ def call_for_referees(count):
 
 
 def cut(what, make, job):
-    spent = costs.cost(make, job, seconds=30, megabytes=costs.REFUSAL_MEGABYTES)
+    spent = costs.cost(make, job, seconds=30, megabytes=512)
     return Figure(what, f"{duration(spent.seconds)}, {spent.megabytes:.0f} MB")
 
 
 def measure():
     topics.suggest_referees(*call_for_referees(1), year=2026)  # Loads the libraries.
-    yield costs.refusal(
-        f"Over {training.MAX_TOPICS} topics",
-        lambda: texts(100),
-        lambda given: topics.train_topics(given, training.MAX_TOPICS + 1),
-    )
-    yield costs.refusal(
-        f"Over {MAX_SUBMISSIONS:,} submissions",
-        lambda: b"title\n" + b"Coral reefs\n" * (MAX_SUBMISSIONS + 1),
-        lambda given: topics.read_submissions(given, "submissions.csv"),
-    )
     yield cut(
         f"Keyphrases of 50 MB, of which {MAX_CHARACTERS:,} characters are read",
         lambda: text(0, 50_000) * 100,

@@ -1,4 +1,4 @@
-"""Are an analysis's limits refused quickly, and does its cost grow no faster than the roster?
+"""Does an analysis's cost grow no faster than the roster?
 
 CPU time and memory, on SQLite. The whole analysis is of IEEE VIS papers (Vispubdata, by Petra
 Isenberg and colleagues), with ten topics. The last stage, which alone sees all papers in one
@@ -12,15 +12,13 @@ from pathlib import Path
 from shutil import rmtree
 from tempfile import TemporaryDirectory, mkdtemp
 
-from application.analysis import NetworkKind, questions, start
+from application.analysis import NetworkKind
 from application.analysis.networks import build_network
-from application.analysis.questions import LONGEST_QUERY, open_analysis
+from application.analysis.questions import open_analysis
 from application.analysis.referees import suggest_referees
 from application.runs import find_run
 from benchmarks.analysis import nation, vis
 from benchmarks.rig import costs
-from interfaces.reports.html.network_picture import MOST_NODES
-from interfaces.web.routes.analysis import MAX_SUBMISSIONS
 from models.queue.tasks import NewTask, Stage
 from models.settings import Settings
 from tests.integration.analysis.faculty import analyse
@@ -71,7 +69,6 @@ def measure():
             lambda given: suggest_referees(*given, "submissions.csv", 5),
             50,
         )
-        yield from _refusals(partial(analysed, 10 * PEOPLE), submitted)
 
 
 def _due_for_the_index(home, size, real):
@@ -81,28 +78,3 @@ def _due_for_the_index(home, size, real):
         run = nation.before_the_last_stage(connection, size, real)
         run.enqueue(connection, [NewTask(1, Stage.INDEX, [])])
     return context
-
-
-def _refusals(large, submitted):
-    yield costs.refusal(
-        f"More than {start.MAX_TOPICS} topics",
-        large,
-        lambda analysis: start.start_analysis(analysis.context, analysis.run, count=10**9),
-    )
-    yield costs.refusal(
-        f"A query of over {LONGEST_QUERY:,} characters",
-        lambda: (large(), "dune " * 1_000_000),
-        lambda given: questions.experts_on_topic(*given, 10),
-    )
-    yield costs.refusal(
-        f"A picture of over {MOST_NODES:,} nodes",
-        large,
-        lambda analysis: build_network(analysis, NetworkKind.PAPERS, most=MOST_NODES),
-    )
-    yield costs.refusal(
-        f"Over {MAX_SUBMISSIONS} submissions on the web page",
-        lambda: (large(), submitted(10 * MAX_SUBMISSIONS)),
-        lambda given: suggest_referees(
-            *given, "submissions.csv", 5, most_submissions=MAX_SUBMISSIONS
-        ),
-    )

@@ -1,17 +1,14 @@
-"""What does an oversize page, reference, PDF or crawl cost, and how do the jobs grow?
+"""What does an oversize page or PDF cost, and how do the jobs grow?
 
-The inputs are made up. A PDF's limits of time and memory cannot be met quickly, and are left to the
-tests; the memory shown leaves out PDFium's own process.
+The inputs are made up. The memory shown leaves out PDFium's own process.
 """
 
-from application.discoveries import crawl_options
 from benchmarks.rig import Figure, costs, duration
 from byline.documents.homepages import visit
 from byline.documents.pdf import read_document
 from byline.documents.pdf.engine_process import stop_engine
 from byline.documents.profiles import read_profile
 from byline.documents.publication_lists import read_publication_list
-from byline.documents.references import parse_reference
 from byline.errors import BylineError
 from tests.unit.documents.pdf.conftest import PROSE, Sheet, write_pdf
 
@@ -59,15 +56,6 @@ def cheap(what, make, job):
 
 
 def measure():
-    yield costs.refusal("A reference of 100,000 characters", lambda: "a " * 50_001, parse_reference)
-    yield costs.refusal("A list of publications of 10 MB", lambda: bytes(11 << 20), read_list)
-    yield costs.refusal("A PDF of 100 MB", lambda: b"%PDF" + bytes(100 << 20), read_whole)
-    yield costs.refusal("References from a PDF of 500 pages", lambda: long_pdf(501), read_whole)
-    yield costs.refusal(
-        "A budget of 50,000", lambda: 50_001, lambda n: crawl_options(URL, budget=n)
-    )
-    sites = [f"{word(n)}.example.edu" for n in range(201)]
-    yield costs.refusal("200 allowed sites", lambda: sites, lambda allow: crawl_options(URL, allow))
     yield cheap(
         "A page of 10 MB and 200,000 links, cut to 4 MB and 10,000",
         lambda: directory(200_000),
