@@ -358,7 +358,7 @@ class _Drafter:
         data = self._matched_member_data()
         everything = frozenset(entry.work for entry in data.entries)
         data = replace(
-            data, rulings=replace(data.decided, rejected=frozenset(), accepted=everything)
+            data, decided=replace(data.decided, rejected=frozenset(), accepted=everything)
         )
         _, items = assess(inputs_of(self.connection, data, with_citing=False))
         # A work's former key is the key of one of its listings.
