@@ -1,6 +1,6 @@
 """The values that all stages share: papers, authors and people as the sources describe them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import date
 from enum import StrEnum
 
@@ -144,12 +144,10 @@ class FileRows:
     """The name at the head of the file, if it is a saved profile."""
 
 
-@dataclass(frozen=True, slots=True)
-class PublicationList:
-    """One person's papers according to one source or file."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ListHeader:
+    """What is known about a list of papers as a whole. It is stored apart from the rows."""
 
-    source: str
-    listings: tuple[Listing, ...]
     whole: bool = True
     unseen_citations_at_most: int | None = None
     """For a partial list sorted by citations, the most that any missing paper can have."""
@@ -166,6 +164,18 @@ class PublicationList:
     files: tuple[FileRows, ...] = ()
     ask_again: bool = False
     """Whether the service sent fewer papers than it stated, so that the next run must retry."""
+
+
+@dataclass(frozen=True, slots=True)
+class PublicationList(ListHeader):
+    """One person's papers according to one source or file."""
+
+    source: str
+    listings: tuple[Listing, ...]
+
+    @property
+    def header(self) -> ListHeader:
+        return ListHeader(**{each.name: getattr(self, each.name) for each in fields(ListHeader)})
 
 
 @dataclass(frozen=True, slots=True)

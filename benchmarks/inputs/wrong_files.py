@@ -16,7 +16,7 @@ from dataclasses import replace
 
 from benchmarks.rig import Figure, data
 from byline.records import Member
-from byline.results.lists import GatheredList, ListEntry, ListHeader, ListRow, MemberDecisions
+from byline.results.lists import GatheredList, ListEntry, ListRow, MemberDecisions
 from byline.results.ownership import exclude_others_files
 from byline.results.work import build_work
 from byline.sources.files import read_files
@@ -51,7 +51,7 @@ def outcomes(folder):
         if key := listing.native_id:
             entries[key] = ListEntry(key, key, export.source, ListRow.of(listing))
             works[key], bylines[key] = build_work([listing])
-    heading = replace(ListHeader.of(export), files=())
+    heading = replace(export.header, files=())
     truth = json.loads((folder / "truth.json").read_text(encoding="utf-8"))
     for kind, name, papers in trials(truth, set(entries)):
         file = GatheredList(export.source, heading, tuple(entries[key] for key in papers))

@@ -25,7 +25,6 @@ from byline.results.keys import key_of, listing_id
 from byline.results.lists import (
     GatheredList,
     ListEntry,
-    ListHeader,
     ListRow,
     MemberDecisions,
     counted_at,
@@ -249,5 +248,5 @@ def inputs_from_lists(member: Member, lists: Sequence[PublicationList]) -> Asses
     gathered = []
     for found, rows in zip(lists, keyed, strict=True):
         entries = (ListEntry(key, work_of[key], found.source, ListRow.of(row)) for key, row in rows)
-        gathered.append(GatheredList(found.source, ListHeader.of(found), tuple(entries)))
+        gathered.append(GatheredList(found.source, found.header, tuple(entries)))
     return AssessmentInputs(member, gathered, works, bylines.__getitem__)

@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 
 from byline.indices.values import Paper, Unseen
 from byline.names.folding import fold
-from byline.records import Count, Kind, Totals
+from byline.records import Count, Kind, ListHeader, Totals
 from byline.results.assessment import Mark
-from byline.results.lists import GatheredList, ListEntry, ListHeader, MemberDecisions
+from byline.results.lists import GatheredList, ListEntry, MemberDecisions
 from byline.results.work import Work
 
 COUNTING_VERSION = 4

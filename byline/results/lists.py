@@ -1,12 +1,12 @@
 """One person's lists as gathered from each source, and the check for a sudden change in one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from datetime import UTC, date, datetime, time
+from dataclasses import dataclass
+from datetime import UTC, datetime, time
 
 from byline.identity.candidates import RankedCandidate
 from byline.identity.works.venues import is_preprint
-from byline.records import Count, FileRows, Kind, Listing, PublicationList, Totals
+from byline.records import Count, Kind, ListHeader, Listing
 
 SOURCES_WITHOUT_CITATIONS = frozenset({"orcid", "dblp", "arxiv", "homepage"})
 
@@ -50,26 +50,6 @@ class ListEntry:
     work: str
     source: str
     row: ListRow
-
-
-@dataclass(frozen=True, slots=True)
-class ListHeader:
-    """What a list says of itself. The fields are those of `PublicationList`."""
-
-    whole: bool = True
-    unseen_citations_at_most: int | None = None
-    stated: Totals = Totals()
-    owner: str | None = None
-    notes: tuple[str, ...] = ()
-    owner_ids: tuple[str, ...] = ()
-    from_file: bool = False
-    counted_on: date | None = None
-    files: tuple[FileRows, ...] = ()
-    ask_again: bool = False
-
-    @classmethod
-    def of(cls, found: PublicationList) -> "ListHeader":
-        return cls(**{field.name: getattr(found, field.name) for field in fields(cls)})
 
 
 @dataclass(frozen=True, slots=True)

@@ -298,7 +298,9 @@ def _as_list(source: str, reply: Reply) -> PublicationList:
     """Convert a reply to a list. A partial list states its full length, where that is known."""
     short = reply.total is not None and reply.total > len(reply.listings)
     stated = Totals(papers=reply.total if short else None)
-    return PublicationList(source, reply.listings, reply.whole, stated=stated, owner=reply.owner)
+    return PublicationList(
+        source, reply.listings, whole=reply.whole, stated=stated, owner=reply.owner
+    )
 
 
 def _smaller_page_size(size: int) -> int | None:

@@ -8,13 +8,12 @@ from functools import cached_property
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from byline.records import AuthorList, Listing, Member, PublicationList
+from byline.records import AuthorList, ListHeader, Listing, Member, PublicationList
 from byline.results.keys import key_of, listing_id
 from byline.results.lists import (
     GatheredList,
     ListEntry,
     ListFailure,
-    ListHeader,
     ListRow,
     sudden_change,
 )
@@ -123,7 +122,7 @@ class SourceAnswer:
     @cached_property
     def digest(self) -> int:
         rows = [(number, digest(data), digest(row)) for number, data, row in self.packed]
-        return hashed(ListHeader.of(self.found), rows)
+        return hashed(self.found.header, rows)
 
 
 def _variant(ask: QueryKind, listing: Listing) -> str:
@@ -159,7 +158,7 @@ def store_answers(
             changed.append(answer)
         accepted.append(
             _key_columns(answer.query)
-            | {"data": pack(ListHeader.of(answer.found)), "digest": answer.digest}
+            | {"data": pack(answer.found.header), "digest": answer.digest}
             | {"fetched_at": now, "failure": None, "held": None}
         )
     upsert(connection, lists, accepted)
