@@ -41,8 +41,13 @@ def pytest_addoption(parser):
 
 
 @pytest.hookimpl(optionalhook=True)
-def pytest_xdist_auto_num_workers():
-    """One more than there are cores, since the slowest tests mostly wait for leases and gaps."""
+def pytest_xdist_auto_num_workers(config):
+    """Folders run in parallel, and single files do not. `-n 0` turns it off.
+
+    There is one worker more than there are cores, since the slowest tests mostly wait.
+    """
+    if not any(Path(argument).is_dir() for argument in config.args):
+        return 0
     return min(8, (os.cpu_count() or 1) + 1)
 
 
