@@ -198,7 +198,7 @@ class Member:
     """One person on a roster.
 
     `ids` are "scheme:value" with the schemes orcid, scholar, openalex, dblp, semanticscholar,
-    inspire and arxiv. `files` are paths as the roster writes them.
+    inspire, arxiv, scopus and researcherid. `files` are paths as the roster writes them.
     """
 
     name: str

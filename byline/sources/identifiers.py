@@ -122,6 +122,12 @@ def _finder(link: str, bare: str, case: Callable[[str], str] = str) -> Callable[
     return find
 
 
+def _whole(number: str) -> str:
+    """Drop the ".0" that a script adds to a column of numbers that has gaps."""
+    return number.removesuffix(".0")
+
+
+_RESEARCHER_ID = r"[A-Z]{1,3}-\d{4}-\d{4}"
 _DBLP = r"(?:\d{2,3}/\d+(?:-\d+)?|[a-z]/[\w=-]+)"
 _SCHEMES: dict[str, tuple[str, Callable[[str], str | None], str]] = {
     "orcid": ("ORCID iD", orcid, "16 digits such as 0000-0002-1825-0097"),
@@ -134,6 +140,16 @@ _SCHEMES: dict[str, tuple[str, Callable[[str], str | None], str]] = {
         "OpenAlex author id",
         _finder(r"openalex\.org/(?:\S*[/:=])?(A\d{4,})\b", r"A\d{4,}", str.upper),
         "an A and digits, such as A5023888391",
+    ),
+    "scopus": (
+        "Scopus author id",
+        _finder(r"(?:authorid=|au-id ?\(|author_id[:/])(\d{9,12})\b", r"\d{9,12}(?:\.0)?", _whole),
+        "all of its 10 or 11 digits, such as 57200000001, in a cell that is formatted as text",
+    ),
+    "researcherid": (
+        "ResearcherID",
+        _finder(rf"(?:/rid/|/record/)({_RESEARCHER_ID})\b", _RESEARCHER_ID, str.upper),
+        "letters and two groups of four digits, such as AAB-1234-2019",
     ),
     "dblp": (
         "DBLP id",
@@ -205,7 +221,7 @@ def guess_person_id(text: str) -> str | None:
 
 def _evident_scheme(text: str) -> str | None:
     lower = text.lower()
-    if (prefix := lower.partition(":")[0]) in _SCHEMES:
+    if (prefix := lower.partition(":")[0]) in _HOSTS.values():
         return prefix
     if hosts := [(lower.find(host), scheme) for host, scheme in _HOSTS.items() if host in lower]:
         return min(hosts)[1]

@@ -33,7 +33,19 @@ def queries_of(enrolment: Enrolment, method: Method, decided: Iterable[Decision]
         services: Sequence[str] = [source for source in method.sources if source != FILES]
     else:
         files, services = enrolment.files, _own_services(member, has_files=bool(enrolment.files))
-    return [*files, *filter(None, (person_query(source, member) for source in services))]
+    queries = [person_query(source, member) for source in services]
+    queries += [query for source in services for query in _further_queries(source, member)]
+    return [*files, *filter(None, queries)]
+
+
+def _further_queries(source: str, member: Member) -> list[Query]:
+    """Return a query for each id after the first, as a source can split one person's profile."""
+    kinds = QUERY_KINDS.get(source, ())
+    for scheme, kind in ((source, QueryKind.PERSON), ("orcid", QueryKind.ORCID)):
+        own = [each.partition(":")[2] for each in member.ids if each.startswith(f"{scheme}:")]
+        if own and kind in kinds:
+            return [Query(source, kind, value) for value in own[1:]]
+    return []
 
 
 def _own_services(member: Member, *, has_files: bool) -> list[str]:

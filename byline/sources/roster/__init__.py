@@ -1,5 +1,6 @@
 """Read a roster of researchers from the table in which an office keeps it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -13,6 +14,11 @@ from byline.sources.tables.delimited import TableRow
 from byline.sources.tables.reader import Table, is_roster_heading, read_table
 
 _PAPER_HEADINGS = frozenset({"doi", "cites", "citedby", "sourcetitle", "journal", "abstract"})
+# A spreadsheet rounds a long number to "5.72E+10". That is a damaged id, which is reported.
+_EXPORT_ID_SHAPES = {
+    "scopus": re.compile(r"\d{9}(?!\d*\.[a-z])|\dE\+\d", re.IGNORECASE),
+    "researcherid": re.compile(r"\b[A-Z]{1,3}-\d{4}-\d{4}\b", re.IGNORECASE),
+}
 _SHARED_FIELDS = ("affiliation", "department", "field", "subfield", "rank")
 
 
@@ -38,7 +44,7 @@ def read_roster(data: bytes, filename: str) -> Roster:
             "a roster's `publications` column."
         )
     fields = [
-        None if field == "files" and _holds_numbers(table, at) else field
+        None if _holds_something_else(table, at, field) else field
         for at, field in enumerate(rows.fields_of(table.keys))
     ]
     if not {"name", "family_given", "family"}.intersection(fields):
@@ -71,10 +77,18 @@ def read_roster(data: bytes, filename: str) -> Roster:
     )
 
 
-def _holds_numbers(table: Table, column: int) -> bool:
-    """Whether a column is all numbers. "Publications" can head counts as well as file names."""
+def _holds_something_else(table: Table, column: int, field: str | None) -> bool:
+    """Whether a column's cells show that its heading has another meaning.
+
+    "Publications" can head counts as well as file names. "Scopus" can head an h-index or a file
+    name, and "Researcher ID" the office's own numbers.
+    """
+    if field != "files" and field not in rows.EXPORT_SCHEMES:
+        return False
     cells = [cell for row in table.rows if (cell := row.cells[column])]
-    return bool(cells) and all(map(str.isdecimal, cells))
+    if field == "files":
+        return bool(cells) and all(map(str.isdecimal, cells))
+    return bool(cells) and not any(map(_EXPORT_ID_SHAPES[field].search, cells))
 
 
 def _read_rows(

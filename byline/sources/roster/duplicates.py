@@ -9,7 +9,7 @@ from byline.names.comparing import compatible
 from byline.names.folding import fold, words
 from byline.names.parsing import parse_name
 from byline.records import Member
-from byline.sources.roster.rows import RosterRow, without_homonym_mark
+from byline.sources.roster.rows import REPEATABLE_SCHEMES, RosterRow, without_homonym_mark
 
 _DETAILS = ("staff_id", "homepage", "affiliation", "department", "field", "subfield", "rank")
 _MOST_COMPARED = 30
@@ -145,11 +145,11 @@ def _merged(members: Sequence[Member]) -> Member:
 
 
 def _check_one_id_per_source(entry: RosterRow) -> RosterRow:
-    """Refuse a row with two ids for one source, because only one profile would be read."""
+    """Refuse a row with two ids for a source of which only one profile would be read."""
     seen: dict[str, str] = {}
     for identifier in entry.member.ids:
         scheme, _, value = identifier.partition(":")
-        if seen.setdefault(scheme, value) != value:
+        if scheme not in REPEATABLE_SCHEMES and seen.setdefault(scheme, value) != value:
             fault = f"there are two {scheme} ids, {seen[scheme]} and {value}. Keep one."
             return RosterRow(entry.member, fault)
     return entry

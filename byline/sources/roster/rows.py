@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from byline.errors import BylineError
@@ -14,14 +15,26 @@ from byline.sources.identifiers import person_id
 from byline.sources.tables.delimited import TableRow
 from byline.sources.tables.reader import heading_key
 
-SCHEMES = ("orcid", "scholar", "openalex", "dblp", "semanticscholar", "inspire", "arxiv")
+EXPORT_SCHEMES = ("scopus", "researcherid")
+"""The ids that find a person in an export. No service is queried with them."""
+REPEATABLE_SCHEMES = ("orcid", "openalex", *EXPORT_SCHEMES)
+"""The ids of which one person can have several."""
+SCHEMES = (*REPEATABLE_SCHEMES, "scholar", "dblp", "semanticscholar", "inspire", "arxiv")
 
 _SCHEME_NAMES = {scheme: (scheme,) for scheme in SCHEMES} | {
     "scholar": ("scholar", "googlescholar", "gscholar", "gs", "googleacademico"),
     "semanticscholar": ("semanticscholar", "s2"),
     "inspire": ("inspire", "inspirehep"),
+    "scopus": ("scopus", "scopusauthor", "scopusau", "auid"),
+    "researcherid": (
+        *("researcherid", "wos", "wosresearcher", "webofscience", "webofscienceresearcher"),
+        *("researcheridwos", "publons"),
+    ),
 }
-_BEFORE_SCHEME = ("", "id", "url", "link", "codice", "codigo", "identifiant", "profil", "profilo")
+_BEFORE_SCHEME = (
+    *("", "id", "url", "link", "codice", "codigo", "identifiant", "profil", "profilo"),
+    *("authorid", "second", "other", "additional", "alternative"),
+)
 _AFTER_SCHEME = (
     *("", "id", "ids", "url", "link", "page", "profile", "profil", "user", "userid", "identifier"),
     *("authorid", "profileid", "profileurl", "profilelink", "number", "nr", "code", "pid", "bai"),
@@ -95,6 +108,10 @@ NAME_HEADINGS = dict.fromkeys(
 def fields_of(keys: Sequence[str]) -> list[str | None]:
     """Return the field that each column is read as, or None for an unknown column."""
     fields: list[str | None] = [None] * len(keys)
+    # Further ids stand under numbered headings, such as "Scopus ID 2".
+    keys = [
+        bare if _FIELDS.get(bare := key.rstrip("0123456789")) in SCHEMES else key for key in keys
+    ]
     known = (at for at, key in enumerate(keys) if key in _FIELDS)
     for at in sorted(known, key=lambda at: _PREFERENCE[keys[at]]):
         field = _FIELDS[keys[at]]
@@ -112,6 +129,7 @@ MAX_NAME_LENGTH = 200
 
 _NOTHING = BLANKS | {"0", "no", "noscholarpage", "0000-0000-0000-0000"}
 _SEVERAL = re.compile(r"[;|\n]")
+_BETWEEN_IDS = re.compile(r" (?:and|or|&|/) |[,\s]+|(?<=\d{4})/(?=\w)", re.IGNORECASE)
 _HOMONYM_MARK = re.compile(r"(?: \d{4})?(?: \[\w+\])?$")
 _NOT_A_NAME = re.compile(r"[\W\d_]*$|#[A-Z/]+[!?]?$")
 _OTHER_DATA = re.compile(r"[@\t]|://|\d{4}-\d{4}|\.(?:csv|json|bib|ris|xlsx|txt)\b")
@@ -173,11 +191,20 @@ class RowReader:
         for at, scheme in self._ids:
             for text in _items(cells, (at,)):
                 try:
-                    # A spreadsheet takes an id that starts with "-" for a formula, and adds "=".
-                    ids[person_id(scheme, text.lstrip("="))] = None
+                    ids |= dict.fromkeys(_ids_in(scheme, text))
                 except BylineError as error:
                     fault = str(error)
         return tuple(ids), fault
+
+
+def _ids_in(scheme: str, text: str) -> list[str]:
+    """Read one id, or several with commas or spaces between them."""
+    # A spreadsheet takes an id that starts with "-" for a formula, and adds "=".
+    text = text.lstrip("=")
+    if scheme in REPEATABLE_SCHEMES and len(parts := _BETWEEN_IDS.split(text.strip(" ,"))) > 1:
+        with suppress(BylineError):
+            return [person_id(scheme, part) for part in parts]
+    return [person_id(scheme, text)]
 
 
 def without_homonym_mark(name: str) -> str:

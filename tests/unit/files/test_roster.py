@@ -140,10 +140,44 @@ def test_one_identifier_on_two_people_refuses_both(text):
     assert all("different people" in reason for _, reason in roster.refused)
 
 
-def test_two_identifiers_of_one_scheme_are_refused():
-    roster = read(f"name,id,orcid\nAda Bruni,7,{ORCID}\nAda Bruni,7,{OTHER_ORCID}\n")
+def test_two_dblp_ids_are_refused():
+    roster = read("name,id,dblp\nAda Bruni,7,12/345\nAda Bruni,7,12/346\n")
     assert roster.members == ()
-    assert "two orcid ids" in roster.refused[0][1]
+    assert "two dblp ids" in roster.refused[0][1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,Scopus Author ID\nAda Bruni,57200000001; 7000000002",
+        'name,Scopus IDs\nAda Bruni,"57200000001, 7000000002"',
+        "name,Author ID (Scopus)\nAda Bruni,57200000001 7000000002",
+        "name,scopus\nAda Bruni,57200000001/7000000002",
+        "name,Scopus ID 1,Scopus ID 2\nAda Bruni,57200000001.0,7000000002",
+        "name,Scopus,Second Scopus ID\nAda Bruni,"
+        "https://www.scopus.com/authid/detail.uri?authorId=57200000001,7000000002",
+    ],
+)
+def test_a_person_can_have_several_scopus_ids(text):
+    assert read(text).members[0].ids == ("scopus:57200000001", "scopus:7000000002")
+
+
+def test_a_person_can_have_several_ids_of_other_schemes():
+    cells = f"aab-1234-2019 and C-1000-2008,{ORCID} {OTHER_ORCID},A5000000001|A5000000002"
+    assert read(f"name,ResearcherID,ORCID,OpenAlex\nAda Bruni,{cells}").members[0].ids == (
+        *("researcherid:AAB-1234-2019", "researcherid:C-1000-2008"),
+        *(f"orcid:{ORCID}", f"orcid:{OTHER_ORCID}", "openalex:A5000000001", "openalex:A5000000002"),
+    )
+
+
+def test_a_scopus_id_that_a_spreadsheet_rounded_is_refused():
+    assert len(read("name,Scopus ID\nAda Bruni,5.72E+10").refused) == 1
+
+
+def test_a_column_named_for_a_database_can_hold_other_things():
+    roster = read("name,Scopus,Researcher ID\nAda Bruni,14,R77")
+    assert roster.members[0].ids == ()
+    assert [field for _, field in roster.columns] == ["name", None, None]
 
 
 def test_a_person_on_two_rows_keeps_all_files():
