@@ -18,8 +18,9 @@ from byline.authors.wording.labels import (
     is_another_field,
     mentions_role,
 )
-from byline.authors.wording.omissions import OMISSION, Omission, OmissionSign
+from byline.authors.wording.omissions import Omission, OmissionSign
 from byline.html.parser import Element
+from byline.names.author_lists.languages import OMISSION
 from byline.names.folding import words
 from byline.names.groups import names_institution
 from byline.names.parsing import EAST_ASIAN_FAMILY_NAMES

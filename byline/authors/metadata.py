@@ -14,8 +14,9 @@ from byline.authors.extraction import Evidence, ExtractionMethod
 from byline.authors.page import HtmlDocument
 from byline.authors.seeds import Seeds
 from byline.authors.wording import items
-from byline.authors.wording.omissions import OMISSION, Omission
+from byline.authors.wording.omissions import Omission
 from byline.html.parser import Element
+from byline.names.author_lists.languages import OMISSION
 from byline.names.comparing import compatible
 from byline.names.parsing import parse_name
 

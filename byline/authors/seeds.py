@@ -11,7 +11,7 @@ from byline.authors.page import HtmlPage
 from byline.authors.text.normalise import tidy
 from byline.authors.text.shapes import to_ascii_shape
 from byline.authors.titles import TextSpan
-from byline.authors.wording.omissions import OMISSION
+from byline.names.author_lists.languages import OMISSION
 from byline.names.comparing import compatible
 from byline.names.folding import words
 from byline.names.groups import is_group

@@ -5,21 +5,14 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from byline.authors.page import BLOCK, EDGES
+from byline.authors.text.shapes import to_ascii_shape
+from byline.names.author_lists.languages import DOTS, sign_pattern
 
 _GAP = rf"[\s{EDGES}]"
 AUTHORS = r"(?:co-?)?(?:authors?|autor(?:e?s|en|i)|auteurs|contributors|creators)"
-_ET_AL = (
-    r"\b(?:et\.?\s{0,3}al(?:ii|ia)?\b\.?|et\ coll?\b|et\ autres|u\.\s?a\.|e\ altri|y\ otros"
-    r"|e\ outros|y\ cols?\.|i\ dr\.|i\ in\.|ve\ ark\.|dkk\b|m\.?\s?fl\.|e\.a\.|etc\b"
-    r"|i\ soavt|ta\ in\.|a\ kol\.|es\ mtsai|und\ (?:andere|weitere)\b|en\ anderen|e\ cols?\."
-    r"|and\s(?:her|his|their)\s(?:team|colleagues|students)\b"
-    r"|(?:and|&)\s(?:many\s|several\s)?(?:others|colleagues|co-?workers|more|al(?=\.))\b)"
-)
-_DOTS = r"(?:…|\.\s?\.\s?\.)"
-OMISSION = re.compile(
-    rf"(?:{_ET_AL}|{_DOTS}|и\ др\.?|(?<!\w)(?:等|ほか|他|외|و\ ?آخرون|و\ همکاران)$)", re.I | re.X
-)
-"""What a source prints in place of names."""
+# A page is read in its ASCII shape, in which a script without capitals cannot be told from a name.
+_ET_AL = sign_pattern(lambda sign: to_ascii_shape(sign) if sign != sign.upper() else "")
+_WORDS_OF_SIGN = re.compile(_ET_AL)
 
 _LEADING_DOTS = re.compile(r"(?<![.\w])(?:…|\.\.\.),? *\Z")
 _NUMBER = r"\d{1,2},\d{3}|\d{1,5}"
@@ -27,7 +20,7 @@ _SHOW = r"(?:show|see|view|expand|display|list|load|afficher|voir|ver|mostrar?|v
 _FURTHER = r"(?:more|others?|additional|further|weiteren?|autres|mas|mais|otros|outros|altri)"
 _SIGN = re.compile(
     rf"""(?:[\s{EDGES},;*(\[|~-]++|\.(?!\s?\.\s?\.)
-        |(?:and\b|&)(?!\s(?:[a-z]+\s)?(?:others|co|more|team|students|al\.))
+        |(?:and\b|&)(?!\s(?:[a-z]+\s)?(?:others?|co|more|team|students|assoc|friends|al\.))
         |(?:et|und|[yei])(?=\ (?:\d|mais|e\w\w\ \d)))*+(?:
     (?P<total>(?:{_SHOW}{_GAP}+)?(?:all|the|alle){_GAP}+\(?(?P<all>{_NUMBER})\)?{_GAP}+{AUTHORS}
       | (?:show|see|view){_GAP}+all{_GAP}+(?:{AUTHORS}{_GAP}+)?\(?(?P<shown>{_NUMBER})\b
@@ -37,14 +30,13 @@ _SIGN = re.compile(
         {_GAP}*(?P<plus>{_NUMBER})\b
         (?![\d\s()-]{{5}}\d))(?:{_GAP}+{AUTHORS})?
     | (?P<et_al>{_ET_AL})
-    | (?P<dots>{_DOTS}\]?(?!\s?[.…]{{2}}|[.\s]*\d+\s*(?:[\n{BLOCK}]|\Z)))
+    | (?P<dots>{DOTS}\]?(?!\s?[.…]{{2}}|[.\s]*\d+\s*(?:[\n{BLOCK}]|\Z)))
     | (?P<toggle>{_SHOW}{_GAP}+(?:all|more|full){_GAP}*(?:list\ of\ )?{AUTHORS}\b
       (?!\ (?:and|&)\ affil)))""",
     re.IGNORECASE | re.VERBOSE,
 )
 _HINT_OF_SIGN = re.compile(
-    r"[…+]|\. ?[.a]| (?:al|more|other|add|dr\.|[ck]ol|aut|avt|ou?tros|dkk|ark\.|etc|in\.|mas|mais"
-    r"|plus|esh?e|soavt|mtsai|ander|weiter|remain|contrib|m\.? ?fl)"
+    r"[…+]|\. ?\.| (?:al|more|other|add|aut|ou?tros|mas|mais|plus|esh?e|weiter|remain|contrib)"
 )
 _EDGES_AS_SPACES = str.maketrans(EDGES, " " * len(EDGES))
 
@@ -70,8 +62,8 @@ class OmissionSign:
 
 def may_hold_sign(shape: str) -> bool:
     """A quick test that spares most text its tidying. It knows a piece of each sign."""
-    parts = shape.translate(_EDGES_AS_SPACES).lower().split()
-    return _HINT_OF_SIGN.search(" " + " ".join(parts)) is not None
+    text = " " + " ".join(shape.translate(_EDGES_AS_SPACES).lower().split())
+    return bool(_HINT_OF_SIGN.search(text) or _WORDS_OF_SIGN.search(text))
 
 
 def sign_at(shape: str, offset: int) -> OmissionSign | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from byline.authors.wording.omissions import OMISSION
+from byline.names.author_lists.languages import OMISSION
 from byline.names.parsing import PARTICLES, in_east_asian_script, looks_like_initials
 from byline.records import Author, AuthorList
 from byline.sources.author_lists import author_list, split_names
