@@ -92,7 +92,7 @@ def test_person_id(scheme, text, value):
         ("openalex", "W5000000001", "author id"),
         ("openalex", "A9999999999", "placeholder"),
         ("dblp", "../../etc", "DBLP id"),
-        ("scopus", "1", "Use one of"),
+        ("isni", "1", "Use one of"),
     ],
 )
 def test_a_bad_person_id_is_explained(scheme, text, complaint):
