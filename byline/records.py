@@ -4,6 +4,8 @@ from dataclasses import dataclass, fields
 from datetime import date
 from enum import StrEnum
 
+import msgspec
+
 from byline.names.parsing import Name
 
 
@@ -84,6 +86,70 @@ class AuthorList:
         return Count(max(1, named + self.cut), None)
 
 
+class OpenAccess(StrEnum):
+    """How a paper can be read without paying. A paper with several routes takes the first."""
+
+    DIAMOND = "diamond"
+    HYBRID = "hybrid"
+    GOLD = "gold"
+    BRONZE = "bronze"
+    GREEN = "green"
+    OPEN = "open"
+    """Open, by a route that the source does not name."""
+    CLOSED = "closed"
+
+
+class Institution(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    """An institution on a paper. `id` is "scheme:value", such as "scopus:60016418"."""
+
+    name: str
+    id: str | None = None
+    country: str | None = None
+    company: bool | None = None
+    """None where the source does not give the institution's type."""
+
+
+class Details(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    """What only some sources say of a paper. An empty value or None means unknown.
+
+    It is a Struct so that only the filled fields are stored.
+    """
+
+    keywords: tuple[str, ...] = ()
+    subjects: tuple[str, ...] = ()
+    """The names of the source's subject fields, with the main one first if it has one."""
+    subject_codes: tuple[str, ...] = ()
+    """Scopus's ASJC codes, such as "1702", which OpenAlex's subfields also use."""
+    isbn: tuple[str, ...] = ()
+    """Without hyphens."""
+    issue: str | None = None
+    publisher: str | None = None
+    language: str | None = None
+    """As the source writes it, such as "English" or "en"."""
+    published: str | None = None
+    """The date of publication, as "2021-03-09", or as "2021-03" if the day is not given."""
+    open_access: OpenAccess | None = None
+    countries: tuple[str, ...] = ()
+    """The distinct countries of all the authors' addresses, as ISO 3166 codes such as "IT"."""
+    institutions: tuple[Institution, ...] = ()
+    corporate: bool | None = None
+    """Whether any of the institutions is a company, where the source gives their types."""
+    top_1: bool | None = None
+    """The source's own mark that the paper is in the most cited 1% of its field and year."""
+    top_10: bool | None = None
+    unplaced_authors: tuple[Author, ...] = ()
+    """People whom the source names with an id, but who cannot be found in the author list.
+
+    Web of Science gives ids under the name on a person's profile, which may differ from the
+    printed one. These people are authors of the paper, but they add nothing to its author count.
+    """
+    columns: tuple[tuple[str, str], ...] = ()
+    """The row's other short cells, each with its heading as the file writes it."""
+
+
+NO_DETAILS = Details()
+
+
 @dataclass(frozen=True, slots=True)
 class Listing:
     """One source's record of one paper.
@@ -111,7 +177,7 @@ class Listing:
     fwci: float | None = None
     """The source's ratio of citations to the world's mean for the field, year and type."""
     percentile: float | None = None
-    """The citation percentile in the same reference set, from 0 to 1."""
+    """The citation percentile in the same reference set, from 0 to 1, where 1 is the best."""
     volume: str | None = None
     pages: str | None = None
     issn: tuple[str, ...] = ()
@@ -122,6 +188,7 @@ class Listing:
     retracted: bool = False
     edited: bool | None = None
     """For a book: whether it is an edited volume. None where the source does not tell."""
+    details: Details = NO_DETAILS
 
 
 @dataclass(frozen=True, slots=True)

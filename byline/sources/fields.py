@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from functools import lru_cache
 
-from byline.names.folding import fold
-from byline.records import Kind
+from byline.names.folding import fold, words
+from byline.records import Kind, OpenAccess
 
 _BLOCKS = "p|br|div|li|ul|ol|h[1-6]|title|sec|abstract|list|list-item|tr|td|table"
 _INLINE = (
@@ -128,11 +128,11 @@ def edited_volume(*types: str | None, authors: bool = False, editors: bool = Fal
 
     `authors` and `editors` say whether the record names any, if its source keeps the two apart.
     """
-    words = set(_normalised(types))
-    if kind_of(*words & _KINDS.keys()) is not Kind.BOOK or AUTHORED_OR_EDITED in words:
+    named = set(_normalised(types))
+    if kind_of(*named & _KINDS.keys()) is not Kind.BOOK or AUTHORED_OR_EDITED in named:
         return None
-    edited = editors or not words.isdisjoint(_EDITED)
-    authored = authors or not words.isdisjoint(_AUTHORED)
+    edited = editors or not named.isdisjoint(_EDITED)
+    authored = authors or not named.isdisjoint(_AUTHORED)
     return None if edited == authored else edited
 
 
@@ -155,6 +155,12 @@ _GROUPED_YEAR = re.compile(r"([12])[.,\s'’](\d{3})")
 _DAY_NUMBERS = range(21_000, 55_000)
 """A spreadsheet shows a date that has lost its format as a number in this range."""
 _ISSN = re.compile(r"(?<![\w-])(\d{4})-?(\d{3}[\dX])(?![\w-])")
+_ISBN = re.compile(r"(?<!\w)(?:97[89])?\d{9}[\dX](?!\w)")
+_ISO_DATE = re.compile(r"(\d{4})[-/](\d\d?)(?:[-/](\d\d?))?(?!\d)")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_NAMED_MONTH = re.compile(
+    rf"(?:\b(\d\d?)[ -])?\b({'|'.join(_MONTHS)})[a-z]*\.?(?: (\d\d?)\b)?", re.IGNORECASE
+)
 
 # The type words of exports, BibTeX, RIS and CSL that the services do not use.
 _EXPORT_TYPE_WORDS = {
@@ -172,7 +178,7 @@ _EXPORT_TYPE_WORDS = {
     Kind.OTHER: "other, note, book review, review book, news item, conference review",
 }
 _EXPORT_KINDS = {
-    word: kind for kind, words in _EXPORT_TYPE_WORDS.items() for word in words.split(", ")
+    word: kind for kind, text in _EXPORT_TYPE_WORDS.items() for word in text.split(", ")
 }
 
 
@@ -198,6 +204,42 @@ def typed_year(text: str) -> int | None:
     if len(text) == 5 and text.isdecimal() and int(text) in _DAY_NUMBERS:
         return (date(1899, 12, 30) + timedelta(int(text))).year
     return year_in(text) or year_in(_BARE_DATE.sub("", text))
+
+
+def typed_date(text: str, year: int | None = None) -> str | None:
+    """Return "2021-03-09" or "2021-03" for an ISO date, or for one whose month is in English.
+
+    `year` completes a date such as "MAR 9". "03/09/2021" is ambiguous and gives None.
+    """
+    if match := _ISO_DATE.match(text):
+        year, month, day = int(match[1]), int(match[2]), match[3]
+    elif match := _NAMED_MONTH.search(text):
+        year, month = year_in(text) or year, _MONTHS.index(match[2].lower()) + 1
+        day = match[1] or match[3]
+    else:
+        return None
+    try:
+        return date(year or 0, month, int(day or 1)).isoformat()[: 10 if day else 7]
+    except ValueError:
+        return None
+
+
+@lru_cache(maxsize=1024)
+def open_access_route(text: str) -> OpenAccess | None:
+    """Read a status such as "closed", "true" or "All Open Access; Hybrid Gold Open Access"."""
+    named = words(text)
+    if not named:
+        return None
+    if named[0] in ("false", "no", "non", "not", "0", "restricted", "embargoed"):
+        return OpenAccess.CLOSED
+    if route := next((route for route in OpenAccess if route.value in named), None):
+        return route
+    return OpenAccess.OPEN if named[0] in ("true", "yes", "oui", "1", "oa") else None
+
+
+def isbns_in(text: str) -> tuple[str, ...]:
+    """Return each ISBN in the text, without hyphens."""
+    return tuple(dict.fromkeys(_ISBN.findall(text.upper().replace("-", ""))))
 
 
 @lru_cache(maxsize=1024)

@@ -144,6 +144,9 @@ def work_record(
         "is_retracted": False,
         "referenced_works": [SITE + other.openalex for other in references(world, paper)],
         "abstract_inverted_index": places,
+        "open_access": None,
+        "primary_topic": None,
+        "keywords": [],
     }
 
 

@@ -33,8 +33,13 @@ def decompress(data: bytes) -> bytes:
     return _codecs.decompressor.decompress(data)
 
 
+def _encode(value: object) -> bytes:
+    # A listing without details keeps the bytes, and so the digest, that it had in version 0.2.0.
+    return msgspec.json.encode(value).replace(b',"details":{}', b"")
+
+
 def pack(value: object) -> bytes:
-    data = msgspec.json.encode(value)
+    data = _encode(value)
     return compress(data) if len(data) > _WORTH_COMPRESSING else data
 
 
@@ -55,4 +60,4 @@ def digest(data: bytes) -> int:
 
 def hashed(*parts: object) -> int:
     """Return an id that every process derives from the same values without asking the database."""
-    return digest(msgspec.json.encode(parts))
+    return digest(_encode(parts))

@@ -5,10 +5,18 @@ from functools import lru_cache
 
 from byline.errors import BylineError
 from byline.names.folding import words
-from byline.records import Candidate, Kind, Listing, Totals
+from byline.records import Candidate, Details, Institution, Kind, Listing, Totals
 from byline.sources import identifiers, replies
 from byline.sources.author_lists import Printed, author_list
-from byline.sources.fields import edited_volume, kind_of, page_range, plain_text, plain_texts
+from byline.sources.fields import (
+    edited_volume,
+    kind_of,
+    open_access_route,
+    page_range,
+    plain_text,
+    plain_texts,
+    typed_date,
+)
 from byline.sources.replies import NotFound, Reply, Schema, Unsigned, Year
 
 SERVICE = "OpenAlex"
@@ -16,7 +24,8 @@ SERVICE = "OpenAlex"
 WORK_FIELDS = (
     "id,doi,title,publication_year,ids,type,primary_location,locations,authorships,"
     "is_authors_truncated,cited_by_count,counts_by_year,fwci,citation_normalized_percentile,"
-    "biblio,is_retracted,referenced_works,abstract_inverted_index"
+    "biblio,is_retracted,referenced_works,abstract_inverted_index,publication_date,language,"
+    "open_access,primary_topic,keywords"
 )
 """The value of `select=` that asks for the fields that are read here."""
 
@@ -34,22 +43,27 @@ class Entity(Schema):
     orcid: str | None = None
 
 
-class Institution(Schema):
+class OpenAlexInstitution(Schema):
+    id: str | None = None
     display_name: str | None = None
+    country_code: str | None = None
+    type: str | None = None
 
 
 class Authorship(Schema):
     author: Entity | None = None
     raw_author_name: str | None = None
     raw_orcid: str | None = None
-    institutions: tuple[Institution, ...] = ()
+    institutions: tuple[OpenAlexInstitution, ...] = ()
     raw_affiliation_strings: tuple[str, ...] = ()
+    countries: tuple[str, ...] = ()
 
 
 class Venue(Schema):
     display_name: str | None = None
     type: str | None = None
     issn: tuple[str, ...] | None = None
+    host_organization_name: str | None = None
 
 
 class Location(Schema):
@@ -67,6 +81,7 @@ class Ids(Schema):
 
 class Biblio(Schema):
     volume: str | None = None
+    issue: str | None = None
     first_page: str | None = None
     last_page: str | None = None
 
@@ -78,6 +93,16 @@ class YearCount(Schema):
 
 class Percentile(Schema):
     value: float | None = None
+    is_in_top_1_percent: bool | None = None
+    is_in_top_10_percent: bool | None = None
+
+
+class Access(Schema):
+    oa_status: str | None = None
+
+
+class Topic(Schema):
+    subfield: Entity | None = None
 
 
 class Meta(Schema):
@@ -117,6 +142,11 @@ class OpenAlexWork(OpenAlexRecord):
     is_retracted: bool | None = None
     referenced_works: tuple[str, ...] = ()
     abstract_inverted_index: dict[str, tuple[int, ...]] | None = None
+    publication_date: str | None = None
+    language: str | None = None
+    open_access: Access | None = None
+    primary_topic: Topic | None = None
+    keywords: tuple[Entity, ...] = ()
 
 
 class OpenAlexWorkPage(OpenAlexWork):
@@ -129,7 +159,7 @@ class Stats(Schema):
 
 
 class Affiliation(Schema):
-    institution: Institution = Institution()
+    institution: OpenAlexInstitution = OpenAlexInstitution()
     years: tuple[int, ...] = ()
 
 
@@ -138,8 +168,8 @@ class OpenAlexAuthor(OpenAlexRecord):
     display_name_alternatives: tuple[str, ...] = ()
     works_count: Unsigned | None = None
     summary_stats: Stats = Stats()
-    last_known_institutions: tuple[Institution, ...] | None = None
-    last_known_institution: Institution | None = None
+    last_known_institutions: tuple[OpenAlexInstitution, ...] | None = None
+    last_known_institution: OpenAlexInstitution | None = None
     affiliations: tuple[Affiliation, ...] = ()
     topics: tuple[Entity, ...] = ()
 
@@ -314,6 +344,41 @@ def _listing(work: OpenAlexWork, cap: int) -> Listing | None:
             [f"openalex:{key}" for key in _WORK_ID.findall(" ".join(work.referenced_works))]
         ),
         retracted=bool(work.is_retracted),
+        details=_details(work, venue),
+    )
+
+
+def _details(work: OpenAlexWork, venue: Venue) -> Details:
+    places = dict.fromkeys(place for each in work.authorships for place in each.institutions)
+    institutions = tuple([_institution(place) for place in places if place.display_name])
+    countries = [code for each in work.authorships for code in each.countries]
+    companies = {each.company for each in institutions}
+    subfield = (work.primary_topic or Topic()).subfield or Entity()
+    marks = work.citation_normalized_percentile or Percentile()
+    return Details(
+        keywords=plain_texts(each.display_name for each in work.keywords),
+        subjects=plain_texts([subfield.display_name]),
+        subject_codes=plain_texts([(subfield.id or "").rpartition("/")[2]]),
+        issue=plain_text(work.biblio.issue) or None,
+        publisher=plain_text(venue.host_organization_name) or None,
+        language=plain_text(work.language) or None,
+        published=typed_date(work.publication_date or ""),
+        open_access=open_access_route((work.open_access or Access()).oa_status or ""),
+        countries=plain_texts(countries + [each.country for each in institutions]),
+        institutions=institutions,
+        corporate=True if True in companies else False if companies == {False} else None,
+        top_1=marks.is_in_top_1_percent,
+        top_10=marks.is_in_top_10_percent,
+    )
+
+
+def _institution(place: OpenAlexInstitution) -> Institution:
+    key = _short_id("I", place.id)
+    return Institution(
+        plain_text(place.display_name),
+        key and f"openalex:{key}",
+        plain_text(place.country_code) or None,
+        place.type == "company" if place.type else None,
     )
 
 

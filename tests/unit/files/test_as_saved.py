@@ -146,6 +146,6 @@ def test_a_csv_loads_no_heavy_library(pytestconfig):
     script = (
         "import sys, byline.sources.roster, byline.sources.files as files;"
         "files.read_files([('f', b'Title,Year\\nA,2020')]);"
-        "assert not {'openpyxl', 'lxml', 'pylatexenc', 'msgspec'} & set(sys.modules)"
+        "assert not {'openpyxl', 'lxml', 'pylatexenc', 'python_calamine'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True, cwd=pytestconfig.rootpath)
