@@ -11,12 +11,25 @@ ranking       chooses among the candidate lists, and decides `complete`
 
 from typing import TYPE_CHECKING, Any
 
-from byline.authors.extraction import VERSION, Evidence, Extraction, ExtractionMethod
+from byline.authors.extraction import (
+    HIGH_CONFIDENCE,
+    VERSION,
+    Evidence,
+    Extraction,
+    ExtractionMethod,
+)
 
 if TYPE_CHECKING:
     from byline.authors.extract import extract_authors
 
-__all__ = ["VERSION", "Evidence", "Extraction", "ExtractionMethod", "extract_authors"]
+__all__ = [
+    "HIGH_CONFIDENCE",
+    "VERSION",
+    "Evidence",
+    "Extraction",
+    "ExtractionMethod",
+    "extract_authors",
+]
 
 
 def __getattr__(name: str) -> Any:

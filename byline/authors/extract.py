@@ -258,6 +258,7 @@ def _extraction(ranked: RankedList) -> Extraction:
         cut=ranked.cut,
         stated_count=ranked.stated_count,
         members_listed=ranked.complete and are_members(len(best.names), groups),
+        confidence=ranked.complete * (0.997 if len(ranked.account.witnesses) > 1 else 0.98),
     )
 
 

@@ -10,6 +10,8 @@ VERSION = 4
 """Raise this whenever a page can give another result, so that stored pages are read again."""
 VERSIONS_BLIND_TO_BREAKS = (1, 2, 3)
 """These versions could mistake a truncated page for a whole one."""
+HIGH_CONFIDENCE = 0.99
+"""A complete list with less confidence than this is worth confirming from another place."""
 
 
 class ExtractionMethod(StrEnum):
@@ -57,6 +59,8 @@ class Extraction:
     """Whether `authors` include the members of `groups`."""
     broke_off: bool = False
     """Whether the page breaks off with no whole list, so that another copy may give more."""
+    confidence: float = 0.0
+    """The chance that the list is right and whole. It is 0 where no model has judged the list."""
 
     def as_author_list(self) -> AuthorList:
         return AuthorList(
