@@ -72,7 +72,7 @@ def revoke_links(context: Context, run: Run, researcher_id: int | None) -> str:
         revoked = links.revoke(connection, run.roster_id, researcher_id, now)
         people = [researcher_id] if researcher_id else runs.researcher_ids(connection, run.id)
         others = sorted(links.rosters_with_links(connection, people, now))
-        latest = [runs.of_roster(connection, each, limit=1)[0] for each in others]
+        latest = [runs.current(connection, each) for each in others]
     left = (
         f" Links still work under run {one.id} of {title_of(one)}: revoke there." for one in latest
     )

@@ -1,30 +1,34 @@
-"""Start a run on a roster: identify its members, store their files, and queue the work."""
+"""Start a run on a roster's next version: identify its members, and store their files."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from sqlalchemy import Connection
+
+from application.version_files import FileOpener, KeptFiles, MemberFiles
 from byline.errors import BylineError, NotFoundError
 from byline.names.folding import fold
-from byline.records import Member, PublicationList
+from byline.records import Member
 from byline.results.method import Method
 from byline.results.ownership import with_shared_files
-from byline.sources.files import read_files
+from byline.sources.reading import ReadingOptions
 from byline.sources.roster import Roster
 from models.db.dialects import chunks
+from models.db.serialization import pack
 from models.papers import snapshots
 from models.papers.lists import Query, QueryKind, SourceAnswer
-from models.rosters import researchers, runs
+from models.rosters import researchers, rosters, runs, versions
 from models.rosters.researchers import OpenDoubt
 from models.rosters.runs import Enrolment, Run
+from models.rosters.versions import VersionFile, VersionOrigin
 from workers.context import Context
 from workers.pipeline.member_data import reads_files, versions_of
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK, end_replaced_runs, start
 
 _FILES_PER_TRANSACTION = 20
 
-_FileVersion = tuple[int, int, PublicationList]
-"""A file version's id, the id of its researcher, and its content."""
+_Enrolled = list[tuple[int, Enrolment]]
 
 RosterRow = tuple[Member, str | None]
 """A member, with the reason if their row cannot be used."""
@@ -39,6 +43,16 @@ class RosterSubmission:
     """Returns the content of a file that a row names, or raises `BylineError`."""
     method: Method
     refresh: bool = False
+    origin: VersionOrigin = VersionOrigin()
+    options: ReadingOptions = ReadingOptions()
+    """How to read the files that `open_file` returns."""
+    kept: KeptFiles | None = None
+    reused: Collection[str] = ()
+    """The files that are taken from `kept`, since they were not given again."""
+
+    def opener(self, context: Context) -> FileOpener:
+        now = context.database.now()
+        return FileOpener(self.open_file, self.options, now, self.kept, self.reused)
 
 
 def people_of(roster: Roster) -> list[RosterRow]:
@@ -60,31 +74,59 @@ def new_doubts(context: Context, run: Run) -> list[OpenDoubt]:
 
 def start_run(context: Context, submission: RosterSubmission) -> Run:
     """Queue the work and return. If the same submission has an unfinished run, that continues."""
-    database = context.database
-    with database.writing(ROSTERS_LOCK) as connection:
+    members = [member for member, _ in submission.people]
+    with context.database.writing(ROSTERS_LOCK) as connection:
         roster_id = runs.roster_id(connection, submission.roster)
-        ids = researchers.identify(connection, roster_id, [m for m, _ in submission.people])
-    enrolled = []
-    people = zip(ids, _mark_namesakes(with_shared_files(submission.people)), strict=True)
-    for batch in chunks(people, _FILES_PER_TRANSACTION):
-        versions: list[_FileVersion] = []
-        for number, (member, problem) in batch:
-            enrolment = Enrolment(member, (), problem)
-            enrolment = _add_files(submission, roster_id, number, enrolment, versions)
-            enrolled.append((number, enrolment))
-        if versions:
-            with database.writing() as connection:
-                snapshots.store_file_versions(connection, versions, database.now())
+        if (roster := rosters.by_id(connection, roster_id)).archived_at:
+            raise BylineError(f"{roster.title} is archived. Restore it first, or use another name.")
+        ids = researchers.identify(connection, roster_id, members)
+    try:
+        return _start_version(context, submission, roster_id, ids)
+    except BaseException:
+        # A version that never got its run must not say who is on the roster.
+        with context.database.writing(ROSTERS_LOCK) as connection:
+            researchers.take_back(connection, roster_id, dict(zip(ids, members, strict=True)))
+        raise
+
+
+def _start_version(
+    context: Context, submission: RosterSubmission, roster_id: int, ids: Sequence[int]
+) -> Run:
+    database, method = context.database, submission.method
+    enrolled, files = _enrol(context, submission, roster_id, ids)
     with database.writing(ROSTERS_LOCK) as connection:
-        end_replaced_runs(context, connection, roster_id, submission.method, enrolled)
+        version_id = _same_version(connection, roster_id, enrolled, files)
+        end_replaced_runs(context, connection, roster_id, version_id, method, enrolled)
     # `start` would do this too, but in one long transaction under the lock.
-    for files in chunks(versions_of(each for _, each in enrolled).items(), _FILES_PER_TRANSACTION):
+    for some in chunks(versions_of(each for _, each in enrolled).items(), _FILES_PER_TRANSACTION):
         with database.writing() as connection:
-            snapshots.use_file_versions(connection, dict(files))
+            snapshots.use_file_versions(connection, dict(some))
     with database.writing(ROSTERS_LOCK) as connection:
-        return start(
-            context, connection, roster_id, submission.method, enrolled, submission.refresh
+        contents = {file.content_id for file in files}
+        if contents != versions.stored_contents(connection, contents):
+            raise BylineError("A run with the same files was deleted just now. Start this again.")
+        version_id = _same_version(connection, roster_id, enrolled, files) or versions.add(
+            connection, roster_id, submission.origin, database.now()
         )
+        versions.store_files(connection, version_id, files)
+        refresh = submission.refresh
+        return start(context, connection, roster_id, version_id, method, enrolled, refresh)
+
+
+def _same_version(
+    connection: Connection, roster_id: int, enrolled: _Enrolled, files: Sequence[VersionFile]
+) -> int | None:
+    """Return the roster's newest or current version, if it has just these members and files."""
+
+    def undated(some: Sequence[VersionFile]) -> list[VersionFile]:
+        return [replace(file, given_at=0.0) for file in some]
+
+    newest = runs.of_roster(connection, roster_id, limit=1)
+    for run in filter(None, [*newest, runs.latest_not_cancelled(connection, roster_id)]):
+        same_files = undated(versions.files(connection, run.version_id)) == undated(files)
+        if same_files and pack(list(runs.enrolments(connection, run.id).items())) == pack(enrolled):
+            return run.version_id
+    return None
 
 
 def _mark_namesakes(people: Sequence[RosterRow]) -> Iterator[RosterRow]:
@@ -95,29 +137,51 @@ def _mark_namesakes(people: Sequence[RosterRow]) -> Iterator[RosterRow]:
         yield (replace(member, has_namesake=True) if key[0] and rows[key] > 1 else member), problem
 
 
-def _add_files(
-    submission: RosterSubmission,
-    roster_id: int,
-    researcher_id: int,
-    enrolment: Enrolment,
-    versions: list[_FileVersion],
-) -> Enrolment:
-    """Read a member's files, and append their content to `versions` for the caller to store."""
-    if enrolment.problem or not enrolment.member.files or not reads_files(submission.method):
-        return enrolment
+def _enrol(
+    context: Context, submission: RosterSubmission, roster_id: int, ids: Sequence[int]
+) -> tuple[_Enrolled, list[VersionFile]]:
+    """Read and store each member's files. Return the members, and the files of the version."""
+    opener = submission.opener(context)
+    enrolled: _Enrolled = []
+    files: list[VersionFile] = []
+    people = zip(ids, _mark_namesakes(with_shared_files(submission.people)), strict=True)
+    for batch in chunks(people, _FILES_PER_TRANSACTION):
+        read: dict[int, tuple[Enrolment, MemberFiles]] = {}
+        for number, (member, problem) in batch:
+            enrolment = Enrolment(member, (), problem)
+            if member.files and not problem and reads_files(submission.method):
+                enrolment, found = _with_files(opener, f"{roster_id}:{number}", enrolment)
+                read |= {number: (enrolment, found)} if found else {}
+            enrolled.append((number, enrolment))
+        if read:
+            with context.database.writing() as connection:
+                for number, (enrolment, found) in read.items():
+                    files += _store_files(connection, number, enrolment, found, opener.now)
+    return enrolled, files
+
+
+def _with_files(
+    opener: FileOpener, owner: str, enrolment: Enrolment
+) -> tuple[Enrolment, MemberFiles | None]:
     try:
-        found = read_files([(name, submission.open_file(name)) for name in enrolment.member.files])
+        found = opener.read(enrolment.member.files)
     except NotFoundError:
         # The whole upload has expired, which is no fault of this row.
         raise
     except BylineError as error:
-        return replace(enrolment, problem=str(error))
-    queries = tuple(
-        Query(each.source, QueryKind.FILE, f"{roster_id}:{researcher_id}") for each in found
-    )
-    own = [
-        (snapshots.file_version_id(query, SourceAnswer(query, each).digest), researcher_id, each)
-        for query, each in zip(queries, found, strict=True)
-    ]
-    versions += own
-    return replace(enrolment, files=queries, file_versions=tuple(number for number, _, _ in own))
+        return replace(enrolment, problem=str(error)), None
+    answers = [SourceAnswer(Query(one.source, QueryKind.FILE, owner), one) for one in found.lists]
+    numbers = tuple(snapshots.file_version_id(each.query, each.digest) for each in answers)
+    queries = tuple(each.query for each in answers)
+    return replace(enrolment, files=queries, file_versions=numbers), found
+
+
+def _store_files(
+    connection: Connection, researcher_id: int, enrolment: Enrolment, found: MemberFiles, now: float
+) -> list[VersionFile]:
+    read = zip(enrolment.file_versions, found.lists, strict=True)
+    own = [(number, researcher_id, each) for number, each in read]
+    snapshots.store_file_versions(connection, own, found.given_at)
+    files = {file.of(researcher_id): file.data for file in found.files}
+    versions.store_contents(connection, {f.content_id: data for f, data in files.items()}, now)
+    return list(files)

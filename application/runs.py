@@ -13,12 +13,12 @@ from models.papers import lists
 from models.papers.works import WORKS_LOCK
 from models.queue import progress
 from models.queue.progress import Progress
-from models.rosters import appeals, runs
+from models.rosters import appeals, researchers, runs
 from models.rosters.runs import EVALUATING, UNFINISHED, Phase, Run, RunState, Schedule, title_of
 from workers.context import Context
 from workers.pipeline.match import match_lists
 from workers.pipeline.member_data import restore_files
-from workers.pipeline.run_lifecycle import ROSTERS_LOCK, advance_run, close, restart, start
+from workers.pipeline.run_lifecycle import ROSTERS_LOCK, advance_run, close, restart, start_again
 from workers.runtime.maintenance import next_time, recrawl
 
 _MAX_ID_DIGITS = 18
@@ -34,8 +34,13 @@ def get_run(context: Context, run_id: int) -> Run:
 
 
 def find_run(context: Context, text: str | None = None) -> Run:
-    """Find a run as `find_any_run` does, but refuse a discovery or an analysis."""
+    """Find a run as `find_any_run` does, but refuse a discovery or an analysis.
+
+    A cancelled run is found only by its number, or if its roster has no other.
+    """
     run = find_any_run(context, text, runs.IS_EVALUATION)
+    if run.state is RunState.CANCELLED and text != str(run.id):
+        run = latest_run(context, run)
     if run.phase is Phase.DISCOVER:
         raise BylineError(
             f"Run {run.id} is a discovery. See `byline discovery show --run {run.id}`."
@@ -74,7 +79,7 @@ def _match_roster(ids: dict[str, int], text: str) -> int | None:
     matches = [
         name for name in ids if text in {Path(name).stem, Path(name).name, name.partition(":")[2]}
     ]
-    if len(matches) > 1:
+    if len({ids[name] for name in matches}) > 1:
         raise BylineError(
             f"{text!r} fits several rosters: {', '.join(matches)}. Give the whole path."
         )
@@ -202,10 +207,13 @@ def resume(context: Context, run: Run) -> None:
 
 
 def cancel(context: Context, run: Run) -> None:
-    """End a run. Other runs can use what it gathered, and the roster gets its former files back."""
+    """End a run. What it gathered is kept, and the roster gets its former version back."""
     with context.database.writing(ROSTERS_LOCK) as connection:
         run = _require_state(connection, run, "cancelled", *UNFINISHED)
         close(connection, run, RunState.CANCELLED, context.database.now())
+        if run.phase not in EVALUATING:
+            return
+        researchers.take_back(connection, run.roster_id, runs.members_of(connection, run.id))
         if not (former := runs.latest_not_cancelled(connection, run.roster_id)):
             return
         restore_files(connection, former)
@@ -216,15 +224,13 @@ def cancel(context: Context, run: Run) -> None:
 def retry(context: Context, run: Run) -> Run:
     """Try again what failed in a roster's latest run. A finished evaluation gets a new run."""
     with context.database.writing(ROSTERS_LOCK) as connection:
-        run = _require_latest(connection, run, "Retry")
+        # The newest run can be carried on even if it was cancelled.
+        (newest,) = runs.of_roster(connection, run.roster_id, limit=1)
+        run = newest if newest.id == run.id else _require_latest(connection, run, "Retry")
         if run.state in UNFINISHED or run.phase not in EVALUATING:
             progress.resume_tasks(connection, run.id)
             return restart(context, connection, run)
-        members = list(runs.enrolments(connection, run.id).items())
-        since = run.fresh_since
-        return start(
-            context, connection, run.roster_id, run.method, members, False, fresh_since=since
-        )
+        return start_again(context, connection, run, run.method, refresh=False)
 
 
 def refresh(context: Context, run: Run) -> Run:
@@ -245,9 +251,9 @@ def rerun(context: Context, run: Run, method: Method, *, refresh: bool) -> Run:
     """Evaluate the same people, files and sources by another method, reusing stored data."""
     method = replace(method, sources=run.method.sources)
     with context.database.writing(ROSTERS_LOCK) as connection:
-        _require_ended(_require_latest(connection, run, "Change"))
-        members = list(runs.enrolments(connection, run.id).items())
-        return start(context, connection, run.roster_id, method, members, refresh)
+        run = _require_latest(connection, run, "Change")
+        _require_ended(run)
+        return start_again(context, connection, run, method, refresh=refresh)
 
 
 def prepare_to_wait(context: Context, run: Run) -> Run:
@@ -266,9 +272,10 @@ def _require_state(connection: Connection, run: Run, verb: str, *states: RunStat
 
 
 def _require_latest(connection: Connection, run: Run, verb: str) -> Run:
-    (latest,) = runs.of_roster(connection, run.roster_id, limit=1)
+    latest = runs.current(connection, run.roster_id)
     if latest.id != run.id:
-        raise BylineError(f"Run {latest.id} of this roster is newer. {verb} that one.")
+        how = "newer" if latest.id > run.id else "the current one"
+        raise BylineError(f"Run {latest.id} of this roster is {how}. {verb} that one.")
     return latest
 
 
@@ -293,6 +300,6 @@ def list_schedules(context: Context) -> list[Schedule]:
 
 
 def latest_run(context: Context, run: Run) -> Run:
-    """Return the latest run of the same roster."""
+    """Return the current run of the same roster: its latest that was not cancelled."""
     with context.database.reading() as connection:
-        return runs.of_roster(connection, run.roster_id, limit=1)[0]
+        return runs.current(connection, run.roster_id)

@@ -82,7 +82,7 @@ def gather_again(context: Context, roster_id: int, researcher_id: int) -> None:
     A run that is parked or cancelled gathers them only when it is retried.
     """
     with context.database.writing(ROSTERS_LOCK) as connection:
-        (run,) = runs.of_roster(connection, roster_id, limit=1)
+        run = runs.current(connection, roster_id)
         member_data = next(load_member_data(connection, run, [researcher_id]), None)
         if member_data is None or run.state is RunState.CANCELLED:
             return

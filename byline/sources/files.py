@@ -6,7 +6,7 @@ The format is detected from the content. A paper that is in several files is cou
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from types import ModuleType
@@ -38,20 +38,25 @@ _COLUMNS = [pair for module in (spreadsheet, *_EXPORTED_TABLES) for pair in modu
 _HEADINGS = frozenset(key for key, _ in _COLUMNS)
 _TITLE_HEADINGS = frozenset(key for key, field in _COLUMNS if field in ("title", "TI"))
 
+_Renamed = Mapping[str, str] | None
+"""Headings that the user wants read as other, known ones."""
+
 _JSON = re.compile(r'\s*(?:\[\s*(?:[{\]]|null)|\{\s*["}])')
 _PAGE = re.compile(rb"[\xef\xbb\xbf\xfe\xff\0\s]*(?:<|From: |MIME-Version: )")
 _PREAMBLE = 200_000
 """How much text, such as a title or comments, may come before the first record."""
 
 
-def read_files(files: Sequence[tuple[str, bytes]]) -> list[PublicationList]:
+def read_files(
+    files: Sequence[tuple[str, bytes]], renamed: _Renamed = None
+) -> list[PublicationList]:
     """Read files, given as (name, content) in any order, into one list for each source.
 
     A file that cannot be read raises `BylineError`, because the others would give too low a figure.
     """
     lists, pages = [], []
     for filename, data in sorted(files):
-        read = _read(data, filename)
+        read = _read(data, filename, renamed)
         if isinstance(read, bytes):
             pages.append((filename, read))
         else:
@@ -64,15 +69,15 @@ def read_files(files: Sequence[tuple[str, bytes]]) -> list[PublicationList]:
     return [replace(_join_lists(by_source[name]), from_file=True) for name in sorted(by_source)]
 
 
-def _read(data: bytes, filename: str) -> list[PublicationList] | bytes:
+def _read(data: bytes, filename: str, renamed: _Renamed) -> list[PublicationList] | bytes:
     """Return a file's lists, or the body of a service's page, to be read with the others."""
     tables.check_file(data, filename)
     if data.startswith(tables.ZIP):
-        return _read_table(data, filename)
+        return _read_table(data, filename, renamed)
     if _PAGE.match(data) and _reader_of(data):
         return data
     encoding, text = decode_with_encoding(data, filename)
-    read = _read_text(text, filename)
+    read = _read_text(text, filename, renamed)
     if isinstance(read, bytes) or encoding.startswith("utf"):
         return read
     note = (
@@ -82,7 +87,7 @@ def _read(data: bytes, filename: str) -> list[PublicationList] | bytes:
     return [replace(each, notes=(*each.notes, note)) for each in read]
 
 
-def _read_text(text: str, filename: str) -> list[PublicationList] | bytes:
+def _read_text(text: str, filename: str, renamed: _Renamed) -> list[PublicationList] | bytes:
     if _JSON.match(text):
         return _read_json(text, filename)
     head = _with_line_feeds(text[:_PREAMBLE])
@@ -92,7 +97,7 @@ def _read_text(text: str, filename: str) -> list[PublicationList] | bytes:
             _with_line_feeds(text), filename
         )
         return lists
-    return _read_table(text, filename)
+    return _read_table(text, filename, renamed)
 
 
 def _with_line_feeds(text: str) -> str:
@@ -126,9 +131,9 @@ def _read_json(text: str, filename: str) -> list[PublicationList] | bytes:
     raise _unknown_format(filename)
 
 
-def _read_table(content: bytes | str, filename: str) -> list[PublicationList]:
+def _read_table(content: bytes | str, filename: str, renamed: _Renamed) -> list[PublicationList]:
     try:
-        table = tables.find_table(content, filename, _HEADINGS, _TITLE_HEADINGS)
+        table = tables.find_table(content, filename, _HEADINGS, _TITLE_HEADINGS, renamed)
     except tables.NoHeaderError:
         raise _unknown_format(filename) from None
     reader = next((m for m in _EXPORTED_TABLES if m.recognises_table(table)), spreadsheet)

@@ -14,7 +14,7 @@ from models.db.database import Database
 from models.discovery import tables as discovery_tables  # noqa: F401
 from models.settings import Settings
 
-REVISION = "0005"
+REVISION = "0006"
 """The newest migration. With it written here, a normal start need not import Alembic."""
 
 METADATA = tables.metadata
@@ -31,6 +31,7 @@ _BULKY = frozenset(
         "analyses",
         "file_versions",
         "list_copies",
+        "file_contents",
     }
 )
 

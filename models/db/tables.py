@@ -43,6 +43,41 @@ rosters = Table(
     Column("cron", Text),
     Column("timezone", Text),
     Column("next_due", Double),
+    # The file that a renamed roster was named after, by which the command line still finds it.
+    Column("path", Text),
+    Column("archived_at", Double),
+    sqlite_autoincrement=True,
+)
+
+roster_versions = Table(
+    "roster_versions",
+    metadata,
+    Column("id", Id, primary_key=True),
+    required("roster_id", Id, index=True),
+    required("number", Integer),
+    required("created_at", Double),
+    required("data", LargeBinary),
+    sqlite_autoincrement=True,
+)
+
+version_files = Table(
+    "version_files",
+    metadata,
+    hashed_id("version_id"),
+    Column("position", Integer, primary_key=True),
+    Column("researcher_id", Id, index=True),
+    required("name", Text),
+    required("content_id", Id, index=True),
+    required("given_at", Double),
+    required("options", LargeBinary),
+)
+
+file_contents = Table(
+    "file_contents",
+    metadata,
+    hashed_id(),
+    required("stored_at", Double),
+    required("data", LargeBinary),
 )
 
 researchers = Table(
@@ -56,7 +91,8 @@ researcher_keys = Table(
     required("researcher_id", Id, index=True),
 )
 
-# Each researcher's last row in each roster. Someone who has left has no position.
+# Each researcher's last row in each roster. Someone who has left has no position, and nor
+# has someone who is `withdrawn`: they were only in runs that were cancelled or deleted.
 roster_members = Table(
     "roster_members",
     metadata,
@@ -64,6 +100,7 @@ roster_members = Table(
     hashed_id("researcher_id"),
     Column("position", Integer),
     required("data", LargeBinary),
+    required("withdrawn", Boolean),
     Index("ix_roster_members_researcher_id", "researcher_id"),
 )
 
@@ -92,6 +129,7 @@ runs = Table(
     Column("resume_at", Double),
     Column("parked_because", Text),
     Column("progress", LargeBinary),
+    Column("version_id", Id),
     sqlite_autoincrement=True,
 )
 

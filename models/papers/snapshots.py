@@ -120,10 +120,6 @@ def listing_ids(connection: Connection, researcher_id: int) -> set[int]:
     return {number_of(entry.listing) for copy in copies for entry in copy.entries}
 
 
-# A version's id comes from its content, so an unchanged file is stored once. Only the version that
-# is in use is also among the stored lists, where it can describe works.
-
-
 def file_version_id(query: Query, digest: int | None) -> int:
     return hashed(query.id, digest)
 
@@ -154,17 +150,20 @@ def use_file_versions(
     for read_at, numbers in by_time.items():
         answers = [
             SourceAnswer(wanted[n], found)
-            for n, found in _load_file_versions(connection, numbers).items()
+            for n, (found, _) in dated_file_versions(connection, numbers).items()
         ]
         lists.store_answers(connection, answers, read_at, review=review)
 
 
 def file_versions_of(connection: Connection, researcher_id: int) -> list[PublicationList]:
     query = select(file_versions.c.id).where(file_versions.c.researcher_id == researcher_id)
-    return list(_load_file_versions(connection, connection.scalars(query)).values())
+    return [each for each, _ in dated_file_versions(connection, connection.scalars(query)).values()]
 
 
-def _load_file_versions(connection: Connection, ids: Iterable[int]) -> dict[int, PublicationList]:
-    query = select(*file_versions.c["id", "data"]).where(among(file_versions.c.id, ids))
+def dated_file_versions(
+    connection: Connection, ids: Iterable[int]
+) -> dict[int, tuple[PublicationList, float]]:
+    """Return the content of each version, and the time at which it was read."""
+    query = select(*file_versions.c["id", "data", "read_at"]).where(among(file_versions.c.id, ids))
     rows = connection.execute(query.order_by(file_versions.c.read_at, file_versions.c.id))
-    return {number: unpack(data, PublicationList) for number, data in rows}
+    return {number: (unpack(data, PublicationList), at) for number, data, at in rows}

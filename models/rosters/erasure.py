@@ -16,7 +16,7 @@ from models.db.tables import entries, extractions, listings, pages
 from models.papers import lists, matching, snapshots, works
 from models.papers.lists import QueryKind
 from models.papers.pages import page_id
-from models.rosters import runs
+from models.rosters import runs, versions
 from models.rosters.runs import Enrolment, Run
 
 _CORE = frozenset(
@@ -68,6 +68,7 @@ def erase(connection: Connection, researcher_id: int, list_ids: Collection[int])
     ):
         ids = select(parent.c.id).where(parent.c.researcher_id == researcher_id)
         connection.execute(delete(child).where(child.c[link].in_(ids)))
+    versions.drop_files(connection, tables.version_files.c.researcher_id == researcher_id)
     for table in _personal_tables():
         connection.execute(delete(table).where(table.c.researcher_id == researcher_id))
     connection.execute(delete(tables.researchers).where(tables.researchers.c.id == researcher_id))

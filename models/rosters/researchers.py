@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from sqlalchemy import ColumnElement, Connection, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from byline.identity.members import (
     FEWEST_IN_A_COPY,
@@ -20,6 +20,7 @@ from models.db.dialects import among, upsert
 from models.db.serialization import hashed, pack, unpack
 from models.db.tables import decisions, identity_doubts, researcher_keys, researchers, rosters
 from models.db.tables import roster_members as rows
+from models.rosters import runs
 from models.rosters.decisions import same_people
 from models.rosters.runs import Enrolment
 
@@ -51,22 +52,36 @@ def preview(connection: Connection, roster_id: int, members: Sequence[Member]) -
     others -= {each.researcher_id for each in known}
     elsewhere = _known(connection, among(rows.c.researcher_id, others))
     known += [replace(each, origin=Origin.OTHER_ROSTER) for each in elsewhere]
-    return match_members(known, members)
+    matching = match_members(known, members)
+    return replace(matching, same=_with_withdrawn(connection, roster_id, members, matching.same))
+
+
+def _with_withdrawn(
+    connection: Connection, roster_id: int, members: Sequence[Member], same: Mapping[int, int]
+) -> Mapping[int, int]:
+    """Match the rows that are left over to people who were only in cancelled or deleted runs."""
+    query = select(rows.c.researcher_id, rows.c.data).where(rows.c.withdrawn)
+    withdrawn = [
+        KnownResearcher(number, unpack(data, Enrolment).member)
+        for number, data in connection.execute(query.where(rows.c.roster_id == roster_id))
+    ]
+    if not withdrawn:
+        return same
+    withdrawn.sort(key=lambda each: each.member.row or 0)
+    again, taken = match_members(withdrawn, members).same, set(same.values())
+    return {place: number for place, number in again.items() if number not in taken} | {**same}
 
 
 def identify(connection: Connection, roster_id: int, members: Sequence[Member]) -> list[int]:
     """Store a roster's next version, and return a different researcher id for each member."""
     matching = preview(connection, roster_id, members)
     found = dict(matching.same)
-    renamed = [{"id": n, "name": members[at].name} for at, n in found.items() if members[at].name]
-    upsert(connection, researchers, renamed)
     if new := [place for place in range(len(members)) if place not in found]:
         adding = insert(researchers).returning(researchers.c.id, sort_by_parameter_order=True)
         numbers = connection.scalars(adding, [{"name": members[place].name} for place in new])
         found |= dict(zip(new, numbers, strict=True))
     people = {found[place]: member for place, member in enumerate(members)}
-    _store_members(connection, roster_id, people)
-    _store_identifiers(connection, people)
+    store_members(connection, roster_id, people)
     ours = identity_doubts.c.roster_id == roster_id
     connection.execute(update(identity_doubts).where(ours).values(is_new=False))
     doubts = [
@@ -79,14 +94,45 @@ def identify(connection: Connection, roster_id: int, members: Sequence[Member]) 
     return list(people)
 
 
-def _store_members(connection: Connection, roster_id: int, people: Mapping[int, Member]) -> None:
+def store_members(connection: Connection, roster_id: int, people: Mapping[int, Member]) -> None:
+    """Make these the people of the roster's current version, with their names and identifiers."""
     connection.execute(update(rows).where(rows.c.roster_id == roster_id).values(position=None))
     present = [
         {"roster_id": roster_id, "researcher_id": number, "position": position}
-        | {"data": pack(Enrolment(member))}
+        | {"data": pack(Enrolment(member)), "withdrawn": False}
         for position, (number, member) in enumerate(people.items())
     ]
     upsert(connection, rows, present)
+    upsert(
+        connection, researchers, [{"id": n, "name": m.name} for n, m in people.items() if m.name]
+    )
+    _store_identifiers(connection, people)
+
+
+def take_back(connection: Connection, roster_id: int, people: Mapping[int, Member]) -> None:
+    """Undo what a version said of these people, now that its run is cancelled, deleted or failed.
+
+    Each gets their row from the last run that stands, and the roster gets that run's people.
+    """
+    former = runs.last_enrolments(connection, roster_id, people)
+    changed = [
+        {"roster_id": roster_id, "researcher_id": number, "position": None}
+        | {"data": pack(Enrolment(former[number].member if number in former else member))}
+        | {"withdrawn": number not in former}
+        for number, member in people.items()
+    ]
+    upsert(connection, rows, changed)
+    known = _known(connection, among(rows.c.researcher_id, people))
+    still = {(each, one.researcher_id) for one in known for each in one.member.ids}
+    lost = {(each, number) for number, member in people.items() for each in member.ids} - still
+    holders = _holders(connection, (each for each, _ in lost))
+    keys = [_key(each) for each, number in lost if holders.get(_key(each)) == number]
+    connection.execute(delete(researcher_keys).where(among(researcher_keys.c.id, keys)))
+    _store_identifiers(connection, {each.researcher_id: each.member for each in known})
+    names = {each.researcher_id: each.member.name for each in known}
+    upsert(connection, researchers, [{"id": n, "name": name} for n, name in names.items()])
+    if standing := runs.latest_not_cancelled(connection, roster_id):
+        store_members(connection, roster_id, runs.members_of(connection, standing.id))
 
 
 def _store_identifiers(connection: Connection, people: Mapping[int, Member]) -> None:
@@ -103,7 +149,7 @@ def _store_identifiers(connection: Connection, people: Mapping[int, Member]) -> 
 
 
 def _known(connection: Connection, which: ColumnElement[bool]) -> list[KnownResearcher]:
-    query = select(rows, researchers.c.name).where(which)
+    query = select(rows, researchers.c.name).where(which, ~rows.c.withdrawn)
     query = query.join(researchers, researchers.c.id == rows.c.researcher_id)
     known = []
     for row in connection.execute(query.order_by(rows.c.roster_id, rows.c.position)):

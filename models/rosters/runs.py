@@ -49,6 +49,7 @@ class Phase(StrEnum):
 EVALUATING = (Phase.LIST, Phase.LOCATE, Phase.SCORE)
 IS_EVALUATION = runs.c.phase.in_([phase.value for phase in EVALUATING])
 IS_DISCOVERY = runs.c.phase == Phase.DISCOVER.value
+NOT_CANCELLED = runs.c.state != RunState.CANCELLED.value
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +79,8 @@ class Run:
     finished_at: float | None
     resume_at: float | None
     parked_because: str | None
+    version_id: int | None = None
+    """The version of the roster that it evaluates. A discovery or an analysis has none."""
 
     def enqueue(self, connection: Connection, new_tasks: Iterable[tasks.NewTask]) -> None:
         tasks.enqueue(
@@ -95,9 +98,15 @@ def moment(seconds: float) -> datetime:
     return datetime.fromtimestamp(seconds, UTC)
 
 
+def known_roster_id(connection: Connection, name: str) -> int | None:
+    named = (rosters.c.name == name) | (rosters.c.path == name)
+    number: int | None = connection.scalar(select(rosters.c.id).where(named))
+    return number
+
+
 def roster_id(connection: Connection, name: str) -> int:
-    number: int | None = connection.scalar(select(rosters.c.id).where(rosters.c.name == name))
-    if number is not None:
+    """Return the id of the roster with this name or former path. Add the roster if it is new."""
+    if (number := known_roster_id(connection, name)) is not None:
         return number
     added: int = connection.scalars(insert(rosters).values(name=name).returning(rosters.c.id)).one()
     return added
@@ -124,6 +133,7 @@ def find(
             row.finished_at,
             row.resume_at,
             row.parked_because,
+            row.version_id,
         )
         for row in rows
     ]
@@ -192,6 +202,22 @@ def enrolments(
     return {number: unpack(data, Enrolment) for number, data in rows}
 
 
+def members_of(connection: Connection, run_id: int) -> dict[int, Member]:
+    return {number: each.member for number, each in enrolments(connection, run_id).items()}
+
+
+def last_enrolments(
+    connection: Connection, roster_id: int, researcher_ids: Iterable[int]
+) -> dict[int, Enrolment]:
+    """Return these people's rows in the roster's last run that has each and was not cancelled."""
+    found: dict[int, Enrolment] = {}
+    wanted = set(researcher_ids)
+    for run in find(connection, runs.c.roster_id == roster_id, NOT_CANCELLED):
+        if missing := wanted - found.keys():
+            found |= enrolments(connection, run.id, missing)
+    return found
+
+
 def researcher_ids(connection: Connection, run_id: int) -> list[int]:
     query = select(members.c.researcher_id).where(members.c.run_id == run_id)
     return list(connection.scalars(query.order_by(members.c.position)))
@@ -222,8 +248,14 @@ def roster_names(connection: Connection) -> list[str]:
     return list(connection.scalars(select(rosters.c.name).where(used).order_by(rosters.c.name)))
 
 
-def of_roster(connection: Connection, roster_id: int, *, limit: int) -> list[Run]:
+def of_roster(connection: Connection, roster_id: int, *, limit: int | None = None) -> list[Run]:
     return find(connection, runs.c.roster_id == roster_id, limit=limit)
+
+
+def current(connection: Connection, roster_id: int) -> Run:
+    """Return the roster's latest run that was not cancelled or, if all were, the last of those."""
+    standing = latest_not_cancelled(connection, roster_id)
+    return standing or of_roster(connection, roster_id, limit=1)[0]
 
 
 def previous_run(connection: Connection, run: Run) -> Run | None:
@@ -237,7 +269,7 @@ def runs_that_scored(connection: Connection, roster_id: int, researcher_id: int)
     """The roster's runs that scored this person. The first is the one that decisions change."""
     theirs = (members.c.researcher_id == researcher_id, members.c.result_id.is_not(None))
     ids = connection.scalars(select(members.c.run_id).where(*theirs))
-    return find(connection, runs.c.roster_id == roster_id, among(runs.c.id, ids))
+    return find(connection, runs.c.roster_id == roster_id, among(runs.c.id, ids), NOT_CANCELLED)
 
 
 def latest_scoring(
@@ -248,6 +280,7 @@ def latest_scoring(
         select(members.c.researcher_id, func.max(members.c.run_id))
         .join(runs, runs.c.id == members.c.run_id)
         .where(among(members.c.researcher_id, researcher_ids), members.c.result_id.is_not(None))
+        .where(NOT_CANCELLED)
         .group_by(members.c.researcher_id, runs.c.roster_id)
     )
     by_run: dict[int, list[int]] = {}
@@ -263,11 +296,13 @@ def members_ever(connection: Connection, roster_id: int) -> set[int]:
 
 
 def roster_ids(connection: Connection) -> dict[str, int]:
-    return dict(connection.execute(select(rosters.c.name, rosters.c.id)).all())
+    """Return the id of each roster by its name and, if it was renamed, by its former path too."""
+    rows = connection.execute(select(*rosters.c["id", "name", "path"]))
+    return {each: number for number, name, path in rows for each in (name, path) if each}
 
 
 def latest_not_cancelled(connection: Connection, roster_id: int) -> Run | None:
-    which = (runs.c.roster_id == roster_id, ~in_state(RunState.CANCELLED))
+    which = (runs.c.roster_id == roster_id, NOT_CANCELLED)
     return next(iter(find(connection, *which, IS_EVALUATION, limit=1)), None)
 
 
@@ -311,6 +346,7 @@ def count_by_state(connection: Connection) -> dict[str, int]:
 def due_schedules(connection: Connection, now: float) -> list[tuple[int, str, str]]:
     """Return the id, cron expression and time zone of each roster whose recrawl is due."""
     due = select(*rosters.c["id", "cron", "timezone"]).where(rosters.c.next_due <= now)
+    due = due.where(rosters.c.archived_at.is_(None))
     return [(number, cron, zone) for number, cron, zone in connection.execute(due)]
 
 

@@ -9,7 +9,7 @@ from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.config import Config
 from alembic.migration import MigrationContext
-from sqlalchemy import Row, insert, inspect, select, text
+from sqlalchemy import MetaData, Row, Table, insert, inspect, select, text
 
 from application import maintenance, personal_data
 from byline.errors import BylineError
@@ -61,7 +61,8 @@ def test_a_database_of_the_first_schema_keeps_its_results_and_decisions(
         command.upgrade(config, "0001")
         for name, rows in contents(filled).items():
             if rows and inspect(connection).has_table(name):
-                connection.execute(insert(schema.METADATA.tables[name]), [*map(Row._asdict, rows)])
+                table = Table(name, MetaData(), autoload_with=connection)
+                connection.execute(insert(table), [*map(Row._asdict, rows)])
     as_written = old.read_bytes()
     upgraded = Bench(f"sqlite:///{tmp_path / 'new.db' if restoring else old}", tmp_path)
     if restoring:

@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from byline.errors import BylineError
 from byline.results.method import Method
 from models.db.dialects import chunks
-from models.db.serialization import pack
 from models.discovery import frontier
 from models.papers import lists, snapshots
 from models.papers.lists import QueryKind
 from models.queue import hosts, progress
 from models.queue.tasks import TaskState
 from models.results import person_results, results_table
-from models.rosters import decisions, runs
+from models.rosters import decisions, researchers, rosters, runs
 from models.rosters.decisions import Decision
 from models.rosters.runs import Enrolment, Phase, Run, RunState
 from workers.context import Context
@@ -59,22 +59,22 @@ def start(
     context: Context,
     connection: Connection,
     roster_id: int,
+    version_id: int | None,
     method: Method,
     enrolled: Sequence[tuple[int, Enrolment]],
     refresh: bool,
     *,
     fresh_since: float = 0.0,
 ) -> Run:
-    """Start a new run, unless the roster's latest is unfinished and has just these inputs.
+    """Start a run on a version, unless the roster's latest is unfinished and has just these inputs.
 
     Lists that were fetched before `fresh_since` are asked for again; with `refresh`, all are.
     """
     now = context.database.now()
-    continues = end_replaced_runs(context, connection, roster_id, method, enrolled)
+    continues = end_replaced_runs(context, connection, roster_id, version_id, method, enrolled)
     run = runs.start(connection, roster_id, method, len(enrolled), now, refresh=refresh)
-    if fresh_since > run.fresh_since:
-        runs.change(connection, run.id, fresh_since=fresh_since)
-        run = replace(run, fresh_since=fresh_since)
+    run = replace(run, version_id=version_id, fresh_since=max(fresh_since, run.fresh_since))
+    runs.change(connection, run.id, version_id=version_id, fresh_since=run.fresh_since)
     if not continues:
         runs.enrol(connection, run.id, enrolled)
         results_table.add_members(connection, run.id, enrolled)
@@ -84,23 +84,48 @@ def start(
     return run
 
 
+def start_again(
+    context: Context, connection: Connection, run: Run, method: Method, *, refresh: bool
+) -> Run:
+    """Start a run on the version of an earlier one. That makes it the current version again."""
+    if rosters.by_id(connection, run.roster_id).archived_at:
+        raise BylineError(f"{runs.title_of(run)} is archived. Restore it first.")
+    enrolled = runs.enrolments(connection, run.id)
+    if run.state is RunState.CANCELLED:
+        people = {number: each.member for number, each in enrolled.items()}
+        researchers.store_members(connection, run.roster_id, people)
+    # A retry must still renew the lists that the run was to renew.
+    since = run.fresh_since if method == run.method else 0.0
+    return start(
+        context,
+        connection,
+        run.roster_id,
+        run.version_id,
+        method,
+        list(enrolled.items()),
+        refresh,
+        fresh_since=since,
+    )
+
+
 def end_replaced_runs(
     context: Context,
     connection: Connection,
     roster_id: int,
+    version_id: int | None,
     method: Method,
     enrolled: Sequence[tuple[int, Enrolment]],
 ) -> bool:
     """End the unfinished runs that this one replaces. Returns whether one continues instead.
 
-    A run of the same people and files with another method goes on beside the new one.
+    A run of the same version with another method goes on beside the new one.
     """
     ids = [number for number, _ in enrolled]
     take_missing_snapshots(connection, roster_id, ids)
     latest = runs.of_roster(connection, roster_id, limit=1)
     continues = False
     for run in runs.unfinished_of_roster(connection, roster_id):
-        same = pack(list(runs.enrolments(connection, run.id).items())) == pack(enrolled)
+        same = run.version_id == version_id
         if same and run.method != method:
             continue
         if same and run in latest and not snapshots.final(connection, run.id, ids):

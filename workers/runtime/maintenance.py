@@ -11,11 +11,11 @@ from sqlalchemy import Connection
 from byline.errors import BylineError
 from byline.results.method import Method
 from models.papers import pages
-from models.rosters import runs, uploads
+from models.rosters import runs, uploads, versions
 from models.rosters.runs import Run, RunState, moment
 from workers.analysis import expert_index
 from workers.context import Context
-from workers.pipeline.run_lifecycle import ROSTERS_LOCK, start, supersede
+from workers.pipeline.run_lifecycle import ROSTERS_LOCK, start_again, supersede
 
 _DROPPED_AT_ONCE = 2000
 logger = logging.getLogger(__name__)
@@ -27,6 +27,7 @@ def prune(context: Context, days: float | None = None) -> int:
     expert_index.delete_unused_indexes(context)
     with context.database.writing() as connection:
         uploads.drop_stale(connection, context.database.now())
+        versions.drop_abandoned_contents(connection, context.database.now() - uploads.KEPT_S)
     kept_s = 86400 * (context.settings.keep_pages_days if days is None else days)
     dropped = 0
     while True:
@@ -72,7 +73,8 @@ def _start_scheduled_run(
 ) -> Run | None:
     now = context.database.now()
     runs.set_next_due(connection, roster_id, next_time(cron, zone, now))
-    (latest,) = runs.of_roster(connection, roster_id, limit=1)
+    if (latest := runs.latest_not_cancelled(connection, roster_id)) is None:
+        return None
     if latest.state in {RunState.RUNNING, RunState.PAUSED}:
         logger.info("Run %s is still %s, so this recrawl is skipped", latest.id, latest.state)
         return None
@@ -85,12 +87,11 @@ def recrawl(context: Context, connection: Connection, latest: Run) -> Run:
     """Start a run with the same people, files and method, which asks every source anew."""
     if latest.state is RunState.PARKED:
         supersede(connection, latest, context.database.now())
-    enrolled = list(runs.enrolments(connection, latest.id).items())
-    method = _for_today(latest, context.database.now())
-    return start(context, connection, latest.roster_id, method, enrolled, refresh=True)
+    method = method_for_today(latest, context.database.now())
+    return start_again(context, connection, latest, method, refresh=True)
 
 
-def _for_today(run: Run, now: float) -> Method:
+def method_for_today(run: Run, now: float) -> Method:
     """Return the run's method. If its reference year was the current year, move it to today's."""
     rules = run.method.rules
     # A run that was parked over New Year has started again since it was first started.

@@ -1,7 +1,7 @@
 """Read a roster of researchers from the table in which an office keeps it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from byline.errors import BylineError
@@ -35,9 +35,9 @@ class Roster:
     """People whose row cannot be used, with the reason. They are to be shown as failed."""
 
 
-def read_roster(data: bytes, filename: str) -> Roster:
+def read_roster(data: bytes, filename: str, renamed: Mapping[str, str] | None = None) -> Roster:
     """Read a CSV, xlsx or HTML roster. A bad row is reported, and the other rows are still read."""
-    table = read_table(data, filename, KNOWN_HEADINGS, NAME_HEADINGS)
+    table = read_table(data, filename, KNOWN_HEADINGS, NAME_HEADINGS, renamed)
     if _PAPER_HEADINGS.intersection(table.keys) and "title" in table.keys:
         raise BylineError(
             f"{filename} lists papers, and not people. Give it to `byline indices`, or name it in "

@@ -4,7 +4,7 @@ This also recognises the rows that are not data, such as section headings, total
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, takewhile
 
@@ -60,17 +60,21 @@ def heading_key(heading: str) -> str:
 
 
 def read_table(
-    data: bytes, filename: str, known: Collection[str], needed: Collection[str] = ()
+    data: bytes,
+    filename: str,
+    known: Collection[str],
+    needed: Collection[str] = (),
+    renamed: Mapping[str, str] | None = None,
 ) -> Table:
     """Read the table whose header has the most `known` headings, and at least one of `needed`.
 
-    Both hold headings as `heading_key` gives them.
+    Both hold headings as `heading_key` gives them. A heading in `renamed` is read as its value.
     """
     check_file(data, filename)
     if data.startswith(ZIP):
-        return find_table(data, filename, known, needed)
+        return find_table(data, filename, known, needed, renamed)
     encoding, text = decode_with_encoding(data, filename)
-    table = find_table(text, filename, known, needed)
+    table = find_table(text, filename, known, needed, renamed)
     return replace(table, unicode=encoding.startswith("utf"))
 
 
@@ -86,12 +90,18 @@ def check_file(data: bytes, filename: str) -> None:
 
 
 def find_table(
-    content: bytes | str, filename: str, known: Collection[str], needed: Collection[str] = ()
+    content: bytes | str,
+    filename: str,
+    known: Collection[str],
+    needed: Collection[str] = (),
+    renamed: Mapping[str, str] | None = None,
 ) -> Table:
     """Do the work of `read_table` on a workbook's bytes or on text that is already decoded."""
     found = []
     for name, sheet in _readings(content, filename):
         top = list(islice(_filled(sheet.rows()), TITLE_ROWS + 1))
+        if renamed:
+            top = [replace(row, cells=tuple(renamed.get(c, c) for c in row.cells)) for row in top]
         scores = [_header_score(row, known, needed or known) for row in top]
         if scores and (best := max(scores))[0]:
             found.append((best, name, sheet, top[scores.index(best)]))

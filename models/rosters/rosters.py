@@ -1,0 +1,46 @@
+"""Find, rename and archive the rosters that an office keeps."""
+
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from sqlalchemy import ColumnElement, Connection, select, update
+
+from byline.errors import NotFoundError
+from models.db.tables import rosters, runs
+from models.rosters.runs import IS_EVALUATION
+
+
+@dataclass(frozen=True, slots=True)
+class StoredRoster:
+    id: int
+    name: str
+    cron: str | None
+    timezone: str | None
+    next_due: float | None
+    path: str | None
+    """The file that it was named after until it was renamed."""
+    archived_at: float | None
+
+    @property
+    def title(self) -> str:
+        """The name to show. If that is a path, only the file's name is shown."""
+        path = PurePath(self.name)
+        return path.stem if path.is_absolute() else self.name
+
+
+IS_EVALUATED = select(1).where(runs.c.roster_id == rosters.c.id, IS_EVALUATION).exists()
+"""Discoveries and analyses have rows among the rosters too, but are never evaluated."""
+
+
+def find(connection: Connection, *which: ColumnElement[bool]) -> list[StoredRoster]:
+    return [StoredRoster(*row) for row in connection.execute(select(rosters).where(*which))]
+
+
+def by_id(connection: Connection, roster_id: int, *which: ColumnElement[bool]) -> StoredRoster:
+    if found := find(connection, rosters.c.id == roster_id, *which):
+        return found[0]
+    raise NotFoundError("There is no such roster. It may have been deleted.")
+
+
+def change(connection: Connection, roster_id: int, **values: object) -> None:
+    connection.execute(update(rosters).where(rosters.c.id == roster_id).values(values))
