@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from application.decisions.decide import decide, latest_result
 from application.decisions.effects import Effect
@@ -95,7 +95,7 @@ def lodge_appeal(
     if not (grounds := grounds.strip()):
         raise BylineError("Say why, so that the office can check it.")
     with context.database.writing(_LOCK) as connection:
-        subject = describe_appeal(connection, person, request)
+        subject = describe_appeal(connection, run, person, request)
         earlier = appeals.of_researcher(connection, run.roster_id, link.researcher_id)
         still_open = [(a.request, a.grounds) for a in earlier if a.state is AppealState.OPEN]
         if (request, grounds) in still_open:
@@ -150,7 +150,8 @@ def accept_appeal(context: Context, number: int, signature: Signature) -> Effect
     with _claimed(context, number) as appeal:
         if (latest := latest_result(context, appeal.roster_id, appeal.researcher_id)) is None:
             raise BylineError("This person is being scored again. Rule when the run is over.")
-        effect = decide(context, *latest, appeal.request, for_the_log)
+        # The appeal shows the officer the value that it replaces, so nothing more is asked.
+        effect = decide(context, *latest, replace(appeal.request, sure=True), for_the_log)
         with context.database.writing() as connection:
             now, decision_id = context.database.now(), effect.decision.id
             appeals.close(connection, number, AppealState.ACCEPTED, now, signature, decision_id)

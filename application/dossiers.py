@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from application.decisions.wording import listings_of
+from application.decisions.papers import listings_of
 from application.results import report_of, sole_person
 from byline.errors import NotFoundError
 from byline.indices.values import Paper
@@ -103,4 +103,4 @@ def dossier_history(context: Context, dossier: Dossier) -> DossierHistory:
 def source_listings(context: Context, paper: CountedPaper) -> dict[str, Listing]:
     """Return the sources' records that were merged into a paper, by their keys."""
     with context.database.reading() as connection:
-        return listings_of(connection, paper.work_key)
+        return listings_of(connection, paper)

@@ -13,7 +13,7 @@ from byline.names.parsing import parse_name
 from byline.records import Member, PublicationList
 from byline.results.assessment import Assessment, CountedPaper
 from byline.results.method import HOMEPAGES, SERVICES
-from byline.results.privacy import without_colleagues
+from byline.results.privacy import ROW_REFUSED, without_colleagues
 from byline.sources.identifiers import web_url
 from byline.sources.roster import read_roster
 from models.analysis.people import profiles_everywhere
@@ -93,8 +93,8 @@ def _participation(
         connection, run.id, with_items=True, researcher_ids=[researcher_id]
     )
     if assessment := stored.assessment:
-        assessment = replace(assessment, notes=tuple(map(without_colleagues, assessment.notes)))
-    row = replace(enrolment, problem=enrolment.problem and without_colleagues(enrolment.problem))
+        assessment = without_colleagues(assessment)
+    row = replace(enrolment, problem=enrolment.problem and ROW_REFUSED)
     return Participation(run.id, run.roster, row, assessment, stored.items)
 
 

@@ -69,7 +69,7 @@ def _affected_people(connection: Connection, decision: Decision) -> set[int]:
         # Of several ids for one person, only those still on a roster have results that can change.
         ids = decisions.all_ids_of(connection, own, decision.detail.same_as or own)
         affected = researchers.on_a_roster(connection, ids) or {own}
-    if decision.kind not in {DecisionKind.CONFIRM, DecisionKind.REJECT}:
+    if own is None or decision.kind is DecisionKind.ADD:
         work_ids = works.of_listings(connection, [*decision.sides[0], *decision.sides[1]])
         listing_ids = works.listing_ids(connection, work_ids.values())
         affected |= person_results.authors_among_members(connection, listing_ids)

@@ -55,6 +55,8 @@ class Paper:
     """The paper may not count at all. Every range then allows for both cases."""
     edited: bool | None = None
     """For a book: whether it is an edited volume."""
+    rulings: tuple[tuple[str, bool], ...] = ()
+    """Whether the office ruled that it counts in an exercise, by the ISO date of the deadline."""
 
     @property
     def may_be_edited(self) -> bool:

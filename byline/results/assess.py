@@ -17,7 +17,6 @@ from byline.results.counting import (
     chosen_lists,
     counted_papers,
     distinct_entries,
-    paper_keys,
     source_label,
     unseen_papers,
 )
@@ -32,7 +31,7 @@ from byline.results.lists import (
 from byline.results.method import Method
 from byline.results.ownership import MIN_BYLINES_WITHOUT_PERSON, ExcludedFile, exclude_others_files
 from byline.results.report import PersonResult, Report
-from byline.results.work import Work, build_work
+from byline.results.work import ADDED, Work, build_work
 from byline.sources.files import read_files
 
 
@@ -64,22 +63,30 @@ def assess(
     lists, decisions = chosen_lists(own, citations_from), inputs.decisions
     refused = tuple(dict.fromkeys(each.reason for each in excluded))
     member = _named(inputs.member, lists)
-    notes = [*refused, *(note for gathered in lists for note in _notes_on(gathered))]
+    notes = [*refused, *(note for gathered in lists for note in _notes_on(gathered, decisions))]
     options = tuple(option for each in lists if each.failure for option in each.failure.options)
-    if not any(gathered.heading for gathered in lists):
+    held = (*_held_lists(lists, decisions), *_held_files(excluded, inputs))
+    wording = tuple(
+        (each.failure.message, each.failure.own_message)
+        for each in lists
+        if each.failure and each.failure.own_message
+    )
+    typed_in = bool(lists) and any(entry.source == ADDED for entry in decisions.kept)
+    if not typed_in and not any(gathered.heading for gathered in lists):
         status = Status.AMBIGUOUS if options else Status.FAILED
         absent = f"{member.name} has no list from {citations_from}, whose counts were asked for."
         said = tuple(notes or [absent])
-        return Assessment(member, status, notes=said, options=options, held=refused), ()
+        failed = Assessment(member, status, notes=said, options=options, held=held)
+        return replace(failed, own_wording=wording), ()
 
     counted = counted_papers(lists, decisions)
     person = AuthorIdentity.of(inputs.member, lists)
     found = find_roles(person, counted, inputs.works, inputs.byline, inputs.citing)
     papers, items = [], []
-    for key, each in zip(paper_keys(counted), counted, strict=True):
+    for each in counted:
         work, role = inputs.works[each.entry.work], found[each.entry.work]
-        papers.append(build_paper(key, each, work, role))
-        items.append(_item(key, each, work, role, inputs, lists))
+        papers.append(build_paper(each, work, role))
+        items.append(_item(each, work, role, inputs, lists))
     notes += [
         *_notes_on_missing_name(items, decisions),
         *_notes_on_repeats(lists),
@@ -88,7 +95,9 @@ def assess(
     if not papers:
         notes.append(f"{member.name} has no papers. Check the identifiers and files on this row.")
     added = any(mark.flag is Flag.ADDED for item in items for mark in item.marks)
-    altered = added or bool(decisions.rejected or decisions.merged)
+    altered = added or any(
+        (decisions.rejected, decisions.rejected_rows, decisions.merged, decisions.citations)
+    )
     record = Record(tuple(papers), unseen_papers(lists, altered=altered))
     status = Status.OK if record.unseen is None else Status.PARTIAL
     if any(each.heading and each.failure for each in lists):
@@ -99,14 +108,35 @@ def assess(
         record,
         source_label(lists),
         _sources(counted, lists),
-        (*notes, *person.notes),
+        (*notes, *dict(person.notes)),
         options,
         decisions.log,
-        (*(f"At {each.source}, {each.held}" for each in lists if each.held), *refused),
+        held,
         _rejected(inputs.lists, decisions),
         any(h.from_file and not h.counted_on for each in lists if (h := each.heading)),
+        lapsed=decisions.lapsed,
+        own_wording=(*wording, *person.notes),
     )
     return assessment, tuple(items)
+
+
+def held_sentence(gathered: GatheredList) -> str:
+    return f"At {gathered.source}, {gathered.held}"
+
+
+def _held_lists(lists: Sequence[GatheredList], decisions: MemberDecisions) -> list[str]:
+    return [held_sentence(e) for e in lists if e.held and e.held_key not in decisions.refused]
+
+
+def _held_files(excluded: Sequence[ExcludedFile], inputs: AssessmentInputs) -> Iterable[str]:
+    """Return why files were left out. A refusal holds for any file with mostly the same papers."""
+    entries = (entry for each in inputs.lists for entry in each.entries) if excluded else ()
+    refused = {entry.listing for entry in entries if entry.work in inputs.decisions.refused}
+    return dict.fromkeys(
+        file.reason
+        for file in excluded
+        if 2 * sum(key in refused for key in file.listings) <= len(file.listings)
+    )
 
 
 def _sources(counted: Sequence[CountedEntry], lists: Sequence[GatheredList]) -> tuple[str, ...]:
@@ -116,7 +146,7 @@ def _sources(counted: Sequence[CountedEntry], lists: Sequence[GatheredList]) -> 
 
 def _rejected(lists: Sequence[GatheredList], decisions: MemberDecisions) -> tuple[str, ...]:
     listings = (e.listing for each in lists for e in each.entries if e.work in decisions.rejected)
-    return tuple(sorted({*decisions.rejected, *listings}))
+    return tuple(sorted({*decisions.rejected, *listings, *decisions.rejected_rows}))
 
 
 def _notes_on_missing_name(
@@ -165,7 +195,6 @@ def _named(member: Member, lists: Sequence[GatheredList]) -> Member:
 
 
 def _item(
-    key: str,
     counted: CountedEntry,
     work: Work,
     role: ListRole,
@@ -174,7 +203,7 @@ def _item(
 ) -> CountedPaper:
     entry = counted.entry
     item = CountedPaper(
-        key,
+        counted.key,
         entry.work,
         entry.row.title if counted.duplicate else work.title,
         work,
@@ -182,7 +211,9 @@ def _item(
         tuple((each.source, each.row.citations) for each in counted.entries),
         tuple(dict.fromkeys(each.listing for each in counted.entries)),
     )
-    marks = [Mark(Flag.AMENDED, each.note) for each in work.amendments]
+    decided = [*(each.note for each in work.amendments), counted.citations_note]
+    decided += (note for _, note in counted.rulings.values())
+    marks = [Mark(Flag.AMENDED, note) for note in decided if note]
     if counted.possible:
         reason = (
             "This row may repeat another, so it counts towards the upper ends only. "
@@ -211,11 +242,13 @@ def _only_by_decision(
     return entry in decisions.kept and not any(entry in gathered.entries for gathered in lists)
 
 
-def _notes_on(gathered: GatheredList) -> Iterator[str]:
+def _notes_on(gathered: GatheredList, decisions: MemberDecisions) -> Iterator[str]:
     if gathered.failure:
         earlier = " The earlier list is used." if gathered.heading else ""
         yield gathered.failure.message + earlier
-    if gathered.held:
+    if gathered.held_key in decisions.refused:
+        yield f"A newer list from {gathered.source} was refused, so the earlier one is used."
+    elif gathered.held:
         yield f"A newer list from {gathered.source} is held for review: {gathered.held}"
     if heading := gathered.heading:
         yield from heading.notes

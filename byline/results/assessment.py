@@ -31,7 +31,7 @@ class Flag(StrEnum):
     CONFIRMED = "confirmed"
     ADDED = "added"
     AMENDED = "amended"
-    """A decision set its year or type."""
+    """A decision set its year, type or citations, or ruled on whether it counts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,3 +79,10 @@ class Assessment:
     """Whether a file does not say when it was saved, so only the day it was read is known."""
     newest_list: date | None = None
     """The date of the person's newest list at the time when this assessment was first made."""
+    lapsed: tuple[int, ...] = ()
+    """The numbers of the person's decisions that find no paper on the list."""
+    own_wording: tuple[tuple[str, str], ...] | None = None
+    """Each note that may name someone else, with what the person reads in its place.
+
+    It is None in results of version 0.2.0.
+    """

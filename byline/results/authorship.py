@@ -29,7 +29,8 @@ class AuthorIdentity:
 
     names: tuple[Name, ...]
     ids: tuple[str, ...]
-    notes: tuple[str, ...] = ()
+    notes: tuple[tuple[str, str], ...] = ()
+    """Each note as staff read it, and as the person does, without another's name."""
 
     def places_in(self, byline: AuthorList) -> tuple[int, ...]:
         """Return the person's positions.
@@ -50,10 +51,9 @@ class AuthorIdentity:
             if not names or any(compatible(printed, name) for name in names):
                 names.append(printed)
             else:
-                notes.append(
-                    f"The list from {gathered.source} is in the name of {owner}. "
-                    f"Check that this is {member.name}."
-                )
+                start = f"The list from {gathered.source} is in the name of"
+                advice = f"Check that this is {member.name}."
+                notes.append((f"{start} {owner}. {advice}", f"{start} someone else. {advice}"))
         found = (one for each in lists if each.heading for one in each.heading.owner_ids)
         ids = {*member.ids, *found, *_scopus_ids(member)}
         return cls(tuple(dict.fromkeys(names)), tuple(ids), tuple(notes))

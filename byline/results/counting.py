@@ -7,16 +7,16 @@ highest citation count that any of them gives. Counts are never added together.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from byline.indices.values import Paper, Unseen
 from byline.names.folding import fold
 from byline.records import Count, Kind, ListHeader, Totals
 from byline.results.assessment import Mark
 from byline.results.lists import GatheredList, ListEntry, MemberDecisions
-from byline.results.work import Work
+from byline.results.work import ADDED, Work
 
-COUNTING_VERSION = 4
+COUNTING_VERSION = 5
 """Raise this when the same lists give another result, so that stored results are not reused."""
 
 _WITHOUT_RECORD_IDS = "scholar"
@@ -27,6 +27,8 @@ _WITHOUT_RECORD_IDS = "scholar"
 class CountedEntry:
     """A paper that counts: the entry that represents it, and the person's entries for its work."""
 
+    key: str
+    """The key of its row. See `keyed_rows`."""
     entry: ListEntry
     citations: Count | None
     entries: tuple[ListEntry, ...]
@@ -34,6 +36,12 @@ class CountedEntry:
     """Whether its source counts the same work in another row too."""
     possible: bool = False
     """Whether the row may be a repeat of a more cited one. If so, it raises only upper ends."""
+    distinct: bool = False
+    """Whether a decision says that the row is another paper than an identical one."""
+    citations_note: str | None = None
+    """The decision that set the citation count, as a sentence."""
+    rulings: Mapping[str, tuple[bool, str]] = field(default_factory=dict)
+    """See `MemberDecisions.rulings`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,9 +78,9 @@ def counted_papers(lists: Sequence[GatheredList], decisions: MemberDecisions) ->
         each
         for work, entries in _by_work(lists, decisions).items()
         if work not in decisions.rejected
-        for each in _count_work(entries, lists, merged=work in decisions.merged)
+        for each in _decided_papers(work, entries, lists, decisions)
     ]
-    return sorted(counted, key=lambda c: (-c.citations.low if c.citations else 1, c.entry.listing))
+    return sorted(counted, key=lambda c: (-c.citations.low if c.citations else 1, c.key))
 
 
 def distinct_entries(gathered: GatheredList) -> Sequence[ListEntry]:
@@ -106,16 +114,21 @@ def _are_two_records(a: ListEntry, b: ListEntry) -> bool:
     return a.source == _WITHOUT_RECORD_IDS and a.listing != b.listing
 
 
-def paper_keys(counted: Iterable[CountedEntry]) -> Iterator[str]:
-    """Yield each paper's key: that of its listing, with a number added if several share it."""
+def row_key(listing: str, place: int) -> str:
+    return listing if place == 1 else f"{listing}.{place}"
+
+
+def keyed_rows(entries: Iterable[ListEntry]) -> dict[str, ListEntry]:
+    """Return rows by their keys, the most cited first. Identical rows get a number."""
     seen: Counter[str] = Counter()
-    for each in counted:
-        listing = each.entry.listing
-        seen[listing] += 1
-        yield listing if seen[listing] == 1 else f"{listing}.{seen[listing]}"
+    rows = {}
+    for entry in sorted(entries, key=_precedence):
+        seen[entry.listing] += 1
+        rows[row_key(entry.listing, seen[entry.listing])] = entry
+    return rows
 
 
-def build_paper(key: str, counted: CountedEntry, work: Work, role: ListRole = ListRole()) -> Paper:
+def build_paper(counted: CountedEntry, work: Work, role: ListRole = ListRole()) -> Paper:
     row = counted.entry.row
     # A row that is counted for itself keeps its own year and type, as on its source's page.
     alone = counted.duplicate or len(counted.entries) == 1
@@ -123,7 +136,7 @@ def build_paper(key: str, counted: CountedEntry, work: Work, role: ListRole = Li
     own_kind = alone and row.kind is not Kind.UNKNOWN and "kind" not in work.amended
     best = work.claims[0]
     return Paper(
-        key,
+        counted.key,
         counted.citations,
         _authors(counted, work),
         year=row.year if own_year else work.year,
@@ -131,21 +144,26 @@ def build_paper(key: str, counted: CountedEntry, work: Work, role: ListRole = Li
         position=role.position,
         own_citations=role.own_citations.get(counted.entry.listing),
         shared_citations=role.shared_citations.get(counted.entry.listing),
-        citations_by_year=row.citations_by_year,
+        citations_by_year=() if counted.citations_note else row.citations_by_year,
         fwci=row.fwci,
         percentile=row.percentile,
         named_authors=best.named if best.leaves_group_open and work.complete else None,
         issn=work.issn,
         edited=work.edited,
-        work=counted.entry.work,
+        work=counted.key if counted.distinct else counted.entry.work,
         doubtful=counted.possible,
         alphabetical=role.alphabetical,
+        rulings=tuple((day, counts) for day, (counts, _) in sorted(counted.rulings.items())),
     )
 
 
 def _authors(counted: CountedEntry, work: Work) -> Count:
     """Return the author count. A preprint counted separately has its own, not the journal's."""
     row = counted.entry.row
+    if counted.entry.source == ADDED:
+        # Typed names settle this person's count only where the sources leave it open.
+        fits = work.authors.low <= row.authors.low <= (work.authors.high or row.authors.low)
+        return row.authors if fits and row.authors.exact else work.authors
     for_itself = counted.duplicate or all(entry.row.preprint for entry in counted.entries)
     own = row.preprint and for_itself and row.authors.exact and not work.decided
     return row.authors if own else work.authors
@@ -163,14 +181,36 @@ def _by_work(
     return works
 
 
+def _decided_papers(
+    work: str, entries: Sequence[ListEntry], lists: Sequence[GatheredList], decided: MemberDecisions
+) -> Iterator[CountedEntry]:
+    """Yield a work's papers, as the decisions on its rows and citations leave them."""
+    rows = {
+        key: row for key, row in keyed_rows(entries).items() if key not in decided.rejected_rows
+    }
+    papers = list(_count_work(rows, lists, merged=work in decided.merged)) if rows else []
+    for paper in papers:
+        if (
+            work in decided.distinct
+            and sum(e.entry.listing == paper.entry.listing for e in papers) > 1
+        ):
+            others = any(each.entry.listing != paper.entry.listing for each in papers)
+            paper = replace(paper, duplicate=others, possible=False, distinct=True)
+        for key in [paper.key] if papers[1:] else reversed(rows):
+            if key in decided.citations:
+                count, note = decided.citations[key]
+                paper = replace(paper, citations=Count(count, count), citations_note=note)
+        yield replace(paper, rulings=decided.rulings[work]) if work in decided.rulings else paper
+
+
 def _count_work(
-    entries: Sequence[ListEntry], lists: Sequence[GatheredList], *, merged: bool
+    rows: Mapping[str, ListEntry], lists: Sequence[GatheredList], *, merged: bool
 ) -> Iterator[CountedEntry]:
     """Yield one paper, or one for each row if a source counts the work twice and it is unmerged."""
-    everything = tuple(sorted(entries, key=_precedence))
+    everything, first = tuple(rows.values()), next(iter(rows))
     cited = [entry for entry in everything if entry.row.citations is not None]
     if not cited:
-        yield CountedEntry(everything[0], None, everything)
+        yield CountedEntry(first, everything[0], None, everything)
         return
     possible = _possible_repeats(cited, lists)
     totals: dict[str, int] = {}
@@ -178,17 +218,17 @@ def _count_work(
         if merged or entry not in possible:
             totals[entry.source] = totals.get(entry.source, 0) + (entry.row.citations or 0)
     leader = max(sorted(totals), key=totals.__getitem__)
-    rows = [entry for entry in cited if entry.source == leader]
     ceiling = _most_citations_elsewhere(everything, lists)
     if merged:
         most = None if ceiling is None else max(ceiling, totals[leader])
-        yield CountedEntry(cited[0], Count(cited[0].row.citations or 0, most), everything)
+        yield CountedEntry(first, cited[0], Count(cited[0].row.citations or 0, most), everything)
         return
-    for entry in rows:
+    leading = {key: row for key, row in rows.items() if row.source == leader and row in cited}
+    for key, entry in leading.items():
         citations = entry.row.citations or 0
         most = None if ceiling is None else max(ceiling, citations)
         yield CountedEntry(
-            entry, Count(citations, most), everything, len(rows) > 1, entry in possible
+            key, entry, Count(citations, most), everything, len(leading) > 1, entry in possible
         )
 
 

@@ -197,7 +197,7 @@ class _CauseFinder:
 
     def _cause(self, item: CountedPaper, sources_opposite: set[str], otherwise: Cause) -> Cause:
         by_hand = any(mark.flag is Flag.ADDED for mark in item.marks)
-        rejected = not self._rejected.isdisjoint((item.work_key, *item.listings))
+        rejected = not self._rejected.isdisjoint((item.key, item.work_key, *item.listings))
         if self._decided and (by_hand or rejected):
             return Cause.DECISIONS
         if self.other_source and item.source not in sources_opposite:

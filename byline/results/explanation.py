@@ -1,13 +1,14 @@
 """Explain a figure or a verdict by the papers that it is computed from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from byline.indices.catalogue import Index, index_for
 from byline.indices.compute import Computation
 from byline.indices.contributions import Contribution
 from byline.indices.exercises import IndicatorResult
+from byline.indices.exercises.definition import Indicator
 from byline.indices.exercises.indicators import Applicant, indicator_computation
 from byline.indices.rules import Rules
 from byline.indices.values import Paper, Range
@@ -27,6 +28,8 @@ class Fact(StrEnum):
     POSITION = "place in the byline"
     CITING = "citing papers"
     ADMISSION = "a ruling on whether it counts"
+    STANDING = "a decision to confirm, merge or reject it"
+    JOURNAL_CLASS = "its journal's class, which only the roster's own figure can settle"
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +105,15 @@ def verdict_gaps(person: PersonResult) -> tuple[Gap, ...]:
     needs = {Fact.CITATIONS, Fact.YEAR, Fact.TYPE}
     if load_choice(choice)[0].needs_authors(choice.settings):
         needs.add(Fact.AUTHORS)
-    return _gaps(person, verdict.deciders, needs)
+    measured = [result for result, each in _indicators(person) if not each.upper_bound_only]
+    open_to_ruling = {key for result in measured for key in result.deciders}
+    gaps = _gaps(person, verdict.deciders, needs)
+    return tuple(gap if gap.paper.key in open_to_ruling else _without_ruling(gap) for gap in gaps)
+
+
+def _without_ruling(gap: Gap) -> Gap:
+    """An indicator that Byline can only bound stays open, whatever is ruled on its papers."""
+    return replace(gap, lacking=(Fact.JOURNAL_CLASS,)) if Fact.ADMISSION in gap.lacking else gap
 
 
 def _gaps_in(person: PersonResult, computation: Computation, key: str) -> tuple[Gap, ...]:
@@ -134,30 +145,37 @@ def _lacking(paper: Paper, needs: set[Fact]) -> tuple[Fact, ...]:
         Fact.POSITION: paper.position is not None,
         Fact.CITING: all(count and count.exact for count in self_citations),
     }
-    return tuple(fact for fact in known if fact in needs and not known[fact]) or (Fact.ADMISSION,)
+    otherwise = Fact.STANDING if paper.doubtful else Fact.ADMISSION
+    return tuple(fact for fact in known if fact in needs and not known[fact]) or (otherwise,)
+
+
+def _indicators(person: PersonResult) -> list[tuple[IndicatorResult, Indicator]]:
+    """Return each result of the verdict with the indicator's definition."""
+    choice, verdict = person.method.exercise, person.verdict
+    if choice is None or verdict is None or not verdict.indicators:
+        return []
+    names = [result.name for result in verdict.indicators]
+    track = next(
+        track
+        for track in load_choice(choice)[0].scheme(choice.settings).tracks
+        if (track.name or None) == verdict.track and [i.name for i in track.indicators] == names
+    )
+    return list(zip(verdict.indicators, track.indicators, strict=True))
 
 
 def explain_indicators(person: PersonResult) -> list[tuple[IndicatorResult, Explanation]]:
     """Explain each indicator of the verdict, before any correction for leave or academic age."""
-
-    choice, verdict, record = person.method.exercise, person.verdict, person.assessment.record
-    if choice is None or verdict is None or record is None or not verdict.indicators:
+    choice, record = person.method.exercise, person.assessment.record
+    if choice is None or record is None:
         return []
     scheme = load_choice(choice)[0].scheme(choice.settings)
     gathered = last_gathered(person.assessment, person.as_of.date() if person.as_of else None)
     who = Applicant(person.assessment.member, record, choice.deadline, gathered)
-    names = [result.name for result in verdict.indicators]
-    track = next(
-        track
-        for track in scheme.tracks
-        if (track.name or None) == verdict.track and [i.name for i in track.indicators] == names
-    )
-    return [
-        (
-            result,
-            _explain(
-                person, indicator_computation(scheme, each, result.first_year, who), each.entry.key
-            ),
-        )
-        for each, result in zip(track.indicators, verdict.indicators, strict=True)
-    ]
+    explained = []
+    for result, each in _indicators(person):
+        computation = indicator_computation(scheme, each, result.first_year, who)
+        found = _explain(person, computation, each.entry.key)
+        if each.upper_bound_only:
+            found = replace(found, gaps=tuple(map(_without_ruling, found.gaps)))
+        explained.append((result, found))
+    return explained

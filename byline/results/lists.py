@@ -1,7 +1,7 @@
 """One person's lists as gathered from each source, and the check for a sudden change in one."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, time
 
 from byline.identity.candidates import RankedCandidate
@@ -59,6 +59,8 @@ class ListFailure:
     message: str
     options: tuple[RankedCandidate, ...] = ()
     """The profiles to choose from, if the source has several that may be the person."""
+    own_message: str | None = None
+    """What the person reads in place of a message that may name a colleague."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +72,8 @@ class GatheredList:
     failure: ListFailure | None = None
     held: str | None = None
     """What changed in a newer list that awaits review."""
+    held_key: str | None = None
+    """A hash of that list's titles, by which a refusal knows the list when it comes again."""
 
     @property
     def whole(self) -> bool:
@@ -92,7 +96,7 @@ class GatheredList:
 
 @dataclass(frozen=True, slots=True)
 class MemberDecisions:
-    """The decisions that affect one person. The sets hold the keys of works."""
+    """The decisions that affect one person. Keys are those of works, unless stated otherwise."""
 
     rejected: frozenset[str] = frozenset()
     confirmed: frozenset[str] = frozenset()
@@ -100,9 +104,21 @@ class MemberDecisions:
     kept: tuple[ListEntry, ...] = ()
     """Papers that were added or confirmed, which count even where no source lists them."""
     log: tuple[str, ...] = ()
-    """Each decision as a sentence, with who made it and why."""
+    """Each decision as a sentence, with who made it. It never has the reason."""
     accepted: frozenset[str] = frozenset()
     """The papers of files that staff accepted as this person's, whatever their bylines say."""
+    rejected_rows: frozenset[str] = frozenset()
+    """The keys of single rows that were rejected, where a work is listed more than once."""
+    distinct: frozenset[str] = frozenset()
+    """The works whose identical rows are each a paper."""
+    citations: Mapping[str, tuple[int, str]] = field(default_factory=dict)
+    """By a row's key, the citation count that was set and the decision's sentence."""
+    rulings: Mapping[str, Mapping[str, tuple[bool, str]]] = field(default_factory=dict)
+    """For a work and an exercise's deadline, whether it counts and the decision's sentence."""
+    refused: frozenset[str] = frozenset()
+    """The `held_key` of each newer list that was refused, and the papers of each refused file."""
+    lapsed: tuple[int, ...] = ()
+    """The numbers of the decisions that find no paper on these lists."""
 
 
 def counted_at(lists: Sequence[GatheredList]) -> datetime | None:

@@ -1,7 +1,8 @@
 """Remove from a result what its readers must not see.
 
-Stored results never change, and older ones have private details in their sentences. The details are
-therefore removed each time that a result is read.
+A note that can name a colleague is stored with a second wording for the person whom it is about.
+Results of version 0.2.0 have none, and have decisions' reasons in their sentences. Stored results
+never change, so the few sentences that it wrote are edited each time that they are read.
 """
 
 import re
@@ -10,6 +11,8 @@ from dataclasses import replace
 from byline.results.assessment import Assessment, CountedPaper, Flag
 from byline.results.report import PersonResult
 from byline.results.work import DECIDED
+
+ROW_REFUSED = "The office must correct your row of the roster, which cannot be used as it is."
 
 _OTHER_ROWS = re.compile(r"(?<=is given to different people), in rows .*", re.DOTALL)
 _OTHER_OWNER = re.compile(r"(?<=is in the name of ).*(?=\. Check that this is )", re.DOTALL)
@@ -49,8 +52,16 @@ def _item_without_reasons(item: CountedPaper) -> CountedPaper:
     return replace(item, work=replace(work, claims=claims, amendments=amendments), marks=marks)
 
 
-def without_colleagues(note: str) -> str:
+def without_colleagues(assessment: Assessment) -> Assessment:
     """Remove the mention of a colleague whose id, file or profile is on this person's row."""
+    if assessment.own_wording is None:
+        return replace(assessment, notes=tuple(map(_old_note_without_names, assessment.notes)))
+    wording = dict(assessment.own_wording)
+    notes = tuple(wording.get(note, note) for note in assessment.notes)
+    return replace(assessment, notes=notes, own_wording=())
+
+
+def _old_note_without_names(note: str) -> str:
     note = _OTHER_OWNER.sub("someone else", note)
     return _OTHER_ROWS.sub(". The office must correct the roster.", note)
 
@@ -58,5 +69,4 @@ def without_colleagues(note: str) -> str:
 def for_the_researcher(person: PersonResult) -> PersonResult:
     """Return a result in the form that the person whom it is about may read."""
     assessment, items = without_reasons(person.assessment, tuple(person.items))
-    notes = tuple(map(without_colleagues, assessment.notes))
-    return replace(person, assessment=replace(assessment, notes=notes), items=items)
+    return replace(person, assessment=without_colleagues(assessment), items=items)

@@ -19,6 +19,18 @@ class QuestionKind(StrEnum):
     AUTHORS = "authors"
     YEAR = "year"
     TYPE = "type"
+    CITATIONS = "citations"
+    ADMISSION = "admission"
+
+
+@dataclass(frozen=True, slots=True)
+class RepeatedRow:
+    """One of the rows of a work that is listed more than once."""
+
+    key: str
+    title: str
+    year: int | None
+    citations: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +41,7 @@ class Question:
     text: str
     work_key: str | None = None
     title: str | None = None
+    rows: tuple[RepeatedRow, ...] = ()
 
 
 _MOST_PAPERS = 25
@@ -53,6 +66,7 @@ def find_questions(person: PersonResult) -> list[Question]:
         found += _on_papers(person, computation.record)
         found += _on_bylines(person, computation)
         found += _on_details(person)
+        found += _on_merged_copies(person)
     return sorted(found, key=lambda question: -question.effect)
 
 
@@ -74,7 +88,32 @@ def _on_papers(person: PersonResult, record: Record) -> Iterator[Question]:
             others = tuple(paper for paper in record.papers if paper.key != item.key)
             effect = _shift(person.indices, compute(replace(record, papers=others), keys, rules))
         decisive = bool(person.verdict and item.key in person.verdict.deciders)
-        yield _question(person, topic, effect + decisive * _DECIDES_VERDICT, reason, item)
+        question = _question(person, topic, effect + decisive * _DECIDES_VERDICT, reason, item)
+        if topic is QuestionKind.DUPLICATE:
+            question = replace(question, rows=repeated_rows(person, item.work_key))
+        yield question
+
+
+def repeated_rows(person: PersonResult, work_key: str) -> tuple[RepeatedRow, ...]:
+    return tuple(
+        RepeatedRow(
+            item.key, item.title, paper.year, paper.citations.low if paper.citations else None
+        )
+        for paper, item in person.papers
+        if item.work_key == work_key
+    )
+
+
+def _on_merged_copies(person: PersonResult) -> Iterator[Question]:
+    """Ask for the count of merged copies, since one paper may cite both or only one."""
+    for paper, item in person.papers:
+        cited, copies = paper.citations, [n or 0 for by, n in item.counts if by == item.source]
+        if cited and not cited.exact and (cited.low, cited.high) == (max(copies), sum(copies)):
+            text = (
+                f"Its merged copies have from {cited.low:,} to {cited.high:,} citations together."
+            )
+            effect = _relative(cited.low, cited.high) / len(person.items)
+            yield _question(person, QuestionKind.CITATIONS, effect, text, item)
 
 
 def _on_bylines(person: PersonResult, computation: Computation) -> Iterator[Question]:
@@ -101,6 +140,14 @@ def _on_details(person: PersonResult) -> Iterator[Question]:
             if fact in gap.lacking:
                 text = f"Its {fact} is not known, and the verdict may turn on it."
                 yield _question(person, topic, _DECIDES_VERDICT / place, text, gap.item)
+        if Fact.ADMISSION in gap.lacking:
+            text = (
+                "The sources do not show that it came out in time and in a journal that the "
+                "exercise admits. The verdict may turn on it."
+            )
+            yield _question(
+                person, QuestionKind.ADMISSION, _DECIDES_VERDICT / place, text, gap.item
+            )
 
 
 def _question(

@@ -5,7 +5,7 @@ of the number of authors.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from zlib import crc32
 
 from byline.authors.extraction import Evidence
@@ -13,6 +13,9 @@ from byline.identity.works.titles import looks_retracted
 from byline.identity.works.venues import is_preprint
 from byline.names.parsing import parse_name
 from byline.records import Author, AuthorList, Count, Kind, Listing
+
+ADDED = "added"
+"""The source of a paper that someone typed in, by a decision."""
 
 AS_LISTED = "listed"
 DECIDED = "decision"
@@ -180,7 +183,7 @@ def build_work(
         venue=next((listing.venue for listing in ranked if listing.venue), None),
         doi=next((listing.doi for listing in ranked if listing.doi), None),
         issn=tuple(sorted({issn for listing in ranked for issn in listing.issn})),
-        retracted=any(map(looks_retracted, listings)),
+        retracted=any(map(looks_retracted, _sourced(listings))),
         authors=count,
         first_names=tuple(map(str, byline.people[:NAMES_SHOWN])),
         groups=byline.groups,
@@ -191,6 +194,34 @@ def build_work(
         edited=False if typed else _agreed_on_editing(ranked),
     )
     return work, byline
+
+
+def with_other_decisions(former: Work, facts: Sequence[PageClaim | Amendment], now: Work) -> Work:
+    """Return a work as a finished run knew it, but under these decisions in place of its own.
+
+    The run did not keep a year or type that a decision replaced, so `now` gives it.
+    """
+    decided = [each.claim for each in facts if isinstance(each, PageClaim)]
+    claims = (*(each for each in former.claims if each.method != DECIDED), *dict.fromkeys(decided))
+    amendments = [each for each in facts if isinstance(each, Amendment)]
+    dated = [each for each in amendments if each.year][-1:]
+    typed = [each for each in amendments if each.kind][-1:]
+    year = (now if "year" in former.amended else former).year
+    of_type = now if "kind" in former.amended else former
+    # A count can change which of the same claims gives the byline.
+    named = now if set(claims) == set(now.claims) else replace(former, claims=claims)
+    return replace(
+        former,
+        year=dated[0].year if dated else year,
+        kind=(typed and typed[0].kind) or of_type.kind,
+        edited=False if typed else of_type.edited,
+        amendments=(*dated, *typed),
+        authors=combine_counts(claims),
+        claims=named.claims,
+        first_names=named.first_names,
+        groups=named.groups,
+        later_names=named.later_names,
+    )
 
 
 def _agreed_on_editing(listings: Sequence[Listing]) -> bool | None:
@@ -211,8 +242,14 @@ def listings_by_trust(listings: Sequence[Listing]) -> list[Listing]:
     """
     if len(listings) == 1:
         return list(listings)
-    published = [listing for listing in listings if not is_preprint(listing)]
-    return sorted(published or listings, key=_trust)
+    sourced = _sourced(listings)
+    published = [listing for listing in sourced if not is_preprint(listing)]
+    return sorted(published or sourced, key=_trust)
+
+
+def _sourced(listings: Sequence[Listing]) -> Sequence[Listing]:
+    """Leave out typed papers if a source has the work, since adding one is for one person alone."""
+    return [listing for listing in listings if listing.source != ADDED] or listings
 
 
 def _trust(listing: Listing) -> tuple[object, ...]:

@@ -78,11 +78,6 @@ def show_effect(effect: "Effect") -> None:
     show(effect_lines(effect))
 
 
-if TYPE_CHECKING:
-    from application.decisions.effects import Effect
-    from models.rosters.runs import Run
-    from workers.context import Context
-
 commands = typer.Typer()
 decide_commands = typer.Typer(
     help="Record a decision, with who and why; list or undo decisions.", no_args_is_help=True
@@ -91,6 +86,9 @@ commands.add_typer(decide_commands, name="decide")
 
 Paper = Annotated[
     str, typer.Argument(metavar="PAPER", help="Its key, its DOI or words of its title.")
+]
+Held = Annotated[
+    str, typer.Argument(metavar="[LIST]", help="Its source or file, if several are held.")
 ]
 
 
@@ -127,7 +125,7 @@ def confirm(person: Person, paper: Paper, signing: SignatureOptions) -> None:
 @decide_commands.command()
 @with_groups
 def reject(person: Person, paper: Paper, signing: SignatureOptions) -> None:
-    """The paper is not this person's."""
+    """The paper is not this person's. Of one that is listed twice, a key names one row."""
     _decide(person, signing, "reject", paper=paper)
 
 
@@ -153,9 +151,41 @@ def add(
 
 @decide_commands.command()
 @with_groups
-def authors(person: Person, paper: Paper, count: int, signing: SignatureOptions) -> None:
+def authors(
+    person: Person,
+    paper: Paper,
+    count: int,
+    signing: SignatureOptions,
+    sure: Annotated[bool, typer.Option("--sure", help="Even if the sources name more.")] = False,
+) -> None:
     """Set a paper's number of authors, for everyone who has it."""
-    _decide(person, signing, "count", paper=paper, authors=count)
+    from application.decisions.wording import NeedsConfirmation
+
+    try:
+        _decide(person, signing, "count", paper=paper, authors=count, sure=sure)
+    except NeedsConfirmation as doubt:
+        raise NeedsConfirmation(f"{doubt} If you have checked it, add --sure.") from None
+
+
+@decide_commands.command()
+@with_groups
+def citations(person: Person, paper: Paper, count: int, signing: SignatureOptions) -> None:
+    """Set a paper's number of citations for this person, in place of its source's."""
+    _decide(person, signing, "citations", paper=paper, citations=count)
+
+
+@decide_commands.command()
+@with_groups
+def admit(person: Person, paper: Paper, signing: SignatureOptions) -> None:
+    """The paper came out in time for the run's exercise, in a journal that it admits."""
+    _decide(person, signing, "admit", paper=paper)
+
+
+@decide_commands.command()
+@with_groups
+def exclude(person: Person, paper: Paper, signing: SignatureOptions) -> None:
+    """The paper does not count in the run's exercise, for any of its authors."""
+    _decide(person, signing, "exclude", paper=paper)
 
 
 @decide_commands.command()
@@ -230,9 +260,16 @@ def same(
 
 @decide_commands.command()
 @with_groups
-def accept(person: Person, signing: SignatureOptions) -> None:
+def accept(person: Person, signing: SignatureOptions, held: Held = "") -> None:
     """Count a held list: one that changed suddenly, or a file that seemed someone else's."""
-    _decide(person, signing, "accept")
+    _decide(person, signing, "accept", held=held)
+
+
+@decide_commands.command()
+@with_groups
+def refuse(person: Person, signing: SignatureOptions, held: Held = "") -> None:
+    """Do not count a held list, and do not ask about it again."""
+    _decide(person, signing, "refuse", held=held)
 
 
 @decide_commands.command()

@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from application.decisions.decide import parse_paper
 from application.decisions.effects import Effect
-from application.decisions.wording import MOST_AUTHORS, NOT_BY_FORM
+from application.decisions.wording import MOST_AUTHORS, MOST_CITATIONS, NOT_BY_FORM
 from application.methods import parse_kind
 from byline.errors import BylineError
 from interfaces.reports.terminal.decisions import moved_figures
@@ -37,10 +37,12 @@ class DecisionFields(BaseModel):
     title: Line = ""
     byline: Annotated[str, Field(max_length=10_000)] = ""
     year: Year = None
-    citations: Annotated[Annotated[int, Field(ge=0, le=10**7)] | None, Blankable] = None
+    citations: Annotated[Annotated[int, Field(ge=0, le=MOST_CITATIONS)] | None, Blankable] = None
     doi: Line = ""
     venue: Line = ""
     type: Line = "unknown"
+    held: Line = ""
+    sure: bool = False
 
     def request(self) -> DecisionRequest:
         if self.kind is DecisionKind.ADD:
@@ -55,6 +57,9 @@ class DecisionFields(BaseModel):
             self.profile,
             year=self.year or 0,
             type=parse_kind(self.type),
+            citations=self.citations,
+            held=self.held,
+            sure=self.sure,
         )
 
 

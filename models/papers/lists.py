@@ -79,6 +79,10 @@ class HeldList:
     found: PublicationList
     fetched_at: float
 
+    @property
+    def key(self) -> str:
+        return key_of(hashed(self.found.source, sorted(one.title for one in self.found.listings)))
+
 
 @dataclass(frozen=True, slots=True)
 class ListState:
@@ -277,12 +281,14 @@ def gathered(connection: Connection, queries: Sequence[Query]) -> dict[int, Gath
     }
     query = select(*lists.c["id", "data", "failure", "held"]).where(among(lists.c.id, ids))
     for number, heading, failure, held in connection.execute(query):
+        newer = unpack(held, HeldList) if held else None
         found[number] = GatheredList(
             ids[number],
             heading and unpack(heading, ListHeader),
             tuple(rows[number]),
             failure and unpack(failure, ListFailure),
-            held and unpack(held, HeldList).change,
+            newer.change if newer else None,
+            newer.key if newer else None,
         )
     return found
 

@@ -93,6 +93,19 @@ def sharing_a_key(connection: Connection, given: Mapping[int, MatchRecord]) -> d
     return found
 
 
+def lists_with(connection: Connection, ids: Iterable[int]) -> dict[int, set[int]]:
+    """Return the ids of the lists that have each of these listings. A retired one is left out."""
+    query = select(entries.c.listing_id, entries.c.list_id).where(among(entries.c.listing_id, ids))
+    found: dict[int, set[int]] = {}
+    for number, list_id in connection.execute(query):
+        found.setdefault(number, set()).add(list_id)
+    return found
+
+
+def sources_of(connection: Connection, ids: Iterable[int]) -> set[str]:
+    return set(connection.scalars(select(listings.c.source).where(among(listings.c.id, ids))))
+
+
 def assign_works(connection: Connection, work_of: Mapping[int, int]) -> None:
     if rows := [{"number": number, "work_id": work_id} for number, work_id in work_of.items()]:
         connection.execute(update(listings).where(listings.c.id == bindparam("number")), rows)

@@ -37,6 +37,11 @@ class DecisionRequest:
     """The name, staff id or identifier that the person had before."""
     former_id: int | None = None
     """The researcher that the person was before, in place of `former`."""
+    citations: int | None = None
+    held: str = ""
+    """The source or file whose held list is meant, if the person has several."""
+    sure: bool = False
+    """Whether the user has confirmed a value that the sources contradict."""
 
 
 class AppealState(StrEnum):

@@ -1,18 +1,18 @@
 """Store decisions. Each is attached to listings, so it still holds after merges and recrawls."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from enum import StrEnum
 from itertools import pairwise, product
 
-from sqlalchemy import ColumnElement, Connection, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, and_, func, insert, select, update
 
 from byline.authors.extraction import Evidence
 from byline.records import Count, Kind, PublicationList
 from byline.results.lists import ListEntry
 from byline.results.work import DECIDED, Amendment, Claim, PageClaim
-from models.db.dialects import among
+from models.db.dialects import among, upsert
 from models.db.serialization import pack, unpack
 from models.db.tables import decision_listings, decisions, listings
 from models.papers.lists import Query
@@ -33,6 +33,12 @@ class DecisionKind(StrEnum):
     """A list that was held for review counts: a newer one, or a file that was left out."""
     SAME = "same"
     """Two researchers are one person."""
+    CITATIONS = "citations"
+    ADMIT = "admit"
+    """The paper counts in an exercise with a given deadline, although its year cannot show that."""
+    EXCLUDE = "exclude"
+    REFUSE = "refuse"
+    """A list that was held for review does not count."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +54,15 @@ class DecisionDetail:
     type: Kind | None = None
     same_as: int | None = None
     """The researcher whom this one was known as before."""
+    row: tuple[int, int] | None = None
+    """For a decision on one row of a work: its place among identical rows, and their number."""
+    citations: int | None = None
+    source: str | None = None
+    """The source whose citation count is corrected."""
+    merged: bool = False
+    """Whether that count is for several copies together."""
+    deadline: date | None = None
+    held_key: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +83,26 @@ class Decision:
     made_at: float
     undone: Signature | None
     sides: tuple[tuple[int, ...], tuple[int, ...]]
-    """The ids of its listings, in two groups. Only a split has any in the second."""
+    """The ids of its listings, in two groups. Only a split has any in the second.
+
+    Listings stay stored when their lists drop them, so they describe the paper for good. A later
+    version of one is added to its group.
+    """
+
+    @property
+    def tells_rows_apart(self) -> bool:
+        return self.kind is DecisionKind.SPLIT or self.detail.row is not None
+
+    @property
+    def fact(self) -> PageClaim | Amendment | None:
+        """The author count, year or type that it sets."""
+        detail = self.detail
+        if detail.authors is not None:
+            count, evidence = Count(detail.authors, detail.authors), Evidence(note=self.summary)
+            return PageClaim(Claim(self.signed.who, DECIDED, count, 0, False, evidence))
+        if detail.year or detail.type:
+            return Amendment(self.summary, detail.year, detail.type)
+        return None
 
     @property
     def summary(self) -> str:
@@ -96,14 +130,25 @@ def record(
     values |= {"who": signed.who, "why": signed.why}
     new = insert(decisions).values(data=pack(detail), made_at=now, **values)
     number = connection.scalars(new.returning(decisions.c.id)).one()
-    links = [
-        {"decision_id": number, "listing_id": listing, "side": side}
-        for side, some in enumerate(sides)
-        for listing in set(some)
-    ]
-    if links:
-        connection.execute(insert(decision_listings), links)
+    attach(connection, {(number, n): side for side, some in enumerate(sides) for n in some})
     return _load(connection, decisions.c.id == number)[0]
+
+
+def attach(connection: Connection, sides: Mapping[tuple[int, int], int]) -> None:
+    """Attach listings to decisions. Each key is a decision's id and a listing's."""
+    links = [{"decision_id": d, "listing_id": n, "side": side} for (d, n), side in sides.items()]
+    upsert(connection, decision_listings, links, replace=False)
+
+
+def decided_listings(connection: Connection, sources: Collection[str]) -> list[int]:
+    """Return the ids of these sources' listings that a decision in force is attached to."""
+    query = (
+        select(decision_listings.c.listing_id)
+        .join(decisions, decisions.c.id == decision_listings.c.decision_id)
+        .where(decisions.c.undone_at.is_(None))
+    )
+    wanted = listings.c.id.in_(query), listings.c.source.in_(sources)
+    return list(connection.scalars(select(listings.c.id).where(*wanted)))
 
 
 def mark_undone(connection: Connection, number: int, signed: Signature, now: float) -> None:
@@ -183,12 +228,19 @@ def of_researchers(
     ]
 
 
-def on_works(connection: Connection, listing_ids: Iterable[int]) -> list[Decision]:
-    """Return the decisions in force on these listings that hold for everyone, oldest first."""
+def on_listings(
+    connection: Connection, listing_ids: Iterable[int], *which: ColumnElement[bool]
+) -> list[Decision]:
+    """Return the decisions in force on these listings, the oldest first."""
     links = select(decision_listings.c.decision_id)
     ids = connection.scalars(links.where(among(decision_listings.c.listing_id, listing_ids))).all()
-    standing = decisions.c.undone_at.is_(None) & decisions.c.researcher_id.is_(None)
+    standing = and_(decisions.c.undone_at.is_(None), *which)
     return _load(connection, among(decisions.c.id, ids) & standing) if ids else []
+
+
+def on_works(connection: Connection, listing_ids: Iterable[int]) -> list[Decision]:
+    """Like `on_listings`, but only the decisions that hold for everyone."""
+    return on_listings(connection, listing_ids, decisions.c.researcher_id.is_(None))
 
 
 def on_works_of(connection: Connection, listing_ids: Iterable[int]) -> list[Decision]:
@@ -223,15 +275,5 @@ def on_facts(
 ) -> Iterator[tuple[int, PageClaim | Amendment]]:
     """Yield the author counts, years and types that were set for these listings, oldest first."""
     for decision in on_works(connection, listing_ids):
-        if fact := _fact(decision):
+        if fact := decision.fact:
             yield from ((number, fact) for number in decision.sides[0] if number in listing_ids)
-
-
-def _fact(decision: Decision) -> PageClaim | Amendment | None:
-    detail = decision.detail
-    if detail.authors is not None:
-        count, evidence = Count(detail.authors, detail.authors), Evidence(note=decision.summary)
-        return PageClaim(Claim(decision.signed.who, DECIDED, count, 0, False, evidence))
-    if detail.year or detail.type:
-        return Amendment(decision.summary, detail.year, detail.type)
-    return None

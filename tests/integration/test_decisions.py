@@ -3,7 +3,7 @@
 import pytest
 
 from application.decisions.decide import undo
-from application.decisions.wording import listings_of
+from application.decisions.papers import listings_of
 from byline.errors import BylineError
 from byline.records import Kind
 from byline.results.assessment import Flag
@@ -135,7 +135,7 @@ def test_a_split_makes_two_works_of_one(bench):
     assert bench.figure("Ada Bruni", "papers") == 2
     undo(bench.context, effect.decision.id, SIGNED)
     with bench.database.reading() as connection:
-        assert len(listings_of(connection, item.work_key)) == 2
+        assert len(listings_of(connection, item)) == 2
 
 
 def test_a_sudden_drop_is_held_and_confirmed_papers_stay_when_it_is_accepted(office):

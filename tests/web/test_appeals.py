@@ -78,7 +78,7 @@ def test_revoking_names_the_former_roster_under_which_a_link_still_works(scene, 
 
 
 def test_whoever_rules_or_freezes_is_told_what_is_at_stake(scene, byline, tmp_path):
-    appeal(scene, ADA, kind="count", paper=(key := scene.key(ADA, TIDES)), authors=1)
+    appeal(scene, ADA, kind="count", paper=(key := scene.key(ADA, TIDES)), authors=1, sure=1)
     listed = byline("appeal", "list")
     assert "has 1 author (was 2)" in listed and f"Paper {key}." in listed
     assert "People with an open appeal: 1." in byline("freeze", str(tmp_path / "now.byline"))

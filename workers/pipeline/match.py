@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from byline.identity.works.clustering import cluster
 from byline.identity.works.match_record import MatchRecord
 from byline.identity.works.pairs import linked
+from byline.identity.works.successors import row_keys, row_likeness
 from byline.results.keys import key_of
 from models.db.serialization import hashed
 from models.papers import matching, works
@@ -36,7 +37,49 @@ def match(batch: TaskBatch) -> None:
 def match_lists(connection: Connection, list_ids: Collection[int]) -> None:
     """Give each new or changed listing of these lists its work."""
     if pending := matching.index_unmatched(connection, list_ids):
+        _pass_decisions_on(connection, pending)
         recluster(connection, pending)
+
+
+def _pass_decisions_on(connection: Connection, pending: Collection[int]) -> None:
+    """Attach each new listing to the decisions on the row that it is a later version of."""
+    if not (
+        ids := decisions.decided_listings(connection, matching.sources_of(connection, pending))
+    ):
+        return
+    decided = matching.records(connection, ids)
+    holders: dict[tuple[str, str], set[int]] = {}
+    for record, work_id in decided.values():
+        for key in row_keys(record):
+            holders.setdefault(key, set()).update(filter(None, [work_id]))
+    links = {}
+    for number, (record, work_id) in matching.records(connection, pending).items():
+        near = {work for key in row_keys(record) for work in holders.get(key, ())}
+        if work_id is None and near:
+            earlier = _earlier_versions(connection, number, record, near)
+            for decision in decisions.on_listings(connection, earlier):
+                for side, named in enumerate(decision.sides):
+                    # If several rows fit equally well, a decision that parts them cannot follow.
+                    if (all if decision.tells_rows_apart else any)(n in named for n in earlier):
+                        links[decision.id, number] = side
+    decisions.attach(connection, links)
+
+
+def _earlier_versions(
+    connection: Connection, number: int, record: MatchRecord, work_ids: Collection[int]
+) -> list[int]:
+    """Return the listings of these works that a new one fits best, outside its own list."""
+    stored = matching.records(connection, works.listing_ids(connection, work_ids))
+    held_by = matching.lists_with(connection, [number, *stored])
+    ranks = {
+        other: (*rank, other not in held_by)
+        for other, (old, _) in stored.items()
+        if old.source == record.source
+        and held_by.get(number, set()).isdisjoint(held_by.get(other, ()))
+        and (rank := row_likeness(old, record, gone=other not in held_by))
+    }
+    best = max(ranks.values(), default=None)
+    return [other for other, rank in ranks.items() if rank == best]
 
 
 def recluster(connection: Connection, listing_ids: Collection[int]) -> None:

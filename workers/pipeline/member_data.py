@@ -10,7 +10,8 @@ from byline.results.assess import AssessmentInputs
 from byline.results.keys import key_of, number_of
 from byline.results.lists import GatheredList, ListEntry, ListFailure, MemberDecisions
 from byline.results.method import FILES, Method
-from byline.results.work import Work
+from byline.results.privacy import ROW_REFUSED
+from byline.results.work import Work, with_other_decisions
 from models.db.dialects import chunks
 from models.db.serialization import unpack
 from models.papers import lists, snapshots, works
@@ -20,11 +21,11 @@ from models.results import person_results
 from models.rosters import decisions, researchers, runs
 from models.rosters.decisions import Decision, DecisionKind
 from models.rosters.runs import Enrolment, Run
+from workers.pipeline.member_decisions import WorkFinder, member_decisions
 from workers.pipeline.source_queries import queries_of, with_chosen_ids
 
-ADDED = "added"
-"""The source of a paper that a decision adds."""
 _ON_OWNERSHIP = frozenset({DecisionKind.CONFIRM, DecisionKind.REJECT, DecisionKind.ADD})
+_ON_GROUPING = frozenset({DecisionKind.MERGE, DecisionKind.SPLIT})
 _AT_ONCE = 100
 
 
@@ -42,7 +43,7 @@ class MemberData:
     decision_ids: tuple[int, ...]
     """The decisions in force on these works that apply to all their authors."""
     former_works: Mapping[str, Work]
-    """The works that have changed since the run, as the run knew them, by their present keys."""
+    """The works that have changed since the run, as the run knew them."""
     from_snapshot: bool
     """Whether the run's snapshot was used as it is, so that no new one is needed."""
 
@@ -82,25 +83,21 @@ def load_member_data(
         copies = _stored_copies(connection, [query for query in queries if query.id not in kept])
         former: dict[str, Work] = {}
         if snapshot:
-            kept, former = _with_present_keys(connection, snapshot, kept)
-            for copy in copies.values():
-                for entry in copy.gathered.entries:
-                    former.pop(entry.work, None)
+            kept, former = _as_the_run_knew(connection, snapshot, kept, copies.values())
         copies = {query.id: (kept | copies)[query.id] for query in queries}
         found = [copy.gathered for copy in copies.values()]
         if not found:
             sources = ", ".join(run.method.sources)
             missing = f"This row has no identifier or file for the sources asked for: {sources}."
-            found = [GatheredList("roster", failure=ListFailure(enrolment.problem or missing))]
+            discreet = enrolment.problem and ROW_REFUSED
+            failure = ListFailure(enrolment.problem or missing, own_message=discreet)
+            found = [GatheredList("roster", failure=failure)]
         member = with_chosen_ids(enrolment.member, own)
         owners = _decisions_of_profile_owner(connection, number, enrolment.member, found)
         own += owners
         shared = _on_works(connection, found, own)
-        effective = _member_decisions(connection, found, own, shared, run.method.citations_from)
+        effective = member_decisions(connection, found, own + shared, run.method.citations_from)
         standing = tuple(decision.id for decision in shared)
-        if snapshot:
-            decided_on = _works_decided_on(connection, set(standing) ^ set(snapshot.decision_ids))
-            former = {key: work for key, work in former.items() if key not in decided_on}
         unchanged = snapshot is not None and len(wanted) == len(queries)
         yield MemberData(
             number, member, queries, found, effective, copies, standing, former, unchanged
@@ -118,31 +115,50 @@ def _stored_copies(connection: Connection, queries: Sequence[Query]) -> dict[int
     return copies
 
 
-def _with_present_keys(
-    connection: Connection, snapshot: Snapshot, kept: Mapping[int, ListCopy]
+def _as_the_run_knew(
+    connection: Connection,
+    snapshot: Snapshot,
+    kept: Mapping[int, ListCopy],
+    renewed: Iterable[ListCopy],
 ) -> tuple[dict[int, ListCopy], dict[str, Work]]:
-    """Return a snapshot's lists and its changed works, under the keys that the works have now."""
-    items = snapshots.items(connection, snapshot)
-    # Erasing a colleague can delete a work that the run counted. It then keeps its former key.
-    work_of = {listing: item.work_key for item in items for listing in item.listings}
-    listed = (number_of(entry.listing) for c in kept.values() for entry in c.gathered.entries)
-    work_of |= {
-        key_of(n): key_of(work) for n, work in works.of_listings(connection, listed).items()
-    }
+    """Return a snapshot's lists, and those of its works that differ from the stored ones.
+
+    Listings stay grouped and described as in the run. The exceptions are the works that were merged
+    or split since, and those on a list that is renewed, which are taken as they are now.
+    """
+    items = {key: item for item in snapshots.items(connection, snapshot) for key in item.listings}
+    entries = [entry for copy in kept.values() for entry in copy.gathered.entries]
+    listing_ids = {number_of(key) for key in (*items, *(entry.listing for entry in entries))}
+    now = {key_of(n): key_of(w) for n, w in works.of_listings(connection, listing_ids).items()}
+    then = {e.listing: e.work for e in entries if e.listing in now}
+    # Erasing a colleague can delete a work that the run counted, so that only its item is left.
+    then |= {key: item.work_key for key, item in items.items()}
+    standing = decisions.on_works_of(connection, listing_ids)
+    since = {each.id for each in standing} ^ set(snapshot.decision_ids)
+    changed = list(filter(None, (decisions.by_id(connection, number) for number in since)))
+    moved = (n for each in changed if each.kind in _ON_GROUPING for s in each.sides for n in s)
+    fresh = set(map(key_of, works.of_listings(connection, moved).values()))
+    fresh.update(entry.work for copy in renewed for entry in copy.gathered.entries)
+    regrouped = {then[key] for key in now if now[key] in fresh} | fresh
+    work_of = {key: now.get(key, old) if old in regrouped else old for key, old in then.items()}
     copies = {}
     for number, copy in kept.items():
         known = (entry for entry in copy.gathered.entries if entry.listing in work_of)
-        entries = tuple(replace(entry, work=work_of[entry.listing]) for entry in known)
-        copies[number] = replace(copy, gathered=replace(copy.gathered, entries=entries))
-    former = {work_of[listing]: item.work for item in items for listing in item.listings}
-    present = works.load(connection, map(number_of, former))
-    return copies, {k: work for k, work in former.items() if work != present.get(number_of(k))}
-
-
-def _works_decided_on(connection: Connection, decision_ids: Iterable[int]) -> set[str]:
-    found = filter(None, (decisions.by_id(connection, number) for number in decision_ids))
-    listing_ids = [number for decision in found for side in decision.sides for number in side]
-    return set(map(key_of, works.of_listings(connection, listing_ids).values()))
+        rekeyed = tuple(replace(entry, work=work_of[entry.listing]) for entry in known)
+        copies[number] = replace(copy, gathered=replace(copy.gathered, entries=rekeyed))
+    stored = {key_of(n): w for n, w in works.load(connection, map(number_of, now.values())).items()}
+    present = {work_of[key]: stored[work] for key, work in now.items()}
+    former = present | {
+        work_of[key]: item.work
+        for key, item in items.items()
+        if then[key] not in regrouped or key not in now
+    }
+    if on_facts := [each for each in changed if each.fact]:
+        finder = WorkFinder(connection, [c.gathered for c in copies.values()], standing + on_facts)
+        for key in {key for each in on_facts for key in finder.of_decision(each)} & former.keys():
+            facts = [d.fact for d in standing if d.fact and key in finder.of_decision(d)]
+            former[key] = with_other_decisions(former[key], facts, present.get(key, former[key]))
+    return copies, {key: work for key, work in former.items() if work != stored.get(key)}
 
 
 def _on_works(
@@ -163,51 +179,6 @@ def _decisions_of_profile_owner(
     return [each for each in theirs if each.kind in _ON_OWNERSHIP]
 
 
-def _member_decisions(
-    connection: Connection,
-    found: Sequence[GatheredList],
-    own: Sequence[Decision],
-    shared: Sequence[Decision],
-    only_source: str | None,
-) -> MemberDecisions:
-    """Work out the decisions' effect. With `only_source`, papers from others are not kept."""
-    relevant = sorted([*own, *shared], key=lambda each: each.id)
-    if not relevant:
-        return MemberDecisions()
-    work_of = works.of_listings(connection, (n for each in relevant for n in each.sides[0]))
-    latest: dict[str, Decision] = {}
-    merged, accepted = set(), set()
-    for decision in relevant:
-        keys = [key_of(work_of[number]) for number in decision.sides[0] if number in work_of]
-        if decision.kind in _ON_OWNERSHIP:
-            latest |= dict.fromkeys(keys, decision)
-        elif decision.kind is DecisionKind.MERGE:
-            merged.update(keys)
-        elif decision.kind is DecisionKind.ACCEPT:
-            accepted.update(keys)
-    rejected = {work for work, decision in latest.items() if decision.kind is DecisionKind.REJECT}
-    kept = [
-        _as_kept(entry, work, found)
-        for work, decision in latest.items()
-        if (entry := decision.detail.entry)
-        and work_of[number_of(entry.listing)] == number_of(work)
-        and (entry.source == ADDED or only_source in {None, entry.source})
-    ]
-    confirmed = frozenset(latest.keys() - rejected)
-    log = tuple(dict.fromkeys(each.summary for each in relevant))
-    return MemberDecisions(
-        frozenset(rejected), confirmed, frozenset(merged), tuple(kept), log, frozenset(accepted)
-    )
-
-
-def _as_kept(entry: ListEntry, work: str, found: Sequence[GatheredList]) -> ListEntry:
-    """Drop the citation counts of a kept paper if its source is no longer used."""
-    if entry.source in {ADDED, *(each.source for each in found)}:
-        return replace(entry, work=work)
-    row = replace(entry.row, citations=None, citations_by_year=(), fwci=None, percentile=None)
-    return replace(entry, work=work, row=row)
-
-
 def lost_files(connection: Connection, run: Run, researcher_ids: Collection[int]) -> set[int]:
     """Return the members whose files Byline 0.2 deleted when a later roster did not name them."""
     missing = snapshots.missing(connection, run.id, researcher_ids)
@@ -226,7 +197,8 @@ def citing_query(entry: ListEntry) -> Query | None:
 def inputs_of(connection: Connection, data: MemberData, *, with_citing: bool) -> AssessmentInputs:
     described = {key_of(n): work for n, work in works.load(connection, data.work_ids).items()}
     described |= data.former_works
-    packed = works.packed_bylines(connection, data.work_ids)
+    stored_ids = works.of_listings(connection, map(number_of, data.former_works))
+    packed = works.packed_bylines(connection, {*data.work_ids, *stored_ids.values()})
     entries = {entry.listing: entry for entry in data.entries}
     queries = {
         key: q for key, entry in entries.items() if with_citing and (q := citing_query(entry))
@@ -240,7 +212,8 @@ def inputs_of(connection: Connection, data: MemberData, *, with_citing: bool) ->
         return lists.bylines(connection, queries[listing].id) if state and state.digest else None
 
     def byline(work: str) -> AuthorList:
-        present = unpack(packed.get(number_of(work), b"{}"), AuthorList)
+        number = number_of(work)
+        present = unpack(packed.get(stored_ids.get(number, number), b"{}"), AuthorList)
         former = data.former_works.get(work)
         return former.as_counted(present) if former and former.authors != present.count else present
 

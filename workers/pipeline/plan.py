@@ -98,8 +98,8 @@ def _record(
     counted: Sequence[CountedEntry], chosen: Sequence[GatheredList], described: Mapping[int, Work]
 ) -> Record:
     papers = (
-        counting.build_paper(key, each, described[work_id])
-        for key, each in zip(counting.paper_keys(counted), counted, strict=True)
+        counting.build_paper(each, described[work_id])
+        for each in counted
         if (work_id := number_of(each.entry.work)) in described
     )
     return Record(tuple(papers), counting.unseen_papers(chosen, altered=True))

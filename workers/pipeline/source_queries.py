@@ -23,16 +23,25 @@ _STAGES = {
 }
 
 
-def queries_of(enrolment: Enrolment, method: Method, decided: Iterable[Decision]) -> list[Query]:
-    """By default, use the row's own identifiers and files, or OpenAlex if it has neither."""
+def queries_of(
+    enrolment: Enrolment, method: Method, decided: Iterable[Decision], *proposed: str
+) -> list[Query]:
+    """By default, use the row's own identifiers and files, or OpenAlex if it has neither.
+
+    A chosen or `proposed` profile adds its source, unless the method names the sources.
+    """
     if enrolment.problem:
         return []
-    member = with_chosen_ids(enrolment.member, decided)
+    chosen = [*_chosen_ids(decided), *proposed]
+    member = _with_ids(enrolment.member, chosen)
     if method.sources:
         files = enrolment.files if FILES in method.sources else ()
         services: Sequence[str] = [source for source in method.sources if source != FILES]
     else:
         files, services = enrolment.files, _own_services(member, has_files=bool(enrolment.files))
+        schemes = (each.partition(":")[0] for each in chosen)
+        added = ("openalex" if scheme == "orcid" else scheme for scheme in schemes)
+        services = list(dict.fromkeys([*services, *(each for each in added if each in SERVICES)]))
     queries = [person_query(source, member) for source in services]
     queries += [query for source in services for query in _further_queries(source, member)]
     return [*files, *filter(None, queries)]
@@ -59,11 +68,18 @@ def _own_services(member: Member, *, has_files: bool) -> list[str]:
 
 def with_chosen_ids(member: Member, decided: Iterable[Decision]) -> Member:
     """Replace the roster's identifiers with those of the profiles that someone has chosen."""
-    for decision in decided:
-        if decision.kind is DecisionKind.CHOOSE and (chosen := decision.detail.identifier):
-            scheme = chosen.partition(":")[0]
-            others = [each for each in member.ids if not each.startswith(f"{scheme}:")]
-            member = replace(member, ids=(chosen, *others))
+    return _with_ids(member, _chosen_ids(decided))
+
+
+def _chosen_ids(decided: Iterable[Decision]) -> Iterable[str]:
+    return filter(None, (d.detail.identifier for d in decided if d.kind is DecisionKind.CHOOSE))
+
+
+def _with_ids(member: Member, identifiers: Iterable[str]) -> Member:
+    for chosen in identifiers:
+        scheme = chosen.partition(":")[0]
+        others = [each for each in member.ids if not each.startswith(f"{scheme}:")]
+        member = replace(member, ids=(chosen, *others))
     return member
 
 

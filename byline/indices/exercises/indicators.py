@@ -38,6 +38,10 @@ class Applicant:
     def gathered_late(self) -> bool:
         return self.gathered is not None and self.gathered > self.deadline
 
+    def ruling_on(self, paper: Paper) -> bool | None:
+        """Return whether the office ruled that the paper counts, or None if it has not ruled."""
+        return dict(paper.rulings).get(str(self.deadline)) if paper.rulings else None
+
 
 def measure_indicator(
     scheme: Scheme, indicator: Indicator, rank: str, who: Applicant
@@ -96,7 +100,8 @@ def indicator_computation(
             paper = replace(paper, kind=Kind.ARTICLE)
         unlisted = indicator.needs_issn and paper.kind in _IN_JOURNALS and not paper.issn
         unsure = indicator.excludes_edited and paper.may_be_edited
-        if unlisted or unsure or indicator.upper_bound_only or paper.year in cut_years:
+        unruled = who.ruling_on(paper) is None and (unlisted or paper.year in cut_years)
+        if unruled or unsure or indicator.upper_bound_only:
             return replace(paper, doubtful=True)
         return paper
 
@@ -104,7 +109,8 @@ def indicator_computation(
     same = rules, frozenset(cut_years), doubts, indicator.excludes_edited
     if same not in who.computations:
         papers = (p for p in who.record.papers if not (indicator.excludes_edited and p.edited))
-        record = replace(who.record, papers=tuple(map(judged, papers)))
+        admitted = (paper for paper in papers if who.ruling_on(paper) is not False)
+        record = replace(who.record, papers=tuple(map(judged, admitted)))
         who.computations[same] = Computation(record, rules)
     return who.computations[same]
 

@@ -25,12 +25,14 @@ from models.rosters.researchers import OpenDoubt
 
 _COMMANDS = {
     QuestionKind.IDENTITY: "choose {person} ID",
-    QuestionKind.CHANGE: "accept {person}",
+    QuestionKind.CHANGE: "accept|refuse {person}",
     QuestionKind.PAPER: "confirm|reject {person} {key}",
     QuestionKind.DUPLICATE: "merge|split {person} {key}",
     QuestionKind.AUTHORS: "authors {person} {key} COUNT",
     QuestionKind.YEAR: "year {person} {key} YEAR",
     QuestionKind.TYPE: "type {person} {key} TYPE",
+    QuestionKind.CITATIONS: "citations {person} {key} COUNT",
+    QuestionKind.ADMISSION: "admit|exclude {person} {key}",
 }
 
 
