@@ -10,15 +10,8 @@ LOG_VERSIONS: list[str] = []
 # Both listen on a port, and run Python code for whoever connects.
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
-EXTENSIONS = dict.fromkeys(
-    [
-        "scrapy.extensions.telnet.TelnetConsole",
-        "scrapy.extensions.remote_control.RemoteControl",
-        "scrapy.extensions.logstats.LogStats",
-        "scrapy.extensions.memusage.MemoryUsage",
-        "scrapy.extensions.throttle.AutoThrottle",
-    ]
-)
+# Byline uses none of Scrapy's extensions, and importing them would slow each crawler's start.
+EXTENSIONS_BASE: dict[str, int] = {}
 
 DOWNLOAD_HANDLERS = {
     **dict.fromkeys(["file", "data", "ftp", "ftps", "s3"]),

@@ -3,6 +3,7 @@ import os
 import signal
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
@@ -85,6 +86,8 @@ def _isolated_environment(tmp_path_factory):
                 patch.delenv(name)
         patch.setenv("BYLINE_HOME", str(tmp_path_factory.mktemp("home")))
         patch.setenv("BYLINE_ONLY_HOSTS", "127.0.0.0/8")
+        # A password's hash is slow on purpose.
+        patch.setattr("application.accounts._SCRYPT_COST", (2**4, 8, 1))
         yield
 
 
@@ -94,6 +97,14 @@ def _forked_commands(_isolated_environment):
     with ForkServer() as server:
         Office.fork_server = server if sys.platform == "linux" else None
         yield
+
+
+@pytest.fixture
+def forked_children(monkeypatch):
+    """A command that runs in the test's own process gets its workers from the fork server."""
+    if Office.fork_server:
+        python = SimpleNamespace(**vars(sys) | {"executable": Office.fork_server.python})
+        monkeypatch.setattr("workers.runtime.supervisor.sys", python)
 
 
 @pytest.fixture(scope="session")

@@ -19,13 +19,20 @@ def trial(shared, office, *options):
 
 
 def test_sqlite_and_a_cluster_give_the_same_right_figures(shared, postgres, redis, tmp_path):
+    # Every third page is enough here. The benchmark runs the trial on all of them.
+    pages, corpus = shared / "data" / "author-pages", tmp_path / "corpus"
+    corpus.mkdir()
+    (corpus / "pages").symlink_to(pages / "pages")
+    (corpus / "cases.jsonl").write_bytes(
+        b"".join((pages / "cases.jsonl").read_bytes().splitlines(keepends=True)[::3])
+    )
     quick = {"BYLINE_HOST_DELAYS": "*=0.02"}
     cluster = {"BYLINE_DATABASE_URL": postgres.new_database(), "BYLINE_REDIS_URL": redis.url}
     laptop = Office(tmp_path / "laptop", **quick)
-    tallies = [trial(shared, laptop, "--faults", "--keep", laptop.folder)]
+    tallies = [trial(shared, laptop, corpus, "--faults", "--keep", laptop.folder)]
     with Office(tmp_path / "cluster", **quick, **cluster) as office:
         office.start("worker"), office.start("worker")
-        tallies.append(trial(shared, office, "--faults"))
+        tallies.append(trial(shared, office, corpus, "--faults"))
         results = [
             [person["indices"] for person in each.people("report").values()]
             for each in (laptop, office)

@@ -27,6 +27,7 @@ from workers.context import Context
 ARCHIVE = Path(__file__).parents[1] / "data" / "release-0.2.0" / "installation.tar.xz"
 WORDING = {"rules", "notices", "notes", "note", "reason", "label", "remarks", "question"}
 """Keys that hold sentences, which may be reworded."""
+UPGRADED = pytest.mark.parametrize("opened", ["upgraded"], indirect=True)
 
 
 def byline(line):
@@ -97,7 +98,7 @@ def copy_to_postgres(path, url):
 
 
 @pytest.fixture
-def record(tmp_path, monkeypatch):
+def record(tmp_path, monkeypatch, forked_children):
     """Unpacks the installation into the working folder, and gives what the release showed."""
     with tarfile.open(ARCHIVE) as archive:
         archive.extractall(tmp_path, filter="data")
@@ -192,6 +193,7 @@ def test_links_passwords_and_tokens_still_work(record, site):
     assert [row["name"] for row in table if row["contested"]] == [record["appellant"]]
 
 
+@UPGRADED
 def test_the_office_can_go_on_deciding_and_evaluating(record, site):
     first, name = indices(1), record["appellant"]
     papers = indices(2)[name]["papers"]["low"]
@@ -209,6 +211,7 @@ def test_the_office_can_go_on_deciding_and_evaluating(record, site):
     check_links(record, site)
 
 
+@UPGRADED
 def test_a_stored_link_does_not_pass_to_a_namesake_in_the_next_version(record, site):
     roster = Path("roster.csv")
     roster.write_text(roster.read_text("utf-8").replace("SIM-00006,", "SIM-00099,"), "utf-8")

@@ -33,8 +33,6 @@ LIBRARIES = (
     "scrapy.core.downloader.handlers.http11",
     "scrapy.core.engine",
     "scrapy.downloadermiddlewares",
-    "scrapy.extensions.remote_control",
-    "scrapy.extensions.telnet",
     "scrapy.spidermiddlewares",
     "sqlalchemy.dialects.postgresql",
     "sqlalchemy.dialects.sqlite",
@@ -67,6 +65,10 @@ class ForkServer(ExitStack):
             )
         self.callback(server.communicate)
         return folder
+
+    @property
+    def python(self):
+        return str(self.folder / "forked-python")
 
     def forked_for(self, client):
         """The id of the process that does a client's work, or None if this is no client."""

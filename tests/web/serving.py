@@ -69,9 +69,11 @@ class Inspector:
         for device, width in WIDTHS.items():
             page.set_viewport_size({"width": width, "height": 800})
             # Preloading would fetch the stylesheet by script, which the page's policy forbids.
-            found = page.evaluate(
-                "axe.run({resultTypes: ['violations'], preload: false}).then(r => r.violations)"
-            )
+            options = {"resultTypes": ["violations"], "preload": False}
+            if device == "desktop":
+                # Colours are the same at each width, and this is by far the slowest rule.
+                options["rules"] = {"color-contrast": {"enabled": False}}
+            found = page.evaluate("options => axe.run(options).then(r => r.violations)", options)
             self.faults += [
                 (name, device, each["id"], each["nodes"][0]["html"])
                 for each in found

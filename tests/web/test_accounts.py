@@ -12,11 +12,6 @@ from tests.web.browsing import Client, parsed, text
 PASSWORD = "a long café password"
 
 
-@pytest.fixture(autouse=True)
-def _cheap_hashes(monkeypatch):
-    monkeypatch.setattr("application.accounts._SCRYPT_COST", (2**4, 8, 1))
-
-
 def signed_in(client):
     return client.get("/", follow_redirects=False).status_code == 200
 

@@ -24,7 +24,7 @@ def test_oversize_values_in_a_form(scene):
 
 
 def test_one_person_cannot_lodge_appeals_without_end(scene, monkeypatch):
-    monkeypatch.setattr("application.appeals.MOST_A_PERSON", 2)
+    monkeypatch.setattr("application.appeals.MOST_APPEALS_PER_PERSON", 2)
     researcher = scene.researcher(ADA)
     form = {"csrf": researcher.token("/my"), "kind": "choose", "profile": "A5000000001"}
     replies = [researcher.post("/my/corrections", data=form | {"why": n}) for n in range(3)]
