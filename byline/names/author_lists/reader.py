@@ -1,0 +1,223 @@
+"""Read a printed list of authors, and call it exact only if all of its text is accounted for.
+
+Text is accounted for as a name, a group, a separator, a footnote mark, a sign of omission or a
+known aside. Anything else, in any language, is reported as unexplained and never counts as a name.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import groupby
+
+from byline.names.author_lists.asides import take_asides
+from byline.names.author_lists.commas import NAME_KINDS, join_halves
+from byline.names.author_lists.items import items_in
+from byline.names.author_lists.people import Item, ItemKind, has_known_word, is_plausible
+from byline.names.name_parts import is_given
+
+
+@dataclass(frozen=True, slots=True)
+class PrintedList:
+    """What a printed list says. There are at least as many people as `names`."""
+
+    names: tuple[str, ...] = ()
+    groups: tuple[str, ...] = ()
+    cut: bool = False
+    """Whether the text says that someone is left out."""
+    unexplained: tuple[str, ...] = ()
+    """The pieces of text that are not accounted for."""
+    doubtful: tuple[str, ...] = ()
+    """Those of the names that may stand for more than one person."""
+    from_start: bool = True
+    stated_count: int | None = None
+    """The number of people, where the text gives it: "(25 authors)", "and 3 others"."""
+    on_behalf: bool = False
+    """Whether the people write for a group, and so are not all of its members."""
+    affiliations: tuple[str, ...] = ()
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether all the text is accounted for, and can be split in only one way."""
+        return not self.unexplained and not self.doubtful
+
+
+_PUNCTUATION = str.maketrans(
+    {
+        **dict.fromkeys("；؛｜•∙⋅●▪", ";"),
+        **dict.fromkeys("，、،､", ","),
+        **dict(zip("（）［］【】：．。＆／＋\xa0\u3000", "()[][]:..&/+  ", strict=True)),
+    }
+)
+_MIDDLE_DOT = re.compile(r"(?<=\s)·|·(?=\s)|(?<=[a-z.])·(?=[A-Z])")
+_FIRM_BREAK = re.compile(r"[;|]")
+_LINE_BREAK = re.compile(r"\s*[\n\r\t]\s*")
+_AFTER_BREAK = r"(?:^|[;|&]| and ) ?"
+_INVERTED_NAME = re.compile(
+    rf"{_AFTER_BREAK}(?:[^\s,;|]+, ?[^,;|]+?|[^,;|]{{1,60}}, ?[^\s,;|]+)(?: ?[;|]| and | & |$)"
+)
+_MARKS = (ItemKind.MARK, ItemKind.LOOSE_MARK)
+_LONGEST_CACHED = 100
+
+
+def read_byline(text: str, *, firm_breaks: bool = False) -> PrintedList:
+    """Read plain text that should hold a list of authors and nothing else.
+
+    `firm_breaks` says that people are known to be separated by something other than commas, as
+    when the other cells of a column have semicolons. A comma is then taken to be inside a name.
+    """
+    text = _with_plain_separators(text)
+    asides, ends_open = take_asides(text), text.rstrip().endswith(",")
+    text = asides.rest
+    segments = [segment for part in _FIRM_BREAK.split(text) if (segment := part.strip(" ,"))]
+    separated = firm_breaks or len(segments) > 1
+    inverted = _is_inverted(text, segments, firm_breaks)
+    items: list[Item] = []
+    for segment in segments:
+        read = _read_short_segment if len(segment) <= _LONGEST_CACHED else _read_segment
+        items += read(segment, separated, inverted)
+    found = [item for item in items if item.kind is ItemKind.NAME]
+    other: list[Item] = []
+    if len(found) < len(items):
+        found, other = _sort_items(items, separated, firm_breaks)
+    people = _without_second_copy(found)
+    doubtful = [name.text for name in people if name.doubtful]
+    if people and not firm_breaks and _may_hide_more(people, asides.lower_case):
+        doubtful.append(people[-1].text)
+
+    def texts(*kinds: ItemKind) -> list[str]:
+        return [item.text for item in other if item.kind in kinds]
+
+    unexplained = texts(ItemKind.UNEXPLAINED) + asides.unexplained(len(people))
+    unexplained += [name.text for name in found[len(people) :]]
+    if ends_open:
+        unexplained.append(",")
+    shown = (item.kind for item in items if item.kind in (ItemKind.GAP, ItemKind.NAME))
+    opens_with_gap = bool(people) and next(shown, None) is ItemKind.GAP
+    gaps, stated = len(texts(ItemKind.GAP)), asides.total
+    cut = bool(gaps or asides.companion) or (stated or 0) > len(people)
+    if stated is not None and stated < len(people) + bool(gaps):
+        unexplained, stated = [*unexplained, str(stated)], None
+    elif stated is None and people and cut and not (unexplained or doubtful):
+        stated = len(people) + asides.more + asides.companion if asides.more or not gaps else None
+    return PrintedList(
+        names=tuple([name.text for name in people]),
+        groups=tuple(texts(ItemKind.GROUP, ItemKind.ON_BEHALF)),
+        cut=cut,
+        unexplained=tuple(unexplained),
+        doubtful=tuple(doubtful),
+        from_start=not (opens_with_gap or asides.companion),
+        stated_count=stated,
+        on_behalf=bool(texts(ItemKind.ON_BEHALF)),
+        affiliations=(*asides.affiliations, *texts(ItemKind.AFFILIATION)),
+    )
+
+
+def _with_plain_separators(text: str) -> str:
+    if not text.isascii():
+        text = _MIDDLE_DOT.sub(";", text.translate(_PUNCTUATION))
+    if not text.isprintable():
+        # Beside semicolons a line break only wraps the text.
+        text = _LINE_BREAK.sub(" " if _FIRM_BREAK.search(text) else " / ", text.strip())
+        text = text.replace(", / ", ", ").replace(" and / ", " and ").replace(" / and ", " and ")
+    return text
+
+
+def _is_inverted(text: str, segments: list[str], firm_breaks: bool) -> bool:
+    """Whether the list is known to write its names as "Family, Given"."""
+    if "," not in text:
+        return False
+    if len(segments) > 1:
+        return _INVERTED_NAME.search(text) is not None
+    parts = re.split(",? and |,? & | / ", text)
+    if len(parts) == 1 and not firm_breaks:
+        return False
+    each_has_comma = all("," in part for part in parts if part != "others")
+    return each_has_comma and any(
+        _INVERTED_NAME.fullmatch(part) for part in parts if len(part) < 200
+    )
+
+
+def _read_segment(segment: str, separated: bool, inverted: bool) -> tuple[Item, ...]:
+    """Read the text between two semicolons."""
+    items = [item for piece in segment.split(",") for item in items_in(piece.strip())]
+    read = [item for item in items if item.kind in _MARKS]
+    words = (item for item in items if item.kind not in _MARKS)
+    for are_names, run in groupby(words, key=lambda item: item.kind in NAME_KINDS):
+        members = list(run)
+        read += join_halves(members, inverted=inverted) if are_names else members
+    alone = sum(item.kind not in _MARKS for item in read) == 1
+    for place, item in enumerate(read):
+        if item.kind is ItemKind.NAME:
+            trusted = inverted and "," in item.shape
+            if not trusted and not is_plausible(item, separated=separated and alone):
+                read[place] = Item(ItemKind.UNEXPLAINED, item.text)
+        elif item.kind is ItemKind.AFFILIATION:
+            # Unless it fills the segment, there is no telling where an affiliation ends.
+            read[place] = item._replace(doubtful=not (separated and alone))
+        elif item.kind is ItemKind.WORD:
+            read[place] = item._replace(doubtful=not alone)
+    return tuple(read)
+
+
+_read_short_segment = lru_cache(maxsize=1 << 15)(_read_segment)
+
+
+def _sort_items(
+    items: list[Item], separated: bool, firm_breaks: bool
+) -> tuple[list[Item], list[Item]]:
+    """Return the people, and the other items. What has no place in a list becomes unexplained."""
+    people: list[Item] = []
+    other: list[Item] = []
+    marks = sum(item.kind in _MARKS for item in items)
+    words = [item for item in items if item.kind not in _MARKS]
+    only_words = not any(item.kind is ItemKind.NAME for item in items)
+    for item in items:
+        if item.kind is ItemKind.NAME:
+            people.append(item)
+        elif item.kind is ItemKind.WORD and _is_one_word_name(item, separated, only_words):
+            # A family name or a name of one word. Only a column of such lists shows that it is.
+            people.append(item._replace(doubtful=not (firm_breaks and len(words) > 1)))
+        elif item.kind is ItemKind.AFFILIATION and item.doubtful:
+            other += [item, Item(ItemKind.UNEXPLAINED, item.text)]
+        elif (
+            item.kind in NAME_KINDS
+            or (item.kind is ItemKind.LOOSE_MARK and marks == 1)
+            or (item.kind is ItemKind.CONJUNCTION and (item is words[0] or item is words[-1]))
+        ):
+            other.append(Item(ItemKind.UNEXPLAINED, item.text))
+        else:
+            other.append(item)
+    return people, other
+
+
+def _is_one_word_name(word: Item, separated: bool, only_words: bool) -> bool:
+    stands_alone = separated and not word.doubtful
+    if not stands_alone and (not only_words or any(map(is_given, word.words))):
+        return False
+    return is_plausible(word, separated=separated)
+
+
+def _without_second_copy(people: list[Item]) -> list[Item]:
+    """Keep one copy of a list that is printed twice, perhaps in two scripts."""
+    half, odd = divmod(len(people), 2)
+    if odd or not half:
+        return people
+    first, middle = people[0].text, people[half].text
+    if first == middle and people[:half] == people[half:]:
+        return people[:half]
+    if not (first.isascii() and people[-1].text.isascii()):
+        alike = [name for name in people if (name.text < "\u0370") == (first < "\u0370")]
+        if len(alike) == half:
+            return alike
+    return people
+
+
+def _may_hide_more(people: list[Item], lower_case: bool) -> bool:
+    """Whether the last name, where signs of omission stand, may be words of an unknown language."""
+    last = people[-1]
+    if "i" in last.shape or not last.words:
+        return False
+    if last.text.lower() == last.text.upper():
+        return len(last.words) > max([2, *(len(name.words) for name in people[:-1])])
+    unlike_others = all("i" in name.shape for name in people[:-1])
+    return (lower_case or unlike_others) and not has_known_word(last)
