@@ -87,7 +87,7 @@ def set_password(context: Context, name: str, password: str) -> None:
 def change_password(context: Context, name: str, current: str, new: str, address: str) -> str:
     """Change one's own password, and return the secret of a new session."""
     if list_accounts(context)[name] and not _check_password(context, name, current, address):
-        raise WrongPassword("The current password is wrong.")
+        raise WrongPassword("The current password is wrong.", field="current")
     set_password(context, name, new)
     return grant(context, name, CredentialKind.SESSION, SESSION_S)
 
@@ -201,7 +201,8 @@ def _count_attempt(connection: Connection, name: str, address: str, now: float) 
 def _hash_password(password: str) -> str:
     if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
         raise BylineError(
-            f"A password has from {SHORTEST_PASSWORD} to {LONGEST_PASSWORD:,} characters."
+            f"A password has from {SHORTEST_PASSWORD} to {LONGEST_PASSWORD:,} characters.",
+            field="password",
         )
     salt = secrets.token_hex(16)
     return "$".join(

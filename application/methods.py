@@ -101,7 +101,8 @@ def build_exercise(
     try:
         day = date.fromisoformat((deadline or "").strip())
     except ValueError:
-        raise BylineError("An exercise needs its deadline, written like 2026-11-10.") from None
+        message = "An exercise needs its deadline, written like 2026-11-10."
+        raise BylineError(message, field="deadline") from None
     name, table = thresholds or (None, None)
     choice = ExerciseChoice(
         definition, day, name, table, tuple(dict(_name_value_pairs(settings, "--set")).items())

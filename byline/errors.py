@@ -7,6 +7,11 @@ from importlib.util import find_spec
 class BylineError(ValueError):
     """An error for the user. It names the file, row or host, the problem, and what to do next."""
 
+    def __init__(self, *args: object, field: str | None = None) -> None:
+        super().__init__(*args)
+        self.field = field
+        """The input that is wrong, by its name in forms. A page shows the error beside it."""
+
 
 class NotFoundError(BylineError):
     """The run, person, paper or upload that the user named does not exist."""

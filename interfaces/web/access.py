@@ -22,6 +22,8 @@ class Cookie(Enum):
     LINK = "byline_link"
     VISIT = "byline_visit"
     """Ties the sign-in form to the browser that asked for it."""
+    SECRET = "byline_secret"
+    """Carries a new token or link to the page that shows it, so that it is never stored."""
 
     def name_at(self, site: Site) -> str:
         """Return a name that other ports do not share, and that sibling hosts cannot set."""

@@ -66,6 +66,8 @@ async def check_form(request: Request) -> None:
     for _, value in form.multi_items():
         if "\0" in (value if isinstance(value, str) else value.filename or ""):
             raise HTTPException(400, NUL)
+    if audience_of(request.scope["path"]) is not Audience.PROGRAM:
+        request.state.form = form
 
 
 Words = Annotated[str, Query(max_length=1000)]

@@ -1,16 +1,19 @@
 """Turn an error into a response: a page for people, or JSON for programs."""
 
 import logging
+from collections.abc import Mapping
+from typing import Any
 
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from application.accounts import TooManyAttempts
+from application.accounts import TooManyAttempts, WrongPassword
 from application.maintenance import is_database_outage
 from byline.errors import BylineError, NotFoundError
-from interfaces.web.access import Audience, audience_of
+from interfaces.web.access import READING, Audience, audience_of
+from interfaces.web.failed_forms import FailedForm, FormError, without_commands
 from interfaces.web.rendering import render
 
 logger = logging.getLogger(__name__)
@@ -19,6 +22,17 @@ FROM_ELSEWHERE = "This form is out of date, or came from another site. Reload it
 LINK_GONE = "This link has expired, was withdrawn or is incomplete. Ask the office for a new one."
 NUL = "Text cannot hold the null character."
 
+_INVALID = {
+    "missing": "Fill this in.",
+    "int_parsing": "Write a whole number.",
+    "float_parsing": "Write a number.",
+    "greater_than_equal": "Write a number that is {ge} or more.",
+    "less_than_equal": "Write a number that is {le} or less.",
+    "string_too_long": "Write at most {max_length:,} characters.",
+    "enum": "Choose one of these.",
+    "literal_error": "Choose one of these.",
+}
+_STATUSES = {NotFoundError: 404, TooManyAttempts: 429, WrongPassword: 403}
 _TITLES = {403: "No access", 404: "Not found", 500: "Something went wrong"}
 
 
@@ -26,7 +40,16 @@ def error_response(request: Request, status: int, sentence: str) -> Response:
     if audience_of(request.scope["path"]) is Audience.PROGRAM:
         return JSONResponse({"detail": sentence}, status)
     title = _TITLES.get(status, "That did not work")
+    if request.method not in READING:
+        sentence = without_commands(sentence)
     return render(request, "web/error.html", status, title=title, sentence=sentence)
+
+
+def _refusal(request: Request, status: int, sentence: str, *errors: FormError) -> Response:
+    """Refuse what the user sent. If a form on a page sent it, show that form again."""
+    response = error_response(request, status, sentence)
+    sent = getattr(request.state, "form", None)
+    return FailedForm(sent, errors, response) if sent else response
 
 
 def handle_error(request: Request, error: Exception) -> Response:
@@ -36,16 +59,13 @@ def handle_error(request: Request, error: Exception) -> Response:
         response = error_response(request, error.status_code, sentence)
         response.headers.update(error.headers or {})
         return response
-    if isinstance(error, NotFoundError):
-        return error_response(request, 404, str(error))
     if isinstance(error, BylineError):
-        return error_response(
-            request, 429 if isinstance(error, TooManyAttempts) else 400, str(error)
-        )
+        status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 400)
+        return _refusal(request, status, str(error), FormError(str(error), error.field))
     if isinstance(error, RequestValidationError):
         # The value is left out, since it may be a password.
         faults = (f"{_field(each['loc'])}: {each['msg']}." for each in error.errors()[:5])
-        return error_response(request, 400, " ".join(faults))
+        return _refusal(request, 400, " ".join(faults), *map(_form_error, error.errors()[:5]))
     # The route's pattern is logged and not the path, which may hold a secret.
     route = getattr(request.scope.get("route"), "path", "a request")
     logger.error("Failed to answer %s", route, exc_info=error)
@@ -54,6 +74,11 @@ def handle_error(request: Request, error: Exception) -> Response:
     return error_response(
         request, 500, "Byline met an error that it did not expect. Its log has more."
     )
+
+
+def _form_error(invalid: Mapping[str, Any]) -> FormError:
+    wording = _INVALID.get(invalid["type"], "This cannot be understood.")
+    return FormError(wording.format(**invalid.get("ctx", {})), _field(invalid["loc"]))
 
 
 def _field(location: tuple[int | str, ...]) -> str:

@@ -23,6 +23,8 @@ from byline.records import Kind
 from interfaces.reports.html import jinja
 from interfaces.reports.html.jinja import stylesheet
 from interfaces.reports.terminal import run_progress
+from interfaces.web.access import Cookie, set_cookie
+from interfaces.web.failed_forms import without_commands
 from models.db.serialization import pack, unpack
 from models.rosters.runs import moment, title_of
 
@@ -64,6 +66,7 @@ def environment() -> Environment:
         "when": run_progress.time_in_words,
         "duration": run_progress.duration_in_words,
         "moment": moment,
+        "without_commands": without_commands,
         "roster_title": title_of,
     }
     known = {
@@ -94,6 +97,11 @@ def page(request: Request, template: str, status: int = 200, /, **values: object
     if session and session.notice:
         values["notice"] = unpack(session.notice, Notice)
         _set_notice(request, None)
+        site = request.app.state.site
+        if secret := request.cookies.get(Cookie.SECRET.name_at(site)):
+            response = render(request, template, status, secret=secret, **values)
+            set_cookie(site, response, Cookie.SECRET, "")
+            return response
     return render(request, template, status, **values)
 
 
@@ -112,6 +120,11 @@ def done(request: Request, address: str, notice: Notice | str) -> Response:
     """Redirect after a staff member's form, to a page that shows what happened."""
     _set_notice(request, pack(Notice(notice) if isinstance(notice, str) else notice))
     return see_other(address)
+
+
+def done_with_secret(request: Request, address: str, notice: Notice | str, secret: str) -> Response:
+    """Redirect to a page that shows a new token or link once. Reloading it makes no other."""
+    return set_cookie(request.app.state.site, done(request, address, notice), Cookie.SECRET, secret)
 
 
 def _set_notice(request: Request, notice: bytes | None) -> None:

@@ -31,6 +31,14 @@ class Client(TestClient):
         home = "/my" if "byline_link" in self.cookies else home
         return self.post(address, data={"csrf": self.token(home)} | fields, files=files)
 
+    def fill(self, address, action, files=None, **typed):
+        """Open a page, and send its form for `action` with its hidden fields, as a browser does."""
+        for form in self.page(address).css(f"form[action$='{action}']"):
+            hidden = {f.attrib["name"]: f.attrib["value"] for f in form.css("[type=hidden]")}
+            if all(typed.get(name, value) == value for name, value in hidden.items()):
+                return self.post(form.attrib["action"], data=hidden | typed, files=files)
+        raise LookupError(f"{address} has no form for {action}.")
+
 
 def parsed(response, status=200):
     assert response.status_code == status, text(Selector(response.text), "main") or response.text

@@ -8,9 +8,8 @@ from fastapi import APIRouter, Form, HTTPException, Request, Response
 from application import accounts
 from interfaces.web.access import Cookie, Visitor, set_cookie
 from interfaces.web.dependencies import Back, ContextDep, Number, SiteDep, Staff
-from interfaces.web.rendering import done, page, see_other
+from interfaces.web.rendering import done, done_with_secret, page, see_other
 from interfaces.web.site import Site
-from workers.context import Context
 
 router = APIRouter()
 
@@ -47,7 +46,7 @@ def sign_in(
 def sign_in_by_link(site: SiteDep, ticket: str) -> Response:
     if session := accounts.sign_in_by_link(site.context, ticket):
         return _enter(site, session, "/")
-    raise HTTPException(403, "This link is used up or too old. `byline staff link` makes another.")
+    raise HTTPException(403, "This link is used up or too old. Ask an administrator for another.")
 
 
 @router.post("/sign-out")
@@ -56,9 +55,8 @@ def sign_out(request: Request, site: SiteDep) -> Response:
     return _enter(site, "", "/sign-in")
 
 
-def _account_page(
-    request: Request, context: Context, name: str, *, changed: bool = False, secret: str = ""
-) -> Response:
+@router.get("/account")
+def account(request: Request, context: ContextDep, name: Staff, changed: bool = False) -> Response:
     return page(
         request,
         "web/account.html",
@@ -66,25 +64,14 @@ def _account_page(
         has_password=accounts.list_accounts(context)[name],
         shortest=accounts.SHORTEST_PASSWORD,
         changed=changed,
-        secret=secret,
     )
-
-
-@router.get("/account")
-def account(request: Request, context: ContextDep, name: Staff, changed: bool = False) -> Response:
-    return _account_page(request, context, name, changed=changed)
 
 
 @router.post("/account/password")
 def change_password(
     request: Request, site: SiteDep, name: Staff, password: Typed, current: Typed = ""
 ) -> Response:
-    try:
-        session = accounts.change_password(
-            site.context, name, current, password, _address_of(request)
-        )
-    except accounts.WrongPassword as error:
-        raise HTTPException(403, str(error)) from None
+    session = accounts.change_password(site.context, name, current, password, _address_of(request))
     return _enter(site, session, "/account?changed=1")
 
 
@@ -101,7 +88,8 @@ def add_token(
     secret = accounts.add_token(
         context, name, label, days, can_queue=can_queue, can_decide=can_decide
     )
-    return _account_page(request, context, name, secret=secret)
+    notice = "Copy the token now. It is not shown again."
+    return done_with_secret(request, "/account", notice, secret)
 
 
 @router.post("/account/tokens/{token_id}/revoke")

@@ -186,7 +186,7 @@ def find_experts(
 
 @router.get("/referees")
 def referees_form(request: Request, run: RunDep, analysis: AnalysisDep) -> Response:
-    blank = {"top": 5, "years": RECENT_YEARS, "most_each": None, "found": None, "error": None}
+    blank = {"top": 5, "years": RECENT_YEARS, "most_each": None, "found": None}
     return _page(request, "referees", run, analysis, **blank)
 
 
@@ -202,18 +202,14 @@ def referees(
     as_file: Annotated[bool, Form(alias="download")] = False,
 ) -> Response:
     """Suggest referees. The submissions are confidential, so nothing from them is stored."""
-    found = error = None
-    try:
-        file = submissions.file.read(), submissions.filename or "The file"
-        found = suggest_referees(
-            analysis, *file, top, years, most_each=most_each, most_submissions=MAX_SUBMISSIONS
-        )
-    except BylineError as problem:
-        error = str(problem)
-    if found and as_file:
+    file = submissions.file.read(), submissions.filename or "The file"
+    found = suggest_referees(
+        analysis, *file, top, years, most_each=most_each, most_submissions=MAX_SUBMISSIONS
+    )
+    if as_file:
         return _download("referees", "csv", analysis_files.as_csv(found, analysis.notices))
     asked = {"top": top, "years": years, "most_each": most_each}
-    shown = {"found": found, "error": error, "nobody": no_referee_message}
+    shown = {"found": found, "nobody": no_referee_message}
     return _page(request, "referees", run, analysis, **asked, **shown)
 
 

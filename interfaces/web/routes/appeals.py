@@ -10,6 +10,7 @@ from application.decisions.decide import latest_result
 from application.dossiers import Dossier, open_dossier
 from application.paging import Paging
 from interfaces.reports.terminal.decisions import mail_merge
+from interfaces.reports.terminal.run_progress import time_in_words
 from interfaces.web.access import Cookie, Visitor, set_cookie
 from interfaces.web.decision_form import DecisionForm, Reason, notice_of
 from interfaces.web.dependencies import (
@@ -23,7 +24,15 @@ from interfaces.web.dependencies import (
     Staff,
 )
 from interfaces.web.errors import LINK_GONE
-from interfaces.web.rendering import done, download, page, render, see_other
+from interfaces.web.rendering import (
+    Notice,
+    done,
+    done_with_secret,
+    download,
+    page,
+    render,
+    see_other,
+)
 from interfaces.web.routes.dossier_pages import dossier_router
 from models.rosters.appeals import AppealState
 from models.rosters.decisions import Signature
@@ -74,7 +83,14 @@ def make_link(
 ) -> Response:
     researcher_id = dossier.person.researcher_id
     (made,) = appeals.make_links(site.context, dossier.run, researcher_id, site.url, who, days)
-    return page(request, "web/link.html", dossier=dossier, invitation=made)
+    name, until = made.member.name or "the researcher", time_in_words(made.expires_at)
+    warning = (
+        f"Anyone who has it can read this dossier and appeal against it, until {until} or until "
+        f"you revoke it. Send it to {name} alone."
+    )
+    local = ["It works only on this machine, as Byline has no public address."] * site.local
+    notice = Notice("Copy the link now. It is not shown again.", (warning, *local))
+    return done_with_secret(request, dossier.address, notice, made.link)
 
 
 @router.post("/runs/{run_id}/people/{researcher_id}/links/revoke")
@@ -89,6 +105,11 @@ def revoke_links(
 def make_all_links(site: SiteDep, run: RunDep, who: Staff, days: Days) -> Response:
     table = mail_merge(appeals.make_links(site.context, run, None, site.url, who, days))
     return download(f"{title_of(run)} links", "csv", lambda path: path.write_bytes(table))
+
+
+@router.get("/runs/{run_id}/links/revoke")
+def confirm_revoking_all_links(request: Request, run: RunDep) -> Response:
+    return page(request, "web/revoke_links.html", run=run)
 
 
 @router.post("/runs/{run_id}/links/revoke")

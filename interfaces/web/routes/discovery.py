@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 from application import discoveries
 from application.paging import Paging
 from application.runs import Action
-from byline.errors import BylineError
 from interfaces.reports.files.discovered_roster import roster_files
 from interfaces.reports.terminal import discovery as terminal
 from interfaces.reports.terminal import homepage
@@ -17,7 +16,6 @@ from interfaces.web.rendering import done, page, render
 from models.discovery.crawls import DEFAULT_BUDGET, MAX_BUDGET
 from models.discovery.proposals import Review, Reviewed
 from models.rosters.runs import Run
-from workers.context import Context
 
 router = APIRouter(prefix="/discoveries")
 
@@ -46,34 +44,19 @@ ProposalDep = Annotated[Reviewed, Depends(_proposal)]
 
 @router.get("")
 def list_discoveries(request: Request, context: ContextDep, number: PageNumber = 1) -> Response:
-    return _listed(request, context, StartDiscoveryForm(), number)
-
-
-def _listed(
-    request: Request,
-    context: Context,
-    form: StartDiscoveryForm,
-    number: int = 1,
-    error: str | None = None,
-) -> Response:
     found = discoveries.list_discoveries(context)
     paging = Paging(number, len(found), 20)
     shown = [(run, discoveries.crawl_status(context, run)) for run in paging.of(found)]
-    facts = {"form": form, "error": error, "most": MAX_BUDGET, "shown": shown, "paging": paging}
-    return page(request, "web/discoveries.html", 400 if error else 200, **facts)
+    facts = {"form": StartDiscoveryForm(), "most": MAX_BUDGET, "shown": shown, "paging": paging}
+    return page(request, "web/discoveries.html", **facts)
 
 
 @router.post("")
 def start(
     request: Request, context: ContextDep, form: Annotated[StartDiscoveryForm, Form()]
 ) -> Response:
-    try:
-        options = discoveries.crawl_options(
-            form.url, [form.allow], form.budget, contact=form.contact
-        )
-        run = discoveries.start_discovery(context, options, refresh=form.refresh)
-    except BylineError as error:
-        return _listed(request, context, form, error=str(error))
+    options = discoveries.crawl_options(form.url, [form.allow], form.budget, contact=form.contact)
+    run = discoveries.start_discovery(context, options, refresh=form.refresh)
     return done(request, f"/discoveries/{run.id}", "The crawl is queued.")
 
 

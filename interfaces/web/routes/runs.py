@@ -14,11 +14,9 @@ from application.runs import (
     run_status,
     set_schedule,
 )
-from byline.errors import BylineError
 from interfaces.web.dependencies import ContextDep, PageNumber, RunDep
 from interfaces.web.method_form import MethodForm, ScheduleForm, form_choices
 from interfaces.web.rendering import done, fields_of, page, render, see_other
-from models.rosters.runs import Run
 
 router = APIRouter()
 
@@ -64,25 +62,18 @@ def control(
     return done(request, f"/runs/{control_run(context, run, action).id}/progress", _NOTICES[action])
 
 
-def _rerun_page(request: Request, run: Run, form: MethodForm, error: str | None = None) -> Response:
-    values = {"run": run, "chosen": form, "error": error, **form_choices(run.method)}
-    return page(request, "web/rerun.html", 400 if error else 200, **values)
-
-
 @router.get("/runs/{run_id}/again")
 def rerun_form(request: Request, context: ContextDep, run: RunDep) -> Response:
     latest = latest_run(context, run)
     if latest.id != run.id:
         return see_other(f"/runs/{latest.id}/again")
-    return _rerun_page(request, run, MethodForm.of(run.method))
+    values = {"chosen": MethodForm.of(run.method), "error": None, **form_choices(run.method)}
+    return page(request, "web/rerun.html", run=run, **values)
 
 
 @router.post("/runs/{run_id}/again")
 def start_rerun(
     request: Request, context: ContextDep, run: RunDep, form: Annotated[MethodForm, Form()]
 ) -> Response:
-    try:
-        new_run = rerun(context, run, form.method(run.method.exercise), refresh=form.refresh)
-    except BylineError as error:
-        return _rerun_page(request, run, form, str(error))
+    new_run = rerun(context, run, form.method(run.method.exercise), refresh=form.refresh)
     return done(request, f"/runs/{new_run.id}/progress", "Queued. You can leave this page.")

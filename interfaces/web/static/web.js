@@ -6,6 +6,11 @@ for (const button of document.querySelectorAll("[data-back]")) {
   button.addEventListener("click", () => history.back());
 }
 
+// A form that failed is shown under its page's own address, so that reloading sends nothing again.
+if (document.body.dataset.address) history.replaceState(null, "", document.body.dataset.address);
+document.querySelector("#error-0")?.scrollIntoView({ block: "center" });
+document.querySelector("[aria-invalid]")?.focus({ preventScroll: true });
+
 const aimedAt = document.getElementById(location.hash.slice(1));
 if (aimedAt?.matches("details")) aimedAt.open = true;
 
