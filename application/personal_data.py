@@ -168,6 +168,7 @@ def _all_queries(
     """Return every query that a source may have been sent about the person."""
     found = [decision.detail.query for decision in decided]
     found += (query for _, enrolment in enrolled for query in enrolment.files)
+    found += (query for _, enrolment in enrolled for query in enrolment.export_lists)
     for member in _known_as(enrolled, decided):
         found += (person_query(source, member) for source in (*SERVICES, HOMEPAGES))
     return list({query.id: query for query in found if query}.values())

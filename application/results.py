@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
+from application.exports import export_of
 from application.frozen import MethodChange, frozen_report, is_frozen_file, open_frozen
 from application.paging import Paging
 from application.runs import find_member, find_run
@@ -74,7 +75,10 @@ def report_of(
         size = len(researcher_ids or runs.researcher_ids(connection, run.id))
     created = moment(run.finished_at or database.now())
     simulated = context.settings.simulated
-    return Report(title_of(run), shown, created, size, read, bylines, _notices(run), simulated)
+    export = export_of(context, run)
+    notices = (*_notices(run), *(export.contents.notices if export else ()))
+    about = notices, simulated, None if researcher_ids else export
+    return Report(title_of(run), shown, created, size, read, bylines, *about)
 
 
 def _notices(run: Run) -> tuple[str, ...]:

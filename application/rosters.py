@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
+from application.exports import ExportFile, given_export, reading_files
 from application.version_files import FileOpener, KeptFiles, MemberFiles
 from byline.errors import BylineError, NotFoundError
 from byline.names.folding import fold
@@ -49,6 +50,8 @@ class RosterSubmission:
     kept: KeptFiles | None = None
     reused: Collection[str] = ()
     """The files that are taken from `kept`, since they were not given again."""
+    papers: Sequence[ExportFile] | None = None
+    """The files that hold everyone's papers. If None, those of the current version are kept."""
 
     def opener(self, context: Context) -> FileOpener:
         now = context.database.now()
@@ -93,7 +96,12 @@ def _start_version(
     context: Context, submission: RosterSubmission, roster_id: int, ids: Sequence[int]
 ) -> Run:
     database, method = context.database, submission.method
+    export = given_export(context, roster_id, submission.papers, submission.options, method)
+    if export:
+        submission = replace(submission, method=(method := reading_files(method)))
     enrolled, files = _enrol(context, submission, roster_id, ids)
+    if export:
+        enrolled, files = export.shared_among(roster_id, enrolled), [*files, *export.files]
     with database.writing(ROSTERS_LOCK) as connection:
         version_id = _same_version(connection, roster_id, enrolled, files)
         end_replaced_runs(context, connection, roster_id, version_id, method, enrolled)

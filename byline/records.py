@@ -211,6 +211,18 @@ class FileRows:
     """The name at the head of the file, if it is a saved profile."""
 
 
+@dataclass(frozen=True, slots=True)
+class ProposedAuthorId:
+    """An author id in an export that seems to be a person's, and that the roster lacks."""
+
+    id: str
+    printed_name: str
+    papers: int
+    certain: bool
+    cluster: str
+    """The cluster of the papers that carry it. A decision on them settles the id too."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ListHeader:
     """What is known about a list of papers as a whole. It is stored apart from the rows."""
@@ -231,6 +243,17 @@ class ListHeader:
     files: tuple[FileRows, ...] = ()
     ask_again: bool = False
     """Whether the service sent fewer papers than it stated, so that the next run must retry."""
+    unseen_papers_at_most: int | None = None
+    """For a partial list, the most papers that it can lack."""
+    from_export: bool = False
+    """Whether this is one person's part of an institution's export."""
+    export_counts_citations: bool = False
+    """Whether that export gives citation counts, which an empty part of it cannot show."""
+    proposed_ids: tuple[ProposedAuthorId, ...] = ()
+
+    def with_listings(self, source: str, listings: tuple[Listing, ...]) -> "PublicationList":
+        header = {each.name: getattr(self, each.name) for each in fields(ListHeader)}
+        return PublicationList(source, listings, **header)
 
 
 @dataclass(frozen=True, slots=True)

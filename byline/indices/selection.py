@@ -41,6 +41,8 @@ def missing_from(record: Record) -> Missing:
     highs = [UNBOUNDED if count is None or count.high is None else count.high for count in counts]
     cap, stated = record.unseen.citations_at_most, record.unseen.stated
     cap = UNBOUNDED if cap is None else max(0, cap)
+    if (most := record.unseen.papers_at_most) is not None and stated == Totals():
+        return Missing(UnseenScores(most, cap, min(UNBOUNDED, most * cap)))
     if found := _reconcile(lows, highs, cap, stated):
         return found
     # If the totals would hold but for the cap, there is no telling which of the two is wrong.

@@ -143,6 +143,8 @@ class Unseen:
     """The most that any one of them can have."""
     stated: Totals = Totals()
     """The source's figures for the whole list, seen papers included."""
+    papers_at_most: int | None = None
+    """The most papers that can be missing, where the source states no total."""
 
     def __post_init__(self) -> None:
         cap = _upper_bound(self.citations_at_most, "citations_at_most")
@@ -152,6 +154,8 @@ class Unseen:
         )
         object.__setattr__(self, "citations_at_most", cap)
         object.__setattr__(self, "stated", Totals(*stated))
+        most = _upper_bound(self.papers_at_most, "papers_at_most")
+        object.__setattr__(self, "papers_at_most", most)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from byline.identity.works.clustering import cluster
 from byline.identity.works.match_record import match_record
 from byline.indices.values import Record
-from byline.records import AuthorList, Listing, Member, PublicationList
+from byline.records import AuthorList, Listing, Member, ProposedAuthorId, PublicationList
 from byline.results.assessment import Assessment, CountedPaper, Flag, Mark, Status
 from byline.results.authorship import AuthorIdentity, find_roles
 from byline.results.counting import (
@@ -21,18 +21,11 @@ from byline.results.counting import (
     unseen_papers,
 )
 from byline.results.keys import key_of, listing_id
-from byline.results.lists import (
-    GatheredList,
-    ListEntry,
-    ListRow,
-    MemberDecisions,
-    counted_at,
-)
+from byline.results.lists import GatheredList, ListEntry, ListRow, MemberDecisions, counted_at
 from byline.results.method import Method
 from byline.results.ownership import MIN_BYLINES_WITHOUT_PERSON, ExcludedFile, exclude_others_files
 from byline.results.report import PersonResult, Report
 from byline.results.work import ADDED, Work, build_work
-from byline.sources.files import read_files
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,8 +85,15 @@ def assess(
         *_notes_on_repeats(lists),
         *_notes_on_counts(counted, lists),
     ]
-    if not papers:
+    own_lists = [each for each in lists if each.heading and not each.from_export]
+    if not papers and own_lists:
         notes.append(f"{member.name} has no papers. Check the identifiers and files on this row.")
+    elif not papers:
+        notes.append("No paper of the export was found to be this person's.")
+    if possible := sum(each.unconfirmed for each in counted):
+        notes.append(
+            f"Papers that are only possibly this person's, until they are reviewed: {possible:,}."
+        )
     added = any(mark.flag is Flag.ADDED for item in items for mark in item.marks)
     altered = added or any(
         (decisions.rejected, decisions.rejected_rows, decisions.merged, decisions.citations)
@@ -116,6 +116,8 @@ def assess(
         any(h.from_file and not h.counted_on for each in lists if (h := each.heading)),
         lapsed=decisions.lapsed,
         own_wording=(*wording, *person.notes),
+        only_export=any(each.from_export for each in lists) and not any(o.whole for o in own_lists),
+        proposed_ids=tuple(_proposed_ids(lists, counted)),
     )
     return assessment, tuple(items)
 
@@ -210,10 +212,15 @@ def _item(
         entry.source,
         tuple((each.source, each.row.citations) for each in counted.entries),
         tuple(dict.fromkeys(each.listing for each in counted.entries)),
+        ids=_record_ids(counted),
+        attribution=counted.attribution,
     )
     decided = [*(each.note for each in work.amendments), counted.citations_note]
     decided += (note for _, note in counted.rulings.values())
     marks = [Mark(Flag.AMENDED, note) for note in decided if note]
+    if counted.unconfirmed and item.attribution:
+        reason = "It is only possibly this person's, so it raises only the upper ends."
+        marks.append(Mark(Flag.POSSIBLE, f"{reason} {item.attribution.evidence}"))
     if counted.possible:
         reason = (
             "This row may repeat another, so it counts towards the upper ends only. "
@@ -234,6 +241,21 @@ def _item(
     else:
         marks += role.doubts
     return replace(item, marks=tuple(marks)) if marks else item
+
+
+def _proposed_ids(
+    lists: Sequence[GatheredList], counted: Sequence[CountedEntry]
+) -> Iterator[ProposedAuthorId]:
+    """Yield the ids that an export suggests, as decisions on their papers have left them."""
+    for one in (one for each in lists if each.heading for one in each.heading.proposed_ids):
+        if papers := [each for each in counted if one.cluster in each.clusters]:
+            yield replace(one, certain=one.certain or not any(p.unconfirmed for p in papers))
+
+
+def _record_ids(counted: CountedEntry) -> tuple[str, ...]:
+    """Return the ids of the rows that the paper stands for. A row counted for itself has one."""
+    entries = (counted.entry,) if counted.duplicate else counted.entries
+    return tuple(dict.fromkeys(each.row.native_id for each in entries if each.row.native_id))
 
 
 def _only_by_decision(
@@ -261,6 +283,9 @@ def report_on_files(
     files: Sequence[tuple[str, bytes]], method: Method, name: str | None = None
 ) -> Report:
     """Assess one person from their own files, with no database and no network."""
+    # The readers are slow to import, and the workers, which assess people, need none.
+    from byline.sources.files import read_files
+
     member = Member(name or "", files=tuple(sorted(filename for filename, _ in files)))
     inputs = inputs_from_lists(member, read_files(files))
     assessment, items = assess(inputs, method.citations_from)

@@ -6,7 +6,8 @@ from enum import StrEnum
 
 from byline.identity.candidates import RankedCandidate
 from byline.indices.values import Record
-from byline.records import Member
+from byline.records import Member, ProposedAuthorId
+from byline.results.lists import RowAttribution
 from byline.results.work import Work
 
 CONTESTED = "This result is contested: an appeal against it is not decided yet."
@@ -27,6 +28,8 @@ class Flag(StrEnum):
     DUPLICATE = "duplicate"
     NOT_IN_BYLINE = "not-in-byline"
     NAMESAKE = "namesake"
+    POSSIBLE = "possible"
+    """An institution's export has it, and it may or may not be this person's."""
     RETRACTED = "retracted"
     CONFIRMED = "confirmed"
     ADDED = "added"
@@ -56,6 +59,15 @@ class CountedPaper:
     """The citation count that each source gives."""
     listings: tuple[str, ...]
     marks: tuple[Mark, ...] = ()
+    ids: tuple[str, ...] = ()
+    """The sources' own ids for the paper."""
+    attribution: RowAttribution | None = None
+    """Why a paper of an institution's export was given to this person."""
+
+    @property
+    def is_possible(self) -> bool:
+        """Whether the paper is only possibly this person's."""
+        return any(mark.flag is Flag.POSSIBLE for mark in self.marks)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,3 +98,6 @@ class Assessment:
 
     It is None in results of version 0.2.0.
     """
+    only_export: bool = False
+    """Whether an institution's export is the only whole list, so that the career is not known."""
+    proposed_ids: tuple[ProposedAuthorId, ...] = ()

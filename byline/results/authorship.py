@@ -76,10 +76,10 @@ def find_roles(
     rows: dict[str, list[CountedEntry]] = {}
     for each in counted:
         rows.setdefault(each.entry.work, []).append(each)
-    found, listings = {}, []
+    found: dict[str, ListRole] = {}
+    compared: dict[str, Listing] = {}
     for key, papers in rows.items():
         work, byline = works[key], byline_of(key)
-        positions = person.places_in(byline)
         own, shared = {}, {}
         for each in papers:
             listing = each.entry.listing
@@ -87,14 +87,19 @@ def find_roles(
                 own[listing], shared[listing] = self_citations(
                     person.names, person.ids, byline, bylines, each.citations
                 )
+        if attribution := papers[0].attribution:
+            # Attribution has found the person already, and has weighed their namesakes.
+            found[key] = ListRole(attribution.position, _alphabetical(byline), (), own, shared)
+            continue
+        positions = person.places_in(byline)
         absent = bool(person.names) and work.complete and not positions and not byline.groups
         doubt = Mark(Flag.NOT_IN_BYLINE, "The complete author list does not name this person.")
         position = positions[0] if len(positions) == 1 and byline.from_start else None
         doubts = (doubt,) if absent else ()
         found[key] = ListRole(position, _alphabetical(byline), doubts, own, shared)
-        listings.append(_for_comparison(work, byline, positions))
-    keys = list(found)
-    suspects = doubtful(person.names, person.ids, listings) if person.names else {}
+        compared[key] = _for_comparison(work, byline, positions)
+    keys, listings = list(compared), list(compared.values())
+    suspects = doubtful(person.names, person.ids, listings) if person.names and listings else {}
     for index, reason in suspects.items():
         if not (role := found[keys[index]]).doubts:
             found[keys[index]] = replace(role, doubts=(Mark(Flag.NAMESAKE, reason),))

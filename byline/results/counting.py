@@ -13,7 +13,7 @@ from byline.indices.values import Paper, Unseen
 from byline.names.folding import fold
 from byline.records import Count, Kind, ListHeader, Totals
 from byline.results.assessment import Mark
-from byline.results.lists import GatheredList, ListEntry, MemberDecisions
+from byline.results.lists import GatheredList, ListEntry, MemberDecisions, RowAttribution
 from byline.results.work import ADDED, Work
 
 COUNTING_VERSION = 5
@@ -42,6 +42,19 @@ class CountedEntry:
     """The decision that set the citation count, as a sentence."""
     rulings: Mapping[str, tuple[bool, str]] = field(default_factory=dict)
     """See `MemberDecisions.rulings`."""
+    unconfirmed: bool = False
+    """Whether the work is only possibly the person's. If so, it raises only upper ends."""
+
+    @property
+    def attribution(self) -> RowAttribution | None:
+        """Why the work is the person's. None if a list of their own has it."""
+        found = [each.row.attribution for each in self.entries]
+        known = [each for each in found if each]
+        return max(known, key=lambda each: each.certain) if len(known) == len(found) else None
+
+    @property
+    def clusters(self) -> set[str]:
+        return {each.row.attribution.cluster for each in self.entries if each.row.attribution}
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +73,7 @@ def chosen_lists(lists: Sequence[GatheredList], citations_from: str | None) -> l
     """Choose one list for each source, because a saved page and a fetched one hold the same papers.
 
     A whole list is preferred, and then the longer one. In a tie the later list wins, which is the
-    fetched one.
+    fetched one. A person's part of an export comes first, so a whole list of their own wins.
     """
     best = {each.source: each for each in sorted(lists, key=_fullness)}
     wanted = (each for each in lists if citations_from in {None, each.source})
@@ -75,12 +88,17 @@ def _fullness(gathered: GatheredList) -> tuple[bool, bool, int]:
 def counted_papers(lists: Sequence[GatheredList], decisions: MemberDecisions) -> list[CountedEntry]:
     """Return the papers that count, the most cited first."""
     counted = [
-        each
+        each if work in decisions.confirmed else _marked_if_unconfirmed(each)
         for work, entries in _by_work(lists, decisions).items()
         if work not in decisions.rejected
         for each in _decided_papers(work, entries, lists, decisions)
     ]
     return sorted(counted, key=lambda c: (-c.citations.low if c.citations else 1, c.key))
+
+
+def _marked_if_unconfirmed(counted: CountedEntry) -> CountedEntry:
+    attribution = counted.attribution
+    return counted if not attribution or attribution.certain else replace(counted, unconfirmed=True)
 
 
 def distinct_entries(gathered: GatheredList) -> Sequence[ListEntry]:
@@ -151,7 +169,7 @@ def build_paper(counted: CountedEntry, work: Work, role: ListRole = ListRole()) 
         issn=work.issn,
         edited=work.edited,
         work=counted.key if counted.distinct else counted.entry.work,
-        doubtful=counted.possible,
+        doubtful=counted.possible or counted.unconfirmed,
         alphabetical=role.alphabetical,
         rulings=tuple((day, counts) for day, (counts, _) in sorted(counted.rulings.items())),
     )
@@ -272,7 +290,9 @@ def unseen_papers(lists: Sequence[GatheredList], *, altered: bool) -> Unseen | N
     lacking = [each.heading for each in lists if not each.whole]
     # A source's totals are those of its own list, and of no list made from it.
     alone = len(lists) == 1 and not altered
-    return Unseen(_cap(lacking), lacking[0].stated if alone and lacking[0] else Totals())
+    limits = [heading and heading.unseen_papers_at_most for heading in lacking]
+    most = None if None in limits else sum(limit or 0 for limit in limits)
+    return Unseen(_cap(lacking), lacking[0].stated if alone and lacking[0] else Totals(), most)
 
 
 def source_label(lists: Sequence[GatheredList]) -> str | None:

@@ -14,7 +14,7 @@ from byline.indices.rules import Rules
 from byline.indices.values import Paper, Range
 from byline.records import Kind
 from byline.results.assessment import CountedPaper
-from byline.results.method import last_gathered, load_choice
+from byline.results.method import last_gathered, load_choice, record_to_judge
 from byline.results.report import PersonResult
 
 
@@ -165,8 +165,8 @@ def _indicators(person: PersonResult) -> list[tuple[IndicatorResult, Indicator]]
 
 def explain_indicators(person: PersonResult) -> list[tuple[IndicatorResult, Explanation]]:
     """Explain each indicator of the verdict, before any correction for leave or academic age."""
-    choice, record = person.method.exercise, person.assessment.record
-    if choice is None or record is None:
+    choice = person.method.exercise
+    if choice is None or (record := record_to_judge(choice, person.assessment)) is None:
         return []
     scheme = load_choice(choice)[0].scheme(choice.settings)
     gathered = last_gathered(person.assessment, person.as_of.date() if person.as_of else None)

@@ -1,6 +1,7 @@
 """A frozen result: one file from which the same figures can be computed with nothing else.
 
-The file is gzipped JSON lines: a header, each person and byline, and a checksum of those lines.
+The file is gzipped JSON lines: a header, each person and byline, any export of the institution's
+papers, and a checksum of those lines.
 """
 
 import gzip
@@ -24,8 +25,9 @@ from byline.indices.catalogue import index_for
 from byline.indices.exercises import Verdict, load_exercise, shipped_exercises
 from byline.indices.formulas.parsing import check_formulas
 from byline.names.folding import fold
-from byline.records import AuthorList, Member
+from byline.records import AuthorList, Listing, Member, ProposedAuthorId, PublicationList
 from byline.results.assessment import Assessment, CountedPaper
+from byline.results.exports import Export, ExportContents, Leftovers
 from byline.results.method import LEFT_OUT, Method, load_choice
 from byline.results.report import (
     EncodedNumber,
@@ -148,6 +150,8 @@ STAFF_ONLY = (
 
 _OPENING = re.compile(rb'\{"format":"byline-frozen","version":(\d{1,9}),')
 _PERSON, _BYLINE = b'{"person":', b'{"work":'
+_EXPORT_PAPERS, _LEFTOVERS = b'{"export_papers":', b'{"leftovers":'
+_PAPERS_IN_A_LINE = 100
 _FLOAT_TOLERANCE = 1e-12
 """Roots and logarithms may differ in their last bit from one machine to another."""
 
@@ -164,6 +168,7 @@ class _Head:
     notices: tuple[str, ...]
     method: Method
     access: str = STAFF_ONLY
+    export: ExportContents | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -182,12 +187,25 @@ class _Byline:
     byline: AuthorList
 
 
+@dataclass(frozen=True, slots=True)
+class _ExportPapers:
+    """Some of one source's papers in the export. A long list takes several lines."""
+
+    export_papers: PublicationList
+
+
+@dataclass(frozen=True, slots=True)
+class _Leftovers:
+    leftovers: Leftovers
+
+
 class _WorkKey(msgspec.Struct):
     work: str
 
 
 class _Row(msgspec.Struct):
     member: Member
+    proposed_ids: tuple[ProposedAuthorId, ...] = ()
 
 
 class _MemberLine(msgspec.Struct):
@@ -217,9 +235,12 @@ def is_frozen(opening: bytes) -> bool:
     return opening.startswith(GZIP) or bool(_OPENING.match(opening))
 
 
-def _entries(report: Report) -> Iterator[_Head | _Person | _Byline]:
+def _entries(report: Report) -> Iterator[object]:
     about = report.title, report.created_at, report.size, report.simulated, report.notices
-    yield _Head("byline-frozen", FORMAT_VERSION, __version__, *about, report.method)
+    contents = report.export.contents if report.export else None
+    yield _Head(
+        "byline-frozen", FORMAT_VERSION, __version__, *about, report.method, export=contents
+    )
     written: set[str] = set()
     private = private_columns(report)
     for person in report.people(with_items=True):
@@ -233,6 +254,17 @@ def _entries(report: Report) -> Iterator[_Head | _Person | _Byline]:
             if item.work_key not in written:
                 written.add(item.work_key)
                 yield _Byline(item.work_key, byline_of(item.work_key))
+    if report.export:
+        yield _Leftovers(report.export.leftovers())
+        yield from (line for each in report.export.lists() for line in _export_lines(each))
+
+
+def _export_lines(export: PublicationList) -> Iterator[_ExportPapers]:
+    """Abstracts and references are left out, since they are long and no figure needs them."""
+    for start in range(0, len(export.listings), _PAPERS_IN_A_LINE):
+        some = export.listings[start : start + _PAPERS_IN_A_LINE]
+        short = tuple(replace(each, abstract=None, references=()) for each in some)
+        yield _ExportPapers(replace(export, listings=short))
 
 
 class FrozenFile:
@@ -277,11 +309,30 @@ class FrozenFile:
                 yield person
 
         about = head.title, shown, head.created_at, head.size if only is None else 1
-        return Report(*about, read, lambda _: self._byline, head.notices, head.simulated)
+        contents = head.export if only is None else None
+        parts = self._leftovers, self._proposed_ids, self._export_lists
+        export = Export(contents, *parts) if contents else None
+        return Report(*about, read, lambda _: self._byline, head.notices, head.simulated, export)
 
     def differences(self) -> Iterator[Difference]:
         for stored, person in self._people():
             yield from _differences(stored, person)
+
+    def _leftovers(self) -> Leftovers:
+        line = next((line for line in self._file.lines() if line.startswith(_LEFTOVERS)), b"")
+        return self._decode(line, _Leftovers).leftovers
+
+    def _proposed_ids(self) -> list[tuple[Member, ProposedAuthorId]]:
+        rows = (self._decode(line, _MemberLine).assessment for line in self._person_lines())
+        return [(row.member, one) for row in rows for one in row.proposed_ids]
+
+    def _export_lists(self) -> list[PublicationList]:
+        found: dict[str, tuple[PublicationList, list[Listing]]] = {}
+        for line in self._file.lines():
+            if line.startswith(_EXPORT_PAPERS):
+                some = self._decode(line, _ExportPapers).export_papers
+                found.setdefault(some.source, (some, []))[1].extend(some.listings)
+        return [replace(first, listings=tuple(listings)) for first, listings in found.values()]
 
     def _person_lines(self) -> Iterator[bytes]:
         return (line for line in self._file.lines() if line.startswith(_PERSON))

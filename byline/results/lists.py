@@ -12,6 +12,18 @@ SOURCES_WITHOUT_CITATIONS = frozenset({"orcid", "dblp", "arxiv", "homepage"})
 
 
 @dataclass(frozen=True, slots=True)
+class RowAttribution:
+    """Why a paper of an institution's export is on one person's list."""
+
+    certain: bool
+    position: int | None
+    """The person's place in the byline, from 1."""
+    cluster: str
+    """What the papers that were decided together share: an author id, or a form of the name."""
+    evidence: str
+
+
+@dataclass(frozen=True, slots=True)
 class ListRow:
     """What one list says of one paper."""
 
@@ -25,9 +37,11 @@ class ListRow:
     fwci: float | None = None
     percentile: float | None = None
     native_id: str | None = None
+    attribution: RowAttribution | None = None
+    """None on a person's own list, where every row is theirs."""
 
     @classmethod
-    def of(cls, listing: Listing) -> "ListRow":
+    def of(cls, listing: Listing, attribution: RowAttribution | None = None) -> "ListRow":
         return cls(
             listing.title,
             listing.citations,
@@ -39,6 +53,7 @@ class ListRow:
             listing.fwci,
             listing.percentile,
             listing.native_id,
+            attribution,
         )
 
 
@@ -80,7 +95,13 @@ class GatheredList:
         return self.heading is not None and self.heading.whole
 
     @property
+    def from_export(self) -> bool:
+        return self.heading is not None and self.heading.from_export
+
+    @property
     def counts_citations(self) -> bool:
+        if self.heading and self.heading.export_counts_citations:
+            return True
         return any(entry.row.citations is not None for entry in self.entries)
 
     @property
@@ -89,9 +110,9 @@ class GatheredList:
 
         With no rows, assume so unless it never does.
         """
-        return (
-            self.counts_citations if self.entries else self.source not in SOURCES_WITHOUT_CITATIONS
-        )
+        if self.entries or self.from_export:
+            return self.counts_citations
+        return self.source not in SOURCES_WITHOUT_CITATIONS
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,6 +17,7 @@ from byline.indices.exercises.definition import Scheme
 from byline.indices.exercises.thresholds import roster_cell
 from byline.indices.exercises.verdict import judge
 from byline.indices.rules import Rules
+from byline.indices.values import Record, Unseen
 from byline.names.folding import fold
 from byline.records import Member
 from byline.results.assessment import Assessment
@@ -85,6 +86,10 @@ BEFORE_CORRECTION = (
     "Only the verdict itself allows for it."
 )
 _VERDICT_DIFFERS = "The indicators alone do not give this verdict; the person's dossier says why."
+_NOT_THE_CAREER = (
+    "This exercise counts a whole career, and an institution's export lacks what was written "
+    "elsewhere. To decide an open verdict, name the person's own list on their row."
+)
 _UNREADABLE_CELL = (
     "A cell of the person's row in the roster cannot be used; their dossier says why."
 )
@@ -156,6 +161,18 @@ def last_gathered(assessment: Assessment, oldest: date | None) -> date | None:
     return max(filter(None, (oldest, assessment.newest_list)), default=None)
 
 
+def record_to_judge(choice: ExerciseChoice, assessment: Assessment) -> Record | None:
+    """Return the person's record. For an exercise on careers, an export is only a part of it."""
+    record = assessment.record
+    return (
+        replace(record, unseen=Unseen()) if record and _lacks_career(choice, assessment) else record
+    )
+
+
+def _lacks_career(choice: ExerciseChoice, assessment: Assessment) -> bool:
+    return assessment.only_export and _scheme(choice).papers == "career"
+
+
 def allows_corrections(choice: ExerciseChoice) -> bool:
     return bool(_scheme(choice).correction_columns)
 
@@ -170,17 +187,20 @@ def _with_and_without_corrections(
     exercise, thresholds = load_choice(choice)
 
     def verdict_on(member: Member) -> Verdict:
-        return judge(
+        verdict = judge(
             exercise,
             thresholds,
             member,
-            assessment.record,
+            record_to_judge(choice, assessment),
             assessment.sources,
             choice.deadline,
             choice.settings,
             gathered=gathered,
             last_gathered=last_gathered(assessment, gathered),
         )
+        if verdict.indicators and _lacks_career(choice, assessment):
+            return replace(verdict, notes=(_NOT_THE_CAREER, *verdict.notes))
+        return verdict
 
     member = assessment.member
     private = {fold(heading) for heading in _scheme(choice).correction_columns}

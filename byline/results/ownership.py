@@ -98,7 +98,7 @@ def exclude_others_files(
 def _files_of(gathered: GatheredList) -> tuple[FileRows, ...]:
     """Return the files of a list. One stored without file names is treated as a single file."""
     heading = gathered.heading
-    if not heading or not heading.from_file:
+    if not heading or not heading.from_file or heading.from_export:
         return ()
     return heading.files or (FileRows("", tuple(range(len(gathered.entries))), heading.owner),)
 

@@ -20,6 +20,7 @@ from byline.indices.rules import Rules
 from byline.indices.values import Number, Paper, Range
 from byline.records import AuthorList
 from byline.results.assessment import Assessment, CountedPaper
+from byline.results.exports import Export
 from byline.results.method import Method, private_verdict, shared_verdict
 
 _LONGEST_DECIMAL_BITS = 8192
@@ -147,6 +148,8 @@ class Report:
     notices: tuple[str, ...] = ()
     """Notes about the whole result, such as a spent budget or rows that were left out."""
     simulated: bool = False
+    export: Export | None = None
+    """The institution's export, if the run had one and the report has the whole roster."""
 
     def people(self, *, with_items: bool = False) -> Iterator[PersonResult]:
         return self.read(with_items)

@@ -36,15 +36,23 @@ def _start(
     """Queue a roster, and return the context, the run and its number of people."""
     from application.rosters import RosterSubmission, new_doubts, people_of, start_run
     from application.runs import previous_run
-    from interfaces.cli.inputs import method_of, read_roster_argument, read_roster_file
+    from interfaces.cli.inputs import (
+        export_files,
+        method_of,
+        read_roster_argument,
+        read_roster_file,
+    )
     from interfaces.reports.terminal.decisions import doubt_lines
     from workers.context import Context
 
     method = method_of(figures, sources)
     name, roster, folder = read_roster_argument(argument)
     people, open_file = people_of(roster), partial(read_roster_file, folder)
+    papers = export_files(sources.papers, Path(name)) if sources.papers else None
     context = Context.open()
-    submission = RosterSubmission(sources.name or name, people, open_file, method, sources.refresh)
+    submission = RosterSubmission(
+        sources.name or name, people, open_file, method, sources.refresh, papers=papers
+    )
     run = start_run(context, submission)
     for line in doubt_lines(new_doubts(context, run)):
         say(line)

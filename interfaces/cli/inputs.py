@@ -1,5 +1,7 @@
 """Read the files and options that a command is given: rosters, papers and methods."""
 
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +16,7 @@ from interfaces.cli.console import say
 from interfaces.cli.options import FigureOptions, SourceOptions
 
 if TYPE_CHECKING:
+    from application.exports import ExportFile
     from byline.sources.roster import Roster
 
 
@@ -84,6 +87,23 @@ def read_roster_argument(argument: str) -> tuple[str, "Roster", Path]:
     for problem in sorted(set(roster.problems) - {reason for _, reason in roster.refused}):
         say(problem)
     return str(path.resolve()), roster, path.parent
+
+
+def export_files(paths: Sequence[Path], roster: Path) -> list["ExportFile"]:
+    """Return the files of `--papers`. A folder gives all that it holds, except for the roster."""
+    from application.exports import ExportFile, is_clutter
+
+    found: dict[Path, str] = {}
+    for path in (each.expanduser() for each in paths):
+        if not path.is_dir():
+            found[path.resolve()] = path.name
+            continue
+        inside = {each.resolve(): each.relative_to(path).as_posix() for each in path.rglob("*")}
+        files = {file: name for file, name in inside.items() if not is_clutter(name)}
+        if not (files := {f: name for f, name in files.items() if f.is_file() and f != roster}):
+            raise BylineError(f"The folder {path} holds no export. Check its name.")
+        found |= files
+    return [ExportFile(name, partial(read_file, file, shown=name)) for file, name in found.items()]
 
 
 def read_roster_file(folder: Path, name: str) -> bytes:

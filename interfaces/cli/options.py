@@ -113,6 +113,10 @@ class FigureOptions:
 class SourceOptions:
     """Where the papers come from."""
 
+    papers: Annotated[
+        list[Path] | None,
+        _text("--papers", "FILE|DIR", "An export that holds everyone's papers; can be repeated."),
+    ] = None
     sources: Annotated[
         str | None,
         _text(

@@ -6,8 +6,11 @@ from typing import Annotated, Literal
 from fastapi import Depends, Form, HTTPException, Path, Query, Request
 
 from application.dossiers import Dossier, open_dossier
+from application.exports import export_of
 from application.results import TableQuery
 from application.runs import get_run
+from byline.errors import NotFoundError
+from byline.results.exports import Export
 from interfaces.web.access import READING, Audience, Visitor, audience_of
 from interfaces.web.errors import FROM_ELSEWHERE, NUL
 from interfaces.web.site import Site
@@ -100,3 +103,12 @@ def _dossier(context: ContextDep, run: RunDep, researcher_id: Number) -> Dossier
 
 DossierDep = Annotated[Dossier, Depends(_dossier)]
 """The dossier that {run_id} and {researcher_id} in the address name."""
+
+
+def _export(context: ContextDep, run: RunDep) -> Export:
+    if (export := export_of(context, run)) is None:
+        raise NotFoundError(f"Run {run.id} was given no export of the institution's papers.")
+    return export
+
+
+ExportDep = Annotated[Export, Depends(_export)]

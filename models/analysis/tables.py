@@ -93,4 +93,16 @@ search_texts = Table(
 )
 
 FULL_TEXT = "search_index"
-"""The prefix of the tables, columns and indexes that migrations add for full-text search."""
+"""The prefix of the tables, columns and indexes for full-text search."""
+
+CREATE_FULL_TEXT = (
+    "CREATE VIRTUAL TABLE search_index USING fts5"
+    "(heading, body, content='search_texts', content_rowid='id', tokenize='ascii')",
+    "CREATE TRIGGER search_index_add AFTER INSERT ON search_texts BEGIN "
+    "INSERT INTO search_index(rowid, heading, body) VALUES (new.id, new.heading, new.body); "
+    "END",
+    "CREATE TRIGGER search_index_drop AFTER DELETE ON search_texts BEGIN "
+    "INSERT INTO search_index(search_index, rowid, heading, body) "
+    "VALUES ('delete', old.id, old.heading, old.body); END",
+)
+"""The statements that add them to a new SQLite database. SQLAlchemy cannot declare them."""

@@ -8,17 +8,21 @@ from sqlalchemy import Connection, Row, Table, func, insert, inspect, select, te
 from sqlalchemy.exc import DBAPIError
 
 from byline.errors import BylineError
-from models.analysis.tables import FULL_TEXT
+from models.analysis.tables import CREATE_FULL_TEXT, FULL_TEXT
 from models.db import tables
 from models.db.database import Database
 from models.discovery import tables as discovery_tables  # noqa: F401
 from models.settings import Settings
 
-REVISION = "0006"
+REVISION = "0007"
 """The newest migration. With it written here, a normal start need not import Alembic."""
 
 METADATA = tables.metadata
 """Every table. A module that declares tables of its own is imported here."""
+_CREATE_VERSION = (
+    "CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL, "
+    "CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num))"
+)
 _ROWS_AT_ONCE = 2000
 _BULKY_ROWS_AT_ONCE = 100
 _BULKY = frozenset(
@@ -32,12 +36,13 @@ _BULKY = frozenset(
         "file_versions",
         "list_copies",
         "file_contents",
+        "export_parts",
     }
 )
 
 
 def is_declared(name: str | None, *_kind_and_parents: object) -> bool:
-    """Tell Alembic's comparison to skip the full-text index, which only a migration defines."""
+    """Tell Alembic's comparison to skip the full-text index, which is not declared as a table."""
     return not (name or "").startswith(FULL_TEXT)
 
 
@@ -71,8 +76,19 @@ def cause(error: DBAPIError) -> str:
     return str(error.orig).strip().partition("\n")[0].rstrip(".")
 
 
+def _create(connection: Connection) -> None:
+    """Create today's tables directly, which takes a fraction of the time of all the migrations."""
+    METADATA.create_all(connection, checkfirst=False)
+    for statement in (*CREATE_FULL_TEXT, _CREATE_VERSION):
+        connection.exec_driver_sql(statement)
+    connection.execute(text("INSERT INTO alembic_version VALUES (:number)"), {"number": REVISION})
+
+
 def _upgrade(connection: Connection, database: Database) -> None:
-    if (revision(connection) or "") > REVISION:
+    if (current := revision(connection)) is None and database.embedded:
+        _create(connection)
+        return
+    if (current or "") > REVISION:
         raise BylineError(f"A newer Byline wrote the database {database}. Upgrade Byline.")
     from alembic import command
     from alembic.config import Config

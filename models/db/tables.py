@@ -179,6 +179,20 @@ file_versions = Table(
     required("data", LargeBinary),
 )
 
+exports = Table(
+    "exports", metadata, hashed_id(), required("read_at", Double), required("data", LargeBinary)
+)
+
+export_parts = Table(
+    "export_parts",
+    metadata,
+    hashed_id("export_id"),
+    Column("position", Integer, primary_key=True),
+    required("data", LargeBinary),
+)
+
+attributions = Table("attributions", metadata, hashed_id(), required("data", LargeBinary))
+
 list_copies = Table(
     "list_copies",
     metadata,

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -15,6 +15,7 @@ from byline.results.lists import (
     ListEntry,
     ListFailure,
     ListRow,
+    RowAttribution,
     sudden_change,
 )
 from models.db.dialects import among, upsert
@@ -30,7 +31,10 @@ class QueryKind(StrEnum):
     ORCID = "orcid"
     NAME = "name"
     FILE = "file"
-    """The papers in the files that a roster names for one researcher: "roster id:researcher id"."""
+    """The papers in the files that a roster names for one researcher: "roster id:researcher id".
+
+    A researcher's part of an export has the attribution's id as a third number.
+    """
     WORK = "work"
     """One work's whole record, by its id at the source."""
     DOI = "doi"
@@ -114,19 +118,37 @@ class SourceAnswer:
     def packed(self) -> list[tuple[int, bytes, bytes]]:
         """Each listing's id, its record without the counts, and its row with them."""
         ask = self.query.ask
-        return [
-            (
-                listing_id(each, _variant(ask, each)),
-                pack(_without_counts(each)),
-                pack(ListRow.of(each)),
-            )
-            for each in self.found.listings
-        ]
+        return [(*_packed_listing(ask, one), pack(ListRow.of(one))) for one in self.found.listings]
 
     @cached_property
     def digest(self) -> int:
         rows = [(number, digest(data), digest(row)) for number, data, row in self.packed]
         return hashed(self.found.header, rows)
+
+
+PackedListings = dict[int, tuple[int, bytes]]
+"""Each listing's id and packed record, by the identity of the `Listing` object."""
+
+
+@dataclass(frozen=True)
+class AttributedAnswer(SourceAnswer):
+    """One member's part of an export. Co-authors share `known`, so each paper is packed once."""
+
+    attributions: Sequence[RowAttribution]
+    known: PackedListings
+
+    @cached_property
+    def packed(self) -> list[tuple[int, bytes, bytes]]:
+        rows = []
+        for each, attribution in zip(self.found.listings, self.attributions, strict=True):
+            if id(each) not in self.known:
+                self.known[id(each)] = _packed_listing(self.query.ask, each)
+            rows.append((*self.known[id(each)], pack(ListRow.of(each, attribution))))
+        return rows
+
+
+def _packed_listing(ask: QueryKind, listing: Listing) -> tuple[int, bytes]:
+    return listing_id(listing, _variant(ask, listing)), pack(_without_counts(listing))
 
 
 def _variant(ask: QueryKind, listing: Listing) -> str:
@@ -315,6 +337,4 @@ def stored_list(connection: Connection, query: Query) -> PublicationList | None:
         found.append(
             replace(listing, citations_by_year=row.citations_by_year, percentile=row.percentile)
         )
-    head = unpack(data, ListHeader)
-    header_fields = {field.name: getattr(head, field.name) for field in fields(head)}
-    return PublicationList(query.source, tuple(found), **header_fields)
+    return unpack(data, ListHeader).with_listings(query.source, tuple(found))

@@ -116,6 +116,11 @@ def has(connection: Connection, run_id: int, *states: TaskState) -> bool:
     return connection.scalar(query.order_by(tasks.c.state, tasks.c.stage).limit(1)) is not None
 
 
+def open_stages(connection: Connection, run_id: int) -> set[Stage]:
+    query = select(tasks.c.stage).where(tasks.c.run_id == run_id, is_in(TaskState.OPEN))
+    return set(map(Stage, connection.scalars(query.distinct())))
+
+
 def wake(connection: Connection, run_id: int) -> None:
     """Open the tasks that started to wait at the moment when the task that they wait for ended."""
     wake_unblocked(connection, tasks.c.run_id == run_id)

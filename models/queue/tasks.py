@@ -43,6 +43,7 @@ _LOOK_AHEAD = 400
 
 class Stage(StrEnum):
     LIST = "list"
+    ATTRIBUTE = "attribute"
     MATCH = "match"
     PLAN = "plan"
     LOOKUP = "lookup"
@@ -276,6 +277,7 @@ def any_for_crawlers(connection: Connection, spider: str | None = None) -> bool:
 
 
 BATCH_SIZES = {
+    Stage.ATTRIBUTE: 1,
     Stage.MATCH: 10,
     Stage.PLAN: 20,
     Stage.LOCATE: 100,
@@ -292,20 +294,24 @@ BATCH_SIZES = {
 }
 
 
-def next_batches(connection: Connection, now: float, most: int) -> list[list[int]]:
+def next_batches(
+    connection: Connection, now: float, most: int, run_id: int | None = None
+) -> list[list[int]]:
     """Return the task ids of the most urgent batches. A task whose process died goes alone."""
     query = select(*tasks.c["id", "run_id", "stage", "attempts"])
     query = query.where(is_in(TaskState.OPEN), tasks.c.host == NO_HOST, tasks.c.due <= now)
+    if run_id is not None:
+        query = query.where(tasks.c.run_id == run_id)
     batches: list[list[int]] = []
     filling: dict[tuple[int, str], list[int]] = {}
-    for number, run_id, stage, attempts in connection.execute(
+    for number, run, stage, attempts in connection.execute(
         query.order_by(tasks.c.priority).limit(max(_LOOK_AHEAD, most * max(BATCH_SIZES.values())))
     ):
-        batch = None if attempts else filling.get((run_id, stage))
+        batch = None if attempts else filling.get((run, stage))
         if batch is None or len(batch) >= BATCH_SIZES[Stage(stage)]:
             batches.append(batch := [])
             if not attempts:
-                filling[run_id, stage] = batch
+                filling[run, stage] = batch
         batch.append(number)
     return batches[:most]
 

@@ -7,6 +7,7 @@ from operator import attrgetter
 from sqlalchemy import Connection, bindparam, select, update
 
 from byline.indices.values import Range
+from byline.records import Member, ProposedAuthorId
 from byline.results.assessment import Assessment, CountedPaper
 from byline.results.keys import number_of
 from byline.results.privacy import without_reasons
@@ -149,6 +150,21 @@ def dates(
     )
     rows = connection.execute(query)
     return {number: (as_of, unpack(data, _UndatedFlag).undated) for number, as_of, data in rows}
+
+
+@dataclass(frozen=True, slots=True)
+class _ProposedIds:
+    """The fields of the `data` column that a table of proposed ids needs."""
+
+    member: Member
+    proposed_ids: tuple[ProposedAuthorId, ...] = ()
+
+
+def proposed_ids(connection: Connection, run_id: int) -> list[tuple[Member, ProposedAuthorId]]:
+    query = select(results.c.data).join(members, results.c.id == members.c.result_id)
+    query = query.where(members.c.run_id == run_id).order_by(members.c.position)
+    found = (unpack(data, _ProposedIds) for data in connection.scalars(query))
+    return [(each.member, one) for each in found for one in each.proposed_ids]
 
 
 def of_run(

@@ -53,6 +53,14 @@ NOT_CANCELLED = runs.c.state != RunState.CANCELLED.value
 
 
 @dataclass(frozen=True, slots=True)
+class ExportUse:
+    """An institution's export, and its sharing out among the members of one roster."""
+
+    export_id: int
+    attribution_id: int
+
+
+@dataclass(frozen=True, slots=True)
 class Enrolment:
     """A member of a run, and where their papers come from."""
 
@@ -62,6 +70,10 @@ class Enrolment:
     """Why the row cannot be used."""
     file_versions: tuple[int, ...] = ()
     """For each of `files`, the id of the content that the run was given."""
+    export: ExportUse | None = None
+    """It is the same for all the members of a run."""
+    export_lists: tuple[Query, ...] = ()
+    """The member's part of the export, from each of its sources."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -216,6 +228,12 @@ def last_enrolments(
         if missing := wanted - found.keys():
             found |= enrolments(connection, run.id, missing)
     return found
+
+
+def export_of(connection: Connection, run_id: int) -> ExportUse | None:
+    query = select(members.c.data).where(members.c.run_id == run_id).limit(1)
+    data = connection.scalar(query)
+    return None if data is None else unpack(data, Enrolment).export
 
 
 def researcher_ids(connection: Connection, run_id: int) -> list[int]:

@@ -41,11 +41,31 @@ def contents(bench):
         }
 
 
-def test_the_migrations_give_the_declared_tables(bench):
+def assert_has_the_declared_tables(connection):
+    assert schema.revision(connection) == schema.REVISION
+    found = MigrationContext.configure(connection, opts={"include_name": schema.is_declared})
+    assert compare_metadata(found, schema.METADATA) == []
+
+
+def test_a_new_database_has_the_declared_tables(bench):
     with bench.database.reading() as connection:
-        assert schema.revision(connection) == schema.REVISION
-        found = MigrationContext.configure(connection, opts={"include_name": schema.is_declared})
-        assert compare_metadata(found, schema.METADATA) == []
+        assert_has_the_declared_tables(connection)
+
+
+def test_the_migrations_give_the_same_sqlite_database_as_creating_it_directly(tmp_path):
+    # Alembic compares none of these: triggers, conditions of indexes, and options of tables.
+    beyond_columns = text(
+        "SELECT name, CASE type WHEN 'table' THEN (sql LIKE '%AUTOINCREMENT%') "
+        "|| (sql LIKE '%WITHOUT ROWID%') ELSE sql END FROM sqlite_master ORDER BY name"
+    )
+    with closing(Database(f"sqlite:///{tmp_path}/old.db")) as old, old.writing() as connection:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(files("migrations")))
+        command.upgrade(config, "head")
+        assert_has_the_declared_tables(connection)
+        migrated = connection.execute(beyond_columns).all()
+    with closing(schema.open_address(f"sqlite:///{tmp_path}/new.db")) as new, new.reading() as read:
+        assert read.execute(beyond_columns).all() == migrated
 
 
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)

@@ -21,9 +21,13 @@ from workers.context import Context
 from workers.pipeline.source_queries import query_task
 
 
+def match_task(run: Run, list_id: int) -> NewTask:
+    return NewTask(hashed(run.id, Stage.MATCH, list_id), Stage.MATCH, list_id)
+
+
 def list_tasks(context: Context, run: Run, query: Query, state: ListState) -> list[NewTask]:
     """Return the task that fetches a list, if it is due, and last the task that matches it."""
-    task = NewTask(hashed(run.id, Stage.MATCH, query.id), Stage.MATCH, query.id)
+    task = match_task(run, query.id)
     if query.ask is QueryKind.FILE or not state.due(run.fresh_since):
         return [task]
     return [query_task(query, context.settings), replace(task, waits_for=query.id)]

@@ -237,10 +237,16 @@ def use_files(connection: Connection, run: Run, enrolled: Mapping[int, Enrolment
     """Make this run's files the roster's stored lists, so that no other version describes works."""
     if not reads_files(run.method):
         return
-    in_use = {query.id for each in enrolled.values() for query in each.files}
-    lists.drop(connection, lists.files_of_roster(connection, run.roster_id) - in_use)
+    # With an export, the attribute stage does this once the new lists are stored.
+    if not any(each.export for each in enrolled.values()):
+        drop_unused_files(connection, run, enrolled.values())
     for some in chunks(enrolled.values(), _AT_ONCE):
         snapshots.use_file_versions(connection, versions_of(some))
+
+
+def drop_unused_files(connection: Connection, run: Run, enrolled: Iterable[Enrolment]) -> None:
+    in_use = {query.id for each in enrolled for query in (*each.files, *each.export_lists)}
+    lists.drop(connection, lists.files_of_roster(connection, run.roster_id) - in_use)
 
 
 def restore_files(connection: Connection, run: Run) -> None:

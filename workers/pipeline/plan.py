@@ -1,6 +1,6 @@
 """The plan stage: choose which of a researcher's author lists to complete, and in what order."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import Connection
@@ -12,13 +12,14 @@ from byline.results import counting
 from byline.results.counting import CountedEntry
 from byline.results.keys import key_of, number_of
 from byline.results.lists import GatheredList
-from byline.results.method import Method
+from byline.results.method import FILES, Method
 from byline.results.work import Work
 from models.db.serialization import hashed
 from models.papers import lists, pages, works
 from models.papers.lists import Query
 from models.queue import tasks
 from models.queue.tasks import NewTask, Stage
+from models.rosters import runs
 from models.rosters.runs import Run
 from workers.batch import TaskBatch
 from workers.pipeline import match
@@ -54,7 +55,7 @@ def plan(batch: TaskBatch) -> None:
     new_tasks: list[NewTask] = []
     lookups: list[AuthorLookup] = []
     with batch.context.database.snapshot() as connection:
-        for data in load_member_data(connection, batch.run, plans):
+        for data in load_member_data(connection, batch.run, _searching(connection, batch, plans)):
             chosen = counting.chosen_lists(data.lists, method.citations_from)
             counted = counting.counted_papers(chosen, data.decided)
             work_ids = {number_of(each.entry.work) for each in counted}
@@ -74,6 +75,15 @@ def plan(batch: TaskBatch) -> None:
     with batch.finishing() as connection:
         batch.run.enqueue(connection, new_tasks)
         queue_next_lookup(connection, batch, lookups)
+
+
+def _searching(connection: Connection, batch: TaskBatch, ids: Iterable[int]) -> Iterable[int]:
+    """Leave out those who have only an export: it needs no network unless services are named."""
+    method = batch.run.method
+    if method.sources != (FILES,):
+        return ids
+    enrolled = runs.enrolments(connection, batch.run.id, ids)
+    return [number for number, each in enrolled.items() if each.files or not each.export]
 
 
 def _extra_list_query(data: MemberData, without_doi: int, method: Method) -> Query | None:

@@ -20,7 +20,7 @@ from models.rosters import decisions, researchers, rosters, runs
 from models.rosters.decisions import Decision
 from models.rosters.runs import Enrolment, Phase, Run, RunState
 from workers.context import Context
-from workers.pipeline import match, plan, score
+from workers.pipeline import attribute, match, plan, score
 from workers.pipeline.member_data import take_missing_snapshots, use_files
 from workers.pipeline.source_queries import queries_of
 
@@ -138,6 +138,8 @@ def end_replaced_runs(
 def queue_lists(context: Context, connection: Connection, run: Run) -> None:
     """Queue the tasks that fetch each missing, failed or stale list, and that match the lists."""
     hosts.lift_key_blocks(connection, context.database.now())
+    if export := runs.export_of(connection, run.id):
+        run.enqueue(connection, [attribute.attribute_task(run, export)])
     for some in chunks(runs.enrolments(connection, run.id).items(), _AT_ONCE):
         decided: dict[int | None, list[Decision]] = {}
         for decision in decisions.of_researchers(connection, (number for number, _ in some)):
@@ -146,6 +148,7 @@ def queue_lists(context: Context, connection: Connection, run: Run) -> None:
             query
             for number, enrolment in some
             for query in queries_of(enrolment, run.method, decided.get(number, ()))
+            if query not in enrolment.export_lists
         ]
         states = lists.states(connection, (query.id for query in queries))
         new_tasks = []

@@ -44,7 +44,7 @@ def queries_of(
         services = list(dict.fromkeys([*services, *(each for each in added if each in SERVICES)]))
     queries = [person_query(source, member) for source in services]
     queries += [query for source in services for query in _further_queries(source, member)]
-    return [*files, *filter(None, queries)]
+    return [*enrolment.export_lists, *files, *filter(None, queries)]
 
 
 def _further_queries(source: str, member: Member) -> list[Query]:

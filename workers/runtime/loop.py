@@ -14,11 +14,13 @@ from sqlalchemy.exc import DBAPIError, OperationalError
 from models.db.schema import cause
 from models.queue import progress, tasks
 from models.queue.progress import Progress
+from models.queue.tasks import Stage
 from models.rosters import runs
 from models.rosters.runs import UNFINISHED, Run, RunState
 from workers.context import Context
 from workers.pipeline.run_lifecycle import advance_run
 from workers.runtime.maintenance import prune, start_due_recrawls
+from workers.runtime.run_tasks import work_once
 from workers.runtime.supervisor import ProcessRole, Supervisor, pool_size
 
 logger = logging.getLogger(__name__)
@@ -32,6 +34,8 @@ _COUNT_EVERY_S = 0.25
 _LONGEST_OUTAGE_S = 120.0
 _MEMBERS_PER_PROCESS = 25
 """A process takes half a second to start, which is not worth it for fewer members."""
+_MOST_MEMBERS_IN_OWN_PROCESS = 300
+_WITHOUT_NETWORK = frozenset({Stage.ATTRIBUTE, Stage.MATCH, Stage.PLAN, Stage.SCORE})
 _LARGEST_LOG = 5_000_000
 
 
@@ -148,12 +152,29 @@ def drive_run(
         loop.dispatch = Dispatcher(context).dispatch
     else:
         loop.workers = min(pool_size(), 1 + size // _MEMBERS_PER_PROCESS)
+        if size <= _MOST_MEMBERS_IN_OWN_PROCESS:
+            while run.state is RunState.RUNNING and _step_in_own_process(context, run):
+                report()
     if run.state is RunState.RUNNING:
         with _open_log(context) as log:
             loop.run_until(stop, log)
     # On a laptop no scheduler runs to do this.
     prune(context)
     return run
+
+
+def _step_in_own_process(context: Context, run: Run) -> bool:
+    """Do the run's next batch or phase here. Returns False once other processes are needed.
+
+    Reading pages needs them, because only a supervised process can be ended if it hangs.
+    """
+    with context.database.reading() as connection:
+        stages = progress.open_stages(connection, run.id)
+    if stages:
+        return stages <= _WITHOUT_NETWORK and work_once(context, run.id)
+    advance_run(context, run)
+    with context.database.reading() as connection:
+        return runs.by_id(connection, run.id) != run
 
 
 def _open_log(context: Context) -> IO[bytes]:

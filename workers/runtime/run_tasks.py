@@ -20,8 +20,8 @@ from models.queue.tasks import (
 from models.rosters import runs
 from workers.batch import LeaseLost, TaskBatch
 from workers.context import Context
+from workers.pipeline.attribute import attribute
 from workers.pipeline.author_lookup import locate
-from workers.pipeline.extract import extract
 from workers.pipeline.match import match
 from workers.pipeline.plan import plan
 from workers.pipeline.score import score
@@ -30,19 +30,23 @@ logger = logging.getLogger(__name__)
 
 
 _EVALUATION_STAGES = {
+    Stage.ATTRIBUTE: attribute,
     Stage.MATCH: match,
     Stage.PLAN: plan,
     Stage.LOCATE: locate,
-    Stage.EXTRACT: extract,
     Stage.SCORE: score,
 }
 _POLL_S = 0.05
 
 
 def _function_for(stage: Stage) -> Callable[[TaskBatch], None]:
-    """Discovery and content analysis are imported late, since most runs need neither."""
+    """Page reading, discovery and analysis are imported late, since many runs need none."""
     if stage in _EVALUATION_STAGES:
         return _EVALUATION_STAGES[stage]
+    if stage is Stage.EXTRACT:
+        from workers.pipeline.extract import extract
+
+        return extract
     if stage in {Stage.VISIT, Stage.PROPOSE}:
         from workers.discovery import propose, visit
 
@@ -112,10 +116,10 @@ def _fail(batch: TaskBatch, outcome: TaskOutcome) -> None:
         tasks.end(connection, dict.fromkeys(held, outcome), database.now())
 
 
-def work_once(context: Context) -> bool:
-    """Do the most urgent batch, and return whether there was one."""
+def work_once(context: Context, run_id: int | None = None) -> bool:
+    """Do the most urgent batch of this run, or of any, and return whether there was one."""
     with context.database.reading() as connection:
-        batches = next_batches(connection, context.database.now(), 1)
+        batches = next_batches(connection, context.database.now(), 1, run_id)
     if batches:
         run_tasks(context, batches[0])
     return bool(batches)

@@ -135,6 +135,8 @@ class Scheme(_Part, frozen=True):
     rank_columns: tuple[str, ...] = ("applying for",)
     unknown_field_advice: str = "Correct the roster's field, or add a row to the table."
     caveat: str | None = None
+    papers: Literal["career", "institution"] = "career"
+    """Whether what a person wrote elsewhere counts, which an institution's export lacks."""
 
     def __post_init__(self) -> None:
         if not self.ranks or self.rank not in (NEXT_RANK, *self.ranks):

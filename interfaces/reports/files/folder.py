@@ -6,7 +6,8 @@ from pathlib import Path
 
 from byline.results.report import Report, Spool
 from byline.results.units import SummaryBuilder
-from interfaces.reports.files.csv_files import csv_table
+from interfaces.reports.export_tables import TABLE_NAMES, export_tables
+from interfaces.reports.files.csv_files import csv_bytes, csv_table
 from interfaces.reports.files.safe_writing import (
     check_not_a_file,
     check_replaceable,
@@ -18,12 +19,13 @@ from interfaces.reports.files.workbook import ReportWorkbook, open_workbook
 from interfaces.reports.html.pages import PAGES, ReportPages
 
 FILES = ("indices.csv", "papers.csv", "report.xlsx", "report.html")
+EXPORT_FILES = tuple(f"{name}.csv" for name in TABLE_NAMES)
 _PAGE_NAME = re.compile(r"(person|table)-\d+\.html")
 
 
 def check_folder(out: Path) -> None:
     check_not_a_file(out)
-    for name in FILES:
+    for name in (*FILES, *EXPORT_FILES):
         check_replaceable(out / name)
 
 
@@ -33,9 +35,10 @@ def write_folder(report: Report, out: Path, *, rank: bool = False) -> list[Path]
     with scratch_folder(out) as scratch:
         _write_all(report, scratch, rank)
         has_pages = _swap_pages(scratch / PAGES, out / PAGES)
-        for name in FILES:
+        names = (*FILES, *EXPORT_FILES) if report.export else FILES
+        for name in names:
             move_into_place(scratch / name, out / name)
-    return [out / name for name in (*FILES, *[PAGES] * has_pages)]
+    return [out / name for name in (*names, *[PAGES] * has_pages)]
 
 
 def _write_all(report: Report, folder: Path, rank: bool) -> None:
@@ -58,7 +61,11 @@ def _write_all(report: Report, folder: Path, rank: bool) -> None:
             pages.add(place, person)
         summary = summary_builder.summary(rank=rank)
         book.add_summary(summary)
-        pages.save(page_path, summary)
+        tables = export_tables(report.export) if report.export else []
+        for table in tables:
+            (folder / f"{table.name}.csv").write_bytes(csv_bytes([table.headings, *table.rows]))
+            book.add_export_table(table)
+        pages.save(page_path, summary, tables)
 
 
 def _swap_pages(new: Path, old: Path) -> bool:

@@ -8,7 +8,9 @@ import msgspec
 from byline.indices.values import Paper, Range
 from byline.records import AuthorList, Count
 from byline.results.assessment import CountedPaper
+from byline.results.exports import Export
 from byline.results.report import PersonResult, Report
+from interfaces.reports.export_tables import certainty
 from interfaces.reports.figures import plain_number
 
 if TYPE_CHECKING:
@@ -22,7 +24,28 @@ def result_json(report: Report, *, with_works: bool) -> Iterator[bytes]:
             {"works": works_fields(report, person)} if with_works else {}
         )
         yield (b",\n" if place else b"\n") + msgspec.json.encode(entry)
-    yield b"\n]}\n"
+    yield b"\n]"
+    if report.export:
+        yield b',\n"export":' + msgspec.json.encode(export_fields(report.export))
+    yield b"}\n"
+
+
+def export_fields(export: Export) -> dict[str, Any]:
+    contents, leftovers = export.contents, export.leftovers()
+    return {
+        "files": contents.files,
+        "papers": dict(contents.papers),
+        "whole": contents.whole,
+        "notes": [*contents.notices, *contents.notes],
+        "proposed_ids": [
+            {"researcher": member.name, "staff_id": member.staff_id, "id": one.id}
+            | {"printed_name": one.printed_name, "papers": one.papers}
+            | {"attribution": certainty(one.certain)}
+            for member, one in export.proposed_ids()
+        ],
+        "unlisted_authors": leftovers.authors,
+        "unmatched_papers": leftovers.papers,
+    }
 
 
 def report_fields(report: Report) -> dict[str, Any]:
@@ -94,6 +117,8 @@ def work_fields(
         "type": paper.kind,
         "venue": item.work.venue,
         "doi": item.work.doi,
+        "ids": item.ids,
+        "attribution": certainty(not item.is_possible),
         "citations": paper.citations.low if paper.citations else None,
         "citations_range": range_fields(paper.citations),
         "source": item.source,

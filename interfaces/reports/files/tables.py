@@ -10,6 +10,7 @@ from byline.records import Count
 from byline.results.method import Method
 from byline.results.report import PersonResult
 from byline.results.work import NAMES_SHOWN
+from interfaces.reports.export_tables import certainty
 from interfaces.reports.wording import deciding_claim, first_authors, verdict_grounds
 
 Cell = str | int | None
@@ -66,6 +67,7 @@ PAPERS_LAYOUT = TableLayout(
     (
         *("position", "first_authors", "author_list_complete", "author_list_from", "method"),
         *("xpath", "ereg", "greg", "byline_text", "evidence_note", "flags", "work"),
+        *("attribution", "ids"),
     ),
 )
 
@@ -83,4 +85,5 @@ def paper_rows(place: int, person: PersonResult) -> Iterator[TableRow]:
         after += [_COUNTED[work.complete], claim.origin, str(claim.method)]
         after += [evidence.xpath, evidence.ereg, evidence.greg, evidence.text, evidence.note]
         after += [" ".join(f"{mark.flag}: {mark.reason}" for mark in item.marks), item.work_key]
+        after += [certainty(not item.is_possible), " ".join(item.ids)]
         yield before, [paper.citations, paper.authors], after

@@ -22,6 +22,7 @@ from byline.records import Count
 from byline.results.report import Report
 from byline.results.units import FieldFigures, MemberFigures, RosterSummary, UnitTotals, sources_of
 from interfaces.reports import wording
+from interfaces.reports.export_tables import ExportTable, describe_export
 from interfaces.reports.figures import figure, quartiles, rank_figure, unit_figures
 from interfaces.reports.files.safe_writing import CREATOR
 from interfaces.reports.files.tables import (
@@ -189,10 +190,19 @@ class ReportWorkbook:
                     ]
                 )
 
+    def add_export_table(self, table: ExportTable) -> None:
+        columns = [Column(h, _WIDTHS.get(h.lower(), 24), False) for h in table.headings]
+        sheet = SheetWriter(self._book, table.name.replace("-", " ").capitalize(), columns, 0)
+        for row in table.rows:
+            sheet.add(row)
+
     def _write_about(self, lines: Sequence[MemberFigures]) -> None:
         report, rules, sources = self._report, self._report.method.rules, sources_of(lines)
         rows: list[tuple[str, str]] = [("Title", report.title)]
         rows += [("Caveat", caveat) for caveat in wording.caveats(report, sources)]
+        if export := report.export:
+            said = (describe_export(export.contents), *export.contents.notes)
+            rows += [("Export", sentence) for sentence in said]
         rows += [("Date", f"{report.created_at:%Y-%m-%d}"), ("Reference year", str(rules.year))]
         rows += [("Rules", rules.describe()), ("Sources", "; ".join(sources) or "none")]
         rows += [("Ranges", f"{wording.RANGES} It is text, so sums and means leave it out.")]

@@ -11,6 +11,7 @@ from byline.indices.values import Range
 from byline.records import Count
 from byline.results.units import FEWEST_FOR_QUARTILES, MOST_PAPERS_POOLED, sources_of
 from interfaces.reports import figures, wording
+from interfaces.reports.export_tables import describe_export
 from interfaces.reports.html import charts
 from interfaces.reports.terminal.text import counted
 
@@ -53,6 +54,7 @@ def environment() -> Environment:
         source=wording.source_name,
         sources=sources_of,
         counted=counted,
+        describe_export=describe_export,
         number="{:,}".format,
         day=lambda moment: f"{moment.day} {moment:%B %Y}",
     )

@@ -14,6 +14,7 @@ from byline.results.keys import unit_key
 from byline.results.privacy import for_the_researcher
 from byline.results.report import PersonResult, Report, Spool
 from byline.results.units import MemberFigures, Ranks, RosterSummary
+from interfaces.reports.export_tables import ExportTable
 from interfaces.reports.files.safe_writing import replacing
 from interfaces.reports.html.jinja import environment
 from interfaces.reports.html.person_view import CountBasis, PersonView, person_view
@@ -136,7 +137,9 @@ class ReportPages:
         section = _section(view, whole=self._frame.report.size == 1)
         self._section_keys.append(self._spool.put(section.encode(errors="replace")))
 
-    def save(self, path: Path, summary: RosterSummary) -> None:
+    def save(
+        self, path: Path, summary: RosterSummary, export_tables: Sequence[ExportTable] = ()
+    ) -> None:
         lines, ranks = summary.lines, summary.ranks
         many = len(lines) > MOST_PEOPLE_IN_ONE_PAGE or self._counts.papers > MOST_PAPERS_IN_ONE_PAGE
         separate = many and len(lines) > 1
@@ -155,6 +158,7 @@ class ReportPages:
             counts=self._counts,
             units=summary.units,
             fields=summary.fields,
+            export_tables=export_tables,
             tables=[(f"{PAGES}/table-{n}.html", table) for n, table in enumerate(tables, 1)],
             sections=() if separate else sections,
         )

@@ -24,6 +24,7 @@ _FLAGS = {
     Flag.DUPLICATE: "Listed twice",
     Flag.NOT_IN_BYLINE: "Not in the byline",
     Flag.NAMESAKE: "May be a namesake's",
+    Flag.POSSIBLE: "Possibly theirs",
     Flag.RETRACTED: "Retracted",
     Flag.CONFIRMED: "Confirmed",
     Flag.ADDED: "Added",

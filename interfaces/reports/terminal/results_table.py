@@ -9,6 +9,7 @@ from byline.results.assessment import Assessment, Status
 from byline.results.report import PersonResult, Report
 from interfaces.reports import wording
 from interfaces.reports.figures import compact_figure, figure
+from interfaces.reports.terminal.export import export_lines
 from interfaces.reports.terminal.text import aligned, printable
 
 if TYPE_CHECKING:
@@ -49,6 +50,8 @@ def results_table_lines(report: Report) -> Iterator[str]:
         yield from (*aligned(indicators, right=(4, 5)), "")
     yield method.rules.describe()
     yield from map(printable, (*footer.lines(), *report.notices))
+    if report.export:
+        yield from export_lines(report.export)
 
 
 def _indicator_rows(name: str, verdict: "Verdict") -> Iterator[list[str]]:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 STAGE_LABELS = {
     Stage.LIST: "Gathering lists",
+    Stage.ATTRIBUTE: "Sharing out the export",
     Stage.MATCH: "Matching papers",
     Stage.PLAN: "Finding cut author lists",
     Stage.BATCH: "Looking up in batches",

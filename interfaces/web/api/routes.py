@@ -8,6 +8,7 @@ from fastapi.security import HTTPBearer
 
 from application import results, runs
 from application.decisions.review import count_questions, review_queue
+from application.exports import export_of
 from application.rosters import new_doubts
 from application.uploads import Upload, start_upload
 from byline.results.review import QuestionKind
@@ -17,6 +18,7 @@ from interfaces.reports.terminal.decisions import doubt_sentence
 from interfaces.reports.terminal.run_progress import status_fields
 from interfaces.web.api.schemas import (
     ApiError,
+    ApiExport,
     ApiPage,
     ApiQuestion,
     ApiQueued,
@@ -26,7 +28,7 @@ from interfaces.web.api.schemas import (
     ApiWork,
     Json,
 )
-from interfaces.web.dependencies import ContextDep, DossierDep, RunDep, TableQueryDep
+from interfaces.web.dependencies import ContextDep, DossierDep, ExportDep, RunDep, TableQueryDep
 from interfaces.web.method_form import RunForm
 from models.rosters.runs import Run, title_of
 from workers.context import Context
@@ -121,15 +123,25 @@ def list_researchers(
         | {"contested": row.researcher_id in table.contested}
         for row in table.rows
     ]
-    about = {"state": run.state, "rules": run.method.rules.describe()}
+    about: Json = {"state": run.state, "rules": run.method.rules.describe()}
+    export = export_of(context, run)
+    about["notices"] = export.contents.notices if export else ()
     counts = table.counts
     return {"total": counts.people, "items": items, "sources": sorted(counts.sources), **about}
+
+
+@router.get("/{run_id}/export", response_model=ApiExport)
+def read_export(export: ExportDep) -> Json:
+    """Read what the institution's export holds beyond the roster: ids, authors and papers."""
+    found: Json = msgspec.to_builtins(json_result.export_fields(export))
+    return found
 
 
 @router.get(_PERSON, response_model=ApiResearcher)
 def read_researcher(dossier: DossierDep) -> Json:
     """Read one person's figures, notes and verdict."""
     entry: Json = msgspec.to_builtins(json_result.researcher_fields(dossier.person))
+    entry["notes"] += dossier.report.notices
     return entry | {"researcher": dossier.person.researcher_id, "contested": dossier.contested}
 
 

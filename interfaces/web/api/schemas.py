@@ -79,6 +79,17 @@ class ApiResultRows(ApiPage[ApiResultRow]):
     state: RunState = Field(description="The results are final only if this is done.")
     rules: str
     sources: list[str] = Field(description="Figures from different ones do not compare.")
+    notices: list[str] = Field(description="What a reader of any of these figures must know.")
+
+
+class ApiExport(BaseModel):
+    files: list[str]
+    papers: dict[str, int] = Field(description="The number of records from each source.")
+    whole: bool
+    notes: list[str]
+    proposed_ids: list[Json]
+    unlisted_authors: list[Json]
+    unmatched_papers: list[Json]
 
 
 class ApiResearcher(ApiFigures):
@@ -97,6 +108,8 @@ class ApiWork(BaseModel):
     type: str
     venue: str | None
     doi: str | None
+    ids: list[str] = Field(description="The sources' own ids for the paper.")
+    attribution: str = Field(description="certain, or possible if it may not be this person's.")
     citations: int | None
     citations_range: ApiRange | None
     source: str

@@ -7,16 +7,20 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
 
+from application.exports import export_of
 from application.results import check_size, distributions_page, filtered_report, table_page
+from byline.errors import NotFoundError
 from byline.indices.catalogue import index_for
 from byline.results.report import Report
+from interfaces.reports.export_tables import export_tables
 from interfaces.reports.files.bibliography import write_works
-from interfaces.reports.files.csv_files import write_indices
+from interfaces.reports.files.csv_files import csv_bytes, write_indices
 from interfaces.reports.files.folder import write_folder
 from interfaces.reports.html.pages import write_dossier
 from interfaces.web.dependencies import (
     ContextDep,
     DossierDep,
+    ExportDep,
     PageNumber,
     RunDep,
     TableQueryDep,
@@ -35,6 +39,7 @@ def table(
 ) -> Response:
     run, values = query.run, fields_of(table_page(context, query, number))
     values["indices"] = [index_for(key, run.method.rules) for key in run.method.keys]
+    values["export"] = export_of(context, run)
     return page(request, "web/results.html", run=run, query=query, direction=direction, **values)
 
 
@@ -51,7 +56,21 @@ def distributions(
     indices = [index_for(key, run.method.rules) for key in run.method.keys]
     shown = [each for each in indices if each.key in found.keys]
     values = fields_of(found) | {"indices": indices, "shown": shown}
+    values["export"] = export_of(context, run)
     return page(request, "web/distributions.html", run=run, field=field, **values)
+
+
+@router.get("/export")
+def beyond_the_roster(request: Request, run: RunDep, export: ExportDep) -> Response:
+    return page(request, "web/export.html", run=run, export=export, tables=export_tables(export))
+
+
+@router.get("/export/{name}.csv")
+def export_table_csv(export: ExportDep, name: str) -> Response:
+    if (table := next((t for t in export_tables(export) if t.name == name), None)) is None:
+        raise NotFoundError("There is no such table.")
+    data = csv_bytes([table.headings, *table.rows])
+    return download(table.name, "csv", lambda path: path.write_bytes(data))
 
 
 def _report(context: ContextDep, query: TableQueryDep) -> Report:

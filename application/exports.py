@@ -1,0 +1,142 @@
+"""Give a run the exports that hold everyone's papers, and read them back with its report."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from application.version_files import GivenFile, read_given
+from byline import __version__
+from byline.errors import BylineError
+from byline.records import Member, ProposedAuthorId, PublicationList
+from byline.results.exports import Export, ExportContents, Leftovers, without_repeats
+from byline.results.method import FILES, Method
+from byline.sources.reading import ReadingOptions
+from models.db.serialization import digest, hashed
+from models.papers import exports
+from models.papers.exports import StoredExport
+from models.papers.lists import Query, QueryKind
+from models.results import person_results
+from models.rosters import runs, versions
+from models.rosters.runs import Enrolment, ExportUse, Run
+from models.rosters.versions import VersionFile
+from workers.context import Context
+from workers.pipeline.member_data import reads_files
+
+_Enrolled = list[tuple[int, Enrolment]]
+
+_SYSTEM_FILES = frozenset({"Thumbs.db", "desktop.ini", "__MACOSX"})
+
+
+@dataclass(frozen=True, slots=True)
+class ExportFile:
+    name: str
+    read: Callable[[], bytes]
+    """Returns the content. Files can be large, so they are held only while they are parsed."""
+
+
+def is_clutter(path: str) -> bool:
+    """Whether a file in a folder of exports is one that a system or an open spreadsheet made."""
+    return any(part.startswith((".", "~$")) or part in _SYSTEM_FILES for part in path.split("/"))
+
+
+@dataclass(frozen=True, slots=True)
+class GivenExport:
+    """The stored export of a roster's new version."""
+
+    id: int
+    files: Sequence[VersionFile]
+    sources: Sequence[str]
+
+    def shared_among(self, roster_id: int, enrolled: _Enrolled) -> _Enrolled:
+        """Name the lists that each member will get. They depend on who else is on the roster."""
+        people = [(number, each.member, each.problem) for number, each in enrolled]
+        use = ExportUse(self.id, hashed(self.id, people))
+
+        def lists_of(number: int, enrolment: Enrolment) -> tuple[Query, ...]:
+            value = f"{roster_id}:{number}:{use.attribution_id}"
+            sources = () if enrolment.problem else self.sources
+            return tuple(Query(source, QueryKind.FILE, value) for source in sources)
+
+        return [(n, replace(e, export=use, export_lists=lists_of(n, e))) for n, e in enrolled]
+
+
+def given_export(
+    context: Context,
+    roster_id: int,
+    papers: Sequence[ExportFile] | None,
+    options: ReadingOptions,
+    method: Method,
+) -> GivenExport | None:
+    """Store the export that was given. Without one, keep the roster's if files are a source."""
+    if papers is not None:
+        now = context.database.now()
+        given = [GivenFile(each.name, each.read(), options, now) for each in papers]
+    else:
+        given = _kept_files(context, roster_id) if reads_files(method) else []
+    return _store(context, given) if given else None
+
+
+def reading_files(method: Method) -> Method:
+    """Return the method for a run with an export. It asks only the services that were named."""
+    return replace(method, sources=tuple(sorted({*method.sources, FILES})))
+
+
+def _kept_files(context: Context, roster_id: int) -> list[GivenFile]:
+    with context.database.snapshot() as connection:
+        current = runs.latest_not_cancelled(connection, roster_id)
+        return [
+            GivenFile(file.name, data, file.options, file.given_at)
+            for file in (versions.files(connection, current.version_id) if current else ())
+            if file.researcher_id is None
+            and (data := versions.content(connection, file.content_id))
+        ]
+
+
+def _store(context: Context, given: Sequence[GivenFile]) -> GivenExport:
+    """Keep the files, and the papers in them. Files that were read before are not read again."""
+    database = context.database
+    # A copy of a file under another name adds nothing.
+    distinct = {digest(file.data): file for file in sorted(given, key=lambda file: file.name)}
+    files = sorted((f.of(None) for f in distinct.values()), key=lambda f: (f.name, f.content_id))
+    export_id = hashed(__version__, [(f.name, f.content_id, f.options) for f in files])
+    with database.reading() as connection:
+        stored = exports.by_id(connection, export_id)
+    if stored is None:
+        stored, parts = _read([distinct[file.content_id] for file in files])
+        with database.writing() as connection:
+            exports.store(connection, export_id, stored, parts, min(f.given_at for f in files))
+    with database.writing() as connection:
+        contents = {number: file.data for number, file in distinct.items()}
+        versions.store_contents(connection, contents, database.now())
+    return GivenExport(export_id, files, [each.source for each in stored.lists])
+
+
+def _read(files: Sequence[GivenFile]) -> tuple[StoredExport, list[bytes]]:
+    names, lists = [file.name for file in files], list(map(without_repeats, read_given(files)))
+    if not any(each.listings for each in lists):
+        raise BylineError(f"There are no papers in {', '.join(names)}. Export them again.")
+    heads = tuple(replace(each, listings=()) for each in lists)
+    return StoredExport(ExportContents.of(names, lists), heads), list(exports.packed_parts(lists))
+
+
+def export_of(context: Context, run: Run) -> Export | None:
+    """Return the run's export, if it has one."""
+    database = context.database
+    with database.reading() as connection:
+        use = runs.export_of(connection, run.id)
+        stored = exports.by_id(connection, use.export_id) if use else None
+    if use is None or stored is None:
+        return None
+
+    def leftovers() -> Leftovers:
+        with database.reading() as connection:
+            return exports.leftovers(connection, use.attribution_id)
+
+    def proposed_ids() -> list[tuple[Member, ProposedAuthorId]]:
+        with database.reading() as connection:
+            return person_results.proposed_ids(connection, run.id)
+
+    def lists() -> list[PublicationList]:
+        with database.reading() as connection:
+            return exports.load_lists(connection, use.export_id)
+
+    return Export(stored.contents, leftovers, proposed_ids, lists)

@@ -1,0 +1,57 @@
+"""The attribute stage: share a run's export out, so that each member has a stored list from it."""
+
+from byline.results.exports import share_out
+from models.db.dialects import chunks
+from models.db.serialization import hashed
+from models.papers import exports, lists
+from models.papers.lists import AttributedAnswer, PackedListings
+from models.queue.tasks import NewTask, Stage
+from models.rosters import runs
+from models.rosters.runs import Enrolment, ExportUse, Run
+from workers.batch import TaskBatch
+from workers.pipeline.match import match_task
+from workers.pipeline.member_data import drop_unused_files
+
+_LISTS_PER_TRANSACTION = 100
+
+
+def attribute_task(run: Run, use: ExportUse) -> NewTask:
+    return NewTask(hashed(run.id, Stage.ATTRIBUTE), Stage.ATTRIBUTE, use)
+
+
+def attribute(batch: TaskBatch) -> None:
+    """Attribute the papers, unless an earlier run of the same people and export has done so."""
+    use, run = batch.tasks[0].read(ExportUse), batch.run
+    with batch.context.database.snapshot() as connection:
+        enrolled = list(runs.enrolments(connection, run.id).values())
+        list_ids = [query.id for each in enrolled for query in each.export_lists]
+        is_done = exports.is_attributed(connection, use.attribution_id)
+        is_done = is_done and len(lists.states(connection, list_ids)) == len(list_ids)
+    if not is_done:
+        _store_shares(batch, use, enrolled)
+    with batch.finishing() as connection:
+        # The former lists go only now, so that the papers which stay need no new matching.
+        drop_unused_files(connection, run, enrolled)
+        run.enqueue(connection, (match_task(run, number) for number in list_ids))
+
+
+def _store_shares(batch: TaskBatch, use: ExportUse, enrolled: list[Enrolment]) -> None:
+    """A list's id stands for its content, so a worker that has lost its lease does no harm."""
+    database = batch.context.database
+    with database.snapshot() as connection:
+        found = exports.load_lists(connection, use.export_id)
+        read_at = exports.read_at(connection, use.export_id)
+    # Someone whose row cannot be used gets no list, but their papers must not go to a namesake.
+    shares, leftovers = share_out([each.member for each in enrolled], found)
+    packed: PackedListings = {}
+    answers = (
+        AttributedAnswer(query, share.found, share.attributions, packed)
+        for share in shares
+        for query in enrolled[share.member].export_lists
+        if query.source == share.found.source
+    )
+    for some in chunks(answers, _LISTS_PER_TRANSACTION):
+        with database.writing() as connection:
+            lists.store_answers(connection, some, read_at, review=False)
+    with database.writing() as connection:
+        exports.store_leftovers(connection, use.attribution_id, leftovers)
