@@ -1,21 +1,23 @@
 """A dossier: one person's result in one run, with its papers, history and appeals."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
-from application.decisions.papers import listings_of
+from application.decisions import papers
+from application.decisions.log import LogEntry, entries_of_person
+from application.decisions.papers import ListOnHold
 from application.results import report_of, sole_person
 from byline.errors import NotFoundError
 from byline.indices.values import Paper
 from byline.records import AuthorList, Listing
 from byline.results.assessment import CountedPaper
-from byline.results.keys import number_of
+from byline.results.lists import ListRow
 from byline.results.privacy import for_the_researcher
 from byline.results.report import PersonResult, Report
 from models.results import results_table
 from models.results.results_table import ResultRow
 from models.rosters import appeals, decisions, links, runs
 from models.rosters.appeals import Appeal
-from models.rosters.decisions import Decision
 from models.rosters.links import PrivateLink
 from models.rosters.runs import Run
 from workers.context import Context
@@ -74,33 +76,45 @@ class DossierHistory:
     results: list[tuple[Run, ResultRow]]
     """The person's latest results up to this run, the oldest first."""
     appeals: list[Appeal]
-    decisions: list[Decision]
-    links: list[PrivateLink]
+    rejected: Mapping[str, ListRow]
+    """The papers that decisions took off the list, by their keys."""
+    held: list[ListOnHold]
+    decisions: list[LogEntry] = field(default_factory=list)
+    links: list[PrivateLink] = field(default_factory=list)
 
 
 def dossier_history(context: Context, dossier: Dossier) -> DossierHistory:
     """Return what has happened to a person's record. Only staff see decisions and links."""
     run, researcher_id = dossier.run, dossier.person.researcher_id
-    earlier = [each for each in dossier.scored_in if each.id <= run.id][:_MAX_EARLIER_RESULTS]
+    assessment = dossier.person.assessment
     with context.database.reading() as connection:
+        scored = {
+            each.id: (each, number)
+            for number in [*decisions.all_ids_of(connection, researcher_id), researcher_id]
+            for each in runs.runs_that_scored(connection, run.roster_id, number)
+            if each.id <= run.id
+        }
         results = [
             (each, row)
-            for each in reversed(earlier)
-            for row in results_table.scored_rows(connection, each, [researcher_id]).values()
+            for each, number in map(scored.__getitem__, sorted(scored)[-_MAX_EARLIER_RESULTS:])
+            for row in results_table.scored_rows(connection, each, [number]).values()
         ]
         their_appeals = appeals.of_researcher(connection, run.roster_id, researcher_id)
+        history = DossierHistory(results, their_appeals, {}, [])
+        if dossier.is_current and (assessment.rejected or assessment.held):
+            data = papers.scored_data(connection, run, researcher_id)
+            held = papers.lists_on_hold(connection, data) if assessment.held else []
+            waiting = [each for each in held if each.reason in assessment.held]
+            history = replace(history, rejected=papers.rejected_papers(data), held=waiting)
         if dossier.own:
-            return DossierHistory(results, their_appeals, [], [])
-        listed = [number_of(key) for item in dossier.person.items for key in item.listings]
-        made = decisions.of_researchers(connection, [researcher_id])
-        made += decisions.on_works(connection, listed)
-        made.sort(key=lambda each: -each.id)
+            return history
+        made = entries_of_person(connection, run.id, researcher_id, assessment)
         now = context.database.now()
         their_links = links.of_researcher(connection, run.roster_id, researcher_id, now)
-    return DossierHistory(results, their_appeals, made, their_links)
+    return replace(history, decisions=made, links=their_links)
 
 
 def source_listings(context: Context, paper: CountedPaper) -> dict[str, Listing]:
     """Return the sources' records that were merged into a paper, by their keys."""
     with context.database.reading() as connection:
-        return listings_of(connection, paper)
+        return papers.listings_of(connection, paper)

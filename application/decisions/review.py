@@ -1,16 +1,16 @@
-"""What needs a decision, and the log of the decisions that were made."""
+"""What needs a decision."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from application.decisions.papers import ListOnHold, lists_on_hold, scored_data
 from byline.identity.candidates import RankedCandidate
 from byline.results.keys import key_of, number_of
 from byline.results.review import Question, QuestionKind
 from byline.results.work import Work
 from models.papers import works
 from models.results import review
-from models.rosters import decisions, researchers
-from models.rosters.decisions import Decision
+from models.rosters import researchers
 from models.rosters.researchers import OpenDoubt
 from models.rosters.runs import Run
 from workers.context import Context
@@ -25,13 +25,8 @@ class ReviewQueue:
     profiles: Mapping[int, Sequence[RankedCandidate]]
     """The profiles to choose from, for each researcher whose identity is in question."""
     works: Mapping[str, Work]
-
-
-@dataclass(frozen=True, slots=True)
-class DecisionLog:
-    decisions: Sequence[Decision]
-    names: Mapping[int, str]
-    """The name of each researcher whom one of the decisions is about."""
+    held: Mapping[tuple[int, str], ListOnHold]
+    """The list that a question is about, by the researcher's id and the question's text."""
 
 
 def count_questions(context: Context, run: Run) -> dict[QuestionKind, int]:
@@ -47,23 +42,15 @@ def review_queue(
         found = review.queue(connection, run.id, limit=limit, offset=offset, topic=topic)
         papers = works.load(connection, (number_of(q.work_key) for _, q in found if q.work_key))
         by_key = {key_of(number): work for number, work in papers.items()}
-        return ReviewQueue(found, review.profiles(connection, run.id, found), by_key)
+        held = {
+            (who, each.reason): each
+            for who in {who for who, question in found if question.topic is QuestionKind.CHANGE}
+            for each in lists_on_hold(connection, scored_data(connection, run, who))
+        }
+        return ReviewQueue(found, review.profiles(connection, run.id, found), by_key, held)
 
 
 def identity_doubts(context: Context, run: Run) -> list[OpenDoubt]:
     """Return the members of a run's roster who were taken as new, but may be known researchers."""
     with context.database.snapshot() as connection:
         return researchers.open_doubts(connection, run.roster_id)
-
-
-def count_decisions(context: Context) -> int:
-    with context.database.reading() as connection:
-        return decisions.count(connection)
-
-
-def decision_log(context: Context, limit: int | None = None, offset: int = 0) -> DecisionLog:
-    """Return decisions, the newest first. Those that were undone are included."""
-    with context.database.snapshot() as connection:
-        found = decisions.latest(connection, limit, offset)
-        ids = filter(None, (each.researcher_id for each in found))
-        return DecisionLog(found, researchers.names(connection, ids))

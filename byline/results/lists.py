@@ -9,6 +9,7 @@ from byline.identity.works.venues import is_preprint
 from byline.records import Count, Kind, ListHeader, Listing
 
 SOURCES_WITHOUT_CITATIONS = frozenset({"orcid", "dblp", "arxiv", "homepage"})
+LAPSED = "It finds no such paper now, and applies again if the paper returns."
 
 
 @dataclass(frozen=True, slots=True)

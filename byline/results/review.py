@@ -32,6 +32,11 @@ class RepeatedRow:
     year: int | None
     citations: int | None
 
+    @property
+    def is_copy(self) -> bool:
+        """Whether an earlier row differs from this one in nothing but its citations."""
+        return "." in self.key
+
 
 @dataclass(frozen=True, slots=True)
 class Question:

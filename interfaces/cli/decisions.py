@@ -112,7 +112,7 @@ def review(
     else:
         show(decisions.doubt_lines(doubts))
         if total or not doubts:
-            show(decisions.queue_lines(queue.questions, queue.profiles, total))
+            show(decisions.queue_lines(queue, total))
 
 
 @decide_commands.command()
@@ -285,12 +285,15 @@ def undo(
 
 
 @decide_commands.command()
-def log() -> None:
+def log(
+    words: Annotated[
+        list[str] | None, typer.Argument(help="Only those with these words, such as a name.")
+    ] = None,
+) -> None:
     """List every decision, the undone ones too."""
-    from application.decisions.review import decision_log
+    from application.decisions.log import decision_log
     from interfaces.cli.console import show
     from interfaces.reports.terminal.decisions import log_lines
     from workers.context import Context
 
-    found = decision_log(Context.open())
-    show(log_lines(found.decisions[::-1], found.names))
+    show(log_lines(decision_log(Context.open(), " ".join(words or ())).entries[::-1]))

@@ -2,16 +2,21 @@
 
 from typing import Annotated
 
-from fastapi import Form
+from fastapi import Form, Request, Response
 from pydantic import BaseModel, BeforeValidator, Field
 
 from application.decisions.decide import parse_paper
 from application.decisions.effects import Effect
-from application.decisions.wording import MOST_AUTHORS, MOST_CITATIONS, NOT_BY_FORM
+from application.decisions.wording import (
+    MOST_AUTHORS,
+    MOST_CITATIONS,
+    NOT_BY_FORM,
+    NeedsConfirmation,
+)
 from application.methods import parse_kind
 from byline.errors import BylineError
 from interfaces.reports.terminal.decisions import moved_figures
-from interfaces.web.rendering import Notice
+from interfaces.web.rendering import Notice, render
 from models.rosters.appeals import DecisionRequest
 from models.rosters.decisions import DecisionKind
 
@@ -42,7 +47,7 @@ class DecisionFields(BaseModel):
     venue: Line = ""
     type: Line = "unknown"
     held: Line = ""
-    sure: bool = False
+    sure: bool = Field(False, description="Set an author count although the sources name more.")
 
     def request(self) -> DecisionRequest:
         if self.kind is DecisionKind.ADD:
@@ -71,6 +76,10 @@ class DecisionForm(DecisionFields):
         if self.kind is DecisionKind.SAME:
             raise BylineError(NOT_BY_FORM)
         return super().request()
+
+
+def ask_if_sure(request: Request, form: DecisionForm, doubt: NeedsConfirmation) -> Response:
+    return render(request, "web/confirm_value.html", 400, form=form, question=str(doubt))
 
 
 def notice_of(effect: Effect) -> Notice:

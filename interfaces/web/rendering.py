@@ -18,6 +18,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response, Stream
 
 from application.accounts import set_notice
 from application.appeals import LONGEST_LINK_DAYS
+from application.decisions.wording import latest_year
 from byline.names.folding import fold
 from byline.records import Kind
 from interfaces.reports.html import jinja
@@ -72,6 +73,7 @@ def environment() -> Environment:
     known = {
         "STAGES": run_progress.STAGE_LABELS,
         "TYPES": list(Kind),
+        "latest_year": latest_year,
         "LONGEST_LINK": LONGEST_LINK_DAYS,
     }
     web.globals = {**reports.globals, "asset": asset_url, **known}

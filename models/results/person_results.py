@@ -112,6 +112,12 @@ def authors_among_members(connection: Connection, listing_ids: Iterable[int]) ->
     return set(connection.scalars(query))
 
 
+def listings_of(connection: Connection, researcher_ids: Iterable[int]) -> set[int]:
+    """Return a listing of every paper that any result ever counted for these researchers."""
+    theirs = among(authorships.c.researcher_id, researcher_ids)
+    return set(connection.scalars(select(authorships.c.listing_id).where(theirs)))
+
+
 def assign(
     connection: Connection, run_id: int, assigned: Mapping[int, tuple[int, float | None]]
 ) -> None:

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 from enum import StrEnum
 from itertools import pairwise, product
 
-from sqlalchemy import ColumnElement, Connection, and_, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, and_, insert, select, update
 
 from byline.authors.extraction import Evidence
 from byline.records import Count, Kind, PublicationList
@@ -184,13 +184,13 @@ def by_id(connection: Connection, number: int) -> Decision | None:
     return next(iter(_load(connection, decisions.c.id == number)), None)
 
 
-def count(connection: Connection) -> int:
-    return connection.scalar(select(func.count()).select_from(decisions)) or 0
+def by_ids(connection: Connection, numbers: Iterable[int]) -> list[Decision]:
+    return _load(connection, among(decisions.c.id, numbers))
 
 
-def latest(connection: Connection, limit: int | None, offset: int) -> list[Decision]:
-    ids = select(decisions.c.id).order_by(decisions.c.id.desc()).limit(limit).offset(offset)
-    return _load(connection, among(decisions.c.id, connection.scalars(ids)))[::-1]
+def ids(connection: Connection) -> list[int]:
+    """Return every decision's number, the newest first."""
+    return list(connection.scalars(select(decisions.c.id).order_by(decisions.c.id.desc())))
 
 
 def same_people(connection: Connection, researcher_ids: Iterable[int]) -> dict[int, set[int]]:

@@ -3,7 +3,7 @@
 import pytest
 
 from application.decisions.decide import NewerResultExists, undo
-from application.decisions.review import decision_log
+from application.decisions.log import decision_log
 from tests.support.pipeline import SIGNED
 from tests.web.browsing import parsed, text
 from tests.web.scene import ADA, CARLO, CUT, STAFF, STRAY
@@ -16,7 +16,7 @@ def api_address(scene, run=1):
 
 
 def logged(scene):
-    return decision_log(scene.bench.context).decisions
+    return [entry.decision for entry in decision_log(scene.bench.context).entries]
 
 
 def test_a_decision_has_the_same_effect_by_command_page_and_api(scene, byline, stranger):

@@ -135,7 +135,7 @@ def _as_the_run_knew(
     then |= {key: item.work_key for key, item in items.items()}
     standing = decisions.on_works_of(connection, listing_ids)
     since = {each.id for each in standing} ^ set(snapshot.decision_ids)
-    changed = list(filter(None, (decisions.by_id(connection, number) for number in since)))
+    changed = decisions.by_ids(connection, since) if since else []
     moved = (n for each in changed if each.kind in _ON_GROUPING for s in each.sides for n in s)
     fresh = set(map(key_of, works.of_listings(connection, moved).values()))
     fresh.update(entry.work for copy in renewed for entry in copy.gathered.entries)

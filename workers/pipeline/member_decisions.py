@@ -7,12 +7,10 @@ from sqlalchemy import Connection
 
 from byline.results.counting import chosen_lists, distinct_entries, keyed_rows, row_key
 from byline.results.keys import key_of, number_of
-from byline.results.lists import GatheredList, ListEntry, MemberDecisions
+from byline.results.lists import LAPSED, GatheredList, ListEntry, MemberDecisions
 from byline.results.work import ADDED
 from models.papers import works
 from models.rosters.decisions import Decision, DecisionKind
-
-LAPSED = "It finds no such paper on the list now, and applies again if the paper returns."
 
 
 class WorkFinder:

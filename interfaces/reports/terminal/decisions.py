@@ -3,29 +3,30 @@
 import csv
 import io
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
 import msgspec
 
 from application.appeals import Invitation, ListedAppeal
 from application.decisions.effects import Change, Effect
+from application.decisions.log import LogEntry
+from application.decisions.review import ReviewQueue
 from application.decisions.wording import describe_member
-from byline.identity.candidates import RankedCandidate
 from byline.indices.catalogue import index_for
 from byline.indices.ranges import decimals_needed
 from byline.results.comparison import moved_indicators
+from byline.results.lists import LAPSED
 from byline.results.review import Question, QuestionKind
 from byline.sources.roster.duplicates import email_of
 from interfaces.reports.figures import figure
 from interfaces.reports.files.csv_files import safe_cell
 from interfaces.reports.terminal.run_progress import time_in_words
-from models.rosters.decisions import Decision
 from models.rosters.researchers import OpenDoubt
 
 _COMMANDS = {
     QuestionKind.IDENTITY: "choose {person} ID",
-    QuestionKind.CHANGE: "accept|refuse {person}",
+    QuestionKind.CHANGE: "accept|refuse {person}{list}",
     QuestionKind.PAPER: "confirm|reject {person} {key}",
     QuestionKind.DUPLICATE: "merge|split {person} {key}",
     QuestionKind.AUTHORS: "authors {person} {key} COUNT",
@@ -36,20 +37,22 @@ _COMMANDS = {
 }
 
 
-def queue_lines(
-    queue: Sequence[tuple[int, Question]],
-    profiles: Mapping[int, Sequence[RankedCandidate]],
-    total: int,
-) -> Iterator[str]:
-    for who, question in queue:
+def queue_lines(queue: ReviewQueue, total: int) -> Iterator[str]:
+    for who, question in queue.questions:
         yield f"{question.person}:" + (f" “{question.title}”" if question.work_key else "")
         yield f"    {question.text}"
-        for option in profiles.get(who, ()) if question.topic is QuestionKind.IDENTITY else ():
+        for row in question.rows:
+            yield f"    {row.key}  “{row.title}”, {row.year or 'no year'}, cited {row.citations}"
+        held = queue.held.get((who, question.text))
+        yield from (f"    Missing: “{title}”" for title in (held.missing if held else ()))
+        options = queue.profiles.get(who, ()) if question.topic is QuestionKind.IDENTITY else ()
+        for option in options:
             found = option.candidate
             yield f"    {found.source}:{found.id}  {found.name}: {'; '.join(option.evidence)}"
         named = {"person": shlex.quote(question.person), "key": question.work_key}
+        named["list"] = f" {shlex.quote(held.name)}" if held else ""
         yield f"    byline decide {_COMMANDS[question.topic].format(**named)} --why REASON"
-    yield f"{len(queue):,} of {total:,} shown." if total else "Nothing needs a decision."
+    yield f"{len(queue.questions):,} of {total:,} shown." if total else "Nothing needs a decision."
 
 
 def doubt_sentence(doubt: OpenDoubt) -> str:
@@ -103,11 +106,11 @@ def effect_lines(effect: Effect) -> Iterator[str]:
         yield "No figure changed."
 
 
-def log_lines(decisions: Sequence[Decision], names: Mapping[int, str]) -> Iterator[str]:
-    for decision in decisions:
-        yield f"{names.get(decision.researcher_id or 0, 'Everyone')}. {decision}"
-    if not decisions:
-        yield "No decision has been made."
+def log_lines(entries: Sequence[LogEntry]) -> Iterator[str]:
+    for each in entries:
+        yield f"{each.name or 'Everyone'}. {each.decision}" + f" {LAPSED}" * each.lapsed
+    if not entries:
+        yield "No decision was found."
 
 
 def appeal_lines(appeals: Sequence[ListedAppeal]) -> Iterator[str]:

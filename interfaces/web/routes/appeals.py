@@ -7,12 +7,13 @@ from fastapi import APIRouter, Depends, Form, HTTPException, Request, Response
 
 from application import appeals
 from application.decisions.decide import latest_result
+from application.decisions.wording import NeedsConfirmation
 from application.dossiers import Dossier, open_dossier
 from application.paging import Paging
 from interfaces.reports.terminal.decisions import mail_merge
 from interfaces.reports.terminal.run_progress import time_in_words
 from interfaces.web.access import Cookie, Visitor, set_cookie
-from interfaces.web.decision_form import DecisionForm, Reason, notice_of
+from interfaces.web.decision_form import DecisionForm, Reason, ask_if_sure, notice_of
 from interfaces.web.dependencies import (
     Back,
     ContextDep,
@@ -146,7 +147,10 @@ def lodge_appeal(
     form: Annotated[DecisionForm, Form()],
 ) -> Response:
     link = request.state.visitor.link
-    appeals.lodge_appeal(context, link, dossier.run, dossier.person, form.request(), form.why)
+    try:
+        appeals.lodge_appeal(context, link, dossier.run, dossier.person, form.request(), form.why)
+    except NeedsConfirmation as doubt:
+        return ask_if_sure(request, form, doubt)
     return see_other("/my#appeals")
 
 

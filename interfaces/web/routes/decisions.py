@@ -7,11 +7,13 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from application import runs
 from application.decisions import review
 from application.decisions.decide import decide, undo
+from application.decisions.log import decision_log
+from application.decisions.wording import NeedsConfirmation
 from application.paging import Paging
 from byline.results.review import QuestionKind
 from byline.sources.identifiers import doi_url
 from interfaces.reports.terminal.decisions import doubt_sentence
-from interfaces.web.decision_form import DecisionForm, Reason, notice_of
+from interfaces.web.decision_form import DecisionForm, Reason, ask_if_sure, notice_of
 from interfaces.web.dependencies import (
     Back,
     ContextDep,
@@ -20,6 +22,7 @@ from interfaces.web.dependencies import (
     PageNumber,
     RunDep,
     Staff,
+    Words,
 )
 from interfaces.web.rendering import done, page
 from interfaces.web.routes.dossier_pages import dossier_router
@@ -31,6 +34,7 @@ review_router, identity_router, log_router = APIRouter(), APIRouter(), APIRouter
 person_router = dossier_router("/runs/{run_id}/people/{researcher_id}", DossierDep)
 
 _QUESTIONS_A_PAGE = 20
+_DECISIONS_A_PAGE = 30
 
 
 @review_router.get("/runs/{run_id}/review")
@@ -48,7 +52,13 @@ def review_queue(
     queue = review.review_queue(context, run, paging.size, paging.offset, topic)
     values: dict[str, object]
     values = {"questions": queue.questions, "profiles": queue.profiles, "counts": counts}
-    values |= {"works": queue.works, "topic": topic, "at": at, "doi_url": doi_url}
+    values |= {
+        "works": queue.works,
+        "held": queue.held,
+        "topic": topic,
+        "at": at,
+        "doi_url": doi_url,
+    }
     latest = runs.latest_run(context, run)
     return page(request, "web/review.html", run=run, latest=latest, paging=paging, **values)
 
@@ -71,7 +81,10 @@ def make_decision(
     who: Staff,
     form: Annotated[DecisionForm, Form()],
 ) -> Response:
-    effect = decide(context, run, researcher_id, form.request(), Signature(who, form.why))
+    try:
+        effect = decide(context, run, researcher_id, form.request(), Signature(who, form.why))
+    except NeedsConfirmation as doubt:
+        return ask_if_sure(request, form, doubt)
     return done(request, form.back or f"/runs/{run.id}/people/{researcher_id}", notice_of(effect))
 
 
@@ -94,12 +107,11 @@ def declare_same_person(
 
 
 @log_router.get("/decisions")
-def decision_log(request: Request, context: ContextDep, number: PageNumber = 1) -> Response:
-    paging = Paging(number, review.count_decisions(context), 30)
-    log = review.decision_log(context, paging.size, paging.offset)
-    return page(
-        request, "web/decisions.html", decisions=log.decisions, names=log.names, paging=paging
-    )
+def list_decisions(
+    request: Request, context: ContextDep, search: Words = "", number: PageNumber = 1
+) -> Response:
+    log = decision_log(context, search, number, _DECISIONS_A_PAGE)
+    return page(request, "web/decisions.html", log=log, search=search)
 
 
 @log_router.post("/decisions/{decision_id}/undo")

@@ -9,6 +9,7 @@ from application.dossiers import Dossier, dossier_history, source_listings
 from application.paging import Paging
 from byline.indices.catalogue import index_for
 from byline.results.explanation import explain, explain_indicators
+from byline.results.review import repeated_rows
 from byline.sources.identifiers import doi_url
 from interfaces.reports.html.pages import frame_of
 from interfaces.reports.html.person_view import ClaimView, claim_views, person_view
@@ -65,6 +66,7 @@ def _overview(request: Request, dossier: Dossier, number: int) -> Response:
     values: dict[str, object] = {"view": view, "verdict_view": replace(view, deciding=())}
     values |= {"history": history.results, "appeals": history.appeals}
     values |= {"decisions": history.decisions, "links": history.links}
+    values |= {"rejected": history.rejected, "held": history.held}
     values |= {"person": person, "trends": trends, "frame": frame_of(dossier.report)}
     return _show(request, dossier, "person", paging=Paging(number, len(view.papers)), **values)
 
@@ -76,6 +78,7 @@ def _paper(request: Request, dossier: Dossier, key: str) -> Response:
     del others[item.work_key]
     values = {"paper": counted, "item": item, "byline": byline, "listings": listings}
     values |= {"claims": list(map(_words_first, claim_views(item.work.claims))), "others": others}
+    values["rows"] = repeated_rows(dossier.person, item.work_key)
     return _show(request, dossier, "paper", link=doi_url(item.work.doi), **values)
 
 

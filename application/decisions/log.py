@@ -1,0 +1,144 @@
+"""The log of decisions, each with the people and the paper that it is about."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from application.paging import Paging
+from byline.names.folding import fold
+from byline.results.assessment import Assessment
+from byline.results.keys import key_of
+from models.papers import matching, works
+from models.results import person_results
+from models.rosters import decisions, researchers, runs
+from models.rosters.decisions import Decision, DecisionKind
+from workers.context import Context
+
+_MOST_PEOPLE = 12
+"""A collaboration's paper can have hundreds of authors on a roster, and only a few are linked."""
+
+
+@dataclass(frozen=True, slots=True)
+class Concerned:
+    """A person whom a decision holds for, in the latest run of a roster that scored them."""
+
+    name: str
+    run_id: int
+    researcher_id: int
+    paper: str | None
+    """The key of the decision's paper in that result, if it counts there."""
+    applies: bool
+
+
+@dataclass(frozen=True, slots=True)
+class LogEntry:
+    decision: Decision
+    people: Sequence[Concerned]
+    lapsed: bool
+    """Whether the decision is in force, but no longer finds its paper."""
+    name: str | None = None
+    """The person whom it holds for. None if it holds for all the paper's authors."""
+
+
+@dataclass(frozen=True, slots=True)
+class DecisionLog:
+    entries: Sequence[LogEntry]
+    paging: Paging
+
+
+def decision_log(
+    context: Context, search: str = "", page: int = 1, size: int | None = None
+) -> DecisionLog:
+    """Return the decisions that have every word of `search`, the newest first, undone ones too."""
+    with context.database.snapshot() as connection:
+        ids = _search(connection, fold(search).split()) if search else decisions.ids(connection)
+        paging = Paging(page, len(ids), size or max(1, len(ids)))
+        found = decisions.by_ids(connection, paging.of(ids))[::-1]
+        return DecisionLog([_entry(connection, each) for each in found], paging)
+
+
+def _search(connection: Connection, words: Sequence[str]) -> list[int]:
+    """Search the sentence, the reasons, who decided, and the names of the people concerned."""
+    found = []
+    for each in reversed(decisions.by_ids(connection, decisions.ids(connection))):
+        text = fold(str(each))
+        if lacking := [word for word in words if word not in text]:
+            names = researchers.names(connection, _researchers(connection, each)).values()
+            lacking = [word for word in lacking if word not in fold(" ".join(names))]
+        if not lacking:
+            found.append(each.id)
+    return found
+
+
+def _researchers(connection: Connection, decision: Decision) -> set[int]:
+    if decision.researcher_id is not None:
+        ids = decisions.all_ids_of(connection, decision.researcher_id)
+        return researchers.on_a_roster(connection, ids) or {decision.researcher_id}
+    listing_ids = _same_works(connection, [*decision.sides[0], *decision.sides[1]])
+    return person_results.authors_among_members(connection, listing_ids)
+
+
+def _same_works(connection: Connection, listing_ids: Iterable[int]) -> list[int]:
+    return works.listing_ids(connection, works.of_listings(connection, listing_ids).values())
+
+
+def _entry(connection: Connection, decision: Decision) -> LogEntry:
+    ids, keys = sorted(_researchers(connection, decision)), _paper_keys(connection, decision)
+    people = [
+        _concerned(decision, keys, run.id, each.researcher_id, each.assessment)
+        for run, scored in runs.latest_scoring(connection, ids[:_MOST_PEOPLE])
+        for each in person_results.of_run(
+            connection, run.id, with_items=False, researcher_ids=scored
+        )
+        if each.assessment
+    ]
+    found = any(each.applies for each in people) or len(ids) > _MOST_PEOPLE
+    lapsed = bool(keys) and not (found and _has_both_sides(connection, decision))
+    # One person can be on several rosters. The latest run in which the decision applies is linked.
+    people.sort(key=lambda each: (each.applies, each.run_id))
+    shown = sorted({each.researcher_id: each for each in people}.values(), key=lambda e: e.name)
+    name = decision.researcher_id and researchers.names(connection, ids).get(ids[0])
+    return LogEntry(decision, shown, lapsed and not decision.undone, name or None)
+
+
+def entries_of_person(
+    connection: Connection, run_id: int, researcher_id: int, assessment: Assessment
+) -> list[LogEntry]:
+    """Return the decisions in force on a person and on any paper that they ever had."""
+    ever = person_results.listings_of(connection, decisions.all_ids_of(connection, researcher_id))
+    made = decisions.of_researchers(connection, [researcher_id])
+    entries = []
+    for each in sorted(made + decisions.on_works_of(connection, ever), key=lambda one: -one.id):
+        person = _concerned(each, _paper_keys(connection, each), run_id, researcher_id, assessment)
+        lapsed = not (person.applies and _has_both_sides(connection, each))
+        entries.append(LogEntry(each, [person], lapsed))
+    return entries
+
+
+def _paper_keys(connection: Connection, decision: Decision) -> Sequence[str]:
+    """Return the keys that the decision's paper can have, those of its own listings first."""
+    if decision.kind in {DecisionKind.ACCEPT, DecisionKind.REFUSE}:
+        return ()
+    own = [*decision.sides[0], *decision.sides[1]]
+    return list(map(key_of, dict.fromkeys([*own, *_same_works(connection, own)])))
+
+
+def _concerned(
+    decision: Decision, keys: Collection[str], run_id: int, number: int, assessment: Assessment
+) -> Concerned:
+    papers = assessment.record.papers if assessment.record else ()
+    known = {paper.work: paper.key for paper in papers} | {paper.key: paper.key for paper in papers}
+    paper = next((known[key] for key in keys if key in known), None)
+    if decision.researcher_id is None:
+        applies = paper is not None or not set(keys).isdisjoint(assessment.rejected)
+    else:
+        applies = decision.id not in assessment.lapsed
+    return Concerned(assessment.member.name, run_id, number, paper, applies)
+
+
+def _has_both_sides(connection: Connection, decision: Decision) -> bool:
+    """A split parts nothing once either of its papers is on no list."""
+    if decision.kind is not DecisionKind.SPLIT or not decision.sides[1]:
+        return True
+    return all(matching.lists_with(connection, _same_works(connection, s)) for s in decision.sides)
