@@ -10,6 +10,7 @@ from application.rosters import RosterSubmission, start_run
 from byline.indices.rules import Rules
 from byline.records import Member, PublicationList
 from byline.results.method import Method
+from byline.results.privacy import ROW_REFUSED
 from byline.sources.roster import read_roster
 from interfaces.cli import main
 from models.db import tables
@@ -248,7 +249,7 @@ def test_a_researchers_own_page_names_no_colleague_whose_row_clashes(office, byl
     address = f"/runs/1/people/{bench.people()['Ada Bruni'].researcher_id}"
     own = [office.link(address).get("/my").text, office.staff.get(f"{address}/dossier.html").text]
     for seen in (*own, byline("person", "export", "Bruni")):
-        assert "different people" in seen and "Dalla" not in seen
+        assert ROW_REFUSED in seen and "Dalla" not in seen
     assert "Dalla" in text(office.staff.page(address))
 
 
