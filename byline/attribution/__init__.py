@@ -1,8 +1,16 @@
-"""Share an institution's export out among the members of its roster."""
+"""Share an institution's export out among the members of its roster.
 
-from collections import defaultdict
+An author id on the roster decides. Other signatures are grouped into clusters, and each cluster is
+weighed against the members whose names fit it. docs/methods/attribution.md describes the evidence.
+"""
+
 from collections.abc import Iterable, Sequence
 
+from byline.attribution import findings
+from byline.attribution.context import Context
+from byline.attribution.decide import Decider
+from byline.attribution.export import Export
+from byline.attribution.settled import settle
 from byline.attribution.values import (
     AttributedPaper,
     Attributions,
@@ -10,10 +18,6 @@ from byline.attribution.values import (
     Ruling,
     UnlistedAuthor,
 )
-from byline.identity.people import places
-from byline.names.comparing import blocking_keys
-from byline.names.folding import fold
-from byline.names.parsing import parse_name
 from byline.records import Listing, Member
 
 __all__ = ["AttributedPaper", "Attributions", "ProposedId", "Ruling", "UnlistedAuthor", "attribute"]
@@ -22,30 +26,25 @@ __all__ = ["AttributedPaper", "Attributions", "ProposedId", "Ruling", "UnlistedA
 def attribute(
     members: Sequence[Member], listings: Sequence[Listing], rulings: Iterable[Ruling] = ()
 ) -> Attributions:
-    """Find each member's papers. Each paper must be in `listings` only once."""
-    ruled = {(each.member, at): each.owns for each in rulings for at in each.listings}
-    index: dict[str, set[int]] = defaultdict(set)
-    for at, listing in enumerate(listings):
-        for author in listing.authors.people:
-            for key in (*author.ids, *blocking_keys(author.name)):
-                index[key].add(at)
-    papers = []
-    for number, member in enumerate(members):
-        name = member.parsed_name or parse_name(member.name)
-        near = {at for key in (*member.ids, *blocking_keys(name)) for at in index.get(key, ())}
-        own = []
-        for at in sorted(near | {at for who, at in ruled if who == number}):
-            found = places([name], member.ids, listings[at].authors)
-            if not ruled.get((number, at), bool(found)):
-                continue
-            place = found[0] if len(found) == 1 else None
-            signed = listings[at].authors.people[found[0] - 1] if found else None
-            if signed and (shared := set(signed.ids) & set(member.ids)):
-                own.append(AttributedPaper(at, True, place, "The author id agrees.", min(shared)))
-            else:
-                key = f"name:{fold(str(signed or name))}"
-                own.append(AttributedPaper(at, (number, at) in ruled, place, "The name fits.", key))
-        papers.append(tuple(own))
-    taken = {paper.listing for own in papers for paper in own}
-    unmatched = tuple(at for at in range(len(listings)) if at not in taken)
-    return Attributions(tuple(papers), ((),) * len(members), unmatched, ())
+    """Find each member's papers. Each paper must be in `listings` once, and later rulings win."""
+    export = Export(listings)
+    people = settle(members, export, rulings)
+    decider = Decider(export, Context(export), people)
+    decider.decide()
+    papers, proposed = [], []
+    claimed = set()
+    for person in people:
+        claims = findings.standing(decider.claims[person])
+        papers.append(tuple(findings.papers_of(person, claims, export)))
+        proposed.append(tuple(findings.proposed_ids(person, claims, export)))
+        signatures = [(paper, position) for paper, (position, _) in person.by_id.items()]
+        signatures += [signature for claim in claims for signature in claim.cluster.signatures]
+        claimed.update([each for each in signatures if each[0] not in person.disowned])
+    matched = {paper.listing for own in papers for paper in own}
+    return Attributions(
+        tuple(papers),
+        tuple(proposed),
+        tuple(row for row in range(len(listings)) if row not in matched),
+        tuple(findings.unlisted_authors(export, claimed)),
+        export.institution.name,
+    )

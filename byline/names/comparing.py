@@ -55,7 +55,7 @@ _RESPELLINGS = (
 
 
 @lru_cache(maxsize=1 << 13)
-def _respelled(word: str) -> str:
+def respelled(word: str) -> str:
     """Give the usual transliterations, such as "Aleksandr" and "Alexander", the same spelling."""
     for pattern, replacement in _RESPELLINGS:
         word = pattern.sub(replacement, word)
@@ -66,22 +66,22 @@ def _respelled(word: str) -> str:
 def _full_forms() -> dict[str, set[str]]:
     forms: dict[str, set[str]] = {}
     for entry in _SHORT_FORMS.strip().replace("\n", ";").split(";"):
-        full, *short_forms = map(_respelled, entry.split())
+        full, *short_forms = map(respelled, entry.split())
         for short in short_forms:
             forms.setdefault(short, set()).add(full)
     return forms
 
 
-def _interchangeable(a: str, b: str) -> bool:
+def interchangeable(a: str, b: str) -> bool:
     """Whether two folded given names are one name, shortened or spelled in another way."""
-    a, b = _respelled(a), _respelled(b)
+    a, b = respelled(a), respelled(b)
     forms = _full_forms()
     return a == b or a in forms.get(b, ()) or b in forms.get(a, ())
 
 
 def _full_names(short: str) -> set[str]:
     """Return the given names that a folded nickname can stand for, in their normalised spelling."""
-    return _full_forms().get(_respelled(short), set())
+    return _full_forms().get(respelled(short), set())
 
 
 Parts = tuple[NamePart, ...]
@@ -196,7 +196,7 @@ def _agree(a: NamePart, b: NamePart) -> bool:
 
 
 def _are_variants(a: NamePart, b: NamePart, allowed: bool = True) -> bool:
-    return allowed and not a.initial and not b.initial and _interchangeable(a.text, b.text)
+    return allowed and not a.initial and not b.initial and interchangeable(a.text, b.text)
 
 
 def _all_spelled_out(parts: Parts) -> bool:
@@ -221,25 +221,25 @@ def compatible(a: Name, b: Name) -> bool:
 def fit(a: Name, b: Name) -> Fit | None:
     """Return how well two names agree, or None if they belong to different people."""
     x, y = comparable_name(a), comparable_name(b)
-    if x.keys.isdisjoint(y.keys) or not x.family or not y.family or _provably_different(x, y):
+    if x.keys.isdisjoint(y.keys) or not x.family or not y.family or provably_different(x, y):
         return None
     if x.family_letters == y.family_letters:
         found = _fit_given(x.given, y.given, x.east_asian)
-    elif _particles_differ(x.particles, y.particles):
+    elif particles_differ(x.particles, y.particles):
         return None
     else:
         found = _fit_compound(x, y) or _fit_compound(y, x)
     return found or _fit_letters(x, y)
 
 
-def _provably_different(x: ComparableName, y: ComparableName) -> bool:
+def provably_different(x: ComparableName, y: ComparableName) -> bool:
     """Whether the generations (Sr. and Jr.) or the Han characters of two names differ."""
     if x.generation and y.generation and x.generation != y.generation:
         return True
     return bool(x.characters and y.characters) and x.characters != y.characters
 
 
-def _particles_differ(a: str, b: str) -> bool:
+def particles_differ(a: str, b: str) -> bool:
     """De Luca is not Di Luca, but "van" may be short for "van der", and Al- is El-."""
     return a not in b and b not in a and {a, b} != {"al", "el"}
 
@@ -309,7 +309,7 @@ _UNSTABLE_LETTERS = re.compile(r"[aeiouyjh]")
 _TSCH = re.compile(r"ts?ch")
 _DOUBLED = re.compile(r"(.)\1+")
 # The first letters that systems of transliteration give to one sound, as in Yuri and Iurii.
-_EQUIVALENT_INITIALS = ("yij", "ye", "vw", "ck", "khx", "gh", "zj", "fp")
+EQUIVALENT_INITIALS = ("yij", "ye", "vw", "ck", "khx", "gh", "zj", "fp")
 _LONGEST_EXACT = 5
 """Short names that differ by a letter, such as Wang and Yang, are different names."""
 _LEAST_RATIO = 80
@@ -341,28 +341,28 @@ def resembles(known: Name, printed: Name) -> bool:
 
 def _same_given(a: NamePart, b: NamePart) -> bool:
     x, y = a.text[:1], b.text[:1]
-    if x != y and not any(x in letters and y in letters for letters in _EQUIVALENT_INITIALS):
+    if x != y and not any(x in letters and y in letters for letters in EQUIVALENT_INITIALS):
         return False
     if a.initial or b.initial or _alike(a.text, b.text):
         return True
-    return _consonants(a.text) == _consonants(b.text) and not _differ_in_gender(a.text, b.text)
+    return consonants(a.text) == consonants(b.text) and not differ_in_gender(a.text, b.text)
 
 
-def _differ_in_gender(a: str, b: str) -> bool:
+def differ_in_gender(a: str, b: str) -> bool:
     """Maria is not Mario, and Ivanova is not Ivanov."""
     return a.endswith("a") != b.endswith("a")
 
 
 def _alike(a: str, b: str) -> bool:
-    if a == b or max(len(a), len(b)) <= _LONGEST_EXACT or _differ_in_gender(a, b):
+    if a == b or max(len(a), len(b)) <= _LONGEST_EXACT or differ_in_gender(a, b):
         return a == b
-    x, y = _consonants(a), _consonants(b)
+    x, y = consonants(a), consonants(b)
     misspelt = abs(len(a) - len(b)) < 2 and ratio(a, b) >= _LEAST_RATIO
     return misspelt or (x == y and len(x) > 2)
 
 
 @lru_cache(maxsize=1 << 14)
-def _consonants(word: str) -> str:
+def consonants(word: str) -> str:
     """Reduce a word to the consonants that its usual transliterations have in common."""
     plain = _TSCH.sub("ch", word).replace("ph", "f").replace("kh", "h").replace("sch", "sh")
     return _DOUBLED.sub(r"\1", _UNSTABLE_LETTERS.sub("", plain.translate(_SAME_SOUND)))

@@ -1,0 +1,198 @@
+"""Find the clusters that each member's name fits, with the evidence that does not change."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import combinations
+from math import log
+
+from byline.attribution.clusters import Cluster, build_cluster, group_by_name, main_id
+from byline.attribution.context import Context, Link
+from byline.attribution.export import Address, Export, Signature, Spelling
+from byline.attribution.name_evidence import NameEvidence, weigh_name
+from byline.attribution.settled import Person
+from byline.identity.affiliations import english_words
+
+LONG_BYLINE = 50
+_WORTH_WEIGHING = -7.0
+_ADDRESS_WEIGHTS = {Address.HOME: 1.0, Address.ELSEWHERE: -3.0, Address.UNKNOWN: 0.0}
+_DEPARTMENT_NAMED = 1.5
+_PRINTED_WITH_OWN_ID = 10.0
+_SECOND_ID = -2.0
+_SECOND_ORCID = -8.0
+_BESIDE_THE_PERSON = -5.0
+_RULED = 12.0
+_UNIT_WORDS = frozenset({"department", "faculty", "school", "institute", "center", "science"})
+
+
+@dataclass(eq=False, slots=True)
+class Claim:
+    """The possibility that a cluster is a person's."""
+
+    person: Person
+    cluster: Cluster
+    name: NameEvidence
+    weight: float
+    """The log odds from the name, the address, ids and rulings."""
+    second_id: bool
+    """Whether the export has the person under another id of the same scheme."""
+    link: Link = Link(0.0, 0.0)
+    score: float = 0.0
+    """The log odds from all the evidence, before other claims are considered."""
+    probability: float = 0.0
+    contested: bool = False
+    certain: bool = False
+
+
+class ClaimFinder:
+    def __init__(self, export: Export, context: Context) -> None:
+        self._export, self._context = export, context
+        self.fitted: set[Spelling] = set()
+        """The spellings that plainly fit some member."""
+        self.compare = cache(self._compare)
+        self.fuller = cache(self._fuller)
+        self._words_of = cache(_stems)
+
+    def find(self, people: Sequence[Person]) -> list[Claim]:
+        export = self._export
+        fits: dict[Spelling, dict[Person, NameEvidence]] = defaultdict(dict)
+        for person in people:
+            for spelling in export.spellings_near(person.readings):
+                found = weigh_name(person.readings, export.readings(spelling), export.rarity)
+                if found and found.weight > _WORTH_WEIGHING:
+                    fits[spelling][person] = found
+        self.fitted = {
+            s for s, found in fits.items() if not all(f.doubtful for f in found.values())
+        }
+        taken = {(paper, at) for each in people for paper, (at, _) in each.by_id.items()}
+        return [
+            claim
+            for cluster in self._clusters(fits, taken)
+            for person, name in self._best_fits(cluster, fits).items()
+            if (claim := self._claim(person, cluster, name))
+        ]
+
+    def _compare(self, a: Spelling, b: Spelling) -> NameEvidence | None:
+        return weigh_name(self._export.readings(a), self._export.readings(b), self._export.rarity)
+
+    def agree(self, a: Spelling, b: Spelling) -> bool:
+        """Whether two printed names can plainly be one person's."""
+        found = self.compare(a, b)
+        return found is not None and not found.doubtful
+
+    def _fuller(self, spelling: Spelling) -> list[Spelling]:
+        """Return the longer printed names that this one can abbreviate."""
+        letters = "".join(spelling[1])
+        return [
+            other
+            for other in self._export.with_family_of(spelling)
+            if (longer := "".join(other[1]))[:1] == letters[:1]
+            and len(longer) > len(letters)
+            and self.agree(spelling, other)
+        ]
+
+    def _clusters(
+        self, fits: dict[Spelling, dict[Person, NameEvidence]], taken: set[Signature]
+    ) -> Iterator[Cluster]:
+        export, identifiers = self._export, set()
+        for spelling in sorted(fits):
+            bare = []
+            for signature in sorted(set(export.by_spelling[spelling]) - taken):
+                if ids := export.author(signature).ids:
+                    identifiers.add(main_id(ids))
+                else:
+                    bare.append(signature)
+            weight = self._own_weight(spelling, fits[spelling]) if len(bare) > 1 else 0.0
+            yield from group_by_name(export, self._context, bare, weight)
+        for identifier in sorted(identifiers):
+            own = [
+                signature
+                for signature in export.by_id[identifier]
+                if signature not in taken and main_id(export.author(signature).ids) == identifier
+            ]
+            yield build_cluster(export, own, identifier)
+
+    def _own_weight(self, spelling: Spelling, fits: dict[Person, NameEvidence]) -> float:
+        """Return the log odds that two signatures with this spelling are one person's."""
+        itself = self.compare(spelling, spelling)
+        weight = itself.weight if itself else 0.0
+        shared = sum(not each.doubtful for each in fits.values()) > 1 or not all(
+            self.agree(a, b) for a, b in combinations(self.fuller(spelling)[:8], 2)
+        )
+        return min(weight, 0.5) if shared else weight
+
+    def _best_fits(
+        self, cluster: Cluster, fits: dict[Spelling, dict[Person, NameEvidence]]
+    ) -> dict[Person, NameEvidence]:
+        """An id that is printed "Bruni, A." and "Bruni, Anna" is not Ada Bruni's."""
+        if len(cluster.spellings) == 1:
+            return fits[cluster.spellings[0]]
+        best: dict[Person, NameEvidence] = {}
+        for spelling in cluster.spellings:
+            fuller = [each for each in self.fuller(spelling) if each in cluster.spellings]
+            for person, found in fits.get(spelling, {}).items():
+                refuted = not found.spelled_out and any(
+                    person not in fits.get(f, ()) for f in fuller
+                )
+                if not refuted and found >= best.get(person, found):
+                    best[person] = found
+        return best
+
+    def _claim(self, person: Person, cluster: Cluster, name: NameEvidence) -> Claim | None:
+        weight = name.weight + self._address_weight(cluster) + self._unit_weight(person, cluster)
+        second_id = False
+        if person.member.ids:
+            if any(person.by_id.get(paper, (-1,))[0] >= 0 for paper in cluster.papers):
+                if cluster.identified and not cluster.papers & person.owned:
+                    return None
+                weight += _BESIDE_THE_PERSON
+            theirs = {each.partition(":")[0] for each in cluster.ids}
+            used = {each.partition(":")[0] for each in person.companion_ids}
+            if cluster.ids & person.companion_ids:
+                weight += _PRINTED_WITH_OWN_ID
+            elif "orcid" in theirs and person.member.identifier("orcid"):
+                weight, second_id = weight + _SECOND_ORCID, True
+            elif theirs & used:
+                weight, second_id = weight + _SECOND_ID, True
+        if cluster.papers & person.owned:
+            weight += _RULED
+        elif refused := len(cluster.papers & person.disowned):
+            # One wrong paper among many says little about the rest.
+            weight -= _RULED * refused / len(cluster.papers)
+        return Claim(person, cluster, name, weight, second_id)
+
+    def _address_weight(self, cluster: Cluster) -> float:
+        if cluster.address is not Address.UNKNOWN:
+            return _ADDRESS_WEIGHTS[cluster.address]
+        # Every paper has an author at the institution, but in a long byline most are not.
+        shortest = min(len(self._export.bylines[paper]) for paper in cluster.papers)
+        return -min(2.5, max(0.0, log(shortest / 8)))
+
+    def _unit_weight(self, person: Person, cluster: Cluster) -> float:
+        if cluster.address is not Address.HOME or not person.member.department:
+            return 0.0
+        unit = self._words_of(person.member.department)
+        addresses = {
+            a for each in cluster.signatures for a in self._export.author(each).affiliations
+        }
+        named = unit and any(unit <= self._words_of(address) for address in addresses)
+        return _DEPARTMENT_NAMED if named else 0.0
+
+    def size_weight(self, cluster: Cluster) -> float:
+        """Staff write more papers than students and guests do, so few namesakes have as many."""
+        size = sum(len(self._export.bylines[paper]) <= LONG_BYLINE for paper in cluster.papers)
+        as_many = len(self._sizes) - bisect_left(self._sizes, size)
+        return min(3.0, 0.7 * log((len(self._sizes) + 1) / (as_many + 1)))
+
+    @cached_property
+    def _sizes(self) -> list[int]:
+        short = [len(byline) <= LONG_BYLINE for byline in self._export.bylines]
+        sizes = (sum([short[paper] for paper, _ in s]) for s in self._export.by_spelling.values())
+        return sorted(filter(None, sizes))
+
+
+def _stems(text: str) -> frozenset[str]:
+    """Web of Science abbreviates the words of an address, so only their beginnings are compared."""
+    return frozenset(word[:4] for word in english_words(text) if word not in _UNIT_WORDS)

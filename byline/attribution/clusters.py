@@ -1,0 +1,104 @@
+"""Group signatures that are one person's, whoever that is, so that they are decided together."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from byline.attribution.context import Context, Profile
+from byline.attribution.export import Address, Export, Signature, Spelling
+
+SAME_PERSON = 3.5
+"""The log odds from which two signatures with one spelling are taken to be one person's."""
+_SCHEMES = ("scopus", "openalex", "orcid", "researcherid")
+"""The schemes that more authors have come first."""
+_COMMON_FEATURE = 12
+"""A feature that this many namesakes share does not tell them apart."""
+
+
+@dataclass(eq=False, slots=True)
+class Cluster:
+    key: str
+    signatures: list[Signature]
+    identified: bool
+    """Whether an author id holds the signatures together. The key is then that id."""
+    address: Address
+    spellings: list[Spelling]
+    ids: frozenset[str]
+    papers: frozenset[int]
+
+
+def main_id(ids: Sequence[str]) -> str:
+    def rank(identifier: str) -> tuple[int, str]:
+        scheme = identifier.partition(":")[0]
+        return _SCHEMES.index(scheme) if scheme in _SCHEMES else len(_SCHEMES), identifier
+
+    return ids[0] if len(ids) == 1 else min(ids, key=rank)
+
+
+def build_cluster(export: Export, signatures: list[Signature], identifier: str = "") -> Cluster:
+    signatures = sorted(signatures)
+    addresses = set(map(export.address, signatures))
+    spellings = sorted(set(map(export.spelling, signatures)))
+    (family, given), (paper, position) = spellings[0], signatures[0]
+    name = f"{' '.join(family)}, {' '.join(given)}"
+    return Cluster(
+        identifier or f"name:{name}:{export.paper_key(paper)}:{position + 1}",
+        signatures,
+        bool(identifier),
+        next(each for each in Address if each in addresses),
+        spellings,
+        frozenset(each for signature in signatures for each in export.author(signature).ids),
+        frozenset(paper for paper, _ in signatures),
+    )
+
+
+def group_by_name(
+    export: Export, context: Context, signatures: Sequence[Signature], name_weight: float
+) -> list[Cluster]:
+    """Group signatures with one spelling. The commoner the name, the more they have to share."""
+    if len({paper for paper, _ in signatures}) < len(signatures):
+        name_weight = min(name_weight, 0.0)  # A name that is twice on one paper is two people's.
+    elsewhere = [each for each in signatures if export.address(each) is Address.ELSEWHERE]
+    others = [each for each in signatures if export.address(each) is not Address.ELSEWHERE]
+    groups = []
+    for part in filter(None, (others, elsewhere)):
+        if name_weight >= SAME_PERSON or len(part) == 1:
+            groups.append(part)
+        else:
+            groups += _linked_groups(context, part, max(SAME_PERSON - name_weight, 1.0))
+    return [build_cluster(export, group) for group in groups]
+
+
+@dataclass(slots=True)
+class _Group:
+    positions: dict[int, int] = field(default_factory=dict)
+    """The position in the byline of each of the group's papers."""
+    profile: Profile = field(default_factory=Profile)
+
+
+def _linked_groups(
+    context: Context, signatures: Sequence[Signature], needed: float
+) -> list[list[Signature]]:
+    """Add each signature to the group that it is most strongly linked to, if that is enough."""
+    groups: list[_Group] = []
+    holders: dict[str, list[int]] = defaultdict(list)
+    for signature in signatures:
+        own = Profile(1, Counter(context.circle(signature)))
+        telling = (holders[each] for each in own.circle if len(holders[each]) < _COMMON_FEATURE)
+        links = [
+            (context.circle_link(groups[number].profile, own), -number)
+            for number in set().union(*telling)
+            if signature[0] not in groups[number].positions
+        ]
+        strength, best = max(links, default=(0.0, 0))
+        number = -best
+        if strength < min(needed, 6.0):
+            number = len(groups)
+            groups.append(_Group())
+        group = groups[number]
+        for feature in own.circle:
+            if feature not in group.profile.circle:
+                holders[feature].append(number)
+        group.positions[signature[0]] = signature[1]
+        group.profile.add(own)
+    return [list(group.positions.items()) for group in groups]

@@ -1,0 +1,142 @@
+"""Weigh what two sets of signatures share besides a name: co-authors, addresses and subjects."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
+from math import log
+from typing import NamedTuple
+
+from byline.attribution.export import Export, Signature, Spelling
+from byline.names.folding import words
+from byline.names.parsing import EAST_ASIAN_FAMILY_NAMES
+from byline.records import Listing
+
+_NEIGHBOURS = 15
+"""In a long byline, only this many authors on each side count as co-authors."""
+_DISCOUNTS = (0.8, 0.4, 0.25, 0.15)
+"""Co-authors come in teams, so each further one that is shared says less than the one before."""
+_BY_CHANCE = 0.7
+"""The best of many features looks a little telling even when two people are unrelated."""
+
+
+@dataclass(slots=True)
+class Profile:
+    """For a set of signatures, how many of them have each feature."""
+
+    size: int = 0
+    circle: Counter[str] = field(default_factory=Counter)
+    """Co-authors and the person's own addresses."""
+    subjects: Counter[str] = field(default_factory=Counter)
+    """Venues, keywords and the words of titles."""
+
+    def add(self, other: "Profile") -> None:
+        self.size += other.size
+        self.circle.update(other.circle)
+        self.subjects.update(other.subjects)
+
+
+class Link(NamedTuple):
+    """The log likelihood ratios that two profiles are one person's, by each kind of feature."""
+
+    circle: float
+    subjects: float
+
+
+class Context:
+    """The features of an export's papers, and how common each of them is."""
+
+    def __init__(self, export: Export) -> None:
+        self._export = export
+        self._keys = {spelling: _coauthor_key(spelling) for spelling in export.by_spelling}
+        self._papers = max(len(export.papers), 300)
+
+    @cached_property
+    def _circle_counts(self) -> Counter[str]:
+        counts = Counter(
+            chain.from_iterable(
+                {address for author in paper.authors.people for address in author.affiliations}
+                for paper in self._export.papers
+            )
+        )
+        for spelling, signatures in self._export.by_spelling.items():
+            counts[self._keys[spelling]] += len(signatures)
+        return counts
+
+    @cached_property
+    def _subjects(self) -> list[tuple[str, ...]]:
+        shared: dict[str, str] = {}  # One copy of each word saves memory.
+        return [tuple(map(shared.setdefault, s, s)) for s in map(_subjects, self._export.papers)]
+
+    @cached_property
+    def _subject_counts(self) -> Counter[str]:
+        return Counter(chain.from_iterable(self._subjects))
+
+    def circle(self, signature: Signature) -> set[str]:
+        """Return a signature's co-authors and addresses. A position of -1 means none in particular."""
+        paper, position = signature
+        byline = self._export.bylines[paper]
+        near = byline[max(0, position - _NEIGHBOURS) : position + _NEIGHBOURS + 1]
+        found = set(map(self._keys.__getitem__, near))
+        if position >= 0:
+            found.discard(self._keys[byline[position]])
+            found.update(self._export.author(signature).affiliations)
+        return found
+
+    def profile(self, signatures: Sequence[Signature]) -> Profile:
+        return Profile(
+            len(signatures),
+            Counter(chain.from_iterable(map(self.circle, signatures))),
+            Counter(chain.from_iterable([self._subjects[paper] for paper, _ in signatures])),
+        )
+
+    def link(self, known: Profile, other: Profile) -> Link:
+        sizes = known.size, other.size
+        subjects = self._weigh(known.subjects, other.subjects, sizes, self._subject_counts)
+        return Link(self.circle_link(known, other), min(2.5, max(0.0, 0.5 * subjects - 0.5)))
+
+    def circle_link(self, known: Profile, other: Profile) -> float:
+        sizes = known.size, other.size
+        return min(7.0, self._weigh(known.circle, other.circle, sizes, self._circle_counts))
+
+    def frequency(self, feature: str) -> float:
+        """Return the share of the papers that have this co-author or address."""
+        return self._circle_counts[feature] / self._papers
+
+    def _weigh(
+        self, known: Counter[str], other: Counter[str], sizes: tuple[int, int], counts: Counter[str]
+    ) -> float:
+        """Compare each shared feature's rate in the known papers with its rate in the rest."""
+        if not (shared := known.keys() & other.keys()):
+            return 0.0
+        ours, theirs = sizes
+        ratios = [
+            min(1.0, theirs * known[each] / (ours + 1))
+            / min(
+                1.0, theirs * (max(counts[each] - known[each] - other[each], 0) + 1) / self._papers
+            )
+            for each in shared
+        ]
+        return max(0.0, _discounted(ratios) - _BY_CHANCE)
+
+
+def _discounted(ratios: Iterable[float]) -> float:
+    best = zip(sorted(ratios, reverse=True), _DISCOUNTS, strict=False)
+    return sum([discount * log(ratio) for ratio, discount in best if ratio > 1])
+
+
+def _coauthor_key(spelling: Spelling) -> str:
+    """A family name and an initial identify a co-author, unless the family name is very common."""
+    family, given = spelling
+    first = family[0] if family else ""
+    letters = "".join(given)
+    return f"{first} {letters if first in EAST_ASIAN_FAMILY_NAMES else letters[:1]}"
+
+
+def _subjects(listing: Listing) -> list[str]:
+    found = {word for word in words(listing.title) if len(word) > 4}
+    found.update(map(str.lower, (*listing.details.keywords[:10], *listing.details.subjects[:3])))
+    if listing.venue:
+        found.add(listing.venue)
+    return list(found)

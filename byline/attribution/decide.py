@@ -1,0 +1,212 @@
+"""Decide claims in rounds. The papers that become certain are evidence in the next round.
+
+Every claim of a round is weighed before any is accepted, so the order of the roster has no effect.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cache
+from math import exp, log
+
+from byline.attribution.claims import Claim, ClaimFinder
+from byline.attribution.clusters import Cluster
+from byline.attribution.context import Context, Profile
+from byline.attribution.export import Address, Export, Signature, Spelling
+from byline.attribution.settled import UNPLACED, Person
+
+CERTAIN = 0.95
+POSSIBLE = 0.1
+LINKED = 1.5
+"""From this weight, shared co-authors or addresses count as positive evidence."""
+_ROUNDS = 5
+_CONTRADICTS_OWN_PAPERS = -6.0
+_STRONGEST_COMPARED = 4
+
+
+class Decider:
+    """Sets the probability of each claim, and marks those that are certain."""
+
+    def __init__(self, export: Export, context: Context, people: Sequence[Person]) -> None:
+        self._export, self._context = export, context
+        self._finder = ClaimFinder(export, context)
+        self.claims: dict[Person, list[Claim]] = {person: [] for person in people}
+        self._rivals: dict[Cluster, list[Claim]] = defaultdict(list)
+        for claim in self._finder.find(people):
+            self.claims[claim.person].append(claim)
+            self._rivals[claim.cluster].append(claim)
+        self._profile_of = cache(lambda cluster: context.profile(cluster.signatures))
+        self._outsiders = cache(self._unlisted_namesakes)
+        self._outsiders_link = cache(self._link_to_outsiders)
+        self._own: dict[Person, dict[int, int]] = {each: _settled(each) for each in people}
+        """For each person, their certain papers and their position on each."""
+        self._colleagues: dict[int, list[Person]] = {}
+        self._unit_papers: Counter[str | None] = Counter()
+
+    def decide(self) -> None:
+        changed = set(self.claims)
+        for _ in range(_ROUNDS):
+            self._weigh(changed)
+            accepted = [claim for claims in self.claims.values() for claim in self._accept(claims)]
+            if not accepted:
+                return
+            for claim in accepted:
+                claim.certain = True
+                person = claim.person
+                new = {p: at for p, at in claim.cluster.signatures if p not in person.disowned}
+                self._own[person] = self._own[person] | new
+            changed = {claim.person for claim in accepted}
+        self._weigh(changed)
+
+    def _weigh(self, changed: set[Person]) -> None:
+        self._note_colleagues()
+        for person, claims in self.claims.items():
+            undecided = [claim for claim in claims if not self._is_decided(claim)]
+            if undecided and person in changed and self._own[person]:
+                known = self._context.profile(list(self._own[person].items()))
+                for claim in undecided:
+                    claim.link = self._context.link(known, self._profile_of(claim.cluster))
+            refused = [(paper, UNPLACED) for paper in person.disowned]
+            disowned = self._context.profile(refused) if refused and undecided else None
+            accepted = [claim for claim in claims if claim.certain][:_STRONGEST_COMPARED]
+            for claim in undecided:
+                claim.score = self._score(claim, accepted, disowned)
+        for claims in self.claims.values():
+            undecided = [claim for claim in claims if not self._is_decided(claim)]
+            strongest = sorted(undecided, key=_strongest_first)[:_STRONGEST_COMPARED]
+            for claim in claims:
+                if not self._is_decided(claim):
+                    self._set_probability(claim, strongest)
+                elif not claim.certain:
+                    claim.probability = 0.0
+
+    def _is_decided(self, claim: Claim) -> bool:
+        return any(each.certain for each in self._rivals[claim.cluster])
+
+    def _score(self, claim: Claim, accepted: Sequence[Claim], disowned: Profile | None) -> float:
+        cluster, known = claim.cluster, len(self._own[claim.person])
+        score = claim.weight
+        if not known:
+            score += self._finder.size_weight(cluster) + self._colleague_weight(claim)
+        elif claim.link.circle:
+            score += claim.link.circle + claim.link.subjects
+        else:
+            # The more papers there are on both sides, the stranger it is that they share nobody.
+            score += claim.link.subjects - 0.5 - 0.5 * log(min(known, len(cluster.papers)))
+            score += 0.5 * self._colleague_weight(claim)
+        if any(self._exclude_each_other(claim, other) for other in accepted):
+            score += _CONTRADICTS_OWN_PAPERS
+        if disowned and not cluster.papers & claim.person.disowned:
+            against = self._context.circle_link(disowned, self._profile_of(cluster))
+            score -= 2 * max(0.0, against - claim.link.circle)
+        return score
+
+    def _note_colleagues(self) -> None:
+        self._colleagues = defaultdict(list)
+        for person, papers in self._own.items():
+            for paper in papers:
+                self._colleagues[paper].append(person)
+        self._unit_papers = Counter(
+            unit
+            for people in self._colleagues.values()
+            for unit in {person.member.department for person in people}
+        )
+
+    def _colleague_weight(self, claim: Claim) -> float:
+        """People write with their own department more often than a namesake does."""
+        unit, papers = claim.person.member.department, claim.cluster.papers
+        together = sum(
+            any(
+                other is not claim.person and other.member.department == unit
+                for other in self._colleagues.get(paper, ())
+            )
+            for paper in papers
+        )
+        if not together:
+            return 0.0
+        by_chance = self._unit_papers[unit] / len(self._export.papers)
+        return max(0.0, min(2.5, log(0.7 * together / len(papers) / by_chance)))
+
+    def _exclude_each_other(self, a: Claim, b: Claim) -> bool:
+        """Whether two clusters are two people: they are on one paper, or their names conflict."""
+        if a is b:
+            return False
+        if not a.cluster.papers.isdisjoint(b.cluster.papers):
+            return True
+        x, y = _fullest(a.cluster), _fullest(b.cluster)
+        # "Ada Bruni" and "Maria Bruni" do not conflict if the roster has "Ada Maria Bruni".
+        alike = x[0] == y[0] and "".join(x[1])[:1] == "".join(y[1])[:1]
+        plain = not a.name.doubtful and not b.name.doubtful
+        return alike and plain and x != y and not self._finder.agree(x, y)
+
+    def _set_probability(self, claim: Claim, strongest: Sequence[Claim]) -> None:
+        """Set a claim's odds against those of a stranger, a colleague and a known namesake."""
+        if claim.score < log(POSSIBLE):
+            claim.probability = 0.0
+            return
+        papers = len(self._own[claim.person]) + 1
+        against = [
+            other.score + 0.5 * log((len(self._own[other.person]) + 1) / papers)
+            for other in self._rivals[claim.cluster]
+            if other is not claim
+        ]
+        against += [other.score for other in strongest if self._exclude_each_other(claim, other)]
+        if (outsiders := self._outsiders_link(claim.cluster)) is not None:
+            against.append(claim.name.weight + outsiders - 0.5 * log(papers))
+        rivalry = sum(sorted(exp(score - claim.score) for score in against))
+        claim.probability = 1 / (1 + exp(-claim.score) + rivalry)
+        claim.contested = rivalry > exp(-claim.score)
+
+    def _unlisted_namesakes(self, spelling: Spelling, *, at_home: bool) -> Profile:
+        """Return the papers of non-members whose fuller names this spelling can abbreviate."""
+        signatures: list[Signature] = [
+            signature
+            for other in self._finder.fuller(spelling)
+            if other not in self._finder.fitted
+            for signature in self._export.by_spelling[other]
+            if not at_home or self._export.address(signature) is not Address.ELSEWHERE
+        ]
+        return self._context.profile(signatures)
+
+    def _link_to_outsiders(self, cluster: Cluster) -> float | None:
+        namesakes = self._outsiders(_fullest(cluster), at_home=cluster.address is Address.HOME)
+        if not namesakes.size:
+            return None
+        link = self._context.link(namesakes, self._profile_of(cluster))
+        return (link.circle or -1.0) + link.subjects + 0.5 * log(namesakes.size)
+
+    def _accept(self, claims: Sequence[Claim]) -> list[Claim]:
+        """A person with no certain paper gains only one cluster, which then tests the others."""
+        proved = [claim for claim in claims if not claim.certain and self._is_proved(claim)]
+        if proved and not self._own[proved[0].person]:
+            return [min(proved, key=lambda claim: (-len(claim.cluster.papers), claim.cluster.key))]
+        return proved
+
+    def _is_proved(self, claim: Claim) -> bool:
+        """A differing name or a second id is certain only if something besides the name agrees."""
+        if claim.probability < CERTAIN:
+            return False
+        if claim.cluster.papers & claim.person.owned:
+            return True
+        linked = claim.link.circle >= LINKED
+        if claim.second_id:
+            return linked and claim.name.spelled_out and not claim.name.doubtful
+        return linked or not claim.name.doubtful
+
+
+def _settled(person: Person) -> dict[int, int]:
+    found = dict.fromkeys(person.owned, UNPLACED) | {
+        paper: position
+        for paper, (position, identifier) in person.by_id.items()
+        if identifier not in person.suspect_ids or paper in person.owned
+    }
+    return {paper: position for paper, position in found.items() if paper not in person.disowned}
+
+
+def _strongest_first(claim: Claim) -> tuple[float, str]:
+    return -claim.score, claim.cluster.key
+
+
+def _fullest(cluster: Cluster) -> Spelling:
+    if len(cluster.spellings) == 1:
+        return cluster.spellings[0]
+    return max(cluster.spellings, key=lambda spelling: len("".join(spelling[1])))

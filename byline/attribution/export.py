@@ -1,0 +1,167 @@
+"""Index an export by its authors' names and ids.
+
+A signature is one author on one paper. Papers are numbered in an order of their own, so that no
+result depends on the order of the rows or files.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from enum import Enum, auto
+from functools import cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from byline.attribution.institution import Institution
+from byline.attribution.name_evidence import most_edits
+from byline.attribution.rarity import Rarity
+from byline.attribution.readings import Reading, readings_of
+from byline.names.comparable import comparable_name
+from byline.names.comparing import EQUIVALENT_INITIALS
+from byline.names.folding import fold, words
+from byline.names.parsing import Name
+from byline.records import Author, Listing
+
+Signature = tuple[int, int]
+"""A paper's number and a position in its byline, both counted from 0."""
+Spelling = tuple[tuple[str, ...], tuple[str, ...]]
+"""The folded words of a printed family name, and those of the given names."""
+
+_FEW_SPELLINGS = 25
+"""The spellings of a commoner family name are compared only if they share an initial."""
+
+
+class Address(Enum):
+    HOME = auto()
+    ELSEWHERE = auto()
+    UNKNOWN = auto()
+
+
+class Export:
+    """The listings of an export, and their signatures by spelling and by id."""
+
+    def __init__(self, listings: Sequence[Listing]) -> None:
+        self.rows = sorted(range(len(listings)), key=lambda row: _sort_key(listings[row]))
+        """For each paper, its index among the listings as they were given."""
+        self.papers = [listings[row] for row in self.rows]
+        self.by_spelling: dict[Spelling, list[Signature]] = defaultdict(list)
+        self.by_id: dict[str, list[Signature]] = defaultdict(list)
+        self.bylines: list[list[Spelling]] = []
+        self._family_words, self._given_words = cache(_family_words), cache(_given_words)
+        self._index_signatures()
+        self._by_word: dict[str, list[Spelling]] = defaultdict(list)
+        for spelling in self.by_spelling:
+            for word in _index_words(spelling):
+                self._by_word[word].append(spelling)
+        self._words_by_letter: dict[str, list[str]] = defaultdict(list)
+        for word in self._by_word:
+            self._words_by_letter[word[0]].append(word)
+        self.rarity = Rarity(self.by_spelling)
+        self.institution = Institution(self.papers)
+        self.readings = cache(self._readings)
+        self._similar_words = cache(self._find_similar_words)
+
+    def _index_signatures(self) -> None:
+        known: dict[tuple[str, str], tuple[Spelling, list[Signature]]] = {}
+        for paper, listing in enumerate(self.papers):
+            byline = []
+            for position, author in enumerate(listing.authors.people):
+                printed = author.name.family, author.name.given
+                if (entry := known.get(printed)) is None:
+                    spelling = self._family_words(printed[0]), self._given_words(printed[1])
+                    entry = known[printed] = spelling, self.by_spelling[spelling]
+                signature = paper, position
+                byline.append(entry[0])
+                entry[1].append(signature)
+                for identifier in author.ids:
+                    self.by_id[identifier].append(signature)
+            self.bylines.append(byline)
+
+    def author(self, signature: Signature) -> Author:
+        return self.papers[signature[0]].authors.people[signature[1]]
+
+    def spelling(self, signature: Signature) -> Spelling:
+        return self.bylines[signature[0]][signature[1]]
+
+    def address(self, signature: Signature) -> Address:
+        """An address is elsewhere only if the institution was recognised beside it."""
+        addresses = self.author(signature).affiliations
+        if not addresses or signature[0] not in self.institution.papers:
+            return Address.UNKNOWN
+        return Address.HOME if self.institution.is_in(addresses) else Address.ELSEWHERE
+
+    def paper_key(self, paper: int) -> str:
+        listing = self.papers[paper]
+        return listing.native_id or listing.doi or f"{fold(listing.title)[:80]} {listing.year}"
+
+    def family_uses(self, word: str) -> int:
+        """Return how many spellings have this word first in their family name."""
+        return sum(family[0] == word for family, _ in self._by_word.get(word, ()))
+
+    def spellings_near(self, readings: Iterable[Reading]) -> list[Spelling]:
+        """Return the spellings that are worth comparing with a name."""
+        wanted, letters = set(), {""}
+        for name, _ in readings:
+            wanted |= {*name.family, name.family_letters, "".join(name.family)}
+            letters |= {each for part in name.given for each in _alike_letters(part.text[0])}
+        found = set()
+        for word in {similar for word in wanted for similar in self._similar_words(word)}:
+            spellings = self._by_word[word]
+            if len(spellings) > _FEW_SPELLINGS:
+                spellings = [s for s in spellings if not s[1] or s[1][0][0] in letters]
+            found.update(spellings)
+        return sorted(found)
+
+    def with_family_of(self, spelling: Spelling) -> list[Spelling]:
+        return [each for each in self._by_word[spelling[0][0]] if each[0] == spelling[0]]
+
+    def _find_similar_words(self, word: str) -> list[str]:
+        if not (edits := most_edits(word)):
+            return [word] if word in self._by_word else []
+        return [
+            similar
+            for letter in _alike_letters(word[0])
+            for similar, _, _ in process.extract(
+                word,
+                self._words_by_letter.get(letter, ()),
+                scorer=OSA.distance,
+                score_cutoff=edits,
+                limit=None,
+            )
+        ]
+
+    def _readings(self, spelling: Spelling) -> list[Reading]:
+        name = self.author(self.by_spelling[spelling][0]).name
+        return [reading for reading in readings_of(name) if reading.name.family]
+
+
+def _sort_key(listing: Listing) -> tuple[str, str, str, int, str, int]:
+    identity = listing.native_id or "", listing.doi or "", listing.title
+    return (*identity, listing.year or 0, listing.source, len(listing.authors.people))
+
+
+def _family_words(family: str) -> tuple[str, ...]:
+    return comparable_name(Name("", family)).family if family.isascii() else _folded_family(family)
+
+
+def _folded_family(family: str) -> tuple[str, ...]:
+    return comparable_name(Name("", fold(family))).family
+
+
+def _given_words(given: str) -> tuple[str, ...]:
+    """Initials that are printed together, as in "Bruni, AM", become a word each."""
+    together = len(given) <= 3 and given.isupper()
+    return tuple("".join(words(given))) if together else tuple(words(given))
+
+
+def _index_words(spelling: Spelling) -> Iterator[str]:
+    """Yield the words that can be the family name, as a database may have divided it wrongly."""
+    family, given = spelling
+    yield from dict.fromkeys(filter(None, (*family, "".join(family))))
+    if family:
+        yield from (word for word in given[1:] if len(word) > 2 and word not in family)
+
+
+@cache
+def _alike_letters(letter: str) -> frozenset[str]:
+    return frozenset(letter).union(*(each for each in EQUIVALENT_INITIALS if letter in each))
