@@ -18,6 +18,8 @@ CERTAIN = 0.95
 POSSIBLE = 0.1
 LINKED = 1.5
 """From this weight, shared co-authors or addresses count as positive evidence."""
+_UNMISTAKABLE = 6.0
+"""A name with this weight agrees in so many rare words that one difference does not matter."""
 _ROUNDS = 5
 _CONTRADICTS_OWN_PAPERS = -6.0
 _STRONGEST_COMPARED = 4
@@ -135,7 +137,8 @@ class Decider:
         x, y = _fullest(a.cluster), _fullest(b.cluster)
         # "Ada Bruni" and "Maria Bruni" do not conflict if the roster has "Ada Maria Bruni".
         alike = x[0] == y[0] and "".join(x[1])[:1] == "".join(y[1])[:1]
-        plain = not a.name.doubtful and not b.name.doubtful
+        # Where the roster's own name is unmistakable, a differing middle initial is a misprint.
+        plain = all(not n.doubtful and n.weight < _UNMISTAKABLE for n in (a.name, b.name))
         return alike and plain and x != y and not self._finder.agree(x, y)
 
     def _set_probability(self, claim: Claim, strongest: Sequence[Claim]) -> None:
@@ -190,7 +193,7 @@ class Decider:
         linked = claim.link.circle >= LINKED
         if claim.second_id:
             return linked and claim.name.spelled_out and not claim.name.doubtful
-        return linked or not claim.name.doubtful
+        return linked or not claim.name.doubtful or claim.name.weight >= _UNMISTAKABLE
 
 
 def _settled(person: Person) -> dict[int, int]:

@@ -6,7 +6,7 @@ logarithms, so that the weight can be added to the other evidence.
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from math import log
+from math import inf, log
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
@@ -18,7 +18,7 @@ from byline.names.comparable import ComparableName, NamePart
 from byline.names.parsing import pinyin_syllables
 
 _RESPELLED = 1.5
-_MISPRINTED = 5.0
+_MISPRINTED = 4.5
 _OTHER_INITIAL = 3.0
 _OTHER_MIDDLE_NAME = 7.0
 _DOUBTFUL_FROM = 3.0
@@ -51,10 +51,12 @@ class _Agreement(NamedTuple):
 def weigh_name(
     known: Sequence[Reading], printed: Sequence[Reading], rarity: Rarity
 ) -> NameEvidence | None:
-    """Weigh the best pair of readings. Return None if the names are different people's."""
-    best = None
+    """Weigh the readings that differ least. Return None if the names are different people's."""
+    best, least = None, inf
     for ours, our_cost in known:
         for theirs, their_cost in printed:
+            if our_cost + their_cost >= least:
+                continue
             family = _families(ours, theirs, rarity)
             given = family and _given_names(ours, theirs, rarity)
             if not family or not given or comparing.provably_different(ours, theirs):
@@ -62,12 +64,13 @@ def weigh_name(
             if (family.added and given.dropped) or (family.dropped and given.added):
                 continue  # Ana Pérez López is not Ana García López.
             cost = our_cost + their_cost + family.cost + given.cost
-            doubtful = cost >= _DOUBTFUL_FROM
+            if cost >= least:
+                continue
+            least, doubtful = cost, cost >= _DOUBTFUL_FROM
             if doubtful and not given.spelled_out:
                 cost += 1.0
             weight = family.rarity + given.rarity - cost - log(rarity.people)
-            if best is None or weight > best.weight:
-                best = NameEvidence(weight, given.spelled_out, doubtful)
+            best = NameEvidence(weight, given.spelled_out, doubtful)
     return best
 
 
@@ -91,8 +94,8 @@ def _spelling_cost(a: str, b: str) -> float | None:
         return _RESPELLED
     if comparing.differ_in_gender(x, y) or max(len(a), len(b)) < 5:
         return None
-    if min(len(a), len(b)) > 6 and comparing.consonants(a) == comparing.consonants(b):
-        return _MISPRINTED - 1
+    if min(len(a), len(b)) > 5 and comparing.consonants(a) == comparing.consonants(b):
+        return _MISPRINTED - 1.5
     near = min(OSA.distance(a, b), OSA.distance(x, y)) <= (1 if len(a) < 9 else 2)
     return _MISPRINTED if near else None
 
@@ -210,5 +213,5 @@ def _part_cost(a: NamePart, b: NamePart) -> float | None:
     if (cost := _spelling_cost(a.text, b.text)) is not None:
         return cost - 1
     short, long = sorted((a.text, b.text), key=len)
-    shortened = long.startswith(short) and len(long) - len(short) > 1
-    return _MISPRINTED - 1 if shortened else None
+    part_of = long.startswith(short) or (len(short) > 3 and long.endswith(short))
+    return _MISPRINTED - 1 if part_of and len(long) - len(short) > 1 else None

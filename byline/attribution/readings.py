@@ -10,6 +10,7 @@ from typing import NamedTuple
 from byline.names.comparable import ComparableName, comparable_name
 from byline.names.parsing import (
     CONJUNCTIONS,
+    EAST_ASIAN_FAMILY_NAMES,
     PARTICLES,
     Name,
     looks_like_initials,
@@ -20,7 +21,7 @@ from byline.records import Member
 from byline.sources.roster.rows import without_homonym_mark
 
 _MOVED_WORD = 0.7
-_SWAPPED = 3.0
+_SWAPPED = 2.0
 _UNUSUAL_ORDER = 3.0
 _LINKING_WORDS = PARTICLES | CONJUNCTIONS
 _MOST_WORDS = 10
@@ -33,20 +34,22 @@ class Reading(NamedTuple):
 
 def readings_of(name: Name) -> list[Reading]:
     """Read a name whose parts are marked: as marked, divided at another word, and swapped."""
-    given, family = _words(name.given), _words(name.family)
+    given, family = _words(name.given), _words(name.family, is_family=True)
     if not given and len(family) > 1:
         return _undivided(family, 0.0, 1.0)
     found = [(name, 0.0)]
     for moved in (1, 2):
         if len(given) > moved and not any(map(looks_like_initials, given[-moved:])):
             found.append((_name(given[:-moved], given[-moved:] + family), moved * _MOVED_WORD))
-    first, *rest = _words(name.family.replace("-", " ")) or [""]
+    first, *rest = _words(name.family.replace("-", " "), is_family=True) or [""]
     if given and rest:
         found.append((_name([*given, first], rest), _MOVED_WORD))
     if given and not looks_like_initials(given[0]):
         spelled = [word for word in given if not looks_like_initials(word)]
         initials = [word for word in given if looks_like_initials(word)]
-        found.append((_name(family + initials, spelled), _SWAPPED))
+        # Li Yang and Yang Li are both common names, so one is seldom a mistake for the other.
+        cost = _SWAPPED * (2 if given[0].lower() in EAST_ASIAN_FAMILY_NAMES else 1)
+        found.append((_name(family + initials, spelled), cost))
     return [Reading(comparable_name(each), cost) for each, cost in found]
 
 
@@ -98,14 +101,14 @@ def _divisions(
         yield [*words[:-1], first.title()], [last], 1.0 + given_first
 
 
-def _words(text: str) -> list[str]:
+def _words(text: str, *, is_family: bool = False) -> list[str]:
     """Split a name at its spaces, but keep each particle with the word that follows it."""
     found: list[str] = []
     waiting: list[str] = []
     tokens = text.split()
     for at, token in enumerate(tokens):
         linking = token.lower() in _LINKING_WORDS and not (len(token) == 1 and token.isupper())
-        if linking and at < len(tokens) - 1 and (at or token.islower()):
+        if linking and at < len(tokens) - 1 and (at or is_family or token.islower()):
             waiting.append(token.lower())
         else:
             found.append(" ".join([*waiting, token]))
