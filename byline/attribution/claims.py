@@ -50,7 +50,7 @@ class ClaimFinder:
     def __init__(self, export: Export, context: Context) -> None:
         self._export, self._context = export, context
         self.fitted: set[Spelling] = set()
-        """The spellings that plainly fit some member."""
+        """The spellings that are likely to be some member's."""
         self.compare = cache(self._compare)
         self.fuller = cache(self._fuller)
         self._words_of = cache(_stems)
@@ -64,7 +64,9 @@ class ClaimFinder:
                 if found and found.weight > _WORTH_WEIGHING:
                     fits[spelling][person] = found
         self.fitted = {
-            s for s, found in fits.items() if not all(f.doubtful for f in found.values())
+            spelling
+            for spelling, found in fits.items()
+            if any(each.spelled_out or not each.doubtful for each in found.values())
         }
         taken = {(paper, at) for each in people for paper, (at, _) in each.by_id.items()}
         return [
@@ -84,11 +86,11 @@ class ClaimFinder:
 
     def _fuller(self, spelling: Spelling) -> list[Spelling]:
         """Return the longer printed names that this one can abbreviate."""
-        letters = "".join(spelling[1])
+        letters = "".join(spelling.given)
         return [
             other
             for other in self._export.with_family_of(spelling)
-            if (longer := "".join(other[1]))[:1] == letters[:1]
+            if (longer := "".join(other.given))[:1] == letters[:1]
             and len(longer) > len(letters)
             and self.agree(spelling, other)
         ]

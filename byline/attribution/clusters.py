@@ -39,8 +39,8 @@ def build_cluster(export: Export, signatures: list[Signature], identifier: str =
     signatures = sorted(signatures)
     addresses = set(map(export.address, signatures))
     spellings = sorted(set(map(export.spelling, signatures)))
-    (family, given), (paper, position) = spellings[0], signatures[0]
-    name = f"{' '.join(family)}, {' '.join(given)}"
+    paper, position = signatures[0]
+    name = " ".join(spellings[0].family)
     return Cluster(
         identifier or f"name:{name}:{export.paper_key(paper)}:{position + 1}",
         signatures,

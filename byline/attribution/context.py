@@ -74,7 +74,7 @@ class Context:
         return Counter(chain.from_iterable(self._subjects))
 
     def circle(self, signature: Signature) -> set[str]:
-        """Return a signature's co-authors and addresses. A position of -1 means none in particular."""
+        """Return a signature's co-authors and, if its position is known, its addresses."""
         paper, position = signature
         byline = self._export.bylines[paper]
         near = byline[max(0, position - _NEIGHBOURS) : position + _NEIGHBOURS + 1]
@@ -128,7 +128,7 @@ def _discounted(ratios: Iterable[float]) -> float:
 
 def _coauthor_key(spelling: Spelling) -> str:
     """A family name and an initial identify a co-author, unless the family name is very common."""
-    family, given = spelling
+    family, given = spelling.family, spelling.given
     first = family[0] if family else ""
     letters = "".join(given)
     return f"{first} {letters if first in EAST_ASIAN_FAMILY_NAMES else letters[:1]}"

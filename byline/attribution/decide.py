@@ -136,7 +136,7 @@ class Decider:
             return True
         x, y = _fullest(a.cluster), _fullest(b.cluster)
         # "Ada Bruni" and "Maria Bruni" do not conflict if the roster has "Ada Maria Bruni".
-        alike = x[0] == y[0] and "".join(x[1])[:1] == "".join(y[1])[:1]
+        alike = x.family == y.family and "".join(x.given)[:1] == "".join(y.given)[:1]
         # Where the roster's own name is unmistakable, a differing middle initial is a misprint.
         plain = all(not n.doubtful and n.weight < _UNMISTAKABLE for n in (a.name, b.name))
         return alike and plain and x != y and not self._finder.agree(x, y)
@@ -212,4 +212,4 @@ def _strongest_first(claim: Claim) -> tuple[float, str]:
 def _fullest(cluster: Cluster) -> Spelling:
     if len(cluster.spellings) == 1:
         return cluster.spellings[0]
-    return max(cluster.spellings, key=lambda spelling: len("".join(spelling[1])))
+    return max(cluster.spellings, key=lambda spelling: len("".join(spelling.given)))

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 from functools import cache
+from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -16,19 +17,27 @@ from byline.attribution.institution import Institution
 from byline.attribution.name_evidence import most_edits
 from byline.attribution.rarity import Rarity
 from byline.attribution.readings import Reading, readings_of
-from byline.names.comparable import comparable_name
+from byline.names.comparable import family_parts
 from byline.names.comparing import EQUIVALENT_INITIALS
 from byline.names.folding import fold, words
-from byline.names.parsing import Name
+from byline.names.parsing import in_east_asian_script
 from byline.records import Author, Listing
 
 Signature = tuple[int, int]
 """A paper's number and a position in its byline, both counted from 0."""
-Spelling = tuple[tuple[str, ...], tuple[str, ...]]
-"""The folded words of a printed family name, and those of the given names."""
 
 _FEW_SPELLINGS = 25
 """The spellings of a commoner family name are compared only if they share an initial."""
+
+
+class Spelling(NamedTuple):
+    """A printed name in folded words."""
+
+    family: tuple[str, ...]
+    given: tuple[str, ...]
+    particles: str
+    marks: str
+    """What else tells namesakes apart: a suffix such as "Jr.", or the name's Han characters."""
 
 
 class Address(Enum):
@@ -47,7 +56,6 @@ class Export:
         self.by_spelling: dict[Spelling, list[Signature]] = defaultdict(list)
         self.by_id: dict[str, list[Signature]] = defaultdict(list)
         self.bylines: list[list[Spelling]] = []
-        self._family_words, self._given_words = cache(_family_words), cache(_given_words)
         self._index_signatures()
         self._by_word: dict[str, list[Spelling]] = defaultdict(list)
         for spelling in self.by_spelling:
@@ -56,19 +64,24 @@ class Export:
         self._words_by_letter: dict[str, list[str]] = defaultdict(list)
         for word in self._by_word:
             self._words_by_letter[word[0]].append(word)
-        self.rarity = Rarity(self.by_spelling)
+        self.rarity = Rarity(each[:2] for each in self.by_spelling)
         self.institution = Institution(self.papers)
         self.readings = cache(self._readings)
         self._similar_words = cache(self._find_similar_words)
 
     def _index_signatures(self) -> None:
-        known: dict[tuple[str, str], tuple[Spelling, list[Signature]]] = {}
+        family_words, given_words = cache(_family_words), cache(_given_words)
+        known: dict[tuple[str, str, str], tuple[Spelling, list[Signature]]] = {}
         for paper, listing in enumerate(self.papers):
             byline = []
             for position, author in enumerate(listing.authors.people):
-                printed = author.name.family, author.name.given
+                name = author.name
+                printed = name.family, name.given, name.suffix
                 if (entry := known.get(printed)) is None:
-                    spelling = self._family_words(printed[0]), self._given_words(printed[1])
+                    family, particles = family_words(name.family)
+                    han = name.family + name.given if in_east_asian_script(name.family) else ""
+                    marks = name.suffix.rstrip(".") + han
+                    spelling = Spelling(family, given_words(name.given), particles, marks)
                     entry = known[printed] = spelling, self.by_spelling[spelling]
                 signature = paper, position
                 byline.append(entry[0])
@@ -96,7 +109,7 @@ class Export:
 
     def family_uses(self, word: str) -> int:
         """Return how many spellings have this word first in their family name."""
-        return sum(family[0] == word for family, _ in self._by_word.get(word, ()))
+        return sum(each.family[0] == word for each in self._by_word.get(word, ()))
 
     def spellings_near(self, readings: Iterable[Reading]) -> list[Spelling]:
         """Return the spellings that are worth comparing with a name."""
@@ -105,15 +118,16 @@ class Export:
             wanted |= {*name.family, name.family_letters, "".join(name.family)}
             letters |= {each for part in name.given for each in _alike_letters(part.text[0])}
         found = set()
-        for word in {similar for word in wanted for similar in self._similar_words(word)}:
+        for word in {similar for each in wanted for similar in self._similar_words(each)}:
             spellings = self._by_word[word]
             if len(spellings) > _FEW_SPELLINGS:
-                spellings = [s for s in spellings if not s[1] or s[1][0][0] in letters]
+                spellings = [s for s in spellings if not s.given or s.given[0][0] in letters]
             found.update(spellings)
         return sorted(found)
 
     def with_family_of(self, spelling: Spelling) -> list[Spelling]:
-        return [each for each in self._by_word[spelling[0][0]] if each[0] == spelling[0]]
+        family = spelling.family
+        return [each for each in self._by_word[family[0]] if each.family == family]
 
     def _find_similar_words(self, word: str) -> list[str]:
         if not (edits := most_edits(word)):
@@ -140,12 +154,10 @@ def _sort_key(listing: Listing) -> tuple[str, str, str, int, str, int]:
     return (*identity, listing.year or 0, listing.source, len(listing.authors.people))
 
 
-def _family_words(family: str) -> tuple[str, ...]:
-    return comparable_name(Name("", family)).family if family.isascii() else _folded_family(family)
-
-
-def _folded_family(family: str) -> tuple[str, ...]:
-    return comparable_name(Name("", fold(family))).family
+def _family_words(family: str) -> tuple[tuple[str, ...], str]:
+    """Return a family name's main words and its particles."""
+    found = family_parts(words(family))
+    return (found[0], found[1]) if found[2] else ((), "")
 
 
 def _given_words(given: str) -> tuple[str, ...]:
@@ -156,9 +168,10 @@ def _given_words(given: str) -> tuple[str, ...]:
 
 def _index_words(spelling: Spelling) -> Iterator[str]:
     """Yield the words that can be the family name, as a database may have divided it wrongly."""
-    family, given = spelling
-    yield from dict.fromkeys(filter(None, (*family, "".join(family))))
+    family, given, particles, _ = spelling
     if family:
+        joined = "".join(family)
+        yield from {*family, joined, particles + joined}
         yield from (word for word in given[1:] if len(word) > 2 and word not in family)
 
 

@@ -1,4 +1,4 @@
-"""Turn decided claims into each member's papers, proposed ids and the authors who are not listed."""
+"""Turn decided claims into each member's papers, proposed ids and the unlisted authors."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence

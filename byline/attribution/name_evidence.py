@@ -4,6 +4,7 @@ The weight is the rarity of the parts that agree, less a cost for each differenc
 logarithms, so that the weight can be added to the other evidence.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from math import inf, log
@@ -23,6 +24,8 @@ _OTHER_INITIAL = 3.0
 _OTHER_MIDDLE_NAME = 7.0
 _DOUBTFUL_FROM = 3.0
 """Differences that cost this much can be another person's name."""
+# Transliterations of Cyrillic differ in these letters: Ignatieva, Ignateva; Shchukin, Schukin.
+_GLIDES = re.compile(r"i(?=[aeou].)|(?<=s)(?:hch|ch|h)")
 
 Parts = tuple[NamePart, ...]
 
@@ -92,6 +95,8 @@ def _spelling_cost(a: str, b: str) -> float | None:
     x, y = comparing.respelled(a), comparing.respelled(b)
     if x == y:
         return _RESPELLED
+    if min(len(a), len(b)) > 5 and _GLIDES.sub("", x) == _GLIDES.sub("", y):
+        return _RESPELLED + 0.5
     if comparing.differ_in_gender(x, y) or max(len(a), len(b)) < 5:
         return None
     if min(len(a), len(b)) > 5 and comparing.consonants(a) == comparing.consonants(b):

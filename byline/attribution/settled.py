@@ -67,7 +67,7 @@ def _are_another_persons(signatures: Sequence[Signature], person: Person, export
     if not own or not any("a" <= letter <= "z" for letter in person.member.name.lower()):
         return False  # A name in another script cannot be compared with confidence.
     return not any(
-        any(len(word) > 1 and word in own for part in spelling for word in part)
+        any(len(word) > 1 and word in own for word in (*spelling.family, *spelling.given))
         or weigh_name(person.readings, export.readings(spelling), export.rarity)
         for spelling in set(map(export.spelling, signatures))
     )

@@ -55,7 +55,7 @@ def _prepare(given: str, family: str, suffix: str) -> ComparableName:
     east_asian = bool(characters) or (
         len(printed) == 1 and printed[0] in parsing.EAST_ASIAN_FAMILY_NAMES
     )
-    core, particles, family_letters = _family_parts(printed)
+    core, particles, family_letters = family_parts(printed)
     parts = _given_parts(given, east_asian, family if family.isupper() else "")
     given_letters = "".join([part.text for part in parts])
     keys = {*core, family_letters, "".join(core)}
@@ -79,7 +79,7 @@ def _prepare(given: str, family: str, suffix: str) -> ComparableName:
     )
 
 
-def _family_parts(printed: list[str]) -> tuple[tuple[str, ...], str, str]:
+def family_parts(printed: list[str]) -> tuple[tuple[str, ...], str, str]:
     """Return a family name's main words, its particles, and all its letters."""
     letters = _normalised("".join(printed))
     if len(printed) == 1:
