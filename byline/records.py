@@ -284,6 +284,22 @@ class Candidate:
 
 
 @dataclass(frozen=True, slots=True)
+class Appointment:
+    """A member's post in one unit. Whatever the roster does not say is None."""
+
+    department: str | None = None
+    faculty: str | None = None
+    institution: str | None = None
+    share: float | None = None
+    """The share of full time, where 1 is a full post."""
+    start: date | None = None
+    end: date | None = None
+
+    def held_in(self, year: int) -> bool:
+        return (self.start or date.min).year <= year <= (self.end or date.max).year
+
+
+@dataclass(frozen=True, slots=True)
 class Member:
     """One person on a roster.
 
@@ -311,6 +327,31 @@ class Member:
     """Whether another row has the same name and affiliation."""
     shared_files: tuple[str, ...] = ()
     """The entries of `files` that also appear in another person's row."""
+    stated_appointments: tuple[Appointment, ...] = ()
+    """Empty if the roster says no more than `department` and `affiliation` do."""
+
+    @property
+    def appointments(self) -> tuple[Appointment, ...]:
+        return self.stated_appointments or (Appointment(self.department, None, self.affiliation),)
+
+    def appointments_in(self, year: int) -> tuple[Appointment, ...]:
+        """Return the appointments held in a year or, if there are none, those nearest to it."""
+
+        def years_away(one: Appointment) -> int:
+            return max(0, (one.start or date.min).year - year, year - (one.end or date.max).year)
+
+        nearest = min(map(years_away, self.appointments))
+        return tuple(one for one in self.appointments if years_away(one) == nearest)
+
+    @property
+    def departments(self) -> tuple[str, ...]:
+        """The smallest unit of each appointment."""
+        units = (one.department or one.faculty for one in self.appointments)
+        return tuple(dict.fromkeys(filter(None, units)))
+
+    @property
+    def institutions(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, (one.institution for one in self.appointments))))
 
     def identifier(self, scheme: str) -> str | None:
         prefix = f"{scheme}:"

@@ -172,7 +172,9 @@ def _is_unchanged(pair: _Pair) -> bool:
     """Every cell is as it was, so that loading a version again never changes who is who."""
     old = pair.known.member
     cells = replace(old, staff_id=old.staff_id or pair.new.staff_id, row=pair.new.row)
-    return replace(cells, has_namesake=pair.new.has_namesake) == pair.new
+    # Rows that version 0.2 stored have no appointments, though their cells are the same.
+    posts = old.stated_appointments or pair.new.stated_appointments
+    return replace(cells, has_namesake=pair.new.has_namesake, stated_appointments=posts) == pair.new
 
 
 def _shares_an_id(pair: _Pair) -> bool:

@@ -1,5 +1,6 @@
 """Summarise a roster: totals for departments and institutions, and spreads and ranks by field."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -32,6 +33,7 @@ Ranks = Mapping[str, tuple[int, int] | None]
 
 class Level(StrEnum):
     DEPARTMENT = "department"
+    FACULTY = "faculty"
     INSTITUTION = "institution"
     ROSTER = "roster"
 
@@ -115,13 +117,23 @@ class SummaryBuilder:
         return RosterSummary(self.lines, list(self.units()), list(self.fields()), ranks)
 
     def units(self) -> Iterator[UnitTotals]:
-        """Yield each institution after its departments, then the roster unless it is the same."""
-        institutions = _grouped((line.member.affiliation, line) for line in self.lines)
+        """Yield each institution after its departments and faculties, and then the roster.
+
+        Someone with a joint appointment is in each of their units. The roster is left out if it is
+        one institution.
+        """
+        year = self._method.rules.year
+        posts = [(one, line) for line in self.lines for one in line.member.appointments_in(year)]
+        institutions = _grouped((one.institution, line) for one, line in posts)
+        by_institution = defaultdict(list)
+        for one, line in posts:
+            by_institution[unit_key(one.institution)].append((one, line))
         for institution, staff in institutions:
-            departments = _grouped((line.member.department, line) for line in staff)
-            if any(name for name, _ in departments):
-                for name, lines in departments:
-                    yield self._unit(Level.DEPARTMENT, name, institution, lines)
+            own = by_institution[unit_key(institution)]
+            for level in (Level.DEPARTMENT, Level.FACULTY):
+                groups = _grouped((getattr(one, level), line) for one, line in own)
+                if any(name for name, _ in groups):
+                    yield from (self._unit(level, name, institution, of) for name, of in groups)
             if institution or len(institutions) > 1:
                 yield self._unit(Level.INSTITUTION, institution, institution, staff)
         if len(institutions) != 1 or institutions[0][0] is None:
@@ -178,7 +190,9 @@ def _grouped(
     groups: dict[str, tuple[str | None, list[MemberFigures]]] = {}
     for name, line in named:
         key = unit_key(name)
-        groups.setdefault(key, (name if key else None, []))[1].append(line)
+        lines = groups.setdefault(key, (name if key else None, []))[1]
+        if not lines or lines[-1] is not line:
+            lines.append(line)
     return [groups[key] for key in sorted(groups, key=lambda key: (not key, key))]
 
 

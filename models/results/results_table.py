@@ -38,6 +38,7 @@ UNITS = ("institution", "department", "field")
 CONTESTED, CHANGED = "contested", "changed"
 BY_ROSTER, BY_NAME = "", "name"
 _MOST_WORDS = 8
+_BETWEEN_UNITS = "; "
 Figures = dict[str, Range | None]
 
 
@@ -48,13 +49,14 @@ def add_members(
         connection.execute(delete(table).where(table.c.run_id == run_id))
     first_spelling: dict[str, str] = {"": ""}
 
-    def unit(name: str | None) -> str:
-        return first_spelling.setdefault(unit_key(name), name or "")
+    def unit(*names: str | None) -> str:
+        spelled = (first_spelling.setdefault(unit_key(name), name or "") for name in names)
+        return _BETWEEN_UNITS.join(spelled)
 
     rows = [
         {"run_id": run_id, "researcher_id": number, "position": position, "status": UNSCORED}
-        | {"institution": unit(each.member.affiliation), "field": unit(each.member.field)}
-        | {"department": unit(each.member.department), **_names(each.member)}
+        | {"institution": unit(*each.member.institutions), "field": unit(each.member.field)}
+        | {"department": unit(*each.member.departments), **_names(each.member)}
         for position, (number, each) in enumerate(people)
     ]
     upsert(connection, lines, rows)
@@ -138,9 +140,16 @@ class ResultCounts:
         return self.statuses.total()
 
 
+def is_in_unit(level: str, name: str) -> ColumnElement[bool]:
+    """Test whether a row's units at this level, of which it can have several, include this one."""
+    padded = literal(_BETWEEN_UNITS) + lines.c[level] + _BETWEEN_UNITS
+    return padded.contains(f"{_BETWEEN_UNITS}{name}{_BETWEEN_UNITS}", autoescape=True)
+
+
 def _condition(connection: Connection, run: Run, filters: ResultFilter) -> ColumnElement[bool]:
     tests = [lines.c.run_id == run.id]
-    tests += [lines.c[c] == value for c in (*UNITS, "outcome") if (value := getattr(filters, c))]
+    tests += [is_in_unit(level, name) for level in UNITS if (name := getattr(filters, level))]
+    tests += [lines.c.outcome == filters.outcome] if filters.outcome else []
     tests += [lines.c.folded.contains(word) for word in words(filters.search)[:_MOST_WORDS]]
     if filters.status == CONTESTED:
         tests.append(among(lines.c.researcher_id, appeals.contested(connection, run)))
@@ -168,7 +177,8 @@ def count_results(connection: Connection, run: Run, filters: ResultFilter) -> Re
 
 def units(connection: Connection, run: Run, level: str) -> list[str]:
     query = select(lines.c[level]).where(lines.c.run_id == run.id).distinct()
-    return sorted(filter(None, connection.scalars(query)), key=str.casefold)
+    names = {name for cell in connection.scalars(query) for name in cell.split(_BETWEEN_UNITS)}
+    return sorted(filter(None, names), key=str.casefold)
 
 
 def researcher_ids(

@@ -1,8 +1,10 @@
 import csv
 import io
 import zipfile
+from dataclasses import replace
 
 from application.methods import build_exercise
+from byline.records import Appointment
 from byline.results.report import Spool
 from byline.results.units import SummaryBuilder
 from interfaces.reports.figures import figure, quartiles
@@ -10,7 +12,19 @@ from interfaces.web.app import create_app
 from models.results import results_table
 from tests.support.pipeline import Bench, listing, member
 from tests.web.browsing import parsed, text, texts
-from tests.web.scene import ADA, CARLO, CUT, EVA, GUS, PRIVATE, STAFF, THRESHOLDS, TIDES, Scene
+from tests.web.scene import (
+    ADA,
+    CARLO,
+    CUT,
+    EVA,
+    GUS,
+    PRIVATE,
+    REEFS,
+    STAFF,
+    THRESHOLDS,
+    TIDES,
+    Scene,
+)
 
 
 def names(scene, **query):
@@ -140,3 +154,23 @@ def test_a_bad_address_gets_a_sentence(scene):
         reply = scene.staff.get(address)
         assert reply.status_code in {400, 404}, address
         assert text(parsed(reply, reply.status_code), ".wrong")
+
+
+def test_a_joint_appointment_counts_in_both_departments_and_once_above_them(bench, staff):
+    posts = (Appointment("Physics", "Science"), Appointment("Earth", "Science"))
+    bench.answers |= {("openalex", "A1"): [TIDES, REEFS], ("openalex", "A2"): [TIDES]}
+    bench.evaluate(
+        replace(ADA, stated_appointments=posts), replace(CARLO, stated_appointments=posts[:1])
+    )
+    for department, people in (("Physics", 2), ("Earth", 1), ("Ear", 0)):
+        page = staff.page("/runs/1", department=department)
+        assert len(page.css("#results tbody th a")) == people
+    builder = SummaryBuilder(bench.run.method, Spool())
+    for person in bench.people().values():
+        builder.add(person)
+    assert [(unit.name, unit.people, unit.totals.papers.low) for unit in builder.units()] == [
+        ("Earth", 1, 2),
+        ("Physics", 2, 2),
+        ("Science", 2, 2),
+        (None, 2, 2),
+    ]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from byline.errors import BylineError
+from byline.names.folding import fold
 from byline.records import Member
 from byline.sources.identifiers import guess_person_id
 from byline.sources.roster import rows
@@ -19,7 +20,12 @@ _EXPORT_ID_SHAPES = {
     "scopus": re.compile(r"\d{9}(?!\d*\.[a-z])|\dE\+\d", re.IGNORECASE),
     "researcherid": re.compile(r"\b[A-Z]{1,3}-\d{4}-\d{4}\b", re.IGNORECASE),
 }
-_SHARED_FIELDS = ("affiliation", "department", "field", "subfield", "rank")
+_ID_HEADING = re.compile(r"\b(ids?|identif\w+|orcid|scopus id|isni|idref|idhal|lattes|cristin)\b")
+_UNIT_HEADING = re.compile(
+    r"\b(dep(t|art)|dipart|fa[ck][ou]lt|school|college|cent(er|re|ro)|institut|divisi|labor"
+    r"|unit[sae]?\b|unidad|group|grup|section|sezion|campus|chair|lehrstuhl|abteil|struttur)"
+)
+_SHARED_FIELDS = ("affiliation", "faculty", "department", "field", "subfield", "rank")
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,14 +68,14 @@ def read_roster(data: bytes, filename: str, renamed: Mapping[str, str] | None = 
             problems.append((member.row or 0, reason))
         else:
             members.append(member)
-    for field in ("affiliation", "department"):
-        members = with_one_spelling(members, field)
+    members = with_one_spelling(members)
+    problems += _namesakes_in_other_units(members, filename)
     return Roster(
         members=tuple(members),
         problems=(
             *table.notes,
             *_encoding_warnings(table, members, filename),
-            *_unread_identifiers(table, fields, filename),
+            *_unread_columns(table, fields, filename),
             *(sentence for _, sentence in sorted(problems)),
         ),
         columns=tuple(pair for pair in zip(table.headings, fields, strict=True) if pair[0]),
@@ -94,7 +100,7 @@ def _holds_something_else(table: Table, column: int, field: str | None) -> bool:
 def _read_rows(
     table: Table, fields: Sequence[str | None], filename: str
 ) -> tuple[list[RosterRow], list[tuple[int, str]]]:
-    reader = RowReader(table.headings, fields)
+    reader = RowReader(table, fields)
     people, problems = [], []
     first_seen: dict[tuple[str, ...], int] = {}
     mostly_filled = 2 * sum(map(_is_lone_cell, table.rows)) <= len(table.rows)
@@ -110,6 +116,8 @@ def _read_rows(
             problem = f"repeats row {earlier} and is read once. If they are two people, add ids"
         else:
             people.append(person)
+            where = f"{filename}, row {row.number} ({person.member.name})"
+            problems += [(row.number, f"{where} {problem}.") for problem in person.problems]
             continue
         problems.append((row.number, f"{filename}, row {row.number} {problem}."))
     return people, problems
@@ -145,8 +153,24 @@ def _encoding_warnings(table: Table, members: Sequence[Member], filename: str) -
         )
 
 
-def _unread_identifiers(table: Table, fields: Sequence[str | None], filename: str) -> Iterator[str]:
-    """Warn about ids under an unknown heading. They are not read, as they may be a supervisor's."""
+def _namesakes_in_other_units(members: Sequence[Member], filename: str) -> list[tuple[int, str]]:
+    """Point out rows that may be one person's joint appointment, though nothing proves it."""
+    first: dict[tuple[str, str | None], Member] = {}
+    problems = []
+    for member in members:
+        other = first.setdefault((fold(member.name), member.affiliation), member)
+        distinct = (member.staff_id and other.staff_id) or (member.ids and other.ids)
+        if member.departments != other.departments and not distinct:
+            sentence = (
+                f"{filename}: rows {other.row} and {member.row} are read as two people called "
+                f"{member.name}. If it is one person in two units, give both rows the same id."
+            )
+            problems.append((member.row or 0, sentence))
+    return problems
+
+
+def _unread_columns(table: Table, fields: Sequence[str | None], filename: str) -> Iterator[str]:
+    """Name each ignored column that seems to hold ids or units. They may be a supervisor's."""
     for at, field in enumerate(fields):
         if field not in (None, "staff_id", "homepage"):
             continue
@@ -158,3 +182,9 @@ def _unread_identifiers(table: Table, fields: Sequence[str | None], filename: st
                 f"{filename}: column {at + 1} ('{table.headings[at]}') seems to hold {scheme} ids, "
                 f"and was not read as such. If they are these people's own, head it '{scheme}'."
             )
+        elif not field and any(row.cells[at] for row in table.rows):
+            column = f"{filename}: column {at + 1} ('{table.headings[at]}') was not used."
+            if _ID_HEADING.search(heading := fold(table.headings[at])):
+                yield f"{column} If it holds ids, head it 'staff id', 'scopus' or the like."
+            elif _UNIT_HEADING.search(heading):
+                yield f"{column} If it holds units, head it 'department' or 'faculty'."

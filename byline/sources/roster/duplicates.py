@@ -8,7 +8,7 @@ from typing import Any
 from byline.names.comparing import compatible
 from byline.names.folding import fold, words
 from byline.names.parsing import parse_name
-from byline.records import Member
+from byline.records import Appointment, Member
 from byline.sources.roster.rows import REPEATABLE_SCHEMES, RosterRow, without_homonym_mark
 
 _DETAILS = ("staff_id", "homepage", "affiliation", "department", "field", "subfield", "rank")
@@ -37,16 +37,31 @@ def join_rows(entries: Sequence[RosterRow], *, by_homepage: bool) -> list[Roster
     return sorted(checked, key=lambda entry: entry.member.row or 0)
 
 
-def with_one_spelling(members: Sequence[Member], field: str) -> list[Member]:
+def with_one_spelling(members: Sequence[Member]) -> list[Member]:
     """Give each unit its commonest spelling, so that "Law" and "LAW." are the same unit."""
-    counts = Counter(filter(None, (getattr(member, field) for member in members)))
+    posts = (one for member in members for one in member.appointments)
+    names = (name for one in posts for name in (one.department, one.faculty, one.institution))
+    counts = Counter(filter(None, names))
     by_fold: dict[str, str] = {}
     commonest = sorted(counts, key=lambda text: (-counts[text], text.isupper(), len(text), text))
     usual = {text: by_fold.setdefault(fold(text) or text, text) for text in commonest}
     respelled: dict[str, Any] = {text: new for text, new in usual.items() if text != new}
+    if not respelled:
+        return list(members)
+
+    def spelled(value: object, *fields: str) -> dict[str, Any]:
+        return {f: respelled[text] for f in fields if (text := getattr(value, f)) in respelled}
+
     return [
-        replace(m, **{field: respelled[text]}) if (text := getattr(m, field)) in respelled else m
-        for m in members
+        replace(
+            member,
+            **spelled(member, "affiliation", "department"),
+            stated_appointments=tuple(
+                replace(one, **spelled(one, "department", "faculty", "institution"))
+                for one in member.stated_appointments
+            ),
+        )
+        for member in members
     ]
 
 
@@ -91,6 +106,9 @@ def _keys(member: Member) -> Iterator[str]:
     yield from member.ids
     if member.staff_id:
         yield f"id:{member.staff_id}"
+    elif email := email_of(member):
+        # Several people can give an office's address, so the name must be the same too.
+        yield f"address:{email.lower()} of {fold(member.name)}"
 
 
 def can_be_one_person(a: Member, b: Member) -> bool:
@@ -134,8 +152,15 @@ def _merged(members: Sequence[Member]) -> Member:
     first = members[0]
     names = dict.fromkeys(name for m in members for name in (m.name, *m.other_names))
     details = {f: next((v for m in members if (v := getattr(m, f))), None) for f in _DETAILS}
+    # A row that only adds a spelling or a file may leave the unit blank.
+    posts = tuple(dict.fromkeys(one for m in members for one in m.appointments))
+    posts = tuple(one for one in posts if one.department or one.faculty) or tuple(
+        one for one in posts if one != Appointment()
+    )
+    implied = (Appointment(details["department"], None, details["affiliation"]),)
     return replace(
         first,
+        stated_appointments=() if posts == implied else posts,
         ids=tuple(dict.fromkeys(i for m in members for i in m.ids)),
         files=tuple(dict.fromkeys(file for m in members for file in m.files)),
         other_names=tuple(names)[1:],

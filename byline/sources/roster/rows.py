@@ -9,11 +9,12 @@ from dataclasses import dataclass
 from byline.errors import BylineError
 from byline.names.folding import fold, words
 from byline.names.parsing import PARTICLES, Name, parse_name
-from byline.records import Member
+from byline.records import Appointment, Member
 from byline.sources.fields import BLANKS
 from byline.sources.identifiers import person_id
+from byline.sources.roster.appointments import AppointmentReader
 from byline.sources.tables.delimited import TableRow
-from byline.sources.tables.reader import heading_key
+from byline.sources.tables.reader import Table, heading_key
 
 EXPORT_SCHEMES = ("scopus", "researcherid")
 """The ids that find a person in an export. No service is queried with them."""
@@ -78,8 +79,27 @@ _HEADINGS = {
         universidad, institución, afiliación, universidade, instituição, universiteit, uczelnia""",
     "department": """department, dept, struttura di afferenza, dipartimento, département,
         departamento, abteilung, afdeling, vakgroep, katedra, unit, struttura, institute, institut,
-        fachbereich, laboratoire, school, division, faculty, facoltà, fakultät, faculté, facultad,
-        faculteit, wydział""",
+        fachbereich, laboratoire, school, division, institutt, laitos,
+        кафедра, tanszék, τμήμα, academic unit, organisational unit, organizational unit""",
+    "faculty": """faculty, facoltà, fakultät, faculté, facultad, faculdade, faculteit, wydział,
+        fakultet, fakulta, tiedekunta, kar, facultate, факультет, σχολή, college, escuela""",
+    "share": """FTE, full-time equivalent, share of full time, employment share, share,
+        employment percentage, percent time, ETP, quotité, ETC, dedicación, dedicação, VZÄ,
+        Beschäftigungsumfang, Beschäftigungsgrad, Stellenanteil, Pensum, aanstellingsomvang,
+        deeltijdfactor, percentuale di impiego, percentuale part time, etat, wymiar etatu, úvazek,
+        stillingsprosent, stillingsandel, tjänstgöringsgrad, ставка""",
+    "start": """start date, employment start, employment start date, employed from, hire date,
+        date hired, date of appointment, appointment date, contract start, start, from, since,
+        data inizio, data di inizio, data assunzione, data di assunzione, presa di servizio, dal,
+        date de début, date d'entrée, date d'embauche, Eintritt, Eintrittsdatum, Beginn, von,
+        fecha de inicio, fecha de alta, fecha de ingreso, data de início, data de admissão,
+        startdatum, datum in dienst, startdato, data zatrudnienia, дата приема""",
+    "end": """end date, employment end, employment end date, employed until, employed to,
+        leaving date, termination date, contract end, end, to, until, data fine, data di fine,
+        data cessazione, data di cessazione, al, date de fin, date de sortie, date de départ,
+        Austritt, Austrittsdatum, Ende, bis, fecha de fin, fecha de baja, fecha de cese,
+        data de fim, data de saída, einddatum, datum uit dienst, slutdatum, sluttdato,
+        data zakończenia, дата увольнения""",
     "field": """field, SC 2015, SC, settore concorsuale, sector, settore, GSD 2024, GSD,
         discipline, research field, research area, subject, area, fach, fachgebiet, domaine,
         disciplina, área de conocimiento, vakgebied, dyscyplina""",
@@ -117,6 +137,10 @@ def fields_of(keys: Sequence[str]) -> list[str | None]:
         field = _FIELDS[keys[at]]
         if field in _REPEATABLE or field not in fields:
             fields[at] = field
+    # A school or a division is the level above, if the roster also has departments.
+    above = (at for at, key in enumerate(keys) if key in ("school", "division") and not fields[at])
+    if "faculty" not in fields and (column := next(above, None)) is not None:
+        fields[column] = "faculty"
     return fields
 
 
@@ -142,18 +166,25 @@ class RosterRow:
 
     member: Member
     fault: str | None
+    problems: tuple[str, ...] = ()
+    """What was not understood in a row that can still be used."""
 
 
 class RowReader:
     """Reads the rows under one header."""
 
-    def __init__(self, headings: Sequence[str], fields: Sequence[str | None]) -> None:
-        columns = list(enumerate(fields))
+    def __init__(self, table: Table, fields: Sequence[str | None]) -> None:
+        columns, headings = list(enumerate(fields)), table.headings
+        dates = [at for at, field in columns if field in ("start", "end")]
+        self._appointments = AppointmentReader(row.cells[at] for row in table.rows for at in dates)
+        self._has_departments = "department" in fields
         self._fields = [(at, field) for at, field in columns if field]
         self._ids = [(at, field) for at, field in self._fields if field in SCHEMES]
         self._files = [at for at, field in columns if field == "files"]
         self._aliases = [at for at, field in columns if field == "other_names"]
-        self._extra = [(at, k) for at, field in columns if not field and (k := fold(headings[at]))]
+        # An exercise can read a column about employment by its heading.
+        kept = (None, "share", "start", "end", *["faculty"] * self._has_departments)
+        self._extra = [(at, k) for at, f in columns if f in kept and (k := fold(headings[at]))]
 
     def read(self, row: TableRow) -> RosterRow | None:
         """Read the row's person. Return None if the row names nobody."""
@@ -166,6 +197,9 @@ class RowReader:
         staff_id = values.get("staff_id", "")
         if staff_id.endswith(".0") and staff_id[:-2].isdecimal():
             staff_id = staff_id[:-2]  # as a script writes a column of numbers that has gaps
+        department = values.get("department" if self._has_departments else "faculty")
+        appointments, problems = self._appointments.read(values)
+        implied = (Appointment(department, None, values.get("affiliation")),)
         member = Member(
             name=name[:MAX_NAME_LENGTH],
             staff_id=None if staff_id != "0" and staff_id.lower() in _NOTHING else staff_id,
@@ -175,15 +209,16 @@ class RowReader:
             other_names=_items(cells, self._aliases),
             homepage=_homepage(values.get("homepage", "")),
             affiliation=values.get("affiliation"),
-            department=values.get("department"),
+            department=department,
             field=values.get("field"),
             subfield=values.get("subfield"),
             rank=values.get("rank"),
             extra=tuple([(key, cells[at]) for at, key in self._extra if cells[at]]),
             row=row.number,
+            stated_appointments=() if appointments == implied else appointments,
         )
         row_fault = row.fault and f"{row.fault}. Correct the row."
-        return RosterRow(member, row_fault or _name_fault(name) or id_fault)
+        return RosterRow(member, row_fault or _name_fault(name) or id_fault, tuple(problems))
 
     def _identifiers(self, cells: Sequence[str]) -> tuple[tuple[str, ...], str | None]:
         ids: dict[str, None] = {}

@@ -33,7 +33,7 @@ class Referee:
             member.parsed_name or parse_name(member.name),
             *map(parse_name, member.other_names),
         )
-        return cls(key, names, member.ids, (member.affiliation,) if member.affiliation else ())
+        return cls(key, names, member.ids, member.institutions)
 
 
 class ConflictKind(StrEnum):

@@ -74,6 +74,7 @@ def researcher_fields(person: PersonResult) -> dict[str, Any]:
         "name": member.name,
         "id": member.staff_id,
         "department": member.department,
+        "appointments": member.appointments,
         "status": assessment.status,
         "source": assessment.source,
         "as_of": person.as_of and person.as_of.isoformat(timespec="seconds"),

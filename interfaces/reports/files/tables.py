@@ -48,8 +48,8 @@ def people_layout(method: Method) -> TableLayout:
 
 def person_row(place: int, person: PersonResult) -> TableRow:
     assessment, member = person.assessment, person.assessment.member
-    before: list[Cell] = [place, member.name, member.staff_id, member.affiliation]
-    before += [member.department, member.field, member.rank]
+    before: list[Cell] = [place, member.name, member.staff_id, "; ".join(member.institutions)]
+    before += ["; ".join(member.departments), member.field, member.rank]
     before += [assessment.status.value, assessment.source or "none"]
     after: list[Cell] = []
     if verdict := person.verdict:
