@@ -116,7 +116,7 @@ def check_size(report: Report, advice: str) -> Report:
     """Refuse a report that is too large to compute while a visitor waits for a page."""
     if report.size > MAX_PEOPLE_PER_REQUEST:
         limit = f"a page does this for {MAX_PEOPLE_PER_REQUEST:,}"
-        raise BylineError(f"That is {report.size:,} people, and {limit}. {advice}")
+        raise BylineError(f"That is {report.size:,} people, and {limit}; {advice}")
     return report
 
 
@@ -124,7 +124,7 @@ def report_to_freeze(context: Context, run: Run) -> Report:
     """Return the report that a page offers to freeze."""
     if not run.finished_at:
         raise BylineError(f"Run {run.id} is {run.state}. Freeze it when it is over.")
-    return check_size(report_of(context, run), f"Run `byline freeze FILE --run {run.id}`.")
+    return check_size(report_of(context, run), f"run `byline freeze FILE --run {run.id}`.")
 
 
 @dataclass(frozen=True, slots=True)

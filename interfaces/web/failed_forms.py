@@ -94,7 +94,7 @@ async def _get(scope: Scope, address: str) -> str | None:
 
 def _find_form(page: HtmlElement, action: str, sent: FormData) -> HtmlElement | None:
     """Return the form that posts to this address and has the hidden values that were sent."""
-    for form in page.xpath("//form[@method='post']"):
+    for form in page.findall(".//form[@method='post']"):
         actions = {urlsplit(each).path for each in form.xpath("@action | .//@formaction")}
         hidden = (f for f in form.xpath(".//*[@type='hidden']") if f.name not in _ABOUT_THE_VISIT)
         if action in actions and all(each.value in sent.getlist(each.name) for each in hidden):
@@ -102,18 +102,19 @@ def _find_form(page: HtmlElement, action: str, sent: FormData) -> HtmlElement | 
     return None
 
 
-def _controls(form: HtmlElement) -> list[HtmlElement]:
-    return list(form.xpath("(.//input[not(@type='hidden')] | .//select | .//textarea)[@name]"))
+def _controls(form: HtmlElement) -> list[tuple[str, HtmlElement]]:
+    found = form.xpath("(.//input[not(@type='hidden')] | .//select | .//textarea)[@name]")
+    return [(each.get("name"), each) for each in found]
 
 
 def _fill_in(form: HtmlElement, sent: FormData) -> None:
     seen: list[str] = []
-    for control in _controls(form):
-        kind, values = control.get("type"), sent.getlist(control.name)
+    for name, control in _controls(form):
+        kind, values = control.get("type"), sent.getlist(name)
         typed = [_storable(each) for each in values if isinstance(each, str)]
         # Several fields can share one name, and their values come in the order of the page.
-        own = typed[seen.count(control.name) :][:1]
-        seen.append(control.name)
+        own = typed[seen.count(name) :][:1]
+        seen.append(name)
         if kind == "file":
             if any(getattr(each, "filename", "") for each in values):
                 _put_note(control, "Choose the file again.")
@@ -122,8 +123,10 @@ def _fill_in(form: HtmlElement, sent: FormData) -> None:
         elif control.tag == "select":
             for option in control.iter("option"):
                 _set_flag(option, "selected", on=option.get("value", option.text) in own)
+        elif control.tag == "textarea" and own:
+            control.text = own[0]
         elif kind != "password" and own:
-            control.value = own[0]
+            control.set("value", own[0])
 
 
 def _storable(text: str) -> str:
@@ -138,7 +141,7 @@ def _set_flag(element: HtmlElement, name: str, *, on: bool) -> None:
 
 
 def _show_errors(form: HtmlElement, sent: FormData, errors: Sequence[FormError]) -> None:
-    controls = {each.name: each for each in reversed(_controls(form))}
+    controls = dict(reversed(_controls(form)))
     labels = {
         name: label
         for name, each in controls.items()
@@ -190,7 +193,7 @@ def _put_note(control: HtmlElement, text: str) -> HtmlElement:
 
 def _keep_address(page: HtmlElement, address: str) -> None:
     """Make relative links lead where they did, although the browser now shows another address."""
-    page.body.set("data-address", address)
+    page.findall("body")[0].set("data-address", address)
     for link in page.xpath("//a[starts-with(@href, '?')]"):
         link.set("href", urljoin(address, link.get("href")))
     for form in page.xpath("//form[not(@action)]"):

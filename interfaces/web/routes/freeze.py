@@ -60,7 +60,7 @@ def recompute(
     request: Request, file: UploadFile, checksum: Annotated[str, Form(max_length=200)] = ""
 ) -> Response:
     frozen = open_uploaded_frozen(read_upload(file))
-    report = check_size(frozen.report(), "Run `byline recompute FILE`.")
+    report = check_size(frozen.report(), "run `byline recompute FILE`.")
     found = verify(frozen, checksum.strip() or None)
     return page(request, "web/recompute.html", found=found, report=report)
 
@@ -70,7 +70,7 @@ def _compare_page(
 ) -> Response:
     paragraphs = []
     if old:
-        sides = (check_size(r, "Run `byline compare`.") for r in (old, report_of(context, run)))
+        sides = (check_size(r, "run `byline compare`.") for r in (old, report_of(context, run)))
         lines = comparison_lines(Comparison(*sides))
         paragraphs = [list(group) for has_text, group in groupby(lines, bool) if has_text]
     earlier = [each for each in roster_runs(context, run, _MAX_RUNS_OFFERED) if each.id < run.id]

@@ -87,7 +87,7 @@ def table_csv(report: FilteredReport) -> Response:
 
 @router.get("/report.zip")
 def full_report(report: FilteredReport) -> Response:
-    check_size(report, "Filter the table, or run `byline report --out DIR`.")
+    check_size(report, "filter the table, or run `byline report --out DIR`.")
 
     def write(path: Path) -> None:
         write_folder(report, folder := path.with_name("report"))
@@ -98,7 +98,7 @@ def full_report(report: FilteredReport) -> Response:
 
 @router.get("/works.bib")
 def works(report: FilteredReport) -> Response:
-    check_size(report, "Filter the table, or run `byline export`.")
+    check_size(report, "filter the table, or run `byline export`.")
     return download(report.title, "bib", lambda path: write_works(report, path, None))
 
 
