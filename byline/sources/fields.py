@@ -150,6 +150,7 @@ _WHOLE = re.compile(r"\+?(\d{1,9})(?:[.,]0{1,2}|[.,]0{4,})?\*?")
 _GROUPED = re.compile(r"\d{1,3}([\s'’])\d{3}(?:\1\d{3})?|\d{1,3}([.,])\d{3}\2\d{3}")
 _GROUPED_WITH_DECIMALS = re.compile(r"(\d{1,3}(?:[.,\s'’]\d{3})+)[.,]0{1,2}")
 _ONE_SEPARATOR = re.compile(r"[1-9]\d{0,2}[.,](?!000)\d{3}")
+_RATIO = re.compile(r"\d{1,9}(?:[.,]\d{1,20})?(?:[eE]-\d\d?)?")
 _BARE_DATE = re.compile(r"(?<=\d{4})[01]\d[0-3]\d(?!\d)")
 _GROUPED_YEAR = re.compile(r"([12])[.,\s'’](\d{3})")
 _DAY_NUMBERS = range(21_000, 55_000)
@@ -195,6 +196,11 @@ def typed_number(text: str) -> int | None:
 def typed_thousands(text: str) -> int | None:
     """Parse "1.234" or "1,234" as 1234. "12.000" may be 12 or 12000, so it gives None."""
     return _digits(text) if _ONE_SEPARATOR.fullmatch(text) else None
+
+
+def typed_ratio(text: str) -> float | None:
+    """Parse a number that is not negative, with a decimal point or comma, such as "1,25"."""
+    return float(text.replace(",", ".")) if _RATIO.fullmatch(text) else None
 
 
 def typed_year(text: str) -> int | None:

@@ -15,15 +15,9 @@ from typing import TYPE_CHECKING
 from byline.errors import BylineError
 from byline.names.folding import words
 from byline.records import FileRows, Listing, PublicationList, Totals
-from byline.sources.formats import (
-    bibtex,
-    csl,
-    publish_or_perish,
-    ris,
-    scopus,
-    spreadsheet,
-    web_of_science,
-)
+from byline.sources.formats import bibtex, csl, json_records, ris, web_of_science
+from byline.sources.formats.tabular import layouts
+from byline.sources.formats.tabular import reader as tabular
 from byline.sources.tables import reader as tables
 from byline.sources.text import decode_with_encoding
 
@@ -32,11 +26,7 @@ if TYPE_CHECKING:
 
 _DISTINCTIVE_TITLE_WORDS = 4
 _MAX_CANDIDATES = 50
-_EXPORTED_TABLES = (publish_or_perish, web_of_science, scopus)
 _TEXT_FORMATS = (bibtex, ris, web_of_science)
-_COLUMNS = [pair for module in (spreadsheet, *_EXPORTED_TABLES) for pair in module.COLUMNS.items()]
-_HEADINGS = frozenset(key for key, _ in _COLUMNS)
-_TITLE_HEADINGS = frozenset(key for key, field in _COLUMNS if field in ("title", "TI"))
 
 _Renamed = Mapping[str, str] | None
 """Headings that the user wants read as other, known ones."""
@@ -69,15 +59,35 @@ def read_files(
     return [replace(_join_lists(by_source[name]), from_file=True) for name in sorted(by_source)]
 
 
+def unread_columns(filename: str, data: bytes, renamed: _Renamed = None) -> tuple[str, ...]:
+    """Return the headings of a table of papers that were not understood. Other files have none."""
+    tables.check_file(data, filename)
+    content: bytes | str = data
+    if not data.startswith(tables.WORKBOOKS):
+        content = decode_with_encoding(data, filename)[1]
+        is_page = _PAGE.match(data) and _reader_of(data)
+        if is_page or _JSON.match(content) or _text_format(content):
+            return ()
+    found = tabular.columns_of(_find_table(content, filename, renamed), filename)
+    return tuple(found.headings[at] for at in found.unread)
+
+
 def _read(data: bytes, filename: str, renamed: _Renamed) -> list[PublicationList] | bytes:
     """Return a file's lists, or the body of a service's page, to be read with the others."""
     tables.check_file(data, filename)
-    if data.startswith(tables.ZIP):
-        return _read_table(data, filename, renamed)
+    if data.startswith(tables.WORKBOOKS):
+        return tabular.read_table(_find_table(data, filename, renamed), filename)
     if _PAGE.match(data) and _reader_of(data):
         return data
     encoding, text = decode_with_encoding(data, filename)
-    read = _read_text(text, filename, renamed)
+    if _JSON.match(text):
+        read = _read_json(text, filename)
+    elif reader := _text_format(text):
+        read = reader.read_text(_with_line_feeds(text), filename)
+    else:
+        table = _find_table(text, filename, renamed)
+        del text  # A large export's text takes as much memory as its papers do.
+        read = tabular.read_table(table, filename)
     if isinstance(read, bytes) or encoding.startswith("utf"):
         return read
     note = (
@@ -87,17 +97,11 @@ def _read(data: bytes, filename: str, renamed: _Renamed) -> list[PublicationList
     return [replace(each, notes=(*each.notes, note)) for each in read]
 
 
-def _read_text(text: str, filename: str, renamed: _Renamed) -> list[PublicationList] | bytes:
-    if _JSON.match(text):
-        return _read_json(text, filename)
+def _text_format(text: str) -> ModuleType | None:
+    """Return the module that reads this text, unless the text is a table."""
     head = _with_line_feeds(text[:_PREAMBLE])
     starts = {m.start(): module for module in _TEXT_FORMATS if (m := module.START.search(head))}
-    if starts and not _opens_table(head[: min(starts)]):
-        lists: list[PublicationList] = starts[min(starts)].read_text(
-            _with_line_feeds(text), filename
-        )
-        return lists
-    return _read_table(text, filename, renamed)
+    return starts[min(starts)] if starts and not _opens_table(head[: min(starts)]) else None
 
 
 def _with_line_feeds(text: str) -> str:
@@ -108,10 +112,10 @@ def _with_line_feeds(text: str) -> str:
 def _opens_table(text: str) -> bool:
     """Whether the text starts a table, in which any BibTeX or RIS is only a cell."""
     try:
-        table = tables.find_table(text, "", _HEADINGS, _TITLE_HEADINGS)
+        table = _find_table(text, "", None)
     except BylineError:
         return False
-    return len(_HEADINGS.intersection(table.keys)) > 1 and not text.lstrip().startswith("%")
+    return len(layouts.known_headings() & set(table.keys)) > 1 and text.lstrip()[:1] != "%"
 
 
 def _read_json(text: str, filename: str) -> list[PublicationList] | bytes:
@@ -122,8 +126,8 @@ def _read_json(text: str, filename: str) -> list[PublicationList] | bytes:
         raise BylineError(f"{filename}{line}: the JSON is broken. Export it again.") from None
     if data == []:
         raise BylineError(f"{filename} lists no papers. Export it again.")
-    if publish_or_perish.recognises_json(data):
-        return publish_or_perish.read_json(data, filename)
+    if json_records.recognises_json(data):
+        return json_records.read_json(data, filename)
     if _reader_of(body := text.encode()):
         return body
     if csl.recognises_json(data):
@@ -131,14 +135,12 @@ def _read_json(text: str, filename: str) -> list[PublicationList] | bytes:
     raise _unknown_format(filename)
 
 
-def _read_table(content: bytes | str, filename: str, renamed: _Renamed) -> list[PublicationList]:
+def _find_table(content: bytes | str, filename: str, renamed: _Renamed) -> tables.Table:
+    needed = layouts.known_headings("title") | layouts.summary_headings()
     try:
-        table = tables.find_table(content, filename, _HEADINGS, _TITLE_HEADINGS, renamed)
+        return tables.find_table(content, filename, layouts.known_headings(), needed, renamed)
     except tables.NoHeaderError:
         raise _unknown_format(filename) from None
-    reader = next((m for m in _EXPORTED_TABLES if m.recognises_table(table)), spreadsheet)
-    lists: list[PublicationList] = reader.read_table(table, filename)
-    return lists
 
 
 def _unknown_format(filename: str) -> BylineError:

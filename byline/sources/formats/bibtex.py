@@ -10,7 +10,11 @@ from byline.sources.author_lists import author_list, is_suffix, split_names
 from byline.sources.fields import plain_text
 from byline.sources.formats import bibtex_syntax, note_fields
 from byline.sources.formats.bibtex_syntax import BibtexEntry, from_latex, split_outside_braces
+from byline.sources.formats.cell_authors import authors_of
+from byline.sources.formats.cell_details import details_of
+from byline.sources.formats.record_ids import wos_id
 from byline.sources.formats.records import FileRecord, ListBuilder
+from byline.sources.formats.tabular.layouts import layouts
 
 START = re.compile(r"^[ \t]*@[A-Za-z]+[ \t]*[{(]", re.MULTILINE)
 
@@ -18,6 +22,18 @@ _AND = re.compile(r"[{}]|(?<=\s)and(?=\s)", re.IGNORECASE)
 _COMMA = re.compile(r"[{},]")
 _GIVEN_FIRST = re.compile(r"(?:[A-Z]\.?[ -]?){1,3} [^\W\d_][a-z]")
 _ESCAPED = re.compile(r"\\(?=[_%&#$~])|\\url|[{}]")
+_DETAILS = {
+    "keywords": ("author_keywords", "keywords"),
+    "subjects": ("web-of-science-categories", "research-areas"),
+    "addresses": ("affiliation", "affiliations"),
+    "isbn": ("isbn",),
+    "issue": ("number",),
+    "publisher": ("publisher",),
+    "language": ("language",),
+    "open_access": ("oa",),
+    "year": ("year",),
+    "date": ("date", "month"),
+}
 # A reference manager's containers and sets are not the person's papers.
 _NOT_PAPERS = frozenset({"xdata", "set", "ieeetranbstctl", "control"})
 
@@ -29,6 +45,8 @@ def read_text(text: str, filename: str) -> list[PublicationList]:
     ]
     parents = {entry.key.lower(): entry.fields for entry in read}
     cited = {entry.fields.get("crossref", "").lower() for entry in read} - {""}
+    # Web of Science writes this field only for a paper that is open.
+    marks_open_access = any("oa" in entry.fields for entry in read)
     records = []
     for entry in read:
         if entry.key.lower() in cited and "author" not in entry.fields:
@@ -45,6 +63,8 @@ def read_text(text: str, filename: str) -> list[PublicationList]:
                 "url": "",
                 **fields,
             }
+        if marks_open_access and "unique-id" in fields:
+            fields = {"oa": "closed", **fields}
         records.append((_record(entry, fields), " ".join(_notes(fields))))
     return note_fields.list_with_noted_counts(builder, records)
 
@@ -57,10 +77,17 @@ def _record(entry: BibtexEntry, fields: Mapping[str, str]) -> FileRecord:
         return _ESCAPED.sub("", fields.get(name, ""))
 
     on_arxiv = text("archiveprefix", "eprinttype").lower() == "arxiv"
+    cells = {field: text(*names) for field, names in _DETAILS.items() if text(*names)}
+    unplaced: tuple[Author, ...] = ()
+    if wos_id(fields.get("unique-id", "")):
+        cells |= _web_of_science_cells(fields)
+        authors, unplaced = authors_of(cells, layouts()["web_of_science"])
+    else:
+        authors = note_fields.with_marks(_authors(fields), fields.get(note_fields.FIELD, ""))
     return FileRecord(
         f"line {entry.line}",
         text("title"),
-        note_fields.with_marks(_authors(fields), fields.get(note_fields.FIELD, "")),
+        authors,
         year=text("year", "date"),
         venue=text("journal", "journaltitle", "booktitle", "school", "institution", "howpublished"),
         kind=f"{text('type', 'document_type')};{entry.type}",
@@ -73,7 +100,35 @@ def _record(entry: BibtexEntry, fields: Mapping[str, str]) -> FileRecord:
         abstract=text("abstract"),
         pmid=text("pmid", "pubmed_id"),
         arxiv=text("eprint") if on_arxiv else "",
+        details=details_of(cells, unplaced=unplaced),
     )
+
+
+def _web_of_science_cells(fields: Mapping[str, str]) -> dict[str, str]:
+    """Rewrite the fields about authors in the form that Web of Science's tables have."""
+
+    def lines(*names: str) -> list[str]:
+        written = (line for name in names for line in fields.get(name, "").split("\n"))
+        return [text for line in written if (text := from_latex(line.strip(" {}")))]
+
+    names = " ".join(lines("author")).split(" and ")
+    known, addresses = set(names), []
+    for line in lines("affiliation"):
+        # Only a comma parts the last name from the address: "Bruni, Ada; Dalla, Carlo, Univ Pisa".
+        *people, rest = line.split("; ")
+        ends = (comma.start() for comma in re.finditer(",", rest))
+        if end := max((at for at in ends if rest[:at] in known), default=0):
+            addresses.append(f"[{'; '.join([*people, rest[:end]])}] {rest[end + 1 :].strip()}")
+        elif "Author)" not in line:  # The corresponding author's address repeats another.
+            addresses.append(line)
+    return {
+        "authors": "".join(f"{name};" for name in names),
+        "groups": " ".join(lines("group-author")).replace(" and ", ";"),
+        "named_ids": "; ".join(lines("researcherid-numbers", "orcid-numbers")),
+        "addresses": "; ".join(addresses),
+        "institutions": " ".join(lines("affiliations")),
+        "keywords": ";".join(" ".join(lines(name)) for name in ("keywords", "keywords-plus")),
+    }
 
 
 def _notes(fields: Mapping[str, str]) -> Iterator[str]:

@@ -9,10 +9,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from byline.records import AuthorList, PublicationList
-from byline.sources.formats.publish_or_perish import service_of
+from byline.sources.formats.record_ids import scopus_id, service_of, wos_id
 from byline.sources.formats.records import FileRecord, ListBuilder
-from byline.sources.formats.scopus import scopus_id
-from byline.sources.formats.web_of_science import wos_id
 
 _NUMBER = r"(\d+(?:[.,]\d{3})*)"
 _WOS = re.compile(rf"Times Cited in Web of Science Core Collection:\s*{_NUMBER}", re.IGNORECASE)

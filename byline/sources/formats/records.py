@@ -2,16 +2,14 @@
 
 import dataclasses
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from byline.errors import BylineError
-from byline.records import AuthorList, Kind, Listing, PublicationList
+from byline.records import NO_DETAILS, AuthorList, Details, Kind, Listing, PublicationList
 from byline.sources import fields
 from byline.sources.fields import BLANKS, plain_text
 from byline.sources.identifiers import arxiv_id, doi, web_url
-from byline.sources.tables.reader import Table, is_paper_heading, is_total
-from byline.sources.tables.sheets import UNSAVED
 
 MOST_NOTES = 50
 
@@ -20,14 +18,6 @@ _INDEX_LINK = re.compile(
     r"https?://(?:[\w-]+\.)*(?:scholar\.google(?:usercontent)?\.[a-z.]+|scopus\.com"
     r"|api\.elsevier\.com|webof(?:science|knowledge)\.com)(?:[/?:]|$)",
     re.IGNORECASE,
-)
-_TOTAL = r"(\d{1,3}(?:[,.]\d{3})+|\d{1,9})"
-_RECORDS = "(?:publications|records|results|documents|papers)"
-# A bare "2020 publications" is more often a title than a total.
-_STATED_TOTAL = re.compile(
-    rf"^{_TOTAL} {_RECORDS} (?:match|found)"
-    rf"|^(?:{_RECORDS} found|(?:total|total number of|number of) {_RECORDS})[: ]+{_TOTAL} *$",
-    re.IGNORECASE | re.MULTILINE,
 )
 _CITATION_INDEXES = ("scholar", "scopus")
 _RETRACTED = re.compile(r"retracted(?: article)?\s*:", re.IGNORECASE)
@@ -54,6 +44,11 @@ class FileRecord:
     arxiv: str = ""
     native_id: str | None = None
     references: tuple[str, ...] = ()
+    citations_by_year: tuple[tuple[int, int], ...] = ()
+    fwci: float | None = None
+    percentile: float | None = None
+    retracted: bool = False
+    details: Details = NO_DETAILS
     names_editors: bool | None = None
     """None where the format does not keep editors apart from authors."""
 
@@ -95,35 +90,14 @@ class ListBuilder:
         """Name a record that could not be read, which makes the list partial."""
         self._losses.append(self._placed(f"{reason}. Correct it or export it again.", place))
 
-    def rows(
-        self, table: Table, columns: Mapping[str, str]
-    ) -> Iterator[tuple[str, dict[str, str]]]:
-        """Yield each valid row's place and its cells by field. `columns` maps heading keys to
-        fields.
+    def reject_all(self, sentences: Iterable[str]) -> None:
+        """Make the list partial, for reasons that are already whole sentences."""
+        self._losses += sentences
 
-        If two columns fit a field, the one that comes first in `columns` is read.
-        """
-        self._losses += table.notes
-        found = {columns[k]: table.keys.index(k) for k in list(columns)[::-1] if k in table.keys}
-        if table.unclosed:
-            self.reject("", "its table is not closed, so rows may be missing from its end")
-        if (stated := _stated_total(table.preamble)) > len(table.rows):
-            self.reject("", f"it states {stated:,} records, but has {len(table.rows):,} rows")
-        # An export fills every row to its end, so a lone short one was cut off.
-        lone = sum(row.given is not None for row in table.rows) == 1
-        for row in table.rows:
-            place = f"row {row.number}"
-            if _is_no_paper(row.cells):
-                self.note("it is taken for a heading or a summary, not a paper.", place)
-            elif row.fault:
-                self.reject(place, row.fault)
-            elif lone and row.given is not None and len(table.keys) > 7:
-                self.reject(place, "it ends early")
-            else:
-                # People leave off the last cells of a narrow table, so this row is still read.
-                if lone and row.given is not None and row.unterminated:
-                    self.reject(place, "the file stops inside this row")
-                yield place, {field: row.cells[at] for field, at in found.items()}
+    def expect(self, stated: int, found: int) -> None:
+        """Make the list partial if the file states more records than it has."""
+        if stated > found:
+            self.reject("", f"it states {stated:,} records, but has {found:,} rows")
 
     def add(self, record: FileRecord) -> None:
         title, found_doi = plain_text(record.title), doi(record.doi)
@@ -155,7 +129,13 @@ class ListBuilder:
                 issn=fields.issns_in(record.issn) if record.issn else (),
                 abstract=plain_text(record.abstract) or None,
                 references=record.references,
-                retracted="retracted" in record.kind.lower() or bool(_RETRACTED.match(title)),
+                citations_by_year=record.citations_by_year,
+                fwci=record.fwci,
+                percentile=record.percentile,
+                retracted=record.retracted
+                or "retracted" in record.kind.lower()
+                or bool(_RETRACTED.match(title)),
+                details=record.details,
             )
         )
 
@@ -194,18 +174,6 @@ class ListBuilder:
 
     def _placed(self, sentence: str, place: str) -> str:
         return f"{self.filename}, {place}: {sentence}" if place else f"{self.filename}: {sentence}"
-
-
-def _stated_total(preamble: str) -> int:
-    """Return the number of records that the rows above the header state, or 0."""
-    match = _STATED_TOTAL.search(preamble)
-    return int(re.sub(r"\D", "", match[1] or match[2])) if match else 0
-
-
-def _is_no_paper(cells: tuple[str, ...]) -> bool:
-    if len(cells) - cells.count("") > 4 and len(max(cells, key=len)) > 40:
-        return False  # Most rows end here.
-    return is_paper_heading(cells) or is_total([cell for cell in cells if cell != UNSAVED])
 
 
 def _other_ids(record: FileRecord) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Find the table in delimited text, an xlsx workbook, or an HTML page that is saved as .xls.
+"""Find the table in delimited text, a workbook, or an HTML page that is saved as .xls.
 
 This also recognises the rows that are not data, such as section headings, totals and footnotes.
 """
@@ -11,7 +11,7 @@ from itertools import islice, takewhile
 from byline.errors import BylineError
 from byline.names.folding import fold, word_set, words
 from byline.sources.tables.delimited import DelimitedText, TableRow, delimited_readings
-from byline.sources.tables.sheets import MAX_CELLS, UNSAVED, Sheet, html_sheets, xlsx_sheets
+from byline.sources.tables.sheets import MAX_CELLS, UNSAVED, Sheet, html_sheets, workbook_sheets
 from byline.sources.text import decode_with_encoding
 
 MAX_BYTES = 500_000_000
@@ -19,9 +19,9 @@ MAX_ROWS = 1_000_000
 TITLE_ROWS = 50
 """How many filled rows may stand above the header."""
 
-ZIP = b"PK\x03\x04"
+WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+"""The first bytes of an xlsx or ods workbook, and of an xls one."""
 _UNREADABLE = {
-    b"\xd0\xcf\x11\xe0": "an old binary Office file, or one with a password",
     b"%PDF": "a PDF",
     b"\x1f\x8b": "a compressed file",
 }
@@ -50,6 +50,8 @@ class Table:
     """False if the file is not in a Unicode encoding, so that its letters may be misread."""
     preamble: str = ""
     """The text of the rows above the header, a row on each line."""
+    above: tuple[str, ...] = ()
+    """The cells of the last filled row above the header."""
     unclosed: bool = False
     """Whether the file is an HTML table that stops before its closing tag."""
 
@@ -71,7 +73,7 @@ def read_table(
     Both hold headings as `heading_key` gives them. A heading in `renamed` is read as its value.
     """
     check_file(data, filename)
-    if data.startswith(ZIP):
+    if data.startswith(WORKBOOKS):
         return find_table(data, filename, known, needed, renamed)
     encoding, text = decode_with_encoding(data, filename)
     table = find_table(text, filename, known, needed, renamed)
@@ -123,13 +125,14 @@ def find_table(
             f"{filename} has more than {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. Split it."
         )
     read = [at for at, key in enumerate(keys) if key in known or key in needed]
-    above = takewhile(lambda row: row.number < header.number, _filled(sheet.rows()))
+    above = list(takewhile(lambda row: row.number < header.number, _filled(sheet.rows())))
     return Table(
         header.cells,
         keys,
         tuple(_body(sheet.rows(header), keys, read)),
         notes,
         preamble="\n".join(" ".join(row.cells) for row in above),
+        above=above[-1].cells if above else (),
         unclosed=isinstance(content, str) and isinstance(sheet, Sheet) and _is_unclosed(content),
     )
 
@@ -146,7 +149,7 @@ def _readings(content: bytes | str, filename: str) -> Iterable[tuple[str, Delimi
     sheets = (
         html_sheets(content, filename)
         if isinstance(content, str)
-        else xlsx_sheets(content, filename)
+        else workbook_sheets(content, filename)
     )
     return ((sheet.name, sheet) for sheet in sheets)
 
@@ -189,10 +192,11 @@ _SUMS = word_set(
 _MEASURES = word_set("grand number no of h i10 index citations cites papers publications per")
 _PAPERS = word_set(
     """abstracts accepted and articles articoli artigos articulos atti book books capitoli chapters
-    conference conferences convegno di edited in international invited journal journals libri
-    monografie monographs national of other papers patents peer posters preparation preprints press
-    proceedings publicaciones publications publikationen pubblicazioni refereed reports review
-    reviewed rivista selected su submitted talks theses under volumes working workshop"""
+    conference conferences convegno di edited forthcoming in international invited journal journals
+    libri monografie monographs national of other papers patents peer posters preparation preprints
+    press proceedings publicaciones publications publikationen pubblicazioni published refereed
+    reports review reviewed revision rivista selected su submitted talks theses under unpublished
+    volumes working workshop"""
 )
 # No person's name holds one of these.
 _UNITS = re.compile(

@@ -1,21 +1,21 @@
-"""Read the rows of an xlsx workbook's sheets and of an HTML page's tables."""
+"""Read the rows of a workbook's sheets (xlsx, xls or ods) and of an HTML page's tables."""
 
 import io
 import re
-import warnings
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import partial
-from itertools import islice
-from typing import TYPE_CHECKING, Any
+from functools import cache, partial
+from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 from byline.errors import BylineError
 from byline.sources.tables.delimited import TableRow
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
+    from python_calamine import CalamineSheet
 
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_PACKING_RATIO = 200
@@ -24,10 +24,13 @@ MAX_CELLS = 50_000_000
 UNSAVED = "#formula without a saved value"
 """The text of a cell whose formula no spreadsheet program has worked out."""
 
-# openpyxl shows a formula or its value, never both, and hides merged cells when it streams.
+# The library gives a formula's saved value, and does not say whether there was one.
 _FORMULA = re.compile(rb"<(?:\w+:)?f\b[^<>]*(?:/>|>[^<]*</[\w:]+>)\s*(?:<(?:\w+:)?v>([^<]*))?")
-_CELL = re.compile(rb' r="([A-Z]{1,3}\d{1,7})"')
-_MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):\1(\d{1,7})"')
+_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,7})"')
+_FILLED_CELL = re.compile(rb' r="([A-Z]{1,7})(\d{1,10})"[^<>/]*>\s*<(?!/)')
+
+_Cells = dict[int, set[int]]
+"""The positions of some cells in each row, by the row's number."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,23 +50,29 @@ class Sheet:
         return islice(self.grid(), header.number if header else 0, None)
 
 
-def xlsx_sheets(data: bytes, filename: str) -> list[Sheet]:
+def workbook_sheets(data: bytes, filename: str) -> list[Sheet]:
     """Return the visible sheets. A formula's cell holds the value that was last saved for it."""
-    from openpyxl import load_workbook
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        _check_packing(archive, len(data), filename)
-        with warnings.catch_warnings(action="ignore"):
-            book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-        # A script that writes formulas asks for this, and may save 0 as each one's value.
-        uncalculated = b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
-        visible = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
-        return [_sheet(sheet, archive, uncalculated, filename) for sheet in visible]
-    except BylineError:
+        unsaved: Mapping[str, _Cells] = {}
+        if data.startswith(b"PK"):
+            archive = zipfile.ZipFile(io.BytesIO(data))
+            _check_packing(archive, len(data), filename)
+            unsaved = _inspect_xlsx(archive, filename)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        return [
+            _sheet(book.get_sheet_by_name(each.name), unsaved.get(each.name, {}), filename)
+            for each in book.sheets_metadata
+            if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
+        ]
+    except (BylineError, KeyboardInterrupt, SystemExit):
         raise
-    except Exception as error:  # openpyxl has no error class of its own for a damaged file
-        raise _damaged(filename) from error
+    except BaseException as error:  # The library's panic on a damaged file is not an Exception.
+        raise BylineError(
+            f"{filename} is not a workbook, is damaged, or has a password. "
+            "Open it and save it as .xlsx or CSV."
+        ) from error
 
 
 def html_sheets(text: str, filename: str) -> list[Sheet]:
@@ -96,75 +105,91 @@ def _check_packing(archive: zipfile.ZipFile, size: int, filename: str) -> None:
         )
 
 
-def _damaged(filename: str) -> BylineError:
-    return BylineError(
-        f"{filename} is not an .xlsx workbook, or is damaged. Open it and save it as .xlsx or CSV."
-    )
+def _too_many_cells(filename: str) -> BylineError:
+    return BylineError(f"{filename} has more than {MAX_CELLS:,} cells. Save it as CSV.")
 
 
-def _sheet(sheet: Any, archive: zipfile.ZipFile, uncalculated: bool, filename: str) -> Sheet:
-    from openpyxl.utils import column_index_from_string, coordinate_to_tuple
+def _inspect_xlsx(archive: zipfile.ZipFile, filename: str) -> dict[str, _Cells]:
+    """Refuse a sheet that is too large, and return each sheet's formulas with no saved value."""
+    from xml.etree.ElementTree import fromstring
 
-    xml = archive.read(sheet._worksheet_path)
-    unsaved: dict[int, list[int]] = {}
-    for cell in _unsaved_formulas(xml, uncalculated):
-        number, column = coordinate_to_tuple(cell)
-        unsaved.setdefault(number, []).append(column - 1)
-    merges: dict[int, list[tuple[int, int]]] = {}
-    for letters, first, last in _MERGED.findall(xml):
-        column = column_index_from_string(letters.decode()) - 1
-        merges.setdefault(int(first) + 1, []).append((column, int(last)))
-
-    def grid() -> Iterator[TableRow]:
-        ends: dict[int, int] = {}
-        for number, cells in enumerate(_sheet_cells(sheet, filename), 1):
-            if ends or number in merges:
-                ends = {at: end for at, end in ends.items() if end >= number}
-                ends.update(merges.get(number, ()))
-            if lacking := unsaved.get(number):
-                cells = tuple(UNSAVED if at in lacking else c for at, c in enumerate(cells))
-            yield TableRow(number, cells, merged=tuple(ends))
-
-    values = (xml.count(b"v>") + xml.count(b"is>")) // 2
-    return Sheet(f"sheet '{sheet.title}'", grid, min(xml.count(b"row>"), values))
+    if "xl/workbook.xml" not in archive.namelist():
+        return {}
+    book = archive.read("xl/workbook.xml")
+    # A script that writes formulas asks for this, and may save 0 as each one's value.
+    uncalculated = b'fullCalcOnLoad="1"' in book
+    links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    paths = {link.get("Id"): link.get("Target", "") for link in links}
+    unsaved = {}
+    for sheet in fromstring(book).iterfind(".//{*}sheet"):
+        path = paths[next(value for key, value in sheet.items() if key.endswith("}id"))]
+        xml = archive.read(path[1:] if path.startswith("/") else f"xl/{path}")
+        _check_extent(xml, filename)
+        unsaved[sheet.get("name", "")] = _unsaved_formulas(xml, uncalculated)
+    return unsaved
 
 
-def _unsaved_formulas(xml: bytes, uncalculated: bool) -> Iterator[str]:
-    """Yield the cells, such as "B2", whose formula has no saved value. Empty text is a value."""
+def _check_extent(xml: bytes, filename: str) -> None:
+    """The library reserves memory for every cell between the first value and the last one."""
+    last_row = last_column = 0
+    for cell in _FILLED_CELL.finditer(xml):
+        last_row, last_column = max(last_row, int(cell[2])), max(last_column, _column(cell[1]))
+    if last_row * (last_column + 1) > MAX_CELLS:
+        raise _too_many_cells(filename)
+
+
+@cache
+def _column(letters: bytes) -> int:
+    """Return the position of the column "A", "B" or "AA", counting from 0."""
+    return sum((letter - ord("@")) * 26**power for power, letter in enumerate(letters[::-1])) - 1
+
+
+def _unsaved_formulas(xml: bytes, uncalculated: bool) -> _Cells:
+    """Find the cells whose formula has no saved value. Empty text is a value."""
+    found: _Cells = {}
     for formula in _FORMULA.finditer(xml) if b"f>" in xml else ():
         tag = xml[xml.rfind(b"<", 0, formula.start()) : formula.start()]
         lacks = (uncalculated and formula[1] == b"0") if formula[1] else b't="str"' not in tag
         if lacks and (cell := _CELL.search(tag)):
-            yield cell[1].decode()
+            found.setdefault(int(cell[2]), set()).add(_column(cell[1]))
+    return found
 
 
-def _sheet_cells(sheet: Any, filename: str) -> Iterator[tuple[str, ...]]:
-    # Some programs state a wrong size, and the rows past it would be dropped.
-    sheet.reset_dimensions()
-    rows, cells = sheet.iter_rows(values_only=True), 0
-    while True:
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                block = list(islice(rows, 100))
-        except Exception as error:
-            raise _damaged(filename) from error
-        if not block:
-            return
-        cells += sum(len(values) + 10 for values in block)
-        if cells > MAX_CELLS:
-            raise BylineError(f"{filename} has more than {MAX_CELLS:,} cells. Save it as CSV.")
-        for values in block:
-            yield tuple(map(_shown, values))
+def _sheet(sheet: "CalamineSheet", unsaved: _Cells, filename: str) -> Sheet:
+    last_row, last_column = sheet.end or (-1, -1)
+    if (last_row + 1) * (last_column + 1) > MAX_CELLS:
+        raise _too_many_cells(filename)
+    merges: dict[int, list[tuple[int, int]]] = {}
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        if left == right:
+            merges.setdefault(top + 2, []).append((left, bottom + 1))
+    margin = ("",) * (sheet.start or (0, 0))[1]
+
+    def grid() -> Iterator[TableRow]:
+        ends: dict[int, int] = {}
+        rows: Iterable[Sequence[object]] = (
+            sheet.iter_rows(preserve_errors=True) if sheet.end else ()
+        )
+        below: list[Sequence[object]] = [[]] * (max(unsaved, default=0) - last_row - 1)
+        for number, values in enumerate(chain(rows, below), 1):
+            cells = margin + tuple([v.strip() if type(v) is str else _shown(v) for v in values])
+            if ends or number in merges:
+                ends = {at: end for at, end in ends.items() if end >= number}
+                ends.update(merges.get(number, ()))
+            if lacking := unsaved.get(number):
+                cells += ("",) * (max(lacking) + 1 - len(cells))
+                cells = tuple(UNSAVED if at in lacking else c for at, c in enumerate(cells))
+            yield TableRow(number, cells, merged=tuple(ends))
+
+    return Sheet(f"sheet '{sheet.name}'", grid, sheet.height)
 
 
 def _shown(value: object) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
+    if isinstance(value, float):
+        return str(int(value) if value.is_integer() else value)
     if isinstance(value, datetime):
         return value.date().isoformat()
-    return str(value).strip()
+    return str(getattr(value, "value", value))  # An error, such as #REF!, has its text as `value`.
 
 
 def _table_grid(table: "_Element") -> Iterator[TableRow]:

@@ -10,6 +10,7 @@ import unicodedata
 from dataclasses import replace
 
 import pytest
+from msgspec import structs
 from openpyxl import Workbook
 
 from byline.sources.files import read_files
@@ -112,7 +113,10 @@ def result(kind, content):
         return [replace(member, row=None, extra=()) for member in roster.members]
     (found,) = read_files([("f", data)])
     assert [(each.title, len(each.authors.people)) for each in found.listings] == [(TITLE, 2)]
-    return replace(found, notes=[note for note in found.notes if "not in UTF-8" not in note])
+    (paper,) = found.listings
+    paper = replace(paper, details=structs.replace(paper.details, columns=()))
+    notes = [note for note in found.notes if "not in UTF-8" not in note]
+    return replace(found, listings=(paper,), notes=notes)
 
 
 @pytest.mark.parametrize("kind", TABLES)

@@ -158,11 +158,11 @@ def zipped(name, content):
     ("data", "cause"),
     [
         (b"", "empty"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(100), "old binary"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(100), "has a password"),
         (b"%PDF-1.7", "PDF"),
         (b"<table><tr><td>name" + b"<tr><td>Ada</td></tr><div>" * 3000, "nested too deeply"),
         (b"PK\x03\x04 broken", "damaged"),
-        (zipped("word/document.xml", "<a/>"), "not an .xlsx"),
+        (zipped("word/document.xml", "<a/>"), "not a workbook"),
         (zipped("xl/sharedStrings.xml", bytes(30_000_000)), "unpack"),
         (b"Ada Bruni\nCarlo Dalla\n", "headings"),
         (b"name,h\n" + b'"a,"b"\n' * 1500, "quotation"),

@@ -1,0 +1,274 @@
+"""Build a paper's author list from a record's cells, with each person's ids and addresses.
+
+`author_ids`, `orcids` and `own_addresses` have one item for each author, in order. `named_ids` are
+Web of Science's "Bruni, Ada/A-1234-2008", in no order. `author_addresses` are Scopus's "Bruni A.,
+Institute". `addresses` are the paper's, which Web of Science begins with "[Bruni, Ada; ...]".
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from byline.names.comparing import blocking_keys, fit, resembles
+from byline.names.parsing import Name, parse_name
+from byline.records import Author, AuthorList
+from byline.sources.author_lists import Printed, author_list, cut_by_excel, split_names
+from byline.sources.fields import typed_number
+from byline.sources.formats.tabular.layouts import Layout
+from byline.sources.identifiers import OPENALEX_PLACEHOLDERS, orcid
+
+_AUTHOR_IDS = {
+    "scopus": re.compile(r"(?<![^;,|\s])\d+(?![^;,|\s])"),
+    "openalex": re.compile(r"\bA\d+\b"),
+}
+_NOBODY = {"", *OPENALEX_PLACEHOLDERS}
+_NAMED_ID = re.compile(
+    r"([^;/\n]*)/ ?(?:([A-Za-z]{1,3}-\d{4}-\d{4})|(\d{4}-\d{4}-\d{4}-\d{3}[\dXx]))(?![\w-])"
+)
+_NAMED_ADDRESS = re.compile(r"\[([^][]+)\] ([^[;]+)")
+_NAMES_OF_ADDRESS = re.compile(r"\[[^][]*\]")
+# A capital follows a small letter inside "McDonald" and "DeLuca" too, but not after a long word.
+_NAMES_MEET = re.compile(r"(?<=[^\W\d_][^\W\dA-Z_]{2})(?<!Mac|Van|Del|Dal|Ben)(?<!Fitz)(?=[A-Z])")
+# Web of Science takes the middle initials I and V for generations, as in "Bruni, V, Ada".
+_MISPLACED_INITIAL = re.compile(r", ([IV]), (.+)")
+_MOST_COMPARED_LOOSELY = 50
+
+Cells = Mapping[str, str]
+
+
+def items_in(cell: str, separator: str = ";") -> list[str]:
+    return [item for part in cell.split(separator) if (item := part.strip())] if cell else []
+
+
+def addresses_in(cell: str) -> list[str]:
+    """Return the paper's addresses, without the names that Web of Science puts before them."""
+    return items_in(_NAMES_OF_ADDRESS.sub("", cell) if "[" in cell else cell)
+
+
+def authors_of(
+    cells: Cells, layout: Layout, *, firm_breaks: bool = False
+) -> tuple[AuthorList, tuple[Author, ...]]:
+    """Return the author list, and the people with an id who have no known place in it.
+
+    `firm_breaks` says that other cells of the column part their names by more than commas.
+    """
+    names, sure, cell = _names(cells, layout, firm_breaks)
+    ids = _ids_in_order(cells, layout)
+    items = _with_facts(names, ids, cells, layout)
+    groups = items_in(cells.get("groups", ""))
+    if not names and not groups:
+        # Beside named authors this is the body that issued the proceedings, and no co-author.
+        groups = items_in(cells.get("issuing_body", ""))
+    most_ids = max((len(set(each)) for each in ids), default=0)
+    whole = sure and most_ids <= len(names) and len(names) not in layout.author_limits
+    authors = author_list(
+        items,
+        complete=whole,
+        cut=cut_by_excel(cell),
+        groups=groups,
+        guessed_ids=layout.id_scheme == "openalex",
+    )
+    authors, unplaced = _with_other_ids(authors, [each for each in ids if len(each) != len(names)])
+    if "named_ids" in cells:
+        authors, unplaced = with_named_ids(authors, cells["named_ids"])
+    return _with_count(authors, typed_number(cells.get("author_count", ""))), unplaced
+
+
+def _names(cells: Cells, layout: Layout, firm_breaks: bool) -> tuple[list[str], bool, str]:
+    """Return the fullest names, whether they are surely all, and the cell that they are from."""
+    cell, full_cell = cells.get("authors", ""), cells.get("full_names", "")
+    full = items_in(full_cell)
+    if full and cell.count(";") + 1 == len(full) and not cut_by_excel(full_cell):
+        return full, True, full_cell
+    if not cell and not full:
+        return items_in(cells.get("first_author", "")), False, ""
+    separator = layout.separator
+    if layout.names_run_together:
+        short, sure = _names_run_together(cell), False
+    elif layout.one_name_each and (separator in cell or cell.count(",") < 2):
+        short, sure = items_in(cell, separator), True
+    else:
+        short, sure = split_names(cell, firm_breaks=firm_breaks)
+    if not full or (cut_by_excel(full_cell) and len(short) >= len(full)):
+        return short, sure, cell
+    # A group may be among the short names only, after the people.
+    return full + short[len(full) :], sure or len(short) <= len(full), full_cell
+
+
+def _names_run_together(cell: str) -> list[str]:
+    """Split "Ada BruniCarlo Dalla". Some joints cannot be seen, so there may be more names."""
+    names: list[str] = []
+    for piece in filter(None, _NAMES_MEET.split(cell)):
+        if names and not (" " in piece and " " in names[-1]):
+            names[-1] += piece
+        else:
+            names.append(piece)
+    return names
+
+
+def _ids_in_order(cells: Cells, layout: Layout) -> list[list[str]]:
+    """Return a list of ids for each scheme. An empty text stands for an author who has none."""
+    found = []
+    scheme = layout.id_scheme
+    if (cell := cells.get("author_ids")) and (pattern := _AUTHOR_IDS.get(scheme)):
+        if scheme == "scopus":
+            found.append([f"scopus:{each}" for each in pattern.findall(cell)])
+        else:
+            keys = ("".join(pattern.findall(item)) for item in cell.split(layout.separator))
+            found.append([f"{scheme}:{key}" if key not in _NOBODY else "" for key in keys])
+    if cell := cells.get("orcids"):
+        numbers = map(orcid, cell.split(layout.separator))
+        found.append([f"orcid:{number}" if number else "" for number in numbers])
+    return found
+
+
+def _with_facts(
+    names: Sequence[str], ids: Sequence[Sequence[str]], cells: Cells, layout: Layout
+) -> list[str | Printed]:
+    """Give each name the ids and addresses that the other cells have for it."""
+    aligned = [each for each in ids if len(each) == len(names)]
+    items: list[str | Printed] = []
+    for at, (name, places) in enumerate(zip(names, _addresses(names, cells, layout), strict=True)):
+        if ", V, " in name or ", I, " in name:
+            name = _MISPLACED_INITIAL.sub(r", \2 \1", name)
+        text, bracket, number = name.rpartition(" (")
+        if bracket and layout.id_scheme == "scopus" and number[:-1].isdecimal():
+            items.append(Printed(text, (f"scopus:{number[:-1]}",), places))
+        elif (own := tuple([each[at] for each in aligned if each[at]])) or places:
+            items.append(Printed(name, own, places))
+        else:
+            items.append(name)
+    return items
+
+
+def _addresses(names: Sequence[str], cells: Cells, layout: Layout) -> list[tuple[str, ...]]:
+    """Return the addresses of each name."""
+    shared = cells.get("addresses", "")
+    if cell := cells.get("author_addresses"):
+        return _after_each_name(names, cell, addresses_in(shared))
+    if "[" in shared:
+        places: dict[str, list[str]] = defaultdict(list)
+        for people, address in _NAMED_ADDRESS.findall(shared):
+            for name in items_in(people):
+                places[name].append(address.rstrip(". "))
+        return [tuple(places.get(name, ())) for name in names]
+    if len(own := cells.get("own_addresses", "").split(layout.separator)) == len(names):
+        return [() if each.strip() in ("", "NA") else (each.strip(),) for each in own]
+    # A record that does not link names to addresses is clear only if it has one author.
+    return [tuple(addresses_in(shared)) if len(names) == 1 else ()] * len(names)
+
+
+def _after_each_name(
+    names: Sequence[str], cell: str, shared: Sequence[str]
+) -> list[tuple[str, ...]]:
+    """Read "Bruni A., Institute, Italy, College, France; Dalla, Carlo, College, France"."""
+    items = cell.split("; ")
+    if len(items) != len(names):
+        items = _rejoined(items, names)
+    found: list[tuple[str, ...]] = [()] * len(names)
+    for at, (name, item) in enumerate(zip(names, items, strict=False)):
+        family, _, rest = item.partition(", ")
+        if name.startswith(f"{family},") or not family.endswith("."):
+            rest = rest.partition(", ")[2]
+        # Only commas part one author's addresses, so the paper's own list tells where each ends.
+        own = [each for each in shared if each in rest] if len(shared) < 200 else []
+        own = [each for each in own if not any(each in other != each for other in own)]
+        if rest:
+            found[at] = tuple(own) if len(", ".join(own)) == len(rest) else (rest,)
+    return found
+
+
+def _rejoined(items: Iterable[str], names: Sequence[str]) -> list[str]:
+    """Mend the items of addresses that hold a semicolon. Each true item starts with its author."""
+    joined: list[str] = []
+    for item in items:
+        following = names[len(joined)] if len(joined) < len(names) else "\0"
+        if item.startswith(following.replace(",", " ").partition(" ")[0]):
+            joined.append(item)
+        elif joined:
+            joined[-1] += f"; {item}"
+    return joined if len(joined) == len(names) else []
+
+
+def _with_other_ids(
+    authors: AuthorList, columns: Sequence[Sequence[str]]
+) -> tuple[AuthorList, tuple[Author, ...]]:
+    """Apply ids that are not as many as the names, as where a group is among the names."""
+    unplaced: list[Author] = []
+    for ids in columns:
+        people = authors.people
+        if len(ids) == len(people) and not any(p.ids for p in people):
+            placed = (replace(p, ids=(i,)) if i else p for p, i in zip(people, ids, strict=True))
+            authors = replace(authors, people=tuple(placed))
+        else:
+            known = {"", *(each for person in people for each in person.ids)}
+            unplaced += [Author(Name("", ""), (i,)) for i in dict.fromkeys(ids) if i not in known]
+    return authors, tuple(unplaced)
+
+
+def with_named_ids(authors: AuthorList, cell: str) -> tuple[AuthorList, tuple[Author, ...]]:
+    """Give each id in "Bruni, Ada/A-1234-2008; ..." to the one author who fits its name best."""
+    profiles: dict[str, list[str]] = defaultdict(list)
+    for name, researcher, number in _NAMED_ID.findall(cell):
+        if key := f"researcherid:{researcher.upper()}" if researcher else _orcid_id(number):
+            profiles[name.strip()].append(key)
+    if not profiles:
+        return authors, ()
+    people = list(authors.people)
+    unplaced: list[Author] = []
+    index: dict[str, list[int]] = defaultdict(list)
+    for at, person in enumerate(people):
+        for key in blocking_keys(person.name):
+            index[key].append(at)
+    strangers: list[Author] = []
+    for text, ids in profiles.items():
+        name = parse_name(text)
+        near = {at for key in blocking_keys(name) for at in index.get(key, ())}
+        fits = {at: found for at in near if (found := _fit(name, people[at].name))}
+        best = max(fits.values(), default=None)
+        places = [at for at, found in fits.items() if found == best]
+        if len(places) == 1:
+            people[places[0]] = _with_ids(people[places[0]], ids)
+        else:
+            (unplaced if places else strangers).append(Author(name, tuple(dict.fromkeys(ids))))
+    for stranger in strangers:
+        # The person is surely one of the authors, so a loose likeness to only one is enough.
+        few = people if len(people) <= _MOST_COMPARED_LOOSELY else ()
+        places = [at for at, person in enumerate(few) if resembles(stranger.name, person.name)]
+        if len(places) == 1 and not _has_other_id(people[places[0]], stranger.ids):
+            people[places[0]] = _with_ids(people[places[0]], stranger.ids)
+        else:
+            unplaced.append(stranger)
+    return replace(authors, people=tuple(people)), tuple(unplaced)
+
+
+_fit = lru_cache(maxsize=1 << 16)(fit)
+
+
+@lru_cache(maxsize=1 << 16)
+def _orcid_id(text: str) -> str | None:
+    return (number := orcid(text)) and f"orcid:{number}"
+
+
+def _with_ids(person: Author, ids: Iterable[str]) -> Author:
+    return Author(person.name, tuple(dict.fromkeys((*person.ids, *ids))), person.affiliations)
+
+
+def _has_other_id(person: Author, ids: Iterable[str]) -> bool:
+    schemes = {each.partition(":")[0] for each in ids if each not in person.ids}
+    return any(each.partition(":")[0] in schemes for each in person.ids)
+
+
+def _with_count(authors: AuthorList, count: int | None) -> AuthorList:
+    """Apply the row's own number of authors, if it is larger than the number of names."""
+    named = len(authors.people)
+    if not count or authors.groups or count < named:
+        return authors
+    if count == named:
+        return authors if authors.cut else replace(authors, complete=True)
+    # Publish or Perish counts the ellipsis as one author, and people copy that column.
+    if authors.cut and count == named + 1:
+        return authors
+    return replace(authors, complete=False, stated_count=count)
