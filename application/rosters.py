@@ -118,7 +118,10 @@ def _start_version(
         )
         versions.store_files(connection, version_id, files)
         refresh = submission.refresh
-        return start(context, connection, roster_id, version_id, method, enrolled, refresh)
+        run = start(context, connection, roster_id, version_id, method, enrolled, refresh)
+        if refresh:
+            runs.change(connection, run.id, rereads_pages=True)
+        return run
 
 
 def _same_version(

@@ -8,10 +8,8 @@ from byline.records import Author, AuthorList
 
 VERSION = 4
 """Raise this whenever a page can give another result, so that stored pages are read again."""
-VERSIONS_BLIND_TO_BREAKS = (1, 2, 3)
-"""These versions could mistake a truncated page for a whole one."""
-HIGH_CONFIDENCE = 0.99
-"""A complete list with less confidence than this is worth confirming from another place."""
+HIGH_CONFIDENCE = 0.97
+"""In an evaluation, a count with less confidence stays open until another place confirms it."""
 
 
 class ExtractionMethod(StrEnum):

@@ -135,6 +135,9 @@ def _on_bylines(person: PersonResult, computation: Computation) -> Iterator[Ques
             if count.high is None
             else f"The sources give from {count.low} to {count.high} authors."
         )
+        listed = (c.named for c in items[key].work.claims if c.confidence and c.named > c.count.low)
+        if count.high is None and (named := next(listed, None)):
+            text += f" One page seems to list {named:,}, but no other place confirms it."
         effect = width / place + (key in deciding) * _DECIDES_VERDICT
         yield _question(person, QuestionKind.AUTHORS, effect, text, items[key])
 

@@ -6,9 +6,10 @@ of the number of authors.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from urllib.parse import urlsplit
 from zlib import crc32
 
-from byline.authors.extraction import Evidence
+from byline.authors.extraction import HIGH_CONFIDENCE, Evidence
 from byline.identity.works.titles import looks_retracted
 from byline.identity.works.venues import is_preprint
 from byline.names.parsing import parse_name
@@ -36,12 +37,35 @@ class Claim:
     named: int
     complete: bool
     evidence: Evidence = Evidence()
+    confidence: float | None = None
+    """The chance that a list from a page is right and whole, if the extractor judged it."""
 
     @classmethod
     def of(
-        cls, byline: AuthorList, origin: str, method: str, evidence: Evidence = Evidence()
+        cls,
+        byline: AuthorList,
+        origin: str,
+        method: str,
+        evidence: Evidence = Evidence(),
+        confidence: float | None = None,
     ) -> "Claim":
-        return cls(origin, method, byline.count, len(byline.people), byline.complete, evidence)
+        named = len(byline.people)
+        return cls(origin, method, byline.count, named, byline.complete, evidence, confidence)
+
+    @property
+    def from_page(self) -> bool:
+        return self.method not in (AS_LISTED, DECIDED)
+
+    @property
+    def place(self) -> str:
+        """The source or the site. Pages of one site share a layout, and so share its mistakes."""
+        return urlsplit(self.origin).netloc if self.from_page else self.origin
+
+    @property
+    def tentative(self) -> bool:
+        """Whether the page alone is too little evidence that these names are the authors."""
+        judged = self.confidence is not None and self.confidence < HIGH_CONFIDENCE
+        return judged and (self.complete or self.count == Count(self.named, None))
 
     @property
     def closed(self) -> bool:
@@ -77,6 +101,12 @@ def needs_more_sources(claims: Sequence[Claim]) -> bool:
     return combine_counts(claims).high is None and not any(
         claim.leaves_group_open for claim in claims
     )
+
+
+def rests_on_one_site(claims: Sequence[Claim]) -> bool:
+    """Whether the count is bounded, and only by pages of a single site."""
+    closed = [claim for claim in claims if claim.closed]
+    return len({c.place for c in closed}) == 1 and all(claim.from_page for claim in closed)
 
 
 NAMES_SHOWN = 6
@@ -169,6 +199,7 @@ def build_work(
     stated = [PageClaim(_claim_of(listing), listing.authors) for listing in ranked] + list(
         page_claims
     )
+    stated = [_if_confirmed(each, [other.claim for other in stated]) for each in stated]
     count = combine_counts([each.claim for each in stated])
     stated.sort(key=lambda each: _preference(each, count), reverse=True)
     byline = stated[0].byline
@@ -194,6 +225,24 @@ def build_work(
         edited=False if typed else _agreed_on_editing(ranked),
     )
     return work, byline
+
+
+def _if_confirmed(found: PageClaim, claims: Sequence[Claim]) -> PageClaim:
+    """Return a claim as it counts. A tentative one bounds nothing until another place bounds it.
+
+    If that place gives another count, both stand, and the range that they make goes to review.
+    """
+    claim = found.claim
+    if not claim.tentative:
+        return found
+    others = [other for other in claims if other.closed and other.place != claim.place]
+    if claim.complete and any(not o.tentative or o.count == claim.count for o in others):
+        return found
+    if claim.complete:
+        note = "No other place confirms this list, so it does not settle the count."
+        note = " ".join(filter(None, [claim.evidence.note, note]))
+        claim = replace(claim, evidence=replace(claim.evidence, note=note))
+    return PageClaim(replace(claim, count=Count(1, None), complete=False))
 
 
 def with_other_decisions(former: Work, facts: Sequence[PageClaim | Amendment], now: Work) -> Work:
@@ -275,4 +324,5 @@ def _preference(each: PageClaim, count: Count) -> tuple[bool, bool, int, int]:
     """Prefer a complete list that fits the count, then a longer list, then fuller names."""
     claim = each.claim
     spelled = sum(len(author.name.given) for author in each.byline.people[:NAMES_SHOWN])
-    return claim.complete and claim.count == count, claim.complete, claim.named, spelled
+    named = len(each.byline.people)
+    return claim.complete and claim.count == count, claim.complete, named, spelled

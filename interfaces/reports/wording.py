@@ -91,6 +91,8 @@ def describe_claim(claim: Claim) -> str:
         return "no names"
     if claim.leaves_group_open:
         return f"{counted(claim.named, 'name')} and a group whose members are not listed"
+    if claim.named > claim.count.low:
+        return f"{counted(claim.named, 'name')}, not confirmed"
     authors = f"{figure(claim.count)} author{'s' * (claim.count.high != 1)}"
     return authors if claim.complete or not claim.named else f"{authors}, {claim.named:,} named"
 

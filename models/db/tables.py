@@ -129,6 +129,7 @@ runs = Table(
     Column("resume_at", Double),
     Column("parked_because", Text),
     Column("progress", LargeBinary),
+    Column("rereads_pages", Boolean),
     Column("version_id", Id),
     sqlite_autoincrement=True,
 )

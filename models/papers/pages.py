@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass
 from typing import NamedTuple
 from urllib.parse import urldefrag
 
-from sqlalchemy import Connection, or_, select, update
+from sqlalchemy import Connection, select, update
 
-from byline.authors.extraction import VERSION, VERSIONS_BLIND_TO_BREAKS, Evidence
+from byline.authors.extraction import VERSION, Evidence
 from byline.records import AuthorList
 from byline.results.work import Claim, PageClaim
 from models.db.dialects import among, upsert
@@ -162,16 +162,12 @@ class StoredExtraction:
     broke_off: bool = False
     """Whether the page broke off and gave no whole list."""
 
-    @property
-    def may_hide_break(self) -> bool:
-        """Whether the list was taken for whole by an extractor that could miss a break."""
-        return self.reading.claim.complete and self.version in VERSIONS_BLIND_TO_BREAKS
-
 
 class _Packed(NamedTuple):
     title: str
     byline: AuthorList
     broke_off: bool = False
+    confidence: float | None = None
 
 
 def store_extractions(
@@ -180,6 +176,7 @@ def store_extractions(
     rows = []
     for stored in results:
         claim, evidence = stored.reading.claim, stored.reading.claim.evidence
+        packed = _Packed(stored.title, stored.reading.byline, stored.broke_off, claim.confidence)
         rows.append(
             {
                 "listing_id": stored.listing_id,
@@ -196,7 +193,7 @@ def store_extractions(
                 "greg": _storable(evidence.greg),
                 "byline": _storable(evidence.text),
                 "note": _storable(evidence.note),
-                "authors": pack(_Packed(stored.title, stored.reading.byline, stored.broke_off)),
+                "authors": pack(packed),
             }
         )
     upsert(connection, extractions, rows)
@@ -211,9 +208,9 @@ def extractions_of(connection: Connection, listing_ids: Iterable[int]) -> list[S
     query = select(extractions).where(among(extractions.c.listing_id, listing_ids))
     found = []
     for row in connection.execute(query.order_by(extractions.c.page_id, extractions.c.listing_id)):
-        title, byline, broke_off = unpack(row.authors, _Packed)
+        title, byline, broke_off, confidence = unpack(row.authors, _Packed)
         evidence = Evidence(row.xpath, row.ereg, row.greg, row.byline, row.note)
-        reading = PageClaim(Claim.of(byline, row.url, row.method, evidence), byline)
+        reading = PageClaim(Claim.of(byline, row.url, row.method, evidence, confidence), byline)
         found.append(
             StoredExtraction(
                 row.listing_id, title, row.page_id, row.page_digest, row.version, reading, broke_off
@@ -222,14 +219,10 @@ def extractions_of(connection: Connection, listing_ids: Iterable[int]) -> list[S
     return found
 
 
-def outdated_works(connection: Connection, work_ids: Iterable[int]) -> set[int]:
-    """Return the works with a page that an older extractor read, and that can be read again."""
-    unchecked = extractions.c.complete & extractions.c.version.in_(VERSIONS_BLIND_TO_BREAKS)
-    query = (
-        select(listings.c.work_id)
-        .join(extractions, extractions.c.listing_id == listings.c.id)
-        .join(pages, pages.c.id == extractions.c.page_id)
-        .where(among(listings.c.work_id, work_ids))
-        .where(extractions.c.version != VERSION, or_(pages.c.body.is_not(None), unchecked))
+def works_to_reread(connection: Connection, work_ids: Iterable[int], *, every: bool) -> set[int]:
+    """Return the works with a page that an older extractor read or, with `every`, with any page."""
+    query = select(listings.c.work_id).where(among(listings.c.work_id, work_ids))
+    query = query.join(extractions, extractions.c.listing_id == listings.c.id)
+    return set(
+        connection.scalars(query if every else query.where(extractions.c.version != VERSION))
     )
-    return set(connection.scalars(query))

@@ -93,6 +93,8 @@ class Run:
     parked_because: str | None
     version_id: int | None = None
     """The version of the roster that it evaluates. A discovery or an analysis has none."""
+    rereads_pages: bool = False
+    """Whether the user asked to fetch again each page on which an author count alone rests."""
 
     def enqueue(self, connection: Connection, new_tasks: Iterable[tasks.NewTask]) -> None:
         tasks.enqueue(
@@ -146,6 +148,7 @@ def find(
             row.resume_at,
             row.parked_because,
             row.version_id,
+            rereads_pages=bool(row.rereads_pages),
         )
         for row in rows
     ]

@@ -6,9 +6,11 @@ from itertools import permutations
 import pytest
 from sqlalchemy import func, select, update
 
+from application.runs import refresh
 from byline.records import Count, Member
 from byline.results.assessment import Flag, Status
 from byline.results.lists import ListFailure
+from byline.results.review import find_questions
 from models.db import tables
 from tests.support.pipeline import Bench, listing, member, page
 from workers.pipeline import extract
@@ -52,7 +54,7 @@ def test_a_shared_paper_is_fetched_once_and_settled_for_both(shared_paper):
 
 def test_a_recrawl_refetches_no_settled_list_and_rescores_only_who_changed(shared_paper):
     shared_paper.answers["openalex", "A2"] = [cut(citations=13)]
-    shared_paper.evaluate(ADA, CARLO, refresh=True)
+    shared_paper.finish(refresh(shared_paper.context, shared_paper.run))
     assert shared_paper.asked.count(URL) == 1
     assert rows(shared_paper, tables.results) == 3
     assert [shared_paper.figure(name, "citations") for name in TEAM[:2]] == [12, 13]
@@ -70,9 +72,36 @@ def test_a_new_extractor_reads_stored_pages_again_without_a_fetch(shared_paper):
 def test_dropping_page_bodies_keeps_the_evidence(shared_paper):
     assert (prune(shared_paper.context), prune(shared_paper.context, 0)) == (0, 1)
     change(shared_paper, tables.extractions, version=0)
-    person = shared_paper.evaluate(ADA, CARLO, refresh=True)["Ada Bruni"]
-    assert shared_paper.asked.count(URL) == 1
-    assert person.items[0].work.claims[0].origin == URL and person.items[0].work.complete
+    del shared_paper.pages[URL]
+    for _ in range(2):
+        person = shared_paper.evaluate(ADA, CARLO)["Ada Bruni"]
+        assert shared_paper.asked.count(URL) == 2
+        assert person.items[0].work.claims[0].origin == URL and person.items[0].work.complete
+
+
+def test_refresh_looks_again_at_a_count_that_rests_on_one_page(shared_paper):
+    shared_paper.pages[URL] = page(TITLE, *TEAM, "Ida Jona")
+    shared_paper.evaluate(ADA, CARLO, refresh=True)
+    assert shared_paper.asked.count(URL) == 2
+    assert shared_paper.figure("Ada Bruni", "hm") == pytest.approx(0.2)
+
+
+@pytest.mark.parametrize(
+    ("other", "team", "count"),
+    [
+        ("https://archive.example/tides", TEAM, Count(4, 4)),
+        ("https://archive.example/tides", TEAM[:3], Count(3, None)),
+        ("https://press.example/tides-again", TEAM, Count(3, None)),
+    ],
+    ids=["another site agrees", "another site disagrees", "the same site agrees"],
+)
+def test_a_count_of_low_confidence_needs_another_place(bench, monkeypatch, other, team, count):
+    monkeypatch.setattr("byline.results.work.HIGH_CONFIDENCE", 2)
+    bench.answers["openalex", "A1"] = [cut(urls=(URL, other))]
+    bench.pages |= {URL: page(TITLE, *TEAM), other: page(TITLE, *team)}
+    person = bench.evaluate(ADA)["Ada Bruni"]
+    assert other in bench.asked and person.items[0].work.authors == count
+    assert [each.topic for each in find_questions(person)] == ["authors"] * (not count.exact)
 
 
 def test_batch_lookups_come_before_the_publisher(bench):

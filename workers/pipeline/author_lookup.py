@@ -11,7 +11,7 @@ from byline.authors.extraction import VERSION
 from byline.errors import Extra
 from byline.names.folding import fold
 from byline.records import AuthorList, Listing
-from byline.results.work import listings_by_trust, needs_more_sources
+from byline.results.work import listings_by_trust, needs_more_sources, rests_on_one_site
 from byline.sources.identifiers import doi_url
 from models.db.serialization import hashed
 from models.papers import lists, pages, works
@@ -159,7 +159,7 @@ def queue_next_lookup(
         stored.page_id
         for found in evidence.values()
         for stored in found.extractions
-        if stored.version != VERSION
+        if stored.version != VERSION or batch.run.rereads_pages
     }
     steps = _Steps(
         batch,
@@ -188,16 +188,8 @@ class _Steps:
         self, lookup: AuthorLookup, found: works.WorkEvidence, targets: list[Query | str]
     ) -> Iterator[list[NewTask]]:
         """Yield the tasks of each remaining step, in order."""
+        yield from self._read_again(lookup, found)
         read = {stored.page_id: stored for stored in found.extractions}
-        for stored in found.extractions:
-            state = self.pages.get(stored.page_id)
-            if stored.version == VERSION or not state or stored.page_id in lookup.tried:
-                continue
-            same_seeds = replace(lookup, listing_id=stored.listing_id)
-            if state.has_body:
-                yield [self._follow_up(Stage.EXTRACT, same_seeds, stored.page_id, None)]
-            elif stored.may_hide_break and self._must_fetch(state, was_read=False):
-                yield self._fetch(same_seeds, PageRequest(state.url, pdf=reads_pdfs(), anew=True))
         for target in targets:
             if isinstance(target, Query):
                 new_tasks = [] if target.id in lookup.tried else self._look_up(lookup, target)
@@ -205,6 +197,28 @@ class _Steps:
                 new_tasks = self._read(lookup, target, read.get(page_id(target)))
             if new_tasks:
                 yield new_tasks
+
+    def _read_again(
+        self, lookup: AuthorLookup, found: works.WorkEvidence
+    ) -> Iterator[list[NewTask]]:
+        """Read a page again with a newer extractor, or fetch it again if the count rests on it."""
+        run = self.batch.run
+        for stored in found.extractions:
+            state = self.pages.get(stored.page_id)
+            if not state or stored.page_id in lookup.tried:
+                continue
+            outdated = stored.version != VERSION
+            sole = stored.reading.claim.closed and rests_on_one_site(found.described[0].claims)
+            request = PageRequest(state.url, pdf=reads_pdfs(), anew=True)
+            same_seeds = replace(lookup, listing_id=stored.listing_id)
+            if sole and run.rereads_pages and state.fetched_at < run.fresh_since:
+                if state.has_body or not outdated:
+                    request = replace(request, etag=state.etag, last_modified=state.last_modified)
+                yield self._fetch(same_seeds, request)
+            elif outdated and state.has_body:
+                yield [self._follow_up(Stage.EXTRACT, same_seeds, stored.page_id, None)]
+            elif outdated and sole and self._must_fetch(state, was_read=False):
+                yield self._fetch(same_seeds, request)
 
     def _look_up(self, lookup: AuthorLookup, query: Query) -> list[NewTask]:
         state = self.lists.get(query.id, lists.NOT_STORED)

@@ -43,16 +43,16 @@ def _read(page: StoredPage, listing: Listing) -> tuple[PageClaim, bool]:
         evidence = Evidence(note=f"The page was not read: {page.failure}.")
         return PageClaim(Claim.of(AuthorList(), page.url, UNREAD, evidence)), False
     if body.lstrip().startswith(b"%PDF"):
-        found = _read_pdf(body, listing)
+        found, confidence = _read_pdf(body, listing), None
     else:
         with within_time_limit(PAGE_TIME_LIMIT_S):
             found = extract_authors(
                 body, seeds_and_cut(listing), title=listing.title, charset=page.charset
             )
+        confidence = None if found.broke_off or not found.authors else found.confidence
     byline = found.as_author_list()
-    return PageClaim(
-        Claim.of(byline, page.url, found.method.value, found.evidence), byline
-    ), found.broke_off
+    claim = Claim.of(byline, page.url, found.method.value, found.evidence, confidence)
+    return PageClaim(claim, byline), found.broke_off
 
 
 def _read_pdf(body: bytes, listing: Listing) -> Extraction:

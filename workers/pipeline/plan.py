@@ -68,7 +68,7 @@ def plan(batch: TaskBatch) -> None:
             ):
                 new_tasks += _fetch_then_plan_again(connection, batch, data, extra)
                 continue
-            outdated = pages.outdated_works(connection, work_ids)
+            outdated = pages.works_to_reread(connection, work_ids, every=batch.run.rereads_pages)
             lookups += [*own, *(AuthorLookup(work_id, _REST) for work_id in outdated)]
             if method.citing and method.asks_services:
                 new_tasks += _citing_works(connection, batch, counted)

@@ -187,7 +187,8 @@ def claim_views(claims: Iterable[Claim]) -> list[ClaimView]:
             web_url(claim.origin),
             wording.method_name(claim),
             wording.describe_claim(claim),
-            [pair for pair in labelled_evidence(claim.evidence) if pair != ("Text", "…")],
+            [pair for pair in labelled_evidence(claim.evidence) if pair != ("Text", "…")]
+            + ([("Confidence", f"{claim.confidence:.1%}")] if claim.confidence else []),
         )
         for claim in claims
     ]

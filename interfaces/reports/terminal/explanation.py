@@ -193,7 +193,7 @@ def _paper(report: Report, person: PersonResult, text: str) -> ExplanationView:
     lines += [f"  {'Byline':<11}{names or 'unknown'}", "", "What is counts of its authors:"]
     for claim in claim_views(chosen.work.claims):
         lines.append(f"  {claim.origin}, {claim.method}: {claim.says}")
-        lines += [f"    {label + ':':<7}{value}" for label, value in claim.evidence]
+        lines += [f"    {label + ':':<6} {value}" for label, value in claim.evidence]
     return ExplanationView(lines, {"paper": json_result.work_fields(paper, chosen, byline)})
 
 
