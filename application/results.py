@@ -199,6 +199,8 @@ class TablePage:
     contested: set[int]
     units: dict[str, list[str]]
     questions: int
+    reasons: dict[int, str]
+    """Why there is no data, for each row that has none."""
 
 
 def table_page(context: Context, query: TableQuery, page: int) -> TablePage:
@@ -208,16 +210,24 @@ def table_page(context: Context, query: TableQuery, page: int) -> TablePage:
         paging = Paging(page, counts.people)
         ids = _matching_ids(connection, query, paging.size, paging.offset)
         previous = runs.previous_run(connection, run)
+        rows = list(results_table.rows(connection, run, ids).values())
+        empty = [r.researcher_id for r in rows if r.status in {Status.FAILED, Status.AMBIGUOUS}]
+        stored = person_results.of_run(connection, run.id, with_items=False, researcher_ids=empty)
         return TablePage(
             counts,
             paging,
-            list(results_table.rows(connection, run, ids).values()),
+            rows,
             previous,
             results_table.scored_rows(connection, previous, ids) if previous else {},
             previous is not None and replace(previous.method.rules, year=rules.year) != rules,
             appeals.contested(connection, run),
             {level: results_table.units(connection, run, level) for level in UNITS},
             review.length(connection, run.id),
+            {
+                each.researcher_id: " ".join(each.assessment.notes)
+                for each in stored
+                if each.assessment
+            },
         )
 
 

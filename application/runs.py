@@ -1,19 +1,19 @@
 """Find runs and their members, show how runs are going, control them and schedule them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
 from sqlalchemy import ColumnElement, Connection
 
-from application.paging import Paging
 from byline.errors import BylineError, NotFoundError
 from byline.results.method import Method
 from models.papers import lists
 from models.papers.works import WORKS_LOCK
 from models.queue import progress
 from models.queue.progress import Progress
-from models.rosters import appeals, researchers, runs
+from models.rosters import researchers, runs
 from models.rosters.runs import EVALUATING, UNFINISHED, Phase, Run, RunState, Schedule, title_of
 from workers.context import Context
 from workers.pipeline.match import match_lists
@@ -22,7 +22,6 @@ from workers.pipeline.run_lifecycle import ROSTERS_LOCK, advance_run, close, res
 from workers.runtime.maintenance import next_time, recrawl
 
 _MAX_ID_DIGITS = 18
-_RUNS_PER_PAGE = 20
 
 
 def get_run(context: Context, run_id: int) -> Run:
@@ -128,26 +127,12 @@ def previous_run(context: Context, run: Run) -> Run | None:
 class RunList:
     runs: list[Run]
     total: int
-    member_counts: dict[int, int]
-    open_appeals: int
 
 
 def list_runs(context: Context, limit: int, offset: int) -> RunList:
     """List evaluation runs, the newest first."""
     with context.database.reading() as connection:
-        found = runs.latest(connection, limit, offset)
-        return RunList(
-            found,
-            runs.count_runs(connection),
-            runs.member_counts(connection, (run.id for run in found)),
-            appeals.counts(connection)[appeals.AppealState.OPEN],
-        )
-
-
-def page_of_runs(context: Context, page: int) -> tuple[RunList, Paging]:
-    with context.database.reading() as connection:
-        paging = Paging(page, runs.count_runs(connection), _RUNS_PER_PAGE)
-    return list_runs(context, paging.size, paging.offset), paging
+        return RunList(runs.latest(connection, limit, offset), runs.count_runs(connection))
 
 
 @dataclass(frozen=True, slots=True)
@@ -213,12 +198,23 @@ def cancel(context: Context, run: Run) -> None:
         close(connection, run, RunState.CANCELLED, context.database.now())
         if run.phase not in EVALUATING:
             return
-        researchers.take_back(connection, run.roster_id, runs.members_of(connection, run.id))
-        if not (former := runs.latest_not_cancelled(connection, run.roster_id)):
+        people = runs.members_of(connection, run.id)
+        researchers.take_back(connection, run.roster_id, people)
+    fall_back(context, run.roster_id, people)
+
+
+def fall_back(context: Context, roster_id: int, people: Collection[int]) -> None:
+    """Go back to the files and results of the current run, now that a later one does not stand."""
+    # This is imported late because it is slow to load, and itself imports this module.
+    from application.decisions.effects import apply_missed_decisions
+
+    with context.database.writing(ROSTERS_LOCK) as connection:
+        if not (former := runs.latest_not_cancelled(connection, roster_id)):
             return
         restore_files(connection, former)
     with context.database.writing(WORKS_LOCK) as connection:
-        match_lists(connection, lists.files_of_roster(connection, run.roster_id))
+        match_lists(connection, lists.files_of_roster(connection, roster_id))
+    apply_missed_decisions(context, roster_id, people)
 
 
 def retry(context: Context, run: Run) -> Run:

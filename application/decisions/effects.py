@@ -1,6 +1,6 @@
 """Bring the latest results up to date after a decision, and say which figures moved."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
@@ -61,6 +61,21 @@ def rescore_affected(context: Context, decision: Decision) -> Effect:
             after = report_of(context, run, researcher_ids=ids).people()
             changes += [Change(run, old, new) for old, new in zip(before, after, strict=True)]
     return Effect(decision, changes)
+
+
+def apply_missed_decisions(context: Context, roster_id: int, people: Collection[int]) -> None:
+    """Bring earlier runs up to date with what was decided in a run that no longer stands."""
+    with context.database.reading() as connection:
+        behind = []
+        for run, scored in runs.latest_scoring(connection, people):
+            if run.roster_id == roster_id:
+                missed = decisions.changed_since(connection, run.started_at)
+                ids = {n for each in missed for n in _affected_people(connection, each)} & {*scored}
+                behind.append((run, ids - lost_files(connection, run, ids)))
+    for run, ids in behind:
+        assessed = assess_members(context, run, ids, as_scored=True)
+        with context.database.writing() as connection:
+            assessed.store(connection, run, context.database.now())
 
 
 def _affected_people(connection: Connection, decision: Decision) -> set[int]:

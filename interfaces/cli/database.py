@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from interfaces.cli.options import InRun, Person
+from interfaces.cli.options import InRun, Person, Yes
 from interfaces.cli.runs import open_run
 
 commands = typer.Typer()
@@ -78,7 +78,7 @@ def export(person: Person, run: InRun = None) -> None:
 def erase(
     person: Person,
     run: InRun = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+    yes: Yes = False,
 ) -> None:
     """Erase a person from every run: their lists, results and decisions. It cannot be undone."""
     from application import personal_data

@@ -20,6 +20,7 @@ from interfaces.cli import (
     documents,
     evaluate,
     results,
+    rosters,
     runs,
     web,
 )
@@ -32,9 +33,9 @@ SECTIONS = {
     "Topics and experts": "analyse keyphrases topics experts referees network search",
     "Find people and papers": "discover discovery",
     "Read one thing": "extract read-homepage read-pdf parse-reference",
-    "Queue and control runs": "submit status wait pause resume cancel retry schedule",
+    "Queue and control runs": "submit status wait pause resume cancel retry schedule delete",
     "Run a cluster": "worker crawler scheduler health",
-    "Look after the data": "staff token person database",
+    "Look after the data": "roster staff token person database",
 }
 
 
@@ -62,7 +63,7 @@ app = typer.Typer(
 )
 for _module in (evaluate, documents, results, decisions, runs, web, cluster, database):
     app.add_typer(_module.commands)
-for _module in (appeals, analysis, discovery):
+for _module in (appeals, analysis, discovery, rosters):
     app.add_typer(_module.commands)
 
 

@@ -42,6 +42,7 @@ def _year(name: str, help: str) -> Any:
 
 Json = Annotated[bool, Option("--json", help="Print JSON, alone, on standard output.")]
 Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
+Yes = Annotated[bool, Option("--yes", help="Do not ask first.")]
 Person = Annotated[str, Argument(metavar="PERSON", help="A name, staff id or identifier.")]
 
 _RUN_HELP = "A run's number or its roster; by default the latest."

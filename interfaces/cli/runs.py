@@ -25,7 +25,7 @@ def open_run(name: str | None) -> tuple["Context", "Run"]:
     return context, find_run(context, name)
 
 
-def _open_any_run(name: str | None) -> tuple["Context", "Run"]:
+def open_any_run(name: str | None) -> tuple["Context", "Run"]:
     """Open a run of any kind, since a discovery or an analysis is controlled in the same way."""
     from application.runs import find_any_run
     from workers.context import Context
@@ -67,7 +67,7 @@ def wait(which: WhichRun) -> None:
     from interfaces.cli.output import wait_for
     from interfaces.reports.terminal import run_progress
 
-    context, found = _open_any_run(which.name)
+    context, found = open_any_run(which.name)
     ended = wait_for(context, found)
     show(run_progress.status_lines([run_status(context, ended)]))
 
@@ -79,7 +79,7 @@ def _add_control_command(action: str, outcome: str, help: str) -> None:
         from application.runs import Action, control_run
         from models.rosters.runs import RunState
 
-        context, found = _open_any_run(which.name)
+        context, found = open_any_run(which.name)
         run = control_run(context, found, Action(action))
         print(f"Run {run.id} {outcome}.")
         if run.state is RunState.RUNNING and not context.has_cluster:

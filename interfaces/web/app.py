@@ -8,6 +8,7 @@ from byline import __version__
 from byline.errors import BylineError
 from interfaces.web.access import Audience, audience_of
 from interfaces.web.api import decisions as api_decisions
+from interfaces.web.api import rosters as api_rosters
 from interfaces.web.api import routes as api
 from interfaces.web.dependencies import MOST_FILES, check_form
 from interfaces.web.errors import handle_error
@@ -21,6 +22,7 @@ from interfaces.web.routes import (
     freeze,
     public,
     results,
+    rosters,
     runs,
     upload,
 )
@@ -37,7 +39,8 @@ SECTIONS = (
     MenuSection(decisions.identity_router, tab=("People in doubt", "/identity")),
     MenuSection(freeze.compare_router, tab=("Compare", "/compare")),
     MenuSection(analysis.router, tab=("Analysis", "/analysis")),
-    MenuSection(runs.router, menu=("Runs", "/"), tab=("Progress", "/progress")),
+    MenuSection(runs.router, tab=("Progress", "/progress")),
+    MenuSection(rosters.router, menu=("Rosters", "/")),
     MenuSection(upload.router, menu=("Evaluate", "/queue")),
     MenuSection(discovery.router, menu=("Discover", "/discoveries")),
     MenuSection(appeals.router, menu=("Appeals", "/appeals")),
@@ -46,6 +49,7 @@ SECTIONS = (
     MenuSection(freeze.router),
     MenuSection(appeals.own_record_router),
     MenuSection(api.router),
+    MenuSection(api_rosters.router),
     MenuSection(api_decisions.router),
 )
 

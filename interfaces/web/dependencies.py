@@ -8,6 +8,7 @@ from fastapi import Depends, Form, HTTPException, Path, Query, Request
 from application.dossiers import Dossier, open_dossier
 from application.exports import export_of
 from application.results import TableQuery
+from application.roster_overview import get_roster
 from application.runs import get_run
 from byline.errors import NotFoundError
 from byline.results.exports import Export
@@ -15,6 +16,7 @@ from interfaces.web.access import READING, Audience, Visitor, audience_of
 from interfaces.web.errors import FROM_ELSEWHERE, NUL
 from interfaces.web.site import Site
 from models.results.results_table import ResultFilter
+from models.rosters.rosters import StoredRoster
 from models.rosters.runs import Run
 from workers.context import Context
 
@@ -55,6 +57,14 @@ def _run(context: ContextDep, run_id: Number) -> Run:
 
 RunDep = Annotated[Run, Depends(_run)]
 """The run that {run_id} in the address names."""
+
+
+def _roster(context: ContextDep, roster_id: Number) -> StoredRoster:
+    return get_roster(context, roster_id)
+
+
+RosterDep = Annotated[StoredRoster, Depends(_roster)]
+"""The roster that {roster_id} in the address names."""
 
 
 async def check_form(request: Request) -> None:

@@ -10,9 +10,11 @@ from application.methods import MethodChoices, build_exercise, build_method, cha
 from application.uploads import RunOptions
 from byline.indices.catalogue import CATALOGUE, DEFAULT_KEYS, index_for
 from byline.indices.exercises import load_exercise, shipped_exercises
-from byline.results.method import FILES, HOMEPAGES, SERVICES, ExerciseChoice, Method
+from byline.results.method import SERVICES, ExerciseChoice, Method
 from byline.sources.text import decode
+from interfaces.reports.wording import source_name
 from interfaces.web.decision_form import Line, Year
+from interfaces.web.wording import SOURCE_LABELS
 
 Lines = Annotated[str, Field(max_length=10_000)]
 
@@ -98,11 +100,14 @@ class MethodForm(BaseModel):
 class ScheduleForm(BaseModel):
     cron: Line = ""
     usual_cron: Annotated[Line, Field(description="Holds where `cron` is empty.")] = ""
+    shown_cron: Annotated[Line, Field(description="A `cron` equal to this counts as empty.")] = ""
     timezone: Line = "UTC"
 
     @property
     def times(self) -> str:
-        return self.cron.strip() or self.usual_cron
+        """A typed schedule holds if the user has just typed it, and otherwise the chosen one."""
+        typed = self.cron.strip()
+        return typed if typed and typed != self.shown_cron else self.usual_cron
 
 
 class RunForm(MethodForm, ScheduleForm):
@@ -124,7 +129,7 @@ def form_choices(before: Method | None = None) -> dict[str, object]:
     if before and before.exercise:
         title = load_exercise(before.exercise.definition).title
         exercises.insert(0, (_AS_BEFORE, f"As before: {title}"))
-    sources = () if before else (*SERVICES, FILES, HOMEPAGES)
+    sources = {name: source_name(name) for name in SERVICES} | SOURCE_LABELS
     return {"sources": sources, "indices": indices, "exercises": exercises}
 
 

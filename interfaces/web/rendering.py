@@ -4,7 +4,7 @@ import re
 import shutil
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
@@ -19,13 +19,16 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response, Stream
 from application.accounts import set_notice
 from application.appeals import LONGEST_LINK_DAYS
 from application.decisions.wording import latest_year
+from application.runs import latest_run
 from byline.names.folding import fold
 from byline.records import Kind
 from interfaces.reports.html import jinja
 from interfaces.reports.html.jinja import stylesheet
 from interfaces.reports.terminal import run_progress
+from interfaces.reports.terminal.rosters import waiting
 from interfaces.web.access import Cookie, set_cookie
 from interfaces.web.failed_forms import without_commands
+from interfaces.web.wording import USUAL_SCHEDULES, age, method_facts, time_element
 from models.db.serialization import pack, unpack
 from models.rosters.runs import moment, title_of
 
@@ -64,7 +67,10 @@ def environment() -> Environment:
     reports = jinja.environment()
     web = reports.overlay(loader=ChoiceLoader([own, PackageLoader("interfaces.reports")]))
     web.filters = reports.filters | {
-        "when": run_progress.time_in_words,
+        "when": time_element,
+        "age": age,
+        "waiting": waiting,
+        "method_facts": method_facts,
         "duration": run_progress.duration_in_words,
         "moment": moment,
         "without_commands": without_commands,
@@ -72,6 +78,7 @@ def environment() -> Environment:
     }
     known = {
         "STAGES": run_progress.STAGE_LABELS,
+        "SCHEDULES": USUAL_SCHEDULES,
         "TYPES": list(Kind),
         "latest_year": latest_year,
         "LONGEST_LINK": LONGEST_LINK_DAYS,
@@ -89,6 +96,7 @@ def render(request: Request, template: str, status: int = 200, /, **values: obje
     visitor = request.state.visitor
     frame = {"site": request.app.state.site, "visitor": visitor, "csrf": visitor.csrf}
     frame |= {"path": request.scope["path"], "varied": varied, "notice": None}
+    frame["current_run"] = partial(latest_run, request.app.state.site.context)
     text = environment().get_template(template).render(frame | values)
     return HTMLResponse(text.encode(errors="replace"), status)
 

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 from models.analysis import full_text, tables
 from models.analysis.tables import analysed_units, analyses, index_parts
 from models.analysis.values import AnalysedUnit, AnalysisOptions, Overview
-from models.db.dialects import upsert
+from models.db.dialects import among, upsert
 from models.db.serialization import digest, hashed, pack, unpack
 from models.db.tables import members, rosters, runs
 from models.queue import progress
@@ -162,8 +162,12 @@ def delete_for_person(connection: Connection, researcher_id: int) -> None:
     """
     theirs = select(runs.c.roster_id).join(members, members.c.run_id == runs.c.id)
     theirs = theirs.where(members.c.researcher_id == researcher_id)
-    query = select(analyses.c.roster_id, analyses.c.run_id).where(analyses.c.roster_id.in_(theirs))
-    found = connection.execute(query).all()
+    delete_of_rosters(connection, set(connection.scalars(theirs)))
+
+
+def delete_of_rosters(connection: Connection, roster_ids: Iterable[int]) -> None:
+    query = select(analyses.c.roster_id, analyses.c.run_id)
+    found = connection.execute(query.where(among(analyses.c.roster_id, roster_ids))).all()
     for roster_id, run_id in found:
         # The tasks are deleted first, so that a worker that is still busy can write nothing.
         progress.drop(connection, run_id)

@@ -26,6 +26,7 @@ from models.queue import tasks
 APPLICATION = "byline"
 """The name by which Postgres tells Byline's sessions from others."""
 SQLITE_WAIT_S = 120
+_WORTH_SHRINKING = 0.05
 _SILENT_SESSIONS = text("""
     SELECT pid, state_change FROM pg_stat_activity
     WHERE datname = current_database() AND application_name = :application
@@ -130,6 +131,20 @@ class Database:
         if self.embedded:
             with self.reading() as connection:
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def shrink(self) -> None:
+        """Give a SQLite file's free pages back to the disk, if there are enough of them."""
+        if file := self.file:
+            # It fails if the disk has no room for a copy. The free pages are then reused instead.
+            with self.reading() as connection, suppress(OperationalError):
+                free, total = (
+                    connection.exec_driver_sql(f"PRAGMA {name}_count").scalar_one()
+                    for name in ("freelist", "page")
+                )
+                if free > total * _WORTH_SHRINKING:
+                    with repeating(lambda: touch(file)):
+                        connection.exec_driver_sql("VACUUM")
+        self.flush()
 
     def close(self) -> None:
         self.engine.dispose()

@@ -255,9 +255,12 @@ def _retire_unlisted(connection: Connection, listing_ids: Collection[int]) -> No
         connection.execute(unlisted.values(retired=True, matched=listings.c.work_id.is_(None)))
 
 
-def drop(connection: Connection, list_ids: Collection[int]) -> None:
-    _retire_unlisted(connection, _clear(connection, list_ids))
+def drop(connection: Connection, list_ids: Collection[int]) -> set[int]:
+    """Delete stored lists, and return the ids of the listings that they held."""
+    held = _clear(connection, list_ids)
+    _retire_unlisted(connection, held)
     connection.execute(delete(lists).where(among(lists.c.id, list_ids)))
+    return held
 
 
 def states(connection: Connection, list_ids: Iterable[int]) -> dict[int, ListState]:

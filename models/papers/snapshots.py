@@ -10,7 +10,7 @@ use is also among the stored lists, where it can describe works.
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, delete, select, update
 
 from byline.records import PublicationList
 from byline.results.assessment import CountedPaper
@@ -118,6 +118,28 @@ def listing_ids(connection: Connection, researcher_id: int) -> set[int]:
     query = select(list_copies.c.data).where(list_copies.c.researcher_id == researcher_id)
     copies = (unpack(data, GatheredList) for data in connection.scalars(query))
     return {number_of(entry.listing) for copy in copies for entry in copy.entries}
+
+
+def drop_unused(
+    connection: Connection, researcher_ids: Collection[int], enrolled_files: Collection[int]
+) -> tuple[dict[int, set[int]], set[int]]:
+    """Delete these people's list copies and file versions that no snapshot or run refers to.
+
+    Returns each person's listings in the deleted copies, and the results that snapshots need.
+    """
+    query = select(snapshots.c.data).where(among(snapshots.c.researcher_id, researcher_ids))
+    kept = [unpack(data, _Stored) for data in connection.scalars(query)]
+    files = {hashed(key, mark) for each in kept for key, (_, _, mark) in each.lists.items()}
+    used = among(file_versions.c.id, {*files, *enrolled_files})
+    theirs = among(file_versions.c.researcher_id, researcher_ids)
+    connection.execute(delete(file_versions).where(theirs, ~used))
+    used = among(list_copies.c.id, {n for each in kept for n, _, _ in each.lists.values()})
+    gone = delete(list_copies).where(among(list_copies.c.researcher_id, researcher_ids), ~used)
+    listed: dict[int, set[int]] = {}
+    for number, data in connection.execute(gone.returning(*list_copies.c["researcher_id", "data"])):
+        entries = unpack(data, GatheredList).entries
+        listed.setdefault(number, set()).update(number_of(entry.listing) for entry in entries)
+    return listed, {each.result_id for each in kept}
 
 
 def file_version_id(query: Query, digest: int | None) -> int:

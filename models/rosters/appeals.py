@@ -140,6 +140,12 @@ def counts(connection: Connection) -> dict[AppealState, int]:
     return {state: found.get(state.value, 0) for state in AppealState}
 
 
+def open_runs(connection: Connection, roster_id: int) -> list[int]:
+    """Return the run against which each of a roster's open appeals was lodged."""
+    query = select(appeals.c.run_id).where(_is(AppealState.OPEN), appeals.c.roster_id == roster_id)
+    return list(connection.scalars(query))
+
+
 def contested(connection: Connection, run: Run, ids: Iterable[int] | None = None) -> set[int]:
     """Return the members with an open appeal against this run or an earlier one of its roster."""
     against = (appeals.c.roster_id == run.roster_id, appeals.c.run_id <= run.id)

@@ -193,6 +193,11 @@ def ids(connection: Connection) -> list[int]:
     return list(connection.scalars(select(decisions.c.id).order_by(decisions.c.id.desc())))
 
 
+def changed_since(connection: Connection, moment: float) -> list[Decision]:
+    """Return the decisions that were made or undone after this time."""
+    return _load(connection, (decisions.c.made_at > moment) | (decisions.c.undone_at > moment))
+
+
 def same_people(connection: Connection, researcher_ids: Iterable[int]) -> dict[int, set[int]]:
     """Map each researcher to all the ids, with their own, that were decided to be one person."""
     standing = (decisions.c.kind == DecisionKind.SAME.value, decisions.c.undone_at.is_(None))

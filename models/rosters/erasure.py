@@ -62,20 +62,26 @@ def erase(connection: Connection, researcher_id: int, list_ids: Collection[int])
     work_ids.update(works.of_listings(connection, formerly).values())
     analyses.delete_for_person(connection, researcher_id)
     lists.drop(connection, list_ids)
+    delete_people(connection, [researcher_id])
+    forget_works(connection, work_ids)
+    # A notice that waits for a staff member's next page may name this person, so all are dropped.
+    connection.execute(update(tables.credentials).values(notice=None))
+
+
+def delete_people(connection: Connection, ids: Collection[int]) -> None:
+    """Delete these researchers, and their rows in every table."""
     for parent, child, link in (
         (tables.results, tables.scores, "result_id"),
         (tables.decisions, tables.decision_listings, "decision_id"),
     ):
-        ids = select(parent.c.id).where(parent.c.researcher_id == researcher_id)
-        connection.execute(delete(child).where(child.c[link].in_(ids)))
-    versions.drop_files(connection, tables.version_files.c.researcher_id == researcher_id)
+        theirs = select(parent.c.id).where(among(parent.c.researcher_id, ids))
+        connection.execute(delete(child).where(child.c[link].in_(theirs)))
+    versions.drop_files(connection, among(tables.version_files.c.researcher_id, ids))
     for table in _personal_tables():
-        connection.execute(delete(table).where(table.c.researcher_id == researcher_id))
-    connection.execute(delete(tables.researchers).where(tables.researchers.c.id == researcher_id))
-    _forget_works(connection, work_ids)
-    # A notice that waits for a staff member's next page may name this person, so all are dropped.
-    connection.execute(update(tables.credentials).values(notice=None))
-    contexts.drop_orphans(connection)
+        connection.execute(delete(table).where(among(table.c.researcher_id, ids)))
+    doubts = tables.identity_doubts
+    connection.execute(delete(doubts).where(among(doubts.c.other_id, ids)))
+    connection.execute(delete(tables.researchers).where(among(tables.researchers.c.id, ids)))
 
 
 def _decided_on(connection: Connection, work_ids: set[int]) -> set[int]:
@@ -131,7 +137,7 @@ def forget_sites(connection: Connection, homepages: Iterable[str]) -> None:
             connection.execute(delete(tables.hosts).where(*idle))
 
 
-def _forget_works(connection: Connection, work_ids: set[int]) -> None:
+def forget_works(connection: Connection, work_ids: set[int]) -> None:
     """Delete those of the works that are on nobody's list, with all that was fetched for them."""
     holders = connection.execute(
         select(listings.c.work_id, tables.lists.c.id, tables.lists.c.query)
@@ -149,3 +155,4 @@ def _forget_works(connection: Connection, work_ids: set[int]) -> None:
     connection.execute(delete(pages).where(among(pages.c.id, page_ids), ~_STILL_READ))
     matching.forget(connection, listing_ids)
     connection.execute(delete(tables.works).where(among(tables.works.c.id, orphans)))
+    contexts.drop_orphans(connection)

@@ -181,6 +181,18 @@ def absent_from(connection: Connection, roster_id: int) -> dict[int, Member]:
     return doubted | {each.researcher_id: each.member for each in left}
 
 
+def ever_on(connection: Connection, roster_id: int) -> set[int]:
+    return set(
+        connection.scalars(select(rows.c.researcher_id).where(rows.c.roster_id == roster_id))
+    )
+
+
+def dismiss_doubts(connection: Connection, roster_id: int, ids: Iterable[int]) -> None:
+    """Record that these members are new people, by forgetting whom they resemble."""
+    theirs = (identity_doubts.c.roster_id == roster_id, among(identity_doubts.c.researcher_id, ids))
+    connection.execute(delete(identity_doubts).where(*theirs))
+
+
 def on_a_roster(connection: Connection, ids: Iterable[int]) -> set[int]:
     """Return those of these researchers who are in some roster's latest version."""
     query = select(rows.c.researcher_id).where(among(rows.c.researcher_id, ids))

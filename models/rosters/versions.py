@@ -99,6 +99,17 @@ def content(connection: Connection, content_id: int) -> bytes | None:
     return None if data is None else decompress(data)
 
 
+def file_counts(connection: Connection, version_ids: Iterable[int]) -> dict[int, int]:
+    query = select(version_files.c.version_id, func.count(version_files.c.name.distinct()))
+    query = query.where(among(version_files.c.version_id, version_ids))
+    return dict(connection.execute(query.group_by(version_files.c.version_id)).all())
+
+
+def drop(connection: Connection, version_id: int) -> None:
+    drop_files(connection, version_files.c.version_id == version_id)
+    connection.execute(delete(roster_versions).where(roster_versions.c.id == version_id))
+
+
 def drop_files(connection: Connection, which: ColumnElement[bool]) -> None:
     """Delete some files of versions, and their bytes unless another version has them too."""
     gone = delete(version_files).where(which).returning(version_files.c.content_id)

@@ -71,10 +71,17 @@ def test_schemathesis_finds_no_server_error_and_no_reply_off_the_schema(scene, a
     """The application is called in this process, and nothing works on the runs that it queues."""
     schema = schemathesis.openapi.from_dict(api.get("/api/openapi.json").json())
     schema.app = scene.app
-    real = {"run_id": 1, "researcher_id": scene.number(ADA), "key": scene.key(ADA, TIDES)}
+    real = {
+        "run_id": 1,
+        "roster_id": 1,
+        "researcher_id": scene.number(ADA),
+        "key": scene.key(ADA, TIDES),
+    }
     headers = scene.token(can_decide=True) | {"Host": "127.0.0.1"}
     answered = set()
     operations = [found.ok() for found in schema.get_all_operations()]
+    # Deleting the run first would leave the other operations nothing to find.
+    operations.sort(key=lambda operation: operation.method == "delete")
     for operation in operations:
 
         @settings(max_examples=25, suppress_health_check=list(HealthCheck))

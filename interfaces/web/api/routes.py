@@ -6,7 +6,7 @@ import msgspec
 from fastapi import APIRouter, Form, Query, Security, UploadFile
 from fastapi.security import HTTPBearer
 
-from application import results, runs
+from application import deletion, results, runs
 from application.decisions.review import count_questions, review_queue
 from application.exports import export_of
 from application.rosters import new_doubts
@@ -99,6 +99,12 @@ def queue_roster(
 def read_run(context: ContextDep, run: RunDep) -> Json:
     """Read a run's state, its stages, and its failures by cause."""
     return _status(context, run)
+
+
+@router.delete("/{run_id}", status_code=204)
+def delete_run(context: ContextDep, run: RunDep) -> None:
+    """Delete a run. The version before it is current again, and a roster goes with its only run."""
+    deletion.delete_run(context, run)
 
 
 @router.post("/{run_id}/control/{action}", response_model=ApiRunStatus)

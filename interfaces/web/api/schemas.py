@@ -45,6 +45,33 @@ class ApiRunStatus(BaseModel):
     seconds_left: float | None
 
 
+class ApiVersion(BaseModel):
+    version: int
+    created_at: str
+    people: int
+    files: int
+    runs: list[int] = Field(description="The newest first.")
+
+
+class ApiRoster(BaseModel):
+    roster: int
+    name: str
+    archived: bool
+    cron: str | None
+    timezone: str | None
+    people: int
+    current_run: int = Field(description="The latest run that was not cancelled, if there is one.")
+    latest_result: int | None = Field(description="The latest run that has results.")
+    questions: int
+    open_appeals: int
+    in_doubt: int
+    versions: list[ApiVersion]
+
+
+class ApiDeleted(BaseModel):
+    deleted: list[int] = Field(description="The numbers of the runs that were deleted.")
+
+
 class InDoubt(BaseModel):
     researcher: int
     name: str

@@ -1,4 +1,4 @@
-"""The list of runs, and one run's progress, controls, schedule and change of method."""
+"""One run's progress, controls and change of method."""
 
 from typing import Annotated
 
@@ -8,51 +8,33 @@ from application.runs import (
     Action,
     control_run,
     latest_run,
-    list_schedules,
-    page_of_runs,
     rerun,
+    roster_runs,
     run_status,
-    set_schedule,
 )
-from interfaces.web.dependencies import ContextDep, PageNumber, RunDep
-from interfaces.web.method_form import MethodForm, ScheduleForm, form_choices
-from interfaces.web.rendering import done, fields_of, page, render, see_other
+from interfaces.web.dependencies import ContextDep, RunDep
+from interfaces.web.method_form import MethodForm, form_choices
+from interfaces.web.rendering import done, page, render, see_other
 
 router = APIRouter()
 
 _NOTICES = {
     Action.PAUSE: "Paused. Work that is under way finishes.",
     Action.RESUME: "Resumed.",
-    Action.CANCEL: "Cancelled. What was gathered is kept.",
+    Action.CANCEL: "Cancelled. What was gathered is kept, and the roster is as it was before.",
     Action.RETRY: "Asking again for what failed.",
     Action.REFRESH: "Asking every source again.",
 }
 
 
-@router.get("/")
-def list_runs(request: Request, context: ContextDep, number: PageNumber = 1) -> Response:
-    found, paging = page_of_runs(context, number)
-    return page(request, "web/runs.html", paging=paging, **fields_of(found))
-
-
 @router.get("/runs/{run_id}/progress")
 def progress(request: Request, context: ContextDep, run: RunDep, part: bool = False) -> Response:
     """With `part`, return only the piece that the page's script reloads."""
-    values = {"run": run, "latest": latest_run(context, run), "cluster": context.has_cluster}
+    values = {"run": run, "newest": roster_runs(context, run, 1)[0], "cluster": context.has_cluster}
     values |= {"progress": run_status(context, run).progress}
     if part:
         return render(request, "web/progress_part.html", **values)
-    schedule = next((each for each in list_schedules(context) if each.roster == run.roster), None)
-    return page(request, "web/progress.html", schedule=schedule, **values)
-
-
-@router.post("/runs/{run_id}/schedule")
-def schedule(
-    request: Request, context: ContextDep, run: RunDep, form: Annotated[ScheduleForm, Form()]
-) -> Response:
-    set_schedule(context, run.roster_id, form.times or None, form.timezone.strip())
-    notice = "The schedule is set." if form.times else "This roster has no schedule now."
-    return done(request, f"/runs/{run.id}/progress", notice)
+    return page(request, "web/progress.html", **values)
 
 
 @router.post("/runs/{run_id}/control")

@@ -22,18 +22,30 @@ document.addEventListener("submit", (event) => {
   else sent.set(event.target, Date.now());
 });
 
+function showLocalTimes(root) {
+  const style = { year: "numeric", month: "long", day: "numeric", hour: "2-digit", minute: "2-digit", timeZoneName: "short" };
+  for (const time of root.querySelectorAll("time")) {
+    time.textContent = new Date(time.dateTime).toLocaleString("en-GB", style);
+  }
+}
+
 async function followProgress(live) {
+  let failures = 0;
   const state = (root) => root.querySelector("[data-state]")?.dataset.state;
   while (["running", "parked"].includes(state(live))) {
     await new Promise((wake) => setTimeout(wake, state(live) === "running" ? 1000 : 30000));
     if (document.hidden) continue;
-    const reply = await fetch("?part=1").catch(() => null);
-    if (reply?.redirected) return location.reload();
-    if (!reply?.ok) continue;
-    const fresh = new DOMParser().parseFromString(await reply.text(), "text/html").body;
+    const reply = await fetch("?part=1", { signal: AbortSignal.timeout(10000) }).catch(() => null);
+    if (reply?.redirected || reply?.status === 404) return location.reload();
+    const text = reply?.ok ? await reply.text().catch(() => null) : null;
+    failures = text === null ? failures + 1 : 0;
+    document.querySelector("#unreachable").hidden = failures < 2;
+    if (text === null) continue;
+    const fresh = new DOMParser().parseFromString(text, "text/html").body;
+    showLocalTimes(fresh);
     if (state(fresh) !== state(live)) {
       live.replaceChildren(...fresh.childNodes);
-      document.querySelector(".notice")?.remove();
+      document.querySelector(".notice[role=status]")?.remove();
       continue;
     }
     // The buttons stay, so that none loses the focus.
@@ -74,6 +86,10 @@ function reviewByKeyboard(queue) {
   move(at);
 }
 
+showLocalTimes(document);
+for (const field of document.querySelectorAll("[data-own-zone]")) {
+  field.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
 const live = document.querySelector("#live");
 if (live) followProgress(live);
 const queue = document.querySelector("#questions");

@@ -1,0 +1,50 @@
+"""How pages word a method, a schedule, a time and an age."""
+
+import time
+from collections.abc import Iterator
+
+from markupsafe import Markup
+
+from byline.indices.catalogue import index_for
+from byline.indices.exercises import load_exercise
+from byline.results.method import FILES, HOMEPAGES, Method
+from interfaces.reports.terminal import run_progress
+from interfaces.reports.terminal.text import counted
+from interfaces.reports.wording import source_name
+from models.rosters.runs import moment
+
+USUAL_SCHEDULES = {
+    "0 3 * * 1": "Mondays at 03:00",
+    "0 3 1 * *": "The first of each month",
+    "0 3 1 1,4,7,10 *": "The first of each quarter",
+}
+SOURCE_LABELS = {FILES: "The uploaded files", HOMEPAGES: "Homepages"}
+
+
+def method_facts(method: Method) -> Iterator[tuple[str, str]]:
+    """Yield every choice of a method in words, under its label."""
+    named = (SOURCE_LABELS.get(each) or source_name(each) for each in method.sources)
+    yield "Sources", ", ".join(named) or "Each row's own identifiers and files"
+    only = method.citations_from
+    yield "Citations", f"From {source_name(only)} alone" if only else "The highest in any source"
+    some = "Completed only where they can change an index"
+    yield "Author lists", some if method.settle else "Completed wherever a source cuts them short"
+    yield "Indices", "; ".join(index_for(key, method.rules).label for key in method.keys)
+    yield "Rules", method.rules.describe()
+    if not (choice := method.exercise):
+        yield "Exercise", "None, so there are no verdicts"
+        return
+    details = [f"deadline {choice.deadline}", *map(" ".join, choice.settings)]
+    details += [f"thresholds from {choice.thresholds_name}"] if choice.thresholds_name else []
+    yield "Exercise", "; ".join([load_exercise(choice.definition).title, *details])
+
+
+def time_element(seconds: float) -> Markup:
+    """Return a time in UTC, which the page's script then shows in the reader's own zone."""
+    stamp, text = moment(seconds).isoformat(timespec="seconds"), run_progress.time_in_words(seconds)
+    return Markup('<time datetime="{}">{}</time>').format(stamp, text)
+
+
+def age(seconds: float) -> str:
+    days = int(time.time() - seconds) // 86400
+    return f"{counted(days, 'day')} old" if days > 0 else "less than a day old"
