@@ -11,7 +11,6 @@ from byline.names.name_parts import ENTRY, MODEL_FILE, NamePart
 from byline.names.parsing import PARTICLES
 from training.name_likeness import real_names
 
-FEWEST_NAMES = 2
 LEAST_SHARE = 0.8
 
 
@@ -23,7 +22,7 @@ def main() -> None:
             last[name[-1]] += 1
     parts = {}
     for word, count in (first + last).items():
-        if len(word) > 1 and count >= FEWEST_NAMES and word not in PARTICLES:
+        if len(word) > 1 and word not in PARTICLES:
             given, family = (side[word] >= LEAST_SHARE * count for side in (first, last))
             parts[word] = (
                 NamePart.GIVEN if given else NamePart.FAMILY if family else NamePart.EITHER

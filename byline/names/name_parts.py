@@ -26,13 +26,17 @@ class NamePart(Enum):
 
 @lru_cache(maxsize=1 << 14)
 def usual_part(word: str) -> NamePart:
-    """Return the part of a name that a word usually is. "Jean-Luc" is judged by "Jean"."""
-    folded = words(word)
-    return NamePart(_model().get(hash32(folded[0]), 0) if folded else 0)
+    """Return the part of a name that a word usually is. "Jean-Luc" is judged by both halves."""
+    known = {_model().get(hash32(piece), 0) for piece in words(word)} - {0}
+    return NamePart.EITHER if len(known) > 1 else NamePart(max(known, default=0))
 
 
 def is_given(word: str) -> bool:
     return usual_part(word) is NamePart.GIVEN
+
+
+def may_be_given(word: str) -> bool:
+    return usual_part(word) in (NamePart.GIVEN, NamePart.EITHER)
 
 
 def is_family(word: str) -> bool:

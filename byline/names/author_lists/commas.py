@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
 from byline.names.author_lists.people import Item, ItemKind
-from byline.names.name_parts import is_family, is_given
+from byline.names.name_parts import NamePart, is_family, is_given, may_be_given, usual_part
 from byline.names.parsing import PARTICLES, generation, is_degree
 
 NAME_KINDS = frozenset({ItemKind.NAME, ItemKind.WORD, ItemKind.INITIALS, ItemKind.SUFFIX})
@@ -28,18 +28,20 @@ def join_halves(run: Sequence[Item], *, inverted: bool) -> Iterator[Item]:
     place, all_inverted = 0, True
     while place < len(halves):
         item, following = halves[place], halves[place + 1 : place + 3]
-        comma = _Comma.BETWEEN_PEOPLE
-        if following and len(halves) == 2 and inverted and _fits_inverted_list(item, following[0]):
-            unusual = min(len(item.words), len(following[0].words), _signs_of_two(item, *following))
-            comma = _Comma.EITHER if unusual > 1 else _Comma.INSIDE_NAME
-        elif following:
-            comma = _comma_after(item, following, all_inverted, len(halves) == 2 or bool(place))
+        if not following:
+            comma = _Comma.BETWEEN_PEOPLE
+        elif inverted and len(halves) == 2:
+            comma = _comma_in_inverted_list(item, following[0])
+        else:
+            comma = _comma_after(item, following, place // 2 if all_inverted else None, len(halves))
         if comma is _Comma.BETWEEN_PEOPLE:
             all_inverted = False
             yield item
         else:
             given = following[0]
-            doubtful = comma is _Comma.EITHER or (item.doubtful and len(item.shape) > 1)
+            doubtful = comma is _Comma.EITHER or (
+                item.doubtful and item.shape[1:] != "" and not inverted
+            )
             text, words = f"{item.text}, {given.text}", item.words + given.words
             yield Item(ItemKind.NAME, text, doubtful, words, f"{item.shape},{given.shape}")
             place += 1
@@ -66,46 +68,73 @@ def _is_surely_whole(item: Item) -> bool:
     return item.kind is ItemKind.NAME and ("i" in item.shape or any(map(is_given, item.words[:1])))
 
 
-def _fits_inverted_list(family: Item, given: Item) -> bool:
-    if family.kind is ItemKind.NAME and given.kind is ItemKind.NAME:
-        both_abbreviated = "i" in family.shape and "i" in given.shape
-        return bool(family.words) and not both_abbreviated and _signs_of_two(family, given) < 3
-    return True
+def _comma_in_inverted_list(family: Item, given: Item) -> _Comma:
+    """Judge the only comma between two semicolons, where the other names are inverted."""
+    if family.kind is not ItemKind.NAME or given.kind is not ItemKind.NAME:
+        return _Comma.INSIDE_NAME
+    if not family.words or family.shape == given.shape in ("iw", "wi"):
+        return _Comma.EITHER if family.shape == "wi" else _Comma.BETWEEN_PEOPLE
+    given_first = is_given(family.words[0]) or family.shape[0] == "i"
+    return _Comma.EITHER if given_first and _signs_of_two(family, given) > 1 else _Comma.INSIDE_NAME
 
 
-def _comma_after(item: Item, following: list[Item], all_inverted: bool, settled: bool) -> _Comma:
-    """Judge the comma after an item. `all_inverted` says that all names before it are inverted."""
+def _comma_after(item: Item, following: list[Item], pairs: int | None, length: int) -> _Comma:
+    """Judge the comma after an item in a run of `length` items.
+
+    `pairs` is the number of names before the item if they are all inverted, and else None.
+    """
     given = following[0]
     if item.kind is ItemKind.INITIALS:
         short_family = item.text.isalpha() and len(item.text) > 1  # "LI, WEI"
         return _Comma.EITHER if short_family and len(given.shape) == 1 else _Comma.BETWEEN_PEOPLE
-    if "i" in item.shape or not item.shape or not given.shape:
+    if not item.shape or not given.shape:
         return _Comma.BETWEEN_PEOPLE
+    if "i" in item.shape:
+        # Some family names end in an initial: "Quintero M., Christian".
+        odd_family = pairs and item.shape == "wi" and any(map(is_given, given.words[:1]))
+        return _Comma.EITHER if odd_family else _Comma.BETWEEN_PEOPLE
     if given.kind is ItemKind.INITIALS:
         # In "Ada Bruni, C.D." the initials may be another person's.
-        return _Comma.EITHER if _is_surely_whole(item) else _Comma.INSIDE_NAME
+        return _Comma.EITHER if _is_surely_whole(item) and not pairs else _Comma.INSIDE_NAME
     if following[-1].kind is ItemKind.INITIALS and "i" not in given.shape:
         return _Comma.BETWEEN_PEOPLE
-    only_given = bool(given.words) and all(map(is_given, given.words))
+    only_given = bool(given.words) and all(map(may_be_given, given.words))
     if item.kind is ItemKind.WORD:
-        if not all_inverted and not only_given:
-            return _Comma.BETWEEN_PEOPLE
+        if pairs is None:
+            return _Comma.EITHER if only_given else _Comma.BETWEEN_PEOPLE
         sure = only_given and not any(map(is_given, item.words))
         return _Comma.INSIDE_NAME if sure else _Comma.EITHER
+    if pairs is None:
+        return _Comma.BETWEEN_PEOPLE
     if given.kind is ItemKind.WORD:
-        if _is_surely_whole(item) or not all_inverted:
+        if _is_surely_whole(item) and not pairs:
             return _Comma.BETWEEN_PEOPLE
         return _Comma.INSIDE_NAME if only_given else _Comma.EITHER
+    return _comma_between_phrases(item, given, pairs, length)
+
+
+def _comma_between_phrases(item: Item, given: Item, pairs: int, length: int) -> _Comma:
+    """Tell "García Ruiz, Ana María" from "Ana García, María Ruiz"."""
+    if given.shape[-1] == "i" and may_be_given(given.words[0]):
+        return _Comma.EITHER
     if _signs_of_two(item, given) or item.text >= "\u0370":
-        return _Comma.BETWEEN_PEOPLE
+        # Chicago style inverts the first name alone: "Bruni, Ada, Carlo Dalla, and Eva Fermo".
+        goes_on = pairs > 1 or (pairs and length % 2 == 0 and not may_be_given(item.words[0]))
+        return _Comma.EITHER if goes_on else _Comma.BETWEEN_PEOPLE
     opens_as_family = is_family(item.words[0]) or item.words[0].lower() in PARTICLES
-    if opens_as_family and only_given:
-        return _Comma.INSIDE_NAME if all_inverted else _Comma.EITHER
-    possible = all_inverted and (settled or opens_as_family or only_given)
+    if opens_as_family and all(map(is_given, given.words)):
+        return _Comma.INSIDE_NAME
+    ends_as_given = given.shape[-1] == "i" or is_given(given.words[-1])
+    if pairs or (opens_as_family and (ends_as_given or length == 2)):
+        return _Comma.EITHER
+    # Two names of two words are far more common than one with two given and two family names.
+    unknown = not may_be_given(item.words[0]) and usual_part(given.words[-1]) is NamePart.UNKNOWN
+    possible = length == 2 and (ends_as_given or (unknown and given.shape[0] != "i"))
     return _Comma.EITHER if possible else _Comma.BETWEEN_PEOPLE
 
 
 def _signs_of_two(family: Item, given: Item) -> int:
     """Count the words that would be on the wrong side of the comma in an inverted name."""
-    wrong_side = sum(map(is_given, family.words)) + sum(map(is_family, given.words))
-    return wrong_side + ("i" in family.shape)
+    after_particle = family.words[0].lower() in PARTICLES  # "De Luca"
+    given_names = 0 if after_particle else sum(map(is_given, family.words))
+    return given_names + sum(map(is_family, given.words)) + ("i" in family.shape)

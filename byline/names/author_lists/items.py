@@ -14,7 +14,7 @@ from byline.names.author_lists.languages import (
 from byline.names.author_lists.people import Item, ItemKind, people_in
 from byline.names.groups import is_group, names_institution
 from byline.names.likeness import name_likeness
-from byline.names.name_parts import NamePart, is_given, usual_part
+from byline.names.name_parts import is_given, may_be_given
 from byline.names.parsing import CONJUNCTIONS as JOINERS
 from byline.names.parsing import looks_like_initials
 
@@ -115,7 +115,7 @@ def _separates(word: str, before: list[str], after: list[str]) -> bool:
     if word not in JOINERS or not before or looks_like_initials(before[-1]) or is_given(before[-1]):
         return True
     return len(before) > 1 and len(after) > 1 and (
-        usual_part(after[0]) in (NamePart.GIVEN, NamePart.EITHER)
+        may_be_given(after[0])
         or any(map(looks_like_initials, after[:3]))
     )  # fmt: skip
 

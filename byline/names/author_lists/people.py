@@ -8,7 +8,7 @@ from typing import NamedTuple
 from byline.names.author_lists.languages import EAST_ASIAN_LETTER
 from byline.names.folding import fold
 from byline.names.likeness import name_likeness
-from byline.names.name_parts import NamePart, is_family, is_given, usual_part
+from byline.names.name_parts import NamePart, is_family, is_given, may_be_given, usual_part
 from byline.names.parsing import (
     CONJUNCTIONS,
     EAST_ASIAN_FAMILY_NAMES,
@@ -58,6 +58,7 @@ _INSIDE_WORDS = str.maketrans("", "", "-‐‑'’‘`´ʼ׳״·\u200c\u200d")
 _MORE_PARTICLES = frozenset({"s/o", "d/o", "a/l", "a/p", "bt", "d'", "'t", "vd", "v", "ul", "ur"})
 _RUN_TOGETHER = re.compile(r"[^\W\d_]{3}[a-zà-ÿ][A-Z][a-z]{2}")
 _REPEATED_SHAPE = re.compile(r"(?:ww?i){2,}|(?:iww?){2,}")
+_SHORT_PIECES = re.compile(r"(?:[^\W\d]{1,2}\.-?){2,}")
 _LONGEST_NAME = 6
 
 
@@ -102,17 +103,21 @@ def _code(tokens: list[str], place: int) -> str:
     if lower in PARTICLES or lower in _MORE_PARTICLES or token in CONJUNCTIONS:
         # With a capital, a particle may be a family name itself: "Carlo Dalla Elena Greco".
         rest = tokens[place + 1 :]
-        leads_family = len(rest) == 1 or any(map(is_family, rest[:1]))
+        leads_family = len(rest) == 1 or any(
+            is_family(w) or w.lower() in PARTICLES for w in rest[:1]
+        )
         inside = place and len(lower) > 1 and leads_family and not looks_like_initials(rest[0])
         if token.islower() or inside:
             return "p"
     if not token.islower() and is_initials(token, beside=tokens[0 if place else -1]):
         return "i"
+    if _SHORT_PIECES.fullmatch(token) and token[0].isupper():
+        return "i"
     if token.endswith(".") and not is_last:
         return "i" if len(token) <= 5 and token.istitle() else "x"  # "Md.", "Mohd."
     letters = token.removesuffix(".").translate(_INSIDE_WORDS)
     spelled = letters.isalpha() or all(unicodedata.category(c)[0] in "LM" for c in letters)
-    if not spelled or not 0 < len(letters) <= 30 or re.match(EAST_ASIAN_LETTER, letters):
+    if not spelled or not 0 < len(letters) <= 40 or re.match(EAST_ASIAN_LETTER, letters):
         return "x"
     return "x" if letters.islower() and not "\u10a0" <= letters[0] <= "\u10ff" else "w"
 
@@ -147,6 +152,8 @@ def _may_be_two(tokens: list[str], codes: str) -> bool:
     length = len(_shape(codes))
     if length > _LONGEST_NAME:
         return True
+    if _shape(codes) == "w" * (length - 1) + "i" and not is_given(tokens[0]):
+        return False  # "De Oliveira Santos F."
     if length == 3 and tokens[0] == tokens[0].upper() == tokens[0].lower():
         return tokens[-1].startswith(("و", "ו"))  # These scripts join "and" to the next word.
     for cut in range(2, len(tokens) - 1) if length > 3 else ():
@@ -154,8 +161,11 @@ def _may_be_two(tokens: list[str], codes: str) -> bool:
             continue
         if min(len(_shape(codes[:cut])), len(_shape(codes[cut:]))) < 2:
             continue
-        spelled = (token for token, code in zip(tokens[:cut], codes, strict=False) if code == "w")
-        lacks_family = all(map(is_given, spelled))
+        spelled = [token for token, code in zip(tokens[:cut], codes, strict=False) if code == "w"]
+        # Many given names are family names too, so the next word must not begin a name.
+        begins_name = codes[cut] == "i" or may_be_given(tokens[cut])
+        could_be_whole = len(spelled) > 1 or codes[0] == "i"
+        lacks_family = all(map(is_given, spelled)) and not (could_be_whole and begins_name)
         family_goes_on = (codes[0] == "i" or is_given(tokens[0])) and (
             (codes[cut] == "p" and tokens[cut].islower() and tokens[cut] not in CONJUNCTIONS)
             or (is_family(tokens[cut]) and fold(tokens[cut]) not in EAST_ASIAN_FAMILY_NAMES)
@@ -181,7 +191,9 @@ def is_plausible(name: Item, *, separated: bool) -> bool:
     if len(name.words) > 1 and is_given(name.words[0]) and is_family(name.words[-1]):
         return True
     least = -1.5 if has_known_word(name) else 0.0
-    return name_likeness(name.text) > least - 2.5 * (separated and len(name.words) > 1)
+    if separated:
+        least -= 2.5 if len(name.words) > 1 else 1.0
+    return name_likeness(name.text) > least
 
 
 def has_known_word(name: Item) -> bool:

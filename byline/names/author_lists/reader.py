@@ -13,6 +13,7 @@ from byline.names.author_lists.asides import take_asides
 from byline.names.author_lists.commas import NAME_KINDS, join_halves
 from byline.names.author_lists.items import items_in
 from byline.names.author_lists.people import Item, ItemKind, has_known_word, is_plausible
+from byline.names.groups import is_group
 from byline.names.name_parts import is_given
 
 
@@ -51,10 +52,10 @@ _PUNCTUATION = str.maketrans(
 _MIDDLE_DOT = re.compile(r"(?<=\s)·|·(?=\s)|(?<=[a-z.])·(?=[A-Z])")
 _FIRM_BREAK = re.compile(r"[;|]")
 _LINE_BREAK = re.compile(r"\s*[\n\r\t]\s*")
-_AFTER_BREAK = r"(?:^|[;|&]| and ) ?"
-_INVERTED_NAME = re.compile(
-    rf"{_AFTER_BREAK}(?:[^\s,;|]+, ?[^,;|]+?|[^,;|]{{1,60}}, ?[^\s,;|]+)(?: ?[;|]| and | & |$)"
-)
+_BIBTEX_BREAK = re.compile(r",? (?:and|&|/) ")
+_SURELY_INVERTED = re.compile(r"[^\s,]+, ?[^,]+|[^,]+, ?[^\s,]+")
+_WORD = r"[A-ZÀ-Þ][a-zß-ÿ]{1,20}(?:-[A-ZÀ-Þ][a-zß-ÿ]{1,20})?"
+_EXPORTED_NAME = re.compile(rf"{_WORD},? (?:[A-Z]\.-?){{1,4}}|({_WORD}), ({_WORD})(?: [A-Z]\.)*")
 _MARKS = (ItemKind.MARK, ItemKind.LOOSE_MARK)
 _LONGEST_CACHED = 100
 
@@ -70,7 +71,7 @@ def read_byline(text: str, *, firm_breaks: bool = False) -> PrintedList:
     text = asides.rest
     segments = [segment for part in _FIRM_BREAK.split(text) if (segment := part.strip(" ,"))]
     separated = firm_breaks or len(segments) > 1
-    inverted = _is_inverted(text, segments, firm_breaks)
+    inverted = "," in text and _is_inverted(segments, firm_breaks)
     items: list[Item] = []
     for segment in segments:
         read = _read_short_segment if len(segment) <= _LONGEST_CACHED else _read_segment
@@ -122,23 +123,23 @@ def _with_plain_separators(text: str) -> str:
     return text
 
 
-def _is_inverted(text: str, segments: list[str], firm_breaks: bool) -> bool:
+def _is_inverted(segments: list[str], firm_breaks: bool) -> bool:
     """Whether the list is known to write its names as "Family, Given"."""
-    if "," not in text:
-        return False
-    if len(segments) > 1:
-        return _INVERTED_NAME.search(text) is not None
-    parts = re.split(",? and |,? & | / ", text)
-    if len(parts) == 1 and not firm_breaks:
-        return False
-    each_has_comma = all("," in part for part in parts if part != "others")
-    return each_has_comma and any(
-        _INVERTED_NAME.fullmatch(part) for part in parts if len(part) < 200
+    if len(segments) == 1:
+        segments = [part for part in _BIBTEX_BREAK.split(segments[0]) if part != "others"]
+        if not all("," in part for part in segments) or (len(segments) < 2 and not firm_breaks):
+            return False
+    return any(map(_SURELY_INVERTED.fullmatch, segments)) or (
+        len(segments) > 1 and all(segment.count(",") == 1 for segment in segments)
     )
 
 
 def _read_segment(segment: str, separated: bool, inverted: bool) -> tuple[Item, ...]:
     """Read the text between two semicolons."""
+    # Exports have millions of names in two forms, for which the rest would give the same answer.
+    found = _EXPORTED_NAME.fullmatch(segment) if separated else None
+    if found and (inverted or not found[1]) and not is_group(segment):
+        return (Item(ItemKind.NAME, segment, False, found.groups(""), "w,w" if found[1] else "wi"),)
     items = [item for piece in segment.split(",") for item in items_in(piece.strip())]
     read = [item for item in items if item.kind in _MARKS]
     words = (item for item in items if item.kind not in _MARKS)
@@ -203,7 +204,7 @@ def _without_second_copy(people: list[Item]) -> list[Item]:
     if odd or not half:
         return people
     first, middle = people[0].text, people[half].text
-    if first == middle and people[:half] == people[half:]:
+    if half > 1 and first == middle != people[1].text and people[:half] == people[half:]:
         return people[:half]
     if not (first.isascii() and people[-1].text.isascii()):
         alike = [name for name in people if (name.text < "\u0370") == (first < "\u0370")]

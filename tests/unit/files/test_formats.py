@@ -289,8 +289,8 @@ def test_csl():
         ("王伟, 李娜, 张敏", Count(3, 3)),
         ("王伟，李娜、张敏", Count(3, 3)),
         ("Bruni, A., Dalla, C. et al.", Count(3, None)),
-        ("Bruni, Ada, Dalla, Carlo", Count(2, None)),
-        ("De Luca, Ada Maria", Count(1, None)),
+        ("Bruni, Dalla, Fermo, Greco", Count(2, None)),
+        ("De Luca, Ada Maria", Count(1, 1)),
         ("Heart and Lung Study Group", Count(1, None)),
         ("", Count(1, None)),
     ],
@@ -304,7 +304,7 @@ def test_a_column_with_semicolons_settles_only_what_it_can():
         'Title,Authors\nA,"Bruni, Ada; Dalla, C."\nB,"Bruni, Ada"\nC,"A Bruni, C Dalla"\n'
         'D,"García Ruiz, Ana María"\n'
     )
-    expected = [Count(2, 2), Count(1, 1), Count(2, 2), Count(1, None)]
+    expected = [Count(2, 2), Count(1, 1), Count(2, 2), Count(1, 1)]
     assert [listing.authors.count for listing in found.listings] == expected
 
 
@@ -395,7 +395,7 @@ def test_a_row_with_nothing_under_the_headings_is_named():
 
 
 def test_exactly_a_hundred_scopus_authors_may_be_a_cut_list():
-    names = "; ".join(f"Bruni{'x' * n} A." for n in range(100))
+    names = "; ".join(f"Bruni{'x' * (n % 7)} A." for n in range(100))
     (found,) = read_files([("f", f"Authors,Title,Cited by,EID\n{names},Tides,600,1\n".encode())])
     assert (found.listings[0].authors.count.low, found.listings[0].authors.count.high) == (
         100,

@@ -62,7 +62,7 @@ def test_a_listing_is_cut_at_et_al_and_keeps_identifiers():
         ("Rossi, M.A., Chen, D., and van der Berg, A", Count(3, 3)),
         ("De Luca, Ada M", Count(1, 1)),
         ("Ben Adams, Maria T. Rossi, David Chen", Count(3, 3)),
-        ("Di Wu, Maria Rossi", Count(1, None)),
+        ("Di Wu, Maria Rossi", Count(2, 2)),
         ("M. Rossi et D. Chen", Count(2, 2)),
         ("Maria Rossi*, David Chen†", Count(2, 2)),
         ("Rossi, M., Chen, D., … Schmidt, A", Count(4, None)),
