@@ -115,13 +115,13 @@ def _comma_after(item: Item, following: list[Item], pairs: int | None, length: i
 
 def _comma_between_phrases(item: Item, given: Item, pairs: int, length: int) -> _Comma:
     """Tell "García Ruiz, Ana María" from "Ana García, María Ruiz"."""
+    opens_as_family = is_family(item.words[0]) or item.words[0].lower() in PARTICLES
     if given.shape[-1] == "i" and may_be_given(given.words[0]):
-        return _Comma.EITHER
+        return _Comma.INSIDE_NAME if opens_as_family else _Comma.EITHER
     if _signs_of_two(item, given) or item.text >= "\u0370":
         # Chicago style inverts the first name alone: "Bruni, Ada, Carlo Dalla, and Eva Fermo".
         goes_on = pairs > 1 or (pairs and length % 2 == 0 and not may_be_given(item.words[0]))
         return _Comma.EITHER if goes_on else _Comma.BETWEEN_PEOPLE
-    opens_as_family = is_family(item.words[0]) or item.words[0].lower() in PARTICLES
     if opens_as_family and all(map(is_given, given.words)):
         return _Comma.INSIDE_NAME
     ends_as_given = given.shape[-1] == "i" or is_given(given.words[-1])
