@@ -3,9 +3,10 @@
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 
+from application.exports import ExportFile, is_clutter
 from application.rosters import RosterRow, RosterSubmission, people_of, roster_names, start_run
 from application.runs import set_schedule
 from byline.errors import BylineError, NotFoundError
@@ -69,6 +70,8 @@ class Upload:
     file_names: Sequence[str]
     read: Callable[[int], bytes]
     """Returns the content of the file at a position in `file_names`."""
+    papers: Sequence[ExportFile] = ()
+    """The files that hold everyone's papers."""
 
     @cached_property
     def people(self) -> list[RosterRow]:
@@ -111,7 +114,12 @@ def start_upload(context: Context, upload: Upload, options: RunOptions) -> Run:
     if options.cron:
         next_time(options.cron, options.timezone, context.database.now())
     submission = RosterSubmission(
-        options.name, upload.people, upload.open_file, options.method, options.refresh
+        options.name,
+        upload.people,
+        upload.open_file,
+        options.method,
+        options.refresh,
+        papers=upload.papers or None,
     )
     run = start_run(context, submission)
     if options.cron:
@@ -119,11 +127,19 @@ def start_upload(context: Context, upload: Upload, options: RunOptions) -> Run:
     return run
 
 
-def save_draft(context: Context, holder: str, roster: NamedFile, files: Iterable[NamedFile]) -> int:
+def save_draft(
+    context: Context,
+    holder: str,
+    roster: NamedFile,
+    files: Iterable[NamedFile],
+    papers: Iterable[NamedFile] = (),
+) -> int:
     """Check that the roster can be read, keep it for a preview, and return the draft's number."""
     read_roster(roster[1], roster[0])
+    papers = (file for file in papers if not is_clutter(file[0]))
     with context.database.writing() as connection:
-        return uploads.keep(connection, holder, chain([roster], files), context.database.now())
+        now = context.database.now()
+        return uploads.keep(connection, holder, chain([roster], files), now, papers)
 
 
 def open_draft(context: Context, holder: str, draft: int) -> Upload:
@@ -135,9 +151,12 @@ def open_draft(context: Context, holder: str, draft: int) -> Upload:
 
     with context.database.reading() as connection:
         names = uploads.names(connection, draft, holder, context.database.now())
+        exported = uploads.export_names(connection, draft)
     if not names:
         raise NotFoundError(_EXPIRED)
-    return Upload(names[0], read_roster(read(0), names[0]), names[1:], lambda at: read(at + 1))
+    papers = [ExportFile(name, partial(read, at)) for at, name in exported.items()]
+    roster = read_roster(read(0), names[0])
+    return Upload(names[0], roster, names[1:], lambda at: read(at + 1), papers)
 
 
 def start_draft(

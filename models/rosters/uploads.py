@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterable
+from itertools import chain, count
 
 from sqlalchemy import Connection, delete, insert, select
 
@@ -12,12 +13,19 @@ KEPT_S = 6 * 3600
 
 
 def keep(
-    connection: Connection, holder: str, files: Iterable[tuple[str, bytes]], now: float
+    connection: Connection,
+    holder: str,
+    files: Iterable[tuple[str, bytes]],
+    now: float,
+    papers: Iterable[tuple[str, bytes]] = (),
 ) -> int:
-    """Store the files as a new draft, and return its number."""
+    """Store the files as a new draft, and return its number.
+
+    `papers` are the files of the institution's export. They take the positions below zero.
+    """
     drop_stale(connection, now)
     draft = 1 + secrets.randbelow(10**15)
-    for position, (name, data) in enumerate(files):
+    for position, (name, data) in chain(enumerate(files), zip(count(-1, -1), papers)):
         row = {"draft_id": draft, "position": position, "holder": holder, "name": name}
         connection.execute(insert(uploads), row | {"created_at": now, "data": compress(data)})
     return draft
@@ -27,7 +35,14 @@ def names(connection: Connection, draft: int, holder: str, now: float) -> list[s
     """Return the names of a draft's files, in order."""
     good = (uploads.c.holder == holder, uploads.c.created_at > now - KEPT_S)
     query = select(uploads.c.name).where(uploads.c.draft_id == draft, *good)
+    query = query.where(uploads.c.position >= 0)
     return list(connection.scalars(query.order_by(uploads.c.position)))
+
+
+def export_names(connection: Connection, draft: int) -> dict[int, str]:
+    """Return the names of the files of a draft's export, by their positions."""
+    query = select(uploads.c.position, uploads.c.name).where(uploads.c.draft_id == draft)
+    return dict(connection.execute(query.where(uploads.c.position < 0)).all())
 
 
 def rosters(connection: Connection) -> list[tuple[int, str]]:

@@ -43,12 +43,14 @@ def upload(
     holder: Staff,
     roster: UploadFile,
     files: Annotated[list[UploadFile] | None, File()] = None,
+    papers: Annotated[list[UploadFile] | None, File()] = None,
 ) -> Response:
     if (roster_file := read_upload(roster)) is None:
         return _upload_page(request, "Choose the roster's file.")
     others = filter(None, map(read_upload, files or ()))
+    export = filter(None, map(read_upload, papers or ()))
     try:
-        draft = save_draft(context, holder, roster_file, others)
+        draft = save_draft(context, holder, roster_file, others, export)
     except BylineError as error:
         return _upload_page(request, str(error))
     return see_other(f"/queue/{draft}")
