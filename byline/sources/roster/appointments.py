@@ -3,7 +3,7 @@
 import calendar
 import re
 from collections.abc import Iterable, Mapping
-from datetime import date
+from datetime import date, timedelta
 
 from byline.names.folding import fold
 from byline.records import Appointment
@@ -17,6 +17,8 @@ _FULL_TIME = {"full time", "fulltime", "tempo pieno", "vollzeit", "temps plein",
 _NO_END = {"present", "current", "ongoing", "open", "permanent", "indefinite", "in servizio"}
 _DAY_AND_MONTH = re.compile(r"(\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4})\b")
 _MONTH_AND_YEAR = re.compile(r"(\d\d?)[./-](\d{4})$")
+_SPREADSHEET_EPOCH = date(1899, 12, 30)
+"""A date that has lost its format in a spreadsheet is a number of days since then."""
 
 
 class AppointmentReader:
@@ -82,6 +84,9 @@ class AppointmentReader:
             return [year, first, second] if second > 12 or self._day_first is False else None
         if match := _MONTH_AND_YEAR.match(text):
             return [int(match[2]), int(match[1])]
+        if len(text) == 5 and text.isdecimal():
+            day = _SPREADSHEET_EPOCH + timedelta(int(text))
+            return [day.year, day.month, day.day]
         iso = text if len(text) == 4 and text.isdecimal() else typed_date(text)
         return list(map(int, iso.split("-"))) if iso else None
 
