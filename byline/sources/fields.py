@@ -156,6 +156,8 @@ _GROUPED_YEAR = re.compile(r"([12])[.,\s'’](\d{3})")
 _DAY_NUMBERS = range(21_000, 55_000)
 """A spreadsheet shows a date that has lost its format as a number in this range."""
 _ISSN = re.compile(r"(?<![\w-])(\d{4})-?(\d{3}[\dX])(?![\w-])")
+_TYPE_CODE = re.compile(r"^\d[\d.]*[A-Za-z]?\b|\([^()]*\)")
+"""Matches the code in "03A-Articolo su rivista", and remarks in brackets."""
 _ISBN = re.compile(r"(?<!\w)(?:97[89])?\d{9}[\dX](?!\w)")
 _ISO_DATE = re.compile(r"(\d{4})[-/](\d\d?)(?:[-/](\d\d?))?(?!\d)")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -165,21 +167,25 @@ _NAMED_MONTH = re.compile(
 
 # The type words of exports, BibTeX, RIS and CSL that the services do not use.
 _EXPORT_TYPE_WORDS = {
-    Kind.ARTICLE: "article journal, jour, ejour, article in press, articolo, articolo in rivista",
+    Kind.ARTICLE: """article journal, jour, ejour, art, article in press, articolo,
+        articolo in rivista, articolo su rivista, article dans une revue, ieee journals,
+        ieee magazines, ieee early access articles, iet journals""",
     Kind.REVIEW: "short survey",
-    Kind.CONFERENCE: "proceedings paper, paper conference, conf, cpaper",
-    Kind.BOOK: "ebook",
-    Kind.CHAPTER: "chapter, inbook, chap, echap",
-    Kind.THESIS: "thes",
+    Kind.CONFERENCE: """proceedings paper, paper conference, conf, cpaper, comm, ieee conferences,
+        iet conferences, conference proceedings article, conference contribution,
+        contributo in atti di convegno""",
+    Kind.BOOK: "ebook, ouv, monografia o trattato scientifico",
+    Kind.CHAPTER: "chapter, inbook, chap, echap, couv, contributo in volume",
+    Kind.THESIS: "thes, these, doctoral thesis, tesi di dottorato",
     Kind.REPORT: "techreport, rprt",
     Kind.EDITORIAL: "editorial material",
-    Kind.ABSTRACT: "abst",
+    Kind.ABSTRACT: "abst, poster, abstract in rivista, abstract in atti di convegno",
     Kind.SOFTWARE: "comp",
     Kind.PATENT: "pat",
     Kind.OTHER: "other, note, book review, review book, news item, conference review",
 }
 _EXPORT_KINDS = {
-    word: kind for kind, text in _EXPORT_TYPE_WORDS.items() for word in text.split(", ")
+    word.strip(): kind for kind, text in _EXPORT_TYPE_WORDS.items() for word in text.split(",")
 }
 
 
@@ -251,7 +257,7 @@ def isbns_in(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=1024)
 def typed_kind(text: str) -> Kind:
     """Return the first kind that is named in a text such as "Article; Early Access"."""
-    for word in filter(None, map(fold, text.split(";"))):
+    for word in filter(None, map(fold, _TYPE_CODE.sub("", text).split(";"))):
         if word in _EXPORT_KINDS:
             return _EXPORT_KINDS[word]
         if (kind := kind_of(word)) is not Kind.OTHER:

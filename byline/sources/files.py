@@ -13,20 +13,27 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from byline.errors import BylineError
-from byline.names.folding import words
-from byline.records import FileRows, Listing, PublicationList, Totals
-from byline.sources.formats import bibtex, csl, json_records, ris, web_of_science
+from byline.records import FileRows, PublicationList
+from byline.sources.formats import (
+    bibtex,
+    csl,
+    json_records,
+    medline,
+    ris,
+    scopus_text,
+    web_of_science,
+)
 from byline.sources.formats.tabular import layouts
 from byline.sources.formats.tabular import reader as tabular
+from byline.sources.joining import join_listings, join_lists
 from byline.sources.tables import reader as tables
+from byline.sources.tables.packed import unpacked
 from byline.sources.text import decode_with_encoding
 
 if TYPE_CHECKING:
     from byline.sources.replies import Reply
 
-_DISTINCTIVE_TITLE_WORDS = 4
-_MAX_CANDIDATES = 50
-_TEXT_FORMATS = (bibtex, ris, web_of_science)
+_TEXT_FORMATS = (bibtex, ris, web_of_science, medline, scopus_text)
 
 _Renamed = Mapping[str, str] | None
 """Headings that the user wants read as other, known ones."""
@@ -56,11 +63,12 @@ def read_files(
     by_source = defaultdict(list)
     for each in lists:
         by_source[each.source].append(each)
-    return [replace(_join_lists(by_source[name]), from_file=True) for name in sorted(by_source)]
+    return [replace(join_lists(by_source[name]), from_file=True) for name in sorted(by_source)]
 
 
 def unread_columns(filename: str, data: bytes, renamed: _Renamed = None) -> tuple[str, ...]:
     """Return the headings of a table of papers that were not understood. Other files have none."""
+    data = unpacked(data, filename)
     tables.check_file(data, filename)
     content: bytes | str = data
     if not data.startswith(tables.WORKBOOKS):
@@ -74,6 +82,7 @@ def unread_columns(filename: str, data: bytes, renamed: _Renamed = None) -> tupl
 
 def _read(data: bytes, filename: str, renamed: _Renamed) -> list[PublicationList] | bytes:
     """Return a file's lists, or the body of a service's page, to be read with the others."""
+    data = unpacked(data, filename)
     tables.check_file(data, filename)
     if data.startswith(tables.WORKBOOKS):
         return tabular.read_table(_find_table(data, filename, renamed), filename)
@@ -119,6 +128,8 @@ def _opens_table(text: str) -> bool:
 
 
 def _read_json(text: str, filename: str) -> list[PublicationList] | bytes:
+    if json_records.recognises_lines(text):
+        return json_records.read_lines(text, filename)
     try:
         data = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
@@ -145,9 +156,9 @@ def _find_table(content: bytes | str, filename: str, renamed: _Renamed) -> table
 
 def _unknown_format(filename: str) -> BylineError:
     return BylineError(
-        f"{filename} is not a list of papers in a known format. Give an export of Publish or "
-        "Perish, Scopus or Web of Science, BibTeX, RIS, CSL-JSON, a saved Scholar or DBLP page, "
-        "or a spreadsheet with a column headed 'Title'."
+        f"{filename} is not a list of papers in a known format. Give an export of a citation "
+        "index or a repository, BibTeX, RIS, CSL-JSON, a saved Scholar or DBLP page, or a "
+        "spreadsheet with a column headed 'Title'."
     )
 
 
@@ -165,10 +176,10 @@ def _reader_of(data: bytes) -> ModuleType | None:
         orcid,
         semanticscholar,
     )
-    from byline.sources.formats import pubmed
+    from byline.sources.formats import lattes, pubmed
 
     readers = scholar, openalex, crossref, orcid, semanticscholar, inspire, dblp, europepmc
-    return next((each for each in (*readers, pubmed, arxiv) if each.recognises(data)), None)
+    return next((each for each in (*readers, pubmed, arxiv, lattes) if each.recognises(data)), None)
 
 
 def _read_saved_pages(files: Sequence[tuple[str, bytes]]) -> list[PublicationList]:
@@ -222,7 +233,7 @@ def _join_replies(source: str, pages: Sequence[tuple[str, "Reply"]]) -> Publicat
         raise BylineError(
             f"{filenames} are lists of {' and '.join(owners)}. Give one person's files."
         )
-    joined = _join_lists([PublicationList(source, reply.listings) for reply in replies])
+    joined = join_lists([PublicationList(source, reply.listings) for reply in replies])
     notes = [
         f"{filename}: {reply.skipped} of its records could not be read. Save it again."
         for filename, reply in pages
@@ -242,7 +253,7 @@ def _missing_pages(replies: Sequence["Reply"]) -> str | None:
     untotalled = [reply for reply in replies if reply.total is None and not reply.whole]
     for total in totals:
         pages = untotalled + [reply for reply in replies if reply.total == total]
-        listings, *_ = _join_listings([reply.listings for reply in pages])
+        listings, *_ = join_listings([reply.listings for reply in pages])
         if len(listings) < total:
             return f"only {len(listings):,} of {total:,} records are here"
     if not totals and any(reply.next is not None or reply.start for reply in untotalled):
@@ -250,132 +261,7 @@ def _missing_pages(replies: Sequence["Reply"]) -> str | None:
     return None
 
 
-def _join_lists(lists: Sequence[PublicationList]) -> PublicationList:
-    """Join several lists from one source. Rows within the same list are never merged."""
-    if len(lists) == 1:
-        return lists[0]
-    listings, recounted, positions = _join_listings([each.listings for each in lists])
-    files = (
-        replace(file, positions=tuple(moved[at] for at in file.positions))
-        for each, moved in zip(lists, positions, strict=True)
-        for file in each.files
-    )
-    notes = [note for each in lists for note in each.notes]
-    if recounted:
-        notes.append(
-            f"The files give different citation counts for {recounted:,} of their papers. "
-            "The highest is used; to use one date's counts, leave the other files out."
-        )
-    bounds = [each.unseen_citations_at_most for each in lists if not each.whole]
-    stated = {each.stated for each in lists} - {Totals()}
-    days = [each.counted_on for each in lists if each.counted_on]
-    # A page's totals and bounds hold only for its own rows, on the day that it was saved.
-    unchanged = not recounted and any(len(each.listings) == len(listings) for each in lists)
-    return PublicationList(
-        source=lists[0].source,
-        listings=listings,
-        whole=not bounds,
-        unseen_citations_at_most=bounds[0] if len(bounds) == 1 and not recounted else None,
-        stated=stated.pop() if len(stated) == 1 and unchanged else Totals(),
-        owner=next((each.owner for each in lists if each.owner), None),
-        notes=tuple(dict.fromkeys(notes)),
-        counted_on=max(days) if len(days) == len(lists) else None,
-        files=tuple(files),
-    )
-
-
 def _with_filename(found: PublicationList, filename: str) -> PublicationList:
     """Record that all the rows of the list came from this file."""
     rows = FileRows(filename, tuple(range(len(found.listings))), found.owner)
     return replace(found, files=(rows,))
-
-
-def _join_listings(
-    files: Sequence[Sequence[Listing]],
-) -> tuple[tuple[Listing, ...], int, list[list[int]]]:
-    """Return the distinct rows, how many have conflicting counts, and each file's new positions."""
-    positions: list[list[int]] = []
-    kept: list[Listing] = []
-    places: dict[object, list[int]] = defaultdict(list)
-    recounted: set[int] = set()
-    for listings in files:
-        keys = [tuple(_keys(listing)) for listing in listings]
-        pairs = _match_rows(listings, keys, kept, places)
-        positions.append([])
-        for at, listing in enumerate(listings):
-            place = pairs.get(at, len(kept))
-            positions[-1].append(place)
-            if at not in pairs:
-                kept.append(listing)
-            else:
-                if len({kept[place].citations, listing.citations} - {None}) > 1:
-                    recounted.add(place)
-                kept[place] = _merge_rows(kept[place], listing)
-            for key in filter(None, keys[at]):
-                if at not in pairs or place not in places[key][-_MAX_CANDIDATES:]:
-                    places[key].append(place)
-    return tuple(kept), len(recounted), positions
-
-
-def _keys(listing: Listing) -> Iterator[object]:
-    """Yield the keys by which a repeated row can be found, from the most to the least reliable."""
-    title = words(listing.title)
-    name = ("".join(title) or listing.title, listing.year)
-    venue = "".join(words(listing.venue or ""))
-    yield listing.native_id and ("id", listing.native_id)
-    yield name, venue, listing.pages, listing.doi, listing.citations
-    yield listing.doi and ("doi", listing.doi)
-    # "Editorial" can be the title of several papers in a year.
-    yield name if len(title) >= _DISTINCTIVE_TITLE_WORDS else (name, venue)
-
-
-def _match_rows(
-    listings: Sequence[Listing],
-    keys: Sequence[tuple[object, ...]],
-    kept: Sequence[Listing],
-    places: dict[object, list[int]],
-) -> dict[int, int]:
-    """Map each row that repeats a kept row to that row's position. No kept row is used twice."""
-    pairs: dict[int, int] = {}
-    taken: set[int] = set()
-    for level in zip(*keys, strict=True) if kept else ():
-        free: dict[object, list[int]] = {}
-        for at, key in enumerate(level):
-            if at in pairs or key not in places:
-                continue
-            if key not in free:
-                free[key] = [place for place in reversed(places[key]) if place not in taken]
-            for place in free[key][: -_MAX_CANDIDATES - 1 : -1]:
-                if place not in taken and _may_be_same_paper(kept[place], listings[at]):
-                    pairs[at] = place
-                    taken.add(place)
-                    del free[key][-1 - free[key][: -_MAX_CANDIDATES - 1 : -1].index(place)]
-                    break
-    return pairs
-
-
-def _may_be_same_paper(a: Listing, b: Listing) -> bool:
-    if a.native_id and b.native_id and _id_space(a.native_id) == _id_space(b.native_id):
-        return a.native_id == b.native_id
-    return not (a.doi and b.doi) or a.doi == b.doi
-
-
-def _id_space(native_id: str) -> str:
-    """Scholar gives a paper one id among search results, and "user:row" on each profile."""
-    return native_id.rpartition(":")[0]
-
-
-def _merge_rows(a: Listing, b: Listing) -> Listing:
-    """Combine two copies of a row. Counts rise with time, so the higher one is taken as newer."""
-    if a == b:
-        return a
-    a, b = sorted((a, b), key=lambda row: -1 if row.citations is None else row.citations)[::-1]
-    return replace(
-        a,
-        authors=max(a.authors, b.authors, key=lambda names: (names.count.low, names.complete)),
-        native_id=a.native_id or b.native_id,
-        doi=a.doi or b.doi,
-        ids=tuple(dict.fromkeys(a.ids + b.ids)),
-        urls=tuple(dict.fromkeys(a.urls + b.urls)),
-        abstract=a.abstract or b.abstract,
-    )

@@ -5,7 +5,7 @@ from byline.records import Author, AuthorList, Kind, Listing
 from byline.sources import identifiers, replies
 from byline.sources.author_lists import Printed, author_list
 from byline.sources.fields import kind_of, plain_text, plain_texts, year_in
-from byline.sources.formats.pubmed import as_medline_list
+from byline.sources.formats.medline import as_medline_list
 from byline.sources.replies import Reply, Schema, Unsigned
 
 SERVICE = "Europe PMC"

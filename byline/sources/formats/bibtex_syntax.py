@@ -23,7 +23,8 @@ _GAP = r"(?:[\s,]++|%[^\n]*+)*+"
 _FIELD = re.compile(
     rf"{_GAP}([^=,{{}}\n]++)\s*+=\s*+(?:({_PIECE.pattern})((?:\s*+#\s*+(?:{_PIECE.pattern}))*+))?"
 )
-_KEY = re.compile(r"\s*+([^,=\n]*+)\s*+,")
+# Scopus makes a key from the first author's name, which may hold a comma.
+_KEY = re.compile(r"\s*+([^\s=%]{0,200}(?=,)|[^,=\n]*+)\s*+,")
 # A brace with fields after it is one too many, not the end of the entry.
 _CLOSE = re.compile(_GAP + r"""[})](?![^@%{]{0,300}?=\s*[{"])""")
 _OPEN = re.compile(r"%[^\n]*|@([A-Za-z]+)\s*(?=[{(])")

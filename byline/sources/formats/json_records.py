@@ -1,7 +1,12 @@
-"""Read the JSON of Publish or Perish and of HAL, whose keys are the headings of their tables."""
+"""Read the JSON of Publish or Perish and of HAL, and OpenAlex's works as JSON Lines.
 
+The keys of the first two are the headings of those programs' tables.
+"""
+
+import re
 from typing import Any
 
+from byline.errors import BylineError
 from byline.records import PublicationList
 from byline.sources.formats.records import ListBuilder
 from byline.sources.formats.tabular.layouts import layouts
@@ -9,6 +14,32 @@ from byline.sources.formats.tabular.reader import read_records
 
 # HAL gives these in each of the record's languages, with the main one first.
 _FIRST_ONLY = frozenset({"title_s", "abstract_s", "language_s", "isbn_s"})
+_LINE = re.compile(r"^.*", re.MULTILINE)
+_OBJECT_ON_EACH_LINE = re.compile(r'\s*+\{"(?=.*https:\\?/\\?/openalex\.org).*\}[ \t\r]*\n\s*\{')
+
+
+def recognises_lines(text: str) -> bool:
+    return _OBJECT_ON_EACH_LINE.match(text) is not None
+
+
+def read_lines(text: str, filename: str) -> list[PublicationList]:
+    """Read a work, or a page of works, from each line."""
+    from byline.sources.apis import openalex  # It is slow to import, and few files need it.
+
+    builder = ListBuilder(filename, "openalex")
+    for number, match in enumerate(_LINE.finditer(text), 1):
+        if not (line := match[0].strip("\ufeff \t\r")):
+            continue
+        # A work is read as an item of a list, since it may have come in one with its authors cut.
+        body = line if '"results"' in line[:2000] else f"[{line}]"
+        try:
+            reply = openalex.read_works(body.encode())
+        except BylineError:
+            reply = None
+        if reply is None or reply.skipped:
+            builder.reject(f"line {number}", "it is not a whole record of OpenAlex's")
+        builder.add_listings(reply.listings if reply else ())
+    return [builder.finish()]
 
 
 def recognises_json(data: object) -> bool:

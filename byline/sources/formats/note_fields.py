@@ -31,9 +31,15 @@ def list_with_noted_counts(
     """Build the list from (record, notes) pairs, with the citation counts that the notes give."""
     counts = [_count(record, notes) for record, notes in records]
     counters = {count[0] for count in counts if count}
-    # Publish or Perish writes only the date of its query on an uncited paper.
     from_pop = [_POP_DATE in notes or bool(_POP.search(notes)) for _, notes in records]
-    covered = sum(bool(count or pop) for count, pop in zip(counts, from_pop, strict=True))
+    # On an uncited paper, Publish or Perish writes only the date of its query. So do the older
+    # exports of Scopus, which never write a count of 0.
+    older_scopus = counters == {"scopus"} and ("scopus", "0") not in counts
+    uncited = [
+        pop or (older_scopus and "Export Date:" in notes and "Scopus" in notes)
+        for pop, (_, notes) in zip(from_pop, records, strict=True)
+    ]
+    covered = sum(bool(count or zero) for count, zero in zip(counts, uncited, strict=True))
     # A personal library mixes records from many places, so its counts are not one source's list.
     one_source = len(counters) == 1 and covered * 2 >= len(records)
     if one_source:
@@ -43,9 +49,9 @@ def list_with_noted_counts(
             "its citation counts are on few records or from several sources, so none is used."
         )
     find_id = {"scopus": scopus_id, "wos": wos_id}.get(builder.source)
-    for (record, notes), count, pop in zip(records, counts, from_pop, strict=True):
+    for (record, notes), count, pop, zero in zip(records, counts, from_pop, uncited, strict=True):
         if one_source:
-            record.citations = count[1] if count else "0" if pop else ""
+            record.citations = count[1] if count else "0" if zero else ""
             record.native_id = find_id(f"{record.url} {notes}") if find_id else None
         if pop and builder.source != "scholar" and len(record.authors.people) == 1:
             # Its Scopus queries give the first author only.

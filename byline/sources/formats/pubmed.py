@@ -1,18 +1,14 @@
 """Read the XML that users save from PubMed's EFetch. It has no citation counts."""
 
-from dataclasses import replace
-
 from byline.names.parsing import Name
 from byline.records import Author, AuthorList, Listing
 from byline.sources import identifiers, replies
 from byline.sources.author_lists import author_list
 from byline.sources.fields import kind_of, plain_texts, year_in
+from byline.sources.formats.medline import as_medline_list
 from byline.sources.replies import text_of
 
 SERVICE = "PubMed"
-
-# In about these years, MEDLINE recorded at most this many authors of a paper.
-_MEDLINE_LIMITS = {10: range(1983, 1996), 25: range(1995, 2000)}
 
 
 def recognises(data: bytes) -> bool:
@@ -27,12 +23,6 @@ def read_works(body: bytes) -> replies.Reply:
     if not records:
         raise replies.NotFound("PubMed has no record under these identifiers. Check them.")
     return replies.Reply.of(map(_listing, records))
-
-
-def as_medline_list(authors: AuthorList, year: int | None) -> AuthorList:
-    """Mark a list as not complete if its length is exactly MEDLINE's limit for that year."""
-    at_limit = year in _MEDLINE_LIMITS.get(len(authors.people), ())
-    return replace(authors, complete=False) if at_limit else authors
 
 
 def _listing(record: replies.Element) -> Listing | None:

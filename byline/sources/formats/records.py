@@ -99,6 +99,9 @@ class ListBuilder:
         if stated > found:
             self.reject("", f"it states {stated:,} records, but has {found:,} rows")
 
+    def add_listings(self, listings: Iterable[Listing]) -> None:
+        self._listings += listings
+
     def add(self, record: FileRecord) -> None:
         title, found_doi = plain_text(record.title), doi(record.doi)
         url = web_url(record.url)

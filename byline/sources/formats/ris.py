@@ -5,15 +5,28 @@ import re
 from byline.records import AuthorList, PublicationList
 from byline.sources.author_lists import author_list, split_names
 from byline.sources.fields import page_range
+from byline.sources.formats.cell_details import details_of
 from byline.sources.formats.note_fields import list_with_noted_counts
 from byline.sources.formats.records import FileRecord, ListBuilder, TaggedRecord, tagged_records
 
-START = re.compile(r"^[ \t]*TY\s{1,3}- ?\w", re.MULTILINE | re.IGNORECASE)
+START = re.compile(r"^[ \t]*TY\s{1,3}[-‐‑–—−]\s{0,3}\w", re.MULTILINE | re.IGNORECASE)
 
 # The standard has two spaces. One is accepted only after capitals, since "of - " can start a line.
 _TAG_LINE = re.compile(
-    r"\n\ufeff?[ \t]*([A-Z][A-Z\d](?=\s)|[A-Za-z][A-Za-z\d](?=\s\s))[ \t\xa0]{1,3}-"
+    r"\n\ufeff?[ \t]*([A-Z][A-Z\d](?=\s)|[A-Za-z][A-Za-z\d](?=\s\s))[ \t\xa0]{1,3}[-‐‑–—−]"
 )
+# Ovid writes its search history after the last record, under a tag that is none of these.
+_OF_A_PAPER = frozenset({"TY", "TI", "T1", "AU", "A1"})
+_DETAILS = {
+    "keywords": "KW",
+    "addresses": "AD",
+    "isbn": "SN",
+    "issue": "IS",
+    "publisher": "PB",
+    "language": "LA",
+    "year": "PY",
+    "date": "DA",
+}
 _BROKEN_OPENING = re.compile(r"\nTY?$")
 
 
@@ -26,7 +39,7 @@ def read_text(text: str, filename: str) -> list[PublicationList]:
                 note for tag in ("N1", "M1", "DB", "AN") for note in tagged.values.get(tag, ())
             )
             records.append((_record(tagged), "\n".join(notes)))
-        else:
+        elif not _OF_A_PAPER.isdisjoint(tagged.values):
             builder.reject(f"line {tagged.line}", "the record ends early, without its 'ER  -'")
     if _BROKEN_OPENING.search(text.rstrip()[-10:]):
         builder.reject("", "it stops at the start of a record")
@@ -50,6 +63,9 @@ def _record(tagged: TaggedRecord) -> FileRecord:
         pages=page_range(first("SP"), first("EP")),
         issn=" ".join(tagged.values.get("SN", ())),
         abstract=first("AB", "N2"),
+        details=details_of(
+            {field: ";".join(tagged.values.get(tag, ())) for field, tag in _DETAILS.items()}
+        ),
     )
 
 

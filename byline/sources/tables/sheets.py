@@ -12,14 +12,12 @@ from typing import TYPE_CHECKING
 
 from byline.errors import BylineError
 from byline.sources.tables.delimited import TableRow
+from byline.sources.tables.packed import check_packing
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
     from python_calamine import CalamineSheet
 
-MAX_UNPACKED_BYTES = 500_000_000
-MAX_PACKING_RATIO = 200
-"""Real workbooks unpack to between 5 and 30 times their size."""
 MAX_CELLS = 50_000_000
 UNSAVED = "#formula without a saved value"
 """The text of a cell whose formula no spreadsheet program has worked out."""
@@ -58,7 +56,7 @@ def workbook_sheets(data: bytes, filename: str) -> list[Sheet]:
         unsaved: Mapping[str, _Cells] = {}
         if data.startswith(b"PK"):
             archive = zipfile.ZipFile(io.BytesIO(data))
-            _check_packing(archive, len(data), filename)
+            check_packing(archive, len(data), filename)
             unsaved = _inspect_xlsx(archive, filename)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         return [
@@ -94,15 +92,6 @@ def html_sheets(text: str, filename: str) -> list[Sheet]:
         Sheet(f"table {n}", partial(_table_grid, table), len(table.findall(".//tr")))
         for n, table in enumerate(tables, 1)
     ]
-
-
-def _check_packing(archive: zipfile.ZipFile, size: int, filename: str) -> None:
-    unpacked = sum(member.file_size for member in archive.infolist())
-    if unpacked > min(MAX_UNPACKED_BYTES, 10_000_000 + MAX_PACKING_RATIO * size):
-        raise BylineError(
-            f"{filename} would unpack to {unpacked // 10**6:,} MB, which is too much. "
-            "Save the one sheet that is needed as CSV."
-        )
 
 
 def _too_many_cells(filename: str) -> BylineError:
