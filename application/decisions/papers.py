@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from byline.errors import BylineError
 from byline.identity.works.clustering import cluster
+from byline.identity.works.successors import row_likeness
 from byline.records import Listing
 from byline.results.assess import assess, held_sentence
 from byline.results.assessment import CountedPaper
@@ -69,7 +70,10 @@ def find_named(connection: Connection, data: MemberData, text: str) -> NamedPape
         data.decided, rejected=frozenset(), rejected_rows=frozenset(), accepted=everything
     )
     _, items = assess(inputs_of(connection, replace(data, decided=decided), with_citing=False))
-    if found := among_papers(items, text) or find_by_old_key(connection, items, text):
+    found = among_papers(items, text)
+    if not (found and found.by_key):
+        found = find_by_old_key(connection, items, text) or found
+    if found:
         return found
     raise BylineError(f"None of this person's papers is known as {text!r}.")
 
@@ -77,13 +81,26 @@ def find_named(connection: Connection, data: MemberData, text: str) -> NamedPape
 def find_by_old_key(
     connection: Connection, items: Sequence[CountedPaper], key: str
 ) -> NamedPaper | None:
-    """Find a paper by the key of any listing of its work, which is what a former work's key is."""
-    work_ids = works.of_listings(connection, [number_of(key)] if is_key(key) else []).values()
-    same = set(map(key_of, works.listing_ids(connection, work_ids)))
-    item = next((each for each in items if not same.isdisjoint(each.listings)), None)
-    if item is None:
-        return None
-    return NamedPaper(item, [e for e in items if e.work_key == item.work_key], by_key=False)
+    """Find a paper by a key that it had before, since lists can change while an appeal waits.
+
+    A former key is that of a listing, which is still stored with its work.
+    """
+    listing, dot, place = key.partition(".")
+    old = matching.records(connection, [number_of(listing)] if is_key(listing) else [])
+    for record, work_id in old.values():
+        same = set(map(key_of, works.listing_ids(connection, filter(None, [work_id]))))
+        rows = [each for each in items if not same.isdisjoint(each.listings)]
+        keys = [number_of(each.key) for each in rows if is_key(each.key)]
+        ranks = {
+            f"{key_of(number)}{dot}{place}": rank
+            for number, (new, _) in matching.records(connection, keys).items()
+            if new.source == record.source and (rank := row_likeness(record, new, gone=True))
+        }
+        if ranks and (rows[1:] or place):
+            return among_papers(rows, max(ranks, key=ranks.__getitem__))
+        if rows and not place:
+            return NamedPaper(rows[0], rows, by_key=False)
+    return None
 
 
 def listings_of(connection: Connection, item: CountedPaper) -> dict[str, Listing]:

@@ -79,7 +79,8 @@ def _describe_citations(paper: NamedPaper, citations: int | None) -> str:
     if paper.rows[1:] and not paper.row:
         keys = ", ".join(each.key for each in paper.rows)
         raise BylineError(f"That paper is listed twice. Merge it, or name one row: {keys}.")
-    return f"has {citations:,} citation{'s' * (citations != 1)}"
+    given = ", ".join(f"{count:,}" for _, count in paper.item.counts if count is not None)
+    return f"has {citations:,} citation{'s' * (citations != 1)} (listed with {given or 'none'})"
 
 
 def _describe_ruling(work: Work, method: Method, *, counts: bool) -> str:

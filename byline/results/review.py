@@ -72,7 +72,11 @@ def find_questions(person: PersonResult) -> list[Question]:
         found += _on_bylines(person, computation)
         found += _on_details(person)
         found += _on_merged_copies(person)
-    return sorted(found, key=lambda question: -question.effect)
+    # The rows of a work that is listed twice raise the same questions, which one answer settles.
+    distinct: dict[Question, Question] = {}
+    for each in sorted(found, key=lambda question: -question.effect):
+        distinct.setdefault(replace(each, effect=0), each)
+    return list(distinct.values())
 
 
 def _on_papers(person: PersonResult, record: Record) -> Iterator[Question]:

@@ -232,8 +232,25 @@ def test_a_rejected_paper_can_be_appealed(office):
     office.send(office.paper(ADA, "Tidal"), "#reject", why="A private remark")
     ada = office.researcher(ADA)
     assert "private remark" not in ada.get("/my").text
-    office.appeal("/my", "#rejected", ada)
+    office.send("/my", "#rejected", client=ada)
+    linked = office.staff.page(office.staff.page("/appeals").css(".appeal h2 a").attrib["href"])
+    assert TIDES.title in text(linked, "#rejected")
+    office.send("/appeals", ".appeal", ruling="accept")
     assert office.figures(ADA) == [2, 50]
+
+
+@pytest.mark.parametrize("year", [2019, 2020], ids=["identical", "another year"])
+def test_an_appeal_on_one_row_finds_it_in_a_later_file(office, year):
+    def upload(names):
+        rows = ((2019, 10), (year, 4))
+        office.upload(*(f"Origins of basalt in the deep mantle,{names},{y},{n}" for y, n in rows))
+
+    upload("Eva Fermo; Ugo Neri")
+    eva = office.researcher(EVA)
+    office.send(office.paper(EVA, "basalt", 1, eva), "#reject", client=eva)
+    upload("E Fermo; U Neri")
+    office.send("/appeals", ".appeal", ruling="accept")
+    assert office.figures(EVA) == [1, 10]
 
 
 def test_a_person_with_no_data_can_report_a_paper(office, bench):

@@ -15,7 +15,7 @@ from interfaces.reports.html.pages import frame_of
 from interfaces.reports.html.person_view import ClaimView, claim_views, person_view
 from interfaces.web import trends
 from interfaces.web.dependencies import Number, PageNumber
-from interfaces.web.rendering import page
+from interfaces.web.rendering import page, see_other
 
 
 def dossier_router(prefix: str, dossier_type: Any) -> APIRouter:
@@ -50,6 +50,10 @@ def dossier_router(prefix: str, dossier_type: Any) -> APIRouter:
 
     @router.get("/papers/{key}")
     def paper(request: Request, dossier: dossier_type, key: str) -> Response:
+        """An appeal can link to a paper that was rejected, and so has no page of its own."""
+        person = dossier.person
+        if key in person.assessment.rejected and all(item.key != key for item in person.items):
+            return see_other(f"{dossier.address}#rejected")
         return _paper(request, dossier, key)
 
     return router
