@@ -13,7 +13,7 @@ from application.decisions.effects import Effect, gather_again, rescore_affected
 from application.methods import parse_kind
 from byline.errors import BylineError
 from byline.records import Listing
-from models.papers import lists
+from models.papers import lists, works
 from models.papers.lists import SourceAnswer
 from models.papers.works import WORKS_LOCK
 from models.rosters import decisions, runs
@@ -132,7 +132,19 @@ def _check_is_last_acceptance(connection: Connection, acceptance: Decision) -> N
 
 def _update_works(connection: Connection, decision: Decision) -> None:
     if decision.researcher_id is None:
-        recluster(connection, {*decision.sides[0], *decision.sides[1]})
+        listing_ids = {*decision.sides[0], *decision.sides[1]}
+        if decision.kind in {DecisionKind.MERGE, DecisionKind.SPLIT}:
+            _keep_facts_with_their_titles(connection, listing_ids)
+        recluster(connection, listing_ids)
+
+
+def _keep_facts_with_their_titles(connection: Connection, listing_ids: set[int]) -> None:
+    """Version 0.2.0 attached a fact to all of a work's listings, so both halves would keep it."""
+    for each in decisions.on_works(connection, listing_ids):
+        if each.fact:
+            found = works.listings_by_id(connection, each.sides[0])
+            named = {n for n, one in found.items() if each.subject.startswith(f"“{one.title}”")}
+            decisions.detach(connection, each.id, found.keys() - named if named else ())
 
 
 def parse_paper(

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 from enum import StrEnum
 from itertools import pairwise, product
 
-from sqlalchemy import ColumnElement, Connection, and_, insert, select, update
+from sqlalchemy import ColumnElement, Connection, and_, delete, insert, select, update
 
 from byline.authors.extraction import Evidence
 from byline.records import Count, Kind, PublicationList
@@ -140,15 +140,21 @@ def attach(connection: Connection, sides: Mapping[tuple[int, int], int]) -> None
     upsert(connection, decision_listings, links, replace=False)
 
 
-def decided_listings(connection: Connection, sources: Collection[str]) -> list[int]:
-    """Return the ids of these sources' listings that a decision in force is attached to."""
+def decided_listings(connection: Connection, sources: Collection[str]) -> dict[int, bool]:
+    """Return these sources' listings that have a decision in force, and whether each is retired."""
     query = (
         select(decision_listings.c.listing_id)
         .join(decisions, decisions.c.id == decision_listings.c.decision_id)
         .where(decisions.c.undone_at.is_(None))
     )
     wanted = listings.c.id.in_(query), listings.c.source.in_(sources)
-    return list(connection.scalars(select(listings.c.id).where(*wanted)))
+    return dict(connection.execute(select(*listings.c["id", "retired"]).where(*wanted)).all())
+
+
+def detach(connection: Connection, number: int, listing_ids: Iterable[int]) -> None:
+    links = decision_listings.c
+    which = links.decision_id == number, among(links.listing_id, listing_ids)
+    connection.execute(delete(decision_listings).where(*which))
 
 
 def mark_undone(connection: Connection, number: int, signed: Signature, now: float) -> None:

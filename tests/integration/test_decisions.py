@@ -12,6 +12,7 @@ from byline.results.differences import Cause
 from byline.results.keys import key_of
 from byline.results.review import QuestionKind
 from models.results import review
+from models.rosters import decisions
 from models.rosters.decisions import Signature
 from tests.support.decider import Decider
 from tests.support.pipeline import SIGNED, listing, member
@@ -106,6 +107,16 @@ def test_merged_rows_have_citations_from_their_maximum_to_their_sum(office):
         5,
         80,
     )
+
+
+def test_a_year_that_the_release_set_on_a_merged_work_stays_with_one_paper(office):
+    merge = office.decider("Bruni").merge(["coral reefs", "barchan"]).decision
+    title = office.people()["Ada Bruni"].items[1].title
+    year = office.decider("Bruni").set_year(title, 1999).decision
+    with office.database.writing() as connection:
+        decisions.attach(connection, {(year.id, number): 0 for number in merge.sides[0]})
+    undo(office.context, merge.id, SIGNED)
+    assert [i.title for i in office.people()["Ada Bruni"].items if i.work.year == 1999] == [title]
 
 
 def test_one_sources_duplicates_count_as_it_counts_them_until_merged(bench):

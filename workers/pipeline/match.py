@@ -47,19 +47,20 @@ def match_lists(connection: Connection, list_ids: Collection[int]) -> None:
 
 def _pass_decisions_on(connection: Connection, pending: Collection[int]) -> None:
     """Attach each new listing to the decisions on the row that it is a later version of."""
-    if not (
-        ids := decisions.decided_listings(connection, matching.sources_of(connection, pending))
-    ):
+    decided = decisions.decided_listings(connection, matching.sources_of(connection, pending))
+    if not decided:
         return
-    decided = matching.records(connection, ids)
+    new = {n: one for n, (one, work) in matching.records(connection, pending).items() if not work}
+    # A title such as "Editorial" has no blocking key without a name, so all retired rows are read.
+    sharing = matching.sharing_a_key(connection, new)
+    candidates = [number for number, retired in decided.items() if retired or number in sharing]
     holders: dict[tuple[str, str], set[int]] = {}
-    for record, work_id in decided.values():
+    for record, work_id in matching.records(connection, candidates).values():
         for key in row_keys(record):
             holders.setdefault(key, set()).update(filter(None, [work_id]))
     links = {}
-    for number, (record, work_id) in matching.records(connection, pending).items():
-        near = {work for key in row_keys(record) for work in holders.get(key, ())}
-        if work_id is None and near:
+    for number, record in new.items():
+        if near := {work for key in row_keys(record) for work in holders.get(key, ())}:
             earlier = _earlier_versions(connection, number, record, near)
             for decision in decisions.on_listings(connection, earlier):
                 for side, named in enumerate(decision.sides):
