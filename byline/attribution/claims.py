@@ -17,6 +17,8 @@ from byline.identity.affiliations import english_words
 
 LONG_BYLINE = 50
 _WORTH_WEIGHING = -7.0
+_ON_THE_ROSTER = 0.7
+"""A member signs more of the institution's papers than the average author in its export."""
 _ADDRESS_WEIGHTS = {Address.HOME: 1.0, Address.ELSEWHERE: -3.0, Address.UNKNOWN: 0.0}
 _DEPARTMENT_NAMED = 1.5
 _PRINTED_WITH_OWN_ID = 10.0
@@ -58,17 +60,23 @@ class ClaimFinder:
     def find(self, people: Sequence[Person]) -> list[Claim]:
         export = self._export
         fits: dict[Spelling, dict[Person, NameEvidence]] = defaultdict(dict)
+        taken = {(paper, at) for each in people for paper, (at, _) in each.by_id.items()}
         for person in people:
-            for spelling in export.spellings_near(person.readings):
-                found = weigh_name(person.readings, export.readings(spelling), export.rarity)
+            # Where every author has an id, a second one is sought only under the usual name.
+            widely = not (person.by_id and export.all_identified)
+            readings = [each for each in person.readings if widely or each.cost < 1]
+            for spelling in export.spellings_near(readings, misspelt=widely):
+                if taken.issuperset(export.by_spelling[spelling]):
+                    self.fitted.add(spelling)
+                    continue
+                found = weigh_name(readings, export.readings(spelling), export.rarity)
                 if found and found.weight > _WORTH_WEIGHING:
                     fits[spelling][person] = found
-        self.fitted = {
+        self.fitted |= {
             spelling
             for spelling, found in fits.items()
             if any(each.spelled_out or not each.doubtful for each in found.values())
         }
-        taken = {(paper, at) for each in people for paper, (at, _) in each.by_id.items()}
         return [
             claim
             for cluster in self._clusters(fits, taken)
@@ -143,7 +151,12 @@ class ClaimFinder:
         return best
 
     def _claim(self, person: Person, cluster: Cluster, name: NameEvidence) -> Claim | None:
-        weight = name.weight + self._address_weight(cluster) + self._unit_weight(person, cluster)
+        weight = (
+            name.weight
+            + _ON_THE_ROSTER
+            + self._address_weight(cluster)
+            + self._unit_weight(person, cluster)
+        )
         second_id = False
         if person.member.ids:
             if any(person.by_id.get(paper, (-1,))[0] >= 0 for paper in cluster.papers):

@@ -96,7 +96,7 @@ class Decider:
             score += claim.link.subjects - 0.5 - 0.5 * log(min(known, len(cluster.papers)))
             score += 0.5 * self._colleague_weight(claim)
         if any(self._exclude_each_other(claim, other) for other in accepted):
-            score += _CONTRADICTS_OWN_PAPERS
+            score += _CONTRADICTS_OWN_PAPERS / (2 if claim.name.spelled_out else 1)
         if disowned and not cluster.papers & claim.person.disowned:
             against = self._context.circle_link(disowned, self._profile_of(cluster))
             score -= 2 * max(0.0, against - claim.link.circle)

@@ -5,7 +5,7 @@ result depends on the order of the rows or files.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
@@ -14,20 +14,16 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from byline.attribution.institution import Institution
-from byline.attribution.name_evidence import most_edits
+from byline.attribution.name_evidence import alike_letters, first_letters, may_agree, most_edits
 from byline.attribution.rarity import Rarity
 from byline.attribution.readings import Reading, readings_of
-from byline.names.comparable import family_parts
-from byline.names.comparing import EQUIVALENT_INITIALS
+from byline.names.comparable import NamePart, family_parts
 from byline.names.folding import fold, words
-from byline.names.parsing import in_east_asian_script
+from byline.names.parsing import EAST_ASIAN_FAMILY_NAMES, in_east_asian_script
 from byline.records import Author, Listing
 
 Signature = tuple[int, int]
 """A paper's number and a position in its byline, both counted from 0."""
-
-_FEW_SPELLINGS = 25
-"""The spellings of a commoner family name are compared only if they share an initial."""
 
 
 class Spelling(NamedTuple):
@@ -57,6 +53,8 @@ class Export:
         self.by_id: dict[str, list[Signature]] = defaultdict(list)
         self.bylines: list[list[Spelling]] = []
         self._index_signatures()
+        identified = sum(bool(each.ids) for paper in self.papers for each in paper.authors.people)
+        self.all_identified = identified >= 0.99 * sum(map(len, self.bylines))
         self._by_word: dict[str, list[Spelling]] = defaultdict(list)
         for spelling in self.by_spelling:
             for word in _index_words(spelling):
@@ -67,6 +65,7 @@ class Export:
         self.rarity = Rarity(each[:2] for each in self.by_spelling)
         self.institution = Institution(self.papers)
         self.readings = cache(self._readings)
+        self._by_given = cache(self._group_by_given)
         self._similar_words = cache(self._find_similar_words)
 
     def _index_signatures(self) -> None:
@@ -111,19 +110,35 @@ class Export:
         """Return how many spellings have this word first in their family name."""
         return sum(each.family[0] == word for each in self._by_word.get(word, ()))
 
-    def spellings_near(self, readings: Iterable[Reading]) -> list[Spelling]:
-        """Return the spellings that are worth comparing with a name."""
-        wanted, letters = set(), {""}
-        for name, _ in readings:
-            wanted |= {*name.family, name.family_letters, "".join(name.family)}
-            letters |= {each for part in name.given for each in _alike_letters(part.text[0])}
+    def spellings_near(self, readings: Sequence[Reading], *, misspelt: bool) -> list[Spelling]:
+        """Return the spellings that are worth comparing with a name, with misprints if asked."""
+        family_words: dict[str, set[NamePart]] = defaultdict(set)
+        for name, cost in readings:
+            for word in {*name.family, name.family_letters, "".join(name.family)}:
+                exact = [word] if word in self._by_word else []
+                for each in self._similar_words(word) if misspelt and cost < 2 else exact:
+                    family_words[each].update(name.given)
         found = set()
-        for word in {similar for each in wanted for similar in self._similar_words(each)}:
-            spellings = self._by_word[word]
-            if len(spellings) > _FEW_SPELLINGS:
-                spellings = [s for s in spellings if not s.given or s.given[0][0] in letters]
-            found.update(spellings)
+        for word, parts in family_words.items():
+            groups = self._by_given(word)
+            if not parts:
+                found.update(self._by_word[word])
+            for letter in {"", *(each for part in parts for each in first_letters(part))}:
+                for given, spellings in groups.get(letter, {}).items():
+                    if not given or any(may_agree(part, given) for part in parts):
+                        found.update(spellings)
         return sorted(found)
+
+    def _group_by_given(self, word: str) -> dict[str, dict[str, list[Spelling]]]:
+        """Group the spellings with a family word by their other words, and those by initial."""
+        groups: dict[str, dict[str, list[Spelling]]] = defaultdict(lambda: defaultdict(list))
+        for spelling in self._by_word[word]:
+            # In a swapped or wrongly divided name, the given name is among the family's words.
+            others = [each for each in spelling.family if each != word]
+            east_asian = word in EAST_ASIAN_FAMILY_NAMES and len("".join(spelling.given)) < 4
+            for given in (*spelling.given[: 1 if east_asian else 2], *others[:1]) or ("",):
+                groups[given[:1]][given].append(spelling)
+        return groups
 
     def with_family_of(self, spelling: Spelling) -> list[Spelling]:
         family = spelling.family
@@ -134,7 +149,7 @@ class Export:
             return [word] if word in self._by_word else []
         return [
             similar
-            for letter in _alike_letters(word[0])
+            for letter in alike_letters(word[0])
             for similar, _, _ in process.extract(
                 word,
                 self._words_by_letter.get(letter, ()),
@@ -156,7 +171,9 @@ def _sort_key(listing: Listing) -> tuple[str, str, str, int, str, int]:
 
 def _family_words(family: str) -> tuple[tuple[str, ...], str]:
     """Return a family name's main words and its particles."""
-    found = family_parts(words(family))
+    found = family_parts(
+        [family.lower()] if family.isalpha() and family.isascii() else words(family)
+    )
     return (found[0], found[1]) if found[2] else ((), "")
 
 
@@ -173,8 +190,3 @@ def _index_words(spelling: Spelling) -> Iterator[str]:
         joined = "".join(family)
         yield from {*family, joined, particles + joined}
         yield from (word for word in given[1:] if len(word) > 2 and word not in family)
-
-
-@cache
-def _alike_letters(letter: str) -> frozenset[str]:
-    return frozenset(letter).union(*(each for each in EQUIVALENT_INITIALS if letter in each))

@@ -6,7 +6,7 @@ logarithms, so that the weight can be added to the other evidence.
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import inf, log
 from typing import NamedTuple
 
@@ -75,6 +75,29 @@ def weigh_name(
             weight = family.rarity + given.rarity - cost - log(rarity.people)
             best = NameEvidence(weight, given.spelled_out, doubtful)
     return best
+
+
+@cache
+def alike_letters(letter: str) -> frozenset[str]:
+    """Return the letters with which other transliterations of a name can start."""
+    return frozenset(letter).union(*(e for e in comparing.EQUIVALENT_INITIALS if letter in e))
+
+
+def first_letters(part: NamePart) -> frozenset[str]:
+    """Return the letters with which another form of a given name can start, as Bill for William."""
+    return alike_letters(part.text[0]) | {form[0] for form in comparing.other_forms(part.text)}
+
+
+@lru_cache(maxsize=1 << 16)
+def may_agree(part: NamePart, word: str) -> bool:
+    """Test quickly whether a folded word can stand for a given name. It errs towards yes."""
+    if part.initial or len(word) < 4:
+        return True
+    return (
+        word.startswith(part.text)
+        or part.text.startswith(word)
+        or _part_cost(part, NamePart(word, False)) is not None
+    )
 
 
 def most_edits(word: str) -> int:
@@ -202,6 +225,7 @@ def _aligned(a: Parts, b: Parts, rarity: Rarity) -> _Agreement | None:
     return _Agreement(total, cost, spelled_out, left and long is a, left and long is b)
 
 
+@lru_cache(maxsize=1 << 16)
 def _part_cost(a: NamePart, b: NamePart) -> float | None:
     if (a.initial and b.text.startswith(a.text)) or (b.initial and a.text.startswith(b.text)):
         return 0.0

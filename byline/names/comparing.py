@@ -79,6 +79,20 @@ def interchangeable(a: str, b: str) -> bool:
     return a == b or a in forms.get(b, ()) or b in forms.get(a, ())
 
 
+def other_forms(given: str) -> set[str]:
+    """Return the nicknames of a folded given name, and the names for which it is a nickname."""
+    return _full_names(given) | _short_forms().get(respelled(given), set())
+
+
+@lru_cache(maxsize=1)
+def _short_forms() -> dict[str, set[str]]:
+    forms: dict[str, set[str]] = {}
+    for short, full_names in _full_forms().items():
+        for full in full_names:
+            forms.setdefault(full, set()).add(short)
+    return forms
+
+
 def _full_names(short: str) -> set[str]:
     """Return the given names that a folded nickname can stand for, in their normalised spelling."""
     return _full_forms().get(respelled(short), set())
