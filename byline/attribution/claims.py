@@ -1,10 +1,10 @@
 """Find the clusters that each member's name fits, with the evidence that does not change."""
 
 from bisect import bisect_left
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import combinations
 from math import log
 
@@ -16,11 +16,11 @@ from byline.attribution.settled import Person
 from byline.identity.affiliations import english_words
 
 LONG_BYLINE = 50
-_WORTH_WEIGHING = -7.0
+_WORTH_WEIGHING = -6.5
 _ON_THE_ROSTER = 0.7
 """A member signs more of the institution's papers than the average author in its export."""
-_ADDRESS_WEIGHTS = {Address.HOME: 1.0, Address.ELSEWHERE: -3.0, Address.UNKNOWN: 0.0}
-_DEPARTMENT_NAMED = 1.5
+_AT_HOME = 1.0
+_ELSEWHERE = -3.0
 _PRINTED_WITH_OWN_ID = 10.0
 _SECOND_ID = -2.0
 _SECOND_ORCID = -8.0
@@ -38,6 +38,8 @@ class Claim:
     name: NameEvidence
     weight: float
     """The log odds from the name, the address, ids and rulings."""
+    unit: float
+    """The log likelihood ratio from an address that names the person's department."""
     second_id: bool
     """Whether the export has the person under another id of the same scheme."""
     link: Link = Link(0.0, 0.0)
@@ -49,16 +51,21 @@ class Claim:
 
 
 class ClaimFinder:
-    def __init__(self, export: Export, context: Context) -> None:
-        self._export, self._context = export, context
+    """Compares the members' names with an export's, and the export's with one another."""
+
+    def __init__(self, export: Export, context: Context, people: Sequence[Person]) -> None:
+        self._export, self._context, self._people = export, context, people
         self.fitted: set[Spelling] = set()
         """The spellings that are likely to be some member's."""
         self.compare = cache(self._compare)
         self.fuller = cache(self._fuller)
-        self._words_of = cache(_stems)
+        self._units = Counter(filter(None, (person.member.department for person in people)))
+        self._unit_stems = {unit: _stems(unit) for unit in self._units}
+        self._units_in = cache(self._find_units_in)
+        self._units_of = lru_cache(maxsize=1)(self._find_units_of)
 
-    def find(self, people: Sequence[Person]) -> list[Claim]:
-        export = self._export
+    def find(self) -> list[Claim]:
+        export, people = self._export, self._people
         fits: dict[Spelling, dict[Person, NameEvidence]] = defaultdict(dict)
         taken = {(paper, at) for each in people for paper, (at, _) in each.by_id.items()}
         for person in people:
@@ -70,7 +77,7 @@ class ClaimFinder:
                     self.fitted.add(spelling)
                     continue
                 found = weigh_name(readings, export.readings(spelling), export.rarity)
-                if found and found.weight > _WORTH_WEIGHING:
+                if found and found.weight > _WORTH_WEIGHING + 2 * found.doubtful:
                     fits[spelling][person] = found
         self.fitted |= {
             spelling
@@ -94,14 +101,10 @@ class ClaimFinder:
 
     def _fuller(self, spelling: Spelling) -> list[Spelling]:
         """Return the longer printed names that this one can abbreviate."""
-        letters = "".join(spelling.given)
-        return [
-            other
-            for other in self._export.with_family_of(spelling)
-            if (longer := "".join(other.given))[:1] == letters[:1]
-            and len(longer) > len(letters)
-            and self.agree(spelling, other)
-        ]
+        longer = self._export.lengthened(spelling)
+        if len(spelling.given) == 1 and len(spelling.given[0]) == 1:
+            return longer
+        return [other for other in longer if self.agree(spelling, other)]
 
     def _clusters(
         self, fits: dict[Spelling, dict[Person, NameEvidence]], taken: set[Signature]
@@ -151,12 +154,7 @@ class ClaimFinder:
         return best
 
     def _claim(self, person: Person, cluster: Cluster, name: NameEvidence) -> Claim | None:
-        weight = (
-            name.weight
-            + _ON_THE_ROSTER
-            + self._address_weight(cluster)
-            + self._unit_weight(person, cluster)
-        )
+        weight = name.weight + _ON_THE_ROSTER + self._address_weight(cluster)
         second_id = False
         if person.member.ids:
             if any(person.by_id.get(paper, (-1,))[0] >= 0 for paper in cluster.papers):
@@ -176,24 +174,34 @@ class ClaimFinder:
         elif refused := len(cluster.papers & person.disowned):
             # One wrong paper among many says little about the rest.
             weight -= _RULED * refused / len(cluster.papers)
-        return Claim(person, cluster, name, weight, second_id)
+        return Claim(person, cluster, name, weight, self._unit_weight(person, cluster), second_id)
 
     def _address_weight(self, cluster: Cluster) -> float:
-        if cluster.address is not Address.UNKNOWN:
-            return _ADDRESS_WEIGHTS[cluster.address]
+        if cluster.address is Address.HOME:
+            return _AT_HOME
         # Every paper has an author at the institution, but in a long byline most are not.
         shortest = min(len(self._export.bylines[paper]) for paper in cluster.papers)
-        return -min(2.5, max(0.0, log(shortest / 8)))
+        elsewhere = _ELSEWHERE if cluster.address is Address.ELSEWHERE else 0.0
+        return elsewhere - min(2.5, max(0.0, log(shortest / 8)))
 
     def _unit_weight(self, person: Person, cluster: Cluster) -> float:
-        if cluster.address is not Address.HOME or not person.member.department:
+        """An address that names the person's department says more if the department is small."""
+        unit = person.member.department
+        if cluster.address is not Address.HOME or not unit:
             return 0.0
-        unit = self._words_of(person.member.department)
-        addresses = {
-            a for each in cluster.signatures for a in self._export.author(each).affiliations
-        }
-        named = unit and any(unit <= self._words_of(address) for address in addresses)
-        return _DEPARTMENT_NAMED if named else 0.0
+        named = self._units_of(cluster)
+        if unit not in named:
+            return 0.0
+        return min(4.0, max(1.0, log(0.7 * self._units.total() / self._units[unit])))
+
+    def _find_units_of(self, cluster: Cluster) -> set[str]:
+        authors = map(self._export.author, cluster.signatures)
+        addresses = {address for author in authors for address in author.affiliations}
+        return {unit for address in addresses for unit in self._units_in(address)}
+
+    def _find_units_in(self, address: str) -> list[str]:
+        stems = _stems(address)
+        return [unit for unit, own in self._unit_stems.items() if own and own <= stems]
 
     def size_weight(self, cluster: Cluster) -> float:
         """Staff write more papers than students and guests do, so few namesakes have as many."""

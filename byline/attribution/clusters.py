@@ -1,8 +1,8 @@
 """Group signatures that are one person's, whoever that is, so that they are decided together."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from byline.attribution.context import Context, Profile
 from byline.attribution.export import Address, Export, Signature, Spelling
@@ -11,7 +11,8 @@ SAME_PERSON = 3.5
 """The log odds from which two signatures with one spelling are taken to be one person's."""
 _SCHEMES = ("scopus", "openalex", "orcid", "researcherid")
 """The schemes that more authors have come first."""
-_COMMON_FEATURE = 12
+_GROUPS_TRIED = 2
+_COMMON = 12
 """A feature that this many namesakes share does not tell them apart."""
 
 
@@ -58,47 +59,44 @@ def group_by_name(
     """Group signatures with one spelling. The commoner the name, the more they have to share."""
     if len({paper for paper, _ in signatures}) < len(signatures):
         name_weight = min(name_weight, 0.0)  # A name that is twice on one paper is two people's.
-    elsewhere = [each for each in signatures if export.address(each) is Address.ELSEWHERE]
-    others = [each for each in signatures if export.address(each) is not Address.ELSEWHERE]
+    elsewhere: list[Signature] = []
+    others: list[Signature] = []
+    for each in signatures:
+        (elsewhere if export.address(each) is Address.ELSEWHERE else others).append(each)
     groups = []
     for part in filter(None, (others, elsewhere)):
         if name_weight >= SAME_PERSON or len(part) == 1:
             groups.append(part)
         else:
-            groups += _linked_groups(context, part, max(SAME_PERSON - name_weight, 1.0))
+            groups += _linked_groups(context, part, min(max(SAME_PERSON - name_weight, 1.0), 6.0))
     return [build_cluster(export, group) for group in groups]
-
-
-@dataclass(slots=True)
-class _Group:
-    positions: dict[int, int] = field(default_factory=dict)
-    """The position in the byline of each of the group's papers."""
-    profile: Profile = field(default_factory=Profile)
 
 
 def _linked_groups(
     context: Context, signatures: Sequence[Signature], needed: float
 ) -> list[list[Signature]]:
-    """Add each signature to the group that it is most strongly linked to, if that is enough."""
-    groups: list[_Group] = []
+    """Add each signature to a group with which it shares much, if the link is strong enough."""
+    groups: list[list[Signature]] = []
+    profiles: list[Profile] = []
     holders: dict[str, list[int]] = defaultdict(list)
     for signature in signatures:
-        own = Profile(1, Counter(context.circle(signature)))
-        telling = (holders[each] for each in own.circle if len(holders[each]) < _COMMON_FEATURE)
-        links = [
-            (context.circle_link(groups[number].profile, own), -number)
-            for number in set().union(*telling)
-            if signature[0] not in groups[number].positions
-        ]
-        strength, best = max(links, default=(0.0, 0))
-        number = -best
-        if strength < min(needed, 6.0):
+        own = Profile(1, dict.fromkeys(context.circle(signature), 1), {})
+        shared = [n for each in own.circle if len(holders[each]) < _COMMON for n in holders[each]]
+        likeliest = sorted(set(shared), key=lambda n: (-shared.count(n), n))[:_GROUPS_TRIED]
+        for number in likeliest:
+            # The signatures are in order, so a group that has this paper has it last.
+            is_free = groups[number][-1][0] != signature[0]
+            if is_free and context.circle_link(profiles[number], own) >= needed:
+                break
+        else:
             number = len(groups)
-            groups.append(_Group())
-        group = groups[number]
+            groups.append([])
+            profiles.append(Profile(0, {}, {}))
+        groups[number].append(signature)
+        profile = profiles[number]
+        profile.size += 1
         for feature in own.circle:
-            if feature not in group.profile.circle:
+            if feature not in profile.circle:
                 holders[feature].append(number)
-        group.positions[signature[0]] = signature[1]
-        group.profile.add(own)
-    return [list(group.positions.items()) for group in groups]
+            profile.circle[feature] = profile.circle.get(feature, 0) + 1
+    return groups

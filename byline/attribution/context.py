@@ -1,11 +1,12 @@
 """Weigh what two sets of signatures share besides a name: co-authors, addresses and subjects."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 from math import log
+from operator import mul
 from typing import NamedTuple
 
 from byline.attribution.export import Export, Signature, Spelling
@@ -20,21 +21,18 @@ _DISCOUNTS = (0.8, 0.4, 0.25, 0.15)
 _BY_CHANCE = 0.7
 """The best of many features looks a little telling even when two people are unrelated."""
 
+Features = dict[str, int]
+
 
 @dataclass(slots=True)
 class Profile:
     """For a set of signatures, how many of them have each feature."""
 
-    size: int = 0
-    circle: Counter[str] = field(default_factory=Counter)
+    size: int
+    circle: Features
     """Co-authors and the person's own addresses."""
-    subjects: Counter[str] = field(default_factory=Counter)
+    subjects: Features
     """Venues, keywords and the words of titles."""
-
-    def add(self, other: "Profile") -> None:
-        self.size += other.size
-        self.circle.update(other.circle)
-        self.subjects.update(other.subjects)
 
 
 class Link(NamedTuple):
@@ -85,6 +83,9 @@ class Context:
         return found
 
     def profile(self, signatures: Sequence[Signature]) -> Profile:
+        if len(signatures) == 1:
+            circle, subjects = self.circle(signatures[0]), self._subjects[signatures[0][0]]
+            return Profile(1, dict.fromkeys(circle, 1), dict.fromkeys(subjects, 1))
         return Profile(
             len(signatures),
             Counter(chain.from_iterable(map(self.circle, signatures))),
@@ -100,30 +101,23 @@ class Context:
         sizes = known.size, other.size
         return min(7.0, self._weigh(known.circle, other.circle, sizes, self._circle_counts))
 
-    def frequency(self, feature: str) -> float:
-        """Return the share of the papers that have this co-author or address."""
-        return self._circle_counts[feature] / self._papers
-
     def _weigh(
-        self, known: Counter[str], other: Counter[str], sizes: tuple[int, int], counts: Counter[str]
+        self, known: Features, other: Features, sizes: tuple[int, int], counts: Features
     ) -> float:
         """Compare each shared feature's rate in the known papers with its rate in the rest."""
-        if not (shared := known.keys() & other.keys()):
-            return 0.0
         ours, theirs = sizes
-        ratios = [
-            min(1.0, theirs * known[each] / (ours + 1))
-            / min(
-                1.0, theirs * (max(counts[each] - known[each] - other[each], 0) + 1) / self._papers
-            )
-            for each in shared
-        ]
-        return max(0.0, _discounted(ratios) - _BY_CHANCE)
-
-
-def _discounted(ratios: Iterable[float]) -> float:
-    best = zip(sorted(ratios, reverse=True), _DISCOUNTS, strict=False)
-    return sum([discount * log(ratio) for ratio, discount in best if ratio > 1])
+        per_own, per_other = theirs / (ours + 1), theirs / self._papers
+        ratios = []
+        for feature in known.keys() & other.keys():
+            rest = counts[feature] - known[feature] - other[feature]
+            if_same = known[feature] * per_own
+            by_chance = (rest + 1) * per_other if rest > 0 else per_other
+            if by_chance < 1 and by_chance < if_same:
+                ratios.append((if_same if if_same < 1 else 1) / by_chance)
+        if not ratios:
+            return 0.0
+        ratios.sort(reverse=True)
+        return max(0.0, sum(map(mul, _DISCOUNTS, map(log, ratios))) - _BY_CHANCE)
 
 
 def _coauthor_key(spelling: Spelling) -> str:

@@ -6,6 +6,7 @@ Every claim of a round is weighed before any is accepted, so the order of the ro
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
+from heapq import nsmallest
 from math import exp, log
 
 from byline.attribution.claims import Claim, ClaimFinder
@@ -20,6 +21,9 @@ LINKED = 1.5
 """From this weight, shared co-authors or addresses count as positive evidence."""
 _UNMISTAKABLE = 6.0
 """A name with this weight agrees in so many rare words that one difference does not matter."""
+_COMMON_NAME = 1.5
+"""Below this weight, a name is too common for the larger of two clusters to win by its size."""
+_HOPELESS = log(POSSIBLE)
 _ROUNDS = 5
 _CONTRADICTS_OWN_PAPERS = -6.0
 _STRONGEST_COMPARED = 4
@@ -30,10 +34,10 @@ class Decider:
 
     def __init__(self, export: Export, context: Context, people: Sequence[Person]) -> None:
         self._export, self._context = export, context
-        self._finder = ClaimFinder(export, context)
+        self._finder = ClaimFinder(export, context, people)
         self.claims: dict[Person, list[Claim]] = {person: [] for person in people}
         self._rivals: dict[Cluster, list[Claim]] = defaultdict(list)
-        for claim in self._finder.find(people):
+        for claim in self._finder.find():
             self.claims[claim.person].append(claim)
             self._rivals[claim.cluster].append(claim)
         self._profile_of = cache(lambda cluster: context.profile(cluster.signatures))
@@ -41,6 +45,7 @@ class Decider:
         self._outsiders_link = cache(self._link_to_outsiders)
         self._own: dict[Person, dict[int, int]] = {each: _settled(each) for each in people}
         """For each person, their certain papers and their position on each."""
+        self._decided: set[Cluster] = set()
         self._colleagues: dict[int, list[Person]] = {}
         self._unit_papers: Counter[str | None] = Counter()
 
@@ -53,6 +58,9 @@ class Decider:
                 return
             for claim in accepted:
                 claim.certain = True
+                self._decided.add(claim.cluster)
+                for rival in self._rivals[claim.cluster]:
+                    rival.probability = float(rival is claim)
                 person = claim.person
                 new = {p: at for p, at in claim.cluster.signatures if p not in person.disowned}
                 self._own[person] = self._own[person] | new
@@ -61,40 +69,44 @@ class Decider:
 
     def _weigh(self, changed: set[Person]) -> None:
         self._note_colleagues()
-        for person, claims in self.claims.items():
-            undecided = [claim for claim in claims if not self._is_decided(claim)]
-            if undecided and person in changed and self._own[person]:
-                known = self._context.profile(list(self._own[person].items()))
-                for claim in undecided:
-                    claim.link = self._context.link(known, self._profile_of(claim.cluster))
-            refused = [(paper, UNPLACED) for paper in person.disowned]
-            disowned = self._context.profile(refused) if refused and undecided else None
-            accepted = [claim for claim in claims if claim.certain][:_STRONGEST_COMPARED]
-            for claim in undecided:
-                claim.score = self._score(claim, accepted, disowned)
-        for claims in self.claims.values():
-            undecided = [claim for claim in claims if not self._is_decided(claim)]
-            strongest = sorted(undecided, key=_strongest_first)[:_STRONGEST_COMPARED]
+        undecided = {
+            person: [claim for claim in claims if claim.cluster not in self._decided]
+            for person, claims in self.claims.items()
+        }
+        for person, claims in undecided.items():
+            if claims and (person in changed or not self._own[person]):
+                self._score_all(person, claims)
+        for claims in undecided.values():
+            strongest = nsmallest(_STRONGEST_COMPARED, claims, key=_strongest_first)
             for claim in claims:
-                if not self._is_decided(claim):
-                    self._set_probability(claim, strongest)
-                elif not claim.certain:
-                    claim.probability = 0.0
+                self._set_probability(claim, strongest)
 
-    def _is_decided(self, claim: Claim) -> bool:
-        return any(each.certain for each in self._rivals[claim.cluster])
+    def _score_all(self, person: Person, claims: Sequence[Claim]) -> None:
+        known = self._context.profile(list(self._own[person].items()))
+        refused = [(paper, UNPLACED) for paper in person.disowned]
+        disowned = self._context.profile(refused) if refused else None
+        certain = (claim for claim in self.claims[person] if claim.certain)
+        largest = nsmallest(_STRONGEST_COMPARED, certain, key=_largest_first)
+        for claim in claims:
+            if known.size:
+                claim.link = self._context.link(known, self._profile_of(claim.cluster))
+            claim.score = self._score(claim, largest, disowned)
 
     def _score(self, claim: Claim, accepted: Sequence[Claim], disowned: Profile | None) -> float:
         cluster, known = claim.cluster, len(self._own[claim.person])
-        score = claim.weight
+        # A department, its people and its subjects go together, so they are not simply added up.
+        circle, subjects = claim.link
         if not known:
-            score += self._finder.size_weight(cluster) + self._colleague_weight(claim)
-        elif claim.link.circle:
-            score += claim.link.circle + claim.link.subjects
+            unit = max(claim.unit, self._colleague_weight(claim))
+            score = claim.weight + self._finder.size_weight(cluster) + unit
+        elif circle:
+            score = claim.weight + max(circle, claim.unit) + 0.5 * subjects
         else:
             # The more papers there are on both sides, the stranger it is that they share nobody.
-            score += claim.link.subjects - 0.5 - 0.5 * log(min(known, len(cluster.papers)))
-            score += 0.5 * self._colleague_weight(claim)
+            score = claim.weight - 0.5 - 0.5 * log(min(known, len(cluster.papers)))
+            score += max(subjects, claim.unit, 0.5 * self._colleague_weight(claim))
+        if score < _HOPELESS:
+            return score
         if any(self._exclude_each_other(claim, other) for other in accepted):
             score += _CONTRADICTS_OWN_PAPERS / (2 if claim.name.spelled_out else 1)
         if disowned and not cluster.papers & claim.person.disowned:
@@ -143,7 +155,7 @@ class Decider:
 
     def _set_probability(self, claim: Claim, strongest: Sequence[Claim]) -> None:
         """Set a claim's odds against those of a stranger, a colleague and a known namesake."""
-        if claim.score < log(POSSIBLE):
+        if claim.score < _HOPELESS:
             claim.probability = 0.0
             return
         papers = len(self._own[claim.person]) + 1
@@ -153,11 +165,20 @@ class Decider:
             if other is not claim
         ]
         against += [other.score for other in strongest if self._exclude_each_other(claim, other)]
+        if not self._own[claim.person] and claim.name.weight < _COMMON_NAME:
+            against += [other.score for other in strongest if self._is_alternative(other, claim)]
         if (outsiders := self._outsiders_link(claim.cluster)) is not None:
             against.append(claim.name.weight + outsiders - 0.5 * log(papers))
         rivalry = sum(sorted(exp(score - claim.score) for score in against))
         claim.probability = 1 / (1 + exp(-claim.score) + rivalry)
         claim.contested = rivalry > exp(-claim.score)
+
+    def _is_alternative(self, other: Claim, claim: Claim) -> bool:
+        """Whether another sizeable body of work, unrelated to this one, has the person's name."""
+        if other is claim or len(other.cluster.papers) < max(3, len(claim.cluster.papers) / 3):
+            return False
+        profiles = self._profile_of(other.cluster), self._profile_of(claim.cluster)
+        return self._context.circle_link(*profiles) < LINKED
 
     def _unlisted_namesakes(self, spelling: Spelling, *, at_home: bool) -> Profile:
         """Return the papers of non-members whose fuller names this spelling can abbreviate."""
@@ -181,7 +202,7 @@ class Decider:
         """A person with no certain paper gains only one cluster, which then tests the others."""
         proved = [claim for claim in claims if not claim.certain and self._is_proved(claim)]
         if proved and not self._own[proved[0].person]:
-            return [min(proved, key=lambda claim: (-len(claim.cluster.papers), claim.cluster.key))]
+            return [min(proved, key=_largest_first)]
         return proved
 
     def _is_proved(self, claim: Claim) -> bool:
@@ -190,10 +211,12 @@ class Decider:
             return False
         if claim.cluster.papers & claim.person.owned:
             return True
-        linked = claim.link.circle >= LINKED
+        name, circle = claim.name, claim.link.circle
         if claim.second_id:
-            return linked and claim.name.spelled_out and not claim.name.doubtful
-        return linked or not claim.name.doubtful or claim.name.weight >= _UNMISTAKABLE
+            return circle >= LINKED and name.spelled_out and not name.doubtful
+        if not name.doubtful:
+            return True
+        return not claim.person.by_id and (circle >= 2 * LINKED or name.weight >= _UNMISTAKABLE)
 
 
 def _settled(person: Person) -> dict[int, int]:
@@ -207,6 +230,10 @@ def _settled(person: Person) -> dict[int, int]:
 
 def _strongest_first(claim: Claim) -> tuple[float, str]:
     return -claim.score, claim.cluster.key
+
+
+def _largest_first(claim: Claim) -> tuple[int, str]:
+    return -len(claim.cluster.papers), claim.cluster.key
 
 
 def _fullest(cluster: Cluster) -> Spelling:

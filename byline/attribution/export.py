@@ -140,9 +140,18 @@ class Export:
                 groups[given[:1]][given].append(spelling)
         return groups
 
-    def with_family_of(self, spelling: Spelling) -> list[Spelling]:
-        family = spelling.family
-        return [each for each in self._by_word[family[0]] if each.family == family]
+    def lengthened(self, spelling: Spelling) -> list[Spelling]:
+        """Return the spellings with the same family name whose given names go on from these."""
+        first, letters = "".join(spelling.given[:1]), len("".join(spelling.given))
+        groups = self._by_given(spelling.family[0]).get(first[:1], {})
+        longer = {
+            other
+            for word, spellings in groups.items()
+            if word.startswith(first)
+            for other in spellings
+            if other.family == spelling.family and other.given[:1] == (word,)
+        }
+        return sorted(other for other in longer if len("".join(other.given)) > letters)
 
     def _find_similar_words(self, word: str) -> list[str]:
         if not (edits := most_edits(word)):

@@ -25,6 +25,7 @@ class Institution:
         papers: dict[str, set[int]] = defaultdict(set)
         printed: Counter[str] = Counter()
         self._parts = lru_cache(maxsize=None)(_organisations)
+        self.is_in = lru_cache(maxsize=None)(self._is_in)
         addressed = 0
         for at, listing in enumerate(listings):
             addresses = {each for author in listing.authors.people for each in author.affiliations}
@@ -50,7 +51,7 @@ class Institution:
                 self._spellings.add(spelling)
                 self.papers |= own
 
-    def is_in(self, addresses: Sequence[str]) -> bool:
+    def _is_in(self, addresses: tuple[str, ...]) -> bool:
         return any(part in self._spellings for each in addresses for part, _ in self._parts(each))
 
 

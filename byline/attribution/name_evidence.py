@@ -22,8 +22,9 @@ _RESPELLED = 1.5
 _MISPRINTED = 4.5
 _OTHER_INITIAL = 3.0
 _OTHER_MIDDLE_NAME = 7.0
-_DOUBTFUL_FROM = 3.0
+DOUBTFUL_FROM = 3.0
 """Differences that cost this much can be another person's name."""
+_DOUBTFUL_BY_INITIALS = 2.25
 # Transliterations of Cyrillic differ in these letters: Ignatieva, Ignateva; Shchukin, Schukin.
 _GLIDES = re.compile(r"i(?=[aeou].)|(?<=s)(?:hch|ch|h)")
 
@@ -69,9 +70,8 @@ def weigh_name(
             cost = our_cost + their_cost + family.cost + given.cost
             if cost >= least:
                 continue
-            least, doubtful = cost, cost >= _DOUBTFUL_FROM
-            if doubtful and not given.spelled_out:
-                cost += 1.0
+            least = cost
+            doubtful = cost >= (DOUBTFUL_FROM if given.spelled_out else _DOUBTFUL_BY_INITIALS)
             weight = family.rarity + given.rarity - cost - log(rarity.people)
             best = NameEvidence(weight, given.spelled_out, doubtful)
     return best
@@ -165,7 +165,7 @@ def _given_names(ours: ComparableName, theirs: ComparableName, rarity: Rarity) -
     a, b = ours.given, theirs.given
     if not a or not b:
         # A person with one name agrees in full. A bare family name says little.
-        return _Agreement(2.0, 0.0) if a == b else _Agreement(0.0, _DOUBTFUL_FROM)
+        return _Agreement(2.0, 0.0) if a == b else _Agreement(0.0, DOUBTFUL_FROM)
     both_spelled = not any(part.initial for part in a + b)
     if both_spelled and ours.given_letters == theirs.given_letters:
         if ours.east_asian or len(a) != len(b):
@@ -174,8 +174,10 @@ def _given_names(ours: ComparableName, theirs: ComparableName, rarity: Rarity) -
         a, b = _syllables(a), _syllables(b)
         if both_spelled and all(pinyin_syllables(part.text) for part in a + b):
             return None  # Xiao Lin is not Xiaobo Lin.
+        if ours.given_letters[0] != theirs.given_letters[0] and (a[0].initial or b[0].initial):
+            return None  # A syllable is never signed alone, and it has one initial.
     found = [_aligned(a, b, rarity)]
-    if found[0] is None or found[0].cost >= _DOUBTFUL_FROM:
+    if found[0] is None or found[0].cost >= DOUBTFUL_FROM:
         found += _without_first_name(a, b, rarity)
     return max(filter(None, found), key=lambda each: each.rarity - each.cost, default=None)
 
@@ -194,8 +196,8 @@ def _without_first_name(a: Parts, b: Parts, rarity: Rarity) -> Iterator[_Agreeme
     if len(a) == len(b) == 2:
         others.append((a[::-1], b))
     for x, y in others:
-        if x and y and (found := _aligned(x, y, rarity)) and found.cost < _DOUBTFUL_FROM:
-            yield found._replace(cost=found.cost + (2.0 if found.spelled_out else 3.0))
+        if x and y and (found := _aligned(x, y, rarity)) and found.cost < DOUBTFUL_FROM:
+            yield found._replace(cost=found.cost + (2.0 if found.spelled_out else 3.5))
 
 
 def _aligned(a: Parts, b: Parts, rarity: Rarity) -> _Agreement | None:

@@ -4,14 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from math import log
 
-from byline.names.comparable import ComparableName
-from byline.names.parsing import EAST_ASIAN_FAMILY_NAMES
+from byline.names.parsing import EAST_ASIAN_FAMILY_NAMES, pinyin_syllables
 
 _UNSEEN_NAMESAKES = 0.3
 """How many other people are expected to have a family name that only one is seen to have."""
 _UNSEEN_EAST_ASIAN_NAMESAKES = 2.0
 _DEPENDENCE = 0.8
 """Given and family names of one language go together, so a given name counts for less."""
+_MOST_FOR_PINYIN = {1: 3.5, 2: 5.0}
+"""The greatest rarity of a Chinese given name, by its number of syllables."""
 _FEWEST_PEOPLE = 300
 """A smaller export is too small to show that a name is common, or that it is rare."""
 
@@ -53,8 +54,7 @@ class Rarity:
 
     def given(self, word: str) -> float:
         rarity = _DEPENDENCE * log(self._spelled / max(self._given[word], 1))
+        if syllables := len(pinyin_syllables(word)):
+            # Many people share each of these names in full, and an export shows them as one.
+            rarity = min(rarity, _MOST_FOR_PINYIN[syllables])
         return max(rarity, self.initial(word) + 0.5)
-
-    def bearers(self, name: ComparableName) -> int:
-        """Return about how many people have this family name."""
-        return min(self._families[word] for word in name.family)

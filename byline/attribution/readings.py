@@ -21,7 +21,7 @@ from byline.records import Member
 from byline.sources.roster.rows import without_homonym_mark
 
 _MOVED_WORD = 0.7
-_SWAPPED = 2.0
+_SWAPPED = 2.3
 _UNUSUAL_ORDER = 3.0
 _LINKING_WORDS = PARTICLES | CONJUNCTIONS
 _MOST_WORDS = 10

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from byline.attribution.export import Export, Signature
-from byline.attribution.name_evidence import weigh_name
+from byline.attribution.name_evidence import DOUBTFUL_FROM, weigh_name
 from byline.attribution.readings import Reading, member_readings, undivided_words
 from byline.attribution.values import Ruling
 from byline.names.folding import words
@@ -59,6 +59,17 @@ def _add_id(person: Person, identifier: str, export: Export, unplaced: Sequence[
         person.suspect_ids.add(identifier)
     else:
         person.companion_ids.update(*(export.author(each).ids for each in signatures))
+        if not export.all_identified:
+            _learn_other_names(person, signatures, export)
+
+
+def _learn_other_names(person: Person, signatures: Sequence[Signature], export: Export) -> None:
+    """A maiden name or nickname that is printed with the person's id can stand without it too."""
+    for spelling in sorted(set(map(export.spelling, signatures))):
+        printed = export.readings(spelling)
+        spelled_out = any(len(word) > 2 for word in spelling.given)
+        if printed and spelled_out and not weigh_name(person.readings, printed, export.rarity):
+            person.readings.append(Reading(printed[0].name, DOUBTFUL_FROM))
 
 
 def _are_another_persons(signatures: Sequence[Signature], person: Person, export: Export) -> bool:
