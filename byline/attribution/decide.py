@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 from heapq import nsmallest
+from itertools import islice
 from math import exp, log
 
 from byline.attribution.claims import Claim, ClaimFinder
@@ -102,8 +103,7 @@ class Decider:
         elif circle:
             score = claim.weight + max(circle, claim.unit) + 0.5 * subjects
         else:
-            # The more papers there are on both sides, the stranger it is that they share nobody.
-            score = claim.weight - 0.5 - 0.5 * log(min(known, len(cluster.papers)))
+            score = claim.weight + _unlinked(min(known, len(cluster.papers)))
             score += max(subjects, claim.unit, 0.5 * self._colleague_weight(claim))
         if score < _HOPELESS:
             return score
@@ -166,7 +166,8 @@ class Decider:
         ]
         against += [other.score for other in strongest if self._exclude_each_other(claim, other)]
         if not self._own[claim.person] and claim.name.weight < _COMMON_NAME:
-            against += [other.score for other in strongest if self._is_alternative(other, claim)]
+            others = (other for other in strongest if self._is_alternative(other, claim))
+            against += [_instead_of(other, claim) for other in islice(others, 1)]
         if (outsiders := self._outsiders_link(claim.cluster)) is not None:
             against.append(claim.name.weight + outsiders - 0.5 * log(papers))
         rivalry = sum(sorted(exp(score - claim.score) for score in against))
@@ -217,6 +218,18 @@ class Decider:
         if not name.doubtful:
             return True
         return not claim.person.by_id and (circle >= 2 * LINKED or name.weight >= _UNMISTAKABLE)
+
+
+def _unlinked(papers: int) -> float:
+    """The larger two sets of papers are, the less likely one person wrote both with no link."""
+    return -0.5 - 0.5 * log(papers)
+
+
+def _instead_of(other: Claim, claim: Claim) -> float:
+    """Return the log odds that `other` is the person's in place of `claim`, and not as well."""
+    unlinked = _unlinked(min(len(other.cluster.papers), len(claim.cluster.papers)))
+    other_too, claim_too = (exp(each.weight + each.unit + unlinked) for each in (other, claim))
+    return other.score - log(1 + other_too + exp(other.score - claim.score) * claim_too)
 
 
 def _settled(person: Person) -> dict[int, int]:
