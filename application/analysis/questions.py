@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
+from application.exports import export_of
 from byline.errors import BylineError, Extra
 from byline.names.folding import fold
 from byline.results.keys import find_member_row, is_key, key_of, number_of
@@ -38,6 +39,12 @@ _MAX_NAMED = 8
 
 class NotAnalysed(BylineError):
     """The roster has no finished analysis yet."""
+
+
+_ON_AN_EXPORT = (
+    "The papers come from an institution's export, which lacks what people wrote elsewhere, and "
+    "with whom. Papers that are only possibly a person's are included."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,6 +135,8 @@ def open_analysis(context: Context, run: Run) -> Analysis:
         same = people.current_checksum(connection, source.id) == overview.checksum
         changed = 0 if same else len(people.changed(connection, run.roster_id, source.id))
     notices = list(overview.notes)
+    if export_of(context, source):
+        notices.append(_ON_AN_EXPORT)
     if job and job.state not in {RunState.DONE, RunState.PARKED}:
         notices.append(f"A newer analysis is {job.state}, so parts of this one are out of date.")
     elif changed:

@@ -10,6 +10,8 @@ from application.decisions.papers import NamedPaper
 from application.decisions.wording import describe_member
 from byline.errors import BylineError
 from byline.records import Listing, PublicationList
+from byline.results.assess import assess
+from byline.results.clusters import is_cluster_key, open_clusters
 from byline.results.keys import find_member_row, number_of
 from byline.results.work import ADDED
 from models.db.serialization import hashed
@@ -20,7 +22,7 @@ from models.rosters.appeals import DecisionRequest
 from models.rosters.decisions import DecisionDetail, DecisionKind
 from models.rosters.runs import Run
 from workers.pipeline.match import match_lists
-from workers.pipeline.member_data import MemberData, lost_files
+from workers.pipeline.member_data import MemberData, inputs_of, lost_files
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +69,22 @@ class Drafter:
                 return self._accept(request.held)
             case DecisionKind.REFUSE:
                 return self._refuse(request.held)
+            case DecisionKind.CONFIRM | DecisionKind.REJECT if is_cluster_key(request.paper):
+                return self._on_cluster(request.paper, owns=request.kind is DecisionKind.CONFIRM)
         return self._on_paper(self._find(request.paper), request)
+
+    def _on_cluster(self, key: str, *, owns: bool) -> Draft:
+        """Decide on all of a cluster's open papers. One on an author id covers later papers too."""
+        _, items = assess(inputs_of(self.connection, self._matched_data(), with_citing=False))
+        if (cluster := open_clusters(items).get(key.strip().lower())) is None:
+            raise BylineError(f"{key} is not among this person's open clusters. Review them again.")
+        first, others = cluster.papers[0], len(cluster.papers) - 1
+        more = f" and {others:,} more paper{'s' * (others > 1)}" if others else ""
+        under = f", under {cluster.author_id}," if cluster.author_id else ""
+        verb = f"{'are' if others else 'is'}{'' if owns else ' not'}"
+        listings = [number_of(listing) for item in cluster.papers for listing in item.listings]
+        subject = f"“{first.title}”{more}{under} {verb} this person's"
+        return Draft(subject, [listings], DecisionDetail(identifier=cluster.author_id))
 
     def _on_paper(self, paper: NamedPaper, request: DecisionRequest) -> Draft:
         match request.kind:

@@ -90,10 +90,8 @@ def assess(
         notes.append(f"{member.name} has no papers. Check the identifiers and files on this row.")
     elif not papers:
         notes.append("No paper of the export was found to be this person's.")
-    if possible := sum(each.unconfirmed for each in counted):
-        notes.append(
-            f"Papers that are only possibly this person's, until they are reviewed: {possible:,}."
-        )
+    if any(each.unconfirmed for each in counted):
+        notes.append("Some papers are only possibly this person's, until they are reviewed.")
     added = any(mark.flag is Flag.ADDED for item in items for mark in item.marks)
     altered = added or any(
         (decisions.rejected, decisions.rejected_rows, decisions.merged, decisions.citations)

@@ -215,6 +215,8 @@ def _changes(
     moved = Cause.SOURCE if causes.other_source and was.source != now.source else None
     decided = was.work.decided or now.work.decided
     amended = was.work.amended | now.work.amended
+    if any(mark.flag is Flag.CONFIRMED for mark in (*was.marks, *now.marks)):
+        amended.add("doubtful")
     for cause, fields in (
         (regrouped or moved or Cause.CITATIONS, ("citations", "citations_by_year")),
         (Cause.DECISIONS if decided else Cause.AUTHORS, ("authors", "named_authors")),

@@ -7,6 +7,7 @@ from enum import StrEnum
 from byline.indices.compute import Computation, compute
 from byline.indices.values import Number, Range, Record
 from byline.results.assessment import CountedPaper, Flag, Status
+from byline.results.clusters import open_clusters
 from byline.results.explanation import Fact, verdict_gaps
 from byline.results.report import PersonResult
 
@@ -15,6 +16,7 @@ class QuestionKind(StrEnum):
     IDENTITY = "identity"
     CHANGE = "change"
     PAPER = "paper"
+    CLUSTER = "cluster"
     DUPLICATE = "duplicate"
     AUTHORS = "authors"
     YEAR = "year"
@@ -25,12 +27,14 @@ class QuestionKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class RepeatedRow:
-    """One of the rows of a work that is listed more than once."""
+    """One of the rows of a work that is listed more than once, or one paper of a cluster."""
 
     key: str
     title: str
     year: int | None
     citations: int | None
+    authors: tuple[str, ...] = ()
+    """The first few, by which a reviewer can tell whose paper it is."""
 
     @property
     def is_copy(self) -> bool:
@@ -47,6 +51,8 @@ class Question:
     work_key: str | None = None
     title: str | None = None
     rows: tuple[RepeatedRow, ...] = ()
+    cluster: str | None = None
+    """The key by which one decision confirms or rejects all the papers in `rows`."""
 
 
 _MOST_PAPERS = 25
@@ -69,6 +75,7 @@ def find_questions(person: PersonResult) -> list[Question]:
         found.append(Question(QuestionKind.IDENTITY, _WHOLE_RESULT, name, text))
     if computation := person.computation:
         found += _on_papers(person, computation.record)
+        found += _on_clusters(person, computation.record)
         found += _on_bylines(person, computation)
         found += _on_details(person)
         found += _on_merged_copies(person)
@@ -103,13 +110,38 @@ def _on_papers(person: PersonResult, record: Record) -> Iterator[Question]:
         yield question
 
 
+def _on_clusters(person: PersonResult, record: Record) -> Iterator[Question]:
+    """Yield a question for each cluster. Its effect is how far confirming it would move figures."""
+    keys, rules = person.method.keys[:_MOST_KEYS], person.method.rules
+    for cluster in open_clusters(person.items).values():
+        own = {item.key for item in cluster.papers}
+        papers = tuple(replace(p, doubtful=False) if p.key in own else p for p in record.papers)
+        effect = _shift(person.indices, compute(replace(record, papers=papers), keys, rules))
+        if person.verdict and not own.isdisjoint(person.verdict.deciders):
+            effect += _DECIDES_VERDICT
+        these = "Is this paper" if len(own) == 1 else f"Are these {len(own):,} papers"
+        under = f", under the author id {cluster.author_id}," if cluster.author_id else ""
+        text = f"{these}{under} this person's? {cluster.evidence}"
+        rows = _rows(person, {item.work_key for item in cluster.papers})
+        name = person.assessment.member.name
+        yield Question(QuestionKind.CLUSTER, effect, name, text, rows=rows, cluster=cluster.key)
+
+
 def repeated_rows(person: PersonResult, work_key: str) -> tuple[RepeatedRow, ...]:
+    return _rows(person, {work_key})
+
+
+def _rows(person: PersonResult, work_keys: set[str]) -> tuple[RepeatedRow, ...]:
     return tuple(
         RepeatedRow(
-            item.key, item.title, paper.year, paper.citations.low if paper.citations else None
+            item.key,
+            item.title,
+            paper.year,
+            paper.citations.low if paper.citations else None,
+            item.work.first_names,
         )
         for paper, item in person.papers
-        if item.work_key == work_key
+        if item.work_key in work_keys
     )
 
 

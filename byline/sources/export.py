@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain, repeat
 from urllib.parse import quote
 
 from byline.names.folding import words
@@ -32,27 +33,30 @@ _NEEDS_BRACES = re.compile(r",|\band\b", re.IGNORECASE)
 _URL_SAFE = "!#$%&'()*+,-./:;<=>?@[]_~"
 
 
-def to_bibtex(listings: Iterable[Listing]) -> str:
-    """Write BibTeX. A group author is put in braces, and a cut list ends in "and others"."""
-    return "\n".join(_entry(key, listing) for key, listing in _keyed(listings))
+def to_bibtex(listings: Iterable[Listing], notes: Iterable[str] = ()) -> str:
+    """Write BibTeX. A group author is put in braces, and a cut list ends in "and others".
+
+    `notes` has a remark, or an empty text, for each listing.
+    """
+    return "\n".join(_entry(*each) for each in _keyed(listings, notes))
 
 
-def to_csl_json(listings: Iterable[Listing]) -> str:
+def to_csl_json(listings: Iterable[Listing], notes: Iterable[str] = ()) -> str:
     """Write a CSL-JSON array. Group authors and the "et al." of a cut list are literal names."""
-    items = [_item(key, listing) for key, listing in _keyed(listings)]
+    items = [_item(*each) for each in _keyed(listings, notes)]
     return json.dumps(items, ensure_ascii=False, indent=2) + "\n"
 
 
-def _keyed(listings: Iterable[Listing]) -> Iterator[tuple[str, Listing]]:
+def _keyed(listings: Iterable[Listing], notes: Iterable[str]) -> Iterator[tuple[str, Listing, str]]:
     """Give each listing a distinct key, such as "bruni2020graphs" or "bruni2020graphs-2"."""
     used: Counter[str] = Counter()
-    for listing in listings:
+    for listing, note in zip(listings, chain(notes, repeat("")), strict=False):
         people = listing.authors.people
         family = "".join(words(people[0].name.family)) if people else ""
         word = next((word for word in words(listing.title) if len(word) > 3), "")
         key = f"{family[:30]}{listing.year or ''}{word[:30]}" or "work"
         used[key] += 1
-        yield key if used[key] == 1 else f"{key}-{used[key]}", listing
+        yield key if used[key] == 1 else f"{key}-{used[key]}", listing, note
 
 
 def _own_id(listing: Listing, scheme: str) -> str:
@@ -66,7 +70,7 @@ def _genre(listing: Listing, written_type: str) -> str:
     return "" if kind in (Kind.UNKNOWN, typed_kind(written_type)) else kind.value
 
 
-def _entry(key: str, listing: Listing) -> str:
+def _entry(key: str, listing: Listing, note: str) -> str:
     kind, venue_field, _ = _TYPES.get(listing.kind, _IN_JOURNAL)
     arxiv = _own_id(listing, "arxiv")
     text = {
@@ -78,6 +82,7 @@ def _entry(key: str, listing: Listing) -> str:
         "type": _genre(listing, kind),
         "pmid": _own_id(listing, "pmid"),
         "eprint": arxiv,
+        "note": note,
         "archiveprefix": arxiv and "arXiv",
         note_fields.FIELD: note_fields.marks_of(listing.authors),
     }
@@ -111,7 +116,7 @@ def _name_part(text: str) -> str:
     return f"{{{to_latex(text)}}}" if not text or _NEEDS_BRACES.search(text) else to_latex(text)
 
 
-def _item(key: str, listing: Listing) -> dict[str, object]:
+def _item(key: str, listing: Listing, note: str) -> dict[str, object]:
     authors = listing.authors
     kind = _TYPES.get(listing.kind, _IN_JOURNAL)[2]
     literals = (*authors.groups, "et al.") if authors.cut else authors.groups
@@ -132,6 +137,7 @@ def _item(key: str, listing: Listing) -> dict[str, object]:
         "number": arxiv and f"arXiv:{arxiv}",
         "URL": listing.urls[0] if listing.urls else None,
         "abstract": listing.abstract,
+        "note": note,
         "custom": marks and {note_fields.FIELD: marks},
     }
     return {name: value for name, value in item.items() if value}

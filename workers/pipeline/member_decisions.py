@@ -92,6 +92,8 @@ class _Tally:
 
     def apply(self, decision: Decision) -> None:
         keys, detail = self.finder.of_decision(decision), decision.detail
+        if detail.identifier and decision.kind in {DecisionKind.CONFIRM, DecisionKind.REJECT}:
+            keys |= self._under_author_id(detail.identifier)
         match decision.kind:
             case DecisionKind.REJECT:
                 self._reject(decision, keys)
@@ -111,6 +113,18 @@ class _Tally:
                 self.accepted |= keys
             case DecisionKind.REFUSE:
                 self.refused |= {*keys, *filter(None, [detail.held_key])}
+
+    def _under_author_id(self, author_id: str) -> set[str]:
+        """Return the works that the person has through this id alone, and that await a decision.
+
+        A decision on an id's cluster covers them, so it holds for the new papers of a later export.
+        """
+        clusters: dict[str, set[str | None]] = {}
+        for entry in (entry for each in self.found for entry in each.entries):
+            found = entry.row.attribution
+            if not found or found.certain or found.cluster == author_id:
+                clusters.setdefault(entry.work, set()).add(found.cluster if found else None)
+        return {key for key, own in clusters.items() if own == {author_id}} - self.owned.keys()
 
     def _reject(self, decision: Decision, keys: set[str]) -> None:
         if not decision.detail.row:

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import tee
 from pathlib import Path
 
 from byline.errors import BylineError
-from byline.records import Listing
+from byline.records import AuthorList, Listing
+from byline.results.assessment import CountedPaper
 from byline.results.report import Report
 from byline.sources.export import to_bibtex, to_csl_json
 from interfaces.reports.files.safe_writing import replacing
 
+_POSSIBLE = "This paper is only possibly by someone on the roster."
 _WRITERS = {"bibtex": to_bibtex, "csl-json": to_csl_json}
 _BY_SUFFIX = {".bib": "bibtex", ".json": "csl-json"}
 
@@ -20,23 +23,34 @@ def write_works(report: Report, path: Path, form: str | None, *, force: bool = F
     if writer is None:
         raise BylineError("Give --format bibtex or csl-json, or end the name in .bib or .json.")
     seen: set[str] = set()
+    first, second = tee(_works(report, seen))
     with replacing(path, force=force) as draft:
-        draft.write_text(writer(_works(report, seen)), "utf-8", "replace", newline="\n")
+        text = writer((listing for listing, _ in first), (note for _, note in second))
+        draft.write_text(text, "utf-8", "replace", newline="\n")
     return len(seen)
 
 
-def _works(report: Report, seen: set[str]) -> Iterator[Listing]:
+def _works(report: Report, seen: set[str]) -> Iterator[tuple[Listing, str]]:
+    """Yield each work with its note. Those that are nobody's for certain come last."""
+    possible: dict[str, Listing] = {}
     for person in report.people(with_items=True):
         byline_of = report.bylines(person)
         for item in person.items:
             if item.work_key in seen:
                 continue
-            seen.add(item.work_key)
-            work, byline = item.work, byline_of(item.work_key)
-            if not work.complete:
-                short = byline.cut or len(byline.people) < work.authors.low
-                byline = replace(byline, complete=False, cut=short and bool(byline.people))
-            listing = Listing(item.source, work.title, byline, year=work.year, kind=work.kind)
-            yield replace(
-                listing, venue=work.venue, doi=work.doi, issn=work.issn, edited=work.edited
-            )
+            if item.is_possible:
+                possible[item.work_key] = _listing(item, byline_of(item.work_key))
+            else:
+                seen.add(item.work_key)
+                yield _listing(item, byline_of(item.work_key)), ""
+    yield from ((listing, _POSSIBLE) for key, listing in possible.items() if key not in seen)
+    seen.update(possible)
+
+
+def _listing(item: CountedPaper, byline: AuthorList) -> Listing:
+    work = item.work
+    if not work.complete:
+        short = byline.cut or len(byline.people) < work.authors.low
+        byline = replace(byline, complete=False, cut=short and bool(byline.people))
+    listing = Listing(item.source, work.title, byline, year=work.year, kind=work.kind)
+    return replace(listing, venue=work.venue, doi=work.doi, issn=work.issn, edited=work.edited)

@@ -24,10 +24,12 @@ from interfaces.reports.files.csv_files import safe_cell
 from interfaces.reports.terminal.run_progress import time_in_words
 from models.rosters.researchers import OpenDoubt
 
+_MOST_ROWS = 5
 _COMMANDS = {
     QuestionKind.IDENTITY: "choose {person} ID",
     QuestionKind.CHANGE: "accept|refuse {person}{list}",
     QuestionKind.PAPER: "confirm|reject {person} {key}",
+    QuestionKind.CLUSTER: "confirm|reject {person} {key}",
     QuestionKind.DUPLICATE: "merge|split {person} {key}",
     QuestionKind.AUTHORS: "authors {person} {key} COUNT",
     QuestionKind.YEAR: "year {person} {key} YEAR",
@@ -41,15 +43,22 @@ def queue_lines(queue: ReviewQueue, total: int) -> Iterator[str]:
     for who, question in queue.questions:
         yield f"{question.person}:" + (f" “{question.title}”" if question.work_key else "")
         yield f"    {question.text}"
-        for row in question.rows:
+        for row in question.rows[:_MOST_ROWS]:
             yield f"    {row.key}  “{row.title}”, {row.year or 'no year'}, cited {row.citations}"
+            if question.cluster:
+                yield f"    {' ' * len(row.key)}  {', '.join(row.authors)}"
+        if more := question.rows[_MOST_ROWS:]:
+            yield f"    And {len(more):,} more, which --json lists."
         held = queue.held.get((who, question.text))
         yield from (f"    Missing: “{title}”" for title in (held.missing if held else ()))
         options = queue.profiles.get(who, ()) if question.topic is QuestionKind.IDENTITY else ()
         for option in options:
             found = option.candidate
             yield f"    {found.source}:{found.id}  {found.name}: {'; '.join(option.evidence)}"
-        named = {"person": shlex.quote(question.person), "key": question.work_key}
+        named = {
+            "person": shlex.quote(question.person),
+            "key": question.cluster or question.work_key,
+        }
         named["list"] = f" {shlex.quote(held.name)}" if held else ""
         yield f"    byline decide {_COMMANDS[question.topic].format(**named)} --why REASON"
     yield f"{len(queue.questions):,} of {total:,} shown." if total else "Nothing needs a decision."

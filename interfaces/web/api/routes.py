@@ -8,7 +8,7 @@ from fastapi.security import HTTPBearer
 
 from application import deletion, results, runs
 from application.decisions.review import count_questions, review_queue
-from application.exports import export_of
+from application.exports import ExportFile, export_of
 from application.rosters import new_doubts
 from application.uploads import Upload, start_upload
 from byline.results.review import QuestionKind
@@ -63,6 +63,8 @@ class Submitted(RunForm):
 
     roster: UploadFile
     files: list[UploadFile] = []  # noqa: RUF012
+    papers: list[UploadFile] = []  # noqa: RUF012
+    """The institution's export, in one or more files that hold everyone's papers."""
 
 
 @router.get("", response_model=ApiPage[ApiRunStatus])
@@ -85,7 +87,8 @@ def queue_roster(
 
     filename = sent.roster.filename or "roster"
     roster = read_roster(sent.roster.file.read(), filename)
-    upload = Upload(filename, roster, [each.filename or "" for each in sent.files], read)
+    papers = [ExportFile(each.filename or "export", each.file.read) for each in sent.papers]
+    upload = Upload(filename, roster, [each.filename or "" for each in sent.files], read, papers)
     run = start_upload(context, upload, sent.options())
     in_doubt = [
         {"researcher": each.researcher_id, "name": each.member.name}

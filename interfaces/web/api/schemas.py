@@ -156,3 +156,5 @@ class ApiQuestion(BaseModel):
     text: str
     work_key: str | None
     title: str | None
+    rows: list[Json] = Field(description="The rows of a repeated work, or the papers of a cluster.")
+    cluster: str | None = Field(description="Send it as a decision's `paper` to settle them all.")
