@@ -1,4 +1,4 @@
-"""Staff accounts: their passwords, signing in and out, and their API tokens."""
+"""Staff accounts: their roles and passwords, signing in and out, and their API tokens."""
 
 import getpass
 import hashlib
@@ -6,12 +6,17 @@ import hmac
 import secrets
 import threading
 import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from byline.errors import BylineError
+from byline.errors import BylineError, NotFoundError
+from byline.results.keys import unit_key
 from models import accounts
-from models.accounts import TOKENS, Credential, CredentialKind
+from models.access import EVERYTHING, Access, Role, unit_names
+from models.accounts import TOKENS, Account, Credential, CredentialKind
+from models.rosters import rosters
 from workers.context import Context
 
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 12, 1000
@@ -48,28 +53,81 @@ def login_name() -> str:
         return "owner"
 
 
-def list_accounts(context: Context) -> dict[str, bool]:
-    """Return each account's name, and whether it has a password."""
+def list_accounts(context: Context) -> dict[str, Account]:
     with context.database.reading() as connection:
-        return {name: bool(stored) for name, stored in accounts.passwords(connection).items()}
+        return {each.name: each for each in accounts.listed(connection)}
 
 
-def add_account(context: Context, name: str, password: str | None) -> str:
+def add_account(
+    context: Context, name: str, password: str | None, access: Access = EVERYTHING
+) -> str:
     """Add an account and return its name. With no password, only a one-time link opens it."""
     name = _normalized(name)
     if not name or len(name) > _LONGEST_NAME or not name.isprintable():
-        raise BylineError(f"An account's name is plain text of 1 to {_LONGEST_NAME} characters.")
+        message = f"An account's name is plain text of 1 to {_LONGEST_NAME} characters."
+        raise BylineError(message, field="name")
     stored = None if password is None else _hash_password(password)
     with context.database.writing(_LOCK) as connection:
         if name in accounts.passwords(connection):
-            raise BylineError(f"There is an account {name!r} already. Choose another name.")
-        accounts.add(connection, name, stored, context.database.now())
+            message = f"There is an account {name!r} already. Choose another name."
+            raise BylineError(message, field="name")
+        accounts.add(connection, name, stored, access, context.database.now())
     return name
 
 
-def remove_account(context: Context, name: str) -> None:
+@dataclass(frozen=True, slots=True)
+class ScopeChoices:
+    """What an account can be limited to."""
+
+    rosters: dict[int, str]
+    units: list[str]
+
+    def describe(self, access: Access) -> str:
+        if access.is_administrator:
+            return "everything"
+        names = [self.rosters.get(number, "a deleted roster") for number in access.roster_ids]
+        within = f" in {', '.join(names) or 'every roster'}"
+        return ", ".join(access.units) + within if access.units else ", ".join(names)
+
+
+def scope_choices(context: Context) -> ScopeChoices:
+    with context.database.reading() as connection:
+        found = sorted(
+            rosters.find(connection, rosters.IS_EVALUATED), key=lambda r: r.title.lower()
+        )
+        return ScopeChoices({each.id: each.title for each in found}, unit_names(connection))
+
+
+def build_access(
+    context: Context, role: Role, roster_ids: Sequence[int], units: Sequence[str]
+) -> Access:
+    """Check a role and its scope. A misspelt unit is refused, as it would silently show nobody."""
+    if role is Role.ADMINISTRATOR:
+        if roster_ids or units:
+            advice = "Choose another role, or name no roster and no unit."
+            raise BylineError(f"An administrator sees everything. {advice}", field="role")
+        return EVERYTHING
+    if not (roster_ids or units):
+        raise BylineError(f"Name the rosters or units that this {role} may see.", field="role")
+    choices = scope_choices(context)
+    known = {unit_key(name): name for name in choices.units}
+    if unknown := [name for name in units if unit_key(name) not in known]:
+        raise BylineError(f"No roster has a unit called {unknown[0]!r}.")
+    if not choices.rosters.keys() >= set(roster_ids):
+        raise BylineError("One of these rosters was deleted. Choose again.", field="rosters")
+    named = dict.fromkeys(known[unit_key(name)] for name in units)
+    return Access(role, tuple(sorted(set(roster_ids))), tuple(named))
+
+
+def set_access(context: Context, name: str, access: Access, *, by: str | None = None) -> None:
+    """Change an account's role and scope. This holds at once, for its sessions and tokens too."""
     with context.database.writing(_LOCK) as connection:
-        name = _existing(connection, name)
+        accounts.set_access(connection, _another(connection, name, by), access)
+
+
+def remove_account(context: Context, name: str, *, by: str | None = None) -> None:
+    with context.database.writing(_LOCK) as connection:
+        name = _another(connection, name, by)
         accounts.remove(connection, name)
         accounts.revoke_all(connection, name, *CredentialKind)
 
@@ -86,7 +144,8 @@ def set_password(context: Context, name: str, password: str) -> None:
 
 def change_password(context: Context, name: str, current: str, new: str, address: str) -> str:
     """Change one's own password, and return the secret of a new session."""
-    if list_accounts(context)[name] and not _check_password(context, name, current, address):
+    has_password = list_accounts(context)[name].has_password
+    if has_password and not _check_password(context, name, current, address):
         raise WrongPassword("The current password is wrong.", field="current")
     set_password(context, name, new)
     return grant(context, name, CredentialKind.SESSION, SESSION_S)
@@ -142,20 +201,26 @@ def add_token(
     context: Context, name: str, purpose: str, days: int, *, can_queue: bool, can_decide: bool
 ) -> str:
     """Return a new API token. One that decides can also queue, as a decision may reopen a run."""
+    account = list_accounts(context).get(_normalized(name))
+    if (can_queue or can_decide) and account and account.access.role is Role.VIEWER:
+        raise BylineError("A viewer's token can only read.")
     kind = CredentialKind.TOKEN if can_queue else CredentialKind.READING_TOKEN
     kind = CredentialKind.DECIDING_TOKEN if can_decide else kind
     return grant(context, name, kind, days * 86400, purpose)
 
 
-def list_tokens(context: Context) -> list[Credential]:
+def list_tokens(context: Context, asker: str | None = None) -> list[Credential]:
+    """List the tokens of the account `asker`. An administrator gets everyone's."""
     with context.database.reading() as connection:
-        return accounts.tokens(connection, context.database.now())
+        found = accounts.tokens(connection, context.database.now())
+    return [each for each in found if context.access.is_administrator or each.holder == asker]
 
 
-def revoke_token(context: Context, number: int) -> bool:
-    """Make a token stop working, and return whether there was one with this number."""
+def revoke_token(context: Context, number: int, asker: str | None = None) -> None:
+    if number not in {each.id for each in list_tokens(context, asker)}:
+        raise NotFoundError(f"There is no token {number}. `byline token list` shows them.")
     with context.database.writing() as connection:
-        return accounts.revoke(connection, number, *TOKENS)
+        accounts.revoke(connection, number, *TOKENS)
 
 
 def _normalized(name: str) -> str:
@@ -166,6 +231,13 @@ def _existing(connection: Connection, name: str) -> str:
     if _normalized(name) not in accounts.passwords(connection):
         raise BylineError(f"There is no account {name!r}. `byline staff list` shows them.")
     return _normalized(name)
+
+
+def _another(connection: Connection, name: str, by: str | None) -> str:
+    """Refuse a change to the administrator's own account, so that one administrator remains."""
+    if (name := _existing(connection, name)) == by:
+        raise BylineError("This is your own account. Ask another administrator to change it.")
+    return name
 
 
 def _check_password(context: Context, name: str, password: str, address: str) -> bool:

@@ -10,6 +10,7 @@ from application.decisions.wording import describe_appeal
 from byline.errors import BylineError, NotFoundError
 from byline.records import Member
 from byline.results.report import PersonResult
+from models.access import rosters_in_scope
 from models.rosters import appeals, links, researchers, runs
 from models.rosters.appeals import Appeal, AppealState, DecisionRequest
 from models.rosters.decisions import Signature
@@ -72,7 +73,7 @@ def revoke_links(context: Context, run: Run, researcher_id: int | None) -> str:
         revoked = links.revoke(connection, run.roster_id, researcher_id, now)
         people = [researcher_id] if researcher_id else runs.researcher_ids(connection, run.id)
         others = sorted(links.rosters_with_links(connection, people, now))
-        latest = [runs.current(connection, each) for each in others]
+        latest = [runs.current(connection, n) for n in others if context.access.covers(n)]
     left = (
         f" Links still work under run {one.id} of {title_of(one)}: revoke there." for one in latest
     )
@@ -120,7 +121,7 @@ def withdraw_appeal(context: Context, link: PrivateLink, number: int) -> None:
 
 def count_appeals(context: Context) -> dict[AppealState, int]:
     with context.database.reading() as connection:
-        return appeals.counts(connection)
+        return appeals.counts(connection, rosters_in_scope(connection, context.access))
 
 
 def list_appeals(
@@ -131,7 +132,8 @@ def list_appeals(
 ) -> list[ListedAppeal]:
     """List the appeals in one state: open ones from the oldest, and others from the newest."""
     with context.database.snapshot() as connection:
-        found = appeals.in_state(connection, state, limit, offset)
+        scope = rosters_in_scope(connection, context.access)
+        found = appeals.in_state(connection, state, limit, offset, scope)
         names = researchers.names(connection, (each.researcher_id for each in found))
         listed = []
         for each in found:

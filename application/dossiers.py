@@ -14,6 +14,7 @@ from byline.results.assessment import CountedPaper
 from byline.results.lists import ListRow
 from byline.results.privacy import for_the_researcher
 from byline.results.report import PersonResult, Report
+from models.access import Role
 from models.results import results_table
 from models.results.results_table import ResultRow
 from models.rosters import appeals, decisions, links, runs
@@ -84,7 +85,7 @@ class DossierHistory:
 
 
 def dossier_history(context: Context, dossier: Dossier) -> DossierHistory:
-    """Return what has happened to a person's record. Only staff see decisions and links."""
+    """Return what has happened to a person's record. Only officers see all of it."""
     run, researcher_id = dossier.run, dossier.person.researcher_id
     assessment = dossier.person.assessment
     with context.database.reading() as connection:
@@ -108,6 +109,8 @@ def dossier_history(context: Context, dossier: Dossier) -> DossierHistory:
             history = replace(history, rejected=papers.rejected_papers(data), held=waiting)
         if dossier.own:
             return history
+        if context.access.role is Role.VIEWER:
+            return replace(history, appeals=[])
         made = entries_of_person(connection, run.id, researcher_id, assessment)
         now = context.database.now()
         their_links = links.of_researcher(connection, run.roster_id, researcher_id, now)

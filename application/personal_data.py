@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+import msgspec
 from sqlalchemy import Connection
 
 from application import discovered_people
@@ -32,6 +33,11 @@ from workers.context import Context
 from workers.pipeline.match import match_lists
 from workers.pipeline.source_queries import person_query, with_chosen_ids
 
+AFTER_ERASING = (
+    "Any analysis of their rosters went too, and can be made again.",
+    "Remove them from the roster's file, and from backups and frozen results.",
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Participation:
@@ -52,6 +58,9 @@ class PersonalData:
     """The person's rows in the tables of other features, such as appeals."""
     analyses: list[SubjectProfile]
     discoveries: list[Reviewed]
+
+    def as_json(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self)) + b"\n"
 
 
 def export(context: Context, researcher_id: int) -> PersonalData:

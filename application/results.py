@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -9,17 +10,22 @@ from sqlalchemy import Connection
 from application.exports import export_of
 from application.frozen import MethodChange, frozen_report, is_frozen_file, open_frozen
 from application.paging import Paging
-from application.runs import find_member, find_run
+from application.permissions import Requirement, Target, require
+from application.runs import find_member, find_run, get_run, previous_run
 from byline.errors import BylineError
 from byline.records import AuthorList, Member
 from byline.results.assessment import CONTESTED, Assessment, Status
+from byline.results.comparison import Comparison
 from byline.results.keys import number_of
 from byline.results.method import Method
+from byline.results.privacy import for_the_researcher, without_colleagues
 from byline.results.report import PersonResult, Report
 from byline.results.units import FieldFigures
+from models.access import Role, people_in_scope
 from models.db.serialization import unpack
 from models.papers import works
 from models.results import person_results, results_table, review
+from models.results.person_results import StoredResult
 from models.results.results_table import (
     BY_NAME,
     BY_ROSTER,
@@ -34,6 +40,7 @@ from workers.context import Context
 
 MAX_PEOPLE_PER_REQUEST = 2000
 
+_PEOPLE_READ_AT_ONCE = 50
 _FIELDS_PER_PAGE = 8
 _MAX_FIGURES_PER_PAGE = 25_000
 _UNSCORED = "The run has not scored this person. See `byline status`."
@@ -44,16 +51,24 @@ def report_of(
     run: Run,
     method: Method | None = None,
     researcher_ids: Sequence[int] | None = None,
+    order: Sequence[int] | None = None,
 ) -> Report:
-    """Return a run's report. With `method`, compute other indices from the same stored papers."""
-    database, shown = context.database, method or run.method
+    """Return a run's report, with the people and details that the context's account may see.
+
+    With `method`, compute other indices from the same stored papers. `order` has the ids of the
+    report's people, to read them in another order than the roster's.
+    """
+    database, shown, access = context.database, method or run.method, context.access
+    with database.reading() as connection:
+        if (only := people_in_scope(connection, access, run)) is not None:
+            researcher_ids = list(only if researcher_ids is None else only & set(researcher_ids))
+        is_whole = researcher_ids is None
+        size = len(runs.researcher_ids(connection, run.id) if is_whole else researcher_ids or ())
 
     def read(with_items: bool) -> Iterator[PersonResult]:
         with database.reading() as connection:
             contested = appeals.contested(connection, run, researcher_ids)
-            for stored in person_results.of_run(
-                connection, run.id, with_items=with_items, researcher_ids=researcher_ids
-            ):
+            for stored in _stored_results(connection, run, researcher_ids, order, with_items):
                 member = stored.enrolment.member if stored.enrolment else Member("")
                 assessment = stored.assessment or Assessment(
                     member, Status.FAILED, notes=(_UNSCORED,)
@@ -61,9 +76,12 @@ def report_of(
                 if stored.researcher_id in contested:
                     assessment = replace(assessment, notes=(CONTESTED, *assessment.notes))
                 as_of = moment(stored.as_of) if stored.as_of else None
-                yield PersonResult(
+                person = PersonResult(
                     stored.researcher_id, assessment, stored.items, as_of, shown, stored.computed
                 )
+                if access.role is Role.VIEWER:
+                    person = replace(person, hide_corrections=True)
+                yield person if only is None else for_the_researcher(person)
 
     def bylines(person: PersonResult) -> Callable[[str], AuthorList]:
         with database.reading() as connection:
@@ -71,14 +89,32 @@ def report_of(
             packed = works.packed_bylines(connection, present.values())
         return lambda key: unpack(packed.get(present.get(number_of(key), 0), b"{}"), AuthorList)
 
-    with database.reading() as connection:
-        size = len(researcher_ids or runs.researcher_ids(connection, run.id))
     created = moment(run.finished_at or database.now())
     simulated = context.settings.simulated
     export = export_of(context, run)
-    notices = (*_notices(run), *(export.contents.notices if export else ()))
-    about = notices, simulated, None if researcher_ids else export
+    notices = (*_notices(run), *(export.contents.notices if export and only is None else ()))
+    if only is not None:
+        notices += (f"This is a part of the roster: only {', '.join(access.units)}.",)
+    about = notices, simulated, export if is_whole else None
     return Report(title_of(run), shown, created, size, read, bylines, *about)
+
+
+def _stored_results(
+    connection: Connection,
+    run: Run,
+    ids: Sequence[int] | None,
+    order: Sequence[int] | None,
+    with_items: bool,
+) -> Iterator[StoredResult]:
+    read = partial(person_results.of_run, connection, run.id, with_items=with_items)
+    if order is None:
+        yield from read(researcher_ids=ids)
+        return
+    if ids is not None:
+        order = list(filter(set(ids).__contains__, order))
+    for start in range(0, len(order), _PEOPLE_READ_AT_ONCE):
+        some = order[start : start + _PEOPLE_READ_AT_ONCE]
+        yield from sorted(read(researcher_ids=some), key=lambda s: some.index(s.researcher_id))
 
 
 def _notices(run: Run) -> tuple[str, ...]:
@@ -127,6 +163,20 @@ def report_to_freeze(context: Context, run: Run) -> Report:
     return check_size(report_of(context, run), f"run `byline freeze FILE --run {run.id}`.")
 
 
+def earlier_result(context: Context, run: Run, chosen: int | None) -> Run | None:
+    """Return the run that was chosen to compare with, or else the roster's previous result."""
+    if chosen is None:
+        return previous_run(context, run)
+    require(context, Requirement(Role.VIEWER, whole_roster=False), Target(run_id=chosen))
+    return get_run(context, chosen)
+
+
+def compare_with(context: Context, run: Run, old: Run | Report) -> Comparison:
+    """Compare a run with an earlier run or a frozen result, while a visitor waits for a page."""
+    sides = report_of(context, old) if isinstance(old, Run) else old, report_of(context, run)
+    return Comparison(*(check_size(each, "run `byline compare`.") for each in sides))
+
+
 @dataclass(frozen=True, slots=True)
 class TableQuery:
     """Which rows of a run's table to show, and in which order."""
@@ -142,7 +192,16 @@ class TableQuery:
 
     @property
     def is_filtered(self) -> bool:
-        return self.filter != ResultFilter()
+        return self.filter != ResultFilter(only=self.filter.only)
+
+
+def table_query(
+    context: Context, run: Run, filters: ResultFilter, sort: str, *, reverse: bool
+) -> TableQuery:
+    """Return a query that finds only the people whom the context's account may see."""
+    with context.database.reading() as connection:
+        only = people_in_scope(connection, context.access, run)
+    return TableQuery(run, replace(filters, only=only), sort, reverse)
 
 
 def _matching_ids(
@@ -155,14 +214,17 @@ def _matching_ids(
 
 
 def filtered_report(context: Context, query: TableQuery) -> Report:
-    if not query.is_filtered:
-        return report_of(context, query.run)
+    """Return the report of the rows that a query finds, in its order."""
     with context.database.reading() as connection:
         ids = _matching_ids(connection, query)
+    order = ids if query.sort != BY_ROSTER or query.reverse else None
+    if not query.is_filtered:
+        return report_of(context, query.run, order=order)
     if not ids:
         raise BylineError("Nobody fits these filters, so there is nothing to download.")
-    report = report_of(context, query.run, researcher_ids=ids)
-    return replace(report, notices=(*report.notices, "This is a part of the roster."))
+    report = report_of(context, query.run, researcher_ids=ids, order=order)
+    notice = f"This is a part of the roster, filtered by {query.filter.describe()}."
+    return replace(report, title=f"{report.title} (filtered)", notices=(*report.notices, notice))
 
 
 @dataclass(frozen=True, slots=True)
@@ -204,7 +266,7 @@ class TablePage:
 
 
 def table_page(context: Context, query: TableQuery, page: int) -> TablePage:
-    run, rules = query.run, query.run.method.rules
+    run, rules, only = query.run, query.run.method.rules, query.filter.only
     with context.database.snapshot() as connection:
         counts = results_table.count_results(connection, run, query.filter)
         paging = Paging(page, counts.people)
@@ -220,11 +282,13 @@ def table_page(context: Context, query: TableQuery, page: int) -> TablePage:
             previous,
             results_table.scored_rows(connection, previous, ids) if previous else {},
             previous is not None and replace(previous.method.rules, year=rules.year) != rules,
-            appeals.contested(connection, run),
-            {level: results_table.units(connection, run, level) for level in UNITS},
-            review.length(connection, run.id),
+            appeals.contested(connection, run, only),
+            {level: results_table.units(connection, run, level, only) for level in UNITS},
+            review.length(connection, run.id, only),
             {
-                each.researcher_id: " ".join(each.assessment.notes)
+                each.researcher_id: " ".join(
+                    (each.assessment if only is None else without_colleagues(each.assessment)).notes
+                )
                 for each in stored
                 if each.assessment
             },

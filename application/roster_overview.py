@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from application.paging import Paging
 from byline.errors import BylineError
+from models.access import people_in_scope, rosters_in_scope
 from models.results import results_table, review
 from models.results.results_table import ResultCounts, ResultFilter
 from models.rosters import appeals, researchers, rosters, runs, versions
@@ -61,6 +62,8 @@ def list_rosters(context: Context, *, archived: bool | None = None) -> list[Stor
     """Return the rosters in the order of their names: all, or the archived ones, or the others."""
     with context.database.reading() as connection:
         found = rosters.find(connection, rosters.IS_EVALUATED)
+        if (scope := rosters_in_scope(connection, context.access)) is not None:
+            found = [each for each in found if each.id in scope]
     wanted = (each for each in found if archived in {None, each.archived_at is not None})
     return sorted(wanted, key=lambda each: (each.title.casefold(), each.id))
 
@@ -74,21 +77,27 @@ def page_of_rosters(
 
 
 def summarise(context: Context, roster: StoredRoster) -> RosterSummary:
+    """Sum up a roster. Every count is of the people whom the context's account may see."""
     with context.database.snapshot() as connection:
         current = runs.current(connection, roster.id)
         result = (
             current if current.state in WITH_RESULTS else runs.previous_run(connection, current)
         )
-        counts = result and results_table.count_results(connection, result, ResultFilter())
+        present = people_in_scope(connection, context.access, current)
+        only = people_in_scope(connection, context.access, result or current)
+        counts = result and results_table.count_results(connection, result, ResultFilter(only=only))
+        doubts = researchers.open_doubts(connection, roster.id) if present is None else []
+        people = runs.member_counts(connection, [current.id]).get(current.id, 0)
+        scope = {roster.id: present} if present is not None else None
         return RosterSummary(
             roster,
             current,
             result,
             counts or ResultCounts(),
-            runs.member_counts(connection, [current.id]).get(current.id, 0),
-            review.length(connection, result.id) if result else 0,
-            len(appeals.open_runs(connection, roster.id)),
-            len({each.researcher_id for each in researchers.open_doubts(connection, roster.id)}),
+            people if present is None else len(present),
+            review.length(connection, result.id, only) if result else 0,
+            len(appeals.open_runs(connection, roster.id, scope)),
+            len({each.researcher_id for each in doubts}),
         )
 
 

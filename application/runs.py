@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection
 
 from byline.errors import BylineError, NotFoundError
 from byline.results.method import Method
+from models.access import rosters_in_scope
 from models.papers import lists
 from models.papers.works import WORKS_LOCK
 from models.queue import progress
@@ -132,6 +133,10 @@ class RunList:
 def list_runs(context: Context, limit: int, offset: int) -> RunList:
     """List evaluation runs, the newest first."""
     with context.database.reading() as connection:
+        if (scope := rosters_in_scope(connection, context.access)) is not None:
+            found = [run for number in scope for run in runs.of_roster(connection, number)]
+            found.sort(key=lambda run: -run.id)
+            return RunList(found[offset : offset + limit], len(found))
         return RunList(runs.latest(connection, limit, offset), runs.count_runs(connection))
 
 
@@ -147,6 +152,9 @@ def run_status(context: Context, run: Run) -> RunStatus:
     now = context.database.now()
     with context.database.reading() as connection:
         run = runs.by_id(connection, run.id) or run
+        if not context.access.covers(run.roster_id):
+            # The counts of tasks and failures are about the whole roster.
+            return RunStatus(run, Progress(now), now)
         return RunStatus(run, progress.current(connection, run, now), now)
 
 

@@ -8,7 +8,8 @@ from enum import StrEnum
 
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
-from models.db.serialization import hashed
+from models.access import Access
+from models.db.serialization import hashed, pack, unpack
 from models.db.tables import credentials, staff
 from models.db.tables import sign_in_attempts as attempts
 
@@ -35,6 +36,15 @@ class Credential:
     expires_at: float
     notice: bytes | None
     """The message that a session's next page will show."""
+    access: Access
+    """Its account's role and scope as they are now, so a token never does more than its account."""
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    name: str
+    has_password: bool
+    access: Access
 
 
 def new_secret() -> str:
@@ -62,10 +72,17 @@ def issue(
 
 
 def _find(connection: Connection, now: float, *which: ColumnElement[bool]) -> list[Credential]:
-    query = select(credentials).where(credentials.c.expires_at > now, *which)
+    query = select(credentials, staff.c.access).join(staff, staff.c.name == credentials.c.holder)
+    query = query.where(credentials.c.expires_at > now, *which)
     return [
         Credential(
-            row.id, CredentialKind(row.kind), row.holder, row.label, row.expires_at, row.notice
+            row.id,
+            CredentialKind(row.kind),
+            row.holder,
+            row.label,
+            row.expires_at,
+            row.notice,
+            unpack(row.access, Access),
         )
         for row in connection.execute(query.order_by(credentials.c.id))
     ]
@@ -105,8 +122,20 @@ def passwords(connection: Connection) -> dict[str, str | None]:
     return dict(connection.execute(query).all())
 
 
-def add(connection: Connection, name: str, password_hash: str | None, now: float) -> None:
-    connection.execute(insert(staff).values(name=name, password_hash=password_hash, created_at=now))
+def listed(connection: Connection) -> list[Account]:
+    rows = connection.execute(select(staff).order_by(staff.c.name))
+    return [Account(r.name, bool(r.password_hash), unpack(r.access, Access)) for r in rows]
+
+
+def add(
+    connection: Connection, name: str, password_hash: str | None, access: Access, now: float
+) -> None:
+    row = {"name": name, "password_hash": password_hash, "access": pack(access)}
+    connection.execute(insert(staff).values(created_at=now, **row))
+
+
+def set_access(connection: Connection, name: str, access: Access) -> None:
+    connection.execute(update(staff).where(staff.c.name == name).values(access=pack(access)))
 
 
 def set_password(connection: Connection, name: str, password_hash: str) -> None:

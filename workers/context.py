@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from models.access import EVERYTHING, Access
 from models.db.database import Database
 from models.db.private_files import protect_installation
 from models.db.schema import open_database
@@ -12,6 +13,8 @@ from models.settings import Settings
 class Context:
     settings: Settings
     database: Database
+    access: Access = EVERYTHING
+    """The role and scope of the account that a request is for. Commands and workers have all."""
 
     @property
     def has_cluster(self) -> bool:

@@ -11,8 +11,10 @@ from sqlalchemy import Connection
 from application.decisions.drafting import Drafter, replace_list
 from application.decisions.effects import Effect, gather_again, rescore_affected
 from application.methods import parse_kind
+from application.permissions import Requirement, Target, require
 from byline.errors import BylineError
 from byline.records import Listing
+from models.access import Role
 from models.papers import lists, works
 from models.papers.lists import SourceAnswer
 from models.papers.works import WORKS_LOCK
@@ -49,6 +51,9 @@ def decide(
     decision made on one would change a result that the user was not looking at.
     """
     signature = _checked(signature)
+    if request.kind is DecisionKind.SAME:
+        # The other person can be anyone who has left the roster, from any unit.
+        require(context, Requirement(Role.OFFICER), Target(run_id=run.id))
     latest = latest_result(context, run.roster_id, researcher_id)
     if latest and latest[0].id > run.id:
         raise NewerResultExists(

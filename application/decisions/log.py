@@ -7,8 +7,10 @@ from sqlalchemy import Connection
 
 from application.paging import Paging
 from byline.names.folding import fold
+from byline.names.parsing import family_first
 from byline.results.assessment import Assessment
 from byline.results.keys import key_of
+from models.access import RosterScope, rosters_in_scope
 from models.papers import matching, works
 from models.results import person_results
 from models.rosters import decisions, researchers, runs
@@ -52,21 +54,35 @@ def decision_log(
 ) -> DecisionLog:
     """Return the decisions that have every word of `search`, the newest first, undone ones too."""
     with context.database.snapshot() as connection:
-        ids = _search(connection, fold(search).split()) if search else decisions.ids(connection)
+        scope = rosters_in_scope(connection, context.access)
+        if search or scope is not None:
+            ids = _search(connection, fold(search).split(), scope)
+        else:
+            ids = decisions.ids(connection)
         paging = Paging(page, len(ids), size or max(1, len(ids)))
         found = decisions.by_ids(connection, paging.of(ids))[::-1]
-        return DecisionLog([_entry(connection, each) for each in found], paging)
+        return DecisionLog([_entry(connection, each, scope) for each in found], paging)
 
 
-def _search(connection: Connection, words: Sequence[str]) -> list[int]:
+def is_in_scope(connection: Connection, decision: Decision, scope: RosterScope) -> bool:
+    """Whether a decision holds for someone who is within scope."""
+    return scope is None or bool(_within(scope, _researchers(connection, decision)))
+
+
+def _within(scope: RosterScope, ids: set[int]) -> set[int]:
+    return ids if scope is None else {n for people in scope.values() for n in ids & people}
+
+
+def _search(connection: Connection, words: Sequence[str], scope: RosterScope) -> list[int]:
     """Search the sentence, the reasons, who decided, and the names of the people concerned."""
     found = []
     for each in reversed(decisions.by_ids(connection, decisions.ids(connection))):
         text = fold(str(each))
         if lacking := [word for word in words if word not in text]:
-            names = researchers.names(connection, _researchers(connection, each)).values()
+            shown = _within(scope, _researchers(connection, each))
+            names = researchers.names(connection, shown).values()
             lacking = [word for word in lacking if word not in fold(" ".join(names))]
-        if not lacking:
+        if not lacking and is_in_scope(connection, each, scope):
             found.append(each.id)
     return found
 
@@ -83,11 +99,12 @@ def _same_works(connection: Connection, listing_ids: Iterable[int]) -> list[int]
     return works.listing_ids(connection, works.of_listings(connection, listing_ids).values())
 
 
-def _entry(connection: Connection, decision: Decision) -> LogEntry:
+def _entry(connection: Connection, decision: Decision, scope: RosterScope) -> LogEntry:
     ids, keys = sorted(_researchers(connection, decision)), _paper_keys(connection, decision)
+    latest = runs.latest_scoring(connection, ids[:_MOST_PEOPLE])
     people = [
         _concerned(decision, keys, run.id, each.researcher_id, each.assessment)
-        for run, scored in runs.latest_scoring(connection, ids[:_MOST_PEOPLE])
+        for run, scored in latest
         for each in person_results.of_run(
             connection, run.id, with_items=False, researcher_ids=scored
         )
@@ -95,9 +112,14 @@ def _entry(connection: Connection, decision: Decision) -> LogEntry:
     ]
     found = any(each.applies for each in people) or len(ids) > _MOST_PEOPLE
     lapsed = bool(keys) and not (found and _has_both_sides(connection, decision))
+    if scope is not None:
+        seen = {run.id: scope.get(run.roster_id, set()) for run, _ in latest}
+        people = [each for each in people if each.researcher_id in seen[each.run_id]]
     # One person can be on several rosters. The latest run in which the decision applies is linked.
     people.sort(key=lambda each: (each.applies, each.run_id))
-    shown = sorted({each.researcher_id: each for each in people}.values(), key=lambda e: e.name)
+    shown = sorted(
+        {each.researcher_id: each for each in people}.values(), key=lambda e: family_first(e.name)
+    )
     name = decision.researcher_id and researchers.names(connection, ids).get(ids[0])
     return LogEntry(decision, shown, lapsed and not decision.undone, name or None)
 

@@ -8,6 +8,7 @@ from byline.identity.candidates import RankedCandidate
 from byline.results.keys import key_of, number_of
 from byline.results.review import Question, QuestionKind
 from byline.results.work import Work
+from models.access import people_in_scope
 from models.papers import works
 from models.results import review
 from models.rosters import researchers
@@ -31,7 +32,7 @@ class ReviewQueue:
 
 def count_questions(context: Context, run: Run) -> dict[QuestionKind, int]:
     with context.database.reading() as connection:
-        return review.lengths(connection, run.id)
+        return review.lengths(connection, run.id, people_in_scope(connection, context.access, run))
 
 
 def review_queue(
@@ -39,7 +40,8 @@ def review_queue(
 ) -> ReviewQueue:
     """Return a run's questions, in order of their effect on a result."""
     with context.database.snapshot() as connection:
-        found = review.queue(connection, run.id, limit=limit, offset=offset, topic=topic)
+        only = people_in_scope(connection, context.access, run)
+        found = review.queue(connection, run.id, limit=limit, offset=offset, topic=topic, only=only)
         papers = works.load(connection, (number_of(q.work_key) for _, q in found if q.work_key))
         by_key = {key_of(number): work for number, work in papers.items()}
         held = {

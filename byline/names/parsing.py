@@ -422,3 +422,9 @@ def _split_by_capitals(tokens: list[str]) -> tuple[list[str], list[str]] | None:
             start = min(len(tokens) - run, family_start(tokens))
             return tokens[:start], tokens[start:]
     return None
+
+
+def family_first(name: str) -> str:
+    """Return a key that sorts names by family name, whatever their case and accents."""
+    parsed = parse_name(name)
+    return fold(f"{parsed.family} {parsed.given}")

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 import msgspec
 
-from byline.indices.catalogue import CATALOGUE
+from byline.indices.catalogue import CATALOGUE, index_for
 from byline.indices.compute import compute
 from byline.indices.exercises import IndicatorResult, Verdict
 from byline.indices.values import Number, Range, Record
@@ -144,7 +144,8 @@ class Comparison:
         if old.rules != new.rules:
             found += [f"Old rules: {old.rules.describe()}", f"New rules: {new.rules.describe()}"]
         if apart := [key for key in dict.fromkeys(old.keys + new.keys) if key not in self.keys]:
-            found.append(f"In one result only, and not compared: {', '.join(apart)}.")
+            labels = [index_for(k, (old if k in old.keys else new).rules).label for k in apart]
+            found.append(f"In one result only, and not compared: {', '.join(labels)}.")
         return [*found, *_on_exercises(old.exercise, new.exercise)]
 
 

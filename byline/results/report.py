@@ -87,6 +87,8 @@ class PersonResult:
     """These figures are used if they were computed with this method's rules and indices."""
     private: bool = False
     """Whether the verdict shows corrections for leave. See `with_corrections`."""
+    hide_corrections: bool = False
+    """Whether the reader may never see corrections for leave."""
 
     @cached_property
     def computation(self) -> Computation | None:
@@ -118,7 +120,7 @@ class PersonResult:
     def with_corrections(self) -> "PersonResult":
         """Return the result with corrections for leave, which only the person and staff may see."""
         may_differ = self.method.exercise and self.assessment.member.extra
-        return replace(self, private=True) if may_differ else self
+        return replace(self, private=True) if may_differ and not self.hide_corrections else self
 
     @property
     def papers(self) -> Iterator[tuple[Paper, CountedPaper]]:

@@ -62,8 +62,6 @@ def prune(
 @person_data.command()
 def export(person: Person, run: InRun = None) -> None:
     """Print, as JSON, all that is held on a person, from every run."""
-    import msgspec
-
     from application import personal_data
     from application.runs import find_member
     from interfaces.cli.console import keep_output_private, show_bytes
@@ -71,7 +69,7 @@ def export(person: Person, run: InRun = None) -> None:
     context, found = open_run(run)
     data = personal_data.export(context, find_member(context, found, person))
     keep_output_private()
-    show_bytes([msgspec.json.format(msgspec.json.encode(data)), b"\n"])
+    show_bytes([data.as_json()])
 
 
 @person_data.command()
@@ -90,5 +88,4 @@ def erase(
     name = printable(personal_data.name_of(context, number) or person)
     if yes or typer.confirm(f"Erase all that is held on {name}?", abort=True, err=True):
         personal_data.erase(context, number)
-    print(f"Erased {name}. Any analysis of their rosters went too, and can be made again.")
-    print("Remove them from the roster's file, and from backups and frozen results.")
+    print(f"Erased {name}.", "\n".join(personal_data.AFTER_ERASING))

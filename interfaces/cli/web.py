@@ -1,13 +1,14 @@
 """The web interface: serve it, and manage its accounts and API tokens."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from byline.errors import BylineError
 
 if TYPE_CHECKING:
+    from models.access import Access
     from workers.context import Context
 
 commands = typer.Typer()
@@ -24,6 +25,14 @@ Url = Annotated[
     typer.Option(
         envvar="BYLINE_PUBLIC_URL", help="What users type, such as https://byline.example.org."
     ),
+]
+RoleName = Literal["administrator", "officer", "viewer"]
+Rosters = Annotated[
+    list[str] | None, typer.Option(help="A roster that an officer or viewer may see. Repeatable.")
+]
+Units = Annotated[
+    list[str] | None,
+    typer.Option(help="A department, faculty or institution to limit them to. Repeatable."),
 ]
 
 
@@ -45,6 +54,15 @@ def _password() -> str:
     if sys.stdin.isatty():
         return str(typer.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
     return sys.stdin.readline().rstrip("\r\n")
+
+
+def _access(context: "Context", role: str, rosters: Rosters, units: Units) -> "Access":
+    from application.accounts import build_access
+    from application.runs import find_run
+    from models.access import Role
+
+    ids = [find_run(context, each).roster_id for each in rosters or ()]
+    return build_access(context, Role(role), ids, units or ())
 
 
 def _named_or_only(context: "Context", name: str | None) -> str:
@@ -72,11 +90,33 @@ def serve(
 
 
 @staff.command("add")
-def add_staff(name: Name) -> None:
+def add_staff(
+    name: Name,
+    role: Annotated[RoleName, typer.Option(help="What the account may do.")] = "administrator",
+    roster: Rosters = None,
+    unit: Units = None,
+) -> None:
     """Add an account. The password is asked for, or read from standard input."""
     from application import accounts
 
-    print(f"Added {accounts.add_account(_context(), name, _password())}.")
+    context = _context()
+    access = _access(context, role, roster, unit)
+    print(f"Added {accounts.add_account(context, name, _password(), access)}.")
+
+
+@staff.command("role")
+def set_role(
+    name: Name,
+    role: Annotated[RoleName, typer.Argument(help="What the account may do.")],
+    roster: Rosters = None,
+    unit: Units = None,
+) -> None:
+    """Replace an account's role, rosters and units. This holds for its tokens too."""
+    from application import accounts
+
+    context = _context()
+    accounts.set_access(context, name, _access(context, role, roster, unit))
+    print("The role is set.")
 
 
 @staff.command()
@@ -111,11 +151,17 @@ def remove(name: Name) -> None:
 
 @staff.command("list")
 def list_staff() -> None:
-    """List the accounts."""
+    """List the accounts, with their roles."""
     from application import accounts
+    from interfaces.cli.console import show
 
-    for name, has_password in accounts.list_accounts(_context()).items():
-        print(name if has_password else f"{name} (no password)")
+    context = _context()
+    choices = accounts.scope_choices(context)
+    show(
+        f"{name}{' (no password)' * (not each.has_password)}: "
+        f"{each.access.role}, for {choices.describe(each.access)}"
+        for name, each in accounts.list_accounts(context).items()
+    )
 
 
 @tokens.command("add")
@@ -155,6 +201,5 @@ def revoke(number: Annotated[int, typer.Argument(min=1, max=10**15)]) -> None:
     """Make a token stop working."""
     from application import accounts
 
-    if not accounts.revoke_token(_context(), number):
-        raise BylineError(f"There is no token {number}. `byline token list` shows them.")
+    accounts.revoke_token(_context(), number)
     print(f"Token {number} no longer works.")

@@ -13,23 +13,27 @@ from interfaces.web.api import routes as api
 from interfaces.web.dependencies import MOST_FILES, check_form
 from interfaces.web.errors import handle_error
 from interfaces.web.middleware import SecurityMiddleware
+from interfaces.web.permissions import check_permission
 from interfaces.web.routes import (
     account,
     analysis,
     appeals,
+    compare,
     decisions,
     discovery,
     freeze,
+    personal_data,
     public,
     results,
     rosters,
     runs,
+    staff,
     upload,
 )
 from interfaces.web.site import MenuSection, Site
 from workers.context import Context
 
-# Every router, in the order of the menu. A new one is for staff only, unless `access` opens it.
+# Every router, in the order of the menu. A new one is for administrators: see `permissions`.
 SECTIONS = (
     MenuSection(public.router),
     MenuSection(account.router),
@@ -37,7 +41,7 @@ SECTIONS = (
     MenuSection(results.distributions_router, tab=("Distributions", "/distributions")),
     MenuSection(decisions.review_router, tab=("Review", "/review")),
     MenuSection(decisions.identity_router, tab=("People in doubt", "/identity")),
-    MenuSection(freeze.compare_router, tab=("Compare", "/compare")),
+    MenuSection(compare.router, tab=("Compare", "/compare")),
     MenuSection(analysis.router, tab=("Analysis", "/analysis")),
     MenuSection(runs.router, tab=("Progress", "/progress")),
     MenuSection(rosters.router, menu=("Rosters", "/")),
@@ -45,7 +49,9 @@ SECTIONS = (
     MenuSection(discovery.router, menu=("Discover", "/discoveries")),
     MenuSection(appeals.router, menu=("Appeals", "/appeals")),
     MenuSection(decisions.log_router, menu=("Decisions", "/decisions")),
+    MenuSection(staff.router, menu=("Staff", "/staff")),
     MenuSection(decisions.person_router),
+    MenuSection(personal_data.router),
     MenuSection(freeze.router),
     MenuSection(appeals.own_record_router),
     MenuSection(api.router),
@@ -64,7 +70,7 @@ def create_app(context: Context, url: str = "http://127.0.0.1") -> FastAPI:
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
-        dependencies=[Depends(check_form)],
+        dependencies=[Depends(check_permission), Depends(check_form)],
         form_limits={"max_files": MOST_FILES},
         # A trace would carry the secret in a private link's address.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},

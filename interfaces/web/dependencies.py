@@ -7,13 +7,14 @@ from fastapi import Depends, Form, HTTPException, Path, Query, Request
 
 from application.dossiers import Dossier, open_dossier
 from application.exports import export_of
-from application.results import TableQuery
+from application.results import TableQuery, table_query
 from application.roster_overview import get_roster
 from application.runs import get_run
 from byline.errors import NotFoundError
 from byline.results.exports import Export
 from interfaces.web.access import READING, Audience, Visitor, audience_of
 from interfaces.web.errors import FROM_ELSEWHERE, NUL
+from interfaces.web.permissions import context_of
 from interfaces.web.site import Site
 from models.results.results_table import ResultFilter
 from models.rosters.rosters import StoredRoster
@@ -31,8 +32,8 @@ async def _site(request: Request) -> Site:
 SiteDep = Annotated[Site, Depends(_site)]
 
 
-async def _context(site: SiteDep) -> Context:
-    return site.context
+async def _context(request: Request) -> Context:
+    return context_of(request)
 
 
 async def _staff(request: Request) -> str:
@@ -89,7 +90,8 @@ Status = Literal[
 ]
 
 
-async def _table_query(
+def _table_query(
+    context: ContextDep,
     run: RunDep,
     search: Annotated[Words, Query(description="Words of a name, or an identifier.")] = "",
     institution: Words = "",
@@ -101,7 +103,7 @@ async def _table_query(
     reverse: bool = False,
 ) -> TableQuery:
     filters = ResultFilter(search, institution, department, field, status, verdict)
-    return TableQuery(run, filters, sort, reverse)
+    return table_query(context, run, filters, sort, reverse=reverse)
 
 
 TableQueryDep = Annotated[TableQuery, Depends(_table_query)]

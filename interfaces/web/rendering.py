@@ -28,8 +28,10 @@ from interfaces.reports.terminal import run_progress
 from interfaces.reports.terminal.rosters import waiting
 from interfaces.web.access import Cookie, set_cookie
 from interfaces.web.failed_forms import without_commands
+from interfaces.web.permissions import without_refused
 from interfaces.web.wording import USUAL_SCHEDULES, age, method_facts, time_element
 from models.db.serialization import pack, unpack
+from models.results.results_table import STATUS_LABELS
 from models.rosters.runs import moment, title_of
 
 if TYPE_CHECKING:
@@ -79,6 +81,7 @@ def environment() -> Environment:
     known = {
         "STAGES": run_progress.STAGE_LABELS,
         "SCHEDULES": USUAL_SCHEDULES,
+        "STATUS_LABELS": STATUS_LABELS,
         "TYPES": list(Kind),
         "latest_year": latest_year,
         "LONGEST_LINK": LONGEST_LINK_DAYS,
@@ -98,7 +101,8 @@ def render(request: Request, template: str, status: int = 200, /, **values: obje
     frame |= {"path": request.scope["path"], "varied": varied, "notice": None}
     frame["current_run"] = partial(latest_run, request.app.state.site.context)
     text = environment().get_template(template).render(frame | values)
-    return HTMLResponse(text.encode(errors="replace"), status)
+    text = text.encode(errors="replace").decode()
+    return HTMLResponse(without_refused(request, text), status)
 
 
 def page(request: Request, template: str, status: int = 200, /, **values: object) -> HTMLResponse:
@@ -159,7 +163,7 @@ def download(title: str, suffix: str, write: Callable[[Path], object]) -> Respon
         write(path := Path(folder, f"download.{suffix}"))
         with path.open("rb") as made:
             shutil.copyfileobj(made, kept)
-    name = re.sub(r"\W+", "-", fold(title))[:80] or "byline"
+    name = re.sub(r"\W+", "-", fold(title)).strip("-")[:80] or "byline"
     headers = {"Content-Disposition": f'attachment; filename="{name}.{suffix}"'}
     headers["Content-Length"] = str(kept.tell())
 

@@ -71,11 +71,12 @@ def _tell_how_to_sign_in(
 ) -> None:
     """Print a sign-in link only for a local server, since a service's output goes to a log."""
     staff = accounts.list_accounts(context)
-    if any(staff.values()):
+    if any(each.has_password for each in staff.values()):
         return
     if not (local and is_embedded(context)):
         say("Nobody can sign in yet. Add an account with `byline staff add NAME`.")
         return
-    name = next(iter(staff), None) or accounts.add_account(context, accounts.login_name(), None)
+    names = sorted(staff, key=lambda name: not staff[name].access.is_administrator)
+    name = next(iter(names), None) or accounts.add_account(context, accounts.login_name(), None)
     link = accounts.sign_in_link(context, name, url)
     say(f"Sign in with this link, which works once, within an hour:\n\n  {link}\n")

@@ -403,6 +403,7 @@ staff = Table(
     Column("name", Text, primary_key=True),
     Column("password_hash", Text),
     required("created_at", Double),
+    Column("access", LargeBinary),
 )
 
 credentials = Table(

@@ -22,6 +22,7 @@ from sqlalchemy import (
 from byline.indices.groups import Distribution, distribution
 from byline.indices.values import Range
 from byline.names.folding import fold, words
+from byline.names.parsing import family_first
 from byline.records import Member
 from byline.results.keys import unit_key
 from byline.results.report import PersonResult
@@ -37,6 +38,16 @@ UNSCORED = "unscored"
 UNITS = ("institution", "department", "field")
 CONTESTED, CHANGED = "contested", "changed"
 BY_ROSTER, BY_NAME = "", "name"
+STATUS_LABELS = {
+    "ok": "Whole list",
+    "partial": "Partial list",
+    "stale": "Not refreshed",
+    "ambiguous": "Not identified",
+    "failed": "No data",
+    UNSCORED: "Not scored",
+    CONTESTED: "Contested",
+    CHANGED: "Changed",
+}
 _MOST_WORDS = 8
 _BETWEEN_UNITS = "; "
 Figures = dict[str, Range | None]
@@ -64,7 +75,9 @@ def add_members(
 
 def _names(member: Member) -> dict[str, object]:
     name = member.name or " ".join(member.ids)
-    return {"name": name, "folded": fold(" ".join([name, member.staff_id or "", *member.ids]))}
+    searched = fold(" ".join([name, member.staff_id or "", *member.ids]))
+    # The column is also the order by name, so it starts with the family name.
+    return {"name": name, "folded": f"{family_first(name)} {searched}"}
 
 
 def store_figures(connection: Connection, run: Run, researcher_ids: Collection[int]) -> None:
@@ -111,6 +124,13 @@ class ResultFilter:
     status: str = ""
     """A status, `UNSCORED`, `CONTESTED` or `CHANGED`."""
     outcome: str = ""
+    only: Collection[int] | None = None
+    """The people whom the reader may see. None stands for everyone."""
+
+    def describe(self) -> str:
+        chosen = {"name or identifier": self.search, **{u: getattr(self, u) for u in UNITS}}
+        chosen |= {"result": STATUS_LABELS.get(self.status), "verdict": self.outcome}
+        return ", ".join(f"{label} “{value}”" for label, value in chosen.items() if value)
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,6 +171,8 @@ def _condition(connection: Connection, run: Run, filters: ResultFilter) -> Colum
     tests += [is_in_unit(level, name) for level in UNITS if (name := getattr(filters, level))]
     tests += [lines.c.outcome == filters.outcome] if filters.outcome else []
     tests += [lines.c.folded.contains(word) for word in words(filters.search)[:_MOST_WORDS]]
+    if filters.only is not None:
+        tests.append(among(lines.c.researcher_id, filters.only))
     if filters.status == CONTESTED:
         tests.append(among(lines.c.researcher_id, appeals.contested(connection, run)))
     elif filters.status == CHANGED:
@@ -175,8 +197,9 @@ def count_results(connection: Connection, run: Run, filters: ResultFilter) -> Re
     return found
 
 
-def units(connection: Connection, run: Run, level: str) -> list[str]:
-    query = select(lines.c[level]).where(lines.c.run_id == run.id).distinct()
+def units(connection: Connection, run: Run, level: str, only: Collection[int] | None) -> list[str]:
+    shown = _condition(connection, run, ResultFilter(only=only))
+    query = select(lines.c[level]).where(shown).distinct()
     names = {name for cell in connection.scalars(query) for name in cell.split(_BETWEEN_UNITS)}
     return sorted(filter(None, names), key=str.casefold)
 

@@ -1,8 +1,8 @@
 """A run's queue of questions for review, kept in order of their effect."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
-from sqlalchemy import Connection, delete, func, select
+from sqlalchemy import ColumnElement, Connection, delete, func, select
 
 from byline.identity.candidates import RankedCandidate
 from byline.results.review import Question, QuestionKind
@@ -28,6 +28,11 @@ def store(connection: Connection, run_id: int, result_ids: Mapping[int, int]) ->
     upsert(connection, questions, rows)
 
 
+def _of_run(run_id: int, only: Collection[int] | None) -> list[ColumnElement[bool]]:
+    theirs = [] if only is None else [among(questions.c.researcher_id, only)]
+    return [questions.c.run_id == run_id, *theirs]
+
+
 def queue(
     connection: Connection,
     run_id: int,
@@ -35,9 +40,10 @@ def queue(
     limit: int,
     offset: int = 0,
     topic: QuestionKind | None = None,
+    only: Collection[int] | None = None,
 ) -> list[tuple[int, Question]]:
     """Return questions with their researchers' ids, those with the largest effect first."""
-    query = select(questions.c.researcher_id, questions.c.data).where(questions.c.run_id == run_id)
+    query = select(questions.c.researcher_id, questions.c.data).where(*_of_run(run_id, only))
     if topic:
         query = query.where(questions.c.topic == topic.value)
     query = query.order_by(questions.c.effect.desc(), *questions.c["researcher_id", "position"])
@@ -54,12 +60,14 @@ def profiles(
     return {each.researcher_id: each.assessment.options for each in stored if each.assessment}
 
 
-def length(connection: Connection, run_id: int) -> int:
-    return connection.scalar(select(func.count()).where(questions.c.run_id == run_id)) or 0
+def length(connection: Connection, run_id: int, only: Collection[int] | None = None) -> int:
+    return connection.scalar(select(func.count()).where(*_of_run(run_id, only))) or 0
 
 
-def lengths(connection: Connection, run_id: int) -> dict[QuestionKind, int]:
-    query = select(questions.c.topic, func.count()).where(questions.c.run_id == run_id)
+def lengths(
+    connection: Connection, run_id: int, only: Collection[int] | None = None
+) -> dict[QuestionKind, int]:
+    query = select(questions.c.topic, func.count()).where(*_of_run(run_id, only))
     found = dict(connection.execute(query.group_by(questions.c.topic)).all())
     return {topic: found.get(topic.value, 0) for topic in QuestionKind}
 

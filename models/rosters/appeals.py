@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, Connection, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, Connection, false, func, insert, or_, select, true, update
 
 from byline.records import Kind, Listing
+from models.access import RosterScope
 from models.db.dialects import among
 from models.db.serialization import pack, unpack
 from models.db.tables import appeals, decisions, members
@@ -117,6 +118,13 @@ def _is(state: AppealState) -> ColumnElement[bool]:
     return appeals.c.state == state.value
 
 
+def _within(scope: RosterScope) -> ColumnElement[bool]:
+    if scope is None:
+        return true()
+    whose = appeals.c.roster_id, appeals.c.researcher_id
+    return or_(false(), *((whose[0] == n) & among(whose[1], ids) for n, ids in scope.items()))
+
+
 def by_id(connection: Connection, number: int) -> Appeal | None:
     return next(iter(_find(connection, appeals.c.id == number)), None)
 
@@ -127,23 +135,25 @@ def of_researcher(connection: Connection, roster_id: int, researcher_id: int) ->
 
 
 def in_state(
-    connection: Connection, state: AppealState, limit: int | None, offset: int
+    connection: Connection, state: AppealState, limit: int | None, offset: int, scope: RosterScope
 ) -> list[Appeal]:
     """Return open appeals from the oldest, and those in any other state from the newest."""
     waiting = state is AppealState.OPEN
-    return _find(connection, _is(state), oldest_first=waiting, limit=limit, offset=offset)
+    return _find(
+        connection, _is(state), _within(scope), oldest_first=waiting, limit=limit, offset=offset
+    )
 
 
-def counts(connection: Connection) -> dict[AppealState, int]:
-    query = select(appeals.c.state, func.count()).group_by(appeals.c.state)
+def counts(connection: Connection, scope: RosterScope) -> dict[AppealState, int]:
+    query = select(appeals.c.state, func.count()).where(_within(scope)).group_by(appeals.c.state)
     found = dict(connection.execute(query).all())
     return {state: found.get(state.value, 0) for state in AppealState}
 
 
-def open_runs(connection: Connection, roster_id: int) -> list[int]:
+def open_runs(connection: Connection, roster_id: int, scope: RosterScope = None) -> list[int]:
     """Return the run against which each of a roster's open appeals was lodged."""
     query = select(appeals.c.run_id).where(_is(AppealState.OPEN), appeals.c.roster_id == roster_id)
-    return list(connection.scalars(query))
+    return list(connection.scalars(query.where(_within(scope))))
 
 
 def contested(connection: Connection, run: Run, ids: Iterable[int] | None = None) -> set[int]:

@@ -1,5 +1,8 @@
 """A client that uses the pages as a browser without scripts does."""
 
+from io import BytesIO
+from zipfile import ZipFile
+
 from fastapi.testclient import TestClient
 from parsel import Selector
 
@@ -43,6 +46,18 @@ class Client(TestClient):
 def parsed(response, status=200):
     assert response.status_code == status, text(Selector(response.text), "main") or response.text
     return Selector(response.text)
+
+
+def readable(response):
+    """All the text of a response, with that of a ZIP file or a workbook unpacked."""
+    return _unpacked(response.content).decode(errors="replace")
+
+
+def _unpacked(data):
+    if not data.startswith(b"PK"):
+        return data
+    with ZipFile(BytesIO(data)) as archive:
+        return b"".join(_unpacked(archive.read(name)) for name in archive.namelist())
 
 
 def texts(page, css):

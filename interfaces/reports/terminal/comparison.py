@@ -16,7 +16,7 @@ from interfaces.reports.files.json_result import range_fields, report_fields, ve
 from interfaces.reports.terminal.text import aligned, counted
 from interfaces.reports.wording import SIMULATED
 
-_CAUSES = {
+CAUSES = {
     Cause.RULES: "change of rules",
     Cause.SOURCE: "change of source",
     Cause.MERGED: "papers merged",
@@ -42,7 +42,7 @@ def comparison_lines(comparison: Comparison, old: str = "", new: str = "") -> It
         label += f" ({typed})" * bool(typed)
         when = f"{report.created_at:%Y-%m-%d %H:%M} UTC"
         yield f"{label}: {report.title}, computed {when}, reference year {report.method.rules.year}"
-        yield from (f"     {sentence}" for sentence in _freshness_lines(freshness))
+        yield from (f"     {sentence}" for sentence in freshness_lines(freshness))
         yield from (f"     {n}" for n in (*[SIMULATED] * report.simulated, *report.notices))
     yield from comparison.notes
     changed = verdicts = 0
@@ -53,6 +53,10 @@ def comparison_lines(comparison: Comparison, old: str = "", new: str = "") -> It
     yield ""
     for label, members in (("Joined", comparison.joined), ("Left", comparison.left)):
         yield from (f"{label}: {member.name}" for member in members)
+    yield comparison_summary(comparison, changed, verdicts)
+
+
+def comparison_summary(comparison: Comparison, changed: int, verdicts: int) -> str:
     both = counted(comparison.in_both, "person", "people")
     judged = comparison.old.method.exercise and comparison.new.method.exercise
     ending = f"; {counted(verdicts, 'verdict')} changed." if judged else "."
@@ -61,10 +65,10 @@ def comparison_lines(comparison: Comparison, old: str = "", new: str = "") -> It
         ending += (
             f" The lists of {people} could not be refreshed, so changes in them are not known."
         )
-    yield f"Of {both} in both results, {changed:,} changed{ending}"
+    return f"Of {both} in both results, {changed:,} changed{ending}"
 
 
-def _freshness_lines(freshness: Freshness) -> Iterator[str]:
+def freshness_lines(freshness: Freshness) -> Iterator[str]:
     if freshness.oldest and freshness.newest:
         days = dict.fromkeys(f"{at:%Y-%m-%d}" for at in (freshness.oldest, freshness.newest))
         yield f"Its lists are as of {' to '.join(days)}."
@@ -83,7 +87,7 @@ def _person_lines(change: PersonChange) -> Iterator[str]:
     rows = [["Index", "Old", "New", "Moved by"]]
     for each in change.figures:
         decimals = index_for(each.key, change.new.method.rules).decimals
-        moves = "; ".join(_move(move, decimals) for move in each.moves)
+        moves = "; ".join(describe_move(move, decimals) for move in each.moves)
         rows.append([each.key, figure(each.old, decimals), figure(each.new, decimals), moves])
     table = aligned(rows, right=(1, 2)) if change.figures else ["No index moved."]
     yield from (f"  {line}" for line in table)
@@ -98,16 +102,23 @@ def _person_lines(change: PersonChange) -> Iterator[str]:
     made, undone = change.decisions
     yield from (f"  {decision}" for decision in made)
     yield from (f"  No longer stands: {decision}" for decision in undone)
-    for cause in Cause:
-        yield from _edit_lines(cause, [edit for edit in change.edits if edit.cause is cause])
+    for cause, edits in edits_by_cause(change).items():
+        yield from _edit_lines(cause, edits)
+
+
+def edits_by_cause(change: PersonChange) -> dict[Cause, list[Edit]]:
+    """Group the papers that changed, with the largest change in citations first."""
+    ordered = sorted(change.edits, key=_size, reverse=True)
+    groups = {cause: [edit for edit in ordered if edit.cause is cause] for cause in Cause}
+    return {cause: edits for cause, edits in groups.items() if edits}
 
 
 def _arrow(old: str, new: str) -> str:
     return new if old == new else f"{old} → {new}"
 
 
-def _move(move: Move, decimals: int) -> str:
-    cause = _CAUSES[move.cause]
+def describe_move(move: Move, decimals: int) -> str:
+    cause = CAUSES[move.cause]
     if move.low is None:
         return cause
     if move.low == move.high:
@@ -125,11 +136,9 @@ def _signed(amount: Number, decimals: int) -> str:
 
 
 def _edit_lines(cause: Cause, edits: Sequence[Edit]) -> Iterator[str]:
-    if not edits:
-        return
-    yield f"  {_CAUSES[cause].capitalize()}:"
-    for edit in sorted(edits, key=_size, reverse=True)[:_MOST_EDITS_A_CAUSE]:
-        yield f"    “{' '.join(edit.title.split())}”: {_describe_edit(edit)}"
+    yield f"  {CAUSES[cause].capitalize()}:"
+    for edit in edits[:_MOST_EDITS_A_CAUSE]:
+        yield f"    “{' '.join(edit.title.split())}”: {describe_edit(edit)}"
     if len(edits) > _MOST_EDITS_A_CAUSE:
         yield f"    and {len(edits) - _MOST_EDITS_A_CAUSE:,} more, which --json lists"
 
@@ -139,7 +148,7 @@ def _size(edit: Edit) -> int:
     return abs(new - old)
 
 
-def _describe_edit(edit: Edit) -> str:
+def describe_edit(edit: Edit) -> str:
     if edit.old is None or edit.new is None:
         paper = edit.old or edit.new
         citations = figure(paper.citations if paper else None)

@@ -25,7 +25,10 @@ class RosterChanges(BaseModel):
 
 def _fields(context: Context, roster: StoredRoster) -> Json:
     summary = roster_overview.summarise(context, roster)
-    fields = roster_fields(summary, roster_overview.roster_history(context, roster))
+    whole = context.access.covers(roster.id)
+    fields = roster_fields(
+        summary, roster_overview.roster_history(context, roster) if whole else []
+    )
     # A roster's path on the server is never shown.
     return fields | {"name": roster.title}
 

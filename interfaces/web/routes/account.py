@@ -60,8 +60,9 @@ def account(request: Request, context: ContextDep, name: Staff, changed: bool = 
     return page(
         request,
         "web/account.html",
-        tokens=accounts.list_tokens(context),
-        has_password=accounts.list_accounts(context)[name],
+        tokens=accounts.list_tokens(context, name),
+        has_password=accounts.list_accounts(context)[name].has_password,
+        scope=accounts.scope_choices(context).describe(context.access),
         shortest=accounts.SHORTEST_PASSWORD,
         changed=changed,
     )
@@ -93,6 +94,6 @@ def add_token(
 
 
 @router.post("/account/tokens/{token_id}/revoke")
-def revoke_token(request: Request, context: ContextDep, token_id: Number) -> Response:
-    accounts.revoke_token(context, token_id)
+def revoke_token(request: Request, context: ContextDep, name: Staff, token_id: Number) -> Response:
+    accounts.revoke_token(context, token_id, name)
     return done(request, "/account", "The token no longer works.")

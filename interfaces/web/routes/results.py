@@ -39,7 +39,7 @@ def table(
 ) -> Response:
     run, values = query.run, fields_of(table_page(context, query, number))
     values["indices"] = [index_for(key, run.method.rules) for key in run.method.keys]
-    values["export"] = export_of(context, run)
+    values["export"] = export_of(context, run) if context.access.covers(run.roster_id) else None
     return page(request, "web/results.html", run=run, query=query, direction=direction, **values)
 
 
@@ -94,6 +94,17 @@ def full_report(report: FilteredReport) -> Response:
         shutil.make_archive(str(path.with_suffix("")), "zip", folder)
 
     return download(report.title, "zip", write)
+
+
+@router.get("/report.xlsx")
+def workbook(report: FilteredReport) -> Response:
+    check_size(report, "filter the table, or run `byline report --out DIR`.")
+
+    def write(path: Path) -> None:
+        write_folder(report, folder := path.with_name("report"))
+        (folder / "report.xlsx").rename(path)
+
+    return download(report.title, "xlsx", write)
 
 
 @router.get("/works.bib")
