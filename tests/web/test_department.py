@@ -42,7 +42,7 @@ def test_the_table_sorts_and_filters_on_both_databases(database_url, tmp_path):
         ({}, STAFF),
         ({"sort": "citations"}, [CARLO, ADA, EVA, GUS]),
         ({"sort": "citations", "reverse": True}, [EVA, ADA, CARLO, GUS]),
-        ({"sort": "name", "reverse": True}, [GUS, EVA, CARLO, ADA]),
+        ({"sort": "name", "reverse": True, "department": "Physics"}, [CARLO, ADA]),
         ({"department": "Physics"}, [ADA, CARLO]),
         ({"search": "FODOR eva"}, [EVA]),
         ({"search": "17"}, [ADA]),
