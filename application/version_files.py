@@ -6,6 +6,7 @@ from functools import cached_property
 
 from byline.errors import BylineError
 from byline.records import PublicationList
+from byline.sources.author_lists import checked_again
 from byline.sources.files import read_files
 from byline.sources.reading import ReadingOptions
 from models.db.serialization import digest
@@ -101,7 +102,12 @@ class KeptFiles:
                 ]
         if not found:
             return None
-        return MemberFiles((), [each for each, _ in found], min(at for _, at in found))
+        return MemberFiles((), [_checked(each) for each, _ in found], min(at for _, at in found))
+
+
+def _checked(stored: PublicationList) -> PublicationList:
+    listings = (replace(one, authors=checked_again(one.authors)) for one in stored.listings)
+    return replace(stored, listings=tuple(listings))
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,7 +38,7 @@ def counts_on_homepages(examples):
     for example in examples:
         if not (example.field("title") and (true := family_names(example))):
             continue
-        page = f"<h2>Publications</h2><li>{as_page(example.text)}"
+        page = f"<h2>Publications</h2><li>{as_page(example.text)}</li></html>"
         entries += 1
         for paper in read_publication_list(page, "https://example.org/", owner=true[0]).listings:
             count = paper.authors.count

@@ -60,7 +60,8 @@ def author_list(
     not being people. `guessed_ids` says that the source assigns identifiers by clustering, so
     that a repeated one may be two namesakes and leaves the count open.
     """
-    parts = list(map(_read_item, items))
+    items = list(items)
+    parts = [_read_item(item, alone=len(items) == 1) for item in items]
     printed = [person for part in parts for person in part.people]
     complete = complete and (stated_count or 0) <= max(len(parts), len(printed))
     people = _merge_repeats(printed)
@@ -78,9 +79,7 @@ def author_list(
         and not cut
         and bool(people or named_groups)
         and not (guessed_ids and len(people) < len(printed))
-        and not any(note.unexplained for note in notes)
-        # Where the source has separated several people, it has separated them all.
-        and not (len(parts) == 1 and any(note.doubtful for note in notes))
+        and all(note.is_clear for note in notes)
     )
     size = max(len(people), stated_count or 0)
     listed = are_members(size, named_groups) and not any(note.on_behalf for note in notes)
@@ -113,6 +112,17 @@ def read_cell(cell: str, *, firm_breaks: bool = False) -> PrintedList:
     """Read a cell that may hold markup. Its line breaks and tabs are kept, as they part names."""
     lines = map(plain_text, cell.replace("\t", "\n").split("\n"))
     return read_byline("\n".join(lines), firm_breaks=firm_breaks)
+
+
+def checked_again(authors: AuthorList) -> AuthorList:
+    """Open the count of a stored list if a name in it is not plausible as one person.
+
+    Byline 0.2 took "Ada Bruni y otros" for one name, and did not keep the file to be read again.
+    """
+    fields = (read_field(str(person)) for person in authors.people if not person.ids)
+    if all(len(field.names) == 1 and field.is_clear and not field.cut for field in fields):
+        return authors
+    return replace(authors, complete=False)
 
 
 def has_firm_breaks(cell: str) -> bool:
@@ -156,17 +166,17 @@ def _initials_first(item: str) -> str | Author:
     return Author(Name(match[1], match[2])) if match else item
 
 
-def _read_item(item: str | Printed | Author | PrintedList) -> _Part:
+def _read_item(item: str | Printed | Author | PrintedList, *, alone: bool) -> _Part:
     if isinstance(item, str):
-        return _read_text(item)
+        return _read_text(item, False, alone)
     if isinstance(item, PrintedList):
         return _Part(tuple(map(_person, item.names)), item)
     if isinstance(item, Printed):
-        part = _read_text(item.text or "unknown", bool(item.ids))
+        part = _read_text(item.text or "unknown", bool(item.ids), alone)
     elif _is_one_person(item.name, bool(item.ids)):
         return _Part((item,))  # The source's own split of the name stands.
     else:
-        part = _read_text(str(item.name), bool(item.ids))
+        part = _read_text(str(item.name), bool(item.ids), alone)
     if len(part.people) != 1:
         return part
     return _Part((Author(part.people[0].name, item.ids, item.affiliations),), part.printed)
@@ -178,8 +188,11 @@ def _person(name: str) -> Author:
 
 
 @lru_cache(maxsize=1 << 13)
-def _read_text(text: str, identified: bool = False) -> _Part:
+def _read_text(text: str, identified: bool, alone: bool) -> _Part:
     printed = read_field(plain_text(text), identified=identified)
+    if not alone:
+        # A source that has separated several people has separated them all.
+        printed = replace(printed, doubtful=())
     only_names = printed == PrintedList(printed.names)
     return _Part(tuple(map(_person, printed.names)), None if only_names else printed)
 

@@ -13,7 +13,7 @@ from byline.documents.pdf.cues import (
     opens_abstract,
 )
 from byline.documents.pdf.lines import LOWERED, RAISED, SOFT_HYPHEN, PdfLine, PdfPage, rows
-from byline.documents.pdf.name_runs import SURE, NameRun, items_of, may_be_two, read_run
+from byline.documents.pdf.name_runs import SURE, NameRun, items_of, read_run
 from byline.names.groups import names_institution
 from byline.names.likeness import name_likeness
 from byline.names.parsing import looks_like_initials
@@ -37,7 +37,7 @@ def _doubts_about_names(run: NameRun, mixed: bool) -> Iterator[str]:
     if mixed:
         yield "Names and affiliations alternate in the same type."
     for name in run.names:
-        if may_be_two(name):
+        if name in run.doubtful:
             yield f'"{name}" may be two people.'
         elif name_likeness(name) < -1:
             yield f'"{name}" may not be a person.'

@@ -1,4 +1,4 @@
-"""Read one printed run of a header as people's names."""
+"""Read one printed run of a header as people's names, up to the first text that is not one."""
 
 import re
 from dataclasses import dataclass
@@ -6,30 +6,22 @@ from functools import lru_cache
 
 from byline.documents.pdf.cues import is_author_detail
 from byline.documents.pdf.lines import GAP, SUPERSCRIPT
+from byline.names.author_lists.asides import take_asides
+from byline.names.author_lists.items import items_in
+from byline.names.author_lists.people import Item, ItemKind
+from byline.names.author_lists.reader import read_byline, with_plain_separators
 from byline.names.groups import is_group
 from byline.names.likeness import name_likeness
-from byline.names.parsing import (
-    PARTICLES,
-    generation,
-    in_east_asian_script,
-    is_degree,
-    looks_like_initials,
-)
+from byline.names.parsing import is_degree, parse_name
 
 SURE, POSSIBLE = 1.5, -3.0
 """Name likeness at which words pass for a name by themselves, and beside other names."""
 
-_LABEL = re.compile(r"^(?:by|authors?|von(?= \S+ \S)|par|di(?= \S+ \S))(?::\s*|\s+|$)", re.I)
-_ASIDE = re.compile(
-    r"(?:(?:student|senior|life|graduate|associate) )*(?:member|fellow),? (?:of )?(?:the )?"
-    r"(?:ieee|acm|osa|asce|asme)|\([^()]*\)|<[^<>]*>|\S+@\S+|\biD\b|(?-i:\bID\b)",
-    re.I,
-)
-_MARKS = re.compile(r"[*∗⋆†‡§¶‖#?✉♯♭♮♠♣♥♦◊⋄\ue003-\uf8ff¹²³⁴-⁹]+|(?<=[^\W\d])\d\d?\b|\b\d\b")
-_SEPARATOR = re.compile(r"[,;·•|&，、⋅∙]|(?<!\S)(?:and|AND|And|und|et(?! al))(?!\S)")
-_OMISSION = re.compile(r"\bet\.? al\b\.?|\b(?:and )?(?:\w+ )?others\b|…|\.\.\.", re.I)
-_ON_BEHALF = re.compile(r"^(?:(?:for|on behalf of|with|the) )+", re.I)
-_WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|[-‐.'’`´\u0300-\u036f])*")
+_LABEL = re.compile(r"^(?:by|authors?|von(?= \S+ \S)|di(?= \S+ \S))(?::\s*|\s+|$)", re.I)
+# ORCID's icon is drawn with letters, and a symbol without a character comes out as "?".
+_ICON = re.compile(r"\b[iI]D\b|\?")
+_BREAK = re.compile(r"[,;|]")
+_BETWEEN_NAMES = (ItemKind.CONJUNCTION, ItemKind.MARK, ItemKind.LOOSE_MARK)
 _INSTITUTION_FOLLOWS = re.compile(r".+?(?= (?:Universi|Depart|Institut|School of))")
 _FUNCTION_WORDS = frozenset(
     ["the", "of", "for", "in", "on", "with", "to", "from", "at", "is", "via", "its"]
@@ -43,6 +35,8 @@ class NameRun:
     rest: tuple[str, ...] = ()
     """The items from the first one on that is neither a name nor a group."""
     cut: bool = False
+    doubtful: tuple[str, ...] = ()
+    """Those of the names that may be two people."""
 
     @property
     def set_in_capitals(self) -> bool:
@@ -57,51 +51,68 @@ class NameRun:
 
 
 def items_of(marked: str) -> list[str]:
-    """The stretches between commas, "and", footnote marks and wide spaces. Some are empty."""
-    text = _MARKS.sub(",", _ASIDE.sub(",", SUPERSCRIPT.sub(",", _LABEL.sub("", marked))))
-    items: list[str] = []
-    for stretch in _SEPARATOR.split(text):
-        spaced = [" ".join(part.split()) for part in stretch.split(GAP) if part.strip()]
+    """Return the texts between separators. One is empty where a separator opens or ends the run."""
+    return ["" if item.kind in _BETWEEN_NAMES else item.text for item in _items(marked)]
+
+
+@lru_cache(maxsize=1024)
+def _items(marked: str) -> tuple[Item, ...]:
+    text = _ICON.sub(",", SUPERSCRIPT.sub(",", _LABEL.sub("", marked)))
+    text = GAP.join(map(with_plain_separators, text.split(GAP)))
+    items: list[Item] = []
+    for stretch in _BREAK.split(text if text.islower() else take_asides(text).rest):
+        spaced = [part.strip() for part in stretch.split(GAP) if part.strip()]
         # Justified and scanned lines have wide spaces inside names too.
-        items += spaced if spaced and all(" " in p for p in spaced) else [" ".join(spaced)]
-    return items
+        parts = spaced if all(" " in part for part in spaced) else [" ".join(spaced)]
+        items += [item for part in parts for item in items_in(part)] or [Item(ItemKind.MARK, "")]
+    return tuple(items)
 
 
-def _inverted(marked: str) -> list[str]:
-    """The names of "Bruni, Ada and De Luca, Carlo", with the given names first."""
-    stretches = re.split(r";|&| and ", SUPERSCRIPT.sub(";", marked))
-    pairs = [items for each in stretches if (items := list(filter(None, items_of(each))))]
-    if all(
-        len(pair) == 2 and " " not in min(pair, key=lambda half: half.count(" ")) for pair in pairs
-    ):
-        names = [f"{given} {family}" for family, given in pairs]
-        if (len(names) > 1 or SUPERSCRIPT.search(marked)) and all(map(may_be_name, names)):
-            return names
-    return []
+def _inverted(marked: str) -> tuple[str, ...]:
+    """Return the names of "Bruni, Ada and De Luca, Carlo", with the given names first."""
+    printed = read_byline(SUPERSCRIPT.sub(";", marked), firm_breaks=True)
+    several = len(printed.names) > 1 or SUPERSCRIPT.search(marked)
+    if not (several and printed.is_clear and all("," in name for name in printed.names)):
+        return ()
+    names = tuple(str(parse_name(name)) for name in printed.names)
+    return names if not printed.cut and all(map(may_be_name, names)) else ()
 
 
 @lru_cache(maxsize=1024)
 def read_run(marked: str) -> NameRun:
-    text, omissions = _OMISSION.subn(",", marked)
-    items = _inverted(text) or [item for item in items_of(text) if any(map(str.isalpha, item))]
+    if "," in marked and (inverted := _inverted(marked)):
+        return NameRun(inverted)
+    cut = any(item.kind is ItemKind.GAP for item in _items(marked))
+    skipped = (*_BETWEEN_NAMES, ItemKind.GAP)
+    items = [i for i in _items(marked) if i.kind not in skipped and any(map(str.isalpha, i.text))]
     names: list[str] = []
     groups: list[str] = []
+    rest: tuple[str, ...] = ()
     for at, item in enumerate(items):
-        if names and generation(item):
-            names[-1] += f" {item}"
-        elif names and all(is_degree(word, after_whole_name=True) for word in item.split()):
+        text = item.text
+        if names and all(is_degree(word, after_whole_name=True) for word in text.split()):
             continue
-        elif names and names[-1].isupper() and not item.isupper() and _is_affiliation(item):
-            return NameRun(tuple(names), tuple(groups), tuple(items[at:]), bool(omissions))
-        elif is_group(item) and (names or re.search("collaboration|consortium", item, re.I)):
-            groups.append(_ON_BEHALF.sub("", item))
-        elif may_be_name(item):
-            names.append(item if looks_like_initials(item.split()[-1]) else item.rstrip("."))
+        follows_capitals = names and names[-1].isupper() and _is_affiliation(text)
+        if names and item.kind is ItemKind.SUFFIX:
+            names[-1] += f" {text}"
+        elif not follows_capitals and _is_group(item, after_names=bool(names)):
+            groups.append(re.sub("(?i)^the ", "", text))
+        elif not follows_capitals and item.kind is ItemKind.NAME and may_be_name(text):
+            names.append(text)
         else:
-            if not names and _LABEL.match(marked) and (glued := _INSTITUTION_FOLLOWS.match(item)):
+            if not names and _LABEL.match(marked) and (glued := _INSTITUTION_FOLLOWS.match(text)):
                 names += filter(may_be_name, [glued[0]])
-            return NameRun(tuple(names), tuple(groups), tuple(items[at:]), bool(omissions))
-    return NameRun(tuple(names), tuple(groups), cut=bool(omissions))
+            rest = tuple(each.text for each in items[at:])
+            break
+    doubtful = tuple(item.text for item in items if item.doubtful and item.text in names)
+    return NameRun(tuple(names), tuple(groups), rest, cut, doubtful)
+
+
+def _is_group(item: Item, *, after_names: bool) -> bool:
+    """A line that begins with "Network" or "Study" is more often a title's than a group's."""
+    if item.kind not in (ItemKind.GROUP, ItemKind.ON_BEHALF) or not is_group(item.text):
+        return False
+    return after_names or re.search("collaboration|consortium", item.text, re.I) is not None
 
 
 def _is_affiliation(item: str) -> bool:
@@ -109,23 +120,12 @@ def _is_affiliation(item: str) -> bool:
     return sum(map(str.islower, item)) > len(item) / 2 and "ollaboration" not in item
 
 
-def may_be_name(item: str) -> bool:
-    if in_east_asian_script(item):
-        return name_likeness(item) > 0
-    words = re.sub(r"\.(?=\w\w)", ". ", item).split()
-    if not 2 <= len(words) <= 6 or not all(_WORD.fullmatch(word) for word in words):
+def may_be_name(text: str) -> bool:
+    """Whether the text has the shape of a name, and is not one of a header's other details."""
+    items = items_in(text)
+    if len(items) != 1 or items[0].kind is not ItemKind.NAME or len(text.split()) > 6:
         return False
-    if any(word.islower() and word not in PARTICLES and len(word) > 1 for word in words):
+    if not _FUNCTION_WORDS.isdisjoint(text.lower().split()[1:-1]) or is_author_detail(text):
         return False
-    if not _FUNCTION_WORDS.isdisjoint(item.lower().split()[1:-1]) or is_author_detail(item):
-        return False
-    has_initial = any(word.endswith(".") and looks_like_initials(word) for word in words[:-1])
-    return not is_group(item) and (has_initial or name_likeness(item) > POSSIBLE)
-
-
-def may_be_two(name: str) -> bool:
-    """Two names whose separator was lost look like one long name."""
-    words = [w for w in name.split() if w not in PARTICLES and not generation(w)]
-    spelled = [at for at, word in enumerate(words) if not looks_like_initials(word)]
-    initial_after_family = len(spelled) > 1 and spelled[0] > 0 and spelled[1] > spelled[0] + 1
-    return len(spelled) > 3 or initial_after_family
+    has_initial = "." in text[:-1] and "i" in items[0].shape
+    return has_initial or name_likeness(text) > POSSIBLE

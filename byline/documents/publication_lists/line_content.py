@@ -6,10 +6,12 @@ from functools import cached_property
 from itertools import groupby, takewhile
 
 from byline.documents.references import Reference, parse_reference
-from byline.documents.references.people import FOLDED, cuts_in, read_people
+from byline.documents.references.people import read_printed
 from byline.html.lines import PageLine
+from byline.names.author_lists.asides import FOLDED
+from byline.names.author_lists.languages import OMISSION
 from byline.names.likeness import name_likeness
-from byline.names.parsing import PARTICLES, Name, in_east_asian_script
+from byline.names.parsing import PARTICLES, Name, in_east_asian_script, parse_name
 
 _LINK_WORDS = (
     r"pdf|ps|postscript|html?|bib(?:tex)?|doi|arxiv|eprint|abs(?:tract)?|code|slides?|poster|video"
@@ -150,7 +152,7 @@ def _normalise_omission(text: str) -> str:
     if (fold := FOLDED.search(text)) and are_people(names := text[: fold.start()].rstrip(" ,;")):
         rest = text[fold.end() :].lstrip(" ,;.")
         return f"{names}{', ' if text[fold.end() :].startswith(',') else '. '}{rest}"
-    cut = next((sign for sign in cuts_in(text) if any(map(str.isalpha, sign[0]))), None)
+    cut = next((sign for sign in OMISSION.finditer(text) if any(map(str.isalpha, sign[0]))), None)
     if cut and are_people(names := text[: cut.start()].rstrip(" ,;，")):
         return f"{names} et al.{text[cut.end() :].lstrip('.')}"
     return text
@@ -197,8 +199,9 @@ def _likeness(name: Name) -> float:
 def are_people(text: str) -> bool:
     if re.search(r'\d\d|[“"?]|\w: ', text.removeprefix("Authors:")) or VENUE.search(text):
         return False
-    people = read_people(text.rstrip(".")).people
-    odds = [_likeness(person.name) for person in people]
+    printed = read_printed(FOLDED.sub(",", text.rstrip(".")))
+    pieces = (*printed.names, *(piece for piece in printed.unexplained if len(piece) > 3))
+    odds = [_likeness(parse_name(piece)) for piece in pieces]
     return bool(odds) and sum(odds) > 1.5 * len(odds) and min(odds) > (-5 if len(odds) < 4 else -10)
 
 

@@ -38,6 +38,13 @@ _MORE = re.compile(
     rf"|(?:외|他|ほか) ?({_NUMBER}) ?[인명名人]",
     re.I,
 )
+FOLDED = re.compile(
+    rf"[(\[]?(?:(?:(?:and |& )?\+ ?\d{{1,4}}\b|(?:(?<!\w){_AND} )?\d{{1,4}}(?= (?:more|others?)\b))"
+    rf"(?: {_OTHERS})?|(?:and |& |\w+ of )?\d{{1,4}}(?= {_AUTHORS}\b)"
+    rf"|\b(?:show|see|view) (?:all|more)\b)(?: {_AUTHORS})?[)\]]?|(?<=, )(?:\.\.|[-–—]+)(?=,? )",
+    re.I,
+)
+"""Finds "& 12 others", "+4" or "Show all authors" in a longer text, such as a whole reference."""
 _ADDRESS = re.compile(
     r"<?(?<![\w.+-])[\w.+-]{1,64}@[\w.-]+>?|(?:https?://)?orcid\.org/[\dX-]+"
     r"|(?:ORCID:? ?)?\b(?:\d{4}-){3}\d{3}[\dX]"

@@ -99,6 +99,9 @@ def _comma_after(item: Item, following: list[Item], pairs: int | None, length: i
     if following[-1].kind is ItemKind.INITIALS and "i" not in given.shape:
         return _Comma.BETWEEN_PEOPLE
     only_given = bool(given.words) and all(map(may_be_given, given.words))
+    only_given = only_given or (
+        given.shape == "wi" and length == 2 and not is_family(given.words[0])
+    )
     if item.kind is ItemKind.WORD:
         if pairs is None:
             return _Comma.EITHER if only_given else _Comma.BETWEEN_PEOPLE

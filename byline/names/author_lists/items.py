@@ -35,7 +35,7 @@ _UNIT = re.compile(
 _LEADING_UNIT = re.compile(r"(?:department|dept\.|faculty|school|division) of\b", re.I)
 _NEVER_A_NAME = re.compile(r"\b(?:institut[eo]?|istituto|ministry|inc\.|ltd|gmbh)(?!\w)", re.I)
 _MARK = re.compile(
-    r"([*∗⋆†‡§¶‖#✉♯♭♮♠♣♥♦◊⋄^\ue003-\uf8ff¹²³⁰⁴-⁹ᵃ-ᶻ]+|\d+(?!\d|nd\b|rd\b|th\b)[.)]?)"
+    r"((?<![ÃÅÄ])[*∗⋆†‡§¶‖#✉♯♭♮♠♣♥♦◊⋄^\ue003-\uf8ff¹²³⁰⁴-⁹ᵃ-ᶻ]++(?![a-z]{2})|\d+(?!\d|nd\b|rd\b|th\b)[.)]?)"
 )
 _SEPARATOR_WORDS = CONJUNCTIONS | {word for word in COMPANIONS if " " not in word}
 _SEPARATOR_WORDS |= {"AND", "And", "UND", "WITH", "With", "-", "--", "–", "—", "/", "+", "\\"}

@@ -1,7 +1,6 @@
 """Decide whether a few words are exactly one person, half of a name, several people or nobody."""
 
 import re
-import unicodedata
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -54,7 +53,8 @@ class Item(NamedTuple):
 
 
 _GLUED_INITIAL = re.compile(r"(?<=\.)(?=[^\W\d_]{3})(?!ssa|ing\b)")
-_INSIDE_WORDS = str.maketrans("", "", "-‐‑'’‘`´ʼ׳״·\u200c\u200d")
+# Any character beyond ASCII may be inside a word: an accent set apart, or a wrongly decoded letter.
+_WORD = re.compile(r"['’‘ʻ]?[^\W\d_](?:[-'`~?A-Za-z]|[^\x00-\x7f]){0,40}(?<![-?])\.?")
 _MORE_PARTICLES = frozenset({"s/o", "d/o", "a/l", "a/p", "bt", "d'", "'t", "vd", "v", "ul", "ur"})
 _RUN_TOGETHER = re.compile(r"[^\W\d_]{3}[a-zà-ÿ][A-Z][a-z]{2}")
 _REPEATED_SHAPE = re.compile(r"(?:ww?i){2,}|(?:iww?){2,}")
@@ -115,11 +115,10 @@ def _code(tokens: list[str], place: int) -> str:
         return "i"
     if token.endswith(".") and not is_last:
         return "i" if len(token) <= 5 and token.istitle() else "x"  # "Md.", "Mohd."
-    letters = token.removesuffix(".").translate(_INSIDE_WORDS)
-    spelled = letters.isalpha() or all(unicodedata.category(c)[0] in "LM" for c in letters)
-    if not spelled or not 0 < len(letters) <= 40 or re.match(EAST_ASIAN_LETTER, letters):
+    if not _WORD.fullmatch(token) or re.search(EAST_ASIAN_LETTER, token):
         return "x"
-    return "x" if letters.islower() and not "\u10a0" <= letters[0] <= "\u10ff" else "w"
+    is_georgian = "\u10a0" <= token[0] <= "\u10ff"  # Its names have no capitals.
+    return "x" if token.islower() and not is_georgian else "w"
 
 
 def _shape(codes: str) -> str:

@@ -66,7 +66,7 @@ def read_byline(text: str, *, firm_breaks: bool = False) -> PrintedList:
     `firm_breaks` says that people are known to be separated by something other than commas, as
     when the other cells of a column have semicolons. A comma is then taken to be inside a name.
     """
-    text = _with_plain_separators(text)
+    text = with_plain_separators(text)
     asides, ends_open = take_asides(text), text.rstrip().endswith(",")
     text = asides.rest
     segments = [segment for part in _FIRM_BREAK.split(text) if (segment := part.strip(" ,"))]
@@ -113,7 +113,8 @@ def read_byline(text: str, *, firm_breaks: bool = False) -> PrintedList:
     )
 
 
-def _with_plain_separators(text: str) -> str:
+def with_plain_separators(text: str) -> str:
+    """Replace the punctuation of other scripts, bullets and line breaks by ASCII separators."""
     if not text.isascii():
         text = _MIDDLE_DOT.sub(";", text.translate(_PUNCTUATION))
     if not text.isprintable():

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from byline.errors import BylineError
-from byline.sources.author_lists import author_list, cut_by_excel, has_firm_breaks, split_names
+from byline.sources.author_lists import author_list, cut_by_excel, has_firm_breaks, read_cell
 from byline.sources.fields import plain_text, plain_texts
 from byline.sources.tables.delimited import TableRow
 from byline.sources.tables.reader import Table, read_table
@@ -38,7 +38,6 @@ _NUMBERED = {
 }
 _BETWEEN_INSTITUTIONS = re.compile(r"[;|\n]")
 _BRACKETED = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)\*?")
-_EMAIL = re.compile(r"<?[\w.+-]{1,64}@[\w.-]+>?")
 _NO_INSTITUTION = re.compile(
     r"@|^[\W\d]*[a-z]?\W*$|(?i:correspond|presenter|presenting|speaker|author$|^(?:co-?)?pi$)"
 )
@@ -66,7 +65,7 @@ def read_submissions(data: bytes, filename: str) -> SubmissionFile:
         )
     columns = _columns(table)
     firm = any(
-        has_firm_breaks(_only_names(row.cells[at]))
+        has_firm_breaks(_BRACKETED.sub("", row.cells[at]))
         for row in table.rows
         for at in columns["authors"]
     )
@@ -111,26 +110,21 @@ def _submission(
     )
     if not title:
         raise BylineError(f"{filename}, row {row.number} has no title. Add it, or delete the row.")
-    names, sure = [], True
+    printed = []
     institutions = [one for cell in cells["institutions"] for one in _institutions(cell)]
     for cell in cells["authors"]:
         # Conference systems write "Ada Bruni (University of Pisa)*; Carlo Dalla (CNR)".
         remarks = (one for remark in _BRACKETED.findall(cell) for one in _institutions(remark))
         institutions += (one for one in remarks if not _NO_INSTITUTION.search(one))
-        more, clear = split_names(_only_names(cell), firm_breaks=firm_breaks)
-        names += more
-        sure = sure and clear
-    authors = author_list(names, complete=sure, cut=any(map(cut_by_excel, cells["authors"])))
+        printed.append(read_cell(_BRACKETED.sub("*", cell), firm_breaks=firm_breaks))
+        institutions += printed[-1].affiliations
+    authors = author_list(printed, cut=any(map(cut_by_excel, cells["authors"])))
     key = key or (f"row {row.number}" if columns["id"] else str(number))
     return Submission(key, title, abstract or None, authors, plain_texts(institutions))
 
 
 def _institutions(cell: str) -> list[str]:
     return _BETWEEN_INSTITUTIONS.split("\n".join(map(plain_text, cell.split("\n"))))
-
-
-def _only_names(cell: str) -> str:
-    return _EMAIL.sub("", _BRACKETED.sub("", cell))
 
 
 def _missing_column_notes(submissions: tuple[Submission, ...], filename: str) -> Iterable[str]:

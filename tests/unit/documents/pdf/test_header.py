@@ -2,7 +2,7 @@ import pytest
 
 from byline.documents.pdf import read_document
 from byline.documents.pdf.lines import SOFT_HYPHEN, join_lines
-from byline.documents.pdf.name_runs import may_be_two, read_run
+from byline.documents.pdf.name_runs import read_run
 
 TITLE = "Tides and Sand in a Shallow Lagoon"
 THREE = ["Maria Rossi", "David Chen", "Anna Schmidt"]
@@ -129,5 +129,6 @@ def test_broken_words_and_links_are_joined():
 def test_a_run_keeps_groups_and_cuts_apart_from_names():
     run = read_run("Maria Rossi et al., for the Lagoon Collaboration")
     assert (run.names, run.groups, run.cut) == (("Maria Rossi",), ("Lagoon Collaboration",), True)
-    assert may_be_two("M. Rossi D. Chen")
-    assert not may_be_two("Maria A. van der Berg")
+    assert read_run("M. Rossi D. Chen").names == ("M. Rossi", "D. Chen")
+    assert read_run("Maria Rossi David Chen").doubtful
+    assert not read_run("Maria A. van der Berg").doubtful
