@@ -13,6 +13,7 @@ from byline.names.author_lists.languages import (
     any_of,
 )
 from byline.names.groups import is_group, names_institution
+from byline.names.name_parts import is_family, is_given
 from byline.names.parsing import in_east_asian_script, is_degree
 
 _AUTHORS = any_of(AUTHOR_WORDS)
@@ -92,7 +93,7 @@ class Asides:
         A remark after each of several names is an affiliation. A "first author" implies others.
         """
         after_each = len(self.remarks) + len(self.affiliations) >= people > 1
-        unknown = [text for text in self.remarks if not after_each or text.islower()]
+        unknown = [text for text in self.remarks if not after_each or _may_be_people(text)]
         return unknown + (self.roles if people < 2 else [])
 
     def _take_total(self, found: re.Match[str]) -> str:
@@ -143,6 +144,11 @@ def take_asides(text: str) -> Asides:
         text = _with_capitals(text)
     asides.rest = text
     return asides
+
+
+def _may_be_people(remark: str) -> bool:
+    words = remark.split()
+    return remark.islower() or (len(words) > 1 and is_given(words[0]) and is_family(words[-1]))
 
 
 def _number(found: re.Match[str]) -> int:

@@ -14,7 +14,7 @@ from byline.names.author_lists.languages import (
 from byline.names.author_lists.people import Item, ItemKind, people_in
 from byline.names.groups import is_group, names_institution
 from byline.names.likeness import name_likeness
-from byline.names.name_parts import is_given, may_be_given
+from byline.names.name_parts import is_family, is_given, may_be_given
 from byline.names.parsing import CONJUNCTIONS as JOINERS
 from byline.names.parsing import looks_like_initials
 
@@ -112,8 +112,10 @@ def _separates(word: str, before: list[str], after: list[str]) -> bool:
     """Tell "Ada Bruni y Carlo Dalla" from "Pilar Ortega y Gasset", and "a" from a footnote mark."""
     if not after:
         return not (len(word) == 1 and "a" <= word <= "z")
-    if word not in JOINERS or not before or looks_like_initials(before[-1]) or is_given(before[-1]):
+    if word not in JOINERS or not before or looks_like_initials(before[-1]):
         return True
+    if len(before) == 1 and is_given(before[0]):
+        return word != "y" or is_family(after[0])  # "Bruni, Ada e Dalla, Carlo"
     return len(before) > 1 and len(after) > 1 and (
         may_be_given(after[0])
         or any(map(looks_like_initials, after[:3]))

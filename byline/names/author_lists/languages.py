@@ -80,7 +80,7 @@ LANGUAGES = {
     "Basque": Language("eta", "beste, beste batzuk, besteak"),
     "Welsh, Irish": Language("ac, agus", "eraill, eile, daoine eile"),
     "Indonesian, Malay": Language("dan", "lainnya, lain-lain, kawan-kawan, rakan-rakan",
-                                  "dkk., dll.", "dengan", "penulis"),
+                                  "dkk., Dkk., dll.", "dengan", "penulis"),
     "Vietnamese": Language("và", "cộng sự, các cộng sự, cs., nnk., những người khác", "", "",
                            "tác giả"),
     "Swahili": Language("na", "wengine, wenzake"),

@@ -209,8 +209,14 @@ _FAMILY_CHARACTERS = frozenset(
     "張劉陳楊黃趙吳孫馬羅鄭謝許韓馮鄧蔣葉蘇呂盧鍾譚陸賈韋鄒龍賀顧龔萬錢嚴湯溫顏莊蕭賴簡連歐紀藍"
     "김이박최정강조윤장임한오서신권황안송류유전홍고문양손배백허남심노하곽성차주우구민진나지엄채원천방공현함변염여추도소석선설마길연위표명기반왕금옥육인맹제모탁국어은편용"
 )
+# The characters that are common in Japanese family names, and the Chinese names of two characters.
+_JAPANESE_FAMILY_CHARACTERS = frozenset(
+    "田藤山川木村井本中野原島橋林松小大高佐伊渡加吉斎斉齋清森池阿石前後岡長近坂遠青西福太金三竹宮内谷崎沢澤"
+    "口部辺邊上下水平永久保江尾浦岩菊工酒横増丸今河武杉千桜新菅市古浜北安東秋関服堀荒星黒戸瀬鈴々欧司诸諸"
+)
 _EAST_ASIAN_BREAK = re.compile(
     r"(?<=[\u3400-\u9fff]{2}) ?(?:[・·]|と|および|及び) ?(?=[\u3400-\u9fff](?:[\u3400-\u9fff]| \w))"
+    r"|(?<=[\uac00-\ud7a3]{2})[・·](?=[\uac00-\ud7a3]{2})"
     rf"|(?<=\w\w)[和与與及와과] ?(?=[{''.join(sorted(_FAMILY_CHARACTERS))}]\w)"
 )
 _KANA = re.compile(r"[\u3005\u3040-\u30ff]")
@@ -228,16 +234,26 @@ def _east_asian_people(text: str) -> list[Item]:
         letters = "".join(tokens)
         if name_likeness(letters) < -2:
             items.append(Item(ItemKind.UNEXPLAINED, piece))
-        elif len(tokens) == 1 and len(letters) < 4 and not each_whole:
+        elif len(tokens) == 1 and len(letters) < 4 and not (each_whole or _is_japanese(letters)):
             items.append(Item(ItemKind.WORD, piece, shape="w"))
         else:
             halves = (letters[:2], letters[2:]), (letters[:3], letters[3:])
             two = any(all(map(_is_short_whole_name, pair)) for pair in halves)
             longest = 12 if "・" in piece or "·" in piece else 4 + (len(tokens) == 2) * 3
             long = len(letters) > longest + bool(_KANA.search(letters)) or len(tokens) > 2
-            items.append(Item(ItemKind.NAME, piece, two or long))
+            items.append(Item(ItemKind.NAME, piece, two or long or not _may_open_name(letters)))
     return items
 
 
 def _is_short_whole_name(text: str) -> bool:
     return 2 <= len(text) <= 3 and text[0] in _FAMILY_CHARACTERS
+
+
+def _is_japanese(text: str) -> bool:
+    """Whether three characters are a family name of two and a given name of one."""
+    return [letter in _JAPANESE_FAMILY_CHARACTERS for letter in text] == [True, True, False]
+
+
+def _may_open_name(text: str) -> bool:
+    usual = text[0] in _FAMILY_CHARACTERS or not _JAPANESE_FAMILY_CHARACTERS.isdisjoint(text[:2])
+    return usual or "・" in text or "·" in text

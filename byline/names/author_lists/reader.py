@@ -13,8 +13,10 @@ from byline.names.author_lists.asides import take_asides
 from byline.names.author_lists.commas import NAME_KINDS, join_halves
 from byline.names.author_lists.items import items_in
 from byline.names.author_lists.people import Item, ItemKind, has_known_word, is_plausible
+from byline.names.folding import words
 from byline.names.groups import is_group
-from byline.names.name_parts import is_given
+from byline.names.name_parts import is_family, is_given, may_be_given
+from byline.names.parsing import EAST_ASIAN_FAMILY_NAMES
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,10 +52,10 @@ _PUNCTUATION = str.maketrans(
     }
 )
 _MIDDLE_DOT = re.compile(r"(?<=\s)·|·(?=\s)|(?<=[a-z.])·(?=[A-Z])")
+_QUOTED_NAME = re.compile(r"""(?<![^\s,;])(['"])([^"]{1,100}?)\1(?=[,;]|$)""")
 _FIRM_BREAK = re.compile(r"[;|]")
 _LINE_BREAK = re.compile(r"\s*[\n\r\t]\s*")
 _BIBTEX_BREAK = re.compile(r",? (?:and|&|/) ")
-_SURELY_INVERTED = re.compile(r"[^\s,]+, ?[^,]+|[^,]+, ?[^\s,]+")
 _WORD = r"[A-ZÀ-Þ][a-zß-ÿ]{1,20}(?:-[A-ZÀ-Þ][a-zß-ÿ]{1,20})?"
 _EXPORTED_NAME = re.compile(rf"{_WORD},? (?:[A-Z]\.-?){{1,4}}|({_WORD}), ({_WORD})(?: [A-Z]\.)*")
 _MARKS = (ItemKind.MARK, ItemKind.LOOSE_MARK)
@@ -117,6 +119,8 @@ def with_plain_separators(text: str) -> str:
     """Replace the punctuation of other scripts, bullets and line breaks by ASCII separators."""
     if not text.isascii():
         text = _MIDDLE_DOT.sub(";", text.translate(_PUNCTUATION))
+    if text.startswith(("['", '["', '"')):
+        text = _QUOTED_NAME.sub(r"\2", text.removeprefix("[").removesuffix("]"))
     if not text.isprintable():
         # Beside semicolons a line break only wraps the text.
         text = _LINE_BREAK.sub(" " if _FIRM_BREAK.search(text) else " / ", text.strip())
@@ -126,13 +130,31 @@ def with_plain_separators(text: str) -> str:
 
 def _is_inverted(segments: list[str], firm_breaks: bool) -> bool:
     """Whether the list is known to write its names as "Family, Given"."""
+    if len(segments) > 1 and any(map(_is_surely_inverted, segments)):
+        return True
     if len(segments) == 1:
         segments = [part for part in _BIBTEX_BREAK.split(segments[0]) if part != "others"]
-        if not all("," in part for part in segments) or (len(segments) < 2 and not firm_breaks):
-            return False
-    return any(map(_SURELY_INVERTED.fullmatch, segments)) or (
-        len(segments) > 1 and all(segment.count(",") == 1 for segment in segments)
-    )
+    if len(segments) == 1:
+        return firm_breaks and _is_surely_inverted(segments[0])
+    return all(map(_halves, segments))
+
+
+def _halves(text: str) -> tuple[Item, ...]:
+    """Return the two sides of a text that has one comma, if each could be half of a name."""
+    family, _, given = text.partition(",")
+    if not given or "," in given:
+        return ()
+    sides = items_in(family.strip()) + items_in(given.strip())
+    sides = tuple(item for item in sides if item.kind not in _MARKS)
+    return sides if len(sides) == 2 and all(side.shape for side in sides) else ()
+
+
+def _is_surely_inverted(text: str) -> bool:
+    if not (halves := _halves(text)):
+        return False
+    family, given = halves
+    one_given_name = given.shape == "w" and may_be_given(given.words[0] if given.words else "")
+    return family.shape == "w" or given.shape == "i" or one_given_name
 
 
 def _read_segment(segment: str, separated: bool, inverted: bool) -> tuple[Item, ...]:
@@ -143,8 +165,8 @@ def _read_segment(segment: str, separated: bool, inverted: bool) -> tuple[Item, 
         return (Item(ItemKind.NAME, segment, False, found.groups(""), "w,w" if found[1] else "wi"),)
     items = [item for piece in segment.split(",") for item in items_in(piece.strip())]
     read = [item for item in items if item.kind in _MARKS]
-    words = (item for item in items if item.kind not in _MARKS)
-    for are_names, run in groupby(words, key=lambda item: item.kind in NAME_KINDS):
+    unmarked = (item for item in items if item.kind not in _MARKS)
+    for are_names, run in groupby(unmarked, key=lambda item: item.kind in NAME_KINDS):
         members = list(run)
         read += join_halves(members, inverted=inverted) if are_names else members
     alone = sum(item.kind not in _MARKS for item in read) == 1
@@ -171,20 +193,20 @@ def _sort_items(
     people: list[Item] = []
     other: list[Item] = []
     marks = sum(item.kind in _MARKS for item in items)
-    words = [item for item in items if item.kind not in _MARKS]
+    unmarked = [item for item in items if item.kind not in _MARKS]
     only_words = not any(item.kind is ItemKind.NAME for item in items)
     for item in items:
         if item.kind is ItemKind.NAME:
             people.append(item)
         elif item.kind is ItemKind.WORD and _is_one_word_name(item, separated, only_words):
             # A family name or a name of one word. Only a column of such lists shows that it is.
-            people.append(item._replace(doubtful=not (firm_breaks and len(words) > 1)))
+            people.append(item._replace(doubtful=not (firm_breaks and len(unmarked) > 1)))
         elif item.kind is ItemKind.AFFILIATION and item.doubtful:
             other += [item, Item(ItemKind.UNEXPLAINED, item.text)]
         elif (
             item.kind in NAME_KINDS
             or (item.kind is ItemKind.LOOSE_MARK and marks == 1)
-            or (item.kind is ItemKind.CONJUNCTION and (item is words[0] or item is words[-1]))
+            or (item.kind is ItemKind.CONJUNCTION and (item is unmarked[0] or item is unmarked[-1]))
         ):
             other.append(Item(ItemKind.UNEXPLAINED, item.text))
         else:
@@ -221,5 +243,7 @@ def _may_hide_more(people: list[Item], lower_case: bool) -> bool:
         return False
     if last.text.lower() == last.text.upper():
         return len(last.words) > max([2, *(len(name.words) for name in people[:-1])])
+    if len(people) == 1 and "," not in last.shape and all(map(is_family, last.words)):
+        return EAST_ASIAN_FAMILY_NAMES.isdisjoint(words(last.text))  # "Smith Jones Brown"
     unlike_others = all("i" in name.shape for name in people[:-1])
     return (lower_case or unlike_others) and not has_known_word(last)
