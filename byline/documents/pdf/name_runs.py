@@ -12,7 +12,7 @@ from byline.names.author_lists.people import Item, ItemKind
 from byline.names.author_lists.reader import read_byline, with_plain_separators
 from byline.names.groups import is_group
 from byline.names.likeness import name_likeness
-from byline.names.parsing import is_degree, parse_name
+from byline.names.parsing import in_east_asian_script, is_degree, parse_name
 
 SURE, POSSIBLE = 1.5, -3.0
 """Name likeness at which words pass for a name by themselves, and beside other names."""
@@ -127,5 +127,7 @@ def may_be_name(text: str) -> bool:
         return False
     if not _FUNCTION_WORDS.isdisjoint(text.lower().split()[1:-1]) or is_author_detail(text):
         return False
+    if in_east_asian_script(text):
+        return name_likeness(text) > 0 and not items[0].doubtful
     has_initial = "." in text[:-1] and "i" in items[0].shape
     return has_initial or name_likeness(text) > POSSIBLE
