@@ -56,6 +56,8 @@ def weigh_name(
     known: Sequence[Reading], printed: Sequence[Reading], rarity: Rarity
 ) -> NameEvidence | None:
     """Weigh the readings that differ least. Return None if the names are different people's."""
+    if not known or not printed or comparing.provably_different(known[0].name, printed[0].name):
+        return None
     best, least = None, inf
     for ours, our_cost in known:
         for theirs, their_cost in printed:
@@ -63,7 +65,7 @@ def weigh_name(
                 continue
             family = _families(ours, theirs, rarity)
             given = family and _given_names(ours, theirs, rarity)
-            if not family or not given or comparing.provably_different(ours, theirs):
+            if not family or not given:
                 continue
             if (family.added and given.dropped) or (family.dropped and given.added):
                 continue  # Ana Pérez López is not Ana García López.
@@ -240,7 +242,7 @@ def _part_cost(a: NamePart, b: NamePart) -> float | None:
     if pinyin_syllables(a.text) and pinyin_syllables(b.text):
         return None
     if comparing.interchangeable(a.text, b.text):
-        return _RESPELLED
+        return _RESPELLED - 0.5
     if (cost := _spelling_cost(a.text, b.text)) is not None:
         return cost - 1
     short, long = sorted((a.text, b.text), key=len)

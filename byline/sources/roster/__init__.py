@@ -51,7 +51,7 @@ def read_roster(data: bytes, filename: str, renamed: Mapping[str, str] | None = 
         )
     fields = [
         None if _holds_something_else(table, at, field) else field
-        for at, field in enumerate(rows.fields_of(table.keys))
+        for at, field in enumerate(rows.fields_of(table.headings))
     ]
     if not {"name", "family_given", "family"}.intersection(fields):
         raise BylineError(f"{filename} has given names only. Head the family names 'surname'.")

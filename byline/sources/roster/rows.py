@@ -125,13 +125,10 @@ NAME_HEADINGS = dict.fromkeys(
 ).keys()
 
 
-def fields_of(keys: Sequence[str]) -> list[str | None]:
+def fields_of(headings: Sequence[str]) -> list[str | None]:
     """Return the field that each column is read as, or None for an unknown column."""
-    fields: list[str | None] = [None] * len(keys)
-    # Further ids stand under numbered headings, such as "Scopus ID 2".
-    keys = [
-        bare if _FIELDS.get(bare := key.rstrip("0123456789")) in SCHEMES else key for key in keys
-    ]
+    fields: list[str | None] = [None] * len(headings)
+    keys = list(map(_column_key, headings))
     known = (at for at, key in enumerate(keys) if key in _FIELDS)
     for at in sorted(known, key=lambda at: _PREFERENCE[keys[at]]):
         field = _FIELDS[keys[at]]
@@ -142,6 +139,13 @@ def fields_of(keys: Sequence[str]) -> list[str | None]:
     if "faculty" not in fields and (column := next(above, None)) is not None:
         fields[column] = "faculty"
     return fields
+
+
+def _column_key(heading: str) -> str:
+    """An id's heading can be numbered, as in "Scopus ID 2", or be written "Author ID (Scopus)"."""
+    key = heading_key(heading)
+    forms = (each.rstrip("0123456789") for each in (key, "".join(words(heading[:200]))))
+    return next((form for form in forms if _FIELDS.get(form) in SCHEMES), key)
 
 
 def is_csrankings(keys: Sequence[str]) -> bool:

@@ -151,7 +151,7 @@ def test_two_dblp_ids_are_refused():
     [
         "name,Scopus Author ID\nAda Bruni,57200000001; 7000000002",
         'name,Scopus IDs\nAda Bruni,"57200000001, 7000000002"',
-        "name,Author ID Scopus\nAda Bruni,57200000001 7000000002",
+        "name,Author ID (Scopus)\nAda Bruni,57200000001 7000000002",
         "name,scopus\nAda Bruni,57200000001/7000000002",
         "name,Scopus ID 1,Scopus ID 2\nAda Bruni,57200000001.0,7000000002",
         "name,Scopus,Second Scopus ID\nAda Bruni,"
