@@ -71,7 +71,7 @@ def given_export(
         now = context.database.now()
         given = [GivenFile(each.name, each.read(), options, now) for each in papers]
     else:
-        given = _kept_files(context, roster_id) if reads_files(method) else []
+        given = kept_export(context, roster_id) if reads_files(method) else []
     return _store(context, given) if given else None
 
 
@@ -80,7 +80,8 @@ def reading_files(method: Method) -> Method:
     return replace(method, sources=tuple(sorted({*method.sources, FILES})))
 
 
-def _kept_files(context: Context, roster_id: int) -> list[GivenFile]:
+def kept_export(context: Context, roster_id: int) -> list[GivenFile]:
+    """Return the files of the export that the roster's current version has, if it has one."""
     with context.database.snapshot() as connection:
         current = runs.latest_not_cancelled(connection, roster_id)
         return [

@@ -127,6 +127,15 @@ def change_exercise(
     return build_exercise(stored.definition, "", deadline, thresholds, settings)
 
 
+def parse_day(text: str, field: str) -> date:
+    try:
+        return date.fromisoformat(text.strip())
+    except ValueError:
+        raise BylineError(
+            f"{text!r} is not a date. Write it like 2026-11-10.", field=field
+        ) from None
+
+
 def parse_kind(text: str) -> Kind:
     return _enum_value(Kind, text, "type")
 

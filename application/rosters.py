@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 from sqlalchemy import Connection
 
 from application.exports import ExportFile, given_export, reading_files
+from application.replaced_files import Fall, sudden_falls
+from application.runs import fall_back
 from application.version_files import FileOpener, KeptFiles, MemberFiles
 from byline.errors import BylineError, NotFoundError
 from byline.names.folding import fold
-from byline.records import Member
+from byline.records import Member, PublicationList
 from byline.results.method import Method
 from byline.results.ownership import with_shared_files
 from byline.sources.reading import ReadingOptions
@@ -24,7 +26,7 @@ from models.rosters.researchers import OpenDoubt
 from models.rosters.runs import Enrolment, Run
 from models.rosters.versions import VersionFile, VersionOrigin
 from workers.context import Context
-from workers.pipeline.member_data import reads_files, versions_of
+from workers.pipeline.member_data import reads_files, take_missing_snapshots, versions_of
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK, end_replaced_runs, start
 
 _FILES_PER_TRANSACTION = 20
@@ -83,12 +85,14 @@ def start_run(context: Context, submission: RosterSubmission) -> Run:
         if (roster := rosters.by_id(connection, roster_id)).archived_at:
             raise BylineError(f"{roster.title} is archived. Restore it first, or use another name.")
         ids = researchers.identify(connection, roster_id, members)
+        take_missing_snapshots(connection, roster_id, ids)
     try:
         return _start_version(context, submission, roster_id, ids)
     except BaseException:
         # A version that never got its run must not say who is on the roster.
         with context.database.writing(ROSTERS_LOCK) as connection:
             researchers.take_back(connection, roster_id, dict(zip(ids, members, strict=True)))
+        fall_back(context, roster_id, ())
         raise
 
 
@@ -99,19 +103,25 @@ def _start_version(
     export = given_export(context, roster_id, submission.papers, submission.options, method)
     if export:
         submission = replace(submission, method=(method := reading_files(method)))
-    enrolled, files = _enrol(context, submission, roster_id, ids)
+    enrolled, files, falls = _enrol(context, submission, roster_id, ids)
     if export:
         enrolled, files = export.shared_among(roster_id, enrolled), [*files, *export.files]
     with database.writing(ROSTERS_LOCK) as connection:
         version_id = _same_version(connection, roster_id, enrolled, files)
         end_replaced_runs(context, connection, roster_id, version_id, method, enrolled)
-    # `start` would do this too, but in one long transaction under the lock.
-    for some in chunks(versions_of(each for _, each in enrolled).items(), _FILES_PER_TRANSACTION):
+    # `start` then finds these in use, and holds only the versions that would replace a `Fall`.
+    held = {fall.query for fall in falls}
+    counting = {n: q for n, q in versions_of(e for _, e in enrolled).items() if q not in held}
+    counting |= {fall.version_id: fall.query for fall in falls}
+    for some in chunks(counting.items(), _FILES_PER_TRANSACTION):
         with database.writing() as connection:
-            snapshots.use_file_versions(connection, dict(some))
+            snapshots.use_file_versions(connection, dict(some), review=False)
     with database.writing(ROSTERS_LOCK) as connection:
         contents = {file.content_id for file in files}
-        if contents != versions.stored_contents(connection, contents):
+        read = versions_of(each for _, each in enrolled).keys()
+        if contents - versions.stored_contents(connection, contents) or snapshots.lost(
+            connection, read
+        ):
             raise BylineError("A run with the same files was deleted just now. Start this again.")
         version_id = _same_version(connection, roster_id, enrolled, files) or versions.add(
             connection, roster_id, submission.origin, database.now()
@@ -150,41 +160,51 @@ def _mark_namesakes(people: Sequence[RosterRow]) -> Iterator[RosterRow]:
 
 def _enrol(
     context: Context, submission: RosterSubmission, roster_id: int, ids: Sequence[int]
-) -> tuple[_Enrolled, list[VersionFile]]:
-    """Read and store each member's files. Return the members, and the files of the version."""
+) -> tuple[_Enrolled, list[VersionFile], list[Fall]]:
+    """Read and store each member's files. Return the members, the files, and the sudden falls."""
     opener = submission.opener(context)
-    enrolled: _Enrolled = []
-    files: list[VersionFile] = []
     people = zip(ids, _mark_namesakes(with_shared_files(submission.people)), strict=True)
-    for batch in chunks(people, _FILES_PER_TRANSACTION):
-        read: dict[int, tuple[Enrolment, MemberFiles]] = {}
-        for number, (member, problem) in batch:
-            enrolment = Enrolment(member, (), problem)
-            if member.files and not problem and reads_files(submission.method):
-                enrolment, found = _with_files(opener, f"{roster_id}:{number}", enrolment)
-                read |= {number: (enrolment, found)} if found else {}
-            enrolled.append((number, enrolment))
-        if read:
-            with context.database.writing() as connection:
-                for number, (enrolment, found) in read.items():
-                    files += _store_files(connection, number, enrolment, found, opener.now)
-    return enrolled, files
+    enrolled = {number: Enrolment(member, (), problem) for number, (member, problem) in people}
+    readable = [n for n, each in enrolled.items() if each.member.files and not each.problem]
+    files: list[VersionFile] = []
+    falls: list[Fall] = []
+    for batch in chunks(readable if reads_files(submission.method) else (), _FILES_PER_TRANSACTION):
+        read: dict[int, MemberFiles] = {}
+        for number in batch:
+            try:
+                read[number] = opener.read(enrolled[number].member.files)
+            except NotFoundError:
+                # The whole upload has expired, which is no fault of this row.
+                raise
+            except BylineError as error:
+                enrolled[number] = replace(enrolled[number], problem=str(error))
+            else:
+                enrolled[number] = _with_lists(
+                    enrolled[number], roster_id, number, read[number].lists
+                )
+        with context.database.writing() as connection:
+            given = {number: (enrolled[number], found.lists) for number, found in read.items()}
+            fallen = sudden_falls(connection, roster_id, given)
+            for number, found in read.items():
+                falls += (own := fallen.get(number, []))
+                # An empty list takes the place of a source that is gone, so that it can be held.
+                dropped = [fall for fall in own if fall.query not in enrolled[number].files]
+                empty = [PublicationList(f.query.source, (), notes=(f.change,)) for f in dropped]
+                enrolment = _with_lists(enrolled[number], roster_id, number, empty)
+                enrolled[number] = replace(enrolment, dropped=tuple(f.query for f in dropped))
+                whole = replace(found, lists=[*found.lists, *empty])
+                files += _store_files(connection, number, enrolled[number], whole, opener.now)
+    return list(enrolled.items()), files, falls
 
 
-def _with_files(
-    opener: FileOpener, owner: str, enrolment: Enrolment
-) -> tuple[Enrolment, MemberFiles | None]:
-    try:
-        found = opener.read(enrolment.member.files)
-    except NotFoundError:
-        # The whole upload has expired, which is no fault of this row.
-        raise
-    except BylineError as error:
-        return replace(enrolment, problem=str(error)), None
-    answers = [SourceAnswer(Query(one.source, QueryKind.FILE, owner), one) for one in found.lists]
-    numbers = tuple(snapshots.file_version_id(each.query, each.digest) for each in answers)
-    queries = tuple(each.query for each in answers)
-    return replace(enrolment, files=queries, file_versions=numbers), found
+def _with_lists(
+    enrolment: Enrolment, roster_id: int, researcher_id: int, lists: Sequence[PublicationList]
+) -> Enrolment:
+    owner = f"{roster_id}:{researcher_id}"
+    answers = [SourceAnswer(Query(one.source, QueryKind.FILE, owner), one) for one in lists]
+    numbers = (snapshots.file_version_id(each.query, each.digest) for each in answers)
+    queries = (*enrolment.files, *(each.query for each in answers))
+    return replace(enrolment, files=queries, file_versions=(*enrolment.file_versions, *numbers))
 
 
 def _store_files(

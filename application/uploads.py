@@ -1,26 +1,32 @@
-"""Keep an uploaded roster and its files, match the files to its rows, and start its run."""
+"""Match an uploaded roster's files to its rows, and start its run."""
 
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property, partial
-from itertools import chain
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
 
-from application.exports import ExportFile, is_clutter
-from application.rosters import RosterRow, RosterSubmission, people_of, roster_names, start_run
+from application.exports import ExportFile
+from application.roster_overview import checked_name, roster_named
+from application.rosters import RosterRow, RosterSubmission, people_of, start_run
 from application.runs import set_schedule
-from byline.errors import BylineError, NotFoundError
+from application.version_files import FileOpener, KeptFiles
+from byline.errors import BylineError
+from byline.names.folding import words
 from byline.results.method import Method
+from byline.sources.reading import ReadingOptions
 from byline.sources.roster import Roster, read_roster
-from models.rosters import uploads
+from byline.sources.tables.reader import likely_headings
+from models.db.serialization import digest
+from models.rosters import runs, versions
+from models.rosters.rosters import StoredRoster
 from models.rosters.runs import Run
+from models.rosters.versions import VersionOrigin
 from workers.context import Context
-from workers.runtime.maintenance import next_time
+from workers.runtime.maintenance import method_for_today, next_time
 
-NamedFile = tuple[str, bytes]
 _PathParts = tuple[str, ...]
-
-_EXPIRED = "These files are no longer kept, or their run has started. Upload them again."
 
 
 def _path_parts(path: str) -> _PathParts:
@@ -46,11 +52,15 @@ class FileMatcher:
         for path in map(_path_parts, named):
             self._named.setdefault(path[-1:], set()).add(path)
 
+    def fitting(self, name: str) -> list[tuple[int, _PathParts]]:
+        """Return the position and path of each upload that a row may mean by this name."""
+        wanted = _path_parts(name)
+        same_name = self._uploads.get(wanted[-1:], ()) if wanted else ()
+        return [(position, path) for position, path in same_name if _same_ending(path, wanted)]
+
     def position_of(self, name: str) -> int:
         wanted = _path_parts(name)
-        same_name = self._uploads.get(wanted[-1:], ())
-        found = [(position, path) for position, path in same_name if _same_ending(path, wanted)]
-        if not wanted or not found:
+        if not (found := self.fitting(name)):
             raise BylineError(f"{name} was not uploaded with the roster. Upload both again.")
         (position, path), *others = found
         if others or any(_same_ending(path, each) for each in self._named[wanted[-1:]] - {wanted}):
@@ -63,33 +73,87 @@ class FileMatcher:
 
 @dataclass(frozen=True)
 class Upload:
-    """A roster and the files that came with it. Its rows can name no file outside the upload."""
+    """A roster and the files that came with it. Its rows can name only these and kept ones."""
 
     filename: str
-    roster: Roster
+    content: bytes
     file_names: Sequence[str]
     read: Callable[[int], bytes]
     """Returns the content of the file at a position in `file_names`."""
     papers: Sequence[ExportFile] = ()
     """The files that hold everyone's papers."""
+    roster_options: ReadingOptions = ReadingOptions()
+    file_options: ReadingOptions = ReadingOptions()
+    target: StoredRoster | None = None
+    """The roster that this is a new version of."""
+    kept: KeptFiles | None = None
+
+    @cached_property
+    def _renamed(self) -> dict[str, str]:
+        """A heading stays in brackets after its new one, so that no two become the same."""
+        pairs = self.roster_options.columns
+        return {old: f"{new} ({' '.join(words(old))})" for old, new in pairs}
+
+    @cached_property
+    def roster(self) -> Roster:
+        """Raises `BylineError` if the roster's file cannot be read."""
+        data = self.roster_options.recoded(self.content, self.filename)
+        return read_roster(data, self.filename, self._renamed)
+
+    def columns(self) -> list[tuple[str, str | None]]:
+        """Return each heading as the file has it, with its field, even if the file is refused."""
+        try:
+            original = {new: old for old, new in self._renamed.items()}
+            return [
+                (original.get(heading, heading), field) for heading, field in self.roster.columns
+            ]
+        except BylineError:
+            with suppress(BylineError):
+                data = self.roster_options.recoded(self.content, self.filename)
+                return [(heading, None) for heading in likely_headings(data, self.filename)]
+        return []
 
     @cached_property
     def people(self) -> list[RosterRow]:
         return people_of(self.roster)
 
     @cached_property
+    def _named(self) -> set[str]:
+        return {name for member, _ in self.people for name in member.files}
+
+    @cached_property
     def _matcher(self) -> FileMatcher:
-        named = (name for member, _ in self.people for name in member.files)
-        return FileMatcher(self.file_names, named)
+        return FileMatcher(self.file_names, self._named)
+
+    @cached_property
+    def reused(self) -> set[str]:
+        """The files that rows name, that were not uploaded, and that the roster has already."""
+        stored = self._named & self.kept.names if self.kept else set()
+        return {name for name in stored if not self._matcher.fitting(name)}
 
     def open_file(self, name: str) -> bytes:
         return self.read(self._matcher.position_of(name))
+
+    def opener(self, context: Context) -> FileOpener:
+        now = context.database.now()
+        return FileOpener(self.open_file, self.file_options, now, self.kept, self.reused)
+
+    def replaces(self, name: str) -> bool:
+        """Whether a file was uploaded in the place of a stored one that differs from it."""
+        if not self.kept or name not in self.kept.names or name in self.reused:
+            return False
+        stored = self.kept.files.get(name)
+        return stored is None or stored.content_id != digest(self.open_file(name))
+
+    def unnamed_files(self) -> list[str]:
+        used = {position for name in self._named for position, _ in self._matcher.fitting(name)}
+        return [name for position, name in enumerate(self.file_names) if position not in used]
 
     def problems(self) -> list[str]:
         """Describe the roster's bad rows, and each file that a row names and that is missing."""
         found = list(self.roster.problems)
         for member in self.roster.members:
-            for name in member.files:
+            for name in (each for each in member.files if each not in self.reused):
                 try:
                     self._matcher.position_of(name)
                 except BylineError as error:
@@ -98,8 +162,49 @@ class Upload:
 
 
 @dataclass(frozen=True, slots=True)
+class ReadingChoices:
+    """How a user wants an upload read. What is None is as it was for the roster's last version."""
+
+    encoding: str | None = None
+    columns: Sequence[tuple[str, str]] | None = None
+    file_columns: Sequence[tuple[str, str]] | None = None
+    exported_on: date | None = None
+
+
+def prepare_upload(
+    context: Context, upload: Upload, target: StoredRoster | None, choices: ReadingChoices
+) -> Upload:
+    """Say how to read an upload and, with `target`, make it that roster's next version."""
+    before, file_columns, kept = ReadingOptions(), dict[str, str](), None
+    if target:
+        with context.database.reading() as connection:
+            current = runs.current(connection, target.id)
+            version = versions.of_roster(connection, target.id).get(current.version_id or 0)
+            stored = versions.files(connection, current.version_id)
+        before, kept = version.origin.options if version else before, KeptFiles(context, current)
+        file_columns = dict(pair for file in stored for pair in file.options.columns)
+    encoding = choices.encoding or before.encoding
+    own = before.columns if choices.columns is None else choices.columns
+    theirs = file_columns.items() if choices.file_columns is None else choices.file_columns
+    return replace(
+        upload,
+        roster_options=ReadingOptions(encoding, tuple(own)),
+        file_options=ReadingOptions(encoding, tuple(theirs), choices.exported_on),
+        target=target,
+        kept=kept,
+    )
+
+
+def method_to_keep(context: Context, roster: StoredRoster) -> Method:
+    """Return the method of a roster's next version: its present one, as a recrawl would use it."""
+    with context.database.reading() as connection:
+        return method_for_today(runs.current(connection, roster.id), context.database.now())
+
+
+@dataclass(frozen=True, slots=True)
 class RunOptions:
     name: str
+    """The name of a new roster."""
     method: Method
     refresh: bool
     cron: str
@@ -107,70 +212,33 @@ class RunOptions:
     timezone: str
 
 
-def start_upload(context: Context, upload: Upload, options: RunOptions) -> Run:
+class RosterExists(BylineError):
+    """Two offices' files are often both called roster.csv, so a name alone replaces no roster."""
+
+
+def start_upload(context: Context, upload: Upload, options: RunOptions, who: str) -> Run:
     """Start a run on an upload. Every option is checked before anything is stored."""
-    if not options.name:
-        raise BylineError("The roster needs a name.")
+    name = upload.target.name if upload.target else checked_name(options.name)
+    if not upload.target and roster_named(context, name):
+        raise RosterExists(
+            "A roster has this name already. Choose another, or upload this as its new version.",
+            field="name",
+        )
     if options.cron:
         next_time(options.cron, options.timezone, context.database.now())
     submission = RosterSubmission(
-        options.name,
+        name,
         upload.people,
         upload.open_file,
         options.method,
         options.refresh,
-        papers=upload.papers or None,
+        VersionOrigin(upload.filename, who, upload.roster_options),
+        upload.file_options,
+        upload.kept,
+        upload.reused,
+        upload.papers or None,
     )
     run = start_run(context, submission)
     if options.cron:
         set_schedule(context, run.roster_id, options.cron, options.timezone)
-    return run
-
-
-def save_draft(
-    context: Context,
-    holder: str,
-    roster: NamedFile,
-    files: Iterable[NamedFile],
-    papers: Iterable[NamedFile] = (),
-) -> int:
-    """Check that the roster can be read, keep it for a preview, and return the draft's number."""
-    read_roster(roster[1], roster[0])
-    papers = (file for file in papers if not is_clutter(file[0]))
-    with context.database.writing() as connection:
-        now = context.database.now()
-        return uploads.keep(connection, holder, chain([roster], files), now, papers)
-
-
-def open_draft(context: Context, holder: str, draft: int) -> Upload:
-    def read(position: int) -> bytes:
-        with context.database.reading() as connection:
-            if (data := uploads.content(connection, draft, position)) is None:
-                raise NotFoundError(_EXPIRED)
-        return data
-
-    with context.database.reading() as connection:
-        names = uploads.names(connection, draft, holder, context.database.now())
-        exported = uploads.export_names(connection, draft)
-    if not names:
-        raise NotFoundError(_EXPIRED)
-    papers = [ExportFile(name, partial(read, at)) for at, name in exported.items()]
-    roster = read_roster(read(0), names[0])
-    return Upload(names[0], roster, names[1:], lambda at: read(at + 1), papers)
-
-
-def start_draft(
-    context: Context, draft: int, upload: Upload, options: RunOptions, *, update: bool
-) -> Run:
-    """Start a run on an opened draft, and delete the draft.
-
-    Two offices' files are often both called roster.csv, so replacing a roster needs `update`.
-    """
-    if not update and options.name in roster_names(context):
-        raise BylineError(
-            "A roster has this name already. Choose another, or tick that this is a new version."
-        )
-    run = start_upload(context, upload, options)
-    with context.database.writing() as connection:
-        uploads.drop(connection, draft)
     return run

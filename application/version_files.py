@@ -64,7 +64,8 @@ class KeptFiles:
     @cached_property
     def files(self) -> dict[str, VersionFile]:
         with self.context.database.reading() as connection:
-            return {file.name: file for file in versions.files(connection, self.run.version_id)}
+            every = versions.files(connection, self.run.version_id)
+        return {file.name: file for file in every if file.researcher_id}
 
     @cached_property
     def _rows(self) -> dict[tuple[str, ...], Enrolment]:

@@ -168,7 +168,12 @@ def lists_on_hold(connection: Connection, data: MemberData) -> list[ListOnHold]:
     for query in data.queries:
         gathered = data.copies[query.id].gathered
         if gathered.held and (held := lists.held_list(connection, query)):
-            remaining = {each.title for each in held.found.listings}
+            remaining = {each.title for each in held.found.listings} or {
+                # A file from another source replaces this one.
+                entry.row.title
+                for entry in data.entries
+                if entry.source != query.source
+            }
             missing = [e.row.title for e in gathered.entries if e.row.title not in remaining]
             found.append(
                 ListOnHold(query.source, held_sentence(gathered), missing, query, gathered)

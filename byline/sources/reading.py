@@ -2,7 +2,7 @@
 
 import codecs
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 from byline.errors import BylineError
 
@@ -30,8 +30,12 @@ class ReadingOptions:
             b"a".decode(self.encoding or "ascii", errors="ignore")
         except (LookupError, ValueError):
             raise BylineError(
-                f"There is no encoding called {self.encoding!r}. Write it like windows-1250."
+                f"There is no encoding called {self.encoding!r}. Write it like windows-1250.",
+                field="encoding",
             ) from None
+        # A day ahead of UTC is allowed, since the user may live there.
+        if self.exported_on and self.exported_on > date.today() + timedelta(days=1):
+            raise BylineError("An export's date cannot be in the future.", field="exported_on")
 
     def recoded(self, data: bytes, filename: str) -> bytes:
         """Return a legacy text file in UTF-8. Any other file is returned as it is."""

@@ -8,7 +8,9 @@ import typer
 
 from interfaces.cli.console import say
 from interfaces.cli.options import (
+    Encoding,
     FigureOptions,
+    FileOptions,
     OutputOptions,
     SourceOptions,
     WhichRun,
@@ -31,27 +33,39 @@ Roster = Annotated[
 
 
 def _start(
-    argument: str, sources: SourceOptions, figures: FigureOptions
+    argument: str, sources: SourceOptions, files: FileOptions, figures: FigureOptions
 ) -> tuple["Context", "Run", int]:
     """Queue a roster, and return the context, the run and its number of people."""
     from application.rosters import RosterSubmission, new_doubts, people_of, start_run
     from application.runs import previous_run
+    from byline.sources.reading import ReadingOptions
     from interfaces.cli.inputs import (
         export_files,
         method_of,
         read_roster_argument,
         read_roster_file,
+        reading_options,
     )
     from interfaces.reports.terminal.decisions import doubt_lines
+    from models.rosters.versions import VersionOrigin
     from workers.context import Context
 
     method = method_of(figures, sources)
-    name, roster, folder = read_roster_argument(argument)
+    options = reading_options(files)
+    name, roster, folder = read_roster_argument(argument, options)
     people, open_file = people_of(roster), partial(read_roster_file, folder)
     papers = export_files(sources.papers, Path(name)) if sources.papers else None
+    origin = VersionOrigin(Path(name).name, options=ReadingOptions(options.encoding))
     context = Context.open()
     submission = RosterSubmission(
-        sources.name or name, people, open_file, method, sources.refresh, papers=papers
+        sources.name or name,
+        people,
+        open_file,
+        method,
+        sources.refresh,
+        origin,
+        options,
+        papers=papers,
     )
     run = start_run(context, submission)
     for line in doubt_lines(new_doubts(context, run)):
@@ -64,23 +78,32 @@ def _start(
 @commands.command()
 @with_groups
 def evaluate(
-    roster: Roster, source_options: SourceOptions, figures: FigureOptions, output: OutputOptions
+    roster: Roster,
+    source_options: SourceOptions,
+    file_options: FileOptions,
+    figures: FigureOptions,
+    output: OutputOptions,
 ) -> None:
     """Gather a roster's papers, complete their author lists, and give each person's indices."""
     from application.results import report_of
     from interfaces.cli.output import check_output, present, run_to_the_end
 
     check_output(output)
-    context, run, size = _start(roster, source_options, figures)
+    context, run, size = _start(roster, source_options, file_options, figures)
     present(report_of(context, run_to_the_end(context, run, size)), output)
 
 
 @commands.command()
 @with_groups
-def submit(roster: Roster, source_options: SourceOptions, figures: FigureOptions) -> None:
+def submit(
+    roster: Roster, source_options: SourceOptions, file_options: FileOptions, figures: FigureOptions
+) -> None:
     """Queue a roster, print the run's number and return at once."""
-    _, run, size = _start(roster, source_options, figures)
-    say(f"Queued {size:,} people. Go on with `byline status`, `byline wait` and `byline report`.")
+    from interfaces.reports.terminal.text import counted
+
+    _, run, size = _start(roster, source_options, file_options, figures)
+    people = counted(size, "person", "people")
+    say(f"Queued {people}. Go on with `byline status`, `byline wait` and `byline report`.")
     print(run.id)
 
 
@@ -110,16 +133,18 @@ def indices(
     citations: Annotated[
         str | None, typer.Option(metavar="SOURCE", help="Count this source alone.")
     ] = None,
+    encoding: Encoding = None,
 ) -> None:
     """One person's indices from their saved pages or exports, with no network or database."""
     from byline.results.assess import report_on_files
+    from byline.sources.reading import ReadingOptions
     from interfaces.cli.inputs import method_of, read_file
     from interfaces.cli.output import present
 
     method = method_of(figures, SourceOptions(citations=citations))
-    present(
-        report_on_files([(path.name, read_file(path)) for path in files], method, person), output
-    )
+    recoded = ReadingOptions(encoding).recoded
+    contents = [(path.name, recoded(read_file(path), path.name)) for path in files]
+    present(report_on_files(contents, method, person), output)
 
 
 @commands.command()

@@ -5,15 +5,22 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from application.methods import MethodChoices, build_exercise, build_method, change_exercise
+from application.methods import (
+    MethodChoices,
+    build_exercise,
+    build_method,
+    change_exercise,
+    parse_day,
+)
 from byline.errors import BylineError
 from byline.records import Member
 from byline.results.method import ExerciseChoice, Method
 from byline.sources.identifiers import guess_person_id
+from byline.sources.reading import ReadingOptions
 from byline.sources.tables.reader import MAX_BYTES
 from byline.sources.text import decode
 from interfaces.cli.console import say
-from interfaces.cli.options import FigureOptions, SourceOptions
+from interfaces.cli.options import FigureOptions, FileOptions, SourceOptions
 
 if TYPE_CHECKING:
     from application.exports import ExportFile
@@ -73,7 +80,14 @@ def _exercise(figures: FigureOptions, stored: ExerciseChoice | None) -> Exercise
     return build_exercise(definition, path.name, figures.deadline, thresholds, settings)
 
 
-def read_roster_argument(argument: str) -> tuple[str, "Roster", Path]:
+def reading_options(given: FileOptions) -> ReadingOptions:
+    day = parse_day(given.exported_on, "exported_on") if given.exported_on else None
+    return ReadingOptions(given.encoding, exported_on=day)
+
+
+def read_roster_argument(
+    argument: str, options: ReadingOptions = ReadingOptions()
+) -> tuple[str, "Roster", Path]:
     """Return a roster's name, its content, and the folder that its files are relative to."""
     from byline.sources.roster import Roster, read_roster
 
@@ -82,7 +96,7 @@ def read_roster_argument(argument: str) -> tuple[str, "Roster", Path]:
         return identifier, Roster((Member("", ids=(identifier,)),)), Path()
     if not path.exists():
         raise BylineError(f"{argument} is neither a file nor an ORCID, Scholar or OpenAlex id.")
-    roster = read_roster(read_file(path), path.name)
+    roster = read_roster(options.recoded(read_file(path), path.name), path.name)
     # A refused row's reason is shown beside its person, with the results.
     for problem in sorted(set(roster.problems) - {reason for _, reason in roster.refused}):
         say(problem)

@@ -43,6 +43,9 @@ def _year(name: str, help: str) -> Any:
 Json = Annotated[bool, Option("--json", help="Print JSON, alone, on standard output.")]
 Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
 Yes = Annotated[bool, Option("--yes", help="Do not ask first.")]
+Encoding = Annotated[
+    str | None, _text("--encoding", "NAME", "Of files not in Unicode, such as windows-1250.")
+]
 Person = Annotated[str, Argument(metavar="PERSON", help="A name, staff id or identifier.")]
 
 _RUN_HELP = "A run's number or its roster; by default the latest."
@@ -107,6 +110,16 @@ class FigureOptions:
     ] = None
     settings: Annotated[
         list[str] | None, _text("--set", "NAME=VALUE", "A setting of the exercise.")
+    ] = None
+
+
+@dataclass(frozen=True)
+class FileOptions:
+    """What the files do not say themselves."""
+
+    encoding: Encoding = None
+    exported_on: Annotated[
+        str | None, _text("--exported-on", "YYYY-MM-DD", "The date of exports that state none.")
     ] = None
 
 

@@ -46,6 +46,7 @@ SECTIONS = (
     MenuSection(runs.router, tab=("Progress", "/progress")),
     MenuSection(rosters.router, menu=("Rosters", "/")),
     MenuSection(upload.router, menu=("Evaluate", "/queue")),
+    MenuSection(upload.version_router),
     MenuSection(discovery.router, menu=("Discover", "/discoveries")),
     MenuSection(appeals.router, menu=("Appeals", "/appeals")),
     MenuSection(decisions.log_router, menu=("Decisions", "/decisions")),

@@ -12,6 +12,7 @@ from starlette.responses import JSONResponse, Response
 from application.accounts import TooManyAttempts, WrongPassword
 from application.maintenance import is_database_outage
 from application.permissions import NotPermitted
+from application.uploads import RosterExists
 from byline.errors import BylineError, NotFoundError
 from interfaces.web.access import READING, Audience, audience_of
 from interfaces.web.failed_forms import FailedForm, FormError, without_commands
@@ -33,7 +34,13 @@ _INVALID = {
     "enum": "Choose one of these.",
     "literal_error": "Choose one of these.",
 }
-_STATUSES = {NotFoundError: 404, TooManyAttempts: 429, WrongPassword: 403, NotPermitted: 403}
+_STATUSES = {
+    RosterExists: 409,
+    NotPermitted: 403,
+    NotFoundError: 404,
+    TooManyAttempts: 429,
+    WrongPassword: 403,
+}
 _TITLES = {403: "No access", 404: "Not found", 500: "Something went wrong"}
 
 

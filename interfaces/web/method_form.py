@@ -1,13 +1,20 @@
 """The fields that choose a method and start a run, for both the forms and the API."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Self
 
 from fastapi import UploadFile
 from pydantic import BaseModel, Field
 
-from application.methods import MethodChoices, build_exercise, build_method, change_exercise
-from application.uploads import RunOptions
+from application.methods import (
+    MethodChoices,
+    build_exercise,
+    build_method,
+    change_exercise,
+    parse_day,
+)
+from application.uploads import ReadingChoices, RunOptions
 from byline.indices.catalogue import CATALOGUE, DEFAULT_KEYS, index_for
 from byline.indices.exercises import load_exercise, shipped_exercises
 from byline.results.method import SERVICES, ExerciseChoice, Method
@@ -110,12 +117,33 @@ class ScheduleForm(BaseModel):
         return typed if typed and typed != self.shown_cron else self.usual_cron
 
 
-class RunForm(MethodForm, ScheduleForm):
-    name: Annotated[str, Field(max_length=200, description="Names the roster, to update it.")]
+class ReadingForm(BaseModel):
+    """What the files do not say themselves. A new version reads them as its last one did."""
 
-    def options(self) -> RunOptions:
-        timezone = self.timezone.strip()
-        return RunOptions(self.name.strip(), self.method(), self.refresh, self.times, timezone)
+    encoding: Annotated[Line, Field(description="Of files that are not in Unicode.")] = ""
+    exported_on: Annotated[Line, Field(description="For exports that state no date.")] = ""
+    column: Annotated[list[Line], Field(description="HEADING=KNOWN HEADING, in the roster.")] = []
+    file_column: Annotated[list[Line], Field(description="The same, in tables of papers.")] = []
+
+    def choices(self) -> ReadingChoices:
+        day = parse_day(self.exported_on, "exported_on") if self.exported_on.strip() else None
+        return ReadingChoices(
+            self.encoding or None, _pairs(self.column), _pairs(self.file_column), day
+        )
+
+
+def _pairs(typed: Sequence[str]) -> list[tuple[str, str]] | None:
+    parts = (each.rpartition("=") for each in typed)
+    return [(old, new) for old, _, new in parts if old and new] if typed else None
+
+
+class RunForm(MethodForm, ScheduleForm):
+    name: Annotated[str, Field(max_length=200, description="The roster's name.")] = ""
+
+    def options(self, before: Method | None = None) -> RunOptions:
+        """`before` is the method that the form was filled in with."""
+        method = self.method(before.exercise if before else None)
+        return RunOptions(self.name, method, self.refresh, self.times, self.timezone.strip())
 
 
 def form_choices(before: Method | None = None) -> dict[str, object]:
@@ -130,7 +158,7 @@ def form_choices(before: Method | None = None) -> dict[str, object]:
         title = load_exercise(before.exercise.definition).title
         exercises.insert(0, (_AS_BEFORE, f"As before: {title}"))
     sources = {name: source_name(name) for name in SERVICES} | SOURCE_LABELS
-    return {"sources": sources, "indices": indices, "exercises": exercises}
+    return {"sources": sources, "indices": indices, "exercises": exercises, "before": before}
 
 
 def _lines(text: str) -> list[str]:

@@ -18,7 +18,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response, Stream
 
 from application.accounts import set_notice
 from application.appeals import LONGEST_LINK_DAYS
-from application.decisions.wording import latest_year
+from application.decisions.wording import describe_member, latest_year
 from application.runs import latest_run
 from byline.names.folding import fold
 from byline.records import Kind
@@ -71,6 +71,7 @@ def environment() -> Environment:
     web.filters = reports.filters | {
         "when": time_element,
         "age": age,
+        "describe_member": describe_member,
         "waiting": waiting,
         "method_facts": method_facts,
         "duration": run_progress.duration_in_words,

@@ -1,4 +1,4 @@
-"""How pages word a method, a schedule, a time and an age."""
+"""How pages word a method, a schedule, a time, and the choices for reading a file."""
 
 import time
 from collections.abc import Iterator
@@ -18,6 +18,60 @@ USUAL_SCHEDULES = {
     "0 3 1 * *": "The first of each month",
     "0 3 1 1,4,7,10 *": "The first of each quarter",
 }
+ENCODINGS = {
+    "windows-1252": "Western European (Windows)",
+    "mac-roman": "Western European (older Mac)",
+    "cp850": "Western European (DOS)",
+    "windows-1250": "Central European (Windows)",
+    "iso-8859-2": "Central European (ISO)",
+    "windows-1251": "Cyrillic (Windows)",
+    "koi8-r": "Cyrillic (KOI8-R)",
+    "windows-1253": "Greek",
+    "windows-1254": "Turkish",
+    "windows-1255": "Hebrew",
+    "windows-1256": "Arabic",
+    "windows-1257": "Baltic",
+    "windows-1258": "Vietnamese",
+    "gb18030": "Chinese, simplified",
+    "big5": "Chinese, traditional",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+}
+ROSTER_COLUMNS = {
+    "name": ("name", "Full name"),
+    "family": ("family name", "Family name"),
+    "given": ("given name", "Given name"),
+    "family_given": ("cognome e nome", "Family name, then given"),
+    "other_names": ("other names", "Other names"),
+    "staff_id": ("staff id", "Staff id"),
+    "files": ("publications", "File of publications"),
+    "affiliation": ("affiliation", "Institution"),
+    "faculty": ("faculty", "Faculty"),
+    "department": ("department", "Department"),
+    "field": ("field", "Field"),
+    "subfield": ("subfield", "Subfield"),
+    "rank": ("rank", "Rank"),
+    "share": ("FTE", "Share of full time"),
+    "start": ("start date", "Start date"),
+    "end": ("end date", "End date"),
+    "homepage": ("homepage", "Homepage"),
+    "orcid": ("orcid", "ORCID"),
+    "researcherid": ("researcherid", "ResearcherID"),
+} | {
+    scheme: (scheme, f"{source_name(scheme)} id")
+    for scheme in ("openalex", "scopus", "scholar", "dblp", "semanticscholar", "inspire", "arxiv")
+}
+"""For each field that a roster's column can be read as, a heading that gives it, and its label."""
+PAPER_COLUMNS = (
+    "Title",
+    "Authors",
+    "Number of authors",
+    "Year",
+    "Citations",
+    "Journal",
+    "Type",
+    "DOI",
+)
 SOURCE_LABELS = {FILES: "The uploaded files", HOMEPAGES: "Homepages"}
 
 

@@ -211,6 +211,9 @@ def _hold(connection: Connection, answer: SourceAnswer, now: float, years: float
     after = [(listing.title, listing.citations) for listing in answer.found.listings]
     if not before or not (change := sudden_change(before, after, years)):
         return False
+    if answer.query.ask is QueryKind.FILE and not after:
+        # An empty list stands for a file that one from another source replaces. Its note says how.
+        change = next(iter(answer.found.notes), change)
     held = pack(HeldList(change, answer.found, now))
     connection.execute(
         update(lists).where(lists.c.id == answer.query.id).values(held=held, failure=None)

@@ -157,6 +157,12 @@ def store_file_versions(
     upsert(connection, file_versions, rows)
 
 
+def lost(connection: Connection, version_ids: Collection[int]) -> set[int]:
+    """Return those of these file versions that are not stored."""
+    stored = select(file_versions.c.id).where(among(file_versions.c.id, version_ids))
+    return set(version_ids).difference(connection.scalars(stored))
+
+
 def use_file_versions(
     connection: Connection, wanted: Mapping[int, Query], *, review: bool = True
 ) -> None:

@@ -161,16 +161,22 @@ def _known(connection: Connection, which: ColumnElement[bool]) -> list[KnownRese
     return known
 
 
-def _of_similar_roster(connection: Connection, members: Sequence[Member]) -> list[KnownResearcher]:
-    """Return the people of the roster that has most of these names, if at least two thirds."""
+def similar_roster(connection: Connection, members: Sequence[Member]) -> int | None:
+    """Return the roster that has most of these names, if it has at least two thirds."""
     sample = {member.name for member in members[:: len(members) // _SAMPLE + 1]} - {""}
     present = rows.c.position.is_not(None)
     query = select(rows.c.roster_id).join(researchers, researchers.c.id == rows.c.researcher_id)
     alike = Counter(connection.scalars(query.where(present, researchers.c.name.in_(sample))))
     best = max(alike, key=lambda number: (alike[number], number), default=None)
     if best is None or alike[best] < max(FEWEST_IN_A_COPY, len(sample) * 2 / 3):
+        return None
+    return int(best)
+
+
+def _of_similar_roster(connection: Connection, members: Sequence[Member]) -> list[KnownResearcher]:
+    if (similar := similar_roster(connection, members)) is None:
         return []
-    known = _known(connection, present & (rows.c.roster_id == best))
+    known = _known(connection, rows.c.position.is_not(None) & (rows.c.roster_id == similar))
     return from_similar_roster({each.researcher_id: each.member for each in known}, members)
 
 
@@ -179,6 +185,10 @@ def absent_from(connection: Connection, roster_id: int) -> dict[int, Member]:
     doubted = {each.other_id: each.other for each in open_doubts(connection, roster_id)}
     left = _known(connection, (rows.c.roster_id == roster_id) & rows.c.position.is_(None))
     return doubted | {each.researcher_id: each.member for each in left}
+
+
+def last_rows(connection: Connection, ids: Iterable[int]) -> dict[int, Member]:
+    return {k.researcher_id: k.member for k in _known(connection, among(rows.c.researcher_id, ids))}
 
 
 def ever_on(connection: Connection, roster_id: int) -> set[int]:

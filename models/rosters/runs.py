@@ -70,6 +70,8 @@ class Enrolment:
     """Why the row cannot be used."""
     file_versions: tuple[int, ...] = ()
     """For each of `files`, the id of the content that the run was given."""
+    dropped: tuple[Query, ...] = ()
+    """Those of `files` whose source the row no longer has. Each counts until that is accepted."""
     export: ExportUse | None = None
     """It is the same for all the members of a run."""
     export_lists: tuple[Query, ...] = ()

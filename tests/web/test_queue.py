@@ -28,13 +28,10 @@ def test_the_preview_tells_how_columns_rows_and_files_were_read(staff, bench):
         "Cognome;Nome;Shoe size;ORCID;publications\nBruni;Ada;38;;ada.csv\nDalla;Carlo;44;12;\n"
     )
     preview = parsed(upload(staff, roster))
-    assert texts(preview, ".headings li")[:3:2] == [
-        "Cognomeread as family name",
-        "Shoe sizenot used",
-    ]
+    assert texts(preview, "#columns [selected]")[:3:2] == ["Family name", "Not understood"]
     assert texts(preview, "tbody th")[0] == "Ada Bruni"
     assert "row 3" in text(preview, "#problems")
-    assert "ada.csv was not uploaded" in text(preview, "#problems")
+    assert "ada.csv was not uploaded" in text(preview, "#files")
     assert "Nothing has been evaluated" in text(staff.page("/"))
 
 
@@ -65,8 +62,8 @@ def test_a_wrong_choice_starts_nothing_and_keeps_the_others(staff, wrong):
 
 def test_a_roster_replaces_one_of_its_name_only_when_told_to(scene):
     draft = upload(scene.staff, "name\nIvo Jensen\n").url.path
-    assert "has this name already" in text(parsed(scene.staff.submit(draft, name="staff"), 400))
-    assert scene.staff.submit(draft, name="staff", update=True).url.path == "/runs/2/progress"
+    assert "has this name already" in text(parsed(scene.staff.submit(draft, name="staff"), 409))
+    assert scene.staff.submit(f"/rosters/1{draft}").url.path == "/runs/2/progress"
 
 
 def test_a_roster_cannot_name_a_file_on_the_server(staff, bench, tmp_path, monkeypatch):
@@ -118,10 +115,12 @@ def test_an_upload_stops_at_the_limit_whether_or_not_it_declares_its_length(staf
     assert "content-length" not in reply.request.headers and reply.status_code == 413
 
 
-def sent_as_it_stands(staff, address, files=None, **changed):
-    form = staff.page(address).css("main form")[0]
+def sent_as_it_stands(staff, address, files=None, within="main", **changed):
+    form = staff.page(address).css(f"{within} form[method=post]")[0]
     fields = {}
-    for one in form.css("input:not([type=file]):not([type=checkbox]), [checked], textarea, select"):
+    for one in form.css(
+        "input:not([type=file]):not([type=checkbox]):not([type=radio]), [checked], textarea, select"
+    ):
         value = one.css("[selected]::attr(value), textarea::text").get() or one.attrib.get("value")
         fields.setdefault(one.attrib["name"], []).append(value or "")
     return staff.post(form.attrib["action"], data=fields | changed, files=files)

@@ -84,7 +84,12 @@ def load_member_data(
         former: dict[str, Work] = {}
         if snapshot:
             kept, former = _as_the_run_knew(connection, snapshot, kept, copies.values())
-        copies = {query.id: (kept | copies)[query.id] for query in queries}
+        unchanged = snapshot is not None and len(wanted) == len(queries)
+        copies |= kept
+        queries = [
+            q for q in queries if q not in enrolment.dropped or copies[q.id].gathered.entries
+        ]
+        copies = {query.id: copies[query.id] for query in queries}
         found = [copy.gathered for copy in copies.values()]
         if not found:
             sources = ", ".join(run.method.sources)
@@ -98,7 +103,6 @@ def load_member_data(
         shared = _on_works(connection, found, own)
         effective = member_decisions(connection, found, own + shared, run.method.citations_from)
         standing = tuple(decision.id for decision in shared)
-        unchanged = snapshot is not None and len(wanted) == len(queries)
         yield MemberData(
             number, member, queries, found, effective, copies, standing, former, unchanged
         )

@@ -137,6 +137,15 @@ def find_table(
     )
 
 
+def likely_headings(data: bytes, filename: str) -> tuple[str, ...]:
+    """Return the first of the fullest rows at the top, for a user to say what its columns are."""
+    check_file(data, filename)
+    content = data if data.startswith(WORKBOOKS) else decode_with_encoding(data, filename)[1]
+    sheets = (sheet for _, sheet in _readings(content, filename))
+    top = (row for sheet in sheets for row in islice(_filled(sheet.rows()), TITLE_ROWS + 1))
+    return max((tuple(filter(None, row.cells)) for row in top), key=len, default=())
+
+
 def _is_unclosed(html: str) -> bool:
     lowered = html.lower()
     return lowered.rfind("</table") < lowered.rfind("<tr")

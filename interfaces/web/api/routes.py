@@ -3,16 +3,17 @@
 from typing import Annotated
 
 import msgspec
-from fastapi import APIRouter, Form, Query, Security, UploadFile
+from fastapi import APIRouter, Depends, Form, Query, Request, Security, UploadFile
 from fastapi.security import HTTPBearer
+from pydantic import Field
 
 from application import deletion, results, runs
 from application.decisions.review import count_questions, review_queue
 from application.exports import ExportFile, export_of
+from application.roster_overview import roster_named
 from application.rosters import new_doubts
-from application.uploads import Upload, start_upload
+from application.uploads import RosterExists, Upload, method_to_keep, prepare_upload, start_upload
 from byline.results.review import QuestionKind
-from byline.sources.roster import read_roster
 from interfaces.reports.files import json_result
 from interfaces.reports.terminal.decisions import doubt_sentence
 from interfaces.reports.terminal.run_progress import status_fields
@@ -28,8 +29,15 @@ from interfaces.web.api.schemas import (
     ApiWork,
     Json,
 )
-from interfaces.web.dependencies import ContextDep, DossierDep, ExportDep, RunDep, TableQueryDep
-from interfaces.web.method_form import RunForm
+from interfaces.web.dependencies import (
+    ContextDep,
+    DossierDep,
+    ExportDep,
+    RunDep,
+    Staff,
+    TableQueryDep,
+)
+from interfaces.web.method_form import MethodForm, ReadingForm, RunForm
 from models.rosters.runs import Run, title_of
 from workers.context import Context
 
@@ -58,9 +66,11 @@ def _status(context: Context, run: Run) -> Json:
     return status_fields(runs.run_status(context, run)) | {"roster": title_of(run)}
 
 
-class Submitted(RunForm):
+class Submitted(RunForm, ReadingForm):
     """A roster, the files that it names, and the options of `byline evaluate`."""
 
+    name: Annotated[str, Field(max_length=200, description="The roster's name.")]
+    update: Annotated[bool, Field(description="Make this a new version of that roster.")] = False
     roster: UploadFile
     files: list[UploadFile] = []  # noqa: RUF012
     papers: list[UploadFile] = []  # noqa: RUF012
@@ -74,22 +84,39 @@ def list_runs(context: ContextDep, limit: Limit = 20, offset: Offset = 0) -> Jso
     return {"total": found.total, "items": [_status(context, run) for run in found.runs]}
 
 
+async def _sent_fields(request: Request) -> set[str]:
+    return set(await request.form())
+
+
 @router.post("", response_model=ApiQueued, status_code=202)
 def queue_roster(
-    context: ContextDep, sent: Annotated[Submitted, Form(media_type="multipart/form-data")]
+    context: ContextDep,
+    who: Staff,
+    sent: Annotated[Submitted, Form(media_type="multipart/form-data")],
+    given: Annotated[set[str], Depends(_sent_fields)],
 ) -> Json:
-    """Queue a roster and return at once. A name that is already known updates that roster."""
+    """Queue a roster and return at once. A name that is already known is refused without `update`.
+
+    A new version keeps the files that are not sent again, and the options that are left out.
+    """
 
     def read(place: int) -> bytes:
         file = sent.files[place].file
         file.seek(0)
         return file.read()
 
-    filename = sent.roster.filename or "roster"
-    roster = read_roster(sent.roster.file.read(), filename)
+    target, before = roster_named(context, sent.name.strip()), None
+    if target and not sent.update:
+        raise RosterExists("A roster has this name already. Send update=true to replace it.")
+    if target:
+        before = method_to_keep(context, target)
+        kept = {name: value for name, value in MethodForm.of(before) if name not in given}
+        sent = sent.model_copy(update=kept)
+    names = [each.filename or "" for each in sent.files]
     papers = [ExportFile(each.filename or "export", each.file.read) for each in sent.papers]
-    upload = Upload(filename, roster, [each.filename or "" for each in sent.files], read, papers)
-    run = start_upload(context, upload, sent.options())
+    upload = Upload(sent.roster.filename or "roster", sent.roster.file.read(), names, read, papers)
+    upload = prepare_upload(context, upload, target, sent.choices())
+    run = start_upload(context, upload, sent.options(before), who)
     in_doubt = [
         {"researcher": each.researcher_id, "name": each.member.name}
         | {"may_be": each.other_id, "text": doubt_sentence(each)}

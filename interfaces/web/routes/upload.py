@@ -1,42 +1,81 @@
-"""Upload a roster, preview how it was read, choose the method, and start the run."""
+"""Upload a new roster or a roster's new version, check it, choose the method, and start the run."""
 
+import re
 from datetime import date
 from pathlib import PurePosixPath
 from typing import Annotated
 
-from fastapi import APIRouter, File, Form, Request, Response, UploadFile
+from fastapi import APIRouter, Depends, File, Form, Query, Request, Response, UploadFile
 
-from application.rosters import new_doubts, roster_names
-from application.uploads import Upload, open_draft, save_draft, start_draft
+from application.drafts import MOST_QUESTIONS, open_draft, save_draft, start_draft
+from application.roster_overview import roster_named
+from application.rosters import new_doubts
+from application.upload_check import check_files, preview_changes
+from application.uploads import Upload, method_to_keep, prepare_upload
 from byline.errors import BylineError
 from byline.indices.catalogue import DEFAULT_KEYS
+from byline.sources.reading import is_legacy_text
 from interfaces.reports.terminal.decisions import doubt_sentence
-from interfaces.web.dependencies import MOST_FILES, ContextDep, Number, Staff
-from interfaces.web.method_form import RunForm, form_choices, read_upload
+from interfaces.web import wording
+from interfaces.web.dependencies import MOST_FILES, ContextDep, Number, RosterDep, Staff
+from interfaces.web.failed_forms import without_commands
+from interfaces.web.method_form import MethodForm, ReadingForm, RunForm, form_choices, read_upload
 from interfaces.web.middleware import LARGEST_UPLOAD
 from interfaces.web.rendering import Notice, done, page, see_other
-from workers.context import Context
+from models.rosters.rosters import StoredRoster
+
+
+def _aim_at(request: Request, roster: RosterDep) -> None:
+    if roster.archived_at:
+        raise BylineError(f"{roster.title} is archived. Restore it first.")
+    request.state.target = roster
+
 
 router = APIRouter(prefix="/queue")
+version_router = APIRouter(prefix="/rosters/{roster_id}/queue", dependencies=[Depends(_aim_at)])
 
 _MAX_DOUBTS_SHOWN = 12
 
 
-class StartRunForm(RunForm):
-    update: bool = False
+async def _target(request: Request) -> StoredRoster | None:
+    return getattr(request.state, "target", None)
 
 
-def _upload_page(request: Request, error: str | None = None) -> Response:
-    limits = {"megabytes": LARGEST_UPLOAD // 2**20, "most_files": MOST_FILES}
-    return page(request, "web/upload.html", 400 if error else 200, error=error, **limits)
+TargetDep = Annotated[StoredRoster | None, Depends(_target)]
+"""The roster that gets a new version, or None if the upload is a new roster."""
+
+
+def _upload(
+    context: ContextDep,
+    holder: Staff,
+    draft: Number,
+    target: TargetDep,
+    reading: Annotated[ReadingForm, Query()],
+) -> Upload:
+    return prepare_upload(context, open_draft(context, holder, draft), target, reading.choices())
+
+
+UploadDep = Annotated[Upload, Depends(_upload)]
+
+
+async def _answers(request: Request) -> dict[int, int | None]:
+    """Read the fields person_N, which hold a researcher's id, or 0 for someone new."""
+    sent = (f"{name}={value}" for name, value in (await request.form()).items())
+    found = filter(
+        None, (re.fullmatch(r"person_([0-9]{1,9})=([0-9]{1,15})", each) for each in sent)
+    )
+    return {int(each[1]): int(each[2]) or None for each in found}
 
 
 @router.get("")
-def form(request: Request) -> Response:
-    return _upload_page(request)
+@version_router.get("")
+def form(request: Request, target: TargetDep) -> Response:
+    limits = {"megabytes": LARGEST_UPLOAD // 2**20, "most_files": MOST_FILES}
+    return page(request, "web/rosters/upload.html", target=target, **limits)
 
 
 @router.post("")
+@version_router.post("")
 def upload(
     request: Request,
     context: ContextDep,
@@ -46,44 +85,46 @@ def upload(
     papers: Annotated[list[UploadFile] | None, File()] = None,
 ) -> Response:
     if (roster_file := read_upload(roster)) is None:
-        return _upload_page(request, "Choose the roster's file.")
+        raise BylineError("Choose the roster's file.", field="roster")
     others = filter(None, map(read_upload, files or ()))
     export = filter(None, map(read_upload, papers or ()))
-    try:
-        draft = save_draft(context, holder, roster_file, others, export)
-    except BylineError as error:
-        return _upload_page(request, str(error))
-    return see_other(f"/queue/{draft}")
-
-
-def _preview_page(
-    request: Request, context: Context, upload: Upload, form: StartRunForm, error: str | None = None
-) -> Response:
-    values = {"upload": upload, "chosen": form, "error": error, "rosters": roster_names(context)}
-    return page(request, "web/preview.html", 400 if error else 200, **values, **form_choices())
+    draft = save_draft(context, holder, roster_file, others, export)
+    return see_other(f"{request.scope['path']}/{draft}")
 
 
 @router.get("/{draft}")
-def preview(request: Request, context: ContextDep, holder: Staff, draft: Number) -> Response:
-    upload = open_draft(context, holder, draft)
+@version_router.get("/{draft}")
+def check(request: Request, context: ContextDep, upload: UploadDep, draft: Number) -> Response:
+    values: dict[str, object] = {"upload": upload, "target": upload.target, "draft": draft}
+    values |= {"query": request.url.query, "is_legacy": is_legacy_text(upload.content)}
+    values |= {"wording": wording, "most_questions": MOST_QUESTIONS}
+    try:
+        changes = preview_changes(context, upload)
+    except BylineError as error:
+        refusal = without_commands(str(error))
+        return page(request, "web/rosters/check.html", refusal=refusal, files=None, **values)
     name = PurePosixPath(upload.filename).stem[:200]
-    form = StartRunForm(name=name, year=date.today().year, index=list(DEFAULT_KEYS))
-    return _preview_page(request, context, upload, form)
+    before = method_to_keep(context, upload.target) if upload.target else None
+    usual = RunForm(name=name, year=date.today().year, index=list(DEFAULT_KEYS))
+    values |= {"chosen": MethodForm.of(before) if before else usual, **form_choices(before)}
+    values |= {"similar": None if upload.target else changes.similar or roster_named(context, name)}
+    values |= {"changes": changes, "files": check_files(context, upload), "error": None}
+    return page(request, "web/rosters/check.html", refusal=None, **values)
 
 
 @router.post("/{draft}")
+@version_router.post("/{draft}")
 def start(
     request: Request,
     context: ContextDep,
     holder: Staff,
     draft: Number,
-    form: Annotated[StartRunForm, Form()],
+    upload: UploadDep,
+    form: Annotated[RunForm, Form()],
+    answers: Annotated[dict[int, int | None], Depends(_answers)],
 ) -> Response:
-    upload = open_draft(context, holder, draft)
-    try:
-        run = start_draft(context, draft, upload, form.options(), update=form.update)
-    except BylineError as error:
-        return _preview_page(request, context, upload, form, str(error))
+    before = method_to_keep(context, upload.target) if upload.target else None
+    run = start_draft(context, draft, upload, form.options(before), holder, answers)
     doubts = new_doubts(context, run)
     details = [doubt_sentence(each) for each in doubts[:_MAX_DOUBTS_SHOWN]]
     if doubts:

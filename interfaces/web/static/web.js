@@ -86,6 +86,61 @@ function reviewByKeyboard(queue) {
   move(at);
 }
 
+// Files that are dropped or chosen are added to those already there, and each can be taken out.
+function listFiles(zone) {
+  const input = zone.querySelector("input");
+  const list = zone.appendChild(document.createElement("ul"));
+  let files = [];
+  const show = (wanted) => {
+    files = input.multiple ? [...new Map(wanted.map((file) => [file.name, file])).values()] : wanted.slice(-1);
+    const transfer = new DataTransfer();
+    for (const file of files) transfer.items.add(file);
+    input.files = transfer.files;
+    list.replaceChildren(...files.map((file) => {
+      const item = document.createElement("li");
+      const remove = Object.assign(document.createElement("button"), { type: "button", className: "plain", textContent: "Remove" });
+      remove.setAttribute("aria-label", `Remove ${file.name}`);
+      remove.addEventListener("click", () => show(files.filter((other) => other !== file)));
+      item.append(`${file.name} (${Math.ceil(file.size / 1000).toLocaleString("en")} kB)`, remove);
+      return item;
+    }));
+  };
+  // Two folders can hold files of the same name, so a dropped file keeps its path as its name.
+  const filesIn = async (entry) => {
+    if (entry.isFile) {
+      const file = await new Promise((done, fail) => entry.file(done, fail));
+      return [new File([file], entry.fullPath.slice(1))];
+    }
+    const reader = entry.createReader();
+    const inside = [];
+    for (let some; (some = await new Promise((done, fail) => reader.readEntries(done, fail))).length; ) inside.push(...some);
+    return (await Promise.all(inside.map(filesIn))).flat();
+  };
+  input.addEventListener("change", () => show([...files, ...input.files]));
+  zone.addEventListener("dragover", (event) => {
+    event.preventDefault();
+    zone.classList.add("over");
+  });
+  zone.addEventListener("dragleave", () => zone.classList.remove("over"));
+  zone.addEventListener("drop", async (event) => {
+    event.preventDefault();
+    zone.classList.remove("over");
+    const dropped = [...event.dataTransfer.items].filter((item) => item.kind === "file").map((item) => {
+      const entry = item.webkitGetAsEntry();
+      return entry?.isDirectory ? filesIn(entry) : [item.getAsFile()];
+    });
+    show([...files, ...(await Promise.all(dropped)).flat()]);
+  });
+  zone.classList.add("ready");
+  show([...input.files]);
+}
+
+// The run starts as the page shows it, so a choice that was not yet applied must not seem to be.
+document.querySelector("#reading")?.addEventListener("change", () => {
+  document.querySelector("#start")?.setAttribute("disabled", "");
+  document.querySelector("#unread")?.removeAttribute("hidden");
+});
+document.querySelectorAll(".drop").forEach(listFiles);
 showLocalTimes(document);
 for (const field of document.querySelectorAll("[data-own-zone]")) {
   field.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
