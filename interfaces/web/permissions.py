@@ -58,7 +58,8 @@ _ROUTES = {
         *_under("POST", "", f"{_API_PERSON}/decisions", "/api/decisions/{decision_id}/undo"),
     ],
     Requirement(Role.OFFICER): [
-        *_under("POST", _ROSTER, "/schedule"),
+        *_under("POST", _ROSTER, "/schedule", "/queue", "/queue/{draft}"),
+        *_under("GET", _ROSTER, "/queue", "/queue/{draft}"),
         *_under("GET", _RUN, "/identity", "/again", "/freeze", "/frozen.byline", "/links/revoke"),
         *_under("POST", _RUN, "/again", "/control", "/links", "/links/revoke"),
         *_under("POST", _RUN, "/compare", "/analysis", "/analysis/referees"),

@@ -55,7 +55,7 @@ def test_the_choices_become_the_method_and_the_schedule(staff, bench):
 )
 def test_a_wrong_choice_starts_nothing_and_keeps_the_others(staff, wrong):
     draft = upload(staff, "name\nAda Bruni\n").url.path
-    again = parsed(staff.submit(draft, **{"name": "Physics", "from_year": 2011} | wrong), 400)
+    again = parsed(sent_as_it_stands(staff, draft, **{"from_year": 2011} | wrong), 400)
     assert text(again, ".wrong") and again.css("[name=from_year]::attr(value)").get() == "2011"
     assert "Nothing has been evaluated" in text(staff.page("/"))
 
