@@ -104,9 +104,9 @@ def build_exercise(
         message = "An exercise needs its deadline, written like 2026-11-10."
         raise BylineError(message, field="deadline") from None
     name, table = thresholds or (None, None)
-    choice = ExerciseChoice(
-        definition, day, name, table, tuple(dict(_name_value_pairs(settings, "--set")).items())
-    )
+    # Pages write a setting's name with spaces.
+    chosen = {"_".join(key.split()): value for key, value in _name_value_pairs(settings, "--set")}
+    choice = ExerciseChoice(definition, day, name, table, tuple(chosen.items()))
     load_choice(choice)
     return choice
 

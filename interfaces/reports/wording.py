@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
+from byline.indices.catalogue import CATALOGUE
 from byline.results.assessment import Assessment
 from byline.results.report import Report
 from byline.results.work import AS_LISTED, DECIDED, UNREAD, Claim, Work
@@ -64,10 +65,42 @@ _METHODS = {
 }
 
 
+_ORDINARY_WORDS = frozenset({"pure", "lens", "pop", "dimensions", "iris", "inspire"})
+_KEY = re.compile(r"“[^”]*”|(?<!\w)'[^']*'|(?<![\w/.:@-])(?P<key>\w+)(?![\w/@-]|[.:]\w)")
+_ADVICE_ON_PAGES = (
+    (r"(?:give )?--citations (\w+) to count", r"take citations from \1 to count"),
+    (r"--citations (\w+) counts", r"taking citations from \1 counts"),
+    (r"--set (\w+)=", r"the setting \1 = "),
+    (r"--thresholds", "the exercise"),
+    (r"`byline status`", "its progress"),
+)
+
+
 @lru_cache(maxsize=256)
 def source_name(label: str | None) -> str:
     """Spell each source in a label as its makers do: "wos" becomes "Web of Science"."""
     return re.sub(r"\w+", lambda word: _SOURCES.get(word[0], word[0]), label or "none")
+
+
+def in_words(sentence: str) -> str:
+    """Reword a stored sentence for a page, which shows no key, option or command.
+
+    The same sentences are printed in the terminal, where those are what the reader has to type.
+    Text in quotation marks, file names and identifiers stay as they are.
+    """
+
+    def reworded(found: re.Match[str]) -> str:
+        if (word := found["key"]) is None:
+            return found[0]
+        if word in CATALOGUE and "_" in word:
+            return CATALOGUE[word].label
+        return (
+            word.replace("_", " ") if word in _ORDINARY_WORDS or "_" in word else source_name(word)
+        )
+
+    for pattern, replacement in _ADVICE_ON_PAGES:
+        sentence = re.sub(pattern, replacement, sentence)
+    return _KEY.sub(reworded, sentence)
 
 
 def method_name(claim: Claim) -> str:

@@ -15,6 +15,8 @@ from starlette.datastructures import FormData
 from starlette.responses import HTMLResponse, Response
 from starlette.types import Message, Receive, Scope, Send
 
+from interfaces.reports.wording import in_words
+
 # These hidden fields are about the visit, and do not tell one form of a page from another.
 _ABOUT_THE_VISIT = frozenset({"csrf", "back", "form_page"})
 _FIELD_OF_OPTION = {"formula": "formulas", "set": "settings"}
@@ -148,7 +150,7 @@ def _show_errors(form: HtmlElement, sent: FormData, errors: Sequence[FormError])
         if (label := each.xpath("normalize-space(ancestor::label/span)"))
     }
     for number, error in enumerate(errors):
-        sentence = _storable(without_commands(error.sentence, labels))
+        sentence = _storable(in_words(without_commands(error.sentence, labels)))
         names = (name for name in _likely_fields(error, sent, controls) if name in controls)
         if (control := controls.get(next(names, ""))) is not None:
             note = _put_note(control, sentence)

@@ -68,7 +68,10 @@ class MethodForm(BaseModel):
             ties=rules.ties,
             exercise=_AS_BEFORE if exercise else "",
             deadline=str(exercise.deadline) if exercise else "",
-            settings="\n".join(map("=".join, exercise.settings if exercise else ())),
+            settings="\n".join(
+                f"{name.replace('_', ' ')} = {value}"
+                for name, value in (exercise.settings if exercise else ())
+            ),
         )
 
     def method(self, before: ExerciseChoice | None = None) -> Method:

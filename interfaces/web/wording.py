@@ -10,7 +10,7 @@ from byline.indices.exercises import load_exercise
 from byline.results.method import FILES, HOMEPAGES, Method
 from interfaces.reports.terminal import run_progress
 from interfaces.reports.terminal.text import counted
-from interfaces.reports.wording import source_name
+from interfaces.reports.wording import in_words, source_name
 from models.rosters.runs import moment
 
 USUAL_SCHEDULES = {
@@ -88,7 +88,10 @@ def method_facts(method: Method) -> Iterator[tuple[str, str]]:
     if not (choice := method.exercise):
         yield "Exercise", "None, so there are no verdicts"
         return
-    details = [f"deadline {choice.deadline}", *map(" ".join, choice.settings)]
+    details = [
+        f"deadline {choice.deadline}",
+        *(in_words(": ".join(each)) for each in choice.settings),
+    ]
     details += [f"thresholds from {choice.thresholds_name}"] if choice.thresholds_name else []
     yield "Exercise", "; ".join([load_exercise(choice.definition).title, *details])
 

@@ -11,7 +11,22 @@ from application import accounts
 ORIGIN = "http://127.0.0.1"
 
 
-class Client(TestClient):
+class Browsing:
+    """Opens pages and fills in their forms, for any HTTP client."""
+
+    def page(self, address, **query):
+        return parsed(self.get(address, params=query or None))
+
+    def fill(self, address, action, files=None, **typed):
+        """Open a page, and send its form for `action` with its hidden fields, as a browser does."""
+        for form in self.page(address).css(f"form[action$='{action}']"):
+            hidden = {f.attrib["name"]: f.attrib["value"] for f in form.css("[type=hidden]")}
+            if all(typed.get(name, value) == value for name, value in hidden.items()):
+                return self.post(form.attrib["action"], data=hidden | typed, files=files)
+        raise LookupError(f"{address} has no form for {action}.")
+
+
+class Client(Browsing, TestClient):
     def __init__(self, app):
         super().__init__(app, base_url=ORIGIN)
         self.context = app.state.site.context
@@ -22,9 +37,6 @@ class Client(TestClient):
         self.page(accounts.sign_in_link(self.context, name, ORIGIN))
         return self
 
-    def page(self, address, **query):
-        return parsed(self.get(address, params=query or None))
-
     def token(self, home="/account"):
         return self.page(home).css("[name=csrf]::attr(value)").get()
 
@@ -33,14 +45,6 @@ class Client(TestClient):
         home = "/account" if "byline_session" in self.cookies else "/sign-in"
         home = "/my" if "byline_link" in self.cookies else home
         return self.post(address, data={"csrf": self.token(home)} | fields, files=files)
-
-    def fill(self, address, action, files=None, **typed):
-        """Open a page, and send its form for `action` with its hidden fields, as a browser does."""
-        for form in self.page(address).css(f"form[action$='{action}']"):
-            hidden = {f.attrib["name"]: f.attrib["value"] for f in form.css("[type=hidden]")}
-            if all(typed.get(name, value) == value for name, value in hidden.items()):
-                return self.post(form.attrib["action"], data=hidden | typed, files=files)
-        raise LookupError(f"{address} has no form for {action}.")
 
 
 def parsed(response, status=200):
