@@ -136,12 +136,14 @@ class Drafter:
     def _set_citations(self, paper: NamedPaper, request: DecisionRequest) -> Draft:
         item = paper.item
         fact = wording.describe_fact(paper, request, self.run.method)
-        counted = item.source != ADDED and any(count is not None for _, count in item.counts)
+        data = self._member_data()
+        entry = next(each for each in data.entries if number_of(each.listing) == paper.listing_id)
+        counted = entry.source != ADDED and entry.row.citations is not None
         detail = DecisionDetail(
             row=paper.row,
             citations=request.citations,
-            source=item.source if counted else None,
-            merged=item.work_key in self._member_data().decided.merged and len(item.counts) > 1,
+            source=entry.source if counted else None,
+            merged=item.work_key in data.decided.merged and len(item.counts) > 1,
         )
         own = [paper.listing_id] if paper.row else [number_of(key) for key in item.listings]
         return Draft(f"{wording.name_paper(paper)} {fact}", [own], detail)

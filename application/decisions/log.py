@@ -66,7 +66,7 @@ def decision_log(
 
 def is_in_scope(connection: Connection, decision: Decision, scope: RosterScope) -> bool:
     """Whether a decision holds for someone who is within scope."""
-    return scope is None or bool(_within(scope, _researchers(connection, decision)))
+    return scope is None or bool(_within(scope, _researchers(connection, [decision])[decision.id]))
 
 
 def _within(scope: RosterScope, ids: set[int]) -> set[int]:
@@ -75,24 +75,24 @@ def _within(scope: RosterScope, ids: set[int]) -> set[int]:
 
 def _search(connection: Connection, words: Sequence[str], scope: RosterScope) -> list[int]:
     """Search the sentence, the reasons, who decided, and the names of the people concerned."""
+    every = decisions.by_ids(connection, decisions.ids(connection))
+    people = {n: _within(scope, ids) for n, ids in _researchers(connection, every).items()}
+    names = researchers.names(connection, set().union(*people.values()))
     found = []
-    for each in reversed(decisions.by_ids(connection, decisions.ids(connection))):
-        text = fold(str(each))
-        if lacking := [word for word in words if word not in text]:
-            shown = _within(scope, _researchers(connection, each))
-            names = researchers.names(connection, shown).values()
-            lacking = [word for word in lacking if word not in fold(" ".join(names))]
-        if not lacking and is_in_scope(connection, each, scope):
+    for each in reversed(every):
+        text = fold(" ".join([str(each), *(names.get(n, "") for n in people[each.id])]))
+        if all(word in text for word in words) and (scope is None or people[each.id]):
             found.append(each.id)
     return found
 
 
-def _researchers(connection: Connection, decision: Decision) -> set[int]:
-    if decision.researcher_id is not None:
-        ids = decisions.all_ids_of(connection, decision.researcher_id)
-        return researchers.on_a_roster(connection, ids) or {decision.researcher_id}
-    listing_ids = _same_works(connection, [*decision.sides[0], *decision.sides[1]])
-    return person_results.authors_among_members(connection, listing_ids)
+def _researchers(connection: Connection, decided: Sequence[Decision]) -> dict[int, set[int]]:
+    """Return the ids of the people whom each decision holds for, by its number."""
+    own = {each.id: each.researcher_id for each in decided if each.researcher_id}
+    same = decisions.same_people(connection, own.values()) if own else {}
+    present = researchers.on_a_roster(connection, set().union(*same.values()))
+    authors = decisions.authors_of_works(connection, [e.id for e in decided if e.id not in own])
+    return authors | {number: same[one] & present or {one} for number, one in own.items()}
 
 
 def _same_works(connection: Connection, listing_ids: Iterable[int]) -> list[int]:
@@ -100,7 +100,8 @@ def _same_works(connection: Connection, listing_ids: Iterable[int]) -> list[int]
 
 
 def _entry(connection: Connection, decision: Decision, scope: RosterScope) -> LogEntry:
-    ids, keys = sorted(_researchers(connection, decision)), _paper_keys(connection, decision)
+    ids = sorted(_researchers(connection, [decision])[decision.id])
+    keys = _paper_keys(connection, decision)
     latest = runs.latest_scoring(connection, ids[:_MOST_PEOPLE])
     people = [
         _concerned(decision, keys, run.id, each.researcher_id, each.assessment)

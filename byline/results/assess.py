@@ -140,7 +140,7 @@ def _held_files(excluded: Sequence[ExcludedFile], inputs: AssessmentInputs) -> I
 
 
 def _sources(counted: Sequence[CountedEntry], lists: Sequence[GatheredList]) -> tuple[str, ...]:
-    giving = {each.entry.source for each in counted}
+    giving = {each.source for each in counted}
     return tuple(sorted(giving | {each.source for each in lists if each.counts_citations}))
 
 
@@ -207,7 +207,7 @@ def _item(
         entry.work,
         entry.row.title if counted.duplicate else work.title,
         work,
-        entry.source,
+        counted.source,
         tuple((each.source, each.row.citations) for each in counted.entries),
         tuple(dict.fromkeys(each.listing for each in counted.entries)),
         ids=_record_ids(counted),

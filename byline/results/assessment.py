@@ -54,7 +54,7 @@ class CountedPaper:
     title: str
     work: Work
     source: str
-    """The source whose citation count is used."""
+    """The source whose citation count is used, or `DECIDED` if a decision set it."""
     counts: tuple[tuple[str, int | None], ...]
     """The citation count that each source gives."""
     listings: tuple[str, ...]

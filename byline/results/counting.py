@@ -14,7 +14,7 @@ from byline.names.folding import fold
 from byline.records import Count, Kind, ListHeader, Totals
 from byline.results.assessment import Mark
 from byline.results.lists import GatheredList, ListEntry, MemberDecisions, RowAttribution
-from byline.results.work import ADDED, Work
+from byline.results.work import ADDED, DECIDED, Work
 
 COUNTING_VERSION = 5
 """Raise this when the same lists give another result, so that stored results are not reused."""
@@ -55,6 +55,11 @@ class CountedEntry:
     @property
     def clusters(self) -> set[str]:
         return {each.row.attribution.cluster for each in self.entries if each.row.attribution}
+
+    @property
+    def source(self) -> str:
+        """Where the citation count comes from."""
+        return DECIDED if self.citations_note else self.entry.source
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ from byline.names.folding import fold, words
 from byline.records import Member
 from byline.results.assessment import CountedPaper, Flag
 from byline.results.report import PersonResult
+from byline.results.work import DECIDED
 
 T = TypeVar("T")
 
@@ -217,8 +218,9 @@ def _changes(
     amended = was.work.amended | now.work.amended
     if any(mark.flag is Flag.CONFIRMED for mark in (*was.marks, *now.marks)):
         amended.add("doubtful")
+    by_hand = Cause.DECISIONS if DECIDED in {was.source, now.source} else None
     for cause, fields in (
-        (regrouped or moved or Cause.CITATIONS, ("citations", "citations_by_year")),
+        (by_hand or regrouped or moved or Cause.CITATIONS, ("citations", "citations_by_year")),
         (Cause.DECISIONS if decided else Cause.AUTHORS, ("authors", "named_authors")),
         (Cause.DECISIONS, sorted(amended)),
         (regrouped or moved or Cause.DETAILS, [name for name in _DETAILS if name not in amended]),

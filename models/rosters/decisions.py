@@ -14,7 +14,7 @@ from byline.results.lists import ListEntry
 from byline.results.work import DECIDED, Amendment, Claim, PageClaim
 from models.db.dialects import among, upsert
 from models.db.serialization import pack, unpack
-from models.db.tables import decision_listings, decisions, listings
+from models.db.tables import authorships, decision_listings, decisions, listings
 from models.papers.lists import Query
 
 
@@ -262,6 +262,23 @@ def on_works_of(connection: Connection, listing_ids: Iterable[int]) -> list[Deci
     query = select(listings.c.id).where(listings.c.work_id.in_(work_ids), decided)
     found = connection.scalars(query).all()
     return on_works(connection, found) if found else []
+
+
+def authors_of_works(connection: Connection, numbers: Collection[int]) -> dict[int, set[int]]:
+    """Return, for each of these decisions, the researchers who ever had one of its works."""
+    named, same, links = listings.alias(), listings.alias(), decision_listings.c
+    query = (
+        select(links.decision_id, authorships.c.researcher_id)
+        .select_from(decision_listings)
+        .join(named, named.c.id == links.listing_id)
+        .join(same, same.c.work_id == named.c.work_id)
+        .join(authorships, authorships.c.listing_id == same.c.id)
+        .where(among(links.decision_id, numbers))
+    )
+    found: dict[int, set[int]] = {number: set() for number in numbers}
+    for number, researcher_id in connection.execute(query.distinct()):
+        found[number].add(researcher_id)
+    return found
 
 
 def pairs(

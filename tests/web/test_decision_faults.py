@@ -187,6 +187,9 @@ def test_a_citation_count_is_appealed_for_one_person_and_outlives_a_recrawl(offi
     office.appeal(office.paper(ADA, "Tidal", client=ada), "#citations", ada, citations=41)
     office.crawl(replace(TIDES, citations=31), people=(ADA, CARLO))
     assert (office.figures(ADA), office.figures(CARLO)) == ([1, 41], [1, 30])
+    office.send(office.paper(ADA, "Tidal"), "#citations", citations=42)
+    assert office.figures(ADA) == [1, 42]
+    assert bench.people()[ADA.name].assessment.sources == ("decision", "openalex")
 
 
 @pytest.mark.parametrize(("kind", "outcome"), [("admit", "pass"), ("exclude", "fail")])
