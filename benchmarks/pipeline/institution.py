@@ -3,8 +3,9 @@
 The CPU time of `byline evaluate --papers` in all its processes, from a new database, and the peak
 memory of the largest. `utb` is a real Scopus export, attributed by id; the least of three runs is
 given. The peer is biblium, in the Python that `BIBLIUM_PYTHON` names, which reads the export and
-gives the statistics of as many authors. The university is simulated, and is attributed by name. Its
-export has addresses and abstracts, and one paper in a thousand has 3,000 authors.
+gives its smallest set of statistics for as many authors. The university is simulated, and is
+attributed by name. Its export has addresses and abstracts, and one paper in a thousand has 3,000
+authors.
 """
 
 import csv
@@ -24,7 +25,7 @@ BIBLIUM = """
 from biblium.bibstats import BiblioStats
 found = BiblioStats("export.csv", db="scopus", res_folder=None)
 found.count_authors()
-found.get_authors_stats(top_n=83, level="core")
+found.get_authors_stats(top_n=83, mode="core")
 """
 HEADINGS = (
     *("Authors", "Author full names", "Authors with affiliations", "Title", "Year"),
@@ -49,10 +50,9 @@ def write_university(folder, papers, staff):
             title = " ".join([*rng.sample(words, 6), *listing.title.split()[:4]]).capitalize()
             venue, cited = f"Journal of {rng.choice(words[:3000])}", int(rng.lognormvariate(2, 1.3))
             abstract = " ".join(rng.choices(words, k=150))
-            table.writerow(
-                [*map("; ".join, (short, full, placed)), title, rng.randint(2000, 2025), venue]
-                + [cited, f"10.5555/{number}", abstract, "Article", f"2-s2.0-{85 * 10**9 + number}"]
-            )
+            names, year = map("; ".join, (short, full, placed)), rng.randint(2000, 2025)
+            doi, eid = f"10.5555/{number}", f"2-s2.0-{85 * 10**9 + number}"
+            table.writerow([*names, title, year, venue, cited, doi, abstract, "Article", eid])
 
 
 def cost_of(folder, *command):

@@ -79,24 +79,24 @@ def find_roles(
     found: dict[str, ListRole] = {}
     compared: dict[str, Listing] = {}
     for key, papers in rows.items():
-        work, byline = works[key], byline_of(key)
         own, shared = {}, {}
         for each in papers:
             listing = each.entry.listing
             if each.citations and (bylines := citing(listing)) is not None:
                 own[listing], shared[listing] = self_citations(
-                    person.names, person.ids, byline, bylines, each.citations
+                    person.names, person.ids, byline_of(key), bylines, each.citations
                 )
         if attribution := papers[0].attribution:
             # Attribution has found the person already, and has weighed their namesakes.
-            found[key] = ListRole(attribution.position, _alphabetical(byline), (), own, shared)
+            found[key] = ListRole(attribution.position, attribution.alphabetical, (), own, shared)
             continue
+        work, byline = works[key], byline_of(key)
         positions = person.places_in(byline)
         absent = bool(person.names) and work.complete and not positions and not byline.groups
         doubt = Mark(Flag.NOT_IN_BYLINE, "The complete author list does not name this person.")
         position = positions[0] if len(positions) == 1 and byline.from_start else None
         doubts = (doubt,) if absent else ()
-        found[key] = ListRole(position, _alphabetical(byline), doubts, own, shared)
+        found[key] = ListRole(position, is_alphabetical(byline), doubts, own, shared)
         compared[key] = _for_comparison(work, byline, positions)
     keys, listings = list(compared), list(compared.values())
     suspects = doubtful(person.names, person.ids, listings) if person.names and listings else {}
@@ -106,7 +106,7 @@ def find_roles(
     return found
 
 
-def _alphabetical(byline: AuthorList) -> bool:
+def is_alphabetical(byline: AuthorList) -> bool:
     families = (fold(author.name.family) for author in byline.people[:_COAUTHORS_COMPARED])
     long_enough = len(byline.people) >= _FEWEST_FOR_ALPHABETICAL
     return long_enough and all(a <= b for a, b in pairwise(families))

@@ -235,6 +235,11 @@ def _count_work(
     if not cited:
         yield CountedEntry(first, everything[0], None, everything)
         return
+    if len(rows) == 1 and all(each.whole for each in lists):
+        # Nearly every paper is this simple, and a large run counts a great many.
+        citations = cited[0].row.citations or 0
+        yield CountedEntry(first, cited[0], Count(citations, citations), everything)
+        return
     possible = _possible_repeats(cited, lists)
     totals: dict[str, int] = {}
     for entry in cited:

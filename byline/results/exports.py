@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from byline.records import ListHeader, Listing, Member, ProposedAuthorId, PublicationList
+from byline.results.authorship import is_alphabetical
 from byline.results.lists import RowAttribution
 from byline.results.work import NAMES_SHOWN
 
@@ -136,7 +137,12 @@ def share_out(
             clusters = {paper.listing: paper.cluster for paper in papers}
             header = headers.of(clusters, tuple(_proposed(one, clusters) for one in ids))
             own = header.with_listings(export.source, tuple(listings[p.listing] for p in papers))
-            rows = (RowAttribution(p.certain, p.place, p.cluster, p.evidence) for p in papers)
+            rows = (
+                RowAttribution(
+                    p.certain, p.place, p.cluster, p.evidence, is_alphabetical(one.authors)
+                )
+                for p, one in zip(papers, own.listings, strict=True)
+            )
             shares.append(Share(member, own, tuple(rows)))
         unmatched += (listings[at] for at in found.unmatched)
         for one in found.unlisted:

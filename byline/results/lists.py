@@ -22,6 +22,8 @@ class RowAttribution:
     cluster: str
     """What the papers that were decided together share: an author id, or a form of the name."""
     evidence: str
+    alphabetical: bool = False
+    """Whether the byline is in alphabetical order."""
 
 
 @dataclass(frozen=True, slots=True)

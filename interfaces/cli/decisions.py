@@ -118,14 +118,14 @@ def review(
 @decide_commands.command()
 @with_groups
 def confirm(person: Person, paper: Paper, signing: SignatureOptions) -> None:
-    """The paper is this person's, and counts even if its source drops it."""
+    """The paper or cluster is this person's. A paper then counts even if its source drops it."""
     _decide(person, signing, "confirm", paper=paper)
 
 
 @decide_commands.command()
 @with_groups
 def reject(person: Person, paper: Paper, signing: SignatureOptions) -> None:
-    """The paper is not this person's. Of one that is listed twice, a key names one row."""
+    """The paper or cluster is not this person's. Of a paper listed twice, a key names one row."""
     _decide(person, signing, "reject", paper=paper)
 
 

@@ -61,9 +61,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for _module in (evaluate, documents, results, decisions, runs, web, cluster, database):
-    app.add_typer(_module.commands)
-for _module in (appeals, analysis, discovery, rosters):
+_MODULES = (
+    *(evaluate, documents, results, decisions, runs, web, cluster, database),
+    *(appeals, analysis, discovery, rosters),
+)
+for _module in _MODULES:
     app.add_typer(_module.commands)
 
 
@@ -82,12 +84,21 @@ def _options(
     pass
 
 
+def _keep_only(command: str) -> None:
+    """Typer builds every command before it runs one, which takes a tenth of a second."""
+    for module in _MODULES:
+        for each in module.commands.registered_commands:
+            if each.callback and (each.name or each.callback.__name__) == command:
+                app.registered_commands, app.registered_groups = [each], []
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         # A name that the terminal's code page lacks must not end a run that took hours.
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     # Byline makes millions of small objects and no cycles, so collect garbage less often.
     gc.set_threshold(50_000)
+    _keep_only(sys.argv[1] if sys.argv[1:] else "")
     try:
         app()
     except Exception as error:
@@ -97,6 +108,9 @@ def main() -> None:
 
         say(_error_message(error))
         sys.exit(1)
+    finally:
+        # Otherwise Python searches all its objects for cycles once more as it exits.
+        gc.freeze()
 
 
 def _error_message(error: Exception) -> str:

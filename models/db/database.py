@@ -188,7 +188,13 @@ def _tune_sqlite(connection: sqlite3.Connection, _record: object) -> None:
         except sqlite3.OperationalError:
             # Switching a new file to WAL does not wait for another process that is doing the same.
             time.sleep(0.05)
-    for pragma in ("synchronous = NORMAL", "cache_size = -32000", "secure_delete = ON"):
+    # A longer log means that a page which many transactions change is copied back less often.
+    for pragma in (
+        "synchronous = NORMAL",
+        "cache_size = -32000",
+        "secure_delete = ON",
+        "wal_autocheckpoint = 16000",
+    ):
         connection.execute(f"PRAGMA {pragma}")
 
 

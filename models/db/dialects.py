@@ -1,12 +1,13 @@
 """The few statement forms whose spelling differs between SQLite and Postgres."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice
+from operator import itemgetter
 from typing import Any, TypeVar
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Executable, Table, bindparam
+from sqlalchemy import ColumnElement, Connection, Table, bindparam
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
@@ -63,20 +64,36 @@ def upsert(
     keys = table.primary_key.columns.keys()
     columns = tuple(name for name in rows[0] if name not in keys) if replace else ()
     # One order of locking in every process prevents deadlocks.
-    ordered = sorted(rows, key=lambda row: [row[key] for key in keys])
-    connection.execute(_upsert(connection.dialect.name, table, columns), ordered)
+    ordered = sorted(rows, key=itemgetter(*keys))
+    if connection.dialect.name == "sqlite" and len(rows[0]) > 1:
+        # SQLite takes the values as they are, and converting each row costs more than writing it.
+        sql, values_of = _sqlite_upsert(table, tuple(rows[0]), columns)
+        connection.exec_driver_sql(sql, list(map(values_of, ordered)))
+    else:
+        connection.execute(_upsert(connection.dialect.name, table, columns), ordered)
 
 
 @cache
-def _upsert(dialect: str, table: Table, columns: tuple[str, ...]) -> Executable:
+def _sqlite_upsert(
+    table: Table, given: tuple[str, ...], replaced: tuple[str, ...]
+) -> tuple[str, Callable[[Mapping[str, Any]], Any]]:
+    """Return the statement's text, and a function that gives a row's values in its order."""
+    from sqlalchemy.dialects import sqlite
+
+    statement = _upsert("sqlite", table, replaced)
+    compiled = statement.compile(dialect=sqlite.dialect(), column_keys=list(given))
+    return compiled.string, itemgetter(*compiled.positiontup)
+
+
+@cache
+def _upsert(dialect: str, table: Table, columns: tuple[str, ...]) -> Any:
     statement = _insert(dialect, table)
     changes = {name: statement.excluded[name] for name in columns}
-    result: Executable = (
+    return (
         statement.on_conflict_do_update(index_elements=table.primary_key, set_=changes)
         if changes
         else statement.on_conflict_do_nothing()
     )
-    return result
 
 
 def _insert(dialect: str, table: Table) -> Any:

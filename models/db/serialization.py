@@ -43,6 +43,11 @@ def pack(value: object) -> bytes:
     return compress(data) if len(data) > _WORTH_COMPRESSING else data
 
 
+def pack_plain(value: object) -> bytes:
+    """Pack a small value that is read often. Compressing it would take longer than it is worth."""
+    return _encode(value)
+
+
 def unpack(data: bytes, kind: type[T]) -> T:
     value: T = _decoder(kind).decode(decompress(data) if data[:4] == _ZSTD_MAGIC else data)  # type: ignore[arg-type]
     return value

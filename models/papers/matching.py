@@ -1,6 +1,7 @@
 """The index by which listings of the same work find each other: match records and blocking keys."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from sqlalchemy import Connection, bindparam, delete, select, text, update
 
@@ -9,7 +10,7 @@ from byline.identity.works.match_record import MatchRecord, match_record
 from byline.identity.works.pairs import linked
 from byline.records import Listing
 from models.db.dialects import among, chunks, upsert
-from models.db.serialization import digest, pack, unpack
+from models.db.serialization import digest, pack_plain, unpack
 from models.db.tables import entries, listing_keys, listings
 
 
@@ -32,9 +33,10 @@ def _index(connection: Connection, ids: Collection[int]) -> None:
     locked = query.where(among(listings.c.id, ids)).order_by(listings.c.id).with_for_update()
     for number, data, former in connection.execute(locked).all():
         record = match_record(unpack(data, Listing))
-        keys, old_keys = _keys(record), _keys(unpack(former, MatchRecord)) if former else set()
-        changes.append({"number": number, "sketch": pack(record), "matched": True})
-        stale += [(key, number) for key in old_keys - keys]
+        keys = _keys(record)
+        changes.append({"number": number, "sketch": pack_plain(record), "matched": True})
+        if former:
+            stale += [(key, number) for key in _keys(unpack(former, MatchRecord)) - keys]
         key_rows += [{"key": key, "listing_id": number} for key in keys]
     connection.execute(update(listings).where(listings.c.id == bindparam("number")), changes)
     _delete_keys(connection, stale)
@@ -57,8 +59,9 @@ def forget(connection: Connection, ids: Collection[int]) -> None:
     )
 
 
-def _keys(record: MatchRecord) -> set[int]:
-    return {digest(key.encode(errors="replace")) for key in blocking_keys(record)}
+@lru_cache(maxsize=1 << 12)
+def _keys(record: MatchRecord) -> frozenset[int]:
+    return frozenset([digest(key.encode(errors="replace")) for key in blocking_keys(record)])
 
 
 def works_like(connection: Connection, record: MatchRecord) -> set[int]:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, delete, select
 from byline.records import AuthorList, Listing
 from byline.results.work import Amendment, PageClaim, Work, build_work, needs_more_sources
 from models.db.dialects import among, chunks, upsert
-from models.db.serialization import digest, pack, unpack
+from models.db.serialization import digest, pack, pack_plain, unpack
 from models.db.tables import listings, works
 from models.papers import pages
 from models.papers.pages import StoredExtraction
@@ -60,7 +60,7 @@ def store(connection: Connection, found: Mapping[int, WorkEvidence]) -> None:
     rows = []
     for work_id, each in found.items():
         work, byline = each.described
-        data, authors = pack(work), pack(byline)
+        data, authors = pack_plain(work), pack(byline)
         content = {"data": data, "authors": authors, "digest": digest(data + authors)}
         rows.append({"id": work_id, "settled": not needs_more_sources(work.claims)} | content)
     upsert(connection, works, rows)

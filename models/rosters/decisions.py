@@ -17,6 +17,8 @@ from models.db.serialization import pack, unpack
 from models.db.tables import authorships, decision_listings, decisions, listings
 from models.papers.lists import Query
 
+_ANY_LINK = select(decision_listings.c.decision_id).limit(1)
+
 
 class DecisionKind(StrEnum):
     CONFIRM = "confirm"
@@ -256,6 +258,8 @@ def on_works(connection: Connection, listing_ids: Iterable[int]) -> list[Decisio
 
 def on_works_of(connection: Connection, listing_ids: Iterable[int]) -> list[Decision]:
     """Like `on_works`, but for all listings of the same works, since sources change their ids."""
+    if connection.scalar(_ANY_LINK) is None:
+        return []
     given = listings.alias()
     work_ids = select(given.c.work_id).where(among(given.c.id, listing_ids))
     decided = select(1).where(decision_listings.c.listing_id == listings.c.id).exists()

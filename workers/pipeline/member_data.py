@@ -74,13 +74,19 @@ def load_member_data(
     enrolled = runs.enrolments(connection, run.id, researcher_ids)
     decided = decisions.of_researchers(connection, enrolled)
     taken = snapshots.load(connection, run.id, enrolled) if as_scored else {}
+    shares: dict[int, ListCopy] = {}
+    if not as_scored and len(enrolled) <= _AT_ONCE:
+        # The parts of an export are many and short, so one statement reads a whole batch's.
+        shares = _stored_copies(connection, [q for e in enrolled.values() for q in e.export_lists])
     for number, enrolment in enrolled.items():
         own = [decision for decision in decided if decision.researcher_id == number]
         queries = queries_of(enrolment, run.method, own)
         snapshot = taken.get(number)
         wanted = [query.id for query in queries if query.id not in renewed]
         kept = {n: snapshot.lists[n] for n in wanted if snapshot and n in snapshot.lists}
-        copies = _stored_copies(connection, [query for query in queries if query.id not in kept])
+        copies = {query.id: shares[query.id] for query in enrolment.export_lists if shares}
+        unread = [query for query in queries if query.id not in kept and query.id not in copies]
+        copies |= _stored_copies(connection, unread)
         former: dict[str, Work] = {}
         if snapshot:
             kept, former = _as_the_run_knew(connection, snapshot, kept, copies.values())

@@ -152,7 +152,10 @@ def drive_run(
         loop.dispatch = Dispatcher(context).dispatch
     else:
         loop.workers = min(pool_size(), 1 + size // _MEMBERS_PER_PROCESS)
-        if size <= _MOST_MEMBERS_IN_OWN_PROCESS:
+        with context.database.reading() as connection:
+            has_export = runs.export_of(connection, run.id) is not None
+        # Most of the work on an export cannot be divided, so a pool would only add to its cost.
+        if has_export or size <= _MOST_MEMBERS_IN_OWN_PROCESS:
             while run.state is RunState.RUNNING and _step_in_own_process(context, run):
                 report()
     if run.state is RunState.RUNNING:

@@ -5,6 +5,7 @@ Only listings that share a blocking key are compared, which keeps the number of 
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
+from functools import lru_cache
 from itertools import combinations, product
 from operator import attrgetter
 from typing import NamedTuple
@@ -178,8 +179,9 @@ def blocking_keys(record: MatchRecord) -> frozenset[str]:
     return frozenset((*identifiers, *_description_keys(record)))
 
 
-def _description_keys(record: MatchRecord) -> list[str]:
-    """Return the keys that come from the title and the authors."""
+@lru_cache(maxsize=1 << 12)
+def _description_keys(record: MatchRecord) -> Sequence[str]:
+    """Return the keys that come from the title and the authors. Matching asks for them often."""
     if record.parallel:
         return list({key for each in (record, *in_each_language(record)) for key in _keys(each)})
     return _keys(record)

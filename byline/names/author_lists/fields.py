@@ -13,6 +13,10 @@ from byline.names.author_lists.reader import PrintedList, read_byline
 from byline.names.parsing import looks_like_initials
 
 _SHORT_NAME = re.compile(r"[A-Z][^\W\d_]*\.?(?:(?:,? |-)?[A-Z][^\W\d_A-Z]*\.?)?(?: [A-Z]\.?){0,2}")
+_CAPITALISED = r"[^\W\d_a-z][^\W\d_]*"
+_PLAIN_INVERTED_NAME = re.compile(
+    rf"{_CAPITALISED}(?:[ -]{_CAPITALISED})*, {_CAPITALISED}(?:(?:\.?[ -]|\.){_CAPITALISED})*\.?"
+)
 # "et al." as programs invert it, when they take it for a name.
 _INVERTED_SIGN = re.compile(r"al\.?,? et\.?|others", re.I)
 _REMARK = re.compile(r"\([^()]*\)|\d+")
@@ -34,6 +38,9 @@ def read_field(text: str, *, identified: bool = False) -> PrintedList:
         return replace(read_field(person, identified=identified), groups=(group,), on_behalf=True)
     if not text or (not has_sign and len(text) < 40 and _SHORT_NAME.fullmatch(text)):
         return PrintedList((text,) if text else ())
+    if identified and not has_sign and _PLAIN_INVERTED_NAME.fullmatch(text):
+        # This is most names in an export, and reading one as a list could only find it whole.
+        return PrintedList((text,))
     printed = read_byline(text, firm_breaks=True)
     if printed.cut or (not identified and len(printed.names) > 1 and not _may_be_inverted(text)):
         return printed
