@@ -84,11 +84,11 @@ def visit(inspector, office, web):
     page, folder = visit.page, office.folder
     page.goto(link)
     visit.look("no-runs")
-    visit.press("Evaluate a roster", "link")
+    visit.press("Add a roster", "link")
     visit.look("upload")
     page.locator("[name=roster]").set_input_files(web.write_roster(folder))
     page.get_by_label("Or a whole folder").set_input_files(folder / "publications")
-    visit.press("Read the roster")
+    visit.press("Check the files")
     expect(page.get_by_role("heading", name="8 people")).to_be_visible()
     page.get_by_label("Name of the roster").fill("Simulated University")
     page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
@@ -203,7 +203,8 @@ def test_an_exercise_is_frozen_and_compared_with_a_scheduled_recrawl(visit):
     visit.look("recompute")
 
     web.world = changed_world(web.world, 0.6)
-    page.goto(f"{visit.origin}/runs/2/progress")
+    visit.look("rosters", "/")
+    visit.look("roster", "/rosters/1#schedule")
     page.locator("[name=usual_cron]").select_option(label="Mondays at 03:00")
     visit.press("Save the schedule")
     with database.writing() as connection:

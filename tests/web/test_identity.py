@@ -191,14 +191,12 @@ def test_the_api_and_the_upload_page_name_the_doubtful(scene):
 
     headers = scene.token(can_queue=True)
     reply = scene.staff.post(
-        "/api/runs", data={"name": "staff"}, files=sent("Ada Hall"), headers=headers
+        "/api/runs", data={"name": "staff", "update": True}, files=sent("Ada Hall"), headers=headers
     )
     (doubt,) = reply.json()["in_doubt"]
     assert (doubt["name"], doubt["may_be"]) == ("Ada Hall", scene.number(ADA))
-    draft = scene.staff.submit("/queue", files=sent("Ada Lund")).url.path
-    assert "Ada Hall" in text(
-        parsed(scene.staff.submit(draft, name="staff", update=True)), ".notice"
-    )
+    checked = scene.staff.submit("/rosters/1/queue", files=sent("Ada Lund"))
+    assert "Ada Hall" in text(parsed(checked), ".doubt")
 
 
 def all_that_carlo_can_get(scene, byline):

@@ -11,6 +11,7 @@ from application.runs import Action
 from interfaces.reports.files.discovered_roster import roster_files
 from interfaces.reports.terminal import discovery as terminal
 from interfaces.reports.terminal import homepage
+from interfaces.reports.terminal.text import counted
 from interfaces.web.dependencies import Back, ContextDep, Number, PageNumber, Staff
 from interfaces.web.rendering import done, page, render
 from models.discovery.crawls import DEFAULT_BUDGET, MAX_BUDGET
@@ -128,4 +129,6 @@ def queue(
     name: Annotated[str, Form(max_length=200)] = "",
 ) -> Response:
     queued, count = discoveries.evaluate_accepted(context, run, name, roster_files)
-    return done(request, f"/runs/{queued.id}/progress", f"Queued {count:,} people.")
+    return done(
+        request, f"/runs/{queued.id}/progress", f"Queued {counted(count, 'person', 'people')}."
+    )
