@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import combinations
@@ -11,7 +11,7 @@ from math import log
 from byline.attribution.clusters import Cluster, build_cluster, group_by_name, main_id
 from byline.attribution.context import Context, Link
 from byline.attribution.export import Address, Export, Signature, Spelling
-from byline.attribution.name_evidence import NameEvidence, weigh_name
+from byline.attribution.name_evidence import NameEvidence, weigh_family_name, weigh_name
 from byline.attribution.settled import Person
 from byline.identity.affiliations import english_words
 
@@ -69,16 +69,8 @@ class ClaimFinder:
         fits: dict[Spelling, dict[Person, NameEvidence]] = defaultdict(dict)
         taken = {(paper, at) for each in people for paper, (at, _) in each.by_id.items()}
         for person in people:
-            # Where every author has an id, a second one is sought only under the usual name.
-            widely = not (person.by_id and export.all_identified)
-            readings = [each for each in person.readings if widely or each.cost < 1]
-            for spelling in export.spellings_near(readings, misspelt=widely):
-                if taken.issuperset(export.by_spelling[spelling]):
-                    self.fitted.add(spelling)
-                    continue
-                found = weigh_name(readings, export.readings(spelling), export.rarity)
-                if found and found.weight > _WORTH_WEIGHING + 2 * found.doubtful:
-                    fits[spelling][person] = found
+            for spelling, found in self._fits(person, taken):
+                fits[spelling][person] = found
         self.fitted |= {
             spelling
             for spelling, found in fits.items()
@@ -90,6 +82,24 @@ class ClaimFinder:
             for person, name in self._best_fits(cluster, fits).items()
             if (claim := self._claim(person, cluster, name))
         ]
+
+    def _fits(
+        self, person: Person, taken: set[Signature]
+    ) -> Iterable[tuple[Spelling, NameEvidence]]:
+        export, fits = self._export, {}
+        # Where every author has an id, a second one is sought only under the usual name.
+        widely = not (person.by_id and export.all_identified)
+        readings = [each for each in person.readings if widely or each.cost < 1]
+        for family in (each.name.family for each in readings if widely and not each.cost):
+            if (found := weigh_family_name(family, export.rarity)).weight > _WORTH_WEIGHING:
+                fits |= dict.fromkeys(export.with_family(family), found)
+        for spelling in export.spellings_near(readings, misspelt=widely):
+            if taken.issuperset(export.by_spelling[spelling]):
+                self.fitted.add(spelling)
+            elif name := weigh_name(readings, export.readings(spelling), export.rarity):
+                if name.weight > _WORTH_WEIGHING + 2 * name.doubtful:
+                    fits[spelling] = name
+        return fits.items()
 
     def _compare(self, a: Spelling, b: Spelling) -> NameEvidence | None:
         return weigh_name(self._export.readings(a), self._export.readings(b), self._export.rarity)
@@ -147,7 +157,7 @@ class ClaimFinder:
             fuller = [each for each in self.fuller(spelling) if each in cluster.spellings]
             for person, found in fits.get(spelling, {}).items():
                 refuted = not found.spelled_out and any(
-                    person not in fits.get(f, ()) for f in fuller
+                    person not in fits.get(f, ()) or fits[f][person].family_only for f in fuller
                 )
                 if not refuted and found >= best.get(person, found):
                     best[person] = found

@@ -213,6 +213,8 @@ class Decider:
         if claim.cluster.papers & claim.person.owned:
             return True
         name, circle = claim.name, claim.link.circle
+        if name.family_only:
+            return False
         if claim.second_id:
             return circle >= LINKED and name.spelled_out and not name.doubtful
         if not name.doubtful:

@@ -140,6 +140,9 @@ class Export:
                 groups[given[:1]][given].append(spelling)
         return groups
 
+    def with_family(self, family: tuple[str, ...]) -> list[Spelling]:
+        return [each for each in self._by_word.get(family[0], ()) if each.family == family]
+
     def lengthened(self, spelling: Spelling) -> list[Spelling]:
         """Return the spellings with the same family name whose given names go on from these."""
         first, letters = "".join(spelling.given[:1]), len("".join(spelling.given))

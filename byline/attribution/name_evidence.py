@@ -19,8 +19,10 @@ from byline.names.comparable import ComparableName, NamePart
 from byline.names.parsing import pinyin_syllables
 
 _RESPELLED = 1.5
+_NICKNAME = 1.5
 _MISPRINTED = 4.5
 _OTHER_INITIAL = 3.0
+_OTHER_GIVEN_NAME = 5.5
 _OTHER_MIDDLE_NAME = 7.0
 DOUBTFUL_FROM = 3.0
 """Differences that cost this much can be another person's name."""
@@ -38,6 +40,8 @@ class NameEvidence(NamedTuple):
     """Whether both names spell out a given name that agrees."""
     doubtful: bool
     """Whether the names differ so much that only other evidence can make the match certain."""
+    family_only: bool = False
+    """Whether the given names differ altogether, so that the match is never certain."""
 
 
 class _Agreement(NamedTuple):
@@ -77,6 +81,12 @@ def weigh_name(
             weight = family.rarity + given.rarity - cost - log(rarity.people)
             best = NameEvidence(weight, given.spelled_out, doubtful)
     return best
+
+
+def weigh_family_name(family: Sequence[str], rarity: Rarity) -> NameEvidence:
+    """Weigh a family name under another given name. Some people do not use their official one."""
+    weight = max(map(rarity.family, family)) - _OTHER_GIVEN_NAME - log(rarity.people)
+    return NameEvidence(weight, spelled_out=False, doubtful=True, family_only=True)
 
 
 @cache
@@ -239,10 +249,8 @@ def _part_cost(a: NamePart, b: NamePart) -> float | None:
         return _OTHER_INITIAL if alike else None
     if a.text == b.text:
         return 0.0
-    if pinyin_syllables(a.text) and pinyin_syllables(b.text):
-        return None
     if comparing.interchangeable(a.text, b.text):
-        return _RESPELLED - 0.5
+        return 1.0 if comparing.respelled(a.text) == comparing.respelled(b.text) else _NICKNAME
     if (cost := _spelling_cost(a.text, b.text)) is not None:
         return cost - 1
     short, long = sorted((a.text, b.text), key=len)
