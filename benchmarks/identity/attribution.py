@@ -2,11 +2,13 @@
 
 Each figure is the mean over institutions, whose true papers come from author ids or from the
 institution's own catalogue. Papers that the labels leave open count neither way. The weights were
-set on five institutions, and Isparta and York were held out. The baseline takes every paper with
-the family name and first initial as certain. The simulated university has invented people, of
-whom a third have common Chinese names.
+set on five institutions. Isparta and York were held out, except that two rules for given names were
+added after their errors had been read. The baseline takes every paper with the family name and
+first initial as certain. The simulated university has invented people, of whom a third have common
+Chinese names.
 """
 
+import gc
 import json
 import lzma
 import resource
@@ -85,11 +87,12 @@ def figure(label, runs, baselines, cost=("", "")):
 
 
 def measure():
+    gc.set_threshold(50_000)  # as the command line does
     folders = sorted(each.parent for each in data("attribution").glob("*/truth.json"))
     for label, mode, chosen in (
         ("By id, 6 institutions", "ids", [each for each in folders if each.name != "izsler"]),
         ("By name, 5 tuned on", "names", [each for each in folders if each.name not in HELD_OUT]),
-        ("By name, 2 held out", "names", [each for each in folders if each.name in HELD_OUT]),
+        ("By name, Isparta and York", "names", [each for each in folders if each.name in HELD_OUT]),
     ):
         runs, baselines = [], []
         for members, listings, truth in (load(folder, mode) for folder in chosen):

@@ -29,22 +29,26 @@ def attribute(
     """Find each member's papers. Each paper must be in `listings` once, and later rulings win."""
     export = Export(listings)
     people = settle(members, export, rulings)
-    decider = Decider(export, Context(export), people)
+    # Subjects are slow to index, and they do not change whether a second id is certain.
+    by_id_alone = export.all_identified and all(member.ids for member in members)
+    decider = Decider(export, Context(export, subjects=not by_id_alone), people)
     decider.decide()
     papers, proposed = [], []
-    claimed = set()
+    attributed = set()
     for person in people:
-        claims = findings.standing(decider.claims[person])
-        papers.append(tuple(findings.papers_of(person, claims, export)))
-        proposed.append(tuple(findings.proposed_ids(person, claims, export)))
+        pairings = findings.standing(decider.pairings[person])
+        papers.append(tuple(findings.papers_of(person, pairings, export)))
+        proposed.append(tuple(findings.proposed_ids(person, pairings, export)))
         signatures = [(paper, position) for paper, (position, _) in person.by_id.items()]
-        signatures += [signature for claim in claims for signature in claim.cluster.signatures]
-        claimed.update([each for each in signatures if each[0] not in person.disowned])
+        signatures += [
+            signature for pairing in pairings for signature in pairing.cluster.signatures
+        ]
+        attributed.update([each for each in signatures if each[0] not in person.disowned])
     matched = {paper.listing for own in papers for paper in own}
     return Attributions(
         tuple(papers),
         tuple(proposed),
         tuple(row for row in range(len(listings)) if row not in matched),
-        tuple(findings.unlisted_authors(export, claimed)),
+        tuple(findings.unlisted_authors(export, attributed)),
         export.institution.name,
     )

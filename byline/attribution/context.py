@@ -18,6 +18,7 @@ _NEIGHBOURS = 15
 """In a long byline, only this many authors on each side count as co-authors."""
 _DISCOUNTS = (0.8, 0.4, 0.25, 0.15)
 """Co-authors come in teams, so each further one that is shared says less than the one before."""
+_MOST_FOR_SUBJECTS = 2.5
 _BY_CHANCE = 0.7
 """The best of many features looks a little telling even when two people are unrelated."""
 
@@ -45,8 +46,8 @@ class Link(NamedTuple):
 class Context:
     """The features of an export's papers, and how common each of them is."""
 
-    def __init__(self, export: Export) -> None:
-        self._export = export
+    def __init__(self, export: Export, *, subjects: bool = True) -> None:
+        self._export, self._has_subjects = export, subjects
         self._keys = {spelling: _coauthor_key(spelling) for spelling in export.by_spelling}
         self._papers = max(len(export.papers), 300)
 
@@ -64,6 +65,8 @@ class Context:
 
     @cached_property
     def _subjects(self) -> list[tuple[str, ...]]:
+        if not self._has_subjects:
+            return [()] * len(self._export.papers)
         shared: dict[str, str] = {}  # One copy of each word saves memory.
         return [tuple(map(shared.setdefault, s, s)) for s in map(_subjects, self._export.papers)]
 
@@ -92,10 +95,13 @@ class Context:
             Counter(chain.from_iterable([self._subjects[paper] for paper, _ in signatures])),
         )
 
-    def link(self, known: Profile, other: Profile) -> Link:
-        sizes = known.size, other.size
+    def link(self, known: Profile, other: Profile, needed: float = 0.0) -> Link:
+        """Subjects are not compared if they cannot bring the link up to `needed`."""
+        circle, sizes = self.circle_link(known, other), (known.size, other.size)
+        if circle + _MOST_FOR_SUBJECTS < needed:
+            return Link(circle, 0.0)
         subjects = self._weigh(known.subjects, other.subjects, sizes, self._subject_counts)
-        return Link(self.circle_link(known, other), min(2.5, max(0.0, 0.5 * subjects - 0.5)))
+        return Link(circle, min(_MOST_FOR_SUBJECTS, max(0.0, 0.5 * subjects - 0.5)))
 
     def circle_link(self, known: Profile, other: Profile) -> float:
         sizes = known.size, other.size

@@ -1,6 +1,6 @@
-"""Decide claims in rounds. The papers that become certain are evidence in the next round.
+"""Decide pairings in rounds. The papers that become certain are evidence in the next round.
 
-Every claim of a round is weighed before any is accepted, so the order of the roster has no effect.
+Every pairing of a round is weighed before any is accepted, so the order of the roster has no effect.
 """
 
 from collections import Counter, defaultdict
@@ -10,10 +10,10 @@ from heapq import nsmallest
 from itertools import islice
 from math import exp, log
 
-from byline.attribution.claims import Claim, ClaimFinder
 from byline.attribution.clusters import Cluster
 from byline.attribution.context import Context, Profile
 from byline.attribution.export import Address, Export, Signature, Spelling
+from byline.attribution.pairings import Pairing, PairingFinder
 from byline.attribution.settled import UNPLACED, Person
 
 CERTAIN = 0.95
@@ -31,16 +31,16 @@ _STRONGEST_COMPARED = 4
 
 
 class Decider:
-    """Sets the probability of each claim, and marks those that are certain."""
+    """Sets the probability of each pairing, and marks those that are certain."""
 
     def __init__(self, export: Export, context: Context, people: Sequence[Person]) -> None:
         self._export, self._context = export, context
-        self._finder = ClaimFinder(export, context, people)
-        self.claims: dict[Person, list[Claim]] = {person: [] for person in people}
-        self._rivals: dict[Cluster, list[Claim]] = defaultdict(list)
-        for claim in self._finder.find():
-            self.claims[claim.person].append(claim)
-            self._rivals[claim.cluster].append(claim)
+        self._finder = PairingFinder(export, context, people)
+        self.pairings: dict[Person, list[Pairing]] = {person: [] for person in people}
+        self._rivals: dict[Cluster, list[Pairing]] = defaultdict(list)
+        for pairing in self._finder.find():
+            self.pairings[pairing.person].append(pairing)
+            self._rivals[pairing.cluster].append(pairing)
         self._profile_of = cache(lambda cluster: context.profile(cluster.signatures))
         self._outsiders = cache(self._unlisted_namesakes)
         self._outsiders_link = cache(self._link_to_outsiders)
@@ -51,67 +51,72 @@ class Decider:
         self._unit_papers: Counter[str | None] = Counter()
 
     def decide(self) -> None:
-        changed = set(self.claims)
+        changed = set(self.pairings)
         for _ in range(_ROUNDS):
             self._weigh(changed)
-            accepted = [claim for claims in self.claims.values() for claim in self._accept(claims)]
+            accepted = [
+                pairing for pairings in self.pairings.values() for pairing in self._accept(pairings)
+            ]
             if not accepted:
                 return
-            for claim in accepted:
-                claim.certain = True
-                self._decided.add(claim.cluster)
-                for rival in self._rivals[claim.cluster]:
-                    rival.probability = float(rival is claim)
-                person = claim.person
-                new = {p: at for p, at in claim.cluster.signatures if p not in person.disowned}
+            for pairing in accepted:
+                pairing.certain = True
+                self._decided.add(pairing.cluster)
+                for rival in self._rivals[pairing.cluster]:
+                    rival.probability = float(rival is pairing)
+                person = pairing.person
+                new = {p: at for p, at in pairing.cluster.signatures if p not in person.disowned}
                 self._own[person] = self._own[person] | new
-            changed = {claim.person for claim in accepted}
+            changed = {pairing.person for pairing in accepted}
         self._weigh(changed)
 
     def _weigh(self, changed: set[Person]) -> None:
         self._note_colleagues()
         undecided = {
-            person: [claim for claim in claims if claim.cluster not in self._decided]
-            for person, claims in self.claims.items()
+            person: [pairing for pairing in pairings if pairing.cluster not in self._decided]
+            for person, pairings in self.pairings.items()
         }
-        for person, claims in undecided.items():
-            if claims and (person in changed or not self._own[person]):
-                self._score_all(person, claims)
-        for claims in undecided.values():
-            strongest = nsmallest(_STRONGEST_COMPARED, claims, key=_strongest_first)
-            for claim in claims:
-                self._set_probability(claim, strongest)
+        for person, pairings in undecided.items():
+            if pairings and (person in changed or not self._own[person]):
+                self._score_all(person, pairings)
+        for pairings in undecided.values():
+            strongest = nsmallest(_STRONGEST_COMPARED, pairings, key=_strongest_first)
+            for pairing in pairings:
+                self._set_probability(pairing, strongest)
 
-    def _score_all(self, person: Person, claims: Sequence[Claim]) -> None:
+    def _score_all(self, person: Person, pairings: Sequence[Pairing]) -> None:
         known = self._context.profile(list(self._own[person].items()))
         refused = [(paper, UNPLACED) for paper in person.disowned]
         disowned = self._context.profile(refused) if refused else None
-        certain = (claim for claim in self.claims[person] if claim.certain)
+        certain = (pairing for pairing in self.pairings[person] if pairing.certain)
         largest = nsmallest(_STRONGEST_COMPARED, certain, key=_largest_first)
-        for claim in claims:
+        for pairing in pairings:
             if known.size:
-                claim.link = self._context.link(known, self._profile_of(claim.cluster))
-            claim.score = self._score(claim, largest, disowned)
+                needed = _HOPELESS - pairing.weight - pairing.unit
+                pairing.link = self._context.link(known, self._profile_of(pairing.cluster), needed)
+            pairing.score = self._score(pairing, largest, disowned)
 
-    def _score(self, claim: Claim, accepted: Sequence[Claim], disowned: Profile | None) -> float:
-        cluster, known = claim.cluster, len(self._own[claim.person])
+    def _score(
+        self, pairing: Pairing, accepted: Sequence[Pairing], disowned: Profile | None
+    ) -> float:
+        cluster, known = pairing.cluster, len(self._own[pairing.person])
         # A department, its people and its subjects go together, so they are not simply added up.
-        circle, subjects = claim.link
+        circle, subjects = pairing.link
         if not known:
-            unit = max(claim.unit, self._colleague_weight(claim))
-            score = claim.weight + self._finder.size_weight(cluster) + unit
+            unit = max(pairing.unit, self._colleague_weight(pairing))
+            score = pairing.weight + self._finder.size_weight(cluster) + unit
         elif circle:
-            score = claim.weight + max(circle, claim.unit) + 0.5 * subjects
+            score = pairing.weight + max(circle, pairing.unit) + 0.5 * subjects
         else:
-            score = claim.weight + _unlinked(min(known, len(cluster.papers)))
-            score += max(subjects, claim.unit, 0.5 * self._colleague_weight(claim))
+            score = pairing.weight + _unlinked(min(known, len(cluster.papers)))
+            score += max(subjects, pairing.unit, 0.5 * self._colleague_weight(pairing))
         if score < _HOPELESS:
             return score
-        if any(self._exclude_each_other(claim, other) for other in accepted):
-            score += _CONTRADICTS_OWN_PAPERS / (2 if claim.name.spelled_out else 1)
-        if disowned and not cluster.papers & claim.person.disowned:
+        if any(self._exclude_each_other(pairing, other) for other in accepted):
+            score += _CONTRADICTS_OWN_PAPERS / (2 if pairing.name.spelled_out else 1)
+        if disowned and not cluster.papers & pairing.person.disowned:
             against = self._context.circle_link(disowned, self._profile_of(cluster))
-            score -= 2 * max(0.0, against - claim.link.circle)
+            score -= 2 * max(0.0, against - pairing.link.circle)
         return score
 
     def _note_colleagues(self) -> None:
@@ -125,12 +130,12 @@ class Decider:
             for unit in {person.member.department for person in people}
         )
 
-    def _colleague_weight(self, claim: Claim) -> float:
+    def _colleague_weight(self, pairing: Pairing) -> float:
         """People write with their own department more often than a namesake does."""
-        unit, papers = claim.person.member.department, claim.cluster.papers
+        unit, papers = pairing.person.member.department, pairing.cluster.papers
         together = sum(
             any(
-                other is not claim.person and other.member.department == unit
+                other is not pairing.person and other.member.department == unit
                 for other in self._colleagues.get(paper, ())
             )
             for paper in papers
@@ -140,7 +145,7 @@ class Decider:
         by_chance = self._unit_papers[unit] / len(self._export.papers)
         return max(0.0, min(2.5, log(0.7 * together / len(papers) / by_chance)))
 
-    def _exclude_each_other(self, a: Claim, b: Claim) -> bool:
+    def _exclude_each_other(self, a: Pairing, b: Pairing) -> bool:
         """Whether two clusters are two people: they are on one paper, or their names conflict."""
         if a is b:
             return False
@@ -153,32 +158,32 @@ class Decider:
         plain = all(not n.doubtful and n.weight < _UNMISTAKABLE for n in (a.name, b.name))
         return alike and plain and x != y and not self._finder.agree(x, y)
 
-    def _set_probability(self, claim: Claim, strongest: Sequence[Claim]) -> None:
-        """Set a claim's odds against those of a stranger, a colleague and a known namesake."""
-        if claim.score < _HOPELESS:
-            claim.probability = 0.0
+    def _set_probability(self, pairing: Pairing, strongest: Sequence[Pairing]) -> None:
+        """Set a pairing's odds against those of a stranger, a colleague and a known namesake."""
+        if pairing.score < _HOPELESS:
+            pairing.probability = 0.0
             return
-        papers = len(self._own[claim.person]) + 1
+        papers = len(self._own[pairing.person]) + 1
         against = [
             other.score + 0.5 * log((len(self._own[other.person]) + 1) / papers)
-            for other in self._rivals[claim.cluster]
-            if other is not claim
+            for other in self._rivals[pairing.cluster]
+            if other is not pairing
         ]
-        against += [other.score for other in strongest if self._exclude_each_other(claim, other)]
-        if not self._own[claim.person] and claim.name.weight < _COMMON_NAME:
-            others = (other for other in strongest if self._is_alternative(other, claim))
-            against += [_instead_of(other, claim) for other in islice(others, 1)]
-        if (outsiders := self._outsiders_link(claim.cluster)) is not None:
-            against.append(claim.name.weight + outsiders - 0.5 * log(papers))
-        rivalry = sum(sorted(exp(score - claim.score) for score in against))
-        claim.probability = 1 / (1 + exp(-claim.score) + rivalry)
-        claim.contested = rivalry > exp(-claim.score)
+        against += [other.score for other in strongest if self._exclude_each_other(pairing, other)]
+        if not self._own[pairing.person] and pairing.name.weight < _COMMON_NAME:
+            others = (other for other in strongest if self._is_alternative(other, pairing))
+            against += [_instead_of(other, pairing) for other in islice(others, 1)]
+        if (outsiders := self._outsiders_link(pairing.cluster)) is not None:
+            against.append(pairing.name.weight + outsiders - 0.5 * log(papers))
+        rivalry = sum(sorted(exp(score - pairing.score) for score in against))
+        pairing.probability = 1 / (1 + exp(-pairing.score) + rivalry)
+        pairing.contested = rivalry > exp(-pairing.score)
 
-    def _is_alternative(self, other: Claim, claim: Claim) -> bool:
+    def _is_alternative(self, other: Pairing, pairing: Pairing) -> bool:
         """Whether another sizeable body of work, unrelated to this one, has the person's name."""
-        if other is claim or len(other.cluster.papers) < max(3, len(claim.cluster.papers) / 3):
+        if other is pairing or len(other.cluster.papers) < max(3, len(pairing.cluster.papers) / 3):
             return False
-        profiles = self._profile_of(other.cluster), self._profile_of(claim.cluster)
+        profiles = self._profile_of(other.cluster), self._profile_of(pairing.cluster)
         return self._context.circle_link(*profiles) < LINKED
 
     def _unlisted_namesakes(self, spelling: Spelling, *, at_home: bool) -> Profile:
@@ -199,27 +204,29 @@ class Decider:
         link = self._context.link(namesakes, self._profile_of(cluster))
         return (link.circle or -1.0) + link.subjects + 0.5 * log(namesakes.size)
 
-    def _accept(self, claims: Sequence[Claim]) -> list[Claim]:
+    def _accept(self, pairings: Sequence[Pairing]) -> list[Pairing]:
         """A person with no certain paper gains only one cluster, which then tests the others."""
-        proved = [claim for claim in claims if not claim.certain and self._is_proved(claim)]
+        proved = [
+            pairing for pairing in pairings if not pairing.certain and self._is_proved(pairing)
+        ]
         if proved and not self._own[proved[0].person]:
             return [min(proved, key=_largest_first)]
         return proved
 
-    def _is_proved(self, claim: Claim) -> bool:
+    def _is_proved(self, pairing: Pairing) -> bool:
         """A differing name or a second id is certain only if something besides the name agrees."""
-        if claim.probability < CERTAIN:
+        if pairing.probability < CERTAIN:
             return False
-        if claim.cluster.papers & claim.person.owned:
+        if pairing.cluster.papers & pairing.person.owned:
             return True
-        name, circle = claim.name, claim.link.circle
+        name, circle = pairing.name, pairing.link.circle
         if name.family_only:
             return False
-        if claim.second_id:
+        if pairing.second_id:
             return circle >= LINKED and name.spelled_out and not name.doubtful
         if not name.doubtful:
             return True
-        return not claim.person.by_id and (circle >= 2 * LINKED or name.weight >= _UNMISTAKABLE)
+        return not pairing.person.by_id and (circle >= 2 * LINKED or name.weight >= _UNMISTAKABLE)
 
 
 def _unlinked(papers: int) -> float:
@@ -227,11 +234,11 @@ def _unlinked(papers: int) -> float:
     return -0.5 - 0.5 * log(papers)
 
 
-def _instead_of(other: Claim, claim: Claim) -> float:
-    """Return the log odds that `other` is the person's in place of `claim`, and not as well."""
-    unlinked = _unlinked(min(len(other.cluster.papers), len(claim.cluster.papers)))
-    other_too, claim_too = (exp(each.weight + each.unit + unlinked) for each in (other, claim))
-    return other.score - log(1 + other_too + exp(other.score - claim.score) * claim_too)
+def _instead_of(other: Pairing, pairing: Pairing) -> float:
+    """Return the log odds that `other` is the person's in place of `pairing`, and not as well."""
+    unlinked = _unlinked(min(len(other.cluster.papers), len(pairing.cluster.papers)))
+    other_too, pairing_too = (exp(each.weight + each.unit + unlinked) for each in (other, pairing))
+    return other.score - log(1 + other_too + exp(other.score - pairing.score) * pairing_too)
 
 
 def _settled(person: Person) -> dict[int, int]:
@@ -243,12 +250,12 @@ def _settled(person: Person) -> dict[int, int]:
     return {paper: position for paper, position in found.items() if paper not in person.disowned}
 
 
-def _strongest_first(claim: Claim) -> tuple[float, str]:
-    return -claim.score, claim.cluster.key
+def _strongest_first(pairing: Pairing) -> tuple[float, str]:
+    return -pairing.score, pairing.cluster.key
 
 
-def _largest_first(claim: Claim) -> tuple[int, str]:
-    return -len(claim.cluster.papers), claim.cluster.key
+def _largest_first(pairing: Pairing) -> tuple[int, str]:
+    return -len(pairing.cluster.papers), pairing.cluster.key
 
 
 def _fullest(cluster: Cluster) -> Spelling:

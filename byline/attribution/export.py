@@ -97,8 +97,9 @@ class Export:
 
     def address(self, signature: Signature) -> Address:
         """An address is elsewhere only if the institution was recognised beside it."""
-        addresses = self.author(signature).affiliations
-        if not addresses or signature[0] not in self.institution.papers:
+        paper, position = signature
+        addresses = self.papers[paper].authors.people[position].affiliations
+        if not addresses or paper not in self.institution.papers:
             return Address.UNKNOWN
         return Address.HOME if self.institution.is_in(addresses) else Address.ELSEWHERE
 

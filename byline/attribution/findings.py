@@ -1,12 +1,12 @@
-"""Turn decided claims into each member's papers, proposed ids and the unlisted authors."""
+"""Turn decided pairings into each member's papers, proposed ids and the unlisted authors."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from byline.attribution.claims import LONG_BYLINE, Claim
 from byline.attribution.clusters import main_id
 from byline.attribution.decide import LINKED, POSSIBLE
 from byline.attribution.export import Address, Export, Signature, Spelling
+from byline.attribution.pairings import LONG_BYLINE, Pairing
 from byline.attribution.settled import UNPLACED, Person
 from byline.attribution.values import AttributedPaper, ProposedId, UnlistedAuthor
 
@@ -21,20 +21,22 @@ _ID_NAMES = {
 _RULED = "This paper was confirmed in review."
 
 
-def standing(claims: Iterable[Claim]) -> list[Claim]:
-    """Return the claims that are at least possible, the strongest first."""
-    kept = (claim for claim in claims if claim.certain or claim.probability >= POSSIBLE)
-    return sorted(kept, key=lambda claim: (not claim.certain, -claim.score, claim.cluster.key))
+def standing(pairings: Iterable[Pairing]) -> list[Pairing]:
+    """Return the pairings that are at least possible, the strongest first."""
+    kept = (pairing for pairing in pairings if pairing.certain or pairing.probability >= POSSIBLE)
+    return sorted(
+        kept, key=lambda pairing: (not pairing.certain, -pairing.score, pairing.cluster.key)
+    )
 
 
-def papers_of(person: Person, claims: Sequence[Claim], export: Export) -> list[AttributedPaper]:
-    """`claims` are the person's standing claims. An id outranks them, and a ruling outranks all."""
+def papers_of(person: Person, pairings: Sequence[Pairing], export: Export) -> list[AttributedPaper]:
+    """`pairings` are the person's standing pairings. An id outranks them, and a ruling outranks all."""
     found: dict[int, tuple[bool, str, str]] = {}
     positions: dict[int, set[int]] = defaultdict(set)
-    for claim in claims:
-        verdict = claim.certain, _explain(claim, export), claim.cluster.key
-        for paper, position in claim.cluster.signatures:
-            if found.setdefault(paper, verdict)[0] == claim.certain:
+    for pairing in pairings:
+        verdict = pairing.certain, _explain(pairing, export), pairing.cluster.key
+        for paper, position in pairing.cluster.signatures:
+            if found.setdefault(paper, verdict)[0] == pairing.certain:
                 positions[paper].add(position)
     for paper, (position, identifier) in person.by_id.items():
         label = _ID_NAMES.get(identifier.partition(":")[0], "id")
@@ -57,33 +59,33 @@ def papers_of(person: Person, claims: Sequence[Claim], export: Export) -> list[A
     return sorted(papers, key=lambda paper: paper.listing)
 
 
-def _explain(claim: Claim, export: Export) -> str:
-    cluster = claim.cluster
-    verb = "resembles this person's" if claim.name.doubtful else "fits"
+def _explain(pairing: Pairing, export: Export) -> str:
+    cluster = pairing.cluster
+    verb = "resembles this person's" if pairing.name.doubtful else "fits"
     clauses = [f"The name {_printed(cluster.signatures, export)} {verb}"]
-    if claim.name.weight >= 3 and not claim.contested and not claim.name.doubtful:
+    if pairing.name.weight >= 3 and not pairing.contested and not pairing.name.doubtful:
         clauses[0] += " and is rare in the export"
-    if cluster.ids & claim.person.companion_ids:
+    if cluster.ids & pairing.person.companion_ids:
         clauses.append("its id is printed elsewhere with the one on the staff list")
     if cluster.address is Address.HOME:
         clauses.append("the address is the institution's")
-    if claim.link.circle >= LINKED:
+    if pairing.link.circle >= LINKED:
         clauses.append("co-authors or an address recur in the person's other papers")
-    elif claim.link.subjects >= 1:
+    elif pairing.link.subjects >= 1:
         clauses.append("the subject recurs in the person's other papers")
     *first, last = clauses
     sentence = f"{', '.join(first)}, and {last}" if first else last
-    return f"{sentence}." if claim.certain else f"{sentence}, but {_doubt(claim)}."
+    return f"{sentence}." if pairing.certain else f"{sentence}, but {_doubt(pairing)}."
 
 
-def _doubt(claim: Claim) -> str:
-    if claim.second_id:
+def _doubt(pairing: Pairing) -> str:
+    if pairing.second_id:
         return "the author id is not the one on the staff list"
-    if claim.contested:
+    if pairing.contested:
         return "another author's name fits too"
-    if claim.cluster.address is Address.ELSEWHERE:
+    if pairing.cluster.address is Address.ELSEWHERE:
         return "the address is another institution's"
-    if claim.name.doubtful:
+    if pairing.name.doubtful:
         return "the difference may mean another person"
     return "that is too little to rule out a namesake"
 
@@ -95,12 +97,12 @@ def _printed(signatures: Iterable[Signature], export: Export) -> str:
     return min(forms)[1]
 
 
-def proposed_ids(person: Person, claims: Sequence[Claim], export: Export) -> list[ProposedId]:
-    """Return the ids of the person's standing claims, and those printed beside their listed ids."""
+def proposed_ids(person: Person, pairings: Sequence[Pairing], export: Export) -> list[ProposedId]:
+    """Return the ids of the person's standing pairings, and those printed beside their listed ids."""
     certain = dict.fromkeys(person.companion_ids, True)
-    for claim in claims:
-        if not claim.cluster.papers <= person.disowned:
-            certain = dict.fromkeys(claim.cluster.ids, claim.certain) | certain
+    for pairing in pairings:
+        if not pairing.cluster.papers <= person.disowned:
+            certain = dict.fromkeys(pairing.cluster.ids, pairing.certain) | certain
     proposed = [
         ProposedId(
             each,
@@ -113,10 +115,10 @@ def proposed_ids(person: Person, claims: Sequence[Claim], export: Export) -> lis
     return sorted(proposed, key=lambda each: (not each.certain, -len(each.listings), each.id))
 
 
-def unlisted_authors(export: Export, claimed: Collection[Signature]) -> list[UnlistedAuthor]:
-    """Return the frequent authors whose signatures are not `claimed`, even possibly."""
+def unlisted_authors(export: Export, attributed: Collection[Signature]) -> list[UnlistedAuthor]:
+    """Return the frequent authors whose signatures are not `attributed`, even possibly."""
     found = []
-    for signatures in _unclaimed_authors(export, claimed):
+    for signatures in _remaining_authors(export, attributed):
         at_home = any(export.address(each) is Address.HOME for each in signatures)
         if len({p for p, _ in signatures}) >= FREQUENT and (at_home or not export.institution.name):
             ids = tuple(sorted({each for s in signatures for each in export.author(s).ids}))
@@ -125,25 +127,38 @@ def unlisted_authors(export: Export, claimed: Collection[Signature]) -> list[Unl
     return sorted(found, key=lambda author: (-len(author.listings), author.name, author.ids))
 
 
-def _unclaimed_authors(export: Export, claimed: Collection[Signature]) -> Iterator[list[Signature]]:
+def _remaining_authors(
+    export: Export, attributed: Collection[Signature]
+) -> Iterator[list[Signature]]:
     """Group signatures by id. Those without one go with the only id that has their spelling."""
     groups: dict[str | Spelling, list[Signature]] = defaultdict(list)
-    for spelling, signatures in export.by_spelling.items():
-        own: dict[str | Spelling, list[Signature]] = defaultdict(list)
-        for signature in signatures:
-            author = export.author(signature)
-            # Without addresses, the members of large collaborations would fill the list.
-            short = len(export.bylines[signature[0]]) <= LONG_BYLINE
-            if signature not in claimed and (short or author.affiliations):
-                own[main_id(author.ids) if author.ids else spelling].append(signature)
-        if len(own) == 2 and spelling in own:
-            bare = own.pop(spelling)
-            next(iter(own.values())).extend(bare)
-        for key, each in own.items():
+    frequent = {each for each, own in export.by_spelling.items() if len(own) >= FREQUENT}
+    frequent.update(
+        export.spelling(each)
+        for own in export.by_id.values()
+        if len(own) >= FREQUENT
+        for each in own
+    )
+    for spelling in frequent:
+        by_key: dict[str | Spelling, list[Signature]] = defaultdict(list)
+        for signature in export.by_spelling[spelling]:
+            if signature not in attributed and _may_be_local(signature, export):
+                ids = export.author(signature).ids
+                by_key[main_id(ids) if ids else spelling].append(signature)
+        if len(by_key) == 2 and spelling in by_key:
+            bare = by_key.pop(spelling)
+            next(iter(by_key.values())).extend(bare)
+        for key, each in by_key.items():
             groups[key] += each
-    for signatures in groups.values():
-        if len(signatures) >= FREQUENT:
-            yield [each for each in signatures if export.address(each) is not Address.ELSEWHERE]
+    return (signatures for signatures in groups.values() if len(signatures) >= FREQUENT)
+
+
+def _may_be_local(signature: Signature, export: Export) -> bool:
+    address = export.address(signature)
+    if address is Address.UNKNOWN:
+        # Without addresses, the members of large collaborations would fill the list.
+        return len(export.bylines[signature[0]]) <= LONG_BYLINE
+    return address is Address.HOME
 
 
 def _rows(signatures: Iterable[Signature], export: Export) -> tuple[int, ...]:

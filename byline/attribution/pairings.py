@@ -30,7 +30,7 @@ _UNIT_WORDS = frozenset({"department", "faculty", "school", "institute", "center
 
 
 @dataclass(eq=False, slots=True)
-class Claim:
+class Pairing:
     """The possibility that a cluster is a person's."""
 
     person: Person
@@ -44,13 +44,13 @@ class Claim:
     """Whether the export has the person under another id of the same scheme."""
     link: Link = Link(0.0, 0.0)
     score: float = 0.0
-    """The log odds from all the evidence, before other claims are considered."""
+    """The log odds from all the evidence, before other pairings are considered."""
     probability: float = 0.0
     contested: bool = False
     certain: bool = False
 
 
-class ClaimFinder:
+class PairingFinder:
     """Compares the members' names with an export's, and the export's with one another."""
 
     def __init__(self, export: Export, context: Context, people: Sequence[Person]) -> None:
@@ -64,7 +64,7 @@ class ClaimFinder:
         self._units_in = cache(self._find_units_in)
         self._units_of = lru_cache(maxsize=1)(self._find_units_of)
 
-    def find(self) -> list[Claim]:
+    def find(self) -> list[Pairing]:
         export, people = self._export, self._people
         fits: dict[Spelling, dict[Person, NameEvidence]] = defaultdict(dict)
         taken = {(paper, at) for each in people for paper, (at, _) in each.by_id.items()}
@@ -77,10 +77,10 @@ class ClaimFinder:
             if any(each.spelled_out or not each.doubtful for each in found.values())
         }
         return [
-            claim
+            pairing
             for cluster in self._clusters(fits, taken)
             for person, name in self._best_fits(cluster, fits).items()
-            if (claim := self._claim(person, cluster, name))
+            if (pairing := self._pairing(person, cluster, name))
         ]
 
     def _fits(
@@ -163,7 +163,7 @@ class ClaimFinder:
                     best[person] = found
         return best
 
-    def _claim(self, person: Person, cluster: Cluster, name: NameEvidence) -> Claim | None:
+    def _pairing(self, person: Person, cluster: Cluster, name: NameEvidence) -> Pairing | None:
         weight = name.weight + _ON_THE_ROSTER + self._address_weight(cluster)
         second_id = False
         if person.member.ids:
@@ -184,13 +184,13 @@ class ClaimFinder:
         elif refused := len(cluster.papers & person.disowned):
             # One wrong paper among many says little about the rest.
             weight -= _RULED * refused / len(cluster.papers)
-        return Claim(person, cluster, name, weight, self._unit_weight(person, cluster), second_id)
+        return Pairing(person, cluster, name, weight, self._unit_weight(person, cluster), second_id)
 
     def _address_weight(self, cluster: Cluster) -> float:
         if cluster.address is Address.HOME:
             return _AT_HOME
         # Every paper has an author at the institution, but in a long byline most are not.
-        shortest = min(len(self._export.bylines[paper]) for paper in cluster.papers)
+        shortest = min(map(len, map(self._export.bylines.__getitem__, cluster.papers)))
         elsewhere = _ELSEWHERE if cluster.address is Address.ELSEWHERE else 0.0
         return elsewhere - min(2.5, max(0.0, log(shortest / 8)))
 
