@@ -1,6 +1,6 @@
 """Decide pairings in rounds. The papers that become certain are evidence in the next round.
 
-Every pairing of a round is weighed before any is accepted, so the order of the roster has no effect.
+A round weighs every pairing before it accepts any, so the order of the roster has no effect.
 """
 
 from collections import Counter, defaultdict

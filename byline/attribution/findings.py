@@ -30,7 +30,7 @@ def standing(pairings: Iterable[Pairing]) -> list[Pairing]:
 
 
 def papers_of(person: Person, pairings: Sequence[Pairing], export: Export) -> list[AttributedPaper]:
-    """`pairings` are the person's standing pairings. An id outranks them, and a ruling outranks all."""
+    """Return the papers of standing pairings. An id outranks those, and a ruling outranks all."""
     found: dict[int, tuple[bool, str, str]] = {}
     positions: dict[int, set[int]] = defaultdict(set)
     for pairing in pairings:
@@ -98,7 +98,7 @@ def _printed(signatures: Iterable[Signature], export: Export) -> str:
 
 
 def proposed_ids(person: Person, pairings: Sequence[Pairing], export: Export) -> list[ProposedId]:
-    """Return the ids of the person's standing pairings, and those printed beside their listed ids."""
+    """Return the ids of standing pairings, and those printed beside the person's listed ids."""
     certain = dict.fromkeys(person.companion_ids, True)
     for pairing in pairings:
         if not pairing.cluster.papers <= person.disowned:

@@ -31,7 +31,7 @@ _UNIT_WORDS = frozenset({"department", "faculty", "school", "institute", "center
 
 @dataclass(eq=False, slots=True)
 class Pairing:
-    """The possibility that a cluster is a person's."""
+    """A person and a cluster that may be theirs."""
 
     person: Person
     cluster: Cluster
@@ -65,7 +65,7 @@ class PairingFinder:
         self._units_of = lru_cache(maxsize=1)(self._find_units_of)
 
     def find(self) -> list[Pairing]:
-        export, people = self._export, self._people
+        people = self._people
         fits: dict[Spelling, dict[Person, NameEvidence]] = defaultdict(dict)
         taken = {(paper, at) for each in people for paper, (at, _) in each.by_id.items()}
         for person in people:
@@ -96,9 +96,10 @@ class PairingFinder:
         for spelling in export.spellings_near(readings, misspelt=widely):
             if taken.issuperset(export.by_spelling[spelling]):
                 self.fitted.add(spelling)
-            elif name := weigh_name(readings, export.readings(spelling), export.rarity):
-                if name.weight > _WORTH_WEIGHING + 2 * name.doubtful:
-                    fits[spelling] = name
+                continue
+            name = weigh_name(readings, export.readings(spelling), export.rarity)
+            if name and name.weight > _WORTH_WEIGHING + 2 * name.doubtful:
+                fits[spelling] = name
         return fits.items()
 
     def _compare(self, a: Spelling, b: Spelling) -> NameEvidence | None:
