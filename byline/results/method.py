@@ -21,6 +21,7 @@ from byline.indices.values import Record, Unseen
 from byline.names.folding import fold
 from byline.records import Member
 from byline.results.assessment import Assessment
+from byline.units.options import UnitOptions
 
 FILES = "files"
 HOMEPAGES = "homepages"
@@ -64,6 +65,7 @@ class Method:
     citing: bool = False
     """Gather the citing works, which indices without self-citations need."""
     exercise: ExerciseChoice | None = None
+    units: UnitOptions = UnitOptions()
 
     def __post_init__(self) -> None:
         for source in self.sources:
