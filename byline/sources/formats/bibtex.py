@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from byline.names.parsing import Name
 from byline.records import Author, AuthorList, PublicationList
-from byline.sources.author_lists import author_list, is_suffix, split_names
+from byline.sources.author_lists import author_list, is_suffix, read_cell, split_names
 from byline.sources.fields import plain_text
 from byline.sources.formats import bibtex_syntax, note_fields
 from byline.sources.formats.bibtex_syntax import BibtexEntry, from_latex, split_outside_braces
@@ -139,18 +139,22 @@ def _notes(fields: Mapping[str, str]) -> Iterator[str]:
 
 def _authors(fields: Mapping[str, str]) -> AuthorList:
     written = " ".join(fields.get("author", "").split())
-    if (
-        _is_braced(written)
-        and "," in written
-        and " and " in written
-        and note_fields.FIELD not in fields
-    ):
-        written = written[1:-1]  # Some exports put a second pair of braces around every field.
+    # Some exports put a second pair of braces around every field.
+    doubled = any(_is_braced(fields.get(name, "")) for name in ("year", "journal", "title"))
+    if _is_braced(written) and " and " in written and note_fields.FIELD not in fields:
+        several = written.count(",") > 1 or not read_cell(written[1:-1]).unexplained
+        written = written[1:-1] if "," in written and (doubled or several) else written
     items: list[str | Author] = []
     groups = [from_latex(fields[n]) for n in ("collaboration", "group-author") if fields.get(n)]
     sure = True
-    for name in filter(None, split_outside_braces(written, _AND)):
-        if _is_braced(name) and ("," not in name or note_fields.FIELD in fields):
+    names = list(filter(None, split_outside_braces(written, _AND)))
+    with_comma = [name for name in names if "," in name]
+    halves = with_comma[0].split(",") if len(with_comma) == 1 else []
+    if len(halves) == 2 and all(" " in half.strip() for half in halves) and _person(with_comma[0]):
+        # "Ada Bruni, Carlo Dalla" is one name to BibTeX, but its writer may have meant two.
+        sure = len(read_cell(from_latex(with_comma[0])).names) < 2
+    for name in names:
+        if _is_braced(name) and ("," not in name or " and " in name or note_fields.FIELD in fields):
             groups.append(from_latex(name))
         elif (person := _person(name)) is not None:
             items.append(person)

@@ -11,10 +11,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from byline.names.author_lists.items import is_organisation
+from byline.names.author_lists.languages import OMISSION
 from byline.names.comparing import blocking_keys, fit, resembles
 from byline.names.parsing import Name, parse_name
 from byline.records import Author, AuthorList
-from byline.sources.author_lists import Printed, author_list, cut_by_excel, split_names
+from byline.sources.author_lists import (
+    Printed,
+    author_list,
+    authors_in_cell,
+    cut_by_excel,
+    has_firm_breaks,
+    read_cell,
+)
 from byline.sources.fields import typed_number
 from byline.sources.formats.tabular.layouts import Layout
 from byline.sources.identifiers import OPENALEX_PLACEHOLDERS, orcid
@@ -32,7 +41,12 @@ _NAMES_OF_ADDRESS = re.compile(r"\[[^][]*\]")
 # A capital follows a small letter inside "McDonald" and "DeLuca" too, but not after a long word.
 _NAMES_MEET = re.compile(r"(?<=[^\W\d_][^\W\dA-Z_]{2})(?<!Mac|Van|Del|Dal|Ben)(?<!Fitz)(?=[A-Z])")
 # Web of Science takes the middle initials I and V for generations, as in "Bruni, V, Ada".
-_MISPLACED_INITIAL = re.compile(r", ([IV]), (.+)")
+_MISPLACED_INITIAL = re.compile(r", ([IV]), (.+)|, ([^,]+), ([IV])$")
+_WORD = r"[^\W\d_]++(?:[-'’.]++[^\W\d_]*+)*+"
+_INVERTED = re.compile(
+    rf"{_WORD}(?: {_WORD}){{0,4}}, {_WORD}(?: {_WORD}){{0,4}}|{_WORD} (?:[A-Z][a-z]?\.-?){{1,4}}"
+)
+_FACTS = ("full_names", "author_ids", "orcids", "named_ids", "groups", "author_addresses")
 _MOST_COMPARED_LOOSELY = 50
 
 Cells = Mapping[str, str]
@@ -54,29 +68,46 @@ def authors_of(
 
     `firm_breaks` says that other cells of the column part their names by more than commas.
     """
-    names, sure, cell = _names(cells, layout, firm_breaks)
     ids = _ids_in_order(cells, layout)
+    count = typed_number(cells.get("author_count", ""))
+    cell = cells.get("authors", "")
+    if cell and cells.keys().isdisjoint(_FACTS) and not _is_split_by_layout(cell, layout):
+        authors = authors_in_cell(cell, firm_breaks=firm_breaks)
+        if len(authors.people) in layout.author_limits:
+            authors = replace(authors, complete=False)
+        return _with_count(authors, count, firm=has_firm_breaks(cell)), ()
+    names, sure, cell = _names(cells, layout, firm_breaks, len(ids[0]) if ids else 0)
     items = _with_facts(names, ids, cells, layout)
     groups = items_in(cells.get("groups", ""))
     if not names and not groups:
         # Beside named authors this is the body that issued the proceedings, and no co-author.
         groups = items_in(cells.get("issuing_body", ""))
+    agreed = any(len(each) == len(names) for each in ids)
     most_ids = max((len(set(each)) for each in ids), default=0)
-    whole = sure and most_ids <= len(names) and len(names) not in layout.author_limits
-    authors = author_list(
-        items,
-        complete=whole,
-        cut=cut_by_excel(cell),
-        groups=groups,
-        guessed_ids=layout.id_scheme == "openalex",
-    )
+    whole = (sure or agreed) and most_ids <= len(names) and len(names) not in layout.author_limits
+    cut = cut_by_excel(cell)
+    if not groups and not cut and (people := _plain_people(items)):
+        authors = AuthorList(people, complete=whole)
+    else:
+        guessed = layout.id_scheme == "openalex"
+        authors = author_list(items, complete=whole, cut=cut, groups=groups, guessed_ids=guessed)
+        if layout.one_name_each and not authors.cut and len(authors.people) == len(items) > 0:
+            authors = replace(authors, complete=whole)  # An odd name is still one person.
     authors, unplaced = _with_other_ids(authors, [each for each in ids if len(each) != len(names)])
     if "named_ids" in cells:
-        authors, unplaced = with_named_ids(authors, cells["named_ids"])
-    return _with_count(authors, typed_number(cells.get("author_count", ""))), unplaced
+        authors, unplaced = _with_named_ids(authors, cells["named_ids"])
+    return _with_count(authors, count, firm=True), unplaced
 
 
-def _names(cells: Cells, layout: Layout, firm_breaks: bool) -> tuple[list[str], bool, str]:
+def _is_split_by_layout(cell: str, layout: Layout) -> bool:
+    """Whether the layout tells where each name ends. People also retype an export with commas."""
+    separated = layout.separator in cell or cell.count(",") < 2
+    return layout.names_run_together or (layout.one_name_each and separated)
+
+
+def _names(
+    cells: Cells, layout: Layout, firm_breaks: bool, id_count: int
+) -> tuple[list[str], bool, str]:
     """Return the fullest names, whether they are surely all, and the cell that they are from."""
     cell, full_cell = cells.get("authors", ""), cells.get("full_names", "")
     full = items_in(full_cell)
@@ -84,17 +115,51 @@ def _names(cells: Cells, layout: Layout, firm_breaks: bool) -> tuple[list[str], 
         return full, True, full_cell
     if not cell and not full:
         return items_in(cells.get("first_author", "")), False, ""
-    separator = layout.separator
     if layout.names_run_together:
         short, sure = _names_run_together(cell), False
-    elif layout.one_name_each and (separator in cell or cell.count(",") < 2):
-        short, sure = items_in(cell, separator), True
+    elif _is_split_by_layout(cell, layout):
+        short, sure = items_in(cell, layout.separator), True
+    elif counted := _as_many_names(cell, id_count):
+        short, sure = counted, True
     else:
-        short, sure = split_names(cell, firm_breaks=firm_breaks)
+        printed = read_cell(cell, firm_breaks=firm_breaks)
+        short, sure = [*printed.names, *printed.groups, *["…"] * printed.cut], printed.is_clear
     if not full or (cut_by_excel(full_cell) and len(short) >= len(full)):
         return short, sure, cell
     # A group may be among the short names only, after the people.
     return full + short[len(full) :], sure or len(short) <= len(full), full_cell
+
+
+def _as_many_names(cell: str, count: int) -> list[str]:
+    """Split Scopus's "Bruni, A., Dalla, C." or "Bruni A., Dalla C." if that gives `count` names."""
+    parts = items_in(cell, ";" if ";" in cell else ",")
+    if len(parts) == count and all(" " in part for part in parts):
+        return parts
+    if len(parts) == 2 * count and ";" not in cell and all("." in part for part in parts[1::2]):
+        return [", ".join(pair) for pair in zip(parts[::2], parts[1::2], strict=True)]
+    return []
+
+
+def _plain_people(items: Sequence[Printed]) -> tuple[Author, ...]:
+    """Return the people if each item is plainly "Bruni, Ada" or "Bruni A.", and no id repeats.
+
+    Nearly every row of a citation index is like this, and is read three times as fast this way.
+    """
+    ids = [each for item in items for each in item.ids]
+    people = tuple(filter(None, map(_plain_person, items)))
+    return people if len(people) == len(items) and len(set(ids)) == len(ids) else ()
+
+
+@lru_cache(maxsize=1 << 15)
+def _plain_person(item: Printed) -> Author | None:
+    name = _plain_name(item.text)
+    return name and Author(name, item.ids, item.affiliations)
+
+
+@lru_cache(maxsize=1 << 16)
+def _plain_name(text: str) -> Name | None:
+    plain = _INVERTED.fullmatch(text) and not is_organisation(text)
+    return parse_name(text) if plain and not OMISSION.search(text) else None
 
 
 def _names_run_together(cell: str) -> list[str]:
@@ -126,20 +191,18 @@ def _ids_in_order(cells: Cells, layout: Layout) -> list[list[str]]:
 
 def _with_facts(
     names: Sequence[str], ids: Sequence[Sequence[str]], cells: Cells, layout: Layout
-) -> list[str | Printed]:
+) -> list[Printed]:
     """Give each name the ids and addresses that the other cells have for it."""
     aligned = [each for each in ids if len(each) == len(names)]
-    items: list[str | Printed] = []
+    items = []
     for at, (name, places) in enumerate(zip(names, _addresses(names, cells, layout), strict=True)):
-        if ", V, " in name or ", I, " in name:
-            name = _MISPLACED_INITIAL.sub(r", \2 \1", name)
+        if name.count(",") == 2 and layout.id_scheme == "wos":
+            name = _MISPLACED_INITIAL.sub(r", \2\3 \1\4", name)
         text, bracket, number = name.rpartition(" (")
         if bracket and layout.id_scheme == "scopus" and number[:-1].isdecimal():
             items.append(Printed(text, (f"scopus:{number[:-1]}",), places))
-        elif (own := tuple([each[at] for each in aligned if each[at]])) or places:
-            items.append(Printed(name, own, places))
         else:
-            items.append(name)
+            items.append(Printed(name, tuple([each[at] for each in aligned if each[at]]), places))
     return items
 
 
@@ -208,7 +271,7 @@ def _with_other_ids(
     return authors, tuple(unplaced)
 
 
-def with_named_ids(authors: AuthorList, cell: str) -> tuple[AuthorList, tuple[Author, ...]]:
+def _with_named_ids(authors: AuthorList, cell: str) -> tuple[AuthorList, tuple[Author, ...]]:
     """Give each id in "Bruni, Ada/A-1234-2008; ..." to the one author who fits its name best."""
     profiles: dict[str, list[str]] = defaultdict(list)
     for name, researcher, number in _NAMED_ID.findall(cell):
@@ -261,11 +324,14 @@ def _has_other_id(person: Author, ids: Iterable[str]) -> bool:
     return any(each.partition(":")[0] in schemes for each in person.ids)
 
 
-def _with_count(authors: AuthorList, count: int | None) -> AuthorList:
-    """Apply the row's own number of authors, if it is larger than the number of names."""
+def _with_count(authors: AuthorList, count: int | None, *, firm: bool) -> AuthorList:
+    """Apply the row's own number of authors. `firm` says that the names cannot be split wrongly."""
     named = len(authors.people)
-    if not count or authors.groups or count < named:
+    if not count or authors.groups:
         return authors
+    if count < named:
+        # Commas may have cut names in two, so only the stated number of them is certain.
+        return authors if firm else replace(authors, people=authors.people[:count], complete=False)
     if count == named:
         return authors if authors.cut else replace(authors, complete=True)
     # Publish or Perish counts the ellipsis as one author, and people copy that column.

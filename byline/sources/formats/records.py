@@ -19,6 +19,7 @@ _INDEX_LINK = re.compile(
     r"|api\.elsevier\.com|webof(?:science|knowledge)\.com)(?:[/?:]|$)",
     re.IGNORECASE,
 )
+_NEVER_BOOKS = (Kind.ARTICLE, Kind.CONFERENCE, Kind.REVIEW)
 _CITATION_INDEXES = ("scholar", "scopus")
 _RETRACTED = re.compile(r"retracted(?: article)?\s*:", re.IGNORECASE)
 
@@ -113,6 +114,7 @@ class ListBuilder:
             return
         if year is None and record.year.strip("0/") and record.year.lower() not in BLANKS:
             self.note(f"'{record.year[:40]}' gives no year. Write all four digits.", record.place)
+        kind = fields.typed_kind(record.kind) if record.kind else Kind.UNKNOWN
         self._listings.append(
             Listing(
                 source=self.source,
@@ -121,8 +123,8 @@ class ListBuilder:
                 native_id=record.native_id,
                 year=year,
                 venue=plain_text(record.venue) or None,
-                kind=fields.typed_kind(record.kind) if record.kind else Kind.UNKNOWN,
-                edited=self._edited(record),
+                kind=kind,
+                edited=self._edited(record) if kind not in _NEVER_BOOKS else None,
                 doi=found_doi,
                 ids=_other_ids(record),
                 urls=(url,) if url and not _INDEX_LINK.match(url) else (),
