@@ -24,7 +24,7 @@ from byline.sources.author_lists import (
     has_firm_breaks,
     read_cell,
 )
-from byline.sources.fields import typed_number
+from byline.sources.fields import plain_text, typed_number
 from byline.sources.formats.tabular.layouts import Layout
 from byline.sources.identifiers import OPENALEX_PLACEHOLDERS, orcid
 
@@ -152,14 +152,17 @@ def _plain_people(items: Sequence[Printed]) -> tuple[Author, ...]:
 
 @lru_cache(maxsize=1 << 15)
 def _plain_person(item: Printed) -> Author | None:
-    name = _plain_name(item.text)
+    name = _plain_name(item.text, bool(item.ids))
     return name and Author(name, item.ids, item.affiliations)
 
 
 @lru_cache(maxsize=1 << 16)
-def _plain_name(text: str) -> Name | None:
-    plain = _INVERTED.fullmatch(text) and not is_organisation(text)
-    return parse_name(text) if plain and not OMISSION.search(text) else None
+def _plain_name(text: str, has_id: bool) -> Name | None:
+    if has_id and text.count(",") == 1:
+        text = plain_text(text)
+    elif not _INVERTED.fullmatch(text) or OMISSION.search(text):
+        return None
+    return None if is_organisation(text) else parse_name(text)
 
 
 def _names_run_together(cell: str) -> list[str]:
@@ -281,17 +284,14 @@ def _with_named_ids(authors: AuthorList, cell: str) -> tuple[AuthorList, tuple[A
         return authors, ()
     people = list(authors.people)
     unplaced: list[Author] = []
+    spelled = [person.name for person in people]
     index: dict[str, list[int]] = defaultdict(list)
-    for at, person in enumerate(people):
-        for key in blocking_keys(person.name):
-            index[key].append(at)
     strangers: list[Author] = []
     for text, ids in profiles.items():
         name = parse_name(text)
-        near = {at for key in blocking_keys(name) for at in index.get(key, ())}
-        fits = {at: found for at in near if (found := _fit(name, people[at].name))}
-        best = max(fits.values(), default=None)
-        places = [at for at, found in fits.items() if found == best]
+        places = [at for at, each in enumerate(spelled[:_MOST_COMPARED_LOOSELY]) if each == name]
+        if not places or len(spelled) > _MOST_COMPARED_LOOSELY:
+            places = _best_fitting(name, spelled, index)
         if len(places) == 1:
             people[places[0]] = _with_ids(people[places[0]], ids)
         else:
@@ -307,7 +307,19 @@ def _with_named_ids(authors: AuthorList, cell: str) -> tuple[AuthorList, tuple[A
     return replace(authors, people=tuple(people)), tuple(unplaced)
 
 
+def _best_fitting(name: Name, names: Sequence[Name], index: dict[str, list[int]]) -> list[int]:
+    """Return the places of the names that fit best. `index` is filled on the first call."""
+    for at, each in enumerate(() if index else names):
+        for key in _keys(each):
+            index[key].append(at)
+    near = {at for key in _keys(name) for at in index.get(key, ())}
+    fits = {at: found for at in near if (found := _fit(name, names[at]))}
+    best = max(fits.values(), default=None)
+    return [at for at, found in fits.items() if found == best]
+
+
 _fit = lru_cache(maxsize=1 << 16)(fit)
+_keys = lru_cache(maxsize=1 << 16)(blocking_keys)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -18,6 +18,7 @@ MAX_BYTES = 500_000_000
 MAX_ROWS = 1_000_000
 TITLE_ROWS = 50
 """How many filled rows may stand above the header."""
+_LARGE_TABLE_ROWS = 10_000
 
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 """The first bytes of an xlsx or ods workbook, and of an xls one."""
@@ -181,8 +182,14 @@ def _header_score(
 def _body(rows: Iterable[TableRow], keys: tuple[str, ...], read: list[int]) -> Iterator[TableRow]:
     width = len(keys)
     probe = next(at for at, key in enumerate(keys) if key)
+    seen: dict[str, str] = {}
     for row in _filled(rows):
         cells = row.cells
+        if row.number > _LARGE_TABLE_ROWS:
+            # Most cells of an export repeat earlier ones, and sharing them halves its memory.
+            seen = seen if len(seen) < 200_000 else {}
+            cells = tuple(map(seen.setdefault, cells, cells))
+            row = replace(row, cells=cells)
         if len(cells) != width:
             cells = cells[:width] + ("",) * (width - len(cells))
             row = replace(row, cells=cells, spilled=row.cells[width:])

@@ -26,6 +26,8 @@ UNSAVED = "#formula without a saved value"
 _FORMULA = re.compile(rb"<(?:\w+:)?f\b[^<>]*(?:/>|>[^<]*</[\w:]+>)\s*(?:<(?:\w+:)?v>([^<]*))?")
 _CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,7})"')
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,7})(\d{1,10})"[^<>/]*>\s*<(?!/)')
+_ODS_ELEMENT = re.compile(rb"<table:(?:covered-)?table(-row|-cell)?(?![\w-])([^<>]*)")
+_ODS_REPEATS = re.compile(rb"-repeated=.(\d{1,12})")
 
 _Cells = dict[int, set[int]]
 """The positions of some cells in each row, by the row's number."""
@@ -57,6 +59,8 @@ def workbook_sheets(data: bytes, filename: str) -> list[Sheet]:
         if data.startswith(b"PK"):
             archive = zipfile.ZipFile(io.BytesIO(data))
             check_packing(archive, len(data), filename)
+            if "content.xml" in archive.namelist():
+                _check_ods_extent(archive.read("content.xml"), filename)
             unsaved = _inspect_xlsx(archive, filename)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         return [
@@ -127,6 +131,21 @@ def _check_extent(xml: bytes, filename: str) -> None:
         raise _too_many_cells(filename)
 
 
+def _check_ods_extent(xml: bytes, filename: str) -> None:
+    """Do the same for ods, where one element can stand for a million rows or cells."""
+    row = column = width = 0
+    for element, attributes in _ODS_ELEMENT.findall(xml):
+        repeats = int(found[1]) if (found := _ODS_REPEATS.search(attributes)) else 1
+        if not element:
+            row = width = 0
+        elif element == b"-row":
+            row, column = row + repeats, 0
+        else:
+            column += repeats
+            if b"value-type" in attributes and row * (width := max(width, column)) > MAX_CELLS:
+                raise _too_many_cells(filename)
+
+
 @cache
 def _column(letters: bytes) -> int:
     """Return the position of the column "A", "B" or "AA", counting from 0."""
@@ -148,8 +167,14 @@ def _sheet(sheet: "CalamineSheet", unsaved: _Cells, filename: str) -> Sheet:
     last_row, last_column = sheet.end or (-1, -1)
     if (last_row + 1) * (last_column + 1) > MAX_CELLS:
         raise _too_many_cells(filename)
+    from python_calamine import MergedCellsNotSupported
+
+    try:
+        merged = sheet.merged_cell_ranges or []
+    except MergedCellsNotSupported:  # The library does not read them from ods.
+        merged = []
     merges: dict[int, list[tuple[int, int]]] = {}
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, right) in merged:
         if left == right:
             merges.setdefault(top + 2, []).append((left, bottom + 1))
     margin = ("",) * (sheet.start or (0, 0))[1]

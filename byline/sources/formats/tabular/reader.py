@@ -180,13 +180,16 @@ def _records(
             layout.separator,
             percentile=None if "top_10" in cells else record.percentile,
             unplaced=unplaced,
-            columns=tuple([kept for heading, at in others if (kept := _short(heading, row[at]))]),
+            columns=_other_cells(row, others),
         )
         yield database, record
 
 
-def _short(heading: str, cell: str) -> tuple[str, str] | None:
-    return _kept(heading, cell) if cell and len(cell) <= _LONGEST_KEPT_CELL else None
+def _other_cells(
+    row: Sequence[str], others: Sequence[tuple[str, int]]
+) -> tuple[tuple[str, str], ...]:
+    kept = [_kept(h, row[at]) for h, at in others if 0 < len(row[at]) <= _LONGEST_KEPT_CELL]
+    return tuple(filter(None, kept))
 
 
 @lru_cache(maxsize=1 << 12)
