@@ -211,6 +211,7 @@ def typed_ratio(text: str) -> float | None:
 
 def typed_year(text: str) -> int | None:
     """Return the year of a date in any order, or of a year that is printed as "2,019"."""
+    text = unicodedata.normalize("NFKC", text)
     if grouped := _GROUPED_YEAR.match(text):
         text = f"{grouped[1]}{grouped[2]}{text[grouped.end() :]}"
     if len(text) == 5 and text.isdecimal() and int(text) in _DAY_NUMBERS:

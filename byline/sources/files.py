@@ -128,8 +128,8 @@ def _opens_table(text: str) -> bool:
 
 
 def _read_json(text: str, filename: str) -> list[PublicationList] | bytes:
-    if json_records.recognises_lines(text):
-        return json_records.read_lines(text, filename)
+    if json_records.recognises_lines(lines := _with_line_feeds(text)):
+        return json_records.read_lines(lines, filename)
     try:
         data = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:

@@ -15,7 +15,7 @@ from byline.sources.formats.tabular.reader import read_records
 # HAL gives these in each of the record's languages, with the main one first.
 _FIRST_ONLY = frozenset({"title_s", "abstract_s", "language_s", "isbn_s"})
 _LINE = re.compile(r"^.*", re.MULTILINE)
-_OBJECT_ON_EACH_LINE = re.compile(r'\s*+\{"(?=.*https:\\?/\\?/openalex\.org).*\}[ \t\r]*\n\s*\{')
+_OBJECT_ON_EACH_LINE = re.compile(r'\s*+\{"(?=.*https:\\?/\\?/openalex\.org).*\}[ \t]*\n\s*\{')
 
 
 def recognises_lines(text: str) -> bool:
@@ -28,7 +28,7 @@ def read_lines(text: str, filename: str) -> list[PublicationList]:
 
     builder = ListBuilder(filename, "openalex")
     for number, match in enumerate(_LINE.finditer(text), 1):
-        if not (line := match[0].strip("\ufeff \t\r")):
+        if not (line := match[0].strip()):
             continue
         # A work is read as an item of a list, since it may have come in one with its authors cut.
         body = line if '"results"' in line[:2000] else f"[{line}]"

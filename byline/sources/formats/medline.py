@@ -22,7 +22,7 @@ Lines = Sequence[tuple[str, str]]
 
 def read_text(text: str, filename: str) -> list[PublicationList]:
     builder = ListBuilder(filename, "pubmed")
-    before, *parts = _TAG_LINE.split("\n" + text)
+    before, *parts = _TAG_LINE.split("\n" + text.replace("\xa0", " "))
     number = before.count("\n")
     records: list[tuple[str, list[tuple[str, str]]]] = []
     for written, value in zip(parts[::2], parts[1::2], strict=True):

@@ -17,7 +17,7 @@ _HEADER = re.compile(r"\W{0,3}(?:Scopus$|EXPORT DATE ?:)", re.IGNORECASE)
 _LABELLED = re.compile(r"([A-Z][A-Z/ ]{1,40}(?: \d+)?): ?(.*)")
 _SOURCE_LINE = re.compile(r"\((\d{4})\) ?(.*)")
 _IDS = re.compile(r"[\d; ]+|\[No author id available\]")
-_CITED = re.compile(r"\bCited ([\d,]+) times?\.?$", re.IGNORECASE)
+_CITED = re.compile(r"(?<=[.,] )Cited (\d\S*)", re.IGNORECASE)
 _PARTS = {
     "Art. No.": re.compile(r", art\. no\. ([^,]+)"),
     "Pages": re.compile(r", pp?\. ([^,.]+)"),
@@ -33,7 +33,8 @@ def read_text(text: str, filename: str) -> list[PublicationList]:
     cells: dict[str, str] = {}
     for paragraph in _PARAGRAPH.finditer(text):
         number, counted = number + text.count("\n", counted, paragraph.start()), paragraph.start()
-        lines = [line.strip() for line in paragraph[0].splitlines() if not _HEADER.match(line)]
+        lines = [" ".join(line.split()) for line in paragraph[0].split("\n")]
+        lines = [line for line in lines if line and not _HEADER.match(line)]
         at = next((at for at, line in enumerate(lines[:6]) if _SOURCE_LINE.match(line)), 0)
         if at and not lines[0].startswith("REFERENCES:"):
             cells = _heading_cells(lines[:at]) | _source_cells(lines[at])

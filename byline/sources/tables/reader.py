@@ -29,7 +29,7 @@ _UNREADABLE = {
 _UNSAVED_FAULT = (
     "a formula has no saved value (a spreadsheet program gives it one when it saves the file)"
 )
-_ASIDE = re.compile(r"\([^()]*\)|\[[^][]*\]")
+_ASIDE = re.compile(r"[(（][^()（）]*[)）]|\[[^][]*\]")
 _HTML_TABLE = re.compile(r"\s*<.*?(?<=<)tr[\s>]", re.IGNORECASE | re.DOTALL)
 
 

@@ -101,6 +101,6 @@ def full_headings(table: Table) -> Sequence[str]:
     """Return the headings. Scopus's citation overview has sums there, under the true headings."""
     above = table.above + ("",) * len(table.headings)
     pairs = list(zip(table.headings, above, strict=False))
-    if not any(own.isdecimal() and upper.lower() == "subtotal" for own, upper in pairs):
+    if not any(own[:1].isdecimal() and upper.lower() == "subtotal" for own, upper in pairs):
         return table.headings
-    return [upper if own.isdecimal() else own for own, upper in pairs]
+    return [upper if own[:1].isdecimal() else own for own, upper in pairs]
