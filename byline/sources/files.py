@@ -147,7 +147,7 @@ def _read_json(text: str, filename: str) -> list[PublicationList] | bytes:
 
 
 def _find_table(content: bytes | str, filename: str, renamed: _Renamed) -> tables.Table:
-    needed = layouts.known_headings("title") | layouts.summary_headings()
+    needed = layouts.needed_headings()
     try:
         return tables.find_table(content, filename, layouts.known_headings(), needed, renamed)
     except tables.NoHeaderError:

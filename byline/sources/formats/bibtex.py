@@ -142,8 +142,8 @@ def _authors(fields: Mapping[str, str]) -> AuthorList:
     # Some exports put a second pair of braces around every field.
     doubled = any(_is_braced(fields.get(name, "")) for name in ("year", "journal", "title"))
     if _is_braced(written) and " and " in written and note_fields.FIELD not in fields:
-        several = written.count(",") > 1 or not read_cell(written[1:-1]).unexplained
-        written = written[1:-1] if "," in written and (doubled or several) else written
+        is_list = written.count(",") > 1 or not read_cell(written[1:-1]).unexplained
+        written = written[1:-1] if "," in written and (doubled or is_list) else written
     items: list[str | Author] = []
     groups = [from_latex(fields[n]) for n in ("collaboration", "group-author") if fields.get(n)]
     sure = True

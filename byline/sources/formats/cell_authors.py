@@ -153,7 +153,7 @@ def _plain_people(items: Sequence[Printed]) -> tuple[Author, ...]:
 @lru_cache(maxsize=1 << 15)
 def _plain_person(item: Printed) -> Author | None:
     name = _plain_name(item.text, bool(item.ids))
-    return name and Author(name, item.ids, item.affiliations)
+    return Author(name, item.ids, item.affiliations) if name else None
 
 
 @lru_cache(maxsize=1 << 16)

@@ -128,6 +128,18 @@ def test_iris_with_a_column_of_scopus_counts():
     assert paper.authors.count == Count(9, 9)
 
 
+@pytest.mark.parametrize("second_row", [",Timo Vesk,,", f"{TITLE},Timo Vesk,1/05/2020,u1"])
+def test_pure_with_numbered_headings_and_a_row_for_each_contributor(second_row):
+    found = read(
+        "1 Title of the contribution in original language,Contributors-2,"
+        f"3.1 Current publication status > Date,UUID\n"
+        f"{TITLE},Nina Orlo,1/05/2020,u1\n{second_row}\n"
+    )
+    (paper,) = found.listings
+    assert (found.source, found.whole, paper.year) == ("pure", True, 2020)
+    assert paper.authors.count == Count(2, None)
+
+
 def test_a_column_that_was_not_understood_is_named_and_gives_no_exact_figure():
     text = f"Title,Author,Co-authors,Citation tally,Room\n{TITLE},Nina Orlo,Timo Vesk,5,B2\n"
     found = read(text)

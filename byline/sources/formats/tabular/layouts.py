@@ -4,7 +4,8 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
+from itertools import product
 from pathlib import Path
 from typing import Literal
 
@@ -25,6 +26,10 @@ class Layout:
     """Sets of headings, joined by "+". A table with all the headings of one set has this layout."""
     opening: str = ""
     """A table that starts with these headings, in this order, has this layout too."""
+    preamble: str = ""
+    """So has a table if this pattern is found in the rows above its header."""
+    numbered_headings: bool = False
+    """Whether a heading may carry its column's number, as in "1 Title" or "Title-1"."""
     headings: Mapping[str, str] = field(default_factory=dict)
     ignored: str = ""
     """Headings that are never read, because they mislead or hold nothing of use."""
@@ -49,7 +54,7 @@ class Layout:
     """Whether a column that is headed by a year holds the citations received in that year."""
     stated_total: str = ""
     """A pattern for the number of records, in the rows above the header."""
-    footer: str = ""
+    footer: str = "©"
     """A pattern for the start of the notes below the papers."""
 
 
@@ -76,24 +81,39 @@ def known_headings(*fields: str) -> frozenset[str]:
     )
 
 
-def summary_headings() -> frozenset[str]:
-    """Return the keys of headings that only the tables without papers have."""
-    signs = (sign for layout in layouts().values() if layout.refusal for sign in layout.signs)
-    return frozenset(key for sign in signs for key in _keys(sign, "+") if len(key) > 12)
-
-
-def layout_of(headings: Iterable[str]) -> Layout:
-    keys = tuple(map(heading_key, headings))
-    present = set(keys)
+@cache
+def needed_headings() -> frozenset[str]:
+    """Return the keys of which a header needs one: the titles, and those that mark a summary."""
+    keys = set(known_headings("title"))
     for layout in layouts().values():
-        opening = _keys(layout.opening)
-        if opening and keys[: len(opening)] == opening:
-            return layout
-        if any(present.issuperset(_keys(sign, "+")) for sign in layout.signs):
+        if layout.refusal:
+            keys.update(key for sign in layout.signs for key in _keys(sign, "+") if len(key) > 12)
+        if layout.numbered_headings:
+            titles = product(_keys(layout.headings["title"])[:1], range(30))
+            keys.update(each for key, n in titles for each in (f"{n}{key}", f"{key}{n}"))
+    return frozenset(keys)
+
+
+def _keys_in(layout: Layout, headings: Iterable[str]) -> tuple[str, ...]:
+    if layout.numbered_headings:
+        headings = (_COLUMN_NUMBER.sub("", heading) for heading in headings)
+    return tuple(map(_heading_key, headings))
+
+
+def layout_of(headings: Sequence[str], preamble: str = "") -> Layout:
+    for layout in layouts().values():
+        keys, opening = _keys_in(layout, headings), _keys(layout.opening)
+        if (
+            (opening and keys[: len(opening)] == opening)
+            or (layout.preamble and re.search(layout.preamble, preamble, re.MULTILINE))
+            or any(set(keys).issuperset(_keys(sign, "+")) for sign in layout.signs)
+        ):
             return layout
     return layouts()["spreadsheet"]
 
 
+_heading_key = lru_cache(maxsize=1 << 10)(heading_key)
+_COLUMN_NUMBER = re.compile(r"^\d[\d.]* |-\d+$")
 _COUNTERS = re.compile(
     r"\b(?:(?P<scopus>scopus)|(?P<wos>wos|isi|web of science|webofscience)"
     r"|(?P<semanticscholar>semantic ?scholar)|(?P<scholar>(?:google ?)?scholar|gs)"
@@ -147,7 +167,7 @@ class Columns:
 
 def match_columns(headings: Sequence[str], layout: Layout) -> Columns:
     """Find each field's columns, under the layout's own headings or else under the usual ones."""
-    keys = list(map(heading_key, headings))
+    keys = _keys_in(layout, headings)
     free = {at for at, key in enumerate(keys) if key and key not in _keys(layout.ignored)}
     fields: dict[str, list[int]] = {}
 

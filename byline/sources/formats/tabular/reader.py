@@ -39,7 +39,7 @@ Row = tuple[str, Sequence[str]]
 def columns_of(table: Table, filename: str) -> Columns:
     """Work out what the table's columns hold. A table that is no list of papers is refused."""
     headings = full_headings(table)
-    layout = layout_of(headings)
+    layout = layout_of(headings, table.preamble)
     if layout.refusal:
         raise BylineError(f"{filename} is {layout.refusal}.")
     return match_columns(headings, layout)
@@ -82,7 +82,7 @@ def _lists(rows: Sequence[Row], columns: Columns, builder: ListBuilder) -> list[
     builders: dict[str, ListBuilder] = {}
     for counter, count_column in counts.items():
         records = _records(rows, columns, count_column)
-        if "id" not in columns.fields:
+        if "id" not in columns.fields or "citations" not in layout.headings:
             records = _one_record_for_each_paper(list(records))
         for database, record in records:
             source = database or counter
@@ -245,10 +245,14 @@ def _one_record_for_each_paper(
     if any(len(record.authors.people) > 1 for _, record in records):
         return iter(records)
     papers: dict[object, list[tuple[str | None, FileRecord]]] = defaultdict(list)
+    key: object = None
     for at, (database, r) in enumerate(records):
         title = tuple(words(r.title))
-        key = title, r.year, r.venue, r.doi, r.volume, r.pages, r.citations, database
-        papers[key if len(title) >= _DISTINCTIVE_TITLE_WORDS else at].append((database, r))
+        # A row that has only a name continues the paper above it.
+        if title or r.doi or r.year or r.citations or not r.authors.people:
+            said = title, r.year, r.venue, r.doi, r.volume, r.pages, r.citations, database
+            key = r.native_id or (said if len(title) >= _DISTINCTIVE_TITLE_WORDS else at)
+        papers[key].append((database, r))
     staff: list[tuple[Author, ...]] = [
         tuple(dict.fromkeys(person for _, record in rows for person in record.authors.people))
         for rows in papers.values()

@@ -55,14 +55,12 @@ def _stated_total(preamble: str, layout: Layout) -> int:
 
 def _without_footers(rows: Sequence[TableRow], footer: str) -> Sequence[TableRow]:
     """Drop each footer, which runs until the next paper if several exports were joined."""
-    if not footer:
-        return rows
     kept, inside = [], False
+    starts = re.compile(footer).match
     for row in rows:
-        filled = [cell for cell in row.cells if cell]
-        if re.match(footer, filled[0]) and not any(row.cells[4:]):
+        if starts(row.cells[0]) and not any(row.cells[4:]):
             inside = True
-        elif len(filled) > 2 and row.given is None:
+        elif inside and row.given is None and sum(map(bool, row.cells)) > 2:
             inside = False
         if not inside:
             kept.append(row)
