@@ -78,8 +78,6 @@ class Asides:
     rest: str
     companion: bool = False
     """Whether the list begins with "with", and so leaves out one author."""
-    lower_case: bool = False
-    """Whether the list was typed without capitals, which `rest` now has."""
     total: int | None = None
     more: int = 0
     affiliations: list[str] = field(default_factory=list)
@@ -140,7 +138,6 @@ def take_asides(text: str) -> Asides:
         text = _BRACKETS.sub(asides._take_brackets, _NICKNAME.sub("", text))
         text = _ADDRESS.sub(",", text)
     if text.islower() and text < "\u10a0":
-        asides.lower_case = True
         text = _with_capitals(text)
     asides.rest = text
     return asides

@@ -9,6 +9,7 @@ from byline.names.author_lists.languages import (
     COMPANIONS,
     CONJUNCTIONS,
     OMISSION,
+    OTHERS,
     any_of,
 )
 from byline.names.author_lists.people import Item, ItemKind, people_in
@@ -21,7 +22,7 @@ from byline.names.parsing import looks_like_initials
 ON_BEHALF = re.compile(r"(?:^|[\s,;(]{1,4})(?:(?:and )?on behalf of|for(?= the ))\s+", re.I)
 NOBODY = re.compile(
     r"\[?(?:no author(?:s| name)?(?: (?:available|listed|found))?|anon(?:ymous|\.)?|unknown|n/a"
-    rf"|aa\.? ?vv\.?|vv\.? ?aa\.?|(?:\w+ ){{0,2}}{any_of(AUTHOR_WORDS)}(?: \w+)?|various|佚名)\]?",
+    rf"|aa\.? ?vv\.?|vv\.? ?aa\.?|(?:\w+ ){{0,2}}(?:{any_of(AUTHOR_WORDS)}|a[uv]t(?:h?or|eur)\w?)(?: \w+)?|various|佚名)\]?",
     re.I,
 )
 """Matches what stands in place of all the names, such as "Anonymous" or "Various authors"."""
@@ -37,6 +38,8 @@ _NEVER_A_NAME = re.compile(r"\b(?:institut[eo]?|istituto|ministry|inc\.|ltd|gmbh
 _MARK = re.compile(
     r"((?<![ÃÅÄ])[*∗⋆†‡§¶‖#✉♯♭♮♠♣♥♦◊⋄^\ue003-\uf8ff¹²³⁰⁴-⁹ᵃ-ᶻ]++(?![a-z]{2})|\d+(?!\d|nd\b|rd\b|th\b)[.)]?)"
 )
+# A shorter word for "others" is as often a name: "More", "Andre".
+_OTHERS_ALONE = frozenset(word for word in OTHERS if len(word) > 5 and word.islower()) | {"altri"}
 _SEPARATOR_WORDS = CONJUNCTIONS | {word for word in COMPANIONS if " " not in word}
 _SEPARATOR_WORDS |= {"AND", "And", "UND", "WITH", "With", "-", "--", "–", "—", "/", "+", "\\"}
 # A slash between two single letters is part of a name: "Ravi s/o Kumar".
@@ -62,6 +65,9 @@ def items_in(text: str) -> tuple[Item, ...]:
 
 def _between_signs(text: str) -> Iterator[Item]:
     text = text.strip().lstrip(". ")
+    if text.lower() in _OTHERS_ALONE:
+        yield Item(ItemKind.GAP, text)
+        return
     if NOBODY.fullmatch(text) and not is_group(text):
         yield Item(ItemKind.UNEXPLAINED, text)
         return

@@ -165,9 +165,13 @@ def _may_be_two(tokens: list[str], codes: str) -> bool:
         begins_name = codes[cut] == "i" or may_be_given(tokens[cut])
         could_be_whole = len(spelled) > 1 or codes[0] == "i"
         lacks_family = all(map(is_given, spelled)) and not (could_be_whole and begins_name)
-        family_goes_on = (codes[0] == "i" or is_given(tokens[0])) and (
-            (codes[cut] == "p" and tokens[cut].islower() and tokens[cut] not in CONJUNCTIONS)
-            or (is_family(tokens[cut]) and fold(tokens[cut]) not in EAST_ASIAN_FAMILY_NAMES)
+        family_goes_on = (
+            (codes[0] == "i" or is_given(tokens[0]))
+            and "i" not in codes[cut:]
+            and (
+                (codes[cut] == "p" and tokens[cut].islower() and tokens[cut] not in CONJUNCTIONS)
+                or (is_family(tokens[cut]) and fold(tokens[cut]) not in EAST_ASIAN_FAMILY_NAMES)
+            )
         )
         if not (lacks_family or family_goes_on):
             return True
@@ -189,14 +193,14 @@ def is_plausible(name: Item, *, separated: bool) -> bool:
         return True
     if len(name.words) > 1 and is_given(name.words[0]) and is_family(name.words[-1]):
         return True
-    least = -1.5 if has_known_word(name) else 0.0
+    least = -1.5 if has_known_word(name.words) else 0.0
     if separated:
         least -= 2.5 if len(name.words) > 1 else 1.0
     return name_likeness(name.text) > least
 
 
-def has_known_word(name: Item) -> bool:
-    return any(usual_part(word) is not NamePart.UNKNOWN for word in name.words)
+def has_known_word(words: tuple[str, ...]) -> bool:
+    return any(usual_part(word) is not NamePart.UNKNOWN for word in words)
 
 
 # The usual first characters of Chinese and Korean names.

@@ -12,6 +12,7 @@ from itertools import groupby
 from byline.names.author_lists.asides import take_asides
 from byline.names.author_lists.commas import NAME_KINDS, join_halves
 from byline.names.author_lists.items import items_in
+from byline.names.author_lists.languages import OMISSION
 from byline.names.author_lists.people import Item, ItemKind, has_known_word, is_plausible
 from byline.names.folding import words
 from byline.names.groups import is_group
@@ -58,6 +59,7 @@ _LINE_BREAK = re.compile(r"\s*[\n\r\t]\s*")
 _BIBTEX_BREAK = re.compile(r",? (?:and|&|/) ")
 _WORD = r"[A-ZÀ-Þ][a-zß-ÿ]{1,20}(?:-[A-ZÀ-Þ][a-zß-ÿ]{1,20})?"
 _EXPORTED_NAME = re.compile(rf"{_WORD},? (?:[A-Z]\.-?){{1,4}}|({_WORD}), ({_WORD})(?: [A-Z]\.)*")
+_ACRONYM_AND_WORD = re.compile(r"[A-Z]{3} [A-Z][a-z]+")
 _MARKS = (ItemKind.MARK, ItemKind.LOOSE_MARK)
 _LONGEST_CACHED = 100
 
@@ -82,16 +84,18 @@ def read_byline(text: str, *, firm_breaks: bool = False) -> PrintedList:
     other: list[Item] = []
     if len(found) < len(items):
         found, other = _sort_items(items, separated, firm_breaks)
-    people = _without_second_copy(found)
+    people = _without_second_copy(found if firm_breaks else _without_acronyms(found))
     doubtful = [name.text for name in people if name.doubtful]
-    if people and not firm_breaks and _may_hide_more(people, asides.lower_case):
+    if people and not firm_breaks and _may_hide_more(people):
         doubtful.append(people[-1].text)
 
     def texts(*kinds: ItemKind) -> list[str]:
         return [item.text for item in other if item.kind in kinds]
 
     unexplained = texts(ItemKind.UNEXPLAINED) + asides.unexplained(len(people))
-    unexplained += [name.text for name in found[len(people) :]]
+    if len(people) < len(found):
+        kept = set(people)
+        unexplained += [name.text for name in found if name not in kept] or [found[-1].text]
     if ends_open:
         unexplained.append(",")
     shown = (item.kind for item in items if item.kind in (ItemKind.GAP, ItemKind.NAME))
@@ -154,7 +158,7 @@ def _is_surely_inverted(text: str) -> bool:
         return False
     family, given = halves
     one_given_name = given.shape == "w" and may_be_given(given.words[0] if given.words else "")
-    return family.shape == "w" or given.shape == "i" or one_given_name
+    return family.shape == "w" or one_given_name or (given.shape == "i" and "." in given.text)
 
 
 def _read_segment(segment: str, separated: bool, inverted: bool) -> tuple[Item, ...]:
@@ -200,7 +204,9 @@ def _sort_items(
             people.append(item)
         elif item.kind is ItemKind.WORD and _is_one_word_name(item, separated, only_words):
             # A family name or a name of one word. Only a column of such lists shows that it is.
-            people.append(item._replace(doubtful=not (firm_breaks and len(unmarked) > 1)))
+            may_be_sign = item is unmarked[-1] and not has_known_word(item.words)
+            sure = firm_breaks and len(unmarked) > 1 and not may_be_sign
+            people.append(item._replace(doubtful=not sure))
         elif item.kind is ItemKind.AFFILIATION and item.doubtful:
             other += [item, Item(ItemKind.UNEXPLAINED, item.text)]
         elif (
@@ -236,14 +242,28 @@ def _without_second_copy(people: list[Item]) -> list[Item]:
     return people
 
 
-def _may_hide_more(people: list[Item], lower_case: bool) -> bool:
-    """Whether the last name, where signs of omission stand, may be words of an unknown language."""
+def _without_acronyms(people: list[Item]) -> list[Item]:
+    """Drop "ETH Zurich" from a list in which nobody else has initials."""
+    spelled_out = [name for name in people if not _ACRONYM_AND_WORD.fullmatch(name.text)]
+    return spelled_out if spelled_out and not any("i" in n.shape for n in spelled_out) else people
+
+
+def _may_hide_more(people: list[Item]) -> bool:
+    """Whether the last name, where signs of omission stand, may hold words of an unknown language.
+
+    A sign in capitals has the shape of a name: "Ada Bruni Ym.", "BRUNI A. U.A.", "Muut Tekijät".
+    """
     last = people[-1]
+    tokens = last.text.split()
+    if len(tokens) > 2 and "," not in last.shape and OMISSION.fullmatch(tokens[-1].lower()):
+        return True
     if "i" in last.shape or not last.words:
         return False
     if last.text.lower() == last.text.upper():
         return len(last.words) > max([2, *(len(name.words) for name in people[:-1])])
-    if len(people) == 1 and "," not in last.shape and all(map(is_family, last.words)):
+    if "," in last.shape:
+        return False
+    if len(people) == 1 and all(map(is_family, last.words)):
         return EAST_ASIAN_FAMILY_NAMES.isdisjoint(words(last.text))  # "Smith Jones Brown"
-    unlike_others = all("i" in name.shape for name in people[:-1])
-    return (lower_case or unlike_others) and not has_known_word(last)
+    after_whole_name = len(last.words) > 2 and is_given(last.words[0]) and is_family(last.words[-2])
+    return not has_known_word(last.words[-1:] if after_whole_name else last.words)
