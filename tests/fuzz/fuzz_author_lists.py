@@ -14,12 +14,53 @@ with atheris.instrument_imports(include=["byline.names", "byline.sources.author_
 
 PIECES = [
     *("Ada Bruni", "Bruni, A.", "Bruni A", "Carlo", "Dalla", "van", "De", "E. van Fermo Jr.", "A."),
-    *("LI", "MD", "PhD", "III", "Dr.", "王伟", "山田", "太郎", "김철수", "Иванов И.И.", "أحمد", "s/o"),
-    *(" ", " ", ", ", ",", "; ", " and ", " e ", " y ", "&", "/", " - ", "·", "、", "\n", "\t", "."),
+    *(
+        "LI",
+        "MD",
+        "PhD",
+        "III",
+        "Dr.",
+        "王伟",
+        "山田",
+        "太郎",
+        "김철수",
+        "Иванов И.И.",
+        "أحمد",
+        "s/o",
+    ),
+    *(
+        " ",
+        " ",
+        ", ",
+        ",",
+        "; ",
+        " and ",
+        " e ",
+        " y ",
+        "&",
+        "/",
+        " - ",
+        "·",
+        "、",
+        "\n",
+        "\t",
+        ".",
+    ),
     *("(", ")", "[", "]", "*", "1", "²", "+", "'", '"', "-", "a@b.it", "&amp;", "<i>", "by "),
-    *("et al.", "…", "и др.", "等", "외 3인", " 3 others", "(9 authors)", "with ", "eds.", "others"),
+    *(
+        "et al.",
+        "…",
+        "и др.",
+        "等",
+        "외 3인",
+        " 3 others",
+        "(9 authors)",
+        "with ",
+        "eds.",
+        "others",
+    ),
     *("Lakes Consortium", "University of Trento", " on behalf of ", " for the ", "Anonymous"),
-]  # fmt: skip
+]
 
 
 def one_input(data):

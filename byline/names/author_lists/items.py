@@ -22,7 +22,8 @@ from byline.names.parsing import looks_like_initials
 ON_BEHALF = re.compile(r"(?:^|[\s,;(]{1,4})(?:(?:and )?on behalf of|for(?= the ))\s+", re.I)
 NOBODY = re.compile(
     r"\[?(?:no author(?:s| name)?(?: (?:available|listed|found))?|anon(?:ymous|\.)?|unknown|n/a"
-    rf"|aa\.? ?vv\.?|vv\.? ?aa\.?|(?:\w+ ){{0,2}}(?:{any_of(AUTHOR_WORDS)}|a[uv]t(?:h?or|eur)\w?)(?: \w+)?|various|佚名)\]?",
+    rf"|aa\.? ?vv\.?|vv\.? ?aa\.?|various|佚名"
+    rf"|(?:\w+ ){{0,2}}(?:{any_of(AUTHOR_WORDS)}|a[uv]t(?:h?or|eur)\w?)(?: \w+)?)\]?",
     re.I,
 )
 """Matches what stands in place of all the names, such as "Anonymous" or "Various authors"."""

@@ -34,7 +34,8 @@ LANGUAGES = {
         "authors, author, coauthors, co-authors, contributors, creators, researchers, people",
     ),
     "Italian": Language(
-        "e, ed", "altri, altre, al., coll., colleghi, collaboratori", "", "con, insieme a", "autori, coautori"
+        "e, ed", "altri, altre, al., coll., colleghi, collaboratori", "", "con, insieme a",
+        "autori, coautori",
     ),
     "Spanish": Language(
         "y", "otros, otras, más, col., cols., colaboradores, colegas", "entre otros", "con",
@@ -109,8 +110,14 @@ LANGUAGES = {
     "Telugu, Kannada": Language("మరియు, ಮತ್ತು", "ఇతరులు, ಇತರರು", "తదితరులు"),
     "Malayalam": Language("", "", "തുടങ്ങിയവർ, മറ്റുള്ളവരും"),
     "Thai": Language("และ", "คณะ, คนอื่น ๆ, คนอื่นๆ, อื่น ๆ, อื่นๆ", "ฯลฯ"),
-    "Chinese": Language("和, 与, 與, 及", "其他, 其他人", "等, 等人, 等著, 等编, 等編, 等译, 等譯, 等撰, 等编著, 等主编", "", "作者"),
-    "Japanese": Language("と, および, 及び", "", "ほか, ほか著, ほか編, 他, 他著, 他編, その他, など", "", "著者"),
+    "Chinese": Language(
+        "和, 与, 與, 及", "其他, 其他人",
+        "等, 等人, 等著, 等编, 等編, 等译, 等譯, 等撰, 等编著, 等主编", "", "作者",
+    ),
+    "Japanese": Language(
+        "と, および, 及び", "", "ほか, ほか著, ほか編, 他, 他著, 他編, その他, など",
+        "", "著者",
+    ),
     "Korean": Language("및, 그리고", "", "외, 등, 외 다수", "", "저자"),
 }  # fmt: skip
 

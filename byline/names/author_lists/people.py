@@ -103,7 +103,7 @@ def _code(tokens: list[str], place: int) -> str:
     if lower in PARTICLES or lower in _MORE_PARTICLES or token in CONJUNCTIONS:
         # With a capital, a particle may be a family name itself: "Carlo Dalla Elena Greco".
         rest = tokens[place + 1 :]
-        leads_family = len(rest) == 1 or any(
+        leads_family = (len(rest) == 1 and not rest[0].islower()) or any(
             is_family(w) or w.lower() in PARTICLES for w in rest[:1]
         )
         inside = place and len(lower) > 1 and leads_family and not looks_like_initials(rest[0])

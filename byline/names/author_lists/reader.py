@@ -16,6 +16,7 @@ from byline.names.author_lists.languages import OMISSION
 from byline.names.author_lists.people import Item, ItemKind, has_known_word, is_plausible
 from byline.names.folding import words
 from byline.names.groups import is_group
+from byline.names.likeness import name_likeness
 from byline.names.name_parts import is_family, is_given, may_be_given
 from byline.names.parsing import EAST_ASIAN_FAMILY_NAMES
 
@@ -265,5 +266,7 @@ def _may_hide_more(people: list[Item]) -> bool:
         return False
     if len(people) == 1 and all(map(is_family, last.words)):
         return EAST_ASIAN_FAMILY_NAMES.isdisjoint(words(last.text))  # "Smith Jones Brown"
-    after_whole_name = len(last.words) > 2 and is_given(last.words[0]) and is_family(last.words[-2])
-    return not has_known_word(last.words[-1:] if after_whole_name else last.words)
+    if len(last.words) > 2 and is_given(last.words[0]) and is_family(last.words[-2]):
+        return len(last.words[-1]) < 5 and not has_known_word(last.words[-1:])
+    like_others = any("i" not in name.shape for name in people[:-1])
+    return not has_known_word(last.words) and not (like_others and name_likeness(last.text) > 2)
