@@ -173,6 +173,8 @@ def _read_item(item: str | Printed | Author | PrintedList, *, alone: bool) -> _P
         return _Part(tuple(map(_person, item.names)), item)
     if isinstance(item, Printed):
         part = _read_text(item.text or "unknown", bool(item.ids), alone)
+    elif alone and not item.ids and len((whole := _read_halves(item.name)).people) > 1:
+        return whole
     elif _is_one_person(item.name, bool(item.ids)):
         return _Part((item,))  # The source's own split of the name stands.
     else:
@@ -187,7 +189,7 @@ def _person(name: str) -> Author:
     return Author(parse_name(name))
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 16)
 def _read_text(text: str, identified: bool, alone: bool) -> _Part:
     printed = read_field(plain_text(text), identified=identified)
     if not alone:
@@ -197,10 +199,15 @@ def _read_text(text: str, identified: bool, alone: bool) -> _Part:
     return _Part(tuple(map(_person, printed.names)), None if only_names else printed)
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 16)
 def _is_one_person(name: Name, identified: bool) -> bool:
     printed = read_field(str(name), identified=identified)
     return printed.names == (str(name),) and not any(map(str.islower, printed.unexplained))
+
+
+def _read_halves(name: Name) -> _Part:
+    """Read a field that was split at its comma, as BibTeX splits "Ada Bruni, Carlo Dalla"."""
+    return _read_text(f"{name.family}, {name.given}", False, True)
 
 
 def _opens_with_gap(parts: Sequence[_Part]) -> bool:

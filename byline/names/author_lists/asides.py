@@ -52,7 +52,10 @@ _ADDRESS = re.compile(
     r"|(?:(?:Student|Senior|Life|Graduate) ){0,2}(?:Member|Fellow),? (?:IEEE|ACM)"
 )
 _BRACKETS = re.compile(r"\(((?:[^()]|\([^()]*\))*+)\)|\[([^\[\]]*+)\]")
-EDITOR_ROLE = r"(?:[Ee]ditors?|(?:eds|ed(?! \w)|edd|Eds|EDS|[Hh]rsg|Hgg?|dirs?|coords?|orgs?|red|ред)\b\.?|Ed\.)"
+EDITOR_ROLE = (
+    r"(?:[Ee]ditors?|(?:eds|ed(?! \w)|edd|Eds|EDS|[Hh]rsg|Hgg?|dirs?|coords?|orgs?|red|ред)\b\.?"
+    r"|Ed\.)"
+)
 _EDITORS_AT_END = re.compile(
     rf",? {EDITOR_ROLE}\.?$|(?<=[\u3400-\u9fff]{{2}}) ?(?:[编編]?著|主编|編)$"
 )

@@ -10,16 +10,13 @@ from dataclasses import replace
 from byline.names.author_lists.items import NOBODY, ON_BEHALF, is_affiliation, is_organisation
 from byline.names.author_lists.languages import OMISSION, OTHERS
 from byline.names.author_lists.reader import PrintedList, read_byline
-from byline.names.parsing import looks_like_initials
+from byline.names.name_parts import may_be_given
+from byline.names.parsing import PARTICLES, looks_like_initials
 
-_SHORT_NAME = re.compile(r"[A-Z][^\W\d_]*\.?(?:(?:,? |-)?[A-Z][^\W\d_A-Z]*\.?)?(?: [A-Z]\.?){0,2}")
-_CAPITALISED = r"[^\W\d_a-z][^\W\d_]*"
-_PLAIN_INVERTED_NAME = re.compile(
-    rf"{_CAPITALISED}(?:[ -]{_CAPITALISED})*, {_CAPITALISED}(?:(?:\.?[ -]|\.){_CAPITALISED})*\.?"
-)
+_SEPARATOR = re.compile(r"[;&/|+、，،·]|,.*,|\. \w{2,} \w\.| (?:AND|And) ")
 # "et al." as programs invert it, when they take it for a name.
 _INVERTED_SIGN = re.compile(r"al\.?,? et\.?|others", re.I)
-_REMARK = re.compile(r"\([^()]*\)|\d+")
+_SMALL_WORD = re.compile(r"(?<!\S)[a-zß-ÿα-ωа-я]{2,}(?!\S)")
 
 
 def read_field(text: str, *, identified: bool = False) -> PrintedList:
@@ -36,22 +33,18 @@ def read_field(text: str, *, identified: bool = False) -> PrintedList:
     if behalf:
         group = behalf[0].rstrip(")")
         return replace(read_field(person, identified=identified), groups=(group,), on_behalf=True)
-    if not text or (not has_sign and len(text) < 40 and _SHORT_NAME.fullmatch(text)):
-        return PrintedList((text,) if text else ())
-    if identified and not has_sign and _PLAIN_INVERTED_NAME.fullmatch(text):
-        # This is most names in an export, and reading one as a list could only find it whole.
-        return PrintedList((text,))
+    if not has_sign and not _may_hold_more(text):
+        return PrintedList((text,) if any(map(str.isalpha, text)) else ())
     printed = read_byline(text, firm_breaks=True)
-    if printed.cut or (not identified and len(printed.names) > 1 and not _may_be_inverted(text)):
+    if printed.cut or (not identified and len(printed.names) > 1):
         return printed
     if not any(map(str.isalpha, text)):
         return PrintedList()
     text = text.removeprefix("and ").removeprefix("& ")
     if identified or not printed.names:
         return PrintedList((text,))
-    remarks = "".join(_REMARK.findall(text))
-    leftover = tuple(piece for piece in printed.unexplained if piece not in remarks)
-    doubtful = (text,) if printed.doubtful or printed.names[1:] else ()
+    leftover = tuple(piece for piece in printed.unexplained if _SMALL_WORD.search(piece))
+    doubtful = (text,) if printed.doubtful and "," not in text else ()
     return PrintedList((text,), unexplained=leftover, doubtful=doubtful)
 
 
@@ -66,8 +59,17 @@ def read_group(text: str) -> PrintedList:
     )
 
 
-def _may_be_inverted(text: str) -> bool:
-    """Whether two names around one comma may be the halves of "Abdul Rahman, Mohd Yusof"."""
-    family, *given = text.split(",")
-    spelled_out = not any(map(looks_like_initials, family.split()))
-    return len(given) == 1 and spelled_out and len(text.split()) < 7 and text.istitle()
+def _may_hold_more(text: str) -> bool:
+    """A quick test that spares nearly every real name a full reading."""
+    if _SEPARATOR.search(text) or not PARTICLES.issuperset(_SMALL_WORD.findall(text)):
+        return True
+    before, comma, after = text.partition(",")
+    first, second = before.split(), after.split()
+    if not comma:
+        return len(first) > 3
+    if len(first) < 2 or len(second) < 2 or may_be_given(second[-1]):
+        return False
+    # Each side must begin as a whole name does, unlike "Abdul Rahman, Mohd Yusof".
+    begins_names = all(looks_like_initials(w) or may_be_given(w) for w in (first[0], second[0]))
+    ends_names = not (looks_like_initials(second[-1]) or may_be_given(first[-1]))
+    return begins_names and ends_names
