@@ -103,6 +103,12 @@ def in_words(sentence: str) -> str:
     return _KEY.sub(reworded, sentence)
 
 
+def identifier_name(identifier: str) -> str:
+    """Spell an identifier for readers: "openalex:A5" becomes "OpenAlex A5"."""
+    scheme, _, value = identifier.partition(":")
+    return f"{'ResearcherID' if scheme == 'researcherid' else source_name(scheme)} {value}"
+
+
 def method_name(claim: Claim) -> str:
     return _METHODS.get(claim.method, claim.method)
 

@@ -175,7 +175,8 @@ def _likely_fields(
     quoted = {each[1] or each[2] for each in _QUOTED.finditer(error.sentence)}
     for name, value in sent.multi_items():
         if isinstance(value, str):
-            if quoted & {value.strip(), *map(str.strip, value.splitlines())}:
+            parts = (value, *value.splitlines(), *re.split(r"[=\n]", value))
+            if quoted.intersection(map(str.strip, parts)):
                 yield name
         elif value.filename and value.filename in error.sentence:
             yield name

@@ -127,7 +127,8 @@ def without_refused(request: Request, text: str) -> str:
             if "button" in link.classes or link.getparent().tag == "nav":
                 _remove(link)
             else:
-                link.drop_tag()
+                link.tag = "span"
+                del link.attrib["href"]
     return as_text(page)
 
 

@@ -42,6 +42,7 @@ def test_ticks_are_kept_and_passwords_are_not(staff):
         ({"exercise": "asn", "deadline": ""}, "deadline"),
         ({"exercise": "asn", "deadline": "2026-01-01"}, "thresholds"),
         ({"exercise": "asn", "deadline": "2026-01-01", "settings": "full"}, "settings"),
+        ({"exercise": "asn", "deadline": "2026-01-01", "settings": "h index = x"}, "settings"),
     ],
 )
 def test_an_error_names_no_option_and_stands_by_its_field(scene, typed, field):

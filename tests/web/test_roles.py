@@ -200,6 +200,16 @@ def test_a_token_does_no_more_than_its_account_does_now(scene):
     assert officer.post(address, json=decision, headers=headers).status_code == 201
 
 
+def test_an_officer_s_upload_changes_only_their_own_roster(scene):
+    scene.bench.evaluate(ZED, roster="Hiring")
+    officer = signed_in(scene.app, ACCOUNTS["officer of a roster"])
+    roster = {"roster": ("Hiring.csv", b"name,id,openalex\nAda Bruni,17,A5000000009\n")}
+    checked = officer.fill("/rosters/1/queue", "/queue", files=roster)
+    parsed(officer.submit(checked.url.path, name="Hiring"))
+    listed = scene.staff.get("/api/runs").json()["items"]
+    assert [each["roster"] for each in listed] == ["staff", "Hiring", "staff"]
+
+
 def test_an_administrator_manages_accounts_by_page(scene):
     staff, ines = scene.staff, Client(scene.app)
     assert staff.fill("/staff", "/staff", name="Ines", role="viewer").status_code == 400

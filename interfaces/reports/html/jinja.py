@@ -52,6 +52,7 @@ def environment() -> Environment:
         unit_figures=figures.unit_figures,
         box_plot=charts.box_plot,
         source=wording.source_name,
+        identifier=wording.identifier_name,
         in_words=wording.in_words,
         sources=sources_of,
         counted=counted,

@@ -30,6 +30,14 @@ CAUSES = {
     Cause.UNSEEN: "papers missing from a partial list",
     Cause.AVAILABILITY: "no list in one of the results",
 }
+_FIELDS = {
+    "kind": "type",
+    "fwci": "field-weighted citation impact",
+    "issn": "ISSN",
+    "position": "place among the authors",
+    "own_citations": "self-citations",
+    "shared_citations": "citations by any of its authors",
+}
 _MOST_EDITS_A_CAUSE = 5
 
 
@@ -159,7 +167,7 @@ def describe_edit(edit: Edit) -> str:
         if field == "citations_by_year" and "citations" in edit.fields:
             continue
         values = "" if isinstance(old, tuple) else f" {_text(old)} → {_text(new)}"
-        changes.append(field.replace("_", " ").replace("kind", "type") + values)
+        changes.append(_FIELDS.get(field, field.replace("_", " ")) + values)
     return ", ".join(changes)
 
 

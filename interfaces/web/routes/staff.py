@@ -42,7 +42,10 @@ def add_account(
 def make_sign_in_link(
     request: Request, site: SiteDep, context: ContextDep, name: AccountName
 ) -> Response:
-    notice = f"Send this link to {name} alone. It signs them in once, within an hour."
+    notice = (
+        f"Send this link to {name} alone. It signs them in once, within an hour. They can then "
+        "set a password on their account page."
+    )
     link = accounts.sign_in_link(context, name, site.url)
     return done_with_secret(request, "/staff", notice, link)
 

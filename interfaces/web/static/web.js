@@ -24,7 +24,8 @@ document.addEventListener("submit", (event) => {
 
 function showLocalTimes(root) {
   const style = { year: "numeric", month: "long", day: "numeric", hour: "2-digit", minute: "2-digit", timeZoneName: "short" };
-  for (const time of root.querySelectorAll("time")) {
+  // A day without a time has no zone, and must not move to the day before.
+  for (const time of root.querySelectorAll("time[datetime*=T]")) {
     time.textContent = new Date(time.dateTime).toLocaleString("en-GB", style);
   }
 }
