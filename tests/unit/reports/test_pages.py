@@ -98,7 +98,7 @@ def test_failed_and_ambiguous_people_have_reasons_and_no_figures(tmp_path):
 def test_an_undecided_verdict_names_its_papers_threshold_and_settings(tmp_path):
     text = words(page_of(tmp_path, report(ada(), method=judged(0.9))))
     assert f"1 paper would decide it. [2] {title(2)}" in text
-    assert all(part in text for part in ("undecided (simulation)", "0.90", "span = 30"))
+    assert all(part in text for part in ("undecided (simulation)", "0.90", "span: 30"))
 
 
 @pytest.mark.parametrize(
