@@ -11,7 +11,7 @@ from datetime import date
 import pytest
 from openpyxl import load_workbook
 
-from application import exports, maintenance, personal_data
+from application import appeals, exports, maintenance, personal_data
 from application.deletion import delete_roster
 from application.exports import ExportFile
 from application.results import open_report, report_of
@@ -22,9 +22,9 @@ from byline.indices.rules import Rules
 from byline.records import Member
 from byline.results.exports import ONLY_THE_INSTITUTION
 from byline.results.method import ExerciseChoice, Method
-from tests.support.pipeline import Bench, listing
+from tests.support.pipeline import SIGNED, Bench, listing
 from tests.unit.reports.making import PROMOTION
-from tests.web.browsing import parsed, text, texts
+from tests.web.browsing import ORIGIN, Client, parsed, text, texts
 
 ADA = Member("Ada Bruni", ids=("scopus:57000000001",))
 CARLO = Member("Carlo Dalla", ids=("scopus:57000000002",))
@@ -168,6 +168,24 @@ def test_every_output_marks_possible_papers_and_shows_what_is_left_over(bench, b
     assert SECOND_ID in html
     byline("export", str(out / "works.bib"))
     assert (out / "works.bib").read_text().count("note = ") == 2
+
+
+def test_a_researcher_claims_a_possible_paper_by_appeal_and_sees_nothing_of_others(bench, app):
+    key = evaluate(bench, export())["Ada Bruni"].items[1].key
+    (invitation,) = appeals.make_links(bench.context, bench.run, 1, ORIGIN, "officer", 1)
+    own = text((ada := Client(app)).page(invitation.link))
+    assert ONLY_THE_INSTITUTION in own
+    assert "Zeno" not in own
+    parsed(ada.submit("/my/corrections", kind="confirm", paper=key, why="I wrote it"))
+    appeals.accept_appeal(bench.context, 1, SIGNED)
+    assert bench.figure("Ada Bruni", "papers") == (3, 4)
+
+
+def test_a_persons_own_file_replaces_their_part_of_the_export(bench):
+    bench.files["ada.csv"] = export([*ROWS[:2], (30, "Craters of Mercury", 4, [BRUNI])])
+    people = evaluate(bench, export(), [replace(ADA, files=("ada.csv",)), CARLO])
+    assert [bench.figure(name, "citations") for name in people] == [43, 39]
+    assert [each.assessment.only_export for each in people.values()] == [False, True]
 
 
 def test_a_frozen_file_and_a_backup_hold_the_whole_export(bench, byline, tmp_path):

@@ -38,6 +38,9 @@ def write_folder(report: Report, out: Path, *, rank: bool = False) -> list[Path]
         names = (*FILES, *EXPORT_FILES) if report.export else FILES
         for name in names:
             move_into_place(scratch / name, out / name)
+        # An earlier report's lists would otherwise pass for this one's.
+        for name in set(EXPORT_FILES).difference(names):
+            (out / name).unlink(missing_ok=True)
     return [out / name for name in (*names, *[PAGES] * has_pages)]
 
 
