@@ -61,11 +61,7 @@ def frozen_report(
     frozen: FrozenFile, name: str, change: MethodChange | None = None, person: str | None = None
 ) -> Report:
     """Return the report in a frozen file, unless the file was changed. `name` is for errors."""
-    if not frozen.intact:
-        raise BylineError(
-            f"{name} was changed after it was frozen: its checksum does not match. "
-            "Get another copy. `byline recompute` shows what differs."
-        )
+    frozen.check_intact(name)
     only = None if person is None else find_member_row(frozen.members(), person)
     report = frozen.report(change(frozen.method) if change else frozen.method, only)
     if frozen.program == __version__:

@@ -12,6 +12,7 @@ from byline.indices.formulas.parsing import check_formulas
 from byline.indices.rules import AgeRule, Convention, Rules, TieOrder
 from byline.records import Kind
 from byline.results.method import ExerciseChoice, Method
+from byline.sources.fields import typed_ratio
 
 E = TypeVar("E", bound=StrEnum)
 
@@ -34,6 +35,7 @@ class MethodChoices:
     sources: Sequence[str] = ()
     citations: str | None = None
     settle: bool = False
+    c_maxima: str | None = None
 
 
 def build_method(choices: MethodChoices, base: Method | None = None) -> Method:
@@ -73,6 +75,8 @@ def _rules(choices: MethodChoices, before: Rules) -> Rules:
         age=_enum_value(AgeRule, choices.age or before.age, "rule of age"),
         ties=_enum_value(TieOrder, choices.ties or before.ties, "order of ties"),
         formulas=tuple(formulas.items()),
+        c_score_maxima=tuple(typed_ratio(each) or 0 for each in _words([choices.c_maxima or ""]))
+        or before.c_score_maxima,
     )
 
 

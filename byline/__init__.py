@@ -9,20 +9,25 @@ if TYPE_CHECKING:
     from byline.documents.pdf import read_document
     from byline.documents.references import parse_reference
     from byline.identity import same_work
+    from byline.notebooks import compute_indices, read_result
     from byline.topics import keyphrases, rank_experts
 
 __all__ = [
+    "compute_indices",
     "extract_authors",
     "is_homepage",
     "keyphrases",
     "parse_reference",
     "rank_experts",
     "read_document",
+    "read_result",
     "same_work",
 ]
 __version__ = "0.2.0"
 
 _HOMES = {
+    "compute_indices": "byline.notebooks",
+    "read_result": "byline.notebooks",
     "extract_authors": "byline.authors",
     "is_homepage": "byline.documents.homepages",
     "keyphrases": "byline.topics",

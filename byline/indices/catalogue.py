@@ -31,6 +31,9 @@ class ScoreKind(StrEnum):
     HARMONIC_CITATIONS = "citations × harmonic share"
     ARITHMETIC_CITATIONS = "citations × arithmetic share"
     GEOMETRIC_CITATIONS = "citations × geometric share"
+    AS_SOLE = "citations as sole author"
+    AS_FIRST = "citations as sole or first author"
+    AS_FIRST_OR_LAST = "citations as sole, first or last author"
 
 
 class SummaryKind(Enum):
@@ -54,7 +57,8 @@ S = ScoreKind
 _SHARES = {S.HARMONIC, S.ARITHMETIC, S.GEOMETRIC}
 _WITHOUT_CITATIONS = _SHARES | {S.ONE, S.AUTHORS, S.SHARE}
 _POSITIONAL = _SHARES | {S.HARMONIC_CITATIONS, S.ARITHMETIC_CITATIONS, S.GEOMETRIC_CITATIONS}
-_WITH_AUTHORS = _POSITIONAL | {S.AUTHORS, S.SHARE, S.PER_AUTHOR, S.PER_YEAR_AND_AUTHOR}
+_POSITIONAL |= {S.AS_FIRST, S.AS_FIRST_OR_LAST}
+_WITH_AUTHORS = _POSITIONAL | {S.AS_SOLE, S.AUTHORS, S.SHARE, S.PER_AUTHOR, S.PER_YEAR_AND_AUTHOR}
 _PER_YEAR = {S.PER_YEAR, S.PER_YEAR_INCLUSIVE, S.PER_YEAR_AND_AUTHOR}
 _AGED = _PER_YEAR | {S.CONTEMPORARY, S.CONTEMPORARY_INCLUSIVE}
 
@@ -103,6 +107,7 @@ class Index:
 
 SUM, AT_LEAST, H, G = SummaryKind.SUM, SummaryKind.AT_LEAST, SummaryKind.H, SummaryKind.G
 H_CORE, HM, GM, BASELINE = SummaryKind.H_CORE, SummaryKind.HM, SummaryKind.GM, SummaryKind.BASELINE
+C_SCORE_PARTS = ("citations", "h", "hm", "cites_sole", "cites_first", "cites_first_last")
 
 # fmt: off
 DEFINITIONS = (
@@ -195,6 +200,13 @@ DEFINITIONS = (
           S.GEOMETRIC_CITATIONS, SUM, 2),
     Index("h_geometric", "h (geometric)", "h of citations × geometric share",
           S.GEOMETRIC_CITATIONS, H),
+    # Ioannidis's composite score
+    Index("cites_sole", "Cites (sole)", "Citations as sole author", S.AS_SOLE, SUM),
+    Index("cites_first", "Cites (first)", "Citations as sole or first author", S.AS_FIRST, SUM),
+    Index("cites_first_last", "Cites (first or last)", "Citations as sole, first or last author",
+          S.AS_FIRST_OR_LAST, SUM),
+    Index("c_score", "c-score", "Ioannidis's composite of citations, h, hm and place in the byline",
+          S.AS_FIRST_OR_LAST, SUM, 3, parts=C_SCORE_PARTS),
     # Without self-citations
     Index("citations_no_own", "Citations (no own)",
           "Citations, less those from papers that the person wrote", S.NO_OWN, SUM),

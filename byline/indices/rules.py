@@ -7,6 +7,12 @@ from byline.errors import BylineError
 from byline.plain_numbers import whole_number
 from byline.records import Kind
 
+C_SCORE_MAXIMA_2024 = (
+    *(13.38083546177183, 5.796057750765372, 5.003227736814972),
+    *(12.12415192549484, 12.61459972767416, 12.94209730665079),
+)
+"""ln(1 + maximum) of each part, for careers to 2024 (Ioannidis, doi:10.17632/btchxktzyw.8)."""
+
 
 class Convention(StrEnum):
     """Whose arithmetic to follow where programs disagree."""
@@ -53,6 +59,7 @@ class Rules:
     """Count only the people that a byline names, and none for a group whose members it omits."""
     author_cap: int | None = None
     """Count no paper as having more authors than this."""
+    c_score_maxima: tuple[float, ...] = C_SCORE_MAXIMA_2024
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "year", whole_number(self.year, "The reference year"))
@@ -62,6 +69,11 @@ class Rules:
         first, last = self.first_year, self.last_year
         if first is not None and last is not None and first > last:
             raise BylineError(f"The years run backwards, from {first} to {last}. Swap them.")
+        if len(self.c_score_maxima) != 6 or not all(0 < m < 100 for m in self.c_score_maxima):
+            raise BylineError(
+                "The c-score needs six maxima, each as ln(1 + maximum): of citations, h, hm, and "
+                "citations as sole, as first, and as first or last author."
+            )
         if self.author_cap is not None and self.author_cap < 1:
             raise BylineError(f"The cap on authors is {self.author_cap}. Give 1 or more.")
 
@@ -89,6 +101,8 @@ class Rules:
             parts.append("only named people count as authors")
         if self.author_cap:
             parts.append(f"at most {self.author_cap} authors a paper")
+        if self.c_score_maxima != C_SCORE_MAXIMA_2024:
+            parts.append(f"c-score maxima {', '.join(map(str, self.c_score_maxima))}")
         parts += [f"{name} = {text}" for name, text in self.formulas]
         return "; ".join(parts) + "."
 

@@ -57,6 +57,8 @@ class Paper:
     """For a book: whether it is an edited volume."""
     rulings: tuple[tuple[str, bool], ...] = ()
     """Whether the office ruled that it counts in an exercise, by the ISO date of the deadline."""
+    columns: tuple[tuple[str, float], ...] = ()
+    """The other numbers in the paper's row, for formulas. Each is under its `column_key`."""
 
     @property
     def may_be_edited(self) -> bool:
@@ -114,6 +116,11 @@ class Paper:
             "percentile": real_number(self.percentile, of("percentile"), 1),
             "kind": _kind(self.kind, of("kind")),
         }
+
+
+def column_key(heading: str) -> str:
+    """Return a column's heading without letter case, spaces and punctuation."""
+    return "".join(filter(str.isalnum, heading.casefold()))
 
 
 def _count(given: Any, what: str, least: int = 0) -> Count | None:

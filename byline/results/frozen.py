@@ -288,6 +288,13 @@ class FrozenFile:
     def intact(self) -> bool:
         return self.stated_checksum == self.checksum
 
+    def check_intact(self, name: str) -> None:
+        if not self.intact:
+            raise BylineError(
+                f"{name} was changed after it was frozen: its checksum does not match. "
+                "Get another copy. `byline recompute` shows what differs."
+            )
+
     def members(self) -> dict[int, Member]:
         """Return the members by their position in the roster, from 0."""
         rows = (self._decode(line, _MemberLine).assessment.member for line in self._person_lines())

@@ -6,7 +6,9 @@ from datetime import UTC, datetime, time
 
 from byline.identity.candidates import RankedCandidate
 from byline.identity.works.venues import is_preprint
+from byline.indices.values import column_key
 from byline.records import Count, Kind, ListHeader, Listing
+from byline.sources.fields import typed_ratio
 
 SOURCES_WITHOUT_CITATIONS = frozenset({"orcid", "dblp", "arxiv", "homepage"})
 LAPSED = "It finds no such paper now, and applies again if the paper returns."
@@ -42,6 +44,7 @@ class ListRow:
     native_id: str | None = None
     attribution: RowAttribution | None = None
     """None on a person's own list, where every row is theirs."""
+    columns: tuple[tuple[str, float], ...] = ()
 
     @classmethod
     def of(cls, listing: Listing, attribution: RowAttribution | None = None) -> "ListRow":
@@ -57,7 +60,17 @@ class ListRow:
             listing.percentile,
             listing.native_id,
             attribution,
+            _numbers_in(listing.details.columns),
         )
+
+
+def _numbers_in(columns: Sequence[tuple[str, str]]) -> tuple[tuple[str, float], ...]:
+    """Keep the cells that are numbers. "1,234" is left out, since it can be read in two ways."""
+    return tuple(
+        (column_key(heading), number)
+        for heading, cell in columns
+        if (number := typed_ratio(cell)) is not None and (cell[-4:-3] != "," or cell[0] == "0")
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -60,6 +60,7 @@ def method_of(
         [sources.sources or ""],
         sources.citations,
         sources.settle,
+        c_maxima=figures.c_maxima,
     )
     return build_method(choices, base)
 

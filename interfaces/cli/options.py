@@ -99,6 +99,9 @@ class FigureOptions:
         None
     )
     ties: Annotated[str | None, _text("--ties", "ORDER", "fewest-authors or most-authors.")] = None
+    c_maxima: Annotated[
+        str | None, _text("--c-maxima", "NUMBERS", "The six maxima of another c-score edition.")
+    ] = None
     exercise: Annotated[
         str | None, _text("--exercise", "NAME|FILE", "Give verdicts: asn, asn-2012 or a TOML file.")
     ] = None

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from byline.results.units import UnitTotals
 
 UNKNOWN = "unknown"
-UNBOUNDED = "unbounded"
 
 
 def figure(value: Range | Count | None, decimals: int = 0, *, grouped: bool = True) -> str:

@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from math import floor, fsum, sqrt
+from math import floor, fsum, log1p, sqrt
 
 from byline.indices.arithmetic import h_core
 from byline.indices.arithmetic.effective_rank import EffectiveRanks
 from byline.indices.arithmetic.paper_scores import citations, has_years, scores
 from byline.indices.arithmetic.scores import ScoreBounds, Scores
-from byline.indices.catalogue import CATALOGUE, Index, ScoreKind, SummaryKind
+from byline.indices.catalogue import C_SCORE_PARTS, CATALOGUE, Index, ScoreKind, SummaryKind
 from byline.indices.ranges import (
     UNBOUNDED,
     ZERO,
@@ -177,6 +177,17 @@ def _hm(s: Selection) -> Range:
     return narrow(value, 0, known(s, "h").high) if s.record.unseen else value
 
 
+def c_score(parts: Sequence[Range], maxima: Sequence[float]) -> Range:
+    """Return the sum of ln(1 + part) / maximum over `C_SCORE_PARTS`."""
+
+    def total(ends: Sequence[Number]) -> float:
+        return fsum(log1p(end) / most for end, most in zip(ends, maxima, strict=True))
+
+    highs = [part.high for part in parts if part.high is not None]
+    low = total([part.low for part in parts])
+    return Range(low, total(highs) if len(highs) == len(parts) else None)
+
+
 def _per(above: str, below: str) -> Callable[[Selection], Range | None]:
     return lambda s: ratio(measure(s, above), measure(s, below))
 
@@ -304,6 +315,7 @@ _RULES: dict[str, Callable[[Selection], Range | None]] = {
     "hm": _hm,
     "gm": lambda s: effective_ranks(s).gm(known(s, "hm"), known(s, "citations")),
     "AW": lambda s: map_increasing(root, measure(s, "AWCR")),
+    "c_score": lambda s: c_score([known(s, key) for key in C_SCORE_PARTS], s.rules.c_score_maxima),
     "delta_h": lambda s: h_core.delta_h(s, known(s, "h")),
     "delta_g": lambda s: h_core.delta_g(s, known(s, "g")),
     "h_rational": lambda s: h_core.rational_h(s, known(s, "h")),

@@ -227,6 +227,21 @@ def _credited(share: ScoreKind, s: Selection) -> ScoreBounds:
     return s.bounds((low, shares.low.denominators), (high, shares.high.denominators), s.unseen)
 
 
+def _in_place(s: Selection, *, first: bool, last: bool) -> ScoreBounds:
+    """Score the citations of papers of which the person is sole author, or else first or last."""
+    lows, highs = [], []
+    for paper, least, most in zip(s.papers, s.citations_low, s.citations_high, strict=True):
+        position, authors = paper.position, paper.authors
+        surely = authors.high == 1 or (first and position == 1)
+        surely |= last and authors.high is not None and authors.high in (2, position)
+        possibly = authors.low == 1 and position in (None, 1)
+        possibly |= first and position is None
+        possibly |= last and position is not None and position >= authors.low
+        lows.append(least * surely)
+        highs.append(most * (surely or possibly))
+    return s.bounds((lows, None), (lows if highs == lows else highs, None), s.unseen)
+
+
 _BUILDERS: dict[ScoreKind, Callable[[Selection], ScoreBounds | None]] = {
     ScoreKind.ONE: _one,
     ScoreKind.AUTHORS: _authors,
@@ -239,6 +254,9 @@ _BUILDERS: dict[ScoreKind, Callable[[Selection], ScoreBounds | None]] = {
     ScoreKind.CONTEMPORARY: partial(_per_year, factor=4),
     ScoreKind.CONTEMPORARY_INCLUSIVE: partial(_per_year, factor=4, rule=AgeRule.INCLUSIVE),
     ScoreKind.RECENT: _recent,
+    ScoreKind.AS_SOLE: partial(_in_place, first=False, last=False),
+    ScoreKind.AS_FIRST: partial(_in_place, first=True, last=False),
+    ScoreKind.AS_FIRST_OR_LAST: partial(_in_place, first=True, last=True),
     ScoreKind.NO_OWN: partial(_without, "own_citations"),
     ScoreKind.NO_SHARED: partial(_without, "shared_citations"),
     ScoreKind.HARMONIC: partial(_positional, ScoreKind.HARMONIC),

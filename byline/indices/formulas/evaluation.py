@@ -59,14 +59,14 @@ def formula_scores(s: Selection, score: SyntaxNode, *, as_test: bool = False) ->
         high: Number = 0
         if not (dated and paper.year is None and not s.rules.windowed):
             authors = _open(s.authors_low[place], s.authors_high[place])
-            low, high = scored(tuple(_VALUES[name](s, paper, authors) for name in names))
+            low, high = scored(tuple(_value(name, s, paper, authors) for name in names))
         lows.append(low if s.sure[place] else 0)
         highs.append(UNBOUNDED if high >= UNBOUNDED_FROM else high)
 
     unseen = s.unseen
     if unseen.count:
         unseen_paper = Paper("", Count(0, int(unseen.each)), Count(1, None))
-        each = scored(tuple(_VALUES[name](s, unseen_paper, (1, inf)) for name in names))[1]
+        each = scored(tuple(_value(name, s, unseen_paper, (1, inf)) for name in names))[1]
         unseen = unseen.flat(
             UNBOUNDED if each >= UNBOUNDED_FROM else Fraction(ceil(each * _GRID), _GRID)
         )
@@ -92,6 +92,10 @@ def _check_available(s: Selection, names: list[str]) -> None:
     for name in ("own_citations", "shared_citations"):
         if name in names and any(s.citations_high) and not any(getattr(p, name) for p in s.papers):
             raise Undefined("needs the citing papers, which were not gathered")
+    for name in names:
+        columns = (key for paper in s.record.papers for key, _ in paper.columns)
+        if name.startswith("[") and s.papers and name[1:-1] not in columns:
+            raise Undefined(f"needs the column {name}, in which no paper has a number")
 
 
 def _open(low: int, high: int | None) -> Interval:
@@ -122,6 +126,14 @@ def _year(s: Selection, paper: Paper, _: Interval) -> Interval:
 
 def _position(s: Selection, paper: Paper, authors: Interval) -> Interval:
     return (paper.position, paper.position) if paper.position else _open(1, paper.authors.high)
+
+
+def _value(name: str, s: Selection, paper: Paper, authors: Interval) -> Interval:
+    """Return one paper's value. An empty cell may hold any number from 0 up."""
+    if name in _VALUES:
+        return _VALUES[name](s, paper, authors)
+    number = dict(paper.columns).get(name[1:-1])
+    return (0, inf) if number is None else (exact := Fraction(str(number)), exact)
 
 
 _VALUES: dict[str, Callable[[Selection, Paper, Interval], Interval]] = {

@@ -20,7 +20,7 @@ from byline.indices.values import Number
 MOST_CHARACTERS = 500
 MOST_DEPTH = 25
 
-_TOKEN = re.compile(r"[0-9]*\.[0-9]+|[0-9]+|[^\W\d]\w*|\*\*|[<>=!]=|\S")
+_TOKEN = re.compile(r"[0-9]*\.[0-9]+|[0-9]+|[^\W\d]\w*|\[[^\]]+\]|\*\*|[<>=!]=|\S")
 _SPELLINGS = {"**": "^", "×": "*", "÷": "/", "−": "-", "≥": ">=", "≤": "<=", "=": "=="}
 COMPARISONS = (">=", ">", "<=", "<", "==", "!=")
 _LEVELS = (COMPARISONS, ("+", "-"), ("*", "/"))
@@ -113,6 +113,8 @@ class _Reader:
             return tree
         if word.isascii() and word.replace(".", "").isdigit():
             return SyntaxNode(word, at, number=Fraction(word))
+        if len(word) > 2 and word.startswith("["):
+            return SyntaxNode(word, at)
         if not word.isidentifier():
             found = f"not {word!r}" if word else "but the formula ends"
             raise formula_error(self.text, at, f"expected a number, a name or a bracket, {found}.")

@@ -15,6 +15,7 @@ from byline.indices.formulas.expressions import (
     formula_error,
     read_tree,
 )
+from byline.indices.values import column_key
 
 MOST_FORMULAS = 50
 MOST_POWER = 16
@@ -84,6 +85,9 @@ def parse(text: str) -> Formula:
 
 
 def _variable(name: str) -> str | None:
+    """Return the name of one paper's value. A name in square brackets is a column of its row."""
+    if name.startswith("["):
+        return f"[{column_key(name)}]"
     return _VARIABLES_BY_SPELLING.get(name.casefold().replace("_", ""))
 
 

@@ -12,7 +12,7 @@ from typing import TextIO
 
 from byline.results.assessment import Status
 from byline.results.report import Report
-from interfaces.reports.figures import UNBOUNDED, UNKNOWN, figure, plain_number
+from interfaces.reports.figures import UNKNOWN, figure, plain_number
 from interfaces.reports.files.safe_writing import replacing
 from interfaces.reports.files.tables import Cell, TableLayout, TableRow, people_layout, person_row
 from interfaces.reports.terminal.text import printable
@@ -54,7 +54,7 @@ class CsvTable:
         for value, decimals in zip(figures, self._decimals, strict=True):
             if value is None:
                 shown.append(UNKNOWN)
-                ends += (UNKNOWN, UNKNOWN)
+                ends += ("", "")
             elif (low := value.low) is value.high or value.exact:
                 whole = type(low) is int
                 shown.append(low if whole else figure(value, decimals, grouped=False))
@@ -63,7 +63,7 @@ class CsvTable:
                 shown.append(safe_cell(figure(value, decimals, grouped=False)))
                 ends += (
                     plain_number(low),
-                    UNBOUNDED if value.high is None else plain_number(value.high),
+                    "inf" if value.high is None else plain_number(value.high),
                 )
         if (source := before[self._source_at]) != "none":
             self.sources.add(str(source))

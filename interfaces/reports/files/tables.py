@@ -13,7 +13,7 @@ from byline.results.work import NAMES_SHOWN
 from interfaces.reports.export_tables import certainty
 from interfaces.reports.wording import deciding_claim, first_authors, verdict_grounds
 
-Cell = str | int | None
+Cell = str | int | float | None
 
 PERSON_COLUMNS = ("no", "name", "staff_id")
 _COUNTED = {True: "yes", False: "no", None: "possibly"}
@@ -67,7 +67,7 @@ PAPERS_LAYOUT = TableLayout(
     (
         *("position", "first_authors", "author_list_complete", "author_list_from", "method"),
         *("xpath", "ereg", "greg", "byline_text", "evidence_note", "flags", "work"),
-        *("attribution", "ids"),
+        *("attribution", "ids", "department", "issn", "fwci", "percentile"),
     ),
 )
 
@@ -86,4 +86,5 @@ def paper_rows(place: int, person: PersonResult) -> Iterator[TableRow]:
         after += [evidence.xpath, evidence.ereg, evidence.greg, evidence.text, evidence.note]
         after += [" ".join(f"{mark.flag}: {mark.reason}" for mark in item.marks), item.work_key]
         after += [certainty(not item.is_possible), " ".join(item.ids)]
+        after += ["; ".join(member.departments), " ".join(work.issn), paper.fwci, paper.percentile]
         yield before, [paper.citations, paper.authors], after

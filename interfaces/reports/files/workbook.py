@@ -48,7 +48,7 @@ class StyledCell:
     style: tuple[tuple[str, object], ...]
 
 
-SheetCell = str | int | StyledCell | None
+SheetCell = str | int | float | StyledCell | None
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 from itertools import accumulate
-from math import sqrt
+from math import log, sqrt
 from statistics import mean, median, multimode
 
 from byline.indices.rules import AgeRule, TieOrder
@@ -108,6 +108,15 @@ def plain_indices(papers, rules):
         "top1": over(100 * sum(x >= 0.99 for x in percentiles), len(percentiles)),
         **ranked_figures(zip(c, a, strict=True), rules.ties),
     }
+    for name, places in (("sole", ()), ("first", (1,)), ("first_last", (1, -1))):
+        found[f"cites_{name}"] = sum(
+            x
+            for x, count, p in zip(c, a, papers, strict=True)
+            if count == 1 or p.position in places or p.position - count - 1 in places
+        )
+    parts = ("citations", "h", "hm", "cites_sole", "cites_first", "cites_first_last")
+    logs = [log(1 + found[key]) for key in parts]
+    found["c_score"] = sum(x / most for x, most in zip(logs, rules.c_score_maxima, strict=True))
     for name, share in SHARES.items():
         credit = [share(p.position, p.authors.low) for p in papers]
         cited = [x * y for x, y in zip(c, credit, strict=True)]

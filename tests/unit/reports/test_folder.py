@@ -32,8 +32,8 @@ def test_ranges_and_unknowns_are_never_plain_numbers(tmp_path):
     first, second, third = rows(tmp_path / "indices.csv")
     assert (first["h"], first["h_low"], first["h_high"]) == ("3", "3", "3")
     assert (first["hm"], first["hm_low"], first["hm_high"]) == ("0.75–1.00", "0.75", "1")
-    assert (second["papers"][0], second["papers_high"]) == ("≥", "unbounded")
-    assert {third[column] for column in ("h", "h_low", "h_high")} == {"unknown"}
+    assert (second["papers"][0], second["papers_high"]) == ("≥", "inf")
+    assert [third[column] for column in ("h", "h_low", "h_high")] == ["unknown", "", ""]
     assert (first["source"], first["reference_year"]) == ("openalex", "2026")
 
     first, second, third = sheet(tmp_path, "Indices")
