@@ -74,6 +74,7 @@ def load_member_data(
     enrolled = runs.enrolments(connection, run.id, researcher_ids)
     decided = decisions.of_researchers(connection, enrolled)
     taken = snapshots.load(connection, run.id, enrolled) if as_scored else {}
+    result_ids = person_results.assigned(connection, run.id, taken) if taken else {}
     shares: dict[int, ListCopy] = {}
     if not as_scored and len(enrolled) <= _AT_ONCE:
         # The parts of an export are many and short, so one statement reads a whole batch's.
@@ -89,7 +90,8 @@ def load_member_data(
         copies |= _stored_copies(connection, unread)
         former: dict[str, Work] = {}
         if snapshot:
-            kept, former = _as_the_run_knew(connection, snapshot, kept, copies.values())
+            last = replace(snapshot, result_id=result_ids.get(number, snapshot.result_id))
+            kept, former = _as_the_run_knew(connection, snapshot, last, kept, copies.values())
         unchanged = snapshot is not None and len(wanted) == len(queries)
         copies |= kept
         queries = [
@@ -128,13 +130,15 @@ def _stored_copies(connection: Connection, queries: Sequence[Query]) -> dict[int
 def _as_the_run_knew(
     connection: Connection,
     snapshot: Snapshot,
+    last: Snapshot,
     kept: Mapping[int, ListCopy],
     renewed: Iterable[ListCopy],
 ) -> tuple[dict[int, ListCopy], dict[str, Work]]:
     """Return a snapshot's lists, and those of its works that differ from the stored ones.
 
     Listings stay grouped and described as in the run. The exceptions are the works that were merged
-    or split since, and those on a list that is renewed, which are taken as they are now.
+    or split since, and those on a list that is renewed, which are taken as they are now. A work
+    that was regrouped before the person's `last` result stays as that result has it.
     """
     items = {key: item for item in snapshots.items(connection, snapshot) for key in item.listings}
     entries = [entry for copy in kept.values() for entry in copy.gathered.entries]
@@ -148,7 +152,9 @@ def _as_the_run_knew(
     changed = decisions.by_ids(connection, since) if since else []
     moved = (n for each in changed if each.kind in _ON_GROUPING for s in each.sides for n in s)
     fresh = set(map(key_of, works.of_listings(connection, moved).values()))
-    fresh.update(entry.work for copy in renewed for entry in copy.gathered.entries)
+    on_renewed = {entry.work for copy in renewed for entry in copy.gathered.entries}
+    seen = _seen_grouped_so(connection, last, now, fresh - on_renewed)
+    fresh |= on_renewed
     regrouped = {then[key] for key in now if now[key] in fresh} | fresh
     work_of = {key: now.get(key, old) if old in regrouped else old for key, old in then.items()}
     copies = {}
@@ -163,12 +169,23 @@ def _as_the_run_knew(
         for key, item in items.items()
         if then[key] not in regrouped or key not in now
     }
-    if on_facts := [each for each in changed if each.fact]:
+    former |= seen
+    if (on_facts := [each for each in changed if each.fact]) or seen:
         finder = WorkFinder(connection, [c.gathered for c in copies.values()], standing + on_facts)
-        for key in {key for each in on_facts for key in finder.of_decision(each)} & former.keys():
+        decided_on = {key for each in on_facts for key in finder.of_decision(each)}
+        for key in (decided_on | seen.keys()) & former.keys():
             facts = [d.fact for d in standing if d.fact and key in finder.of_decision(d)]
             former[key] = with_other_decisions(former[key], facts, present.get(key, former[key]))
     return copies, {key: work for key, work in former.items() if work != stored.get(key)}
+
+
+def _seen_grouped_so(
+    connection: Connection, last: Snapshot, now: Mapping[str, str], work_keys: Collection[str]
+) -> dict[str, Work]:
+    """Return those of these works that a result has with just the listings that they have now."""
+    groups = {frozenset(key for key in now if now[key] == work): work for work in work_keys}
+    items = snapshots.items(connection, last) if groups else ()
+    return {groups[own]: item.work for item in items if (own := frozenset(item.listings)) in groups}
 
 
 def _on_works(
