@@ -61,10 +61,10 @@ def test_the_rows_author_id_outranks_the_name(bench, printed, h):
 
 @pytest.mark.parametrize(("text", "h"), [(sheet(*["Gus Holm"] * 4), None), (HEADER + ROW * 5, 1)])
 def test_a_list_stored_without_the_names_of_its_files_is_checked_too(bench, monkeypatch, text, h):
-    def as_formerly(files):
+    def as_formerly(files, _):
         return [replace(each, files=()) for each in read_files(files)]
 
-    monkeypatch.setattr("application.rosters.read_files", as_formerly)
+    monkeypatch.setattr("application.version_files.read_files", as_formerly)
     bench.files["a.csv"] = text.encode()
     bench.evaluate(ADA)
     assert bench.figure(ADA.name, "h") == h
