@@ -50,7 +50,7 @@ def test_a_result_is_contested_until_the_ruling_even_through_a_new_run(scene):
 
 def test_the_office_is_told_of_a_waiting_appeal(scene):
     appeal(scene, ADA, kind="reject", paper=scene.key(ADA, STRAY))
-    assert text(scene.staff.page("/"), ".banner a") == "1 appeal"
+    assert text(scene.staff.page("/"), "main [href='/appeals']") == "1 open appeal"
 
 
 def test_the_command_line_makes_links_and_rules_on_appeals(scene, byline):

@@ -120,6 +120,7 @@ class ApiExport(BaseModel):
 
 
 class ApiResearcher(ApiFigures):
+    appointments: list[Json]
     status: Status
     notes: list[str]
     candidates: list[Json] = []

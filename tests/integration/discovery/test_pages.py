@@ -42,7 +42,9 @@ def test_start_watch_review_and_queue(crawling, staff):
 
 
 def test_a_bad_address_is_explained_beside_what_was_typed(staff):
-    refused = parsed(staff.submit("/discoveries", url="ftp://example.edu", allow="a.edu"), 400)
+    refused = parsed(
+        staff.fill("/discoveries", "/discoveries", url="ftp://example.edu", allow="a.edu"), 400
+    )
     assert "not a web address" in text(refused, "[role=alert]")
     assert refused.css("[name=allow]::attr(value)").get() == "a.edu"
 
