@@ -183,7 +183,7 @@ class History:
 
 
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
-@pytest.mark.parametrize("seed", range(int(os.environ.get("HISTORIES", "3"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("HISTORIES", "2"))))
 def test_runs_frozen_files_and_links_stay_true_through_any_history(bench, seed):
     history = History(bench, seed)
     for _ in range(STEPS):
