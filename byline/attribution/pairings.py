@@ -86,7 +86,8 @@ class PairingFinder:
     def _fits(
         self, person: Person, taken: set[Signature]
     ) -> Iterable[tuple[Spelling, NameEvidence]]:
-        export, fits = self._export, {}
+        export = self._export
+        fits: dict[Spelling, NameEvidence] = {}
         # Where every author has an id, a second one is sought only under the usual name.
         widely = not (person.by_id and export.all_identified)
         readings = [each for each in person.readings if widely or each.cost < 1]
