@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
-from functools import partial
 from math import inf
 from os import PathLike
 from pathlib import Path
@@ -42,8 +41,9 @@ def _paper(place: int, row: Any) -> Paper:
     if not isinstance(row, Mapping):
         raise BylineError(f"Paper {place} is {row!r:.40}. Give it as {{'citations': 12}}.")
     cells: dict[str, Any] = {column_key(str(heading)): cell for heading, cell in row.items()}
-    numbers: list[Any] = [cells.get(name) for name in ("citations", "authors", "year")]
-    return Paper(str(place), *numbers, position=cells.get("position"))
+    names = ("citations", "authors", "year", "position")
+    numbers: dict[str, Any] = {name: cells.get(name) for name in names}
+    return Paper(str(place), **numbers)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +67,7 @@ def read_result(path: str | PathLike[str]) -> ResultTables:
     file = Path(path).expanduser()
     if not file.is_file():
         raise BylineError(f"There is no file {path}. Check its name.")
-    frozen = FrozenFile(file.name, partial(file.open, "rb"))
+    frozen = FrozenFile(file.name, lambda: file.open("rb"))
     frozen.check_intact(file.name)
     report, people, papers = frozen.report(), [], []
     for place, person in enumerate(report.people(with_items=True), 1):
@@ -91,7 +91,7 @@ def read_result(path: str | PathLike[str]) -> ResultTables:
         ]
     units = [
         {"name": unit.name, "level": str(unit.level), "people": unit.people}
-        | _columns({key: one and one.value for key, one in unit.indicators.items()})
+        | _columns({key: one.value if one else None for key, one in unit.indicators.items()})
         for unit in compare_units(report).units
     ]
     return ResultTables(people, papers, units)
