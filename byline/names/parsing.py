@@ -243,6 +243,9 @@ _GIVEN_FIRST = re.compile(rf"(?P<given>{_GIVEN}|[A-Z]{{2}}) (?P<family>{_WORD})"
 _FAMILY_FIRST = re.compile(
     rf"(?P<family>{_WORD})(?:, | (?=[A-Z]{{1,2}}\Z))(?P<given>{_GIVEN}|[A-Z]{{2}})"
 )
+_PART = re.compile(r"[^\W\d_]{2,}")
+_PARTS = rf"{_PART.pattern}(?:[ -]{_PART.pattern})*"
+_LONG_FAMILY_FIRST = re.compile(rf"({_PARTS}), ({_PARTS}(?: [A-Z]\.)*)")
 _COMMA = re.compile(r"[,，]")
 HOMONYM_NUMBER = re.compile(r" \d{4}$")
 _CLOSING_REMARK = re.compile(r"(?<=[^,]) ?([(（][^()（）]{1,80}[)）])$")
@@ -257,7 +260,19 @@ def parse_name(text: str) -> Name:
     Every part of the name keeps its spelling. Titles, degrees and DBLP's number for a namesake
     are dropped; a closing remark in brackets, such as the name in another script, is a suffix.
     """
-    return _parse_plain(text) or _parse_any(text)
+    return _parse_plain(text) or _parse_inverted(text) or _parse_any(text)
+
+
+def _parse_inverted(text: str) -> Name | None:
+    """Parse a longer "García Ruiz, Ana María" quickly, with the same result as `_parse_any`."""
+    found = _LONG_FAMILY_FIRST.fullmatch(text)
+    if (
+        found is None
+        or not text.istitle()
+        or not AFFIX_WORDS.isdisjoint(_PART.findall(text.lower()))
+    ):
+        return None
+    return Name(found[2], found[1]) if unicodedata.is_normalized("NFC", text) else None
 
 
 def _parse_plain(text: str) -> Name | None:
