@@ -94,6 +94,8 @@ def _comma_after(item: Item, following: list[Item], pairs: int | None, length: i
         odd_family = pairs and item.shape == "wi" and any(map(is_given, given.words[:1]))
         return _Comma.EITHER if odd_family else _Comma.BETWEEN_PEOPLE
     if given.kind is ItemKind.INITIALS:
+        if pairs is None and len(item.words) > 1 and not _is_surely_whole(item):
+            return _Comma.EITHER  # The names before it have the given name first.
         # In "Ada Bruni, C.D." the initials may be another person's, or an institution's.
         return _Comma.BETWEEN_PEOPLE if _is_surely_whole(item) and not pairs else _Comma.INSIDE_NAME
     if following[-1].kind is ItemKind.INITIALS and "i" not in given.shape:

@@ -147,13 +147,7 @@ def _authors(fields: Mapping[str, str]) -> AuthorList:
     items: list[str | Author] = []
     groups = [from_latex(fields[n]) for n in ("collaboration", "group-author") if fields.get(n)]
     sure = True
-    names = list(filter(None, split_outside_braces(written, _AND)))
-    with_comma = [name for name in names if "," in name]
-    halves = with_comma[0].split(",") if len(with_comma) == 1 else []
-    if len(halves) == 2 and all(" " in half.strip() for half in halves) and _person(with_comma[0]):
-        # "Ada Bruni, Carlo Dalla" is one name to BibTeX, but its writer may have meant two.
-        sure = len(read_cell(from_latex(with_comma[0])).names) < 2
-    for name in names:
+    for name in filter(None, split_outside_braces(written, _AND)):
         if _is_braced(name) and ("," not in name or " and " in name or note_fields.FIELD in fields):
             groups.append(from_latex(name))
         elif (person := _person(name)) is not None:

@@ -29,6 +29,7 @@ _FILLED_CELL = re.compile(rb' r="([A-Z]{1,7})(\d{1,10})"[^<>/]*>\s*<(?!/)')
 _ODS_ELEMENT = re.compile(rb"<table:(?:covered-)?table(-row|-cell)?(?![\w-])([^<>]*)")
 _ODS_REPEATS = re.compile(rb"-repeated=.(\d{1,12})")
 
+_Range = tuple[tuple[int, int], tuple[int, int]]
 _Cells = dict[int, set[int]]
 """The positions of some cells in each row, by the row's number."""
 
@@ -56,18 +57,21 @@ def workbook_sheets(data: bytes, filename: str) -> list[Sheet]:
 
     try:
         unsaved: Mapping[str, _Cells] = {}
+        is_ods = False  # The library cannot read the merged cells of such a workbook.
         if data.startswith(b"PK"):
             archive = zipfile.ZipFile(io.BytesIO(data))
             check_packing(archive, len(data), filename)
-            if "content.xml" in archive.namelist():
+            if is_ods := "content.xml" in archive.namelist():
                 _check_ods_extent(archive.read("content.xml"), filename)
             unsaved = _inspect_xlsx(archive, filename)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        return [
-            _sheet(book.get_sheet_by_name(each.name), unsaved.get(each.name, {}), filename)
-            for each in book.sheets_metadata
-            if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet
-        ]
+        sheets = []
+        for each in book.sheets_metadata:
+            if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet:
+                sheet = book.get_sheet_by_name(each.name, load_merged_cells=not is_ods)
+                merged = None if is_ods else sheet.merged_cell_ranges
+                sheets.append(_sheet(sheet, merged, unsaved.get(each.name, {}), filename))
+        return sheets
     except (BylineError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # The library's panic on a damaged file is not an Exception.
@@ -163,18 +167,14 @@ def _unsaved_formulas(xml: bytes, uncalculated: bool) -> _Cells:
     return found
 
 
-def _sheet(sheet: "CalamineSheet", unsaved: _Cells, filename: str) -> Sheet:
+def _sheet(
+    sheet: "CalamineSheet", merged: Iterable[_Range] | None, unsaved: _Cells, filename: str
+) -> Sheet:
     last_row, last_column = sheet.end or (-1, -1)
     if (last_row + 1) * (last_column + 1) > MAX_CELLS:
         raise _too_many_cells(filename)
-    from python_calamine import MergedCellsNotSupported
-
-    try:
-        merged = sheet.merged_cell_ranges or []
-    except MergedCellsNotSupported:  # The library does not read them from ods.
-        merged = []
     merges: dict[int, list[tuple[int, int]]] = {}
-    for (top, left), (bottom, right) in merged:
+    for (top, left), (bottom, right) in merged or ():
         if left == right:
             merges.setdefault(top + 2, []).append((left, bottom + 1))
     margin = ("",) * (sheet.start or (0, 0))[1]

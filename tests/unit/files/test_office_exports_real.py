@@ -14,8 +14,6 @@ from interfaces.cli.main import app
 
 # Its expected total gives 0 authors to three records that name none, where Byline says one or more.
 DISPUTED = {("real-scopus-ris-old", "authors_total")}
-# "Hana Quill, E. B." is still read as one name.
-KNOWN_FAULTS = {("initials-only-author", "hm"), ("initials-only-author", "authors_total")}
 
 
 def citations_and_h(listings):
@@ -73,6 +71,6 @@ def test_files_that_were_misread(shared, monkeypatch):
             low, high = value if isinstance(value, list) else (value, value)
             inside = case.get("range_is_right") and got[key][0] <= low <= got[key][1]
             right = inside or got[key] == pytest.approx(ends({"low": low, "high": high}), abs=1e-3)
-            if not right and (path.parent.name, key) not in DISPUTED | KNOWN_FAULTS:
+            if not right and (path.parent.name, key) not in DISPUTED:
                 faults.append((path.parent.name, key, got[key]))
     assert faults == []
