@@ -10,6 +10,7 @@ from sqlalchemy import func, select
 from application.runs import find_run, get_run, list_schedules
 from byline.results.lists import ListFailure
 from models.db.schema import METADATA
+from models.rosters import runs
 from tests.support.pipeline import member
 from tests.web.browsing import Client, parsed, text, texts
 from tests.web.scene import ADA, CARLO, GUS, STAFF, STRAY, THRESHOLDS, TIDES
@@ -360,3 +361,11 @@ def test_results_say_why_a_row_has_no_data_and_that_a_newer_run_exists(scene):
     assert scene.staff.page("/runs/1").css("#newer a::attr(href)").get() == "/runs/2"
     stage = scene.staff.page("/runs/2/progress").css(".stages tbody tr")[0]
     assert text(stage, ".tag") == "failed" and stage.css("progress::attr(value)").get() == "0"
+
+
+def test_the_dossier_of_a_superseded_run_does_not_promise_more(scene):
+    with scene.bench.database.writing() as connection:
+        runs.change(connection, 1, state="parked", resume_at=time.time() + 86400)
+    assert "not over" in text(scene.staff.page(scene.person(ADA)), ".banner")
+    scene.staff.submit("/runs/1/control", action="refresh")
+    assert "replaced" in text(scene.staff.page(scene.person(ADA)), ".banner")
