@@ -109,6 +109,8 @@ class Cause(StrEnum):
     SPLIT = "split"
     REMOVED = "removed"
     ADDED = "added"
+    ATTRIBUTION = "attribution"
+    """A paper of an institution's export became certain, or only possible."""
     CITATIONS = "citations"
     AUTHORS = "authors"
     DETAILS = "details"
@@ -218,12 +220,15 @@ def _changes(
     amended = was.work.amended | now.work.amended
     if any(mark.flag is Flag.CONFIRMED for mark in (*was.marks, *now.marks)):
         amended.add("doubtful")
+    unsure = {"doubtful"} - amended if was.is_possible != now.is_possible else set()
+    details = [name for name in _DETAILS if name not in amended | unsure]
     by_hand = Cause.DECISIONS if DECIDED in {was.source, now.source} else None
     for cause, fields in (
         (by_hand or regrouped or moved or Cause.CITATIONS, ("citations", "citations_by_year")),
         (Cause.DECISIONS if decided else Cause.AUTHORS, ("authors", "named_authors")),
         (Cause.DECISIONS, sorted(amended)),
-        (regrouped or moved or Cause.DETAILS, [name for name in _DETAILS if name not in amended]),
+        (Cause.ATTRIBUTION, sorted(unsure)),
+        (regrouped or moved or Cause.DETAILS, details),
     ):
         if changed := tuple(name for name in fields if getattr(old, name) != getattr(new, name)):
             yield Edit(cause, now.title, old, new, changed)

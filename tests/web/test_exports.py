@@ -181,6 +181,13 @@ def test_a_researcher_claims_a_possible_paper_by_appeal_and_sees_nothing_of_othe
     assert bench.figure("Ada Bruni", "papers") == (3, 4)
 
 
+def test_a_comparison_puts_a_change_down_to_papers_that_became_certain(bench, byline):
+    evaluate(bench, export())
+    evaluate(bench, None, [replace(ADA, ids=(*ADA.ids, SECOND_ID)), CARLO, EVA])
+    (ada,) = json.loads(byline("compare", "1", "2", "--json"))["changed"]
+    assert ada["indices"]["papers"]["moves"] == [{"cause": "attribution", "low": 2, "high": 0}]
+
+
 def test_a_persons_own_file_replaces_their_part_of_the_export(bench):
     bench.files["ada.csv"] = export([*ROWS[:2], (30, "Craters of Mercury", 4, [BRUNI])])
     people = evaluate(bench, export(), [replace(ADA, files=("ada.csv",)), CARLO])

@@ -23,6 +23,7 @@ CAUSES = {
     Cause.SPLIT: "papers split",
     Cause.REMOVED: "papers removed",
     Cause.ADDED: "papers added",
+    Cause.ATTRIBUTION: "papers that became certain or possible",
     Cause.CITATIONS: "citations",
     Cause.AUTHORS: "author counts",
     Cause.DETAILS: "other details of papers",
@@ -164,6 +165,9 @@ def describe_edit(edit: Edit) -> str:
     changes = []
     for field in edit.fields:
         old, new = getattr(edit.old, field), getattr(edit.new, field)
+        if field == "doubtful":
+            changes.append("now only possibly counts" if new else "now certainly counts")
+            continue
         if field == "citations_by_year" and "citations" in edit.fields:
             continue
         values = "" if isinstance(old, tuple) else f" {_text(old)} → {_text(new)}"
