@@ -20,8 +20,8 @@ class NotFoundError(BylineError):
 class Extra(Enum):
     """An optional extra of the package. Its value lists the libraries that it installs."""
 
-    DISCOVERY = ("numpy", "pypdfium2", "pycrfsuite")
-    TOPICS = ("numpy", "scipy", "tomotopy", "networkx")
+    DISCOVERY = ("pypdfium2", "pycrfsuite")
+    TOPICS = ("scipy", "tomotopy", "networkx")
     EMBEDDINGS = (*TOPICS, "onnxruntime", "tokenizers", "huggingface_hub")
 
     @property

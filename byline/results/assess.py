@@ -26,6 +26,7 @@ from byline.results.method import Method
 from byline.results.ownership import MIN_BYLINES_WITHOUT_PERSON, ExcludedFile, exclude_others_files
 from byline.results.report import PersonResult, Report
 from byline.results.work import ADDED, Work, build_work
+from byline.units.traits import NO_TRAITS
 
 
 @dataclass(frozen=True, slots=True)
@@ -202,6 +203,7 @@ def _item(
     lists: Sequence[GatheredList],
 ) -> CountedPaper:
     entry = counted.entry
+    traits = tuple(e.row.traits.with_values(e.row.fwci, e.row.percentile) for e in counted.entries)
     item = CountedPaper(
         counted.key,
         entry.work,
@@ -212,6 +214,7 @@ def _item(
         tuple(dict.fromkeys(each.listing for each in counted.entries)),
         ids=_record_ids(counted),
         attribution=counted.attribution,
+        traits=traits if any(each != NO_TRAITS for each in traits) else (),
     )
     decided = [*(each.note for each in work.amendments), counted.citations_note]
     decided += (note for _, note in counted.rulings.values())

@@ -9,6 +9,7 @@ from byline.indices.values import Record
 from byline.records import Member, ProposedAuthorId
 from byline.results.lists import RowAttribution
 from byline.results.work import Work
+from byline.units.traits import Traits
 
 CONTESTED = "This result is contested: an appeal against it is not decided yet."
 
@@ -63,6 +64,8 @@ class CountedPaper:
     """The sources' own ids for the paper."""
     attribution: RowAttribution | None = None
     """Why a paper of an institution's export was given to this person."""
+    traits: tuple[Traits, ...] = ()
+    """One for each of `counts`, or none if no source gives any."""
 
     @property
     def is_possible(self) -> bool:

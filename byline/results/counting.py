@@ -16,7 +16,7 @@ from byline.results.assessment import Mark
 from byline.results.lists import GatheredList, ListEntry, MemberDecisions, RowAttribution
 from byline.results.work import ADDED, DECIDED, Work
 
-COUNTING_VERSION = 5
+COUNTING_VERSION = 6
 """Raise this when the same lists give another result, so that stored results are not reused."""
 
 _WITHOUT_RECORD_IDS = "scholar"

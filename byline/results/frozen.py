@@ -37,6 +37,7 @@ from byline.results.report import (
     Spool,
     encode_range,
 )
+from byline.units.reference_sets import OpenAlexBaseline
 
 MOST_FILE_BYTES = 8 * 2**30
 MOST_LINE_BYTES = 128 * 2**20
@@ -151,6 +152,7 @@ STAFF_ONLY = (
 _OPENING = re.compile(rb'\{"format":"byline-frozen","version":(\d{1,9}),')
 _PERSON, _BYLINE = b'{"person":', b'{"work":'
 _EXPORT_PAPERS, _LEFTOVERS = b'{"export_papers":', b'{"leftovers":'
+_BASELINE = b'{"openalex_baseline":'
 _PAPERS_IN_A_LINE = 100
 _FLOAT_TOLERANCE = 1e-12
 """Roots and logarithms may differ in their last bit from one machine to another."""
@@ -197,6 +199,11 @@ class _ExportPapers:
 @dataclass(frozen=True, slots=True)
 class _Leftovers:
     leftovers: Leftovers
+
+
+@dataclass(frozen=True, slots=True)
+class _Baseline:
+    openalex_baseline: OpenAlexBaseline
 
 
 class _WorkKey(msgspec.Struct):
@@ -254,6 +261,8 @@ def _entries(report: Report) -> Iterator[object]:
             if item.work_key not in written:
                 written.add(item.work_key)
                 yield _Byline(item.work_key, byline_of(item.work_key))
+    if baseline := report.openalex_baseline():
+        yield _Baseline(baseline)
     if report.export:
         yield _Leftovers(report.export.leftovers())
         yield from (line for each in report.export.lists() for line in _export_lines(each))
@@ -319,7 +328,8 @@ class FrozenFile:
         contents = head.export if only is None else None
         parts = self._leftovers, self._proposed_ids, self._export_lists
         export = Export(contents, *parts) if contents else None
-        return Report(*about, read, lambda _: self._byline, head.notices, head.simulated, export)
+        rest = head.notices, head.simulated, export, self._openalex_baseline
+        return Report(*about, read, lambda _: self._byline, *rest)
 
     def differences(self) -> Iterator[Difference]:
         for stored, person in self._people():
@@ -328,6 +338,10 @@ class FrozenFile:
     def _leftovers(self) -> Leftovers:
         line = next((line for line in self._file.lines() if line.startswith(_LEFTOVERS)), b"")
         return self._decode(line, _Leftovers).leftovers
+
+    def _openalex_baseline(self) -> OpenAlexBaseline | None:
+        line = next((line for line in self._file.lines() if line.startswith(_BASELINE)), None)
+        return None if line is None else self._decode(line, _Baseline).openalex_baseline
 
     def _proposed_ids(self) -> list[tuple[Member, ProposedAuthorId]]:
         rows = (self._decode(line, _MemberLine).assessment for line in self._person_lines())

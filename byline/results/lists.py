@@ -9,6 +9,7 @@ from byline.identity.works.venues import is_preprint
 from byline.indices.values import column_key
 from byline.records import Count, Kind, ListHeader, Listing
 from byline.sources.fields import typed_ratio
+from byline.units.traits import NO_TRAITS, Traits
 
 SOURCES_WITHOUT_CITATIONS = frozenset({"orcid", "dblp", "arxiv", "homepage"})
 LAPSED = "It finds no such paper now, and applies again if the paper returns."
@@ -45,6 +46,7 @@ class ListRow:
     attribution: RowAttribution | None = None
     """None on a person's own list, where every row is theirs."""
     columns: tuple[tuple[str, float], ...] = ()
+    traits: Traits = NO_TRAITS
 
     @classmethod
     def of(cls, listing: Listing, attribution: RowAttribution | None = None) -> "ListRow":
@@ -61,6 +63,7 @@ class ListRow:
             listing.native_id,
             attribution,
             _numbers_in(listing.details.columns),
+            Traits.of(listing),
         )
 
 

@@ -22,6 +22,7 @@ from byline.records import AuthorList
 from byline.results.assessment import Assessment, CountedPaper
 from byline.results.exports import Export
 from byline.results.method import Method, private_verdict, shared_verdict
+from byline.units.reference_sets import OpenAlexBaseline
 
 _LONGEST_DECIMAL_BITS = 8192
 """Python refuses to read or write a decimal number of more than 4,300 digits."""
@@ -152,6 +153,8 @@ class Report:
     simulated: bool = False
     export: Export | None = None
     """The institution's export, if the run had one and the report has the whole roster."""
+    openalex_baseline: Callable[[], OpenAlexBaseline | None] = lambda: None
+    """Returns what the run fetched to normalise its papers, if its method asked for that."""
 
     def people(self, *, with_items: bool = False) -> Iterator[PersonResult]:
         return self.read(with_items)

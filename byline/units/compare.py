@@ -1,22 +1,32 @@
 """Compute every unit's indicators from a report."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from datetime import datetime
 
-from byline.indices.selection import admits
-from byline.indices.values import Range
-from byline.results.keys import unit_key
+import numpy as np
+
 from byline.results.report import PersonResult, Report
-from byline.units.values import (
-    INDICATORS,
-    CreditedPaper,
-    Indicator,
-    Indicators,
-    Level,
-    Unit,
-    UnitComparison,
-    UnitPaper,
-)
+from byline.units import baselines
+from byline.units.baseline_table import read_baseline_table
+from byline.units.baselines import Normaliser
+from byline.units.crediting import StaffUnits, export_unit
+from byline.units.indicators import SHARES, Calculator, Columns
+from byline.units.options import Baseline, Counting
+from byline.units.pool import PaperPool, PooledPaper, export_papers
+from byline.units.reference_sets import UNSCORED, OpenAlexBaseline, Scores
+from byline.units.staff import staff_of_units
+from byline.units.values import Level, UnitComparison, UnitPaper
+
+_EXPORT = "All papers in the export"
+_NOTHING_TO_NORMALISE = {
+    Baseline.RECORD: (
+        "The records have no normalised citations, so fields cannot be compared fairly. Choose "
+        "another baseline: OpenAlex's world averages, a table, or the roster's own papers."
+    ),
+    Baseline.TABLE: "The table of baselines has no row for any paper's field, year and type.",
+    Baseline.OPENALEX: "OpenAlex gave no baseline for any paper. Papers are found by their DOIs.",
+    Baseline.ROSTER: "No paper has both a year and a citation count, so none can be normalised.",
+}
 
 
 def compare_units(report: Report) -> UnitComparison:
@@ -30,37 +40,113 @@ class UnitBuilder:
     """Collects people with their items, for a caller that reads the report anyway."""
 
     def __init__(self, report: Report) -> None:
-        self._report = report
-        self._people: list[PersonResult] = []
+        self._report, self._options = report, report.method.units
+        self._pool = PaperPool(report.method.rules)
+        self._dates: set[datetime] = set()
 
     def add(self, person: PersonResult) -> None:
-        self._people.append(person)
+        self._pool.add(person)
+        if person.as_of:
+            self._dates.add(person.as_of)
 
     def comparison(self) -> UnitComparison:
-        groups = defaultdict(list)
-        for place, person in enumerate(self._people, 1):
-            groups[Level.ROSTER, self._report.title].append(place)
-            for name in person.assessment.member.departments:
-                groups[Level.DEPARTMENT, name].append(place)
-        units = [self._unit(level, name, places) for (level, name), places in groups.items()]
-        return UnitComparison(units, self._report.method.units, None, None, True, None)
+        report, options, pool = self._report, self._options, self._pool
+        rules, export = report.method.rules, report.export
+        exported = list(export_papers(export.lists(), rules)) if export else []
+        pooled = [*pool.papers, *(paper for paper, _ in exported)]
+        source = baselines.commonest(
+            r.source for paper in pooled for r in paper.records if r.citations is not None
+        )
+        fetched = report.openalex_baseline() if options.baseline is Baseline.OPENALEX else None
+        normaliser = self._normaliser(pooled, source, fetched)
+        counted_on = fetched.fetched_on if fetched else max(self._dates, default=report.created_at)
+        last_year = counted_on.year - options.recent_years
+        scores = list(map(normaliser.scores, pooled))
+        papers = [
+            _unit_paper(paper, source, own if (paper.year or 0) <= last_year else UNSCORED)
+            for paper, own in zip(pooled, scores, strict=True)
+        ]
+        calculator = Calculator(Columns(papers), options.counting, normaliser.name)
+        years = [paper.year for paper in pool.papers if paper.year] or [rules.year]
+        first = rules.first_year or min(years)
+        period = range(first, max(first, rules.last_year or max(years)) + 1)
+        maker = StaffUnits(calculator, pool.people, pool.disputed(), source, period)
+        members = [each.member for each in pool.people]
+        roster, *others = staff_of_units(members, options.credit, rules.year)
+        units = [maker.unit(roster, report.title)]
+        if export:
+            places = np.arange(len(pool.papers), len(pooled))
+            certain = np.array([sure for _, sure in exported], dtype=bool)
+            whole = export.contents.whole
+            units.append(export_unit(calculator, places, certain, _EXPORT, whole=whole))
+        units += (maker.unit(staff, staff.name or f"No {staff.level}") for staff in others)
+        is_normalised = any(unit.indicators["fwci"] or unit.indicators["top10"] for unit in units)
+        notes = [
+            *_notes_on_counts(papers[: len(pool.papers)], pooled, source),
+            *self._notes_on_baseline(papers[: len(pool.papers)], scores, last_year, fetched),
+        ]
+        name = normaliser.name if is_normalised else None
+        about = options, source, name, normaliser.is_world, last_year if is_normalised else None
+        return UnitComparison(units, *about, tuple(notes))
 
-    def _unit(self, level: Level, name: str, places: list[int]) -> Unit:
-        found = {}
-        for place in places:
-            for p, item in self._people[place - 1].papers:
-                if (sure := admits(self._report.method.rules, p)) is not False:
-                    about = item.title, p.year, p.kind, item.work.doi, p.authors, p.citations
-                    paper = UnitPaper(item.work_key, *about, p.fwci)
-                    found[paper.key] = CreditedPaper(paper, bool(sure), Range(0, 1), (place,))
-        papers = list(found.values())
-        dated = sorted({each.paper.year for each in papers if each.paper.year})
-        years = {y: _indicators([each for each in papers if each.paper.year == y]) for y in dated}
-        key = "-".join((level, *filter(str.isalnum, unit_key(name).split())))
-        staff = tuple(places), len(places)
-        return Unit(key, level, name, None, *staff, _indicators(papers), years, lambda: papers)
+    def _normaliser(
+        self, papers: Sequence[PooledPaper], source: str | None, fetched: OpenAlexBaseline | None
+    ) -> Normaliser:
+        options = self._options
+        if options.baseline is Baseline.TABLE:
+            table = read_baseline_table(options.table or b"", options.table_name or "the table")
+            return baselines.from_table(table, source)
+        if options.baseline is Baseline.ROSTER:
+            return baselines.from_roster(self._pool.papers, source)
+        if options.baseline is Baseline.RECORD:
+            return baselines.from_records(papers)
+        nothing = OpenAlexBaseline(self._report.created_at.date(), {}, {})
+        return baselines.from_openalex(fetched or nothing)
+
+    def _notes_on_baseline(
+        self,
+        papers: Sequence[UnitPaper],
+        scores: Sequence[Scores],
+        last_year: int,
+        fetched: OpenAlexBaseline | None,
+    ) -> Iterator[str]:
+        """`papers` are the roster's, whose scores come first."""
+        options = self._options
+        if fetched and not fetched.whole:
+            yield "OpenAlex did not answer every request for baselines. Evaluate again to retry."
+        if all(each == UNSCORED for each in scores):
+            yield from [_NOTHING_TO_NORMALISE[options.baseline]] * bool(scores)
+            return
+        mature = [own for p, own in zip(papers, scores, strict=False) if (p.year or 0) <= last_year]
+        if recent := len(papers) - len(mature):
+            yield (
+                f"Papers after {last_year} are too recent to normalise, so mean citations and top "
+                f"shares leave them out: {recent:,} of the roster's {len(papers):,}."
+            )
+        if lacking := mature.count(UNSCORED):
+            yield (
+                "Mean citations and top shares leave out papers that have no baseline: "
+                f"{lacking:,} of the roster's {len(papers):,}."
+            )
+        if options.counting is Counting.FRACTIONAL and self._report.export:
+            yield f"The {Level.EXPORT} as a whole has no list of staff, so it counts papers whole."
 
 
-def _indicators(papers: Sequence[CreditedPaper]) -> Indicators:
-    count = Range(sum(each.certain for each in papers), len(papers))
-    return dict.fromkeys(INDICATORS) | {"papers": Indicator(count, len(papers))}
+def _notes_on_counts(
+    papers: Sequence[UnitPaper], pooled: Sequence[PooledPaper], source: str | None
+) -> Iterator[str]:
+    elsewhere = sum(
+        paper.citations is None and any(each.citations is not None for each in own.records)
+        for paper, own in zip(papers, pooled, strict=False)
+    )
+    if source and elsewhere:
+        yield (
+            "All units use the citation counts of one source, because sources count differently. "
+            f"Papers that only another source counts leave the totals open: {elsewhere:,}."
+        )
+
+
+def _unit_paper(paper: PooledPaper, source: str | None, scores: Scores) -> UnitPaper:
+    about = paper.key, paper.title, paper.year, paper.kind, paper.doi, paper.authors
+    open_access, international, industry = map(paper.has, SHARES)
+    return UnitPaper(*about, paper.citations(source), *scores, open_access, international, industry)

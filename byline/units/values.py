@@ -1,8 +1,11 @@
 """What a comparison of units gives: units, their indicators, and the papers behind them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
+
+import msgspec
 
 from byline.indices.values import Range
 from byline.records import Count, Kind
@@ -87,7 +90,7 @@ INDICATORS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Indicator:
     """One figure of one unit. A share is in percent."""
 
@@ -95,10 +98,14 @@ class Indicator:
     """It is a range if papers are only possibly the unit's, or if data is missing."""
     papers: int
     """The number of papers that it rests on, possible ones included."""
-    interval: tuple[float, float] | None = None
-    """For a mean or a share of papers, the 95% stability interval."""
     baseline: str | None = None
     """For a normalised indicator, the name of its baseline."""
+    resample: Callable[[], tuple[float, float]] | None = field(default=None, compare=False)
+
+    @cached_property
+    def interval(self) -> tuple[float, float] | None:
+        """For a mean or a share of papers, the 95% stability interval."""
+        return self.resample() if self.resample else None
 
     @property
     def too_few(self) -> bool:
@@ -109,8 +116,7 @@ Indicators = Mapping[str, Indicator | None]
 """Has every key of `INDICATORS`. None means that the data does not give the figure."""
 
 
-@dataclass(frozen=True, slots=True)
-class UnitPaper:
+class UnitPaper(msgspec.Struct, frozen=True, gc=False):
     """A paper as units count it. None means unknown."""
 
     key: str

@@ -26,7 +26,7 @@ from byline.indices.ranges import (
 )
 from byline.indices.rules import AgeRule, Convention
 from byline.indices.selection import Selection, authors_unknown
-from byline.indices.values import Number, Paper, Range
+from byline.indices.values import Number, Range
 from byline.records import Count
 
 POP_AUTHOR_CAP = 10
@@ -223,21 +223,26 @@ def in_top(percent: int) -> Rating:
         # Without this, a source that gives no percentiles would score 0 on its uncited papers.
         if all(paper.percentile is None for paper in s.papers):
             return [None] * len(s.papers)
-        return [_top_rating(p, sure, threshold) for p, sure in zip(s.papers, s.sure, strict=True)]
+        papers = zip(s.papers, s.sure, strict=True)
+        return [
+            top_rating(p.percentile, p.fwci, p.citations, sure, threshold) for p, sure in papers
+        ]
 
     return rating
 
 
-def _top_rating(paper: Paper, sure: bool, threshold: float) -> Rated | None:
+def top_rating(
+    percentile: float | None, fwci: float | None, count: Count | None, sure: bool, threshold: float
+) -> Rated | None:
     """An uncited paper is outside the top of any field, whatever percentile it has or lacks.
 
     OpenAlex breaks ties by identifier, so it can rank an uncited paper near the top. It ranks by
     the citations of the first four years, and an FWCI of 0 means that there were none.
     """
-    citations = paper.citations or Count(0, None)
-    if paper.percentile is None:
+    citations = count or Count(0, None)
+    if percentile is None:
         return None if citations.low else Rated(0, 0, sure and citations.high == 0)
-    top = paper.percentile >= threshold and paper.fwci != 0
+    top = percentile >= threshold and fwci != 0
     return Rated(100 * (top and citations.low > 0), 100 * (top and citations.high != 0), sure)
 
 

@@ -10,6 +10,7 @@ from byline.records import AuthorList, Count
 from byline.results.assessment import CountedPaper
 from byline.results.exports import Export
 from byline.results.report import PersonResult, Report
+from byline.units.values import Indicators, Unit, UnitComparison
 from interfaces.reports.export_tables import certainty
 from interfaces.reports.figures import plain_number
 
@@ -18,16 +19,70 @@ if TYPE_CHECKING:
 
 
 def result_json(report: Report, *, with_works: bool) -> Iterator[bytes]:
+    # It loads NumPy, which the other users of this module do not need.
+    from byline.units.compare import UnitBuilder
+
+    units = UnitBuilder(report)
     yield msgspec.json.encode(report_fields(report))[:-1] + b',"researchers":['
-    for place, person in enumerate(report.people(with_items=with_works)):
+    for place, person in enumerate(report.people(with_items=True)):
+        units.add(person)
         entry = researcher_fields(person) | (
             {"works": works_fields(report, person)} if with_works else {}
         )
         yield (b",\n" if place else b"\n") + msgspec.json.encode(entry)
-    yield b"\n]"
+    comparison = units.comparison()
+    yield b'\n],\n"units":['
+    for place, unit in enumerate(comparison.units):
+        entry = unit_fields(unit, with_works=with_works)
+        yield (b",\n" if place else b"\n") + msgspec.json.encode(entry)
+    yield b'\n],\n"unit_method":' + msgspec.json.encode(unit_method_fields(comparison))
     if report.export:
         yield b',\n"export":' + msgspec.json.encode(export_fields(report.export))
     yield b"}\n"
+
+
+def unit_method_fields(comparison: UnitComparison) -> dict[str, Any]:
+    return {
+        "source": comparison.source,
+        "baseline": comparison.baseline,
+        "counting": comparison.options.counting,
+        "credit": comparison.options.credit,
+        "last_normalised_year": comparison.last_normalised_year,
+        "notes": comparison.notes,
+    }
+
+
+def unit_fields(unit: Unit, *, with_works: bool) -> dict[str, Any]:
+    entry: dict[str, Any] = {
+        "name": unit.name,
+        "level": unit.level,
+        "key": unit.key,
+        "institution": unit.institution,
+        "people": unit.people,
+        "posts": unit.posts,
+        "incomplete_lists": unit.incomplete,
+        "too_small": unit.too_small,
+        "indicators": _ranges_of(unit.indicators),
+        "basis": {
+            key: {"papers": each.papers, "baseline": each.baseline}
+            | {"interval": range_fields(Range(*each.interval))}
+            for key, each in unit.indicators.items()
+            if each and each.interval
+        },
+    }
+    if with_works:
+        entry["years"] = {year: _ranges_of(each) for year, each in unit.years.items()}
+        entry["works"] = [
+            {"key": each.paper.key, "attribution": certainty(each.certain)}
+            | {"share": range_fields(each.share), "fwci": each.paper.fwci}
+            | {"top10": each.paper.top10}
+            for each in unit.papers()
+        ]
+    return entry
+
+
+def _ranges_of(indicators: Indicators) -> dict[str, Any]:
+    return {key: range_fields(each.value if each else None) for key, each in indicators.items()}
 
 
 def export_fields(export: Export) -> dict[str, Any]:

@@ -1,0 +1,226 @@
+"""Credit papers to a unit through its members, and describe the unit in total and by year."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from statistics import fmean
+
+import numpy as np
+
+from byline.indices.ranges import UNBOUNDED
+from byline.units.indicators import (
+    Calculator,
+    Flags,
+    Output,
+    Places,
+    Unlisted,
+    rounded_range,
+)
+from byline.units.means import Floats
+from byline.units.pool import PooledPerson
+from byline.units.staff import Membership, Staff
+from byline.units.values import INDICATORS, CreditedPaper, Indicator, Indicators, Level, Unit
+
+_MOST_YEARS = 100
+"""A mistyped year, such as 201, must not stretch a trend over centuries."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Authorships:
+    """One row for each paper of each member of a unit."""
+
+    papers: Places
+    members: Places
+    certain: Flags
+    parts: Floats
+    """The unit's part of that author."""
+
+
+class _ByYear(Mapping[int, Indicators]):
+    """Computes a year's indicators when they are first read."""
+
+    def __init__(self, years: Places, compute: Callable[[int], Indicators]) -> None:
+        last = int(years.max(initial=0))
+        first = int(years[years > max(0, last - _MOST_YEARS)].min(initial=last + 1))
+        self._years, self._compute = range(first, last + 1), cache(compute)
+
+    def __getitem__(self, year: int) -> Indicators:
+        if year not in self._years:
+            raise KeyError(year)
+        return self._compute(year)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._years)
+
+    def __len__(self) -> int:
+        return len(self._years)
+
+
+class StaffUnits:
+    """Makes the units that have members."""
+
+    def __init__(
+        self,
+        calculator: Calculator,
+        people: Sequence[PooledPerson],
+        disputed: Sequence[int],
+        source: str | None,
+        period: range,
+    ) -> None:
+        self._calculator, self._columns = calculator, calculator.columns
+        self._people, self._source, self._period = people, source, period
+        self._papers = [np.array(each.papers, dtype=np.intp) for each in people]
+        self._certain = [np.array(each.certain, dtype=bool) for each in people]
+        self._undisputed = np.ones(len(self._columns.papers), dtype=bool)
+        self._undisputed[list(disputed)] = False
+
+    def unit(self, staff: Staff, name: str) -> Unit:
+        rows = self._authorships(staff)
+        output = self._output(rows)
+        people = [self._people[place - 1] for place in staff.members]
+        incomplete = [place for place in staff.members if self._people[place - 1].unseen.count]
+        unlisted = self._unlisted(people)
+        years = self._columns.years
+        has_citations = self._source is not None and (
+            not len(output.places)
+            or bool(np.isfinite(self._columns.most_citations[output.places]).any())
+        )
+
+        def indicators(year: int | None) -> Indicators:
+            if not len(output.places) and unlisted.papers >= UNBOUNDED:
+                return dict.fromkeys(INDICATORS)
+            own = output if year is None else output.where(years[output.places] == year)
+            posts = self._posts(staff, year)
+            found = self._calculator.indicators(own, unlisted, posts, has_citations=has_citations)
+            idle = self._without_papers(staff, rows, incomplete, year)
+            return found | {"no_output": idle and replace(idle, papers=len(own.places))}
+
+        def papers() -> list[CreditedPaper]:
+            authors: dict[int, list[int]] = {}
+            for paper, member in zip(rows.papers.tolist(), rows.members.tolist(), strict=True):
+                authors.setdefault(paper, []).append(member)
+            return _credited(self._calculator, output, authors)
+
+        return Unit(
+            staff.key,
+            staff.level,
+            name,
+            staff.institution,
+            tuple(staff.members),
+            round(self._posts(staff, None), 6),
+            indicators(None),
+            _ByYear(years[output.places], indicators),
+            papers,
+            sum(bool(each.unseen.count) and not _behind_cuts(each) for each in people),
+            sum(each.stale for each in people),
+            named=staff.name is not None or staff.level is Level.ROSTER,
+        )
+
+    def _authorships(self, staff: Staff) -> _Authorships:
+        pieces = [self._of_member(place, own) for place, own in staff.members.items()]
+        empty = np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, bool), np.zeros(0)
+        papers, members, certain, parts = map(np.concatenate, zip(empty, *pieces, strict=True))
+        return _Authorships(papers, members, certain & self._undisputed[papers], parts)
+
+    def _of_member(self, place: int, own: Membership) -> tuple[Places, Places, Flags, Floats]:
+        papers, certain = self._papers[place - 1], self._certain[place - 1]
+        if not own.is_dated:
+            parts = np.full(len(papers), own.part(None))
+        else:
+            # A paper without a year may be from any of the person's appointments.
+            years = self._columns.years[papers]
+            part_in = {year: own.part(year) if year else 1.0 for year in set(years.tolist())}
+            parts = np.array([part_in[year] for year in years.tolist()], dtype=float)
+            held = parts > 0
+            papers, certain, parts = papers[held], (certain & (years > 0))[held], parts[held]
+        return papers, np.full(len(papers), place), certain, parts
+
+    def _output(self, rows: _Authorships) -> Output:
+        places, paper = np.unique(rows.papers, return_inverse=True)
+
+        def total(values: Floats | Flags | None) -> Floats:
+            return np.bincount(paper, values, len(places)).astype(float)
+
+        # A paper has at least as many authors as the members who are counted for it.
+        sure = total(rows.certain)
+        most_authors = np.maximum(self._columns.most_authors[places], sure)
+        fewest_authors = np.maximum(self._columns.fewest_authors[places], sure)
+        least = total(rows.parts * rows.certain) / most_authors
+        return Output(places, sure > 0, least, np.minimum(1, total(rows.parts) / fewest_authors))
+
+    def _unlisted(self, people: Sequence[PooledPerson]) -> Unlisted:
+        papers = citations = hidden = hidden_citations = 0
+        for person in (each for each in people if each.unseen.count):
+            unseen = person.unseen
+            cited = unseen.total if set(person.sources) <= {self._source} else UNBOUNDED
+            if _behind_cuts(person):
+                # The same few cut author lists of the export may hide any of these people.
+                hidden, hidden_citations = max(hidden, unseen.count), max(hidden_citations, cited)
+            else:
+                papers, citations = papers + unseen.count, citations + cited
+        return Unlisted(float(papers + hidden), float(citations + hidden_citations))
+
+    def _posts(self, staff: Staff, year: int | None) -> float:
+        """Over the whole period, an appointment with dates counts for the years that it covers."""
+        return sum(
+            fmean(map(own.posts, self._period))
+            if year is None and own.is_dated
+            else own.posts(year)
+            for own in staff.members.values()
+        )
+
+    def _without_papers(
+        self, staff: Staff, rows: _Authorships, incomplete: Sequence[int], year: int | None
+    ) -> Indicator | None:
+        period = self._period if year is None else (year,)
+        present = {
+            place
+            for place, own in staff.members.items()
+            if not own.is_dated or any(map(own.part, period))
+        }
+        if not present:
+            return None
+        members, certain = rows.members, rows.certain
+        if year is not None:
+            dated = self._columns.years[rows.papers] == year
+            members, certain = members[dated], certain[dated]
+        surely = present.difference(members.tolist(), incomplete)
+        possibly = present.difference(members[certain].tolist())
+        return Indicator(
+            rounded_range(*(100 * len(e) / len(present) for e in (surely, possibly))), 0
+        )
+
+
+def _behind_cuts(person: PooledPerson) -> bool:
+    """Whether a person's list lacks only papers whose author lists the export cuts short."""
+    return person.only_export and len(person.sources) < 2 and person.unseen.count < UNBOUNDED
+
+
+def export_unit(
+    calculator: Calculator, places: Places, certain: Flags, name: str, *, whole: bool
+) -> Unit:
+    """Return the unit of all an export's papers. It has no members, so it counts papers whole."""
+    output = Output(places, certain, certain.astype(float), np.ones(len(places)))
+    unlisted = Unlisted() if whole else Unlisted(np.inf, np.inf)
+    years = calculator.columns.years[places]
+    has_citations = bool(np.isfinite(calculator.columns.most_citations[places]).any())
+
+    def indicators(year: int | None) -> Indicators:
+        own = output if year is None else output.where(years == year)
+        return calculator.indicators(own, unlisted, None, has_citations=has_citations)
+
+    figures = indicators(None), _ByYear(years, indicators)
+    about = Level.EXPORT.value, Level.EXPORT, name, None, (), 0
+    return Unit(*about, *figures, lambda: _credited(calculator, output, {}))
+
+
+def _credited(
+    calculator: Calculator, output: Output, authors: Mapping[int, Sequence[int]]
+) -> list[CreditedPaper]:
+    papers = calculator.columns.papers
+    columns = output.places, output.certain, output.least_share, output.most_share
+    found = (
+        CreditedPaper(papers[at], certain, rounded_range(least, most), tuple(authors.get(at, ())))
+        for at, certain, least, most in zip(*(each.tolist() for each in columns), strict=True)
+    )
+    return sorted(found, key=lambda e: (-c.low if (c := e.paper.citations) else 1, e.paper.key))

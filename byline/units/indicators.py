@@ -1,0 +1,149 @@
+"""Compute one unit's indicators from columns of its papers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from byline.indices.ranges import UNBOUNDED_FROM
+from byline.indices.values import Range
+from byline.units.means import Floats, stability_interval, weights_for_least_mean
+from byline.units.options import Counting
+from byline.units.values import INDICATORS, Indicator, UnitPaper
+
+Places = NDArray[np.intp]
+Flags = NDArray[np.bool_]
+
+NORMALISED = ("fwci", "top10", "top1")
+SHARES = ("open_access", "international", "industry")
+_DECIMALS = 9
+"""Sums of floats are rounded, so that a world's own top share is 10 and not 10.000000000000002."""
+
+
+class Columns:
+    """Papers as arrays. NaN means unknown, and infinity that there is no upper bound."""
+
+    def __init__(self, papers: Sequence[UnitPaper]) -> None:
+        def column(values: Sequence[float | None]) -> Floats:
+            return np.array(values, dtype=float)
+
+        self.papers = papers
+        self.years = np.array([paper.year or 0 for paper in papers], dtype=np.intp)
+        self.fewest_authors = column([paper.authors.low for paper in papers])
+        self.most_authors = column([paper.authors.high or np.inf for paper in papers])
+        self.least_citations = column([p.citations.low if p.citations else 0 for p in papers])
+        self.most_citations = column([p.citations.high if p.citations else np.inf for p in papers])
+        self.scores = {
+            key: column([getattr(paper, key) for paper in papers]) for key in (*NORMALISED, *SHARES)
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Output:
+    """The papers of a unit, or of one of its years."""
+
+    places: Places
+    certain: Flags
+    least_share: Floats
+    most_share: Floats
+
+    def where(self, chosen: Flags) -> "Output":
+        shares = self.least_share[chosen], self.most_share[chosen]
+        return Output(self.places[chosen], self.certain[chosen], *shares)
+
+
+@dataclass(frozen=True, slots=True)
+class Unlisted:
+    """The most papers and citations that a unit can have beyond those that are listed."""
+
+    papers: float = 0
+    citations: float = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Calculator:
+    """Holds what the indicators of all units share."""
+
+    columns: Columns
+    counting: Counting
+    baseline: str | None
+
+    def indicators(
+        self, output: Output, unlisted: Unlisted, posts: float | None, *, has_citations: bool
+    ) -> dict[str, Indicator | None]:
+        """Return every indicator but `no_output`. `posts` is None for a unit without members."""
+        found: dict[str, Indicator | None] = dict.fromkeys(INDICATORS)
+        size, whole = (
+            len(output.places),
+            (output.certain.astype(float), np.ones(len(output.places))),
+        )
+        shares = output.least_share, output.most_share
+        least_cited = self.columns.least_citations[output.places]
+        most_cited = self.columns.most_citations[output.places]
+        countings = {"": whole} if posts is None else {"": whole, "_fractional": shares}
+        for suffix, (lightest, heaviest) in countings.items():
+            low, high = lightest.sum(), heaviest.sum() + unlisted.papers
+            found[f"papers{suffix}"] = Indicator(rounded_range(low, high), size)
+            if posts:
+                per_post = rounded_range(low / posts, high / posts)
+                found[f"papers{suffix}_per_post"] = Indicator(per_post, size)
+            if has_citations:
+                cited = least_cited @ lightest, most_cited @ heaviest + unlisted.citations
+                found[f"citations{suffix}"] = Indicator(rounded_range(*cited), size)
+        is_fractional = self.counting is Counting.FRACTIONAL and posts is not None
+        for key in NORMALISED:
+            found[key] = self._normalised(key, output.places, *(shares if is_fractional else whole))
+        for key in SHARES:
+            found[key] = self._share(key, output.places, *whole)
+        return found
+
+    def _normalised(
+        self, key: str, places: Places, lightest: Floats, heaviest: Floats
+    ) -> Indicator | None:
+        """Papers without a baseline are left out."""
+        scores = self.columns.scores[key][places]
+        if not (known := ~np.isnan(scores)).any():
+            return None
+        scores = scores[known] * (100 if INDICATORS[key].percent else 1)
+        return _mean(scores, scores, lightest[known], heaviest[known], self.baseline)
+
+    def _share(
+        self, key: str, places: Places, lightest: Floats, heaviest: Floats
+    ) -> Indicator | None:
+        """A paper of which the answer is not known may be of either kind."""
+        scores = self.columns.scores[key][places] * 100
+        if (unknown := np.isnan(scores)).all():
+            return None
+        if not unknown.any():
+            return _mean(scores, scores, lightest, heaviest)
+        ends = np.where(unknown, 0, scores), np.where(unknown, 100, scores)
+        return _mean(*ends, lightest, heaviest)
+
+
+def _mean(
+    lows: Floats, highs: Floats, lightest: Floats, heaviest: Floats, baseline: str | None = None
+) -> Indicator:
+    """The interval runs from the lowest case's lower bound to the highest case's upper bound."""
+    if np.array_equal(lightest, heaviest):
+        lightest = heaviest
+    for_least = weights_for_least_mean(lows, lightest, heaviest)
+    for_most = weights_for_least_mean(-highs, lightest, heaviest)
+    value = rounded_range(lows @ for_least / for_least.sum(), highs @ for_most / for_most.sum())
+
+    def interval() -> tuple[float, float]:
+        low, high = stability_interval(lows, for_least)
+        if highs is not lows or for_most is not for_least:
+            high = stability_interval(highs, for_most)[1]
+        return round(low, _DECIMALS), round(high, _DECIMALS)
+
+    return Indicator(value, len(lows), baseline, interval)
+
+
+def rounded_range(low: float, high: float) -> Range:
+    return Range(_plain(low), _plain(high) if high < UNBOUNDED_FROM else None)
+
+
+def _plain(value: float) -> float:
+    number = round(float(value), _DECIMALS)
+    return int(number) if number.is_integer() else number
