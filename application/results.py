@@ -92,7 +92,7 @@ def report_of(
     created = moment(run.finished_at or database.now())
     simulated = context.settings.simulated
     export = export_of(context, run)
-    notices = (*_notices(run), *(export.contents.notices if export and only is None else ()))
+    notices = (*_notices(run), *(export.contents.notices if export else ()))
     if only is not None:
         notices += (f"This is a part of the roster: only {', '.join(access.units)}.",)
     about = notices, simulated, export if is_whole else None

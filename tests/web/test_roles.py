@@ -16,6 +16,7 @@ from interfaces.web.permissions import REQUIREMENTS
 from models.access import EVERYTHING, Access, Role
 from models.accounts import CredentialKind
 from tests.support.pipeline import listing, member
+from tests.web import test_exports as exported
 from tests.web.browsing import Client, parsed, readable, text, texts
 from tests.web.scene import ADA, CARLO, EVA, GUS, MARKED, STAFF, THRESHOLDS, TIDES, Scene
 from tests.web.test_access import everything_stored
@@ -246,3 +247,14 @@ def test_a_person_is_exported_and_erased_by_page(scene):
     parsed(scene.staff.fill(f"{person}/data", "/erase", name="carlo dalla"))
     assert scene.staff.get(person).status_code == 404
     assert CARLO.name not in text(scene.staff.page(scene.run))
+
+
+def test_a_unit_sees_nothing_of_the_institution_s_export(bench, app, staff):
+    members = replace(exported.ADA, department="Physics"), exported.CARLO
+    exported.evaluate(bench, exported.export(), members)
+    viewer = signed_in(app, ACCOUNTS["viewer of a unit"])
+    assert "Zeno" in readable(staff.get("/runs/1/report.zip"))
+    assert exported.ONLY_THE_INSTITUTION in text(viewer.page("/runs/1"))
+    for ending in ("", "/report.zip", "/report.xlsx", "/export", "/people/1/dossier.html"):
+        shown = readable(viewer.get(f"/runs/1{ending}"))
+        assert "Zeno" not in shown and "Volcanic" not in shown

@@ -39,7 +39,7 @@ def table(
 ) -> Response:
     run, values = query.run, fields_of(table_page(context, query, number))
     values["indices"] = [index_for(key, run.method.rules) for key in run.method.keys]
-    values["export"] = export_of(context, run) if context.access.covers(run.roster_id) else None
+    values["export"] = export_of(context, run)
     return page(request, "web/results.html", run=run, query=query, direction=direction, **values)
 
 
