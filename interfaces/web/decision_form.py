@@ -16,6 +16,7 @@ from application.decisions.wording import (
 from application.methods import parse_kind
 from byline.errors import BylineError
 from interfaces.reports.terminal.decisions import moved_figures
+from interfaces.reports.wording import in_words
 from interfaces.web.rendering import Notice, render
 from models.rosters.appeals import DecisionRequest
 from models.rosters.decisions import DecisionKind
@@ -90,7 +91,7 @@ def notice_of(effect: Effect) -> Notice:
         return Notice(text, ("Its papers are gathered as the run goes on.",), undo)
     moved = list(
         dict.fromkeys(
-            f"{change.after.assessment.member.name}: {', '.join(found)}"
+            f"{change.after.assessment.member.name}: {in_words(', '.join(found))}"
             for change in effect.changes
             if (found := moved_figures(change))
         )

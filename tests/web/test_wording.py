@@ -7,7 +7,7 @@ from urllib.parse import urljoin
 from application.methods import build_exercise
 from byline.indices.catalogue import CATALOGUE
 from interfaces.reports.wording import in_words
-from tests.web.browsing import parsed
+from tests.web.browsing import parsed, text
 from tests.web.scene import ADA, CARLO, GUS, THRESHOLDS, TIDES
 
 INTERNAL = re.compile(
@@ -37,6 +37,9 @@ def test_no_page_shows_an_internal_name(scene):
     form = {"kind": "year", "paper": scene.key(ADA, TIDES), "year": 2019, "why": "It is"}
     parsed(scene.researcher(ADA).submit("/my/corrections", **form))
     parsed(scene.staff.submit(f"{scene.person(ADA)}/corrections", **form))
+    form |= {"kind": "reject", "paper": scene.key(ADA, TIDES)}
+    decided = parsed(scene.staff.submit(f"{scene.person(CARLO)}/corrections", **form))
+    assert "hI,norm" in text(decided, ".notice")
 
     waiting, seen, found = ["/", f"{scene.person(ADA)}/dossier.html"], set(), set()
     while waiting:
