@@ -13,6 +13,7 @@ from byline.indices.rules import AgeRule, Convention, Rules, TieOrder
 from byline.records import Kind
 from byline.results.method import ExerciseChoice, Method
 from byline.sources.fields import typed_ratio
+from byline.units.options import Baseline, Counting, Credit, UnitOptions
 
 E = TypeVar("E", bound=StrEnum)
 
@@ -36,6 +37,12 @@ class MethodChoices:
     citations: str | None = None
     settle: bool = False
     c_maxima: str | None = None
+    baseline: str | None = None
+    baseline_table: tuple[str, bytes] | None = None
+    """A file's name and content."""
+    counting: str | None = None
+    credit: str | None = None
+    recent_years: int | None = None
 
 
 def build_method(choices: MethodChoices, base: Method | None = None) -> Method:
@@ -50,7 +57,16 @@ def build_method(choices: MethodChoices, base: Method | None = None) -> Method:
     unwanted = resolve_keys(choices.without, rules)
     keys = tuple(key for key in keys if key not in unwanted)
     method = replace(before, rules=rules, keys=keys, exercise=choices.exercise or before.exercise)
+    method = replace(method, units=_unit_options(choices, before.units))
     if base:
+        if (
+            method.units.baseline is Baseline.OPENALEX
+            and base.units.baseline is not Baseline.OPENALEX
+        ):
+            raise BylineError(
+                "OpenAlex's baselines were not fetched for this result. Evaluate the roster with "
+                "that baseline."
+            )
         return method
     return replace(
         method,
@@ -77,6 +93,25 @@ def _rules(choices: MethodChoices, before: Rules) -> Rules:
         formulas=tuple(formulas.items()),
         c_score_maxima=tuple(typed_ratio(each) or 0 for each in _words([choices.c_maxima or ""]))
         or before.c_score_maxima,
+    )
+
+
+def _unit_options(choices: MethodChoices, before: UnitOptions) -> UnitOptions:
+    usual = Baseline.TABLE if choices.baseline_table else before.baseline
+    baseline = _enum_value(Baseline, choices.baseline or usual, "baseline")
+    name, table = choices.baseline_table or (before.table_name, before.table)
+    if choices.baseline_table:
+        from byline.units.baseline_table import read_baseline_table
+
+        if baseline is not Baseline.TABLE:
+            raise BylineError(f"{name} is a table of baselines, but another baseline is chosen.")
+        read_baseline_table(table, name)
+    return UnitOptions(
+        baseline,
+        _enum_value(Counting, choices.counting or before.counting, "way of counting"),
+        _enum_value(Credit, choices.credit or before.credit, "way of crediting"),
+        before.recent_years if choices.recent_years is None else choices.recent_years,
+        *((name, table) if baseline is Baseline.TABLE else (None, None)),
     )
 
 

@@ -21,9 +21,10 @@ from byline.results.method import Method
 from byline.results.privacy import for_the_researcher, without_colleagues
 from byline.results.report import PersonResult, Report
 from byline.results.units import FieldFigures
+from byline.units.reference_sets import OpenAlexBaseline
 from models.access import Role, people_in_scope
 from models.db.serialization import unpack
-from models.papers import works
+from models.papers import baselines, works
 from models.results import person_results, results_table, review
 from models.results.person_results import StoredResult
 from models.results.results_table import (
@@ -89,13 +90,17 @@ def report_of(
             packed = works.packed_bylines(connection, present.values())
         return lambda key: unpack(packed.get(present.get(number_of(key), 0), b"{}"), AuthorList)
 
+    def openalex_baseline() -> OpenAlexBaseline | None:
+        with database.reading() as connection:
+            return baselines.of_run(connection, run.id)
+
     created = moment(run.finished_at or database.now())
     simulated = context.settings.simulated
     export = export_of(context, run)
     notices = (*_notices(run), *(export.contents.notices if export else ()))
     if only is not None:
         notices += (f"This is a part of the roster: only {', '.join(access.units)}.",)
-    about = notices, simulated, export if is_whole else None
+    about = notices, simulated, export if is_whole else None, openalex_baseline
     return Report(title_of(run), shown, created, size, read, bylines, *about)
 
 

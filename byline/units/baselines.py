@@ -51,8 +51,8 @@ def from_records(papers: Sequence[PooledPaper]) -> Normaliser:
         if not has_percentiles or (traits.fwci is None and traits.percentile is None):
             return Scores(traits.fwci)
         given = traits.percentile, traits.fwci, paper.citations(source), True
-        top10, top1 = top_rating(*given, 0.9), top_rating(*given, 0.99)
-        return Scores(traits.fwci, top10 and top10.high / 100, top1 and top1.high / 100)
+        tops = top_rating(*given, 0.9), top_rating(*given, 0.99)
+        return Scores(traits.fwci, *(top.high / 100 if top else None for top in tops))
 
     name = f"the world average in {_VENDORS.get(source or '', 'the records')}"
     return Normaliser(name, True, scores if source else lambda _: UNSCORED)

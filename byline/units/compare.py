@@ -113,7 +113,7 @@ class UnitBuilder:
         """`papers` are the roster's, whose scores come first."""
         options = self._options
         if fetched and not fetched.whole:
-            yield "OpenAlex did not answer every request for baselines. Evaluate again to retry."
+            yield "Some baselines have not come from OpenAlex. Evaluate again to fetch them."
         if all(each == UNSCORED for each in scores):
             yield from [_NOTHING_TO_NORMALISE[options.baseline]] * bool(scores)
             return

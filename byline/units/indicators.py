@@ -89,7 +89,10 @@ class Calculator:
                 per_post = rounded_range(low / posts, high / posts)
                 found[f"papers{suffix}_per_post"] = Indicator(per_post, size)
             if has_citations:
-                cited = least_cited @ lightest, most_cited @ heaviest + unlisted.citations
+                cited = (
+                    float(least_cited @ lightest),
+                    float(most_cited @ heaviest) + unlisted.citations,
+                )
                 found[f"citations{suffix}"] = Indicator(rounded_range(*cited), size)
         is_fractional = self.counting is Counting.FRACTIONAL and posts is not None
         for key in NORMALISED:

@@ -61,4 +61,5 @@ def stability_interval(scores: Floats, weights: Floats) -> tuple[float, float]:
 def _two_digits(values: Floats) -> Floats:
     """Round each paper's effect on the mean, so that a huge unit has only hundreds of groups."""
     mantissas, exponents = np.frexp(values)
-    return np.ldexp(np.round(mantissas * 64), exponents)
+    rounded: Floats = np.ldexp(np.round(mantissas * 64), exponents)
+    return rounded

@@ -15,7 +15,8 @@ from models.db.database import Database
 from models.db.serialization import pack
 from models.discovery import frontier
 from models.discovery.frontier import FetchResult
-from models.papers import lists, pages
+from models.papers import baselines, lists, pages
+from models.papers.baselines import BaselineReplies
 from models.papers.lists import Query, SourceAnswer
 from models.papers.pages import Outcome, PageRequest
 from models.queue import hosts, tasks
@@ -46,7 +47,16 @@ class Finished:
     """A task, with what its spider found and how it ended."""
 
     task: Task
-    result: SourceAnswer | Unanswered | Outcome | FetchResult | Contexts | Moved | None
+    result: (
+        SourceAnswer
+        | Unanswered
+        | Outcome
+        | FetchResult
+        | Contexts
+        | BaselineReplies
+        | Moved
+        | None
+    )
     outcome: TaskOutcome = TaskOutcome()
 
 
@@ -69,6 +79,8 @@ def store(connection: Connection, items: Sequence[Finished], now: float) -> None
             frontier.store_fetch_result(connection, item.task.id, result)
         elif isinstance(result, contexts.Contexts):
             contexts.store(connection, result, now)
+        elif isinstance(result, BaselineReplies):
+            baselines.store_replies(connection, result, now)
         elif result is not None:
             fetched.append(result)
     if answers:

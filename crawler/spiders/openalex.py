@@ -6,25 +6,30 @@ record nothing. 10 requests a second are allowed, or 30 with a key. A slow query
 part of its results, status 200 and a count to match, so the count alone proves nothing.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from scrapy import Request
 from scrapy.http import Response
 
+from byline.errors import BylineError
 from byline.identity.candidates import choose
 from byline.names.comparing import blocking_keys
 from byline.names.parsing import parse_name
 from byline.records import Candidate, Listing, Member, PublicationList, Totals
-from byline.sources.apis import openalex
-from byline.sources.replies import NotFound, Reply
+from byline.sources.apis import openalex, openalex_baselines
+from byline.sources.replies import BadReply, NotFound, Reply
+from crawler.errors import Refused
 from crawler.middlewares.throttle import retry_after
 from crawler.scheduling.host_throttle import LONGEST_WAIT_S, Pace
-from crawler.spiders.service import Expected, ListPage, Parameters, whole_list
+from crawler.scheduling.task_store import Finished
+from crawler.spiders.service import Expected, ListPage, Parameters, Rejected, whole_list
 from crawler.spiders.source import Ambiguous, SourceSpider
 from models.db.serialization import hashed
+from models.papers.baselines import BaselineReplies, BaselineReply, BaselineRequest
 from models.papers.lists import Query, QueryKind
 from models.queue.hosts import Block
+from models.queue.tasks import Stage, Task
 
 _CITING_FIELDS = "id,title,publication_year,authorships,referenced_works"
 _PROFILE_FIELDS = (
@@ -32,6 +37,10 @@ _PROFILE_FIELDS = (
     "affiliations,last_known_institutions,topics"
 )
 _PAGE_SIZE = 100
+_GROUPS_IN_A_PAGE = 200
+_MOST_HISTOGRAM_PAGES = 50
+_HISTOGRAM_OFF_BY = 0.001
+"""Works are added and cited while a histogram's pages are read."""
 _PROFILE_OFF_BY = 2
 """A profile's count of works lags, and is often one or two away from a whole list."""
 _GAP_WITH_KEY_S = 0.04
@@ -128,6 +137,46 @@ class OpenAlexSpider(SourceSpider):
             value: replace(found, listings=tuple(listings), stated=Totals())
             for value, listings in by_value.items()
         }
+
+    async def work(self, tasks: Sequence[Task]) -> Iterable[Finished]:
+        if (task := tasks[0]).stage is not Stage.BASELINE:
+            return await super().work(tasks)
+        asked = task.read(BaselineRequest)
+        try:
+            if asked.reference_set:
+                found = [await self._histogram(asked.reference_set)]
+            else:
+                found = await self._counts(asked.dois)
+        except (Refused, BylineError) as error:
+            return [Finished(task, None, self._explain(error)[1])]
+        return [Finished(task, BaselineReplies(tuple(found)))]
+
+    async def _counts(self, dois: Sequence[str]) -> list[BaselineReply]:
+        wanted = {"filter": f"doi:{'|'.join(dois)}", "select": openalex_baselines.COUNT_FIELDS}
+        try:
+            response = await self.fetch("/works", {**wanted, "per_page": _PAGE_SIZE})
+        except Rejected:
+            # One odd DOI must not fail the rest.
+            if not (half := len(dois) // 2):
+                raise
+            return [*await self._counts(dois[:half]), *await self._counts(dois[half:])]
+        counts = openalex_baselines.read_counts(response.body)
+        return [BaselineReply(doi, counts.get(doi)) for doi in dois]
+
+    async def _histogram(self, reference_set: str) -> BaselineReply:
+        """Read every page, because the few highly cited works have a large part in the mean."""
+        histogram: dict[int, int] = {}
+        wanted, cursor = {"filter": reference_set, "group_by": "cited_by_count"}, "*"
+        for _ in range(_MOST_HISTOGRAM_PAGES):
+            paging: Parameters = {"per_page": _GROUPS_IN_A_PAGE, "cursor": cursor}
+            response = await self.fetch("/works", {**wanted, **paging})
+            page = openalex_baselines.read_histogram(response.body)
+            histogram |= page.papers_by_citations
+            if not (cursor := page.next or ""):
+                break
+        if cursor or abs(sum(histogram.values()) - page.total) > _HISTOGRAM_OFF_BY * page.total:
+            raise BadReply("OpenAlex sent only a part of a histogram. Evaluate again later.")
+        return BaselineReply(reference_set, histogram=histogram)
 
     async def _works(
         self, condition: str, fields: str, expected: Expected | None

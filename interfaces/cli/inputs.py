@@ -45,6 +45,7 @@ def read_file(path: Path, limit: int = MAX_BYTES, *, shown: str | None = None) -
 def method_of(
     figures: FigureOptions, sources: SourceOptions = SourceOptions(), base: Method | None = None
 ) -> Method:
+    table = figures.baseline_table
     choices = MethodChoices(
         figures.year,
         figures.index or (),
@@ -61,6 +62,11 @@ def method_of(
         sources.citations,
         sources.settle,
         c_maxima=figures.c_maxima,
+        baseline=figures.baseline,
+        baseline_table=(table.name, read_file(table)) if table else None,
+        counting=figures.counting,
+        credit=figures.credit,
+        recent_years=figures.recent_years,
     )
     return build_method(choices, base)
 

@@ -114,6 +114,21 @@ class FigureOptions:
     settings: Annotated[
         list[str] | None, _text("--set", "NAME=VALUE", "A setting of the exercise.")
     ] = None
+    baseline: Annotated[
+        str | None, _text("--baseline", "NAME", "For units: record, openalex or roster.")
+    ] = None
+    baseline_table: Annotated[
+        Path | None, _text("--baseline-table", "FILE", "For units: baselines of your own.")
+    ] = None
+    counting: Annotated[
+        str | None, _text("--counting", "WAY", "For units' means: whole or fractional.")
+    ] = None
+    credit: Annotated[
+        str | None, _text("--credit", "WAY", "A paper's unit: current or at-publication.")
+    ] = None
+    recent_years: Annotated[
+        int | None, _text("--recent-years", "N", "Years too recent to normalise; by default 2.")
+    ] = None
 
 
 @dataclass(frozen=True)

@@ -145,9 +145,35 @@ def work_record(
         "referenced_works": [SITE + other.openalex for other in references(world, paper)],
         "abstract_inverted_index": places,
         "open_access": None,
-        "primary_topic": None,
+        "primary_topic": {"subfield": _subfield(paper.discipline)},
         "keywords": [],
     }
+
+
+_SUBFIELDS = {"Computer Science": 1702, "Physics": 3104, "Biology": 1312}
+
+
+def _subfield(discipline: Discipline) -> Record:
+    return {"id": f"{SITE}subfields/{_SUBFIELDS[discipline.name]}", "display_name": discipline.name}
+
+
+def histogram(year: int, subfield: int) -> dict[int, int]:
+    """Return how many of a simulated field's works have each count. Older works have more."""
+    scale = (2 + subfield % 5) * max(1, LAST_YEAR + 1 - year)
+    works = ((count, int(5000 * (1 + count / scale) ** -3)) for count in range(20 * scale))
+    return {count: number for count, number in works if number}
+
+
+def _groups(query: dict[str, str]) -> HttpReply:
+    clauses = dict(clause.split(":", 1) for clause in query.get("filter", "").split(","))
+    if query["group_by"] != "cited_by_count":
+        raise ValueError("The simulated OpenAlex groups works only by their citations.")
+    year, subfield = (clauses.get(n, "") for n in ("publication_year", "primary_topic.subfield.id"))
+    works = histogram(int(year), int(subfield))
+    shown, meta = _paged(list(works), query)
+    groups = [{"key": str(n), "key_display_name": str(n), "count": works[n]} for n in shown]
+    meta |= {"count": sum(works.values()), "groups_count": len(groups)}
+    return HttpReply.json({"meta": meta, "results": [], "group_by": groups})
 
 
 def author_record(
@@ -205,6 +231,8 @@ class OpenAlex:
         try:
             if identifier:
                 return self._single(kind, identifier, request.query)
+            if "group_by" in request.query:
+                return _groups(request.query)
             return self._list(kind, request.query)
         except ValueError as error:
             return _error(400, "Invalid query parameters error.", str(error))
@@ -287,6 +315,11 @@ class OpenAlex:
 
 
 def _page(items: Sequence[T], record: Callable[[T], Record], query: dict[str, str]) -> HttpReply:
+    shown, meta = _paged(items, query)
+    return HttpReply.json({"meta": meta, "results": [_select(record(e), query) for e in shown]})
+
+
+def _paged(items: Sequence[T], query: dict[str, str]) -> tuple[Sequence[T], Record]:
     size = int(query.get("per_page", query.get("per-page", 25)))
     if not 1 <= size <= 200:
         raise ValueError("per_page must be between 1 and 200.")
@@ -297,8 +330,7 @@ def _page(items: Sequence[T], record: Callable[[T], Record], query: dict[str, st
     # As at the real service, a full page has a cursor even where nothing follows it.
     following = f"{start + size:08x}" if cursor and len(shown) == size else None
     meta = {"count": len(items), "db_response_time_ms": 1, "page": page, "per_page": size}
-    results = [_select(record(item), query) for item in shown]
-    return HttpReply.json({"meta": {**meta, "next_cursor": following}, "results": results})
+    return shown, {**meta, "next_cursor": following}
 
 
 def _select(record: Record, query: dict[str, str]) -> Record:

@@ -19,6 +19,7 @@ from byline.indices.catalogue import CATALOGUE, DEFAULT_KEYS, index_for
 from byline.indices.exercises import load_exercise, shipped_exercises
 from byline.results.method import SERVICES, ExerciseChoice, Method
 from byline.sources.text import decode
+from byline.units.options import Baseline
 from interfaces.reports.wording import source_name
 from interfaces.web.decision_form import Line, Year
 from interfaces.web.wording import SOURCE_LABELS
@@ -49,6 +50,11 @@ class MethodForm(BaseModel):
     thresholds: UploadFile | None = None
     deadline: Line = ""
     settings: Annotated[Lines, Field(description="NAME=VALUE, one a line.")] = ""
+    baseline: Annotated[Line, Field(description="record, table, openalex or roster.")] = ""
+    baseline_table: UploadFile | None = None
+    counting: Annotated[Line, Field(description="whole or fractional.")] = ""
+    credit: Annotated[Line, Field(description="current or at-publication.")] = ""
+    recent_years: Annotated[int | None, Field(ge=0, le=50)] = None
 
     @classmethod
     def of(cls, method: Method) -> Self:
@@ -72,10 +78,17 @@ class MethodForm(BaseModel):
                 f"{name.replace('_', ' ')} = {value}"
                 for name, value in (exercise.settings if exercise else ())
             ),
+            baseline=method.units.baseline,
+            counting=method.units.counting,
+            credit=method.units.credit,
+            recent_years=method.units.recent_years,
         )
 
-    def method(self, before: ExerciseChoice | None = None) -> Method:
-        """`before` is the exercise that the form was filled in with."""
+    def method(self, before: Method | None = None) -> Method:
+        """`before` is the method that the form was filled in with."""
+        table = uploaded = read_upload(self.baseline_table)
+        if before and before.units.table and not uploaded and self.baseline == Baseline.TABLE:
+            table = before.units.table_name or "", before.units.table
         choices = MethodChoices(
             year=self.year,
             index=self.index,
@@ -86,10 +99,15 @@ class MethodForm(BaseModel):
             convention=self.convention,
             age=self.age,
             ties=self.ties,
-            exercise=self._exercise(before),
+            exercise=self._exercise(before.exercise if before else None),
             sources=self.sources,
             citations=self.citations or None,
             settle=self.settle,
+            baseline=None if uploaded else self.baseline,
+            baseline_table=table,
+            counting=self.counting,
+            credit=self.credit,
+            recent_years=self.recent_years,
         )
         return build_method(choices)
 
@@ -145,7 +163,7 @@ class RunForm(MethodForm, ScheduleForm):
 
     def options(self, before: Method | None = None) -> RunOptions:
         """`before` is the method that the form was filled in with."""
-        method = self.method(before.exercise if before else None)
+        method = self.method(before)
         return RunOptions(self.name, method, self.refresh, self.times, self.timezone.strip())
 
 

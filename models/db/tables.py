@@ -194,6 +194,16 @@ export_parts = Table(
 
 attributions = Table("attributions", metadata, hashed_id(), required("data", LargeBinary))
 
+baseline_replies = Table(
+    "baseline_replies",
+    metadata,
+    hashed_id(),
+    required("fetched_at", Double),
+    required("data", LargeBinary),
+)
+
+run_baselines = Table("run_baselines", metadata, hashed_id("run_id"), required("data", LargeBinary))
+
 list_copies = Table(
     "list_copies",
     metadata,

@@ -53,6 +53,8 @@ class Stage(StrEnum):
     FETCH = "fetch"
     EXTRACT = "extract"
     SCORE = "score"
+    NORMALISE = "normalise"
+    BASELINE = "baseline"
     CRAWL = "crawl"
     VISIT = "visit"
     PROPOSE = "propose"
@@ -283,6 +285,7 @@ BATCH_SIZES = {
     Stage.LOCATE: 100,
     Stage.EXTRACT: 100,
     Stage.SCORE: 20,
+    Stage.NORMALISE: 1,
     Stage.VISIT: 8,
     Stage.PROPOSE: 1,
     Stage.COLLECT: 1,

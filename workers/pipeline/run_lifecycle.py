@@ -20,7 +20,7 @@ from models.rosters import decisions, researchers, rosters, runs
 from models.rosters.decisions import Decision
 from models.rosters.runs import Enrolment, Phase, Run, RunState
 from workers.context import Context
-from workers.pipeline import attribute, match, plan, score
+from workers.pipeline import attribute, match, normalise, plan, score
 from workers.pipeline.member_data import take_missing_snapshots, use_files
 from workers.pipeline.source_queries import queries_of
 
@@ -215,7 +215,8 @@ def _advance(context: Context, connection: Connection, run: Run) -> None:
         if not steps.advance(connection, run):
             _finish(context, connection, run)
     elif run.phase is Phase.SCORE:
-        _finish(context, connection, run)
+        if not normalise.queue_next_step(connection, run):
+            _finish(context, connection, run)
     elif run.phase is Phase.LIST:
         runs.change(connection, run.id, phase=Phase.LOCATE.value)
         everyone = runs.researcher_ids(connection, run.id)

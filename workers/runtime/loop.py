@@ -35,7 +35,9 @@ _LONGEST_OUTAGE_S = 120.0
 _MEMBERS_PER_PROCESS = 25
 """A process takes half a second to start, which is not worth it for fewer members."""
 _MOST_MEMBERS_IN_OWN_PROCESS = 300
-_WITHOUT_NETWORK = frozenset({Stage.ATTRIBUTE, Stage.MATCH, Stage.PLAN, Stage.SCORE})
+_WITHOUT_NETWORK = frozenset(
+    {Stage.ATTRIBUTE, Stage.MATCH, Stage.PLAN, Stage.SCORE, Stage.NORMALISE}
+)
 _LARGEST_LOG = 5_000_000
 
 

@@ -23,6 +23,7 @@ from workers.context import Context
 from workers.pipeline.attribute import attribute
 from workers.pipeline.author_lookup import locate
 from workers.pipeline.match import match
+from workers.pipeline.normalise import normalise
 from workers.pipeline.plan import plan
 from workers.pipeline.score import score
 
@@ -35,6 +36,7 @@ _EVALUATION_STAGES = {
     Stage.PLAN: plan,
     Stage.LOCATE: locate,
     Stage.SCORE: score,
+    Stage.NORMALISE: normalise,
 }
 _POLL_S = 0.05
 

@@ -25,6 +25,8 @@ STAGE_LABELS = {
     Stage.FETCH: "Fetching pages",
     Stage.EXTRACT: "Extracting authors",
     Stage.SCORE: "Scoring",
+    Stage.NORMALISE: "Preparing baselines",
+    Stage.BASELINE: "Fetching baselines",
     Stage.CRAWL: "Crawling the site",
     Stage.VISIT: "Reading pages and PDFs",
     Stage.PROPOSE: "Proposing people",

@@ -57,5 +57,5 @@ def rerun_form(request: Request, context: ContextDep, run: RunDep) -> Response:
 def start_rerun(
     request: Request, context: ContextDep, run: RunDep, form: Annotated[MethodForm, Form()]
 ) -> Response:
-    new_run = rerun(context, run, form.method(run.method.exercise), refresh=form.refresh)
+    new_run = rerun(context, run, form.method(run.method), refresh=form.refresh)
     return done(request, f"/runs/{new_run.id}/progress", "Queued. You can leave this page.")
