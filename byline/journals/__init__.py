@@ -1,0 +1,1 @@
+"""Journal and publisher lists, and the points that Norway and Poland give by them."""

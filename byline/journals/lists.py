@@ -1,0 +1,155 @@
+"""Journal and publisher lists as values, and the look-up of a paper's venue in them."""
+
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+
+import msgspec
+
+LEVEL = "level"
+"""The name of the value that Norway's register gives a journal or publisher: 0, 1 or 2."""
+POINTS = "points"
+"""The name of the value that Poland's list gives a journal."""
+PUBLISHER_LEVEL = "publisherlevel"
+"""The name of a publisher's level in Poland, which only an office's own table can give."""
+
+LAST_YEAR = 9999
+
+
+class Origin(StrEnum):
+    NORWAY = "Norway's register"
+    POLAND = "Poland's list"
+    ANVUR = "ANVUR's list"
+    OWN = "the office's table"
+
+
+class Value(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """A number that a list gives a venue from one year to another. `name` is a `column_key`."""
+
+    name: str
+    number: float
+    first: int = 0
+    last: int = LAST_YEAR
+
+
+class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """One journal or publisher. An ISBN prefix has only digits, and starts with 978 or 979."""
+
+    issn: tuple[str, ...]
+    prefixes: tuple[str, ...]
+    values: tuple[Value, ...]
+
+
+class JournalList(msgspec.Struct, frozen=True):
+    name: str
+    origin: Origin
+    entries: tuple[Entry, ...]
+    covers: tuple[tuple[str, int, int], ...]
+    """Each value's name, with the first and last year for which the list has every journal."""
+    since: int | None = None
+    """The year of an edition that applies until the next edition does."""
+
+
+@dataclass(frozen=True, slots=True)
+class JournalFile:
+    """A list as a method keeps it. It is compressed, because a list has some 30,000 rows."""
+
+    name: str
+    packed: bytes
+
+    @classmethod
+    def of(cls, read: JournalList) -> "JournalFile":
+        return cls(read.name, zlib.compress(msgspec.msgpack.encode(read)))
+
+    def unpack(self) -> JournalList:
+        return msgspec.msgpack.decode(zlib.decompress(self.packed), type=JournalList)
+
+
+class Journals:
+    """Several lists, searched together.
+
+    A look-up returns the values that may apply. They are several if the lists disagree, and none if
+    the journal is not listed. It returns None if the lists cannot tell.
+    """
+
+    def __init__(self, lists: Iterable[JournalList] = ()) -> None:
+        self.lists = tuple(lists)
+        self.names = frozenset(name for each in self.lists for name, _, _ in each.covers)
+        self._entries: dict[str, list[tuple[JournalList, Entry]]] = {}
+        for each in self.lists:
+            for entry in each.entries:
+                for key in (*entry.issn, *entry.prefixes):
+                    self._entries.setdefault(key, []).append((each, entry))
+
+    def by_issn(self, name: str, issn: Sequence[str], year: int | None) -> set[float] | None:
+        if not issn or year is None:
+            return None
+        found = self._values(name, issn, year)
+        return found if found or self.covers(name, year) else None
+
+    def by_isbn(self, name: str, isbn: Sequence[str], year: int | None) -> set[float] | None:
+        """The longest prefix wins. No match gives None, as many listed publishers lack a prefix."""
+        found: set[float] = set()
+        for number in isbn if year else ():
+            matches = (self._values(name, [prefix], year or 0) for prefix in _prefixes(number))
+            found |= next(filter(None, matches), set())
+        return found or None
+
+    def lists_venue(self, issn: Sequence[str], isbn: Sequence[str]) -> bool:
+        """Whether any list has the journal or the publisher, in any year."""
+        keys = (*issn, *(prefix for number in isbn for prefix in _prefixes(number)))
+        return any(key in self._entries for key in keys)
+
+    def covers(self, name: str, year: int) -> bool:
+        """Whether a list gives this value for all of a year's journals.
+
+        Beside a ministry's list, an office's table only corrects it, so it covers no more years.
+        """
+        having = [each for each in self.lists if any(name == n for n, _, _ in each.covers)]
+        deciding = [each for each in having if each.origin is not Origin.OWN] or having
+        return any(
+            name == covered and first <= year <= last and self._in_force(each, year)
+            for each in deciding
+            for covered, first, last in each.covers
+        )
+
+    def _in_force(self, one: JournalList, year: int) -> bool:
+        if one.since is None:
+            return True
+        editions = (each.since or 0 for each in self.lists if each.origin is one.origin)
+        return one.since == max((since for since in editions if since <= year), default=None)
+
+    def _values(self, name: str, keys: Iterable[str], year: int) -> set[float]:
+        """Return the values under these keys. The office's table overrides a ministry's list."""
+        found = [
+            (each.origin is Origin.OWN, value.number)
+            for key in keys
+            for each, entry in self._entries.get(key, ())
+            for value in entry.values
+            if value.name == name and value.first <= year <= value.last
+            if self._in_force(each, year)
+        ]
+        return {number for own, number in found if own} or {number for _, number in found}
+
+
+@lru_cache(maxsize=2)
+def load_journals(files: tuple[JournalFile, ...]) -> Journals:
+    return Journals(each.unpack() for each in files)
+
+
+def class_a(sector: str) -> str:
+    """Return the name of the value that is 1 for a journal of class A in a sector such as 11/A3."""
+    return "classa" + "".join(filter(str.isalnum, sector.casefold()))
+
+
+def scientific(area: int) -> str:
+    """Return the name of the value that is 1 for a journal that is scientific in an area."""
+    return f"scientific{area:02}"
+
+
+def _prefixes(isbn: str) -> Iterator[str]:
+    """Yield the prefixes of an ISBN in its form of 13 digits, the longest first."""
+    digits = f"978{isbn[:9]}" if len(isbn) == 10 else isbn[:12]
+    return (digits[:length] for length in range(12, 4, -1))
