@@ -20,7 +20,7 @@ ONLY_THE_INSTITUTION = (
     "The papers come from an institution's export, which lacks what people wrote elsewhere. "
     "These figures are not those of a whole career."
 )
-_LARGE_COLLABORATION = 100
+LARGE_COLLABORATION = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ class ExportContents:
     def of(cls, files: Sequence[str], lists: Sequence[PublicationList]) -> "ExportContents":
         sizes = tuple((each.source, len(each.listings)) for each in lists)
         notes = [note for each in lists for note in each.notes]
-        if cut := sum(_hides_authors(one) for each in lists for one in each.listings):
+        if cut := sum(hides_authors(one) for each in lists for one in each.listings):
             notes.append(
                 f"Author lists that the export cuts short: {cut:,}. The ranges allow for the "
                 "people who may be among the missing names."
@@ -173,13 +173,13 @@ def _unmatched_papers(
             )
 
 
-def _hides_authors(listing: Listing) -> bool:
+def hides_authors(listing: Listing) -> bool:
     authors = listing.authors
     return authors.cut or (authors.stated_count or 0) > len(authors.people)
 
 
 def _is_large(listing: Listing) -> bool:
-    return len(listing.authors.people) >= _LARGE_COLLABORATION
+    return len(listing.authors.people) >= LARGE_COLLABORATION
 
 
 class _Headers:
@@ -187,7 +187,7 @@ class _Headers:
 
     def __init__(self, export: PublicationList) -> None:
         self._listings = export.listings
-        self._cut = {at for at, one in enumerate(export.listings) if _hides_authors(one)}
+        self._cut = {at for at, one in enumerate(export.listings) if hides_authors(one)}
         self._cut_early = {at for at in self._cut if not _is_large(export.listings[at])}
         self._common = ListHeader(
             whole=export.whole,

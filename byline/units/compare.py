@@ -18,6 +18,10 @@ from byline.units.staff import staff_of_units
 from byline.units.values import Level, UnitComparison, UnitPaper
 
 _EXPORT = "All papers in the export"
+_INCOMPLETE = (
+    "Means and shares describe the papers that are listed, and may change when the rest are "
+    "known. People whose lists are missing or partial"
+)
 _NOTHING_TO_NORMALISE = {
     Baseline.RECORD: (
         "The records have no normalised citations, so fields cannot be compared fairly. Choose "
@@ -70,7 +74,8 @@ class UnitBuilder:
         years = [paper.year for paper in pool.papers if paper.year] or [rules.year]
         first = rules.first_year or min(years)
         period = range(first, max(first, rules.last_year or max(years)) + 1)
-        maker = StaffUnits(calculator, pool.people, pool.disputed(), source, period)
+        cuts = {at: n for at, each in enumerate(pooled) if (n := each.named_before_cut) is not None}
+        maker = StaffUnits(calculator, pool.people, pool.disputed(), source, period, cuts)
         members = [each.member for each in pool.people]
         roster, *others = staff_of_units(members, options.credit, rules.year)
         units = [maker.unit(roster, report.title)]
@@ -85,6 +90,8 @@ class UnitBuilder:
             *_notes_on_counts(papers[: len(pool.papers)], pooled, source),
             *self._notes_on_baseline(papers[: len(pool.papers)], scores, last_year, fetched),
         ]
+        if units[0].incomplete:
+            notes.append(f"{_INCOMPLETE}: {units[0].incomplete:,}.")
         name = normaliser.name if is_normalised else None
         about = options, source, name, normaliser.is_world, last_year if is_normalised else None
         return UnitComparison(units, *about, tuple(notes))

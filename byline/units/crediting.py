@@ -1,6 +1,6 @@
 """Credit papers to a unit through its members, and describe the unit in total and by year."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from statistics import fmean
@@ -8,6 +8,7 @@ from statistics import fmean
 import numpy as np
 
 from byline.indices.ranges import UNBOUNDED
+from byline.results.exports import LARGE_COLLABORATION
 from byline.units.indicators import (
     Calculator,
     Flags,
@@ -66,7 +67,10 @@ class StaffUnits:
         disputed: Sequence[int],
         source: str | None,
         period: range,
+        cuts: Mapping[int, int],
     ) -> None:
+        """`cuts` has, for each cut author list of the export, how many names it shows."""
+        self._cuts = cuts
         self._calculator, self._columns = calculator, calculator.columns
         self._people, self._source, self._period = people, source, period
         self._papers = [np.array(each.papers, dtype=np.intp) for each in people]
@@ -77,9 +81,13 @@ class StaffUnits:
     def unit(self, staff: Staff, name: str) -> Unit:
         rows = self._authorships(staff)
         output = self._output(rows)
-        people = [self._people[place - 1] for place in staff.members]
-        incomplete = [place for place in staff.members if self._people[place - 1].unseen.count]
-        unlisted = self._unlisted(people)
+        people = {place: self._people[place - 1] for place in staff.members}
+        hidden = {place for place, each in people.items() if self._is_behind_cuts(each)}
+        incomplete = {place for place, each in people.items() if each.unseen.count} - hidden
+        listed = len(output.places)
+        if hidden:
+            output = self._with_cut_papers(output, len(hidden))
+        unlisted = self._unlisted([people[place] for place in incomplete])
         years = self._columns.years
         has_citations = self._source is not None and (
             not len(output.places)
@@ -92,7 +100,9 @@ class StaffUnits:
             own = output if year is None else output.where(years[output.places] == year)
             posts = self._posts(staff, year)
             found = self._calculator.indicators(own, unlisted, posts, has_citations=has_citations)
-            idle = self._without_papers(staff, rows, incomplete, year)
+            may_hide = hidden and np.isin(own.places, output.places[listed:]).any()
+            unknown = incomplete | hidden if may_hide else incomplete
+            idle = self._without_papers(staff, rows, unknown, year)
             return found | {"no_output": idle and replace(idle, papers=len(own.places))}
 
         def papers() -> list[CreditedPaper]:
@@ -111,8 +121,8 @@ class StaffUnits:
             indicators(None),
             _ByYear(years[output.places], indicators),
             papers,
-            sum(bool(each.unseen.count) and not _behind_cuts(each) for each in people),
-            sum(each.stale for each in people),
+            len(incomplete),
+            sum(each.stale for each in people.values()),
             named=staff.name is not None or staff.level is Level.ROSTER,
         )
 
@@ -148,17 +158,33 @@ class StaffUnits:
         least = total(rows.parts * rows.certain) / most_authors
         return Output(places, sure > 0, least, np.minimum(1, total(rows.parts) / fewest_authors))
 
+    def _is_behind_cuts(self, person: PooledPerson) -> bool:
+        """Whether a person's list lacks only papers whose author lists the export cuts short."""
+        return bool(self._cuts) and person.only_export and 0 < person.unseen.count < UNBOUNDED
+
+    def _with_cut_papers(self, output: Output, people: int) -> Output:
+        """Add, as possible, the export's papers whose cut author lists may hide these people."""
+        papers, fewest = self._columns.papers, self._columns.fewest_authors
+        collaborates = (fewest[output.places] >= LARGE_COLLABORATION).any()
+        own = {(papers[at].title, papers[at].year) for at in output.places[output.certain].tolist()}
+        hiding = [
+            at
+            for at, named in self._cuts.items()
+            if (collaborates or named < LARGE_COLLABORATION)
+            and (papers[at].title, papers[at].year) not in own
+        ]
+        places = np.array(hiding, dtype=np.intp)
+        return Output(
+            np.append(output.places, places),
+            np.append(output.certain, np.zeros(len(places), dtype=bool)),
+            np.append(output.least_share, np.zeros(len(places))),
+            np.append(output.most_share, np.minimum(1, people / fewest[places])),
+        )
+
     def _unlisted(self, people: Sequence[PooledPerson]) -> Unlisted:
-        papers = citations = hidden = hidden_citations = 0
-        for person in (each for each in people if each.unseen.count):
-            unseen = person.unseen
-            cited = unseen.total if set(person.sources) <= {self._source} else UNBOUNDED
-            if _behind_cuts(person):
-                # The same few cut author lists of the export may hide any of these people.
-                hidden, hidden_citations = max(hidden, unseen.count), max(hidden_citations, cited)
-            else:
-                papers, citations = papers + unseen.count, citations + cited
-        return Unlisted(float(papers + hidden), float(citations + hidden_citations))
+        """A list's bound on its missing citations holds only for its own source."""
+        cited = (p.unseen.total if set(p.sources) <= {self._source} else UNBOUNDED for p in people)
+        return Unlisted(float(sum(each.unseen.count for each in people)), float(sum(cited)))
 
     def _posts(self, staff: Staff, year: int | None) -> float:
         """Over the whole period, an appointment with dates counts for the years that it covers."""
@@ -170,7 +196,7 @@ class StaffUnits:
         )
 
     def _without_papers(
-        self, staff: Staff, rows: _Authorships, incomplete: Sequence[int], year: int | None
+        self, staff: Staff, rows: _Authorships, incomplete: Collection[int], year: int | None
     ) -> Indicator | None:
         period = self._period if year is None else (year,)
         present = {
@@ -189,11 +215,6 @@ class StaffUnits:
         return Indicator(
             rounded_range(*(100 * len(e) / len(present) for e in (surely, possibly))), 0
         )
-
-
-def _behind_cuts(person: PooledPerson) -> bool:
-    """Whether a person's list lacks only papers whose author lists the export cuts short."""
-    return person.only_export and len(person.sources) < 2 and person.unseen.count < UNBOUNDED
 
 
 def export_unit(

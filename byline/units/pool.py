@@ -14,6 +14,7 @@ from byline.indices.selection import admits, counted_authors, missing_from
 from byline.indices.values import Paper
 from byline.records import Count, Kind, Listing, Member, PublicationList
 from byline.results.assessment import CountedPaper, Status
+from byline.results.exports import hides_authors
 from byline.results.keys import key_of, listing_id
 from byline.results.report import PersonResult
 from byline.results.work import DECIDED
@@ -43,6 +44,8 @@ class PooledPaper(msgspec.Struct, gc=False):
     """There are several from one source if colleagues' lists are of different dates."""
     fields: tuple[str, ...] = ()
     """The roster's fields of the members who wrote it."""
+    named_before_cut: int | None = None
+    """For a paper of the export whose author list is cut short, how many names it shows."""
 
     def citations(self, source: str | None) -> Count | None:
         """Return the count that a decision set or, failing that, the source's."""
@@ -180,7 +183,8 @@ def export_papers(
         )
         key = first.native_id or key_of(listing_id(first))
         about = first.title, first.year, first.kind, first.doi, first.authors.count
-        yield PooledPaper(key, *about, records), sure
+        named = [len(each.authors.people) for each in listings if hides_authors(each)]
+        yield PooledPaper(key, *about, records, (), min(named, default=None)), sure
 
 
 def _same_papers(lists: Sequence[PublicationList]) -> Iterator[list[Listing]]:
