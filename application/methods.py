@@ -10,6 +10,7 @@ from byline.errors import BylineError
 from byline.indices.catalogue import DEFAULT_KEYS, POP_KEYS, index_for, resolve_keys
 from byline.indices.formulas.parsing import check_formulas
 from byline.indices.rules import AgeRule, Convention, Rules, TieOrder
+from byline.journals.lists import JournalFile, Origin, PointSystem, load_journals
 from byline.records import Kind
 from byline.results.method import ExerciseChoice, Method
 from byline.sources.fields import typed_ratio
@@ -43,6 +44,9 @@ class MethodChoices:
     counting: str | None = None
     credit: str | None = None
     recent_years: int | None = None
+    journals: Sequence[tuple[str, bytes] | JournalFile] = ()
+    """Each file's name and content, or a list that an earlier method kept."""
+    points: str | None = None
 
 
 def build_method(choices: MethodChoices, base: Method | None = None) -> Method:
@@ -58,6 +62,7 @@ def build_method(choices: MethodChoices, base: Method | None = None) -> Method:
     keys = tuple(key for key in keys if key not in unwanted)
     method = replace(before, rules=rules, keys=keys, exercise=choices.exercise or before.exercise)
     method = replace(method, units=_unit_options(choices, before.units))
+    method = _with_journals(method, choices)
     if base:
         if (
             method.units.baseline is Baseline.OPENALEX
@@ -72,7 +77,8 @@ def build_method(choices: MethodChoices, base: Method | None = None) -> Method:
         method,
         sources=tuple(sorted(set(_words(choices.sources)))),
         citations_from=choices.citations and choices.citations.strip().lower(),
-        settle=choices.settle,
+        # Points depend on every author list, and not only on those that move an index.
+        settle=choices.settle and not method.points,
         citing=_needs_citing_works(method),
     )
 
@@ -94,6 +100,30 @@ def _rules(choices: MethodChoices, before: Rules) -> Rules:
         c_score_maxima=tuple(typed_ratio(each) or 0 for each in _words([choices.c_maxima or ""]))
         or before.c_score_maxima,
     )
+
+
+def _with_journals(method: Method, choices: MethodChoices) -> Method:
+    """Read the lists. The list of Norway or of Poland chooses that country's points by default."""
+    if not (choices.journals or choices.points):
+        return method
+    from byline.journals.reader import read_journal_list
+    from byline.journals.venues import check_lists
+
+    read = (
+        each
+        if isinstance(each, JournalFile)
+        else JournalFile.of(read_journal_list(each[1], each[0]))
+        for each in choices.journals
+    )
+    files = tuple(sorted(set(read), key=lambda each: (each.name, each.digest))) or method.journals
+    journals = load_journals(files)
+    origins = {each.origin for each in journals.lists}
+    implied = [system for system in PointSystem if Origin[system.name] in origins]
+    named = choices.points or (implied[0] if len(implied) == 1 else method.points)
+    points = _enum_value(PointSystem, named, "system of points") if named else None
+    if points:
+        check_lists(points, journals)
+    return replace(method, journals=files, points=points)
 
 
 def _unit_options(choices: MethodChoices, before: UnitOptions) -> UnitOptions:

@@ -59,6 +59,7 @@ class Paper:
     """Whether the office ruled that it counts in an exercise, by the ISO date of the deadline."""
     columns: tuple[tuple[str, float], ...] = ()
     """The other numbers in the paper's row, for formulas. Each is under its `column_key`."""
+    isbn: tuple[str, ...] = ()
 
     @property
     def may_be_edited(self) -> bool:

@@ -1,12 +1,17 @@
 """Journal and publisher lists as values, and the look-up of a paper's venue in them."""
 
+import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import lru_cache
+from hashlib import sha256
 
 import msgspec
+
+from byline.errors import BylineError
+from byline.indices.values import Paper, Record, column_key
 
 LEVEL = "level"
 """The name of the value that Norway's register gives a journal or publisher: 0, 1 or 2."""
@@ -16,6 +21,12 @@ PUBLISHER_LEVEL = "publisherlevel"
 """The name of a publisher's level in Poland, which only an office's own table can give."""
 
 LAST_YEAR = 9999
+_MOST_BYTES = 200_000_000
+
+
+class PointSystem(StrEnum):
+    NORWAY = "norway"
+    POLAND = "poland"
 
 
 class Origin(StrEnum):
@@ -57,14 +68,20 @@ class JournalFile:
     """A list as a method keeps it. It is compressed, because a list has some 30,000 rows."""
 
     name: str
-    packed: bytes
+    digest: str
+    packed: bytes = field(compare=False, repr=False)
 
     @classmethod
     def of(cls, read: JournalList) -> "JournalFile":
-        return cls(read.name, zlib.compress(msgspec.msgpack.encode(read)))
+        data = msgspec.msgpack.encode(read)
+        return cls(read.name, sha256(data).hexdigest(), zlib.compress(data))
 
     def unpack(self) -> JournalList:
-        return msgspec.msgpack.decode(zlib.decompress(self.packed), type=JournalList)
+        try:
+            data = zlib.decompressobj().decompress(self.packed, _MOST_BYTES)
+            return msgspec.msgpack.decode(data, type=JournalList)
+        except (zlib.error, ValueError):
+            raise BylineError(f"The kept copy of {self.name} is damaged. Give it again.") from None
 
 
 class Journals:
@@ -77,6 +94,7 @@ class Journals:
     def __init__(self, lists: Iterable[JournalList] = ()) -> None:
         self.lists = tuple(lists)
         self.names = frozenset(name for each in self.lists for name, _, _ in each.covers)
+        self._covered: dict[tuple[str, int], bool] = {}
         self._entries: dict[str, list[tuple[JournalList, Entry]]] = {}
         for each in self.lists:
             for entry in each.entries:
@@ -107,13 +125,34 @@ class Journals:
 
         Beside a ministry's list, an office's table only corrects it, so it covers no more years.
         """
+        if (name, year) in self._covered:
+            return self._covered[name, year]
         having = [each for each in self.lists if any(name == n for n, _, _ in each.covers)]
         deciding = [each for each in having if each.origin is not Origin.OWN] or having
-        return any(
+        self._covered[name, year] = any(
             name == covered and first <= year <= last and self._in_force(each, year)
             for each in deciding
             for covered, first, last in each.covers
         )
+        return self._covered[name, year]
+
+    def with_columns(self, record: Record, formulas: Iterable[str]) -> Record:
+        """Give each paper the values that these formulas name. An unlisted journal has 0."""
+        named = {column_key(name) for text in formulas for name in re.findall(r"\[(.*?)\]", text)}
+        if not (names := named & self.names):
+            return record
+
+        def columns(paper: Paper) -> Iterator[tuple[str, float]]:
+            yield from (column for column in paper.columns if column[0] not in names)
+            for name in names:
+                found = self.by_issn(name, paper.issn, paper.year)
+                if paper.isbn and not found:
+                    found = self.by_isbn(name, paper.isbn, paper.year)
+                if found is not None and len(found) < 2:
+                    yield name, max(found, default=0.0)
+
+        papers = (replace(paper, columns=tuple(columns(paper))) for paper in record.papers)
+        return replace(record, papers=tuple(papers))
 
     def _in_force(self, one: JournalList, year: int) -> bool:
         if one.since is None:
@@ -134,7 +173,10 @@ class Journals:
         return {number for own, number in found if own} or {number for _, number in found}
 
 
-@lru_cache(maxsize=2)
+NO_JOURNALS = Journals()
+
+
+@lru_cache(maxsize=4)
 def load_journals(files: tuple[JournalFile, ...]) -> Journals:
     return Journals(each.unpack() for each in files)
 

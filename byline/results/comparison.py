@@ -146,6 +146,8 @@ class Comparison:
         if apart := [key for key in dict.fromkeys(old.keys + new.keys) if key not in self.keys]:
             labels = [index_for(k, (old if k in old.keys else new).rules).label for k in apart]
             found.append(f"In one result only, and not compared: {', '.join(labels)}.")
+        if old.journal_digests != new.journal_digests:
+            found.append("The journal lists changed.")
         return [*found, *_on_exercises(old.exercise, new.exercise)]
 
 
@@ -173,7 +175,7 @@ def _on_exercises(old: ExerciseChoice | None, new: ExerciseChoice | None) -> Ite
 
 
 def compare_person(old: PersonResult, new: PersonResult, keys: Sequence[str]) -> PersonChange:
-    before, after = old.assessment.record, new.assessment.record
+    before, after = (each.computation and each.computation.record for each in (old, new))
     first = compute(before, keys, old.method.rules) if before else dict.fromkeys(keys)
     last = compute(after, keys, new.method.rules) if after else dict.fromkeys(keys)
     if before is None or after is None:

@@ -172,6 +172,7 @@ def build_paper(counted: CountedEntry, work: Work, role: ListRole = ListRole()) 
         percentile=row.percentile,
         named_authors=best.named if best.leaves_group_open and work.complete else None,
         issn=work.issn,
+        isbn=work.isbn,
         columns=row.columns,
         edited=work.edited,
         work=counted.key if counted.distinct else counted.entry.work,

@@ -124,7 +124,7 @@ class Cause(StrEnum):
 
 _DETAILS = (
     *("year", "kind", "position", "own_citations", "shared_citations"),
-    *("fwci", "percentile", "issn", "doubtful"),
+    *("fwci", "percentile", "issn", "doubtful", "columns"),
 )
 
 

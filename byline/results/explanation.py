@@ -29,7 +29,7 @@ class Fact(StrEnum):
     CITING = "citing papers"
     ADMISSION = "a ruling on whether it counts"
     STANDING = "a decision to confirm, merge or reject it"
-    JOURNAL_CLASS = "its journal's class, which only the roster's own figure can settle"
+    JOURNAL_CLASS = "its journal's class, which a journal list or the roster's own figure settles"
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,7 +170,7 @@ def explain_indicators(person: PersonResult) -> list[tuple[IndicatorResult, Expl
         return []
     scheme = load_choice(choice)[0].scheme(choice.settings)
     gathered = last_gathered(person.assessment, person.as_of.date() if person.as_of else None)
-    who = Applicant(person.assessment.member, record, choice.deadline, gathered)
+    who = Applicant(person.assessment.member, record, choice.deadline, gathered, person.journals)
     explained = []
     for result, each in _indicators(person):
         computation = indicator_computation(scheme, each, result.first_year, who)

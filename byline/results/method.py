@@ -18,6 +18,7 @@ from byline.indices.exercises.thresholds import roster_cell
 from byline.indices.exercises.verdict import judge
 from byline.indices.rules import Rules
 from byline.indices.values import Record, Unseen
+from byline.journals.lists import NO_JOURNALS, JournalFile, Journals, PointSystem
 from byline.names.folding import fold
 from byline.records import Member
 from byline.results.assessment import Assessment
@@ -66,6 +67,8 @@ class Method:
     """Gather the citing works, which indices without self-citations need."""
     exercise: ExerciseChoice | None = None
     units: UnitOptions = UnitOptions()
+    journals: tuple[JournalFile, ...] = ()
+    points: PointSystem | None = None
 
     def __post_init__(self) -> None:
         for source in self.sources:
@@ -74,6 +77,10 @@ class Method:
                 raise BylineError(f"There is no source called {source!r}. Choose from {known}.")
         for key in self.keys:
             index_for(key, self.rules)
+
+    @property
+    def journal_digests(self) -> tuple[str, ...]:
+        return tuple(each.digest for each in self.journals)
 
     @property
     def asks_services(self) -> bool:
@@ -112,10 +119,13 @@ def load_choice(choice: ExerciseChoice) -> tuple[Exercise, Thresholds | None]:
 
 
 def private_verdict(
-    choice: ExerciseChoice, assessment: Assessment, gathered: date | None
+    choice: ExerciseChoice,
+    assessment: Assessment,
+    gathered: date | None,
+    journals: Journals = NO_JOURNALS,
 ) -> Verdict:
     """Return the verdict with the person's corrections, and a note that explains them."""
-    actual, uncorrected = _with_and_without_corrections(choice, assessment, gathered)
+    actual, uncorrected = _with_and_without_corrections(choice, assessment, gathered, journals)
     if actual is uncorrected or not actual.indicators:
         return actual
     notes = []
@@ -133,14 +143,17 @@ def private_verdict(
 
 
 def shared_verdict(
-    choice: ExerciseChoice, assessment: Assessment, gathered: date | None
+    choice: ExerciseChoice,
+    assessment: Assessment,
+    gathered: date | None,
+    journals: Journals = NO_JOURNALS,
 ) -> Verdict:
     """Return the verdict as other people may see it, since leave can reveal a person's health.
 
     Only the outcome reflects the person's corrections. Everything else is shown without them,
     because a mark, reason or note based on a corrected value would help to work out the correction.
     """
-    actual, shown = _with_and_without_corrections(choice, assessment, gathered)
+    actual, shown = _with_and_without_corrections(choice, assessment, gathered, journals)
     if not shown.indicators or not allows_corrections(choice):
         return shown
     if LEFT_OUT in actual.reason:
@@ -153,6 +166,7 @@ def shared_verdict(
             reason=f"{shown.reason} {why}",
             deciders=(),
             turns_on=(),
+            unverified=tuple(name for name in shown.unverified if name not in shown.turns_on),
             notes=(why, *(note for note in shown.notes if note in actual.notes)),
         )
     return replace(shown, notes=(*shown.notes, BEFORE_CORRECTION))
@@ -184,7 +198,7 @@ def _scheme(choice: ExerciseChoice) -> Scheme:
 
 
 def _with_and_without_corrections(
-    choice: ExerciseChoice, assessment: Assessment, gathered: date | None
+    choice: ExerciseChoice, assessment: Assessment, gathered: date | None, journals: Journals
 ) -> tuple[Verdict, Verdict]:
     exercise, thresholds = load_choice(choice)
 
@@ -199,6 +213,7 @@ def _with_and_without_corrections(
             choice.settings,
             gathered=gathered,
             last_gathered=last_gathered(assessment, gathered),
+            journals=journals,
         )
         if verdict.indicators and _lacks_career(choice, assessment):
             return replace(verdict, notes=(_NOT_THE_CAREER, *verdict.notes))

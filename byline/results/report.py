@@ -18,6 +18,7 @@ from byline.indices.compute import Computation
 from byline.indices.exercises import Verdict
 from byline.indices.rules import Rules
 from byline.indices.values import Number, Paper, Range
+from byline.journals.lists import Journals, load_journals
 from byline.records import AuthorList
 from byline.results.assessment import Assessment, CountedPaper
 from byline.results.exports import Export
@@ -40,6 +41,8 @@ class StoredFigures:
     rules: Rules
     figures: Mapping[str, EncodedRange]
     remarks: tuple[str, ...]
+    journals: tuple[str, ...] = ()
+    """The digests of the journal lists, which formulas may read."""
 
 
 def encode_range(value: Range | None) -> EncodedRange:
@@ -94,8 +97,14 @@ class PersonResult:
     @cached_property
     def computation(self) -> Computation | None:
         """None if nothing is known about the person's papers."""
-        record = self.assessment.record
-        return None if record is None else Computation(record, self.method.rules)
+        record, rules = self.assessment.record, self.method.rules
+        if record and rules.formulas:
+            record = self.journals.with_columns(record, dict(rules.formulas).values())
+        return None if record is None else Computation(record, rules)
+
+    @property
+    def journals(self) -> Journals:
+        return load_journals(self.method.journals)
 
     @cached_property
     def indices(self) -> Mapping[str, Range | None]:
@@ -116,7 +125,8 @@ class PersonResult:
         if self.method.exercise is None:
             return None
         verdict_on = private_verdict if self.private else shared_verdict
-        return verdict_on(self.method.exercise, self.assessment, self.as_of and self.as_of.date())
+        gathered = self.as_of and self.as_of.date()
+        return verdict_on(self.method.exercise, self.assessment, gathered, self.journals)
 
     def with_corrections(self) -> "PersonResult":
         """Return the result with corrections for leave, which only the person and staff may see."""
@@ -130,12 +140,12 @@ class PersonResult:
 
     def computed(self) -> StoredFigures:
         figures = {key: encode_range(value) for key, value in self.indices.items()}
-        return StoredFigures(self.method.rules, figures, self.remarks)
+        return StoredFigures(self.method.rules, figures, self.remarks, self.method.journal_digests)
 
     def _stored_for_method(self) -> StoredFigures | None:
         stored, method = self.stored, self.method
         fits = stored and stored.rules == method.rules and tuple(stored.figures) == method.keys
-        return stored if fits else None
+        return stored if stored and fits and stored.journals == method.journal_digests else None
 
 
 @dataclass(frozen=True, slots=True)

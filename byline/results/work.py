@@ -155,6 +155,7 @@ class Work:
     """A checksum of the names after `first_names`."""
     edited: bool | None = None
     """For a book: whether it is an edited volume. None if no source tells, or they disagree."""
+    isbn: tuple[str, ...] = ()
 
     @property
     def complete(self) -> bool:
@@ -223,6 +224,7 @@ def build_work(
         later_names=_later_names(byline),
         # A decision that the type is book says that its people wrote it.
         edited=False if typed else _agreed_on_editing(ranked),
+        isbn=tuple(sorted({isbn for listing in ranked for isbn in listing.details.isbn})),
     )
     return work, byline
 

@@ -67,6 +67,8 @@ def method_of(
         counting=figures.counting,
         credit=figures.credit,
         recent_years=figures.recent_years,
+        journals=[(path.name, read_file(path)) for path in figures.journals or ()],
+        points=figures.points,
     )
     return build_method(choices, base)
 

@@ -114,6 +114,13 @@ class FigureOptions:
     settings: Annotated[
         list[str] | None, _text("--set", "NAME=VALUE", "A setting of the exercise.")
     ] = None
+    journals: Annotated[
+        list[Path] | None,
+        _text("--journals", "FILE", "A list of journals or publishers; can be repeated."),
+    ] = None
+    points: Annotated[
+        str | None, _text("--points", "SYSTEM", "norway or poland; by default the list's country.")
+    ] = None
     baseline: Annotated[
         str | None, _text("--baseline", "NAME", "For units: record, openalex or roster.")
     ] = None

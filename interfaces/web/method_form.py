@@ -50,6 +50,9 @@ class MethodForm(BaseModel):
     thresholds: UploadFile | None = None
     deadline: Line = ""
     settings: Annotated[Lines, Field(description="NAME=VALUE, one a line.")] = ""
+    journals: Annotated[list[UploadFile], Field(description="Journal and publisher lists.")] = []
+    keep_journals: Annotated[list[Line], Field(description="Earlier lists, by name.")] = []
+    points: Annotated[Line, Field(description="norway or poland.")] = ""
     baseline: Annotated[Line, Field(description="record, table, openalex or roster.")] = ""
     baseline_table: UploadFile | None = None
     counting: Annotated[Line, Field(description="whole or fractional.")] = ""
@@ -78,6 +81,8 @@ class MethodForm(BaseModel):
                 f"{name.replace('_', ' ')} = {value}"
                 for name, value in (exercise.settings if exercise else ())
             ),
+            keep_journals=[each.name for each in method.journals],
+            points=method.points or "",
             baseline=method.units.baseline,
             counting=method.units.counting,
             credit=method.units.credit,
@@ -89,6 +94,9 @@ class MethodForm(BaseModel):
         table = uploaded = read_upload(self.baseline_table)
         if before and before.units.table and not uploaded and self.baseline == Baseline.TABLE:
             table = before.units.table_name or "", before.units.table
+        lists = dict(filter(None, map(read_upload, self.journals)))
+        kept = set(self.keep_journals) - set(lists)
+        earlier = [each for each in before.journals if each.name in kept] if before else []
         choices = MethodChoices(
             year=self.year,
             index=self.index,
@@ -108,6 +116,8 @@ class MethodForm(BaseModel):
             counting=self.counting,
             credit=self.credit,
             recent_years=self.recent_years,
+            journals=[*earlier, *lists.items()],
+            points=self.points,
         )
         return build_method(choices)
 

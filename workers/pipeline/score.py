@@ -151,6 +151,8 @@ def _fingerprint(connection: Connection, run: Run, data: MemberData) -> int:
             method.citations_from,
             method.citing,
             method.exercise,
+            method.journal_digests,
+            method.points,
         ),
         (data.researcher_id, data.member, data.lists, decided.log, decided.kept),
         [sorted(keys) for keys in (decided.rejected, decided.confirmed, decided.merged)],

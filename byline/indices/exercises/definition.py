@@ -69,7 +69,9 @@ class Indicator(_Part, frozen=True):
     excludes_edited: bool = False
     """An edited volume does not count, and a book that may be one is in doubt."""
     upper_bound_only: bool = False
-    """The data cannot tell which of the papers count, as for a list of approved journals."""
+    """The data cannot tell which of the papers count, except where `listed` settles it."""
+    listed: Literal["class A", "scientific"] | None = None
+    """What ANVUR's lists, if they are given, must say of a journal in the person's sector."""
     column: str | None = None
     """A roster column whose value, where it is filled, is the indicator's."""
     named_only: bool = False

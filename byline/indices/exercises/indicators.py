@@ -7,10 +7,11 @@ from math import ceil, floor
 
 from byline.indices.compute import Computation
 from byline.indices.exercises.definition import Indicator, Scheme, kinds_in
-from byline.indices.exercises.thresholds import NoVerdict, roster_number
+from byline.indices.exercises.thresholds import NoVerdict, bare_code, roster_number
 from byline.indices.ranges import ANY, map_increasing, span, upper_end
 from byline.indices.rules import Rules
 from byline.indices.values import Number, Paper, Range, Record
+from byline.journals.lists import NO_JOURNALS, Journals, class_a, scientific
 from byline.records import Kind, Member
 
 _ROUNDINGS = {"down": floor, "up": ceil, "nearest": lambda value: floor(value + Fraction(1, 2))}
@@ -31,6 +32,7 @@ class Applicant:
     deadline: date
     gathered: date | None
     """When their newest list was gathered, if that is known."""
+    journals: Journals = NO_JOURNALS
     computations: dict[object, Computation] = field(default_factory=dict)
     """A cache. A verdict is tried under each unverified setting, and most change no count."""
 
@@ -41,6 +43,20 @@ class Applicant:
     def ruling_on(self, paper: Paper) -> bool | None:
         """Return whether the office ruled that the paper counts, or None if it has not ruled."""
         return dict(paper.rulings).get(str(self.deadline)) if paper.rulings else None
+
+    def in_class_a(self, paper: Paper) -> bool | None:
+        """Return whether the journal is of class A in the person's sector. None means unknown."""
+        name = class_a(bare_code(self.member.field or ""))
+        found = self.journals.by_issn(name, paper.issn, paper.year)
+        return None if found is None or len(found) > 1 else any(found)
+
+    def may_be_unscientific(self, paper: Paper) -> bool:
+        """Whether a list of the area's scientific journals is given, and does not vouch for it."""
+        area = (self.member.field or "").partition("/")[0].strip()
+        if not area.isdecimal() or (name := scientific(int(area))) not in self.journals.names:
+            return False
+        listed = self.journals.by_issn(name, paper.issn, paper.year) == {1}
+        return not (listed or self.in_class_a(paper))
 
 
 def measure_indicator(
@@ -95,22 +111,31 @@ def indicator_computation(
     if who.gathered_late and (who.deadline.month, who.deadline.day) != (12, 31):
         cut_years.add(year)
 
+    by_class = indicator.listed == "class A"
+
     def judged(paper: Paper) -> Paper:
         if paper.kind is Kind.UNKNOWN and scheme.unknown_type == "article":
             paper = replace(paper, kind=Kind.ARTICLE)
         unlisted = indicator.needs_issn and paper.kind in _IN_JOURNALS and not paper.issn
+        if indicator.listed == "scientific" and paper.kind in _IN_JOURNALS:
+            unlisted = unlisted or who.may_be_unscientific(paper)
+        unclassed = not who.in_class_a(paper) if by_class else indicator.upper_bound_only
         unsure = indicator.excludes_edited and paper.may_be_edited
         unruled = who.ruling_on(paper) is None and (unlisted or paper.year in cut_years)
-        if unruled or unsure or indicator.upper_bound_only:
+        if unruled or unsure or unclassed:
             return replace(paper, doubtful=True)
         return paper
 
-    doubts = scheme.unknown_type, indicator.needs_issn, indicator.upper_bound_only
+    doubts = scheme.unknown_type, indicator.needs_issn, indicator.upper_bound_only, indicator.listed
     same = rules, frozenset(cut_years), doubts, indicator.excludes_edited
     if same not in who.computations:
         papers = (p for p in who.record.papers if not (indicator.excludes_edited and p.edited))
         admitted = (paper for paper in papers if who.ruling_on(paper) is not False)
-        record = replace(who.record, papers=tuple(map(judged, admitted)))
+        classed = (
+            paper for paper in admitted if not by_class or who.in_class_a(paper) is not False
+        )
+        record = replace(who.record, papers=tuple(map(judged, classed)))
+        record = who.journals.with_columns(record, [indicator.formula or ""])
         who.computations[same] = Computation(record, rules)
     return who.computations[same]
 

@@ -23,6 +23,7 @@ from byline.indices.exercises.thresholds import (
 )
 from byline.indices.ranges import decimals_needed, in_words, upper_end
 from byline.indices.values import Range, Record
+from byline.journals.lists import NO_JOURNALS, Journals
 from byline.records import Kind, Member
 
 _DECIMALS = range(2, 10)
@@ -99,7 +100,7 @@ class Verdict:
     settings: tuple[tuple[str, str], ...]
     """Every setting with the value in force. Print them with the verdict."""
     unverified: tuple[str, ...]
-    """The settings that stand for rules not confirmed against the official text."""
+    """The settings that are not confirmed against the official text and may change this verdict."""
     rank: str | None = None
     sector: str | None = None
     track: str | None = None
@@ -111,14 +112,15 @@ class Verdict:
     """The correction that the indicators include. It is 0 in the reports of a roster."""
     notes: tuple[str, ...] = ()
     turns_on: tuple[str, ...] = ()
-    """The unverified settings for which another value would give another pass or fail."""
+    """The unverified settings for which another value would give another outcome."""
 
     @property
     def label(self) -> str:
         return f"{self.outcome} (simulation)" if self.simulation else self.outcome.value
 
     def describe_settings(self) -> str:
-        marks = dict.fromkeys(self.unverified, " (unverified)")
+        """Mark only the settings that have no other reading to try. The notes name the rest."""
+        marks = {name: " (unverified)" for name in self.unverified if name not in self.turns_on}
         return "; ".join(f"{name} = {value}{marks.get(name, '')}" for name, value in self.settings)
 
 
@@ -133,6 +135,7 @@ def judge(
     *,
     gathered: date | None = None,
     last_gathered: date | None = None,
+    journals: Journals = NO_JOURNALS,
 ) -> Verdict:
     """Return one person's verdict.
 
@@ -142,7 +145,7 @@ def judge(
     """
     chosen = dict(settings)
     values = {name: str(value) for name, value in exercise.values(chosen)}
-    unverified = tuple(name for name, setting in exercise.settings if setting.unverified)
+    untried = tuple(n for n, each in exercise.settings if each.unverified and not each.readings)
     reason = "The person's publication list could not be had."
     blank = Verdict(
         exercise.name,
@@ -151,11 +154,11 @@ def judge(
         True,
         str(deadline),
         tuple(values.items()),
-        unverified,
+        untried,
     )
     if record is None:
         return blank
-    who = Applicant(member, record, deadline, last_gathered or gathered)
+    who = Applicant(member, record, deadline, last_gathered or gathered, journals)
 
     def under(choices: dict[str, str]) -> Verdict:
         try:
@@ -172,9 +175,10 @@ def judge(
         for choice in setting.readings
         if choice != values[name]
     ]
-    reversals = [each for each in others if each[2] not in (verdict.outcome, Outcome.UNDECIDED)]
+    reversals = [each for each in others if each[2] is not verdict.outcome]
     warnings = [
-        f"With {name} = {value}, the verdict would be {then}." for name, value, then in reversals
+        f"With {name} = {value}, the verdict would be {then}. That rule is unverified."
+        for name, value, then in reversals
     ]
     if len(set(sources)) > 1:
         warnings.append(
@@ -184,7 +188,8 @@ def judge(
     if verdict.outcome is Outcome.FAIL and gathered and gathered < deadline:
         warnings.append(f"The list is of {gathered} or before, and may grow by the deadline.")
     turns_on = tuple(dict.fromkeys(name for name, _, _ in reversals))
-    return replace(verdict, notes=(*warnings, *verdict.notes), turns_on=turns_on)
+    notes = (*warnings, *verdict.notes)
+    return replace(verdict, notes=notes, turns_on=turns_on, unverified=(*untried, *turns_on))
 
 
 def _verdict(
@@ -311,7 +316,12 @@ def _notes(
         if result.threshold is None:
             yield f"The table has no threshold for {result.name}, and a blank is not zero."
         elif result.outcome is Outcome.UNDECIDED and indicator.column and result.low != result.high:
-            yield f"To settle {result.name}, add a roster column '{indicator.column}'."
+            lists = (
+                "give ANVUR's journal lists or "
+                if indicator.listed and not who.journals.lists
+                else ""
+            )
+            yield f"To settle {result.name}, {lists}add a roster column '{indicator.column}'."
     if who.gathered_late:
         yield f"A list was read on {who.gathered}, after the deadline, so it may count too much."
     if scheme.caveat:

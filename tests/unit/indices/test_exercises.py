@@ -86,11 +86,12 @@ def test_no_counts_and_no_list_are_not_failures():
     assert judge(ASN, THRESHOLDS, MEMBER, None, [], DEADLINE).outcome == "undecided"
 
 
-def test_unverified_rules_are_printed_and_said_to_matter_when_they_do():
+def test_only_the_unverified_rules_that_change_the_verdict_are_named():
+    letters = verdict([article(i, 3, kind=Kind.LETTER) for i in range(3)])
+    assert letters.unverified == letters.turns_on == ("article_types",)
     papers = [article(i, 3, 2021) for i in range(3)]
     found = verdict(papers)
-    assert "window_opens = january (unverified)" in found.describe_settings()
-    assert any("next-january" in note and "fail" in note for note in found.notes)
+    assert (found.outcome, found.unverified) == ("pass", ())
     assert verdict(papers, {"window_opens": "next-january"}).outcome == "fail"
     assert verdict(papers, {"window_opens": "anniversary"}).outcome == "undecided"
 
@@ -307,7 +308,7 @@ def test_a_figure_that_just_misses_its_threshold_does_not_look_equal_to_it():
 
 def test_a_verdict_says_when_it_is_not_the_last_word():
     old = verdict([article(i, 10, year=2016) for i in range(3)])
-    assert (old.outcome, old.turns_on) == (Outcome.PASS, ("window_opens",))
+    assert (old.outcome, old.turns_on) == (Outcome.PASS, ())
     early = verdict(THREE[:1], gathered=date(2026, 1, 1))
     assert early.outcome is Outcome.FAIL and "may grow by the deadline" in early.notes[0]
 

@@ -8,6 +8,8 @@ import pytest
 
 from byline.indices.exercises import read_thresholds
 from byline.indices.exercises.verdict import judge
+from byline.journals.lists import Journals
+from byline.journals.reader import read_journal_list
 from byline.records import Kind, Listing, Member
 from byline.results.method import ExerciseChoice
 from byline.results.work import Amendment, build_work
@@ -21,12 +23,11 @@ from tests.unit.reports.making import METHOD, report, someone
 PAPERS = [article(0, 10), *(article(n, 10, kind=Kind.CONFERENCE) for n in (1, 2))]
 
 
-def test_h_is_of_all_publications_and_the_verdict_says_when_articles_alone_would_change_it():
+def test_h_is_of_all_publications_unless_a_setting_narrows_it():
     found = verdict(PAPERS)
-    assert (found.outcome, values(found)[2], found.turns_on) == ("pass", (3, 3), ("h_types",))
+    assert (found.outcome, values(found)[2], found.turns_on) == ("pass", (3, 3), ())
     narrow = verdict(PAPERS, {"h_types": "article, review, letter"})
-    assert (narrow.outcome, values(narrow)[2], narrow.turns_on) == ("fail", (1, 1), ("h_types",))
-    assert "h_types" not in verdict().turns_on
+    assert (narrow.outcome, values(narrow)[2], narrow.turns_on) == ("fail", (1, 1), ())
 
 
 def test_the_official_h_of_real_candidates_is_within_reach(shared):
@@ -46,6 +47,33 @@ def test_the_official_h_of_real_candidates_is_within_reach(shared):
         articles, _, h = values(found)
         assert articles[0] == official["official_articles"], case["id"]
         assert h[0] >= official["official_h"], case["id"]
+
+
+def test_the_windows_of_the_decree_of_2016(shared):
+    table = read_thresholds(b"sector,rank,h\nall,associate,1\nall,full,1\n", "t.csv", ASN)
+    lines = (shared / "data/exercises/vectors/asn-windows.jsonl").read_text().splitlines()
+    for case in map(json.loads, lines):
+        given, official = case["inputs"], case["expected"]
+        deadline, rank = date.fromisoformat(given["deadline"]), {"rank": given["rank"]}
+        found = judge(ASN, table, Member("A Person"), record(), ["scopus"], deadline, rank)
+        assert [f"{each.first_year}-01-01" for each in found.indicators] == [
+            official["articles_from"],
+            *[official["citations_and_h_from"]] * 2,
+        ]
+
+
+@pytest.mark.parametrize(
+    ("sector", "counts"), [("10/X1", [(3, 5), (1, 3)]), ("10/X2", [(3, 5), (0, 5)])]
+)
+def test_anvurs_lists_settle_class_a_and_scientific_journals(sector, counts):
+    rows = "1111-1111,S,A\n2222-2222,S,A(2025)\n3333-3333,S,A**\n"
+    journals = Journals([read_journal_list(f"ISSN,Area 10,10/X1\n{rows}".encode(), "a.csv")])
+    issns = [("1111-1111",), ("2222-2222",), ("3333-3333",), ("4444-4444",), ()]
+    papers = [replace(article(n, 0, 2024), issn=issn) for n, issn in enumerate(issns)]
+    table = read_thresholds(b"sector,rank,classe A\nall,associate,1\n", "t.csv", ASN)
+    member = Member("A Person", field=sector, rank="Ricercatore")
+    found = judge(ASN, table, member, record(*papers), ["scopus"], DEADLINE, journals=journals)
+    assert values(found)[:2] == counts
 
 
 def books_counted(listings):
