@@ -1,5 +1,7 @@
 """The inputs of the indices (`Paper`, `Record`) and their output (`Range`)."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from fractions import Fraction
 from math import inf
@@ -122,6 +124,11 @@ class Paper:
 def column_key(heading: str) -> str:
     """Return a column's heading without letter case, spaces and punctuation."""
     return "".join(filter(str.isalnum, heading.casefold()))
+
+
+def columns_in(formulas: Iterable[str]) -> set[str]:
+    """Return the keys of the columns that these formulas name in square brackets."""
+    return {column_key(name) for text in formulas for name in re.findall(r"\[(.*?)\]", text)}
 
 
 def _count(given: Any, what: str, least: int = 0) -> Count | None:

@@ -1,6 +1,5 @@
 """Journal and publisher lists as values, and the look-up of a paper's venue in them."""
 
-import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,7 +10,7 @@ from hashlib import sha256
 import msgspec
 
 from byline.errors import BylineError
-from byline.indices.values import Paper, Record, column_key
+from byline.indices.values import Paper, Record, columns_in
 
 LEVEL = "level"
 """The name of the value that Norway's register gives a journal or publisher: 0, 1 or 2."""
@@ -138,8 +137,7 @@ class Journals:
 
     def with_columns(self, record: Record, formulas: Iterable[str]) -> Record:
         """Give each paper the values that these formulas name. An unlisted journal has 0."""
-        named = {column_key(name) for text in formulas for name in re.findall(r"\[(.*?)\]", text)}
-        if not (names := named & self.names):
+        if not (names := sorted(columns_in(formulas) & self.names)):
             return record
 
         def columns(paper: Paper) -> Iterator[tuple[str, float]]:

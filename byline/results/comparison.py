@@ -15,7 +15,7 @@ import msgspec
 from byline.indices.catalogue import CATALOGUE, index_for
 from byline.indices.compute import compute
 from byline.indices.exercises import IndicatorResult, Verdict
-from byline.indices.values import Number, Range, Record
+from byline.indices.values import Number, Range, Record, columns_in
 from byline.records import Member
 from byline.results.assessment import Assessment, CountedPaper, Status
 from byline.results.differences import Cause, Edit, edits_between, pair_people
@@ -174,8 +174,23 @@ def _on_exercises(old: ExerciseChoice | None, new: ExerciseChoice | None) -> Ite
             yield f"The setting {name} went from {was} to {now}."
 
 
+def _record_of(person: PersonResult) -> Record | None:
+    """Return the papers with only the columns that formulas read, since no other moves a figure."""
+    if person.computation is None:
+        return None
+    record, read = (
+        person.computation.record,
+        columns_in(dict(person.method.rules.formulas).values()),
+    )
+    papers = (
+        replace(p, columns=tuple(c for c in p.columns if c[0] in read)) if p.columns else p
+        for p in record.papers
+    )
+    return replace(record, papers=tuple(papers))
+
+
 def compare_person(old: PersonResult, new: PersonResult, keys: Sequence[str]) -> PersonChange:
-    before, after = (each.computation and each.computation.record for each in (old, new))
+    before, after = _record_of(old), _record_of(new)
     first = compute(before, keys, old.method.rules) if before else dict.fromkeys(keys)
     last = compute(after, keys, new.method.rules) if after else dict.fromkeys(keys)
     if before is None or after is None:
