@@ -1,30 +1,23 @@
 """How often is an author list read rightly from a real page, and how fast?
 
-596 saved pages from 109 sites, gathered from public repositories, each read as served and with its
-meta tags and scripts removed. **This is a fit**: every page was read in development, so expect less
-on other sites. A list is right if it has every name in order and is called complete; the lists that
-count as falsely complete here are a label that keeps a typo, and pages that print the whole list
-again after an "et al.". Each method alone, and trafilatura, are run on every fifth trial.
+777 saved pages from about 170 sites, gathered from public repositories, each read as served and
+with its meta tags and scripts removed. **These are development figures**: the model learned from
+these pages. A list is right if it has every name in order and is called complete. Most lists that
+count as falsely complete have a label that keeps a typo, or are printed again in full after an
+"et al.". Each method alone, and trafilatura, are run on every fifth trial.
 """
 
-import sys
 import time
 from collections import Counter
-from importlib import import_module
 
 import lxml.html
 
-from benchmarks.rig import SHARED, Figure, data
+from benchmarks.rig import Figure, data
 from byline.authors import ExtractionMethod, extract_authors
+from training.author_lists.trials import FOLDERS, scorer
 
 WHOLE = {"served": "as served", "text-only": "from the text alone"}
 NOT_WHOLE = ("et-al", "cut-short", "wrong-page")
-
-
-def scorer():
-    data("author-pages")
-    sys.path.insert(0, str(SHARED / "tools"))
-    return import_module("score_authors")
 
 
 def timed(job, *arguments, **options):
@@ -59,17 +52,33 @@ def trafilatura_over_parse(trials):
     return theirs / parsing
 
 
+def broken_off(trials):
+    """Yield whether each page passes as whole if it stops before its last author's family name."""
+    for trial in trials:
+        families = [name.encode() for name in trial.case["families"]]
+        first = trial.html.find(families[0], max(0, trial.html.find(b"<body")))
+        last = trial.html.find(families[-1], first)
+        if len(families) > 1 and 0 <= first < last and families[-1] not in trial.html[:first]:
+            for end in ((first + last) // 2, last):
+                yield extract_authors(trial.html[:end], trial.seeds, title=trial.title).complete
+
+
 def measure():
-    score = scorer()
-    trials, false = list(score.trials(score.DEFAULT_CORPUS)), 0
+    for folder, pages in zip(FOLDERS, ("Mostly publishers", "Mostly lab pages"), strict=True):
+        for one in figures(list(scorer().trials(data(folder)))):
+            yield Figure(f"{pages}: {one.what[0].lower()}{one.what[1:]}", one.ours, one.beside)
+
+
+def figures(trials):
+    score, false = scorer(), 0
     for kind, words in WHOLE.items():
         chosen = [trial for trial in trials if trial.kind == kind]
         sample, counts = chosen[::5], tally(chosen, score.same_list)
         yield Figure(
-            f"CPU time a page, {words}",
+            f"Time a page, {words}",
             f"{1000 * counts['seconds'] / len(chosen):.1f} ms, "
             f"{counts['seconds'] / counts['parsing']:.1f}× a bare lxml parse",
-            f"trafilatura {trafilatura_over_parse(sample):.1f}×; target at most 5×",
+            f"trafilatura {trafilatura_over_parse(sample):.1f}×",
         )
         false += counts["false"]
         alone = {
@@ -92,5 +101,11 @@ def measure():
     yield Figure(
         f"Falsely complete, of all {len(trials):,} trials",
         f"{false + passed_off} ({(false + passed_off) / len(trials):.2%})",
-        "target at most 0.5%",
+        "target at most 0.3%",
+    )
+    passed = list(broken_off(trial for trial in trials if trial.kind == "text-only"))
+    yield Figure(
+        "Broken off inside the byline, and passed as whole",
+        f"{sum(passed)} of {len(passed):,}",
+        "target at most 1%",
     )

@@ -1,12 +1,11 @@
 """Extract a paper's whole author list from a page, given its first few authors (the seeds).
 
-extract       parses the page, runs the steps below, and returns an `Extraction`
-locate        finds the printed lists that belong to the title, with `titles` and `seeds`
-tnr           reads a list that is a run of text (`element_regex`, `glue_regex`)
-xpr           reads a list in which each author is an element (`compute_path`)
-metadata      reads the lists in meta tags and scripts
-completeness  checks what surrounds each candidate list, and whether the page is cut off
-ranking       chooses among the candidate lists, and decides `complete`
+extract   parses the page, runs the steps below, and returns an `Extraction`
+search    gathers candidate lists, from the places that `locate` and `entries` find
+tnr       reads a list that is a run of text (`element_regex`, `glue_regex`)
+xpr       reads a list in which each author is an element (`compute_path`)
+metadata  reads the lists in meta tags and scripts, and `embedded` those in BibTeX and attributes
+judging   chooses among the candidates with a small model, which gives `confidence` and `complete`
 """
 
 from typing import TYPE_CHECKING, Any

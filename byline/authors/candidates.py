@@ -1,24 +1,36 @@
 """A candidate list is what one method reads from one copy of the byline."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cached_property
 
 from rapidfuzz import fuzz
 
 from byline.authors.extraction import Evidence, ExtractionMethod
-from byline.authors.page import HtmlPage
 from byline.authors.seeds import Seed, SeedMention
-from byline.authors.titles import TextSpan
-from byline.authors.wording import items
 from byline.authors.wording.omissions import Omission, OmissionSign
+from byline.html.page import HtmlPage
 from byline.html.parser import Element
+from byline.html.titles import TextSpan
 from byline.names.folding import fold, words
 from byline.names.parsing import in_east_asian_script
 
-_EITHER_WAY = "may or may not be an author"
 SURE_MARGIN = 1.0
 """Log-odds this close to even, for taking a name or for leaving it, are a doubt."""
+
+
+class Doubt(Enum):
+    """What a reader noticed while it read a list. The model decides how much each one matters."""
+
+    CLOSE_CALL = auto()
+    """An item was nearly as likely to be an author as not."""
+    MISSED_NAME = auto()
+    STRANGER = auto()
+    """One of the names may be something else, such as a publisher."""
+    OTHER_ORDER = auto()
+    WEAK_SOURCE = auto()
+    """The metadata field often holds the first author alone, or the maker of the site."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,34 +59,38 @@ class CandidateList:
     stated_count: int | None = None
     hidden: tuple[int, int] | None = None
     """A "12 more" in the middle of the list: how many names stand before it, and its number."""
-    doubt: str | None = None
-    """Why the list may be too long or too short, as the end of a sentence."""
-    sure_of: int | None = None
-    """How many names were read before the first doubt."""
+    doubts: dict[Doubt, int] = field(default_factory=dict)
+    """For each doubt, how many names were read before it arose."""
     has_and: bool = False
     """Whether a conjunction comes before the last name."""
     closed: bool = False
     """Whether nothing can follow: the list has its "and", or fills the element that holds it."""
     source: str = ""
     """For metadata, the standard; readings with one source are not independent."""
-    page: HtmlPage | None = None
-    """For a printed list, the text that `start` and `end` point into."""
+    location: BylineLocation | None = None
+    """For a list in the page's text, where it was read."""
+    title: TextSpan | None = None
+    """The occurrence of the title that the list stands beside, if it was found from one."""
+    is_contested: bool = False
+    """Whether a list on the other side of that title could as well be the paper's."""
+    is_placed: bool = True
+    """Whether its place says that it is about this paper. A list among the references is not."""
     holder: Element | None = None
     """For metadata, its script or its last meta tag. None where one tag holds the whole list."""
     evidence: Callable[[], Evidence] = Evidence
     """Built only for the chosen list. A reference to `self` in it would keep the tree alive."""
 
-    def distrust(self, reason: str, sure_of: int | None = None) -> None:
-        if self.doubt is None:
-            self.doubt, self.sure_of = reason, len(self.names) if sure_of is None else sure_of
-
-    def doubt_name(self, name: str) -> None:
-        self.distrust(f'"{name}" {_EITHER_WAY}')
+    def doubt(self, doubt: Doubt) -> None:
+        self.doubts.setdefault(doubt, len(self.names))
 
     def settle(self) -> None:
-        """Drop a doubt about one name if the list goes on well beyond that name."""
-        if (self.doubt or "").endswith(_EITHER_WAY) and len(self.names) > (self.sure_of or 0) + 3:
-            self.doubt = self.sure_of = None
+        """Forget a close call if the list goes on well beyond that name."""
+        if self.doubts and len(self.names) > self.doubts.get(Doubt.CLOSE_CALL, 1 << 30) + 3:
+            del self.doubts[Doubt.CLOSE_CALL]
+
+    @property
+    def is_clean(self) -> bool:
+        return not self.doubts and (self.omission is None or self.has_stated_count)
 
     def note_sign(self, sign: OmissionSign) -> None:
         """Record a sign of omission that stands after the names read so far."""
@@ -116,7 +132,7 @@ class CandidateList:
         """Whether everyone in the other list is in this one, but for typos and garbled letters."""
         if len(other.names) > len(self.names):
             return False
-        strangers = other.strangers_to(self) if self.names != other.names else []
+        strangers = other.strangers_to(self)
         one_garbled = len(other.names) == len(self.names) > 5
         if len(strangers) <= max(one_garbled, len(other.names) // 20):
             return True
@@ -130,6 +146,8 @@ class CandidateList:
 
     def strangers_to(self, other: "CandidateList") -> list[str]:
         """The names here that the other list lacks."""
+        if self.names == other.names[: len(self.names)]:
+            return []
         theirs = frozenset().union(*other._words)
         return [
             n for n, ours in zip(self.names, self._words, strict=True) if ours.isdisjoint(theirs)
@@ -139,12 +157,11 @@ class CandidateList:
         return len(self.names) == len(other.names) and self.holds(other)
 
     def same_order_as(self, other: "CandidateList") -> bool:
-        return self.names == other.names or not any(
-            map(frozenset.isdisjoint, self._words, other._words)
-        )
+        pairs = () if self.names == other.names else zip(self._words, other._words, strict=False)
+        return not any(ours.isdisjoint(theirs) for ours, theirs in pairs)
 
     def is_independent_of(self, other: "CandidateList") -> bool:
-        if self.source or other.source:
+        if not (self.end and other.end):
             return self.source != other.source
         return self.end <= other.start or other.end <= self.start
 
@@ -160,70 +177,62 @@ def _telling_words(name: str) -> frozenset[str]:
 class CandidateGroup:
     """Candidate lists that name the same people."""
 
-    readings: list[CandidateList] = field(default_factory=list)
-    echoes: list[CandidateList] = field(default_factory=list)
-    """Copies that may be of another paper: they can confirm a list, but not propose one."""
+    copies: list[CandidateList]
 
     def __len__(self) -> int:
-        return len(self.readings[0].names)
-
-    def holds(self, other: "CandidateGroup") -> bool:
-        return self.readings[0].holds(other.readings[0])
+        return len(self.copies[0].names)
 
     @property
-    def witnesses(self) -> list[CandidateList]:
-        """Uncut readings, no two of which come from one place."""
+    def printed(self) -> list[CandidateList]:
+        return [copy for copy in self.copies if not copy.source]
+
+    @property
+    def is_placed(self) -> bool:
+        return any(copy.is_placed for copy in self.copies)
+
+    @property
+    def independent_copies(self) -> list[CandidateList]:
+        """The copies with no sign of omission, no two of which come from one place."""
         found: list[CandidateList] = []
-        cut = [reading for reading in self.readings if reading.omission]
-        for reading in (*self.readings, *self.echoes):
-            if reading.omission is None and all(map(reading.is_independent_of, (*found, *cut))):
-                found.append(reading)
+        cut = [copy for copy in self.copies if copy.omission and not copy.has_stated_count]
+        for copy in self.copies:
+            if copy not in cut and all(map(copy.is_independent_of, (*found, *cut))):
+                found.append(copy)
         return found
-
-    @property
-    def is_sound(self) -> bool:
-        if any(r.has_stated_count for r in self.readings):
-            return True
-        if any(r.omission is Omission.WORDS and not self.groups for r in self.readings):
-            return False
-        witnesses = self.witnesses
-        if len({witness.doubt or id(witness) for witness in witnesses}) > 1:
-            return True
-        if any(r.omission for r in self.readings):
-            return any(witness.doubt is None for witness in witnesses)
-        return any(r.doubt is None for r in self.readings)
 
     @property
     def is_confirmed(self) -> bool:
         """Whether the printed page and its metadata both give this list."""
-        kinds = {reading.method is ExtractionMethod.METADATA for reading in self.witnesses}
-        return len(kinds) == 2 and self.is_sound
-
-    @property
-    def is_printed(self) -> bool:
-        return any(reading.method is not ExtractionMethod.METADATA for reading in self.readings)
+        return len({bool(copy.source) for copy in self.independent_copies if copy.is_placed}) == 2
 
     @property
     def groups(self) -> list[str]:
-        return max((reading.groups for reading in self.readings), key=len)
-
-    @property
-    def likeness(self) -> float:
-        return min(map(items.likeness, self.readings[0].names[:50]))
+        return max((copy.groups for copy in self.copies if copy.is_placed), key=len, default=[])
 
     def best(self) -> CandidateList:
-        """The reading with the fullest names, among those in the printed order."""
-        printed = [
-            r for r in self.readings if r.method is not ExtractionMethod.METADATA
-        ] or self.readings
-        ordered = [r for r in self.readings if r.same_order_as(printed[0])] or printed
-        return max(ordered, key=lambda r: (r.doubt is None, _fullness(r), r in printed))
+        """The copy with the fullest names, among those in the printed order."""
+        placed = [copy for copy in self.copies if copy.is_placed] or self.copies
+        printed = [copy for copy in placed if not copy.source] or placed
+        ordered = [copy for copy in placed if copy.same_order_as(printed[0])] or printed
+        if len(ordered) == 1:
+            return ordered[0]
+        return max(ordered, key=lambda copy: (not copy.doubts, _fullness(copy), copy in printed))
 
 
-def _fullness(reading: CandidateList) -> int:
+def add_candidates(groups: list[CandidateGroup], candidates: Iterable[CandidateList]) -> None:
+    """Put each candidate in the group that names the same people, or in a new one."""
+    for candidate in candidates:
+        group = next((g for g in groups if g.copies[0].agrees_with(candidate)), None)
+        if group is None:
+            groups.append(CandidateGroup([candidate]))
+        elif candidate not in group.copies:
+            group.copies.append(candidate)
+
+
+def _fullness(candidate: CandidateList) -> int:
     """How many of the first names have a given name spelled out."""
     spelled = (
         [w for w in name.replace(".", " ").split() if len(w) > 3 or w[1:].islower()]
-        for name in reading.names[:20]
+        for name in candidate.names[:20]
     )
     return sum(len(words) > 1 for words in spelled)

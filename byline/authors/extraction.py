@@ -6,7 +6,7 @@ from enum import StrEnum
 from byline.names.parsing import Name
 from byline.records import Author, AuthorList
 
-VERSION = 4
+VERSION = 5
 """Raise this whenever a page can give another result, so that stored pages are read again."""
 HIGH_CONFIDENCE = 0.97
 """In an evaluation, a count with less confidence stays open until another place confirms it."""

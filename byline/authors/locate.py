@@ -8,20 +8,20 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
 from itertools import islice
 
-from byline.authors.candidates import BylineLocation, CandidateList
-from byline.authors.completeness import check_ending, next_section
+from byline.authors.buttons import check_buttons, check_counts
+from byline.authors.candidates import BylineLocation, CandidateList, Doubt
+from byline.authors.embedded import unfolded
+from byline.authors.entries import EntryOrder, PrintedTitle, next_section
 from byline.authors.extraction import ExtractionMethod
-from byline.authors.page import BLOCK, HEADINGS, HtmlPage, collapse, step
 from byline.authors.seeds import Seed, SeedMention, Seeds
 from byline.authors.text.normalise import tidy
 from byline.authors.text.patterns import NameStyle, Window
-from byline.authors.titles import TextSpan
 from byline.authors.tnr.pattern import resolve_text
 from byline.authors.wording import items
 from byline.authors.wording.labels import (
+    FURTHER_AUTHORS,
     author_label_precedes,
     has_other_role,
     is_in_rail,
@@ -33,7 +33,9 @@ from byline.authors.wording.labels import (
 )
 from byline.authors.wording.omissions import Omission, sign_at
 from byline.authors.xpr.path import resolve_elements
-from byline.html.parser import Element
+from byline.html.page import BLOCK, HEADINGS, HtmlPage, collapse
+from byline.html.titles import TextSpan
+from byline.names.author_lists.languages import OMISSION
 
 _LAST_ITEM = re.compile(r"[A-Za-z][^,;:.\x02()]{3,120}+(?=[\W\d]*+(?:and\W*+)?\Z)")
 _OPENING = re.compile(r"(?:\A|[\n\t:])[\s*]*+(?:by +)?(?=[A-Z])")
@@ -74,18 +76,16 @@ class CandidateFinder:
         if not candidates:
             return []
         start = min(candidate.start for candidate in candidates)
-        if self.own_page and is_in_rail(self.page.shape, bounds.start, start):
-            return []
-        few = all(len(candidate.names) <= 2 and not candidate.omission for candidate in candidates)
-        if few and names_a_contact(self.page.shape, bounds.start, start):
-            return []
         candidates = self._from_first_name(location, candidates, start)
         for candidate in candidates:
+            candidate.location, candidate.is_placed = location, False
             self._note_leading_group(candidate, bounds)
-            check_ending(
-                location, candidate, is_tagged=any(map(candidate.agrees_with, self.tagged))
-            )
-        return candidates
+            if (cut := OMISSION.search(last := candidate.names[-1])) and cut.end() == len(last):
+                candidate.doubts[Doubt.STRANGER] = len(candidate.names) - 1
+                candidate.omission = Omission.WORDS
+            check_buttons(location, candidate)
+            check_counts(location, candidate)
+        return [*filter(None, map(unfolded, candidates)), *candidates]
 
     def _from_first_name(
         self, location: BylineLocation, candidates: list[CandidateList], start: int
@@ -104,10 +104,10 @@ class CandidateFinder:
                 if len(r.names) > len(longest.names) or (r.start < start and r.agrees_with(longest))
                 if r.end >= location.mention.end
             ]
-            if sure := [r for r in fuller if not r.doubt]:
+            if sure := [r for r in fuller if not r.doubts]:
                 return sure
             for candidate in candidates if fuller and self.own_page else ():
-                candidate.distrust(f'it may start earlier, at "{fuller[0].names[0]}"', 0)
+                candidate.doubt(Doubt.MISSED_NAME)
         return candidates
 
     def _earlier_location(
@@ -137,7 +137,19 @@ class CandidateFinder:
         candidates = [run] if run and self._holds_seeds(run) else []
         is_settled = candidates and self._is_settled(candidates[0])
         if ExtractionMethod.XPR in self.methods and not is_settled:
-            candidates[:0] = filter(self._holds_seeds, resolve_elements(location))
+            # One element that holds the whole run of text is no reading of the markup.
+            shared = (
+                candidates
+                and run
+                and len(run.starts) > 1
+                and self.page.around(run.start, run.starts[1] + 1)
+            )
+            candidates[:0] = (
+                found
+                for found in resolve_elements(location)
+                if len(found.names) > 1 or self.page.element_at(found.start) is not shared
+                if self._holds_seeds(found)
+            )
         for candidate in candidates:
             # Words of omission that the text shows are there, whatever the markup makes of them.
             if run and run.omission is Omission.WORDS and candidate.end == run.end:
@@ -147,7 +159,7 @@ class CandidateFinder:
     def _is_settled(self, run: CandidateList) -> bool:
         """Whether the text alone leaves nothing for the markup to decide."""
         agreed = len(run.names) > 1 and any(map(run.agrees_with, self.tagged))
-        return (run.closed or agreed) and not (run.doubt or run.omission)
+        return (run.closed or agreed) and not (run.doubts or run.omission)
 
     def _holds_seeds(self, candidate: CandidateList) -> bool:
         people, names = self.seeds.people, candidate.names
@@ -172,75 +184,26 @@ class CandidateFinder:
                 candidate.groups.insert(0, name)
 
 
-_LINE = re.compile(rf"[A-Za-z][^{BLOCK}]*")
-_REACH = 1500
-
-
-class EntryOrder(Enum):
-    TITLE_FIRST = auto()
-    AUTHORS_FIRST = auto()
-
-
-def entry_order(page: HtmlPage, title: TextSpan, holder: Element) -> EntryOrder | None:
-    """Tell whether titles come before or after their authors on a page that lists papers.
-
-    The first and last titles show this, because they have an author list on one side only.
-    """
-    element = page.around(title.start, title.end)
-    if element.tag in HEADINGS or next(element.iterancestors(*HEADINGS), None) is not None:
-        return EntryOrder.TITLE_FIRST
-    twins = [
-        twin
-        for twin in islice(holder.iterdescendants(step(element)), 5000)
-        if _marking(twin) == _marking(element) and page.end(twin) - page.start(twin) > 20
-    ]
-    if len(twins) < 2 or len(_LINE.findall(page.shape, page.start(element), page.end(element))) > 1:
-        return None
-    start, end = page.start(twins[0]), page.end(twins[-1])
-    if _is_byline(page, _LINE.search(page.shape, start, page.end(twins[0]))):
-        return None
-    before = list(_LINE.finditer(page.shape, max(page.start(holder), start - _REACH), start))
-    after = _LINE.finditer(page.shape, end, min(page.end(holder), end + _REACH))
-    opens = any(_is_byline(page, line) for line in before[-1:])
-    closes = any(_is_byline(page, line) for line in islice(after, 2))
-    if opens == closes:
-        return None
-    return EntryOrder.AUTHORS_FIRST if opens else EntryOrder.TITLE_FIRST
-
-
-def _marking(element: Element) -> tuple[object, ...]:
-    parent = element.getparent()
-    return element.get("class"), None if parent is None else parent.tag
-
-
-def _is_byline(page: HtmlPage, line: re.Match[str] | None) -> bool:
-    if line is None or page.element_at(line.start()).tag in HEADINGS:
-        return False
-    window = Window(tidy(line[0][:200]), page.text[line.start() : line.end()][:200])
-    return window.likeness(window.name_at(0, NameStyle.GIVEN_FIRST)) > items.STRONG / 2
-
-
 NEAR = 220
-"""The most letters between a title and a list beside it; a line break counts as LINE_COST."""
-LINE_COST = 12
-BEFORE_COST = 4
+"""The most letters between a title and a list beside it, unless both lie in one entry."""
 MOST_TITLES = 8
-MOST_OTHERS = 12
+MOST_OTHERS = 8
+_LONGEST_ENTRY = 5000
 _LONGEST_GIVEN_NAME = 40
 _SHORTENED_TO = 5
+_NEXT_LINES = 36
+_TIE = 8
 
 _PROSE = re.compile(r" [a-z]{3,}+ [a-z]{4,}+ ")
-_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
-_UNREAD = re.compile(r"[^\d:]*?\b([A-Z][A-Za-z]{2,})\b(?!\.? +\d)")
-_LINE_BREAKS = re.compile(rf"{BLOCK}[\x01-\x05\s]*+")
 _CITATION_TAIL = re.compile(r"\d{4}|[a-z]{3} [a-z]{3}")
+_BIBTEX_TITLE = re.compile(r"(?i:title)[\s\x01-\x05]*=[\s\x01-\x05]*[{\"][\W]*\Z")
 
 Candidates = list[CandidateList]
 """The lists that the methods read from one printed byline."""
 
 
 class BylineLocator:
-    """Finds the printed bylines. Its methods are in order of how certain their results are."""
+    """Finds the printed bylines. Its methods are in order of how likely their results are."""
 
     def __init__(self, read: CandidateFinder) -> None:
         self.read, self.page = read, read.page
@@ -249,27 +212,60 @@ class BylineLocator:
 
     def beside_titles(self) -> Iterator[Candidates]:
         """Yield the list that goes with each occurrence of the title."""
-        for title in sorted(self.titles, key=self._is_not_heading)[:MOST_TITLES]:
-            after = self._after(title)
-            if after and self.own_page and self._distance(title, after) <= 3 * LINE_COST:
-                yield after
-                yield from self._reprint(after)
-            elif not (before := self._before(title)) or not after:
-                yield before or after
-            elif self.own_page:
-                yield from (before, after) if self._is_closer(title, before, after) else (after,)
-            else:
-                yield self._either(title, before, after)
+        for span in sorted(self.titles, key=self._is_not_heading)[:MOST_TITLES]:
+            if _BIBTEX_TITLE.search(self.page.shape, max(0, span.start - 60), span.start):
+                continue
+            title = PrintedTitle(self.page, span)
+            for found in self._on_own_page(title) if self.own_page else [self._in_entry(title)]:
+                for candidate in found:
+                    candidate.title = candidate.title or span
+                yield self._placed(found)
+
+    def _placed(self, candidates: Candidates) -> Candidates:
+        for candidate in candidates:
+            candidate.is_placed = not is_set_aside(candidate)
+        return candidates
+
+    def _on_own_page(self, title: PrintedTitle) -> Iterator[Candidates]:
+        after = self._after(title)
+        if after and title.distance_to(after[0]) <= _NEXT_LINES:
+            yield after
+            yield from self._reprint(after)
+            return
+        before = self._before(title)
+        if before and (not after or title.closeness(before[0]) < title.closeness(after[0])):
+            yield before
+        yield after
+
+    def _in_entry(self, title: PrintedTitle) -> Candidates:
+        """Choose between the lists before and after a title, since one is a neighbour's."""
+        place = self._place(title.span.end)
+        if 0 < place < len(self._mentions):
+            # The markup often shows the side, and then the neighbour's list need not be read.
+            ahead, behind = (title.shared_size(self._mentions[at]) for at in (place, place - 1))
+            read_side = self._after if ahead < behind else self._before
+            if ahead != behind and (found := read_side(title)):
+                return found
+        before, after = self._before(title), self._after(title)
+        if not before or not after:
+            return before or after
+        ours, theirs = sorted((before, after), key=lambda side: title.closeness(side[0]))
+        (*layout, near), (*other_layout, far) = map(title.closeness, (ours[0], theirs[0]))
+        if layout != other_layout or not title.is_on_other_line(ours[0]):
+            return ours
+        if order := title.entry_order(before[0]):
+            return after if order is EntryOrder.TITLE_FIRST else before
+        for candidate in ours:
+            candidate.is_contested = far - near < _TIE or far > NEAR
+        return ours
 
     def _reprint(self, first: Candidates) -> Iterator[Candidates]:
         """Yield the whole byline that some pages print straight after one shortened for phones."""
-        if all(
-            len(candidate.names) > _SHORTENED_TO and not candidate.omission for candidate in first
-        ):
+        if all(len(one.names) > _SHORTENED_TO and not one.omission for one in first):
             return
         end = max(candidate.end for candidate in first)
         end = sign.end if (sign := sign_at(self.page.shape, end)) else end
-        for mention in self._mentions[self._place(TextSpan(end, end)) :][:1]:
+        for mention in self._mentions[self._place(end) :][:1]:
             near = self.page.count_letters(end, mention.start) <= _LONGEST_GIVEN_NAME
             if near and mention.seed == 0:
                 yield [
@@ -277,123 +273,66 @@ class BylineLocator:
                     for candidate in filter(self._stands_alone, self.read(mention))
                     if candidate.start >= end
                     if not self.page.count_letters(end, candidate.start)
-                    or self._is_labelled(candidate)
+                    or is_labelled_author(self.page.shape, candidate.start)
                 ]
 
-    def _is_labelled(self, candidate: CandidateList) -> bool:
-        shape, start = self.page.shape, candidate.start
-        return is_labelled_author(shape, start) and not names_some_authors(shape, start)
-
     def labelled(self) -> Iterator[Candidates]:
-        """Lists under a heading such as "Authors", on the paper's own page."""
+        """On the paper's own page, yield the lists under a heading such as "Authors"."""
         for mention in self._first_mentions() if self.own_page else ():
             if author_label_precedes(self.page.shape, mention.start):
-                candidates = self.read(mention)
-                if candidates and self._is_labelled(candidates[0]):
-                    yield candidates
-
-    def apart(self) -> Iterator[Candidates]:
-        """On the paper's own page, yield the first list that has a line of its own."""
-        later = self._mentions[self._place(self.titles[0]) :][:2] if self.titles else []
-        for mention in (*later, *self._first_mentions()) if self.own_page else ():
-            if candidates := list(filter(self._stands_alone, self.read(mention))):
-                yield candidates
-                return
+                found = self.read(mention)
+                if found and is_labelled_author(self.page.shape, found[0].start):
+                    yield self._placed(found)
 
     def _stands_alone(self, candidate: CandidateList) -> bool:
         rest = self.page.shape[candidate.end : candidate.end + 300].partition(BLOCK)[0]
         return self.read.seeds.place_in(candidate.names) == 0 and not _CITATION_TAIL.search(rest)
 
     def anywhere(self) -> Iterator[Candidates]:
-        return map(self.read, self._first_mentions())
+        """Yield the first lists that hold the seeds, although most belong to other papers."""
+        later = self._mentions[self._place(self.titles[0].end) :][:2] if self.titles else []
+        return map(self.read, (*later, *self._first_mentions()))
 
     def _first_mentions(self) -> list[SeedMention]:
         first = min((mention.seed for mention in self._mentions), default=0)
         return [mention for mention in self._mentions if mention.seed == first][:MOST_OTHERS]
 
-    def _place(self, title: TextSpan) -> int:
-        return bisect_left(self._mentions, title.end, key=lambda mention: mention.start)
+    def _place(self, offset: int) -> int:
+        return bisect_left(self._mentions, offset, key=lambda mention: mention.start)
 
-    def _after(self, title: TextSpan) -> Candidates:
-        for mention in self._mentions[self._place(title) :][:6]:
-            if self._is_far(title.end, mention.start):
+    def _after(self, title: PrintedTitle) -> Candidates:
+        end = title.span.end
+        for mention in self._mentions[self._place(end) :][:6]:
+            if self._is_far(end, mention.start) and not self._is_in_entry(title, mention.start):
                 break
-            if candidates := self.read(mention):
-                start = candidates[0].start
-                same_line = not self._breaks(title.end, start)
-                editors = names_a_volume(self.page.shape, start) and same_line
-                return (
-                    candidates if self._distance(title, candidates) <= NEAR and not editors else []
-                )
+            if found := self.read(mention):
+                start = found[0].start
+                if names_a_volume(self.page.shape, start) and not title.is_on_other_line(found[0]):
+                    break
+                if title.distance_to(found[0]) <= NEAR or self._is_in_entry(title, start):
+                    return found
+                break
         return []
 
-    def _before(self, title: TextSpan) -> Candidates:
-        if with_follows(self.page.shape, title.end):
+    def _is_in_entry(self, title: PrintedTitle, at: int) -> bool:
+        """Whether no other entry starts before this place, as when an abstract comes first."""
+        near = self.page.count_letters(title.span.end, at) < _LONGEST_ENTRY
+        return near and not self.own_page and not title.is_parted_from(TextSpan(at, at + 1))
+
+    def _before(self, title: PrintedTitle) -> Candidates:
+        span = title.span
+        if with_follows(self.page.shape, span.end):
             return []
-        for mention in reversed(self._mentions[: self._place(title)][-8:]):
-            if self._has_prose(mention.end, title.start):
+        for mention in reversed(self._mentions[: self._place(span.end)][-8:]):
+            if self._has_prose(mention.end, span.start):
                 break
-            if candidates := self.read(mention):
-                if self._heading_between(candidates[0].end, title):
-                    return []
-                for candidate in candidates:
-                    self._check_reaches(candidate, title)
-                return candidates if self._distance(title, candidates) <= NEAR else []
+            if found := self.read(mention):
+                between = self.page.opening_in(found[0].end, span.start)
+                ends = (self.page.end(one) for one in between if one.tag in HEADINGS)
+                if not self.own_page and any(end <= span.start for end in ends):
+                    break
+                return found if min(map(title.distance_to, found)) <= NEAR else []
         return []
-
-    def _heading_between(self, start: int, title: TextSpan) -> bool:
-        """Whether a heading, such as "Related articles", separates a list from the title."""
-        headings = (e for e in self.page.opening_in(start, title.start) if e.tag in HEADINGS)
-        return not self.own_page and any(self.page.end(e) <= title.start for e in headings)
-
-    def _check_reaches(self, candidate: CandidateList, title: TextSpan) -> None:
-        """Doubt a list if a word like a name is left between it and the title that follows."""
-        gap = self.page.shape[candidate.end : title.start][:1000]
-        gap, _, next_lines = gap.partition(BLOCK)
-        if (
-            not re.search("[A-Za-z]", next_lines)
-            and not candidate.omission
-            and not candidate.groups
-        ):
-            left = _UNREAD.match(_BRACKETS.sub("", tidy(gap)))
-            if left and items.likeness(f"A {left[1]}") > items.STRONG:
-                candidate.distrust(f'"{left[1]}" stands between the list and the title')
-
-    def _either(self, title: TextSpan, before: Candidates, after: Candidates) -> Candidates:
-        """Choose between the lists before and after a title.
-
-        One belongs to a neighbouring paper.
-        """
-        closer = before if self._is_closer(title, before, after) else after
-        holder = self.page.around(before[0].start, title.end)
-        gaps = (before[0].end, title.start), (title.end, after[0].start)
-        own_lines = all(self._breaks(*gap) for gap in gaps)
-        if not own_lines or holder is not self.page.around(title.start, after[0].end):
-            return closer
-        if order := entry_order(self.page, title, holder):
-            return after if order is EntryOrder.TITLE_FIRST else before
-        if abs(self._distance(title, before) - self._distance(title, after)) < 2 * BEFORE_COST:
-            for candidate in closer:
-                candidate.distrust("the lists before and after the title could each be its own", 0)
-        return closer
-
-    def _is_closer(self, title: TextSpan, ours: Candidates, theirs: Candidates) -> bool:
-        """Whether `ours` shares a smaller element with the title, or else is nearer to it."""
-
-        def rank(candidates: Candidates) -> tuple[int, int]:
-            start, end = min(title.start, candidates[0].start), max(title.end, candidates[0].end)
-            shared = self.page.around(start, end)
-            return self.page.end(shared) - self.page.start(shared), self._distance(
-                title, candidates
-            )
-
-        return rank(ours) < rank(theirs)
-
-    def _distance(self, title: TextSpan, candidates: Candidates) -> int:
-        start, end = min(r.start for r in candidates), max(r.end for r in candidates)
-        low, high = (title.end, start) if start >= title.end else (end, title.start)
-        lines = len(list(islice(_LINE_BREAKS.finditer(self.page.shape, low, high), 4)))
-        return self.page.count_letters(low, high) + LINE_COST * lines + BEFORE_COST * (low == end)
 
     def _is_far(self, start: int, end: int) -> bool:
         """Whether this is too far for a byline to start, unless the text between is other names."""
@@ -404,9 +343,21 @@ class BylineLocator:
     def _has_prose(self, start: int, end: int) -> bool:
         return len(list(islice(_PROSE.finditer(self.page.shape, start, end), 6))) > 5
 
-    def _breaks(self, start: int, end: int) -> int:
-        return self.page.shape.count(BLOCK, start, end)
-
     def _is_not_heading(self, title: TextSpan) -> bool:
         element = self.page.element_at(title.start)
         return element.tag != "h1" and next(element.iterancestors("h1"), None) is None
+
+
+def is_set_aside(candidate: CandidateList) -> bool:
+    """Whether a label says that the list is another paper's, or only some of the authors."""
+    assert candidate.location is not None
+    shape, low, start = (
+        candidate.location.page.shape,
+        candidate.location.bounds.start,
+        candidate.start,
+    )
+    if candidate.location.own_page and is_in_rail(shape, low, start):
+        return True
+    is_contact = len(candidate.names) <= 3 and names_a_contact(shape, low, start)
+    goes_on = FURTHER_AUTHORS.search(collapse(shape[start : min(candidate.end, start + 500)]))
+    return not goes_on and (is_contact or names_some_authors(shape, low, start))

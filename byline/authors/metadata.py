@@ -9,18 +9,18 @@ from html import unescape
 from itertools import islice, starmap
 from urllib.parse import parse_qsl
 
-from byline.authors.candidates import CandidateList
+from byline.authors.candidates import CandidateList, Doubt
 from byline.authors.extraction import Evidence, ExtractionMethod
-from byline.authors.page import HtmlDocument
 from byline.authors.seeds import Seeds
 from byline.authors.wording import items
 from byline.authors.wording.omissions import Omission
+from byline.html.page import HtmlDocument
 from byline.html.parser import Element
 from byline.names.author_lists.languages import OMISSION
+from byline.names.author_lists.reader import read_byline
 from byline.names.comparing import compatible
 from byline.names.parsing import parse_name
 
-_SEPARATED = re.compile(r"\s*(?:[;|\n、，；]|,? (?:and|&) )\s*")
 _DEBRIS = re.compile(
     r"<[^<>]{0,200}>|(?<!\S)[^\s@]++@\S+|https?:\S+|,? \(?\b1[89]\d\d-(?:\d{4})?\)?|[*†‡]"
 )
@@ -34,7 +34,9 @@ def read_values(values: Iterable[str], source: str) -> CandidateList:
     candidate = CandidateList(ExtractionMethod.METADATA, source=source)
     values = [_DEBRIS.sub("", unescape(unescape(value))).strip() for value in values]
     alone = len(set(values)) == 1
-    for item in _without_repeats([part for value in values for part in _parts(value, alone)]):
+    for item in _without_repeats(
+        [part for value in values for part in _parts(value, alone, candidate)]
+    ):
         if _PLAIN.fullmatch(item) and items.likeness(item) > items.STRONG:
             candidate.names.append(item)
             continue
@@ -53,7 +55,7 @@ def read_values(values: Iterable[str], source: str) -> CandidateList:
         else:
             name = items.person(bare)
             if items.likeness(name) < -6 or len(name) > 70:
-                candidate.distrust(f'"{name[:70]}" may not be a person')
+                candidate.doubt(Doubt.STRANGER)
             candidate.names.append(name)
     half = len(candidate.names) // 2
     pairs = zip(candidate.names[:half], candidate.names[half:], strict=False)
@@ -66,30 +68,18 @@ def _are_one_person(a: str, b: str) -> bool:
     return compatible(parse_name(a), parse_name(b))
 
 
-def _parts(value: str, alone: bool) -> list[str]:
-    """Split a value into items. A comma may separate two names, or a family and a given name."""
-    if ";" in value:
-        parts = [part.strip() for part in value.split(";")]
-        return [
-            n for part in parts for n in ([part] if items.group(part) else _SEPARATED.split(part))
-        ]
-    commas = value.count(",")
-    if not alone and commas < 3:
+def _parts(value: str, alone: bool, candidate: CandidateList) -> list[str]:
+    """Split a value that holds several names. Among other values, a comma is inside a name."""
+    if ";" not in value and (value.count(",") < 3 if not alone else _PLAIN.fullmatch(value)):
         return [value]
-    if items.group(value) and not (alone and commas > 1):
-        return [value]
-    return [name for part in _SEPARATED.split(value) for name in _at_commas(part)]
-
-
-def _at_commas(text: str) -> list[str]:
-    pieces = [piece.strip() for piece in re.split(r",(?! *(?:[JS]r\b|II))", text) if piece.strip()]
-    pieces = [p for p in pieces if not items.are_degrees(p, others_have_some=False) or len(p) < 5]
-    whole = sum(" " in piece and not re.fullmatch(r"(?:\w\W+)+\w?", piece) for piece in pieces)
-    if whole == len(pieces) or (len(pieces) > 2 and whole > len(pieces) * 0.7):
-        return pieces
-    if len(pieces) % 2:
-        return [text]
-    return [f"{family}, {given}" for family, given in zip(pieces[::2], pieces[1::2], strict=True)]
+    printed = read_byline(value)
+    if printed.cut:
+        candidate.omission, candidate.stated_count = Omission.WORDS, printed.stated_count
+    if not printed.names and not printed.groups:
+        return [value] * (not printed.cut)
+    if printed.unexplained:
+        candidate.doubt(Doubt.MISSED_NAME)
+    return [*printed.names, *printed.groups]
 
 
 def _without_repeats(values: list[str]) -> list[str]:
@@ -168,9 +158,9 @@ class MetaTags:
             if tags and (seeds.people or standard not in _NEED_SEEDS):
                 candidate = read_values(_tag_values(tags), standard)
                 if len(candidate.names) == 2 == len(tags) + 1 and seeds.people:
-                    _rejoin_unless(candidate, seeds.people[0].is_spelled_in(candidate.names[0]))
+                    _rejoin_unless(candidate, seeds.people[0].is_given_first_in(candidate.names[0]))
                 if standard in _NEED_SEEDS and len(candidate.names) == 1:
-                    candidate.distrust("its one source is a tag that often names the site's maker")
+                    candidate.doubt(Doubt.WEAK_SOURCE)
                 candidate.holder = tags[-1]
                 candidate.evidence = partial(_tag_evidence, tags, standard, candidate.names)
                 yield candidate
@@ -244,7 +234,7 @@ def _context_object(span: Element) -> tuple[str, CandidateList]:
         names.insert(0, f"{family}, {known.get('rft.aufirst', '')}")
     candidate = read_values(names, "COinS")
     if "rft.au" not in known and "rft.creator" not in known:
-        candidate.distrust("its one source has a field for the first author only")
+        candidate.doubt(Doubt.WEAK_SOURCE)
     titles = (known.get(key) for key in ("rft.atitle", "rft.title", "rft.btitle"))
     return next(filter(None, titles), ""), candidate
 

@@ -2,13 +2,14 @@
 
 import re
 
+from byline.authors.embedded import bibtex_lists, joined, names_in_attribute
 from byline.authors.extraction import Extraction, ExtractionMethod
 from byline.authors.metadata import lists_in_script, read_selected
-from byline.authors.page import EDGES, HtmlDocument, HtmlPage
 from byline.authors.text.normalise import tidy
 from byline.authors.text.patterns import Window
 from byline.authors.xpr.elements import ElementReader
 from byline.authors.xpr.path import reader_like
+from byline.html.page import EDGES, HtmlDocument, HtmlPage
 from byline.html.parser import Element, parse
 from byline.names.parsing import Name, parse_name
 
@@ -18,20 +19,31 @@ def replay(html: bytes | str, found: Extraction, *, charset: str | None = None) 
     root, xpath = parse(html, charset), found.evidence.xpath
     if root is None or xpath is None:
         return ()
+    selected = root.xpath(xpath)
     if found.method is ExtractionMethod.METADATA:
-        selected = root.xpath(xpath)
-        if xpath.startswith("(//script)"):
-            lists = (candidate.names for _, candidate in lists_in_script(selected[0].text or ""))
-            quoted = found.evidence.text or ""
-            names = next((n for n in lists if "; ".join(n).startswith(quoted)), [])
-        else:
-            names = read_selected(selected, len(found.authors)).names
-    else:
-        page = HtmlDocument(root).whole()
-        names = (_by_elements if found.method is ExtractionMethod.XPR else _by_patterns)(
-            page, root.xpath(xpath), found
-        )
+        return tuple(map(parse_name, _by_metadata(root, selected, found)))
+    page = HtmlDocument(root).whole()
+    nodes = [node for node in root.xpath(xpath) if not isinstance(node, str)]
+    read = _by_elements if found.method is ExtractionMethod.XPR else _by_patterns
+    names = read(page, nodes, found)
+    for value in (node for node in selected if isinstance(node, str)):
+        names = joined(names, names_in_attribute(value))
     return tuple(map(parse_name, names))
+
+
+def _by_metadata(root: Element, selected: list[Element], found: Extraction) -> list[str]:
+    xpath = found.evidence.xpath or ""
+    if xpath.startswith("(//script)"):
+        lists = [candidate.names for _, candidate in lists_in_script(selected[0].text or "")]
+    elif xpath.startswith("/html"):
+        page = HtmlDocument(root).whole()
+        holder = root.xpath(xpath)[0]
+        entries = bibtex_lists(page, page.start(holder), page.end(holder) + 40)
+        lists = [candidate.names for _, candidate in entries]
+    else:
+        return read_selected(selected, len(found.authors)).names
+    quoted = found.evidence.text or ""
+    return min((n for n in lists if "; ".join(n).startswith(quoted)), key=len, default=[])
 
 
 def _by_elements(page: HtmlPage, nodes: list[Element], found: Extraction) -> list[str]:

@@ -7,10 +7,10 @@ from itertools import islice
 
 from rapidfuzz import fuzz
 
-from byline.authors.page import HtmlPage
 from byline.authors.text.normalise import tidy
-from byline.authors.text.shapes import to_ascii_shape
-from byline.authors.titles import TextSpan
+from byline.html.ascii_shape import to_ascii_shape
+from byline.html.page import HtmlPage
+from byline.html.titles import TextSpan
 from byline.names.author_lists.languages import OMISSION
 from byline.names.comparing import compatible
 from byline.names.folding import words
@@ -47,7 +47,7 @@ class Seed:
         keys = sorted(spelled, key=lambda word: len(word) < 2 or word != spelled[-1])[:2]
         keys += [*self.family[-1:], *(_SPELLED_OUT_UMLAUT.sub("", key) for key in keys)]
         if self.is_unspaced and keys:  # A page may part the family name from the given name.
-            keys += [keys[0][:2], f"{keys[0][0]} {keys[0][1:]}"]
+            keys += [keys[0][:2], keys[0][:3], f"{keys[0][0]} {keys[0][1:]}"]
         return list(dict.fromkeys(keys))
 
     def matches(self, printed: str) -> bool:
@@ -73,6 +73,11 @@ class Seed:
             if word in rest:
                 rest.remove(word)
         return (bool(rest) or not self.initial) and self.matches(printed)
+
+    def is_given_first_in(self, printed: str) -> bool:
+        return self.is_spelled_in(printed) and to_ascii_shape(printed).lower().startswith(
+            self.initial
+        )
 
     def shares_family_name(self, printed: str) -> bool:
         return self.family[-1] in words(printed)

@@ -3,7 +3,7 @@
 import re
 from string import ascii_letters
 
-from byline.authors.page import BLOCK, EDGES, INLINE, LOWERED, RAISED, SPAN, collapse
+from byline.html.page import BLOCK, EDGES, INLINE, LOWERED, RAISED, SPAN, collapse
 from byline.names.likeness import name_likeness
 from byline.names.parsing import PARTICLES
 
@@ -34,6 +34,8 @@ _SPLIT_WORD = re.compile(
     rf"|[{_SOFT}]*+(?=[-']|\.(?! ?\.)))"
 )
 _EDGE = re.compile(rf"[{_SOFT}][ {_SOFT}]*+(?=([A-Za-z])?)")
+_ENDS_INVERTED = re.compile(r", [A-Z][A-Za-z.'` -]*+\Z")
+_OPENS_INVERTED = re.compile(r"[A-Za-z'` -]++, [A-Z]")
 _BLANK = f" {_SOFT}"
 _WORDS = re.compile(r"[A-Za-z][A-Za-z.'` -]{0,80}")
 _OF_A_NAME = f"{ascii_letters}.'` -{_SOFT}"
@@ -96,9 +98,11 @@ def _resolve_edges(text: str, parts_are_spans: bool) -> str:
         follow = _WORDS.match(text, edge.end())
         after = follow[0] if follow else ""
         sibling_spans = edge[0].replace(" ", "") == SPAN * 2
-        if _is_unfinished(before, after.split()):
+        # In "<span>Bruni, Ada</span> <span>Dalla, Carlo</span>", each element is a whole name.
+        inverted = _ENDS_INVERTED.search(lead) and _OPENS_INVERTED.match(text, edge.end())
+        if not inverted and _is_unfinished(before, after.split()):
             parts_are_spans |= sibling_spans and len(before) == 1 and before[0][0].isupper()
-        elif not (sibling_spans and _is_family_name(after.split(), parts_are_spans)):
+        elif inverted or not (sibling_spans and _is_family_name(after.split(), parts_are_spans)):
             pieces += [text[done : edge.start()], APART * len(edge[0])]
             done = edge.end()
     return "".join([*pieces, text[done:]])

@@ -9,24 +9,27 @@ from dataclasses import dataclass
 from enum import Enum, IntEnum
 from functools import lru_cache
 
-from byline.authors.page import BLOCK, INLINE, SPAN
 from byline.authors.text.normalise import APART, printed
-from byline.authors.text.shapes import build_regex
 from byline.authors.wording import items
+from byline.html.ascii_shape import build_regex
+from byline.html.page import BLOCK, INLINE, SPAN
+from byline.names.parsing import in_east_asian_script
 
 _CONJUNCTIONS = "and|AND|And|und|et|with|y|e|i|en|och|og|ve|dan|ja"
 _WORD = r"(?:[a-z]{1,4}['-])?(?!AND\b|And\b)[A-Z][A-Za-z'`-]*+"
-_LONG_WORD = rf"(?![A-Z]\b(?!['`-])){_WORD}(?<!-)"
+_LONG_WORD = rf"(?![A-Z]\b(?!['`-])|[JS]n?r\.){_WORD}(?<!-)"
 _DOTTED = r"[A-Z]`?(?:-[A-Za-z])? ?\.(?:`*-[a-z]\.|(?! - ) ?`*-`*)?"
 _INITIAL = (
-    rf"(?:{_DOTTED}|(?:[A-Z]{{2}}|[CKPSTZ]h|Chr|Y[au]|M[ad]|St)\.(?= *(?:[A-Z]|[dv][aeo]n? )))"
+    rf"(?:{_DOTTED}|(?:[A-Z]{{2}}|[CKPSTZ]h|Chr|[JY][au]|M[ad]|St)\.(?= *(?:[A-Z]|[dv][aeo]n? )))"
 )
 _SHORTENED = r"(?:[A-Z][a-z](?:\. (?=[A-Z])|[a-z]*\. ?(?=[A-Z]\.? [A-Z])))?"
 _PARTICLE = (
     r"(?:[dv][aeiou][lmnrs]?|del+[aeio]|dalla|degli|vande[nr]|l[aeo]s?|[ae]l|te[nr]?|zur?|op|'t"
     r"|bint?i?|ben|ibn)"
 )
-_LINK = rf"(?:{_PARTICLE}|[yei](?= +{_WORD}(?! +[A-Z]))|[(\"][A-Z][a-z]+[)\"](?= +[A-Z]))"
+_LINK = rf"(?:{_PARTICLE}|[yei](?= +{_WORD}(?! +[A-Z]|\. [A-Z]))|[(\"][A-Z][a-z]+[)\"](?= +[A-Z]))"
+_LEADING_PART = rf"(?:{_INITIAL} *|(?:{_WORD}|{_LINK})(?: +|\.(?=[A-Z] [A-Z])))"
+_MARK = r"[*+#]{0,9}"
 _SUFFIX = r"(?:,? +(?:[JS]n?r\b\.?|III\b|II\b(?!\.)|2nd|3rd))?"
 _FAMILY = rf"(?:(?:St\.|{_WORD}|{_LINK}) +){{0,4}}{_LONG_WORD}{_SUFFIX}"
 _UNDOTTED = r"(?!AND\b)[A-Z](?:-?[A-Z]){0,3}\b\.?(?!['`-])"
@@ -39,13 +42,13 @@ _GIVEN = rf"(?:(?:{_INITIAL} *|(?:{_WORD}|{_PARTICLE}) +){{0,4}}(?:{_DOTTED}|{_W
 class NameStyle(Enum):
     """The ways in which a list prints its names. Each value is an EREG."""
 
-    GIVEN_FIRST = rf"{_SHORTENED}(?:{_INITIAL} *|(?:{_WORD}|{_LINK}) +){{0,8}}{_LONG_WORD}{_SUFFIX}"
+    GIVEN_FIRST = rf"{_SHORTENED}{_LEADING_PART}{{0,8}}{_LONG_WORD}{_SUFFIX}"
     """Ada M. de Rossi; A. Rossi; and ROSSI Ada, whose order the name parser finds."""
-    INITIALS_LAST = rf"{_FAMILY} +{_INITIALS}{_SUFFIX}"
+    INITIALS_LAST = rf"{_FAMILY}{_MARK} +{_INITIALS}{_SUFFIX}"
     """Rossi AM"""
-    INVERTED_INITIALS = rf"{_FAMILY} *, *(?:{_INITIALS}{_SPELLED_OUT}|{_GIVEN}){_TRAILING}"
+    INVERTED_INITIALS = rf"{_FAMILY}{_MARK} *, *(?:{_INITIALS}{_SPELLED_OUT}|{_GIVEN}){_TRAILING}"
     """Rossi, A. M."""
-    INVERTED = rf"{_FAMILY} *, *{_GIVEN}{_TRAILING}"
+    INVERTED = rf"{_FAMILY}{_MARK} *, *{_GIVEN}{_TRAILING}"
     """Rossi, Ada M."""
     UNSPACED = r"[A-Z][A-Z`]{1,15}+(?![a-z])"
     """王小明, where even a space parts two people."""
@@ -53,7 +56,8 @@ class NameStyle(Enum):
 
 EREGS = {form: re.compile(form.value) for form in NameStyle}
 GLUE = re.compile(
-    rf"(?:[\s,;&|/*#+^$]++|\d{{1,3}}+(?!\d|[a-z]{{2}})|\.(?= *[,;&*\n]| +(?:and|et)\b)"
+    rf"(?:[\s,;&|/*#+^$=%]++|and(?=[A-Z][a-z.])|\d{{1,3}}+(?!\d|[a-z]{{2}})"
+    r"|\.(?= *[,;&*\n]| +(?:and|et)\b)"
     rf"|(?:{_CONJUNCTIONS})(?=[\s*])(?!\.? *al\b)|[a-z](?= *[,;*)\n\t]| +and\b| *\Z)"
     r"|[-~](?=\s)"
     rf"|\((?![12]\d\d\d)(?:[^()\n]|\([^()\n]{{0,80}}\)){{0,400}}+\)|\[[^\[\]\n]{{0,40}}\])*+"
@@ -65,7 +69,8 @@ LINE_START = re.compile(r"\n[\s*]*+(?:(?:[&,;]|\d\d?\.|and\b|\\A(?:nd|ND))[\s*]*
 CONJUNCTION = re.compile(rf"&|(?<![A-Za-z])(?:{_CONJUNCTIONS})(?= +(?:\Z|[*\n\t]))|\b(?:and|AND)\b")
 _REMARK = re.compile(r"\((?:[^()]|\([^()]*\))*+\)|\[[^\[\]]*\]")
 _AFTER_FAMILY = re.compile(
-    rf"(?:[A-Za-z'`-]*(?: +(?:{_LONG_WORD}|{_LINK})){{0,3}}{_SUFFIX}( *, *)|( +))(?=[A-Z])"
+    rf"(?:[A-Za-z'`-]*(?: +(?:{_LONG_WORD}|{_LINK})){{0,3}}{_SUFFIX}{_MARK}"
+    rf"( *, *)|{_MARK}( +))(?=[A-Z])"
 )
 _ONLY_INITIALS = re.compile(rf"{_INITIALS}(?! *[A-Z][a-z]+ *(?:;|\n|\Z))")
 _WORDY = re.compile(r"[A-Za-z](?:.*[A-Za-z])?(?: *[^A-Za-z ])?", re.DOTALL)
@@ -147,6 +152,7 @@ _ITEM = re.compile(
     r"(?:[^,;\n\t|*()\d]|\([^(),\n]{0,120}\)|(?<=[A-Za-z])\d{1,2}(?=[A-Za-z)])"
     r"|\d(?=\d* +[A-Z])){1,250}+\d*+"
 )
+_INNER_MARK = re.compile(r"[*+#]+(?=[, ])")
 _LINE_LABEL = re.compile(r"\n *([A-Za-z][\w.()]{1,25} *[:~-]) *\Z")
 
 
@@ -185,6 +191,8 @@ class Window:
             if inverted and (semicolons or inverted[0].endswith(".")):
                 found = inverted
             found = EREGS[NameStyle.INITIALS_LAST].match(self.text, start) or found
+        if found and "." in found[0] and in_east_asian_script(self.raw[start]):
+            return start, start + found[0].index(".")  # These scripts have no initials.
         return found.span() if found else None
 
     def item_at(self, start: int) -> Span | None:
@@ -199,7 +207,10 @@ class Window:
         return printed(self.raw[span[0] : span[1]], self.text[span[0] : span[1]])
 
     def name(self, span: Span) -> str:
-        return items.person(self.printed(span))
+        raw, text = self.raw[span[0] : span[1]], self.text[span[0] : span[1]]
+        if mark := _INNER_MARK.search(text):  # As in "Bruni*, A."
+            raw, text = (part[: mark.start()] + part[mark.end() :] for part in (raw, text))
+        return items.person(printed(raw, text))
 
     def likeness(self, span: Span | None) -> float:
         return items.likeness(self.name(span)) if span else items.NEVER

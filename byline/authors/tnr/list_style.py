@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from byline.authors.candidates import CandidateList
+from byline.authors.candidates import CandidateList, Doubt
 from byline.authors.extraction import ExtractionMethod
 from byline.authors.text.patterns import Glue, NameStyle, Separator, Span, Window, read_glue
 from byline.authors.wording import items
@@ -92,7 +92,7 @@ class ListStyle:
             if not self.has_lines and "\n" in self.window.text[self.spans[-1][1] : span[0]]:
                 self.has_lines = True
                 if len(self.spans) > 1 and _DATED_LINE.match(self.window.text, span[1]):
-                    self.candidate.distrust("its last line may be a publisher's name and place")
+                    self.candidate.doubt(Doubt.STRANGER)
             if not glue.conjunction and self.separator is None:
                 self.separator = Separator.COMMA if next_place else glue.separator
         elif not self.spans:
@@ -120,7 +120,10 @@ class ListStyle:
 
     def name_at(self, start: int) -> Span | None:
         # Where signs part the names, a space is inside one, even in a script that needs none.
-        spaced = self.form is NameStyle.UNSPACED and (self.separator or 0) >= Separator.COMMA
+        spaced = self.form is NameStyle.UNSPACED and (
+            (self.separator or 0) >= Separator.COMMA
+            or self.window.text[max(0, start - 3) : start].rstrip().endswith((",", ";", "|", "\n"))
+        )
         form = NameStyle.GIVEN_FIRST if spaced else self.form
         return self.window.name_at(start, form, semicolons=self.separator is Separator.SEMICOLON)
 

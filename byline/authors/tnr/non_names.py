@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from byline.authors.candidates import Doubt
 from byline.authors.text.patterns import Glue, NameStyle, Separator, Span
 from byline.authors.tnr.list_style import ListStyle
 from byline.authors.wording import items
@@ -92,6 +93,8 @@ class NonNames:
             return None
         if window.starts_line(start) and not self._belongs_on_own_line(shape):
             return None
+        if _MARK.match(window.text, self.style.spans[-1][1]) and not items.group(shape):
+            item = item[0], item[0] + len(shape.rstrip("0123456789"))
         item = self._before_last_name(item)
         text = window.printed(item)
         if self.style.are_degrees(text):
@@ -128,6 +131,7 @@ class NonNames:
         for place, own in self.unclear:
             text = style.window.printed(place)
             listed = own.conjunction or Separator.MARKUP != own.separator == separator
+            listed |= own.separator == separator and self._has_own_mark(place)
             if not listed or self._has_other_role(place):
                 continue
             if not in_affiliation and items.is_body(text):
@@ -137,12 +141,12 @@ class NonNames:
             elif separator is not Separator.SEMICOLON and not glue.conjunction:
                 unexplained = alone and not in_affiliation and not items.is_about_author(text)
                 if unexplained or not style.is_followed_by_name(span):
-                    style.candidate.distrust(f'"{text}" interrupts the list')
+                    style.candidate.doubt(Doubt.MISSED_NAME)
 
     def note_passed_names(self) -> None:
         """Doubt the list if a likely name was skipped before a sign of omission."""
         if any(self.style.window.likeness(item) > items.STRONG for item, _ in self.unclear):
-            self.style.candidate.distrust("a name before its sign of omission was passed over")
+            self.style.candidate.doubt(Doubt.MISSED_NAME)
 
     def close(self) -> None:
         """Classify the first unclear item when no name follows.
@@ -160,7 +164,7 @@ class NonNames:
         elif glue.conjunction and (items.is_acronym(text) or len(text.split()) > 3):
             style.candidate.groups.append(text)
         elif glue.conjunction or (listed and self._ends_line_like_a_name(place)):
-            style.candidate.distrust(f'"{text}" may be one more author')
+            style.candidate.doubt(Doubt.MISSED_NAME)
 
     def _has_own_mark(self, item: Span) -> bool:
         """Whether the item has a footnote mark like the name before it, as affiliations do not."""

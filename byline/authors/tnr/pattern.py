@@ -9,9 +9,8 @@ import re
 from functools import partial
 from itertools import pairwise
 
-from byline.authors.candidates import BylineLocation, CandidateList
+from byline.authors.candidates import BylineLocation, CandidateList, Doubt
 from byline.authors.extraction import Evidence
-from byline.authors.page import BLOCK, HtmlPage, path_to
 from byline.authors.seeds import Seed
 from byline.authors.text.normalise import tidy
 from byline.authors.text.patterns import (
@@ -26,10 +25,11 @@ from byline.authors.text.patterns import (
     read_glue,
     widened_regex,
 )
-from byline.authors.titles import TextSpan
 from byline.authors.tnr.run import TextRun
 from byline.authors.wording import items
 from byline.authors.wording.omissions import Omission, sign_before
+from byline.html.page import BLOCK, HtmlPage, path_to
+from byline.html.titles import TextSpan
 
 _FIRST_WINDOW = 700
 _LONGEST_LINE = 40_000
@@ -92,7 +92,7 @@ def compute_pattern(window: Window, family: TextSpan, seed: Seed) -> TextRun | N
         if other and len(other.spans) > len(run.spans):
             return other
         if items.likeness(f"A {before[1]}") > 4:
-            run.candidate.distrust(f'"{window.printed(before.span(1))}" is joined to its start')
+            run.candidate.doubt(Doubt.MISSED_NAME)
     if sign_before(window.text, start):
         run.candidate.omission = Omission.DOTS
     return run

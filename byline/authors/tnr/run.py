@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from byline.authors.candidates import SURE_MARGIN
+from byline.authors.candidates import SURE_MARGIN, Doubt
 from byline.authors.text.patterns import (
     EREGS,
     LINE_START,
@@ -117,7 +117,7 @@ def _opens_entry(style: ListStyle, span: Span, remark: str) -> bool:
         + TextWeights.SAME_BREAK * (len(style.spans) > 1)
     )
     if abs(odds) < SURE_MARGIN:
-        style.candidate.doubt_name(name)
+        style.candidate.doubt(Doubt.CLOSE_CALL)
     return odds > 0
 
 
@@ -131,7 +131,6 @@ MOST_STEPS = 32
 """How many degrees, groups and other items may stand between two names."""
 
 _PLAIN_GLUE = re.compile(r"[ *\t]*+[,;][\s*]*+")
-_LIST_IS_OVER = re.compile(r"\b(?:[12]\d\d\d|[Ii]n|[Ee]d(?:s|itors?|ited)?|by)\b|[:\"]")
 _RUNS_INTO_TITLE = re.compile(r" +[a-z]{2}(?<!an)(?<!et)")
 
 
@@ -145,8 +144,6 @@ class TextRun:
         while self._take_next():
             self._follow_pattern()
             self.candidate.settle()
-        if self.candidate.omission is None:
-            self._look_for_lost_names()
 
     @property
     def is_punctuated(self) -> bool:
@@ -199,7 +196,7 @@ class TextRun:
             offset = after
         ends_in_and = glue.conjunction and "and" in text[offset:start]
         if ends_in_and and not non_names.unclear and not self.candidate.groups:
-            self.candidate.distrust('nobody follows its last "and"')
+            self.candidate.doubt(Doubt.MISSED_NAME)
         non_names.close()
         return False
 
@@ -216,7 +213,7 @@ class TextRun:
             return False
         if style.is_followed_by_name(span):
             return True
-        self.candidate.doubt_name(name)
+        self.candidate.doubt(Doubt.CLOSE_CALL)
         return odds + prior > 0
 
     def _resume_after(self, sign: OmissionSign) -> bool:
@@ -240,14 +237,3 @@ class TextRun:
             return window.likeness(span) > -1
         least = 4 if sign.omission is Omission.WORDS and not sign.more else 0
         return same_line and window.likeness(span) > least
-
-    def _look_for_lost_names(self) -> None:
-        """Doubt the list if more names follow on its line, since it must have ended too early."""
-        start, window = self.spans[-1][1], self.window
-        line = window.text[start : start + 250].partition("\n")[0]
-        window.seen_to = max(window.seen_to, start + len(line))
-        for separator in re.finditer("[,;]", _LIST_IS_OVER.split(line, maxsplit=1)[0]):
-            span = self.style.name_at(window.after_glue(start + separator.start()))
-            if span and window.likeness(span) > 4 and self.style.is_followed_by_name(span):
-                self.candidate.distrust("more names follow on its line")
-                return

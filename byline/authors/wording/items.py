@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from byline.authors.wording.omissions import offer
+from byline.names.author_lists.button_labels import offer
 from byline.names.groups import is_group, names_institution
 from byline.names.likeness import name_likeness
 from byline.names.parsing import in_east_asian_script, is_degree
@@ -17,7 +17,9 @@ NEVER = -20.0
 _LABELS = ("By ", "BY ", "Author ", "Authors ")
 # Han names are judged by length alone, and these labels of a record's fields are as long as names.
 _FIELD_LABELS = re.compile("刊名|期刊|作者|著者|单位|机构|摘要|来源|出处|基金|导师|关键词")
-_SCHOOL = re.compile(r"\A(?:ETH|EPFL|KTH|INRIA|Inria|CNRS) | Tech\Z")
+_NOT_A_PERSON = re.compile(
+    r"\A(?:ETH|EPFL|KTH|INRIA|Inria|CNRS) | (?:Tech|Corp|Co|AG|SpA|plc)\.?\Z|\AE-?mail\b"
+)
 _LABEL = re.compile(rf"^(?:{'|'.join(_LABELS)})(?=\S+ \S)")
 _ON_BEHALF = re.compile(
     r"^(?:(?:and|&|for|on behalf of|with|by|the|members of) +)+|[\s*,;.:\d]+$(?<![A-Z]\d)", re.I
@@ -30,7 +32,7 @@ _SENTENCE = re.compile(
 )
 _WORD = re.compile(r"[^\W\d_][^\W\d_A-Z]|[^\W\d_]{3}")
 _MIXED_CASE = re.compile(r"[A-Z]{3}[a-z]{2}|\([A-Z]{3}")
-_CARD = re.compile(r"@|orcid|e-?mail|correspond|profile|author|scholar|http", re.IGNORECASE)
+_CARD = re.compile(r"@|orcid|mail|correspond|profile|author|scholar|http", re.IGNORECASE)
 _DEGREE_SHAPE = re.compile(r"[A-Z]|(?:[A-Z][a-z]{0,4}\.?){2,7}(?: ?\(\w+\))?|Dr\.?|Prof\.?")
 
 
@@ -57,7 +59,7 @@ def likeness(name: str) -> float:
     odds = name_likeness(name)
     if not name.isascii() and _FIELD_LABELS.fullmatch("".join(name.split())):
         return NEVER
-    if names_institution(name) or _SCHOOL.search(name) or (odds < 6 and is_group(name)):
+    if names_institution(name) or _NOT_A_PERSON.search(name) or (odds < 6 and is_group(name)):
         return NEVER
     if " " not in name and "." not in name and "," not in name and not in_east_asian_script(name):
         return min(odds, 2.0) - 3.5
@@ -81,7 +83,7 @@ def is_about_author(text: str) -> bool:
 
 def group(text: str) -> str | None:
     """The group that an item names, without "on behalf of the"."""
-    if len(text) > 250 or not is_group(text) or _SENTENCE.search(text):
+    if len(text) > 250 or text.islower() or not is_group(text) or _SENTENCE.search(text):
         return None
     return _ON_BEHALF.sub("", text.strip(" ()") if text.startswith("(") else text) or None
 

@@ -4,14 +4,15 @@ import re
 from itertools import pairwise
 from string import whitespace
 
-from byline.authors.page import BLOCK, EDGES, INLINE, SPAN, collapse
 from byline.authors.wording.omissions import AUTHORS
+from byline.html.page import BLOCK, EDGES, INLINE, SPAN, collapse
 
 _ROLE = r"""(?:(?:co-?)?(?:advis[eo]r|supervis[eo]r|editor|translator|reviewer|referee|examiner
     |mentor|promot[eo]r|relator[ei]|correlator[ei]|orientador|director|directeur|betreuer|gutachter
     |herausgeber|tutor|illustrator|compiler|chair|reader|sponsor)(?:a|in)?|committee\s*member|(?-i:ed\b|Ed(?=[.)])|trans\b))"""
 _ROLE_AFTER = re.compile(
-    rf"[ \t{SPAN}{INLINE},*|]*+(?:[(\[~-]\s*)?(?:\w+\ )?{_ROLE}\b\.?(?!\s*[:\w])",
+    rf"[ \t{SPAN}{INLINE},*|]*+(?:[(\[~-]\s*)?(?:\w+\ )?{_ROLE}\b\.?(?!\s*[:\w])"
+    rf"|[\s{EDGES}]++(?:\w+\ )?{_ROLE}[;,]",
     re.IGNORECASE | re.VERBOSE,
 )
 _ROLE_BEFORE = re.compile(
@@ -51,7 +52,8 @@ _RAIL = re.compile(
 )
 _CONTACT = re.compile(
     r"\b(?:correspond\w+(?: author)?(?: to)?|contact(?: person| author)?|korrespondenz\w*|speakers?"
-    r"|presenters?|(?:submitted|uploaded|posted|presented) by|(?:first|lead) author)\W*\Z",
+    r"|presenters?|(?:submitted|uploaded|posted|presented) by|(?:first|lead) author"
+    r"|e-?mail|reprints?(?: to)?)\W*\Z",
     re.IGNORECASE,
 )
 _ANOTHER_FIELD = re.compile(
@@ -66,12 +68,15 @@ FURTHER_AUTHORS = re.compile(
     re.IGNORECASE,
 )
 """The label of a list's second part."""
-_SOME_AUTHORS = re.compile(
-    r"(?:\b(?!ALL|THE|OF|AND)[A-Z]{2,8}(?:-affiliated)?|(?i:\b(?:our|local|internal|affiliated"
-    r"|institutional|university|faculty|staff|registered|linked|featured|main|primary|first|lead"
-    r"|corresponding|contact)))"
-    r" (?:[Aa]uthors?|[Rr]esearchers?)(?:\(s\))?:?\Z"
-)
+_AUTHORS_WORD = re.compile(rf"\b(?:{AUTHORS}|researchers?|autore?|auteur)\b", re.IGNORECASE)
+_PLAIN_LABEL = """
+    a about affiliation affiliations all and article by creator dc contributor details e es field
+    full hide in innen image info information
+    links list meet metadata more name names of open opens overlay panel paper personal
+    picture profile s see show the this value view
+    """
+_PLAIN_LABEL_WORDS = frozenset(_PLAIN_LABEL.split())
+"""Any other word beside "authors" may narrow the label, as in "Top authors" or "UCL authors"."""
 _WITH = re.compile(r"(?:\A|[(,.] ?|\b(?:joint|jointly|work|authored|written) )with:?\Z", re.I)
 _WITH_NEXT = re.compile(r"[\W\d]*+(?:(?:joint\w*|work|co-?authored) )*with\b", re.IGNORECASE)
 
@@ -140,9 +145,15 @@ def _lead(shape: str, start: int) -> str:
     return collapse(shape[max(0, start - 400) : start])[-70:]
 
 
-def names_some_authors(shape: str, start: int) -> bool:
-    """A repository lists its own staff apart, under a label such as "Our authors"."""
-    return any(map(_SOME_AUTHORS.search, _lines(shape[max(0, start - _REACH) : start])[-1:]))
+def names_some_authors(shape: str, low: int, start: int) -> bool:
+    """Whether the label above the list qualifies the word "authors", as "Our authors" does."""
+    label = "".join(_lines(shape[max(low, start - _REACH) : start])[-1:])
+    if len(label) > 60 or not _AUTHORS_WORD.search(label):
+        return False
+    label = re.split(r"[.|;] ", label)[-1]
+    others = re.findall("[a-z]+", _AUTHORS_WORD.sub("", label).lower())
+    is_plain = "all" in others or _PLAIN_LABEL_WORDS.issuperset(others)
+    return _AUTHORS_WORD.search(label) is not None and not is_plain
 
 
 def follows_with(shape: str, start: int) -> bool:

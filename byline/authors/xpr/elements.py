@@ -6,19 +6,20 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from byline.authors.page import EDGES, HEADINGS, HtmlPage, collapse
 from byline.authors.text.normalise import printed, tidy
 from byline.authors.text.patterns import EREGS, GLUE, NameStyle, Separator, read_glue
-from byline.authors.titles import TextSpan
 from byline.authors.wording import items
-from byline.authors.wording.labels import is_another_field, role_differs
+from byline.authors.wording.labels import is_another_field, mentions_role, role_differs
 from byline.authors.wording.omissions import Omission, OmissionSign, may_hold_sign, sign_at
+from byline.html.page import EDGES, HEADINGS, HtmlPage, collapse
 from byline.html.parser import Element
+from byline.html.titles import TextSpan
 from byline.names.folding import words
 from byline.names.groups import names_institution
 
 _MOST_TEXT = 700
 _SIMPLE = re.compile(rf"[\s{EDGES}]*+(?!Dr|Prof)([A-Z][A-Za-z. -]{{2,50}}?[a-z]),?[\s{EDGES}]*+")
+_STRAY_STOP = re.compile(r"[A-Z][a-z]+\. [A-Z][a-z]+")
 _PIECE = re.compile(r"[A-Za-z][^\t\n*|;\d]*+")
 _LABEL = re.compile(r"by +|[A-Za-z ()]{1,20}: *")
 _ENDS_ITEM = re.compile(
@@ -60,7 +61,9 @@ class ElementReader:
         base = self.page.start(element)
         shape = self.page.shape[base : min(self.page.end(element), base + _MOST_TEXT)]
         simple = _SIMPLE.fullmatch(shape)
-        if simple and EREGS[NameStyle.GIVEN_FIRST].fullmatch(simple[1]):
+        if simple and (
+            EREGS[NameStyle.GIVEN_FIRST].fullmatch(simple[1]) or _STRAY_STOP.fullmatch(simple[1])
+        ):
             low, high = base + simple.start(1), base + simple.end(1)
             person = items.person(collapse(self.page.text[low:high]))
             return ElementName(element, person, low, high, True)
@@ -212,11 +215,15 @@ class GapReader:
     def places_after(self, last: ElementName) -> list[int]:
         """Where the list could go on: after its last name, or after that author's card."""
         unit = self.unit(last)
-        places = [last.end, self.page.end(unit)]
+        places = [last.end]
+        if not mentions_role(self.page.shape[last.end : self.page.end(unit)][:300]):
+            places.append(self.page.end(unit))
         for sibling in islice(unit.itersiblings(), 5):
             start, end = self.page.start(sibling), self.page.end(sibling)
             short = self.own_page and end - start < 200 and sibling.tag not in _HEADINGS
             if not self.page.has(sibling) or not (short or self._is_aside(last, start, end)):
+                break
+            if mentions_role(self.page.shape[start:end][:200]):
                 break
             places.append(end)
         return [place for place in places if place < self.bounds.end]

@@ -11,13 +11,13 @@ from functools import partial
 from itertools import islice
 from typing import Self
 
-from byline.authors.candidates import SURE_MARGIN, BylineLocation, CandidateList
+from byline.authors.candidates import SURE_MARGIN, BylineLocation, CandidateList, Doubt
 from byline.authors.extraction import Evidence, ExtractionMethod
-from byline.authors.page import SPAN, HtmlPage, path_to, step
 from byline.authors.wording import items
 from byline.authors.wording.labels import role_differs, role_precedes
 from byline.authors.wording.omissions import sign_at
 from byline.authors.xpr.elements import ElementName, ElementReader, GapReader
+from byline.html.page import LABEL_TAGS, SPAN, HtmlPage, path_to, step
 from byline.html.parser import Element
 from byline.names.groups import names_institution
 
@@ -240,6 +240,9 @@ class ElementRun:
         for item in islice(self._items_from(last, 1), MOST_SKIPPED):
             if self._starts_again(item):
                 break
+            if self._is_label(item):
+                unclear.append(item._replace(text=""))
+                continue
             if (group := items.group(item.text)) and self._is_listed(last, item):
                 self.candidate.groups.append(group)
                 return item
@@ -261,7 +264,7 @@ class ElementRun:
         sign = self.gaps.sign_between(last, item)
         if (odds < SURE_MARGIN or (sign and odds < 6)) and not self._is_followed_by_name(item):
             if not sign:
-                self.candidate.doubt_name(item.text)
+                self.candidate.doubt(Doubt.CLOSE_CALL)
             if sign or odds <= 0:
                 return False
         for other in among:
@@ -274,6 +277,15 @@ class ElementRun:
         self._skips += len(unclear) > len(among)
         self._take(item)
         return True
+
+    def _is_label(self, item: ElementName) -> bool:
+        """Whether the item heads a field of a record, and the first name does not."""
+        page = self.gaps.page
+        ours, theirs = (
+            page.element_at(one.start).tag in LABEL_TAGS or page.shape.startswith(":", one.end)
+            for one in (item, self.taken[0])
+        )
+        return ours and not theirs and item.likeness <= items.STRONG
 
     def _is_sign(self, item: ElementName) -> bool:
         """Whether the item is a sign such as "Show all authors", which can look like a name."""
@@ -360,7 +372,7 @@ class ElementRun:
             if self.gaps.name_at(place, self.gaps.bounds.end, known, glued=True):
                 self.missed_a_name = True
         if self.missed_a_name:
-            self.candidate.distrust("a name in other markup stands by the list")
+            self.candidate.doubt(Doubt.MISSED_NAME)
 
     def _take(self, item: ElementName) -> None:
         self.taken.append(item)

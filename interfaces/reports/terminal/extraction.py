@@ -25,7 +25,9 @@ def extraction_lines(found: Extraction) -> Iterator[str]:
     unlisted = found.groups and not found.members_listed
     remark = ", since a group's members are not listed" if unlisted else ""
     yield f"Authors:  {figure(found.as_author_list().count)}{remark}"
-    yield f"Complete: {'yes' if found.complete else 'no'}"
+    # Rounding up would show a certainty that no model has.
+    chance = f" (confidence {min(found.confidence, 0.999):.1%})" if found.confidence else ""
+    yield f"Complete: {'yes' if found.complete else 'no'}{chance}"
     yield f"Method:   {found.method}"
     yield from (f"{label + ':':<10}{text}" for label, text in labelled_evidence(found.evidence))
 

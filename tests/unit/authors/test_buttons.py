@@ -2,7 +2,7 @@
 
 import pytest
 
-from byline.authors.wording.omissions import Offer, offer
+from byline.names.author_lists.button_labels import Offer, offer
 from tests.unit.authors.test_pages import THREE, names, under_title
 
 FIVE = [*THREE, "Gilberto Hall", "Ida Jona"]

@@ -17,6 +17,10 @@ def test_an_open_count_of_a_complete_list_is_explained(tmp_path):
     assert "≥ 2, since a group's members are not listed" in text
 
 
+def test_the_confidence_is_shown(tmp_path):
+    assert "Complete: yes (confidence 9" in shown(tmp_path, "Ada Bruni and Carlo Dalla", "A Bruni")
+
+
 def test_a_title_alone_asks_for_a_seed_where_there_is_no_metadata(tmp_path):
     assert "Give a person as a seed" in shown(tmp_path, "Ada Bruni, Carlo Dalla", "")
 

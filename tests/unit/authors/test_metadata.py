@@ -84,7 +84,7 @@ def test_a_tag_for_each_institution_is_one_person():
     html = tags("Ada Bruni") + places[0] + tags("Ada Bruni") + places[1] + tags(*THREE[1:])
     assert read(html) == (THREE, True)
     two = ["Ada Bruni", *THREE]
-    assert read(html + printed(", ".join(two))) == (two, True)
+    assert not read(html + printed(", ".join(two)))[1]
 
 
 def test_the_printed_order_outranks_the_tags():

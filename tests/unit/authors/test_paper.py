@@ -5,8 +5,8 @@ import re
 from byline.authors import ExtractionMethod, extract_authors
 from byline.authors.replay import replay
 from byline.authors.text.patterns import NameStyle, element_regex, glue_regex
-from byline.authors.text.shapes import build_regex
 from byline.authors.xpr.path import compute_path
+from byline.html.ascii_shape import build_regex
 from byline.html.parser import parse
 
 TABLE = """<table><tbody>

@@ -30,7 +30,16 @@ def test_the_stored_evidence_gives_the_same_names_again(shared):
 
 
 @pytest.mark.parametrize(
-    "layout", ["plain-and", "links", "abstract-service", "side-column", "medline"]
+    "layout",
+    [
+        "links",
+        "abstract-service",
+        "medline",
+        "bare-digits",
+        "spaced-letters",
+        "marks-only",
+        "upper-case",
+    ],
 )
 def test_each_collaboration_has_its_count(shared, layout):
     with gzip.open(shared / "data/names/collaborations.jsonl.gz", "rt", encoding="utf-8") as file:

@@ -9,8 +9,8 @@ from itertools import accumulate, islice
 
 from rapidfuzz import fuzz
 
-from byline.authors.page import BLOCK, EDGES, NOT_LETTERS, HtmlPage, collapse
-from byline.authors.text.shapes import to_ascii_shape
+from byline.html.ascii_shape import to_ascii_shape
+from byline.html.page import BLOCK, EDGES, NOT_LETTERS, HtmlPage, collapse
 from byline.names.folding import words
 
 LEAST_SIMILARITY = 90
@@ -103,6 +103,12 @@ class TitleFinder:
         index = _LetterIndex(shape.encode("ascii", "replace").lower())
         at = index.letters.find(self.key)
         return _is_in_notice(shape, index.stretch(at, at + len(self.key)))
+
+    def extent_in(self, letters: bytes) -> TextSpan | None:
+        """Return the part of a lower-case text from the first exact match to the last."""
+        index = _LetterIndex(letters)
+        places = list(index.find_all(self.key))
+        return index.stretch(places[0], places[-1] + len(self.key)) if places else None
 
     def find(self, page: HtmlPage) -> list[TextSpan]:
         """Return where the page prints the title. If there are exact matches, return only those."""

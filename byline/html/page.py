@@ -4,11 +4,12 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain, islice
 
 from lxml import etree
 
-from byline.authors.text.columns import join_name_columns
-from byline.authors.text.shapes import to_ascii_shape
+from byline.html.ascii_shape import to_ascii_shape
+from byline.html.name_columns import join_name_columns
 from byline.html.parser import Element, all_roots
 from byline.html.text import Event, FlatText, walk
 
@@ -21,9 +22,11 @@ _INLINE_TAGS = (
     *("tt", "u", "wbr"),
 )
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+LABEL_TAGS = frozenset({*HEADINGS, "dt", "label", "th"})
 NOT_LETTERS = bytes(code for code in range(256) if not bytes([code]).isalnum())
 LONGEST_QUOTE = 1000
 _PROSE = 160
+_EXCERPT = 2500
 _WIDE_SPACE = re.compile("[\xa0\u2003][ \xa0\u2003]*[\xa0\u2003]|\u2003")
 _OPENING: dict[object, str] = {**dict.fromkeys(_INLINE_TAGS, INLINE), "span": SPAN, "sup": RAISED}
 _CLOSING = _OPENING | {"sup": LOWERED}
@@ -37,6 +40,10 @@ _NO_EDGES = dict.fromkeys(map(ord, SPAN + INLINE + RAISED + LOWERED))
 def collapse(text: str) -> str:
     """Replace each run of spaces and marks with one space."""
     return _SPACING.sub(" ", text).strip()
+
+
+def without_inline_marks(text: str) -> str:
+    return text.translate(_NO_EDGES)
 
 
 def step(element: Element) -> str:
@@ -81,6 +88,35 @@ class HtmlDocument:
     def front_matter(self, heading: Element) -> "HtmlPage":
         """Return the text from a heading to the first paragraph, where authors usually stand."""
         return HtmlPage(_until_prose(_walk_from(heading)))
+
+    def excerpt(self, start: int, end: int) -> tuple["HtmlPage", Element]:
+        """Return a small element that holds this part of `plain_text`, as a page and by itself.
+
+        The page includes the next element, in which a list's button may stand.
+        """
+        element, size = self.root, len(self.plain_text)
+        while size > _EXCERPT:
+            at = len(element.text or "")
+            for child in element:
+                size = len(_plain_text(child))
+                if at + size >= end:
+                    break
+                at += size + len(child.tail or "")
+            if not len(element) or not at <= start < end <= at + size:
+                break
+            element, start, end = child, start - at, end - at
+        tops = [element, *islice(element.itersiblings(), 1)]
+        opened = [("skip", ancestor) for ancestor in element.iterancestors()][::-1]
+        return HtmlPage(chain(opened, walk(tops))), element
+
+    @cached_property
+    def plain_text(self) -> str:
+        """The text without marks, which is much quicker to get than `whole`."""
+        return _plain_text(self.root)
+
+
+def _plain_text(element: Element) -> str:
+    return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
 
 
 def _keep_line_breaks(block: Element) -> None:
@@ -131,9 +167,7 @@ class HtmlPage(FlatText):
 
     def shown(self, start: int, end: int) -> str:
         """Return part of the text as a browser shows it, on one line and short enough to quote."""
-        text = collapse(
-            self.text[start : min(end, start + 20 * LONGEST_QUOTE)].translate(_NO_EDGES)
-        )
+        text = collapse(without_inline_marks(self.text[start : min(end, start + 20_000)]))
         return text if len(text) <= LONGEST_QUOTE else text[: LONGEST_QUOTE - 1] + "…"
 
     def count_letters(self, start: int, end: int) -> int:

@@ -1,0 +1,198 @@
+"""Describe a proposed list by numbers, from which the model judges it."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from byline.authors.candidates import CandidateGroup, CandidateList, Doubt
+from byline.authors.extraction import ExtractionMethod
+from byline.authors.judging.surroundings import Features, irregularity, placement, unexplained_text
+from byline.authors.search import PageSearch
+from byline.authors.wording import items
+from byline.authors.wording.omissions import Omission
+from byline.names.author_lists.reader import read_byline
+from byline.names.folding import words
+from byline.names.name_parts import is_family, is_given
+from byline.names.parsing import EAST_ASIAN_FAMILY_NAMES, in_east_asian_script
+
+
+class Feature(NamedTuple):
+    """How a higher value may move each of the two chances: up (1), down (-1) or either way (0).
+
+    `None` keeps the feature out of that chance. `warning` tells the user of a risk.
+    """
+
+    right: int | None
+    whole: int | None
+    warning: str = ""
+
+
+_ELSEWHERE = "it may belong to another paper"
+_STRANGER = "one of its names may not be an author"
+_MORE = "more authors may follow it"
+_DISPUTED = "the page also gives a different list"
+FEATURES = {
+    "own_page": Feature(0, 0),
+    "beyond_seeds": Feature(None, 1),
+    "printed_copies": Feature(1, 1),
+    "metadata_copies": Feature(1, 1),
+    "is_confirmed": Feature(1, 1),
+    "has_stated_count": Feature(1, 1),
+    "has_and": Feature(1, 1),
+    "is_closed": Feature(1, 1),
+    "is_labelled": Feature(1, 1),
+    "no_title": Feature(-1, -1, "no title was given to tell it from other papers' lists"),
+    "distance": Feature(-1, -1),
+    "away_from_title": Feature(-1, -1, "it does not stand beside the title"),
+    "other_entry": Feature(-1, -1, _ELSEWHERE),
+    "divided": Feature(-1, -1, _ELSEWHERE),
+    "wrong_side": Feature(-1, -1, _ELSEWHERE),
+    "contested": Feature(-1, -1, "the lists before and after the title could each be its own"),
+    "title_above": Feature(-1, -1, _ELSEWHERE),
+    "title_below": Feature(-1, -1, _ELSEWHERE),
+    "in_sentence": Feature(-1, -1, _ELSEWHERE),
+    "among_other_papers": Feature(-1, -1, _ELSEWHERE),
+    "page_owner": Feature(-1, -1, "it is a heading above the title, and may name the page's owner"),
+    "set_aside": Feature(-1, -1, "its label says that it is not the whole byline"),
+    "contact_beside": Feature(None, -1, "it may name only the corresponding author"),
+    "weakest_name": Feature(-1, None, _STRANGER),
+    "weakest_of_last": Feature(-1, None, _STRANGER),
+    "odd_style": Feature(-1, None, _STRANGER),
+    "merged_names": Feature(-1, -1, "two of its names may have run together"),
+    "long_name": Feature(-1, -1, "two of its names may have run together"),
+    "repeated_names": Feature(-1, None, "its names are repeated"),
+    "odd_markup": Feature(-1, None, _STRANGER),
+    "odd_gap": Feature(-1, -1, _STRANGER),
+    "marked_as_other": Feature(-1, None, _STRANGER),
+    "role_inside": Feature(-1, None, "an editor or an adviser may be among its names"),
+    "stranger": Feature(-1, None, _STRANGER),
+    "close_call": Feature(-1, -1, "one item may or may not be an author"),
+    "missed_name": Feature(None, -1, "a name in or beside it was not read"),
+    "other_order": Feature(-1, -1, "the page's metadata has the seeds in another order"),
+    "weak_source": Feature(None, -1, "its one source seldom names all the authors"),
+    "button": Feature(None, -1, "a button offers more authors"),
+    "dots": Feature(None, -1, "an ellipsis may stand for more authors"),
+    "dots_inside": Feature(None, -1, "an ellipsis may stand for more authors"),
+    "words_after": Feature(None, -1, "the words after it may say that there are more authors"),
+    "name_after": Feature(None, -1, _MORE),
+    "name_after_stop": Feature(None, -1, _MORE),
+    "number_after": Feature(None, -1, "the number after it may count more authors"),
+    "notice_after": Feature(None, -1, "the page says that the whole list is elsewhere"),
+    "name_below": Feature(None, -1, _MORE),
+    "longer_printed": Feature(None, -1, _DISPUTED),
+    "longer_reading": Feature(None, -1, _MORE),
+    "longer_metadata": Feature(None, -1, _DISPUTED),
+    "longer_elsewhere": Feature(None, -1, _DISPUTED),
+    "shorter_rival": Feature(-1, None, _DISPUTED),
+    "different_rival": Feature(-1, -1, _DISPUTED),
+    "confirmed_rival": Feature(-1, -1, _DISPUTED),
+    "two_entries": Feature(-1, -1, "the page lists more than one paper that could be this one"),
+    "completes_cut_by_one": Feature(None, -1, _DISPUTED),
+}
+_RUN_TOGETHER = re.compile(r" \w*[^\W\dA-Z]{2}(?<!Mac)(?<!Van)(?<!Del)(?:[A-Z](?:\.|\w+ |$))")
+
+
+def describe(search: PageSearch, group: CandidateGroup) -> Features:
+    """Return the group's features. One that is left out is 0."""
+    copies, seeds = group.independent_copies, len(search.seeds.people)
+    lead = min(group.copies, key=lambda c: (not c.is_placed, bool(c.source), bool(c.doubts)))
+    is_cut = not any(copy.is_placed for copy in copies)
+    omission = max((copy.omission or 0 for copy in group.copies if copy.is_placed), default=0)
+    sources = sum(bool(copy.source) and not copy.doubts for copy in copies)
+    found: Features = {
+        "own_page": search.own_page,
+        "no_title": search.title is None,
+        "beyond_seeds": max(0, min(len(group) - seeds, 2)),
+        "printed_copies": min(sum(not copy.source for copy in copies), 3),
+        "metadata_copies": min(sources, 2),
+        "is_confirmed": group.is_confirmed,
+        "has_stated_count": any(copy.has_stated_count for copy in group.copies),
+        "has_and": lead.has_and,
+        "is_closed": any(c.closed or c.method is ExtractionMethod.XPR for c in group.printed),
+        "button": is_cut and omission == Omission.TOGGLE,
+        "dots": omission >= Omission.DOTS,
+    }
+    found |= {doubt.name.lower(): doubt in lead.doubts for doubt in Doubt}
+    found |= _names(group.best().names, seeds) | _rivals(search, group, lead)
+    if (location := lead.location) is not None:
+        found |= placement(location, lead) | irregularity(location.page, lead)
+        found |= unexplained_text(location, lead)
+        found |= {"completes_cut_by_one": 0} if found["is_labelled"] else {}
+    return found
+
+
+def _names(names: list[str], seeds: int) -> Features:
+    """Measure how unlike people the names are. Those that match the seeds are known to be."""
+    new = names[seeds:] if len(names) < 100 else names[-100:]
+    if not new:
+        return {}
+    weakness = list(map(_weakness, new))
+    name, times = Counter(names).most_common(1)[0]
+    is_rare = times > 2 and "." not in name and EAST_ASIAN_FAMILY_NAMES.isdisjoint(words(name))
+    styles = [_style(name) for name in names[-8:]]
+    return {
+        "weakest_name": max(weakness) if len(names) < 30 else 0,
+        "weakest_of_last": max(weakness[-2:]),
+        "odd_style": len(set(styles[:-1])) == 1 != len(set(styles)) and min(len(styles) - 1, 3),
+        "merged_names": any(map(_RUN_TOGETHER.search, names)),
+        "long_name": len(names) < 30 and any(map(_may_be_two, names)),
+        "repeated_names": (len(names) > 5 and 2 * len(set(names)) <= len(names))
+        or (is_rare and times > len(names) / 10),
+    }
+
+
+def _weakness(name: str) -> float:
+    """The name model marks down a single word, and known names that are also common words."""
+    if (odds := items.likeness(name)) >= 3:
+        return 0.0
+    first, *rest = " ".join(name.split(",")[::-1]).split() or [name]
+    is_excused = not rest or (is_given(first) and is_family(rest[-1]))
+    return max(0.0, min(10.0, 3 - odds - 3.5 * is_excused))
+
+
+def _style(name: str) -> tuple[bool, ...]:
+    return "," in name, name.isupper(), len(name.partition(" ")[0].strip(".")) < 2
+
+
+def _may_be_two(name: str) -> bool:
+    if name.count(" ") < 3 and not (
+        len(name) > 4 and " " not in name and in_east_asian_script(name)
+    ):
+        return False
+    printed = read_byline(name, firm_breaks="," in name)
+    return bool(printed.doubtful) or len(printed.names) > 1
+
+
+def _rivals(search: PageSearch, group: CandidateGroup, lead: CandidateList) -> Features:
+    """Measure the other lists on the page. One that adds names counts by how likely they are."""
+    found: Features = {}
+
+    def note(feature: str, value: float) -> None:
+        found[feature] = max(found.get(feature, 0), value)
+
+    for rival in search.groups:
+        if rival is group:
+            continue
+        theirs = rival.copies[0]
+        is_shorter = len(rival) < len(group) and lead.holds(theirs)
+        if is_shorter and any(copy.omission for copy in rival.copies):
+            is_citation = lead.title is not None and all(copy.title for copy in group.copies)
+            adds_one = len(group) == len(rival) + 1 and rival.is_placed and is_citation
+            note("completes_cut_by_one", adds_one and not any(c.stated_count for c in rival.copies))
+            continue
+        overlaps = any(not a.is_independent_of(b) for a in group.printed for b in rival.printed)
+        if len(rival) > len(group) and theirs.holds(lead):
+            added = theirs.strangers_to(lead)[:20]
+            is_translation = added and in_east_asian_script(added[0]) != in_east_asian_script(
+                lead.names[0]
+            )
+            likeness = max(map(items.likeness, added), default=0.0) - 6 * bool(is_translation)
+            kind = "reading" if overlaps else "printed" if rival.printed else "metadata"
+            note(f"longer_{kind if rival.is_placed else 'elsewhere'}", max(1.0, likeness + 6))
+        elif rival.is_placed and not (overlaps and len(rival) == 1 and len(group) > 2):
+            strength = len(rival.independent_copies) * any(c.is_clean for c in rival.copies)
+            note("shorter_rival" if is_shorter else "different_rival", 1 + min(strength, 2))
+        if rival.is_placed:
+            note("confirmed_rival", rival.is_confirmed and not group.is_confirmed)
+            note("two_entries", not search.own_page and not overlaps and bool(rival.printed))
+    return found

@@ -1,0 +1,1 @@
+"""Rebuild the model that judges the author lists read from pages."""

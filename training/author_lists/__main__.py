@@ -1,0 +1,3 @@
+from training.author_lists.train import main
+
+main()
