@@ -26,6 +26,7 @@ _HEADINGS = {
 }
 _COLUMN_OF = {heading_key(h): column for column, text in _HEADINGS.items() for h in text.split(",")}
 _WHOLE = re.compile(r"\d+|\d{1,3}(?:\D\d{3})+")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 _Key = tuple[str, int, Kind | None]
 
@@ -51,7 +52,8 @@ def read_baseline_table(data: bytes, filename: str) -> BaselineTable:
     ):
         raise BylineError(
             f"{filename} is not a table of baselines. It needs rows under the headings field, "
-            "year and mean, or field, year, citations and papers."
+            "year and mean, or field, year, citations and papers.",
+            field="baseline_table",
         )
     sets: dict[_Key, ReferenceSet] = {}
     histograms: dict[_Key, dict[int, int]] = defaultdict(dict)
@@ -103,8 +105,11 @@ class _Row:
         """The cell has the fewest citations with which a paper is in the top."""
         if not self.cells.get(column):
             return None
+        if _THOUSANDS.fullmatch(cell := self.cells[column]):
+            raise self.error(f"{cell!r} can be read in two ways, so write it as a whole number")
         # With a threshold of 0, every uncited paper would be among the most cited.
         return Threshold(max(1, ceil(self.number(column))))
 
     def error(self, fault: str) -> BylineError:
-        return BylineError(f"{self.place}: {fault.rstrip('.')}. Correct the table of baselines.")
+        message = f"{self.place}: {fault.rstrip('.')}. Correct the table of baselines."
+        return BylineError(message, field="baseline_table")

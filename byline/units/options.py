@@ -45,6 +45,6 @@ class UnitOptions:
 
     def __post_init__(self) -> None:
         if self.baseline is Baseline.TABLE and self.table is None:
-            raise BylineError("This baseline needs a table. Give its file.")
+            raise BylineError("This baseline needs a table. Give its file.", field="baseline_table")
         if self.recent_years < 0:
             raise BylineError(f"The number of recent years is {self.recent_years}. Give 0 or more.")

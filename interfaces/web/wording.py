@@ -8,6 +8,7 @@ from markupsafe import Markup
 from byline.indices.catalogue import index_for
 from byline.indices.exercises import load_exercise
 from byline.results.method import FILES, HOMEPAGES, Method
+from byline.units.options import Baseline, Credit
 from interfaces.reports.terminal import run_progress
 from interfaces.reports.terminal.text import counted
 from interfaces.reports.wording import in_words, source_name
@@ -73,6 +74,12 @@ PAPER_COLUMNS = (
     "DOI",
 )
 SOURCE_LABELS = {FILES: "The uploaded files", HOMEPAGES: "Homepages"}
+_BASELINES = {
+    Baseline.RECORD: "the values in the records",
+    Baseline.TABLE: "a table",
+    Baseline.OPENALEX: "world averages from OpenAlex",
+    Baseline.ROSTER: "the roster's own papers",
+}
 
 
 def method_facts(method: Method) -> Iterator[tuple[str, str]]:
@@ -85,6 +92,13 @@ def method_facts(method: Method) -> Iterator[tuple[str, str]]:
     yield "Author lists", some if method.settle else "Completed wherever a source cuts them short"
     yield "Indices", "; ".join(index_for(key, method.rules).label for key in method.keys)
     yield "Rules", method.rules.describe()
+    units = method.units
+    where = "present unit" if units.credit is Credit.CURRENT else "unit when it appeared"
+    baseline = units.table_name or _BASELINES[units.baseline]
+    yield (
+        "Units",
+        f"Baseline: {baseline}; {units.counting} counting; a paper goes to its author's {where}",
+    )
     if not (choice := method.exercise):
         yield "Exercise", "None, so there are no verdicts"
         return

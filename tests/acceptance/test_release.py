@@ -148,6 +148,14 @@ def changes_in(record, *beginnings, frozen=False):
     return [d for one, pair in pairs.items() for d in differences(*map(essentials, pair), one)]
 
 
+def test_a_frozen_file_of_the_release_has_units(record):
+    result = json.loads(byline("report department.byline --json --works"))
+    works = {each["key"] for person in result["researchers"] for each in person["works"]}
+    roster = result["units"][0]
+    assert {each["key"].partition(".")[0] for each in roster["works"]} == works
+    assert roster["indicators"]["fwci"]["low"] > 0
+
+
 def check_links(record, site):
     for name, link in record["links"].items():
         page = Client(site).page(link)

@@ -10,7 +10,8 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from application.results import report_of
-from application.runs import find_run
+from application.runs import find_run, get_run
+from byline.units.options import UnitOptions
 from interfaces.reports.files import json_result
 from tests.web.scene import ADA, CARLO, TIDES
 from tests.web.test_queue import PAPERS
@@ -100,3 +101,15 @@ def test_schemathesis_finds_no_server_error_and_no_reply_off_the_schema(scene, a
         check()
     # The requests get past the gate. Which of them happen to be valid throughout is up to chance.
     assert len(answered) > len(operations) / 2
+
+
+def test_a_new_version_keeps_the_choices_for_units_and_their_table(scene, api):
+    files = [("roster", ROSTER), ("files", ("ada.csv", PAPERS))]
+    table = "own.csv", b"field,year,mean\n,2020,4\n"
+    chosen = {"name": "Physics", "counting": "fractional", "credit": "at-publication"}
+    api.post("/api/runs", data=chosen, files=[*files, ("baseline_table", table)])
+    reply = api.post(
+        "/api/runs", data={"name": "Physics", "update": True, "year": 2024}, files=files
+    )
+    options = get_run(scene.bench.context, reply.json()["run"]).method.units
+    assert options == UnitOptions("table", "fractional", "at-publication", 2, *table)

@@ -39,6 +39,7 @@ def test_ticks_are_kept_and_passwords_are_not(staff):
     ("typed", "field"),
     [
         ({"formulas": "nonsense"}, "formulas"),
+        ({"baseline": "table"}, "baseline_table"),
         ({"exercise": "asn", "deadline": ""}, "deadline"),
         ({"exercise": "asn", "deadline": "2026-01-01"}, "thresholds"),
         ({"exercise": "asn", "deadline": "2026-01-01", "settings": "full"}, "settings"),
