@@ -4,7 +4,7 @@ An author id on the roster decides. Other signatures are grouped into clusters, 
 weighed against the members whose names fit it. docs/methods/attribution.md describes the evidence.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from byline.attribution import findings
 from byline.attribution.context import Context
@@ -15,20 +15,17 @@ from byline.attribution.values import (
     AttributedPaper,
     Attributions,
     ProposedId,
-    Ruling,
     UnlistedAuthor,
 )
 from byline.records import Listing, Member
 
-__all__ = ["AttributedPaper", "Attributions", "ProposedId", "Ruling", "UnlistedAuthor", "attribute"]
+__all__ = ["AttributedPaper", "Attributions", "ProposedId", "UnlistedAuthor", "attribute"]
 
 
-def attribute(
-    members: Sequence[Member], listings: Sequence[Listing], rulings: Iterable[Ruling] = ()
-) -> Attributions:
-    """Find each member's papers. Each paper must be in `listings` once, and later rulings win."""
+def attribute(members: Sequence[Member], listings: Sequence[Listing]) -> Attributions:
+    """Find each member's papers. Each paper must be in `listings` once."""
     export = Export(listings)
-    people = settle(members, export, rulings)
+    people = settle(members, export)
     # Subjects are slow to index, and they do not change whether a second id is certain.
     by_id_alone = export.all_identified and all(member.ids for member in members)
     decider = Decider(export, Context(export, subjects=not by_id_alone), people)
@@ -43,7 +40,7 @@ def attribute(
         signatures += [
             signature for pairing in pairings for signature in pairing.cluster.signatures
         ]
-        attributed.update([each for each in signatures if each[0] not in person.disowned])
+        attributed.update(signatures)
     matched = {paper.listing for own in papers for paper in own}
     return Attributions(
         tuple(papers),

@@ -14,7 +14,7 @@ from byline.attribution.clusters import Cluster
 from byline.attribution.context import Context, Profile
 from byline.attribution.export import Address, Export, Signature, Spelling
 from byline.attribution.pairings import Pairing, PairingFinder
-from byline.attribution.settled import UNPLACED, Person
+from byline.attribution.settled import Person
 
 CERTAIN = 0.95
 POSSIBLE = 0.1
@@ -65,8 +65,7 @@ class Decider:
                 for rival in self._rivals[pairing.cluster]:
                     rival.probability = float(rival is pairing)
                 person = pairing.person
-                new = {p: at for p, at in pairing.cluster.signatures if p not in person.disowned}
-                self._own[person] = self._own[person] | new
+                self._own[person] = self._own[person] | dict(pairing.cluster.signatures)
             changed = {pairing.person for pairing in accepted}
         self._weigh(changed)
 
@@ -86,19 +85,15 @@ class Decider:
 
     def _score_all(self, person: Person, pairings: Sequence[Pairing]) -> None:
         known = self._context.profile(list(self._own[person].items()))
-        refused = [(paper, UNPLACED) for paper in person.disowned]
-        disowned = self._context.profile(refused) if refused else None
         certain = (pairing for pairing in self.pairings[person] if pairing.certain)
         largest = nsmallest(_STRONGEST_COMPARED, certain, key=_largest_first)
         for pairing in pairings:
             if known.size:
                 needed = _HOPELESS - pairing.weight - pairing.unit
                 pairing.link = self._context.link(known, self._profile_of(pairing.cluster), needed)
-            pairing.score = self._score(pairing, largest, disowned)
+            pairing.score = self._score(pairing, largest)
 
-    def _score(
-        self, pairing: Pairing, accepted: Sequence[Pairing], disowned: Profile | None
-    ) -> float:
+    def _score(self, pairing: Pairing, accepted: Sequence[Pairing]) -> float:
         cluster, known = pairing.cluster, len(self._own[pairing.person])
         # A department, its people and its subjects go together, so they are not simply added up.
         circle, subjects = pairing.link
@@ -114,9 +109,6 @@ class Decider:
             return score
         if any(self._exclude_each_other(pairing, other) for other in accepted):
             score += _CONTRADICTS_OWN_PAPERS / (2 if pairing.name.spelled_out else 1)
-        if disowned and not cluster.papers & pairing.person.disowned:
-            against = self._context.circle_link(disowned, self._profile_of(cluster))
-            score -= 2 * max(0.0, against - pairing.link.circle)
         return score
 
     def _note_colleagues(self) -> None:
@@ -217,8 +209,6 @@ class Decider:
         """A differing name or a second id is certain only if something besides the name agrees."""
         if pairing.probability < CERTAIN:
             return False
-        if pairing.cluster.papers & pairing.person.owned:
-            return True
         name, circle = pairing.name, pairing.link.circle
         if name.family_only:
             return False
@@ -242,12 +232,11 @@ def _instead_of(other: Pairing, pairing: Pairing) -> float:
 
 
 def _settled(person: Person) -> dict[int, int]:
-    found = dict.fromkeys(person.owned, UNPLACED) | {
+    return {
         paper: position
         for paper, (position, identifier) in person.by_id.items()
-        if identifier not in person.suspect_ids or paper in person.owned
+        if identifier not in person.suspect_ids
     }
-    return {paper: position for paper, position in found.items() if paper not in person.disowned}
 
 
 def _strongest_first(pairing: Pairing) -> tuple[float, str]:

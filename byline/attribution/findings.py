@@ -18,7 +18,6 @@ _ID_NAMES = {
     "orcid": "ORCID iD",
     "openalex": "OpenAlex id",
 }
-_RULED = "This paper was confirmed in review."
 
 
 def standing(pairings: Iterable[Pairing]) -> list[Pairing]:
@@ -30,7 +29,7 @@ def standing(pairings: Iterable[Pairing]) -> list[Pairing]:
 
 
 def papers_of(person: Person, pairings: Sequence[Pairing], export: Export) -> list[AttributedPaper]:
-    """Return the papers of standing pairings. An id outranks those, and a ruling outranks all."""
+    """Return the papers of standing pairings. An id outranks those."""
     found: dict[int, tuple[bool, str, str]] = {}
     positions: dict[int, set[int]] = defaultdict(set)
     for pairing in pairings:
@@ -48,11 +47,8 @@ def papers_of(person: Person, pairings: Sequence[Pairing], export: Export) -> li
         found[paper] = not suspect, evidence, identifier
         if position != UNPLACED:
             positions[paper] = {position}
-    for paper in person.owned:
-        found[paper] = True, _RULED, found[paper][2] if paper in found else "confirmed"
     papers = []
-    for paper in found.keys() - person.disowned:
-        certain, evidence, key = found[paper]
+    for paper, (certain, evidence, key) in found.items():
         known = len(positions[paper]) == 1 and export.papers[paper].authors.from_start
         place = min(positions[paper]) + 1 if known else None
         papers.append(AttributedPaper(export.rows[paper], certain, place, evidence, key))
@@ -101,8 +97,7 @@ def proposed_ids(person: Person, pairings: Sequence[Pairing], export: Export) ->
     """Return the ids of standing pairings, and those printed beside the person's listed ids."""
     certain = dict.fromkeys(person.companion_ids, True)
     for pairing in pairings:
-        if not pairing.cluster.papers <= person.disowned:
-            certain = dict.fromkeys(pairing.cluster.ids, pairing.certain) | certain
+        certain = dict.fromkeys(pairing.cluster.ids, pairing.certain) | certain
     proposed = [
         ProposedId(
             each,

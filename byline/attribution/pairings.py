@@ -25,7 +25,6 @@ _PRINTED_WITH_OWN_ID = 10.0
 _SECOND_ID = -2.0
 _SECOND_ORCID = -8.0
 _BESIDE_THE_PERSON = -5.0
-_RULED = 12.0
 _UNIT_WORDS = frozenset({"department", "faculty", "school", "institute", "center", "science"})
 
 
@@ -37,7 +36,7 @@ class Pairing:
     cluster: Cluster
     name: NameEvidence
     weight: float
-    """The log odds from the name, the address, ids and rulings."""
+    """The log odds from the name, the address and ids."""
     unit: float
     """The log likelihood ratio from an address that names the person's department."""
     second_id: bool
@@ -170,7 +169,7 @@ class PairingFinder:
         second_id = False
         if person.member.ids:
             if any(person.by_id.get(paper, (-1,))[0] >= 0 for paper in cluster.papers):
-                if cluster.identified and not cluster.papers & person.owned:
+                if cluster.identified:
                     return None
                 weight += _BESIDE_THE_PERSON
             theirs = {each.partition(":")[0] for each in cluster.ids}
@@ -181,11 +180,6 @@ class PairingFinder:
                 weight, second_id = weight + _SECOND_ORCID, True
             elif theirs & used:
                 weight, second_id = weight + _SECOND_ID, True
-        if cluster.papers & person.owned:
-            weight += _RULED
-        elif refused := len(cluster.papers & person.disowned):
-            # One wrong paper among many says little about the rest.
-            weight -= _RULED * refused / len(cluster.papers)
         return Pairing(person, cluster, name, weight, self._unit_weight(person, cluster), second_id)
 
     def _address_weight(self, cluster: Cluster) -> float:

@@ -1,13 +1,12 @@
-"""Find the papers that need no weighing: those with a member's id, and those already ruled on."""
+"""Find the papers that need no weighing, because they have a member's id."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from byline.attribution.export import Export, Signature
 from byline.attribution.name_evidence import DOUBTFUL_FROM, weigh_name
 from byline.attribution.readings import Reading, member_readings, undivided_words
-from byline.attribution.values import Ruling
 from byline.names.folding import words
 from byline.records import Member
 
@@ -27,11 +26,9 @@ class Person:
     """The ids that the export only has under a quite different name."""
     companion_ids: set[str] = field(default_factory=set)
     """The other ids that the export prints together with theirs."""
-    owned: set[int] = field(default_factory=set)
-    disowned: set[int] = field(default_factory=set)
 
 
-def settle(members: Sequence[Member], export: Export, rulings: Iterable[Ruling]) -> list[Person]:
+def settle(members: Sequence[Member], export: Export) -> list[Person]:
     family_first = _has_family_names_first(members, export)
     people = [Person(each, member_readings(each, family_first=family_first)) for each in members]
     unplaced: dict[str, list[Signature]] = defaultdict(list)
@@ -42,11 +39,6 @@ def settle(members: Sequence[Member], export: Export, rulings: Iterable[Ruling])
     for person in people:
         for identifier in sorted(person.member.ids):
             _add_id(person, identifier, export, unplaced.get(identifier, ()))
-    paper_of = {row: paper for paper, row in enumerate(export.rows)}
-    for ruling in rulings:
-        person, papers = people[ruling.member], {paper_of[row] for row in ruling.listings}
-        person.owned = person.owned | papers if ruling.owns else person.owned - papers
-        person.disowned = person.disowned - papers if ruling.owns else person.disowned | papers
     return people
 
 

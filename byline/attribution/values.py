@@ -1,15 +1,6 @@
-"""What attribution is given and what it answers. Members and listings are named by their index."""
+"""What attribution answers. Members and listings are named by their index."""
 
 from dataclasses import dataclass
-
-
-@dataclass(frozen=True, slots=True)
-class Ruling:
-    """An earlier decision that some listings are, or are not, a member's."""
-
-    member: int
-    listings: tuple[int, ...]
-    owns: bool
 
 
 @dataclass(frozen=True, slots=True)

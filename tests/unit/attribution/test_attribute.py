@@ -7,7 +7,7 @@ from itertools import count
 import pytest
 
 from benchmarks.identity.simulated_institution import simulate
-from byline.attribution import Ruling, attribute
+from byline.attribution import attribute
 from byline.names.parsing import parse_name
 from byline.records import Author, AuthorList, Details, Listing, Member
 from byline.sources.files import read_files
@@ -31,9 +31,9 @@ def paper(*authors):
     return Listing("scopus", number, AuthorList(people, complete=True), native_id=number)
 
 
-def verdicts(members, listings, rulings=()):
+def verdicts(members, listings):
     """For each member, a letter for each paper: C is certain, p is possible, and - is neither."""
-    found = attribute(members, listings, rulings).papers
+    found = attribute(members, listings).papers
     letters = [{each.listing: "C" if each.certain else "p" for each in own} for own in found]
     return ["".join(own.get(at, "-") for at in range(len(listings))) for own in letters]
 
@@ -184,21 +184,6 @@ def test_second_ids_are_proposed_and_certain_only_with_a_link():
 def test_an_id_is_decided_by_its_fullest_name():
     listings = [paper(signed(name, "scopus:1")) for name in ("Bruni, A.", "Bruni, Aldo")]
     assert verdicts([ADA], listings) == ["--"]
-
-
-def test_a_ruling_settles_related_papers_and_the_rival():
-    listings = [paper("Bruni, Ada", *TEAM) for _ in range(3)]
-    assert verdicts([ADA, ADA], listings, [Ruling(1, (0,), owns=True)]) == ["---", "CCC"]
-    assert verdicts([ADA, ADA], listings, [Ruling(1, (0, 1, 2), owns=False)]) == ["CCC", "---"]
-
-
-def test_refusing_one_paper_of_many_keeps_the_rest():
-    listings = [paper("Bruni, Ada", *TEAM) for _ in range(12)]
-    assert verdicts([ADA], listings, [Ruling(0, (0,), owns=False)]) == ["-" + "C" * 11]
-
-
-def test_a_ruling_gives_a_paper_under_another_name():
-    assert verdicts([ADA], [paper("Dalla, Eva")], [Ruling(0, (0,), owns=True)]) == ["C"]
 
 
 def test_unmatched_papers_and_frequent_authors_at_the_institution_are_listed():
