@@ -87,6 +87,13 @@ commands.add_typer(decide_commands, name="decide")
 Paper = Annotated[
     str, typer.Argument(metavar="PAPER", help="Its key, its DOI or words of its title.")
 ]
+PaperOrCluster = Annotated[
+    str,
+    typer.Argument(
+        metavar="PAPER",
+        help="A paper's key, DOI or words of its title, or a cluster's key from `byline review`.",
+    ),
+]
 Held = Annotated[
     str, typer.Argument(metavar="[LIST]", help="Its source or file, if several are held.")
 ]
@@ -117,14 +124,14 @@ def review(
 
 @decide_commands.command()
 @with_groups
-def confirm(person: Person, paper: Paper, signing: SignatureOptions) -> None:
+def confirm(person: Person, paper: PaperOrCluster, signing: SignatureOptions) -> None:
     """The paper or cluster is this person's. A paper then counts even if its source drops it."""
     _decide(person, signing, "confirm", paper=paper)
 
 
 @decide_commands.command()
 @with_groups
-def reject(person: Person, paper: Paper, signing: SignatureOptions) -> None:
+def reject(person: Person, paper: PaperOrCluster, signing: SignatureOptions) -> None:
     """The paper or cluster is not this person's. Of a paper listed twice, a key names one row."""
     _decide(person, signing, "reject", paper=paper)
 
