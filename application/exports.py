@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from sqlalchemy import Connection
+
 from application.version_files import GivenFile, read_given
 from byline import __version__
 from byline.errors import BylineError
@@ -16,7 +18,7 @@ from models.papers.exports import StoredExport
 from models.papers.lists import Query, QueryKind
 from models.results import person_results
 from models.rosters import runs, versions
-from models.rosters.runs import Enrolment, ExportUse, Run
+from models.rosters.runs import Enrolment, ExportUse, Run, RunState
 from models.rosters.versions import VersionFile
 from workers.context import Context
 from workers.pipeline.member_data import reads_files
@@ -45,11 +47,12 @@ class GivenExport:
     id: int
     files: Sequence[VersionFile]
     sources: Sequence[str]
+    papers_before: int
 
     def shared_among(self, roster_id: int, enrolled: _Enrolled) -> _Enrolled:
         """Name the lists that each member will get. They depend on who else is on the roster."""
         people = [(number, each.member, each.problem) for number, each in enrolled]
-        use = ExportUse(self.id, hashed(self.id, people))
+        use = ExportUse(self.id, hashed(self.id, people), self.papers_before)
 
         def lists_of(number: int, enrolment: Enrolment) -> tuple[Query, ...]:
             value = f"{roster_id}:{number}:{use.attribution_id}"
@@ -72,7 +75,7 @@ def given_export(
         given = [GivenFile(each.name, each.read(), options, now) for each in papers]
     else:
         given = kept_export(context, roster_id) if reads_files(method) else []
-    return _store(context, given) if given else None
+    return _store(context, roster_id, given) if given else None
 
 
 def reading_files(method: Method) -> Method:
@@ -92,7 +95,7 @@ def kept_export(context: Context, roster_id: int) -> list[GivenFile]:
         ]
 
 
-def _store(context: Context, given: Sequence[GivenFile]) -> GivenExport:
+def _store(context: Context, roster_id: int, given: Sequence[GivenFile]) -> GivenExport:
     """Keep the files, and the papers in them. Files that were read before are not read again."""
     database = context.database
     # A copy of a file under another name adds nothing.
@@ -108,7 +111,20 @@ def _store(context: Context, given: Sequence[GivenFile]) -> GivenExport:
     with database.writing() as connection:
         contents = {number: file.data for number, file in distinct.items()}
         versions.store_contents(connection, contents, database.now())
-    return GivenExport(export_id, files, [each.source for each in stored.lists])
+        before = _papers_before(connection, roster_id, stored.contents.size)
+    return GivenExport(export_id, files, [each.source for each in stored.lists], before)
+
+
+def _papers_before(connection: Connection, roster_id: int, size: int) -> int:
+    """Return the size of the export that one of this size replaces on the roster.
+
+    Giving the same export again replaces nothing, so the notice of a fall stays with it.
+    """
+    for run in runs.of_roster(connection, roster_id):
+        use = None if run.state is RunState.CANCELLED else runs.export_of(connection, run.id)
+        if use and (earlier := exports.by_id(connection, use.export_id)):
+            return use.papers_before if earlier.contents.size == size else earlier.contents.size
+    return 0
 
 
 def _read(files: Sequence[GivenFile]) -> tuple[StoredExport, list[bytes]]:
@@ -140,4 +156,5 @@ def export_of(context: Context, run: Run) -> Export | None:
         with database.reading() as connection:
             return exports.load_lists(connection, use.export_id)
 
-    return Export(stored.contents, leftovers, proposed_ids, lists)
+    contents = replace(stored.contents, papers_before=use.papers_before)
+    return Export(contents, leftovers, proposed_ids, lists)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from byline.records import ListHeader, Listing, Member, ProposedAuthorId, PublicationList
 from byline.results.authorship import is_alphabetical
-from byline.results.lists import RowAttribution
+from byline.results.lists import RowAttribution, is_sudden_loss
 from byline.results.work import NAMES_SHOWN
 
 if TYPE_CHECKING:
@@ -32,6 +32,8 @@ class ExportContents:
     """Each source, with the number of its records."""
     whole: bool
     notes: tuple[str, ...]
+    papers_before: int = 0
+    """The size of the export that this one replaced on a run's roster."""
 
     @classmethod
     def of(cls, files: Sequence[str], lists: Sequence[PublicationList]) -> "ExportContents":
@@ -45,10 +47,20 @@ class ExportContents:
         return cls(tuple(files), sizes, all(each.whole for each in lists), tuple(notes))
 
     @property
+    def size(self) -> int:
+        """The number of records of the largest source, since sources repeat each other's papers."""
+        return max((records for _, records in self.papers), default=0)
+
+    @property
     def notices(self) -> tuple[str, ...]:
         """The sentences that must be shown with every figure that rests on the export."""
         partial = "The export lacks some of its records, so its figures are lower bounds."
-        return (ONLY_THE_INSTITUTION, *[partial] * (not self.whole))
+        fall = (
+            f"The export fell from {self.papers_before:,} papers in an earlier version to "
+            f"{self.size:,}. Check that no file or year is missing before you use these figures."
+        )
+        fell = is_sudden_loss(self.papers_before, self.size)
+        return (*[fall] * fell, ONLY_THE_INSTITUTION, *[partial] * (not self.whole))
 
 
 @dataclass(frozen=True, slots=True)

@@ -207,6 +207,10 @@ def sudden_change(
     return f"{' and '.join(found)}.{missing}"
 
 
+def is_sudden_loss(papers_before: int, papers: int) -> bool:
+    return papers < papers_before and _is_sudden(papers_before, papers, _PAPERS, years=0)
+
+
 def _is_sudden(old: int, new: int, tolerance: _Tolerance, years: float) -> bool:
     if new < old:
         return new == 0 or old - new >= max(tolerance.lost, tolerance.share_lost * old)

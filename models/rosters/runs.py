@@ -58,6 +58,8 @@ class ExportUse:
 
     export_id: int
     attribution_id: int
+    papers_before: int = 0
+    """The size of the export that this one replaced on the roster, or 0 if it is the first."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -251,6 +251,20 @@ def test_an_export_that_lacks_records_gives_lower_bounds(bench):
     assert len(report_of(bench.context, bench.run).notices) == 2
 
 
+def test_a_sudden_fall_of_the_export_is_noticed_until_another_replaces_it(bench):
+    def notices(data, **method):
+        evaluate(bench, data, **method)
+        return report_of(bench.context, bench.run).notices
+
+    assert notices(export()) == notices(export(ROWS[:8])) == (ONLY_THE_INSTITUTION,)
+    fall, _ = notices(export(ROWS[:3]))
+    assert [word for word in fall.replace(".", "").split() if word.isdigit()] == ["8", "3"]
+    bench.finish(refresh(bench.context, bench.run))
+    assert fall in report_of(bench.context, bench.run).notices
+    assert fall in notices(None, members=[ADA]) and fall in notices(export(ROWS[:3]))
+    assert notices(export()) == (ONLY_THE_INSTITUTION,)
+
+
 def test_an_export_is_uploaded_with_the_roster(bench, staff):
     files = [("roster", ("staff.csv", ROSTER)), ("papers", ("export.csv", export()))]
     preview = staff.submit("/queue", files=files)
