@@ -12,7 +12,7 @@ from byline.units.baselines import Normaliser
 from byline.units.crediting import StaffUnits, export_unit
 from byline.units.indicators import SHARES, Calculator, Columns
 from byline.units.options import Baseline, Counting
-from byline.units.pool import PaperPool, PooledPaper, export_papers
+from byline.units.pool import MOST_PAPERS, PaperPool, PooledPaper, export_papers
 from byline.units.reference_sets import UNSCORED, OpenAlexBaseline, Scores
 from byline.units.staff import staff_of_units
 from byline.units.values import Level, UnitComparison, UnitPaper
@@ -21,6 +21,10 @@ _EXPORT = "All papers in the export"
 _INCOMPLETE = (
     "Means and shares describe the papers that are listed, and may change when the rest are "
     "known. People whose lists are missing or partial"
+)
+_TOO_LARGE = (
+    f"The roster has more than {MOST_PAPERS:,} papers, so its units have no figures. Choose fewer "
+    "years, or a part of the roster."
 )
 _NOTHING_TO_NORMALISE = {
     Baseline.RECORD: (
@@ -90,7 +94,9 @@ class UnitBuilder:
             *_notes_on_counts(papers[: len(pool.papers)], pooled, source),
             *self._notes_on_baseline(papers[: len(pool.papers)], scores, last_year, fetched),
         ]
-        if units[0].incomplete:
+        if pool.is_too_large:
+            notes = [_TOO_LARGE]
+        elif units[0].incomplete:
             notes.append(f"{_INCOMPLETE}: {units[0].incomplete:,}.")
         name = normaliser.name if is_normalised else None
         about = options, source, name, normaliser.is_world, last_year if is_normalised else None
@@ -119,10 +125,12 @@ class UnitBuilder:
     ) -> Iterator[str]:
         """`papers` are the roster's, whose scores come first."""
         options = self._options
+        is_scored = any(each != UNSCORED for each in scores)
         if fetched and not fetched.whole:
             yield "Some baselines have not come from OpenAlex. Evaluate again to fetch them."
-        if all(each == UNSCORED for each in scores):
-            yield from [_NOTHING_TO_NORMALISE[options.baseline]] * bool(scores)
+        elif scores and not is_scored:
+            yield _NOTHING_TO_NORMALISE[options.baseline]
+        if not is_scored:
             return
         mature = [own for p, own in zip(papers, scores, strict=False) if (p.year or 0) <= last_year]
         if recent := len(papers) - len(mature):

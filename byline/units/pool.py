@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import msgspec
@@ -19,6 +19,9 @@ from byline.results.keys import key_of, listing_id
 from byline.results.report import PersonResult
 from byline.results.work import DECIDED
 from byline.units.traits import NO_TRAITS, Traits
+
+MOST_PAPERS = 3_000_000
+"""A pool is held in memory, where a million papers take about 1.5 GB."""
 
 _ANYTHING = UnseenScores(UNBOUNDED, UNBOUNDED, UNBOUNDED)
 
@@ -96,6 +99,8 @@ class PaperPool:
     def __init__(self, rules: Rules) -> None:
         self.papers: list[PooledPaper] = []
         self.people: list[PooledPerson] = []
+        self.is_too_large = False
+        """If so, the pool has no papers, and nothing is known of anyone's."""
         self._rules = rules
         self._places: dict[str, int] = {}
         self._left_out: set[str] = set()
@@ -109,7 +114,7 @@ class PaperPool:
         fields = (assessment.member.field,) if assessment.member.field else ()
         places, certain = [], []
         rows_of: dict[str, int] = {}
-        for paper, item in person.papers:
+        for paper, item in () if self.is_too_large else person.papers:
             row = rows_of[item.work_key] = rows_of.get(item.work_key, -1) + 1
             key = _row_key(item.work_key, row)
             if (sure := admits(rules, paper)) is False:
@@ -119,9 +124,13 @@ class PaperPool:
             authors, records = counted_authors(paper, rules), _records(paper, item, row)
             places.append(self._put(PooledPaper(key, *about, authors, records, fields)))
             certain.append(bool(sure))
-        unseen = missing_from(assessment.record).unseen if assessment.record else _ANYTHING
+        record = None if self.is_too_large else assessment.record
+        unseen = missing_from(record).unseen if record else _ANYTHING
         about_list = assessment.sources, assessment.status is Status.STALE, assessment.only_export
         self.people.append(PooledPerson(assessment.member, places, certain, unseen, *about_list))
+        if len(self.papers) > MOST_PAPERS:
+            self.is_too_large, self.papers, self._places = True, [], {}
+            self.people = [replace(e, papers=(), certain=(), unseen=_ANYTHING) for e in self.people]
 
     def _put(self, paper: PooledPaper) -> int:
         place = self._places.setdefault(paper.key, len(self.papers))
