@@ -2,7 +2,8 @@
 
 The real pages are judged in five rounds, each by a model that saw none of that round's sites and
 templates. Only the model is tested so: the readers that propose the lists were developed on these
-pages. The changed pages are real ones with model-written faults and distractions put in. To test
+pages. The changed pages are real ones with model-written faults and distractions put in. Labels
+keep the pages' typos, so one name may differ in a list of thirty or more. To test
 the shipped extractor on other pages, run `python -m benchmarks.authors.confidence --pages FOLDER`.
 """
 

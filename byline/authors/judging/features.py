@@ -134,7 +134,7 @@ def _names(names: list[str], seeds: int) -> Features:
         "weakest_name": max(weakness) if len(names) < 30 else 0,
         "weakest_of_last": max(weakness[-2:]),
         "odd_style": len(set(styles[:-1])) == 1 != len(set(styles)) and min(len(styles) - 1, 3),
-        "merged_names": any(map(_RUN_TOGETHER.search, names)),
+        "merged_names": any(_RUN_TOGETHER.search(name) for name in names if not name.isupper()),
         "long_name": len(names) < 30 and any(map(_may_be_two, names)),
         "repeated_names": (len(names) > 5 and 2 * len(set(names)) <= len(names))
         or (is_rare and times > len(names) / 10),
