@@ -18,7 +18,7 @@ _LABELS = ("By ", "BY ", "Author ", "Authors ")
 # Han names are judged by length alone, and these labels of a record's fields are as long as names.
 _FIELD_LABELS = re.compile("刊名|期刊|作者|著者|单位|机构|摘要|来源|出处|基金|导师|关键词")
 _NOT_A_PERSON = re.compile(
-    r"\A(?:ETH|EPFL|KTH|INRIA|Inria|CNRS) | (?:Tech|Corp|Co|AG|SpA|plc)\.?\Z|\AE-?mail\b"
+    r"\A(?:ETH|EPFL|KTH|INRIA|Inria|CNRS) | (?:Tech|Corp|SpA|plc)\.?\Z|\AE-?mail\b"
 )
 _LABEL = re.compile(rf"^(?:{'|'.join(_LABELS)})(?=\S+ \S)")
 _ON_BEHALF = re.compile(
