@@ -1,6 +1,6 @@
 """The questions that a person's result leaves for staff to decide, the most important first."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -9,6 +9,7 @@ from byline.indices.values import Number, Range, Record
 from byline.results.assessment import CountedPaper, Flag, Status
 from byline.results.clusters import open_clusters
 from byline.results.explanation import Fact, verdict_gaps
+from byline.results.points import Doubt, Stake, points_at_stake
 from byline.results.report import PersonResult
 
 
@@ -63,6 +64,7 @@ _DOUBTS = frozenset({Flag.NOT_IN_BYLINE, Flag.NAMESAKE, Flag.RETRACTED})
 _WHOLE_RESULT = 100.0
 _WHOLE_LIST = 50.0
 _DECIDES_VERDICT = 10.0
+_ALL_POINTS = 10.0
 
 
 def find_questions(person: PersonResult) -> list[Question]:
@@ -75,7 +77,9 @@ def find_questions(person: PersonResult) -> list[Question]:
         found.append(Question(QuestionKind.IDENTITY, _WHOLE_RESULT, name, text))
     if computation := person.computation:
         found += _on_papers(person, computation.record)
-        found += _on_clusters(person, computation.record)
+        stakes = sorted(points_at_stake(person), key=lambda stake: -stake.share)
+        found += _on_clusters(person, computation.record, stakes)
+        found += _on_points(person, stakes)
         found += _on_bylines(person, computation)
         found += _on_details(person)
         found += _on_merged_copies(person)
@@ -110,7 +114,9 @@ def _on_papers(person: PersonResult, record: Record) -> Iterator[Question]:
         yield question
 
 
-def _on_clusters(person: PersonResult, record: Record) -> Iterator[Question]:
+def _on_clusters(
+    person: PersonResult, record: Record, stakes: Sequence[Stake]
+) -> Iterator[Question]:
     """Yield a question for each cluster. Its effect is how far confirming it would move figures."""
     keys, rules = person.method.keys[:_MOST_KEYS], person.method.rules
     for cluster in open_clusters(person.items).values():
@@ -119,6 +125,8 @@ def _on_clusters(person: PersonResult, record: Record) -> Iterator[Question]:
         effect = _shift(person.indices, compute(replace(record, papers=papers), keys, rules))
         if person.verdict and not own.isdisjoint(person.verdict.deciders):
             effect += _DECIDES_VERDICT
+        possible = (each for each in stakes if each.doubt is Doubt.STANDING)
+        effect += _ALL_POINTS * sum(each.share for each in possible if each.item.key in own)
         these = "Is this paper" if len(own) == 1 else f"Are these {len(own):,} papers"
         under = f", under the author id {cluster.author_id}," if cluster.author_id else ""
         text = f"{these}{under} this person's? {cluster.evidence}"
@@ -165,17 +173,31 @@ def _on_bylines(person: PersonResult, computation: Computation) -> Iterator[Ques
     width = sum(_relative(value.low, value.high) for value in open_ranges.values())
     items = {paper.key: item for paper, item in person.papers if not paper.authors.exact}
     for place, key in enumerate([key for key in moving if key in items][:_MOST_PAPERS], 1):
-        count = items[key].work.authors
-        text = (
-            f"Its number of authors is not known, and is at least {count.low}."
-            if count.high is None
-            else f"The sources give from {count.low} to {count.high} authors."
-        )
-        listed = (c.named for c in items[key].work.claims if c.confidence and c.named > c.count.low)
-        if count.high is None and (named := next(listed, None)):
-            text += f" One page seems to list {named:,}, but no other place confirms it."
         effect = width / place + (key in deciding) * _DECIDES_VERDICT
-        yield _question(person, QuestionKind.AUTHORS, effect, text, items[key])
+        yield _question(person, QuestionKind.AUTHORS, effect, _on_count(items[key]), items[key])
+
+
+def _on_count(item: CountedPaper) -> str:
+    count = item.work.authors
+    if count.high is not None:
+        return f"The sources give from {count.low} to {count.high} authors."
+    text = f"Its number of authors is not known, and is at least {count.low}."
+    listed = (c.named for c in item.work.claims if c.confidence and c.named > c.count.low)
+    if named := next(listed, None):
+        text += f" One page seems to list {named:,}, but no other place confirms it."
+    return text
+
+
+def _on_points(person: PersonResult, stakes: Sequence[Stake]) -> Iterator[Question]:
+    topics = {
+        Doubt.AUTHORS: QuestionKind.AUTHORS,
+        Doubt.TYPE: QuestionKind.TYPE,
+        Doubt.YEAR: QuestionKind.YEAR,
+    }
+    for each in [stake for stake in stakes if stake.doubt in topics][:_MOST_PAPERS]:
+        text = f"Its points depend on {each.doubt}, which is not certain."
+        text = _on_count(each.item) if each.doubt is Doubt.AUTHORS else text
+        yield _question(person, topics[each.doubt], _ALL_POINTS * each.share, text, each.item)
 
 
 def _on_details(person: PersonResult) -> Iterator[Question]:

@@ -19,6 +19,7 @@ from interfaces.cli import (
     discovery,
     documents,
     evaluate,
+    points,
     results,
     rosters,
     runs,
@@ -28,7 +29,7 @@ from interfaces.cli import (
 # The headings of `byline --help`, in the order of an office's work.
 SECTIONS = {
     "Evaluate": "demo evaluate recrawl indices serve",
-    "Look at a result": "report explain dossier export freeze recompute compare",
+    "Look at a result": "report explain points dossier export freeze recompute compare",
     "Correct a result": "review decide appeal",
     "Topics and experts": "analyse keyphrases topics experts referees network search",
     "Find people and papers": "discover discovery",
@@ -63,7 +64,7 @@ app = typer.Typer(
 )
 _MODULES = (
     *(evaluate, documents, results, decisions, runs, web, cluster, database),
-    *(appeals, analysis, discovery, rosters),
+    *(appeals, analysis, discovery, rosters, points),
 )
 for _module in _MODULES:
     app.add_typer(_module.commands)

@@ -47,6 +47,7 @@ _ROUTES = {
     Requirement(Role.VIEWER): [
         *_under("GET", "", _ROSTER, f"/api{_RUN}/export"),
         *_under("GET", _RUN, "/distributions", "/progress", "/export", "/export/{name}.csv"),
+        *_under("GET", f"{_RUN}/points", "", "/{name}.csv"),
         *_under("GET", f"{_RUN}/analysis", "", "/topics/{number}", "/keyphrases", "/search"),
         *_under("GET", f"{_RUN}/analysis", "/people/{researcher_id}", "/papers/{key}", "/experts"),
         *_under("GET", f"{_RUN}/analysis", "/network", "/network.{suffix}"),

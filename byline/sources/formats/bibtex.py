@@ -96,7 +96,7 @@ def _record(entry: BibtexEntry, fields: Mapping[str, str]) -> FileRecord:
         url=verbatim("url"),
         volume=text("volume"),
         pages=text("pages"),
-        issn=text("issn"),
+        issn=f"{text('issn')} {text('eissn')}".strip(),
         abstract=text("abstract"),
         pmid=text("pmid", "pubmed_id"),
         arxiv=text("eprint") if on_arxiv else "",
