@@ -103,8 +103,12 @@ class Journals:
     def by_issn(self, name: str, issn: Sequence[str], year: int | None) -> set[float] | None:
         if not issn or year is None:
             return None
-        found = self._values(name, issn, year)
-        return found if found or self.covers(name, year) else None
+        if found := self._values(name, issn, year):
+            return found
+        # A blank cell in the office's table is unknown, where a ministry's blank means "no".
+        holders = (each for key in issn for each, _ in self._entries.get(key, ()))
+        blank = any(each.origin is Origin.OWN and each in self._deciding(name) for each in holders)
+        return set() if self.covers(name, year) and not blank else None
 
     def by_isbn(self, name: str, isbn: Sequence[str], year: int | None) -> set[float] | None:
         """The longest prefix wins. No match gives None, as many listed publishers lack a prefix."""
@@ -120,17 +124,12 @@ class Journals:
         return any(key in self._entries for key in keys)
 
     def covers(self, name: str, year: int) -> bool:
-        """Whether a list gives this value for all of a year's journals.
-
-        Beside a ministry's list, an office's table only corrects it, so it covers no more years.
-        """
+        """Whether a list gives this value for all of a year's journals."""
         if (name, year) in self._covered:
             return self._covered[name, year]
-        having = [each for each in self.lists if any(name == n for n, _, _ in each.covers)]
-        deciding = [each for each in having if each.origin is not Origin.OWN] or having
         self._covered[name, year] = any(
             name == covered and first <= year <= last and self._in_force(each, year)
-            for each in deciding
+            for each in self._deciding(name)
             for covered, first, last in each.covers
         )
         return self._covered[name, year]
@@ -151,6 +150,11 @@ class Journals:
 
         papers = (replace(paper, columns=tuple(columns(paper))) for paper in record.papers)
         return replace(record, papers=tuple(papers))
+
+    def _deciding(self, name: str) -> list[JournalList]:
+        """Return the lists that say what is unlisted. An office's table only corrects others."""
+        having = [each for each in self.lists if any(name == n for n, _, _ in each.covers)]
+        return [each for each in having if each.origin is not Origin.OWN] or having
 
     def _in_force(self, one: JournalList, year: int) -> bool:
         if one.since is None:

@@ -1,6 +1,7 @@
 """Read a journal or publisher list as Norway, Poland or ANVUR publishes it, or an office's own."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -38,6 +39,7 @@ _WITH_YEAR = re.compile(rf"(.+?)({_YEAR})")
 _EDITION = re.compile(rf"(?<!\d)({_YEAR})(?:[01]\d[0-3]\d)?(?!\d)")
 _ANVUR_COLUMN = re.compile(r"area(\d\d?)|(\d\d[a-z]\d)")
 _ANVUR_MARK = re.compile(rf"[AS](?:\(({_YEAR})\))?|[AS]?‡\(({_YEAR})\)")
+_EXPONENT = re.compile(r"\d(?:\.\d+)?[eE][-+]?\d\d?")
 _TRUTH = {"yes": 1.0, "true": 1.0, "x": 1.0, "no": 0.0, "false": 0.0}
 
 _Column = tuple[int, Value]
@@ -56,8 +58,8 @@ def read_journal_list(data: bytes, filename: str) -> JournalList:
             entries.append(_entry(table, row.cells, origin, columns))
         except ValueError as error:
             raise BylineError(f"{filename}, row {row.number}: {error}.") from None
-    kept = tuple(each for each in entries if each.values and (each.issn or each.prefixes))
-    if not kept:
+    kept = tuple(each for each in entries if each.issn or each.prefixes)
+    if not any(each.values for each in kept):
         raise BylineError(
             f"{filename} gives no value to any ISSN or ISBN prefix. Add a column of numbers, "
             "such as 'points' or 'level'."
@@ -139,11 +141,14 @@ def _entry(table: Table, cells: Sequence[str], origin: Origin, columns: list[_Co
         else:
             years = max(first, column.first), min(last, column.last)
             values.append(Value(column.name, _number(cell, table.headings[at]), *years))
-    return Entry(tuple(dict.fromkeys(issn)), tuple(prefixes), tuple(_joined(values)))
+    return Entry(tuple(sorted(set(issn))), tuple(prefixes), tuple(_joined(values)))
 
 
 def _number(cell: str, heading: str) -> float:
-    number = _TRUTH.get(cell.lower(), typed_ratio(cell))
+    cell = unicodedata.normalize("NFKC", cell)
+    number = (
+        float(cell) if _EXPONENT.fullmatch(cell) else _TRUTH.get(cell.lower(), typed_ratio(cell))
+    )
     if number is None or re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
         raise ValueError(
             f"{heading!r:.40} is {cell!r:.40}. Write a plain number, such as 1250 or 1.25, or "

@@ -75,6 +75,12 @@ def test_a_later_edition_replaces_an_earlier_one_and_the_offices_table_corrects_
     assert journals.by_issn("points", ["2222-2227"], 2024) == set()
 
 
+def test_a_blank_in_the_offices_table_is_unknown_and_a_missing_journal_is_unlisted():
+    journals = typed(own="ISSN,SJR\n1111-1111,1.25E+00\n2222-2222,\n")
+    found = [journals.by_issn("sjr", [f"{n * 4}-{n * 4}"], 2020) for n in "123"]
+    assert found == [{1.25}, None, set()]
+
+
 @pytest.mark.parametrize(
     "text",
     [
