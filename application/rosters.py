@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import Connection
 
 from application.exports import ExportFile, given_export, reading_files
+from application.permissions import NotPermitted
 from application.replaced_files import Fall, sudden_falls
 from application.runs import fall_back
 from application.version_files import FileOpener, KeptFiles, MemberFiles
@@ -17,6 +18,7 @@ from byline.results.method import Method
 from byline.results.ownership import with_shared_files
 from byline.sources.reading import ReadingOptions
 from byline.sources.roster import Roster
+from models.access import rosters_in_scope
 from models.db.dialects import chunks
 from models.db.serialization import pack
 from models.papers import snapshots
@@ -84,6 +86,7 @@ def start_run(context: Context, submission: RosterSubmission) -> Run:
         roster_id = runs.roster_id(connection, submission.roster)
         if (roster := rosters.by_id(connection, roster_id)).archived_at:
             raise BylineError(f"{roster.title} is archived. Restore it first, or use another name.")
+        _check_people_in_scope(context, connection, roster_id, members)
         ids = researchers.identify(connection, roster_id, members)
         take_missing_snapshots(connection, roster_id, ids)
     try:
@@ -94,6 +97,21 @@ def start_run(context: Context, submission: RosterSubmission) -> Run:
             researchers.take_back(connection, roster_id, dict(zip(ids, members, strict=True)))
         fall_back(context, roster_id, ())
         raise
+
+
+def _check_people_in_scope(
+    context: Context, connection: Connection, roster_id: int, members: Sequence[Member]
+) -> None:
+    """Refuse someone from a roster out of scope, since their decisions would come with them."""
+    if (scope := rosters_in_scope(connection, context.access)) is None:
+        return
+    reachable = set().union(*scope.values())
+    known = researchers.preview(connection, roster_id, members).same
+    if outside := [members[place].name for place, one in known.items() if one not in reachable]:
+        raise NotPermitted(
+            f"{outside[0]} is on a roster that your account cannot open. "
+            "Ask an administrator to upload this version."
+        )
 
 
 def _start_version(

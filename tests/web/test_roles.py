@@ -211,6 +211,15 @@ def test_an_officer_s_upload_changes_only_their_own_roster(scene):
     assert [each["roster"] for each in listed] == ["staff", "Hiring", "staff"]
 
 
+def test_an_officer_cannot_reach_someone_by_adding_them_to_their_roster(scene):
+    scene.bench.evaluate(member("Zed Quill", openalex="A5000000009"), roster="Hiring")
+    officer = signed_in(scene.app, ACCOUNTS["officer of a roster"])
+    roster = {"roster": ("staff.csv", b"name,openalex\nZed Quill,A5000000009\n")}
+    checked = officer.fill("/rosters/1/queue", "/queue", files=roster)
+    assert officer.submit(checked.url.path).status_code == 403
+    assert len(scene.staff.get("/api/runs").json()["items"]) == 2
+
+
 def test_an_administrator_manages_accounts_by_page(scene):
     staff, ines = scene.staff, Client(scene.app)
     assert staff.fill("/staff", "/staff", name="Ines", role="viewer").status_code == 400

@@ -189,7 +189,7 @@ def test_too_few_papers_give_a_note_and_no_topics(embedded, titles):
 
 def test_without_the_extra_there_are_keyphrases_and_search(embedded, monkeypatch):
     with monkeypatch.context() as bare:
-        bare.setitem(sys.modules, "numpy", None)
+        bare.setitem(sys.modules, "tomotopy", None)
         for name in ("ExpertIndex", "train_topics", "TopicModel"):
             vars(topics).pop(name, None)
         for name in [
