@@ -15,7 +15,7 @@ from byline.results.lists import ListRow
 from byline.results.privacy import for_the_researcher
 from byline.results.report import PersonResult, Report
 from models.access import Role
-from models.results import results_table
+from models.results import results_table, selections
 from models.results.results_table import ResultRow
 from models.rosters import appeals, decisions, links, runs
 from models.rosters.appeals import Appeal
@@ -37,6 +37,7 @@ class Dossier:
     contested: bool
     own: bool
     """Whether the reader is the researcher."""
+    has_submission: bool = False
 
     @property
     def address(self) -> str:
@@ -65,11 +66,12 @@ def open_dossier(context: Context, run: Run, researcher_id: int, *, own: bool = 
             raise NotFoundError(f"That person is not in run {run.id}.")
         scored_in = runs.runs_that_scored(connection, run.roster_id, researcher_id)
         contested = bool(appeals.contested(connection, run, [researcher_id]))
+        has_submission = selections.exists(connection, run.id)
     report = report_of(context, run, researcher_ids=[researcher_id])
     person = sole_person(report)
     if own:
         person = for_the_researcher(person)
-    return Dossier(context, run, report, person, scored_in, contested, own)
+    return Dossier(context, run, report, person, scored_in, contested, own, has_submission)
 
 
 @dataclass(frozen=True, slots=True)

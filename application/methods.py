@@ -56,7 +56,7 @@ def build_method(choices: MethodChoices, base: Method | None = None) -> Method:
     default_keys = POP_KEYS if rules.convention is Convention.POP and not base else before.keys
     keys = resolve_keys(choices.index, rules) or default_keys or DEFAULT_KEYS
     keys += tuple(
-        name for name, _ in _name_value_pairs(choices.formula, "--formula") if name not in keys
+        name for name, _ in name_value_pairs(choices.formula, "--formula") if name not in keys
     )
     unwanted = resolve_keys(choices.without, rules)
     keys = tuple(key for key in keys if key not in unwanted)
@@ -84,7 +84,7 @@ def build_method(choices: MethodChoices, base: Method | None = None) -> Method:
 
 
 def _rules(choices: MethodChoices, before: Rules) -> Rules:
-    formulas = dict(before.formulas) | dict(_name_value_pairs(choices.formula, "--formula"))
+    formulas = dict(before.formulas) | dict(name_value_pairs(choices.formula, "--formula"))
     check_formulas(tuple(formulas.items()))
     return replace(
         before,
@@ -174,7 +174,7 @@ def build_exercise(
         raise BylineError(message, field="deadline") from None
     name, table = thresholds or (None, None)
     # Pages write a setting's name with spaces.
-    chosen = {"_".join(key.split()): value for key, value in _name_value_pairs(settings, "--set")}
+    chosen = {"_".join(key.split()): value for key, value in name_value_pairs(settings, "--set")}
     choice = ExerciseChoice(definition, day, name, table, tuple(chosen.items()))
     load_choice(choice)
     return choice
@@ -213,7 +213,7 @@ def _words(typed: Iterable[str]) -> list[str]:
     return [part for text in typed for part in text.lower().replace(",", " ").split()]
 
 
-def _name_value_pairs(typed: Iterable[str], option: str) -> list[tuple[str, str]]:
+def name_value_pairs(typed: Iterable[str], option: str) -> list[tuple[str, str]]:
     pairs = []
     for text in typed:
         name, equals, value = (part.strip() for part in text.partition("="))

@@ -12,6 +12,7 @@ from application.frozen import MethodChange, frozen_report, is_frozen_file, open
 from application.paging import Paging
 from application.permissions import Requirement, Target, require
 from application.runs import find_member, find_run, get_run, previous_run
+from application.submissions.compute import current_selection
 from byline.errors import BylineError
 from byline.records import AuthorList, Member
 from byline.results.assessment import CONTESTED, Assessment, Status
@@ -101,7 +102,9 @@ def report_of(
     if only is not None:
         notices += (f"This is a part of the roster: only {', '.join(access.units)}.",)
     about = notices, simulated, export if is_whole else None, openalex_baseline
-    return Report(title_of(run), shown, created, size, read, bylines, *about)
+    report = Report(title_of(run), shown, created, size, read, bylines, *about)
+    selection = partial(current_selection, context, run, report)
+    return replace(report, selection=selection) if is_whole else report
 
 
 def _stored_results(

@@ -23,6 +23,7 @@ class Extra(Enum):
     DISCOVERY = ("pypdfium2", "pycrfsuite")
     TOPICS = ("scipy", "tomotopy", "networkx")
     EMBEDDINGS = (*TOPICS, "onnxruntime", "tokenizers", "huggingface_hub")
+    SUBMISSIONS = ("highspy",)
 
     @property
     def installed(self) -> bool:

@@ -17,6 +17,7 @@ from byline.results.work import ADDED
 from models.db.serialization import hashed
 from models.papers import lists
 from models.papers.lists import Query, QueryKind, SourceAnswer
+from models.results import selections
 from models.rosters import decisions, researchers, runs
 from models.rosters.appeals import DecisionRequest
 from models.rosters.decisions import DecisionDetail, DecisionKind
@@ -96,7 +97,17 @@ class Drafter:
                 return self._set_citations(paper, request)
             case DecisionKind.SPLIT:
                 return self._split(paper, request.listings)
+            case DecisionKind.LOCK | DecisionKind.BAR:
+                return self._lock_or_bar(paper, locks=request.kind is DecisionKind.LOCK)
         return self._set_fact(paper, request)
+
+    def _lock_or_bar(self, paper: NamedPaper, *, locks: bool) -> Draft:
+        if (asked := selections.request_of(self.connection, self.run.id)) is None:
+            raise BylineError(f"Select a submission from run {self.run.id} first.")
+        verb = "is locked in" if locks else "is barred from"
+        subject = f"“{paper.item.title}” {verb} this person's submission to {asked.rules.title}"
+        own = papers.own_listings(self.connection, paper)
+        return Draft(subject, [own], DecisionDetail(exercise=asked.rules.name))
 
     def _confirm(self, paper: NamedPaper) -> Draft:
         """The list entry is kept with the decision, so the paper counts if its source drops it."""

@@ -155,6 +155,9 @@ def describe_appeal(
             return f"{name_paper(paper)} is mine"
         case DecisionKind.REJECT:
             return f"{name_paper(paper)} is not mine"
+        case DecisionKind.LOCK | DecisionKind.BAR:
+            should = "should" if request.kind is DecisionKind.LOCK else "should not"
+            return f"{name_paper(paper)} {should} be submitted for me"
         case DecisionKind.CITATIONS:
             return f"{name_paper(paper)} {describe_fact(paper, request, run.method)}"
     return f"“{paper.item.title}” {_describe_work(connection, person, paper, request)}"

@@ -107,13 +107,13 @@ def poland_values(paper: Paper, journals: Journals, discipline: str | None) -> s
         elif form is Form.ARTICLE:
             yield from (poland_article(Fraction(str(n)), paper.year or 2019) for n in points)
         else:
-            for humanities in _may_be_humanities(discipline):
+            for humanities in may_be_humanities(discipline):
                 yield from (poland_book(form, int(n), humanities=humanities) for n in levels)
 
     return {value for form in forms for value in values(form)}
 
 
-def _may_be_humanities(discipline: str | None) -> tuple[bool, ...]:
+def may_be_humanities(discipline: str | None) -> tuple[bool, ...]:
     """Books are worth more in the humanities, social sciences and theology."""
     name = fold(discipline or "")
     humanities, science = bool(_HUMANITIES.search(name)), bool(_SCIENCES.search(name))

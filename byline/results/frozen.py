@@ -37,6 +37,7 @@ from byline.results.report import (
     Spool,
     encode_range,
 )
+from byline.submissions.values import Selection
 from byline.units.reference_sets import OpenAlexBaseline
 
 MOST_FILE_BYTES = 8 * 2**30
@@ -153,6 +154,7 @@ _OPENING = re.compile(rb'\{"format":"byline-frozen","version":(\d{1,9}),')
 _PERSON, _BYLINE = b'{"person":', b'{"work":'
 _EXPORT_PAPERS, _LEFTOVERS = b'{"export_papers":', b'{"leftovers":'
 _BASELINE = b'{"openalex_baseline":'
+_SELECTION = b'{"selection":'
 _PAPERS_IN_A_LINE = 100
 _FLOAT_TOLERANCE = 1e-12
 """Roots and logarithms may differ in their last bit from one machine to another."""
@@ -204,6 +206,11 @@ class _Leftovers:
 @dataclass(frozen=True, slots=True)
 class _Baseline:
     openalex_baseline: OpenAlexBaseline
+
+
+@dataclass(frozen=True, slots=True)
+class _Selection:
+    selection: Selection
 
 
 class _WorkKey(msgspec.Struct):
@@ -263,6 +270,8 @@ def _entries(report: Report) -> Iterator[object]:
                 yield _Byline(item.work_key, byline_of(item.work_key))
     if baseline := report.openalex_baseline():
         yield _Baseline(baseline)
+    if selection := report.selection():
+        yield _Selection(selection)
     if report.export:
         yield _Leftovers(report.export.leftovers())
         yield from (line for each in report.export.lists() for line in _export_lines(each))
@@ -329,7 +338,8 @@ class FrozenFile:
         parts = self._leftovers, self._proposed_ids, self._export_lists
         export = Export(contents, *parts) if contents else None
         rest = head.notices, head.simulated, export, self._openalex_baseline
-        return Report(*about, read, lambda _: self._byline, *rest)
+        report = Report(*about, read, lambda _: self._byline, *rest)
+        return replace(report, selection=self._selection) if only is None else report
 
     def differences(self) -> Iterator[Difference]:
         for stored, person in self._people():
@@ -342,6 +352,10 @@ class FrozenFile:
     def _openalex_baseline(self) -> OpenAlexBaseline | None:
         line = next((line for line in self._file.lines() if line.startswith(_BASELINE)), None)
         return None if line is None else self._decode(line, _Baseline).openalex_baseline
+
+    def _selection(self) -> Selection | None:
+        line = next((line for line in self._file.lines() if line.startswith(_SELECTION)), None)
+        return None if line is None else self._decode(line, _Selection).selection
 
     def _proposed_ids(self) -> list[tuple[Member, ProposedAuthorId]]:
         rows = (self._decode(line, _MemberLine).assessment for line in self._person_lines())

@@ -7,6 +7,7 @@ import typer
 
 from interfaces.cli.options import InRun, Json, Person, WhichRun, with_groups
 from interfaces.cli.runs import open_run
+from interfaces.cli.submissions import selection_lines
 
 if TYPE_CHECKING:
     from application.decisions.effects import Effect
@@ -37,6 +38,8 @@ def _decide(person: str, signing: SignatureOptions, kind: str, **fields: Any) ->
     """Make a decision, and print its effect. `fields` are those of a `DecisionRequest`."""
     from application.decisions.decide import decide
     from application.runs import find_member
+    from application.submissions.actions import selection_of
+    from interfaces.cli.console import show
     from models.rosters.appeals import DecisionRequest
     from models.rosters.decisions import DecisionKind
 
@@ -46,6 +49,8 @@ def _decide(person: str, signing: SignatureOptions, kind: str, **fields: Any) ->
     effect = decide(context, run, researcher_id, request, signature_of(signing.who, signing.why))
     if request.kind in {DecisionKind.CHOOSE, DecisionKind.SAME}:
         _show_once_gathered(context, run, researcher_id, effect)
+    elif request.kind in {DecisionKind.LOCK, DecisionKind.BAR}:
+        show([str(effect.decision), *selection_lines(selection_of(context, run), "rulings")])
     else:
         show_effect(effect)
 
@@ -193,6 +198,20 @@ def admit(person: Person, paper: Paper, signing: SignatureOptions) -> None:
 def exclude(person: Person, paper: Paper, signing: SignatureOptions) -> None:
     """The paper does not count in the run's exercise, for any of its authors."""
     _decide(person, signing, "exclude", paper=paper)
+
+
+@decide_commands.command()
+@with_groups
+def lock(person: Person, paper: Paper, signing: SignatureOptions) -> None:
+    """The paper must be submitted for this person, in the exercise that was last selected."""
+    _decide(person, signing, "lock", paper=paper)
+
+
+@decide_commands.command()
+@with_groups
+def bar(person: Person, paper: Paper, signing: SignatureOptions) -> None:
+    """The paper must not be submitted for this person, in the exercise that was last selected."""
+    _decide(person, signing, "bar", paper=paper)
 
 
 @decide_commands.command()

@@ -23,13 +23,14 @@ from interfaces.cli import (
     results,
     rosters,
     runs,
+    submissions,
     web,
 )
 
 # The headings of `byline --help`, in the order of an office's work.
 SECTIONS = {
     "Evaluate": "demo evaluate recrawl indices serve",
-    "Look at a result": "report explain points dossier export freeze recompute compare",
+    "Look at a result": "report explain points dossier export freeze recompute compare select",
     "Correct a result": "review decide appeal",
     "Topics and experts": "analyse keyphrases topics experts referees network search",
     "Find people and papers": "discover discovery",
@@ -64,7 +65,7 @@ app = typer.Typer(
 )
 _MODULES = (
     *(evaluate, documents, results, decisions, runs, web, cluster, database),
-    *(appeals, analysis, discovery, rosters, points),
+    *(appeals, analysis, discovery, rosters, points, submissions),
 )
 for _module in _MODULES:
     app.add_typer(_module.commands)

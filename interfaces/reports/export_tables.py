@@ -17,7 +17,7 @@ class ExportTable:
     title: str
     advice: str
     headings: tuple[str, ...]
-    rows: Sequence[Sequence[str | int | None]]
+    rows: Sequence[Sequence[str | float | None]]
 
 
 TABLE_NAMES = ("proposed-ids", "unlisted-authors", "unmatched-papers")

@@ -29,6 +29,7 @@ from interfaces.web.routes import (
     rosters,
     runs,
     staff,
+    submission,
     upload,
 )
 from interfaces.web.site import MenuSection, Site
@@ -44,6 +45,7 @@ SECTIONS = (
     MenuSection(decisions.review_router, tab=("Review", "/review")),
     MenuSection(decisions.identity_router, tab=("People in doubt", "/identity")),
     MenuSection(compare.router, tab=("Compare", "/compare")),
+    MenuSection(submission.router, tab=("Submission", "/submission")),
     MenuSection(analysis.router, tab=("Analysis", "/analysis")),
     MenuSection(runs.router, tab=("Progress", "/progress")),
     MenuSection(rosters.router, menu=("Rosters", "/")),

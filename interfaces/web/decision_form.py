@@ -89,6 +89,8 @@ def notice_of(effect: Effect) -> Notice:
     undo = None if decision.undone else decision.id
     if decision.kind is DecisionKind.CHOOSE and undo:
         return Notice(text, ("Its papers are gathered as the run goes on.",), undo)
+    if decision.detail.exercise:
+        return Notice(text, ("The submission is selected again.",), undo)
     moved = list(
         dict.fromkeys(
             f"{change.after.assessment.member.name}: {in_words(', '.join(found))}"

@@ -55,6 +55,7 @@ _ROUTES = {
     Requirement(Role.OFFICER, whole_roster=False): [
         *_under("GET", "", "/appeals", "/decisions", f"{_RUN}/review", f"/api{_RUN}/review"),
         *_under("POST", "", "/appeals/{appeal_id}", "/decisions/{decision_id}/undo"),
+        *_under("GET", _PERSON, "/submission"),
         *_under("POST", _PERSON, "/corrections", "/links", "/links/revoke"),
         *_under("POST", "", f"{_API_PERSON}/decisions", "/api/decisions/{decision_id}/undo"),
     ],
@@ -62,6 +63,8 @@ _ROUTES = {
         *_under("POST", _ROSTER, "/schedule", "/queue", "/queue/{draft}"),
         *_under("GET", _ROSTER, "/queue", "/queue/{draft}"),
         *_under("GET", _RUN, "/identity", "/again", "/freeze", "/frozen.byline", "/links/revoke"),
+        *_under("GET", _RUN, "/submission", "/submission.xlsx"),
+        *_under("POST", _RUN, "/submission"),
         *_under("POST", _RUN, "/again", "/control", "/links", "/links/revoke"),
         *_under("POST", _RUN, "/compare", "/analysis", "/analysis/referees"),
         *_under("GET", "", "/recompute", f"{_RUN}/analysis/referees"),

@@ -303,6 +303,16 @@ extractions = Table(
     Index("ix_extractions_page_id", "page_id"),
 )
 
+# `data` is the selection as made from the results that have this `digest`.
+selections = Table(
+    "selections",
+    metadata,
+    hashed_id("run_id"),
+    required("request", LargeBinary),
+    required("digest", Id),
+    Column("data", LargeBinary),
+)
+
 decisions = Table(
     "decisions",
     metadata,

@@ -41,6 +41,9 @@ class DecisionKind(StrEnum):
     EXCLUDE = "exclude"
     REFUSE = "refuse"
     """A list that was held for review does not count."""
+    LOCK = "lock"
+    """The paper must be submitted for this person in an exercise."""
+    BAR = "bar"
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +68,8 @@ class DecisionDetail:
     """Whether that count is for several copies together."""
     deadline: date | None = None
     held_key: str | None = None
+    exercise: str | None = None
+    """The name of the exercise in which a paper is locked or barred."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,7 @@ from models.db.tables import entries, extractions, listings, pages
 from models.papers import lists, matching, snapshots, works
 from models.papers.lists import QueryKind
 from models.papers.pages import page_id
+from models.results import selections
 from models.rosters import runs, versions
 from models.rosters.runs import Enrolment, Run
 
@@ -70,6 +71,7 @@ def erase(connection: Connection, researcher_id: int, list_ids: Collection[int])
 
 def delete_people(connection: Connection, ids: Collection[int]) -> None:
     """Delete these researchers, and their rows in every table."""
+    selections.forget_made(connection, ids)
     for parent, child, link in (
         (tables.results, tables.scores, "result_id"),
         (tables.decisions, tables.decision_listings, "decision_id"),

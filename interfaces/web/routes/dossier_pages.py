@@ -7,12 +7,14 @@ from fastapi import APIRouter, HTTPException, Request, Response
 
 from application.dossiers import Dossier, dossier_history, source_listings
 from application.paging import Paging
+from application.submissions.actions import selection_of_person
 from byline.indices.catalogue import index_for
 from byline.results.explanation import explain, explain_indicators
 from byline.results.review import repeated_rows
 from byline.sources.identifiers import doi_url
 from interfaces.reports.html.pages import frame_of
 from interfaces.reports.html.person_view import ClaimView, claim_views, person_view
+from interfaces.reports.selection_tables import plain, remarks
 from interfaces.web import trends
 from interfaces.web.dependencies import Number, PageNumber
 from interfaces.web.rendering import page, see_other
@@ -55,6 +57,13 @@ def dossier_router(prefix: str, dossier_type: Any) -> APIRouter:
         if key in person.assessment.rejected and all(item.key != key for item in person.items):
             return see_other(f"{dossier.address}#rejected")
         return _paper(request, dossier, key)
+
+    @router.get("/submission")
+    def submission(request: Request, dossier: dossier_type) -> Response:
+        """Researchers see their choices without the scores, which may be a colleague's opinion."""
+        values = {"selection": selection_of_person(dossier), "plain": plain, "remarks": remarks}
+        values["whole_roster"] = dossier.context.access.covers(dossier.run.roster_id)
+        return _show(request, dossier, "person_submission", **values)
 
     return router
 

@@ -1,0 +1,77 @@
+"""What users can do with a submission: select it, read it, and read one person's part of it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from application.dossiers import Dossier
+from application.frozen import frozen_report, is_frozen_file, open_frozen
+from application.methods import name_value_pairs
+from application.results import report_of
+from application.submissions.compute import compute_selection
+from byline.errors import BylineError, NotFoundError
+from byline.journals.lists import JournalFile
+from byline.journals.reader import read_journal_list
+from byline.submissions.rules import SubmissionRules, with_settings
+from byline.submissions.scores import read_scores
+from byline.submissions.values import ZERO, Selection
+from models.access import EVERYTHING
+from models.results import selections
+from models.results.selections import SelectionRequest
+from models.rosters.runs import Run, RunState
+from workers.context import Context
+
+NamedFile = tuple[str, bytes]
+
+
+def select_submission(
+    context: Context,
+    run: Run,
+    rules: SubmissionRules,
+    scores: NamedFile | None = None,
+    journals: Sequence[NamedFile] = (),
+    settings: Sequence[str] = (),
+    *,
+    keep_files: bool = False,
+) -> Selection:
+    """Select a submission in place of the run's last. `keep_files` reuses the last one's files."""
+    if run.state is not RunState.DONE:
+        raise BylineError(f"Run {run.id} is {run.state}. Select from a run that is done.")
+    rules = with_settings(rules, dict(name_value_pairs(settings, "A setting")))
+    last = selection_request(context, run) if keep_files else None
+    # A score from a mock review of one exercise means nothing in another.
+    last = last if last and last.rules.name == rules.name else None
+    read = read_scores(scores[1], scores[0]) if scores else last.scores if last else None
+    if journals and not rules.slots:
+        raise BylineError(f"{rules.title} uses no journal list. Leave it out.", field="journals")
+    lists = tuple(JournalFile.of(read_journal_list(data, name)) for name, data in sorted(journals))
+    request = SelectionRequest(rules, read, lists or (last.journals if last else ()), (*settings,))
+    return compute_selection(context, run, report_of(context, run), request)
+
+
+def selection_request(context: Context, run: Run) -> SelectionRequest | None:
+    with context.database.reading() as connection:
+        return selections.request_of(connection, run.id)
+
+
+def selection_of(context: Context, run: Run) -> Selection:
+    if found := report_of(context, run).selection():
+        return found
+    raise NotFoundError(f"No submission has been selected from run {run.id} yet.")
+
+
+def frozen_selection(text: str | None) -> Selection | None:
+    """Return the selection in a frozen file, or None if the text does not name a frozen file."""
+    if text is None or not is_frozen_file(path := Path(text).expanduser()):
+        return None
+    if found := frozen_report(open_frozen(path), path.name).selection():
+        return found
+    raise BylineError(f"{path.name} was frozen with no selection. Select from its run.")
+
+
+def selection_of_person(dossier: Dossier) -> Selection:
+    """Return the selection with only this person's choices, and nothing about anyone else."""
+    # One person's choices depend on everyone's outputs, whoever is reading.
+    whole = selection_of(replace(dossier.context, access=EVERYTHING), dossier.run)
+    own = tuple(each for each in whole.people if each.researcher_id == dossier.person.researcher_id)
+    return Selection(whole.exercise, whole.title, ZERO, 0, (), own)

@@ -1,0 +1,83 @@
+"""Write a selection as a workbook and as JSON."""
+
+from pathlib import Path
+
+import msgspec
+
+from byline.submissions.values import Choice, Outcome, PersonSelection, Selection
+from interfaces.reports.files.workbook import Column, SheetWriter, open_workbook, wrapped_text
+from interfaces.reports.selection_tables import (
+    choices,
+    plain,
+    selection_tables,
+    summary,
+    why_short,
+)
+
+_WIDTHS = dict.fromkeys(["Title", "Why", "Why it is not full", "Remarks", "Rule"], 60)
+_WIDTHS |= dict.fromkeys(["Unit", "Researcher", "DOI", "Setting", "Effect"], 30)
+
+
+def write_selection_workbook(selection: Selection, path: Path) -> None:
+    with open_workbook(path) as book:
+        about = SheetWriter(book, "About", [Column(selection.title, 120, False)], 0)
+        for sentence in summary(selection):
+            about.add([wrapped_text(sentence)])
+        for table in selection_tables(selection):
+            if table.rows or table.name == "selected":
+                columns = [Column(each, _WIDTHS.get(each, 13), False) for each in table.headings]
+                sheet = SheetWriter(book, table.title, columns, 0)
+                for row in table.rows:
+                    sheet.add(row)
+
+
+def selection_json(selection: Selection) -> bytes:
+    def listed(*outcomes: Outcome) -> list[dict[str, object]]:
+        return [_output(*each) for each in choices(selection, *outcomes)]
+
+    found: dict[str, object] = {
+        "exercise": selection.exercise,
+        "score": selection.score,
+        "gap": selection.gap,
+        "selected": listed(Outcome.SELECTED),
+        "reserves": listed(Outcome.RESERVE),
+        "in_doubt": listed(Outcome.IN_DOUBT),
+        "not_chosen": listed(Outcome.NOT_CHOSEN, Outcome.INELIGIBLE),
+        "units": selection.units,
+        "short": [
+            {"researcher": p.name, "unit": p.unit, "short_by": p.short_by, "reason": why_short(p)}
+            for p in selection.people
+            if p.short_by
+        ],
+        "decisions": [
+            {
+                "number": each.ruling.number,
+                "kind": "lock" if each.ruling.locks else "bar",
+                "researcher": each.name,
+                "title": each.title,
+                "kept": each.kept,
+                "cost": each.cost,
+            }
+            for each in selection.rulings
+        ],
+        "cost_of_decisions": selection.cost_of_rulings,
+        "settings": selection.settings,
+        "notes": selection.notes,
+    }
+    return msgspec.json.Encoder(decimal_format="number").encode(found) + b"\n"
+
+
+def _output(person: PersonSelection, choice: Choice) -> dict[str, object]:
+    output = choice.candidate.output
+    return {
+        "researcher": person.name,
+        "staff_id": person.staff_id,
+        "unit": person.unit,
+        "doi": output.doi,
+        "title": output.title,
+        "year": output.year,
+        "score": plain(choice.score),
+        "places": plain(choice.places),
+        "reason": choice.reason or None,
+        "check": choice.candidate.caveat,
+    }
