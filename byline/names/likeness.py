@@ -12,13 +12,14 @@ from functools import cache, lru_cache
 from byline.learning.hashing import hash32
 from byline.learning.model_file import ModelFile
 from byline.names.folding import words
+from byline.patterns import lazy_pattern
 
 MODEL_FILE = ModelFile(__file__, "likeness.bin")
 STEPS_PER_UNIT = 16
 """A weight is stored in one signed byte, in sixteenths."""
 
 _INITIALS = re.compile(r"[A-Z](?<!\w.)[A-Z]{1,2}\b")
-_SYLLABIC = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_SYLLABIC = lazy_pattern(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _CASELESS = re.compile(r"[\u0590-\u109f]")
 _INSTITUTION_ENDINGS = (
     *"院所室部系省市区県局社会會司科報报要者",

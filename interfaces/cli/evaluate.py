@@ -46,7 +46,6 @@ def _start(
         read_roster_file,
         reading_options,
     )
-    from interfaces.reports.terminal.decisions import doubt_lines
     from models.rosters.versions import VersionOrigin
     from workers.context import Context
 
@@ -68,8 +67,11 @@ def _start(
         papers=papers,
     )
     run = start_run(context, submission)
-    for line in doubt_lines(new_doubts(context, run)):
-        say(line)
+    if doubts := new_doubts(context, run):
+        from interfaces.reports.terminal.decisions import doubt_lines
+
+        for line in doubt_lines(doubts):
+            say(line)
     if (before := previous_run(context, run)) and before.method.exercise and not method.exercise:
         say(f"Run {before.id} gave verdicts. This one gives none, since it has no --exercise.")
     return context, run, len(people)

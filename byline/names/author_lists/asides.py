@@ -15,31 +15,32 @@ from byline.names.author_lists.languages import (
 from byline.names.groups import is_group, names_institution
 from byline.names.name_parts import is_family, is_given
 from byline.names.parsing import in_east_asian_script, is_degree
+from byline.patterns import lazy_pattern
 
 _AUTHORS = any_of(AUTHOR_WORDS)
 _OTHERS = any_of(word for word in OTHERS if not word.endswith("."))
 _AND = any_of(CONJUNCTIONS | COMPANIONS | {"plus"})
 _NUMBER = r"(?:\d{1,2},\d{3}|\d{1,5})(?!\d)"
-_LABEL = re.compile(
+_LABEL = lazy_pattern(
     rf"\s*(?:(?i:(?:edited |written )?by\b:?|(?:{_AUTHORS}|autor\w*|auteur|автор)(?:\(s\))? ?:)"
     r"|(?:a cura di|sous la direction de|[Hh]rsg\. von|par|por)\b)\s*"
 )
 _COMPANION = re.compile(
     rf"[(\[]?(?:{any_of(COMPANIONS)}|(?i:{any_of(w for w in COMPANIONS if 'with' in w)})):? "
 )
-_TOTAL = re.compile(
+_TOTAL = lazy_pattern(
     rf"[(\[](?:total:? )?({_NUMBER}) (?!co){_AUTHORS}(?: in total| total)?[)\]]"
     rf"|\b({_NUMBER}) {_AUTHORS} in total|[等共] ?({_NUMBER}) ?[人名位]",
     re.I,
 )
-_MORE = re.compile(
+_MORE = lazy_pattern(
     rf"(?:(?<!\w){_AND} |\+ ?)?(?<![\w,-])({_NUMBER}) {_OTHERS}(?: {_AUTHORS})?(?!\w)"
     rf"|\+ ?({_NUMBER})(?: {_AUTHORS})?(?= ?[)\]]|\.?$)"
     rf"|(?<!\w){_AND} (?:altri|otros|outros|mais|ещё|еще) ({_NUMBER})(?: {_AUTHORS})?$"
     rf"|(?:외|他|ほか) ?({_NUMBER}) ?[인명名人]",
     re.I,
 )
-FOLDED = re.compile(
+FOLDED = lazy_pattern(
     rf"[(\[]?(?:(?:(?:and |& )?\+ ?\d{{1,4}}\b|(?:(?<!\w){_AND} )?\d{{1,4}}(?= (?:more|others?)\b))"
     rf"(?: {_OTHERS})?|(?:and |& |\w+ of )?\d{{1,4}}(?= {_AUTHORS}\b)"
     rf"|\b(?:show|see|view) (?:all|more)\b)(?: {_AUTHORS})?[)\]]?|(?<=, )(?:\.\.|[-–—]+)(?=,? )",
@@ -56,7 +57,7 @@ EDITOR_ROLE = (
     r"(?:[Ee]ditors?|(?:eds|ed(?! \w)|edd|Eds|EDS|[Hh]rsg|Hgg?|dirs?|coords?|orgs?|red|ред)\b\.?"
     r"|Ed\.)"
 )
-_EDITORS_AT_END = re.compile(
+_EDITORS_AT_END = lazy_pattern(
     rf",? {EDITOR_ROLE}\.?$|(?<=[\u3400-\u9fff]{{2}}) ?(?:[编編]?著|主编|編)$"
 )
 _HARMLESS = re.compile(rf"\W*|{EDITOR_ROLE}|Ed|a cura di|(?:19|20)\d\d[a-z]?|\d{{6,}}")

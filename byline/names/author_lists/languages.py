@@ -8,6 +8,8 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from byline.patterns import lazy_pattern
+
 
 class Language(NamedTuple):
     """The words of one language. In each field, commas separate the alternatives."""
@@ -190,7 +192,7 @@ def sign_pattern(spell: Callable[[str], str] = str) -> str:
 
 
 _EAST_ASIAN_SIGNS = any_of(sign for sign in SIGNS if re.match(EAST_ASIAN_LETTER, sign))
-OMISSION = re.compile(
+OMISSION = lazy_pattern(
     rf"{sign_pattern()}|{DOTS}|(?:{_EAST_ASIAN_SIGNS}|(?<=[\u3400-\u9fff]{{2}})ら)(?![^\W\d])"
 )
 """Finds what is printed in place of names."""

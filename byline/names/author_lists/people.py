@@ -19,6 +19,7 @@ from byline.names.parsing import (
     looks_like_initials,
     without_titles,
 )
+from byline.patterns import lazy_pattern
 
 
 class ItemKind(Enum):
@@ -218,7 +219,7 @@ _JAPANESE_FAMILY_CHARACTERS = frozenset(
     "田藤山川木村井本中野原島橋林松小大高佐伊渡加吉斎斉齋清森池阿石前後岡長近坂遠青西福太金三竹宮内谷崎沢澤"
     "口部辺邊上下水平永久保江尾浦岩菊工酒横増丸今河武杉千桜新菅市古浜北安東秋関服堀荒星黒戸瀬鈴々欧司诸諸"
 )
-_EAST_ASIAN_BREAK = re.compile(
+_EAST_ASIAN_BREAK = lazy_pattern(
     r"(?<=[\u3400-\u9fff]{2}) ?(?:[・·]|と|および|及び) ?(?=[\u3400-\u9fff](?:[\u3400-\u9fff]| \w))"
     r"|(?<=[\uac00-\ud7a3]{2})[・·](?=[\uac00-\ud7a3]{2})"
     rf"|(?<=\w\w)[和与與及와과] ?(?=[{''.join(sorted(_FAMILY_CHARACTERS))}]\w)"

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from byline.errors import BylineError
+from byline.patterns import lazy_pattern
 from byline.sources.formats.records import ListBuilder
 
 MAX_NESTING = 12
@@ -18,9 +19,9 @@ MAX_EXPANDED_LENGTH = 1_000_000
 _BRACED = r"\{[^{}]*+\}"
 for _ in range(MAX_NESTING):
     _BRACED = rf"\{{(?:[^{{}}]++|{_BRACED})*+\}}"
-_PIECE = re.compile(rf'{_BRACED}|"(?:[^"{{}}\\]++|\\[^{{}}]?|{_BRACED})*+"|[^\s,#{{}}()"=]++')
+_PIECE = lazy_pattern(rf'{_BRACED}|"(?:[^"{{}}\\]++|\\[^{{}}]?|{_BRACED})*+"|[^\s,#{{}}()"=]++')
 _GAP = r"(?:[\s,]++|%[^\n]*+)*+"
-_FIELD = re.compile(
+_FIELD = lazy_pattern(
     rf"{_GAP}([^=,{{}}\n]++)\s*+=\s*+(?:({_PIECE.pattern})((?:\s*+#\s*+(?:{_PIECE.pattern}))*+))?"
 )
 # Scopus makes a key from the first author's name, which may hold a comma.
@@ -30,7 +31,7 @@ _CLOSE = re.compile(_GAP + r"""[})](?![^@%{]{0,300}?=\s*[{"])""")
 _OPEN = re.compile(r"%[^\n]*|@([A-Za-z]+)\s*(?=[{(])")
 _NEXT_ENTRY = re.compile(r"\n[ \t]*+@[A-Za-z]+[ \t]*[{(]")
 _BROKEN_OPENING = re.compile(r"\s*@[A-Za-z]*")
-_COMMENT = re.compile(_BRACED)
+_COMMENT = lazy_pattern(_BRACED)
 
 
 @dataclass(frozen=True, slots=True)
