@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any, TypeVar
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Table, bindparam
+from sqlalchemy import ColumnElement, Connection, Select, Table, bindparam
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
@@ -44,6 +44,22 @@ def _among_on_postgres(element: _Among, compiler: SQLCompiler, **options: Any) -
 def among(column: ColumnElement[Any], ids: Iterable[int]) -> ColumnElement[bool]:
     """`column IN ids` with one parameter, so any number of ids makes one cached statement."""
     return _Among(column, bindparam(None, sorted(ids), type_=_Ids()))
+
+
+def prepared_among(
+    query: Select[Any], column: ColumnElement[Any]
+) -> Callable[[Connection, Iterable[int]], Sequence[Any]]:
+    """Return a function that fetches the query's rows in which `column` is among some ids.
+
+    This is for queries that run for each person: building one takes longer than running it.
+    """
+    statement = query.where(_Among(column, bindparam("ids", type_=_Ids())))
+
+    def rows(connection: Connection, ids: Iterable[int]) -> Sequence[Any]:
+        wanted = sorted(ids)
+        return connection.execute(statement, {"ids": wanted}).all() if wanted else ()
+
+    return rows
 
 
 def insert(connection: Connection, table: Table) -> Any:

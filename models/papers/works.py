@@ -8,7 +8,7 @@ from sqlalchemy import Connection, delete, select
 
 from byline.records import AuthorList, Listing
 from byline.results.work import Amendment, PageClaim, Work, build_work, needs_more_sources
-from models.db.dialects import among, chunks, upsert
+from models.db.dialects import among, chunks, prepared_among, upsert
 from models.db.serialization import digest, pack, pack_plain, unpack
 from models.db.tables import listings, works
 from models.papers import pages
@@ -16,6 +16,12 @@ from models.papers.pages import StoredExtraction
 from models.rosters import decisions
 
 _AT_ONCE = 200
+_work_ids = prepared_among(
+    select(listings.c.id, listings.c.work_id).where(listings.c.work_id.is_not(None)), listings.c.id
+)
+_descriptions = prepared_among(select(works.c.id, works.c.data), works.c.id)
+_bylines = prepared_among(select(works.c.id, works.c.authors), works.c.id)
+_digests = prepared_among(select(works.c.id, works.c.digest), works.c.id)
 
 
 @dataclass
@@ -76,8 +82,7 @@ def rebuild(connection: Connection, work_ids: Collection[int]) -> None:
 
 def of_listings(connection: Connection, listing_ids: Iterable[int]) -> dict[int, int]:
     """Return each listing's work id. A former work id is a listing id, so it can be given too."""
-    query = select(listings.c.id, listings.c.work_id).where(listings.c.work_id.is_not(None))
-    return dict(connection.execute(query.where(among(listings.c.id, listing_ids))).all())
+    return dict(_work_ids(connection, listing_ids))
 
 
 def listing_ids(connection: Connection, work_ids: Iterable[int]) -> list[int]:
@@ -91,14 +96,12 @@ def listings_by_id(connection: Connection, ids: Iterable[int]) -> dict[int, List
 
 
 def load(connection: Connection, work_ids: Iterable[int]) -> dict[int, Work]:
-    query = select(works.c.id, works.c.data).where(among(works.c.id, work_ids))
-    return {number: unpack(data, Work) for number, data in connection.execute(query)}
+    return {number: unpack(data, Work) for number, data in _descriptions(connection, work_ids)}
 
 
 def packed_bylines(connection: Connection, work_ids: Iterable[int]) -> dict[int, bytes]:
     """Return author lists still packed, since one physicist's can hold millions of names."""
-    query = select(works.c.id, works.c.authors).where(among(works.c.id, work_ids))
-    return dict(connection.execute(query).all())
+    return dict(_bylines(connection, work_ids))
 
 
 def unsettled(connection: Connection, work_ids: Iterable[int]) -> set[int]:
@@ -107,8 +110,7 @@ def unsettled(connection: Connection, work_ids: Iterable[int]) -> set[int]:
 
 
 def digests(connection: Connection, work_ids: Iterable[int]) -> dict[int, int]:
-    query = select(works.c.id, works.c.digest).where(among(works.c.id, work_ids))
-    return dict(connection.execute(query).all())
+    return dict(_digests(connection, work_ids))
 
 
 WORKS_LOCK = "works"

@@ -13,7 +13,7 @@ from byline.results.keys import number_of
 from byline.results.privacy import without_reasons
 from byline.results.report import StoredFigures
 from byline.results.review import Question
-from models.db.dialects import among, upsert
+from models.db.dialects import among, prepared_among, upsert
 from models.db.serialization import pack, unpack
 from models.db.tables import authorships, members, results, scores
 from models.rosters.runs import Enrolment
@@ -66,8 +66,11 @@ class StoredScore:
     rule: str
 
 
+_existing = prepared_among(select(results.c.id), results.c.id)
+
+
 def existing(connection: Connection, ids: Iterable[int]) -> set[int]:
-    return set(connection.scalars(select(results.c.id).where(among(results.c.id, ids))))
+    return {number for (number,) in _existing(connection, ids)}
 
 
 def store(connection: Connection, new: Sequence[NewResult], now: float) -> None:

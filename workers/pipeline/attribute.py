@@ -9,10 +9,11 @@ from models.queue.tasks import NewTask, Stage
 from models.rosters import runs
 from models.rosters.runs import Enrolment, ExportUse, Run
 from workers.batch import TaskBatch
-from workers.pipeline.match import match_task
+from workers.pipeline.match import joint_match_task
 from workers.pipeline.member_data import drop_unused_files
 
 _LISTS_PER_TRANSACTION = 100
+_LISTS_PER_MATCH_TASK = 5
 
 
 def attribute_task(run: Run, use: ExportUse) -> NewTask:
@@ -32,7 +33,8 @@ def attribute(batch: TaskBatch) -> None:
     with batch.finishing() as connection:
         # The former lists go only now, so that the papers which stay need no new matching.
         drop_unused_files(connection, run, enrolled)
-        run.enqueue(connection, (match_task(run, number) for number in list_ids))
+        groups = chunks(list_ids, _LISTS_PER_MATCH_TASK)
+        run.enqueue(connection, (joint_match_task(run, some) for some in groups))
 
 
 def _store_shares(batch: TaskBatch, use: ExportUse, enrolled: list[Enrolment]) -> None:

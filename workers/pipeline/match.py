@@ -25,6 +25,11 @@ def match_task(run: Run, list_id: int) -> NewTask:
     return NewTask(hashed(run.id, Stage.MATCH, list_id), Stage.MATCH, list_id)
 
 
+def joint_match_task(run: Run, list_ids: list[int]) -> NewTask:
+    """Return one task for several short lists, which are quicker to match together."""
+    return NewTask(hashed(run.id, Stage.MATCH, list_ids), Stage.MATCH, list_ids)
+
+
 def list_tasks(context: Context, run: Run, query: Query, state: ListState) -> list[NewTask]:
     """Return the task that fetches a list, if it is due, and last the task that matches it."""
     task = match_task(run, query.id)
@@ -34,8 +39,12 @@ def list_tasks(context: Context, run: Run, query: Query, state: ListState) -> li
 
 
 def match(batch: TaskBatch) -> None:
+    list_ids: list[int] = []
+    for task in batch.tasks:
+        named: int | list[int] = task.read(int | list[int])  # type: ignore[arg-type]
+        list_ids += [named] if isinstance(named, int) else named
     with batch.finishing() as connection:
-        match_lists(connection, [task.read(int) for task in batch.tasks])
+        match_lists(connection, list_ids)
 
 
 def match_lists(connection: Connection, list_ids: Collection[int]) -> None:
