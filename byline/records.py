@@ -43,9 +43,12 @@ class Kind(StrEnum):
     UNKNOWN = "unknown"
 
 
-@dataclass(frozen=True, slots=True)
-class Author:
-    """One person in a byline. `ids` are "scheme:value", such as "orcid:0000-0002-1825-0097"."""
+class Author(msgspec.Struct, frozen=True, gc=False):
+    """One person in a byline. `ids` are "scheme:value", such as "orcid:0000-0002-1825-0097".
+
+    A run makes millions of authors and names. A Struct is quicker than a dataclass to make,
+    hash and store. Copy one with `msgspec.structs.replace`.
+    """
 
     name: Name
     ids: tuple[str, ...] = ()

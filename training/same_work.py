@@ -7,9 +7,9 @@ not read. With --check, they are fitted on train alone and scored on valid, and 
 import json
 import random
 import sys
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.metrics import f1_score
 

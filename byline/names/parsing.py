@@ -6,8 +6,9 @@ names.
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from functools import lru_cache
+
+import msgspec
 
 from byline.names.folding import fold, words
 
@@ -177,8 +178,7 @@ def is_degree(token: str, *, after_whole_name: bool) -> bool:
     return token.replace(".", "") in (_DEGREES if after_whole_name else _PLAIN_DEGREES)
 
 
-@dataclass(frozen=True, slots=True)
-class Name:
+class Name(msgspec.Struct, frozen=True, gc=False):
     """A name as it is printed. A name that cannot be split is all in `family`."""
 
     given: str

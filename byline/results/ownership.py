@@ -209,7 +209,9 @@ def _other_surnames(names: Sequence[Name], rest: Sequence[_Byline]) -> Iterator[
         if (
             printed.given
             and times[signature] >= _NEARLY_ALL * len(complete)
-            and any(compatible(name, replace(printed, family=name.family)) for name in names)
+            and any(
+                compatible(name, Name(printed.given, name.family, printed.suffix)) for name in names
+            )
         ):
             yield signature
 

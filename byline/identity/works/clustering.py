@@ -4,7 +4,6 @@ Only listings that share a blocking key are compared, which keeps the number of 
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields
 from functools import lru_cache
 from itertools import combinations, product
 from operator import attrgetter
@@ -21,9 +20,7 @@ from byline.names.folding import word_set
 Unit = frozenset[int]
 """The descriptions of listings that a decision or an identifier has shown to be one work."""
 
-_DESCRIPTION = attrgetter(
-    *(field.name for field in fields(MatchRecord) if field.name != "native_id")
-)
+_DESCRIPTION = attrgetter(*(name for name in MatchRecord.__struct_fields__ if name != "native_id"))
 
 
 class Partition:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
 from functools import lru_cache
+
+import msgspec
 
 from byline.errors import BylineError
 from byline.identity.works import venues
@@ -35,8 +36,7 @@ _DOI_VARIANTS = (
 _NUMBER = re.compile(r"\d+")
 
 
-@dataclass(frozen=True, slots=True)
-class MatchRecord:
+class MatchRecord(msgspec.Struct, frozen=True, gc=False):
     """A normalised listing. Unknown values are empty or zero."""
 
     title: str = ""
@@ -111,7 +111,7 @@ def match_record(listing: Listing) -> MatchRecord:
 def in_each_language(record: MatchRecord) -> tuple[MatchRecord, ...]:
     """Return one copy of the record for each of its parallel titles."""
     return tuple(
-        replace(
+        msgspec.structs.replace(
             record,
             title=" ".join(title.words),
             breaks=title.breaks,

@@ -5,10 +5,12 @@ that are printed in several languages.
 """
 
 import re
-from dataclasses import dataclass
 from enum import StrEnum
 
+import msgspec
+
 from byline.names.folding import word_set, words
+from byline.patterns import lazy_pattern
 from byline.records import Kind, Listing
 from byline.sources.fields import plain_text
 
@@ -104,13 +106,13 @@ _MARKS = {
         r"reprinted from .*",
     ),
 }
-_OPENING = re.compile(
+_OPENING = lazy_pattern(
     r"\W*(?:{})\b(?:\W*(?:to|for|of|on|in|zu)\b)?".format(
         "|".join(f"(?P<{role.name}>{opening})" for role, (opening, _) in _MARKS.items())
     ),
     re.I,
 )
-_CLOSING = re.compile(
+_CLOSING = lazy_pattern(
     r"(?:[:.?(\[–—]|- |-(?=(?-i:Reply)))\s*(?:{})\W*$".format(
         "|".join(f"(?P<{role.name}>{closing})" for role, (_, closing) in _MARKS.items())
     ),
@@ -201,8 +203,8 @@ _TEX_STYLE = re.compile(
 _ESCAPED_SPACE = re.compile(r"\\[nrt](?![a-z{])")
 _TOKEN = re.compile(r"[\w-]+|[^\s{}]")
 _PRINTED_KEPT = 250
-_OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u3040-\ud7ff]{4}")
-_UNSPACED_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
+_OTHER_SCRIPT = lazy_pattern("[\u0370-\u1dff\u3040-\ud7ff]{4}")
+_UNSPACED_SCRIPT = lazy_pattern("[\u3040-\u30ff\u3400-\u9fff]")
 # What a UTF-8 dash or quotation mark becomes when it is read as Latin-1.
 _MISREAD_PUNCTUATION = re.compile(r"[âÂ](?:€.?| ?\? ?[?¦])")
 _CUT = re.compile(r"(?:…|\.\s?\.\s?\.)\W*$")
@@ -224,8 +226,7 @@ class Language(StrEnum):
     OTHER = "other"
 
 
-@dataclass(frozen=True, slots=True)
-class NormalTitle:
+class NormalTitle(msgspec.Struct, frozen=True, gc=False):
     words: tuple[str, ...]
     breaks: tuple[int, ...]
     """How many words precede each mark at which a subtitle may begin."""

@@ -266,7 +266,7 @@ def _with_other_ids(
     for ids in columns:
         people = authors.people
         if len(ids) == len(people) and not any(p.ids for p in people):
-            placed = (replace(p, ids=(i,)) if i else p for p, i in zip(people, ids, strict=True))
+            placed = (_with_ids(p, [i]) if i else p for p, i in zip(people, ids, strict=True))
             authors = replace(authors, people=tuple(placed))
         else:
             known = {"", *(each for person in people for each in person.ids)}

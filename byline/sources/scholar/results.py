@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from urllib.parse import unquote
 
+from msgspec import structs
 from parsel import Selector
 
 from byline.names.folding import fold
@@ -156,5 +157,7 @@ def _linked_authors(line: Selector) -> AuthorList:
         user = USER.search(anchor.attrib.get("href", ""))
         named = split_scholar_byline(text_in(anchor)).people
         if user and named and authors.people.count(named[0]) == 1:
-            people[authors.people.index(named[0])] = replace(named[0], ids=(f"scholar:{user[1]}",))
+            people[authors.people.index(named[0])] = structs.replace(
+                named[0], ids=(f"scholar:{user[1]}",)
+            )
     return replace(authors, people=tuple(people))

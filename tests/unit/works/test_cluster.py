@@ -5,6 +5,7 @@ import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec import structs
 
 from byline.identity.works.clustering import blocking_keys, cluster
 from byline.identity.works.match_record import MatchRecord, match_record
@@ -178,9 +179,11 @@ def test_a_collaborations_papers_differ_by_any_word():
 
 def test_thousands_of_profiles_list_one_work():
     one = match_record(listing(source="scholar"))
-    copies = {str(n): replace(one, native_id=f"scholar:{n}") for n in range(3000)}
+    copies = {str(n): structs.replace(one, native_id=f"scholar:{n}") for n in range(3000)}
     assert len(cluster(copies)) == 1
-    assert len(cluster({key: replace(s, ids=("pmid:1",)) for key, s in copies.items()})) == 1
+    assert (
+        len(cluster({key: structs.replace(s, ids=("pmid:1",)) for key, s in copies.items()})) == 1
+    )
 
 
 def test_decisions_outrank_identifiers():
@@ -262,7 +265,7 @@ def test_linked_is_symmetric(a, b):
 def test_any_text_can_be_matched(title, family, venue):
     s = match_record(listing(title, authors=byline(family), venue=venue, doi="10.1/a"))
     assert "doi:10.1/a" in blocking_keys(s)
-    assert cluster({"a": s, "b": s, "c": replace(s, doi="", ids=())})[0][:2] == ("a", "b")
+    assert cluster({"a": s, "b": s, "c": structs.replace(s, doi="", ids=())})[0][:2] == ("a", "b")
 
 
 def test_a_match_record_is_small_and_survives_storage():
