@@ -166,7 +166,6 @@ def shared_verdict(
             reason=f"{shown.reason} {why}",
             deciders=(),
             turns_on=(),
-            unverified=tuple(name for name in shown.unverified if name not in shown.turns_on),
             notes=(why, *(note for note in shown.notes if note in actual.notes)),
         )
     return replace(shown, notes=(*shown.notes, BEFORE_CORRECTION))

@@ -90,6 +90,8 @@ class Points:
     papers: Sequence[PaperPoints]
     """The widest ranges come first."""
     unlisted: Sequence[UnlistedVenue]
+    unidentified: int
+    """How many papers have neither an ISSN nor an ISBN."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,14 +163,17 @@ def points_of(report: Report) -> Points:
         else:
             tally.add_polish(work)
     papers = sorted(tally.papers, key=lambda each: (-_width(each.points), each.person, each.title))
-    unlisted = _unlisted({key[2]: work.item for key, work in shared.items()}.values(), journals)
+    items = {key[2]: work.item for key, work in shared.items()}.values()
+    unidentified = sum(not (item.work.issn or item.work.isbn) for item in items)
     totals = list(tally.totals.values()) if method.points else []
     units = [each for each in totals if each.level != "person"]
     units.sort(
         key=lambda each: (each.institution or "", each.level == Level.INSTITUTION, each.name or "")
     )
     people = [each for each in totals if each.level == "person"]
-    return Points(method.points, rules, units, people, papers, unlisted)
+    return Points(
+        method.points, rules, units, people, papers, _unlisted(items, journals), unidentified
+    )
 
 
 class _Tally:
@@ -267,8 +272,9 @@ class _Tally:
         doubts: dict[Doubt, bool],
     ) -> None:
         paper, typed = one.paper, len(forms_of(one.paper)) == 1
+        listed = self._journals.lists_venue(paper.issn, paper.isbn)
         doubts = {
-            Doubt.VENUE: typed and not worth.exact and paper.year is not None,
+            Doubt.VENUE: not worth.exact and ((typed and paper.year is not None) or not listed),
             Doubt.TYPE: not typed,
             Doubt.YEAR: paper.year is None,
             Doubt.STANDING: paper.doubtful or work.item.work.retracted,

@@ -8,7 +8,7 @@ from byline.indices.values import Range
 from byline.journals.addresses import MOST_INSTITUTIONS
 from byline.journals.lists import PointSystem, load_journals
 from byline.records import Count
-from byline.results.points import Points
+from byline.results.points import DISCIPLINE, Points
 from byline.results.report import Report
 from interfaces.reports.export_tables import ExportTable
 from interfaces.reports.figures import compact_figure, figure, plain_number
@@ -29,9 +29,17 @@ _RULES = {
 
 
 def points_notes(report: Report, points: Points) -> Iterator[str]:
+    if points.unidentified:
+        yield (
+            f"Papers with neither an ISSN nor an ISBN: {points.unidentified:,}. No list can give "
+            "their value. If your export lacks those columns, export it again with them."
+        )
+    if any(unit.level == DISCIPLINE and not unit.name for unit in points.units):
+        yield "People with no field on the roster are counted as one discipline. Add their fields."
     for each in load_journals(report.method.journals).lists:
         since = f", in force from {each.since}" if each.since else ""
-        yield f"{each.name} is read as {each.origin}: {counted(len(each.entries), 'venue')}{since}."
+        size = counted(len(each.entries), "row")
+        yield f"{each.name} is read as {each.origin}{since}: {size} with an ISSN or ISBN prefix."
     first, last = points.rules.first_year, points.rules.last_year
     if first or last:
         yield f"Papers count{f' from {first}' if first else ''}{f' up to {last}' if last else ''}."

@@ -99,6 +99,9 @@ def method_facts(method: Method) -> Iterator[tuple[str, str]]:
         "Units",
         f"Baseline: {baseline}; {units.counting} counting; a paper goes to its author's {where}",
     )
+    if method.journals:
+        points = f"; {method.points.title()}'s points" if method.points else ""
+        yield "Journal lists", ", ".join(each.name for each in method.journals) + points
     if not (choice := method.exercise):
         yield "Exercise", "None, so there are no verdicts"
         return

@@ -100,7 +100,7 @@ class Verdict:
     settings: tuple[tuple[str, str], ...]
     """Every setting with the value in force. Print them with the verdict."""
     unverified: tuple[str, ...]
-    """The settings that are not confirmed against the official text and may change this verdict."""
+    """The settings that stand for rules not confirmed against the official text."""
     rank: str | None = None
     sector: str | None = None
     track: str | None = None
@@ -113,6 +113,8 @@ class Verdict:
     notes: tuple[str, ...] = ()
     turns_on: tuple[str, ...] = ()
     """The unverified settings for which another value would give another outcome."""
+    untried: tuple[str, ...] = ()
+    """The unverified settings that list no other value to try."""
 
     @property
     def label(self) -> str:
@@ -120,7 +122,7 @@ class Verdict:
 
     def describe_settings(self) -> str:
         """Mark only the settings that have no other reading to try. The notes name the rest."""
-        marks = {name: " (unverified)" for name in self.unverified if name not in self.turns_on}
+        marks = dict.fromkeys(self.untried, " (unverified)")
         return "; ".join(f"{name} = {value}{marks.get(name, '')}" for name, value in self.settings)
 
 
@@ -154,7 +156,8 @@ def judge(
         True,
         str(deadline),
         tuple(values.items()),
-        untried,
+        tuple(name for name, setting in exercise.settings if setting.unverified),
+        untried=untried,
     )
     if record is None:
         return blank
@@ -188,8 +191,7 @@ def judge(
     if verdict.outcome is Outcome.FAIL and gathered and gathered < deadline:
         warnings.append(f"The list is of {gathered} or before, and may grow by the deadline.")
     turns_on = tuple(dict.fromkeys(name for name, _, _ in reversals))
-    notes = (*warnings, *verdict.notes)
-    return replace(verdict, notes=notes, turns_on=turns_on, unverified=(*untried, *turns_on))
+    return replace(verdict, notes=(*warnings, *verdict.notes), turns_on=turns_on)
 
 
 def _verdict(

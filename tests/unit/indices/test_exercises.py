@@ -88,10 +88,11 @@ def test_no_counts_and_no_list_are_not_failures():
 
 def test_only_the_unverified_rules_that_change_the_verdict_are_named():
     letters = verdict([article(i, 3, kind=Kind.LETTER) for i in range(3)])
-    assert letters.unverified == letters.turns_on == ("article_types",)
+    assert (letters.turns_on, letters.untried) == (("article_types",), ())
     papers = [article(i, 3, 2021) for i in range(3)]
     found = verdict(papers)
-    assert (found.outcome, found.unverified) == ("pass", ())
+    assert (found.outcome, found.turns_on) == ("pass", ())
+    assert "window_opens" not in found.unverified
     assert verdict(papers, {"window_opens": "next-january"}).outcome == "fail"
     assert verdict(papers, {"window_opens": "anniversary"}).outcome == "undecided"
 

@@ -66,6 +66,7 @@ def test_an_unlisted_journal_has_five_points_and_an_unknown_one_any_value():
     found = points_of(report(someone(*papers, listing(3, 0, 1, issn=A)), method=method(POLAND)))
     assert found.people[0].points == Range(80, 275)
     assert [each.name for each in found.unlisted] == ["X", "Y"]
+    assert found.unidentified == 1
 
 
 @pytest.mark.parametrize(
