@@ -96,6 +96,9 @@ def authors_of(
     authors, unplaced = _with_other_ids(authors, [each for each in ids if len(each) != len(names)])
     if "named_ids" in cells:
         authors, unplaced = _with_named_ids(authors, cells["named_ids"])
+    if count == len(names) and authors.complete and not authors.groups:
+        # SciVal prints and counts an author once for each address. Nobody is missing.
+        return authors, unplaced
     return _with_count(authors, count, firm=True), unplaced
 
 

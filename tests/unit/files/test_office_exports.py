@@ -46,6 +46,12 @@ academic| corporate,Italy| Russian Federation,12,2-s2.0-1
 """
 
 
+def test_an_author_whom_scival_repeats_counts_once_and_hides_nobody():
+    repeated = SCIVAL.replace('Vesk, T.",2,71| 72', 'Vesk, T.| Vesk, T.",3,71| 72| 72')
+    authors = read(repeated).listings[0].authors
+    assert (authors.count.low, authors.count.high, authors.complete) == (2, 2, True)
+
+
 def test_scival():
     found = read(SCIVAL)
     first, second = found.listings
