@@ -1,0 +1,1 @@
+"""Prepare a comparison of units for readers: its words, its findings, its charts and its table."""

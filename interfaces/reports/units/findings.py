@@ -1,0 +1,184 @@
+"""Find what is most worth knowing about the units. A statement must hold across every range."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import islice
+
+from byline.indices.ranges import sum_ranges
+from byline.indices.values import Range
+from byline.units.values import (
+    FEWEST_PAPERS_TO_COMPARE,
+    INDICATORS,
+    Indicator,
+    Level,
+    Unit,
+    UnitComparison,
+)
+from interfaces.reports.figures import figure
+from interfaces.reports.units.wording import average_name, indicator_figure, interval_figure
+
+_FINDINGS = 3
+_MOST_NAMES = 3
+_MOST_MISSING = 0.1
+"""If a greater share of a unit's papers may be missing, those found may not be typical."""
+_YEARS_IN_A_PERIOD = (3, 2)
+_LEAST_CHANGE = 1.15
+"""A smaller change in the number of papers is within what chance gives."""
+
+
+class Standing(StrEnum):
+    ABOVE = "above"
+    BELOW = "below"
+    UNCLEAR = "unclear"
+    """The interval includes the average."""
+    UNSUPPORTED = "unsupported"
+    """There are too few papers, or too many may be missing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    headline: str
+    evidence: str
+
+
+def standing(unit: Unit, key: str) -> Standing:
+    """Say on which side of the baseline's average a unit's figure lies."""
+    indicator, average = _supported(unit, key), INDICATORS[key].average
+    if indicator is None or average is None:
+        return Standing.UNSUPPORTED
+    low, high = _extent(indicator)
+    if low > average:
+        return Standing.ABOVE
+    return Standing.BELOW if high < average else Standing.UNCLEAR
+
+
+def findings(comparison: UnitComparison, whole: Unit, units: Sequence[Unit]) -> list[Finding]:
+    """Return the first few statements about the `whole` and its `units` that the data supports."""
+
+    def in_order() -> Iterator[Finding]:
+        named, average = [unit for unit in units if unit.named], average_name(comparison)
+        yield from _impact_of_the_whole(whole, average)
+        yield from _impact_of_units(named, average)
+        yield from _change_in_output(whole)
+        yield from _most_papers_per_post(named)
+        yield from _share(whole, "international", "have authors in more than one country")
+        yield from _share(whole, "open_access", "are open access")
+
+    return list(islice(in_order(), _FINDINGS))
+
+
+def _supported(unit: Unit, key: str) -> Indicator | None:
+    indicator, papers = unit.indicators[key], unit.indicators["papers"]
+    if indicator is None or papers is None or indicator.too_few or unit.too_small:
+        return None
+    most = papers.value.high
+    return indicator if most is not None and most - papers.papers <= _MOST_MISSING * most else None
+
+
+def _extent(indicator: Indicator) -> tuple[float, float]:
+    """Return the ends that hold both the range and the stability interval."""
+    value = indicator.value
+    ends = (value.low, float("inf") if value.high is None else value.high)
+    both = [*map(float, ends), *(indicator.interval or ())]
+    return min(both), max(both)
+
+
+def _papers_of(whole: Unit) -> str:
+    return "the institution's papers" if whole.level is Level.EXPORT else "the staff's papers"
+
+
+def _impact_of_the_whole(whole: Unit, average: str) -> Iterator[Finding]:
+    if (side := standing(whole, "fwci")) is Standing.UNSUPPORTED:
+        return
+    how = {
+        Standing.ABOVE: f"are cited more than the {average}",
+        Standing.BELOW: f"are cited less than the {average}",
+        Standing.UNCLEAR: f"are not clearly above or below the {average} in citations",
+    }[side]
+    mean = whole.indicators["fwci"]
+    evidence = (
+        f"They get {indicator_figure(mean, 'fwci')} times the citations of similar papers "
+        f"(interval {interval_figure(mean, 'fwci')})."
+    )
+    if top := _supported(whole, "top10"):
+        evidence += f" {indicator_figure(top, 'top10')} are among the most cited 10%."
+    yield Finding(f"{_papers_of(whole).capitalize()} {how}.", evidence)
+
+
+def _impact_of_units(units: Sequence[Unit], average: str) -> Iterator[Finding]:
+    above, below, unclear = (
+        [unit for unit in units if standing(unit, "fwci") is side]
+        for side in (Standing.ABOVE, Standing.BELOW, Standing.UNCLEAR)
+    )
+    if len(above + below + unclear) < 2:
+        return
+    if not above and not below:
+        headline = f"No {units[0].level} is clearly above or below the {average} in citations."
+        yield Finding(headline, "The interval of each one that can be compared includes it.")
+        return
+    clauses = [
+        f"{_names(group)} {'is' if len(group) == 1 else 'are'} cited {how} than the {average}."
+        for group, how in ((above, "more"), (below, "less"))
+        if group
+    ]
+    figures = ", ".join(
+        f"{unit.name} {indicator_figure(unit.indicators['fwci'], 'fwci')}"
+        for group in (above, below)
+        for unit in group[:_MOST_NAMES]
+    )
+    rest = f" For {_names(unclear)}, the difference could be chance." if unclear else ""
+    yield Finding(" ".join(clauses), f"Against an average of 1: {figures}.{rest}")
+
+
+def _names(units: Sequence[Unit]) -> str:
+    names = [unit.name for unit in units]
+    if len(names) > _MOST_NAMES + 1:
+        names[_MOST_NAMES:] = [f"{len(names) - _MOST_NAMES:,} others"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def _change_in_output(whole: Unit) -> Iterator[Finding]:
+    """Compare two periods. The latest year is left out, because it may be incomplete."""
+    years = list(whole.years)[:-1]
+    length = next((n for n in _YEARS_IN_A_PERIOD if len(years) >= 2 * n), None)
+    if length is None:
+        return
+    periods = years[-2 * length : -length], years[-length:]
+    earlier, later = (_papers_in(whole, period) for period in periods)
+    if max(earlier.low, later.low) < FEWEST_PAPERS_TO_COMPARE:
+        return
+    for word, lesser, greater in (("grown", earlier, later), ("fallen", later, earlier)):
+        if lesser.high is not None and greater.low >= _LEAST_CHANGE * lesser.high:
+            before, after = (f"{period[0]} to {period[-1]}" for period in periods)
+            evidence = f"There were {figure(later)} in {after}, and {figure(earlier)} in {before}."
+            if whole.level is not Level.EXPORT:
+                evidence += " Papers of people who are not on the roster are not counted."
+            yield Finding(f"The number of {_papers_of(whole)} has {word}.", evidence)
+
+
+def _papers_in(unit: Unit, years: Sequence[int]) -> Range:
+    found = (unit.years[year]["papers"] for year in years)
+    return sum_ranges([each.value if each else Range(0, None) for each in found])
+
+
+def _most_papers_per_post(units: Sequence[Unit]) -> Iterator[Finding]:
+    key = "papers_per_post"
+    known = [(unit, each) for unit in units if (each := unit.indicators[key])]
+    if len(known) < max(2, len(units)):
+        return
+    (first, most), *others = sorted(known, key=lambda pair: -pair[1].value.low)
+    if not first.too_small and all(_extent(each)[1] < most.value.low for _, each in others):
+        second, its = others[0]
+        yield Finding(
+            f"{first.name} has the most papers for its size.",
+            f"It has {indicator_figure(most, key)} for each full-time post, and {second.name} has "
+            f"{indicator_figure(its, key)}. Fields publish at different rates, so this is not a "
+            "measure of quality.",
+        )
+
+
+def _share(whole: Unit, key: str, what: str) -> Iterator[Finding]:
+    if share := _supported(whole, key):
+        headline = f"{indicator_figure(share, key)} of {_papers_of(whole)} {what}."
+        yield Finding(headline, f"This rests on {share.papers:,} papers.")
