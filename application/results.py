@@ -95,6 +95,10 @@ def report_of(
         with database.reading() as connection:
             return baselines.of_run(connection, run.id)
 
+    def everyone() -> list[Member]:
+        with database.reading() as connection:
+            return list(runs.members_of(connection, run.id).values())
+
     created = moment(run.finished_at or database.now())
     simulated = context.settings.simulated
     export = export_of(context, run)
@@ -103,8 +107,9 @@ def report_of(
         notices += (f"This is a part of the roster: only {', '.join(access.units)}.",)
     about = notices, simulated, export if is_whole else None, openalex_baseline
     report = Report(title_of(run), shown, created, size, read, bylines, *about)
-    selection = partial(current_selection, context, run, report)
-    return replace(report, selection=selection) if is_whole else report
+    if not is_whole:
+        return replace(report, everyone=everyone)
+    return replace(report, selection=partial(current_selection, context, run, report))
 
 
 def _stored_results(

@@ -13,12 +13,10 @@ from tempfile import mkdtemp
 from application.frozen import open_frozen, verify
 from application.results import report_of
 from benchmarks.figures.simulated import RULES, load, simulated
-from benchmarks.rig import Figure, costs, duration
+from benchmarks.rig import costs
 from byline.indices.catalogue import ALL_KEYS
 from byline.indices.compute import compute
-from byline.results import units
 from byline.results.comparison import Comparison
-from byline.results.report import Spool
 from interfaces.cli.results import write_frozen
 from interfaces.reports.files.folder import write_folder
 from interfaces.reports.terminal import comparison
@@ -47,18 +45,7 @@ def compare(report):
     list(comparison.comparison_lines(Comparison(report, moved)))
 
 
-def too_large_to_pool():
-    (person,) = stored(1).people()
-    roll = units.SummaryBuilder(person.method, Spool())
-    for _ in range(units.MOST_PAPERS_POOLED // 100 + 1):
-        roll.add(person)
-    return roll
-
-
 def measure():
-    spent = costs.cost(too_large_to_pool, lambda roll: list(roll.units()))
-    what = f"A unit of over {units.MOST_PAPERS_POOLED:,} papers"
-    yield Figure(what, f"totals left unknown in {duration(spent.seconds)}")
     yield costs.growth(
         "All indices of {} papers, with up to 3,000 authors each",
         lambda size: simulated(random.Random(7), size, 3000),

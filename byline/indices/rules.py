@@ -85,30 +85,34 @@ class Rules:
     def filtered(self) -> bool:
         return self.windowed or bool(self.kinds)
 
-    def describe(self) -> str:
-        """One line to print beside the results."""
-        inclusive = " + 1" if self.age is AgeRule.INCLUSIVE else ""
+    def describe(self, *, brief: bool = True) -> str:
+        """Return the rules as sentences. If `brief`, leave out the usual ages and ties."""
+        kinds = f"only these types: {', '.join(self.kinds)}" if self.kinds else "all types"
         parts = [
-            f"Reference year {self.year}",
-            self._describe_years(),
-            f"types: {', '.join(self.kinds)}" if self.kinds else "all types",
-            f"age is {self.year} - year{inclusive}, at least 1",
-            f"ties put {self.ties.replace('-', ' ')} first",
+            f"The figures count {self._describe_years()}, and {kinds}",
+            f"The reference year is {self.year}",
         ]
+        if self.age is AgeRule.INCLUSIVE:
+            parts.append("The age of a paper or a career includes both its first year and that one")
+        elif not brief:
+            parts.append("Ages are counted up to that year, and nothing is younger than one year")
+        if not brief or self.ties is not TieOrder.FEWEST_AUTHORS:
+            first = "fewer" if self.ties is TieOrder.FEWEST_AUTHORS else "more"
+            parts.append(f"Of two equally cited papers, the one with {first} authors comes first")
         if self.convention is Convention.POP:
-            parts.append("Publish or Perish's conventions")
+            parts.append("The arithmetic follows Publish or Perish's conventions")
         if self.named_only:
-            parts.append("only named people count as authors")
+            parts.append("Only named people count as authors")
         if self.author_cap:
-            parts.append(f"at most {self.author_cap} authors a paper")
+            parts.append(f"A paper counts as having at most {self.author_cap} authors")
         if self.c_score_maxima != C_SCORE_MAXIMA_2024:
-            parts.append(f"c-score maxima {', '.join(map(str, self.c_score_maxima))}")
-        parts += [f"{name} = {text}" for name, text in self.formulas]
-        return "; ".join(parts) + "."
+            parts.append(f"The c-score maxima are {', '.join(map(str, self.c_score_maxima))}")
+        parts += [f"The index {name} is {text}" for name, text in self.formulas]
+        return ". ".join(parts) + "."
 
     def _describe_years(self) -> str:
         if self.first_year is None:
-            return "all years" if self.last_year is None else f"papers up to {self.last_year}"
+            return f"papers up to {self.last_year}" if self.last_year else "papers of all years"
         if self.last_year is None:
             return f"papers from {self.first_year} on"
         return f"papers from {self.first_year} to {self.last_year}"

@@ -6,7 +6,7 @@ Figures are stored in JSON without rounding. `Spool` holds data that is too larg
 import os
 import weakref
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from fractions import Fraction
@@ -19,7 +19,7 @@ from byline.indices.exercises import Verdict
 from byline.indices.rules import Rules
 from byline.indices.values import Number, Paper, Range
 from byline.journals.lists import Journals, load_journals
-from byline.records import AuthorList
+from byline.records import AuthorList, Member
 from byline.results.assessment import Assessment, CountedPaper
 from byline.results.exports import Export
 from byline.results.method import Method, private_verdict, shared_verdict
@@ -168,6 +168,8 @@ class Report:
     """Returns what the run fetched to normalise its papers, if its method asked for that."""
     selection: Callable[[], Selection | None] = lambda: None
     """Returns the submission that was selected, if the report has the whole roster."""
+    everyone: Callable[[], Sequence[Member]] | None = None
+    """Returns the whole roster, if the report has only a part of it."""
 
     def people(self, *, with_items: bool = False) -> Iterator[PersonResult]:
         return self.read(with_items)

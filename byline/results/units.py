@@ -1,41 +1,25 @@
-"""Summarise a roster: totals for departments and institutions, and spreads and ranks by field."""
+"""Summarise a roster: each person's figures, and their spreads and ranks by field."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from enum import StrEnum
-
-import msgspec
 
 from byline.indices.exercises import Verdict
 from byline.indices.groups import (
     Distribution,
-    GroupTotals,
     distribution,
-    group_totals,
     rank_intervals,
 )
-from byline.indices.values import Paper, Range, Record
+from byline.indices.values import Range
 from byline.records import Member
 from byline.results.assessment import Status
 from byline.results.keys import unit_key
 from byline.results.method import Method
-from byline.results.report import PersonResult, Spool
-
-MOST_PAPERS_POOLED = 1_000_000
-"""The limit for one unit, because counting each paper once needs all of them in memory."""
+from byline.results.report import PersonResult
 
 FEWEST_FOR_QUARTILES = 3
 
 Ranks = Mapping[str, tuple[int, int] | None]
-
-
-class Level(StrEnum):
-    DEPARTMENT = "department"
-    FACULTY = "faculty"
-    INSTITUTION = "institution"
-    ROSTER = "roster"
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,21 +35,7 @@ class MemberFigures:
     undated: bool
     figures: Mapping[str, Range | None]
     verdict: Verdict | None
-    papers: int
-
-
-@dataclass(frozen=True, slots=True)
-class UnitTotals:
-    level: Level
-    name: str | None
-    """None for the whole roster, and for the people whose rows name no such unit."""
-    institution: str | None
-    people: int
-    sources: tuple[str, ...]
-    totals: GroupTotals | None
-    """None if there are more than `MOST_PAPERS_POOLED` papers, or nobody's papers are known."""
-    stale: int = 0
-    """How many of its people have a list that could not be refreshed."""
+    notes: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +50,6 @@ class FieldFigures:
 @dataclass(frozen=True, slots=True)
 class RosterSummary:
     lines: Sequence[MemberFigures]
-    units: Sequence[UnitTotals]
     fields: Sequence[FieldFigures]
     ranks: Mapping[int, Ranks] | None
     """None unless they were asked for."""
@@ -89,13 +58,12 @@ class RosterSummary:
 class SummaryBuilder:
     """Collects people one at a time, and then summarises them."""
 
-    def __init__(self, method: Method, spool: Spool) -> None:
+    def __init__(self, method: Method) -> None:
         self.lines: list[MemberFigures] = []
-        self._method, self._spool = method, spool
-        self._offsets: dict[int, int] = {}
+        self._method = method
 
     def add(self, person: PersonResult) -> MemberFigures:
-        assessment, record = person.assessment, person.assessment.record
+        assessment = person.assessment
         line = MemberFigures(
             len(self.lines) + 1,
             assessment.member,
@@ -105,39 +73,14 @@ class SummaryBuilder:
             assessment.undated,
             person.indices,
             person.verdict,
-            len(record.papers) if record else 0,
+            (*assessment.notes, *person.remarks),
         )
         self.lines.append(line)
-        if record:
-            self._offsets[line.place] = self._spool.put(msgspec.json.encode(_for_totals(record)))
         return line
 
     def summary(self, *, rank: bool) -> RosterSummary:
         ranks = self.ranks() if rank else None
-        return RosterSummary(self.lines, list(self.units()), list(self.fields()), ranks)
-
-    def units(self) -> Iterator[UnitTotals]:
-        """Yield each institution after its departments and faculties, and then the roster.
-
-        Someone with a joint appointment is in each of their units. The roster is left out if it is
-        one institution.
-        """
-        year = self._method.rules.year
-        posts = [(one, line) for line in self.lines for one in line.member.appointments_in(year)]
-        institutions = _grouped((one.institution, line) for one, line in posts)
-        by_institution = defaultdict(list)
-        for one, line in posts:
-            by_institution[unit_key(one.institution)].append((one, line))
-        for institution, staff in institutions:
-            own = by_institution[unit_key(institution)]
-            for level in (Level.DEPARTMENT, Level.FACULTY):
-                groups = _grouped((getattr(one, level), line) for one, line in own)
-                if any(name for name, _ in groups):
-                    yield from (self._unit(level, name, institution, of) for name, of in groups)
-            if institution or len(institutions) > 1:
-                yield self._unit(Level.INSTITUTION, institution, institution, staff)
-        if len(institutions) != 1 or institutions[0][0] is None:
-            yield self._unit(Level.ROSTER, None, None, self.lines)
+        return RosterSummary(self.lines, list(self.fields()), ranks)
 
     def fields(self) -> Iterator[FieldFigures]:
         for name, lines in self._by_field():
@@ -160,24 +103,6 @@ class SummaryBuilder:
     def _by_field(self) -> list[tuple[str | None, list[MemberFigures]]]:
         return _grouped((line.member.field, line) for line in self.lines)
 
-    def _unit(
-        self,
-        level: Level,
-        name: str | None,
-        institution: str | None,
-        lines: Sequence[MemberFigures],
-    ) -> UnitTotals:
-        totals = None
-        known = any(line.place in self._offsets for line in lines)
-        if known and sum(line.papers for line in lines) <= MOST_PAPERS_POOLED:
-            totals = group_totals([self._record(line) for line in lines], self._method.rules)
-        stale = sum(line.status is Status.STALE for line in lines)
-        return UnitTotals(level, name, institution, len(lines), sources_of(lines), totals, stale)
-
-    def _record(self, line: MemberFigures) -> Record | None:
-        offset = self._offsets.get(line.place)
-        return None if offset is None else msgspec.json.decode(self._spool.get(offset), type=Record)
-
 
 def sources_of(lines: Iterable[MemberFigures]) -> tuple[str, ...]:
     return tuple(sorted({line.source for line in lines if line.source}))
@@ -194,20 +119,3 @@ def _grouped(
         if not lines or lines[-1] is not line:
             lines.append(line)
     return [groups[key] for key in sorted(groups, key=lambda key: (not key, key))]
-
-
-def _for_totals(record: Record) -> Record:
-    papers = (
-        Paper(
-            p.key,
-            p.citations,
-            p.authors,
-            p.year,
-            p.kind,
-            named_authors=p.named_authors,
-            work=p.work,
-            doubtful=p.doubtful,
-        )
-        for p in record.papers
-    )
-    return Record(tuple(papers), record.unseen)

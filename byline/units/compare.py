@@ -1,6 +1,7 @@
 """Compute every unit's indicators from a report."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 import numpy as np
@@ -26,6 +27,7 @@ _TOO_LARGE = (
     f"The roster has more than {MOST_PAPERS:,} papers, so its units have no figures. Choose fewer "
     "years, or a part of the roster."
 )
+_PART = "This part of the roster"
 _NOTHING_TO_NORMALISE = {
     Baseline.RECORD: (
         "The records have no normalised citations, so fields cannot be compared fairly. Choose "
@@ -83,6 +85,12 @@ class UnitBuilder:
         members = [each.member for each in pool.people]
         roster, *others = staff_of_units(members, options.credit, rules.year)
         units = [maker.unit(roster, report.title)]
+        if report.everyone:
+            # A figure for some of a unit's members would pass for that of the unit.
+            whole_units = staff_of_units(report.everyone(), options.credit, rules.year)
+            sizes = {staff.key: len(staff.members) for staff in whole_units}
+            others = [staff for staff in others if sizes.get(staff.key) == len(staff.members)]
+            units = [replace(units[0], name=_PART, named=False)]
         if export:
             places = np.arange(len(pool.papers), len(pooled))
             certain = np.array([sure for _, sure in exported], dtype=bool)
@@ -100,7 +108,7 @@ class UnitBuilder:
             notes.append(f"{_INCOMPLETE}: {units[0].incomplete:,}.")
         name = normaliser.name if is_normalised else None
         about = options, source, name, normaliser.is_world, last_year if is_normalised else None
-        return UnitComparison(units, *about, tuple(notes))
+        return UnitComparison(units, *about, tuple(notes), report.everyone is None)
 
     def _normaliser(
         self, papers: Sequence[PooledPaper], source: str | None, fetched: OpenAlexBaseline | None
@@ -110,7 +118,7 @@ class UnitBuilder:
             table = read_baseline_table(options.table or b"", options.table_name or "the table")
             return baselines.from_table(table, source)
         if options.baseline is Baseline.ROSTER:
-            return baselines.from_roster(self._pool.papers, source)
+            return baselines.from_roster([] if self._report.everyone else self._pool.papers, source)
         if options.baseline is Baseline.RECORD:
             return baselines.from_records(papers)
         nothing = OpenAlexBaseline(self._report.created_at.date(), {}, {})
@@ -128,6 +136,8 @@ class UnitBuilder:
         is_scored = any(each != UNSCORED for each in scores)
         if fetched and not fetched.whole:
             yield "Some baselines have not come from OpenAlex. Evaluate again to fetch them."
+        elif options.baseline is Baseline.ROSTER and self._report.everyone:
+            yield "The baseline is the whole roster's papers, so a part has no normalised figures."
         elif scores and not is_scored:
             yield _NOTHING_TO_NORMALISE[options.baseline]
         if not is_scored:

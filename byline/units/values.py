@@ -204,6 +204,8 @@ class UnitComparison:
     last_normalised_year: int | None
     notes: tuple[str, ...] = ()
     """Sentences that a reader of the figures needs."""
+    is_whole: bool = True
+    """False for a part of a roster. It has only the units whose members are all in that part."""
 
     def at(self, level: Level) -> list[Unit]:
         return [unit for unit in self.units if unit.level is level]

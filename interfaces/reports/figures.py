@@ -3,13 +3,14 @@
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from markupsafe import Markup
+
 from byline.indices.ranges import decimals_needed, rounded
 from byline.indices.values import Number, Range
 from byline.records import Count
 
 if TYPE_CHECKING:
     from byline.indices.groups import Distribution
-    from byline.results.units import UnitTotals
 
 UNKNOWN = "unknown"
 
@@ -21,6 +22,8 @@ def figure(value: Range | Count | None, decimals: int = 0, *, grouped: bool = Tr
     """
     if value is None:
         return UNKNOWN
+    if type(value.low) is int and value.low == value.high and not decimals:
+        return f"{value.low:,}" if grouped else str(value.low)
     low, high = rounded(value, decimals, grouped=grouped)
     return f"≥ {low}" if high is None else low if low == high else f"{low}–{high}"
 
@@ -52,13 +55,12 @@ def quartiles(spread: "Distribution") -> tuple[Range, ...]:
     )
 
 
-def unit_figures(unit: "UnitTotals") -> list[tuple[Range | None, int]]:
-    """Give a unit's papers and citations by whole and then by fractional counting.
+def marked_figure(value: Range | Count | None, decimals: int = 0) -> Markup:
+    """Write a figure as HTML, with a class if it is a range or unknown.
 
-    Each comes with the number of decimals to show.
+    The text is made from numbers alone, so it needs no escaping.
     """
-    totals = unit.totals
-    if totals is None:
-        return [(None, 0)] * 4
-    shares = [(totals.paper_shares, 1), (totals.citation_shares, 1)]
-    return [(totals.papers, 0), (totals.citations, 0), *shares]
+    text = figure(value, decimals)
+    if value is not None and value.exact:
+        return Markup(text)
+    return Markup(f'<span class="{"unknown" if value is None else "range"}">{text}</span>')

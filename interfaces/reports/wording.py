@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from byline.indices.catalogue import CATALOGUE
 from byline.results.assessment import Assessment
+from byline.results.method import ExerciseChoice, load_choice
 from byline.results.report import Report
 from byline.results.work import AS_LISTED, DECIDED, UNREAD, Claim, Work
 from byline.sources.identifiers import web_url
@@ -16,13 +17,13 @@ from interfaces.reports.terminal.text import counted
 
 if TYPE_CHECKING:
     from byline.indices.exercises import Verdict
-    from byline.results.units import UnitTotals
 
 NO_FIELD = "No field given"
 SIMULATED = "All people, papers and citations in this result are simulated."
 MIXED = "This table mixes sources, whose citation counts are not comparable."
 SOME_MIXED = "Where a table is marked as mixing sources, its citation counts are not comparable."
 RANGES = "A range holds the true value where a list of authors or papers is incomplete."
+UNCONFIRMED = "This was not confirmed against the official text."
 SIMULATION = (
     "A verdict marked as a simulation does not rest on the data that the exercise itself uses, "
     "and the official one may differ."
@@ -82,6 +83,7 @@ def source_name(label: str | None) -> str:
     return re.sub(r"\w+", lambda word: _SOURCES.get(word[0], word[0]), label or "none")
 
 
+@lru_cache(maxsize=1024)
 def in_words(sentence: str) -> str:
     """Reword a stored sentence for a page, which shows no key, option or command.
 
@@ -143,8 +145,13 @@ def deciding_claim(work: Work) -> Claim:
 
 def first_authors(work: Work, most: int) -> str:
     names = work.first_names[:most]
-    more = ["…"] if names and (work.claims[0].named > len(names) or not work.complete) else []
-    return ", ".join([*names, *more, *work.groups])
+    return ", ".join([*names, *later_authors(work, len(names))])
+
+
+def later_authors(work: Work, shown: int) -> list[str]:
+    """Give what follows the first `shown` names of a byline: an ellipsis, and any groups."""
+    has_more = shown and (work.claims[0].named > shown or not work.complete)
+    return ["…", *work.groups] if has_more else list(work.groups)
 
 
 def date_prefix(assessment: Assessment) -> str:
@@ -156,8 +163,14 @@ def caveats(report: Report, sources: Collection[str]) -> list[str]:
     return [*[SIMULATED] * report.simulated, *[MIXED] * (len(sources) > 1), *report.notices]
 
 
-def unit_name(unit: "UnitTotals") -> str:
-    return unit.name or ("Whole roster" if unit.level == "roster" else f"No {unit.level} given")
+def describe_settings(choice: ExerciseChoice) -> list[str]:
+    """Say in a sentence for each setting of an exercise what it decides, and how it is set."""
+    exercise = load_choice(choice)[0]
+    settings = dict(exercise.settings)
+    return [
+        f"{settings[name].about}: {value}.{f' {UNCONFIRMED}' * settings[name].unverified}"
+        for name, value in exercise.values(choice.settings)
+    ]
 
 
 def verdict_grounds(verdict: "Verdict") -> str:

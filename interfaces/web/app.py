@@ -30,6 +30,7 @@ from interfaces.web.routes import (
     runs,
     staff,
     submission,
+    units,
     upload,
 )
 from interfaces.web.site import MenuSection, Site
@@ -40,6 +41,7 @@ SECTIONS = (
     MenuSection(public.router),
     MenuSection(account.router),
     MenuSection(results.router, tab=("Results", "")),
+    MenuSection(units.router, tab=("Units", "/units")),
     MenuSection(results.distributions_router, tab=("Distributions", "/distributions")),
     MenuSection(points.router, tab=("Points", "/points")),
     MenuSection(decisions.review_router, tab=("Review", "/review")),

@@ -39,6 +39,8 @@ _ROUTES = {
         *_under("POST", "/account/tokens", "/{token_id}/revoke"),
         *_under("GET", _RUN, "", "/indices.csv", "/report.zip", "/report.xlsx", "/works.bib"),
         *_under("GET", _RUN, "/compare", "/compare.csv"),
+        *_under("GET", f"{_RUN}/units", "", "/units.csv", "/{unit_key}"),
+        *_under("GET", f"{_RUN}/units", "/{unit_key}/{indicator}"),
         *_under("GET", _PERSON, "", "/figures/{key}", "/indicators/{place}", "/papers/{key}"),
         *_under("GET", _PERSON, "/works.bib", "/dossier.html"),
         *_under("GET", f"/api{_RUN}", "", "/researchers"),

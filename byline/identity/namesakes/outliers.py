@@ -133,7 +133,7 @@ def _affiliations(group: AuthorEvidence, mentions: Sequence[Mention]) -> set[str
 
 
 def _reason(group: AuthorEvidence, main: AuthorEvidence) -> str:
-    signs = ["no telling co-author in common"]
+    signs = ["no distinctive co-author in common"]
     if group.vectors["place"].papers and main.vectors["place"].papers:
         signs.append("another institution")
     if group.vectors["outlet"].papers and not group.vectors["outlet"].dot(main.vectors["outlet"]):

@@ -12,10 +12,12 @@ from typing import TextIO
 
 from byline.results.assessment import Status
 from byline.results.report import Report
+from byline.units.values import UnitComparison
 from interfaces.reports.figures import UNKNOWN, figure, plain_number
 from interfaces.reports.files.safe_writing import replacing
 from interfaces.reports.files.tables import Cell, TableLayout, TableRow, people_layout, person_row
 from interfaces.reports.terminal.text import printable
+from interfaces.reports.units.table import UNITS_LAYOUT, unit_rows
 from interfaces.reports.wording import caveats
 
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after each one.
@@ -101,10 +103,15 @@ def write_indices(report: Report, path: Path) -> int:
     return lacking
 
 
+def write_units(report: Report, comparison: UnitComparison, path: Path) -> None:
+    with csv_table(path, UNITS_LAYOUT, report) as table:
+        for row in unit_rows(comparison):
+            table.add(row)
+
+
 def _headings(layout: TableLayout) -> Sequence[str]:
-    ends = [f"{key}_{end}" for key in layout.figures for end in ("low", "high")]
     about = ("reference_year", "rules", "caveats")
-    return (*layout.headings, *ends, *about)
+    return (*layout.headings, *layout.ends, *about)
 
 
 def _line(cells: Iterable[Cell]) -> str:

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from byline.results.report import Report, Spool
 from byline.results.units import SummaryBuilder
+from byline.units.compare import UnitBuilder
 from interfaces.reports.export_tables import TABLE_NAMES, export_tables
-from interfaces.reports.files.csv_files import csv_bytes, csv_table
+from interfaces.reports.files.csv_files import csv_bytes, csv_table, write_units
 from interfaces.reports.files.safe_writing import (
     check_not_a_file,
     check_replaceable,
@@ -15,17 +16,19 @@ from interfaces.reports.files.safe_writing import (
     scratch_folder,
 )
 from interfaces.reports.files.tables import PAPERS_LAYOUT, paper_rows, people_layout, person_row
-from interfaces.reports.files.workbook import ReportWorkbook, open_workbook
+from interfaces.reports.files.workbook import ReportWorkbook
+from interfaces.reports.files.xlsx import open_workbook
 from interfaces.reports.html.pages import PAGES, ReportPages
 
 FILES = ("indices.csv", "papers.csv", "report.xlsx", "report.html")
+UNITS_FILE = "units.csv"
 EXPORT_FILES = tuple(f"{name}.csv" for name in TABLE_NAMES)
-_PAGE_NAME = re.compile(r"(person|table)-\d+\.html")
+_PAGE_NAME = re.compile(r"((person|table)-\d+|unit-[a-z0-9-]+)\.html")
 
 
 def check_folder(out: Path) -> None:
     check_not_a_file(out)
-    for name in (*FILES, *EXPORT_FILES):
+    for name in (*FILES, UNITS_FILE, *EXPORT_FILES):
         check_replaceable(out / name)
 
 
@@ -35,11 +38,11 @@ def write_folder(report: Report, out: Path, *, rank: bool = False) -> list[Path]
     with scratch_folder(out) as scratch:
         _write_all(report, scratch, rank)
         has_pages = _swap_pages(scratch / PAGES, out / PAGES)
-        names = (*FILES, *EXPORT_FILES) if report.export else FILES
+        names = [n for n in (*FILES, UNITS_FILE, *EXPORT_FILES) if (scratch / n).exists()]
         for name in names:
             move_into_place(scratch / name, out / name)
         # An earlier report's lists would otherwise pass for this one's.
-        for name in set(EXPORT_FILES).difference(names):
+        for name in {UNITS_FILE, *EXPORT_FILES}.difference(names):
             (out / name).unlink(missing_ok=True)
     return [out / name for name in (*names, *[PAGES] * has_pages)]
 
@@ -50,7 +53,7 @@ def _write_all(report: Report, folder: Path, rank: bool) -> None:
         spool = stack.enter_context(Spool())
         people = stack.enter_context(csv_table(people_path, people_layout(report.method), report))
         papers = stack.enter_context(csv_table(papers_path, PAPERS_LAYOUT, report))
-        summary_builder = SummaryBuilder(report.method, spool)
+        summary_builder, unit_builder = SummaryBuilder(report.method), UnitBuilder(report)
         book = ReportWorkbook(report, stack.enter_context(open_workbook(book_path)))
         pages = ReportPages(report, spool)
         for person in report.people(with_items=True):
@@ -62,13 +65,18 @@ def _write_all(report: Report, folder: Path, rank: bool) -> None:
                 papers.add(row)
                 book.add_paper(row)
             pages.add(place, person)
+            unit_builder.add(person)
         summary = summary_builder.summary(rank=rank)
         book.add_summary(summary)
+        comparison = unit_builder.comparison() if report.size > 1 else None
+        if comparison:
+            book.add_units(comparison)
+            write_units(report, comparison, folder / UNITS_FILE)
         tables = export_tables(report.export) if report.export else []
         for table in tables:
             (folder / f"{table.name}.csv").write_bytes(csv_bytes([table.headings, *table.rows]))
             book.add_export_table(table)
-        pages.save(page_path, summary, tables)
+        pages.save(page_path, summary, comparison, tables)
 
 
 def _swap_pages(new: Path, old: Path) -> bool:

@@ -10,7 +10,7 @@ from byline.errors import BylineError
 from models.db.private_files import seal
 
 CREATOR = "Byline"
-_CSV_OPENING = "\ufeffno,name,staff_id,".encode()
+_CSV_OPENINGS = ("\ufeffno,name,staff_id,".encode(), "\ufefflevel,unit,institution,year,".encode())
 _HTML_MARK = f'<meta name="generator" content="{CREATOR}'.encode()
 _ENOUGH_TO_TELL = 2000
 
@@ -69,4 +69,4 @@ def _is_a_report(path: Path) -> bool:
             return False
     with path.open("rb") as file:
         opening = file.read(_ENOUGH_TO_TELL)
-    return not opening or opening.startswith(_CSV_OPENING) or _HTML_MARK in opening
+    return not opening or opening.startswith(_CSV_OPENINGS) or _HTML_MARK in opening

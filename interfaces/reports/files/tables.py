@@ -1,6 +1,6 @@
 """The tables of people and of papers, as rows of cells that CSV and xlsx both use."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from byline.indices.catalogue import index_for
@@ -32,8 +32,13 @@ class TableLayout:
     def headings(self) -> tuple[str, ...]:
         return (*self.before, *self.figures, *self.after)
 
+    @property
+    def ends(self) -> tuple[str, ...]:
+        """The headings of the columns that have each figure's ends as numbers."""
+        return tuple(f"{key}_{end}" for key in self.figures for end in ("low", "high"))
 
-TableRow = tuple[list[Cell], list[Range | Count | None], list[Cell]]
+
+TableRow = tuple[Sequence[Cell], Sequence[Range | Count | None], Sequence[Cell]]
 
 
 def people_layout(method: Method) -> TableLayout:

@@ -4,32 +4,22 @@ from functools import cache
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
 
 from byline import __version__
-from byline.indices.values import Range
-from byline.records import Count
-from byline.results.units import FEWEST_FOR_QUARTILES, MOST_PAPERS_POOLED, sources_of
+from byline.results.units import FEWEST_FOR_QUARTILES, sources_of
+from byline.units.values import INDICATORS
 from interfaces.reports import figures, wording
 from interfaces.reports.export_tables import describe_export
 from interfaces.reports.html import charts
+from interfaces.reports.html.unit_papers import unit_paper_rows
 from interfaces.reports.terminal.text import counted
+from interfaces.reports.units import wording as unit_wording
+from interfaces.reports.units.findings import standing
 
 
 @cache
 def stylesheet() -> str:
     return files("interfaces.reports").joinpath("templates/report.css").read_text("utf-8")
-
-
-def marked_figure(value: Range | Count | None, decimals: int = 0) -> Markup:
-    """Write a figure as HTML, with a class if it is a range or unknown.
-
-    The text is made from numbers alone, so it needs no escaping.
-    """
-    text = figures.figure(value, decimals)
-    if value is not None and value.exact:
-        return Markup(text)
-    return Markup(f'<span class="{"unknown" if value is None else "range"}">{text}</span>')
 
 
 @cache
@@ -45,11 +35,15 @@ def environment() -> Environment:
     )
     jinja.filters.update(
         figure=figures.figure,
-        marked=marked_figure,
+        marked=figures.marked_figure,
         compact=figures.compact_figure,
         rank=figures.rank_figure,
         quartiles=figures.quartiles,
-        unit_figures=figures.unit_figures,
+        unit_name=unit_wording.unit_name,
+        indicator=unit_wording.indicator_figure,
+        interval=unit_wording.interval_figure,
+        standing=standing,
+        unit_paper_rows=unit_paper_rows,
         box_plot=charts.box_plot,
         source=wording.source_name,
         identifier=wording.identifier_name,
@@ -66,6 +60,7 @@ def environment() -> Environment:
         stylesheet=stylesheet,
         version=__version__,
         FEWEST_FOR_QUARTILES=FEWEST_FOR_QUARTILES,
-        MOST_PAPERS_POOLED=MOST_PAPERS_POOLED,
+        INDICATORS=INDICATORS,
+        unit_words=unit_wording,
     )
     return jinja

@@ -1,23 +1,26 @@
 """Write the HTML report and the dossier. Each is a page that loads no other file."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from markupsafe import Markup
 
 from byline.indices.catalogue import Index, index_for
-from byline.results.assessment import Status
 from byline.results.keys import unit_key
 from byline.results.privacy import for_the_researcher
 from byline.results.report import PersonResult, Report, Spool
 from byline.results.units import MemberFigures, Ranks, RosterSummary
+from byline.units.values import Level, Unit, UnitComparison
 from interfaces.reports.export_tables import ExportTable
 from interfaces.reports.files.safe_writing import replacing
 from interfaces.reports.html.jinja import environment
-from interfaces.reports.html.person_view import CountBasis, PersonView, person_view
+from interfaces.reports.html.person_view import PersonView, person_view
+from interfaces.reports.notes import Footnotes
+from interfaces.reports.units.overview import UnitOverview
 
 if TYPE_CHECKING:
     from byline.indices.exercises import Exercise
@@ -25,7 +28,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _COLUMNS_ACROSS = 8
-_MOST_PROBLEMS = 50
+_MOST_PAPERS_OF_A_UNIT = 2_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,24 +70,17 @@ class StatusCounts:
     papers: int = 0
     settled: int = 0
     """How many papers have an exact number of authors."""
-    completed: int = 0
-    """How many of those had an author list that a source had cut short."""
     flagged: int = 0
     statuses: Counter[str] = field(default_factory=Counter)
     outcomes: Counter[str] = field(default_factory=Counter)
-    problems: list[tuple[int, str]] = field(default_factory=list)
-    """The row number and the reason, for the first few people whose status is not ok."""
 
     def add(self, view: PersonView) -> None:
         assessment, verdict = view.person.assessment, view.person.verdict
         self.statuses[assessment.status] += 1
         self.outcomes.update([verdict.outcome] if verdict else [])
-        if assessment.status is not Status.OK and len(self.problems) < _MOST_PROBLEMS:
-            self.problems.append((view.place, " ".join(assessment.notes)))
         for each in view.papers:
             self.papers += 1
             self.settled += each.paper.authors.exact
-            self.completed += each.basis in (CountBasis.SOURCE, CountBasis.PAGE)
             self.flagged += any(flag.doubt for flag in each.flags)
 
 
@@ -132,13 +128,18 @@ class ReportPages:
         self._section_keys: list[int] = []
 
     def add(self, place: int, person: PersonResult) -> None:
-        view = person_view(place, person)
+        report = self._frame.report
+        view = person_view(place, person, report.bylines(person) if report.size == 1 else None)
         self._counts.add(view)
-        section = _section(view, whole=self._frame.report.size == 1)
+        section = _section(view, whole=report.size == 1)
         self._section_keys.append(self._spool.put(section.encode(errors="replace")))
 
     def save(
-        self, path: Path, summary: RosterSummary, export_tables: Sequence[ExportTable] = ()
+        self,
+        path: Path,
+        summary: RosterSummary,
+        comparison: UnitComparison | None,
+        export_tables: Sequence[ExportTable],
     ) -> None:
         lines, ranks = summary.lines, summary.ranks
         many = len(lines) > MOST_PEOPLE_IN_ONE_PAGE or self._counts.papers > MOST_PAPERS_IN_ONE_PAGE
@@ -149,6 +150,14 @@ class ReportPages:
         )
         if separate:
             self._save_separate_pages(path.parent / PAGES, lines, sections, tables, ranks)
+        overview = UnitOverview(comparison) if comparison else None
+        unit_sections = _unit_sections(overview, lines, separate=separate) if overview else iter(())
+        # This uses the sections up, so that the report itself has none.
+        for unit, section in unit_sections if separate else ():
+            page = path.parent / PAGES / f"unit-{unit.key}.html"
+            _write(
+                page, "unit.html", frame=self._frame, overview=overview, unit=unit, section=section
+            )
         _write(
             path,
             "report.html",
@@ -156,7 +165,9 @@ class ReportPages:
             link=f"{PAGES}/person-{{}}.html" if separate else "#person-{}",
             heading=report_heading(self._frame.report.title, lines),
             counts=self._counts,
-            units=summary.units,
+            overview=overview,
+            unit_link=partial(_unit_link, f"{PAGES}/" if separate else None),
+            unit_sections=(section for _, section in unit_sections),
             fields=summary.fields,
             export_tables=export_tables,
             tables=[(f"{PAGES}/table-{n}.html", table) for n, table in enumerate(tables, 1)],
@@ -185,12 +196,34 @@ class ReportPages:
         keys = self._frame.report.method.keys
         order = "h" if "h" in keys else next(iter(keys), "")
         ranking = in_rank_order(lines, ranks, order) if ranks and order else []
-        return {"frame": self._frame, "lines": lines, "ranks": ranks, "ranking": ranking}
+        footnotes = Footnotes()
+        marks = {line.place: footnotes.mark(line.notes) for line in lines}
+        notes = {"marks": marks, "footnotes": footnotes.numbers}
+        return {"frame": self._frame, "lines": lines, "ranks": ranks, "ranking": ranking, **notes}
+
+
+def _unit_link(folder: str | None, unit: Unit, key: str = "unit") -> str:
+    """Give the address of a unit or of one of its figures. `folder` has its page, if it has one."""
+    anchor = f"#{key}-{unit.key}"
+    return anchor if folder is None else f"{folder}unit-{unit.key}.html{anchor * (key != 'unit')}"
+
+
+def _unit_sections(
+    overview: UnitOverview, lines: Sequence[MemberFigures], *, separate: bool
+) -> Iterator[tuple[Unit, Markup]]:
+    template, link = environment().get_template("unit_section.html"), partial(_unit_link, None)
+    person = "person-{}.html" if separate else "#person-{}"
+    for unit in overview.units:
+        places = unit.members if unit.level is not Level.ROSTER else ()
+        members = [(person.format(place), lines[place - 1].member.name) for place in places]
+        values = {"overview": overview, "unit": unit, "link": link, "members": members}
+        yield unit, Markup(template.render(values, most=_MOST_PAPERS_OF_A_UNIT))
 
 
 def write_dossier(report: Report, person: PersonResult, path: Path) -> None:
     """Write one person's dossier. No part is collapsed, so that all of it prints."""
-    section = _section(person_view(1, for_the_researcher(person).with_corrections()), whole=True)
+    own = for_the_researcher(person).with_corrections()
+    section = _section(person_view(1, own, report.bylines(person)), whole=True)
     name = person.assessment.member.name
     with replacing(path) as draft:
         _write(draft, "alone.html", frame=frame_of(report), name=name, section=section, back=None)

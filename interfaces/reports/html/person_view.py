@@ -1,21 +1,27 @@
 """Prepare one person's result for a template."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from html import escape
 from itertools import zip_longest
+
+from markupsafe import Markup
 
 from byline.indices.catalogue import Index, index_for
 from byline.indices.contributions import Standing
+from byline.indices.ranges import sum_ranges
 from byline.indices.selection import admits
 from byline.indices.values import Paper, Range
+from byline.records import AuthorList, Count
 from byline.results.assessment import CountedPaper, Flag
 from byline.results.explanation import Gap, explain, open_ranges, verdict_gaps
 from byline.results.report import PersonResult
 from byline.results.work import AS_LISTED, DECIDED, Claim
 from byline.sources.identifiers import doi_url, web_url
 from interfaces.reports import wording
+from interfaces.reports.html.axes import YearChart, year_chart
 from interfaces.reports.html.charts import CitationCurve, citation_curve
 from interfaces.reports.terminal.extraction import labelled_evidence
 
@@ -75,7 +81,8 @@ class PaperView:
     paper: Paper
     item: CountedPaper
     link: str | None
-    names: str
+    names: Markup
+    """The start of the byline, and the person's own name in bold."""
     origin: str
     """Where the author count comes from."""
     basis: CountBasis
@@ -118,6 +125,24 @@ class PersonView:
         return list(found.values())
 
     @property
+    def by_year(self) -> list[tuple[str, YearChart]]:
+        """Charts of the papers that were found, and of their citations, by year of publication."""
+        dated = [v for v in self.papers if v.paper.year and v.counted is not False]
+        years = [view.paper.year or 0 for view in dated]
+        span = range(min(years, default=1), max(years, default=0) + 1)
+        parts: dict[str, dict[int, list[Range]]] = {
+            key: {year: [] for year in span} for key in ("papers", "citations")
+        }
+        for year, view in zip(years, dated, strict=True):
+            cited, sure = view.paper.citations or Count(0, None), int(bool(view.counted))
+            parts["papers"][year].append(Range(sure, 1))
+            parts["citations"][year].append(Range(sure * cited.low, cited.high))
+        if not any(view.paper.citations for view in dated):
+            del parts["citations"]
+        totals = {key: {y: sum_ranges(of[y]) for y in span} for key, of in parts.items()}
+        return [(key, chart) for key, each in totals.items() if (chart := year_chart(each))]
+
+    @property
     def flagged(self) -> list[PaperView]:
         return [paper for paper in self.papers if paper.flags]
 
@@ -131,7 +156,10 @@ class PersonView:
         return [paper for paper in self.papers if paper.claims]
 
 
-def person_view(place: int, person: PersonResult) -> PersonView:
+def person_view(
+    place: int, person: PersonResult, byline_of: Callable[[str], AuthorList] | None = None
+) -> PersonView:
+    """`byline_of` gives a work's byline. Without it, only the first few names are known."""
     rules = person.method.rules
     figures = {key: (index_for(key, rules), value) for key, value in person.indices.items()}
     h = person.indices.get("h")
@@ -141,7 +169,7 @@ def person_view(place: int, person: PersonResult) -> PersonView:
     ordered += [pair for pair in person.papers if pair[0].key not in ranked]
     core = {p.paper.key for p in parts if h and p.contribution.standing is Standing.SURELY}
     papers = [
-        _paper_view(number, paper, item, paper.key in core, admits(rules, paper))
+        _paper_view(number, paper, item, paper.key in core, admits(rules, paper), byline_of)
         for number, (paper, item) in enumerate(ordered, 1)
     ]
     by_gaps: dict[frozenset[object], OpenRange] = {}
@@ -161,7 +189,12 @@ def person_view(place: int, person: PersonResult) -> PersonView:
 
 
 def _paper_view(
-    number: int, paper: Paper, item: CountedPaper, in_core: bool, counted: bool | None
+    number: int,
+    paper: Paper,
+    item: CountedPaper,
+    in_core: bool,
+    counted: bool | None,
+    byline_of: Callable[[str], AuthorList] | None,
 ) -> PaperView:
     work = item.work
     plain = work.complete and all(c.method == AS_LISTED and c.complete for c in work.claims)
@@ -170,7 +203,7 @@ def _paper_view(
         paper,
         item,
         doi_url(work.doi),
-        wording.first_authors(work, _NAMES_IN_A_ROW),
+        _byline(paper.position, item, byline_of),
         wording.origin_name(wording.deciding_claim(work)),
         count_basis(paper, item),
         in_core,
@@ -178,6 +211,23 @@ def _paper_view(
         [FlagView(_FLAGS[m.flag], m.reason, m.flag not in _SETTLED) for m in item.marks],
         [] if plain else claim_views(work.claims),
     )
+
+
+def _byline(
+    position: int | None, item: CountedPaper, byline_of: Callable[[str], AuthorList] | None
+) -> Markup:
+    work = item.work
+    names = [escape(name) for name in work.first_names[:_NAMES_IN_A_ROW]]
+    if position and position <= len(names):
+        names[position - 1] = f"<b>{names[position - 1]}</b>"
+    elif position:
+        known: Sequence[object] = work.first_names
+        if byline_of and position > len(known):
+            known = byline_of(item.work_key).people
+        own = known[position - 1] if position <= len(known) else f"author {position:,}"
+        names += [*["…"] * (position > len(names) + 1), f"<b>{escape(str(own))}</b>"]
+    later = wording.later_authors(work, max(position or 0, len(names)))
+    return Markup(", ".join([*names, *map(escape, later)]))
 
 
 def claim_views(claims: Iterable[Claim]) -> list[ClaimView]:

@@ -160,7 +160,6 @@ def _verdict(person: PersonResult) -> ExplanationView:
         *verdict.notes,
     ]
     lines += [wording.SIMULATION] * verdict.simulation
-    lines += [f"Settings: {verdict.describe_settings()}"] * bool(verdict.settings)
     indicators = []
     for result, found in explain_indicators(person):
         lines += ["", result.describe()]
@@ -170,6 +169,10 @@ def _verdict(person: PersonResult) -> ExplanationView:
         indicators.append({"name": result.name} | _figure_data(found))
     gaps = verdict_gaps(person)
     lines += _gap_lines("the verdict undecided", gaps)
+    if verdict.settings and (choice := person.method.exercise):
+        named = zip(verdict.settings, wording.describe_settings(choice), strict=True)
+        lines += ["", "The exercise's rules, each after the name that --set takes:"]
+        lines += [f"  [{name}] {sentence}" for (name, _), sentence in named]
     return ExplanationView(lines, {"indicators": indicators, "deciding": _gap_data(gaps)})
 
 
@@ -190,7 +193,7 @@ def _paper(report: Report, person: PersonResult, text: str) -> ExplanationView:
         chosen.title,
         *(f"  {label:<11}{fact}" for label, fact in _facts(person, paper, chosen)),
     ]
-    lines += [f"  {'Byline':<11}{names or 'unknown'}", "", "What is counts of its authors:"]
+    lines += [f"  {'Byline':<11}{names or 'unknown'}", "", "What each source says of its authors:"]
     for claim in claim_views(chosen.work.claims):
         lines.append(f"  {claim.origin}, {claim.method}: {claim.says}")
         lines += [f"    {label + ':':<6} {value}" for label, value in claim.evidence]

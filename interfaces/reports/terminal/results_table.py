@@ -1,6 +1,6 @@
 """Show a result as a table in the terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
@@ -9,15 +9,16 @@ from byline.results.assessment import Assessment, Status
 from byline.results.report import PersonResult, Report
 from interfaces.reports import wording
 from interfaces.reports.figures import compact_figure, figure
+from interfaces.reports.notes import Footnotes
 from interfaces.reports.terminal.export import export_lines
 from interfaces.reports.terminal.text import aligned, printable
+from interfaces.reports.terminal.units import unit_lines
 
 if TYPE_CHECKING:
     from byline.indices.exercises import Verdict
 
 _MOST_NOTES = 40
 _MOST_OPTIONS = 5
-_MOST_NAMES = 3
 _MOST_INDICES_ACROSS = 9
 
 
@@ -25,21 +26,31 @@ def results_table_lines(report: Report) -> Iterator[str]:
     method = report.method
     indices = [index_for(key, method.rules) for key in method.keys]
     verdicts = ["Verdict"] if method.exercise else []
-    rows = [["Researcher", *method.keys, *verdicts, "Source", "Data", "Status"]]
+    rows = [["Researcher", *method.keys, *verdicts, "Source", "Data", "Status", "Notes"]]
     indicators = [["Researcher", "For", "Indicator", "Years", "Figure", "Threshold", "Outcome"]]
-    footer = _Footer()
-    for person in report.people():
+    footer, units = _Footer(), None
+    if report.size > 1:
+        # It loads NumPy, which a table of one person does not need.
+        from byline.units.compare import UnitBuilder
+
+        units = UnitBuilder(report)
+    for person in report.people(with_items=units is not None):
+        if units:
+            units.add(person)
         assessment = person.assessment
         figures = [figure(person.indices[index.key], index.decimals) for index in indices]
         verdict = [person.verdict.label] if person.verdict else []
         dated = "undated" if assessment.undated else age_in_words(person.as_of)
         origin = [assessment.source or "none", dated, assessment.status]
-        rows.append([assessment.member.name, *figures, *verdict, *origin])
+        rows.append([assessment.member.name, *figures, *verdict, *origin, footer.add(person)])
         if person.verdict:
             indicators += _indicator_rows(assessment.member.name, person.verdict)
-        footer.add(person)
+    if not any(row[-1] for row in rows[1:]):
+        rows[0][-1] = ""
     yield printable(report.title) + (" (simulated data)" if report.simulated else "")
     yield ""
+    if units:
+        yield from (*unit_lines(units.comparison()), "")
     if len(rows) == 2 and len(indices) > _MOST_INDICES_ACROSS:
         down = [pair for pair in zip(rows[0][1:], rows[1][1:], strict=True) if pair[1]]
         yield from aligned([["Index", rows[1][0]], *down])
@@ -75,20 +86,21 @@ class _Footer:
         self._general: dict[str, None] = {}
         self._sources: set[str | None] = set()
         self._failures: list[str] = []
-        self._people = 0
-        self._names_by_note: dict[str, list[str]] = {}
-        """The names of the people to whom each note applies."""
+        self._footnotes = Footnotes()
 
-    def add(self, person: PersonResult) -> None:
+    def add(self, person: PersonResult) -> str:
+        """Return the marks for the person's row."""
         assessment, verdict, name = person.assessment, person.verdict, person.assessment.member.name
         self._sources.add(assessment.source)
-        self._people += 1
         if any(value and not value.exact for value in person.indices.values()):
             self._general[wording.RANGES] = None
         notes = [*assessment.notes, *person.remarks]
         if verdict:
-            settings = f"; {verdict.describe_settings()}" if verdict.settings else ""
-            self._general[f"{verdict.exercise}: deadline {verdict.deadline}{settings}."] = None
+            rules = " `byline explain PERSON verdict` gives its rules." * bool(verdict.settings)
+            if verdict.unverified:
+                rules += " Some were not confirmed against the official text."
+            deadline = f"The deadline of {verdict.exercise} is {verdict.deadline}."
+            self._general[deadline + rules] = None
             if verdict.simulation:
                 self._general[wording.SIMULATION] = None
             notes += verdict.notes if verdict.indicators else [verdict.reason, *verdict.notes]
@@ -96,27 +108,17 @@ class _Footer:
             self._failures.append(
                 "\n".join([f"{name}: {' '.join(notes)}", *candidate_lines(assessment)])
             )
-        else:
-            for note in notes:
-                self._names_by_note.setdefault(note, []).append(name)
+            return ""
+        return "".join(f"[{number}]" for number in self._footnotes.mark(notes))
 
     def lines(self) -> Iterator[str]:
         yield from self._general
         if len(self._sources - {None}) > 1:
             yield wording.MIXED
-        notes = self._failures + [
-            note if len(names) == self._people else f"{_first_names(names)}: {note}"
-            for note, names in self._names_by_note.items()
-        ]
+        notes = self._failures + [f"[{n}] {note}" for note, n in self._footnotes.numbers.items()]
         yield from notes[:_MOST_NOTES]
         if len(notes) > _MOST_NOTES:
             yield f"{len(notes) - _MOST_NOTES:,} more notes are in the files that --out writes."
-
-
-def _first_names(names: Sequence[str]) -> str:
-    if len(names) <= _MOST_NAMES + 1:
-        return ", ".join(names)
-    return f"{', '.join(names[:_MOST_NAMES])} and {len(names) - _MOST_NAMES:,} others"
 
 
 def candidate_lines(assessment: Assessment) -> list[str]:

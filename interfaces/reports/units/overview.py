@@ -16,6 +16,14 @@ _TABLED = (
     *("papers", "papers_fractional", "papers_per_post", "citations", "fwci", "top10"),
     *("open_access", "international", "no_output"),
 )
+_PAPER_HEADINGS = {
+    "fwci": "Normalised citations",
+    "top10": "Top 10%",
+    "top1": "Top 1%",
+    "open_access": "Open access",
+    "international": "International",
+    "industry": "Industry",
+}
 
 
 @dataclass(frozen=True)
@@ -70,6 +78,24 @@ class UnitOverview:
     @property
     def tabled(self) -> list[str]:
         return [key for key in _TABLED if key in self.known]
+
+    @cached_property
+    def has_institutions(self) -> bool:
+        """Whether there are several, so that a department's name does not identify it."""
+        return len({unit.institution for unit in self.comparison.units} - {None}) > 1
+
+    def keys_of(self, unit: Unit) -> list[str]:
+        """Return the indicators that apply to a unit. Some need members, and an export has none."""
+        return [key for key in self.known if unit.people or unit.indicators[key]]
+
+    @cached_property
+    def paper_keys(self) -> list[str]:
+        """The indicators for which each paper has a value."""
+        return [key for key in _PAPER_HEADINGS if key in self.known]
+
+    @property
+    def paper_headings(self) -> list[str]:
+        return ["Year", "Citations", "Unit's share", *(_PAPER_HEADINGS[k] for k in self.paper_keys)]
 
     @staticmethod
     def axis(units: Sequence[Unit], key: str) -> Axis:

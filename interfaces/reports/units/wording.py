@@ -37,7 +37,8 @@ _CREDIT = {
 
 
 def unit_name(unit: Unit) -> str:
-    return "Everyone on the roster" if unit.level is Level.ROSTER else unit.name
+    """The roster's own name is often that of a file."""
+    return "All researchers" if unit.level is Level.ROSTER and unit.named else unit.name
 
 
 def indicator_figure(indicator: Indicator | None, key: str) -> str:

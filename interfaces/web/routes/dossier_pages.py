@@ -75,7 +75,7 @@ def _show(request: Request, dossier: Dossier, name: str, **values: object) -> Re
 
 def _overview(request: Request, dossier: Dossier, number: int) -> Response:
     person, history = dossier.person.with_corrections(), dossier_history(dossier.context, dossier)
-    view = person_view(1, person)
+    view = person_view(1, person, dossier.report.bylines(person))
     values: dict[str, object] = {"view": view, "verdict_view": replace(view, deciding=())}
     values |= {"history": history.results, "appeals": history.appeals}
     values |= {"decisions": history.decisions, "links": history.links}
