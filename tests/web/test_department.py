@@ -4,8 +4,8 @@ import zipfile
 from dataclasses import replace
 
 from application.methods import build_exercise
+from application.units import units_of
 from byline.records import Appointment
-from byline.results.report import Spool
 from byline.results.units import SummaryBuilder
 from interfaces.reports.figures import figure, quartiles
 from interfaces.web.app import create_app
@@ -92,8 +92,8 @@ def test_a_change_has_a_direction_only_where_the_ranges_prove_it(scene):
 
 def test_distributions_are_those_of_the_report(scene):
     run = scene.bench.run
-    with Spool() as spool, scene.bench.database.reading() as connection:
-        roll = SummaryBuilder(run.method, spool)
+    with scene.bench.database.reading() as connection:
+        roll = SummaryBuilder(run.method)
         for person in scene.bench.people().values():
             roll.add(person)
         fields = results_table.fields(connection, run)
@@ -165,12 +165,9 @@ def test_a_joint_appointment_counts_in_both_departments_and_once_above_them(benc
     for department, people in (("Physics", 2), ("Earth", 1), ("Ear", 0)):
         page = staff.page("/runs/1", department=department)
         assert len(page.css("#results tbody th a")) == people
-    builder = SummaryBuilder(bench.run.method, Spool())
-    for person in bench.people().values():
-        builder.add(person)
-    assert [(unit.name, unit.people, unit.totals.papers.low) for unit in builder.units()] == [
+    units = units_of(bench.context, bench.run).comparison.units[1:]
+    assert [(unit.name, unit.people, unit.indicators["papers"].value.low) for unit in units] == [
+        ("Science", 2, 2),
         ("Earth", 1, 2),
         ("Physics", 2, 2),
-        ("Science", 2, 2),
-        (None, 2, 2),
     ]

@@ -43,6 +43,8 @@ def _name(unit: Unit, overview: UnitOverview) -> str:
 
 
 def _figure(unit: Unit, key: str) -> str:
+    if not unit.people and not unit.indicators[key]:
+        return ""
     text = wording.indicator_figure(indicator := unit.indicators[key], key)
     if indicator is None or INDICATORS[key].average is None:
         return text

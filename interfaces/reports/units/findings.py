@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import islice
+from math import sqrt
 
 from byline.indices.ranges import sum_ranges
 from byline.indices.values import Range
@@ -24,7 +25,9 @@ _MOST_MISSING = 0.1
 """If a greater share of a unit's papers may be missing, those found may not be typical."""
 _YEARS_IN_A_PERIOD = (3, 2)
 _LEAST_CHANGE = 1.15
-"""A smaller change in the number of papers is within what chance gives."""
+_FEWEST_PEOPLE_TO_NAME = 5
+"""A statement about a smaller unit is one about individuals."""
+_NOTABLY_UNMATCHED = 0.25
 
 
 class Standing(StrEnum):
@@ -57,11 +60,15 @@ def findings(comparison: UnitComparison, whole: Unit, units: Sequence[Unit]) -> 
     """Return the first few statements about the `whole` and its `units` that the data supports."""
 
     def in_order() -> Iterator[Finding]:
-        named, average = [unit for unit in units if unit.named], average_name(comparison)
+        named, average = (
+            [unit for unit in units if unit.named and unit.people >= _FEWEST_PEOPLE_TO_NAME],
+            average_name(comparison),
+        )
         yield from _impact_of_the_whole(whole, average)
         yield from _impact_of_units(named, average)
         yield from _change_in_output(whole)
-        yield from _most_papers_per_post(named)
+        yield from _beyond_the_roster(whole, comparison.at(Level.ROSTER)[0])
+        yield from _most_papers_per_post([unit for unit in units if unit.named])
         yield from _share(whole, "international", "have authors in more than one country")
         yield from _share(whole, "open_access", "are open access")
 
@@ -114,8 +121,8 @@ def _impact_of_units(units: Sequence[Unit], average: str) -> Iterator[Finding]:
     if len(above + below + unclear) < 2:
         return
     if not above and not below:
-        headline = f"No {units[0].level} is clearly above or below the {average} in citations."
-        yield Finding(headline, "The interval of each one that can be compared includes it.")
+        headline = f"{_names(unclear)} are not clearly above or below the {average} in citations."
+        yield Finding(headline, "Each one's interval includes it.")
         return
     clauses = [
         f"{_names(group)} {'is' if len(group) == 1 else 'are'} cited {how} than the {average}."
@@ -149,12 +156,34 @@ def _change_in_output(whole: Unit) -> Iterator[Finding]:
     if max(earlier.low, later.low) < FEWEST_PAPERS_TO_COMPARE:
         return
     for word, lesser, greater in (("grown", earlier, later), ("fallen", later, earlier)):
-        if lesser.high is not None and greater.low >= _LEAST_CHANGE * lesser.high:
+        if lesser.high is not None and _is_clearly_more(float(greater.low), float(lesser.high)):
             before, after = (f"{period[0]} to {period[-1]}" for period in periods)
-            evidence = f"There were {figure(later)} in {after}, and {figure(earlier)} in {before}."
+            evidence = (
+                f"It was {figure(later)} from {after}, against {figure(earlier)} from {before}."
+            )
             if whole.level is not Level.EXPORT:
                 evidence += " Papers of people who are not on the roster are not counted."
             yield Finding(f"The number of {_papers_of(whole)} has {word}.", evidence)
+
+
+def _is_clearly_more(more: float, fewer: float) -> bool:
+    """By chance alone, two counts differ by about the square root of their sum."""
+    return more >= _LEAST_CHANGE * fewer and more - fewer > 2 * sqrt(more + fewer)
+
+
+def _beyond_the_roster(whole: Unit, roster: Unit) -> Iterator[Finding]:
+    exported, own = whole.indicators["papers"], roster.indicators["papers"]
+    if not exported or not exported.value.exact or not own or own.value.high is None:
+        return
+    total = int(exported.value.low)
+    others = total - int(own.value.high)
+    if not whole.too_small and others >= _NOTABLY_UNMATCHED * total:
+        yield Finding(
+            f"At least {100 * others // total}% of {_papers_of(whole)} were matched to nobody on "
+            "the roster.",
+            f"These {others:,} papers count for no unit below. Their authors may be students, "
+            "former staff, or staff whom the roster lacks.",
+        )
 
 
 def _papers_in(unit: Unit, years: Sequence[int]) -> Range:
@@ -168,7 +197,8 @@ def _most_papers_per_post(units: Sequence[Unit]) -> Iterator[Finding]:
     if len(known) < max(2, len(units)):
         return
     (first, most), *others = sorted(known, key=lambda pair: -pair[1].value.low)
-    if not first.too_small and all(_extent(each)[1] < most.value.low for _, each in others):
+    is_large = not first.too_small and first.people >= _FEWEST_PEOPLE_TO_NAME
+    if is_large and all(_extent(each)[1] < most.value.low for _, each in others):
         second, its = others[0]
         yield Finding(
             f"{first.name} has the most papers for its size.",

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 
 from byline.units.values import INDICATORS, Level, Unit, UnitComparison
 from interfaces.reports.html.axes import Axis, YearChart, axis_to, year_chart
@@ -99,11 +100,13 @@ class UnitOverview:
 
     @staticmethod
     def axis(units: Sequence[Unit], key: str) -> Axis:
-        """Return an axis for these units. A small unit's long interval may run off its end."""
+        """Return an axis for these units. A very long interval may run off its end."""
         large = [unit for unit in units if not unit.too_small] or units
-        ends = [1.5 * (INDICATORS[key].average or 0)]
+        average = INDICATORS[key].average or 0
+        ends, longest = [1.5 * average], 2 * average or inf
         for each in filter(None, (unit.indicators[key] for unit in large)):
-            ends += [float(each.value.high or each.value.low), *(each.interval or ())]
+            ends.append(float(each.value.high or each.value.low))
+            ends += (min(end, longest) for end in each.interval or ())
         return axis_to(max(ends))
 
     @staticmethod
@@ -112,7 +115,7 @@ class UnitOverview:
         charts = []
         for key in ("papers", *[key for key in _TRENDS if unit.indicators[key]][:1]):
             figures = {year: each[key] for year, each in unit.years.items()}
-            values = {year: each and each.value for year, each in figures.items()}
+            values = {year: each.value if each else None for year, each in figures.items()}
             intervals = {y: i.interval for y, i in figures.items() if i and i.interval}
             few = {y for y, i in figures.items() if i and i.interval and i.too_few}
             if chart := year_chart(values, intervals, few, INDICATORS[key].average):

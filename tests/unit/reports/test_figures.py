@@ -41,11 +41,11 @@ def test_the_terminal_names_a_failure_however_many_notes_come_first():
     assert "6 more notes" in text
 
 
-def test_the_terminal_prints_thresholds_and_settings_with_verdicts():
+def test_the_terminal_prints_thresholds_but_no_raw_settings_with_verdicts():
     text = "\n".join(results_table.results_table_lines(report(ada(), method=judged(0.9))))
     assert "undecided (simulation)" in text
     assert "0.75–1.00       0.90  undecided" in text
-    assert "span = 30" in text
+    assert "span" not in text
 
 
 def test_json_keeps_the_amount_of_leave_to_itself():

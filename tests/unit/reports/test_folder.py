@@ -1,14 +1,15 @@
 import csv
 from dataclasses import replace
+from operator import itemgetter
 
 import pytest
 from openpyxl import Workbook, load_workbook
+from python_calamine import CalamineWorkbook
 
 from byline.errors import BylineError
 from byline.indices.rules import Rules
-from byline.results import units
 from byline.results.method import Method
-from interfaces.reports.files import workbook
+from interfaces.reports.files import xlsx
 from interfaces.reports.files.csv_files import write_indices
 from interfaces.reports.files.folder import FILES, write_folder
 from tests.unit.reports.making import ada, failed, judged, listing, report, someone
@@ -38,6 +39,7 @@ def test_ranges_and_unknowns_are_never_plain_numbers(tmp_path):
 
     first, second, third = sheet(tmp_path, "Indices")
     assert (first["h"], first["hm"], third["h"]) == (3, "0.75–1.00", "unknown")
+    assert (first["hm_low"], first["hm_high"], third["h_low"]) == (0.75, 1, None)
     assert [paper["authors"] for paper in sheet(tmp_path, "Papers")[:4]] == [2, "≥ 4", 4, 2]
 
 
@@ -105,19 +107,31 @@ def test_units_count_a_shared_paper_once_and_by_shares(tmp_path):
         someone(shared, department="Physics", affiliation="Bari"),
     ]
     write_folder(report(*people), tmp_path)
-    assert [list(unit.values())[:8] for unit in sheet(tmp_path, "Units")] == [
-        ["department", "Physics", "Bari", 1, 1, 12, 0.25, 3],
-        ["institution", "Bari", "Bari", 1, 1, 12, 0.25, 3],
-        ["department", "Physics", "Pisa", 2, 2, 15, 1.5, 9],
-        ["institution", "Pisa", "Pisa", 2, 2, 15, 1.5, 9],
-        ["roster", "Whole roster", None, 3, 2, 15, 1.75, 12],
+    shown = "level", "unit", "institution", "people", "papers", "citations", "papers_fractional"
+    expected = [
+        ("roster", "All researchers", None, 3, 2, 15, 1.75),
+        ("institution", "Bari", None, 1, 1, 12, 0.25),
+        ("institution", "Pisa", None, 2, 2, 15, 1.5),
+        ("department", "Physics", "Bari", 1, 1, 12, 0.25),
+        ("department", "Physics", "Pisa", 2, 2, 15, 1.5),
     ]
+    assert list(map(itemgetter(*shown), sheet(tmp_path, "Units"))) == expected
+    table = rows(tmp_path / "units.csv")
+    assert [float(unit["papers_fractional_low"]) for unit in table] == [e[-1] for e in expected]
+    assert all(unit["doubts"] for unit in table)
+    assert {unit["year"] for unit in sheet(tmp_path, "Units by year")} == {2020}
+    write_folder(report(ada()), tmp_path)
+    assert not (tmp_path / "units.csv").exists()
 
 
-def test_a_unit_too_large_to_pool_is_unknown(tmp_path, monkeypatch):
-    monkeypatch.setattr(units, "MOST_PAPERS_POOLED", 5)
-    write_folder(report(ada(department="A"), ada(department="B")), tmp_path)
-    assert [unit["papers_once"] for unit in sheet(tmp_path, "Units")] == [4, 4, "unknown"]
+def test_every_sheet_has_filters_and_two_readers_agree(tmp_path):
+    write_folder(report(ada(), someone(listing(1, 5), name=" A_x0041_ & B")), tmp_path)
+    book = load_workbook(tmp_path / "report.xlsx")
+    assert all(each.auto_filter.ref == each.dimensions for each in book)
+    other = CalamineWorkbook.from_path(tmp_path / "report.xlsx", load_merged_cells=False)
+    assert other.sheet_names == book.sheetnames
+    assert other.get_sheet_by_name("Indices").to_python()[2][:2] == [2, " A_x0041_ & B"]
+    assert "xpath" not in sheet(tmp_path, "Papers")[0]
 
 
 def test_spreads_and_ranks_stay_within_a_field(tmp_path):
@@ -140,7 +154,7 @@ def test_verdicts_carry_their_label_and_threshold(tmp_path):
 
 
 def test_a_full_sheet_goes_on_in_another(tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook, "MOST_ROWS", 4)
+    monkeypatch.setattr(xlsx, "MOST_ROWS", 4)
     write_folder(report(ada()), tmp_path)
     papers = sheet(tmp_path, "Papers"), sheet(tmp_path, "Papers 2")
     assert [[paper["citations"] for paper in part] for part in papers] == [[30, 20, 10], [0]]

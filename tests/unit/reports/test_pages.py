@@ -84,7 +84,7 @@ def test_without_h_nothing_shows_it(tmp_path):
 
 
 def test_rankings_come_only_on_request(tmp_path):
-    assert "Rank" not in words(page_of(tmp_path, report(ada(), ada())))
+    assert "Rankings" not in words(page_of(tmp_path, report(ada(), ada())))
 
 
 def test_failed_and_ambiguous_people_have_reasons_and_no_figures(tmp_path):
@@ -98,7 +98,7 @@ def test_failed_and_ambiguous_people_have_reasons_and_no_figures(tmp_path):
 def test_an_undecided_verdict_names_its_papers_threshold_and_settings(tmp_path):
     text = words(page_of(tmp_path, report(ada(), method=judged(0.9))))
     assert f"1 paper would decide it. [2] {title(2)}" in text
-    assert all(part in text for part in ("undecided (simulation)", "0.90", "span: 30"))
+    assert all(part in text for part in ("undecided (simulation)", "0.90", ": 30."))
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,7 @@ def test_a_big_roster_gets_pages_which_go_when_it_shrinks(tmp_path, monkeypatch)
     for path in tmp_path.rglob("*.html"):
         links = [link for link in parsed(path).xpath("//@href") if not link.startswith("#")]
         assert links
-        assert all((path.parent / link).is_file() for link in links)
+        assert all((path.parent / link.partition("#")[0]).is_file() for link in links)
     assert "staff id S2" in words(parsed(tmp_path / pages.PAGES / "person-3.html"))
     write_folder(report(*people[:2]), tmp_path)
     assert not (tmp_path / pages.PAGES).exists()

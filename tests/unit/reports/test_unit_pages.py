@@ -1,0 +1,100 @@
+from dataclasses import replace
+
+import pytest
+
+from byline.indices.values import Range
+from byline.units.compare import compare_units
+from byline.units.values import Indicator, Level
+from interfaces.reports.html import pages
+from interfaces.reports.html.axes import axis_to, year_chart
+from interfaces.reports.html.person_view import person_view
+from interfaces.reports.notes import Footnotes
+from interfaces.reports.units.findings import Standing, findings, standing
+from tests.unit.reports.making import ada, listing, report, someone
+from tests.unit.reports.test_pages import page_of, parsed
+
+
+@pytest.fixture(scope="module")
+def comparison():
+    return compare_units(report(ada(department="Law"), ada(department="Art")))
+
+
+def unit_with(comparison, mean, interval, papers=100, most=100, **changes):
+    unit = comparison.units[0]
+    own = {"papers": Indicator(Range(papers, most), papers)}
+    own["fwci"] = Indicator(Range(*mean), papers, resample=lambda: interval)
+    return replace(unit, indicators={**unit.indicators, **own}, **changes)
+
+
+@pytest.mark.parametrize(
+    ("mean", "interval", "papers", "most", "expected"),
+    [
+        ((1.4, 1.4), (1.1, 1.8), 100, 100, Standing.ABOVE),
+        ((0.6, 0.7), (0.5, 0.9), 100, 102, Standing.BELOW),
+        ((1.4, 1.4), (0.9, 1.8), 100, 100, Standing.UNCLEAR),
+        ((0.9, 1.4), (1.1, 1.8), 100, 100, Standing.UNCLEAR),
+        ((3, 3), (2, 4), 29, 29, Standing.UNSUPPORTED),
+        ((3, 3), (2, 4), 100, 200, Standing.UNSUPPORTED),
+        ((3, 3), (2, 4), 100, None, Standing.UNSUPPORTED),
+    ],
+)
+def test_a_standing_needs_its_evidence(comparison, mean, interval, papers, most, expected):
+    unit = unit_with(comparison, mean, interval, papers, most)
+    assert standing(unit, "fwci") is expected
+    assert len(findings(comparison, unit, [])) == (expected is not Standing.UNSUPPORTED)
+
+
+@pytest.mark.parametrize(
+    ("counts", "stated"),
+    [
+        ([(50, 50)] * 2 + [(90, 90)] * 2 + [(1, 1)], 1),
+        ([(50, 50)] * 4 + [(1, 1)], 0),
+        ([(50, 90)] * 2 + [(90, 90)] * 3, 0),
+        ([(15, 15)] * 2 + [(20, 20)] * 3, 0),
+    ],
+)
+def test_a_trend_holds_across_ranges_and_ignores_the_latest_year(comparison, counts, stated):
+    years = {2016 + n: {"papers": Indicator(Range(*c), c[0])} for n, c in enumerate(counts)}
+    assert len(findings(comparison, replace(comparison.units[0], years=years), [])) == stated
+
+
+def test_a_part_of_a_roster_has_only_the_units_that_are_wholly_in_it():
+    law, art = (ada(department=name, faculty="Humanities") for name in ("Law", "Art"))
+    part = report(law, everyone=lambda: [law[0].member, art[0].member])
+    units = compare_units(part).units
+    assert [unit.level for unit in units] == [Level.ROSTER, Level.DEPARTMENT]
+
+
+def test_units_come_before_people_and_their_figures_open_to_papers(tmp_path):
+    law = someone(listing(1, 9, fwci=2.0), listing(2, 1), department="Law")
+    page = page_of(tmp_path, report(law, someone(listing(3, 0), department="Art")))
+    ids = page.xpath("//@id")
+    order = [ids.index(each) for each in ("units", "researchers", "person-1", "method")]
+    assert order == sorted(order)
+    [figure] = page.xpath("//*[@id='units']//a[starts-with(@href, '#fwci-department-law')]")
+    assert figure.text_content() == "2.00"
+    heading = page.get_element_by_id(figure.get("href")[1:])
+    assert heading.xpath("../table/tbody/tr/@class") == ["", "no-fwci"]
+
+
+def test_a_dossier_marks_the_own_name_however_late_in_the_byline(tmp_path):
+    paper = listing(1, 5, 12)
+    late = replace(paper.authors, people=paper.authors.people[::-1])
+    result = report(someone(replace(paper, authors=late), listing(2, 3, year=2022)))
+    [person] = result.people(with_items=True)
+    pages.write_dossier(result, person, tmp_path / "ada.html")
+    assert parsed(tmp_path / "ada.html").xpath("//b/text()") == ["Ada Bruni"] * 2
+    by_year = {key: [m.value.low for m in c.marks] for key, c in person_view(1, person).by_year}
+    assert by_year == {"papers": [1, 0, 1], "citations": [5, 0, 3]}
+
+
+def test_axes_start_at_zero_and_end_at_a_round_number():
+    assert [label for _, label in axis_to(379).ticks] == ["0", "100", "200", "300", "400"]
+    assert axis_to(1.83).at(1) == 50
+    assert year_chart({2020: None}) is None
+
+
+def test_a_note_has_one_number_for_all_its_rows():
+    footnotes = Footnotes()
+    marks = [footnotes.mark(notes) for notes in (["A."], [], ["B.", "A."])]
+    assert marks == [[1], [], [1, 2]]
