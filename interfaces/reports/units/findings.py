@@ -25,7 +25,7 @@ _MOST_MISSING = 0.1
 """If a greater share of a unit's papers may be missing, those found may not be typical."""
 _YEARS_IN_A_PERIOD = (3, 2)
 _LEAST_CHANGE = 1.15
-_FEWEST_PEOPLE_TO_NAME = 5
+_FEWEST_PEOPLE = 5
 """A statement about a smaller unit is one about individuals."""
 _NOTABLY_UNMATCHED = 0.25
 
@@ -60,15 +60,13 @@ def findings(comparison: UnitComparison, whole: Unit, units: Sequence[Unit]) -> 
     """Return the first few statements about the `whole` and its `units` that the data supports."""
 
     def in_order() -> Iterator[Finding]:
-        named, average = (
-            [unit for unit in units if unit.named and unit.people >= _FEWEST_PEOPLE_TO_NAME],
-            average_name(comparison),
-        )
+        named, average = [unit for unit in units if unit.named], average_name(comparison)
         yield from _impact_of_the_whole(whole, average)
-        yield from _impact_of_units(named, average)
+        yield from _impact_of_units([u for u in named if u.people >= _FEWEST_PEOPLE], average)
         yield from _change_in_output(whole)
-        yield from _beyond_the_roster(whole, comparison.at(Level.ROSTER)[0])
-        yield from _most_papers_per_post([unit for unit in units if unit.named])
+        if whole.level is Level.EXPORT:
+            yield from _beyond_the_roster(whole, comparison.at(Level.ROSTER)[0])
+        yield from _most_papers_per_post(named)
         yield from _share(whole, "international", "have authors in more than one country")
         yield from _share(whole, "open_access", "are open access")
 
@@ -158,9 +156,7 @@ def _change_in_output(whole: Unit) -> Iterator[Finding]:
     for word, lesser, greater in (("grown", earlier, later), ("fallen", later, earlier)):
         if lesser.high is not None and _is_clearly_more(float(greater.low), float(lesser.high)):
             before, after = (f"{period[0]} to {period[-1]}" for period in periods)
-            evidence = (
-                f"It was {figure(later)} from {after}, against {figure(earlier)} from {before}."
-            )
+            evidence = f"It was {figure(later)} in {after}, and {figure(earlier)} in {before}."
             if whole.level is not Level.EXPORT:
                 evidence += " Papers of people who are not on the roster are not counted."
             yield Finding(f"The number of {_papers_of(whole)} has {word}.", evidence)
@@ -197,7 +193,7 @@ def _most_papers_per_post(units: Sequence[Unit]) -> Iterator[Finding]:
     if len(known) < max(2, len(units)):
         return
     (first, most), *others = sorted(known, key=lambda pair: -pair[1].value.low)
-    is_large = not first.too_small and first.people >= _FEWEST_PEOPLE_TO_NAME
+    is_large = not first.too_small and first.people >= _FEWEST_PEOPLE
     if is_large and all(_extent(each)[1] < most.value.low for _, each in others):
         second, its = others[0]
         yield Finding(

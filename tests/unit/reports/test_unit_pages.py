@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from byline.indices.values import Range
+from byline.records import Appointment
 from byline.units.compare import compare_units
 from byline.units.values import Indicator, Level
 from interfaces.reports.html import pages
@@ -59,7 +60,7 @@ def test_a_trend_holds_across_ranges_and_ignores_the_latest_year(comparison, cou
 
 
 def test_a_part_of_a_roster_has_only_the_units_that_are_wholly_in_it():
-    law, art = (ada(department=name, faculty="Humanities") for name in ("Law", "Art"))
+    law, art = (ada(stated_appointments=(Appointment(n, "Humanities"),)) for n in ("Law", "Art"))
     part = report(law, everyone=lambda: [law[0].member, art[0].member])
     units = compare_units(part).units
     assert [unit.level for unit in units] == [Level.ROSTER, Level.DEPARTMENT]
