@@ -170,4 +170,5 @@ def test_a_joint_appointment_counts_in_both_departments_and_once_above_them(benc
         ("Science", 2, 2),
         ("Earth", 1, 2),
         ("Physics", 2, 2),
+        ("Geo", 2, 2),
     ]

@@ -10,7 +10,16 @@ from byline.errors import BylineError
 from models.db.private_files import seal
 
 CREATOR = "Byline"
-_CSV_OPENINGS = ("\ufeffno,name,staff_id,".encode(), "\ufefflevel,unit,institution,year,".encode())
+_CSV_OPENINGS = tuple(
+    f"\ufeff{headings},".encode()
+    for headings in (
+        "no,name,staff_id",
+        "level,unit,institution,year",
+        "Researcher,Staff id,Author id,Printed as",
+        "Author,Author ids,Papers,Latest year",
+        "Citations,Year,Title,First authors,Record",
+    )
+)
 _HTML_MARK = f'<meta name="generator" content="{CREATOR}'.encode()
 _ENOUGH_TO_TELL = 2000
 

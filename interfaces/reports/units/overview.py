@@ -44,7 +44,11 @@ class UnitOverview:
             level: units
             for level in LEVEL_HEADINGS
             if (units := self.comparison.at(level))
-            and (len(units) > 1 or units[0].indicators != everyone.indicators)
+            and (
+                len(units) > 1
+                or not self.comparison.is_whole
+                or units[0].indicators != everyone.indicators
+            )
         }
 
     @property
@@ -55,7 +59,7 @@ class UnitOverview:
     def main(self) -> list[Unit]:
         """The units of the highest level that has several to compare."""
         several = (each for each in self.levels.values() if sum(u.named for u in each) > 1)
-        return next(several, [])
+        return next(several, next(iter(self.levels.values()), []))
 
     @cached_property
     def leading(self) -> list[Unit]:
