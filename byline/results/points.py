@@ -22,7 +22,7 @@ from byline.results.assessment import CountedPaper
 from byline.results.keys import unit_key
 from byline.results.method import Method
 from byline.results.report import PersonResult, Report
-from byline.results.units import Level
+from byline.units.values import Level
 
 DISCIPLINE = "discipline"
 _NO_POINTS = Range(0, 0)

@@ -97,7 +97,7 @@ class _Footer:
         notes = [*assessment.notes, *person.remarks]
         if verdict:
             rules = " `byline explain PERSON verdict` gives its rules." * bool(verdict.settings)
-            if verdict.unverified:
+            if verdict.untried:
                 rules += " Some were not confirmed against the official text."
             deadline = f"The deadline of {verdict.exercise} is {verdict.deadline}."
             self._general[deadline + rules] = None
