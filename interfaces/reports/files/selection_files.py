@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 
 from byline.submissions.values import Choice, Outcome, PersonSelection, Selection
-from interfaces.reports.files.workbook import Column, SheetWriter, open_workbook, wrapped_text
+from interfaces.reports.files.xlsx import Column, Style, StyledCell, open_workbook
 from interfaces.reports.selection_tables import (
     choices,
     plain,
@@ -20,13 +20,13 @@ _WIDTHS |= dict.fromkeys(["Unit", "Researcher", "DOI", "Setting", "Effect"], 30)
 
 def write_selection_workbook(selection: Selection, path: Path) -> None:
     with open_workbook(path) as book:
-        about = SheetWriter(book, "About", [Column(selection.title, 120, False)], 0)
+        about = book.sheet("About", [Column(selection.title, 120, False)])
         for sentence in summary(selection):
-            about.add([wrapped_text(sentence)])
+            about.add([StyledCell(sentence, Style.WRAPPED)])
         for table in selection_tables(selection):
             if table.rows or table.name == "selected":
                 columns = [Column(each, _WIDTHS.get(each, 13), False) for each in table.headings]
-                sheet = SheetWriter(book, table.title, columns, 0)
+                sheet = book.sheet(table.title, columns)
                 for row in table.rows:
                     sheet.add(row)
 
