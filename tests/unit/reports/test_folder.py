@@ -128,9 +128,12 @@ def test_every_sheet_has_filters_and_two_readers_agree(tmp_path):
     write_folder(report(ada(), someone(listing(1, 5), name=" A_x0041_ & B")), tmp_path)
     book = load_workbook(tmp_path / "report.xlsx")
     assert all(each.auto_filter.ref == each.dimensions for each in book)
-    other = CalamineWorkbook.from_path(tmp_path / "report.xlsx", load_merged_cells=False)
+    other = CalamineWorkbook.from_path(tmp_path / "report.xlsx")
     assert other.sheet_names == book.sheetnames
-    assert other.get_sheet_by_name("Indices").to_python()[2][:2] == [2, " A_x0041_ & B"]
+    assert other.get_sheet_by_name("Indices", load_merged_cells=False).to_python()[2][:2] == [
+        2,
+        " A_x0041_ & B",
+    ]
     assert "xpath" not in sheet(tmp_path, "Papers")[0]
 
 
