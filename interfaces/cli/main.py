@@ -98,9 +98,11 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         # A name that the terminal's code page lacks must not end a run that took hours.
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
-    # Byline makes millions of small objects and no cycles, so collect garbage less often.
-    gc.set_threshold(50_000)
-    _keep_only(sys.argv[1] if sys.argv[1:] else "")
+    command = sys.argv[1] if sys.argv[1:] else ""
+    # Byline makes millions of small objects and few cycles, so collect garbage less often.
+    # An evaluation makes the most, and unlike a server it ends.
+    gc.set_threshold(1_000_000 if command == "evaluate" else 50_000)
+    _keep_only(command)
     try:
         app()
     except Exception as error:

@@ -147,7 +147,8 @@ def looks_retracted(listing: Listing) -> bool:
 
 
 def _marked_retracted(listing: Listing) -> bool:
-    mark = _WITHDRAWAL.search(plain_text(listing.title)[:LONGEST_TITLE])
+    title = plain_text(listing.title)[:LONGEST_TITLE]
+    mark = _WITHDRAWAL.search(title) if "retracted" in title.lower() else None
     return mark is not None and any(mark.groups())
 
 
