@@ -64,6 +64,6 @@ def points(
         say(f"Wrote {', '.join(path.name for path in files)} in {out}.")
 
 
-def _short(cell: str | int | None) -> str:
+def _short(cell: str | float | None) -> str:
     text = "" if cell is None else str(cell)
     return text if len(text) <= _LONGEST_CELL else text[: _LONGEST_CELL - 1] + "…"

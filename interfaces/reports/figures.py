@@ -1,6 +1,7 @@
 """Write ranges as text, so that an open range never looks like one number."""
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from markupsafe import Markup
@@ -28,6 +29,7 @@ def figure(value: Range | Count | None, decimals: int = 0, *, grouped: bool = Tr
     return f"≥ {low}" if high is None else low if low == high else f"{low}–{high}"
 
 
+@lru_cache(maxsize=4096)
 def compact_figure(value: Range | None, decimals: int = 2) -> str:
     """Write a range with decimals only if one of its ends needs them."""
     return figure(value, decimals_needed(value, decimals)) if value else UNKNOWN
@@ -55,6 +57,7 @@ def quartiles(spread: "Distribution") -> tuple[Range, ...]:
     )
 
 
+@lru_cache(maxsize=4096)
 def marked_figure(value: Range | Count | None, decimals: int = 0) -> Markup:
     """Write a figure as HTML, with a class if it is a range or unknown.
 

@@ -84,7 +84,7 @@ def test_one_person_by_identifier(department):
 def test_the_table_names_its_rules_and_sources(department):
     _, office, roster, _ = department
     table = office.run("evaluate", roster, "--year", 2026).stdout
-    assert "Reference year 2026" in table and "mixes sources" in table
+    assert "reference year is 2026" in table and "mixes sources" in table
 
 
 def test_postgres_with_two_rq_workers_gives_the_same(department, postgres, redis, tmp_path):
