@@ -58,7 +58,6 @@ class Submission:
             len(same) == len(self.weights)
             and other.score <= self.most
             and (problem.rules.slots or sum(other.weights.values()) == sum(self.weights.values()))
-            and all(problem.quota(unit) == self.problem.quota(unit) for unit in problem.units)
             and all(limit.holds(chosen) for limit in problem.limits)
         )
 
@@ -166,7 +165,7 @@ def _binding(
     for reason, count in Counter(
         {reason: len(keys) for reason, keys in left.items()}
     ).most_common():
-        yield f"{count:,} more {'output is' if count == 1 else 'outputs are'} left out. {reason}"
+        yield f"{reason.removesuffix(' for it.').rstrip('.')} ({count:,} left out)."
     if not left:
         yield "Its people have no other output that is known to be eligible."
 

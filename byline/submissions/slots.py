@@ -25,7 +25,7 @@ SLOTS_NOTE = (
     "An output's points are shared among all of the discipline's people who surely wrote it, "
     "whether or not it is selected for them."
 )
-_NOT_EXACT = "Its points or slot are not certain, so the fewest points and largest slot are used."
+_NOT_EXACT = "Its {} is not certain, so its fewest points and largest slot are used."
 _BOOK_FORMS = {Kind.BOOK: (Form.MONOGRAPH, Form.EDITORSHIP), Kind.CHAPTER: (Form.CHAPTER,)}
 _SMALL_BOOK_POINTS = 100
 
@@ -85,7 +85,11 @@ def _with_share(one: Candidate, paper: Paper, values: set[PolishValue], ks: set[
     shares = [poland_share(value, k, m) for value in values for k in ks for m in lengths]
     points, slot = min(each.points for each in shares), max(each.slot for each in shares)
     is_exact = len({(each.points, each.slot) for each in shares}) == 1
-    caveat = " ".join(filter(None, [one.caveat, None if is_exact else _NOT_EXACT])) or None
+    unknown = "venue's value" if len(values) > 1 else "number of authors"
+    caveat = (
+        " ".join(filter(None, [one.caveat, None if is_exact else _NOT_EXACT.format(unknown)]))
+        or None
+    )
     return replace(one, score=_decimal(points), slots=_decimal(slot), caveat=caveat)
 
 

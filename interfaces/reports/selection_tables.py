@@ -30,9 +30,9 @@ def remarks(choice: Choice) -> str:
 def summary(selection: Selection) -> Iterator[str]:
     selected = choices(selection, Outcome.SELECTED)
     quota, places = (sum(getattr(u, key) for u in selection.units) for key in ("quota", "places"))
-    best = "No legal submission scores more."
+    best = "It is proved to be the best."
     if selection.gap:
-        best = f"A legal submission can score at most {max(selection.gap, 0.0001):.4f}% more."
+        best = f"The best can score at most {max(selection.gap, 0.0001):.4f}% more."
     yield (
         f"{selection.title}: {counted(len(selected), 'output')} selected, filling "
         f"{plain(Decimal(places)):,} of {plain(Decimal(quota)):,} places, with a score of "

@@ -120,6 +120,12 @@ def test_staff_select_and_lock_by_page_and_a_researcher_sees_only_their_own(run,
     parsed(staff.submit(address, exercise="../mock.toml"), 400)
 
 
+def test_without_scores_the_most_cited_paper_of_a_year_is_predicted_best(run, byline):
+    found, _ = selected(byline, "--exercise", "vqr-2020")
+    scores = {each["doi"][-1]: each["score"] for each in found["selected"]}
+    assert (scores["b"], scores["c"]) == (0.25, 0.75)
+
+
 def test_erasing_a_person_drops_them_from_the_stored_selection(run, bench, byline):
     selected(byline, *VQR)
     personal_data.erase(bench.context, find_member(bench.context, run, "Carlo Dalla"))
