@@ -25,8 +25,13 @@ def show_submission(
     last = selection_request(context, run)
     exercises = [(name, load_rules(name).title) for name in shipped_submissions()]
     values: dict[str, object] = {"last": last, "exercises": exercises, "selection": None}
-    if last:
-        made = selection_of(context, run)
+    values["problem"] = None
+    try:
+        made = selection_of(context, run) if last else None
+    except BylineError as error:
+        # A decision can leave the last request with no answer, and the form must stay in reach.
+        made, values["problem"] = None, str(error)
+    if made:
         values |= {"selection": made, "summary": list(summary(made)), "plain": plain}
         values |= {"tables": selection_tables(made), "paging": Paging(number, len(made.people))}
     return page(request, "web/submission.html", run=run, **values)
