@@ -25,7 +25,10 @@ _UNDISPLAYED = re.compile("display: *none", re.IGNORECASE)
 _HIDDEN = re.compile(rf"hid(?:e|den)|\bd-none|\bcollapse\b|{_UNDISPLAYED.pattern}", re.IGNORECASE)
 _CLIPPED = re.compile(r"truncat|clamp|collaps|overflow|ellipsis", re.IGNORECASE)
 _DOTS = re.compile(r"…|\.\.\.")
-_STATED = re.compile(r"(?:number of|total|no\. of) authors\W{1,30}(\d{1,5})\b", re.IGNORECASE)
+_STATED = re.compile(
+    r"(?:(?:number of|total|no\. of) authors\W{1,30}|\bauthors \((?=\d+\)))(\d{1,5})\b", re.I
+)
+_MORE_ICON = re.compile(r"(?<![a-z])(?:more|plus|ellipsis|expand|dots)(?![a-z])|\A[+»>]+ ", re.I)
 _PART_OF_WHOLE = re.compile(r"\b(\d{1,4}) (?:of|out of|von|de|sur|di|van|av|iz) (\d{1,5})\b")
 _LEFT_OUT = re.compile(
     r"[(\[](?:\+? ?\d+ (?:\w+ )?(?:(?:co-?)?authors|others)[)\]]|incl(?:\.|uding) )"
@@ -77,18 +80,39 @@ def _control_beside(
 ) -> OmissionSign | None:
     page, bounds = location.page, location.bounds
     list_end = end_of_last_entry(page, candidate, holder)
+    toggle = OmissionSign(Omission.TOGGLE, candidate.end)
     for element in islice(page.opening_in(candidate.end, bounds.end), _MOST_ELEMENTS):
         gap = page.count_letters(list_end, page.start(element))
         if gap > _REACH * location.own_page:
             break
+        if not gap and _is_icon_for_more(page, candidate, element):
+            return None if _is_switched_off(element, holder) else toggle
         for label in _labels(page, element) if not gap or _is_control(element) else ():
             if sign := _sign_of(location, candidate, holder, element, label, adjoins=not gap):
                 return None if _is_switched_off(element, holder) else sign
     low = max(bounds.start, candidate.start - 2 * _REACH)
     above = filter(_is_control, page.opening_in(low, candidate.start))
     if any(offer(label) is Offer.AUTHORS for one in above for label in _labels(page, one)):
-        return OmissionSign(Omission.TOGGLE, candidate.end)
+        return toggle
     return None
+
+
+def _is_icon_for_more(page: HtmlPage, candidate: CandidateList, element: Element) -> bool:
+    """Whether a button has no words, but a sign or class for "more". Each author's own is none."""
+    if candidate.has_and or not _is_control(element):
+        return False
+    labels = _labels(page, element)
+    if page.count_letters(page.start(element), page.end(element)) or _LATIN.search("".join(labels)):
+        return False
+    markup = " ".join([*labels, *(e.get("class", "") for e in islice(element.iter("*"), 4))])
+    earlier = islice(page.opening_in(candidate.start, candidate.end), _MOST_ELEMENTS)
+    return (
+        _MORE_ICON.search(markup) is not None
+        and not _OTHER_PURPOSE.search(markup)
+        and not any(
+            e.tag == element.tag and e.get("class") == element.get("class") for e in earlier
+        )
+    )
 
 
 def _sign_of(

@@ -6,9 +6,9 @@ from enum import StrEnum
 from byline.names.parsing import Name
 from byline.records import Author, AuthorList
 
-VERSION = 5
+VERSION = 6
 """Raise this whenever a page can give another result, so that stored pages are read again."""
-HIGH_CONFIDENCE = 0.97
+HIGH_CONFIDENCE = 0.8
 """In an evaluation, a count with less confidence stays open until another place confirms it."""
 
 

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from anyascii import anyascii
 
+from byline.names.author_lists.people import FAMILY_NAME_NEXT
+
 _HAN = r"[\u3400-\u4ed5\u4ed7-\u7b48\u7b4a-\u9fff]"  # Without the two that mean "et al.".
 _PAD = r"[ \xa0\u2003\u3000]{1,2}"
 _NOT_ASCII = re.compile(
@@ -13,6 +15,10 @@ _NOT_ASCII = re.compile(
     rf"|(?<={_HAN})(?:(?<!\w.),?{_PAD}{_HAN}++(?![\s\x01-\x05]*[:：])|{_PAD}{_HAN}"
     rf"(?!\w|{_PAD}{_HAN}|[\s\x01-\x05]*[:：])))?"
 )
+# These characters also occur in given names, so they mean "and" only between two names.
+_AND = re.compile(rf"[和与與及](?:{FAMILY_NAME_NEXT}|(?= ?[A-Z]))(?:(?<=\w\w.)|(?<=[\w.] .))")
+# In katakana, the dot separates one person's given and family names.
+_DOT_IN_NAME = re.compile(r"・(?<=[ァ-ヺー].)(?=[ァ-ヺ])")
 _RUNS = re.compile(r"([A-Z]+)|([a-z]+)|([0-9]+)|(\s+)|.", re.DOTALL)
 _PUNCTUATION = {
     **dict.fromkeys("‐‑‒", "-"),
@@ -35,7 +41,10 @@ def to_ascii_shape(text: str) -> str:
 
     Letters without case become capitals, a combining accent "`", and every other sign "*".
     """
-    return text if text.isascii() else _NOT_ASCII.sub(lambda found: _plain(found[0]), text)
+    if text.isascii():
+        return text
+    text = _DOT_IN_NAME.sub("`", _AND.sub("&", text))
+    return _NOT_ASCII.sub(lambda found: _plain(found[0]), text)
 
 
 @lru_cache(maxsize=1 << 14)

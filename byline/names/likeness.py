@@ -76,7 +76,7 @@ def _unlearned_script(text: str) -> float | None:
     if syllables := _SYLLABIC.findall(text):
         if len(syllables) > 2 and text.endswith(_INSTITUTION_ENDINGS):
             return -4.0
-        return 3.0 if 2 <= len(syllables) <= 5 else -1.5
+        return 3.0 if 2 <= len(syllables) <= (14 if "・" in text else 5) else -1.5
     if _CASELESS.search(text):
         return 2.0 if 2 <= len(text.split()) <= 4 else -1.5
     return None

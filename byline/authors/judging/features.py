@@ -91,6 +91,8 @@ FEATURES = {
 }
 _RUN_TOGETHER = re.compile(r" \w*[^\W\dA-Z]{2}(?<!Mac)(?<!Van)(?<!Del)(?:[A-Z](?:\.|\w+ |$))")
 
+_SHORT_JOIN = re.compile(r"(?<= [A-Z][a-z])(?=[A-Z][a-z]+ )")
+
 
 def describe(search: PageSearch, group: CandidateGroup) -> Features:
     """Return the group's features. One that is left out is 0."""
@@ -134,7 +136,8 @@ def _names(names: list[str], seeds: int) -> Features:
         "weakest_name": max(weakness) if len(names) < 30 else 0,
         "weakest_of_last": max(weakness[-2:]),
         "odd_style": len(set(styles[:-1])) == 1 != len(set(styles)) and min(len(styles) - 1, 3),
-        "merged_names": any(_RUN_TOGETHER.search(name) for name in names if not name.isupper()),
+        "merged_names": any(_RUN_TOGETHER.search(name) for name in names if not name.isupper())
+        or (len(names) < 30 and any(map(_is_two_names, new))),
         "long_name": len(names) < 30 and any(map(_may_be_two, names)),
         "repeated_names": (len(names) > 5 and 2 * len(set(names)) <= len(names))
         or (is_rare and times > len(names) / 10),
@@ -152,6 +155,22 @@ def _weakness(name: str) -> float:
 
 def _style(name: str) -> tuple[bool, ...]:
     return "," in name, name.isupper(), len(name.partition(" ")[0].strip(".")) < 2
+
+
+def _is_two_names(name: str) -> bool:
+    """Whether a whole name follows a family name: "Eva Smith Carlos Hall", "Wei LiJun Wu"."""
+    parts = _SHORT_JOIN.sub(" ", name).split()
+    if len(parts) != 4 or "," in name or min(len(part.strip(".")) for part in parts) < 2:
+        return False
+    if name.count(" ") == 2:
+        return parts[1].lower() in EAST_ASIAN_FAMILY_NAMES
+    halves = " ".join(parts[:2]), " ".join(parts[2:])
+    is_known = is_given(parts[1]) or is_family(parts[1])
+    ends_name = is_family(parts[1]) and not is_given(parts[1]) and not is_family(parts[2])
+    has_and = parts[1].endswith("and") and not is_known
+    return (has_and or (ends_name and is_given(parts[2]))) and min(
+        map(items.likeness, halves)
+    ) > items.STRONG
 
 
 def _may_be_two(name: str) -> bool:

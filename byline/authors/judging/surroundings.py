@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice, pairwise
 from math import log2
+from unicodedata import category
 
 from byline.authors.buttons import end_of_last_entry, hides_own_names, stays_on_page
 from byline.authors.candidates import BylineLocation, CandidateList
@@ -16,6 +17,7 @@ from byline.authors.wording import items, labels
 from byline.html.page import BLOCK, HEADINGS, HtmlPage, collapse
 from byline.html.parser import Element
 from byline.names.author_lists.button_labels import offer
+from byline.names.author_lists.languages import CONJUNCTIONS, OTHERS, any_of
 from byline.names.author_lists.reader import read_byline
 from byline.names.folding import words
 from byline.names.groups import names_institution
@@ -32,6 +34,7 @@ _SECTION_OF_OTHERS = re.compile(
     r"relat|recomm|similar|suggest|cit(?:ed|ing)|refer|biblio|popular|trending|sidebar", re.I
 )
 _CONTACT = re.compile(r"@|\[email|e-?mail|correspond", re.IGNORECASE)
+_EAST_ASIAN_CONTACT = re.compile(r"(?:通[讯訊信]作者|責任著者|連絡先|교신 ?저자)\W*\Z")
 _NOT_AN_AUTHOR = re.compile(
     r"af+il|institut|editor|advis|supervis|keyword|[/?&=](?:tags?|subjects?|topics?|categor\w+)\b",
     re.IGNORECASE,
@@ -44,6 +47,8 @@ _PIECE = re.compile(r"(?<![^\t|*)\]\d, ])[A-Za-z][^\t|*(\[\d]*+")
 _DOTS = re.compile(r",[\s\x01-\x05]*(?:…|\.\.\.)")
 _READING_TIME = re.compile(r"min(?:ute)?s?\b")
 _BRACKETS = re.compile(r"\([^()]*\)?")
+_LAST_REMARK = re.compile(r"[ \t*,]*[(\[]([^()\[\]\n]{2,40})[)\]]")
+_ADDS = re.compile(rf"(?:{any_of(CONJUNCTIONS - {'in', 'a'})}|plus) (?![A-Z])|[和及]其")
 _JOINED = re.compile(r"[ *\t]*(?:[,;&]|and\b)")
 _NUMBER = re.compile(
     r"\+ ?\d{1,3}\b(?![ -]\d)|\b\d{1,3} ?\+|\b1 ?(?:/|[a-z]{2,3}) ?\d{1,2}\b(?![/.])"
@@ -68,7 +73,9 @@ def placement(location: BylineLocation, candidate: CandidateList) -> Features:
         "is_labelled": labels.is_labelled_author(shape, start),
         "set_aside": is_set_aside(candidate)
         or labels.follows_with(shape, start)
-        or labels.role_precedes(shape, start),
+        or labels.role_precedes(shape, start)
+        or _EAST_ASIAN_CONTACT.search(page.shown(max(low, start - 30), start)) is not None
+        or any(_heads_other_papers(page, line) for line in lines[-1:]),
         "contact_beside": len(candidate.names) < 3
         and _CONTACT.search(" ".join([*above[-1:], collapse(rest)[:80]])) is not None,
         "contested": candidate.is_contested,
@@ -105,6 +112,11 @@ def placement(location: BylineLocation, candidate: CandidateList) -> Features:
     }
 
 
+def _heads_other_papers(page: HtmlPage, line: re.Match[str]) -> bool:
+    is_heading = page.element_at(line.start()).tag in HEADINGS
+    return is_heading and len(line[0]) < 20 and labels.is_rail_heading(collapse(line[0]))
+
+
 def _is_title(page: HtmlPage, line: re.Match[str]) -> bool:
     """Whether a line is a heading or a link of several words, as another paper's title is."""
     text, element = collapse(line[0]), page.element_at(line.start())
@@ -125,10 +137,12 @@ def irregularity(page: HtmlPage, candidate: CandidateList) -> Features:
     gaps = [page.shape[a:b] for a, b in pairwise(tail)]
     lines = [len(_LINE.findall(gap)) + gap.rstrip("\x01\x04 ").endswith(BLOCK) for gap in gaps]
     after = page.shape[candidate.end : candidate.end + 60]
+    is_odd = markings[_marking(others[-1])] == 1 and len(markings) == 2
     return {
-        "odd_markup": markings[_marking(others[-1])] == 1 and len(markings) == 2,
+        "odd_markup": is_odd,
         "odd_gap": min(3, max(lines) - min(lines)) if len(gaps) > 1 else 0,
-        "marked_as_other": not _is_marked_as_other(first) and any(map(_is_marked_as_other, others)),
+        "marked_as_other": (is_odd and candidate.names[-1].split()[-1].islower())
+        or (not _is_marked_as_other(first) and any(map(_is_marked_as_other, others))),
         "role_inside": labels.mentions_role(" ".join(gaps))
         or (labels.mentions_role(collapse(after).partition(":")[0]) and ":" not in after),
     }
@@ -160,6 +174,8 @@ def unexplained_text(location: BylineLocation, candidate: CandidateList) -> Feat
         window = Window(tidy(page.shape[low:high]), page.text[low:high])
         for name, value in _read_rest(window, candidate).items():
             found[name] = max(found.get(name, 0), value)
+    if _ends_in_other_script(candidate.names):
+        found["words_after"] = 1
     has_marks = "+" in page.shape[candidate.start : candidate.end]
     found["number_after"] = (found["number_after"] and not has_marks) or any(
         _COUNTING_ATTRIBUTE.search(key) and value.isdigit() and value != "0"
@@ -167,6 +183,26 @@ def unexplained_text(location: BylineLocation, candidate: CandidateList) -> Feat
         for key, value in element.items()
     )
     return found
+
+
+def _ends_in_other_script(names: list[str]) -> bool:
+    """Whether the last name has taken in words of a script without capitals, which no other has."""
+    *others, last = names[-3:]
+    first, _, rest = last.partition(" ")
+    if last.isascii() or first == first.lower() or in_east_asian_script(rest[-1:] or first):
+        return False
+    return _has_caseless_letter(rest) and not any(map(_has_caseless_letter, others))
+
+
+def _has_caseless_letter(text: str) -> bool:
+    return any(category(letter) == "Lo" and letter not in "ªº" for letter in text)
+
+
+def _remark_adds_authors(window: Window) -> bool:
+    """Whether a remark in brackets goes on with the list, as "(plus nine)" does."""
+    remark = _LAST_REMARK.match(window.text)
+    text = window.printed(remark.span(1)) if remark else ""
+    return _ADDS.match(text) is not None and not items.group(text)
 
 
 def _read_rest(window: Window, candidate: CandidateList) -> Features:
@@ -198,6 +234,8 @@ def _read_rest(window: Window, candidate: CandidateList) -> Features:
         and (span := window.name_at(window.after_glue(stop.end()), NameStyle.GIVEN_FIRST))
     ):
         found["name_after_stop"] = max(0.0, window.likeness(span))
+    if _remark_adds_authors(window) or (line.strip().lower() in OTHERS and not candidate.has_and):
+        found["words_after"] = 1
     return found
 
 

@@ -11,11 +11,15 @@ from functools import lru_cache
 
 from byline.authors.text.normalise import APART, printed
 from byline.authors.wording import items
-from byline.html.ascii_shape import build_regex
+from byline.html.ascii_shape import build_regex, to_ascii_shape
 from byline.html.page import BLOCK, INLINE, SPAN
-from byline.names.parsing import in_east_asian_script
+from byline.names.author_lists.languages import CONJUNCTIONS, any_of
+from byline.names.parsing import PARTICLES, in_east_asian_script
 
-_CONJUNCTIONS = "and|AND|And|und|et|with|y|e|i|en|och|og|ve|dan|ja"
+# After a name on a page, these more often open a venue, mark a footnote or name an editor.
+_AMBIGUOUS = {"in", "a", "ed", "u.", *(word for word in PARTICLES if len(word) > 1)}
+_SHAPES = {shape for shape in map(to_ascii_shape, CONJUNCTIONS) if shape.islower()}
+_CONJUNCTIONS = any_of(_SHAPES - _AMBIGUOUS | {"AND", "And", "with"})
 _WORD = r"(?:[a-z]{1,4}['-])?(?!AND\b|And\b)[A-Z][A-Za-z'`-]*+"
 _LONG_WORD = rf"(?![A-Z]\b(?!['`-])|[JS]n?r\.){_WORD}(?<!-)"
 _DOTTED = r"[A-Z]`?(?:-[A-Za-z])? ?\.(?:`*-[a-z]\.|(?! - ) ?`*-`*)?"
@@ -38,12 +42,14 @@ _TRAILING = rf"(?: +{_PARTICLE}\b(?! +[A-Z])){{0,2}}{_SUFFIX}"
 _SPELLED_OUT = rf"(?: +(?:{_PARTICLE} +)?[A-Z][a-z]+(?= *[;(&\n]| and ))?"
 _GIVEN = rf"(?:(?:{_INITIAL} *|(?:{_WORD}|{_PARTICLE}) +){{0,4}}(?:{_DOTTED}|{_WORD}))"
 
+_CAPITALS_FIRST = r"(?:[A-Z][A-Z'`-]{2,}+ +){1,3}[A-Z][a-z`-]++(?: +[A-Z]\.){1,2}(?= *[,;*\n])"
+
 
 class NameStyle(Enum):
     """The ways in which a list prints its names. Each value is an EREG."""
 
-    GIVEN_FIRST = rf"{_SHORTENED}{_LEADING_PART}{{0,8}}{_LONG_WORD}{_SUFFIX}"
-    """Ada M. de Rossi; A. Rossi; and ROSSI Ada, whose order the name parser finds."""
+    GIVEN_FIRST = rf"(?:{_CAPITALS_FIRST}|{_SHORTENED}{_LEADING_PART}{{0,8}}{_LONG_WORD}{_SUFFIX})"
+    """Ada M. de Rossi; A. Rossi; and ROSSI Ada M., whose order the name parser finds."""
     INITIALS_LAST = rf"{_FAMILY}{_MARK} +{_INITIALS}{_SUFFIX}"
     """Rossi AM"""
     INVERTED_INITIALS = rf"{_FAMILY}{_MARK} *, *(?:{_INITIALS}{_SPELLED_OUT}|{_GIVEN}){_TRAILING}"

@@ -67,6 +67,7 @@ _ENDS_LIST = re.compile(r"\b[12]\d\d\d\b|[a-z]{3}\. +[A-Z]|^[.:\"'(]|^[Ii]n\b|: 
 _REMARK = re.compile(r"\(([^(),]{4,})\)")
 _GROUP_LEAD = re.compile(r"(?:for|on behalf|the)\b", re.IGNORECASE)
 _MARK = re.compile(r"[ \t]*[*\d]")
+_MARK_BEFORE = re.compile(r"\n[ \t]*[*\d]+[ \t]*\Z")
 _CONJUNCTION = re.compile(r" (?:and|&) +")
 
 
@@ -92,6 +93,8 @@ class NonNames:
         if item is None or len(self.unclear) > MOST_UNCLEAR or _ENDS_LIST.search(shape):
             return None
         if window.starts_line(start) and not self._belongs_on_own_line(shape):
+            return None
+        if items.group(shape) and self._opens_footnote(item):
             return None
         if _MARK.match(window.text, self.style.spans[-1][1]) and not items.group(shape):
             item = item[0], item[0] + len(shape.rstrip("0123456789"))
@@ -176,6 +179,12 @@ class NonNames:
         unglued = glue.separator <= Separator.MARKUP and not glue.conjunction
         opens_place = unglued and names_institution(text) and not _GROUP_LEAD.match(text)
         return not self._in_affiliation and not opens_place
+
+    def _opens_footnote(self, item: Span) -> bool:
+        """Whether the item opens an affiliation's line: "1 Ecology Program, Institute of ..."."""
+        text = self.style.window.text
+        is_marked = _MARK_BEFORE.search(text, max(0, item[0] - 20), item[0]) is not None
+        return is_marked and names_institution(text[item[1] : item[1] + 80].partition("\n")[0])
 
     def _belongs_on_own_line(self, item: str) -> bool:
         has_lines = self.style.has_lines

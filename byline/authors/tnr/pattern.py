@@ -30,6 +30,7 @@ from byline.authors.wording import items
 from byline.authors.wording.omissions import Omission, sign_before
 from byline.html.page import BLOCK, HtmlPage, path_to
 from byline.html.titles import TextSpan
+from byline.names.parsing import in_east_asian_script
 
 _FIRST_WINDOW = 700
 _LONGEST_LINE = 40_000
@@ -122,6 +123,8 @@ def _seed_printing(window: Window, family: TextSpan, seed: Seed) -> tuple[NameSt
     options = []
     unspaced = seed.is_unspaced and seed.matches(window.raw[family.start : family.end])
     forms = [NameStyle.UNSPACED] if unspaced else element_regex(text, family.end)
+    if in_east_asian_script(window.raw[family.start]):  # Its shape only looks like initials.
+        forms = [form for form in forms if form is not NameStyle.INITIALS_LAST]
     for rank, form in enumerate(forms):
         for start in starts[-8:]:
             found = EREGS[form].match(text, start)

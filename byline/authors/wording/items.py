@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from byline.names.author_lists.button_labels import offer
+from byline.names.author_lists.languages import AUTHOR_WORDS
 from byline.names.groups import is_group, names_institution
 from byline.names.likeness import name_likeness
 from byline.names.parsing import in_east_asian_script, is_degree
@@ -14,7 +15,7 @@ CEILING = 6.0
 """The highest likeness. It is limited because a name on a page is not always an author."""
 NEVER = -20.0
 
-_LABELS = ("By ", "BY ", "Author ", "Authors ")
+_LABELS = ("By ", "BY ", *(f"{word.title()} " for word in sorted(AUTHOR_WORDS) if word.islower()))
 # Han names are judged by length alone, and these labels of a record's fields are as long as names.
 _FIELD_LABELS = re.compile("刊名|期刊|作者|著者|单位|机构|摘要|来源|出处|基金|导师|关键词")
 _NOT_A_PERSON = re.compile(
@@ -31,6 +32,7 @@ _SENTENCE = re.compile(
     r"|(?: (?!(?:and|for|the|of|on|in|behalf)\b)[a-z]+){5}"
 )
 _WORD = re.compile(r"[^\W\d_][^\W\d_A-Z]|[^\W\d_]{3}")
+_VENUE = re.compile(r"\b(?:Journal|Proceedings|Transactions) o[fn]\b(?!.*Group)|^[A-Z]+ ['’]")
 _MIXED_CASE = re.compile(r"[A-Z]{3}[a-z]{2}|\([A-Z]{3}")
 _CARD = re.compile(r"@|orcid|mail|correspond|profile|author|scholar|http", re.IGNORECASE)
 _DEGREE_SHAPE = re.compile(r"[A-Z]|(?:[A-Z][a-z]{0,4}\.?){2,7}(?: ?\(\w+\))?|Dr\.?|Prof\.?")
@@ -84,6 +86,8 @@ def is_about_author(text: str) -> bool:
 def group(text: str) -> str | None:
     """The group that an item names, without "on behalf of the"."""
     if len(text) > 250 or text.islower() or not is_group(text) or _SENTENCE.search(text):
+        return None
+    if _VENUE.search(text):
         return None
     return _ON_BEHALF.sub("", text.strip(" ()") if text.startswith("(") else text) or None
 

@@ -52,6 +52,7 @@ _RAIL = re.compile(
 )
 _CONTACT = re.compile(
     r"\b(?:correspond\w+(?: author)?(?: to)?|contact(?: person| author)?|korrespondenz\w*|speakers?"
+    r"|kontakt\w*|contatt[oi]|contac?to|ansprechpartner\w*"
     r"|presenters?|(?:submitted|uploaded|posted|presented) by|(?:first|lead) author"
     r"|e-?mail|reprints?(?: to)?)\W*\Z",
     re.IGNORECASE,
@@ -187,6 +188,10 @@ def is_in_rail(shape: str, low: int, start: int) -> bool:
 def names_a_contact(shape: str, low: int, start: int) -> bool:
     """Whether a name or two are given as the contact or speaker, and so not as the whole list."""
     return _CONTACT.search(collapse(shape[max(low, start - _REACH) : start])[-40:]) is not None
+
+
+def is_rail_heading(text: str) -> bool:
+    return _RAIL.fullmatch(text) is not None
 
 
 def _lines(lead: str) -> list[str]:

@@ -219,10 +219,11 @@ _JAPANESE_FAMILY_CHARACTERS = frozenset(
     "田藤山川木村井本中野原島橋林松小大高佐伊渡加吉斎斉齋清森池阿石前後岡長近坂遠青西福太金三竹宮内谷崎沢澤"
     "口部辺邊上下水平永久保江尾浦岩菊工酒横増丸今河武杉千桜新菅市古浜北安東秋関服堀荒星黒戸瀬鈴々欧司诸諸"
 )
+FAMILY_NAME_NEXT = rf"(?= ?[{''.join(sorted(_FAMILY_CHARACTERS))}]\w)"
 _EAST_ASIAN_BREAK = lazy_pattern(
     r"(?<=[\u3400-\u9fff]{2}) ?(?:[・·]|と|および|及び) ?(?=[\u3400-\u9fff](?:[\u3400-\u9fff]| \w))"
     r"|(?<=[\uac00-\ud7a3]{2})[・·](?=[\uac00-\ud7a3]{2})"
-    rf"|(?<=\w\w)[和与與及와과] ?(?=[{''.join(sorted(_FAMILY_CHARACTERS))}]\w)"
+    rf"|(?<=\w\w)[和与與及와과] ?{FAMILY_NAME_NEXT}"
 )
 _KANA = re.compile(r"[\u3005\u3040-\u30ff]")
 

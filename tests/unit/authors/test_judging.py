@@ -127,3 +127,53 @@ def test_two_likely_lists_share_their_chance():
 def test_the_model_was_trained_on_todays_features():
     model = MODEL_FILE.read_json()
     assert {*model["right"]["weights"], *model["whole"]["weights"]} == set(FEATURES)
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        *(" (og félagar)", " (plus nine)", " [和其他]", ", Others", " + others", " وغيرهما"),
+        ' <button class="more-authors"><svg></svg></button>',
+        ' <button><i class="fa fa-ellipsis-h"></i></button>',
+        " <button>+</button>",
+        "<div>Authors (12)</div>",
+        *(", Wei LiJun Wu", ", Eva Smith Carlos Hall", ", Eva Fermoand Carlos Hall"),
+    ],
+)
+def test_a_remark_an_icon_or_a_joined_name_leaves_the_list_open(rest):
+    assert not under_title(ABC + rest).complete
+
+
+@pytest.mark.parametrize("label", ["Kontakt: ", "通讯作者：", "<h3>Cited by</h3>"])
+def test_a_contact_or_a_citing_author_is_not_the_byline(label):
+    assert not under_title(label + A, ["A Bruni"]).complete
+
+
+@pytest.mark.parametrize(
+    ("byline", "seed"),
+    [
+        *((f"{A}, {B} {word} {C}", "A Bruni") for word in ("şi", "és", "oraz", "και", "和")),
+        ("BRUNI Ada, NELSON Eric E., DALLA Carlo", "A Bruni"),
+        ("王小明、李华和张伟", "王小明"),
+        ("王小明、李和平、张伟", "王小明"),
+        ("山田太郎、ジョン・スミス、佐藤花子", "山田太郎"),
+        ("山田太郎・鈴木一郎・佐藤和子", "山田太郎"),
+        ("辻 翔太, 長沼 一輝, 早川 諒", "長沼一輝"),
+    ],
+)
+def test_conjunctions_and_dots_of_other_languages_leave_three_names(byline, seed):
+    found = under_title(byline, [seed])
+    assert (len(found.authors), found.complete) == (3, True)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Journal of Tidal Studies, Volume 9",
+        "GROUP '20: Companion of the Conference",
+        "<sup>1</sup> Ecology Program, Institute of Marine Sciences",
+    ],
+)
+def test_a_venue_or_an_affiliation_below_the_names_is_no_group(line):
+    found = under_title("".join(f"<li>{name}</li>" for name in THREE) + f"<div>{line}</div>")
+    assert (names(found), found.groups) == (THREE, ())
