@@ -10,7 +10,7 @@ from byline.errors import BylineError
 from byline.indices.catalogue import DEFAULT_KEYS, POP_KEYS, index_for, resolve_keys
 from byline.indices.formulas.parsing import check_formulas
 from byline.indices.rules import AgeRule, Convention, Rules, TieOrder
-from byline.journals.lists import JournalFile, Origin, PointSystem, load_journals
+from byline.journals.lists import JournalFile, ListOrigin, PointSystem, load_journals
 from byline.records import Kind
 from byline.results.method import ExerciseChoice, Method
 from byline.sources.fields import typed_ratio
@@ -118,7 +118,7 @@ def _with_journals(method: Method, choices: MethodChoices) -> Method:
     files = tuple(sorted(set(read), key=lambda each: (each.name, each.digest))) or method.journals
     journals = load_journals(files)
     origins = {each.origin for each in journals.lists}
-    implied = [system for system in PointSystem if Origin[system.name] in origins]
+    implied = [system for system in PointSystem if ListOrigin[system.name] in origins]
     named = choices.points or (implied[0] if len(implied) == 1 else method.points)
     points = _enum_value(PointSystem, named, "system of points") if named else None
     if points:

@@ -23,7 +23,7 @@ _ROSTERS_PER_PAGE = 20
 
 
 @dataclass(frozen=True, slots=True)
-class RosterSummary:
+class RosterStatus:
     roster: StoredRoster
     current: Run
     """Its latest run that was not cancelled. That run's method and people are the roster's."""
@@ -70,13 +70,13 @@ def list_rosters(context: Context, *, archived: bool | None = None) -> list[Stor
 
 def page_of_rosters(
     context: Context, page: int, *, archived: bool
-) -> tuple[list[RosterSummary], Paging]:
+) -> tuple[list[RosterStatus], Paging]:
     found = list_rosters(context, archived=archived)
     paging = Paging(page, len(found), _ROSTERS_PER_PAGE)
     return [summarise(context, each) for each in paging.of(found)], paging
 
 
-def summarise(context: Context, roster: StoredRoster) -> RosterSummary:
+def summarise(context: Context, roster: StoredRoster) -> RosterStatus:
     """Sum up a roster. Every count is of the people whom the context's account may see."""
     with context.database.snapshot() as connection:
         current = runs.current(connection, roster.id)
@@ -89,7 +89,7 @@ def summarise(context: Context, roster: StoredRoster) -> RosterSummary:
         doubts = researchers.open_doubts(connection, roster.id) if present is None else []
         people = runs.member_counts(connection, [current.id]).get(current.id, 0)
         scope = {roster.id: present} if present is not None else None
-        return RosterSummary(
+        return RosterStatus(
             roster,
             current,
             result,

@@ -7,9 +7,9 @@ weighed against the members whose names fit it. docs/methods/attribution.md desc
 from collections.abc import Sequence
 
 from byline.attribution import findings
-from byline.attribution.context import Context
+from byline.attribution.context import PaperContext
 from byline.attribution.decide import Decider
-from byline.attribution.export import Export
+from byline.attribution.export import IndexedExport
 from byline.attribution.settled import settle
 from byline.attribution.values import (
     AttributedPaper,
@@ -24,11 +24,11 @@ __all__ = ["AttributedPaper", "Attributions", "ProposedId", "UnlistedAuthor", "a
 
 def attribute(members: Sequence[Member], listings: Sequence[Listing]) -> Attributions:
     """Find each member's papers. Each paper must be in `listings` once."""
-    export = Export(listings)
+    export = IndexedExport(listings)
     people = settle(members, export)
     # Subjects are slow to index, and they do not change whether a second id is certain.
     by_id_alone = export.all_identified and all(member.ids for member in members)
-    decider = Decider(export, Context(export, subjects=not by_id_alone), people)
+    decider = Decider(export, PaperContext(export, subjects=not by_id_alone), people)
     decider.decide()
     papers, proposed = [], []
     attributed = set()

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from byline.attribution.context import Context, Profile
-from byline.attribution.export import Address, Export, Signature, Spelling
+from byline.attribution.context import PaperContext, PaperProfile
+from byline.attribution.export import AddressMatch, IndexedExport, Signature, Spelling
 
 SAME_PERSON = 3.5
 """The log odds from which two signatures with one spelling are taken to be one person's."""
@@ -22,7 +22,7 @@ class Cluster:
     signatures: list[Signature]
     identified: bool
     """Whether an author id holds the signatures together. The key is then that id."""
-    address: Address
+    address: AddressMatch
     spellings: list[Spelling]
     ids: frozenset[str]
     papers: frozenset[int]
@@ -36,7 +36,9 @@ def main_id(ids: Sequence[str]) -> str:
     return ids[0] if len(ids) == 1 else min(ids, key=rank)
 
 
-def build_cluster(export: Export, signatures: list[Signature], identifier: str = "") -> Cluster:
+def build_cluster(
+    export: IndexedExport, signatures: list[Signature], identifier: str = ""
+) -> Cluster:
     signatures = sorted(signatures)
     addresses = set(map(export.address, signatures))
     spellings = sorted(set(map(export.spelling, signatures)))
@@ -46,7 +48,7 @@ def build_cluster(export: Export, signatures: list[Signature], identifier: str =
         identifier or f"name:{name}:{export.paper_key(paper)}:{position + 1}",
         signatures,
         bool(identifier),
-        next(each for each in Address if each in addresses),
+        next(each for each in AddressMatch if each in addresses),
         spellings,
         frozenset(each for signature in signatures for each in export.author(signature).ids),
         frozenset(paper for paper, _ in signatures),
@@ -54,7 +56,10 @@ def build_cluster(export: Export, signatures: list[Signature], identifier: str =
 
 
 def group_by_name(
-    export: Export, context: Context, signatures: Sequence[Signature], name_weight: float
+    export: IndexedExport,
+    context: PaperContext,
+    signatures: Sequence[Signature],
+    name_weight: float,
 ) -> list[Cluster]:
     """Group signatures with one spelling. The commoner the name, the more they have to share."""
     if len({paper for paper, _ in signatures}) < len(signatures):
@@ -62,7 +67,7 @@ def group_by_name(
     elsewhere: list[Signature] = []
     others: list[Signature] = []
     for each in signatures:
-        (elsewhere if export.address(each) is Address.ELSEWHERE else others).append(each)
+        (elsewhere if export.address(each) is AddressMatch.ELSEWHERE else others).append(each)
     groups = []
     for part in filter(None, (others, elsewhere)):
         if name_weight >= SAME_PERSON or len(part) == 1:
@@ -73,14 +78,14 @@ def group_by_name(
 
 
 def _linked_groups(
-    context: Context, signatures: Sequence[Signature], needed: float
+    context: PaperContext, signatures: Sequence[Signature], needed: float
 ) -> list[list[Signature]]:
     """Add each signature to a group with which it shares much, if the link is strong enough."""
     groups: list[list[Signature]] = []
-    profiles: list[Profile] = []
+    profiles: list[PaperProfile] = []
     holders: dict[str, list[int]] = defaultdict(list)
     for signature in signatures:
-        own = Profile(1, dict.fromkeys(context.circle(signature), 1), {})
+        own = PaperProfile(1, dict.fromkeys(context.circle(signature), 1), {})
         shared = [n for each in own.circle if len(holders[each]) < _COMMON for n in holders[each]]
         likeliest = sorted(set(shared), key=lambda n: (-shared.count(n), n))[:_GROUPS_TRIED]
         for number in likeliest:
@@ -91,7 +96,7 @@ def _linked_groups(
         else:
             number = len(groups)
             groups.append([])
-            profiles.append(Profile(0, {}, {}))
+            profiles.append(PaperProfile(0, {}, {}))
         groups[number].append(signature)
         profile = profiles[number]
         profile.size += 1

@@ -9,7 +9,7 @@ from math import log
 from operator import mul
 from typing import NamedTuple
 
-from byline.attribution.export import Export, Signature, Spelling
+from byline.attribution.export import IndexedExport, Signature, Spelling
 from byline.names.folding import words
 from byline.names.parsing import EAST_ASIAN_FAMILY_NAMES
 from byline.records import Listing
@@ -26,7 +26,7 @@ Features = dict[str, int]
 
 
 @dataclass(slots=True)
-class Profile:
+class PaperProfile:
     """For a set of signatures, how many of them have each feature."""
 
     size: int
@@ -36,17 +36,17 @@ class Profile:
     """Venues, keywords and the words of titles."""
 
 
-class Link(NamedTuple):
+class ContextLink(NamedTuple):
     """The log likelihood ratios that two profiles are one person's, by each kind of feature."""
 
     circle: float
     subjects: float
 
 
-class Context:
+class PaperContext:
     """The features of an export's papers, and how common each of them is."""
 
-    def __init__(self, export: Export, *, subjects: bool = True) -> None:
+    def __init__(self, export: IndexedExport, *, subjects: bool = True) -> None:
         self._export, self._has_subjects = export, subjects
         self._keys = {spelling: _coauthor_key(spelling) for spelling in export.by_spelling}
         self._papers = max(len(export.papers), 300)
@@ -85,25 +85,25 @@ class Context:
             found.update(self._export.author(signature).affiliations)
         return found
 
-    def profile(self, signatures: Sequence[Signature]) -> Profile:
+    def profile(self, signatures: Sequence[Signature]) -> PaperProfile:
         if len(signatures) == 1:
             circle, subjects = self.circle(signatures[0]), self._subjects[signatures[0][0]]
-            return Profile(1, dict.fromkeys(circle, 1), dict.fromkeys(subjects, 1))
-        return Profile(
+            return PaperProfile(1, dict.fromkeys(circle, 1), dict.fromkeys(subjects, 1))
+        return PaperProfile(
             len(signatures),
             Counter(chain.from_iterable(map(self.circle, signatures))),
             Counter(chain.from_iterable([self._subjects[paper] for paper, _ in signatures])),
         )
 
-    def link(self, known: Profile, other: Profile, needed: float = 0.0) -> Link:
+    def link(self, known: PaperProfile, other: PaperProfile, needed: float = 0.0) -> ContextLink:
         """Subjects are not compared if they cannot bring the link up to `needed`."""
         circle, sizes = self.circle_link(known, other), (known.size, other.size)
         if circle + _MOST_FOR_SUBJECTS < needed:
-            return Link(circle, 0.0)
+            return ContextLink(circle, 0.0)
         subjects = self._weigh(known.subjects, other.subjects, sizes, self._subject_counts)
-        return Link(circle, min(_MOST_FOR_SUBJECTS, max(0.0, 0.5 * subjects - 0.5)))
+        return ContextLink(circle, min(_MOST_FOR_SUBJECTS, max(0.0, 0.5 * subjects - 0.5)))
 
-    def circle_link(self, known: Profile, other: Profile) -> float:
+    def circle_link(self, known: PaperProfile, other: PaperProfile) -> float:
         sizes = known.size, other.size
         return min(7.0, self._weigh(known.circle, other.circle, sizes, self._circle_counts))
 

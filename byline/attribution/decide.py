@@ -11,8 +11,8 @@ from itertools import islice
 from math import exp, log
 
 from byline.attribution.clusters import Cluster
-from byline.attribution.context import Context, Profile
-from byline.attribution.export import Address, Export, Signature, Spelling
+from byline.attribution.context import PaperContext, PaperProfile
+from byline.attribution.export import AddressMatch, IndexedExport, Signature, Spelling
 from byline.attribution.pairings import Pairing, PairingFinder
 from byline.attribution.settled import Person
 
@@ -33,7 +33,9 @@ _STRONGEST_COMPARED = 4
 class Decider:
     """Sets the probability of each pairing, and marks those that are certain."""
 
-    def __init__(self, export: Export, context: Context, people: Sequence[Person]) -> None:
+    def __init__(
+        self, export: IndexedExport, context: PaperContext, people: Sequence[Person]
+    ) -> None:
         self._export, self._context = export, context
         self._finder = PairingFinder(export, context, people)
         self.pairings: dict[Person, list[Pairing]] = {person: [] for person in people}
@@ -178,19 +180,19 @@ class Decider:
         profiles = self._profile_of(other.cluster), self._profile_of(pairing.cluster)
         return self._context.circle_link(*profiles) < LINKED
 
-    def _unlisted_namesakes(self, spelling: Spelling, *, at_home: bool) -> Profile:
+    def _unlisted_namesakes(self, spelling: Spelling, *, at_home: bool) -> PaperProfile:
         """Return the papers of non-members whose fuller names this spelling can abbreviate."""
         signatures: list[Signature] = [
             signature
             for other in self._finder.fuller(spelling)
             if other not in self._finder.fitted
             for signature in self._export.by_spelling[other]
-            if not at_home or self._export.address(signature) is not Address.ELSEWHERE
+            if not at_home or self._export.address(signature) is not AddressMatch.ELSEWHERE
         ]
         return self._context.profile(signatures)
 
     def _link_to_outsiders(self, cluster: Cluster) -> float | None:
-        namesakes = self._outsiders(_fullest(cluster), at_home=cluster.address is Address.HOME)
+        namesakes = self._outsiders(_fullest(cluster), at_home=cluster.address is AddressMatch.HOME)
         if not namesakes.size:
             return None
         link = self._context.link(namesakes, self._profile_of(cluster))

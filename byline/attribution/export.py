@@ -13,7 +13,7 @@ from typing import NamedTuple
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from byline.attribution.institution import Institution
+from byline.attribution.institution import HomeInstitution
 from byline.attribution.name_evidence import alike_letters, first_letters, may_agree, most_edits
 from byline.attribution.rarity import Rarity
 from byline.attribution.readings import Reading, readings_of
@@ -36,13 +36,13 @@ class Spelling(NamedTuple):
     """What else tells namesakes apart: a suffix such as "Jr.", or the name's Han characters."""
 
 
-class Address(Enum):
+class AddressMatch(Enum):
     HOME = auto()
     ELSEWHERE = auto()
     UNKNOWN = auto()
 
 
-class Export:
+class IndexedExport:
     """The listings of an export, and their signatures by spelling and by id."""
 
     def __init__(self, listings: Sequence[Listing]) -> None:
@@ -63,7 +63,7 @@ class Export:
         for word in self._by_word:
             self._words_by_letter[word[0]].append(word)
         self.rarity = Rarity(each[:2] for each in self.by_spelling)
-        self.institution = Institution(self.papers)
+        self.institution = HomeInstitution(self.papers)
         self.readings = cache(self._readings)
         self._by_given = cache(self._group_by_given)
         self._similar_words = cache(self._find_similar_words)
@@ -95,13 +95,13 @@ class Export:
     def spelling(self, signature: Signature) -> Spelling:
         return self.bylines[signature[0]][signature[1]]
 
-    def address(self, signature: Signature) -> Address:
+    def address(self, signature: Signature) -> AddressMatch:
         """An address is elsewhere only if the institution was recognised beside it."""
         paper, position = signature
         addresses = self.papers[paper].authors.people[position].affiliations
         if not addresses or paper not in self.institution.papers:
-            return Address.UNKNOWN
-        return Address.HOME if self.institution.is_in(addresses) else Address.ELSEWHERE
+            return AddressMatch.UNKNOWN
+        return AddressMatch.HOME if self.institution.is_in(addresses) else AddressMatch.ELSEWHERE
 
     def paper_key(self, paper: int) -> str:
         listing = self.papers[paper]

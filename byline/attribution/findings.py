@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from byline.attribution.clusters import main_id
 from byline.attribution.decide import LINKED, POSSIBLE
-from byline.attribution.export import Address, Export, Signature, Spelling
+from byline.attribution.export import AddressMatch, IndexedExport, Signature, Spelling
 from byline.attribution.pairings import LONG_BYLINE, Pairing
 from byline.attribution.settled import UNPLACED, Person
 from byline.attribution.values import AttributedPaper, ProposedId, UnlistedAuthor
@@ -28,7 +28,9 @@ def standing(pairings: Iterable[Pairing]) -> list[Pairing]:
     )
 
 
-def papers_of(person: Person, pairings: Sequence[Pairing], export: Export) -> list[AttributedPaper]:
+def papers_of(
+    person: Person, pairings: Sequence[Pairing], export: IndexedExport
+) -> list[AttributedPaper]:
     """Return the papers of standing pairings. An id outranks those."""
     found: dict[int, tuple[bool, str, str]] = {}
     positions: dict[int, set[int]] = defaultdict(set)
@@ -55,7 +57,7 @@ def papers_of(person: Person, pairings: Sequence[Pairing], export: Export) -> li
     return sorted(papers, key=lambda paper: paper.listing)
 
 
-def _explain(pairing: Pairing, export: Export) -> str:
+def _explain(pairing: Pairing, export: IndexedExport) -> str:
     cluster = pairing.cluster
     verb = "resembles this person's" if pairing.name.doubtful else "fits"
     clauses = [f"The name {_printed(cluster.signatures, export)} {verb}"]
@@ -63,7 +65,7 @@ def _explain(pairing: Pairing, export: Export) -> str:
         clauses[0] += " and is rare in the export"
     if cluster.ids & pairing.person.companion_ids:
         clauses.append("its id is printed elsewhere with the one on the staff list")
-    if cluster.address is Address.HOME:
+    if cluster.address is AddressMatch.HOME:
         clauses.append("the address is the institution's")
     if pairing.link.circle >= LINKED:
         clauses.append("co-authors or an address recur in the person's other papers")
@@ -79,21 +81,23 @@ def _doubt(pairing: Pairing) -> str:
         return "the author id is not the one on the staff list"
     if pairing.contested:
         return "another author's name fits too"
-    if pairing.cluster.address is Address.ELSEWHERE:
+    if pairing.cluster.address is AddressMatch.ELSEWHERE:
         return "the address is another institution's"
     if pairing.name.doubtful:
         return "the difference may mean another person"
     return "that is too little to rule out a namesake"
 
 
-def _printed(signatures: Iterable[Signature], export: Export) -> str:
+def _printed(signatures: Iterable[Signature], export: IndexedExport) -> str:
     """Return the commonest printed form of a name."""
     names = Counter(export.author(signature).name for signature in signatures)
     forms = ((-n, ", ".join(filter(None, (name.family, name.given)))) for name, n in names.items())
     return min(forms)[1]
 
 
-def proposed_ids(person: Person, pairings: Sequence[Pairing], export: Export) -> list[ProposedId]:
+def proposed_ids(
+    person: Person, pairings: Sequence[Pairing], export: IndexedExport
+) -> list[ProposedId]:
     """Return the ids of standing pairings, and those printed beside the person's listed ids."""
     certain = dict.fromkeys(person.companion_ids, True)
     for pairing in pairings:
@@ -110,11 +114,13 @@ def proposed_ids(person: Person, pairings: Sequence[Pairing], export: Export) ->
     return sorted(proposed, key=lambda each: (not each.certain, -len(each.listings), each.id))
 
 
-def unlisted_authors(export: Export, attributed: Collection[Signature]) -> list[UnlistedAuthor]:
+def unlisted_authors(
+    export: IndexedExport, attributed: Collection[Signature]
+) -> list[UnlistedAuthor]:
     """Return the frequent authors whose signatures are not `attributed`, even possibly."""
     found = []
     for signatures in _remaining_authors(export, attributed):
-        at_home = any(export.address(each) is Address.HOME for each in signatures)
+        at_home = any(export.address(each) is AddressMatch.HOME for each in signatures)
         if len({p for p, _ in signatures}) >= FREQUENT and (at_home or not export.institution.name):
             ids = tuple(sorted({each for s in signatures for each in export.author(s).ids}))
             name, rows = _printed(signatures, export), _rows(signatures, export)
@@ -123,7 +129,7 @@ def unlisted_authors(export: Export, attributed: Collection[Signature]) -> list[
 
 
 def _remaining_authors(
-    export: Export, attributed: Collection[Signature]
+    export: IndexedExport, attributed: Collection[Signature]
 ) -> Iterator[list[Signature]]:
     """Group signatures by id. Those without one go with the only id that has their spelling."""
     groups: dict[str | Spelling, list[Signature]] = defaultdict(list)
@@ -148,13 +154,13 @@ def _remaining_authors(
     return (signatures for signatures in groups.values() if len(signatures) >= FREQUENT)
 
 
-def _may_be_local(signature: Signature, export: Export) -> bool:
+def _may_be_local(signature: Signature, export: IndexedExport) -> bool:
     address = export.address(signature)
-    if address is Address.UNKNOWN:
+    if address is AddressMatch.UNKNOWN:
         # Without addresses, the members of large collaborations would fill the list.
         return len(export.bylines[signature[0]]) <= LONG_BYLINE
-    return address is Address.HOME
+    return address is AddressMatch.HOME
 
 
-def _rows(signatures: Iterable[Signature], export: Export) -> tuple[int, ...]:
+def _rows(signatures: Iterable[Signature], export: IndexedExport) -> tuple[int, ...]:
     return tuple(sorted({export.rows[paper] for paper, _ in signatures}))

@@ -18,7 +18,7 @@ _LEAST_SHARE = 0.15
 _MOST_SPELLINGS_TRIED = 300
 
 
-class Institution:
+class HomeInstitution:
     """The institution that is on nearly every paper of an export, in its several spellings."""
 
     def __init__(self, listings: Sequence[Listing]) -> None:

@@ -9,8 +9,8 @@ from itertools import combinations
 from math import log
 
 from byline.attribution.clusters import Cluster, build_cluster, group_by_name, main_id
-from byline.attribution.context import Context, Link
-from byline.attribution.export import Address, Export, Signature, Spelling
+from byline.attribution.context import ContextLink, PaperContext
+from byline.attribution.export import AddressMatch, IndexedExport, Signature, Spelling
 from byline.attribution.name_evidence import NameEvidence, weigh_family_name, weigh_name
 from byline.attribution.settled import Person
 from byline.identity.affiliations import english_words
@@ -41,7 +41,7 @@ class Pairing:
     """The log likelihood ratio from an address that names the person's department."""
     second_id: bool
     """Whether the export has the person under another id of the same scheme."""
-    link: Link = Link(0.0, 0.0)
+    link: ContextLink = ContextLink(0.0, 0.0)
     score: float = 0.0
     """The log odds from all the evidence, before other pairings are considered."""
     probability: float = 0.0
@@ -52,7 +52,9 @@ class Pairing:
 class PairingFinder:
     """Compares the members' names with an export's, and the export's with one another."""
 
-    def __init__(self, export: Export, context: Context, people: Sequence[Person]) -> None:
+    def __init__(
+        self, export: IndexedExport, context: PaperContext, people: Sequence[Person]
+    ) -> None:
         self._export, self._context, self._people = export, context, people
         self.fitted: set[Spelling] = set()
         """The spellings that are likely to be some member's."""
@@ -183,17 +185,17 @@ class PairingFinder:
         return Pairing(person, cluster, name, weight, self._unit_weight(person, cluster), second_id)
 
     def _address_weight(self, cluster: Cluster) -> float:
-        if cluster.address is Address.HOME:
+        if cluster.address is AddressMatch.HOME:
             return _AT_HOME
         # Every paper has an author at the institution, but in a long byline most are not.
         shortest = min(map(len, map(self._export.bylines.__getitem__, cluster.papers)))
-        elsewhere = _ELSEWHERE if cluster.address is Address.ELSEWHERE else 0.0
+        elsewhere = _ELSEWHERE if cluster.address is AddressMatch.ELSEWHERE else 0.0
         return elsewhere - min(2.5, max(0.0, log(shortest / 8)))
 
     def _unit_weight(self, person: Person, cluster: Cluster) -> float:
         """An address that names the person's department says more if the department is small."""
         unit = person.member.department
-        if cluster.address is not Address.HOME or not unit:
+        if cluster.address is not AddressMatch.HOME or not unit:
             return 0.0
         named = self._units_of(cluster)
         if unit not in named:

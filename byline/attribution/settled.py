@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from byline.attribution.export import Export, Signature
+from byline.attribution.export import IndexedExport, Signature
 from byline.attribution.name_evidence import DOUBTFUL_FROM, weigh_name
 from byline.attribution.readings import Reading, member_readings, undivided_words
 from byline.names.folding import words
@@ -28,7 +28,7 @@ class Person:
     """The other ids that the export prints together with theirs."""
 
 
-def settle(members: Sequence[Member], export: Export) -> list[Person]:
+def settle(members: Sequence[Member], export: IndexedExport) -> list[Person]:
     family_first = _has_family_names_first(members, export)
     people = [Person(each, member_readings(each, family_first=family_first)) for each in members]
     unplaced: dict[str, list[Signature]] = defaultdict(list)
@@ -42,7 +42,9 @@ def settle(members: Sequence[Member], export: Export) -> list[Person]:
     return people
 
 
-def _add_id(person: Person, identifier: str, export: Export, unplaced: Sequence[Signature]) -> None:
+def _add_id(
+    person: Person, identifier: str, export: IndexedExport, unplaced: Sequence[Signature]
+) -> None:
     signatures = export.by_id.get(identifier, [])
     for paper, position in (*signatures, *unplaced):
         if person.by_id.get(paper, (UNPLACED,))[0] == UNPLACED:
@@ -55,7 +57,9 @@ def _add_id(person: Person, identifier: str, export: Export, unplaced: Sequence[
             _learn_other_names(person, signatures, export)
 
 
-def _learn_other_names(person: Person, signatures: Sequence[Signature], export: Export) -> None:
+def _learn_other_names(
+    person: Person, signatures: Sequence[Signature], export: IndexedExport
+) -> None:
     """A maiden name or nickname that is printed with the person's id can stand without it too."""
     for spelling in sorted(set(map(export.spelling, signatures))):
         printed = export.readings(spelling)
@@ -64,7 +68,9 @@ def _learn_other_names(person: Person, signatures: Sequence[Signature], export: 
             person.readings.append(Reading(printed[0].name, DOUBTFUL_FROM))
 
 
-def _are_another_persons(signatures: Sequence[Signature], person: Person, export: Export) -> bool:
+def _are_another_persons(
+    signatures: Sequence[Signature], person: Person, export: IndexedExport
+) -> bool:
     """Whether no signature has anything of the person's name, as when an id is on the wrong row."""
     own = set(words(" ".join((person.member.name, *person.member.other_names))))
     if not own or not any("a" <= letter <= "z" for letter in person.member.name.lower()):
@@ -76,7 +82,7 @@ def _are_another_persons(signatures: Sequence[Signature], person: Person, export
     )
 
 
-def _has_family_names_first(members: Sequence[Member], export: Export) -> bool:
+def _has_family_names_first(members: Sequence[Member], export: IndexedExport) -> bool:
     """Whether the roster writes "Bruni Ada", judging by which words the export has as families."""
     votes = 0
     for member in members:

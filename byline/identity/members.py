@@ -19,7 +19,7 @@ FEWEST_IN_A_COPY = 3
 """Two rosters that are shorter than this can have the same names by chance."""
 
 
-class Origin(Enum):
+class RowOrigin(Enum):
     """Where a known researcher's row comes from. This decides what can count as proof."""
 
     PREVIOUS = auto()
@@ -47,11 +47,11 @@ class KnownResearcher:
 
     researcher_id: int
     member: Member
-    origin: Origin = Origin.PREVIOUS
+    origin: RowOrigin = RowOrigin.PREVIOUS
 
 
 @dataclass(frozen=True, slots=True)
-class Doubt:
+class IdentityDoubt:
     """A known researcher whom a row resembles, and the strongest clue that they share."""
 
     researcher_id: int
@@ -64,16 +64,18 @@ class Matching:
 
     same: Mapping[int, int]
     """The researcher whom each row is proved to be. No researcher is given to two rows."""
-    doubts: Mapping[int, tuple[Doubt, ...]]
+    doubts: Mapping[int, tuple[IdentityDoubt, ...]]
 
 
 def match_members(known: Sequence[KnownResearcher], members: Sequence[Member]) -> Matching:
     """Match a new version's rows. The previous version's must be given in their order."""
-    previous = [each.member for each in known if each.origin is Origin.PREVIOUS]
+    previous = [each.member for each in known if each.origin is RowOrigin.PREVIOUS]
     if _has_row_numbers(members) and _has_row_numbers(previous):
         # Staff ids of 1, 2, 3… may be real. They are row numbers if someone's has changed.
         matching = _match([_without_staff_id(each) for each in known], members)
-        before = {k.researcher_id: k.member.staff_id for k in known if k.origin is Origin.PREVIOUS}
+        before = {
+            k.researcher_id: k.member.staff_id for k in known if k.origin is RowOrigin.PREVIOUS
+        }
         now = {number: members[place].staff_id for place, number in matching.same.items()}
         if any(before.get(number, staff_id) != staff_id for number, staff_id in now.items()):
             return matching
@@ -97,7 +99,7 @@ def from_similar_roster(
     if before == now and len(members) >= FEWEST_IN_A_COPY:
         return [KnownResearcher(number, member) for number, member in old.items()]
     known = [
-        KnownResearcher(number, member, Origin.SIMILAR_ROSTER) for number, member in old.items()
+        KnownResearcher(number, member, RowOrigin.SIMILAR_ROSTER) for number, member in old.items()
     ]
     return list(map(_without_staff_id, known)) if _has_row_numbers(list(old.values())) else known
 
@@ -213,18 +215,18 @@ def _changed_surname(pair: _Pair) -> bool:
     return bool(old.given) and words(old.given)[:1] == words(new.given)[:1]
 
 
-_THIS_ROSTER = (Origin.PREVIOUS, Origin.EARLIER)
-_PROOFS: Sequence[tuple[Callable[[_Pair], bool], Sequence[Origin]]] = (
-    (_is_unchanged, [Origin.PREVIOUS]),
-    (_is_uncontradicted, [Origin.PREVIOUS]),
-    (_shares_an_id, [Origin.EARLIER]),
-    (_outweighs_a_change, [Origin.PREVIOUS]),
-    (_outweighs_a_change, [Origin.EARLIER]),
-    (_has_the_same_files, [Origin.PREVIOUS]),
-    (_has_the_same_files, [Origin.EARLIER]),
-    (_shares_an_id, [Origin.SIMILAR_ROSTER]),
-    (_shares_an_id, [Origin.OTHER_ROSTER]),
-    (_changed_surname, list(Origin)),
+_THIS_ROSTER = (RowOrigin.PREVIOUS, RowOrigin.EARLIER)
+_PROOFS: Sequence[tuple[Callable[[_Pair], bool], Sequence[RowOrigin]]] = (
+    (_is_unchanged, [RowOrigin.PREVIOUS]),
+    (_is_uncontradicted, [RowOrigin.PREVIOUS]),
+    (_shares_an_id, [RowOrigin.EARLIER]),
+    (_outweighs_a_change, [RowOrigin.PREVIOUS]),
+    (_outweighs_a_change, [RowOrigin.EARLIER]),
+    (_has_the_same_files, [RowOrigin.PREVIOUS]),
+    (_has_the_same_files, [RowOrigin.EARLIER]),
+    (_shares_an_id, [RowOrigin.SIMILAR_ROSTER]),
+    (_shares_an_id, [RowOrigin.OTHER_ROSTER]),
+    (_changed_surname, list(RowOrigin)),
 )
 """The proofs, strongest first. This roster's own people come first, as its links are theirs."""
 
@@ -246,12 +248,12 @@ def _match(known: Sequence[KnownResearcher], members: Sequence[Member]) -> Match
             p for p in unsettled if p.place not in places and p.known.researcher_id not in numbers
         ]
     taken = set(same.values())
-    doubts: dict[int, dict[int, Doubt]] = defaultdict(dict)
+    doubts: dict[int, dict[int, IdentityDoubt]] = defaultdict(dict)
     for pair in pairs:
         number = pair.known.researcher_id
         if pair.place not in same and number not in taken and _needs_review(pair):
             strongest = next(clue for clue in Clue if clue in pair.shared)
-            doubts[pair.place].setdefault(number, Doubt(number, strongest))
+            doubts[pair.place].setdefault(number, IdentityDoubt(number, strongest))
     return Matching(same, {place: tuple(found.values()) for place, found in doubts.items()})
 
 
@@ -261,19 +263,19 @@ def _needs_review(pair: _Pair) -> bool:
 
 
 def _pairs(known: Sequence[KnownResearcher], members: Sequence[Member]) -> Iterator[_Pair]:
-    previous = [each.member for each in known if each.origin is Origin.PREVIOUS]
+    previous = [each.member for each in known if each.origin is RowOrigin.PREVIOUS]
     unit_of = _comparable_unit(previous, members)
     old_counts, new_counts = (
         Counter((_name_key(m), unit_of(m)) for m in rows) for rows in (previous, members)
     )
     old_names, new_names = ({name for name, _ in counts} for counts in (old_counts, new_counts))
     new_clues, old_clues = list(map(_clues, members)), [_clues(each.member) for each in known]
-    own = (c for c, each in zip(old_clues, known, strict=True) if each.origin is Origin.PREVIOUS)
+    own = (c for c, each in zip(old_clues, known, strict=True) if each.origin is RowOrigin.PREVIOUS)
     common = _on_several_rows(new_clues) | _on_several_rows(own)
     holders: dict[_Key, list[int]] = defaultdict(list)
     for at, each in enumerate(known):
         old_clues[at] -= common
-        if each.origin is Origin.OTHER_ROSTER:
+        if each.origin is RowOrigin.OTHER_ROSTER:
             # Another office has its own staff ids, addresses and files.
             old_clues[at] = {k for k in old_clues[at] if k[0] in {Clue.IDENTIFIER, Clue.NAME}}
         for key in old_clues[at]:

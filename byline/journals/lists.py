@@ -28,14 +28,14 @@ class PointSystem(StrEnum):
     POLAND = "poland"
 
 
-class Origin(StrEnum):
+class ListOrigin(StrEnum):
     NORWAY = "Norway's register"
     POLAND = "Poland's list"
     ANVUR = "ANVUR's list"
     OWN = "the office's table"
 
 
-class Value(msgspec.Struct, frozen=True, array_like=True, gc=False):
+class ListValue(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """A number that a list gives a venue from one year to another. `name` is a `column_key`."""
 
     name: str
@@ -49,12 +49,12 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
     issn: tuple[str, ...]
     prefixes: tuple[str, ...]
-    values: tuple[Value, ...]
+    values: tuple[ListValue, ...]
 
 
 class JournalList(msgspec.Struct, frozen=True):
     name: str
-    origin: Origin
+    origin: ListOrigin
     entries: tuple[Entry, ...]
     covers: tuple[tuple[str, int, int], ...]
     """Each value's name, with the first and last year for which the list has every journal."""
@@ -107,7 +107,9 @@ class Journals:
             return found
         # A blank cell in the office's table is unknown, where a ministry's blank means "no".
         holders = (each for key in issn for each, _ in self._entries.get(key, ()))
-        blank = any(each.origin is Origin.OWN and each in self._deciding(name) for each in holders)
+        blank = any(
+            each.origin is ListOrigin.OWN and each in self._deciding(name) for each in holders
+        )
         return set() if self.covers(name, year) and not blank else None
 
     def by_isbn(self, name: str, isbn: Sequence[str], year: int | None) -> set[float] | None:
@@ -154,7 +156,7 @@ class Journals:
     def _deciding(self, name: str) -> list[JournalList]:
         """Return the lists that say what is unlisted. An office's table only corrects others."""
         having = [each for each in self.lists if any(name == n for n, _, _ in each.covers)]
-        return [each for each in having if each.origin is not Origin.OWN] or having
+        return [each for each in having if each.origin is not ListOrigin.OWN] or having
 
     def _in_force(self, one: JournalList, year: int) -> bool:
         if one.since is None:
@@ -165,7 +167,7 @@ class Journals:
     def _values(self, name: str, keys: Iterable[str], year: int) -> set[float]:
         """Return the values under these keys. The office's table overrides a ministry's list."""
         found = [
-            (each.origin is Origin.OWN, value.number)
+            (each.origin is ListOrigin.OWN, value.number)
             for key in keys
             for each, entry in self._entries.get(key, ())
             for value in entry.values

@@ -13,8 +13,8 @@ from byline.journals.lists import (
     POINTS,
     Entry,
     JournalList,
-    Origin,
-    Value,
+    ListOrigin,
+    ListValue,
     class_a,
     scientific,
 )
@@ -42,7 +42,7 @@ _ANVUR_MARK = re.compile(rf"[AS](?:\(({_YEAR})\))?|[AS]?‡\(({_YEAR})\)")
 _EXPONENT = re.compile(r"\d(?:\.\d+)?[eE][-+]?\d\d?")
 _TRUTH = {"yes": 1.0, "true": 1.0, "x": 1.0, "no": 0.0, "false": 0.0}
 
-_Column = tuple[int, Value]
+_Column = tuple[int, ListValue]
 """A column's position, and the name and years of the values in it."""
 
 
@@ -64,7 +64,7 @@ def read_journal_list(data: bytes, filename: str) -> JournalList:
             f"{filename} gives no value to any ISSN or ISBN prefix. Add a column of numbers, "
             "such as 'points' or 'level'."
         )
-    edition = _EDITION.search(filename.rpartition("/")[2]) if origin is Origin.POLAND else None
+    edition = _EDITION.search(filename.rpartition("/")[2]) if origin is ListOrigin.POLAND else None
     covers = _covered(kept, origin, columns)
     return JournalList(filename, origin, kept, covers, int(edition[1]) if edition else None)
 
@@ -85,17 +85,17 @@ def _table(data: bytes, filename: str) -> Table:
         ) from None
 
 
-def _columns(table: Table) -> tuple[Origin, list[_Column]]:
+def _columns(table: Table) -> tuple[ListOrigin, list[_Column]]:
     keys = list(enumerate(table.keys))
     levels = [(at, int(m[1])) for at, key in keys if (m := _NORWAY_LEVEL.fullmatch(key))]
     if levels and _NORWAY_TITLES.intersection(table.keys):
-        return Origin.NORWAY, [(at, Value(LEVEL, 0, year, year)) for at, year in levels]
-    if points := [(at, Value(POINTS, 0)) for at, key in keys if key in _POINTS]:
-        return Origin.POLAND, points
+        return ListOrigin.NORWAY, [(at, ListValue(LEVEL, 0, year, year)) for at, year in levels]
+    if points := [(at, ListValue(POINTS, 0)) for at, key in keys if key in _POINTS]:
+        return ListOrigin.POLAND, points
     fields = [(at, m) for at, key in keys if (m := _ANVUR_COLUMN.fullmatch(key))]
     if fields:
-        return Origin.ANVUR, [
-            (at, Value(scientific(int(m[1])) if m[1] else class_a(m[2]), 0)) for at, m in fields
+        return ListOrigin.ANVUR, [
+            (at, ListValue(scientific(int(m[1])) if m[1] else class_a(m[2]), 0)) for at, m in fields
         ]
     columns = []
     for at, key in keys:
@@ -105,15 +105,17 @@ def _columns(table: Table) -> tuple[Origin, list[_Column]]:
             name = column_key(table.headings[at])
             dated = _WITH_YEAR.fullmatch(name)
             year = int(dated[2]) if dated else 0
-            columns.append((at, Value(dated[1], 0, year, year) if dated else Value(name, 0)))
-    return Origin.OWN, columns
+            columns.append(
+                (at, ListValue(dated[1], 0, year, year) if dated else ListValue(name, 0))
+            )
+    return ListOrigin.OWN, columns
 
 
-def _entry(table: Table, cells: Sequence[str], origin: Origin, columns: list[_Column]) -> Entry:
+def _entry(table: Table, cells: Sequence[str], origin: ListOrigin, columns: list[_Column]) -> Entry:
     issn: list[str] = []
     prefixes: list[str] = []
     first, last = 0, LAST_YEAR
-    own = origin is Origin.OWN
+    own = origin is ListOrigin.OWN
     for key, cell in zip(table.keys, cells, strict=True):
         if not cell:
             continue
@@ -129,18 +131,18 @@ def _entry(table: Table, cells: Sequence[str], origin: Origin, columns: list[_Co
             last = int(cell[:4]) if key in _LAST else last
     if not issn and not prefixes:
         return Entry((), (), ())
-    values: list[Value] = []
+    values: list[ListValue] = []
     for at, column in columns:
         if not (cell := cells[at]):
             continue
-        if origin is Origin.ANVUR:
+        if origin is ListOrigin.ANVUR:
             values += _anvur_values(column.name, cell)
-        elif origin is Origin.NORWAY and cell.upper() == "X":
+        elif origin is ListOrigin.NORWAY and cell.upper() == "X":
             # The register marks a channel that is under discussion, which may get level 0 or 1.
-            values += (Value(LEVEL, level, column.first, column.last) for level in (0, 1))
+            values += (ListValue(LEVEL, level, column.first, column.last) for level in (0, 1))
         else:
             years = max(first, column.first), min(last, column.last)
-            values.append(Value(column.name, _number(cell, table.headings[at]), *years))
+            values.append(ListValue(column.name, _number(cell, table.headings[at]), *years))
     return Entry(tuple(sorted(set(issn))), tuple(prefixes), tuple(_joined(values)))
 
 
@@ -162,20 +164,20 @@ def _prefixes_in(cell: str) -> list[str]:
     return [part[:12] for part in parts if re.fullmatch(r"97[89]\d{2,10}", part)]
 
 
-def _anvur_values(name: str, cell: str) -> list[Value]:
+def _anvur_values(name: str, cell: str) -> list[ListValue]:
     """Read "A", "A(2019)" (from 2019) or "‡(2019)" (until 2019). Other marks may mean either."""
     if mark := _ANVUR_MARK.fullmatch(cell.upper().replace(" ", "")):
-        return [Value(name, 1, int(mark[1] or 0), int(mark[2] or LAST_YEAR))]
-    return [Value(name, 0), Value(name, 1)]
+        return [ListValue(name, 1, int(mark[1] or 0), int(mark[2] or LAST_YEAR))]
+    return [ListValue(name, 0), ListValue(name, 1)]
 
 
-def _joined(values: list[Value]) -> Iterator[Value]:
+def _joined(values: list[ListValue]) -> Iterator[ListValue]:
     """Join equal values of consecutive years, which makes Norway's register far smaller."""
     held = None
     for value in sorted(values, key=lambda each: (each.name, each.number, each.first)):
         same = held and (held.name, held.number) == (value.name, value.number)
         if held and same and held.last + 1 == value.first:
-            held = Value(held.name, held.number, held.first, value.last)
+            held = ListValue(held.name, held.number, held.first, value.last)
             continue
         if held:
             yield held
@@ -185,13 +187,13 @@ def _joined(values: list[Value]) -> Iterator[Value]:
 
 
 def _covered(
-    entries: Sequence[Entry], origin: Origin, columns: list[_Column]
+    entries: Sequence[Entry], origin: ListOrigin, columns: list[_Column]
 ) -> tuple[tuple[str, int, int], ...]:
     """Return the name of each value, with the years for which the list has every journal."""
-    if origin is Origin.ANVUR:
+    if origin is ListOrigin.ANVUR:
         return tuple((column.name, 0, LAST_YEAR) for _, column in columns)
     spans = Counter((v.name, v.first, v.last) for e in entries if e.issn for v in e.values)
-    if origin is Origin.NORWAY and spans:
+    if origin is ListOrigin.NORWAY and spans:
         # The register has a column for next year, with a few levels, before the rest are set.
         years = {column.first for _, column in columns}
         filled = {y: sum(n for (_, a, b), n in spans.items() if a <= y <= b) for y in years}

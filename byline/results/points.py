@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cache
 
-from byline.attribution.institution import Institution
+from byline.attribution.institution import HomeInstitution
 from byline.errors import BylineError
 from byline.identity.affiliations import same_institution
 from byline.indices.rules import Rules
@@ -28,7 +28,7 @@ DISCIPLINE = "discipline"
 _NO_POINTS = Range(0, 0)
 
 
-class Doubt(StrEnum):
+class PointsDoubt(StrEnum):
     """What is not known about a paper, and makes its points a range."""
 
     VENUE = "its venue's value"
@@ -57,7 +57,7 @@ class PaperPoints:
     """What the paper gives the institution or, in Poland, the discipline."""
     points: Range
     slots: Range | None
-    doubts: tuple[Doubt, ...]
+    doubts: tuple[PointsDoubt, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -223,8 +223,8 @@ class _Tally:
             points = poland_range(values, authors, [own], others)
             slots = poland_range(values, authors, [own], others, slots=True)
             doubts = {
-                Doubt.AUTHORS: reduced and not authors.exact,
-                Doubt.COLLEAGUES: not others.exact,
+                PointsDoubt.AUTHORS: reduced and not authors.exact,
+                PointsDoubt.COLLEAGUES: not others.exact,
             }
             self._add_paper(work, each, worth, total, points, slots, doubts)
 
@@ -251,9 +251,9 @@ class _Tally:
                 departments[key].append(replace(own, units=len(each.departments)))
             known = addresses.shares.exact and addresses.international is not None
             doubts = {
-                Doubt.AUTHORS: not each.paper.authors.exact,
-                Doubt.ADDRESSES: not known or each.paper.position not in addresses.home,
-                Doubt.COLLEAGUES: known and not everyone.exact,
+                PointsDoubt.AUTHORS: not each.paper.authors.exact,
+                PointsDoubt.ADDRESSES: not known or each.paper.position not in addresses.home,
+                PointsDoubt.COLLEAGUES: known and not everyone.exact,
             }
             points = norway_range(weights, addresses, [own], everyone)
             self._add_paper(work, each, worth, total, points, None, doubts)
@@ -269,15 +269,16 @@ class _Tally:
         total: Range,
         points: Range,
         slots: Range | None,
-        doubts: dict[Doubt, bool],
+        doubts: dict[PointsDoubt, bool],
     ) -> None:
         paper, typed = one.paper, len(forms_of(one.paper)) == 1
         listed = self._journals.lists_venue(paper.issn, paper.isbn)
         doubts = {
-            Doubt.VENUE: not worth.exact and ((typed and paper.year is not None) or not listed),
-            Doubt.TYPE: not typed,
-            Doubt.YEAR: paper.year is None,
-            Doubt.STANDING: paper.doubtful or work.item.work.retracted,
+            PointsDoubt.VENUE: not worth.exact
+            and ((typed and paper.year is not None) or not listed),
+            PointsDoubt.TYPE: not typed,
+            PointsDoubt.YEAR: paper.year is None,
+            PointsDoubt.STANDING: paper.doubtful or work.item.work.retracted,
         } | doubts
         found = () if points.exact else tuple(doubt for doubt, holds in doubts.items() if holds)
         about = work.item.work_key, work.item.title, paper.year, work.item.work.venue, paper.authors
@@ -315,7 +316,7 @@ def _home_test(report: Report, institution: str | None) -> IsHome:
     if institution:
         tests.append(lambda address: same_institution(institution, address))
     if report.export:
-        usual = Institution([row for each in report.export.lists() for row in each.listings])
+        usual = HomeInstitution([row for each in report.export.lists() for row in each.listings])
         if usual.name and (not institution or same_institution(institution, usual.name)):
             tests.append(lambda address: usual.is_in((address,)))
     return cache(lambda address: any(test(address) for test in reversed(tests)))
@@ -342,7 +343,7 @@ class Stake:
     """An open fact about a paper, with the share of a person's points that it may move."""
 
     item: CountedPaper
-    doubt: Doubt
+    doubt: PointsDoubt
     share: float
 
 
@@ -368,14 +369,14 @@ def points_at_stake(person: PersonResult) -> Iterator[Stake]:
     most = float(sum(found.high or 0 for _, _, found in papers)) or 1.0
     for paper, item, found in papers:
         if paper.doubtful and found.high:
-            yield Stake(item, Doubt.STANDING, float(found.high) / most)
+            yield Stake(item, PointsDoubt.STANDING, float(found.high) / most)
         if found.exact:
             continue
         fewest = replace(paper, authors=Count(paper.authors.low, paper.authors.low))
         for doubt, is_open in (
-            (Doubt.AUTHORS, not paper.authors.exact and points(fewest) != found),
-            (Doubt.TYPE, len(forms_of(paper)) > 1),
-            (Doubt.YEAR, paper.year is None),
+            (PointsDoubt.AUTHORS, not paper.authors.exact and points(fewest) != found),
+            (PointsDoubt.TYPE, len(forms_of(paper)) > 1),
+            (PointsDoubt.YEAR, paper.year is None),
         ):
             if is_open:
                 yield Stake(item, doubt, _width(found) / most)

@@ -9,7 +9,7 @@ from byline.indices.values import Number, Range, Record
 from byline.results.assessment import CountedPaper, Flag, Status
 from byline.results.clusters import open_clusters
 from byline.results.explanation import Fact, verdict_gaps
-from byline.results.points import Doubt, Stake, points_at_stake
+from byline.results.points import PointsDoubt, Stake, points_at_stake
 from byline.results.report import PersonResult
 
 
@@ -125,7 +125,7 @@ def _on_clusters(
         effect = _shift(person.indices, compute(replace(record, papers=papers), keys, rules))
         if person.verdict and not own.isdisjoint(person.verdict.deciders):
             effect += _DECIDES_VERDICT
-        possible = (each for each in stakes if each.doubt is Doubt.STANDING)
+        possible = (each for each in stakes if each.doubt is PointsDoubt.STANDING)
         effect += _ALL_POINTS * sum(each.share for each in possible if each.item.key in own)
         these = "Is this paper" if len(own) == 1 else f"Are these {len(own):,} papers"
         under = f", under the author id {cluster.author_id}," if cluster.author_id else ""
@@ -190,13 +190,13 @@ def _on_count(item: CountedPaper) -> str:
 
 def _on_points(person: PersonResult, stakes: Sequence[Stake]) -> Iterator[Question]:
     topics = {
-        Doubt.AUTHORS: QuestionKind.AUTHORS,
-        Doubt.TYPE: QuestionKind.TYPE,
-        Doubt.YEAR: QuestionKind.YEAR,
+        PointsDoubt.AUTHORS: QuestionKind.AUTHORS,
+        PointsDoubt.TYPE: QuestionKind.TYPE,
+        PointsDoubt.YEAR: QuestionKind.YEAR,
     }
     for each in [stake for stake in stakes if stake.doubt in topics][:_MOST_PAPERS]:
         text = f"Its points depend on {each.doubt}, which is not certain."
-        text = _on_count(each.item) if each.doubt is Doubt.AUTHORS else text
+        text = _on_count(each.item) if each.doubt is PointsDoubt.AUTHORS else text
         yield _question(person, topics[each.doubt], _ALL_POINTS * each.share, text, each.item)
 
 

@@ -13,9 +13,9 @@ from byline.units.baseline_table import BaselineTable
 from byline.units.pool import PooledPaper
 from byline.units.reference_sets import (
     UNSCORED,
+    NormalisedScores,
     OpenAlexBaseline,
     ReferenceSet,
-    Scores,
     scores_in,
 )
 
@@ -27,7 +27,7 @@ _FEWEST_IN_A_SET = 20
 class Normaliser:
     name: str
     is_world: bool
-    scores: Callable[[PooledPaper], Scores]
+    scores: Callable[[PooledPaper], NormalisedScores]
 
 
 def commonest(sources: Iterable[str]) -> str | None:
@@ -46,13 +46,13 @@ def from_records(papers: Sequence[PooledPaper]) -> Normaliser:
     )
     has_percentiles = any(paper.traits(source).percentile is not None for paper in papers)
 
-    def scores(paper: PooledPaper) -> Scores:
+    def scores(paper: PooledPaper) -> NormalisedScores:
         traits = paper.traits(source)
         if not has_percentiles or (traits.fwci is None and traits.percentile is None):
-            return Scores(traits.fwci)
+            return NormalisedScores(traits.fwci)
         given = traits.percentile, traits.fwci, paper.citations(source), True
         tops = top_rating(*given, 0.9), top_rating(*given, 0.99)
-        return Scores(traits.fwci, *(top.high / 100 if top else None for top in tops))
+        return NormalisedScores(traits.fwci, *(top.high / 100 if top else None for top in tops))
 
     name = f"the world average in {_VENDORS.get(source or '', 'the records')}"
     return Normaliser(name, True, scores if source else lambda _: UNSCORED)
@@ -62,7 +62,7 @@ def from_openalex(fetched: OpenAlexBaseline) -> Normaliser:
     """Compare OpenAlex's own count for each DOI with its histogram of about the same date."""
     sets = {name: ReferenceSet.of(each) for name, each in fetched.histograms.items() if each}
 
-    def scores(paper: PooledPaper) -> Scores:
+    def scores(paper: PooledPaper) -> NormalisedScores:
         found = fetched.papers.get(paper.doi or "")
         if found is None or found.reference_set not in sets:
             return UNSCORED
@@ -76,11 +76,13 @@ def from_table(table: BaselineTable, source: str | None) -> Normaliser:
     """Look a paper up by its subject codes, its subjects, its authors' fields, or no field."""
 
     @cache
-    def in_fields(fields: tuple[str, ...], year: int, kind: Kind, citations: int) -> Scores:
+    def in_fields(
+        fields: tuple[str, ...], year: int, kind: Kind, citations: int
+    ) -> NormalisedScores:
         sets = [found for field in fields if (found := table.find(field, year, kind))]
         return scores_in(sets, citations) if fields and len(sets) == len(fields) else UNSCORED
 
-    def scores(paper: PooledPaper) -> Scores:
+    def scores(paper: PooledPaper) -> NormalisedScores:
         traits, count = paper.traits(source), paper.citations(source)
         if count and paper.year:
             for fields in (traits.subject_codes, traits.subjects, paper.fields, ("",)):
@@ -128,7 +130,7 @@ def from_roster(papers: Sequence[PooledPaper], source: str | None) -> Normaliser
     sets = {name: ReferenceSet.of(each) for name, each in histograms.items()}
 
     @cache
-    def in_class(found: _Class | None) -> Scores:
+    def in_class(found: _Class | None) -> NormalisedScores:
         if found is None:
             return UNSCORED
         fields, year, kind, citations = found

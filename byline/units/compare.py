@@ -11,10 +11,10 @@ from byline.units import baselines
 from byline.units.baseline_table import read_baseline_table
 from byline.units.baselines import Normaliser
 from byline.units.crediting import StaffUnits, export_unit
-from byline.units.indicators import SHARES, Calculator, Columns
+from byline.units.indicators import SHARES, Calculator, PaperColumns
 from byline.units.options import Baseline, Counting
 from byline.units.pool import MOST_PAPERS, PaperPool, PooledPaper, export_papers
-from byline.units.reference_sets import UNSCORED, OpenAlexBaseline, Scores
+from byline.units.reference_sets import UNSCORED, NormalisedScores, OpenAlexBaseline
 from byline.units.staff import staff_of_units
 from byline.units.values import Level, UnitComparison, UnitPaper
 
@@ -76,7 +76,7 @@ class UnitBuilder:
             _unit_paper(paper, source, own if (paper.year or 0) <= last_year else UNSCORED)
             for paper, own in zip(pooled, scores, strict=True)
         ]
-        calculator = Calculator(Columns(papers), options.counting, normaliser.name)
+        calculator = Calculator(PaperColumns(papers), options.counting, normaliser.name)
         years = [paper.year for paper in pool.papers if paper.year] or [rules.year]
         first = rules.first_year or min(years)
         period = range(first, max(first, rules.last_year or max(years)) + 1)
@@ -127,7 +127,7 @@ class UnitBuilder:
     def _notes_on_baseline(
         self,
         papers: Sequence[UnitPaper],
-        scores: Sequence[Scores],
+        scores: Sequence[NormalisedScores],
         last_year: int,
         fetched: OpenAlexBaseline | None,
     ) -> Iterator[str]:
@@ -171,7 +171,7 @@ def _notes_on_counts(
         )
 
 
-def _unit_paper(paper: PooledPaper, source: str | None, scores: Scores) -> UnitPaper:
+def _unit_paper(paper: PooledPaper, source: str | None, scores: NormalisedScores) -> UnitPaper:
     about = paper.key, paper.title, paper.year, paper.kind, paper.doi, paper.authors
     open_access, international, industry = map(paper.has, SHARES)
     return UnitPaper(*about, paper.citations(source), *scores, open_access, international, industry)

@@ -20,7 +20,7 @@ from byline.units.indicators import (
 from byline.units.means import Floats
 from byline.units.pool import PooledPerson
 from byline.units.staff import Membership, Staff
-from byline.units.values import INDICATORS, CreditedPaper, Indicator, Indicators, Level, Unit
+from byline.units.values import INDICATORS, CreditedPaper, Indicators, Level, Unit, UnitIndicator
 
 _MOST_YEARS = 100
 """A mistyped year, such as 201, must not stretch a trend over centuries."""
@@ -197,7 +197,7 @@ class StaffUnits:
 
     def _without_papers(
         self, staff: Staff, rows: _Authorships, incomplete: Collection[int], year: int | None
-    ) -> Indicator | None:
+    ) -> UnitIndicator | None:
         period = self._period if year is None else (year,)
         present = {
             place
@@ -212,7 +212,7 @@ class StaffUnits:
             members, certain = members[dated], certain[dated]
         surely = present.difference(members.tolist(), incomplete)
         possibly = present.difference(members[certain].tolist())
-        return Indicator(
+        return UnitIndicator(
             rounded_range(*(100 * len(e) / len(present) for e in (surely, possibly))), 0
         )
 

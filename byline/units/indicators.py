@@ -10,7 +10,7 @@ from byline.indices.ranges import UNBOUNDED_FROM
 from byline.indices.values import Range
 from byline.units.means import Floats, stability_interval, weights_for_least_mean
 from byline.units.options import Counting
-from byline.units.values import INDICATORS, Indicator, UnitPaper
+from byline.units.values import INDICATORS, UnitIndicator, UnitPaper
 
 Places = NDArray[np.intp]
 Flags = NDArray[np.bool_]
@@ -21,7 +21,7 @@ _DECIMALS = 9
 """Sums of floats are rounded, so that a world's own top share is 10 and not 10.000000000000002."""
 
 
-class Columns:
+class PaperColumns:
     """Papers as arrays. NaN means unknown, and infinity that there is no upper bound."""
 
     def __init__(self, papers: Sequence[UnitPaper]) -> None:
@@ -65,15 +65,15 @@ class Unlisted:
 class Calculator:
     """Holds what the indicators of all units share."""
 
-    columns: Columns
+    columns: PaperColumns
     counting: Counting
     baseline: str | None
 
     def indicators(
         self, output: Output, unlisted: Unlisted, posts: float | None, *, has_citations: bool
-    ) -> dict[str, Indicator | None]:
+    ) -> dict[str, UnitIndicator | None]:
         """Return every indicator but `no_output`. `posts` is None for a unit without members."""
-        found: dict[str, Indicator | None] = dict.fromkeys(INDICATORS)
+        found: dict[str, UnitIndicator | None] = dict.fromkeys(INDICATORS)
         size, whole = (
             len(output.places),
             (output.certain.astype(float), np.ones(len(output.places))),
@@ -84,16 +84,16 @@ class Calculator:
         countings = {"": whole} if posts is None else {"": whole, "_fractional": shares}
         for suffix, (lightest, heaviest) in countings.items():
             low, high = lightest.sum(), heaviest.sum() + unlisted.papers
-            found[f"papers{suffix}"] = Indicator(rounded_range(low, high), size)
+            found[f"papers{suffix}"] = UnitIndicator(rounded_range(low, high), size)
             if posts:
                 per_post = rounded_range(low / posts, high / posts)
-                found[f"papers{suffix}_per_post"] = Indicator(per_post, size)
+                found[f"papers{suffix}_per_post"] = UnitIndicator(per_post, size)
             if has_citations:
                 cited = (
                     float(least_cited @ lightest),
                     float(most_cited @ heaviest) + unlisted.citations,
                 )
-                found[f"citations{suffix}"] = Indicator(rounded_range(*cited), size)
+                found[f"citations{suffix}"] = UnitIndicator(rounded_range(*cited), size)
         is_fractional = self.counting is Counting.FRACTIONAL and posts is not None
         for key in NORMALISED:
             found[key] = self._normalised(key, output.places, *(shares if is_fractional else whole))
@@ -103,7 +103,7 @@ class Calculator:
 
     def _normalised(
         self, key: str, places: Places, lightest: Floats, heaviest: Floats
-    ) -> Indicator | None:
+    ) -> UnitIndicator | None:
         """Papers without a baseline are left out."""
         scores = self.columns.scores[key][places]
         if not (known := ~np.isnan(scores)).any():
@@ -113,7 +113,7 @@ class Calculator:
 
     def _share(
         self, key: str, places: Places, lightest: Floats, heaviest: Floats
-    ) -> Indicator | None:
+    ) -> UnitIndicator | None:
         """A paper of which the answer is not known may be of either kind."""
         scores = self.columns.scores[key][places] * 100
         if (unknown := np.isnan(scores)).all():
@@ -126,7 +126,7 @@ class Calculator:
 
 def _mean(
     lows: Floats, highs: Floats, lightest: Floats, heaviest: Floats, baseline: str | None = None
-) -> Indicator:
+) -> UnitIndicator:
     """The interval runs from the lowest case's lower bound to the highest case's upper bound."""
     if np.array_equal(lightest, heaviest):
         lightest = heaviest
@@ -140,7 +140,7 @@ def _mean(
             high = stability_interval(highs, for_most)[1]
         return round(low, _DECIMALS), round(high, _DECIMALS)
 
-    return Indicator(value, len(lows), baseline, interval)
+    return UnitIndicator(value, len(lows), baseline, interval)
 
 
 def rounded_range(low: float, high: float) -> Range:

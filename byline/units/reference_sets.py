@@ -11,7 +11,7 @@ Histogram = Mapping[int, int | Fraction]
 """The number of papers that have each citation count."""
 
 
-class Scores(NamedTuple):
+class NormalisedScores(NamedTuple):
     """A paper's normalised citations, and its parts in the top 10% and 1%. None is unknown."""
 
     fwci: float | None = None
@@ -19,7 +19,7 @@ class Scores(NamedTuple):
     top1: float | None = None
 
 
-UNSCORED = Scores()
+UNSCORED = NormalisedScores()
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,16 +59,16 @@ class ReferenceSet:
         tops = (Threshold.of(histogram, Fraction(1, each)) for each in (10, 100))
         return cls(float(total / sum(histogram.values())), *tops)
 
-    def scores(self, citations: int) -> Scores:
+    def scores(self, citations: int) -> NormalisedScores:
         """In a set that nobody cites, every paper is average."""
         tops = (top.score(citations) if top else None for top in (self.top10, self.top1))
-        return Scores(citations / self.mean if self.mean else 1.0, *tops)
+        return NormalisedScores(citations / self.mean if self.mean else 1.0, *tops)
 
 
-def scores_in(sets: Sequence[ReferenceSet], citations: int) -> Scores:
+def scores_in(sets: Sequence[ReferenceSet], citations: int) -> NormalisedScores:
     """Average the scores in a paper's fields. That equals InCites' harmonic mean of baselines."""
     columns = zip(*(each.scores(citations) for each in sets), strict=True)
-    return Scores(*(None if None in column else fmean(column) for column in columns))
+    return NormalisedScores(*(None if None in column else fmean(column) for column in columns))
 
 
 @dataclass(frozen=True, slots=True)

@@ -91,7 +91,7 @@ INDICATORS = {
 
 
 @dataclass(frozen=True)
-class Indicator:
+class UnitIndicator:
     """One figure of one unit. A share is in percent."""
 
     value: Range
@@ -112,7 +112,7 @@ class Indicator:
         return self.papers < FEWEST_PAPERS_TO_COMPARE
 
 
-Indicators = Mapping[str, Indicator | None]
+Indicators = Mapping[str, UnitIndicator | None]
 """Has every key of `INDICATORS`. None means that the data does not give the figure."""
 
 

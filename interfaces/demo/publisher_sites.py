@@ -11,7 +11,7 @@ from zlib import crc32
 from interfaces.demo.generate import SharedState, numbered
 from interfaces.demo.records import (
     UNIVERSITY,
-    Access,
+    PageAccess,
     PageLayout,
     Publisher,
     SimulatedPaper,
@@ -166,7 +166,9 @@ class DoiResolver:
         if paper is None:
             return NOT_FOUND
         path = (
-            f"/linking/{paper.number}" if paper.publisher.access is Access.REFRESH else paper.path
+            f"/linking/{paper.number}"
+            if paper.publisher.access is PageAccess.REFRESH
+            else paper.path
         )
         return HttpReply.redirect(self.state.origins[paper.publisher.host] + path)
 
@@ -178,7 +180,7 @@ class PublisherSite:
 
     @property
     def robots(self) -> str:
-        closed = "/article/" if self.publisher.access is Access.FORBIDDEN else "/login"
+        closed = "/article/" if self.publisher.access is PageAccess.FORBIDDEN else "/login"
         return f"User-agent: *\nDisallow: {closed}\n"
 
     def __call__(self, request: HttpRequest) -> HttpReply:
@@ -197,7 +199,7 @@ class PublisherSite:
             return HttpReply.html(f"<html><head>{refresh}</head><body>Simulated link</body></html>")
         if request.path != paper.path:
             return NOT_FOUND
-        if self.publisher.access is Access.COOKIE and (detour := _cookie_check(request)):
+        if self.publisher.access is PageAccess.COOKIE and (detour := _cookie_check(request)):
             return detour
         return _validated(article_page(paper, world.options.page_bytes), request)
 

@@ -94,7 +94,7 @@ class PageLayout(StrEnum):
     ET_AL = "et-al"
 
 
-class Access(StrEnum):
+class PageAccess(StrEnum):
     """What a crawler meets between a link and the publisher's page."""
 
     OPEN = "open"
@@ -108,23 +108,23 @@ class Publisher:
     host: str
     name: str
     layout: PageLayout
-    access: Access = Access.OPEN
+    access: PageAccess = PageAccess.OPEN
 
     @property
     def gives_authors(self) -> bool:
         """Whether a polite crawler can read a long author list here."""
-        return self.layout is not PageLayout.ET_AL and self.access is not Access.FORBIDDEN
+        return self.layout is not PageLayout.ET_AL and self.access is not PageAccess.FORBIDDEN
 
 
 _PUBLISHERS = (
     Publisher("highwire", "Simulated Science Press", PageLayout.HIGHWIRE),
-    Publisher("linked", "Imaginary Academic", PageLayout.LINKED, Access.COOKIE),
+    Publisher("linked", "Imaginary Academic", PageLayout.LINKED, PageAccess.COOKIE),
     Publisher("plain", "Fictional Society Publishing", PageLayout.PLAIN),
-    Publisher("dublin-core", "Mock University Press", PageLayout.DUBLIN_CORE, Access.REFRESH),
+    Publisher("dublin-core", "Mock University Press", PageLayout.DUBLIN_CORE, PageAccess.REFRESH),
     Publisher("json-ld", "Make-Believe Open", PageLayout.JSON_LD),
     Publisher("family-first", "Invented Editions", PageLayout.FAMILY_FIRST),
     Publisher("et-al", "Pretend Digital Library", PageLayout.ET_AL),
-    Publisher("forbidden", "Unreal House", PageLayout.HIGHWIRE, Access.FORBIDDEN),
+    Publisher("forbidden", "Unreal House", PageLayout.HIGHWIRE, PageAccess.FORBIDDEN),
     Publisher("lab", "Simulated University Laboratories", PageLayout.LAB),
 )
 

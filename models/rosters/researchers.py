@@ -11,7 +11,7 @@ from byline.identity.members import (
     Clue,
     KnownResearcher,
     Matching,
-    Origin,
+    RowOrigin,
     from_similar_roster,
     match_members,
 )
@@ -51,7 +51,7 @@ def preview(connection: Connection, roster_id: int, members: Sequence[Member]) -
         others.update(filter(None, connection.scalars(standing)))
     others -= {each.researcher_id for each in known}
     elsewhere = _known(connection, among(rows.c.researcher_id, others))
-    known += [replace(each, origin=Origin.OTHER_ROSTER) for each in elsewhere]
+    known += [replace(each, origin=RowOrigin.OTHER_ROSTER) for each in elsewhere]
     matching = match_members(known, members)
     return replace(matching, same=_with_withdrawn(connection, roster_id, members, matching.same))
 
@@ -156,7 +156,7 @@ def _known(connection: Connection, which: ColumnElement[bool]) -> list[KnownRese
         member = unpack(row.data, Enrolment).member
         # A row with only an identifier would fit any name, though another roster gives theirs.
         named = member if member.name else replace(member, name=row.name)
-        origin = Origin.EARLIER if row.position is None else Origin.PREVIOUS
+        origin = RowOrigin.EARLIER if row.position is None else RowOrigin.PREVIOUS
         known.append(KnownResearcher(row.researcher_id, named, origin))
     return known
 

@@ -8,7 +8,7 @@ import msgspec
 
 from byline.errors import BylineError
 from byline.identity.works import venues
-from byline.identity.works.titles import Language, NoticeKind, parallel_titles, read_title
+from byline.identity.works.titles import NoticeKind, TitleLanguage, parallel_titles, read_title
 from byline.identity.works.venues import VenueType
 from byline.names.comparing import family_key
 from byline.names.folding import word_set, words
@@ -43,7 +43,7 @@ class MatchRecord(msgspec.Struct, frozen=True, gc=False):
     breaks: tuple[int, ...] = ()
     """How many words of `title` precede each place where a subtitle may begin."""
     title_cut: bool = False
-    language: str = Language.UNKNOWN.value
+    language: str = TitleLanguage.UNKNOWN.value
     role: str = NoticeKind.PAPER.value
     """The value of a `NoticeKind`."""
     authors: tuple[str, ...] = ()

@@ -221,7 +221,7 @@ _ORDINAL = re.compile(r"(?<=\d) ?(?:st|nd|rd|th)\b")
 _LETTERS_OR_DIGITS = re.compile(r"[a-z]+|\d+")
 
 
-class Language(StrEnum):
+class TitleLanguage(StrEnum):
     UNKNOWN = ""
     ENGLISH = "english"
     OTHER = "other"
@@ -234,7 +234,7 @@ class NormalTitle(msgspec.Struct, frozen=True, gc=False):
     cut: bool
     """Whether the title ends in an ellipsis or in mid-phrase."""
     role: NoticeKind
-    language: Language
+    language: TitleLanguage
     printed: str
     """The title in lower case, with the fillers and punctuation that `words` lacks."""
 
@@ -262,14 +262,14 @@ def read_title(printed: str) -> NormalTitle:
             kept += [_NUMERALS.get(word, word) for word in found if word not in FILLERS]
             all_words += found
     cut = cut or not FILLERS.isdisjoint(all_words[-1:])
-    language = Language.OTHER if other_script else _language(all_words)
+    language = TitleLanguage.OTHER if other_script else _language(all_words)
     return NormalTitle(tuple(kept), tuple(breaks), cut, role, language, " ".join(tokens))
 
 
-def _language(all_words: list[str]) -> Language:
+def _language(all_words: list[str]) -> TitleLanguage:
     if not _ENGLISH_FILLERS.isdisjoint(all_words):
-        return Language.ENGLISH
-    return Language.UNKNOWN if _OTHER_SIGNS.isdisjoint(all_words) else Language.OTHER
+        return TitleLanguage.ENGLISH
+    return TitleLanguage.UNKNOWN if _OTHER_SIGNS.isdisjoint(all_words) else TitleLanguage.OTHER
 
 
 def _phrase_words(phrase: str) -> list[str]:
@@ -321,5 +321,5 @@ def _translations(parts: tuple[str, ...]) -> bool:
     return (
         min(lengths) >= max(_FEWEST_WORDS, max(lengths) / 2)
         and len(languages) > 1
-        and (Language.OTHER in languages or not all(map(str.isascii, parts)))
+        and (TitleLanguage.OTHER in languages or not all(map(str.isascii, parts)))
     )

@@ -10,7 +10,7 @@ from byline.identity.works import agreement, title_differences
 from byline.identity.works.agreement import same_source, shared_authors, similar_venues
 from byline.identity.works.match_record import MatchRecord
 from byline.identity.works.title_differences import TitleChanges, reworded, title_changes
-from byline.identity.works.titles import Language, is_generic
+from byline.identity.works.titles import TitleLanguage, is_generic
 from byline.identity.works.venues import VenueType
 
 Veto = Callable[[MatchRecord, MatchRecord], bool | None]
@@ -245,7 +245,7 @@ def _like_a_thesis(alone: MatchRecord, team: MatchRecord) -> bool:
 
 
 def translated(a: MatchRecord, b: MatchRecord) -> bool:
-    return {a.language, b.language} == {Language.ENGLISH, Language.OTHER}
+    return {a.language, b.language} == {TitleLanguage.ENGLISH, TitleLanguage.OTHER}
 
 
 def _dated(a: MatchRecord, b: MatchRecord) -> bool:

@@ -86,7 +86,7 @@ class Biblio(Schema):
     last_page: str | None = None
 
 
-class YearCount(Schema):
+class YearlyCitations(Schema):
     year: Year | None = None
     cited_by_count: Unsigned = 0
 
@@ -97,11 +97,11 @@ class Percentile(Schema):
     is_in_top_10_percent: bool | None = None
 
 
-class Access(Schema):
+class OpenAlexAccess(Schema):
     oa_status: str | None = None
 
 
-class Topic(Schema):
+class OpenAlexTopic(Schema):
     subfield: Entity | None = None
 
 
@@ -135,7 +135,7 @@ class OpenAlexWork(OpenAlexRecord):
     locations: tuple[Location, ...] = ()
     authorships: tuple[Authorship, ...] = ()
     is_authors_truncated: bool | None = None
-    counts_by_year: tuple[YearCount, ...] = ()
+    counts_by_year: tuple[YearlyCitations, ...] = ()
     fwci: float | None = None
     citation_normalized_percentile: Percentile | None = None
     biblio: Biblio = Biblio()
@@ -144,8 +144,8 @@ class OpenAlexWork(OpenAlexRecord):
     abstract_inverted_index: dict[str, tuple[int, ...]] | None = None
     publication_date: str | None = None
     language: str | None = None
-    open_access: Access | None = None
-    primary_topic: Topic | None = None
+    open_access: OpenAlexAccess | None = None
+    primary_topic: OpenAlexTopic | None = None
     keywords: tuple[Entity, ...] = ()
 
 
@@ -353,7 +353,7 @@ def _details(work: OpenAlexWork, venue: Venue) -> Details:
     institutions = tuple([_institution(place) for place in places if place.display_name])
     countries = [code for each in work.authorships for code in each.countries]
     companies = {each.company for each in institutions}
-    subfield = (work.primary_topic or Topic()).subfield or Entity()
+    subfield = (work.primary_topic or OpenAlexTopic()).subfield or Entity()
     marks = work.citation_normalized_percentile or Percentile()
     return Details(
         keywords=plain_texts(each.display_name for each in work.keywords),
@@ -363,7 +363,7 @@ def _details(work: OpenAlexWork, venue: Venue) -> Details:
         publisher=plain_text(venue.host_organization_name) or None,
         language=plain_text(work.language) or None,
         published=typed_date(work.publication_date or ""),
-        open_access=open_access_route((work.open_access or Access()).oa_status or ""),
+        open_access=open_access_route((work.open_access or OpenAlexAccess()).oa_status or ""),
         countries=plain_texts(countries + [each.country for each in institutions]),
         institutions=institutions,
         corporate=True if True in companies else False if companies == {False} else None,

@@ -10,14 +10,14 @@ from byline.units.reference_sets import OpenAlexCount
 COUNT_FIELDS = "doi,publication_year,type,cited_by_count,primary_topic"
 
 
-class Group(Schema):
+class HistogramGroup(Schema):
     key: str | int | None = None
     count: Unsigned = 0
 
 
 class GroupPage(Schema):
     meta: Meta = Meta()
-    group_by: list[Group] | None = None
+    group_by: list[HistogramGroup] | None = None
     message: str | None = None
 
 

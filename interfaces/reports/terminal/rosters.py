@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from application.roster_overview import RosterSummary, VersionHistory
+from application.roster_overview import RosterStatus, VersionHistory
 from interfaces.reports.terminal.run_progress import time_in_words
 from interfaces.reports.terminal.text import aligned, counted
 from models.rosters.runs import moment
 
 
-def waiting(summary: RosterSummary) -> dict[str, str]:
+def waiting(summary: RosterStatus) -> dict[str, str]:
     """Return a phrase for each kind of thing that waits for someone's decision."""
     phrases = {
         "review": summary.questions and f"{counted(summary.questions, 'question')} to review",
@@ -20,7 +20,7 @@ def waiting(summary: RosterSummary) -> dict[str, str]:
     return {kind: phrase for kind, phrase in phrases.items() if phrase}
 
 
-def roster_table(summaries: Sequence[RosterSummary]) -> Iterator[str]:
+def roster_table(summaries: Sequence[RosterStatus]) -> Iterator[str]:
     if not summaries:
         yield "There are no rosters yet."
         return
@@ -35,7 +35,7 @@ def roster_table(summaries: Sequence[RosterSummary]) -> Iterator[str]:
     yield from aligned(rows, range(1, 2))
 
 
-def history_lines(summary: RosterSummary, history: Sequence[VersionHistory]) -> Iterator[str]:
+def history_lines(summary: RosterStatus, history: Sequence[VersionHistory]) -> Iterator[str]:
     yield from roster_table([summary])
     for each in history:
         size = f"{counted(each.people, 'person', 'people')}, {counted(each.files, 'stored file')}"
@@ -46,7 +46,7 @@ def history_lines(summary: RosterSummary, history: Sequence[VersionHistory]) -> 
             yield f"  Run {run.id}: {run.state}, started {time_in_words(run.started_at)}{current}"
 
 
-def roster_fields(summary: RosterSummary, history: Sequence[VersionHistory]) -> dict[str, Any]:
+def roster_fields(summary: RosterStatus, history: Sequence[VersionHistory]) -> dict[str, Any]:
     roster = summary.roster
     versions = [
         {"version": each.version.number, "people": each.people, "files": each.files}

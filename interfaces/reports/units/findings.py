@@ -11,10 +11,10 @@ from byline.indices.values import Range
 from byline.units.values import (
     FEWEST_PAPERS_TO_COMPARE,
     INDICATORS,
-    Indicator,
     Level,
     Unit,
     UnitComparison,
+    UnitIndicator,
 )
 from interfaces.reports.figures import figure
 from interfaces.reports.units.wording import average_name, indicator_figure, interval_figure
@@ -73,7 +73,7 @@ def findings(comparison: UnitComparison, whole: Unit, units: Sequence[Unit]) -> 
     return list(islice(in_order(), _FINDINGS))
 
 
-def _supported(unit: Unit, key: str) -> Indicator | None:
+def _supported(unit: Unit, key: str) -> UnitIndicator | None:
     indicator, papers = unit.indicators[key], unit.indicators["papers"]
     if indicator is None or papers is None or indicator.too_few or unit.too_small:
         return None
@@ -81,7 +81,7 @@ def _supported(unit: Unit, key: str) -> Indicator | None:
     return indicator if most is not None and most - papers.papers <= _MOST_MISSING * most else None
 
 
-def _extent(indicator: Indicator) -> tuple[float, float]:
+def _extent(indicator: UnitIndicator) -> tuple[float, float]:
     """Return the ends that hold both the range and the stability interval."""
     value = indicator.value
     ends = (value.low, float("inf") if value.high is None else value.high)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from byline.units.values import INDICATORS, Indicator, Indicators, Unit, UnitComparison
+from byline.units.values import INDICATORS, Indicators, Unit, UnitComparison, UnitIndicator
 from interfaces.reports.files.tables import Cell, TableLayout, TableRow
 from interfaces.reports.units.wording import doubts, unit_name
 
@@ -37,7 +37,7 @@ def _row(
     return before, [each.value if (each := indicators[key]) else None for key in INDICATORS], after
 
 
-def _basis(indicator: Indicator | None) -> tuple[Cell, ...]:
+def _basis(indicator: UnitIndicator | None) -> tuple[Cell, ...]:
     if indicator is None:
         return None, None, None
     ends = [round(end, 4) for end in indicator.interval] if indicator.interval else [None, None]

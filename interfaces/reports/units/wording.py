@@ -7,11 +7,11 @@ from byline.units.options import Counting, Credit
 from byline.units.values import (
     FEWEST_PAPERS_TO_COMPARE,
     INDICATORS,
-    Indicator,
     Indicators,
     Level,
     Unit,
     UnitComparison,
+    UnitIndicator,
 )
 from interfaces.reports.figures import UNKNOWN, figure
 from interfaces.reports.terminal.text import counted
@@ -41,13 +41,13 @@ def unit_name(unit: Unit) -> str:
     return "All researchers" if unit.level is Level.ROSTER and unit.named else unit.name
 
 
-def indicator_figure(indicator: Indicator | None, key: str) -> str:
+def indicator_figure(indicator: UnitIndicator | None, key: str) -> str:
     if indicator is None:
         return UNKNOWN
     return figure(indicator.value, INDICATORS[key].decimals) + "%" * INDICATORS[key].percent
 
 
-def interval_figure(indicator: Indicator | None, key: str) -> str:
+def interval_figure(indicator: UnitIndicator | None, key: str) -> str:
     """Write a stability interval with "to", so that it does not look like a range."""
     if indicator is None or indicator.interval is None:
         return ""

@@ -16,7 +16,7 @@ from workers.context import Context
 router = api_router("/api/rosters")
 
 
-class RosterChanges(BaseModel):
+class ApiRosterChanges(BaseModel):
     """What is left out stays as it is."""
 
     name: str | None = None
@@ -50,7 +50,7 @@ def read_roster(context: ContextDep, roster: RosterDep) -> Json:
 
 
 @router.patch("/{roster_id}", response_model=ApiRoster)
-def change_roster(context: ContextDep, roster: RosterDep, changes: RosterChanges) -> Json:
+def change_roster(context: ContextDep, roster: RosterDep, changes: ApiRosterChanges) -> Json:
     """Rename, archive or restore a roster."""
     if changes.name is not None:
         roster_overview.rename_roster(context, roster, changes.name)

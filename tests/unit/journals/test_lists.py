@@ -8,7 +8,14 @@ import pytest
 from byline.errors import BylineError
 from byline.journals import arithmetic
 from byline.journals.arithmetic import Form
-from byline.journals.lists import JournalFile, Journals, Origin, class_a, load_journals, scientific
+from byline.journals.lists import (
+    JournalFile,
+    Journals,
+    ListOrigin,
+    class_a,
+    load_journals,
+    scientific,
+)
 from byline.journals.reader import read_journal_list
 
 
@@ -28,7 +35,7 @@ def typed(**files):
 
 def test_norways_levels_hold_by_year_and_a_blank_year_is_unknown(shared):
     read, journals = published(shared, "norway-journals-2019.csv")
-    assert read.origin is Origin.NORWAY
+    assert read.origin is ListOrigin.NORWAY
     levels = [journals.by_issn("level", ["2328-0662"], year) for year in (2012, 2013, 2019, 2020)]
     assert levels == [set(), {1}, {1}, None]
     assert journals.by_issn("level", [], 2019) is None

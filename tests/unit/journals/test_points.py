@@ -16,7 +16,7 @@ from byline.journals.points import Claimant, norway_range
 from byline.names.parsing import parse_name
 from byline.records import Appointment, Author, AuthorList, Count, Details, Kind
 from byline.results.frozen import FrozenFile, freeze
-from byline.results.points import Doubt, points_of
+from byline.results.points import PointsDoubt, points_of
 from byline.results.review import QuestionKind, find_questions
 from tests.unit.reports.making import listing, report, someone
 
@@ -55,7 +55,7 @@ def test_an_open_author_list_gives_a_range_and_a_question_only_where_it_moves_po
     papers = [listing(n, 0, 4, cut=True, issn=issn) for n, issn in enumerate((A, B))]
     result = report(someone(*papers), method=method(POLAND, index=["papers"]))
     first, second = points_of(result).papers
-    assert (first.points, first.doubts) == (Range(7, F("31.305")), (Doubt.AUTHORS,))
+    assert (first.points, first.doubts) == (Range(7, F("31.305")), (PointsDoubt.AUTHORS,))
     assert second.points == exactly("140")
     [question] = find_questions(next(result.people(with_items=True)))
     assert (question.topic, question.title) == (QuestionKind.AUTHORS, first.title)
@@ -94,7 +94,7 @@ def test_norways_points_are_split_among_authors_and_then_their_departments():
 def test_a_member_without_an_address_may_earn_nothing():
     ada = someone(listing(1, 0, 2, issn=B), affiliation="University of Oslo")
     [paper] = points_of(report(ada, method=method(NORWAY))).papers
-    assert (paper.points, paper.doubts) == (Range(0, F("2.7577")), (Doubt.ADDRESSES,))
+    assert (paper.points, paper.doubts) == (Range(0, F("2.7577")), (PointsDoubt.ADDRESSES,))
 
 
 def test_norways_range_holds_the_true_points_whichever_addresses_are_hidden():

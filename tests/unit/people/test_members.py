@@ -2,7 +2,7 @@
 
 import pytest
 
-from byline.identity.members import Clue, Doubt, KnownResearcher, Origin, match_members
+from byline.identity.members import Clue, IdentityDoubt, KnownResearcher, RowOrigin, match_members
 from byline.records import Member
 
 
@@ -17,11 +17,11 @@ def row(name="Wei Wang", staff=None, *, unit="Physics", mail=None, file=None, **
     )
 
 
-def match(old, new, origin=Origin.PREVIOUS):
+def match(old, new, origin=RowOrigin.PREVIOUS):
     return match_members([KnownResearcher(n, member, origin) for n, member in enumerate(old)], new)
 
 
-def who(old, new, origin=Origin.PREVIOUS):
+def who(old, new, origin=RowOrigin.PREVIOUS):
     same = match(old, new, origin).same
     return [same.get(place) for place in range(len(new))]
 
@@ -64,7 +64,7 @@ def test_an_ordinary_change_keeps_the_person(old, new):
 )
 def test_without_proof_the_row_is_a_new_person_in_doubt(old, new, shared):
     found = match([old], [new])
-    assert (found.same, found.doubts) == ({}, {0: (Doubt(0, shared),)})
+    assert (found.same, found.doubts) == ({}, {0: (IdentityDoubt(0, shared),)})
 
 
 @pytest.mark.parametrize("clue", ["mail", "file", "orcid", "staff"])
@@ -100,7 +100,7 @@ def test_an_offices_address_proves_nothing():
 
 
 def test_another_rosters_staff_ids_prove_nothing():
-    assert who([row(staff="17")], [row(staff="17")], Origin.OTHER_ROSTER) == [None]
+    assert who([row(staff="17")], [row(staff="17")], RowOrigin.OTHER_ROSTER) == [None]
 
 
 def test_a_newcomer_who_resembles_nobody_is_not_in_doubt():

@@ -5,7 +5,7 @@ import pytest
 from byline.indices.values import Range
 from byline.records import Appointment
 from byline.units.compare import compare_units
-from byline.units.values import Indicator, Level
+from byline.units.values import Level, UnitIndicator
 from interfaces.reports.html import pages
 from interfaces.reports.html.axes import axis_to, year_chart
 from interfaces.reports.html.person_view import person_view
@@ -22,8 +22,8 @@ def comparison():
 
 def unit_with(comparison, mean, interval, papers=100, most=100, **changes):
     unit = comparison.units[0]
-    own = {"papers": Indicator(Range(papers, most), papers)}
-    own["fwci"] = Indicator(Range(*mean), papers, resample=lambda: interval)
+    own = {"papers": UnitIndicator(Range(papers, most), papers)}
+    own["fwci"] = UnitIndicator(Range(*mean), papers, resample=lambda: interval)
     return replace(unit, indicators={**unit.indicators, **own}, **changes)
 
 
@@ -55,7 +55,7 @@ def test_a_standing_needs_its_evidence(comparison, mean, interval, papers, most,
     ],
 )
 def test_a_trend_holds_across_ranges_and_ignores_the_latest_year(comparison, counts, stated):
-    years = {2016 + n: {"papers": Indicator(Range(*c), c[0])} for n, c in enumerate(counts)}
+    years = {2016 + n: {"papers": UnitIndicator(Range(*c), c[0])} for n, c in enumerate(counts)}
     assert len(findings(comparison, replace(comparison.units[0], years=years), [])) == stated
 
 

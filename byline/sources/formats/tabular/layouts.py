@@ -136,7 +136,7 @@ _NUMBERED = re.compile(r"(\D+)(\d{1,3})")
 
 
 @dataclass(frozen=True, slots=True)
-class Columns:
+class LayoutColumns:
     """What each column of one table holds. Columns are given by their positions."""
 
     layout: Layout
@@ -165,7 +165,7 @@ class Columns:
         ]
 
 
-def match_columns(headings: Sequence[str], layout: Layout) -> Columns:
+def match_columns(headings: Sequence[str], layout: Layout) -> LayoutColumns:
     """Find each field's columns, under the layout's own headings or else under the usual ones."""
     keys = _keys_in(layout, headings)
     free = {at for at, key in enumerate(keys) if key and key not in _keys(layout.ignored)}
@@ -202,7 +202,7 @@ def match_columns(headings: Sequence[str], layout: Layout) -> Columns:
     yearly = (at for at in free if layout.yearly_citations and headings[at].isdecimal())
     years = {int(headings[at]): at for at in sorted(yearly)}
     unread = sorted(free - {*numbered, *years.values()})
-    return Columns(layout, headings, fields, counts, numbered, years, unread)
+    return LayoutColumns(layout, headings, fields, counts, numbered, years, unread)
 
 
 def _counter_of(heading: str) -> str | None:

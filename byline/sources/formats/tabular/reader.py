@@ -19,7 +19,7 @@ from byline.sources.formats.records import FileRecord, ListBuilder
 from byline.sources.formats.tabular import publish_or_perish
 from byline.sources.formats.tabular.layouts import (
     JOINED_FIELDS,
-    Columns,
+    LayoutColumns,
     layout_of,
     layouts,
     match_columns,
@@ -36,7 +36,7 @@ Row = tuple[str, Sequence[str]]
 """A row's place, such as "row 3", and its cells."""
 
 
-def columns_of(table: Table, filename: str) -> Columns:
+def columns_of(table: Table, filename: str) -> LayoutColumns:
     """Work out what the table's columns hold. A table that is no list of papers is refused."""
     headings = full_headings(table)
     layout = layout_of(headings, table.preamble)
@@ -71,7 +71,9 @@ def read_records(
     return _lists(rows, match_columns(headings, layouts()[layout]), builder)
 
 
-def _lists(rows: Sequence[Row], columns: Columns, builder: ListBuilder) -> list[PublicationList]:
+def _lists(
+    rows: Sequence[Row], columns: LayoutColumns, builder: ListBuilder
+) -> list[PublicationList]:
     layout = columns.layout
     counts: Mapping[str, int | None] = columns.counts or {layout.source: None}
     if layout.name == "publish_or_perish":
@@ -94,7 +96,7 @@ def _lists(rows: Sequence[Row], columns: Columns, builder: ListBuilder) -> list[
     return [each.finish() for each in builders.values() or [builder]]
 
 
-def _name_unread_columns(rows: Sequence[Row], columns: Columns, builder: ListBuilder) -> bool:
+def _name_unread_columns(rows: Sequence[Row], columns: LayoutColumns, builder: ListBuilder) -> bool:
     """Name the columns of authors or counts that are not read. Return whether names may be lost."""
     filled = [at for at in columns.unread if any(cells[at] for _, cells in rows)]
     columns = replace(columns, unread=filled)
@@ -117,7 +119,7 @@ def _name_unread_columns(rows: Sequence[Row], columns: Columns, builder: ListBui
 
 
 def _cells_by_field(
-    rows: Iterable[Row], columns: Columns, count_column: int | None
+    rows: Iterable[Row], columns: LayoutColumns, count_column: int | None
 ) -> Iterator[dict[str, str]]:
     """Yield each row's filled cells, by the fields that they hold."""
     missing = _MARKS_OF_NO_VALUE.union(columns.layout.missing)
@@ -139,7 +141,7 @@ def _cells_by_field(
 
 
 def _records(
-    rows: Sequence[Row], columns: Columns, count_column: int | None
+    rows: Sequence[Row], columns: LayoutColumns, count_column: int | None
 ) -> Iterator[tuple[str | None, FileRecord]]:
     """Yield each row's record, with the database that the row says it is from."""
     layout = columns.layout
@@ -198,7 +200,9 @@ def _kept(heading: str, cell: str) -> tuple[str, str] | None:
     return None if "@" in cell or cell.lower() in BLANKS else (heading, cell)
 
 
-def _low_is_best(rows: Sequence[Row], columns: Columns, count_column: int | None) -> bool | None:
+def _low_is_best(
+    rows: Sequence[Row], columns: LayoutColumns, count_column: int | None
+) -> bool | None:
     """Tell which way the percentiles run. InCites has used both, so its counts must show it."""
     if columns.layout.percentile != "either way":
         return columns.layout.percentile == "low is best"
