@@ -7,7 +7,7 @@ from datetime import date
 from sqlalchemy import Connection
 
 from application.methods import MethodChoices, build_method
-from application.rosters import RosterSubmission, people_of, roster_names, start_run
+from application.rosters.start import RosterSubmission, people_of, roster_names, start_run
 from application.runs import Action, control_run, find_any_run
 from byline.documents.homepages import HomepageModel, canonical
 from byline.documents.homepages.classify import Views

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from application.exports import export_of
 from application.frozen import MethodChange, frozen_report, is_frozen_file, open_frozen
 from application.paging import Paging
 from application.permissions import Requirement, Target, require
+from application.rosters.exports import export_of
 from application.runs import find_member, find_run, get_run, previous_run
 from application.submissions.compute import current_selection
 from byline.errors import BylineError

@@ -36,7 +36,7 @@ def _start(
     argument: str, sources: SourceOptions, files: FileOptions, figures: FigureOptions
 ) -> tuple["Context", "Run", int]:
     """Queue a roster, and return the context, the run and its number of people."""
-    from application.rosters import RosterSubmission, new_doubts, people_of, start_run
+    from application.rosters.start import RosterSubmission, new_doubts, people_of, start_run
     from application.runs import previous_run
     from byline.sources.reading import ReadingOptions
     from interfaces.cli.inputs import (

@@ -23,7 +23,7 @@ from interfaces.cli.console import say
 from interfaces.cli.options import FigureOptions, FileOptions, SourceOptions
 
 if TYPE_CHECKING:
-    from application.exports import ExportFile
+    from application.rosters.exports import ExportFile
     from byline.sources.roster import Roster
 
 
@@ -114,7 +114,7 @@ def read_roster_argument(
 
 def export_files(paths: Sequence[Path], roster: Path) -> list["ExportFile"]:
     """Return the files of `--papers`. A folder gives all that it holds, except for the roster."""
-    from application.exports import ExportFile, is_clutter
+    from application.rosters.exports import ExportFile, is_clutter
 
     found: dict[Path, str] = {}
     for path in (each.expanduser() for each in paths):

@@ -22,7 +22,7 @@ _WITH_A_ROSTER = "its private links and appeals, and the people who are in no ot
 
 
 def _open(name: str) -> tuple["Context", "StoredRoster"]:
-    from application.roster_overview import get_roster
+    from application.rosters.overview import get_roster
 
     context, run = open_run(name)
     return context, get_roster(context, run.roster_id)
@@ -43,7 +43,7 @@ def delete_run(
     yes: Yes = False,
 ) -> None:
     """Delete a run and free its space. The version before it is current again."""
-    from application import deletion
+    from application.rosters import deletion
     from application.runs import roster_runs
 
     context, found = open_any_run(run)
@@ -60,7 +60,7 @@ def list_rosters(json: Json = False) -> None:
     """List the rosters, with their latest results, their schedules and what is waiting."""
     import msgspec
 
-    from application.roster_overview import list_rosters, roster_history, summarise
+    from application.rosters.overview import list_rosters, roster_history, summarise
     from interfaces.reports.terminal.rosters import roster_fields, roster_table
     from workers.context import Context
 
@@ -76,7 +76,7 @@ def list_rosters(json: Json = False) -> None:
 @roster.command("show")
 def show_roster(name: Which) -> None:
     """Show a roster's versions and their runs."""
-    from application.roster_overview import roster_history, summarise
+    from application.rosters.overview import roster_history, summarise
     from interfaces.reports.terminal.rosters import history_lines
 
     context, found = _open(name)
@@ -86,7 +86,7 @@ def show_roster(name: Which) -> None:
 @roster.command()
 def rename(name: Which, new_name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
     """Rename a roster. If it was named after its file, evaluating that file still updates it."""
-    from application.roster_overview import rename_roster
+    from application.rosters.overview import rename_roster
 
     rename_roster(*_open(name), new_name)
     print("The roster is renamed.")
@@ -95,7 +95,7 @@ def rename(name: Which, new_name: Annotated[str, typer.Argument(metavar="NAME")]
 @roster.command()
 def archive(name: Which) -> None:
     """Stop a roster's recrawls and new runs. Its results and private links still work."""
-    from application.roster_overview import set_archived
+    from application.rosters.overview import set_archived
 
     set_archived(*_open(name), archived=True)
     print("The roster is archived.")
@@ -104,7 +104,7 @@ def archive(name: Which) -> None:
 @roster.command()
 def restore(name: Which) -> None:
     """Take a roster out of the archive."""
-    from application.roster_overview import set_archived
+    from application.rosters.overview import set_archived
 
     set_archived(*_open(name), archived=False)
     print("The roster is restored.")
@@ -119,7 +119,7 @@ def prune(
     yes: Yes = False,
 ) -> None:
     """Delete old runs. A roster keeps its latest result, and any run with an open appeal."""
-    from application import deletion
+    from application.rosters import deletion
     from interfaces.reports.terminal.text import counted
     from workers.context import Context
 
@@ -135,7 +135,7 @@ def prune(
 @roster.command("delete")
 def delete_roster(name: Which, yes: Yes = False) -> None:
     """Delete a roster with all its runs, and erase the people who are in no other roster."""
-    from application import deletion
+    from application.rosters import deletion
 
     context, found = _open(name)
     _confirm(f"Delete {found.name}, with its runs, {_WITH_A_ROSTER}?", yes)

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
-from application.rosters import RosterSubmission, people_of, start_run
+from application.rosters.start import RosterSubmission, people_of, start_run
 from byline.results.method import Method
 from byline.sources.roster import read_roster
 from interfaces.demo import scholar

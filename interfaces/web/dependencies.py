@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from fastapi import Depends, Form, HTTPException, Path, Query, Request
 
 from application.dossiers import Dossier, open_dossier
-from application.exports import export_of
 from application.results import TableQuery, table_query
-from application.roster_overview import get_roster
+from application.rosters.exports import export_of
+from application.rosters.overview import get_roster
 from application.runs import get_run
 from byline.errors import NotFoundError
 from byline.results.exports import Export

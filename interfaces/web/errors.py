@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse, Response
 from application.accounts import TooManyAttempts, WrongPassword
 from application.maintenance import is_database_outage
 from application.permissions import NotPermitted
-from application.uploads import RosterExists
+from application.rosters.uploads import RosterExists
 from byline.errors import BylineError, NotFoundError
 from interfaces.web.access import READING, Audience, audience_of
 from interfaces.web.failed_forms import FailedForm, FormError, without_commands

@@ -14,7 +14,7 @@ from application.methods import (
     change_exercise,
     parse_day,
 )
-from application.uploads import ReadingChoices, RunOptions
+from application.rosters.uploads import ReadingChoices, RunOptions
 from byline.indices.catalogue import CATALOGUE, DEFAULT_KEYS, index_for
 from byline.indices.exercises import load_exercise, shipped_exercises
 from byline.results.method import SERVICES, ExerciseChoice, Method

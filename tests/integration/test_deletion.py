@@ -2,9 +2,9 @@
 
 from sqlalchemy import select
 
-from application import deletion
-from application.exports import ExportFile
-from application.rosters import RosterSubmission, start_run
+from application.rosters import deletion
+from application.rosters.exports import ExportFile
+from application.rosters.start import RosterSubmission, start_run
 from application.runs import refresh
 from byline.indices.rules import Rules
 from byline.records import Member

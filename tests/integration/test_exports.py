@@ -2,8 +2,8 @@
 
 from sqlalchemy import func, select
 
-from application.deletion import delete_roster
 from application.results import report_of
+from application.rosters.deletion import delete_roster
 from byline.results.clusters import open_clusters
 from models.db.tables import export_parts
 from tests.web.test_exports import ROWS, evaluate, export

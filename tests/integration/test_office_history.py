@@ -12,10 +12,11 @@ from random import Random
 
 import pytest
 
-from application import appeals, deletion
+from application import appeals
 from application.decisions.decide import decide, latest_result, undo
 from application.frozen import freeze_report, frozen_report, open_uploaded_frozen
 from application.results import report_of
+from application.rosters import deletion
 from application.runs import cancel, refresh
 from byline.errors import BylineError
 from byline.records import Member

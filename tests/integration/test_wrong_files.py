@@ -64,7 +64,7 @@ def test_a_list_stored_without_the_names_of_its_files_is_checked_too(bench, monk
     def as_formerly(files, _):
         return [replace(each, files=()) for each in read_files(files)]
 
-    monkeypatch.setattr("application.version_files.read_files", as_formerly)
+    monkeypatch.setattr("application.rosters.version_files.read_files", as_formerly)
     bench.files["a.csv"] = text.encode()
     bench.evaluate(ADA)
     assert bench.figure(ADA.name, "h") == h

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from application.results import report_of
-from application.rosters import RosterSubmission, start_run
+from application.rosters.start import RosterSubmission, start_run
 from application.runs import find_member
 from byline.indices.rules import Rules
 from byline.records import Listing, Member, PublicationList

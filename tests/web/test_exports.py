@@ -11,11 +11,12 @@ from datetime import date
 import pytest
 from openpyxl import load_workbook
 
-from application import appeals, exports, maintenance, personal_data
-from application.deletion import delete_roster
-from application.exports import ExportFile
+from application import appeals, maintenance, personal_data
 from application.results import open_report, report_of
-from application.rosters import RosterSubmission, start_run
+from application.rosters import exports
+from application.rosters.deletion import delete_roster
+from application.rosters.exports import ExportFile
+from application.rosters.start import RosterSubmission, start_run
 from application.runs import find_member, find_run, refresh
 from byline.errors import BylineError
 from byline.indices.rules import Rules

@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import select
 from typer.testing import CliRunner
 
-from application.rosters import RosterSubmission, start_run
+from application.rosters.start import RosterSubmission, start_run
 from byline.indices.rules import Rules
 from byline.records import Member, PublicationList
 from byline.results.method import Method

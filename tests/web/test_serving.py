@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from application import accounts
-from application.rosters import RosterSubmission, start_run
+from application.rosters.start import RosterSubmission, start_run
 from application.runs import find_run
 from byline.errors import BylineError
 from byline.indices.rules import Rules

@@ -7,8 +7,8 @@ import pytest
 from openpyxl import load_workbook
 
 from application import personal_data
-from application.exports import ExportFile
-from application.rosters import RosterSubmission, start_run
+from application.rosters.exports import ExportFile
+from application.rosters.start import RosterSubmission, start_run
 from application.runs import find_member
 from byline.errors import BylineError
 from byline.indices.rules import Rules

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from application.roster_overview import RosterStatus, VersionHistory
+from application.rosters.overview import RosterStatus, VersionHistory
 from interfaces.reports.terminal.run_progress import time_in_words
 from interfaces.reports.terminal.text import aligned, counted
 from models.rosters.runs import moment

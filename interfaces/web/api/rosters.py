@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Query
 from pydantic import BaseModel, Field
 
-from application import deletion, roster_overview
+from application.rosters import deletion, overview
 from interfaces.reports.terminal.rosters import roster_fields
 from interfaces.web.api.routes import Limit, Offset, api_router
 from interfaces.web.api.schemas import ApiDeleted, ApiPage, ApiRoster, Json
@@ -24,11 +24,9 @@ class ApiRosterChanges(BaseModel):
 
 
 def _fields(context: Context, roster: StoredRoster) -> Json:
-    summary = roster_overview.summarise(context, roster)
+    summary = overview.summarise(context, roster)
     whole = context.access.covers(roster.id)
-    fields = roster_fields(
-        summary, roster_overview.roster_history(context, roster) if whole else []
-    )
+    fields = roster_fields(summary, overview.roster_history(context, roster) if whole else [])
     # A roster's path on the server is never shown.
     return fields | {"name": roster.title}
 
@@ -38,7 +36,7 @@ def list_rosters(
     context: ContextDep, archived: bool | None = None, limit: Limit = 20, offset: Offset = 0
 ) -> Json:
     """List the rosters by name."""
-    found = roster_overview.list_rosters(context, archived=archived)
+    found = overview.list_rosters(context, archived=archived)
     items = [_fields(context, each) for each in found[offset : offset + limit]]
     return {"total": len(found), "items": items}
 
@@ -53,10 +51,10 @@ def read_roster(context: ContextDep, roster: RosterDep) -> Json:
 def change_roster(context: ContextDep, roster: RosterDep, changes: ApiRosterChanges) -> Json:
     """Rename, archive or restore a roster."""
     if changes.name is not None:
-        roster_overview.rename_roster(context, roster, changes.name)
+        overview.rename_roster(context, roster, changes.name)
     if changes.archived is not None:
-        roster_overview.set_archived(context, roster, archived=changes.archived)
-    return _fields(context, roster_overview.get_roster(context, roster.id))
+        overview.set_archived(context, roster, archived=changes.archived)
+    return _fields(context, overview.get_roster(context, roster.id))
 
 
 @router.post("/{roster_id}/prune", response_model=ApiDeleted)

@@ -7,12 +7,19 @@ from fastapi import APIRouter, Depends, Form, Query, Request, Security, UploadFi
 from fastapi.security import HTTPBearer
 from pydantic import Field
 
-from application import deletion, results, runs
+from application import results, runs
 from application.decisions.review import count_questions, review_queue
-from application.exports import ExportFile, export_of
-from application.roster_overview import roster_named
-from application.rosters import new_doubts
-from application.uploads import RosterExists, Upload, method_to_keep, prepare_upload, start_upload
+from application.rosters import deletion
+from application.rosters.exports import ExportFile, export_of
+from application.rosters.overview import roster_named
+from application.rosters.start import new_doubts
+from application.rosters.uploads import (
+    RosterExists,
+    Upload,
+    method_to_keep,
+    prepare_upload,
+    start_upload,
+)
 from byline.results.review import QuestionKind
 from interfaces.reports.files import json_result
 from interfaces.reports.terminal.decisions import doubt_sentence

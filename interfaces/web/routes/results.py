@@ -7,8 +7,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from application.exports import export_of
 from application.results import check_size, distributions_page, filtered_report, table_page
+from application.rosters.exports import export_of
 from byline.errors import NotFoundError
 from byline.indices.catalogue import index_for
 from byline.results.report import Report

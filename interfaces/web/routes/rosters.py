@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
-from application import deletion, roster_overview
+from application.rosters import deletion, overview
 from application.runs import set_schedule
 from interfaces.reports.terminal.text import counted
 from interfaces.web.dependencies import ContextDep, PageNumber, RosterDep, RunDep
@@ -23,16 +23,16 @@ _MOST_DAYS = 36_500
 def list_rosters(
     request: Request, context: ContextDep, number: PageNumber = 1, archived: bool = False
 ) -> Response:
-    summaries, paging = roster_overview.page_of_rosters(context, number, archived=archived)
-    others = len(roster_overview.list_rosters(context, archived=not archived))
+    summaries, paging = overview.page_of_rosters(context, number, archived=archived)
+    others = len(overview.list_rosters(context, archived=not archived))
     values = {"summaries": summaries, "paging": paging, "archived": archived, "others": others}
     return page(request, "web/rosters/list.html", **values)
 
 
 @router.get("/rosters/{roster_id}")
 def show_roster(request: Request, context: ContextDep, roster: RosterDep) -> Response:
-    summary = roster_overview.summarise(context, roster)
-    history = roster_overview.roster_history(context, roster)
+    summary = overview.summarise(context, roster)
+    history = overview.roster_history(context, roster)
     return page(request, "web/rosters/roster.html", roster=roster, summary=summary, history=history)
 
 
@@ -49,7 +49,7 @@ def schedule(
 def rename(
     request: Request, context: ContextDep, roster: RosterDep, name: Annotated[str, Form()] = ""
 ) -> Response:
-    roster_overview.rename_roster(context, roster, name)
+    overview.rename_roster(context, roster, name)
     return done(request, f"/rosters/{roster.id}", "The roster is renamed.")
 
 
@@ -57,7 +57,7 @@ def rename(
 def archive(
     request: Request, context: ContextDep, roster: RosterDep, archived: Annotated[bool, Form()]
 ) -> Response:
-    roster_overview.set_archived(context, roster, archived=archived)
+    overview.set_archived(context, roster, archived=archived)
     notice = "The roster is archived." if archived else "The roster is restored."
     return done(request, f"/rosters/{roster.id}", notice)
 
@@ -97,9 +97,7 @@ def prune(
 
 @router.get("/runs/{run_id}/delete")
 def confirm_run_deletion(request: Request, context: ContextDep, run: RunDep) -> Response:
-    return _confirmation(
-        request, context, roster_overview.get_roster(context, run.roster_id), [run]
-    )
+    return _confirmation(request, context, overview.get_roster(context, run.roster_id), [run])
 
 
 @router.post("/runs/{run_id}/delete")
@@ -118,8 +116,8 @@ def _confirmation(
     days: int | None = None,
 ) -> Response:
     """Ask before deleting the runs in `doomed` or, without any, the whole roster."""
-    every = [run for each in roster_overview.roster_history(context, roster) for run in each.runs]
+    every = [run for each in overview.roster_history(context, roster) for run in each.runs]
     left = [] if doomed is None else [run for run in every if run not in doomed]
     values = {"roster": roster, "doomed": every if doomed is None else doomed, "days": days}
-    values |= {"left": left, "summary": roster_overview.summarise(context, roster)}
+    values |= {"left": left, "summary": overview.summarise(context, roster)}
     return page(request, "web/rosters/delete.html", **values)

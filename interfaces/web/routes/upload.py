@@ -7,11 +7,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, File, Form, Query, Request, Response, UploadFile
 
-from application.drafts import MOST_QUESTIONS, open_draft, save_draft, start_draft
-from application.roster_overview import roster_named
-from application.rosters import new_doubts
-from application.upload_check import check_files, preview_changes
-from application.uploads import Upload, method_to_keep, prepare_upload
+from application.rosters.drafts import MOST_QUESTIONS, open_draft, save_draft, start_draft
+from application.rosters.overview import roster_named
+from application.rosters.start import new_doubts
+from application.rosters.upload_check import check_files, preview_changes
+from application.rosters.uploads import Upload, method_to_keep, prepare_upload
 from byline.errors import BylineError
 from byline.indices.catalogue import DEFAULT_KEYS
 from byline.sources.reading import is_legacy_text

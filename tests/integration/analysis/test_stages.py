@@ -9,7 +9,7 @@ from application import runs
 from application.analysis import NetworkKind, questions, start
 from application.analysis.networks import build_network
 from application.analysis.questions import NotAnalysed, open_analysis
-from application.rosters import RosterSubmission, start_run
+from application.rosters.start import RosterSubmission, start_run
 from application.runs import find_run, run_status
 from byline import topics
 from byline.errors import BylineError

@@ -5,9 +5,9 @@ from functools import partial
 from itertools import chain
 
 from application.decisions.decide import decide
-from application.exports import ExportFile, is_clutter
-from application.upload_check import PersonInDoubt, preview_changes
-from application.uploads import RunOptions, Upload, start_upload
+from application.rosters.exports import ExportFile, is_clutter
+from application.rosters.upload_check import PersonInDoubt, preview_changes
+from application.rosters.uploads import RunOptions, Upload, start_upload
 from byline.errors import BylineError, NotFoundError
 from byline.sources.tables.reader import check_file
 from models.rosters import researchers, runs, uploads

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
-from application.exports import ExportFile
-from application.roster_overview import checked_name, roster_named
-from application.rosters import RosterRow, RosterSubmission, people_of, start_run
+from application.rosters.exports import ExportFile
+from application.rosters.overview import checked_name, roster_named
+from application.rosters.start import RosterRow, RosterSubmission, people_of, start_run
+from application.rosters.version_files import FileOpener, KeptFiles
 from application.runs import set_schedule
-from application.version_files import FileOpener, KeptFiles
 from byline.errors import BylineError
 from byline.names.folding import words
 from byline.results.method import Method

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
-from application.exports import ExportFile, given_export, reading_files
 from application.permissions import NotPermitted
-from application.replaced_files import Fall, sudden_falls
+from application.rosters.exports import ExportFile, given_export, reading_files
+from application.rosters.replaced_files import Fall, sudden_falls
+from application.rosters.version_files import FileOpener, KeptFiles, MemberFiles
 from application.runs import fall_back
-from application.version_files import FileOpener, KeptFiles, MemberFiles
 from byline.errors import BylineError, NotFoundError
 from byline.names.folding import fold
 from byline.records import Member, PublicationList

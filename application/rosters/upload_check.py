@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePath
 
-from application.exports import is_clutter, kept_export
-from application.uploads import Upload
-from application.version_files import GivenFile, MemberFiles, read_given
+from application.rosters.exports import is_clutter, kept_export
+from application.rosters.uploads import Upload
+from application.rosters.version_files import GivenFile, MemberFiles, read_given
 from byline.errors import BylineError, NotFoundError
 from byline.identity.members import Clue
 from byline.records import Member

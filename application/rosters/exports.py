@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
-from application.version_files import GivenFile, read_given
+from application.rosters.version_files import GivenFile, read_given
 from byline import __version__
 from byline.errors import BylineError
 from byline.records import Member, ProposedAuthorId, PublicationList
