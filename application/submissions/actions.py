@@ -14,7 +14,7 @@ from byline.journals.lists import JournalFile
 from byline.journals.reader import read_journal_list
 from byline.submissions.rules import SubmissionRules, with_settings
 from byline.submissions.scores import read_scores
-from byline.submissions.values import ZERO, Selection
+from byline.submissions.values import ZERO, OutputSelection
 from models.access import EVERYTHING
 from models.results import selections
 from models.results.selections import SelectionRequest
@@ -33,7 +33,7 @@ def select_submission(
     settings: Sequence[str] = (),
     *,
     keep_files: bool = False,
-) -> Selection:
+) -> OutputSelection:
     """Select a submission in place of the run's last. `keep_files` reuses the last one's files."""
     if run.state is not RunState.DONE:
         raise BylineError(f"Run {run.id} is {run.state}. Select from a run that is done.")
@@ -54,13 +54,13 @@ def selection_request(context: Context, run: Run) -> SelectionRequest | None:
         return selections.request_of(connection, run.id)
 
 
-def selection_of(context: Context, run: Run) -> Selection:
+def selection_of(context: Context, run: Run) -> OutputSelection:
     if found := report_of(context, run).selection():
         return found
     raise NotFoundError(f"No submission has been selected from run {run.id} yet.")
 
 
-def frozen_selection(text: str | None) -> Selection | None:
+def frozen_selection(text: str | None) -> OutputSelection | None:
     """Return the selection in a frozen file, or None if the text does not name a frozen file."""
     if text is None or not is_frozen_file(path := Path(text).expanduser()):
         return None
@@ -69,9 +69,9 @@ def frozen_selection(text: str | None) -> Selection | None:
     raise BylineError(f"{path.name} was frozen with no selection. Select from its run.")
 
 
-def selection_of_person(dossier: Dossier) -> Selection:
+def selection_of_person(dossier: Dossier) -> OutputSelection:
     """Return the selection with only this person's choices, and nothing about anyone else."""
     # One person's choices depend on everyone's outputs, whoever is reading.
     whole = selection_of(replace(dossier.context, access=EVERYTHING), dossier.run)
     own = tuple(each for each in whole.people if each.researcher_id == dossier.person.researcher_id)
-    return Selection(whole.exercise, whole.title, ZERO, 0, (), own)
+    return OutputSelection(whole.exercise, whole.title, ZERO, 0, (), own)

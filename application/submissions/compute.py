@@ -11,7 +11,7 @@ from byline.results.keys import number_of
 from byline.results.report import PersonResult, Report
 from byline.submissions.entrants import Rulings, find_entrants, output_key
 from byline.submissions.selection import select
-from byline.submissions.values import Ruling, Selection
+from byline.submissions.values import OutputSelection, Ruling
 from models.papers import works
 from models.results import selections
 from models.results.selections import SelectionRequest
@@ -21,7 +21,7 @@ from models.rosters.runs import Run
 from workers.context import Context
 
 
-def current_selection(context: Context, run: Run, report: Report) -> Selection | None:
+def current_selection(context: Context, run: Run, report: Report) -> OutputSelection | None:
     """Return the run's selection, which is made again if a decision has changed the results."""
     with context.database.reading() as connection:
         if found := selections.if_current(connection, run.id):
@@ -32,7 +32,7 @@ def current_selection(context: Context, run: Run, report: Report) -> Selection |
 
 def compute_selection(
     context: Context, run: Run, report: Report, request: SelectionRequest, *, again: bool = False
-) -> Selection:
+) -> OutputSelection:
     """`report` must have the whole roster. With `again`, a newer request is not replaced."""
     with context.database.reading() as connection:
         digest = selections.results_digest(connection, run.id)

@@ -21,9 +21,9 @@ from byline.records import Kind
 from byline.submissions.problem import SCALE, Problem
 from byline.submissions.rules import load_rules, shipped_submissions
 from byline.submissions.scores import predicted
-from byline.submissions.selection import Submission, in_fixed_order, select
+from byline.submissions.selection import ExerciseSubmission, in_fixed_order, select
 from byline.submissions.solver import Solver
-from byline.submissions.values import Candidate, Entrant, Output
+from byline.submissions.values import CandidateOutput, Entrant, Output
 from tests.unit.submissions.test_selection import check_against_brute_force
 
 UNITS = 40
@@ -52,11 +52,11 @@ def institution(rules, people=3000, outputs=40_000, *, doubles=False):
 
 def _candidate(rules, output, percentile, k):
     if not rules.slots:
-        return Candidate(output, predicted(percentile, rules.prediction))
+        return CandidateOutput(output, predicted(percentile, rules.prediction))
     points = Fraction((5, 20, 20, 40, 40, 70, 70, 100, 140, 200)[int(percentile / 10)])
     share, book = poland_share(poland_article(points, 2023), k, output.authors), output.kind
     score, slot = (Decimal(n.numerator) / n.denominator for n in (share.points, share.slot))
-    return Candidate(output, score, slot, book is Kind.BOOK, book is Kind.BOOK)
+    return CandidateOutput(output, score, slot, book is Kind.BOOK, book is Kind.BOOK)
 
 
 def taking_turns(problem):
@@ -82,7 +82,7 @@ def taking_turns(problem):
 
 def timed_solution(rules, entrants):
     started = time.process_time()
-    best = Submission(Problem(rules, in_fixed_order(entrants)), Solver(rules.tolerance))
+    best = ExerciseSubmission(Problem(rules, in_fixed_order(entrants)), Solver(rules.tolerance))
     proof = f"within {best.gap:.4f}%" if best.gap else "proved best"
     return best, f"{duration(time.process_time() - started)}, {proof}"
 

@@ -37,7 +37,7 @@ from byline.results.report import (
     Spool,
     encode_range,
 )
-from byline.submissions.values import Selection
+from byline.submissions.values import OutputSelection
 from byline.units.reference_sets import OpenAlexBaseline
 
 MOST_FILE_BYTES = 8 * 2**30
@@ -210,7 +210,7 @@ class _Baseline:
 
 @dataclass(frozen=True, slots=True)
 class _Selection:
-    selection: Selection
+    selection: OutputSelection
 
 
 class _WorkKey(msgspec.Struct):
@@ -353,7 +353,7 @@ class FrozenFile:
         line = next((line for line in self._file.lines() if line.startswith(_BASELINE)), None)
         return None if line is None else self._decode(line, _Baseline).openalex_baseline
 
-    def _selection(self) -> Selection | None:
+    def _selection(self) -> OutputSelection | None:
         line = next((line for line in self._file.lines() if line.startswith(_SELECTION)), None)
         return None if line is None else self._decode(line, _Selection).selection
 

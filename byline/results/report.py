@@ -23,7 +23,7 @@ from byline.records import AuthorList, Member
 from byline.results.assessment import Assessment, CountedPaper
 from byline.results.exports import Export
 from byline.results.method import Method, private_verdict, shared_verdict
-from byline.submissions.values import Selection
+from byline.submissions.values import OutputSelection
 from byline.units.reference_sets import OpenAlexBaseline
 
 _LONGEST_DECIMAL_BITS = 8192
@@ -166,7 +166,7 @@ class Report:
     """The institution's export, if the run had one and the report has the whole roster."""
     openalex_baseline: Callable[[], OpenAlexBaseline | None] = lambda: None
     """Returns what the run fetched to normalise its papers, if its method asked for that."""
-    selection: Callable[[], Selection | None] = lambda: None
+    selection: Callable[[], OutputSelection | None] = lambda: None
     """Returns the submission that was selected, if the report has the whole roster."""
     everyone: Callable[[], Sequence[Member]] | None = None
     """Returns the whole roster, if the report has only a part of it."""

@@ -14,7 +14,7 @@ from byline.submissions.rules import SubmissionRules
 from byline.submissions.scores import OfficeScore, ScoreFile, percentiles, predicted
 from byline.submissions.slots import SLOTS_NOTE, with_slots
 from byline.submissions.staff import posts_of, with_one_spelling
-from byline.submissions.values import ZERO, Candidate, Entrant, Output, Ruling
+from byline.submissions.values import ZERO, CandidateOutput, Entrant, Output, Ruling
 
 _NOT_SURELY_THEIRS = frozenset({Flag.POSSIBLE, Flag.NAMESAKE, Flag.NOT_IN_BYLINE})
 _MOST_NAMED = 5
@@ -102,7 +102,7 @@ def _judge(
     key: str,
     rows: Sequence[tuple[Paper, CountedPaper]],
     given: OfficeScore | None,
-) -> Candidate:
+) -> CandidateOutput:
     """Judge an output by what holds for all of its authors.
 
     The office has looked at an output that it scored, so a type or open access that no source
@@ -120,7 +120,9 @@ def _judge(
     closed = not given if is_open is None else not is_open
     facts = work.title, work.doi, work.year, work.kind, work.authors.low
     output = Output(key, *facts, bool(given and given.double), closed)
-    found = Candidate(output, given.score if given else ZERO, caveat=" ".join(caveats) or None)
+    found = CandidateOutput(
+        output, given.score if given else ZERO, caveat=" ".join(caveats) or None
+    )
     if work.retracted:
         return replace(found, obstacle="It was retracted.")
     if work.year and not rules.first_year <= work.year <= rules.last_year:
@@ -135,7 +137,7 @@ def _judge(
 
 
 def _predict(
-    rules: SubmissionRules, outputs: dict[str, Candidate], papers: Mapping[str, Paper]
+    rules: SubmissionRules, outputs: dict[str, CandidateOutput], papers: Mapping[str, Paper]
 ) -> str:
     """Give the outputs their predicted scores, and return the sentence that states the method."""
     open_to = {k: papers[k] for k, each in outputs.items() if each.in_doubt or not each.obstacle}
@@ -154,8 +156,8 @@ def _predict(
 
 
 def _candidates(
-    person: PersonResult, outputs: Mapping[str, Candidate], rulings: Rulings
-) -> Iterator[Candidate]:
+    person: PersonResult, outputs: Mapping[str, CandidateOutput], rulings: Rulings
+) -> Iterator[CandidateOutput]:
     """Yield each of a person's outputs once, although a source may list it twice."""
     own: dict[str, tuple[bool, str]] = {}
     for paper, item in person.papers:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from byline.submissions.rules import SubmissionRules
 from byline.submissions.solver import Amounts, Limit
-from byline.submissions.values import ONE, ZERO, Candidate, Entrant
+from byline.submissions.values import ONE, ZERO, CandidateOutput, Entrant
 
 SCALE = 10**6
 """Scores and slots are whole numbers of millionths in the solver."""
@@ -27,7 +27,7 @@ class Option(NamedTuple):
     """One way to submit an output for an entrant, who is given by position."""
 
     entrant: int
-    candidate: Candidate
+    candidate: CandidateOutput
     weight: int
 
 
@@ -99,7 +99,7 @@ class Problem:
                 self._locks |= dict.fromkeys(range(start, len(self.options)), 1)
         return range(first, len(self.options))
 
-    def _may_double(self, candidate: Candidate) -> bool:
+    def _may_double(self, candidate: CandidateOutput) -> bool:
         return candidate.output.double and candidate.output.kind in self.rules.double_types
 
     def _limit_sharing(self) -> None:

@@ -19,7 +19,7 @@ _Positive = Annotated[int, msgspec.Meta(ge=1, le=1000)]
 _Whole = Annotated[int, msgspec.Meta(ge=0, le=1000)]
 
 
-class Setting(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class RuleSetting(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """A rule that is not verified: the reading that is used, and another that may be right."""
 
     question: str
@@ -64,7 +64,7 @@ class SubmissionRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     lost_without_outputs: _Whole = 0
     prediction: tuple[tuple[Decimal, Decimal], ...] = ()
     tolerance: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0
-    settings: dict[str, Setting] = {}
+    settings: dict[str, RuleSetting] = {}
 
     def __post_init__(self) -> None:
         shares = self.closed_share, self.person_book_share, self.unit_book_share
@@ -105,7 +105,7 @@ def load_rules(name: str, settings: Mapping[str, str] | None = None) -> Submissi
         raise BylineError(f"There is no exercise {name!r}. Choose from {known}, or a TOML file.")
     try:
         stated = tomllib.loads(path.read_text("utf-8-sig"))
-        open_rules = msgspec.convert(stated.get("settings", {}), dict[str, Setting])
+        open_rules = msgspec.convert(stated.get("settings", {}), dict[str, RuleSetting])
     except ValueError as error:
         raise BylineError(f"{path.name} cannot be read: {error}.") from None
     rules = _convert(stated | {key: each.value for key, each in open_rules.items()}, path.name)

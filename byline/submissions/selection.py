@@ -11,13 +11,13 @@ from byline.submissions.rules import SubmissionRules
 from byline.submissions.solver import Limit, Solver
 from byline.submissions.values import (
     ZERO,
-    Candidate,
-    Choice,
+    CandidateOutput,
+    ChosenOutput,
     Entrant,
-    Outcome,
+    OutputSelection,
     PersonSelection,
     RulingCost,
-    Selection,
+    SelectionOutcome,
     SettingEffect,
     UnitSelection,
 )
@@ -30,7 +30,7 @@ _NO_GAIN = "It would add nothing to the score."
 _SHARED = (SUBMITTED_IN_UNIT, SUBMITTED_ELSEWHERE)
 
 
-class Submission:
+class ExerciseSubmission:
     """A problem with its best solution."""
 
     def __init__(self, problem: Problem, solver: Solver) -> None:
@@ -44,7 +44,7 @@ class Submission:
         options = (problem.options[at] for at in found.chosen if at < len(problem.options))
         self.weights = {(o.entrant, o.candidate.output.key): o.weight for o in options}
 
-    def is_best_under(self, other: "Submission") -> bool:
+    def is_best_under(self, other: "ExerciseSubmission") -> bool:
         """Whether this submission is legal, and as good as any, under other rules."""
         problem = other.problem
         same = {
@@ -74,9 +74,9 @@ def in_fixed_order(entrants: Sequence[Entrant]) -> list[Entrant]:
     )
 
 
-def select(rules: SubmissionRules, entrants: Sequence[Entrant]) -> Selection:
+def select(rules: SubmissionRules, entrants: Sequence[Entrant]) -> OutputSelection:
     solver, entrants = Solver(rules.tolerance), in_fixed_order(entrants)
-    best = Submission(Problem(rules, entrants), solver)
+    best = ExerciseSubmission(Problem(rules, entrants), solver)
     people = _Explanation(best).people()
     units = tuple(
         _unit(best.problem, name, [people[at] for at in own])
@@ -84,13 +84,15 @@ def select(rules: SubmissionRules, entrants: Sequence[Entrant]) -> Selection:
     )
     rulings, cost = _costs(best, solver)
     about = rules.name, rules.title, best.score, best.gap
-    return Selection(*about, units, tuple(people), rulings, cost, tuple(_effects(best, solver)))
+    return OutputSelection(
+        *about, units, tuple(people), rulings, cost, tuple(_effects(best, solver))
+    )
 
 
 class _Explanation:
     """Finds, for each output that is not chosen, the first limit that adding it would break."""
 
-    def __init__(self, best: Submission) -> None:
+    def __init__(self, best: ExerciseSubmission) -> None:
         self._best, self._problem = best, best.problem
         self._reasons: dict[tuple[int, str], str] = {}
         self._reserved: set[tuple[str, str]] = set()
@@ -114,26 +116,30 @@ class _Explanation:
         for place, choice in enumerate(choices):
             key = entrant.unit, choice.candidate.output.key
             is_free = choice.reason not in (*_SHARED, _BARRED) and key not in self._reserved
-            if choice.outcome is Outcome.NOT_CHOSEN and is_free:
-                choices[place] = replace(choice, outcome=Outcome.RESERVE)
+            if choice.outcome is SelectionOutcome.NOT_CHOSEN and is_free:
+                choices[place] = replace(choice, outcome=SelectionOutcome.RESERVE)
                 self._reserved.add(key)
                 break
-        order = list(Outcome)
+        order = list(SelectionOutcome)
         choices.sort(key=lambda each: order.index(each.outcome))
         who = entrant.researcher_id, entrant.name, entrant.staff_id, entrant.unit
         limits = self._problem.minimum(entrant), self._problem.maximum(entrant)
         return PersonSelection(*who, *limits, tuple(choices), entrant.caveat)
 
-    def _choice(self, entrant: int, candidate: Candidate) -> Choice:
+    def _choice(self, entrant: int, candidate: CandidateOutput) -> ChosenOutput:
         key = entrant, candidate.output.key
         if weight := self._best.weights.get(key):
-            return Choice(candidate, Outcome.SELECTED, "", weight)
+            return ChosenOutput(candidate, SelectionOutcome.SELECTED, "", weight)
         if candidate.ruling and not candidate.ruling.locks:
-            return Choice(candidate, Outcome.NOT_CHOSEN, _BARRED)
+            return ChosenOutput(candidate, SelectionOutcome.NOT_CHOSEN, _BARRED)
         if candidate.obstacle:
-            outcome = Outcome.IN_DOUBT if candidate.in_doubt else Outcome.INELIGIBLE
-            return Choice(candidate, outcome, candidate.obstacle)
-        return Choice(candidate, Outcome.NOT_CHOSEN, self._reasons.get(key, _NO_GAIN))
+            outcome = (
+                SelectionOutcome.IN_DOUBT if candidate.in_doubt else SelectionOutcome.INELIGIBLE
+            )
+            return ChosenOutput(candidate, outcome, candidate.obstacle)
+        return ChosenOutput(
+            candidate, SelectionOutcome.NOT_CHOSEN, self._reasons.get(key, _NO_GAIN)
+        )
 
 
 def _unit(problem: Problem, name: str, people: Sequence[PersonSelection]) -> UnitSelection:
@@ -154,11 +160,13 @@ def _binding(
     if held >= missing:
         return
     choices = [one for each in people for one in each.choices]
-    taken = {one.candidate.output.key for one in choices if one.outcome is Outcome.SELECTED}
+    taken = {
+        one.candidate.output.key for one in choices if one.outcome is SelectionOutcome.SELECTED
+    }
     left: dict[str, set[str]] = defaultdict(set)
     for one in choices:
         key = one.candidate.output.key
-        if one.outcome in (Outcome.RESERVE, Outcome.NOT_CHOSEN) and (
+        if one.outcome in (SelectionOutcome.RESERVE, SelectionOutcome.NOT_CHOSEN) and (
             rules.slots or key not in taken
         ):
             left[one.reason].add(key)
@@ -170,7 +178,7 @@ def _binding(
         yield "Its people have no other output that is known to be eligible."
 
 
-def _costs(best: Submission, solver: Solver) -> tuple[tuple[RulingCost, ...], Decimal]:
+def _costs(best: ExerciseSubmission, solver: Solver) -> tuple[tuple[RulingCost, ...], Decimal]:
     """Return what each lock and bar costs, and what they cost together."""
     rules, entrants = best.problem.rules, best.problem.entrants
     ruled = {}
@@ -183,7 +191,7 @@ def _costs(best: Submission, solver: Solver) -> tuple[tuple[RulingCost, ...], De
                     ruled[ruling.number] = RulingCost(ruling, entrant.name, title, kept, None)
 
     def cost_of(numbers: Collection[int]) -> Decimal:
-        return Submission(Problem(rules, entrants, numbers), solver).score - best.score
+        return ExerciseSubmission(Problem(rules, entrants, numbers), solver).score - best.score
 
     latest = sorted(ruled, reverse=True)
     for number in latest[:MOST_COSTS]:
@@ -191,12 +199,12 @@ def _costs(best: Submission, solver: Solver) -> tuple[tuple[RulingCost, ...], De
     return tuple(ruled[number] for number in latest), cost_of(ruled) if ruled else ZERO
 
 
-def _effects(best: Submission, solver: Solver) -> Iterator[SettingEffect]:
+def _effects(best: ExerciseSubmission, solver: Solver) -> Iterator[SettingEffect]:
     rules = best.problem.rules
     for key, setting in rules.settings.items():
         problem = Problem(rules.with_values({key: setting.alternative}), best.problem.entrants)
         if problem.limits == best.problem.limits:
             continue
-        if not best.is_best_under(other := Submission(problem, solver)):
+        if not best.is_best_under(other := ExerciseSubmission(problem, solver)):
             values = (json.dumps(each).strip('"') for each in (setting.value, setting.alternative))
             yield SettingEffect(key, setting.question, next(values), next(values), other.score)

@@ -19,7 +19,7 @@ from byline.journals.lists import Journals
 from byline.journals.venues import may_be_humanities, poland_values
 from byline.records import Kind
 from byline.submissions.scores import OfficeScore
-from byline.submissions.values import Candidate, Entrant
+from byline.submissions.values import CandidateOutput, Entrant
 
 SLOTS_NOTE = (
     "An output's points are shared among all of the discipline's people who surely wrote it, "
@@ -44,7 +44,7 @@ def with_slots(
         keys = [(each.unit, one.output.key) for one in each.candidates if not one.obstacle]
         (surely if disciplines[each.researcher_id] == 1 else perhaps).update(keys)
 
-    def valued(entrant: Entrant, one: Candidate) -> Candidate:
+    def valued(entrant: Entrant, one: CandidateOutput) -> CandidateOutput:
         paper, discipline = papers[one.output.key], entrant.unit.removesuffix(entrant.institution)
         if one.obstacle:
             return replace(one, score=Decimal(0))
@@ -79,7 +79,9 @@ def _stated_values(paper: Paper, points: Fraction, discipline: str) -> set[Polis
     return same or {poland_article(points, paper.year or 0)}
 
 
-def _with_share(one: Candidate, paper: Paper, values: set[PolishValue], ks: set[int]) -> Candidate:
+def _with_share(
+    one: CandidateOutput, paper: Paper, values: set[PolishValue], ks: set[int]
+) -> CandidateOutput:
     """Take the worst case of whatever is not known, so that the submission is legal in any case."""
     lengths = {paper.authors.low, paper.authors.high}
     shares = [poland_share(value, k, m) for value in values for k in ks for m in lengths]
@@ -93,7 +95,9 @@ def _with_share(one: Candidate, paper: Paper, values: set[PolishValue], ks: set[
     return replace(one, score=_decimal(points), slots=_decimal(slot), caveat=caveat)
 
 
-def _as_book(one: Candidate, paper: Paper, values: set[PolishValue], discipline: str) -> Candidate:
+def _as_book(
+    one: CandidateOutput, paper: Paper, values: set[PolishValue], discipline: str
+) -> CandidateOutput:
     level = min(2 - int(2 * each.tier.value) for each in values)
     humanities = all(may_be_humanities(discipline))
     book = poland_book(Form.MONOGRAPH, level, humanities=humanities)

@@ -34,7 +34,7 @@ class Ruling:
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class CandidateOutput:
     """An output on one person's list."""
 
     output: Output
@@ -64,7 +64,7 @@ class Entrant:
     researcher_id: int
     name: str
     unit: str
-    candidates: tuple[Candidate, ...]
+    candidates: tuple[CandidateOutput, ...]
     share: Decimal = ONE
     """What they add to the unit's staff: one head, or their mean share of full time."""
     institution: str = ""
@@ -76,7 +76,7 @@ class Entrant:
     """Why their list may lack outputs."""
 
 
-class Outcome(StrEnum):
+class SelectionOutcome(StrEnum):
     SELECTED = "selected"
     RESERVE = "reserve"
     NOT_CHOSEN = "not chosen"
@@ -85,11 +85,11 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
+class ChosenOutput:
     """What became of one candidate."""
 
-    candidate: Candidate
-    outcome: Outcome
+    candidate: CandidateOutput
+    outcome: SelectionOutcome
     reason: str = ""
     weight: int = 1
 
@@ -110,12 +110,12 @@ class PersonSelection:
     unit: str
     minimum: int
     maximum: Decimal
-    choices: tuple[Choice, ...]
+    choices: tuple[ChosenOutput, ...]
     caveat: str | None = None
 
     @property
-    def selected(self) -> list[Choice]:
-        return [each for each in self.choices if each.outcome is Outcome.SELECTED]
+    def selected(self) -> list[ChosenOutput]:
+        return [each for each in self.choices if each.outcome is SelectionOutcome.SELECTED]
 
     @property
     def places(self) -> Decimal:
@@ -161,7 +161,7 @@ class SettingEffect:
 
 
 @dataclass(frozen=True, slots=True)
-class Selection:
+class OutputSelection:
     exercise: str
     title: str
     score: Decimal

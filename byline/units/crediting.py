@@ -9,14 +9,7 @@ import numpy as np
 
 from byline.indices.ranges import UNBOUNDED
 from byline.results.exports import LARGE_COLLABORATION
-from byline.units.indicators import (
-    Calculator,
-    Flags,
-    Output,
-    Places,
-    Unlisted,
-    rounded_range,
-)
+from byline.units.indicators import Calculator, Flags, Places, UnitOutput, Unlisted, rounded_range
 from byline.units.means import Floats
 from byline.units.pool import PooledPerson
 from byline.units.staff import Membership, Staff
@@ -145,7 +138,7 @@ class StaffUnits:
             papers, certain, parts = papers[held], (certain & (years > 0))[held], parts[held]
         return papers, np.full(len(papers), place), certain, parts
 
-    def _output(self, rows: _Authorships) -> Output:
+    def _output(self, rows: _Authorships) -> UnitOutput:
         places, paper = np.unique(rows.papers, return_inverse=True)
 
         def total(values: Floats | Flags | None) -> Floats:
@@ -156,13 +149,15 @@ class StaffUnits:
         most_authors = np.maximum(self._columns.most_authors[places], sure)
         fewest_authors = np.maximum(self._columns.fewest_authors[places], sure)
         least = total(rows.parts * rows.certain) / most_authors
-        return Output(places, sure > 0, least, np.minimum(1, total(rows.parts) / fewest_authors))
+        return UnitOutput(
+            places, sure > 0, least, np.minimum(1, total(rows.parts) / fewest_authors)
+        )
 
     def _is_behind_cuts(self, person: PooledPerson) -> bool:
         """Whether a person's list lacks only papers whose author lists the export cuts short."""
         return bool(self._cuts) and person.only_export and 0 < person.unseen.count < UNBOUNDED
 
-    def _with_cut_papers(self, output: Output, people: int) -> Output:
+    def _with_cut_papers(self, output: UnitOutput, people: int) -> UnitOutput:
         """Add, as possible, the export's papers whose cut author lists may hide these people."""
         papers, fewest = self._columns.papers, self._columns.fewest_authors
         collaborates = (fewest[output.places] >= LARGE_COLLABORATION).any()
@@ -174,7 +169,7 @@ class StaffUnits:
             and (papers[at].title, papers[at].year) not in own
         ]
         places = np.array(hiding, dtype=np.intp)
-        return Output(
+        return UnitOutput(
             np.append(output.places, places),
             np.append(output.certain, np.zeros(len(places), dtype=bool)),
             np.append(output.least_share, np.zeros(len(places))),
@@ -221,7 +216,7 @@ def export_unit(
     calculator: Calculator, places: Places, certain: Flags, name: str, *, whole: bool
 ) -> Unit:
     """Return the unit of all an export's papers. It has no members, so it counts papers whole."""
-    output = Output(places, certain, certain.astype(float), np.ones(len(places)))
+    output = UnitOutput(places, certain, certain.astype(float), np.ones(len(places)))
     unlisted = Unlisted() if whole else Unlisted(np.inf, np.inf)
     years = calculator.columns.years[places]
     has_citations = bool(np.isfinite(calculator.columns.most_citations[places]).any())
@@ -236,7 +231,7 @@ def export_unit(
 
 
 def _credited(
-    calculator: Calculator, output: Output, authors: Mapping[int, Sequence[int]]
+    calculator: Calculator, output: UnitOutput, authors: Mapping[int, Sequence[int]]
 ) -> list[CreditedPaper]:
     papers = calculator.columns.papers
     columns = output.places, output.certain, output.least_share, output.most_share

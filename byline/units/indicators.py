@@ -40,7 +40,7 @@ class PaperColumns:
 
 
 @dataclass(frozen=True, slots=True)
-class Output:
+class UnitOutput:
     """The papers of a unit, or of one of its years."""
 
     places: Places
@@ -48,9 +48,9 @@ class Output:
     least_share: Floats
     most_share: Floats
 
-    def where(self, chosen: Flags) -> "Output":
+    def where(self, chosen: Flags) -> "UnitOutput":
         shares = self.least_share[chosen], self.most_share[chosen]
-        return Output(self.places[chosen], self.certain[chosen], *shares)
+        return UnitOutput(self.places[chosen], self.certain[chosen], *shares)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +70,7 @@ class Calculator:
     baseline: str | None
 
     def indicators(
-        self, output: Output, unlisted: Unlisted, posts: float | None, *, has_citations: bool
+        self, output: UnitOutput, unlisted: Unlisted, posts: float | None, *, has_citations: bool
     ) -> dict[str, UnitIndicator | None]:
         """Return every indicator but `no_output`. `posts` is None for a unit without members."""
         found: dict[str, UnitIndicator | None] = dict.fromkeys(INDICATORS)

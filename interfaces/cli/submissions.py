@@ -11,7 +11,7 @@ from interfaces.cli.options import Json, WhichRun, with_groups
 from interfaces.cli.runs import open_run
 
 if TYPE_CHECKING:
-    from byline.submissions.values import Selection
+    from byline.submissions.values import OutputSelection
 
 commands = typer.Typer()
 
@@ -70,7 +70,7 @@ def _read(path: Path) -> tuple[str, bytes]:
     return path.name, path.expanduser().read_bytes()
 
 
-def selection_lines(selection: "Selection", *names: str) -> Iterator[str]:
+def selection_lines(selection: "OutputSelection", *names: str) -> Iterator[str]:
     """Yield the summary, and the first rows of the named tables."""
     from interfaces.reports.selection_tables import selection_tables, summary
     from interfaces.reports.terminal.export import first_rows

@@ -3,7 +3,12 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from byline.submissions.values import Choice, Outcome, PersonSelection, Selection
+from byline.submissions.values import (
+    ChosenOutput,
+    OutputSelection,
+    PersonSelection,
+    SelectionOutcome,
+)
 from interfaces.reports.export_tables import ExportTable
 from interfaces.reports.terminal.text import counted
 
@@ -15,11 +20,13 @@ def plain(number: Decimal) -> int | float:
     return int(number) if number == int(number) else float(round(number, 6))
 
 
-def choices(selection: Selection, *outcomes: Outcome) -> list[tuple[PersonSelection, Choice]]:
+def choices(
+    selection: OutputSelection, *outcomes: SelectionOutcome
+) -> list[tuple[PersonSelection, ChosenOutput]]:
     return [(p, one) for p in selection.people for one in p.choices if one.outcome in outcomes]
 
 
-def remarks(choice: Choice) -> str:
+def remarks(choice: ChosenOutput) -> str:
     """Return what a reader must know of a selected output."""
     candidate = choice.candidate
     twice = "Counts twice." if choice.weight > 1 else None
@@ -27,8 +34,8 @@ def remarks(choice: Choice) -> str:
     return " ".join(filter(None, [twice, locked, candidate.caveat]))
 
 
-def summary(selection: Selection) -> Iterator[str]:
-    selected = choices(selection, Outcome.SELECTED)
+def summary(selection: OutputSelection) -> Iterator[str]:
+    selected = choices(selection, SelectionOutcome.SELECTED)
     quota, places = (sum(getattr(u, key) for u in selection.units) for key in ("quota", "places"))
     best = "It is proved to be the best."
     if selection.gap:
@@ -40,18 +47,18 @@ def summary(selection: Selection) -> Iterator[str]:
     )
     if marked := sum(bool(one.candidate.caveat) for _, one in selected):
         yield f"Selected outputs with a remark to check before you submit: {marked:,}."
-    if doubts := len(choices(selection, Outcome.IN_DOUBT)):
+    if doubts := len(choices(selection, SelectionOutcome.IN_DOUBT)):
         yield f"Outputs that are in doubt, and so not selected: {doubts:,}."
     if selection.rulings:
         yield f"Locks and bars together cost {plain(selection.cost_of_rulings):,}."
     yield from selection.notes
 
 
-def selection_tables(selection: Selection) -> list[ExportTable]:
+def selection_tables(selection: OutputSelection) -> list[ExportTable]:
     return [*_overview(selection), *_outputs(selection)]
 
 
-def _overview(selection: Selection) -> Iterator[ExportTable]:
+def _overview(selection: OutputSelection) -> Iterator[ExportTable]:
     yield ExportTable(
         "units",
         "Units",
@@ -98,7 +105,11 @@ def _overview(selection: Selection) -> Iterator[ExportTable]:
 
 
 def why_short(person: PersonSelection) -> str:
-    left = (c for c in person.choices if c.outcome not in (Outcome.SELECTED, Outcome.INELIGIBLE))
+    left = (
+        c
+        for c in person.choices
+        if c.outcome not in (SelectionOutcome.SELECTED, SelectionOutcome.INELIGIBLE)
+    )
     first = next(left, None)
     reason = (
         f"Their best output is left out. {first.reason}" if first else "No eligible output is left."
@@ -106,19 +117,23 @@ def why_short(person: PersonSelection) -> str:
     return " ".join(filter(None, [reason, person.caveat]))
 
 
-def _outputs(selection: Selection) -> Iterator[ExportTable]:
-    def cells(person: PersonSelection, one: Choice) -> tuple[str | float | None, ...]:
+def _outputs(selection: OutputSelection) -> Iterator[ExportTable]:
+    def cells(person: PersonSelection, one: ChosenOutput) -> tuple[str | float | None, ...]:
         output = one.candidate.output
         paper = output.title, output.year, str(output.kind), output.doi
         return person.unit, person.name, person.staff_id, *paper, plain(one.score)
 
-    selected = choices(selection, Outcome.SELECTED)
+    selected = choices(selection, SelectionOutcome.SELECTED)
     rows = [(*cells(p, one), plain(one.places), remarks(one)) for p, one in selected]
     yield ExportTable("selected", "Selected", "", (*_OUTPUT, "Places", "Remarks"), rows)
     for name, advice, outcomes in (
-        ("Reserves", "Each person's best output that is still free.", [Outcome.RESERVE]),
-        ("In doubt", "These can be selected once their doubt is settled.", [Outcome.IN_DOUBT]),
-        ("Not chosen", "", [Outcome.NOT_CHOSEN, Outcome.INELIGIBLE]),
+        ("Reserves", "Each person's best output that is still free.", [SelectionOutcome.RESERVE]),
+        (
+            "In doubt",
+            "These can be selected once their doubt is settled.",
+            [SelectionOutcome.IN_DOUBT],
+        ),
+        ("Not chosen", "", [SelectionOutcome.NOT_CHOSEN, SelectionOutcome.INELIGIBLE]),
     ):
         rows = [(*cells(p, one), one.reason) for p, one in choices(selection, *outcomes)]
         yield ExportTable(name.lower().replace(" ", "-"), name, advice, (*_OUTPUT, "Why"), rows)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select, update
 from byline.journals.lists import JournalFile
 from byline.submissions.rules import SubmissionRules
 from byline.submissions.scores import ScoreFile
-from byline.submissions.values import Selection
+from byline.submissions.values import OutputSelection
 from models.db.dialects import among, upsert
 from models.db.serialization import hashed, pack, unpack
 from models.db.tables import members, selections
@@ -31,7 +31,11 @@ def results_digest(connection: Connection, run_id: int) -> int:
 
 
 def store(
-    connection: Connection, run_id: int, request: SelectionRequest, digest: int, made: Selection
+    connection: Connection,
+    run_id: int,
+    request: SelectionRequest,
+    digest: int,
+    made: OutputSelection,
 ) -> None:
     row = {"run_id": run_id, "request": pack(request), "digest": digest, "data": pack(made)}
     upsert(connection, selections, [row], replace=True)
@@ -46,11 +50,11 @@ def request_of(connection: Connection, run_id: int) -> SelectionRequest | None:
     return unpack(data, SelectionRequest) if data else None
 
 
-def if_current(connection: Connection, run_id: int) -> Selection | None:
+def if_current(connection: Connection, run_id: int) -> OutputSelection | None:
     """Return the stored selection, unless the results have changed since it was made."""
     which = selections.c.run_id == run_id, selections.c.digest == results_digest(connection, run_id)
     data = connection.scalar(select(selections.c.data).where(*which))
-    return unpack(data, Selection) if data else None
+    return unpack(data, OutputSelection) if data else None
 
 
 def forget_made(connection: Connection, researcher_ids: Collection[int]) -> None:

@@ -4,7 +4,12 @@ from pathlib import Path
 
 import msgspec
 
-from byline.submissions.values import Choice, Outcome, PersonSelection, Selection
+from byline.submissions.values import (
+    ChosenOutput,
+    OutputSelection,
+    PersonSelection,
+    SelectionOutcome,
+)
 from interfaces.reports.files.xlsx import Column, Style, StyledCell, open_workbook
 from interfaces.reports.selection_tables import (
     choices,
@@ -18,7 +23,7 @@ _WIDTHS = dict.fromkeys(["Title", "Why", "Why it is not full", "Remarks", "Rule"
 _WIDTHS |= dict.fromkeys(["Unit", "Researcher", "DOI", "Setting", "Effect"], 30)
 
 
-def write_selection_workbook(selection: Selection, path: Path) -> None:
+def write_selection_workbook(selection: OutputSelection, path: Path) -> None:
     with open_workbook(path) as book:
         about = book.sheet("About", [Column(selection.title, 120, False)])
         for sentence in summary(selection):
@@ -31,18 +36,18 @@ def write_selection_workbook(selection: Selection, path: Path) -> None:
                     sheet.add(row)
 
 
-def selection_json(selection: Selection) -> bytes:
-    def listed(*outcomes: Outcome) -> list[dict[str, object]]:
+def selection_json(selection: OutputSelection) -> bytes:
+    def listed(*outcomes: SelectionOutcome) -> list[dict[str, object]]:
         return [_output(*each) for each in choices(selection, *outcomes)]
 
     found: dict[str, object] = {
         "exercise": selection.exercise,
         "score": selection.score,
         "gap": selection.gap,
-        "selected": listed(Outcome.SELECTED),
-        "reserves": listed(Outcome.RESERVE),
-        "in_doubt": listed(Outcome.IN_DOUBT),
-        "not_chosen": listed(Outcome.NOT_CHOSEN, Outcome.INELIGIBLE),
+        "selected": listed(SelectionOutcome.SELECTED),
+        "reserves": listed(SelectionOutcome.RESERVE),
+        "in_doubt": listed(SelectionOutcome.IN_DOUBT),
+        "not_chosen": listed(SelectionOutcome.NOT_CHOSEN, SelectionOutcome.INELIGIBLE),
         "units": selection.units,
         "short": [
             {"researcher": p.name, "unit": p.unit, "short_by": p.short_by, "reason": why_short(p)}
@@ -67,7 +72,7 @@ def selection_json(selection: Selection) -> bytes:
     return msgspec.json.Encoder(decimal_format="number").encode(found) + b"\n"
 
 
-def _output(person: PersonSelection, choice: Choice) -> dict[str, object]:
+def _output(person: PersonSelection, choice: ChosenOutput) -> dict[str, object]:
     output = choice.candidate.output
     return {
         "researcher": person.name,

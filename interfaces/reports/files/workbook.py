@@ -27,8 +27,8 @@ from interfaces.reports.files.tables import (
 from interfaces.reports.files.xlsx import (
     MOST_DECIMALS,
     Column,
-    Sheet,
     SheetCell,
+    SheetWriter,
     Style,
     StyledCell,
     Workbook,
@@ -76,10 +76,12 @@ class ReportWorkbook:
         self._papers = self._table("Papers", _PAPERS)
         self._evidence = self._sheet("Evidence", (*_WHICH_PAPER, *_EVIDENCE))
 
-    def _table(self, title: str, layout: TableLayout) -> Sheet:
+    def _table(self, title: str, layout: TableLayout) -> SheetWriter:
         return self._sheet(title, (*layout.headings, *layout.ends), (*layout.figures, *layout.ends))
 
-    def _sheet(self, title: str, headings: Sequence[str], figures: Sequence[str] = ()) -> Sheet:
+    def _sheet(
+        self, title: str, headings: Sequence[str], figures: Sequence[str] = ()
+    ) -> SheetWriter:
         numeric = {*_NUMERIC, *self._layout.figures, *figures}
         columns = [Column(h, _WIDTHS.get(h, max(13, len(h) + 5)), h in numeric) for h in headings]
         return self._book.sheet(title, columns, fixed=2 if headings[0] in ("no", "level") else 0)

@@ -60,7 +60,7 @@ class Column:
     """Whether the heading is aligned to the right, above numbers."""
 
 
-class Sheet:
+class SheetWriter:
     """A table, which continues in another sheet when one is full."""
 
     def __init__(self, book: "Workbook", title: str, columns: Sequence[Column], fixed: int) -> None:
@@ -99,11 +99,11 @@ class Workbook:
     def __init__(self, file: Any) -> None:
         self.file = file
         self.formats = [file.add_format(each) for each in _FORMATS]
-        self.sheets: list[Sheet] = []
+        self.sheets: list[SheetWriter] = []
 
-    def sheet(self, title: str, columns: Sequence[Column], fixed: int = 0) -> Sheet:
+    def sheet(self, title: str, columns: Sequence[Column], fixed: int = 0) -> SheetWriter:
         """Add a sheet whose headings and first `fixed` columns stay in view."""
-        self.sheets.append(Sheet(self, title, columns, fixed))
+        self.sheets.append(SheetWriter(self, title, columns, fixed))
         return self.sheets[-1]
 
 

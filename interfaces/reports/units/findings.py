@@ -30,7 +30,7 @@ _FEWEST_PEOPLE = 5
 _NOTABLY_UNMATCHED = 0.25
 
 
-class Standing(StrEnum):
+class UnitStanding(StrEnum):
     ABOVE = "above"
     BELOW = "below"
     UNCLEAR = "unclear"
@@ -40,26 +40,26 @@ class Standing(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class KeyFinding:
     headline: str
     evidence: str
 
 
-def standing(unit: Unit, key: str) -> Standing:
+def standing(unit: Unit, key: str) -> UnitStanding:
     """Say on which side of the baseline's average a unit's figure lies."""
     indicator, average = _supported(unit, key), INDICATORS[key].average
     if indicator is None or average is None:
-        return Standing.UNSUPPORTED
+        return UnitStanding.UNSUPPORTED
     low, high = _extent(indicator)
     if low > average:
-        return Standing.ABOVE
-    return Standing.BELOW if high < average else Standing.UNCLEAR
+        return UnitStanding.ABOVE
+    return UnitStanding.BELOW if high < average else UnitStanding.UNCLEAR
 
 
-def findings(comparison: UnitComparison, whole: Unit, units: Sequence[Unit]) -> list[Finding]:
+def findings(comparison: UnitComparison, whole: Unit, units: Sequence[Unit]) -> list[KeyFinding]:
     """Return the first few statements about the `whole` and its `units` that the data supports."""
 
-    def in_order() -> Iterator[Finding]:
+    def in_order() -> Iterator[KeyFinding]:
         named, average = [unit for unit in units if unit.named], average_name(comparison)
         yield from _impact_of_the_whole(whole, average)
         yield from _impact_of_units([u for u in named if u.people >= _FEWEST_PEOPLE], average)
@@ -93,13 +93,13 @@ def _papers_of(whole: Unit) -> str:
     return "the institution's papers" if whole.level is Level.EXPORT else "the staff's papers"
 
 
-def _impact_of_the_whole(whole: Unit, average: str) -> Iterator[Finding]:
-    if (side := standing(whole, "fwci")) is Standing.UNSUPPORTED:
+def _impact_of_the_whole(whole: Unit, average: str) -> Iterator[KeyFinding]:
+    if (side := standing(whole, "fwci")) is UnitStanding.UNSUPPORTED:
         return
     how = {
-        Standing.ABOVE: f"are cited more than the {average}",
-        Standing.BELOW: f"are cited less than the {average}",
-        Standing.UNCLEAR: f"are not clearly above or below the {average} in citations",
+        UnitStanding.ABOVE: f"are cited more than the {average}",
+        UnitStanding.BELOW: f"are cited less than the {average}",
+        UnitStanding.UNCLEAR: f"are not clearly above or below the {average} in citations",
     }[side]
     mean = whole.indicators["fwci"]
     evidence = (
@@ -108,19 +108,19 @@ def _impact_of_the_whole(whole: Unit, average: str) -> Iterator[Finding]:
     )
     if top := _supported(whole, "top10"):
         evidence += f" {indicator_figure(top, 'top10')} are among the most cited 10%."
-    yield Finding(f"{_papers_of(whole).capitalize()} {how}.", evidence)
+    yield KeyFinding(f"{_papers_of(whole).capitalize()} {how}.", evidence)
 
 
-def _impact_of_units(units: Sequence[Unit], average: str) -> Iterator[Finding]:
+def _impact_of_units(units: Sequence[Unit], average: str) -> Iterator[KeyFinding]:
     above, below, unclear = (
         [unit for unit in units if standing(unit, "fwci") is side]
-        for side in (Standing.ABOVE, Standing.BELOW, Standing.UNCLEAR)
+        for side in (UnitStanding.ABOVE, UnitStanding.BELOW, UnitStanding.UNCLEAR)
     )
     if len(above + below + unclear) < 2:
         return
     if not above and not below:
         headline = f"{_names(unclear)} are not clearly above or below the {average} in citations."
-        yield Finding(headline, "Each one's interval includes it.")
+        yield KeyFinding(headline, "Each one's interval includes it.")
         return
     clauses = [
         f"{_names(group)} {'is' if len(group) == 1 else 'are'} cited {how} than the {average}."
@@ -133,7 +133,7 @@ def _impact_of_units(units: Sequence[Unit], average: str) -> Iterator[Finding]:
         for unit in group[:_MOST_NAMES]
     )
     rest = f" For {_names(unclear)}, the difference could be chance." if unclear else ""
-    yield Finding(" ".join(clauses), f"Against an average of 1: {figures}.{rest}")
+    yield KeyFinding(" ".join(clauses), f"Against an average of 1: {figures}.{rest}")
 
 
 def _names(units: Sequence[Unit]) -> str:
@@ -143,7 +143,7 @@ def _names(units: Sequence[Unit]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
-def _change_in_output(whole: Unit) -> Iterator[Finding]:
+def _change_in_output(whole: Unit) -> Iterator[KeyFinding]:
     """Compare two periods. The latest year is left out, because it may be incomplete."""
     years = list(whole.years)[:-1]
     length = next((n for n in _YEARS_IN_A_PERIOD if len(years) >= 2 * n), None)
@@ -159,7 +159,7 @@ def _change_in_output(whole: Unit) -> Iterator[Finding]:
             evidence = f"It was {figure(later)} in {after}, and {figure(earlier)} in {before}."
             if whole.level is not Level.EXPORT:
                 evidence += " Papers of people who are not on the roster are not counted."
-            yield Finding(f"The number of {_papers_of(whole)} has {word}.", evidence)
+            yield KeyFinding(f"The number of {_papers_of(whole)} has {word}.", evidence)
 
 
 def _is_clearly_more(more: float, fewer: float) -> bool:
@@ -167,14 +167,14 @@ def _is_clearly_more(more: float, fewer: float) -> bool:
     return more >= _LEAST_CHANGE * fewer and more - fewer > 2 * sqrt(more + fewer)
 
 
-def _beyond_the_roster(whole: Unit, roster: Unit) -> Iterator[Finding]:
+def _beyond_the_roster(whole: Unit, roster: Unit) -> Iterator[KeyFinding]:
     exported, own = whole.indicators["papers"], roster.indicators["papers"]
     if not exported or not exported.value.exact or not own or own.value.high is None:
         return
     total = int(exported.value.low)
     others = total - int(own.value.high)
     if not whole.too_small and others >= _NOTABLY_UNMATCHED * total:
-        yield Finding(
+        yield KeyFinding(
             f"At least {100 * others // total}% of {_papers_of(whole)} were matched to nobody on "
             "the roster.",
             f"These {others:,} papers count for no unit below. Their authors may be students, "
@@ -187,7 +187,7 @@ def _papers_in(unit: Unit, years: Sequence[int]) -> Range:
     return sum_ranges([each.value if each else Range(0, None) for each in found])
 
 
-def _most_papers_per_post(units: Sequence[Unit]) -> Iterator[Finding]:
+def _most_papers_per_post(units: Sequence[Unit]) -> Iterator[KeyFinding]:
     key = "papers_per_post"
     known = [(unit, each) for unit in units if (each := unit.indicators[key])]
     if len(known) < max(2, len(units)):
@@ -196,7 +196,7 @@ def _most_papers_per_post(units: Sequence[Unit]) -> Iterator[Finding]:
     is_large = not first.too_small and first.people >= _FEWEST_PEOPLE
     if is_large and all(_extent(each)[1] < most.value.low for _, each in others):
         second, its = others[0]
-        yield Finding(
+        yield KeyFinding(
             f"{first.name} has the most papers for its size.",
             f"It has {indicator_figure(most, key)} for each full-time post, and {second.name} has "
             f"{indicator_figure(its, key)}. Fields publish at different rates, so this is not a "
@@ -204,7 +204,7 @@ def _most_papers_per_post(units: Sequence[Unit]) -> Iterator[Finding]:
         )
 
 
-def _share(whole: Unit, key: str, what: str) -> Iterator[Finding]:
+def _share(whole: Unit, key: str, what: str) -> Iterator[KeyFinding]:
     if share := _supported(whole, key):
         headline = f"{indicator_figure(share, key)} of {_papers_of(whole)} {what}."
-        yield Finding(headline, f"This rests on {share.papers:,} papers.")
+        yield KeyFinding(headline, f"This rests on {share.papers:,} papers.")

@@ -7,7 +7,7 @@ from math import inf
 
 from byline.units.values import INDICATORS, Level, Unit, UnitComparison
 from interfaces.reports.html.axes import Axis, YearChart, axis_to, year_chart
-from interfaces.reports.units.findings import Finding, findings
+from interfaces.reports.units.findings import KeyFinding, findings
 from interfaces.reports.units.wording import LEVEL_HEADINGS
 
 _MOST_ON_THE_FIRST_PAGE = 12
@@ -67,7 +67,7 @@ class UnitOverview:
         return sorted(self.main, key=lambda unit: -_size(unit))[:_MOST_ON_THE_FIRST_PAGE]
 
     @cached_property
-    def findings(self) -> list[Finding]:
+    def findings(self) -> list[KeyFinding]:
         by_size = sorted(self.main, key=lambda unit: -_size(unit))
         return findings(self.comparison, self.wholes[0], by_size)
 

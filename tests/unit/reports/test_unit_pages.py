@@ -10,7 +10,7 @@ from interfaces.reports.html import pages
 from interfaces.reports.html.axes import axis_to, year_chart
 from interfaces.reports.html.person_view import person_view
 from interfaces.reports.notes import Footnotes
-from interfaces.reports.units.findings import Standing, findings, standing
+from interfaces.reports.units.findings import UnitStanding, findings, standing
 from tests.unit.reports.making import ada, listing, report, someone
 from tests.unit.reports.test_pages import page_of, parsed
 
@@ -30,19 +30,19 @@ def unit_with(comparison, mean, interval, papers=100, most=100, **changes):
 @pytest.mark.parametrize(
     ("mean", "interval", "papers", "most", "expected"),
     [
-        ((1.4, 1.4), (1.1, 1.8), 100, 100, Standing.ABOVE),
-        ((0.6, 0.7), (0.5, 0.9), 100, 102, Standing.BELOW),
-        ((1.4, 1.4), (0.9, 1.8), 100, 100, Standing.UNCLEAR),
-        ((0.9, 1.4), (1.1, 1.8), 100, 100, Standing.UNCLEAR),
-        ((3, 3), (2, 4), 29, 29, Standing.UNSUPPORTED),
-        ((3, 3), (2, 4), 100, 200, Standing.UNSUPPORTED),
-        ((3, 3), (2, 4), 100, None, Standing.UNSUPPORTED),
+        ((1.4, 1.4), (1.1, 1.8), 100, 100, UnitStanding.ABOVE),
+        ((0.6, 0.7), (0.5, 0.9), 100, 102, UnitStanding.BELOW),
+        ((1.4, 1.4), (0.9, 1.8), 100, 100, UnitStanding.UNCLEAR),
+        ((0.9, 1.4), (1.1, 1.8), 100, 100, UnitStanding.UNCLEAR),
+        ((3, 3), (2, 4), 29, 29, UnitStanding.UNSUPPORTED),
+        ((3, 3), (2, 4), 100, 200, UnitStanding.UNSUPPORTED),
+        ((3, 3), (2, 4), 100, None, UnitStanding.UNSUPPORTED),
     ],
 )
 def test_a_standing_needs_its_evidence(comparison, mean, interval, papers, most, expected):
     unit = unit_with(comparison, mean, interval, papers, most)
     assert standing(unit, "fwci") is expected
-    assert len(findings(comparison, unit, [])) == (expected is not Standing.UNSUPPORTED)
+    assert len(findings(comparison, unit, [])) == (expected is not UnitStanding.UNSUPPORTED)
 
 
 @pytest.mark.parametrize(

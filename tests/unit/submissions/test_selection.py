@@ -17,13 +17,13 @@ from byline.submissions.rules import load_rules
 from byline.submissions.scores import OfficeScore, predicted, read_scores
 from byline.submissions.selection import select
 from byline.submissions.staff import posts_of
-from byline.submissions.values import Candidate, Entrant, Outcome, Output, Ruling
+from byline.submissions.values import CandidateOutput, Entrant, Output, Ruling, SelectionOutcome
 
 VQR, REF, POLAND = map(load_rules, ("vqr-2020", "ref-2029", "poland-2022"))
 
 
 def paper(key, score=1, ruling=None, **facts):
-    return Candidate(Output(str(key), str(key), **facts), Decimal(score), ruling=ruling)
+    return CandidateOutput(Output(str(key), str(key), **facts), Decimal(score), ruling=ruling)
 
 
 def person(number, *papers, unit="A", **facts):
@@ -92,7 +92,7 @@ def random_case(rng, rules):
         book = output.kind is Kind.BOOK and rng.random() < 0.7
         slots = Decimal(rng.choice(["1", "0.5", "0.7071", "0.3333"]) if rules.slots else 1)
         ruling = Ruling(number, rng.random() < 0.5) if rng.random() < 0.1 else None
-        own[at].append(Candidate(output, scores[output], slots, book, book, ruling=ruling))
+        own[at].append(CandidateOutput(output, scores[output], slots, book, book, ruling=ruling))
     shares = ["1"] if rules.count_heads else ["1", "1", "0.6", "0.25"]
     return [
         person(n, *papers, unit=rng.choice("AABC"), share=Decimal(rng.choice(shares)))
@@ -187,8 +187,8 @@ def test_a_unit_that_cannot_be_full_names_the_limit_and_who_is_short():
     assert made.units[0].binding[-1].startswith(problem.PERSON_FULL[:20])
     assert [each.short_by for each in made.people] == [0, 1, 1]
     assert [(c.score, c.outcome) for c in made.people[0].choices[4:]] == [
-        (2, Outcome.RESERVE),
-        (1, Outcome.NOT_CHOSEN),
+        (2, SelectionOutcome.RESERVE),
+        (1, SelectionOutcome.NOT_CHOSEN),
     ]
 
 
