@@ -7,7 +7,7 @@ from collections import Counter
 
 from byline.learning.hashing import hash32
 from byline.names.folding import words
-from byline.names.name_parts import ENTRY, MODEL_FILE, NamePart
+from byline.names.name_parts import ENTRY, MODEL_FILE, PartOfName
 from byline.names.parsing import PARTICLES
 from training.name_likeness import real_names
 
@@ -25,7 +25,7 @@ def main() -> None:
         if len(word) > 1 and word not in PARTICLES:
             given, family = (side[word] >= LEAST_SHARE * count for side in (first, last))
             parts[word] = (
-                NamePart.GIVEN if given else NamePart.FAMILY if family else NamePart.EITHER
+                PartOfName.GIVEN if given else PartOfName.FAMILY if family else PartOfName.EITHER
             )
     entries = sorted((hash32(word), part.value) for word, part in parts.items())
     MODEL_FILE.path.write_bytes(b"".join(ENTRY.pack(*entry) for entry in entries))

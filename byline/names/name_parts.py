@@ -14,10 +14,10 @@ from byline.names.folding import words
 
 MODEL_FILE = ModelFile(__file__, "name_parts.bin")
 ENTRY = struct.Struct("<IB")
-"""One entry of the file: the hash of a folded word, and its `NamePart`."""
+"""One entry of the file: the hash of a folded word, and its `PartOfName`."""
 
 
-class NamePart(Enum):
+class PartOfName(Enum):
     UNKNOWN = 0
     GIVEN = 1
     FAMILY = 2
@@ -25,22 +25,22 @@ class NamePart(Enum):
 
 
 @lru_cache(maxsize=1 << 14)
-def usual_part(word: str) -> NamePart:
+def usual_part(word: str) -> PartOfName:
     """Return the part of a name that a word usually is. "Jean-Luc" is judged by both halves."""
     known = {_model().get(hash32(piece), 0) for piece in words(word)} - {0}
-    return NamePart.EITHER if len(known) > 1 else NamePart(max(known, default=0))
+    return PartOfName.EITHER if len(known) > 1 else PartOfName(max(known, default=0))
 
 
 def is_given(word: str) -> bool:
-    return usual_part(word) is NamePart.GIVEN
+    return usual_part(word) is PartOfName.GIVEN
 
 
 def may_be_given(word: str) -> bool:
-    return usual_part(word) in (NamePart.GIVEN, NamePart.EITHER)
+    return usual_part(word) in (PartOfName.GIVEN, PartOfName.EITHER)
 
 
 def is_family(word: str) -> bool:
-    return usual_part(word) is NamePart.FAMILY
+    return usual_part(word) is PartOfName.FAMILY
 
 
 @cache

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
 from byline.names.author_lists.people import Item, ItemKind
-from byline.names.name_parts import NamePart, is_family, is_given, may_be_given, usual_part
+from byline.names.name_parts import PartOfName, is_family, is_given, may_be_given, usual_part
 from byline.names.parsing import PARTICLES, generation, is_degree
 
 NAME_KINDS = frozenset({ItemKind.NAME, ItemKind.WORD, ItemKind.INITIALS, ItemKind.SUFFIX})
@@ -133,7 +133,7 @@ def _comma_between_phrases(item: Item, given: Item, pairs: int, length: int) -> 
     if pairs or (opens_as_family and (ends_as_given or length == 2)):
         return _Comma.EITHER
     # Two names of two words are far more common than one with two given and two family names.
-    unknown = not may_be_given(item.words[0]) and usual_part(given.words[-1]) is NamePart.UNKNOWN
+    unknown = not may_be_given(item.words[0]) and usual_part(given.words[-1]) is PartOfName.UNKNOWN
     possible = length == 2 and (ends_as_given or (unknown and given.shape[0] != "i"))
     return _Comma.EITHER if possible else _Comma.BETWEEN_PEOPLE
 

@@ -2,12 +2,13 @@
 
 import re
 from enum import Enum, auto
+from itertools import groupby
 from typing import NamedTuple
 
 from byline.names.author_lists.languages import EAST_ASIAN_LETTER
 from byline.names.folding import fold
 from byline.names.likeness import name_likeness
-from byline.names.name_parts import NamePart, is_family, is_given, may_be_given, usual_part
+from byline.names.name_parts import PartOfName, is_family, is_given, may_be_given, usual_part
 from byline.names.parsing import (
     CONJUNCTIONS,
     EAST_ASIAN_FAMILY_NAMES,
@@ -73,7 +74,7 @@ def people_in(text: str) -> list[Item]:
     if all(map(_is_suffix, tokens)):
         return [Item(ItemKind.SUFFIX, text)]
     tokens = without_titles(tokens)
-    if text.islower() and all(usual_part(token) is not NamePart.UNKNOWN for token in tokens):
+    if text.islower() and all(usual_part(token) is not PartOfName.UNKNOWN for token in tokens):
         codes = "w" * len(tokens)
     else:
         codes = "".join(_code(tokens, place) for place in range(len(tokens)))
@@ -152,6 +153,9 @@ def _may_be_two(tokens: list[str], codes: str) -> bool:
     length = len(_shape(codes))
     if length > _LONGEST_NAME:
         return True
+    capitals = (token.isupper() for token in tokens if not token.islower())
+    if "i" not in codes and len(list(groupby(capitals))) > 3:
+        return True  # "BRUNI Ada ROSSI Carlo" has two family names in capitals.
     if _shape(codes) == "w" * (length - 1) + "i" and not is_given(tokens[0]):
         return False  # "De Oliveira Santos F."
     if length == 3 and tokens[0] == tokens[0].upper() == tokens[0].lower():
@@ -201,7 +205,7 @@ def is_plausible(name: Item, *, separated: bool) -> bool:
 
 
 def has_known_word(words: tuple[str, ...]) -> bool:
-    return any(usual_part(word) is not NamePart.UNKNOWN for word in words)
+    return any(usual_part(word) is not PartOfName.UNKNOWN for word in words)
 
 
 # The usual first characters of Chinese and Korean names.

@@ -15,13 +15,13 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from interfaces.demo.world import Route, World
 from typer.testing import CliRunner
 
 from byline import __version__
 from interfaces.cli.main import app
 from interfaces.demo.server import Server
 from interfaces.demo.web import SimulatedWeb
-from interfaces.demo.world import Route, World
 from interfaces.web.app import create_app
 from tests.integration.discovery.department import Department
 from tests.web.browsing import ORIGIN, Client

@@ -40,6 +40,7 @@ EXACT = {
 }  # fmt: skip
 AT_LEAST = {
     1: [
+        "BRUNI Ada DALLA Carlo", "Ada BRUNI Carlo DALLA",
         "Ada Bruni kaj aliaj", "Ada Bruni Carlo Dalla", "Smith, Jones", "Smith Jones Brown",
         "Ada Bruni (first author)", "Various authors", "Not Available", "Ada Bruni Ym.",
         "BRUNI A. U.A.", "Ada Bruni / ETH Zurich", "Иванов И.И. / Ivanov I.I.", "陈静刘洋",
