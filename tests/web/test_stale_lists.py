@@ -72,7 +72,8 @@ def test_the_terminal_and_every_file(recrawled, byline, tmp_path):
         for sheet in book
         if sheet.max_row > 1
     }
-    assert first_rows["Units"]["people_stale"] == len(page.css("#units .department .stale")) == 1
+    assert "1 list not refreshed" in first_rows["Units"]["doubts"]
+    assert "1 list not refreshed" in page.css("#units").get()
     for ada in (
         first_rows["Indices"],
         first_rows["Ranks"],
