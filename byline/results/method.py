@@ -14,7 +14,7 @@ from byline.indices.exercises import (
     read_thresholds,
 )
 from byline.indices.exercises.definition import Scheme
-from byline.indices.exercises.thresholds import roster_cell
+from byline.indices.exercises.select_thresholds import roster_cell
 from byline.indices.exercises.verdict import judge
 from byline.indices.rules import Rules
 from byline.indices.values import Record, Unseen

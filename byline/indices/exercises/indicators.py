@@ -7,7 +7,8 @@ from math import ceil, floor
 
 from byline.indices.compute import Computation
 from byline.indices.exercises.definition import Indicator, Scheme, kinds_in
-from byline.indices.exercises.thresholds import NoVerdict, bare_code, roster_number
+from byline.indices.exercises.select_thresholds import NoVerdict, roster_number
+from byline.indices.exercises.thresholds import bare_code
 from byline.indices.ranges import ANY, map_increasing, span, upper_end
 from byline.indices.rules import Rules
 from byline.indices.values import Number, Paper, Range, Record

@@ -14,13 +14,13 @@ from byline.indices.exercises.indicators import (
     corrected_for_leave,
     measure_indicator,
 )
-from byline.indices.exercises.thresholds import (
+from byline.indices.exercises.select_thresholds import (
     NoVerdict,
     SelectedThresholds,
-    Thresholds,
     leave_percent,
     select_thresholds,
 )
+from byline.indices.exercises.thresholds import Thresholds
 from byline.indices.ranges import decimals_needed, in_words, upper_end
 from byline.indices.values import Range, Record
 from byline.journals.lists import NO_JOURNALS, Journals
