@@ -45,12 +45,6 @@ def is_frozen_file(path: Path) -> bool:
         return is_frozen(file.read(100))
 
 
-def open_frozen(path: Path) -> FrozenFile:
-    if not path.expanduser().is_file():
-        raise BylineError(f"There is no file {path}. Check its name.")
-    return FrozenFile(path.name, lambda: path.expanduser().open("rb"))
-
-
 def open_uploaded_frozen(upload: tuple[str, bytes] | None) -> FrozenFile:
     if upload is None:
         raise BylineError("Choose the frozen file.")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection
 
-from application.frozen import MethodChange, frozen_report, is_frozen_file, open_frozen
+from application.frozen import MethodChange, frozen_report, is_frozen_file
 from application.paging import Paging
 from application.permissions import Requirement, Target, require
 from application.rosters.exports import export_of
@@ -17,6 +17,7 @@ from byline.errors import BylineError
 from byline.records import AuthorList, Member
 from byline.results.assessment import CONTESTED, Assessment, Status
 from byline.results.comparison import Comparison
+from byline.results.frozen import open_frozen
 from byline.results.keys import number_of
 from byline.results.method import Method
 from byline.results.privacy import for_the_researcher, without_colleagues

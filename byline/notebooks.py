@@ -61,13 +61,11 @@ class ResultTables:
 
 def read_result(path: str | PathLike[str]) -> ResultTables:
     """Read a file that `byline freeze` wrote."""
-    from byline.results.frozen import FrozenFile
+    from byline.results.assessment import certainty
+    from byline.results.frozen import open_frozen
     from byline.units.compare import compare_units
 
-    file = Path(path).expanduser()
-    if not file.is_file():
-        raise BylineError(f"There is no file {path}. Check its name.")
-    frozen = FrozenFile(file.name, lambda: file.open("rb"))
+    frozen = open_frozen(file := Path(path))
     frozen.check_intact(file.name)
     report, people, papers = frozen.report(), [], []
     for place, person in enumerate(report.people(with_items=True), 1):
@@ -84,7 +82,7 @@ def read_result(path: str | PathLike[str]) -> ResultTables:
             who
             | {"work": item.work_key, "title": item.title, "year": paper.year}
             | {"type": str(paper.kind), "venue": item.work.venue, "doi": item.work.doi}
-            | {"attribution": "possible" if item.is_possible else "certain"}
+            | {"attribution": certainty(not item.is_possible)}
             | _columns({"citations": paper.citations, "authors": paper.authors})
             | {"position": paper.position, "fwci": paper.fwci, "percentile": paper.percentile}
             for paper, item in person.papers

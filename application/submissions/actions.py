@@ -5,13 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from application.dossiers import Dossier
-from application.frozen import frozen_report, is_frozen_file, open_frozen
+from application.frozen import frozen_report, is_frozen_file
 from application.methods import name_value_pairs
 from application.results import report_of
 from application.submissions.compute import compute_selection
 from byline.errors import BylineError, NotFoundError
 from byline.journals.lists import JournalFile
 from byline.journals.reader import read_journal_list
+from byline.results.frozen import open_frozen
 from byline.submissions.rules import SubmissionRules, with_settings
 from byline.submissions.scores import read_scores
 from byline.submissions.values import ZERO, OutputSelection

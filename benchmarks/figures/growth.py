@@ -10,13 +10,14 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import mkdtemp
 
-from application.frozen import open_frozen, verify
+from application.frozen import verify
 from application.results import report_of
 from benchmarks.figures.simulated import RULES, load, simulated
 from benchmarks.rig import costs
 from byline.indices.catalogue import ALL_KEYS
 from byline.indices.compute import compute
 from byline.results.comparison import Comparison
+from byline.results.frozen import open_frozen
 from interfaces.cli.results import write_frozen
 from interfaces.reports.files.folder import write_folder
 from interfaces.reports.terminal import comparison

@@ -104,3 +104,7 @@ class Assessment:
     only_export: bool = False
     """Whether an institution's export is the only whole list, so that the career is not known."""
     proposed_ids: tuple[ProposedAuthorId, ...] = ()
+
+
+def certainty(certain: bool) -> str:
+    return "certain" if certain else "possible"

@@ -15,6 +15,7 @@ from hashlib import sha256
 from itertools import islice
 from math import isclose
 from os import SEEK_END
+from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 import msgspec
@@ -439,3 +440,9 @@ def _verdict_summary(verdict: Verdict | None) -> str:
         for each in verdict.indicators
     ]
     return ", ".join([verdict.label, *values])
+
+
+def open_frozen(path: Path) -> FrozenFile:
+    if not path.expanduser().is_file():
+        raise BylineError(f"There is no file {path}. Check its name.")
+    return FrozenFile(path.name, lambda: path.expanduser().open("rb"))

@@ -121,7 +121,8 @@ def recompute(
     ] = None,
 ) -> None:
     """Compute a frozen result again, offline. Exits with 1 if its checksum or a figure differs."""
-    from application.frozen import open_frozen, verify
+    from application.frozen import verify
+    from byline.results.frozen import open_frozen
     from interfaces.cli.output import present
 
     frozen = open_frozen(file)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from byline.results.assessment import certainty
 from byline.results.exports import Export, ExportContents
 from interfaces.reports.terminal.text import counted
 from interfaces.reports.wording import source_name
@@ -66,10 +67,6 @@ def export_tables(export: Export) -> list[ExportTable]:
         ],
     )
     return [ids, authors, papers]
-
-
-def certainty(certain: bool) -> str:
-    return "certain" if certain else "possible"
 
 
 def _yes(known: bool) -> str:

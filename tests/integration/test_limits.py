@@ -8,7 +8,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from application.frozen import open_frozen
 from byline import parse_reference, read_document, topics
 from byline.errors import BylineError
 from byline.indices.compute import compute
@@ -17,7 +16,7 @@ from byline.indices.formulas.parsing import check_formulas
 from byline.indices.rules import Rules
 from byline.indices.values import Paper, Record
 from byline.records import Count
-from byline.results.frozen import FrozenFile
+from byline.results.frozen import FrozenFile, open_frozen
 from byline.sources.files import read_files
 from byline.sources.replies import Reply
 from byline.sources.roster import read_roster

@@ -7,11 +7,10 @@ import msgspec
 
 from byline.indices.values import Paper, Range
 from byline.records import AuthorList, Count
-from byline.results.assessment import CountedPaper
+from byline.results.assessment import CountedPaper, certainty
 from byline.results.exports import Export
 from byline.results.report import PersonResult, Report
 from byline.units.values import Indicators, Unit, UnitComparison
-from interfaces.reports.export_tables import certainty
 from interfaces.reports.figures import plain_number
 
 if TYPE_CHECKING:

@@ -7,10 +7,10 @@ from byline.indices.catalogue import index_for
 from byline.indices.selection import admits
 from byline.indices.values import Range
 from byline.records import Count
+from byline.results.assessment import certainty
 from byline.results.method import Method
 from byline.results.report import PersonResult
 from byline.results.work import NAMES_SHOWN
-from interfaces.reports.export_tables import certainty
 from interfaces.reports.wording import deciding_claim, first_authors, verdict_grounds
 
 Cell = str | int | float | None
