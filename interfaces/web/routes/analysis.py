@@ -1,4 +1,4 @@
-"""The pages of a run's analysis: topics, keyphrases, search, experts, referees and networks."""
+"""The pages of a run's analysis: topics, keyphrases, search, experts and networks."""
 
 from collections.abc import Callable
 from typing import Annotated, Literal
@@ -12,14 +12,12 @@ from fastapi import (
     Query,
     Request,
     Response,
-    UploadFile,
 )
 from markupsafe import Markup
 
 from application.analysis import NetworkKind, questions
 from application.analysis.networks import build_network
 from application.analysis.questions import LONGEST_QUERY, Analysis, NotAnalysed, open_analysis
-from application.analysis.referees import RECENT_YEARS, suggest_referees
 from application.analysis.start import MAX_TOPICS, analysis_job, last_options, start_analysis
 from application.paging import Paging
 from application.runs import run_status
@@ -30,7 +28,6 @@ from interfaces.reports.html.network_picture import MOST_NODES, colour_of, pictu
 from interfaces.reports.html.topic_trends import trend
 from interfaces.reports.terminal.analysis import (
     network_summary,
-    no_referee_message,
     overview_line,
     percent,
 )
@@ -41,8 +38,6 @@ from models.rosters.runs import Run, RunState
 router = APIRouter(prefix="/runs/{run_id}/analysis")
 
 SearchText = Annotated[str, Query(alias="q", max_length=LONGEST_QUERY)]
-
-MAX_SUBMISSIONS = 500
 
 _HITS = 25
 _NEAREST = 5
@@ -65,7 +60,7 @@ def _analysis(context: ContextDep, run: RunDep) -> Analysis:
 AnalysisDep = Annotated[Analysis, Depends(_analysis)]
 
 
-def _page(
+def analysis_page(
     request: Request, name: str, run: Run, analysis: Analysis | None, /, **values: object
 ) -> Response:
     frame = {"run": run, "analysis": analysis, "home": home_of(run)}
@@ -88,9 +83,9 @@ def topics(request: Request, context: ContextDep, run: RunDep, department: Words
     try:
         analysis = open_analysis(context, run)
     except NotAnalysed:
-        return _page(request, "topics", run, None, **work)
+        return analysis_page(request, "topics", run, None, **work)
     unit, summary = analysis.unit(department), overview_line(analysis.overview)
-    return _page(request, "topics", run, analysis, unit=unit, summary=summary, **work)
+    return analysis_page(request, "topics", run, analysis, unit=unit, summary=summary, **work)
 
 
 @router.post("")
@@ -117,7 +112,7 @@ def topic(
     unit = analysis.unit(department)
     for topic_summary in unit.topics:
         if topic_summary.topic == number:
-            return _page(request, "topic", run, analysis, unit=unit, topic=topic_summary)
+            return analysis_page(request, "topic", run, analysis, unit=unit, topic=topic_summary)
     raise HTTPException(404, f"There is no topic {number} here.")
 
 
@@ -125,7 +120,7 @@ def topic(
 def keyphrases(
     request: Request, run: RunDep, analysis: AnalysisDep, department: Words = ""
 ) -> Response:
-    return _page(request, "keyphrases", run, analysis, unit=analysis.unit(department))
+    return analysis_page(request, "keyphrases", run, analysis, unit=analysis.unit(department))
 
 
 @router.get("/search")
@@ -133,7 +128,7 @@ def search(
     request: Request, run: RunDep, analysis: AnalysisDep, typed: SearchText = ""
 ) -> Response:
     hits = questions.search(analysis, typed, _HITS) if typed.strip() else None
-    return _page(request, "search", run, analysis, typed=typed, hits=hits, most=_HITS)
+    return analysis_page(request, "search", run, analysis, typed=typed, hits=hits, most=_HITS)
 
 
 @router.get("/people/{researcher_id}")
@@ -148,7 +143,7 @@ def person(
         near = _nearest(questions.similar_people, analysis, researcher_id)
         papers = questions.papers_of(analysis, researcher_id)
         listed = {"papers": papers, "paging": Paging(number, len(papers))}
-        return _page(request, "person", run, analysis, about=about, **near | listed)
+        return analysis_page(request, "person", run, analysis, about=about, **near | listed)
     raise HTTPException(404, "This person is not in the analysis.")
 
 
@@ -158,7 +153,7 @@ def paper(
 ) -> Response:
     for about in questions.about_papers(analysis, [number_of(key)] if is_key(key) else []):
         near = _nearest(questions.experts_on_paper, analysis, number_of(key))
-        return _page(request, "paper", run, analysis, about=about, **near)
+        return analysis_page(request, "paper", run, analysis, about=about, **near)
     raise HTTPException(404, "This paper is not in the analysis.")
 
 
@@ -181,36 +176,7 @@ def find_experts(
         found = questions.experts_on_topic(analysis, typed, _EXPERTS) if typed.strip() else None
     except BylineError as problem:
         error = str(problem)
-    return _page(request, "experts", run, analysis, typed=typed, found=found, error=error)
-
-
-@router.get("/referees")
-def referees_form(request: Request, run: RunDep, analysis: AnalysisDep) -> Response:
-    blank = {"top": 5, "years": RECENT_YEARS, "most_each": None, "found": None}
-    return _page(request, "referees", run, analysis, **blank)
-
-
-@router.post("/referees")
-def referees(
-    request: Request,
-    run: RunDep,
-    analysis: AnalysisDep,
-    submissions: UploadFile,
-    top: Annotated[int, Form(ge=1, le=20)] = 5,
-    years: Annotated[int, Form(ge=0, le=100)] = RECENT_YEARS,
-    most_each: Annotated[int | None, Form(ge=1)] = None,
-    as_file: Annotated[bool, Form(alias="download")] = False,
-) -> Response:
-    """Suggest referees. The submissions are confidential, so nothing from them is stored."""
-    file = submissions.file.read(), submissions.filename or "The file"
-    found = suggest_referees(
-        analysis, *file, top, years, most_each=most_each, most_submissions=MAX_SUBMISSIONS
-    )
-    if as_file:
-        return _download("referees", "csv", analysis_files.as_csv(found, analysis.notices))
-    asked = {"top": top, "years": years, "most_each": most_each}
-    shown = {"found": found, "nobody": no_referee_message}
-    return _page(request, "referees", run, analysis, **asked, **shown)
+    return analysis_page(request, "experts", run, analysis, typed=typed, found=found, error=error)
 
 
 @router.get("/network")
@@ -225,12 +191,14 @@ def network(
     try:
         found = build_network(analysis, links, department, MOST_NODES)
     except BylineError as problem:
-        return _page(request, "network", run, analysis, found=None, summary=str(problem), **chosen)
+        return analysis_page(
+            request, "network", run, analysis, found=None, summary=str(problem), **chosen
+        )
     address = f"{home_of(run)}/{'papers' if links is NetworkKind.PAPERS else 'people'}/"
     # This is safe: the picture's own template has escaped every name.
     drawn = Markup(picture(found.linked, analysis_files.TITLES[links], address))
     shown = {"found": found, "drawn": drawn, "summary": network_summary(found), "address": address}
-    return _page(request, "network", run, analysis, colour_of=colour_of, **chosen | shown)
+    return analysis_page(request, "network", run, analysis, colour_of=colour_of, **chosen | shown)
 
 
 @router.get("/network.{suffix}")
