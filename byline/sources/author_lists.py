@@ -61,7 +61,11 @@ def author_list(
     that a repeated one may be two namesakes and leaves the count open.
     """
     items = list(items)
-    parts = [_read_item(item, alone=len(items) == 1) for item in items]
+    alone = len(items) == 1
+    parts = [
+        _read_printed(item, alone) if isinstance(item, Printed) else _read_item(item, alone=alone)
+        for item in items
+    ]
     printed = [person for part in parts for person in part.people]
     complete = complete and (stated_count or 0) <= max(len(parts), len(printed))
     people = _merge_repeats(printed)
@@ -166,19 +170,25 @@ def _initials_first(item: str) -> str | Author:
     return Author(Name(match[1], match[2])) if match else item
 
 
-def _read_item(item: str | Printed | Author | PrintedList, *, alone: bool) -> _Part:
+def _read_item(item: str | Author | PrintedList, *, alone: bool) -> _Part:
     if isinstance(item, str):
         return _read_text(item, False, alone)
     if isinstance(item, PrintedList):
         return _Part(tuple(map(_person, item.names)), item)
-    if isinstance(item, Printed):
-        part = _read_text(item.text or "unknown", bool(item.ids), alone)
-    elif alone and not item.ids and len((whole := _read_halves(item.name)).people) > 1:
+    if alone and not item.ids and len((whole := _read_halves(item.name)).people) > 1:
         return whole
-    elif _is_one_person(item.name, bool(item.ids)):
+    if _is_one_person(item.name, bool(item.ids)):
         return _Part((item,))  # The source's own split of the name stands.
-    else:
-        part = _read_text(str(item.name), bool(item.ids), alone)
+    return _with_bearer(_read_text(str(item.name), bool(item.ids), alone), item)
+
+
+@lru_cache(maxsize=1 << 14)
+def _read_printed(item: Printed, alone: bool) -> _Part:
+    """The cache also lets all the papers of a collaboration share one `Author` for each person."""
+    return _with_bearer(_read_text(item.text or "unknown", bool(item.ids), alone), item)
+
+
+def _with_bearer(part: _Part, item: Printed | Author) -> _Part:
     if len(part.people) != 1:
         return part
     return _Part((Author(part.people[0].name, item.ids, item.affiliations),), part.printed)

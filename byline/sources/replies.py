@@ -150,6 +150,8 @@ def convert_leniently(value: Any, schema: Any) -> Any:
     A field that does not fit takes its default. An unreadable object in a list becomes an empty
     one, so that the reader knows that an author or a record is missing.
     """
+    if schema is msgspec.Raw:
+        return msgspec.Raw(json.dumps(value))
     if value is None:
         return None
     try:
@@ -178,7 +180,8 @@ def _convert_items(value: Any, schema: Any) -> Any:
     kind = get_args(schema)[0]
     if not isinstance(value, list):
         # Some services write a list of one as the item alone.
-        alone = convert_leniently(value, kind)
+        unreadable = kind is msgspec.Raw and not isinstance(value, dict)
+        alone = None if unreadable else convert_leniently(value, kind)
         return None if alone is None else get_origin(schema)([alone])
     items = (convert_leniently(item, kind) for item in value)
     if _is_schema(kind):

@@ -1,7 +1,11 @@
 """Read OpenAlex's records of works and authors (https://api.openalex.org)."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
+
+import msgspec
 
 from byline.errors import BylineError
 from byline.names.folding import words
@@ -133,7 +137,8 @@ class OpenAlexWork(OpenAlexRecord):
     primary_location: Location | None = None
     host_venue: Venue | None = None
     locations: tuple[Location, ...] = ()
-    authorships: tuple[Authorship, ...] = ()
+    authorships: tuple[msgspec.Raw, ...] = ()
+    """Each is decoded by `_signer`."""
     is_authors_truncated: bool | None = None
     counts_by_year: tuple[YearlyCitations, ...] = ()
     fwci: float | None = None
@@ -182,6 +187,21 @@ def _short_id(letter: str, address: str | None) -> str | None:
     """Return "A123" for "https://openalex.org/A123", if the id begins with `letter`."""
     key = (address or "").rpartition("/")[2]
     return key if key[:1] == letter and key[1:].isdecimal() else None
+
+
+class _Signer(NamedTuple):
+    """What one authorship adds to a listing."""
+
+    author: Printed
+    institutions: tuple[OpenAlexInstitution, ...]
+    countries: tuple[str, ...]
+
+
+@lru_cache(maxsize=1 << 14)
+def _signer(data: bytes) -> _Signer:
+    """Read an authorship. A large collaboration repeats the same thousands on every paper."""
+    found = replies.decode_json(SERVICE, data, Authorship) if data[:1] == b"{" else Authorship()
+    return _Signer(_author(found), found.institutions, found.countries)
 
 
 def _author(authorship: Authorship) -> Printed:
@@ -307,11 +327,12 @@ def _listing(work: OpenAlexWork, cap: int) -> Listing | None:
     pmid = _PMID.search(work.ids.pmid or "")
     percentile = (work.citation_normalized_percentile or Percentile()).value
     resolver = identifiers.doi_url(doi)
+    signers = list(map(_signer, map(bytes, work.authorships)))
     return Listing(
         source="openalex",
         title=plain_text(work.title or work.display_name),
         authors=author_list(
-            map(_author, work.authorships),
+            [each.author for each in signers],
             complete=len(work.authorships) != cap,
             cut=bool(work.is_authors_truncated),
             guessed_ids=True,
@@ -344,14 +365,14 @@ def _listing(work: OpenAlexWork, cap: int) -> Listing | None:
             [f"openalex:{key}" for key in _WORK_ID.findall(" ".join(work.referenced_works))]
         ),
         retracted=bool(work.is_retracted),
-        details=_details(work, venue),
+        details=_details(work, venue, signers),
     )
 
 
-def _details(work: OpenAlexWork, venue: Venue) -> Details:
-    places = dict.fromkeys(place for each in work.authorships for place in each.institutions)
+def _details(work: OpenAlexWork, venue: Venue, signers: Sequence[_Signer]) -> Details:
+    places = dict.fromkeys([place for each in signers for place in each.institutions])
     institutions = tuple([_institution(place) for place in places if place.display_name])
-    countries = [code for each in work.authorships for code in each.countries]
+    countries = dict.fromkeys([code for each in signers for code in each.countries])
     companies = {each.company for each in institutions}
     subfield = (work.primary_topic or OpenAlexTopic()).subfield or Entity()
     marks = work.citation_normalized_percentile or Percentile()
@@ -364,7 +385,7 @@ def _details(work: OpenAlexWork, venue: Venue) -> Details:
         language=plain_text(work.language) or None,
         published=typed_date(work.publication_date or ""),
         open_access=open_access_route((work.open_access or OpenAlexAccess()).oa_status or ""),
-        countries=plain_texts(countries + [each.country for each in institutions]),
+        countries=plain_texts([*countries, *(each.country for each in institutions)]),
         institutions=institutions,
         corporate=True if True in companies else False if companies == {False} else None,
         top_1=marks.is_in_top_1_percent,
@@ -372,6 +393,7 @@ def _details(work: OpenAlexWork, venue: Venue) -> Details:
     )
 
 
+@lru_cache(maxsize=1 << 12)
 def _institution(place: OpenAlexInstitution) -> Institution:
     key = _short_id("I", place.id)
     return Institution(
