@@ -23,7 +23,7 @@ class _Person:
     papers: set[int] = field(default_factory=set)
 
 
-class _Names:
+class Names:
     """Family and given names with Zipf's frequencies. A third of the people have Chinese names."""
 
     def __init__(self, chance):
@@ -61,7 +61,7 @@ def simulate(papers, staff, seed=1):
     of the papers print initials only, and one in a thousand has 3,000 authors.
     """
     chance = random.Random(seed)
-    names = _Names(chance)
+    names = Names(chance)
     units = [names.word(3).title() for _ in range(max(2, staff // 40))]
     partners = [f"Univ {names.word(3).title()}, Abroad" for _ in range(staff)]
 
