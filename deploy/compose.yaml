@@ -3,19 +3,43 @@ name: byline
 
 x-byline: &byline
   image: byline
-  build:
-    context: ..
-    dockerfile: deploy/Dockerfile
+  pull_policy: never
   init: true
+  volumes:
+    - ${SSL_CERT_FILE:-/dev/null}:/etc/ssl/host/certs/ca-certificates.crt:ro
   environment:
     BYLINE_DATABASE_URL: postgresql://byline:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD to letters and digits}@postgres/byline
     BYLINE_REDIS_URL: redis://:${REDIS_PASSWORD:?Set REDIS_PASSWORD to letters and digits}@redis:6379/0
-    BYLINE_CONTACT: ${BYLINE_CONTACT:-}
-    BYLINE_OPENALEX_KEY: ${BYLINE_OPENALEX_KEY:-}
-    BYLINE_SEMANTICSCHOLAR_KEY: ${BYLINE_SEMANTICSCHOLAR_KEY:-}
-    BYLINE_ALLOW_PRIVATE: ${BYLINE_ALLOW_PRIVATE:-}
-    BYLINE_PUBLIC_URL: ${BYLINE_PUBLIC_URL:-}
-    BYLINE_KEEP_PAGES_DAYS: ${BYLINE_KEEP_PAGES_DAYS:-}
+    # A proxy on the host reaches `web` from this network. Without this, all visitors count as one.
+    FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-${BYLINE_SUBNET:-172.29.83.0/24}}
+    # The host's file if one is named, and otherwise the image's own.
+    SSL_CERT_FILE: /etc/ssl/${SSL_CERT_FILE:+host/}certs/ca-certificates.crt
+    # Each of these is passed on from deploy/.env or the shell, if it is set there.
+    http_proxy:
+    https_proxy:
+    no_proxy:
+    BYLINE_PUBLIC_URL:
+    BYLINE_ONLY_HOSTS:
+    BYLINE_ALLOW_PRIVATE:
+    BYLINE_HOST_DELAYS:
+    BYLINE_TIMEOUT:
+    BYLINE_CONTACT:
+    BYLINE_KEEP_PAGES_DAYS:
+    BYLINE_LOG_LEVEL:
+    BYLINE_SIMULATED:
+    BYLINE_EMBEDDING_MODEL:
+    BYLINE_OPENALEX_KEY:
+    BYLINE_SEMANTICSCHOLAR_KEY:
+    BYLINE_OPENALEX_URL:
+    BYLINE_SCHOLAR_URL:
+    BYLINE_CROSSREF_URL:
+    BYLINE_ORCID_URL:
+    BYLINE_SEMANTICSCHOLAR_URL:
+    BYLINE_INSPIRE_URL:
+    BYLINE_DBLP_URL:
+    BYLINE_EUROPEPMC_URL:
+    BYLINE_ARXIV_URL:
+    BYLINE_DOI_URL:
 
 x-service: &service
   <<: *byline
@@ -36,6 +60,7 @@ services:
     image: postgres:17
     restart: unless-stopped
     shm_size: 512m
+    command: ["postgres", "-c", "shared_buffers=1GB", "-c", "max_wal_size=8GB"]
     environment:
       POSTGRES_USER: byline
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?}
@@ -58,6 +83,11 @@ services:
 
   migrate:
     <<: *byline
+    # Only this service builds the image, since several builds of one tag can fail.
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+    pull_policy: build
     command: ["database", "migrate"]
     depends_on:
       postgres:
@@ -84,9 +114,15 @@ services:
     ports:
       - "127.0.0.1:8350:8350"
     healthcheck:
-      test: ["CMD", "python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8350/health')"]
+      test: ["CMD", "python", "-c", "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8350/health')"]
       interval: 60s
       timeout: 20s
+
+networks:
+  default:
+    ipam:
+      config:
+        - subnet: ${BYLINE_SUBNET:-172.29.83.0/24}
 
 volumes:
   postgres:

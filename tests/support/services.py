@@ -80,7 +80,8 @@ class Postgres(_Service):
 
     def start(self):
         options = ["-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
-        options += [] if self._durable else ["-F"]
+        # A durable server has the settings of deploy/compose.yaml.
+        options += ["--shared_buffers=1GB", "--max_wal_size=8GB"] if self._durable else ["-F"]
         self._launch([self._programs() / "postgres", "-D", "data", *options], **self._user)
 
     def stop(self, *, crash=False):
