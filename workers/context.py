@@ -15,6 +15,8 @@ class Context:
     database: Database
     access: Access = EVERYTHING
     """The role and scope of the account that a request is for. Commands and workers have all."""
+    job_function: str | None = None
+    """The function that computes jobs, as "module:name". A process without it leaves jobs alone."""
 
     @property
     def has_cluster(self) -> bool:

@@ -14,7 +14,7 @@ from models.db.database import Database
 from models.discovery import tables as discovery_tables  # noqa: F401
 from models.settings import Settings
 
-REVISION = "0011"
+REVISION = "0012"
 """The newest migration. With it written here, a normal start need not import Alembic."""
 
 METADATA = tables.metadata
@@ -23,6 +23,8 @@ _CREATE_VERSION = (
     "CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL, "
     "CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num))"
 )
+_NOT_COPIED = frozenset({"jobs", "job_outputs"})
+"""These are large, can be computed again, and must not outlive their expiry in a backup."""
 _ROWS_AT_ONCE = 2000
 _BULKY_ROWS_AT_ONCE = 100
 _BULKY = frozenset(
@@ -107,7 +109,7 @@ def copy(source: Database, target: Database) -> dict[str, int]:
                 raise BylineError(f"The database {target} is not empty. Give a new one.")
         for table in METADATA.sorted_tables:
             counts[table.name] = 0
-            for rows in _row_batches(reader, table):
+            for rows in () if table.name in _NOT_COPIED else _row_batches(reader, table):
                 writer.execute(insert(table), [row._asdict() for row in rows])
                 counts[table.name] += len(rows)
             if not target.embedded:

@@ -416,6 +416,30 @@ tasks = Table(
     Index("ix_tasks_run", "run_id", "state", "stage"),
 )
 
+# `subject` is a hash of what was asked, and `id` of that and of the data at the time.
+jobs = Table(
+    "jobs",
+    metadata,
+    hashed_id(),
+    required("subject", Id),
+    Column("run_id", Id),
+    Column("other_run_id", Id),
+    required("has_upload", Boolean),
+    required("request", LargeBinary),
+    required("state", Text),
+    required("size", Integer),
+    Column("done", Integer),
+    Column("error", Text),
+    Column("ended_at", Double),
+)
+
+job_outputs = Table(
+    "job_outputs",
+    metadata,
+    hashed_id("job_id"),
+    Column("name", Text, primary_key=True),
+    required("data", LargeBinary),
+)
 
 staff = Table(
     "staff",

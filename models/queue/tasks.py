@@ -65,6 +65,8 @@ class Stage(StrEnum):
     PLACE = "place"
     PROFILE = "profile"
     INDEX = "index"
+    JOB = "job"
+    """A long computation that a page asked for. It belongs to no run."""
 
 
 class TaskState(StrEnum):
@@ -294,17 +296,20 @@ BATCH_SIZES = {
     Stage.PLACE: 1,
     Stage.PROFILE: 1,
     Stage.INDEX: 1,
+    Stage.JOB: 1,
 }
 
 
 def next_batches(
-    connection: Connection, now: float, most: int, run_id: int | None = None
+    connection: Connection, now: float, most: int, run_id: int | None = None, *, jobs: bool = True
 ) -> list[list[int]]:
     """Return the task ids of the most urgent batches. A task whose process died goes alone."""
     query = select(*tasks.c["id", "run_id", "stage", "attempts"])
     query = query.where(is_in(TaskState.OPEN), tasks.c.host == NO_HOST, tasks.c.due <= now)
     if run_id is not None:
         query = query.where(tasks.c.run_id == run_id)
+    if not jobs:
+        query = query.where(tasks.c.stage != Stage.JOB.value)
     batches: list[list[int]] = []
     filling: dict[tuple[int, str], list[int]] = {}
     for number, run, stage, attempts in connection.execute(

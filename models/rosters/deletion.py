@@ -12,6 +12,7 @@ from models.db.schema import METADATA
 from models.db.serialization import unpack
 from models.db.tables import appeals, authorships, decisions, listings, members, results
 from models.papers import exports, snapshots, works
+from models.queue import jobs
 from models.rosters import erasure, runs, versions
 from models.rosters.decisions import same_people
 from models.rosters.runs import Enrolment, Run, RunState
@@ -19,6 +20,7 @@ from models.rosters.runs import Enrolment, Run, RunState
 
 def delete_run(connection: Connection, run: Run) -> None:
     """Delete an ended run's own rows, and its version if no other run was made on that."""
+    jobs.drop_of_run(connection, run.id)
     for table in METADATA.sorted_tables:
         if "run_id" in table.c and table is not appeals:
             connection.execute(delete(table).where(table.c.run_id == run.id))

@@ -16,6 +16,7 @@ from models.db.tables import entries, extractions, listings, pages
 from models.papers import lists, matching, snapshots, works
 from models.papers.lists import QueryKind
 from models.papers.pages import page_id
+from models.queue import jobs
 from models.results import selections
 from models.rosters import runs, versions
 from models.rosters.runs import Enrolment, Run
@@ -71,6 +72,7 @@ def erase(connection: Connection, researcher_id: int, list_ids: Collection[int])
 
 def delete_people(connection: Connection, ids: Collection[int]) -> None:
     """Delete these researchers, and their rows in every table."""
+    jobs.drop_naming(connection, ids)
     selections.forget_made(connection, ids)
     for parent, child, link in (
         (tables.results, tables.scores, "result_id"),

@@ -13,6 +13,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from models.settings import Settings
 from workers.context import Context
@@ -27,7 +28,9 @@ stopping = threading.Event()
 def main() -> None:
     role = ProcessRole(sys.argv[1])
     stop: list[Callable[[], object]] = [_interrupt]
-    settings = Settings.load({}, **json.loads(sys.stdin.readline()))
+    given = json.loads(sys.stdin.readline())
+    job_function = given.pop("job_function", None)
+    settings = Settings.load({}, **given)
     logs.configure(settings, role)
 
     def stop_with_supervisor() -> None:
@@ -40,7 +43,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda *_: stop[-1]())
     threading.Thread(target=stop_with_supervisor, daemon=True).start()
     with suppress(KeyboardInterrupt):
-        _serve(role, Context.open(settings), stop.append)
+        _serve(role, replace(Context.open(settings), job_function=job_function), stop.append)
     # Nothing is left to save, and tearing down the interpreter would only delay the supervisor.
     os._exit(0)
 

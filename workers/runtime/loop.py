@@ -12,7 +12,7 @@ from typing import IO
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from models.db.schema import cause
-from models.queue import progress, tasks
+from models.queue import jobs, progress, tasks
 from models.queue.progress import Progress
 from models.queue.tasks import Stage
 from models.rosters import runs
@@ -102,7 +102,8 @@ class _Loop:
         crawls = self.crawls
         if self.on_demand:
             with self.context.database.reading() as connection:
-                busy = runs.find(connection, runs.in_state(RunState.RUNNING), limit=1)
+                busy = bool(runs.find(connection, runs.in_state(RunState.RUNNING), limit=1))
+                busy = busy or (bool(self.context.job_function) and jobs.any_pending(connection))
                 crawls = children.has(ProcessRole.CRAWLER) or tasks.any_for_crawlers(connection)
             if not busy:
                 if now - self._busy_at > _KEEP_IDLE_CHILDREN_S:

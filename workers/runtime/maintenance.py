@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from byline.errors import BylineError
 from byline.results.method import Method
 from models.papers import baselines, pages
+from models.queue import jobs
 from models.rosters import runs, uploads, versions
 from models.rosters.runs import Run, RunState, moment
 from workers.analysis import expert_index
@@ -26,6 +27,7 @@ def prune(context: Context, days: float | None = None) -> int:
     """Delete what is no longer needed, and return how many old page bodies were deleted."""
     expert_index.delete_unused_indexes(context)
     with context.database.writing() as connection:
+        jobs.drop_expired(connection, context.database.now())
         uploads.drop_stale(connection, context.database.now())
         versions.drop_abandoned_contents(connection, context.database.now() - uploads.KEPT_S)
         # An unfinished run may still need replies that were fresh when it started.

@@ -2,8 +2,9 @@
 
 import logging
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pkgutil import resolve_name
 
 from sqlalchemy.exc import DBAPIError, OperationalError
 
@@ -13,6 +14,7 @@ from models.queue.tasks import (
     MOST_ATTEMPTS,
     SET_ASIDE,
     Stage,
+    Task,
     TaskOutcome,
     TaskState,
     next_batches,
@@ -20,6 +22,7 @@ from models.queue.tasks import (
 from models.rosters import runs
 from workers.batch import LeaseLost, TaskBatch
 from workers.context import Context
+from workers.jobs import attempt_job
 from workers.pipeline.attribute import attribute
 from workers.pipeline.author_lookup import locate
 from workers.pipeline.match import match
@@ -71,8 +74,21 @@ def run_tasks(context: Context, ids: Sequence[int]) -> int:
     with database.writing() as connection:
         claimed = tasks.claim(connection, tasks.exactly(ids), database.now())
         run = runs.by_id(connection, claimed[0].run_id) if claimed else None
-    if run is None:
+    if run:
+        with holding(context, claimed):
+            _attempt(TaskBatch(context, run, claimed))
+    elif claimed and claimed[0].stage is Stage.JOB and context.job_function:
+        with holding(context, claimed):
+            attempt_job(context, claimed[0], resolve_name(context.job_function))
+    else:
         return 0
+    return len(claimed)
+
+
+@contextmanager
+def holding(context: Context, claimed: Sequence[Task]) -> Iterator[None]:
+    """Renew the tasks' leases while the block lasts, and hand them back if it is interrupted."""
+    database = context.database
 
     def renew_leases() -> None:
         with suppress(DBAPIError), database.writing() as connection:
@@ -80,13 +96,12 @@ def run_tasks(context: Context, ids: Sequence[int]) -> int:
 
     try:
         with repeating(renew_leases):
-            _attempt(TaskBatch(context, run, claimed))
+            yield
     except (LeaseLost, OperationalError, KeyboardInterrupt) as error:
         with suppress(DBAPIError), database.writing() as connection:
             tasks.release(connection, claimed)
         if not isinstance(error, LeaseLost):
             raise
-    return len(claimed)
 
 
 def _attempt(batch: TaskBatch) -> None:
@@ -121,7 +136,8 @@ def _fail(batch: TaskBatch, outcome: TaskOutcome) -> None:
 def work_once(context: Context, run_id: int | None = None) -> bool:
     """Do the most urgent batch of this run, or of any, and return whether there was one."""
     with context.database.reading() as connection:
-        batches = next_batches(connection, context.database.now(), 1, run_id)
+        now, does_jobs = context.database.now(), bool(context.job_function)
+        batches = next_batches(connection, now, 1, run_id, jobs=does_jobs)
     if batches:
         run_tasks(context, batches[0])
     return bool(batches)

@@ -142,10 +142,9 @@ class Supervisor:
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         if child.stdin:
+            given = vars(self._context.settings) | {"job_function": self._context.job_function}
             with suppress(OSError):
-                child.stdin.write(
-                    json.dumps(vars(self._context.settings), default=str).encode() + b"\n"
-                )
+                child.stdin.write(json.dumps(given, default=str).encode() + b"\n")
                 child.stdin.flush()
         return child
 
