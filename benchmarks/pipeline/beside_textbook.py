@@ -1,9 +1,9 @@
 """What does a page cost beside a textbook pipeline?
 
 60 simulated researchers with 50 papers each and pages of 150 KB; 30% of works are shared and 70%
-are also in a batch API. The baseline has Scrapy's defaults, an ORM commit for each item, a fetch
-for each cut row and a forked RQ job for each page. Both use Byline's extractor, whose time is left
-out, as is start-up; Postgres and Redis are counted.
+are also in a batch API. The baseline has Scrapy's defaults and duplicate filter, an ORM commit for
+each item, and a job for each page under RQ's `SimpleWorker`. Both use Byline's extractor, whose
+time is left out, as is start-up; Postgres and Redis are counted.
 """
 
 import os
@@ -110,7 +110,7 @@ def measure():
         times = theirs["ms_a_page"] / cost
         yield Figure(what, f"{cost:.1f} ms", f"textbook {theirs['ms_a_page']:.1f} ms, {times:.1f}×")
     yield Figure(
-        "Requests to settle hm, with `--settle`",
+        "Requests to settle hm, with `--settle` and the batch API",
         f"{settling['requests']:,}, which settle {settling['settled']} of {settling['people']}",
         f"textbook {theirs['requests']:,}, {theirs['requests'] / settling['requests']:.1f}×",
     )

@@ -35,7 +35,7 @@ class Spider(scrapy.Spider):
                 if row["Authors"].endswith("…"):
                     seeds = row["Authors"].rstrip("…").split(", ")
                     known = {"title": row["Title"], "seeds": seeds}
-                    yield scrapy.Request(row["ArticleURL"], dont_filter=True, cb_kwargs=known)
+                    yield scrapy.Request(row["ArticleURL"], cb_kwargs=known)
 
     def parse(self, response, **known):
         yield {"url": response.url, "html": response.text} | known
