@@ -164,7 +164,7 @@ def _own_queries(connection: Connection, researcher_id: int, queries: list[Query
     """Leave out the queries for a colleague's profile that this person was given by mistake."""
 
     def holders(query: Query) -> set[int]:
-        scheme = "orcid" if query.ask is QueryKind.ORCID else query.source
+        scheme = "orcid" if query.ask is QueryKind.ORCID else lists.id_scheme(query.source)
         return researchers.with_identifiers(connection, [f"{scheme}:{query.value}"])
 
     ids = decisions.all_ids_of(connection, researcher_id)

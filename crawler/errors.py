@@ -56,6 +56,10 @@ class ForbiddenByRobots(Refused):
         super().__init__("forbidden by robots.txt", lasting=True)
 
 
+class NeedsKey(Refused):
+    """The service answers only to a key, and none is set."""
+
+
 class Blocked(Refused):
     """No request may go to this host for now."""
 

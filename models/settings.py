@@ -22,6 +22,7 @@ _EXPECTED = {
     "keep_pages_days": "a number of days",
     "simulated": "true or false",
     "log_level": "debug, info, warning or error",
+    "wos_api": "expanded or starter",
 }
 
 
@@ -51,6 +52,10 @@ class Settings:
 
     openalex_key: _Key = field(default=None, repr=False)
     semanticscholar_key: _Key = field(default=None, repr=False)
+    scopus_key: _Key = field(default=None, repr=False)
+    scopus_token: _Key = field(default=None, repr=False)
+    wos_key: _Key = field(default=None, repr=False)
+    wos_api: Literal["expanded", "starter"] = "expanded"
 
     openalex_url: str = "https://api.openalex.org"
     scholar_url: str = "https://scholar.google.com"
@@ -61,6 +66,8 @@ class Settings:
     dblp_url: str = "https://dblp.org"
     europepmc_url: str = "https://www.ebi.ac.uk"
     arxiv_url: str = "https://export.arxiv.org"
+    scopus_url: str = "https://api.elsevier.com"
+    wos_url: str = "https://api.clarivate.com"
     doi_url: str = "https://doi.org"
 
     def apart(self, home: Path) -> "Settings":
@@ -101,4 +108,4 @@ def _parsed(name: str, value: object) -> object:
         return {host or "*": gap for host, _, gap in (item.rpartition("=") for item in items)}
     if name in {"only_hosts", "allow_private"}:
         return items
-    return value.lower() if name == "log_level" else value
+    return value.lower() if name in {"log_level", "wos_api"} else value

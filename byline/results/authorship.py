@@ -60,7 +60,7 @@ class AuthorIdentity:
 
 
 def _scopus_ids(member: Member) -> list[str]:
-    """Read Scopus author ids from the roster's extra columns, as no list is fetched with them."""
+    """Read Scopus author ids from the roster's extra columns, where version 0.2 kept them."""
     cells = " ".join(cell for heading, cell in member.extra if "scopus" in heading)
     return [f"scopus:{number}" for number in _SCOPUS_AUTHOR_ID.findall(cells)]
 

@@ -26,6 +26,8 @@ from byline.units.options import UnitOptions
 
 FILES = "files"
 HOMEPAGES = "homepages"
+LICENSED_SERVICES = ("scopus", "wos")
+"""These spend a subscriber's quota, so they list papers only for a method that names them."""
 SERVICES = (
     "openalex",
     "scholar",
@@ -36,6 +38,7 @@ SERVICES = (
     "dblp",
     "europepmc",
     "arxiv",
+    *LICENSED_SERVICES,
 )
 
 

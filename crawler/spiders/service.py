@@ -151,10 +151,7 @@ class ServiceSpider(TaskSpider):
                 cause = f"{self.label}'s robots.txt forbids the request. Use another source."
                 raise BadReply(f"{cause} {self.advice_when_blocked}") from None
             raise
-        if self.key and len(self.key) >= _SHORTEST_KEY and self.key.encode() in response.body:
-            # An error can echo the request, and its text is stored and shown.
-            return response.replace(body=response.body.replace(self.key.encode(), b"[key]"))
-        return response
+        return without_secret(response, self.key)
 
     def _error_in(self, response: Response) -> BadReply | NotFound:
         try:
@@ -165,6 +162,13 @@ class ServiceSpider(TaskSpider):
             if response.body.strip():
                 return Rejected(str(error))
         return Rejected(f"{self.label} rejected the request (HTTP status {response.status}).")
+
+
+def without_secret(response: Response, secret: str | None) -> Response:
+    """Remove a key from a reply, since an error can repeat it, and errors are stored and shown."""
+    if secret and len(secret) >= _SHORTEST_KEY and secret.encode() in response.body:
+        return response.replace(body=response.body.replace(secret.encode(), b"[key]"))
+    return response
 
 
 @dataclass(frozen=True, slots=True)
@@ -226,7 +230,9 @@ async def _read_until_whole(
         if not _may_grow(best, ceiling, expected):
             break
         best = max(await read(), best, key=_received)
-    found = replace(_as_list(spider.name, best), ask_again=_may_grow(best, ceiling, expected))
+    # A record that could not be read, or a page that did not come, may be there the next time.
+    lacking = not best.whole or expected.is_missed_by(best)
+    found = replace(_as_list(spider.name, best), ask_again=lacking and _received(best) < ceiling)
     if not expected.is_missed_by(best):
         return found
     note = (

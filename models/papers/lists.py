@@ -56,8 +56,15 @@ QUERY_KINDS: dict[str, frozenset[QueryKind]] = {
     "dblp": frozenset({QueryKind.PERSON, QueryKind.NAME}),
     "europepmc": frozenset({QueryKind.ORCID}),
     "arxiv": frozenset({QueryKind.PERSON, QueryKind.ORCID}),
+    "scopus": frozenset({QueryKind.PERSON, QueryKind.ORCID, QueryKind.WORK}),
+    "wos": frozenset({QueryKind.PERSON, QueryKind.ORCID}),
 }
 """What each source's spider can answer."""
+
+
+def id_scheme(source: str) -> str:
+    """Return the scheme of the ids that this source gives to people."""
+    return "researcherid" if source == "wos" else source
 
 
 @dataclass(frozen=True, slots=True)
@@ -214,6 +221,11 @@ def _hold(connection: Connection, answer: SourceAnswer, now: float, years: float
     if answer.query.ask is QueryKind.FILE and not after:
         # An empty list stands for a file that one from another source replaces. Its note says how.
         change = next(iter(answer.found.notes), change)
+    if answer.found.ask_again:
+        # A reply that is known to be short shows no change in the record, so nobody need review it.
+        said = f"{answer.query.source} sent only a part of the list. Try again later."
+        store_failure(connection, answer.query, ListFailure(said))
+        return True
     held = pack(HeldList(change, answer.found, now))
     connection.execute(
         update(lists).where(lists.c.id == answer.query.id).values(held=held, failure=None)

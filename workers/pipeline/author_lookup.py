@@ -28,7 +28,7 @@ MOST_PAGES = 4
 MOST_PDFS = 2
 MOST_SEEDS = 10
 
-_OPENALEX_CUT = 100
+_OPENALEX_CUT = _SCOPUS_CUT = 100
 _LONGEST_URL = 2000
 _RESOLVERS = frozenset({"doi.org", "dx.doi.org", "www.doi.org"})
 _FILES = (".ps", ".gz", ".zip", ".doc", ".docx")
@@ -49,7 +49,8 @@ def lookup_targets(
     pdfs = [url for url in links if _names_a_pdf(url) and reads_pdfs()][:MOST_PDFS]
     if not services:
         return [*urls, *pdfs]
-    return [*_batch_queries(ranked, doi), *urls, *([] if doi else _title_search(ranked)), *pdfs]
+    records = [*_whole_scopus_records(ranked, settings), *_batch_queries(ranked, doi)]
+    return [*records, *urls, *([] if doi else _title_search(ranked)), *pdfs]
 
 
 @cache
@@ -59,6 +60,13 @@ def reads_pdfs() -> bool:
 
 def _names_a_pdf(url: str) -> bool:
     return urlsplit(url).path.lower().endswith(".pdf")
+
+
+def _whole_scopus_records(ranked: Sequence[Listing], settings: Settings) -> Iterator[Query]:
+    for listing in ranked if settings.scopus_key else ():
+        cut = listing.authors.cut or len(listing.authors.people) == _SCOPUS_CUT
+        if listing.source == "scopus" and listing.native_id and cut:
+            yield Query("scopus", QueryKind.WORK, listing.native_id)
 
 
 def _batch_queries(ranked: Sequence[Listing], doi: str | None) -> Iterator[Query]:

@@ -6,15 +6,16 @@ from dataclasses import replace
 from byline.names.folding import fold
 from byline.records import Member
 from byline.results.lists import SOURCES_WITHOUT_CITATIONS
-from byline.results.method import FILES, HOMEPAGES, SERVICES, Method
+from byline.results.method import FILES, HOMEPAGES, LICENSED_SERVICES, SERVICES, Method
 from byline.sources.identifiers import web_url
-from models.papers.lists import QUERY_KINDS, Query, QueryKind
+from models.papers.lists import QUERY_KINDS, Query, QueryKind, id_scheme
 from models.queue.hosts import host_of
 from models.queue.tasks import NewTask, Stage
 from models.rosters.decisions import Decision, DecisionKind
 from models.rosters.runs import Enrolment
 from models.settings import Settings
 
+_FREE_SERVICES = [source for source in SERVICES if source not in LICENSED_SERVICES]
 _STAGES = {
     QueryKind.WORK: Stage.LOOKUP,
     QueryKind.TITLE: Stage.LOOKUP,
@@ -41,7 +42,7 @@ def queries_of(
         files, services = enrolment.files, _own_services(member, has_files=bool(enrolment.files))
         schemes = (each.partition(":")[0] for each in chosen)
         added = ("openalex" if scheme == "orcid" else scheme for scheme in schemes)
-        services = list(dict.fromkeys([*services, *(each for each in added if each in SERVICES)]))
+        services = list(dict.fromkeys([*services, *(s for s in added if s in _FREE_SERVICES)]))
     queries = [person_query(source, member) for source in services]
     queries += [query for source in services for query in _further_queries(source, member)]
     return [*enrolment.export_lists, *files, *filter(None, queries)]
@@ -50,7 +51,7 @@ def queries_of(
 def _further_queries(source: str, member: Member) -> list[Query]:
     """Return a query for each id after the first, as a source can split one person's profile."""
     kinds = QUERY_KINDS.get(source, ())
-    for scheme, kind in ((source, QueryKind.PERSON), ("orcid", QueryKind.ORCID)):
+    for scheme, kind in ((id_scheme(source), QueryKind.PERSON), ("orcid", QueryKind.ORCID)):
         own = [each.partition(":")[2] for each in member.ids if each.startswith(f"{scheme}:")]
         if own and kind in kinds:
             return [Query(source, kind, value) for value in own[1:]]
@@ -59,7 +60,7 @@ def _further_queries(source: str, member: Member) -> list[Query]:
 
 def _own_services(member: Member, *, has_files: bool) -> list[str]:
     """Use a source without citation counts only as a last resort, since it widens the ranges."""
-    own = [source for source in SERVICES if source != "orcid" and member.identifier(source)]
+    own = [source for source in _FREE_SERVICES if source != "orcid" and member.identifier(source)]
     counting = [source for source in own if source not in SOURCES_WITHOUT_CITATIONS]
     if counting or has_files:
         return counting
@@ -88,7 +89,7 @@ def person_query(source: str, member: Member) -> Query | None:
     if source == HOMEPAGES:
         return _homepage_query(member)
     kinds = QUERY_KINDS[source]
-    if QueryKind.PERSON in kinds and (own := member.identifier(source)):
+    if QueryKind.PERSON in kinds and (own := member.identifier(id_scheme(source))):
         return Query(source, QueryKind.PERSON, own)
     if QueryKind.ORCID in kinds and (orcid := member.identifier("orcid")):
         return Query(source, QueryKind.ORCID, orcid)

@@ -85,21 +85,44 @@ def authors_of(
     agreed = any(len(each) == len(names) for each in ids)
     most_ids = max((len(set(each)) for each in ids), default=0)
     whole = (sure or agreed) and most_ids <= len(names) and len(names) not in layout.author_limits
-    cut = cut_by_excel(cell)
-    if not groups and not cut and (people := _plain_people(items)):
-        authors = AuthorList(people, complete=whole)
-    else:
-        guessed = layout.id_scheme == "openalex"
-        authors = author_list(items, complete=whole, cut=cut, groups=groups, guessed_ids=guessed)
-        if layout.one_name_each and not authors.cut and len(authors.people) == len(items) > 0:
-            authors = replace(authors, complete=whole)  # An odd name is still one person.
+    authors = listed_authors(
+        items,
+        groups,
+        whole=whole,
+        cut=cut_by_excel(cell),
+        guessed_ids=layout.id_scheme == "openalex",
+        one_name_each=layout.one_name_each,
+    )
     authors, unplaced = _with_other_ids(authors, [each for each in ids if len(each) != len(names)])
     if "named_ids" in cells:
-        authors, unplaced = _with_named_ids(authors, cells["named_ids"])
+        authors, unplaced = with_named_ids(authors, cells["named_ids"])
     if count == len(names) and authors.complete and not authors.groups:
         # SciVal prints and counts an author once for each address. Nobody is missing.
         return authors, unplaced
     return _with_count(authors, count, firm=True), unplaced
+
+
+def listed_authors(
+    items: Sequence[Printed],
+    groups: Sequence[str] = (),
+    *,
+    whole: bool = True,
+    cut: bool = False,
+    guessed_ids: bool = False,
+    one_name_each: bool = True,
+) -> AuthorList:
+    """Return the author list of a record that gives its names one by one."""
+    if not groups and not cut and (people := _plain_people(items)):
+        return AuthorList(people, complete=whole)
+    authors = author_list(items, complete=whole, cut=cut, groups=groups, guessed_ids=guessed_ids)
+    if one_name_each and not authors.cut and len(authors.people) == len(items) > 0:
+        return replace(authors, complete=whole)  # An odd name is still one person.
+    return authors
+
+
+def wos_name(text: str) -> str:
+    """Put back a middle initial that Web of Science has moved."""
+    return _MISPLACED_INITIAL.sub(r", \2\3 \1\4", text) if text.count(",") == 2 else text
 
 
 def _is_split_by_layout(cell: str, layout: Layout) -> bool:
@@ -202,8 +225,8 @@ def _with_facts(
     aligned = [each for each in ids if len(each) == len(names)]
     items = []
     for at, (name, places) in enumerate(zip(names, _addresses(names, cells, layout), strict=True)):
-        if name.count(",") == 2 and layout.id_scheme == "wos":
-            name = _MISPLACED_INITIAL.sub(r", \2\3 \1\4", name)
+        if layout.id_scheme == "wos":
+            name = wos_name(name)
         text, bracket, number = name.rpartition(" (")
         if bracket and layout.id_scheme == "scopus" and number[:-1].isdecimal():
             items.append(Printed(text, (f"scopus:{number[:-1]}",), places))
@@ -277,7 +300,7 @@ def _with_other_ids(
     return authors, tuple(unplaced)
 
 
-def _with_named_ids(authors: AuthorList, cell: str) -> tuple[AuthorList, tuple[Author, ...]]:
+def with_named_ids(authors: AuthorList, cell: str) -> tuple[AuthorList, tuple[Author, ...]]:
     """Give each id in "Bruni, Ada/A-1234-2008; ..." to the one author who fits its name best."""
     profiles: dict[str, list[str]] = defaultdict(list)
     for name, researcher, number in _NAMED_ID.findall(cell):

@@ -73,7 +73,7 @@ class ListBuilder:
     def __init__(self, filename: str, source: str) -> None:
         self.filename = filename
         self.source = source
-        self._listings: list[Listing] = []
+        self.listings: list[Listing] = []
         self._notes: list[str] = []
         self._losses: list[str] = []
 
@@ -101,7 +101,7 @@ class ListBuilder:
             self.reject("", f"it states {stated:,} records, but has {found:,} rows")
 
     def add_listings(self, listings: Iterable[Listing]) -> None:
-        self._listings += listings
+        self.listings += listings
 
     def add(self, record: FileRecord) -> None:
         title, found_doi = plain_text(record.title), doi(record.doi)
@@ -115,7 +115,7 @@ class ListBuilder:
         if year is None and record.year.strip("0/") and record.year.lower() not in BLANKS:
             self.note(f"'{record.year[:40]}' gives no year. Write all four digits.", record.place)
         kind = fields.typed_kind(record.kind) if record.kind else Kind.UNKNOWN
-        self._listings.append(
+        self.listings.append(
             Listing(
                 source=self.source,
                 title=title or f"doi:{found_doi}",
@@ -155,16 +155,16 @@ class ListBuilder:
 
     def finish(self) -> PublicationList:
         """Return the list. A file with no readable paper is an error, not an h-index of 0."""
-        if not self._listings:
+        if not self.listings:
             empty = f"{self.filename} lists no papers. Export it again."
             raise BylineError(self._losses[0] if self._losses else empty)
-        if all(listing.citations is None for listing in self._listings):
+        if all(listing.citations is None for listing in self.listings):
             self.note("it has no citation counts, so it gives no citation index.")
         notes = self._losses + self._notes
         if len(notes) > MOST_NOTES:
             notes[MOST_NOTES:] = [f"{self.filename}: {len(notes) - MOST_NOTES:,} more such notes."]
         return PublicationList(
-            self.source, tuple(self._listings), whole=not self._losses, notes=tuple(notes)
+            self.source, tuple(self.listings), whole=not self._losses, notes=tuple(notes)
         )
 
     def _citations(self, record: FileRecord) -> int | None:
@@ -179,6 +179,13 @@ class ListBuilder:
 
     def _placed(self, sentence: str, place: str) -> str:
         return f"{self.filename}, {place}: {sentence}" if place else f"{self.filename}: {sentence}"
+
+
+def listing_of(source: str, record: FileRecord) -> Listing | None:
+    """Return the listing that a service's record would give in a file, if it can be read."""
+    builder = ListBuilder(source, source)
+    builder.add(record)
+    return next(iter(builder.listings), None)
 
 
 def _other_ids(record: FileRecord) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ from byline.sources.tables.delimited import TableRow
 from byline.sources.tables.reader import Table, heading_key
 
 EXPORT_SCHEMES = ("scopus", "researcherid")
-"""The ids that find a person in an export. No service is queried with them."""
+"""The ids that find a person in an export, or at a service that the method names."""
 REPEATABLE_SCHEMES = ("orcid", "openalex", *EXPORT_SCHEMES)
 """The ids of which one person can have several."""
 SCHEMES = (*REPEATABLE_SCHEMES, "scholar", "dblp", "semanticscholar", "inspire", "arxiv")

@@ -13,12 +13,15 @@ from byline.sources.apis import (
     inspire,
     openalex,
     orcid,
+    scopus,
     semanticscholar,
+    wos,
 )
 from byline.sources.formats import pubmed
 from byline.sources.replies import BadReply, BotCheck, NotFound
 
 SERVICES = (arxiv, crossref, dblp, europepmc, inspire, openalex, orcid, pubmed, semanticscholar)
+SERVICES += (scopus, wos)
 READERS = [
     getattr(service, name)
     for service in SERVICES
