@@ -245,7 +245,7 @@ class ListHeader:
     """The day on which the source was queried, if the file states it."""
     files: tuple[FileRows, ...] = ()
     ask_again: bool = False
-    """Whether the service sent fewer papers than it stated, so that the next run must retry."""
+    """Whether the list is partial by a fault that may pass, so that the next run asks again."""
     unseen_papers_at_most: int | None = None
     """For a partial list, the most papers that it can lack."""
     from_export: bool = False

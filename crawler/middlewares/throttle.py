@@ -5,14 +5,17 @@ from dataclasses import replace
 from email.utils import parsedate_to_datetime
 
 from scrapy import Request
+from scrapy.downloadermiddlewares.retry import get_retry_request
 from scrapy.exceptions import DownloadCancelledError
 from scrapy.http import Response
 
-from crawler.errors import Blocked, Busy, refusal, status_refusal
+from crawler.errors import Blocked, Busy, Refused, refusal, status_refusal
 from crawler.spiders.base import TaskMiddleware
 from models.queue.hosts import host_of
 
 _OVERLOADED = frozenset({429, 502, 503, 504})
+_BUSY_RETRIES = 8
+"""These outlast a short busy period, or else fail often enough for the work to be parked."""
 _LONGEST_PAUSE_S = 7 * 24 * 3600.0
 
 
@@ -51,11 +54,19 @@ class RefusalMiddleware(TaskMiddleware):
     A 429 with `Retry-After: 3` delays them by three seconds. A captcha stops them for a day.
     """
 
-    def process_response(self, request: Request, response: Response) -> Response:
+    def process_response(self, request: Request, response: Response) -> Request | Response:
         host, throttle, now = host_of(request.url), self.feeder.throttle, self.feeder.database.now()
         if block := self.spider.block_for(response, now):
             throttle.block(host, block)
             raise Blocked(block)
+        if self.spider.is_busy(response):
+            busy = Refused("it is too busy to answer")
+            throttle.failed(host, busy, pause=None, parks=self.spider.waits_out_outages)
+            if again := get_retry_request(
+                request, spider=self.spider, max_retry_times=_BUSY_RETRIES
+            ):
+                return again
+            raise busy
         if response.status in _OVERLOADED:
             pause = retry_after(response.headers.get("Retry-After"), now)
             pause = self.spider.pause_when_refused if pause is None else pause

@@ -3,11 +3,14 @@
 A person's feed, by their arXiv id or a linked ORCID, says which papers are theirs; the API gives
 the records. Its search by name cannot tell namesakes apart, and is not used. There are no citation
 counts. One request is allowed in 3 seconds. A page is sometimes wrongly empty, and is asked again.
+When it is busy, which can last for minutes, it answers 406.
 """
 
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+
+from scrapy.http import Response
 
 from byline.records import Candidate, Listing, PublicationList
 from byline.sources.apis import arxiv
@@ -31,16 +34,19 @@ class ArxivSpider(SourceSpider):
     def read(self, body: bytes) -> Reply:
         return arxiv.read_works(body)
 
+    def is_busy(self, response: Response) -> bool:
+        return response.status == 406
+
     async def papers_of(self, profile: Candidate) -> PublicationList:
         feed = await in_one_reply(self, f"/a/{profile.id}.atom")
         found = {each.native_id: each for each in feed.listings if each.native_id}
         for ids in chunks(list(found), _PAGE_SIZE):
             # A paper that the API leaves out keeps the feed's entry.
-            records = {each.native_id: each for each in await self._records(ids)}
+            records = {each.native_id: each for each in await self.records(ids)}
             found |= {number: records[number] for number in ids if number in records}
         return replace(feed, listings=tuple(found.values()))
 
-    async def _records(self, ids: Sequence[str]) -> tuple[Listing, ...]:
+    async def records(self, ids: Sequence[str]) -> tuple[Listing, ...]:
         parameters: Parameters = {"id_list": ",".join(ids), "max_results": len(ids)}
         for _ in range(_TRIES):
             response = await self.fetch("/api/query", parameters)

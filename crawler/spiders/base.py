@@ -63,6 +63,10 @@ class TaskSpider(Spider):
         """Return the block that a reply calls for, such as a spent budget or a bot check."""
         raise NotImplementedError
 
+    def is_busy(self, response: Response) -> bool:
+        """Return whether the reply means "ask again later", although its status does not."""
+        return False
+
     def redirect_error(self, url: str) -> Exception | None:
         """Return the error to raise if a redirect to this URL must not be followed."""
         return None

@@ -1,8 +1,13 @@
 """Europe PMC, which holds PubMed: https://europepmc.org/RestfulWebService.
 
 It has no profiles, only papers linked to an ORCID. Only the "core" form has authors' full names.
-The last page repeats the cursor that asked for it.
+The last page repeats the cursor that asked for it. Now and then a reply has status 200 and only
+the service's version, and is asked for again.
 """
+
+import re
+
+from scrapy.http import Response
 
 from byline.records import Candidate, PublicationList
 from byline.sources.apis import europepmc
@@ -11,6 +16,7 @@ from crawler.spiders.service import ListPage, Parameters, whole_list
 from crawler.spiders.source import SourceSpider
 
 _PAGE_SIZE = 100
+_EMPTY = re.compile(rb'\s*(?:\{\s*(?:"version"\s*:[^,{}]*)?\}\s*)?')
 
 
 class EuropePmcSpider(SourceSpider):
@@ -22,10 +28,15 @@ class EuropePmcSpider(SourceSpider):
     def read(self, body: bytes) -> Reply:
         return europepmc.read_works(body)
 
+    def is_busy(self, response: Response) -> bool:
+        return response.status == 200 and _EMPTY.fullmatch(response.body) is not None
+
     async def papers_of(self, profile: Candidate) -> PublicationList:
+        return await self.papers_matching(f'AUTHORID:"{profile.id}"')
+
+    async def papers_matching(self, query: str) -> PublicationList:
         def parameters(page: ListPage) -> Parameters:
             paging: Parameters = {"pageSize": page.size, "cursorMark": page.cursor or "*"}
-            query = f'AUTHORID:"{profile.id}"'
             return {"query": query, "format": "json", "resultType": "core", **paging}
 
         return await whole_list(self, "/europepmc/webservices/rest/search", parameters, _PAGE_SIZE)

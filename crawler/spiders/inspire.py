@@ -54,8 +54,9 @@ class InspireSpider(SourceSpider):
         return inspire.read_authors(found.body)
 
     async def papers_of(self, profile: Candidate) -> PublicationList:
-        query = _papers_query(profile.id)
+        return await self.papers_matching(_papers_query(profile.id))
 
+    async def papers_matching(self, query: str) -> PublicationList:
         def parameters(page: ListPage) -> Parameters:
             paging: Parameters = {"size": page.size, "page": page.offset // page.size + 1}
             return {"q": query, "sort": "mostrecent", "fields": _FIELDS, **paging}

@@ -6,6 +6,7 @@ A refusal can have status 200. A wrong id redirects to the sign-in page, and an 
 the current id, without the page size.
 """
 
+from dataclasses import replace
 from urllib.parse import parse_qs, urlsplit
 
 from scrapy.http import Response
@@ -15,7 +16,10 @@ from byline.errors import BylineError
 from byline.records import Candidate, PublicationList
 from byline.sources import scholar
 from byline.sources.replies import BotCheck, NotFound, Reply
+from byline.sources.scholar.profile import read_page
 from crawler.spiders.source import SourceSpider
+
+_ROWS = 100
 
 
 class _Moved(BylineError):
@@ -47,7 +51,7 @@ class ScholarSpider(SourceSpider):
         target = urlsplit(url)
         parameters = parse_qs(target.query)
         if target.path.startswith("/sorry"):
-            return BotCheck("Google Scholar parameters for proof of a human.")
+            return BotCheck("Google Scholar asked for proof of a human.")
         if target.path == "/citations" and "user" in parameters:
             return None if "pagesize" in parameters else _Moved(parameters["user"][0])
         if target.path == "/robots.txt":
@@ -64,6 +68,9 @@ class ScholarSpider(SourceSpider):
             return await self._page_of(moved.user)
 
     async def _page_of(self, user: str) -> PublicationList:
-        page = await self.fetch("/citations", {"user": user, "hl": "en", "pagesize": 100})
+        page = await self.fetch("/citations", {"user": user, "hl": "en", "pagesize": _ROWS})
         kind = (page.headers.get("Content-Type") or b"").decode("latin-1")
-        return scholar.read_profile(page.body, http_content_type_encoding(kind))
+        charset = http_content_type_encoding(kind)
+        shown = read_page(page.body, charset)
+        broke_off = None in shown.rows or (not shown.ends and len(shown.rows) < _ROWS)
+        return replace(scholar.read_profile(page.body, charset), ask_again=broke_off)
