@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, bindparam, delete, select, update
 
 from byline.documents.profiles import Profile
+from byline.documents.profiles.site import SiteName
 from byline.records import AuthorList, Listing
 from models.db.dialects import among, upsert
 from models.db.serialization import pack, unpack
@@ -53,6 +54,8 @@ class Finding(PageSummary):
     pdf_links: tuple[int, ...] = ()
     page_links: tuple[int, ...] = ()
     digest: int | None = None
+    site: SiteName | None = None
+    """What the start page calls the site. That page has a finding even if it is no homepage."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, func, select, updat
 
 from models.db.dialects import among, upsert
 from models.db.serialization import pack, unpack
+from models.discovery.findings import PageSummary
 from models.discovery.tables import leads
 
 T = TypeVar("T")
@@ -218,4 +219,7 @@ def homepage_count(connection: Connection, run_id: int) -> int:
         leads.c.aim == UrlPurpose.SEARCH.value,
         leads.c.finding.is_not(None),
     )
-    return connection.scalar(select(func.count()).select_from(leads).where(*found)) or 0
+    others = select(func.count()).select_from(leads).where(*found, leads.c.parent_id.is_not(None))
+    starts = connection.scalars(select(leads.c.finding).where(*found, leads.c.parent_id.is_(None)))
+    at_start = sum(unpack(data, PageSummary).homepage is not None for data in starts)
+    return at_start + (connection.scalar(others) or 0)

@@ -15,6 +15,7 @@ from sqlalchemy import Connection
 from byline.documents.homepages import page_key
 from byline.documents.own_papers import SOURCE, PaperIndex, distinct, own_papers
 from byline.documents.profiles import Profile
+from byline.documents.profiles.site import Site, SiteName
 from byline.identity.works.match_record import MatchRecord, match_record
 from byline.names.comparing import compatible, family_key
 from byline.names.folding import fold, words
@@ -134,8 +135,14 @@ class CrawlFindings:
 
     def proposals(self, people: Sequence[list[NamedHomepage]]) -> list[Proposal]:
         readers = Counter(number for pages in people for number in _list_links(pages))
-        found = [self._proposal(pages, readers) for pages in people]
+        site = self._site()
+        found = [_on_site(self._proposal(pages, readers), site) for pages in people]
         return sorted(_flag_namesakes(found), key=_alphabetical)
+
+    def _site(self) -> Site:
+        start = next(iter(self.findings.values()), Finding(""))
+        profiles = [page.homepage.profile for page in self._named()]
+        return Site(start.url, start.site or SiteName(), profiles)
 
     def _named(self) -> Iterator[NamedHomepage]:
         for number, finding in self.findings.items():
@@ -187,6 +194,14 @@ class CrawlFindings:
                 yield finding.pdf
             elif entry := self.urls.get(number):
                 yield Pdf(number, entry.url, problem=f"The PDF was not read: {entry.note}.")
+
+
+def _on_site(proposal: Proposal, site: Site) -> Proposal:
+    """Give a proposal the site's institution and department, or note that the person has left."""
+    profile, notes = site.applied_to(proposal.profile), proposal.notes
+    if profile.university and site.is_elsewhere(proposal.profile):
+        notes += (f"Their page says that they work at {profile.university.value}.",)
+    return replace(proposal, profile=profile, notes=notes)
 
 
 def _main_page_first(page: NamedHomepage) -> tuple[bool, float, str]:

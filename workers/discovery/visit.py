@@ -18,6 +18,7 @@ from byline.documents.homepages.classify import Views
 from byline.documents.own_papers import MOST_LIST_PAGES, SOURCE
 from byline.documents.pdf import read_document
 from byline.documents.profiles import read_profile
+from byline.documents.profiles.site import read_site_name
 from byline.documents.publication_lists import read_publication_list
 from byline.errors import BylineError
 from byline.records import Author, AuthorList
@@ -76,7 +77,9 @@ class PageReader:
         features = features_of(seen.views)
         if entry.aim is UrlPurpose.SEARCH and not seen.is_homepage:
             onward = self._search_urls(entry, url, links)
-            return PageFindings(None, onward, (), features, self._outside_urls(entry, seen))
+            is_start = entry.parent_id is None
+            start = Finding(url, site=read_site_name(body, url, charset)) if is_start else None
+            return PageFindings(start, onward, (), features, self._outside_urls(entry, seen))
         homepage = (
             self._homepage(url, body, charset, seen) if entry.aim is UrlPurpose.SEARCH else None
         )

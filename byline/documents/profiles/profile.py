@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -10,6 +10,7 @@ from byline.documents.homepages.links import name_in_label
 from byline.documents.homepages.owner import find_owner, line_around, names_in, spells_name
 from byline.documents.homepages.page import Anchor, WebPage
 from byline.documents.homepages.vocabulary import CUES, Cue
+from byline.documents.profiles.employer import find_employer, is_statement
 from byline.documents.profiles.phrases import PhraseKind, phrases_in
 from byline.documents.profiles.tokens import ranges_to_tag, tokenise
 from byline.errors import Extra
@@ -24,6 +25,8 @@ class ProfileDetail:
     value: str
     source: str
     """The text or link that it came from."""
+    is_stated: bool = False
+    """Whether a sentence says that the owner works at this institution or department now."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,14 +169,12 @@ def _announces_list(heading: list[str]) -> bool:
 _FIELDS = {
     "POS": "position",
     "AFFL": "affiliation",
-    "UNIV": "university",
     "EMAIL": "email",
     "PHN": "phone",
     "FAX": "fax",
 }
 _CONTACT_FIELDS = ("email", "phone", "fax")
 _MAILTO = re.compile(r"mailto:([^?,;]+)", re.I)
-_PLACE_FIELDS = ("affiliation", "university")
 _OPENING, _BESIDE = 600, 300
 """In characters."""
 
@@ -190,8 +191,10 @@ def read_profile(
     page = WebPage(html, charset)
     owner = find_owner(page, url)
     name = owner.name if owner else None
-    tagged = _tagged_details(page.text)
+    tagged = _tagged_details(page.text, name)
     details = _choose_details(tagged)
+    if employer := find_employer(page, url, name):
+        details["university"] = ProfileDetail(*employer)
     if owner:
         details["name"] = ProfileDetail(owner.name, owner.source)
     if contact:
@@ -200,22 +203,28 @@ def read_profile(
     else:
         private = [d.value for field in _CONTACT_FIELDS for _, d in tagged.get(field, ())]
         details = {
-            field: ProfileDetail(found.value, _source_without_contacts(found, private))
+            field: replace(found, source=_source_without_contacts(found, private))
             for field, found in details.items()
             if field not in _CONTACT_FIELDS
         }
     return Profile(**details, **_own_identifiers(page, name), research=_research_passage(page))
 
 
-def _tagged_details(text: str) -> dict[str, list[_Found]]:
+def _tagged_details(text: str, owner: str | None) -> dict[str, list[_Found]]:
     Extra.DISCOVERY.require("Reading a profile")
     from byline.documents.profiles.tagger import shipped_tagger
 
     tokens = tokenise(text, ranges_to_tag(text))
     found: dict[str, list[_Found]] = {}
     for span in shipped_tagger().tag(tokens):
+        if span.tag not in _FIELDS:
+            continue
         start, end = tokens.starts[span.start], tokens.end(span.end - 1)
-        detail = ProfileDetail(" ".join(text[start:end].split()), line_around(text, start, end))
+        stated = span.tag == "AFFL" and is_statement(
+            text, start, end, frozenset(words(owner or ""))
+        )
+        value = " ".join(text[start:end].split())
+        detail = ProfileDetail(value, line_around(text, start, end), stated)
         found.setdefault(_FIELDS[span.tag], []).append(_Found(start, detail))
     return found
 
@@ -223,16 +232,16 @@ def _tagged_details(text: str) -> dict[str, list[_Found]]:
 def _choose_details(tagged: dict[str, list[_Found]]) -> dict[str, ProfileDetail]:
     """Take the first value of each field.
 
-    An institution counts only near the top, or beside a position or contact detail. Further down,
-    pages name the universities of hosts, co-authors and students.
+    A department counts only near the top, or beside a position or contact detail. Further down,
+    pages name the departments of hosts, co-authors and students.
     """
-    anchors = [found[0].offset for field, found in tagged.items() if field not in _PLACE_FIELDS]
+    anchors = [found[0].offset for field, found in tagged.items() if field != "affiliation"]
     chosen = {}
     for field, found in tagged.items():
         own = [
             detail
             for offset, detail in found
-            if field not in _PLACE_FIELDS
+            if field != "affiliation"
             or offset < _OPENING
             or any(abs(offset - anchor) < _BESIDE for anchor in anchors)
         ]
