@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from models.papers.works import WORKS_LOCK
+from models.papers import works
 from models.queue import tasks
 from models.queue.tasks import Task, TaskOutcome
 from models.rosters.runs import Run
@@ -24,10 +24,12 @@ class TaskBatch:
     tasks: Sequence[Task]
 
     @contextmanager
-    def finishing(self, *, changes_works: bool = True) -> Iterator[Connection]:
+    def finishing(
+        self, *, changes_works: bool = True, lock: str | None = None
+    ) -> Iterator[Connection]:
         """Open the one transaction in which a stage writes its results and its tasks end."""
         database = self.context.database
-        with database.writing(WORKS_LOCK if changes_works else None) as connection:
+        with works.changing(database) if changes_works else database.writing(lock) as connection:
             held = tasks.still_held(connection, self.tasks)
             if len(held) < len(self.tasks):
                 raise LeaseLost

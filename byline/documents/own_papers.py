@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Generic, TypeVar
 
-from byline.identity.works.clustering import blocking_keys
+from byline.identity.works.blocking import blocking_keys
 from byline.identity.works.match_record import MatchRecord, match_record
 from byline.identity.works.pairs import linked
 from byline.names.comparing import compatible, family_key

@@ -57,7 +57,7 @@ class Database:
             else {"connect_timeout": 10, "application_name": APPLICATION}
         )
         self.engine = create_engine(self.url, connect_args=arguments, hide_parameters=True)
-        tune = _tune_sqlite if self.embedded else limit_silence
+        tune = _tune_sqlite if self.embedded else _tune_postgres
         event.listen(self.engine, "connect", tune)
 
     def __str__(self) -> str:
@@ -98,8 +98,11 @@ class Database:
                 yield connection
 
     @contextmanager
-    def writing(self, lock: str | None = None) -> Iterator[Connection]:
-        """A transaction. Those that name the same `lock` run one at a time, as all do on SQLite."""
+    def writing(self, lock: str | None = None, *, shared: bool = False) -> Iterator[Connection]:
+        """A transaction. Those that name the same `lock` run one at a time, as all do on SQLite.
+
+        Those that take the lock as `shared` run together, but not beside one that does not.
+        """
         with self.engine.begin() as connection:
             if file := self.file:
                 # The margin lets a supervisor end a frozen child first.
@@ -111,7 +114,8 @@ class Database:
             else:
                 with kept_alive(connection):
                     if lock:
-                        connection.execute(select(func.pg_advisory_xact_lock(hashed(lock))))
+                        take = "pg_advisory_xact_lock" + ("_shared" if shared else "")
+                        connection.exec_driver_sql(f"SELECT {take}(%s)", (hashed(lock),))
                     yield connection
 
     def is_stalled(self) -> bool:
@@ -226,9 +230,16 @@ def repeating(action: Callable[[], object]) -> Iterator[None]:
             over.set()
 
 
-def limit_silence(driver: Any, _record: object) -> None:
-    """Have Postgres end this new session if it is silent for a lease inside a transaction."""
-    driver.execute(f"SET idle_in_transaction_session_timeout = {round(tasks.LEASE_S * 1000)}")
+def _tune_postgres(driver: Any, _record: object) -> None:
+    for setting in (
+        # Postgres ends the session if it is silent for a lease inside a transaction.
+        f"idle_in_transaction_session_timeout = {round(tasks.LEASE_S * 1000)}",
+        # A run makes tables grow a thousandfold, so a plan that was made earlier is not reused.
+        "plan_cache_mode = force_custom_plan",
+        "random_page_cost = 1.1",
+        "jit = off",
+    ):
+        driver.execute(f"SET {setting}")
     driver.commit()
 
 

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, delete, func, select, update
 from models.db.serialization import pack, unpack
 from models.db.tables import runs as runs_table
 from models.db.tables import tasks
-from models.queue.tasks import ENDED, Stage, TaskState, is_in, wake_unblocked
+from models.queue.tasks import ENDED, Stage, TaskState, is_in, locked, unlocked, wake_unblocked
 from models.rosters import runs
 
 _MOST_CAUSES = 30
@@ -150,17 +150,19 @@ def _needed_by_another_run() -> ColumnElement[bool]:
 def pause_tasks(connection: Connection, run_id: int) -> None:
     """Pause the open tasks, except those under way and those that another run waits for."""
     idle = (tasks.c.run_id == run_id, is_in(TaskState.OPEN), tasks.c.lease.is_(None))
-    holding = update(tasks).where(*idle, ~_needed_by_another_run())
+    holding = update(tasks).where(unlocked(*idle, ~_needed_by_another_run()))
     connection.execute(holding.values(state=TaskState.PAUSED.value))
 
 
 def resume_tasks(connection: Connection, run_id: int) -> None:
-    held = update(tasks).where(tasks.c.run_id == run_id, is_in(TaskState.PAUSED))
+    held = update(tasks).where(locked(tasks.c.run_id == run_id, is_in(TaskState.PAUSED)))
     connection.execute(held.values(state=TaskState.OPEN.value))
 
 
 def drop(connection: Connection, run_id: int) -> None:
     """Delete a run's tasks, but pass on those that another run waits for."""
+    unfinished = locked(tasks.c.run_id == run_id, tasks.c.finished_at.is_(None))
+    connection.execute(select(func.count()).select_from(tasks).where(unfinished))
     waiter = tasks.alias()
     new_owner = select(func.max(waiter.c.run_id)).where(
         is_in(TaskState.WAITING, waiter),

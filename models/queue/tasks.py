@@ -2,6 +2,10 @@
 
 An open task may be claimed once it is due. Claiming sets a lease and moves `due` ahead, so a task
 whose process died simply falls due again. Only the holder of the current lease can end a task.
+
+Transactions cannot deadlock over tasks, because they wait for rows in one order: first for the
+tasks that they hold, and then for those that they add or open again, each by id. Every other change
+passes over the rows that are locked.
 """
 
 import os
@@ -12,19 +16,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, TypeVar
 
-from sqlalchemy import (
-    ColumnElement,
-    Connection,
-    and_,
-    bindparam,
-    case,
-    literal_column,
-    or_,
-    select,
-    update,
-)
+from sqlalchemy import ColumnElement, Connection, delete, literal_column, or_, select, update
 
-from models.db.dialects import among, insert
+from models.db.dialects import among, among_selected, update_by_id, upsert_tuples
 from models.db.serialization import hashed, pack, unpack
 from models.db.tables import tasks
 
@@ -143,38 +137,56 @@ def enqueue(
     A task that ended before then is opened again, and one that ended later is left so. A pending
     task passes to this run if that makes it more urgent, or frees it from a pause.
     """
-    rows = {
-        task.id: {
-            "id": task.id,
-            "run_id": run_id,
-            "stage": task.stage.value,
-            "host": task.host,
-            "spider": task.spider,
-            "priority": priority + task.urgency,
-            "state": (TaskState.OPEN if task.waits_for is None else TaskState.WAITING).value,
-            "due": 0.0,
-            "attempts": 0,
-            "payload": pack(task.payload),
-            "waits_for": task.waits_for,
-            "since": since,
-        }
-        for task in sorted(new_tasks, key=lambda task: (task.id, -task.urgency))
-    }
-    if not rows:
+    wanted = {task.id: task for task in sorted(new_tasks, key=lambda task: -task.urgency)}
+    if not wanted:
         return
-    statement = insert(connection, tasks)
-    new = statement.excluded
-    reopens = or_(tasks.c.finished_at < bindparam("since"), is_in(TaskState.PAUSED))
-    renewed = ("host", "state", "due", "attempts", "payload", "waits_for", "cause", "finished_at")
-    changes = {name: case((reopens, new[name]), else_=tasks.c[name]) for name in renewed}
-    statement = statement.on_conflict_do_update(
-        index_elements=[tasks.c.id],
-        set_=changes | {"run_id": new.run_id, "priority": new.priority},
-        where=or_(reopens, and_(tasks.c.finished_at.is_(None), new.priority < tasks.c.priority)),
+    reopens = or_(tasks.c.finished_at < since, is_in(TaskState.PAUSED))
+    query = select(tasks.c.id, reopens, tasks.c.finished_at.is_(None), tasks.c.priority)
+    stored = connection.execute(query.where(among(tasks.c.id, wanted))).all()
+    ended = [number for number, is_reopened, _, _ in stored if is_reopened]
+    if ended:
+        connection.execute(delete(tasks).where(locked(among(tasks.c.id, ended), reopens)))
+    kept = {row.id for row in stored}.difference(ended)
+    rows = (_row(task, run_id, priority) for task in wanted.values() if task.id not in kept)
+    upsert_tuples(connection, tasks, _NEW_COLUMNS, rows, replace=False)
+    raised = {
+        number: new
+        for number, _, is_pending, old in stored
+        if number in kept and is_pending and (new := priority + wanted[number].urgency) < old
+    }
+    if raised:
+        idle = unlocked(among(tasks.c.id, raised), tasks.c.lease.is_(None))
+        ids = connection.scalars(select(tasks.c.id).where(idle))
+        changes = [(number, run_id, raised[number]) for number in ids]
+        update_by_id(connection, tasks, ("run_id", "priority"), changes)
+    if waiting := [task.id for task in wanted.values() if task.waits_for is not None]:
+        wake_unblocked(connection, among(tasks.c.id, waiting))
+
+
+_NEW_COLUMNS = (
+    *("id", "run_id", "stage", "host", "spider", "priority"),
+    *("state", "due", "attempts", "payload", "waits_for"),
+)
+
+
+def _row(task: NewTask, run_id: int, priority: int) -> tuple[object, ...]:
+    state = TaskState.OPEN if task.waits_for is None else TaskState.WAITING
+    return (
+        *(task.id, run_id, task.stage.value, task.host, task.spider, priority + task.urgency),
+        *(state.value, 0.0, 0, pack(task.payload), task.waits_for),
     )
-    connection.execute(statement, list(rows.values()))
-    if waiting := [row["id"] for row in rows.values() if row["waits_for"] is not None]:
-        wake_unblocked(connection, among(tasks.c.id, waiting))  # type: ignore[arg-type]
+
+
+def locked(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    """Select tasks for a change, waiting for their locks in the order of their ids."""
+    query = select(tasks.c.id).where(*conditions).order_by(tasks.c.id)
+    return among_selected(tasks.c.id, query.with_for_update())
+
+
+def unlocked(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    """Select tasks for a change, but pass over those that another transaction has locked."""
+    query = select(tasks.c.id).where(*conditions)
+    return among_selected(tasks.c.id, query.with_for_update(skip_locked=True))
 
 
 def claim(connection: Connection, candidates: Any, now: float) -> list[Task]:
@@ -203,14 +215,15 @@ def _process_tag(pid: int) -> str:
 def expire_leases(connection: Connection, pid: int) -> int:
     """Make the batch of a worker that is known to have died on this machine due at once."""
     theirs = (tasks.c.host == NO_HOST, tasks.c.lease.startswith(_process_tag(pid)))
-    expired = update(tasks).where(is_in(TaskState.OPEN), *theirs).values(due=0.0, lease=None)
-    return connection.execute(expired).rowcount
+    expired = update(tasks).where(locked(is_in(TaskState.OPEN), *theirs))
+    return connection.execute(expired.values(due=0.0, lease=None)).rowcount
 
 
 def still_held(connection: Connection, claimed: Collection[Task]) -> set[int]:
     """Lock the tasks whose leases this process still holds, and return their ids."""
     leases = {task.id: task.lease for task in claimed}
     query = select(tasks.c.id, tasks.c.lease).where(among(tasks.c.id, leases))
+    query = query.where(tasks.c.lease.in_(set(leases.values())))
     rows = connection.execute(query.order_by(tasks.c.id).with_for_update())
     return {task_id for task_id, lease in rows if leases[task_id] == lease}
 
@@ -239,16 +252,20 @@ def end(connection: Connection, outcomes: Mapping[int, TaskOutcome], now: float)
         values = {"state": outcome.state.value, "cause": outcome.cause, "due": outcome.until}
         changed = update(tasks).values(lease=None, finished_at=now, **values)
         connection.execute(changed.where(among(tasks.c.id, ids)))
-    waiters = update(tasks).where(is_in(TaskState.WAITING), among(tasks.c.waits_for, outcomes))
-    connection.execute(waiters.values(state=TaskState.OPEN.value))
+    _wake(connection, among(tasks.c.waits_for, outcomes))
 
 
 def wake_unblocked(connection: Connection, which: ColumnElement[bool]) -> None:
     """Open waiting tasks whose wait is already over."""
     awaited = tasks.alias()
     pending = select(1).where(awaited.c.id == tasks.c.waits_for, awaited.c.finished_at.is_(None))
-    statement = update(tasks).where(which, is_in(TaskState.WAITING), ~pending.exists())
-    connection.execute(statement.values(state=TaskState.OPEN.value))
+    _wake(connection, which, ~pending.exists())
+
+
+def _wake(connection: Connection, *which: ColumnElement[bool]) -> None:
+    """A task that is passed over is opened later, when its run has nothing else to do."""
+    waiters = update(tasks).where(unlocked(is_in(TaskState.WAITING), *which))
+    connection.execute(waiters.values(state=TaskState.OPEN.value))
 
 
 def most_urgent(

@@ -175,7 +175,7 @@ def read_pages(batch: TaskBatch) -> None:
             for number in ours
         }
     outcomes = {number: _read(reader, entry, results[number]) for number, entry in ours.items()}
-    with batch.finishing() as connection:
+    with batch.finishing(changes_works=False, lock=f"frontier {run.id}") as connection:
         for number, outcome in outcomes.items():
             if isinstance(outcome, PageFindings):
                 _store(connection, run, ours[number], results[number], outcome)

@@ -21,7 +21,7 @@ from models.queue.hosts import host_of
 from models.queue.tasks import NewTask, Stage
 from models.settings import Settings
 from workers.batch import TaskBatch
-from workers.pipeline.match import match_lists
+from workers.pipeline.match import match_beside_others
 from workers.pipeline.source_queries import query_task
 
 MOST_PAGES = 4
@@ -140,8 +140,8 @@ class AuthorLookup:
 
 
 def _by_work(connection: Connection, lookups: Sequence[AuthorLookup]) -> dict[int, AuthorLookup]:
-    """Return each work's most urgent lookup."""
-    work_of = works.of_listings(connection, (lookup.listing_id for lookup in lookups))
+    """Return each work's most urgent lookup, and lock those works."""
+    work_of = works.lock(connection, [lookup.listing_id for lookup in lookups])
     ordered = sorted(lookups, key=lambda lookup: -lookup.urgency)
     return {
         work_of[lookup.listing_id]: lookup for lookup in ordered if lookup.listing_id in work_of
@@ -149,10 +149,17 @@ def _by_work(connection: Connection, lookups: Sequence[AuthorLookup]) -> dict[in
 
 
 def queue_next_lookup(
-    connection: Connection, batch: TaskBatch, asked: Sequence[AuthorLookup]
+    connection: Connection,
+    batch: TaskBatch,
+    asked: Sequence[AuthorLookup],
+    others: Sequence[NewTask] = (),
 ) -> dict[int, works.WorkEvidence]:
-    """Queue the next step for each work that needs one, and return what is known of each work."""
+    """Queue the next step for each work that needs one, and return what is known of each work.
+
+    `others` are queued with them, since a transaction must add all its tasks at once.
+    """
     if not (lookups := _by_work(connection, asked)):
+        batch.run.enqueue(connection, others)
         return {}
     settings, services = batch.context.settings, batch.run.method.asks_services
     evidence = works.evidence(connection, lookups)
@@ -176,7 +183,7 @@ def queue_next_lookup(
         ),
         pages.states(connection, page_ids),
     )
-    new_tasks = []
+    new_tasks = list(others)
     for work_id, found in evidence.items():
         lookup = replace(lookups[work_id], listing_id=best_seed_listing(found.listings)[0])
         new_tasks += next(steps.for_work(lookup, found, targets.get(work_id, [])), [])
@@ -286,6 +293,7 @@ class _Steps:
 
 def locate(batch: TaskBatch) -> None:
     lookups = [task.read(AuthorLookup) for task in batch.tasks]
+    answered = [lookup.tried[-1] for lookup in lookups if lookup.tried]
+    match_beside_others(batch.context.database, answered)
     with batch.finishing() as connection:
-        match_lists(connection, [lookup.tried[-1] for lookup in lookups if lookup.tried])
         queue_next_lookup(connection, batch, lookups)

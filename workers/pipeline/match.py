@@ -1,24 +1,38 @@
-"""The match stage: group listings into works, reclustering only those that can be affected."""
+"""The match stage: group listings into works, reclustering only those that can be affected.
 
-from collections.abc import Collection, Iterable
+Many workers match at once, in two transactions each. The first stores the new listings' blocking
+keys, so that of two workers with listings of one paper, at least one finds the other's. The second
+finds the connected listings and locks those that are free. It regroups a connected set only if it
+has locked all of it, none has changed since it was read, and it has itself indexed each unmatched
+one. Any other set is tried again later. So a worker never waits while it holds a lock.
+"""
+
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 
 from sqlalchemy import Connection
 
 from byline.identity.works.clustering import cluster
 from byline.identity.works.match_record import MatchRecord
-from byline.identity.works.pairs import linked
 from byline.identity.works.successors import row_keys, row_likeness
 from byline.results.keys import key_of
+from models.db.database import Database
+from models.db.dialects import chunks
 from models.db.serialization import hashed
 from models.papers import matching, works
 from models.papers.lists import ListState, Query, QueryKind
+from models.papers.matching import Indexed
 from models.queue.tasks import NewTask, Stage
 from models.rosters import decisions
 from models.rosters.runs import Run
 from workers.batch import TaskBatch
 from workers.context import Context
+from workers.pipeline.neighbourhood import Neighbourhood
 from workers.pipeline.source_queries import query_task
+
+_AT_ONCE = 500
 
 
 def match_task(run: Run, list_id: int) -> NewTask:
@@ -43,30 +57,98 @@ def match(batch: TaskBatch) -> None:
     for task in batch.tasks:
         named: int | list[int] = task.read(int | list[int])  # type: ignore[arg-type]
         list_ids += [named] if isinstance(named, int) else named
-    with batch.finishing() as connection:
-        match_lists(connection, list_ids)
+    match_beside_others(batch.context.database, list_ids)
+    # Matching twice does no harm, so it need not be in the transaction that ends the tasks.
+    with batch.finishing(changes_works=False):
+        pass
+
+
+def match_beside_others(database: Database, list_ids: Collection[int]) -> None:
+    """Give each new or changed listing of these lists its work, while other workers match too."""
+    with database.reading() as connection:
+        pending = matching.unmatched_in(connection, list_ids)
+    _match(lambda: works.changing(database), pending)
 
 
 def match_lists(connection: Connection, list_ids: Collection[int]) -> None:
-    """Give each new or changed listing of these lists its work."""
-    if pending := matching.index_unmatched(connection, list_ids):
-        _pass_decisions_on(connection, pending)
-        recluster(connection, pending)
+    """Do the same in one transaction, which must hold the lock on works alone."""
+    _match(lambda: nullcontext(connection), matching.unmatched_in(connection, list_ids))
 
 
-def _pass_decisions_on(connection: Connection, pending: Collection[int]) -> None:
+def recluster(connection: Connection, listing_ids: Collection[int]) -> None:
+    """Recompute the works that a decision on these listings can affect, under that lock too."""
+    _match(lambda: nullcontext(connection), listing_ids, even_if_matched=True)
+
+
+def _match(
+    transaction: Callable[[], AbstractContextManager[Connection]],
+    listing_ids: Iterable[int],
+    *,
+    even_if_matched: bool = False,
+) -> None:
+    rounds: deque[tuple[set[int], dict[int, Indexed], set[int]]]
+    rounds = deque((set(some), {}, set()) for some in chunks(sorted(listing_ids), _AT_ONCE))
+    while rounds:
+        ids, earlier, busy = rounds.popleft()
+        if busy:
+            with transaction() as connection:
+                matching.wait_for(connection, min(busy))
+        with transaction() as connection:
+            indexed, busy = matching.index(connection, ids, earlier)
+        left = set(busy)
+        if start := ids if even_if_matched else set(indexed):
+            with transaction() as connection:
+                _pass_decisions_on(connection, indexed)
+                near = Neighbourhood(connection, start, indexed)
+                left |= near.lock()
+                _regroup(connection, near, start, indexed)
+            busy |= near.busy
+        if left:
+            rounds.append((left, {n: indexed[n] for n in left & indexed.keys()}, busy))
+
+
+def _regroup(
+    connection: Connection, near: Neighbourhood, start: set[int], indexed: Mapping[int, Indexed]
+) -> None:
+    """Store the works of the locked listings. A work has its lowest listing's id."""
+    alone = near.alone()
+    numbers = {key_of(number): number for number in near.members - alone}
+    work_of, touched = {number: number for number in alone}, set()
+    for keys in cluster(
+        {key: near.seen[number].record for key, number in numbers.items()},
+        together=_as_keys(near.together),
+        apart=_as_keys(near.apart),
+    ):
+        work_id = numbers[min(keys)]
+        for number in map(numbers.__getitem__, keys):
+            work_of[number] = work_id
+            if (former := near.seen[number].state.work_id) != work_id:
+                touched |= {work_id, former or work_id}
+            elif number in start:
+                touched.add(work_id)
+    matching.assign_works(connection, work_of, near.seen, near.sharing)
+    works.store_rows(connection, filter(None, (indexed[number].as_work for number in alone)))
+    works.rebuild(connection, touched)
+
+
+def _as_keys(pairs: Iterable[tuple[int, int]]) -> list[tuple[str, str]]:
+    return sorted((key_of(a), key_of(b)) for a, b in pairs)
+
+
+def _pass_decisions_on(connection: Connection, indexed: Mapping[int, Indexed]) -> None:
     """Attach each new listing to the decisions on the row that it is a later version of."""
-    decided = decisions.decided_listings(connection, matching.sources_of(connection, pending))
-    if not decided:
+    new = {n: each.seen.record for n, each in indexed.items() if not each.seen.state.work_id}
+    sources = {record.source for record in new.values()}
+    if not (decided := new and decisions.decided_listings(connection, sources)):
         return
-    new = {n: one for n, (one, work) in matching.records(connection, pending).items() if not work}
     # A title such as "Editorial" has no blocking key without a name, so all retired rows are read.
-    sharing = matching.sharing_a_key(connection, new)
+    keys = {key for number in new for key in indexed[number].seen.keys}
+    sharing = set().union(*matching.holders(connection, keys).values())
     candidates = [number for number, retired in decided.items() if retired or number in sharing]
     holders: dict[tuple[str, str], set[int]] = {}
     for record, work_id in matching.records(connection, candidates).values():
         for key in row_keys(record):
-            holders.setdefault(key, set()).update(filter(None, [work_id]))
+            holders.setdefault(key, set()).add(work_id)
     links = {}
     for number, record in new.items():
         if near := {work for key in row_keys(record) for work in holders.get(key, ())}:
@@ -94,72 +176,3 @@ def _earlier_versions(
     }
     best = max(ranks.values(), default=None)
     return [other for other, rank in ranks.items() if rank == best]
-
-
-def recluster(connection: Connection, listing_ids: Collection[int]) -> None:
-    """Recompute the works that these listings can affect. A work has its lowest listing's id."""
-    near = _Neighbourhood(connection, listing_ids)
-    numbers = {key_of(number): number for number in near.members}
-    moved, touched = {}, set()
-    for keys in cluster(
-        {key: near.record(number) for key, number in numbers.items()},
-        together=_as_keys(near.together),
-        apart=_as_keys(near.apart),
-    ):
-        work_id = numbers[min(keys)]
-        for number in map(numbers.__getitem__, keys):
-            if (former := near.work(number)) != work_id:
-                moved[number] = work_id
-                touched |= {work_id, former or work_id}
-            elif number in listing_ids:
-                touched.add(work_id)
-    matching.assign_works(connection, moved)
-    works.rebuild(connection, touched)
-
-
-def _as_keys(pairs: Iterable[tuple[int, int]]) -> list[tuple[str, str]]:
-    return sorted((key_of(a), key_of(b)) for a, b in pairs)
-
-
-class _Neighbourhood:
-    """All listings that a match, a shared work or a decision connects with the given ones."""
-
-    def __init__(self, connection: Connection, start: Collection[int]) -> None:
-        self._connection = connection
-        self._seen: dict[int, tuple[MatchRecord, int | None]] = {}
-        self.members: set[int] = set()
-        self.together: set[tuple[int, int]] = set()
-        self.apart: set[tuple[int, int]] = set()
-        new = set(start)
-        while new := self._load(new) - self.members:
-            self.members |= new
-            new = self._linked(new) | self._in_same_works(new) | self._in_same_decisions(new)
-
-    def record(self, number: int) -> MatchRecord:
-        return self._seen[number][0]
-
-    def work(self, number: int) -> int | None:
-        return self._seen[number][1]
-
-    def _load(self, ids: set[int]) -> set[int]:
-        if missing := ids - self._seen.keys():
-            self._seen |= matching.records(self._connection, missing)
-        return ids & self._seen.keys()
-
-    def _linked(self, ids: set[int]) -> set[int]:
-        candidates = matching.sharing_a_key(self._connection, {n: self.record(n) for n in ids})
-        return {
-            number
-            for number in self._load(candidates.keys() - self.members)
-            if any(linked(self.record(number), self.record(other)) for other in candidates[number])
-        }
-
-    def _in_same_works(self, ids: set[int]) -> set[int]:
-        work_ids = {work for number in ids if (work := self.work(number)) is not None}
-        return set(works.listing_ids(self._connection, work_ids)) if work_ids else set()
-
-    def _in_same_decisions(self, ids: set[int]) -> set[int]:
-        together, apart = decisions.pairs(self._connection, ids)
-        self.together |= together
-        self.apart |= apart
-        return {number for pair in together | apart for number in pair}

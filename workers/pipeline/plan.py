@@ -73,8 +73,7 @@ def plan(batch: TaskBatch) -> None:
             if method.citing and method.asks_services:
                 new_tasks += _citing_works(connection, batch, counted)
     with batch.finishing() as connection:
-        batch.run.enqueue(connection, new_tasks)
-        queue_next_lookup(connection, batch, lookups)
+        queue_next_lookup(connection, batch, lookups, new_tasks)
 
 
 def _searching(connection: Connection, batch: TaskBatch, ids: Iterable[int]) -> Iterable[int]:

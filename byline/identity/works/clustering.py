@@ -4,18 +4,15 @@ Only listings that share a blocking key are compared, which keeps the number of 
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 from itertools import combinations, product
 from operator import attrgetter
 from typing import NamedTuple
 
-from byline.identity.works.agreement import has_page
-from byline.identity.works.match_record import MatchRecord, in_each_language
+from byline.identity.works.blocking import description_keys
+from byline.identity.works.match_record import MatchRecord
 from byline.identity.works.pairs import doi_misplaced, ordered_pair, resemblance, share_identifier
-from byline.identity.works.titles import is_generic
 from byline.identity.works.venues import VenueType
 from byline.identity.works.vetoes import VETOES, Veto, byline_differs, doi_differs, wording_differs
-from byline.names.folding import word_set
 
 Unit = frozenset[int]
 """The descriptions of listings that a decision or an identifier has shown to be one work."""
@@ -157,88 +154,6 @@ class Partition:
             self._units[a] = {self._whole(a)}
 
 
-# Hundreds of a collaboration's titles share these words, under the same first author.
-_COMMON_PHYSICS_WORDS = word_set(
-    "search searches measurement measurements observation study evidence new proton pp pb "
-    "collisions s nn tev gev fb 1 detector experiment lhc final states events"
-)
-_OPENING_LETTERS = 40
-_HEAD_LETTERS = 16
-# Long titles end in common phrases, so the longest tail that does not overlap the head is used.
-_TAIL_LETTERS = (72, 48, 24, 12)
-_FEWEST_LETTERS_ALONE = 20
-_MAX_AUTHORS_IN_KEY = 6
-
-
-def blocking_keys(record: MatchRecord) -> frozenset[str]:
-    """Return the identifiers and about five other keys, so that one error seldom changes all."""
-    identifiers = [*record.ids, record.native_id] if record.native_id else record.ids
-    return frozenset((*identifiers, *_description_keys(record)))
-
-
-@lru_cache(maxsize=1 << 12)
-def _description_keys(record: MatchRecord) -> Sequence[str]:
-    """Return the keys that come from the title and the authors. Matching asks for them often."""
-    if record.parallel:
-        return list({key for each in (record, *in_each_language(record)) for key in _keys(each)})
-    return _keys(record)
-
-
-def _keys(record: MatchRecord) -> list[str]:
-    first_author = _with_initial(record.authors[0]) if record.authors else "".join(record.groups)
-    words = record.title.split()
-    letters = "".join(words)
-    # Some sources list the authors in no order.
-    first_authors = (
-        {first_author, _with_initial(min(record.authors))} if record.authors else {first_author}
-    )
-    if is_generic(record.title):
-        known = first_author and record.year and (words or record.role)
-        return [f"g {letters} {name} {record.year}" for name in first_authors] if known else []
-    keys = []
-    if len(letters) >= _FEWEST_LETTERS_ALONE:
-        keys.append(f"t {letters[:_OPENING_LETTERS]}")
-    else:
-        keys.append(
-            f"t {letters} {record.year if len(words) > 1 else record.venue[:4] + str(record.year)}"
-        )
-    if first_author:
-        head, others = _parts(words, record.breaks)
-        keys += [f"a {name} {head}" for name in first_authors]
-        keys += [f"a {first_author} {part}" for part in others - {head}]
-        if record.volume and has_page(record):
-            keys.append(f"p {first_author} {record.volume} {record.page}")
-    if (
-        2 <= record.author_count <= _MAX_AUTHORS_IN_KEY
-        and not record.authors_cut
-        and not record.groups
-    ):
-        authors = " ".join(sorted(map(_with_initial, record.authors)))
-        keys.append(f"b {authors} {max(words, key=len)[:4]}")
-    return keys
-
-
-def _parts(words: list[str], breaks: tuple[int, ...]) -> tuple[str, set[str]]:
-    """Return the title's head, and other parts that survive an early typo or a dropped subtitle."""
-    letters = "".join(word for word in words if word not in _COMMON_PHYSICS_WORDS) or "".join(words)
-    parts = set()
-    room = len(letters) - _HEAD_LETTERS
-    if tail := next((size for size in _TAIL_LETTERS if size <= room), None):
-        parts.add(f"-{letters[-tail:]}")
-    else:
-        parts |= {letters[:7], f"-{letters[-7:]}"}
-    main = (
-        [word for word in words[: breaks[0]] if word not in _COMMON_PHYSICS_WORDS] if breaks else []
-    )
-    if not is_generic(" ".join(main)):
-        parts.add("".join(main)[:_HEAD_LETTERS])
-    return letters[:_HEAD_LETTERS], parts
-
-
-def _with_initial(person: str) -> str:
-    return person[: person.index(" ") + 2]
-
-
 # Scores are log-odds, so a rival within this is at least a third as likely as the best.
 _NEAR_TIE = 1.1
 
@@ -302,9 +217,9 @@ def _join_identified(works: Partition) -> None:
 
 def _resembling(works: Partition) -> list[_Link]:
     items = works.items
-    keyed = ((d, _description_keys(items[d])) for d in works.descriptions())
+    keyed = ((d, description_keys(items[d])) for d in works.descriptions())
     pairs = {pair for block in _blocks(keyed).values() for pair in combinations(block, 2)}
-    pairs.update((d, d) for d in works.repeated_descriptions() if _description_keys(items[d]))
+    pairs.update((d, d) for d in works.repeated_descriptions() if description_keys(items[d]))
     return sorted(
         _Link(_titles_differ(items[a], items[b]), _deposited_late(items[a], items[b]), -score, a, b)
         for a, b in pairs

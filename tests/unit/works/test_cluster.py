@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import structs
 
-from byline.identity.works.clustering import blocking_keys, cluster
+from byline.identity.works.blocking import blocking_keys
+from byline.identity.works.clustering import cluster
 from byline.identity.works.match_record import MatchRecord, match_record
 from byline.identity.works.pairs import linked
 from byline.identity.works.titles import is_retraction_notice, looks_retracted
