@@ -8,11 +8,10 @@ from typing import BinaryIO
 
 from byline import __version__
 from byline.errors import BylineError
-from byline.results.assessment import CONTESTED
 from byline.results.frozen import FrozenFile, freeze, is_frozen
 from byline.results.keys import find_member_row
 from byline.results.method import Method
-from byline.results.report import PersonResult, Report
+from byline.results.report import Report
 
 MethodChange = Callable[[Method], Method]
 
@@ -24,15 +23,16 @@ class FreezeSummary:
     """How many people the file marks as having an open appeal."""
 
 
-def freeze_report(report: Report, file: BinaryIO) -> FreezeSummary:
-    contested: set[int] = set()
+def freeze_report(
+    report: Report, file: BinaryIO, on_person: Callable[[], object] = lambda: None
+) -> FreezeSummary:
+    contested: list[bool] = []
 
-    def count(person: PersonResult) -> None:
-        if CONTESTED in person.assessment.notes:
-            contested.add(person.researcher_id)
+    def count(is_contested: bool) -> None:
+        contested.append(is_contested)
+        on_person()
 
-    checksum = freeze(report.observed_by(count), file)
-    return FreezeSummary(checksum, len(contested))
+    return FreezeSummary(freeze(report, file, count), sum(contested))
 
 
 def is_frozen_file(path: Path) -> bool:
@@ -73,7 +73,9 @@ class Verification:
     findings: list[str]
 
 
-def verify(frozen: FrozenFile, recorded: str | None = None) -> Verification:
+def verify(
+    frozen: FrozenFile, recorded: str | None = None, on_person: Callable[[], object] = lambda: None
+) -> Verification:
     """Check a frozen file's checksum, and compute its figures again.
 
     `recorded` is the checksum as it was noted elsewhere. Whoever edits the file cannot change that.
@@ -87,7 +89,7 @@ def verify(frozen: FrozenFile, recorded: str | None = None) -> Verification:
     if recorded is not None and recorded.strip().lower() != frozen.checksum:
         faults.append(f"The checksum DIFFERS from the one given: this file has {frozen.checksum}.")
     findings = list(faults) or [f"The checksum matches: {frozen.checksum}"]
-    differences = [f"  {each.name}: {each}" for each in frozen.differences()]
+    differences = [f"  {each.name}: {each}" for each in frozen.differences(on_person)]
     if not differences:
         what = "figure and verdict" if frozen.method.exercise else "figure"
         people = "1 person" if (size := frozen.report().size) == 1 else f"{size:,} people"

@@ -1,6 +1,7 @@
 """Read a run's results: as a whole report, as a filtered table, or as distributions."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -21,10 +22,11 @@ from byline.results.frozen import open_frozen
 from byline.results.keys import number_of
 from byline.results.method import Method
 from byline.results.privacy import for_the_researcher, without_colleagues
-from byline.results.report import PersonResult, Report
+from byline.results.report import PartOpener, PersonResult, Report
 from byline.results.units import FieldFigures
 from byline.units.reference_sets import OpenAlexBaseline
-from models.access import Role, people_in_scope
+from models.access import Access, Role, people_in_scope
+from models.db.dialects import chunks
 from models.db.serialization import unpack
 from models.papers import baselines, works
 from models.results import person_results, results_table, review
@@ -39,6 +41,7 @@ from models.results.results_table import (
 )
 from models.rosters import appeals, runs
 from models.rosters.runs import Run, RunState, moment, title_of
+from models.settings import Settings
 from workers.context import Context
 
 MAX_PEOPLE_PER_REQUEST = 2000
@@ -107,10 +110,34 @@ def report_of(
     if only is not None:
         notices += (f"This is a part of the roster: only {', '.join(access.units)}.",)
     about = notices, simulated, export if is_whole else None, openalex_baseline
-    report = Report(title_of(run), shown, created, size, read, bylines, *about)
+    parts = partial(_parts, context, run, shown, researcher_ids, order)
+    report = Report(title_of(run), shown, created, size, read, bylines, *about, parts=parts)
     if not is_whole:
         return replace(report, everyone=everyone)
     return replace(report, selection=partial(current_selection, context, run, report))
+
+
+def _parts(
+    context: Context,
+    run: Run,
+    method: Method,
+    ids: Sequence[int] | None,
+    order: Sequence[int] | None,
+    size: int,
+) -> Iterator[PartOpener]:
+    if order is None:
+        with context.database.reading() as connection:
+            order = runs.researcher_ids(connection, run.id)
+    for some in chunks(order if ids is None else filter(set(ids).__contains__, order), size):
+        yield partial(_open_part, context.settings, context.access, run, method, some)
+
+
+@contextmanager
+def _open_part(
+    settings: Settings, access: Access, run: Run, method: Method, ids: Sequence[int]
+) -> Iterator[Report]:
+    with closing(replace(Context.open(settings), access=access)) as context:
+        yield report_of(context, run, method, ids, ids)
 
 
 def _stored_results(

@@ -8,5 +8,6 @@
     assess      runs those steps for one person; the `assessment` that it returns is stored
     report      gives the figures and the verdict of an assessment under a `method`
 
-`explanation`, `review`, `units`, `privacy`, `frozen` and `comparison` each work on a report.
+`explanation`, `review`, `units`, `privacy`, `frozen` and `comparison` each work on a report, and
+`parts` divides that work among processes.
 """

@@ -7,6 +7,7 @@ import os
 import weakref
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from fractions import Fraction
@@ -170,6 +171,8 @@ class Report:
     """Returns the submission that was selected, if the report has the whole roster."""
     everyone: Callable[[], Sequence[Member]] | None = None
     """Returns the whole roster, if the report has only a part of it."""
+    parts: Callable[[int], Iterator["PartOpener"]] | None = None
+    """Divides the people into consecutive parts of this size, if other processes can read them."""
 
     def people(self, *, with_items: bool = False) -> Iterator[PersonResult]:
         return self.read(with_items)
@@ -187,7 +190,11 @@ class Report:
                 see(person)
                 yield person
 
-        return replace(self, read=read)
+        return replace(self, read=read, parts=None)
+
+
+PartOpener = Callable[[], AbstractContextManager[Report]]
+"""Opens a part of a report. It can be pickled."""
 
 
 _IN_MEMORY = 32 * 2**20

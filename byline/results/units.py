@@ -1,5 +1,6 @@
 """Summarise a roster: each person's figures, and their spreads and ranks by field."""
 
+import pickle
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -16,6 +17,7 @@ from byline.results.assessment import Status
 from byline.results.keys import unit_key
 from byline.results.method import Method
 from byline.results.report import PersonResult
+from byline.sequences import DiskList
 
 FEWEST_FOR_QUARTILES = 3
 
@@ -24,7 +26,7 @@ Ranks = Mapping[str, tuple[int, int] | None]
 
 @dataclass(frozen=True, slots=True)
 class MemberFigures:
-    """One person's figures without their papers, small enough to keep for a whole roster."""
+    """One person's figures without their papers."""
 
     place: int
     """The position in the roster, from 1."""
@@ -55,32 +57,37 @@ class RosterSummary:
     """None unless they were asked for."""
 
 
+def member_figures(place: int, person: PersonResult) -> MemberFigures:
+    assessment = person.assessment
+    return MemberFigures(
+        place,
+        assessment.member,
+        assessment.status,
+        assessment.source,
+        person.as_of,
+        assessment.undated,
+        person.indices,
+        person.verdict,
+        (*assessment.notes, *person.remarks),
+    )
+
+
 class SummaryBuilder:
-    """Collects people one at a time, and then summarises them."""
+    """Collects people one at a time in a temporary file, and then summarises them."""
 
     def __init__(self, method: Method) -> None:
-        self.lines: list[MemberFigures] = []
-        self._method = method
+        self._method, self._lines = method, DiskList()
+        self._fields: dict[str, tuple[str | None, list[int]]] = {}
+        """The first spelling of each field, and the rows of its people."""
 
-    def add(self, person: PersonResult) -> MemberFigures:
-        assessment = person.assessment
-        line = MemberFigures(
-            len(self.lines) + 1,
-            assessment.member,
-            assessment.status,
-            assessment.source,
-            person.as_of,
-            assessment.undated,
-            person.indices,
-            person.verdict,
-            (*assessment.notes, *person.remarks),
-        )
-        self.lines.append(line)
-        return line
+    def add(self, line: MemberFigures) -> None:
+        key = unit_key(name := line.member.field)
+        self._fields.setdefault(key, (name if key else None, []))[1].append(len(self._lines))
+        self._lines.append(pickle.dumps(line))
 
     def summary(self, *, rank: bool) -> RosterSummary:
         ranks = self.ranks() if rank else None
-        return RosterSummary(self.lines, list(self.fields()), ranks)
+        return RosterSummary(self._lines.decoded(pickle.loads), list(self.fields()), ranks)
 
     def fields(self) -> Iterator[FieldFigures]:
         for name, lines in self._by_field():
@@ -100,22 +107,12 @@ class SummaryBuilder:
                 found[line.place] = {key: ranks[line.place] for key, ranks in by_key.items()}
         return found
 
-    def _by_field(self) -> list[tuple[str | None, list[MemberFigures]]]:
-        return _grouped((line.member.field, line) for line in self.lines)
+    def _by_field(self) -> Iterator[tuple[str | None, list[MemberFigures]]]:
+        """Yield the fields in the order of their names, and the people with no field last."""
+        for key in sorted(self._fields, key=lambda key: (not key, key)):
+            name, rows = self._fields[key]
+            yield name, [pickle.loads(self._lines.get(row)) for row in rows]
 
 
 def sources_of(lines: Iterable[MemberFigures]) -> tuple[str, ...]:
     return tuple(sorted({line.source for line in lines if line.source}))
-
-
-def _grouped(
-    named: Iterable[tuple[str | None, MemberFigures]],
-) -> list[tuple[str | None, list[MemberFigures]]]:
-    """Group people by a name, using its first spelling. Sort by name, with no name last."""
-    groups: dict[str, tuple[str | None, list[MemberFigures]]] = {}
-    for name, line in named:
-        key = unit_key(name)
-        lines = groups.setdefault(key, (name if key else None, []))[1]
-        if not lines or lines[-1] is not line:
-            lines.append(line)
-    return [groups[key] for key in sorted(groups, key=lambda key: (not key, key))]

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from statistics import fmean
 
 import numpy as np
 
 from byline.indices.ranges import UNBOUNDED
 from byline.results.exports import LARGE_COLLABORATION
+from byline.units.credited import CreditedPapers, credited_papers
 from byline.units.indicators import Calculator, Flags, Places, UnitOutput, Unlisted, rounded_range
 from byline.units.means import Floats
-from byline.units.pool import PooledPerson
+from byline.units.pool import Pool, PooledPerson
 from byline.units.staff import Membership, Staff
-from byline.units.values import INDICATORS, CreditedPaper, Indicators, Level, Unit, UnitIndicator
+from byline.units.values import INDICATORS, Indicators, Level, Unit, UnitIndicator
 
+_MOST_ROWS_KEPT = 20_000
 _MOST_YEARS = 100
 """A mistyped year, such as 201, must not stretch a trend over centuries."""
 
@@ -30,18 +32,16 @@ class _Authorships:
     """The unit's part of that author."""
 
 
-class _ByYear(Mapping[int, Indicators]):
-    """Computes a year's indicators when they are first read."""
+class ByYear(Mapping[int, Indicators]):
+    """Gets a year's indicators only when they are read."""
 
-    def __init__(self, years: Places, compute: Callable[[int], Indicators]) -> None:
-        last = int(years.max(initial=0))
-        first = int(years[years > max(0, last - _MOST_YEARS)].min(initial=last + 1))
-        self._years, self._compute = range(first, last + 1), cache(compute)
+    def __init__(self, years: Sequence[int], get: Callable[[int], Indicators]) -> None:
+        self._years, self._get = years, get
 
     def __getitem__(self, year: int) -> Indicators:
         if year not in self._years:
             raise KeyError(year)
-        return self._compute(year)
+        return self._get(year)
 
     def __iter__(self) -> Iterator[int]:
         return iter(self._years)
@@ -50,14 +50,29 @@ class _ByYear(Mapping[int, Indicators]):
         return len(self._years)
 
 
+def _span(years: Places) -> range:
+    last = int(years.max(initial=0))
+    return range(int(years[years > max(0, last - _MOST_YEARS)].min(initial=last + 1)), last + 1)
+
+
+@dataclass(frozen=True, slots=True)
+class _OpenUnit:
+    """What is computed from a unit's papers. It holds their arrays, so few are kept at a time."""
+
+    indicators: Callable[[int | None], Indicators]
+    papers: Callable[[], CreditedPapers]
+    years: range
+    posts: float
+    incomplete: int
+
+
 class StaffUnits:
     """Makes the units that have members."""
 
     def __init__(
         self,
         calculator: Calculator,
-        people: Sequence[PooledPerson],
-        disputed: Sequence[int],
+        pool: Pool,
         source: str | None,
         period: range,
         cuts: Mapping[int, int],
@@ -65,68 +80,85 @@ class StaffUnits:
         """`cuts` has, for each cut author list of the export, how many names it shows."""
         self._cuts = cuts
         self._calculator, self._columns = calculator, calculator.columns
-        self._people, self._source, self._period = people, source, period
-        self._papers = [np.array(each.papers, dtype=np.intp) for each in people]
-        self._certain = [np.array(each.certain, dtype=bool) for each in people]
-        self._undisputed = np.ones(len(self._columns.papers), dtype=bool)
-        self._undisputed[list(disputed)] = False
+        self._pool, self._source, self._period = pool, source, period
+        self._opened: dict[str, _OpenUnit] = {}
 
     def unit(self, staff: Staff, name: str) -> Unit:
-        rows = self._authorships(staff)
-        output = self._output(rows)
-        people = {place: self._people[place - 1] for place in staff.members}
-        hidden = {place for place, each in people.items() if self._is_behind_cuts(each)}
-        incomplete = {place for place, each in people.items() if each.unseen.count} - hidden
-        listed = len(output.places)
-        if hidden:
-            output = self._with_cut_papers(output, len(hidden))
-        unlisted = self._unlisted([people[place] for place in incomplete])
-        years = self._columns.years
-        has_citations = self._source is not None and (
-            not len(output.places)
-            or bool(np.isfinite(self._columns.most_citations[output.places]).any())
-        )
+        def interval(key: str) -> tuple[float, float] | None:
+            found = self._open(staff).indicators(None)[key]
+            return found.interval if found else None
 
-        def indicators(year: int | None) -> Indicators:
-            if not len(output.places) and unlisted.papers >= UNBOUNDED:
-                return dict.fromkeys(INDICATORS)
-            own = output if year is None else output.where(years[output.places] == year)
-            posts = self._posts(staff, year)
-            found = self._calculator.indicators(own, unlisted, posts, has_citations=has_citations)
-            may_hide = hidden and np.isin(own.places, output.places[listed:]).any()
-            unknown = incomplete | hidden if may_hide else incomplete
-            idle = self._without_papers(staff, rows, unknown, year)
-            return found | {"no_output": idle and replace(idle, papers=len(own.places))}
-
-        def papers() -> list[CreditedPaper]:
-            authors: dict[int, list[int]] = {}
-            for paper, member in zip(rows.papers.tolist(), rows.members.tolist(), strict=True):
-                authors.setdefault(paper, []).append(member)
-            return _credited(self._calculator, output, authors)
-
+        opened = self._open(staff)
+        totals = {
+            key: replace(each, resample=partial(interval, key)) if each and each.resample else each
+            for key, each in opened.indicators(None).items()
+        }
         return Unit(
             staff.key,
             staff.level,
             name,
             staff.institution,
             tuple(staff.members),
-            round(self._posts(staff, None), 6),
-            indicators(None),
-            _ByYear(years[output.places], indicators),
-            papers,
-            len(incomplete),
-            sum(each.stale for each in people.values()),
+            round(opened.posts, 6),
+            totals,
+            ByYear(opened.years, lambda year: self._open(staff).indicators(year)),
+            lambda: self._open(staff).papers(),
+            opened.incomplete,
+            sum(self._pool.people[place - 1].stale for place in staff.members),
             named=staff.name is not None or staff.level is Level.ROSTER,
         )
 
+    def _open(self, staff: Staff) -> _OpenUnit:
+        """A large pool keeps only the unit that was last read, and computes the others again."""
+        if (key := staff.key) not in self._opened:
+            if len(self._pool.places) > _MOST_ROWS_KEPT:
+                self._opened.clear()
+            self._opened[key] = self._compute(staff)
+        return self._opened[key]
+
+    def _compute(self, staff: Staff) -> _OpenUnit:
+        rows = self._authorships(staff)
+        output = self._output(rows)
+        people = {place: self._pool.people[place - 1] for place in staff.members}
+        hidden = {place for place, each in people.items() if self._is_behind_cuts(each)}
+        incomplete = {place for place, each in people.items() if each.unseen.count} - hidden
+        listed = len(output.places)
+        if hidden:
+            output = self._with_cut_papers(output, len(hidden))
+        unlisted = self._unlisted([people[place] for place in incomplete])
+        years = self._columns.years[output.places]
+        has_citations = self._source is not None and (
+            not len(output.places)
+            or bool(np.isfinite(self._columns.most_citations[output.places]).any())
+        )
+        dated = {place: own for place, own in staff.members.items() if own.is_dated}
+        all_posts = self._posts(staff, None)
+
+        @cache
+        def indicators(year: int | None) -> Indicators:
+            if not len(output.places) and unlisted.papers >= UNBOUNDED:
+                return dict.fromkeys(INDICATORS)
+            own = output if year is None else output.where(years == year)
+            posts = self._posts(staff, year) if dated and year else all_posts
+            found = self._calculator.indicators(own, unlisted, posts, has_citations=has_citations)
+            may_hide = hidden and np.isin(own.places, output.places[listed:]).any()
+            unknown = incomplete | hidden if may_hide else incomplete
+            period = self._period if year is None else (year,)
+            absent = (place for place, one in dated.items() if not any(map(one.part, period)))
+            idle = self._without_papers(staff.members.keys() - absent, rows, unknown, year)
+            return found | {"no_output": idle and replace(idle, papers=len(own.places))}
+
+        papers = partial(credited_papers, self._columns, output, rows.papers, rows.members)
+        return _OpenUnit(indicators, papers, _span(years), all_posts, len(incomplete))
+
     def _authorships(self, staff: Staff) -> _Authorships:
         pieces = [self._of_member(place, own) for place, own in staff.members.items()]
-        empty = np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0, bool), np.zeros(0)
+        empty = np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, bool), np.zeros(0)
         papers, members, certain, parts = map(np.concatenate, zip(empty, *pieces, strict=True))
-        return _Authorships(papers, members, certain & self._undisputed[papers], parts)
+        return _Authorships(papers, members, certain & self._pool.undisputed[papers], parts)
 
     def _of_member(self, place: int, own: Membership) -> tuple[Places, Places, Flags, Floats]:
-        papers, certain = self._papers[place - 1], self._certain[place - 1]
+        papers, certain = self._pool.of_person(place)
         if not own.is_dated:
             parts = np.full(len(papers), own.part(None))
         else:
@@ -136,7 +168,7 @@ class StaffUnits:
             parts = np.array([part_in[year] for year in years.tolist()], dtype=float)
             held = parts > 0
             papers, certain, parts = papers[held], (certain & (years > 0))[held], parts[held]
-        return papers, np.full(len(papers), place), certain, parts
+        return papers, np.full(len(papers), place, np.int32), certain, parts
 
     def _output(self, rows: _Authorships) -> UnitOutput:
         places, paper = np.unique(rows.papers, return_inverse=True)
@@ -173,7 +205,7 @@ class StaffUnits:
             np.append(output.places, places),
             np.append(output.certain, np.zeros(len(places), dtype=bool)),
             np.append(output.least_share, np.zeros(len(places))),
-            np.append(output.most_share, np.minimum(1, people / fewest[places])),
+            np.append(output.most_share, np.minimum(1, people / fewest[places].astype(float))),
         )
 
     def _unlisted(self, people: Sequence[PooledPerson]) -> Unlisted:
@@ -191,22 +223,16 @@ class StaffUnits:
         )
 
     def _without_papers(
-        self, staff: Staff, rows: _Authorships, incomplete: Collection[int], year: int | None
+        self, present: set[int], rows: _Authorships, incomplete: Collection[int], year: int | None
     ) -> UnitIndicator | None:
-        period = self._period if year is None else (year,)
-        present = {
-            place
-            for place, own in staff.members.items()
-            if not own.is_dated or any(map(own.part, period))
-        }
         if not present:
             return None
         members, certain = rows.members, rows.certain
         if year is not None:
             dated = self._columns.years[rows.papers] == year
             members, certain = members[dated], certain[dated]
-        surely = present.difference(members.tolist(), incomplete)
-        possibly = present.difference(members[certain].tolist())
+        surely = present.difference(np.unique(members).tolist(), incomplete)
+        possibly = present.difference(np.unique(members[certain]).tolist())
         return UnitIndicator(
             rounded_range(*(100 * len(e) / len(present) for e in (surely, possibly))), 0
         )
@@ -225,18 +251,7 @@ def export_unit(
         own = output if year is None else output.where(years == year)
         return calculator.indicators(own, unlisted, None, has_citations=has_citations)
 
-    figures = indicators(None), _ByYear(years, indicators)
+    figures = indicators(None), ByYear(_span(years), cache(indicators))
     about = Level.EXPORT.value, Level.EXPORT, name, None, (), 0
-    return Unit(*about, *figures, lambda: _credited(calculator, output, {}))
-
-
-def _credited(
-    calculator: Calculator, output: UnitOutput, authors: Mapping[int, Sequence[int]]
-) -> list[CreditedPaper]:
-    papers = calculator.columns.papers
-    columns = output.places, output.certain, output.least_share, output.most_share
-    found = (
-        CreditedPaper(papers[at], certain, rounded_range(least, most), tuple(authors.get(at, ())))
-        for at, certain, least, most in zip(*(each.tolist() for each in columns), strict=True)
-    )
-    return sorted(found, key=lambda e: (-c.low if (c := e.paper.citations) else 1, e.paper.key))
+    papers = partial(credited_papers, calculator.columns, output, places[:0], places[:0])
+    return Unit(*about, *figures, papers)

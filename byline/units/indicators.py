@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +14,7 @@ from byline.units.means import Floats, stability_interval, weights_for_least_mea
 from byline.units.options import Counting
 from byline.units.values import INDICATORS, UnitIndicator, UnitPaper
 
-Places = NDArray[np.intp]
+Places = NDArray[np.signedinteger[Any]]
 Flags = NDArray[np.bool_]
 
 NORMALISED = ("fwci", "top10", "top1")
@@ -21,22 +23,48 @@ _DECIMALS = 9
 """Sums of floats are rounded, so that a world's own top share is 10 and not 10.000000000000002."""
 
 
+# Numbers of authors and answers of yes or no are exact in these smaller types.
+_COLUMNS = np.dtype(
+    [("year", np.int32)]
+    + [(key, np.float32) for key in ("low_authors", "high_authors")]
+    + [(key, np.float64) for key in ("low_citations", "high_citations", *NORMALISED)]
+    + [(key, np.float16) for key in SHARES]
+)
+_KEYS_AT_ONCE = 10_000
+
+
 class PaperColumns:
     """Papers as arrays. NaN means unknown, and infinity that there is no upper bound."""
 
     def __init__(self, papers: Sequence[UnitPaper]) -> None:
-        def column(values: Sequence[float | None]) -> Floats:
-            return np.array(values, dtype=float)
+        table = np.fromiter(map(_row, papers), _COLUMNS, len(papers))
+        self.papers, self.years = papers, table["year"]
+        self.fewest_authors, self.most_authors = table["low_authors"], table["high_authors"]
+        self.least_citations, self.most_citations = table["low_citations"], table["high_citations"]
+        self.scores = {key: table[key] for key in (*NORMALISED, *SHARES)}
 
-        self.papers = papers
-        self.years = np.array([paper.year or 0 for paper in papers], dtype=np.intp)
-        self.fewest_authors = column([paper.authors.low for paper in papers])
-        self.most_authors = column([paper.authors.high or np.inf for paper in papers])
-        self.least_citations = column([p.citations.low if p.citations else 0 for p in papers])
-        self.most_citations = column([p.citations.high if p.citations else np.inf for p in papers])
-        self.scores = {
-            key: column([getattr(paper, key) for paper in papers]) for key in (*NORMALISED, *SHARES)
-        }
+    @cached_property
+    def ranks(self) -> Places:
+        """Each paper's rank: the most cited first, those with no count last, and ties by key."""
+        keys = [
+            np.array([each.key.encode() for each in self.papers[start : start + _KEYS_AT_ONCE]])
+            for start in range(0, len(self.papers), _KEYS_AT_ONCE)
+        ]
+        ranks = np.empty(len(self.papers), np.int32)
+        if keys:
+            cited = np.where(np.isinf(self.most_citations), 1, -self.least_citations)
+            ranks[np.lexsort((np.concatenate(keys), cited))] = np.arange(len(ranks), dtype=np.int32)
+        return ranks
+
+
+def _row(paper: UnitPaper) -> tuple[float | None, ...]:
+    authors, cited = paper.authors, paper.citations
+    return (
+        *(paper.year or 0, authors.low, authors.high or np.inf),
+        *((cited.low, cited.high) if cited else (0, np.inf)),
+        *(paper.fwci, paper.top10, paper.top1),
+        *(paper.open_access, paper.international, paper.industry),
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,9 +143,9 @@ class Calculator:
         self, key: str, places: Places, lightest: Floats, heaviest: Floats
     ) -> UnitIndicator | None:
         """A paper of which the answer is not known may be of either kind."""
-        scores = self.columns.scores[key][places] * 100
-        if (unknown := np.isnan(scores)).all():
+        if (unknown := np.isnan(self.columns.scores[key][places])).all():
             return None
+        scores = self.columns.scores[key][places].astype(float) * 100
         if not unknown.any():
             return _mean(scores, scores, lightest, heaviest)
         ends = np.where(unknown, 0, scores), np.where(unknown, 100, scores)

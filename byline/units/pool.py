@@ -1,11 +1,15 @@
 """Collect the papers of a roster or an export, each once, with what every source says of it."""
 
+from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from datetime import datetime
 from functools import lru_cache
+from hashlib import blake2b
 
 import msgspec
+import numpy as np
 
 from byline.indices.arithmetic.scores import UnseenScores
 from byline.indices.ranges import UNBOUNDED
@@ -18,15 +22,14 @@ from byline.results.exports import hides_authors
 from byline.results.keys import key_of, listing_id
 from byline.results.report import PersonResult
 from byline.results.work import DECIDED
+from byline.sequences import DiskList
+from byline.units.indicators import Flags, Places
 from byline.units.traits import NO_TRAITS, Traits
-
-MOST_PAPERS = 3_000_000
-"""A pool is held in memory, where a million papers take about 1.5 GB."""
 
 _ANYTHING = UnseenScores(UNBOUNDED, UNBOUNDED, UNBOUNDED)
 
 
-class SourceRecord(msgspec.Struct, frozen=True, gc=False):
+class SourceRecord(msgspec.Struct, frozen=True, gc=False, array_like=True):
     """What one source says of a paper."""
 
     source: str
@@ -34,7 +37,7 @@ class SourceRecord(msgspec.Struct, frozen=True, gc=False):
     traits: Traits
 
 
-class PooledPaper(msgspec.Struct, gc=False):
+class PooledPaper(msgspec.Struct, gc=False, array_like=True):
     """One paper. It is a Struct because a pool can hold millions."""
 
     key: str
@@ -79,75 +82,137 @@ class PooledPaper(msgspec.Struct, gc=False):
 _count = lru_cache(maxsize=1 << 14)(Count)
 
 
+_encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder(PooledPaper).decode
+
+
 @dataclass(frozen=True, slots=True)
 class PooledPerson:
     member: Member
-    papers: Sequence[int]
-    """Positions in the pool."""
-    certain: Sequence[bool]
-    """For each paper, whether it is surely theirs and surely counts under the rules."""
     unseen: UnseenScores
     """Bounds on the papers that their list lacks."""
     sources: tuple[str, ...]
     stale: bool
     only_export: bool
+    as_of: datetime | None
 
 
-class PaperPool:
-    """The papers that count under the rules. Two rows of one list stay two papers."""
+@dataclass(frozen=True, slots=True)
+class OwnPapers:
+    """What one person adds to a pool. It is quick to pass from one process to another."""
 
-    def __init__(self, rules: Rules) -> None:
-        self.papers: list[PooledPaper] = []
-        self.people: list[PooledPerson] = []
-        self.is_too_large = False
-        """If so, the pool has no papers, and nothing is known of anyone's."""
-        self._rules = rules
-        self._places: dict[str, int] = {}
-        self._left_out: set[str] = set()
+    person: PooledPerson
+    papers: list[bytes]
+    hashes: bytes
+    """Eight bytes for each paper, made from its key."""
+    certain: list[bool]
+    """For each paper, whether it is surely theirs and surely counts under the rules."""
+    left_out: bytes
+    """The hashes of the papers that do not count."""
 
-    def disputed(self) -> list[int]:
-        """Return the papers that count by one member's list, and not by another's year or type."""
-        return [self._places[key] for key in self._left_out if key in self._places]
 
-    def add(self, person: PersonResult) -> None:
-        assessment, rules = person.assessment, self._rules
-        fields = (assessment.member.field,) if assessment.member.field else ()
-        places, certain = [], []
-        rows_of: dict[str, int] = {}
-        for paper, item in () if self.is_too_large else person.papers:
-            row = rows_of[item.work_key] = rows_of.get(item.work_key, -1) + 1
-            key = _row_key(item.work_key, row)
-            if (sure := admits(rules, paper)) is False:
-                self._left_out.add(key)
-                continue
-            about = item.title, paper.year, paper.kind, item.work.doi
-            authors, records = counted_authors(paper, rules), _records(paper, item, row)
-            places.append(self._put(PooledPaper(key, *about, authors, records, fields)))
-            certain.append(bool(sure))
-        record = None if self.is_too_large else assessment.record
-        unseen = missing_from(record).unseen if record else _ANYTHING
-        about_list = assessment.sources, assessment.status is Status.STALE, assessment.only_export
-        self.people.append(PooledPerson(assessment.member, places, certain, unseen, *about_list))
-        if len(self.papers) > MOST_PAPERS:
-            self.is_too_large, self.papers, self._places = True, [], {}
-            self.people = [replace(e, papers=(), certain=(), unseen=_ANYTHING) for e in self.people]
+def own_papers(person: PersonResult) -> OwnPapers:
+    """Take the papers that count under the rules. Two rows of one list stay two papers."""
+    assessment, rules = person.assessment, person.method.rules
+    fields = (assessment.member.field,) if assessment.member.field else ()
+    papers, hashes, certain, left_out = [], [], [], []
+    rows_of: dict[str, int] = {}
+    for paper, item in person.papers:
+        row = rows_of[item.work_key] = rows_of.get(item.work_key, -1) + 1
+        key = _row_key(item.work_key, row)
+        hashed = blake2b(key.encode(), digest_size=8).digest()
+        if (sure := admits(rules, paper)) is False:
+            left_out.append(hashed)
+            continue
+        about = item.title, paper.year, paper.kind, item.work.doi
+        authors, records = counted_authors(paper, rules), _records(paper, item, row)
+        papers.append(_encode(PooledPaper(key, *about, authors, records, fields)))
+        hashes.append(hashed)
+        certain.append(bool(sure))
+    unseen = missing_from(assessment.record).unseen if assessment.record else _ANYTHING
+    about_list = assessment.sources, assessment.status is Status.STALE, assessment.only_export
+    pooled = PooledPerson(assessment.member, unseen, *about_list, person.as_of)
+    return OwnPapers(pooled, papers, b"".join(hashes), certain, b"".join(left_out))
 
-    def _put(self, paper: PooledPaper) -> int:
-        place = self._places.setdefault(paper.key, len(self.papers))
-        if place == len(self.papers):
-            self.papers.append(paper)
-            return place
-        kept = self.papers[place]
-        kept.records += tuple(each for each in paper.records if each not in kept.records)
-        if kept.fields != paper.fields:
-            kept.fields = tuple(sorted({*kept.fields, *paper.fields}))
-        if kept.year != paper.year:
-            kept.year = min(filter(None, (kept.year, paper.year)))
-        if kept.kind is not paper.kind:
-            kept.kind = min({kept.kind, paper.kind} - {Kind.UNKNOWN})
-        if (a := kept.authors) != (b := paper.authors):
-            kept.authors = Count(min(a.low, b.low), a.high and b.high and max(a.high, b.high))
-        return place
+
+@dataclass(frozen=True, slots=True)
+class Pool:
+    """Everyone's papers, each once, in the order in which they were first met."""
+
+    people: Sequence[PooledPerson]
+    papers: Sequence[PooledPaper]
+    """They are read from a temporary file."""
+    starts: Sequence[int]
+    """Where each person's rows start in `places` and `certain`, and where the last one's end."""
+    places: Places
+    certain: Flags
+    undisputed: Flags
+    """False for a paper that counts by one member's list, and not by another's year or type."""
+
+    def of_person(self, place: int) -> tuple[Places, Flags]:
+        """Return the papers of the person at this position in the roster, from 1."""
+        rows = slice(self.starts[place - 1], self.starts[place])
+        return self.places[rows], self.certain[rows]
+
+
+class PoolBuilder:
+    """Collects each person's papers. Only a few bytes for each stay in memory."""
+
+    def __init__(self) -> None:
+        self._people: list[PooledPerson] = []
+        self._rows, self._starts = DiskList(), array("q", [0])
+        self._hashes, self._certain, self._left_out = bytearray(), bytearray(), bytearray()
+
+    def add(self, own: OwnPapers) -> None:
+        self._people.append(own.person)
+        for paper in own.papers:
+            self._rows.append(paper)
+        self._starts.append(len(self._rows))
+        self._hashes += own.hashes
+        self._certain.extend(own.certain)
+        self._left_out += own.left_out
+
+    def pool(self) -> Pool:
+        hashes = np.frombuffer(self._hashes, np.int64)
+        places, first_rows = _in_order_of_first_use(hashes)
+        undisputed = ~np.isin(hashes[first_rows], np.frombuffer(self._left_out, np.int64))
+        papers = self._merged(places).decoded(_decode)
+        certain = np.array(self._certain, dtype=bool)
+        return Pool(self._people, papers, self._starts, places, certain, undisputed)
+
+    def _merged(self, places: Places) -> DiskList:
+        """Join the rows that several people have for one paper."""
+        merged, rows = DiskList(), map(self._rows.get, np.argsort(places, kind="stable").data)
+        for copies in np.bincount(places).data:
+            first = next(rows)
+            if others := [row for _ in range(copies - 1) if (row := next(rows)) != first]:
+                kept = _decode(first)
+                for row in others:
+                    _merge(kept, _decode(row))
+                first = _encode(kept)
+            merged.append(first)
+        return merged
+
+
+def _in_order_of_first_use(hashes: Places) -> tuple[Places, Places]:
+    """Number the distinct hashes. Returns the number of each row, and the first row of each."""
+    distinct, first_rows = np.unique(hashes, return_index=True)
+    order = np.argsort(first_rows)
+    numbers = np.empty(len(order), np.int32)
+    numbers[order] = np.arange(len(order), dtype=np.int32)
+    return numbers[distinct.searchsorted(hashes)], first_rows[order]
+
+
+def _merge(kept: PooledPaper, paper: PooledPaper) -> None:
+    kept.records += tuple(each for each in paper.records if each not in kept.records)
+    if kept.fields != paper.fields:
+        kept.fields = tuple(sorted({*kept.fields, *paper.fields}))
+    if kept.year != paper.year:
+        kept.year = min(filter(None, (kept.year, paper.year)))
+    if kept.kind is not paper.kind:
+        kept.kind = min({kept.kind, paper.kind} - {Kind.UNKNOWN})
+    if (a := kept.authors) != (b := paper.authors):
+        kept.authors = Count(min(a.low, b.low), a.high and b.high and max(a.high, b.high))
 
 
 def _row_key(work: str, row: int) -> str:

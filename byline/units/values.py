@@ -4,12 +4,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from byline.indices.values import Range
 from byline.records import Count, Kind
 from byline.units.options import UnitOptions
+
+if TYPE_CHECKING:
+    from byline.units.credited import CreditedPapers
 
 FEWEST_PAPERS_TO_COMPARE = 30
 """With fewer papers, a single one can decide a unit's mean or its top share."""
@@ -100,7 +104,7 @@ class UnitIndicator:
     """The number of papers that it rests on, possible ones included."""
     baseline: str | None = None
     """For a normalised indicator, the name of its baseline."""
-    resample: Callable[[], tuple[float, float]] | None = field(default=None, compare=False)
+    resample: Callable[[], tuple[float, float] | None] | None = field(default=None, compare=False)
 
     @cached_property
     def interval(self) -> tuple[float, float] | None:
@@ -116,7 +120,7 @@ Indicators = Mapping[str, UnitIndicator | None]
 """Has every key of `INDICATORS`. None means that the data does not give the figure."""
 
 
-class UnitPaper(msgspec.Struct, frozen=True, gc=False):
+class UnitPaper(msgspec.Struct, frozen=True, gc=False, array_like=True):
     """A paper as units count it. None means unknown."""
 
     key: str
@@ -163,7 +167,7 @@ class Unit:
     indicators: Indicators
     years: Mapping[int, Indicators]
     """Each year from the unit's first paper to its last. They are computed when first read."""
-    papers: Callable[[], Sequence[CreditedPaper]]
+    papers: Callable[[], "CreditedPapers"]
     """Returns the unit's papers, the most cited first."""
     incomplete: int = 0
     """How many members have a list that is missing or partial."""
@@ -181,13 +185,6 @@ class Unit:
         """Whether it has too few papers to be compared with other units."""
         papers = self.indicators["papers"]
         return papers is None or papers.value.low < FEWEST_PAPERS_TO_COMPARE
-
-    def papers_behind(self, indicator: str, year: int | None = None) -> list[CreditedPaper]:
-        """Return the papers that one figure rests on."""
-        papers = [each for each in self.papers() if year in (None, each.paper.year)]
-        if INDICATORS[indicator].average is None:
-            return papers
-        return [each for each in papers if getattr(each.paper, indicator) is not None]
 
 
 @dataclass(frozen=True, slots=True)

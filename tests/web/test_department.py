@@ -6,7 +6,7 @@ from dataclasses import replace
 from application.methods import build_exercise
 from application.units import units_of
 from byline.records import Appointment
-from byline.results.units import SummaryBuilder
+from byline.results.units import SummaryBuilder, member_figures
 from interfaces.reports.figures import figure, quartiles
 from interfaces.web.app import create_app
 from models.results import results_table
@@ -94,8 +94,8 @@ def test_distributions_are_those_of_the_report(scene):
     run = scene.bench.run
     with scene.bench.database.reading() as connection:
         roll = SummaryBuilder(run.method)
-        for person in scene.bench.people().values():
-            roll.add(person)
+        for place, person in enumerate(scene.bench.people().values(), 1):
+            roll.add(member_figures(place, person))
         fields = results_table.fields(connection, run)
         ours = results_table.with_spreads(connection, run, fields, run.method.keys)
         theirs = roll.summary(rank=False).fields

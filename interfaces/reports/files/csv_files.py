@@ -3,12 +3,11 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import TextIO
+from typing import NamedTuple
 
 from byline.results.assessment import Status
 from byline.results.report import Report
@@ -25,13 +24,14 @@ _FORMULA_START = re.compile(r"(^|;)(?=[\s\"]*[=+\-@＝＋－＠])")
 _BREAKS = re.compile(r"[\t-\r\x85\u2028\u2029]+")
 
 
-@lru_cache(maxsize=1024, typed=True)
 def safe_cell(cell: Cell) -> Cell:
     """Put text on one line, and add an apostrophe wherever a spreadsheet would see a formula."""
-    if not isinstance(cell, str):
+    if not isinstance(cell, str) or not cell:
         return cell
     if not cell.isprintable():
         cell = printable(_BREAKS.sub(" ", cell))
+    elif cell[0].isalnum() and ";" not in cell:
+        return cell
     return _FORMULA_START.sub(r"\1'", cell) if _FORMULA_START.search(cell) else cell
 
 
@@ -40,20 +40,21 @@ def csv_bytes(rows: Iterable[Iterable[Cell]]) -> bytes:
     return "".join(map(_line, rows)).encode("utf-8-sig", errors="replace")
 
 
-class CsvTable:
-    """Writes rows. Each figure has three columns: its text, and its two unrounded ends."""
+class CsvRows(NamedTuple):
+    """Some rows as text, without the columns that every row ends with."""
 
-    def __init__(self, layout: TableLayout, rows: TextIO) -> None:
-        self._decimals = layout.decimals
-        self._writer = csv.writer(rows, lineterminator="\n")
-        self.sources: set[str] = set()
-        self._source_at = layout.before.index("source")
+    text: str
+    sources: set[str]
 
-    def add(self, row: TableRow) -> None:
-        before, figures, after = row
+
+def csv_rows(layout: TableLayout, rows: Iterable[TableRow]) -> CsvRows:
+    """Each figure has three columns: its text, and its two unrounded ends."""
+    text, sources, source_at = io.StringIO(), set(), layout.before.index("source")
+    writer = csv.writer(text, lineterminator="\n")
+    for before, figures, after in rows:
         shown: list[object] = []
         ends: list[object] = []
-        for value, decimals in zip(figures, self._decimals, strict=True):
+        for value, decimals in zip(figures, layout.decimals, strict=True):
             if value is None:
                 shown.append(UNKNOWN)
                 ends += ("", "")
@@ -63,50 +64,52 @@ class CsvTable:
                 ends += [low if whole else repr(plain_number(low))] * 2
             else:
                 shown.append(safe_cell(figure(value, decimals, grouped=False)))
-                ends += (
-                    plain_number(low),
-                    "inf" if value.high is None else plain_number(value.high),
-                )
-        if (source := before[self._source_at]) != "none":
-            self.sources.add(str(source))
-        self._writer.writerow([*map(safe_cell, before), *shown, *map(safe_cell, after), *ends])
+                high = "inf" if value.high is None else plain_number(value.high)
+                ends += plain_number(low), high
+        sources.add(str(before[source_at]))
+        writer.writerow([*map(safe_cell, before), *shown, *map(safe_cell, after), *ends])
+    return CsvRows(text.getvalue(), sources - {"none"})
 
 
 @contextmanager
-def csv_table(path: Path, layout: TableLayout, report: Report) -> Iterator[CsvTable]:
-    """Open a table for writing.
+def csv_table(
+    path: Path, layout: TableLayout, report: Report
+) -> Iterator[Callable[[CsvRows], None]]:
+    """Open a table, and give a function that adds rows to it.
 
     Every row ends with the rules and caveats. Some are known only after the last row, so the rows
     go to a temporary file first.
     """
-    with TemporaryFile(
-        "w+", encoding="utf-8", errors="replace", newline="\n", dir=path.parent
-    ) as rows:
-        table = CsvTable(layout, rows)
-        yield table
+    with TemporaryFile(dir=path.parent) as written:
+        sources: set[str] = set()
+
+        def add(rows: CsvRows) -> None:
+            written.write(rows.text.encode(errors="replace"))
+            sources.update(rows.sources)
+
+        yield add
         rules = report.method.rules
-        ending = _line(["", rules.year, rules.describe(), " ".join(caveats(report, table.sources))])
-        rows.seek(0)
-        # Excel reads a CSV file as UTF-8 only if it opens with a byte order mark.
-        with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-            file.write(_line(_headings(layout)))
-            file.writelines(row[:-1] + ending for row in rows)
+        about: list[Cell] = ["", rules.year, rules.describe(), " ".join(caveats(report, sources))]
+        ending = _line(about).encode(errors="replace")
+        written.seek(0)
+        with path.open("wb") as file:
+            file.write(csv_bytes([_headings(layout)]))
+            file.writelines(row[:-1] + ending for row in written)
 
 
 def write_indices(report: Report, path: Path) -> int:
     """Write only the table of people, and return how many are failed or ambiguous."""
-    lacking = 0
-    with replacing(path) as draft, csv_table(draft, people_layout(report.method), report) as table:
+    lacking, layout = 0, people_layout(report.method)
+    with replacing(path) as draft, csv_table(draft, layout, report) as add:
         for place, person in enumerate(report.people(), 1):
-            table.add(person_row(place, person))
+            add(csv_rows(layout, [person_row(place, person)]))
             lacking += person.assessment.status in (Status.FAILED, Status.AMBIGUOUS)
     return lacking
 
 
 def write_units(report: Report, comparison: UnitComparison, path: Path) -> None:
-    with csv_table(path, UNITS_LAYOUT, report) as table:
-        for row in unit_rows(comparison):
-            table.add(row)
+    with csv_table(path, UNITS_LAYOUT, report) as add:
+        add(csv_rows(UNITS_LAYOUT, unit_rows(comparison)))
 
 
 def _headings(layout: TableLayout) -> Sequence[str]:

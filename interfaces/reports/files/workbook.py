@@ -3,9 +3,11 @@
 An exact figure is a number. A range is text, and its two ends are numbers in columns of their own.
 """
 
-from collections.abc import Iterable, Sequence
+import pickle
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from operator import itemgetter
+from typing import NamedTuple
 
 from byline.indices.catalogue import index_for
 from byline.indices.ranges import decimals_needed
@@ -13,10 +15,12 @@ from byline.indices.values import Range
 from byline.records import Count
 from byline.results.report import Report
 from byline.results.units import FieldFigures, MemberFigures, RosterSummary, sources_of
-from byline.units.values import INDICATORS, UnitComparison
+from byline.sequences import DiskList
+from byline.units.values import INDICATORS, Unit, UnitComparison
 from interfaces.reports import wording
 from interfaces.reports.export_tables import ExportTable, describe_export
 from interfaces.reports.figures import figure, plain_number, quartiles, rank_figure
+from interfaces.reports.files import xlsx
 from interfaces.reports.files.tables import (
     PAPERS_LAYOUT,
     PERSON_COLUMNS,
@@ -34,7 +38,7 @@ from interfaces.reports.files.xlsx import (
     Workbook,
 )
 from interfaces.reports.html.pages import frame_of
-from interfaces.reports.units.table import UNITS_LAYOUT, unit_rows, year_rows
+from interfaces.reports.units.table import UNITS_LAYOUT, unit_row
 from interfaces.reports.units.wording import describe_method
 
 _WIDTHS = {"no": 8, "name": 26, "title": 60, "value": 110, "notes": 60, "caveats": 60}
@@ -52,6 +56,11 @@ _RANGES_AS_NUMBERS = (
     "numbers. An empty _high beside a _low means that there is no upper bound."
 )
 
+_TOO_MANY_PAPERS = (
+    "The {:,} rows of papers are more than a sheet holds, so they are only in papers.csv of the "
+    "full report. The workbook of a part of the roster, such as one institution, has them."
+)
+
 _WHICH_PAPER = (*PERSON_COLUMNS, "paper", "title")
 _PATTERNS = ("xpath", "ereg", "greg", "evidence_note")
 _ONLY_IN_EVIDENCE = (*_PATTERNS, "byline_text")
@@ -65,6 +74,23 @@ _patterns, _evidence, _without_evidence = (
 )
 
 
+class PaperCells(NamedTuple):
+    """One person's rows of the sheets Papers and Evidence."""
+
+    papers: int
+    pickled: bytes
+
+
+def paper_cells(rows: Sequence[TableRow]) -> PaperCells:
+    papers = [_cells(_PAPERS, (one, two, _without_evidence(after))) for one, two, after in rows]
+    evidence = [
+        [*before[: len(_WHICH_PAPER)], *_evidence(after)]
+        for before, _, after in rows
+        if any(_patterns(after))
+    ]
+    return PaperCells(len(rows), pickle.dumps((papers, evidence)))
+
+
 class ReportWorkbook:
     def __init__(self, report: Report, book: Workbook) -> None:
         self._report, self._book, self._layout = report, book, people_layout(report.method)
@@ -73,8 +99,7 @@ class ReportWorkbook:
             self._units = self._table("Units", UNITS_LAYOUT)
             self._years = self._table("Units by year", UNITS_LAYOUT)
         self._people = self._table("Indices", self._layout)
-        self._papers = self._table("Papers", _PAPERS)
-        self._evidence = self._sheet("Evidence", (*_WHICH_PAPER, *_EVIDENCE))
+        self._papers, self._paper_count = DiskList(), 0
 
     def _table(self, title: str, layout: TableLayout) -> SheetWriter:
         return self._sheet(title, (*layout.headings, *layout.ends), (*layout.figures, *layout.ends))
@@ -86,19 +111,36 @@ class ReportWorkbook:
         columns = [Column(h, _WIDTHS.get(h, max(13, len(h) + 5)), h in numeric) for h in headings]
         return self._book.sheet(title, columns, fixed=2 if headings[0] in ("no", "level") else 0)
 
-    def add_person(self, row: TableRow) -> None:
+    def add_person(self, row: TableRow, papers: PaperCells) -> None:
         self._people.add(_cells(self._layout, row))
+        self._paper_count += papers.papers
+        if self._papers_fit:
+            self._papers.append(papers.pickled)
 
-    def add_paper(self, row: TableRow) -> None:
-        before, figures, after = row
-        self._papers.add(_cells(_PAPERS, (before, figures, _without_evidence(after))))
-        if any(_patterns(after)):
-            self._evidence.add([*before[: len(_WHICH_PAPER)], *_evidence(after)])
+    @property
+    def _papers_fit(self) -> bool:
+        """More papers than one sheet holds would make a workbook that is too large to open."""
+        return self._paper_count < xlsx.MOST_ROWS
 
-    def add_units(self, comparison: UnitComparison) -> None:
-        for sheet, rows in ((self._units, unit_rows), (self._years, year_rows)):
-            for row in rows(comparison):
-                sheet.add(_cells(UNITS_LAYOUT, row))
+    def write_papers(self, on_person: Callable[[], object]) -> None:
+        if not self._papers_fit:
+            return
+        sheets = (
+            self._table("Papers", _PAPERS),
+            self._sheet("Evidence", (*_WHICH_PAPER, *_EVIDENCE)),
+        )
+        for own in self._papers.decoded(pickle.loads):
+            for sheet, rows in zip(sheets, own, strict=True):
+                for row in rows:
+                    sheet.add(row)
+            on_person()
+
+    def add_unit(self, comparison: UnitComparison, unit: Unit) -> None:
+        self._units.add(_cells(UNITS_LAYOUT, unit_row(comparison, unit)))
+        for year in unit.years:
+            self._years.add(_cells(UNITS_LAYOUT, unit_row(comparison, unit, year)))
+
+    def describe_units(self, comparison: UnitComparison) -> None:
         about = [("Units", paragraph) for paragraph in describe_method(comparison)]
         about += [(f"Units: {key}", f"{e.label}. {e.meaning}") for key, e in INDICATORS.items()]
         self._add_about(about)
@@ -147,11 +189,15 @@ class ReportWorkbook:
         if export := report.export:
             said = (describe_export(export.contents), *export.contents.notes)
             rows += [("Export", sentence) for sentence in said]
+        if not self._papers_fit:
+            rows.append(("Papers", _TOO_MANY_PAPERS.format(self._paper_count)))
         rows += [("Date", f"{report.created_at:%Y-%m-%d}"), ("Reference year", str(rules.year))]
         rows += [("Rules", rules.describe(brief=False)), ("Sources", "; ".join(sources) or "none")]
         rows += [("Ranges", f"{wording.RANGES} {_RANGES_AS_NUMBERS}")]
         rows += [("Unknown", "The data does not give this figure. It is not zero.")]
-        if any(line.verdict and line.verdict.simulation for line in lines):
+        if report.method.exercise and any(
+            line.verdict and line.verdict.simulation for line in lines
+        ):
             rows.append(("Simulation", wording.SIMULATION))
         if corrections := frame_of(report).corrections:
             rows.append(("Verdicts", corrections))

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 from enum import IntEnum
 from math import isfinite
 from pathlib import Path
@@ -72,14 +73,15 @@ class SheetWriter:
         if self._row == MOST_ROWS:
             self.add_filter()
             self._continue()
+        row, formats = self._row, self._book.formats
+        write_string, write_number = self._sheet.write_string, self._sheet.write_number
         for column, cell in enumerate(cells):
-            value, style = cell if isinstance(cell, StyledCell) else (cell, None)
-            look = None if style is None else self._book.formats[style]
+            value, look = (cell[0], formats[cell[1]]) if isinstance(cell, tuple) else (cell, None)
             if isinstance(value, str):
                 if text := value if value.isprintable() else _NOT_IN_XML.sub("", value):
-                    self._sheet.write_string(self._row, column, text, look)
+                    write_string(row, column, text, look)
             elif value is not None and isfinite(value):
-                self._sheet.write_number(self._row, column, value, look)
+                write_number(row, column, value, look)
         self._row += 1
 
     def add_filter(self) -> None:
@@ -108,12 +110,15 @@ class Workbook:
 
 
 @contextmanager
-def open_workbook(path: Path) -> Iterator[Workbook]:
-    """Open a workbook, which is written to `path` if the block ends without an error."""
+def open_workbook(path: Path, created: datetime | None = None) -> Iterator[Workbook]:
+    """Open a workbook, which is written to `path` if the block ends without an error.
+
+    With `created` as its date, the same cells always give the same bytes.
+    """
     with TemporaryDirectory(dir=path.parent, ignore_cleanup_errors=True) as rows:
         options = {"constant_memory": True, "tmpdir": rows, "use_zip64": True}
         file = xlsxwriter.Workbook(path, options)
-        file.set_properties({"author": CREATOR})
+        file.set_properties({"author": CREATOR} | ({"created": created} if created else {}))
         yield (book := Workbook(file))
         for sheet in book.sheets:
             sheet.add_filter()

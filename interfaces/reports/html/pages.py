@@ -1,20 +1,20 @@
 """Write the HTML report and the dossier. Each is a page that loads no other file."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from markupsafe import Markup
 
 from byline.indices.catalogue import Index, index_for
 from byline.results.keys import unit_key
 from byline.results.privacy import for_the_researcher
-from byline.results.report import PersonResult, Report, Spool
+from byline.results.report import PersonResult, Report
 from byline.results.units import MemberFigures, Ranks, RosterSummary
-from byline.units.values import Level, Unit, UnitComparison
+from byline.units.values import Level, Unit
 from interfaces.reports.export_tables import ExportTable
 from interfaces.reports.files.safe_writing import replacing
 from interfaces.reports.html.jinja import environment
@@ -74,14 +74,23 @@ class StatusCounts:
     statuses: Counter[str] = field(default_factory=Counter)
     outcomes: Counter[str] = field(default_factory=Counter)
 
-    def add(self, view: PersonView) -> None:
-        assessment, verdict = view.person.assessment, view.person.verdict
-        self.statuses[assessment.status] += 1
-        self.outcomes.update([verdict.outcome] if verdict else [])
-        for each in view.papers:
-            self.papers += 1
-            self.settled += each.paper.authors.exact
-            self.flagged += any(flag.doubt for flag in each.flags)
+    def add(self, other: "StatusCounts") -> None:
+        self.papers += other.papers
+        self.settled += other.settled
+        self.flagged += other.flagged
+        self.statuses.update(other.statuses)
+        self.outcomes.update(other.outcomes)
+
+
+def status_counts(view: PersonView) -> StatusCounts:
+    verdict = view.person.verdict
+    return StatusCounts(
+        len(view.papers),
+        sum(each.paper.authors.exact for each in view.papers),
+        sum(any(flag.doubt for flag in each.flags) for each in view.papers),
+        Counter([view.person.assessment.status]),
+        Counter([verdict.outcome] if verdict else []),
+    )
 
 
 def in_rank_order(
@@ -96,11 +105,12 @@ def in_rank_order(
 
 def report_heading(title: str, lines: Sequence[MemberFigures]) -> str:
     """Name the unit that all the people share, since a roster's title is often a file name."""
-    shared = []
-    for unit in ("department", "affiliation"):
-        names = [getattr(line.member, unit) for line in lines]
-        if len(set(map(unit_key, names))) == 1 and names[0]:
-            shared.append(names[0])
+    units = dict.fromkeys((line.member.department, line.member.affiliation) for line in lines)
+    shared = [
+        names[0]
+        for names in zip(*units, strict=True)
+        if len(set(map(unit_key, names))) == 1 and names[0]
+    ]
     return ", ".join(shared) or title
 
 
@@ -115,80 +125,95 @@ MOST_PAPERS_IN_ONE_PAGE = 20_000
 MOST_ROWS_IN_ONE_PAGE = 2_000
 
 
-class ReportPages:
-    """Builds the HTML report, one person at a time.
+class PersonSection(NamedTuple):
+    name: str
+    html: str
+    counts: StatusCounts
 
-    The overview comes first but needs everyone, so each person's section waits in a temporary file.
-    A large report gets a separate page for each person.
+
+def person_section(place: int, person: PersonResult, alone: Report | None) -> PersonSection:
+    """`alone` is the report, if it has only this person."""
+    view = person_view(place, person, alone.bylines(person) if alone else None)
+    text = _section(view, whole=alone is not None)
+    return PersonSection(person.assessment.member.name, str(text), status_counts(view))
+
+
+class ReportPages:
+    """Builds the HTML report at `path`, one person and one unit at a time.
+
+    The overview comes first but needs everyone, so the people's sections wait for it. Once the
+    report has grown large, each person and unit gets a separate page.
     """
 
-    def __init__(self, report: Report, spool: Spool) -> None:
-        self._frame, self._spool = frame_of(report), spool
+    def __init__(self, report: Report, path: Path) -> None:
+        self._frame, self._path, self._folder = frame_of(report), path, path.parent / PAGES
         self._counts = StatusCounts()
-        self._section_keys: list[int] = []
+        self._names: list[str] = []
+        self._sections: dict[int, Markup] = {}
+        self._unit_sections: dict[str, Markup] = {}
 
-    def add(self, place: int, person: PersonResult) -> None:
-        report = self._frame.report
-        view = person_view(place, person, report.bylines(person) if report.size == 1 else None)
-        self._counts.add(view)
-        section = _section(view, whole=report.size == 1)
-        self._section_keys.append(self._spool.put(section.encode(errors="replace")))
+    @property
+    def _is_separate(self) -> bool:
+        size, papers = self._frame.report.size, self._counts.papers
+        return size > 1 and (size > MOST_PEOPLE_IN_ONE_PAGE or papers > MOST_PAPERS_IN_ONE_PAGE)
+
+    def add(self, person: PersonSection) -> None:
+        self._counts.add(person.counts)
+        self._names.append(person.name)
+        self._sections[len(self._names)] = Markup(person.html)
+        while self._is_separate and self._sections:
+            place, section = self._sections.popitem()
+            about = {"name": self._names[place - 1], "section": section, "back": "../report.html"}
+            self._write_page(f"person-{place}.html", "alone.html", about)
+
+    def add_unit(self, overview: UnitOverview, unit: Unit) -> None:
+        """Call this only after the last person was added."""
+        person = "person-{}.html" if self._is_separate else "#person-{}"
+        places = unit.members if unit.level is not Level.ROSTER else ()
+        members = [(person.format(place), self._names[place - 1]) for place in places]
+        values: dict[str, object] = {"overview": overview, "unit": unit}
+        template, link = environment().get_template("unit_section.html"), partial(_unit_link, None)
+        text = template.render(values, link=link, members=members, most=_MOST_PAPERS_OF_A_UNIT)
+        if self._is_separate:
+            self._write_page(
+                f"unit-{unit.key}.html", "unit.html", values | {"section": Markup(text)}
+            )
+        else:
+            self._unit_sections[unit.key] = Markup(text)
+
+    def _write_page(self, name: str, template: str, values: Mapping[str, object]) -> None:
+        self._folder.mkdir(exist_ok=True)
+        _write(self._folder / name, template, **{"frame": self._frame, **values})
 
     def save(
         self,
-        path: Path,
         summary: RosterSummary,
-        comparison: UnitComparison | None,
+        overview: UnitOverview | None,
         export_tables: Sequence[ExportTable],
     ) -> None:
-        lines, ranks = summary.lines, summary.ranks
-        many = len(lines) > MOST_PEOPLE_IN_ONE_PAGE or self._counts.papers > MOST_PAPERS_IN_ONE_PAGE
-        separate = many and len(lines) > 1
+        lines, ranks, separate = summary.lines, summary.ranks, self._is_separate
         tables = batches(lines, MOST_ROWS_IN_ONE_PAGE) if len(lines) > MOST_ROWS_IN_ONE_PAGE else []
-        sections: Iterable[Markup] = (
-            Markup(self._spool.get(t).decode()) for t in self._section_keys
-        )
-        if separate:
-            self._save_separate_pages(path.parent / PAGES, lines, sections, tables, ranks)
-        overview = UnitOverview(comparison) if comparison else None
-        unit_sections = _unit_sections(overview, lines, separate=separate) if overview else iter(())
-        # This uses the sections up, so that the report itself has none.
-        for unit, section in unit_sections if separate else ():
-            page = path.parent / PAGES / f"unit-{unit.key}.html"
-            _write(
-                page, "unit.html", frame=self._frame, overview=overview, unit=unit, section=section
-            )
+        for number, table in enumerate(tables, 1):
+            values = self._table_values(list(table), ranks) | {"link": "person-{}.html"}
+            self._write_page(f"table-{number}.html", "table.html", values)
+        if not tables:
+            lines = list(lines)
+        inline = overview.units if overview and not separate else []
         _write(
-            path,
+            self._path,
             "report.html",
-            **self._table_values(lines, ranks if not tables else None),
+            **self._table_values([] if tables else lines, ranks) | {"lines": lines},
             link=f"{PAGES}/person-{{}}.html" if separate else "#person-{}",
             heading=report_heading(self._frame.report.title, lines),
             counts=self._counts,
             overview=overview,
             unit_link=partial(_unit_link, f"{PAGES}/" if separate else None),
-            unit_sections=(section for _, section in unit_sections),
+            unit_sections=[self._unit_sections[unit.key] for unit in inline],
             fields=summary.fields,
             export_tables=export_tables,
             tables=[(f"{PAGES}/table-{n}.html", table) for n, table in enumerate(tables, 1)],
-            sections=() if separate else sections,
+            sections=self._sections.values(),
         )
-
-    def _save_separate_pages(
-        self,
-        folder: Path,
-        lines: Sequence[MemberFigures],
-        sections: Iterable[Markup],
-        tables: Sequence[Sequence[MemberFigures]],
-        ranks: Mapping[int, Ranks] | None,
-    ) -> None:
-        folder.mkdir()
-        for line, section in zip(lines, sections, strict=True):
-            about = {"name": line.member.name, "section": section, "back": "../report.html"}
-            _write(folder / f"person-{line.place}.html", "alone.html", frame=self._frame, **about)
-        for number, table in enumerate(tables, 1):
-            values = self._table_values(table, ranks)
-            _write(folder / f"table-{number}.html", "table.html", link="person-{}.html", **values)
 
     def _table_values(
         self, lines: Sequence[MemberFigures], ranks: Mapping[int, Ranks] | None
@@ -206,18 +231,6 @@ def _unit_link(folder: str | None, unit: Unit, key: str = "unit") -> str:
     """Give the address of a unit or of one of its figures. `folder` has its page, if it has one."""
     anchor = f"#{key}-{unit.key}"
     return anchor if folder is None else f"{folder}unit-{unit.key}.html{anchor * (key != 'unit')}"
-
-
-def _unit_sections(
-    overview: UnitOverview, lines: Sequence[MemberFigures], *, separate: bool
-) -> Iterator[tuple[Unit, Markup]]:
-    template, link = environment().get_template("unit_section.html"), partial(_unit_link, None)
-    person = "person-{}.html" if separate else "#person-{}"
-    for unit in overview.units:
-        places = unit.members if unit.level is not Level.ROSTER else ()
-        members = [(person.format(place), lines[place - 1].member.name) for place in places]
-        values = {"overview": overview, "unit": unit, "link": link, "members": members}
-        yield unit, Markup(template.render(values, most=_MOST_PAPERS_OF_A_UNIT))
 
 
 def write_dossier(report: Report, person: PersonResult, path: Path) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from byline.units.values import INDICATORS, Indicators, Unit, UnitComparison, UnitIndicator
+from byline.units.values import INDICATORS, Unit, UnitComparison, UnitIndicator
 from interfaces.reports.files.tables import Cell, TableLayout, TableRow
 from interfaces.reports.units.wording import doubts, unit_name
 
@@ -19,17 +19,11 @@ UNITS_LAYOUT = TableLayout(
 
 def unit_rows(comparison: UnitComparison) -> Iterator[TableRow]:
     """Yield a row for each unit, over all the years."""
-    return (_row(comparison, unit, None, unit.indicators) for unit in comparison.units)
+    return (unit_row(comparison, unit) for unit in comparison.units)
 
 
-def year_rows(comparison: UnitComparison) -> Iterator[TableRow]:
-    for unit in comparison.units:
-        yield from (_row(comparison, unit, *each) for each in unit.years.items())
-
-
-def _row(
-    comparison: UnitComparison, unit: Unit, year: int | None, indicators: Indicators
-) -> TableRow:
+def unit_row(comparison: UnitComparison, unit: Unit, year: int | None = None) -> TableRow:
+    indicators = unit.indicators if year is None else unit.years[year]
     before: list[Cell] = [unit.level.value, unit_name(unit), unit.institution, year]
     before += [unit.people, None if year else unit.posts, comparison.source or "none"]
     before += [comparison.baseline, "; ".join(doubts(unit, indicators))]

@@ -56,7 +56,7 @@ def papers_behind(
     unit = units.unit(unit_key)
     if indicator not in INDICATORS:
         raise NotFoundError("Units have no such figure.")
-    papers = unit.papers_behind(indicator)
+    papers = unit.papers().behind(indicator)
     paging = Paging(number, len(papers))
     values = {"unit": unit, "key": indicator, "papers": paging.of(papers), "paging": paging}
     return _show(request, run, units, "papers", **values)

@@ -156,11 +156,17 @@ def test_verdicts_carry_their_label_and_threshold(tmp_path):
     assert "span = 30" in rows(tmp_path / "indices.csv")[0]["verdict_settings"]
 
 
-def test_a_full_sheet_goes_on_in_another(tmp_path, monkeypatch):
-    monkeypatch.setattr(xlsx, "MOST_ROWS", 4)
+def test_a_full_sheet_goes_on_in_another_and_too_many_papers_stay_in_the_csv(tmp_path, monkeypatch):
+    monkeypatch.setattr(xlsx, "MOST_ROWS", 5)
     write_folder(report(ada()), tmp_path)
-    papers = sheet(tmp_path, "Papers"), sheet(tmp_path, "Papers 2")
-    assert [[paper["citations"] for paper in part] for part in papers] == [[30, 20, 10], [0]]
+    assert [paper["citations"] for paper in sheet(tmp_path, "Papers")] == [30, 20, 10, 0]
+    write_folder(report(*[ada()] * 5), tmp_path)
+    people = sheet(tmp_path, "Indices"), sheet(tmp_path, "Indices 2")
+    assert [[person["no"] for person in part] for part in people] == [[1, 2, 3, 4], [5]]
+    assert len(rows(tmp_path / "papers.csv")) == 20
+    assert "Papers" in [row["item"] for row in sheet(tmp_path, "About")]
+    with pytest.raises(KeyError):
+        sheet(tmp_path, "Papers")
 
 
 def test_a_failure_midway_leaves_the_earlier_files(tmp_path):

@@ -12,8 +12,7 @@ from byline.errors import BylineError
 from byline.indices.catalogue import ALL_KEYS
 from byline.indices.rules import Rules
 from byline.indices.values import Range
-from byline.results import frozen
-from byline.results.frozen import FrozenFile, freeze
+from byline.results.frozen import FrozenFile, container, freeze
 from byline.results.method import Method
 from byline.results.report import EncodedRange, decode_range, encode_range
 from interfaces.cli.results import write_frozen
@@ -42,7 +41,7 @@ def edited(old, new, *, reseal=False):
     if not reseal:
         return content
     file = io.BytesIO()
-    frozen._write_with_checksum(content.splitlines()[:-1], file)
+    container.write_with_checksum(content.splitlines()[:-1], file)
     return file.getvalue()
 
 
@@ -136,7 +135,7 @@ def test_a_bad_file_gets_a_plain_error(data, message):
 @pytest.mark.parametrize("limit", ["MOST_FILE_BYTES", "MOST_LINE_BYTES"])
 def test_an_oversized_file_is_refused(monkeypatch, limit):
     data = frozen_bytes()
-    monkeypatch.setattr(frozen, limit, 2000)
+    monkeypatch.setattr(container, limit, 2000)
     with pytest.raises(BylineError, match="larger"):
         opened(data)
 

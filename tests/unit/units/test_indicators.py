@@ -50,12 +50,6 @@ def test_a_missing_list_is_not_an_empty_one():
     assert not any(found["B"].indicators.values())
 
 
-def test_a_roster_too_large_to_pool_gives_no_figures_and_not_wrong_ones(monkeypatch):
-    monkeypatch.setattr("byline.units.pool.MOST_PAPERS", 1)
-    found = units(*(person([paper(number)], name) for number, name in enumerate("ABC")))
-    assert len(found) == 4 and not any(any(unit.indicators.values()) for unit in found.values())
-
-
 def test_units_use_one_sources_counts():
     both = [paper(1, 5, fwci=2.0), paper(1, 90, source="scholar"), paper(2, 1), paper(3, 1)]
     found = units(person(both, "A"), person([paper(4, 70, source="scholar")], "B"))
@@ -68,7 +62,7 @@ def test_recent_years_are_counted_but_not_normalised():
     unit = units(person(papers))["Staff"]
     assert (ends(unit, "papers"), ends(unit, "fwci"), unit.indicators["fwci"].papers) == (3, 1, 2)
     assert [ends(unit, "papers", year) for year in unit.years] == [1, 0, 1, 1]
-    assert {each.paper.year for each in unit.papers_behind("fwci")} == {2022, 2024}
+    assert {each.paper.year for each in unit.papers().behind("fwci")} == {2022, 2024}
     assert ends(units(person(papers), recent_years=0)["Staff"], "fwci") == approx(5 / 3)
     assert ends(units(person(papers), rules=Rules(2026, 2024))["Staff"], "fwci") == 2
 

@@ -1,0 +1,61 @@
+"""Sequences that are too long to hold in memory."""
+
+import weakref
+from array import array
+from collections.abc import Callable, Iterator, Sequence
+from tempfile import SpooledTemporaryFile
+from typing import TypeVar, overload
+
+T = TypeVar("T")
+
+_IN_MEMORY = 4 * 2**20
+
+
+class LazySequence(Sequence[T]):
+    """A sequence whose items are made when they are read. Its slices are lazy too."""
+
+    def __init__(self, positions: range, item_at: Callable[[int], T]) -> None:
+        self._positions, self._item_at = positions, item_at
+
+    def __len__(self) -> int:
+        return len(self._positions)
+
+    def __iter__(self) -> Iterator[T]:
+        return map(self._item_at, self._positions)
+
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[T]: ...
+    def __getitem__(self, index: int | slice) -> T | Sequence[T]:
+        if isinstance(index, slice):
+            return LazySequence(self._positions[index], self._item_at)
+        return self._item_at(self._positions[index])
+
+
+class DiskList:
+    """A list of byte strings, which moves to a temporary file when it has grown large."""
+
+    def __init__(self) -> None:
+        self._file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self._offsets, self._is_at_end = array("q", [0]), True
+
+    def __len__(self) -> int:
+        return len(self._offsets) - 1
+
+    def append(self, data: bytes) -> None:
+        # A seek would flush the file's buffer each time.
+        if not self._is_at_end:
+            self._file.seek(self._offsets[-1])
+            self._is_at_end = True
+        self._offsets.append(self._offsets[-1] + self._file.write(data))
+
+    def get(self, position: int) -> bytes:
+        self._is_at_end = False
+        self._file.seek(start := self._offsets[position])
+        return self._file.read(self._offsets[position + 1] - start)
+
+    def decoded(self, decode: Callable[[bytes], T]) -> Sequence[T]:
+        """Return the items that it has now, each decoded when it is read."""
+        return LazySequence(range(len(self)), lambda position: decode(self.get(position)))
