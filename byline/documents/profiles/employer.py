@@ -298,7 +298,7 @@ def _other_evidence(
 ) -> Evidence | None:
     before = sentence[: name.start]
     if _JOINED.search(before) and "will" not in before:
-        return Evidence.ONGOING if not _PAST.search(sentence[name.end :][:12]) else None
+        return Evidence.ONGOING
     is_short = len(sentence) < _CARD_LINE
     if is_short and _TO_PRESENT.search(sentence) and not _PAST.search(sentence):
         return Evidence.ONGOING
