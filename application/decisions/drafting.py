@@ -23,7 +23,8 @@ from models.rosters.appeals import DecisionRequest
 from models.rosters.decisions import DecisionDetail, DecisionKind
 from models.rosters.runs import Run
 from workers.pipeline.match import match_lists
-from workers.pipeline.member_data import MemberData, inputs_of, lost_files
+from workers.pipeline.member_data import MemberData, lost_files
+from workers.pipeline.member_works import inputs_of
 
 
 @dataclass(frozen=True, slots=True)

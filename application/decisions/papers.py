@@ -19,7 +19,8 @@ from models.papers.lists import Query
 from models.rosters import decisions
 from models.rosters.decisions import DecisionKind
 from models.rosters.runs import Run
-from workers.pipeline.member_data import MemberData, inputs_of, load_member_data
+from workers.pipeline.member_data import MemberData, load_member_data
+from workers.pipeline.member_works import inputs_of
 
 
 def scored_data(connection: Connection, run: Run, researcher_id: int) -> MemberData:

@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from functools import lru_cache
+from itertools import pairwise, starmap
+from operator import le
 
 from byline.identity.namesakes.outliers import doubtful
 from byline.identity.people import AuthorMatch, has_author, places, shared_author
@@ -15,12 +17,14 @@ from byline.records import AuthorList, Count, Listing, Member
 from byline.results.assessment import Flag, Mark
 from byline.results.counting import CountedEntry, ListRole
 from byline.results.lists import GatheredList
+from byline.results.long_bylines import IndexedByline
 from byline.results.work import Work
 
 _SCOPUS_AUTHOR_ID = re.compile(r"\d{10,11}")
 _COAUTHORS_COMPARED = 60
 _FEWEST_FOR_ALPHABETICAL = 4
 """Three names are in alphabetical order by chance one time in six, so more are needed."""
+_folded = lru_cache(maxsize=1 << 13)(fold)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +41,10 @@ class AuthorIdentity:
 
         A source may give them several ids, so a name is enough.
         """
+        if isinstance(byline, IndexedByline):
+            near = byline.candidates(self.names, self.ids)
+            few = AuthorList(tuple([byline.people[place - 1] for place in near]))
+            return tuple([near[place - 1] for place in self.places_in(few)])
         return places(self.names, self.ids, byline) or places(self.names, (), byline)
 
     @classmethod
@@ -107,9 +115,10 @@ def find_roles(
 
 
 def is_alphabetical(byline: AuthorList) -> bool:
-    families = (fold(author.name.family) for author in byline.people[:_COAUTHORS_COMPARED])
-    long_enough = len(byline.people) >= _FEWEST_FOR_ALPHABETICAL
-    return long_enough and all(a <= b for a, b in pairwise(families))
+    if len(byline.people) < _FEWEST_FOR_ALPHABETICAL:
+        return False
+    families = (_folded(author.name.family) for author in byline.people[:_COAUTHORS_COMPARED])
+    return all(starmap(le, pairwise(families)))
 
 
 def _for_comparison(work: Work, byline: AuthorList, positions: Sequence[int]) -> Listing:
@@ -117,7 +126,8 @@ def _for_comparison(work: Work, byline: AuthorList, positions: Sequence[int]) ->
     if len(byline.people) > _COAUTHORS_COMPARED:
         later = [byline.people[spot - 1] for spot in positions if spot > _COAUTHORS_COMPARED]
         people = (*byline.people[:_COAUTHORS_COMPARED], *later)
-        byline = replace(byline, people=people, complete=False, cut=True)
+        stated, listed = byline.stated_count, byline.members_listed
+        byline = AuthorList(people, byline.groups, False, True, byline.from_start, stated, listed)
     source = work.claims[0].origin
     return Listing(source, work.title, byline, year=work.year, venue=work.venue, kind=work.kind)
 

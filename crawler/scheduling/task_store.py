@@ -3,7 +3,7 @@
 import logging
 import secrets
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError, OperationalError
@@ -87,6 +87,15 @@ def store(connection: Connection, items: Sequence[Finished], now: float) -> None
         lists.store_answers(connection, answers, now)
     pages.store(connection, fetched, now)
     tasks.end(connection, outcomes, now)
+
+
+def _packed(items: Sequence[Finished]) -> list[Finished]:
+    """Pack the lists before the transaction begins, since SQLite lets only one process write."""
+    answers = lists.packed_together(i.result for i in items if isinstance(i.result, SourceAnswer))
+    return [
+        replace(item, result=next(answers)) if isinstance(item.result, SourceAnswer) else item
+        for item in items
+    ]
 
 
 @dataclass(frozen=True, slots=True)
@@ -178,8 +187,9 @@ class TaskStore:
 
     def _store(self, items: Sequence[Finished]) -> None:
         try:
+            packed = _packed(items)
             with self._database.writing() as connection:
-                store(connection, items, self._database.now())
+                store(connection, packed, self._database.now())
         except OperationalError:
             raise
         except (DBAPIError, ValueError, OverflowError):

@@ -14,7 +14,7 @@ from models.db.database import Database
 from models.discovery import tables as discovery_tables  # noqa: F401
 from models.settings import Settings
 
-REVISION = "0012"
+REVISION = "0013"
 """The newest migration. With it written here, a normal start need not import Alembic."""
 
 METADATA = tables.metadata
@@ -29,6 +29,7 @@ _ROWS_AT_ONCE = 2000
 _BULKY_ROWS_AT_ONCE = 100
 _BULKY = frozenset(
     {
+        "lists",
         "pages",
         "results",
         "listings",

@@ -8,18 +8,26 @@ from typing import Any, TypeVar
 import msgspec
 import zstandard
 
+from models.db.dictionary import DICTIONARY
+
 T = TypeVar("T")
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
-_WORTH_COMPRESSING = 600
+_WORTH_COMPRESSING = 200
+_WORTH_A_DICTIONARY = 1 << 16
+_FORMERLY_COMPRESSED = 600
 
 
 class _Codecs(threading.local):
     """A zstd context is costly to make, and is not safe to share between threads."""
 
     def __init__(self) -> None:
+        shared = zstandard.ZstdCompressionDict(DICTIONARY, zstandard.DICT_TYPE_RAWCONTENT)
+        shared.precompute_compress(level=3)
         self.compressor = zstandard.ZstdCompressor(level=3)
-        self.decompressor = zstandard.ZstdDecompressor()
+        self.short_compressor = zstandard.ZstdCompressor(level=3, dict_data=shared)
+        # It also reads what was compressed without the dictionary.
+        self.decompressor = zstandard.ZstdDecompressor(dict_data=shared)
 
 
 _codecs = _Codecs()
@@ -40,7 +48,10 @@ def _encode(value: object) -> bytes:
 
 def pack(value: object) -> bytes:
     data = _encode(value)
-    return compress(data) if len(data) > _WORTH_COMPRESSING else data
+    if len(data) <= _WORTH_COMPRESSING:
+        return data
+    short = len(data) < _WORTH_A_DICTIONARY
+    return _codecs.short_compressor.compress(data) if short else compress(data)
 
 
 def pack_plain(value: object) -> bytes:
@@ -61,6 +72,12 @@ def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
 def digest(data: bytes) -> int:
     """Return a hash of the bytes that fits a signed 64-bit column."""
     return int.from_bytes(blake2b(data, digest_size=8).digest()) >> 1
+
+
+def former_digest(value: object) -> int:
+    """Return the digest that a value had when it was packed without the dictionary."""
+    data = _encode(value)
+    return digest(compress(data) if len(data) > _FORMERLY_COMPRESSED else data)
 
 
 def hashed(*parts: object) -> int:

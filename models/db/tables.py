@@ -159,6 +159,8 @@ lists = Table(
     Column("fetched_at", Double),
     Column("failure", LargeBinary),
     Column("held", LargeBinary),
+    # Each listing's id, with what this list says of it. `entries` has the same ids, for joins.
+    Column("rows", LargeBinary),
 )
 
 entries = Table(
@@ -167,7 +169,6 @@ entries = Table(
     hashed_id("list_id"),
     Column("position", Integer, primary_key=True),
     required("listing_id", Id, index=True),
-    required("data", LargeBinary),
     sqlite_with_rowid=False,
 )
 

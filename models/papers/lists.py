@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
+from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, select, update
 
 from byline.records import AuthorList, ListHeader, Listing, Member, PublicationList
 from byline.results.keys import key_of, listing_id
@@ -18,11 +19,18 @@ from byline.results.lists import (
     RowAttribution,
     sudden_change,
 )
-from models.db.dialects import among, upsert
-from models.db.serialization import digest, hashed, pack, unpack
+from models.db.dialects import among, prepared_among, upsert
+from models.db.serialization import digest, former_digest, hashed, pack, unpack
 from models.db.tables import entries, listings, lists
 
 _YEAR_S = 365.25 * 24 * 3600
+_whole_lists = prepared_among(
+    select(*lists.c["id", "data", "failure", "held", "fetched_at", "digest", "rows"]), lists.c.id
+)
+_work_ids = prepared_among(select(*listings.c["id", "work_id"]), listings.c.id)
+_current_digests = prepared_among(
+    select(*listings.c["id", "digest"]).where(~listings.c.retired), listings.c.id
+)
 
 
 class QueryKind(StrEnum):
@@ -114,48 +122,77 @@ NOT_STORED = ListState(None, None, unmatched=False, failed=False)
 """The state of a list that is not stored."""
 
 
+@dataclass(frozen=True, slots=True)
+class ListCopy:
+    """A stored list as it stood at one time."""
+
+    gathered: GatheredList
+    fetched_at: float | None
+    digest: int | None
+
+
+class _PackedListing(NamedTuple):
+    id: int
+    data: bytes
+    """The listing without its counts."""
+    digest: int
+    row: ListRow
+
+
+PackedListings = dict[tuple[int, QueryKind], _PackedListing]
+"""Packed listings, by the identity of the `Listing` object and the kind of query that found it."""
+
+_Rows = list[tuple[int, ListRow]]
+
+
 @dataclass(frozen=True)
 class SourceAnswer:
     """A list in the form in which it is stored. Packing is done before the database is locked."""
 
     query: Query
     found: PublicationList
+    attributions: Sequence[RowAttribution] | None = None
+    """For one member's part of an export, why each paper is theirs."""
+    known: PackedListings = field(default_factory=dict, compare=False, repr=False)
+    """Co-authors' answers can share this, so that each paper is packed once."""
 
     @cached_property
-    def packed(self) -> list[tuple[int, bytes, bytes]]:
-        """Each listing's id, its record without the counts, and its row with them."""
-        ask = self.query.ask
-        return [(*_packed_listing(ask, one), pack(ListRow.of(one))) for one in self.found.listings]
+    def packed(self) -> list[_PackedListing]:
+        ask, known = self.query.ask, self.known
+        for each in self.found.listings:
+            if (id(each), ask) not in known:
+                number, data = listing_id(each, _variant(ask, each)), pack(_without_counts(each))
+                known[id(each), ask] = _PackedListing(number, data, digest(data), ListRow.of(each))
+        return [known[id(each), ask] for each in self.found.listings]
+
+    @cached_property
+    def rows(self) -> bytes:
+        rows = [(each.id, each.row) for each in self.packed]
+        if self.attributions is not None:
+            pairs = zip(rows, self.attributions, strict=True)
+            rows = [(number, replace(row, attribution=why)) for (number, row), why in pairs]
+        return pack(rows)
 
     @cached_property
     def digest(self) -> int:
-        rows = [(number, digest(data), digest(row)) for number, data, row in self.packed]
-        return hashed(self.found.header, rows)
+        ask, header = self.query.ask, self.found.header
+        if ask is not QueryKind.FILE or self.attributions is not None:
+            return hashed(header, [each.digest for each in self.packed], digest(self.rows))
+        # The id of a file's version comes from this digest, so a known file must keep it.
+        parts = (
+            (listing_id(one, _variant(ask, one)), _without_counts(one), ListRow.of(one))
+            for one in self.found.listings
+        )
+        return hashed(header, [(n, former_digest(a), former_digest(b)) for n, a, b in parts])
 
 
-PackedListings = dict[int, tuple[int, bytes]]
-"""Each listing's id and packed record, by the identity of the `Listing` object."""
-
-
-@dataclass(frozen=True)
-class AttributedAnswer(SourceAnswer):
-    """One member's part of an export. Co-authors share `known`, so each paper is packed once."""
-
-    attributions: Sequence[RowAttribution]
-    known: PackedListings
-
-    @cached_property
-    def packed(self) -> list[tuple[int, bytes, bytes]]:
-        rows = []
-        for each, attribution in zip(self.found.listings, self.attributions, strict=True):
-            if id(each) not in self.known:
-                self.known[id(each)] = _packed_listing(self.query.ask, each)
-            rows.append((*self.known[id(each)], pack(ListRow.of(each, attribution))))
-        return rows
-
-
-def _packed_listing(ask: QueryKind, listing: Listing) -> tuple[int, bytes]:
-    return listing_id(listing, _variant(ask, listing)), pack(_without_counts(listing))
+def packed_together(answers: Iterable[SourceAnswer]) -> Iterator[SourceAnswer]:
+    """Yield the answers with their packing done. A listing that several share is packed once."""
+    known: PackedListings = {}
+    # The list keeps every listing alive, so that no two have the same identity.
+    for answer in [replace(each, known=known) for each in answers]:
+        _ = answer.rows, answer.digest
+        yield answer
 
 
 def _variant(ask: QueryKind, listing: Listing) -> str:
@@ -177,28 +214,30 @@ def store_answers(
     query = select(lists.c.id, lists.c.digest, lists.c.fetched_at, lists.c.data)
     known = connection.execute(query.where(among(lists.c.id, (a.query.id for a in answers))))
     earlier = {number: (old, at, data) for number, old, at, data in known if old is not None}
-    accepted, changed = [], []
+    same, changed = [], []
     for answer in answers:
         old, at, heading = earlier.get(answer.query.id, (None, now, None))
-        if old != answer.digest:
-            is_file = answer.query.ask is QueryKind.FILE
-            reviewed = review and old is not None and (is_file or answer.query.ask in PEOPLE)
-            # The dates of two files are not known, so no growth between them is too fast.
-            # Nor is any growth from a list that was known to be short.
-            years = math.inf if is_file or _was_short(heading) else (now - at) / _YEAR_S
-            if reviewed and _hold(connection, answer, now, years):
-                continue
+        if old == answer.digest:
+            same.append(answer)
+            continue
+        is_file = answer.query.ask is QueryKind.FILE
+        reviewed = review and old is not None and (is_file or answer.query.ask in PEOPLE)
+        # The dates of two files are not known, so no growth between them is too fast.
+        # Nor is any growth from a list that was known to be short.
+        years = math.inf if is_file or _was_short(heading) else (now - at) / _YEAR_S
+        if not (reviewed and _hold(connection, answer, now, years)):
             changed.append(answer)
-        accepted.append(
-            _key_columns(answer.query)
-            | {"data": pack(answer.found.header), "digest": answer.digest}
-            | {"fetched_at": now, "failure": None, "held": None}
-        )
-    upsert(connection, lists, accepted)
+    upsert(connection, lists, [_accepted(answer, now) for answer in same])
     if changed:
+        upsert(connection, lists, [_accepted(a, now) | {"rows": a.rows} for a in changed])
         former = _clear(connection, [a.query.id for a in changed if a.query.id in earlier])
         _write_entries(connection, changed, now)
         _retire_unlisted(connection, former)
+
+
+def _accepted(answer: SourceAnswer, now: float) -> dict[str, object]:
+    content = {"data": pack(answer.found.header), "digest": answer.digest, "fetched_at": now}
+    return _key_columns(answer.query) | content | {"failure": None, "held": None}
 
 
 def store_failure(connection: Connection, query: Query, failure: ListFailure) -> None:
@@ -213,8 +252,8 @@ def _key_columns(query: Query) -> dict[str, object]:
 
 
 def _hold(connection: Connection, answer: SourceAnswer, now: float, years: float) -> bool:
-    stored = connection.scalars(select(entries.c.data).where(entries.c.list_id == answer.query.id))
-    before = [(row.title, row.citations) for row in (unpack(data, ListRow) for data in stored)]
+    stored = connection.scalar(select(lists.c.rows).where(lists.c.id == answer.query.id))
+    before = [(row.title, row.citations) for _, row in _unpack_rows(stored)]
     after = [(listing.title, listing.citations) for listing in answer.found.listings]
     if not before or not (change := sudden_change(before, after, years)):
         return False
@@ -233,25 +272,26 @@ def _hold(connection: Connection, answer: SourceAnswer, now: float, years: float
     return True
 
 
+def _unpack_rows(data: bytes | None) -> _Rows:
+    return unpack(data, _Rows) if data else []
+
+
 def _write_entries(connection: Connection, answers: Sequence[SourceAnswer], now: float) -> None:
-    records = {number: (a.found.source, data) for a in answers for number, data, _ in a.packed}
-    if not records:
-        return
-    query = select(listings.c.id, listings.c.digest).where(among(listings.c.id, records))
-    stored = dict(connection.execute(query.where(~listings.c.retired)).all())
+    records = {each.id: (a.found.source, each) for a in answers for each in a.packed}
+    stored = dict(_current_digests(connection, records))
     fresh = [
-        {"id": number, "source": source, "digest": content, "data": data, "seen_at": now}
+        {"id": number, "source": source, "digest": each.digest, "data": each.data, "seen_at": now}
         | {"retired": False, "matched": False}
-        for number, (source, data) in records.items()
-        if stored.get(number) != (content := digest(data))
+        for number, (source, each) in records.items()
+        if stored.get(number) != each.digest
     ]
     upsert(connection, listings, fresh)
     rows = [
-        {"list_id": answer.query.id, "position": position, "listing_id": number, "data": row}
-        for answer in answers
-        for position, (number, _, row) in enumerate(answer.packed)
+        {"list_id": list_id, "position": position, "listing_id": each.id}
+        for list_id, answer in {answer.query.id: answer for answer in answers}.items()
+        for position, each in enumerate(answer.packed)
     ]
-    connection.execute(insert(entries), rows)
+    upsert(connection, entries, rows, replace=False)
 
 
 def _clear(connection: Connection, list_ids: Collection[int]) -> set[int]:
@@ -303,34 +343,35 @@ def bylines(connection: Connection, list_id: int) -> Iterator[AuthorList]:
         yield unpack(data, Listing).authors
 
 
-def gathered(connection: Connection, queries: Sequence[Query]) -> dict[int, GatheredList]:
+def copies(connection: Connection, queries: Iterable[Query]) -> dict[int, ListCopy]:
     """The stored answers to these queries, by their ids."""
-    ids = {query.id: query.source for query in queries}
-    rows: dict[int, list[ListEntry]] = {number: [] for number in ids}
-    for list_id, number, work_id, data in connection.execute(
-        select(entries.c.list_id, entries.c.listing_id, listings.c.work_id, entries.c.data)
-        .join(listings, listings.c.id == entries.c.listing_id)
-        .where(among(entries.c.list_id, ids))
-        .order_by(entries.c.list_id, entries.c.position)
-    ):
-        work = key_of(number if work_id is None else work_id)
-        rows[list_id].append(ListEntry(key_of(number), work, ids[list_id], unpack(data, ListRow)))
-    found = {
-        number: GatheredList(source, failure=ListFailure(f"{source} has not answered yet."))
-        for number, source in ids.items()
-    }
-    query = select(*lists.c["id", "data", "failure", "held"]).where(among(lists.c.id, ids))
-    for number, heading, failure, held in connection.execute(query):
-        newer = unpack(held, HeldList) if held else None
-        found[number] = GatheredList(
-            ids[number],
+    sources = {query.id: query.source for query in queries}
+    stored = _whole_lists(connection, sources)
+    rows = {each.id: _unpack_rows(each.rows) for each in stored}
+    keys = {}
+    for number, work in _work_ids(connection, {n for own in rows.values() for n, _ in own}):
+        key = key_of(number)
+        keys[number] = key, key if work in (None, number) else key_of(work)
+    found = {}
+    for number, heading, failure, held, fetched_at, content, _ in stored:
+        source, newer = sources[number], unpack(held, HeldList) if held else None
+        gathered = GatheredList(
+            source,
             heading and unpack(heading, ListHeader),
-            tuple(rows[number]),
+            tuple([ListEntry(*keys[n], source, row) for n, row in rows[number] if n in keys]),
             failure and unpack(failure, ListFailure),
             newer.change if newer else None,
             newer.key if newer else None,
         )
+        found[number] = ListCopy(gathered, fetched_at, content)
+    for number in sources.keys() - found.keys():
+        failure = ListFailure(f"{sources[number]} has not answered yet.")
+        found[number] = ListCopy(GatheredList(sources[number], failure=failure), None, None)
     return found
+
+
+def gathered(connection: Connection, queries: Sequence[Query]) -> dict[int, GatheredList]:
+    return {number: copy.gathered for number, copy in copies(connection, queries).items()}
 
 
 def held_list(connection: Connection, query: Query) -> HeldList | None:
@@ -340,19 +381,21 @@ def held_list(connection: Connection, query: Query) -> HeldList | None:
 
 def stored_list(connection: Connection, query: Query) -> PublicationList | None:
     """Return a query's answer in the form in which the source gave it."""
-    data = connection.scalar(select(lists.c.data).where(lists.c.id == query.id))
-    if data is None:
+    stored = next(iter(_whole_lists(connection, [query.id])), None)
+    if stored is None or stored.data is None:
         return None
-    found = []
-    for records, counts in connection.execute(
-        select(listings.c.data, entries.c.data)
-        .join(listings, listings.c.id == entries.c.listing_id)
-        .where(entries.c.list_id == query.id)
-        .order_by(entries.c.position)
-    ):
-        row = unpack(counts, ListRow)
-        listing = replace(unpack(records, Listing), citations=row.citations, fwci=row.fwci)
-        found.append(
-            replace(listing, citations_by_year=row.citations_by_year, percentile=row.percentile)
+    rows = _unpack_rows(stored.rows)
+    wanted = select(*listings.c["id", "data"]).where(among(listings.c.id, (n for n, _ in rows)))
+    records: dict[int, bytes] = dict(connection.execute(wanted).all())
+    found = (
+        replace(
+            unpack(records[number], Listing),
+            citations=row.citations,
+            citations_by_year=row.citations_by_year,
+            fwci=row.fwci,
+            percentile=row.percentile,
         )
-    return unpack(data, ListHeader).with_listings(query.source, tuple(found))
+        for number, row in rows
+        if number in records
+    )
+    return unpack(stored.data, ListHeader).with_listings(query.source, tuple(found))

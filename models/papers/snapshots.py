@@ -21,16 +21,7 @@ from models.db.serialization import digest, hashed, pack, unpack
 from models.db.tables import file_versions, list_copies, results, snapshots
 from models.db.tables import lists as lists_table
 from models.papers import lists
-from models.papers.lists import Query, SourceAnswer
-
-
-@dataclass(frozen=True, slots=True)
-class ListCopy:
-    """A stored list as it stood at one time."""
-
-    gathered: GatheredList
-    fetched_at: float | None
-    digest: int | None
+from models.papers.lists import ListCopy, Query, SourceAnswer
 
 
 @dataclass(frozen=True, slots=True)

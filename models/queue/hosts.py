@@ -119,10 +119,11 @@ def lift_key_blocks(connection: Connection, now: float) -> None:
 
     A block on all requests, such as a captcha's, stays until it ends.
     """
-    for name, block in blocked(connection, now).items():
-        if block.key_digest is not None:
+    query = select(hosts.c.name, hosts.c.block).where(func.length(hosts.c.block) > 0)
+    for name, data in connection.execute(query.order_by(hosts.c.name)).all():
+        if (block := unpack(data, Block)).until > now and block.key_digest is not None:
             # A crawler may have stored a captcha's block since this one was read.
-            unchanged = and_(hosts.c.name == name, hosts.c.block == pack(block))
+            unchanged = and_(hosts.c.name == name, hosts.c.block == data)
             connection.execute(update(hosts).where(unchanged).values(block=None))
 
 

@@ -1,7 +1,7 @@
 """Store who is on each roster, and who is in doubt. The rule is in `byline.identity.members`."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
@@ -248,6 +248,12 @@ def _holders(connection: Connection, ids: Iterable[str]) -> dict[int, int]:
     query = select(researcher_keys.c.id, researcher_keys.c.researcher_id)
     query = query.where(among(researcher_keys.c.id, keys))
     return dict(connection.execute(query).all()) if keys else {}
+
+
+def holders_of(connection: Connection, ids: Collection[str]) -> dict[str, int]:
+    """Return the researcher who has each of these identifiers in some roster, if anyone does."""
+    holders = _holders(connection, ids)
+    return {each: holders[key] for each in ids if (key := _key(each)) in holders}
 
 
 def with_identifiers(connection: Connection, ids: Iterable[str]) -> set[int]:

@@ -1,5 +1,6 @@
 """The schema, backups, and one person's data."""
 
+import json
 from contextlib import closing
 from importlib.resources import files
 
@@ -15,7 +16,7 @@ from application import maintenance, personal_data
 from byline.errors import BylineError
 from models.db import schema
 from models.db.database import Database
-from models.db.serialization import decompress
+from models.db.serialization import compress, decompress, unpack
 from tests.support.pipeline import Bench, listing, member, page
 
 ADA, CARLO = member("Ada Bruni", openalex="A1"), member("Carlo Dalla", openalex="A2")
@@ -79,10 +80,15 @@ def test_a_database_of_the_first_schema_keeps_its_results_and_decisions(
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(files("migrations")))
         command.upgrade(config, "0001")
-        for name, rows in contents(filled).items():
+        stored = {name: [*map(Row._asdict, rows)] for name, rows in contents(filled).items()}
+        # Each entry then held its own row.
+        lists = {each["id"]: unpack(each["rows"] or b"[]", list) for each in stored["lists"]}
+        for entry in stored["entries"]:
+            row = json.dumps(lists[entry["list_id"]][entry["position"]][1]).encode()
+            entry["data"] = compress(row) if entry["position"] else row
+        for name, rows in stored.items():
             if rows and inspect(connection).has_table(name):
-                table = Table(name, MetaData(), autoload_with=connection)
-                connection.execute(insert(table), [*map(Row._asdict, rows)])
+                connection.execute(insert(Table(name, MetaData(), autoload_with=connection)), rows)
     as_written = old.read_bytes()
     upgraded = Bench(f"sqlite:///{tmp_path / 'new.db' if restoring else old}", tmp_path)
     if restoring:

@@ -4,7 +4,7 @@ from byline.results.exports import share_out
 from models.db.dialects import chunks
 from models.db.serialization import hashed
 from models.papers import exports, lists
-from models.papers.lists import AttributedAnswer, PackedListings
+from models.papers.lists import PackedListings, SourceAnswer
 from models.queue.tasks import NewTask, Stage
 from models.rosters import runs
 from models.rosters.runs import Enrolment, ExportUse, Run
@@ -47,7 +47,7 @@ def _store_shares(batch: TaskBatch, use: ExportUse, enrolled: list[Enrolment]) -
     shares, leftovers = share_out([each.member for each in enrolled], found)
     packed: PackedListings = {}
     answers = (
-        AttributedAnswer(query, share.found, share.attributions, packed)
+        SourceAnswer(query, share.found, share.attributions, packed)
         for share in shares
         for query in enrolled[share.member].export_lists
         if query.source == share.found.source

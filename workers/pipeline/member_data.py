@@ -2,21 +2,20 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from sqlalchemy import Connection
 
-from byline.records import AuthorList, Member
-from byline.results.assess import AssessmentInputs
+from byline.records import Member
 from byline.results.keys import key_of, number_of
 from byline.results.lists import GatheredList, ListEntry, ListFailure, MemberDecisions
 from byline.results.method import FILES, Method
 from byline.results.privacy import ROW_REFUSED
 from byline.results.work import Work, with_other_decisions
 from models.db.dialects import chunks
-from models.db.serialization import unpack
 from models.papers import lists, snapshots, works
-from models.papers.lists import Query, QueryKind
-from models.papers.snapshots import ListCopy, Snapshot
+from models.papers.lists import ListCopy, Query, QueryKind
+from models.papers.snapshots import Snapshot
 from models.results import person_results
 from models.rosters import decisions, researchers, runs
 from models.rosters.decisions import Decision, DecisionKind
@@ -27,9 +26,10 @@ from workers.pipeline.source_queries import queries_of, with_chosen_ids
 _ON_OWNERSHIP = frozenset({DecisionKind.CONFIRM, DecisionKind.REJECT, DecisionKind.ADD})
 _ON_GROUPING = frozenset({DecisionKind.MERGE, DecisionKind.SPLIT})
 _AT_ONCE = 100
+_READ_TOGETHER = 20
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class MemberData:
     """One member's lists and decisions, without the works."""
 
@@ -50,11 +50,11 @@ class MemberData:
     def snapshot(self, result_id: int) -> Snapshot:
         return Snapshot(self.copies, result_id, self.decision_ids)
 
-    @property
+    @cached_property
     def entries(self) -> list[ListEntry]:
         return [*(entry for each in self.lists for entry in each.entries), *self.decided.kept]
 
-    @property
+    @cached_property
     def work_ids(self) -> set[int]:
         return {number_of(entry.work) for entry in self.entries}
 
@@ -71,44 +71,56 @@ def load_member_data(
 
     The lists whose ids are in `renewed` are always those stored now.
     """
-    enrolled = runs.enrolments(connection, run.id, researcher_ids)
-    decided = decisions.of_researchers(connection, enrolled)
+    for some in chunks(runs.enrolments(connection, run.id, researcher_ids).items(), _READ_TOGETHER):
+        yield from _load_together(connection, run, dict(some), as_scored, renewed)
+
+
+def _load_together(
+    connection: Connection,
+    run: Run,
+    enrolled: Mapping[int, Enrolment],
+    as_scored: bool,
+    renewed: Collection[int],
+) -> Iterator[MemberData]:
+    """Load a few members. What nearly everyone needs is read with one statement for them all."""
+    decided: dict[int | None, list[Decision]] = {number: [] for number in enrolled}
+    for decision in decisions.of_researchers(connection, enrolled):
+        decided[decision.researcher_id].append(decision)
     taken = snapshots.load(connection, run.id, enrolled) if as_scored else {}
     result_ids = person_results.assigned(connection, run.id, taken) if taken else {}
-    shares: dict[int, ListCopy] = {}
-    if not as_scored and len(enrolled) <= _AT_ONCE:
-        # The parts of an export are many and short, so one statement reads a whole batch's.
-        shares = _stored_copies(connection, [q for e in enrolled.values() for q in e.export_lists])
+    asked = {n: queries_of(enrolment, run.method, decided[n]) for n, enrolment in enrolled.items()}
+    keeping = {
+        number: {
+            query.id: snapshot.lists[query.id]
+            for query in asked[number]
+            if query.id in snapshot.lists and query.id not in renewed
+        }
+        for number, snapshot in taken.items()
+    }
+    stored = lists.copies(
+        connection, (q for n, own in asked.items() for q in own if q.id not in keeping.get(n, ()))
+    )
+    every = [each.gathered for some in (stored, *keeping.values()) for each in some.values()]
+    holders = researchers.holders_of(connection, _profile_ids(every))
+    any_on_works = bool(_on_works(connection, every, ()))
     for number, enrolment in enrolled.items():
-        own = [decision for decision in decided if decision.researcher_id == number]
-        queries = queries_of(enrolment, run.method, own)
-        snapshot = taken.get(number)
-        wanted = [query.id for query in queries if query.id not in renewed]
-        kept = {n: snapshot.lists[n] for n in wanted if snapshot and n in snapshot.lists}
-        copies = {query.id: shares[query.id] for query in enrolment.export_lists if shares}
-        unread = [query for query in queries if query.id not in kept and query.id not in copies]
-        copies |= _stored_copies(connection, unread)
+        own, queries, kept = decided[number], asked[number], keeping.get(number, {})
+        copies = {query.id: stored[query.id] for query in queries if query.id not in kept}
         former: dict[str, Work] = {}
-        if snapshot:
+        if snapshot := taken.get(number):
             last = replace(snapshot, result_id=result_ids.get(number, snapshot.result_id))
             kept, former = _as_the_run_knew(connection, snapshot, last, kept, copies.values())
-        unchanged = snapshot is not None and len(wanted) == len(queries)
+        unchanged = snapshot is not None and not any(query.id in renewed for query in queries)
         copies |= kept
         queries = [
             q for q in queries if q not in enrolment.dropped or copies[q.id].gathered.entries
         ]
         copies = {query.id: copies[query.id] for query in queries}
-        found = [copy.gathered for copy in copies.values()]
-        if not found:
-            sources = ", ".join(run.method.sources)
-            missing = f"This row has no identifier or file for the sources asked for: {sources}."
-            discreet = enrolment.problem and ROW_REFUSED
-            failure = ListFailure(enrolment.problem or missing, own_message=discreet)
-            found = [GatheredList("roster", failure=failure)]
+        found = [copy.gathered for copy in copies.values()] or [_without_sources(run, enrolment)]
         member = with_chosen_ids(enrolment.member, own)
-        owners = _decisions_of_profile_owner(connection, number, enrolment.member, found)
-        own += owners
-        shared = _on_works(connection, found, own)
+        profiles = _profile_ids(found).difference(enrolment.member.ids)
+        own += _on_ownership(connection, {holders[p] for p in profiles if p in holders} - {number})
+        shared = _on_works(connection, found, own) if own or any_on_works else []
         effective = member_decisions(connection, found, own + shared, run.method.citations_from)
         standing = tuple(decision.id for decision in shared)
         yield MemberData(
@@ -116,15 +128,12 @@ def load_member_data(
         )
 
 
-def _stored_copies(connection: Connection, queries: Sequence[Query]) -> dict[int, ListCopy]:
-    if not queries:
-        return {}
-    states = lists.states(connection, (query.id for query in queries))
-    copies = {}
-    for number, gathered in lists.gathered(connection, queries).items():
-        state = states.get(number, lists.NOT_STORED)
-        copies[number] = ListCopy(gathered, state.fetched_at, state.digest)
-    return copies
+def _without_sources(run: Run, enrolment: Enrolment) -> GatheredList:
+    sources = ", ".join(run.method.sources)
+    missing = f"This row has no identifier or file for the sources asked for: {sources}."
+    discreet = enrolment.problem and ROW_REFUSED
+    failure = ListFailure(enrolment.problem or missing, own_message=discreet)
+    return GatheredList("roster", failure=failure)
 
 
 def _as_the_run_knew(
@@ -196,12 +205,12 @@ def _on_works(
     return decisions.on_works_of(connection, (number_of(entry.listing) for entry in entries))
 
 
-def _decisions_of_profile_owner(
-    connection: Connection, number: int, member: Member, found: Sequence[GatheredList]
-) -> list[Decision]:
-    """Return the decisions on ownership of another researcher who has the same profile."""
-    profiles = {one for each in found if each.heading for one in each.heading.owner_ids}
-    same = researchers.with_identifiers(connection, profiles - set(member.ids)) - {number}
+def _profile_ids(found: Sequence[GatheredList]) -> set[str]:
+    return {one for each in found if each.heading for one in each.heading.owner_ids}
+
+
+def _on_ownership(connection: Connection, same: Collection[int]) -> list[Decision]:
+    """Return the decisions on ownership of other researchers who have a member's profile."""
     theirs = decisions.of_researchers(connection, same) if same else []
     return [each for each in theirs if each.kind in _ON_OWNERSHIP]
 
@@ -219,32 +228,6 @@ def citing_query(entry: ListEntry) -> Query | None:
     if entry.source == "openalex" and entry.row.native_id and entry.row.citations:
         return Query("openalex", QueryKind.CITING, entry.row.native_id)
     return None
-
-
-def inputs_of(connection: Connection, data: MemberData, *, with_citing: bool) -> AssessmentInputs:
-    described = {key_of(n): work for n, work in works.load(connection, data.work_ids).items()}
-    described |= data.former_works
-    stored_ids = works.of_listings(connection, map(number_of, data.former_works))
-    packed = works.packed_bylines(connection, {*data.work_ids, *stored_ids.values()})
-    entries = {entry.listing: entry for entry in data.entries}
-    queries = {
-        key: q for key, entry in entries.items() if with_citing and (q := citing_query(entry))
-    }
-    states = lists.states(connection, (query.id for query in queries.values())) if queries else {}
-
-    def citing(listing: str) -> Iterable[AuthorList] | None:
-        if with_citing and entries[listing].row.citations == 0:
-            return ()
-        state = states.get(queries[listing].id) if listing in queries else None
-        return lists.bylines(connection, queries[listing].id) if state and state.digest else None
-
-    def byline(work: str) -> AuthorList:
-        number = number_of(work)
-        present = unpack(packed.get(stored_ids.get(number, number), b"{}"), AuthorList)
-        former = data.former_works.get(work)
-        return former.as_counted(present) if former and former.authors != present.count else present
-
-    return AssessmentInputs(data.member, data.lists, described, byline, data.decided, citing)
 
 
 def reads_files(method: Method) -> bool:

@@ -1,6 +1,6 @@
 """The score stage: assess each researcher whose input changed, and reuse the other results."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
@@ -13,7 +13,7 @@ from byline.results.lists import ListFailure, counted_at
 from byline.results.report import PersonResult
 from byline.results.review import find_questions
 from models.db.serialization import hashed
-from models.papers import lists, snapshots, works
+from models.papers import lists, snapshots
 from models.papers.lists import QueryKind
 from models.papers.snapshots import Snapshot
 from models.papers.works import WORKS_LOCK
@@ -24,7 +24,10 @@ from models.rosters.runs import Run, moment
 from workers.batch import TaskBatch
 from workers.context import Context
 from workers.pipeline.match import match_lists
-from workers.pipeline.member_data import MemberData, citing_query, inputs_of, load_member_data
+from workers.pipeline.member_data import MemberData, citing_query, load_member_data
+from workers.pipeline.member_works import MemberWorks
+
+_WORKS_AT_ONCE = 5000
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,20 +76,17 @@ def assess_members(
                 load_member_data(connection, run, pending, as_scored=as_scored, renewed=renewed)
             )
             states = lists.states(connection, (q.id for data in members for q in data.queries))
-            pending = set()
+            pending, ready = set(), []
             for data in members:
                 own = {q.id: states[q.id] for q in data.queries if q.id in states}
                 # Another run can have refreshed a list since this one matched it.
                 if late := [number for number, state in own.items() if state.unmatched]:
                     unmatched += late
                     pending.add(data.researcher_id)
-                    continue
-                result_id = _ensure_result(
-                    connection, run, _with_missed_refreshes(data, run), scored
-                )
-                scored.assigned[data.researcher_id] = result_id, _as_of(data)
-                if not data.from_snapshot:
-                    scored.taken[data.researcher_id] = data.snapshot(result_id)
+                else:
+                    ready.append(_with_missed_refreshes(data, run))
+            for some in _in_groups(ready):
+                _add_results(connection, run, some, scored)
         if unmatched:
             with context.database.writing(WORKS_LOCK) as connection:
                 match_lists(connection, unmatched)
@@ -125,19 +125,41 @@ def _newest_list(data: MemberData) -> date | None:
     return max(days, default=None)
 
 
-def _ensure_result(connection: Connection, run: Run, data: MemberData, scored: Scored) -> int:
-    number, method = _fingerprint(connection, run, data), run.method
-    if not person_results.existing(connection, [number]):
-        inputs = inputs_of(connection, data, with_citing=method.citing)
+def _in_groups(members: Sequence[MemberData]) -> Iterator[list[MemberData]]:
+    """Split members into groups whose works are few enough to be in memory together."""
+    group: list[MemberData] = []
+    work_ids: set[int] = set()
+    for data in members:
+        group.append(data)
+        work_ids |= data.work_ids
+        if len(work_ids) >= _WORKS_AT_ONCE or data is members[-1]:
+            yield group
+            group, work_ids = [], set()
+
+
+def _add_results(
+    connection: Connection, run: Run, members: Sequence[MemberData], scored: Scored
+) -> None:
+    stored, method = MemberWorks(connection, members), run.method
+    numbers = [_fingerprint(connection, run, data, stored.digests) for data in members]
+    existing, rule = person_results.existing(connection, numbers), method.rules.describe()
+    for data, number in zip(members, numbers, strict=True):
+        scored.assigned[data.researcher_id] = number, _as_of(data)
+        if not data.from_snapshot:
+            scored.taken[data.researcher_id] = data.snapshot(number)
+        if number in existing:
+            continue
+        inputs = stored.inputs(data, with_citing=method.citing)
         assessment, items = assess(inputs, method.citations_from)
         assessment = replace(assessment, newest_list=_newest_list(data))
         person = PersonResult(data.researcher_id, assessment, items, None, method)
-        figures = person.indices, method.rules.describe(), find_questions(person), person.computed()
+        figures = person.indices, rule, find_questions(person), person.computed()
         scored.new.append(NewResult(number, data.researcher_id, assessment, items, *figures))
-    return number
 
 
-def _fingerprint(connection: Connection, run: Run, data: MemberData) -> int:
+def _fingerprint(
+    connection: Connection, run: Run, data: MemberData, digests: Mapping[int, int]
+) -> int:
     """Hash everything that a result depends on. The hash is the result's id."""
     method, decided = run.method, data.decided
     queries = filter(None, map(citing_query, data.entries)) if method.citing else ()
@@ -158,7 +180,7 @@ def _fingerprint(connection: Connection, run: Run, data: MemberData) -> int:
         [sorted(keys) for keys in (decided.rejected, decided.confirmed, decided.merged)],
         [sorted(keys) for keys in (decided.accepted, decided.rejected_rows, decided.distinct)],
         [sorted(decided.refused), sorted(decided.citations.items()), sorted(decided.rulings)],
-        sorted(works.digests(connection, data.work_ids).items()),
+        [digests.get(number) for number in sorted(data.work_ids)],
         sorted((number, state.digest) for number, state in citing.items()),
         *sorted(data.former_works.items()),
     )

@@ -90,7 +90,7 @@ def grow_main_group(
     least: float,
 ) -> tuple[AuthorEvidence, list[AuthorEvidence]]:
     """Grow one person's main group of papers from the surest group. Return it and the rest."""
-    main, *rest = sorted(groups, key=lambda group: (not group.ids, -len(group.members)))
+    main, *rest = _surest_first(groups)
     for turn in range(_PASSES):
         # The likeliest are added first, so that a namesake's paper does not attract others.
         threshold = max(least, _SURE) if turn == 0 else least
@@ -104,6 +104,17 @@ def grow_main_group(
         if settled:
             break
     return main, rest
+
+
+def sure_to_be_main(groups: Sequence[AuthorEvidence]) -> set[int]:
+    """Return the papers that `grow_main_group` puts in the main group, whatever the model says."""
+    main, *rest = _surest_first(groups)
+    joining = (group.members for group in rest if _shares_coauthor(group, main))
+    return set(main.members).union(*joining)
+
+
+def _surest_first(groups: Sequence[AuthorEvidence]) -> list[AuthorEvidence]:
+    return sorted(groups, key=lambda group: (not group.ids, -len(group.members)))
 
 
 def _shares_coauthor(group: AuthorEvidence, main: AuthorEvidence) -> bool:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from itertools import chain
 from math import log, sqrt
 
 from byline.identity.affiliations import english_words
@@ -166,12 +167,24 @@ def evidence_of(mentions: Sequence[Mention]) -> list[AuthorEvidence]:
     return [_evidence(place, mention) for place, mention in enumerate(mentions)]
 
 
+def links_of(mentions: Sequence[Mention]) -> list[AuthorEvidence]:
+    """Like `evidence_of`, but with only the names, ids and co-authors, which are quick to find."""
+    return [
+        AuthorEvidence([place], {each.name}, set(each.ids), _coauthors(each), {}, [])
+        for place, each in enumerate(mentions)
+    ]
+
+
+def _coauthors(mention: Mention) -> Weights:
+    return dict(chain.from_iterable(map(coauthor_keys, mention.coauthors)))
+
+
 def _evidence(place: int, mention: Mention) -> AuthorEvidence:
     title = topic_words(mention.title)
     abstract = topic_words((mention.abstract or "")[:_MOST_ABSTRACT_LETTERS])
     venue = topic_words(mention.venue or "")
     places = [word for text in mention.affiliations for word in place_words(text)]
-    coauthors = dict(key for name in mention.coauthors for key in coauthor_keys(name))
+    coauthors = _coauthors(mention)
     vectors = {
         "title": _weighted("word", title),
         "text": _weighted("word", title + abstract + venue),

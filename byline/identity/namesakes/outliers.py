@@ -1,12 +1,12 @@
 """Find the papers on one person's list that seem to be someone else's."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from math import sqrt
 
 from byline.identity.affiliations import same_institution
 from byline.identity.namesakes import model
-from byline.identity.namesakes.cluster import grow_main_group, join_certain_groups
-from byline.identity.namesakes.evidence import AuthorEvidence, Mention, evidence_of
+from byline.identity.namesakes.cluster import grow_main_group, join_certain_groups, sure_to_be_main
+from byline.identity.namesakes.evidence import AuthorEvidence, Mention, evidence_of, links_of
 from byline.identity.namesakes.model import ModelPurpose, NamesakeModel
 from byline.identity.people import conflicting_aliases, names_everyone, places
 from byline.names.parsing import Name
@@ -93,10 +93,12 @@ def _mention(name: Name, orcids: Collection[str], listing: Listing, own: Sequenc
 
 def _outliers(mentions: dict[int, Mention], network: NamesakeModel, below: float) -> dict[int, str]:
     """Return the papers that neither the model nor an institution links to the main group."""
-    if len(mentions) <= _MIN_MAIN_PAPERS:
+    if len(mentions) <= _MIN_MAIN_PAPERS or _have_one_institution(mentions.values()):
         return {}
     indexes = sorted(mentions, key=lambda index: mentions[index].order)
     ordered = [mentions[index] for index in indexes]
+    if _are_all_linked(ordered):
+        return {}
     groups = join_certain_groups(evidence_of(ordered))
     chance = network.pair_scorer(model.name_features(groups))
     main, rest = grow_main_group(
@@ -111,9 +113,34 @@ def _outliers(mentions: dict[int, Mention], network: NamesakeModel, below: float
         indexes[member]: _reason(group, main)
         for group in rest
         if group.coauthors or group.vectors["place"].papers or group.vectors["venue"].papers
-        if not any(same_institution(a, b) for a in _affiliations(group, ordered) for b in known)
+        if not _shares_institution(group, ordered, known)
         for member in group.members
     }
+
+
+def _have_one_institution(mentions: Iterable[Mention]) -> bool:
+    """Whether the same institution is on every paper, which links each to any main group."""
+    shared = set.intersection(*(set(mention.affiliations) for mention in mentions))
+    return any(same_institution(text, text) for text in shared)
+
+
+def _are_all_linked(mentions: Sequence[Mention]) -> bool:
+    """Whether co-authors and institutions alone clear every paper, so that no model is needed.
+
+    Weighing the words of each paper for the model takes longer than all the rest of scoring.
+    """
+    groups = join_certain_groups(links_of(mentions))
+    main = sure_to_be_main(groups)
+    known = {text for member in main for text in mentions[member].affiliations}
+    return all(
+        group.members[0] in main or _shares_institution(group, mentions, known) for group in groups
+    )
+
+
+def _shares_institution(
+    group: AuthorEvidence, mentions: Sequence[Mention], known: Collection[str]
+) -> bool:
+    return any(same_institution(a, b) for a in _affiliations(group, mentions) for b in known)
 
 
 def _is_another_field(group: AuthorEvidence, main: AuthorEvidence) -> bool:
