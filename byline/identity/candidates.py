@@ -1,16 +1,22 @@
 """Choose which of a source's profiles belongs to a roster member, or leave the choice to staff."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 
-from byline.identity.affiliations import same_institution
+from byline.identity.affiliations import english_words, same_institution
 from byline.identity.namesakes.evidence import is_distinctive
 from byline.identity.people import best_fit
 from byline.names.comparing import Fit, blocking_keys
 from byline.names.folding import words
 from byline.names.parsing import Name, parse_name
 from byline.records import Candidate, Member
+
+_PARTS_OF_AN_ADDRESS = re.compile(r"[,;|/()]|\s[-–—]\s")
+_LARGEST_FRAGMENT = 2
+"""A profile that names no institution usually holds only one or two stray papers."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +67,7 @@ class _Match:
 
 def choose(member: Member, candidates: Sequence[Candidate]) -> Choice:
     """Accept a profile only on an identifier, on name and affiliation, or on a rare full name."""
-    names = [member.parsed_name or parse_name(member.name), *map(parse_name, member.other_names)]
+    names = _names_of(member)
     distinct = {(c.source, c.id): c for c in sorted(candidates, key=repr)}
     matches = sorted(
         (_compare(member, names, c) for c in distinct.values()), key=_rank, reverse=True
@@ -69,6 +75,47 @@ def choose(member: Member, candidates: Sequence[Candidate]) -> Choice:
     chosen, reason = _by_identifier(matches) or _by_name(member, names[0], matches)
     ranked = tuple(RankedCandidate(match.candidate, _evidence(match)) for match in matches)
     return Choice(chosen.candidate if chosen else None, ranked, reason)
+
+
+def settled_at_institution(member: Member, candidates: Sequence[Candidate]) -> bool:
+    """Whether the profiles of this name at the member's institution make a search needless.
+
+    They do if several fit, since staff must then choose in any case. They also do if one is
+    accepted that is too large to be rivalled by a fragment, which only a search would find.
+    """
+    names = _names_of(member)
+    matches = [match for each in candidates if (match := _compare(member, names, each)).possible]
+    fitting = [match for match in matches if match.place is _Agreement.SAME]
+    if len(fitting) != 1:
+        return bool(fitting)
+    return _names_agree(fitting[0], names[0]) and (fitting[0].papers or 0) >= 2 * _LARGEST_FRAGMENT
+
+
+@dataclass(frozen=True, slots=True)
+class InstitutionName:
+    name: str
+    words: frozenset[str]
+    """The same for most spellings and translations of the name."""
+
+
+@lru_cache(maxsize=1 << 12)
+def sole_institution(affiliation: str | None) -> InstitutionName | None:
+    """Return the part of an affiliation that names the institution, unless it names several."""
+    if not affiliation:
+        return None
+    parts = map(str.strip, _PARTS_OF_AN_ADDRESS.split(affiliation))
+    name, *others = [part for part in parts if same_institution(part, affiliation)] or [affiliation]
+    if not all(same_institution(name, other) for other in others):
+        return None
+    return InstitutionName(name, frozenset(english_words(name)))
+
+
+def shares_family_name(member: Member, candidate: Candidate) -> bool:
+    return _compare(member, _names_of(member), candidate).related_name
+
+
+def _names_of(member: Member) -> list[Name]:
+    return [member.parsed_name or parse_name(member.name), *map(parse_name, member.other_names)]
 
 
 def _compare(member: Member, names: Sequence[Name], candidate: Candidate) -> _Match:

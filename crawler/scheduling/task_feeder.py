@@ -12,10 +12,12 @@ from typing import TypeVar
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
+from byline.sources.apis.openalex_limits import PEOPLE_IN_A_BATCH
 from crawler.scheduling.host_throttle import HostThrottle, Pace
 from crawler.scheduling.task_store import Finished, SyncRequest, SyncResult, TaskStore
 from models.db.database import Database
 from models.db.schema import cause
+from models.queue.hosts import host_of
 from models.queue.tasks import MOST_ATTEMPTS, SET_ASIDE, Task
 from models.settings import Settings
 
@@ -28,6 +30,8 @@ Inbox = asyncio.Queue[list[Task] | None]
 _MOST_CLAIMED = 1000
 _WORK_AHEAD_S = 3.0
 _SMALLEST_QUOTA, _LARGEST_QUOTA = 2, 32
+_BATCHES_HELD = 4
+"""One batch's pages are read one after another, so several are needed to keep the pace."""
 _SHORTEST_ROUND_S, _LONGEST_ROUND_S = 0.05, 0.25
 _LAST_REPLIES_S = 2.0
 
@@ -42,6 +46,7 @@ class TaskFeeder:
         self.start_spider: Callable[[str], object] = lambda _spider: None
         """Called when the first task for a spider arrives."""
         self._only = only
+        self._asked_in_bulk = host_of(settings.origin("openalex"))
         self._store = TaskStore(database, only)
         self._thread = ThreadPoolExecutor(1, "database")
         self._wake = asyncio.Event()
@@ -179,6 +184,8 @@ class TaskFeeder:
 
     def _quota(self, host: str) -> int:
         """Return how many tasks to hold for a host: few, so that urgent ones do not wait long."""
+        if host == self._asked_in_bulk:
+            return _BATCHES_HELD * PEOPLE_IN_A_BATCH
         gap = self.throttle.gap(host)
         ahead = _WORK_AHEAD_S / max(1.0 if gap is None else gap, 0.001)
         return int(min(max(ahead, _SMALLEST_QUOTA), _LARGEST_QUOTA))

@@ -37,7 +37,7 @@ class DblpSpider(SourceSpider):
         )
         return dblp.read_authors(found.body)
 
-    async def by_name(self, person: Member) -> tuple[Candidate, str]:
+    async def by_name(self, person: Member) -> tuple[Candidate, str | None]:
         """Also read the best hit's page: a search shows no ORCIDs or disambiguation pages."""
         found = await search_for(person, self.search, self.search_size)
         if ranked := choose(person, found.candidates).ranked:

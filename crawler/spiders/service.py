@@ -3,13 +3,13 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 from urllib.parse import quote, urlencode
 
 from scrapy import Request
 from scrapy.http import Response
 
+from byline.errors import BylineError
 from byline.records import Listing, PublicationList, Totals
 from byline.sources.replies import BadReply, BotCheck, NotFound, Reply, unexpected_body
 from crawler.errors import (
@@ -26,7 +26,9 @@ from crawler.spiders.base import TaskSpider
 from models.db.serialization import hashed
 from models.queue.hosts import Block, host_of
 
+T = TypeVar("T")
 Parameters = Mapping[str, str | int]
+Failure = Refused | BylineError
 
 _TRIES = 4
 _BAD_KEY_S = 60.0
@@ -42,6 +44,14 @@ _LARGE_REPLY = 2_000_000
 
 class Rejected(BadReply):
     """The service rejected the request. A smaller request may succeed."""
+
+
+async def attempt(job: Awaitable[T]) -> T | Failure:
+    """Return the failure in place of raising it, so that the rest of a batch can go on."""
+    try:
+        return await job
+    except (Refused, BylineError) as error:
+        return error
 
 
 class ServiceSpider(TaskSpider):
@@ -206,9 +216,19 @@ async def whole_list(
     *,
     ceiling: int = MOST_WORKS,
     expected: Expected | None = None,
+    most: int = MOST_WORKS,
+    by_cursor: bool = False,
 ) -> PublicationList:
-    """Read every page of a list. `ceiling` is the most records that the service will send."""
-    read = partial(_all_pages, spider, path, parameters_for, size, ceiling, expected)
+    """Read every page of a list, and raise `Rejected` if it has more than `most` records.
+
+    `ceiling` is the most records that the service will send. `by_cursor` says that the pages are
+    not numbered, so that their size can change anywhere.
+    """
+
+    def read() -> Awaitable[Reply]:
+        sizes = _PageSizes(size, numbered=not by_cursor)
+        return _all_pages(spider, path, parameters_for, sizes, ceiling, expected, most)
+
     return await _read_until_whole(spider, read, ceiling, expected or Expected())
 
 
@@ -253,27 +273,61 @@ def _received(reply: Reply) -> int:
     return len(reply.listings) + reply.skipped
 
 
+class _PageSizes:
+    """Makes pages smaller when the service fails to send one, and larger again afterwards.
+
+    A small page costs as much as a large one. Each failed return to a larger size doubles the wait
+    for the next, in case all of the list's records are heavy.
+    """
+
+    def __init__(self, full: int, *, numbered: bool) -> None:
+        self._sizes = [full]
+        # Each size divides the one before, so that numbered pages leave no gap.
+        while smaller := next(
+            (n for n in range(full // 2, _SMALLEST_PAGE - 1, -1) if full % n == 0), None
+        ):
+            self._sizes.append(full := smaller)
+        self._numbered = numbered
+        self._pages_sent, self._wait, self._has_grown = 0, 1, False
+        self.size = self._sizes[0]
+
+    @property
+    def may_shrink(self) -> bool:
+        return self.size > self._sizes[-1]
+
+    def failed(self) -> None:
+        self.size = self._sizes[self._sizes.index(self.size) + 1]
+        self._wait *= 2 if self._has_grown else 1
+        self._pages_sent, self._has_grown = 0, False
+
+    def succeeded(self, offset: int) -> None:
+        self._pages_sent, self._has_grown = self._pages_sent + 1, False
+        if self._pages_sent >= self._wait:
+            fitting = (n for n in self._sizes if not self._numbered or offset % n == 0)
+            larger = max([self.size, *fitting])
+            self.size, self._has_grown = larger, larger > self.size
+
+
 async def _all_pages(
     spider: ServiceSpider,
     path: str,
     parameters_for: Callable[[ListPage], Parameters],
-    size: int,
+    sizes: _PageSizes,
     ceiling: int,
     expected: Expected | None,
+    most: int,
 ) -> Reply:
     """Read the pages of the list once, and join them into a single reply."""
     found: dict[object, Listing] = {}
-    page, total, skipped = ListPage(size), None, 0
+    page, total, skipped = ListPage(sizes.size), None, 0
     while True:
-        smaller = _smaller_page_size(page.size)
+        page = replace(page, size=sizes.size)
         try:
-            response = await spider.fetch(
-                path, parameters_for(page), may_shrink=smaller is not None
-            )
+            response = await spider.fetch(path, parameters_for(page), may_shrink=sizes.may_shrink)
         except Rejected:
-            if smaller is None:
+            if not sizes.may_shrink:
                 raise
-            page = replace(page, size=smaller)
+            sizes.failed()
             continue
         reply, known = await _read(spider, response.body), len(found)
         # A list that changes while it is read can repeat one record, and so leave out another.
@@ -281,8 +335,9 @@ async def _all_pages(
         skipped += reply.skipped
         total = total if reply.total is None else max(total or 0, reply.total)
         page = ListPage(page.size, page.offset + len(reply.listings) + reply.skipped, reply.next)
-        if max(page.offset, total or 0) > MOST_WORKS:
-            raise Rejected(f"{spider.label} lists over {MOST_WORKS:,} papers. Check the id.")
+        sizes.succeeded(page.offset)
+        if max(page.offset, total or 0) > most:
+            raise Rejected(f"{spider.label} lists over {most:,} papers. Check the id.")
         # The count saves the request for the empty page with which some services end. Where it
         # cannot be trusted and the profile does not confirm it, the cursor is followed to its end.
         trusted = expected is None or expected.stated.papers == total
@@ -307,8 +362,3 @@ def _as_list(source: str, reply: Reply) -> PublicationList:
     return PublicationList(
         source, reply.listings, whole=reply.whole, stated=stated, owner=reply.owner
     )
-
-
-def _smaller_page_size(size: int) -> int | None:
-    """Return a smaller size that divides this one, so that numbered pages leave no gap."""
-    return next((n for n in range(size // 2, _SMALLEST_PAGE - 1, -1) if size % n == 0), None)

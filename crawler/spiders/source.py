@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from byline.errors import BylineError
 from byline.identity.candidates import RankedCandidate, choose
+from byline.names.comparing import blocking_keys
 from byline.names.folding import fold, words
 from byline.names.parsing import parse_name
 from byline.records import Candidate, Member, PublicationList
@@ -18,7 +19,7 @@ from byline.sources.replies import BotCheck, NotFound
 from crawler.errors import Blocked, Refused, block_for_a_day
 from crawler.scheduling.task_store import Finished, Unanswered
 from crawler.spiders.base import outcome_of
-from crawler.spiders.service import Rejected, ServiceSpider
+from crawler.spiders.service import Failure, Rejected, ServiceSpider
 from models.db.dialects import chunks
 from models.papers.lists import PEOPLE, Query, QueryKind, SourceAnswer
 from models.queue.tasks import Stage, Task, TaskOutcome, TaskState
@@ -38,6 +39,12 @@ class Ambiguous(BylineError):
     def __init__(self, message: str, ranked: Sequence[RankedCandidate]) -> None:
         super().__init__(message)
         self.failure = ListFailure(message, tuple(ranked[:_MOST_OPTIONS]))
+
+
+class FoundProfile(NamedTuple):
+    profile: Candidate
+    how: str | None = None
+    """A note that says how it was found, unless the roster's identifier led straight to it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,24 +72,29 @@ async def search_for(
 def search_terms(person: Member) -> list[tuple[str, ...]]:
     """Return the sets of words to search by, widest first. Lower case avoids query operators."""
     name = person.parsed_name or parse_name(person.name)
-    given = [word for word in _words(name.given) if len(fold(word)) > 1]
-    family = _words(name.family)
+    given = [word for word in name_words(name.given) if len(fold(word)) > 1]
+    family = name_words(name.family)
     sets = (*given[:1], *family)[:_MOST_WORDS], (*given, *family)[:_MOST_WORDS]
     return [terms for terms in dict.fromkeys(sets) if terms]
 
 
-def _words(text: str) -> list[str]:
+def name_words(text: str) -> list[str]:
+    """Return the words of a name in a form that no query language takes for an operator."""
     # Python lowers the Turkish dotted I to an i and a combining dot, which no index holds.
     plain = unicodedata.normalize("NFC", text).replace("İ", "I").lower()
     return _WORD.findall(plain.translate(_PLAIN_MARKS))
 
 
+def known_as(candidate: Candidate) -> frozenset[str]:
+    """Return the words of all of a profile's names."""
+    return frozenset(words(" ".join((candidate.name, *candidate.other_names))))
+
+
 def _matches(candidate: Candidate, terms: Sequence[str]) -> bool:
-    known_as = words(" ".join((candidate.name, *candidate.other_names)))
-    return set(words(" ".join(terms))) <= set(known_as)
+    return known_as(candidate).issuperset(words(" ".join(terms)))
 
 
-def clear_match(label: str, person: Member, search: NameSearch) -> tuple[Candidate, str]:
+def clear_match(label: str, person: Member, search: NameSearch) -> FoundProfile:
     """Return the one profile that is clearly this person's, and a note that says why."""
     choice = choose(person, search.candidates)
     if not choice.ranked:
@@ -97,7 +109,8 @@ def clear_match(label: str, person: Member, search: NameSearch) -> tuple[Candida
         )
         raise Ambiguous(f"{label}: {reason}", choice.ranked)
     evidence = next(each.evidence for each in choice.ranked if each.candidate == choice.chosen)
-    return choice.chosen, f"Found at {label} as {choice.chosen.id}: {'; '.join(evidence)}."
+    how = f"Found at {label} as {choice.chosen.id}: {'; '.join(evidence)}."
+    return FoundProfile(choice.chosen, how)
 
 
 class SourceSpider(ServiceSpider):
@@ -128,9 +141,21 @@ class SourceSpider(ServiceSpider):
         """Return at most `search_size` profiles whose name has these words."""
         raise NotImplementedError
 
-    async def by_name(self, person: Member) -> tuple[Candidate, str]:
+    async def by_name(self, person: Member) -> tuple[Candidate, str | None]:
         found = await search_for(person, self.search, self.search_size)
         return clear_match(self.label, person, found)
+
+    def joined_profile(self, profiles: Sequence[Candidate], orcid: str) -> Candidate:
+        """Join the profiles that share an ORCID into one, whose id is their ids joined by "|"."""
+        main, *others = sorted(profiles, key=lambda each: (-(each.stated.papers or 0), each.id))
+        others = [each for each in others if each.stated.papers != 0]
+        family = blocking_keys(parse_name(main.name))
+        if any(family.isdisjoint(blocking_keys(parse_name(each.name))) for each in others):
+            ranked = choose(Member(main.name, ids=(f"orcid:{orcid}",)), profiles).ranked
+            raise Ambiguous(f"{self.label} gives this ORCID to people of different names.", ranked)
+        papers = sum(each.stated.papers or 0 for each in (main, *others))
+        stated = replace(main.stated, papers=papers) if others else main.stated
+        return replace(main, id="|".join(each.id for each in (main, *others)), stated=stated)
 
     async def look_up(self, query: Query) -> PublicationList:
         """Answer a query about one paper."""
@@ -162,10 +187,15 @@ class SourceSpider(ServiceSpider):
             if isinstance(error, Rejected) and (half := len(tasks) // 2):
                 # One odd DOI, or one paper with a vast number of citations, must not fail the rest.
                 return [*await self.work(tasks[:half]), *await self.work(tasks[half:])]
-            failure, outcome = self._explain(error)
-            return [Finished(task, Unanswered(query, failure), outcome) for task, query in pairs]
+            return [self.finished(task, query, error) for task, query in pairs]
         nothing = PublicationList(self.name, ())
-        return [Finished(task, SourceAnswer(q, found.get(q.value, nothing))) for task, q in pairs]
+        return [self.finished(task, q, found.get(q.value, nothing)) for task, q in pairs]
+
+    def finished(self, task: Task, query: Query, found: PublicationList | Failure) -> Finished:
+        if isinstance(found, PublicationList):
+            return Finished(task, SourceAnswer(query, found))
+        failure, outcome = self._explain(found)
+        return Finished(task, Unanswered(query, failure), outcome)
 
     async def _answer(self, query: Query) -> PublicationList:
         if query.ask in PEOPLE:
@@ -181,7 +211,11 @@ class SourceSpider(ServiceSpider):
         else:
             find = self.by_orcid if query.ask is QueryKind.ORCID else self.by_id
             profile, how = await find(query.value), None
-        found = await self.papers_of(profile)
+        return self.person_list(FoundProfile(profile, how), await self.papers_of(profile))
+
+    def person_list(self, person: FoundProfile, found: PublicationList) -> PublicationList:
+        """Add to a list whose it is, and how that was found out."""
+        profile, how = person
         if not found.listings and not self.may_be_empty:
             raise NotFound(f"{self.label} lists no papers for {profile.id}. Check the identifier.")
         scheme = "orcid" if profile.id == profile.orcid else self.name

@@ -195,6 +195,15 @@ export_parts = Table(
 
 attributions = Table("attributions", metadata, hashed_id(), required("data", LargeBinary))
 
+saved_replies = Table(
+    "saved_replies",
+    metadata,
+    hashed_id("roster_id"),
+    hashed_id(),
+    required("fetched_at", Double),
+    required("data", LargeBinary),
+)
+
 baseline_replies = Table(
     "baseline_replies",
     metadata,

@@ -11,7 +11,7 @@ from models.db.dialects import among
 from models.db.schema import METADATA
 from models.db.serialization import unpack
 from models.db.tables import appeals, authorships, decisions, listings, members, results
-from models.papers import exports, snapshots, works
+from models.papers import exports, saved_replies, snapshots, works
 from models.queue import jobs
 from models.rosters import erasure, runs, versions
 from models.rosters.decisions import same_people
@@ -25,6 +25,8 @@ def delete_run(connection: Connection, run: Run) -> None:
         if "run_id" in table.c and table is not appeals:
             connection.execute(delete(table).where(table.c.run_id == run.id))
     connection.execute(delete(tables.runs).where(tables.runs.c.id == run.id))
+    if not runs.unfinished_of_roster(connection, run.roster_id):
+        saved_replies.drop_of_roster(connection, run.roster_id)
     if run.version_id and not runs.find(connection, tables.runs.c.version_id == run.version_id):
         versions.drop(connection, run.version_id)
     # An appeal contests its run and every later one, so it must not be left after the last.

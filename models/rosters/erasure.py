@@ -66,6 +66,8 @@ def erase(connection: Connection, researcher_id: int, list_ids: Collection[int])
     lists.drop(connection, list_ids)
     delete_people(connection, [researcher_id])
     forget_works(connection, work_ids)
+    # Any saved search or page of profiles may name this person.
+    connection.execute(delete(tables.saved_replies))
     # A notice that waits for a staff member's next page may name this person, so all are dropped.
     connection.execute(update(tables.credentials).values(notice=None))
 

@@ -11,7 +11,7 @@ from byline.errors import BylineError
 from byline.results.method import Method
 from models.db.dialects import chunks
 from models.discovery import frontier
-from models.papers import lists, snapshots
+from models.papers import lists, saved_replies, snapshots
 from models.papers.lists import QueryKind
 from models.queue import hosts, progress
 from models.queue.tasks import TaskState
@@ -232,6 +232,8 @@ def _finish(context: Context, connection: Connection, run: Run) -> None:
     state = RunState.DONE if resume_at is None else RunState.PARKED
     because = " ".join(_reasons_for_parking(connection, run, now)) if resume_at else None
     close(connection, run, state, now)
+    if not runs.unfinished_of_roster(connection, run.roster_id):
+        saved_replies.drop_of_roster(connection, run.roster_id)
     runs.change(connection, run.id, resume_at=resume_at, parked_because=because)
     logger.info("Run %s is %s", run.id, state, extra={"fields": {"run": run.id}})
 

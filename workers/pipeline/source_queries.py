@@ -90,7 +90,7 @@ def person_query(source: str, member: Member) -> Query | None:
         return _homepage_query(member)
     kinds = QUERY_KINDS[source]
     if QueryKind.PERSON in kinds and (own := member.identifier(id_scheme(source))):
-        return Query(source, QueryKind.PERSON, own)
+        return Query(source, QueryKind.PERSON, own, _with_orcid(source, member))
     if QueryKind.ORCID in kinds and (orcid := member.identifier("orcid")):
         return Query(source, QueryKind.ORCID, orcid)
     if QueryKind.NAME in kinds and member.name:
@@ -115,6 +115,14 @@ def person_query(source: str, member: Member) -> Query | None:
             source, QueryKind.NAME, " | ".join(fold(part) for part in parts if part), person
         )
     return None
+
+
+def _with_orcid(source: str, member: Member) -> Member | None:
+    """Return the person's name and ORCID, which serve if OpenAlex has merged their id away."""
+    if source != "openalex" or not (orcid := member.identifier("orcid")):
+        return None
+    ids = (f"orcid:{orcid}",)
+    return Member(member.name, None, ids, (), member.parsed_name, member.other_names)
 
 
 def _homepage_query(member: Member) -> Query | None:

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from byline.errors import BylineError
 from byline.results.method import Method
-from models.papers import baselines, pages
+from models.papers import baselines, pages, saved_replies
 from models.queue import jobs
 from models.rosters import runs, uploads, versions
 from models.rosters.runs import Run, RunState, moment
@@ -32,6 +32,7 @@ def prune(context: Context, days: float | None = None) -> int:
         versions.drop_abandoned_contents(connection, context.database.now() - uploads.KEPT_S)
         # An unfinished run may still need replies that were fresh when it started.
         baselines.drop_replies(connection, context.database.now() - 2 * baselines.KEPT_S)
+        saved_replies.drop_old(connection, context.database.now())
     kept_s = 86400 * (context.settings.keep_pages_days if days is None else days)
     dropped = 0
     while True:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from byline.errors import BylineError
 from byline.names.folding import words
 from byline.records import Candidate, Details, Institution, Kind, Listing, Totals
 from byline.sources import identifiers, replies
+from byline.sources.apis.openalex_limits import AUTHORS_IN_A_LIST, AUTHORS_IN_A_RECORD
 from byline.sources.author_lists import Printed, author_list
 from byline.sources.fields import (
     edited_volume,
@@ -33,9 +35,12 @@ WORK_FIELDS = (
 )
 """The value of `select=` that asks for the fields that are read here."""
 
-# OpenAlex cuts author lists at these lengths, and does not always set a flag when it does.
-_CAP_IN_LISTS = 100
-_CAP_ALONE = 5000
+INSTITUTION_PROFILE_FIELDS = (
+    "id,orcid,display_name,display_name_alternatives,works_count,cited_by_count,summary_stats,"
+    "affiliations,last_known_institutions"
+)
+"""Topics are most of a profile's size, and only help someone to choose among namesakes."""
+PROFILE_FIELDS = f"{INSTITUTION_PROFILE_FIELDS},topics"
 
 _WORK_ID = re.compile(r"W\d+", re.A)
 _PMID = re.compile(r"(\d+)/?$", re.A)
@@ -262,15 +267,15 @@ def read_works(body: bytes) -> Reply:
     page: OpenAlexWorkPage | list[OpenAlexWork]
     page = replies.decode_json(SERVICE, body, OpenAlexWorkPage | list[OpenAlexWork])
     if isinstance(page, list):
-        reply = Reply.of([_listing(work, _CAP_IN_LISTS) for work in page] or [None])
+        reply = Reply.of([_listing(work, AUTHORS_IN_A_LIST) for work in page] or [None])
     elif page.error:
         raise _failure(page, body)
     elif page.results is None:
-        reply = Reply.of([_listing(page, _CAP_ALONE)])
+        reply = Reply.of([_listing(page, AUTHORS_IN_A_RECORD)])
     else:
         meta = page.meta
         reply = Reply.of(
-            (_listing(work, _CAP_IN_LISTS) for work in page.results),
+            (_listing(work, AUTHORS_IN_A_LIST) for work in page.results),
             next=meta.next_cursor or None if page.results else None,
             total=meta.count,
             start=((meta.page or 1) - 1) * (meta.per_page or 0),
@@ -306,6 +311,38 @@ def read_authors(body: bytes) -> tuple[Candidate, ...]:
     return people
 
 
+@dataclass(frozen=True, slots=True)
+class ProfilePage:
+    """One page of a long list of profiles."""
+
+    profiles: tuple[Candidate, ...]
+    size: int
+    """How many records could be read, placeholders included."""
+    total: int | None
+    next: str | None
+
+
+def read_profile_page(body: bytes) -> ProfilePage:
+    page = _results(body)
+    found = [candidate for each in page.results or () if (candidate := _candidate(each))]
+    people = tuple(each for each in found if each.id not in identifiers.OPENALEX_PLACEHOLDERS)
+    following = page.meta.next_cursor if page.results else None
+    return ProfilePage(people, len(found), page.meta.count, following or None)
+
+
+def read_institutions(body: bytes) -> dict[str, str]:
+    """Return the name of each institution on a page, by its id."""
+    found = ((_short_id("I", each.id), each.display_name) for each in _results(body).results or ())
+    return {key: plain_text(name) for key, name in found if key}
+
+
+def _results(body: bytes) -> OpenAlexAuthorPage:
+    page: OpenAlexAuthorPage = replies.decode_json(SERVICE, body, OpenAlexAuthorPage)
+    if page.error or page.results is None or page.meta.count is None:
+        raise _failure(page, body)
+    return page
+
+
 def _failure(page: OpenAlexRecord | list[OpenAlexWork], body: bytes) -> BylineError:
     if isinstance(page, list):
         return replies.unexpected_body(SERVICE, body)
@@ -333,6 +370,7 @@ def _listing(work: OpenAlexWork, cap: int) -> Listing | None:
         title=plain_text(work.title or work.display_name),
         authors=author_list(
             [each.author for each in signers],
+            # OpenAlex does not always set its flag on a list that it has cut.
             complete=len(work.authorships) != cap,
             cut=bool(work.is_authors_truncated),
             guessed_ids=True,

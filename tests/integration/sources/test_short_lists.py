@@ -19,6 +19,9 @@ def runs(tmp_path_factory):
     cut_replies = Counter({ONCE: 1, FOR_A_RUN: 3})
 
     def openalex(request):
+        if "|" in request.query.get("filter", ""):
+            # A query for many people times out before it has found anything.
+            return made_up.openalex_page([], request.query)
         number = int(request.query.get("filter", request.path).rpartition("A")[2])
         name = NAMES[number - 1001]
         if request.path != "/works":
@@ -39,7 +42,8 @@ def runs(tmp_path_factory):
 
 
 def list_requests(run, name):
-    return len(run.asked("openalex", f"id:A{1001 + NAMES.index(name)}"))
+    condition = f"authorships.author.id:A{1001 + NAMES.index(name)}"
+    return sum(r.query.get("filter") == condition for r in run.asked("openalex"))
 
 
 def test_a_short_list_is_asked_for_again_at_once(runs):

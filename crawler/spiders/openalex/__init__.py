@@ -8,42 +8,38 @@ part of its results, status 200 and a count to match, so the count alone proves 
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from scrapy import Request
 from scrapy.http import Response
 
 from byline.errors import BylineError
-from byline.identity.candidates import choose
-from byline.names.comparing import blocking_keys
-from byline.names.parsing import parse_name
-from byline.records import Candidate, Listing, Member, PublicationList, Totals
+from byline.records import Candidate, Listing, PublicationList, Totals
 from byline.sources.apis import openalex, openalex_baselines
-from byline.sources.replies import BadReply, NotFound, Reply
+from byline.sources.apis import openalex_limits as limits
+from byline.sources.replies import BadReply, Reply
 from crawler.errors import Refused
 from crawler.middlewares.throttle import retry_after
 from crawler.scheduling.host_throttle import LONGEST_WAIT_S, Pace
 from crawler.scheduling.task_store import Finished
-from crawler.spiders.service import Expected, ListPage, Parameters, Rejected, whole_list
-from crawler.spiders.source import Ambiguous, SourceSpider
+from crawler.spiders.openalex.names import NameFinder
+from crawler.spiders.openalex.profiles import fetch_profiles, profiles_by_identifier
+from crawler.spiders.openalex.works import WorksReader, filtered_works, single_work, with_owner_ids
+from crawler.spiders.saved import SavedReplies
+from crawler.spiders.service import Expected, Parameters, Rejected, attempt
+from crawler.spiders.source import FoundProfile, SourceSpider
+from models.db.dialects import chunks
 from models.db.serialization import hashed
 from models.papers.baselines import BaselineReplies, BaselineReply, BaselineRequest
-from models.papers.lists import Query, QueryKind
+from models.papers.lists import PEOPLE, Query, QueryKind
 from models.queue.hosts import Block
 from models.queue.tasks import Stage, Task
 
 _CITING_FIELDS = "id,title,publication_year,authorships,referenced_works"
-_PROFILE_FIELDS = (
-    "id,orcid,display_name,display_name_alternatives,works_count,cited_by_count,summary_stats,"
-    "affiliations,last_known_institutions,topics"
-)
-_PAGE_SIZE = 100
 _GROUPS_IN_A_PAGE = 200
 _MOST_HISTOGRAM_PAGES = 50
 _HISTOGRAM_OFF_BY = 0.001
 """Works are added and cited while a histogram's pages are read."""
-_PROFILE_OFF_BY = 2
-"""A profile's count of works lags, and is often one or two away from a whole list."""
-_GAP_WITH_KEY_S = 0.04
 _GET_A_KEY = (
     "A free key gives ten times the budget: get one at https://openalex.org/settings/api "
     "and set BYLINE_OPENALEX_KEY."
@@ -53,7 +49,7 @@ _GET_A_KEY = (
 class OpenAlexSpider(SourceSpider):
     name = "openalex"
     label = "OpenAlex"
-    gap = 0.125
+    gap = limits.GAP_WITHOUT_KEY_S
     concurrency = 4
     # Its 403 can mean too many requests.
     key_refusals = frozenset({401})
@@ -64,7 +60,7 @@ class OpenAlexSpider(SourceSpider):
 
     def pace(self, request: Request) -> Pace:
         pace = super().pace(request)
-        return replace(pace, gap=_GAP_WITH_KEY_S) if self.key else pace
+        return replace(pace, gap=limits.GAP_WITH_KEY_S) if self.key else pace
 
     def block_for(self, response: Response, now: float) -> Block | None:
         if response.status == 401 and not self.key:
@@ -76,51 +72,54 @@ class OpenAlexSpider(SourceSpider):
         wait = float(reset) if reset.isdigit() else pause
         return self.budget_spent(now, wait, "" if self.key else _GET_A_KEY)
 
-    async def by_id(self, identifier: str) -> Candidate:
-        # The profile costs nothing, gives the name, and follows an id that was merged.
-        return self._merge_profiles(await self._profiles(f"/authors/{identifier}", {}), identifier)
-
-    async def by_orcid(self, orcid: str) -> Candidate:
-        return self._merge_profiles(
-            await self._profiles("/authors", {"filter": f"orcid:{orcid}"}), orcid
-        )
-
     async def search(self, terms: Sequence[str]) -> tuple[Candidate, ...]:
         parameters: Parameters = {"search": " ".join(terms), "per_page": self.search_size}
-        return await self._profiles("/authors", parameters)
+        return await fetch_profiles(self, "/authors", parameters)
 
-    async def _profiles(self, path: str, parameters: Parameters) -> tuple[Candidate, ...]:
-        response = await self.fetch(path, {**parameters, "select": _PROFILE_FIELDS})
-        return openalex.read_authors(response.body)
+    def groups(self, tasks: Sequence[Task]) -> Iterable[Sequence[Task]]:
+        people: dict[int, list[Task]] = {}
+        others: list[Task] = []
+        for task in tasks:
+            is_person = task.stage is Stage.LIST and task.read(Query).ask in PEOPLE
+            (people.setdefault(task.run_id, []) if is_person else others).append(task)
+        for of_run in people.values():
+            yield from chunks(of_run, limits.PEOPLE_IN_A_BATCH)
+        yield from super().groups(others)
 
-    def _merge_profiles(self, profiles: Sequence[Candidate], identifier: str) -> Candidate:
-        """Join one person's profiles into one, whose id is all their ids as a filter takes them."""
-        if not profiles:
-            raise NotFound(f"OpenAlex has no author with the id {identifier}. Give another id.")
-        main, *others = sorted(profiles, key=lambda each: (-(each.stated.papers or 0), each.id))
-        others = [each for each in others if each.stated.papers != 0]
-        family = blocking_keys(parse_name(main.name))
-        if any(family.isdisjoint(blocking_keys(parse_name(each.name))) for each in others):
-            ranked = choose(Member(main.name, ids=(f"orcid:{identifier}",)), profiles).ranked
-            raise Ambiguous("OpenAlex gives this ORCID to people of different names.", ranked)
-        papers = sum(each.stated.papers or 0 for each in (main, *others))
-        stated = replace(main.stated, papers=papers) if others else main.stated
-        return replace(main, id="|".join(each.id for each in (main, *others)), stated=stated)
+    async def _people(self, tasks: Sequence[Task]) -> Iterable[Finished]:
+        """Find each person's profile, and then read all their works as one list."""
+        queries = [task.read(Query) for task in tasks]
+        named = [query for query in queries if query.ask is QueryKind.NAME]
+        identified = [query for query in queries if query.ask is not QueryKind.NAME]
+        saved = SavedReplies(self.feeder, tasks[0].run_id)
+        by_identifier = await profiles_by_identifier(self, identified)
+        by_name = await self._names.find_all(saved, named)
+        found = dict(zip((*identified, *named), (*by_identifier, *by_name), strict=True))
+        profiles = [each.profile for each in found.values() if isinstance(each, FoundProfile)]
+        lists = await self._works.lists_of(profiles)
 
-    async def papers_of(self, profile: Candidate) -> PublicationList:
-        ids = profile.id.split("|")
-        expected = Expected(profile.stated, _PROFILE_OFF_BY * len(ids))
-        found = await self._works(
-            f"authorships.author.id:{profile.id}", openalex.WORK_FIELDS, expected
-        )
-        note = f"OpenAlex has several profiles with this ORCID, all counted: {', '.join(ids)}."
-        owner_ids = tuple(f"openalex:{each}" for each in ids)
-        notes = (*found.notes, note) if len(ids) > 1 else found.notes
-        return replace(found, owner_ids=owner_ids, notes=notes)
+        async def list_of(query: Query) -> PublicationList:
+            if not isinstance(person := found[query], FoundProfile):
+                raise person
+            if not isinstance(papers := lists[person.profile.id], PublicationList):
+                raise papers
+            return self.person_list(person, with_owner_ids(papers, person.profile))
+
+        return [
+            self.finished(task, query, await attempt(list_of(query)))
+            for task, query in zip(tasks, queries, strict=True)
+        ]
+
+    @cached_property
+    def _names(self) -> NameFinder:
+        return NameFinder(self)
+
+    @cached_property
+    def _works(self) -> WorksReader:
+        return WorksReader(self)
 
     async def look_up(self, query: Query) -> PublicationList:
-        response = await self.fetch(f"/works/{query.value}", {"select": openalex.WORK_FIELDS})
-        return PublicationList(self.name, (openalex.read_work(response.body),))
+        return await single_work(self, query.value)
 
     async def look_up_batch(self, queries: Sequence[Query]) -> Mapping[str, PublicationList]:
         by_value: dict[str, list[Listing]] = {query.value: [] for query in queries}
@@ -128,7 +127,7 @@ class OpenAlexSpider(SourceSpider):
         condition, fields = ("doi", openalex.WORK_FIELDS) if by_doi else ("cites", _CITING_FIELDS)
         # A DOI that is left out is only sought elsewhere, but a citing work would go uncounted.
         expected = None if by_doi else Expected()
-        found = await self._works(f"{condition}:{'|'.join(by_value)}", fields, expected)
+        found = await filtered_works(self, f"{condition}:{'|'.join(by_value)}", fields, expected)
         for listing in found.listings:
             cited = (each.removeprefix("openalex:") for each in listing.references)
             for value in by_value.keys() & ({listing.doi} if by_doi else set(cited)):
@@ -139,7 +138,9 @@ class OpenAlexSpider(SourceSpider):
         }
 
     async def work(self, tasks: Sequence[Task]) -> Iterable[Finished]:
-        if (task := tasks[0]).stage is not Stage.BASELINE:
+        if (task := tasks[0]).stage is Stage.LIST and task.read(Query).ask in PEOPLE:
+            return await self._people(tasks)
+        if task.stage is not Stage.BASELINE:
             return await super().work(tasks)
         asked = task.read(BaselineRequest)
         try:
@@ -154,7 +155,7 @@ class OpenAlexSpider(SourceSpider):
     async def _counts(self, dois: Sequence[str]) -> list[BaselineReply]:
         wanted = {"filter": f"doi:{'|'.join(dois)}", "select": openalex_baselines.COUNT_FIELDS}
         try:
-            response = await self.fetch("/works", {**wanted, "per_page": _PAGE_SIZE})
+            response = await self.fetch("/works", {**wanted, "per_page": limits.PAGE_SIZE})
         except Rejected:
             # One odd DOI must not fail the rest.
             if not (half := len(dois) // 2):
@@ -177,15 +178,6 @@ class OpenAlexSpider(SourceSpider):
         if cursor or abs(sum(histogram.values()) - page.total) > _HISTOGRAM_OFF_BY * page.total:
             raise BadReply("OpenAlex sent only a part of a histogram. Evaluate again later.")
         return BaselineReply(reference_set, histogram=histogram)
-
-    async def _works(
-        self, condition: str, fields: str, expected: Expected | None
-    ) -> PublicationList:
-        def parameters(page: ListPage) -> Parameters:
-            paging: Parameters = {"per_page": page.size, "cursor": page.cursor or "*"}
-            return {"filter": condition, "select": fields, **paging}
-
-        return await whole_list(self, "/works", parameters, _PAGE_SIZE, expected=expected)
 
 
 def _budget_is_spent(response: Response, pause: float | None) -> bool:
