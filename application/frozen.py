@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from io import BytesIO
 from pathlib import Path
 from typing import BinaryIO
 
 from byline import __version__
-from byline.errors import BylineError
 from byline.results.frozen import FrozenFile, freeze, is_frozen
 from byline.results.keys import find_member_row
 from byline.results.method import Method
@@ -43,12 +41,6 @@ def is_frozen_file(path: Path) -> bool:
         return False
     with path.open("rb") as file:
         return is_frozen(file.read(100))
-
-
-def open_uploaded_frozen(upload: tuple[str, bytes] | None) -> FrozenFile:
-    if upload is None:
-        raise BylineError("Choose the frozen file.")
-    return FrozenFile(upload[0], lambda: BytesIO(upload[1]))
 
 
 def frozen_report(

@@ -17,7 +17,6 @@ from application.submissions.compute import current_selection
 from byline.errors import BylineError
 from byline.records import AuthorList, Member
 from byline.results.assessment import CONTESTED, Assessment, Status
-from byline.results.comparison import Comparison
 from byline.results.frozen import open_frozen
 from byline.results.keys import number_of
 from byline.results.method import Method
@@ -29,11 +28,13 @@ from models.access import Access, Role, people_in_scope
 from models.db.dialects import chunks
 from models.db.serialization import unpack
 from models.papers import baselines, works
+from models.queue.jobs import JobKind, JobRequest
 from models.results import person_results, results_table, review
 from models.results.person_results import StoredResult
 from models.results.results_table import (
     BY_NAME,
     BY_ROSTER,
+    CHANGED,
     UNITS,
     ResultCounts,
     ResultFilter,
@@ -43,8 +44,6 @@ from models.rosters import appeals, runs
 from models.rosters.runs import Run, RunState, moment, title_of
 from models.settings import Settings
 from workers.context import Context
-
-MAX_PEOPLE_PER_REQUEST = 2000
 
 _PEOPLE_READ_AT_ONCE = 50
 _FIELDS_PER_PAGE = 8
@@ -189,19 +188,9 @@ def sole_person(report: Report) -> PersonResult:
     return person
 
 
-def check_size(report: Report, advice: str) -> Report:
-    """Refuse a report that is too large to compute while a visitor waits for a page."""
-    if report.size > MAX_PEOPLE_PER_REQUEST:
-        limit = f"a page does this for {MAX_PEOPLE_PER_REQUEST:,}"
-        raise BylineError(f"That is {report.size:,} people, and {limit}; {advice}")
-    return report
-
-
-def report_to_freeze(context: Context, run: Run) -> Report:
-    """Return the report that a page offers to freeze."""
+def check_can_freeze(run: Run) -> None:
     if not run.finished_at:
         raise BylineError(f"Run {run.id} is {run.state}. Freeze it when it is over.")
-    return check_size(report_of(context, run), f"run `byline freeze FILE --run {run.id}`.")
 
 
 def earlier_result(context: Context, run: Run, chosen: int | None) -> Run | None:
@@ -210,12 +199,6 @@ def earlier_result(context: Context, run: Run, chosen: int | None) -> Run | None
         return previous_run(context, run)
     require(context, Requirement(Role.VIEWER, whole_roster=False), Target(run_id=chosen))
     return get_run(context, chosen)
-
-
-def compare_with(context: Context, run: Run, old: Run | Report) -> Comparison:
-    """Compare a run with an earlier run or a frozen result, while a visitor waits for a page."""
-    sides = report_of(context, old) if isinstance(old, Run) else old, report_of(context, run)
-    return Comparison(*(check_size(each, "run `byline compare`.") for each in sides))
 
 
 @dataclass(frozen=True, slots=True)
@@ -266,6 +249,16 @@ def filtered_report(context: Context, query: TableQuery) -> Report:
     report = report_of(context, query.run, researcher_ids=ids, order=order)
     notice = f"This is a part of the roster, filtered by {query.filter.describe()}."
     return replace(report, title=f"{report.title} (filtered)", notices=(*report.notices, notice))
+
+
+def table_request(context: Context, query: TableQuery, kind: JobKind) -> JobRequest:
+    """Ask for a file of the rows that a query finds."""
+    # Who has changed depends on the previous run too.
+    earlier = previous_run(context, query.run) if query.filter.status == CHANGED else None
+    rows = replace(query.filter, only=None), query.sort, query.reverse
+    return JobRequest(
+        kind, context.access, query.run.id, earlier.id if earlier else None, None, *rows
+    )
 
 
 @dataclass(frozen=True, slots=True)

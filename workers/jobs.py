@@ -16,6 +16,7 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import OperationalError
 
 from byline.errors import BylineError
+from byline.results.report import Report
 from models.db.serialization import pack
 from models.queue import jobs, tasks
 from models.queue.jobs import Job
@@ -37,7 +38,8 @@ class RunningJob:
     def __init__(self, context: Context, job: Job, task: Task) -> None:
         self.context = replace(context, access=job.request.access)
         self.id, self.request, self.size = job.id, job.request, job.size
-        self._task, self._done, self._reported_at = task, 0, time.monotonic()
+        self._task, self._done = task, 0.0
+        self._reported, self._reported_at = 0, time.monotonic()
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
@@ -46,13 +48,19 @@ class RunningJob:
                 raise LeaseLost
             yield connection
 
-    def advance(self, people: int = 1) -> None:
-        """Count people as read."""
+    def advance(self, people: float = 1) -> None:
+        """Count people as done. Work in several passes counts a part of a person in each."""
         self._done += people
-        if self._done == self.size or time.monotonic() - self._reported_at > _PROGRESS_EVERY_S:
-            self._reported_at = time.monotonic()
+        done = min(self.size, round(self._done))
+        is_due = done == self.size or time.monotonic() - self._reported_at > _PROGRESS_EVERY_S
+        if is_due and done != self._reported:
+            self._reported, self._reported_at = done, time.monotonic()
             with self.writing() as connection:
-                jobs.set_progress(connection, self.id, self._done)
+                jobs.set_progress(connection, self.id, done)
+
+    def watching(self, report: Report, part: float = 1) -> Report:
+        """Return the same report, but advance by this part of a person for each who is read."""
+        return report.observed_by(lambda _: self.advance(part))
 
     def store(self, outputs: Iterable[tuple[str, bytes]]) -> None:
         """Store outputs by name. Each transaction is short, so that others need not wait."""
@@ -69,17 +77,13 @@ class RunningJob:
         with self.writing() as connection:
             jobs.store_outputs(connection, self.id, outputs)
 
-    def store_file(self, file: IO[bytes]) -> None:
-        self.store(file_outputs(file))
-
-
-def file_outputs(file: IO[bytes]) -> Iterator[tuple[str, bytes]]:
-    """Cut a file into outputs. They are named by their offsets, and `size` has the file's size."""
-    size = 0
-    for piece in iter(partial(file.read, _BYTES_AT_ONCE), b""):
-        yield str(size), piece
-        size += len(piece)
-    yield "size", pack(size)
+    def store_file(self, file: IO[bytes], name: str = "file") -> None:
+        """Store a file in pieces, each named by its offset, and then its size under its name."""
+        size = 0
+        for piece in iter(partial(file.read, _BYTES_AT_ONCE), b""):
+            self._store({f"{name} {size}": piece})
+            size += len(piece)
+        self._store({name: pack(size)})
 
 
 JobFunction = Callable[[RunningJob], None]

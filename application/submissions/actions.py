@@ -6,8 +6,10 @@ from pathlib import Path
 
 from application.dossiers import Dossier
 from application.frozen import frozen_report, is_frozen_file
+from application.jobs import Outputs, latest_job, start_job
 from application.methods import name_value_pairs
 from application.results import report_of
+from application.runs import count_members, get_run
 from application.submissions.compute import compute_selection
 from byline.errors import BylineError, NotFoundError
 from byline.journals.lists import JournalFile
@@ -17,15 +19,17 @@ from byline.submissions.rules import SubmissionRules, with_settings
 from byline.submissions.scores import read_scores
 from byline.submissions.values import ZERO, OutputSelection
 from models.access import EVERYTHING
+from models.queue.jobs import Job, JobKind, JobRequest
 from models.results import selections
 from models.results.selections import SelectionRequest
 from models.rosters.runs import Run, RunState
 from workers.context import Context
+from workers.jobs import RunningJob
 
 NamedFile = tuple[str, bytes]
 
 
-def select_submission(
+def new_selection_request(
     context: Context,
     run: Run,
     rules: SubmissionRules,
@@ -34,8 +38,8 @@ def select_submission(
     settings: Sequence[str] = (),
     *,
     keep_files: bool = False,
-) -> OutputSelection:
-    """Select a submission in place of the run's last. `keep_files` reuses the last one's files."""
+) -> SelectionRequest:
+    """Read and check what a user asks for. `keep_files` reuses the last selection's files."""
     if run.state is not RunState.DONE:
         raise BylineError(f"Run {run.id} is {run.state}. Select from a run that is done.")
     rules = with_settings(rules, dict(name_value_pairs(settings, "A setting")))
@@ -46,8 +50,41 @@ def select_submission(
     if journals and not rules.slots:
         raise BylineError(f"{rules.title} uses no journal list. Leave it out.", field="journals")
     lists = tuple(JournalFile.of(read_journal_list(data, name)) for name, data in sorted(journals))
-    request = SelectionRequest(rules, read, lists or (last.journals if last else ()), (*settings,))
+    return SelectionRequest(rules, read, lists or (last.journals if last else ()), (*settings,))
+
+
+def select_submission(context: Context, run: Run, request: SelectionRequest) -> OutputSelection:
+    """Select a submission in place of the run's last."""
     return compute_selection(context, run, report_of(context, run), request)
+
+
+def start_selecting(context: Context, run: Run, request: SelectionRequest) -> Job:
+    """Select in a job. The run's last selection stands unless this one succeeds."""
+    asked = JobRequest(JobKind.SELECT, EVERYTHING, run.id)
+    return start_job(context, asked, count_members(context, run), select_in_job, request)
+
+
+def last_selecting_job(context: Context, run: Run) -> Job | None:
+    return latest_job(context, JobRequest(JobKind.SELECT, EVERYTHING, run.id))
+
+
+def renewal_of_selection(context: Context, run: Run) -> JobRequest | None:
+    """Return the request to select again, if the results have changed since the last selection."""
+    with context.database.reading() as connection:
+        is_stale = selections.is_stale(connection, run.id)
+    return JobRequest(JobKind.SELECT_AGAIN, EVERYTHING, run.id) if is_stale else None
+
+
+def select_in_job(job: RunningJob) -> None:
+    context, again = job.context, job.request.kind is JobKind.SELECT_AGAIN
+    run = get_run(context, job.request.run_id or 0)
+    if again:
+        request = selection_request(context, run)
+    else:
+        request = Outputs(context, job.id).value("input", SelectionRequest)
+    if request:
+        report = job.watching(report_of(context, run))
+        compute_selection(context, run, report, request, again=again, writing=job.writing)
 
 
 def selection_request(context: Context, run: Run) -> SelectionRequest | None:

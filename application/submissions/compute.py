@@ -1,6 +1,7 @@
 """Make a run's selection from its report and its decisions, and store it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from sqlalchemy import Connection
@@ -31,9 +32,18 @@ def current_selection(context: Context, run: Run, report: Report) -> OutputSelec
 
 
 def compute_selection(
-    context: Context, run: Run, report: Report, request: SelectionRequest, *, again: bool = False
+    context: Context,
+    run: Run,
+    report: Report,
+    request: SelectionRequest,
+    *,
+    again: bool = False,
+    writing: Callable[[], AbstractContextManager[Connection]] | None = None,
 ) -> OutputSelection:
-    """`report` must have the whole roster. With `again`, a newer request is not replaced."""
+    """`report` must have the whole roster. With `again`, a newer request is not replaced.
+
+    A job gives its own `writing`, so that it stores nothing once another has taken its place.
+    """
     with context.database.reading() as connection:
         digest = selections.results_digest(connection, run.id)
     people = list(report.people(with_items=True))
@@ -45,10 +55,12 @@ def compute_selection(
     entries = find_entrants(request.rules, people, request.scores, rulings, journals)
     notes = (*entries.notes, *lapsed, *(("The data is simulated.",) if report.simulated else ()))
     made = replace(select(request.rules, entries.entrants), notes=notes)
-    with context.database.writing() as connection:
-        is_newest = not again or selections.request_of(connection, run.id) == request
-        if is_newest and digest == selections.results_digest(connection, run.id):
-            selections.store(connection, run.id, request, digest, made)
+    with (writing or context.database.writing)() as connection:
+        if not again or selections.request_of(connection, run.id) == request:
+            # If the results changed meanwhile, the request alone is kept, to be answered again.
+            is_current = digest == selections.results_digest(connection, run.id)
+            if is_current or not again:
+                selections.store(connection, run.id, request, digest, made if is_current else None)
     return made
 
 

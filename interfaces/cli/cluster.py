@@ -1,11 +1,12 @@
 """The commands that run a cluster's services, and the one that checks their health."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from interfaces.cli.options import with_groups
+from interfaces.web import JOB_FUNCTION
 
 if TYPE_CHECKING:
     from workers.context import Context
@@ -24,7 +25,7 @@ class ServiceOptions:
         from workers.context import Context
         from workers.runtime import logs
 
-        context = Context.open()
+        context = replace(Context.open(), job_function=JOB_FUNCTION)
         logs.configure(context.settings, role)
         if self.metrics_port:
             from workers.runtime.monitoring import serve_monitoring

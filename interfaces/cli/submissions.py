@@ -37,7 +37,12 @@ def select(
     out: Annotated[Path | None, Option(metavar="DIR", help="Write submission.xlsx there.")] = None,
 ) -> None:
     """Choose the best legal submission to the VQR, the REF or Poland's evaluation."""
-    from application.submissions.actions import frozen_selection, select_submission, selection_of
+    from application.submissions.actions import (
+        frozen_selection,
+        new_selection_request,
+        select_submission,
+        selection_of,
+    )
     from byline.errors import BylineError
     from byline.submissions.rules import load_rules
     from interfaces.cli.console import say, show, show_bytes
@@ -51,9 +56,9 @@ def select(
         raise BylineError("Name the exercise too, such as --exercise vqr-2020.")
     if made is None and exercise:
         files = _read(scores) if scores else None, [_read(each) for each in journals or ()]
-        made = select_submission(
-            *open_run(which.name), load_rules(exercise), *files, settings or ()
-        )
+        context, run = open_run(which.name)
+        asked = new_selection_request(context, run, load_rules(exercise), *files, settings or ())
+        made = select_submission(context, run, asked)
     made = made or selection_of(*open_run(which.name))
     if out:
         with replacing(out / "submission.xlsx") as draft:

@@ -18,7 +18,7 @@ class ExportTable:
     title: str
     advice: str
     headings: tuple[str, ...]
-    rows: Sequence[Sequence[str | float | None]]
+    rows: Sequence[Sequence[str | int | float | None]]
 
 
 TABLE_NAMES = ("proposed-ids", "unlisted-authors", "unmatched-papers")

@@ -35,6 +35,7 @@ from interfaces.web.routes import (
     upload,
 )
 from interfaces.web.site import MenuSection, Site
+from interfaces.web.waiting import EarlyResponse, send_early_response
 from workers.context import Context
 
 # Every router, in the order of the menu. A new one is for administrators: see `permissions`.
@@ -88,6 +89,7 @@ def create_app(context: Context, url: str = "http://127.0.0.1") -> FastAPI:
     app.add_middleware(SecurityMiddleware, site=site)
     for kind in (HTTPException, RequestValidationError, BylineError):
         app.add_exception_handler(kind, handle_error)
+    app.add_exception_handler(EarlyResponse, send_early_response)
     for section in SECTIONS:
         for_programs = audience_of(section.router.prefix) is Audience.PROGRAM
         app.include_router(section.router, include_in_schema=for_programs)

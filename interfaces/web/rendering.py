@@ -95,7 +95,7 @@ def render(request: Request, template: str, status: int = 200, /, **values: obje
     """Render a template, and leave any pending notice for a later page."""
 
     def varied(**changes: object) -> str:
-        return _query_with(request, changes)
+        return query_with(request, changes)
 
     visitor = request.state.visitor
     frame = {"site": request.app.state.site, "visitor": visitor, "csrf": visitor.csrf}
@@ -146,7 +146,7 @@ def _set_notice(request: Request, notice: bytes | None) -> None:
     set_notice(request.app.state.site.context, request.state.visitor.session, notice)
 
 
-def _query_with(request: Request, changes: Mapping[str, object]) -> str:
+def query_with(request: Request, changes: Mapping[str, object]) -> str:
     """Return this page's query string with some values changed. None removes a value."""
     values = {**request.query_params, **changes}
     return "?" + urlencode({name: value for name, value in values.items() if value})
@@ -164,9 +164,6 @@ def download(title: str, suffix: str, write: Callable[[Path], object]) -> Respon
         write(path := Path(folder, f"download.{suffix}"))
         with path.open("rb") as made:
             shutil.copyfileobj(made, kept)
-    name = re.sub(r"\W+", "-", fold(title)).strip("-")[:80] or "byline"
-    headers = {"Content-Disposition": f'attachment; filename="{name}.{suffix}"'}
-    headers["Content-Length"] = str(kept.tell())
 
     def chunks() -> Iterator[bytes]:
         with kept:
@@ -174,5 +171,12 @@ def download(title: str, suffix: str, write: Callable[[Path], object]) -> Respon
             while chunk := kept.read(_CHUNK):
                 yield chunk
 
+    return attachment(title, suffix, kept.tell(), chunks())
+
+
+def attachment(title: str, suffix: str, size: int, chunks: Iterator[bytes]) -> Response:
+    name = re.sub(r"\W+", "-", fold(title)).strip("-")[:80] or "byline"
+    headers = {"Content-Disposition": f'attachment; filename="{name}.{suffix}"'}
+    headers["Content-Length"] = str(size)
     kind = _DOWNLOAD_TYPES.get(suffix, "application/octet-stream")
-    return StreamingResponse(chunks(), headers=headers, media_type=kind)
+    return StreamingResponse(chunks, headers=headers, media_type=kind)

@@ -5,12 +5,14 @@ import signal
 import socket
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 
 import uvicorn
 
 from application import accounts
 from application.maintenance import is_embedded
 from byline.errors import BylineError
+from interfaces.web import JOB_FUNCTION
 from interfaces.web.app import create_app
 from interfaces.web.site import LOOPBACK, checked_url, host_in
 from workers.context import Context
@@ -22,7 +24,7 @@ _LOOPBACK_FOR_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 def serve(
     context: Context, host: str, port: int, url: str | None, say: Callable[[str], None]
 ) -> None:
-    url = url and checked_url(url)
+    url, context = url and checked_url(url), replace(context, job_function=JOB_FUNCTION)
     local = host in LOOPBACK and (not url or host_in(url) in LOOPBACK)
     with _listen(host, port) as listener:
         name = _LOOPBACK_FOR_WILDCARD.get(host, host)

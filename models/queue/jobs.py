@@ -7,15 +7,17 @@ a copy of personal data, so it expires, and it is not part of a backup.
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, or_, select, update
+from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, update
 
 from models.access import Access
 from models.db.dialects import among, upsert
-from models.db.serialization import pack, unpack
-from models.db.tables import job_outputs, jobs, members, tasks
+from models.db.serialization import hashed, pack, unpack
+from models.db.tables import appeals, decisions, job_outputs, jobs, members, tasks
 from models.queue.tasks import NewTask, Stage, enqueue
 from models.results.results_table import BY_ROSTER, ResultFilter
+from models.rosters import runs
 
 KEPT_S = 24 * 3600.0
 """How long a job and its outputs are kept after it has ended."""
@@ -51,7 +53,7 @@ class JobRequest:
     access: Access
     run_id: int | None = None
     other_run_id: int | None = None
-    """The earlier run of a comparison."""
+    """An earlier run that it also reads."""
     upload_id: int | None = None
     filter: ResultFilter = ResultFilter()
     sort: str = BY_ROSTER
@@ -71,6 +73,33 @@ class Job:
     """How many of them it has read. None until a worker starts it."""
     error: str | None
     ended_at: float | None
+
+    @property
+    def failure_number(self) -> int:
+        """Tells one failure of this job from the next."""
+        return round(1000 * (self.ended_at or 0))
+
+    @property
+    def kept_until(self) -> float:
+        return (self.ended_at or 0) + KEPT_S
+
+
+def state_of_run(connection: Connection, run_id: int, *, with_appeals: bool) -> int:
+    """Return a number that changes with anything that a run's report shows.
+
+    It counts decisions too. Otherwise one that was made and undone during a job would go unseen.
+    """
+    ours = members.c.run_id == run_id
+    results = select(*members.c["result_id", "as_of"]).where(ours).order_by(members.c.position)
+    about = decisions.c.researcher_id
+    decided = select(func.count(), func.count(decisions.c.undone_at)).where(
+        about.is_(None) | about.in_(select(members.c.researcher_id).where(ours))
+    )
+    queries: list[Any] = [results, decided]
+    if (run := runs.by_id(connection, run_id)) and with_appeals:
+        appealed = select(appeals.c.state, func.count()).where(appeals.c.roster_id == run.roster_id)
+        queries.append(appealed.group_by(appeals.c.state).order_by(appeals.c.state))
+    return hashed(run, [list(map(tuple, connection.execute(query))) for query in queries])
 
 
 def add(

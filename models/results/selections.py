@@ -35,9 +35,14 @@ def store(
     run_id: int,
     request: SelectionRequest,
     digest: int,
-    made: OutputSelection,
+    made: OutputSelection | None,
 ) -> None:
-    row = {"run_id": run_id, "request": pack(request), "digest": digest, "data": pack(made)}
+    row = {
+        "run_id": run_id,
+        "request": pack(request),
+        "digest": digest,
+        "data": made and pack(made),
+    }
     upsert(connection, selections, [row], replace=True)
 
 
@@ -55,6 +60,13 @@ def if_current(connection: Connection, run_id: int) -> OutputSelection | None:
     which = selections.c.run_id == run_id, selections.c.digest == results_digest(connection, run_id)
     data = connection.scalar(select(selections.c.data).where(*which))
     return unpack(data, OutputSelection) if data else None
+
+
+def is_stale(connection: Connection, run_id: int) -> bool:
+    """Return whether the run has a selection that must be made again before it is read."""
+    query = select(selections.c.digest, selections.c.data.is_(None))
+    row = connection.execute(query.where(selections.c.run_id == run_id)).first()
+    return row is not None and (bool(row[1]) or row[0] != results_digest(connection, run_id))
 
 
 def forget_made(connection: Connection, researcher_ids: Collection[int]) -> None:

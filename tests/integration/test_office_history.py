@@ -7,6 +7,7 @@ and each private link opens its own person or nobody. HISTORIES=200 tries that m
 import os
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from io import BytesIO
 from random import Random
 
@@ -14,12 +15,13 @@ import pytest
 
 from application import appeals
 from application.decisions.decide import decide, latest_result, undo
-from application.frozen import freeze_report, frozen_report, open_uploaded_frozen
+from application.frozen import freeze_report, frozen_report
 from application.results import report_of
 from application.rosters import deletion
 from application.runs import cancel, refresh
 from byline.errors import BylineError
 from byline.records import Member
+from byline.results.frozen import FrozenFile
 from models.rosters import decisions, runs
 from models.rosters.appeals import DecisionRequest
 from models.rosters.decisions import DecisionKind
@@ -193,5 +195,7 @@ def test_runs_frozen_files_and_links_stay_true_through_any_history(bench, seed):
         undo(bench.context, decision.id, SIGNED)
     history.check_runs(history.undo)
     for content, figures in history.frozen:
-        report = frozen_report(open_uploaded_frozen(("result.byline", content)), "result.byline")
+        report = frozen_report(
+            FrozenFile("result.byline", partial(BytesIO, content)), "result.byline"
+        )
         assert [person.indices for person in report.people()] == figures

@@ -32,7 +32,8 @@ def routes(scene):
 
 
 def everything_stored(scene):
-    tables = [table for table in METADATA.sorted_tables if table.name != "sign_in_attempts"]
+    passing = {"sign_in_attempts", "jobs", "job_outputs"}
+    tables = [table for table in METADATA.sorted_tables if table.name not in passing]
     with scene.bench.database.reading() as connection:
         return [connection.execute(select(table)).all() for table in tables]
 

@@ -4,9 +4,10 @@ import zipfile
 from dataclasses import replace
 
 from application.methods import build_exercise
-from application.units import units_of
+from application.results import report_of
 from byline.records import Appointment
 from byline.results.units import SummaryBuilder, member_figures
+from byline.units.compare import compare_units
 from interfaces.reports.figures import figure, quartiles
 from interfaces.web.app import create_app
 from models.results import results_table
@@ -165,7 +166,7 @@ def test_a_joint_appointment_counts_in_both_departments_and_once_above_them(benc
     for department, people in (("Physics", 2), ("Earth", 1), ("Ear", 0)):
         page = staff.page("/runs/1", department=department)
         assert len(page.css("#results tbody th a")) == people
-    units = units_of(bench.context, bench.run).comparison.units[1:]
+    units = compare_units(report_of(bench.context, bench.run)).units[1:]
     assert [(unit.name, unit.people, unit.indicators["papers"].value.low) for unit in units] == [
         ("Science", 2, 2),
         ("Earth", 1, 2),

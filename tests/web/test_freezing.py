@@ -49,11 +49,3 @@ def test_a_run_is_compared_with_a_frozen_file_and_with_an_earlier_run(scene, fro
     by_run = text(scene.staff.page(f"{scene.run}/compare", old=1))
     for shown in (by_run, send(scene, f"{scene.run}/compare", frozen[1])):
         assert "7565 decisions -10" in shown and "1 changed" in shown
-
-
-def test_what_would_keep_a_visitor_waiting_too_long_names_its_command(scene, frozen, monkeypatch):
-    monkeypatch.setattr("application.results.MAX_PEOPLE_PER_REQUEST", len(STAFF) - 1)
-    for ending in ("freeze", "compare?old=1", "report.zip", "works.bib"):
-        assert "`byline " in text(parsed(scene.staff.get(f"{scene.run}/{ending}"), 400))
-    assert "`byline recompute" in send(scene, "/recompute", frozen[1], 400)
-    assert scene.staff.get(f"{scene.run}/works.bib?department=Physics").is_success

@@ -1,6 +1,8 @@
 """Write a comparison as one table, with a row for each figure, verdict, decision and paper."""
 
-from collections.abc import Iterator
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
+from typing import IO
 
 from byline.indices.catalogue import index_for
 from byline.results.comparison import Comparison, PersonChange
@@ -17,16 +19,28 @@ from interfaces.reports.wording import SIMULATED
 _HEADINGS = ("Researcher", "Staff id", "Change", "Of", "Old", "New", "Detail")
 
 
-def comparison_csv(comparison: Comparison) -> bytes:
-    rows: list[tuple[str, ...]] = [_HEADINGS]
-    for change in comparison.changes():
+class ComparisonTable:
+    """Writes the table to a file, one person at a time."""
+
+    def __init__(self, comparison: Comparison, file: IO[bytes]) -> None:
+        self._comparison, self._file = comparison, file
+        file.write(csv_bytes([_HEADINGS]))
+
+    def add(self, change: PersonChange) -> None:
         member = change.new.assessment.member
-        rows += [(member.name, member.staff_id or "", *row) for row in _changes(change)]
-    for label, members in (("joined", comparison.joined), ("left", comparison.left)):
-        rows += [(each.name, each.staff_id or "", label, "", "", "", "") for each in members]
-    old, new = comparison.old, comparison.new
-    notes = [*[SIMULATED] * new.simulated, *old.notices, *new.notices, *comparison.notes]
-    return csv_bytes(rows + [("", "", "note", "", "", "", each) for each in dict.fromkeys(notes)])
+        self._write((member.name, member.staff_id or "", *row) for row in _changes(change))
+
+    def finish(self) -> None:
+        """Add the people who joined or left, and the notes."""
+        comparison = self._comparison
+        for label, members in (("joined", comparison.joined), ("left", comparison.left)):
+            self._write((each.name, each.staff_id or "", label, "", "", "", "") for each in members)
+        old, new = comparison.old, comparison.new
+        notes = [*[SIMULATED] * new.simulated, *old.notices, *new.notices, *comparison.notes]
+        self._write(("", "", "note", "", "", "", each) for each in dict.fromkeys(notes))
+
+    def _write(self, rows: Iterable[tuple[str, ...]]) -> None:
+        self._file.write(csv_bytes(rows).removeprefix(BOM_UTF8))
 
 
 def _changes(change: PersonChange) -> Iterator[tuple[str, str, str, str, str]]:

@@ -1,28 +1,27 @@
 """Compare a run with an earlier run or a frozen file, as a page or as a table to download."""
 
+from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Query, Request, Response, UploadFile
+from fastapi import APIRouter, Depends, Query, Request, Response, UploadFile
 
-from application.frozen import frozen_report, open_uploaded_frozen
+from application.jobs import Upload, keep_upload
 from application.paging import Paging
-from application.results import compare_with, earlier_result
+from application.results import earlier_result, report_of
 from application.runs import roster_runs
 from byline.errors import BylineError
-from byline.indices.catalogue import index_for
-from byline.results.comparison import Comparison
-from interfaces.reports.files.comparison_table import comparison_csv
-from interfaces.reports.terminal import comparison as wording
-from interfaces.web.dependencies import ContextDep, PageNumber, RunDep
+from interfaces.web.comparison_pages import PEOPLE_PER_PAGE, ComparisonHead
+from interfaces.web.dependencies import ContextDep, PageNumber, RunDep, UploadDep
 from interfaces.web.method_form import read_upload
-from interfaces.web.rendering import download, page
-from models.rosters.runs import Run
+from interfaces.web.rendering import page, see_other
+from interfaces.web.waiting import job_file, job_for, job_outputs
+from models.queue.jobs import JobKind, JobRequest
+from models.rosters.runs import Run, title_of
 from workers.context import Context
 
 router = APIRouter(prefix="/runs/{run_id}")
 
 _MAX_RUNS_OFFERED = 100
-_PEOPLE_PER_PAGE = 25
 
 
 def _old_run(
@@ -34,55 +33,54 @@ def _old_run(
 OldRun = Annotated[Run | None, Depends(_old_run)]
 
 
+def _comparing(
+    context: Context, run: Run, old: Run | None, upload: Upload | None
+) -> tuple[JobRequest, int] | None:
+    """Return the request for a comparison and its number of people, if it has an old side."""
+    asked, size = JobRequest(JobKind.COMPARE, context.access, run.id), report_of(context, run).size
+    if upload:
+        return replace(asked, upload_id=upload.id), max(size, upload.people)
+    if old:
+        return replace(asked, other_run_id=old.id), max(size, report_of(context, old).size)
+    return None
+
+
 @router.get("/compare")
-def compare_with_run(
-    request: Request, context: ContextDep, run: RunDep, old: OldRun, number: PageNumber = 1
+def show_comparison(
+    request: Request,
+    context: ContextDep,
+    run: RunDep,
+    old: OldRun,
+    upload: UploadDep,
+    number: PageNumber = 1,
 ) -> Response:
-    comparison = compare_with(context, run, old) if old else None
-    return _page(request, context, run, comparison, old, number)
+    earlier = [each for each in roster_runs(context, run, _MAX_RUNS_OFFERED) if each.id < run.id]
+    values: dict[str, object] = {"earlier": earlier, "old": None if upload else old, "head": None}
+    if asked := _comparing(context, run, old, upload):
+        outputs = job_outputs(request, *asked, run)
+        head = outputs.value("head", ComparisonHead)
+        paging = Paging(number, head.changed, PEOPLE_PER_PAGE)
+        people = outputs.value(f"page {paging.number}", str)
+        values |= {"head": head, "paging": paging, "people": people}
+    return page(request, "web/compare.html", run=run, **values)
 
 
 @router.get("/compare.csv")
-def download_comparison(context: ContextDep, run: RunDep, old: OldRun) -> Response:
-    if old is None:
+def download_comparison(
+    request: Request, context: ContextDep, run: RunDep, old: OldRun, upload: UploadDep
+) -> Response:
+    if (asked := _comparing(context, run, old, upload)) is None:
         raise BylineError("This roster has no earlier result to compare with.")
-    return _download(compare_with(context, run, old))
+    outputs = job_outputs(request, *asked, run, is_file=True)
+    return job_file(outputs, f"{title_of(run)} changes", "csv")
 
 
 @router.post("/compare")
 def compare_with_file(
-    request: Request,
-    context: ContextDep,
-    run: RunDep,
-    file: UploadFile,
-    as_file: Annotated[bool, Form(alias="download")] = False,
+    request: Request, context: ContextDep, run: RunDep, file: UploadFile
 ) -> Response:
-    frozen = frozen_report(open_uploaded_frozen(read_upload(file)), file.filename or "")
-    comparison = compare_with(context, run, frozen)
-    return _download(comparison) if as_file else _page(request, context, run, comparison, None, 1)
-
-
-def _download(comparison: Comparison) -> Response:
-    data = comparison_csv(comparison)
-    return download(f"{comparison.new.title} changes", "csv", lambda path: path.write_bytes(data))
-
-
-def _page(
-    request: Request,
-    context: Context,
-    run: Run,
-    comparison: Comparison | None,
-    old: Run | None,
-    number: int,
-) -> Response:
-    earlier = [each for each in roster_runs(context, run, _MAX_RUNS_OFFERED) if each.id < run.id]
-    values: dict[str, object] = {"earlier": earlier, "old": old, "comparison": comparison}
-    if comparison:
-        changes = list(comparison.changes())
-        # A frozen file is not kept for a second request, so its comparison is one page.
-        paging = Paging(number, len(changes), _PEOPLE_PER_PAGE if old else max(1, len(changes)))
-        verdicts = sum(bool(each.verdicts) for each in changes)
-        values |= {"changes": paging.of(changes), "paging": paging, "wording": wording}
-        values["summary"] = wording.comparison_summary(comparison, len(changes), verdicts)
-        values["indices"] = {key: index_for(key, run.method.rules) for key in comparison.keys}
-    return page(request, "web/compare.html", run=run, **values)
+    upload = keep_upload(context, read_upload(file))
+    # A small file is compared now, so that an error shows on the form.
+    if asked := _comparing(context, run, None, upload):
+        job_for(request, *asked)
+    return see_other(f"/runs/{run.id}/compare?upload={upload.id}")

@@ -18,6 +18,7 @@ from interfaces.reports.selection_tables import plain, remarks
 from interfaces.web import trends
 from interfaces.web.dependencies import Number, PageNumber
 from interfaces.web.rendering import page, see_other
+from interfaces.web.routes.submission import wait_for_selection
 
 
 def dossier_router(prefix: str, dossier_type: Any) -> APIRouter:
@@ -61,6 +62,7 @@ def dossier_router(prefix: str, dossier_type: Any) -> APIRouter:
     @router.get("/submission")
     def submission(request: Request, dossier: dossier_type) -> Response:
         """Researchers see their choices without the scores, which may be a colleague's opinion."""
+        wait_for_selection(request, dossier.context, dossier.run)
         values = {"selection": selection_of_person(dossier), "plain": plain, "remarks": remarks}
         values["whole_roster"] = dossier.context.access.covers(dossier.run.roster_id)
         return _show(request, dossier, "person_submission", **values)

@@ -1,55 +1,73 @@
 """Freeze a result, and recompute a frozen file."""
 
-import os
-from pathlib import Path
 from typing import Annotated
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Request, Response, UploadFile
 
 from application.decisions.review import count_questions
-from application.frozen import freeze_report, open_uploaded_frozen, verify
-from application.results import check_size, report_to_freeze
+from application.frozen import FreezeSummary
+from application.jobs import Outputs, Upload, keep_upload
+from application.results import check_can_freeze
+from application.runs import count_members
 from byline.errors import BylineError
-from interfaces.web.dependencies import ContextDep, RunDep, Words
+from interfaces.web.dependencies import ContextDep, RunDep, UploadDep, Words
+from interfaces.web.job_functions import Recomputed
 from interfaces.web.method_form import read_upload
-from interfaces.web.rendering import download, fields_of, page
+from interfaces.web.rendering import fields_of, page, see_other
+from interfaces.web.waiting import job_file, job_for, job_outputs
+from models.queue.jobs import JobKind, JobRequest
+from models.rosters.runs import Run, title_of
+from workers.context import Context
 
 router = APIRouter()
 
 
+def _frozen(request: Request, context: Context, run: Run, *, is_file: bool = False) -> Outputs:
+    check_can_freeze(run)
+    asked = JobRequest(JobKind.FREEZE, context.access, run.id)
+    return job_outputs(request, asked, count_members(context, run), run, is_file=is_file)
+
+
 @router.get("/runs/{run_id}/freeze")
 def show_checksum(request: Request, context: ContextDep, run: RunDep) -> Response:
-    """The file is made again for the download, so that no copy outlives a person's erasure."""
-    with Path(os.devnull).open("wb") as nowhere:
-        summary = freeze_report(report_to_freeze(context, run), nowhere)
+    summary = _frozen(request, context, run).value("summary", FreezeSummary)
     questions = sum(count_questions(context, run).values())
     return page(request, "web/freeze.html", run=run, questions=questions, **fields_of(summary))
 
 
 @router.get("/runs/{run_id}/frozen.byline")
-def download_frozen(context: ContextDep, run: RunDep, checksum: Words) -> Response:
-    report = report_to_freeze(context, run)
+def download_frozen(
+    request: Request, context: ContextDep, run: RunDep, checksum: Words
+) -> Response:
+    outputs = _frozen(request, context, run, is_file=True)
+    if outputs.value("summary", FreezeSummary).checksum != checksum:
+        raise BylineError("The result has changed since its checksum was shown. Freeze it again.")
+    return job_file(outputs, f"{title_of(run)} run {run.id}", "byline")
 
-    def write(path: Path) -> None:
-        with path.open("wb") as file:
-            if freeze_report(report, file).checksum != checksum:
-                raise BylineError(
-                    "The result has changed since its checksum was shown. Freeze it again."
-                )
 
-    return download(f"{report.title} run {run.id}", "byline", write)
+def _recomputing(context: Context, upload: Upload, checksum: str) -> JobRequest:
+    return JobRequest(JobKind.RECOMPUTE, context.access, upload_id=upload.id, text=checksum.strip())
 
 
 @router.get("/recompute")
-def recompute_form(request: Request) -> Response:
-    return page(request, "web/recompute.html", found=None)
+def show_recomputed(
+    request: Request, context: ContextDep, upload: UploadDep, checksum: Words = ""
+) -> Response:
+    if upload is None:
+        return page(request, "web/recompute.html", found=None)
+    outputs = job_outputs(request, _recomputing(context, upload, checksum), upload.people, None)
+    return page(request, "web/recompute.html", **fields_of(outputs.value("found", Recomputed)))
 
 
 @router.post("/recompute")
 def recompute(
-    request: Request, file: UploadFile, checksum: Annotated[str, Form(max_length=200)] = ""
+    request: Request,
+    context: ContextDep,
+    file: UploadFile,
+    checksum: Annotated[str, Form(max_length=200)] = "",
 ) -> Response:
-    frozen = open_uploaded_frozen(read_upload(file))
-    report = check_size(frozen.report(), "run `byline recompute FILE`.")
-    found = verify(frozen, checksum.strip() or None)
-    return page(request, "web/recompute.html", found=found, report=report)
+    upload = keep_upload(context, read_upload(file))
+    # A small file is checked now, so that an error shows on the form.
+    job_for(request, _recomputing(context, upload, checksum), upload.people)
+    return see_other(f"/recompute?{urlencode({'upload': upload.id, 'checksum': checksum})}")

@@ -1,21 +1,20 @@
 """A run's results: the table, the distributions, and the files to download."""
 
-import shutil
-from dataclasses import replace
-from pathlib import Path
-from typing import Annotated
+from fastapi import APIRouter, Request, Response
 
-from fastapi import APIRouter, Depends, Request, Response
-
-from application.results import check_size, distributions_page, filtered_report, table_page
+from application.results import (
+    TableQuery,
+    distributions_page,
+    filtered_report,
+    table_page,
+    table_request,
+)
 from application.rosters.exports import export_of
 from byline.errors import NotFoundError
 from byline.indices.catalogue import index_for
-from byline.results.report import Report
 from interfaces.reports.export_tables import export_tables
 from interfaces.reports.files.bibliography import write_works
-from interfaces.reports.files.csv_files import csv_bytes, write_indices
-from interfaces.reports.files.folder import write_folder
+from interfaces.reports.files.csv_files import csv_bytes
 from interfaces.reports.html.pages import write_dossier
 from interfaces.web.dependencies import (
     ContextDep,
@@ -28,6 +27,9 @@ from interfaces.web.dependencies import (
 )
 from interfaces.web.rendering import download, fields_of, page
 from interfaces.web.trends import direction
+from interfaces.web.waiting import job_file, job_outputs
+from models.queue.jobs import JobKind
+from workers.context import Context
 
 router = APIRouter(prefix="/runs/{run_id}")
 distributions_router = APIRouter(prefix="/runs/{run_id}/distributions")
@@ -73,49 +75,37 @@ def export_table_csv(export: ExportDep, name: str) -> Response:
     return download(table.name, "csv", lambda path: path.write_bytes(data))
 
 
-def _report(context: ContextDep, query: TableQueryDep) -> Report:
-    return filtered_report(context, query)
-
-
-FilteredReport = Annotated[Report, Depends(_report)]
+def _file(request: Request, context: Context, query: TableQuery, kind: JobKind) -> Response:
+    report, suffix = filtered_report(context, query), request.scope["path"].rpartition(".")[2]
+    asked = table_request(context, query, kind)
+    outputs = job_outputs(request, asked, report.size, query.run, is_file=True)
+    return job_file(outputs, report.title, suffix)
 
 
 @router.get("/indices.csv")
-def table_csv(report: FilteredReport) -> Response:
-    return download(report.title, "csv", lambda path: write_indices(report, path))
+def table_csv(request: Request, context: ContextDep, query: TableQueryDep) -> Response:
+    return _file(request, context, query, JobKind.TABLE)
 
 
 @router.get("/report.zip")
-def full_report(report: FilteredReport) -> Response:
-    check_size(report, "filter the table, or run `byline report --out DIR`.")
-
-    def write(path: Path) -> None:
-        write_folder(report, folder := path.with_name("report"))
-        shutil.make_archive(str(path.with_suffix("")), "zip", folder)
-
-    return download(report.title, "zip", write)
+def full_report(request: Request, context: ContextDep, query: TableQueryDep) -> Response:
+    return _file(request, context, query, JobKind.REPORT)
 
 
 @router.get("/report.xlsx")
-def workbook(report: FilteredReport) -> Response:
-    check_size(report, "filter the table, or run `byline report --out DIR`.")
-
-    def write(path: Path) -> None:
-        write_folder(report, folder := path.with_name("report"))
-        (folder / "report.xlsx").rename(path)
-
-    return download(report.title, "xlsx", write)
+def workbook(request: Request, context: ContextDep, query: TableQueryDep) -> Response:
+    return _file(request, context, query, JobKind.WORKBOOK)
 
 
 @router.get("/works.bib")
-def works(report: FilteredReport) -> Response:
-    check_size(report, "filter the table, or run `byline export`.")
-    return download(report.title, "bib", lambda path: write_works(report, path, None))
+def works(request: Request, context: ContextDep, query: TableQueryDep) -> Response:
+    return _file(request, context, query, JobKind.WORKS)
 
 
 @router.get("/people/{researcher_id}/works.bib")
 def person_works(dossier: DossierDep) -> Response:
-    return works(replace(dossier.report, title=dossier.person.assessment.member.name))
+    name = dossier.person.assessment.member.name
+    return download(name, "bib", lambda path: write_works(dossier.report, path, None))
 
 
 @router.get("/people/{researcher_id}/dossier.html")

@@ -6,20 +6,25 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request, Response
 
 from application.paging import Paging
-from application.units import RunUnits, units_of
+from application.results import report_of
+from application.units import RunUnits, stored_units
 from byline.errors import NotFoundError
-from byline.units.values import INDICATORS, Level, Unit
+from byline.units.values import INDICATORS, Unit
 from interfaces.reports.files.csv_files import write_units
 from interfaces.reports.units.overview import UnitOverview
 from interfaces.web.dependencies import ContextDep, PageNumber, RunDep
 from interfaces.web.rendering import download, page
+from interfaces.web.waiting import job_outputs
+from models.queue.jobs import JobKind, JobRequest
 from models.rosters.runs import Run
 
 router = APIRouter(prefix="/runs/{run_id}/units")
 
 
-def _units(context: ContextDep, run: RunDep) -> RunUnits:
-    return units_of(context, run)
+def _units(request: Request, context: ContextDep, run: RunDep) -> RunUnits:
+    report, asked = report_of(context, run), JobRequest(JobKind.UNITS, context.access, run.id)
+    is_file = request.scope["path"].endswith(".csv")
+    return stored_units(report, job_outputs(request, asked, report.size, run, is_file=is_file))
 
 
 UnitsDep = Annotated[RunUnits, Depends(_units)]
@@ -39,8 +44,7 @@ def units_csv(units: UnitsDep) -> Response:
 @router.get("/{unit_key}")
 def unit_page(request: Request, run: RunDep, units: UnitsDep, unit_key: str) -> Response:
     unit = units.unit(unit_key)
-    people = [units.people[place - 1] for place in unit.members if unit.level is not Level.ROSTER]
-    members = [(f"/runs/{run.id}/people/{number}", name) for number, name in people]
+    members = [(f"/runs/{run.id}/people/{number}", name) for number, name in units.members(unit)]
     return _show(request, run, units, "unit", unit=unit, members=members)
 
 

@@ -54,6 +54,22 @@ async function followProgress(live) {
   }
 }
 
+// The server answers 202 while the job is under way. After that the same address has its result.
+async function followJob() {
+  for (let failures = 0; ; ) {
+    await new Promise((wake) => setTimeout(wake, 1500));
+    if (document.hidden) continue;
+    const asked = { headers: { "X-Job-Progress": "1" }, signal: AbortSignal.timeout(30000) };
+    const reply = await fetch(location.href, asked).catch(() => null);
+    if (reply && reply.status !== 202 && reply.status < 500) return location.reload();
+    const text = reply?.ok ? await reply.text().catch(() => null) : null;
+    failures = text === null ? failures + 1 : 0;
+    document.querySelector("#unreachable").hidden = failures < 2;
+    const fresh = new DOMParser().parseFromString(text ?? "", "text/html").querySelector("#job");
+    if (fresh) document.querySelector("#job").replaceWith(fresh);
+  }
+}
+
 function reviewByKeyboard(queue) {
   const questions = [...queue.querySelectorAll(".question")];
   let at = Math.min(Number(queue.dataset.at), questions.length - 1);
@@ -148,5 +164,6 @@ for (const field of document.querySelectorAll("[data-own-zone]")) {
 }
 const live = document.querySelector("#live");
 if (live) followProgress(live);
+if (document.querySelector("#job")) followJob();
 const queue = document.querySelector("#questions");
 if (queue) reviewByKeyboard(queue);
