@@ -14,6 +14,7 @@ from byline.journals.lists import JournalFile, ListOrigin, PointSystem, load_jou
 from byline.records import Kind
 from byline.results.method import ExerciseChoice, Method
 from byline.sources.fields import typed_ratio
+from byline.sources.identifiers import institution_id
 from byline.units.options import Baseline, Counting, Credit, UnitOptions
 
 E = TypeVar("E", bound=StrEnum)
@@ -47,6 +48,7 @@ class MethodChoices:
     journals: Sequence[tuple[str, bytes] | JournalFile] = ()
     """Each file's name and content, or a list that an earlier method kept."""
     points: str | None = None
+    institutions: Sequence[str] = ()
 
 
 def build_method(choices: MethodChoices, base: Method | None = None) -> Method:
@@ -76,6 +78,7 @@ def build_method(choices: MethodChoices, base: Method | None = None) -> Method:
     return replace(
         method,
         sources=tuple(sorted(set(_words(choices.sources)))),
+        institutions=tuple(sorted({institution_id(each) for each in choices.institutions})),
         citations_from=choices.citations and choices.citations.strip().lower(),
         # Points depend on every author list, and not only on those that move an index.
         settle=choices.settle and not method.points,

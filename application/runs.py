@@ -253,7 +253,7 @@ def refresh_or_resume(context: Context, run: Run) -> Run:
 
 def rerun(context: Context, run: Run, method: Method, *, refresh: bool) -> Run:
     """Evaluate the same people, files and sources by another method, reusing stored data."""
-    method = replace(method, sources=run.method.sources)
+    method = replace(method, sources=run.method.sources, institutions=run.method.institutions)
     with context.database.writing(ROSTERS_LOCK) as connection:
         run = _require_latest(connection, run, "Change")
         _require_ended(run)

@@ -9,18 +9,18 @@ from application.rosters.version_files import GivenFile, read_given
 from byline import __version__
 from byline.errors import BylineError
 from byline.records import Member, ProposedAuthorId, PublicationList
-from byline.results.exports import Export, ExportContents, Leftovers, without_repeats
+from byline.results.exports import Export, Leftovers, without_repeats
 from byline.results.method import FILES, Method
 from byline.sources.reading import ReadingOptions
 from models.db.serialization import digest, hashed
 from models.papers import exports
 from models.papers.exports import StoredExport
-from models.papers.lists import Query, QueryKind
 from models.results import person_results
 from models.rosters import runs, versions
-from models.rosters.runs import Enrolment, ExportUse, Run, RunState
+from models.rosters.runs import Enrolment, Run, RunState
 from models.rosters.versions import VersionFile
 from workers.context import Context
+from workers.pipeline.harvest import with_export
 from workers.pipeline.member_data import reads_files
 
 _Enrolled = list[tuple[int, Enrolment]]
@@ -50,16 +50,7 @@ class GivenExport:
     papers_before: int
 
     def shared_among(self, roster_id: int, enrolled: _Enrolled) -> _Enrolled:
-        """Name the lists that each member will get. They depend on who else is on the roster."""
-        people = [(number, each.member, each.problem) for number, each in enrolled]
-        use = ExportUse(self.id, hashed(self.id, people), self.papers_before)
-
-        def lists_of(number: int, enrolment: Enrolment) -> tuple[Query, ...]:
-            value = f"{roster_id}:{number}:{use.attribution_id}"
-            sources = () if enrolment.problem else self.sources
-            return tuple(Query(source, QueryKind.FILE, value) for source in sources)
-
-        return [(n, replace(e, export=use, export_lists=lists_of(n, e))) for n, e in enrolled]
+        return with_export(roster_id, enrolled, self.id, self.sources, self.papers_before)
 
 
 def given_export(
@@ -70,6 +61,10 @@ def given_export(
     method: Method,
 ) -> GivenExport | None:
     """Store the export that was given. Without one, keep the roster's if files are a source."""
+    if method.institutions:
+        if papers is not None:
+            raise BylineError("Give either the institution's export or its id, but not both.")
+        return None
     if papers is not None:
         now = context.database.now()
         given = [GivenFile(each.name, each.read(), options, now) for each in papers]
@@ -131,8 +126,7 @@ def _read(files: Sequence[GivenFile]) -> tuple[StoredExport, list[bytes]]:
     names, lists = [file.name for file in files], list(map(without_repeats, read_given(files)))
     if not any(each.listings for each in lists):
         raise BylineError(f"There are no papers in {', '.join(names)}. Export them again.")
-    heads = tuple(replace(each, listings=()) for each in lists)
-    return StoredExport(ExportContents.of(names, lists), heads), list(exports.packed_parts(lists))
+    return StoredExport.of(names, lists), list(exports.packed_parts(lists))
 
 
 def export_of(context: Context, run: Run) -> Export | None:

@@ -28,6 +28,7 @@ from models.rosters.researchers import OpenDoubt
 from models.rosters.runs import Enrolment, Run
 from models.rosters.versions import VersionFile, VersionOrigin
 from workers.context import Context
+from workers.pipeline.harvest import with_harvest
 from workers.pipeline.member_data import reads_files, take_missing_snapshots, versions_of
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK, end_replaced_runs, start
 
@@ -119,12 +120,15 @@ def _start_version(
 ) -> Run:
     database, method = context.database, submission.method
     export = given_export(context, roster_id, submission.papers, submission.options, method)
-    if export:
+    if export or method.institutions:
         submission = replace(submission, method=(method := reading_files(method)))
     enrolled, files, falls = _enrol(context, submission, roster_id, ids)
     if export:
         enrolled, files = export.shared_among(roster_id, enrolled), [*files, *export.files]
     with database.writing(ROSTERS_LOCK) as connection:
+        if method.institutions:
+            now, refresh = database.now(), submission.refresh
+            enrolled = with_harvest(connection, roster_id, enrolled, method, now, refresh=refresh)
         version_id = _same_version(connection, roster_id, enrolled, files)
         end_replaced_runs(context, connection, roster_id, version_id, method, enrolled)
     # `start` then finds these in use, and holds only the versions that would replace a `Fall`.

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from byline.records import ListHeader, Listing, Member, ProposedAuthorId, PublicationList
+from byline.records import Author, ListHeader, Listing, Member, ProposedAuthorId, PublicationList
 from byline.results.authorship import is_alphabetical
 from byline.results.lists import RowAttribution, is_sudden_loss
 from byline.results.work import NAMES_SHOWN
@@ -120,6 +120,20 @@ class Share:
     found: PublicationList
     attributions: tuple[RowAttribution, ...]
     """One for each listing of `found`."""
+
+
+class SharedAuthors:
+    """Lets a large collaboration's papers share one object for each author, to save memory."""
+
+    def __init__(self) -> None:
+        self._known: dict[Author, Author] = {}
+
+    def shared_by(self, listing: Listing) -> Listing:
+        if not _is_large(listing):
+            return listing
+        people = listing.authors.people
+        shared = tuple(map(self._known.setdefault, people, people))
+        return replace(listing, authors=replace(listing.authors, people=shared))
 
 
 def without_repeats(export: PublicationList) -> PublicationList:

@@ -72,6 +72,8 @@ class Method:
     units: UnitOptions = UnitOptions()
     journals: tuple[JournalFile, ...] = ()
     points: PointSystem | None = None
+    institutions: tuple[str, ...] = ()
+    """The institutions whose papers are harvested as the run's export, each as "source:id"."""
 
     def __post_init__(self) -> None:
         for source in self.sources:

@@ -22,6 +22,10 @@ _ARXIV = re.compile(
 
 # OpenAlex files unattributed and deleted authorships under these two.
 OPENALEX_PLACEHOLDERS = frozenset({"A9999999999", "A5317838346"})
+_ROR_LETTERS = "0123456789abcdefghjkmnpqrstvwxyz"
+_ROR = re.compile(
+    rf"(?:(?:https?://)?(?:www\.)?ror\.org/|ror: ?|openalex:)?(0[{_ROR_LETTERS}]{{6}}[0-9]{{2}})/?"
+)
 
 
 def doi(text: str | None) -> str | None:
@@ -63,6 +67,27 @@ def orcid(text: str | None) -> str | None:
     # ISO 7064 MOD 11-2 weighs the digits by powers of two, and 13 is 2 modulo 11.
     check = (12 - 2 * int(digits[:15], 13)) % 11
     return "-".join(match.groups()) if "0123456789X"[check] == digits[15] else None
+
+
+def institution_id(text: str) -> str:
+    """Return "source:id" for a ROR id, a Scopus affiliation id or a Web of Science name."""
+    source, _, value = (part.strip() for part in text.partition(":"))
+    if source.lower() == "scopus" and value.isascii() and value.isdecimal():
+        return f"scopus:{value}"
+    if source.lower() == "wos" and value:
+        return f"wos:{' '.join(value.split())}"
+    if match := _ROR.fullmatch(text.strip().lower()):
+        number = 0
+        for letter in match[1][:7]:
+            number = 32 * number + _ROR_LETTERS.index(letter)
+        # The last two digits are a check by ISO 7064 MOD 97-10.
+        if 98 - number * 100 % 97 == int(match[1][7:]):
+            return f"openalex:{match[1]}"
+    raise BylineError(
+        f"{text.strip()!r} is not an institution's id. Copy its ROR id, such as 00s6t1f81, from "
+        "ror.org; or write scopus:AFFILIATION_ID or wos:NAME.",
+        field="institutions",
+    )
 
 
 def arxiv_id(text: str | None) -> str | None:

@@ -1,5 +1,6 @@
 """Save what a service charged for, so that a run which stops does not pay for it again."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
@@ -23,7 +24,8 @@ class SavedReplies:
         return {key: unpack(data, kind) for key, data in found.items()}
 
     async def store(self, values: Mapping[int, object]) -> None:
-        packed = {key: pack(value) for key, value in values.items()}
+        # A page of a large collaboration takes seconds, and leases must still be renewed.
+        packed = await asyncio.to_thread(lambda: {key: pack(one) for key, one in values.items()})
         now = self.feeder.database.now()
         await self.feeder.run_query(
             lambda connection: saved_replies.store(connection, self.run_id, packed, now), write=True

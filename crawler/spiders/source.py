@@ -15,12 +15,14 @@ from byline.names.folding import fold, words
 from byline.names.parsing import parse_name
 from byline.records import Candidate, Member, PublicationList
 from byline.results.lists import ListFailure
-from byline.sources.replies import BotCheck, NotFound
+from byline.sources.replies import BotCheck, NotFound, Reply
 from crawler.errors import Blocked, Refused, block_for_a_day
 from crawler.scheduling.task_store import Finished, Unanswered
 from crawler.spiders.base import outcome_of
+from crawler.spiders.saved import SavedReplies
 from crawler.spiders.service import Failure, Rejected, ServiceSpider
 from models.db.dialects import chunks
+from models.papers.harvests import Harvest, page_key
 from models.papers.lists import PEOPLE, Query, QueryKind, SourceAnswer
 from models.queue.tasks import Stage, Task, TaskOutcome, TaskState
 
@@ -157,6 +159,18 @@ class SourceSpider(ServiceSpider):
         stated = replace(main.stated, papers=papers) if others else main.stated
         return replace(main, id="|".join(each.id for each in (main, *others)), stated=stated)
 
+    async def institution_name(self, identifier: str) -> str:
+        """Return the name by which reports call an institution. Raises `NotFound`."""
+        return f"{self.label} {identifier}"
+
+    async def institution_page(self, identifier: str, cursor: str | None, total: int) -> Reply:
+        """Return one page of an institution's papers, with whole author lists.
+
+        `cursor` is the `next` of the page before, and `total` its total; they are None and 0 at
+        first. The first page's `total` must count all the papers: it shows if the harvest is whole.
+        """
+        raise BylineError(f"Byline cannot harvest an institution's papers from {self.label}.")
+
     async def look_up(self, query: Query) -> PublicationList:
         """Answer a query about one paper."""
         raise NotImplementedError
@@ -177,6 +191,8 @@ class SourceSpider(ServiceSpider):
 
     async def work(self, tasks: Sequence[Task]) -> Iterable[Finished]:
         queries = [task.read(Query) for task in tasks]
+        if queries[0].ask is QueryKind.INSTITUTION:
+            return [await self._harvest(tasks[0], queries[0])]
         pairs = list(zip(tasks, queries, strict=True))
         try:
             if tasks[0].stage is Stage.BATCH:
@@ -196,6 +212,32 @@ class SourceSpider(ServiceSpider):
             return Finished(task, SourceAnswer(query, found))
         failure, outcome = self._explain(found)
         return Finished(task, Unanswered(query, failure), outcome)
+
+    async def _harvest(self, task: Task, query: Query) -> Finished:
+        """Save each page as it comes, so that a harvest can take several days' budget."""
+        saved = SavedReplies(self.feeder, task.run_id)
+        harvest = (await saved.load([query.id], Harvest)).get(query.id, Harvest())
+        try:
+            title = harvest.title or await self.institution_name(query.value)
+            while not harvest.ended:
+                page = await self.institution_page(query.value, harvest.cursor, harvest.last_stated)
+                if not (harvest.pages or page.listings):
+                    raise NotFound(f"{self.label} lists no papers for {title}. Check its id.")
+                harvest = Harvest(
+                    title,
+                    harvest.pages + 1,
+                    page.next,
+                    harvest.stated if harvest.pages else page.total,
+                    page.total or 0,
+                    ended=page.next in {None, harvest.cursor},
+                )
+                key = page_key(query, harvest.pages - 1)
+                await saved.store({key: page.listings, query.id: harvest})
+        except (Refused, BylineError) as error:
+            failure, outcome = self._explain(error)
+            await saved.store({query.id: replace(harvest, failure=failure.message)})
+            return Finished(task, None, outcome)
+        return Finished(task, None)
 
     async def _answer(self, query: Query) -> PublicationList:
         if query.ask in PEOPLE:

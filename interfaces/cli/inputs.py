@@ -61,6 +61,7 @@ def method_of(
         [sources.sources or ""],
         sources.citations,
         sources.settle,
+        institutions=sources.institution or (),
         c_maxima=figures.c_maxima,
         baseline=figures.baseline,
         baseline_table=(table.name, read_file(table)) if table else None,

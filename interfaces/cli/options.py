@@ -156,6 +156,10 @@ class SourceOptions:
         list[Path] | None,
         _text("--papers", "FILE|DIR", "An export that holds everyone's papers; can be repeated."),
     ] = None
+    institution: Annotated[
+        list[str] | None,
+        _text("--institution", "ROR_ID", "Harvest that export from OpenAlex; can be repeated."),
+    ] = None
     sources: Annotated[
         str | None,
         _text(

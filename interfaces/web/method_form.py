@@ -33,6 +33,7 @@ class MethodForm(BaseModel):
     """The same choices as the options of `byline evaluate`."""
 
     sources: list[Line] = []
+    institutions: Annotated[Lines, Field(description="ROR ids to harvest, one a line.")] = ""
     citations: Line = ""
     refresh: bool = False
     settle: bool = False
@@ -64,6 +65,7 @@ class MethodForm(BaseModel):
         rules, exercise = method.rules, method.exercise
         return cls(
             sources=list(method.sources),
+            institutions="\n".join(each.removeprefix("openalex:") for each in method.institutions),
             citations=method.citations_from or "",
             settle=method.settle,
             year=rules.year,
@@ -109,6 +111,7 @@ class MethodForm(BaseModel):
             ties=self.ties,
             exercise=self._exercise(before.exercise if before else None),
             sources=self.sources,
+            institutions=_lines(self.institutions),
             citations=self.citations or None,
             settle=self.settle,
             baseline=None if uploaded else self.baseline,

@@ -10,12 +10,13 @@ from dataclasses import dataclass, replace
 from sqlalchemy import Connection, delete, select
 
 from byline.records import Listing, PublicationList
-from byline.results.exports import ExportContents, Leftovers
-from models.db.dialects import among, chunks, upsert
+from byline.results.exports import ExportContents, Leftovers, SharedAuthors
+from models.db.dialects import among, upsert
 from models.db.serialization import pack, unpack
 from models.db.tables import attributions, export_parts, exports
 
 _LISTINGS_IN_A_PART = 1000
+_AUTHORS_IN_A_PART = 50_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,12 +25,23 @@ class StoredExport:
     lists: tuple[PublicationList, ...]
     """The list of each source, without its listings."""
 
+    @classmethod
+    def of(cls, names: Sequence[str], lists: Sequence[PublicationList]) -> "StoredExport":
+        heads = tuple(replace(each, listings=()) for each in lists)
+        return cls(ExportContents.of(names, lists), heads)
+
 
 def packed_parts(lists: Sequence[PublicationList]) -> Iterator[bytes]:
     """Pack the listings in pieces that are small enough to write, read and copy one at a time."""
     for each in lists:
-        for some in chunks(each.listings, _LISTINGS_IN_A_PART):
-            yield pack((each.source, some))
+        some, names = [], 0
+        for number, listing in enumerate(each.listings, 1):
+            some.append(listing)
+            names += len(listing.authors.people)
+            is_full = len(some) >= _LISTINGS_IN_A_PART or names >= _AUTHORS_IN_A_PART
+            if is_full or number == len(each.listings):
+                yield pack((each.source, some))
+                some, names = [], 0
 
 
 def store(
@@ -58,10 +70,11 @@ def load_lists(connection: Connection, export_id: int) -> list[PublicationList]:
     stored = by_id(connection, export_id)
     heads = stored.lists if stored else ()
     listings: dict[str, list[Listing]] = {each.source: [] for each in heads}
+    authors = SharedAuthors()
     query = select(export_parts.c.data).where(export_parts.c.export_id == export_id)
     for data in connection.scalars(query.order_by(export_parts.c.position)):
         source, some = unpack(data, tuple[str, list[Listing]])
-        listings[source] += some
+        listings[source] += map(authors.shared_by, some)
     return [replace(each, listings=tuple(listings[each.source])) for each in heads]
 
 

@@ -43,6 +43,8 @@ class QueryKind(StrEnum):
 
     A researcher's part of an export has the attribution's id as a third number.
     """
+    INSTITUTION = "institution"
+    """All the papers of the institution with this id at the source. They become an export."""
     WORK = "work"
     """One work's whole record, by its id at the source."""
     DOI = "doi"

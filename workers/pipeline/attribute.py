@@ -1,6 +1,11 @@
 """The attribute stage: share a run's export out, so that each member has a stored list from it."""
 
+from collections.abc import Sequence
+
+from byline.errors import BylineError
+from byline.records import PublicationList
 from byline.results.exports import share_out
+from byline.results.lists import ListFailure
 from models.db.dialects import chunks
 from models.db.serialization import hashed
 from models.papers import exports, lists
@@ -9,6 +14,7 @@ from models.queue.tasks import NewTask, Stage
 from models.rosters import runs
 from models.rosters.runs import Enrolment, ExportUse, Run
 from workers.batch import TaskBatch
+from workers.pipeline.harvest import assemble_export
 from workers.pipeline.match import joint_match_task
 from workers.pipeline.member_data import drop_unused_files
 
@@ -16,8 +22,9 @@ _LISTS_PER_TRANSACTION = 100
 _LISTS_PER_MATCH_TASK = 5
 
 
-def attribute_task(run: Run, use: ExportUse) -> NewTask:
-    return NewTask(hashed(run.id, Stage.ATTRIBUTE), Stage.ATTRIBUTE, use)
+def attribute_task(run: Run, use: ExportUse, after: Sequence[NewTask]) -> NewTask:
+    waits_for = after[-1].id if after else None
+    return NewTask(hashed(run.id, Stage.ATTRIBUTE), Stage.ATTRIBUTE, use, waits_for=waits_for)
 
 
 def attribute(batch: TaskBatch) -> None:
@@ -29,7 +36,14 @@ def attribute(batch: TaskBatch) -> None:
         is_done = exports.is_attributed(connection, use.attribution_id)
         is_done = is_done and len(lists.states(connection, list_ids)) == len(list_ids)
     if not is_done:
-        _store_shares(batch, use, enrolled)
+        try:
+            found = _papers_of(batch, use)
+        except BylineError as error:
+            with batch.finishing() as connection:
+                for query in (query for each in enrolled for query in each.export_lists):
+                    lists.store_failure(connection, query, ListFailure(str(error)))
+            return
+        _store_shares(batch, use, enrolled, found)
     with batch.finishing() as connection:
         # The former lists go only now, so that the papers which stay need no new matching.
         drop_unused_files(connection, run, enrolled)
@@ -37,11 +51,21 @@ def attribute(batch: TaskBatch) -> None:
         run.enqueue(connection, (joint_match_task(run, some) for some in groups))
 
 
-def _store_shares(batch: TaskBatch, use: ExportUse, enrolled: list[Enrolment]) -> None:
+def _papers_of(batch: TaskBatch, use: ExportUse) -> list[PublicationList]:
+    """Return the export's papers. A harvest becomes an export when it is first needed."""
+    database = batch.context.database
+    with database.snapshot() as connection:
+        if exports.by_id(connection, use.export_id) or not batch.run.method.institutions:
+            return exports.load_lists(connection, use.export_id)
+    return assemble_export(database, batch.run, use.export_id)
+
+
+def _store_shares(
+    batch: TaskBatch, use: ExportUse, enrolled: list[Enrolment], found: list[PublicationList]
+) -> None:
     """A list's id stands for its content, so a worker that has lost its lease does no harm."""
     database = batch.context.database
     with database.snapshot() as connection:
-        found = exports.load_lists(connection, use.export_id)
         read_at = exports.read_at(connection, use.export_id)
     # Someone whose row cannot be used gets no list, but their papers must not go to a namesake.
     shares, leftovers = share_out([each.member for each in enrolled], found)

@@ -21,6 +21,7 @@ from models.rosters.decisions import Decision
 from models.rosters.runs import Enrolment, Phase, Run, RunState
 from workers.context import Context
 from workers.pipeline import attribute, match, normalise, plan, score
+from workers.pipeline.harvest import harvest_tasks, with_harvest
 from workers.pipeline.member_data import take_missing_snapshots, use_files
 from workers.pipeline.source_queries import queries_of
 
@@ -96,13 +97,17 @@ def start_again(
         researchers.store_members(connection, run.roster_id, people)
     # A retry must still renew the lists that the run was to renew.
     since = run.fresh_since if method == run.method else 0.0
+    members = list(enrolled.items())
+    if method.institutions:
+        now = context.database.now()
+        members = with_harvest(connection, run.roster_id, members, method, now, refresh=refresh)
     return start(
         context,
         connection,
         run.roster_id,
         run.version_id,
         method,
-        list(enrolled.items()),
+        members,
         refresh,
         fresh_since=since,
     )
@@ -139,7 +144,8 @@ def queue_lists(context: Context, connection: Connection, run: Run) -> None:
     """Queue the tasks that fetch each missing, failed or stale list, and that match the lists."""
     hosts.lift_key_blocks(connection, context.database.now())
     if export := runs.export_of(connection, run.id):
-        run.enqueue(connection, [attribute.attribute_task(run, export)])
+        first = harvest_tasks(connection, run, export, context.settings)
+        run.enqueue(connection, [*first, attribute.attribute_task(run, export, first)])
     for some in chunks(runs.enrolments(connection, run.id).items(), _AT_ONCE):
         decided: dict[int | None, list[Decision]] = {}
         for decision in decisions.of_researchers(connection, (number for number, _ in some)):

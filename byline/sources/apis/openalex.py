@@ -336,6 +336,18 @@ def read_institutions(body: bytes) -> dict[str, str]:
     return {key: plain_text(name) for key, name in found if key}
 
 
+def read_institution(body: bytes) -> tuple[str, str]:
+    """Return the id and the name in an institution's record."""
+    record: OpenAlexRecord = replies.decode_json(SERVICE, body, OpenAlexRecord)
+    if not (key := _short_id("I", record.id)):
+        raise _failure(record, body)
+    return key, plain_text(record.display_name) or key
+
+
+def read_count(body: bytes) -> int:
+    return _results(body).meta.count or 0
+
+
 def _results(body: bytes) -> OpenAlexAuthorPage:
     page: OpenAlexAuthorPage = replies.decode_json(SERVICE, body, OpenAlexAuthorPage)
     if page.error or page.results is None or page.meta.count is None:

@@ -17,12 +17,13 @@ from byline.errors import BylineError
 from byline.records import Candidate, Listing, PublicationList, Totals
 from byline.sources.apis import openalex, openalex_baselines
 from byline.sources.apis import openalex_limits as limits
-from byline.sources.replies import BadReply, Reply
+from byline.sources.replies import BadReply, NotFound, Reply
 from crawler.errors import Refused
 from crawler.middlewares.throttle import retry_after
 from crawler.scheduling.host_throttle import LONGEST_WAIT_S, Pace
 from crawler.scheduling.task_store import Finished
 from crawler.spiders.openalex.names import NameFinder
+from crawler.spiders.openalex.paging import checked_page, count
 from crawler.spiders.openalex.profiles import fetch_profiles, profiles_by_identifier
 from crawler.spiders.openalex.works import WorksReader, filtered_works, single_work, with_owner_ids
 from crawler.spiders.saved import SavedReplies
@@ -111,12 +112,41 @@ class OpenAlexSpider(SourceSpider):
         ]
 
     @cached_property
+    def _institutions(self) -> dict[str, tuple[str, str]]:
+        return {}
+
+    @cached_property
     def _names(self) -> NameFinder:
         return NameFinder(self)
 
     @cached_property
     def _works(self) -> WorksReader:
         return WorksReader(self)
+
+    async def institution_name(self, identifier: str) -> str:
+        return (await self._institution(identifier))[1]
+
+    async def _institution(self, ror: str) -> tuple[str, str]:
+        """Return the OpenAlex id and the name of the institution with this ROR id."""
+        if ror not in self._institutions:
+            try:
+                response = await self.fetch(
+                    f"/institutions/ror:{ror}", {"select": "id,display_name"}
+                )
+            except NotFound:
+                raise NotFound(f"OpenAlex has no institution with the ROR id {ror}.") from None
+            self._institutions[ror] = openalex.read_institution(response.body)
+        return self._institutions[ror]
+
+    async def institution_page(self, identifier: str, cursor: str | None, total: int) -> Reply:
+        # The lineage adds the institutes and schools that belong to the institution.
+        key, _ = await self._institution(identifier)
+        wanted = {"filter": f"authorships.institutions.lineage:{key}"}
+        total = total or await count(self, "/works", wanted)
+        parameters = {**wanted, "select": openalex.WORK_FIELDS}
+        page = await checked_page(self, "/works", parameters, cursor, total, self.read)
+        page = page if cursor else replace(page, total=max(total, page.total or 0))
+        return replace(page, listings=await self._works.with_whole_bylines(page.listings))
 
     async def look_up(self, query: Query) -> PublicationList:
         return await single_work(self, query.value)

@@ -22,7 +22,7 @@ from byline.sources.apis.openalex_limits import (
     profiles_are_cheaper,
 )
 from crawler.errors import Blocked, Refused
-from crawler.spiders.openalex.paging import checked_page
+from crawler.spiders.openalex.paging import checked_page, count
 from crawler.spiders.saved import SavedReplies
 from crawler.spiders.service import Failure, Parameters, attempt
 from crawler.spiders.source import (
@@ -142,7 +142,9 @@ class NameFinder:
             if not (ids := await self._institution_ids(saved, people)):
                 return ()
             wanted = {"filter": f"affiliations.institution.id:{'|'.join(ids)}"}
-            total = await saved.once(hashed(wanted), int, partial(self._count, wanted))
+            total = await saved.once(
+                hashed(wanted), int, partial(count, self._spider, "/authors", wanted)
+            )
             if not profiles_are_cheaper(total, len(people)):
                 return ()
             return await self._read_profiles(saved, wanted, total, people)
@@ -167,10 +169,6 @@ class NameFinder:
             if any(same_institution(text, official) for text in affiliations)
         )
 
-    async def _count(self, wanted: Parameters) -> int:
-        response = await self._spider.fetch("/authors", {**wanted, "select": "id", "per_page": 1})
-        return openalex.read_profile_page(response.body).total or 0
-
     async def _read_profiles(
         self, saved: SavedReplies, wanted: Parameters, total: int, people: Collection[Member]
     ) -> _Profiles:
@@ -193,12 +191,13 @@ class NameFinder:
         key = hashed(wanted, sorted(map(sorted, names)))
         found: dict[str, Candidate] = {}
         cursors: list[str | None] = [None]
-        received = 0
-        while received <= 2 * total:
-            ask = partial(fetch, cursors[-1], total)
+        received, last_total = 0, total
+        while True:
+            ask = partial(fetch, cursors[-1], last_total)
             page = await saved.once(hashed(key, cursors[-1]), ProfilePage, ask)
             found |= {each.id: each for each in page.profiles}
-            received, total = received + page.size, max(total, page.total or 0)
+            total = total if received else max(total, page.total or 0)
+            received, last_total = received + page.size, page.total or 0
             if not (page.next and page.size) or page.next in cursors:
                 break
             cursors.append(page.next)

@@ -1,8 +1,10 @@
 """Read one page of a list that is too long to hold in memory or to read twice."""
 
+import asyncio
 from collections.abc import Callable
 from typing import Protocol, TypeVar
 
+from byline.sources.apis.openalex import read_count
 from byline.sources.apis.openalex_limits import PAGE_SIZE
 from crawler.spiders.service import Parameters, Rejected, ServiceSpider
 
@@ -16,6 +18,12 @@ class _Counted(Protocol):
 
 
 Page = TypeVar("Page", bound=_Counted)
+
+
+async def count(spider: ServiceSpider, path: str, parameters: Parameters) -> int:
+    """Return a list's length, by a request so small that it is unlikely to be cut short."""
+    response = await spider.fetch(path, {**parameters, "select": "id", "per_page": 1})
+    return read_count(response.body)
 
 
 async def checked_page(
@@ -33,7 +41,8 @@ async def checked_page(
     """
     counts: set[int | None] = set()
     for _ in range(_READS):
-        page = read(await _body(spider, path, {**parameters, "cursor": cursor or "*"}))
+        body = await _body(spider, path, {**parameters, "cursor": cursor or "*"})
+        page = await asyncio.to_thread(read, body)
         if (page.total or 0) >= total or page.total in counts:
             break
         counts.add(page.total)

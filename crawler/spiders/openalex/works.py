@@ -17,7 +17,7 @@ from byline.sources.apis.openalex_limits import (
     MOST_WORKS_IN_A_BATCH,
     PAGE_SIZE,
 )
-from byline.sources.replies import Reply
+from byline.sources.replies import NotFound, Reply
 from crawler.errors import DAY_S, Blocked
 from crawler.spiders.service import (
     MOST_WORKS,
@@ -121,6 +121,20 @@ class WorksReader:
         counted = [each for each in distinct if each.stated.papers]
         others = [each for each in distinct if not each.stated.papers]
         return await self._together(counted) | await self._one_by_one(others)
+
+    async def with_whole_bylines(self, listings: Sequence[Listing]) -> tuple[Listing, ...]:
+        """Replace each work whose author list is cut with its own record, which is free."""
+
+        async def whole(listing: Listing) -> Listing:
+            if not (listing.native_id and _may_hide_authors(listing.authors, AUTHORS_IN_A_LIST)):
+                return listing
+            async with self._reading:
+                try:
+                    return (await single_work(self._spider, listing.native_id)).listings[0]
+                except NotFound:
+                    return replace(listing, authors=replace(listing.authors, cut=True))
+
+        return tuple(await asyncio.gather(*map(whole, listings)))
 
     async def _one_by_one(self, profiles: Sequence[Candidate]) -> Lists:
         reads = (
