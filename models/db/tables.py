@@ -131,6 +131,7 @@ runs = Table(
     Column("progress", LargeBinary),
     Column("rereads_pages", Boolean),
     Column("version_id", Id),
+    Column("forecast", LargeBinary),
     sqlite_autoincrement=True,
 )
 
