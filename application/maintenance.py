@@ -1,12 +1,20 @@
-"""Look after the database: check that it works, back it up, restore it and prune it."""
+"""Check that the database and the sources work, and back up, restore and prune the database."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sqlalchemy.exc import OperationalError
 
+from byline.errors import BylineError
+from byline.results.method import SERVICES
 from models.db import backups
+from models.queue import hosts
 from workers.context import Context
 from workers.runtime import maintenance
+
+if TYPE_CHECKING:
+    from crawler.service_checks import ServiceCheck
 
 
 def database_name(context: Context) -> str:
@@ -34,8 +42,30 @@ def prune(context: Context, days: float | None = None) -> int:
     return maintenance.prune(context, days)
 
 
-def database_is_stalled(context: Context) -> bool:
-    return context.database.is_stalled()
+def database_fault(context: Context) -> str | None:
+    """Return "stalled", "full" or "down" if the database does not work."""
+    from workers.runtime.monitoring import Condition, database_condition
+
+    condition = database_condition(context)
+    return None if condition is Condition.OK else condition.name.lower()
+
+
+def check_sources(context: Context, names: Sequence[str] = ()) -> list["ServiceCheck"]:
+    """Ask these services, or all, for one known paper each. No list is stored."""
+    # These are imported late because Scrapy is slow to load.
+    from crawler.known_records import known_records
+    from crawler.service_checks import check_services
+
+    for name in names:
+        if name not in SERVICES:
+            known = ", ".join(SERVICES)
+            raise BylineError(f"There is no service called {name!r}. Choose from {known}.")
+    with context.database.writing() as connection:
+        hosts.lift_key_blocks(connection, context.database.now())
+    records = [
+        each for each in known_records(context.settings) if not names or each.service in names
+    ]
+    return check_services(context.settings, context.database, records)
 
 
 def is_database_outage(error: Exception) -> bool:

@@ -2,8 +2,9 @@
 
 import asyncio
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from typing import Any, TypeVar
 
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings as ScrapySettings
@@ -12,6 +13,7 @@ from crawler.scheduling.task_feeder import TaskFeeder
 from models.db.database import Database
 from models.settings import Settings
 
+T = TypeVar("T")
 _OPEN_FILES = 4096
 
 
@@ -20,22 +22,32 @@ def crawl(
 ) -> None:
     """Crawl until stopped. `on_stop` is given the stop function, which any thread may call."""
     _allow_many_connections()
+    process = crawler_process(settings)
+    loop = asyncio.get_event_loop()
+    feeder = TaskFeeder(settings, database)
+    feeder.start_spider = lambda name: process.crawl(name, feeder=feeder)
+    on_stop(lambda: loop.call_soon_threadsafe(feeder.close))
+    run_until_done(process, feeder.run())
+
+
+def crawler_process(settings: Settings, **overrides: int) -> AsyncCrawlerProcess:
+    """Set Scrapy up. `overrides` are Scrapy's settings, and replace those of every spider."""
     # The module is named here because the working folder may hold some other scrapy.cfg.
     configuration = ScrapySettings()
     configuration.setmodule("crawler.settings", priority="project")
     configuration.set("BYLINE", settings)
     configuration.set("LOG_INSTALL_ROOT_HANDLER", False)
-    process = AsyncCrawlerProcess(configuration)
+    configuration.setdict(overrides, priority="cmdline")
+    return AsyncCrawlerProcess(configuration)
+
+
+def run_until_done(process: AsyncCrawlerProcess, job: Coroutine[Any, Any, T]) -> T:
     from twisted.internet import reactor
 
-    loop = asyncio.get_event_loop()
-    feeder = TaskFeeder(settings, database)
-    feeder.start_spider = lambda name: process.crawl(name, feeder=feeder)
-    serving = loop.create_task(feeder.run())
-    serving.add_done_callback(lambda _: reactor.crash())  # type: ignore[misc]
-    on_stop(lambda: loop.call_soon_threadsafe(feeder.close))
+    running = asyncio.get_event_loop().create_task(job)
+    running.add_done_callback(lambda _: reactor.crash())  # type: ignore[misc]
     process.start(stop_after_crawl=False, install_signal_handlers=False)
-    serving.result()
+    return running.result()
 
 
 def _allow_many_connections() -> None:

@@ -42,6 +42,10 @@ _SMALLEST_PAGE = 5
 _LARGE_REPLY = 2_000_000
 
 
+class ClosedToRobots(BadReply):
+    """The service's robots.txt forbids the request."""
+
+
 class Rejected(BadReply):
     """The service rejected the request. A smaller request may succeed."""
 
@@ -159,7 +163,7 @@ class ServiceSpider(TaskSpider):
         except ForbiddenByRobots:
             if self.advice_when_blocked:
                 cause = f"{self.label}'s robots.txt forbids the request. Use another source."
-                raise BadReply(f"{cause} {self.advice_when_blocked}") from None
+                raise ClosedToRobots(f"{cause} {self.advice_when_blocked}") from None
             raise
         return without_secret(response, self.key)
 

@@ -65,12 +65,40 @@ def scheduler(service: ServiceOptions) -> None:
 
 
 @commands.command()
-def health() -> None:
-    """Check that the database, and Redis if it is set, work. Exits with 1 if not."""
+def health(
+    only: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[SERVICE]...", help="Check only these sources, which must all work."
+        ),
+    ] = None,
+    sources: Annotated[
+        bool, typer.Option("--sources", help="Also ask each source for one known paper.")
+    ] = False,
+) -> None:
+    """Check that the database, Redis if it is set, and on request the sources work.
+
+    Exits with 1 if not. A source that only lacks a key, or a refusal by Google Scholar or DBLP,
+    counts only if you name that source.
+    """
     from workers.context import Context
     from workers.runtime import monitoring
 
-    checks = monitoring.conditions(Context.open())
+    context = Context.open()
+    checks = monitoring.conditions(context)
     for name, condition in checks.items():
-        print(f"{name}: {condition}")
-    raise typer.Exit(0 if set(checks.values()) == {monitoring.Condition.OK} else 1)
+        print(f"{name}: {condition}", flush=True)
+    sound = set(checks.values()) == {monitoring.Condition.OK}
+    if (sources or only) and checks["database"] is monitoring.Condition.OK:
+        sound &= _show_sources(context, " ".join(only or ()).replace(",", " ").lower().split())
+    raise typer.Exit(0 if sound else 1)
+
+
+def _show_sources(context: "Context", names: list[str]) -> bool:
+    """Print how each source answers, and return whether nothing needs mending."""
+    from application.maintenance import check_sources
+
+    checks = check_sources(context, names)
+    for check in checks:
+        print(f"{check.label}: {check.state}" + (f"\n  {check.detail}" if check.detail else ""))
+    return all(check.works if names else check.is_usual for check in checks)

@@ -6,6 +6,7 @@ transaction without a heartbeat counts as stalled.
 """
 
 import os
+import shutil
 import sqlite3
 import threading
 import time
@@ -27,6 +28,11 @@ APPLICATION = "byline"
 """The name by which Postgres tells Byline's sessions from others."""
 SQLITE_WAIT_S = 120
 _WORTH_SHRINKING = 0.05
+LEAST_FREE_BYTES = 64 * 1024 * 1024
+"""SQLite's write-ahead log alone can grow to this size."""
+_ROOM_BELIEVED_S = 10.0
+_DISK_FULL = "53100"
+_WRITE_TEMPORARY_FILE = "SELECT count(*) FROM unnest(array_fill(repeat('x', 1000), ARRAY[4000]))"
 _SILENT_SESSIONS = text("""
     SELECT pid, state_change FROM pg_stat_activity
     WHERE datname = current_database() AND application_name = :application
@@ -59,6 +65,7 @@ class Database:
         self.engine = create_engine(self.url, connect_args=arguments, hide_parameters=True)
         tune = _tune_sqlite if self.embedded else _tune_postgres
         event.listen(self.engine, "connect", tune)
+        self._has_room_until = 0.0
 
     def __str__(self) -> str:
         return str(self.url.database if self.embedded else self.url.set(query={}))
@@ -129,6 +136,28 @@ class Database:
             # One heartbeat's wait would not do: the holder may only just have begun.
             is_free = begin_on_sqlite(connection, self.file, silence, silence)
             return not is_free and last_written(self.file) < started
+
+    def has_room(self) -> bool:
+        """Return whether the database's disk can take more data."""
+        if self.file:
+            return shutil.disk_usage(self.file.resolve().parent).free >= LEAST_FREE_BYTES
+        # Anyone may ask for the web server's health, which must not keep the disk busy.
+        if time.monotonic() >= self._has_room_until and self._postgres_can_write():
+            self._has_room_until = time.monotonic() + _ROOM_BELIEVED_S
+        return time.monotonic() < self._has_room_until
+
+    def _postgres_can_write(self) -> bool:
+        """Postgres does not tell its free space, so make it write 4 MB to a temporary file."""
+        with self.engine.connect() as connection:
+            try:
+                connection.exec_driver_sql("SET LOCAL work_mem = '64kB'")
+                connection.exec_driver_sql(_WRITE_TEMPORARY_FILE)
+            except DBAPIError as error:
+                if error.connection_invalidated:
+                    raise
+                return getattr(error.orig, "sqlstate", None) != _DISK_FULL
+            # A hosted server makes itself read-only when its disk is nearly full.
+            return bool(connection.scalar(text("SHOW transaction_read_only")) == "off")
 
     def flush(self) -> None:
         """Leave no deleted data behind in SQLite's write-ahead log."""

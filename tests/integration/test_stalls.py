@@ -1,5 +1,6 @@
 """A frozen process holds up no other for longer than a lease, and long work is left alone."""
 
+import shutil
 import subprocess
 import sys
 import time
@@ -14,7 +15,7 @@ from models.papers.works import WORKS_LOCK
 from models.queue import tasks
 from models.settings import Settings
 from workers.context import Context
-from workers.runtime.monitoring import health
+from workers.runtime.monitoring import Condition, conditions, health
 from workers.runtime.supervisor import ProcessRole, Supervisor
 
 LEASE_S, HEARTBEAT_S = 2.0, 0.4
@@ -120,6 +121,22 @@ def test_health_is_not_ok_while_a_frozen_process_holds_the_lock(context, freeze)
     frozen.kill(), frozen.wait()
     take_lock(context)
     assert health(context) == {"database": True}
+
+
+@on_sqlite
+def test_health_is_not_ok_on_a_full_disk(context, monkeypatch):
+    usage = shutil.disk_usage(context.settings.home)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=4096))
+    assert conditions(context) == {"database": Condition.FULL}
+
+
+@on_postgres
+def test_health_is_not_ok_when_postgres_reports_a_full_disk(context, monkeypatch):
+    simulated = "DO $$ BEGIN RAISE disk_full; END $$"
+    with monkeypatch.context() as patch:
+        patch.setattr("models.db.database._WRITE_TEMPORARY_FILE", simulated)
+        assert conditions(context) == {"database": Condition.FULL}
+    assert conditions(context) == {"database": Condition.OK}
 
 
 def test_work_that_takes_longer_than_a_lease_is_left_alone(context, threads):

@@ -3,7 +3,6 @@
 import json
 import threading
 from collections.abc import Iterator
-from contextlib import suppress
 from enum import StrEnum
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -25,13 +24,21 @@ class Condition(StrEnum):
     OK = "ok"
     DOWN = "does not answer"
     STALLED = "is stalled by a frozen process, or by another program's lock"
+    FULL = "cannot be written: its disk is full or nearly so, or it is read-only"
+
+
+def database_condition(context: Context) -> Condition:
+    try:
+        if not context.database.has_room():
+            return Condition.FULL
+        return Condition.STALLED if context.database.is_stalled() else Condition.OK
+    except DBAPIError:
+        return Condition.DOWN
 
 
 def conditions(context: Context) -> dict[str, Condition]:
     """The condition of each service that this installation needs."""
-    found = {"database": Condition.DOWN}
-    with suppress(DBAPIError):
-        found["database"] = Condition.STALLED if context.database.is_stalled() else Condition.OK
+    found = {"database": database_condition(context)}
     if context.settings.redis_url:
         found["redis"] = Condition.OK if redis_answers(context) else Condition.DOWN
     return found

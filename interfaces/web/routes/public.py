@@ -3,7 +3,7 @@
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import PlainTextResponse
 
-from application.maintenance import database_is_stalled
+from application.maintenance import database_fault
 from interfaces.web.dependencies import ContextDep
 from interfaces.web.rendering import ASSET_TYPES, asset_content
 
@@ -20,6 +20,6 @@ async def static(name: str) -> Response:
 
 @router.get("/health")
 def health(context: ContextDep) -> Response:
-    if database_is_stalled(context):
-        return PlainTextResponse("stalled\n", 503)
+    if fault := database_fault(context):
+        return PlainTextResponse(f"{fault}\n", 503)
     return PlainTextResponse("ok\n")

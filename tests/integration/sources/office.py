@@ -72,6 +72,9 @@ class Office:
             writer = csv.DictWriter(file, list(dict.fromkeys(key for row in rows for key in row)))
             writer.writeheader()
             writer.writerows(rows)
+        return self.run("evaluate", roster, *options, *["--json", "--works"] * as_json, **settings)
+
+    def run(self, *arguments, cold=False, **settings):
         settings = {
             "home": self.home,
             "only_hosts": "127.0.0.1",
@@ -82,9 +85,9 @@ class Office:
         variables = {f"BYLINE_{name.upper()}": str(value) for name, value in settings.items()}
         for host in self.hosts.values():
             host.log.clear()
-        byline = commands.Office(self.folder).byline
+        byline = commands.Office(self.folder, cold=cold).byline
         done = subprocess.run(
-            [byline, "evaluate", roster, *options, *(["--json", "--works"] if as_json else [])],
+            [byline, *arguments],
             env=os.environ | variables,
             capture_output=True,
             encoding="utf-8",
