@@ -31,7 +31,7 @@ from models.rosters.runs import UNFINISHED, Enrolment, Run
 from workers.analysis import expert_index
 from workers.context import Context
 from workers.pipeline.match import match_lists
-from workers.pipeline.source_queries import person_query, with_chosen_ids
+from workers.pipeline.source_queries import further_queries, person_query, with_chosen_ids
 
 AFTER_ERASING = (
     "Any analysis of their rosters went too, and can be made again.",
@@ -180,4 +180,5 @@ def _all_queries(
     found += (query for _, enrolment in enrolled for query in enrolment.export_lists)
     for member in _known_as(enrolled, decided):
         found += (person_query(source, member) for source in (*SERVICES, HOMEPAGES))
+        found += (query for source in SERVICES for query in further_queries(source, member))
     return list({query.id: query for query in found if query}.values())

@@ -106,7 +106,7 @@ async def _check(spider: SourceSpider, record: KnownRecord) -> ServiceCheck:
         return ServiceCheck(label, ServiceState.UNREACHABLE, "No reply came in time.")
     except (Refused, BylineError) as error:
         state = _state_after(error, spider)
-        said = spider._explain(error)[0].message
+        said = spider.explain(error)[0].message
         if state is ServiceState.CHANGED:
             # What follows the first sentence is advice on the user's own identifier or file.
             return _changed(label, f"{said.partition('. ')[0].rstrip('.')}.")

@@ -82,7 +82,7 @@ class ScopusSpider(LicensedSpider):
         profiles = [each for each in scopus.read_authors(response.body) if each.orcid == orcid]
         if not profiles:
             raise NotFound(f"Scopus links no author to the ORCID {orcid}. Give their Scopus id.")
-        return replace(profiles[0], id="|".join(sorted(each.id for each in profiles)))
+        return self.joined_profile(profiles, orcid)
 
     async def papers_of(self, profile: Candidate) -> PublicationList:
         ids = profile.id.split("|")

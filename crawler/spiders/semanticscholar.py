@@ -78,7 +78,7 @@ class SemanticScholarSpider(SourceSpider):
         except NotFound:
             cited = citing = ()
         except (Refused, BylineError) as error:
-            return [Finished(task, None, self._explain(error)[1])]
+            return [Finished(task, None, self.explain(error)[1])]
         return [Finished(task, Contexts(sought.listing_id, cited, citing))]
 
     async def _contexts(self, sought: ContextRequest, side: str) -> tuple[str, ...]:

@@ -210,7 +210,7 @@ class SourceSpider(ServiceSpider):
     def finished(self, task: Task, query: Query, found: PublicationList | Failure) -> Finished:
         if isinstance(found, PublicationList):
             return Finished(task, SourceAnswer(query, found))
-        failure, outcome = self._explain(found)
+        failure, outcome = self.explain(found)
         return Finished(task, Unanswered(query, failure), outcome)
 
     async def _harvest(self, task: Task, query: Query) -> Finished:
@@ -234,7 +234,7 @@ class SourceSpider(ServiceSpider):
                 key = page_key(query, harvest.pages - 1)
                 await saved.store({key: page.listings, query.id: harvest})
         except (Refused, BylineError) as error:
-            failure, outcome = self._explain(error)
+            failure, outcome = self.explain(error)
             await saved.store({query.id: replace(harvest, failure=failure.message)})
             return Finished(task, None, outcome)
         return Finished(task, None)
@@ -266,7 +266,7 @@ class SourceSpider(ServiceSpider):
         owner = found.owner or profile.name or _usual_name(found, ids[0])
         return replace(found, owner=owner, owner_ids=ids, notes=notes)
 
-    def _explain(self, error: Refused | BylineError) -> tuple[ListFailure, TaskOutcome]:
+    def explain(self, error: Refused | BylineError) -> tuple[ListFailure, TaskOutcome]:
         """Describe an error for the person's result and for the task."""
         if isinstance(error, BotCheck):
             error = Blocked(block_for_a_day(self.feeder.database.now(), self.advice_when_blocked))

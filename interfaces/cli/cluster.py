@@ -66,11 +66,9 @@ def scheduler(service: ServiceOptions) -> None:
 
 @commands.command()
 def health(
-    only: Annotated[
+    service: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[SERVICE]...", help="Check only these sources, which must all work."
-        ),
+        typer.Argument(help="Check only these sources, which must all work."),
     ] = None,
     sources: Annotated[
         bool, typer.Option("--sources", help="Also ask each source for one known paper.")
@@ -89,8 +87,8 @@ def health(
     for name, condition in checks.items():
         print(f"{name}: {condition}", flush=True)
     sound = set(checks.values()) == {monitoring.Condition.OK}
-    if (sources or only) and checks["database"] is monitoring.Condition.OK:
-        sound &= _show_sources(context, " ".join(only or ()).replace(",", " ").lower().split())
+    if (sources or service) and checks["database"] is monitoring.Condition.OK:
+        sound &= _show_sources(context, " ".join(service or ()).replace(",", " ").lower().split())
     raise typer.Exit(0 if sound else 1)
 
 

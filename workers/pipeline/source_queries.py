@@ -44,11 +44,11 @@ def queries_of(
         added = ("openalex" if scheme == "orcid" else scheme for scheme in schemes)
         services = list(dict.fromkeys([*services, *(s for s in added if s in _FREE_SERVICES)]))
     queries = [person_query(source, member) for source in services]
-    queries += [query for source in services for query in _further_queries(source, member)]
+    queries += [query for source in services for query in further_queries(source, member)]
     return [*enrolment.export_lists, *files, *filter(None, queries)]
 
 
-def _further_queries(source: str, member: Member) -> list[Query]:
+def further_queries(source: str, member: Member) -> list[Query]:
     """Return a query for each id after the first, as a source can split one person's profile."""
     kinds = QUERY_KINDS.get(source, ())
     for scheme, kind in ((id_scheme(source), QueryKind.PERSON), ("orcid", QueryKind.ORCID)):

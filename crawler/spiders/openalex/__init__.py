@@ -179,7 +179,7 @@ class OpenAlexSpider(SourceSpider):
             else:
                 found = await self._counts(asked.dois)
         except (Refused, BylineError) as error:
-            return [Finished(task, None, self._explain(error)[1])]
+            return [Finished(task, None, self.explain(error)[1])]
         return [Finished(task, BaselineReplies(tuple(found)))]
 
     async def _counts(self, dois: Sequence[str]) -> list[BaselineReply]:

@@ -7,6 +7,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from application import personal_data
+from byline.records import Member
+from models.db import tables
 from tests.integration.sources import made_up
 from tests.integration.sources.licensed import (
     KEY,
@@ -17,6 +20,7 @@ from tests.integration.sources.licensed import (
     scopus_id,
 )
 from tests.integration.sources.office import open_office
+from tests.support.pipeline import listing, member
 
 ADA, CARLO, IDA, KIM = "Ada Bruni", "Carlo Dalla", "Ida Jona", "Kim Lenz"
 CROWD = [f"Eva {made_up.Paper(n, 0, ()).title.split()[0]}" for n in range(130)]
@@ -102,3 +106,20 @@ def test_no_key_or_token_reaches_an_address_a_file_or_another_service(runs):
         texts += [text.encode() for text in (run.out, run.err, *sent)]
     assert not any(secret.encode() in text for secret in (KEY, TOKEN) for text in texts)
     assert not any(TOKEN in str(visit) for visit in runs.both.visits["wos"])
+
+
+def test_a_subscription_is_spent_only_by_a_method_that_names_it(bench):
+    bench.evaluate(member(ADA, scopus="57000000001", researcherid="A-1000-2020"))
+    assert {source for source, _ in bench.asked} == {"openalex"}
+
+
+def test_every_id_of_a_person_is_gathered_and_erased(bench):
+    ids = "scopus:57000000001", "scopus:57000000002", "researcherid:A-1000-2020"
+    asked = [("scopus", "57000000001"), ("scopus", "57000000002"), ("wos", "A-1000-2020")]
+    for paper, (source, value) in zip(PAPERS, asked, strict=False):
+        bench.answers[source, value] = [listing(paper.title, 5, source=source)]
+    ada = bench.evaluate(Member(ADA, ids=ids), sources=("scopus", "wos"))[ADA]
+    assert bench.figure(ADA, "papers") == 3
+    personal_data.erase(bench.context, ada.researcher_id)
+    with bench.database.reading() as connection:
+        assert connection.execute(tables.lists.select()).all() == []
