@@ -13,10 +13,16 @@ from byline.indices.values import Paper, Unseen
 from byline.names.folding import fold
 from byline.records import Count, Kind, ListHeader, Totals
 from byline.results.assessment import Mark
-from byline.results.lists import GatheredList, ListEntry, MemberDecisions, RowAttribution
+from byline.results.lists import (
+    GatheredList,
+    ListEntry,
+    MemberDecisions,
+    RowAttribution,
+    with_profiles_joined,
+)
 from byline.results.work import ADDED, DECIDED, Work
 
-COUNTING_VERSION = 6
+COUNTING_VERSION = 7
 """Raise this when the same lists give another result, so that stored results are not reused."""
 
 _WITHOUT_RECORD_IDS = "scholar"
@@ -80,6 +86,7 @@ def chosen_lists(lists: Sequence[GatheredList], citations_from: str | None) -> l
     A whole list is preferred, and then the longer one. In a tie the later list wins, which is the
     fetched one. A person's part of an export comes first, so a whole list of their own wins.
     """
+    lists = with_profiles_joined(lists)
     best = {each.source: each for each in sorted(lists, key=_fullness)}
     wanted = (each for each in lists if citations_from in {None, each.source})
     return [each for each in wanted if best[each.source] is each]

@@ -1,7 +1,7 @@
 """One person's lists as gathered from each source, and the check for a sudden change in one."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, time
 
 from byline.identity.candidates import RankedCandidate
@@ -132,6 +132,39 @@ class GatheredList:
         if self.entries or self.from_export:
             return self.counts_citations
         return self.source not in SOURCES_WITHOUT_CITATIONS
+
+
+def with_profiles_joined(lists: Sequence[GatheredList]) -> list[GatheredList]:
+    """Make one list of the profiles into which a service has split a person."""
+    groups: dict[object, list[GatheredList]] = {}
+    for at, each in enumerate(lists):
+        heading = each.heading
+        fetched = not heading or (
+            heading.owner_ids and not heading.from_file and not each.from_export
+        )
+        groups.setdefault(each.source if fetched else at, []).append(each)
+    return [parts[0] if len(parts) == 1 else _joined(parts) for parts in groups.values()]
+
+
+def _joined(parts: Sequence[GatheredList]) -> GatheredList:
+    """The list is whole only if every profile has answered in whole."""
+    headings = [each.heading for each in parts if each.heading]
+    if not headings:
+        return parts[-1]
+    entries: list[ListEntry] = []
+    for part in parts:
+        seen = {entry.listing for entry in entries}
+        entries += (entry for entry in part.entries if entry.listing not in seen)
+    unanswered = [each.failure.message for each in parts if each.failure and not each.heading]
+    heading = ListHeader(
+        whole=all(each.whole for each in parts),
+        owner=headings[0].owner,
+        notes=tuple(dict.fromkeys([*(n for each in headings for n in each.notes), *unanswered])),
+        owner_ids=tuple(dict.fromkeys(one for each in headings for one in each.owner_ids)),
+    )
+    failure = next((each.failure for each in parts if each.failure and each.heading), None)
+    held = next((each for each in parts if each.held), parts[0])
+    return replace(held, heading=heading, entries=tuple(entries), failure=failure)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from application import personal_data
-from byline.records import Member
+from byline.records import Member, PublicationList
+from byline.results.lists import ListFailure
 from models.db import tables
 from tests.integration.sources import made_up
 from tests.integration.sources.licensed import (
@@ -113,11 +114,26 @@ def test_a_subscription_is_spent_only_by_a_method_that_names_it(bench):
     assert {source for source, _ in bench.asked} == {"openalex"}
 
 
+def profile(source, identifier, *papers):
+    listings = tuple(listing(paper.title, paper.citations, source=source) for paper in papers)
+    return PublicationList(source, listings, owner_ids=(f"{source}:{identifier}",))
+
+
+@pytest.mark.parametrize(
+    ("second", "papers"),
+    [(profile("scopus", "2", *PAPERS[1:4]), 4), (ListFailure("No answer."), (2, None))],
+)
+def test_a_persons_profiles_at_one_service_are_one_list(bench, second, papers):
+    bench.answers = {("scopus", "1"): profile("scopus", "1", *PAPERS[:2]), ("scopus", "2"): second}
+    bench.evaluate(Member(ADA, ids=("scopus:1", "scopus:2")), sources=("scopus",))
+    assert bench.figure(ADA, "papers") == papers
+
+
 def test_every_id_of_a_person_is_gathered_and_erased(bench):
     ids = "scopus:57000000001", "scopus:57000000002", "researcherid:A-1000-2020"
     asked = [("scopus", "57000000001"), ("scopus", "57000000002"), ("wos", "A-1000-2020")]
     for paper, (source, value) in zip(PAPERS, asked, strict=False):
-        bench.answers[source, value] = [listing(paper.title, 5, source=source)]
+        bench.answers[source, value] = profile(source, value, paper)
     ada = bench.evaluate(Member(ADA, ids=ids), sources=("scopus", "wos"))[ADA]
     assert bench.figure(ADA, "papers") == 3
     personal_data.erase(bench.context, ada.researcher_id)
