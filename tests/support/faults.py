@@ -7,11 +7,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from random import Random
 
-from interfaces.demo.openalex import OpenAlex
 from interfaces.demo.server import Host, HttpReply
 from interfaces.demo.web import SimulatedWeb
-
-_SECONDS_TO_RESET = 3600
 
 CAPTCHA_PAGE = HttpReply.html(
     "<!doctype html><html><head><title>Are you a robot? (simulated)</title></head><body>"
@@ -104,46 +101,6 @@ class FaultyHost(Host):
         return reply
 
 
-@dataclass
-class FaultyOpenAlex(OpenAlex):
-    """OpenAlex with keys, a daily budget, a rate limit and searches that time out."""
-
-    budget: int | None = None
-    """Paid requests left today. Lists and searches are paid for; single records are free."""
-    key: str | None = None
-    """Where set, any other key is refused."""
-    key_required: bool = False
-    too_fast: int = 0
-    """How many of the next requests are refused for coming too fast."""
-    timeouts: int = 0
-    """How many of the next lists of works hold only a third of the works, with a count to match."""
-
-    def __call__(self, request):
-        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
-        key = request.query.get("api_key", bearer)
-        if self.key not in (None, key) if key else self.key_required:
-            return _error(401, "Invalid or missing API key", "API key not found")
-        if self.too_fast:
-            self.too_fast -= 1
-            return _rate_limited("Too many requests per second. Please slow down.", 1)
-        return super().__call__(request)
-
-    def _list(self, kind, query):
-        if self.budget is None:
-            return super()._list(kind, query)
-        if self.budget <= 0:
-            return _rate_limited("Insufficient budget. It resets daily.", _SECONDS_TO_RESET)
-        reply = super()._list(kind, query)
-        self.budget -= 1
-        return _with_credits(reply, self.budget)
-
-    def _page_of(self, kind, numbers, query):
-        if kind == "works" and self.timeouts:
-            self.timeouts -= 1
-            numbers = numbers[::3]
-        return super()._page_of(kind, numbers, query)
-
-
 class FaultyWeb(SimulatedWeb):
     """The simulated web, in which each of the `hosts` is a `FaultyHost`."""
 
@@ -151,20 +108,4 @@ class FaultyWeb(SimulatedWeb):
 
     def __init__(self, world):
         super().__init__(world)
-        self.openalex = self.hosts["openalex"].handler = FaultyOpenAlex(self._state)
-
-
-def _rate_limited(message: str, retry_after: int) -> HttpReply:
-    """As at the real service, the headers say that no credits remain, whatever the cause."""
-    reply = _error(429, "Rate limit exceeded", message)
-    return _with_credits(reply.with_headers({"Retry-After": retry_after}), 0)
-
-
-def _with_credits(reply: HttpReply, remaining: int) -> HttpReply:
-    return reply.with_headers(
-        {"X-RateLimit-Remaining": remaining, "X-RateLimit-Reset": _SECONDS_TO_RESET}
-    )
-
-
-def _error(status, error, message):
-    return HttpReply.json({"error": error, "message": message}, status)
+        self.openalex = self.hosts["openalex"].handler

@@ -3,7 +3,7 @@
 from pytest import approx
 
 from interfaces.demo.generate import World
-from interfaces.demo.openalex import histogram
+from interfaces.demo.openalex.records import histogram
 from interfaces.demo.records import LAST_YEAR
 from interfaces.demo.web import SimulatedWeb
 from tests.support.commands import Office

@@ -81,7 +81,7 @@ def test_each_way_of_asking_finds_one_profile(web):
 
 
 def test_openalex_budget_and_key(web):
-    web.openalex.budget, web.openalex.key = 1, "right"
+    web.openalex.budget, web.openalex.key = 10, "right"
     assert get(web, "openalex", "/authors?search=x&api_key=wrong").status == 401
     assert [get(web, "openalex", "/authors?search=x").status for _ in range(2)] == [200, 429]
 

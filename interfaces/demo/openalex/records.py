@@ -1,25 +1,23 @@
-"""A simulated OpenAlex API. Each paper has exactly as many citing works as its count says."""
+"""The simulated OpenAlex's records. A paper has exactly as many citing works as its count."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 from zlib import crc32
 
 from byline.records import Kind
-from interfaces.demo.generate import SharedState, World, words_of
+from interfaces.demo.generate import World
 from interfaces.demo.publisher_sites import abstract
 from interfaces.demo.records import (
     LAST_YEAR,
     MOST_RESEARCHERS,
-    NAMES,
     OPENALEX_BASE,
     SimulatedPaper,
     SimulatedPerson,
     outsider,
 )
 from interfaces.demo.scholar import h_and_i10
-from interfaces.demo.server import NOT_FOUND, HttpReply, HttpRequest
 from interfaces.demo.vocabulary import MOST_PAPERS, Discipline
 
 _MOST_CITATIONS = 100_000
@@ -164,24 +162,12 @@ def histogram(year: int, subfield: int) -> dict[int, int]:
     return {count: number for count, number in works if number}
 
 
-def _groups(query: dict[str, str]) -> HttpReply:
-    clauses = dict(clause.split(":", 1) for clause in query.get("filter", "").split(","))
-    if query["group_by"] != "cited_by_count":
-        raise ValueError("The simulated OpenAlex groups works only by their citations.")
-    year, subfield = (clauses.get(n, "") for n in ("publication_year", "primary_topic.subfield.id"))
-    works = histogram(int(year), int(subfield))
-    shown, meta = _paged(list(works), query)
-    groups = [{"key": str(n), "key_display_name": str(n), "count": works[n]} for n in shown]
-    meta |= {"count": sum(works.values()), "groups_count": len(groups)}
-    return HttpReply.json({"meta": meta, "results": [], "group_by": groups})
-
-
 def author_record(
     person: SimulatedPerson, discipline: Discipline, papers: Sequence[SimulatedPaper]
 ) -> Record:
     counts = [paper.citations["openalex"] for paper in papers if paper.in_openalex]
     h, i10 = h_and_i10(counts)
-    summary, institution = _summary(person), _institution(person)
+    summary, institution = _summary(person), institution_record(person.affiliation)
     return {
         **summary,
         "display_name_alternatives": [f"{person.given[0]}. {person.family}"],
@@ -199,7 +185,7 @@ def _authorship(person: SimulatedPerson, place: int, count: int) -> Record:
     return {
         "author_position": "first" if place == 0 else "last" if place == count - 1 else "middle",
         "author": _summary(person),
-        "institutions": [_institution(person)],
+        "institutions": [institution_record(person.affiliation)],
         "raw_author_name": str(person),
         "raw_affiliation_strings": [person.affiliation],
     }
@@ -210,135 +196,18 @@ def _summary(person: SimulatedPerson) -> Record:
     return {"id": SITE + person.openalex, "display_name": str(person), "orcid": orcid}
 
 
-def _institution(person: SimulatedPerson) -> Record:
-    name = person.affiliation
-    return {"id": f"{SITE}I9{crc32(name.encode())}", "display_name": name, "type": "education"}
+def institution_record(name: str) -> Record:
+    number = crc32(name.encode())
+    return {
+        "id": f"{SITE}I9{number}",
+        "display_name": name,
+        "ror": f"https://ror.org/{ror_of(name)}",
+        "type": "education",
+        "lineage": [f"{SITE}I9{number}"],
+    }
 
 
-T = TypeVar("T")
-_AUTHORS_IN_LISTS = 100
-_AUTHORS_ALONE = 5000
-
-
-@dataclass
-class OpenAlex:
-    state: SharedState
-
-    def __call__(self, request: HttpRequest) -> HttpReply:
-        kind, _, identifier = request.path[1:].partition("/")
-        if kind not in ("works", "authors"):
-            return NOT_FOUND
-        try:
-            if identifier:
-                return self._single(kind, identifier, request.query)
-            if "group_by" in request.query:
-                return _groups(request.query)
-            return self._list(kind, request.query)
-        except ValueError as error:
-            return _error(400, "Invalid query parameters error.", str(error))
-
-    def _single(self, kind: str, identifier: str, query: dict[str, str]) -> HttpReply:
-        if kind == "authors":
-            found = [self._profile(number) for number in self._people(identifier)]
-        else:
-            numbers = self._works("doi" if "10." in identifier else "openalex", identifier)
-            found = [self._work(number, _AUTHORS_ALONE) for number in numbers]
-        return HttpReply.json(_select(found[0], query)) if found else NOT_FOUND
-
-    def _list(self, kind: str, query: dict[str, str]) -> HttpReply:
-        matches = []
-        for clause in filter(None, query.get("filter", "").split(",")):
-            name, _, text = clause.partition(":")
-            values = text.split("|")
-            if len(values) > 100:
-                raise ValueError("A filter takes 100 values at most.")
-            find = self._works if kind == "works" else self._people_filtered
-            matches.append({number for value in values for number in find(name, value)})
-        if kind == "authors" and "search" in query:
-            matches.append(self._people_named(query["search"]))
-        if not matches:
-            raise ValueError("The simulated OpenAlex lists nothing without a filter.")
-        return self._page_of(kind, sorted(set.intersection(*matches)), query)
-
-    def _page_of(self, kind: str, numbers: list[int], query: dict[str, str]) -> HttpReply:
-        return _page(numbers, self._work if kind == "works" else self._profile, query)
-
-    def _works(self, name: str, value: str) -> list[int]:
-        world = self.state.world
-        if name in ("authorships.author.id", "author.id", "authorships.author.orcid"):
-            staff = [world.researchers[n] for n in self._people(value) if n < NAMES]
-            return [paper.number for one in staff for paper in one.papers if paper.in_openalex]
-        if name == "doi":
-            paper = world.paper_with_doi(value.removeprefix("doi:"))
-            return [paper.number] if paper and paper.in_openalex else []
-        if name not in ("cites", "ids.openalex", "openalex"):
-            raise ValueError(f"{name} is not a filter of the simulated OpenAlex.")
-        paper = work_with_id(world, value)
-        if paper is None:
-            return []
-        return citing(world, paper) if name == "cites" else [paper.number]
-
-    def _people_filtered(self, name: str, value: str) -> list[int]:
-        if name not in ("orcid", "ids.openalex", "openalex"):
-            raise ValueError(f"{name} is not a filter of the simulated OpenAlex.")
-        return self._people(value)
-
-    def _people(self, identifier: str) -> list[int]:
-        world = self.state.world
-        if researcher := world.researcher_with(identifier.removeprefix("orcid:")):
-            return [researcher.number]
-        digits = identifier.upper().rpartition("A")[2]
-        copy, place = divmod(int(digits) - OPENALEX_BASE if digits.isdecimal() else -1, NAMES)
-        known = (
-            place < len(world.researchers) and 0 <= copy <= world.researchers[place].has_namesake
-        )
-        return [copy * NAMES + place] if known else []
-
-    def _people_named(self, name: str) -> set[int]:
-        wanted = words_of(name)
-        return {
-            one.number + copy * NAMES
-            for one in self.state.world.researchers
-            if wanted <= words_of(one.name)
-            for copy in range(1 + one.has_namesake)
-        }
-
-    def _work(self, number: int, most_authors: int = _AUTHORS_IN_LISTS) -> Record:
-        paper = known_work(self.state.world, number)
-        assert paper is not None
-        return work_record(self.state.world, paper, self.state.origins, most_authors)
-
-    def _profile(self, number: int) -> Record:
-        """Return an author record. A namesake has the same totals, so the two look alike."""
-        one = self.state.world.researchers[number % NAMES]
-        return author_record(replace(one.person, number=number), one.discipline, one.papers)
-
-
-def _page(items: Sequence[T], record: Callable[[T], Record], query: dict[str, str]) -> HttpReply:
-    shown, meta = _paged(items, query)
-    return HttpReply.json({"meta": meta, "results": [_select(record(e), query) for e in shown]})
-
-
-def _paged(items: Sequence[T], query: dict[str, str]) -> tuple[Sequence[T], Record]:
-    size = int(query.get("per_page", query.get("per-page", 25)))
-    if not 1 <= size <= 200:
-        raise ValueError("per_page must be between 1 and 200.")
-    cursor = query.get("cursor")
-    page = None if cursor else int(query.get("page", 1))
-    start = (page - 1) * size if page else 0 if cursor == "*" else int(cursor or "0", 16)
-    shown = items[start : start + size]
-    # As at the real service, a full page has a cursor even where nothing follows it.
-    following = f"{start + size:08x}" if cursor and len(shown) == size else None
-    meta = {"count": len(items), "db_response_time_ms": 1, "page": page, "per_page": size}
-    return shown, {**meta, "next_cursor": following}
-
-
-def _select(record: Record, query: dict[str, str]) -> Record:
-    names = query["select"].split(",") if "select" in query else list(record)
-    if unknown := [name for name in names if name not in record]:
-        raise ValueError(f"{unknown[0]} is not a valid select field.")
-    return {name: record[name] for name in names}
-
-
-def _error(status: int, error: str, message: str) -> HttpReply:
-    return HttpReply.json({"error": error, "message": message}, status)
+def ror_of(name: str) -> str:
+    """Return a simulated ROR id whose check digits are valid."""
+    digits = f"0{crc32(name.encode()) % 10**6:06}"
+    return f"{digits}{98 - int(digits, 32) * 100 % 97:02}"
