@@ -49,6 +49,7 @@ class MethodChoices:
     """Each file's name and content, or a list that an earlier method kept."""
     points: str | None = None
     institutions: Sequence[str] = ()
+    citing_works: bool = False
 
 
 def build_method(choices: MethodChoices, base: Method | None = None) -> Method:
@@ -82,7 +83,8 @@ def build_method(choices: MethodChoices, base: Method | None = None) -> Method:
         citations_from=choices.citations and choices.citations.strip().lower(),
         # Points depend on every author list, and not only on those that move an index.
         settle=choices.settle and not method.points,
-        citing=_needs_citing_works(method),
+        self_citations=(self_citations := _needs_self_citations(method)),
+        citing=self_citations and choices.citing_works,
     )
 
 
@@ -148,7 +150,7 @@ def _unit_options(choices: MethodChoices, before: UnitOptions) -> UnitOptions:
     )
 
 
-def _needs_citing_works(method: Method) -> bool:
+def _needs_self_citations(method: Method) -> bool:
     if any(index_for(key, method.rules).needs_citing_works for key in method.keys):
         return True
     if method.exercise is None:

@@ -88,7 +88,10 @@ def _remarks_on_positions(s: Selection, indices: Sequence[Index]) -> Iterator[st
 
 def _remarks_on_absent_data(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
     needs = {
-        "the citing papers and their authors": (ScoreKind.NO_OWN, ScoreKind.NO_SHARED),
+        "the citing papers or the references that OpenAlex lists": (
+            ScoreKind.NO_OWN,
+            ScoreKind.NO_SHARED,
+        ),
         "each paper's citations by year": (ScoreKind.RECENT,),
     }
     for data, kinds in needs.items():

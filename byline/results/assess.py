@@ -1,7 +1,7 @@
 """Assess one person: turn their lists, works and decisions into counted papers with evidence."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from byline.identity.works.clustering import cluster
@@ -9,7 +9,7 @@ from byline.identity.works.match_record import match_record
 from byline.indices.values import Record
 from byline.records import AuthorList, Listing, Member, ProposedAuthorId, PublicationList
 from byline.results.assessment import Assessment, CountedPaper, Flag, Mark, Status
-from byline.results.authorship import AuthorIdentity, find_roles
+from byline.results.authorship import AuthorIdentity, find_roles, own_citations_by_references
 from byline.results.counting import (
     CountedEntry,
     ListRole,
@@ -41,6 +41,8 @@ class AssessmentInputs:
     decisions: MemberDecisions = MemberDecisions()
     citing: Callable[[str], Iterable[AuthorList] | None] = lambda _listing: None
     """Returns the bylines of the works that cite a listing, or None if they were not gathered."""
+    references: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """The works that each OpenAlex listing cites. It is empty unless self-citations are wanted."""
 
     def own_lists(self) -> tuple[list[GatheredList], list[ExcludedFile]]:
         """Return the lists without other people's files, and the files that were left out."""
@@ -75,7 +77,8 @@ def assess(
 
     counted = counted_papers(lists, decisions)
     person = AuthorIdentity.of(inputs.member, lists)
-    found = find_roles(person, counted, inputs.works, inputs.byline, inputs.citing)
+    referenced = own_citations_by_references(counted, lists, inputs.references)
+    found = find_roles(person, counted, inputs.works, inputs.byline, inputs.citing, referenced)
     papers, items = [], []
     for each in counted:
         work, role = inputs.works[each.entry.work], found[each.entry.work]

@@ -21,6 +21,7 @@ from byline.results.long_bylines import IndexedByline
 from byline.results.work import Work
 
 _SCOPUS_AUTHOR_ID = re.compile(r"\d{10,11}")
+_OPENALEX = "openalex"
 _COAUTHORS_COMPARED = 60
 _FEWEST_FOR_ALPHABETICAL = 4
 """Three names are in alphabetical order by chance one time in six, so more are needed."""
@@ -79,8 +80,12 @@ def find_roles(
     works: Mapping[str, Work],
     byline_of: Callable[[str], AuthorList],
     citing: Callable[[str], Iterable[AuthorList] | None],
+    referenced: Mapping[str, Count],
 ) -> dict[str, ListRole]:
-    """Return the person's role in each counted work, by the work's key."""
+    """Return the person's role in each counted work, by the work's key.
+
+    `referenced` has each listing's own citations, for use where its citing works were not gathered.
+    """
     rows: dict[str, list[CountedEntry]] = {}
     for each in counted:
         rows.setdefault(each.entry.work, []).append(each)
@@ -94,6 +99,11 @@ def find_roles(
                 own[listing], shared[listing] = self_citations(
                     person.names, person.ids, byline_of(key), bylines, each.citations
                 )
+            elif each.citations and (count := referenced.get(listing)):
+                # The references of a co-author's other papers are not in hand.
+                alone = works[key].authors == Count(1, 1)
+                own[listing] = count
+                shared[listing] = count if alone else Count(count.low, each.citations.high)
         if attribution := papers[0].attribution:
             # Attribution has found the person already, and has weighed their namesakes.
             found[key] = ListRole(attribution.position, attribution.alphabetical, (), own, shared)
@@ -130,6 +140,43 @@ def _for_comparison(work: Work, byline: AuthorList, positions: Sequence[int]) ->
         byline = AuthorList(people, byline.groups, False, True, byline.from_start, stated, listed)
     source = work.claims[0].origin
     return Listing(source, work.title, byline, year=work.year, venue=work.venue, kind=work.kind)
+
+
+def own_citations_by_references(
+    counted: Sequence[CountedEntry],
+    lists: Sequence[GatheredList],
+    references: Mapping[str, Collection[str]],
+) -> dict[str, Count]:
+    """Count how many of a person's papers cite each of their OpenAlex listings.
+
+    `references` has those of each listing. OpenAlex counts citations from these same references, so
+    a whole list gives an exact count. Any paper whose references are not in hand may be one more.
+    """
+    gathered = next((each for each in lists if each.source == _OPENALEX and each.heading), None)
+    if not (references and gathered and gathered.heading):
+        return {}
+    certain: Counter[str] = Counter()
+    possible: Counter[str] = Counter()
+    works: dict[str, list[CountedEntry]] = {}
+    for each in counted:
+        works.setdefault(each.entry.work, []).append(each)
+    unread = 0
+    for papers in works.values():
+        listings = {e.listing for one in papers for e in one.entries if e.source == _OPENALEX}
+        cited = [set(references.get(key, ())) for key in listings]
+        # A file may have been saved without the references.
+        unread += not cited or (gathered.heading.from_file and not all(cited))
+        for some in cited:
+            (possible if papers[0].unconfirmed else certain).update(some)
+    is_whole = gathered.whole and not gathered.from_export
+    found = {}
+    for each in counted:
+        if each.entry.listing in references and (citations := each.citations):
+            key = f"{_OPENALEX}:{each.entry.row.native_id}"
+            most = certain[key] + possible[key] + unread if is_whole else None
+            high = min((n for n in (most, citations.high) if n is not None), default=None)
+            found[each.entry.listing] = Count(min(certain[key], citations.low), high)
+    return found
 
 
 def self_citations(

@@ -67,13 +67,15 @@ class Method:
     settle: bool = False
     """Complete only those author lists that can change one of the indices in `keys`."""
     citing: bool = False
-    """Gather the citing works, which indices without self-citations need."""
+    """Gather the citing works, which alone show the citations from co-authors' other papers."""
     exercise: ExerciseChoice | None = None
     units: UnitOptions = UnitOptions()
     journals: tuple[JournalFile, ...] = ()
     points: PointSystem | None = None
     institutions: tuple[str, ...] = ()
     """The institutions whose papers are harvested as the run's export, each as "source:id"."""
+    self_citations: bool = False
+    """Count each person's citations of their own papers, from those papers' references."""
 
     def __post_init__(self) -> None:
         for source in self.sources:

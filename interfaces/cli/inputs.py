@@ -62,6 +62,7 @@ def method_of(
         sources.citations,
         sources.settle,
         institutions=sources.institution or (),
+        citing_works=sources.citing_works,
         c_maxima=figures.c_maxima,
         baseline=figures.baseline,
         baseline_table=(table.name, read_file(table)) if table else None,

@@ -174,6 +174,9 @@ class SourceOptions:
     settle: Annotated[
         bool, Option("--settle", help="Complete only the author lists that can move an index.")
     ] = False
+    citing_works: Annotated[
+        bool, Option("--citing-works", help="Fetch them, to count co-authors' citations exactly.")
+    ] = False
     name: Annotated[
         str | None, _text("--name", "NAME", "A name for the roster, in place of its path.")
     ] = None

@@ -37,6 +37,7 @@ class MethodForm(BaseModel):
     citations: Line = ""
     refresh: bool = False
     settle: bool = False
+    citing_works: bool = False
     year: Year = None
     from_year: Year = None
     to_year: Year = None
@@ -68,6 +69,7 @@ class MethodForm(BaseModel):
             institutions="\n".join(each.removeprefix("openalex:") for each in method.institutions),
             citations=method.citations_from or "",
             settle=method.settle,
+            citing_works=method.citing,
             year=rules.year,
             from_year=rules.first_year,
             to_year=rules.last_year,
@@ -114,6 +116,7 @@ class MethodForm(BaseModel):
             institutions=_lines(self.institutions),
             citations=self.citations or None,
             settle=self.settle,
+            citing_works=self.citing_works,
             baseline=None if uploaded else self.baseline,
             baseline_table=table,
             counting=self.counting,

@@ -147,6 +147,11 @@ PackedListings = dict[tuple[int, QueryKind], _PackedListing]
 _Rows = list[tuple[int, ListRow]]
 
 
+@dataclass(frozen=True, slots=True)
+class _References:
+    references: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True)
 class SourceAnswer:
     """A list in the form in which it is stored. Packing is done before the database is locked."""
@@ -343,6 +348,12 @@ def bylines(connection: Connection, list_id: int) -> Iterator[AuthorList]:
     query = select(listings.c.data).join(entries, listings.c.id == entries.c.listing_id)
     for data in connection.scalars(query.where(entries.c.list_id == list_id)).all():
         yield unpack(data, Listing).authors
+
+
+def references(connection: Connection, listing_ids: Iterable[int]) -> dict[int, tuple[str, ...]]:
+    """Return the works that each listing cites. The rest of a listing is not decoded."""
+    query = select(listings.c.id, listings.c.data).where(among(listings.c.id, listing_ids))
+    return {n: unpack(data, _References).references for n, data in connection.execute(query)}
 
 
 def copies(connection: Connection, queries: Iterable[Query]) -> dict[int, ListCopy]:

@@ -72,6 +72,13 @@ class MemberWorks:
             return AuthorList()
         return _long_bylines.get(self._connection, work_id, self.digests[work_id])
 
+    def references(self, data: MemberData) -> dict[str, tuple[str, ...]]:
+        """Return what each of a member's listings cites. Only OpenAlex's counts rest on this."""
+        listed = (entry for entry in data.entries if entry.source == "openalex")
+        ids = [number_of(entry.listing) for entry in listed if entry.row.native_id]
+        found = lists.references(self._connection, ids)
+        return {key_of(number): found[number] for number in sorted(found)}
+
     def inputs(self, data: MemberData, *, with_citing: bool) -> AssessmentInputs:
         connection, stored = self._connection, self._described
         entries = {entry.listing: entry for entry in data.entries}

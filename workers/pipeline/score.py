@@ -141,7 +141,11 @@ def _add_results(
     connection: Connection, run: Run, members: Sequence[MemberData], scored: Scored
 ) -> None:
     stored, method = MemberWorks(connection, members), run.method
-    numbers = [_fingerprint(connection, run, data, stored.digests) for data in members]
+    cited = {d.researcher_id: stored.references(d) for d in members if method.self_citations}
+    numbers = [
+        _fingerprint(connection, run, data, stored.digests, cited.get(data.researcher_id))
+        for data in members
+    ]
     existing, rule = person_results.existing(connection, numbers), method.rules.describe()
     for data, number in zip(members, numbers, strict=True):
         scored.assigned[data.researcher_id] = number, _as_of(data)
@@ -150,6 +154,7 @@ def _add_results(
         if number in existing:
             continue
         inputs = stored.inputs(data, with_citing=method.citing)
+        inputs = replace(inputs, references=cited.get(data.researcher_id, {}))
         assessment, items = assess(inputs, method.citations_from)
         assessment = replace(assessment, newest_list=_newest_list(data))
         person = PersonResult(data.researcher_id, assessment, items, None, method)
@@ -158,7 +163,11 @@ def _add_results(
 
 
 def _fingerprint(
-    connection: Connection, run: Run, data: MemberData, digests: Mapping[int, int]
+    connection: Connection,
+    run: Run,
+    data: MemberData,
+    digests: Mapping[int, int],
+    references: Mapping[str, Sequence[str]] | None,
 ) -> int:
     """Hash everything that a result depends on. The hash is the result's id."""
     method, decided = run.method, data.decided
@@ -182,5 +191,6 @@ def _fingerprint(
         [sorted(decided.refused), sorted(decided.citations.items()), sorted(decided.rulings)],
         [digests.get(number) for number in sorted(data.work_ids)],
         sorted((number, state.digest) for number, state in citing.items()),
+        references,
         *sorted(data.former_works.items()),
     )

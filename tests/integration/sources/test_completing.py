@@ -72,7 +72,7 @@ def run(evaluate_once):
         *({"name": name, "openalex": f"A{number}"} for number, name in OWNERS.items()),
     ]
     handlers = {"openalex": openalex, "crossref": crossref, "scholar": scholar}
-    return evaluate_once(rows, "--index", "h,hm,h_no_own", **handlers)
+    return evaluate_once(rows, "--index", "h,hm,h_no_own", "--citing-works", **handlers)
 
 
 def work(run, name, paper):
@@ -111,7 +111,7 @@ def test_citing_works_take_out_the_persons_own_citations(run):
 
 
 def test_too_many_citing_works_are_left_unread_and_fail_no_other_paper(run):
-    assert run.figure("Pia Quaglia", "h_no_own") in {None, (0, 1)}
+    assert run.figure("Pia Quaglia", "h_no_own") == (1, 1)
     assert {r.query["cursor"] for r in run.asked("openalex", "W77")} == {"*"}
 
 

@@ -122,12 +122,13 @@ def test_authors_past_the_hundredth_get_their_paper_which_is_fetched_once(office
     office.openalex.count_errors = dict.fromkeys(range(6), -1)
     office.evaluate(*by_id(world))
     assert office.wrong() == []
-    assert [r.path[:7] for r in office.asked].count("/works/") == 1
+    long = [f"/works/{paper.openalex}" for paper in world.papers if paper.author_count >= 100]
+    assert sorted(r.path for r in office.asked if r.path.startswith("/works/")) == long
     counts = (item.work.authors for one in office.people().values() for item in one.items)
     assert {(count.low, count.high) for count in counts if count.low > 1000} == {(3000, 3000)}
 
 
-@pytest.mark.parametrize("timeouts", [1, 2, 5])
+@pytest.mark.parametrize("timeouts", [1, 2, 3])
 def test_a_slow_query_that_leaves_works_out_is_never_believed(office, timeouts):
     office.openalex.timeouts, office.openalex.count_errors = timeouts, {0: -2, 1: -2, 2: 1}
     office.evaluate(*by_id())
@@ -146,6 +147,27 @@ def test_the_page_size_recovers_after_gateway_timeouts(office):
     office.evaluate(*by_id(world), settle=True)
     sizes = [r.query["per_page"] for r in office.asked if r.path == "/works"]
     assert (office.wrong(), sizes[:5]) == ([], ["100", "50", "25", "5", "100"])
+
+
+def test_self_citations_come_from_the_references_in_hand(office):
+    keys = ("citations_no_own", "citations_no_shared_author")
+    exact = office.evaluate(*by_id()[:4], keys=keys, self_citations=True, citing=True)
+    office.asked.clear()
+    free = office.evaluate(*by_id()[:4], keys=keys, self_citations=True, refresh=True)
+    assert office.pages_of_works() == 1
+    own_citations = 0
+    for one in WORLD.researchers[:4]:
+        no_own, no_shared = (free[one.name].indices[key] for key in keys)
+        assert no_own.exact and no_own == exact[one.name].indices[keys[0]]
+        assert no_shared.low <= exact[one.name].indices[keys[1]].low <= no_shared.high == no_own.low
+        own_citations += sum(count for count, _ in WORLD.truth(one, "openalex")) - no_own.low
+    assert own_citations > 0
+
+
+def test_a_harvest_cannot_show_self_citations_from_papers_written_elsewhere(office):
+    people = office.evaluate(*by_id()[:1], keys=("h", "h_no_own"), self_citations=True, **HARVEST)
+    ((h, no_own),) = (one.indices.values() for one in people.values())
+    assert no_own.low == 0 < no_own.high <= h.high
 
 
 def test_a_merged_id_gives_way_to_the_orcid_on_its_row(office):
