@@ -20,6 +20,7 @@ from application.results import report_of
 from benchmarks.pipeline.simulated_nation import Nation, serve
 from benchmarks.rig import Figure, duration
 from benchmarks.rig.cluster import Cluster, cpu_seconds, servers, tree
+from benchmarks.rig.serial import SerialTimer
 from models.db import tables
 
 PEOPLE = 60_000
@@ -60,12 +61,14 @@ def measure(people=PEOPLE):
     server, host, stand_in = serve(nation)
     with servers() as (postgres, redis), server, tempfile.TemporaryDirectory() as scratch:
         nation.write_roster(Path(scratch, "roster.csv"))
-        with Cluster(scratch, postgres, redis, BYLINE_OPENALEX_URL=host.origin) as cluster:
+        timer = SerialTimer(Path(scratch, "timer"))
+        variables = timer.environment | {"BYLINE_OPENALEX_URL": host.origin}
+        with Cluster(scratch, postgres, redis, **variables) as cluster:
             pids = dict(zip([*cluster.services, "Postgres", "Redis"], cluster.pids, strict=True))
             print(pids, cluster.environment["BYLINE_DATABASE_URL"], file=sys.stderr)
-            began = time.monotonic()
+            began, idle = time.monotonic(), timer.seconds()
             run, cpu, peaks = run_to_the_end(cluster, pids)
-            took = time.monotonic() - began
+            took, serial = time.monotonic() - began, timer.seconds() - idle
             with cluster.database.reading() as connection:
                 sizes = dict(connection.execute(_SIZES).all())
                 works = connection.scalar(select(func.count()).select_from(tables.works))
@@ -79,6 +82,12 @@ def measure(people=PEOPLE):
     yield Figure("Time", f"{took / 60:.1f} min")
     total, each = sum(cpu.values()), parts(cpu, lambda s: duration(s / works))
     yield Figure("CPU for each work", f"{duration(total / works)}: {each}", "target 1 ms")
+    each = parts(serial, lambda seconds: f"{seconds / total:.1%}")
+    yield Figure(
+        "CPU in steps that workers cannot share",
+        f"{serial.total() / total:.1%}: {each}",
+        "target 3%",
+    )
     yield Figure("Peak memory of a process", parts(peaks, lambda size: f"{size / 1e6:.0f} MB"))
     total, each = sum(sizes.values()), parts(large, lambda size: f"{size / works:.0f}")
     yield Figure("Database", f"{total / 1e9:.2f} GB")

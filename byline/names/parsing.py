@@ -186,7 +186,7 @@ class Name(msgspec.Struct, frozen=True, gc=False):
     suffix: str = ""
 
     def __str__(self) -> str:
-        return " ".join(part for part in (self.given, self.family, self.suffix) if part)
+        return " ".join(filter(None, (self.given, self.family, self.suffix)))
 
 
 PARTICLES = frozenset(

@@ -79,6 +79,8 @@ class Claim:
 
 def combine_counts(claims: Sequence[Claim]) -> Count:
     """Return the narrowest range that holds the true count, whichever claim is right."""
+    if len(claims) == 1:
+        return claims[0].count
     if decided := [claim for claim in claims if claim.method == DECIDED]:
         return decided[-1].count
     floor = max((claim.count.low for claim in claims if not claim.closed), default=1)
@@ -200,9 +202,11 @@ def build_work(
     stated = [PageClaim(_claim_of(listing), listing.authors) for listing in ranked] + list(
         page_claims
     )
-    stated = [_if_confirmed(each, [other.claim for other in stated]) for each in stated]
+    if page_claims:
+        stated = [_if_confirmed(each, [other.claim for other in stated]) for each in stated]
     count = combine_counts([each.claim for each in stated])
-    stated.sort(key=lambda each: _preference(each, count), reverse=True)
+    if len(stated) > 1:
+        stated.sort(key=lambda each: _preference(each, count), reverse=True)
     byline = stated[0].byline
     dated = [each for each in amendments if each.year][-1:]
     typed = [each for each in amendments if each.kind][-1:]
@@ -282,7 +286,11 @@ def _agreed_on_editing(listings: Sequence[Listing]) -> bool | None:
 
 def _later_names(byline: AuthorList) -> int | None:
     later = byline.people[NAMES_SHOWN:]
-    return crc32("|".join(map(str, later)).encode(errors="replace")) if later else None
+    return (
+        crc32("|".join([str(each.name) for each in later]).encode(errors="replace"))
+        if later
+        else None
+    )
 
 
 def listings_by_trust(listings: Sequence[Listing]) -> list[Listing]:

@@ -54,11 +54,6 @@ def pack(value: object) -> bytes:
     return _codecs.short_compressor.compress(data) if short else compress(data)
 
 
-def pack_plain(value: object) -> bytes:
-    """Pack a small value that is read often. Compressing it would take longer than it is worth."""
-    return _encode(value)
-
-
 def unpack(data: bytes, kind: type[T]) -> T:
     value: T = _decoder(kind).decode(decompress(data) if data[:4] == _ZSTD_MAGIC else data)  # type: ignore[arg-type]
     return value

@@ -336,6 +336,12 @@ def states(connection: Connection, list_ids: Iterable[int]) -> dict[int, ListSta
     }
 
 
+def owner_ids(connection: Connection, list_ids: Iterable[int]) -> dict[int, tuple[str, ...]]:
+    """Return the identifiers of the profile that each of these lists came from."""
+    query = select(*lists.c["id", "data"]).where(among(lists.c.id, list_ids))
+    return {n: unpack(data, ListHeader).owner_ids for n, data in connection.execute(query) if data}
+
+
 def _was_short(heading: bytes | None) -> bool:
     return heading is not None and unpack(heading, ListHeader).ask_again
 

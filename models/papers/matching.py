@@ -16,9 +16,12 @@ from byline.identity.works.match_record import MatchRecord, match_record
 from byline.identity.works.pairs import linked
 from byline.records import Listing
 from models.db.dialects import among, prepared_among, update_by_id, upsert_tuples
-from models.db.serialization import digest, pack_plain, unpack
+from models.db.serialization import digest, pack, unpack
 from models.db.tables import entries, listing_keys, listings
 from models.papers.works import WorkEvidence, WorkRow
+
+_MANY_AUTHORS = 200
+"""Such a listing was usually looked up for a known work, and describing it alone is wasted."""
 
 
 class MatchState(NamedTuple):
@@ -111,7 +114,8 @@ def index(
     for number, *columns, sketch, data in _free_unmatched(connection, ids - found.keys()):
         listing, state = unpack(data, Listing), MatchState(*columns)
         seen = SeenListing(state, match_record(listing), sketch and unpack(sketch, MatchRecord))
-        as_work = None if state.work_id else WorkRow.of(number, WorkEvidence({number: listing}))
+        is_usual = not state.work_id and len(listing.authors.people) < _MANY_AUTHORS
+        as_work = WorkRow.of(number, WorkEvidence({number: listing})) if is_usual else None
         found[number] = Indexed(seen, as_work)
         key_rows += [(key, number) for key in seen.keys]
     upsert_tuples(connection, listing_keys, ("key", "listing_id"), key_rows, replace=False)
@@ -167,8 +171,9 @@ def assign_works(
         each = seen[number]
         record = each.record if number in sharing or each.stored else None
         if (each.state.matched, each.state.work_id, each.stored) != (True, work_id, record):
-            rows.append((number, True, work_id, record and pack_plain(record)))
-            stale += [{"k": key, "n": number} for key in each.former_keys if key not in each.keys]
+            rows.append((number, True, work_id, record and pack(record)))
+        if each.stored:
+            stale += [{"k": key, "n": number} for key in each.former_keys - each.keys]
     update_by_id(connection, listings, ("matched", "work_id", "sketch"), rows)
     if stale:
         same = listing_keys.c.key == bindparam("k"), listing_keys.c.listing_id == bindparam("n")

@@ -1,10 +1,11 @@
 """Works. Each is built from its listings, the pages that were read for it, and decisions."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from itertools import starmap
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, select
 
@@ -12,8 +13,8 @@ from byline.records import AuthorList, Listing
 from byline.results.work import Amendment, PageClaim, Work, build_work, needs_more_sources
 from models.db.database import Database
 from models.db.dialects import among, chunks, prepared_among, upsert_tuples
-from models.db.serialization import digest, pack, pack_plain, unpack
-from models.db.tables import listings, works
+from models.db.serialization import digest, pack, unpack
+from models.db.tables import entries, listings, works
 from models.papers import pages
 from models.papers.pages import StoredExtraction
 from models.rosters import decisions
@@ -25,6 +26,17 @@ _work_ids = prepared_among(
     select(listings.c.id, listings.c.work_id).where(listings.c.work_id.is_not(None)), listings.c.id
 )
 _listing_ids = prepared_among(select(listings.c.work_id, listings.c.id), listings.c.work_id)
+_packed_listings = prepared_among(
+    select(*listings.c["id", "work_id", "retired", "data"]).order_by(listings.c.id),
+    listings.c.work_id,
+)
+_unsettled = prepared_among(select(works.c.id).where(~works.c.settled), works.c.id)
+_listed = prepared_among(
+    select(entries.c.list_id, listings.c.work_id)
+    .join(listings, listings.c.id == entries.c.listing_id)
+    .where(listings.c.work_id.is_not(None)),
+    entries.c.list_id,
+)
 _descriptions = prepared_among(select(works.c.id, works.c.data), works.c.id)
 _bylines = prepared_among(select(works.c.id, works.c.authors), works.c.id)
 _digests = prepared_among(select(works.c.id, works.c.digest), works.c.id)
@@ -68,26 +80,32 @@ class WorkEvidence:
 
 
 def evidence(connection: Connection, work_ids: Collection[int]) -> dict[int, WorkEvidence]:
-    query = select(*listings.c["id", "work_id", "retired", "data"])
-    query = query.where(among(listings.c.work_id, work_ids))
-    rows = connection.execute(query.order_by(listings.c.id)).all()
-    current = {row.work_id for row in rows if not row.retired}
-    found: dict[int, WorkEvidence] = {}
-    work_of = {row.id: row.work_id for row in rows}
-    for number, work_id, retired, data in rows:
-        if not retired or work_id not in current:
-            found.setdefault(work_id, WorkEvidence()).listings[number] = unpack(data, Listing)
-    for stored in pages.extractions_of(connection, work_of):
-        work = found[work_of[stored.listing_id]]
-        # A source can put another paper under an id that it has used before.
-        if (listing := work.listings.get(stored.listing_id)) and listing.title == stored.title:
-            work.extractions.append(stored)
-    for number, fact in decisions.on_facts(connection, work_of):
-        if isinstance(fact, Amendment):
-            found[work_of[number]].amendments.append(fact)
-        else:
-            found[work_of[number]].decided.append(fact)
-    return found
+    return dict(each_evidence(connection, work_ids))
+
+
+def each_evidence(
+    connection: Connection, work_ids: Collection[int]
+) -> Iterator[tuple[int, WorkEvidence]]:
+    """Yield the works one at a time, since a listing with thousands of authors takes a megabyte."""
+    for some in chunks(sorted(work_ids), _AT_ONCE):
+        rows: dict[int, list[Any]] = {}
+        for row in _packed_listings(connection, some):
+            rows.setdefault(row.work_id, []).append(row)
+        ids = {row.id for own in rows.values() for row in own}
+        read = pages.extractions_of(connection, ids)
+        facts = list(decisions.on_facts(connection, ids))
+        for work_id, own in rows.items():
+            used = [row for row in own if not row.retired] or own
+            found = WorkEvidence({row.id: unpack(row.data, Listing) for row in used})
+            # A source can put another paper under an id that it has used before.
+            titles = {(number, each.title) for number, each in found.listings.items()}
+            found.extractions += [each for each in read if (each.listing_id, each.title) in titles]
+            for fact in (fact for n, fact in facts if any(row.id == n for row in own)):
+                if isinstance(fact, Amendment):
+                    found.amendments.append(fact)
+                else:
+                    found.decided.append(fact)
+            yield work_id, found
 
 
 class WorkRow(NamedTuple):
@@ -102,25 +120,23 @@ class WorkRow(NamedTuple):
     @classmethod
     def of(cls, work_id: int, found: WorkEvidence) -> "WorkRow":
         work, byline = found.described
-        data, authors = pack_plain(work), pack(byline)
-        settled = not needs_more_sources(work.claims)
+        data, authors = pack(work), pack(byline)
+        settled = work.authors.exact or not needs_more_sources(work.claims)
         return cls(work_id, digest(data + authors), settled, data, authors)
 
 
-def store(connection: Connection, found: Mapping[int, WorkEvidence]) -> None:
-    store_rows(connection, (WorkRow.of(*each) for each in found.items()))
-
-
-def store_rows(connection: Connection, rows: Iterable[WorkRow]) -> None:
+def store(connection: Connection, rows: Iterable[WorkRow]) -> None:
     upsert_tuples(connection, works, WorkRow._fields, rows)
 
 
 def rebuild(connection: Connection, work_ids: Collection[int]) -> None:
     """Store these works anew, and delete those that have no listing left."""
-    for some in chunks(sorted(work_ids), _AT_ONCE):
-        store(connection, found := evidence(connection, some))
-        if gone := set(some) - found.keys():
-            connection.execute(delete(works).where(among(works.c.id, gone)))
+    gone = set(work_ids)
+    for rows in chunks(starmap(WorkRow.of, each_evidence(connection, work_ids)), _AT_ONCE):
+        store(connection, rows)
+        gone.difference_update(row.id for row in rows)
+    if gone:
+        connection.execute(delete(works).where(among(works.c.id, gone)))
 
 
 def of_listings(connection: Connection, listing_ids: Iterable[int]) -> dict[int, int]:
@@ -154,8 +170,15 @@ def packed_bylines(connection: Connection, work_ids: Iterable[int]) -> dict[int,
 
 
 def unsettled(connection: Connection, work_ids: Iterable[int]) -> set[int]:
-    query = select(works.c.id).where(among(works.c.id, work_ids), ~works.c.settled)
-    return set(connection.scalars(query))
+    return {number for (number,) in _unsettled(connection, work_ids)}
+
+
+def of_lists(connection: Connection, list_ids: Iterable[int]) -> dict[int, set[int]]:
+    """Return the ids of the works on each of these lists."""
+    found: dict[int, set[int]] = {}
+    for list_id, work_id in _listed(connection, list_ids):
+        found.setdefault(list_id, set()).add(work_id)
+    return found
 
 
 def digests(connection: Connection, work_ids: Iterable[int]) -> dict[int, int]:

@@ -299,8 +299,8 @@ def any_for_crawlers(connection: Connection, spider: str | None = None) -> bool:
 
 BATCH_SIZES = {
     Stage.ATTRIBUTE: 1,
-    Stage.MATCH: 10,
-    Stage.PLAN: 20,
+    Stage.MATCH: 25,
+    Stage.PLAN: 50,
     Stage.LOCATE: 100,
     Stage.EXTRACT: 100,
     Stage.SCORE: 20,

@@ -1,6 +1,6 @@
 """The locate stage: search for a work's whole author list, one source or page at a time."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from urllib.parse import urldefrag, urlsplit
@@ -13,12 +13,14 @@ from byline.names.folding import fold
 from byline.records import AuthorList, Listing
 from byline.results.work import listings_by_trust, needs_more_sources, rests_on_one_site
 from byline.sources.identifiers import doi_url
+from models.db.dialects import chunks
 from models.db.serialization import hashed
 from models.papers import lists, pages, works
 from models.papers.lists import Query, QueryKind
 from models.papers.pages import RECHECK_S, PageRequest, PageState, StoredExtraction, page_id
 from models.queue.hosts import host_of
 from models.queue.tasks import NewTask, Stage
+from models.rosters.runs import Run
 from models.settings import Settings
 from workers.batch import TaskBatch
 from workers.pipeline.match import match_beside_others
@@ -28,6 +30,7 @@ MOST_PAGES = 4
 MOST_PDFS = 2
 MOST_SEEDS = 10
 
+_AT_ONCE = 100
 _OPENALEX_CUT = _SCOPUS_CUT = 100
 _LONGEST_URL = 2000
 _RESOLVERS = frozenset({"doi.org", "dx.doi.org", "www.doi.org"})
@@ -148,19 +151,36 @@ def _by_work(connection: Connection, lookups: Sequence[AuthorLookup]) -> dict[in
     }
 
 
+def works_to_look_up(connection: Connection, run: Run, work_ids: Collection[int]) -> set[int]:
+    """Return the works whose author count is open, or that have a page to read again."""
+    outdated = pages.works_to_reread(connection, work_ids, every=run.rereads_pages)
+    return works.unsettled(connection, work_ids) | outdated
+
+
 def queue_next_lookup(
     connection: Connection,
     batch: TaskBatch,
     asked: Sequence[AuthorLookup],
     others: Sequence[NewTask] = (),
-) -> dict[int, works.WorkEvidence]:
-    """Queue the next step for each work that needs one, and return what is known of each work.
+    *,
+    rebuild: bool = False,
+) -> None:
+    """Queue the next step for each work that needs one. With `rebuild`, store them anew first.
 
     `others` are queued with them, since a transaction must add all its tasks at once.
     """
-    if not (lookups := _by_work(connection, asked)):
-        batch.run.enqueue(connection, others)
-        return {}
+    new_tasks = list(others)
+    if lookups := _by_work(connection, asked):
+        if rebuild:
+            works.rebuild(connection, lookups)
+        for some in chunks(sorted(works_to_look_up(connection, batch.run, lookups)), _AT_ONCE):
+            new_tasks += _next_steps(connection, batch, {n: lookups[n] for n in some})
+    batch.run.enqueue(connection, new_tasks)
+
+
+def _next_steps(
+    connection: Connection, batch: TaskBatch, lookups: Mapping[int, AuthorLookup]
+) -> Iterator[NewTask]:
     settings, services = batch.context.settings, batch.run.method.asks_services
     evidence = works.evidence(connection, lookups)
     targets = {
@@ -183,12 +203,9 @@ def queue_next_lookup(
         ),
         pages.states(connection, page_ids),
     )
-    new_tasks = list(others)
     for work_id, found in evidence.items():
         lookup = replace(lookups[work_id], listing_id=best_seed_listing(found.listings)[0])
-        new_tasks += next(steps.for_work(lookup, found, targets.get(work_id, [])), [])
-    batch.run.enqueue(connection, new_tasks)
-    return evidence
+        yield from next(steps.for_work(lookup, found, targets.get(work_id, [])), [])
 
 
 @dataclass(frozen=True, slots=True)

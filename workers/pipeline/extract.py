@@ -34,7 +34,7 @@ def extract(batch: TaskBatch) -> None:
             results.append(StoredExtraction(*source, VERSION, claim, broke_off))
     with batch.finishing() as connection:
         pages.store_extractions(connection, results, database.now())
-        works.store(connection, queue_next_lookup(connection, batch, lookups))
+        queue_next_lookup(connection, batch, lookups, rebuild=True)
 
 
 def _read(page: StoredPage, listing: Listing) -> tuple[PageClaim, bool]:

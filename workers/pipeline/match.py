@@ -111,8 +111,8 @@ def _regroup(
     connection: Connection, near: Neighbourhood, start: set[int], indexed: Mapping[int, Indexed]
 ) -> None:
     """Store the works of the locked listings. A work has its lowest listing's id."""
-    alone = near.alone()
-    numbers = {key_of(number): number for number in near.members - alone}
+    alone = {number: row for number in near.alone() if (row := indexed[number].as_work)}
+    numbers = {key_of(number): number for number in near.members - alone.keys()}
     work_of, touched = {number: number for number in alone}, set()
     for keys in cluster(
         {key: near.seen[number].record for key, number in numbers.items()},
@@ -127,7 +127,7 @@ def _regroup(
             elif number in start:
                 touched.add(work_id)
     matching.assign_works(connection, work_of, near.seen, near.sharing)
-    works.store_rows(connection, filter(None, (indexed[number].as_work for number in alone)))
+    works.store(connection, alone.values())
     works.rebuild(connection, touched)
 
 

@@ -69,7 +69,8 @@ class Neighbourhood:
     def _linked(self, ids: set[int]) -> set[int]:
         ours: dict[int, list[int]] = {}
         for number in ids:
-            for key in self.seen[number].keys | self.seen[number].former_keys:
+            seen = self.seen[number]
+            for key in seen.keys | seen.former_keys if seen.stored else seen.keys:
                 ours.setdefault(key, []).append(number)
         blocks = [
             (ours[key], holders)

@@ -19,13 +19,13 @@ from models.papers import lists, pages, works
 from models.papers.lists import Query
 from models.queue import tasks
 from models.queue.tasks import NewTask, Stage
-from models.rosters import runs
+from models.rosters import decisions, researchers, runs
 from models.rosters.runs import Run
 from workers.batch import TaskBatch
 from workers.pipeline import match
-from workers.pipeline.author_lookup import AuthorLookup, queue_next_lookup
+from workers.pipeline.author_lookup import AuthorLookup, queue_next_lookup, works_to_look_up
 from workers.pipeline.member_data import MemberData, citing_query, load_member_data
-from workers.pipeline.source_queries import person_query, query_task
+from workers.pipeline.source_queries import person_query, queries_of, query_task
 
 _FIRST, _LAST_THAT_MOVES, _REST = 100, 499, 600
 _WORTH_A_SECOND_LIST = 3
@@ -55,7 +55,7 @@ def plan(batch: TaskBatch) -> None:
     new_tasks: list[NewTask] = []
     lookups: list[AuthorLookup] = []
     with batch.context.database.snapshot() as connection:
-        for data in load_member_data(connection, batch.run, _searching(connection, batch, plans)):
+        for data in load_member_data(connection, batch.run, _to_plan(connection, batch.run, plans)):
             chosen = counting.chosen_lists(data.lists, method.citations_from)
             counted = counting.counted_papers(chosen, data.decided)
             work_ids = {number_of(each.entry.work) for each in counted}
@@ -76,13 +76,30 @@ def plan(batch: TaskBatch) -> None:
         queue_next_lookup(connection, batch, lookups, new_tasks)
 
 
-def _searching(connection: Connection, batch: TaskBatch, ids: Iterable[int]) -> Iterable[int]:
-    """Leave out those who have only an export: it needs no network unless services are named."""
-    method = batch.run.method
-    if method.sources != (FILES,):
-        return ids
-    enrolled = runs.enrolments(connection, batch.run.id, ids)
-    return [number for number, each in enrolled.items() if each.files or not each.export]
+def _to_plan(connection: Connection, run: Run, ids: Iterable[int]) -> set[int]:
+    """Return the members who may have an author list to complete. Most have none."""
+    enrolled, method = runs.enrolments(connection, run.id, ids), run.method
+    if method.sources == (FILES,):
+        # An export needs no network unless services are named.
+        enrolled = {n: each for n, each in enrolled.items() if each.files or not each.export}
+    if method.citing:
+        return set(enrolled)
+    asked = {n: {q.id for q in queries_of(each, method, ())} for n, each in enrolled.items()}
+    list_ids = set().union(*asked.values())
+    listed = works.of_lists(connection, list_ids)
+    open_works = works_to_look_up(connection, run, set().union(*listed.values()))
+    open_lists = {number for number, own in listed.items() if not open_works.isdisjoint(own)}
+    # A decision can bring other lists and papers, even that of another holder of the same profile.
+    decided = {each.researcher_id for each in decisions.of_researchers(connection, enrolled)}
+    profiles = lists.owner_ids(connection, list_ids)
+    holders = researchers.holders_of(connection, set().union(*profiles.values()))
+    return {
+        number
+        for number, own in asked.items()
+        if number in decided
+        or not open_lists.isdisjoint(own)
+        or any(holders.get(one, number) != number for n in own for one in profiles.get(n, ()))
+    }
 
 
 def _extra_list_query(data: MemberData, without_doi: int, method: Method) -> Query | None:

@@ -31,7 +31,7 @@ _AT_ONCE = 500
 logger = logging.getLogger(__name__)
 _PENDING = (TaskState.OPEN, TaskState.WAITING, TaskState.PAUSED)
 _COUNT_EVERY_S = 2.0
-_COUNTING_SHARE = 0.05
+_COUNTING_SHARE = 0.005
 
 
 def close(connection: Connection, run: Run, state: RunState, now: float) -> None:

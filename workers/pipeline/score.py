@@ -16,14 +16,13 @@ from models.db.serialization import hashed
 from models.papers import lists, snapshots
 from models.papers.lists import QueryKind
 from models.papers.snapshots import Snapshot
-from models.papers.works import WORKS_LOCK
 from models.queue.tasks import NewTask, Stage
 from models.results import person_results, results_table, review
 from models.results.person_results import NewResult
 from models.rosters.runs import Run, moment
 from workers.batch import TaskBatch
 from workers.context import Context
-from workers.pipeline.match import match_lists
+from workers.pipeline.match import match_beside_others
 from workers.pipeline.member_data import MemberData, citing_query, load_member_data
 from workers.pipeline.member_works import MemberWorks
 
@@ -88,8 +87,7 @@ def assess_members(
             for some in _in_groups(ready):
                 _add_results(connection, run, some, scored)
         if unmatched:
-            with context.database.writing(WORKS_LOCK) as connection:
-                match_lists(connection, unmatched)
+            match_beside_others(context.database, unmatched)
     return scored
 
 

@@ -218,7 +218,7 @@ def serve_worker(context: Context, processes: int) -> None:
     if context.settings.redis_url:
         from workers.runtime.rq_adapter import Dispatcher
 
-        loop.role, loop.dispatch = ProcessRole.WORKER, Dispatcher(context).dispatch
+        loop.role, loop.dispatch = ProcessRole.WORKER, Dispatcher(context, processes).dispatch
     _serve(loop)
 
 

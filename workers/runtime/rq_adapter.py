@@ -26,8 +26,8 @@ from workers.runtime.run_tasks import run_tasks
 
 JOB = "workers.runtime.rq_adapter.run_job"
 
-_QUEUE_LENGTH = 4
-"""The queue is short, so that an urgent batch waits behind few others."""
+_SHORTEST_QUEUE, _BATCHES_FOR_A_PROCESS = 4, 2
+"""The queue keeps the workers busy, but is short, so that an urgent batch waits behind few."""
 _FILL_S = 0.5
 logger = logging.getLogger(__name__)
 _contexts: list[Context] = []
@@ -69,7 +69,8 @@ def redis_answers(context: Context) -> bool:
 class Dispatcher:
     """Puts batches on the queue. Several can run at once, since a task is claimed only once."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, processes: int = 0) -> None:
+        self._length = max(_SHORTEST_QUEUE, _BATCHES_FOR_A_PROCESS * processes)
         self._database = context.database
         self._queue = open_queue(context)
         self._sent_at = 0.0
@@ -80,7 +81,7 @@ class Dispatcher:
             self._fill_queue()
 
     def _fill_queue(self) -> None:
-        room = _QUEUE_LENGTH - self._queue.count
+        room = self._length - self._queue.count
         if room <= 0:
             return
         with self._database.reading() as connection:

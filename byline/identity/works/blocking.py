@@ -1,7 +1,6 @@
 """Blocking keys. Only listings that share one are compared, which keeps the pairs few."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from byline.identity.works.agreement import has_page
 from byline.identity.works.match_record import MatchRecord, in_each_language
@@ -27,9 +26,8 @@ def blocking_keys(record: MatchRecord) -> frozenset[str]:
     return frozenset((*identifiers, *description_keys(record)))
 
 
-@lru_cache(maxsize=1 << 12)
 def description_keys(record: MatchRecord) -> Sequence[str]:
-    """Return the keys that come from the title and the authors. Matching asks for them often."""
+    """Return the keys that come from the title and the authors."""
     if record.parallel:
         return list({key for each in (record, *in_each_language(record)) for key in _keys(each)})
     return _keys(record)
@@ -71,7 +69,9 @@ def _keys(record: MatchRecord) -> list[str]:
 
 def _parts(words: list[str], breaks: tuple[int, ...]) -> tuple[str, set[str]]:
     """Return the title's head, and other parts that survive an early typo or a dropped subtitle."""
-    letters = "".join(word for word in words if word not in _COMMON_PHYSICS_WORDS) or "".join(words)
+    letters = "".join([word for word in words if word not in _COMMON_PHYSICS_WORDS]) or "".join(
+        words
+    )
     parts = set()
     room = len(letters) - _HEAD_LETTERS
     if tail := next((size for size in _TAIL_LETTERS if size <= room), None):
@@ -81,7 +81,7 @@ def _parts(words: list[str], breaks: tuple[int, ...]) -> tuple[str, set[str]]:
     main = (
         [word for word in words[: breaks[0]] if word not in _COMMON_PHYSICS_WORDS] if breaks else []
     )
-    if not is_generic(" ".join(main)):
+    if main and not is_generic(" ".join(main)):
         parts.add("".join(main)[:_HEAD_LETTERS])
     return letters[:_HEAD_LETTERS], parts
 

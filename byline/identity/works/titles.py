@@ -6,6 +6,7 @@ that are printed in several languages.
 
 import re
 from enum import StrEnum
+from itertools import filterfalse
 
 import msgspec
 
@@ -288,7 +289,7 @@ def _phrase_words(phrase: str) -> list[str]:
 
 def is_generic(title: str) -> bool:
     """Whether the reduced title, such as "guest editorial", says nothing of the content."""
-    return all(word in _GENERIC or word.isdigit() for word in title.split())
+    return all(map(str.isdigit, filterfalse(_GENERIC.__contains__, title.split())))
 
 
 _SEPARATORS = (
