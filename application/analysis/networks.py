@@ -1,21 +1,33 @@
 """A roster's co-authorship and citation networks, with what each community works on."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from heapq import nlargest
+
+from sqlalchemy import Connection
 
 from application.analysis import NetworkKind
 from application.analysis.questions import Analysis
+from application.rosters.exports import export_of
 from byline import topics
 from byline.errors import BylineError
+from byline.records import AuthorList
+from byline.results.keys import key_of, number_of
 from byline.topics.networks.network import Network, Node
+from byline.topics.paper import LARGEST_TEAM, Paper
 from byline.topics.phrases.pooled import Keyphrase, pooled_keyphrases
 from models.analysis import papers, people
 from models.analysis.papers import PaperTopics, library_papers
+from models.db.dialects import chunks
+from models.db.serialization import unpack
+from models.papers import works
+from models.rosters import decisions
+from models.rosters.decisions import DecisionKind
 
 _PHRASES, _WEIGHED = 4, 30
 _MAX_POOLED = 1000
+_BYLINES_AT_ONCE = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +69,7 @@ def build_network(
             f"A picture can show {most:,} {nodes}, and these are {size:,}. Choose a department, "
             "or export the whole with `byline network --graphml FILE`."
         )
+    on_export = export_of(analysis.context, analysis.run)
     with analysis.context.database.snapshot() as connection:
         named = people.by_id(connection, roster_id, unit.people)
         names = {str(number): one.name for number, one in named.items()}
@@ -67,11 +80,38 @@ def build_network(
         elif kind is NetworkKind.CITATIONS:
             network = topics.citing_people_network(written, names)
         else:
-            network = topics.coauthor_network(written, names)
+            # An export has been shared out already, with every byline weighed against everyone.
+            joint = written if on_export else _with_unlisted(connection, roster_id, written, named)
+            network = topics.coauthor_network(joint, names)
         communities = _communities(
             network, papers.with_topics(connection, roster_id, work_ids), kind
         )
     return RosterNetwork(kind, unit.name, network, communities)
+
+
+def _with_unlisted(
+    connection: Connection, roster_id: int, written: Iterable[Paper], staff: Iterable[int]
+) -> list[Paper]:
+    """Add the members whom a byline shows, unless a decision says that the paper is not theirs."""
+    listed, members = list(written), people.members_of(connection, roster_id, staff)
+    found = topics.unlisted_authors(
+        _with_bylines(connection, listed), {str(number): one for number, one in members.items()}
+    )
+    for one in decisions.of_researchers(connection, map(int, set().union(*found.values()))):
+        if one.kind is DecisionKind.REJECT:
+            for work_id in works.of_listings(connection, one.sides[0]).values():
+                found.get(key_of(work_id), set()).discard(str(one.researcher_id))
+    return [
+        replace(paper, people=(*paper.people, *found[paper.id])) if paper.id in found else paper
+        for paper in listed
+    ]
+
+
+def _with_bylines(connection: Connection, written: Sequence[Paper]) -> Iterator[Paper]:
+    small = {number_of(paper.id): paper for paper in written if paper.team_size <= LARGEST_TEAM}
+    for some in chunks(list(small), _BYLINES_AT_ONCE):
+        for work_id, byline in works.packed_bylines(connection, some).items():
+            yield replace(small[work_id], authors=unpack(byline, AuthorList))
 
 
 def _communities(

@@ -1,19 +1,22 @@
 """Open a roster's analysis and ask it questions: keyphrases, topics, search and experts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from sqlalchemy import Connection
 
+from application.paging import Paging
 from application.rosters.exports import export_of
 from byline.errors import BylineError, Extra
 from byline.names.folding import fold
 from byline.results.keys import find_member_row, is_key, key_of, number_of
 from byline.sources.identifiers import doi, guess_person_id
+from byline.topics.experts import WEAK_SCORE
 from models.analysis import analyses, full_text, papers, people
+from models.analysis.analyses import TopicNames
 from models.analysis.full_text import SearchKind
 from models.analysis.values import (
     AnalysedPerson,
@@ -21,6 +24,7 @@ from models.analysis.values import (
     Overview,
     PaperSummary,
     TopicShare,
+    TopicSummary,
     WeightedPhrase,
 )
 from models.rosters import runs
@@ -29,12 +33,13 @@ from workers.analysis import expert_index
 from workers.context import Context
 
 if TYPE_CHECKING:
-    from byline.topics import ExpertIndex
+    from byline.topics import Expert, ExpertIndex
 
 LONGEST_QUERY = 10_000
 
 _MAX_CANDIDATES = 2000
 _MAX_NAMED = 8
+_Topic = TypeVar("_Topic", TopicShare, TopicSummary)
 
 
 class NotAnalysed(BylineError):
@@ -83,7 +88,9 @@ class Analysis:
         """Find a department by its name or part of it. The default is the whole roster."""
         name = _find_department(self.departments(), department) if department else ""
         with self.context.database.reading() as connection:
-            return analyses.unit(connection, self.run.roster_id, name)
+            unit = analyses.unit(connection, self.run.roster_id, name)
+            names = analyses.topic_names(connection, self.run.roster_id)
+        return replace(unit, topics=_renamed(unit.topics, names))
 
     def person(self, text: str) -> int:
         roster_id = self.run.roster_id
@@ -146,6 +153,10 @@ def open_analysis(context: Context, run: Run) -> Analysis:
     return Analysis(context, source, overview, stored.index_digest, tuple(notices))
 
 
+def _renamed(found: Iterable[_Topic], names: TopicNames) -> tuple[_Topic, ...]:
+    return tuple(replace(one, label=names.get((one.topic, one.label), one.label)) for one in found)
+
+
 def _works_with_id(connection: Connection, roster_id: int, text: str) -> list[int]:
     if is_key(key := text.strip().lower()):
         # Imported late: it loads all the matching code, which no other question needs.
@@ -192,14 +203,18 @@ class AboutPaper:
 class SearchResults:
     people: list[AboutPerson]
     papers: list[AboutPaper]
+    people_found: int
+    """How many match in all, on every page."""
+    papers_found: int
 
 
 def about_people(analysis: Analysis, ids: list[int]) -> list[AboutPerson]:
     with analysis.context.database.snapshot() as connection:
         named = people.by_id(connection, analysis.run.roster_id, ids)
         made = people.profiles(connection, analysis.run.roster_id, ids)
+        names = analyses.topic_names(connection, analysis.run.roster_id)
     return [
-        AboutPerson(named[n], made[n].papers, made[n].keyphrases, made[n].topics)
+        AboutPerson(named[n], made[n].papers, made[n].keyphrases, _renamed(made[n].topics, names))
         for n in ids
         if n in named
     ]
@@ -213,8 +228,11 @@ def about_papers(analysis: Analysis, ids: list[int]) -> list[AboutPaper]:
             for one in papers.with_topics(connection, roster_id, ids)
         }
         named = people.by_id(connection, roster_id, (n for p in found.values() for n in p.people))
+        names = analyses.topic_names(connection, roster_id)
     return [
-        AboutPaper(one.summary, tuple(named[who] for who in one.people), tuple(one.topics))
+        AboutPaper(
+            one.summary, tuple(named[who] for who in one.people), _renamed(one.topics, names)
+        )
         for one in filter(None, map(found.get, ids))
     ]
 
@@ -236,38 +254,51 @@ def _checked_query(text: str) -> str:
     return text
 
 
-def search(analysis: Analysis, text: str, top: int) -> SearchResults:
-    """Find the people and papers that have every word. A pasted address is read as its id."""
+def search(
+    analysis: Analysis, text: str, top: int, department: str | None = None, page: int = 1
+) -> SearchResults:
+    """Find the people and papers that have every word, and then those with words that start so.
+
+    A page has `top` of each. A pasted address is read as its id.
+    """
     if "/" in _checked_query(text):
         text = doi(text) or guess_person_id(text) or text
-    with analysis.context.database.reading() as connection:
-        who, what = (
-            full_text.find(connection, analysis.run.roster_id, kind, text, top)
-            for kind in (SearchKind.PERSON, SearchKind.PAPER)
-        )
-    found = [_matches_first(one, text) for one in about_people(analysis, who)]
-    return SearchResults(found, about_papers(analysis, what))
+    roster_id = analysis.run.roster_id
+    staff = analysis.unit(department).people if department else None
+    with analysis.context.database.snapshot() as connection:
+        who = _matches(connection, roster_id, SearchKind.PERSON, text, staff)
+        theirs = staff and people.work_ids(connection, roster_id, staff)
+        what = _matches(connection, roster_id, SearchKind.PAPER, text, theirs)
+    paging = Paging(page, max(len(who), len(what)), top)
+    found = [_matches_first(one, text) for one in about_people(analysis, list(paging.of(who)))]
+    return SearchResults(found, about_papers(analysis, list(paging.of(what))), len(who), len(what))
+
+
+def _matches(
+    connection: Connection, roster_id: int, kind: SearchKind, text: str, among: Sequence[int] | None
+) -> list[int]:
+    find = partial(full_text.find, connection, roster_id, kind, text)
+    found = dict.fromkeys(find() + find(starts=True))
+    return list(found if among is None else filter(set(among).__contains__, found))
 
 
 def _matches_first(about: AboutPerson, text: str) -> AboutPerson:
     """Put matching keyphrases first, so that the few shown explain why the person was found."""
-    query_stems = set(full_text.stems(text))
+    starts = tuple(full_text.stems(text))
     ordered = sorted(
-        about.keyphrases, key=lambda one: query_stems.isdisjoint(full_text.stems(one.text))
+        about.keyphrases,
+        key=lambda one: not any(w.startswith(starts) for w in full_text.stems(one.text)),
     )
     return replace(about, keyphrases=tuple(ordered))
-
-
-if TYPE_CHECKING:
-    from byline.topics import Expert
 
 
 @dataclass(frozen=True, slots=True)
 class RankedExpert:
     person: AnalysedPerson
     score: float
-    """The score only orders the people in one answer. It is not a measure of merit."""
+    """How well their papers match, from 0 to 1. It is not a measure of merit."""
     papers: tuple[PaperSummary, ...]
+    weak: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -322,6 +353,7 @@ def ranked_experts(
             named[int(who)],
             round(score, 4),
             tuple(summaries[key] for key in keys if key in summaries),
+            score < WEAK_SCORE,
         )
         for who, score, keys in found
         if int(who) in named

@@ -118,6 +118,8 @@ class Panel:
     referees: list[SuggestedReferee]
     conflicts: list[ExcludedReferee]
     doubts: tuple[str, ...]
+    covered: bool = True
+    """False if nobody on the roster works on its subject."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -196,4 +198,5 @@ def _panel(analysis: Analysis, found: Suggestions, records: RecentPapers) -> Pan
         ],
         [ExcludedReferee(person(c.person), c.kind, c.reason, c.certain) for c in found.conflicts],
         found.doubts,
+        found.covered,
     )

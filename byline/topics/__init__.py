@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     )
     from byline.topics.networks.network import Link, Network, Node
     from byline.topics.networks.positions import layout
+    from byline.topics.networks.unlisted import unlisted_authors
     from byline.topics.paper import Paper
     from byline.topics.phrases.extract import cite_text_rank, keyphrases
     from byline.topics.phrases.pooled import Keyphrase, pooled_keyphrases
@@ -90,6 +91,7 @@ __all__ = [
     "to_graphml",
     "topic_profiles",
     "train_topics",
+    "unlisted_authors",
 ]
 
 _NAMES_IN = {
@@ -101,6 +103,7 @@ _NAMES_IN = {
     "networks.build": "citation_network citing_people_network coauthor_network to_graphml",
     "networks.network": "Link Network Node",
     "networks.positions": "layout",
+    "networks.unlisted": "unlisted_authors",
     "paper": "Paper",
     "phrases.extract": "cite_text_rank keyphrases",
     "phrases.pooled": "Keyphrase pooled_keyphrases",

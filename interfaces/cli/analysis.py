@@ -151,12 +151,23 @@ def keyphrases(subject: Subject, query: QueryOptions, top: Top = 20) -> None:
 
 @commands.command()
 @with_groups
-def topics(subject: Subject, query: QueryOptions) -> None:
+def topics(
+    subject: Subject,
+    query: QueryOptions,
+    rename: Annotated[
+        tuple[int, str] | None,
+        Option(metavar="N NAME", help="Give topic N a name. An empty one restores its label."),
+    ] = None,
+) -> None:
     """The topics of the roster or a department, with trends; or of a person or a paper."""
     from application.analysis import questions
     from interfaces.reports.terminal import analysis as terminal
 
     analysis = query.open()
+    if rename:
+        from application.analysis.topic_names import rename_topic
+
+        rename_topic(analysis, *rename)
     if subject.paper is not None:
         (work,) = questions.about_papers(analysis, [analysis.paper(subject.paper)])
         query.answer(analysis, work, terminal.shares(terminal.paper(work.paper), work.topics))
@@ -270,14 +281,18 @@ def network(
 @commands.command()
 @with_groups
 def search(
-    words: Annotated[list[str], Argument(metavar="WORDS...", help="All of them must occur.")],
+    words: Annotated[
+        list[str], Argument(metavar="WORDS...", help="All must occur or start a word.")
+    ],
     query: QueryOptions,
+    department: Department = None,
     top: Top = 10,
+    page: Annotated[int, Option(min=1, metavar="N", help="Which page of results to give.")] = 1,
 ) -> None:
     """Search the people, and the titles and abstracts of their papers."""
     from application.analysis import questions
     from interfaces.reports.terminal import analysis as terminal
 
     analysis = query.open()
-    found = questions.search(analysis, " ".join(words), top)
+    found = questions.search(analysis, " ".join(words), top, department, page)
     query.answer(analysis, found, terminal.hits(found))

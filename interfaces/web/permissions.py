@@ -66,7 +66,7 @@ _ROUTES = {
         *_under("GET", _ROSTER, "/queue", "/queue/{draft}"),
         *_under("GET", _RUN, "/identity", "/again", "/freeze", "/frozen.byline", "/links/revoke"),
         *_under("GET", _RUN, "/submission", "/submission.xlsx"),
-        *_under("POST", _RUN, "/submission"),
+        *_under("POST", _RUN, "/submission", "/analysis/topics/{number}"),
         *_under("POST", _RUN, "/again", "/control", "/links", "/links/revoke"),
         *_under("POST", _RUN, "/compare", "/analysis", "/analysis/referees"),
         *_under("GET", "", "/recompute", f"{_RUN}/analysis/referees"),

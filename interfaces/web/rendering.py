@@ -37,7 +37,12 @@ from models.rosters.runs import moment, title_of
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
-ASSET_TYPES = {"web.css": "text/css", "web.js": "text/javascript", "icon.svg": "image/svg+xml"}
+ASSET_TYPES = {
+    "web.css": "text/css",
+    "web.js": "text/javascript",
+    "network.js": "text/javascript",
+    "icon.svg": "image/svg+xml",
+}
 
 
 @cache

@@ -17,6 +17,9 @@ from models.queue import progress
 
 _PART = 2**20
 
+TopicNames = dict[tuple[int, str], str]
+"""The names that staff gave, by number and label, so that none passes to a newly found topic."""
+
 
 @dataclass(frozen=True, slots=True)
 class StoredAnalysis:
@@ -40,7 +43,7 @@ class StoredAnalysis:
 
 
 def _find(connection: Connection, which: ColumnElement[bool]) -> StoredAnalysis | None:
-    columns = [column for column in analyses.c if column.name != "model"]
+    columns = [column for column in analyses.c if column.name not in ("model", "topic_names")]
     if (row := connection.execute(select(*columns).where(which)).first()) is None:
         return None
     values = row._asdict()
@@ -87,6 +90,15 @@ def model(connection: Connection, roster_id: int) -> bytes | None:
     query = select(analyses.c.model).where(analyses.c.roster_id == roster_id)
     found: bytes | None = connection.scalar(query)
     return found
+
+
+def topic_names(connection: Connection, roster_id: int) -> TopicNames:
+    query = select(analyses.c.topic_names).where(analyses.c.roster_id == roster_id)
+    return dict(unpack(connection.scalar(query) or b"[]", list[tuple[tuple[int, str], str]]))
+
+
+def store_topic_names(connection: Connection, roster_id: int, names: TopicNames) -> None:
+    _change(connection, roster_id, topic_names=pack(list(names.items())))
 
 
 def store_overview(connection: Connection, roster_id: int, overview: Overview) -> None:

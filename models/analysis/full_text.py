@@ -18,6 +18,9 @@ from models.db.dialects import among
 _MAX_WORDS = 5000
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
+_SHORTEST_START = 3
+_BRITISH_START = re.compile(r"(?<=\w{3})is(?=(?:a|at|ati|atio|i|in)?$)")
+
 # The CROSS JOIN keeps SQLite from asking the full-text index once for each row of the roster.
 _ON_SQLITE = text(
     "SELECT subject_id FROM search_index CROSS JOIN search_texts ON id = search_index.rowid "
@@ -25,10 +28,15 @@ _ON_SQLITE = text(
     "ORDER BY bm25(search_index, 5.0, 1.0), subject_id LIMIT :most"
 )
 _ON_POSTGRES = text(
-    "SELECT subject_id FROM search_texts, plainto_tsquery('simple', :words) AS asked "
+    "SELECT subject_id FROM search_texts, to_tsquery('simple', :words) AS asked "
     "WHERE search_index @@ asked AND roster_id = :roster AND kind = :kind "
     "ORDER BY ts_rank(search_index, asked, 1) DESC, subject_id LIMIT :most"
 )
+_SYNTAX = {
+    "sqlite": ('"{}"', '"{}"*', " OR ", " AND "),
+    "postgresql": ("'{}'", "'{}':*", " | ", " & "),
+}
+"""How each engine writes a whole word, the start of a word, "or" and "and"."""
 
 
 class SearchKind(StrEnum):
@@ -66,15 +74,31 @@ def drop(connection: Connection, roster_id: int, kind: SearchKind, ids: Iterable
 
 
 def find(
-    connection: Connection, roster_id: int, kind: SearchKind, typed: str, most: int
+    connection: Connection,
+    roster_id: int,
+    kind: SearchKind,
+    typed: str,
+    most: int = 2**31,
+    *,
+    starts: bool = False,
 ) -> list[int]:
-    """Return the ids of the people or papers that have every word, the best match first."""
+    """Return the ids of the people or papers that have every word, the best match first.
+
+    With `starts`, the typed words also match longer words that begin with them.
+    """
     if not (query_stems := list(dict.fromkeys(stems(typed)))):
         return []
-    embedded = connection.dialect.name == "sqlite"
-    asked = " ".join(f'"{word}"' for word in query_stems) if embedded else " ".join(query_stems)
+    whole, start, either, both = _SYNTAX[engine := connection.dialect.name]
+
+    def condition(word: str) -> str:
+        if not starts or len(word) < _SHORTEST_START or word.isdigit():
+            return whole.format(word)
+        spellings = dict.fromkeys((word, _BRITISH_START.sub("iz", word)))
+        return f"({either.join(map(start.format, spellings))})"
+
+    asked = both.join(map(condition, query_stems))
     values = {"words": asked, "roster": roster_id, "kind": kind.value, "most": most}
-    return list(connection.scalars(_ON_SQLITE if embedded else _ON_POSTGRES, values))
+    return list(connection.scalars(_ON_SQLITE if engine == "sqlite" else _ON_POSTGRES, values))
 
 
 def purge(connection: Connection) -> None:

@@ -17,6 +17,7 @@ analyses = Table(
     Column("trained_on", Integer),
     Column("no_model_because", Text),
     Column("model", LargeBinary),
+    Column("topic_names", LargeBinary),
 )
 
 analysed_people = Table(

@@ -71,8 +71,8 @@ class AnalysedPerson:
 
     @classmethod
     def of(cls, researcher_id: int, member: Member) -> "AnalysedPerson":
-        post = member.department, member.affiliation
-        return cls(researcher_id, member.name, *post, member.staff_id)
+        department = "; ".join(member.departments) or None
+        return cls(researcher_id, member.name, department, member.affiliation, member.staff_id)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 
 from byline.names.folding import fold
 from byline.records import Member
+from byline.topics.lda.typical import MIN_SHARE, TYPICAL_PAPERS, typicality
 from byline.topics.phrases.candidates import phrase_key
 from byline.topics.phrases.pooled import pooled_keyphrases
 from models.analysis import full_text, papers, people
@@ -33,7 +34,6 @@ if TYPE_CHECKING:
     from byline.topics import Topic
 
 PHRASES_KEPT = 50
-MIN_SHARE = 0.02
 MAX_POOLED = 20_000
 """The most papers to choose phrases from. Ids are hashes, so the first ones are a fair sample."""
 
@@ -54,15 +54,22 @@ class _TopicTotals:
         for person in authors:
             # Squared, so that a few papers on the topic outweigh many that touch on it.
             self.by_person[person] += share * share
-        # A paper with few keyphrases counts less: a short text can fit one topic by chance.
-        entry = share * min(1, len(summary.keyphrases) / _LEADING), summary.key, summary
-        (heappush if len(self.typical) < _LEADING else heappushpop)(self.typical, entry)
+
+    def consider(self, share: float, summary: PaperSummary, words: Sequence[str]) -> None:
+        entry = typicality(share, summary.title, words), summary.key, summary
+        (heappush if len(self.typical) < TYPICAL_PAPERS else heappushpop)(self.typical, entry)
 
 
 class _Totals:
     """The totals of a set of papers, made in one pass over them."""
 
-    def __init__(self, papers: Iterable[PaperTopics], people: Mapping[int, AnalysedPerson]) -> None:
+    def __init__(
+        self,
+        papers: Iterable[PaperTopics],
+        people: Mapping[int, AnalysedPerson],
+        topics: Sequence["Topic"] = (),
+    ) -> None:
+        self._topics = topics
         self.papers = self.with_contexts = 0
         self.placed: Counter[int | None] = Counter()
         """The number of papers that have topics, by year. Only these count towards a share."""
@@ -84,6 +91,9 @@ class _Totals:
             for one in paper.topics:
                 self._labels[one.topic] = one.label
                 self.by_topic[one.topic].add(one.share, paper.summary, authors)
+                if self._topics:
+                    words = self._topics[one.topic - 1].words
+                    self.by_topic[one.topic].consider(one.share, paper.summary, words)
             yield paper.summary.keyphrases
 
     def shares(self) -> list[TopicShare]:
@@ -123,7 +133,7 @@ def unit_of(
     topics: Sequence["Topic"],
 ) -> AnalysedUnit:
     """Sum up a unit. A department keeps its main topics, and the whole roster keeps all topics."""
-    pooled = _Totals(papers, people)
+    pooled = _Totals(papers, people, topics)
     years = tuple(
         YearCount(year, pooled.placed[year]) for year in sorted(filter(None, pooled.placed))
     )
@@ -159,10 +169,6 @@ def _topic_summary(
     )
 
 
-if TYPE_CHECKING:
-    from byline.topics import Topic
-
-
 def units_of(
     connection: Connection,
     roster_id: int,
@@ -171,26 +177,29 @@ def units_of(
 ) -> Iterator[AnalysedUnit]:
     """Yield the summary of the whole roster, and then that of each department."""
     staff: dict[str, dict[int, AnalysedPerson]] = defaultdict(dict, {"": dict(named)})
-    for number, name in departments(named).items():
+    for number, name in departments(people.members_of(connection, roster_id)):
         staff[name][number] = named[number]
     for name, own in staff.items():
         written = people.work_ids(connection, roster_id, own)
         yield unit_of(name, own, papers.with_topics(connection, roster_id, written), topics)
 
 
-def departments(named: Mapping[int, AnalysedPerson]) -> dict[int, str]:
-    """Return each person's department, with the institution if several use that name."""
+def departments(members: Mapping[int, Member]) -> Iterator[tuple[int, str]]:
+    """Yield each person with each of their departments, and its institution if several have one."""
+    posts = [
+        (number, department, one.institution or "")
+        for number, member in members.items()
+        for one in member.appointments
+        if fold(department := one.department or one.faculty or "")
+    ]
     spelling: dict[str, str] = {}
     homes = defaultdict(set)
-    for one in named.values():
-        homes[fold(one.department or "")].add(fold(one.affiliation or ""))
-    found = {}
-    for number, one in named.items():
-        if own := fold(one.department or ""):
-            shared = one.affiliation and len(homes[own] - {""}) > 1
-            name = f"{one.department}, {one.affiliation}" if shared else one.department or ""
-            found[number] = spelling.setdefault(fold(name), name)
-    return found
+    for _, department, institution in posts:
+        homes[fold(department)].add(fold(institution))
+    for number, department, institution in posts:
+        shared = institution and len(homes[fold(department)] - {""}) > 1
+        name = f"{department}, {institution}" if shared else department
+        yield number, spelling.setdefault(fold(name), name)
 
 
 _MAX_REPEATS = 10
@@ -218,7 +227,7 @@ def profile_people(batch: TaskBatch) -> None:
 
 def _searchable(member: Member, made: SubjectProfile) -> tuple[str, str]:
     names = (member.name, *member.other_names, member.staff_id, *member.ids)
-    post = (member.department, member.affiliation, member.field, member.subfield)
+    post = (*member.departments, *member.institutions, member.field, member.subfield)
     # Once for each paper that has it, so that those who wrote most on a subject come first.
     phrases = (one.text for one in made.keyphrases for _ in range(min(one.papers, _MAX_REPEATS)))
     about = (*post, *phrases)

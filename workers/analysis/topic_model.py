@@ -8,12 +8,12 @@ from dataclasses import replace
 
 from byline import topics
 from byline.errors import BylineError
+from byline.topics.lda.typical import MIN_SHARE
 from models.analysis import analyses, papers, people
 from models.analysis.values import Embedding, TopicShare
 from models.db.serialization import pack, unpack
 from workers.analysis.expert_index import STORED_AS, digests_of, embed_with_cache
 from workers.analysis.steps import batch_inputs
-from workers.analysis.summaries import MIN_SHARE
 from workers.batch import TaskBatch
 
 _MAX_TEXTS_IN_PROCESS = 100

@@ -1,1 +1,4 @@
 """Find experts on a subject, using a graph of authors, documents and topics."""
+
+WEAK_SCORE = 0.2
+"""A match with a lower score is marked as weak."""

@@ -10,6 +10,7 @@ from scipy import sparse  # type: ignore[import-untyped]
 from byline.topics.arrays import Array, SparseRows, Strings, find_sorted
 from byline.topics.experts.graph import (
     FEW_PAPERS,
+    IDF_POWER,
     MIN_TOPIC_SHARE,
     VECTOR_UNIT,
     Embed,
@@ -73,8 +74,6 @@ def _axes(terms: sparse.csr_array, wrote: sparse.csr_array, cites: sparse.csr_ar
     return weighted
 
 
-_IDF_POWER = 1.3
-"""The power of the inverse document frequency."""
 _MAX_TEAM_FOR_FULL_CREDIT = 20
 """Authors of larger papers get less credit, since one of 3,000 may not know the subject."""
 
@@ -130,7 +129,7 @@ def _weighted(counts: SparseRows, width: int) -> tuple[sparse.csr_array, Array]:
     frequency = np.zeros(width)
     for rows in _blocks(len(counts)):
         frequency += np.bincount(counts.take(rows).columns, minlength=width)
-    idf = (np.log((len(counts) + 1) / (frequency + 0.5)) ** _IDF_POWER).astype(np.float32)
+    idf = (np.log((len(counts) + 1) / (frequency + 0.5)) ** IDF_POWER).astype(np.float32)
     for rows in filter(len, _blocks(len(counts))):
         cells = slice(counts.starts[rows[0]], counts.starts[rows[-1] + 1])
         counts.values[cells] = tf_idf(counts.take(rows), idf).values

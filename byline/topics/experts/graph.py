@@ -12,6 +12,8 @@ from byline.topics.arrays import Array, SparseRows, Strings
 Embed = Callable[[Sequence[str]], Array]
 """Gives a unit vector for each text, as `Embedder` does."""
 
+IDF_POWER = 1.3
+"""The power of the inverse document frequency."""
 VECTOR_UNIT = 1 / 256
 MIN_TOPIC_SHARE = 0.03
 """A document has no edge to a topic of which it holds less."""

@@ -6,6 +6,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice
+from math import inf
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,6 +16,8 @@ import numpy as np
 from byline.errors import BylineError, Extra
 from byline.plain_numbers import list_length
 from byline.topics.arrays import Array, Buffer, Strings, pack_arrays, unpack_arrays
+from byline.topics.experts import WEAK_SCORE
+from byline.topics.experts.calibration import calibrated, evidence_for, shipped_calibration
 from byline.topics.experts.graph import Embed, Graph
 from byline.topics.experts.scoring import (
     WEIGHTS,
@@ -26,6 +29,7 @@ from byline.topics.experts.scoring import (
 )
 from byline.topics.lda.model import TopicModel
 from byline.topics.paper import Paper, sorted_by_id
+from byline.topics.words import terms
 
 PAPERS_READ = 40_000
 """In a larger index, a query scores a shortlist of people who have this many papers in all."""
@@ -46,18 +50,24 @@ class Support:
 
 @dataclass(frozen=True, slots=True)
 class Expert:
-    """A person found. `score` only orders people in one index, and does not measure merit."""
+    """A person found."""
 
     person: str
     score: float
+    """How well their papers match, from 0 to 1 for every query. It does not measure merit."""
     papers: tuple[Support, ...]
     """The papers behind the answer, the closest first."""
+
+    @property
+    def weak(self) -> bool:
+        return self.score < WEAK_SCORE
 
 
 class ExpertIndex:
     """Made by `build`, `open` or `from_bytes`. Queries may run in several threads at once.
 
-    Answers hold only people with a related paper, so there may be fewer than `top`, or none.
+    Answers hold only people with a related paper, so there may be fewer than `top`. There are
+    none for a text on a subject that the papers do not cover.
     """
 
     def __init__(
@@ -133,10 +143,10 @@ class ExpertIndex:
         allowed = np.ones(len(self.graph.people), bool)
         if among is not None:
             allowed[:] = [person in among for person in self.graph.people]
-        return self._answers(self._query(text), allowed)
+        return self._answers(self._query(text), allowed, text)
 
     def scores(self, text: str) -> dict[str, float]:
-        """Score everyone, without a shortlist. This is slow for millions of papers."""
+        """Give everyone's raw score, without a shortlist. This is slow for millions of papers."""
         found = self._everyone.scores(self._query(text), self._weights)[0]
         return dict(zip(self.graph.people, found.tolist(), strict=True))
 
@@ -151,9 +161,12 @@ class ExpertIndex:
         allowed[people] = False
         return list(islice(self._answers(query, allowed), list_length(top)))
 
-    def _answers(self, query: GraphQuery, allowed: Array) -> Iterator[Expert]:
+    def _answers(self, query: GraphQuery, allowed: Array, text: str = "") -> Iterator[Expert]:
+        """Yield the people for a query. Only one made from a `text` can be beyond the papers."""
         graph = self.graph
         near = self._everyone if len(graph.ids) <= PAPERS_READ else self._shortlist(query, allowed)
+        if (log_odds := self._coverage(text, query, near) if text else inf) < 0:
+            return
         of_people, of_papers = near.scores(query, self._weights)
         wrote = near.wrote
         related = np.flatnonzero((wrote @ of_papers > 0) & allowed[near.people])
@@ -166,7 +179,17 @@ class ExpertIndex:
                 for one in best
                 if close[one] > close[best[0]] / 4
             )
-            yield Expert(graph.people[near.people[at]], float(of_people[at]), papers)
+            usual = shipped_calibration().authors_score(query, graph)
+            score = calibrated(float(of_people[at]), usual, log_odds)
+            yield Expert(graph.people[near.people[at]], score, papers)
+
+    def _coverage(self, text: str, query: GraphQuery, near: Neighbourhood) -> float:
+        """Return the log odds that the papers cover the subject of a text."""
+        if not (len(near.papers) and len(self.graph.codes) and terms(text)):
+            return -inf
+        model = shipped_calibration()
+        evidence = evidence_for(text, query, near, self.graph, model.general)
+        return model.log_odds(evidence, near.likeness(query))
 
     @cached_property
     def _everyone(self) -> Neighbourhood:

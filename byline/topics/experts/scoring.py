@@ -111,7 +111,7 @@ class Neighbourhood:
         self.papers = np.flatnonzero(np.bincount(wrote.columns))
         self.wrote = self._within(wrote)
         self._cites = self._within(graph.cites.take(self.papers))
-        self._terms = graph.terms.take(self.papers)
+        self.terms = graph.terms.take(self.papers)
         self._topics = graph.topics.take(self.papers)
         self._places = normalise(graph.places[self.papers].astype(np.float32))
         self._vectors = normalise(
@@ -135,7 +135,7 @@ class Neighbourhood:
 
     def _closeness(self, query: GraphQuery, weights: ScoringWeights) -> Array:
         """Score papers in two passes. The closest papers of the first show the query's field."""
-        words = self._terms @ query.terms
+        words = self.terms @ query.terms
         direct = weights.words * words + weights.topics * (self._topics @ query.topics)
         worth = self._walked(direct + weights.embeddings * self._like(query.vector), weights)
         best = _highest(worth)
@@ -153,6 +153,10 @@ class Neighbourhood:
         )
         return close
 
+    def likeness(self, query: GraphQuery) -> float | None:
+        """How alike the three closest papers are to the query in embeddings, if there are any."""
+        return float(np.sort(self._like(query.vector))[-3:].mean()) if query.vector.any() else None
+
     def _like(self, vector: Array) -> Array:
         likeness: Array = np.maximum(0, self._vectors @ vector)
         return likeness
@@ -161,7 +165,7 @@ class Neighbourhood:
         """Score papers against the words of the best matches. Weak matches count for little."""
         best = _highest(words)
         shares = np.sqrt(words[best] / max(1.0, words[best].sum()))
-        return self._terms @ self._terms.take(best).spread(shares, width).astype(np.float32)
+        return self.terms @ self.terms.take(best).spread(shares, width).astype(np.float32)
 
     def _walked(self, close: Array, weights: ScoringWeights) -> Array:
         """A random walk over authorship and citations, which restarts at the close papers."""

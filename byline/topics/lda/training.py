@@ -3,8 +3,8 @@
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from math import sqrt
 
 import numpy as np
@@ -13,90 +13,37 @@ from byline.errors import BylineError, Extra
 from byline.learning.hashing import hash64
 from byline.plain_numbers import whole_number
 from byline.topics.arrays import Array, Strings
+from byline.topics.lda.labels import label_topics
 from byline.topics.lda.model import ETA, TopicModel
 from byline.topics.words import MAX_CHARACTERS, STOCK_PHRASES, UNSPACED, readable, term, terms
 
 TOP_WORDS = 10
-LABEL_PARTS = 3
 RELEVANCE = 0.6
 """Sievert and Shirley's lambda. 1 ranks by probability in the topic, 0 by lift over the corpus."""
 
-_TOKEN = re.compile(rf"[^\W_{UNSPACED}]+|[^\w -]")
-_TEXTS_READ = 10_000
-_PHRASE_WORDS = 30
-_PHRASE_BONUS = 3.0
-
-Terms = tuple[str, ...]
+_WORD = re.compile(rf"[^\W_{UNSPACED}]+")
+_TEXTS_SPELLED = 10_000
 
 
-def _label_topics(
-    vocabulary: Sequence[str], counts: Array, texts: Sequence[str]
-) -> tuple[list[str], list[str]]:
-    """The label of each topic, and its top words joined by spaces."""
-    ranks = _ranked_terms(counts)
-    rows = {vocabulary[row]: row for ranked in ranks for row in ranked}
-    frequency, spelling = _phrases(texts[:_TEXTS_READ], rows)
-    purity = counts / counts.sum(axis=1, keepdims=True)
-    labels, words = [], []
-    for topic, ranked in enumerate(ranks):
-        own = {vocabulary[row]: float(purity[row, topic]) for row in ranked}
-        parts = _label_parts(own, frequency)
-        labels.append(", ".join(spelling.get(part, part[0]) for part in parts))
-        words.append(" ".join(spelling.get((one,), one) for one in list(own)[:TOP_WORDS]))
-    return labels, words
-
-
-def _ranked_terms(counts: Array) -> list[list[int]]:
-    """Rank each topic's terms by relevance, so that words common to all topics do not lead."""
+def _top_words(vocabulary: Sequence[str], counts: Array, texts: Sequence[str]) -> list[list[str]]:
+    """Return each topic's most relevant words, so that words common to all topics do not lead."""
     overall = np.log(counts.sum(axis=1, keepdims=True))
     relevance = np.log(counts + ETA) - (1 - RELEVANCE) * overall
-    order = np.argsort(-relevance, axis=0, kind="stable")[:_PHRASE_WORDS]
-    return [[row for row in rows if counts[row, at]] for at, rows in enumerate(order.T.tolist())]
+    order = np.argsort(-relevance, axis=0, kind="stable")[:TOP_WORDS]
+    spelling = _spellings(texts[:_TEXTS_SPELLED])
+    return [
+        [spelling.get(vocabulary[row], vocabulary[row]) for row in rows if counts[row, topic]]
+        for topic, rows in enumerate(order.T.tolist())
+    ]
 
 
-def _phrases(
-    texts: Sequence[str], wanted: Mapping[str, int]
-) -> tuple[Counter[Terms], dict[Terms, str]]:
-    """How often each run of one to three wanted terms occurs, and its commonest spelling."""
-    printed: Counter[Terms] = Counter()
-    for text in texts:
-        tokens = _TOKEN.findall(readable(text))
-        for is_wanted, group in groupby(tokens, lambda token: term(token.lower()) in wanted):
-            if is_wanted:
-                run = tuple(map(_plain_case, group))
-                printed.update(
-                    run[at : at + size] for size in (1, 2, 3) for at in range(len(run) - size + 1)
-                )
-    frequency: Counter[Terms] = Counter({(one,): 0 for one in wanted})
-    spelling: dict[Terms, str] = {}
-    for phrase, times in printed.most_common():
-        key = tuple(term(word.lower()) for word in phrase)
-        frequency[key] += times
-        spelling.setdefault(key, " ".join(phrase))
-    return frequency, spelling
-
-
-def _plain_case(word: str) -> str:
-    """Lower-case a word, unless a capital after its first letter marks it as an acronym."""
-    return word.lower() if word[1:].islower() else word
-
-
-def _label_parts(purity: Mapping[str, float], frequency: Counter[Terms]) -> list[Terms]:
-    """Choose the phrases most often used in this topic, with no word repeated."""
-
-    def uses(phrase: Terms) -> float:
-        times = frequency[phrase]
-        if len(phrase) == 1:
-            return times * purity[phrase[0]] ** 2
-        share = max(purity[one] for one in phrase)
-        return (times - 1) * share * _PHRASE_BONUS * (len(phrase) + 1) / 2
-
-    own = [phrase for phrase in frequency if phrase[0] in purity and purity.keys() >= set(phrase)]
-    parts: list[Terms] = []
-    for phrase in sorted(own, key=lambda phrase: (-uses(phrase), phrase)):
-        if len(parts) < LABEL_PARTS and not any(set(phrase) & set(part) for part in parts):
-            parts.append(phrase)
-    return parts
+def _spellings(texts: Sequence[str]) -> dict[str, str]:
+    """Return the commonest spelling of each term, in lower case unless it is an acronym."""
+    printed = Counter(word for text in texts for word in _WORD.findall(readable(text)))
+    plain: Counter[str] = Counter()
+    for word, times in printed.items():
+        plain[word.lower() if word[1:].islower() else word] += times
+    return {term(word.lower()): word for word, _ in reversed(plain.most_common())}
 
 
 MAX_TOPICS = 500
@@ -131,11 +78,8 @@ def train_topics(
     seed, sweeps = whole_number(seed, "The seed"), whole_number(sweeps, "The number of sweeps")
     if count is not None and not 1 <= count <= MAX_TOPICS:
         raise BylineError(f"{count} topics cannot be found. Ask for 1 to {MAX_TOPICS}.")
-    sample = [
-        STOCK_PHRASES.sub(";", text[:MAX_CHARACTERS])
-        for text in sorted(set(texts), key=hash64)[:MAX_TEXTS]
-    ]
-    documents = _without_rare_and_common([terms(text) for text in sample])
+    sample = [text[:MAX_CHARACTERS] for text in sorted(set(texts), key=hash64)[:MAX_TEXTS]]
+    documents = _without_rare_and_common([terms(STOCK_PHRASES.sub(";", text)) for text in sample])
     if len(documents) >= _MANY_TEXTS:
         documents = [list(dict.fromkeys(document)) for document in documents]
     if len(documents) < 2:
@@ -144,10 +88,12 @@ def train_topics(
         )
     count = count or default_topic_count(len(documents))
     vocabulary, counts, alpha = _fit_lda(documents, count, seed, sweeps)
-    labels, words = _label_topics(vocabulary, counts, sample)
+    words = _top_words(vocabulary, counts, sample)
     codes = np.array([hash64(one) for one in vocabulary], np.uint64)
     order = np.argsort(codes)
-    return TopicModel(codes[order], counts[order], alpha, Strings.of(labels), Strings.of(words))
+    listed = Strings.of(map(" ".join, words))
+    model = TopicModel(codes[order], counts[order], alpha, listed, listed)
+    return replace(model, labels=Strings.of(label_topics(sample, model.mixtures(sample), words)))
 
 
 def _without_rare_and_common(documents: list[list[str]]) -> list[list[str]]:

@@ -234,6 +234,7 @@ def _with_referees(chosen: list[Suggestion], candidates: Suggestions, top: int) 
 
 
 RECENT_YEARS = 5
+_WEAK_MATCH = "Their papers are only a weak match for its subject."
 _CANDIDATES_PER_PLACE = 10
 """With a limit on load, how many candidates are considered for each referee wanted."""
 
@@ -274,14 +275,16 @@ def _suggest(
     conflicts = {key: check.conflicts(key) for key in check.authors}
     chosen = []
     text = Paper(submission.id, submission.title, submission.abstract).text
+    covered = False
     for expert in index.ranked(text, among=pool.referees):
+        covered = True
         if found := check.conflicts(expert.person):
             conflicts[expert.person] = found
             continue
         papers = tuple(paper.id for paper in expert.papers)
-        doubts = tuple(check.doubts_about(expert.person))
+        doubts = (_WEAK_MATCH,) * expert.weak + tuple(check.doubts_about(expert.person))
         chosen.append(Suggestion(expert.person, expert.score, papers, doubts))
         if len(chosen) == top:
             break
     listed = tuple(conflict for found in conflicts.values() for conflict in found)
-    return Suggestions(submission, tuple(chosen), listed, tuple(check.doubts()))
+    return Suggestions(submission, tuple(chosen), listed, tuple(check.doubts()), covered)

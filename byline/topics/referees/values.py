@@ -73,3 +73,5 @@ class Suggestions:
     """The conflicts of its authors, and of people who would otherwise have been suggested."""
     doubts: tuple[str, ...] = ()
     """What could not be checked for any referee, as sentences for the user."""
+    covered: bool = True
+    """False if none of the referees works on its subject."""

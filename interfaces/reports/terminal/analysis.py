@@ -97,10 +97,10 @@ def topics(title: str, unit: AnalysedUnit) -> Iterator[str]:
 def experts(found: "Experts") -> Iterator[str]:
     yield from (_line(found.question), "")
     for place, one in enumerate(found.experts, 1):
-        yield f"{place}. {person(one.person)}, score {one.score:.2f}"
+        yield f"{place}. {person(one.person)}, score {one.score:.2f}{', a weak match' * one.weak}"
         yield from (f"     {paper(summary)}" for summary in one.papers)
     if not found.experts:
-        yield "Nobody on this roster has a related paper."
+        yield "Nobody on this roster works on this subject."
 
 
 def _cautions(sentences: Iterable[str], indent: int) -> Iterator[str]:
@@ -108,11 +108,11 @@ def _cautions(sentences: Iterable[str], indent: int) -> Iterator[str]:
 
 
 def no_referee_message(found: "Panels", panel: "Panel") -> str:
+    if not panel.covered:
+        return "No referee: nobody on this roster works on its subject."
     if found.most_each:
         return "No referee: nobody with a related paper has room and is free of conflicts."
-    if panel.conflicts:
-        return "No referee: everyone on this roster with a related paper has a conflict."
-    return "No referee: nobody on this roster has a related paper."
+    return "No referee: everyone on this roster with a related paper has a conflict."
 
 
 def panels(found: "Panels") -> Iterator[str]:
@@ -167,3 +167,9 @@ def hits(found: "SearchResults") -> Iterator[str]:
             yield f"     {_some([who.name for who in each.people], _MAX_MEMBERS)}"
     if not found.people and not found.papers:
         yield "No person or paper has all of these words."
+    elif (len(found.people), len(found.papers)) != (found.people_found, found.papers_found):
+        total = (
+            counted(found.people_found, "person", "people"),
+            counted(found.papers_found, "paper"),
+        )
+        yield from ("", f"In all, {' and '.join(total)} match. Use --page for the others.")

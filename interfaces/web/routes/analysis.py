@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import Annotated, Literal
+from urllib.parse import urlencode
 
 from fastapi import (
     APIRouter,
@@ -13,12 +14,14 @@ from fastapi import (
     Request,
     Response,
 )
+from fastapi.responses import RedirectResponse
 from markupsafe import Markup
 
 from application.analysis import NetworkKind, questions
 from application.analysis.networks import build_network
 from application.analysis.questions import LONGEST_QUERY, Analysis, NotAnalysed, open_analysis
 from application.analysis.start import MAX_TOPICS, analysis_job, last_options, start_analysis
+from application.analysis.topic_names import LONGEST_NAME, rename_topic
 from application.paging import Paging
 from application.runs import run_status
 from byline.errors import BylineError
@@ -32,7 +35,7 @@ from interfaces.reports.terminal.analysis import (
     percent,
 )
 from interfaces.web.dependencies import ContextDep, Number, PageNumber, RunDep, Words
-from interfaces.web.rendering import done, download, page
+from interfaces.web.rendering import done, download, page, render
 from models.rosters.runs import Run, RunState
 
 router = APIRouter(prefix="/runs/{run_id}/analysis")
@@ -71,7 +74,10 @@ def analysis_page(
 
 
 @router.get("")
-def topics(request: Request, context: ContextDep, run: RunDep, department: Words = "") -> Response:
+def topics(
+    request: Request, context: ContextDep, run: RunDep, department: Words = "", part: bool = False
+) -> Response:
+    """Show the topics. With `part`, give only the progress, which the page asks for each second."""
     job = analysis_job(context, run)
     busy = job and job.state is RunState.RUNNING
     work: dict[str, object] = {
@@ -79,6 +85,10 @@ def topics(request: Request, context: ContextDep, run: RunDep, department: Words
         "busy": busy,
         "progress": job and run_status(context, job).progress,
     }
+    if part and not busy:
+        return RedirectResponse(home_of(run), 303)
+    if part:
+        return render(request, "web/analysis/progress.html", home=home_of(run), **work)
     work |= {"options": last_options(context, run), "most_topics": MAX_TOPICS}
     try:
         analysis = open_analysis(context, run)
@@ -112,8 +122,30 @@ def topic(
     unit = analysis.unit(department)
     for topic_summary in unit.topics:
         if topic_summary.topic == number:
-            return analysis_page(request, "topic", run, analysis, unit=unit, topic=topic_summary)
+            return analysis_page(
+                request,
+                "topic",
+                run,
+                analysis,
+                unit=unit,
+                topic=topic_summary,
+                longest_name=LONGEST_NAME,
+            )
     raise HTTPException(404, f"There is no topic {number} here.")
+
+
+@router.post("/topics/{number}")
+def rename(
+    request: Request,
+    run: RunDep,
+    analysis: AnalysisDep,
+    number: Number,
+    name: Annotated[str, Form()] = "",
+    department: Annotated[str, Form()] = "",
+) -> Response:
+    rename_topic(analysis, number, name)
+    within = f"?{urlencode({'department': department})}" if department else ""
+    return done(request, f"{home_of(run)}/topics/{number}{within}", "The topic is renamed.")
 
 
 @router.get("/keyphrases")
@@ -125,10 +157,17 @@ def keyphrases(
 
 @router.get("/search")
 def search(
-    request: Request, run: RunDep, analysis: AnalysisDep, typed: SearchText = ""
+    request: Request,
+    run: RunDep,
+    analysis: AnalysisDep,
+    typed: SearchText = "",
+    department: Words = "",
+    number: PageNumber = 1,
 ) -> Response:
-    hits = questions.search(analysis, typed, _HITS) if typed.strip() else None
-    return analysis_page(request, "search", run, analysis, typed=typed, hits=hits, most=_HITS)
+    hits = questions.search(analysis, typed, _HITS, department, number) if typed.strip() else None
+    paging = hits and Paging(number, max(hits.people_found, hits.papers_found), _HITS)
+    found = {"hits": hits, "paging": paging, "unit": analysis.unit(department)}
+    return analysis_page(request, "search", run, analysis, typed=typed, **found)
 
 
 @router.get("/people/{researcher_id}")

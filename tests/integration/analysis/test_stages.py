@@ -14,6 +14,7 @@ from application.runs import find_run, run_status
 from byline import topics
 from byline.errors import BylineError
 from byline.indices.rules import Rules
+from byline.records import Appointment, Member
 from byline.results.keys import listing_id
 from byline.results.method import Method
 from models.analysis import analyses, papers
@@ -221,5 +222,12 @@ def test_departments_of_one_name_at_two_institutions_are_two():
         ("Law", None),
         (None, ""),
     ]
-    found = departments({n: AnalysedPerson(n, "", *post) for n, post in enumerate(posts)})
+    staff = {n: Member("", department=own, affiliation=at) for n, (own, at) in enumerate(posts)}
+    found = dict(departments(staff))
     assert found == {0: "Physics, Pisa", 1: "Physics, Pisa", 2: "Physics, Bari", 3: "Law"}
+
+
+def test_a_joint_appointment_is_in_both_departments():
+    member = Member("Ada", stated_appointments=(Appointment("Law"), Appointment("History")))
+    assert list(departments({1: member})) == [(1, "Law"), (1, "History")]
+    assert AnalysedPerson.of(1, member).department == "Law; History"

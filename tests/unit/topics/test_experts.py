@@ -50,8 +50,27 @@ def test_among_limits_the_answer(index):
 
 def test_a_topic_reaches_a_paper_that_shares_no_word_with_the_query(model):
     papers = [Paper("1", "Quasar redshift", people=("a",)), Paper("2", "Tort", people=("b",))]
-    assert people(ExpertIndex.build(papers, model).search("telescope")) == ["a"]
-    assert ExpertIndex.build(papers).search("telescope") == []
+    scores = ExpertIndex.build(papers, model).scores("telescope")
+    assert scores["a"] > scores["b"]
+    assert not any(ExpertIndex.build(papers).scores("telescope").values())
+
+
+@pytest.fixture(scope="module")
+def with_trader(papers):
+    aside = "We price wheat, barley, maize, oats, rye and rice for children near a coral reef."
+    return ExpertIndex.build([*papers, Paper("x", "Grain markets", aside, people=("trader",))])
+
+
+def test_a_query_that_only_shares_a_word_with_the_papers_gets_nobody(with_trader):
+    text = "Tooth enamel erosion in children who drink fruit juice"
+    assert with_trader.scores(text)["trader"]
+    assert with_trader.search(text) == []
+
+
+def test_a_score_runs_from_0_to_1_and_a_passing_mention_is_weak(with_trader):
+    found = {one.person: one for one in with_trader.search("coral reef bleaching in children")}
+    assert 0 < found["trader"].score < 0.2 < found["reef-0"].score < 1
+    assert (found["trader"].weak, found["reef-0"].weak) == (True, False)
 
 
 def test_one_of_3000_authors_is_less_of_an_expert_than_one_of_two():
