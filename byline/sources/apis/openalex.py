@@ -6,13 +6,26 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-import msgspec
-
 from byline.errors import BylineError
 from byline.names.folding import words
 from byline.records import Candidate, Details, Institution, Kind, Listing, Totals
 from byline.sources import identifiers, replies
 from byline.sources.apis.openalex_limits import AUTHORS_IN_A_LIST, AUTHORS_IN_A_RECORD
+from byline.sources.apis.openalex_schema import (
+    Authorship,
+    Entity,
+    Location,
+    OpenAlexAccess,
+    OpenAlexAuthor,
+    OpenAlexAuthorPage,
+    OpenAlexInstitution,
+    OpenAlexRecord,
+    OpenAlexTopic,
+    OpenAlexWork,
+    OpenAlexWorkPage,
+    Percentile,
+    Venue,
+)
 from byline.sources.author_lists import Printed, author_list
 from byline.sources.fields import (
     edited_volume,
@@ -23,7 +36,7 @@ from byline.sources.fields import (
     plain_texts,
     typed_date,
 )
-from byline.sources.replies import NotFound, Reply, Schema, Unsigned, Year
+from byline.sources.replies import NotFound, Reply
 
 SERVICE = "OpenAlex"
 
@@ -45,147 +58,10 @@ PROFILE_FIELDS = f"{INSTITUTION_PROFILE_FIELDS},topics"
 _WORK_ID = re.compile(r"W\d+", re.A)
 _PMID = re.compile(r"(\d+)/?$", re.A)
 
-
-class Entity(Schema):
-    id: str | None = None
-    display_name: str | None = None
-    orcid: str | None = None
-
-
-class OpenAlexInstitution(Schema):
-    id: str | None = None
-    display_name: str | None = None
-    country_code: str | None = None
-    type: str | None = None
-
-
-class Authorship(Schema):
-    author: Entity | None = None
-    raw_author_name: str | None = None
-    raw_orcid: str | None = None
-    institutions: tuple[OpenAlexInstitution, ...] = ()
-    raw_affiliation_strings: tuple[str, ...] = ()
-    countries: tuple[str, ...] = ()
-
-
-class Venue(Schema):
-    display_name: str | None = None
-    type: str | None = None
-    issn: tuple[str, ...] | None = None
-    host_organization_name: str | None = None
-
-
-class Location(Schema):
-    landing_page_url: str | None = None
-    source: Venue | None = None
-    raw_source_name: str | None = None
-    raw_type: str | None = None
-
-
-class Ids(Schema):
-    openalex: str | None = None
-    doi: str | None = None
-    pmid: str | None = None
-
-
-class Biblio(Schema):
-    volume: str | None = None
-    issue: str | None = None
-    first_page: str | None = None
-    last_page: str | None = None
-
-
-class YearlyCitations(Schema):
-    year: Year | None = None
-    cited_by_count: Unsigned = 0
-
-
-class Percentile(Schema):
-    value: float | None = None
-    is_in_top_1_percent: bool | None = None
-    is_in_top_10_percent: bool | None = None
-
-
-class OpenAlexAccess(Schema):
-    oa_status: str | None = None
-
-
-class OpenAlexTopic(Schema):
-    subfield: Entity | None = None
-
-
-class Meta(Schema):
-    count: Unsigned | None = None
-    next_cursor: str | None = None
-    page: Unsigned | None = None
-    per_page: Unsigned | None = None
-
-
-class OpenAlexRecord(Schema):
-    """The fields that works and authors share, and those of a page or an error."""
-
-    id: str | None = None
-    display_name: str | None = None
-    cited_by_count: Unsigned | None = None
-    meta: Meta = Meta()
-    error: str | None = None
-    message: str | None = None
-
-
-class OpenAlexWork(OpenAlexRecord):
-    doi: str | None = None
-    title: str | None = None
-    publication_year: Year | None = None
-    ids: Ids = Ids()
-    type: str | None = None
-    type_crossref: str | None = None
-    primary_location: Location | None = None
-    host_venue: Venue | None = None
-    locations: tuple[Location, ...] = ()
-    authorships: tuple[msgspec.Raw, ...] = ()
-    """Each is decoded by `_signer`."""
-    is_authors_truncated: bool | None = None
-    counts_by_year: tuple[YearlyCitations, ...] = ()
-    fwci: float | None = None
-    citation_normalized_percentile: Percentile | None = None
-    biblio: Biblio = Biblio()
-    is_retracted: bool | None = None
-    referenced_works: tuple[str, ...] = ()
-    abstract_inverted_index: dict[str, tuple[int, ...]] | None = None
-    publication_date: str | None = None
-    language: str | None = None
-    open_access: OpenAlexAccess | None = None
-    primary_topic: OpenAlexTopic | None = None
-    keywords: tuple[Entity, ...] = ()
-
-
-class OpenAlexWorkPage(OpenAlexWork):
-    results: list[OpenAlexWork] | None = None
-
-
-class Stats(Schema):
-    h_index: Unsigned | None = None
-    i10_index: Unsigned | None = None
-
-
-class Affiliation(Schema):
-    institution: OpenAlexInstitution = OpenAlexInstitution()
-    years: tuple[int, ...] = ()
-
-
-class OpenAlexAuthor(OpenAlexRecord):
-    orcid: str | None = None
-    display_name_alternatives: tuple[str, ...] = ()
-    works_count: Unsigned | None = None
-    summary_stats: Stats = Stats()
-    last_known_institutions: tuple[OpenAlexInstitution, ...] | None = None
-    last_known_institution: OpenAlexInstitution | None = None
-    affiliations: tuple[Affiliation, ...] = ()
-    topics: tuple[Entity, ...] = ()
-
-
-class OpenAlexAuthorPage(OpenAlexAuthor):
-    results: list[OpenAlexAuthor] | None = None
+# Venues, dates, countries and the like recur on many works.
+_usual_text = lru_cache(maxsize=1 << 14)(plain_text)
+_usual_texts = lru_cache(maxsize=1 << 13)(plain_texts)
+_date = lru_cache(maxsize=1 << 14)(typed_date)
 
 
 def _short_id(letter: str, address: str | None) -> str | None:
@@ -198,7 +74,7 @@ class _Signer(NamedTuple):
     """What one authorship adds to a listing."""
 
     author: Printed
-    institutions: tuple[OpenAlexInstitution, ...]
+    institutions: tuple[Institution, ...]
     countries: tuple[str, ...]
 
 
@@ -206,7 +82,8 @@ class _Signer(NamedTuple):
 def _signer(data: bytes) -> _Signer:
     """Read an authorship. A large collaboration repeats the same thousands on every paper."""
     found = replies.decode_json(SERVICE, data, Authorship) if data[:1] == b"{" else Authorship()
-    return _Signer(_author(found), found.institutions, found.countries)
+    places = tuple([_institution(place) for place in found.institutions if place.display_name])
+    return _Signer(_author(found), places, _usual_texts(found.countries))
 
 
 def _author(authorship: Authorship) -> Printed:
@@ -371,10 +248,11 @@ def _listing(work: OpenAlexWork, cap: int) -> Listing | None:
         return None
     home = work.primary_location or Location()
     venue = home.source or work.host_venue or Venue()
-    pages = [place.landing_page_url for place in (home, *work.locations)]
-    preprints = (url for url in (doi, *pages) if url and "arxiv" in url)
+    pages = dict.fromkeys([place.landing_page_url for place in (home, *work.locations)])
+    preprints = [url for url in (doi, *pages) if url and "arxiv" in url]
     pmid = _PMID.search(work.ids.pmid or "")
     percentile = (work.citation_normalized_percentile or Percentile()).value
+    kind, edited = _kind(work.type, home.raw_type or work.type_crossref, venue.type)
     resolver = identifiers.doi_url(doi)
     signers = list(map(_signer, map(bytes, work.authorships)))
     return Listing(
@@ -389,9 +267,9 @@ def _listing(work: OpenAlexWork, cap: int) -> Listing | None:
         ),
         native_id=native_id,
         year=work.publication_year,
-        venue=plain_text(venue.display_name or home.raw_source_name) or None,
-        kind=_kind(work, home, venue),
-        edited=edited_volume(work.type, home.raw_type or work.type_crossref),
+        venue=_usual_text(venue.display_name or home.raw_source_name) or None,
+        kind=kind,
+        edited=edited,
         doi=doi,
         ids=identifiers.tagged(
             openalex=native_id,
@@ -399,7 +277,7 @@ def _listing(work: OpenAlexWork, cap: int) -> Listing | None:
             arxiv=identifiers.first_arxiv_id(preprints),
         ),
         urls=identifiers.web_urls(
-            *(resolver if _resolves(url, doi) else url for url in pages), resolver
+            *dict.fromkeys([*[resolver if _resolves(url, doi) else url for url in pages], resolver])
         ),
         citations=work.cited_by_count,
         citations_by_year=tuple(
@@ -407,9 +285,9 @@ def _listing(work: OpenAlexWork, cap: int) -> Listing | None:
         ),
         fwci=work.fwci if work.fwci is not None and 0 <= work.fwci < 1e9 else None,
         percentile=percentile if percentile is not None and 0 <= percentile <= 1 else None,
-        volume=plain_text(work.biblio.volume) or None,
+        volume=_usual_text(work.biblio.volume) or None,
         pages=page_range(work.biblio.first_page, work.biblio.last_page) or None,
-        issn=plain_texts(venue.issn or ()),
+        issn=_usual_texts(venue.issn or ()),
         abstract=_abstract(work.abstract_inverted_index),
         references=tuple(
             [f"openalex:{key}" for key in _WORK_ID.findall(" ".join(work.referenced_works))]
@@ -420,27 +298,35 @@ def _listing(work: OpenAlexWork, cap: int) -> Listing | None:
 
 
 def _details(work: OpenAlexWork, venue: Venue, signers: Sequence[_Signer]) -> Details:
-    places = dict.fromkeys([place for each in signers for place in each.institutions])
-    institutions = tuple([_institution(place) for place in places if place.display_name])
+    institutions = tuple(dict.fromkeys([one for each in signers for one in each.institutions]))
     countries = dict.fromkeys([code for each in signers for code in each.countries])
+    countries |= dict.fromkeys([each.country for each in institutions if each.country])
     companies = {each.company for each in institutions}
-    subfield = (work.primary_topic or OpenAlexTopic()).subfield or Entity()
+    subjects, subject_codes = _subjects(work.primary_topic)
     marks = work.citation_normalized_percentile or Percentile()
     return Details(
-        keywords=plain_texts(each.display_name for each in work.keywords),
-        subjects=plain_texts([subfield.display_name]),
-        subject_codes=plain_texts([(subfield.id or "").rpartition("/")[2]]),
-        issue=plain_text(work.biblio.issue) or None,
-        publisher=plain_text(venue.host_organization_name) or None,
-        language=plain_text(work.language) or None,
-        published=typed_date(work.publication_date or ""),
+        keywords=plain_texts([each.display_name for each in work.keywords]),
+        subjects=subjects,
+        subject_codes=subject_codes,
+        issue=_usual_text(work.biblio.issue) or None,
+        publisher=_usual_text(venue.host_organization_name) or None,
+        language=_usual_text(work.language) or None,
+        published=_date(work.publication_date or ""),
         open_access=open_access_route((work.open_access or OpenAlexAccess()).oa_status or ""),
-        countries=plain_texts([*countries, *(each.country for each in institutions)]),
+        countries=tuple(countries),
         institutions=institutions,
         corporate=True if True in companies else False if companies == {False} else None,
         top_1=marks.is_in_top_1_percent,
         top_10=marks.is_in_top_10_percent,
     )
+
+
+@lru_cache(maxsize=1 << 10)
+def _subjects(topic: OpenAlexTopic | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Return the name and the code of the topic's subfield."""
+    subfield = (topic and topic.subfield) or Entity()
+    code = (subfield.id or "").rpartition("/")[2]
+    return plain_texts([subfield.display_name]), plain_texts([code])
 
 
 @lru_cache(maxsize=1 << 12)
@@ -458,17 +344,20 @@ def _resolves(url: str | None, doi: str | None) -> bool:
     return bool(url and doi and url.lower().endswith(f"doi.org/{doi}"))
 
 
-def _kind(work: OpenAlexWork, home: Location, venue: Venue) -> Kind:
-    """Return the kind. OpenAlex calls many conference papers articles, so the venue is checked."""
-    kind = kind_of(work.type)
-    deposited = kind_of(home.raw_type or work.type_crossref)
-    if kind is Kind.ARTICLE and (venue.type == "conference" or deposited is Kind.CONFERENCE):
-        return Kind.CONFERENCE
-    return kind
+@lru_cache(maxsize=1 << 10)
+def _kind(own: str | None, deposited: str | None, venue: str | None) -> tuple[Kind, bool | None]:
+    """Return the kind for these types, and whether it is an edited volume.
+
+    OpenAlex calls many conference papers articles, so the venue's type is checked.
+    """
+    kind = kind_of(own)
+    if kind is Kind.ARTICLE and (venue == "conference" or kind_of(deposited) is Kind.CONFERENCE):
+        kind = Kind.CONFERENCE
+    return kind, edited_volume(own, deposited)
 
 
 def _abstract(index: dict[str, tuple[int, ...]] | None) -> str | None:
     if not index:
         return None
     placed = {place: word for word, places in index.items() for place in places}
-    return plain_text(" ".join(map(placed.__getitem__, sorted(placed)))) or None
+    return plain_text(" ".join([placed[place] for place in sorted(placed)])) or None

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from byline.sources import identifiers, replies
-from byline.sources.apis.openalex import SERVICE, Meta, OpenAlexWorkPage
+from byline.sources.apis.openalex import SERVICE
+from byline.sources.apis.openalex_schema import Meta, OpenAlexWorkPage
 from byline.sources.replies import Schema, Unsigned
 from byline.units.reference_sets import OpenAlexCount
 
