@@ -1,6 +1,13 @@
+from pathlib import Path
+
 import pytest
 
-from byline.identity.affiliations import same_institution
+from byline.identity.affiliations import (
+    InstitutionMatch,
+    compare_institutions,
+    is_comparable,
+    same_institution,
+)
 
 ONE = """
 Università della Calabria = University of Calabria
@@ -68,3 +75,41 @@ def test_two_institutions(line):
     a, b = line.split(" = ")
     assert not same_institution(a, b)
     assert not same_institution(b, a)
+
+
+@pytest.mark.parametrize(("sign", "shared"), [(" = ", True), (" # ", False)])
+def test_colleagues_are_told_from_strangers_in_many_countries(sign, shared):
+    lines = (Path(__file__).parents[2] / "data/institution_pairs.txt").read_text("utf-8")
+    pairs = [line.split(sign) for line in lines.splitlines() if sign in line]
+    assert len(pairs) > 50
+    wrong = [
+        (a, b)
+        for a, b in pairs
+        if {bool(compare_institutions(a, b)), bool(compare_institutions(b, a))} != {shared}
+    ]
+    assert wrong == []
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("IBM Research", "IBM T. J. Watson"),
+        ("University of Jena", "Friedrich Schiller University Jena"),
+        ("Harvard Medical School", "Harvard University"),
+        ("University of Pisa, ror.org/0abcdef12", "University of Pisa, ror.org/0ghijkl34"),
+    ],
+)
+def test_a_near_match_is_no_evidence_of_identity(a, b):
+    assert compare_institutions(a, b) is InstitutionMatch.POSSIBLE
+    assert not same_institution(a, b)
+
+
+def test_a_shared_ror_id_decides():
+    assert same_institution("Old Name (https://ror.org/0abcdef12)", "New Name, 0abcdef12")
+
+
+@pytest.mark.parametrize(
+    "text", ["", "N/A", "TBD", "Italy", "Department of Physics", "ror:0abcdef12", "جامعة ما"]
+)
+def test_text_that_names_no_institution_cannot_be_compared(text):
+    assert not is_comparable(text)

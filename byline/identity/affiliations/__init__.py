@@ -1,0 +1,21 @@
+"""Compare affiliations. This is the only place that decides whether two name one institution."""
+
+from byline.identity.affiliations.comparing import (
+    InstitutionMatch,
+    compare_institutions,
+    is_comparable,
+    same_institution,
+)
+from byline.identity.affiliations.parsing import EMAIL, is_known_institution, is_place
+from byline.identity.affiliations.vocabulary import english_words
+
+__all__ = [
+    "EMAIL",
+    "InstitutionMatch",
+    "compare_institutions",
+    "english_words",
+    "is_comparable",
+    "is_known_institution",
+    "is_place",
+    "same_institution",
+]
