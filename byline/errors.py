@@ -21,7 +21,7 @@ class Extra(Enum):
     """An optional extra of the package. Its value lists the libraries that it installs."""
 
     DISCOVERY = ("pypdfium2", "pycrfsuite")
-    TOPICS = ("scipy", "tomotopy", "networkx")
+    TOPICS = ("scipy", "tomotopy", "networkx", "nicknames")
     EMBEDDINGS = (*TOPICS, "onnxruntime", "tokenizers", "huggingface_hub")
     SUBMISSIONS = ("highspy",)
 

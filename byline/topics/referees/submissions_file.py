@@ -1,15 +1,15 @@
 """Read a file of submissions: CSV, xlsx or an HTML table, one submission a row."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from byline.errors import BylineError
-from byline.sources.author_lists import author_list, cut_by_excel, has_firm_breaks, read_cell
+from byline.sources.author_lists import author_list, cut_by_excel, has_firm_breaks
 from byline.sources.fields import plain_text, plain_texts
 from byline.sources.tables.delimited import TableRow
 from byline.sources.tables.reader import Table, read_table
+from byline.topics.referees.author_cells import BRACKETED, read_author_cell, split_institutions
 from byline.topics.referees.values import Submission
 
 MAX_SUBMISSIONS = 100_000
@@ -25,7 +25,9 @@ _HEADINGS = {
     "institutions": """institutions institution affiliations affiliation authoraffiliations
         authoraffiliation authorinstitution authorinstitutions organisation organisations
         organization organizations university universities istituzione istituzioni affiliazione
-        affiliazioni ateneo ente etablissement institucion instituciones instituicao einrichtung""",
+        affiliazioni ateneo ente etablissement institucion instituciones instituicao einrichtung
+        ror rorid rorids""",
+    "emails": "email emails authoremail authoremails contactemail correspondingauthoremail",
     "id": "id submissionid paperid manuscriptid proposalid number no code codice submissionnumber",
 }
 _FIELD_OF = {heading: field for field, known in _HEADINGS.items() for heading in known.split()}
@@ -36,11 +38,6 @@ _NUMBERED = {
     if field in ("authors", "institutions")
     for number in range(1, 21)
 }
-_BETWEEN_INSTITUTIONS = re.compile(r"[;|\n]")
-_BRACKETED = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)\*?")
-_NO_INSTITUTION = re.compile(
-    r"@|^[\W\d]*[a-z]?\W*$|(?i:correspond|presenter|presenting|speaker|author$|^(?:co-?)?pi$)"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +62,7 @@ def read_submissions(data: bytes, filename: str) -> SubmissionFile:
         )
     columns = _columns(table)
     firm = any(
-        has_firm_breaks(_BRACKETED.sub("", row.cells[at]))
+        has_firm_breaks(BRACKETED.sub("", row.cells[at]))
         for row in table.rows
         for at in columns["authors"]
     )
@@ -110,21 +107,30 @@ def _submission(
     )
     if not title:
         raise BylineError(f"{filename}, row {row.number} has no title. Add it, or delete the row.")
-    printed = []
-    institutions = [one for cell in cells["institutions"] for one in _institutions(cell)]
-    for cell in cells["authors"]:
-        # Conference systems write "Ada Bruni (University of Pisa)*; Carlo Dalla (CNR)".
-        remarks = (one for remark in _BRACKETED.findall(cell) for one in _institutions(remark))
-        institutions += (one for one in remarks if not _NO_INSTITUTION.search(one))
-        printed.append(read_cell(_BRACKETED.sub("*", cell), firm_breaks=firm_breaks))
-        institutions += printed[-1].affiliations
-    authors = author_list(printed, cut=any(map(cut_by_excel, cells["authors"])))
-    key = key or (f"row {row.number}" if columns["id"] else str(number))
-    return Submission(key, title, abstract or None, authors, plain_texts(institutions))
-
-
-def _institutions(cell: str) -> list[str]:
-    return _BETWEEN_INSTITUTIONS.split("\n".join(map(plain_text, cell.split("\n"))))
+    read = [read_author_cell(cell, firm_breaks=firm_breaks) for cell in cells["authors"]]
+    contacts = read_author_cell("; ".join(cells["emails"]), firm_breaks=True)
+    authors = author_list(
+        (one.printed for one in read), cut=any(map(cut_by_excel, cells["authors"]))
+    )
+    stated = [
+        one for cell in cells["institutions"] for one in split_institutions(cell.strip(";| "))
+    ]
+    beside = [institution for one in read for institution in one.institutions]
+    # One column may name an institution once for several authors, so only a gap in it shows.
+    one_each = len(columns["institutions"]) > 1 or not stated
+    too_few = one_each and 0 < len(stated) + len(beside) < len(authors.people)
+    has_gap = len(stated) == len(authors.people) and not all(map(str.strip, stated))
+    return Submission(
+        key or (f"row {row.number}" if columns["id"] else str(number)),
+        title,
+        abstract or None,
+        authors,
+        plain_texts((*stated, *beside)),
+        unread=tuple(text for one in read for text in one.unread),
+        partly_affiliated=too_few or has_gap,
+        emails=tuple(email for one in (*read, contacts) for email in one.emails),
+        hidden_names=tuple(name for one in (*read, contacts) for name in one.hidden_names),
+    )
 
 
 def _missing_column_notes(submissions: tuple[Submission, ...], filename: str) -> Iterable[str]:

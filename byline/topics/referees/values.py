@@ -1,6 +1,6 @@
 """The types that describe submissions, referees, conflicts of interest and suggestions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from byline.names.parsing import Name, parse_name
@@ -14,6 +14,13 @@ class Submission:
     abstract: str | None = None
     authors: AuthorList = AuthorList()
     institutions: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()
+    """The text among its authors that was not understood."""
+    partly_affiliated: bool = False
+    """Whether the file shows that some of its authors have no institution."""
+    emails: tuple[str, ...] = field(default=(), compare=False)
+    hidden_names: tuple[Name, ...] = field(default=(), compare=False)
+    """Possible further authors, from e-mail addresses and text that was not read as a name."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -178,3 +178,86 @@ def test_absent_columns_are_noted():
 def test_a_bad_file_is_refused_with_the_cause(text, message):
     with pytest.raises(BylineError, match=message):
         read(text)
+
+
+def screen_cell(authors, institutions="CNRS", name="Ada Bruni", coauthor="Gino Ilari"):
+    """Screen one referee, who is at Pisa, against a submission that is read from a file."""
+    submissions = read(f'title,authors,institutions\nCoral reefs,"{authors}","{institutions}"\n')
+    referee = Referee.of("ada", Member(name, affiliation="University of Pisa"))
+    return suggest(submissions, [referee], [paper(f"{name}; {coauthor}")], year=2026)[0]
+
+
+CELLS = [
+    "Elena Fermo1, Ada Bruni2,3*",
+    "Elena Fermo¹, Ada Bruni†",
+    "Elena Fermo<sup>a</sup>, Ada Bruni<sup>b</sup>",
+    "Elena Fermo/Ada Bruni",
+    "Fermo, E./Bruni, A.",
+    "Elena Fermo, University of Turin, Italy, Ada Bruni, Inria, France",
+    "Elena Fermo: University of Turin; Ada Bruni: Google Research",
+    "Elena Fermo - KTH\nAda Bruni - University of Turin",
+    "Elena Fermo\nUniversity of Turin\nef@x.example\nAda Bruni\nKTH",
+    "Elena Fermo University of Turin Ada Bruni KTH",
+    "Elena Fermo, Ada Bruni University of Turin",
+    "Elena Fermo Ada Bruni",
+    "Enzo Gallo;\nElena Fermo\nAda Bruni",
+    "elena.fermo@x.example; ada.bruni@x.example",
+    "Elena Fermo; Ada Bruni Rossi",
+]
+
+
+@pytest.mark.parametrize("cell", [*CELLS, "Elena Fermoa, Ada Brunib", "E. Fermo; Ada Brunni"])
+def test_an_author_is_found_however_the_cell_is_written(cell):
+    assert [one.kind for one in screen_cell(cell).conflicts] == [ConflictKind.AUTHOR]
+
+
+@pytest.mark.parametrize("cell", CELLS)
+def test_a_coauthor_is_found_however_the_cell_is_written(cell):
+    result = screen_cell(cell, name="Carlo Dalla", coauthor="Ada Bruni")
+    assert [one.kind for one in result.conflicts] == [ConflictKind.COAUTHOR]
+
+
+@pytest.mark.parametrize(
+    ("name", "printed", "is_author"),
+    [
+        ("William Bruni", "Bill Bruni", True),
+        ("Dorothy Bruni", "Dot Bruni", True),
+        ("Alessandro Bruni", "Sandro Bruni", True),
+        ("Meister Eduard Bruni", "Eduard Bruni", True),
+        ("Ana García López", "Ana García", True),
+        ("Ana García", "López García, Ana", True),
+        ("Tony Wang", "Xiaoyu (Tony) Wang", True),
+        ("Yong Wang", "Yang Wang", False),
+        ("Andrea Bruni", "Anna Bruni", False),
+    ],
+)
+def test_another_form_of_a_name_is_a_possible_author(name, printed, is_author):
+    assert bool(screen_cell(f"{printed}; Elena Fermo", name=name).conflicts) is is_author
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "Elena Fermo, Università di Pisa; Enzo Gallo, KTH",
+        "Enzo Gallo [KTH], Elena Fermo [UniPi]",
+        "Elena Fermo <fermo@di.unipi.it>",
+    ],
+)
+def test_an_institution_beside_a_name_excludes_colleagues(cell):
+    assert [one.kind for one in screen_cell(cell, "").conflicts] == [ConflictKind.INSTITUTION]
+
+
+@pytest.mark.parametrize(
+    ("authors", "institutions"),
+    [
+        ("Elena Fermo Enzo Gallo", "CNRS"),
+        ("Elena Fermo; ??? tbc", "CNRS"),
+        ("Elena Fermo", "n/a"),
+        ("Elena Fermo; Enzo Gallo", "CNRS; Department of Physics"),
+        ("Elena Fermo (CNRS); Enzo Gallo", ""),
+        ("Elena Fermo; Enzo Gallo; Ivo Neri", "CNRS; ; KTH"),
+    ],
+)
+def test_a_cell_that_leaves_a_gap_is_never_shown_as_clear(authors, institutions):
+    result = screen_cell(authors, institutions)
+    assert result.referees and result.doubts
