@@ -7,15 +7,16 @@ at most 100 authors of a paper; Abstract Retrieval names them all.
 
 import asyncio
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from scrapy import Request
 from scrapy.http import Response
 
-from byline.records import Candidate, PublicationList
+from byline.records import Candidate, Listing, PublicationList
 from byline.sources.apis import scopus
-from byline.sources.replies import NotFound, Reply
+from byline.sources.replies import BadReply, NotFound, Reply
 from crawler.errors import DAY_S
 from crawler.scheduling.host_throttle import Pace
 from crawler.spiders.licensed import LicensedSpider, header_number
@@ -95,11 +96,29 @@ class ScopusSpider(LicensedSpider):
 
         return await whole_list(self, _PAPERS, parameters, PAGE_SIZE, ceiling=_CEILING)
 
+    async def institution_page(self, identifier: str, cursor: str | None, total: int) -> Reply:
+        wanted = {"query": f"AF-ID({identifier})", "view": "COMPLETE"}
+        response = await self.fetch(
+            _PAPERS, {**wanted, "count": PAGE_SIZE, "cursor": cursor or "*"}
+        )
+        page = self.read(response.body)
+        return replace(page, listings=tuple([await self._uncut(each) for each in page.listings]))
+
+    async def _uncut(self, listing: Listing) -> Listing:
+        """Add the authors whom a search leaves out, since they may be members of staff."""
+        if listing.authors.cut and listing.native_id:
+            with suppress(NotFound, BadReply):
+                if (authors := (await self._record(listing.native_id)).authors).people:
+                    return replace(listing, authors=authors)
+        return listing
+
     async def look_up(self, query: Query) -> PublicationList:
-        response = await self.fetch(f"/content/abstract/eid/{query.value}", {"view": "FULL"})
+        return PublicationList(self.name, (await self._record(query.value),))
+
+    async def _record(self, eid: str) -> Listing:
+        response = await self.fetch(f"/content/abstract/eid/{eid}", {"view": "FULL"})
         # Thousands of authors take a while to read, and leases must be renewed meanwhile.
-        listing = await asyncio.to_thread(scopus.read_work, response.body)
-        return PublicationList(self.name, (listing,))
+        return await asyncio.to_thread(scopus.read_work, response.body)
 
 
 def _reset(response: Response, now: float) -> float:

@@ -2,10 +2,14 @@
 
 A key is for one of two APIs, which BYLINE_WOS_API names. Expanded has a yearly quota of records,
 and Starter a daily quota of requests. The pace is that of each one's slowest plan. A person is
-found by their ResearcherID or their ORCID.
+found by their ResearcherID or their ORCID, and an institution by its name in the Affiliation index.
 """
 
+import asyncio
+import re
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from scrapy import Request
 from scrapy.http import Response
@@ -16,8 +20,9 @@ from byline.sources.replies import Reply
 from crawler.errors import DAY_S
 from crawler.scheduling.host_throttle import Pace
 from crawler.spiders.licensed import LicensedSpider, header_number
-from crawler.spiders.service import ListPage, Parameters, whole_list
+from crawler.spiders.service import ListPage, Parameters, Rejected, whole_list
 from models.queue.hosts import Block
+from models.rosters.runs import moment
 
 EXPANDED_PAGE_SIZE = 100
 EXPANDED_RECORDS_A_YEAR = 50_000
@@ -27,6 +32,12 @@ STARTER_REQUESTS_A_DAY = 5_000
 """The quota of a subscribing institution. The free plan has 50, and gives no citation counts."""
 
 _STARTER_GAP_S = 1.1
+_SMALL_PAGE = 10
+_CEILING = 50_000
+"""How far to page through one search. This is well within Expanded's limit of 100,000."""
+_FIRST_YEAR = 1900
+_QUERY_MARKS = re.compile(r'["“”*?$\\]')
+"""Quotation marks and wildcards, which have a meaning even inside a quoted name."""
 _BY_ORCID = "Web of Science lists only the papers that it links to this ORCID."
 _CHECK_THE_KEY = (
     "Check BYLINE_WOS_KEY, and that BYLINE_WOS_API names the API that the key is for: "
@@ -73,17 +84,56 @@ class WosSpider(LicensedSpider):
         return replace(found, owner_ids=(f"researcherid:{profile.id}",))
 
     async def papers_matching(self, query: str) -> PublicationList:
-        def expanded(page: ListPage) -> Parameters:
-            # A start after the last record is an error. Repeated records can lead there.
-            first = min(page.offset + 1, int(page.cursor or 1))
-            paging: Parameters = {"count": page.size, "firstRecord": first}
-            return {"databaseId": wos.CORE_COLLECTION, "usrQuery": query, **paging}
+        return await whole_list(self, self._path, partial(self._parameters, query), self._page_size)
 
-        def starter(page: ListPage) -> Parameters:
-            paging: Parameters = {"limit": page.size, "page": page.offset // page.size + 1}
-            return {"db": wos.CORE_COLLECTION, "q": query, **paging}
+    async def institution_name(self, identifier: str) -> str:
+        return identifier
 
+    async def institution_page(self, identifier: str, cursor: str | None, total: int) -> Reply:
+        """Read a large institution year by year, because one search serves only so many records.
+
+        The cursor is a year, if any, and an offset: "2020:300".
+        """
+        year, _, start = (cursor or ":0").partition(":")
+        query = f'OG=("{_QUERY_MARKS.sub(" ", identifier)}")' + (f" AND PY={year}" if year else "")
+        page, end = await self._page_at(query, int(start))
+        found, following = page.total or 0, None
+        if not year and found > _CEILING:
+            following = f"{moment(self.feeder.database.now()).year + 1}:0"
+        elif end < min(found, _CEILING):
+            following = f"{year}:{end}"
+        elif year and int(year) > _FIRST_YEAR:
+            following = f"{int(year) - 1}:0"
+        return replace(page, next=following)
+
+    async def _page_at(self, query: str, offset: int) -> tuple[Reply, int]:
+        """Return a page and the offset of its end. It is a small one if a full one is too heavy."""
+
+        async def read(size: int) -> tuple[Reply, int]:
+            parameters = self._parameters(query, ListPage(size, offset))
+            response = await self.fetch(self._path, parameters, may_shrink=size > _SMALL_PAGE)
+            return await asyncio.to_thread(self.read, response.body), offset + size
+
+        if offset % self._page_size == 0:
+            with suppress(Rejected):
+                return await read(self._page_size)
+        return await read(_SMALL_PAGE)
+
+    @property
+    def _path(self) -> str:
+        return "/apis/wos-starter/v1/documents" if self.uses_starter else "/api/wos"
+
+    @property
+    def _page_size(self) -> int:
+        return STARTER_PAGE_SIZE if self.uses_starter else EXPANDED_PAGE_SIZE
+
+    def _parameters(self, query: str, page: ListPage) -> Parameters:
+        # In the order of loading, a record that is added meanwhile does not shift the pages.
+        order = {"sortField": "LD+A"}
         if self.uses_starter:
-            path = "/apis/wos-starter/v1/documents"
-            return await whole_list(self, path, starter, STARTER_PAGE_SIZE)
-        return await whole_list(self, "/api/wos", expanded, EXPANDED_PAGE_SIZE)
+            paging: Parameters = {"limit": page.size, "page": page.offset // page.size + 1}
+            return {"db": wos.CORE_COLLECTION, "q": query, **order, **paging}
+        # A start after the last record is an error. Repeated records can lead there.
+        first = min(page.offset + 1, int(page.cursor or page.offset + 1))
+        paging = {"count": page.size, "firstRecord": first}
+        return {"databaseId": wos.CORE_COLLECTION, "usrQuery": query, **order, **paging}

@@ -158,7 +158,11 @@ class SourceOptions:
     ] = None
     institution: Annotated[
         list[str] | None,
-        _text("--institution", "ROR_ID", "Harvest that export from OpenAlex; can be repeated."),
+        _text(
+            "--institution",
+            "ID",
+            "Harvest that export by a ROR id, scopus:ID or wos:NAME; can be repeated.",
+        ),
     ] = None
     sources: Annotated[
         str | None,

@@ -88,11 +88,11 @@ def in_words(sentence: str) -> str:
     """Reword a stored sentence for a page, which shows no key, option or command.
 
     The same sentences are printed in the terminal, where those are what the reader has to type.
-    Text in quotation marks, file names and identifiers stay as they are.
+    Text in quotation marks, file names, identifiers and settings stay as they are.
     """
 
     def reworded(found: re.Match[str]) -> str:
-        if (word := found["key"]) is None:
+        if (word := found["key"]) is None or word.startswith("BYLINE_"):
             return found[0]
         if word in CATALOGUE and "_" in word:
             return CATALOGUE[word].label

@@ -282,7 +282,7 @@ def _authors_in_search(entry: _Entry) -> AuthorList:
         return author_list(filter(None, [entry.first_author]), complete=False)
     sent, stated = len(entry.author), max(entry.author_count.count, entry.author_count.total)
     # Scopus can send and count a person twice, so the stated number only shows that a list is cut.
-    whole = stated <= sent and sent != AUTHORS_IN_A_SEARCH
+    whole = stated <= sent if stated else sent < AUTHORS_IN_A_SEARCH
     authors = _authors(entry.author, entry.affiliation, whole=whole)
     return replace(authors, cut=True) if stated > sent else authors
 

@@ -76,10 +76,13 @@ class Scopus(Index):
 
     def search(self, query):
         ids = re.findall(r"AU-ID\((\d+)\)", query["query"])
-        listed = self.of(lambda name: scopus_id(name) in ids)
-        start = int(query.get("start", 0))
+        listed = self.of(lambda name: scopus_id(name) in ids or query["query"] == "AF-ID(60000001)")
+        start = int(query.get("start") or query["cursor"].removeprefix("AoJ+/").replace("*", "0"))
         entries = list(map(self.entry, listed[start : start + int(query["count"])]))
-        return self.results(entries, len(listed), **{"opensearch:startIndex": str(start)})
+        paging = {"opensearch:startIndex": str(start)}
+        if "cursor" in query:
+            paging = {"cursor": {"@next": f"AoJ+/{start + len(entries)}"}}
+        return self.results(entries, len(listed), **paging)
 
     def core(self, paper):
         return {
@@ -132,7 +135,9 @@ class WebOfScience(Index):
         return self.starter(query) if api == "starter" else self.expanded(query)
 
     def matching(self, query):
-        (asked,) = re.findall(r'"(.*)"', query)
+        asked, year = re.fullmatch(r'\w\w=\("([^"]*)"\)(?: AND PY=(\d+))?', query).groups()
+        if asked == made_up.HOME:
+            return self.papers if year in (None, "2020") else []
         return self.of(lambda name: asked == researcher_id(name) or self.orcids.get(asked) == name)
 
     def expanded(self, query):

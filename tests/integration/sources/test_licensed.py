@@ -1,16 +1,22 @@
 """Scopus and Web of Science are asked with the office's keys, against simulated services."""
 
+import asyncio
 import re
 import time
 from datetime import datetime
 from types import SimpleNamespace
+from urllib.parse import urlencode
 
 import pytest
 
 from application import personal_data
 from byline.records import Member, PublicationList
 from byline.results.lists import ListFailure
+from crawler.spiders import wos as wos_spider
+from crawler.spiders.service import Rejected
+from interfaces.demo.server import HttpRequest
 from models.db import tables
+from models.settings import Settings
 from tests.integration.sources import made_up
 from tests.integration.sources.licensed import (
     KEY,
@@ -107,6 +113,49 @@ def test_no_key_or_token_reaches_an_address_a_file_or_another_service(runs):
         texts += [text.encode() for text in (run.out, run.err, *sent)]
     assert not any(secret.encode() in text for secret in (KEY, TOKEN) for text in texts)
     assert not any(TOKEN in str(visit) for visit in runs.both.visits["wos"])
+
+
+def test_an_institution_is_harvested_across_a_spent_quota_and_shared_out(tmp_path):
+    scopus, wos = Scopus(PAPERS, quota=3), WebOfScience(PAPERS)
+    rows = [{"name": ADA}, {"name": IDA, "scopus": scopus_id(IDA), "wos": researcher_id(IDA)}]
+    options = "--institution", "scopus:60000001", "--institution", f"wos:{made_up.HOME}"
+    with open_office(tmp_path, scopus=scopus, wos=wos) as office:
+        parked = office.evaluate(rows, *options, **KEYS)
+        scopus.quota = 100
+        done = office.evaluate(rows, *options, **KEYS)
+    assert parked.gives_no_figure(ADA)
+    assert (done.figure(ADA, "papers"), done.figure(IDA, "citations")) == ((104, 104), (500, 500))
+    assert done[IDA]["works"][0]["ids"] == ["2-s2.0-7", "WOS:000000000000007"]
+    assert len(done.asked("scopus", "/search/")) == 3
+    assert len(parked.visits["wos"] + done.visits["wos"]) == 2
+
+
+@pytest.mark.parametrize("api", ["expanded", "starter"])
+def test_a_large_institution_is_read_by_year_and_a_heavy_page_in_parts(api, monkeypatch):
+    service = WebOfScience(PAPERS, api=api)
+    spider = wos_spider.WosSpider()
+    settings = Settings(wos_api=api)
+    spider.feeder = SimpleNamespace(settings=settings, database=SimpleNamespace(now=time.time))
+
+    async def fetch(path, parameters, *, may_shrink):
+        request = HttpRequest(f"{path}?{urlencode(parameters)}", {"x-apikey": KEY})
+        reply = service(request)
+        if may_shrink and "PY=2020" in str(parameters):
+            raise Rejected("too large")
+        return reply
+
+    async def harvest():
+        first = page = await spider.institution_page(made_up.HOME, None, 0)
+        found = set()
+        while page.next:
+            page = await spider.institution_page(made_up.HOME, page.next, 0)
+            found |= {each.native_id for each in page.listings}
+            monkeypatch.setattr(wos_spider, "_CEILING", 200)
+        return first.total, len(found)
+
+    monkeypatch.setattr(spider, "fetch", fetch)
+    monkeypatch.setattr(wos_spider, "_CEILING", 100)
+    assert asyncio.run(harvest()) == (109, 109)
 
 
 def test_a_subscription_is_spent_only_by_a_method_that_names_it(bench):
