@@ -34,7 +34,7 @@ from workers.pipeline.match import match_lists
 from workers.pipeline.source_queries import further_queries, person_query, with_chosen_ids
 
 AFTER_ERASING = (
-    "Any analysis of their rosters went too, and can be made again.",
+    "Any analysis of their rosters went too, as did lists of referees that named them.",
     "Remove them from the roster's file, and from backups and frozen results.",
 )
 

@@ -63,6 +63,8 @@ class Analysis:
     index_digest: int | None
     notices: tuple[str, ...]
     """Warnings to show with every answer."""
+    asked_run_id: int
+    """The run that the user opened. A roster has one analysis, which may be of another run."""
 
     @property
     def title(self) -> str:
@@ -150,7 +152,7 @@ def open_analysis(context: Context, run: Run) -> Analysis:
         notices.append(f"People whose results changed since: {changed:,}. Analyse again.")
     if source.id != run.id:
         notices.append(f"This is the analysis of run {source.id}, and not of run {run.id}.")
-    return Analysis(context, source, overview, stored.index_digest, tuple(notices))
+    return Analysis(context, source, overview, stored.index_digest, tuple(notices), run.id)
 
 
 def _renamed(found: Iterable[_Topic], names: TopicNames) -> tuple[_Topic, ...]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 from sqlalchemy import Connection
 
@@ -29,10 +30,19 @@ _LATEST_RUNS = 20
 class RecentPapers:
     """The members' recent papers, read on demand since reading all can take minutes."""
 
-    def __init__(self, connection: Connection, analysed: Run, since: int) -> None:
+    def __init__(self, connection: Connection, analysis: Analysis, since: int) -> None:
         self._connection, self._since = connection, since
-        self._run = _latest(connection, analysed)
+        self._analysed, self._run = analysis.run, _latest(connection, analysis.run)
         self.members = _members(connection, self._run)
+        self.former: set[int] = set()
+        """The people who have left the roster since, and whom an earlier run still offers."""
+        if self._run.id != analysis.run.id:
+            analysed = people.members_of(connection, self._run.roster_id)
+            if analysis.asked_run_id < self._run.id:
+                self.former = analysed.keys() - self.members.keys()
+                self.members = analysed | self.members
+            elif analysed.keys().isdisjoint(self.members):
+                raise BylineError("Nobody now on this roster is in its analysis. Analyse again.")
         self.unread = set(self.members)
         self.lacking: set[int] = set()
         """The people already read whose list of papers is incomplete."""
@@ -42,8 +52,10 @@ class RecentPapers:
         """Read these people's papers. Even one that the rules do not count makes a conflict."""
         connection, new = self._connection, self.unread.intersection(researcher_ids)
         self.unread -= new
-        for stored in person_results.of_run(
-            connection, self._run.id, with_items=True, researcher_ids=new
+        results = partial(person_results.of_run, connection, with_items=True)
+        for stored in chain(
+            results(self._run.id, researcher_ids=new - self.former),
+            results(self._analysed.id, researcher_ids=new & self.former),
         ):
             if not stored.assessment or stored.assessment.status is not Status.OK:
                 self.lacking.add(stored.researcher_id)
@@ -93,6 +105,7 @@ RECENT_YEARS = 5
 _CANDIDATES_PER_REFEREE = 4
 """How many candidates' papers to read at first for each referee who is needed."""
 _PARTIAL = "Papers are missing from their list, so a co-author may be hidden."
+_FORMER = "They are no longer on this roster, so their newest papers were not checked."
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,6 +131,9 @@ class Panel:
     referees: list[SuggestedReferee]
     conflicts: list[ExcludedReferee]
     doubts: tuple[str, ...]
+    authors: tuple[str, ...]
+    institutions: tuple[str, ...]
+    """These and the authors are as they were read from the file, so that users can check them."""
     covered: bool = True
     """False if nobody on the roster works on its subject."""
 
@@ -130,6 +146,8 @@ class Panels:
     submissions: list[Panel]
     most_each: int | None = None
     """The most submissions that one referee was given, if there was a cap."""
+    notices: tuple[str, ...] = ()
+    """The warnings that the analysis had at the time."""
 
 
 def suggest_referees(
@@ -149,7 +167,7 @@ def suggest_referees(
         )
     index = analysis.index()
     with analysis.context.database.snapshot() as connection:
-        records = RecentPapers(connection, analysis.run, year - years)
+        records = RecentPapers(connection, analysis, year - years)
         pool = [Referee.of(str(number), member) for number, member in records.members.items()]
         ask = partial(
             topics.suggest_referees,
@@ -169,7 +187,7 @@ def suggest_referees(
                 break
             ahead *= _CANDIDATES_PER_REFEREE
     panels = [_panel(analysis, one, records) for one in found]
-    return Panels(year - years, file.notes, panels, most_each)
+    return Panels(year - years, file.notes, panels, most_each, analysis.notices)
 
 
 def _named_in(found: Sequence[Suggestions]) -> set[int]:
@@ -183,7 +201,9 @@ def _panel(analysis: Analysis, found: Suggestions, records: RecentPapers) -> Pan
         return AnalysedPerson.of(int(key), records.members[int(key)])
 
     doubts = {
-        int(one.person): one.doubts + (_PARTIAL,) * (int(one.person) in records.lacking)
+        int(one.person): one.doubts
+        + (_PARTIAL,) * (int(one.person) in records.lacking)
+        + (_FORMER,) * (int(one.person) in records.former)
         for one in found.referees
     }
     chosen = ranked_experts(
@@ -198,5 +218,7 @@ def _panel(analysis: Analysis, found: Suggestions, records: RecentPapers) -> Pan
         ],
         [ExcludedReferee(person(c.person), c.kind, c.reason, c.certain) for c in found.conflicts],
         found.doubts,
+        tuple(map(str, found.submission.authors.people)),
+        found.submission.institutions,
         found.covered,
     )

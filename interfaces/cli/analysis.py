@@ -243,7 +243,7 @@ def referees(
     found = suggest_referees(analysis, data, submissions.name, top, years, most_each=most_each)
     if out:
         with replacing(out, force=force) as draft:
-            draft.write_bytes(as_csv(found, analysis.notices))
+            draft.write_bytes(as_csv(found))
     query.answer(analysis, found, terminal.panels(found))
 
 

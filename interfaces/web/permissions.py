@@ -69,7 +69,9 @@ _ROUTES = {
         *_under("POST", _RUN, "/submission", "/analysis/topics/{number}"),
         *_under("POST", _RUN, "/again", "/control", "/links", "/links/revoke"),
         *_under("POST", _RUN, "/compare", "/analysis", "/analysis/referees"),
-        *_under("GET", "", "/recompute", f"{_RUN}/analysis/referees"),
+        *_under("GET", f"{_RUN}/analysis/referees", "", "/{list_id}", "/{list_id}/referees.csv"),
+        *_under("POST", f"{_RUN}/analysis/referees", "/{list_id}/delete"),
+        *_under("GET", "", "/recompute"),
         *_under("POST", "", "/recompute", f"{_PERSON}/same", f"/api{_RUN}/control/{{action}}"),
     ],
 }

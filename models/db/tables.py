@@ -324,6 +324,28 @@ selections = Table(
     Column("data", LargeBinary),
 )
 
+referee_lists = Table(
+    "referee_lists",
+    metadata,
+    Column("id", Id, primary_key=True),
+    required("run_id", Id),
+    required("filename", Text),
+    required("submissions", Integer),
+    required("created_at", Double),
+    required("data", LargeBinary),
+    sqlite_autoincrement=True,
+)
+
+# Everyone whom a list names, whether it suggests them or leaves them out.
+referee_list_people = Table(
+    "referee_list_people",
+    metadata,
+    hashed_id("researcher_id"),
+    hashed_id("list_id"),
+    required("run_id", Id),
+    required("times_suggested", Integer),
+)
+
 decisions = Table(
     "decisions",
     metadata,

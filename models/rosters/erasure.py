@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Table, delete, func, select, update
 
 from byline.names.folding import fold
 from byline.records import Listing
-from models.analysis import analyses, contexts
+from models.analysis import analyses, contexts, referee_lists
 from models.db import tables
 from models.db.dialects import among
 from models.db.schema import METADATA
@@ -75,6 +75,7 @@ def erase(connection: Connection, researcher_id: int, list_ids: Collection[int])
 def delete_people(connection: Connection, ids: Collection[int]) -> None:
     """Delete these researchers, and their rows in every table."""
     jobs.drop_naming(connection, ids)
+    referee_lists.drop_naming(connection, ids)
     selections.forget_made(connection, ids)
     for parent, child, link in (
         (tables.results, tables.scores, "result_id"),

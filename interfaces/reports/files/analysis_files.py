@@ -48,18 +48,18 @@ def as_svg(found: RosterNetwork) -> bytes:
 
 _HEADINGS = (
     *("submission", "title", "role", "name", "staff_id", "department", "affiliation"),
-    *("score", "why", "cautions"),
+    *("score", "why", "cautions", "authors", "institutions"),
 )
 
 _Row = tuple[str | None, ...]
 
 
-def as_csv(found: Panels, notices: tuple[str, ...]) -> bytes:
+def as_csv(found: Panels) -> bytes:
     """Return the suggested referees, and those who were left out, as a table."""
     rows = (
-        (panel.id, panel.title, *row)
+        (panel.id, panel.title, *row, "; ".join(panel.authors), "; ".join(panel.institutions))
         for panel in found.submissions
-        for row in _rows(found, panel, (*panel.doubts, *found.notes, *notices))
+        for row in _rows(found, panel, (*panel.doubts, *found.notes, *found.notices))
     )
     return csv_bytes([_HEADINGS, *rows])
 

@@ -116,10 +116,12 @@ def no_referee_message(found: "Panels", panel: "Panel") -> str:
 
 
 def panels(found: "Panels") -> Iterator[str]:
-    yield f"Left out: authors, their co-authors since {found.since}, and their colleagues."
+    yield f"Checked: the authors and institutions shown, and joint papers since {found.since}."
     yield from _cautions(found.notes, 0)
     for panel in found.submissions:
         yield from ("", _line(f"Submission {panel.id}: {panel.title}"))
+        yield f"  Authors: {_line('; '.join(panel.authors)) or 'none'}"
+        yield f"  Institutions: {_line('; '.join(panel.institutions)) or 'none'}"
         yield from _cautions(panel.doubts, 2)
         for place, one in enumerate(panel.referees, 1):
             yield f"  {place}. {person(one.person)}, score {one.score:.2f}"

@@ -57,10 +57,21 @@ def test_an_upload_gives_referees_and_reasons_or_says_what_is_wrong(client):
     assert texts(page, "tbody th a")[0] == "Mara Neri"
     assert "Ada Bruni. Is one of its authors" in text(page, ".notes")
     hostile = faculty.SUBMISSIONS.replace(b"Tidal", b"=Tidal")
-    table = client.submit(f"{HOME}/referees", {"submissions": ("s.csv", hostile)}, download="true")
+    saved = client.submit(f"{HOME}/referees", {"submissions": ("s.csv", hostile)})
+    table = client.get(f"{saved.url.path}/referees.csv")
     assert table.text.splitlines()[1].startswith("S1,'=Tidal heating")
     wrong = client.submit(f"{HOME}/referees", {"submissions": ("s.csv", b"colour\nred\n")})
     assert "s.csv" in text(parsed(wrong, 400), "[role=alert]")
+
+
+def test_a_list_of_referees_is_kept_until_it_is_deleted(client):
+    file = {"submissions": ("<b>kept.csv", b"title,authors\nIcy moons,Zoe Quill1/Ivo Jensen2\n")}
+    address = client.submit(f"{HOME}/referees", file).url.path
+    assert texts(client.page(f"{HOME}/referees"), "tbody th a")[0] == "<b>kept.csv"
+    assert "Zoe Quill; Ivo Jensen" in text(client.page(address), "main")
+    client.submit(f"{address}/delete")
+    assert client.get(address).status_code == 404
+    assert "<b>kept.csv" not in texts(client.page(f"{HOME}/referees"), "tbody th a")
 
 
 def test_a_cap_shares_out_the_referees(client):

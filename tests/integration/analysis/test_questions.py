@@ -10,6 +10,11 @@ from application import maintenance, personal_data
 from application.analysis import NetworkKind, questions, referees, start
 from application.analysis.networks import build_network
 from application.analysis.questions import NotAnalysed, open_analysis
+from application.analysis.referee_lists import (
+    open_referee_list,
+    save_referee_list,
+    saved_referee_lists,
+)
 from application.analysis.referees import RecentPapers, suggest_referees
 from byline.errors import BylineError
 from byline.results.lists import ListFailure
@@ -21,7 +26,7 @@ from models.db import schema
 from models.db.serialization import decompress
 from tests.integration.analysis import faculty
 from tests.integration.analysis.faculty import SUBMISSIONS, analyse, answers_of
-from tests.support.pipeline import Bench, listing
+from tests.support.pipeline import Bench, listing, member
 from tests.web.browsing import Client, text
 
 
@@ -110,6 +115,31 @@ def test_a_large_roster_s_papers_are_read_only_as_far_as_needed(embedded, monkey
     monkeypatch.setattr(RecentPapers, "read", lambda self, ids: read.update(ids) or real(self, ids))
     assert suggest_referees(analysis, file, "s.csv", 1) == expected and len(read) < 6
     assert "coauthor" in {one.kind for one in expected.submissions[0].conflicts}
+
+
+def test_an_earlier_run_of_a_replaced_roster_keeps_its_own_referees(embedded):
+    first = embedded.run
+    analyse(embedded)
+    embedded.answers["openalex", "A77"] = [listing("Roman law", 1, "Ugo Zeta", year=2025)]
+    embedded.evaluate(member("Ugo Zeta", openalex="A77"))
+    earlier, latest = (open_analysis(embedded.context, run) for run in (first, embedded.run))
+    moons, dunes = suggest_referees(earlier, SUBMISSIONS, "s.csv", 1).submissions
+    assert [one.person.name for one in moons.referees] == ["Mara Neri"]
+    assert ("Carlo Dalla", "coauthor") in {(one.person.name, one.kind) for one in dunes.conflicts}
+    with pytest.raises(BylineError, match="Analyse again"):
+        suggest_referees(latest, SUBMISSIONS, "s.csv", 1)
+
+
+def test_a_saved_list_is_exported_and_erased_with_a_person_whom_it_names(embedded):
+    context, run = embedded.context, embedded.run
+    found = suggest_referees(analyse(embedded), SUBMISSIONS, "s.csv", 1)
+    list_id = save_referee_list(context, run, "s.csv", found)
+    assert open_referee_list(context, run, list_id)[1] == found
+    mara = found.submissions[0].referees[0].person.id
+    (row,) = personal_data.export(context, mara).other["referee_list_people"]
+    assert row["times_suggested"] >= 1
+    personal_data.erase(context, mara)
+    assert saved_referee_lists(context, run) == []
 
 
 def test_a_source_that_fails_later_hides_no_conflict(embedded):
