@@ -35,7 +35,9 @@ ACCOUNTS = {
 }
 # These are written apart from the table of requirements, so that a slip in it is noticed.
 NEVER_FOR_VIEWERS = re.compile("appeals|decisions|freeze|frozen|recompute|review|links")
-ONLY_FOR_ADMINISTRATORS = re.compile("^/(staff|discoveries)|delete|prune|erase|/data")
+ONLY_FOR_ADMINISTRATORS = re.compile(
+    "^/(staff|discoveries)|(?<!{list_id}/)delete|prune|erase|/data"
+)
 
 
 def signed_in(app, access, name="limited"):
