@@ -3,8 +3,8 @@
 A field counts if its run of words is exact, on strings tagged by the makers of UMass Citation,
 Cora and ParsCit; no test string, and none with a test title, is in the training data. The plain CRF
 sees words, shapes and position, and learns from the collection's own training part or else from
-AnyStyle's core set. Homepages' lists have no labelled set, so each titled UMass test string stands
-in as an entry on its first author's page; a range is wrong if it leaves out the tagged number.
+AnyStyle's core set. To count authors on a homepage, each titled UMass test string is put on
+its first author's page; a range is wrong if it leaves out the tagged number.
 """
 
 import time

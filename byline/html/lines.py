@@ -30,6 +30,8 @@ class InlineText(NamedTuple):
 
     text: str
     href: str | None
+    style: str = ""
+    """The element's tag and class."""
 
 
 @dataclass(slots=True)
@@ -42,6 +44,8 @@ class PageLine:
     listed: bool = False
     stretches: list[InlineText] = field(default_factory=list)
     has_button: bool = False
+    place: str = ""
+    """The innermost blocks around the line, and how many lines stand before it in its block."""
 
 
 class _LineBuilder:
@@ -55,6 +59,8 @@ class _LineBuilder:
         self._all_strong = True
         self.has_button = False
         self._depth = 0
+        self._blocks: list[str] = []
+        self._row = 0
 
     def enter(self, element: Element) -> None:
         tag = str(element.tag)
@@ -64,6 +70,7 @@ class _LineBuilder:
             self._break(LINE_BREAK - blank)
         elif tag in _BLOCKS:
             self._break(self._counts["level"])
+            self._blocks.append(_style_of(element))
         elif tag in _MARKUP:
             self._open.append((element, len(self._parts)))
         self._count(tag, 1)
@@ -74,6 +81,7 @@ class _LineBuilder:
         tag = str(element.tag)
         if tag in _BLOCKS:
             self._break(self._counts["level"] - 1)
+            del self._blocks[-1:]
         elif self._open and self._open[-1][0] is element:
             self._note(*self._open.pop())
         self._count(tag, -1)
@@ -98,7 +106,7 @@ class _LineBuilder:
 
     def _note(self, element: Element, start: int) -> None:
         text = plain_text("".join(self._parts[start : start + 50]))
-        self._stretches.append(InlineText(text, element.get("href")))
+        self._stretches.append(InlineText(text, element.get("href"), _style_of(element)))
 
     def _break(self, depth: int) -> None:
         if text := plain_text("".join(self._parts)):
@@ -106,13 +114,21 @@ class _LineBuilder:
                 self._note(element, start)
             rank = self._rank or (PLAIN_HEADING if self._all_strong else None)
             listed = self._counts["li"] > 0
+            place = f"{'/'.join(self._blocks[-3:])} {self._row}"
             self.lines.append(
-                PageLine(text, self._depth, rank, listed, self._stretches, self.has_button)
+                PageLine(text, self._depth, rank, listed, self._stretches, self.has_button, place)
             )
             self._depth = depth
+        self._row = self._row + 1 if depth == LINE_BREAK else 0
         self._depth = min(self._depth, depth)
         self._open[-5:] = [(element, 0) for element, _ in self._open[-5:]]
         self._parts, self._stretches, self._all_strong, self.has_button = [], [], True, False
+
+
+def _style_of(element: Element) -> str:
+    """Return the tag and first class. Digits are left out, since they often number the entries."""
+    first = (element.get("class") or "").strip().partition(" ")[0]
+    return f"{element.tag!s}.{''.join(filter(str.isalpha, first[:40]))}"
 
 
 def page_lines(root: Element, keep_button: Callable[[str], bool]) -> list[PageLine]:

@@ -297,7 +297,8 @@ def _other_evidence(
     sentence: str, name: InstitutionName, beside: Sequence[str], on_card: bool, elsewhere: bool
 ) -> Evidence | None:
     before = sentence[: name.start]
-    if _JOINED.search(before) and "will" not in before:
+    joined = _JOINED.search(before)
+    if joined and "will" not in before and not _PAST.search(joined[0]):
         return Evidence.ONGOING
     is_short = len(sentence) < _CARD_LINE
     if is_short and _TO_PRESENT.search(sentence) and not _PAST.search(sentence):
@@ -330,14 +331,16 @@ def _names_in(sentence: str, owner: frozenset[str]) -> list[InstitutionName]:
     for match in _EMPLOYER.finditer(sentence):
         name = InstitutionName(*match.span("name"), match["name"])
         before, classes = sentence[: name.start], tokenise(name.text).classes
-        is_unit = classes[0] in "DVLGISRPBM" or classes[-1] in "DV" or set(classes) & set("9H")
+        is_unit = classes[0] in "DVLGISRPBM" or classes[-1] == "D" or set(classes) & set("9H")
         has_post = _AT_ONCE.search(before) or "P" in tokenise(before[-_CARD_LINE:]).classes
         apart = [each for each in known if each.end <= name.start or name.end <= each.start]
         is_whole = all(
             each in apart or (each.end <= name.end and each not in spelled) for each in known
         )
         is_employer = has_post and is_whole and not is_unit and _AT_EMPLOYER.search(before)
-        if is_employer and is_statement(sentence, name.start, name.end, owner):
+        # "MIT CSAIL" is a part of MIT, and "Université" is the start of a name.
+        is_part = classes == "U" or any(x.text.isupper() and x not in apart for x in known)
+        if is_employer and not is_part and is_statement(sentence, name.start, name.end, owner):
             return sorted([*apart, name])
     # Outside a statement, "Google" is usually a link.
     return [name for name in known if name.text != "Google"]

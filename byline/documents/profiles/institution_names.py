@@ -37,8 +37,13 @@ _FORMS = (
     rf"{_PROPER}{{1,3}}G(?![oSZCH])(?:N(?![NC]))?",
 )
 _NAMES = re.compile("|".join(_FORMS))
+_REST_OF_NAME = re.compile("(?:[ao]?[NCKYAQSZ]{1,3}){1,2}(?![^w,.(|znta]|a[^wt])")
+"""What may follow in a sentence, where the next lower-case word or mark shows the name's end."""
+_START_OF_NAME = re.compile("(?<=z)t?[NCK]'?[NCK]?o?$")
 _ENGLISH_HEADS = frozenset({"university", "univ"})
-_SPECIAL_LETTERS = {"St.": "K", "Academy": "Q", "Technology": "Z", "Science": "Z", "zu": "o"}
+_SPECIAL_LETTERS = {"St.": "K", "Academy": "Q", "Technology": "Z", "Science": "Z"}
+_SPECIAL_LETTERS |= dict.fromkeys(["zu", "à", "bin"], "o")
+_SPECIAL_LETTERS |= dict.fromkeys(["libre", "catholique", "fédérale", "nationale", "normale"], "Y")
 _SCHOOLS_ABROAD = frozenset({"ecole", "scuola"})
 _NOT_IN_NAMES = frozenset(
     words("""
@@ -56,7 +61,9 @@ _CAMPUS = re.compile(
     r"(?:,| ?[-–—]{1,2}|,? at)? ?((?:(?:San|Santa|Los|Las|College|Chapel|Stony|Long|El) )?"
     r"[A-Z][a-z]+(?: ?[-–] ?Champaign| Champaign| County)?)"
 )
-_AT_TOWN = re.compile(r" (?:at|in St\.) (?:(?:San|Santa|Los|New) )?([A-Z][a-z]+)\b")
+_AT_TOWN = re.compile(
+    r" (?:at|in St\.) (?:(?:San|Santa|Los|New) )?([A-Z][a-z]+)\b|(?<=Hong Kong), (Shenzhen)"
+)
 _SECOND_LEVELS = frozenset({"ac", "edu", "co", "com", "org", "gov"})
 
 
@@ -91,11 +98,21 @@ def _by_form(line: str, owner: Collection[str]) -> Iterator[tuple[int, int]]:
     for at in range(len(found) - 1):
         if all(fold(word[0]) in owner for word in found[at : at + 2]):
             letters[at : at + 2] = "ww"
-    for match in _NAMES.finditer("".join(letters)):
-        start, end = found[match.start()].start(), found[match.end() - 1].end()
-        following = "".join(letters[match.end() : match.end() + 1])
+    classes = "".join(letters)
+    for match in _NAMES.finditer(classes):
+        first, last = match.span()
+        if opening := _START_OF_NAME.search(classes, max(0, first - 6), first):
+            first = opening.start() + opening[0].startswith("t")
+        if classes[:first].endswith(("z", "zt", "zT")) or "F" in match[0]:
+            rest = _REST_OF_NAME.match(classes, last)
+            # After "Yale University", "and" opens another name.
+            is_other = match[0][-1] in "UG" and classes[last : last + 1] in "ao"
+            if rest and not is_other and "aA" not in rest[0]:
+                last = rest.end()
+        start, end = found[first].start(), found[last - 1].end()
+        following = classes[last : last + 1]
         # "University Avenue" and "Oxford University Press" are not employers.
-        if following != "H" and not line.startswith(" Press", end):
+        if following != "H" and " Press" not in line[start : end + 6]:
             yield start, start + len(_POSSESSIVE.sub("", line[start:end]))
 
 
@@ -119,7 +136,7 @@ def _letter(word: str) -> str:
 def _with_campus(line: str, start: int, end: int) -> InstitutionName:
     """Extend a name that several campuses share, such as "University of California"."""
     campus = (_CAMPUS if _SYSTEM.search(line[start:end]) else _AT_TOWN).match(line, end)
-    if campus and _letter(campus[1].split()[-1]) in "NC":
+    if campus and _letter((campus[1] or campus[2]).split()[-1]) in "NC":
         end = campus.end()
     return InstitutionName(start, end, line[start:end])
 
@@ -146,6 +163,6 @@ def fits_host(name: str, url: str) -> bool:
     if match is None:
         return False
     given = [(part, word) for part, word in zip(match.groups(), parts, strict=False) if part]
-    return len(given) > 2 or any(
+    return len(label) == len(given) > 2 or any(
         len(part) > 1 and word_class(word.title()) in "NCK" for part, word in given
     )

@@ -178,11 +178,17 @@ def _is_spelled_like(name: Name, owner: Name) -> bool:
     return ours[0] == theirs[0] and theirs[-1] in ours[-2:] and ours[-2] in theirs
 
 
+def usual_families(bylines: Sequence[AuthorList]) -> set[str]:
+    """Return the family names in half of the bylines. One of them is the owner's."""
+    families = [{family_key(person.name) for person in each.people} for each in bylines]
+    counts, named = Counter(chain(*families)), sum(map(bool, families))
+    return {family for family, count in counts.items() if 2 * count >= named}
+
+
 def trusted_without_owner(listings: Sequence[Listing]) -> Iterator[Listing]:
-    """The owner is whoever is in half of the bylines. One without them may list co-authors only."""
-    families = [{family_key(person.name) for person in each.authors.people} for each in listings]
-    counts, bylines = Counter(chain(*families)), sum(map(bool, families))
-    for listing, named in zip(listings, families, strict=True):
-        has_owner = any(2 * counts[family] >= bylines for family in named)
+    """A byline without the page's usual name may list co-authors only."""
+    usual = usual_families([each.authors for each in listings])
+    for listing in listings:
+        has_owner = any(family_key(person.name) in usual for person in listing.authors.people)
         authors = replace(listing.authors, complete=listing.authors.complete and has_owner)
         yield replace(listing, authors=authors)

@@ -10,16 +10,21 @@ from rapidfuzz import fuzz
 
 from byline.documents.homepages.addresses import unwrap_redirect
 from byline.documents.publication_lists.line_content import (
+    EDGES,
+    NO_INITIAL,
     VENUE,
     LineContent,
     are_people,
     has_credible_authors,
+    opening_people,
+    parse_once,
 )
-from byline.documents.references import Reference, parse_reference
+from byline.documents.references import Reference
 from byline.documents.references.people import read_people
 from byline.html.lines import LINE_BREAK
 from byline.names.folding import fold
-from byline.records import AuthorList
+from byline.names.parsing import Name
+from byline.records import Author, AuthorList
 from byline.sources.identifiers import web_url
 
 Entry = list[LineContent]
@@ -82,6 +87,8 @@ def _is_one_paper(pieces: Sequence[LineContent]) -> bool:
         return False
     if len(titles) < 2:
         return True
+    if sum(bool(piece.shown_title) for piece in titles) > 1:
+        return False
     one_block = all(piece.line.depth == LINE_BREAK for piece in pieces[1:])
     return one_block and len(titles) <= 2 + bool(people) and (bool(people) or titles[-1].dated)
 
@@ -114,29 +121,36 @@ _PAPER_LINK = re.compile(r"doi|arxiv|pdf|paper|abs|eprint|\.ps\b|link|full text"
 _DATED_ACRONYM = re.compile(
     r"\b([A-Z][\w&-]*[A-Z]\w*)\)?,? ?\(?(?:\w{3,9} )?(?:(?:19|20)\d\d|['’]\d\d)\b"
 )
-_EDGES = ' .,;:"“”–-'
 
 
 def read_entry(entry: Entry) -> Reference | None:
     """Read an entry. A title that the markup shows is used as it is, and the rest is parsed."""
     pieces = [piece for piece in entry if piece.text and not piece.is_prose]
-    titled = next((piece for piece in pieces if piece.has_title), None)
+    titled = next((piece for piece in pieces if piece.shown_title), None)
+    titled = titled or next((piece for piece in pieces if piece.has_title), None)
     if titled is None:
         return None
     text = _sentences(*(piece.text for piece in pieces))
-    title = _marked_title(titled)
+    title = titled.shown_title or titled.unparsed_title or _marked_title(titled)
     people = ", ".join(piece.text for piece in pieces if piece.is_people)
     if title or people:
         rest = [piece.text for piece in pieces if not piece.is_people]
         read = _parse_around_title(title or titled.parsed.title or "", people, rest)
     else:
-        read = titled.parsed if text == titled.text else parse_reference(text)
+        read = titled.parsed if text == titled.text else parse_once(text)
     venue = read.venue or _acronym_after(read.title or "", text)
+    byline = read.byline if has_credible_authors(read) else AuthorList()
+    if any(piece.has_bare_surnames for piece in pieces):
+        byline = _surnames_of(byline)
+    return replace(read, text=text, venue=venue, byline=byline)
+
+
+def _surnames_of(byline: AuthorList) -> AuthorList:
+    """Remove the initials that were added for the parser, and any "name" that had its own."""
+    names = [each.name for each in byline.people if each.name.given.startswith(NO_INITIAL[0])]
+    people = tuple(Author(Name("", name.family)) for name in names)
     return replace(
-        read,
-        text=text,
-        venue=venue,
-        byline=read.byline if has_credible_authors(read) else AuthorList(),
+        byline, people=people, complete=byline.complete and len(names) == len(byline.people)
     )
 
 
@@ -156,9 +170,9 @@ def _marked_title(piece: LineContent) -> str | None:
     candidates = [
         text
         for each in marked
-        if " " in (text := each.strip(_EDGES)) and text in piece.text and not are_people(text)
+        if " " in (text := each.strip(EDGES)) and text in piece.text and not are_people(text)
     ]
-    whole = piece.text.strip(_EDGES)
+    whole = piece.text.strip(EDGES)
     parsed = fold(piece.parsed.title or whole)
     if piece.is_bare_title and (whole in candidates or not candidates):
         return whole
@@ -175,7 +189,7 @@ def _can_be_title(text: str, parsed: str, piece: LineContent) -> bool:
     """Whether marked text is the title, and not an italic word within it or the whole entry."""
     if any(name.family in text and name.given in text for name in piece.parsed.authors[:1]):
         return not has_credible_authors(piece.parsed)
-    opens = piece.text.lstrip(_EDGES).startswith(text) and len(text.split()) > 2
+    opens = piece.text.lstrip(EDGES).startswith(text) and len(text.split()) > 2
     closed = re.search(rf"{re.escape(text)}(?! [a-z]{{2}}|:)", piece.text) is not None
     return closed and (opens or fuzz.ratio(fold(text), parsed) > 66)
 
@@ -183,15 +197,17 @@ def _can_be_title(text: str, parsed: str, piece: LineContent) -> bool:
 def _parse_around_title(title: str, people: str, lines: list[str]) -> Reference:
     """Parse the parts in the most common order, in which the parser reads the venue best."""
     before, _, after = _sentences(*lines).partition(title)
-    before, after = before.rstrip(' "“'), after.lstrip(_EDGES)
+    before, after = before.rstrip(' "“'), after.lstrip(EDGES)
+    if not people and before[-1:].isalpha() and are_people(before):
+        people, before = before, ""
     if people:
         after = f"{after} {before}"
-    elif not (before and has_credible_authors(parse_reference(f"{before} “{title}”. {after}"))):
-        people, after = _opening_people(after)
+    elif not (before and has_credible_authors(parse_once(f"{before} “{title}”. {after}"))):
+        people, after = opening_people(after)
         after = f"{after} {before}"
     else:
-        return replace(parse_reference(f"{before} “{title}”. {after}"), title=title)
-    read = parse_reference(f"A. Author. “A title of a work”. {after}")
+        return replace(parse_once(f"{before} “{title}”. {after}"), title=title)
+    read = parse_once(f"A. Author. “A title of a work”. {after}")
     byline = read_people(people.rstrip(". "), sure=not _opens_with_name(after))
     return replace(read, title=title, byline=byline)
 
@@ -202,19 +218,10 @@ def _opens_with_name(text: str) -> bool:
     return opening[:1] in (["and"], ["&"]) or are_people(" ".join(opening))
 
 
-def _opening_people(text: str) -> tuple[str, str]:
-    """The longest run of names that opens the text, and what follows it."""
-    text = text.removeprefix("by ")
-    for end in reversed([m.start() for m in re.finditer(r"[,.;(]|$", text)][:60]):
-        if are_people(text[:end]):
-            return text[:end], text[end:].lstrip(_EDGES)
-    return "", text
-
-
 def links_of(entry: Entry, title: str, base: str) -> list[str]:
     """Return the title's link first, and then other links that lead to the paper itself."""
     on_title, others = [], []
-    for text, href in (stretch for piece in entry for stretch in piece.line.stretches):
+    for text, href, _ in (stretch for piece in entry for stretch in piece.line.stretches):
         if not href or href.startswith("#"):
             continue
         try:

@@ -45,6 +45,25 @@ def test_a_name_is_read_whole(name):
         assert [each.text for each in institution_names(line)] == [name]
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Université Paris Cité",
+        "Université libre de Bruxelles",
+        "Université du Québec à Montréal",
+        "Beijing University of Posts and Telecommunications",
+        "University of Chinese Academy of Sciences",
+        "Universidad Carlos III de Madrid",
+        "University of Naples Federico II",
+        "Mohamed bin Zayed University of Artificial Intelligence",
+        "Indiana University Bloomington",
+        "Harvard Business School",
+    ],
+)
+def test_a_sentence_shows_where_an_unusual_name_ends(name):
+    assert university(f"<p>I am a professor at the {name} and a keen cyclist.") == name
+
+
 @pytest.mark.parametrize("line", ["12 University Avenue", "Oxford University Press", "University"])
 def test_a_street_or_a_publisher_is_no_institution(line):
     assert institution_names(line) == []
