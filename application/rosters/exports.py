@@ -63,7 +63,8 @@ def given_export(
     """Store the export that was given. Without one, keep the roster's if files are a source."""
     if method.institutions:
         if papers is not None:
-            raise BylineError("Give either the institution's export or its id, but not both.")
+            both = "Give either the institution's export or its id, but not both."
+            raise BylineError(both, field="institutions")
         return None
     if papers is not None:
         now = context.database.now()
