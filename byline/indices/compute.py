@@ -88,15 +88,15 @@ def _remarks_on_positions(s: Selection, indices: Sequence[Index]) -> Iterator[st
 
 def _remarks_on_absent_data(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
     needs = {
-        "the citing papers or the references that OpenAlex lists": (
-            ScoreKind.NO_OWN,
-            ScoreKind.NO_SHARED,
-        ),
+        "OpenAlex's references or citing papers": (ScoreKind.NO_OWN, ScoreKind.NO_SHARED),
         "each paper's citations by year": (ScoreKind.RECENT,),
     }
     for data, kinds in needs.items():
         if unknown := [i for i in indices if i.score in kinds and scores(s, i.score) is None]:
             yield f"Unknown without {data}: {_keys(unknown)}."
+    shared = [index for index in indices if index.score is ScoreKind.NO_SHARED]
+    if shared and any(p.shared_citations and not p.shared_citations.exact for p in s.papers):
+        yield f"The authors of some citing papers are unknown, which can widen {_keys(shared)}."
 
 
 def _remarks_on_baselines(s: Selection, indices: Sequence[Index]) -> Iterator[str]:

@@ -9,6 +9,7 @@ part of its results, status 200 and a count to match, so the count alone proves 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from urllib.parse import urlsplit
 
 from scrapy import Request
 from scrapy.http import Response
@@ -55,20 +56,26 @@ class OpenAlexSpider(SourceSpider):
     # Its 403 can mean too many requests.
     key_refusals = frozenset({401})
     advice_when_busy = _GET_A_KEY
+    _out_of_budget = False
 
     def read(self, body: bytes) -> Reply:
         return openalex.read_works(body)
 
     def pace(self, request: Request) -> Pace:
         pace = super().pace(request)
+        if self._out_of_budget and urlsplit(request.url).path.count("/") > 1:
+            # A single record is free, so the block on a spent budget does not apply to it.
+            pace = replace(pace, key_digest=None)
         return replace(pace, gap=limits.GAP_WITH_KEY_S) if self.key else pace
 
     def block_for(self, response: Response, now: float) -> Block | None:
+        self._out_of_budget &= response.status != 401
         if response.status == 401 and not self.key:
             return Block(now + 60, "it asks for a key", _GET_A_KEY, False, hashed(self.key))
         pause = retry_after(response.headers.get("Retry-After"), now)
         if response.status != 429 or not _budget_is_spent(response, pause):
             return super().block_for(response, now)
+        self._out_of_budget = True
         reset = response.headers.get("X-RateLimit-Reset") or b""
         wait = float(reset) if reset.isdigit() else pause
         return self.budget_spent(now, wait, "" if self.key else _GET_A_KEY)
