@@ -15,7 +15,7 @@ from byline.identity.namesakes import doubtful
 from byline.identity.works.clustering import cluster
 from byline.identity.works.match_record import AUTHORS_KEPT, match_record
 from byline.identity.works.titles import LONGEST_TITLE
-from byline.records import AuthorList
+from byline.records import AuthorList, Listing
 
 
 def listings(size):
@@ -29,6 +29,15 @@ def literature():
 
 def match(given):
     return cluster({str(number): match_record(listing) for number, listing in enumerate(given)})
+
+
+def opening_alike(size):
+    """One collaboration's papers, without DOIs, whose titles differ in one to five words."""
+    world = literature()
+    stock = "Measurement of the differential production cross section of {} in pp collisions"
+    subjects = (" ".join(world.words.draw(1 + n % 5)) for n in range(size))
+    team = world.collaborations[0]
+    return [Listing("scopus", stock.format(each), team, year=2020) for each in subjects]
 
 
 def one_persons(size):
@@ -47,6 +56,7 @@ def oversize(**fields):
 def measure():
     match(listings(100))
     yield costs.growth("Matching {} listings", listings, match, 20_000)
+    yield costs.growth("Matching {} titles that open alike", opening_alike, match, 500)
     yield costs.growth(
         "Checking a list of {} papers for a namesake's",
         one_persons,

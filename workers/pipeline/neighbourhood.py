@@ -1,10 +1,10 @@
 """Find the listings that must be clustered together with some new ones, and lock them."""
 
-from collections.abc import Collection, Iterable, Mapping
-from itertools import product
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from sqlalchemy import Connection
 
+from byline.identity.works.crowds import FEW, Crowd
 from byline.identity.works.pairs import linked
 from models.papers import matching, works
 from models.papers.matching import Indexed
@@ -81,17 +81,22 @@ class Neighbourhood:
         self._groups += [{*own, *holders} for own, holders in blocks]
         self.sharing |= sharing
         outside = self._load(sharing - self.members)
-        candidates: dict[int, set[int]] = {}
+        found: set[int] = set()
         for own, holders in blocks:
-            for number in outside.intersection(holders):
-                candidates.setdefault(number, set()).update(own)
-        return {number for number, others in candidates.items() if self._is_linked(number, others)}
+            if others := outside.intersection(holders) - found:
+                found.update(self._linked_with(own, others))
+        return found
 
-    def _is_linked(self, number: int, others: Iterable[int]) -> bool:
-        versions = self.seen[number].versions
-        return any(
-            linked(*pair) for n in others for pair in product(versions, self.seen[n].versions)
-        )
+    def _linked_with(self, own: Iterable[int], others: Iterable[int]) -> Iterator[int]:
+        records = [record for number in own for record in self.seen[number].versions]
+        crowd = Crowd(records) if len(records) > FEW else None
+        for number in others:
+            if any(
+                linked(other, records[place])
+                for other in self.seen[number].versions
+                for place in (crowd.near(other) if crowd else range(len(records)))
+            ):
+                yield number
 
     def _in_same_works(self, ids: set[int]) -> set[int]:
         work_ids = {work for number in ids if (work := self.seen[number].state.work_id)}

@@ -28,6 +28,8 @@ logger = logging.getLogger(__name__)
 Watcher = Callable[[Run, Progress], None]
 
 _IDLE_TICK_S = 0.3
+_ADVANCE_EVERY_S = 2.0
+_LONG_RUN_S = 10.0
 _KEEP_IDLE_CHILDREN_S = 60.0
 _PRUNE_EVERY_S = 3600.0
 _COUNT_EVERY_S = 0.25
@@ -59,11 +61,12 @@ class _Loop:
     only_run: int | None = None
     """The run that someone is waiting for. Errors then go to that person, and not to the log."""
     after_round: Callable[[], object] | None = None
-    dispatch: Callable[[], object] | None = None
+    dispatch: Callable[[], bool] | None = None
+    """Hands out batches, and returns whether the workers have any."""
 
     def __post_init__(self) -> None:
-        self._busy_at = self._pruned_at = float("-inf")
-        self._succeeded_at = time.monotonic()
+        self._busy_at = self._pruned_at = self._advanced_at = float("-inf")
+        self._started_at = self._succeeded_at = time.monotonic()
 
     def run_until(self, stop: threading.Event, log: IO[bytes] | None = None) -> None:
         with Supervisor(self.context, log) as children:
@@ -81,14 +84,19 @@ class _Loop:
         busy = self._keep_children(children, now)
         if self.maintains:
             start_due_recrawls(context)
-        if self.advances:
+        # Workers cannot share the loop's work, so it does little while they have enough.
+        has_batches = self.dispatch is not None and self.dispatch()
+        if self.advances and (not has_batches or now - self._advanced_at > _ADVANCE_EVERY_S):
+            self._advanced_at = now
             for run in self._runs():
                 advance_run(context, run)
-        for duty in filter(None, (self.dispatch, self.after_round)):
-            duty()
+        if self.after_round:
+            self.after_round()
         if self.maintains and now - self._pruned_at > _PRUNE_EVERY_S:
             self._pruned_at = now
             prune(context)
+        if self.only_run is not None and now - self._started_at > _LONG_RUN_S:
+            return _IDLE_TICK_S
         return self.tick if busy else _IDLE_TICK_S
 
     def _runs(self) -> list[Run]:
@@ -140,7 +148,7 @@ def drive_run(
             run, now = runs.by_id(connection, run.id) or run, context.database.now()
             if run.finished_at:
                 counted = progress.stored(connection, run.id) or counted
-            elif now - counted.at > max(_COUNT_EVERY_S, 10 * counted.cost):
+            elif now - counted.at > max(_COUNT_EVERY_S, 50 * counted.cost):
                 counted = progress.count(connection, run, now, counted)
         watch(run, counted)
         if run.state is not RunState.RUNNING:

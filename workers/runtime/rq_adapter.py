@@ -20,15 +20,15 @@ from byline.errors import BylineError
 from models.db.schema import cause
 from models.db.serialization import hashed
 from models.queue import tasks
-from models.queue.tasks import Stage
 from workers.context import Context
 from workers.runtime.run_tasks import run_tasks
 
 JOB = "workers.runtime.rq_adapter.run_job"
 
-_SHORTEST_QUEUE, _BATCHES_FOR_A_PROCESS = 4, 2
+_SHORTEST_QUEUE, _BATCHES_FOR_A_PROCESS = 6, 3
 """The queue keeps the workers busy, but is short, so that an urgent batch waits behind few."""
-_FILL_S = 0.5
+_SHORTEST_FILL_S, _LONGEST_FILL_S, _SHARE_OF_BUSY_TIME = 0.4, 2.0, 0.05
+_IDLE_AFTER_S = 10.0
 logger = logging.getLogger(__name__)
 _contexts: list[Context] = []
 
@@ -73,26 +73,24 @@ class Dispatcher:
         self._length = max(_SHORTEST_QUEUE, _BATCHES_FOR_A_PROCESS * processes)
         self._database = context.database
         self._queue = open_queue(context)
-        self._sent_at = 0.0
+        self._sent_at = self._busy_since = self._resting_until = float("-inf")
 
-    def dispatch(self) -> None:
+    def dispatch(self) -> bool:
+        """Fill the queue, and return whether the workers are known to have work."""
         # The workers log an outage, and a batch that was lost is offered again.
         with suppress(RedisError):
-            self._fill_queue()
+            return time.monotonic() < self._resting_until or self._fill_queue()
+        return False
 
-    def _fill_queue(self) -> None:
-        room = self._length - self._queue.count
-        if room <= 0:
-            return
+    def _fill_queue(self) -> bool:
+        queued = self._queue.count
+        if queued > self._length // 2:
+            return True
+        room = self._length - queued
         with self._database.reading() as connection:
             batches = tasks.next_batches(connection, self._database.now(), room)
-        # While tasks trickle in, let a batch fill: a job costs as much as several pages.
-        fullest = max(map(len, batches), default=0)
-        early = time.monotonic() - self._sent_at < _FILL_S
-        if not batches or (
-            early and len(batches) == 1 and fullest < tasks.BATCH_SIZES[Stage.EXTRACT]
-        ):
-            return
+        if not batches:
+            return queued > 0
         with self._database.writing() as connection:
             every = (number for batch in batches for number in batch)
             ours = tasks.mark_offered(connection, every, self._database.now())
@@ -104,7 +102,16 @@ class Dispatcher:
             if (ids := [number for number in batch if number in ours])
         ]
         self._queue.enqueue_many(jobs)
-        self._sent_at = time.monotonic()
+        now = time.monotonic()
+        if now - self._sent_at > _IDLE_AFTER_S:
+            self._busy_since = now
+        self._sent_at = now
+        if len(batches) < room:
+            # While tasks trickle in, let the next batch fill: a job costs as much as several pages.
+            # A long run loses little by waiting longer.
+            wait = (now - self._busy_since) * _SHARE_OF_BUSY_TIME
+            self._resting_until = now + min(max(wait, _SHORTEST_FILL_S), _LONGEST_FILL_S)
+        return True
 
 
 def run_job(ids: list[int]) -> None:

@@ -4,11 +4,12 @@ Only listings that share a blocking key are compared, which keeps the number of 
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import combinations, product
+from itertools import product
 from operator import attrgetter
 from typing import NamedTuple
 
 from byline.identity.works.blocking import description_keys
+from byline.identity.works.crowds import pairs_in
 from byline.identity.works.match_record import MatchRecord
 from byline.identity.works.pairs import doi_misplaced, ordered_pair, resemblance, share_identifier
 from byline.identity.works.venues import VenueType
@@ -218,7 +219,8 @@ def _join_identified(works: Partition) -> None:
 def _resembling(works: Partition) -> list[_Link]:
     items = works.items
     keyed = ((d, description_keys(items[d])) for d in works.descriptions())
-    pairs = {pair for block in _blocks(keyed).values() for pair in combinations(block, 2)}
+    blocks = set(map(tuple, _blocks(keyed).values()))
+    pairs = {(one[a], one[b]) for one in blocks for a, b in pairs_in([items[n] for n in one])}
     pairs.update((d, d) for d in works.repeated_descriptions() if description_keys(items[d]))
     return sorted(
         _Link(_titles_differ(items[a], items[b]), _deposited_late(items[a], items[b]), -score, a, b)

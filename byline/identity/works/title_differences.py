@@ -297,12 +297,12 @@ def reworded(found: TitleChanges) -> bool:
     """Whether any significant word differs, apart from a subtitle or the end of a cut title."""
     loose_ends = () if found.at_breaks else found.leading + found.trailing
     runs = [found.inserted, loose_ends, *(left + right for left, right in found.replaced)]
-    return found.reordered or any(map(_significant, runs))
+    return found.reordered or any(map(significant, runs))
 
 
 def _unrelated(left: tuple[str, ...], right: tuple[str, ...]) -> bool:
-    ours = [word for word in _significant(left) if not _has_related_word(word, right)]
-    theirs = [word for word in _significant(right) if not _has_related_word(word, left)]
+    ours = [word for word in significant(left) if not _has_related_word(word, right)]
+    theirs = [word for word in significant(right) if not _has_related_word(word, left)]
     return bool(ours and theirs)
 
 
@@ -320,7 +320,7 @@ def _one_stem(a: str, b: str) -> bool:
     return (len(b) > 3 and b in a) or Prefix.similarity(a, b) >= 0.7 * shorter > 2
 
 
-def _significant(words: tuple[str, ...]) -> list[str]:
+def significant(words: tuple[str, ...]) -> list[str]:
     return [
         word for word in words if word not in _NEUTRAL_WORDS and len(word) > 2 and word.isalpha()
     ]

@@ -1,5 +1,7 @@
+import random
 from dataclasses import replace
 from itertools import combinations
+from string import ascii_lowercase
 
 import msgspec
 import pytest
@@ -7,10 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import structs
 
+from byline.identity.works import clustering
 from byline.identity.works.blocking import blocking_keys
 from byline.identity.works.clustering import cluster
+from byline.identity.works.crowds import Crowd, pairs_in, worth_comparing
 from byline.identity.works.match_record import MatchRecord, match_record
-from byline.identity.works.pairs import linked
+from byline.identity.works.pairs import linked, resemblance
 from byline.identity.works.titles import is_retraction_notice, looks_retracted
 from byline.identity.works.venues import is_preprint
 from byline.names.parsing import Name
@@ -293,6 +297,35 @@ def test_a_damaged_copy_shares_a_key(copy):
 def test_a_main_title_shares_a_key_with_the_whole():
     short, long = (listing(t, authors=byline("Bruni")) for t in ("Quill", f"Quill: {TITLE}"))
     assert blocking_keys(match_record(short)) & blocking_keys(match_record(long))
+
+
+def test_titles_that_open_alike_are_compared_only_with_their_copies(monkeypatch):
+    rng, compared = random.Random(0), []
+    stock = "Measurement of the differential production cross section of {} in pp collisions"
+    subjects = ["".join(rng.choices(ascii_lowercase, k=9)) for _ in range(200)]
+    typos = [subject[:2] + subject[3:] for subject in subjects[:20]]
+    records = {
+        f"{number:03}": match_record(listing(stock.format(subject), authors=THOUSANDS))
+        for number, subject in enumerate(subjects + typos)
+    }
+    monkeypatch.setattr(
+        clustering, "resemblance", lambda *pair: compared.append(pair) or resemblance(*pair)
+    )
+    merged = [work for work in cluster(records) if len(work) > 1]
+    assert merged == [(f"{number:03}", f"{200 + number}") for number in range(20)]
+    assert len(compared) < 40
+
+
+@given(st.lists(LISTINGS, min_size=9, max_size=14), st.randoms(use_true_random=False))
+def test_the_index_of_a_crowd_finds_just_the_pairs_that_are_worth_comparing(listings, rng):
+    words = ["wheat", "barley", "barly", "13", "8", "summer rain", "summerrain", "tundra soils"]
+    titles = (f"{TITLE} of the northern coast {' '.join(rng.sample(words, 2))}" for _ in listings)
+    records = [match_record(replace(a, title=b)) for a, b in zip(listings, titles, strict=True)]
+    every = combinations(range(len(records)), 2)
+    expected = {(a, b) for a, b in every if worth_comparing(records[a], records[b])}
+    crowd = Crowd(records)
+    near = {(a, b) for a, record in enumerate(records) for b in crowd.near(record) if a < b}
+    assert pairs_in(records) == near == expected
 
 
 def test_stock_titles_share_no_key():
