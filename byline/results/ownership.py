@@ -53,10 +53,12 @@ def with_shared_files(
     """Mark, on each roster row, the files that another person's row names too."""
     named = {(normpath(file), fold(member.name)) for member, _ in people for file in member.files}
     rows = Counter(path for path, _ in named)
-    return [
-        (replace(one, shared_files=tuple(f for f in one.files if rows[normpath(f)] > 1)), problem)
-        for one, problem in people
-    ]
+
+    def marked(one: Member) -> Member:
+        shared = tuple(file for file in one.files if rows[normpath(file)] > 1)
+        return one if shared == one.shared_files else replace(one, shared_files=shared)
+
+    return [(marked(one), problem) for one, problem in people]
 
 
 def exclude_others_files(

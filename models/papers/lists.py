@@ -19,7 +19,7 @@ from byline.results.lists import (
     RowAttribution,
     sudden_change,
 )
-from models.db.dialects import among, prepared_among, upsert
+from models.db.dialects import among, prepared_among, upsert, upsert_tuples
 from models.db.serialization import digest, former_digest, hashed, pack, unpack
 from models.db.tables import entries, listings, lists
 
@@ -286,19 +286,19 @@ def _unpack_rows(data: bytes | None) -> _Rows:
 def _write_entries(connection: Connection, answers: Sequence[SourceAnswer], now: float) -> None:
     records = {each.id: (a.found.source, each) for a in answers for each in a.packed}
     stored = dict(_current_digests(connection, records))
-    fresh = [
-        {"id": number, "source": source, "digest": each.digest, "data": each.data, "seen_at": now}
-        | {"retired": False, "matched": False}
+    fresh = (
+        (number, source, each.digest, each.data, now, False, False)
         for number, (source, each) in records.items()
         if stored.get(number) != each.digest
-    ]
-    upsert(connection, listings, fresh)
-    rows = [
-        {"list_id": list_id, "position": position, "listing_id": each.id}
+    )
+    names = ("id", "source", "digest", "data", "seen_at", "retired", "matched")
+    upsert_tuples(connection, listings, names, fresh)
+    rows = (
+        (list_id, position, each.id)
         for list_id, answer in {answer.query.id: answer for answer in answers}.items()
         for position, each in enumerate(answer.packed)
-    ]
-    upsert(connection, entries, rows, replace=False)
+    )
+    upsert_tuples(connection, entries, ("list_id", "position", "listing_id"), rows, replace=False)
 
 
 def _clear(connection: Connection, list_ids: Collection[int]) -> set[int]:

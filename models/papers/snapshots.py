@@ -158,6 +158,8 @@ def use_file_versions(
     connection: Connection, wanted: Mapping[int, Query], *, review: bool = True
 ) -> None:
     """Make each version the stored list of its query. With `review`, a sudden fall is held."""
+    if not wanted:
+        return
     query = select(*lists_table.c["id", "digest", "fetched_at"]).where(lists_table.c.held.is_(None))
     rows = connection.execute(query.where(among(lists_table.c.id, (q.id for q in wanted.values()))))
     in_use = {hashed(list_id, digest): at for list_id, digest, at in rows}

@@ -6,6 +6,7 @@ lease back with the time before which the next request may not start.
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from sqlalchemy import Connection, and_, bindparam, func, or_, select, text, update
@@ -37,6 +38,7 @@ class HostLease:
     block: Block | None = None
 
 
+@lru_cache(maxsize=256)
 def host_of(url: str) -> str:
     """Return the name under which a URL is paced: its host, with the port if that is unusual."""
     parts = urlsplit(url)

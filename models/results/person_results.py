@@ -13,7 +13,7 @@ from byline.results.keys import number_of
 from byline.results.privacy import without_reasons
 from byline.results.report import StoredFigures
 from byline.results.review import Question
-from models.db.dialects import among, prepared_among, upsert
+from models.db.dialects import among, prepared_among, upsert, upsert_tuples
 from models.db.serialization import pack, unpack
 from models.db.tables import authorships, members, results, scores
 from models.rosters.runs import Enrolment
@@ -81,33 +81,32 @@ def store(connection: Connection, new: Sequence[NewResult], now: float) -> None:
         for each in new
     ]
     upsert(connection, results, rows, replace=False)
-    figures = [
-        {"result_id": each.id, "key": key, "rule": each.rule, "source": each.assessment.source}
-        | {"low": value and float(value.low), "high": _upper_end(value), "scored_at": now}
+    figures = (
+        (each.id, key, each.rule, each.assessment.source, *_ends(value), now)
         for each in new
         for key, value in each.indices.items()
-    ]
-    upsert(connection, scores, figures, replace=False)
+    )
+    names = ("result_id", "key", "rule", "source", "low", "high", "scored_at")
+    upsert_tuples(connection, scores, names, figures, replace=False)
     _store_authorships(connection, new)
 
 
-def _upper_end(value: Range | None) -> float | None:
-    return None if value is None or value.high is None else float(value.high)
+def _ends(value: Range | None) -> tuple[float | None, float | None]:
+    if value is None:
+        return None, None
+    return float(value.low), None if value.high is None else float(value.high)
 
 
 def _store_authorships(connection: Connection, new: Sequence[NewResult]) -> None:
     """Earlier authorships stay, since an undone decision or another roster may need them."""
-    places = {
-        (each.researcher_id, number_of(item.listings[0])): paper.position
+    rows = (
+        (each.researcher_id, number_of(item.listings[0]), paper.position)
         for each in new
         if each.assessment.record
         for paper, item in zip(each.assessment.record.papers, each.items, strict=True)
-    }
-    rows = [
-        {"researcher_id": researcher, "listing_id": listing, "position": position}
-        for (researcher, listing), position in places.items()
-    ]
-    upsert(connection, authorships, rows, replace=False)
+    )
+    names = ("researcher_id", "listing_id", "position")
+    upsert_tuples(connection, authorships, names, rows, replace=False)
 
 
 def authors_among_members(connection: Connection, listing_ids: Iterable[int]) -> set[int]:

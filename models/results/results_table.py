@@ -1,7 +1,7 @@
 """The table of a run's results, with one row for each member: store, filter, sort and count it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
@@ -27,10 +27,11 @@ from byline.records import Member
 from byline.results.keys import unit_key
 from byline.results.report import PersonResult
 from byline.results.units import FEWEST_FOR_QUARTILES, FieldFigures
-from models.db.dialects import among, upsert
+from models.db.dialects import among, upsert, upsert_tuples
 from models.db.serialization import hashed
 from models.db.tables import line_figures, lines, members, scores
 from models.results import person_results
+from models.results.person_results import NewResult
 from models.rosters import appeals, runs
 from models.rosters.runs import Enrolment, Run, moment
 
@@ -80,34 +81,43 @@ def _names(member: Member) -> dict[str, object]:
     return {"name": name, "folded": f"{family_first(name)} {searched}"}
 
 
-def store_figures(connection: Connection, run: Run, researcher_ids: Collection[int]) -> None:
-    """Bring these members' lines up to date with the results that they now have."""
+def store_figures(
+    connection: Connection,
+    run: Run,
+    assigned: Mapping[int, tuple[int, float | None]],
+    new: Sequence[NewResult],
+) -> None:
+    """Bring these members' lines up to date. Each has a result's id, and their oldest list's time.
+
+    The `new` results need not be read from the database.
+    """
     query = (
         select(literal(run.id).label("run_id"), members.c.researcher_id)
         .add_columns(*scores.c["key", "low", "high"])
         .join(scores, scores.c.result_id == members.c.result_id)
-        .where(members.c.run_id == run.id, among(members.c.researcher_id, researcher_ids))
+        .where(members.c.run_id == run.id, among(members.c.researcher_id, assigned))
     )
     scored = connection.execute(query).all()
-    upsert(connection, line_figures, [row._asdict() for row in scored])
+    names = ("run_id", "researcher_id", "key", "low", "high")
+    upsert_tuples(connection, line_figures, names, map(tuple, scored))
     own: dict[int, list[tuple[object, ...]]] = {}
     for _, number, *figure in scored:
         own.setdefault(number, []).append(tuple(figure))
+    assessments = {each.researcher_id: each.assessment for each in new}
+    if reused := assigned.keys() - assessments.keys():
+        stored = person_results.of_run(connection, run.id, with_items=False, researcher_ids=reused)
+        assessments |= {each.researcher_id: each.assessment for each in stored if each.assessment}
     rows = []
-    for each in person_results.of_run(
-        connection, run.id, with_items=False, researcher_ids=researcher_ids
-    ):
-        if assessment := each.assessment:
-            number = each.researcher_id
-            as_of = moment(each.as_of) if each.as_of else None
-            verdict = PersonResult(number, assessment, (), as_of, run.method).verdict
-            outcome = verdict and verdict.outcome.value
-            rows.append(
-                {"researcher": number, "status": assessment.status.value, "outcome": outcome}
-                | {"source": assessment.source, "verdict": verdict and verdict.label}
-                | {"digest": hashed(sorted(own.get(number, ())), outcome)}
-                | _names(assessment.member)
-            )
+    for number, assessment in sorted(assessments.items()):
+        as_of = moment(seconds) if (seconds := assigned[number][1]) else None
+        verdict = PersonResult(number, assessment, (), as_of, run.method).verdict
+        outcome = verdict and verdict.outcome.value
+        rows.append(
+            {"researcher": number, "status": assessment.status.value, "outcome": outcome}
+            | {"source": assessment.source, "verdict": verdict and verdict.label}
+            | {"digest": hashed(sorted(own.get(number, ())), outcome)}
+            | _names(assessment.member)
+        )
     theirs = (lines.c.run_id == run.id, lines.c.researcher_id == bindparam("researcher"))
     if rows:
         connection.execute(update(lines).where(*theirs), rows)

@@ -42,7 +42,7 @@ class Scored:
         person_results.assign(connection, run.id, self.assigned)
         snapshots.store(connection, run.id, self.taken)
         review.store(connection, run.id, {who: what for who, (what, _) in self.assigned.items()})
-        results_table.store_figures(connection, run, self.assigned)
+        results_table.store_figures(connection, run, self.assigned, self.new)
 
 
 def score_task(run: Run, researcher_id: int) -> NewTask:
