@@ -7,9 +7,20 @@ is kept once, under a number, and a byline is searched for numbers instead of be
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, fields
 
+import msgspec
+
 from byline.names.comparing import blocking_keys
 from byline.names.parsing import Name
 from byline.records import Author, AuthorList
+
+
+@dataclass(frozen=True, slots=True)
+class _Undecoded(AuthorList):
+    people: tuple[msgspec.Raw, ...] = ()  # type: ignore[assignment]
+
+
+_decode_byline = msgspec.json.Decoder(_Undecoded).decode
+_decode_author = msgspec.json.Decoder(Author).decode
 
 
 class AuthorPool:
@@ -19,18 +30,19 @@ class AuthorPool:
         self.authors: dict[str, Author] = {}
         self.by_id: dict[str, list[str]] = {}
         self.by_name_key: dict[str, list[str]] = {}
-        self._numbers: dict[Author, str] = {}
+        self._numbers: dict[bytes, str] = {}
 
-    def index(self, byline: AuthorList) -> "IndexedByline":
-        known = self._numbers.get
-        numbers = "".join([known(author) or self._add(author) for author in byline.people])
+    def read(self, json: bytes) -> "IndexedByline":
+        """Read an `AuthorList` from JSON. Only the authors who are new are decoded."""
+        byline, known = _decode_byline(json), self._numbers.get
+        numbers = "".join([known(each) or self._add(each) for each in map(bytes, byline.people)])
         same = {each.name: getattr(byline, each.name) for each in fields(AuthorList)}
         same["people"] = tuple(map(self.authors.__getitem__, numbers))
         return IndexedByline(**same, pool=self, numbers=numbers)
 
-    def _add(self, author: Author) -> str:
-        number = self._numbers[author] = chr(len(self.authors))
-        self.authors[number] = author
+    def _add(self, json: bytes) -> str:
+        number = self._numbers[json] = chr(len(self.authors))
+        author = self.authors[number] = _decode_author(json)
         for identifier in author.ids:
             self.by_id.setdefault(identifier, []).append(number)
         for key in blocking_keys(author.name):

@@ -285,12 +285,14 @@ def _agreed_on_editing(listings: Sequence[Listing]) -> bool | None:
 
 
 def _later_names(byline: AuthorList) -> int | None:
-    later = byline.people[NAMES_SHOWN:]
-    return (
-        crc32("|".join([str(each.name) for each in later]).encode(errors="replace"))
-        if later
-        else None
-    )
+    # This is `str(name)`, without a call for each of thousands of names.
+    later = [
+        f"{name.given} {name.family}"
+        if name.given and name.family and not name.suffix
+        else str(name)
+        for name in [each.name for each in byline.people[NAMES_SHOWN:]]
+    ]
+    return crc32("|".join(later).encode(errors="replace")) if later else None
 
 
 def listings_by_trust(listings: Sequence[Listing]) -> list[Listing]:

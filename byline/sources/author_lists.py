@@ -37,7 +37,7 @@ class Printed(NamedTuple):
     affiliations: tuple[str, ...] = ()
 
 
-class _Part(NamedTuple):
+class ReadItem(NamedTuple):
     """The people of one item of a list, and what else its text says, if anything."""
 
     people: tuple[Author, ...]
@@ -45,7 +45,7 @@ class _Part(NamedTuple):
 
 
 def author_list(
-    items: Iterable[str | Printed | Author | PrintedList],
+    items: Iterable[str | Printed | Author | PrintedList | ReadItem],
     *,
     complete: bool = True,
     cut: bool = False,
@@ -63,8 +63,7 @@ def author_list(
     items = list(items)
     alone = len(items) == 1
     parts = [
-        _read_printed(item, alone) if isinstance(item, Printed) else _read_item(item, alone=alone)
-        for item in items
+        item if isinstance(item, ReadItem) else _read_item(item, alone=alone) for item in items
     ]
     printed = [person for part in parts for person in part.people]
     complete = complete and (stated_count or 0) <= max(len(parts), len(printed))
@@ -170,28 +169,29 @@ def _initials_first(item: str) -> str | Author:
     return Author(Name(match[1], match[2])) if match else item
 
 
-def _read_item(item: str | Author | PrintedList, *, alone: bool) -> _Part:
+def _read_item(item: str | Printed | Author | PrintedList, *, alone: bool) -> ReadItem:
     if isinstance(item, str):
         return _read_text(item, False, alone)
     if isinstance(item, PrintedList):
-        return _Part(tuple(map(_person, item.names)), item)
+        return ReadItem(tuple(map(_person, item.names)), item)
+    if isinstance(item, Printed):
+        return read_printed(item, alone)
     if alone and not item.ids and len((whole := _read_halves(item.name)).people) > 1:
         return whole
     if _is_one_person(item.name, bool(item.ids)):
-        return _Part((item,))  # The source's own split of the name stands.
+        return ReadItem((item,))  # The source's own split of the name stands.
     return _with_bearer(_read_text(str(item.name), bool(item.ids), alone), item)
 
 
-@lru_cache(maxsize=1 << 14)
-def _read_printed(item: Printed, alone: bool) -> _Part:
-    """The cache also lets all the papers of a collaboration share one `Author` for each person."""
+def read_printed(item: Printed, alone: bool) -> ReadItem:
+    """Read one item of a list. `alone` says that the list has no other."""
     return _with_bearer(_read_text(item.text or "unknown", bool(item.ids), alone), item)
 
 
-def _with_bearer(part: _Part, item: Printed | Author) -> _Part:
+def _with_bearer(part: ReadItem, item: Printed | Author) -> ReadItem:
     if len(part.people) != 1:
         return part
-    return _Part((Author(part.people[0].name, item.ids, item.affiliations),), part.printed)
+    return ReadItem((Author(part.people[0].name, item.ids, item.affiliations),), part.printed)
 
 
 @lru_cache(maxsize=1 << 15)
@@ -200,13 +200,13 @@ def _person(name: str) -> Author:
 
 
 @lru_cache(maxsize=1 << 16)
-def _read_text(text: str, identified: bool, alone: bool) -> _Part:
+def _read_text(text: str, identified: bool, alone: bool) -> ReadItem:
     printed = read_field(plain_text(text), identified=identified)
     if not alone:
         # A source that has separated several people has separated them all.
         printed = replace(printed, doubtful=())
     only_names = printed == PrintedList(printed.names)
-    return _Part(tuple(map(_person, printed.names)), None if only_names else printed)
+    return ReadItem(tuple(map(_person, printed.names)), None if only_names else printed)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -215,12 +215,12 @@ def _is_one_person(name: Name, identified: bool) -> bool:
     return printed.names == (str(name),) and not any(map(str.islower, printed.unexplained))
 
 
-def _read_halves(name: Name) -> _Part:
+def _read_halves(name: Name) -> ReadItem:
     """Read a field that was split at its comma, as BibTeX splits "Ada Bruni, Carlo Dalla"."""
     return _read_text(f"{name.family}, {name.given}", False, True)
 
 
-def _opens_with_gap(parts: Sequence[_Part]) -> bool:
+def _opens_with_gap(parts: Sequence[ReadItem]) -> bool:
     gap = False
     for people, printed in parts:
         if people:

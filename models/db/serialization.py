@@ -25,7 +25,8 @@ class _Codecs(threading.local):
         shared = zstandard.ZstdCompressionDict(DICTIONARY, zstandard.DICT_TYPE_RAWCONTENT)
         shared.precompute_compress(level=3)
         self.compressor = zstandard.ZstdCompressor(level=3)
-        self.short_compressor = zstandard.ZstdCompressor(level=3, dict_data=shared)
+        self.for_short = zstandard.ZstdCompressor(level=3, dict_data=shared)
+        self.for_long = zstandard.ZstdCompressor(level=1)
         # It also reads what was compressed without the dictionary.
         self.decompressor = zstandard.ZstdDecompressor(dict_data=shared)
 
@@ -41,21 +42,20 @@ def decompress(data: bytes) -> bytes:
     return _codecs.decompressor.decompress(data)
 
 
-def _encode(value: object) -> bytes:
-    # A listing without details keeps the bytes, and so the digest, that it had in version 0.2.0.
-    return msgspec.json.encode(value).replace(b',"details":{}', b"")
-
-
 def pack(value: object) -> bytes:
-    data = _encode(value)
+    data = msgspec.json.encode(value)
     if len(data) <= _WORTH_COMPRESSING:
         return data
-    short = len(data) < _WORTH_A_DICTIONARY
-    return _codecs.short_compressor.compress(data) if short else compress(data)
+    compressor = _codecs.for_short if len(data) < _WORTH_A_DICTIONARY else _codecs.for_long
+    return compressor.compress(data)
+
+
+def json_of(data: bytes) -> bytes:
+    return decompress(data) if data[:4] == _ZSTD_MAGIC else data
 
 
 def unpack(data: bytes, kind: type[T]) -> T:
-    value: T = _decoder(kind).decode(decompress(data) if data[:4] == _ZSTD_MAGIC else data)  # type: ignore[arg-type]
+    value: T = _decoder(kind).decode(json_of(data))  # type: ignore[arg-type]
     return value
 
 
@@ -71,10 +71,11 @@ def digest(data: bytes) -> int:
 
 def former_digest(value: object) -> int:
     """Return the digest that a value had when it was packed without the dictionary."""
-    data = _encode(value)
+    # A listing had no details in version 0.2.0.
+    data = msgspec.json.encode(value).replace(b',"details":{}', b"")
     return digest(compress(data) if len(data) > _FORMERLY_COMPRESSED else data)
 
 
 def hashed(*parts: object) -> int:
     """Return an id that every process derives from the same values without asking the database."""
-    return digest(_encode(parts))
+    return digest(msgspec.json.encode(parts))

@@ -45,7 +45,8 @@ def test_a_person_has_the_same_places_in_an_indexed_byline():
     for _ in range(300):
         people = (Author(chance.choice(names), chance.choice(ids)) for _ in range(5))
         byline, person = AuthorList(tuple(people)), AuthorIdentity((ADA,), chance.choice(ids))
-        assert person.places_in(pool.index(byline)) == person.places_in(byline)
+        indexed = pool.read(msgspec.json.encode(byline))
+        assert person.places_in(indexed) == person.places_in(byline)
         seen.add(len(person.places_in(byline)))
     assert seen >= {0, 1, 2}
 

@@ -11,7 +11,7 @@ from byline.results.assess import AssessmentInputs
 from byline.results.keys import key_of, number_of
 from byline.results.long_bylines import AuthorPool, IndexedByline
 from byline.results.work import Work
-from models.db.serialization import unpack
+from models.db.serialization import json_of, unpack
 from models.papers import lists, works
 from workers.pipeline.member_data import MemberData, citing_query
 
@@ -35,7 +35,7 @@ class _LongBylines:
         with self._lock:
             if len(self._pool.authors) > _MOST_AUTHORS or self._authorships > _MOST_AUTHORSHIPS:
                 self._pool, self._authorships, self._known = AuthorPool(), 0, {}
-            found = self._pool.index(unpack(packed, AuthorList))
+            found = self._pool.read(json_of(packed))
             self._authorships += len(found.people)
             # Outside a snapshot, the work may have changed since its digest was read.
             if works.digests(connection, [work_id]).get(work_id) == digest:

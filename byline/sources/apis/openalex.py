@@ -1,10 +1,10 @@
 """Read OpenAlex's records of works and authors (https://api.openalex.org)."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from itertools import repeat
 
 from byline.errors import BylineError
 from byline.names.folding import words
@@ -26,7 +26,7 @@ from byline.sources.apis.openalex_schema import (
     Percentile,
     Venue,
 )
-from byline.sources.author_lists import Printed, author_list
+from byline.sources.author_lists import Printed, ReadItem, author_list, read_printed
 from byline.sources.fields import (
     edited_volume,
     kind_of,
@@ -70,20 +70,25 @@ def _short_id(letter: str, address: str | None) -> str | None:
     return key if key[:1] == letter and key[1:].isdecimal() else None
 
 
-class _Signer(NamedTuple):
-    """What one authorship adds to a listing."""
+@dataclass(frozen=True, slots=True, eq=False)
+class _Address:
+    """Colleagues share one such object, so a long list's distinct addresses are quick to find."""
 
-    author: Printed
     institutions: tuple[Institution, ...]
     countries: tuple[str, ...]
 
 
+@lru_cache(maxsize=1 << 13)
+def _address(places: tuple[OpenAlexInstitution, ...], countries: tuple[str, ...]) -> _Address:
+    named = tuple([_institution(place) for place in places if place.display_name])
+    return _Address(named, plain_texts(countries))
+
+
 @lru_cache(maxsize=1 << 14)
-def _signer(data: bytes) -> _Signer:
+def _signer(data: bytes, alone: bool) -> tuple[ReadItem, _Address]:
     """Read an authorship. A large collaboration repeats the same thousands on every paper."""
     found = replies.decode_json(SERVICE, data, Authorship) if data[:1] == b"{" else Authorship()
-    places = tuple([_institution(place) for place in found.institutions if place.display_name])
-    return _Signer(_author(found), places, _usual_texts(found.countries))
+    return read_printed(_author(found), alone), _address(found.institutions, found.countries)
 
 
 def _author(authorship: Authorship) -> Printed:
@@ -254,12 +259,12 @@ def _listing(work: OpenAlexWork, cap: int) -> Listing | None:
     percentile = (work.citation_normalized_percentile or Percentile()).value
     kind, edited = _kind(work.type, home.raw_type or work.type_crossref, venue.type)
     resolver = identifiers.doi_url(doi)
-    signers = list(map(_signer, map(bytes, work.authorships)))
+    signers = list(map(_signer, map(bytes, work.authorships), repeat(len(work.authorships) == 1)))
     return Listing(
         source="openalex",
         title=plain_text(work.title or work.display_name),
         authors=author_list(
-            [each.author for each in signers],
+            [author for author, _ in signers],
             # OpenAlex does not always set its flag on a list that it has cut.
             complete=len(work.authorships) != cap,
             cut=bool(work.is_authors_truncated),
@@ -293,13 +298,13 @@ def _listing(work: OpenAlexWork, cap: int) -> Listing | None:
             [f"openalex:{key}" for key in _WORK_ID.findall(" ".join(work.referenced_works))]
         ),
         retracted=bool(work.is_retracted),
-        details=_details(work, venue, signers),
+        details=_details(work, venue, dict.fromkeys([address for _, address in signers])),
     )
 
 
-def _details(work: OpenAlexWork, venue: Venue, signers: Sequence[_Signer]) -> Details:
-    institutions = tuple(dict.fromkeys([one for each in signers for one in each.institutions]))
-    countries = dict.fromkeys([code for each in signers for code in each.countries])
+def _details(work: OpenAlexWork, venue: Venue, addresses: Collection[_Address]) -> Details:
+    institutions = tuple(dict.fromkeys([one for each in addresses for one in each.institutions]))
+    countries = dict.fromkeys([code for each in addresses for code in each.countries])
     countries |= dict.fromkeys([each.country for each in institutions if each.country])
     companies = {each.company for each in institutions}
     subjects, subject_codes = _subjects(work.primary_topic)
@@ -329,7 +334,6 @@ def _subjects(topic: OpenAlexTopic | None) -> tuple[tuple[str, ...], tuple[str, 
     return plain_texts([subfield.display_name]), plain_texts([code])
 
 
-@lru_cache(maxsize=1 << 12)
 def _institution(place: OpenAlexInstitution) -> Institution:
     key = _short_id("I", place.id)
     return Institution(

@@ -220,7 +220,6 @@ def test_a_text_export_that_breaks_off_is_partial(text):
     assert (found.whole, [each.title for each in found.listings]) == (False, [TITLE])
 
 
-def test_a_listing_without_details_is_stored_as_it_always_was():
+def test_a_listing_is_read_back_with_or_without_details():
     plain, detailed = Listing("scopus", TITLE), read(SCIVAL).listings[0]
-    assert b"details" not in pack(plain)
     assert [unpack(pack(each), Listing) for each in (plain, detailed)] == [plain, detailed]
