@@ -21,7 +21,8 @@ from byline.results.assessment import Assessment, CountedPaper, Status
 from byline.results.differences import Cause, Edit, edits_between, pair_people
 from byline.results.method import ExerciseChoice, Method
 from byline.results.privacy import without_reason
-from byline.results.report import PersonResult, Report, Spool
+from byline.results.report import PersonResult, Report
+from byline.spooling import DiskList
 
 _Packed = tuple[int, Assessment, tuple[CountedPaper, ...], datetime | None]
 _Figures = Mapping[str, Range | None]
@@ -110,14 +111,14 @@ class Comparison:
     def __init__(self, old: Report, new: Report) -> None:
         self.old, self.new = old, new
         self.keys = shared_keys(old.method, new.method)
-        self._spool = Spool()
+        self._spool = DiskList(compressed=True)
         self.old_freshness, self.new_freshness = Freshness(), Freshness()
-        before, after, self._offsets = [], [], []
+        before, after = [], []
         for person in old.people(with_items=True):
             self.old_freshness.add(person)
             before.append((person.researcher_id, person.assessment.member))
             packed = person.researcher_id, person.assessment, person.items, person.as_of
-            self._offsets.append(self._spool.put(msgspec.json.encode(packed)))
+            self._spool.append(msgspec.json.encode(packed))
         for person in new.people():
             self.new_freshness.add(person)
             after.append((person.researcher_id, person.assessment.member))
@@ -131,7 +132,7 @@ class Comparison:
         """Yield the people in both results for whom anything differs, in the new roster's order."""
         for place, person in enumerate(self.new.people(with_items=True)):
             if place in self._pairs:
-                data = self._spool.get(self._offsets[self._pairs[place]])
+                data = self._spool.get(self._pairs[place])
                 earlier = PersonResult(*msgspec.json.decode(data, type=_Packed), self.old.method)
                 if (change := compare_person(earlier, person, self.keys)).changed:
                     yield change

@@ -9,11 +9,11 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, TypeVar
 
 from byline.errors import BylineError
 from byline.results.report import PartOpener, Report
+from byline.spooling import temporary_folder
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -50,12 +50,13 @@ def map_parts(report: Report, work: Work[T]) -> Iterator[T]:
 def _in_processes(parts: Iterator[PartOpener], work: Work[T], processes: int) -> Iterator[T]:
     """Each part's output waits in a file, and few parts are begun early, so memory stays flat."""
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-    from multiprocessing import get_context
+    from multiprocessing import active_children, get_context
 
-    with TemporaryDirectory(prefix="byline-") as folder:
+    with temporary_folder() as folder:
         pool = ProcessPoolExecutor(processes, get_context("spawn"), _prepare_process)
+        others = set(active_children())
         tasks: Iterator[Future[Path]] = (
-            pool.submit(_do_part, part, work, 1 + n * _PEOPLE_IN_A_PART, Path(folder, str(n)))
+            pool.submit(_do_part, part, work, 1 + n * _PEOPLE_IN_A_PART, folder / str(n))
             for n, part in enumerate(parts)
         )
         try:
@@ -69,8 +70,13 @@ def _in_processes(parts: Iterator[PartOpener], work: Work[T], processes: int) ->
                 path.unlink()
         except BrokenProcessPool:
             raise BylineError("A process ended early. The machine may lack memory.") from None
+        except BaseException:
+            # A worker that is told to stop has only seconds to hand its job back.
+            for process in set(active_children()) - others:
+                process.terminate()
+            raise
         finally:
-            pool.shutdown(cancel_futures=True)
+            pool.shutdown()
 
 
 def _prepare_process() -> None:

@@ -1,19 +1,14 @@
 """A report: the figures and verdicts of everyone on a roster, read one person at a time.
 
-Figures are stored in JSON without rounding. `Spool` holds data that is too large for memory.
+Figures are stored in JSON without rounding.
 """
 
-import os
-import weakref
-import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from fractions import Fraction
 from functools import cached_property
-from tempfile import SpooledTemporaryFile
-from typing import Self
 
 from byline.indices.compute import Computation
 from byline.indices.exercises import Verdict
@@ -195,31 +190,3 @@ class Report:
 
 PartOpener = Callable[[], AbstractContextManager[Report]]
 """Opens a part of a report. It can be pickled."""
-
-
-_IN_MEMORY = 32 * 2**20
-_LENGTH_BYTES = 4
-
-
-class Spool:
-    """Compressed storage for pieces of data: in memory at first, then in a temporary file."""
-
-    def __init__(self) -> None:
-        self._file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
-        weakref.finalize(self, self._file.close)
-
-    def put(self, data: bytes) -> int:
-        """Store the data, and return the offset to pass to `get`."""
-        packed, offset = zlib.compress(data, 1), self._file.seek(0, os.SEEK_END)
-        self._file.write(len(packed).to_bytes(_LENGTH_BYTES) + packed)
-        return offset
-
-    def get(self, offset: int) -> bytes:
-        self._file.seek(offset)
-        return zlib.decompress(self._file.read(int.from_bytes(self._file.read(_LENGTH_BYTES))))
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._file.close()

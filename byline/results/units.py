@@ -17,7 +17,7 @@ from byline.results.assessment import Status
 from byline.results.keys import unit_key
 from byline.results.method import Method
 from byline.results.report import PersonResult
-from byline.sequences import DiskList
+from byline.spooling import DiskList
 
 FEWEST_FOR_QUARTILES = 3
 

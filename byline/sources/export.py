@@ -38,7 +38,13 @@ def to_bibtex(listings: Iterable[Listing], notes: Iterable[str] = ()) -> str:
 
     `notes` has a remark, or an empty text, for each listing.
     """
-    return "\n".join(_entry(*each) for each in _keyed(listings, notes))
+    return "".join(bibtex_pieces(listings, notes))
+
+
+def bibtex_pieces(listings: Iterable[Listing], notes: Iterable[str] = ()) -> Iterator[str]:
+    """Yield the text of `to_bibtex` one entry at a time."""
+    for place, each in enumerate(_keyed(listings, notes)):
+        yield "\n" * bool(place) + _entry(*each)
 
 
 def to_csl_json(listings: Iterable[Listing], notes: Iterable[str] = ()) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from byline.results.parts import map_parts
 from byline.results.report import PersonResult, Report
-from byline.sequences import DiskList, LazySequence
+from byline.spooling import DiskList, LazySequence
 from byline.units import baselines
 from byline.units.baseline_table import read_baseline_table
 from byline.units.baselines import Normaliser

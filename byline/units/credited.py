@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from byline.sequences import LazySequence
+from byline.spooling import LazySequence
 from byline.units.indicators import (
     NORMALISED,
     Flags,

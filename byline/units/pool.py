@@ -22,7 +22,7 @@ from byline.results.exports import hides_authors
 from byline.results.keys import key_of, listing_id
 from byline.results.report import PersonResult
 from byline.results.work import DECIDED
-from byline.sequences import DiskList
+from byline.spooling import DiskList
 from byline.units.indicators import Flags, Places
 from byline.units.traits import NO_TRAITS, Traits
 

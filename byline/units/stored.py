@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from byline.indices.values import Range
-from byline.sequences import LazySequence
+from byline.spooling import LazySequence
 from byline.units.credited import CreditColumns, CreditedPapers
 from byline.units.crediting import ByYear
 from byline.units.options import UnitOptions

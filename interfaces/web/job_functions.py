@@ -8,7 +8,6 @@ from datetime import datetime
 from functools import partial
 from io import BytesIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from application.frozen import Verification, freeze_report, frozen_report, verify
 from application.jobs import Outputs, kept_upload
@@ -21,10 +20,11 @@ from byline.results.comparison import Comparison
 from byline.results.frozen import FrozenFile
 from byline.results.points import points_of
 from byline.results.report import Report
+from byline.spooling import temporary_folder
 from interfaces.reports.export_tables import ExportTable
 from interfaces.reports.files.bibliography import write_works
 from interfaces.reports.files.csv_files import csv_bytes, write_indices
-from interfaces.reports.files.folder import STEPS_FOR_A_PERSON, write_folder
+from interfaces.reports.files.folder import STEPS_FOR_A_PERSON, write_files
 from interfaces.reports.points_tables import points_notes, points_tables
 from interfaces.web.comparison_pages import store_comparison
 from models.db.serialization import pack
@@ -65,35 +65,31 @@ def _report(job: RunningJob) -> Report:
     return filtered_report(job.context, query)
 
 
-@contextmanager
-def _scratch() -> Iterator[Path]:
-    with TemporaryDirectory(prefix="byline-") as folder:
-        yield Path(folder)
-
-
 def _store(job: RunningJob, path: Path) -> None:
     with path.open("rb") as file:
         job.store_file(file)
 
 
 def _one_file(write: Callable[[Report, Path], object], job: RunningJob) -> None:
-    with _scratch() as folder:
+    with temporary_folder() as folder:
         write(job.watching(_report(job)), folder / "file")
         _store(job, folder / "file")
 
 
 def _full_report(job: RunningJob) -> None:
-    with _scratch() as folder:
-        out = folder / "report"
-        write_folder(_report(job), out, on_step=partial(job.advance, 1 / STEPS_FOR_A_PERSON))
-        is_zip = job.request.kind is JobKind.REPORT
-        _store(
-            job, Path(shutil.make_archive(str(out), "zip", out)) if is_zip else out / "report.xlsx"
-        )
+    is_zip, on_step = (
+        job.request.kind is JobKind.REPORT,
+        partial(job.advance, 1 / STEPS_FOR_A_PERSON),
+    )
+    with temporary_folder() as folder:
+        (out := folder / "report").mkdir()
+        write_files(_report(job), out, with_pages=is_zip, on_step=on_step)
+        made = shutil.make_archive(str(out), "zip", out) if is_zip else out / "report.xlsx"
+        _store(job, Path(made))
 
 
 def _freeze(job: RunningJob) -> None:
-    with _scratch() as folder:
+    with temporary_folder() as folder:
         with (folder / "file").open("wb") as file:
             summary = freeze_report(report_of(job.context, _run(job)), file, job.advance)
         _store(job, folder / "file")
@@ -103,7 +99,7 @@ def _freeze(job: RunningJob) -> None:
 @contextmanager
 def _uploaded(job: RunningJob) -> Iterator[tuple[FrozenFile, str]]:
     upload = kept_upload(job.context, job.request.upload_id or 0)
-    with _scratch() as folder:
+    with temporary_folder() as folder:
         with (folder / "file").open("wb") as file:
             file.writelines(Outputs(job.context, upload.id).file_pieces())
         yield FrozenFile(upload.name, lambda: (folder / "file").open("rb")), upload.name

@@ -146,6 +146,8 @@ def end(connection: Connection, job_id: int, now: float, error: str | None = Non
     state = JobState.DONE if error is None else JobState.FAILED
     ended = update(jobs).values(state=state.value, error=error, ended_at=now)
     connection.execute(delete(tasks).where(tasks.c.id == job_id))
+    if error is not None:
+        connection.execute(delete(job_outputs).where(job_outputs.c.job_id == job_id))
     connection.execute(ended.where(jobs.c.id == job_id))
 
 

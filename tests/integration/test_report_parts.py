@@ -1,9 +1,10 @@
 """A large report is made by several processes, and from temporary files."""
 
+import os
 from io import BytesIO
 
 from application.results import report_of
-from byline import sequences
+from byline import spooling
 from byline.results import parts
 from byline.results.frozen import freeze
 from byline.units import crediting
@@ -30,7 +31,16 @@ def test_the_files_have_the_same_bytes_whatever_the_number_of_processes(tmp_path
     monkeypatch.setattr(parts, "_PARTS_FOR_A_PROCESS", 1)
     monkeypatch.setattr(parts, "usable_cores", lambda: 2)
     monkeypatch.setattr(parts, "_in_processes", lambda *a: pools.append(a) or in_processes(*a))
-    monkeypatch.setattr(sequences, "_IN_MEMORY", 1)
+    monkeypatch.setattr(spooling, "_IN_MEMORY", 1)
     monkeypatch.setattr(crediting, "_MOST_ROWS_KEPT", 0)
     assert made(tmp_path / "together") == alone and len(pools) == 2
     bench.database.close()
+
+
+def test_a_folder_that_a_killed_process_left_is_deleted_after_a_day(tmp_path, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    for name in ("byline-spool-old", "byline-notes"):
+        (tmp_path / name).mkdir()
+        os.utime(tmp_path / name, (0, 0))
+    with spooling.temporary_folder() as first, spooling.temporary_folder() as second:
+        assert set(tmp_path.iterdir()) == {first, second, tmp_path / "byline-notes"}

@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 
 from byline.errors import BylineError
 from byline.results.method import Method
+from byline.spooling import delete_abandoned_folders
 from models.papers import baselines, pages, saved_replies
 from models.queue import jobs
 from models.rosters import runs, uploads, versions
@@ -26,6 +27,7 @@ _CRON_FIELDS = 5
 def prune(context: Context, days: float | None = None) -> int:
     """Delete what is no longer needed, and return how many old page bodies were deleted."""
     expert_index.delete_unused_indexes(context)
+    delete_abandoned_folders()
     with context.database.writing() as connection:
         jobs.drop_expired(connection, context.database.now())
         uploads.drop_stale(connection, context.database.now())

@@ -40,9 +40,9 @@ from byline.results.report import (
     EncodedRange,
     PersonResult,
     Report,
-    Spool,
     encode_range,
 )
+from byline.spooling import DiskList
 from byline.submissions.values import OutputSelection
 from byline.units.reference_sets import OpenAlexBaseline
 
@@ -207,10 +207,12 @@ class FrozenFile:
         return _decode(self._file, spool.get(offsets[key]), BylineLine).byline
 
     @cached_property
-    def _bylines(self) -> tuple[Spool, dict[str, int]]:
-        spool = Spool()
+    def _bylines(self) -> tuple[DiskList, dict[str, int]]:
+        spool = DiskList(compressed=True)
         lines = (line for line in self._file.lines() if line.startswith(BYLINE))
-        return spool, {_decode(self._file, line, _WorkKey).work: spool.put(line) for line in lines}
+        return spool, {
+            _decode(self._file, line, _WorkKey).work: spool.append(line) for line in lines
+        }
 
 
 def _differences(stored: PersonLine, person: PersonResult) -> Iterator[Difference]:

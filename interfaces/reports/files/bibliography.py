@@ -1,6 +1,6 @@
 """Write a result's works as BibTeX or CSL-JSON, with their whole author lists."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import tee
 from pathlib import Path
@@ -9,11 +9,14 @@ from byline.errors import BylineError
 from byline.records import AuthorList, Listing
 from byline.results.assessment import CountedPaper
 from byline.results.report import Report
-from byline.sources.export import to_bibtex, to_csl_json
+from byline.sources.export import bibtex_pieces, to_csl_json
 from interfaces.reports.files.safe_writing import replacing
 
 _POSSIBLE = "This paper is only possibly by someone on the roster."
-_WRITERS = {"bibtex": to_bibtex, "csl-json": to_csl_json}
+_WRITERS: dict[str, Callable[[Iterable[Listing], Iterable[str]], Iterable[str]]] = {
+    "bibtex": bibtex_pieces,
+    "csl-json": lambda listings, notes: [to_csl_json(listings, notes)],
+}
 _BY_SUFFIX = {".bib": "bibtex", ".json": "csl-json"}
 
 
@@ -24,9 +27,11 @@ def write_works(report: Report, path: Path, form: str | None, *, force: bool = F
         raise BylineError("Give --format bibtex or csl-json, or end the name in .bib or .json.")
     seen: set[str] = set()
     first, second = tee(_works(report, seen))
-    with replacing(path, force=force) as draft:
-        text = writer((listing for listing, _ in first), (note for _, note in second))
-        draft.write_text(text, "utf-8", "replace", newline="\n")
+    with (
+        replacing(path, force=force) as draft,
+        draft.open("w", encoding="utf-8", errors="replace", newline="\n") as file,
+    ):
+        file.writelines(writer((listing for listing, _ in first), (note for _, note in second)))
     return len(seen)
 
 

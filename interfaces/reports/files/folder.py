@@ -45,16 +45,11 @@ def check_folder(out: Path) -> None:
         check_replaceable(out / name)
 
 
-def write_folder(
-    report: Report, out: Path, *, rank: bool = False, on_step: Callable[[], object] = lambda: None
-) -> list[Path]:
-    """Write the files and return their paths. Nothing in `out` changes until all are complete.
-
-    `on_step` is called up to `STEPS_FOR_A_PERSON` times for each person.
-    """
+def write_folder(report: Report, out: Path, *, rank: bool = False) -> list[Path]:
+    """Write the files and return their paths. Nothing in `out` changes until all are complete."""
     check_folder(out := out.expanduser())
     with scratch_folder(out) as scratch:
-        _write_all(report, scratch, rank, on_step)
+        write_files(report, scratch, rank=rank)
         has_pages = _swap_pages(scratch / PAGES, out / PAGES)
         names = [n for n in (*FILES, UNITS_FILE, *EXPORT_FILES) if (scratch / n).exists()]
         for name in names:
@@ -72,11 +67,13 @@ class _PersonOutput(NamedTuple):
     row: TableRow
     paper_rows: CsvRows
     paper_cells: PaperCells
-    section: PersonSection
+    section: PersonSection | None
     own_papers: OwnPapers
 
 
-def _people_outputs(part: Report, first: int, *, is_alone: bool) -> Iterator[_PersonOutput]:
+def _people_outputs(
+    part: Report, first: int, *, is_alone: bool, with_pages: bool
+) -> Iterator[_PersonOutput]:
     for place, person in enumerate(part.people(with_items=True), first):
         rows = list(paper_rows(place, person))
         yield _PersonOutput(
@@ -84,12 +81,20 @@ def _people_outputs(part: Report, first: int, *, is_alone: bool) -> Iterator[_Pe
             person_row(place, person),
             csv_rows(PAPERS_LAYOUT, rows),
             paper_cells(rows),
-            person_section(place, person, part if is_alone else None),
+            person_section(place, person, part if is_alone else None) if with_pages else None,
             own_papers(person),
         )
 
 
-def _write_all(report: Report, folder: Path, rank: bool, on_step: Callable[[], object]) -> None:
+def write_files(
+    report: Report,
+    folder: Path,
+    *,
+    rank: bool = False,
+    with_pages: bool = True,
+    on_step: Callable[[], object] = lambda: None,
+) -> None:
+    """Fill an empty folder. `on_step` is called up to `STEPS_FOR_A_PERSON` times a person."""
     people_path, papers_path, book_path, page_path = (folder / name for name in FILES)
     with ExitStack() as stack:
         layout = people_layout(report.method)
@@ -100,12 +105,14 @@ def _write_all(report: Report, folder: Path, rank: bool, on_step: Callable[[], o
             report, stack.enter_context(open_workbook(book_path, report.created_at))
         )
         pages = ReportPages(report, page_path)
-        for person in map_parts(report, partial(_people_outputs, is_alone=report.size == 1)):
+        work = partial(_people_outputs, is_alone=report.size == 1, with_pages=with_pages)
+        for person in map_parts(report, work):
             summary_builder.add(person.figures)
             add_people(csv_rows(layout, [person.row]))
             add_papers(person.paper_rows)
             book.add_person(person.row, person.paper_cells)
-            pages.add(person.section)
+            if person.section:
+                pages.add(person.section)
             unit_builder.add(person.own_papers)
             on_step()
         book.write_papers(on_step)
@@ -113,22 +120,23 @@ def _write_all(report: Report, folder: Path, rank: bool, on_step: Callable[[], o
         book.add_summary(summary)
         overview = UnitOverview(unit_builder.comparison()) if report.size > 1 else None
         if overview:
-            _add_units(overview, book, pages)
+            _add_units(overview, book, pages if with_pages else None)
             write_units(report, overview.comparison, folder / UNITS_FILE)
         tables = export_tables(report.export) if report.export else []
         for table in tables:
             (folder / f"{table.name}.csv").write_bytes(csv_bytes([table.headings, *table.rows]))
             book.add_export_table(table)
-        pages.save(summary, overview, tables)
+        if with_pages:
+            pages.save(summary, overview, tables)
 
 
-def _add_units(overview: UnitOverview, book: ReportWorkbook, pages: ReportPages) -> None:
+def _add_units(overview: UnitOverview, book: ReportWorkbook, pages: ReportPages | None) -> None:
     """Each unit goes to both at once, since its figures by year are not kept for long."""
     comparison, shown = overview.comparison, {unit.key for unit in overview.units}
     book.describe_units(comparison)
     for unit in comparison.units:
         book.add_unit(comparison, unit)
-        if unit.key in shown:
+        if pages and unit.key in shown:
             pages.add_unit(overview, unit)
 
 

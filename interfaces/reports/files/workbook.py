@@ -15,7 +15,7 @@ from byline.indices.values import Range
 from byline.records import Count
 from byline.results.report import Report
 from byline.results.units import FieldFigures, MemberFigures, RosterSummary, sources_of
-from byline.sequences import DiskList
+from byline.spooling import DiskList
 from byline.units.values import INDICATORS, Unit, UnitComparison
 from interfaces.reports import wording
 from interfaces.reports.export_tables import ExportTable, describe_export

@@ -1,14 +1,21 @@
-"""Sequences that are too long to hold in memory."""
+"""Keep data that is too large for memory in temporary files."""
 
+import shutil
+import time
 import weakref
+import zlib
 from array import array
 from collections.abc import Callable, Iterator, Sequence
-from tempfile import SpooledTemporaryFile
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import SpooledTemporaryFile, TemporaryDirectory, gettempdir
 from typing import TypeVar, overload
 
 T = TypeVar("T")
 
 _IN_MEMORY = 4 * 2**20
+_FOLDER_PREFIX = "byline-spool-"
+_ABANDONED_AFTER_S = 24 * 3600
 
 
 class LazySequence(Sequence[T]):
@@ -36,7 +43,8 @@ class LazySequence(Sequence[T]):
 class DiskList:
     """A list of byte strings, which moves to a temporary file when it has grown large."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, compressed: bool = False) -> None:
+        self._compressed = compressed
         self._file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._offsets, self._is_at_end = array("q", [0]), True
@@ -44,18 +52,38 @@ class DiskList:
     def __len__(self) -> int:
         return len(self._offsets) - 1
 
-    def append(self, data: bytes) -> None:
+    def append(self, data: bytes) -> int:
+        """Add the data, and return its position."""
+        data = zlib.compress(data, 1) if self._compressed else data
         # A seek would flush the file's buffer each time.
         if not self._is_at_end:
             self._file.seek(self._offsets[-1])
             self._is_at_end = True
         self._offsets.append(self._offsets[-1] + self._file.write(data))
+        return len(self._offsets) - 2
 
     def get(self, position: int) -> bytes:
         self._is_at_end = False
         self._file.seek(start := self._offsets[position])
-        return self._file.read(self._offsets[position + 1] - start)
+        data = self._file.read(self._offsets[position + 1] - start)
+        return zlib.decompress(data) if self._compressed else data
 
     def decoded(self, decode: Callable[[bytes], T]) -> Sequence[T]:
         """Return the items that it has now, each decoded when it is read."""
         return LazySequence(range(len(self)), lambda position: decode(self.get(position)))
+
+
+@contextmanager
+def temporary_folder() -> Iterator[Path]:
+    """Give a private folder, which is deleted when the block ends."""
+    delete_abandoned_folders()
+    with TemporaryDirectory(prefix=_FOLDER_PREFIX) as folder:
+        yield Path(folder)
+
+
+def delete_abandoned_folders() -> None:
+    """Delete the temporary folders that killed processes left, since they hold personal data."""
+    for folder in Path(gettempdir()).glob(f"{_FOLDER_PREFIX}*"):
+        with suppress(OSError):
+            if time.time() - folder.lstat().st_mtime > _ABANDONED_AFTER_S:
+                shutil.rmtree(folder)
