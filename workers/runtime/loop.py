@@ -107,18 +107,20 @@ class _Loop:
 
     def _keep_children(self, children: Supervisor, now: float) -> bool:
         """Start or stop child processes as needed, and return whether they are needed now."""
-        crawls = self.crawls
+        crawls, workers = self.crawls, self.workers
         if self.on_demand:
             with self.context.database.reading() as connection:
                 busy = bool(runs.find(connection, runs.in_state(RunState.RUNNING), limit=1))
-                busy = busy or (bool(self.context.job_function) and jobs.any_pending(connection))
+                if self.context.job_function and jobs.any_pending(connection):
+                    # A job can take many minutes, and must not hold up all other work.
+                    busy, workers = True, max(workers, 2)
                 crawls = children.has(ProcessRole.CRAWLER) or tasks.any_for_crawlers(connection)
             if not busy:
                 if now - self._busy_at > _KEEP_IDLE_CHILDREN_S:
                     children.stop_all()
                 return False
             self._busy_at = now
-        children.keep(self.role, self.workers)
+        children.keep(self.role, workers)
         children.keep(ProcessRole.CRAWLER, int(crawls))
         return True
 
