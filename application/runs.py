@@ -9,11 +9,13 @@ from sqlalchemy import ColumnElement, Connection
 
 from byline.errors import BylineError, NotFoundError
 from byline.results.method import Method
+from byline.sources.costs import DAY_S
 from models.access import rosters_in_scope
 from models.papers import lists
 from models.papers.works import WORKS_LOCK
 from models.queue import progress
 from models.queue.progress import Progress
+from models.queue.tasks import Stage
 from models.rosters import researchers, runs
 from models.rosters.runs import EVALUATING, UNFINISHED, Phase, Run, RunState, Schedule, title_of
 from workers.context import Context
@@ -146,6 +148,22 @@ class RunStatus:
     progress: Progress
     read_at: float
     """The time on the database's clock when this status was read."""
+
+    @property
+    def expected_end(self) -> float | None:
+        """The time at which the run should end, from its pace and the budgets that it needs."""
+        run, is_parked = self.run, self.run.state is RunState.PARKED
+        if not is_parked and run.state is not RunState.RUNNING:
+            return None
+        lists = [each for each in self.progress.tallies if each.stage is Stage.LIST]
+        left = sum((each.pending + each.parked) / each.total for each in lists)
+        seconds = max((cost.seconds_for(left) for cost in run.forecast.costs), default=0.0)
+        if is_parked:
+            return max(run.resume_at or 0, self.read_at) + seconds
+        # A measured pace outranks the forecast, but it does not show the waits for a budget.
+        if (measured := self.progress.seconds_left) is not None:
+            seconds = max(measured, seconds if seconds >= DAY_S else 0)
+        return self.read_at + seconds if seconds else None
 
 
 def run_status(context: Context, run: Run) -> RunStatus:

@@ -7,6 +7,7 @@ from scrapy.core.downloader.handlers.http11 import TunnelError
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
+from byline.sources.costs import DAY_S
 from models.papers.pages import Fetched
 from models.queue.hosts import Block
 
@@ -18,7 +19,6 @@ _CAUSES: dict[type[Exception], tuple[str, bool]] = {
     exceptions.DecompressionError: ("the reply could not be decompressed", False),
     exceptions.UnsupportedURLSchemeError: ("the link is not an http or https address", True),
 }
-DAY_S = 24 * 3600
 _LARGEST_CHALLENGE = 200_000
 _MOST_WORDS = 150
 _CAPTCHA_WIDGET = re.compile(

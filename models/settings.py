@@ -75,8 +75,12 @@ class Settings:
         return replace(self, home=home, database_url=None, redis_url=None)
 
     @property
+    def own_database_file(self) -> Path:
+        return self.home.expanduser().resolve() / "byline.db"
+
+    @property
     def database(self) -> str:
-        return self.database_url or f"sqlite:///{self.home.expanduser().resolve() / 'byline.db'}"
+        return self.database_url or f"sqlite:///{self.own_database_file}"
 
     def origin(self, service: str) -> str:
         """Where a source, or the DOI resolver, is reached."""

@@ -6,6 +6,7 @@ from sqlalchemy import Connection
 
 from application.runs import cancel, fall_back
 from byline.errors import BylineError, NotFoundError
+from byline.sources.costs import DAY_S
 from models.analysis import analyses
 from models.db.dialects import chunks
 from models.papers import lists
@@ -19,7 +20,6 @@ from workers.pipeline.run_lifecycle import ROSTERS_LOCK, close
 from workers.pipeline.source_queries import queries_of
 
 _PEOPLE_AT_ONCE = 200
-_DAY_S = 86400
 
 
 def delete_run(context: Context, run: Run) -> Run | None:
@@ -58,7 +58,7 @@ def old_runs(context: Context, days: float, roster_id: int | None = None) -> lis
     """Return the runs that ended more than this many days ago, and that nothing depends on."""
     if not days >= 0:
         raise BylineError("The number of days cannot be negative.")
-    before = context.database.now() - days * _DAY_S
+    before = context.database.now() - days * DAY_S
     with context.database.reading() as connection:
         every = [each.id for each in rosters.find(connection, rosters.IS_EVALUATED)]
         return [

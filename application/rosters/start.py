@@ -172,7 +172,7 @@ def _same_version(
     return None
 
 
-def _mark_namesakes(people: Sequence[RosterRow]) -> Iterator[RosterRow]:
+def mark_namesakes(people: Sequence[RosterRow]) -> Iterator[RosterRow]:
     """Mark rows with the same name and affiliation, since a search would give both one profile."""
     keys = [(fold(member.name), fold(member.affiliation or "")) for member, _ in people]
     rows = Counter(keys)
@@ -185,7 +185,7 @@ def _enrol(
 ) -> tuple[_Enrolled, list[VersionFile], list[Fall]]:
     """Read and store each member's files. Return the members, the files, and the sudden falls."""
     opener = submission.opener(context)
-    people = zip(ids, _mark_namesakes(with_shared_files(submission.people)), strict=True)
+    people = zip(ids, mark_namesakes(with_shared_files(submission.people)), strict=True)
     enrolled = {number: Enrolment(member, (), problem) for number, (member, problem) in people}
     readable = [n for n, each in enrolled.items() if each.member.files and not each.problem]
     files: list[VersionFile] = []

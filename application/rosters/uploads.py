@@ -8,6 +8,7 @@ from datetime import date
 from functools import cached_property
 
 from application.rosters.exports import ExportFile
+from application.rosters.forecast import forecast
 from application.rosters.overview import checked_name, roster_named
 from application.rosters.start import RosterRow, RosterSubmission, people_of, start_run
 from application.rosters.version_files import FileOpener, KeptFiles
@@ -15,6 +16,7 @@ from application.runs import set_schedule
 from byline.errors import BylineError
 from byline.names.folding import words
 from byline.results.method import Method
+from byline.sources.costs import Forecast
 from byline.sources.reading import ReadingOptions
 from byline.sources.roster import Roster, read_roster
 from byline.sources.tables.reader import likely_headings
@@ -226,19 +228,29 @@ def start_upload(context: Context, upload: Upload, options: RunOptions, who: str
         )
     if options.cron:
         next_time(options.cron, options.timezone, context.database.now())
-    submission = RosterSubmission(
+    run = start_run(context, _submission(upload, name, options.method, options.refresh, who))
+    if options.cron:
+        set_schedule(context, run.roster_id, options.cron, options.timezone)
+    return run
+
+
+def forecast_upload(context: Context, upload: Upload, method: Method, refresh: bool) -> Forecast:
+    name = upload.target.name if upload.target else ""
+    return forecast(context.settings, context, _submission(upload, name, method, refresh, ""))
+
+
+def _submission(
+    upload: Upload, name: str, method: Method, refresh: bool, who: str
+) -> RosterSubmission:
+    return RosterSubmission(
         name,
         upload.people,
         upload.open_file,
-        options.method,
-        options.refresh,
+        method,
+        refresh,
         VersionOrigin(upload.filename, who, upload.roster_options),
         upload.file_options,
         upload.kept,
         upload.reused,
         upload.papers or None,
     )
-    run = start_run(context, submission)
-    if options.cron:
-        set_schedule(context, run.roster_id, options.cron, options.timezone)
-    return run

@@ -14,19 +14,19 @@ from scrapy.http import Response
 
 from byline.records import Candidate, Listing, PublicationList
 from byline.sources.apis import arxiv
+from byline.sources.costs import LIMITS
 from byline.sources.replies import BadReply, Reply
 from crawler.spiders.service import Parameters, in_one_reply
 from crawler.spiders.source import SourceSpider
 from models.db.dialects import chunks
 
-_PAGE_SIZE = 100
+_PAGE_SIZE = LIMITS["arxiv"].page_size
 _TRIES = 4
 
 
 class ArxivSpider(SourceSpider):
     name = "arxiv"
     label = "arXiv"
-    gap = 3.3
     accepts = "application/atom+xml"
     bans = frozenset({403})
     caveat = "arXiv lists only the papers that are registered to this person's account."

@@ -14,6 +14,7 @@ from byline.identity.works.match_record import match_record
 from byline.identity.works.pairs import linked
 from byline.records import Candidate, Listing, PublicationList
 from byline.sources.apis import crossref
+from byline.sources.costs import CROSSREF_GAP_WITH_CONTACT_S, LIMITS
 from byline.sources.replies import Reply
 from crawler.scheduling.host_throttle import Pace
 from crawler.spiders.service import ListPage, Parameters, whole_list
@@ -25,8 +26,7 @@ _FIELDS = (
     "is-referenced-by-count,volume,page,article-number,ISSN,abstract,resource,reference,relation,"
     "update-to,updated-by"
 )
-_PAGE_SIZE = 200
-_POLITE_GAP_S = 0.4
+_PAGE_SIZE = LIMITS["crossref"].page_size
 _SEARCH_RESULTS = 5
 _LONGEST_TITLE = 300
 
@@ -34,7 +34,6 @@ _LONGEST_TITLE = 300
 class CrossrefSpider(SourceSpider):
     name = "crossref"
     label = "Crossref"
-    gap = 1.1
     caveat = "Crossref lists only the works that were deposited with this ORCID."
     advice_when_busy = "Crossref allows more requests to those who set BYLINE_CONTACT."
 
@@ -45,7 +44,7 @@ class CrossrefSpider(SourceSpider):
         # The contact address travels in the User-Agent, which is all that Crossref asks.
         pace = super().pace(request)
         return (
-            replace(pace, gap=_POLITE_GAP_S, concurrency=3)
+            replace(pace, gap=CROSSREF_GAP_WITH_CONTACT_S, concurrency=3)
             if self.feeder.settings.contact
             else pace
         )

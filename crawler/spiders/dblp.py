@@ -19,7 +19,6 @@ from crawler.spiders.source import NameSearch, SourceSpider, clear_match, search
 class DblpSpider(SourceSpider):
     name = "dblp"
     label = "DBLP"
-    gap = 4.0
     accepts = "application/xml"
     obeys_robots = True
     search_size = 1000

@@ -11,18 +11,18 @@ from scrapy.http import Response
 
 from byline.records import Candidate, PublicationList
 from byline.sources.apis import europepmc
+from byline.sources.costs import LIMITS
 from byline.sources.replies import Reply
 from crawler.spiders.service import ListPage, Parameters, whole_list
 from crawler.spiders.source import SourceSpider
 
-_PAGE_SIZE = 100
+_PAGE_SIZE = LIMITS["europepmc"].page_size
 _EMPTY = re.compile(rb'\s*(?:\{\s*(?:"version"\s*:[^,{}]*)?\}\s*)?')
 
 
 class EuropePmcSpider(SourceSpider):
     name = "europepmc"
     label = "Europe PMC"
-    gap = 0.25
     caveat = "Europe PMC lists only the papers that are linked to this ORCID."
 
     def read(self, body: bytes) -> Reply:

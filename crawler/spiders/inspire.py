@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 from byline.records import Candidate, PublicationList
 from byline.sources.apis import inspire
+from byline.sources.costs import LIMITS
 from byline.sources.replies import NotFound, Reply
 from crawler.spiders.service import ListPage, Parameters, whole_list
 from crawler.spiders.source import SourceSpider
@@ -21,7 +22,7 @@ _FIELDS = (
 )
 _PROFILE_FIELDS = "control_number,name,ids,positions,arxiv_categories"
 # A page of a large collaboration's papers holds some 300,000 names.
-_PAGE_SIZE = 100
+_PAGE_SIZE = LIMITS["inspire"].page_size
 _CEILING = 10_000
 _AUTHOR_NAME = re.compile(r"(?:[\w'-]+\.)+\d+")
 
@@ -29,7 +30,6 @@ _AUTHOR_NAME = re.compile(r"(?:[\w'-]+\.)+\d+")
 class InspireSpider(SourceSpider):
     name = "inspire"
     label = "INSPIRE"
-    gap = 0.4
     pause_when_refused = 5.5
 
     def read(self, body: bytes) -> Reply:

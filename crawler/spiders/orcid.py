@@ -20,7 +20,6 @@ from models.queue.hosts import Block
 class OrcidSpider(SourceSpider):
     name = "orcid"
     label = "ORCID"
-    gap = 0.125
     concurrency = 4
     search_size = 200
 

@@ -10,6 +10,7 @@ from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, Response
 from w3lib.encoding import http_content_type_encoding
 
+from byline.sources.costs import PAGE_GAP_S
 from crawler.errors import (
     AlreadyStored,
     Busy,
@@ -26,7 +27,6 @@ from models.papers.pages import Fetched, PageRequest, Unchanged, Unfetched
 from models.queue.hosts import Block
 from models.queue.tasks import Task
 
-_GAP_S = 1.0
 _RESOLVER_GAP_S = 0.2
 
 
@@ -44,7 +44,7 @@ class PagesSpider(TaskSpider):
     def pace(self, request: Request) -> Pace:
         settings = self.feeder.settings
         at_resolver = request.url.startswith(f"{settings.origin('doi')}/")
-        return Pace(settings.host_delays.get("*", _RESOLVER_GAP_S if at_resolver else _GAP_S))
+        return Pace(settings.host_delays.get("*", _RESOLVER_GAP_S if at_resolver else PAGE_GAP_S))
 
     def block_for(self, response: Response, now: float) -> Block | None:
         return block_for_a_day(now) if is_bot_check(response) else None

@@ -31,7 +31,6 @@ class _Moved(BylineError):
 class ScholarSpider(SourceSpider):
     name = "scholar"
     label = "Google Scholar"
-    gap = 10.0
     accepts = "text/html"
     obeys_robots = True
     bans = frozenset({403, 429, 503})

@@ -16,21 +16,15 @@ from scrapy.http import Response
 
 from byline.records import Candidate, Listing, PublicationList
 from byline.sources.apis import scopus
+from byline.sources.costs import DAY_S, LIMITS
 from byline.sources.replies import BadReply, NotFound, Reply
-from crawler.errors import DAY_S
 from crawler.scheduling.host_throttle import Pace
 from crawler.spiders.licensed import LicensedSpider, header_number
 from crawler.spiders.service import ListPage, Parameters, whole_list, without_secret
 from models.papers.lists import Query
 from models.queue.hosts import Block
 
-PAGE_SIZE = 25
-"""The most papers in a page of the complete view, which is the only one that has all authors."""
-SEARCHES_A_WEEK = 20_000
-AUTHOR_SEARCHES_A_WEEK = 5_000
-RECORDS_A_WEEK = 10_000
-"""The quota of Abstract Retrieval. Each paper of 100 authors or more costs one."""
-
+_PAGE_SIZE = LIMITS["scopus"].page_size
 _PAPERS = "/content/search/scopus"
 _AUTHORS = "/content/search/author"
 _CEILING = 5_000
@@ -42,7 +36,6 @@ _WEEK_S = 7 * DAY_S
 class ScopusSpider(LicensedSpider):
     name = "scopus"
     label = "Scopus"
-    gap = 0.125
     concurrency = 3
     key_header = ("X-ELS-APIKey", "{}")
     key_portal = "https://dev.elsevier.com"
@@ -94,12 +87,12 @@ class ScopusSpider(LicensedSpider):
         def parameters(page: ListPage) -> Parameters:
             return {"query": query, "view": "COMPLETE", "count": page.size, "start": page.offset}
 
-        return await whole_list(self, _PAPERS, parameters, PAGE_SIZE, ceiling=_CEILING)
+        return await whole_list(self, _PAPERS, parameters, _PAGE_SIZE, ceiling=_CEILING)
 
     async def institution_page(self, identifier: str, cursor: str | None, total: int) -> Reply:
         wanted = {"query": f"AF-ID({identifier})", "view": "COMPLETE"}
         response = await self.fetch(
-            _PAPERS, {**wanted, "count": PAGE_SIZE, "cursor": cursor or "*"}
+            _PAPERS, {**wanted, "count": _PAGE_SIZE, "cursor": cursor or "*"}
         )
         page = self.read(response.body)
         return replace(page, listings=tuple([await self._uncut(each) for each in page.listings]))

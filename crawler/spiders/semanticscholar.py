@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from byline.errors import BylineError
 from byline.records import Candidate, PublicationList
 from byline.sources.apis import semanticscholar
+from byline.sources.costs import LIMITS
 from byline.sources.replies import NotFound, Reply
 from crawler.errors import Refused
 from crawler.scheduling.task_store import Finished
@@ -20,7 +21,7 @@ from models.queue.tasks import Stage, Task
 
 _AUTHORS = "/graph/v1/author"
 _PROFILE_FIELDS = "name,externalIds,affiliations,paperCount,citationCount,hIndex"
-_PAGE_SIZE = 500
+_PAGE_SIZE = LIMITS["semanticscholar"].page_size
 # A page must end before the 10,000th paper.
 _CEILING = 10_000 - _PAGE_SIZE
 
@@ -28,7 +29,6 @@ _CEILING = 10_000 - _PAGE_SIZE
 class SemanticScholarSpider(SourceSpider):
     name = "semanticscholar"
     label = "Semantic Scholar"
-    gap = 1.1
     key_header = ("x-api-key", "{}")
     search_size = 1000
     advice_when_busy = (

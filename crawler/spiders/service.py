@@ -11,9 +11,9 @@ from scrapy.http import Response
 
 from byline.errors import BylineError
 from byline.records import Listing, PublicationList, Totals
+from byline.sources.costs import DAY_S, LIMITS
 from byline.sources.replies import BadReply, BotCheck, NotFound, Reply, unexpected_body
 from crawler.errors import (
-    DAY_S,
     ForbiddenByRobots,
     Refused,
     TooLarge,
@@ -62,7 +62,6 @@ class ServiceSpider(TaskSpider):
     """Fetches from the service whose address and key the settings hold under the spider's name."""
 
     label: ClassVar[str]
-    gap: ClassVar[float]
     concurrency: ClassVar[int] = 1
     accepts: ClassVar[str] = "application/json"
     key_header: ClassVar[tuple[str, str]] = ("Authorization", "Bearer {}")
@@ -91,7 +90,7 @@ class ServiceSpider(TaskSpider):
         return host_of(self.feeder.settings.origin(self.name))
 
     def pace(self, request: Request) -> Pace:
-        return Pace(self.gap, self.concurrency, hashed(self.key))
+        return Pace(LIMITS[self.name].gap, self.concurrency, hashed(self.key))
 
     def is_bot_check(self, response: Response) -> bool:
         """Return whether the reply asks for proof of a human. Only an HTML page can do so."""

@@ -16,22 +16,15 @@ from scrapy.http import Response
 
 from byline.records import Candidate, PublicationList
 from byline.sources.apis import wos
+from byline.sources.costs import DAY_S, LIMITS, WOS_STARTER
 from byline.sources.replies import Reply
-from crawler.errors import DAY_S
 from crawler.scheduling.host_throttle import Pace
 from crawler.spiders.licensed import LicensedSpider, header_number
 from crawler.spiders.service import ListPage, Parameters, Rejected, whole_list
 from models.queue.hosts import Block
 from models.rosters.runs import moment
 
-EXPANDED_PAGE_SIZE = 100
-EXPANDED_RECORDS_A_YEAR = 50_000
-"""The quota of the smallest plan."""
-STARTER_PAGE_SIZE = 50
-STARTER_REQUESTS_A_DAY = 5_000
-"""The quota of a subscribing institution. The free plan has 50, and gives no citation counts."""
-
-_STARTER_GAP_S = 1.1
+_PAGE_SIZE = LIMITS["wos"].page_size
 _SMALL_PAGE = 10
 _CEILING = 50_000
 """How far to page through one search. This is well within Expanded's limit of 100,000."""
@@ -48,7 +41,6 @@ _CHECK_THE_KEY = (
 class WosSpider(LicensedSpider):
     name = "wos"
     label = "Web of Science"
-    gap = 0.55
     key_header = ("X-ApiKey", "{}")
     key_portal = "https://developer.clarivate.com"
 
@@ -61,7 +53,7 @@ class WosSpider(LicensedSpider):
 
     def pace(self, request: Request) -> Pace:
         pace = super().pace(request)
-        return replace(pace, gap=_STARTER_GAP_S) if self.uses_starter else pace
+        return replace(pace, gap=WOS_STARTER.gap) if self.uses_starter else pace
 
     def block_for(self, response: Response, now: float) -> Block | None:
         if response.status in self.key_refusals and not self.is_bot_check(response):
@@ -71,7 +63,7 @@ class WosSpider(LicensedSpider):
                 return self.budget_spent(now)
             records = header_number(response, "X-REC-AmtPerYear-Remaining")
             too_fast = header_number(response, "X-REQ-ReqPerSec-Remaining") == 0
-            if records is not None and records < (1 if too_fast else EXPANDED_PAGE_SIZE):
+            if records is not None and records < (1 if too_fast else _PAGE_SIZE):
                 # The reply does not say when the subscription's year ends.
                 advice = "Ask Clarivate for more records. Byline tries again each day."
                 return self.quota_spent(now + DAY_S, "the yearly quota is spent", advice)
@@ -125,7 +117,7 @@ class WosSpider(LicensedSpider):
 
     @property
     def _page_size(self) -> int:
-        return STARTER_PAGE_SIZE if self.uses_starter else EXPANDED_PAGE_SIZE
+        return WOS_STARTER.page_size if self.uses_starter else _PAGE_SIZE
 
     def _parameters(self, query: str, page: ListPage) -> Parameters:
         # In the order of loading, a record that is added meanwhile does not shift the pages.

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from interfaces.cli.console import say
+from interfaces.cli.console import say, show, show_bytes
 from interfaces.cli.options import (
     Encoding,
     FigureOptions,
@@ -19,6 +19,7 @@ from interfaces.cli.options import (
 from interfaces.cli.runs import open_run
 
 if TYPE_CHECKING:
+    from application.rosters.start import RosterSubmission
     from models.rosters.runs import Run
     from workers.context import Context
 
@@ -32,12 +33,15 @@ Roster = Annotated[
 ]
 
 
-def _start(
+DryRun = Annotated[
+    bool, typer.Option("--dry-run", help="Only estimate the requests, days and dollars.")
+]
+
+
+def _submission(
     argument: str, sources: SourceOptions, files: FileOptions, figures: FigureOptions
-) -> tuple["Context", "Run", int]:
-    """Queue a roster, and return the context, the run and its number of people."""
-    from application.rosters.start import RosterSubmission, new_doubts, people_of, start_run
-    from application.runs import previous_run
+) -> "RosterSubmission":
+    from application.rosters.start import RosterSubmission, people_of
     from byline.sources.reading import ReadingOptions
     from interfaces.cli.inputs import (
         export_files,
@@ -47,7 +51,6 @@ def _start(
         reading_options,
     )
     from models.rosters.versions import VersionOrigin
-    from workers.context import Context
 
     method = method_of(figures, sources)
     options = reading_options(files)
@@ -55,8 +58,7 @@ def _start(
     people, open_file = people_of(roster), partial(read_roster_file, folder)
     papers = export_files(sources.papers, Path(name)) if sources.papers else None
     origin = VersionOrigin(Path(name).name, options=ReadingOptions(options.encoding))
-    context = Context.open()
-    submission = RosterSubmission(
+    return RosterSubmission(
         sources.name or name,
         people,
         open_file,
@@ -66,6 +68,32 @@ def _start(
         options,
         papers=papers,
     )
+
+
+def _show_cost(submission: "RosterSubmission", *, as_json: bool) -> None:
+    from application.rosters.forecast import dry_run
+    from interfaces.reports.terminal.forecast import forecast_json, forecast_lines
+
+    found = dry_run(submission)
+    if as_json:
+        show_bytes([forecast_json(found)])
+    else:
+        show(forecast_lines(found))
+
+
+def _start(submission: "RosterSubmission") -> tuple["Context", "Run", int]:
+    """Queue a roster, and return the context, the run and its number of people."""
+    from application.rosters.forecast import forecast_if_long
+    from application.rosters.start import new_doubts, start_run
+    from application.runs import previous_run
+    from workers.context import Context
+
+    context, method = Context.open(), submission.method
+    if long := forecast_if_long(context, submission):
+        from interfaces.reports.terminal.forecast import forecast_lines
+
+        for line in ("This run will take over a day.", *forecast_lines(long)):
+            say(line)
     run = start_run(context, submission)
     if doubts := new_doubts(context, run):
         from interfaces.reports.terminal.decisions import doubt_lines
@@ -74,7 +102,7 @@ def _start(
             say(line)
     if (before := previous_run(context, run)) and before.method.exercise and not method.exercise:
         say(f"Run {before.id} gave verdicts. This one gives none, since it has no --exercise.")
-    return context, run, len(people)
+    return context, run, len(submission.people)
 
 
 @commands.command()
@@ -85,13 +113,18 @@ def evaluate(
     file_options: FileOptions,
     figures: FigureOptions,
     output: OutputOptions,
+    dry_run: DryRun = False,
 ) -> None:
     """Gather a roster's papers, complete their author lists, and give each person's indices."""
     from application.results import report_of
     from interfaces.cli.output import check_output, present, run_to_the_end
 
+    submission = _submission(roster, source_options, file_options, figures)
+    if dry_run:
+        _show_cost(submission, as_json=output.json)
+        return
     check_output(output)
-    context, run, size = _start(roster, source_options, file_options, figures)
+    context, run, size = _start(submission)
     present(report_of(context, run_to_the_end(context, run, size)), output)
 
 
@@ -103,7 +136,7 @@ def submit(
     """Queue a roster, print the run's number and return at once."""
     from interfaces.reports.terminal.text import counted
 
-    _, run, size = _start(roster, source_options, file_options, figures)
+    _, run, size = _start(_submission(roster, source_options, file_options, figures))
     people = counted(size, "person", "people")
     say(f"Queued {people}. Go on with `byline status`, `byline wait` and `byline report`.")
     print(run.id)

@@ -63,7 +63,7 @@ _ROUTES = {
     ],
     Requirement(Role.OFFICER): [
         *_under("POST", _ROSTER, "/schedule", "/queue", "/queue/{draft}"),
-        *_under("GET", _ROSTER, "/queue", "/queue/{draft}"),
+        *_under("GET", _ROSTER, "/queue", "/queue/{draft}", "/queue/{draft}/cost"),
         *_under("GET", _RUN, "/identity", "/again", "/freeze", "/frozen.byline", "/links/revoke"),
         *_under("GET", _RUN, "/submission", "/submission.xlsx"),
         *_under("POST", _RUN, "/submission", "/analysis/topics/{number}"),

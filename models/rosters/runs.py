@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, case, delete, func, insert, se
 
 from byline.records import Member
 from byline.results.method import Method
+from byline.sources.costs import Forecast
 from models.db.dialects import among, upsert
 from models.db.serialization import pack, unpack
 from models.db.tables import members, rosters, runs
@@ -99,6 +100,8 @@ class Run:
     """The version of the roster that it evaluates. A discovery or an analysis has none."""
     rereads_pages: bool = False
     """Whether the user asked to fetch again each page on which an author count alone rests."""
+    forecast: Forecast = Forecast()
+    """What the lists were expected to cost when they were last queued."""
 
     def enqueue(self, connection: Connection, new_tasks: Iterable[tasks.NewTask]) -> None:
         tasks.enqueue(
@@ -153,6 +156,7 @@ def find(
             row.parked_because,
             row.version_id,
             rereads_pages=bool(row.rereads_pages),
+            forecast=unpack(row.forecast, Forecast) if row.forecast else Forecast(),
         )
         for row in rows
     ]

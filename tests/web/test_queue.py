@@ -169,3 +169,12 @@ def test_a_run_is_recrawled_paused_resumed_and_cancelled(scene):
     press(1, "refresh", 400)
     states = [press(2, action) for action in ("pause", "resume", "cancel")]
     assert states == ["paused", "running", "cancelled"]
+
+
+def test_the_check_page_gives_the_cost_of_the_chosen_sources(staff):
+    roster = "\n".join(["name", *(f"Ada Bruni{'a' * n}" for n in range(150))])
+    reply = upload(staff, roster)
+    assert texts(parsed(reply), "#cost tbody tr > *") == ["OpenAlex", "227", "38 hours", "$0.06"]
+    assert texts(parsed(reply), "#cost .banner")
+    other = staff.page(f"{reply.url.path}/cost?sources=dblp")
+    assert texts(other, "#cost tbody tr > *") == ["DBLP", "300", "20 minutes", "free"]

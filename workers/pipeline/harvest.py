@@ -50,7 +50,7 @@ def with_harvest(
     refresh: bool,
 ) -> Enrolled:
     """Give the members a harvest of the method's institutions: a stored one, if that will do."""
-    export_id = _usable_harvest(connection, roster_id, method, refresh=refresh)
+    export_id = usable_harvest(connection, roster_id, method, refresh=refresh)
     export_id = export_id or hashed(method.institutions, roster_id, now)
     before = 0
     for run in runs.of_roster(connection, roster_id):
@@ -65,7 +65,7 @@ def with_harvest(
     return with_export(roster_id, enrolled, export_id, sources, before)
 
 
-def _usable_harvest(
+def usable_harvest(
     connection: Connection, roster_id: int, method: Method, *, refresh: bool
 ) -> int | None:
     """Return the harvest that the roster has begun, or else the latest whole one of any roster."""

@@ -10,9 +10,11 @@ from sqlalchemy import Connection
 from byline.errors import BylineError
 from byline.results.method import Method
 from models.db.dialects import chunks
+from models.db.serialization import pack
 from models.discovery import frontier
 from models.papers import lists, saved_replies, snapshots
-from models.papers.lists import QueryKind
+from models.papers.harvests import harvest_query
+from models.papers.lists import Query, QueryKind
 from models.queue import hosts, progress
 from models.queue.tasks import TaskState
 from models.results import person_results, results_table
@@ -21,6 +23,7 @@ from models.rosters.decisions import Decision
 from models.rosters.runs import Enrolment, Phase, Run, RunState
 from workers.context import Context
 from workers.pipeline import attribute, match, normalise, plan, score
+from workers.pipeline.forecast import Demand
 from workers.pipeline.harvest import harvest_tasks, with_harvest
 from workers.pipeline.member_data import take_missing_snapshots, use_files
 from workers.pipeline.source_queries import queries_of
@@ -143,10 +146,13 @@ def end_replaced_runs(
 def queue_lists(context: Context, connection: Connection, run: Run) -> None:
     """Queue the tasks that fetch each missing, failed or stale list, and that match the lists."""
     hosts.lift_key_blocks(connection, context.database.now())
+    due: list[Query] = []
     if export := runs.export_of(connection, run.id):
         first = harvest_tasks(connection, run, export, context.settings)
+        due += map(harvest_query, run.method.institutions if first else ())
         run.enqueue(connection, [*first, attribute.attribute_task(run, export, first)])
-    for some in chunks(runs.enrolments(connection, run.id).items(), _AT_ONCE):
+    enrolled = runs.enrolments(connection, run.id)
+    for some in chunks(enrolled.items(), _AT_ONCE):
         decided: dict[int | None, list[Decision]] = {}
         for decision in decisions.of_researchers(connection, (number for number, _ in some)):
             decided.setdefault(decision.researcher_id, []).append(decision)
@@ -162,7 +168,12 @@ def queue_lists(context: Context, connection: Connection, run: Run) -> None:
             state = states.get(query.id, lists.NOT_STORED)
             if query.ask is QueryKind.FILE or state.unmatched or state.due(run.fresh_since):
                 new_tasks += match.list_tasks(context, run, query, state)
+            if state.due(run.fresh_since):
+                due.append(query)
         run.enqueue(connection, new_tasks)
+    demand = Demand(context.settings)
+    demand.add_lists(due, run.method, len(enrolled))
+    runs.change(connection, run.id, forecast=pack(demand.forecast()))
 
 
 def advance_run(context: Context, run: Run) -> None:

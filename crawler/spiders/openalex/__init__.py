@@ -51,7 +51,6 @@ _GET_A_KEY = (
 class OpenAlexSpider(SourceSpider):
     name = "openalex"
     label = "OpenAlex"
-    gap = limits.GAP_WITHOUT_KEY_S
     concurrency = 4
     # Its 403 can mean too many requests.
     key_refusals = frozenset({401})

@@ -17,8 +17,9 @@ from byline.sources.apis.openalex_limits import (
     MOST_WORKS_IN_A_BATCH,
     PAGE_SIZE,
 )
+from byline.sources.costs import DAY_S
 from byline.sources.replies import NotFound, Reply
-from crawler.errors import DAY_S, Blocked
+from crawler.errors import Blocked
 from crawler.spiders.service import (
     MOST_WORKS,
     Expected,

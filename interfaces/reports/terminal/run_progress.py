@@ -64,6 +64,8 @@ def status_lines(statuses: Sequence[RunStatus]) -> Iterator[str]:
     for status in statuses:
         run, progress = status.run, status.progress
         yield f"Run {run.id} of {run.roster}: {_state(status)}"
+        if end := status.expected_end:
+            yield f"  Expected to end at about {time_in_words(end)}."
         rows = [
             [STAGE_LABELS[t.stage], *(f"{n:,}" for n in (t.done, t.pending, t.failed, t.parked))]
             for t in progress.tallies
@@ -92,6 +94,7 @@ def status_fields(status: RunStatus) -> dict[str, object]:
     run, progress = status.run, status.progress
     times = {"started_at": run.started_at, "finished_at": run.finished_at}
     times |= {"resume_at": run.resume_at, "counted_at": progress.at}
+    times |= {"expected_end": status.expected_end}
     return {
         "run": run.id,
         "roster": run.roster,

@@ -39,6 +39,7 @@ class ApiRunStatus(BaseModel):
     finished_at: str | None
     resume_at: str | None
     counted_at: str | None
+    expected_end: str | None
     stages: list[TaskCounts]
     failures: list[FailureCount]
     rate: float | None

@@ -31,7 +31,8 @@ _NOTICES = {
 def progress(request: Request, context: ContextDep, run: RunDep, part: bool = False) -> Response:
     """With `part`, return only the piece that the page's script reloads."""
     values = {"run": run, "newest": roster_runs(context, run, 1)[0], "cluster": context.has_cluster}
-    values |= {"progress": run_status(context, run).progress}
+    status = run_status(context, run)
+    values |= {"progress": status.progress, "expected_end": status.expected_end}
     if part:
         return render(request, "web/progress_part.html", **values)
     return page(request, "web/progress.html", **values)

@@ -11,18 +11,22 @@ from application.rosters.drafts import MOST_QUESTIONS, open_draft, save_draft, s
 from application.rosters.overview import roster_named
 from application.rosters.start import new_doubts
 from application.rosters.upload_check import check_files, preview_changes
-from application.rosters.uploads import Upload, method_to_keep, prepare_upload
+from application.rosters.uploads import Upload, forecast_upload, method_to_keep, prepare_upload
 from byline.errors import BylineError
 from byline.indices.catalogue import DEFAULT_KEYS
+from byline.results.method import Method
 from byline.sources.reading import is_legacy_text
+from byline.units.options import Baseline
+from interfaces.reports.terminal import forecast
 from interfaces.reports.terminal.decisions import doubt_sentence
 from interfaces.web import wording
 from interfaces.web.dependencies import MOST_FILES, ContextDep, Number, RosterDep, Staff
 from interfaces.web.failed_forms import without_commands
 from interfaces.web.method_form import MethodForm, ReadingForm, RunForm, form_choices, read_upload
 from interfaces.web.middleware import LARGEST_UPLOAD
-from interfaces.web.rendering import Notice, done, page, see_other
+from interfaces.web.rendering import Notice, done, page, render, see_other
 from models.rosters.rosters import StoredRoster
+from workers.context import Context
 
 
 def _aim_at(request: Request, roster: RosterDep) -> None:
@@ -109,7 +113,31 @@ def check(request: Request, context: ContextDep, upload: UploadDep, draft: Numbe
     values |= {"chosen": MethodForm.of(before) if before else usual, **form_choices(before)}
     values |= {"similar": None if upload.target else changes.similar or roster_named(context, name)}
     values |= {"changes": changes, "files": check_files(context, upload), "error": None}
+    values |= _cost(context, upload, before or usual.method(), refresh=False)
     return page(request, "web/rosters/check.html", refusal=None, **values)
+
+
+@router.get("/{draft}/cost")
+@version_router.get("/{draft}/cost")
+def cost(
+    request: Request,
+    context: ContextDep,
+    upload: UploadDep,
+    sources: Annotated[list[str] | None, Query()] = None,
+    institutions: str = "",
+    baseline: str = "",
+    refresh: bool = False,
+) -> Response:
+    """Return the piece of the check page that its script reloads when these choices change."""
+    # Of the baselines, only OpenAlex's costs requests. A table would need its file.
+    baseline = baseline if baseline == Baseline.OPENALEX else ""
+    form = MethodForm(sources=sources or [], institutions=institutions, baseline=baseline)
+    values = _cost(context, upload, form.method(), refresh=refresh)
+    return render(request, "web/rosters/cost.html", 200, **values)
+
+
+def _cost(context: Context, upload: Upload, method: Method, *, refresh: bool) -> dict[str, object]:
+    return {"forecast": forecast_upload(context, upload, method, refresh), "words": forecast}
 
 
 @router.post("/{draft}")

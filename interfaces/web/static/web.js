@@ -157,6 +157,20 @@ document.querySelector("#reading")?.addEventListener("change", () => {
   document.querySelector("#start")?.setAttribute("disabled", "");
   document.querySelector("#unread")?.removeAttribute("hidden");
 });
+
+// The estimate of a run's cost follows the choices that change it.
+const costChoices = ["sources", "institutions", "baseline", "refresh"];
+let latestCost;
+document.querySelector("#cost")?.closest("form").addEventListener("change", async (event) => {
+  if (!costChoices.includes(event.target.name)) return;
+  const form = event.currentTarget;
+  const address = new URL(form.getAttribute("action"), location.href);
+  address.pathname += "/cost";
+  for (const [name, value] of new FormData(form)) if (costChoices.includes(name)) address.searchParams.append(name, value);
+  const asked = (latestCost = fetch(address).then((reply) => reply.text()).catch(() => ""));
+  const fresh = new DOMParser().parseFromString(await asked, "text/html").querySelector("#cost");
+  if (asked === latestCost) document.querySelector("#cost").replaceChildren(...(fresh?.childNodes ?? ["The cost of these choices cannot be estimated."]));
+});
 document.querySelectorAll(".drop").forEach(listFiles);
 showLocalTimes(document);
 for (const field of document.querySelectorAll("[data-own-zone]")) {
