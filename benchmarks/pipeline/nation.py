@@ -21,6 +21,7 @@ from benchmarks.pipeline.simulated_nation import Nation, serve
 from benchmarks.rig import Figure, duration
 from benchmarks.rig.cluster import Cluster, cpu_seconds, servers, tree
 from benchmarks.rig.serial import SerialTimer
+from byline.sources.apis import openalex_limits as limits
 from models.db import tables
 
 PEOPLE = 60_000
@@ -63,7 +64,9 @@ def measure(people=PEOPLE):
         nation.write_roster(Path(scratch, "roster.csv"))
         timer = SerialTimer(Path(scratch, "timer"))
         variables = timer.environment | {"BYLINE_OPENALEX_URL": host.origin}
+        variables["BYLINE_OPENALEX_KEY"] = "simulated"
         with Cluster(scratch, postgres, redis, **variables) as cluster:
+            forecast = cluster.json("evaluate", "roster.csv", "--dry-run")["sources"]["openalex"]
             pids = dict(zip([*cluster.services, "Postgres", "Redis"], cluster.pids, strict=True))
             print(pids, cluster.environment["BYLINE_DATABASE_URL"], file=sys.stderr)
             began, idle = time.monotonic(), timer.seconds()
@@ -94,9 +97,12 @@ def measure(people=PEOPLE):
     yield Figure("Bytes for each work", f"{total / works:,.0f}: {each}", "target 3,000")
     yield Figure("Five figures of each person, beside the truth", parts(found, "{:,}".format))
     asked = f"{stand_in.requests:,}: {stand_in.pages:,} pages, {stand_in.searches:,} searches"
-    yield Figure("Requests", asked)
+    yield Figure("Requests", asked, f"forecast {forecast['requests']:,}")
+    dollars = stand_in.pages * limits.PAGE_DOLLARS + stand_in.searches * limits.SEARCH_DOLLARS
+    days = f"{dollars / limits.DAILY_DOLLARS_WITH_KEY:.1f}"
+    yield Figure("Days of a free key's budget", days, f"forecast {forecast['days']:.1f}; target 10")
 
 
 if __name__ == "__main__":
     for figure in measure(int(sys.argv[1])):
-        print(f"{figure.what}: {figure.ours}")
+        print(f"{figure.what}: {figure.ours} ({figure.beside})")
