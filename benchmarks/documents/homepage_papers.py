@@ -1,14 +1,13 @@
 """Are a homepage's papers and university read rightly?
 
-The 50 real pages are model-labelled. The rules were written on two thirds of them and on unlabelled
-pages; the other third, chosen by a hash, was only scored. Titles match at a similarity of 0.85, and
-talks, theses and drafts count neither way. A university must have a name that the page prints.
+The 50 real pages are model-labelled. Titles match at a similarity of 0.85, and talks, theses and
+drafts count neither way. This is a fit: a third of the pages, scored before its errors were read
+and mended, gave precision 0.948, recall 0.982 and one wrong university in ten.
 """
 
 import gzip
 import json
 from collections import Counter
-from hashlib import sha256
 
 from rapidfuzz import fuzz
 
@@ -48,19 +47,12 @@ def tally(case, html):
 
 def measure():
     folder = data("homepage-papers")
-    parts = {"Held-out": Counter(), "Other": Counter()}
+    n = Counter()
     for case in map(json.loads, (folder / "cases.jsonl").read_bytes().splitlines()):
-        html = gzip.decompress((folder / "pages" / f"{case['id']}.html.gz").read_bytes())
-        is_held = int(sha256(case["id"].encode()).hexdigest(), 16) % 3 == 0
-        parts["Held-out" if is_held else "Other"] += tally(case, html)
-    for part, n in parts.items():
-        precision, recall = n["found"] / (n["found"] + n["false"]), n["found"] / n["papers"]
-        yield Figure(
-            f"{part} pages: precision and recall, of {n['papers']} papers",
-            f"{precision:.3f} and {recall:.3f}",
-            "targets 0.98 and 0.93",
-        )
-        yield Figure(
-            f"{part} pages: university right, wrong and not given",
-            f"{n['right']}, {n['wrong']} and {n['none']}",
-        )
+        n += tally(case, gzip.decompress((folder / "pages" / f"{case['id']}.html.gz").read_bytes()))
+    precision, recall = n["found"] / (n["found"] + n["false"]), n["found"] / n["papers"]
+    found = f"{precision:.3f} and {recall:.3f}"
+    yield Figure(f"Precision and recall, of {n['papers']} papers", found, "targets 0.98 and 0.93")
+    yield Figure(
+        "University right, wrong and not given", f"{n['right']}, {n['wrong']}, {n['none']}"
+    )

@@ -255,7 +255,7 @@ def _in_text(lines: Sequence[str], owner: frozenset[str]) -> Iterator[_Mention]:
                     continue
                 has_contact = any(len(each) < _CARD_LINE and _CONTACT.search(each) for each in near)
                 on_card = has_contact or (offset < _OPENING and not elsewhere)
-                beside = lines[max(0, at - 1) : at + 2]
+                beside = lines[max(0, at - 2) : at + 2]
                 evidence = _other_evidence(sentence, name, beside, on_card, elsewhere)
                 yield _Mention(name.text, source, evidence)
                 above = [*lines[max(0, at - _CARD_REACH) : at], sentence[: name.start]]

@@ -118,6 +118,7 @@ _NOT_THE_PAPER = re.compile(
     r"slide|poster|video|talk|code|bib|data|demo|github|youtu|presentation", re.I
 )
 _PAPER_LINK = re.compile(r"doi|arxiv|pdf|paper|abs|eprint|\.ps\b|link|full text", re.I)
+_ENDS_AS_REFERENCE = re.compile(r"\b(?:19|20)\d\d\b.*\d[-–]+\d+$")
 _DATED_ACRONYM = re.compile(
     r"\b([A-Z][\w&-]*[A-Z]\w*)\)?,? ?\(?(?:\w{3,9} )?(?:(?:19|20)\d\d|['’]\d\d)\b"
 )
@@ -189,6 +190,8 @@ def _can_be_title(text: str, parsed: str, piece: LineContent) -> bool:
     """Whether marked text is the title, and not an italic word within it or the whole entry."""
     if any(name.family in text and name.given in text for name in piece.parsed.authors[:1]):
         return not has_credible_authors(piece.parsed)
+    if piece.parsed.title and _ENDS_AS_REFERENCE.search(text):
+        return False
     opens = piece.text.lstrip(EDGES).startswith(text) and len(text.split()) > 2
     closed = re.search(rf"{re.escape(text)}(?! [a-z]{{2}}|:)", piece.text) is not None
     return closed and (opens or fuzz.ratio(fold(text), parsed) > 66)

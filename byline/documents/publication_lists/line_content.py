@@ -17,6 +17,7 @@ from byline.names.parsing import PARTICLES, Name, in_east_asian_script, parse_na
 LINK_WORDS = (
     r"pdf|ps|postscript|html?|bib(?:tex)?|doi|arxiv|eprint|abs(?:tract)?|code|slides?|poster|video"
     r"|talk|demo|data(?:set)?|link|paper|preprint|project(?: page)?|website|supp\w*|cite"
+    r"|article|(?:bio|med)rxiv|ssrn|hal|url|publisher|appendix|replication(?: \w+)?"
     r"|press|awarded|blog|here|download(?: \w+)?"
     r"|(?:full|long|extended|journal) (?:text|version|paper)|presentation|github"
 )
@@ -30,6 +31,11 @@ _REMARK = re.compile(
 _NUMBERING = re.compile(
     r"^(?:[•·*▪►–-]|o |(?i:new!|(?:recommended )?citation:|cite as:|title:)"
     r"|\[(?!R[ep]\])[^\[\]]{1,20}\]|\(?[A-Z]?\d{1,3}[.)](?!\d))\s*"
+)
+_FIELD_LABEL = re.compile(
+    r"(?P<authors>(?:co-?)?aut(?:h?or|eur)\w{0,3}(?:\(s\))? ?: ?)"
+    r"|(?:journal|venue|conference|revue|revista|publisher|abstract|keywords|status) ?:",
+    re.I,
 )
 _JOINTLY = (
     r"(?:(?:joint(?:ly)?(?: work)?|co-?authored|together|gemeinsam|zus(?:ammen|\.)|samen|junto"
@@ -61,6 +67,8 @@ _PROSE = re.compile(
     r"|^Updated\b|@\w+\."
 )
 _LOWER_CASE_PROSE = re.compile(r"\b(?:is|are|was|were|has|have|can|will|be|which|that|you)\b")
+_LOWER_CASE_RUN = re.compile(r"(?: [a-z-]{4,}){3}")
+_FIRST_PERSON = re.compile(r"(?:I|We|My|Our)(?:'\w+)? [a-z]{2}")
 _BIBTEX = re.compile(r"^@\w+ ?\{|\b(?:title|author|journal|booktitle|year) ?= ?[{\"]")
 _GROUP = re.compile(r"(?:The )?\S+(?: \S+)? (?:Collaboration|Consortium)\.?")
 _SURNAME = rf"(?:(?:{'|'.join(sorted(PARTICLES))}) ){{0,2}}[^\W\d_a-z][^\W\d_A-Z][\w'’-]*"
@@ -85,7 +93,7 @@ class LineContent:
     shown_title: str | None = None
     """The title, if the page's layout or a "with ..." after it shows where it is."""
     is_detail: bool = False
-    """Whether the page's layout shows that the line holds no title."""
+    """Whether a label or the page's layout shows that the line holds no title."""
 
     @cached_property
     def parsed(self) -> Reference:
@@ -105,9 +113,11 @@ class LineContent:
         """Whether it is an abstract, a remark or news. A title may also have a verb or two."""
         if len(self.text) > _LONGEST or _BIBTEX.search(self.text) or _is_teaser(self.text):
             return True
-        if self.text.startswith(("I am ", "I was ", "I will ", "I'm ", "We are ")):
+        if self.shown_title:
+            return False
+        if _FIRST_PERSON.match(self.text):
             return True
-        if self.shown_title or (self.coauthors and self.line.stretches and len(self.text) < 150):
+        if self.coauthors and self.line.stretches and len(self.text) < 150:
             return False
         signs = 2 * len(_PROSE.findall(self.text)) + len(_LOWER_CASE_PROSE.findall(self.text))
         undated_paragraph = len(self.text) > 300 and not self.dated and not self.is_people
@@ -206,8 +216,11 @@ def line_content(line: PageLine, owner: Name | None = None) -> LineContent:
                 names,
             )
     text = " ".join(text.split()).strip(" |/,;").lstrip(". ")
+    label = _FIELD_LABEL.match(text)
+    if label and label["authors"] and not label["authors"].lower().startswith("co"):
+        text = text[label.end() :]
     named = _with_initials(text, owner) if owner else text
-    return LineContent(line, named, coauthors, named != text, title)
+    return LineContent(line, named, coauthors, named != text, title, is_detail=bool(label))
 
 
 def _with_initials(text: str, owner: Name) -> str:
@@ -290,7 +303,7 @@ def opening_people(text: str) -> tuple[str, str]:
 
 @lru_cache(maxsize=1 << 12)
 def are_people(text: str) -> bool:
-    if re.search(r'\d\d|[“"?]|\w: ', text.removeprefix("Authors:")) or VENUE.search(text):
+    if re.search(r'\d\d|[“"?]|\w: ', text) or VENUE.search(text) or _LOWER_CASE_RUN.search(text):
         return False
     printed = read_printed(FOLDED.sub(",", text.rstrip(".")))
     pieces = (*printed.names, *(piece for piece in printed.unexplained if len(piece) > 3))

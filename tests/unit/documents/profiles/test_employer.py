@@ -29,6 +29,7 @@ def university(body, url=""):
         "King's College London",
         "KTH Royal Institute of Technology",
         "Indian Institute of Technology Bombay",
+        "Indian Institute of Space Science and Technology",
         "Chinese Academy of Sciences",
         "Università degli Studi di Padova",
         "Technische Universität München",

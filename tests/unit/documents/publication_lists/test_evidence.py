@@ -59,6 +59,7 @@ def test_the_clear_entries_show_where_the_titles_of_the_others_are(form):
         "<p><a href=x>University of California, Irvine</a><br>Last modified: 16 Dec 2015</p>",
         "<p>Maria Rossi, Wei Zhang<br>Proceedings of the Sand Conference, 2018</p>",
         "<p>R9: [ Abstract ] | [ <a href=b>BibTex</a> ] | [ <a href=r.pdf>PDF</a> ]</p>",
+        "<p>Auteurs: Maria Rossi, Dener François et Hamidou Koné<br><a href=//doi.org/x>DOI</a>",
         "<p><a href=a.pdf>Read the whole paper</a></p>",
         "<ul>" + "".join(f"<li><a href=t>Waves in {x} seas</a>" for x in ("cold", "warm", "old")),
     ],
