@@ -21,7 +21,7 @@ _OF = "o{1,3}t?"
 _FORMS = (
     # Hong Kong University of Science and Technology; Georgia Institute of Technology
     rf"{_PROPER}{{1,4}}Uo{_SUBJECTS}(?:o{_PLACE})?",
-    rf"{_PROPER}{{1,3}}(?:aN)?Io(?:[CS]{1, 2}a?)?Z(?:aZ)?(?:o?K?N(?![NCH]|,A))?",
+    rf"{_PROPER}{{1,3}}(?:aN)?Io(?:[CS]{{1,2}}a?)?Z(?:aZ)?(?:o?K?N(?![NCH]|,A))?",
     rf"{_PROPER}{{1,2}}YI(?![on])",
     # Chinese Academy of Sciences
     "[YN]{1,2}QoS{1,2}",

@@ -216,11 +216,11 @@ def line_content(line: PageLine, owner: Name | None = None) -> LineContent:
                 names,
             )
     text = " ".join(text.split()).strip(" |/,;").lstrip(". ")
-    label = _FIELD_LABEL.match(text)
-    if label and label["authors"] and not label["authors"].lower().startswith("co"):
-        text = text[label.end() :]
+    field = _FIELD_LABEL.match(text)
+    if field and field["authors"] and not field["authors"].lower().startswith("co"):
+        text = text[field.end() :]
     named = _with_initials(text, owner) if owner else text
-    return LineContent(line, named, coauthors, named != text, title, is_detail=bool(label))
+    return LineContent(line, named, coauthors, named != text, title, is_detail=bool(field))
 
 
 def _with_initials(text: str, owner: Name) -> str:
