@@ -84,7 +84,12 @@ _BASELINES = {
 
 def method_facts(method: Method) -> Iterator[tuple[str, str]]:
     """Yield every choice of a method in words, under its label."""
-    named = (SOURCE_LABELS.get(each) or source_name(each) for each in method.sources)
+    labels = dict(SOURCE_LABELS)
+    if method.institutions:
+        places = (each.partition(":") for each in method.institutions)
+        harvested = ", ".join(f"{key} at {source_name(source)}" for source, _, key in places)
+        labels[FILES] = f"The papers of the institution {harvested}"
+    named = (labels.get(each) or source_name(each) for each in method.sources)
     yield "Sources", ", ".join(named) or "Each row's own identifiers and files"
     only = method.citations_from
     yield "Citations", f"From {source_name(only)} alone" if only else "The highest in any source"

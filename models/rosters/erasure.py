@@ -14,7 +14,7 @@ from models.db.schema import METADATA
 from models.db.serialization import unpack
 from models.db.tables import entries, extractions, listings, pages
 from models.papers import lists, matching, snapshots, works
-from models.papers.lists import QueryKind
+from models.papers.lists import Query, QueryKind
 from models.papers.pages import page_id
 from models.queue import jobs
 from models.results import selections
@@ -104,7 +104,7 @@ def _decided_on(connection: Connection, work_ids: set[int]) -> set[int]:
 
 
 def _drop_empty_lookups(connection: Connection, listing_ids: Collection[int]) -> None:
-    """Delete empty searches and failed pages: they hold no listing, but they name the paper."""
+    """Delete the lookups and failed pages that name these papers but are not linked to them."""
     packed = connection.scalars(select(listings.c.data).where(among(listings.c.id, listing_ids)))
     papers = [unpack(data, Listing) for data in packed]
     titles = tuple(
@@ -120,6 +120,13 @@ def _drop_empty_lookups(connection: Connection, listing_ids: Collection[int]) ->
         or (query.startswith(_ABOUT_A_WORK) and query.partition(":")[2] in keys)
     ]
     lists.drop(connection, theirs)
+    # The crawler stores long author lists early, so one may never have been given its work.
+    records = [
+        Query(one.source, QueryKind.WORK, one.native_id).id for one in papers if one.native_id
+    ]
+    unmatched = select(entries.c.list_id).join(listings, listings.c.id == entries.c.listing_id)
+    unmatched = unmatched.where(among(entries.c.list_id, records), listings.c.work_id.is_(None))
+    matching.forget(connection, lists.drop(connection, set(connection.scalars(unmatched))))
     linked = among(pages.c.id, {page_id(url) for paper in papers for url in paper.urls})
     connection.execute(delete(pages).where(linked, ~_STILL_READ))
 

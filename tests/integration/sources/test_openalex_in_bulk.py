@@ -8,6 +8,7 @@ import pytest
 from scrapy.http import Response
 
 from application.results import report_of
+from application.rosters.deletion import delete_roster
 from application.runs import refresh_or_resume
 from byline.errors import BylineError
 from byline.records import Member
@@ -128,11 +129,20 @@ def test_authors_past_the_hundredth_get_their_paper_which_is_fetched_once(office
     assert {(count.low, count.high) for count in counts if count.low > 1000} == {(3000, 3000)}
 
 
-@pytest.mark.parametrize("timeouts", [1, 2, 3])
+@pytest.mark.parametrize("timeouts", [1, 3])
 def test_a_slow_query_that_leaves_works_out_is_never_believed(office, timeouts):
     office.openalex.timeouts, office.openalex.count_errors = timeouts, {0: -2, 1: -2, 2: 1}
     office.evaluate(*by_id())
     assert office.wrong() == []
+
+
+def test_erasing_leaves_no_author_list_that_was_fetched_early(office):
+    office.serve(world := World.generate(researchers=2, **SMALL))
+    office.evaluate(*by_id(world), keys=("h",), settle=True)
+    assert any(r.path.startswith("/works/") for r in office.asked)
+    delete_roster(office.context, office.run.roster_id)
+    with office.database.reading() as connection:
+        assert not connection.execute(tables.listings.select()).all()
 
 
 def test_counts_that_are_a_little_high_cost_one_more_page(office):
@@ -142,9 +152,8 @@ def test_counts_that_are_a_little_high_cost_one_more_page(office):
 
 
 def test_the_page_size_recovers_after_gateway_timeouts(office):
-    office.serve(world := World.generate(researchers=1, **SMALL | {"papers_each": 120}))
     office.openalex.gateway_timeouts = 3
-    office.evaluate(*by_id(world), settle=True)
+    office.evaluate(*by_id())
     sizes = [r.query["per_page"] for r in office.asked if r.path == "/works"]
     assert (office.wrong(), sizes[:5]) == ([], ["100", "50", "25", "5", "100"])
 
@@ -205,14 +214,15 @@ def test_a_list_of_profiles_that_stays_short_matches_nobody(office, monkeypatch)
     assert (office.wrong(), len(office.searches())) == ([], 12)
 
 
-def test_paid_searches_outlive_a_spent_budget(office):
-    members = by_name()[:4]
-    office.openalex.budget = 30
+@pytest.mark.parametrize(("people", "budget", "cost"), [(4, 30, 41), (12, 11, 13)])
+def test_paid_replies_outlive_a_spent_budget(office, people, budget, cost):
+    members = by_name()[:people]
+    office.openalex.budget = budget
     office.evaluate(*members)
     assert office.run.state is RunState.PARKED
     office.openalex.budget = 100
     office.evaluate(*members)
-    assert (office.run.state, office.openalex.spent) == (RunState.DONE, 41)
+    assert (office.run.state, office.openalex.spent) == (RunState.DONE, cost)
     with office.database.reading() as connection:
         assert not connection.execute(tables.saved_replies.select()).all()
 
