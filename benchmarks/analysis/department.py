@@ -3,7 +3,7 @@
 The department is the people with ten papers or more up to 2022 in Vispubdata (IEEE VIS; Petra
 Isenberg and colleagues), each loaded from a file by the real commands, on SQLite. The papers of
 2023 are the submissions. A true conflict is an author, or a co-author since 2018, by DBLP's
-identities, which Byline is not given; institutions have no such labels, and are not scored.
+identities, which Byline is not given; institutions are scored by `topics.conflicts`.
 """
 
 from collections import defaultdict

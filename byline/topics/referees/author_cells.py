@@ -11,8 +11,9 @@ from itertools import pairwise
 from byline.identity.affiliations import EMAIL, is_comparable, is_known_institution, is_place
 from byline.names.author_lists.reader import PrintedList
 from byline.names.groups import names_institution
-from byline.names.name_parts import is_given
-from byline.names.parsing import Name
+from byline.names.likeness import name_likeness
+from byline.names.name_parts import is_family, is_given
+from byline.names.parsing import Name, parse_name
 from byline.sources.author_lists import read_cell
 from byline.sources.fields import plain_text
 
@@ -53,10 +54,12 @@ def read_author_cell(cell: str, *, firm_breaks: bool) -> AuthorCell:
         one for one in remarks if not (_NO_INSTITUTION.search(one) or read_cell(one).cut)
     ]
     text = BRACKETED.sub(_mark_or_gap, text)
-    names, beside = _take_institutions(text)
-    printed = read_cell(text, firm_breaks=firm_breaks)
-    if beside or not printed.is_clear:
+    whole = printed = read_cell(text, firm_breaks=firm_breaks)
+    names, beside = _take_institutions(text, is_clear=not whole.unexplained)
+    if beside or not whole.is_clear:
         printed = read_cell(names, firm_breaks=firm_breaks)
+        # A person who was mistaken for an institution must still be checked.
+        hidden += (parse_name(name) for name in whole.names if name not in printed.names)
     unread = [one for one in (*printed.unexplained, *printed.doubtful) if _WORD.search(one)]
     # "Ada Bruni University of Pisa" is taken for an institution, but it may begin with a name.
     unread += (one for one in beside if not printed.names or _may_open_with_name(one))
@@ -76,19 +79,33 @@ def _mark_or_gap(bracketed: re.Match[str]) -> str:
     return bracketed[0] if read_cell(bracketed[0]).cut else "*"
 
 
-def _take_institutions(text: str) -> tuple[str, list[str]]:
+def _take_institutions(text: str, *, is_clear: bool) -> tuple[str, list[str]]:
     """Return the text without the institutions that follow its names, and those institutions."""
-    pieces = _BETWEEN_PIECES.split(text)
-    names, last = "", ""
+    split = _BETWEEN_PIECES.split(text)
+    pieces = [
+        (separator, piece)
+        for separator, piece in zip([";", *split[1::2]], map(str.strip, split[::2]), strict=True)
+        if piece
+    ]
+    # Once a cell is known to hold affiliations, whatever is not a person is part of one.
+    # Where it reads as a list of names, a word that is also a town's name does not show that.
+    affiliated = any(
+        (_is_institution(piece) and (not is_clear or _opens_with_acronym(piece)))
+        or (not is_clear and _is_address(piece))
+        for _, piece in pieces[1:]
+    )
+    names, last, inside = "", "", False
     institutions: list[str] = []
-    inside = False
-    for separator, piece in zip([";", *pieces[1::2]], map(str.strip, pieces[::2]), strict=True):
-        if not piece:
-            continue
+    for separator, piece in pieces:
         follows = separator not in ";|"
-        if inside and follows and not _is_author(piece):
+        after_name = follows and (
+            len(last.split()) > 1 or (bool(last) and names.endswith(f", {last}"))
+        )
+        if inside and follows and not _is_person(piece):
             institutions[-1] += f", {piece}"
-        elif inside := _is_institution(piece, after_name=follows and len(last.split()) > 1):
+        elif inside := _names_institution(piece) or (
+            affiliated and after_name and not _is_person(piece) and not _is_given_name(piece)
+        ):
             institutions.append(piece)
             last = ""
         else:
@@ -97,23 +114,55 @@ def _take_institutions(text: str) -> tuple[str, list[str]]:
     return names.lstrip("; "), institutions
 
 
-def _is_author(piece: str) -> bool:
+def _names_institution(piece: str) -> bool:
+    return names_institution(piece) and len(piece.split()) > 1
+
+
+def _is_institution(piece: str) -> bool:
+    """Whether text that follows a person's name is surely an institution, as "KTH" is."""
+    if len(piece.split()) > 1:
+        return _names_institution(piece) or is_known_institution(piece)
+    acronym = piece.isupper() and piece.isalpha()
+    return len(piece) > 2 and not _is_name_part(piece) and (acronym or is_known_institution(piece))
+
+
+def _opens_with_acronym(piece: str) -> bool:
+    """Whether the piece is written as "TU Wien" is, which also reads as initials and a name."""
+    return piece.split()[0].isupper() and not piece.isupper()
+
+
+def _is_address(piece: str) -> bool:
+    return len(piece) > 2 and "." not in piece and is_place(piece) and not _is_name_part(piece)
+
+
+def _is_name_part(word: str) -> bool:
+    return is_given(word) or is_family(word)
+
+
+def _is_person(piece: str) -> bool:
     read = read_cell(piece)
-    return read.cut or (bool(read.names) and not is_place(piece) and not names_institution(piece))
-
-
-def _is_institution(piece: str, *, after_name: bool) -> bool:
-    """A name such as "KTH" or "Georgia Tech" is an institution only where it follows a person's."""
-    if names_institution(piece) and len(piece.split()) > 1:
+    if read.cut or (read.groups and not read.names and not _names_institution(piece)):
         return True
-    acronym = piece.isupper() and piece.isalpha() and len(piece) > 2
-    return after_name and (acronym or (len(piece) > 2 and is_known_institution(piece)))
+    like_a_name = any(
+        name_likeness(name) > 0 or all(map(_is_name_part, name.split())) for name in read.names
+    )
+    return like_a_name and not _is_institution(piece) and not _is_address(piece)
+
+
+def _is_given_name(piece: str) -> bool:
+    """Whether the piece may be the second half of "De Luca, Anna" or "De Luca, A."."""
+    return all(
+        is_given(word) or (word.isupper() and (len(word) < 3 or "." in word))
+        for word in piece.split()
+    )
 
 
 def _may_open_with_name(institution: str) -> bool:
     name = institution.partition(",")[0]
-    first, *others = name.split()
-    return len(others) > 1 and is_given(first) and not is_known_institution(name)
+    words = name.split()
+    opening = " ".join(words[:2])
+    like_a_name = name_likeness(opening) > 0 and not names_institution(opening)
+    return len(words) > 2 and like_a_name and not is_known_institution(name)
 
 
 def _word_pairs(texts: Iterable[str]) -> Iterator[Name]:

@@ -53,7 +53,8 @@ def _is_variant(known: Name, printed: Name) -> bool:
     if x.east_asian or y.east_asian:
         # Given names that differ by a letter are different people's here: Yong and Yang.
         return same_family and _is_nickname(x.given[0].text, y.given[0].text)
-    if resembles(known, printed) or resembles(printed, known):
+    same_given = x.given[0].text == y.given[0].text and not x.given[0].initial
+    if (same_family or same_given) and (resembles(known, printed) or resembles(printed, known)):
         return True
     return same_family and _may_be_called(x, y)
 

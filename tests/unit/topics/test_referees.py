@@ -200,6 +200,7 @@ CELLS = [
     "Elena Fermo University of Turin Ada Bruni KTH",
     "Elena Fermo, Ada Bruni University of Turin",
     "Elena Fermo Ada Bruni",
+    "Elena Fermo, MIT CSAIL, USA; Ada Bruni, Capital One, USA",
     "Enzo Gallo;\nElena Fermo\nAda Bruni",
     "elena.fermo@x.example; ada.bruni@x.example",
     "Elena Fermo; Ada Bruni Rossi",
@@ -239,6 +240,7 @@ def test_another_form_of_a_name_is_a_possible_author(name, printed, is_author):
     "cell",
     [
         "Elena Fermo, Università di Pisa; Enzo Gallo, KTH",
+        "Enzo Gallo, TU Wien; Elena Fermo, UniPi, Italy",
         "Enzo Gallo [KTH], Elena Fermo [UniPi]",
         "Elena Fermo <fermo@di.unipi.it>",
     ],
