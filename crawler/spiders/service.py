@@ -129,7 +129,7 @@ class ServiceSpider(TaskSpider):
         With `may_shrink`, a reply that may be too large for either side raises `Rejected`.
         """
         query = f"?{urlencode(parameters, safe=':,*', quote_via=quote)}" if parameters else ""
-        url = self.feeder.settings.origin(self.name) + quote(path) + query
+        url = self.feeder.settings.origin(self.name) + quote(path, safe="/:") + query
         for _ in range(_TRIES):
             response = await self._download(url, may_shrink=may_shrink)
             if response.status < 500:

@@ -230,6 +230,7 @@ class SourceSpider(ServiceSpider):
                     harvest.stated if harvest.pages else page.total,
                     page.total or 0,
                     ended=page.next in {None, harvest.cursor},
+                    begun_at=harvest.begun_at or self.feeder.database.now(),
                 )
                 key = page_key(query, harvest.pages - 1)
                 await saved.store({key: page.listings, query.id: harvest})

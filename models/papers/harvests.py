@@ -18,6 +18,7 @@ class Harvest:
     """The number of papers that the source gave on the first page."""
     last_stated: int = 0
     ended: bool = False
+    begun_at: float | None = None
     failure: str | None = None
     """Why the last attempt stopped."""
 

@@ -99,7 +99,8 @@ def assemble_export(database: Database, run: Run, export_id: int) -> list[Public
     """Store and return the harvested papers. Raises `BylineError` if a harvest has not ended."""
     queries = [harvest_query(each) for each in run.method.institutions]
     by_source: dict[str, PublicationList] = {}
-    titles, now = [], database.now()
+    titles = []
+    oldest = now = database.now()
     with database.snapshot() as connection:
         saved = saved_replies.load(connection, run.id, [query.id for query in queries])
         for query in queries:
@@ -112,7 +113,9 @@ def assemble_export(database: Database, run: Run, export_id: int) -> list[Public
                 found = replace(
                     found, listings=both, whole=whole, notes=earlier.notes + found.notes
                 )
-            by_source[query.source] = replace(found, counted_on=moment(now).date())
+            # A harvest can take days, and its counts are as old as its first page.
+            oldest = min(oldest, harvest.begun_at or now)
+            by_source[query.source] = replace(found, counted_on=moment(oldest).date())
             titles.append(harvest.title)
     lists = [without_repeats(by_source[source]) for source in sorted(by_source)]
     stored, packed = StoredExport.of(titles, lists), list(exports.packed_parts(lists))
