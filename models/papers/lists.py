@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select, update
@@ -209,9 +210,17 @@ def _variant(ask: QueryKind, listing: Listing) -> str:
     return "looked up" if ask in LOOKUPS else "citing" if ask is QueryKind.CITING else ""
 
 
-def _without_counts(listing: Listing) -> Listing:
-    """Counts change at every crawl and belong to the list that gave them."""
-    return replace(listing, citations=None, citations_by_year=(), fwci=None, percentile=None)
+_FIELDS = tuple(each.name for each in fields(Listing))
+_values_of = attrgetter(*_FIELDS)
+_NO_COUNTS = {"citations": None, "citations_by_year": (), "fwci": None, "percentile": None}
+
+
+def _without_counts(listing: Listing) -> dict[str, object]:
+    """Counts change at every crawl and belong to the list that gave them.
+
+    The fields are packed as a `Listing` would be, and are much quicker to copy.
+    """
+    return dict(zip(_FIELDS, _values_of(listing), strict=True)) | _NO_COUNTS
 
 
 def store_answers(
