@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise, starmap
-from operator import le
+from operator import attrgetter, le
 
 from byline.identity.namesakes.outliers import doubtful
 from byline.identity.people import AuthorMatch, has_author, places, shared_author
@@ -127,8 +127,8 @@ def find_roles(
 def is_alphabetical(byline: AuthorList) -> bool:
     if len(byline.people) < _FEWEST_FOR_ALPHABETICAL:
         return False
-    families = (_folded(author.name.family) for author in byline.people[:_COAUTHORS_COMPARED])
-    return all(starmap(le, pairwise(families)))
+    families = map(attrgetter("name.family"), byline.people[:_COAUTHORS_COMPARED])
+    return all(starmap(le, pairwise(map(_folded, families))))
 
 
 def _for_comparison(work: Work, byline: AuthorList, positions: Sequence[int]) -> Listing:

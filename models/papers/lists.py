@@ -28,6 +28,19 @@ _YEAR_S = 365.25 * 24 * 3600
 _whole_lists = prepared_among(
     select(*lists.c["id", "data", "failure", "held", "fetched_at", "digest", "rows"]), lists.c.id
 )
+_headings = prepared_among(select(*lists.c["id", "digest", "fetched_at", "data"]), lists.c.id)
+_has_unmatched = (
+    select(1)
+    .select_from(entries.join(listings, listings.c.id == entries.c.listing_id))
+    .where(entries.c.list_id == lists.c.id, ~listings.c.matched)
+    .exists()
+)
+_states = prepared_among(
+    select(*lists.c["id", "fetched_at", "digest"], _has_unmatched).add_columns(
+        lists.c.failure.is_not(None), lists.c.data
+    ),
+    lists.c.id,
+)
 _work_ids = prepared_among(select(*listings.c["id", "work_id"]), listings.c.id)
 _current_digests = prepared_among(
     select(*listings.c["id", "digest"]).where(~listings.c.retired), listings.c.id
@@ -227,8 +240,7 @@ def store_answers(
     connection: Connection, answers: Sequence[SourceAnswer], now: float, *, review: bool = True
 ) -> None:
     """Replace each query's list. With `review`, a sudden change to a person's list is held."""
-    query = select(lists.c.id, lists.c.digest, lists.c.fetched_at, lists.c.data)
-    known = connection.execute(query.where(among(lists.c.id, (a.query.id for a in answers))))
+    known = _headings(connection, (answer.query.id for answer in answers))
     earlier = {number: (old, at, data) for number, old, at, data in known if old is not None}
     same, changed = [], []
     for answer in answers:
@@ -335,13 +347,9 @@ def drop(connection: Connection, list_ids: Collection[int]) -> set[int]:
 
 
 def states(connection: Connection, list_ids: Iterable[int]) -> dict[int, ListState]:
-    own = select(1).select_from(entries.join(listings, listings.c.id == entries.c.listing_id))
-    unmatched = own.where(entries.c.list_id == lists.c.id, ~listings.c.matched).exists()
-    failed = lists.c.failure.is_not(None)
-    query = select(lists.c.id, lists.c.fetched_at, lists.c.digest, unmatched, failed, lists.c.data)
     return {
-        row[0]: ListState(row[1], row[2], bool(row[3]), bool(row[4]), _was_short(row[5]))
-        for row in connection.execute(query.where(among(lists.c.id, list_ids)))
+        number: ListState(at, content, bool(unmatched), bool(failed), _was_short(heading))
+        for number, at, content, unmatched, failed, heading in _states(connection, list_ids)
     }
 
 

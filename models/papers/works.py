@@ -39,6 +39,7 @@ _listed = prepared_among(
 )
 _descriptions = prepared_among(select(works.c.id, works.c.data), works.c.id)
 _bylines = prepared_among(select(works.c.id, works.c.authors), works.c.id)
+_byline = prepared_among(select(works.c.digest, works.c.authors), works.c.id)
 _digests = prepared_among(select(works.c.id, works.c.digest), works.c.id)
 
 
@@ -167,6 +168,12 @@ def load(connection: Connection, work_ids: Iterable[int]) -> dict[int, Work]:
 def packed_bylines(connection: Connection, work_ids: Iterable[int]) -> dict[int, bytes]:
     """Return author lists still packed, since one physicist's can hold millions of names."""
     return dict(_bylines(connection, work_ids))
+
+
+def packed_byline(connection: Connection, work_id: int) -> tuple[int | None, bytes]:
+    """Return a work's digest, and the author list that it has with that digest."""
+    found: tuple[int | None, bytes] = next(iter(_byline(connection, [work_id])), (None, b"{}"))
+    return found
 
 
 def unsettled(connection: Connection, work_ids: Iterable[int]) -> set[int]:

@@ -26,20 +26,18 @@ class _LongBylines:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._pool, self._authorships = AuthorPool(), 0
-        self._known: dict[tuple[int, int], IndexedByline] = {}
+        self._known: dict[tuple[int, int | None], IndexedByline] = {}
 
     def get(self, connection: Connection, work_id: int, digest: int) -> AuthorList:
         if found := self._known.get((work_id, digest)):
             return found
-        packed = works.packed_bylines(connection, [work_id]).get(work_id, b"{}")
+        present, packed = works.packed_byline(connection, work_id)
         with self._lock:
             if len(self._pool.authors) > _MOST_AUTHORS or self._authorships > _MOST_AUTHORSHIPS:
                 self._pool, self._authorships, self._known = AuthorPool(), 0, {}
             found = self._pool.read(json_of(packed))
             self._authorships += len(found.people)
-            # Outside a snapshot, the work may have changed since its digest was read.
-            if works.digests(connection, [work_id]).get(work_id) == digest:
-                self._known[work_id, digest] = found
+            self._known[work_id, present] = found
         return found
 
 

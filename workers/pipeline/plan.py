@@ -29,6 +29,7 @@ from workers.pipeline.source_queries import person_query, queries_of, query_task
 
 _FIRST, _LAST_THAT_MOVES, _REST = 100, 499, 600
 _WORTH_A_SECOND_LIST = 3
+_A_COLLABORATION = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,15 +55,21 @@ def plan(batch: TaskBatch) -> None:
     method = batch.run.method
     new_tasks: list[NewTask] = []
     lookups: list[AuthorLookup] = []
+    sought: set[int] = set()
     with batch.context.database.snapshot() as connection:
         for data in load_member_data(connection, batch.run, _to_plan(connection, batch.run, plans)):
             chosen = counting.chosen_lists(data.lists, method.citations_from)
             counted = counting.counted_papers(chosen, data.decided)
             work_ids = {number_of(each.entry.work) for each in counted}
             unsettled = works.unsettled(connection, work_ids)
-            described = works.load(connection, work_ids) if unsettled else {}
-            own = list(_lookups(_record(counted, chosen, described), unsettled, method))
-            without_doi = sum(described[lookup.listing_id].doi is None for lookup in own)
+            if len(unsettled) >= _A_COLLABORATION and unsettled <= sought and not method.settle:
+                # A co-author's lookups cover them all, and ranking them again is slow.
+                own, described = [], works.load(connection, unsettled)
+                without_doi = sum(work.doi is None for work in described.values())
+            else:
+                described = works.load(connection, work_ids) if unsettled else {}
+                own = list(_lookups(_record(counted, chosen, described), unsettled, method))
+                without_doi = sum(described[lookup.listing_id].doi is None for lookup in own)
             if not plans[data.researcher_id].widened and (
                 extra := _extra_list_query(data, without_doi, method)
             ):
@@ -70,6 +77,7 @@ def plan(batch: TaskBatch) -> None:
                 continue
             outdated = pages.works_to_reread(connection, work_ids, every=batch.run.rereads_pages)
             lookups += [*own, *(AuthorLookup(work_id, _REST) for work_id in outdated)]
+            sought.update(lookup.listing_id for lookup in own)
             if method.citing and method.asks_services:
                 new_tasks += _citing_works(connection, batch, counted)
     with batch.finishing() as connection:

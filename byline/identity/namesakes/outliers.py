@@ -42,12 +42,11 @@ def doubtful(
     orcids = [one for one in ids if one.startswith("orcid:")]
     found = [_own_places(names, ids, orcids, listing) for listing in listings]
     flagged = _ruled_out(names, listings, found)
-    mentions = {
-        index: _mention(names[0], orcids, listing, found[index])
-        for index, listing in enumerate(listings)
-        if index not in flagged
-    }
-    flagged |= _outliers(mentions, network or model.shipped_model(ModelPurpose.LIST), below)
+    rest = [index for index in range(len(listings)) if index not in flagged]
+    signed = (_as_signed(names[0], listings[index], found[index]) for index in rest)
+    if len(rest) > _MIN_MAIN_PAPERS and not _have_one_institution(signed):
+        mentions = {n: _mention(names[0], orcids, listings[n], found[n]) for n in rest}
+        flagged |= _outliers(mentions, network or model.shipped_model(ModelPurpose.LIST), below)
     return dict(sorted(flagged.items()))
 
 
@@ -74,9 +73,12 @@ def _ruled_out(
     return others | absent if len(absent) <= sum(map(bool, found)) else others
 
 
+def _as_signed(name: Name, listing: Listing, own: Sequence[int]) -> Author:
+    return listing.authors.people[own[0] - 1] if len(own) == 1 else Author(name)
+
+
 def _mention(name: Name, orcids: Collection[str], listing: Listing, own: Sequence[int]) -> Mention:
-    people = listing.authors.people
-    author = people[own[0] - 1] if len(own) == 1 else Author(name)
+    people, author = listing.authors.people, _as_signed(name, listing, own)
     orcid_is_reliable = listing.source not in _INFERRED_ORCIDS
     shown = enumerate(people[:_MOST_COAUTHORS], 1)
     return Mention(
@@ -93,8 +95,6 @@ def _mention(name: Name, orcids: Collection[str], listing: Listing, own: Sequenc
 
 def _outliers(mentions: dict[int, Mention], network: NamesakeModel, below: float) -> dict[int, str]:
     """Return the papers that neither the model nor an institution links to the main group."""
-    if len(mentions) <= _MIN_MAIN_PAPERS or _have_one_institution(mentions.values()):
-        return {}
     indexes = sorted(mentions, key=lambda index: mentions[index].order)
     ordered = [mentions[index] for index in indexes]
     if _are_all_linked(ordered):
@@ -118,9 +118,9 @@ def _outliers(mentions: dict[int, Mention], network: NamesakeModel, below: float
     }
 
 
-def _have_one_institution(mentions: Iterable[Mention]) -> bool:
+def _have_one_institution(signed: Iterable[Author]) -> bool:
     """Whether the same institution is on every paper, which links each to any main group."""
-    shared = set.intersection(*(set(mention.affiliations) for mention in mentions))
+    shared = set.intersection(*(set(author.affiliations) for author in signed))
     return any(same_institution(text, text) for text in shared)
 
 
