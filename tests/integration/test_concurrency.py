@@ -38,10 +38,9 @@ def some_listing(rng, source):
     return listing(title, 1, source=source, native_id=str(rng.randrange(16)), doi=doi)
 
 
-def store(database, rng, source, person):
-    query = Query(source, QueryKind.PERSON, str(person))
-    found = {each.native_id: each for each in (some_listing(rng, source) for _ in range(6))}
-    answer = SourceAnswer(query, PublicationList(source, tuple(found.values())))
+def put(database, name, *found):
+    query = Query(found[0].source, QueryKind.PERSON, name)
+    answer = SourceAnswer(query, PublicationList(query.source, found))
     with database.writing() as connection:
         lists.store_answers(connection, [answer], 1.0, review=False)
     return query.id
@@ -95,8 +94,10 @@ def test_workers_that_match_at_once_give_the_works_of_one_clustering(bench, monk
     def work(number):
         rng = random.Random(f"{seed} {number}")
         for _ in range(4):
+            source = rng.choice(SOURCES)
+            found = {one.native_id: one for one in (some_listing(rng, source) for _ in range(6))}
             with crawling:
-                list_id = store(database, rng, rng.choice(SOURCES), rng.randrange(3))
+                list_id = put(database, str(rng.randrange(3)), *found.values())
             match.match_beside_others(database, [list_id])
             if rng.random() < 0.25:
                 with crawling:
@@ -109,14 +110,24 @@ def test_workers_that_match_at_once_give_the_works_of_one_clustering(bench, monk
         assert_as_if_clustered_at_once(connection)
 
 
+def test_a_decision_follows_a_new_row_that_another_worker_matches_first(bench):
+    database, title = bench.database, "Tides of the northern coast"
+    match.match_beside_others(database, [put(database, "ada", listing(title, 1, native_id="1"))])
+    with database.writing(WORKS_LOCK) as connection:
+        sides = [list(all_works(connection))]
+        made = decisions.record(connection, DecisionKind.REJECT, "", SIGNED, 1.0, sides=sides)
+    newer = put(database, "ada", listing(title, 1, native_id="2"))
+    with works.changing(database) as connection:
+        matching.index(connection, matching.unmatched_in(connection, [newer]), {})
+    match.match_beside_others(database, [put(database, "carlo", listing(title, 1, source="dblp"))])
+    with database.reading() as connection:
+        assert len(decisions.by_id(connection, made.id).sides[0]) == 2
+        assert_as_if_clustered_at_once(connection)
+
+
 def test_a_worker_that_stands_still_holds_up_no_other_paper(bench):
-    database, ids = bench.database, []
-    for name in ("Tides of the northern coast", "Sorting in linear time"):
-        query = Query("openalex", QueryKind.PERSON, name)
-        answer = SourceAnswer(query, PublicationList("openalex", (listing(name, 1),)))
-        with database.writing() as connection:
-            lists.store_answers(connection, [answer], 1.0)
-        ids.append(query.id)
+    database, titles = bench.database, ("Tides of the northern coast", "Sorting in linear time")
+    ids = [put(database, title, listing(title, 1)) for title in titles]
     with ThreadPoolExecutor() as pool:
         with works.changing(database) as connection:
             matching.lock_free(connection, matching.unmatched_in(connection, ids[:1]))
