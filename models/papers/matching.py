@@ -15,7 +15,7 @@ from byline.identity.works.blocking import blocking_keys
 from byline.identity.works.match_record import MatchRecord, match_record
 from byline.identity.works.pairs import linked
 from byline.records import Listing
-from models.db.dialects import among, prepared_among, update_by_id, upsert_tuples
+from models.db.dialects import among, among_selected, prepared_among, update_by_id, upsert_tuples
 from models.db.serialization import digest, pack, unpack
 from models.db.tables import entries, listing_keys, listings
 from models.papers.works import WorkEvidence, WorkRow
@@ -92,8 +92,9 @@ def _keys(record: MatchRecord) -> set[int]:
 
 def unmatched_in(connection: Connection, list_ids: Collection[int]) -> set[int]:
     """Return the ids of these lists' new or changed listings, and of any just retired."""
-    listed = select(entries.c.listing_id).join(listings, listings.c.id == entries.c.listing_id)
-    new = connection.scalars(listed.where(among(entries.c.list_id, list_ids), ~listings.c.matched))
+    listed = select(entries.c.listing_id).where(among(entries.c.list_id, list_ids))
+    query = select(listings.c.id).where(among_selected(listings.c.id, listed), ~listings.c.matched)
+    new = connection.scalars(query).all()
     leaving = connection.scalars(select(listings.c.id).where(text("retired AND NOT matched")))
     return {*new, *leaving}
 

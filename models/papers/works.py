@@ -22,20 +22,18 @@ from models.rosters import decisions
 WORKS_LOCK = "works"
 """Workers share this lock. A decision or a deletion takes it alone, and so needs no other."""
 _AT_ONCE = 200
-_work_ids = prepared_among(
-    select(listings.c.id, listings.c.work_id).where(listings.c.work_id.is_not(None)), listings.c.id
-)
+# No query asks for "work_id IS NOT NULL". If Postgres last looked when nothing was matched, it
+# would answer that by reading the whole index.
+_work_ids = prepared_among(select(listings.c.id, listings.c.work_id), listings.c.id)
 _listing_ids = prepared_among(select(listings.c.work_id, listings.c.id), listings.c.work_id)
 _packed_listings = prepared_among(
     select(*listings.c["id", "work_id", "retired", "data"]).order_by(listings.c.id),
     listings.c.work_id,
 )
 _unsettled = prepared_among(select(works.c.id).where(~works.c.settled), works.c.id)
+_WORK_OF_ENTRY = select(listings.c.work_id).where(listings.c.id == entries.c.listing_id)
 _listed = prepared_among(
-    select(entries.c.list_id, listings.c.work_id)
-    .join(listings, listings.c.id == entries.c.listing_id)
-    .where(listings.c.work_id.is_not(None)),
-    entries.c.list_id,
+    select(entries.c.list_id, _WORK_OF_ENTRY.scalar_subquery()), entries.c.list_id
 )
 _descriptions = prepared_among(select(works.c.id, works.c.data), works.c.id)
 _bylines = prepared_among(select(works.c.id, works.c.authors), works.c.id)
@@ -142,7 +140,7 @@ def rebuild(connection: Connection, work_ids: Collection[int]) -> None:
 
 def of_listings(connection: Connection, listing_ids: Iterable[int]) -> dict[int, int]:
     """Return each listing's work id. A former work id is a listing id, so it can be given too."""
-    return dict(_work_ids(connection, listing_ids))
+    return {number: work for number, work in _work_ids(connection, listing_ids) if work}
 
 
 def listings_of_each(connection: Connection, work_ids: Iterable[int]) -> dict[int, list[int]]:
@@ -184,7 +182,8 @@ def of_lists(connection: Connection, list_ids: Iterable[int]) -> dict[int, set[i
     """Return the ids of the works on each of these lists."""
     found: dict[int, set[int]] = {}
     for list_id, work_id in _listed(connection, list_ids):
-        found.setdefault(list_id, set()).add(work_id)
+        if work_id:
+            found.setdefault(list_id, set()).add(work_id)
     return found
 
 
