@@ -47,7 +47,7 @@ _ROUTES = {
         *_under("GET", _API_PERSON, "", "/works", "/works/{key}"),
     ],
     Requirement(Role.VIEWER): [
-        *_under("GET", "", _ROSTER, f"/api{_RUN}/export"),
+        *_under("GET", "", _ROSTER, f"/api{_RUN}/export", f"/api{_RUN}/experts"),
         *_under("GET", _RUN, "/distributions", "/progress", "/export", "/export/{name}.csv"),
         *_under("GET", f"{_RUN}/points", "", "/{name}.csv"),
         *_under("GET", f"{_RUN}/analysis", "", "/topics/{number}", "/keyphrases", "/search"),

@@ -12,10 +12,9 @@ import numpy as np
 
 from byline.topics.arrays import Array
 from byline.topics.lda.typical import MIN_SHARE, TYPICAL_PAPERS, typicality
-from byline.topics.phrases.candidates import passage, phrase_key
+from byline.topics.phrases.candidates import candidates, passage, phrase_key
 from byline.topics.phrases.extract import keyphrases
 from byline.topics.words import STOCK_PHRASES, readable, terms
-from byline.topics.words import words as split_words
 
 LABEL_PARTS = 3
 
@@ -28,9 +27,9 @@ _LONGEST_KEY = 6
 _NO_SUBJECT = frozenset(
     terms("""
     analysis application assessment case characteristic characterization comparison data design
-    determination development effect efficient evaluation factor high impact influence investigation
-    level low model part performance problem process property report research review role study
-    system task tool type
+    determination development effect efficient evaluation factor high general impact influence
+    investigation level low model part performance problem process property report research review
+    role study system task tool type
     """)
 )
 """Words of titles on any subject. They label a topic only within a phrase."""
@@ -61,10 +60,13 @@ def label_topics(texts: Sequence[str], shares: Array, words: Sequence[Sequence[s
         proposed.append(list(_proposals(map(phrases_of, rows), own, typical)))
         needed.append(ceil(len(typical) / 3))
     holders = _holders(texts, {one.key for found in proposed for one in found})
-    return [
-        _label(found, holders, share, least) or ", ".join(own[:LABEL_PARTS])
-        for found, share, least, own in zip(proposed, shares.T, needed, words, strict=True)
-    ]
+    labels: list[list[str]] = []
+    taken: set[str] = set()
+    for found, share, least, own in zip(proposed, shares.T, needed, words, strict=True):
+        parts = _label(found, holders, share, least, taken)
+        taken.update(key for part in parts[:1] for key in (part.key, *part.key.split()))
+        labels.append([part.text for part in parts] or list(own[:LABEL_PARTS]))
+    return list(map(", ".join, labels))
 
 
 def _most_typical(texts: Sequence[str], share: Array, words: Sequence[str]) -> list[int]:
@@ -78,21 +80,32 @@ def _most_typical(texts: Sequence[str], share: Array, words: Sequence[str]) -> l
 def _proposals(
     per_paper: Iterable[Sequence[str]], words: Sequence[str], typical: Sequence[str]
 ) -> Iterator[_Proposal]:
-    """Yield the papers' keyphrases, and single words for a topic whose papers share none."""
+    """Yield the papers' keyphrases, and other phrases for a topic whose papers share none."""
     votes: dict[str, float] = defaultdict(float)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for phrases in per_paper:
         for rank, phrase in enumerate(phrases, 1):
             votes[key := phrase_key(phrase)] += 1 / sqrt(rank)
-            spellings[key][phrase] += 1
-    in_titles = (word for text in typical for word in split_words(text.partition("\n")[0]))
-    for word in (*words, *in_titles):
-        spellings.setdefault(phrase_key(word), Counter([word]))
+            # A name loses its capitals in a title that has them on every word, so they count more.
+            spellings[key][phrase] += 1 if phrase.islower() else 3
+    for phrase in (*words, *(one for text in typical for one in _title_phrases(text))):
+        spellings.setdefault(phrase_key(phrase), Counter([phrase]))
     for key, counted in spellings.items():
-        if not _NO_SUBJECT.issuperset(terms(key)) and not STOCK_PHRASES.fullmatch(key):
+        if (
+            len(key) > 2
+            and not _NO_SUBJECT.issuperset(terms(key))
+            and not STOCK_PHRASES.fullmatch(key)
+        ):
             printed = {text: _count_printed(text, typical) for text in counted}
             text = max(counted, key=lambda text: (printed[text], counted[text], text))
             yield _Proposal(key, text, printed[text], votes[key])
+
+
+def _title_phrases(text: str) -> Iterator[str]:
+    title = passage(text.partition("\n")[0])
+    for one in candidates(title).values():
+        if one.size <= 2:
+            yield " ".join(title.printed[one.first : one.first + one.size])
 
 
 def _count_printed(phrase: str, lowered: Sequence[str]) -> int:
@@ -124,22 +137,29 @@ def _holders(texts: Sequence[str], keys: set[str]) -> dict[str, list[int]]:
 
 
 def _label(
-    proposed: Sequence[_Proposal], holders: dict[str, list[int]], share: Array, least: int
-) -> str:
-    """Choose phrases that much of the topic has and little else does, with no word repeated."""
+    proposed: Sequence[_Proposal],
+    holders: dict[str, list[int]],
+    share: Array,
+    least: int,
+    taken: set[str],
+) -> list[_Proposal]:
+    """Choose phrases that much of the topic has and little else does, with no word repeated.
+
+    The first is in `least` typical papers and, if there is a choice, is not in `taken`.
+    """
 
     def worth(one: _Proposal) -> float:
         own = share[holders[one.key]]
         # One paper is left out, since a phrase that only it has is not the topic's.
         mass = own.sum() - own.max(initial=0)
-        specific = mass * sqrt(mass / (len(own) + 1))
+        specific = mass * mass / (len(own) + 3)
         length = 1 if " " in one.key else _SINGLE_WORD
-        return float(specific * length * sqrt(0.1 + one.votes) * sqrt(0.5 + one.in_typical))
+        return float(specific * length * sqrt(0.03 + one.votes) * sqrt(0.5 + one.in_typical))
 
     ranked = sorted(proposed, key=lambda one: (-worth(one), -one.votes, one.key))
-    parts = nlargest(1, ranked, lambda one: min(one.in_typical, least))
+    parts = nlargest(1, ranked, lambda one: (min(one.in_typical, least), one.key not in taken))
     for one in ranked:
-        used = {word for part in parts for word in terms(part.key)}
-        if len(parts) < LABEL_PARTS and one.in_typical and worth(one):
-            parts += [one] if used.isdisjoint(terms(one.key)) else []
-    return ", ".join(part.text for part in parts)
+        is_new = all(set(terms(part.key)).isdisjoint(terms(one.key)) for part in parts)
+        if len(parts) < LABEL_PARTS and is_new and one.in_typical and one.votes and worth(one):
+            parts.append(one)
+    return parts

@@ -8,6 +8,7 @@ from fastapi.security import HTTPBearer
 from pydantic import Field
 
 from application import results, runs
+from application.analysis import questions
 from application.decisions.review import count_questions, review_queue
 from application.rosters import deletion
 from application.rosters.exports import ExportFile, export_of
@@ -26,6 +27,7 @@ from interfaces.reports.terminal.decisions import doubt_sentence
 from interfaces.reports.terminal.run_progress import status_fields
 from interfaces.web.api.schemas import (
     ApiError,
+    ApiExperts,
     ApiExport,
     ApiPage,
     ApiQuestion,
@@ -217,3 +219,11 @@ def list_questions(
     found = review_queue(context, run, limit, offset, topic).questions
     items = [msgspec.to_builtins(question) | {"researcher": who} for who, question in found]
     return {"total": total, "items": items}
+
+
+@router.get("/{run_id}/experts", response_model=ApiExperts)
+def find_experts(context: ContextDep, run: RunDep, q: str, limit: Limit = 10) -> Json:
+    """Find experts on a topic, or on a title and abstract, in a run that has been analysed."""
+    analysis = questions.open_analysis(context, run)
+    found = questions.experts_on_topic(analysis, q, limit)
+    return {"notices": analysis.notices, "experts": msgspec.to_builtins(found.experts)}

@@ -160,3 +160,15 @@ class ApiQuestion(BaseModel):
     title: str | None
     rows: list[Json] = Field(description="The rows of a repeated work, or the papers of a cluster.")
     cluster: str | None = Field(description="Send it as a decision's `paper` to settle them all.")
+
+
+class ApiExpert(BaseModel):
+    person: Json
+    score: float = Field(description="How well their papers match, from 0 to 1.")
+    weak: bool
+    papers: list[Json]
+
+
+class ApiExperts(BaseModel):
+    notices: list[str]
+    experts: list[ApiExpert] = Field(description="Empty if nobody works on the subject.")

@@ -24,7 +24,9 @@ def client(tmp_path_factory):
     assert "Not analysed yet" in text(client.page(f"{HOME}/experts"))
     assert "Ask for 1 to 500" in text(parsed(client.submit(HOME, topics="501"), 400))
     assert "Collecting papers: 0 of 1" in text(parsed(client.submit(HOME, topics="")))
+    assert texts(client.page(HOME, part=1), "#counts li") == ["Collecting papers: 0 of 1"]
     bench.finish(start.analysis_job(bench.context, source))
+    assert client.get(f"{HOME}?part=1", follow_redirects=False).status_code == 303
     yield client
     bench.database.close()
 
@@ -42,6 +44,16 @@ def test_a_search_leads_to_a_paper_and_its_experts(client):
     page = client.page(link.attrib["href"])
     assert texts(page, "h2")[0] == faculty.HOSTILE
     assert texts(page, ".cards tbody th a")[0] == "Carlo <i>Dalla</i>"
+
+
+def test_a_keyphrase_is_searched_in_the_department_that_it_came_from(client):
+    link = client.page(f"{HOME}/keyphrases", department="Biology").css("tbody th a")[0]
+    assert texts(client.page(link.attrib["href"]), "option[selected]") == ["Biology"]
+
+
+def test_a_topic_is_renamed_on_its_page(client):
+    page = parsed(client.submit(f"{HOME}/topics/1", name="<b>Sand</b>"))
+    assert texts(page, "h2")[0] == "<b>Sand</b>"
 
 
 def test_experts_come_with_their_papers(client):

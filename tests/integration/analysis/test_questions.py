@@ -16,6 +16,9 @@ from application.analysis.referee_lists import (
     saved_referee_lists,
 )
 from application.analysis.referees import RecentPapers, suggest_referees
+from application.analysis.topic_names import rename_topic
+from application.decisions.decide import decide
+from application.runs import find_member
 from byline.errors import BylineError
 from byline.results.lists import ListFailure
 from interfaces.reports.html.topic_trends import trend
@@ -24,9 +27,11 @@ from models.analysis import analyses
 from models.analysis.values import TopicSummary, YearCount
 from models.db import schema
 from models.db.serialization import decompress
+from models.rosters.appeals import DecisionRequest
+from models.rosters.decisions import DecisionKind
 from tests.integration.analysis import faculty
 from tests.integration.analysis.faculty import SUBMISSIONS, analyse, answers_of
-from tests.support.pipeline import Bench, listing, member
+from tests.support.pipeline import SIGNED, Bench, listing, member
 from tests.web.browsing import Client, text
 
 
@@ -252,3 +257,48 @@ def test_too_many_topics_or_submissions_are_refused(embedded):
         analyse(embedded, count=501)
     with pytest.raises(BylineError):
         suggest_referees(analyse(embedded), SUBMISSIONS, "submissions.csv", 5, most_submissions=1)
+
+
+def test_search_takes_the_start_of_a_word_a_department_and_a_page(evaluated):
+    analysis = analyse(evaluated)
+    assert found(analysis, "barch dun") == found(analysis, "barchan dunes")
+    pages = [questions.search(analysis, "survey", 5, "Biology", page) for page in (1, 2, 3)]
+    assert [(len(one.papers), one.papers_found) for one in pages] == [(5, 12), (5, 12), (2, 12)]
+    dois = {each.paper.doi for one in pages for each in one.papers}
+    assert dois == {f"10.1000/biology{number}" for number in range(12)}
+
+
+def test_a_renamed_topic_keeps_its_name_everywhere_until_it_is_emptied(evaluated):
+    analysis = analyse(evaluated)
+    ada = [analysis.person("Ada Bruni")]
+    first = questions.about_people(analysis, ada)[0].topics[0]
+    rename_topic(analysis, first.topic, " Deserts ")
+    analysis = analyse(evaluated)
+    paper = questions.about_papers(analysis, [analysis.paper("10.1000/geology0")])[0]
+    for about in (questions.about_people(analysis, ada)[0], analysis.unit("Geology"), paper):
+        assert about.topics[0].label == "Deserts"
+    rename_topic(analysis, first.topic, "")
+    assert analysis.unit("Geology").topics[0].label == first.label
+    with pytest.raises(BylineError):
+        rename_topic(analysis, 99, "Nothing")
+
+
+def test_a_joint_paper_in_one_list_makes_a_link_unless_it_was_rejected(embedded):
+    def joint_papers():
+        links = build_network(analyse(embedded), NetworkKind.COAUTHORS).network.links
+        return sorted(link.papers for link in links)
+
+    joint = listing("Dunes on icy moons", 1, "Ada Bruni; Carlo Dalla", year=2020)
+    answers_of(embedded, "Ada Bruni").append(joint)
+    embedded.evaluate(*faculty.members(), refresh=True)
+    assert joint_papers() == [8, 8, 9]
+    carlo = find_member(embedded.context, embedded.run, "Carlo Dalla")
+    request = DecisionRequest(DecisionKind.REJECT, "10.1000/geology5")
+    decide(embedded.context, embedded.run, carlo, request, SIGNED)
+    assert joint_papers() == [8, 8, 8]
+
+
+def test_a_submission_from_another_field_gets_no_referee(embedded):
+    file = b"title,authors\nA survey of slavery and inheritance in Roman law,Ada Bruni\n"
+    (panel,) = suggest_referees(analyse(embedded), file, "s.csv", 5).submissions
+    assert (panel.covered, panel.referees) == (False, [])

@@ -13,6 +13,7 @@ from byline.topics import (
     train_topics,
 )
 from byline.topics.lda import training
+from byline.topics.lda.labels import label_topics
 
 
 def topic_of(model, text):
@@ -27,6 +28,15 @@ def test_each_subject_gets_a_topic_labelled_with_its_phrases(model):
     ):
         assert phrase in model.topics[topic_of(model, word)].label
     assert sum(topic.share for topic in model.topics) == pytest.approx(1)
+
+
+def test_a_label_starts_with_a_phrase_of_the_typical_papers_and_not_of_the_others():
+    typical = [f"Effect of drought stress on {crop}" for crop in ("oats", "rye", "rice", "maize")]
+    others = [f"Neural networks for {job}" for job in ("speech", "vision", "chess", "maps", "law")]
+    shares = np.array([[1, 0]] * 4 + [[0.3, 0.7]] * 5)
+    words = [("effect", "drought", "network", "neural"), ("neural", "network")]
+    labels = label_topics(typical + others, shares, words)
+    assert [label.split(", ")[0] for label in labels] == ["drought stress", "neural networks"]
 
 
 def test_the_order_and_repeats_of_texts_do_not_change_the_model(papers, model):

@@ -5,7 +5,8 @@ from math import dist
 import networkx as nx
 import pytest
 
-from byline.records import AuthorList
+from byline.names.parsing import parse_name
+from byline.records import Author, AuthorList, Member
 from byline.topics import (
     Link,
     Paper,
@@ -14,6 +15,7 @@ from byline.topics import (
     coauthor_network,
     layout,
     to_graphml,
+    unlisted_authors,
 )
 
 
@@ -91,3 +93,42 @@ def test_graphml_reads_back_with_outside_text_as_text():
     assert graph.nodes["n1"]["key"] == 'k"<' and 0 <= graph.nodes["n1"]["x"] <= 1
     assert graph.edges["n0", "n1"] == {"weight": 1.0, "papers": 1}
     assert nx.read_graphml(io.BytesIO(to_graphml(citation_network(CITING)))).is_directed()
+
+
+def signed(key, owner, *names):
+    byline = tuple(one if isinstance(one, Author) else Author(parse_name(one)) for one in names)
+    return Paper(key, "A title", people=(owner,), authors=AuthorList(byline, complete=True))
+
+
+STAFF = {
+    "ada": Member("Ada Brunelleschi"),
+    "wei": Member("Wei Wang", ids=("orcid:1",), affiliation="University of Pisa"),
+    "rare": Member("Carlo Dallapiccola"),
+}
+
+
+@pytest.mark.parametrize(
+    ("author", "found"),
+    [
+        ("C. Dallapiccola", "rare"),
+        ("M. Dallapiccola", None),
+        ("Wei Wang", None),
+        (Author(parse_name("W. Wang"), ("orcid:1",)), "wei"),
+        (Author(parse_name("Wei Wang"), (), ("University of Pisa, Italy",)), "wei"),
+        (Author(parse_name("Wei Wang"), ("orcid:2",), ("University of Pisa",)), None),
+    ],
+)
+def test_a_member_on_a_colleagues_paper_is_found_only_on_evidence(author, found):
+    paper = signed("1", "ada", "Ada Brunelleschi", author)
+    assert unlisted_authors([paper], STAFF) == ({"1": {found}} if found else {})
+
+
+def test_a_common_name_is_found_if_their_own_list_shows_the_colleague():
+    both = "Ada Brunelleschi", "Wei Wang"
+    papers = [signed("1", "ada", *both), signed("2", "wei", *both)]
+    assert unlisted_authors(papers, STAFF) == {"1": {"wei"}, "2": {"ada"}}
+
+
+def test_a_name_that_fits_two_members_is_neither():
+    staff = STAFF | {"other": Member("Chiara Dallapiccola")}
+    assert unlisted_authors([signed("1", "ada", "A Brunelleschi", "C Dallapiccola")], staff) == {}
