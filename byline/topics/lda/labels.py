@@ -11,7 +11,7 @@ from math import ceil, sqrt
 import numpy as np
 
 from byline.topics.arrays import Array
-from byline.topics.lda.typical import MIN_SHARE, TYPICAL_PAPERS, typicality
+from byline.topics.lda.typical import MIN_SHARE, NO_SUBJECT, TYPICAL_PAPERS, typicality
 from byline.topics.phrases.candidates import candidates, passage, phrase_key
 from byline.topics.phrases.extract import keyphrases
 from byline.topics.words import STOCK_PHRASES, readable, terms
@@ -23,16 +23,9 @@ _PAPERS_READ = 12
 _CANDIDATE_PAPERS = 1000
 _SINGLE_WORD = 0.3
 """One word is in more papers than a phrase is, and says less."""
+_LEAST_WORTH = 0.02
+"""A later phrase must be worth this part of the first, or the label is left shorter."""
 _LONGEST_KEY = 6
-_NO_SUBJECT = frozenset(
-    terms("""
-    analysis application assessment case characteristic characterization comparison data design
-    determination development effect efficient evaluation factor high general impact influence
-    investigation level low model part performance problem process property report research review
-    role study system task tool type
-    """)
-)
-"""Words of titles on any subject. They label a topic only within a phrase."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,9 +49,9 @@ def label_topics(texts: Sequence[str], shares: Array, words: Sequence[Sequence[s
     proposed, needed = [], []
     for own, share in zip(words, shares.T, strict=True):
         rows = _most_typical(texts, share, own)
-        typical = [readable(texts[row]).lower() for row in rows[:TYPICAL_PAPERS]]
-        proposed.append(list(_proposals(map(phrases_of, rows), own, typical)))
+        typical = [readable(texts[row]) for row in rows[:TYPICAL_PAPERS]]
         needed.append(ceil(len(typical) / 3))
+        proposed.append(list(_proposals(map(phrases_of, rows), own, typical, needed[-1])))
     holders = _holders(texts, {one.key for found in proposed for one in found})
     labels: list[list[str]] = []
     taken: set[str] = set()
@@ -78,7 +71,7 @@ def _most_typical(texts: Sequence[str], share: Array, words: Sequence[str]) -> l
 
 
 def _proposals(
-    per_paper: Iterable[Sequence[str]], words: Sequence[str], typical: Sequence[str]
+    per_paper: Iterable[Sequence[str]], words: Sequence[str], typical: Sequence[str], least: int
 ) -> Iterator[_Proposal]:
     """Yield the papers' keyphrases, and other phrases for a topic whose papers share none."""
     votes: dict[str, float] = defaultdict(float)
@@ -88,17 +81,19 @@ def _proposals(
             votes[key := phrase_key(phrase)] += 1 / sqrt(rank)
             # A name loses its capitals in a title that has them on every word, so they count more.
             spellings[key][phrase] += 1 if phrase.islower() else 3
-    for phrase in (*words, *(one for text in typical for one in _title_phrases(text))):
+    lowered = [text.lower() for text in typical]
+    for phrase in (*words, *(one for text in lowered for one in _title_phrases(text))):
         spellings.setdefault(phrase_key(phrase), Counter([phrase]))
     for key, counted in spellings.items():
         if (
             len(key) > 2
-            and not _NO_SUBJECT.issuperset(terms(key))
+            and not NO_SUBJECT.issuperset(terms(key))
             and not STOCK_PHRASES.fullmatch(key)
         ):
-            printed = {text: _count_printed(text, typical) for text in counted}
-            text = max(counted, key=lambda text: (printed[text], counted[text], text))
-            yield _Proposal(key, text, printed[text], votes[key])
+            printed = {text: _count_printed(text, lowered) for text in counted}
+            text = max(counted, key=lambda text: (min(printed[text], least), counted[text], text))
+            is_name = not any(text.lower() in whole for whole in typical)
+            yield _Proposal(key, text if is_name else text.lower(), printed[text], votes[key])
 
 
 def _title_phrases(text: str) -> Iterator[str]:
@@ -148,18 +143,27 @@ def _label(
     The first is in `least` typical papers and, if there is a choice, is not in `taken`.
     """
 
+    by_chance = share.mean()
+
     def worth(one: _Proposal) -> float:
         own = share[holders[one.key]]
-        # One paper is left out, since a phrase that only it has is not the topic's.
-        mass = own.sum() - own.max(initial=0)
+        # Neither what one paper alone has, nor what any papers would have, is the topic's own.
+        mass = max(0, own.sum() - own.max(initial=0) - (len(own) - 1) * by_chance)
         specific = mass * mass / (len(own) + 3)
         length = 1 if " " in one.key else _SINGLE_WORD
         return float(specific * length * sqrt(0.03 + one.votes) * sqrt(0.5 + one.in_typical))
 
     ranked = sorted(proposed, key=lambda one: (-worth(one), -one.votes, one.key))
     parts = nlargest(1, ranked, lambda one: (min(one.in_typical, least), one.key not in taken))
+    floor = _LEAST_WORTH * max(map(worth, parts), default=0)
     for one in ranked:
         is_new = all(set(terms(part.key)).isdisjoint(terms(one.key)) for part in parts)
-        if len(parts) < LABEL_PARTS and is_new and one.in_typical and one.votes and worth(one):
+        if (
+            len(parts) < LABEL_PARTS
+            and is_new
+            and one.in_typical
+            and one.votes
+            and worth(one) > floor
+        ):
             parts.append(one)
     return parts

@@ -11,6 +11,15 @@ from byline.topics.words import term, terms
 TYPICAL_PAPERS = 8
 MIN_SHARE = 0.02
 """A smaller share of a paper is dropped, and the others are scaled to add up to 1."""
+NO_SUBJECT = frozenset(
+    terms("""
+    analysis application assessment case characteristic characterization comparison data design
+    determination development effect efficient evaluation factor high general impact influence
+    investigation level low model part performance problem process property report research review
+    role study system task tool type
+    """)
+)
+"""Words of titles on any subject. They label a topic only within a phrase."""
 
 
 def typicality(share: float, title: str, words: Sequence[str]) -> float:
@@ -25,4 +34,4 @@ def typicality(share: float, title: str, words: Sequence[str]) -> float:
 
 @lru_cache(maxsize=1)
 def _terms_of(title: str) -> frozenset[str]:
-    return frozenset(terms(title))
+    return frozenset(terms(title)) - NO_SUBJECT

@@ -100,7 +100,7 @@ def experts(found: "Experts") -> Iterator[str]:
         yield f"{place}. {person(one.person)}, score {one.score:.2f}{', a weak match' * one.weak}"
         yield from (f"     {paper(summary)}" for summary in one.papers)
     if not found.experts:
-        yield "Nobody on this roster works on this subject."
+        yield "Nobody on this roster has papers close enough to this subject."
 
 
 def _cautions(sentences: Iterable[str], indent: int) -> Iterator[str]:

@@ -3,6 +3,7 @@
 
 const FONT = 13;
 const MOST_ZOOM = 40;
+const ALWAYS_NAMED = 15;
 const LONGEST_NAME = 45;
 
 function makeZoomable(frame) {
@@ -38,7 +39,8 @@ function makeZoomable(frame) {
       dot.box = { x: dot.x, y: dot.y, w: radius * 0.8, h: radius * 0.8 };
       if (inside(dot.box)) taken.push(dot.box);
     }
-    const isFree = (box) => inside(box) && !taken.some((b) => Math.abs(box.x - b.x) < box.w + b.w && Math.abs(box.y - b.y) < box.h + b.h);
+    const written = [];
+    const isFree = (box, others) => inside(box) && !others.some((b) => Math.abs(box.x - b.x) < box.w + b.w && Math.abs(box.y - b.y) < box.h + b.h);
     names.setAttribute("font-size", FONT * pixel);
     names.setAttribute("stroke-width", 3 * pixel);
     names.replaceChildren();
@@ -47,9 +49,11 @@ function makeZoomable(frame) {
       const size = { w: (dot.length / 2 + 2) * pixel, h: (FONT / 2 + 1) * pixel };
       const [across, up] = [size.w, size.h].map((half) => half + dot.box.w / 0.8);
       const places = [[0, -up], [0, up], [across, 0], [-across, 0]].map(([dx, dy]) => ({ ...size, x: dot.x + dx, y: dot.y + dy }));
-      const place = places.find(isFree) ?? (dot === chosen && places[0]);
+      // The names of the largest dots may cover other dots, or the busiest people would have none.
+      const place = places.find((box) => isFree(box, taken)) ?? (written.length < ALWAYS_NAMED && places.find((box) => isFree(box, written)));
       if (!place) continue;
       taken.push(place);
+      written.push(place);
       const text = names.appendChild(document.createElementNS(svg.namespaceURI, "text"));
       text.setAttribute("x", place.x);
       text.setAttribute("y", place.y + 0.35 * FONT * pixel);
