@@ -98,7 +98,7 @@ def evidence_for(
 
 
 def _terms_per_paper(graph: Graph) -> float:
-    return len(graph.terms.columns) / len(graph.ids)
+    return len(graph.terms.columns) / max(1, len(graph.ids))
 
 
 def _shares_in_roster(graph: Graph, columns: Array, known: Array, general: Array) -> Array:

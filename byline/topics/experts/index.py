@@ -168,7 +168,7 @@ class ExpertIndex:
         if (log_odds := self._coverage(text, query, near) if text else inf) < 0:
             return
         of_people, of_papers = near.scores(query, self._weights)
-        wrote = near.wrote
+        wrote, usual = near.wrote, shipped_calibration().authors_score(query, graph)
         related = np.flatnonzero((wrote @ of_papers > 0) & allowed[near.people])
         for at in related[np.argsort(-of_people[related], kind="stable")]:
             cells = wrote.cells(at)
@@ -179,7 +179,6 @@ class ExpertIndex:
                 for one in best
                 if close[one] > close[best[0]] / 4
             )
-            usual = shipped_calibration().authors_score(query, graph)
             score = calibrated(float(of_people[at]), usual, log_odds)
             yield Expert(graph.people[near.people[at]], score, papers)
 
