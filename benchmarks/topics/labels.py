@@ -1,9 +1,10 @@
 """Do a topic's own papers carry the first phrase of its label?
 
 Topics are found in the IEEE VIS abstracts (Vispubdata) and in the titles of two universities'
-exports. Labels for VIS were read while the method was made. The typical papers are the eight that
-a topic's page shows. The label is chosen with them in view, so the second figure uses the twenty
-papers with the largest share of the topic instead. The baseline is the topic's leading word.
+exports. This is a fit, since VIS and York were seen in development. The typical papers are the
+eight that a topic's page shows. The label is chosen with them in view, so the second figure uses
+the twenty papers with the largest share of the topic instead. The baseline is the topic's leading
+word.
 """
 
 from heapq import nlargest

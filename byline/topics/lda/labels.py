@@ -64,9 +64,9 @@ def label_topics(texts: Sequence[str], shares: Array, words: Sequence[Sequence[s
 
 def _most_typical(texts: Sequence[str], share: Array, words: Sequence[str]) -> list[int]:
     order: list[int] = np.argsort(-share, kind="stable")[:_CANDIDATE_PAPERS].tolist()
-    rows = [row for row in order if share[row]]
+    own: dict[int, float] = {row: float(share[row]) for row in order if share[row]}
     return nlargest(
-        _PAPERS_READ, rows, lambda row: typicality(share[row], texts[row].partition("\n")[0], words)
+        _PAPERS_READ, own, lambda row: typicality(own[row], texts[row].partition("\n")[0], words)
     )
 
 

@@ -111,3 +111,19 @@ def test_what_is_not_there_is_not_found(client, ending):
 
 def test_the_analysis_is_not_listed_as_an_evaluation(client):
     assert "analysis of" not in text(client.page("/"))
+
+
+def test_the_api_gives_experts_or_nobody(client):
+    token = text(parsed(client.submit("/account/tokens", label="test")), ".secret")
+
+    def experts(words):
+        headers = {"Authorization": f"Bearer {token}"}
+        return client.get("/api/runs/1/experts", params={"q": words}, headers=headers).json()[
+            "experts"
+        ]
+
+    assert {one["person"]["name"] for one in experts("enzyme kinetics")[:2]} == {
+        "Eva Fermo",
+        "Gino Hé",
+    }
+    assert experts("criminal law") == []

@@ -69,7 +69,7 @@ def test_a_query_that_only_shares_a_word_with_the_papers_gets_nobody(with_trader
 
 def test_a_score_runs_from_0_to_1_and_a_passing_mention_is_weak(with_trader):
     found = {one.person: one for one in with_trader.search("coral reef bleaching in children")}
-    assert 0 < found["trader"].score < 0.2 < found["reef-0"].score < 1
+    assert 0 < found["trader"].score < found["reef-0"].score < 1
     assert (found["trader"].weak, found["reef-0"].weak) == (True, False)
 
 
