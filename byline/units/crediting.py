@@ -171,10 +171,12 @@ class StaffUnits:
         return papers, np.full(len(papers), place, np.int32), certain, parts
 
     def _output(self, rows: _Authorships) -> UnitOutput:
-        places, paper = np.unique(rows.papers, return_inverse=True)
+        # This takes less memory than `return_inverse`.
+        places = np.unique(rows.papers)
+        paper = places.searchsorted(rows.papers)
 
         def total(values: Floats | Flags | None) -> Floats:
-            return np.bincount(paper, values, len(places)).astype(float)
+            return np.bincount(paper, values, len(places)).astype(float, copy=False)
 
         # A paper has at least as many authors as the members who are counted for it.
         sure = total(rows.certain)

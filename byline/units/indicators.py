@@ -1,8 +1,8 @@
 """Compute one unit's indicators from columns of its papers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,9 @@ from byline.units.values import INDICATORS, UnitIndicator, UnitPaper
 
 Places = NDArray[np.signedinteger[Any]]
 Flags = NDArray[np.bool_]
+
+_Scores = tuple[Floats, Floats, Floats, Floats]
+"""Each paper's lowest and highest score, and its least and greatest weight."""
 
 NORMALISED = ("fwci", "top10", "top1")
 SHARES = ("open_access", "international", "industry")
@@ -102,10 +105,19 @@ class Calculator:
     ) -> dict[str, UnitIndicator | None]:
         """Return every indicator but `no_output`. `posts` is None for a unit without members."""
         found: dict[str, UnitIndicator | None] = dict.fromkeys(INDICATORS)
-        size, whole = (
-            len(output.places),
-            (output.certain.astype(float), np.ones(len(output.places))),
-        )
+        found |= self._sums(output, unlisted, posts, has_citations)
+        is_fractional = self.counting is Counting.FRACTIONAL and posts is not None
+        for key in NORMALISED:
+            found[key] = _mean(partial(self._normalised, key, output, is_fractional), self.baseline)
+        for key in SHARES:
+            found[key] = _mean(partial(self._share, key, output))
+        return found
+
+    def _sums(
+        self, output: UnitOutput, unlisted: Unlisted, posts: float | None, has_citations: bool
+    ) -> dict[str, UnitIndicator]:
+        found = {}
+        size, whole = len(output.places), _whole(output.certain)
         shares = output.least_share, output.most_share
         least_cited = self.columns.least_citations[output.places]
         most_cited = self.columns.most_citations[output.places]
@@ -122,53 +134,68 @@ class Calculator:
                     float(most_cited @ heaviest) + unlisted.citations,
                 )
                 found[f"citations{suffix}"] = UnitIndicator(rounded_range(*cited), size)
-        is_fractional = self.counting is Counting.FRACTIONAL and posts is not None
-        for key in NORMALISED:
-            found[key] = self._normalised(key, output.places, *(shares if is_fractional else whole))
-        for key in SHARES:
-            found[key] = self._share(key, output.places, *whole)
         return found
 
-    def _normalised(
-        self, key: str, places: Places, lightest: Floats, heaviest: Floats
-    ) -> UnitIndicator | None:
+    def _normalised(self, key: str, output: UnitOutput, is_fractional: bool) -> _Scores | None:
         """Papers without a baseline are left out."""
-        scores = self.columns.scores[key][places]
+        scores = self.columns.scores[key][output.places]
         if not (known := ~np.isnan(scores)).any():
             return None
         scores = scores[known] * (100 if INDICATORS[key].percent else 1)
-        return _mean(scores, scores, lightest[known], heaviest[known], self.baseline)
+        if is_fractional:
+            return scores, scores, output.least_share[known], output.most_share[known]
+        return scores, scores, *_whole(output.certain[known])
 
-    def _share(
-        self, key: str, places: Places, lightest: Floats, heaviest: Floats
-    ) -> UnitIndicator | None:
+    def _share(self, key: str, output: UnitOutput) -> _Scores | None:
         """A paper of which the answer is not known may be of either kind."""
-        if (unknown := np.isnan(self.columns.scores[key][places])).all():
+        answers = self.columns.scores[key][output.places]
+        if (unknown := np.isnan(answers)).all():
             return None
-        scores = self.columns.scores[key][places].astype(float) * 100
+        scores = answers.astype(float) * 100
         if not unknown.any():
-            return _mean(scores, scores, lightest, heaviest)
-        ends = np.where(unknown, 0, scores), np.where(unknown, 100, scores)
-        return _mean(*ends, lightest, heaviest)
+            return scores, scores, *_whole(output.certain)
+        return np.where(unknown, 0, scores), np.where(unknown, 100, scores), *_whole(output.certain)
+
+
+def _whole(certain: Flags) -> tuple[Floats, Floats]:
+    """Return each paper's least and greatest weight, if papers count whole."""
+    ones = np.ones(len(certain))
+    return ones if certain.all() else certain.astype(float), ones
 
 
 def _mean(
-    lows: Floats, highs: Floats, lightest: Floats, heaviest: Floats, baseline: str | None = None
-) -> UnitIndicator:
-    """The interval runs from the lowest case's lower bound to the highest case's upper bound."""
-    if np.array_equal(lightest, heaviest):
-        lightest = heaviest
-    for_least = weights_for_least_mean(lows, lightest, heaviest)
-    for_most = weights_for_least_mean(-highs, lightest, heaviest)
+    scores: Callable[[], _Scores | None], baseline: str | None = None
+) -> UnitIndicator | None:
+    """The interval runs from the lowest case's lower bound to the highest case's upper bound.
+
+    It gets the scores again when it is read, so that a figure keeps no arrays of its own.
+    """
+    if (cases := _extreme_cases(scores())) is None:
+        return None
+    lows, highs, for_least, for_most = cases
     value = rounded_range(lows @ for_least / for_least.sum(), highs @ for_most / for_most.sum())
+    return UnitIndicator(value, len(lows), baseline, partial(_interval, scores))
 
-    def interval() -> tuple[float, float]:
-        low, high = stability_interval(lows, for_least)
-        if highs is not lows or for_most is not for_least:
-            high = stability_interval(highs, for_most)[1]
-        return round(low, _DECIMALS), round(high, _DECIMALS)
 
-    return UnitIndicator(value, len(lows), baseline, interval)
+def _extreme_cases(scores: _Scores | None) -> _Scores | None:
+    """Replace the bounds on the weights by the weights that give the least and the most."""
+    if scores is None:
+        return None
+    lows, highs, lightest, heaviest = scores
+    if np.array_equal(lightest, heaviest):
+        return lows, highs, heaviest, heaviest
+    for_least = weights_for_least_mean(lows, lightest, heaviest)
+    return lows, highs, for_least, weights_for_least_mean(-highs, lightest, heaviest)
+
+
+def _interval(scores: Callable[[], _Scores | None]) -> tuple[float, float] | None:
+    if (cases := _extreme_cases(scores())) is None:
+        return None
+    lows, highs, for_least, for_most = cases
+    low, high = stability_interval(lows, for_least)
+    if highs is not lows or for_most is not for_least:
+        high = stability_interval(highs, for_most)[1]
+    return round(low, _DECIMALS), round(high, _DECIMALS)
 
 
 def rounded_range(low: float, high: float) -> Range:

@@ -34,7 +34,8 @@ def stability_interval(scores: Floats, weights: Floats) -> tuple[float, float]:
 
     The seed is fixed and the papers are sorted, so the same papers always give the same interval.
     """
-    scores, weights = scores[weights > 0], weights[weights > 0]
+    if not (counted := weights > 0).all():
+        scores, weights = scores[counted], weights[counted]
     size = len(scores)
     if scores.min() == scores.max():
         return float(scores[0]), float(scores[0])
@@ -42,7 +43,8 @@ def stability_interval(scores: Floats, weights: Floats) -> tuple[float, float]:
         alike = _two_digits(weights * (scores - scores @ weights / weights.sum()))
     else:
         alike = scores + 1j * weights
-    _, group, counts = np.unique(alike, return_inverse=True, return_counts=True)
+    distinct, counts = np.unique(alike, return_counts=True)
+    group = distinct.searchsorted(alike)
     totals = np.bincount(group, weights * scores) / counts
     masses = np.bincount(group, weights) / counts
     random = np.random.default_rng(_SEED)
