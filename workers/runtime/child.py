@@ -63,6 +63,9 @@ def _serve(
     if role is ProcessRole.CRAWLER:
         from crawler.process import crawl
 
+        # With the default threshold, a seventh of the time goes to looking through new listings.
+        gc.set_threshold(10_000)
+        gc.freeze()
         crawl(context.settings, context.database, on_stop)
         return
     supervisor.enable_time_limits()
