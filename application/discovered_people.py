@@ -1,6 +1,6 @@
 """Find and erase the personal data that crawls hold on one person."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
@@ -12,7 +12,8 @@ from byline.names.comparing import compatible
 from byline.names.folding import words
 from byline.names.parsing import parse_name
 from byline.records import Member
-from models.discovery import crawls, findings, frontier, proposals
+from models.discovery import crawls, edits, findings, frontier, proposals
+from models.discovery.edits import ID_SCHEMES, Edit, homepage_id
 from models.discovery.findings import Finding
 from models.discovery.frontier import FrontierUrl
 from models.discovery.proposals import Proposal, Review, Reviewed
@@ -21,6 +22,9 @@ from models.rosters.runs import UNFINISHED
 from workers.context import Context
 from workers.discovery.propose import CrawlFindings, NamedHomepage, identifiers
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK
+
+_EditedPages = tuple[list[NamedHomepage], Edit]
+"""One person's homepages, and what staff have changed in their proposal."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +44,7 @@ def proposals_about(connection: Connection, known_as: Sequence[Member]) -> list[
     return [
         each
         for found_in in _find_in_crawls(connection, known_as)
-        for each in proposals.with_reviews(connection, found_in.crawled.run, found_in.proposals())
+        for each in proposals.as_reviewed(connection, found_in.crawled.run, found_in.proposals())
     ]
 
 
@@ -60,7 +64,8 @@ def erase_from_crawls(connection: Connection, known_as: Sequence[Member], now: f
         theirs, urls = found_in.proposals(), {entry.url for entry in to_erase}
         proposals.set_review(connection, run, theirs, Review.REJECTED, "erasure", now)
         gone = {number for each in theirs for number in each.homepage_ids}
-        stored = (each.proposal for each in proposals.load(connection, run))
+        edits.drop(connection, run.roster_id, gone)
+        stored = proposals.as_found(connection, run)
         kept = [_unlinked(each, urls) for each in stored if each.id not in gone]
         proposals.store(connection, run.id, kept)
         findings.drop_citations(connection, [entry.id for entry in to_erase])
@@ -80,32 +85,54 @@ def _find_in_crawls(connection: Connection, known_as: Sequence[Member]) -> Itera
     """Find a person in each crawl: by homepage or identifier, and only failing that by name."""
     for run in runs.find(connection, runs.IS_DISCOVERY):
         crawled = CrawlFindings.of(connection, run)
-        everyone = crawled.people()
-        theirs = [pages for pages in everyone if _fit(pages, known_as, by_name=False)]
-        theirs = theirs or [pages for pages in everyone if _fit(pages, known_as, by_name=True)]
+        everyone, edited = crawled.people(), edits.load(connection, run.roster_id)
+        people = [(pages, edited.of(map(_id_of, pages))) for pages in everyone]
+        fitting = _fitting(people, known_as, _is_surely_theirs)
+        fitting = fitting or _fitting(people, known_as, _has_their_name)
+        ids = {number for pages, edit in fitting for number in (*map(_id_of, pages), *edit.merged)}
+        theirs = [pages for pages in everyone if not ids.isdisjoint(map(_id_of, pages))]
         yield _PersonInCrawl(crawled, theirs, [pages for pages in everyone if pages not in theirs])
 
 
-def _fit(pages: Iterable[NamedHomepage], known_as: Sequence[Member], *, by_name: bool) -> bool:
-    test = _has_their_name if by_name else _is_surely_theirs
-    return any(test(page, member) for page in pages for member in known_as)
+def _id_of(page: NamedHomepage) -> int:
+    return homepage_id(page.homepage.url)
 
 
-def _is_surely_theirs(page: NamedHomepage, member: Member) -> bool:
-    ids = identifiers(page.homepage.profile)
-    if any(member.identifier(scheme) == value for scheme, value in ids.items()):
+def _fitting(
+    people: Iterable[_EditedPages],
+    known_as: Sequence[Member],
+    test: Callable[[NamedHomepage, Edit, Member], bool],
+) -> list[_EditedPages]:
+    return [
+        (pages, edit)
+        for pages, edit in people
+        if any(test(page, edit, member) for page in pages for member in known_as)
+    ]
+
+
+def _identifiers(page: NamedHomepage, edit: Edit) -> dict[str, str]:
+    given = identifiers(page.homepage.profile) | edit.details
+    return {scheme: given[scheme] for scheme in ID_SCHEMES if given.get(scheme)}
+
+
+def _is_surely_theirs(page: NamedHomepage, edit: Edit, member: Member) -> bool:
+    if any(
+        member.identifier(scheme) == value for scheme, value in _identifiers(page, edit).items()
+    ):
         return True
+    urls = filter(None, (page.homepage.url, edit.details.get("homepage")))
+    same_page = page_key(canonical(member.homepage or "") or "") in map(page_key, urls)
     # Colleagues can give one page, such as their professor's.
-    same_page = page_key(canonical(member.homepage or "") or "") == page_key(page.homepage.url)
-    return same_page and _has_their_name(page, member)
+    return same_page and _has_their_name(page, edit, member)
 
 
-def _has_their_name(page: NamedHomepage, member: Member) -> bool:
-    ids = identifiers(page.homepage.profile)
+def _has_their_name(page: NamedHomepage, edit: Edit, member: Member) -> bool:
+    ids = _identifiers(page, edit)
     if any(member.identifier(scheme) not in {None, value} for scheme, value in ids.items()):
         return False
     names = (member.parsed_name or parse_name(member.name), *map(parse_name, member.other_names))
-    return any(compatible(name, page.name) for name in names)
+    shown = [page.name, *([parse_name(edit.details["name"])] if "name" in edit.details else [])]
+    return any(compatible(name, other) for name in names for other in shown)
 
 
 def _is_start(entry: FrontierUrl, found_in: _PersonInCrawl) -> bool:

@@ -12,21 +12,23 @@ from application.runs import Action, control_run, find_any_run
 from byline.documents.homepages import HomepageModel, canonical
 from byline.documents.homepages.classify import Views
 from byline.documents.homepages.co_training import MOST_PAGES, co_train_views
+from byline.documents.profiles.site import SiteName
 from byline.errors import BylineError, Extra, NotFoundError
 from byline.indices.rules import Rules
 from byline.records import Member
 from byline.results.keys import find_member_row, is_key, number_of
-from byline.results.method import Method
+from byline.results.method import FILES, Method
 from byline.sources.roster import read_roster
-from models.db.serialization import digest, unpack
+from models.db.serialization import digest, hashed, unpack
 from models.discovery import crawls, findings, frontier, proposals
 from models.discovery.crawls import DEFAULT_BUDGET, MAX_BUDGET, CrawlOptions, site_of, within
 from models.discovery.findings import PageSummary, StoredCitation
 from models.discovery.frontier import BUDGETED_STATES, UrlPurpose, UrlState
 from models.discovery.proposals import Proposal, Review, Reviewed
 from models.queue import progress
-from models.rosters import runs
+from models.rosters import rosters, runs, versions
 from models.rosters.runs import UNFINISHED, Phase, Run, RunState
+from models.rosters.versions import VersionOrigin
 from workers.context import Context
 from workers.discovery.scheduler import url_id
 from workers.discovery.visit import homepage_model
@@ -45,10 +47,11 @@ def crawl_options(
     url: str, allow: Sequence[str] = (), budget: int = DEFAULT_BUDGET, *, contact: bool = False
 ) -> CrawlOptions:
     """Check what the user typed. The address's own site is added unless `allow` covers it."""
-    start = _address(url)
+    start = web_address(url)
     typed = [site for each in allow for site in each.replace(",", " ").split()]
     sites = {
-        site_of(_address(site.removeprefix("*.").lstrip(".")), with_folder=True) for site in typed
+        site_of(web_address(site.removeprefix("*.").lstrip(".")), with_folder=True)
+        for site in typed
     }
     if len(sites) > MAX_SITES:
         raise BylineError(f"At most {MAX_SITES} sites can be allowed. Name a domain above them.")
@@ -61,7 +64,7 @@ def crawl_options(
     return CrawlOptions(start, tuple(sorted(sites)), budget, contact)
 
 
-def _address(typed: str) -> str:
+def web_address(typed: str) -> str:
     typed = typed.strip()
     url = canonical(typed if "://" in typed else f"https://{typed}")
     if url is None or len(url) > _LONGEST_URL:
@@ -99,6 +102,22 @@ def start_discovery(
         return restart(context, connection, run)
 
 
+def continue_discovery(context: Context, run: Run, more: int) -> Run:
+    """Raise a crawl's budget by `more` addresses, and go on from where it stopped."""
+    with context.database.writing(ROSTERS_LOCK) as connection:
+        (latest,) = runs.of_roster(connection, run.roster_id, limit=1)
+        if latest.id != run.id:
+            raise BylineError(f"This address was crawled again in run {latest.id}. Go on there.")
+        earlier = crawls.load(connection, run.id)
+        if not 1 <= more <= MAX_BUDGET - earlier.options.budget:
+            raise BylineError(f"The budget must rise, to at most {MAX_BUDGET:,} pages in all.")
+        options = replace(earlier.options, budget=earlier.options.budget + more)
+        model = crawls.model_of(connection, run.id)
+        crawls.store(connection, run.id, options, model, earlier.created_at)
+        progress.resume_tasks(connection, run.id)
+        return restart(context, connection, latest)
+
+
 def _new_run(connection: Connection, roster_id: int, options: CrawlOptions, now: float) -> Run:
     method = Method(Rules(date.today().year))
     run = runs.start(connection, roster_id, method, options.budget, now, refresh=False)
@@ -111,6 +130,8 @@ class CrawlStatus:
     """How far a crawl has got."""
 
     options: CrawlOptions
+    title: str
+    """What the start page calls the department, or else the site's host."""
     began_at: float
     fetched: int
     unvisited: int
@@ -128,9 +149,12 @@ def crawl_status(context: Context, run: Run) -> CrawlStatus:
     with context.database.snapshot() as connection:
         discovery, counts = crawls.load(connection, run.id), frontier.count_urls(connection, run.id)
         url = discovery.options.url
-        (start,) = frontier.by_id(connection, [url_id(run, UrlPurpose.SEARCH, url)]).values()
+        start = frontier.finding_of(connection, url_id(run, UrlPurpose.SEARCH, url))
+        site = (start and start.site) or SiteName()
+        failure = frontier.start_failure(connection, run.id)
         return CrawlStatus(
             discovery.options,
+            ", ".join(filter(None, (site.unit, site.institution))) or site_of(url),
             discovery.created_at,
             sum(counts[aim, state] for aim in UrlPurpose for state in BUDGETED_STATES),
             sum(counts[aim, UrlState.WAITING] for aim in UrlPurpose),
@@ -139,7 +163,7 @@ def crawl_status(context: Context, run: Run) -> CrawlStatus:
             any(counts[aim, UrlState.FAILED] for aim in UrlPurpose),
             frontier.count_notes(connection, run.id, UrlState.TRAP),
             frontier.count_notes(connection, run.id, UrlState.OUTSIDE),
-            start.note and f"{url} was not read: {start.note}.",
+            failure and f"The crawl failed, because {url} could not be read: {failure}.",
         )
 
 
@@ -185,9 +209,10 @@ def list_proposals(
         return proposals.load(connection, run, ids)
 
 
-def review_states(context: Context, run: Run) -> dict[int, Review]:
+def proposal_overview(context: Context, run: Run) -> dict[int, tuple[str, Review]]:
+    """Return each proposal's name and review, by its id."""
     with context.database.reading() as connection:
-        return proposals.review_states(connection, run)
+        return proposals.overview(connection, run)
 
 
 def nameless_homepages(context: Context, run: Run) -> list[str]:
@@ -235,24 +260,54 @@ def review_proposals(
         proposals.set_review(connection, run, some, review, who, context.database.now())
 
 
+def accepted_proposals(context: Context, run: Run) -> list[Reviewed]:
+    accepted = [each for each in list_proposals(context, run) if each.review is Review.ACCEPTED]
+    if not accepted:
+        raise BylineError("Nobody has been accepted yet. Accept some people first.")
+    return accepted
+
+
+def evaluations_of(context: Context, run: Run) -> list[Run]:
+    """Return the latest run of each roster that this address gave, the newest first.
+
+    A roster is no longer among them once a version of it has been uploaded.
+    """
+    with context.database.reading() as connection:
+        own = [
+            runs.current(connection, each.id)
+            for each in rosters.find(connection, rosters.IS_EVALUATED)
+            if (newest := next(iter(versions.of_roster(connection, each.id).values()), None))
+            and newest.origin.discovery == hashed(run.roster)
+            and not each.archived_at
+        ]
+    return sorted(own, key=lambda each: -each.id)
+
+
 def evaluate_accepted(
     context: Context,
     run: Run,
     name: str,
+    sources: Sequence[str],
+    who: str,
     as_files: Callable[[Sequence[Reviewed]], Mapping[str, bytes]],
 ) -> tuple[Run, int]:
-    """Queue the accepted people as a new roster, and return its run and its number of people.
+    """Queue the accepted people as a roster, and return its run and its number of people.
 
-    `as_files` makes the files that the command line writes, so that both ways give one result.
+    A roster that this address gave before gets a new version, and keeps its indices and rules.
+    The ticked papers count beside any `sources`. `as_files` makes the files that the command line
+    writes, so that both ways give one result.
     """
-    accepted = [each for each in list_proposals(context, run) if each.review is Review.ACCEPTED]
-    if not accepted:
-        raise BylineError("Nobody has been accepted yet. Accept some people first.")
-    if not (name := name.strip()) or name in roster_names(context) or name.startswith(PREFIX):
-        raise BylineError("Give the roster a name that no other has, so that none is replaced.")
-    files = as_files(accepted)
+    files, name = as_files(accepted_proposals(context, run)), name.strip()
+    earlier = next((each for each in evaluations_of(context, run) if each.roster == name), None)
+    if not earlier and (not name or name in roster_names(context) or name.startswith(PREFIX)):
+        raise BylineError(
+            "Give the roster a name that no other has, so that none is replaced.", field="name"
+        )
+    method = build_method(MethodChoices(sources=[*sources, FILES] if sources else ()))
+    method = replace(earlier.method, sources=method.sources) if earlier else method
     people = people_of(read_roster(files[ROSTER_FILE], ROSTER_FILE))
-    submission = RosterSubmission(name, people, files.__getitem__, build_method(MethodChoices()))
+    origin = VersionOrigin(who=who, discovery=hashed(run.roster))
+    submission = RosterSubmission(name, people, files.__getitem__, method, origin=origin)
     return start_run(context, submission), len(people)
 
 

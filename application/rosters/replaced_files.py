@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from byline.records import PublicationList
-from byline.results.lists import sudden_change
+from byline.results.lists import HOMEPAGE_SOURCE, sudden_change
 from models.papers import snapshots
 from models.papers.lists import Query
 from models.rosters import runs
@@ -49,6 +49,9 @@ def sudden_falls(
 
 
 def _fall(counted: _Counted, lists: Sequence[PublicationList]) -> Fall | None:
+    if counted.query.source == HOMEPAGE_SOURCE:
+        # A homepage's list was never taken to be whole, and staff shorten it on purpose.
+        return None
     before = counted.rows
     if same := next((each for each in lists if each.source == counted.query.source), None):
         after = [(listing.title, listing.citations) for listing in same.listings]

@@ -11,7 +11,8 @@ from byline.records import Count, Kind, ListHeader, Listing
 from byline.sources.fields import typed_ratio
 from byline.units.traits import NO_TRAITS, Traits
 
-SOURCES_WITHOUT_CITATIONS = frozenset({"orcid", "dblp", "arxiv", "homepage"})
+HOMEPAGE_SOURCE = "homepage"
+SOURCES_WITHOUT_CITATIONS = frozenset({"orcid", "dblp", "arxiv", HOMEPAGE_SOURCE})
 LAPSED = "It finds no such paper now, and applies again if the paper returns."
 
 

@@ -27,6 +27,7 @@ DiscoveryOption = Annotated[
 People = Annotated[
     list[str] | None, Argument(metavar="PERSON...", help='A name, a key, or "row 12".')
 ]
+Person = Annotated[str, Argument(metavar="PERSON", help='A name, a key, or "row 12".')]
 Rest = Annotated[bool, Option("--rest", help="Everyone who has not been reviewed.")]
 
 
@@ -170,6 +171,77 @@ def _set_review(review: str, named: list[str], rest: bool, which: str | None) ->
 
 
 @review_commands.command()
+def edit(
+    person: Person,
+    name: Annotated[str | None, Option(metavar="TEXT", help="Their name.")] = None,
+    institution: Annotated[str | None, Option(metavar="TEXT", help="Their institution.")] = None,
+    department: Annotated[str | None, Option(metavar="TEXT", help="Their department.")] = None,
+    homepage: Annotated[str | None, Option(metavar="URL", help="Their homepage.")] = None,
+    ids: Annotated[
+        list[str] | None,
+        Option("--id", metavar="SCHEME=ID", help="For orcid, openalex, scholar, scopus or dblp."),
+    ] = None,
+    untick: Annotated[
+        list[int] | None, Option(metavar="N", help="Leave out this paper of `discovery show`.")
+    ] = None,
+    tick: Annotated[list[int] | None, Option(metavar="N", help="Count this paper again.")] = None,
+    run: DiscoveryOption = None,
+) -> None:
+    """Correct a proposal. An empty value removes a detail. Edits hold for later crawls too."""
+    from application import discoveries, proposal_edits
+    from models.discovery.edits import ID_SCHEMES
+
+    given = {"name": name, "institution": institution, "department": department}
+    typed = {
+        key: text for key, text in (given | {"homepage": homepage}).items() if text is not None
+    }
+    for pair in ids or ():
+        scheme, equals, value = pair.partition("=")
+        if not equals or scheme not in ID_SCHEMES:
+            raise BylineError(f"--id takes SCHEME=ID, with one of {', '.join(ID_SCHEMES)}.")
+        typed[scheme] = value
+    ticks = dict.fromkeys(untick or (), False) | dict.fromkeys(tick or (), True)
+    if not (typed or ticks):
+        raise BylineError("Say what to change. `byline discovery edit --help` lists the options.")
+    context, found = _open(run)
+    proposal = discoveries.find_proposal(context, found, person).proposal
+    keys = {number: paper.key for number, paper in enumerate(proposal.papers, 1)}
+    if unknown := ticks.keys() - keys.keys():
+        raise BylineError(f"{proposal.name} has no paper {min(unknown)}. They have {len(keys)}.")
+    by_key = {keys[number]: ticked for number, ticked in ticks.items()}
+    proposal_edits.edit_proposal(context, found, proposal, typed, by_key)
+    show(proposal.key, str(found.id))
+
+
+@review_commands.command()
+def merge(
+    person: Person,
+    other: Annotated[str, Argument(metavar="OTHER", help="The same person's other proposal.")],
+    run: DiscoveryOption = None,
+) -> None:
+    """Make one proposal of two, with the first one's details and the papers of both."""
+    import getpass
+
+    from application import discoveries, proposal_edits
+
+    context, found = _open(run)
+    main, second = discoveries.select_proposals(context, found, [person, other])
+    proposal_edits.merge_proposals(context, found, main, second, getpass.getuser())
+    show(main.proposal.key, str(found.id))
+
+
+@review_commands.command()
+def separate(person: Person, run: DiscoveryOption = None) -> None:
+    """Undo the merging of proposals."""
+    from application import discoveries, proposal_edits
+
+    context, found = _open(run)
+    proposal = discoveries.find_proposal(context, found, person).proposal
+    proposal_edits.separate_proposal(context, found, proposal)
+    show(proposal.key, str(found.id))
+
+
+@review_commands.command()
 def learn(
     file: Annotated[Path, Argument(metavar="FILE", help="Where to write the classifier.")],
     run: DiscoveryOption = None,
@@ -188,7 +260,7 @@ def learn(
 
 @review_commands.command()
 def erase(
-    person: Annotated[str, Argument(metavar="PERSON", help='A name, a key, or "row 12".')],
+    person: Person,
     run: DiscoveryOption = None,
     yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
 ) -> None:

@@ -14,7 +14,7 @@ from models.db.database import Database
 from models.discovery import tables as discovery_tables  # noqa: F401
 from models.settings import Settings
 
-REVISION = "0018"
+REVISION = "0019"
 """The newest migration. With it written here, a normal start need not import Alembic."""
 
 METADATA = tables.metadata

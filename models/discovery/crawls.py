@@ -67,11 +67,11 @@ def set_crawled(connection: Connection, run_id: int, crawled: bool) -> None:
 
 
 def delete_all(connection: Connection, roster_id: int) -> None:
-    """Delete every discovery of one address, with its runs and reviews."""
+    """Delete every discovery of one address, with its runs, reviews and edits."""
     ours = select(runs.c.id).where(runs.c.roster_id == roster_id)
     for table in (tables.citations, tables.proposals, tables.leads, discoveries):
         connection.execute(delete(table).where(table.c.run_id.in_(ours)))
-    for table in (tables.proposal_reviews, runs):
+    for table in (tables.proposal_reviews, tables.proposal_edits, runs):
         connection.execute(delete(table).where(table.c.roster_id == roster_id))
     connection.execute(delete(rosters).where(rosters.c.id == roster_id))
 

@@ -13,7 +13,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, func, select, updat
 
 from models.db.dialects import among, upsert
 from models.db.serialization import pack, unpack
-from models.discovery.findings import PageSummary
+from models.discovery.findings import Finding, PageSummary
 from models.discovery.tables import leads
 
 T = TypeVar("T")
@@ -211,6 +211,20 @@ def features(connection: Connection, run_id: int, most: int) -> Sequence[bytes]:
         _in(run_id, UrlState.READ), leads.c.features.is_not(None)
     )
     return connection.scalars(query.order_by(leads.c.turn).limit(most)).all()
+
+
+def start_failure(connection: Connection, run_id: int) -> str | None:
+    """Return the reason why the start page could not be read, if it could not."""
+    unread = _in(run_id, UrlState.DEAD, UrlState.FAILED)
+    note: str | None = connection.scalar(
+        select(leads.c.note).where(unread, leads.c.parent_id.is_(None))
+    )
+    return note
+
+
+def finding_of(connection: Connection, entry_id: int) -> Finding | None:
+    data = connection.scalar(select(leads.c.finding).where(leads.c.id == entry_id))
+    return unpack(data, Finding) if data else None
 
 
 def homepage_count(connection: Connection, run_id: int) -> int:

@@ -1,19 +1,32 @@
-"""The people whom a crawl proposes, and whether reviewers accepted or rejected them."""
+"""The people whom a crawl proposes, as staff have edited and reviewed them."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
+from typing import TypeVar
 
 from sqlalchemy import ColumnElement, Connection, delete, select
 
-from byline.documents.profiles import Profile
+from byline.documents.own_papers import PaperIndex, distinct
+from byline.documents.profiles import Profile, ProfileDetail
+from byline.identity.works.match_record import match_record
 from byline.records import Listing
-from byline.results.keys import key_of
+from byline.results.keys import key_of, listing_id
 from models.db.dialects import among, upsert
 from models.db.serialization import pack, unpack
+from models.discovery import edits
+from models.discovery.edits import EDITABLE, Edit, Edits
 from models.discovery.findings import Homepage, Pdf
 from models.discovery.tables import proposal_reviews, proposals
 from models.rosters.runs import Run
+
+NAMESAKE_NOTE = "Another proposal fits this name. If it is the same person, merge them."
+TYPED_BY_STAFF = "typed by staff"
+
+_PROFILE_PARTS = {"institution": "university", "department": "affiliation"} | {
+    name: name for name in ("name", "orcid", "scholar", "dblp")
+}
+"""The part of a profile that holds each editable detail, where one does."""
 
 
 class Review(StrEnum):
@@ -27,6 +40,12 @@ class FoundPaper:
     listing: Listing
     found_at: str
     """The address of the page that lists the paper, or of its PDF."""
+    ticked: bool = True
+    """False if staff have left the paper out."""
+
+    @property
+    def key(self) -> str:
+        return key_of(listing_id(self.listing))
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +60,21 @@ class Proposal:
     papers: tuple[FoundPaper, ...] = ()
     pdfs: tuple[Pdf, ...] = ()
     notes: tuple[str, ...] = ()
+    typed: dict[str, str] = field(default_factory=dict)
+    """The details that staff have changed."""
+    is_merged: bool = False
+
+    @property
+    def details(self) -> dict[str, str]:
+        """The value of everything that staff can edit. It is empty where it is not known."""
+        parts = {name: getattr(self.profile, part) for name, part in _PROFILE_PARTS.items()}
+        found = {name: detail.value for name, detail in parts.items() if detail}
+        found |= {"name": self.name, "homepage": self.homepages[0].url}
+        return dict.fromkeys(EDITABLE, "") | found | self.typed
+
+    @property
+    def ticked_papers(self) -> list[FoundPaper]:
+        return [each for each in self.papers if each.ticked]
 
     @property
     def id(self) -> int:
@@ -59,8 +93,14 @@ class Reviewed:
 
 
 @dataclass(frozen=True, slots=True)
-class _Ids:
+class ProposalSummary:
+    """The fields of a `Proposal` that can be decoded without its many papers."""
+
+    name: str
     homepage_ids: tuple[int, ...]
+
+
+_Found = TypeVar("_Found", Proposal, ProposalSummary)
 
 
 def store(connection: Connection, run_id: int, found: Sequence[Proposal]) -> None:
@@ -72,22 +112,100 @@ def store(connection: Connection, run_id: int, found: Sequence[Proposal]) -> Non
     upsert(connection, proposals, rows)
 
 
+def as_found(connection: Connection, run: Run) -> list[Proposal]:
+    """Return the proposals as the crawl made them, without the edits of staff."""
+    return [unpack(data, Proposal) for data in _stored(connection, run)]
+
+
 def load(connection: Connection, run: Run, ids: Collection[int] | None = None) -> list[Reviewed]:
-    which = [] if ids is None else [among(proposals.c.id, ids)]
+    which = []
+    if ids is not None:
+        edited = edits.load(connection, run.roster_id)
+        people = (
+            each for each in _summaries(connection, run, edited) if each.homepage_ids[0] in ids
+        )
+        which = [among(proposals.c.id, [n for each in people for n in each.homepage_ids])]
     found = [unpack(data, Proposal) for data in _stored(connection, run, *which)]
-    return with_reviews(connection, run, found)
+    return as_reviewed(connection, run, found)
 
 
-def with_reviews(connection: Connection, run: Run, some: Iterable[Proposal]) -> list[Reviewed]:
+def as_reviewed(connection: Connection, run: Run, found: Iterable[Proposal]) -> list[Reviewed]:
+    """Merge and edit proposals as staff have done, and give each its review."""
+    latest, edited = _latest_reviews(connection, run), edits.load(connection, run.roster_id)
+    merged = (_merged(group) for group in _groups(found, edited))
+    people = (_edited(each, edited.of(each.homepage_ids)) for each in merged)
+    return [Reviewed(each, *latest(each.homepage_ids)) for each in people]
+
+
+def overview(connection: Connection, run: Run) -> dict[int, tuple[str, Review]]:
+    """Return each proposal's name and review by its id, in order, without decoding any papers."""
     latest = _latest_reviews(connection, run)
-    return [Reviewed(each, *latest(each.homepage_ids)) for each in some]
+    people = _summaries(connection, run, edits.load(connection, run.roster_id))
+    return {each.homepage_ids[0]: (each.name, latest(each.homepage_ids)[0]) for each in people}
 
 
-def review_states(connection: Connection, run: Run) -> dict[int, Review]:
-    """Return each proposal's review by its id, in order, without decoding any papers."""
-    latest = _latest_reviews(connection, run)
-    every = (unpack(data, _Ids).homepage_ids for data in _stored(connection, run))
-    return {ids[0]: latest(ids)[0] for ids in every}
+def _summaries(connection: Connection, run: Run, edited: Edits) -> Iterable[ProposalSummary]:
+    found = [unpack(data, ProposalSummary) for data in _stored(connection, run)]
+    for group in _groups(found, edited):
+        ids = tuple(number for each in group for number in each.homepage_ids)
+        yield ProposalSummary(edited.of(ids).details.get("name", group[0].name), ids)
+
+
+def _groups(found: Iterable[_Found], edited: Edits) -> list[list[_Found]]:
+    """Group the proposals that staff have merged, with the main one first."""
+    groups: dict[tuple[int, ...], list[tuple[int, _Found]]] = {}
+    for each in found:
+        order = edited.of(each.homepage_ids).merged or each.homepage_ids
+        place = min(order.index(number) for number in each.homepage_ids if number in order)
+        groups.setdefault(order, []).append((place, each))
+    return [[each for _, each in sorted(one, key=lambda pair: pair[0])] for one in groups.values()]
+
+
+def _merged(group: Sequence[Proposal]) -> Proposal:
+    if len(group) == 1:
+        return group[0]
+    papers = {paper.listing: paper for each in group for paper in each.papers}
+    notes = (note for each in group for note in each.notes if note != NAMESAKE_NOTE)
+    return Proposal(
+        group[0].name,
+        tuple(number for each in group for number in each.homepage_ids),
+        tuple(page for each in group for page in each.homepages),
+        first_details([each.profile for each in group]),
+        tuple(papers[listing] for listing in distinct(papers)),
+        tuple({pdf.id: pdf for each in group for pdf in each.pdfs}.values()),
+        tuple(dict.fromkeys(notes)),
+        is_merged=True,
+    )
+
+
+def first_details(profiles: Sequence[Profile]) -> Profile:
+    """Take each detail from the first profile that gives it."""
+    given = {part.name: [getattr(each, part.name) for each in profiles] for part in fields(Profile)}
+    return Profile(**{part: next(filter(None, details), None) for part, details in given.items()})
+
+
+def _edited(proposal: Proposal, edit: Edit) -> Proposal:
+    parts = {
+        _PROFILE_PARTS[name]: ProfileDetail(text, TYPED_BY_STAFF) if text else None
+        for name, text in edit.details.items()
+        if name in _PROFILE_PARTS
+    }
+    is_unticked = is_among(edit.unticked)
+    return replace(
+        proposal,
+        name=edit.details.get("name", proposal.name),
+        profile=replace(proposal.profile, **parts),
+        papers=tuple(replace(p, ticked=not is_unticked(p.listing)) for p in proposal.papers),
+        typed=edit.details,
+    )
+
+
+def is_among(papers: Collection[Listing]) -> Callable[[Listing], bool]:
+    """Return a test for these papers that also knows them as another page writes them."""
+    index: PaperIndex[bool] = PaperIndex()
+    for paper in papers:
+        index.add(match_record(paper), True)
+    return lambda one: bool(papers and (one in papers or index.find(match_record(one))))
 
 
 def _stored(connection: Connection, run: Run, *which: ColumnElement[bool]) -> Sequence[bytes]:

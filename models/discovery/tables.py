@@ -56,6 +56,15 @@ proposal_reviews = Table(
     required("made_at", Double),
 )
 
+proposal_edits = Table(
+    "proposal_edits",
+    metadata,
+    hashed_id("roster_id"),
+    hashed_id("homepage_id"),
+    required("data", LargeBinary),
+    required("made_at", Double),
+)
+
 citations = Table(
     "citations",
     metadata,

@@ -26,6 +26,8 @@ class RunState(StrEnum):
     PARKED = "parked"
     """Scored on the data so far. It starts again when a budget or a host allows."""
     DONE = "done"
+    FAILED = "failed"
+    """A discovery whose start page could not be read."""
     CANCELLED = "cancelled"
     SUPERSEDED = "superseded"
     """A newer run took its place before all its lists came. It keeps the results that it had."""

@@ -19,6 +19,8 @@ class VersionOrigin:
     who: str = ""
     options: ReadingOptions = ReadingOptions()
     """How the roster's own file was read."""
+    discovery: int | None = None
+    """The digest of the address whose discovery gave this version, if one did."""
 
 
 @dataclass(frozen=True, slots=True)

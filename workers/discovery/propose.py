@@ -6,7 +6,7 @@ out and the pages are not two entries of one directory.
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from itertools import combinations
 from urllib.parse import urlsplit
 
@@ -22,11 +22,11 @@ from byline.names.folding import fold, words
 from byline.names.parsing import Name, parse_name
 from byline.records import Listing
 from byline.results.keys import listing_id
-from models.db.serialization import hashed
 from models.discovery import findings, frontier, proposals
+from models.discovery.edits import homepage_id
 from models.discovery.findings import CitedPaper, Finding, Homepage, Pdf
 from models.discovery.frontier import FrontierUrl, UrlPurpose
-from models.discovery.proposals import FoundPaper, Proposal
+from models.discovery.proposals import NAMESAKE_NOTE, FoundPaper, Proposal, first_details
 from models.papers import matching, works
 from models.rosters.runs import Run
 from workers.batch import TaskBatch
@@ -154,7 +154,7 @@ class CrawlFindings:
 
     def _proposal(self, pages: list[NamedHomepage], readers: Counter[int]) -> Proposal:
         pages.sort(key=_main_page_first)
-        homepages = {hashed(page_key(page.homepage.url)): page.homepage for page in pages}
+        homepages = {homepage_id(page.homepage.url): page.homepage for page in pages}
         likeliest = sorted(homepages.values(), key=lambda page: -page.probability)
         profile = _merged_profile([page.profile for page in likeliest])
         assert profile.name
@@ -163,12 +163,15 @@ class CrawlFindings:
         read = [(self.findings[n], readers[n] > 1) for n in links if n in self.findings]
         read += [(page.finding, False) for page in pages]
         found_at: dict[Listing, str] = {}
-        notes = [f"{url} was not read: {why}." for url, why in map(self._unread, links) if why]
+        causes = dict.fromkeys(filter(None, map(self._why_unread, links)))
+        notes = [f"A page of their publications was not read: {why}." for why in causes]
+        others = 0
         for finding, shared in read:
             own = own_papers(finding.listings, name, shared=shared)
             found_at |= {paper: finding.url for paper in own if paper not in found_at}
-            if others := len(finding.listings) - len(own):
-                notes.append(f"Papers at {finding.url} that do not name them, left out: {others}.")
+            others += len(finding.listings) - len(own)
+        if others:
+            notes.append(f"Papers on their pages that do not name them, left out: {others}.")
         pdfs = list(self._pdfs([finding for finding, shared in read if not shared]))
         unlisted = {paper: pdf.url for pdf in pdfs if (paper := _as_paper(pdf, name, found_at))}
         found_at |= unlisted
@@ -182,11 +185,8 @@ class CrawlFindings:
             tuple(notes),
         )
 
-    def _unread(self, number: int) -> tuple[str, str | None]:
-        entry = self.urls.get(number)
-        return (
-            (entry.url, entry.note) if entry else ("A page of publications", "the budget ran out")
-        )
+    def _why_unread(self, number: int) -> str | None:
+        return self.urls[number].note if number in self.urls else "the budget ran out"
 
     def _pdfs(self, pages: Sequence[Finding]) -> Iterator[Pdf]:
         for number in dict.fromkeys(number for page in pages for number in page.pdf_links):
@@ -216,12 +216,8 @@ def _list_links(pages: Sequence[NamedHomepage]) -> list[int]:
 
 def _merged_profile(profiles: Sequence[Profile]) -> Profile:
     """Take each detail from the first profile that gives it, and take the longest name."""
-    details = {
-        field.name: next(filter(None, (getattr(each, field.name) for each in profiles)), None)
-        for field in fields(Profile)
-    }
     names = [each.name for each in profiles if each.name]
-    return replace(Profile(**details), name=max(names, key=lambda name: len(name.value)))
+    return replace(first_details(profiles), name=max(names, key=lambda name: len(name.value)))
 
 
 def _as_paper(pdf: Pdf, owner: str, listed: Mapping[Listing, str]) -> Listing | None:
@@ -243,7 +239,7 @@ def _flag_namesakes(found: Sequence[Proposal]) -> Iterator[Proposal]:
         notes = [f"Their {scheme} id is on another person's page too." for scheme in shared]
         name = parse_name(each.name)
         if sum(compatible(name, other) for other in families[family_key(name)]) > 1:
-            notes.append("Another proposal fits this name. If it is the same person, reject one.")
+            notes.append(NAMESAKE_NOTE)
         profile = replace(each.profile, **dict.fromkeys(shared))
         yield replace(each, profile=profile, notes=(*each.notes, *notes))
 

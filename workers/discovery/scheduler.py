@@ -37,11 +37,10 @@ def url_id(run: Run, aim: UrlPurpose, url: str) -> int:
 def begin(connection: Connection, run: Run) -> None:
     """Start or resume a crawl. Addresses that failed are tried again."""
     url = crawls.load(connection, run.id).options.url
-    frontier.add(
-        connection,
-        run.id,
-        [FrontierUrl(url_id(run, UrlPurpose.SEARCH, url), UrlPurpose.SEARCH, url)],
-    )
+    start = FrontierUrl(url_id(run, UrlPurpose.SEARCH, url), UrlPurpose.SEARCH, url)
+    frontier.add(connection, run.id, [start])
+    if frontier.start_failure(connection, run.id):
+        frontier.set_state(connection, start.id, UrlState.WAITING, note=None, turn=None)
     frontier.change_states(connection, run.id, UrlState.FAILED, UrlState.WAITING)
     crawls.set_crawled(connection, run.id, False)
     queue_next_fetches(connection, run)

@@ -247,6 +247,8 @@ def _finish(context: Context, connection: Connection, run: Run) -> None:
     now = context.database.now()
     resume_at = progress.first_due(connection, run.id)
     state = RunState.DONE if resume_at is None else RunState.PARKED
+    if run.phase is Phase.DISCOVER and not resume_at and frontier.start_failure(connection, run.id):
+        state = RunState.FAILED
     because = " ".join(_reasons_for_parking(connection, run, now)) if resume_at else None
     close(connection, run, state, now)
     if not runs.unfinished_of_roster(connection, run.roster_id):

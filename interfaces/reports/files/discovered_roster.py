@@ -1,6 +1,7 @@
 """Proposals as a roster and publication files, which `byline evaluate` reads."""
 
 import json
+import zipfile
 from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
@@ -12,21 +13,19 @@ from byline.sources.export import to_csl_json
 from byline.sources.formats.csl import HOMEPAGE
 from interfaces.reports.files.csv_files import csv_bytes
 from interfaces.reports.files.safe_writing import check_not_a_file, move_into_place, scratch_folder
+from models.discovery.edits import ID_SCHEMES
 from models.discovery.proposals import Proposal, Review, Reviewed
 
 EVIDENCE = "evidence.json"
 
 _WRITTEN = ".byline-discovery.json"
-_DETAILS = {
-    "orcid": "orcid",
-    "scholar": "scholar",
-    "dblp": "dblp",
-    "affiliation": "university",
-    "department": "affiliation",
-    "rank": "position",
-    "research description": "research",
+_EDITED = {name: name for name in ID_SCHEMES} | {
+    "affiliation": "institution",
+    "department": "department",
 }
-"""A roster's headings, and the parts of a profile that fill them."""
+"""A roster's headings, and the editable details that fill them."""
+_DETAILS = {"rank": "position", "research description": "research"}
+"""Its further headings, and the parts of a profile that fill them."""
 _CONTACT = {name: name for name in ("email", "phone", "fax")}
 
 
@@ -37,22 +36,31 @@ def roster_files(people: Sequence[Reviewed], *, accepted_only: bool = False) -> 
     contact = any(getattr(each.proposal.profile, part) for each in chosen for part in _CONTACT)
     details = _DETAILS | (_CONTACT if contact else {})
     files = {}
-    rows: list[Sequence[str | None]] = [["name", "homepage", "publications", *details, "review"]]
+    rows: list[Sequence[str | None]] = [
+        ["name", "homepage", "publications", *_EDITED, *details, "review"]
+    ]
     for each in chosen:
         person, path = each.proposal, ""
-        if person.papers:
+        if person.ticked_papers:
             path = f"publications/{'-'.join(words(person.name))[:40]}-{person.key}.json"
             files[path] = _publications(person)
         found = (getattr(person.profile, part) for part in details.values())
-        cells = [person.name, person.homepages[0].url, path, *(d and d.value for d in found)]
-        rows.append([*cells, each.review.value])
+        cells = [person.name, person.details["homepage"], path]
+        cells += (person.details[name] for name in _EDITED.values())
+        rows.append([*cells, *(d and d.value for d in found), each.review.value])
     return files | {ROSTER_FILE: csv_bytes(rows)}
 
 
 def _publications(person: Proposal) -> bytes:
-    items = json.loads(to_csl_json(paper.listing for paper in person.papers))
+    items = json.loads(to_csl_json(paper.listing for paper in person.ticked_papers))
     content = {HOMEPAGE: person.homepages[0].url, "items": items}
     return json.dumps(content, ensure_ascii=False, indent=2).encode(errors="replace") + b"\n"
+
+
+def write_archive(path: Path, files: dict[str, bytes]) -> None:
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
 
 
 def check_folder(folder: Path, names: Sequence[str] = (ROSTER_FILE, EVIDENCE)) -> None:

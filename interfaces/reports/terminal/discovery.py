@@ -9,7 +9,7 @@ from application.discoveries import CrawlStatus
 from byline.results.keys import key_of
 from interfaces.reports.terminal.homepage import detail_lines, details, paper_facts, paper_line
 from interfaces.reports.terminal.run_progress import time_in_words
-from interfaces.reports.terminal.text import aligned
+from interfaces.reports.terminal.text import aligned, counted
 from models.discovery.findings import Pdf, StoredCitation
 from models.discovery.proposals import Reviewed
 from models.rosters.runs import Run, RunState
@@ -31,17 +31,18 @@ def pdf_verdict(pdf: Pdf, references: Sequence[StoredCitation]) -> str:
     return f"A research article. {pdf.problem or read}"
 
 
-def remarks(run: Run, crawl: CrawlStatus, nameless: Sequence[str]) -> Iterator[str]:
+def remarks(run: Run, crawl: CrawlStatus, nameless: Sequence[str] = ()) -> Iterator[str]:
     """Yield the reasons why the proposals may not be the whole department."""
     if crawl.problem:
         outside = "allowed sites" in crawl.problem
-        yield crawl.problem + (" Allow that site too, or start there." if outside else "")
+        advice = "Allow that site too, or start there." if outside else "Check the address."
+        yield f"{crawl.problem} {advice}"
     elif run.state is not RunState.DONE:
         yield f"The crawl is {run.state}, so people may be missing. {run.parked_because or ''}"
     elif crawl.unvisited:
         yield (
-            f"The budget ran out with {crawl.unvisited:,} links unvisited, so people may be "
-            "missing. The same crawl goes on under a higher budget."
+            f"The budget ran out with {counted(crawl.unvisited, 'link')} unvisited, so people may "
+            "be missing. The same crawl goes on under a higher budget."
         )
     elif not crawl.homepages:
         yield "No homepage was found. Start at the list of staff, and allow the sites it links to."
@@ -66,14 +67,14 @@ def lines(run: Run, crawl: CrawlStatus, people: Sequence[Reviewed]) -> Iterator[
 def _row(number: int, each: Reviewed) -> list[str]:
     person = each.proposal
     page, position = person.homepages[0], person.profile.position
-    found = [confidence(page.probability), str(len(person.papers) or "")]
+    found = [confidence(page.probability), str(len(person.ticked_papers) or "")]
     return [
         str(number),
         person.name,
         each.review,
         *found,
         position.value if position else "",
-        page.url,
+        person.details["homepage"],
     ]
 
 
@@ -84,7 +85,11 @@ def person_lines(each: Reviewed, references: Mapping[int, list[StoredCitation]])
         yield f"  {page.url}: a homepage, at {confidence(page.probability)}"
         yield from (f"    - {reason}" for reason in page.reasons)
     yield from (f"  {line}" for line in detail_lines(person.profile))
-    yield from (f"  {paper_line(paper.listing)}" for paper in person.papers)
+    for name in ("homepage", "openalex", "scopus"):
+        if typed := person.typed.get(name):
+            yield f"  {name + ':':<14}{typed}"
+    for number, paper in enumerate(person.papers, 1):
+        yield f"  {number:>3} [{'x' if paper.ticked else ' '}] {paper_line(paper.listing)}"
     yield from (f"  {pdf.url}: {pdf_verdict(pdf, references[pdf.id])}" for pdf in person.pdfs)
     yield from (f"  {note}" for note in person.notes)
 
@@ -116,7 +121,11 @@ def _person(each: Reviewed, references: Mapping[int, list[StoredCitation]]) -> F
         "review": each.review,
         "homepages": [{name: getattr(page, name) for name in shown} for page in person.homepages],
         "profile": details(person.profile),
-        "papers": [paper_facts(p.listing) | {"found_at": p.found_at} for p in person.papers],
+        "edited": person.typed,
+        "papers": [
+            paper_facts(paper.listing) | {"found_at": paper.found_at, "ticked": paper.ticked}
+            for paper in person.papers
+        ],
         "pdfs": [_pdf(pdf, references[pdf.id]) for pdf in person.pdfs],
         "notes": person.notes,
     }

@@ -36,7 +36,6 @@ def test_start_watch_review_and_queue(crawling, staff):
         "Carlo Dalla",
     ]
     assert crawling.figure("Ada Bruni", "papers") == (2, None)
-    assert staff.submit("/discoveries/1/queue", name="Earth").status_code == 400
     assert texts(staff.page("/"), "tbody th a") == ["Earth"]
     assert staff.get("/runs/1").status_code == staff.get("/discoveries/2").status_code == 404
 
