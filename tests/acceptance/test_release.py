@@ -169,7 +169,13 @@ def test_everything_that_was_stored_is_shown_as_it_was(record, opened):
     assert {name: count for name, count in then.items() if now.get(name, 0) < count} == {}
 
     assert changes_in(record, "report", "explain", "review", "status", "discovery") == []
-    assert changes_in(record, "topics", "keyphrases", "network", "experts") == []
+    assert changes_in(record, "topics", "keyphrases") == []
+    # Scores are on a new scale, and the network gains the joint papers that only one list has.
+    assert [one for one in changes_in(record, "experts") if ".score: " not in one] == []
+    network = next(one for one in record["shown"] if one.startswith("network"))
+    joint = {(k["source"], k["target"]): k["papers"] for k in json.loads(byline(network))["links"]}
+    for link in record["shown"][network]["links"]:
+        assert joint[link["source"], link["target"]] >= link["papers"]
     search = next(one for one in record["shown"] if one.startswith("search"))
     assert json.loads(byline(search))["papers"][0]["paper"]["title"] in search
 
