@@ -29,10 +29,11 @@ _whole_lists = prepared_among(
     select(*lists.c["id", "data", "failure", "held", "fetched_at", "digest", "rows"]), lists.c.id
 )
 _headings = prepared_among(select(*lists.c["id", "digest", "fetched_at", "data"]), lists.c.id)
+# As a subquery, each listing is found by its id, whatever Postgres believes of the tables.
+_is_matched = select(listings.c.matched).where(listings.c.id == entries.c.listing_id)
 _has_unmatched = (
     select(1)
-    .select_from(entries.join(listings, listings.c.id == entries.c.listing_id))
-    .where(entries.c.list_id == lists.c.id, ~listings.c.matched)
+    .where(entries.c.list_id == lists.c.id, ~_is_matched.correlate(entries).scalar_subquery())
     .exists()
 )
 _states = prepared_among(

@@ -28,6 +28,7 @@ logger = logging.getLogger(__name__)
 Watcher = Callable[[Run, Progress], None]
 
 _IDLE_TICK_S = 0.3
+_TICK_WITHOUT_BATCHES_S = 0.6
 _ADVANCE_EVERY_S = 2.0
 _LONG_RUN_S = 10.0
 _KEEP_IDLE_CHILDREN_S = 60.0
@@ -97,6 +98,8 @@ class _Loop:
             prune(context)
         if self.only_run is not None and now - self._started_at > _LONG_RUN_S:
             return _IDLE_TICK_S
+        if self.dispatch and not has_batches and self.only_run is None:
+            return _TICK_WITHOUT_BATCHES_S
         return self.tick if busy else _IDLE_TICK_S
 
     def _runs(self) -> list[Run]:
@@ -233,7 +236,7 @@ def serve_worker(context: Context, processes: int) -> None:
 
 
 def serve_crawler(context: Context) -> None:
-    _serve(_Loop(context, 0.2, crawls=True, advances=False))
+    _serve(_Loop(context, 1.0, crawls=True, advances=False))
 
 
 def serve_scheduler(context: Context) -> None:
