@@ -1,4 +1,10 @@
-"""Blocking keys. Only listings that share one are compared, which keeps the pairs few."""
+"""Blocking keys. Only listings that share one are compared, which keeps the pairs few.
+
+A listing's keys depend on that listing alone, and each survives a different error. The title's
+start survives garbled authors. The first author with the title's start, end or main part survives
+a cut title, a typo or a dropped subtitle. A small team with the title's longest word survives
+rewording, and the first author with the volume and page survives translation.
+"""
 
 from collections.abc import Sequence
 

@@ -1,7 +1,18 @@
 """The indices hm and gm, in which each paper advances the rank by its weight, 1 / authors.
 
 Neither is monotone: a smaller weight lowers the rank, but may let one more paper pass. The bounds
-therefore consider each place where the ranking can stop. docs/methods/counting.md derives them.
+therefore consider each place where the ranking can stop. Let paper k have c(k) citations and a
+weight of at most w(k), and let its effective rank lie between L(k) and U(k).
+
+- Paper k can pass only if L(k) <= c(k), and then its rank is at most min(U(k), c(k)). The greatest
+  of these is the upper end.
+- Paper k can fail only if U(k) > c(k), and then the rank before it is at least
+  max(L(k-1), c(k) - w(k)). The least of these, or the whole list's least weight, is the lower end.
+- Where a paper may or may not have some number of citations, the papers with that number are
+  bounded as one block.
+
+A weight is treated as any value between its ends, though only 1/n occurs, so the bounds are
+slightly wider than necessary. gm has the root of the running citations in place of c(k).
 """
 
 from bisect import bisect_right
