@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
+from byline.identity.affiliations import same_institution
 from byline.names.folding import fold
 from byline.records import Listing
 
@@ -42,12 +43,18 @@ class HomeInstitution:
         if not commonest or len(papers[commonest[0]]) < _LEAST_SHARE * addressed:
             return
         usual = commonest[0]
-        self.name = min((-n, text) for text, n in printed.items() if _folded(text) == usual)[1]
+        by_use = sorted(printed, key=lambda text: (-printed[text], text), reverse=True)
+        as_printed = {_folded(text): text for text in by_use}
+        self.name = as_printed[usual]
         for rank, spelling in enumerate(commonest):
             # Another spelling stands in place of the usual one, and a partner stands beside it.
             own = papers[spelling]
-            replaces = rank < _MOST_SPELLINGS_TRIED and len(own - self.papers) >= 0.9 * len(own) > 3
-            if replaces or f" {usual} " in f" {spelling} ":
+            tried = rank < _MOST_SPELLINGS_TRIED
+            replaces = tried and len(own - self.papers) >= 0.9 * len(own) > 3
+            alike = (tried or usual in spelling) and same_institution(
+                self.name, as_printed[spelling]
+            )
+            if spelling == usual or replaces or alike:
                 self._spellings.add(spelling)
                 self.papers |= own
 

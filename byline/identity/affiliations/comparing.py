@@ -1,5 +1,6 @@
 """Decide whether two affiliations share an institution, in any spelling, language or acronym."""
 
+import re
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from functools import cache, lru_cache
@@ -35,6 +36,7 @@ _SYSTEMS = (
     "National Institute of Technology",
 )
 _LONGEST_ACRONYM = 30
+_FILLER_IN_ACRONYM = re.compile(r"^u(?:de|of)(?=[a-z]$)")
 _OFTEN_LEFT_OUT = word_set("university institute state estadual national")
 _PLACEHOLDERS = word_set("na nan none null tba tbd unknown anonymous anonymised anonymized")
 _LAST_TRANSLITERATED = "\u052f"
@@ -267,9 +269,8 @@ def _may_be_one_organisation(x: Mention, y: Mention) -> bool:
         return True
     if x.domains and y.domains and x.keys & ORGANISATIONS:
         return False
-    if y.is_university and x.words[0].acronym and not y.domains:
-        # "RWTH Aachen" is "Aachen University", since the town has no other of that name.
-        return x.main and len(x.name) == 2 and y.keys == {"university", x.words[-1].key}
+    if y.is_university and _is_town_and_unknown_word(x, y):
+        return True
     if y.is_university:
         # "Stanford Medicine" is Stanford University, but not every university with that word.
         theirs = _proper(y.name)
@@ -287,14 +288,24 @@ def _may_be_one_organisation(x: Mention, y: Mention) -> bool:
     return x.main and x.words[0] == y.words[0] and not all(word.place for word in own)
 
 
+def _is_town_and_unknown_word(x: Mention, y: Mention) -> bool:
+    """The word may be "university" in another language, or an acronym as in "RWTH Aachen"."""
+    others = x.name - y.name
+    if not x.main or len(x.name) != 2 or len(others) != 1 or len(y.name) != 2:
+        return False
+    (word,) = others
+    is_another = word.acronym and len(word.text) > 2 and y.domains
+    return bool(_towns(x) & y.name & x.name) and not (word.place or word.ordinary or is_another)
+
+
 def _may_be_short_for(short: Mention, long: Mention) -> bool:
     """Whether the short name is made of the long one's initials or beginnings, or is its domain."""
     first = short.words[0]
-    if not long.main or _are_other_towns(short, long):
+    if not (long.main or short.main) or _are_other_towns(short, long):
         return False
     if short.acronyms and _has_acronym_of(short, long):
         return True
-    if not short.main and len(first.text) < 3:
+    if not long.main or (not short.main and len(first.text) < 3):
         return False
     if hash32(first.text) in long.labels and (short.main or not first.place):
         if len(short.name) == 1:
@@ -313,7 +324,7 @@ def _may_be_spelled_from(short: Mention, long: Mention) -> bool:
         return False
     if len(short.printed) == 1 and (first.place or len(first.text) < 2):
         return False
-    letters = {"".join(short.printed)}
+    letters = {"".join(short.printed), _FILLER_IN_ACRONYM.sub("u", "".join(short.printed))}
     if first.acronym and len(first.text) == 2:
         letters |= {"".join((*short.printed, *part.printed)) for part in short.address[:1]}
     elif first.acronym and not _missing(_proper(short.name - {first}), long.with_address):

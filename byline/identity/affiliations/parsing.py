@@ -29,7 +29,7 @@ _AND = re.compile(r"(?<!\b[A-Z])\s(?:and|And|AND|&|\+)\s")
 _BEFORE_UNIT = re.compile(
     r"\s(?=(?:School|Department|Dept|Faculty|College|Center|Institute|University)\.? (?:of|for) )"
 )
-_FOOTNOTE = re.compile(r"^\s*(?:\d\d?[.)]?(?=\s*[A-Z][A-Za-z])|[*†‡§¹²³⁴⁵⁶⁷⁸⁹]+)")
+FOOTNOTE = re.compile(r"^\s*(?:\d\d?[.)]?(?=\s*[A-ZÀ-Þ][A-Za-z]|\s*$)|[*†‡§¹²³⁴⁵⁶⁷⁸⁹]+)")
 _TOKEN = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _DOTTED = re.compile(r"\b(?:[A-Z]\.){2,}")
 _SLASH_IN_ACRONYM = re.compile(r"(?<=[A-Z])/(?=[a-z]\b)")
@@ -144,7 +144,7 @@ def mentions(affiliation: str) -> tuple[Mention, ...]:
     found = []
     for at in named:
         part, first = parts[at], at == named[0]
-        if _is_address(part, first=first and not has_university):
+        if _is_address(part, first=first and (at == 0 or not has_university)):
             continue
         if has_university:
             main = part.is_university or _is_national(part)
@@ -167,7 +167,7 @@ def _split(affiliation: str) -> Iterator[str]:
         for pattern, english in _UNSPACED.items():
             text = pattern.sub(english, text)
     for part in _BREAKS.split(text):
-        for joined in _split_where(_AND, _FOOTNOTE.sub("", part)):
+        for joined in _split_where(_AND, FOOTNOTE.sub("", part)):
             yield from _split_where(_BEFORE_UNIT, joined)
 
 

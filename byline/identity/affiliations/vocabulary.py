@@ -7,10 +7,12 @@ _EQUIVALENTS = """
 university univ universita universitat universitaet universite universidad universidade
 university universiteit universitet universitetet uniwersytet univerzita univerza universitatea
 university universitas universiti universitesi yliopisto egyetem uni universitad sveuciliste
+university ulikool haskoli haskolinn panepistimio prifysgol ollscoil unibertsitatea univerzitet
+university sveucilista uniwersytetu univerzity
 institute inst institut instituto istituto instituut instytut institutet institutes
 technical tech technische technischen technology technol technological tecnica tecnico technique
 technical tekniske tekniska tecnologia tecnologico technologie tecnologica teknik teknologi teknisk
-technical technicke technicka tehnica teknillinen muszaki tekhnicheskiy tekhnicheskii teknikal
+technical tec technicke technicka tehnica teknillinen muszaki tekhnicheskiy tekhnicheskii teknikal
 polytechnic politecnico politecnica polytechnique politechnika polytech politehnica politeknik
 national natl nat nacional nazionale nationale
 center centre centro zentrum centrum ctr

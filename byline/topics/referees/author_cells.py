@@ -8,7 +8,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from byline.identity.affiliations import EMAIL, is_comparable, is_known_institution, is_place
+from byline.identity.affiliations import (
+    EMAIL,
+    FOOTNOTE,
+    is_comparable,
+    is_known_institution,
+    is_place,
+)
 from byline.names.author_lists.reader import PrintedList
 from byline.names.groups import names_institution
 from byline.names.likeness import name_likeness
@@ -71,7 +77,8 @@ def read_author_cell(cell: str, *, firm_breaks: bool) -> AuthorCell:
 
 
 def split_institutions(cell: str) -> list[str]:
-    return _BETWEEN_INSTITUTIONS.split("\n".join(map(plain_text, cell.split("\n"))))
+    lines = "\n".join(map(plain_text, _SUPERSCRIPT.sub("", cell).split("\n")))
+    return [FOOTNOTE.sub("", one) for one in _BETWEEN_INSTITUTIONS.split(lines)]
 
 
 def _mark_or_gap(bracketed: re.Match[str]) -> str:
