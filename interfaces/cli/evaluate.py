@@ -197,8 +197,8 @@ def demo(
     from application.results import report_of
     from interfaces.cli.inputs import method_of
     from interfaces.cli.output import present, run_to_the_end
+    from interfaces.demo.office import demo_office
     from interfaces.demo.records import UNIVERSITY
-    from interfaces.demo.web import demo_office
 
     method = method_of(figures)
     say("All people, papers and publishers in this demo are simulated.")

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from byline.records import Kind
-from interfaces.demo.generate import SharedState, World, words_of
+from interfaces.demo.generate import World
 from interfaces.demo.records import MOST_RESEARCHERS, SimulatedPaper, SimulatedPerson
 from interfaces.demo.server import HttpReply, HttpRequest
+from interfaces.demo.shared_state import SharedState, words_of
 
 _TYPES = {Kind.CONFERENCE: "proceedings-article", Kind.CHAPTER: "book-chapter"}
 _STOP_WORDS = frozenset({"a", "and", "at", "for", "from", "in", "of", "on", "the", "to", "with"})

@@ -1,14 +1,10 @@
-"""Generates a simulated world from a seed, and writes its roster and publication files."""
+"""Generates a simulated world from a seed."""
 
-import csv
-import re
-import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import cycle, islice
 from math import ceil, log
-from pathlib import Path
 from random import Random
 from typing import Any, TypeVar
 
@@ -18,7 +14,6 @@ from interfaces.demo.records import (
     DOI_PREFIX,
     LAST_YEAR,
     MOST_RESEARCHERS,
-    UNIVERSITY,
     PageLayout,
     Publisher,
     Route,
@@ -28,73 +23,6 @@ from interfaces.demo.records import (
     person,
 )
 from interfaces.demo.vocabulary import DISCIPLINES, MOST_PAPERS, PHYSICS
-
-_ROSTER_COLUMNS = (
-    *("id", "name", "affiliation", "department", "field", "rank"),
-    *("orcid", "openalex", "scholar", "publications"),
-)
-_EXPORT_COLUMNS = (
-    *("Cites", "Authors", "Title", "Year", "Source", "Publisher", "ArticleURL", "CitesURL"),
-    *("GSRank", "QueryDate", "Type", "DOI", "ISSN", "CitationURL", "Volume", "Issue", "StartPage"),
-    *("EndPage", "ECC", "CitesPerYear", "CitesPerAuthor", "AuthorCount", "Age", "Abstract"),
-    *("FullTextURL", "RelatedURL"),
-)
-
-
-def _roster_row(researcher: SimulatedResearcher, route: Route) -> dict[str, str]:
-    columns = {
-        Route.OPENALEX: {"openalex": researcher.openalex},
-        Route.ORCID: {"orcid": researcher.orcid},
-        Route.NAME: {},
-        Route.SCHOLAR: {"scholar": researcher.scholar},
-        Route.SCHOLAR_AND_ORCID: {"scholar": researcher.scholar, "orcid": researcher.orcid},
-        Route.FILE: {"publications": f"publications/{researcher.staff_id}.csv"},
-    }
-    return {
-        "id": researcher.staff_id,
-        "name": researcher.name,
-        "affiliation": UNIVERSITY,
-        "department": researcher.department,
-        "field": researcher.field,
-        "rank": researcher.rank,
-        **columns[route],
-    }
-
-
-def _export_row(paper: SimulatedPaper, rank: int, origins: Mapping[str, str]) -> dict[str, object]:
-    authors = paper.author_line("…")
-    # The program counts an ellipsis as one more author.
-    counted = authors.count(",") + 1 + authors.endswith("…")
-    cites, age = paper.scholar_citations, LAST_YEAR + 1 - paper.year
-    return {
-        "Cites": cites,
-        "Authors": authors,
-        "Title": paper.title,
-        "Year": paper.year,
-        "Source": paper.venue,
-        "Publisher": paper.publisher.name,
-        "ArticleURL": origins[paper.publisher.host] + paper.path,
-        # Never fetched: this link is how an export shows whose counts it holds.
-        "CitesURL": f"https://scholar.google.com/scholar?cites={paper.scholar_cluster}",
-        "GSRank": rank,
-        "QueryDate": f"{LAST_YEAR + 1}-01-15 09:00:00",
-        "DOI": paper.doi if paper.number % 5 < 2 else None,
-        "ECC": cites,
-        "CitesPerYear": f"{cites / age:.2f}",
-        "CitesPerAuthor": round(cites / counted),
-        "AuthorCount": counted,
-        "Age": age,
-    }
-
-
-def _write(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> Path:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.DictWriter(file, columns)
-        writer.writeheader()
-        writer.writerows(rows)
-    return path
-
 
 _MIXED_ROUTES = (
     *(Route.OPENALEX, Route.FILE, Route.SCHOLAR_AND_ORCID, Route.ORCID, Route.SCHOLAR, Route.FILE),
@@ -289,24 +217,6 @@ class World:
         papers = self.researchers[researcher.number].papers
         return [(p.citations[source], p.author_count) for p in papers if source in p.citations]
 
-    def write_roster(
-        self, folder: Path, origins: Mapping[str, str], route: Route | None = None
-    ) -> Path:
-        """Write roster.csv and the exports that it names. `origins` are by publisher's host.
-
-        `route` overrides everyone's own. A Scholar profile may then hold laboratory papers that
-        cannot be completed; generating with `routes=[route]` avoids that.
-        """
-        rows = []
-        for researcher in self.researchers:
-            row = _roster_row(researcher, Route(route or researcher.route))
-            if "publications" in row:
-                ranked = enumerate(researcher.papers_by_citations(), 1)
-                export = (_export_row(paper, rank, origins) for rank, paper in ranked)
-                _write(folder / row["publications"], _EXPORT_COLUMNS, export)
-            rows.append(row)
-        return _write(folder / "roster.csv", _ROSTER_COLUMNS, rows)
-
     def paper_with_doi(self, doi: str) -> SimulatedPaper | None:
         doi = doi.lower().removeprefix("https://doi.org/")
         paper = numbered(self.papers, doi.removeprefix(DOI_PREFIX).partition(".")[2])
@@ -334,21 +244,3 @@ def with_papers(
         for member in paper.members:
             lists[member].append(paper)
     return tuple(replace(one, papers=tuple(lists[one.number])) for one in staff)
-
-
-_WORD = re.compile(r"[a-z0-9]+")
-
-
-@dataclass
-class SharedState:
-    """What the simulated services share: the current world and each other's addresses."""
-
-    world: World
-    origins: dict[str, str] = field(default_factory=dict)
-    """Each host's address, by its name."""
-
-
-def words_of(text: str) -> set[str]:
-    """Return a text's words as a search engine sees them: without case, accents or order."""
-    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
-    return set(_WORD.findall(plain.lower()))

@@ -8,7 +8,7 @@ from functools import cache
 from random import Random
 from zlib import crc32
 
-from interfaces.demo.generate import SharedState, numbered
+from interfaces.demo.generate import numbered
 from interfaces.demo.records import (
     UNIVERSITY,
     PageAccess,
@@ -20,6 +20,7 @@ from interfaces.demo.records import (
     person,
 )
 from interfaces.demo.server import NOT_FOUND, HttpReply, HttpRequest
+from interfaces.demo.shared_state import SharedState
 from interfaces.demo.vocabulary import ACTIONS, DISCIPLINES, MOST_PAPERS, title
 
 _BLOCKS = 1024

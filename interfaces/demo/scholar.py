@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from interfaces.demo.generate import SharedState
 from interfaces.demo.records import LAST_YEAR, UNIVERSITY, SimulatedPaper, SimulatedResearcher
 from interfaces.demo.server import NOT_FOUND, HttpReply, HttpRequest
+from interfaces.demo.shared_state import SharedState
 
 ROBOTS = """User-agent: *
 Allow: /citations?user=

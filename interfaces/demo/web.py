@@ -1,27 +1,17 @@
-"""The demo: serves a world's sources and publishers on 127.0.0.1, with a temporary database."""
+"""Serves a simulated world's sources and publishers on 127.0.0.1."""
 
-import os
-import shlex
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Self
 
-from application.rosters.start import RosterSubmission, people_of, start_run
-from byline.results.method import Method
-from byline.sources.roster import read_roster
 from interfaces.demo import scholar
 from interfaces.demo.crossref import Crossref
-from interfaces.demo.generate import SharedState, World
+from interfaces.demo.generate import World
 from interfaces.demo.openalex import OpenAlex
 from interfaces.demo.publisher_sites import DoiResolver, PublisherSite
 from interfaces.demo.records import Route
+from interfaces.demo.roster_files import write_roster
 from interfaces.demo.server import LOOPBACK, Host, LoggedRequest, Server
-from models.rosters.runs import Run
-from models.settings import Settings
-from workers.context import Context
+from interfaces.demo.shared_state import SharedState
 
 SOURCES = ("openalex", "scholar", "crossref", "doi")
 
@@ -77,49 +67,4 @@ class SimulatedWeb:
         return {**urls, "BYLINE_ONLY_HOSTS": LOOPBACK}
 
     def write_roster(self, folder: Path, route: Route | None = None) -> Path:
-        return self.world.write_roster(folder, self.origins, route)
-
-
-_SERVERS = ("BYLINE_DATABASE_URL", "BYLINE_REDIS_URL")
-
-
-@dataclass(frozen=True, slots=True)
-class Demo:
-    context: Context
-    roster: Path
-    variables: dict[str, str]
-    """The settings that point any other command at this demo."""
-
-    def submit(self, method: Method) -> tuple[Run, int]:
-        """Queue the roster, and return the run and its number of people."""
-        roster = read_roster(self.roster.read_bytes(), self.roster.name)
-        people = people_of(roster)
-        submission = RosterSubmission(str(self.roster.resolve()), people, self._read, method)
-        return start_run(self.context, submission), len(people)
-
-    def _read(self, name: str) -> bytes:
-        return (self.roster.parent / name).read_bytes()
-
-    def write_script(self) -> Path:
-        """Write a shell script that replaces the user's own settings with those of the demo."""
-        own = [name for name in os.environ if name.startswith("BYLINE_")]
-        lines = [f"unset {shlex.quote(name)}" for name in sorted({*own, *_SERVERS})]
-        lines += [f"export {name}={shlex.quote(text)}" for name, text in self.variables.items()]
-        lines += [f"cd {shlex.quote(str(self.roster.parent))}"]
-        path = self.roster.with_name("settings.sh")
-        path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
-        return path
-
-
-@contextmanager
-def demo_office() -> Iterator[Demo]:
-    """Serve the demo during a `with` block. None of the user's own settings are read."""
-    with (
-        TemporaryDirectory(prefix="byline-demo-", ignore_cleanup_errors=True) as folder,
-        SimulatedWeb(World.generate()) as web,
-    ):
-        variables = web.environment() | {"BYLINE_HOST_DELAYS": f"{LOOPBACK}=0"}
-        variables |= {"BYLINE_HOME": str(Path(folder, "home")), "BYLINE_SIMULATED": "true"}
-        context = Context.open(Settings.load(variables))
-        with closing(context):
-            yield Demo(context, web.write_roster(Path(folder)), variables)
+        return write_roster(self.world, folder, self.origins, route)

@@ -12,7 +12,6 @@ from byline.sources.apis.openalex_limits import (
     SEARCH_DOLLARS,
 )
 from byline.sources.identifiers import OPENALEX_PLACEHOLDERS
-from interfaces.demo.generate import SharedState, words_of
 from interfaces.demo.openalex.records import (
     SITE,
     Record,
@@ -31,6 +30,7 @@ from interfaces.demo.records import (
     UNIVERSITY,
 )
 from interfaces.demo.server import NOT_FOUND, HttpReply, HttpRequest
+from interfaces.demo.shared_state import SharedState, words_of
 
 T = TypeVar("T")
 _INSTITUTIONS = (UNIVERSITY, *ELSEWHERE)

@@ -16,11 +16,12 @@ from byline.sources.identifiers import institution_id
 from crawler.errors import Blocked
 from crawler.scheduling.task_store import store
 from crawler.spiders.openalex import OpenAlexSpider
-from interfaces.demo.generate import SharedState, World
+from interfaces.demo.generate import World
 from interfaces.demo.openalex import OpenAlex
 from interfaces.demo.openalex.records import ror_of
 from interfaces.demo.records import UNIVERSITY
 from interfaces.demo.server import HttpRequest
+from interfaces.demo.shared_state import SharedState
 from models.db import tables
 from models.queue import tasks
 from models.queue.hosts import host_of
