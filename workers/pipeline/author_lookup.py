@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from byline.authors.extraction import VERSION
 from byline.errors import Extra
+from byline.identity.works.venues import is_preprint, is_preprint_link
 from byline.names.folding import fold
 from byline.records import AuthorList, Listing
 from byline.results.work import listings_by_trust, needs_more_sources, rests_on_one_site
@@ -45,9 +46,10 @@ def lookup_targets(
     """Return where to look, cheapest first: services, linked pages, a title search, then PDFs."""
     ranked = listings_by_trust(listings)
     doi = next((listing.doi for listing in ranked if listing.doi), None)
-    links = _page_urls(
-        [*(url for listing in ranked for url in listing.urls), doi_url(doi)], settings
-    )
+    links = _page_urls([*(url for each in ranked for url in each.urls), doi_url(doi)], settings)
+    if any((each.venue or each.doi) and not is_preprint(each) for each in ranked):
+        # A published paper's record often links to its preprint, whose authors can differ.
+        links = [url for url in links if not is_preprint_link(url)]
     urls = [url for url in links if not _names_a_pdf(url)][:MOST_PAGES]
     pdfs = [url for url in links if _names_a_pdf(url) and reads_pdfs()][:MOST_PDFS]
     if not services:

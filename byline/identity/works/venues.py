@@ -9,6 +9,7 @@ from rapidfuzz import fuzz
 from byline.identity.works.titles import FILLERS, LONGEST_TITLE
 from byline.names.folding import word_set, words
 from byline.records import Kind, Listing
+from byline.sources import identifiers
 from byline.sources.fields import plain_text
 
 
@@ -42,6 +43,7 @@ _PREPRINT_VENUE = re.compile(
     r"|(?:sciences|physics|techniques|development|cryosphere|data|past|biogeosciences)"
     r" discussions)\b"
 )
+_PREPRINT_SITE = re.compile(r"https?://(?:[\w-]+\.)*(?:[a-z]*rxiv\.org|ssrn\.com)/", re.IGNORECASE)
 # Archives give a DOI of their own to an author's copy of a paper that appeared elsewhere.
 _ARCHIVE_DOI = re.compile(r"10\.(?:5281/zenodo|13140/|6084/m9|17605/osf)")
 _ARCHIVE_VENUE = re.compile(r"^hal\b|\b(?:zenodo|figshare|repository|researchgate)\b")
@@ -87,6 +89,10 @@ _LETTERS = re.compile(r"(?<![a-z\d])[a-z]+")
 
 def is_preprint_doi(doi: str) -> bool:
     return _PREPRINT_DOI.match(doi) is not None
+
+
+def is_preprint_link(url: str) -> bool:
+    return bool(_PREPRINT_SITE.match(url)) or is_preprint_doi(identifiers.doi(url) or "")
 
 
 def is_preprint(listing: Listing) -> bool:
