@@ -180,5 +180,6 @@ def _all_queries(
     found += (query for _, enrolment in enrolled for query in enrolment.export_lists)
     for member in _known_as(enrolled, decided):
         found += (person_query(source, member) for source in (*SERVICES, HOMEPAGES))
+        found += (person_query("openalex", member, each.known_papers) for _, each in enrolled)
         found += (query for source in SERVICES for query in further_queries(source, member))
     return list({query.id: query for query in found if query}.values())

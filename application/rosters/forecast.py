@@ -22,7 +22,7 @@ from workers.pipeline.author_lookup import lookup_targets
 from workers.pipeline.forecast import Demand
 from workers.pipeline.harvest import usable_harvest
 from workers.pipeline.member_data import reads_files
-from workers.pipeline.source_queries import queries_of
+from workers.pipeline.source_queries import known_papers_in, queries_of
 
 _ROWS_SAMPLED = 30
 _FEWEST_ROWS_FOR_A_DAY = 300
@@ -56,9 +56,13 @@ def forecast(
     if submission.papers or method.institutions or _keeps_export(context, submission):
         method = reading_files(method)
     members = [member for member, problem in mark_namesakes(submission.people) if not problem]
-    # Any query will do to say that a row has files, since files cost no request.
-    a_file = (Query("files", lists.QueryKind.FILE, ""),)
-    enrolled = (Enrolment(member, a_file if member.files else ()) for member in members)
+    opener = FileOpener(
+        submission.open_file, submission.options, 0.0, submission.kept, submission.reused
+    )
+    enrolled = (
+        _enrolment(member, opener) if reads_files(method) else Enrolment(member)
+        for member in members
+    )
     queries = {query.id: query for each in enrolled for query in queries_of(each, method, ())}
     due, harvests = list(queries.values()), list(map(harvest_query, method.institutions))
     if context and not submission.refresh:
@@ -67,11 +71,19 @@ def forecast(
     demand.add_lists([*due, *harvests], method, len(members))
     demand.add_baselines(method, len(members))
     if with_files and reads_files(method):
-        opener = FileOpener(
-            submission.open_file, submission.options, 0.0, submission.kept, submission.reused
-        )
         _add_cut_lists(demand, opener, [member for member in members if member.files], method)
     return demand.forecast()
+
+
+def _enrolment(member: Member, opener: FileOpener) -> Enrolment:
+    """Read a row's files only if they may be from a homepage, since no others lead to a search."""
+    if member.files and all(name.lower().endswith(".json") for name in member.files):
+        with suppress(BylineError):
+            read = opener.read(member.files).lists
+            files = tuple(Query(each.source, lists.QueryKind.FILE, "") for each in read)
+            return Enrolment(member, files, known_papers=known_papers_in(read))
+    # Any query will do to say that a row has files, since files cost no request.
+    return Enrolment(member, (Query("files", lists.QueryKind.FILE, ""),) if member.files else ())
 
 
 def _keeps_export(context: Context | None, submission: RosterSubmission) -> bool:

@@ -31,6 +31,7 @@ from workers.context import Context
 from workers.pipeline.harvest import with_harvest
 from workers.pipeline.member_data import reads_files, take_missing_snapshots, versions_of
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK, end_replaced_runs, start
+from workers.pipeline.source_queries import known_papers_in
 
 _FILES_PER_TRANSACTION = 20
 
@@ -226,7 +227,9 @@ def _with_lists(
     answers = [SourceAnswer(Query(one.source, QueryKind.FILE, owner), one) for one in lists]
     numbers = (snapshots.file_version_id(each.query, each.digest) for each in answers)
     queries = (*enrolment.files, *(each.query for each in answers))
-    return replace(enrolment, files=queries, file_versions=(*enrolment.file_versions, *numbers))
+    known = (*enrolment.known_papers, *known_papers_in(lists))
+    file_versions = (*enrolment.file_versions, *numbers)
+    return replace(enrolment, files=queries, file_versions=file_versions, known_papers=known)
 
 
 def _store_files(

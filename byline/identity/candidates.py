@@ -1,7 +1,7 @@
 """Choose which of a source's profiles belongs to a roster member, or leave the choice to staff."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
@@ -17,6 +17,9 @@ from byline.records import Candidate, Member
 _PARTS_OF_AN_ADDRESS = re.compile(r"[,;|/()]|\s[-–—]\s")
 _LARGEST_FRAGMENT = 2
 """A profile that names no institution usually holds only one or two stray papers."""
+_CLEAR_LEAD = 3
+"""OpenAlex gives some papers to a namesake, so a profile with a third as many is no rival."""
+_SHORT_SELECTION = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +37,8 @@ class Choice:
     chosen: Candidate | None
     ranked: tuple[RankedCandidate, ...]
     reason: str
+    fragments: tuple[Candidate, ...] = ()
+    """Further profiles into which the source has split the chosen person."""
 
 
 class _Agreement(IntEnum):
@@ -67,14 +72,66 @@ class _Match:
 
 def choose(member: Member, candidates: Sequence[Candidate]) -> Choice:
     """Accept a profile only on an identifier, on name and affiliation, or on a rare full name."""
-    names = _names_of(member)
-    distinct = {(c.source, c.id): c for c in sorted(candidates, key=repr)}
-    matches = sorted(
-        (_compare(member, names, c) for c in distinct.values()), key=_rank, reverse=True
-    )
-    chosen, reason = _by_identifier(matches) or _by_name(member, names[0], matches)
+    matches = _ranked_matches(member, candidates)
+    chosen, reason = _by_identifier(matches) or _by_name(member, _names_of(member)[0], matches)
     ranked = tuple(RankedCandidate(match.candidate, _evidence(match)) for match in matches)
     return Choice(chosen.candidate if chosen else None, ranked, reason)
+
+
+def possible_profiles(member: Member, candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Return the profiles that the name and the ORCID allow, the likeliest first."""
+    return [match.candidate for match in _ranked_matches(member, candidates) if match.possible]
+
+
+def choose_by_papers(
+    member: Member, candidates: Sequence[Candidate], held: Mapping[str, int], known: int
+) -> Choice:
+    """Accept the profile that holds the papers of the member's homepage, and never one without.
+
+    `held` has the number of the `known` papers that each profile holds, where that was checked.
+    """
+
+    def holds(match: _Match) -> int:
+        return held.get(match.candidate.id, 0)
+
+    def is_mostly_theirs(match: _Match) -> bool:
+        return holds(match) > 0 and 2 * holds(match) >= (match.papers or 0)
+
+    def evidence(match: _Match) -> tuple[str, ...]:
+        phrase = f"papers from their homepage: {holds(match)} of {known}"
+        return (*[phrase] * (match.candidate.id in held), *_evidence(match))
+
+    matches = sorted(_ranked_matches(member, candidates), key=holds, reverse=True)
+    ranked = tuple(RankedCandidate(match.candidate, evidence(match)) for match in matches)
+    if not (matches and holds(matches[0])):
+        return Choice(None, ranked, "No profile was found to hold a paper from their homepage.")
+    best, *others = (match for match in matches if match.possible)
+    fragments = [match for match in others if is_mostly_theirs(match)]
+    rest = [match for match in others if match not in fragments]
+    colleagues = [match for match in rest if match.place is _Agreement.SAME]
+    if any(map(holds, colleagues)) or any(_CLEAR_LEAD * holds(m) > holds(best) for m in rest):
+        return Choice(None, ranked, "Several profiles hold papers from their homepage.")
+    if (best.papers or 0) <= _LARGEST_FRAGMENT and any(map(_is_large, colleagues)):
+        reason = (
+            "Their homepage's papers are in a tiny profile, and a larger one may be theirs too."
+        )
+        return Choice(None, ranked, reason)
+    supported = best.place is _Agreement.SAME or is_mostly_theirs(best)
+    if holds(best) == 1 and known > _SHORT_SELECTION and not supported:
+        reason = "One profile holds just one paper from their homepage, which may be a mistake."
+        return Choice(None, ranked, reason)
+    reason = f"Of the papers checked from their homepage, it holds {holds(best)} of {known}."
+    return Choice(best.candidate, ranked, reason, tuple(match.candidate for match in fragments))
+
+
+def _is_large(match: _Match) -> bool:
+    return (match.papers or 0) >= 2 * _LARGEST_FRAGMENT
+
+
+def _ranked_matches(member: Member, candidates: Sequence[Candidate]) -> list[_Match]:
+    names = _names_of(member)
+    distinct = {(c.source, c.id): c for c in sorted(candidates, key=repr)}
+    return sorted((_compare(member, names, c) for c in distinct.values()), key=_rank, reverse=True)
 
 
 def settled_at_institution(member: Member, candidates: Sequence[Candidate]) -> bool:
@@ -88,7 +145,7 @@ def settled_at_institution(member: Member, candidates: Sequence[Candidate]) -> b
     fitting = [match for match in matches if match.place is _Agreement.SAME]
     if len(fitting) != 1:
         return bool(fitting)
-    return _names_agree(fitting[0], names[0]) and (fitting[0].papers or 0) >= 2 * _LARGEST_FRAGMENT
+    return _names_agree(fitting[0], names[0]) and _is_large(fitting[0])
 
 
 @dataclass(frozen=True, slots=True)

@@ -225,6 +225,12 @@ def _item(
     if counted.unconfirmed and item.attribution:
         reason = "It is only possibly this person's, so it raises only the upper ends."
         marks.append(Mark(Flag.POSSIBLE, f"{reason} {item.attribution.evidence}"))
+    if counted.resembles:
+        reason = (
+            f"Only their homepage lists it, and it may be “{counted.resembles}” under another "
+            "title. It raises only the upper ends, until it is confirmed or rejected."
+        )
+        marks.append(Mark(Flag.LIKE_ANOTHER, reason))
     if counted.possible:
         reason = (
             "This row may repeat another, so it counts towards the upper ends only. "

@@ -31,6 +31,8 @@ class Flag(StrEnum):
     NAMESAKE = "namesake"
     POSSIBLE = "possible"
     """An institution's export has it, and it may or may not be this person's."""
+    LIKE_ANOTHER = "like-another"
+    """Only a homepage lists it, and it may be another of their papers under an earlier title."""
     RETRACTED = "retracted"
     CONFIRMED = "confirmed"
     ADDED = "added"

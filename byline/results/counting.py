@@ -9,11 +9,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from rapidfuzz import fuzz, process
+
 from byline.indices.values import Paper, Unseen
 from byline.names.folding import fold
 from byline.records import Count, Kind, ListHeader, Totals
 from byline.results.assessment import Mark
 from byline.results.lists import (
+    HOMEPAGE_SOURCE,
     GatheredList,
     ListEntry,
     MemberDecisions,
@@ -22,11 +25,13 @@ from byline.results.lists import (
 )
 from byline.results.work import ADDED, DECIDED, Work
 
-COUNTING_VERSION = 7
+COUNTING_VERSION = 8
 """Raise this when the same lists give another result, so that stored results are not reused."""
 
 _WITHOUT_RECORD_IDS = "scholar"
 """This source's search results have no ids, so rows that differ in any detail are two records."""
+_LIKE_TITLE = 85
+"""From this likeness, out of 100, two titles may be one paper's that was reworded or cut."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +55,8 @@ class CountedEntry:
     """See `MemberDecisions.rulings`."""
     unconfirmed: bool = False
     """Whether the work is only possibly the person's. If so, it raises only upper ends."""
+    resembles: str | None = None
+    """The title of a paper that this one from a homepage may be. It raises only upper ends."""
 
     @property
     def attribution(self) -> RowAttribution | None:
@@ -89,7 +96,16 @@ def chosen_lists(lists: Sequence[GatheredList], citations_from: str | None) -> l
     lists = with_profiles_joined(lists)
     best = {each.source: each for each in sorted(lists, key=_fullness)}
     wanted = (each for each in lists if citations_from in {None, each.source})
-    return [each for each in wanted if best[each.source] is each]
+    chosen = [each for each in wanted if best[each.source] is each]
+    has_whole_list = any(each.whole and each.entries and not each.from_export for each in chosen)
+    return list(map(_as_addition, chosen)) if has_whole_list else chosen
+
+
+def _as_addition(gathered: GatheredList) -> GatheredList:
+    """Beside a whole list, a homepage only adds papers. That it omits some leaves nothing open."""
+    if gathered.source != HOMEPAGE_SOURCE or not gathered.heading:
+        return gathered
+    return replace(gathered, heading=replace(gathered.heading, whole=True))
 
 
 def _fullness(gathered: GatheredList) -> tuple[bool, bool, int]:
@@ -105,7 +121,32 @@ def counted_papers(lists: Sequence[GatheredList], decisions: MemberDecisions) ->
         if work not in decisions.rejected
         for each in _decided_papers(work, entries, lists, decisions)
     ]
+    if len(lists) > 1 and any(each.source == HOMEPAGE_SOURCE for each in lists):
+        counted = list(_with_possible_rewordings(counted, decisions))
     return sorted(counted, key=lambda c: (-c.citations.low if c.citations else 1, c.key))
+
+
+def _with_possible_rewordings(
+    counted: Sequence[CountedEntry], decisions: MemberDecisions
+) -> Iterator[CountedEntry]:
+    """Doubt a paper that only a homepage lists, if another list has a title much like it.
+
+    People often leave a paper on their page under the title that it had before it was published.
+    """
+    entries = (entry for each in counted for entry in each.entries)
+    titles = sorted(entry.row.title for entry in entries if entry.source != HOMEPAGE_SOURCE)
+    for each in counted:
+        alone = all(entry.source == HOMEPAGE_SOURCE for entry in each.entries)
+        if alone and each.entry.work not in decisions.confirmed:
+            like = process.extractOne(
+                each.entry.row.title,
+                titles,
+                scorer=fuzz.token_set_ratio,
+                processor=fold,
+                score_cutoff=_LIKE_TITLE,
+            )
+            each = replace(each, resembles=like[0]) if like else each
+        yield each
 
 
 def _marked_if_unconfirmed(counted: CountedEntry) -> CountedEntry:
@@ -183,7 +224,7 @@ def build_paper(counted: CountedEntry, work: Work, role: ListRole = ListRole()) 
         columns=row.columns,
         edited=work.edited,
         work=counted.key if counted.distinct else counted.entry.work,
-        doubtful=counted.possible or counted.unconfirmed,
+        doubtful=counted.possible or counted.unconfirmed or bool(counted.resembles),
         alphabetical=role.alphabetical,
         rulings=tuple((day, counts) for day, (counts, _) in sorted(counted.rulings.items())),
     )

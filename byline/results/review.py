@@ -58,7 +58,7 @@ class Question:
 
 _MOST_PAPERS = 25
 _MOST_KEYS = 8
-_DOUBTS = frozenset({Flag.NOT_IN_BYLINE, Flag.NAMESAKE, Flag.RETRACTED})
+_DOUBTS = frozenset({Flag.NOT_IN_BYLINE, Flag.NAMESAKE, Flag.LIKE_ANOTHER, Flag.RETRACTED})
 
 # An effect is the share by which a person's figures could move, summed over the figures.
 _WHOLE_RESULT = 100.0

@@ -16,7 +16,9 @@ from byline.submissions.slots import SLOTS_NOTE, with_slots
 from byline.submissions.staff import posts_of, with_one_spelling
 from byline.submissions.values import ZERO, CandidateOutput, Entrant, Output, Ruling
 
-_NOT_SURELY_THEIRS = frozenset({Flag.POSSIBLE, Flag.NAMESAKE, Flag.NOT_IN_BYLINE})
+_NOT_SURELY_THEIRS = frozenset(
+    {Flag.POSSIBLE, Flag.NAMESAKE, Flag.NOT_IN_BYLINE, Flag.LIKE_ANOTHER}
+)
 _MOST_NAMED = 5
 _NO_SCORE = "It has no score, and counts as 0."
 

@@ -101,6 +101,8 @@ class Query:
     """The person whom a search by name is for."""
     paper: Listing | None = None
     """The paper that a search by title is for."""
+    known_papers: tuple[Listing, ...] = ()
+    """Papers from the person's homepage, some of which their profile must hold."""
 
     @property
     def id(self) -> int:

@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from sqlalchemy import ColumnElement, Connection, case, delete, func, insert, select, update
 
-from byline.records import Member
+from byline.records import Listing, Member
 from byline.results.method import Method
 from byline.sources.costs import Forecast
 from models.db.dialects import among, upsert
@@ -81,6 +81,8 @@ class Enrolment:
     """It is the same for all the members of a run."""
     export_lists: tuple[Query, ...] = ()
     """The member's part of the export, from each of its sources."""
+    known_papers: tuple[Listing, ...] = ()
+    """Some of the papers that were read from their homepage, by which to find their profile."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -88,6 +88,8 @@ class Demand:
         batches = ceil(len(queries) / openalex.PEOPLE_IN_A_BATCH)
         self._add_papers("openalex", len(queries) * PAPERS_EACH, lists=batches)
         self._ask("openalex", ceil((len(queries) - len(named)) / openalex.PEOPLE_IN_A_BATCH))
+        # The works of a name's profiles are compared with the papers from a homepage.
+        self._ask("openalex", sum(bool(query.known_papers) for query in queries))
         places = (sole_institution(person.affiliation) for person in named)
         for place, names in Counter(place and place.words for place in places).items():
             searches: float = names

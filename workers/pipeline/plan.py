@@ -16,7 +16,7 @@ from byline.results.method import FILES, Method
 from byline.results.work import Work
 from models.db.serialization import hashed
 from models.papers import lists, pages, works
-from models.papers.lists import Query
+from models.papers.lists import PEOPLE, Query
 from models.queue import tasks
 from models.queue.tasks import NewTask, Stage
 from models.rosters import decisions, researchers, runs
@@ -116,8 +116,8 @@ def _extra_list_query(data: MemberData, without_doi: int, method: Method) -> Que
     findable = member.affiliation or member.identifier("orcid") or member.identifier("openalex")
     if not method.asks_services or without_doi < _WORTH_A_SECOND_LIST or not findable:
         return None
-    query = person_query("openalex", member)
-    return None if query in data.queries else query
+    asked = any(each.source == "openalex" and each.ask in PEOPLE for each in data.queries)
+    return None if asked else person_query("openalex", member)
 
 
 def _fetch_then_plan_again(

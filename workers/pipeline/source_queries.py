@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from byline.names.folding import fold
-from byline.records import Member
-from byline.results.lists import SOURCES_WITHOUT_CITATIONS
+from byline.records import Listing, Member, PublicationList
+from byline.results.lists import HOMEPAGE_SOURCE, SOURCES_WITHOUT_CITATIONS
 from byline.results.method import FILES, HOMEPAGES, LICENSED_SERVICES, SERVICES, Method
 from byline.sources.identifiers import web_url
+from models.db.serialization import hashed
 from models.papers.lists import QUERY_KINDS, Query, QueryKind, id_scheme
 from models.queue.hosts import host_of
 from models.queue.tasks import NewTask, Stage
@@ -16,6 +17,7 @@ from models.rosters.runs import Enrolment
 from models.settings import Settings
 
 _FREE_SERVICES = [source for source in SERVICES if source not in LICENSED_SERVICES]
+_MOST_KNOWN_PAPERS = 50
 _STAGES = {
     QueryKind.WORK: Stage.LOOKUP,
     QueryKind.TITLE: Stage.LOOKUP,
@@ -29,6 +31,7 @@ def queries_of(
 ) -> list[Query]:
     """By default, use the row's own identifiers and files, or OpenAlex if it has neither.
 
+    A list from a homepage is too little by itself, so it does not take the place of OpenAlex.
     A chosen or `proposed` profile adds its source, unless the method names the sources.
     """
     if enrolment.problem:
@@ -39,13 +42,23 @@ def queries_of(
         files = enrolment.files if FILES in method.sources else ()
         services: Sequence[str] = [source for source in method.sources if source != FILES]
     else:
-        files, services = enrolment.files, _own_services(member, has_files=bool(enrolment.files))
+        files, services = enrolment.files, _own_services(member, enrolment)
         schemes = (each.partition(":")[0] for each in chosen)
         added = ("openalex" if scheme == "orcid" else scheme for scheme in schemes)
         services = list(dict.fromkeys([*services, *(s for s in added if s in _FREE_SERVICES)]))
-    queries = [person_query(source, member) for source in services]
+    # A profile that staff have chosen needs no further evidence.
+    known = () if any(each.startswith("orcid:") for each in chosen) else enrolment.known_papers
+    queries = [person_query(source, member, known) for source in services]
     queries += [query for source in services for query in further_queries(source, member)]
     return [*enrolment.export_lists, *files, *filter(None, queries)]
+
+
+def known_papers_in(lists: Iterable[PublicationList]) -> tuple[Listing, ...]:
+    """Return an even sample of the papers that were read from a homepage."""
+    papers = [one for each in lists if each.source == HOMEPAGE_SOURCE for one in each.listings]
+    papers.sort(key=lambda one: (one.year or 0, one.title))
+    sample = papers[:: 1 + len(papers) // (_MOST_KNOWN_PAPERS + 1)]
+    return tuple(replace(one, urls=(), abstract=None) for one in sample)
 
 
 def further_queries(source: str, member: Member) -> list[Query]:
@@ -58,11 +71,13 @@ def further_queries(source: str, member: Member) -> list[Query]:
     return []
 
 
-def _own_services(member: Member, *, has_files: bool) -> list[str]:
+def _own_services(member: Member, enrolment: Enrolment) -> list[str]:
     """Use a source without citation counts only as a last resort, since it widens the ranges."""
     own = [source for source in _FREE_SERVICES if source != "orcid" and member.identifier(source)]
     counting = [source for source in own if source not in SOURCES_WITHOUT_CITATIONS]
-    if counting or has_files:
+    if enrolment.known_papers and all(each.source == HOMEPAGE_SOURCE for each in enrolment.files):
+        return counting or ["openalex"]
+    if counting or enrolment.files:
         return counting
     return own if own and not member.identifier("orcid") else ["openalex"]
 
@@ -84,14 +99,18 @@ def _with_ids(member: Member, identifiers: Iterable[str]) -> Member:
     return member
 
 
-def person_query(source: str, member: Member) -> Query | None:
+def person_query(
+    source: str, member: Member, known_papers: tuple[Listing, ...] = ()
+) -> Query | None:
     """Return the most reliable query by which this source can find the member, if there is one."""
     if source == HOMEPAGES:
         return _homepage_query(member)
     kinds = QUERY_KINDS[source]
     if QueryKind.PERSON in kinds and (own := member.identifier(id_scheme(source))):
         return Query(source, QueryKind.PERSON, own, _with_orcid(source, member))
-    if QueryKind.ORCID in kinds and (orcid := member.identifier("orcid")):
+    # With papers to go by, the spider tries the ORCID first, and the name if OpenAlex lacks that.
+    known = known_papers if source == "openalex" and member.name else ()
+    if not known and QueryKind.ORCID in kinds and (orcid := member.identifier("orcid")):
         return Query(source, QueryKind.ORCID, orcid)
     if QueryKind.NAME in kinds and member.name:
         person = Member(
@@ -110,10 +129,10 @@ def person_query(source: str, member: Member) -> Query | None:
             *member.other_names,
             *member.ids,
             "namesake" * member.has_namesake,
+            str(hashed([each.title for each in known])) if known else None,
         )
-        return Query(
-            source, QueryKind.NAME, " | ".join(fold(part) for part in parts if part), person
-        )
+        value = " | ".join(fold(part) for part in parts if part)
+        return Query(source, QueryKind.NAME, value, person, known_papers=known)
     return None
 
 

@@ -22,6 +22,7 @@ from byline.sources.apis.openalex_limits import (
     profiles_are_cheaper,
 )
 from crawler.errors import Blocked, Refused
+from crawler.spiders.openalex.known_papers import find_by_papers
 from crawler.spiders.openalex.paging import checked_page, count
 from crawler.spiders.saved import SavedReplies
 from crawler.spiders.service import Failure, Parameters, attempt
@@ -77,13 +78,21 @@ class NameFinder:
         spider, person = self._spider, query.person or Member(query.value)
         if near is None:
             near = await self._at_institution(saved, query.id, person)
-        if settled_at_institution(person, near):
-            return clear_match(spider.label, person, NameSearch(near))
 
         async def search(terms: Sequence[str]) -> _Profiles:
             key = hashed(spider.name, "authors", terms)
             return await saved.once(key, _Profiles, partial(spider.search, terms))
 
+        async def at_institution() -> _Profiles:
+            return near if settled_at_institution(person, near) else ()
+
+        async def anywhere() -> _Profiles:
+            return (await search_for(person, search, spider.search_size)).candidates
+
+        if query.known_papers:
+            return await find_by_papers(spider, saved, query, (at_institution, anywhere))
+        if settled_at_institution(person, near):
+            return clear_match(spider.label, person, NameSearch(near))
         return clear_match(
             spider.label, person, await search_for(person, search, spider.search_size)
         )

@@ -42,7 +42,7 @@ async def profiles_by_identifier(
         own = [each for each in with_orcid if each.orcid == query.value and page_is_whole]
         if own:
             return FoundProfile(spider.joined_profile(own, query.value))
-        return FoundProfile(await _by_orcid(spider, query.value))
+        return FoundProfile(await profile_with_orcid(spider, query.value))
 
     return await asyncio.gather(*(attempt(find(query)) for query in queries))
 
@@ -54,7 +54,7 @@ async def _page(spider: SourceSpider, field: str, values: Sequence[str]) -> tupl
     return found if isinstance(found, tuple) and len(found) < PAGE_SIZE else ()
 
 
-async def _by_orcid(spider: SourceSpider, orcid: str) -> Candidate:
+async def profile_with_orcid(spider: SourceSpider, orcid: str) -> Candidate:
     if not (found := await fetch_profiles(spider, "/authors", {"filter": f"orcid:{orcid}"})):
         raise NotFound(f"OpenAlex has no author with the ORCID {orcid}. Give another id.")
     return spider.joined_profile(found, orcid)
@@ -76,7 +76,7 @@ async def _by_id(spider: SourceSpider, query: Query, known: Candidate | None) ->
         raise NotFound(f"OpenAlex has no author with the id {query.value}. Give another id.")
     gone = f"OpenAlex no longer has papers under the id {query.value}"
     try:
-        profile = await _by_orcid(spider, orcid)
+        profile = await profile_with_orcid(spider, orcid)
     except NotFound:
         raise NotFound(f"{gone}, or an author with the row's ORCID. Give another id.") from None
     if person.name and not shares_family_name(person, profile):

@@ -65,7 +65,7 @@ async def single_work(spider: ServiceSpider, work_id: str) -> PublicationList:
 
 
 def _ids(profile: Candidate) -> list[str]:
-    """Return a person's author ids. There are several if profiles share their ORCID."""
+    """Return a person's author ids. There are several if OpenAlex has split their profile."""
     return profile.id.split("|")
 
 
@@ -264,6 +264,6 @@ def _stored(
 
 def with_owner_ids(found: PublicationList, profile: Candidate) -> PublicationList:
     ids = _ids(profile)
-    note = f"OpenAlex has several profiles with this ORCID, all counted: {', '.join(ids)}."
+    note = f"OpenAlex has several profiles of this person, all counted: {', '.join(ids)}."
     notes = (*found.notes, note) if len(ids) > 1 else found.notes
     return replace(found, owner_ids=tuple(f"openalex:{each}" for each in ids), notes=notes)

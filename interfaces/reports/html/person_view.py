@@ -30,6 +30,7 @@ _FLAGS = {
     Flag.DUPLICATE: "Listed twice",
     Flag.NOT_IN_BYLINE: "Not in the byline",
     Flag.NAMESAKE: "May be a namesake's",
+    Flag.LIKE_ANOTHER: "May be listed twice",
     Flag.POSSIBLE: "Possibly theirs",
     Flag.RETRACTED: "Retracted",
     Flag.CONFIRMED: "Confirmed",
