@@ -82,10 +82,17 @@ class Neighbourhood:
         self.sharing |= sharing
         outside = self._load(sharing - self.members)
         found: set[int] = set()
+        # A crowd shares several keys, so one index serves them all. A needless member does no harm.
+        our_crowd: set[int] = set()
+        their_crowd: set[int] = set()
         for own, holders in blocks:
-            if others := outside.intersection(holders) - found:
+            others = outside.intersection(holders) - found
+            if others and len(own) > FEW:
+                our_crowd.update(own)
+                their_crowd |= others
+            elif others:
                 found.update(self._linked_with(own, others))
-        return found
+        return found.union(self._linked_with(our_crowd, their_crowd - found))
 
     def _linked_with(self, own: Iterable[int], others: Iterable[int]) -> Iterator[int]:
         records = [record for number in own for record in self.seen[number].versions]
