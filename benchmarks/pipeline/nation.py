@@ -91,6 +91,8 @@ def measure(people=PEOPLE):
         f"{serial.total() / total:.1%}: {each}",
         "target 3%",
     )
+    crawling = f"{cpu['crawler'] / total:.0%}"
+    yield Figure("Besides that, the crawler, since one at a time may ask OpenAlex", crawling)
     yield Figure("Peak memory of a process", parts(peaks, lambda size: f"{size / 1e6:.0f} MB"))
     total, each = sum(sizes.values()), parts(large, lambda size: f"{size / works:.0f}")
     yield Figure("Database", f"{total / 1e9:.2f} GB")
