@@ -191,20 +191,25 @@ def demo(
         bool, typer.Option("--serve", help="Then keep it up, to try the web and other commands.")
     ] = False,
 ) -> None:
-    """Run the main job on a simulated department. Needs no network."""
-    from dataclasses import replace
-
+    """Try Byline on a simulated university. Needs no network."""
     from application.results import report_of
+    from byline.errors import Extra
     from interfaces.cli.inputs import method_of
-    from interfaces.cli.output import present, run_to_the_end
+    from interfaces.cli.output import check_output, present, run_to_the_end
+    from interfaces.cli.submissions import selection_lines
     from interfaces.demo.office import demo_office
-    from interfaces.demo.records import UNIVERSITY
 
     method = method_of(figures)
+    check_output(output)
     say("All people, papers and publishers in this demo are simulated.")
     with demo_office() as office:
         run = run_to_the_end(office.context, *office.submit(method))
-        present(replace(report_of(office.context, run), title=UNIVERSITY), output)
+        selection = office.select(run) if Extra.SUBMISSIONS.installed else None
+        present(report_of(office.context, run), output)
+        if selection is None:
+            say("The 'submissions' extra adds choosing the outputs for a national exercise.")
+        elif not output.json:
+            show(["", *selection_lines(selection, "units"), ""])
         if serve:
             from interfaces.web import server
             from workers.runtime import logs

@@ -27,14 +27,14 @@ from interfaces.cli import (
     web,
 )
 
-# The headings of `byline --help`, in the order of an office's work.
+# The headings of `byline --help`, with the commands that most people need first.
 SECTIONS = {
-    "Evaluate": "demo evaluate recrawl indices serve",
-    "Look at a result": "report explain points dossier export freeze recompute compare select",
+    "Start here": "demo evaluate serve report explain",
     "Correct a result": "review decide appeal",
+    "Look at a result": "select points dossier export freeze recompute recrawl compare",
     "Topics and experts": "analyse keyphrases topics experts referees network search",
     "Find people and papers": "discover discovery",
-    "Read one thing": "extract read-homepage read-pdf parse-reference",
+    "Read files and pages": "indices extract read-homepage read-pdf parse-reference",
     "Queue and control runs": "submit status wait pause resume cancel retry schedule delete",
     "Run a cluster": "worker crawler scheduler health",
     "Look after the data": "roster staff token person database",
@@ -56,7 +56,7 @@ class SectionedGroup(TyperGroup):
 app = typer.Typer(
     cls=SectionedGroup,
     help="Publication lists, completed author lists and indices that an office can defend.",
-    epilog="Start with `byline demo`. `byline COMMAND --help` shows a command's options.",
+    epilog="`byline COMMAND --help` shows a command's options.",
     no_args_is_help=True,
     context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
     add_completion=False,

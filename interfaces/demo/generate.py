@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property
 from itertools import cycle, islice
 from math import ceil, log
@@ -39,7 +40,7 @@ _LONG_PROFILE = 108
 
 @dataclass(frozen=True, slots=True)
 class WorldOptions:
-    """The options of `World.generate`. The defaults give the demo."""
+    """The options of `World.generate`. The defaults mix every route and every difficulty."""
 
     seed: int = 1
     researchers: int = 12
@@ -63,6 +64,8 @@ class WorldOptions:
     """How many of the people given by name alone share it with another OpenAlex profile."""
     routes: Sequence[Route] = _MIXED_ROUTES
     """The researchers get these routes in turn."""
+    exported_on: date = date(LAST_YEAR + 1, 1, 15)
+    """The date in their publication files."""
 
     def __post_init__(self) -> None:
         if not 1 <= self.researchers <= MOST_RESEARCHERS:
@@ -92,18 +95,29 @@ class Generator:
 
     def generate_papers(self) -> None:
         options = self._options
-        # Colleagues' papers make up the rest of each person's list.
-        led = options.papers_each / (1 + options.shared * (1 + _SECOND_COLLEAGUE))
         profiles = (member for member in self.staff if member.route.is_profile)
         prolific = next(profiles, None) if options.long_profile else None
         for lead in self.staff:
-            count = max(1, round(led * self._random.uniform(0.7, 1.3)))
-            impact = self._random.gauss(0.9, 0.35)
-            for _ in range(max(count, _LONG_PROFILE) if lead is prolific else count):
-                self.papers.append(self._paper(lead, self._members(lead), impact))
+            self._add_papers(lead, _LONG_PROFILE if lead is prolific else 1)
         if options.big_collaboration:
             self._add_big_collaboration()
         self._add_dead_ends()
+
+    def add_department(self) -> None:
+        """Add the next department and its papers. The papers so far stay as they are."""
+        first = len(self.staff)
+        self.staff += map(self._researcher, range(first, first + self._department_size))
+        for lead in self.staff[first:]:
+            self._add_papers(lead, 1)
+
+    def _add_papers(self, lead: SimulatedResearcher, fewest: int) -> None:
+        options = self._options
+        # Colleagues' papers make up the rest of each person's list.
+        led = options.papers_each / (1 + options.shared * (1 + _SECOND_COLLEAGUE))
+        count = max(fewest, round(led * self._random.uniform(0.7, 1.3)))
+        impact = self._random.gauss(0.9, 0.35)
+        for _ in range(count):
+            self.papers.append(self._paper(lead, self._members(lead), impact))
 
     def _researcher(self, number: int) -> SimulatedResearcher:
         options = self._options

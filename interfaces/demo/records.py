@@ -261,6 +261,7 @@ class Route(StrEnum):
     SCHOLAR_AND_ORCID = "scholar+orcid"
     FILE = "file"
     """A Publish or Perish export of a Scholar query."""
+    FILE_AND_OPENALEX = "file+openalex"
 
     @property
     def source(self) -> str:

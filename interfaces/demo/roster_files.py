@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
 from pathlib import Path
 
 from interfaces.demo.generate import World
@@ -28,13 +29,15 @@ _EXPORT_COLUMNS = (
 
 
 def _roster_row(researcher: SimulatedResearcher, route: Route) -> dict[str, str]:
+    file = {"publications": f"publications/{researcher.staff_id}.csv"}
     columns = {
         Route.OPENALEX: {"openalex": researcher.openalex},
         Route.ORCID: {"orcid": researcher.orcid},
         Route.NAME: {},
         Route.SCHOLAR: {"scholar": researcher.scholar},
         Route.SCHOLAR_AND_ORCID: {"scholar": researcher.scholar, "orcid": researcher.orcid},
-        Route.FILE: {"publications": f"publications/{researcher.staff_id}.csv"},
+        Route.FILE: file,
+        Route.FILE_AND_OPENALEX: {**file, "openalex": researcher.openalex},
     }
     return {
         "id": researcher.staff_id,
@@ -47,7 +50,9 @@ def _roster_row(researcher: SimulatedResearcher, route: Route) -> dict[str, str]
     }
 
 
-def _export_row(paper: SimulatedPaper, rank: int, origins: Mapping[str, str]) -> dict[str, object]:
+def _export_row(
+    paper: SimulatedPaper, rank: int, origins: Mapping[str, str], saved_on: date
+) -> dict[str, object]:
     authors = paper.author_line("…")
     # The program counts an ellipsis as one more author.
     counted = authors.count(",") + 1 + authors.endswith("…")
@@ -63,7 +68,7 @@ def _export_row(paper: SimulatedPaper, rank: int, origins: Mapping[str, str]) ->
         # Never fetched: this link is how an export shows whose counts it holds.
         "CitesURL": f"https://scholar.google.com/scholar?cites={paper.scholar_cluster}",
         "GSRank": rank,
-        "QueryDate": f"{LAST_YEAR + 1}-01-15 09:00:00",
+        "QueryDate": f"{saved_on} 00:00:00",
         "DOI": paper.doi if paper.number % 5 < 2 else None,
         "ECC": cites,
         "CitesPerYear": f"{cites / age:.2f}",
@@ -90,12 +95,12 @@ def write_roster(
     `route` overrides everyone's own. A Scholar profile may then hold laboratory papers that
     cannot be completed; generating with `routes=[route]` avoids that.
     """
-    rows = []
+    rows, saved_on = [], world.options.exported_on
     for researcher in world.researchers:
         row = _roster_row(researcher, Route(route or researcher.route))
         if "publications" in row:
             ranked = enumerate(researcher.papers_by_citations(), 1)
-            export = (_export_row(paper, rank, origins) for rank, paper in ranked)
+            export = (_export_row(paper, rank, origins, saved_on) for rank, paper in ranked)
             _write(folder / row["publications"], _EXPORT_COLUMNS, export)
         rows.append(row)
     return _write(folder / "roster.csv", _ROSTER_COLUMNS, rows)

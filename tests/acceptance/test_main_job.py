@@ -12,6 +12,8 @@ from typer.main import get_command
 
 from interfaces.cli.main import SECTIONS, app
 from interfaces.demo.generate import Route, World
+from interfaces.demo.office import demo_world
+from interfaces.demo.records import UNIVERSITY
 from interfaces.demo.web import SOURCES
 from tests.support.commands import Office, program
 from tests.support.expected import figures, judge
@@ -150,7 +152,10 @@ def test_errors_are_one_plain_line(tmp_path, arguments, variables, said):
 def test_the_demo_is_simulated_and_leaves_the_users_database_alone(tmp_path):
     result = Office(tmp_path, BYLINE_DATABASE_URL=f"sqlite:///{tmp_path}/own.db").json("demo")
     assert result["simulated"] is True
-    judge({person["name"]: person for person in result["researchers"]}, World.generate())
+    people = {person["name"]: person for person in result["researchers"]}
+    assert judge(people, demo_world()) == {"Xavier Kessoni", "Oliver Alderaine"}
+    (standing,) = {(one["status"], one["source"], *one["notes"]) for one in people.values()}
+    assert standing[0] == "ok" and len(standing) == 2
     assert not list(tmp_path.iterdir())
 
 
@@ -162,7 +167,8 @@ def test_the_served_demo_lets_a_shell_reach_its_department_and_no_other(tmp_path
         script = re.search(r"terminal: (.*)", log.read_text())[1]
         command = ["sh", "-c", f"{script} && byline report roster.csv"]
         shown = subprocess.check_output(command, env=office.environment, text=True)
-    assert "roster (simulated data)" in shown and not (tmp_path / "own.db").exists()
+    assert shown.startswith(UNIVERSITY) and not (tmp_path / "own.db").exists()
+    assert "45 of 45 places" in log.read_text()
 
 
 def test_a_killed_command_keeps_the_replies_that_were_on_their_way(tmp_path):

@@ -60,7 +60,7 @@ def guarded_commands(office):
 
 
 def test_the_demo_stays_on_loopback(office):
-    assert len(office.people("demo")) == 12
+    assert len(office.people("demo")) == 18
     assert "crawler" in {command[-1] for command in guarded_commands(office)}
 
 

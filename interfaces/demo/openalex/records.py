@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from math import log
+from statistics import NormalDist
 from typing import Any
 from zlib import crc32
 
@@ -133,7 +135,7 @@ def work_record(
         "cited_by_count": cited,
         "counts_by_year": [{"year": year, "cited_by_count": count} for year, count in years],
         "fwci": round(impact, 3),
-        "citation_normalized_percentile": {"value": round(impact / (impact + 0.7), 4)},
+        "citation_normalized_percentile": {"value": round(_percentile(impact), 4)},
         "biblio": {
             "volume": str(paper.volume),
             "first_page": str(paper.pages[0]),
@@ -146,6 +148,11 @@ def work_record(
         "primary_topic": {"subfield": _subfield(paper.discipline)},
         "keywords": [],
     }
+
+
+def _percentile(impact: float) -> float:
+    """Return the share of works with less impact, in a log-normal world whose mean is 1."""
+    return NormalDist(-0.72, 1.2).cdf(log(impact)) if impact else 0.0
 
 
 _SUBFIELDS = {"Computer Science": 1702, "Physics": 3104, "Biology": 1312}

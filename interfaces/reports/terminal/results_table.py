@@ -45,8 +45,6 @@ def results_table_lines(report: Report) -> Iterator[str]:
         rows.append([assessment.member.name, *figures, *verdict, *origin, footer.add(person)])
         if person.verdict:
             indicators += _indicator_rows(assessment.member.name, person.verdict)
-    if not any(row[-1] for row in rows[1:]):
-        rows[0][-1] = ""
     yield printable(report.title) + (" (simulated data)" if report.simulated else "")
     yield ""
     if units:

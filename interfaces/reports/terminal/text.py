@@ -14,7 +14,12 @@ def printable(text: str) -> str:
 
 
 def aligned(rows: Sequence[Sequence[str]], right: Iterable[int] = ()) -> Iterator[str]:
-    """Lay out a table. Cells are never cut or wrapped, since that could change a figure."""
+    """Lay out a table. Cells are never cut or wrapped, since that could change a figure.
+
+    A last column that no row fills, such as one for notes, is left out.
+    """
+    if len(rows) > 1 and not any(row[-1] for row in rows[1:]):
+        rows = [row[:-1] for row in rows]
     cells = [[printable(" ".join(cell.split())) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     numeric = set(right)

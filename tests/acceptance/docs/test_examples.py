@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from interfaces.demo.generate import World
+from interfaces.demo.office import demo_world
 from interfaces.demo.server import Server
 from interfaces.demo.web import SimulatedWeb
 from tests.acceptance.docs.manual import ROOT, blocks, name_of, pages_with
@@ -21,7 +21,7 @@ ON_THE_DEMO = [QUICKSTART, *(one for one in pages_with("sh", "docs/how-to/") if 
 
 @pytest.fixture(scope="module")
 def web():
-    with SimulatedWeb(World.generate()) as served:
+    with SimulatedWeb(demo_world()) as served:
         yield served
 
 
