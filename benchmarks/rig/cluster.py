@@ -1,5 +1,6 @@
 """CPU and memory of whole process trees, and a cluster to measure them on."""
 
+import os
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,11 +18,11 @@ ours = sys.orig_argv[-2:] == ["workers.runtime.child", "worker"]
 if ours or "textbook.worker" in sys.orig_argv[-1]:
     import byline.authors
     real = byline.authors.extract_authors
+    log = open(os.environ["EXTRACTOR_TIMES"], "a", buffering=1)
     def timed(*arguments, **options):
         started = time.thread_time()
         found = real(*arguments, **options)
-        with open(os.environ["EXTRACTOR_TIMES"], "a") as log:
-            log.write(f"{time.thread_time() - started}\\n")
+        log.write(f"{time.thread_time() - started}\\n")
         return found
     byline.authors.extract_authors = timed
 """
@@ -48,7 +49,8 @@ class ExtractorTimer:
         (folder / "sitecustomize.py").write_text(_TIMER)
         self._log = folder / "times"
         self._log.touch()
-        self.environment = {"PYTHONPATH": str(folder), "EXTRACTOR_TIMES": str(self._log)}
+        path = os.pathsep.join(filter(None, (str(folder), os.environ.get("PYTHONPATH"))))
+        self.environment = {"PYTHONPATH": path, "EXTRACTOR_TIMES": str(self._log)}
 
     def times(self):
         return [float(line) for line in self._log.read_text().split()]
