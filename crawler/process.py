@@ -1,6 +1,7 @@
 """Run a crawler process. Its spiders share one feeder, and start when they get their first task."""
 
 import asyncio
+import gc
 import sys
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
@@ -8,6 +9,7 @@ from typing import Any, TypeVar
 
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings as ScrapySettings
+from scrapy.utils.misc import load_object
 
 from crawler.scheduling.task_feeder import TaskFeeder
 from models.db.database import Database
@@ -23,6 +25,9 @@ def crawl(
     """Crawl until stopped. `on_stop` is given the stop function, which any thread may call."""
     _allow_many_connections()
     process = crawler_process(settings)
+    _import_components(process.settings)
+    # The modules stay for good, so the garbage collector need not look through them.
+    gc.freeze()
     loop = asyncio.get_event_loop()
     feeder = TaskFeeder(settings, database)
     feeder.start_spider = lambda name: process.crawl(name, feeder=feeder)
@@ -48,6 +53,15 @@ def run_until_done(process: AsyncCrawlerProcess, job: Coroutine[Any, Any, T]) ->
     running.add_done_callback(lambda _: reactor.crash())  # type: ignore[misc]
     process.start(stop_after_crawl=False, install_signal_handlers=False)
     return running.result()
+
+
+def _import_components(configuration: ScrapySettings) -> None:
+    """Import what every spider needs now, so that it does not hold up the first requests."""
+    paths = [configuration[name] for name in ("SCHEDULER_PRIORITY_QUEUE", "DUPEFILTER_CLASS")]
+    for name in ("DOWNLOADER_MIDDLEWARES", "SPIDER_MIDDLEWARES"):
+        paths += configuration.get_component_priority_dict_with_base(name)
+    for path in (*paths, configuration["DOWNLOAD_HANDLERS"]["https"]):
+        load_object(path)
 
 
 def _allow_many_connections() -> None:

@@ -12,7 +12,7 @@ from crawler.errors import AlreadyStored
 from crawler.spiders.base import TaskMiddleware
 from models.papers import pages
 
-_MAY_REFRESH = re.compile(rb"http-equiv\s*=\s*[\"']?\s*refresh", re.IGNORECASE)
+_MAY_REFRESH = re.compile(rb"http-equiv\s*=\s*[\"']?\s*refresh")
 _HEAD = 16 * 1024
 
 
@@ -22,7 +22,7 @@ class RefreshMiddleware(MetaRefreshMiddleware):
     def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
         if response.body[-5:].lower() == b"<meta":
             return response  # Scrapy's search for the encoding crashes on a page that stops here.
-        if response.status == 200 and _MAY_REFRESH.search(response.body, 0, _HEAD):
+        if response.status == 200 and _MAY_REFRESH.search(response.body[:_HEAD].lower()):
             return super().process_response(request, response)
         return response
 
@@ -55,3 +55,9 @@ class OfflineCookiesMiddleware(cookies.CookiesMiddleware):
         cookies._split_domain = TLDExtract(
             cache_dir=None, suffix_list_urls=(), include_psl_private_domains=True
         )
+
+    def process_response(self, request: Request, response: Response) -> Request | Response:  # type: ignore[override]
+        # The cookie jar is slow to find out that a reply has no cookies.
+        if b"Set-Cookie" not in response.headers:
+            return response
+        return super().process_response(request, response)

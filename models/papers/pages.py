@@ -1,21 +1,37 @@
 """Papers' description pages, which are fetched once for everyone, and what was read from them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
 from typing import NamedTuple
 from urllib.parse import urldefrag
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, bindparam, select, update
 
 from byline.authors.extraction import VERSION, Evidence
 from byline.records import AuthorList
 from byline.results.work import Claim, PageClaim
-from models.db.dialects import among, upsert
+from models.db.dialects import among, prepared_among, upsert
 from models.db.serialization import compress, decompress, digest, hashed, pack, unpack
 from models.db.tables import extractions, listings, pages
 
 RECHECK_S = 30 * 24 * 3600
 """The time before a page or a lookup that gave no whole author list is tried again."""
+_COPY = (
+    select(*pages.c["final_url", "final_id", "charset", "etag", "last_modified", "digest", "body"])
+    .where(pages.c.final_id == bindparam("final_id"), pages.c.url != bindparam("url"))
+    .where(pages.c.fetched_at > bindparam("since"), pages.c.body.is_not(None))
+    .limit(1)
+)
+_versions_read = prepared_among(
+    select(listings.c.work_id, extractions.c.version).join_from(
+        listings, extractions, extractions.c.listing_id == listings.c.id
+    ),
+    listings.c.work_id,
+)
+_extractions = prepared_among(
+    select(extractions).order_by(extractions.c.page_id, extractions.c.listing_id),
+    extractions.c.listing_id,
+)
 
 
 def page_id(url: str) -> int:
@@ -106,9 +122,10 @@ class StoredPage:
 def store(connection: Connection, outcomes: Sequence[Outcome], now: float) -> None:
     """Store the outcomes of fetches. A failure leaves an earlier copy of the page in place."""
     for kind in (Fetched, Unchanged, Unfetched):
+        names = [field.name for field in fields(kind)]
         rows = [
             {"id": page_id(each.url), "fetched_at": now, "failure": None, "lasting": False}
-            | asdict(each)
+            | {name: getattr(each, name) for name in names}
             for each in outcomes
             if isinstance(each, kind)
         ]
@@ -133,10 +150,8 @@ def load(connection: Connection, ids: Iterable[int]) -> dict[int, StoredPage]:
 
 def copy_of(connection: Connection, final_url: str, url: str, since: float) -> Fetched | None:
     """Return the page at `final_url`, if another link fetched it lately, as if `url` had."""
-    columns = pages.c["final_url", "final_id", "charset", "etag", "last_modified", "digest", "body"]
-    query = select(*columns).where(pages.c.final_id == page_id(final_url), pages.c.url != url)
-    usable = query.where(pages.c.fetched_at > since, pages.c.body.is_not(None))
-    row = connection.execute(usable.limit(1)).first()
+    values = {"final_id": page_id(final_url), "url": url, "since": since}
+    row = connection.execute(_COPY, values).first()
     return None if row is None else Fetched(url, *row)
 
 
@@ -205,9 +220,8 @@ def _storable(text: str | None) -> str | None:
 
 
 def extractions_of(connection: Connection, listing_ids: Iterable[int]) -> list[StoredExtraction]:
-    query = select(extractions).where(among(extractions.c.listing_id, listing_ids))
     found = []
-    for row in connection.execute(query.order_by(extractions.c.page_id, extractions.c.listing_id)):
+    for row in _extractions(connection, listing_ids):
         title, byline, broke_off, confidence = unpack(row.authors, _Packed)
         evidence = Evidence(row.xpath, row.ereg, row.greg, row.byline, row.note)
         reading = PageClaim(Claim.of(byline, row.url, row.method, evidence, confidence), byline)
@@ -221,8 +235,5 @@ def extractions_of(connection: Connection, listing_ids: Iterable[int]) -> list[S
 
 def works_to_reread(connection: Connection, work_ids: Iterable[int], *, every: bool) -> set[int]:
     """Return the works with a page that an older extractor read or, with `every`, with any page."""
-    query = select(listings.c.work_id).where(among(listings.c.work_id, work_ids))
-    query = query.join(extractions, extractions.c.listing_id == listings.c.id)
-    return set(
-        connection.scalars(query if every else query.where(extractions.c.version != VERSION))
-    )
+    rows = _versions_read(connection, work_ids)
+    return {work_id for work_id, version in rows if every or version != VERSION}

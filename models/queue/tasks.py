@@ -193,13 +193,10 @@ def claim(connection: Connection, candidates: Any, now: float) -> list[Task]:
     """Lease the open tasks among `candidates`, a SELECT of ids, that nobody else is taking."""
     lease = _process_tag(os.getpid()) + secrets.token_hex(6)
     free = candidates.where(is_in(TaskState.OPEN), or_(tasks.c.due <= now, tasks.c.lease.is_(None)))
-    ids = connection.scalars(free.with_for_update(skip_locked=True)).all()
-    if not ids:
-        return []
     column = tasks.c
     rows = connection.execute(
         update(tasks)
-        .where(among(column.id, ids))
+        .where(among_selected(column.id, free.with_for_update(skip_locked=True)))
         .values(lease=lease, due=now + LEASE_S, attempts=column.attempts + 1)
         .returning(*column["id", "run_id", "stage", "host", "spider"])
         .returning(*column["priority", "attempts", "payload"])

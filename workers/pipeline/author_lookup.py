@@ -114,7 +114,9 @@ def page_url(url: str, settings: Settings) -> str | None:
 def best_seed_listing(listings: Mapping[int, Listing]) -> tuple[int, Listing]:
     """Return the listing whose title and names make the best seeds, with its id."""
     ranked = listings_by_trust(list(listings.values()))
-    best = max(ranked, key=lambda each: (each.authors.from_start, len(seeds(each))))
+    best = max(
+        ranked, key=lambda each: (each.authors.from_start, len(each.authors.people[:MOST_SEEDS]))
+    )
     return next((number, each) for number, each in listings.items() if each is best)
 
 

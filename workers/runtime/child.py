@@ -65,7 +65,6 @@ def _serve(
 
         # With the default threshold, a seventh of the time goes to looking through new listings.
         gc.set_threshold(10_000)
-        gc.freeze()
         crawl(context.settings, context.database, on_stop)
         return
     supervisor.enable_time_limits()
