@@ -8,6 +8,9 @@ import msgspec
 
 from byline.names.parsing import Name
 
+HOMEPAGE_SOURCE = "homepage"
+"""The source of the papers that were read from a person's own web pages."""
+
 
 @dataclass(frozen=True, slots=True)
 class Count:

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from byline.records import PublicationList
-from byline.results.lists import HOMEPAGE_SOURCE, sudden_change
+from byline.records import HOMEPAGE_SOURCE, PublicationList
+from byline.results.lists import sudden_change
 from models.papers import snapshots
 from models.papers.lists import Query
 from models.rosters import runs

@@ -8,11 +8,10 @@ from byline.identity.works.match_record import MatchRecord, match_record
 from byline.identity.works.pairs import linked
 from byline.names.comparing import compatible, family_key
 from byline.names.parsing import parse_name
-from byline.records import AuthorList, Listing, PublicationList
+from byline.records import HOMEPAGE_SOURCE, AuthorList, Listing, PublicationList
 
 T = TypeVar("T")
 
-SOURCE = "homepage"
 MOST_LIST_PAGES = 3
 """How many of a homepage's linked publication pages are read."""
 
@@ -70,4 +69,4 @@ def distinct(listings: Iterable[Listing]) -> list[Listing]:
 def as_list(listings: Iterable[Listing], url: str, notes: Sequence[str] = ()) -> PublicationList:
     """Return a list that is marked as partial, because a homepage may omit papers."""
     note = f"The list was read from {url}, which may show only some papers and counts no citations."
-    return PublicationList(SOURCE, tuple(listings), whole=False, notes=(note, *notes))
+    return PublicationList(HOMEPAGE_SOURCE, tuple(listings), whole=False, notes=(note, *notes))

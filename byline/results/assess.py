@@ -7,7 +7,14 @@ from datetime import UTC, datetime
 from byline.identity.works.clustering import cluster
 from byline.identity.works.match_record import match_record
 from byline.indices.values import Record
-from byline.records import AuthorList, Listing, Member, ProposedAuthorId, PublicationList
+from byline.records import (
+    HOMEPAGE_SOURCE,
+    AuthorList,
+    Listing,
+    Member,
+    ProposedAuthorId,
+    PublicationList,
+)
 from byline.results.assessment import Assessment, CountedPaper, Flag, Mark, Status
 from byline.results.authorship import AuthorIdentity, find_roles, own_citations_by_references
 from byline.results.counting import (
@@ -115,13 +122,19 @@ def assess(
         decisions.log,
         held,
         _rejected(inputs.lists, decisions),
-        any(h.from_file and not h.counted_on for each in lists if (h := each.heading)),
+        any(map(_is_undated_file, lists)),
         lapsed=decisions.lapsed,
         own_wording=(*wording, *person.notes),
         only_export=any(each.from_export for each in lists) and not any(o.whole for o in own_lists),
         proposed_ids=tuple(_proposed_ids(lists, counted)),
     )
     return assessment, tuple(items)
+
+
+def _is_undated_file(gathered: GatheredList) -> bool:
+    """Whether a file's counts may be older than they seem. A homepage's list has no counts."""
+    heading = gathered.heading if gathered.source != HOMEPAGE_SOURCE else None
+    return heading is not None and heading.from_file and not heading.counted_on
 
 
 def held_sentence(gathered: GatheredList) -> str:
@@ -284,7 +297,9 @@ def _notes_on(gathered: GatheredList, decisions: MemberDecisions) -> Iterator[st
         yield f"A newer list from {gathered.source} is held for review: {gathered.held}"
     if heading := gathered.heading:
         yield from heading.notes
-        if not heading.whole and (heading.stated.papers or not heading.notes):
+        if not heading.whole and heading.from_file and gathered.source == HOMEPAGE_SOURCE:
+            yield "Their homepage may list only some of their papers, and counts no citations."
+        elif not heading.whole and (heading.stated.papers or not heading.notes):
             of = f" of {heading.stated.papers}" if heading.stated.papers else ""
             yield f"The list from {gathered.source} is partial: {len(gathered.entries)}{of} papers."
 

@@ -13,7 +13,7 @@ from byline.identity.people import AuthorMatch, has_author, places, shared_autho
 from byline.names.comparing import compatible
 from byline.names.folding import fold
 from byline.names.parsing import Name, parse_name
-from byline.records import AuthorList, Count, Listing, Member
+from byline.records import HOMEPAGE_SOURCE, AuthorList, Count, Listing, Member
 from byline.results.assessment import Flag, Mark
 from byline.results.counting import CountedEntry, ListRole
 from byline.results.lists import GatheredList
@@ -119,7 +119,9 @@ def find_roles(
     keys, listings = list(compared), list(compared.values())
     suspects = doubtful(person.names, person.ids, listings) if person.names and listings else {}
     for index, reason in suspects.items():
-        if not (role := found[keys[index]]).doubts:
+        # Nobody lists a namesake's paper on their own homepage.
+        claimed = any(entry.source == HOMEPAGE_SOURCE for entry in rows[keys[index]][0].entries)
+        if not claimed and not (role := found[keys[index]]).doubts:
             found[keys[index]] = replace(role, doubts=(Mark(Flag.NAMESAKE, reason),))
     return found
 

@@ -13,10 +13,9 @@ from rapidfuzz import fuzz, process
 
 from byline.indices.values import Paper, Unseen
 from byline.names.folding import fold
-from byline.records import Count, Kind, ListHeader, Totals
+from byline.records import HOMEPAGE_SOURCE, Count, Kind, ListHeader, Totals
 from byline.results.assessment import Mark
 from byline.results.lists import (
-    HOMEPAGE_SOURCE,
     GatheredList,
     ListEntry,
     MemberDecisions,

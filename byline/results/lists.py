@@ -7,11 +7,10 @@ from datetime import UTC, datetime, time
 from byline.identity.candidates import RankedCandidate
 from byline.identity.works.venues import is_preprint
 from byline.indices.values import column_key
-from byline.records import Count, Kind, ListHeader, Listing
+from byline.records import HOMEPAGE_SOURCE, Count, Kind, ListHeader, Listing
 from byline.sources.fields import typed_ratio
 from byline.units.traits import NO_TRAITS, Traits
 
-HOMEPAGE_SOURCE = "homepage"
 SOURCES_WITHOUT_CITATIONS = frozenset({"orcid", "dblp", "arxiv", HOMEPAGE_SOURCE})
 LAPSED = "It finds no such paper now, and applies again if the paper returns."
 

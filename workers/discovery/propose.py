@@ -13,14 +13,14 @@ from urllib.parse import urlsplit
 from sqlalchemy import Connection
 
 from byline.documents.homepages import page_key
-from byline.documents.own_papers import SOURCE, PaperIndex, distinct, own_papers
+from byline.documents.own_papers import PaperIndex, distinct, own_papers
 from byline.documents.profiles import Profile
 from byline.documents.profiles.site import Site, SiteName
 from byline.identity.works.match_record import MatchRecord, match_record
 from byline.names.comparing import compatible, family_key
 from byline.names.folding import fold, words
 from byline.names.parsing import Name, parse_name
-from byline.records import Listing
+from byline.records import HOMEPAGE_SOURCE, Listing
 from byline.results.keys import listing_id
 from models.discovery import findings, frontier, proposals
 from models.discovery.edits import homepage_id
@@ -225,7 +225,7 @@ def _as_paper(pdf: Pdf, owner: str, listed: Mapping[Listing, str]) -> Listing | 
     theirs = any(compatible(author.name, parse_name(owner)) for author in pdf.authors.people)
     if not (pdf.title and theirs) or any(pdf.url in each.urls for each in listed):
         return None
-    return Listing(SOURCE, pdf.title, pdf.authors, urls=(pdf.url,), abstract=pdf.abstract)
+    return Listing(HOMEPAGE_SOURCE, pdf.title, pdf.authors, urls=(pdf.url,), abstract=pdf.abstract)
 
 
 def _flag_namesakes(found: Sequence[Proposal]) -> Iterator[Proposal]:

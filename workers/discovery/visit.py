@@ -15,13 +15,13 @@ from byline.documents.homepages import (
     visit,
 )
 from byline.documents.homepages.classify import Views
-from byline.documents.own_papers import MOST_LIST_PAGES, SOURCE
+from byline.documents.own_papers import MOST_LIST_PAGES
 from byline.documents.pdf import read_document
 from byline.documents.profiles import read_profile
 from byline.documents.profiles.site import read_site_name
 from byline.documents.publication_lists import read_publication_list
 from byline.errors import BylineError
-from byline.records import Author, AuthorList
+from byline.records import HOMEPAGE_SOURCE, Author, AuthorList
 from models.db.serialization import decompress, digest, pack
 from models.discovery import crawls, findings, frontier
 from models.discovery.crawls import CrawlOptions, site_of, within
@@ -149,7 +149,10 @@ def _read_pdf(entry: FrontierUrl, url: str, body: bytes) -> PageFindings:
         return PageFindings(Finding(url, pdf=Pdf(entry.id, url, problem=document.problem)))
     references = [
         ParsedReference(
-            each.reference.text, each.reference.as_listing(SOURCE), each.label, each.contexts
+            each.reference.text,
+            each.reference.as_listing(HOMEPAGE_SOURCE),
+            each.label,
+            each.contexts,
         )
         for each in document.references
     ]

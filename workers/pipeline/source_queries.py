@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from byline.names.folding import fold
-from byline.records import Listing, Member, PublicationList
-from byline.results.lists import HOMEPAGE_SOURCE, SOURCES_WITHOUT_CITATIONS
+from byline.records import HOMEPAGE_SOURCE, Listing, Member, PublicationList
+from byline.results.lists import SOURCES_WITHOUT_CITATIONS
 from byline.results.method import FILES, HOMEPAGES, LICENSED_SERVICES, SERVICES, Method
 from byline.sources.identifiers import web_url
 from models.db.serialization import hashed

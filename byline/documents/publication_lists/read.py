@@ -9,7 +9,6 @@ from itertools import pairwise
 from rapidfuzz import fuzz
 
 from byline.documents.homepages.owner import names_in
-from byline.documents.own_papers import SOURCE
 from byline.documents.publication_lists.bylines import (
     as_incomplete,
     byline_of,
@@ -27,7 +26,7 @@ from byline.html.lines import PageLine, page_lines
 from byline.html.parser import parse_to_end
 from byline.names.folding import fold
 from byline.names.parsing import Name, parse_name
-from byline.records import Kind, Listing, PublicationList
+from byline.records import HOMEPAGE_SOURCE, Kind, Listing, PublicationList
 from byline.sources.identifiers import arxiv_id, doi, tagged, web_urls
 
 MAX_BYTES = 10 << 20
@@ -57,7 +56,9 @@ def read_publication_list(
         page = _Page(lines, root.findtext(".//title") or "", base, person, bool(left_open))
         found = _distinct(papers_among(page.candidates(), person))
     listings = tuple(found if owner else trusted_without_owner(found))
-    return PublicationList(SOURCE, listings, whole=False, owner=owner, notes=(_NOTES[bool(found)],))
+    return PublicationList(
+        HOMEPAGE_SOURCE, listings, whole=False, owner=owner, notes=(_NOTES[bool(found)],)
+    )
 
 
 class _Page:
@@ -142,7 +143,11 @@ def _same_version(a: Listing, b: Listing) -> bool:
 
 
 def _listing(paper: Candidate) -> Listing:
-    listing, section, links = paper.reference.as_listing(SOURCE), paper.section, paper.links
+    listing, section, links = (
+        paper.reference.as_listing(HOMEPAGE_SOURCE),
+        paper.section,
+        paper.links,
+    )
     return replace(
         listing,
         authors=paper.authors,

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from byline.names.parsing import Name
-from byline.records import Author, AuthorList, PublicationList
+from byline.records import HOMEPAGE_SOURCE, Author, AuthorList, PublicationList
 from byline.sources.author_lists import author_list, authors_in_cell
 from byline.sources.fields import plain_text
 from byline.sources.formats import note_fields
@@ -22,9 +22,7 @@ def recognises_json(data: object) -> bool:
 
 def read_json(data: object, filename: str) -> list[PublicationList]:
     homepage = _text(data.get(HOMEPAGE)) if isinstance(data, dict) else ""
-    builder = ListBuilder(filename, "homepage" if homepage else "csl")
-    if homepage:
-        builder.note(f"it was read from {homepage[:200]}, which may show only some of the papers.")
+    builder = ListBuilder(filename, HOMEPAGE_SOURCE if homepage else "csl")
     records = []
     for number, item in enumerate(_items(data), 1):
         if isinstance(item, dict):

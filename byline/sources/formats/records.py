@@ -6,7 +6,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from byline.errors import BylineError
-from byline.records import NO_DETAILS, AuthorList, Details, Kind, Listing, PublicationList
+from byline.records import (
+    HOMEPAGE_SOURCE,
+    NO_DETAILS,
+    AuthorList,
+    Details,
+    Kind,
+    Listing,
+    PublicationList,
+)
 from byline.sources import fields
 from byline.sources.fields import BLANKS, plain_text
 from byline.sources.identifiers import arxiv_id, doi, web_url
@@ -158,7 +166,9 @@ class ListBuilder:
         if not self.listings:
             empty = f"{self.filename} lists no papers. Export it again."
             raise BylineError(self._losses[0] if self._losses else empty)
-        if all(listing.citations is None for listing in self.listings):
+        # A homepage's list is expected to have none, and another list usually gives them.
+        uncounted = all(listing.citations is None for listing in self.listings)
+        if uncounted and self.source != HOMEPAGE_SOURCE:
             self.note("it has no citation counts, so it gives no citation index.")
         notes = self._losses + self._notes
         if len(notes) > MOST_NOTES:

@@ -56,7 +56,7 @@ def figures(office):
 @pytest.mark.parametrize("ids", [(), ("dblp:12/3456",), (f"orcid:{PERSON.person.orcid}",)])
 def test_selected_papers_give_the_whole_profile_among_namesakes(office, ids):
     person = office.evaluate(with_homepage(office, SELECTED, ids=ids))[PERSON.name]
-    assert person.assessment.status is Status.OK
+    assert person.assessment.status is Status.OK and not person.assessment.undated
     assert figures(office) == [len(COUNTS), sum(COUNTS), H]
 
 
@@ -86,6 +86,7 @@ def test_a_paper_that_the_profile_lacks_is_added_with_unknown_citations(office):
     papers, citations, h = figures(office)
     assert person.assessment.status is Status.OK
     assert (papers, citations) == (len(COUNTS) + 1, (sum(COUNTS), None)) and h in (H, (H, H + 1))
+    assert not any(item.marks for item in person.items)
     personal_data.erase(office.context, person.researcher_id)
     assert tables_with(office, PERSON.person.family.lower(), "basalt") == set()
 
