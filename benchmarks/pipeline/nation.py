@@ -1,6 +1,6 @@
 """What does a whole nation cost?
 
-One run by name, on Postgres and Redis with one crawler and one worker, against a stand-in for
+One run by name, on Postgres and Redis with one crawler and two workers, against a stand-in for
 OpenAlex. The people are simulated, with 35 works each, and names as unevenly common as real ones.
 A work has 5 authors and 25 references on average, and three in five have an abstract of 150 words.
 CPU includes both servers and `submit`, but not the stand-in. For another size, run
@@ -65,7 +65,7 @@ def measure(people=PEOPLE):
         timer = SerialTimer(Path(scratch, "timer"))
         variables = timer.environment | {"BYLINE_OPENALEX_URL": host.origin}
         variables["BYLINE_OPENALEX_KEY"] = "simulated"
-        with Cluster(scratch, postgres, redis, **variables) as cluster:
+        with Cluster(scratch, postgres, redis, workers=2, **variables) as cluster:
             forecast = cluster.json("evaluate", "roster.csv", "--dry-run")["sources"]["openalex"]
             pids = dict(zip([*cluster.services, "Postgres", "Redis"], cluster.pids, strict=True))
             print(pids, cluster.environment["BYLINE_DATABASE_URL"], file=sys.stderr)

@@ -65,13 +65,14 @@ def servers():
 
 
 class Cluster(Office):
-    """One worker and one crawler on a new Postgres database, started and left to settle."""
+    """Workers and one crawler on a new Postgres database, started and left to settle."""
 
-    def __init__(self, folder, postgres, redis, **variables):
+    def __init__(self, folder, postgres, redis, *, workers=1, **variables):
         addresses = {"BYLINE_DATABASE_URL": postgres.new_database(), "BYLINE_REDIS_URL": redis.url}
         super().__init__(folder, **addresses, **variables)
         self.database = self.context().database
-        self.services = {role: self.start(role) for role in ("worker", "crawler")}
+        self.services = {"worker": self.start("worker", "--processes", workers)}
+        self.services["crawler"] = self.start("crawler")
         self.pids = [
             each.pid for each in (*self.services.values(), postgres.process, redis.process)
         ]
