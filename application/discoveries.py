@@ -8,7 +8,8 @@ from sqlalchemy import Connection
 
 from application.methods import MethodChoices, build_method
 from application.rosters.start import RosterSubmission, people_of, roster_names, start_run
-from application.runs import Action, control_run, find_any_run
+from application.run_control import Action, control_run
+from application.runs import find_any_run
 from byline.documents.homepages import HomepageModel, canonical
 from byline.documents.homepages.classify import Views
 from byline.documents.homepages.co_training import MOST_PAGES, co_train_views
@@ -149,7 +150,7 @@ def crawl_status(context: Context, run: Run) -> CrawlStatus:
     with context.database.snapshot() as connection:
         discovery, counts = crawls.load(connection, run.id), frontier.count_urls(connection, run.id)
         url = discovery.options.url
-        start = frontier.finding_of(connection, url_id(run, UrlPurpose.SEARCH, url))
+        start = findings.finding_of(connection, url_id(run, UrlPurpose.SEARCH, url))
         site = (start and start.site) or SiteName()
         failure = frontier.start_failure(connection, run.id)
         return CrawlStatus(
@@ -158,7 +159,7 @@ def crawl_status(context: Context, run: Run) -> CrawlStatus:
             discovery.created_at,
             sum(counts[aim, state] for aim in UrlPurpose for state in BUDGETED_STATES),
             sum(counts[aim, UrlState.WAITING] for aim in UrlPurpose),
-            frontier.homepage_count(connection, run.id),
+            findings.homepage_count(connection, run.id),
             frontier.count_notes(connection, run.id, UrlState.DEAD, UrlState.FAILED),
             any(counts[aim, UrlState.FAILED] for aim in UrlPurpose),
             frontier.count_notes(connection, run.id, UrlState.TRAP),

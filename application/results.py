@@ -11,12 +11,12 @@ from sqlalchemy import Connection
 from application.frozen import MethodChange, frozen_report, is_frozen_file
 from application.paging import Paging
 from application.permissions import Requirement, Target, require
-from application.rosters.exports import export_of
 from application.runs import find_member, find_run, get_run, previous_run
 from application.submissions.compute import current_selection
 from byline.errors import BylineError
-from byline.records import AuthorList, Member
+from byline.records import AuthorList, Member, ProposedAuthorId, PublicationList
 from byline.results.assessment import CONTESTED, Assessment, Status
+from byline.results.exports import Export, Leftovers
 from byline.results.frozen import open_frozen
 from byline.results.keys import number_of
 from byline.results.method import Method
@@ -27,7 +27,7 @@ from byline.units.reference_sets import OpenAlexBaseline
 from models.access import Access, Role, people_in_scope
 from models.db.dialects import chunks
 from models.db.serialization import unpack
-from models.papers import baselines, works
+from models.papers import baselines, exports, works
 from models.queue.jobs import JobKind, JobRequest
 from models.results import person_results, results_table, review
 from models.results.person_results import StoredResult
@@ -352,3 +352,28 @@ def distributions_page(
             keys = (index,) if index in keys else keys[:1]
         shown = results_table.with_spreads(connection, run, shown, keys)
     return DistributionsPage(shown, keys, [each.name for each in fields if each.name], paging)
+
+
+def export_of(context: Context, run: Run) -> Export | None:
+    """Return the run's export, if it has one."""
+    database = context.database
+    with database.reading() as connection:
+        use = runs.export_of(connection, run.id)
+        stored = exports.by_id(connection, use.export_id) if use else None
+    if use is None or stored is None:
+        return None
+
+    def leftovers() -> Leftovers:
+        with database.reading() as connection:
+            return exports.leftovers(connection, use.attribution_id)
+
+    def proposed_ids() -> list[tuple[Member, ProposedAuthorId]]:
+        with database.reading() as connection:
+            return person_results.proposed_ids(connection, run.id)
+
+    def lists() -> list[PublicationList]:
+        with database.reading() as connection:
+            return exports.load_lists(connection, use.export_id)
+
+    contents = replace(stored.contents, papers_before=use.papers_before)
+    return Export(contents, leftovers, proposed_ids, lists)

@@ -362,3 +362,11 @@ class Member:
     def identifier(self, scheme: str) -> str | None:
         prefix = f"{scheme}:"
         return next((i.removeprefix(prefix) for i in self.ids if i.startswith(prefix)), None)
+
+
+@dataclass(frozen=True, slots=True)
+class RankedCandidate:
+    """A profile, with the evidence for and against it."""
+
+    candidate: Candidate
+    evidence: tuple[str, ...]

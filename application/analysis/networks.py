@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from application.analysis import NetworkKind
 from application.analysis.questions import Analysis
-from application.rosters.exports import export_of
+from application.results import export_of
 from byline import topics
 from byline.errors import BylineError
 from byline.records import AuthorList

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 from sqlalchemy import Connection
 
 from application.paging import Paging
-from application.rosters.exports import export_of
+from application.results import export_of
 from byline.errors import BylineError, Extra
 from byline.names.folding import fold
 from byline.results.keys import find_member_row, is_key, key_of, number_of

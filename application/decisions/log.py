@@ -11,7 +11,7 @@ from byline.names.parsing import family_first
 from byline.results.assessment import Assessment
 from byline.results.keys import key_of
 from models.access import RosterScope, rosters_in_scope
-from models.papers import matching, works
+from models.papers import lists, works
 from models.results import person_results
 from models.rosters import decisions, researchers, runs
 from models.rosters.decisions import Decision, DecisionKind
@@ -164,4 +164,4 @@ def _has_both_sides(connection: Connection, decision: Decision) -> bool:
     """A split parts nothing once either of its papers is on no list."""
     if decision.kind is not DecisionKind.SPLIT or not decision.sides[1]:
         return True
-    return all(matching.lists_with(connection, _same_works(connection, s)) for s in decision.sides)
+    return all(lists.lists_with(connection, _same_works(connection, s)) for s in decision.sides)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from application.decisions.papers import ListOnHold, lists_on_hold, scored_data
-from byline.identity.candidates import RankedCandidate
+from byline.records import RankedCandidate
 from byline.results.keys import key_of, number_of
 from byline.results.review import Question, QuestionKind
 from byline.results.work import Work

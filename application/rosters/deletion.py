@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from sqlalchemy import Connection
 
-from application.runs import cancel, fall_back
+from application.run_control import cancel, fall_back
 from byline.errors import BylineError, NotFoundError
 from byline.sources.costs import DAY_S
 from models.analysis import analyses

@@ -1,4 +1,4 @@
-"""Give a run the exports that hold everyone's papers, and read them back with its report."""
+"""Give a run the exports that hold everyone's papers."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -8,16 +8,14 @@ from sqlalchemy import Connection
 from application.rosters.version_files import GivenFile, read_given
 from byline import __version__
 from byline.errors import BylineError
-from byline.records import Member, ProposedAuthorId, PublicationList
-from byline.results.exports import Export, Leftovers, without_repeats
+from byline.results.exports import without_repeats
 from byline.results.method import FILES, Method
 from byline.sources.reading import ReadingOptions
 from models.db.serialization import digest, hashed
 from models.papers import exports
 from models.papers.exports import StoredExport
-from models.results import person_results
 from models.rosters import runs, versions
-from models.rosters.runs import Enrolment, Run, RunState
+from models.rosters.runs import Enrolment, RunState
 from models.rosters.versions import VersionFile
 from workers.context import Context
 from workers.pipeline.harvest import with_export
@@ -128,28 +126,3 @@ def _read(files: Sequence[GivenFile]) -> tuple[StoredExport, list[bytes]]:
     if not any(each.listings for each in lists):
         raise BylineError(f"There are no papers in {', '.join(names)}. Export them again.")
     return StoredExport.of(names, lists), list(exports.packed_parts(lists))
-
-
-def export_of(context: Context, run: Run) -> Export | None:
-    """Return the run's export, if it has one."""
-    database = context.database
-    with database.reading() as connection:
-        use = runs.export_of(connection, run.id)
-        stored = exports.by_id(connection, use.export_id) if use else None
-    if use is None or stored is None:
-        return None
-
-    def leftovers() -> Leftovers:
-        with database.reading() as connection:
-            return exports.leftovers(connection, use.attribution_id)
-
-    def proposed_ids() -> list[tuple[Member, ProposedAuthorId]]:
-        with database.reading() as connection:
-            return person_results.proposed_ids(connection, run.id)
-
-    def lists() -> list[PublicationList]:
-        with database.reading() as connection:
-            return exports.load_lists(connection, use.export_id)
-
-    contents = replace(stored.contents, papers_before=use.papers_before)
-    return Export(contents, leftovers, proposed_ids, lists)

@@ -10,7 +10,7 @@ from application.permissions import NotPermitted
 from application.rosters.exports import ExportFile, given_export, reading_files
 from application.rosters.replaced_files import Fall, sudden_falls
 from application.rosters.version_files import FileOpener, KeptFiles, MemberFiles
-from application.runs import fall_back
+from application.run_control import fall_back
 from byline.errors import BylineError, NotFoundError
 from byline.names.folding import fold
 from byline.records import Member, PublicationList

@@ -12,7 +12,7 @@ from application.rosters.forecast import forecast
 from application.rosters.overview import checked_name, roster_named
 from application.rosters.start import RosterRow, RosterSubmission, people_of, start_run
 from application.rosters.version_files import FileOpener, KeptFiles
-from application.runs import set_schedule
+from application.run_control import set_schedule
 from byline.errors import BylineError
 from byline.names.folding import words
 from byline.results.method import Method

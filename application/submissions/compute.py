@@ -11,7 +11,6 @@ from byline.journals.venues import check_lists
 from byline.results.keys import number_of
 from byline.results.report import PersonResult, Report
 from byline.submissions.entrants import Rulings, find_entrants, output_key
-from byline.submissions.selection import select
 from byline.submissions.values import OutputSelection, Ruling
 from models.papers import works
 from models.results import selections
@@ -44,6 +43,9 @@ def compute_selection(
 
     A job gives its own `writing`, so that it stores nothing once another has taken its place.
     """
+    # The solver loads NumPy, which reading a stored selection does not need.
+    from byline.submissions.selection import select
+
     with context.database.reading() as connection:
         digest = selections.results_digest(connection, run.id)
     people = list(report.people(with_items=True))

@@ -12,7 +12,7 @@ from byline.identity.people import best_fit
 from byline.names.comparing import Fit, blocking_keys
 from byline.names.folding import words
 from byline.names.parsing import Name, parse_name
-from byline.records import Candidate, Member
+from byline.records import Candidate, Member, RankedCandidate
 
 _PARTS_OF_AN_ADDRESS = re.compile(r"[,;|/()]|\s[-–—]\s")
 _LARGEST_FRAGMENT = 2
@@ -20,14 +20,6 @@ _LARGEST_FRAGMENT = 2
 _CLEAR_LEAD = 3
 """OpenAlex gives some papers to a namesake, so a profile with a third as many is no rival."""
 _SHORT_SELECTION = 3
-
-
-@dataclass(frozen=True, slots=True)
-class RankedCandidate:
-    """A profile, with the evidence for and against it."""
-
-    candidate: Candidate
-    evidence: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)

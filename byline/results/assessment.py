@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 
-from byline.identity.candidates import RankedCandidate
 from byline.indices.values import Record
-from byline.records import Member, ProposedAuthorId
+from byline.records import Member, ProposedAuthorId, RankedCandidate
 from byline.results.lists import RowAttribution
 from byline.results.work import Work
 from byline.units.traits import Traits

@@ -4,10 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, time
 
-from byline.identity.candidates import RankedCandidate
 from byline.identity.works.venues import is_preprint
 from byline.indices.values import column_key
-from byline.records import HOMEPAGE_SOURCE, Count, Kind, ListHeader, Listing
+from byline.records import HOMEPAGE_SOURCE, Count, Kind, ListHeader, Listing, RankedCandidate
 from byline.sources.fields import typed_ratio
 from byline.units.traits import NO_TRAITS, Traits
 

@@ -6,9 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cache
 
-from byline.attribution.institution import HomeInstitution
 from byline.errors import BylineError
-from byline.identity.affiliations import same_institution
 from byline.indices.rules import Rules
 from byline.indices.selection import admits
 from byline.indices.values import Paper, Range
@@ -312,6 +310,10 @@ def _posts(member: Member, year: int) -> tuple[str | None, tuple[str, ...]]:
 
 def _home_test(report: Report, institution: str | None) -> IsHome:
     """Recognise the institution by the roster's name for it, and by its export's spellings."""
+    # Every stored result loads this module, and few have points.
+    from byline.attribution.institution import HomeInstitution
+    from byline.identity.affiliations import same_institution
+
     tests: list[Callable[[str], bool]] = []
     if institution:
         tests.append(lambda address: same_institution(institution, address))

@@ -9,11 +9,11 @@ from datetime import UTC, datetime
 from typing import ClassVar, NamedTuple
 
 from byline.errors import BylineError
-from byline.identity.candidates import RankedCandidate, choose
+from byline.identity.candidates import choose
 from byline.names.comparing import blocking_keys
 from byline.names.folding import fold, words
 from byline.names.parsing import parse_name
-from byline.records import Candidate, Member, PublicationList
+from byline.records import Candidate, Member, PublicationList, RankedCandidate
 from byline.results.lists import ListFailure
 from byline.sources.replies import BotCheck, NotFound, Reply
 from crawler.errors import Blocked, Refused, block_for_a_day

@@ -147,7 +147,8 @@ def submit(
 def recrawl(which: WhichRun, output: OutputOptions) -> None:
     """Ask the sources again, with the people, files and method of a roster's latest run."""
     from application.results import report_of
-    from application.runs import count_members, refresh_or_resume
+    from application.run_control import refresh_or_resume
+    from application.runs import count_members
     from interfaces.cli.output import check_output, present, run_to_the_end
 
     check_output(output)

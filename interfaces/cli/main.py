@@ -40,6 +40,13 @@ SECTIONS = {
     "Look after the data": "roster staff token person database",
 }
 
+# An evaluation makes the most objects, and unlike a server it ends. The others make most of
+# theirs as they load, and are usually over before their first collection.
+_OBJECTS_BEFORE_COLLECTING = {
+    "evaluate": 1_000_000,
+    **dict.fromkeys(("status", "report", "explain", "indices"), 300_000),
+}
+
 
 class SectionedGroup(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
@@ -100,8 +107,7 @@ def main() -> None:
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     command = sys.argv[1] if sys.argv[1:] else ""
     # Byline makes millions of small objects and few cycles, so collect garbage less often.
-    # An evaluation makes the most, and unlike a server it ends.
-    gc.set_threshold(1_000_000 if command == "evaluate" else 50_000)
+    gc.set_threshold(_OBJECTS_BEFORE_COLLECTING.get(command, 50_000))
     _keep_only(command)
     try:
         app()

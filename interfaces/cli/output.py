@@ -57,7 +57,8 @@ def present(report: Report, output: OutputOptions) -> None:
 
 def run_to_the_end(context: "Context", run: "Run", size: int) -> "Run":
     """Follow a run that this command started. Ctrl-C pauses the run."""
-    from application.runs import pause, run_status
+    from application.run_control import pause
+    from application.runs import run_status
     from interfaces.reports.terminal.run_progress import failure_lines
 
     try:
@@ -75,7 +76,8 @@ def run_to_the_end(context: "Context", run: "Run", size: int) -> "Run":
 
 def wait_for(context: "Context", run: "Run") -> "Run":
     """Follow a run that was queued before. It stays queued if this command is stopped."""
-    from application.runs import count_members, prepare_to_wait
+    from application.run_control import prepare_to_wait
+    from application.runs import count_members
 
     return _watch(context, prepare_to_wait(context, run), count_members(context, run))
 

@@ -76,7 +76,7 @@ def _add_control_command(action: str, outcome: str, help: str) -> None:
     @commands.command(action, help=help)
     @with_groups
     def control(which: WhichRun) -> None:
-        from application.runs import Action, control_run
+        from application.run_control import Action, control_run
         from models.rosters.runs import RunState
 
         context, found = open_any_run(which.name)
@@ -109,7 +109,8 @@ def schedule(
 
     The recrawls are started by `byline scheduler` or, without a cluster, by `byline serve`.
     """
-    from application.runs import find_run, list_schedules, set_schedule
+    from application.run_control import list_schedules, set_schedule
+    from application.runs import find_run
     from interfaces.reports.terminal.run_progress import schedule_lines
     from workers.context import Context
 

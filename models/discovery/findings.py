@@ -3,14 +3,15 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, bindparam, delete, select, update
+from sqlalchemy import Connection, bindparam, delete, func, select, update
 
 from byline.documents.profiles import Profile
 from byline.documents.profiles.site import SiteName
 from byline.records import AuthorList, Listing
 from models.db.dialects import among, upsert
 from models.db.serialization import pack, unpack
-from models.discovery.tables import citations
+from models.discovery.frontier import UrlPurpose, UrlState, in_states
+from models.discovery.tables import citations, leads
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,3 +121,20 @@ def link_citations(
     ]
     if rows:
         connection.execute(update(citations).where(*same), rows)
+
+
+def finding_of(connection: Connection, entry_id: int) -> Finding | None:
+    data = connection.scalar(select(leads.c.finding).where(leads.c.id == entry_id))
+    return unpack(data, Finding) if data else None
+
+
+def homepage_count(connection: Connection, run_id: int) -> int:
+    found = (
+        in_states(run_id, UrlState.READ),
+        leads.c.aim == UrlPurpose.SEARCH.value,
+        leads.c.finding.is_not(None),
+    )
+    others = select(func.count()).select_from(leads).where(*found, leads.c.parent_id.is_not(None))
+    starts = connection.scalars(select(leads.c.finding).where(*found, leads.c.parent_id.is_(None)))
+    at_start = sum(unpack(data, PageSummary).homepage is not None for data in starts)
+    return at_start + (connection.scalar(others) or 0)

@@ -13,7 +13,6 @@ from sqlalchemy import ColumnElement, Connection, bindparam, func, select, updat
 
 from models.db.dialects import among, upsert
 from models.db.serialization import pack, unpack
-from models.discovery.findings import Finding, PageSummary
 from models.discovery.tables import leads
 
 T = TypeVar("T")
@@ -81,7 +80,7 @@ class FetchResult:
 _COLUMNS = leads.c[tuple(FrontierUrl.__dataclass_fields__)]
 
 
-def _in(run_id: int, *states: UrlState) -> ColumnElement[bool]:
+def in_states(run_id: int, *states: UrlState) -> ColumnElement[bool]:
     return (leads.c.run_id == run_id) & leads.c.state.in_([state.value for state in states])
 
 
@@ -107,7 +106,7 @@ def best_waiting(
     connection: Connection, run_id: int, aim: UrlPurpose, most: int
 ) -> list[FrontierUrl]:
     order = (leads.c.priority.desc(), leads.c.place)
-    waiting = (_in(run_id, UrlState.WAITING), leads.c.aim == aim.value)
+    waiting = (in_states(run_id, UrlState.WAITING), leads.c.aim == aim.value)
     return _find(connection, *waiting, order=order, limit=most)
 
 
@@ -166,7 +165,7 @@ def change_states(
     changes: dict[str, object] = {"state": to.value, "note": note, "body": None, "arrival": None}
     if to is UrlState.WAITING:
         changes["turn"] = None
-    connection.execute(update(leads).where(_in(run_id, was)).values(changes))
+    connection.execute(update(leads).where(in_states(run_id, was)).values(changes))
 
 
 def store_fetch_result(connection: Connection, entry_id: int, result: FetchResult) -> None:
@@ -183,7 +182,7 @@ def fetch_result_of(connection: Connection, entry_id: int) -> FetchResult | None
 
 
 def any_queued(connection: Connection, run_id: int) -> bool:
-    query = select(leads.c.id).where(_in(run_id, UrlState.ORDERED))
+    query = select(leads.c.id).where(in_states(run_id, UrlState.ORDERED))
     return connection.scalar(query.limit(1)) is not None
 
 
@@ -195,45 +194,30 @@ def count_urls(connection: Connection, run_id: int) -> Counter[tuple[UrlPurpose,
 
 def count_notes(connection: Connection, run_id: int, *states: UrlState) -> dict[str, int]:
     """Count the addresses in these states by their note, with the commonest note first."""
-    query = select(leads.c.note, func.count()).where(_in(run_id, *states)).group_by(leads.c.note)
+    query = (
+        select(leads.c.note, func.count()).where(in_states(run_id, *states)).group_by(leads.c.note)
+    )
     return dict(connection.execute(query.order_by(func.count().desc(), leads.c.note)).all())
 
 
 def findings(connection: Connection, run_id: int, kind: type[T]) -> dict[int, T]:
     """Return the findings by address id, in the order of fetching, decoded only as `kind`."""
-    query = select(*leads.c["id", "finding"]).where(_in(run_id, UrlState.READ))
+    query = select(*leads.c["id", "finding"]).where(in_states(run_id, UrlState.READ))
     rows = connection.execute(query.where(leads.c.finding.is_not(None)).order_by(leads.c.turn))
     return {number: unpack(data, kind) for number, data in rows}
 
 
 def features(connection: Connection, run_id: int, most: int) -> Sequence[bytes]:
     query = select(leads.c.features).where(
-        _in(run_id, UrlState.READ), leads.c.features.is_not(None)
+        in_states(run_id, UrlState.READ), leads.c.features.is_not(None)
     )
     return connection.scalars(query.order_by(leads.c.turn).limit(most)).all()
 
 
 def start_failure(connection: Connection, run_id: int) -> str | None:
     """Return the reason why the start page could not be read, if it could not."""
-    unread = _in(run_id, UrlState.DEAD, UrlState.FAILED)
+    unread = in_states(run_id, UrlState.DEAD, UrlState.FAILED)
     note: str | None = connection.scalar(
         select(leads.c.note).where(unread, leads.c.parent_id.is_(None))
     )
     return note
-
-
-def finding_of(connection: Connection, entry_id: int) -> Finding | None:
-    data = connection.scalar(select(leads.c.finding).where(leads.c.id == entry_id))
-    return unpack(data, Finding) if data else None
-
-
-def homepage_count(connection: Connection, run_id: int) -> int:
-    found = (
-        _in(run_id, UrlState.READ),
-        leads.c.aim == UrlPurpose.SEARCH.value,
-        leads.c.finding.is_not(None),
-    )
-    others = select(func.count()).select_from(leads).where(*found, leads.c.parent_id.is_not(None))
-    starts = connection.scalars(select(leads.c.finding).where(*found, leads.c.parent_id.is_(None)))
-    at_start = sum(unpack(data, PageSummary).homepage is not None for data in starts)
-    return at_start + (connection.scalar(others) or 0)

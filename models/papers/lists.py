@@ -438,3 +438,12 @@ def stored_list(connection: Connection, query: Query) -> PublicationList | None:
         if number in records
     )
     return unpack(stored.data, ListHeader).with_listings(query.source, tuple(found))
+
+
+def lists_with(connection: Connection, ids: Iterable[int]) -> dict[int, set[int]]:
+    """Return the ids of the lists that have each of these listings. A retired one is left out."""
+    query = select(entries.c.listing_id, entries.c.list_id).where(among(entries.c.listing_id, ids))
+    found: dict[int, set[int]] = {}
+    for number, list_id in connection.execute(query):
+        found.setdefault(number, set()).add(list_id)
+    return found

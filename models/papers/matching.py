@@ -199,12 +199,3 @@ def works_like(connection: Connection, record: MatchRecord) -> set[int]:
         if (work_id := each.state.work_id) and not each.state.retired
         if linked(record, each.record)
     }
-
-
-def lists_with(connection: Connection, ids: Iterable[int]) -> dict[int, set[int]]:
-    """Return the ids of the lists that have each of these listings. A retired one is left out."""
-    query = select(entries.c.listing_id, entries.c.list_id).where(among(entries.c.listing_id, ids))
-    found: dict[int, set[int]] = {}
-    for number, list_id in connection.execute(query):
-        found.setdefault(number, set()).add(list_id)
-    return found

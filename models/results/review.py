@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from sqlalchemy import ColumnElement, Connection, delete, func, select
 
-from byline.identity.candidates import RankedCandidate
+from byline.records import RankedCandidate
 from byline.results.review import Question, QuestionKind
 from models.db.dialects import among, upsert
 from models.db.serialization import pack, unpack

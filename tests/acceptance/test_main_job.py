@@ -1,6 +1,7 @@
 """A roster goes in and defensible indices come out."""
 
 import json
+import os
 import re
 import signal
 import subprocess
@@ -10,6 +11,7 @@ from urllib.parse import urlsplit
 import pytest
 from typer.main import get_command
 
+from byline.errors import Extra
 from interfaces.cli.main import SECTIONS, app
 from interfaces.demo.generate import Route, World
 from interfaces.demo.office import demo_world
@@ -149,8 +151,15 @@ def test_errors_are_one_plain_line(tmp_path, arguments, variables, said):
     assert said in done.stderr and done.stderr.count("\n") == 1 and not done.stdout
 
 
-def test_the_demo_is_simulated_and_leaves_the_users_database_alone(tmp_path):
-    result = Office(tmp_path, BYLINE_DATABASE_URL=f"sqlite:///{tmp_path}/own.db").json("demo")
+def test_the_demo_needs_no_extra_and_leaves_the_users_database_alone(tmp_path, tmp_path_factory):
+    hook = tmp_path_factory.mktemp("without-extras") / "sitecustomize.py"
+    absent = [library for extra in Extra for library in extra.value]
+    hook.write_text(f"import sys; sys.modules.update(dict.fromkeys({absent}))")
+    path = os.pathsep.join(filter(None, [str(hook.parent), os.getenv("PYTHONPATH")]))
+    office = Office(tmp_path, BYLINE_DATABASE_URL=f"sqlite:///{tmp_path}/own.db", PYTHONPATH=path)
+    done = office.run("demo", "--json")
+    result = json.loads(done.stdout)
+    assert "'submissions' extra" in done.stderr
     assert result["simulated"] is True
     people = {person["name"]: person for person in result["researchers"]}
     assert judge(people, demo_world()) == {"Xavier Kessoni", "Oliver Alderaine"}
@@ -189,12 +198,6 @@ def test_help_lists_every_command_in_a_section():
     assert sorted(" ".join(SECTIONS.values()).split()) == sorted(get_command(app).commands)
 
 
-def test_help_loads_no_heavy_library(tmp_path):
-    loaded = Office(tmp_path, PYTHONPROFILEIMPORTTIME="1").run("--help").stderr
-    heavy = ("sqlalchemy", "scrapy", "lxml", "pydantic", "redis", "numpy", "jinja2", "fastapi")
-    assert "typer" in loaded and not [name for name in heavy if name in loaded]
-
-
 def test_scrapy_lists_and_crawls_from_the_root(tmp_path, request):
     world = World.generate(researchers=2, routes=[Route.OPENALEX], big_collaboration=False)
     with FaultyWeb(world) as web:
@@ -217,3 +220,30 @@ def test_scrapy_lists_and_crawls_from_the_root(tmp_path, request):
             "failed": 0,
             "parked": 0,
         }
+
+
+SLOW_TO_LOAD = {
+    *("scrapy", "twisted", "lxml", "redis", "rq", "psycopg", "alembic", "jinja2", "fastapi"),
+    *("xlsxwriter", "highspy", "scipy", "numpy", "pydantic", "sqlalchemy", "workers.pipeline"),
+    *("byline.documents", "byline.attribution", "byline.sources.files", "byline.results.report"),
+    "byline.submissions.solver",
+}
+
+
+@pytest.mark.parametrize(
+    ("command", "needed"),
+    [
+        ("--help", ""),
+        ("status", "pydantic sqlalchemy"),
+        ("explain Kessoni", "pydantic sqlalchemy byline.results.report"),
+        ("report", "pydantic sqlalchemy byline.results.report numpy"),
+        (
+            "indices publications/SIM-00002.csv",
+            "pydantic byline.results.report byline.sources.files",
+        ),
+    ],
+)
+def test_a_light_command_loads_only_the_slow_modules_that_it_needs(department, command, needed):
+    office = Office(department[1].folder, PYTHONPROFILEIMPORTTIME="1")
+    loaded = set(re.findall(r"\| +([\w.]+)$", office.run(*command.split()).stderr, re.MULTILINE))
+    assert "typer" in loaded and loaded & SLOW_TO_LOAD <= set(needed.split())

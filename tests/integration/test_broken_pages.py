@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import update
 
-from application.runs import retry
+from application.run_control import retry
 from models.db import tables
 from tests.support.pipeline import listing, member, page
 from workers.pipeline import extract

@@ -5,7 +5,7 @@ from sqlalchemy import select
 from application.rosters import deletion
 from application.rosters.exports import ExportFile
 from application.rosters.start import RosterSubmission, start_run
-from application.runs import refresh
+from application.run_control import refresh
 from byline.indices.rules import Rules
 from byline.records import Member
 from byline.results.method import Method

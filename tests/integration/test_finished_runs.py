@@ -3,8 +3,7 @@
 import pytest
 from sqlalchemy import delete, func, select
 
-from application import personal_data
-from application import runs as controlling
+from application import personal_data, run_control
 from application.decisions.decide import decide, undo
 from byline.errors import BylineError
 from byline.records import Member
@@ -72,7 +71,7 @@ def refresh_elsewhere(bench):
 def test_retrying_a_finished_run_makes_a_new_one(bench):
     before, first = bench.evaluate(ADA, CARLO), bench.run
     refresh_elsewhere(bench)
-    bench.finish(controlling.retry(bench.context, first))
+    bench.finish(run_control.retry(bench.context, first))
     assert (bench.people(first), bench.reread(first)) == (before, first)
     assert bench.figure(ADA.name, "citations") == 46
 
@@ -82,17 +81,17 @@ def test_a_retry_asks_only_for_what_failed(bench):
     bench.evaluate(ADA, CARLO)
     first, bench.asked = bench.run, []
     cite(bench, 30, 9)
-    bench.finish(controlling.retry(bench.context, first))
+    bench.finish(run_control.retry(bench.context, first))
     assert bench.asked == [("openalex", "A2")]
     assert [bench.figure(CARLO.name, "h", run) for run in (first, bench.run)] == [None, 2]
 
 
 def test_retrying_a_cancelled_recrawl_still_asks_anew(bench):
     bench.evaluate(ADA)
-    recrawl = controlling.refresh(bench.context, bench.run)
-    controlling.cancel(bench.context, recrawl)
+    recrawl = run_control.refresh(bench.context, bench.run)
+    run_control.cancel(bench.context, recrawl)
     cite(bench, 34, 12)
-    bench.finish(controlling.retry(bench.context, recrawl))
+    bench.finish(run_control.retry(bench.context, recrawl))
     assert bench.figure(ADA.name, "citations") == 46
 
 
@@ -100,7 +99,7 @@ def test_retrying_a_cancelled_recrawl_still_asks_anew(bench):
 def test_a_newer_run_supersedes_a_parked_one_and_leaves_its_results(bench, change):
     before, parked = bench.evaluate(ADA, EVA), park(bench)
     if change == "recrawl":
-        bench.finish(controlling.refresh(bench.context, parked))
+        bench.finish(run_control.refresh(bench.context, parked))
     elif change == "file":
         bench.files["eva.csv"] = spreadsheet(7)
         bench.evaluate(ADA, EVA)
@@ -112,13 +111,13 @@ def test_a_newer_run_supersedes_a_parked_one_and_leaves_its_results(bench, chang
 
 
 def test_a_new_version_ends_a_paused_run_and_leaves_its_members(bench):
-    controlling.pause(bench.context, first := bench.submit(ADA))
+    run_control.pause(bench.context, first := bench.submit(ADA))
     assert list(bench.evaluate(CARLO)) == [CARLO.name]
     assert (bench.reread(first).state, list(bench.people(first))) == ("cancelled", [ADA.name])
 
 
 def test_the_same_submission_carries_on_a_paused_or_parked_run(bench):
-    controlling.pause(bench.context, first := bench.submit(ADA, EVA))
+    run_control.pause(bench.context, first := bench.submit(ADA, EVA))
     bench.evaluate(ADA, EVA)
     assert bench.run.id == first.id
     park(bench)
@@ -162,7 +161,7 @@ def test_a_run_keeps_its_files_when_a_new_version_is_queued(bench, people, cance
     bench.files["eva.csv"] = spreadsheet(7, "Eva Fermo; Ugo Neri; Pia Oro")
     queued = bench.submit(*people)
     if cancelled:
-        controlling.cancel(bench.context, queued)
+        run_control.cancel(bench.context, queued)
     bench.decider("Fermo").reject("basalt")
     assert (bench.figure(EVA.name, "citations"), author_counts(bench)) == (70, {2})
 
@@ -183,12 +182,12 @@ def test_only_the_version_in_use_describes_a_work(bench):
     bench.evaluate(EVA)
     first = bench.run
     bench.files["eva.csv"] = spreadsheet(8, "Eva Fermo; Ugo Neri; Pia Oro")
-    controlling.cancel(bench.context, cancelled := bench.submit(EVA))
+    run_control.cancel(bench.context, cancelled := bench.submit(EVA))
     items = bench.evaluate(ugo, roster="other")[ugo.name].items
     assert {(item.work.authors.low, item.work.authors.high) for item in items} == {(2, 2)}
     bench.files["ugo.csv"] = bench.files["eva.csv"]
     bench.evaluate(ugo, roster="other")
-    bench.finish(controlling.retry(bench.context, cancelled))
+    bench.finish(run_control.retry(bench.context, cancelled))
     assert (author_counts(bench, first), author_counts(bench)) == ({2}, {3})
 
 
@@ -207,7 +206,7 @@ def test_a_file_that_falls_suddenly_is_held_until_it_is_accepted(bench):
     bench.evaluate(EVA)
     first, bench.files["eva.csv"] = bench.run, spreadsheet(2)
     assert bench.evaluate(EVA)[EVA.name].assessment.held
-    controlling.cancel(bench.context, bench.submit(ADA))
+    run_control.cancel(bench.context, bench.submit(ADA))
     assert bench.figure(EVA.name, "papers") == 8
     decision = bench.decider("Fermo").accept().decision
     assert [bench.figure(EVA.name, "papers", run) for run in (first, bench.run)] == [8, 2]

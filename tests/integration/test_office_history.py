@@ -18,7 +18,7 @@ from application.decisions.decide import decide, latest_result, undo
 from application.frozen import freeze_report, frozen_report
 from application.results import report_of
 from application.rosters import deletion
-from application.runs import cancel, refresh
+from application.run_control import cancel, refresh
 from byline.errors import BylineError
 from byline.records import Member
 from byline.results.frozen import FrozenFile

@@ -6,7 +6,7 @@ from itertools import permutations
 import pytest
 from sqlalchemy import func, select, update
 
-from application.runs import refresh
+from application.run_control import refresh
 from byline.records import Count, Member
 from byline.results.assessment import Flag, Status
 from byline.results.lists import ListFailure

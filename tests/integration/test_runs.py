@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 import pytest
 from sqlalchemy import update
 
-from application import runs
-from application.runs import list_schedules, set_schedule
+from application import run_control
+from application.run_control import list_schedules, set_schedule
 from byline.errors import BylineError
 from models.db import tables
 from models.queue import hosts, tasks
@@ -75,15 +75,15 @@ def test_a_department_passes_a_national_run(bench):
 
 def test_a_paused_run_does_nothing_until_it_is_resumed(bench):
     run = bench.submit(ADA)
-    runs.pause(bench.context, run)
+    run_control.pause(bench.context, run)
     assert not bench.crawl_once()
-    runs.resume(bench.context, run)
+    run_control.resume(bench.context, run)
     assert bench.finish(run)["Ada Bruni"].indices["h"].low == 1
     with pytest.raises(BylineError, match="is done, so it cannot be paused"):
-        runs.pause(bench.context, run)
+        run_control.pause(bench.context, run)
 
 
-@pytest.mark.parametrize("stop", [runs.pause, runs.cancel])
+@pytest.mark.parametrize("stop", [run_control.pause, run_control.cancel])
 @pytest.mark.parametrize("before", [True, False])
 def test_stopping_one_run_does_not_stall_another_that_needs_the_same_list(bench, stop, before):
     first = bench.submit(ADA, roster="first")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from application.runs import Action, control_run, pause
+from application.run_control import Action, control_run, pause
 from byline.results.lists import ListFailure
 from crawler.errors import Blocked, block_for_a_day
 from crawler.scheduling.host_throttle import HostThrottle

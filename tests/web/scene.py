@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from sqlalchemy import select
 
-from byline.identity.candidates import RankedCandidate
-from byline.records import Candidate, Member
+from byline.records import Candidate, Member, RankedCandidate
 from byline.results.lists import ListFailure
 from models.db.tables import lines
 from models.rosters import runs

@@ -17,7 +17,8 @@ from application.rosters import exports
 from application.rosters.deletion import delete_roster
 from application.rosters.exports import ExportFile
 from application.rosters.start import RosterSubmission, start_run
-from application.runs import find_member, find_run, refresh
+from application.run_control import refresh
+from application.runs import find_member, find_run
 from byline.errors import BylineError
 from byline.indices.rules import Rules
 from byline.records import Member

@@ -5,7 +5,8 @@ import pytest
 from application.methods import MethodChoices, build_method
 from application.rosters.start import RosterSubmission, start_run
 from application.rosters.uploads import FileMatcher
-from application.runs import find_run, list_schedules
+from application.run_control import list_schedules
+from application.runs import find_run
 from byline.errors import BylineError
 from byline.results.lists import ListFailure
 from tests.web.browsing import Client, parsed, text, texts

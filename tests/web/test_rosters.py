@@ -7,7 +7,8 @@ from datetime import date
 import pytest
 from sqlalchemy import func, select
 
-from application.runs import find_run, get_run, list_schedules
+from application.run_control import list_schedules
+from application.runs import find_run, get_run
 from byline.results.lists import ListFailure
 from models.db.schema import METADATA
 from models.rosters import runs

@@ -21,7 +21,7 @@ from byline.results.keys import key_of
 from models.db.database import Database
 from models.db.dialects import chunks
 from models.db.serialization import hashed
-from models.papers import matching, works
+from models.papers import lists, matching, works
 from models.papers.lists import ListState, Query, QueryKind
 from models.papers.matching import Indexed
 from models.queue.tasks import NewTask, Stage
@@ -166,7 +166,7 @@ def _earlier_versions(
 ) -> list[int]:
     """Return the listings of these works that a new one fits best, outside its own list."""
     stored = matching.records(connection, works.listing_ids(connection, work_ids))
-    held_by = matching.lists_with(connection, [number, *stored])
+    held_by = lists.lists_with(connection, [number, *stored])
     ranks = {
         other: (*rank, other not in held_by)
         for other, (old, _) in stored.items()

@@ -7,11 +7,12 @@ from fastapi import APIRouter, Depends, Form, Query, Request, Security, UploadFi
 from fastapi.security import HTTPBearer
 from pydantic import Field
 
-from application import results, runs
+from application import results, run_control, runs
 from application.analysis import questions
 from application.decisions.review import count_questions, review_queue
+from application.results import export_of
 from application.rosters import deletion
-from application.rosters.exports import ExportFile, export_of
+from application.rosters.exports import ExportFile
 from application.rosters.overview import roster_named
 from application.rosters.start import new_doubts
 from application.rosters.uploads import (
@@ -147,9 +148,9 @@ def delete_run(context: ContextDep, run: RunDep) -> None:
 
 
 @router.post("/{run_id}/control/{action}", response_model=ApiRunStatus)
-def control_run(context: ContextDep, run: RunDep, action: runs.Action) -> Json:
+def control_run(context: ContextDep, run: RunDep, action: run_control.Action) -> Json:
     """Control a run. `refresh`, and `retry` on a finished run, start and return a new run."""
-    return _status(context, runs.control_run(context, run, action))
+    return _status(context, run_control.control_run(context, run, action))
 
 
 @router.get("/{run_id}/researchers", response_model=ApiResultRows)

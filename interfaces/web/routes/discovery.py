@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from application import discoveries, proposal_edits
 from application.paging import Paging
-from application.runs import Action
+from application.run_control import Action
 from byline.results.keys import key_of
 from byline.results.method import SERVICES
 from interfaces.reports.files.discovered_roster import roster_files, write_archive

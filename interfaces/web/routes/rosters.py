@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Query, Request, Response
 
 from application.rosters import deletion, overview
-from application.runs import set_schedule
+from application.run_control import set_schedule
 from interfaces.reports.terminal.text import counted
 from interfaces.web.dependencies import ContextDep, PageNumber, RosterDep, RunDep
 from interfaces.web.method_form import ScheduleForm

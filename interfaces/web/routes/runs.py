@@ -4,14 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from application.runs import (
-    Action,
-    control_run,
-    latest_run,
-    rerun,
-    roster_runs,
-    run_status,
-)
+from application.run_control import Action, control_run, rerun
+from application.runs import latest_run, roster_runs, run_status
 from interfaces.web.dependencies import ContextDep, RunDep
 from interfaces.web.method_form import MethodForm, form_choices
 from interfaces.web.rendering import done, page, render, see_other

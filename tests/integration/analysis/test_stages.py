@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from application import runs
+from application import run_control
 from application.analysis import NetworkKind, questions, start
 from application.analysis.networks import build_network
 from application.analysis.questions import NotAnalysed, open_analysis
@@ -167,11 +167,11 @@ def test_a_parsed_pdf_gives_contexts_on_both_sides_and_a_link(embedded):
 def test_a_cancelled_analysis_carries_on_and_an_unfinished_run_is_refused(embedded):
     job = start.start_analysis(embedded.context, embedded.run)
     assert job.priority > embedded.run.priority
-    runs.cancel(embedded.context, job)
+    run_control.cancel(embedded.context, job)
     with pytest.raises(NotAnalysed):
         open_analysis(embedded.context, embedded.run)
     source = embedded.run
-    embedded.finish(runs.retry(embedded.context, job))
+    embedded.finish(run_control.retry(embedded.context, job))
     assert embedded.run.state is RunState.DONE
     assert open_analysis(embedded.context, source).overview.papers == 36
     with pytest.raises(BylineError, match="is running"):

@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import select
 
-from application import discoveries, runs
+from application import discoveries, run_control
 from application.runs import find_run
 from byline.documents.homepages import shipped_model
 from byline.errors import BylineError
@@ -97,14 +97,14 @@ def test_a_cancelled_crawl_keeps_no_page_and_can_carry_on(crawling):
     run = crawling.start("/people/ada-bruni")
     crawling.crawl_once()
     assert EMAIL in everything_stored(crawling)
-    runs.cancel(crawling.context, run)
+    run_control.cancel(crawling.context, run)
     assert EMAIL not in everything_stored(crawling)
-    assert "Ada Bruni" in crawling.see_through(runs.retry(crawling.context, run))
+    assert "Ada Bruni" in crawling.see_through(run_control.retry(crawling.context, run))
 
 
 def test_a_paused_crawl_fetches_nothing_until_it_is_started_again(crawling):
     run = crawling.start()
-    runs.pause(crawling.context, run)
+    run_control.pause(crawling.context, run)
     assert not (crawling.crawl_once() or work_once(crawling.context))
     assert list(crawling.discover()) == EVERYONE and crawling.run.id == run.id
 

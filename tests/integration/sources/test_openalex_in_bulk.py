@@ -9,7 +9,7 @@ from scrapy.http import Response
 
 from application.results import report_of
 from application.rosters.deletion import delete_roster
-from application.runs import refresh_or_resume
+from application.run_control import refresh_or_resume
 from byline.errors import BylineError
 from byline.records import Member
 from byline.sources.identifiers import institution_id

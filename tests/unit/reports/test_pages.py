@@ -4,10 +4,9 @@ import pytest
 from lxml import html
 
 from byline.authors.extraction import Evidence
-from byline.identity.candidates import RankedCandidate
 from byline.indices.catalogue import ALL_KEYS
 from byline.indices.rules import Rules
-from byline.records import Candidate, Count
+from byline.records import Candidate, Count, RankedCandidate
 from byline.results.assessment import Status
 from byline.results.method import Method
 from byline.results.work import Claim
