@@ -138,7 +138,7 @@ def test_a_bad_row_is_named_and_the_rest_go_on(tmp_path):
     ("arguments", "variables", "said"),
     [
         (["evaluate", "absent.csv"], {}, "neither a file nor"),
-        (["evaluate", "0000-0002-1825-0097", "--sources", "scopus"], {}, "no source called"),
+        (["evaluate", "0000-0002-1825-0097", "--sources", "scopos"], {}, "no source called"),
         (["evaluate", "0000-0002-1825-0097", "--index", "hh"], {}, "Did you mean"),
         (["indices", "absent.html"], {}, "cannot be read"),
         (["status"], {"BYLINE_DATABASE_URL": "mysql://x"}, "must look like postgresql://"),
