@@ -16,7 +16,14 @@ from pathlib import Path
 import psycopg
 
 from benchmarks.rig import Figure
-from benchmarks.rig.cluster import Cluster, ExtractorTimer, cpu_seconds, servers, wait_until_idle
+from benchmarks.rig.cluster import (
+    Cluster,
+    ExtractorTimer,
+    cpu_seconds,
+    servers,
+    wait_until_idle,
+    with_cpu_of_commands,
+)
 from interfaces.demo.generate import Route, World
 from models.rosters.runs import Phase
 from tests.support.expected import true_indices
@@ -70,9 +77,13 @@ def textbook(folder, web, postgres, redis):
 def ours_by_pages(folder, web, postgres, redis):
     timer = ExtractorTimer(folder / "ours")
     with Cluster(folder, postgres, redis, **web.environment(), **timer.environment) as cluster:
+        _, start_up = with_cpu_of_commands(lambda: cluster.run("status"))
         start = cpu_seconds(*cluster.pids)
         spent, last = dict.fromkeys(Phase, 0.0), start
-        for run in cluster.watch(cluster.submit("roster.csv", "--sources", "files")):
+        run_id, submitting = with_cpu_of_commands(
+            lambda: cluster.submit("roster.csv", "--sources", "files")
+        )
+        for run in cluster.watch(run_id):
             now = cpu_seconds(*cluster.pids)
             spent[run.phase] += now - last
             last = now
@@ -80,7 +91,7 @@ def ours_by_pages(folder, web, postgres, redis):
     return {
         "pages": pages,
         "ms_a_page": 1000 * (spent[Phase.LOCATE] - extractor) / pages,
-        "whole_ms_a_page": 1000 * (last - start - extractor) / pages,
+        "whole_ms_a_page": 1000 * (last - start + submitting - start_up - extractor) / pages,
     }
 
 
@@ -105,7 +116,7 @@ def measure():
         )
     for what, cost in (
         ("CPU to queue, fetch and store a page, and write its result", ours["ms_a_page"]),
-        ("The same with matching and scoring, which the baseline lacks", ours["whole_ms_a_page"]),
+        ("The whole job, with reading files, matching and scoring", ours["whole_ms_a_page"]),
     ):
         times = theirs["ms_a_page"] / cost
         yield Figure(what, f"{cost:.1f} ms", f"textbook {theirs['ms_a_page']:.1f} ms, {times:.1f}×")

@@ -13,13 +13,12 @@ import time
 from collections import Counter
 from pathlib import Path
 
-import psutil
 from sqlalchemy import func, select, text
 
 from application.results import report_of
 from benchmarks.pipeline.simulated_nation import Nation, serve
 from benchmarks.rig import Figure, duration
-from benchmarks.rig.cluster import Cluster, cpu_seconds, servers, tree
+from benchmarks.rig.cluster import Cluster, cpu_seconds, servers, tree, with_cpu_of_commands
 from benchmarks.rig.serial import SerialTimer
 from byline.sources.apis import openalex_limits as limits
 from models.db import tables
@@ -45,11 +44,9 @@ def checked(nation, report):
 
 def run_to_the_end(cluster, pids):
     """Return the run, the CPU of each part, and its peak memory."""
-    peaks, own = Counter(), psutil.Process()
+    peaks = Counter()
     before = {part: cpu_seconds(pid) for part, pid in pids.items()}
-    submitted = sum(own.cpu_times()[2:4])
-    run_id = cluster.submit("roster.csv")
-    submitted = sum(own.cpu_times()[2:4]) - submitted
+    run_id, submitted = with_cpu_of_commands(lambda: cluster.submit("roster.csv"))
     for run in cluster.watch(run_id, every=1):  # noqa: B007
         for part in cluster.services:
             peaks[part] = max(peaks[part], *(one.memory_info().rss for one in tree(pids[part])))

@@ -41,6 +41,13 @@ def cpu_seconds(*pids):
     return total
 
 
+def with_cpu_of_commands(action):
+    """Return what the action returns, and the CPU seconds of the commands that it ran."""
+    own = psutil.Process()
+    before, returned = sum(own.cpu_times()[2:4]), action()
+    return returned, sum(own.cpu_times()[2:4]) - before
+
+
 class ExtractorTimer:
     """Times each call of the extractor in the processes that are given `environment`."""
 
