@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from byline.documents.profiles.phrases import PhraseKind, phrases_in
 from byline.documents.profiles.tokens import tokenise, word_class
+from byline.identity.affiliations.vocabulary import SYSTEMS
 from byline.names.folding import fold, words
 
 _WORD = re.compile(r"St\.|U\.C\.|Univ\.|\w+(?:(?:[-–&]|['’ʻ](?=\w\w|i\b|s [A-Z]))\w+)*|\S")
@@ -53,11 +54,7 @@ _NOT_IN_NAMES = frozenset(
     october november december fall spring summer winter usa uk ca us
     """)
 )
-_SYSTEM = re.compile(
-    r"Univ\w*\.? of (?:California|Wisconsin|Illinois|Texas|Maryland|Colorado|Massachusetts|Nevada"
-    r"|North Carolina|Nebraska|Missouri|Alabama|Hawaii)$|State University of New York$"
-    r"|California State University$|(?:Indian|National) Institute of Technology$"
-)
+_SYSTEM = re.compile(f"(?:{'|'.join(SYSTEMS)})$".replace("University of", r"Univ\w*\.? of"))
 _CAMPUS = re.compile(
     r"(?:,| ?[-–—]{1,2}|,? at)? ?((?:(?:San|Santa|Los|Las|College|Chapel|Stony|Long|El) )?"
     r"[A-Z][a-z]+(?: ?[-–] ?Champaign| Champaign| County)?)"

@@ -17,24 +17,12 @@ from byline.identity.affiliations.parsing import (
     mentions,
     name_key,
 )
-from byline.identity.affiliations.vocabulary import ORGANISATIONS, TYPES
+from byline.identity.affiliations.vocabulary import ORGANISATIONS, SYSTEMS, TYPES
 from byline.learning.hashing import hash32
 from byline.names.folding import word_set
 
 # "University of Washington" and "Washington University" are two.
 _ORDER_MATTERS = frozenset({"miami", "washington", "york", "columbia", "georgetown"})
-# The campuses of these are separate universities. Elsewhere a second town is only a second site.
-_STATES_WITH_SYSTEMS = (
-    "Alabama, California, Colorado, Illinois, Maryland, Massachusetts, Missouri, Nebraska, Nevada, "
-    "North Carolina, Texas, Wisconsin"
-)
-_SYSTEMS = (
-    *(f"University of {state}" for state in _STATES_WITH_SYSTEMS.split(", ")),
-    "California State University",
-    "State University of New York",
-    "Indian Institute of Technology",
-    "National Institute of Technology",
-)
 _LONGEST_ACRONYM = 30
 _FILLER_IN_ACRONYM = re.compile(r"^u(?:de|of)(?=[a-z]$)")
 _OFTEN_LEFT_OUT = word_set("university institute state estadual national")
@@ -134,7 +122,7 @@ def _are_namesakes(x: Mention, y: Mention) -> bool:
 
 @cache
 def systems() -> tuple[Words, ...]:
-    return tuple(mentions(name)[0].name for name in _SYSTEMS)
+    return tuple(mentions(name)[0].name for name in SYSTEMS)
 
 
 def _campuses(x: Mention, y: Mention) -> tuple[Words, Words]:
@@ -191,7 +179,7 @@ def _may_be_same(x: Mention, y: Mention) -> bool:
 def _are_known_campuses(x: Mention, y: Mention) -> bool:
     """Whether these are two universities of one system. An unknown campus may be only a suburb."""
     if len(x.words) == len(y.words) == 2 and x.words[0] == y.words[0] and x.words[0].acronym:
-        of_system = any(_spells(x.words[0].text, mentions(name)[0].printed) for name in _SYSTEMS)
+        of_system = any(_spells(x.words[0].text, mentions(name)[0].printed) for name in SYSTEMS)
         return of_system and x.words[1].place and y.words[1].place and x.words != y.words
     ours, theirs = _campuses(x, y)
     known = all(one.domains and one.with_campus not in systems() for one in (x, y))

@@ -107,3 +107,17 @@ GENERAL_WORDS = (
     | word_set("national royal science physics group co llc plc ag campus")
 )
 COUNTRY_ABBREVIATIONS = word_set("usa us uk prc pr roc uae sar nsw vic qld cedex england scotland")
+
+
+# The campuses of these are separate universities. Elsewhere a second town is only a second site.
+_STATES_WITH_SYSTEMS = (
+    "Alabama, California, Colorado, Hawaii, Illinois, Maryland, Massachusetts, Missouri, Nebraska, "
+    "Nevada, North Carolina, Texas, Wisconsin"
+)
+SYSTEMS = (
+    *(f"University of {state}" for state in _STATES_WITH_SYSTEMS.split(", ")),
+    "California State University",
+    "State University of New York",
+    "Indian Institute of Technology",
+    "National Institute of Technology",
+)
