@@ -46,13 +46,18 @@ def run(benchmark, *, write):
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("names", nargs="*", help="areas or benchmarks; by default, all")
+    parser.add_argument(
+        "--skip", action="append", default=[], metavar="NAME", help="leave out an area or benchmark"
+    )
     parser.add_argument("--list", action="store_true", help="show the benchmarks, and run none")
     parser.add_argument("--write", action="store_true", help="also put the tables in the docs")
     asked = parser.parse_args()
     known = list(benchmarks())
-    if unknown := set(asked.names) - {name for one in known for name in (one.name, one.area)}:
+    names = {name for one in known for name in (one.name, one.area)}
+    if unknown := {*asked.names, *asked.skip} - names:
         parser.error(f"no such benchmark: {', '.join(sorted(unknown))}. See --list.")
     chosen = [one for one in known if not asked.names or {one.name, one.area} & set(asked.names)]
+    chosen = [one for one in chosen if {one.name, one.area}.isdisjoint(asked.skip)]
     if asked.list:
         print("\n".join(f"{one.name:28} {one.question}" for one in chosen))
     elif failed := [one.name for one in chosen if not run(one, write=asked.write)]:

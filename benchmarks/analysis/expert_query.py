@@ -1,10 +1,8 @@
-"""How long does an expert query over 60,000 people take, by the command and by the page?
+"""How long does an expert query take over 600 people copied to 60,000?
 
-The people are simulated, with 100 papers each and 1.5 million in all, whose texts are IEEE VIS
-abstracts (Vispubdata, by Petra Isenberg and colleagues). To save hours, the index of 600 people is
-built by the library and laid end to end 100 times, each copy in full, and the analysis is written
-straight into SQLite. Times are medians of five different questions, without embeddings and with
-the index in the system's file cache; the page is served within the process.
+The index of 600 simulated people is repeated 100 times. It has a nation's 1.5 million papers, but
+only the vocabulary of IEEE VIS. Times are medians by the clock, without embeddings and with the
+index in the file cache; the target is 1 s.
 """
 
 from dataclasses import replace
@@ -37,29 +35,23 @@ def measure():
         bench = vis.evaluated(office.folder / "home", papers[::8], each=nation.PAPERS_EACH)
         run = _store(bench, real)
         assert len(office.json("experts", "volume rendering")["experts"]) == 10
-        floor, _ = waits.command(office, *[["status"]] * TIMES)
+        texts = [paper.text for paper in vis.library_papers(asked)]
         for what, questions in {
-            "a title": [[paper["title"]] for paper in asked],
-            "a title and abstract": [[paper.text] for paper in vis.library_papers(asked)],
-            "`--paper`": [["--paper", key_of(1 + 999 * n)] for n in range(TIMES)],
+            "a title and abstract": [[text] for text in texts],
             "`--like`": [["--like", f"s{1 + 99 * n}"] for n in range(TIMES)],
         }.items():
-            seconds, shown = waits.command(office, *(["experts", *each] for each in questions))
-            beside = f"`byline status`: {duration(floor)}; {seconds / floor:.1f}×; target 1 s"
-            yield Figure(f"`byline experts`, {what}", shown, beside)
+            seconds = waits.command(office, *(["experts", *each] for each in questions))
+            yield Figure(f"`experts`, {what}", duration(seconds))
         wait_for = waits.pages(bench.context, run.id)
-        empty = wait_for(*["/experts"] * TIMES)
-        seconds = wait_for(*(f"/experts?q={quote(one.text)}" for one in vis.library_papers(asked)))
-        beside = f"with no question: {duration(empty)}; target 1 s"
-        yield Figure("The page, a title and abstract", duration(seconds), beside)
+        yield Figure("The page", duration(wait_for(*(f"/experts?q={quote(t)}" for t in texts))))
         file = vis.write_submissions(office.folder / "submissions.csv", papers[-SUBMISSIONS:])
-        _, shown = waits.command(office, ["referees", file])
-        yield Figure(f"`byline referees`, {SUBMISSIONS} submissions", shown)
+        seconds = waits.command(office, ["referees", file])
+        yield Figure(f"`referees`, {SUBMISSIONS} submissions", duration(seconds))
         (copy,) = (office.folder / "home" / "indexes").iterdir()
         size = f"{copy.stat().st_size / 1e9:.1f} GB"
         rmtree(copy.parent)
-        _, shown = waits.command(office, ["experts", "volume rendering"])
-        yield Figure(f"The first query on another machine, which copies {size}", shown)
+        seconds = waits.command(office, ["experts", "volume rendering"])
+        yield Figure(f"A machine's first query, which copies {size}", duration(seconds))
 
 
 def _store(bench, real):

@@ -1,9 +1,6 @@
 """Does an analysis's cost grow no faster than the roster?
 
-CPU time and memory, on SQLite. The whole analysis is of IEEE VIS papers (Vispubdata, by Petra
-Isenberg and colleagues), with ten topics. The last stage, which alone sees all papers in one
-process, and the network are of simulated people with 100 papers each, four to a paper, whose texts
-are copies of those abstracts.
+On SQLite, with IEEE VIS abstracts, which are repeated for the simulated people.
 """
 
 from functools import partial
@@ -50,7 +47,7 @@ def measure():
             return open_analysis(context, find_run(context))
 
         yield costs.growth(
-            "The co-authorship network of {} people",
+            "The network of {} people",
             analysed,
             lambda analysis: build_network(analysis, NetworkKind.COAUTHORS),
             PEOPLE,

@@ -1,10 +1,9 @@
-"""Is an author list as often right as its confidence says, on sites that the model has not seen?
+"""How often is an author list right, on sites that the model has not seen?
 
-The real pages are judged in five rounds, each by a model that saw none of that round's sites and
-templates. Only the model is tested so: the readers that propose the lists were developed on these
-pages. The changed pages are real ones with model-written faults and distractions put in. Labels
-keep the pages' typos, so one name may differ in a list of thirty or more. To test
-the shipped extractor on other pages, run `python -m benchmarks.authors.confidence --pages FOLDER`.
+777 real pages from about 170 sites are judged in five rounds, each by a model that saw none of that
+round's sites. This is partly a fit, since the readers that propose the lists were developed on
+these pages. The hard pages are real or generated ones with model-written faults. One name may
+differ in a list of thirty or more.
 """
 
 import argparse
@@ -18,8 +17,8 @@ from byline.authors import extract_authors
 from training.author_lists import train
 from training.author_lists.trials import real_trials, scorer
 
-BANDS = (0.1, 0.5, 0.8, 0.9, 0.95, 0.99, 1.0)
-WHOLE = {"served": "as served", "text-only": "from the text alone"}
+BANDS = (0.1, 0.8, 0.95, 1.0)
+WHOLE = {"served": "as served", "text-only": "text alone"}
 
 
 class Answer(NamedTuple):
@@ -30,7 +29,7 @@ class Answer(NamedTuple):
 
 
 def share(count, total):
-    return f"{count / total:.2%} ({count:,} of {total:,})"
+    return f"{count / total:.1%} ({count:,} of {total:,})"
 
 
 def figures(pages, answers):
@@ -42,7 +41,7 @@ def figures(pages, answers):
     for low, high in pairwise(BANDS):
         if band := [one for one in answers if low < one.confidence <= high]:
             yield Figure(
-                f"{pages}: right at a confidence of {low} to {high}",
+                f"{pages}: right at confidence {low} to {high}",
                 share(sum(one.is_whole for one in band), len(band)),
                 f"stated {mean(one.confidence for one in band):.1%}",
             )
@@ -61,8 +60,7 @@ def measure():
     examples = train.read_examples()
     left_out = train.left_out_answers(examples)
     threshold = train.choose_threshold(examples, left_out)
-    yield Figure("Confidence from which a list is complete", str(threshold))
-    for pages, is_real in (("Real pages", True), ("Changed and generated pages", False)):
+    for pages, is_real in (("Real", True), ("Hard", False)):
         answers = [
             Answer(trial.kind, confidence, confidence >= threshold, is_whole)
             for (trial, _), (confidence, is_whole) in zip(examples, left_out, strict=True)
@@ -76,7 +74,7 @@ def main():
     parser.add_argument("--pages", type=Path, help="a folder with cases.jsonl and pages/")
     folder = parser.parse_args().pages
     for one in figures(folder.name, list(shipped_answers(folder))) if folder else measure():
-        print(f"| {one.what} | {one.ours} | {one.beside} |")
+        print(one.row)
 
 
 if __name__ == "__main__":

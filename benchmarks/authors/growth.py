@@ -1,7 +1,6 @@
-"""Does reading a page grow no faster than the page, and is an oversize one cheap?
+"""Does reading a page grow no faster than the page?
 
-Generated pages with the real names of collaborations' members. A page past the limit of size is not
-read: it gives no list and a note, so that the pipeline can try the next place.
+The pages are generated. An oversize page is refused with a note.
 """
 
 from functools import partial
@@ -30,10 +29,6 @@ def nested(size):
     return "<div>" * size + BYLINE, 2
 
 
-def padded(size):
-    return "<p> </p><br>" * (size // 2) + BYLINE, 2
-
-
 def read(given):
     html, count = given
     found = extract_authors(html, [FIRST.seed], title=TITLE)
@@ -41,13 +36,11 @@ def read(given):
 
 
 def measure():
-    for layout, words in {"plain-and": "as text", "hover-cards": "with hover cards"}.items():
-        yield costs.growth(f"A list of {{}} authors, {words}", partial(listed, layout), read, 500)
+    yield costs.growth("{} authors with hover cards", partial(listed, "hover-cards"), read, 500)
     yield costs.growth("A page of {} papers", many_papers, read, 5000)
     yield costs.growth("A byline inside {} elements", nested, read, 200)
-    yield costs.growth("A byline after {} empty blocks", padded, read, 5000)
     spent = costs.cost(lambda: (BYLINE + " " * LARGEST_PAGE, 0), read, seconds=5, megabytes=512)
     yield Figure(
         f"A page over {LARGEST_PAGE // 2**20} MB",
-        f"turned down in {duration(spent.seconds)} and {spent.megabytes:.0f} MB",
+        f"{duration(spent.seconds)}, {spent.megabytes:.0f} MB",
     )

@@ -1,9 +1,7 @@
 """Does the reading hold in other layouts and citation styles?
 
-The first row prints the names of physics collaborations' members, whom the name model never saw, in
-model-written layouts; one list in five is cut with "et al.". The second reads AnyStyle's labelled
-reference strings, each between two others, from one seed, and compares the words read with the
-labelled author span. Both guided development, so both are a fit.
+Physicists' real names are printed in model-written layouts, and one list in five is cut. The
+reference strings are AnyStyle's. Both are a fit.
 """
 
 import random
@@ -84,10 +82,10 @@ def figure(what, trials):
     return Figure(
         f"{tally.total():,} {what}",
         f"{right:.1%} right, {false:.1%} falsely complete",
-        "target at most 0.5% falsely complete",
+        "target 0.5%",
     )
 
 
 def measure():
-    yield figure(f"pages of real names in {len(LAYOUTS)} layouts", printed_lists())
-    yield figure("real reference strings", references())
+    yield figure(f"pages in {len(LAYOUTS)} layouts", printed_lists())
+    yield figure("reference strings", references())

@@ -1,9 +1,7 @@
-"""How often are names split and matched rightly, and how fast?
+"""How often are names split and matched rightly?
 
-Names and their variants are the ACL Anthology's, reprinted in each style; the namesakes are IEEE
-VIS authors who share a family name. The data has no split, so half of it, by a hash of the family
-name, is held out, and that half is scored here. Timings are CPU time with our cache of parsed names
-switched off.
+On a held-out half of the ACL Anthology's names, reprinted in each style, and of IEEE VIS authors
+who share a family name. Our cache of parsed names is off.
 """
 
 import time
@@ -30,9 +28,7 @@ def splitting():
     short = [("".join(w[0] for w in g.replace("-", " ").split()).upper(), f) for g, f in names]
     styles = {
         "Given Family": [(f"{g} {f}", f) for g, f in names[::2]],
-        "Given Family, of several words": [(f"{g} {f}", f) for g, f in names if " " in f],
-        "Family, Given": [(f"{f}, {g}", f) for g, f in names[::8]],
-        "GM Family": [(f"{g} {f}", f) for g, f in short[::8]],
+        "Given Compound Family": [(f"{g} {f}", f) for g, f in names if " " in f],
         "Family GM": [(f"{f} {g}", f) for g, f in short[::8]],
         "FAMILY Given": [(f"{f.upper()} {g}", f.upper()) for g, f in names[::8]],
     }
@@ -46,7 +42,7 @@ def splitting():
             families = (f"{name.family} {name.suffix}".strip() for name in parsed)
             right = sum(got == want for got, (_, want) in zip(families, cases, strict=True))
             shares.append(f"{right / len(cases):.1%}")
-        yield Figure(f"Family name found in *{style}*", shares[0], f"nameparser {shares[1]}")
+        yield Figure(f"*{style}*", shares[0], f"nameparser {shares[1]}")
     ours, theirs = (seconds[peer] / sum(map(len, styles.values())) for peer in (False, True))
     yield Figure(
         "Reading a name", duration(ours), f"nameparser {duration(theirs)}, {theirs / ours:.1f}×"
@@ -83,9 +79,9 @@ def measure():
     yield from splitting()
     same, different = under_one_family_name()
     sets = {
-        "ACL variants of one person's name": variants(),
-        "VIS printings of one person's name": same,
-        "VIS names of two people (lower is better)": different,
+        "ACL, one person": variants(),
+        "VIS, one person": same,
+        "VIS, two people": different,
     }
     for label, pairs in sets.items():
         ours, baseline = (
@@ -93,7 +89,7 @@ def measure():
             for test in (compatible, initial_and_last_word)
         )
         yield Figure(
-            f"Accepted, of {len(pairs):,} pairs: {label}",
+            f"{label}: matched, of {len(pairs):,} pairs",
             f"{ours:.1%}",
-            f"first initial and last word {baseline:.1%}",
+            f"initial and surname {baseline:.1%}",
         )

@@ -1,10 +1,8 @@
-"""How many fetches does the focused crawl take to reach 90% of a site's homepages?
+"""How soon does the focused crawl reach 90% of a site's homepages?
 
-WebKB's copy of the Wisconsin computing department (Craven and others, 1997) is served on loopback
-and crawled by the real pipeline, with a model that is trained here without that university's pages.
-The baseline is breadth-first and skips the same traps and files; both start at the department's
-root, and a dead link counts as a fetch. The crawl's rules were chosen on WebKB's four sites, so
-this is in part a fit; Wisconsin is the one of them on which it did worst.
+WebKB's Wisconsin site (Craven and others, 1997) is crawled on loopback, with a model trained
+without it. The rules were chosen on WebKB's four sites, so this is partly a fit; Wisconsin is the
+worst of them.
 """
 
 import re
@@ -26,8 +24,8 @@ from interfaces.demo.server import NOT_FOUND, Host, HttpReply, HttpRequest, Serv
 from models.discovery.crawls import within
 from models.settings import Settings
 from training.data import Row
-from training.homepages import train
 from training.homepages.data import UNIVERSITIES, belongs_to, site_of
+from training.homepages.train import train
 from workers.context import Context
 from workers.runtime.loop import drive_run
 
@@ -140,8 +138,8 @@ def compare(university: str) -> Iterator[Figure]:
     )
     others = sum(not (row and row["homepage"]) for row in proposed)
     yield Figure(
-        f"Homepages proposed, of the {len(ours)} that {baseline:,} fetches reached",
-        f"{len(first_finds(proposed))}, with {others} pages that WebKB labels otherwise",
+        f"Proposed, of {len(ours)} reached",
+        f"{len(first_finds(proposed))}, and {others} other pages",
     )
 
 

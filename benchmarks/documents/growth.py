@@ -1,6 +1,6 @@
-"""What does an oversize page or PDF cost, and how do the jobs grow?
+"""What does a large page or PDF cost?
 
-The inputs are made up. The memory shown leaves out PDFium's own process.
+The inputs are generated, and oversize ones are cut short. Memory leaves out PDFium's process.
 """
 
 from benchmarks.rig import Figure, costs, duration
@@ -52,18 +52,18 @@ def read_list(html):
 def cheap(what, make, job):
     spent = costs.cost(make, job, seconds=20, megabytes=1024)
     assert not spent.refusal, spent.refusal
-    return Figure(what, f"read in {duration(spent.seconds)} and {spent.megabytes:.0f} MB")
+    return Figure(what, f"{duration(spent.seconds)}, {spent.megabytes:.0f} MB")
 
 
 def measure():
     yield cheap(
-        "A page of 10 MB and 200,000 links, cut to 4 MB and 10,000",
+        "A page of 10 MB and 200,000 links",
         lambda: directory(200_000),
         lambda html: (visit(URL, html), read_profile(html, URL)),
     )
     crowded = [" ".join([PROSE] * 30)] * 50
-    what = "A PDF's page of over 60,000 characters, cut there"
+    what = "A PDF page of over 60,000 characters"
     yield cheap(what, lambda: write_pdf(Sheet().lines(crowded)), read_whole)
     yield costs.growth("A directory of {} people", directory, lambda html: visit(URL, html), 500)
     yield costs.growth("A list of {} publications", paper_list, read_list, 200)
-    yield costs.growth("A PDF of {} pages, with its references", long_pdf, read_whole, 30)
+    yield costs.growth("A PDF of {} pages", long_pdf, read_whole, 30)

@@ -1,8 +1,8 @@
 """Are a homepage's papers and university read rightly?
 
-The 50 real pages are model-labelled. Titles match at a similarity of 0.85, and talks, theses and
-drafts count neither way. This is a fit: a third of the pages, scored before its errors were read
-and mended, gave precision 0.948, recall 0.982 and one wrong university in ten.
+The 50 real pages are model-labelled, and titles match at a similarity of 0.85. This is a fit: a
+third of the pages, scored while still unread, gave precision 0.948, recall 0.982 and one wrong
+university in ten.
 """
 
 import gzip

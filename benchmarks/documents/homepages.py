@@ -1,10 +1,8 @@
 """How well are homepages recognised and ranked?
 
-On test splits: modern pages, model-labelled and mostly from one university, and other universities'
-faculty pages from ExpertSearch, which are text without markup. The baseline is logistic regression
-on the tf-idf of address and text, trained on the same dev pages and a third of WebKB (Craven and
-others). Co-training reads unlabelled pages. Ranking is a constructed and easy task, here only for
-the test names whose homepage's site the classifier did not learn from.
+On test splits: modern pages, model-labelled and mostly from one university, and ExpertSearch's
+faculty pages. The baseline is logistic regression on tf-idf. Ranking is a constructed and easy
+task.
 """
 
 import time
@@ -60,9 +58,7 @@ def ranking():
         ranked = rank_homepages(query["query"], list(map(as_result, query["candidates"])))
         ours += ranked[0].url == query["homepage"]
         bm25 += max(query["candidates"], key=lambda page: page["bm25"])["url"] == query["homepage"]
-    return Figure(
-        "Names whose homepage is ranked first", f"{ours} of {len(queries)}", f"BM25 {bm25}"
-    )
+    return Figure("Homepage ranked first", f"{ours} of {len(queries)}", f"BM25 {bm25}")
 
 
 def measure():
@@ -75,8 +71,8 @@ def measure():
     pool = [(row["url"], markup(row)) for row in pages("unlabelled")]
     model = co_train(pool)
     taught = scores(lambda url, html: judge_page(url, html, model).is_homepage)
-    what = f"Both, after co-training on {len(pool):,} pages"
+    what = "Both, after co-training"
     yield Figure(what, f"{taught[0]:.3f} and {taught[1]:.3f}")
     yield ranking()
     beside = f"tf-idf {plain[2]:.0f}; {speed / plain[2]:.1f}×"
-    yield Figure("Pages classified a second", f"{speed:.0f}", beside)
+    yield Figure("Pages a second", f"{speed:.0f}", beside)

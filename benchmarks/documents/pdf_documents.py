@@ -1,10 +1,8 @@
-"""How well and how fast are PDFs classified, and their headers read?
+"""How well are PDFs classified, and their headers read?
 
-Classification is cross-validated in five folds over all the labelled files, grouped by origin; its
-features and prior weights were revised once after such a validation, so the figure is somewhat
-optimistic. Headers are from the test articles, and are right at a Levenshtein similarity of 0.8.
-Some of those labels, and all of the files that are no articles, are model-labelled, and most
-articles are from computing. Reference lists in PDFs have no labels, so their accuracy is unknown.
+Classification is cross-validated, but its features were revised after one such validation, so it is
+partly a fit. Headers are from test articles, mostly in computing, and are right at a similarity of
+0.8. Some labels are model-labelled. The accuracy of PDFs' reference lists is unknown.
 """
 
 import os
@@ -71,9 +69,9 @@ def classification(every: list[Record]) -> Figure:
             found[at] = is_article(rows[at], weights)
     rule = [bool(re.search("references|bibliography", whole_text(r["pdf"]), re.I)) for r in every]
     return Figure(
-        f"Research article or not, F1 on {len(every)} files",
+        f"Article or not, F1 on {len(every)} files",
         f"{f1_score(labels, found):.3f}",
-        f'the word "references" or "bibliography" {f1_score(labels, rule):.3f}; target 0.96',
+        f"a keyword {f1_score(labels, rule):.3f}; target 0.96",
     )
 
 
@@ -88,7 +86,7 @@ def headers(articles: list[Record]) -> Iterator[Figure]:
         if record["abstract"]:
             right["with abstract"] += 1
             right["abstract"] += fuzzy(document.abstract, record["abstract"])
-    of_all, largest = f"of {len(articles)}", f"the largest type {right['largest']}"
+    of_all, largest = f"of {len(articles)}", f"largest type {right['largest']}"
     yield Figure("Titles right", f"{right['title']} {of_all}", f"{largest}; target 98%")
     yield Figure("Authors' surnames right", f"{right['authors']} {of_all}", "target 96%")
     abstracts = f"{right['abstract']} of {right['with abstract']}"
@@ -107,9 +105,9 @@ def completion(articles: list[Record], every: list[Record]) -> Iterator[Figure]:
         pdf = other[at % len(other)]["pdf"]
         strangers += extract_authors_from_pdf(pdf, seeds, title=title).complete
     count = len(articles)
-    given = "Author lists called complete, given the title and first author"
+    given = "Author lists called complete"
     yield Figure(given, f"{complete} of {count}, {wrong} wrongly")
-    yield Figure("The same, but from another paper's PDF", f"{strangers} of {count}")
+    yield Figure("The same, from another paper's PDF", f"{strangers} of {count}")
 
 
 def a_second(job: Callable[[bytes], object], some: list[Record]) -> float:
@@ -134,7 +132,7 @@ def measure():
     yield from headers(articles)
     yield from completion(articles, every)
     ours, bare = a_second(read_document, tested), a_second(whole_text, tested)
-    beside = f"PDFium's bare text of every page {bare:.0f}; {ours / bare:.1f}×; target 20"
-    yield Figure("PDFs a second, class and header", f"{ours:.0f}", beside)
+    beside = f"PDFium's text {bare:.0f}; target 20"
+    yield Figure("PDFs a second", f"{ours:.0f}", beside)
     whole = a_second(lambda pdf: read_document(pdf).references, tested[::4])
-    yield Figure("PDFs a second, with their references", f"{whole:.0f}")
+    yield Figure("The same, with references", f"{whole:.0f}")

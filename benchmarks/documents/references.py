@@ -1,10 +1,8 @@
-"""How exactly are reference strings and publication lists read?
+"""How exactly are reference strings read?
 
-A field counts if its run of words is exact, on strings tagged by the makers of UMass Citation,
-Cora and ParsCit; no test string, and none with a test title, is in the training data. The plain CRF
-sees words, shapes and position, and learns from the collection's own training part or else from
-AnyStyle's core set. To count authors on a homepage, each titled UMass test string is put on
-its first author's page; a range is wrong if it leaves out the tagged number.
+F1 of exact fields, on test strings tagged by the makers of UMass Citation, Cora and ParsCit. The
+plain CRF only labels words, and learns from less data: the set's own training part, or AnyStyle's.
+For author counts, each UMass string is put on a homepage.
 """
 
 import time
@@ -45,8 +43,8 @@ def counts_on_homepages(examples):
             exact += count.exact
             wrong += not count.low <= len(true) + paper.authors.cut <= (count.high or 10**6)
     return Figure(
-        f"Number of authors, in {entries} entries of a list",
-        f"{exact} exact; {wrong} wrong, exact or not",
+        f"Author counts of {entries} entries",
+        f"{exact} exact, {wrong} wrong",
     )
 
 
@@ -63,16 +61,16 @@ def measure():
     umass, cora = baseline(load("umass", "train")), baseline(load("cora", *"0123456"))
     core = baseline(load("anystyle-core"))
     for name, key, plain, target in (
-        ("UMass test", "umass test", umass, "; target 0.93"),
-        ("Cora, folds 7 to 9", "cora folds 7-9", cora, "; target 0.95"),
+        ("UMass", "umass test", umass, "; target 0.93"),
+        ("Cora", "cora folds 7-9", cora, "; target 0.95"),
         ("CiteSeerX", "citeseerx", core, ""),
-        ("mixed humanities", "mixed-humanities", core, ""),
+        ("Humanities", "mixed-humanities", core, ""),
     ):
         mine, theirs = (f1(tally(each, tested[key])) for each in (ours(shipped_tagger()), plain))
-        what = f"Field F1, {name} ({len(tested[key])} strings)"
+        what = f"{name}, {len(tested[key])} strings"
         yield Figure(what, f"{mine:.3f}", f"plain CRF {theirs:.3f}{target}")
     yield counts_on_homepages(tested["umass test"])
     texts = [each.text for each in tested["anystyle-gold"]]
     mine, theirs = a_second(parse_reference, texts), a_second(umass, texts)
-    beside = f"plain CRF, which only labels words, {theirs:,.0f}; {mine / theirs:.1f}×"
+    beside = f"plain CRF {theirs:,.0f}"
     yield Figure("Strings a second", f"{mine:,.0f}", beside)

@@ -1,8 +1,7 @@
 """How long do one person's indices take?
 
-CPU time for each of 100 simulated people with 100 papers and every optional field filled, the best
-of three passes. The baseline is the same indices from their plain definitions in
-`fractions.Fraction`, which know no ranges.
+Simulated people with 100 papers each, the best of three passes. The baseline computes the plain
+definitions in `fractions.Fraction`.
 """
 
 import random
@@ -10,8 +9,8 @@ import time
 from dataclasses import replace
 from datetime import date
 
-from benchmarks.figures.simulated import RULES, cut, first_page, simulated
-from benchmarks.rig import Figure, duration
+from benchmarks.figures.simulated import RULES, cut, simulated
+from benchmarks.rig import Figure, costs, duration
 from byline.indices.catalogue import ALL_KEYS, DEFAULT_KEYS
 from byline.indices.compute import compute
 from byline.indices.exercises import load_exercise, read_thresholds
@@ -48,12 +47,17 @@ def measure():
     people = [simulated(rng, 100) for _ in range(100)]
     ours = seconds_each(indices(ALL_KEYS), people)
     plain = seconds_each(lambda record: plain_indices(record.papers, RULES), people[:20])
-    beside = f"plain definitions: {duration(plain)}, {plain / ours:.1f}×"
+    beside = f"{duration(plain)}, {plain / ours:.1f}×"
     yield Figure(f"All {len(ALL_KEYS)} indices", duration(ours), beside)
     for what, job, records in [
-        ("All, with bylines cut after six names", indices(ALL_KEYS), list(map(cut, people))),
-        ("All, from the 20 most cited papers", indices(ALL_KEYS), list(map(first_page, people))),
+        ("All, with cut bylines", indices(ALL_KEYS), list(map(cut, people))),
         (f"The default {len(DEFAULT_KEYS)}", indices(DEFAULT_KEYS), people),
-        ("An ASN verdict, tried under each unverified setting", asn_verdict(), people),
+        ("An ASN verdict", asn_verdict(), people),
     ]:
         yield Figure(what, duration(seconds_each(job, records)))
+    yield costs.growth(
+        "All, for {} collaboration papers",
+        lambda size: simulated(random.Random(7), size, 3000),
+        indices(ALL_KEYS),
+        500,
+    )

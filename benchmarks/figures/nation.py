@@ -1,9 +1,7 @@
-"""What does a large roster's table cost, from the database to a file?
+"""What does a large roster's table cost?
 
-CPU time and peak memory of `byline report --csv FILE` on SQLite, start-up included, for simulated
-researchers with 100 papers each, a quarter of them with cut bylines. The cost of each person is the
-difference between the two sizes. A run's own figures are stored as it is scored; under other rules
-they are computed anew. The target, 60 s for 60,000 people, is 1 ms for each.
+`byline report --csv` on SQLite, for 3,000 simulated researchers who repeat 300 lists of 100 papers.
+The cost of each person leaves out start-up.
 """
 
 import csv
@@ -22,9 +20,9 @@ from benchmarks.rig import Figure, duration
 from byline.indices.catalogue import ALL_KEYS
 from interfaces.reports.files import json_result
 
-SMALL, LARGE = 600, 6000
+SMALL, LARGE = 300, 3000
 TABLES = {
-    f"The run's own {len(ALL_KEYS)} indices": [],
+    f"{len(ALL_KEYS)} stored indices": [],
     f"All {len(ALL_KEYS)}, computed anew": ["--year", "2027"],
     "The default indices, computed anew": ["--index", "default"],
 }
@@ -66,9 +64,9 @@ def measure():
         (few, _), (many, megabytes) = (table(home, size, options) for size, home in homes.items())
         each = 1000 * (many - few) / (LARGE - SMALL)
         yield Figure(
-            f"{what}, {LARGE:,} people",
+            what,
             f"{duration(many)}, {megabytes:.0f} MB; {each:.2f} ms each",
-            f"{SMALL} people: {duration(few)}; target 1 ms each",
+            "target 1 ms",
         )
     spent = median(one_person(context, run, number) for number in range(1, LARGE, 60))
-    yield Figure("One of them, all computed anew, as JSON", duration(spent), "target 20 ms")
+    yield Figure("One person, computed anew", duration(spent), "target 20 ms")

@@ -1,7 +1,7 @@
 """How tight are the ranges of the indices that are not monotone?
 
-2,000 random lists of up to nine papers, with one or two open numbers of authors. Brute force tries
-the numbers that each could have; the run fails if a range misses a value that is possible.
+On 2,000 random short lists with open numbers of authors. The baseline is brute force, and the run
+fails if a range misses a possible value.
 """
 
 import random
@@ -21,6 +21,6 @@ def measure():
         least = sum(float(high - low) for _, low, high in rows)
         yield Figure(
             f"`{key}`",
-            f"one number on {sum(closed):,} lists; total width {width:,.1f}",
-            f"brute force: on {len(closed):,} lists; {least:,.1f}",
+            f"{sum(closed):,} exact; total width {width:,.0f}",
+            f"{len(closed):,}; {least:,.0f}",
         )

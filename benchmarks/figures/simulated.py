@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from byline.indices.catalogue import DEFAULT_KEYS
 from byline.indices.rules import Rules
-from byline.indices.values import Paper, Record, Unseen
+from byline.indices.values import Paper, Record
 from byline.records import Count, Kind, Member
 from byline.results.assessment import Assessment, CountedPaper, Status
 from byline.results.keys import key_of
@@ -56,12 +56,6 @@ def cut(record):
     open_count = Count(7, None)
     papers = (replace(p, authors=open_count) if p.authors.low > 6 else p for p in record.papers)
     return Record(tuple(papers))
-
-
-def first_page(record):
-    papers = sorted(cut(record).papers, key=lambda p: -(p.citations.low if p.citations else 0))
-    last = papers[19].citations
-    return Record(tuple(papers[:20]), Unseen(last.low if last else None))
 
 
 def records(rng, number):

@@ -1,12 +1,8 @@
-"""How quickly is a national submission selected, and what does selecting gain?
+"""How quickly is a national submission selected, and what does it gain?
 
-A simulated institution has 3,000 people in 40 units, and 40,000 outputs, of which 5% are books. For
-the REF the books may count twice. Times are CPU time, from the scored outputs to the checked
-answer. The explained time adds each output's reason, and a further solution for each unverified
-rule. In the baseline, people take turns at their own best output that still breaks no limit. The
-run fails if 100 small cases of an exercise differ from brute force.
-
-The VQR is timed with no output that counts twice. If all 2,000 books may, it takes far longer.
+For 3,000 simulated people and 40,000 outputs. A user waits for the explained time. The gain is over
+people taking turns at their best legal output. The VQR is timed with no output that counts twice;
+with 2,000 such books it takes far longer.
 """
 
 import random
@@ -95,11 +91,9 @@ def measure():
         started = time.process_time()
         select(rules, entrants)
         explained = time.process_time() - started
+        gain = float(best.score) / taking_turns(best.problem) - 1
         yield Figure(
-            f"{rules.title}: time",
-            f"{solved}; explained in {duration(explained)}",
-            "target: 30 s, within 0.01%" if rules.slots else "target: 10 s, proved best",
+            rules.title,
+            f"{solved}; explained in {duration(explained)}; gains {gain:.1%}",
+            "target 30 s, within 0.01%" if rules.slots else "target 10 s",
         )
-        baseline = taking_turns(best.problem)
-        gain = f"{best.score:,.0f}, or {float(best.score) / baseline - 1:.1%} more"
-        yield Figure(f"{rules.title}: score", gain, f"taking turns: {baseline:,.0f}")

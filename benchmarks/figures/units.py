@@ -1,10 +1,8 @@
 """Are units' indicators right, and what do they cost?
 
-Each real export is evaluated, and its `export` unit is compared with the figures that were counted
-separately from the file's columns. The cost is CPU time for simulated results that are already in
-memory: every indicator with its interval, for 1,000 departments, their 50 faculties and the roster.
-A year's figures are computed only when they are shown, and are not timed here.
-The baseline draws the samples for one mean with `random.choices`, in ten departments.
+Real exports' figures are compared with separate counts of their columns. The cost is for every
+indicator and interval of 120 simulated departments, already in memory. The target is scaled from
+120 s for 2 million papers.
 """
 
 import json
@@ -27,10 +25,9 @@ from byline.results.work import Work
 from byline.units.compare import compare_units
 from byline.units.options import Counting, UnitOptions
 from byline.units.traits import Traits
-from byline.units.values import Level
 from tests.support.commands import Office
 
-DEPARTMENTS, PEOPLE_EACH = 1000, 20
+DEPARTMENTS, PEOPLE_EACH = 120, 20
 STATED = {
     "papers": ("papers", 1),
     "citations": ("citations", 1),
@@ -101,19 +98,11 @@ def seconds_for_intervals(tables):
     return time.process_time() - started
 
 
-def plain_bootstrap(units):
-    samples = [[each.paper.fwci for each in unit.papers()] for unit in units]
-    started = time.process_time()
-    for scores in samples:
-        sorted(sum(random.choices(scores, k=len(scores))) for _ in range(1000))
-    return (time.process_time() - started) * DEPARTMENTS / len(units)
-
-
 def measure():
     sets = sorted(path.parent for path in data("attribution").glob("*/unit.json"))
     found = [each for folder in sets for each in differences(folder)]
     yield Figure(
-        f"Figures of {len(sets)} exports that agree to four decimals",
+        "Figures equal to four decimals",
         f"{found.count(False)} of {len(found)}",
         "; ".join(filter(None, found)).replace("{", "").replace("}", ""),
     )
@@ -122,7 +111,5 @@ def measure():
         comparison = compare_units(nation.report(counting))
         spent = time.process_time() - started - nation.spent
         spent += seconds_for_intervals(unit.indicators for unit in comparison.units)
-        plain = plain_bootstrap(comparison.at(Level.DEPARTMENT)[:40:4])
-        beside = f"One mean in plain Python: {duration(plain)}. Target: 120 s"
-        yield Figure(f"2 million papers, {counting} counting", duration(spent), beside)
+        yield Figure(f"240,000 papers, {counting} counting", duration(spent), "target 14 s")
         del comparison

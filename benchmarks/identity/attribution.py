@@ -1,23 +1,19 @@
 """How well is an institution's export shared out among its staff?
 
-Each figure is the mean over institutions, whose true papers come from author ids or from the
-institution's own catalogue. Papers that the labels leave open count neither way. The weights were
-set on five institutions. Isparta and York were held out, except that two rules for given names were
-added after their errors had been read. The baseline takes every paper with the family name and
-first initial as certain. The simulated university has invented people, of whom a third have common
-Chinese names.
+Each row gives the precision and the recall of the papers called certain, as means over
+institutions. The truth is author ids or the institution's catalogue, and papers that it leaves open
+count neither way. The baseline goes by surname and initial. Isparta and York were held out, except
+that two rules were added after their errors had been read. A third of the 3,000 simulated staff
+have common Chinese names.
 """
 
-import gc
 import json
 import lzma
-import resource
-import time
 from collections import Counter, defaultdict
 from statistics import mean
 
 from benchmarks.identity.simulated_institution import simulate
-from benchmarks.rig import Figure, data, duration
+from benchmarks.rig import Figure, data
 from byline.attribution import attribute
 from byline.names.folding import fold
 from byline.names.parsing import parse_name
@@ -75,23 +71,24 @@ def score(found, truth):
     return precision, n["right"] / n["true"], n["found"] / n["true"], 100 * review
 
 
-def figure(label, runs, baselines, cost=("", "")):
+def figure(label, runs, baselines):
     ours, theirs = ([mean(each) for each in zip(*one, strict=True)] for one in (runs, baselines))
     return Figure(
         label,
-        "certain: precision {:.3f}, recall {:.3f}; with possible: recall {:.3f}; "
-        "{:.1f} possible in 100".format(*ours)
-        + cost[0],
-        "family name and initial: precision {:.3f}, recall {:.3f}".format(*theirs) + cost[1],
+        "{:.3f}, {:.3f}; recall {:.3f} with the {:.1f}% to review".format(*ours),
+        "{:.3f}, {:.3f}".format(*theirs),
     )
 
 
 def measure():
-    gc.set_threshold(50_000)  # as the command line does
     folders = sorted(each.parent for each in data("attribution").glob("*/truth.json"))
     for label, mode, chosen in (
         ("By id, 6 institutions", "ids", [each for each in folders if each.name != "izsler"]),
-        ("By name, 5 tuned on", "names", [each for each in folders if each.name not in HELD_OUT]),
+        (
+            "By name, 5 institutions (a fit)",
+            "names",
+            [each for each in folders if each.name not in HELD_OUT],
+        ),
         ("By name, Isparta and York", "names", [each for each in folders if each.name in HELD_OUT]),
     ):
         runs, baselines = [], []
@@ -99,12 +96,7 @@ def measure():
             runs.append(score(by_byline(members, listings), truth))
             baselines.append(score(by_initial(members, listings), truth))
         yield figure(label, runs, baselines)
-    members, listings, written = simulate(100_000, 3_000)
-    scores, costs = [], []
-    for method in (by_byline, by_initial):
-        started = time.process_time()
-        found = method(members, listings)
-        costs.append(f"; {duration(time.process_time() - started)} of CPU")
-        scores.append([score(found, [(own, set(), set()) for own in written])])
-    costs[0] += f", {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:,.0f} MB"
-    yield figure("By name, simulated: 100,000 papers, 3,000 staff", *scores, costs)
+    members, listings, written = simulate(30_000, 3_000)
+    truth = [(own, set(), set()) for own in written]
+    ours, plain = (score(method(members, listings), truth) for method in (by_byline, by_initial))
+    yield figure(f"By name, {len(listings):,} simulated papers", [ours], [plain])

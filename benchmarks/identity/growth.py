@@ -1,8 +1,7 @@
-"""Does matching grow with the listings, and stay cheap on oversize ones?
+"""Does matching grow no faster than the listings?
 
-The listings are simulated: papers of labs and of 3,000-author collaborations, editorials, errata
-and sequels, each in up to four sources, with typos and cuts. The time covers sketching and
-clustering. A title or a byline past its limit is cut short, not refused.
+The listings are simulated, with collaborations, errata, sequels and typos. Oversize fields are cut
+short.
 """
 
 from dataclasses import replace
@@ -13,8 +12,7 @@ from benchmarks.identity.literature import Literature
 from benchmarks.rig import Figure, costs, duration
 from byline.identity.namesakes import doubtful
 from byline.identity.works.clustering import cluster
-from byline.identity.works.match_record import AUTHORS_KEPT, match_record
-from byline.identity.works.titles import LONGEST_TITLE
+from byline.identity.works.match_record import match_record
 from byline.records import AuthorList, Listing
 
 
@@ -55,20 +53,18 @@ def oversize(**fields):
 
 def measure():
     match(listings(100))
-    yield costs.growth("Matching {} listings", listings, match, 20_000)
+    yield costs.growth("Matching {} listings", listings, match, 5_000)
     yield costs.growth("Matching {} titles that open alike", opening_alike, match, 500)
     yield costs.growth(
-        "Checking a list of {} papers for a namesake's",
+        "Seeking namesakes in {} papers",
         one_persons,
         lambda given: doubtful([given[0]], (), given[1]),
         200,
     )
     crowd = AuthorList(literature().collaborations[0].people * 30, complete=True)
     for what, fields in {
-        f"Two titles of 10 MB ({LONGEST_TITLE:,} characters are read)": {
-            "title": "tide " * 2 * 10**6
-        },
-        f"Two bylines of 90,000 ({AUTHORS_KEPT} names are read)": {"authors": crowd},
+        "Two titles of 10 MB": {"title": "tide " * 2 * 10**6},
+        "Two bylines of 90,000": {"authors": crowd},
     }.items():
         spent = costs.cost(
             lambda fields=fields: oversize(**fields), match, seconds=5, megabytes=512

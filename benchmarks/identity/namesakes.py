@@ -1,7 +1,7 @@
 """How well are a name's papers split among the people who bear it?
 
-B-cubed F1 on the test splits; the model was fitted on the dev splits. The sets were labelled by
-Wang, Tang, Cheng and Yu (ArnetMiner), by Qian and colleagues, and by Han, Zha and Giles.
+B-cubed F1 on the test splits of sets by Wang, Tang, Cheng and Yu (ArnetMiner), Qian and colleagues,
+and Han, Zha and Giles. The baseline joins on any shared co-author.
 """
 
 from collections.abc import Sequence
@@ -38,5 +38,5 @@ def measure():
         named = blocks(name, "test")
         ours = b_cubed([(block, cluster_mentions(block.mentions)) for block in named])[2]
         joined = [(b, by_shared_coauthor([m.coauthors for m in b.mentions])) for b in named]
-        beside = f"joining on any shared co-author: {b_cubed(joined)[2]:.3f}{target}"
+        beside = f"{b_cubed(joined)[2]:.3f}{target}"
         yield Figure(label, f"{ours:.3f}", beside)

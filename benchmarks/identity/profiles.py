@@ -1,9 +1,7 @@
 """How often is the right profile chosen from a name and an affiliation?
 
-Each author in a held-out half of the IEEE VIS papers (Vispubdata) is sought by the affiliation on
-their last paper, among profiles made from everyone's other papers; then again with their own
-profile taken away. The baseline takes the largest profile with the same initial and family name.
-Some wrong choices are one person under two labels.
+A held-out half of the IEEE VIS authors are sought by their last affiliation, with and without a
+profile of their own. The baseline takes the largest profile with that initial and surname.
 """
 
 import zlib
@@ -61,7 +59,7 @@ def measure():
         ("Right profile", "right"),
         ("Wrong profile", "wrong"),
         ("Left to a person", "left open"),
-        ("A profile taken where the person has none", "wrong when the person has no profile"),
+        ("Wrong, having no profile", "wrong when the person has no profile"),
     ):
-        beside = f"largest profile: {tally['largest profile', outcome]:,}"
+        beside = f"{tally['largest profile', outcome]:,}"
         yield Figure(label, f"{tally['byline', outcome]:,}", beside)

@@ -1,9 +1,9 @@
 """How well are listings of one paper matched?
 
-F1 in percent, without DOIs. The DBLP-Scholar and DBLP-ACM pairs were labelled by Köpcke, Thor and
-Rahm, and Cora by McCallum and colleagues. One model is fitted on the train and valid splits of both
-pair sets; records recur across splits, which flatters it. Clustering is stricter than `same_work`
-on purpose: DBLP-Scholar often labels a conference paper and its journal version as one work.
+F1 in percent, without DOIs, of the pipeline's clustering of all the records of a set. The test
+pairs were labelled by Köpcke, Thor and Rahm, and Cora by McCallum and colleagues. Records recur
+across splits, which flatters the model. DBLP-Scholar often labels a conference paper and its
+journal version as one work, which clustering keeps apart.
 """
 
 from collections import defaultdict
@@ -16,7 +16,6 @@ from benchmarks.rig import Figure
 from byline import same_work
 from byline.identity.works.clustering import cluster
 from byline.identity.works.match_record import as_listing, match_record
-from byline.identity.works.pairs import linked
 from byline.names.folding import fold
 
 # The baseline's least title ratio, as chosen on the valid split, and the target.
@@ -44,11 +43,15 @@ def on_pairs(name, least, target):
     def accepted(test):
         return {n for n, pair in enumerate(labelled) if test(pair["left"], pair["right"])}
 
-    beside = f"title ratio and year: {f1(accepted(lambda a, b: like_titles(a, b, least)), true)}"
-    ours = scores(accepted(same_work), true)
-    yield Figure(f"{name} test pairs, `same_work`", ours, f"{beside}; target {target}")
-    merged = accepted(lambda a, b: linked(match_record(as_listing(a)), match_record(as_listing(b))))
-    yield Figure(f"{name} test pairs, as clustering decides", scores(merged, true), beside)
+    beside = f"title and year: {f1(accepted(lambda a, b: like_titles(a, b, least)), true)}"
+    sides = ("left", "right")
+    distinct = {(side, str(pair[side])): pair[side] for pair in labelled for side in sides}
+    place, joined = {key: n for n, key in enumerate(distinct)}, clustered(distinct.values())
+    merged = accepted(
+        lambda a, b: tuple(sorted((place["left", str(a)], place["right", str(b)]))) in joined
+    )
+    yield Figure(name, scores(merged, true), f"{beside}; target {target}")
+    yield Figure("Its pairs alone, by `same_work`", f1(accepted(same_work), true))
 
 
 def pairs_within(groups):
@@ -76,7 +79,7 @@ def measure():
     cora = rows("deduplication/cora.records.jsonl.gz")
     true = pairs_by(record["cluster"] for record in cora)
     beside = f"equal titles: {f1(pairs_by(fold(record['title']) for record in cora), true)}"
-    yield Figure("Cora's references, clustered", scores(clustered(cora), true), beside)
+    yield Figure("Cora", scores(clustered(cora), true), beside)
     # Every record here is a work of its own, so each merge is a false one.
     papers = rows("corpus/ieee-vis.jsonl.gz")
     for paper in papers:

@@ -1,9 +1,8 @@
-"""How many of a stranger's papers on a list are flagged, and how many of the person's own?
+"""How many of a stranger's papers on a list are flagged?
 
-ArnetMiner's and Qian's test splits give lists of ten papers or more, with a fifth as many of a
-namesake's mixed in. The IEEE VIS lists (Vispubdata) get three astronomy papers each, and were
-consulted in setting the thresholds. Own papers are counted on the lists before the mixing. The
-baseline flags all outside the largest group that shared co-authors connect.
+Lists from ArnetMiner's and Qian's test splits get a fifth as many of a namesake's papers. IEEE VIS
+lists, which are a fit, get three astronomy papers. The baseline flags all outside the largest group
+of co-authors.
 """
 
 import random
@@ -119,6 +118,9 @@ def measure():
     for label in ("ArnetMiner", "Qian"):
         sets[label] = [labelled_lists(label.lower(), "test", mixed=m) for m in (False, True)]
     for label, lists in sets.items():
-        for whose, cases in zip(("own", "strangers'"), map(list, lists), strict=True):
-            beside = f"outside the largest group: {flagged(cases, baseline)}"
-            yield Figure(f"{label}, {whose} papers flagged", flagged(cases, ours), beside)
+        clean, mixed = map(list, lists)
+        shown = (
+            f"{flagged(mixed, flag)}, and {flagged(clean, flag)} of own papers"
+            for flag in (ours, baseline)
+        )
+        yield Figure(label, *shown)

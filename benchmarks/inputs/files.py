@@ -1,8 +1,7 @@
 """How fast are rosters and exports read?
 
-The files are simulated, and times are CPU time. Byline checks every identifier, parses every name
-and builds the records. bibtexparser runs with its steps for names and LaTeX; the other libraries
-only split the file into strings, so they are floors.
+The files are simulated. Byline parses names and builds records, as bibtexparser does; the other
+libraries only split the file.
 """
 
 import csv
@@ -17,7 +16,7 @@ from bibtexparser import middlewares
 from openpyxl import load_workbook
 
 from benchmarks.inputs import simulated
-from benchmarks.rig import Figure, duration
+from benchmarks.rig import Figure, costs, duration
 from byline.sources.files import read_files
 from byline.sources.roster import read_roster
 
@@ -63,17 +62,17 @@ def listings(data):
     return read_files([("file", data)])[0].listings
 
 
+def scopus_export(size):
+    return next(data for label, data in simulated.exports(size) if label == "Scopus CSV")
+
+
 def timed(what, data, ours, size, name, peer):
     start = time.process_time()
     assert len(ours(data)) == size, what
     middle = time.process_time()
     peer(data)
     mine, theirs = middle - start, time.process_time() - middle
-    return Figure(
-        what,
-        duration(mine),
-        f"{name}: {duration(theirs)}; Byline takes {mine / theirs:.2f}× its time",
-    )
+    return Figure(what, duration(mine), f"{name} {duration(theirs)}")
 
 
 def measure():
@@ -87,3 +86,4 @@ def measure():
         yield timed(f"Roster of {PEOPLE:,}, {label}", data, members, PEOPLE, *peer)
     for label, data in simulated.exports(PAPERS):
         yield timed(f"{PAPERS:,} papers, {label}", data, listings, PAPERS, *PEERS[label])
+    yield costs.growth("{} papers, Scopus CSV", scopus_export, listings, 1000)

@@ -1,7 +1,6 @@
 """How fast are the services' replies read?
 
-CPU time for each paper of a recorded reply, from bytes to finished records, with every cache of
-names emptied first. Bare decoding (`json.loads`, or lxml) builds no record, so it is a floor.
+Time for each paper of a recorded reply, with empty caches. Bare decoding builds no record.
 """
 
 import json
@@ -56,7 +55,4 @@ def measure():
         body = path.read_bytes()
         papers = len(read(body).listings)
         ours, floor = (seconds(partial(job, body)) for job in (read, DECODERS[path.suffix]))
-        beside = (
-            f"bare decoding: {duration(floor / papers)}; Byline takes {ours / floor:.1f}× its time"
-        )
-        yield Figure(service, duration(ours / papers), beside)
+        yield Figure(service, duration(ours / papers), f"decoding {duration(floor / papers)}")

@@ -1,21 +1,22 @@
 """Are untidy BibTeX and RIS files read rightly?
 
-A simulated file of 20 papers is changed in one way at a time. A reading is right if it gives each
-paper's title and number of authors or, where a record is damaged, the others' and says that one
-is missing. The changes are ours, chosen from what exports and hand-kept files do.
+A simulated file is changed in one way at a time, and must give each title and number of authors, or
+report the damaged record. We chose the changes, so this is a fit.
 """
 
+import io
 import logging
 import re
 
 import bibtexparser
 import rispy
-from bibtexparser.middlewares import LatexDecodingMiddleware, SeparateCoAuthors
+from bibtexparser.middlewares.names import split_multiple_persons_names
 
 from benchmarks.inputs import simulated
 from benchmarks.rig import Figure
 from byline.sources.files import read_files
 
+PAPERS = 20
 ANY_TEXT = {
     "Windows line ends": lambda text: text.replace("\n", "\r\n"),
     "old Mac line ends": lambda text: text.replace("\n", "\r"),
@@ -49,11 +50,21 @@ def ours(text):
     return [(each.title, len(each.authors.people)) for each in found.listings], found.whole
 
 
+def as_opened(text):
+    """Give a peer the text as `open` would, with every kind of line end made a newline."""
+    return io.StringIO(text, newline=None).read()
+
+
 def by_bibtexparser(text):
-    steps = [LatexDecodingMiddleware(), SeparateCoAuthors()]
-    library = bibtexparser.parse_string(text, append_middleware=steps)
-    entries = ({f.key.lower(): f.value for f in entry.fields} for entry in library.entries)
-    return [(each["title"], len(each["author"])) for each in entries], not library.failed_blocks
+    """It sets aside an entry with a repeated key or field, but still reads it, so that counts."""
+    papers, whole = [], True
+    for block in bibtexparser.parse_string(as_opened(text)).blocks:
+        entry = getattr(block, "ignore_error_block", block)
+        whole &= entry is not None
+        if fields := {f.key.lower(): f.value for f in getattr(entry, "fields", ())}:
+            title, authors = (re.sub(r"^\{(.*)\}$", r"\1", fields[k]) for k in ("title", "author"))
+            papers.append((title, len(split_multiple_persons_names(authors))))
+    return papers, whole
 
 
 def by_rispy(text):
@@ -61,11 +72,12 @@ def by_rispy(text):
         authors = record.get("authors") or record.get("first_authors", ())
         return record.get("title") or record.get("primary_title"), len(authors)
 
-    return list(map(paper, rispy.loads(text))), True
+    return list(map(paper, rispy.loads(as_opened(text)))), True
 
 
 def failures(read, text, changes):
     clean, _ = read(text)
+    assert len(clean) == PAPERS
     for name, change in changes.items():
         try:
             papers, whole = read(change(text))
@@ -79,7 +91,7 @@ def failures(read, text, changes):
 
 def measure():
     logging.disable()  # bibtexparser logs each damaged entry.
-    files = dict(simulated.exports(20))
+    files = dict(simulated.exports(PAPERS))
     for label, own, name, peer in (
         ("BibTeX", BIBTEX, "bibtexparser", by_bibtexparser),
         ("RIS", RIS, "rispy", by_rispy),
@@ -91,5 +103,5 @@ def measure():
         yield Figure(
             f"{label}, of {len(changes)} changes",
             f"{len(changes) - len(mine)} right",
-            f"{name}: {len(changes) - len(theirs)} right; not {', '.join(theirs)}",
+            f"{name} {len(changes) - len(theirs)} right",
         )

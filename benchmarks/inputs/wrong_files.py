@@ -1,11 +1,8 @@
-"""How often is a person's own file left out, and how often is someone else's counted?
+"""Is a person's own file counted, and someone else's left out?
 
-Real exports of institutions are split into each person's true papers, and checked against the
-names of the staff list, without ids. Each person is also given a colleague's file at random, and
-that of their closest co-author, if they are on at least half of it but not on all. The first 20
-people of each list are given the whole export. No file is taken as named on several rows. The rules
-were developed on utb, izsler and free-state, and the other two sets were held out. Most own files
-that are left out are of people who publish under a given name that the staff list does not have.
+Real exports, two held out and three tuned on, are split into each person's true papers. Each person
+is checked by name against their own file, a random colleague's, their closest co-author's and the
+whole export. Every row counts errors.
 """
 
 import json
@@ -21,7 +18,7 @@ from byline.results.ownership import exclude_others_files
 from byline.results.work import build_work
 from byline.sources.files import read_files
 
-SPLITS = {"held out": ("isparta", "tusur"), "a fit": ("utb", "izsler", "free-state")}
+HELD_OUT, TUNED_ON = ("isparta", "tusur"), ("utb", "izsler", "free-state")
 OWN = "Own files left out"
 
 
@@ -62,8 +59,10 @@ def outcomes(folder):
 
 
 def measure():
-    for split, names in SPLITS.items():
-        found = Counter(each for name in names for each in outcomes(data(f"attribution/{name}")))
-        for kind in sorted({kind for kind, _ in found}):
-            wrong = found[kind, True]
-            yield Figure(f"{kind}, {split}", f"{wrong} of {wrong + found[kind, False]}")
+    splits = [
+        Counter(each for name in names for each in outcomes(data(f"attribution/{name}")))
+        for names in (HELD_OUT, TUNED_ON)
+    ]
+    for kind in sorted({kind for kind, _ in splits[0]}):
+        blind, fit = (f"{n[kind, True]} of {n[kind, True] + n[kind, False]}" for n in splits)
+        yield Figure(kind, blind, f"a fit: {fit}")

@@ -1,11 +1,9 @@
-"""How much does it cost to evaluate a staff list from the institution's export?
+"""What does `evaluate --papers` cost?
 
-The CPU time of `byline evaluate --papers` in all its processes, from a new database, and the peak
-memory of the largest. `utb` is a real Scopus export, attributed by id; the least of three runs is
-given. The peer is biblium, in the Python that `BIBLIUM_PYTHON` names, which reads the export and
-gives its smallest set of statistics for as many authors. The university is simulated, and is
-attributed by name. Its export has addresses and abstracts, and one paper in a thousand has 3,000
-authors.
+The CPU of all its processes, and the peak memory of the largest. `utb` is a real Scopus export
+(best of three runs). The peer, biblium, runs in the Python that `BIBLIUM_PYTHON` names, and gives
+its smallest set of statistics. The large export is simulated and attributed by name; one paper in a
+thousand has 3,000 authors.
 """
 
 import csv

@@ -1,8 +1,7 @@
 """Are a department's figures right, on real pages and through faults?
 
-The evaluation data's `department_trial.py` serves real description pages on loopback, to 30
-simulated researchers whose author lists are cut, and checks h, hm and hI,norm for each. These pages
-were read in development. Each site is asked for 20 pages a second.
+The evaluation data's `department_trial.py` serves real pages on loopback, for 30 simulated
+researchers whose author lists are cut, and checks three indices for each. This is a fit.
 """
 
 import json
@@ -16,7 +15,7 @@ from benchmarks.rig import SHARED, Figure, data
 TRIALS = {
     "As served": [],
     "Without meta tags or scripts": ["--text-only"],
-    "With resets, 429s, 503s, 404s and a robots.txt that forbids": ["--faults"],
+    "With errors and robots.txt bans": ["--faults"],
     "Killed halfway, and run again": ["--kill"],
 }
 
@@ -29,6 +28,6 @@ def measure():
         found = json.loads(subprocess.check_output([*command, *options], env=environment))
         yield Figure(
             what,
-            "{exact} exact, {range_holds} in their range, {wrong} wrong".format(**found),
+            "{exact} exact, {range_holds} in range, {wrong} wrong".format(**found),
             "{requests} asked, {fetched_twice} twice, {against_robots} forbidden".format(**found),
         )

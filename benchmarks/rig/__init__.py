@@ -14,6 +14,10 @@ class Figure:
     beside: str = ""
     """The peer or baseline by name, with its figure from the same run, and any target."""
 
+    @property
+    def row(self):
+        return f"| {self.what} | {self.ours} | {self.beside} |"
+
 
 class Unavailable(Exception):
     """The data or a program that a benchmark needs is absent."""

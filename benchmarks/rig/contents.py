@@ -36,7 +36,7 @@ class Benchmark:
         return f"`python -m benchmarks {self.name}`"
 
     def section(self, figures):
-        rows = [f"| {one.what} | {one.ours} | {one.beside} |" for one in figures]
+        rows = [one.row for one in figures]
         table = "\n".join(["| | Byline | Baseline |", "|---|---|---|", *rows])
         return "\n\n".join(filter(None, (f"### {self.question}", self.method, self.command, table)))
 

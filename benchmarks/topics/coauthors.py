@@ -1,9 +1,7 @@
 """Are joint papers found when only one author's list has them?
 
-The roster is the people with five papers or more in IEEE VIS (Vispubdata), and each paper is left
-in the list of one of them. Bylines are as IEEE printed them, without identifiers or affiliations,
-and the truth is DBLP's identities. The baseline takes every author with a member's family name and
-first initial.
+Each IEEE VIS paper is left in one author's list, with names only, and the truth is DBLP's. The
+baseline goes by surname and initial. The set has no held-out part, so take this as a fit.
 """
 
 from collections import Counter, defaultdict

@@ -1,10 +1,7 @@
 """Do a topic's ten words belong together?
 
-NPMI (higher is better) over the pairs of each topic's ten words, by co-occurrence in the 4,258
-IEEE VIS abstracts of Vispubdata (Isenberg and colleagues), with 50 topics. Byline shows words by
-relevance at lambda 0.6, which does not look at co-occurrence. Its likeliest words score lower
-than the peer's, which include twins such as "graph" and "graphs". This is a fit: the model's
-settings were chosen on these abstracts.
+NPMI (higher is better) of 50 topics in the IEEE VIS abstracts. This is a fit. The peer's likeliest
+words include pairs such as "graph" and "graphs".
 """
 
 import re
@@ -81,17 +78,17 @@ def measure():
     model, seconds = timed(train_topics, texts, TOPICS)
     plain, theirs = timed(plain_lda, texts)
     yield Figure(
-        "The ten words shown, by relevance",
+        "The words shown",
         f"{npmi([topic.words for topic in model.topics], texts):.3f}",
-        f"plain tomotopy: {npmi(peer_words(plain, RELEVANCE), texts):.3f}; target 0.157",
+        f"tomotopy {npmi(peer_words(plain, RELEVANCE), texts):.3f}; target 0.157",
     )
     yield Figure(
-        "The ten likeliest words",
+        "The likeliest words",
         f"{npmi(likeliest_words(model, texts), texts):.3f}",
-        f"plain tomotopy: {npmi(peer_words(plain, 1), texts):.3f}",
+        f"tomotopy {npmi(peer_words(plain, 1), texts):.3f}",
     )
     yield Figure(
         "Training, with labels",
         duration(seconds),
-        f"plain tomotopy, 1,000 sweeps: {duration(theirs)}; {theirs / seconds:.1f}× as fast",
+        f"tomotopy, 1,000 sweeps: {duration(theirs)}",
     )

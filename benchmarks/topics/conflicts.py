@@ -1,10 +1,8 @@
-"""Are suggested referees free of conflicts, and is anyone left out needlessly?
+"""Are suggested referees free of conflicts?
 
-The referees are the people with ten papers or more before 2023 in Vispubdata (IEEE VIS), each at
-the affiliation on their last paper. The papers of 2023 are the submissions, with their author and
-affiliation strings as printed. Authors and co-authors are known by DBLP's identities, and
-employers are model-labelled; Byline is given neither. The rules were tuned on 2020 to 2022. The
-baseline leaves out only equal names and equal affiliations, and those names' co-authors.
+IEEE VIS authors referee the papers of 2023, whose authors are typed in three layouts. Co-authors
+are known from DBLP, and employers are model-labelled. The rules were tuned on 2020 to 2022. The
+baseline compares names and affiliations exactly.
 """
 
 import re
@@ -44,8 +42,8 @@ def in_one_cell(authors):
 
 LAYOUTS = {
     "Two columns": in_columns,
-    "Footnote marks and slashes": with_footnotes,
-    "An affiliation after each name": in_one_cell,
+    "Footnote marks": with_footnotes,
+    "One cell": in_one_cell,
 }
 
 
@@ -127,6 +125,5 @@ def measure():
         for paper, found in zip(papers, department.suggest(layout), strict=True):
             passed += (conflict(one.person, paper) for one in found.referees)
             needless += (not conflict(who, paper) for who in {c.person for c in found.conflicts})
-        beside = f"by equality: {_share(plain)}" if layout is in_columns else ""
-        yield Figure(f"{name}: referees with a conflict", _share(passed), beside)
-        yield Figure(f"{name}: needless exclusions", _share(needless))
+        ours = f"{_share(passed)} conflicted; {_share(needless)} exclusions needless"
+        yield Figure(name, ours, _share(plain) if layout is in_columns else "")

@@ -1,8 +1,7 @@
 """Is a homepage's research description found?
 
-No labels exist, so the 15 words after a "Research interests" heading stand in, with that heading
-hidden. The figure is the percent of faculty pages, of the test split, whose passage holds most of
-those words, with a 95% bootstrap interval.
+No labels exist, so the 15 words after a hidden "Research interests" heading stand in. The figure is
+the percent of test pages whose passage holds most of them.
 """
 
 import re
@@ -53,6 +52,6 @@ def measure(split="test"):
     yield Figure(
         f"{len(cases)} pages",
         found(lambda text: research_description([text])),
-        f"the segment score as published: {found(by_segment_score)}; "
-        f"the opening of the page: {found(lambda text: all_segments(text)[0])}",
+        f"published score {found(by_segment_score)}; "
+        f"page's opening {found(lambda text: all_segments(text)[0])}",
     )

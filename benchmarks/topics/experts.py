@@ -1,11 +1,8 @@
 """Does a paper find the experts of its field?
 
-Average precision in percent, with 95% bootstrap intervals, as 114 papers each rank 199 people
-against the expert lists of Jie Tang's ArnetMiner group (prepared by Brochier, Gourru, Guille and
-Velcin). The walk spreads tf-idf cosines over authorship and citations, and is the best baseline
-published with the set. The weights were chosen on other data (`python -m training.experts`), in
-tasks made to this set's shape, and the set was scored three times in development. It has only
-seven fields, so the intervals understate the doubt.
+Average precision in percent, as 114 papers rank 199 people against ArnetMiner's expert lists
+(prepared by Brochier, Gourru, Guille and Velcin). The walk is their best baseline. The weights were
+chosen on other data, but the set was scored three times in development, and has only seven fields.
 """
 
 import numpy as np
@@ -73,16 +70,11 @@ def measure():
     beside = f"the walk: {precision(by_walk(papers))}; target 42"
     yield Figure("`ExpertIndex`", precision(ExpertIndex.build(papers, model).scores), beside)
     embedded = ExpertIndex.build(papers, model, embed=embed)
-    yield Figure("`ExpertIndex` with embeddings", precision(embedded.scores), beside)
-    everyone = [Paper(paper.id, paper.text, people=paper.people) for paper in papers]
+    yield Figure("With embeddings", precision(embedded.scores), "target 42")
     ranked = [
         Paper(paper.id, paper.text, people=own)
         for paper in papers
         if (own := tuple(filter(fields_of.__contains__, paper.people)))
     ]
-    for whose, given in (("all 707 authors'", everyone), ("only the 199 people's", ranked)):
-        yield Figure(
-            f"`rank_experts`, from {whose} texts and no citations",
-            precision(by_texts(given)),
-            f"the walk on the same: {precision(by_walk(given))}",
-        )
+    beside = f"the walk: {precision(by_walk(ranked))}"
+    yield Figure("`rank_experts`, from the 199's texts alone", precision(by_texts(ranked)), beside)

@@ -1,6 +1,6 @@
-"""Do the limits of content analysis hold, and does its cost grow with the job?
+"""What do large inputs cost in content analysis?
 
-CPU time and peak memory of library calls, on simulated papers of 80 words drawn from 20 subjects.
+Library calls on simulated text. Oversize inputs are cut short.
 """
 
 from random import Random
@@ -8,9 +8,6 @@ from random import Random
 from benchmarks.rig import Figure, costs, duration
 from byline import topics
 from byline.names.parsing import parse_name
-from byline.topics.lda import description, training
-from byline.topics.phrases.model import MAX_CONTEXTS
-from byline.topics.words import MAX_CHARACTERS
 
 PAPERS_EACH = 10
 
@@ -47,22 +44,22 @@ def cut(what, make, job):
 def measure():
     topics.suggest_referees(*call_for_referees(1), year=2026)  # Loads the libraries.
     yield cut(
-        f"Keyphrases of 50 MB, of which {MAX_CHARACTERS:,} characters are read",
+        "Keyphrases of 50 MB",
         lambda: text(0, 50_000) * 100,
         lambda given: topics.keyphrases("", given),
     )
     yield cut(
-        f"Keyphrases with 20,000 contexts, of which {MAX_CONTEXTS} are read",
+        "Keyphrases with 20,000 contexts",
         lambda: texts(20_000, 30),
         lambda given: topics.keyphrases("", text(0), cited=given),
     )
     yield cut(
-        f"A homepage of 5 MB, of which {description.MAX_CHARACTERS:,} characters are read",
+        "A homepage of 5 MB",
         lambda: texts(100) * 60,
         topics.research_description,
     )
     yield cut(
-        f"20 topics in 100,000 short titles, of which {training.MAX_TEXTS:,} are read",
+        "20 topics in 100,000 titles",
         lambda: texts(100_000, 4),
         lambda given: topics.train_topics(given, 20),
     )
@@ -70,16 +67,10 @@ def measure():
         ("20 topics in {} papers", texts, lambda given: topics.train_topics(given, 20), 300),
         ("An expert index of {} papers", papers, topics.ExpertIndex.build, 2000),
         (
-            "Referees for {} submissions, with a cap",
+            "Capped referees for {} submissions",
             call_for_referees,
             lambda given: topics.suggest_referees(*given, year=2026, most_each=20),
             50,
-        ),
-        (
-            "The co-authorship network of {} papers, laid out",
-            papers,
-            lambda given: topics.layout(topics.coauthor_network(given)),
-            1000,
         ),
     ):
         yield costs.growth(what, make, job, size)

@@ -1,15 +1,13 @@
 """Are a paper's keyphrases those that its authors chose?
 
-F1 at five phrases, with 95% bootstrap intervals, on the KDD and WWW papers that have both kinds of
-citation context (collected by Gollapalli, Caragea and colleagues), without their part-of-speech
-tags. KDD is scored by the shipped model, which was trained on WWW and IEEE VIS. WWW is scored by
-one trained in this run on KDD and IEEE VIS, though the kind of model was chosen on WWW. All are
-computer science.
+F1 at five phrases, on KDD papers collected by Gollapalli, Caragea and colleagues. The model was
+trained on other computing papers (WWW and IEEE VIS), while YAKE and CiteTextRank use no training,
+so expect a smaller lead in other fields.
 """
 
 import re
 import time
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 from nltk.stem import PorterStemmer
@@ -18,7 +16,7 @@ from yake import KeywordExtractor
 from benchmarks.rig import Figure, data, duration
 from benchmarks.topics.intervals import interval
 from byline.topics import cite_text_rank, keyphrases
-from training.keyphrases import labelled, train, vis_examples
+from training.keyphrases import labelled
 
 TOP = 5
 
@@ -48,24 +46,16 @@ def with_contexts(method):
     return lambda paper: method(paper.title, paper.abstract, cited=paper.cited, citing=paper.citing)
 
 
-def figures(name, model):
-    papers = [paper for paper in labelled(name.lower()) if paper.in_subset]
-    ours, extract = partial(keyphrases, model=model), KeywordExtractor(n=3, top=10).extract_keywords
-    alone, our_time = scored(papers, lambda paper: ours(paper.title, paper.abstract))
-    yake, its_time = scored(papers, lambda p: [k for k, _ in extract(f"{p.title}. {p.abstract}")])
-    full, _ = scored(papers, with_contexts(ours))
-    beside = "target 22"
-    if model is None:  # It is slow, and needs no training, so one set is enough.
-        published, _ = scored(papers, with_contexts(cite_text_rank))
-        beside = f"CiteTextRank as published: {interval(published)}; {beside}"
-    yield Figure(f"{name}, {len(papers)} papers, with contexts", interval(full), beside)
-    yield Figure(f"{name}, title and abstract alone", interval(alone), f"YAKE: {interval(yake)}")
-    yield Figure(f"{name}, what contexts add", interval(full - alone))
-    beside = f"YAKE: {duration(its_time)}; {its_time / our_time:.1f}× as fast; target 2×"
-    yield Figure(f"{name}, time for a title and abstract", duration(our_time), beside)
-
-
 def measure():
     data("keyphrases")
-    yield from figures("KDD", None)
-    yield from figures("WWW", train(labelled("kdd") + vis_examples()))
+    papers = [paper for paper in labelled("kdd") if paper.in_subset]
+    extract = KeywordExtractor(n=3, top=10).extract_keywords
+    alone, our_time = scored(papers, lambda paper: keyphrases(paper.title, paper.abstract))
+    yake, its_time = scored(papers, lambda p: [k for k, _ in extract(f"{p.title}. {p.abstract}")])
+    yield Figure(f"{len(papers)} titles and abstracts", interval(alone), f"YAKE {interval(yake)}")
+    full, published = (scored(papers, with_contexts(m))[0] for m in (keyphrases, cite_text_rank))
+    beside = f"CiteTextRank {interval(published)}; target 22"
+    yield Figure("With citation contexts", interval(full), beside)
+    yield Figure("What contexts add", interval(full - alone))
+    beside = f"YAKE {duration(its_time)}, {its_time / our_time:.1f}×; target 2×"
+    yield Figure("Time, without contexts", duration(our_time), beside)

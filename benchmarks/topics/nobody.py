@@ -1,11 +1,8 @@
-"""Does a query from an unrelated field get "nobody", while a covered one keeps its answer?
+"""Does a query from an unrelated field get "nobody"?
 
-The rosters are the 2, 5, 25 and 200 busiest authors of a field: IEEE VIS with and without
-abstracts, and titles from a veterinary institute, the University of York and three fields at the
-University of the Free State. Covered queries are members' held-out papers, and those of their
-keywords that a title or two abstracts of the roster have. Unrelated queries are papers and other
-keywords from distant fields. The model was trained on other fields. The baseline answers whenever
-a word is shared.
+Real rosters of 2 to 200 people are asked about distant fields, and about their members' held-out
+papers and keywords, which must keep an answer. The model was trained on other fields. The baseline
+answers whenever a word is shared.
 """
 
 from collections import defaultdict
@@ -23,7 +20,7 @@ def groups_of(roster, query):
     yield 0, "All queries"
     yield 1, KINDS[query.kind]
     if any(paper.abstract for paper in roster.papers):
-        yield 2, "Rosters with abstracts (IEEE VIS)"
+        yield 2, "Rosters with abstracts"
     else:
         yield 3, f"Rosters of {'under 200' if size < 200 else '200 or more'} titles"
 
@@ -31,9 +28,7 @@ def groups_of(roster, query):
 def rates(answers):
     nobody = [not answered for covered, answered in answers if not covered]
     kept = [answered for covered, answered in answers if covered]
-    return (
-        f"nobody for {mean(nobody):.1%} of {len(nobody):,}; kept {mean(kept):.1%} of {len(kept):,}"
-    )
+    return f"nobody {mean(nobody):.1%}, kept {mean(kept):.1%}"
 
 
 def measure():

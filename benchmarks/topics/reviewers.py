@@ -1,10 +1,8 @@
 """Does a reviewer's score follow their own rating of their expertise?
 
-58 researchers rated their expertise on 463 papers (Stelmakh, Wieting, Neubig and Shah). The loss
-is the weighted share of one person's pairs of papers that `rank_experts` orders wrongly, over ten
-draws of their publications: lower is better, and chance gives 0.5. Brackets hold 95% intervals
-from resampling the reviewers, and the peers' losses are worked out from their released scores.
-No weight was chosen on this set, but query expansion was put back after a worse score here.
+58 researchers rated their expertise on 463 papers (Stelmakh, Wieting, Neubig and Shah). The loss is
+the weighted share of pairs ordered wrongly; chance gives 0.5. No weight was chosen here, but query
+expansion was kept because of this set.
 """
 
 import numpy as np

@@ -1,9 +1,7 @@
 """How long does a decision take to show its effect?
 
-The pipeline evaluates simulated people of 50 papers on SQLite, five to a shared paper. A decision
-is sent as its form is, and timed by the clock until the page with its effect is back: the median of
-five. Choosing a profile is timed once, until the run is done again, with a source that answers at
-once; it grows with the run, since every other result is checked for being up to date.
+By the clock, on SQLite, from sending the form until the page shows the effect. The people and the
+source are simulated.
 """
 
 import random
@@ -55,11 +53,11 @@ def times(size):
                 advance_run(bench.context, run)
 
     return {
-        "Reject one person's paper": waited(lambda: decide(kind="reject", paper=shared.title)),
-        "Set the authors of a paper that five people have": waited(
+        "Reject a paper": waited(lambda: decide(kind="reject", paper=shared.title)),
+        "Set a shared paper's authors": waited(
             lambda: decide(kind="count", paper=shared.title, authors=next(numbers))
         ),
-        "Choose a profile, and gather it": waited(choose, 1),
+        "Choose a profile": waited(choose, 1),
     }
 
 
@@ -67,4 +65,4 @@ def measure():
     small, large = times(SMALL), times(LARGE)
     for what, seconds in large.items():
         beside = f"{SMALL} people: {duration(small[what])}"
-        yield Figure(f"{what}, in a run of {LARGE}", duration(seconds), beside)
+        yield Figure(f"{what}, {LARGE} people", duration(seconds), beside)

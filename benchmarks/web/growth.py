@@ -1,11 +1,16 @@
-"""Does the web interface's work grow no faster than the job?
+"""What do the web interface's long jobs cost?
 
-Requests go to the application in the same process, on SQLite, so CPU time and memory include the
-client's. The people are simulated, with 100 papers each.
+The client, the application and a worker share one process, on SQLite. The people are simulated,
+with 100 papers each.
 """
+
+from dataclasses import replace
+from functools import partial
 
 from benchmarks.rig import costs
 from benchmarks.web.desk import answered, clerk
+from interfaces.web import JOB_FUNCTION
+from workers.runtime.run_tasks import work_once
 
 
 def roster(size):
@@ -19,13 +24,29 @@ def upload_and_start(given):
     answered(client.submit(preview.url.path, name="Simulated"))
 
 
-def freeze(client):
-    answered(client.get(client.page("/runs/2/freeze").css("a.button::attr(href)").get()))
+def fetch(client, address):
+    """Ask for a page or file. If it is left to a worker, do that work and ask again."""
+    reply = answered(client.get(address))
+    if reply.status_code == 202:
+        assert work_once(replace(client.context, job_function=JOB_FUNCTION))
+        reply = answered(client.get(address))
+    assert reply.status_code == 200
+    return reply
+
+
+def select(client):
+    answered(client.submit("/runs/2/submission", exercise="vqr-2020"))
+    work_once(replace(client.context, job_function=JOB_FUNCTION))
+    assert "submission.xlsx" in fetch(client, "/runs/2/submission").text
 
 
 def measure():
-    yield costs.growth("Upload, preview and start {} people", roster, upload_and_start, 500)
-    yield costs.growth("Freeze and download {} people", clerk, freeze, 20)
-    yield costs.growth(
-        "Compare two runs of {} people", clerk, lambda c: c.page("/runs/2/compare", old=1), 20
-    )
+    yield costs.growth("Upload, forecast and start, {} people", roster, upload_and_start, 500)
+    for what, job in {
+        "Freeze": partial(fetch, address="/runs/2/freeze"),
+        "Compare": partial(fetch, address="/runs/2/compare?old=1"),
+        "Full report": partial(fetch, address="/runs/2/report.zip"),
+        "Compare units": partial(fetch, address="/runs/2/units"),
+        "Select, VQR": select,
+    }.items():
+        yield costs.growth(f"{what}, {{}} people", clerk, job, 20)

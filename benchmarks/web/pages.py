@@ -1,9 +1,8 @@
-"""How long does a page take, for a department and for a nation, on each database?
+"""How long does a page take?
 
-`byline serve` is asked for 28 addresses over HTTP, with two runs of 60,000 simulated researchers of
-100 papers loaded, and again with 200. A row is the median time, by the clock, of its slowest
-address; the target is 300 ms. The nation is 200 people's rows copied 300 times, so the tables that
-pages sort and count have their full size, and those of papers do not.
+Median times by the clock, over HTTP, for each row's slowest address; the target is 300 ms. The run
+has 200 simulated people copied to 60,000, so the tables of people have their full size and those of
+papers do not.
 """
 
 from tempfile import TemporaryDirectory
@@ -32,15 +31,15 @@ def addresses(size):
     api = ["", "/researchers?sort=h", "/review", "/researchers/1", "/researchers/1/works"]
     others = ["/", "/queue", "/appeals", "/decisions", "/runs/2/progress", f"/runs/2/people/{size}"]
     return {
-        "the table, sorted, filtered or paged": [f"/runs/2{ending}" for ending in table],
-        "distributions": ["/runs/2/distributions", "/runs/2/distributions?index=hm"],
-        "review": [f"/runs/2/review{ending}" for ending in review],
-        f"a person with {nation.PAPERS:,} papers of {nation.AUTHORS:,} authors": [
+        "The table": [f"/runs/2{ending}" for ending in table],
+        "Distributions": ["/runs/2/distributions", "/runs/2/distributions?index=hm"],
+        "Review": [f"/runs/2/review{ending}" for ending in review],
+        f"A person with {nation.PAPERS:,} collaboration papers": [
             "/my",
             *(f"/runs/2/people/1{ending}" for ending in own),
         ],
-        "the API": [f"/api/runs/2{ending}" for ending in api],
-        "other pages": others,
+        "The API": [f"/api/runs/2{ending}" for ending in api],
+        "Other pages": others,
     }
 
 
@@ -61,22 +60,16 @@ def times(size, **variables):
             }
 
 
-def rows(name, settings):
-    slowest = {}
-    for size in (SMALL, LARGE):
-        found = times(size, **settings())
-        for what, some in addresses(size).items():
-            slowest[what, size] = duration(max(map(found.get, some)))
-    for what in addresses(LARGE):
-        yield Figure(
-            f"{name}: {what}", slowest[what, LARGE], f"{SMALL} people: {slowest[what, SMALL]}"
-        )
+def slowest(size, **variables):
+    found = times(size, **variables)
+    return {what: duration(max(map(found.get, some))) for what, some in addresses(size).items()}
 
 
 def measure():
+    small, large = slowest(SMALL), slowest(LARGE)
     with servers() as (postgres, redis):
-        yield from rows("SQLite", dict)
-        yield from rows(
-            "Postgres",
-            lambda: {"BYLINE_DATABASE_URL": postgres.new_database(), "BYLINE_REDIS_URL": redis.url},
-        )
+        url = postgres.new_database()
+        on_postgres = slowest(LARGE, BYLINE_DATABASE_URL=url, BYLINE_REDIS_URL=redis.url)
+    for what in large:
+        ours = f"SQLite {large[what]}, Postgres {on_postgres[what]}"
+        yield Figure(what, ours, f"{SMALL} on SQLite: {small[what]}")
