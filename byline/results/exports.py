@@ -15,12 +15,15 @@ from byline.results.work import NAMES_SHOWN
 
 if TYPE_CHECKING:
     from byline.attribution import ProposedId
+    from byline.attribution.values import AttributedPaper, Attributions
 
 ONLY_THE_INSTITUTION = (
     "The papers come from an institution's export, which lacks what people wrote elsewhere. "
     "These figures are not those of a whole career."
 )
 LARGE_COLLABORATION = 100
+_FEWEST_PEOPLE_TO_JUDGE = 10
+_FEWEST_PAPERS_TO_JUDGE = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,8 +161,12 @@ def share_out(
     authors: list[FrequentAuthor] = []
     for export in exports:
         listings, found = export.listings, attribute(members, export.listings)
-        headers = _Headers(export)
+        misfit = _misfit(found, export)
+        headers = _Headers(export, misfit)
         for member, (papers, ids) in enumerate(zip(found.papers, found.proposed_ids, strict=True)):
+            if misfit:
+                papers = tuple(_unless_by_id(paper, members[member]) for paper in papers)
+                ids = tuple(replace(one, certain=False) for one in ids)
             clusters = {paper.listing: paper.cluster for paper in papers}
             header = headers.of(clusters, tuple(_proposed(one, clusters) for one in ids))
             own = header.with_listings(export.source, tuple(listings[p.listing] for p in papers))
@@ -177,6 +184,33 @@ def share_out(
             authors.append(FrequentAuthor(one.name, one.ids, *about))
     authors.sort(key=lambda author: (-author.papers, author.name))
     return shares, Leftovers(tuple(_unmatched_papers(unmatched, shares)), tuple(authors))
+
+
+def _misfit(found: "Attributions", export: PublicationList) -> str | None:
+    """Return a warning if the export seems to be another institution's.
+
+    A department's staff have few of their university's papers, and few of a university's staff
+    have papers in a department's export. Only when both are few do the files not belong together.
+    """
+    people, papers = len(found.papers), len(export.listings)
+    if people < _FEWEST_PEOPLE_TO_JUDGE or papers < _FEWEST_PAPERS_TO_JUDGE:
+        return None
+    certain = [{paper.listing for paper in own if paper.certain} for own in found.papers]
+    authors, matched = sum(map(bool, certain)), len(set().union(*certain))
+    if 4 * authors >= people or 10 * matched >= papers:
+        return None
+    return (
+        f"The export fits only {authors:,} of the roster's {people:,} people, so it may be another "
+        "institution's. Check that it is the right file. Its figures are only lower bounds."
+    )
+
+
+def _unless_by_id(paper: "AttributedPaper", member: Member) -> "AttributedPaper":
+    """Make a paper only possible, since in another institution's export a name proves nothing."""
+    if not paper.certain or paper.cluster in member.ids:
+        return paper
+    evidence = f"{paper.evidence} But the export may be another institution's."
+    return replace(paper, certain=False, evidence=evidence)
 
 
 def _proposed(found: "ProposedId", clusters: Mapping[int, str]) -> ProposedAuthorId:
@@ -209,9 +243,10 @@ def _is_large(listing: Listing) -> bool:
 
 
 class _Headers:
-    """Works out what each member's list may lack, because the export or its bylines are cut."""
+    """Works out what each member's list may lack, because the export is cut or is the wrong one."""
 
-    def __init__(self, export: PublicationList) -> None:
+    def __init__(self, export: PublicationList, misfit: str | None) -> None:
+        self._misfit = misfit
         self._listings = export.listings
         self._cut = {at for at, one in enumerate(export.listings) if hides_authors(one)}
         self._cut_early = {at for at in self._cut if not _is_large(export.listings[at])}
@@ -231,6 +266,10 @@ class _Headers:
         taken to be behind a cut that comes after a hundred names.
         """
         header = replace(self._common, proposed_ids=proposed)
+        if self._misfit:
+            return replace(
+                header, whole=False, unseen_citations_at_most=None, notes=(self._misfit,)
+            )
         collaborates = any(_is_large(self._listings[at]) for at in own)
         hiding = (self._cut if collaborates else self._cut_early).difference(own)
         if not hiding:

@@ -7,6 +7,7 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 from datetime import date
+from hashlib import sha256
 
 import pytest
 from openpyxl import load_workbook
@@ -24,6 +25,7 @@ from byline.indices.rules import Rules
 from byline.records import Member
 from byline.results.exports import ONLY_THE_INSTITUTION
 from byline.results.method import ExerciseChoice, Method
+from byline.sources.roster import read_roster
 from tests.support.pipeline import SIGNED, Bench, listing
 from tests.unit.reports.making import PROMOTION
 from tests.web.browsing import ORIGIN, Client, parsed, text, texts
@@ -74,6 +76,24 @@ def cluster_of(byline):
     (question,) = json.loads(byline("review", "--json"))["questions"]
     assert len(question["rows"]) == 2
     return question["cluster"]
+
+
+@pytest.mark.parametrize(("own", "figures"), [(0, [(0, None), (2, None)]), (20, [1, 22])])
+def test_another_institutions_export_proves_no_figure(bench, own, figures):
+    """With twenty more papers by the staff, it is a large department's export."""
+    signed = [[DALLA]] * (2 + own) + [["Quaglia, Rosalba (6)"]] + [[OUTSIDER]] * 100
+    rows = [
+        (n, f"Survey {sha256(bytes([n])).hexdigest()}", 1, authors)
+        for n, authors in enumerate(signed, 1)
+    ]
+    others = [Member(f"Ida Ler{letter}ni") for letter in "aeiouybc"]
+    evaluate(bench, export(rows), (Member("Rosalba Quaglia"), CARLO, *others))
+    assert [bench.figure(name, "papers") for name in ("Rosalba Quaglia", CARLO.name)] == figures
+
+
+def test_a_list_of_papers_given_as_the_roster_is_named_as_one():
+    with pytest.raises(BylineError, match="lists papers"):
+        read_roster(export(), "export.csv")
 
 
 def test_each_person_gets_their_papers_and_nobody_is_looked_up(bench):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from byline.errors import BylineError
@@ -12,7 +13,7 @@ from byline.sources.roster import rows
 from byline.sources.roster.duplicates import join_rows, with_one_spelling
 from byline.sources.roster.rows import KNOWN_HEADINGS, NAME_HEADINGS, RosterRow, RowReader
 from byline.sources.tables.delimited import TableRow
-from byline.sources.tables.reader import Table, is_roster_heading, read_table
+from byline.sources.tables.reader import NoHeaderError, Table, is_roster_heading, read_table
 
 _PAPER_HEADINGS = frozenset({"doi", "cites", "citedby", "sourcetitle", "journal", "abstract"})
 # A spreadsheet rounds a long number to "5.72E+10". That is a damaged id, which is reported.
@@ -41,14 +42,28 @@ class Roster:
     """People whose row cannot be used, with the reason. They are to be shown as failed."""
 
 
-def read_roster(data: bytes, filename: str, renamed: Mapping[str, str] | None = None) -> Roster:
-    """Read a CSV, xlsx or HTML roster. A bad row is reported, and the other rows are still read."""
-    table = read_table(data, filename, KNOWN_HEADINGS, NAME_HEADINGS, renamed)
+def _table_of_people(data: bytes, filename: str, renamed: Mapping[str, str] | None) -> Table:
+    try:
+        table = read_table(data, filename, KNOWN_HEADINGS, NAME_HEADINGS, renamed)
+    except NoHeaderError:
+        with suppress(NoHeaderError):
+            _refuse_papers(read_table(data, filename, _PAPER_HEADINGS), filename)
+        raise
+    _refuse_papers(table, filename)
+    return table
+
+
+def _refuse_papers(table: Table, filename: str) -> None:
     if _PAPER_HEADINGS.intersection(table.keys) and "title" in table.keys:
         raise BylineError(
-            f"{filename} lists papers, and not people. Give it to `byline indices`, or name it in "
-            "a roster's `publications` column."
+            f"{filename} lists papers, and not people. Give the staff list as the roster, and this "
+            "file as its export. `byline indices` reads one person's papers."
         )
+
+
+def read_roster(data: bytes, filename: str, renamed: Mapping[str, str] | None = None) -> Roster:
+    """Read a CSV, xlsx or HTML roster. A bad row is reported, and the other rows are still read."""
+    table = _table_of_people(data, filename, renamed)
     fields = [
         None if _holds_something_else(table, at, field) else field
         for at, field in enumerate(rows.fields_of(table.headings))
