@@ -10,7 +10,12 @@ from numpy.typing import NDArray
 
 from byline.indices.ranges import UNBOUNDED_FROM
 from byline.indices.values import Range
-from byline.units.means import Floats, stability_interval, weights_for_least_mean
+from byline.units.means import (
+    Floats,
+    rare_share_interval,
+    stability_interval,
+    weights_for_least_mean,
+)
 from byline.units.options import Counting
 from byline.units.values import INDICATORS, UnitIndicator, UnitPaper
 
@@ -108,9 +113,10 @@ class Calculator:
         found |= self._sums(output, unlisted, posts, has_citations)
         is_fractional = self.counting is Counting.FRACTIONAL and posts is not None
         for key in NORMALISED:
-            found[key] = _mean(partial(self._normalised, key, output, is_fractional), self.baseline)
+            scores = partial(self._normalised, key, output, is_fractional)
+            found[key] = _mean(key, scores, self.baseline)
         for key in SHARES:
-            found[key] = _mean(partial(self._share, key, output))
+            found[key] = _mean(key, partial(self._share, key, output))
         return found
 
     def _sums(
@@ -164,7 +170,7 @@ def _whole(certain: Flags) -> tuple[Floats, Floats]:
 
 
 def _mean(
-    scores: Callable[[], _Scores | None], baseline: str | None = None
+    key: str, scores: Callable[[], _Scores | None], baseline: str | None = None
 ) -> UnitIndicator | None:
     """The interval runs from the lowest case's lower bound to the highest case's upper bound.
 
@@ -174,7 +180,7 @@ def _mean(
         return None
     lows, highs, for_least, for_most = cases
     value = rounded_range(lows @ for_least / for_least.sum(), highs @ for_most / for_most.sum())
-    return UnitIndicator(value, len(lows), baseline, partial(_interval, scores))
+    return UnitIndicator(value, len(lows), baseline, partial(_interval, key, scores))
 
 
 def _extreme_cases(scores: _Scores | None) -> _Scores | None:
@@ -188,14 +194,20 @@ def _extreme_cases(scores: _Scores | None) -> _Scores | None:
     return lows, highs, for_least, weights_for_least_mean(-highs, lightest, heaviest)
 
 
-def _interval(scores: Callable[[], _Scores | None]) -> tuple[float, float] | None:
+def _interval(key: str, scores: Callable[[], _Scores | None]) -> tuple[float, float] | None:
     if (cases := _extreme_cases(scores())) is None:
         return None
     lows, highs, for_least, for_most = cases
-    low, high = stability_interval(lows, for_least)
+
+    def interval(values: Floats, weights: Floats) -> tuple[float, float]:
+        rare = INDICATORS[key].percent and rare_share_interval(values, weights)
+        return rare or stability_interval(values, weights)
+
+    low, high = interval(lows, for_least)
     if highs is not lows or for_most is not for_least:
-        high = stability_interval(highs, for_most)[1]
-    return round(low, _DECIMALS), round(high, _DECIMALS)
+        high = interval(highs, for_most)[1]
+    # One paper, or papers that are all alike, say nothing of how far the mean could move.
+    return (round(low, _DECIMALS), round(high, _DECIMALS)) if low < high else None
 
 
 def rounded_range(low: float, high: float) -> Range:

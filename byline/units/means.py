@@ -8,6 +8,8 @@ Floats = NDArray[np.float64]
 SAMPLES = 1000
 _BOUNDS = (25, 975)
 _SEED = 0
+_Z = 1.96
+_FEWEST_TO_RESAMPLE = 10
 _MOST_DRAWN_SINGLY = 5000
 _COST_OF_A_GROUP = 20
 """Drawing how many papers come from a group takes about as long as drawing this many papers."""
@@ -58,6 +60,22 @@ def stability_interval(scores: Floats, weights: Floats) -> tuple[float, float]:
         means = totals.repeat(counts).take(picks).sum(axis=1) / mass
     means.sort()
     return float(means[_BOUNDS[0]]), float(means[_BOUNDS[1]])
+
+
+def rare_share_interval(percents: Floats, weights: Floats) -> tuple[float, float] | None:
+    """Return Wilson's 95% interval of a share, or None unless few papers are in it or outside it.
+
+    Resampling cannot draw what the papers lack: 0 top papers of 31 would get the interval 0 to 0,
+    although an average unit has that result by chance.
+    """
+    size = weights.sum() ** 2 / (weights @ weights)
+    share = min(1, percents @ weights / weights.sum() / 100)
+    if size * min(share, 1 - share) >= _FEWEST_TO_RESAMPLE:
+        return None
+    centre = size * share + _Z**2 / 2
+    reach = _Z * np.sqrt(size * share * (1 - share) + _Z**2 / 4)
+    low, high = np.clip(100 * np.array([centre - reach, centre + reach]) / (size + _Z**2), 0, 100)
+    return float(low), float(high)
 
 
 def _two_digits(values: Floats) -> Floats:

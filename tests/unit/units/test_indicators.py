@@ -145,6 +145,18 @@ def test_the_interval_is_that_of_a_plain_bootstrap(size):
     assert stability_interval(scores, weights) == approx((low, high), abs=(high - low) / 10)
 
 
+@pytest.mark.parametrize(("open_ones", "interval"), [(0, (0, 11.03)), (1, (0.57, 16.19))])
+def test_a_rare_share_has_wilsons_interval(open_ones, interval):
+    kinds = [OpenAccess.GOLD] * open_ones + [OpenAccess.CLOSED] * (31 - open_ones)
+    papers = [paper(n, 1, open_access=kind) for n, kind in enumerate(kinds, 1)]
+    share = units(person(papers))["Staff"].indicators["open_access"]
+    assert share.interval == approx(interval, abs=0.01)
+
+
+def test_the_mean_of_one_paper_has_no_interval():
+    assert units(person([paper(1, 4, fwci=1.5)]))["Staff"].indicators["fwci"].interval is None
+
+
 def test_a_table_is_searched_by_type_and_by_the_authors_field():
     table = "Field;Year;Type;Mean;Top 10%\nMaths;2020;;2,5;10\nmaths;2020;Review;10;\n"
     papers = [paper(1, 10), paper(2, 20, kind=Kind.REVIEW), paper(3, 9, year=2019)]
