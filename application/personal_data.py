@@ -17,6 +17,7 @@ from byline.results.method import HOMEPAGES, SERVICES
 from byline.results.privacy import ROW_REFUSED, without_colleagues
 from byline.sources.identifiers import web_url
 from byline.sources.roster import read_roster
+from byline.spooling import delete_abandoned_folders
 from models.analysis.people import profiles_everywhere
 from models.analysis.values import SubjectProfile
 from models.discovery.proposals import Reviewed
@@ -127,6 +128,7 @@ def erase(context: Context, researcher_id: int) -> None:
             match_lists(connection, [])
     context.database.flush()
     expert_index.delete_unused_indexes(context)
+    delete_abandoned_folders()
 
 
 def _drop_uploads(connection: Connection, known_as: Collection[Member]) -> None:

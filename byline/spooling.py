@@ -1,7 +1,6 @@
 """Keep data that is too large for memory in temporary files."""
 
 import shutil
-import time
 import weakref
 import zlib
 from array import array
@@ -15,7 +14,7 @@ T = TypeVar("T")
 
 _IN_MEMORY = 4 * 2**20
 _FOLDER_PREFIX = "byline-spool-"
-_ABANDONED_AFTER_S = 24 * 3600
+_LOCK, _FILES = "lock", "files"
 
 
 class LazySequence(Sequence[T]):
@@ -75,15 +74,26 @@ class DiskList:
 
 @contextmanager
 def temporary_folder() -> Iterator[Path]:
-    """Give a private folder, which is deleted when the block ends."""
+    """Give a private folder, which is deleted when the block ends.
+
+    The process holds a lock beside it, which the system frees if the process is killed.
+    """
+    from filelock import FileLock  # It is slow to import.
+
     delete_abandoned_folders()
-    with TemporaryDirectory(prefix=_FOLDER_PREFIX) as folder:
-        yield Path(folder)
+    with TemporaryDirectory(prefix=_FOLDER_PREFIX) as folder, FileLock(Path(folder, _LOCK)):
+        (files := Path(folder, _FILES)).mkdir()
+        yield files
 
 
 def delete_abandoned_folders() -> None:
     """Delete the temporary folders that killed processes left, since they hold personal data."""
     for folder in Path(gettempdir()).glob(f"{_FOLDER_PREFIX}*"):
+        from filelock import FileLock
+
+        # A lock that is held raises a timeout, which is an OSError.
         with suppress(OSError):
-            if time.time() - folder.lstat().st_mtime > _ABANDONED_AFTER_S:
+            if (folder / _FILES).exists() and not folder.is_symlink():
+                with FileLock(folder / _LOCK, blocking=False):
+                    shutil.rmtree(folder / _FILES)
                 shutil.rmtree(folder)

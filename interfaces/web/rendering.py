@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 from zlib import crc32
@@ -22,6 +22,7 @@ from application.decisions.wording import describe_member, latest_year
 from application.runs import latest_run
 from byline.names.folding import fold
 from byline.records import Kind
+from byline.spooling import temporary_folder
 from interfaces.reports.html import jinja
 from interfaces.reports.html.jinja import stylesheet
 from interfaces.reports.terminal import run_progress
@@ -165,8 +166,8 @@ def download(title: str, suffix: str, write: Callable[[Path], object]) -> Respon
     """Send a file for the browser to save. `write` makes it at the path that it is given."""
     # A file without a name leaves no personal data behind, however the transfer ends.
     kept = TemporaryFile()  # noqa: SIM115
-    with TemporaryDirectory(prefix="byline-") as folder:
-        write(path := Path(folder, f"download.{suffix}"))
+    with temporary_folder() as folder:
+        write(path := folder / f"download.{suffix}")
         with path.open("rb") as made:
             shutil.copyfileobj(made, kept)
 

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from sqlalchemy.exc import DatabaseError, DBAPIError, OperationalError
 
 from byline.errors import BylineError
+from byline.spooling import temporary_folder
 from models.db.database import Database
 from models.db.private_files import seal
 from models.db.schema import REVISION, cause, copy, open_address, revision
@@ -61,7 +62,7 @@ def _verify(draft: Path, counts: dict[str, int]) -> None:
 
 def restore(database: Database, path: Path) -> int:
     """Fill an empty database from a backup, or from another installation's embedded database."""
-    with TemporaryDirectory(prefix="byline-") as folder:
+    with temporary_folder() as folder:
         source = Database(f"sqlite:///{path.resolve(strict=True)}")
         if _revision_of(source, path) != REVISION:
             # Upgrade a copy, so that the version that wrote the backup can still read it.

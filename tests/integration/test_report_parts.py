@@ -1,6 +1,6 @@
 """A large report is made by several processes, and from temporary files."""
 
-import os
+import shutil
 from io import BytesIO
 
 from application.results import report_of
@@ -37,10 +37,13 @@ def test_the_files_have_the_same_bytes_whatever_the_number_of_processes(tmp_path
     bench.database.close()
 
 
-def test_a_folder_that_a_killed_process_left_is_deleted_after_a_day(tmp_path, monkeypatch):
+def test_a_folder_that_a_killed_process_left_is_deleted_at_once(tmp_path, monkeypatch):
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    for name in ("byline-spool-old", "byline-notes"):
-        (tmp_path / name).mkdir()
-        os.utime(tmp_path / name, (0, 0))
-    with spooling.temporary_folder() as first, spooling.temporary_folder() as second:
-        assert set(tmp_path.iterdir()) == {first, second, tmp_path / "byline-notes"}
+    with spooling.temporary_folder() as in_use:
+        (in_use / "report").write_text("Ada Bruni")
+        # A copy has the same files, and no process that holds its lock.
+        for name in ("byline-spool-left", "byline-notes"):
+            shutil.copytree(in_use.parent, tmp_path / name)
+        spooling.delete_abandoned_folders()
+        assert set(tmp_path.iterdir()) == {in_use.parent, tmp_path / "byline-notes"}
+        assert (in_use / "report").exists()

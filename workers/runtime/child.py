@@ -15,6 +15,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from byline.spooling import delete_abandoned_folders
 from models.settings import Settings
 from workers.context import Context
 from workers.runtime import logs, supervisor
@@ -67,6 +68,8 @@ def _serve(
         gc.set_threshold(10_000)
         crawl(context.settings, context.database, on_stop)
         return
+    # This process may replace one that was killed in the middle of a job.
+    delete_abandoned_folders()
     supervisor.enable_time_limits()
     gc.set_threshold(50_000)
     if role is ProcessRole.WORKER:
