@@ -12,7 +12,7 @@ from application.analysis.questions import Analysis, ranked_experts
 from byline import topics
 from byline.errors import BylineError
 from byline.records import AuthorList, Member
-from byline.results.assessment import Status
+from byline.results.assessment import Flag, Status
 from byline.results.keys import key_of, number_of
 from byline.topics.paper import Paper
 from byline.topics.referees.values import ConflictKind, Referee, Suggestions
@@ -30,8 +30,9 @@ _LATEST_RUNS = 20
 class RecentPapers:
     """The members' recent papers, read on demand since reading all can take minutes."""
 
-    def __init__(self, connection: Connection, analysis: Analysis, since: int) -> None:
-        self._connection, self._since = connection, since
+    def __init__(self, connection: Connection, analysis: Analysis, years: int) -> None:
+        self._connection, self._years = connection, years
+        self._year = analysis.run.method.rules.year
         self._analysed, self._run = analysis.run, _latest(connection, analysis.run)
         self.members = _members(connection, self._run)
         self.former: set[int] = set()
@@ -46,7 +47,18 @@ class RecentPapers:
         self.unread = set(self.members)
         self.lacking: set[int] = set()
         """The people already read whose list of papers is incomplete."""
-        self._authors: dict[int, set[int]] = defaultdict(set)
+        self._authors: dict[int, dict[int, bool]] = defaultdict(dict)
+        """For each work, the people who list it, and whether it is certainly theirs."""
+        self._year_of: dict[int, int] = {}
+
+    @property
+    def last_year(self) -> int:
+        """The year from which recent years are counted back.
+
+        Lists that ended years ago, as an old export's do, would otherwise show no co-author at all.
+        """
+        newest = max(self._year_of.values(), default=self._year)
+        return newest if newest < self._year - 1 else self._year
 
     def read(self, researcher_ids: Iterable[int]) -> None:
         """Read these people's papers. Even one that the rules do not count makes a conflict."""
@@ -60,17 +72,22 @@ class RecentPapers:
             if not stored.assessment or stored.assessment.status is not Status.OK:
                 self.lacking.add(stored.researcher_id)
             for item in stored.items:
-                if item.work.year is None or item.work.year >= self._since:
-                    self._authors[number_of(item.work_key)].add(stored.researcher_id)
+                work_id = number_of(item.work_key)
+                is_certain = all(mark.flag is not Flag.POSSIBLE for mark in item.marks)
+                self._authors[work_id][stored.researcher_id] = is_certain
+                if item.work.year:
+                    self._year_of[work_id] = item.work.year
         # A source that failed in the latest run must not hide what the analysis knows.
         known = people.works_of(connection, self._run.roster_id, self.lacking & new)
         for researcher_id, work_ids in known.items():
             for work_id in work_ids:
-                self._authors[work_id].add(researcher_id)
+                self._authors[work_id].setdefault(researcher_id, True)
 
     def papers(self) -> list[Paper]:
-        present: dict[int, set[int]] = defaultdict(set)
-        for former, work_id in works.of_listings(self._connection, self._authors).items():
+        since = self.last_year - self._years
+        recent = [one for one in self._authors if self._year_of.get(one, since) >= since]
+        present: dict[int, dict[int, bool]] = defaultdict(dict)
+        for former, work_id in works.of_listings(self._connection, recent).items():
             present[work_id] |= self._authors[former]
         bylines = works.packed_bylines(self._connection, present)
         return [
@@ -80,6 +97,9 @@ class RecentPapers:
                 year=work.year,
                 people=tuple(map(str, sorted(present[number]))),
                 authors=unpack(bylines[number], AuthorList),
+                unconfirmed=tuple(
+                    str(n) for n, sure in sorted(present[number].items()) if not sure
+                ),
             )
             for number, work in works.load(self._connection, present).items()
         ]
@@ -114,6 +134,7 @@ class SuggestedReferee:
     score: float
     papers: tuple[PaperSummary, ...]
     doubts: tuple[str, ...]
+    weak: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,31 +184,34 @@ def suggest_referees(
     file, year = topics.read_submissions(data, filename), analysis.run.method.rules.year
     if most_submissions and len(file.submissions) > most_submissions:
         raise BylineError(
-            f"{filename} has over {most_submissions:,} submissions. Use `byline referees` for it."
+            f"{filename} has over {most_submissions:,} submissions. Split it into smaller files."
         )
     index = analysis.index()
     with analysis.context.database.snapshot() as connection:
-        records = RecentPapers(connection, analysis, year - years)
+        records = RecentPapers(connection, analysis, years)
         pool = [Referee.of(str(number), member) for number, member in records.members.items()]
         ask = partial(
             topics.suggest_referees,
             file.submissions,
             pool,
-            year=year,
             recent_years=years,
             index=index,
         )
-        ahead, recent = top * _CANDIDATES_PER_REFEREE, records.papers()
+        ahead, recent, last_year = top * _CANDIDATES_PER_REFEREE, records.papers(), year
         # An answer is final only if the papers of everyone whom it names had been read.
         while True:
             few = len(pool) <= ahead * len(file.submissions)
-            records.read(records.members if few else _named_in(ask(recent, top=ahead)))
-            found = ask(recent := records.papers(), top=top, most_each=most_each)
+            likely = records.members if few else _named_in(ask(recent, year=last_year, top=ahead))
+            records.read(likely)
+            recent, last_year = records.papers(), records.last_year
+            found = ask(recent, year=last_year, top=top, most_each=most_each)
             if records.unread.isdisjoint(_named_in(found)):
                 break
             ahead *= _CANDIDATES_PER_REFEREE
     panels = [_panel(analysis, one, records) for one in found]
-    return Panels(year - years, file.notes, panels, most_each, analysis.notices)
+    ended = f"These people's lists end in {last_year}, so later joint papers could not be checked."
+    notes = (*file.notes, *[ended] * (last_year < year))
+    return Panels(last_year - years, notes, panels, most_each, analysis.notices)
 
 
 def _named_in(found: Sequence[Suggestions]) -> set[int]:
@@ -213,7 +237,7 @@ def _panel(analysis: Analysis, found: Suggestions, records: RecentPapers) -> Pan
         found.submission.id,
         found.submission.title,
         [
-            SuggestedReferee(person(c.person.id), c.score, c.papers, doubts[c.person.id])
+            SuggestedReferee(person(c.person.id), c.score, c.papers, doubts[c.person.id], c.weak)
             for c in chosen
         ],
         [ExcludedReferee(person(c.person), c.kind, c.reason, c.certain) for c in found.conflicts],

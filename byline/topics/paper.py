@@ -25,6 +25,8 @@ class Paper:
     """The full author list, as far as it is known. It shows conflicts and the team's size."""
     cites: tuple[str, ...] = ()
     """The ids of the papers that it cites. Those of papers not given are ignored."""
+    unconfirmed: tuple[str, ...] = ()
+    """The keys of those among `people` who only possibly wrote it."""
 
     def __post_init__(self) -> None:
         year = optional_whole_number(self.year, f"Paper {self.id}: year")

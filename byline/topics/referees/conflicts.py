@@ -26,6 +26,7 @@ class RefereePool:
     def __init__(self, referees: Iterable[Referee], papers: Iterable[Paper], since: int) -> None:
         self.since = since
         self.referees = {referee.key: referee for referee in referees}
+        self.has_institutions = any(one.affiliations for one in self.referees.values())
         self._recent: dict[str, list[Paper]] = defaultdict(list)
         for paper in papers:
             if paper.year is None or paper.year >= since:
@@ -169,11 +170,10 @@ class ConflictCheck:
         """Yield joint papers from both people's lists, since either list may lack one."""
         own = {paper.id: paper for paper in self._pool.recent(referee.key)}
         for key, paper in (self._their_papers | own).items():
-            wrote = (
-                AuthorMatch.YES
-                if key in own
-                else self._pool.is_author(referee.names, referee.ids, paper)
-            )
+            if key not in own:
+                wrote = self._pool.is_author(referee.names, referee.ids, paper)
+            else:
+                wrote = AuthorMatch.UNKNOWN if referee.key in paper.unconfirmed else AuthorMatch.YES
             if wrote is not AuthorMatch.NO and (match := self._shared_author(paper)):
                 dated = paper.year is not None
                 yield paper, match.author, match.certain and wrote is AuthorMatch.YES and dated
@@ -182,7 +182,11 @@ class ConflictCheck:
         """Return the submission's author who most certainly wrote this paper too."""
         if paper.id not in self._shared_authors:
             # Their own list has the paper, even where its byline is cut before their name.
-            found = [self.authors[key] for key in sorted(paper.people) if key in self.authors]
+            found = [
+                _Match(match.author, match.certain and key not in paper.unconfirmed)
+                for key in sorted(paper.people)
+                if (match := self.authors.get(key))
+            ]
             for author in (*self._byline.people, *self._hidden):
                 answer = self._pool.is_author([author.name], author.ids, paper)
                 if answer is not AuthorMatch.NO:
@@ -215,7 +219,8 @@ class ConflictCheck:
                 f"{self._pool.since}, so a co-author may be hidden."
             )
         referee = self._pool.referees[key]
-        if not referee.affiliations or not all(map(is_comparable, referee.affiliations)):
+        is_placed = referee.affiliations and all(map(is_comparable, referee.affiliations))
+        if self._pool.has_institutions and not is_placed:
             yield "Their institution is not known, so they may be a colleague of an author."
         for author in self._byline.people:
             if share_family_name(referee.names[0], author.name):
@@ -228,6 +233,9 @@ class ConflictCheck:
             yield "Its author list may be incomplete: only the people named were checked."
         if unread := self._submission.unread:
             yield f"Among its authors, this was not understood: {'; '.join(unread)}."
+        if not self._pool.has_institutions:
+            yield "The roster gives no institutions, so its authors' colleagues may be among these."
+            return
         vague = [one for one in self._institutions if not is_comparable(one)]
         if len(vague) == len(self._institutions):
             yield "It names no institution, so its authors' colleagues may be among these."

@@ -45,7 +45,6 @@ def _with_referees(chosen: list[Suggestion], candidates: Suggestions, top: int) 
 
 
 RECENT_YEARS = 5
-_WEAK_MATCH = "Their papers are only a weak match for its subject."
 _CANDIDATES_PER_PLACE = 10
 """With a limit on load, how many candidates are considered for each referee wanted."""
 
@@ -93,8 +92,8 @@ def _suggest(
             conflicts[expert.person] = found
             continue
         papers = tuple(paper.id for paper in expert.papers)
-        doubts = (_WEAK_MATCH,) * expert.weak + tuple(check.doubts_about(expert.person))
-        chosen.append(Suggestion(expert.person, expert.score, papers, doubts))
+        doubts = tuple(check.doubts_about(expert.person))
+        chosen.append(Suggestion(expert.person, expert.score, papers, doubts, expert.weak))
         if len(chosen) == top:
             break
     listed = tuple(conflict for found in conflicts.values() for conflict in found)

@@ -69,6 +69,8 @@ class Suggestion:
     """The ids of their papers that are closest to the submission."""
     doubts: tuple[str, ...] = ()
     """Conflicts that could not be ruled out for this person, as sentences for the user."""
+    weak: bool = False
+    """Whether their papers are only a weak match for its subject."""
 
 
 @dataclass(frozen=True, slots=True)

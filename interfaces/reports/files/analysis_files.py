@@ -70,6 +70,7 @@ def _rows(found: Panels, panel: Panel, cautions: tuple[str, ...]) -> Iterator[_R
             f"{summary.title} ({summary.year or 'undated'})" for summary in one.papers
         )
         doubts = " ".join((*one.doubts, *cautions))
+        closest = "A weak match. " * one.weak + closest
         yield "referee", *_who(one.person), f"{one.score:.2f}", closest, doubts
     if not panel.referees:
         yield "none", *[None] * 5, no_referee_message(found, panel), " ".join(cautions)

@@ -17,8 +17,8 @@ from models.analysis.values import (
 
 if TYPE_CHECKING:
     from application.analysis.networks import RosterNetwork
-    from application.analysis.questions import Experts, SearchResults
-    from application.analysis.referees import Panel, Panels
+    from application.analysis.questions import Experts, RankedExpert, SearchResults
+    from application.analysis.referees import Panel, Panels, SuggestedReferee
 
 _FEW = 3
 _MAX_MEMBERS = 6
@@ -94,10 +94,14 @@ def topics(title: str, unit: AnalysedUnit) -> Iterator[str]:
         yield f"A trend is the topic's share in {', '.join(span.label for span in spans)}."
 
 
+def _scored(one: "RankedExpert | SuggestedReferee") -> str:
+    return f"{person(one.person)}, score {one.score:.2f}{', a weak match' * one.weak}"
+
+
 def experts(found: "Experts") -> Iterator[str]:
     yield from (_line(found.question), "")
     for place, one in enumerate(found.experts, 1):
-        yield f"{place}. {person(one.person)}, score {one.score:.2f}{', a weak match' * one.weak}"
+        yield f"{place}. {_scored(one)}"
         yield from (f"     {paper(summary)}" for summary in one.papers)
     if not found.experts:
         yield "Nobody on this roster has papers close enough to this subject."
@@ -124,7 +128,7 @@ def panels(found: "Panels") -> Iterator[str]:
         yield f"  Institutions: {_line('; '.join(panel.institutions)) or 'none'}"
         yield from _cautions(panel.doubts, 2)
         for place, one in enumerate(panel.referees, 1):
-            yield f"  {place}. {person(one.person)}, score {one.score:.2f}"
+            yield f"  {place}. {_scored(one)}"
             yield from (f"       {paper(summary)}" for summary in one.papers[:_FEW])
             yield from _cautions(one.doubts, 7)
         if not panel.referees:

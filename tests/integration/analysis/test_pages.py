@@ -67,7 +67,7 @@ def test_an_upload_gives_referees_and_reasons_or_says_what_is_wrong(client):
         client.submit(f"{HOME}/referees", {"submissions": ("s.csv", faculty.SUBMISSIONS)})
     )
     assert texts(page, "tbody th a")[0] == "Mara Neri"
-    assert "Ada Bruni. Is one of its authors" in text(page, ".notes")
+    assert "Ada Bruni: Is one of its authors" in text(page, ".notes")
     hostile = faculty.SUBMISSIONS.replace(b"Tidal", b"=Tidal")
     saved = client.submit(f"{HOME}/referees", {"submissions": ("s.csv", hostile)})
     table = client.get(f"{saved.url.path}/referees.csv")

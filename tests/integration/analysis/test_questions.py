@@ -110,6 +110,16 @@ def test_referees_leave_out_authors_coauthors_and_colleagues(embedded):
     assert left_out == {("Mara Neri", "coauthor"), ("Ida Lupo", "institution")}
 
 
+def test_lists_that_ended_years_ago_still_show_their_last_coauthors(embedded):
+    analysis = analyse(embedded, count=3)
+    method = analysis.run.method
+    later = replace(analysis.run, method=replace(method, rules=replace(method.rules, year=2040)))
+    found = suggest_referees(replace(analysis, run=later), SUBMISSIONS, "s.csv", 1)
+    left_out = {(one.person.name, one.kind) for one in found.submissions[1].conflicts}
+    assert ("Carlo Dalla", "coauthor") in left_out
+    assert found.since < 2026 and len(found.notes) == 1
+
+
 def test_a_large_roster_s_papers_are_read_only_as_far_as_needed(embedded, monkeypatch):
     analysis = analyse(embedded, count=3)
     file = b"title,authors\nSand transport over barchan dunes and icy moons,Ada Bruni\n"

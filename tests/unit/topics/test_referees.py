@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 
 import openpyxl
 import pytest
@@ -101,9 +102,27 @@ def test_the_roster_supplies_an_authors_institution():
 
 
 def test_what_could_not_be_checked_is_said():
-    result = screen([paper("Ada Bruni")], "", (), [Referee("ada", ADA.names)])
+    result = screen([paper("Ada Bruni")], "", (), [Referee("ada", ADA.names), CARLO])
     assert "no authors" in result.doubts[0] and "no institution" in result.doubts[1]
     assert "institution is not known" in result.referees[0].doubts[0]
+
+
+def test_a_roster_with_no_institutions_is_one_doubt_and_not_one_for_each_referee():
+    result = screen([paper("Ada Bruni")], pool=[Referee("ada", ADA.names)])
+    assert (len(result.doubts), result.referees[0].doubts) == (1, ())
+
+
+def test_a_weak_match_is_marked_and_is_no_doubt_about_a_conflict(monkeypatch):
+    monkeypatch.setattr("byline.topics.experts.index.WEAK_SCORE", 2)
+    (one,) = screen([paper("Ada Bruni")]).referees
+    assert (one.weak, one.doubts) == (True, ())
+
+
+@pytest.mark.parametrize("unsure", ["ada", "carlo"])
+def test_a_joint_paper_that_is_only_possibly_theirs_is_a_possible_conflict(unsure):
+    printed = "D. Bruni; Carlo Dalla" if unsure == "ada" else "Ada Bruni; M. Dalla"
+    joint = replace(paper(printed, people=("ada", "carlo")), unconfirmed=(unsure,))
+    assert ("ada", "coauthor", False) in conflicts(screen([joint], "Carlo Dalla"))
 
 
 def test_a_cap_gives_each_referee_to_the_closest_submission_whatever_their_order():
