@@ -55,6 +55,12 @@ def find_entrants(
     papers = {key: same[0][0] for key, same in rows.items()}
     if not scores and not rules.slots:
         notes.append(_predict(rules, outputs, papers))
+    newest = max((paper.year or 0 for paper in papers.values()), default=0)
+    if 0 < newest < rules.last_year:
+        notes.append(
+            f"The lists of papers end in {newest}, but the exercise covers {rules.first_year} to "
+            f"{rules.last_year}. Check that no later papers are missing."
+        )
     entrants, absent = [], []
     for person in people:
         own = tuple(_candidates(person, outputs, rulings))

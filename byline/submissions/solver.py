@@ -21,6 +21,10 @@ Amounts = dict[int, int]
 _SMALL_PROBLEM = 100
 """With no more options than this, no tolerance is used, because a proof is quick."""
 _FIRST_FREE = 0.04
+_MOST_FREE = 5000
+"""An answer is kept with its gap if a proof would need a search among more options than this."""
+_MOST_SEARCH_S = 30.0
+"""A last resort, for a search that the limits on counts do not end in good time."""
 _LESS_THAN_ONE = 0.99
 """Goals are whole numbers, so a gap this small is a proof."""
 _ROUNDING = 0.005
@@ -29,7 +33,7 @@ _SETTINGS = {
     "output_flag": False,
     "threads": 1,
     "mip_abs_gap": _LESS_THAN_ONE,
-    # The search stops by a count and not by the clock, so that load cannot change the answer.
+    # The search normally stops by a count, so that load cannot change the answer.
     "mip_max_nodes": 20_000,
     # These searches for a first answer take longer here than the proof does.
     "mip_heuristic_run_feasibility_jump": False,
@@ -148,7 +152,7 @@ def _solve_part(rows: Sequence[_Row], goals: Sequence[Sequence[int]], tolerance:
         programme = _Programme(rows, len(goals[0]))
         for goal in filter(any, goals[:-1]):
             programme.keep(goal, assume=assume)
-        if found := programme.maximise(goals[-1], tolerance):
+        if found := programme.maximise(goals[-1], tolerance, may_stop=True):
             return found
     raise BylineError("No submission was found that keeps these rules. Check the exercise's file.")
 
@@ -181,11 +185,14 @@ class _Programme:
         used = tuple(at for at, amount in enumerate(goal) if amount)
         self._add_rows([(used, tuple(-goal[at] for at in used), -best)])
 
-    def maximise(self, goal: Sequence[int], tolerance: float) -> Solution | None:
+    def maximise(
+        self, goal: Sequence[int], tolerance: float, *, may_stop: bool = False
+    ) -> Solution | None:
         """Solve the linear relaxation, and then search among the options that it leaves open.
 
         Changing an option from its relaxed value loses at least its reduced cost. So the search
         frees the cheapest options, and more of them until no other could improve on its answer.
+        With `may_stop`, a search that would take too long ends with the best answer so far.
         """
         step = gcd(*goal) or 1
         if (relaxed := self._relax(goal, step)) is None:
@@ -195,15 +202,27 @@ class _Programme:
         is_whole = np.abs(values - values.round()).max() < _WHOLE
         free = max(_SMALL_PROBLEM, int(self._size * _FIRST_FREE))
         most_loss = np.sort(losses)[min(free, self._size - 1)]
+        reached, seconds = -np.inf, _MOST_SEARCH_S if may_stop else np.inf
         while not is_whole:
             fixed = losses > most_loss + _ROUNDING
-            if found := self._search(values.round(), fixed, tolerance):
-                answer, reached, bound = found
+            if found := self._search(values.round(), fixed, tolerance, seconds):
+                if found[1] >= reached:
+                    answer, reached = found[:2]
                 beyond = linear - losses[fixed].min(initial=np.inf)
-                bound = max(bound, beyond)
+                bound = min(bound, max(found[2], beyond))
                 if beyond - reached <= max(_LESS_THAN_ONE, tolerance * reached):
                     break
                 most_loss = linear - reached
+                is_vast = np.count_nonzero(losses <= most_loss) > _MOST_FREE
+                if self._is_out_of_time() or (may_stop and is_vast):
+                    break
+            elif reached > -np.inf:
+                break
+            elif self._is_out_of_time():
+                raise BylineError(
+                    f"No submission was found in {seconds:g} seconds. Try again when the machine "
+                    "is less busy, or let fewer outputs count twice."
+                )
             elif fixed.any():
                 most_loss = np.sort(losses)[min(4 * int((~fixed).sum()), self._size - 1)]
             else:
@@ -223,19 +242,23 @@ class _Programme:
         return np.array(found.col_value), np.abs(found.col_dual), total
 
     def _search(
-        self, values: _Vector, fixed: _Vector, tolerance: float
+        self, values: _Vector, fixed: _Vector, tolerance: float, seconds: float
     ) -> tuple[_Vector, float, float] | None:
         """Return the best whole values with some of them fixed, their total, and a bound on it."""
         highs = self._highs
         ends = np.where(fixed, values, 0), np.where(fixed, values, 1)
         highs.changeColsBounds(self._size, self._all, *ends)
         highs.setOptionValue("mip_rel_gap", float(tolerance))
-        if not self._run(whole=True):
+        if not self._run(whole=True, seconds=seconds):
             return None
         info, found = highs.getInfo(), np.array(highs.getSolution().col_value)
         return found, info.objective_function_value, info.mip_dual_bound
 
-    def _run(self, *, whole: bool) -> bool:
+    def _is_out_of_time(self) -> bool:
+        return bool(self._highs.getModelStatus().name == "kTimeLimit")
+
+    def _run(self, *, whole: bool, seconds: float = np.inf) -> bool:
+        self._highs.setOptionValue("time_limit", seconds)
         kinds = np.full(self._size, whole, dtype=np.uint8)
         self._highs.changeColsIntegrality(self._size, self._all, kinds)
         self._highs.run()

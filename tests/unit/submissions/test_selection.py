@@ -220,6 +220,29 @@ def test_an_answer_that_breaks_a_limit_is_refused(monkeypatch):
         select(VQR, [person(1, *map(paper, range(5)))])
 
 
+def odd_cycles(count):
+    """In each triangle one option of three may be chosen, but halves would give more."""
+    pairs = [(3 * n + a, 3 * n + b) for n in range(count) for a, b in ((0, 1), (1, 2), (0, 2))]
+    limits = [solver.Limit(dict.fromkeys(pair, 1), 1) for pair in pairs]
+    joining = solver.Limit(dict.fromkeys(range(6 * count), 1), 2 * count)
+    return 6 * count, [*limits, joining], [{n: 1000 - n for n in range(6 * count)}]
+
+
+def test_a_search_that_would_be_too_large_stops_and_states_its_gap(monkeypatch):
+    size, limits, goals = odd_cycles(40)
+    best = solver.Solver().solve(size, limits, goals)
+    monkeypatch.setattr(solver, "_MOST_FREE", 0)
+    early = solver.Solver().solve(size, limits, goals)
+    most, reached = (sum(map(goals[0].get, each.chosen)) for each in (best, early))
+    assert best.slack == 0 < early.slack and reached <= most <= reached + early.slack
+
+
+def test_a_search_that_finds_nothing_in_time_says_so(monkeypatch):
+    monkeypatch.setattr(solver, "_MOST_SEARCH_S", 0.0)
+    with pytest.raises(BylineError, match="seconds"):
+        solver.Solver().solve(*odd_cycles(40))
+
+
 def test_scores_are_read_as_offices_save_them():
     saved = "DOI;Score;Double\nhttps://doi.org/10.5555/A;0,8;\n10.5555/b;4*;yes\n10.5555/c;;\n"
     assert read_scores(saved.encode("utf-16"), "mock.csv").scores == {
