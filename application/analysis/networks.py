@@ -66,8 +66,8 @@ def build_network(
     )
     if most and size > most:
         raise BylineError(
-            f"A picture can show {most:,} {nodes}, and these are {size:,}. Choose a department, "
-            "or export the whole with `byline network --graphml FILE`."
+            f"A picture can show {most:,} {nodes}, and these are {size:,}. Choose a department. "
+            "`byline network --graphml FILE` exports the whole."
         )
     on_export = export_of(analysis.context, analysis.run)
     with analysis.context.database.snapshot() as connection:

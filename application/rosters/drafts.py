@@ -20,7 +20,10 @@ NamedFile = tuple[str, bytes]
 
 MOST_QUESTIONS = 50
 """Any further people in doubt are asked about after the start, where their list has pages."""
-_EXPIRED = "These files are no longer kept, or their run has started. Upload them again."
+_EXPIRED = (
+    "These files are no longer waiting. If you started their run, it is under Rosters. "
+    "Otherwise, upload them again."
+)
 _WHY_SAME = "Answered when the roster was uploaded"
 
 

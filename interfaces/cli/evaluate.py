@@ -98,7 +98,7 @@ def _start(submission: "RosterSubmission") -> tuple["Context", "Run", int]:
     if doubts := new_doubts(context, run):
         from interfaces.reports.terminal.decisions import doubt_lines
 
-        for line in doubt_lines(doubts):
+        for line in doubt_lines(doubts, most=5):
             say(line)
     if (before := previous_run(context, run)) and before.method.exercise and not method.exercise:
         say(f"Run {before.id} gave verdicts. This one gives none, since it has no --exercise.")

@@ -14,7 +14,7 @@ from application.maintenance import is_database_outage
 from application.permissions import NotPermitted
 from application.rosters.uploads import RosterExists
 from byline.errors import BylineError, NotFoundError
-from interfaces.web.access import READING, Audience, audience_of
+from interfaces.web.access import Audience, audience_of
 from interfaces.web.failed_forms import FailedForm, FormError, without_commands
 from interfaces.web.rendering import render
 
@@ -48,8 +48,7 @@ def error_response(request: Request, status: int, sentence: str) -> Response:
     if audience_of(request.scope["path"]) is Audience.PROGRAM:
         return JSONResponse({"detail": sentence}, status)
     title = _TITLES.get(status, "That did not work")
-    if request.method not in READING:
-        sentence = without_commands(sentence)
+    sentence = without_commands(sentence)
     return render(request, "web/error.html", status, title=title, sentence=sentence)
 
 

@@ -73,8 +73,10 @@ def doubt_sentence(doubt: OpenDoubt) -> str:
     )
 
 
-def doubt_lines(doubts: Sequence[OpenDoubt]) -> Iterator[str]:
-    yield from map(doubt_sentence, doubts)
+def doubt_lines(doubts: Sequence[OpenDoubt], most: int | None = None) -> Iterator[str]:
+    yield from map(doubt_sentence, doubts[:most])
+    if most and len(doubts) > most:
+        yield f"And {len(doubts) - most:,} more, which `byline review` lists."
     if doubts:
         yield (
             "If two are one person, `byline decide same PERSON [FORMER] --why REASON` gives them "

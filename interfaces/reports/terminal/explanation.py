@@ -86,8 +86,11 @@ def _summary(person: PersonResult) -> ExplanationView:
         index = index_for(key, rules)
         rows.append([key, figure(value, index.decimals), index.definition])
     lines = [*aligned(rows, right=[1]), *person.remarks]
+    alike: dict[tuple[object, ...], list[str]] = {}
     for key, gaps in ranges.items():
-        lines += _gap_lines(f"{key} open", gaps, _GAPS_IN_A_SUMMARY)
+        alike.setdefault(tuple((gap.item.key, gap.lacking) for gap in gaps), []).append(key)
+    for keys in alike.values():
+        lines += _gap_lines(f"{', '.join(keys)} open", ranges[keys[0]], _GAPS_IN_A_SUMMARY)
     flagged = [(item, mark) for item in person.items for mark in item.marks]
     lines += ["", "Flagged:"] * bool(flagged)
     lines += [f"  {item.key}  {_short(item.title)}: {mark.reason}" for item, mark in flagged]

@@ -35,6 +35,7 @@ from interfaces.reports.terminal.analysis import (
     percent,
 )
 from interfaces.web.dependencies import ContextDep, Number, PageNumber, RunDep, Words
+from interfaces.web.failed_forms import without_commands
 from interfaces.web.rendering import done, download, page, render
 from models.rosters.runs import Run, RunState
 
@@ -203,7 +204,7 @@ def _nearest(
     try:
         return {"near": ask(analysis, number, _NEAREST).experts, "why_none": None}
     except BylineError as error:
-        return {"near": [], "why_none": str(error)}
+        return {"near": [], "why_none": without_commands(str(error))}
 
 
 @router.get("/experts")
@@ -214,7 +215,7 @@ def find_experts(
     try:
         found = questions.experts_on_topic(analysis, typed, _EXPERTS) if typed.strip() else None
     except BylineError as problem:
-        error = str(problem)
+        error = without_commands(str(problem))
     return analysis_page(request, "experts", run, analysis, typed=typed, found=found, error=error)
 
 
@@ -230,9 +231,8 @@ def network(
     try:
         found = build_network(analysis, links, department, MOST_NODES)
     except BylineError as problem:
-        return analysis_page(
-            request, "network", run, analysis, found=None, summary=str(problem), **chosen
-        )
+        why = without_commands(str(problem))
+        return analysis_page(request, "network", run, analysis, found=None, summary=why, **chosen)
     address = f"{home_of(run)}/{'papers' if links is NetworkKind.PAPERS else 'people'}/"
     # This is safe: the picture's own template has escaped every name.
     drawn = Markup(picture(found.linked, analysis_files.TITLES[links], address))

@@ -94,7 +94,7 @@ function reviewByKeyboard(queue) {
       document.querySelector(`[data-page-key="${event.key}"]`);
     if (!control) return;
     event.preventDefault();
-    if (!control.matches("input")) return control.click();
+    if (!control.matches("input, textarea")) return control.click();
     control.focus();
     // What is typed next replaces the default, and is not added to it.
     control.select();
