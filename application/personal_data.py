@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import msgspec
 from sqlalchemy import Connection
 
-from application import discovered_people
+from application.discovery import discovered_people
 from byline.errors import BylineError
 from byline.names.comparing import compatible
 from byline.names.parsing import parse_name
@@ -22,7 +22,7 @@ from models.analysis.people import profiles_everywhere
 from models.analysis.values import SubjectProfile
 from models.discovery.proposals import Reviewed
 from models.papers import lists, snapshots
-from models.papers.lists import Query, QueryKind
+from models.papers.queries import Query, QueryKind, id_scheme
 from models.papers.works import WORKS_LOCK
 from models.results import person_results
 from models.results.person_results import StoredScore
@@ -166,7 +166,7 @@ def _own_queries(connection: Connection, researcher_id: int, queries: list[Query
     """Leave out the queries for a colleague's profile that this person was given by mistake."""
 
     def holders(query: Query) -> set[int]:
-        scheme = "orcid" if query.ask is QueryKind.ORCID else lists.id_scheme(query.source)
+        scheme = "orcid" if query.ask is QueryKind.ORCID else id_scheme(query.source)
         return researchers.with_identifiers(connection, [f"{scheme}:{query.value}"])
 
     ids = decisions.all_ids_of(connection, researcher_id)

@@ -6,7 +6,7 @@ from typing import Any
 
 from byline.names.folding import words
 from byline.records import Candidate, Kind, Listing
-from models.papers.lists import Query, QueryKind
+from models.papers.queries import Query, QueryKind
 from models.settings import Settings
 
 Request = Callable[[Any], Awaitable[Sequence[Listing]]]

@@ -8,7 +8,7 @@ from heapq import nlargest
 from sqlalchemy import Connection
 
 from application.analysis import NetworkKind
-from application.analysis.questions import Analysis
+from application.analysis.finished import Analysis
 from application.results import export_of
 from byline import topics
 from byline.errors import BylineError

@@ -8,7 +8,8 @@ from itertools import chain
 
 from sqlalchemy import Connection
 
-from application.analysis.questions import Analysis, ranked_experts
+from application.analysis.finished import Analysis
+from application.analysis.questions import ranked_experts
 from byline import topics
 from byline.errors import BylineError
 from byline.records import AuthorList, Member

@@ -1,6 +1,6 @@
 """Give a topic a name of the office's own, in place of its label."""
 
-from application.analysis.questions import Analysis
+from application.analysis.finished import Analysis
 from byline.errors import BylineError
 from models.analysis import analyses
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK

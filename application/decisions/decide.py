@@ -16,7 +16,7 @@ from byline.errors import BylineError
 from byline.records import Listing
 from models.access import Role
 from models.papers import lists, works
-from models.papers.lists import SourceAnswer
+from models.papers.answers import SourceAnswer
 from models.papers.works import WORKS_LOCK
 from models.rosters import decisions, runs
 from models.rosters.appeals import DecisionRequest

@@ -16,7 +16,8 @@ from byline.results.keys import find_member_row, number_of
 from byline.results.work import ADDED
 from models.db.serialization import hashed
 from models.papers import lists
-from models.papers.lists import Query, QueryKind, SourceAnswer
+from models.papers.answers import SourceAnswer
+from models.papers.queries import Query, QueryKind
 from models.results import selections
 from models.rosters import decisions, researchers, runs
 from models.rosters.appeals import DecisionRequest

@@ -9,7 +9,7 @@ from application.results import report_of
 from byline.results.report import PersonResult
 from models.db.serialization import hashed
 from models.papers import lists, snapshots, works
-from models.papers.lists import Query
+from models.papers.queries import Query
 from models.queue import progress
 from models.queue.tasks import NewTask
 from models.results import person_results

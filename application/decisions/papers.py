@@ -15,7 +15,7 @@ from byline.results.counting import distinct_entries, keyed_rows
 from byline.results.keys import find_paper, is_key, key_of, number_of
 from byline.results.lists import GatheredList, ListRow
 from models.papers import lists, matching, works
-from models.papers.lists import Query
+from models.papers.queries import Query
 from models.rosters import decisions
 from models.rosters.decisions import DecisionKind
 from models.rosters.runs import Run

@@ -13,7 +13,7 @@ from byline.sources.costs import Forecast
 from models.db.dialects import chunks
 from models.papers import lists
 from models.papers.harvests import harvest_query
-from models.papers.lists import Query
+from models.papers.queries import Query, QueryKind
 from models.rosters import runs
 from models.rosters.runs import Enrolment
 from models.settings import Settings
@@ -80,10 +80,10 @@ def _enrolment(member: Member, opener: FileOpener) -> Enrolment:
     if member.files and all(name.lower().endswith(".json") for name in member.files):
         with suppress(BylineError):
             read = opener.read(member.files).lists
-            files = tuple(Query(each.source, lists.QueryKind.FILE, "") for each in read)
+            files = tuple(Query(each.source, QueryKind.FILE, "") for each in read)
             return Enrolment(member, files, known_papers=known_papers_in(read))
     # Any query will do to say that a row has files, since files cost no request.
-    return Enrolment(member, (Query("files", lists.QueryKind.FILE, ""),) if member.files else ())
+    return Enrolment(member, (Query("files", QueryKind.FILE, ""),) if member.files else ())
 
 
 def _keeps_export(context: Context | None, submission: RosterSubmission) -> bool:

@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 from byline.records import HOMEPAGE_SOURCE, PublicationList
 from byline.results.lists import sudden_change
 from models.papers import snapshots
-from models.papers.lists import Query
+from models.papers.queries import Query
 from models.rosters import runs
 from models.rosters.runs import Enrolment, RunState
 

@@ -22,7 +22,8 @@ from models.access import rosters_in_scope
 from models.db.dialects import chunks
 from models.db.serialization import pack
 from models.papers import snapshots
-from models.papers.lists import Query, QueryKind, SourceAnswer
+from models.papers.answers import SourceAnswer
+from models.papers.queries import Query, QueryKind
 from models.rosters import researchers, rosters, runs, versions
 from models.rosters.researchers import OpenDoubt
 from models.rosters.runs import Enrolment, Run

@@ -6,7 +6,7 @@ the submissions.
 
 from tempfile import TemporaryDirectory
 
-from application.analysis.questions import open_analysis
+from application.analysis.finished import open_analysis
 from application.runs import find_run
 from benchmarks.analysis import vis, waits
 from benchmarks.rig import Figure, duration

@@ -10,8 +10,8 @@ from shutil import rmtree
 from tempfile import TemporaryDirectory, mkdtemp
 
 from application.analysis import NetworkKind
+from application.analysis.finished import open_analysis
 from application.analysis.networks import build_network
-from application.analysis.questions import open_analysis
 from application.analysis.referees import suggest_referees
 from application.runs import find_run
 from benchmarks.analysis import nation, vis

@@ -15,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
-from application import discoveries
+from application.discovery import discoveries
 from benchmarks.rig import Figure, data
 from byline.documents.homepages import HomepageModel, LinkTarget, Traps, canonical, page_key, visit
 from byline.documents.homepages.links import followable_links

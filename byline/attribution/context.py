@@ -10,8 +10,8 @@ from operator import mul
 from typing import NamedTuple
 
 from byline.attribution.export import IndexedExport, Signature, Spelling
+from byline.names.east_asian import EAST_ASIAN_FAMILY_NAMES
 from byline.names.folding import words
-from byline.names.parsing import EAST_ASIAN_FAMILY_NAMES
 from byline.records import Listing
 
 _NEIGHBOURS = 15

@@ -18,8 +18,8 @@ from byline.attribution.name_evidence import alike_letters, first_letters, may_a
 from byline.attribution.rarity import Rarity
 from byline.attribution.readings import Reading, readings_of
 from byline.names.comparable import NamePart, family_parts
+from byline.names.east_asian import EAST_ASIAN_FAMILY_NAMES, in_east_asian_script
 from byline.names.folding import fold, words
-from byline.names.parsing import EAST_ASIAN_FAMILY_NAMES, in_east_asian_script
 from byline.records import Author, Listing
 
 Signature = tuple[int, int]

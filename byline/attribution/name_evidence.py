@@ -14,9 +14,9 @@ from rapidfuzz.distance import OSA
 
 from byline.attribution.rarity import Rarity
 from byline.attribution.readings import Reading
-from byline.names import comparing
+from byline.names import comparing, given_names
 from byline.names.comparable import ComparableName, NamePart
-from byline.names.parsing import pinyin_syllables
+from byline.names.east_asian import pinyin_syllables
 
 _RESPELLED = 1.5
 _NICKNAME = 1.5
@@ -97,7 +97,7 @@ def alike_letters(letter: str) -> frozenset[str]:
 
 def first_letters(part: NamePart) -> frozenset[str]:
     """Return the letters with which another form of a given name can start, as Bill for William."""
-    return alike_letters(part.text[0]) | {form[0] for form in comparing.other_forms(part.text)}
+    return alike_letters(part.text[0]) | {form[0] for form in given_names.other_forms(part.text)}
 
 
 @lru_cache(maxsize=1 << 16)
@@ -127,7 +127,7 @@ def _spelling_cost(a: str, b: str) -> float | None:
         return None
     if pinyin_syllables(a) and pinyin_syllables(b):
         return None
-    x, y = comparing.respelled(a), comparing.respelled(b)
+    x, y = given_names.respelled(a), given_names.respelled(b)
     if x == y:
         return _RESPELLED
     if min(len(a), len(b)) > 5 and _GLIDES.sub("", x) == _GLIDES.sub("", y):
@@ -249,8 +249,8 @@ def _part_cost(a: NamePart, b: NamePart) -> float | None:
         return _OTHER_INITIAL if alike else None
     if a.text == b.text:
         return 0.0
-    if comparing.interchangeable(a.text, b.text):
-        return 1.0 if comparing.respelled(a.text) == comparing.respelled(b.text) else _NICKNAME
+    if given_names.interchangeable(a.text, b.text):
+        return 1.0 if given_names.respelled(a.text) == given_names.respelled(b.text) else _NICKNAME
     if (cost := _spelling_cost(a.text, b.text)) is not None:
         return cost - 1
     short, long = sorted((a.text, b.text), key=len)

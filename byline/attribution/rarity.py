@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from math import log
 
-from byline.names.parsing import EAST_ASIAN_FAMILY_NAMES, pinyin_syllables
+from byline.names.east_asian import EAST_ASIAN_FAMILY_NAMES, pinyin_syllables
 
 _UNSEEN_NAMESAKES = 0.3
 """How many other people are expected to have a family name that only one is seen to have."""

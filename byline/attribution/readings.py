@@ -7,16 +7,11 @@ which is the natural logarithm of how much less likely it is than the usual read
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from byline.names.affixes import without_titles
 from byline.names.comparable import ComparableName, comparable_name
-from byline.names.parsing import (
-    CONJUNCTIONS,
-    EAST_ASIAN_FAMILY_NAMES,
-    PARTICLES,
-    Name,
-    looks_like_initials,
-    parse_name,
-    without_titles,
-)
+from byline.names.east_asian import EAST_ASIAN_FAMILY_NAMES
+from byline.names.initials import looks_like_initials
+from byline.names.parsing import CONJUNCTIONS, PARTICLES, Name, parse_name
 from byline.records import Member
 from byline.sources.roster.rows import without_homonym_mark
 

@@ -13,8 +13,8 @@ from byline.authors.wording.omissions import Omission, OmissionSign
 from byline.html.page import HtmlPage
 from byline.html.parser import Element
 from byline.html.titles import TextSpan
+from byline.names.east_asian import in_east_asian_script
 from byline.names.folding import fold, words
-from byline.names.parsing import in_east_asian_script
 
 SURE_MARGIN = 1.0
 """Log-odds this close to even, for taking a name or for leaving it, are a doubt."""

@@ -13,9 +13,10 @@ from byline.html.page import HtmlPage
 from byline.html.titles import TextSpan
 from byline.names.author_lists.languages import OMISSION
 from byline.names.comparing import compatible
+from byline.names.east_asian import in_east_asian_script
 from byline.names.folding import words
 from byline.names.groups import is_group
-from byline.names.parsing import PARTICLES, Name, in_east_asian_script, parse_name
+from byline.names.parsing import PARTICLES, Name, parse_name
 
 MOST_MENTIONS = 5000
 _WORDS_APART = bytes(code if bytes([code]).isalpha() else 32 for code in range(256))

@@ -4,9 +4,11 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from byline.names import parsing
+from byline.names.affixes import generation
+from byline.names.east_asian import EAST_ASIAN_FAMILY_NAMES, in_east_asian_script, pinyin_syllables
 from byline.names.folding import words
-from byline.names.parsing import CONJUNCTIONS, PARTICLES, Name, generation, is_initials
+from byline.names.initials import is_initials, looks_like_initials
+from byline.names.parsing import CONJUNCTIONS, PARTICLES, Name
 
 _PIECE = re.compile(r"(-?)([^\s.\-‐‑–,()\"“”]+)(\.?)")
 _DIGRAPH_AND_INITIAL = re.compile(r"[A-Z][a-z][A-Z]")
@@ -48,13 +50,11 @@ def comparable_name(name: Name) -> ComparableName:
 
 @lru_cache(maxsize=1 << 13)
 def _prepare(given: str, family: str, suffix: str) -> ComparableName:
-    characters = (family + given).replace(" ", "") if parsing.in_east_asian_script(family) else ""
+    characters = (family + given).replace(" ", "") if in_east_asian_script(family) else ""
     if not given and 2 <= len(characters) <= 3:
         family, given = characters[0], characters[1:]
     printed = words(family)
-    east_asian = bool(characters) or (
-        len(printed) == 1 and printed[0] in parsing.EAST_ASIAN_FAMILY_NAMES
-    )
+    east_asian = bool(characters) or (len(printed) == 1 and printed[0] in EAST_ASIAN_FAMILY_NAMES)
     core, particles, family_letters = family_parts(printed)
     parts = _given_parts(given, east_asian, family if family.isupper() else "")
     given_letters = "".join([part.text for part in parts])
@@ -97,7 +97,7 @@ def _normalised(word: str) -> str:
         return "lu"
     if len(word) < 4 or not _MAY_NEED_NORMALISING.search(word):
         return word
-    if (len(word) == 4 and word.endswith("uen")) or parsing.pinyin_syllables(word):
+    if (len(word) == 4 and word.endswith("uen")) or pinyin_syllables(word):
         return word
     return _SLAVIC_ENDING.sub("i", _SPELLED_OUT_ACCENT.sub("", word))
 
@@ -121,7 +121,7 @@ def _given_parts(given: str, east_asian: bool, capitals: str) -> tuple[NamePart,
 
 def _read_piece(piece: str, capitals: str, *, dotted: bool) -> list[tuple[str, bool]]:
     """Split a token into (text, is initial) pairs. "AM" and "YuV" have two, and "Chr." has one."""
-    if is_initials(piece, beside=capitals) if capitals else parsing.looks_like_initials(piece):
+    if is_initials(piece, beside=capitals) if capitals else looks_like_initials(piece):
         return [(letter, True) for letter in piece]
     if _DIGRAPH_AND_INITIAL.fullmatch(piece):
         return [(piece[:2], True), (piece[2], True)]

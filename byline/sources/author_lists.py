@@ -10,11 +10,12 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from byline.names.affixes import generation
 from byline.names.author_lists.fields import read_field, read_group
 from byline.names.author_lists.reader import PrintedList, read_byline
 from byline.names.comparing import compatible
 from byline.names.groups import are_members
-from byline.names.parsing import Name, generation, parse_name
+from byline.names.parsing import Name, parse_name
 from byline.records import Author, AuthorList
 from byline.sources.fields import plain_text
 

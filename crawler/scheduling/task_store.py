@@ -16,9 +16,10 @@ from models.db.serialization import pack
 from models.discovery import frontier
 from models.discovery.frontier import FetchResult
 from models.papers import baselines, lists, pages
+from models.papers.answers import SourceAnswer, packed_together
 from models.papers.baselines import BaselineReplies
-from models.papers.lists import Query, SourceAnswer
 from models.papers.pages import Outcome, PageRequest
+from models.papers.queries import Query
 from models.queue import hosts, tasks
 from models.queue.hosts import HostLease, host_of
 from models.queue.tasks import Stage, Task, TaskOutcome, TaskState
@@ -71,7 +72,7 @@ def store(connection: Connection, items: Sequence[Finished], now: float) -> None
             tasks.release(connection, [item.task], host=host, payload=pack(result.request))
             continue
         outcomes[item.task.id] = item.outcome
-        if isinstance(result, lists.SourceAnswer):
+        if isinstance(result, SourceAnswer):
             answers.append(result)
         elif isinstance(result, Unanswered):
             lists.store_failure(connection, result.query, result.failure)
@@ -91,7 +92,7 @@ def store(connection: Connection, items: Sequence[Finished], now: float) -> None
 
 def _packed(items: Sequence[Finished]) -> list[Finished]:
     """Pack the lists before the transaction begins, since SQLite lets only one process write."""
-    answers = lists.packed_together(i.result for i in items if isinstance(i.result, SourceAnswer))
+    answers = packed_together(i.result for i in items if isinstance(i.result, SourceAnswer))
     return [
         replace(item, result=next(answers)) if isinstance(item.result, SourceAnswer) else item
         for item in items

@@ -16,8 +16,9 @@ from byline.records import Candidate, Listing, PublicationList
 from byline.sources.apis import arxiv
 from byline.sources.costs import LIMITS
 from byline.sources.replies import BadReply, Reply
-from crawler.spiders.service import Parameters, in_one_reply
+from crawler.spiders.service import Parameters
 from crawler.spiders.source import SourceSpider
+from crawler.spiders.whole_lists import in_one_reply
 from models.db.dialects import chunks
 
 _PAGE_SIZE = LIMITS["arxiv"].page_size

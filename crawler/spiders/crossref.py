@@ -17,9 +17,10 @@ from byline.sources.apis import crossref
 from byline.sources.costs import CROSSREF_GAP_WITH_CONTACT_S, LIMITS
 from byline.sources.replies import Reply
 from crawler.scheduling.host_throttle import Pace
-from crawler.spiders.service import ListPage, Parameters, whole_list
+from crawler.spiders.service import Parameters
 from crawler.spiders.source import SourceSpider
-from models.papers.lists import Query
+from crawler.spiders.whole_lists import ListPage, whole_list
+from models.papers.queries import Query
 
 _FIELDS = (
     "DOI,type,title,subtitle,author,editor,container-title,issued,published,approved,"

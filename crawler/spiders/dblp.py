@@ -12,8 +12,8 @@ from byline.identity.candidates import choose
 from byline.records import Candidate, Member, PublicationList
 from byline.sources.apis import dblp
 from byline.sources.replies import Reply
-from crawler.spiders.service import in_one_reply
 from crawler.spiders.source import NameSearch, SourceSpider, clear_match, search_for
+from crawler.spiders.whole_lists import in_one_reply
 
 
 class DblpSpider(SourceSpider):

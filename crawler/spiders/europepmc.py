@@ -13,8 +13,9 @@ from byline.records import Candidate, PublicationList
 from byline.sources.apis import europepmc
 from byline.sources.costs import LIMITS
 from byline.sources.replies import Reply
-from crawler.spiders.service import ListPage, Parameters, whole_list
+from crawler.spiders.service import Parameters
 from crawler.spiders.source import SourceSpider
+from crawler.spiders.whole_lists import ListPage, whole_list
 
 _PAGE_SIZE = LIMITS["europepmc"].page_size
 _EMPTY = re.compile(rb'\s*(?:\{\s*(?:"version"\s*:[^,{}]*)?\}\s*)?')

@@ -11,7 +11,8 @@ from crawler.scheduling.task_store import Finished, Unanswered
 from crawler.spiders.base import outcome_of
 from crawler.spiders.pages import PagesSpider, charset_of
 from models.discovery.crawls import site_of, within
-from models.papers.lists import Query, SourceAnswer
+from models.papers.answers import SourceAnswer
+from models.papers.queries import Query
 from models.queue.tasks import Task, TaskOutcome, TaskState
 
 

@@ -12,8 +12,9 @@ from byline.records import Candidate, PublicationList
 from byline.sources.apis import inspire
 from byline.sources.costs import LIMITS
 from byline.sources.replies import NotFound, Reply
-from crawler.spiders.service import ListPage, Parameters, whole_list
+from crawler.spiders.service import Parameters
 from crawler.spiders.source import SourceSpider
+from crawler.spiders.whole_lists import ListPage, whole_list
 
 _FIELDS = (
     "control_number,titles,authors.full_name,authors.recid,authors.ids,authors.inspire_roles,"

@@ -12,8 +12,8 @@ from scrapy.http import Response
 from byline.records import Candidate, PublicationList
 from byline.sources.apis import orcid
 from byline.sources.replies import Reply
-from crawler.spiders.service import in_one_reply
 from crawler.spiders.source import SourceSpider
+from crawler.spiders.whole_lists import in_one_reply
 from models.queue.hosts import Block
 
 

@@ -20,8 +20,9 @@ from byline.sources.costs import DAY_S, LIMITS
 from byline.sources.replies import BadReply, NotFound, Reply
 from crawler.scheduling.host_throttle import Pace
 from crawler.spiders.licensed import LicensedSpider, header_number
-from crawler.spiders.service import ListPage, Parameters, whole_list, without_secret
-from models.papers.lists import Query
+from crawler.spiders.service import Parameters, without_secret
+from crawler.spiders.whole_lists import ListPage, whole_list
+from models.papers.queries import Query
 from models.queue.hosts import Block
 
 _PAGE_SIZE = LIMITS["scopus"].page_size

@@ -14,8 +14,9 @@ from byline.sources.costs import LIMITS
 from byline.sources.replies import NotFound, Reply
 from crawler.errors import Refused
 from crawler.scheduling.task_store import Finished
-from crawler.spiders.service import Expected, ListPage, Parameters, whole_list
+from crawler.spiders.service import Parameters
 from crawler.spiders.source import SourceSpider
+from crawler.spiders.whole_lists import Expected, ListPage, whole_list
 from models.analysis.contexts import MAX_CONTEXTS, ContextRequest, Contexts
 from models.queue.tasks import Stage, Task
 

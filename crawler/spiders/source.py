@@ -22,8 +22,9 @@ from crawler.spiders.base import outcome_of
 from crawler.spiders.saved import SavedReplies
 from crawler.spiders.service import Failure, Rejected, ServiceSpider
 from models.db.dialects import chunks
+from models.papers.answers import SourceAnswer
 from models.papers.harvests import Harvest, page_key
-from models.papers.lists import PEOPLE, Query, QueryKind, SourceAnswer
+from models.papers.queries import PEOPLE, Query, QueryKind
 from models.queue.tasks import Stage, Task, TaskOutcome, TaskState
 
 _MOST_OPTIONS = 20

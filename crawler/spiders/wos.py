@@ -20,7 +20,8 @@ from byline.sources.costs import DAY_S, LIMITS, WOS_STARTER
 from byline.sources.replies import Reply
 from crawler.scheduling.host_throttle import Pace
 from crawler.spiders.licensed import LicensedSpider, header_number
-from crawler.spiders.service import ListPage, Parameters, Rejected, whole_list
+from crawler.spiders.service import Parameters, Rejected
+from crawler.spiders.whole_lists import ListPage, whole_list
 from models.queue.hosts import Block
 from models.rosters.runs import moment
 

@@ -14,7 +14,7 @@ from byline.errors import BylineError
 from interfaces.cli.options import Force, InRun, Json, WhichRun, with_groups
 
 if TYPE_CHECKING:
-    from application.analysis.questions import Analysis
+    from application.analysis.finished import Analysis
 
 commands = typer.Typer()
 
@@ -35,7 +35,7 @@ class QueryOptions:
     json: Json = False
 
     def open(self) -> "Analysis":
-        from application.analysis.questions import open_analysis
+        from application.analysis.finished import open_analysis
         from application.runs import find_run
         from workers.context import Context
 
@@ -98,7 +98,7 @@ def analyse(
 ) -> None:
     """Find a run's keyphrases and topics, and index it for experts, referees and search."""
     from application.analysis import start
-    from application.analysis.questions import open_analysis
+    from application.analysis.finished import open_analysis
     from application.runs import count_members, find_run
     from interfaces.cli.console import say
     from interfaces.cli.output import run_to_the_end

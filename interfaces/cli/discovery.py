@@ -53,7 +53,7 @@ def discover(
     json: Json = False,
 ) -> None:
     """Find a department's people and their papers on its site, and propose them as a roster."""
-    from application import discoveries
+    from application.discovery import discoveries
     from interfaces.cli.inputs import read_file
     from interfaces.cli.output import run_to_the_end
     from interfaces.reports.files.discovered_roster import check_folder
@@ -75,7 +75,7 @@ def discover(
 
 
 def _open(which: str | None) -> tuple["Context", "Run"]:
-    from application.discoveries import find_discovery
+    from application.discovery.discoveries import find_discovery
     from workers.context import Context
 
     context = Context.open()
@@ -86,7 +86,7 @@ def _show_proposals(
     context: "Context", run: "Run", out: Path | None, json: bool, accepted: bool = False
 ) -> None:
     """Show the proposals, and write them to `out`. The exit status is 1 if there are none."""
-    from application import discoveries
+    from application.discovery import discoveries
     from interfaces.cli.console import say, show, show_bytes
     from interfaces.reports.files.discovered_roster import (
         EVIDENCE,
@@ -126,7 +126,7 @@ def show(
     json: Json = False,
 ) -> None:
     """List the proposals, or write them as a roster. Those who were rejected are not written."""
-    from application import discoveries
+    from application.discovery import discoveries
     from interfaces.cli import console
     from interfaces.reports.terminal import discovery
 
@@ -158,7 +158,7 @@ def reject(people: People = None, rest: Rest = False, run: DiscoveryOption = Non
 def _set_review(review: str, named: list[str], rest: bool, which: str | None) -> None:
     import getpass
 
-    from application import discoveries
+    from application.discovery import discoveries
     from interfaces.cli import console
     from models.discovery.proposals import Review
 
@@ -188,7 +188,7 @@ def edit(
     run: DiscoveryOption = None,
 ) -> None:
     """Correct a proposal. An empty value removes a detail. Edits hold for later crawls too."""
-    from application import discoveries, proposal_edits
+    from application.discovery import discoveries, proposal_edits
     from models.discovery.edits import ID_SCHEMES
 
     given = {"name": name, "institution": institution, "department": department}
@@ -222,7 +222,7 @@ def merge(
     """Make one proposal of two, with the first one's details and the papers of both."""
     import getpass
 
-    from application import discoveries, proposal_edits
+    from application.discovery import discoveries, proposal_edits
 
     context, found = _open(run)
     main, second = discoveries.select_proposals(context, found, [person, other])
@@ -233,7 +233,7 @@ def merge(
 @review_commands.command()
 def separate(person: Person, run: DiscoveryOption = None) -> None:
     """Undo the merging of proposals."""
-    from application import discoveries, proposal_edits
+    from application.discovery import discoveries, proposal_edits
 
     context, found = _open(run)
     proposal = discoveries.find_proposal(context, found, person).proposal
@@ -248,7 +248,7 @@ def learn(
     force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
     """Adapt the homepage classifier to a crawl's own pages, by co-training. It needs no labels."""
-    from application import discoveries
+    from application.discovery import discoveries
     from interfaces.cli.console import say
     from interfaces.reports.files.safe_writing import replacing
 
@@ -265,7 +265,7 @@ def erase(
     yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Erase a proposed person from every crawl. For a member of a roster, use `person erase`."""
-    from application import discovered_people, discoveries
+    from application.discovery import discovered_people, discoveries
     from interfaces.cli import console
     from interfaces.reports.terminal.text import printable
 
@@ -282,7 +282,7 @@ def forget(
     run: Annotated[str, Argument(metavar="RUN", help="A discovery's number or address.")],
 ) -> None:
     """Delete all that the crawls of an address found, with its reviews."""
-    from application import discoveries
+    from application.discovery import discoveries
     from interfaces.cli import console
 
     context, found = _open(run)

@@ -7,7 +7,8 @@ from fastapi import Depends, Form, HTTPException, Path, Query, Request
 
 from application.dossiers import Dossier, open_dossier
 from application.jobs import Upload, kept_upload
-from application.results import TableQuery, export_of, table_query
+from application.result_tables import TableQuery, table_query
+from application.results import export_of
 from application.rosters.overview import get_roster
 from application.runs import get_run
 from byline.errors import NotFoundError

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from application.frozen import Verification, freeze_report, frozen_report, verify
 from application.jobs import Outputs, kept_upload
-from application.results import filtered_report, report_of, table_query
+from application.result_tables import filtered_report, table_query
+from application.results import report_of
 from application.runs import get_run
 from application.submissions.actions import select_in_job
 from application.units import store_units

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from models.db.serialization import hashed
-from models.papers.lists import Query, QueryKind
+from models.papers.queries import Query, QueryKind
 
 
 @dataclass(frozen=True, slots=True)

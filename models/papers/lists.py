@@ -1,28 +1,25 @@
-"""Queries to the sources, and the stored list of listings that answers each."""
+"""Store and read the list of listings that answers each query."""
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, fields, replace
-from enum import StrEnum
-from functools import cached_property
-from operator import attrgetter
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection, delete, select, update
 
-from byline.records import AuthorList, ListHeader, Listing, Member, PublicationList
-from byline.results.keys import key_of, listing_id
+from byline.records import AuthorList, ListHeader, Listing, PublicationList
+from byline.results.keys import key_of
 from byline.results.lists import (
     GatheredList,
     ListEntry,
     ListFailure,
     ListRow,
-    RowAttribution,
     sudden_change,
 )
 from models.db.dialects import among, prepared_among, upsert, upsert_tuples
-from models.db.serialization import digest, former_digest, hashed, pack, unpack
+from models.db.serialization import hashed, pack, unpack
 from models.db.tables import entries, listings, lists
+from models.papers.answers import SourceAnswer
+from models.papers.queries import PEOPLE, Query, QueryKind
 
 _YEAR_S = 365.25 * 24 * 3600
 _whole_lists = prepared_among(
@@ -46,67 +43,6 @@ _work_ids = prepared_among(select(*listings.c["id", "work_id"]), listings.c.id)
 _current_digests = prepared_among(
     select(*listings.c["id", "digest"]).where(~listings.c.retired), listings.c.id
 )
-
-
-class QueryKind(StrEnum):
-    PERSON = "person"
-    """The papers of the person with this id at the source."""
-    ORCID = "orcid"
-    NAME = "name"
-    FILE = "file"
-    """The papers in the files that a roster names for one researcher: "roster id:researcher id".
-
-    A researcher's part of an export has the attribution's id as a third number.
-    """
-    INSTITUTION = "institution"
-    """All the papers of the institution with this id at the source. They become an export."""
-    WORK = "work"
-    """One work's whole record, by its id at the source."""
-    DOI = "doi"
-    TITLE = "title"
-    CITING = "citing"
-    """The works that cite the one with this id at the source."""
-
-
-PEOPLE = frozenset({QueryKind.PERSON, QueryKind.ORCID, QueryKind.NAME})
-LOOKUPS = frozenset({QueryKind.WORK, QueryKind.DOI, QueryKind.TITLE})
-
-QUERY_KINDS: dict[str, frozenset[QueryKind]] = {
-    "openalex": PEOPLE | {QueryKind.WORK, QueryKind.DOI, QueryKind.CITING},
-    "scholar": frozenset({QueryKind.PERSON}),
-    "crossref": frozenset({QueryKind.ORCID, QueryKind.DOI, QueryKind.TITLE}),
-    "orcid": frozenset({QueryKind.PERSON, QueryKind.NAME}),
-    "semanticscholar": frozenset({QueryKind.PERSON, QueryKind.NAME}),
-    "inspire": PEOPLE,
-    "dblp": frozenset({QueryKind.PERSON, QueryKind.NAME}),
-    "europepmc": frozenset({QueryKind.ORCID}),
-    "arxiv": frozenset({QueryKind.PERSON, QueryKind.ORCID}),
-    "scopus": frozenset({QueryKind.PERSON, QueryKind.ORCID, QueryKind.WORK}),
-    "wos": frozenset({QueryKind.PERSON, QueryKind.ORCID}),
-}
-"""What each source's spider can answer."""
-
-
-def id_scheme(source: str) -> str:
-    """Return the scheme of the ids that this source gives to people."""
-    return "researcherid" if source == "wos" else source
-
-
-@dataclass(frozen=True, slots=True)
-class Query:
-    source: str
-    ask: QueryKind
-    value: str
-    person: Member | None = None
-    """The person whom a search by name is for."""
-    paper: Listing | None = None
-    """The paper that a search by title is for."""
-    known_papers: tuple[Listing, ...] = ()
-    """Papers from the person's homepage, some of which their profile must hold."""
-
-    @property
-    def id(self) -> int:
-        return hashed(self.source, self.ask, self.value)
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,93 +86,12 @@ class ListCopy:
     digest: int | None
 
 
-class _PackedListing(NamedTuple):
-    id: int
-    data: bytes
-    """The listing without its counts."""
-    digest: int
-    row: ListRow
-
-
-PackedListings = dict[tuple[int, QueryKind], _PackedListing]
-"""Packed listings, by the identity of the `Listing` object and the kind of query that found it."""
-
 _Rows = list[tuple[int, ListRow]]
 
 
 @dataclass(frozen=True, slots=True)
 class _References:
     references: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class SourceAnswer:
-    """A list in the form in which it is stored. Packing is done before the database is locked."""
-
-    query: Query
-    found: PublicationList
-    attributions: Sequence[RowAttribution] | None = None
-    """For one member's part of an export, why each paper is theirs."""
-    known: PackedListings = field(default_factory=dict, compare=False, repr=False)
-    """Co-authors' answers can share this, so that each paper is packed once."""
-
-    @cached_property
-    def packed(self) -> list[_PackedListing]:
-        ask, known = self.query.ask, self.known
-        for each in self.found.listings:
-            if (id(each), ask) not in known:
-                number, data = listing_id(each, _variant(ask, each)), pack(_without_counts(each))
-                known[id(each), ask] = _PackedListing(number, data, digest(data), ListRow.of(each))
-        return [known[id(each), ask] for each in self.found.listings]
-
-    @cached_property
-    def rows(self) -> bytes:
-        rows = [(each.id, each.row) for each in self.packed]
-        if self.attributions is not None:
-            pairs = zip(rows, self.attributions, strict=True)
-            rows = [(number, replace(row, attribution=why)) for (number, row), why in pairs]
-        return pack(rows)
-
-    @cached_property
-    def digest(self) -> int:
-        ask, header = self.query.ask, self.found.header
-        if ask is not QueryKind.FILE or self.attributions is not None:
-            return hashed(header, [each.digest for each in self.packed], digest(self.rows))
-        # The id of a file's version comes from this digest, so a known file must keep it.
-        parts = (
-            (listing_id(one, _variant(ask, one)), _without_counts(one), ListRow.of(one))
-            for one in self.found.listings
-        )
-        return hashed(header, [(n, former_digest(a), former_digest(b)) for n, a, b in parts])
-
-
-def packed_together(answers: Iterable[SourceAnswer]) -> Iterator[SourceAnswer]:
-    """Yield the answers with their packing done. A listing that several share is packed once."""
-    known: PackedListings = {}
-    # The list keeps every listing alive, so that no two have the same identity.
-    for answer in [replace(each, known=known) for each in answers]:
-        _ = answer.rows, answer.digest
-        yield answer
-
-
-def _variant(ask: QueryKind, listing: Listing) -> str:
-    """If two exports of a record differ in author count, store both: either may be the newer."""
-    if ask is QueryKind.FILE and listing.native_id and listing.authors.count.exact:
-        return f"{listing.authors.count.low} authors"
-    return "looked up" if ask in LOOKUPS else "citing" if ask is QueryKind.CITING else ""
-
-
-_FIELDS = tuple(each.name for each in fields(Listing))
-_values_of = attrgetter(*_FIELDS)
-_NO_COUNTS = {"citations": None, "citations_by_year": (), "fwci": None, "percentile": None}
-
-
-def _without_counts(listing: Listing) -> dict[str, object]:
-    """Counts change at every crawl and belong to the list that gave them.
-
-    The fields are packed as a `Listing` would be, and are much quicker to copy.
-    """
-    return dict(zip(_FIELDS, _values_of(listing), strict=True)) | _NO_COUNTS
 
 
 def store_answers(

@@ -21,7 +21,9 @@ from models.db.serialization import digest, hashed, pack, unpack
 from models.db.tables import file_versions, list_copies, results, snapshots
 from models.db.tables import lists as lists_table
 from models.papers import lists
-from models.papers.lists import ListCopy, Query, SourceAnswer
+from models.papers.answers import SourceAnswer
+from models.papers.lists import ListCopy
+from models.papers.queries import Query
 
 
 @dataclass(frozen=True, slots=True)

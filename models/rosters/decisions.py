@@ -15,7 +15,7 @@ from byline.results.work import DECIDED, Amendment, Claim, PageClaim
 from models.db.dialects import among, upsert
 from models.db.serialization import pack, unpack
 from models.db.tables import authorships, decision_listings, decisions, listings
-from models.papers.lists import Query
+from models.papers.queries import Query
 
 _ANY_LINK = select(decision_listings.c.decision_id).limit(1)
 

@@ -14,8 +14,8 @@ from models.db.schema import METADATA
 from models.db.serialization import unpack
 from models.db.tables import entries, extractions, listings, pages
 from models.papers import lists, matching, snapshots, works
-from models.papers.lists import Query, QueryKind
 from models.papers.pages import page_id
+from models.papers.queries import Query, QueryKind
 from models.queue import jobs
 from models.results import selections
 from models.rosters import runs, versions

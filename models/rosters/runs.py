@@ -14,7 +14,7 @@ from byline.sources.costs import Forecast
 from models.db.dialects import among, upsert
 from models.db.serialization import pack, unpack
 from models.db.tables import members, rosters, runs
-from models.papers.lists import Query
+from models.papers.queries import Query
 from models.queue import tasks
 
 _PRIORITY_STEP = 1000

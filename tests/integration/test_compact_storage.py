@@ -13,7 +13,8 @@ from byline.results.authorship import AuthorIdentity
 from byline.results.long_bylines import AuthorPool
 from models.db.dictionary import DICTIONARY
 from models.db.serialization import compress, pack, unpack
-from models.papers.lists import Query, QueryKind, SourceAnswer
+from models.papers.answers import SourceAnswer
+from models.papers.queries import Query, QueryKind
 from tests.support.pipeline import listing, member
 from workers.pipeline import member_works
 

@@ -14,7 +14,8 @@ from byline.records import PublicationList
 from byline.results.keys import key_of
 from models.db import tables
 from models.papers import lists, matching, works
-from models.papers.lists import Query, QueryKind, SourceAnswer
+from models.papers.answers import SourceAnswer
+from models.papers.queries import Query, QueryKind
 from models.papers.works import WORKS_LOCK
 from models.queue import progress, tasks
 from models.queue.tasks import NewTask, Stage, TaskOutcome

@@ -20,7 +20,7 @@ from byline.results.frozen import FrozenFile, open_frozen
 from byline.sources.files import read_files
 from byline.sources.replies import Reply
 from byline.sources.roster import read_roster
-from crawler.spiders import service as paging
+from crawler.spiders import whole_lists
 from interfaces.demo.server import Host, HttpReply, Server
 from tests.support.commands import Office
 from tests.unit.documents.pdf.conftest import Sheet, write_pdf
@@ -69,7 +69,7 @@ def test_a_service_that_states_too_long_a_list():
     reply = Reply((), "2", 20_001)
     service = SimpleNamespace(label="A service", fetch=fetch, read=lambda _: reply)
     with pytest.raises(BylineError, match="20,00"):
-        asyncio.run(paging.whole_list(service, "/works", lambda _: {}, 100))
+        asyncio.run(whole_lists.whole_list(service, "/works", lambda _: {}, 100))
 
 
 @cases(

@@ -4,7 +4,7 @@ import pytest
 
 from byline.indices.rules import Rules
 from byline.results.method import Method
-from models.papers.lists import Query, QueryKind
+from models.papers.queries import Query, QueryKind
 from models.rosters.runs import Enrolment
 from tests.support.pipeline import member
 from workers.pipeline.source_queries import queries_of

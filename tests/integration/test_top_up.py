@@ -9,7 +9,7 @@ from crawler.scheduling.host_throttle import HostThrottle
 from crawler.scheduling.task_store import Finished, Unanswered
 from crawler.spiders.base import outcome_of
 from models.db.serialization import hashed
-from models.papers.lists import Query
+from models.papers.queries import Query
 from models.queue import hosts
 from models.queue.hosts import Block, HostLease
 from models.rosters.runs import RunState

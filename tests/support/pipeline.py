@@ -11,8 +11,9 @@ from byline.results.lists import ListFailure
 from byline.results.method import Method
 from byline.sources.author_lists import author_list
 from crawler.scheduling.task_store import Finished, Unanswered, store
-from models.papers.lists import Query, SourceAnswer
+from models.papers.answers import SourceAnswer
 from models.papers.pages import Fetched, PageRequest, Unfetched
+from models.papers.queries import Query
 from models.queue import hosts, tasks
 from models.queue.tasks import Stage, TaskOutcome, TaskState
 from models.rosters import runs

@@ -9,7 +9,7 @@ from byline.results.lists import ListFailure
 from models.db.dialects import chunks
 from models.db.serialization import hashed
 from models.papers import exports, lists
-from models.papers.lists import PackedListings, SourceAnswer
+from models.papers.answers import PackedListings, SourceAnswer
 from models.queue.tasks import NewTask, Stage
 from models.rosters import runs
 from models.rosters.runs import Enrolment, ExportUse, Run

@@ -17,8 +17,8 @@ from byline.sources.identifiers import doi_url
 from models.db.dialects import chunks
 from models.db.serialization import hashed
 from models.papers import lists, pages, works
-from models.papers.lists import Query, QueryKind
 from models.papers.pages import RECHECK_S, PageRequest, PageState, StoredExtraction, page_id
+from models.papers.queries import Query, QueryKind
 from models.queue.hosts import host_of
 from models.queue.tasks import NewTask, Stage
 from models.rosters.runs import Run

@@ -11,7 +11,7 @@ from byline.sources import costs
 from byline.sources.apis import openalex_limits as openalex
 from byline.sources.costs import Cost, Forecast, Limits
 from byline.units.options import Baseline
-from models.papers.lists import PEOPLE, Query, QueryKind
+from models.papers.queries import PEOPLE, Query, QueryKind
 from models.queue.hosts import host_of
 from models.settings import Settings
 

@@ -14,7 +14,7 @@ from models.db.serialization import hashed, unpack
 from models.papers import exports, saved_replies
 from models.papers.exports import StoredExport
 from models.papers.harvests import Harvest, harvest_query, page_key
-from models.papers.lists import Query, QueryKind
+from models.papers.queries import Query, QueryKind
 from models.queue.tasks import NewTask
 from models.rosters import runs
 from models.rosters.runs import Enrolment, ExportUse, Run, RunState, moment

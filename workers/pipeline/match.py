@@ -22,8 +22,9 @@ from models.db.database import Database
 from models.db.dialects import chunks
 from models.db.serialization import hashed
 from models.papers import lists, matching, works
-from models.papers.lists import ListState, Query, QueryKind
+from models.papers.lists import ListState
 from models.papers.matching import Indexed
+from models.papers.queries import Query, QueryKind
 from models.queue.tasks import NewTask, Stage
 from models.rosters import decisions
 from models.rosters.runs import Run

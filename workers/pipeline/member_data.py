@@ -14,7 +14,8 @@ from byline.results.privacy import ROW_REFUSED
 from byline.results.work import Work, with_other_decisions
 from models.db.dialects import chunks
 from models.papers import lists, snapshots, works
-from models.papers.lists import ListCopy, Query, QueryKind
+from models.papers.lists import ListCopy
+from models.papers.queries import Query, QueryKind
 from models.papers.snapshots import Snapshot
 from models.results import person_results
 from models.rosters import decisions, researchers, runs

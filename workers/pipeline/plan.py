@@ -16,7 +16,7 @@ from byline.results.method import FILES, Method
 from byline.results.work import Work
 from models.db.serialization import hashed
 from models.papers import lists, pages, works
-from models.papers.lists import PEOPLE, Query
+from models.papers.queries import PEOPLE, Query
 from models.queue import tasks
 from models.queue.tasks import NewTask, Stage
 from models.rosters import decisions, researchers, runs

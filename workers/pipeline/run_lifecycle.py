@@ -14,7 +14,7 @@ from models.db.serialization import pack
 from models.discovery import frontier
 from models.papers import lists, saved_replies, snapshots
 from models.papers.harvests import harvest_query
-from models.papers.lists import Query, QueryKind
+from models.papers.queries import Query, QueryKind
 from models.queue import hosts, progress
 from models.queue.tasks import TaskState
 from models.results import person_results, results_table

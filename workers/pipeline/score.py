@@ -14,7 +14,7 @@ from byline.results.report import PersonResult
 from byline.results.review import find_questions
 from models.db.serialization import hashed
 from models.papers import lists, snapshots
-from models.papers.lists import QueryKind
+from models.papers.queries import QueryKind
 from models.papers.snapshots import Snapshot
 from models.queue.tasks import NewTask, Stage
 from models.results import person_results, results_table, review

@@ -9,7 +9,7 @@ from byline.results.lists import SOURCES_WITHOUT_CITATIONS
 from byline.results.method import FILES, HOMEPAGES, LICENSED_SERVICES, SERVICES, Method
 from byline.sources.identifiers import web_url
 from models.db.serialization import hashed
-from models.papers.lists import QUERY_KINDS, Query, QueryKind, id_scheme
+from models.papers.queries import QUERY_KINDS, Query, QueryKind, id_scheme
 from models.queue.hosts import host_of
 from models.queue.tasks import NewTask, Stage
 from models.rosters.decisions import Decision, DecisionKind

@@ -11,9 +11,9 @@ from byline.authors.search import PageSearch
 from byline.authors.wording import items
 from byline.authors.wording.omissions import Omission
 from byline.names.author_lists.reader import read_byline
+from byline.names.east_asian import EAST_ASIAN_FAMILY_NAMES, in_east_asian_script
 from byline.names.folding import words
 from byline.names.name_parts import is_family, is_given
-from byline.names.parsing import EAST_ASIAN_FAMILY_NAMES, in_east_asian_script
 
 
 class Feature(NamedTuple):

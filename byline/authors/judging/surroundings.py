@@ -19,9 +19,9 @@ from byline.html.parser import Element
 from byline.names.author_lists.button_labels import offer
 from byline.names.author_lists.languages import CONJUNCTIONS, OTHERS, any_of
 from byline.names.author_lists.reader import read_byline
+from byline.names.east_asian import in_east_asian_script
 from byline.names.folding import words
 from byline.names.groups import names_institution
-from byline.names.parsing import in_east_asian_script
 
 Features = dict[str, float]
 

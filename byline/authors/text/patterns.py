@@ -14,7 +14,8 @@ from byline.authors.wording import items
 from byline.html.ascii_shape import build_regex, to_ascii_shape
 from byline.html.page import BLOCK, INLINE, SPAN
 from byline.names.author_lists.languages import CONJUNCTIONS, any_of
-from byline.names.parsing import PARTICLES, in_east_asian_script
+from byline.names.east_asian import in_east_asian_script
+from byline.names.parsing import PARTICLES
 
 # After a name on a page, these more often open a venue, mark a footnote or name an editor.
 _AMBIGUOUS = {"in", "a", "ed", "u.", *(word for word in PARTICLES if len(word) > 1)}

@@ -30,7 +30,7 @@ from byline.authors.wording import items
 from byline.authors.wording.omissions import Omission, sign_before
 from byline.html.page import BLOCK, HtmlPage, path_to
 from byline.html.titles import TextSpan
-from byline.names.parsing import in_east_asian_script
+from byline.names.east_asian import in_east_asian_script
 
 _FIRST_WINDOW = 700
 _LONGEST_LINE = 40_000

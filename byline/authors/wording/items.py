@@ -3,11 +3,12 @@
 import re
 from functools import lru_cache
 
+from byline.names.affixes import is_degree
 from byline.names.author_lists.button_labels import offer
 from byline.names.author_lists.languages import AUTHOR_WORDS
+from byline.names.east_asian import in_east_asian_script
 from byline.names.groups import is_group, names_institution
 from byline.names.likeness import name_likeness
-from byline.names.parsing import in_east_asian_script, is_degree
 
 STRONG = 1.5
 """Words with a likeness above this are taken as a name without any other evidence."""

@@ -15,8 +15,8 @@ from byline.documents.pdf.cues import (
 from byline.documents.pdf.lines import LOWERED, RAISED, SOFT_HYPHEN, PdfLine, PdfPage, rows
 from byline.documents.pdf.name_runs import SURE, NameRun, items_of, read_run
 from byline.names.groups import names_institution
+from byline.names.initials import looks_like_initials
 from byline.names.likeness import name_likeness
-from byline.names.parsing import looks_like_initials
 
 _OPEN_END = re.compile(r"(?:[,;&]|\band)$", re.I)
 

@@ -6,13 +6,15 @@ from functools import lru_cache
 
 from byline.documents.pdf.cues import is_author_detail
 from byline.documents.pdf.lines import GAP, SUPERSCRIPT
+from byline.names.affixes import is_degree
 from byline.names.author_lists.asides import take_asides
 from byline.names.author_lists.items import items_in
 from byline.names.author_lists.people import Item, ItemKind
 from byline.names.author_lists.reader import read_byline, with_plain_separators
+from byline.names.east_asian import in_east_asian_script
 from byline.names.groups import is_group
 from byline.names.likeness import name_likeness
-from byline.names.parsing import in_east_asian_script, is_degree, parse_name
+from byline.names.parsing import parse_name
 
 SURE, POSSIBLE = 1.5, -3.0
 """Name likeness at which words pass for a name by themselves, and beside other names."""

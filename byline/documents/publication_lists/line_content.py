@@ -10,9 +10,10 @@ from byline.documents.references.people import read_printed
 from byline.html.lines import PageLine
 from byline.names.author_lists.asides import FOLDED
 from byline.names.author_lists.languages import OMISSION
+from byline.names.east_asian import in_east_asian_script
 from byline.names.folding import fold
 from byline.names.likeness import name_likeness
-from byline.names.parsing import PARTICLES, Name, in_east_asian_script, parse_name
+from byline.names.parsing import PARTICLES, Name, parse_name
 
 LINK_WORDS = (
     r"pdf|ps|postscript|html?|bib(?:tex)?|doi|arxiv|eprint|abs(?:tract)?|code|slides?|poster|video"

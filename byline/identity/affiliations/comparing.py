@@ -1,13 +1,19 @@
 """Decide whether two affiliations share an institution, in any spelling, language or acronym."""
 
-import re
-from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import lru_cache
 
-from rapidfuzz.distance import DamerauLevenshtein, Prefix
-
+from byline.identity.affiliations.acronyms import is_short_for, may_be_short_for, spells
 from byline.identity.affiliations.gazetteer import Fact, look_up
+from byline.identity.affiliations.name_words import (
+    missing_words,
+    proper_words,
+    shared_words,
+    systems,
+    towns_differ,
+    towns_of,
+    without_kind,
+)
 from byline.identity.affiliations.parsing import (
     EMAIL,
     ROR_ID,
@@ -23,9 +29,6 @@ from byline.names.folding import word_set
 
 # "University of Washington" and "Washington University" are two.
 _ORDER_MATTERS = frozenset({"miami", "washington", "york", "columbia", "georgetown"})
-_LONGEST_ACRONYM = 30
-_FILLER_IN_ACRONYM = re.compile(r"^u(?:de|of)(?=[a-z]$)")
-_OFTEN_LEFT_OUT = word_set("university institute state estadual national")
 _PLACEHOLDERS = word_set("na nan none null tba tbd unknown anonymous anonymised anonymized")
 _LAST_TRANSLITERATED = "\u052f"
 """Names in the scripts after Greek and Cyrillic can be compared only if they are known."""
@@ -69,7 +72,7 @@ def is_comparable(affiliation: str) -> bool:
         return any(one.domains for one in main)
     return any(
         any(len(word.text) > 1 and word.text not in _PLACEHOLDERS for word in one.words)
-        and (not one.is_general or bool(one.domains or _towns(one)) or "national" in one.keys)
+        and (not one.is_general or bool(one.domains or towns_of(one)) or "national" in one.keys)
         for one in main
     )
 
@@ -91,7 +94,7 @@ def _surely_same(x: Mention, y: Mention) -> bool:
         return False
     if x.name <= y.with_address and y.name <= x.with_address:
         return _is_specific(x, y) and not _are_namesakes(x, y) and not _is_other_campus(x, y)
-    return _is_short_for(x, y) or _is_short_for(y, x)
+    return is_short_for(x, y) or is_short_for(y, x)
 
 
 def _is_specific(x: Mention, y: Mention) -> bool:
@@ -117,12 +120,7 @@ def _are_namesakes(x: Mention, y: Mention) -> bool:
     ours, theirs = ({part.name for part in one.address} for one in (x, y))
     if for_subject and ours and theirs:
         return ours.isdisjoint(theirs)
-    return x.is_general and x.is_university and len(x.name) < 3 and _towns_differ(x, y)
-
-
-@cache
-def systems() -> tuple[Words, ...]:
-    return tuple(mentions(name)[0].name for name in SYSTEMS)
+    return x.is_general and x.is_university and len(x.name) < 3 and towns_differ(x, y)
 
 
 def _campuses(x: Mention, y: Mention) -> tuple[Words, Words]:
@@ -130,7 +128,8 @@ def _campuses(x: Mention, y: Mention) -> tuple[Words, Words]:
     for system in systems():
         if system <= x.name and system <= y.name:
             ours, theirs = (
-                _proper(one.name - system) or _proper(w for p in one.address[:1] for w in p.words)
+                proper_words(one.name - system)
+                or proper_words(w for p in one.address[:1] for w in p.words)
                 for one in (x, y)
             )
             return ours, theirs
@@ -142,25 +141,10 @@ def _is_other_campus(x: Mention, y: Mention) -> bool:
     return bool(ours and theirs) and ours != theirs
 
 
-def _is_short_for(short: Mention, long: Mention) -> bool:
-    """MIT, UC Davis, UniBo, Georgia Tech and a bare "Stanford" each stand for a longer name."""
-    if short.alone and long.keys == short.keys | {"university"}:
-        return True
-    if len(short.name) > 1 and short.printed[-1] == "tech":
-        return short.name < long.name and long.keys - short.keys <= {"institute", "university"}
-    if not _may_be_short_for(short, long):
-        return False
-    if len(short.printed) > 1:
-        return short.words[0].acronym and short.words[-1] in _towns(long)
-    if long.labels:
-        return hash32(short.printed[0]) in long.labels and len(short.printed[0]) > 2
-    return len(short.printed[0]) > 2 and short.printed[0] == "".join(w[0] for w in long.printed)
-
-
 def _may_be_same(x: Mention, y: Mention) -> bool:
     related = x.domains & y.domains or x.acronyms & y.acronyms or x.stems & y.stems
     if not related:
-        return _may_be_short_for(x, y) or _may_be_short_for(y, x)
+        return may_be_short_for(x, y) or may_be_short_for(y, x)
     if _are_namesakes(x, y) or _are_known_campuses(x, y):
         return False
     if not (x.main or y.main):
@@ -169,7 +153,7 @@ def _may_be_same(x: Mention, y: Mention) -> bool:
         return not local and any(word.rare for word in x.name & y.name)
     if x.domains & y.domains or x.acronyms & y.acronyms or _surely_same(x, y):
         return True
-    if _may_be_short_for(x, y) or _may_be_short_for(y, x):
+    if may_be_short_for(x, y) or may_be_short_for(y, x):
         return True
     if x.is_university and y.is_university:
         return _may_be_one_university(x, y)
@@ -179,11 +163,11 @@ def _may_be_same(x: Mention, y: Mention) -> bool:
 def _are_known_campuses(x: Mention, y: Mention) -> bool:
     """Whether these are two universities of one system. An unknown campus may be only a suburb."""
     if len(x.words) == len(y.words) == 2 and x.words[0] == y.words[0] and x.words[0].acronym:
-        of_system = any(_spells(x.words[0].text, mentions(name)[0].printed) for name in SYSTEMS)
+        of_system = any(spells(x.words[0].text, mentions(name)[0].printed) for name in SYSTEMS)
         return of_system and x.words[1].place and y.words[1].place and x.words != y.words
     ours, theirs = _campuses(x, y)
     known = all(one.domains and one.with_campus not in systems() for one in (x, y))
-    return known and bool(ours and theirs) and not _shared(ours, theirs)
+    return known and bool(ours and theirs) and not shared_words(ours, theirs)
 
 
 def _may_be_one_university(x: Mention, y: Mention) -> bool:
@@ -196,23 +180,25 @@ def _may_be_one_university(x: Mention, y: Mention) -> bool:
 
 def _share_rare_word(x: Mention, y: Mention) -> bool:
     ours, theirs = (frozenset(w for w in one.name | one.before if w.rare) for one in (x, y))
-    return bool(_shared(ours, theirs))
+    return bool(shared_words(ours, theirs))
 
 
 def _is_within(short: Mention, long: Mention) -> bool:
     """Whether the long name is the short one with words that people leave out."""
-    own = _without_kind(short.name)
-    if _missing(own, _without_kind(long.with_address | long.before)):
+    own = without_kind(short.name)
+    if missing_words(own, without_kind(long.with_address | long.before)):
         return False
-    if short.is_general and long.name != short.name and _missing(own, long.name | long.before):
+    if short.is_general and long.name != short.name and missing_words(own, long.name | long.before):
         return False
-    if not short.is_general and not _shared(_proper(own), long.name | long.before):
+    if not short.is_general and not shared_words(proper_words(own), long.name | long.before):
         # Only the town is shared, unless the long name needs one: "Technical University, Graz".
         named_for_person = not short.domains and any(word.rare for word in long.name)
-        return named_for_person or (long.is_general and not _missing(_without_kind(long.name), own))
-    extra = _missing(_without_kind(long.name), _without_kind(short.with_address | short.before))
+        return named_for_person or (
+            long.is_general and not missing_words(without_kind(long.name), own)
+        )
+    extra = missing_words(without_kind(long.name), without_kind(short.with_address | short.before))
     if short.is_general:
-        return not any(word.ordinary for word in extra) and not _towns_differ(short, long)
+        return not any(word.ordinary for word in extra) and not towns_differ(short, long)
     if extra and short.domains and long.domains:
         # Both exist, unless one only adds a town, or starts with a person after whom it is named.
         opens = long.words[0] in extra
@@ -237,16 +223,7 @@ def _may_be_translated(x: Mention, y: Mention) -> bool:
     if not unread:
         return False
     types_agree = all(("technical" in one.keys) == ("technical" in x.keys) for one in (x, y))
-    return types_agree and bool(_shared(_towns(foreign[0]), _towns(other)))
-
-
-def _towns(one: Mention) -> Words:
-    places = (word for word in one.with_address if word.place)
-    return frozenset(word for word in places if not look_up(Fact.COUNTRY, word.key))
-
-
-def _towns_differ(x: Mention, y: Mention) -> bool:
-    return bool(_towns(x) and _towns(y)) and not _shared(_towns(x), _towns(y))
+    return types_agree and bool(shared_words(towns_of(foreign[0]), towns_of(other)))
 
 
 def _may_be_one_organisation(x: Mention, y: Mention) -> bool:
@@ -261,15 +238,19 @@ def _may_be_one_organisation(x: Mention, y: Mention) -> bool:
         return True
     if y.is_university:
         # "Stanford Medicine" is Stanford University, but not every university with that word.
-        theirs = _proper(y.name)
-        if not theirs or _missing(theirs, x.name) or _missing(_proper(x.name), theirs):
+        theirs = proper_words(y.name)
+        if (
+            not theirs
+            or missing_words(theirs, x.name)
+            or missing_words(proper_words(x.name), theirs)
+        ):
             return False
         is_part = bool(x.keys & {"medical", "hospital", "school", "college"})
         return x.main and (is_part or not x.keys & ORGANISATIONS)
-    own = _without_kind(x.name)
-    if not own or _missing(own, y.name):
+    own = without_kind(x.name)
+    if not own or missing_words(own, y.name):
         return False
-    if _without_kind(y.name).issubset(x.with_address) or y.keys - x.keys == {"college"}:
+    if without_kind(y.name).issubset(x.with_address) or y.keys - x.keys == {"college"}:
         return x.main or not x.is_general
     if "national" in x.keys and len(own) > 1 and x.name <= y.name:
         return True
@@ -283,110 +264,4 @@ def _is_town_and_unknown_word(x: Mention, y: Mention) -> bool:
         return False
     (word,) = others
     is_another = word.acronym and len(word.text) > 2 and y.domains
-    return bool(_towns(x) & y.name & x.name) and not (word.place or word.ordinary or is_another)
-
-
-def _may_be_short_for(short: Mention, long: Mention) -> bool:
-    """Whether the short name is made of the long one's initials or beginnings, or is its domain."""
-    first = short.words[0]
-    if not (long.main or short.main) or _are_other_towns(short, long):
-        return False
-    if short.acronyms and _has_acronym_of(short, long):
-        return True
-    if not long.main or (not short.main and len(first.text) < 3):
-        return False
-    if hash32(first.text) in long.labels and (short.main or not first.place):
-        if len(short.name) == 1:
-            return True
-        if first.acronym or first.rare:
-            return not _towns_differ(short, long)
-    return _may_be_spelled_from(short, long)
-
-
-def _may_be_spelled_from(short: Mention, long: Mention) -> bool:
-    """UMass, Penn State and UCLA are the beginnings of the words of a name, and of its town."""
-    first = short.words[0]
-    if first.text[0] not in (long.printed[0][0], long.words[0].text[0]) or short.name <= long.name:
-        return False
-    if not long.keys & ORGANISATIONS or (short.is_university and not first.acronym):
-        return False
-    if len(short.printed) == 1 and (first.place or len(first.text) < 2):
-        return False
-    letters = {"".join(short.printed), _FILLER_IN_ACRONYM.sub("u", "".join(short.printed))}
-    if first.acronym and len(first.text) == 2:
-        letters |= {"".join((*short.printed, *part.printed)) for part in short.address[:1]}
-    elif first.acronym and not _missing(_proper(short.name - {first}), long.with_address):
-        letters.add(first.text)
-    spellings = {long.printed, tuple(word.text for word in long.words)}
-    if long.words[-1].place and len(long.printed) > 3:
-        spellings.add(long.printed[:-1])
-    town = [word for part in long.address[:1] for word in part.printed]
-    return any(
-        _spells(text, (*words, *ending))
-        for text in letters
-        for words in spellings
-        for ending in ((), town)
-        if len(text) <= _LONGEST_ACRONYM
-    )
-
-
-def _are_other_towns(short: Mention, long: Mention) -> bool:
-    """Whether a name such as "UNC Charlotte" is of another campus than the long name."""
-    town = short.words[-1]
-    if not town.place or town in long.with_address or not long.domains:
-        return False
-    return any(system <= long.name and system != long.with_campus for system in systems())
-
-
-def _has_acronym_of(short: Mention, long: Mention) -> bool:
-    """Whether one word of a name, such as "MIT-IBM Lab" or "MPI for Informatics", is the other."""
-    initials = "".join(word[0] for word in long.printed)
-    if not long.is_university and [word.key for word in long.words[2:3]] == ["institute"]:
-        initials = initials[:3]
-    fits = initials in short.acronyms and bool(long.keys & ORGANISATIONS)
-    return fits or any(hash32(acronym) in long.labels for acronym in short.acronyms)
-
-
-def _spells(letters: str, words: Sequence[str], skipped: bool = False) -> bool:
-    """Whether the letters are the beginnings of the words. A word such as "institute" may lack."""
-    if not words:
-        return not letters
-    longest = Prefix.similarity(letters, words[0])
-    if any(_spells(letters[size:], words[1:], skipped) for size in range(longest, 0, -1)):
-        return True
-    return not skipped and words[0] in _OFTEN_LEFT_OUT and _spells(letters, words[1:], True)
-
-
-def _without_kind(name: Words) -> Words:
-    """Drop "university" and "institute", and read "polytechnic" as "technical"."""
-    technical = Word("technical", "technical", False, True, False, False)
-    kinds = {"university", "institute", "research"}
-    kinds |= {"hochschule"} if technical in name else set()
-    return frozenset(
-        technical if word.key == "polytechnic" else word for word in name if word.key not in kinds
-    )
-
-
-def _proper(name: Iterable[Word]) -> Words:
-    return frozenset(word for word in name if word.place or not word.ordinary)
-
-
-def _shared(ours: Words, theirs: Words) -> Words:
-    return ours - _missing(ours, theirs)
-
-
-def _missing(ours: Words, theirs: Words) -> Words:
-    """Return those of our words that they lack, in any spelling."""
-    return frozenset(w for w in ours - theirs if not any(_is_akin(w, other) for other in theirs))
-
-
-def _is_akin(a: Word, b: Word) -> bool:
-    """Whether two words are one, but for an ending, an abbreviation or a slip of typing."""
-    shortest = min(len(a.text), len(b.text))
-    both_known = (a.place and b.place) or (a.ordinary and b.ordinary)
-    if both_known or a.acronym or b.acronym or shortest < 4:
-        return a.text == b.text
-    stem = Prefix.similarity(a.text, b.text)
-    return stem >= min(8, max(4, shortest - 1 - (shortest > 6))) or (
-        shortest > 5 and DamerauLevenshtein.distance(a.text, b.text) < 2
-    )
+    return bool(towns_of(x) & y.name & x.name) and not (word.place or word.ordinary or is_another)

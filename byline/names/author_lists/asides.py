@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from byline.names.affixes import is_degree
 from byline.names.author_lists.items import is_organisation
 from byline.names.author_lists.languages import (
     AUTHOR_WORDS,
@@ -12,9 +13,9 @@ from byline.names.author_lists.languages import (
     OTHERS,
     any_of,
 )
+from byline.names.east_asian import in_east_asian_script
 from byline.names.groups import is_group, names_institution
 from byline.names.name_parts import is_family, is_given
-from byline.names.parsing import in_east_asian_script, is_degree
 from byline.patterns import lazy_pattern
 
 _AUTHORS = any_of(AUTHOR_WORDS)

@@ -6,9 +6,10 @@ Where both readings are possible, the one with fewer people is taken and marked 
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
+from byline.names.affixes import generation, is_degree
 from byline.names.author_lists.people import Item, ItemKind
 from byline.names.name_parts import PartOfName, is_family, is_given, may_be_given, usual_part
-from byline.names.parsing import PARTICLES, generation, is_degree
+from byline.names.parsing import PARTICLES
 
 NAME_KINDS = frozenset({ItemKind.NAME, ItemKind.WORD, ItemKind.INITIALS, ItemKind.SUFFIX})
 

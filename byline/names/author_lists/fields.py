@@ -10,8 +10,9 @@ from dataclasses import replace
 from byline.names.author_lists.items import NOBODY, ON_BEHALF, is_affiliation, is_organisation
 from byline.names.author_lists.languages import OMISSION, OTHERS
 from byline.names.author_lists.reader import PrintedList, read_byline
+from byline.names.initials import looks_like_initials
 from byline.names.name_parts import may_be_given
-from byline.names.parsing import PARTICLES, looks_like_initials
+from byline.names.parsing import PARTICLES
 
 _SEPARATOR = re.compile(r"[;&/|+、，،·]|,.*,|\. \w{2,} \w\.| (?:AND|And) ")
 # "et al." as programs invert it, when they take it for a name.

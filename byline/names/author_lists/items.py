@@ -14,10 +14,10 @@ from byline.names.author_lists.languages import (
 )
 from byline.names.author_lists.people import Item, ItemKind, people_in
 from byline.names.groups import is_group, names_institution
+from byline.names.initials import looks_like_initials
 from byline.names.likeness import name_likeness
 from byline.names.name_parts import is_family, is_given, may_be_given
 from byline.names.parsing import CONJUNCTIONS as JOINERS
-from byline.names.parsing import looks_like_initials
 
 ON_BEHALF = re.compile(r"(?:^|[\s,;(]{1,4})(?:(?:and )?on behalf of|for(?= the ))\s+", re.I)
 NOBODY = re.compile(

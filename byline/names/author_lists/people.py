@@ -5,21 +5,14 @@ from enum import Enum, auto
 from itertools import groupby
 from typing import NamedTuple
 
+from byline.names.affixes import generation, is_degree, without_titles
 from byline.names.author_lists.languages import EAST_ASIAN_LETTER
+from byline.names.east_asian import EAST_ASIAN_FAMILY_NAMES, in_east_asian_script
 from byline.names.folding import fold
+from byline.names.initials import is_initials, looks_like_initials
 from byline.names.likeness import name_likeness
 from byline.names.name_parts import PartOfName, is_family, is_given, may_be_given, usual_part
-from byline.names.parsing import (
-    CONJUNCTIONS,
-    EAST_ASIAN_FAMILY_NAMES,
-    PARTICLES,
-    generation,
-    in_east_asian_script,
-    is_degree,
-    is_initials,
-    looks_like_initials,
-    without_titles,
-)
+from byline.names.parsing import CONJUNCTIONS, PARTICLES
 from byline.patterns import lazy_pattern
 
 

@@ -14,11 +14,11 @@ from byline.names.author_lists.commas import NAME_KINDS, join_halves
 from byline.names.author_lists.items import items_in
 from byline.names.author_lists.languages import OMISSION
 from byline.names.author_lists.people import Item, ItemKind, has_known_word, is_plausible
+from byline.names.east_asian import EAST_ASIAN_FAMILY_NAMES
 from byline.names.folding import words
 from byline.names.groups import is_group
 from byline.names.likeness import name_likeness
 from byline.names.name_parts import is_family, is_given, may_be_given
-from byline.names.parsing import EAST_ASIAN_FAMILY_NAMES
 
 
 @dataclass(frozen=True, slots=True)

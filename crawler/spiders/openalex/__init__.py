@@ -28,12 +28,13 @@ from crawler.spiders.openalex.paging import checked_page, count
 from crawler.spiders.openalex.profiles import fetch_profiles, profiles_by_identifier
 from crawler.spiders.openalex.works import WorksReader, filtered_works, single_work, with_owner_ids
 from crawler.spiders.saved import SavedReplies
-from crawler.spiders.service import Expected, Parameters, Rejected, attempt
+from crawler.spiders.service import Parameters, Rejected, attempt
 from crawler.spiders.source import FoundProfile, SourceSpider
+from crawler.spiders.whole_lists import Expected
 from models.db.dialects import chunks
 from models.db.serialization import hashed
 from models.papers.baselines import BaselineReplies, BaselineReply, BaselineRequest
-from models.papers.lists import PEOPLE, Query, QueryKind
+from models.papers.queries import PEOPLE, Query, QueryKind
 from models.queue.hosts import Block
 from models.queue.tasks import Stage, Task
 

@@ -13,10 +13,10 @@ from byline.sources.replies import NotFound
 from crawler.spiders.openalex.profiles import profile_with_orcid
 from crawler.spiders.openalex.works import filtered_works
 from crawler.spiders.saved import SavedReplies
-from crawler.spiders.service import Expected
 from crawler.spiders.source import Ambiguous, FoundProfile, SourceSpider
+from crawler.spiders.whole_lists import Expected
 from models.db.serialization import hashed
-from models.papers.lists import Query
+from models.papers.queries import Query
 
 _MOST_WORKS_COMPARED = 10 * PAGE_SIZE
 """Reading this many works costs as much as one search."""

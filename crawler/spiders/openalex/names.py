@@ -37,7 +37,7 @@ from crawler.spiders.source import (
     search_terms,
 )
 from models.db.serialization import hashed
-from models.papers.lists import Query, QueryKind
+from models.papers.queries import Query, QueryKind
 from models.queue import tasks
 from models.queue.tasks import Stage
 

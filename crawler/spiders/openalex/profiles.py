@@ -11,7 +11,7 @@ from byline.sources.apis.openalex_limits import FEWEST_IDS_FOR_A_PAGE, PAGE_SIZE
 from byline.sources.replies import NotFound
 from crawler.spiders.service import Failure, Parameters, attempt
 from crawler.spiders.source import FoundProfile, SourceSpider
-from models.papers.lists import Query, QueryKind
+from models.papers.queries import Query, QueryKind
 
 
 async def fetch_profiles(

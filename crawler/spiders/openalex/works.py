@@ -20,18 +20,11 @@ from byline.sources.apis.openalex_limits import (
 from byline.sources.costs import DAY_S
 from byline.sources.replies import NotFound, Reply
 from crawler.errors import Blocked
-from crawler.spiders.service import (
-    MOST_WORKS,
-    Expected,
-    Failure,
-    ListPage,
-    Parameters,
-    ServiceSpider,
-    attempt,
-    whole_list,
-)
+from crawler.spiders.service import Failure, Parameters, ServiceSpider, attempt
+from crawler.spiders.whole_lists import MOST_WORKS, Expected, ListPage, whole_list
 from models.papers import lists
-from models.papers.lists import Query, QueryKind, SourceAnswer
+from models.papers.answers import SourceAnswer
+from models.papers.queries import Query, QueryKind
 
 _PROFILE_OFF_BY = 2
 """A profile's count of works lags, and is often one or two away from a whole list."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 
-from application.discoveries import ROSTER_FILE
+from application.discovery.discoveries import ROSTER_FILE
 from byline.errors import BylineError
 from byline.names.folding import words
 from byline.sources.export import to_csl_json

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import msgspec
 
-from application import discoveries
-from application.discoveries import CrawlStatus
+from application.discovery import discoveries
+from application.discovery.discoveries import CrawlStatus
 from byline.results.keys import key_of
 from interfaces.reports.terminal.homepage import detail_lines, details, paper_facts, paper_line
 from interfaces.reports.terminal.run_progress import time_in_words

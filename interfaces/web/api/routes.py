@@ -7,8 +7,8 @@ from fastapi import APIRouter, Depends, Form, Query, Request, Security, UploadFi
 from fastapi.security import HTTPBearer
 from pydantic import Field
 
-from application import results, run_control, runs
-from application.analysis import questions
+from application import result_tables, run_control, runs
+from application.analysis import finished, questions
 from application.decisions.review import count_questions, review_queue
 from application.results import export_of
 from application.rosters import deletion
@@ -158,7 +158,7 @@ def list_researchers(
     context: ContextDep, query: TableQueryDep, limit: Limit = 100, offset: Offset = 0
 ) -> Json:
     """List the rows of the run's table, filtered and sorted."""
-    run, table = query.run, results.table_rows(context, query, limit, offset)
+    run, table = query.run, result_tables.table_rows(context, query, limit, offset)
     items = [
         {"researcher": row.researcher_id, "name": row.name}
         | {"id": table.staff_ids[row.researcher_id]}
@@ -225,6 +225,6 @@ def list_questions(
 @router.get("/{run_id}/experts", response_model=ApiExperts)
 def find_experts(context: ContextDep, run: RunDep, q: str, limit: Limit = 10) -> Json:
     """Find experts on a topic, or on a title and abstract, in a run that has been analysed."""
-    analysis = questions.open_analysis(context, run)
+    analysis = finished.open_analysis(context, run)
     found = questions.experts_on_topic(analysis, q, limit)
     return {"notices": analysis.notices, "experts": msgspec.to_builtins(found.experts)}

@@ -18,8 +18,9 @@ from fastapi.responses import RedirectResponse
 from markupsafe import Markup
 
 from application.analysis import NetworkKind, questions
+from application.analysis.finished import Analysis, NotAnalysed, open_analysis
 from application.analysis.networks import build_network
-from application.analysis.questions import LONGEST_QUERY, Analysis, NotAnalysed, open_analysis
+from application.analysis.questions import LONGEST_QUERY
 from application.analysis.start import MAX_TOPICS, analysis_job, last_options, start_analysis
 from application.analysis.topic_names import LONGEST_NAME, rename_topic
 from application.paging import Paging

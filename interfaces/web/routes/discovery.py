@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, Request, Response
 from pydantic import BaseModel, Field
 
-from application import discoveries, proposal_edits
+from application.discovery import discoveries, proposal_edits
 from application.paging import Paging
 from application.run_control import Action
 from byline.results.keys import key_of

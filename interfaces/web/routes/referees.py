@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response, UploadFile
 
-from application.analysis.questions import NotAnalysed, open_analysis
+from application.analysis.finished import NotAnalysed, open_analysis
 from application.analysis.referee_lists import (
     delete_referee_list,
     open_referee_list,

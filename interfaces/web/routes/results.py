@@ -2,14 +2,14 @@
 
 from fastapi import APIRouter, Request, Response
 
-from application.results import (
+from application.result_tables import (
     TableQuery,
     distributions_page,
-    export_of,
     filtered_report,
     table_page,
     table_request,
 )
+from application.results import export_of
 from byline.errors import NotFoundError
 from byline.indices.catalogue import index_for
 from interfaces.reports.export_tables import export_tables

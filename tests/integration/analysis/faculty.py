@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from application.analysis import start
-from application.analysis.questions import open_analysis
+from application.analysis.finished import open_analysis
 from byline.records import Member
 from tests.support.pipeline import listing
 

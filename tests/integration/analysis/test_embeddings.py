@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from application.analysis import questions, start
-from application.analysis.questions import open_analysis
+from application.analysis.finished import open_analysis
 from application.analysis.referees import suggest_referees
 from byline import topics
 from byline.errors import BylineError, Extra

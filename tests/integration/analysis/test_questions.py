@@ -8,8 +8,8 @@ from sqlalchemy import select
 
 from application import maintenance, personal_data
 from application.analysis import NetworkKind, questions, referees, start
+from application.analysis.finished import NotAnalysed, open_analysis
 from application.analysis.networks import build_network
-from application.analysis.questions import NotAnalysed, open_analysis
 from application.analysis.referee_lists import (
     open_referee_list,
     save_referee_list,

@@ -7,8 +7,8 @@ import pytest
 
 from application import run_control
 from application.analysis import NetworkKind, questions, start
+from application.analysis.finished import NotAnalysed, open_analysis
 from application.analysis.networks import build_network
-from application.analysis.questions import NotAnalysed, open_analysis
 from application.rosters.start import RosterSubmission, start_run
 from application.runs import find_run, run_status
 from byline import topics

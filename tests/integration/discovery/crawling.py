@@ -1,6 +1,6 @@
 """Discovery in this process, with the test in the crawler's place."""
 
-from application import discoveries
+from application.discovery import discoveries
 from crawler.scheduling.task_store import Finished
 from interfaces.demo.server import HttpRequest
 from models.db.serialization import compress

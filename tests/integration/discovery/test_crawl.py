@@ -3,7 +3,8 @@
 import pytest
 from sqlalchemy import select
 
-from application import discoveries, run_control
+from application import run_control
+from application.discovery import discoveries
 from application.runs import find_run
 from byline.documents.homepages import shipped_model
 from byline.errors import BylineError

@@ -6,7 +6,8 @@ import zipfile
 import msgspec
 import pytest
 
-from application import discoveries, personal_data, proposal_edits
+from application import personal_data
+from application.discovery import discoveries, proposal_edits
 from application.runs import find_run
 from byline.errors import BylineError
 from byline.records import Member

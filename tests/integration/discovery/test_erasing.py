@@ -6,8 +6,9 @@ import msgspec
 import pytest
 from sqlalchemy import insert, inspect, text
 
-from application import discovered_people, personal_data
+from application import personal_data
 from application.analysis import start
+from application.discovery import discovered_people
 from application.runs import find_run
 from byline.errors import BylineError
 from byline.records import Member

@@ -2,7 +2,7 @@
 
 import pytest
 
-from application import discoveries
+from application.discovery import discoveries
 from application.runs import find_run
 from interfaces.web.app import create_app
 from tests.integration.discovery.crawling import ORIGIN

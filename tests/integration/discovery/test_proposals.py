@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from application import discoveries
+from application.discovery import discoveries
 from byline.errors import BylineError
 from byline.results.keys import listing_id
 from byline.sources.files import read_files

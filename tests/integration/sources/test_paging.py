@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 from byline.records import Listing
 from byline.sources.replies import Reply
-from crawler.spiders.service import whole_list
+from crawler.spiders.whole_lists import whole_list
 
 
 def read_all(page_at, body=b"", **options):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from application.discoveries import web_address
+from application.discovery.discoveries import web_address
 from byline.errors import BylineError
 from byline.sources.identifiers import person_id
 from models.discovery import edits, proposals

@@ -1,0 +1,1 @@
+"""Crawl a department's site, and review, correct or erase the people whom it proposes."""
