@@ -39,6 +39,7 @@ def tally(trials, same_list, **options):
 def trafilatura_over_parse(trials):
     from trafilatura import extract_metadata
 
+    extract_metadata(trials[0].html)  # The first call loads its tables, which is no page's cost.
     theirs, parsing = (
         sum(timed(job, trial.html)[1] for trial in trials) for job in (extract_metadata, bare_parse)
     )
@@ -61,6 +62,7 @@ def measure():
     trials = [trial for folder in FOLDERS for trial in score.trials(data(folder))]
     for kind, words in WHOLE.items():
         sample = [trial for trial in trials if trial.kind == kind][::5]
+        tally(sample[:1], score.same_list)  # Loads the models.
         counts = tally(sample, score.same_list)
         yield Figure(
             f"Time, {words}",
