@@ -13,6 +13,7 @@ from sqlalchemy import Connection
 
 from byline.errors import BylineError, NotFoundError
 from byline.results.keys import unit_key
+from byline.sources.costs import DAY_S
 from models import accounts
 from models.access import EVERYTHING, Access, Role, unit_names
 from models.accounts import TOKENS, Account, Credential, CredentialKind
@@ -206,7 +207,7 @@ def add_token(
         raise BylineError("A viewer's token can only read.")
     kind = CredentialKind.TOKEN if can_queue else CredentialKind.READING_TOKEN
     kind = CredentialKind.DECIDING_TOKEN if can_decide else kind
-    return grant(context, name, kind, days * 86400, purpose)
+    return grant(context, name, kind, days * DAY_S, purpose)
 
 
 def list_tokens(context: Context, asker: str | None = None) -> list[Credential]:

@@ -10,6 +10,7 @@ from application.decisions.wording import describe_appeal
 from byline.errors import BylineError, NotFoundError
 from byline.records import Member
 from byline.results.report import PersonResult
+from byline.sources.costs import DAY_S
 from models.access import rosters_in_scope
 from models.rosters import appeals, links, researchers, runs
 from models.rosters.appeals import Appeal, AppealState, DecisionRequest
@@ -49,7 +50,7 @@ def make_links(
     if not 1 <= days <= LONGEST_LINK_DAYS:
         raise BylineError(f"A link lasts from 1 to {LONGEST_LINK_DAYS} days.")
     now, only = context.database.now(), None if researcher_id is None else [researcher_id]
-    until = now + days * 86400
+    until = now + days * DAY_S
     with context.database.writing() as connection:
         enrolled = runs.enrolments(connection, run.id, only)
         secrets = links.issue(connection, run.roster_id, enrolled, who, now, until)

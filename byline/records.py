@@ -6,7 +6,7 @@ from enum import StrEnum
 
 import msgspec
 
-from byline.names.parsing import Name
+from byline.names.parsing import Name, parse_name
 
 HOMEPAGE_SOURCE = "homepage"
 """The source of the papers that were read from a person's own web pages."""
@@ -301,8 +301,12 @@ class Appointment:
     start: date | None = None
     end: date | None = None
 
+    def years_from(self, year: int) -> int:
+        """Return how many years lie between this post and a year. It is 0 if it was held then."""
+        return max(0, (self.start or date.min).year - year, year - (self.end or date.max).year)
+
     def held_in(self, year: int) -> bool:
-        return (self.start or date.min).year <= year <= (self.end or date.max).year
+        return self.years_from(year) == 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -337,17 +341,22 @@ class Member:
     """Empty if the roster says no more than `department` and `affiliation` do."""
 
     @property
+    def main_name(self) -> Name:
+        return self.parsed_name or parse_name(self.name)
+
+    @property
+    def names(self) -> tuple[Name, ...]:
+        """Their main name, and then their other names."""
+        return (self.main_name, *map(parse_name, self.other_names))
+
+    @property
     def appointments(self) -> tuple[Appointment, ...]:
         return self.stated_appointments or (Appointment(self.department, None, self.affiliation),)
 
     def appointments_in(self, year: int) -> tuple[Appointment, ...]:
         """Return the appointments held in a year or, if there are none, those nearest to it."""
-
-        def years_away(one: Appointment) -> int:
-            return max(0, (one.start or date.min).year - year, year - (one.end or date.max).year)
-
-        nearest = min(map(years_away, self.appointments))
-        return tuple(one for one in self.appointments if years_away(one) == nearest)
+        nearest = min(one.years_from(year) for one in self.appointments)
+        return tuple(one for one in self.appointments if one.years_from(year) == nearest)
 
     @property
     def departments(self) -> tuple[str, ...]:

@@ -130,9 +130,8 @@ def _has_their_name(page: NamedHomepage, edit: Edit, member: Member) -> bool:
     ids = _identifiers(page, edit)
     if any(member.identifier(scheme) not in {None, value} for scheme, value in ids.items()):
         return False
-    names = (member.parsed_name or parse_name(member.name), *map(parse_name, member.other_names))
     shown = [page.name, *([parse_name(edit.details["name"])] if "name" in edit.details else [])]
-    return any(compatible(name, other) for name in names for other in shown)
+    return any(compatible(name, other) for name in member.names for other in shown)
 
 
 def _is_start(entry: FrontierUrl, found_in: _PersonInCrawl) -> bool:

@@ -15,13 +15,11 @@ from models.db.serialization import digest, hashed
 from models.papers import exports
 from models.papers.exports import StoredExport
 from models.rosters import runs, versions
-from models.rosters.runs import Enrolment, RunState
+from models.rosters.runs import Enrolled, RunState
 from models.rosters.versions import VersionFile
 from workers.context import Context
 from workers.pipeline.harvest import with_export
 from workers.pipeline.member_data import reads_files
-
-_Enrolled = list[tuple[int, Enrolment]]
 
 _SYSTEM_FILES = frozenset({"Thumbs.db", "desktop.ini", "__MACOSX"})
 
@@ -47,7 +45,7 @@ class GivenExport:
     sources: Sequence[str]
     papers_before: int
 
-    def shared_among(self, roster_id: int, enrolled: _Enrolled) -> _Enrolled:
+    def shared_among(self, roster_id: int, enrolled: Enrolled) -> Enrolled:
         return with_export(roster_id, enrolled, self.id, self.sources, self.papers_before)
 
 

@@ -26,7 +26,7 @@ from models.papers.answers import SourceAnswer
 from models.papers.queries import Query, QueryKind
 from models.rosters import researchers, rosters, runs, versions
 from models.rosters.researchers import OpenDoubt
-from models.rosters.runs import Enrolment, Run
+from models.rosters.runs import Enrolled, Enrolment, Run
 from models.rosters.versions import VersionFile, VersionOrigin
 from workers.context import Context
 from workers.pipeline.harvest import with_harvest
@@ -36,7 +36,6 @@ from workers.pipeline.source_queries import known_papers_in
 
 _FILES_PER_TRANSACTION = 20
 
-_Enrolled = list[tuple[int, Enrolment]]
 
 RosterRow = tuple[Member, str | None]
 """A member, with the reason if their row cannot be used."""
@@ -159,7 +158,7 @@ def _start_version(
 
 
 def _same_version(
-    connection: Connection, roster_id: int, enrolled: _Enrolled, files: Sequence[VersionFile]
+    connection: Connection, roster_id: int, enrolled: Enrolled, files: Sequence[VersionFile]
 ) -> int | None:
     """Return the roster's newest or current version, if it has just these members and files."""
 
@@ -184,7 +183,7 @@ def mark_namesakes(people: Sequence[RosterRow]) -> Iterator[RosterRow]:
 
 def _enrol(
     context: Context, submission: RosterSubmission, roster_id: int, ids: Sequence[int]
-) -> tuple[_Enrolled, list[VersionFile], list[Fall]]:
+) -> tuple[Enrolled, list[VersionFile], list[Fall]]:
     """Read and store each member's files. Return the members, the files, and the sudden falls."""
     opener = submission.opener(context)
     people = zip(ids, mark_namesakes(with_shared_files(submission.people)), strict=True)

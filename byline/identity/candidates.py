@@ -65,7 +65,7 @@ class _Match:
 def choose(member: Member, candidates: Sequence[Candidate]) -> Choice:
     """Accept a profile only on an identifier, on name and affiliation, or on a rare full name."""
     matches = _ranked_matches(member, candidates)
-    chosen, reason = _by_identifier(matches) or _by_name(member, _names_of(member)[0], matches)
+    chosen, reason = _by_identifier(matches) or _by_name(member, member.main_name, matches)
     ranked = tuple(RankedCandidate(match.candidate, _evidence(match)) for match in matches)
     return Choice(chosen.candidate if chosen else None, ranked, reason)
 
@@ -121,7 +121,7 @@ def _is_large(match: _Match) -> bool:
 
 
 def _ranked_matches(member: Member, candidates: Sequence[Candidate]) -> list[_Match]:
-    names = _names_of(member)
+    names = member.names
     distinct = {(c.source, c.id): c for c in sorted(candidates, key=repr)}
     return sorted((_compare(member, names, c) for c in distinct.values()), key=_rank, reverse=True)
 
@@ -132,7 +132,7 @@ def settled_at_institution(member: Member, candidates: Sequence[Candidate]) -> b
     They do if several fit, since staff must then choose in any case. They also do if one is
     accepted that is too large to be rivalled by a fragment, which only a search would find.
     """
-    names = _names_of(member)
+    names = member.names
     matches = [match for each in candidates if (match := _compare(member, names, each)).possible]
     fitting = [match for match in matches if match.place is _Agreement.SAME]
     if len(fitting) != 1:
@@ -160,11 +160,7 @@ def sole_institution(affiliation: str | None) -> InstitutionName | None:
 
 
 def shares_family_name(member: Member, candidate: Candidate) -> bool:
-    return _compare(member, _names_of(member), candidate).related_name
-
-
-def _names_of(member: Member) -> list[Name]:
-    return [member.parsed_name or parse_name(member.name), *map(parse_name, member.other_names)]
+    return _compare(member, member.names, candidate).related_name
 
 
 def _compare(member: Member, names: Sequence[Name], candidate: Candidate) -> _Match:

@@ -11,7 +11,6 @@ from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 
 from byline.names.folding import fold, words
-from byline.names.parsing import parse_name
 from byline.records import Member
 from byline.sources.roster.duplicates import can_be_one_person, email_of
 
@@ -211,7 +210,7 @@ def _changed_surname(pair: _Pair) -> bool:
     """An identifier under a wholly different name was more likely pasted on the wrong row."""
     if Clue.IDENTIFIER not in pair.shared or pair.differing or not pair.name_replaced:
         return False
-    old, new = (m.parsed_name or parse_name(m.name) for m in (pair.known.member, pair.new))
+    old, new = pair.known.member.main_name, pair.new.main_name
     return bool(old.given) and words(old.given)[:1] == words(new.given)[:1]
 
 

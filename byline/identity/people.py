@@ -18,6 +18,11 @@ class AuthorMatch(StrEnum):
     UNKNOWN = "unknown"
 
 
+def lookup_keys(names: Iterable[Name], ids: Iterable[str]) -> set[str]:
+    """Return keys for an index of people. Any author who may be this person shares one."""
+    return set(ids).union(*map(blocking_keys, names))
+
+
 def places(names: Sequence[Name], ids: Collection[str], authors: AuthorList) -> tuple[int, ...]:
     """Return the positions, from 1, that can be this person's. There are several if it is unclear.
 

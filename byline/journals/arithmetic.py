@@ -3,7 +3,6 @@
 Norway's rules follow the national system, nva-nvi. Poland's follow Dz.U. 2022 poz. 661.
 """
 
-from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum
 from fractions import Fraction
@@ -43,11 +42,6 @@ def norway_weight(form: Form, level: int, *, in_series: bool = False) -> Fractio
     """Return the weight at level 0, 1 or 2. A chapter in a series weighs as an article does."""
     as_article = in_series and form is Form.CHAPTER
     return Fraction(_NORWAY_WEIGHTS[Form.ARTICLE if as_article else form][level])
-
-
-def norway_shares(institutions: Sequence[Collection[str]]) -> int:
-    """Count the pairs of author and institution. An author with no institution is one share."""
-    return sum(max(1, len(set(each))) for each in institutions)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -120,8 +114,3 @@ def poland_share(value: PolishValue, k: int, m: int | None) -> PolishShare:
     square = max(Fraction(1, 100), part ** int(2 * value.tier.value))
     total = value.points**2 * square
     return PolishShare(rounded_root(total), rounded_root(total / k**2), rounded_root(square / k**2))
-
-
-def poland_slots(years: Sequence[Fraction]) -> Fraction:
-    """Return a person's slots, from each year's share of full time in the discipline."""
-    return max(Fraction(1), rounded(4 * sum(years, Fraction(0)) / len(years), 2))

@@ -50,8 +50,7 @@ class AuthorIdentity:
 
     @classmethod
     def of(cls, member: Member, lists: Sequence[GatheredList]) -> "AuthorIdentity":
-        typed = [member.parsed_name or parse_name(member.name)] if member.name else []
-        names = [*typed, *map(parse_name, member.other_names)]
+        names = list(member.names if member.name else member.names[1:])
         notes = []
         for gathered in lists:
             if not (owner := gathered.heading and gathered.heading.owner):

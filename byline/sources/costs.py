@@ -9,6 +9,10 @@ DAY_S = 24 * 3600
 PAGE_GAP_S = 1.0
 """The pause between requests to a site that is not a service, such as a publisher's."""
 PUBLISHERS = "publishers"
+LOOKUPS_IN_A_REQUEST = 50
+"""How many DOIs or ids of papers a service is asked for at once."""
+AUTHORS_IN_A_SCOPUS_SEARCH = 100
+"""A search names no more of a paper's authors than this."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,3 +86,7 @@ class Forecast:
     def days(self) -> float:
         """The sources are asked at the same time, so the slowest one decides."""
         return max((cost.days for cost in self.costs), default=0.0)
+
+    @property
+    def seconds(self) -> float:
+        return self.days * DAY_S

@@ -19,6 +19,8 @@ _ARXIV = re.compile(
     r"(?:^|arxiv\W{1,3}|arxiv\.org/(?:abs|pdf|html)/|^corr,? abs/|^abs/)"
     r"(?:(\d\d(?:0[1-9]|1[0-2])\.\d{4,5})|([a-z]+(?:-[a-z]+)?)(?:\.[a-z-]+)?(/\d{7}))(?!\d)"
 )
+EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@([\w-]{1,63}(?:\.[\w-]{1,63}){1,6})")
+"""Finds an e-mail address in a text. Its one group is the host."""
 
 # OpenAlex files unattributed and deleted authorships under these two.
 OPENALEX_PLACEHOLDERS = frozenset({"A9999999999", "A5317838346"})

@@ -9,6 +9,7 @@ from scrapy.downloadermiddlewares.retry import get_retry_request
 from scrapy.exceptions import DownloadCancelledError
 from scrapy.http import Response
 
+from byline.sources.costs import DAY_S
 from crawler.errors import Blocked, Busy, Refused, refusal, status_refusal
 from crawler.spiders.base import TaskMiddleware
 from models.queue.hosts import host_of
@@ -16,7 +17,7 @@ from models.queue.hosts import host_of
 _OVERLOADED = frozenset({429, 502, 503, 504})
 _BUSY_RETRIES = 8
 """These outlast a short busy period, or else fail often enough for the work to be parked."""
-_LONGEST_PAUSE_S = 7 * 24 * 3600.0
+_LONGEST_PAUSE_S = 7.0 * DAY_S
 
 
 class PaceMiddleware(TaskMiddleware):

@@ -7,10 +7,6 @@ from scrapy.http import Response
 
 from crawler.errors import NeedsKey
 from crawler.spiders.source import SourceSpider
-from models.db.serialization import hashed
-from models.queue.hosts import Block
-
-_REFUSAL_S = 60.0
 
 
 class LicensedSpider(SourceSpider):
@@ -28,14 +24,6 @@ class LicensedSpider(SourceSpider):
             setting = f"BYLINE_{self.name.upper()}_KEY"
             raise NeedsKey(f"it needs a key. Get one at {self.key_portal} and set {setting}")
         return await super().download(url, headers=headers, meta=meta)
-
-    def key_refused(self, now: float, cause: str, advice: str) -> Block:
-        """Return a block that fails the work, since waiting does not cure a refused key."""
-        return Block(now + _REFUSAL_S, cause, advice, parks=False, key_digest=hashed(self.key))
-
-    def quota_spent(self, until: float, cause: str, advice: str = "") -> Block:
-        """Return a block that parks the work until the quota is renewed."""
-        return Block(until, cause, advice, key_digest=hashed(self.key))
 
 
 def header_number(response: Response, name: str) -> int | None:

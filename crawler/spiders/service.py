@@ -100,13 +100,21 @@ class ServiceSpider(TaskSpider):
             return Block(now + DAY_S, cause, self.advice_when_blocked, parks=False)
         if self.key and response.status in self.key_refusals:
             advice = f"Check BYLINE_{self.name.upper()}_KEY: another key, or none, works at once."
-            return Block(now + _BAD_KEY_S, "it refused the key", advice, False, hashed(self.key))
+            return self.key_refused(now, "it refused the key", advice)
         return None
+
+    def key_refused(self, now: float, cause: str, advice: str) -> Block:
+        """Return a block that fails the work, since waiting does not cure a refused key."""
+        return Block(now + _BAD_KEY_S, cause, advice, parks=False, key_digest=hashed(self.key))
+
+    def quota_spent(self, until: float, cause: str, advice: str = "") -> Block:
+        """Return a block that parks the work until the quota is renewed."""
+        return Block(until, cause, advice, key_digest=hashed(self.key))
 
     def budget_spent(self, now: float, wait: float | None = None, advice: str = "") -> Block:
         """Return a block that parks the work until the budget resets, by default at 00:00 UTC."""
         wait = DAY_S - now % DAY_S if wait is None else min(wait, DAY_S)
-        return Block(now + wait, "the daily budget is spent", advice, key_digest=hashed(self.key))
+        return self.quota_spent(now + wait, "the daily budget is spent", advice)
 
     def redirect_error(self, url: str) -> Exception | None:
         # Scrapy would pass a key on to another host if its header is not a standard one.

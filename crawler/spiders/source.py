@@ -15,6 +15,7 @@ from byline.names.folding import fold, words
 from byline.names.parsing import parse_name
 from byline.records import Candidate, Member, PublicationList, RankedCandidate
 from byline.results.lists import ListFailure
+from byline.sources.costs import LOOKUPS_IN_A_REQUEST
 from byline.sources.replies import BotCheck, NotFound, Reply
 from crawler.errors import Blocked, Refused, block_for_a_day
 from crawler.scheduling.task_store import Finished, Unanswered
@@ -74,7 +75,7 @@ async def search_for(
 
 def search_terms(person: Member) -> list[tuple[str, ...]]:
     """Return the sets of words to search by, widest first. Lower case avoids query operators."""
-    name = person.parsed_name or parse_name(person.name)
+    name = person.main_name
     given = [word for word in name_words(name.given) if len(fold(word)) > 1]
     family = name_words(name.family)
     sets = (*given[:1], *family)[:_MOST_WORDS], (*given, *family)[:_MOST_WORDS]
@@ -122,7 +123,6 @@ class SourceSpider(ServiceSpider):
     A subclass implements the methods for the kinds of query that `QUERY_KINDS` gives its source.
     """
 
-    batch_size: ClassVar[int] = 50
     search_size: ClassVar[int] = 100
     caveat: ClassVar[str | None] = None
     """A note that is added to every list from this source."""
@@ -188,7 +188,7 @@ class SourceSpider(ServiceSpider):
             else:
                 yield [task]
         for batch in batches.values():
-            yield from chunks(batch, self.batch_size)
+            yield from chunks(batch, LOOKUPS_IN_A_REQUEST)
 
     async def work(self, tasks: Sequence[Task]) -> Iterable[Finished]:
         queries = [task.read(Query) for task in tasks]

@@ -8,6 +8,7 @@ from markupsafe import Markup
 from byline.indices.catalogue import index_for
 from byline.indices.exercises import load_exercise
 from byline.results.method import FILES, HOMEPAGES, Method
+from byline.sources.costs import DAY_S
 from byline.units.options import Baseline, Credit
 from interfaces.reports.terminal import run_progress
 from interfaces.reports.terminal.text import counted
@@ -125,5 +126,5 @@ def time_element(seconds: float) -> Markup:
 
 
 def age(seconds: float) -> str:
-    days = int(time.time() - seconds) // 86400
+    days = int(time.time() - seconds) // DAY_S
     return f"{counted(days, 'day')} old" if days > 0 else "less than a day old"

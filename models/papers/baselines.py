@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import Connection, delete, select
 
+from byline.sources.costs import DAY_S
 from byline.units.reference_sets import OpenAlexBaseline, OpenAlexCount
 from models.db.dialects import among, upsert
 from models.db.serialization import hashed, pack, unpack
 from models.db.tables import baseline_replies, run_baselines
 
-KEPT_S = 30 * 86400
+KEPT_S = 30 * DAY_S
 """Counts grow, so a paper's count and its histogram compare only if they are about equally old."""
 
 

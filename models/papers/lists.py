@@ -15,13 +15,14 @@ from byline.results.lists import (
     ListRow,
     sudden_change,
 )
+from byline.sources.costs import DAY_S
 from models.db.dialects import among, prepared_among, upsert, upsert_tuples
 from models.db.serialization import hashed, pack, unpack
 from models.db.tables import entries, listings, lists
 from models.papers.answers import SourceAnswer
 from models.papers.queries import PEOPLE, Query, QueryKind
 
-_YEAR_S = 365.25 * 24 * 3600
+_YEAR_S = 365.25 * DAY_S
 _whole_lists = prepared_among(
     select(*lists.c["id", "data", "failure", "held", "fetched_at", "digest", "rows"]), lists.c.id
 )

@@ -10,11 +10,12 @@ from sqlalchemy import Connection, bindparam, select, update
 from byline.authors.extraction import VERSION, Evidence
 from byline.records import AuthorList
 from byline.results.work import Claim, PageClaim
+from byline.sources.costs import DAY_S
 from models.db.dialects import among, prepared_among, upsert
 from models.db.serialization import compress, decompress, digest, hashed, pack, unpack
 from models.db.tables import extractions, listings, pages
 
-RECHECK_S = 30 * 24 * 3600
+RECHECK_S = 30 * DAY_S
 """The time before a page or a lookup that gave no whole author list is tried again."""
 _COPY = (
     select(*pages.c["final_url", "final_id", "charset", "etag", "last_modified", "digest", "body"])

@@ -7,10 +7,11 @@ from collections.abc import Iterable, Mapping
 
 from sqlalchemy import Connection, delete, select
 
+from byline.sources.costs import DAY_S
 from models.db.dialects import among, upsert
 from models.db.tables import runs, saved_replies
 
-KEPT_S = 60 * 24 * 3600.0
+KEPT_S = 60 * DAY_S
 
 
 def load(connection: Connection, run_id: int, keys: Iterable[int]) -> dict[int, bytes]:

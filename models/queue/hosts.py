@@ -11,12 +11,13 @@ from urllib.parse import urlsplit
 
 from sqlalchemy import Connection, and_, bindparam, func, or_, select, text, update
 
+from byline.sources.costs import DAY_S
 from models.db.dialects import upsert
 from models.db.serialization import compress, decompress, pack, unpack
 from models.db.tables import hosts, robots
 from models.queue.tasks import LEASE_S, NO_HOST
 
-ROBOTS_LIFE_S = 24 * 3600
+ROBOTS_LIFE_S = DAY_S
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, update
 
+from byline.sources.costs import DAY_S
 from models.access import Access
 from models.db.dialects import among, upsert
 from models.db.serialization import hashed, pack, unpack
@@ -19,7 +20,7 @@ from models.queue.tasks import NewTask, Stage, enqueue
 from models.results.results_table import BY_ROSTER, ResultFilter
 from models.rosters import runs
 
-KEPT_S = 24 * 3600.0
+KEPT_S = DAY_S
 """How long a job and its outputs are kept after it has ended."""
 
 

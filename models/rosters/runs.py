@@ -85,6 +85,10 @@ class Enrolment:
     """Some of the papers that were read from their homepage, by which to find their profile."""
 
 
+Enrolled = list[tuple[int, Enrolment]]
+"""A roster's members in order, each with their researcher's id."""
+
+
 @dataclass(frozen=True, slots=True)
 class Run:
     id: int

@@ -13,6 +13,8 @@ from byline.identity.works.venues import is_preprint, is_preprint_link
 from byline.names.folding import fold
 from byline.records import AuthorList, Listing
 from byline.results.work import listings_by_trust, needs_more_sources, rests_on_one_site
+from byline.sources.apis.openalex_limits import AUTHORS_IN_A_LIST
+from byline.sources.costs import AUTHORS_IN_A_SCOPUS_SEARCH
 from byline.sources.identifiers import doi_url
 from models.db.dialects import chunks
 from models.db.serialization import hashed
@@ -32,7 +34,6 @@ MOST_PDFS = 2
 MOST_SEEDS = 10
 
 _AT_ONCE = 100
-_OPENALEX_CUT = _SCOPUS_CUT = 100
 _LONGEST_URL = 2000
 _RESOLVERS = frozenset({"doi.org", "dx.doi.org", "www.doi.org"})
 _FILES = (".ps", ".gz", ".zip", ".doc", ".docx")
@@ -69,14 +70,14 @@ def _names_a_pdf(url: str) -> bool:
 
 def _whole_scopus_records(ranked: Sequence[Listing], settings: Settings) -> Iterator[Query]:
     for listing in ranked if settings.scopus_key else ():
-        cut = listing.authors.cut or len(listing.authors.people) == _SCOPUS_CUT
+        cut = listing.authors.cut or len(listing.authors.people) == AUTHORS_IN_A_SCOPUS_SEARCH
         if listing.source == "scopus" and listing.native_id and cut:
             yield Query("scopus", QueryKind.WORK, listing.native_id)
 
 
 def _batch_queries(ranked: Sequence[Listing], doi: str | None) -> Iterator[Query]:
     for listing in ranked:
-        cut = len(listing.authors.people) + len(listing.authors.groups) >= _OPENALEX_CUT // 2
+        cut = len(listing.authors.people) + len(listing.authors.groups) >= AUTHORS_IN_A_LIST // 2
         if listing.source == "openalex" and listing.native_id and cut:
             yield Query("openalex", QueryKind.WORK, listing.native_id)
     # Both services take a batch as values joined by these characters.

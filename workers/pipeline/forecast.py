@@ -23,7 +23,6 @@ CUT_AT_SCHOLAR = 0.4
 PAPERS_IN_A_REFERENCE_SET = 20
 _MOST_REFERENCE_SETS = 5000
 _PAGES_OF_A_HISTOGRAM = 2
-_DOIS_IN_A_REQUEST = 50
 
 
 @dataclass
@@ -79,7 +78,7 @@ class Demand:
             )
             self._ask("crossref", CUT_AT_SCHOLAR * PAPERS_EACH)
         elif source == "orcid":
-            self._ask("openalex", PAPERS_EACH / _DOIS_IN_A_REQUEST)
+            self._ask("openalex", PAPERS_EACH / costs.LOOKUPS_IN_A_REQUEST)
 
     def _add_openalex_people(self, queries: Sequence[Query]) -> None:
         if not queries:
@@ -111,7 +110,7 @@ class Demand:
                 host = host_of(target)
                 self.pages[host] = self.pages.get(host, 0) + weight
             else:
-                batch = _DOIS_IN_A_REQUEST if target.ask is QueryKind.DOI else 1
+                batch = costs.LOOKUPS_IN_A_REQUEST if target.ask is QueryKind.DOI else 1
                 self._ask(target.source, weight / batch)
 
     def add_baselines(self, method: Method, members: int) -> None:
@@ -120,7 +119,9 @@ class Demand:
             sets = min(papers / PAPERS_IN_A_REFERENCE_SET, _MOST_REFERENCE_SETS)
             self._assume(f"A person has {PAPERS_EACH} papers.")
             self._assume(f"{PAPERS_IN_A_REFERENCE_SET} papers share a field, year and type.")
-            self._ask("openalex", papers / _DOIS_IN_A_REQUEST + sets * _PAGES_OF_A_HISTOGRAM)
+            self._ask(
+                "openalex", papers / costs.LOOKUPS_IN_A_REQUEST + sets * _PAGES_OF_A_HISTOGRAM
+            )
 
     def forecast(self) -> Forecast:
         found = [self._cost(source) for source in sorted(self.requests)]

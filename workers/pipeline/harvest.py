@@ -17,11 +17,9 @@ from models.papers.harvests import Harvest, harvest_query, page_key
 from models.papers.queries import Query, QueryKind
 from models.queue.tasks import NewTask
 from models.rosters import runs
-from models.rosters.runs import Enrolment, ExportUse, Run, RunState, moment
+from models.rosters.runs import Enrolled, Enrolment, ExportUse, Run, RunState, moment
 from models.settings import Settings
 from workers.pipeline.source_queries import query_task
-
-Enrolled = list[tuple[int, Enrolment]]
 
 _INTERRUPTED = "The harvest of the institution's papers was interrupted. Try again."
 

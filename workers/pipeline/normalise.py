@@ -5,6 +5,7 @@ from enum import IntEnum
 
 from sqlalchemy import Connection
 
+from byline.sources.costs import LOOKUPS_IN_A_REQUEST
 from byline.units.options import Baseline
 from byline.units.reference_sets import OpenAlexBaseline
 from models.db.dialects import chunks
@@ -18,8 +19,6 @@ from models.results import person_results
 from models.rosters import runs
 from models.rosters.runs import Run, moment
 from workers.batch import TaskBatch
-
-_DOIS_IN_A_REQUEST = 50
 
 
 class _Step(IntEnum):
@@ -54,7 +53,7 @@ def normalise(batch: TaskBatch) -> None:
     lacking = sorted(sets.difference(histograms))
     with batch.finishing(changes_works=False) as connection:
         if step is _Step.ASK_FOR_COUNTS:
-            batches = chunks(uncounted, _DOIS_IN_A_REQUEST)
+            batches = chunks(uncounted, LOOKUPS_IN_A_REQUEST)
             _ask(connection, batch, (BaselineRequest(tuple(some)) for some in batches))
         elif step is _Step.ASK_FOR_HISTOGRAMS:
             _ask(connection, batch, (BaselineRequest(reference_set=name) for name in lacking))

@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 
 from byline.errors import BylineError
 from byline.results.method import Method
+from byline.sources.costs import DAY_S
 from byline.spooling import delete_abandoned_folders
 from models.papers import baselines, pages, saved_replies
 from models.queue import jobs
@@ -35,7 +36,7 @@ def prune(context: Context, days: float | None = None) -> int:
         # An unfinished run may still need replies that were fresh when it started.
         baselines.drop_replies(connection, context.database.now() - 2 * baselines.KEPT_S)
         saved_replies.drop_old(connection, context.database.now())
-    kept_s = 86400 * (context.settings.keep_pages_days if days is None else days)
+    kept_s = DAY_S * (context.settings.keep_pages_days if days is None else days)
     dropped = 0
     while True:
         with context.database.writing() as connection:

@@ -11,6 +11,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from byline.documents.profiles.tokens import Tokens
+from byline.sources.identifiers import EMAIL
 
 
 class PhraseKind(StrEnum):
@@ -21,8 +22,6 @@ class PhraseKind(StrEnum):
     RANK = "rank"
     SUBJECT = "subject"
 
-
-PLAIN_EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6}")
 
 # These are matched on the tokens in lower case, each followed by one space.
 _OPEN, _CLOSE = r"(?:[(\[{<'\"_-] ){0,2}", r"(?:[)\]}>'\"_-] ){0,2}"
@@ -166,7 +165,7 @@ def institutions(tokens: Tokens, phrases: list[ProfilePhrase]) -> list[list[Prof
 
 
 def _by_spelling(tokens: Tokens) -> Iterator[ProfilePhrase]:
-    for match in PLAIN_EMAIL.finditer(tokens.text):
+    for match in EMAIL.finditer(tokens.text):
         start, end = (bisect_left(tokens.starts, offset) for offset in match.span())
         if tokens.folded[start] != "name":
             yield ProfilePhrase(start, end, PhraseKind.EMAIL)

@@ -6,11 +6,10 @@ from byline.identity.affiliations.comparing import (
     is_comparable,
     same_institution,
 )
-from byline.identity.affiliations.parsing import EMAIL, FOOTNOTE, is_known_institution, is_place
+from byline.identity.affiliations.parsing import FOOTNOTE, is_known_institution, is_place
 from byline.identity.affiliations.vocabulary import english_words
 
 __all__ = [
-    "EMAIL",
     "FOOTNOTE",
     "InstitutionMatch",
     "compare_institutions",

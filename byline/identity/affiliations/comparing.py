@@ -15,7 +15,6 @@ from byline.identity.affiliations.name_words import (
     without_kind,
 )
 from byline.identity.affiliations.parsing import (
-    EMAIL,
     ROR_ID,
     Mention,
     Word,
@@ -26,6 +25,7 @@ from byline.identity.affiliations.parsing import (
 from byline.identity.affiliations.vocabulary import ORGANISATIONS, SYSTEMS, TYPES
 from byline.learning.hashing import hash32
 from byline.names.folding import word_set
+from byline.sources.identifiers import EMAIL
 
 # "University of Washington" and "Washington University" are two.
 _ORDER_MATTERS = frozenset({"miami", "washington", "york", "columbia", "georgetown"})

@@ -19,9 +19,9 @@ from byline.identity.affiliations.vocabulary import (
     in_english,
     printed_words,
 )
+from byline.sources.identifiers import EMAIL
 
 ROR_ID = re.compile(r"(?:(?:https?://)?ror\.org/|ror: ?|\b(?=0\d*[a-z]))(0[a-z\d]{6}\d\d)\b", re.I)
-EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@([\w-]+(?:\.[\w-]+)+)")
 _BREAKS = re.compile(
     r"[,;:|/()\[\]\n，；、（）]|\s[-–—]\s|\s(?:at|in)\s|\sof the\s(?=.{0,40}Univ)", re.I
 )

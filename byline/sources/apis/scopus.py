@@ -12,6 +12,7 @@ from msgspec import field
 from byline.records import AuthorList, Candidate, Institution, Listing
 from byline.sources import identifiers, replies
 from byline.sources.author_lists import Printed, author_list
+from byline.sources.costs import AUTHORS_IN_A_SCOPUS_SEARCH
 from byline.sources.countries import country_code
 from byline.sources.fields import plain_text, plain_texts
 from byline.sources.formats.cell_authors import listed_authors
@@ -21,8 +22,6 @@ from byline.sources.formats.records import FileRecord, listing_of
 from byline.sources.replies import Reply, Schema, Unsigned
 
 SERVICE = "Scopus"
-AUTHORS_IN_A_SEARCH = 100
-"""A search names no more of a paper's authors than this."""
 
 
 class _Kebab(Schema, rename="kebab"):
@@ -282,7 +281,7 @@ def _authors_in_search(entry: _Entry) -> AuthorList:
         return author_list(filter(None, [entry.first_author]), complete=False)
     sent, stated = len(entry.author), max(entry.author_count.count, entry.author_count.total)
     # Scopus can send and count a person twice, so the stated number only shows that a list is cut.
-    whole = stated <= sent if stated else sent < AUTHORS_IN_A_SEARCH
+    whole = stated <= sent if stated else sent < AUTHORS_IN_A_SCOPUS_SEARCH
     authors = _authors(entry.author, entry.affiliation, whole=whole)
     return replace(authors, cut=True) if stated > sent else authors
 

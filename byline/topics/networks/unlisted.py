@@ -7,9 +7,7 @@ from itertools import permutations
 
 from byline.identity.affiliations import same_institution
 from byline.identity.namesakes.evidence import is_distinctive, name_keys
-from byline.identity.people import AuthorMatch, best_fit, has_author, places
-from byline.names.comparing import blocking_keys
-from byline.names.parsing import Name
+from byline.identity.people import AuthorMatch, best_fit, has_author, lookup_keys, places
 from byline.records import Author, Member
 from byline.topics.paper import LARGEST_TEAM, Paper
 from byline.topics.referees.values import Referee
@@ -34,7 +32,7 @@ def unlisted_authors(papers: Iterable[Paper], members: Mapping[str, Member]) -> 
     people = {key: Referee.of(key, member) for key, member in members.items()}
     by_lookup: dict[str, set[str]] = defaultdict(set)
     for key, person in people.items():
-        for lookup in _lookups(person.names, person.ids):
+        for lookup in lookup_keys(person.names, person.ids):
             by_lookup[lookup].add(key)
     signatures: list[_Signature] = []
     shown: set[tuple[str, str]] = set()
@@ -43,7 +41,7 @@ def unlisted_authors(papers: Iterable[Paper], members: Mapping[str, Member]) -> 
         if paper.team_size > LARGEST_TEAM:
             continue
         names = [author.name for author in paper.authors.people]
-        lookups = _lookups(names, (one for author in paper.authors.people for one in author.ids))
+        lookups = lookup_keys(names, (one for author in paper.authors.people for one in author.ids))
         near = {key for lookup in lookups for key in by_lookup.get(lookup, ())}
         if not near.issubset(paper.people):
             signatures += _signatures(paper, [people[key] for key in sorted(near)])
@@ -57,10 +55,6 @@ def unlisted_authors(papers: Iterable[Paper], members: Mapping[str, Member]) -> 
         if mutual or _is_identified(one.author, one.person, initials):
             found[one.paper].add(one.person.key)
     return dict(found)
-
-
-def _lookups(names: Iterable[Name], ids: Iterable[str]) -> set[str]:
-    return set(ids).union(*map(blocking_keys, names))
 
 
 def _signatures(paper: Paper, near: Iterable[Referee]) -> Iterator[_Signature]:

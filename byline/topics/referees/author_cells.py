@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from byline.identity.affiliations import (
-    EMAIL,
     FOOTNOTE,
     is_comparable,
     is_known_institution,
@@ -22,6 +21,7 @@ from byline.names.name_parts import is_family, is_given
 from byline.names.parsing import Name, parse_name
 from byline.sources.author_lists import read_cell
 from byline.sources.fields import plain_text
+from byline.sources.identifiers import EMAIL
 
 BRACKETED = re.compile(r"\(((?:[^()]|\([^()]*\))*)\)\*?|\[([^\[\]]*)\]\*?")
 _SUPERSCRIPT = re.compile(r"<sup>[^<]{0,20}</sup>", re.I)

@@ -6,8 +6,14 @@ from dataclasses import dataclass
 from itertools import product
 
 from byline.identity.affiliations import InstitutionMatch, compare_institutions, is_comparable
-from byline.identity.people import AuthorMatch, has_author, ids_conflict, names_everyone, places
-from byline.names.comparing import blocking_keys
+from byline.identity.people import (
+    AuthorMatch,
+    has_author,
+    ids_conflict,
+    lookup_keys,
+    names_everyone,
+    places,
+)
 from byline.names.parsing import Name
 from byline.records import Author, AuthorList
 from byline.topics.paper import LARGEST_TEAM, Paper
@@ -34,7 +40,7 @@ class RefereePool:
                     self._recent[person].append(paper)
         self._by_lookup_key: dict[str, set[str]] = defaultdict(set)
         for referee in self.referees.values():
-            for lookup in _lookup_keys(referee.names, referee.ids).union(
+            for lookup in lookup_keys(referee.names, referee.ids).union(
                 *map(loose_keys, referee.names)
             ):
                 self._by_lookup_key[lookup].add(referee.key)
@@ -45,7 +51,7 @@ class RefereePool:
 
     def matching_referees(self, author: Author) -> list[tuple[Referee, bool]]:
         """Return the referees who could be this author, each with whether that is certain."""
-        lookups = _lookup_keys([author.name], author.ids)
+        lookups = lookup_keys([author.name], author.ids)
         keys = {key for lookup in lookups for key in self._by_lookup_key.get(lookup, ())}
         alone = AuthorList((author,), complete=True)
         fitting = [
@@ -75,7 +81,7 @@ class RefereePool:
     def is_author(self, names: Sequence[Name], ids: Sequence[str], paper: Paper) -> AuthorMatch:
         """Whether someone is among the names that a byline shows."""
         index = self._byline(paper)
-        near = sorted({at for lookup in _lookup_keys(names, ids) for at in index.get(lookup, ())})
+        near = sorted({at for lookup in lookup_keys(names, ids) for at in index.get(lookup, ())})
         if not near:
             return AuthorMatch.NO
         byline = AuthorList(tuple(paper.authors.people[at] for at in near), complete=True)
@@ -91,13 +97,9 @@ class RefereePool:
         if paper.id not in self._bylines:
             index = self._bylines[paper.id] = defaultdict(list)
             for at, author in enumerate(paper.authors.people):
-                for lookup in _lookup_keys([author.name], author.ids):
+                for lookup in lookup_keys([author.name], author.ids):
                     index[lookup].append(at)
         return self._bylines[paper.id]
-
-
-def _lookup_keys(names: Iterable[Name], ids: Iterable[str]) -> set[str]:
-    return set(ids).union(*map(blocking_keys, names))
 
 
 def _share_an_id(ours: Iterable[str], theirs: Iterable[str]) -> bool:

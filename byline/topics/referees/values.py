@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from byline.names.parsing import Name, parse_name
+from byline.names.parsing import Name
 from byline.records import AuthorList, Member
 
 
@@ -36,11 +36,7 @@ class Referee:
 
     @classmethod
     def of(cls, key: str, member: Member) -> "Referee":
-        names = (
-            member.parsed_name or parse_name(member.name),
-            *map(parse_name, member.other_names),
-        )
-        return cls(key, names, member.ids, member.institutions)
+        return cls(key, member.names, member.ids, member.institutions)
 
 
 class ConflictKind(StrEnum):

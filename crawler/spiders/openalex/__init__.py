@@ -32,7 +32,6 @@ from crawler.spiders.service import Parameters, Rejected, attempt
 from crawler.spiders.source import FoundProfile, SourceSpider
 from crawler.spiders.whole_lists import Expected
 from models.db.dialects import chunks
-from models.db.serialization import hashed
 from models.papers.baselines import BaselineReplies, BaselineReply, BaselineRequest
 from models.papers.queries import PEOPLE, Query, QueryKind
 from models.queue.hosts import Block
@@ -71,7 +70,7 @@ class OpenAlexSpider(SourceSpider):
     def block_for(self, response: Response, now: float) -> Block | None:
         self._out_of_budget &= response.status != 401
         if response.status == 401 and not self.key:
-            return Block(now + 60, "it asks for a key", _GET_A_KEY, False, hashed(self.key))
+            return self.key_refused(now, "it asks for a key", _GET_A_KEY)
         pause = retry_after(response.headers.get("Retry-After"), now)
         if response.status != 429 or not _budget_is_spent(response, pause):
             return super().block_for(response, now)

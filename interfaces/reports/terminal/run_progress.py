@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from application.runs import RunStatus
+from byline.sources.costs import DAY_S
 from interfaces.reports.terminal.text import aligned
 from models.queue.progress import Progress
 from models.queue.tasks import Stage
@@ -48,7 +49,7 @@ def failure_lines(progress: Progress) -> Iterator[str]:
 def duration_in_words(seconds: float | None) -> str:
     if seconds is None:
         return "unknown"
-    for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+    for unit, length in (("days", DAY_S), ("hours", 3600), ("minutes", 60)):
         if seconds >= 2 * length:
             return f"{seconds / length:.0f} {unit}"
     return f"{seconds:.0f} seconds"

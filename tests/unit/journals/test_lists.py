@@ -1,6 +1,7 @@
 """Journal lists as published, and the arithmetic of points against worked cases."""
 
 import json
+from decimal import Decimal
 from fractions import Fraction
 
 import pytest
@@ -17,6 +18,7 @@ from byline.journals.lists import (
     scientific,
 )
 from byline.journals.reader import read_journal_list
+from byline.submissions.rules import load_rules
 
 
 def cases(shared, name):
@@ -117,7 +119,9 @@ def test_polands_worked_cases(shared):
         ]
     for given, expected in cases(shared, "poland-limits"):
         years = [Fraction(y["employment"] * y["discipline_share"]) for y in given["years"]]
-        assert arithmetic.poland_slots(years) == Fraction(expected["slots"])
+        mean = sum(years) / len(years)
+        slots = load_rules("poland-2022").maximum_for(Decimal(mean.numerator) / mean.denominator)
+        assert Fraction(slots) == Fraction(expected["slots"])
 
 
 def test_norways_worked_cases(shared):
@@ -129,7 +133,7 @@ def test_norways_worked_cases(shared):
         form = Form(forms.get(given["type"], given["type"]))
         series = given["channel"] == "series"
         weight = arithmetic.norway_weight(form, given["level"], in_series=series)
-        shares = arithmetic.norway_shares(held)
+        shares = sum(max(1, len(each)) for each in held)
         own = {name: sum(name in each for each in held) for name in expected["points"]}
         points = {
             name: arithmetic.norway_points(weight, count, shares, international=abroad)
