@@ -130,7 +130,7 @@ class Outputs:
 
 
 @dataclass(frozen=True, slots=True)
-class Upload:
+class FrozenUpload:
     """A frozen file that is kept for the jobs that read it."""
 
     id: int
@@ -138,7 +138,7 @@ class Upload:
     people: int
 
 
-def keep_upload(context: Context, upload: tuple[str, bytes] | None) -> Upload:
+def keep_upload(context: Context, upload: tuple[str, bytes] | None) -> FrozenUpload:
     """Store a frozen file, given as its name and content, unless it is no such file."""
     if upload is None:
         raise BylineError("Choose the frozen file.")
@@ -150,13 +150,13 @@ def keep_upload(context: Context, upload: tuple[str, bytes] | None) -> Upload:
 
     # The random number keeps it from replacing another file of the same name.
     request = JobRequest(JobKind.UPLOAD, context.access, upload_id=secrets.randbits(62), text=name)
-    return Upload(start_job(context, request, 0, store, people).id, name, people)
+    return FrozenUpload(start_job(context, request, 0, store, people).id, name, people)
 
 
-def kept_upload(context: Context, upload_id: int) -> Upload:
+def kept_upload(context: Context, upload_id: int) -> FrozenUpload:
     """Only an account with the same access as the one that sent a file can use it."""
     with context.database.reading() as connection:
         job = jobs.by_id(connection, upload_id, context.database.now())
     if job is None or (job.request.kind, job.request.access) != (JobKind.UPLOAD, context.access):
         raise NotFoundError("That file is no longer kept. Choose it again.")
-    return Upload(job.id, job.request.text, Outputs(context, job.id).value("input", int))
+    return FrozenUpload(job.id, job.request.text, Outputs(context, job.id).value("input", int))

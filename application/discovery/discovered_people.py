@@ -13,7 +13,7 @@ from byline.names.folding import words
 from byline.names.parsing import parse_name
 from byline.records import Member
 from models.discovery import crawls, edits, findings, frontier, proposals
-from models.discovery.edits import ID_SCHEMES, Edit, homepage_id
+from models.discovery.edits import ID_SCHEMES, ProposalEdit, homepage_id
 from models.discovery.findings import Finding
 from models.discovery.frontier import FrontierUrl
 from models.discovery.proposals import Proposal, Review, Reviewed
@@ -23,7 +23,7 @@ from workers.context import Context
 from workers.discovery.propose import CrawlFindings, NamedHomepage, identifiers
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK
 
-_EditedPages = tuple[list[NamedHomepage], Edit]
+_EditedPages = tuple[list[NamedHomepage], ProposalEdit]
 """One person's homepages, and what staff have changed in their proposal."""
 
 
@@ -101,7 +101,7 @@ def _id_of(page: NamedHomepage) -> int:
 def _fitting(
     people: Iterable[_EditedPages],
     known_as: Sequence[Member],
-    test: Callable[[NamedHomepage, Edit, Member], bool],
+    test: Callable[[NamedHomepage, ProposalEdit, Member], bool],
 ) -> list[_EditedPages]:
     return [
         (pages, edit)
@@ -110,12 +110,12 @@ def _fitting(
     ]
 
 
-def _identifiers(page: NamedHomepage, edit: Edit) -> dict[str, str]:
+def _identifiers(page: NamedHomepage, edit: ProposalEdit) -> dict[str, str]:
     given = identifiers(page.homepage.profile) | edit.details
     return {scheme: given[scheme] for scheme in ID_SCHEMES if given.get(scheme)}
 
 
-def _is_surely_theirs(page: NamedHomepage, edit: Edit, member: Member) -> bool:
+def _is_surely_theirs(page: NamedHomepage, edit: ProposalEdit, member: Member) -> bool:
     if any(
         member.identifier(scheme) == value for scheme, value in _identifiers(page, edit).items()
     ):
@@ -126,7 +126,7 @@ def _is_surely_theirs(page: NamedHomepage, edit: Edit, member: Member) -> bool:
     return same_page and _has_their_name(page, edit, member)
 
 
-def _has_their_name(page: NamedHomepage, edit: Edit, member: Member) -> bool:
+def _has_their_name(page: NamedHomepage, edit: ProposalEdit, member: Member) -> bool:
     ids = _identifiers(page, edit)
     if any(member.identifier(scheme) not in {None, value} for scheme, value in ids.items()):
         return False

@@ -7,7 +7,7 @@ from application.discovery.discoveries import web_address
 from byline.errors import BylineError
 from byline.sources.identifiers import person_id
 from models.discovery import edits, proposals
-from models.discovery.edits import ID_SCHEMES, Edit
+from models.discovery.edits import ID_SCHEMES, ProposalEdit
 from models.discovery.proposals import Proposal, Review, Reviewed
 from models.rosters.runs import Run
 from workers.context import Context
@@ -38,7 +38,7 @@ def edit_proposal(
         is_ticked = proposals.is_among(ticked)
         absent = (each for each in earlier.unticked if not is_ticked(each))
         papers = tuple(dict.fromkeys([*absent, *(each.listing for each in unticked)]))
-        edit = Edit(earlier.details | details, papers, earlier.merged)
+        edit = ProposalEdit(earlier.details | details, papers, earlier.merged)
         edits.store(connection, run.roster_id, proposal.homepage_ids, edit, context.database.now())
 
 
@@ -73,7 +73,7 @@ def merge_proposals(context: Context, run: Run, main: Reviewed, other: Reviewed,
         first, second = stored.of(ours.homepage_ids), stored.of(theirs.homepage_ids)
         lacking = {name: text for name, text in second.details.items() if not ours.details[name]}
         merged = tuple(dict.fromkeys((*ids, *first.merged, *second.merged)))
-        edit = Edit(first.details | lacking, (*first.unticked, *second.unticked), merged)
+        edit = ProposalEdit(first.details | lacking, (*first.unticked, *second.unticked), merged)
         edits.store(connection, run.roster_id, merged, edit, now)
         # One of two proposals is often rejected only for being the second.
         review = Review.ACCEPTED if other.review is Review.ACCEPTED else main.review
@@ -88,5 +88,7 @@ def separate_proposal(context: Context, run: Run, proposal: Proposal) -> None:
             raise BylineError(f"{proposal.name} was not merged with another proposal.")
         main = next(p for p in proposals.as_found(connection, run) if p.id == proposal.id)
         now = context.database.now()
-        edits.store(connection, run.roster_id, edit.merged, Edit(unticked=edit.unticked), now)
+        edits.store(
+            connection, run.roster_id, edit.merged, ProposalEdit(unticked=edit.unticked), now
+        )
         edits.store(connection, run.roster_id, main.homepage_ids, replace(edit, merged=()), now)

@@ -141,14 +141,14 @@ def settled_at_institution(member: Member, candidates: Sequence[Candidate]) -> b
 
 
 @dataclass(frozen=True, slots=True)
-class InstitutionName:
+class SoleInstitution:
     name: str
     words: frozenset[str]
     """The same for most spellings and translations of the name."""
 
 
 @lru_cache(maxsize=1 << 12)
-def sole_institution(affiliation: str | None) -> InstitutionName | None:
+def sole_institution(affiliation: str | None) -> SoleInstitution | None:
     """Return the part of an affiliation that names the institution, unless it names several."""
     if not affiliation:
         return None
@@ -156,7 +156,7 @@ def sole_institution(affiliation: str | None) -> InstitutionName | None:
     name, *others = [part for part in parts if same_institution(part, affiliation)] or [affiliation]
     if not all(same_institution(name, other) for other in others):
         return None
-    return InstitutionName(name, frozenset(english_words(name)))
+    return SoleInstitution(name, frozenset(english_words(name)))
 
 
 def shares_family_name(member: Member, candidate: Candidate) -> bool:

@@ -94,9 +94,8 @@ class UnitBuilder:
         last_year = (fetched.fetched_on if fetched else as_of).year - options.recent_years
         papers, tally = _unit_papers(pooled, size, normaliser, source, last_year)
         calculator = Calculator(PaperColumns(papers), options.counting, normaliser.name)
-        years = [y for y in np.unique(calculator.columns.years[:size]).tolist() if y] or [
-            rules.year
-        ]
+        dated = [year for year in np.unique(calculator.columns.years[:size]).tolist() if year]
+        years = dated or [rules.year]
         first = rules.first_year or min(years)
         period = range(first, max(first, rules.last_year or max(years)) + 1)
         named = ((at, each.named_before_cut) for at, (each, _) in enumerate(exported, size))

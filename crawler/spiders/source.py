@@ -24,7 +24,7 @@ from crawler.spiders.saved import SavedReplies
 from crawler.spiders.service import Failure, Rejected, ServiceSpider
 from models.db.dialects import chunks
 from models.papers.answers import SourceAnswer
-from models.papers.harvests import Harvest, page_key
+from models.papers.harvests import Harvest, saved_page_key
 from models.papers.queries import PEOPLE, Query, QueryKind
 from models.queue.tasks import Stage, Task, TaskOutcome, TaskState
 
@@ -233,7 +233,7 @@ class SourceSpider(ServiceSpider):
                     ended=page.next in {None, harvest.cursor},
                     begun_at=harvest.begun_at or self.feeder.database.now(),
                 )
-                key = page_key(query, harvest.pages - 1)
+                key = saved_page_key(query, harvest.pages - 1)
                 await saved.store({key: page.listings, query.id: harvest})
         except (Refused, BylineError) as error:
             failure, outcome = self.explain(error)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from fastapi import Depends, Form, HTTPException, Path, Query, Request
 
 from application.dossiers import Dossier, open_dossier
-from application.jobs import Upload, kept_upload
+from application.jobs import FrozenUpload, kept_upload
 from application.result_tables import TableQuery, table_query
 from application.results import export_of
 from application.rosters.overview import get_roster
@@ -129,9 +129,9 @@ ExportDep = Annotated[Export, Depends(_export)]
 
 def _upload(
     context: ContextDep, upload: Annotated[int | None, Query(ge=0, lt=2**63)] = None
-) -> Upload | None:
+) -> FrozenUpload | None:
     return None if upload is None else kept_upload(context, upload)
 
 
-UploadDep = Annotated[Upload | None, Depends(_upload)]
+FrozenUploadDep = Annotated[FrozenUpload | None, Depends(_upload)]
 """The frozen file that `upload` in the query names."""

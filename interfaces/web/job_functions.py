@@ -78,10 +78,8 @@ def _one_file(write: Callable[[Report, Path], object], job: RunningJob) -> None:
 
 
 def _full_report(job: RunningJob) -> None:
-    is_zip, on_step = (
-        job.request.kind is JobKind.REPORT,
-        partial(job.advance, 1 / STEPS_FOR_A_PERSON),
-    )
+    is_zip = job.request.kind is JobKind.REPORT
+    on_step = partial(job.advance, 1 / STEPS_FOR_A_PERSON)
     with temporary_folder() as folder:
         (out := folder / "report").mkdir()
         write_files(_report(job), out, with_pages=is_zip, on_step=on_step)

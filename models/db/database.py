@@ -30,7 +30,7 @@ SQLITE_WAIT_S = 120
 _WORTH_SHRINKING = 0.05
 LEAST_FREE_BYTES = 64 * 1024 * 1024
 """SQLite's write-ahead log alone can grow to this size."""
-_ROOM_BELIEVED_S = 10.0
+_RECHECK_ROOM_S = 10.0
 _DISK_FULL = "53100"
 _WRITE_TEMPORARY_FILE = "SELECT count(*) FROM unnest(array_fill(repeat('x', 1000), ARRAY[4000]))"
 _SILENT_SESSIONS = text("""
@@ -143,7 +143,7 @@ class Database:
             return shutil.disk_usage(self.file.resolve().parent).free >= LEAST_FREE_BYTES
         # Anyone may ask for the web server's health, which must not keep the disk busy.
         if time.monotonic() >= self._has_room_until and self._postgres_can_write():
-            self._has_room_until = time.monotonic() + _ROOM_BELIEVED_S
+            self._has_room_until = time.monotonic() + _RECHECK_ROOM_S
         return time.monotonic() < self._has_room_until
 
     def _postgres_can_write(self) -> bool:

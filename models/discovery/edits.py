@@ -20,7 +20,7 @@ EDITABLE = ("name", "institution", "department", "homepage", *ID_SCHEMES)
 
 
 @dataclass(frozen=True, slots=True)
-class Edit:
+class ProposalEdit:
     details: dict[str, str] = field(default_factory=dict)
     """The values that staff typed, by their names in `EDITABLE`. An empty one removes a detail."""
     unticked: tuple[Listing, ...] = ()
@@ -32,16 +32,16 @@ class Edit:
 class Edits:
     """All the edits for the discoveries of one address."""
 
-    by_homepage: Mapping[int, tuple[float, Edit]]
+    by_homepage: Mapping[int, tuple[float, ProposalEdit]]
 
-    def of(self, homepage_ids: Iterable[int]) -> Edit:
+    def of(self, homepage_ids: Iterable[int]) -> ProposalEdit:
         """Combine the edits of these homepages, which differ if a crawl has since joined them."""
         found = (self.by_homepage[n] for n in homepage_ids if n in self.by_homepage)
-        combined = Edit()
+        combined = ProposalEdit()
         for _, edit in sorted(found, key=lambda each: each[0]):
             unticked = tuple(dict.fromkeys((*combined.unticked, *edit.unticked)))
             merged = edit.merged or combined.merged
-            combined = Edit(combined.details | edit.details, unticked, merged)
+            combined = ProposalEdit(combined.details | edit.details, unticked, merged)
         return combined
 
 
@@ -52,11 +52,15 @@ def homepage_id(url: str) -> int:
 def load(connection: Connection, roster_id: int) -> Edits:
     query = select(*proposal_edits.c["homepage_id", "made_at", "data"])
     rows = connection.execute(query.where(proposal_edits.c.roster_id == roster_id))
-    return Edits({number: (made_at, unpack(data, Edit)) for number, made_at, data in rows})
+    return Edits({number: (made_at, unpack(data, ProposalEdit)) for number, made_at, data in rows})
 
 
 def store(
-    connection: Connection, roster_id: int, homepage_ids: Iterable[int], edit: Edit, now: float
+    connection: Connection,
+    roster_id: int,
+    homepage_ids: Iterable[int],
+    edit: ProposalEdit,
+    now: float,
 ) -> None:
     row = {"roster_id": roster_id, "data": pack(edit), "made_at": now}
     upsert(connection, proposal_edits, [row | {"homepage_id": n} for n in set(homepage_ids)])

@@ -15,7 +15,7 @@ from byline.results.keys import key_of, listing_id
 from models.db.dialects import among, upsert
 from models.db.serialization import pack, unpack
 from models.discovery import edits
-from models.discovery.edits import EDITABLE, Edit, Edits
+from models.discovery.edits import EDITABLE, Edits, ProposalEdit
 from models.discovery.findings import Homepage, Pdf
 from models.discovery.tables import proposal_reviews, proposals
 from models.rosters.runs import Run
@@ -184,7 +184,7 @@ def first_details(profiles: Sequence[Profile]) -> Profile:
     return Profile(**{part: next(filter(None, details), None) for part, details in given.items()})
 
 
-def _edited(proposal: Proposal, edit: Edit) -> Proposal:
+def _edited(proposal: Proposal, edit: ProposalEdit) -> Proposal:
     parts = {
         _PROFILE_PARTS[name]: ProfileDetail(text, TYPED_BY_STAFF) if text else None
         for name, text in edit.details.items()

@@ -1,4 +1,4 @@
-"""What the crawler leaves among the saved replies when it harvests an institution's papers."""
+"""The progress of a harvest of an institution's papers, and the keys of its saved pages."""
 
 from dataclasses import dataclass
 
@@ -29,6 +29,6 @@ def harvest_query(institution: str) -> Query:
     return Query(source, QueryKind.INSTITUTION, identifier)
 
 
-def page_key(query: Query, number: int) -> int:
+def saved_page_key(query: Query, number: int) -> int:
     """Return the key of a page's listings. The `Harvest` itself is saved under the query's id."""
     return hashed(query.id, number)

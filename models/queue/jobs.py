@@ -77,7 +77,7 @@ class Job:
 
     @property
     def failure_number(self) -> int:
-        """Tells one failure of this job from the next."""
+        """A number that differs for each failure of this job."""
         return round(1000 * (self.ended_at or 0))
 
     @property

@@ -17,9 +17,9 @@ from byline.topics import Embedder, ExpertIndex
 from byline.topics.experts.calibration import (
     MODEL_FILE,
     Calibration,
-    Evidence,
     GeneralWords,
-    evidence_for,
+    Overlap,
+    overlap_of,
     score_conditions,
 )
 from byline.topics.experts.scoring import WEIGHTS, Neighbourhood, text_query
@@ -68,7 +68,7 @@ def examples(roster, general, embed):
             "field": roster.field,
             "kind": asked.kind,
             "covered": asked.covered,
-            "evidence": evidence_for(asked.text, query, near, graph, general),
+            "evidence": overlap_of(asked.text, query, near, graph, general),
             "likeness": near.likeness(query),
             "conditions": score_conditions(query, graph),
             "raw": max(raw, default=0),
@@ -81,7 +81,7 @@ def column(found, name):
 
 def forest(found):
     # More in common with the roster must never make "nobody" likelier.
-    rising = [int(name not in ("query_terms", "terms_per_paper")) for name in Evidence._fields]
+    rising = [int(name not in ("query_terms", "terms_per_paper")) for name in Overlap._fields]
     model = HistGradientBoostingClassifier(
         max_iter=150, max_depth=4, min_samples_leaf=40, monotonic_cst=rising, early_stopping=False
     )

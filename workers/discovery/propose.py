@@ -15,7 +15,7 @@ from sqlalchemy import Connection
 from byline.documents.homepages import page_key
 from byline.documents.own_papers import PaperIndex, distinct, own_papers
 from byline.documents.profiles import Profile
-from byline.documents.profiles.site import Site, SiteName
+from byline.documents.profiles.site import SiteAffiliations, SiteName
 from byline.identity.works.match_record import MatchRecord, match_record
 from byline.names.comparing import compatible, family_key
 from byline.names.folding import fold, words
@@ -139,10 +139,10 @@ class CrawlFindings:
         found = [_on_site(self._proposal(pages, readers), site) for pages in people]
         return sorted(_flag_namesakes(found), key=_alphabetical)
 
-    def _site(self) -> Site:
+    def _site(self) -> SiteAffiliations:
         start = next(iter(self.findings.values()), Finding(""))
         profiles = [page.homepage.profile for page in self._named()]
-        return Site(start.url, start.site or SiteName(), profiles)
+        return SiteAffiliations(start.url, start.site or SiteName(), profiles)
 
     def _named(self) -> Iterator[NamedHomepage]:
         for number, finding in self.findings.items():
@@ -196,7 +196,7 @@ class CrawlFindings:
                 yield Pdf(number, entry.url, problem=f"The PDF was not read: {entry.note}.")
 
 
-def _on_site(proposal: Proposal, site: Site) -> Proposal:
+def _on_site(proposal: Proposal, site: SiteAffiliations) -> Proposal:
     """Give a proposal the site's institution and department, or note that the person has left."""
     profile, notes = site.applied_to(proposal.profile), proposal.notes
     if profile.university and site.is_elsewhere(proposal.profile):

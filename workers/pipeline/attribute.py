@@ -63,7 +63,7 @@ def _papers_of(batch: TaskBatch, use: ExportUse) -> list[PublicationList]:
 def _store_shares(
     batch: TaskBatch, use: ExportUse, enrolled: list[Enrolment], found: list[PublicationList]
 ) -> None:
-    """A list's id stands for its content, so a worker that has lost its lease does no harm."""
+    """Store each member's list. Its id fixes its content, so storing it twice does no harm."""
     database = batch.context.database
     with database.snapshot() as connection:
         read_at = exports.read_at(connection, use.export_id)

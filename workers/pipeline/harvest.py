@@ -13,7 +13,7 @@ from models.db.database import Database
 from models.db.serialization import hashed, unpack
 from models.papers import exports, saved_replies
 from models.papers.exports import StoredExport
-from models.papers.harvests import Harvest, harvest_query, page_key
+from models.papers.harvests import Harvest, harvest_query, saved_page_key
 from models.papers.queries import Query, QueryKind
 from models.queue.tasks import NewTask
 from models.rosters import runs
@@ -127,7 +127,7 @@ def _listings(
 ) -> Iterator[Listing]:
     authors = SharedAuthors()
     for number in range(harvest.pages):
-        key = page_key(query, number)
+        key = saved_page_key(query, number)
         if not (data := saved_replies.load(connection, run.id, [key]).get(key)):
             raise BylineError(_INTERRUPTED)
         yield from map(authors.shared_by, unpack(data, tuple[Listing, ...]))

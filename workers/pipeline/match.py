@@ -30,7 +30,7 @@ from models.rosters import decisions
 from models.rosters.runs import Run
 from workers.batch import TaskBatch
 from workers.context import Context
-from workers.pipeline.neighbourhood import Neighbourhood
+from workers.pipeline.connected_listings import ConnectedListings
 from workers.pipeline.source_queries import query_task
 
 _AT_ONCE = 500
@@ -72,12 +72,12 @@ def match_beside_others(database: Database, list_ids: Collection[int]) -> None:
 
 
 def match_lists(connection: Connection, list_ids: Collection[int]) -> None:
-    """Do the same in one transaction, which must hold the lock on works alone."""
+    """Match these lists in one transaction, which must not share the lock on works."""
     _match(lambda: nullcontext(connection), matching.unmatched_in(connection, list_ids))
 
 
 def recluster(connection: Connection, listing_ids: Collection[int]) -> None:
-    """Recompute the works that a decision on these listings can affect, under that lock too."""
+    """Recompute the works that a decision on these listings can affect. Lock as for `match_lists`."""
     _match(lambda: nullcontext(connection), listing_ids, even_if_matched=True)
 
 
@@ -100,7 +100,7 @@ def _match(
         if start := ids if even_if_matched else set(indexed):
             with transaction() as connection:
                 _pass_decisions_on(connection, indexed)
-                near = Neighbourhood(connection, start, indexed)
+                near = ConnectedListings(connection, start, indexed)
                 left |= near.lock()
                 _regroup(connection, near, start, indexed)
             busy |= near.busy
@@ -109,7 +109,7 @@ def _match(
 
 
 def _regroup(
-    connection: Connection, near: Neighbourhood, start: set[int], indexed: Mapping[int, Indexed]
+    connection: Connection, near: ConnectedListings, start: set[int], indexed: Mapping[int, Indexed]
 ) -> None:
     """Store the works of the locked listings. A work has its lowest listing's id."""
     alone = {number: row for number in near.alone() if (row := indexed[number].as_work)}

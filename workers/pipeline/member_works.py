@@ -17,7 +17,7 @@ from workers.pipeline.member_data import MemberData, citing_query
 
 _LONG_BYLINE = 200
 _MOST_AUTHORS, _MOST_AUTHORSHIPS = 60_000, 10_000_000
-"""Each of these limits stands for about 100 MB."""
+"""The cache is emptied beyond either limit, each of which stands for about 100 MB."""
 
 
 class _LongBylines:

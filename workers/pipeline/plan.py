@@ -29,7 +29,7 @@ from workers.pipeline.source_queries import person_query, queries_of, query_task
 
 _FIRST, _LAST_THAT_MOVES, _REST = 100, 499, 600
 _WORTH_A_SECOND_LIST = 3
-_A_COLLABORATION = 100
+_MANY_OPEN_WORKS = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +62,7 @@ def plan(batch: TaskBatch) -> None:
             counted = counting.counted_papers(chosen, data.decided)
             work_ids = {number_of(each.entry.work) for each in counted}
             unsettled = works.unsettled(connection, work_ids)
-            if len(unsettled) >= _A_COLLABORATION and unsettled <= sought and not method.settle:
+            if len(unsettled) >= _MANY_OPEN_WORKS and unsettled <= sought and not method.settle:
                 # A co-author's lookups cover them all, and ranking them again is slow.
                 own, described = [], works.load(connection, unsettled)
                 without_doi = sum(work.doi is None for work in described.values())

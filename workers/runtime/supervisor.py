@@ -41,7 +41,7 @@ class ProcessRole(StrEnum):
 
 
 def pool_size(*, spare_cores: int = 0) -> int:
-    """Return the number of worker processes. Matching is serial, so more would gain little."""
+    """Return the number of worker processes to start beside a command or a web server."""
     return max(1, min(_LARGEST_POOL, (os.cpu_count() or 1) - spare_cores))
 
 

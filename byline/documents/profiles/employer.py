@@ -23,7 +23,7 @@ from byline.identity.affiliations import same_institution
 from byline.names.folding import fold, words
 
 
-class Evidence(Enum):
+class Sign(Enum):
     STATEMENT = auto()
     """A sentence says that the owner has a post there now."""
     CARD = auto()
@@ -42,17 +42,17 @@ class Evidence(Enum):
 
 
 _WEIGHTS = {
-    Evidence.STATEMENT: 4,
-    Evidence.CARD: 3,
-    Evidence.ONGOING: 3,
-    Evidence.TITLE: 3,
-    Evidence.HOST: 3,
-    Evidence.MAIL: 3,
-    Evidence.FRAME: 2,
-    Evidence.RANK: 2,
-    Evidence.MENTION: 0,
+    Sign.STATEMENT: 4,
+    Sign.CARD: 3,
+    Sign.ONGOING: 3,
+    Sign.TITLE: 3,
+    Sign.HOST: 3,
+    Sign.MAIL: 3,
+    Sign.FRAME: 2,
+    Sign.RANK: 2,
+    Sign.MENTION: 0,
 }
-_CARD_ALONE = frozenset({Evidence.CARD, Evidence.RANK, Evidence.MENTION})
+_CARD_ALONE = frozenset({Sign.CARD, Sign.RANK, Sign.MENTION})
 _ENOUGH, _MARGIN = 3, 2
 _MOST_TEXT, _MOST_NAMES, _FOOTER, _OPENING = 12_000, 40, 800, 700
 _MENU = 200
@@ -118,7 +118,7 @@ class _Candidate:
     """One institution, with each name that the page gives it and the line where that stands."""
 
     names: dict[str, str] = field(default_factory=dict)
-    evidence: set[Evidence] = field(default_factory=set)
+    evidence: set[Sign] = field(default_factory=set)
 
     @property
     def score(self) -> int:
@@ -128,13 +128,13 @@ class _Candidate:
         """Whether this is another of its names. One without a campus cannot join two campuses."""
         full = [each for each in self.names if not lacks_campus(each)] or list(self.names)
         at_host = fits_host(name, url) and any(fits_host(each, url) for each in full)
-        return at_host or any(are_one(name, each) for each in full)
+        return at_host or any(name_one_institution(name, each) for each in full)
 
 
 class _Mention(NamedTuple):
     name: str
     source: str
-    evidence: Evidence | None
+    evidence: Sign | None
     """None for a past post, a degree or someone else's institution."""
 
 
@@ -146,7 +146,7 @@ def find_employer(page: WebPage, url: str, owner: str | None) -> Employer | None
     candidates = _grouped([*_in_text(lines, own), *_in_frame(page, own)], url)
     mails = [f"//{host}" for host in _MAIL_HOST.findall("\n".join(lines))[:1]]
     for each in candidates:
-        for evidence, addresses in ((Evidence.HOST, [url]), (Evidence.MAIL, mails)):
+        for evidence, addresses in ((Sign.HOST, [url]), (Sign.MAIL, mails)):
             if each.evidence and any(fits_host(n, at) for n in each.names for at in addresses):
                 each.evidence.add(evidence)
     best = _best(candidates)
@@ -155,14 +155,14 @@ def find_employer(page: WebPage, url: str, owner: str | None) -> Employer | None
     # A card alone may be a link or part of a CV, if the site belongs to another institution.
     if best.evidence <= _CARD_ALONE and (
         any(fits_host(name, url) for each in candidates for name in each.names)
-        or (_ACADEMIC_HOST.search(url) and Evidence.RANK not in best.evidence)
+        or (_ACADEMIC_HOST.search(url) and Sign.RANK not in best.evidence)
     ):
         return None
     name = fullest_name(list(best.names))
     # The other systems have a main campus, which the name alone means.
     if fold(name).endswith("of california"):
         return None
-    return Employer(name, best.names[name], Evidence.STATEMENT in best.evidence)
+    return Employer(name, best.names[name], Sign.STATEMENT in best.evidence)
 
 
 def fullest_name(names: Sequence[str]) -> str:
@@ -193,7 +193,7 @@ def _may_be_unit(name: str) -> bool:
 def _best(candidates: Sequence[_Candidate]) -> _Candidate | None:
     """Return the institution of the first statement, or else one that clearly leads."""
     ranked = sorted(candidates, key=lambda each: -each.score)
-    if stated := next((each for each in candidates if Evidence.STATEMENT in each.evidence), None):
+    if stated := next((each for each in candidates if Sign.STATEMENT in each.evidence), None):
         # An institute or an acronym may be a part of the university that the page also gives.
         may_be_part = all(map(_may_be_unit, stated.names))
         rival = next((each for each in ranked if each is not stated), None)
@@ -207,7 +207,7 @@ def _best(candidates: Sequence[_Candidate]) -> _Candidate | None:
 def _grouped(mentions: Sequence[_Mention], url: str) -> list[_Candidate]:
     """Group the names of one institution. Those in statements come first, in the page's order."""
     candidates: list[_Candidate] = []
-    ordered = sorted(mentions, key=lambda m: (m.evidence is not Evidence.STATEMENT, not m.evidence))
+    ordered = sorted(mentions, key=lambda m: (m.evidence is not Sign.STATEMENT, not m.evidence))
     for name, source, evidence in ordered[:_MOST_NAMES]:
         group = next((each for each in candidates if each.goes_by(name, url)), None)
         if group is None:
@@ -217,7 +217,7 @@ def _grouped(mentions: Sequence[_Mention], url: str) -> list[_Candidate]:
     return candidates
 
 
-def are_one(a: str, b: str) -> bool:
+def name_one_institution(a: str, b: str) -> bool:
     """Whether two names are one institution's. One of them may leave out the campus."""
     short, long = sorted((fold(a), fold(b)), key=len)
     is_cut = (lacks_campus(a) or lacks_campus(b)) and long.startswith(short)
@@ -226,12 +226,12 @@ def are_one(a: str, b: str) -> bool:
 
 def _in_frame(page: WebPage, owner: frozenset[str]) -> Iterator[_Mention]:
     for name in institution_names(page.title, owner):
-        yield _Mention(name.text, page.title, Evidence.TITLE)
+        yield _Mention(name.text, page.title, Sign.TITLE)
     content = set(page.text.split("\n"))
     frame = [line for line in dict.fromkeys(page.whole_text.split("\n")) if line not in content]
     for line in frame[:100] + frame[100:][-100:]:
         for name in institution_names(line[:_CARD_LINE], owner):
-            yield _Mention(name.text, line_around(line, name.start, name.end), Evidence.FRAME)
+            yield _Mention(name.text, line_around(line, name.start, name.end), Sign.FRAME)
 
 
 def _in_text(lines: Sequence[str], owner: frozenset[str]) -> Iterator[_Mention]:
@@ -251,7 +251,7 @@ def _in_text(lines: Sequence[str], owner: frozenset[str]) -> Iterator[_Mention]:
             for name in _names_in(sentence, owner):
                 source = line_around(sentence, name.start, name.end)
                 if is_statement(sentence, name.start, name.end, owner):
-                    yield _Mention(name.text, source, Evidence.STATEMENT if is_own else None)
+                    yield _Mention(name.text, source, Sign.STATEMENT if is_own else None)
                     continue
                 has_contact = any(len(each) < _CARD_LINE and _CONTACT.search(each) for each in near)
                 on_card = has_contact or (offset < _OPENING and not elsewhere)
@@ -259,9 +259,9 @@ def _in_text(lines: Sequence[str], owner: frozenset[str]) -> Iterator[_Mention]:
                 evidence = _other_evidence(sentence, name, beside, on_card, elsewhere)
                 yield _Mention(name.text, source, evidence)
                 above = [*lines[max(0, at - _CARD_REACH) : at], sentence[: name.start]]
-                if evidence is Evidence.CARD and not had_rank and any(map(_is_rank, above)):
+                if evidence is Sign.CARD and not had_rank and any(map(_is_rank, above)):
                     had_rank = True
-                    yield _Mention(name.text, source, Evidence.RANK)
+                    yield _Mention(name.text, source, Sign.RANK)
         offset += len(line)
 
 
@@ -295,16 +295,16 @@ def is_statement(text: str, start: int, end: int, owner: frozenset[str]) -> bool
 
 def _other_evidence(
     sentence: str, name: InstitutionName, beside: Sequence[str], on_card: bool, elsewhere: bool
-) -> Evidence | None:
+) -> Sign | None:
     before = sentence[: name.start]
     joined = _JOINED.search(before)
     if joined and "will" not in before and not _PAST.search(joined[0]):
-        return Evidence.ONGOING
+        return Sign.ONGOING
     is_short = len(sentence) < _CARD_LINE
     if is_short and _TO_PRESENT.search(sentence) and not _PAST.search(sentence):
-        return Evidence.ONGOING
+        return Sign.ONGOING
     if "©" in before or "copyright" in before.lower():
-        return Evidence.FRAME
+        return Sign.FRAME
     if _HONOUR.search(before) or _PAST.search(sentence if is_short else before[-_CARD_LINE:]):
         return None
     if is_short and _YEAR.search(sentence) and not _CONTACT.search(sentence):
@@ -318,8 +318,8 @@ def _other_evidence(
     )
     is_prose = tokenise(sentence).classes.count("w") > 3 and not _CONTACT.search(sentence)
     if on_card and is_short and not is_prose and not in_cv:
-        return Evidence.CARD
-    return None if elsewhere and in_cv else Evidence.MENTION
+        return Sign.CARD
+    return None if elsewhere and in_cv else Sign.MENTION
 
 
 def _names_in(sentence: str, owner: frozenset[str]) -> list[InstitutionName]:

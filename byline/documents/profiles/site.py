@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from byline.documents.homepages.page import WebPage
-from byline.documents.profiles.employer import are_one, find_employer, fullest_name
+from byline.documents.profiles.employer import find_employer, fullest_name, name_one_institution
 from byline.documents.profiles.institution_names import fits_host
 from byline.documents.profiles.phrases import PhraseKind, phrases_in
 from byline.documents.profiles.profile import Profile, ProfileDetail
@@ -49,7 +49,7 @@ def _units_in(line: str) -> Iterable[str]:
             yield name
 
 
-class Site:
+class SiteAffiliations:
     """The institution and departments on which a site's start page and homepages agree."""
 
     def __init__(self, url: str, name: SiteName, profiles: Sequence[Profile]) -> None:
@@ -57,7 +57,7 @@ class Site:
         named += [name.institution] * _START_PAGE_VOTES if name.institution else []
 
         def fits(a: str, b: str) -> bool:
-            return are_one(a, b) or (fits_host(a, url) and fits_host(b, url))
+            return name_one_institution(a, b) or (fits_host(a, url) and fits_host(b, url))
 
         self._institutions = _groups(named, fits)
         self._institution = _majority(self._institutions)
@@ -83,9 +83,9 @@ class Site:
     def is_elsewhere(self, profile: Profile) -> bool:
         """Whether the page says in a sentence that its owner works at another institution."""
         own = profile.university
-        return bool(own and own.is_stated and self._institution) and (
-            own is not None and own.value not in self._institution
-        )
+        if own is None or not own.is_stated:
+            return False
+        return bool(self._institution) and own.value not in self._institution
 
     def applied_to(self, profile: Profile) -> Profile:
         """Return one of the site's profiles with the agreed institution and department."""

@@ -13,7 +13,7 @@ from byline.documents.publication_lists.line_content import (
 from byline.documents.references import Reference
 
 
-class Support(IntEnum):
+class Certainty(IntEnum):
     NONE = 0
     TITLE = 1
     """It has only what may be a title."""
@@ -74,30 +74,32 @@ def is_other_work(entry: Sequence[LineContent]) -> bool:
     return any(_NOT_A_PAPER.search(piece.text) for piece in lines[: last + 1])
 
 
-def support_for(reference: Reference, has_authors: bool, links: list[str], year: bool) -> Support:
+def certainty_of(
+    reference: Reference, has_authors: bool, links: list[str], year: bool
+) -> Certainty:
     title = reference.title or ""
     if not may_be_title(title):
-        return Support.NONE
+        return Certainty.NONE
     beside = reference.text.replace(title, " ")
     placed = reference.venue or reference.publisher or reference.doi or reference.arxiv
     is_placed = VENUE.search(beside.strip(" .,")) is not None
     is_long = len(title.split()) >= _LEAST_WORDS or (len(title) > 8 and title[0] >= "\u2e80")
     if has_authors:
         if placed and year and " " in title:
-            return Support.FULL
+            return Certainty.FULL
         if _AWARD.search(title):
-            return Support.NONE
+            return Certainty.NONE
         if placed or is_placed or year or links or (is_long and len(reference.authors) != 1):
-            return Support.CLEAR
-        return Support.TITLE if is_long or len(reference.authors) > 1 else Support.NONE
+            return Certainty.CLEAR
+        return Certainty.TITLE if is_long or len(reference.authors) > 1 else Certainty.NONE
     if _NEWS_OR_POINTER.search(beside) and not (reference.venue and year):
-        return Support.NONE
+        return Certainty.NONE
     if _NEWS_OR_POINTER.search(title):
-        return Support.NONE
+        return Certainty.NONE
     if (placed or is_placed) and (year or (is_long and (links or (placed and is_placed)))):
-        return Support.CLEAR
+        return Certainty.CLEAR
     if not is_long:
-        return Support.NONE
+        return Certainty.NONE
     if any(map(_THE_PAPER.search, links)):
-        return Support.CLEAR
-    return Support.WEAK if year or placed else Support.TITLE
+        return Certainty.CLEAR
+    return Certainty.WEAK if year or placed else Certainty.TITLE

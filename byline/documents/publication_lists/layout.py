@@ -44,14 +44,14 @@ def _marked_texts(piece: LineContent) -> Iterator[tuple[str, str]]:
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class ListTemplate:
     titles: frozenset[str]
     """The styles of the lines and the inline elements that are a title."""
     details: frozenset[str]
     """The styles of the lines that belong to an entry and never hold its title."""
 
     @classmethod
-    def of(cls, clear: Iterable[tuple[Entry, str]]) -> "Layout":
+    def of(cls, clear: Iterable[tuple[Entry, str]]) -> "ListTemplate":
         """Learn from entries that are surely papers, each with its title."""
         marks: Counter[tuple[str, bool]] = Counter()
         lines: Counter[tuple[str, bool]] = Counter()

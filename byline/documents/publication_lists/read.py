@@ -14,10 +14,10 @@ from byline.documents.publication_lists.bylines import (
     byline_of,
     trusted_without_owner,
 )
-from byline.documents.publication_lists.candidates import LEAST_ALIKE, Candidate, papers_among
+from byline.documents.publication_lists.candidates import LEAST_ALIKE, PossiblePaper, papers_among
 from byline.documents.publication_lists.entries import Entry, entries_of, links_of, read_entry
-from byline.documents.publication_lists.evidence import Support, is_other_work, support_for
-from byline.documents.publication_lists.layout import Layout
+from byline.documents.publication_lists.evidence import Certainty, certainty_of, is_other_work
+from byline.documents.publication_lists.layout import ListTemplate
 from byline.documents.publication_lists.line_content import LineContent, line_content
 from byline.documents.publication_lists.sections import PageSection, SectionKind, sections_of
 from byline.documents.references.people import omits_names
@@ -70,11 +70,11 @@ class _Page:
         self._named = owner or next((parse_name(each.text) for each in names_in(title)), None)
         self._pieces: dict[int, LineContent] = {}
 
-    def candidates(self) -> list[Candidate]:
+    def candidates(self) -> list[PossiblePaper]:
         """Read each entry by itself, and then again with the layout that the clear ones show."""
-        first = list(self._read(Layout(frozenset(), frozenset())))
+        first = list(self._read(ListTemplate(frozenset(), frozenset())))
         times = Counter(each.title for each in first)
-        layout = Layout.of(
+        layout = ListTemplate.of(
             (each.entry, each.title)
             for each in first
             if times[each.title] < LEAST_ALIKE and _teaches_layout(each)
@@ -86,7 +86,7 @@ class _Page:
             self._pieces[id(line)] = line_content(line, self._named)
         return self._pieces[id(line)]
 
-    def _read(self, layout: Layout) -> Iterator[Candidate]:
+    def _read(self, layout: ListTemplate) -> Iterator[PossiblePaper]:
         def is_title(line: PageLine) -> bool:
             return layout.title_in(self._piece(line)) is not None
 
@@ -105,8 +105,8 @@ class _Page:
                 links = links_of(entry, reference.title, self._base)
                 has_year = bool(reference.year or section.year or _short_year(entry))
                 has_authors = bool(authors.people) or any(piece.is_people for piece in entry)
-                support = support_for(reference, has_authors, links, has_year)
-                yield Candidate(entry, section, reference, authors, links, support)
+                certainty = certainty_of(reference, has_authors, links, has_year)
+                yield PossiblePaper(entry, section, reference, authors, links, certainty)
 
     def _may_hold_papers(self, section: PageSection) -> bool:
         if section.topic is SectionKind.OTHER:
@@ -115,13 +115,13 @@ class _Page:
         return section.topic is SectionKind.PAPERS or bool(is_dated)
 
 
-def _teaches_layout(each: Candidate) -> bool:
+def _teaches_layout(each: PossiblePaper) -> bool:
     says_more = bool(each.reference.year) or len(each.authors.people) > 1
-    is_clear = each.is_listed and each.support is Support.CLEAR and says_more
-    return each.support is Support.FULL or each.is_located or is_clear
+    is_clear = each.is_listed and each.certainty is Certainty.CLEAR and says_more
+    return each.certainty is Certainty.FULL or each.is_located or is_clear
 
 
-def _distinct(papers: Iterable[Candidate]) -> list[Listing]:
+def _distinct(papers: Iterable[PossiblePaper]) -> list[Listing]:
     """List each paper once, though it may stand among the selected ones and under its year."""
     by_title: dict[str, list[Listing]] = {}
     # What a project or a news item cites comes last, and counts only if the list lacks it.
@@ -142,12 +142,9 @@ def _same_version(a: Listing, b: Listing) -> bool:
     return same_year and (not all(venues) or fuzz.partial_ratio(*venues) > 80)
 
 
-def _listing(paper: Candidate) -> Listing:
-    listing, section, links = (
-        paper.reference.as_listing(HOMEPAGE_SOURCE),
-        paper.section,
-        paper.links,
-    )
+def _listing(paper: PossiblePaper) -> Listing:
+    listing = paper.reference.as_listing(HOMEPAGE_SOURCE)
+    section, links = paper.section, paper.links
     return replace(
         listing,
         authors=paper.authors,

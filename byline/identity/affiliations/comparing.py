@@ -27,7 +27,7 @@ from byline.learning.hashing import hash32
 from byline.names.folding import word_set
 from byline.sources.identifiers import EMAIL
 
-# "University of Washington" and "Washington University" are two.
+# "University of Washington" and "Washington University" are different institutions.
 _ORDER_MATTERS = frozenset({"miami", "washington", "york", "columbia", "georgetown"})
 _PLACEHOLDERS = word_set("na nan none null tba tbd unknown anonymous anonymised anonymized")
 _LAST_TRANSLITERATED = "\u052f"

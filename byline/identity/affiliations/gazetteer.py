@@ -37,13 +37,13 @@ class Fact(StrEnum):
     """A university's name without the person after whom it is named."""
 
 
-def key_of(fact: Fact, text: str) -> int:
+def entry_key(fact: Fact, text: str) -> int:
     return hash32(f"{fact} {text}")
 
 
 def look_up(fact: Fact, text: str) -> frozenset[int]:
     """Return the values for a text. There are none if the gazetteer does not have it."""
-    content, key, size = entries(), key_of(fact, text), ENTRY.size
+    content, key, size = entries(), entry_key(fact, text), ENTRY.size
     starts = range(0, len(content), size)
     first = bisect_left(starts, ENTRY.pack(key, 0), key=lambda at: content[at : at + size])
     values = []

@@ -71,7 +71,7 @@ def worth_comparing(a: MatchRecord, b: MatchRecord) -> bool:
 
 
 class Crowd:
-    """An index of records that share a key."""
+    """An index of many records that share a blocking key, by the words of their titles."""
 
     def __init__(self, records: Sequence[MatchRecord]) -> None:
         self._marks = list(map(_marks, records))

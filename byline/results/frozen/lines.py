@@ -10,9 +10,7 @@ from byline.records import AuthorList, PublicationList
 from byline.results.assessment import Assessment, CountedPaper
 from byline.results.exports import ExportContents, Leftovers
 from byline.results.method import Method
-from byline.results.report import (
-    EncodedRange,
-)
+from byline.results.report import EncodedRange
 from byline.submissions.values import OutputSelection
 from byline.units.reference_sets import OpenAlexBaseline
 

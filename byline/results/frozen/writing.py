@@ -25,10 +25,7 @@ from byline.results.frozen.lines import (
 )
 from byline.results.method import LEFT_OUT, Method, load_choice
 from byline.results.parts import map_parts
-from byline.results.report import (
-    Report,
-    encode_range,
-)
+from byline.results.report import Report, encode_range
 
 _PAPERS_IN_A_LINE = 100
 _BUCKETS = 2**16

@@ -85,7 +85,7 @@ def _address(places: tuple[OpenAlexInstitution, ...], countries: tuple[str, ...]
 
 
 @lru_cache(maxsize=1 << 14)
-def _signer(data: bytes, alone: bool) -> tuple[ReadItem, _Address]:
+def _read_authorship(data: bytes, alone: bool) -> tuple[ReadItem, _Address]:
     """Read an authorship. A large collaboration repeats the same thousands on every paper."""
     found = replies.decode_json(SERVICE, data, Authorship) if data[:1] == b"{" else Authorship()
     return read_printed(_author(found), alone), _address(found.institutions, found.countries)
@@ -194,7 +194,7 @@ def read_authors(body: bytes) -> tuple[Candidate, ...]:
 
 
 @dataclass(frozen=True, slots=True)
-class ProfilePage:
+class ProfileListPage:
     """One page of a long list of profiles."""
 
     profiles: tuple[Candidate, ...]
@@ -204,12 +204,12 @@ class ProfilePage:
     next: str | None
 
 
-def read_profile_page(body: bytes) -> ProfilePage:
+def read_profile_page(body: bytes) -> ProfileListPage:
     page = _results(body)
     found = [candidate for each in page.results or () if (candidate := _candidate(each))]
     people = tuple(each for each in found if each.id not in identifiers.OPENALEX_PLACEHOLDERS)
     following = page.meta.next_cursor if page.results else None
-    return ProfilePage(people, len(found), page.meta.count, following or None)
+    return ProfileListPage(people, len(found), page.meta.count, following or None)
 
 
 def read_institutions(body: bytes) -> dict[str, str]:
@@ -259,7 +259,9 @@ def _listing(work: OpenAlexWork, cap: int) -> Listing | None:
     percentile = (work.citation_normalized_percentile or Percentile()).value
     kind, edited = _kind(work.type, home.raw_type or work.type_crossref, venue.type)
     resolver = identifiers.doi_url(doi)
-    signers = list(map(_signer, map(bytes, work.authorships), repeat(len(work.authorships) == 1)))
+    signers = list(
+        map(_read_authorship, map(bytes, work.authorships), repeat(len(work.authorships) == 1))
+    )
     return Listing(
         source="openalex",
         title=plain_text(work.title or work.display_name),

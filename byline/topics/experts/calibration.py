@@ -30,7 +30,7 @@ _RARE_WORD = 3e-6
 _TITLES_READ = 30
 
 
-class Evidence(NamedTuple):
+class Overlap(NamedTuple):
     """What the roster's papers have in common with a query."""
 
     query_terms: float
@@ -66,9 +66,9 @@ class GeneralWords:
         return found
 
 
-def evidence_for(
+def overlap_of(
     text: str, query: GraphQuery, near: Neighbourhood, graph: Graph, general: GeneralWords
-) -> Evidence:
+) -> Overlap:
     codes = count_terms([text])[1]
     columns, known = find_sorted(graph.codes, codes)
     ratios = np.log(_shares_in_roster(graph, columns, known, general.share_of(codes)))
@@ -80,7 +80,7 @@ def evidence_for(
     held = np.sort(has @ query.terms**2)[::-1][:2]
     pairs = set(pairwise(terms(text)))
     titled = {pair for row in near.papers[closest] for pair in pairwise(terms(graph.titles[row]))}
-    return Evidence(
+    return Overlap(
         query_terms=len(codes),
         terms_per_paper=_terms_per_paper(graph),
         known=known.mean(),
@@ -138,10 +138,10 @@ class Calibration:
     author_weights: list[float]
     """From `score_conditions` to the log raw score that a new paper's own author typically has."""
 
-    def log_odds(self, evidence: Evidence, likeness: float | None = None) -> float:
+    def log_odds(self, overlap: Overlap, likeness: float | None = None) -> float:
         """Return a positive number if the roster covers the query, and a negative one if not."""
         slope, constant = self.embedding_weights
-        in_words = score_trees(self.trees, evidence, self.bias)
+        in_words = score_trees(self.trees, overlap, self.bias)
         return in_words if likeness is None else in_words + slope * likeness + constant
 
     def authors_score(self, query: GraphQuery, graph: Graph) -> float:

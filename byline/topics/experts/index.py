@@ -17,7 +17,7 @@ from byline.errors import BylineError, Extra
 from byline.plain_numbers import list_length
 from byline.topics.arrays import Array, Buffer, Strings, pack_arrays, unpack_arrays
 from byline.topics.experts import WEAK_SCORE
-from byline.topics.experts.calibration import calibrated, evidence_for, shipped_calibration
+from byline.topics.experts.calibration import calibrated, overlap_of, shipped_calibration
 from byline.topics.experts.graph import Embed, Graph
 from byline.topics.experts.scoring import (
     WEIGHTS,
@@ -50,7 +50,7 @@ class Support:
 
 @dataclass(frozen=True, slots=True)
 class Expert:
-    """A person found."""
+    """A person whose papers match a query."""
 
     person: str
     score: float
@@ -187,8 +187,8 @@ class ExpertIndex:
         if not (len(near.papers) and len(self.graph.codes) and terms(text)):
             return -inf
         model = shipped_calibration()
-        evidence = evidence_for(text, query, near, self.graph, model.general)
-        return model.log_odds(evidence, near.likeness(query))
+        overlap = overlap_of(text, query, near, self.graph, model.general)
+        return model.log_odds(overlap, near.likeness(query))
 
     @cached_property
     def _everyone(self) -> Neighbourhood:

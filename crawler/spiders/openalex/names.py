@@ -16,7 +16,7 @@ from byline.identity.candidates import settled_at_institution, sole_institution
 from byline.names.folding import words
 from byline.records import Candidate, Member
 from byline.sources.apis import openalex
-from byline.sources.apis.openalex import ProfilePage
+from byline.sources.apis.openalex import ProfileListPage
 from byline.sources.apis.openalex_limits import (
     FEWEST_NAMES_FOR_AN_INSTITUTION,
     profiles_are_cheaper,
@@ -192,7 +192,7 @@ class NameFinder:
             own = known_as(profile)
             return any(name <= own for word in own for name in by_word.get(word, ()))
 
-        async def fetch(cursor: str | None, total: int) -> ProfilePage:
+        async def fetch(cursor: str | None, total: int) -> ProfileListPage:
             read = openalex.read_profile_page
             page = await checked_page(self._spider, "/authors", parameters, cursor, total, read)
             return replace(page, profiles=tuple(filter(is_sought, page.profiles)))
@@ -203,7 +203,7 @@ class NameFinder:
         received, last_total = 0, total
         while True:
             ask = partial(fetch, cursors[-1], last_total)
-            page = await saved.once(hashed(key, cursors[-1]), ProfilePage, ask)
+            page = await saved.once(hashed(key, cursors[-1]), ProfileListPage, ask)
             found |= {each.id: each for each in page.profiles}
             total = total if received else max(total, page.total or 0)
             received, last_total = received + page.size, page.total or 0

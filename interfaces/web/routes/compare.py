@@ -5,13 +5,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response, UploadFile
 
-from application.jobs import Upload, keep_upload
+from application.jobs import FrozenUpload, keep_upload
 from application.paging import Paging
 from application.results import earlier_result, report_of
 from application.runs import roster_runs
 from byline.errors import BylineError
 from interfaces.web.comparison_pages import PEOPLE_PER_PAGE, ComparisonHead
-from interfaces.web.dependencies import ContextDep, PageNumber, RunDep, UploadDep
+from interfaces.web.dependencies import ContextDep, FrozenUploadDep, PageNumber, RunDep
 from interfaces.web.method_form import read_upload
 from interfaces.web.rendering import page, see_other
 from interfaces.web.waiting import job_file, job_for, job_outputs
@@ -34,7 +34,7 @@ OldRun = Annotated[Run | None, Depends(_old_run)]
 
 
 def _comparing(
-    context: Context, run: Run, old: Run | None, upload: Upload | None
+    context: Context, run: Run, old: Run | None, upload: FrozenUpload | None
 ) -> tuple[JobRequest, int] | None:
     """Return the request for a comparison and its number of people, if it has an old side."""
     asked, size = JobRequest(JobKind.COMPARE, context.access, run.id), report_of(context, run).size
@@ -51,7 +51,7 @@ def show_comparison(
     context: ContextDep,
     run: RunDep,
     old: OldRun,
-    upload: UploadDep,
+    upload: FrozenUploadDep,
     number: PageNumber = 1,
 ) -> Response:
     earlier = [each for each in roster_runs(context, run, _MAX_RUNS_OFFERED) if each.id < run.id]
@@ -67,7 +67,7 @@ def show_comparison(
 
 @router.get("/compare.csv")
 def download_comparison(
-    request: Request, context: ContextDep, run: RunDep, old: OldRun, upload: UploadDep
+    request: Request, context: ContextDep, run: RunDep, old: OldRun, upload: FrozenUploadDep
 ) -> Response:
     if (asked := _comparing(context, run, old, upload)) is None:
         raise BylineError("This roster has no earlier result to compare with.")

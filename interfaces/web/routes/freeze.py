@@ -7,11 +7,11 @@ from fastapi import APIRouter, Form, Request, Response, UploadFile
 
 from application.decisions.review import count_questions
 from application.frozen import FreezeSummary
-from application.jobs import Outputs, Upload, keep_upload
+from application.jobs import FrozenUpload, Outputs, keep_upload
 from application.results import check_can_freeze
 from application.runs import count_members
 from byline.errors import BylineError
-from interfaces.web.dependencies import ContextDep, RunDep, UploadDep, Words
+from interfaces.web.dependencies import ContextDep, FrozenUploadDep, RunDep, Words
 from interfaces.web.job_functions import Recomputed
 from interfaces.web.method_form import read_upload
 from interfaces.web.rendering import fields_of, page, see_other
@@ -46,13 +46,13 @@ def download_frozen(
     return job_file(outputs, f"{title_of(run)} run {run.id}", "byline")
 
 
-def _recomputing(context: Context, upload: Upload, checksum: str) -> JobRequest:
+def _recomputing(context: Context, upload: FrozenUpload, checksum: str) -> JobRequest:
     return JobRequest(JobKind.RECOMPUTE, context.access, upload_id=upload.id, text=checksum.strip())
 
 
 @router.get("/recompute")
 def show_recomputed(
-    request: Request, context: ContextDep, upload: UploadDep, checksum: Words = ""
+    request: Request, context: ContextDep, upload: FrozenUploadDep, checksum: Words = ""
 ) -> Response:
     if upload is None:
         return page(request, "web/recompute.html", found=None)

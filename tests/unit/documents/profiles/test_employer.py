@@ -2,7 +2,7 @@ import pytest
 
 from byline.documents.profiles import Profile, ProfileDetail, read_profile
 from byline.documents.profiles.institution_names import fits_host, institution_names
-from byline.documents.profiles.site import Site, SiteName, read_site_name
+from byline.documents.profiles.site import SiteAffiliations, SiteName, read_site_name
 
 TOP = "<title>Ada Bruni</title><h1>Ada Bruni</h1>"
 
@@ -113,7 +113,7 @@ def person(institution=None, unit=None, stated=False):
 
 
 def agreed(people, name=None):
-    site = Site("http://127.0.0.1/", name or SiteName(), people)
+    site = SiteAffiliations("http://127.0.0.1/", name or SiteName(), people)
     return [
         tuple(detail and detail.value for detail in (each.university, each.affiliation))
         for each in map(site.applied_to, people)

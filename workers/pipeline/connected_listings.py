@@ -11,7 +11,7 @@ from models.papers.matching import Indexed
 from models.rosters import decisions
 
 
-class Neighbourhood:
+class ConnectedListings:
     """All listings that a match, a shared work or a decision connects with the given ones."""
 
     def __init__(
