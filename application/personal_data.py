@@ -148,8 +148,9 @@ def _drop_uploads(connection: Connection, known_as: Collection[Member]) -> None:
 def _may_be(row: Member, person: Member) -> bool:
     if set(row.ids) & set(person.ids):
         return True
+    # Each name is read both as its roster's layout shows, and as it would be without that.
     ours, theirs = (
-        [parse_name(name) for name in (each.name, *each.other_names) if name]
+        [name for name in (*each.names, parse_name(each.name)) if name.family]
         for each in (row, person)
     )
     return any(compatible(one, other) for one in ours for other in theirs)

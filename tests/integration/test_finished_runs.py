@@ -232,6 +232,16 @@ def test_erasing_drops_only_the_uploads_that_hold_the_person(bench):
     assert left == [["staff.csv"], [], []]
 
 
+def test_erasing_drops_an_upload_that_puts_the_family_name_first(bench):
+    number = bench.evaluate(ADA)[ADA.name].researcher_id
+    now, roster = bench.database.now(), b"Cognome e nome\nBruni Ada Maria"
+    with bench.database.writing() as connection:
+        draft = uploads.keep(connection, "officer", [("staff.csv", roster)], now)
+    personal_data.erase(bench.context, number)
+    with bench.database.reading() as connection:
+        assert uploads.names(connection, draft, "officer", now) == []
+
+
 def test_erasing_reaches_every_version_of_a_file(bench):
     number = bench.evaluate(EVA)[EVA.name].researcher_id
     bench.files["eva.csv"] = spreadsheet(7)
