@@ -77,7 +77,7 @@ def match_lists(connection: Connection, list_ids: Collection[int]) -> None:
 
 
 def recluster(connection: Connection, listing_ids: Collection[int]) -> None:
-    """Recompute the works that a decision on these listings can affect. Lock as for `match_lists`."""
+    """Recompute the works that a decision on these listings can affect, under the same lock."""
     _match(lambda: nullcontext(connection), listing_ids, even_if_matched=True)
 
 
