@@ -1,7 +1,6 @@
 """Correct a discovery's proposals: change their details, untick their papers, and merge them."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from application.discovery.discoveries import web_address
 from byline.errors import BylineError
@@ -38,7 +37,10 @@ def edit_proposal(
         is_ticked = proposals.is_among(ticked)
         absent = (each for each in earlier.unticked if not is_ticked(each))
         papers = tuple(dict.fromkeys([*absent, *(each.listing for each in unticked)]))
-        edit = ProposalEdit(earlier.details | details, papers, earlier.merged)
+        own = dict(earlier.own_details)
+        for main in earlier.merged[:1]:
+            own[main] = own.get(main, {}) | details
+        edit = ProposalEdit(earlier.details | details, papers, earlier.merged, own)
         edits.store(connection, run.roster_id, proposal.homepage_ids, edit, context.database.now())
 
 
@@ -73,7 +75,10 @@ def merge_proposals(context: Context, run: Run, main: Reviewed, other: Reviewed,
         first, second = stored.of(ours.homepage_ids), stored.of(theirs.homepage_ids)
         lacking = {name: text for name, text in second.details.items() if not ours.details[name]}
         merged = tuple(dict.fromkeys((*ids, *first.merged, *second.merged)))
-        edit = ProposalEdit(first.details | lacking, (*first.unticked, *second.unticked), merged)
+        own = first.own_details or {ours.id: first.details}
+        own = own | (second.own_details or {theirs.id: second.details})
+        unticked = (*first.unticked, *second.unticked)
+        edit = ProposalEdit(first.details | lacking, unticked, merged, own)
         edits.store(connection, run.roster_id, merged, edit, now)
         # One of two proposals is often rejected only for being the second.
         review = Review.ACCEPTED if other.review is Review.ACCEPTED else main.review
@@ -81,14 +86,12 @@ def merge_proposals(context: Context, run: Run, main: Reviewed, other: Reviewed,
 
 
 def separate_proposal(context: Context, run: Run, proposal: Proposal) -> None:
-    """Undo the merges of a proposal. The details that staff typed stay with its main part."""
+    """Undo the merges of a proposal. What was typed since the merge stays with its main part."""
     with context.database.writing(ROSTERS_LOCK) as connection:
         edit = edits.load(connection, run.roster_id).of(proposal.homepage_ids)
         if not edit.merged:
             raise BylineError(f"{proposal.name} was not merged with another proposal.")
-        main = next(p for p in proposals.as_found(connection, run) if p.id == proposal.id)
         now = context.database.now()
-        edits.store(
-            connection, run.roster_id, edit.merged, ProposalEdit(unticked=edit.unticked), now
-        )
-        edits.store(connection, run.roster_id, main.homepage_ids, replace(edit, merged=()), now)
+        for page in {*edit.merged, *proposal.homepage_ids}:
+            own = ProposalEdit(edit.own_details.get(page, {}), edit.unticked)
+            edits.store(connection, run.roster_id, [page], own, now)

@@ -26,6 +26,8 @@ class ProposalEdit:
     unticked: tuple[Listing, ...] = ()
     merged: tuple[int, ...] = ()
     """The homepages of the proposals that were merged, with those of the main one first."""
+    own_details: dict[int, dict[str, str]] = field(default_factory=dict)
+    """What was typed for each merged proposal, by its id, so that it can be given back."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +42,10 @@ class Edits:
         combined = ProposalEdit()
         for _, edit in sorted(found, key=lambda each: each[0]):
             unticked = tuple(dict.fromkeys((*combined.unticked, *edit.unticked)))
-            merged = edit.merged or combined.merged
-            combined = ProposalEdit(combined.details | edit.details, unticked, merged)
+            last_merge = edit if edit.merged else combined
+            combined = ProposalEdit(
+                combined.details | edit.details, unticked, last_merge.merged, last_merge.own_details
+            )
         return combined
 
 

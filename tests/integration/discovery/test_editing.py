@@ -67,6 +67,23 @@ def test_edits_outlive_a_longer_crawl_and_a_new_one(crawling, staff):
     assert ticked(one(crawling, "rossi").proposal) == [TIDES, DUNES]
 
 
+def test_undoing_a_merge_gives_each_person_their_own_details_back(crawling):
+    crawling.discover()
+    edit(crawling, "dalla", openalex="A50002", department="Geology")
+    edit(crawling, "fodor", scopus="57000000003")
+    merge(crawling, "dalla", "fodor")
+    merge(crawling, "bruni", "dalla")
+    edit(crawling, "bruni", department="Physics")
+    merged = one(crawling, "bruni").proposal
+    assert (merged.details["openalex"], merged.details["scopus"]) == ("A50002", "57000000003")
+    proposal_edits.separate_proposal(crawling.context, crawling.run, merged)
+    assert [one(crawling, name).proposal.typed for name in ("bruni", "dalla", "fodor")] == [
+        {"department": "Physics"},
+        {"openalex": "A50002", "department": "Geology"},
+        {"scopus": "57000000003"},
+    ]
+
+
 def test_bad_details_and_contradicting_merges_are_refused(crawling):
     before = crawling.discover()
     bad = {"name": " ", "orcid": ORCID[:-1] + "8", "homepage": "ftp://x", "department": "x" * 301}
