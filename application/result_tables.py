@@ -9,7 +9,7 @@ from application.paging import Paging
 from application.results import report_of
 from application.runs import previous_run
 from byline.errors import BylineError
-from byline.results.assessment import Status
+from byline.results.assessment import Assessment, Status
 from byline.results.privacy import without_colleagues
 from byline.results.report import Report
 from byline.results.units import FieldFigures
@@ -128,7 +128,7 @@ class TablePage:
     units: dict[str, list[str]]
     questions: int
     reasons: dict[int, str]
-    """Why there is no data, for each row that has none."""
+    """Why there is no data or only a partial list, for each such row."""
 
 
 def table_page(context: Context, query: TableQuery, page: int) -> TablePage:
@@ -139,8 +139,11 @@ def table_page(context: Context, query: TableQuery, page: int) -> TablePage:
         ids = _matching_ids(connection, query, paging.size, paging.offset)
         previous = runs.previous_run(connection, run)
         rows = list(results_table.rows(connection, run, ids).values())
-        empty = [r.researcher_id for r in rows if r.status in {Status.FAILED, Status.AMBIGUOUS}]
-        stored = person_results.of_run(connection, run.id, with_items=False, researcher_ids=empty)
+        lacking = {Status.FAILED, Status.AMBIGUOUS, Status.PARTIAL}
+        ids_lacking = [row.researcher_id for row in rows if row.status in lacking]
+        stored = person_results.of_run(
+            connection, run.id, with_items=False, researcher_ids=ids_lacking
+        )
         return TablePage(
             counts,
             paging,
@@ -152,13 +155,18 @@ def table_page(context: Context, query: TableQuery, page: int) -> TablePage:
             {level: results_table.units(connection, run, level, only) for level in UNITS},
             review.length(connection, run.id, only),
             {
-                each.researcher_id: " ".join(
-                    (each.assessment if only is None else without_colleagues(each.assessment)).notes
+                each.researcher_id: _reason(
+                    each.assessment if only is None else without_colleagues(each.assessment)
                 )
                 for each in stored
                 if each.assessment
             },
         )
+
+
+def _reason(assessment: Assessment) -> str:
+    """The notes on a list come first, and the others do not say why it is partial."""
+    return " ".join(assessment.notes[: 1 if assessment.status is Status.PARTIAL else None])
 
 
 @dataclass(frozen=True, slots=True)

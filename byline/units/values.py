@@ -112,6 +112,11 @@ class UnitIndicator:
         return self.resample() if self.resample else None
 
     @property
+    def is_mean(self) -> bool:
+        """Whether it is a mean or a share of papers. A mean of one paper has no interval."""
+        return bool(self.baseline or self.interval)
+
+    @property
     def too_few(self) -> bool:
         return self.papers < FEWEST_PAPERS_TO_COMPARE
 

@@ -13,6 +13,7 @@ import pytest
 from openpyxl import load_workbook
 
 from application import appeals, maintenance, personal_data
+from application.result_tables import TableQuery, table_page
 from application.results import open_report, report_of
 from application.rosters import exports
 from application.rosters.deletion import delete_roster
@@ -26,6 +27,7 @@ from byline.records import Member
 from byline.results.exports import ONLY_THE_INSTITUTION
 from byline.results.method import ExerciseChoice, Method
 from byline.sources.roster import read_roster
+from models.results.results_table import ResultFilter
 from tests.support.pipeline import SIGNED, Bench, listing
 from tests.unit.reports.making import PROMOTION
 from tests.web.browsing import ORIGIN, Client, parsed, text, texts
@@ -89,6 +91,9 @@ def test_another_institutions_export_proves_no_figure(bench, own, figures):
     others = [Member(f"Ida Ler{letter}ni") for letter in "aeiouybc"]
     evaluate(bench, export(rows), (Member("Rosalba Quaglia"), CARLO, *others))
     assert [bench.figure(name, "papers") for name in ("Rosalba Quaglia", CARLO.name)] == figures
+    assert len(
+        table_page(bench.context, TableQuery(bench.run, ResultFilter(), "name", False), 1).reasons
+    ) == (0 if own else 10)
 
 
 def test_a_list_of_papers_given_as_the_roster_is_named_as_one():

@@ -15,6 +15,7 @@ def answer(scene, topic, key, **typed):
     form = scene.staff.page(f"{scene.run}/review").css(f"[data-topic={topic}] form")[0]
     controls = form.css(f'input, button[data-key="{key}"]')
     fields = {each.attrib["name"]: each.attrib.get("value", "") for each in controls}
+    fields["why"] = form.css("textarea[name=why]::text").get()
     return parsed(scene.staff.post(form.attrib["action"], data=fields | typed))
 
 

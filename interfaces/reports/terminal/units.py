@@ -48,5 +48,6 @@ def _figure(unit: Unit, key: str) -> str:
     text = wording.indicator_figure(indicator := unit.indicators[key], key)
     if indicator is None or INDICATORS[key].average is None:
         return text
-    basis = f", of {indicator.papers}" if indicator.too_few and not unit.too_small else ""
-    return f"{text} ({wording.interval_figure(indicator, key)}{basis})"
+    basis = f"of {indicator.papers}" if indicator.too_few and not unit.too_small else ""
+    aside = ", ".join(filter(None, (wording.interval_figure(indicator, key), basis)))
+    return f"{text} ({aside})" if aside else text

@@ -102,10 +102,9 @@ def _impact_of_the_whole(whole: Unit, average: str) -> Iterator[KeyFinding]:
         UnitStanding.UNCLEAR: f"are not clearly above or below the {average} in citations",
     }[side]
     mean = whole.indicators["fwci"]
-    evidence = (
-        f"They get {indicator_figure(mean, 'fwci')} times the citations of similar papers "
-        f"(interval {interval_figure(mean, 'fwci')})."
-    )
+    interval = interval_figure(mean, "fwci")
+    evidence = f"They get {indicator_figure(mean, 'fwci')} times the citations of similar papers"
+    evidence += f" (interval {interval})." if interval else "."
     if top := _supported(whole, "top10"):
         evidence += f" {indicator_figure(top, 'top10')} are among the most cited 10%."
     yield KeyFinding(f"{_papers_of(whole).capitalize()} {how}.", evidence)

@@ -120,8 +120,10 @@ class UnitOverview:
         for key in ("papers", *[key for key in _TRENDS if unit.indicators[key]][:1]):
             figures = {year: each[key] for year, each in unit.years.items()}
             values = {year: each.value if each else None for year, each in figures.items()}
-            intervals = {y: i.interval for y, i in figures.items() if i and i.interval}
-            few = {y for y, i in figures.items() if i and i.interval and i.too_few}
+            means = {year: each for year, each in figures.items() if each and each.is_mean}
+            # Without an interval, a year would be drawn as a bar.
+            intervals = {y: i.interval or (float(i.value.low),) * 2 for y, i in means.items()}
+            few = {year for year, each in means.items() if each.too_few}
             if chart := year_chart(values, intervals, few, INDICATORS[key].average):
                 charts.append((key, chart))
         return charts

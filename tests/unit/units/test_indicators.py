@@ -154,7 +154,8 @@ def test_a_rare_share_has_wilsons_interval(open_ones, interval):
 
 
 def test_the_mean_of_one_paper_has_no_interval():
-    assert units(person([paper(1, 4, fwci=1.5)]))["Staff"].indicators["fwci"].interval is None
+    mean = units(person([paper(1, 4, fwci=1.5)]))["Staff"].indicators["fwci"]
+    assert (mean.interval, mean.is_mean) == (None, True)
 
 
 def test_a_table_is_searched_by_type_and_by_the_authors_field():
