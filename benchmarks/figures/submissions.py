@@ -1,8 +1,7 @@
 """How quickly is a national submission selected, and what does it gain?
 
 For 3,000 simulated people and 40,000 outputs. A user waits for the explained time. The gain is over
-people taking turns at their best legal output. The VQR is timed with no output that counts twice;
-with 2,000 such books it takes far longer.
+people taking turns at their best legal output. In the VQR and the REF, 2,000 books may count twice.
 """
 
 import random
@@ -86,7 +85,7 @@ def timed_solution(rules, entrants):
 def measure():
     for rules in map(load_rules, shipped_submissions()[::-1]):
         check_against_brute_force(rules, 100)
-        entrants = institution(rules, doubles=rules.name == "ref-2029")
+        entrants = institution(rules, doubles=not rules.slots)
         best, solved = timed_solution(rules, entrants)
         started = time.process_time()
         select(rules, entrants)
