@@ -33,8 +33,6 @@ _SMALLEST_QUOTA, _LARGEST_QUOTA = 2, 32
 _BATCHES_HELD = 4
 """One batch's pages are read one after another, so several are needed to keep the pace."""
 _SHORTEST_ROUND_S, _LONGEST_ROUND_S = 0.05, 0.25
-_LONGEST_IDLE_ROUND_S = 1.0
-"""A cluster's crawlers are idle for days, and each round costs the server a query."""
 _LAST_REPLIES_S = 2.0
 
 
@@ -106,17 +104,13 @@ class TaskFeeder:
                 busy = await self._sync()
                 # However long a round takes, the database gets three times as long for others.
                 rest = min(max(_SHORTEST_ROUND_S, 3 * (time.monotonic() - started)), 1.0)
-                pause = _SHORTEST_ROUND_S if busy else min(pause * 1.5, self._longest_pause())
+                pause = _SHORTEST_ROUND_S if busy else min(pause * 1.5, _LONGEST_ROUND_S)
                 self._wake.clear()
                 await asyncio.sleep(rest)
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._wake.wait(), max(0.001, pause - rest))
         finally:
             await self._shut_down()
-
-    def _longest_pause(self) -> float:
-        is_idle = not (self._claimed or self.throttle.held())
-        return _LONGEST_IDLE_ROUND_S if is_idle and self.settings.redis_url else _LONGEST_ROUND_S
 
     async def _shut_down(self) -> None:
         """Wait a little for the replies under way, store them, and release the other tasks."""
