@@ -256,7 +256,7 @@ def test_referees_are_found(visit):
     page.goto(f"{visit.origin}/runs/3/analysis")
     visit.press("Analyse")
     referees = page.get_by_role("link", name="Referees", exact=True)
-    wait_until(lambda: page.wait_for_timeout(500) or (page.reload() and referees.count()), 180)
+    expect(referees).to_be_visible(timeout=180_000)
     visit.press("Referees", "link")
     page.get_by_label("Submissions").set_input_files(submissions)
     visit.press("Suggest referees")

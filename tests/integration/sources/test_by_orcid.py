@@ -28,7 +28,7 @@ def run(evaluate_once):
         *("--sources", SOURCES),
         crossref=Crossref(lists(Ada=410), instead={ORCIDS["Gil Hall"]: [short_page] * 3}),
         europepmc=EuropePmc(
-            lists(Carlo=205), instead={ORCIDS["Kim Lenz"]: [HttpReply.json({"version": "6.9"})]}
+            lists(Carlo=205), instead={ORCIDS["Kim Lenz"]: [HttpReply.json({"maintenance": True})]}
         ),
         orcid=Orcid(
             lists(Ida=6),
