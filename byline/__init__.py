@@ -23,7 +23,7 @@ __all__ = [
     "read_result",
     "same_work",
 ]
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 _HOMES = {
     "compute_indices": "byline.notebooks",
