@@ -81,9 +81,15 @@ def temporary_folder() -> Iterator[Path]:
     from filelock import FileLock  # It is slow to import.
 
     delete_abandoned_folders()
-    with TemporaryDirectory(prefix=_FOLDER_PREFIX) as folder, FileLock(Path(folder, _LOCK)):
+    # Another process may try the lock at any time, which makes the lock's file again. So the files
+    # are deleted while the lock is held, and failing to delete the empty folder is no error.
+    outer = TemporaryDirectory(prefix=_FOLDER_PREFIX, ignore_cleanup_errors=True)
+    with outer as folder, FileLock(Path(folder, _LOCK)):
         (files := Path(folder, _FILES)).mkdir()
-        yield files
+        try:
+            yield files
+        finally:
+            shutil.rmtree(files)
 
 
 def delete_abandoned_folders() -> None:
@@ -95,5 +101,5 @@ def delete_abandoned_folders() -> None:
         with suppress(OSError):
             if (folder / _FILES).exists() and not folder.is_symlink():
                 with FileLock(folder / _LOCK, blocking=False):
-                    shutil.rmtree(folder / _FILES)
+                    shutil.rmtree(folder / _FILES, ignore_errors=True)
                 shutil.rmtree(folder)

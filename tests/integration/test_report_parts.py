@@ -1,5 +1,6 @@
 """A large report is made by several processes, and from temporary files."""
 
+import os
 import shutil
 from io import BytesIO
 
@@ -47,3 +48,19 @@ def test_a_folder_that_a_killed_process_left_is_deleted_at_once(tmp_path, monkey
         spooling.delete_abandoned_folders()
         assert set(tmp_path.iterdir()) == {in_use.parent, tmp_path / "byline-notes"}
         assert (in_use / "report").exists()
+
+
+def test_a_process_that_tries_the_lock_does_not_fail_the_one_that_is_finishing(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    remove = os.rmdir
+
+    def remove_after_the_lock_was_tried(path, **options):
+        (in_use.parent / "lock").touch()
+        remove(path, **options)
+
+    with spooling.temporary_folder() as in_use:
+        (in_use / "report").write_text("Ada Bruni")
+        monkeypatch.setattr(os, "rmdir", remove_after_the_lock_was_tried)
+    assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["lock"]
