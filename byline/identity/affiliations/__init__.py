@@ -5,6 +5,7 @@ from byline.identity.affiliations.comparing import (
     compare_institutions,
     is_comparable,
     same_institution,
+    share_place,
 )
 from byline.identity.affiliations.parsing import FOOTNOTE, is_known_institution, is_place
 from byline.identity.affiliations.vocabulary import english_words
@@ -18,4 +19,5 @@ __all__ = [
     "is_known_institution",
     "is_place",
     "same_institution",
+    "share_place",
 ]

@@ -65,6 +65,13 @@ def compare_institutions(a: str, b: str) -> InstitutionMatch:
     return InstitutionMatch.POSSIBLE if possible else InstitutionMatch.DIFFERENT
 
 
+@lru_cache(maxsize=1 << 16)
+def share_place(a: str, b: str) -> bool:
+    """Whether two affiliations name one town or state, in their names or their addresses."""
+    ours, theirs = (frozenset[Word]().union(*map(towns_of, mentions(text))) for text in (a, b))
+    return not ours.isdisjoint(theirs)
+
+
 def is_comparable(affiliation: str) -> bool:
     """Whether the text names an institution, and not only a department, a country or an id."""
     main = [one for one in mentions(affiliation) if one.main]

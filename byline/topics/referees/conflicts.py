@@ -3,9 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import islice, product
 
-from byline.identity.affiliations import InstitutionMatch, compare_institutions, is_comparable
+from byline.identity.affiliations import (
+    InstitutionMatch,
+    compare_institutions,
+    is_comparable,
+    share_place,
+)
 from byline.identity.people import (
     AuthorMatch,
     has_author,
@@ -45,6 +50,7 @@ class RefereePool:
             ):
                 self._by_lookup_key[lookup].add(referee.key)
         self._bylines: dict[str, dict[str, list[int]]] = {}
+        self._printed_affiliations: dict[str, list[str]] = {}
 
     def recent(self, key: str) -> Sequence[Paper]:
         return self._recent.get(key, ())
@@ -78,19 +84,34 @@ class RefereePool:
             ):
                 yield referee
 
+    def printed_affiliations(self, referee: Referee) -> list[str]:
+        """Return the affiliations that a referee's recent papers print beside their name."""
+        if referee.key not in self._printed_affiliations:
+            found: set[str] = set()
+            for paper in self.recent(referee.key):
+                byline = self._like_names(referee.names, referee.ids, paper)
+                for place in places(referee.names, referee.ids, byline):
+                    found.update(byline.people[place - 1].affiliations)
+            self._printed_affiliations[referee.key] = sorted(found)
+        return self._printed_affiliations[referee.key]
+
     def is_author(self, names: Sequence[Name], ids: Sequence[str], paper: Paper) -> AuthorMatch:
         """Whether someone is among the names that a byline shows."""
-        index = self._byline(paper)
-        near = sorted({at for lookup in lookup_keys(names, ids) for at in index.get(lookup, ())})
-        if not near:
+        byline = self._like_names(names, ids, paper)
+        if not byline.people:
             return AuthorMatch.NO
-        byline = AuthorList(tuple(paper.authors.people[at] for at in near), complete=True)
         answer = has_author(names, ids, byline)
         if answer is AuthorMatch.YES and paper.team_size > LARGEST_TEAM:
             # Among so many names, one that fits may well be a namesake's.
             found = byline.people[places(names, ids, byline)[0] - 1]
             return answer if _share_an_id(ids, found.ids) else AuthorMatch.UNKNOWN
         return answer
+
+    def _like_names(self, names: Sequence[Name], ids: Sequence[str], paper: Paper) -> AuthorList:
+        """Return only those of a paper's authors who could be this person."""
+        index = self._byline(paper)
+        near = sorted({at for lookup in lookup_keys(names, ids) for at in index.get(lookup, ())})
+        return AuthorList(tuple(paper.authors.people[at] for at in near), complete=True)
 
     def _byline(self, paper: Paper) -> dict[str, list[int]]:
         """Index a paper's authors by name and id, so that a long list is read only once."""
@@ -224,9 +245,23 @@ class ConflictCheck:
         is_placed = referee.affiliations and all(map(is_comparable, referee.affiliations))
         if self._pool.has_institutions and not is_placed:
             yield "Their institution is not known, so they may be a colleague of an author."
+        yield from islice(self._possible_ties(referee), 1)
         for author in self._byline.people:
             if share_family_name(referee.names[0], author.name):
                 yield f"They have the same family name as {author}, who is an author."
+
+    def _possible_ties(self, referee: Referee) -> Iterator[str]:
+        """Yield what suggests a shared institution that the roster's names do not show."""
+        for theirs, own in product(self._institutions, self._pool.printed_affiliations(referee)):
+            if compare_institutions(own, theirs) is InstitutionMatch.SAME:
+                yield f"A recent paper puts them at {own}, and the submission comes from {theirs}."
+        # Merged bodies, an institute and its owner, and a name's translations mostly share a town.
+        for theirs, own in product(self._institutions, referee.affiliations):
+            if share_place(own, theirs):
+                yield (
+                    f"They are at {own}, and the submission comes from {theirs}. "
+                    "These name the same place, so one may be part of the other."
+                )
 
     def doubts(self) -> Iterator[str]:
         if not self._byline.people:

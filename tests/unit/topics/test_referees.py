@@ -112,6 +112,30 @@ def test_a_roster_with_no_institutions_is_one_doubt_and_not_one_for_each_referee
     assert (len(result.doubts), result.referees[0].doubts) == (1, ())
 
 
+@pytest.mark.parametrize(
+    ("own", "theirs"),
+    [
+        ("UPMC, Paris", "Sorbonne Université, Paris"),
+        ("Institute of Science Tokyo", "Tokyo Institute of Technology"),
+        ("Policlinico Gemelli, Roma", "Università Cattolica del Sacro Cuore, Rome"),
+    ],
+)
+def test_another_institution_in_the_authors_town_is_not_cleared_in_silence(own, theirs):
+    pool = [Referee("ada", ADA.names, affiliations=(own,))]
+    (one,) = screen([paper("Ada Bruni")], institutions=(theirs,), pool=pool).referees
+    assert len(one.doubts) == 1 and "one may be part of the other" in one.doubts[0]
+
+
+@pytest.mark.parametrize(("year", "cautions"), [(2024, 1), (2015, 0)])
+def test_a_second_institution_on_a_recent_paper_is_a_caution(year, cautions):
+    ada = Author(parse_name("Ada Bruni"), affiliations=("Dept. of Biology, University of Oslo",))
+    ugo = Author(parse_name("Ugo Ferri"), affiliations=("University of Bergen",))
+    papers = [replace(paper("", year), authors=AuthorList((ugo, ada), complete=True))]
+    (one,) = screen(papers, institutions=("Universitetet i Oslo",)).referees
+    assert ["A recent paper puts them at" in doubt for doubt in one.doubts] == [True] * cautions
+    assert not screen(papers, institutions=("University of Bergen",)).referees[0].doubts
+
+
 def test_a_weak_match_is_marked_and_is_no_doubt_about_a_conflict(monkeypatch):
     monkeypatch.setattr("byline.topics.experts.index.WEAK_SCORE", 2)
     (one,) = screen([paper("Ada Bruni")]).referees
