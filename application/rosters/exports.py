@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from application.rosters.version_files import GivenFile, read_given
 from byline import __version__
 from byline.errors import BylineError
+from byline.records import PublicationList
 from byline.results.exports import without_repeats
 from byline.results.method import FILES, Method
 from byline.sources.reading import ReadingOptions
@@ -56,35 +57,67 @@ def given_export(
     options: ReadingOptions,
     method: Method,
 ) -> GivenExport | None:
-    """Store the export that was given. Without one, keep the roster's if files are a source."""
-    if method.institutions:
-        if papers is not None:
-            both = "Give either the institution's export or its id, but not both."
-            raise BylineError(both, field="institutions")
-        return None
-    if papers is not None:
-        now = context.database.now()
-        given = [GivenFile(each.name, each.read(), options, now) for each in papers]
-    else:
-        given = kept_export(context, roster_id) if reads_files(method) else []
+    """Store the export that the roster's next version has, if it has one."""
+    given = export_files(context, roster_id, papers, options, method)
     return _store(context, roster_id, given) if given else None
 
 
-def reading_files(method: Method) -> Method:
-    """Return the method for a run with an export. It asks only the services that were named."""
-    return replace(method, sources=tuple(sorted({*method.sources, FILES})))
+def export_files(
+    context: Context | None,
+    roster_id: int,
+    papers: Sequence[ExportFile] | None,
+    options: ReadingOptions,
+    method: Method,
+) -> list[GivenFile]:
+    """Return the files that were given, or else the roster's own if files are a source."""
+    if papers is None:
+        return kept_export(context, roster_id) if context and _can_keep(method) else []
+    if method.institutions:
+        both = "Give either the institution's export or its id, but not both."
+        raise BylineError(both, field="institutions")
+    now = context.database.now() if context else 0.0
+    return [GivenFile(each.name, each.read(), options, now) for each in papers]
+
+
+def with_export_sources(
+    context: Context | None, roster_id: int, papers: Sequence[ExportFile] | None, method: Method
+) -> Method:
+    """Return the method that the run will have. With an export, it asks only named services."""
+    has_export = bool(papers or method.institutions)
+    if context and papers is None and _can_keep(method):
+        with context.database.snapshot() as connection:
+            has_export = bool(_kept_files(connection, roster_id))
+    sources = tuple(sorted({*method.sources, FILES}))
+    return replace(method, sources=sources) if has_export else method
+
+
+def _can_keep(method: Method) -> bool:
+    return reads_files(method) and not method.institutions
+
+
+def _kept_files(connection: Connection, roster_id: int) -> list[VersionFile]:
+    current = runs.latest_not_cancelled(connection, roster_id)
+    files = versions.files(connection, current.version_id) if current else ()
+    return [file for file in files if file.researcher_id is None]
 
 
 def kept_export(context: Context, roster_id: int) -> list[GivenFile]:
     """Return the files of the export that the roster's current version has, if it has one."""
     with context.database.snapshot() as connection:
-        current = runs.latest_not_cancelled(connection, roster_id)
         return [
             GivenFile(file.name, data, file.options, file.given_at)
-            for file in (versions.files(connection, current.version_id) if current else ())
-            if file.researcher_id is None
-            and (data := versions.content(connection, file.content_id))
+            for file in _kept_files(connection, roster_id)
+            if (data := versions.content(connection, file.content_id))
         ]
+
+
+def read_export(files: Sequence[GivenFile]) -> list[PublicationList]:
+    """Return the papers of each source. Raises `BylineError` if the files hold none."""
+    lists = list(map(without_repeats, read_given(files)))
+    if not any(each.listings for each in lists):
+        names = ", ".join(file.name for file in files)
+        raise BylineError(f"There are no papers in {names}. Export them again.")
+    return lists
 
 
 def _store(context: Context, roster_id: int, given: Sequence[GivenFile]) -> GivenExport:
@@ -97,7 +130,9 @@ def _store(context: Context, roster_id: int, given: Sequence[GivenFile]) -> Give
     with database.reading() as connection:
         stored = exports.by_id(connection, export_id)
     if stored is None:
-        stored, parts = _read([distinct[file.content_id] for file in files])
+        lists = read_export([distinct[file.content_id] for file in files])
+        stored = StoredExport.of([file.name for file in files], lists)
+        parts = list(exports.packed_parts(lists))
         with database.writing() as connection:
             exports.store(connection, export_id, stored, parts, min(f.given_at for f in files))
     with database.writing() as connection:
@@ -117,10 +152,3 @@ def _papers_before(connection: Connection, roster_id: int, size: int) -> int:
         if use and (earlier := exports.by_id(connection, use.export_id)):
             return use.papers_before if earlier.contents.size == size else earlier.contents.size
     return 0
-
-
-def _read(files: Sequence[GivenFile]) -> tuple[StoredExport, list[bytes]]:
-    names, lists = [file.name for file in files], list(map(without_repeats, read_given(files)))
-    if not any(each.listings for each in lists):
-        raise BylineError(f"There are no papers in {', '.join(names)}. Export them again.")
-    return StoredExport.of(names, lists), list(exports.packed_parts(lists))

@@ -2,20 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 
-from application.rosters.exports import reading_files
-from application.rosters.start import RosterSubmission, mark_namesakes
+from application.rosters.exports import export_files, read_export, with_export_sources
+from application.rosters.overview import roster_named
+from application.rosters.recognition import Resemblance
+from application.rosters.start import RosterSubmission, mark_namesakes, recognised
 from application.rosters.version_files import FileOpener
 from byline.errors import BylineError
 from byline.records import Member
-from byline.results.method import Method
+from byline.results.exports import ExportFit, export_fit
+from byline.results.method import FILES, Method
 from byline.sources.costs import Forecast
 from models.db.dialects import chunks
 from models.papers import lists
 from models.papers.harvests import harvest_query
 from models.papers.queries import Query, QueryKind
-from models.rosters import runs
-from models.rosters.runs import Enrolment
+from models.rosters.runs import Enrolment, Run
 from models.settings import Settings
 from workers.context import Context
 from workers.pipeline.author_lookup import lookup_targets
@@ -30,48 +33,56 @@ _FEWEST_ROWS_FOR_A_DAY = 300
 _AT_ONCE = 1000
 
 
-def dry_run(submission: RosterSubmission) -> Forecast:
-    """Return the forecast for this installation, without creating a database where it has none."""
+@dataclass(frozen=True, slots=True)
+class DryRun:
+    forecast: Forecast
+    fits: Sequence[ExportFit]
+    """How well the institution's export fits the roster, for each of its sources."""
+    like: Resemblance | None
+
+
+def dry_run(submission: RosterSubmission, *, is_path: bool) -> DryRun:
+    """Check a submission for this installation, without creating a database where it has none."""
     settings = Settings.load()
     is_new = not settings.database_url and not settings.own_database_file.exists()
-    return forecast(settings, None if is_new else Context.open(settings), submission)
+    context, like = None if is_new else Context.open(settings), None
+    if context:
+        submission, like = recognised(context, submission, is_path=is_path)
+    given = submission.papers, submission.options, submission.method
+    files = export_files(context, _roster_id(context, submission), *given)
+    fits = [export_fit(submission.members, each) for each in (read_export(files) if files else ())]
+    return DryRun(forecast(settings, context, submission), fits, like)
 
 
-def forecast_if_long(context: Context, submission: RosterSubmission) -> Forecast | None:
-    """Return the forecast if the run would take over a day."""
-    large = len(submission.people) >= _FEWEST_ROWS_FOR_A_DAY
-    found = forecast(context.settings, context, submission, with_files=large)
-    return found if found.days > 1 else None
+def forecast_if_long(context: Context, submission: RosterSubmission, run: Run) -> Forecast | None:
+    """Return the forecast if a run that was just started may take over a day."""
+    # Queueing the run has already worked out what its lists cost.
+    demand = Demand.resumed(context.settings, run.forecast)
+    members = [member for member, problem in submission.people if not problem]
+    demand.add_baselines(run.method, len(members))
+    if len(members) >= _FEWEST_ROWS_FOR_A_DAY:
+        _add_cut_lists(demand, submission.opener(0.0), members, run.method)
+    return found if (found := demand.forecast()).days > 1 else None
 
 
-def forecast(
-    settings: Settings,
-    context: Context | None,
-    submission: RosterSubmission,
-    *,
-    with_files: bool = True,
-) -> Forecast:
+def forecast(settings: Settings, context: Context | None, submission: RosterSubmission) -> Forecast:
     """Lists that the context's database already has cost nothing, unless they are refreshed."""
-    method, demand = submission.method, Demand(settings)
-    if submission.papers or method.institutions or _keeps_export(context, submission):
-        method = reading_files(method)
+    roster_id, demand = _roster_id(context, submission), Demand(settings)
+    method = with_export_sources(context, roster_id, submission.papers, submission.method)
     members = [member for member, problem in mark_namesakes(submission.people) if not problem]
-    opener = FileOpener(
-        submission.open_file, submission.options, 0.0, submission.kept, submission.reused
-    )
+    opener, may_ask = submission.opener(0.0), method.sources != (FILES,)
     enrolled = (
-        _enrolment(member, opener) if reads_files(method) else Enrolment(member)
+        _enrolment(member, opener) if reads_files(method) and may_ask else Enrolment(member)
         for member in members
     )
     queries = {query.id: query for each in enrolled for query in queries_of(each, method, ())}
     due, harvests = list(queries.values()), list(map(harvest_query, method.institutions))
     if context and not submission.refresh:
         due = list(_not_stored(context, due))
-        harvests = [] if harvests and _is_harvested(context, submission) else harvests
+        harvests = [] if harvests and _is_harvested(context, roster_id, method) else harvests
     demand.add_lists([*due, *harvests], method, len(members))
     demand.add_baselines(method, len(members))
-    if with_files and reads_files(method):
-        _add_cut_lists(demand, opener, [member for member in members if member.files], method)
+    _add_cut_lists(demand, opener, members, method)
     return demand.forecast()
 
 
@@ -86,20 +97,15 @@ def _enrolment(member: Member, opener: FileOpener) -> Enrolment:
     return Enrolment(member, (Query("files", QueryKind.FILE, ""),) if member.files else ())
 
 
-def _keeps_export(context: Context | None, submission: RosterSubmission) -> bool:
-    if context is None or not reads_files(submission.method):
-        return False
-    with context.database.reading() as connection:
-        roster_id = runs.known_roster_id(connection, submission.roster)
-        current = runs.latest_not_cancelled(connection, roster_id) if roster_id else None
-        uploaded = current and not current.method.institutions
-        return bool(current and uploaded and runs.export_of(connection, current.id))
+def _roster_id(context: Context | None, submission: RosterSubmission) -> int:
+    """Return 0 for a roster that is not stored yet."""
+    stored = context and roster_named(context, submission.roster)
+    return stored.id if stored else 0
 
 
-def _is_harvested(context: Context, submission: RosterSubmission) -> bool:
+def _is_harvested(context: Context, roster_id: int, method: Method) -> bool:
     with context.database.reading() as connection:
-        roster_id = runs.known_roster_id(connection, submission.roster) or 0
-        return usable_harvest(connection, roster_id, submission.method, refresh=False) is not None
+        return usable_harvest(connection, roster_id, method, refresh=False) is not None
 
 
 def _not_stored(context: Context, queries: Sequence[Query]) -> Iterator[Query]:
@@ -113,6 +119,7 @@ def _add_cut_lists(
     demand: Demand, opener: FileOpener, members: Sequence[Member], method: Method
 ) -> None:
     """Read the files of an even sample of the rows, and let them stand for all."""
+    members = [member for member in members if member.files and reads_files(method)]
     sample = members[:: max(1, len(members) // _ROWS_SAMPLED)]
     targets: set[Query | str] = set()
     for member in sample:

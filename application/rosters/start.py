@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 from sqlalchemy import Connection
 
 from application.permissions import NotPermitted
-from application.rosters.exports import ExportFile, given_export, reading_files
+from application.rosters.exports import ExportFile, given_export, with_export_sources
+from application.rosters.overview import roster_named
+from application.rosters.recognition import Resemblance, resembled_roster
 from application.rosters.replaced_files import Fall, sudden_falls
 from application.rosters.version_files import FileOpener, KeptFiles, MemberFiles
 from application.run_control import fall_back
@@ -58,9 +60,14 @@ class RosterSubmission:
     """The files that are taken from `kept`, since they were not given again."""
     papers: Sequence[ExportFile] | None = None
     """The files that hold everyone's papers. If None, those of the current version are kept."""
+    new_path: str | None = None
+    """Where the roster's file is now, if it was recognised in a new place."""
 
-    def opener(self, context: Context) -> FileOpener:
-        now = context.database.now()
+    @property
+    def members(self) -> list[Member]:
+        return [member for member, _ in self.people]
+
+    def opener(self, now: float) -> FileOpener:
         return FileOpener(self.open_file, self.options, now, self.kept, self.reused)
 
 
@@ -75,6 +82,21 @@ def roster_names(context: Context) -> list[str]:
         return runs.roster_names(connection)
 
 
+def recognised(
+    context: Context, submission: RosterSubmission, *, is_path: bool
+) -> tuple[RosterSubmission, Resemblance | None]:
+    """Return the roster that a new one is like, and submit to that if this is its next version.
+
+    `is_path` says that the name is only the file's path. A name that a user chose is kept.
+    """
+    if roster_named(context, submission.roster):
+        return submission, None
+    like = resembled_roster(context, submission.origin.filename, submission.members)
+    if like and like.is_next_version and is_path:
+        return replace(submission, roster=like.roster.name, new_path=submission.roster), like
+    return submission, like and replace(like, is_next_version=False)
+
+
 def new_doubts(context: Context, run: Run) -> list[OpenDoubt]:
     """Return the rows of the roster's latest version that were taken as new but may be known."""
     with context.database.reading() as connection:
@@ -83,7 +105,7 @@ def new_doubts(context: Context, run: Run) -> list[OpenDoubt]:
 
 def start_run(context: Context, submission: RosterSubmission) -> Run:
     """Queue the work and return. If the same submission has an unfinished run, that continues."""
-    members = [member for member, _ in submission.people]
+    members = submission.members
     with context.database.writing(ROSTERS_LOCK) as connection:
         roster_id = runs.roster_id(connection, submission.roster)
         if (roster := rosters.by_id(connection, roster_id)).archived_at:
@@ -119,10 +141,10 @@ def _check_people_in_scope(
 def _start_version(
     context: Context, submission: RosterSubmission, roster_id: int, ids: Sequence[int]
 ) -> Run:
-    database, method = context.database, submission.method
+    database = context.database
+    method = with_export_sources(context, roster_id, submission.papers, submission.method)
+    submission = replace(submission, method=method)
     export = given_export(context, roster_id, submission.papers, submission.options, method)
-    if export or method.institutions:
-        submission = replace(submission, method=(method := reading_files(method)))
     enrolled, files, falls = _enrol(context, submission, roster_id, ids)
     if export:
         enrolled, files = export.shared_among(roster_id, enrolled), [*files, *export.files]
@@ -154,6 +176,9 @@ def _start_version(
         run = start(context, connection, roster_id, version_id, method, enrolled, refresh)
         if refresh:
             runs.change(connection, run.id, rereads_pages=True)
+        if submission.new_path and runs.known_roster_id(connection, submission.new_path) is None:
+            rosters.add_path(connection, rosters.by_id(connection, roster_id), submission.new_path)
+            run = runs.by_id(connection, run.id) or run
         return run
 
 
@@ -185,7 +210,7 @@ def _enrol(
     context: Context, submission: RosterSubmission, roster_id: int, ids: Sequence[int]
 ) -> tuple[Enrolled, list[VersionFile], list[Fall]]:
     """Read and store each member's files. Return the members, the files, and the sudden falls."""
-    opener = submission.opener(context)
+    opener = submission.opener(context.database.now())
     people = zip(ids, mark_namesakes(with_shared_files(submission.people)), strict=True)
     enrolled = {number: Enrolment(member, (), problem) for number, (member, problem) in people}
     readable = [n for n, each in enrolled.items() if each.member.files and not each.problem]

@@ -3,21 +3,22 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from pathlib import PurePath
 
-from application.rosters.exports import is_clutter, kept_export
+from application.rosters.exports import is_clutter, kept_export, read_export
+from application.rosters.recognition import Resemblance, resembled_roster
 from application.rosters.uploads import Upload
-from application.rosters.version_files import GivenFile, MemberFiles, read_given
+from application.rosters.version_files import FileOpener, GivenFile
 from byline.errors import BylineError, NotFoundError
 from byline.identity.members import Clue
-from byline.records import Member
+from byline.records import Member, PublicationList
+from byline.results.exports import ExportFit, export_fit
 from byline.sources.files import unread_columns
 from byline.sources.reading import is_legacy_text
 from byline.sources.roster.duplicates import email_of
 from byline.sources.tables.reader import likely_headings
-from models.rosters import researchers, rosters, runs
-from models.rosters.rosters import StoredRoster
+from models.rosters import researchers, runs
 from workers.context import Context
 
 _MOST_FILES_READ = 1000
@@ -51,6 +52,8 @@ class FilesCheck:
     """The files that have each heading which was not understood."""
     legacy: list[str] = field(default_factory=list)
     """The uploaded files that are not in Unicode."""
+    fits: list[ExportFit] = field(default_factory=list)
+    """How well the institution's export fits the roster, for each of its sources."""
 
 
 def check_files(context: Context, upload: Upload) -> FilesCheck:
@@ -61,7 +64,10 @@ def check_files(context: Context, upload: Upload) -> FilesCheck:
         export = kept_export(context, upload.target.id)
     if export:
         names = sorted(file.name for file in export)
-        found.checked.append(_check(names, None, not upload.papers, partial(_read_export, export)))
+        read_all = cache(partial(read_export, export))
+        found.checked.append(whole := _check(names, None, not upload.papers, read_all))
+        if not whole.problem:
+            found.fits = [export_fit(upload.members, each) for each in read_all()]
         _note_columns(found, export if upload.papers else ())
     files_read = bytes_read = 0
     rows = [member for member, problem in upload.people if member.files and not problem]
@@ -70,7 +76,7 @@ def check_files(context: Context, upload: Upload) -> FilesCheck:
             found.unchecked += 1
             continue
         kept = upload.reused.issuperset(member.files)
-        read = partial(opener.read, member.files)
+        read = partial(_lists_of, opener, member)
         found.checked.append(_check(member.files, member.name, kept, read))
         for name in set(member.files) - upload.reused:
             with suppress(BylineError):
@@ -82,15 +88,18 @@ def check_files(context: Context, upload: Upload) -> FilesCheck:
     return found
 
 
-def _read_export(files: Sequence[GivenFile]) -> MemberFiles:
-    return MemberFiles(files, read_given(files), 0.0)
+def _lists_of(opener: FileOpener, member: Member) -> Sequence[PublicationList]:
+    return opener.read(member.files).lists
 
 
 def _check(
-    names: Sequence[str], whose: str | None, kept: bool, read: Callable[[], MemberFiles]
+    names: Sequence[str],
+    whose: str | None,
+    kept: bool,
+    read: Callable[[], Sequence[PublicationList]],
 ) -> FileCheck:
     try:
-        lists = read().lists
+        lists = read()
     except NotFoundError:
         raise
     except BylineError as error:
@@ -139,21 +148,25 @@ class RosterChanges:
     """Each member whose row or files change, with a phrase for each change."""
     unchanged: int
     in_doubt: list[PersonInDoubt]
-    similar: StoredRoster | None
-    """For a new roster, a stored one that has most of the same people."""
+
+
+def resembled_by(context: Context, upload: Upload) -> Resemblance | None:
+    """Return the roster that an upload is like. One that cannot be read yet is like none."""
+    try:
+        return resembled_roster(context, upload.filename, upload.members)
+    except BylineError:
+        return None
 
 
 def preview_changes(context: Context, upload: Upload) -> RosterChanges:
     """Compare the upload's people with its roster's current version, and store nothing."""
-    members, roster_id = [m for m, _ in upload.people], upload.target.id if upload.target else 0
+    members, roster_id = upload.members, upload.target.id if upload.target else 0
     with context.database.snapshot() as connection:
         matching = researchers.preview(connection, roster_id, members)
         current = runs.latest_not_cancelled(connection, roster_id)
         before = runs.members_of(connection, current.id) if current else {}
         doubted = {doubt.researcher_id for some in matching.doubts.values() for doubt in some}
         known = researchers.last_rows(connection, doubted) | before
-        like = None if upload.target else researchers.similar_roster(connection, members)
-        similar = rosters.by_id(connection, like) if like else None
     staying = {place: before[n] for place, n in matching.same.items() if n in before}
     in_doubt = [
         PersonInDoubt(
@@ -175,7 +188,6 @@ def preview_changes(context: Context, upload: Upload) -> RosterChanges:
         changing,
         len(staying) - len(changing),
         in_doubt,
-        similar,
     )
 
 

@@ -15,6 +15,7 @@ from application.rosters.version_files import FileOpener, KeptFiles
 from application.run_control import set_schedule
 from byline.errors import BylineError
 from byline.names.folding import words
+from byline.records import Member
 from byline.results.method import Method
 from byline.sources.costs import Forecast
 from byline.sources.reading import ReadingOptions
@@ -118,6 +119,10 @@ class Upload:
     @cached_property
     def people(self) -> list[RosterRow]:
         return people_of(self.roster)
+
+    @property
+    def members(self) -> list[Member]:
+        return [member for member, _ in self.people]
 
     @cached_property
     def _named(self) -> set[str]:

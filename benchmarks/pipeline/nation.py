@@ -63,7 +63,8 @@ def measure(people=PEOPLE):
         variables = timer.environment | {"BYLINE_OPENALEX_URL": host.origin}
         variables["BYLINE_OPENALEX_KEY"] = "simulated"
         with Cluster(scratch, postgres, redis, workers=2, **variables) as cluster:
-            forecast = cluster.json("evaluate", "roster.csv", "--dry-run")["sources"]["openalex"]
+            dry_run = cluster.json("evaluate", "roster.csv", "--dry-run")
+            least, most = (dry_run[end]["openalex"] for end in ("least", "sources"))
             pids = dict(zip([*cluster.services, "Postgres", "Redis"], cluster.pids, strict=True))
             print(pids, cluster.environment["BYLINE_DATABASE_URL"], file=sys.stderr)
             began, idle = time.monotonic(), timer.seconds()
@@ -96,10 +97,11 @@ def measure(people=PEOPLE):
     yield Figure("Bytes for each work", f"{total / works:,.0f}: {each}", "target 3,000")
     yield Figure("Five figures of each person, beside the truth", parts(found, "{:,}".format))
     asked = f"{stand_in.requests:,}: {stand_in.pages:,} pages, {stand_in.searches:,} searches"
-    yield Figure("Requests", asked, f"forecast {forecast['requests']:,}")
+    yield Figure("Requests", asked, f"forecast {least['requests']:,} to {most['requests']:,}")
     dollars = stand_in.pages * limits.PAGE_DOLLARS + stand_in.searches * limits.SEARCH_DOLLARS
     days = f"{dollars / limits.DAILY_DOLLARS_WITH_KEY:.1f}"
-    yield Figure("Days of a free key's budget", days, f"forecast {forecast['days']:.1f}; target 10")
+    beside = f"forecast {least['days']:.1f} to {most['days']:.1f}; target 10"
+    yield Figure("Days of a free key's budget", days, beside)
 
 
 if __name__ == "__main__":

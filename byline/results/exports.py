@@ -24,6 +24,7 @@ ONLY_THE_INSTITUTION = (
 LARGE_COLLABORATION = 100
 _FEWEST_PEOPLE_TO_JUDGE = 10
 _FEWEST_PAPERS_TO_JUDGE = 100
+_PAPERS_IN_A_SAMPLE = 5000
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,6 +126,48 @@ class Share:
     """One for each listing of `found`."""
 
 
+@dataclass(frozen=True, slots=True)
+class ExportFit:
+    """How many of a roster's people, and of one source's papers, certainly belong together."""
+
+    source: str
+    people: int
+    people_matched: int
+    papers: int
+    papers_matched: int
+    is_sample: bool = False
+
+    @classmethod
+    def of(cls, found: "Attributions", export: PublicationList) -> "ExportFit":
+        certain = [{paper.listing for paper in own if paper.certain} for own in found.papers]
+        people, papers = sum(map(bool, certain)), len(set().union(*certain))
+        return cls(export.source, len(certain), people, len(export.listings), papers)
+
+    @property
+    def warning(self) -> str | None:
+        """A warning if the export seems to be another institution's.
+
+        A department's staff have few of their university's papers, and few of a university's staff
+        have papers in a department's export. The files are wrong only when both are few.
+        """
+        if self.people < _FEWEST_PEOPLE_TO_JUDGE or self.papers < _FEWEST_PAPERS_TO_JUDGE:
+            return None
+        if 4 * self.people_matched >= self.people or 10 * self.papers_matched >= self.papers:
+            return None
+        return (
+            f"The export fits only {self.people_matched:,} of the roster's {self.people:,} people, "
+            "so it may be another institution's. Check that it is the right file. Its figures are "
+            "only lower bounds."
+        )
+
+    def describe(self) -> str:
+        what = "A sample of the export" if self.is_sample else "The export"
+        return self.warning or (
+            f"{what} fits {self.people_matched:,} of the roster's {self.people:,} people, and "
+            f"{self.papers_matched:,} of its {self.papers:,} papers are certainly theirs."
+        )
+
+
 class SharedAuthors:
     """Lets a large collaboration's papers share one object for each author, to save memory."""
 
@@ -161,7 +204,7 @@ def share_out(
     authors: list[FrequentAuthor] = []
     for export in exports:
         listings, found = export.listings, attribute(members, export.listings)
-        misfit = _misfit(found, export)
+        misfit = ExportFit.of(found, export).warning
         headers = _Headers(export, misfit)
         for member, (papers, ids) in enumerate(zip(found.papers, found.proposed_ids, strict=True)):
             if misfit:
@@ -186,23 +229,15 @@ def share_out(
     return shares, Leftovers(tuple(_unmatched_papers(unmatched, shares)), tuple(authors))
 
 
-def _misfit(found: "Attributions", export: PublicationList) -> str | None:
-    """Return a warning if the export seems to be another institution's.
+def export_fit(members: Sequence[Member], export: PublicationList) -> ExportFit:
+    """Say how well an export fits a roster. A large one is judged by a sample, if that fits."""
+    from byline.attribution import attribute
 
-    A department's staff have few of their university's papers, and few of a university's staff
-    have papers in a department's export. Only when both are few do the files not belong together.
-    """
-    people, papers = len(found.papers), len(export.listings)
-    if people < _FEWEST_PEOPLE_TO_JUDGE or papers < _FEWEST_PAPERS_TO_JUDGE:
-        return None
-    certain = [{paper.listing for paper in own if paper.certain} for own in found.papers]
-    authors, matched = sum(map(bool, certain)), len(set().union(*certain))
-    if 4 * authors >= people or 10 * matched >= papers:
-        return None
-    return (
-        f"The export fits only {authors:,} of the roster's {people:,} people, so it may be another "
-        "institution's. Check that it is the right file. Its figures are only lower bounds."
-    )
+    if (step := len(export.listings) // _PAPERS_IN_A_SAMPLE) > 1:
+        sample = replace(export, listings=export.listings[::step])
+        if not (fit := ExportFit.of(attribute(members, sample.listings), sample)).warning:
+            return replace(fit, is_sample=True)
+    return ExportFit.of(attribute(members, export.listings), export)
 
 
 def _unless_by_id(paper: "AttributedPaper", member: Member) -> "AttributedPaper":

@@ -63,6 +63,11 @@ class Cost:
     budget_days: int = 1
     dollars: float = 0.0
     """The price of what is over one free budget, where the source sells more."""
+    searches: int = 0
+    """Those of the requests that are searches, where these cost more."""
+    papers: int = 0
+    least: "Cost | None" = None
+    """The cost without the searches that only the first replies show to be needed, if any are."""
 
     @property
     def days(self) -> float:
@@ -88,5 +93,5 @@ class Forecast:
         return max((cost.days for cost in self.costs), default=0.0)
 
     @property
-    def seconds(self) -> float:
-        return self.days * DAY_S
+    def fewest_days(self) -> float:
+        return max(((cost.least or cost).days for cost in self.costs), default=0.0)

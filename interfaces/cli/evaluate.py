@@ -34,7 +34,7 @@ Roster = Annotated[
 
 
 DryRun = Annotated[
-    bool, typer.Option("--dry-run", help="Only estimate the requests, days and dollars.")
+    bool, typer.Option("--dry-run", help="Only check the export and estimate the cost.")
 ]
 
 
@@ -70,31 +70,36 @@ def _submission(
     )
 
 
-def _show_cost(submission: "RosterSubmission", *, as_json: bool) -> None:
+def _show_dry_run(submission: "RosterSubmission", *, is_path: bool, as_json: bool) -> None:
     from application.rosters.forecast import dry_run
-    from interfaces.reports.terminal.forecast import forecast_json, forecast_lines
+    from interfaces.reports.terminal.forecast import dry_run_json, dry_run_lines
 
-    found = dry_run(submission)
+    found = dry_run(submission, is_path=is_path)
     if as_json:
-        show_bytes([forecast_json(found)])
+        show_bytes([dry_run_json(found)])
     else:
-        show(forecast_lines(found))
+        show(dry_run_lines(found, len(submission.people)))
 
 
-def _start(submission: "RosterSubmission") -> tuple["Context", "Run", int]:
+def _start(submission: "RosterSubmission", *, is_path: bool) -> tuple["Context", "Run", int]:
     """Queue a roster, and return the context, the run and its number of people."""
     from application.rosters.forecast import forecast_if_long
-    from application.rosters.start import new_doubts, start_run
+    from application.rosters.start import new_doubts, recognised, start_run
     from application.runs import previous_run
+    from interfaces.reports.terminal.forecast import forecast_lines, resemblance_lines
     from workers.context import Context
 
     context, method = Context.open(), submission.method
-    if long := forecast_if_long(context, submission):
-        from interfaces.reports.terminal.forecast import forecast_lines
-
-        for line in ("This run will take over a day.", *forecast_lines(long)):
-            say(line)
+    submission, like = recognised(context, submission, is_path=is_path)
+    for line in resemblance_lines(like, len(submission.people)):
+        say(line)
     run = start_run(context, submission)
+    if like:
+        say(f"If that is wrong, first remove this run with `byline delete {run.id}`.")
+    if long := forecast_if_long(context, submission, run):
+        verb = "will" if long.fewest_days > 1 else "may"
+        for line in (f"This run {verb} take over a day.", *forecast_lines(long)):
+            say(line)
     if doubts := new_doubts(context, run):
         from interfaces.reports.terminal.decisions import doubt_lines
 
@@ -121,10 +126,10 @@ def evaluate(
 
     submission = _submission(roster, source_options, file_options, figures)
     if dry_run:
-        _show_cost(submission, as_json=output.json)
+        _show_dry_run(submission, is_path=not source_options.name, as_json=output.json)
         return
     check_output(output)
-    context, run, size = _start(submission)
+    context, run, size = _start(submission, is_path=not source_options.name)
     present(report_of(context, run_to_the_end(context, run, size)), output)
 
 
@@ -136,7 +141,8 @@ def submit(
     """Queue a roster, print the run's number and return at once."""
     from interfaces.reports.terminal.text import counted
 
-    _, run, size = _start(_submission(roster, source_options, file_options, figures))
+    submission = _submission(roster, source_options, file_options, figures)
+    _, run, size = _start(submission, is_path=not source_options.name)
     people = counted(size, "person", "people")
     say(f"Queued {people}. Go on with `byline status`, `byline wait` and `byline report`.")
     print(run.id)

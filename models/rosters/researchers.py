@@ -161,20 +161,31 @@ def _known(connection: Connection, which: ColumnElement[bool]) -> list[KnownRese
     return known
 
 
-def similar_roster(connection: Connection, members: Sequence[Member]) -> int | None:
-    """Return the roster that has most of these names, if it has at least two thirds."""
-    sample = {member.name for member in members[:: len(members) // _SAMPLE + 1]} - {""}
-    present = rows.c.position.is_not(None)
+def _sampled(members: Sequence[Member]) -> Sequence[Member]:
+    return members[:: len(members) // _SAMPLE + 1]
+
+
+def _count_by_roster(connection: Connection, which: ColumnElement[bool]) -> Counter[int]:
     query = select(rows.c.roster_id).join(researchers, researchers.c.id == rows.c.researcher_id)
-    alike = Counter(connection.scalars(query.where(present, researchers.c.name.in_(sample))))
-    best = max(alike, key=lambda number: (alike[number], number), default=None)
-    if best is None or alike[best] < max(FEWEST_IN_A_COPY, len(sample) * 2 / 3):
-        return None
-    return int(best)
+    return Counter(connection.scalars(query.where(rows.c.position.is_not(None), which)))
+
+
+def rosters_sharing(connection: Connection, members: Sequence[Member]) -> list[int]:
+    """Return the rosters that have some of these names or identifiers, those with most first."""
+    sample = _sampled(members)
+    known = with_identifiers(connection, (each for member in sample for each in member.ids))
+    named = researchers.c.name.in_({member.name for member in sample} - {""})
+    counts = _count_by_roster(connection, named | among(researchers.c.id, known))
+    often = (number for number, count in counts.items() if count >= FEWEST_IN_A_COPY)
+    return sorted(often, key=lambda number: (counts[number], number), reverse=True)
 
 
 def _of_similar_roster(connection: Connection, members: Sequence[Member]) -> list[KnownResearcher]:
-    if (similar := similar_roster(connection, members)) is None:
+    """Return the people of the roster that has most of these names, if it has two thirds."""
+    sample = {member.name for member in _sampled(members)} - {""}
+    alike = _count_by_roster(connection, researchers.c.name.in_(sample))
+    similar = max(alike, key=lambda number: (alike[number], number), default=None)
+    if similar is None or alike[similar] < max(FEWEST_IN_A_COPY, len(sample) * 2 / 3):
         return []
     known = _known(connection, rows.c.position.is_not(None) & (rows.c.roster_id == similar))
     return from_similar_roster({each.researcher_id: each.member for each in known}, members)

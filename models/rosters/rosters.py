@@ -18,7 +18,7 @@ class StoredRoster:
     timezone: str | None
     next_due: float | None
     path: str | None
-    """The file that it was named after until it was renamed."""
+    """Another path by which it is found: its file's, if it has a name, or else the former one."""
     archived_at: float | None
 
     @property
@@ -44,3 +44,11 @@ def by_id(connection: Connection, roster_id: int, *which: ColumnElement[bool]) -
 
 def change(connection: Connection, roster_id: int, **values: object) -> None:
     connection.execute(update(rosters).where(rosters.c.id == roster_id).values(values))
+
+
+def add_path(connection: Connection, roster: StoredRoster, path: str) -> None:
+    """Find a roster by its file's new path too. If it is named after its file, rename it."""
+    if PurePath(roster.name).is_absolute():
+        change(connection, roster.id, name=path, path=roster.name)
+    else:
+        change(connection, roster.id, path=path)

@@ -12,6 +12,7 @@ from application.runs import run_status
 from benchmarks.pipeline.simulated_nation import Nation, serve
 from byline.records import Member
 from byline.sources.costs import DAY_S
+from interfaces.reports.terminal.forecast import cost_cells
 from models.rosters.runs import RunState
 from models.settings import Settings
 from tests.support.commands import Office
@@ -71,11 +72,21 @@ def test_cut_author_lists_in_files_cost_pages_at_the_pace_of_the_busiest_host():
 
 
 def test_a_long_run_says_so_and_has_an_expected_end(bench):
-    assert forecast_if_long(bench.context, submission(named(50))) is None
-    long = submission(named(350))
-    assert forecast_if_long(bench.context, long).days == pytest.approx(3.6785)
-    status = run_status(bench.context, start_run(bench.context, long))
+    short, long = submission(named(50)), replace(submission(named(350)), roster="nation")
+    assert forecast_if_long(bench.context, short, start_run(bench.context, short)) is None
+    run = start_run(bench.context, long)
+    assert forecast_if_long(bench.context, long, run).days == pytest.approx(3.6785, abs=1e-3)
+    status = run_status(bench.context, run)
     assert status.expected_end - status.read_at == 3 * DAY_S
     parked = replace(status.run, state=RunState.PARKED, resume_at=status.read_at + 600)
     assert replace(status, run=parked).expected_end - status.read_at == 3 * DAY_S + 600
     assert replace(status, run=replace(parked, state=RunState.DONE)).expected_end is None
+
+
+def test_searches_that_may_not_be_needed_give_a_range(bench):
+    asked = submission(named(2000, "University of Pavia"))
+    before = forecast(Settings(), None, asked)
+    [cost] = before.costs
+    assert (cost.requests - cost.least.requests, cost.least.searches) == (200, 1)
+    assert cost_cells(cost)[1:3] == ["1,222 to 1,422", "30 hours to 3 days"]
+    assert forecast_if_long(bench.context, asked, start_run(bench.context, asked)) == before

@@ -35,9 +35,22 @@ class Demand:
     """How many papers each source will send."""
     searches: float = 0.0
     """Those of OpenAlex's requests that are searches, which cost more."""
+    possible_searches: float = 0.0
+    """Those of the searches that are needed only if an institution's profiles lack some names."""
     pages: dict[str, float] = field(default_factory=dict)
     """The pages to fetch from each publisher's host."""
     assumptions: dict[str, None] = field(default_factory=dict)
+
+    @classmethod
+    def resumed(cls, settings: Settings, forecast: Forecast) -> "Demand":
+        """Return the demand on the services that a forecast was made from, to add more to it."""
+        demand = cls(settings, assumptions=dict.fromkeys(forecast.assumptions))
+        for cost in forecast.costs:
+            demand._ask(cost.source, cost.requests)
+            demand.papers[cost.source] = cost.papers
+            demand.searches += cost.searches
+            demand.possible_searches += cost.searches - (cost.least or cost).searches
+        return demand
 
     def _ask(self, source: str, requests: float) -> None:
         self.requests[source] = self.requests.get(source, 0) + requests
@@ -95,9 +108,11 @@ class Demand:
             if place and names >= openalex.FEWEST_NAMES_FOR_AN_INSTITUTION:
                 self._assume(
                     f"An institution has {PROFILES_FOR_EACH_NAME} profiles at OpenAlex for each "
-                    f"name, and {NAMES_LEFT_FOR_A_SEARCH:.0%} of the names need a search as well."
+                    f"name, and from none to {NAMES_LEFT_FOR_A_SEARCH:.0%} of the names need a "
+                    "search as well."
                 )
                 searches = 1 + names * NAMES_LEFT_FOR_A_SEARCH
+                self.possible_searches += searches - 1
                 self._ask("openalex", 1 + ceil(names * PROFILES_FOR_EACH_NAME / openalex.PAGE_SIZE))
             self.searches += searches
             self._ask("openalex", searches)
@@ -124,7 +139,7 @@ class Demand:
             )
 
     def forecast(self) -> Forecast:
-        found = [self._cost(source) for source in sorted(self.requests)]
+        found = [replace(self._cost(s), least=self._least(s)) for s in sorted(self.requests)]
         if self.pages:
             delays = self.settings.host_delays
             usual = delays.get("*", costs.PAGE_GAP_S)
@@ -137,7 +152,7 @@ class Demand:
             days = ceil(spent / openalex.DAILY_DOLLARS_WITH_KEY)
             advice.append(
                 f"A free key, set as BYLINE_OPENALEX_KEY, cuts OpenAlex's time to {days:,} "
-                f"day{'s' * (days > 1)}."
+                f"day{'s' * (days > 1)}{' or less' * bool(self.possible_searches)}."
             )
         return Forecast(tuple(found), tuple(self.assumptions), tuple(advice))
 
@@ -153,14 +168,21 @@ class Demand:
         pages = self.requests.get("openalex", 0) - self.searches
         return pages * openalex.PAGE_DOLLARS + self.searches * openalex.SEARCH_DOLLARS
 
+    def _least(self, source: str) -> Cost | None:
+        if source != "openalex" or not (spared := self.possible_searches):
+            return None
+        requests = {source: self.requests[source] - spared}
+        return replace(self, requests=requests, searches=self.searches - spared)._cost(source)
+
     def _cost(self, source: str) -> Cost:
         limits, requests = self._limits(source), ceil(self.requests[source])
-        cost = Cost(source, requests, requests * limits.gap)
+        cost = Cost(source, requests, requests * limits.gap, papers=self.papers[source])
         if source == "openalex":
             has_key, spent = self.settings.openalex_key, self._openalex_dollars()
             free = (
                 openalex.DAILY_DOLLARS_WITH_KEY if has_key else openalex.DAILY_DOLLARS_WITHOUT_KEY
             )
+            cost = replace(cost, searches=round(self.searches))
             return replace(cost, budgets=spent / free, dollars=max(0.0, spent - free))
         if limits.quota is None:
             return cost

@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from byline.errors import BylineError
 from byline.results.method import Method
+from byline.sources.costs import Forecast
 from models.db.dialects import chunks
 from models.db.serialization import pack
 from models.discovery import frontier
@@ -84,8 +85,7 @@ def start(
         results_table.add_members(connection, run.id, enrolled)
     progress.resume_tasks(connection, run.id)
     use_files(connection, run, dict(enrolled))
-    queue_lists(context, connection, run)
-    return run
+    return replace(run, forecast=queue_lists(context, connection, run))
 
 
 def start_again(
@@ -143,8 +143,8 @@ def end_replaced_runs(
     return continues
 
 
-def queue_lists(context: Context, connection: Connection, run: Run) -> None:
-    """Queue the tasks that fetch each missing, failed or stale list, and that match the lists."""
+def queue_lists(context: Context, connection: Connection, run: Run) -> Forecast:
+    """Queue the tasks that fetch missing, failed or stale lists and match them. Return the cost."""
     hosts.lift_key_blocks(connection, context.database.now())
     due: list[Query] = []
     if export := runs.export_of(connection, run.id):
@@ -173,7 +173,8 @@ def queue_lists(context: Context, connection: Connection, run: Run) -> None:
         run.enqueue(connection, new_tasks)
     demand = Demand(context.settings)
     demand.add_lists(due, run.method, len(enrolled))
-    runs.change(connection, run.id, forecast=pack(demand.forecast()))
+    runs.change(connection, run.id, forecast=pack(forecast := demand.forecast()))
+    return forecast
 
 
 def advance_run(context: Context, run: Run) -> None:

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Depends, File, Form, Query, Request, Response, Up
 from application.rosters.drafts import MOST_QUESTIONS, open_draft, save_draft, start_draft
 from application.rosters.overview import roster_named
 from application.rosters.start import new_doubts
-from application.rosters.upload_check import check_files, preview_changes
+from application.rosters.upload_check import check_files, preview_changes, resembled_by
 from application.rosters.uploads import Upload, forecast_upload, method_to_keep, prepare_upload
 from byline.errors import BylineError
 from byline.indices.catalogue import DEFAULT_KEYS
@@ -84,6 +84,7 @@ def upload(
     request: Request,
     context: ContextDep,
     holder: Staff,
+    target: TargetDep,
     roster: UploadFile,
     files: Annotated[list[UploadFile] | None, File()] = None,
     papers: Annotated[list[UploadFile] | None, File()] = None,
@@ -93,6 +94,9 @@ def upload(
     others = filter(None, map(read_upload, files or ()))
     export = filter(None, map(read_upload, papers or ()))
     draft = save_draft(context, holder, roster_file, others, export)
+    like = None if target else resembled_by(context, open_draft(context, holder, draft))
+    if like and like.is_next_version:
+        return see_other(f"/rosters/{like.roster.id}/queue/{draft}?recognised=1")
     return see_other(f"{request.scope['path']}/{draft}")
 
 
@@ -101,7 +105,8 @@ def upload(
 def check(request: Request, context: ContextDep, upload: UploadDep, draft: Number) -> Response:
     values: dict[str, object] = {"upload": upload, "target": upload.target, "draft": draft}
     values |= {"query": request.url.query, "is_legacy": is_legacy_text(upload.content)}
-    values |= {"wording": wording, "most_questions": MOST_QUESTIONS}
+    values |= {"wording": wording, "most_questions": MOST_QUESTIONS, "similar": None}
+    values["recognised"] = upload.target and "recognised" in request.query_params
     try:
         changes = preview_changes(context, upload)
     except BylineError as error:
@@ -111,7 +116,9 @@ def check(request: Request, context: ContextDep, upload: UploadDep, draft: Numbe
     before = method_to_keep(context, upload.target) if upload.target else None
     usual = RunForm(name=name, year=date.today().year, index=list(DEFAULT_KEYS))
     values |= {"chosen": MethodForm.of(before) if before else usual, **form_choices(before)}
-    values |= {"similar": None if upload.target else changes.similar or roster_named(context, name)}
+    if not upload.target:
+        like = resembled_by(context, upload)
+        values["similar"] = like.roster if like else roster_named(context, name)
     values |= {"changes": changes, "files": check_files(context, upload), "error": None}
     values |= _cost(context, upload, before or usual.method(), refresh=False)
     return page(request, "web/rosters/check.html", refusal=None, **values)

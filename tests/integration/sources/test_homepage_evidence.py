@@ -77,7 +77,7 @@ def test_an_orcid_that_openalex_lacks_is_no_obstacle_but_another_one_is(office):
 def test_the_search_is_in_the_forecast(office):
     people = [(with_homepage(office, SELECTED), None)]
     submission = RosterSubmission("staff", people, office.files.get, Method(Rules(2026)))
-    (cost,) = forecast(office.context.settings, office.context, submission, with_files=False).costs
+    (cost,) = forecast(office.context.settings, office.context, submission).costs
     assert cost.source == "openalex" and cost.requests >= 3
 
 

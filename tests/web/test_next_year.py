@@ -1,0 +1,109 @@
+"""Next year's staff list and export, given without saying which roster they belong to."""
+
+import json
+from hashlib import sha256
+
+import pytest
+
+from application.rosters.overview import list_rosters
+from application.runs import find_run
+from byline.results import exports
+from byline.sources.files import read_files
+from tests.web.browsing import parsed, text
+from tests.web.test_exports import BRUNI, CARLO, DALLA, OUTSIDER, export
+from tests.web.test_queue import sent_as_it_stands
+
+NAMES = ["Ada Bruni", "Carlo Dalla", *(f"Ida Ler{letter}ni" for letter in "aeiouybcdf")]
+NEXT_YEAR = [*NAMES[:-1], "Nuovo Arrivato"]
+
+
+def staff_list(names):
+    return "\n".join(["name", *names]).encode()
+
+
+def papers_by(*authors):
+    return export(
+        (n, f"Survey {sha256(bytes([n])).hexdigest()}", 1, authors) for n in range(1, 101)
+    )
+
+
+@pytest.fixture
+def evaluate(byline, tmp_path):
+    def run(path, names, *options, papers=None):
+        (file := tmp_path / path).parent.mkdir(exist_ok=True)
+        file.write_bytes(staff_list(names))
+        (tmp_path / "export.csv").write_bytes(papers or export())
+        return byline("evaluate", str(file), "--papers", str(tmp_path / "export.csv"), *options)
+
+    return run
+
+
+@pytest.mark.parametrize("name", [(), ("--name", "University")])
+def test_a_staff_list_in_a_new_folder_is_the_next_version(evaluate, bench, byline, tmp_path, name):
+    evaluate("2026/staff 2026.csv", NAMES, *name)
+    byline("decide", "reject", "Carlo Dalla", "Tidal heating", "--why", "Not his")
+    assert "next version" in evaluate("2027/Staff_2027-01.csv", NEXT_YEAR, "--dry-run")
+    evaluate("2027/Staff_2027-01.csv", NEXT_YEAR)
+    [roster] = list_rosters(bench.context)
+    assert roster.title == ("University" if name else "Staff_2027-01")
+    run = find_run(bench.context, str(tmp_path / "2027/Staff_2027-01.csv"))
+    assert (run.id, bench.figure("Carlo Dalla", "papers", run)) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("path", "names", "options", "is_like"),
+    [
+        ("2027/professors.csv", NAMES[:10], (), True),
+        ("2027/staff.csv", NAMES[:5], (), True),
+        ("2027/staff.csv", NAMES, ("--name", "A trial"), True),
+        ("2027/physics.csv", NAMES[:5], (), False),
+        ("2027/staff.csv", [f"Ugo Z{letter}no" for letter in "aeiou"], (), False),
+    ],
+)
+def test_less_evidence_starts_a_new_roster(evaluate, bench, path, names, options, is_like):
+    evaluate("2026/staff.csv", NAMES)
+    assert ("it looks like" in evaluate(path, names, "--dry-run", *options)) == is_like
+    evaluate(path, names, *options)
+    assert len(list_rosters(bench.context)) == 2
+
+
+def test_a_list_that_two_rosters_could_have_goes_to_neither(evaluate, bench):
+    for name in ("One", "Two"):
+        evaluate("2026/staff.csv", NAMES, "--name", name)
+    evaluate("2027/staff.csv", NAMES)
+    assert len(list_rosters(bench.context)) == 3
+
+
+def test_an_upload_is_recognised_and_can_still_be_a_separate_roster(evaluate, staff, bench):
+    evaluate("2026/staff.csv", NAMES)
+    checked = staff.submit("/queue", files={"roster": ("staff.csv", staff_list(NEXT_YEAR))})
+    assert text(parsed(checked), "#joining") == "Nuovo Arrivato"
+    separate = staff.page(parsed(checked).css("#recognised a::attr(href)").get())
+    assert text(separate, "#start") == "Start as a separate roster"
+    parsed(sent_as_it_stands(staff, str(checked.url)))
+    assert find_run(bench.context).roster_id == 1
+
+
+@pytest.mark.parametrize(
+    ("authors", "matched", "said"),
+    [([OUTSIDER], 0, "another institution's"), ([BRUNI, DALLA], 2, "fits 2 of the roster's 12")],
+)
+def test_the_fit_of_an_export_is_said_before_the_start(evaluate, staff, authors, matched, said):
+    papers = papers_by(*authors)
+    assert said in evaluate("staff.csv", NAMES, "--dry-run", papers=papers)
+    [fit] = json.loads(evaluate("staff.csv", NAMES, "--dry-run", "--json", papers=papers))["export"]
+    assert (fit["people_matched"], bool(fit["warning"])) == (matched, not matched)
+    files = {"roster": ("staff.csv", staff_list(NAMES)), "papers": ("export.csv", papers)}
+    page = parsed(staff.submit("/queue", files=files))
+    assert said in text(page, ".fit") and bool(page.css(".misfit")) == (not matched)
+
+
+def test_only_the_whole_export_can_show_that_it_is_the_wrong_one(monkeypatch):
+    monkeypatch.setattr(exports, "_PAPERS_IN_A_SAMPLE", 50)
+    monkeypatch.setattr(exports, "_FEWEST_PAPERS_TO_JUDGE", 50)
+    monkeypatch.setattr(exports, "_FEWEST_PEOPLE_TO_JUDGE", 1)
+    right, wrong = (
+        exports.export_fit([CARLO], *read_files([("export.csv", papers_by(author))]))
+        for author in (DALLA, OUTSIDER)
+    )
+    assert (right.papers, right.is_sample, wrong.papers, wrong.is_sample) == (50, True, 100, False)
