@@ -31,35 +31,83 @@ class Option(NamedTuple):
     weight: int
 
 
-class Problem:
-    """The goals are, in order: keep locks, meet minimums, fill quotas, and score the most.
+class Options:
+    """Every way to submit an output. Few rules affect these, so problems can share them.
 
-    After the options come the empty places, one for each output that a person must give.
     The decisions whose numbers are in `ignored` are treated as undone.
     """
 
     def __init__(
         self, rules: SubmissionRules, entrants: Sequence[Entrant], ignored: Collection[int] = ()
     ) -> None:
+        self._double_types, self._slots = rules.double_types, rules.slots
+        self.all: list[Option] = []
+        self.locks: Amounts = {}
+        self.of_entrant = [self._add(at, each, ignored) for at, each in enumerate(entrants)]
+        self.places = [int(o.candidate.slots * SCALE) * o.weight for o in self.all]
+        self.scores = {
+            at: int(o.candidate.score * SCALE) * o.weight for at, o in enumerate(self.all)
+        }
+        # With slots, each author has their own part of an output, to use in one unit.
+        by_output: dict[tuple[int | str, str], list[int]] = defaultdict(list)
+        for at, option in enumerate(self.all):
+            entrant = entrants[option.entrant]
+            holder = entrant.researcher_id if rules.slots else entrant.institution
+            by_output[holder, option.candidate.output.key].append(at)
+        self.shared = [each for each in by_output.values() if len(each) > 1]
+        """The options of each output that has several."""
+
+    def suit(self, rules: SubmissionRules) -> bool:
+        return (self._double_types, self._slots) == (rules.double_types, rules.slots)
+
+    def may_double(self, candidate: CandidateOutput) -> bool:
+        return candidate.output.double and candidate.output.kind in self._double_types
+
+    def _add(self, at: int, entrant: Entrant, ignored: Collection[int]) -> range:
+        first = len(self.all)
+        for candidate in entrant.candidates:
+            ruling = candidate.ruling
+            ruling = ruling if ruling and ruling.number not in ignored else None
+            if candidate.obstacle or (ruling and not ruling.locks):
+                continue
+            start = len(self.all)
+            self.all.append(Option(at, candidate, 1))
+            if self.may_double(candidate):
+                self.all.append(Option(at, candidate, 2))
+            if ruling:
+                self.locks |= dict.fromkeys(range(start, len(self.all)), 1)
+        return range(first, len(self.all))
+
+
+class Problem:
+    """The goals are, in order: keep locks, meet minimums, fill quotas, and score the most.
+
+    After the options come the empty places, one for each output that a person must give.
+    """
+
+    def __init__(
+        self, rules: SubmissionRules, entrants: Sequence[Entrant], options: Options | None = None
+    ) -> None:
         self.rules, self.entrants = rules, entrants
-        self.options: list[Option] = []
+        self._options = options = options or Options(rules, entrants)
+        self.options, self.scores = options.all, options.scores
+        self._own, self._places = options.of_entrant, options.places
         self.limits: list[Limit] = []
-        self._locks: Amounts = {}
-        self._own = [self._add_options(at, ignored) for at in range(len(entrants))]
         self.size = len(self.options)
         self.units: dict[str, list[int]] = defaultdict(list)
         for at, entrant in enumerate(entrants):
             self.units[entrant.unit].append(at)
-        self._places = [int(o.candidate.slots * SCALE) * o.weight for o in self.options]
-        self.scores = {
-            at: int(o.candidate.score * SCALE) * o.weight for at, o in enumerate(self.options)
-        }
         self._empty: Amounts = {}
-        self._limit_sharing()
+        for shared in options.shared:
+            self._limit_output(shared)
         for unit in self.units:
             self._limit_unit(unit)
         filling = {} if rules.slots else dict(enumerate(self._places))
-        self.goals = [self._locks, self._empty, filling, self.scores]
+        self.goals = [options.locks, self._empty, filling, self.scores]
+
+    def under(self, rules: SubmissionRules) -> "Problem":
+        """Return the same people's problem under other rules."""
+        return Problem(rules, self.entrants, self._options if self._options.suit(rules) else None)
 
     def staff(self, unit: str) -> Decimal:
         return sum((each.share for each in self._employees(unit)), ZERO)
@@ -84,45 +132,17 @@ class Problem:
         people = (self.entrants[at] for at in self.units[unit])
         return [e for e in people if not e.student and (self.rules.exempt_in_quota or not e.exempt)]
 
-    def _add_options(self, entrant: int, ignored: Collection[int]) -> range:
-        first = len(self.options)
-        for candidate in self.entrants[entrant].candidates:
-            ruling = candidate.ruling
-            ruling = ruling if ruling and ruling.number not in ignored else None
-            if candidate.obstacle or (ruling and not ruling.locks):
-                continue
-            start = len(self.options)
-            self.options.append(Option(entrant, candidate, 1))
-            if self._may_double(candidate):
-                self.options.append(Option(entrant, candidate, 2))
-            if ruling:
-                self._locks |= dict.fromkeys(range(start, len(self.options)), 1)
-        return range(first, len(self.options))
-
-    def _may_double(self, candidate: CandidateOutput) -> bool:
-        return candidate.output.double and candidate.output.kind in self.rules.double_types
-
-    def _limit_sharing(self) -> None:
-        """With slots, each author has their own part of an output, to use in one unit."""
-        by_output: dict[tuple[int | str, str], list[int]] = defaultdict(list)
-        for at, option in enumerate(self.options):
-            entrant = self.entrants[option.entrant]
-            holder = entrant.researcher_id if self.rules.slots else entrant.institution
-            by_output[holder, option.candidate.output.key].append(at)
-        for options in (each for each in by_output.values() if len(each) > 1):
-            if self.rules.slots:
-                self.limits.append(Limit(dict.fromkeys(options, 1), 1, SUBMITTED_ELSEWHERE))
-            else:
-                self._limit_output(options)
-
     def _limit_output(self, options: Sequence[int]) -> None:
         rules, candidate = self.rules, self.options[options[0]].candidate
+        if rules.slots:
+            self.limits.append(Limit(dict.fromkeys(options, 1), 1, SUBMITTED_ELSEWHERE))
+            return
         by_unit: dict[str, list[int]] = defaultdict(list)
         for at in options:
             by_unit[self.entrants[self.options[at].entrant].unit].append(at)
         for own in (each for each in by_unit.values() if len(each) > 1):
             amounts, most = dict.fromkeys(own, 1), rules.uses_in_unit
-            if self._may_double(candidate) and (rules.split_double or most > 1):
+            if self._options.may_double(candidate) and (rules.split_double or most > 1):
                 amounts, most = {at: self.options[at].weight for at in own}, 2
             self.limits.append(Limit(amounts, most, SUBMITTED_IN_UNIT))
         many = rules.many_authors and candidate.output.authors >= rules.many_authors
@@ -177,6 +197,8 @@ class Problem:
     def _limit_closed(self, options: Sequence[int]) -> None:
         """The allowance is a share of the submitted outputs that the open-access policy covers."""
         rules = self.rules
+        if not rules.open_access_types:
+            return
         outputs = ((at, self.options[at].candidate.output) for at in options)
         covered = {at: each.closed for at, each in outputs if each.kind in rules.open_access_types}
         if closed := {at: 1 for at, is_closed in covered.items() if is_closed}:

@@ -6,7 +6,13 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from byline.submissions.problem import SCALE, SUBMITTED_ELSEWHERE, SUBMITTED_IN_UNIT, Problem
+from byline.submissions.problem import (
+    SCALE,
+    SUBMITTED_ELSEWHERE,
+    SUBMITTED_IN_UNIT,
+    Options,
+    Problem,
+)
 from byline.submissions.rules import SubmissionRules
 from byline.submissions.solver import Limit, Solver
 from byline.submissions.values import (
@@ -33,8 +39,8 @@ _SHARED = (SUBMITTED_IN_UNIT, SUBMITTED_ELSEWHERE)
 class ExerciseSubmission:
     """A problem with its best solution."""
 
-    def __init__(self, problem: Problem, solver: Solver) -> None:
-        found = solver.solve(problem.size, problem.limits, problem.goals)
+    def __init__(self, problem: Problem, solver: Solver, *, what_if: bool = False) -> None:
+        found = solver.solve(problem.size, problem.limits, problem.goals, what_if=what_if)
         self.problem, self.chosen = problem, found.chosen
         total = sum(problem.scores.get(at, 0) for at in found.chosen)
         self.score = Decimal(total) / SCALE
@@ -191,7 +197,8 @@ def _costs(best: ExerciseSubmission, solver: Solver) -> tuple[tuple[RulingCost, 
                     ruled[ruling.number] = RulingCost(ruling, entrant.name, title, kept, None)
 
     def cost_of(numbers: Collection[int]) -> Decimal:
-        return ExerciseSubmission(Problem(rules, entrants, numbers), solver).score - best.score
+        undone = Problem(rules, entrants, Options(rules, entrants, numbers))
+        return ExerciseSubmission(undone, solver, what_if=True).score - best.score
 
     latest = sorted(ruled, reverse=True)
     for number in latest[:MOST_COSTS]:
@@ -202,9 +209,9 @@ def _costs(best: ExerciseSubmission, solver: Solver) -> tuple[tuple[RulingCost, 
 def _effects(best: ExerciseSubmission, solver: Solver) -> Iterator[SettingEffect]:
     rules = best.problem.rules
     for key, setting in rules.settings.items():
-        problem = Problem(rules.with_values({key: setting.alternative}), best.problem.entrants)
+        problem = best.problem.under(rules.with_values({key: setting.alternative}))
         if problem.limits == best.problem.limits:
             continue
-        if not best.is_best_under(other := ExerciseSubmission(problem, solver)):
+        if not best.is_best_under(other := ExerciseSubmission(problem, solver, what_if=True)):
             values = (json.dumps(each).strip('"') for each in (setting.value, setting.alternative))
             yield SettingEffect(key, setting.question, next(values), next(values), other.score)

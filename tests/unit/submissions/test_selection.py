@@ -15,7 +15,7 @@ from byline.records import Appointment, Kind, Member
 from byline.submissions import problem, solver
 from byline.submissions.rules import load_rules
 from byline.submissions.scores import OfficeScore, predicted, read_scores
-from byline.submissions.selection import select
+from byline.submissions.selection import ExerciseSubmission, select
 from byline.submissions.staff import posts_of
 from byline.submissions.values import CandidateOutput, Entrant, Output, Ruling, SelectionOutcome
 
@@ -181,6 +181,11 @@ def test_a_search_that_starts_with_few_free_options_is_still_exact(rules, monkey
     check_against_brute_force(rules.with_values({"tolerance": 0}), 15)
 
 
+def test_a_large_part_is_sought_by_cases_and_is_still_exact(monkeypatch):
+    monkeypatch.setattr(solver, "_MOST_FREE", 0)
+    check_against_brute_force(REF, 15)
+
+
 def test_a_unit_that_cannot_be_full_names_the_limit_and_who_is_short():
     made = select(VQR, [person(1, *(paper(n, n) for n in range(1, 7))), person(2), person(3)])
     assert (made.units[0].quota, made.units[0].places, made.score) == (7, 4, 18)
@@ -232,15 +237,53 @@ def test_a_search_that_would_be_too_large_stops_and_states_its_gap(monkeypatch):
     size, limits, goals = odd_cycles(40)
     best = solver.Solver().solve(size, limits, goals)
     monkeypatch.setattr(solver, "_MOST_FREE", 0)
+    assert solver.Solver().solve(size, limits, goals).slack == 0, "a wide gap gets a last search"
+    monkeypatch.setattr(solver, "_LAST_FREE", 0)
     early = solver.Solver().solve(size, limits, goals)
     most, reached = (sum(map(goals[0].get, each.chosen)) for each in (best, early))
     assert best.slack == 0 < early.slack and reached <= most <= reached + early.slack
 
 
-def test_a_search_that_finds_nothing_in_time_says_so(monkeypatch):
-    monkeypatch.setattr(solver, "_MOST_SEARCH_S", 0.0)
-    with pytest.raises(BylineError, match="seconds"):
-        solver.Solver().solve(*odd_cycles(40))
+def knapsacks():
+    """A problem that needs many nodes for a proof."""
+    rng = random.Random(1)
+    weights = [{n: rng.randint(100, 999) for n in range(24)} for _ in range(3)]
+    limits = [solver.Limit(each, sum(each.values()) // 2) for each in weights]
+    return 24, limits, [{n: sum(each[n] for each in weights) + 500 for n in range(24)}]
+
+
+def test_a_search_stops_on_a_count_of_work_and_states_its_gap(monkeypatch):
+    size, limits, goals = knapsacks()
+    best = solver.Solver().solve(size, limits, goals)
+    monkeypatch.setattr(solver, "_MOST_WORK", 2 * size)
+    early = solver.Solver().solve(size, limits, goals)
+    most, reached = (sum(map(goals[0].get, each.chosen)) for each in (best, early))
+    assert best.slack == 0 < early.slack and reached <= most <= reached + early.slack
+    assert solver.Solver().solve(size, limits, goals) == early
+
+
+def test_a_search_that_finds_nothing_within_its_limit_says_so(monkeypatch):
+    monkeypatch.setattr(solver, "_MOST_WORK", 0)
+    with pytest.raises(BylineError, match="reached its limit"):
+        solver.Solver().solve(*knapsacks())
+
+
+@pytest.mark.parametrize("always_allowed", [0, 1])
+def test_a_search_by_cases_reaches_the_same_score(always_allowed):
+    rules = REF.with_values({"closed_share": "0.15", "closed_always_allowed": always_allowed})
+    rng = random.Random(always_allowed)
+    for _ in range(12):
+        papers = []
+        for n in range(40):
+            book, closed = rng.random() < 0.2, rng.random() < 0.4
+            facts = {"kind": Kind.BOOK if book else Kind.ARTICLE, "double": book, "closed": closed}
+            papers.append(paper(n, rng.randint(1, 30) + 9 * closed, **facts))
+        people = [person(n, *rng.sample(papers, 8)) for n in range(rng.randint(2, 7))]
+        plain, by_cases = (
+            ExerciseSubmission(problem.Problem(rules, people), solver.Solver(), what_if=what_if)
+            for what_if in (False, True)
+        )
+        assert (by_cases.score, by_cases.gap) == (plain.score, 0)
 
 
 def test_scores_are_read_as_offices_save_them():
