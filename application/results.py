@@ -169,6 +169,17 @@ def open_report(
     return report_of(context, run, change(run.method) if change else None, only)
 
 
+def check_two_results(old: str, new: str) -> None:
+    """Refuse two names of one roster, such as its files of two years. Both mean its latest run."""
+    if old == new or any(t.isdigit() or is_frozen_file(Path(t).expanduser()) for t in (old, new)):
+        return
+    context = Context.open()
+    if (run := find_run(context, old)).id == find_run(context, new).id:
+        before = previous_run(context, run)
+        advice = f" For the run before it: `byline compare {before.id} {run.id}`." if before else ""
+        raise BylineError(f"Both name one roster, whose latest run is {run.id}.{advice}")
+
+
 def sole_person(report: Report) -> PersonResult:
     [person] = report.people(with_items=True)
     return person
@@ -191,7 +202,7 @@ def export_of(context: Context, run: Run) -> Export | None:
     """Return the run's export, if it has one."""
     database = context.database
     with database.reading() as connection:
-        use = runs.export_of(connection, run.id)
+        use = runs.export_in_use(connection, run)
         stored = exports.by_id(connection, use.export_id) if use else None
     if use is None or stored is None:
         return None

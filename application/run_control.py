@@ -12,8 +12,9 @@ from byline.results.method import Method
 from models.papers import lists
 from models.papers.works import WORKS_LOCK
 from models.queue import progress
-from models.rosters import researchers, runs
-from models.rosters.runs import EVALUATING, UNFINISHED, Run, RunState, Schedule
+from models.rosters import researchers, rosters, runs
+from models.rosters.rosters import Schedule
+from models.rosters.runs import EVALUATING, UNFINISHED, Run, RunState
 from workers.context import Context
 from workers.pipeline.match import match_lists
 from workers.pipeline.member_data import restore_files
@@ -149,11 +150,11 @@ def set_schedule(
 ) -> None:
     """Set when a roster is recrawled. Without `cron`, remove its schedule."""
     with context.database.writing(ROSTERS_LOCK) as connection:
-        timezone = timezone or runs.timezone_of(connection, roster_id) or "UTC"
+        timezone = timezone or rosters.by_id(connection, roster_id).timezone or "UTC"
         due = None if cron is None else next_time(cron, timezone, context.database.now())
-        runs.store_schedule(connection, roster_id, cron, timezone, due)
+        rosters.change(connection, roster_id, cron=cron, timezone=timezone, next_due=due)
 
 
 def list_schedules(context: Context) -> list[Schedule]:
     with context.database.reading() as connection:
-        return runs.schedules(connection)
+        return rosters.schedules(connection)

@@ -95,7 +95,7 @@ def _start(submission: "RosterSubmission", *, is_path: bool) -> tuple["Context",
         say(line)
     run = start_run(context, submission)
     if like:
-        say(f"If that is wrong, first remove this run with `byline delete {run.id}`.")
+        say(f"To do that now, first remove this run with `byline delete {run.id}`.")
     if long := forecast_if_long(context, submission, run):
         verb = "will" if long.fewest_days > 1 else "may"
         for line in (f"This run {verb} take over a day.", *forecast_lines(long)):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from byline.errors import BylineError
 from interfaces.cli.console import say, show, show_bytes
 from interfaces.cli.options import FigureOptions, Force, Json, OutputOptions, Person, with_groups
 
@@ -138,17 +139,32 @@ def recompute(
 def compare(
     old: Annotated[str, typer.Argument(metavar="OLD", help=_RESULT_HELP)],
     new: Annotated[str, typer.Argument(metavar="NEW", help=_RESULT_HELP)],
+    person: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Show each paper behind one person's change.")
+    ] = None,
+    details: Annotated[
+        bool, typer.Option("--details", help="Show the amounts and papers for everyone.")
+    ] = False,
     json: Json = False,
 ) -> None:
     """Say what moved each figure between two results, and by how much."""
+    from application.results import check_two_results
     from byline.results.comparison import Comparison
+    from byline.results.keys import find_member_row
     from interfaces.reports.terminal import comparison as compared
 
+    if json and person:
+        raise BylineError("The JSON has everyone. Give either --json or --person.")
+    check_two_results(old, new)
     comparison = Comparison(_open(old), _open(new))
     if json:
         show_bytes(compared.comparison_json(comparison))
+    elif person:
+        members = [each.assessment.member for each in comparison.new.people()]
+        member = members[find_member_row(dict(enumerate(members)), person)]
+        show(compared.person_comparison_lines(comparison, old, new, member))
     else:
-        show(compared.comparison_lines(comparison, old, new))
+        show(compared.comparison_lines(comparison, old, new, details=details))
 
 
 @commands.command()

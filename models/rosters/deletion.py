@@ -105,6 +105,7 @@ def free_exports(connection: Connection) -> None:
     if exports.any_stored(connection):
         every = runs.find(connection, runs.IS_EVALUATION)
         used = [use for run in every if (use := runs.export_of(connection, run.id))]
+        used += [use.earlier for use in used if use.earlier]
         exports.drop_others(
             connection, {use.export_id for use in used}, {use.attribution_id for use in used}
         )

@@ -1,4 +1,4 @@
-"""Find, rename and archive the rosters that an office keeps."""
+"""Find, rename, schedule and archive the rosters that an office keeps."""
 
 from dataclasses import dataclass
 from pathlib import PurePath
@@ -52,3 +52,23 @@ def add_path(connection: Connection, roster: StoredRoster, path: str) -> None:
         change(connection, roster.id, name=path, path=roster.name)
     else:
         change(connection, roster.id, path=path)
+
+
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    roster: str
+    cron: str
+    timezone: str
+    next_due: float
+
+
+def schedules(connection: Connection) -> list[Schedule]:
+    query = select(*rosters.c["name", "cron", "timezone", "next_due"]).order_by(rosters.c.name)
+    return [Schedule(*row) for row in connection.execute(query.where(rosters.c.cron.is_not(None)))]
+
+
+def due_schedules(connection: Connection, now: float) -> list[tuple[int, str, str]]:
+    """Return the id, cron expression and time zone of each roster whose recrawl is due."""
+    due = select(*rosters.c["id", "cron", "timezone"]).where(rosters.c.next_due <= now)
+    due = due.where(rosters.c.archived_at.is_(None))
+    return [(number, cron, zone) for number, cron, zone in connection.execute(due)]

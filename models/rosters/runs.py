@@ -14,6 +14,7 @@ from byline.sources.costs import Forecast
 from models.db.dialects import among, upsert
 from models.db.serialization import pack, unpack
 from models.db.tables import members, rosters, runs
+from models.papers import exports
 from models.papers.queries import Query
 from models.queue import tasks
 
@@ -63,6 +64,8 @@ class ExportUse:
     attribution_id: int
     papers_before: int = 0
     """The size of the export that this one replaced on the roster, or 0 if it is the first."""
+    earlier: "ExportUse | None" = None
+    """For a new harvest, the last one of the same institutions. It serves if the new one fails."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -255,6 +258,14 @@ def export_of(connection: Connection, run_id: int) -> ExportUse | None:
     return None if data is None else unpack(data, Enrolment).export
 
 
+def export_in_use(connection: Connection, run: Run) -> ExportUse | None:
+    """Return the export on which a run's figures rest: an earlier harvest, if its own failed."""
+    if (use := export_of(connection, run.id)) is None or use.earlier is None:
+        return use
+    # A later run may have finished the harvest that this one began.
+    return use if exports.was_stored(connection, use.export_id, run.finished_at) else use.earlier
+
+
 def researcher_ids(connection: Connection, run_id: int) -> list[int]:
     query = select(members.c.researcher_id).where(members.c.run_id == run_id)
     return list(connection.scalars(query.order_by(members.c.position)))
@@ -350,45 +361,8 @@ def unfinished_and_latest(connection: Connection, finished: int | None) -> list[
     return sorted(found, key=lambda run: -run.id)
 
 
-@dataclass(frozen=True, slots=True)
-class Schedule:
-    roster: str
-    cron: str
-    timezone: str
-    next_due: float
-
-
-def schedules(connection: Connection) -> list[Schedule]:
-    query = select(*rosters.c["name", "cron", "timezone", "next_due"]).order_by(rosters.c.name)
-    return [Schedule(*row) for row in connection.execute(query.where(rosters.c.cron.is_not(None)))]
-
-
-def timezone_of(connection: Connection, roster_id: int) -> str | None:
-    query = select(rosters.c.timezone).where(rosters.c.id == roster_id)
-    timezone: str | None = connection.scalar(query)
-    return timezone
-
-
-def store_schedule(
-    connection: Connection, roster_id: int, cron: str | None, timezone: str, due: float | None
-) -> None:
-    values = {"cron": cron, "timezone": timezone, "next_due": due}
-    connection.execute(update(rosters).where(rosters.c.id == roster_id).values(values))
-
-
 def count_by_state(connection: Connection) -> dict[str, int]:
     return dict(connection.execute(select(runs.c.state, func.count()).group_by(runs.c.state)).all())
-
-
-def due_schedules(connection: Connection, now: float) -> list[tuple[int, str, str]]:
-    """Return the id, cron expression and time zone of each roster whose recrawl is due."""
-    due = select(*rosters.c["id", "cron", "timezone"]).where(rosters.c.next_due <= now)
-    due = due.where(rosters.c.archived_at.is_(None))
-    return [(number, cron, zone) for number, cron, zone in connection.execute(due)]
-
-
-def set_next_due(connection: Connection, roster_id: int, when: float) -> None:
-    connection.execute(update(rosters).where(rosters.c.id == roster_id).values(next_due=when))
 
 
 def unfinished_of_roster(connection: Connection, roster_id: int) -> list[Run]:

@@ -7,6 +7,7 @@ import pytest
 
 from application.rosters.overview import list_rosters
 from application.runs import find_run
+from byline.errors import BylineError
 from byline.results import exports
 from byline.sources.files import read_files
 from tests.web.browsing import parsed, text
@@ -48,6 +49,8 @@ def test_a_staff_list_in_a_new_folder_is_the_next_version(evaluate, bench, bylin
     assert roster.title == ("University" if name else "Staff_2027-01")
     run = find_run(bench.context, str(tmp_path / "2027/Staff_2027-01.csv"))
     assert (run.id, bench.figure("Carlo Dalla", "papers", run)) == (2, 1)
+    with pytest.raises(BylineError, match="byline compare 1 2"):
+        byline("compare", "University" if name else "staff 2026", "Staff_2027-01")
 
 
 @pytest.mark.parametrize(

@@ -35,20 +35,29 @@ def attribute(batch: TaskBatch) -> None:
         list_ids = [query.id for each in enrolled for query in each.export_lists]
         is_done = exports.is_attributed(connection, use.attribution_id)
         is_done = is_done and len(lists.states(connection, list_ids)) == len(list_ids)
-    if not is_done:
-        try:
-            found = _papers_of(batch, use)
-        except BylineError as error:
-            with batch.finishing() as connection:
-                for query in (query for each in enrolled for query in each.export_lists):
-                    lists.store_failure(connection, query, ListFailure(str(error)))
-            return
-        _store_shares(batch, use, enrolled, found)
+    failure = None if is_done else _share_out(batch, use, enrolled)
     with batch.finishing() as connection:
+        if failure:
+            for query in (query for each in enrolled for query in each.export_lists):
+                lists.store_failure(connection, query, failure)
+            if use.earlier is None:
+                return
         # The former lists go only now, so that the papers which stay need no new matching.
         drop_unused_files(connection, run, enrolled)
         groups = chunks(list_ids, _LISTS_PER_MATCH_TASK)
         run.enqueue(connection, (joint_match_task(run, some) for some in groups))
+
+
+def _share_out(batch: TaskBatch, use: ExportUse, enrolled: list[Enrolment]) -> ListFailure | None:
+    """Return why a harvest failed, if it did. The earlier one then stays, as any list does."""
+    try:
+        found = _papers_of(batch, use)
+    except BylineError as error:
+        if use.earlier:
+            _store_shares(batch, use.earlier, enrolled, _papers_of(batch, use.earlier))
+        return ListFailure(str(error))
+    _store_shares(batch, use, enrolled, found)
+    return None
 
 
 def _papers_of(batch: TaskBatch, use: ExportUse) -> list[PublicationList]:
@@ -63,7 +72,7 @@ def _papers_of(batch: TaskBatch, use: ExportUse) -> list[PublicationList]:
 def _store_shares(
     batch: TaskBatch, use: ExportUse, enrolled: list[Enrolment], found: list[PublicationList]
 ) -> None:
-    """Store each member's list. Its id fixes its content, so storing it twice does no harm."""
+    """Store each member's list. Storing it twice does no harm."""
     database = batch.context.database
     with database.snapshot() as connection:
         read_at = exports.read_at(connection, use.export_id)

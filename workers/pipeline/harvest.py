@@ -25,11 +25,19 @@ _INTERRUPTED = "The harvest of the institution's papers was interrupted. Try aga
 
 
 def with_export(
-    roster_id: int, enrolled: Enrolled, export_id: int, sources: Sequence[str], papers_before: int
+    roster_id: int,
+    enrolled: Enrolled,
+    export_id: int,
+    sources: Sequence[str],
+    papers_before: int,
+    earlier: ExportUse | None = None,
 ) -> Enrolled:
     """Name the lists that each member will get. They depend on who else is on the roster."""
     people = [(number, each.member, each.problem) for number, each in enrolled]
-    use = ExportUse(export_id, hashed(export_id, people), papers_before)
+    earlier = earlier and ExportUse(
+        earlier.export_id, hashed(earlier.export_id, people), earlier.papers_before
+    )
+    use = ExportUse(export_id, hashed(export_id, people), papers_before, earlier)
 
     def lists_of(number: int, enrolment: Enrolment) -> tuple[Query, ...]:
         value = f"{roster_id}:{number}:{use.attribution_id}"
@@ -50,27 +58,44 @@ def with_harvest(
     """Give the members a harvest of the method's institutions: a stored one, if that will do."""
     export_id = usable_harvest(connection, roster_id, method, refresh=refresh)
     export_id = export_id or hashed(method.institutions, roster_id, now)
+    sources = sorted({harvest_query(each).source for each in method.institutions})
     before = 0
     for run in runs.of_roster(connection, roster_id):
         use = None if run.state is RunState.CANCELLED else runs.export_of(connection, run.id)
         if use and use.export_id == export_id:
-            before = use.papers_before
+            return with_export(
+                roster_id, enrolled, export_id, sources, use.papers_before, use.earlier
+            )
+        used = runs.export_in_use(connection, run) if use else None
+        if used and (replaced := exports.by_id(connection, used.export_id)):
+            before = replaced.contents.size
             break
-        if use and (earlier := exports.by_id(connection, use.export_id)):
-            before = earlier.contents.size
-            break
-    sources = sorted({harvest_query(each).source for each in method.institutions})
-    return with_export(roster_id, enrolled, export_id, sources, before)
+    is_new = exports.by_id(connection, export_id) is None
+    earlier = _last_harvest(connection, roster_id, method) if is_new else None
+    return with_export(roster_id, enrolled, export_id, sources, before, earlier)
+
+
+def _harvests(connection: Connection, method: Method) -> Iterator[tuple[Run, ExportUse]]:
+    """Yield every roster's runs on the method's institutions, the latest first."""
+    for run in runs.find(connection, runs.IS_EVALUATION):
+        same = run.method.institutions == method.institutions
+        if same and (use := runs.export_of(connection, run.id)):
+            yield run, use
+
+
+def _last_harvest(connection: Connection, roster_id: int, method: Method) -> ExportUse | None:
+    for run, use in _harvests(connection, method):
+        for each in filter(None, (use, use.earlier)):
+            if exports.by_id(connection, each.export_id):
+                return each if run.roster_id == roster_id else replace(each, papers_before=0)
+    return None
 
 
 def usable_harvest(
     connection: Connection, roster_id: int, method: Method, *, refresh: bool
 ) -> int | None:
     """Return the harvest that the roster has begun, or else the latest whole one of any roster."""
-    for run in runs.find(connection, runs.IS_EVALUATION):
-        same = run.method.institutions == method.institutions
-        if not (use := runs.export_of(connection, run.id) if same else None):
-            continue
+    for run, use in _harvests(connection, method):
         if stored := exports.by_id(connection, use.export_id):
             return use.export_id if stored.contents.whole and not refresh else None
         if run.roster_id == roster_id and run.state in runs.UNFINISHED:

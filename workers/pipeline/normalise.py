@@ -70,7 +70,7 @@ def _dois_of(connection: Connection, run: Run) -> set[str]:
     """Return the DOIs of all years, since a report can be made again for other years."""
     people = person_results.of_run(connection, run.id, with_items=True)
     dois = {item.work.doi for person in people for item in person.items}
-    if use := runs.export_of(connection, run.id):
+    if use := runs.export_in_use(connection, run):
         lists = exports.load_lists(connection, use.export_id)
         dois.update(one.doi for each in lists for one in each.listings)
     # These two characters separate the parts of a filter, and cannot be escaped.

@@ -14,7 +14,7 @@ from byline.sources.costs import DAY_S
 from byline.spooling import delete_abandoned_folders
 from models.papers import baselines, pages, saved_replies
 from models.queue import jobs
-from models.rosters import runs, uploads, versions
+from models.rosters import rosters, runs, uploads, versions
 from models.rosters.runs import Run, RunState, moment
 from workers.analysis import expert_index
 from workers.context import Context
@@ -66,12 +66,12 @@ def start_due_recrawls(context: Context) -> list[Run]:
     """Start one run for each roster whose time has come, however many times were missed."""
     now = context.database.now()
     with context.database.reading() as connection:
-        if not runs.due_schedules(connection, now):
+        if not rosters.due_schedules(connection, now):
             return []
     with context.database.writing(ROSTERS_LOCK) as connection:
         started = [
             _start_scheduled_run(context, connection, *row)
-            for row in runs.due_schedules(connection, now)
+            for row in rosters.due_schedules(connection, now)
         ]
     return [run for run in started if run]
 
@@ -80,7 +80,7 @@ def _start_scheduled_run(
     context: Context, connection: Connection, roster_id: int, cron: str, zone: str
 ) -> Run | None:
     now = context.database.now()
-    runs.set_next_due(connection, roster_id, next_time(cron, zone, now))
+    rosters.change(connection, roster_id, next_due=next_time(cron, zone, now))
     if (latest := runs.latest_not_cancelled(connection, roster_id)) is None:
         return None
     if latest.state in {RunState.RUNNING, RunState.PAUSED}:

@@ -16,6 +16,7 @@ from typing import IO, Self
 from sqlalchemy.exc import SQLAlchemyError
 
 from byline.errors import BylineError
+from byline.results.parts import usable_cores
 from models.db import database
 from models.db.database import end_session
 from models.queue import tasks
@@ -42,7 +43,7 @@ class ProcessRole(StrEnum):
 
 def pool_size(*, spare_cores: int = 0) -> int:
     """Return the number of worker processes to start beside a command or a web server."""
-    return max(1, min(_LARGEST_POOL, (os.cpu_count() or 1) - spare_cores))
+    return max(1, min(_LARGEST_POOL, usable_cores() - spare_cores))
 
 
 class Supervisor:

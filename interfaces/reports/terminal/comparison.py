@@ -1,6 +1,7 @@
 """Show a comparison of two results, as text or as JSON."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
@@ -40,10 +41,93 @@ _FIELDS = {
     "shared_citations": "citations by any of its authors",
 }
 _MOST_EDITS_A_CAUSE = 5
+_MOST_PEOPLE_IN_DETAIL = 3
+_MOST_COLUMNS = 3
+_MOST_NAMES = 20
 
 
-def comparison_lines(comparison: Comparison, old: str = "", new: str = "") -> Iterator[str]:
-    """Describe the comparison. `old` and `new` are the names that the user gave the results."""
+def comparison_lines(
+    comparison: Comparison, old: str = "", new: str = "", *, details: bool = False
+) -> Iterator[str]:
+    """Describe the comparison. `old` and `new` are the names that the user gave the results.
+
+    Each person who changed gets one line, unless they are few or `details` are asked for.
+    """
+    yield from _results_lines(comparison, old, new)
+    rows = list(map(_Row.of, comparison.changes()))
+    yield ""
+    yield comparison_summary(comparison, len(rows), sum(bool(row.verdict) for row in rows))
+    for label, members in (("Joined", comparison.joined), ("Left", comparison.left)):
+        names = [member.name for member in members[: None if details else _MOST_NAMES]]
+        if more := len(members) - len(names):
+            names.append(f"and {more:,} more")
+        if names:
+            yield f"{label} ({len(members):,}): {'; '.join(names)}"
+    if details or len(rows) <= _MOST_PEOPLE_IN_DETAIL:
+        for change in comparison.changes() if rows else ():
+            yield from ("", *_person_lines(change))
+        return
+    yield from ("", *_table_lines(rows, comparison.keys), "")
+    yield "For the papers behind each change, add --person NAME or --details."
+
+
+def person_comparison_lines(
+    comparison: Comparison, old: str, new: str, member: Member
+) -> Iterator[str]:
+    """Describe all that changed for one member of the new result."""
+    yield from (*_results_lines(comparison, old, new), "")
+    changes = (each for each in comparison.changes() if each.new.assessment.member == member)
+    if change := next(changes, None):
+        yield from _person_lines(change, most_edits=None)
+    else:
+        outcome = "is not in the old result" if member in comparison.joined else "did not change"
+        yield f"{member.name} {outcome}."
+
+
+@dataclass(frozen=True, slots=True)
+class _Row:
+    """What the table says of one person. It is small, since all rows are held at once."""
+
+    name: str
+    figures: dict[str, str]
+    verdict: str
+    reasons: str
+
+    @classmethod
+    def of(cls, change: PersonChange) -> "_Row":
+        old, new = change.old.assessment, change.new.assessment
+        figures = {}
+        for each in change.figures:
+            decimals = index_for(each.key, change.new.method.rules).decimals
+            figures[each.key] = f"{figure(each.old, decimals)} → {figure(each.new, decimals)}"
+        causes = {move.cause for each in change.figures for move in each.moves}
+        causes = causes or {edit.cause for edit in change.edits}
+        causes |= {Cause.DECISIONS} if any(change.decisions) else set()
+        reasons = [CAUSES[cause] for cause in Cause if cause in causes]
+        if old.source != new.source:
+            reasons.append(_arrow(old.source or "no source", new.source or "no source"))
+        if not old.status == new.status == Status.OK:
+            reasons.append(f"status {_arrow(old.status, new.status)}")
+        reasons += (f"indicator {now.name}" for _, now in change.indicators)
+        verdict = " → ".join(each.label for each in change.verdicts or ())
+        return cls(_arrow(old.member.name, new.member.name), figures, verdict, "; ".join(reasons))
+
+
+def _table_lines(rows: Sequence[_Row], keys: Sequence[str]) -> Iterator[str]:
+    moved = [key for key in keys if any(key in row.figures for row in rows)]
+    shown, judged = moved[:_MOST_COLUMNS], any(row.verdict for row in rows)
+    table = [["Person", *shown, *["Verdict"] * judged, "Moved by"]]
+    for row in rows:
+        figures = (row.figures.get(key, "") for key in shown)
+        table.append([row.name, *figures, *[row.verdict] * judged, row.reasons])
+    yield from aligned(table, right=range(1, 1 + len(shown)))
+    others = {key: sum(key in row.figures for row in rows) for key in moved[_MOST_COLUMNS:]}
+    if others:
+        each = (f"{key} for {counted(n, 'person', 'people')}" for key, n in others.items())
+        yield f"Also moved: {', '.join(each)}."
+
+
+def _results_lines(comparison: Comparison, old: str, new: str) -> Iterator[str]:
     for label, typed, report, freshness in (
         ("Old", old, comparison.old, comparison.old_freshness),
         ("New", new, comparison.new, comparison.new_freshness),
@@ -54,15 +138,6 @@ def comparison_lines(comparison: Comparison, old: str = "", new: str = "") -> It
         yield from (f"     {sentence}" for sentence in freshness_lines(freshness))
         yield from (f"     {n}" for n in (*[SIMULATED] * report.simulated, *report.notices))
     yield from comparison.notes
-    changed = verdicts = 0
-    for change in comparison.changes():
-        changed, verdicts = changed + 1, verdicts + bool(change.verdicts)
-        yield ""
-        yield from _person_lines(change)
-    yield ""
-    for label, members in (("Joined", comparison.joined), ("Left", comparison.left)):
-        yield from (f"{label}: {member.name}" for member in members)
-    yield comparison_summary(comparison, changed, verdicts)
 
 
 def comparison_summary(comparison: Comparison, changed: int, verdicts: int) -> str:
@@ -86,7 +161,9 @@ def freshness_lines(freshness: Freshness) -> Iterator[str]:
         yield f"The lists of {people} could not be refreshed, and earlier ones are used."
 
 
-def _person_lines(change: PersonChange) -> Iterator[str]:
+def _person_lines(
+    change: PersonChange, most_edits: int | None = _MOST_EDITS_A_CAUSE
+) -> Iterator[str]:
     old, new = change.old.assessment, change.new.assessment
     origin = _arrow(old.source or "no source", new.source or "no source")
     status = f"; {old.status} → {new.status}" if old.status != new.status else ""
@@ -112,7 +189,7 @@ def _person_lines(change: PersonChange) -> Iterator[str]:
     yield from (f"  {decision}" for decision in made)
     yield from (f"  No longer stands: {decision}" for decision in undone)
     for cause, edits in edits_by_cause(change).items():
-        yield from _edit_lines(cause, edits)
+        yield from _edit_lines(cause, edits, most_edits)
 
 
 def edits_by_cause(change: PersonChange) -> dict[Cause, list[Edit]]:
@@ -144,12 +221,12 @@ def _signed(amount: Number, decimals: int) -> str:
     return f"{'-' if amount < 0 else '+'}{shown}"
 
 
-def _edit_lines(cause: Cause, edits: Sequence[Edit]) -> Iterator[str]:
+def _edit_lines(cause: Cause, edits: Sequence[Edit], most: int | None) -> Iterator[str]:
     yield f"  {CAUSES[cause].capitalize()}:"
-    for edit in edits[:_MOST_EDITS_A_CAUSE]:
+    for edit in edits[:most]:
         yield f"    “{' '.join(edit.title.split())}”: {describe_edit(edit)}"
-    if len(edits) > _MOST_EDITS_A_CAUSE:
-        yield f"    and {len(edits) - _MOST_EDITS_A_CAUSE:,} more, which --json lists"
+    if most and len(edits) > most:
+        yield f"    and {len(edits) - most:,} more, which --person lists"
 
 
 def _size(edit: Edit) -> int:

@@ -13,7 +13,7 @@ from models.queue.tasks import Stage
 from models.rosters.runs import RunState, moment
 
 if TYPE_CHECKING:
-    from models.rosters.runs import Schedule
+    from models.rosters.rosters import Schedule
 
 STAGE_LABELS = {
     Stage.LIST: "Gathering lists",

@@ -8,10 +8,11 @@ import pytest
 from scrapy.http import Response
 
 from application.results import report_of
-from application.rosters.deletion import delete_roster
-from application.run_control import refresh_or_resume
+from application.rosters.deletion import delete_roster, delete_run
+from application.run_control import refresh_or_resume, retry
 from byline.errors import BylineError
 from byline.records import Member
+from byline.sources.costs import DAY_S
 from byline.sources.identifiers import institution_id
 from crawler.errors import Blocked
 from crawler.scheduling.task_store import store
@@ -20,7 +21,7 @@ from interfaces.demo.generate import World
 from interfaces.demo.openalex import OpenAlex
 from interfaces.demo.openalex.records import ror_of
 from interfaces.demo.records import UNIVERSITY
-from interfaces.demo.server import HttpRequest
+from interfaces.demo.server import HttpReply, HttpRequest
 from interfaces.demo.shared_state import SharedState
 from models.db import tables
 from models.queue import tasks
@@ -238,6 +239,29 @@ def test_an_institution_is_harvested_once_until_a_recrawl(office):
     assert office.openalex.spent == spent
     office.finish(refresh_or_resume(office.context, office.run))
     assert office.openalex.spent == 2 * spent
+
+
+@pytest.mark.parametrize("budget_is_spent", [False, True])
+def test_a_failed_harvest_keeps_the_earlier_one_with_its_date(office, monkeypatch, budget_is_spent):
+    def rows(people):
+        return {(one.assessment.status, one.as_of) for one in people.values()}
+
+    ((_, first_date),) = rows(office.evaluate(*by_name(), **HARVEST))
+    first = office.run
+    monkeypatch.setitem(vars(office.database), "_clock_offset", 40 * DAY_S)
+    with monkeypatch.context() as patch:
+        if budget_is_spent:
+            patch.setattr(office.openalex, "budget", 0)
+        else:
+            patch.setattr(OpenAlex, "__call__", lambda *_: HttpReply(b"{}", 404))
+        people = office.finish(refresh_or_resume(office.context, first))
+    failed = office.run
+    assert (rows(people), office.wrong()) == ({("stale", first_date)}, [])
+    delete_run(office.context, first)
+    export = report_of(office.context, failed).export
+    assert export.contents.size == len(export.lists()[0].listings) == len(WORLD.papers)
+    ((status, date),) = rows(office.finish(retry(office.context, failed)))
+    assert (status, date > first_date, office.wrong()) == ("ok", True, [])
 
 
 def test_a_harvest_goes_on_where_the_budget_ended(office):

@@ -28,6 +28,21 @@ def test_nothing_moves_between_equal_results():
     )
 
 
+def test_many_people_get_a_line_each_after_the_summary_and_their_papers_on_request():
+    def result(*listings):
+        people = [someone(*listings, name=f"Ada Bruni{'a' * n}") for n in range(4)]
+        return report(*people)
+
+    comparison = Comparison(result(listing(1, 3)), result(*(listing(n, 3) for n in range(1, 8))))
+    lines = [" ".join(line.split()) for line in compared.comparison_lines(comparison)]
+    row = lines.index("Ada Bruni 1 → 7 3 → 21 1 → 3 papers added")
+    assert "Of 4 people in both results, 4 changed." in lines[:row] and title(2) not in str(lines)
+    assert title(2) in str(list(compared.comparison_lines(comparison, details=True)))
+    member = next(comparison.new.people()).assessment.member
+    own = list(compared.person_comparison_lines(comparison, "", "", member))
+    assert sum("counts now" in line for line in own) == 6
+
+
 def test_each_cause_gets_its_own_amount():
     old = someone(listing(1, 30), listing(2, 20), listing(3, 7))
     new = someone(listing(1, 34), listing(2, 20, 4), listing(4, 2))
