@@ -1,7 +1,10 @@
 """Ask for something that is long to compute, and read what was stored for it.
 
 A job's id is a hash of the request and of the state of its runs. So asking again finds the same
-job, and after a decision it finds none: an output that is out of date can never be served.
+job, and after a decision it finds none: an output that is out of date is never served unasked.
+
+A large download can take longer than a busy office leaves between decisions. So it is finished even
+when it is overtaken, and is offered as an earlier copy while the next one is made.
 """
 
 import secrets
@@ -34,6 +37,8 @@ MOST_AT_ONCE = dict.fromkeys(JobKind, 200) | {
 
 _JOBS_LOCK = "jobs"
 _UNMOVED_BY_APPEALS = frozenset({JobKind.UNITS, JobKind.POINTS, JobKind.SELECT_AGAIN})
+_DOWNLOADS = frozenset({JobKind.TABLE, JobKind.WORKBOOK, JobKind.REPORT, JobKind.WORKS})
+"""These read each person once, so a decision made meanwhile cannot make their parts disagree."""
 _WITH_SELECTION = frozenset({JobKind.FREEZE, JobKind.SELECT_AGAIN})
 
 
@@ -68,7 +73,15 @@ def start_job(
 
 def latest_job(context: Context, request: JobRequest) -> Job | None:
     with context.database.reading() as connection:
-        return jobs.by_subject(connection, hashed(request), context.database.now())
+        return jobs.by_request(connection, request, context.database.now(), *JobState)
+
+
+def earlier_download(context: Context, request: JobRequest) -> Job | None:
+    """Return the last download that was finished, though the results may have changed since."""
+    if request.kind not in _DOWNLOADS:
+        return None
+    with context.database.reading() as connection:
+        return jobs.by_request(connection, request, context.database.now(), JobState.DONE)
 
 
 def _start(
@@ -85,9 +98,14 @@ def _start(
         jobs.drop_expired(connection, now := database.now())
         job = jobs.by_id(connection, job_id, now)
         if job is None or job.state is JobState.FAILED:
-            jobs.add(connection, job_id, hashed(request), request, size, now)
+            is_small, earlier = size <= MOST_AT_ONCE[request.kind], None
+            if request.kind in _DOWNLOADS and not is_small:
+                if overtaken := jobs.by_request(connection, request, now, JobState.PENDING):
+                    return overtaken
+                earlier = jobs.by_request(connection, request, now, JobState.DONE)
+            jobs.add(connection, job_id, request, size, now, keep=earlier)
             jobs.store_outputs(connection, job_id, inputs)
-            if size <= MOST_AT_ONCE[request.kind]:
+            if is_small:
                 claimed = tasks.claim(connection, tasks.exactly([job_id]), now)
     if claimed:
         try:

@@ -6,7 +6,7 @@ A job has no address of its own, so the permissions of the page that asks are ch
 from starlette.requests import Request
 from starlette.responses import Response
 
-from application.jobs import Outputs, current_job
+from application.jobs import Outputs, current_job, earlier_download
 from interfaces.web.job_functions import compute_job
 from interfaces.web.permissions import context_of
 from interfaces.web.rendering import attachment, query_with, render, see_other
@@ -51,6 +51,9 @@ def job_outputs(
     request: Request, asked: JobRequest, size: int, run: Run | None, *, is_file: bool = False
 ) -> Outputs:
     """Return the outputs of the job that answers `asked`, or end the request with its progress."""
+    context = context_of(request)
+    if "earlier" in request.query_params and (earlier := earlier_download(context, asked)):
+        return Outputs(context, earlier.id)
     return finished(request, job_for(request, asked, size), run, is_file=is_file)
 
 
@@ -67,7 +70,10 @@ def finished(request: Request, job: Job, run: Run | None, *, is_file: bool = Fal
         raise EarlyResponse(see_other(request.scope["path"] + query_with(request, {"wait": 1})))
     status = {JobState.PENDING: 202, JobState.DONE: 200, JobState.FAILED: 400}[job.state]
     values = {"job": job, "run": run, "title": _TITLES[job.request.kind]}
-    raise EarlyResponse(render(request, "web/job.html", status, **values))
+    earlier = (
+        None if job.state is JobState.DONE else earlier_download(context_of(request), job.request)
+    )
+    raise EarlyResponse(render(request, "web/job.html", status, earlier=earlier, **values))
 
 
 def job_file(outputs: Outputs, title: str, suffix: str, name: str = "file") -> Response:

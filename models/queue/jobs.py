@@ -104,10 +104,17 @@ def state_of_run(connection: Connection, run_id: int, *, with_appeals: bool) -> 
 
 
 def add(
-    connection: Connection, job_id: int, subject: int, request: JobRequest, size: int, now: float
+    connection: Connection,
+    job_id: int,
+    request: JobRequest,
+    size: int,
+    now: float,
+    *,
+    keep: Job | None,
 ) -> None:
-    """Queue a job. Any other job on its `subject` is out of date, and is dropped."""
-    _drop(connection, jobs.c.subject == subject)
+    """Queue a job. Any other with the same request is out of date, and is dropped except `keep`."""
+    subject = hashed(request)
+    _drop(connection, (jobs.c.subject == subject) & (jobs.c.id != (keep.id if keep else None)))
     row = {"id": job_id, "subject": subject, "request": pack(request), "size": size}
     row |= {"run_id": request.run_id, "other_run_id": request.other_run_id}
     row |= {"has_upload": request.upload_id is not None or request.kind is JobKind.UPLOAD}
@@ -120,7 +127,8 @@ def add(
 def _first(connection: Connection, which: ColumnElement[bool], now: float) -> Job | None:
     is_kept = or_(jobs.c.ended_at.is_(None), jobs.c.ended_at >= now - KEPT_S)
     query = select(*jobs.c["id", "request", "state", "size", "done", "error", "ended_at"])
-    if (row := connection.execute(query.where(which, is_kept)).first()) is None:
+    query = query.where(which, is_kept).order_by(jobs.c.ended_at.desc())
+    if (row := connection.execute(query).first()) is None:
         return None
     return Job(row.id, unpack(row.request, JobRequest), JobState(row.state), *row[3:])
 
@@ -129,8 +137,12 @@ def by_id(connection: Connection, job_id: int, now: float) -> Job | None:
     return _first(connection, jobs.c.id == job_id, now)
 
 
-def by_subject(connection: Connection, subject: int, now: float) -> Job | None:
-    return _first(connection, jobs.c.subject == subject, now)
+def by_request(
+    connection: Connection, request: JobRequest, now: float, *states: JobState
+) -> Job | None:
+    """Return the last job with this request that is in one of the states."""
+    in_state = jobs.c.state.in_([state.value for state in states])
+    return _first(connection, (jobs.c.subject == hashed(request)) & in_state, now)
 
 
 def any_pending(connection: Connection) -> bool:

@@ -72,6 +72,20 @@ def test_a_job_that_a_decision_overtook_is_not_served_when_that_is_undone(scene,
     assert scene.staff.get(address).status_code == 202
 
 
+def test_a_download_is_finished_however_often_the_results_change(scene, large):
+    waiting = scene.staff.get(f"{scene.run}/works.bib").url
+    reject_a_paper(scene)
+    assert not parsed(scene.staff.get(waiting), 202).css("#earlier")
+    assert work(scene)
+    parsed(scene.staff.submit("/decisions/1/undo", why="A slip"))
+    link = parsed(scene.staff.get(waiting), 202).css("#earlier a::attr(href)").get()
+    earlier = scene.staff.get(link).text
+    assert work(scene) and not parsed(scene.staff.get(waiting)).css("#earlier")
+    assert earlier.startswith("@") and earlier != scene.staff.get(f"{scene.run}/works.bib").text
+    personal_data.erase(scene.bench.context, scene.number(EVA))
+    assert scene.staff.get(link).status_code == 202
+
+
 def test_an_account_for_a_unit_does_not_get_the_file_made_for_an_administrator(scene, large):
     address = f"{scene.run}/indices.csv"
     assert "Fodor" in readable(answer(scene, address))
