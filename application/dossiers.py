@@ -1,6 +1,6 @@
 """A dossier: one person's result in one run, with its papers, history and appeals."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from application.decisions import papers
@@ -55,9 +55,11 @@ class Dossier:
         if not found:
             raise NotFoundError("That paper is not on this list now.")
         counted, item = found[0]
-        # Load only this paper's list: all of a physicist's lists can hold millions of names.
-        alone = replace(self.person, items=(item,))
-        return counted, item, self.report.bylines(alone)(item.work_key)
+        return counted, item, self.bylines([item])(item.work_key)
+
+    def bylines(self, items: Iterable[CountedPaper]) -> Callable[[str], AuthorList]:
+        """Load only these papers' lists: all of a physicist's lists can hold millions of names."""
+        return self.report.bylines(replace(self.person, items=tuple(items)))
 
 
 def open_dossier(context: Context, run: Run, researcher_id: int, *, own: bool = False) -> Dossier:

@@ -3,7 +3,7 @@
 Figures are stored in JSON without rounding.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -164,7 +164,7 @@ class Report:
     """Returns what the run fetched to normalise its papers, if its method asked for that."""
     selection: Callable[[], OutputSelection | None] = lambda: None
     """Returns the submission that was selected, if the report has the whole roster."""
-    everyone: Callable[[], Sequence[Member]] | None = None
+    everyone: Callable[[], Iterable[Member]] | None = None
     """Returns the whole roster, if the report has only a part of it."""
     parts: Callable[[int], Iterator["PartOpener"]] | None = None
     """Divides the people into consecutive parts of this size, if other processes can read them."""

@@ -17,7 +17,7 @@ from byline.units.indicators import SHARES, Calculator, PaperColumns
 from byline.units.options import Baseline, Counting
 from byline.units.pool import OwnPapers, PoolBuilder, PooledPaper, export_papers, own_papers
 from byline.units.reference_sets import UNSCORED, NormalisedScores, OpenAlexBaseline
-from byline.units.staff import staff_of_units
+from byline.units.staff import staff_of_units, whole_units
 from byline.units.values import Level, UnitComparison, UnitPaper
 
 _EXPORT = "All papers in the export"
@@ -106,9 +106,7 @@ class UnitBuilder:
         units = [maker.unit(roster, report.title)]
         if report.everyone:
             # A figure for some of a unit's members would pass for that of the unit.
-            whole_units = staff_of_units(report.everyone(), options.credit, rules.year)
-            sizes = {staff.key: len(staff.members) for staff in whole_units}
-            others = [staff for staff in others if sizes.get(staff.key) == len(staff.members)]
+            others = whole_units(others, report.everyone(), options.credit, rules.year)
             units = [replace(units[0], name=_PART, named=False)]
         if export:
             places = np.arange(size, len(pooled))

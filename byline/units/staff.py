@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 from zlib import crc32
@@ -79,15 +79,40 @@ def staff_of_units(members: Sequence[Member], credit: Credit, year: int) -> list
     found = {(Level.ROSTER, "", ""): Staff(Level.ROSTER, None)}
     for place, member in enumerate(members, 1):
         for unit, membership in _memberships(member, credit, year):
-            level, name, institution = unit
-            identity = level, unit_key(institution), unit_key(name)
-            if identity not in found:
+            if (identity := _identity(*unit)) not in found:
+                level, name, institution = unit
                 found[identity] = Staff(level, name if identity[2] else None, institution)
             found[identity].members[place] = membership
     named = {identity[:2] for identity in found if identity[2]} | {(Level.ROSTER, "")}
     kept = [identity for identity in found if identity[:2] in named]
     kept.sort(key=lambda each: (_ORDER.index(each[0]), not each[1], each[1], not each[2], each[2]))
     return [found[identity] for identity in kept]
+
+
+def whole_units(
+    units: Sequence[Staff], everyone: Iterable[Member], credit: Credit, year: int
+) -> list[Staff]:
+    """Return those units of a part of a roster that have no member outside the part.
+
+    This stops reading `everyone` once each unit has been seen to have more members.
+    """
+    identities = [_identity(staff.level, staff.name, staff.institution) for staff in units]
+    unseen = {each: len(staff.members) for each, staff in zip(identities, units, strict=True)}
+    units_of: dict[Hashable, set[tuple[Level, str, str]]] = {}
+    for member in everyone:
+        if not unseen:
+            break
+        if (post := (member.field, member.appointments)) not in units_of:
+            units_of[post] = {_identity(*unit) for unit, _ in _memberships(member, credit, year)}
+        for identity in units_of[post] & unseen.keys():
+            unseen[identity] -= 1
+            if unseen[identity] < 0:
+                del unseen[identity]
+    return [staff for each, staff in zip(identities, units, strict=True) if unseen.get(each) == 0]
+
+
+def _identity(level: Level, name: str | None, institution: str | None) -> tuple[Level, str, str]:
+    return level, unit_key(institution), unit_key(name)
 
 
 _Unit = tuple[Level, str | None, str | None]

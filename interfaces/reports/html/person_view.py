@@ -82,8 +82,6 @@ class PaperView:
     paper: Paper
     item: CountedPaper
     link: str | None
-    names: Markup
-    """The start of the byline, and the person's own name in bold."""
     origin: str
     """Where the author count comes from."""
     basis: CountBasis
@@ -92,6 +90,21 @@ class PaperView:
     flags: list[FlagView]
     claims: list[ClaimView]
     """The evidence to show. It is empty if all sources list the same whole byline."""
+
+    def names(self, byline_of: Callable[[str], AuthorList] | None) -> Markup:
+        """Return the start of the byline, and the person's own name in bold."""
+        position, work = self.paper.position, self.item.work
+        names = [escape(name) for name in work.first_names[:_NAMES_IN_A_ROW]]
+        if position and position <= len(names):
+            names[position - 1] = f"<b>{names[position - 1]}</b>"
+        elif position:
+            known: Sequence[object] = work.first_names
+            if byline_of and position > len(known):
+                known = byline_of(self.item.work_key).people
+            own = known[position - 1] if position <= len(known) else f"author {position:,}"
+            names += [*["…"] * (position > len(names) + 1), f"<b>{escape(str(own))}</b>"]
+        later = wording.later_authors(work, max(position or 0, len(names)))
+        return Markup(", ".join([*names, *map(escape, later)]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +126,8 @@ class PersonView:
     """Each paper's number in the list, by its key."""
     open_ranges: list[OpenRange]
     deciding: tuple[Gap, ...]
+    byline_of: Callable[[str], AuthorList] | None
+    """Gives a work's byline. Without it, only the first few names are known."""
 
     @property
     def gaps(self) -> list[Gap]:
@@ -160,7 +175,6 @@ class PersonView:
 def person_view(
     place: int, person: PersonResult, byline_of: Callable[[str], AuthorList] | None = None
 ) -> PersonView:
-    """`byline_of` gives a work's byline. Without it, only the first few names are known."""
     rules = person.method.rules
     figures = {key: (index_for(key, rules), value) for key, value in person.indices.items()}
     h = person.indices.get("h")
@@ -170,7 +184,7 @@ def person_view(
     ordered += [pair for pair in person.papers if pair[0].key not in ranked]
     core = {p.paper.key for p in parts if h and p.contribution.standing is Standing.SURELY}
     papers = [
-        _paper_view(number, paper, item, paper.key in core, admits(rules, paper), byline_of)
+        _paper_view(number, paper, item, paper.key in core, admits(rules, paper))
         for number, (paper, item) in enumerate(ordered, 1)
     ]
     by_gaps: dict[frozenset[object], OpenRange] = {}
@@ -186,16 +200,12 @@ def person_view(
         {view.paper.key: view.number for view in papers},
         list(by_gaps.values()),
         verdict_gaps(person),
+        byline_of,
     )
 
 
 def _paper_view(
-    number: int,
-    paper: Paper,
-    item: CountedPaper,
-    in_core: bool,
-    counted: bool | None,
-    byline_of: Callable[[str], AuthorList] | None,
+    number: int, paper: Paper, item: CountedPaper, in_core: bool, counted: bool | None
 ) -> PaperView:
     work = item.work
     plain = work.complete and all(c.method == AS_LISTED and c.complete for c in work.claims)
@@ -204,7 +214,6 @@ def _paper_view(
         paper,
         item,
         doi_url(work.doi),
-        _byline(paper.position, item, byline_of),
         wording.origin_name(wording.deciding_claim(work)),
         count_basis(paper, item),
         in_core,
@@ -212,23 +221,6 @@ def _paper_view(
         [FlagView(_FLAGS[m.flag], m.reason, m.flag not in _SETTLED) for m in item.marks],
         [] if plain else claim_views(work.claims),
     )
-
-
-def _byline(
-    position: int | None, item: CountedPaper, byline_of: Callable[[str], AuthorList] | None
-) -> Markup:
-    work = item.work
-    names = [escape(name) for name in work.first_names[:_NAMES_IN_A_ROW]]
-    if position and position <= len(names):
-        names[position - 1] = f"<b>{names[position - 1]}</b>"
-    elif position:
-        known: Sequence[object] = work.first_names
-        if byline_of and position > len(known):
-            known = byline_of(item.work_key).people
-        own = known[position - 1] if position <= len(known) else f"author {position:,}"
-        names += [*["…"] * (position > len(names) + 1), f"<b>{escape(str(own))}</b>"]
-    later = wording.later_authors(work, max(position or 0, len(names)))
-    return Markup(", ".join([*names, *map(escape, later)]))
 
 
 def claim_views(claims: Iterable[Claim]) -> list[ClaimView]:

@@ -77,13 +77,15 @@ def _show(request: Request, dossier: Dossier, name: str, **values: object) -> Re
 
 def _overview(request: Request, dossier: Dossier, number: int) -> Response:
     person, history = dossier.person.with_corrections(), dossier_history(dossier.context, dossier)
-    view = person_view(1, person, dossier.report.bylines(person))
+    view = person_view(1, person)
+    paging = Paging(number, len(view.papers))
+    byline_of = dossier.bylines(each.item for each in paging.of(view.papers))
     values: dict[str, object] = {"view": view, "verdict_view": replace(view, deciding=())}
     values |= {"history": history.results, "appeals": history.appeals}
     values |= {"decisions": history.decisions, "links": history.links}
     values |= {"rejected": history.rejected, "held": history.held}
     values |= {"person": person, "trends": trends, "frame": frame_of(dossier.report)}
-    return _show(request, dossier, "person", paging=Paging(number, len(view.papers)), **values)
+    return _show(request, dossier, "person", paging=paging, byline_of=byline_of, **values)
 
 
 def _paper(request: Request, dossier: Dossier, key: str) -> Response:
