@@ -20,7 +20,6 @@ from models.results.results_table import (
     BY_NAME,
     BY_ROSTER,
     CHANGED,
-    UNITS,
     ResultCounts,
     ResultFilter,
     ResultRow,
@@ -152,7 +151,7 @@ def table_page(context: Context, query: TableQuery, page: int) -> TablePage:
             results_table.scored_rows(connection, previous, ids) if previous else {},
             previous is not None and replace(previous.method.rules, year=rules.year) != rules,
             appeals.contested(connection, run, only),
-            {level: results_table.units(connection, run, level, only) for level in UNITS},
+            results_table.units(connection, run, only),
             review.length(connection, run.id, only),
             {
                 each.researcher_id: _reason(

@@ -84,9 +84,9 @@ def report_of(
         with database.reading() as connection:
             return baselines.of_run(connection, run.id)
 
-    def everyone() -> list[Member]:
+    def everyone() -> Iterator[Member]:
         with database.reading() as connection:
-            return list(runs.members_of(connection, run.id).values())
+            yield from runs.each_member(connection, run.id)
 
     created = moment(run.finished_at or database.now())
     simulated = context.settings.simulated

@@ -207,11 +207,17 @@ def count_results(connection: Connection, run: Run, filters: ResultFilter) -> Re
     return found
 
 
-def units(connection: Connection, run: Run, level: str, only: Collection[int] | None) -> list[str]:
+def units(connection: Connection, run: Run, only: Collection[int] | None) -> dict[str, list[str]]:
+    """Return the names of the units at each level, from one pass over the rows."""
     shown = _condition(connection, run, ResultFilter(only=only))
-    query = select(lines.c[level]).where(shown).distinct()
-    names = {name for cell in connection.scalars(query) for name in cell.split(_BETWEEN_UNITS)}
-    return sorted(filter(None, names), key=str.casefold)
+    found = connection.execute(select(*lines.c[UNITS]).where(shown).distinct()).all()
+
+    def names(place: int) -> list[str]:
+        cells = {row[place] for row in found}
+        named = {name for cell in cells for name in cell.split(_BETWEEN_UNITS)}
+        return sorted(filter(None, named), key=str.casefold)
+
+    return {level: names(place) for place, level in enumerate(UNITS)}
 
 
 def researcher_ids(

@@ -1,6 +1,6 @@
 """Rosters, the runs over them, and who takes part in each run."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from enum import StrEnum
@@ -238,6 +238,12 @@ def enrolments(
 
 def members_of(connection: Connection, run_id: int) -> dict[int, Member]:
     return {number: each.member for number, each in enrolments(connection, run_id).items()}
+
+
+def each_member(connection: Connection, run_id: int) -> Iterator[Member]:
+    """Yield a run's members in any order, for a caller that may need only the first few."""
+    with connection.execute(select(members.c.data).where(members.c.run_id == run_id)) as rows:
+        yield from (unpack(data, Enrolment).member for (data,) in rows)
 
 
 def last_enrolments(
