@@ -316,6 +316,27 @@ def test_titles_that_open_alike_are_compared_only_with_their_copies(monkeypatch)
     assert len(compared) < 40
 
 
+def test_a_collaborations_titles_with_further_words_are_compared_only_as_subtitles():
+    stock = "Measurement of the differential production cross section of jets"
+    titles = stock, f"{stock} with photons", f"{stock}: first results", f"{stock} with pho..."
+    records = [match_record(listing(title, authors=THOUSANDS)) for title in titles]
+    assert resemblance(records[0], records[1]) is None
+    assert pairs_in(records) == {(0, 2), (0, 3), (1, 3), (2, 3)}
+
+
+def test_the_index_finds_the_same_pairs_among_a_collaborations_titles():
+    rng = random.Random(0)
+    words = ["jets", "photons", "fotons", "gluons", "13", "dark matter", "darkmatter", ": a review"]
+    records = [
+        match_record(listing(f"{TITLE} of {' '.join(rng.sample(words, n % 4))}", authors=THOUSANDS))
+        for n in range(80)
+    ]
+    every = combinations(range(len(records)), 2)
+    assert pairs_in(records) == {
+        (a, b) for a, b in every if worth_comparing(records[a], records[b])
+    }
+
+
 @given(st.lists(LISTINGS, min_size=9, max_size=14), st.randoms(use_true_random=False))
 def test_the_index_of_a_crowd_finds_just_the_pairs_that_are_worth_comparing(listings, rng):
     words = ["wheat", "barley", "barly", "13", "8", "summer rain", "summerrain", "tundra soils"]
