@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -21,6 +21,7 @@ _EXPECTED = {
     "timeout": "a number of seconds above 0",
     "keep_pages_days": "a number of days",
     "simulated": "true or false",
+    "trust_proxy": "true or false",
     "log_level": "debug, info, warning or error",
     "wos_api": "expanded or starter",
 }
@@ -42,6 +43,7 @@ class Settings:
 
     only_hosts: tuple[str, ...] = ()
     allow_private: tuple[str, ...] = ()
+    trust_proxy: bool = False
     host_delays: dict[str, _NonNegative] = field(default_factory=dict)
     timeout: Annotated[float, msgspec.Meta(gt=0, le=1e6)] = 30
     contact: _Key = None
@@ -85,6 +87,12 @@ class Settings:
     def origin(self, service: str) -> str:
         """Where a source, or the DOI resolver, is reached."""
         return str(getattr(self, f"{service}_url")).rstrip("/")
+
+    @property
+    def origins(self) -> list[str]:
+        """Where each source, and the DOI resolver, is reached."""
+        names = (one.name.removesuffix("_url") for one in fields(self) if one.name.endswith("_url"))
+        return [self.origin(name) for name in names if name not in {"database", "redis"}]
 
     @classmethod
     def load(cls, environment: Mapping[str, str] = os.environ, **given: object) -> "Settings":

@@ -65,6 +65,8 @@ class AddressPolicy:
     def __init__(self, settings: Settings) -> None:
         self._only = _HostSet(settings.only_hosts) if settings.only_hosts else None
         self._private = _HostSet(settings.allow_private)
+        self._services = {urlsplit(origin).hostname for origin in settings.origins}
+        self._trusts_proxy = settings.trust_proxy
 
     def may_look_up(self, host: str) -> bool:
         return self._only is None or self._only.contains(host, parse_address(host))
@@ -77,6 +79,18 @@ class AddressPolicy:
             return
         if not address.is_global or address.is_multicast:
             raise Refused("the host has a private address, and is not in BYLINE_ALLOW_PRIVATE")
+
+    def check_unresolved(self, host: str) -> None:
+        """Raise `Refused` unless a name whose address is not known here may go to the proxy.
+
+        The proxy may find it on its own private network, so only names from the settings pass.
+        """
+        is_named = self._only or host in self._services or self._private.contains(host, None)
+        if not (is_named or self._trusts_proxy):
+            raise Refused(
+                "the host's name was not found (if only your proxy resolves names, and it refuses "
+                "private addresses, set BYLINE_TRUST_PROXY=true)"
+            )
 
 
 def proxy_hosts() -> set[str]:
@@ -146,6 +160,7 @@ class AddressMiddleware(TaskMiddleware):
                 # Behind a proxy, often only the proxy can resolve outside names.
                 if not self._proxied:
                     raise Refused("the host's name was not found") from None
+                self._policy.check_unresolved(host)
             else:
                 self._policy.check(host, parse_address(resolved))
 

@@ -1,10 +1,15 @@
 """The crawler's judgements, on values alone: nothing here opens a connection."""
 
+import asyncio
+from types import SimpleNamespace
+
 import pytest
-from scrapy.http import Response
+import twisted.internet
+from scrapy.http import Request, Response
+from twisted.internet.error import DNSLookupError
 
 from crawler.errors import Refused, is_bot_check
-from crawler.middlewares.addresses import AddressPolicy, parse_address
+from crawler.middlewares.addresses import AddressMiddleware, AddressPolicy, parse_address
 from crawler.middlewares.throttle import retry_after
 from models.queue.hosts import host_of
 from models.settings import Settings
@@ -36,6 +41,38 @@ def test_the_public_web_and_named_private_hosts_are_allowed():
     campus = {"allow_private": "Repo.Campus.example, 10.1.0.0/16"}
     assert allowed("repo.campus.example", "10.9.9.9", **campus) and allowed("10.1.2.3", **campus)
     assert not allowed("notrepo.campus.example", "10.9.9.9", **campus)
+
+
+@pytest.mark.parametrize(
+    ("host", "settings", "passes"),
+    [
+        ("intranet", {}, False),
+        ("press.example", {}, False),
+        ("inner.doi.org", {}, False),
+        ("doi.org", {}, True),
+        ("api.openalex.org", {}, True),
+        ("mirror.example", {"crossref_url": "https://Mirror.example:8443/"}, True),
+        ("db.example", {"database_url": "postgresql://db.example/byline"}, False),
+        ("repo.campus.example", {"allow_private": "campus.example"}, True),
+        ("press.example", {"trust_proxy": "true"}, True),
+    ],
+)
+def test_a_name_that_only_a_proxy_resolves_passes_only_if_the_settings_allow_it(
+    monkeypatch, host, settings, passes
+):
+    def resolve(name):
+        raise DNSLookupError(name)
+
+    reactor = SimpleNamespace(resolve=resolve)
+    monkeypatch.setattr(twisted.internet, "reactor", reactor, raising=False)
+    monkeypatch.setenv("https_proxy", "http://127.0.0.1:1")
+    spider = SimpleNamespace(feeder=SimpleNamespace(settings=Settings.load({}, **settings)))
+    checking = AddressMiddleware(spider).process_request(Request(f"https://{host}/"))
+    if passes:
+        assert asyncio.run(checking) is None
+    else:
+        with pytest.raises(Refused, match="BYLINE_TRUST_PROXY"):
+            asyncio.run(checking)
 
 
 def test_only_hosts_shuts_out_the_rest():
