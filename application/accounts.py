@@ -15,9 +15,9 @@ from byline.errors import BylineError, NotFoundError
 from byline.results.keys import unit_key
 from byline.sources.costs import DAY_S
 from models import accounts
-from models.access import EVERYTHING, Access, Role, unit_names
+from models.access import EVERYTHING, Access, Role, rosters_in_scope, unit_names
 from models.accounts import TOKENS, Account, Credential, CredentialKind
-from models.rosters import rosters
+from models.rosters import links, rosters
 from workers.context import Context
 
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 12, 1000
@@ -100,9 +100,18 @@ def scope_choices(context: Context) -> ScopeChoices:
 
 
 def build_access(
-    context: Context, role: Role, roster_ids: Sequence[int], units: Sequence[str]
+    context: Context, role: Role | None, roster_ids: Sequence[int], units: Sequence[str]
 ) -> Access:
-    """Check a role and its scope. A misspelt unit is refused, as it would silently show nobody."""
+    """Check a role and its scope. A misspelt unit is refused, as it would silently show nobody.
+
+    With no role it is a viewer's, except for the first account, which has to manage the others.
+    """
+    if role is None and not (roster_ids or units):
+        if list_accounts(context):
+            advice = "Name its --roster or --unit, or give --role administrator."
+            raise BylineError(f"A new account is a viewer of what you name. {advice}")
+        return EVERYTHING
+    role = role or Role.VIEWER
     if role is Role.ADMINISTRATOR:
         if roster_ids or units:
             advice = "Choose another role, or name no roster and no unit."
@@ -120,26 +129,50 @@ def build_access(
     return Access(role, tuple(sorted(set(roster_ids))), tuple(named))
 
 
-def set_access(context: Context, name: str, access: Access, *, by: str | None = None) -> None:
-    """Change an account's role and scope. This holds at once, for its sessions and tokens too."""
+def set_access(context: Context, name: str, access: Access, *, by: str | None = None) -> str:
+    """Change an account's role and scope. This holds at once, for its sessions and tokens too.
+
+    Returns a message that says what was done.
+    """
     with context.database.writing(_LOCK) as connection:
-        accounts.set_access(connection, _another(connection, name, by), access)
+        name = _another(connection, name, by)
+        accounts.set_access(connection, name, access)
+        revoked = _revoke_links(connection, name, access, context.database.now())
+    return f"The role of {name} is set.{revoked}"
 
 
-def remove_account(context: Context, name: str, *, by: str | None = None) -> None:
+def remove_account(context: Context, name: str, *, by: str | None = None) -> str:
+    """Remove an account with all that gives it access, and return a message that says so."""
     with context.database.writing(_LOCK) as connection:
         name = _another(connection, name, by)
         accounts.remove(connection, name)
         accounts.revoke_all(connection, name, *CredentialKind)
+        revoked = _revoke_links(connection, name, Access(Role.VIEWER), context.database.now())
+    return f"Removed {name}.{revoked}"
+
+
+def _revoke_links(connection: Connection, name: str, access: Access, now: float) -> str:
+    """Revoke the private links that an account made and may no longer make, and say how many.
+
+    Whoever made a link may have kept it, and it opens a dossier with any correction for leave.
+    """
+    if access.is_administrator or not (made := links.made_by(connection, name, now)):
+        return ""
+    scope = (access.role is Role.OFFICER and rosters_in_scope(connection, access)) or {}
+    lost = [each.id for each in made if each.researcher_id not in scope.get(each.roster_id, ())]
+    links.revoke_these(connection, lost, now)
+    if not lost:
+        return ""
+    return f" Private links that they made no longer work ({len(lost):,}). Send new ones."
 
 
 def set_password(context: Context, name: str, password: str) -> None:
-    """Set a password, end the account's sessions, and forget its failed attempts to sign in."""
+    """Set a password, and revoke the sessions and tokens that the old one may have given."""
     stored = _hash_password(password)
     with context.database.writing(_LOCK) as connection:
         name = _existing(connection, name)
         accounts.set_password(connection, name, stored)
-        accounts.revoke_all(connection, name, CredentialKind.SESSION, CredentialKind.TICKET)
+        accounts.revoke_all(connection, name, *CredentialKind)
         accounts.forget_attempts(connection, name)
 
 

@@ -56,13 +56,13 @@ def _password() -> str:
     return sys.stdin.readline().rstrip("\r\n")
 
 
-def _access(context: "Context", role: str, rosters: Rosters, units: Units) -> "Access":
+def _access(context: "Context", role: str | None, rosters: Rosters, units: Units) -> "Access":
     from application.accounts import build_access
     from application.runs import find_run
     from models.access import Role
 
     ids = [find_run(context, each).roster_id for each in rosters or ()]
-    return build_access(context, Role(role), ids, units or ())
+    return build_access(context, Role(role) if role else None, ids, units or ())
 
 
 def _named_or_only(context: "Context", name: str | None) -> str:
@@ -92,7 +92,10 @@ def serve(
 @staff.command("add")
 def add_staff(
     name: Name,
-    role: Annotated[RoleName, typer.Option(help="What the account may do.")] = "administrator",
+    role: Annotated[
+        RoleName | None,
+        typer.Option(help="By default viewer, or administrator for the first account."),
+    ] = None,
     roster: Rosters = None,
     unit: Units = None,
 ) -> None:
@@ -101,7 +104,8 @@ def add_staff(
 
     context = _context()
     access = _access(context, role, roster, unit)
-    print(f"Added {accounts.add_account(context, name, _password(), access)}.")
+    name = accounts.add_account(context, name, _password(), access)
+    print(f"Added {name}: {access.role}, for {accounts.scope_choices(context).describe(access)}.")
 
 
 @staff.command("role")
@@ -115,17 +119,16 @@ def set_role(
     from application import accounts
 
     context = _context()
-    accounts.set_access(context, name, _access(context, role, roster, unit))
-    print("The role is set.")
+    print(accounts.set_access(context, name, _access(context, role, roster, unit)))
 
 
 @staff.command()
 def password(name: Name) -> None:
-    """Set a new password, and end the account's sessions."""
+    """Set a new password, and end the account's sessions and API tokens."""
     from application import accounts
 
     accounts.set_password(_context(), name, _password())
-    print("The password is set.")
+    print("The password is set. The account's sessions and API tokens no longer work.")
 
 
 @staff.command()
@@ -142,11 +145,10 @@ def link(
 
 @staff.command()
 def remove(name: Name) -> None:
-    """Remove an account, with its sessions and tokens. Its decisions stay."""
+    """Remove an account, with its sessions, tokens and private links. Its decisions stay."""
     from application import accounts
 
-    accounts.remove_account(_context(), name)
-    print(f"Removed {name}.")
+    print(accounts.remove_account(_context(), name))
 
 
 @staff.command("list")

@@ -76,7 +76,7 @@ def _tell_how_to_sign_in(
     if any(each.has_password for each in staff.values()):
         return
     if not (local and is_embedded(context)):
-        say("Nobody can sign in yet. Add an account with `byline staff add NAME`.")
+        say("Nobody can sign in yet. Run `byline staff add NAME --role administrator`.")
         return
     names = sorted(staff, key=lambda name: not staff[name].access.is_administrator)
     name = next(iter(names), None) or accounts.add_account(context, accounts.login_name(), None)

@@ -57,6 +57,14 @@ def of_researcher(
     return _valid(connection, now, _belonging_to(connection, roster_id, number))
 
 
+def made_by(connection: Connection, who: str, now: float) -> list[PrivateLink]:
+    return _valid(connection, now, links.c.made_by == who)
+
+
+def revoke_these(connection: Connection, ids: Iterable[int], now: float) -> None:
+    connection.execute(update(links).where(among(links.c.id, ids)).values(revoked_at=now))
+
+
 def rosters_with_links(connection: Connection, ids: Iterable[int], now: float) -> set[int]:
     theirs = among(links.c.researcher_id, all_ids_of(connection, *ids))
     return {link.roster_id for link in _valid(connection, now, theirs)}

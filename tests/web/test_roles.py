@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from application import accounts
+from application import accounts, appeals
 from application.methods import build_exercise
 from byline.errors import BylineError
 from byline.records import Appointment
@@ -236,8 +236,29 @@ def test_an_administrator_manages_accounts_by_page(scene):
     assert ines.get(scene.run).url.path == "/sign-in"
 
 
+@pytest.mark.parametrize(
+    ("later", "still_open"),
+    [("officer of a roster", [ADA, GUS]), ("officer of a unit", [ADA]), ("viewer of a roster", [])],
+)
+def test_private_links_end_with_the_right_to_make_them(scene, later, still_open):
+    context, run = scene.bench.context, scene.bench.run
+    accounts.add_account(context, "ines", None)
+
+    def link(person, who):
+        return appeals.make_links(context, run, scene.number(person), "", who, 30)[0].link
+
+    def opens(address):
+        return bool(appeals.find_link(context, address.removeprefix("/link/")))
+
+    hers, anothers = {each: link(each, "ines") for each in (ADA, GUS)}, link(GUS, "officer")
+    accounts.set_access(context, "ines", ACCOUNTS[later])
+    assert [each for each in hers if opens(hers[each])] == still_open
+    assert ("Send new ones" in accounts.remove_account(context, "ines")) == bool(still_open)
+    assert not any(map(opens, hers.values())) and opens(anothers)
+
+
 def test_roles_are_managed_by_command(scene, byline):
-    byline("staff", "add", "ines", "--role", "viewer", "--unit", "PHYSICS", typed="p" * 12 + "\n")
+    byline("staff", "add", "ines", "--unit", "PHYSICS", typed="p" * 12 + "\n")
     assert "ines: viewer, for Physics in every roster" in byline("staff", "list")
     byline("staff", "role", "ines", "officer", "--roster", "staff")
     assert accounts.list_accounts(scene.bench.context)["ines"].access == Access(Role.OFFICER, (1,))

@@ -49,12 +49,17 @@ def test_a_run_carries_on_after_the_server_is_killed_and_stopping_leaves_no_proc
 
 
 def test_accounts_and_tokens_are_managed_by_command(byline):
-    assert byline("staff", "add", "Ines", typed="a long enough password\n") == "Added ines.\n"
+    first = byline("staff", "add", "Ines", typed="a long enough password\n")
+    assert first == "Added ines: administrator, for everything.\n"
+    with pytest.raises(BylineError, match="is a viewer of what you name"):
+        byline("staff", "add", "Ugo", typed="a long enough password\n")
     with pytest.raises(BylineError, match="from 12"):
         byline("staff", "password", "ines", typed="short\n")
     assert byline("staff", "link").startswith("http://127.0.0.1:8350/sign-in/")
     byline("token", "add", "library")
     assert "library: read-only token of ines" in byline("token", "list")
+    byline("staff", "password", "ines", typed="another long password\n")
+    assert "library" not in byline("token", "list")
     byline("staff", "remove", "ines")
     with pytest.raises(BylineError, match="no token 2"):
         byline("token", "revoke", "2")

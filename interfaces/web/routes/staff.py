@@ -55,13 +55,11 @@ def set_role(
     request: Request, context: ContextDep, who: Staff, form: Annotated[AccountForm, Form()]
 ) -> Response:
     access = accounts.build_access(context, form.role, form.rosters, form.units)
-    accounts.set_access(context, form.name, access, by=who)
-    return done(request, "/staff", f"The role of {form.name} is set.")
+    return done(request, "/staff", accounts.set_access(context, form.name, access, by=who))
 
 
 @router.post("/remove")
 def remove_account(
     request: Request, context: ContextDep, who: Staff, name: AccountName
 ) -> Response:
-    accounts.remove_account(context, name, by=who)
-    return done(request, "/staff", f"The account {name} is removed.")
+    return done(request, "/staff", accounts.remove_account(context, name, by=who))
