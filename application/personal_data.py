@@ -1,8 +1,11 @@
 """Export, or erase, all that is held on one researcher."""
 
+import json
+import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import msgspec
 from sqlalchemy import Connection
@@ -10,6 +13,7 @@ from sqlalchemy import Connection
 from application.discovery import discovered_people
 from byline.errors import BylineError
 from byline.names.comparing import compatible
+from byline.names.folding import fold
 from byline.names.parsing import parse_name
 from byline.records import Member, PublicationList
 from byline.results.assessment import Assessment, CountedPaper
@@ -21,7 +25,7 @@ from byline.spooling import delete_abandoned_folders
 from models.analysis.people import profiles_everywhere
 from models.analysis.values import SubjectProfile
 from models.discovery.proposals import Reviewed
-from models.papers import lists, snapshots
+from models.papers import exports, lists, snapshots
 from models.papers.queries import Query, QueryKind, id_scheme
 from models.papers.works import WORKS_LOCK
 from models.results import person_results
@@ -33,11 +37,12 @@ from workers.analysis import expert_index
 from workers.context import Context
 from workers.pipeline.match import match_lists
 from workers.pipeline.source_queries import further_queries, person_query, with_chosen_ids
+from workers.runtime import logs
 
-AFTER_ERASING = (
-    "Any analysis of their rosters went too, as did lists of referees that named them.",
-    "Remove them from the roster's file, and from backups and frozen results.",
-)
+_EMAIL = re.compile(r"[^\s@;,]+@[^\s@;,]+")
+_NAME_WORD = re.compile(r"\w{4,}")
+_SHORTEST_TELLING_ID = 5
+"""A shorter staff number could be a year or a count."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,8 +113,11 @@ def _participation(
     return Participation(run.id, run.roster, row, assessment, stored.items)
 
 
-def erase(context: Context, researcher_id: int) -> None:
-    """Erase a person from every run. Their name stays in the bylines of colleagues' papers."""
+def erase(context: Context, researcher_id: int) -> tuple[str, ...]:
+    """Erase a person from every run, and return sentences that say what remains of them.
+
+    Published author lists stay where others count the paper, since their figures rest on them.
+    """
     with context.database.writing(WORKS_LOCK) as connection:
         ids = decisions.all_ids_of(connection, researcher_id)
         enrolled = [each for number in ids for each in erasure.enrolments_of(connection, number)]
@@ -123,12 +131,77 @@ def erase(context: Context, researcher_id: int) -> None:
         asked = _own_queries(connection, researcher_id, _all_queries(enrolled, decided))
         own = {run.roster for run, enrolment in enrolled if run.roster in enrolment.member.ids}
         erasure.forget_rosters(connection, own, researcher_id)
+        shared: set[int] = set()
         for number in ids:
-            erasure.erase(connection, number, {query.id for query in asked})
+            shared |= erasure.erase(connection, number, {query.id for query in asked})
             match_lists(connection, [])
-    context.database.flush()
+        for run, enrolment in enrolled:
+            erasure.unname_in_refusals(connection, run.id, enrolment.member.name)
+        unnamed = partial(_mentions(connection, known_as).sub, f"[{erasure.ERASED}]")
+        erasure.edit_reasons(connection, unnamed)
+        files = _export_files(connection, enrolled)
+    is_flushed = context.database.flush()
     expert_index.delete_unused_indexes(context)
     delete_abandoned_folders()
+    logs.edit_files(context.settings, unnamed)
+    return tuple(_what_remains(context, len(shared), files, is_flushed=is_flushed))
+
+
+def _mentions(connection: Connection, known_as: Collection[Member]) -> re.Pattern[str]:
+    """Return a pattern for the person's names, identifiers and e-mail addresses in free text.
+
+    A name that someone else also has is not taken for theirs. One word of a name needs its
+    capital, since many are ordinary words.
+    """
+    others = "\n".join(f" {fold(name)} " for name in erasure.remaining_names(connection))
+    names, keys = set(), set()
+    for member in known_as:
+        names |= {member.name, *member.other_names, *map(str, member.names)}
+        keys |= {member.staff_id or "", *(each.partition(":")[2] for each in member.ids)}
+        keys |= {address for _, cell in member.extra for address in _EMAIL.findall(cell)}
+    words = {word for name in names for word in _NAME_WORD.findall(name)}
+    names, words = ({n for n in some if f" {fold(n)} " not in others} for some in (names, words))
+    whole = {*filter(None, names), *(key for key in keys if len(key) >= _SHORTEST_TELLING_ID)}
+    capitalised = {form for word in words for form in (word.title(), word.upper())}
+    pattern = rf"(?<!\w)(?:(?i:{_any_of(whole)})|{_any_of(capitalised)})(?!\w)"
+    return re.compile(pattern)
+
+
+def _any_of(texts: set[str]) -> str:
+    """The log is JSON, so each text is also sought with its accents escaped."""
+    forms = texts | {json.dumps(text)[1:-1] for text in texts}
+    return "|".join(map(re.escape, sorted(forms, key=len, reverse=True))) or "(?!)"
+
+
+def _export_files(connection: Connection, enrolled: Collection[tuple[Run, Enrolment]]) -> list[str]:
+    ids = {each.export.export_id for _, each in enrolled if each.export}
+    stored = filter(None, (exports.by_id(connection, number) for number in ids))
+    return sorted({name for each in stored for name in each.contents.files})
+
+
+def _what_remains(
+    context: Context, shared: int, export_files: list[str], *, is_flushed: bool
+) -> Iterator[str]:
+    yield (
+        "Their roster rows, lists, results, decisions, appeals and links are gone, with any "
+        "analysis of their rosters and the lists of referees that named them."
+    )
+    if shared:
+        yield (
+            f"Papers of theirs that stay because colleagues have them too: {shared:,}. The "
+            "published author lists still have their name and author ids."
+        )
+    if export_files:
+        yield (
+            f"The institution's export stays whole ({', '.join(export_files)}), with all that it "
+            "says of them, since the institution's figures count its papers. It goes when the "
+            "runs that use it are deleted."
+        )
+    if not context.database.embedded:
+        yield "Postgres keeps deleted rows in its files until it reuses the space, or VACUUM FULL."
+    elif not is_flushed:
+        yield "Another process is reading the database. The file keeps the old rows until it ends."
+    yield "Remove them from the roster's file, and from backups, reports and frozen results."
 
 
 def _drop_uploads(connection: Connection, known_as: Collection[Member]) -> None:

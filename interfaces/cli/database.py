@@ -86,6 +86,6 @@ def erase(
     context, found = open_run(run)
     number = find_member(context, found, person)
     name = printable(personal_data.name_of(context, number) or person)
-    if yes or typer.confirm(f"Erase all that is held on {name}?", abort=True, err=True):
-        personal_data.erase(context, number)
-    print(f"Erased {name}.", "\n".join(personal_data.AFTER_ERASING))
+    if not yes:
+        typer.confirm(f"Erase all that is held on {name}?", abort=True, err=True)
+    print(f"Erased {name}.", *map(printable, personal_data.erase(context, number)), sep="\n")

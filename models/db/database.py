@@ -159,11 +159,16 @@ class Database:
             # A hosted server makes itself read-only when its disk is nearly full.
             return bool(connection.scalar(text("SHOW transaction_read_only")) == "off")
 
-    def flush(self) -> None:
-        """Leave no deleted data behind in SQLite's write-ahead log."""
-        if self.embedded:
-            with self.reading() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    def flush(self) -> bool:
+        """Empty SQLite's write-ahead log, and return whether no deleted data is left on the disk.
+
+        A long read in another process prevents it, and Postgres overwrites rows in its own time.
+        """
+        if not self.embedded:
+            return False
+        with self.reading() as connection:
+            is_busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+        return not is_busy
 
     def shrink(self) -> None:
         """Give a SQLite file's free pages back to the disk, if there are enough of them."""

@@ -1,8 +1,9 @@
 """Find a researcher's rows in every table, and erase them with the papers that only they list."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from urllib.parse import urlsplit
 
+import msgspec
 from sqlalchemy import Connection, Table, delete, func, select, update
 
 from byline.names.folding import fold
@@ -11,7 +12,7 @@ from models.analysis import analyses, contexts, referee_lists
 from models.db import tables
 from models.db.dialects import among
 from models.db.schema import METADATA
-from models.db.serialization import unpack
+from models.db.serialization import json_of, pack, unpack
 from models.db.tables import entries, extractions, listings, pages
 from models.papers import lists, matching, snapshots, works
 from models.papers.pages import page_id
@@ -26,6 +27,7 @@ _CORE = frozenset(
     | {"file_versions", "list_copies", "snapshots"}
 )
 _ABOUT_A_WORK = ("work:", "doi:", "title:", "citing:")
+ERASED = "an erased person"
 _STILL_READ = select(1).where(extractions.c.page_id == pages.c.id).exists()
 
 
@@ -55,7 +57,8 @@ def other_rows(connection: Connection, researcher_id: int) -> dict[str, list[dic
     return found
 
 
-def erase(connection: Connection, researcher_id: int, list_ids: Collection[int]) -> None:
+def erase(connection: Connection, researcher_id: int, list_ids: Collection[int]) -> set[int]:
+    """Erase a researcher, and return those of their works that stay for somebody else."""
     theirs = select(listings.c.work_id).join(entries, entries.c.listing_id == listings.c.id)
     work_ids = set(
         filter(None, connection.scalars(theirs.where(among(entries.c.list_id, list_ids))))
@@ -70,6 +73,39 @@ def erase(connection: Connection, researcher_id: int, list_ids: Collection[int])
     connection.execute(delete(tables.saved_replies))
     # A notice that waits for a staff member's next page may name this person, so all are dropped.
     connection.execute(update(tables.credentials).values(notice=None))
+    return set(
+        connection.scalars(select(tables.works.c.id).where(among(tables.works.c.id, work_ids)))
+    )
+
+
+def remaining_names(connection: Connection) -> Iterable[str]:
+    return connection.scalars(select(tables.researchers.c.name))
+
+
+def edit_reasons(connection: Connection, edited: Callable[[str], str]) -> None:
+    """Edit all that was typed as the reason for a decision or ruling, or as an appeal's grounds."""
+    for column in (
+        *tables.decisions.c["why", "undone_why"],
+        *tables.appeals.c["grounds", "ruled_why"],
+    ):
+        key = column.table.c.id
+        for number, text in connection.execute(select(key, column).where(column != "")).all():
+            if (new := edited(text)) != text:
+                connection.execute(update(column.table).where(key == number).values({column: new}))
+
+
+def unname_in_refusals(connection: Connection, run_id: int, name: str) -> None:
+    """Take a name out of the message that refused colleagues' rows for sharing an identifier."""
+    mention = f"({name})"
+    enrolled = runs.enrolments(connection, run_id)
+    ids = [number for number, each in enrolled.items() if mention in (each.problem or "")]
+    old, new = msgspec.json.encode(mention)[1:-1], f"({ERASED})".encode()
+    for table in (tables.members, tables.results, tables.snapshots):
+        theirs = among(table.c.researcher_id, ids)
+        for data in connection.scalars(select(table.c.data).where(theirs)).all():
+            if old in (text := json_of(data)):
+                editing = update(table).where(theirs, table.c.data == data)
+                connection.execute(editing.values(data=pack(msgspec.Raw(text.replace(old, new)))))
 
 
 def delete_people(connection: Connection, ids: Collection[int]) -> None:
@@ -136,7 +172,7 @@ def forget_rosters(connection: Connection, names: Iterable[str], researcher_id: 
     name = tables.rosters.c.name
     for number, identifier in enumerate(sorted(names), 1):
         theirs = (name == identifier) | name.contains(f" of {identifier} (", autoescape=True)
-        blank = func.replace(name, identifier, f"an erased person {researcher_id}.{number}")
+        blank = func.replace(name, identifier, f"{ERASED} {researcher_id}.{number}")
         renaming = update(tables.rosters).where(theirs)
         connection.execute(renaming.values(name=blank, cron=None, next_due=None))
 

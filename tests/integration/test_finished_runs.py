@@ -1,5 +1,8 @@
 """A finished run changes only by a decision, whatever later runs do to its lists and files."""
 
+import json
+from dataclasses import replace
+
 import pytest
 from sqlalchemy import delete, func, select
 
@@ -252,3 +255,30 @@ def test_erasing_reaches_every_version_of_a_file(bench):
     with bench.database.reading() as connection:
         for name in ("listings", "works", "file_versions", "list_copies", "snapshots"):
             assert not connection.execute(select(schema.METADATA.tables[name])).all()
+
+
+def test_erasing_takes_the_person_out_of_what_was_written_about_others(bench):
+    gone = replace(ADA, name="Ada Brùni", staff_id="S-40417", extra=(("email", "ab@x.example"),))
+    people = bench.evaluate(gone, CARLO)
+    why = "Brùni (s-40417, ab@x.example) was ill, so Carlo wrote it in 2020"
+    request = DecisionRequest(DecisionKind.CONFIRM, TIDES)
+    decide(
+        bench.context,
+        bench.run,
+        people[CARLO.name].researcher_id,
+        request,
+        replace(SIGNED, why=why),
+    )
+    log = bench.context.settings.home / "byline.log"
+    log.parent.mkdir(exist_ok=True)
+    log.write_text(json.dumps({"error": "Ada Brùni failed"}))
+    before = bench.figure(CARLO.name, "citations")
+
+    remains = personal_data.erase(bench.context, people[gone.name].researcher_id)
+
+    with bench.database.reading() as connection:
+        (kept,) = connection.scalars(select(schema.METADATA.tables["decisions"].c.why))
+    assert kept == "{0} ({0}, {0}) was ill, so Carlo wrote it in 2020".format("[an erased person]")
+    assert json.loads(log.read_text()) == {"error": "[an erased person] failed"}
+    assert "because colleagues have them too: 2." in remains[1]
+    assert bench.figure(CARLO.name, "citations") == before

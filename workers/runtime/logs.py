@@ -2,10 +2,12 @@
 
 import json
 import logging
+from collections.abc import Callable
 from datetime import UTC, datetime
 
 from models.settings import Settings
 
+FILE_NAME = "byline.log"
 _VERBOSE_LIBRARIES = ("scrapy", "rq", "twisted", "alembic", "protego", "asyncio", "uvicorn.access")
 
 
@@ -40,6 +42,14 @@ def configure(settings: Settings, role: str) -> None:
     handler.addFilter(_worth_keeping)
     logging.basicConfig(level=settings.log_level.upper(), handlers=[handler], force=True)
     handler.setLevel(settings.log_level.upper())
+
+
+def edit_files(settings: Settings, edited: Callable[[str], str]) -> None:
+    """Edit the local log and its older part in place, since processes may be appending to it."""
+    for path in settings.home.expanduser().glob(f"{FILE_NAME}*"):
+        text = path.read_text("utf-8", "replace")
+        if (new := edited(text)) != text:
+            path.write_text(new, "utf-8")
 
 
 def _worth_keeping(record: logging.LogRecord) -> bool:

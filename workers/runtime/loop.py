@@ -19,6 +19,7 @@ from models.rosters import runs
 from models.rosters.runs import UNFINISHED, Run, RunState
 from workers.context import Context
 from workers.pipeline.run_lifecycle import advance_run
+from workers.runtime import logs
 from workers.runtime.maintenance import prune, start_due_recrawls
 from workers.runtime.run_tasks import work_once
 from workers.runtime.supervisor import ProcessRole, Supervisor, pool_size
@@ -199,7 +200,7 @@ def _step_in_own_process(context: Context, run: Run) -> bool:
 def _open_log(context: Context) -> IO[bytes]:
     home = context.settings.home.expanduser()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    path = home / "byline.log"
+    path = home / logs.FILE_NAME
     with suppress(OSError):
         if path.stat().st_size > _LARGEST_LOG:
             path.replace(path.with_suffix(".log.1"))

@@ -40,6 +40,6 @@ def erase(
 ) -> Response:
     if fold(name) != fold(_name(dossier)):
         raise BylineError("That is not this person's name, so nothing was erased.", field="name")
-    personal_data.erase(context, dossier.person.researcher_id)
+    remains = personal_data.erase(context, dossier.person.researcher_id)
     # The notice is stored until it is shown, so it leaves out the name.
-    return done(request, "/", Notice("The person is erased.", personal_data.AFTER_ERASING))
+    return done(request, "/", Notice("The person is erased.", remains))
