@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from sqlalchemy import Connection
 
+from application.rosters.overview import roster_named
 from byline.identity.members import FEWEST_IN_A_COPY
 from byline.records import Member
 from models.rosters import researchers, rosters, runs, versions
@@ -56,7 +57,8 @@ def _compare(
     doubts = matching.doubts.values()
     shared = proved + sum(any(d.researcher_id in present for d in some) for some in doubts)
     version = versions.of_roster(connection, roster.id).get(current.version_id or 0)
-    same_file = _undated(filename) == _undated((version and version.origin.filename) or roster.name)
+    former = (version and PurePath(version.origin.filename).stem) or roster.title
+    same_file = _undated(PurePath(filename).stem) == _undated(former)
     smaller, larger = sorted((len(present), len(members)))
     if shared < FEWEST_IN_A_COPY or 2 * shared <= (smaller if same_file else larger):
         return None
@@ -64,5 +66,11 @@ def _compare(
     return Resemblance(roster, shared, same_file and is_proved)
 
 
-def _undated(filename: str) -> list[str]:
-    return re.findall(r"[^\W_]+", _YEAR_OR_DATE.sub(" ", PurePath(filename).stem.casefold()))
+def next_name(context: Context, roster: StoredRoster, stem: str) -> str:
+    """Propose "staff 2027" for the next version of "staff 2026", if its file is called that."""
+    follows = _undated(stem) == _undated(roster.title) and not roster_named(context, stem)
+    return stem if follows else roster.title
+
+
+def _undated(stem: str) -> list[str]:
+    return re.findall(r"[^\W_]+", _YEAR_OR_DATE.sub(" ", stem.casefold()))

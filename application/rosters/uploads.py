@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
+from application.permissions import Requirement, Target, require
 from application.rosters.exports import ExportFile
 from application.rosters.forecast import forecast
-from application.rosters.overview import checked_name, roster_named
+from application.rosters.overview import checked_name, rename_roster, roster_named
 from application.rosters.start import RosterRow, RosterSubmission, people_of, start_run
 from application.rosters.version_files import FileOpener, KeptFiles
 from application.run_control import set_schedule
@@ -21,6 +22,7 @@ from byline.sources.costs import Forecast
 from byline.sources.reading import ReadingOptions
 from byline.sources.roster import Roster, read_roster
 from byline.sources.tables.reader import likely_headings
+from models.access import Role
 from models.db.serialization import digest
 from models.rosters import runs, versions
 from models.rosters.rosters import StoredRoster
@@ -211,7 +213,7 @@ def method_to_keep(context: Context, roster: StoredRoster) -> Method:
 @dataclass(frozen=True, slots=True)
 class RunOptions:
     name: str
-    """The name of a new roster."""
+    """The name of a new roster. A roster that gets a new version is renamed, if this is given."""
     method: Method
     refresh: bool
     cron: str
@@ -225,18 +227,29 @@ class RosterExists(BylineError):
 
 def start_upload(context: Context, upload: Upload, options: RunOptions, who: str) -> Run:
     """Start a run on an upload. Every option is checked before anything is stored."""
-    name = upload.target.name if upload.target else checked_name(options.name)
-    if not upload.target and roster_named(context, name):
+    target = upload.target
+    keeps_name = target and options.name.strip() in {"", target.title}
+    name = "" if keeps_name else _free_name(context, options.name, target)
+    if options.cron:
+        next_time(options.cron, options.timezone, context.database.now())
+    stored_as = target.name if target else name
+    run = start_run(context, _submission(upload, stored_as, options.method, options.refresh, who))
+    if target and name:
+        rename_roster(context, target, name)
+        run = replace(run, roster=name)
+    if options.cron:
+        set_schedule(context, run.roster_id, options.cron, options.timezone)
+    return run
+
+
+def _free_name(context: Context, name: str, target: StoredRoster | None) -> str:
+    require(context, Requirement(Role.ADMINISTRATOR), Target())
+    if (holder := roster_named(context, name := checked_name(name))) and holder != target:
         raise RosterExists(
             "A roster has this name already. Choose another, or upload this as its new version.",
             field="name",
         )
-    if options.cron:
-        next_time(options.cron, options.timezone, context.database.now())
-    run = start_run(context, _submission(upload, name, options.method, options.refresh, who))
-    if options.cron:
-        set_schedule(context, run.roster_id, options.cron, options.timezone)
-    return run
+    return name
 
 
 def forecast_upload(context: Context, upload: Upload, method: Method, refresh: bool) -> Forecast:

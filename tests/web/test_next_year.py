@@ -78,13 +78,13 @@ def test_a_list_that_two_rosters_could_have_goes_to_neither(evaluate, bench):
 
 
 def test_an_upload_is_recognised_and_can_still_be_a_separate_roster(evaluate, staff, bench):
-    evaluate("2026/staff.csv", NAMES)
-    checked = staff.submit("/queue", files={"roster": ("staff.csv", staff_list(NEXT_YEAR))})
+    evaluate("2026/staff 2026.csv", NAMES)
+    checked = staff.submit("/queue", files={"roster": ("staff 2027.csv", staff_list(NEXT_YEAR))})
     assert text(parsed(checked), "#joining") == "Nuovo Arrivato"
     separate = staff.page(parsed(checked).css("#recognised a::attr(href)").get())
     assert text(separate, "#start") == "Start as a separate roster"
     parsed(sent_as_it_stands(staff, str(checked.url)))
-    assert find_run(bench.context).roster_id == 1
+    assert (find_run(bench.context).roster_id, find_run(bench.context).roster) == (1, "staff 2027")
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,8 @@ def test_the_fit_of_an_export_is_said_before_the_start(evaluate, staff, authors,
     assert (fit["people_matched"], bool(fit["warning"])) == (matched, not matched)
     files = {"roster": ("staff.csv", staff_list(NAMES)), "papers": ("export.csv", papers)}
     page = parsed(staff.submit("/queue", files=files))
-    assert said in text(page, ".fit") and bool(page.css(".misfit")) == (not matched)
+    assert said in text(page, ".fit" if matched else ".misfit")
+    assert (text(page, "#start") == "Start") == bool(matched)
 
 
 def test_only_the_whole_export_can_show_that_it_is_the_wrong_one(monkeypatch):
@@ -110,3 +111,22 @@ def test_only_the_whole_export_can_show_that_it_is_the_wrong_one(monkeypatch):
         for author in (DALLA, OUTSIDER)
     )
     assert (right.papers, right.is_sample, wrong.papers, wrong.is_sample) == (50, True, 100, False)
+
+
+def test_files_in_each_others_places_are_named_as_such(staff):
+    papers = ("wos.csv", b'Authors,Article Title,Source Title,DOI\n"Bruni, A",Tides,Icarus,\n')
+    people = ("staff.csv", staff_list(NAMES))
+    swapped = parsed(staff.submit("/queue", files={"roster": papers, "papers": people}))
+    assert "lists papers, and not people" in text(swapped, "[role=alert]")
+    twice = parsed(staff.submit("/queue", files={"roster": people, "papers": people}))
+    assert "cannot start" in text(twice, "#no-export")
+
+
+@pytest.mark.parametrize(("name", "export_given"), [("Other", export()), ("Free", b"name\nAda")])
+def test_a_refused_start_does_not_rename_the_roster(evaluate, staff, bench, name, export_given):
+    evaluate("2026/staff 2026.csv", NAMES)
+    evaluate("2026/other.csv", NAMES[:2], "--name", "Other")
+    files = {"roster": ("staff 2027.csv", staff_list(NEXT_YEAR)), "papers": ("e.csv", export_given)}
+    checked = staff.submit("/queue", files=files)
+    assert sent_as_it_stands(staff, str(checked.url), name=name).is_client_error
+    assert {each.title for each in list_rosters(bench.context)} == {"staff 2026", "Other"}

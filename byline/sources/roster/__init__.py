@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from byline.errors import BylineError
 from byline.names.folding import fold
 from byline.records import Member
+from byline.sources.formats.tabular.layouts import known_headings
 from byline.sources.identifiers import guess_person_id
 from byline.sources.roster import rows
 from byline.sources.roster.duplicates import join_rows, with_one_spelling
@@ -54,7 +55,8 @@ def _table_of_people(data: bytes, filename: str, renamed: Mapping[str, str] | No
 
 
 def _refuse_papers(table: Table, filename: str) -> None:
-    if _PAPER_HEADINGS.intersection(table.keys) and "title" in table.keys:
+    keys = set(table.keys)
+    if keys & _PAPER_HEADINGS and keys & known_headings("title"):
         raise BylineError(
             f"{filename} lists papers, and not people. Give the staff list as the roster, and this "
             "file as its export. `byline indices` reads one person's papers."

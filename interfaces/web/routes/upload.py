@@ -9,6 +9,7 @@ from fastapi import APIRouter, Depends, File, Form, Query, Request, Response, Up
 
 from application.rosters.drafts import MOST_QUESTIONS, open_draft, save_draft, start_draft
 from application.rosters.overview import roster_named
+from application.rosters.recognition import next_name
 from application.rosters.start import new_doubts
 from application.rosters.upload_check import check_files, preview_changes, resembled_by
 from application.rosters.uploads import Upload, forecast_upload, method_to_keep, prepare_upload
@@ -116,6 +117,7 @@ def check(request: Request, context: ContextDep, upload: UploadDep, draft: Numbe
     before = method_to_keep(context, upload.target) if upload.target else None
     usual = RunForm(name=name, year=date.today().year, index=list(DEFAULT_KEYS))
     values |= {"chosen": MethodForm.of(before) if before else usual, **form_choices(before)}
+    values["name"] = next_name(context, upload.target, name) if upload.target else name
     if not upload.target:
         like = resembled_by(context, upload)
         values["similar"] = like.roster if like else roster_named(context, name)
