@@ -25,12 +25,21 @@ NewFile = Annotated[Path, typer.Argument(metavar="FILE", help="The file to write
 
 
 def _open(
-    text: str | None, figures: FigureOptions = FigureOptions(), person: str | None = None
+    text: str | None,
+    figures: FigureOptions = FigureOptions(),
+    person: str | None = None,
+    *,
+    corrections: bool = False,
 ) -> "Report":
     from application.results import open_report
+    from byline.results.method import Method, ShownIndicators, showing
     from interfaces.cli.inputs import method_of
 
-    return open_report(text, lambda stored: method_of(figures, base=stored), person)
+    def changed(stored: Method) -> Method:
+        method = method_of(figures, base=stored)
+        return showing(method, ShownIndicators.CORRECTED) if corrections else method
+
+    return open_report(text, changed, person)
 
 
 @commands.command()
@@ -45,12 +54,16 @@ def report(
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write just the table, and print nothing.")
     ] = None,
+    corrections: Annotated[
+        bool,
+        typer.Option("--corrections", help="Show indicators corrected for leave. For staff only."),
+    ] = False,
 ) -> None:
     """Show a result again, or compute other figures from the same papers."""
     from interfaces.cli.output import present
     from interfaces.reports.files.csv_files import write_indices
 
-    shown = _open(result or run, figures)
+    shown = _open(result or run, figures, corrections=corrections)
     if csv:
         lacking = write_indices(shown, csv)
         say(f"Wrote {csv}." + (f" Failed or ambiguous: {lacking:,}." if lacking else ""))

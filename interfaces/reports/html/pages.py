@@ -41,12 +41,11 @@ class ReportFrame:
 
     @property
     def corrections(self) -> str | None:
-        """The sentence to show with the verdicts, if the exercise allows corrections for leave."""
-        if (choice := self.report.method.exercise) is None:
-            return None
-        from byline.results.method import BEFORE_CORRECTION, allows_corrections
+        """The sentence to show with the verdicts, if they allow for corrections for leave."""
+        from byline.results.method import about_corrections
 
-        return BEFORE_CORRECTION if allows_corrections(choice) else None
+        choice = self.report.method.exercise
+        return about_corrections(choice) if choice else None
 
     @property
     def blocks(self) -> list[Sequence[Index]]:
