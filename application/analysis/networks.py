@@ -18,7 +18,7 @@ from byline.topics.networks.network import Network, Node
 from byline.topics.paper import LARGEST_TEAM, Paper
 from byline.topics.phrases.pooled import Keyphrase, pooled_keyphrases
 from models.analysis import papers, people
-from models.analysis.papers import PaperTopics, library_papers
+from models.analysis.papers import library_papers
 from models.db.dialects import chunks
 from models.db.serialization import unpack
 from models.papers import works
@@ -74,7 +74,10 @@ def build_network(
         named = people.by_id(connection, roster_id, unit.people)
         names = {str(number): one.name for number, one in named.items()}
         work_ids = people.work_ids(connection, roster_id, named)
-        written = library_papers(connection, roster_id, work_ids, named)
+        with_cites = kind is not NetworkKind.COAUTHORS
+        written = list(
+            library_papers(connection, roster_id, work_ids, named, with_cites=with_cites)
+        )
         if kind is NetworkKind.PAPERS:
             network = topics.citation_network(written)
         elif kind is NetworkKind.CITATIONS:
@@ -83,17 +86,15 @@ def build_network(
             # An export has been shared out already, with every byline weighed against everyone.
             joint = written if on_export else _with_unlisted(connection, roster_id, written, named)
             network = topics.coauthor_network(joint, names)
-        communities = _communities(
-            network, papers.with_topics(connection, roster_id, work_ids), kind
-        )
+        communities = _communities(connection, roster_id, network, written, kind)
     return RosterNetwork(kind, unit.name, network, communities)
 
 
 def _with_unlisted(
-    connection: Connection, roster_id: int, written: Iterable[Paper], staff: Iterable[int]
+    connection: Connection, roster_id: int, listed: Sequence[Paper], staff: Iterable[int]
 ) -> list[Paper]:
     """Add the members whom a byline shows, unless a decision says that the paper is not theirs."""
-    listed, members = list(written), people.members_of(connection, roster_id, staff)
+    members = people.members_of(connection, roster_id, staff)
     found = topics.unlisted_authors(
         _with_bylines(connection, listed), {str(number): one for number, one in members.items()}
     )
@@ -115,18 +116,27 @@ def _with_bylines(connection: Connection, written: Sequence[Paper]) -> Iterator[
 
 
 def _communities(
-    network: Network, written: Iterable[PaperTopics], kind: NetworkKind
+    connection: Connection,
+    roster_id: int,
+    network: Network,
+    written: Iterable[Paper],
+    kind: NetworkKind,
 ) -> list[Community]:
-    community_of = {node.key: node.community for node in network.nodes}
-    phrases: dict[int, list[tuple[str, ...]]] = defaultdict(list)
-    for paper in written:
-        keys = [paper.summary.key] if kind is NetworkKind.PAPERS else map(str, paper.people)
-        # A paper counts once for each author, so it weighs most in the group that wrote most of it.
-        for own in (phrases[community_of[key]] for key in keys if key in community_of):
-            if len(own) < _MAX_POOLED:
-                own.append(paper.summary.keyphrases)
     groups = {n: members for n, members in enumerate(network.communities) if len(members) > 1}
-    labels = _distinctive({n: pooled_keyphrases(phrases[n], top=_WEIGHED) for n in groups})
+    work_ids: dict[int, list[int]] = {n: [] for n in groups}
+    of_node = {node.key: work_ids[n] for n, members in groups.items() for node in members}
+    for paper in written:
+        # A paper counts once for each author, so it weighs most in the group that wrote most of it.
+        for key in [paper.id] if kind is NetworkKind.PAPERS else paper.people:
+            if key in of_node and len(of_node[key]) < _MAX_POOLED:
+                of_node[key].append(number_of(paper.id))
+    summaries = papers.summaries_of(connection, roster_id, set().union(*work_ids.values()))
+    labels = _distinctive(
+        {
+            n: pooled_keyphrases((summaries[one].keyphrases for one in own), top=_WEIGHED)
+            for n, own in work_ids.items()
+        }
+    )
     return [
         Community(
             n + 1, labels[n], tuple(sorted(members, key=lambda node: (-node.size, node.label)))

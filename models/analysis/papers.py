@@ -192,12 +192,18 @@ class StoredPaper(Paper):
 
 
 def library_papers(
-    connection: Connection, roster_id: int, work_ids: Sequence[int], members: Collection[int]
+    connection: Connection,
+    roster_id: int,
+    work_ids: Sequence[int],
+    members: Collection[int],
+    *,
+    with_cites: bool = True,
 ) -> Iterator[StoredPaper]:
     """Yield stored papers in the form that `byline.topics` takes.
 
     Their texts can be read while the connection is open, and most quickly in order. A person's key
-    is their researcher id, and only `members` count as authors.
+    is their researcher id, and only `members` count as authors. Without `with_cites` they cite
+    nothing, which saves a pass over them.
     """
 
     @lru_cache(maxsize=1)
@@ -208,7 +214,7 @@ def library_papers(
     # Keyed by hash to save memory: a national roster's papers have millions of identifiers.
     work_by_id = {
         hash(one): work_id
-        for work_id, content in contents(connection, roster_id, work_ids)
+        for work_id, content in contents(connection, roster_id, work_ids if with_cites else ())
         for one in content.ids
     }
     for start in range(0, len(work_ids), _PAGE_SIZE):
@@ -221,7 +227,7 @@ def library_papers(
                 year=each.summary.year,
                 people=tuple(intern(str(n)) for n in authors[each.work_id] if n in members),
                 authors=_team_of(each.content.team_size),
-                cites=_cited(each, work_by_id),
+                cites=_cited(each, work_by_id) if with_cites else (),
                 has_abstract=bool(each.content.abstract),
                 load_page_texts=texts,
             )

@@ -22,8 +22,9 @@ def coauthor_network(papers: Iterable[Paper], names: Mapping[str, str] | None = 
     teams, left_out, sizes = _teams(papers, names)
     shares: _Shares = defaultdict(list)
     for paper in teams:
+        others = paper.team_size - 1
         for pair in combinations(sorted(set(paper.people)), 2):
-            shares[pair].append(1 / (paper.team_size - 1))
+            shares[pair].append(1 / others)
     links = _links(shares)
     return Network(_nodes(sizes, names or {}, links), links, False, left_out)
 
@@ -52,8 +53,9 @@ def citing_people_network(
     for paper in teams:
         of_paper: dict[tuple[str, str], float] = defaultdict(float)
         for cited in (by_id[key] for key in sorted(set(paper.cites)) if key in by_id):
+            pairs = paper.team_size * cited.team_size
             for pair in product(set(paper.people) - set(cited.people), set(cited.people)):
-                of_paper[pair] += 1 / (paper.team_size * cited.team_size)
+                of_paper[pair] += 1 / pairs
         for pair, share in of_paper.items():
             shares[pair].append(share)
     links = _links(shares)

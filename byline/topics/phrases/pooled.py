@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from math import fsum, sqrt
 
 from byline.plain_numbers import list_length
@@ -24,12 +25,13 @@ def pooled_keyphrases(per_paper: Iterable[Sequence[str]], *, top: int = 20) -> l
     """Merge what `keyphrases` gave for each paper: the phrases that many papers rank high."""
     top = list_length(top)
     votes: dict[str, list[float]] = defaultdict(list)
-    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    spellings: dict[str, list[str]] = defaultdict(list)
+    phrase_key_of = cache(phrase_key)
     for phrases in per_paper:
-        distinct = {phrase_key(phrase): phrase for phrase in phrases}
+        distinct = {phrase_key_of(phrase): phrase for phrase in phrases}
         for rank, (key, phrase) in enumerate(distinct.items(), 1):
             votes[key].append(1 / sqrt(rank))
-            spellings[key][phrase] += 1
+            spellings[key].append(phrase)
     weights = {key: fsum(of) * (1 if " " in key else _SINGLE_WORD) for key, of in votes.items()}
     chosen: list[str] = []
     for key in sorted(filter(None, weights), key=lambda key: (-weights[key], key)):
@@ -40,5 +42,5 @@ def pooled_keyphrases(per_paper: Iterable[Sequence[str]], *, top: int = 20) -> l
     return [Keyphrase(_commonest(spellings[key]), len(votes[key]), weights[key]) for key in chosen]
 
 
-def _commonest(spellings: Counter[str]) -> str:
-    return max(spellings, key=lambda text: (spellings[text], text))
+def _commonest(spellings: Sequence[str]) -> str:
+    return max((times, text) for text, times in Counter(spellings).items())[1]
