@@ -25,7 +25,7 @@ from models.discovery import crawls, findings, frontier, proposals
 from models.discovery.crawls import DEFAULT_BUDGET, MAX_BUDGET, CrawlOptions, site_of, within
 from models.discovery.findings import PageSummary, StoredCitation
 from models.discovery.frontier import BUDGETED_STATES, UrlPurpose, UrlState
-from models.discovery.proposals import Proposal, Review, Reviewed
+from models.discovery.proposals import Proposal, ProposalSummary, Review, Reviewed
 from models.queue import progress
 from models.rosters import rosters, runs, versions
 from models.rosters.runs import UNFINISHED, Phase, Run, RunState
@@ -210,8 +210,8 @@ def list_proposals(
         return proposals.load(connection, run, ids)
 
 
-def proposal_overview(context: Context, run: Run) -> dict[int, tuple[str, Review]]:
-    """Return each proposal's name and review, by its id."""
+def proposal_overview(context: Context, run: Run) -> list[ProposalSummary]:
+    """Return each proposal's name and review, in order."""
     with context.database.reading() as connection:
         return proposals.overview(connection, run)
 
@@ -219,7 +219,7 @@ def proposal_overview(context: Context, run: Run) -> dict[int, tuple[str, Review
 def nameless_homepages(context: Context, run: Run) -> list[str]:
     """Return the pages that look like homepages, but whose owner's name was not found."""
     with context.database.reading() as connection:
-        found = frontier.findings(connection, run.id, PageSummary).values()
+        found = frontier.findings(connection, run.id, PageSummary.unpacked).values()
         return [each.url for each in found if each.homepage and not each.homepage.profile.name]
 
 
@@ -231,34 +231,34 @@ def references_of(context: Context, proposal: Proposal) -> dict[int, list[Stored
 
 def find_proposal(context: Context, run: Run, text: str) -> Reviewed:
     """Find a proposal by its key, by "row 12", or by words of a name that fit one person."""
-    return _match(list_proposals(context, run), text)
+    return get_proposal(context, run, _match(proposal_overview(context, run), text).key)
 
 
-def _match(people: Sequence[Reviewed], text: str) -> Reviewed:
+def _match(people: Sequence[ProposalSummary], text: str) -> ProposalSummary:
     if not people:
         raise BylineError("This discovery has proposed nobody. `byline discovery show` says why.")
-    members = {
-        at: Member(each.proposal.name, each.proposal.key, row=at + 1)
-        for at, each in enumerate(people)
-    }
+    members = {at: Member(each.name, each.key, row=at + 1) for at, each in enumerate(people)}
     return people[find_member_row(members, text)]
 
 
 def select_proposals(
     context: Context, run: Run, names: Sequence[str] = (), *, rest: bool = False
-) -> list[Reviewed]:
+) -> list[ProposalSummary]:
     """Return the named proposals and, with `rest`, all others that have not been reviewed."""
-    people = list_proposals(context, run)
+    people = proposal_overview(context, run)
     named = [_match(people, text) for text in names]
     return named + [e for e in people if rest and e.review is Review.PROPOSED and e not in named]
 
 
 def review_proposals(
-    context: Context, run: Run, people: Sequence[Reviewed], review: Review, who: str
+    context: Context,
+    run: Run,
+    people: Sequence[Proposal | ProposalSummary],
+    review: Review,
+    who: str,
 ) -> None:
     with context.database.writing() as connection:
-        some = (each.proposal for each in people)
-        proposals.set_review(connection, run, some, review, who, context.database.now())
+        proposals.set_review(connection, run, people, review, who, context.database.now())
 
 
 def accepted_proposals(context: Context, run: Run) -> list[Reviewed]:

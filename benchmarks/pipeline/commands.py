@@ -32,7 +32,7 @@ COMMANDS = {
 }
 
 
-def department_site(people):
+def department_site(people, papers_each=10):
     rng = random.Random(23)
     names = {f"/people/{n}/": f"{word(rng)} {word(rng)}" for n in range(people)}
 
@@ -42,7 +42,7 @@ def department_site(people):
 
     pages = {"/": page("Faculty and staff", "<h1>Faculty and staff</h1>" + links(names.items()))}
     for path, name in names.items():
-        pages[path] = homepage(name, papers(*(entry(name) for _ in range(10))))
+        pages[path] = homepage(name, papers(*(entry(name) for _ in range(papers_each))))
     return Host("department", lambda request: pages.get(request.path, NOT_FOUND))
 
 

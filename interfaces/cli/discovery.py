@@ -167,7 +167,7 @@ def _set_review(review: str, named: list[str], rest: bool, which: str | None) ->
     context, run = _open(which)
     chosen = discoveries.select_proposals(context, run, named, rest=rest)
     discoveries.review_proposals(context, run, chosen, Review(review), getpass.getuser())
-    console.show([f"{e.proposal.name} is {review}." for e in chosen] or ["Nobody is left."])
+    console.show([f"{e.name} is {review}." for e in chosen] or ["Nobody is left."])
 
 
 @review_commands.command()
@@ -225,7 +225,7 @@ def merge(
     from application.discovery import discoveries, proposal_edits
 
     context, found = _open(run)
-    main, second = discoveries.select_proposals(context, found, [person, other])
+    main, second = (discoveries.find_proposal(context, found, text) for text in (person, other))
     proposal_edits.merge_proposals(context, found, main, second, getpass.getuser())
     show(main.proposal.key, str(found.id))
 

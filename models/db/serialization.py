@@ -59,6 +59,17 @@ def unpack(data: bytes, kind: type[T]) -> T:
     return value
 
 
+def unpack_start(data: bytes, kind: type[T], *, before: str) -> T:
+    """Decode only the fields that are stored before the field called `before`.
+
+    This is quicker than `unpack`, which reads all the text of the fields that it skips. No object
+    inside the earlier fields may have a field of that name.
+    """
+    text = json_of(data)
+    end = text.find(f',"{before}":'.encode())
+    return unpack(text if end < 0 else text[:end] + b"}", kind)
+
+
 @cache
 def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(kind)

@@ -30,6 +30,9 @@ class ProposalEdit:
     """What was typed for each merged proposal, by its id, so that it can be given back."""
 
 
+_UNEDITED = ProposalEdit()
+
+
 @dataclass(frozen=True, slots=True)
 class Edits:
     """All the edits for the discoveries of one address."""
@@ -39,7 +42,7 @@ class Edits:
     def of(self, homepage_ids: Iterable[int]) -> ProposalEdit:
         """Combine the edits of these homepages, which differ if a crawl has since joined them."""
         found = (self.by_homepage[n] for n in homepage_ids if n in self.by_homepage)
-        combined = ProposalEdit()
+        combined = _UNEDITED
         for _, edit in sorted(found, key=lambda each: each[0]):
             unticked = tuple(dict.fromkeys((*combined.unticked, *edit.unticked)))
             last_merge = edit if edit.merged else combined

@@ -9,7 +9,7 @@ from byline.documents.profiles import Profile
 from byline.documents.profiles.site import SiteName
 from byline.records import AuthorList, Listing
 from models.db.dialects import among, upsert
-from models.db.serialization import pack, unpack
+from models.db.serialization import pack, unpack, unpack_start
 from models.discovery.frontier import UrlPurpose, UrlState, in_states
 from models.discovery.tables import citations, leads
 
@@ -43,6 +43,10 @@ class PageSummary:
 
     url: str
     homepage: Homepage | None = None
+
+    @staticmethod
+    def unpacked(data: bytes) -> "PageSummary":
+        return unpack_start(data, PageSummary, before="pdf")
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,5 +140,5 @@ def homepage_count(connection: Connection, run_id: int) -> int:
     )
     others = select(func.count()).select_from(leads).where(*found, leads.c.parent_id.is_not(None))
     starts = connection.scalars(select(leads.c.finding).where(*found, leads.c.parent_id.is_(None)))
-    at_start = sum(unpack(data, PageSummary).homepage is not None for data in starts)
+    at_start = sum(PageSummary.unpacked(data).homepage is not None for data in starts)
     return at_start + (connection.scalar(others) or 0)

@@ -4,7 +4,7 @@ A page's body is kept only until a worker has read it, since it holds contact de
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from typing import TypeVar
@@ -200,11 +200,11 @@ def count_notes(connection: Connection, run_id: int, *states: UrlState) -> dict[
     return dict(connection.execute(query.order_by(func.count().desc(), leads.c.note)).all())
 
 
-def findings(connection: Connection, run_id: int, kind: type[T]) -> dict[int, T]:
-    """Return the findings by address id, in the order of fetching, decoded only as `kind`."""
+def findings(connection: Connection, run_id: int, decode: Callable[[bytes], T]) -> dict[int, T]:
+    """Return the findings by address id, in the order of fetching."""
     query = select(*leads.c["id", "finding"]).where(in_states(run_id, UrlState.READ))
     rows = connection.execute(query.where(leads.c.finding.is_not(None)).order_by(leads.c.turn))
-    return {number: unpack(data, kind) for number, data in rows}
+    return {number: decode(data) for number, data in rows}
 
 
 def features(connection: Connection, run_id: int, most: int) -> Sequence[bytes]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from typing import TypeVar
 
-from sqlalchemy import ColumnElement, Connection, delete, select
+from sqlalchemy import Connection, delete, select
 
 from byline.documents.own_papers import PaperIndex, distinct
 from byline.documents.profiles import Profile, ProfileDetail
@@ -13,7 +13,7 @@ from byline.identity.works.match_record import match_record
 from byline.records import Listing
 from byline.results.keys import key_of, listing_id
 from models.db.dialects import among, upsert
-from models.db.serialization import pack, unpack
+from models.db.serialization import pack, unpack, unpack_start
 from models.discovery import edits
 from models.discovery.edits import EDITABLE, Edits, ProposalEdit
 from models.discovery.findings import Homepage, Pdf
@@ -98,6 +98,16 @@ class ProposalSummary:
 
     name: str
     homepage_ids: tuple[int, ...]
+    review: Review = Review.PROPOSED
+    """This is not stored with the proposal. `overview` adds it."""
+
+    @property
+    def id(self) -> int:
+        return self.homepage_ids[0]
+
+    @property
+    def key(self) -> str:
+        return key_of(self.id)
 
 
 _Found = TypeVar("_Found", Proposal, ProposalSummary)
@@ -112,20 +122,19 @@ def store(connection: Connection, run_id: int, found: Sequence[Proposal]) -> Non
     upsert(connection, proposals, rows)
 
 
-def as_found(connection: Connection, run: Run) -> list[Proposal]:
+def as_found(connection: Connection, run: Run, ids: Iterable[int] | None = None) -> list[Proposal]:
     """Return the proposals as the crawl made them, without the edits of staff."""
-    return [unpack(data, Proposal) for data in _stored(connection, run)]
+    return [unpack(data, Proposal) for data in _stored(connection, run, ids)]
 
 
 def load(connection: Connection, run: Run, ids: Collection[int] | None = None) -> list[Reviewed]:
-    which = []
-    if ids is not None:
-        edited = edits.load(connection, run.roster_id)
-        people = (
-            each for each in _summaries(connection, run, edited) if each.homepage_ids[0] in ids
-        )
-        which = [among(proposals.c.id, [n for each in people for n in each.homepage_ids])]
-    found = [unpack(data, Proposal) for data in _stored(connection, run, *which)]
+    if ids is None:
+        return as_reviewed(connection, run, as_found(connection, run))
+    found, edited = as_found(connection, run, ids), edits.load(connection, run.roster_id)
+    if any(edited.of(each.homepage_ids).merged for each in found):
+        # Only a look at everyone tells which proposals now hold the merged homepages.
+        people = (each for each in overview(connection, run) if each.id in ids)
+        found = as_found(connection, run, [n for each in people for n in each.homepage_ids])
     return as_reviewed(connection, run, found)
 
 
@@ -137,18 +146,17 @@ def as_reviewed(connection: Connection, run: Run, found: Iterable[Proposal]) -> 
     return [Reviewed(each, *latest(each.homepage_ids)) for each in people]
 
 
-def overview(connection: Connection, run: Run) -> dict[int, tuple[str, Review]]:
-    """Return each proposal's name and review by its id, in order, without decoding any papers."""
-    latest = _latest_reviews(connection, run)
-    people = _summaries(connection, run, edits.load(connection, run.roster_id))
-    return {each.homepage_ids[0]: (each.name, latest(each.homepage_ids)[0]) for each in people}
-
-
-def _summaries(connection: Connection, run: Run, edited: Edits) -> Iterable[ProposalSummary]:
-    found = [unpack(data, ProposalSummary) for data in _stored(connection, run)]
+def overview(connection: Connection, run: Run) -> list[ProposalSummary]:
+    """Return each proposal's name and review, in order, without decoding any papers."""
+    latest, edited = _latest_reviews(connection, run), edits.load(connection, run.roster_id)
+    stored = _stored(connection, run)
+    found = (unpack_start(data, ProposalSummary, before="homepages") for data in stored)
+    people = []
     for group in _groups(found, edited):
         ids = tuple(number for each in group for number in each.homepage_ids)
-        yield ProposalSummary(edited.of(ids).details.get("name", group[0].name), ids)
+        name = edited.of(ids).details.get("name", group[0].name)
+        people.append(ProposalSummary(name, ids, latest(ids)[0]))
+    return people
 
 
 def _groups(found: Iterable[_Found], edited: Edits) -> list[list[_Found]]:
@@ -208,7 +216,8 @@ def is_among(papers: Collection[Listing]) -> Callable[[Listing], bool]:
     return lambda one: bool(papers and (one in papers or index.find(match_record(one))))
 
 
-def _stored(connection: Connection, run: Run, *which: ColumnElement[bool]) -> Sequence[bytes]:
+def _stored(connection: Connection, run: Run, ids: Iterable[int] | None = None) -> Sequence[bytes]:
+    which = [] if ids is None else [among(proposals.c.id, ids)]
     query = select(proposals.c.data).where(proposals.c.run_id == run.id, *which)
     return connection.scalars(query.order_by(proposals.c.position)).all()
 
@@ -229,7 +238,12 @@ def _latest_reviews(
 
 
 def set_review(
-    connection: Connection, run: Run, some: Iterable[Proposal], review: Review, who: str, now: float
+    connection: Connection,
+    run: Run,
+    some: Iterable[Proposal | ProposalSummary],
+    review: Review,
+    who: str,
+    now: float,
 ) -> None:
     said = {"roster_id": run.roster_id, "review": review.value, "who": who, "made_at": now}
     ids = {number for proposal in some for number in proposal.homepage_ids}

@@ -6,13 +6,16 @@ from hashlib import sha256
 import msgspec
 import pytest
 
+from byline.documents.profiles import Profile, ProfileDetail
 from byline.identity.namesakes import outliers
 from byline.names.parsing import Name
 from byline.records import Author, AuthorList, Listing, PublicationList
 from byline.results.authorship import AuthorIdentity
 from byline.results.long_bylines import AuthorPool
 from models.db.dictionary import DICTIONARY
-from models.db.serialization import compress, pack, unpack
+from models.db.serialization import compress, pack, unpack, unpack_start
+from models.discovery.findings import Finding, Homepage, PageSummary
+from models.discovery.proposals import Proposal, ProposalSummary
 from models.papers.answers import SourceAnswer
 from models.papers.queries import Query, QueryKind
 from tests.support.pipeline import listing, member
@@ -31,6 +34,18 @@ def test_a_listing_is_packed_to_a_quarter_and_its_former_packings_are_still_read
     plain = msgspec.json.encode(paper)
     assert len(pack(paper)) < len(plain) / 4
     assert {unpack(data, Listing) for data in (pack(paper), plain, compress(plain))} == {paper}
+
+
+@pytest.mark.parametrize("text", ["Ada Bruni", 'Ada,"pdf":1,"homepages":2', "Ada,"])
+def test_the_start_of_a_finding_or_a_proposal_is_its_summary_whatever_its_text(text):
+    profile = Profile(name=ProfileDetail(text, "pdf"))
+    page = Homepage(text, 0.9, (text, "pdf", "homepages"), profile)
+    finding = Finding(text, page, listings=(listing("Tidal heating of icy moons", 30),))
+    for stored in (finding, PageSummary(text, page)):
+        assert PageSummary.unpacked(pack(stored)) == PageSummary(text, page)
+    proposal = pack(Proposal(text, (3, 4), (page,), profile))
+    summary = unpack_start(proposal, ProposalSummary, before="homepages")
+    assert summary == ProposalSummary(text, (3, 4))
 
 
 def test_a_file_keeps_the_digest_that_identifies_its_stored_version():

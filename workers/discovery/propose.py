@@ -22,6 +22,7 @@ from byline.names.folding import fold, words
 from byline.names.parsing import Name, parse_name
 from byline.records import HOMEPAGE_SOURCE, Listing
 from byline.results.keys import listing_id
+from models.db.serialization import unpack
 from models.discovery import findings, frontier, proposals
 from models.discovery.edits import homepage_id
 from models.discovery.findings import CitedPaper, Finding, Homepage, Pdf
@@ -127,7 +128,8 @@ class CrawlFindings:
     @classmethod
     def of(cls, connection: Connection, run: Run) -> "CrawlFindings":
         fetched = {entry.id: entry for entry in frontier.history(connection, run.id)}
-        return cls(run, fetched, frontier.findings(connection, run.id, Finding))
+        found = frontier.findings(connection, run.id, lambda data: unpack(data, Finding))
+        return cls(run, fetched, found)
 
     def people(self) -> list[list[NamedHomepage]]:
         """Return each person's homepages."""

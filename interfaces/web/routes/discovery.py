@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 from application.discovery import discoveries, proposal_edits
 from application.paging import Paging
 from application.run_control import Action
-from byline.results.keys import key_of
 from byline.results.method import SERVICES
 from interfaces.reports.files.discovered_roster import roster_files, write_archive
 from interfaces.reports.terminal import discovery as terminal
@@ -92,8 +91,8 @@ def discovery(
 ) -> Response:
     """Show a discovery. With `part`, return only the piece that the page's script refreshes."""
     crawl, over = discoveries.crawl_status(context, run), run.finished_at is not None
-    overview = discoveries.proposal_overview(context, run) if over else {}
-    reviews = {number: state for number, (_, state) in overview.items()}
+    overview = discoveries.proposal_overview(context, run) if over else []
+    reviews = {each.id: each.review for each in overview}
     nameless = discoveries.nameless_homepages(context, run) if over else []
     remarks = terminal.remarks(run, crawl) if over else ()
     chosen = [number for number, state in reviews.items() if review in {None, state}]
@@ -113,11 +112,11 @@ def person(request: Request, context: ContextDep, run: DiscoveryDep, one: Propos
     references = discoveries.references_of(context, one.proposal)
     facts = {"run": run, "one": one, "references": references, "found": terminal}
     facts |= {"typed_by_staff": TYPED_BY_STAFF}
-    overview = enumerate(discoveries.proposal_overview(context, run).items(), 1)
+    overview = enumerate(discoveries.proposal_overview(context, run), 1)
     others = [
-        (key_of(number), f"{name} (row {row})")
-        for row, (number, (name, _)) in overview
-        if number != one.proposal.id
+        (each.key, f"{each.name} (row {row})")
+        for row, each in overview
+        if each.id != one.proposal.id
     ]
     return page(request, "web/discovery_person.html", read=homepage, others=others, **facts)
 
@@ -172,7 +171,7 @@ def review_one(
     review: Annotated[Review, Form()],
     back: Back = "",
 ) -> Response:
-    discoveries.review_proposals(context, run, [one], review, who)
+    discoveries.review_proposals(context, run, [one.proposal], review, who)
     return done(request, back or f"/discoveries/{run.id}", f"{one.proposal.name} is {review}.")
 
 

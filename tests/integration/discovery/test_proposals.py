@@ -39,7 +39,9 @@ def staff(crawling, pages):
 
 def rule(crawling, name, review):
     chosen = discoveries.find_proposal(crawling.context, crawling.run, name)
-    discoveries.review_proposals(crawling.context, crawling.run, [chosen], review, "the officer")
+    discoveries.review_proposals(
+        crawling.context, crawling.run, [chosen.proposal], review, "the officer"
+    )
 
 
 def test_a_profile_and_a_personal_site_are_one_person_with_each_paper_once(crawling):
