@@ -6,7 +6,7 @@ Institute". `addresses` are the paper's, which Web of Science begins with "[Brun
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -301,7 +301,10 @@ def _with_other_ids(
 
 
 def with_named_ids(authors: AuthorList, cell: str) -> tuple[AuthorList, tuple[Author, ...]]:
-    """Give each id in "Bruni, Ada/A-1234-2008; ..." to the one author who fits its name best."""
+    """Give each id in "Bruni, Ada/A-1234-2008; ..." to the one author who fits its name best.
+
+    Also return the ids that no one author can be given.
+    """
     profiles: dict[str, list[str]] = defaultdict(list)
     for name, researcher, number in _NAMED_ID.findall(cell):
         if key := f"researcherid:{researcher.upper()}" if researcher else _orcid_id(number):
@@ -330,6 +333,13 @@ def with_named_ids(authors: AuthorList, cell: str) -> tuple[AuthorList, tuple[Au
             people[places[0]] = _with_ids(people[places[0]], stranger.ids)
         else:
             unplaced.append(stranger)
+    # A profile may list a relative's id too. The record does not say which of the two owns it.
+    holders = Counter(each for person in people for each in person.ids)
+    for at, person in enumerate(people):
+        if shared := tuple([each for each in person.ids if holders[each] > 1]):
+            own = tuple([each for each in person.ids if each not in shared])
+            people[at] = Author(person.name, own, person.affiliations)
+            unplaced.append(Author(person.name, shared))
     return replace(authors, people=tuple(people)), tuple(unplaced)
 
 

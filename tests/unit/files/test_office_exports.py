@@ -7,8 +7,9 @@ import zipfile
 
 import pytest
 
+from byline.attribution import attribute
 from byline.errors import BylineError
-from byline.records import Count, Kind, Listing, OpenAccess
+from byline.records import Count, Kind, Listing, Member, OpenAccess
 from byline.sources.files import read_files, unread_columns
 from models.db.serialization import pack, unpack
 
@@ -108,6 +109,20 @@ def test_web_of_science_ids_go_to_the_author_whom_their_name_fits():
     ]
     assert [each.ids for each in paper.details.unplaced_authors] == [("researcherid:B-1111-2010",)]
     assert (paper.details.countries, paper.authors.count) == (("US", "GB"), Count(2, 2))
+
+
+def test_an_id_under_two_authors_names_takes_neither_from_their_own_paper():
+    paper = only(
+        f"TI\tAF\tRI\tTC\tUT\n{TITLE}\tOrlo, Timo; Orlo, Nina\t"
+        "Orlo, Timo/A-1234-2008; Orlo, Timo/B-1111-2010; Orlo, Nina/A-1234-2008\t3\tISI:1\n"
+    )
+    staff = [Member("Orlo, Timo"), Member("Orlo, Nina", ids=("researcherid:A-1234-2008",))]
+    found = attribute(staff, [paper])
+    assert [len(own) for own in found.papers] == [1, 1]
+    assert [[each.id for each in own] for own in found.proposed_ids] == [
+        ["researcherid:B-1111-2010"],
+        [],
+    ]
 
 
 def test_scopus_in_chinese_gives_each_author_their_own_addresses():
