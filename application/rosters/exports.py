@@ -12,6 +12,7 @@ from byline.records import PublicationList
 from byline.results.exports import without_repeats
 from byline.results.method import FILES, Method
 from byline.sources.reading import ReadingOptions
+from byline.sources.text import unknown_encoding
 from models.db.serialization import digest, hashed
 from models.papers import exports
 from models.papers.exports import StoredExport
@@ -79,16 +80,29 @@ def export_files(
     return [GivenFile(each.name, each.read(), options, now) for each in papers]
 
 
+def has_export(
+    context: Context | None, roster_id: int, papers: Sequence[ExportFile] | None, method: Method
+) -> bool:
+    """Whether the roster's next version has an export: given, kept or to be harvested."""
+    if context and papers is None and _can_keep(method):
+        with context.database.snapshot() as connection:
+            return bool(_kept_files(connection, roster_id))
+    return bool(papers or method.institutions)
+
+
 def with_export_sources(
     context: Context | None, roster_id: int, papers: Sequence[ExportFile] | None, method: Method
 ) -> Method:
     """Return the method that the run will have. With an export, it asks only named services."""
-    has_export = bool(papers or method.institutions)
-    if context and papers is None and _can_keep(method):
-        with context.database.snapshot() as connection:
-            has_export = bool(_kept_files(connection, roster_id))
-    sources = tuple(sorted({*method.sources, FILES}))
-    return replace(method, sources=sources) if has_export else method
+    if not has_export(context, roster_id, papers, method):
+        return method
+    return replace(method, sources=tuple(sorted({*method.sources, FILES})))
+
+
+def check_names_are_exact(filename: str, guessed_names: Sequence[str]) -> None:
+    """Refuse to share out an export by names that may be garbled, since no match gives zero."""
+    if guessed_names:
+        raise unknown_encoding(filename, "\n".join(guessed_names))
 
 
 def _can_keep(method: Method) -> bool:
@@ -113,7 +127,7 @@ def kept_export(context: Context, roster_id: int) -> list[GivenFile]:
 
 def read_export(files: Sequence[GivenFile]) -> list[PublicationList]:
     """Return the papers of each source. Raises `BylineError` if the files hold none."""
-    lists = list(map(without_repeats, read_given(files)))
+    lists = list(map(without_repeats, read_given(files, only_unicode=True)))
     if not any(each.listings for each in lists):
         names = ", ".join(file.name for file in files)
         raise BylineError(f"There are no papers in {names}. Export them again.")

@@ -4,7 +4,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from application.rosters.exports import export_files, read_export, with_export_sources
+from application.rosters.exports import (
+    check_names_are_exact,
+    export_files,
+    read_export,
+    with_export_sources,
+)
 from application.rosters.overview import roster_named
 from application.rosters.recognition import Resemblance
 from application.rosters.start import RosterSubmission, mark_namesakes, recognised
@@ -50,6 +55,8 @@ def dry_run(submission: RosterSubmission, *, is_path: bool) -> DryRun:
         submission, like = recognised(context, submission, is_path=is_path)
     given = submission.papers, submission.options, submission.method
     files = export_files(context, _roster_id(context, submission), *given)
+    if files:
+        check_names_are_exact(submission.origin.filename, submission.guessed_names)
     fits = [export_fit(submission.members, each) for each in (read_export(files) if files else ())]
     return DryRun(forecast(settings, context, submission), fits, like)
 

@@ -7,7 +7,13 @@ from dataclasses import dataclass, replace
 from sqlalchemy import Connection
 
 from application.permissions import NotPermitted
-from application.rosters.exports import ExportFile, given_export, with_export_sources
+from application.rosters.exports import (
+    ExportFile,
+    check_names_are_exact,
+    given_export,
+    has_export,
+    with_export_sources,
+)
 from application.rosters.overview import roster_named
 from application.rosters.recognition import Resemblance, resembled_roster
 from application.rosters.replaced_files import Fall, sudden_falls
@@ -62,6 +68,8 @@ class RosterSubmission:
     """The files that hold everyone's papers. If None, those of the current version are kept."""
     new_path: str | None = None
     """Where the roster's file is now, if it was recognised in a new place."""
+    guessed_names: Sequence[str] = ()
+    """The names with accents, if the encoding of the roster's file had to be guessed."""
 
     @property
     def members(self) -> list[Member]:
@@ -142,6 +150,8 @@ def _start_version(
     context: Context, submission: RosterSubmission, roster_id: int, ids: Sequence[int]
 ) -> Run:
     database = context.database
+    if has_export(context, roster_id, submission.papers, submission.method):
+        check_names_are_exact(submission.origin.filename, submission.guessed_names)
     method = with_export_sources(context, roster_id, submission.papers, submission.method)
     submission = replace(submission, method=method)
     export = given_export(context, roster_id, submission.papers, submission.options, method)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import PurePath
 
-from application.rosters.exports import is_clutter, kept_export, read_export
+from application.rosters.exports import check_names_are_exact, is_clutter, kept_export, read_export
 from application.rosters.recognition import Resemblance, resembled_roster
 from application.rosters.uploads import Upload
 from application.rosters.version_files import FileOpener, GivenFile
@@ -17,6 +17,7 @@ from byline.results.exports import ExportFit, export_fit
 from byline.sources.files import unread_columns
 from byline.sources.reading import is_legacy_text
 from byline.sources.roster.duplicates import email_of
+from byline.sources.tables.packed import unpacked
 from byline.sources.tables.reader import likely_headings
 from models.rosters import researchers, runs
 from workers.context import Context
@@ -64,7 +65,7 @@ def check_files(context: Context, upload: Upload) -> FilesCheck:
         export = kept_export(context, upload.target.id)
     if export:
         names = sorted(file.name for file in export)
-        read_all = cache(partial(read_export, export))
+        read_all = cache(partial(_export_for, upload, export))
         found.checked.append(whole := _check(names, None, not upload.papers, read_all))
         if not whole.problem:
             found.fits = [export_fit(upload.members, each) for each in read_all()]
@@ -86,6 +87,11 @@ def check_files(context: Context, upload: Upload) -> FilesCheck:
     found.checked.sort(key=lambda each: (not each.problem, not each.notes or each.kept, each.kept))
     found.unnamed = [name for name in upload.unnamed_files() if not is_clutter(name)]
     return found
+
+
+def _export_for(upload: Upload, files: Sequence[GivenFile]) -> list[PublicationList]:
+    check_names_are_exact(upload.filename, upload.roster.guessed_names)
+    return read_export(files)
 
 
 def _lists_of(opener: FileOpener, member: Member) -> Sequence[PublicationList]:
@@ -111,9 +117,9 @@ def _check(
 
 def _note_columns(found: FilesCheck, files: Sequence[GivenFile]) -> None:
     for file in files:
-        if is_legacy_text(file.data):
-            found.legacy.append(file.name)
         with suppress(BylineError):
+            if is_legacy_text(unpacked(file.data, file.name)):
+                found.legacy.append(file.name)
             for heading in filter(None, _unread(file)):
                 found.unread_columns.setdefault(heading, []).append(file.name)
 

@@ -271,4 +271,5 @@ def _submission(
         upload.kept,
         upload.reused,
         upload.papers or None,
+        guessed_names=upload.roster.guessed_names,
     )

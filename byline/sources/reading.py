@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from byline.errors import BylineError
+from byline.sources.tables.packed import unpacked
 
 _NOT_LEGACY_TEXT = (
     b"PK\x03\x04",
@@ -38,11 +39,11 @@ class ReadingOptions:
             raise BylineError("An export's date cannot be in the future.", field="exported_on")
 
     def recoded(self, data: bytes, filename: str) -> bytes:
-        """Return a legacy text file in UTF-8. Any other file is returned as it is."""
-        if not self.encoding or not is_legacy_text(data):
+        """Return a legacy text file, packed or not, in UTF-8. Any other is returned as it is."""
+        if not self.encoding or not is_legacy_text(content := unpacked(data, filename)):
             return data
         try:
-            return codecs.BOM_UTF8 + data.decode(self.encoding).encode()
+            return codecs.BOM_UTF8 + content.decode(self.encoding).encode()
         except UnicodeError:
             raise BylineError(f"{filename} is not in {self.encoding}. Choose another.") from None
 

@@ -67,6 +67,7 @@ def _submission(
         origin,
         options,
         papers=papers,
+        guessed_names=roster.guessed_names,
     )
 
 

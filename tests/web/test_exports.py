@@ -1,8 +1,10 @@
 """A staff list and the institution's export, from the command line, the pages and the API."""
 
 import csv
+import gzip
 import io
 import json
+import re
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -303,6 +305,30 @@ def test_an_export_is_uploaded_with_the_roster(bench, staff):
     assert ONLY_THE_INSTITUTION in text(staff.page("/runs/1/people/1"))
     assert SECOND_ID in text(staff.page("/runs/1/export"))
     assert len(staff.get("/runs/1/export/unmatched-papers.csv").text.splitlines()) == 6
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "legacy"),
+    [
+        ("Wałęsa, Łukasz", "windows-1250", "roster"),
+        ("Петров, Иван", "windows-1251", "papers"),
+        ("Yılmaz, Ayşe", "windows-1254", "papers"),
+    ],
+)
+def test_no_paper_is_shared_out_by_a_guessed_encoding(bench, staff, name, encoding, legacy):
+    texts = {"roster": f'name\n"{name}"\n'}
+    texts["papers"] = export([(1, "Tidal heating of icy moons", 30, [f"{name} (1)"])]).decode()
+    data = {key: one.encode(encoding if key == legacy else "utf-8") for key, one in texts.items()}
+    files = [("roster", ("roster.csv", data["roster"]))]
+    files += [("papers", ("papers.csv.gz", gzip.compress(data["papers"])))]
+    preview = staff.submit("/queue", files=files)
+    assert re.search(f"{legacy}.csv.* is not in UTF-8", text(parsed(preview), "#no-export"))
+    assert parsed(preview).css("[name=encoding]")
+    form = {"name": "Staff", "year": 2026, "index": "papers"}
+    assert staff.submit(preview.url.path, **form).status_code == 400
+    parsed(staff.submit(f"{preview.url.path}?encoding={encoding}", **form))
+    bench.finish(find_run(bench.context))
+    assert bench.figure(name, "papers") == 1
 
 
 def test_an_export_is_sent_to_the_api(scene, stranger):

@@ -10,6 +10,7 @@ from byline.names.folding import fold
 from byline.records import Member
 from byline.sources.formats.tabular.layouts import known_headings
 from byline.sources.identifiers import guess_person_id
+from byline.sources.reading import is_legacy_text
 from byline.sources.roster import rows
 from byline.sources.roster.duplicates import join_rows, with_one_spelling
 from byline.sources.roster.rows import KNOWN_HEADINGS, NAME_HEADINGS, RosterRow, RowReader
@@ -27,6 +28,7 @@ _UNIT_HEADING = re.compile(
     r"\b(dep(t|art)|dipart|fa[ck][ou]lt|school|college|cent(er|re|ro)|institut|divisi|labor"
     r"|unit[sae]?\b|unidad|group|grup|section|sezion|campus|chair|lehrstuhl|abteil|struttur)"
 )
+_MISREAD_HEADINGS = " It is not in UTF-8, so its headings may only need its encoding (--encoding)."
 _SHARED_FIELDS = ("affiliation", "faculty", "department", "field", "subfield", "rank")
 
 
@@ -41,15 +43,17 @@ class Roster:
     """Each heading, and the field that it was read as."""
     refused: tuple[tuple[Member, str], ...] = ()
     """People whose row cannot be used, with the reason. They are to be shown as failed."""
+    guessed_names: tuple[str, ...] = ()
+    """The names with accents, if the file's encoding had to be guessed."""
 
 
 def _table_of_people(data: bytes, filename: str, renamed: Mapping[str, str] | None) -> Table:
     try:
         table = read_table(data, filename, KNOWN_HEADINGS, NAME_HEADINGS, renamed)
-    except NoHeaderError:
+    except NoHeaderError as error:
         with suppress(NoHeaderError):
             _refuse_papers(read_table(data, filename, _PAPER_HEADINGS), filename)
-        raise
+        raise NoHeaderError(f"{error}{_MISREAD_HEADINGS * is_legacy_text(data)}") from None
     _refuse_papers(table, filename)
     return table
 
@@ -71,7 +75,8 @@ def read_roster(data: bytes, filename: str, renamed: Mapping[str, str] | None = 
         for at, field in enumerate(rows.fields_of(table.headings))
     ]
     if not {"name", "family_given", "family"}.intersection(fields):
-        raise BylineError(f"{filename} has given names only. Head the family names 'surname'.")
+        advice = "Head the family names 'surname'." + _MISREAD_HEADINGS * (not table.unicode)
+        raise BylineError(f"{filename} has given names only. {advice}")
     people, problems = _read_rows(table, fields, filename)
     if not people:
         raise BylineError(f"{filename} names nobody. Put one person on each row under the header.")
@@ -87,16 +92,19 @@ def read_roster(data: bytes, filename: str, renamed: Mapping[str, str] | None = 
             members.append(member)
     members = with_one_spelling(members)
     problems += _namesakes_in_other_units(members, filename)
+    names = (name for one in members for name in (one.name, *one.other_names))
+    guessed = () if table.unicode else tuple(name for name in names if not name.isascii())
     return Roster(
         members=tuple(members),
         problems=(
             *table.notes,
-            *_encoding_warnings(table, members, filename),
+            *_encoding_warnings(guessed, filename),
             *_unread_columns(table, fields, filename),
             *(sentence for _, sentence in sorted(problems)),
         ),
         columns=tuple(pair for pair in zip(table.headings, fields, strict=True) if pair[0]),
         refused=tuple(refused),
+        guessed_names=guessed,
     )
 
 
@@ -161,9 +169,9 @@ def _is_heading(member: Member, *, alone: bool) -> bool:
     return not identified and is_roster_heading(member.name, alone=alone)
 
 
-def _encoding_warnings(table: Table, members: Sequence[Member], filename: str) -> Iterator[str]:
+def _encoding_warnings(names: Sequence[str], filename: str) -> Iterator[str]:
     """Warn if the encoding was guessed, because a name with a wrong letter will not be found."""
-    if not table.unicode and (names := [m.name for m in members if not m.name.isascii()]):
+    if names:
         yield (
             f"{filename} is not in UTF-8, and was read as Western European text: "
             f"{'; '.join(names[:5])}. If a letter is wrong, save the file as 'CSV UTF-8' or .xlsx."

@@ -9,6 +9,7 @@ from byline.sources.author_lists import author_list, cut_by_excel, has_firm_brea
 from byline.sources.fields import plain_text, plain_texts
 from byline.sources.tables.delimited import TableRow
 from byline.sources.tables.reader import Table, read_table
+from byline.sources.text import guessed_words
 from byline.topics.referees.author_cells import BRACKETED, read_author_cell, split_institutions
 from byline.topics.referees.values import Submission
 
@@ -61,6 +62,13 @@ def read_submissions(data: bytes, filename: str) -> SubmissionFile:
             f"Give from 1 to {MAX_SUBMISSIONS:,} submissions, one a row."
         )
     columns = _columns(table)
+    authors = "\n".join(row.cells[at] for row in table.rows for at in columns["authors"])
+    if not (table.unicode or authors.isascii()):
+        raise BylineError(
+            f"{filename} is not in UTF-8, so the accents in {guessed_words(authors)} are not "
+            "certain, and a wrong letter would hide a conflict of interest. Save it as "
+            "'CSV UTF-8' or .xlsx."
+        )
     firm = any(
         has_firm_breaks(BRACKETED.sub("", row.cells[at]))
         for row in table.rows

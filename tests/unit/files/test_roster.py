@@ -284,3 +284,11 @@ def test_a_surname_that_is_also_a_word_for_staff_is_a_person():
     rows = "name,department\nResearch Fellows,\nMax Fellows,Law\nAcademic staff,\nJo Staff,Law\n"
     roster = read_roster(rows.encode(), "staff.csv")
     assert [member.name for member in roster.members] == ["Max Fellows", "Jo Staff"]
+
+
+@pytest.mark.parametrize(
+    "data", ["Příjmení;Jméno\nNovák;Jan".encode("cp1250"), "ФИО\nИван Петров".encode("cp1251")]
+)
+def test_headings_in_another_encoding_are_refused_with_that_cause(data):
+    with pytest.raises(BylineError, match="not in UTF-8"):
+        read_roster(data, "staff.csv")

@@ -306,3 +306,10 @@ def test_an_institution_beside_a_name_excludes_colleagues(cell):
 def test_a_cell_that_leaves_a_gap_is_never_shown_as_clear(authors, institutions):
     result = screen_cell(authors, institutions)
     assert result.referees and result.doubts
+
+
+def test_authors_in_a_guessed_encoding_are_refused():
+    with pytest.raises(BylineError, match=r"not in UTF-8.*Dvoøák"):
+        read_submissions("title,authors\nTides,Jan Dvořák\n".encode("cp1250"), "s.csv")
+    [one] = read_submissions("title,authors\nCafés,Jan Hus\n".encode("cp1252"), "s.csv").submissions
+    assert one.title == "Cafés"
