@@ -316,12 +316,19 @@ def test_titles_that_open_alike_are_compared_only_with_their_copies(monkeypatch)
     assert len(compared) < 40
 
 
-def test_a_collaborations_titles_with_further_words_are_compared_only_as_subtitles():
-    stock = "Measurement of the differential production cross section of jets"
-    titles = stock, f"{stock} with photons", f"{stock}: first results", f"{stock} with pho..."
-    records = [match_record(listing(title, authors=THOUSANDS)) for title in titles]
-    assert resemblance(records[0], records[1]) is None
-    assert pairs_in(records) == {(0, 2), (0, 3), (1, 3), (2, 3)}
+SEARCH = "Search for long lived particles with jets in collisions at 13 TeV with the CMS detector"
+
+
+@pytest.mark.parametrize(
+    ("printed", "damaged"),
+    [("13 TeV", "TeV"), ("long lived particles", "longlivedparticles"), ("detector", "det")],
+)
+def test_a_collaborations_title_matches_a_copy_that_lost_a_number_spaces_or_its_end(
+    printed, damaged
+):
+    copy = listing(SEARCH.replace(printed, damaged), authors=THOUSANDS, source="scholar")
+    records = {"a": match_record(listing(SEARCH, authors=THOUSANDS)), "b": match_record(copy)}
+    assert len(cluster(records)) == 1
 
 
 def test_the_index_finds_the_same_pairs_among_a_collaborations_titles():
