@@ -252,11 +252,13 @@ class ConflictCheck:
 
     def _possible_ties(self, referee: Referee) -> Iterator[str]:
         """Yield what suggests a shared institution that the roster's names do not show."""
-        for theirs, own in product(self._institutions, self._pool.printed_affiliations(referee)):
+        printed = self._pool.printed_affiliations(referee)
+        for theirs, own in product(self._institutions, printed):
             if compare_institutions(own, theirs) is InstitutionMatch.SAME:
                 yield f"A recent paper puts them at {own}, and the submission comes from {theirs}."
         # Merged bodies, an institute and its owner, and a name's translations mostly share a town.
-        for theirs, own in product(self._institutions, referee.affiliations):
+        # A staff list seldom names the town, but the addresses on papers do.
+        for own, theirs in product((*referee.affiliations, *printed), self._institutions):
             if share_place(own, theirs):
                 yield (
                     f"They are at {own}, and the submission comes from {theirs}. "

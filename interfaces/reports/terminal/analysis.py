@@ -1,5 +1,6 @@
 """The answers of content analysis, in the terminal."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,7 @@ from models.analysis.values import (
 if TYPE_CHECKING:
     from application.analysis.networks import RosterNetwork
     from application.analysis.questions import Experts, RankedExpert, SearchResults
-    from application.analysis.referees import Panel, Panels, SuggestedReferee
+    from application.analysis.referees import ExcludedReferee, Panel, Panels, SuggestedReferee
 
 _FEW = 3
 _MAX_MEMBERS = 6
@@ -133,8 +134,17 @@ def panels(found: "Panels") -> Iterator[str]:
             yield from _cautions(one.doubts, 7)
         if not panel.referees:
             yield f"  {no_referee_message(found, panel)}"
-        for out in panel.conflicts:
-            yield f"  Left out: {person(out.person)}. {_line(out.reason)}"
+        yield from left_out(panel.conflicts)
+
+
+def left_out(conflicts: Iterable["ExcludedReferee"]) -> Iterator[str]:
+    """Give each reason once, since one reason can exclude a whole university."""
+    by_reason: dict[str, list[str]] = defaultdict(list)
+    for out in conflicts:
+        by_reason[_line(out.reason)].append(person(out.person))
+    for reason, people in by_reason.items():
+        more = f"; and {len(people) - _FEW:,} more, whom --out lists" if people[_FEW:] else ""
+        yield f"  Left out: {'; '.join(people[:_FEW])}{more}. {reason}"
 
 
 def network_summary(found: "RosterNetwork") -> str:

@@ -4,12 +4,15 @@ from dataclasses import replace
 import openpyxl
 import pytest
 
+from application.analysis.referees import ExcludedReferee
 from byline.errors import BylineError
 from byline.names.parsing import parse_name
 from byline.records import Author, AuthorList, Member
 from byline.sources.author_lists import authors_in_cell
 from byline.topics import ConflictKind, Paper, Referee, Submission, read_submissions
 from byline.topics import suggest_referees as suggest
+from interfaces.reports.terminal.analysis import left_out
+from models.analysis.values import AnalysedPerson
 
 ADA = Referee.of("ada", Member("Ada Bruni", affiliation="University of Pisa"))
 CARLO = Referee.of("carlo", Member("Carlo Dalla", affiliation="University of Turin"))
@@ -124,6 +127,16 @@ def test_another_institution_in_the_authors_town_is_not_cleared_in_silence(own, 
     pool = [Referee("ada", ADA.names, affiliations=(own,))]
     (one,) = screen([paper("Ada Bruni")], institutions=(theirs,), pool=pool).referees
     assert len(one.doubts) == 1 and "one may be part of the other" in one.doubts[0]
+
+
+@pytest.mark.parametrize(("town", "cautions"), [("Isparta", 1), ("Ankara", 0)])
+def test_the_town_is_taken_from_recent_papers_if_the_roster_lacks_it(town, cautions):
+    pool = [Referee("ada", ADA.names, affiliations=("Suleyman Demirel University",))]
+    ada = Author(ADA.names[0], affiliations=("Suleyman Demirel Univ, TR-32260 Isparta, Turkey",))
+    papers = [replace(paper(""), authors=AuthorList((ada,), complete=True))]
+    theirs = (f"University of Applied Sciences, {town}, Turkey",)
+    (one,) = screen(papers, institutions=theirs, pool=pool).referees
+    assert ["name the same place" in doubt for doubt in one.doubts] == [True] * cautions
 
 
 @pytest.mark.parametrize(("year", "cautions"), [(2024, 1), (2015, 0)])
@@ -313,3 +326,15 @@ def test_authors_in_a_guessed_encoding_are_refused():
         read_submissions("title,authors\nTides,Jan Dvořák\n".encode("cp1250"), "s.csv")
     [one] = read_submissions("title,authors\nCafés,Jan Hus\n".encode("cp1252"), "s.csv").submissions
     assert one.title == "Cafés"
+
+
+def test_a_reason_that_excludes_many_is_printed_once():
+    reasons = ["Is an author.", *["Is at Pisa."] * 80]
+    conflicts = [
+        ExcludedReferee(AnalysedPerson(n, f"P{n}"), ConflictKind.INSTITUTION, reason, True)
+        for n, reason in enumerate(reasons)
+    ]
+    assert list(left_out(conflicts)) == [
+        "  Left out: P0. Is an author.",
+        "  Left out: P1; P2; P3; and 77 more, whom --out lists. Is at Pisa.",
+    ]
