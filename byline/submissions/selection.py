@@ -126,8 +126,7 @@ class _Explanation:
                 choices[place] = replace(choice, outcome=SelectionOutcome.RESERVE)
                 self._reserved.add(key)
                 break
-        order = list(SelectionOutcome)
-        choices.sort(key=lambda each: order.index(each.outcome))
+        choices.sort(key=_place_in_list)
         who = entrant.researcher_id, entrant.name, entrant.staff_id, entrant.unit
         limits = self._problem.minimum(entrant), self._problem.maximum(entrant)
         return PersonSelection(*who, *limits, tuple(choices), entrant.caveat)
@@ -146,6 +145,13 @@ class _Explanation:
         return ChosenOutput(
             candidate, SelectionOutcome.NOT_CHOSEN, self._reasons.get(key, _NO_GAIN)
         )
+
+
+def _place_in_list(choice: ChosenOutput) -> tuple[int, int]:
+    """Most ineligible outputs are too old, so the recent ones, whose reasons matter, go first."""
+    is_out = choice.outcome is SelectionOutcome.INELIGIBLE
+    year = (choice.candidate.output.year or 0) if is_out else 0
+    return list(SelectionOutcome).index(choice.outcome), -year
 
 
 def _unit(problem: Problem, name: str, people: Sequence[PersonSelection]) -> UnitSelection:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from byline.names.parsing import family_first
 from byline.submissions.values import (
     ChosenOutput,
     OutputSelection,
@@ -20,10 +21,15 @@ def plain(number: Decimal) -> int | float:
     return int(number) if number == int(number) else float(round(number, 6))
 
 
+def by_name(selection: OutputSelection) -> list[PersonSelection]:
+    """Return each unit's people in the order in which a reader looks for them."""
+    return sorted(selection.people, key=lambda each: (each.unit, family_first(each.name)))
+
+
 def choices(
     selection: OutputSelection, *outcomes: SelectionOutcome
 ) -> list[tuple[PersonSelection, ChosenOutput]]:
-    return [(p, one) for p in selection.people for one in p.choices if one.outcome in outcomes]
+    return [(p, one) for p in by_name(selection) for one in p.choices if one.outcome in outcomes]
 
 
 def remarks(choice: ChosenOutput) -> str:
@@ -77,7 +83,11 @@ def _overview(selection: OutputSelection) -> Iterator[ExportTable]:
         "People who fall short",
         "They have fewer outputs than the exercise asks of each person.",
         ("Unit", "Researcher", "Short by", "Why"),
-        [(p.unit, p.name, plain(p.short_by), why_short(p)) for p in selection.people if p.short_by],
+        [
+            (p.unit, p.name, plain(p.short_by), why_short(p))
+            for p in by_name(selection)
+            if p.short_by
+        ],
     )
     yield ExportTable(
         "rulings",

@@ -12,7 +12,7 @@ from byline.sources.formats.tabular.layouts import known_headings
 from byline.sources.identifiers import guess_person_id
 from byline.sources.reading import is_legacy_text
 from byline.sources.roster import rows
-from byline.sources.roster.duplicates import join_rows, with_one_spelling
+from byline.sources.roster.duplicates import MAIL_HEADINGS, join_rows, with_one_spelling
 from byline.sources.roster.rows import KNOWN_HEADINGS, NAME_HEADINGS, RosterRow, RowReader
 from byline.sources.tables.delimited import TableRow
 from byline.sources.tables.reader import NoHeaderError, Table, is_roster_heading, read_table
@@ -102,7 +102,11 @@ def read_roster(data: bytes, filename: str, renamed: Mapping[str, str] | None = 
             *_unread_columns(table, fields, filename),
             *(sentence for _, sentence in sorted(problems)),
         ),
-        columns=tuple(pair for pair in zip(table.headings, fields, strict=True) if pair[0]),
+        columns=tuple(
+            (heading, "email" if fold(heading) in MAIL_HEADINGS else field)
+            for heading, field in zip(table.headings, fields, strict=True)
+            if heading
+        ),
         refused=tuple(refused),
         guessed_names=guessed,
     )

@@ -13,7 +13,7 @@ from byline.sources.roster.rows import REPEATABLE_SCHEMES, RosterRow, without_ho
 
 _DETAILS = ("staff_id", "homepage", "affiliation", "department", "field", "subfield", "rank")
 _MOST_COMPARED = 30
-_MAIL_HEADINGS = {"email", "e mail", "mail", "email address", "e mail address"}
+MAIL_HEADINGS = {"email", "e mail", "mail", "email address", "e mail address"}
 
 
 def join_rows(entries: Sequence[RosterRow], *, by_homepage: bool) -> list[RosterRow]:
@@ -66,7 +66,7 @@ def with_one_spelling(members: Sequence[Member]) -> list[Member]:
 
 
 def email_of(member: Member) -> str | None:
-    return next((cell for name, cell in member.extra if name in _MAIL_HEADINGS), None)
+    return next((cell for name, cell in member.extra if name in MAIL_HEADINGS), None)
 
 
 def _fault_in(entry: RosterRow, first: RosterRow) -> str | None:

@@ -19,7 +19,7 @@ from byline.errors import BylineError
 from byline.submissions.rules import load_rules, shipped_submissions
 from byline.submissions.values import OutputSelection
 from interfaces.reports.files.selection_files import write_selection_workbook
-from interfaces.reports.selection_tables import plain, selection_tables, summary
+from interfaces.reports.selection_tables import by_name, plain, selection_tables, summary
 from interfaces.web.dependencies import ContextDep, PageNumber, RunDep
 from interfaces.web.method_form import read_upload
 from interfaces.web.rendering import done, download, page, see_other
@@ -67,6 +67,7 @@ def show_submission(
     made, values["problem"] = _selection_or_problem(request, context, run, has_last=bool(last))
     if made:
         values |= {"selection": made, "summary": list(summary(made)), "plain": plain}
+        values["people"] = by_name(made)
         values |= {"tables": selection_tables(made), "paging": Paging(number, len(made.people))}
     return page(request, "web/submission.html", run=run, **values)
 

@@ -174,6 +174,11 @@ def test_a_scopus_id_that_a_spreadsheet_rounded_is_refused():
     assert len(read("name,Scopus ID\nAda Bruni,5.72E+10").refused) == 1
 
 
+def test_only_the_persons_own_address_is_named_as_their_email():
+    roster = read("name,Email (supervisor),E-mail\nAda Bruni,ugo@example.org,ada@example.org")
+    assert [field for _, field in roster.columns] == ["name", None, "email"]
+
+
 def test_a_column_named_for_a_database_can_hold_other_things():
     roster = read("name,Scopus,Researcher ID\nAda Bruni,14,R77")
     assert roster.members[0].ids == ()

@@ -18,6 +18,7 @@ from byline.submissions.scores import OfficeScore, predicted, read_scores
 from byline.submissions.selection import ExerciseSubmission, select
 from byline.submissions.staff import posts_of
 from byline.submissions.values import CandidateOutput, Entrant, Output, Ruling, SelectionOutcome
+from interfaces.reports.selection_tables import by_name
 
 VQR, REF, POLAND = map(load_rules, ("vqr-2020", "ref-2029", "poland-2022"))
 
@@ -307,3 +308,11 @@ def test_a_score_that_is_not_clear_is_refused(rows):
 def test_a_wrong_setting_is_refused(typed):
     with pytest.raises(BylineError):
         load_rules("vqr-2020", typed)
+
+
+def test_people_are_shown_by_family_name_with_their_newest_ineligible_output_first():
+    old = [replace(paper(year, 0, year=year), obstacle="Not this") for year in (2001, 2022, 2010)]
+    names = ["Zeno, Ada", "çelik, Ömer", "Ugo Dalla"]
+    made = select(VQR, [replace(person(n, *old), name=name) for n, name in enumerate(names)])
+    assert [each.name for each in by_name(made)] == ["çelik, Ömer", "Ugo Dalla", "Zeno, Ada"]
+    assert [each.candidate.output.year for each in made.people[0].choices] == [2022, 2010, 2001]
