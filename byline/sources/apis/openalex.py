@@ -1,4 +1,4 @@
-"""Read OpenAlex's records of works and authors (https://api.openalex.org)."""
+"""Read OpenAlex's records of works (https://api.openalex.org)."""
 
 import re
 from collections.abc import Collection
@@ -8,7 +8,7 @@ from itertools import repeat
 
 from byline.errors import BylineError
 from byline.names.folding import words
-from byline.records import Candidate, Details, Institution, Kind, Listing, Totals
+from byline.records import Details, Institution, Kind, Listing
 from byline.sources import identifiers, replies
 from byline.sources.apis.openalex_limits import AUTHORS_IN_A_LIST, AUTHORS_IN_A_RECORD
 from byline.sources.apis.openalex_schema import (
@@ -16,8 +16,6 @@ from byline.sources.apis.openalex_schema import (
     Entity,
     Location,
     OpenAlexAccess,
-    OpenAlexAuthor,
-    OpenAlexAuthorPage,
     OpenAlexInstitution,
     OpenAlexRecord,
     OpenAlexTopic,
@@ -36,7 +34,7 @@ from byline.sources.fields import (
     plain_texts,
     typed_date,
 )
-from byline.sources.replies import NotFound, Reply
+from byline.sources.replies import Reply
 
 SERVICE = "OpenAlex"
 
@@ -48,13 +46,6 @@ WORK_FIELDS = (
 )
 """The value of `select=` that asks for the fields that are read here."""
 
-INSTITUTION_PROFILE_FIELDS = (
-    "id,orcid,display_name,display_name_alternatives,works_count,cited_by_count,summary_stats,"
-    "affiliations,last_known_institutions"
-)
-"""Topics are most of a profile's size, and only help someone to choose among namesakes."""
-PROFILE_FIELDS = f"{INSTITUTION_PROFILE_FIELDS},topics"
-
 _WORK_ID = re.compile(r"W\d+", re.A)
 _PMID = re.compile(r"(\d+)/?$", re.A)
 
@@ -64,7 +55,7 @@ _usual_texts = lru_cache(maxsize=1 << 13)(plain_texts)
 _date = lru_cache(maxsize=1 << 14)(typed_date)
 
 
-def _short_id(letter: str, address: str | None) -> str | None:
+def short_id(letter: str, address: str | None) -> str | None:
     """Return "A123" for "https://openalex.org/A123", if the id begins with `letter`."""
     key = (address or "").rpartition("/")[2]
     return key if key[:1] == letter and key[1:].isdecimal() else None
@@ -93,7 +84,7 @@ def _read_authorship(data: bytes, alone: bool) -> tuple[ReadItem, _Address]:
 
 def _author(authorship: Authorship) -> Printed:
     profile = authorship.author or Entity()
-    author_id = _short_id("A", profile.id)
+    author_id = short_id("A", profile.id)
     if author_id in identifiers.OPENALEX_PLACEHOLDERS:
         profile, author_id = Entity(), None
     printed, known_as = authorship.raw_author_name or "", profile.display_name or ""
@@ -117,27 +108,6 @@ def _fuller_name(printed: str, known_as: str) -> str:
     return known_as if spelled_out and (longer or printed.isupper()) else printed
 
 
-def _candidate(profile: OpenAlexAuthor) -> Candidate | None:
-    author_id = _short_id("A", profile.id)
-    if author_id is None:
-        return None
-    name = plain_text(profile.display_name)
-    history = sorted(profile.affiliations, key=lambda each: -max(each.years, default=0))
-    places = [*(profile.last_known_institutions or ()), profile.last_known_institution]
-    places += [each.institution for each in history]
-    stats = profile.summary_stats
-    return Candidate(
-        source="openalex",
-        id=author_id,
-        name=name,
-        other_names=tuple(n for n in plain_texts(profile.display_name_alternatives) if n != name),
-        orcid=identifiers.orcid(profile.orcid),
-        affiliations=plain_texts(place.display_name for place in places if place),
-        topics=plain_texts(topic.display_name for topic in profile.topics),
-        stated=Totals(profile.works_count, profile.cited_by_count, stats.h_index, stats.i10_index),
-    )
-
-
 def recognises(data: bytes) -> bool:
     return replies.json_start_matches(
         data, r'"(?:id|openalex)":\s*"https:\\?/\\?/openalex\.org|"db_response_time_ms"'
@@ -151,7 +121,7 @@ def read_works(body: bytes) -> Reply:
     if isinstance(page, list):
         reply = Reply.of([_listing(work, AUTHORS_IN_A_LIST) for work in page] or [None])
     elif page.error:
-        raise _failure(page, body)
+        raise failure_of(page, body)
     elif page.results is None:
         reply = Reply.of([_listing(page, AUTHORS_IN_A_RECORD)])
     else:
@@ -163,9 +133,9 @@ def read_works(body: bytes) -> Reply:
             start=((meta.page or 1) - 1) * (meta.per_page or 0),
         )
         if not page.results and meta.count is None:
-            raise _failure(page, body)
+            raise failure_of(page, body)
     if reply.skipped and not reply.listings:
-        raise _failure(page, body)
+        raise failure_of(page, body)
     return reply
 
 
@@ -177,67 +147,7 @@ def read_work(body: bytes) -> Listing:
     return listings[0]
 
 
-def read_authors(body: bytes) -> tuple[Candidate, ...]:
-    """Read one author's profile, or the profiles that a search found."""
-    page: OpenAlexAuthorPage = replies.decode_json(SERVICE, body, OpenAlexAuthorPage)
-    profiles = [page] if page.results is None else page.results
-    found = [candidate for profile in profiles if (candidate := _candidate(profile))]
-    if page.error or (not found and (profiles or page.meta.count is None)):
-        raise _failure(page, body)
-    people = tuple(each for each in found if each.id not in identifiers.OPENALEX_PLACEHOLDERS)
-    if page.results is None and not people:
-        raise NotFound(
-            f"OpenAlex answered with its placeholder profile {found[0].id}: this author was "
-            "deleted or merged. Give the person's current id or ORCID iD."
-        )
-    return people
-
-
-@dataclass(frozen=True, slots=True)
-class ProfileListPage:
-    """One page of a long list of profiles."""
-
-    profiles: tuple[Candidate, ...]
-    size: int
-    """How many records could be read, placeholders included."""
-    total: int | None
-    next: str | None
-
-
-def read_profile_page(body: bytes) -> ProfileListPage:
-    page = _results(body)
-    found = [candidate for each in page.results or () if (candidate := _candidate(each))]
-    people = tuple(each for each in found if each.id not in identifiers.OPENALEX_PLACEHOLDERS)
-    following = page.meta.next_cursor if page.results else None
-    return ProfileListPage(people, len(found), page.meta.count, following or None)
-
-
-def read_institutions(body: bytes) -> dict[str, str]:
-    """Return the name of each institution on a page, by its id."""
-    found = ((_short_id("I", each.id), each.display_name) for each in _results(body).results or ())
-    return {key: plain_text(name) for key, name in found if key}
-
-
-def read_institution(body: bytes) -> tuple[str, str]:
-    """Return the id and the name in an institution's record."""
-    record: OpenAlexRecord = replies.decode_json(SERVICE, body, OpenAlexRecord)
-    if not (key := _short_id("I", record.id)):
-        raise _failure(record, body)
-    return key, plain_text(record.display_name) or key
-
-
-def read_count(body: bytes) -> int:
-    return _results(body).meta.count or 0
-
-
-def _results(body: bytes) -> OpenAlexAuthorPage:
-    page: OpenAlexAuthorPage = replies.decode_json(SERVICE, body, OpenAlexAuthorPage)
-    if page.error or page.results is None or page.meta.count is None:
-        raise _failure(page, body)
-    return page
-
-
-def _failure(page: OpenAlexRecord | list[OpenAlexWork], body: bytes) -> BylineError:
+def failure_of(page: OpenAlexRecord | list[OpenAlexWork], body: bytes) -> BylineError:
     if isinstance(page, list):
         return replies.unexpected_body(SERVICE, body)
     message = " ".join(filter(None, (page.error, page.message)))
@@ -247,7 +157,7 @@ def _failure(page: OpenAlexRecord | list[OpenAlexWork], body: bytes) -> BylineEr
 
 def _listing(work: OpenAlexWork, cap: int) -> Listing | None:
     address = work.id or work.ids.openalex
-    native_id = _short_id("W", address)
+    native_id = short_id("W", address)
     doi = identifiers.doi(work.doi or work.ids.doi)
     if native_id is None and (address or doi is None):
         return None
@@ -337,7 +247,7 @@ def _subjects(topic: OpenAlexTopic | None) -> tuple[tuple[str, ...], tuple[str, 
 
 
 def _institution(place: OpenAlexInstitution) -> Institution:
-    key = _short_id("I", place.id)
+    key = short_id("I", place.id)
     return Institution(
         plain_text(place.display_name),
         key and f"openalex:{key}",

@@ -16,7 +16,7 @@ from scrapy.http import Response
 
 from byline.errors import BylineError
 from byline.records import Candidate, Listing, PublicationList, Totals
-from byline.sources.apis import openalex, openalex_baselines
+from byline.sources.apis import openalex, openalex_baselines, openalex_profiles
 from byline.sources.apis import openalex_limits as limits
 from byline.sources.replies import BadReply, NotFound, Reply
 from crawler.errors import Refused
@@ -141,7 +141,7 @@ class OpenAlexSpider(SourceSpider):
                 )
             except NotFound:
                 raise NotFound(f"OpenAlex has no institution with the ROR id {ror}.") from None
-            self._institutions[ror] = openalex.read_institution(response.body)
+            self._institutions[ror] = openalex_profiles.read_institution(response.body)
         return self._institutions[ror]
 
     async def institution_page(self, identifier: str, cursor: str | None, total: int) -> Reply:

@@ -15,12 +15,12 @@ from byline.identity.affiliations import same_institution
 from byline.identity.candidates import settled_at_institution, sole_institution
 from byline.names.folding import words
 from byline.records import Candidate, Member
-from byline.sources.apis import openalex
-from byline.sources.apis.openalex import ProfileListPage
+from byline.sources.apis import openalex_profiles
 from byline.sources.apis.openalex_limits import (
     FEWEST_NAMES_FOR_AN_INSTITUTION,
     profiles_are_cheaper,
 )
+from byline.sources.apis.openalex_profiles import ProfileListPage
 from crawler.errors import Blocked, Refused
 from crawler.spiders.openalex.known_papers import find_by_papers
 from crawler.spiders.openalex.paging import checked_page, count
@@ -169,7 +169,7 @@ class NameFinder:
         async def search() -> dict[str, str]:
             wanted: Parameters = {"search": " ".join(name_words(name)), "select": "id,display_name"}
             response = await self._spider.fetch("/institutions", wanted)
-            return openalex.read_institutions(response.body)
+            return openalex_profiles.read_institutions(response.body)
 
         found = await saved.once(hashed("institutions", name), dict[str, str], search)
         return sorted(
@@ -186,14 +186,14 @@ class NameFinder:
         by_word = defaultdict(list)
         for name in names:
             by_word[max(name, key=len)].append(name)
-        parameters = {**wanted, "select": openalex.INSTITUTION_PROFILE_FIELDS}
+        parameters = {**wanted, "select": openalex_profiles.INSTITUTION_PROFILE_FIELDS}
 
         def is_sought(profile: Candidate) -> bool:
             own = known_as(profile)
             return any(name <= own for word in own for name in by_word.get(word, ()))
 
         async def fetch(cursor: str | None, total: int) -> ProfileListPage:
-            read = openalex.read_profile_page
+            read = openalex_profiles.read_profile_page
             page = await checked_page(self._spider, "/authors", parameters, cursor, total, read)
             return replace(page, profiles=tuple(filter(is_sought, page.profiles)))
 

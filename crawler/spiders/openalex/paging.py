@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Callable
 from typing import Protocol, TypeVar
 
-from byline.sources.apis.openalex import read_count
 from byline.sources.apis.openalex_limits import PAGE_SIZE
+from byline.sources.apis.openalex_profiles import read_count
 from crawler.spiders.service import Parameters, Rejected, ServiceSpider
 
 _SIZES = (PAGE_SIZE, PAGE_SIZE // 4, PAGE_SIZE // 20)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from byline.errors import BylineError
 from byline.identity.candidates import shares_family_name
 from byline.records import Candidate
-from byline.sources.apis import openalex
+from byline.sources.apis import openalex_profiles
 from byline.sources.apis.openalex_limits import FEWEST_IDS_FOR_A_PAGE, PAGE_SIZE
 from byline.sources.replies import NotFound
 from crawler.spiders.service import Failure, Parameters, attempt
@@ -17,8 +17,8 @@ from models.papers.queries import Query, QueryKind
 async def fetch_profiles(
     spider: SourceSpider, path: str, parameters: Parameters
 ) -> tuple[Candidate, ...]:
-    response = await spider.fetch(path, {**parameters, "select": openalex.PROFILE_FIELDS})
-    return openalex.read_authors(response.body)
+    response = await spider.fetch(path, {**parameters, "select": openalex_profiles.PROFILE_FIELDS})
+    return openalex_profiles.read_authors(response.body)
 
 
 async def profiles_by_identifier(

@@ -8,7 +8,7 @@ import pytest
 from protego import Protego
 from rapidfuzz import fuzz
 
-from byline.sources.apis import crossref, openalex
+from byline.sources.apis import crossref, openalex, openalex_profiles
 from byline.sources.files import read_files
 from byline.sources.roster import read_roster
 from interfaces.demo.generate import Route, World
@@ -76,7 +76,7 @@ def test_citing_works_agree_with_the_counts(web):
 def test_each_way_of_asking_finds_one_profile(web):
     for one in WORLD.researchers:
         for path in (f"/orcid:{one.orcid}", f"/{one.openalex}", f"?search={quote(one.name)}"):
-            found = openalex.read_authors(get(web, "openalex", f"/authors{path}").body)
+            found = openalex_profiles.read_authors(get(web, "openalex", f"/authors{path}").body)
             assert [(each.id, each.orcid) for each in found] == [(one.openalex, one.orcid)]
 
 
@@ -164,7 +164,9 @@ def test_a_linking_page_refreshes_to_a_gzipped_article(web):
 def test_a_namesake_makes_a_search_ambiguous(web):
     web.world = World.generate(namesakes=1)
     one = next(one for one in web.world.researchers if one.has_namesake)
-    found = openalex.read_authors(get(web, "openalex", f"/authors?search={quote(one.name)}").body)
+    found = openalex_profiles.read_authors(
+        get(web, "openalex", f"/authors?search={quote(one.name)}").body
+    )
     assert [each.name for each in found] == [one.name] * 2 and found[0].id != found[1].id
 
 

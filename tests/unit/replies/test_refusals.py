@@ -12,6 +12,7 @@ from byline.sources.apis import (
     europepmc,
     inspire,
     openalex,
+    openalex_profiles,
     orcid,
     scopus,
     semanticscholar,
@@ -21,7 +22,7 @@ from byline.sources.formats import pubmed
 from byline.sources.replies import BadReply, BotCheck, NotFound
 
 SERVICES = (arxiv, crossref, dblp, europepmc, inspire, openalex, orcid, pubmed, semanticscholar)
-SERVICES += (scopus, wos)
+SERVICES += (scopus, wos, openalex_profiles)
 READERS = [
     getattr(service, name)
     for service in SERVICES

@@ -14,6 +14,7 @@ from byline.sources.apis import (
     europepmc,
     inspire,
     openalex,
+    openalex_profiles,
     orcid,
     semanticscholar,
 )
@@ -43,7 +44,8 @@ def test_no_error_gives_a_list(recordings):
     for name in names:
         service, expect = SERVICES[name.split("/")[0]], recordings.expected[name]
         kind = NotFound if "404" in name and "cursor" not in name else BadReply
-        for read in filter(None, (service.read_works, getattr(service, "read_authors", None))):
+        profiles = openalex_profiles if service is openalex else service
+        for read in filter(None, (service.read_works, getattr(profiles, "read_authors", None))):
             with pytest.raises(kind, match=re.escape(expect.get("error", service.SERVICE))):
                 read(recordings.body(name))
 
@@ -86,13 +88,15 @@ def test_openalex_authors(recordings):
     for name, body, expect in recordings.under("openalex/"):
         if "placeholder" in name:
             with pytest.raises(NotFound, match="placeholder"):
-                openalex.read_authors(body)
+                openalex_profiles.read_authors(body)
         elif "works_count" in expect:
-            (person,), stats = openalex.read_authors(body), expect["summary_stats"] or {}
+            (person,), stats = openalex_profiles.read_authors(body), expect["summary_stats"] or {}
             assert (person.name, person.orcid) == (expect["display_name"], expect["orcid"][-19:])
             counts = expect["works_count"], expect["cited_by_count"]
             assert person.stated == Totals(*counts, stats.get("h_index"), stats.get("i10_index"))
-    (found,) = openalex.read_authors(recordings.body("openalex/authors-search-abridged-2026.json"))
+    (found,) = openalex_profiles.read_authors(
+        recordings.body("openalex/authors-search-abridged-2026.json")
+    )
     assert (found.id, found.affiliations[0]) == ("A5026494099", "Temple University")
 
 
