@@ -11,7 +11,7 @@ from models.access import rosters_in_scope
 from models.queue import progress
 from models.queue.progress import Progress
 from models.queue.tasks import Stage
-from models.rosters import runs
+from models.rosters import rosters, runs
 from models.rosters.runs import EVALUATING, Phase, Run, RunState, title_of
 from workers.context import Context
 
@@ -58,7 +58,7 @@ def find_any_run(context: Context, text: str | None, *by_default: ColumnElement[
         is_number = text.isascii() and text.isdigit() and len(text) <= _MAX_ID_DIGITS
         if is_number and (run := runs.by_id(connection, int(text))):
             return run
-        roster_id = text and _match_roster(runs.roster_ids(connection), text)
+        roster_id = text and _match_roster(rosters.ids_by_name(connection), text)
         if roster_id and (latest := runs.of_roster(connection, roster_id, limit=1)):
             return latest[0]
     raise NotFoundError(f"There is no run or roster {text!r}. `byline status --all` lists them.")

@@ -9,7 +9,7 @@ from models.analysis import analyses
 from models.analysis.values import AnalysisOptions
 from models.queue import progress
 from models.queue.tasks import Stage
-from models.rosters import runs
+from models.rosters import rosters, runs
 from models.rosters.runs import Phase, Run, RunState, title_of
 from workers.analysis.expert_index import local_embedding
 from workers.context import Context
@@ -65,7 +65,7 @@ def _new_run(connection: Connection, source: Run, now: float) -> Run:
     """Give the analysis a run of its own, so that the evaluation keeps its state and dates."""
     name = f"the analysis of {title_of(source)} (roster {source.roster_id})"
     job = runs.start(
-        connection, runs.roster_id(connection, name), source.method, 1, now, refresh=False
+        connection, rosters.find_or_add(connection, name), source.method, 1, now, refresh=False
     )
     priority = source.priority + _AFTER_EVERY_EVALUATION
     runs.change(connection, job.id, phase=Phase.ANALYSE.value, priority=priority)

@@ -84,7 +84,7 @@ def start_discovery(
         options = replace(options, model_digest=digest(model))
     with context.database.writing(ROSTERS_LOCK) as connection:
         now = context.database.now()
-        roster_id = runs.roster_id(connection, PREFIX + options.url)
+        roster_id = rosters.find_or_add(connection, PREFIX + options.url)
         latest = next(iter(runs.of_roster(connection, roster_id, limit=1)), None)
         if latest and latest.phase is not Phase.DISCOVER:
             raise BylineError(

@@ -53,7 +53,7 @@ def get_roster(context: Context, roster_id: int) -> StoredRoster:
 
 def roster_named(context: Context, name: str) -> StoredRoster | None:
     with context.database.reading() as connection:
-        number = runs.known_roster_id(connection, name)
+        number = rosters.known_id(connection, name)
         found = rosters.find(connection, rosters.IS_EVALUATED)
     return next((each for each in found if each.id == number), None)
 
@@ -120,7 +120,7 @@ def rename_roster(context: Context, roster: StoredRoster, name: str) -> None:
     """Rename a roster. If it was named after its file, evaluating that file still updates it."""
     name = checked_name(name)
     with context.database.writing(ROSTERS_LOCK) as connection:
-        if runs.known_roster_id(connection, name) not in {None, roster.id}:
+        if rosters.known_id(connection, name) not in {None, roster.id}:
             raise BylineError("Another roster has this name already. Choose a different one.")
         path = roster.name if PurePath(roster.name).is_absolute() else roster.path
         rosters.change(connection, roster.id, name=name, path=path)

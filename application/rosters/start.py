@@ -87,7 +87,7 @@ def people_of(roster: Roster) -> list[RosterRow]:
 
 def roster_names(context: Context) -> list[str]:
     with context.database.reading() as connection:
-        return runs.roster_names(connection)
+        return rosters.evaluated_names(connection)
 
 
 def recognised(
@@ -115,7 +115,7 @@ def start_run(context: Context, submission: RosterSubmission) -> Run:
     """Queue the work and return. If the same submission has an unfinished run, that continues."""
     members = submission.members
     with context.database.writing(ROSTERS_LOCK) as connection:
-        roster_id = runs.roster_id(connection, submission.roster)
+        roster_id = rosters.find_or_add(connection, submission.roster)
         if (roster := rosters.by_id(connection, roster_id)).archived_at:
             raise BylineError(f"{roster.title} is archived. Restore it first, or use another name.")
         _check_people_in_scope(context, connection, roster_id, members)
@@ -186,7 +186,7 @@ def _start_version(
         run = start(context, connection, roster_id, version_id, method, enrolled, refresh)
         if refresh:
             runs.change(connection, run.id, rereads_pages=True)
-        if submission.new_path and runs.known_roster_id(connection, submission.new_path) is None:
+        if submission.new_path and rosters.known_id(connection, submission.new_path) is None:
             rosters.add_path(connection, rosters.by_id(connection, roster_id), submission.new_path)
             run = runs.by_id(connection, run.id) or run
         return run

@@ -17,7 +17,7 @@ from models.analysis.values import AnalysisOptions, PaperContent, PaperSummary, 
 from models.db.dialects import chunks
 from models.db.serialization import hashed, pack
 from models.results import person_results
-from models.rosters import researchers, runs
+from models.rosters import researchers, rosters, runs
 
 PAPERS_EACH = 100
 AUTHORS_A_PAPER = 4
@@ -55,7 +55,7 @@ def papers_of(size):
 def enrol(connection, size, result_ids=(1,), works_of=lambda place: ()):
     """A finished run of `size` people, whose results are these in turn. Gives it and them."""
     members = list(map(_member, range(size)))
-    roster = runs.roster_id(connection, "Simulated nation")
+    roster = rosters.find_or_add(connection, "Simulated nation")
     run = runs.start(connection, roster, Method(Rules(2024)), size, 0, refresh=False)
     runs.change(connection, run.id, state=runs.RunState.DONE.value, finished_at=1)
     named = dict(zip(researchers.identify(connection, roster, members), members, strict=True))

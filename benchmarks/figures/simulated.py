@@ -14,7 +14,7 @@ from byline.results.report import PersonResult
 from byline.results.work import AS_LISTED, Claim, Work
 from models.db.dialects import chunks
 from models.results import person_results
-from models.rosters import researchers, runs
+from models.rosters import researchers, rosters, runs
 from models.settings import Settings
 from workers.context import Context
 
@@ -93,7 +93,7 @@ def load(home, size, keys=DEFAULT_KEYS, distinct=DISTINCT_LISTS):
     context = Context.open(Settings(home=home))
     now = context.database.now()
     with context.database.writing() as connection:
-        roster = runs.roster_id(connection, "Simulated nation")
+        roster = rosters.find_or_add(connection, "Simulated nation")
         run = runs.start(connection, roster, method, size, now, refresh=False)
         ids = researchers.identify(connection, roster, members)
         runs.enrol(connection, run.id, list(zip(ids, map(runs.Enrolment, members), strict=True)))

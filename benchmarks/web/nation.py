@@ -19,7 +19,7 @@ from models.db import tables
 from models.db.serialization import pack
 from models.results import results_table
 from models.results.person_results import NewResult
-from models.rosters import researchers, runs
+from models.rosters import researchers, rosters, runs
 from workers.pipeline.score import Scored
 
 DISTINCT = 200
@@ -87,7 +87,7 @@ def _physicist(connection):
 
 
 def _start(connection, members, now):
-    roster = runs.roster_id(connection, "Simulated nation")
+    roster = rosters.find_or_add(connection, "Simulated nation")
     run = runs.start(connection, roster, METHOD, len(members), now, refresh=False)
     people = list(zip(researchers.identify(connection, roster, members), members, strict=True))
     enrolled = [(number, runs.Enrolment(member)) for number, member in people]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from sqlalchemy import ColumnElement, Connection, select, update
+from sqlalchemy import ColumnElement, Connection, insert, select, update
 
 from byline.errors import NotFoundError
 from models.db.tables import rosters, runs
@@ -40,6 +40,31 @@ def by_id(connection: Connection, roster_id: int, *which: ColumnElement[bool]) -
     if found := find(connection, rosters.c.id == roster_id, *which):
         return found[0]
     raise NotFoundError("There is no such roster. It may have been deleted.")
+
+
+def known_id(connection: Connection, name: str) -> int | None:
+    named = (rosters.c.name == name) | (rosters.c.path == name)
+    number: int | None = connection.scalar(select(rosters.c.id).where(named))
+    return number
+
+
+def find_or_add(connection: Connection, name: str) -> int:
+    """Return the id of the roster with this name or former path. Add the roster if it is new."""
+    if (number := known_id(connection, name)) is not None:
+        return number
+    added: int = connection.scalars(insert(rosters).values(name=name).returning(rosters.c.id)).one()
+    return added
+
+
+def evaluated_names(connection: Connection) -> list[str]:
+    query = select(rosters.c.name).where(IS_EVALUATED).order_by(rosters.c.name)
+    return list(connection.scalars(query))
+
+
+def ids_by_name(connection: Connection) -> dict[str, int]:
+    """Return the id of each roster by its name and, if it was renamed, by its former path too."""
+    rows = connection.execute(select(*rosters.c["id", "name", "path"]))
+    return {each: number for number, name, path in rows for each in (name, path) if each}
 
 
 def change(connection: Connection, roster_id: int, **values: object) -> None:

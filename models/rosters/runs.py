@@ -1,4 +1,4 @@
-"""Rosters, the runs over them, and who takes part in each run."""
+"""The runs over rosters, and who takes part in each."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -128,20 +128,6 @@ def title_of(run: Run) -> str:
 
 def moment(seconds: float) -> datetime:
     return datetime.fromtimestamp(seconds, UTC)
-
-
-def known_roster_id(connection: Connection, name: str) -> int | None:
-    named = (rosters.c.name == name) | (rosters.c.path == name)
-    number: int | None = connection.scalar(select(rosters.c.id).where(named))
-    return number
-
-
-def roster_id(connection: Connection, name: str) -> int:
-    """Return the id of the roster with this name or former path. Add the roster if it is new."""
-    if (number := known_roster_id(connection, name)) is not None:
-        return number
-    added: int = connection.scalars(insert(rosters).values(name=name).returning(rosters.c.id)).one()
-    return added
 
 
 def find(
@@ -297,11 +283,6 @@ def member_counts(connection: Connection, run_ids: Iterable[int]) -> dict[int, i
     return dict(connection.execute(query.group_by(members.c.run_id)).all())
 
 
-def roster_names(connection: Connection) -> list[str]:
-    used = select(1).where(runs.c.roster_id == rosters.c.id, IS_EVALUATION).exists()
-    return list(connection.scalars(select(rosters.c.name).where(used).order_by(rosters.c.name)))
-
-
 def of_roster(connection: Connection, roster_id: int, *, limit: int | None = None) -> list[Run]:
     return find(connection, runs.c.roster_id == roster_id, limit=limit)
 
@@ -347,12 +328,6 @@ def members_ever(connection: Connection, roster_id: int) -> set[int]:
     """The ids of the researchers in any run of this roster."""
     query = select(members.c.researcher_id).join(runs, runs.c.id == members.c.run_id)
     return set(connection.scalars(query.where(runs.c.roster_id == roster_id).distinct()))
-
-
-def roster_ids(connection: Connection) -> dict[str, int]:
-    """Return the id of each roster by its name and, if it was renamed, by its former path too."""
-    rows = connection.execute(select(*rosters.c["id", "name", "path"]))
-    return {each: number for number, name, path in rows for each in (name, path) if each}
 
 
 def latest_not_cancelled(connection: Connection, roster_id: int) -> Run | None:

@@ -6,7 +6,7 @@ from application import personal_data
 from byline.errors import BylineError
 from byline.records import Candidate, Member, PublicationList
 from crawler.spiders.source import Ambiguous, NameSearch, clear_match
-from models.rosters import researchers, runs
+from models.rosters import researchers, rosters, runs
 from tests.support.pipeline import listing, member
 from workers.pipeline.source_queries import queries_of
 
@@ -18,7 +18,7 @@ def identify(bench):
     def ids(roster, *members):
         people = [Member(one) if isinstance(one, str) else one for one in members]
         with bench.database.writing() as connection:
-            return researchers.identify(connection, runs.roster_id(connection, roster), people)
+            return researchers.identify(connection, rosters.find_or_add(connection, roster), people)
 
     return ids
 
