@@ -116,14 +116,23 @@ def roster_history(context: Context, roster: StoredRoster) -> list[VersionHistor
         ]
 
 
-def rename_roster(context: Context, roster: StoredRoster, name: str) -> None:
-    """Rename a roster. If it was named after its file, evaluating that file still updates it."""
+def rename_roster(
+    context: Context, roster: StoredRoster, name: str, *, from_version: int | None = None
+) -> None:
+    """Rename a roster. If it was named after its file, evaluating that file still updates it.
+
+    With `from_version`, the runs of earlier versions keep their title.
+    """
     name = checked_name(name)
     with context.database.writing(ROSTERS_LOCK) as connection:
         if rosters.known_id(connection, name) not in {None, roster.id}:
             raise BylineError("Another roster has this name already. Choose a different one.")
         path = roster.name if PurePath(roster.name).is_absolute() else roster.path
         rosters.change(connection, roster.id, name=name, path=path)
+        if from_version:
+            versions.keep_title(connection, roster.id, roster.title, from_version)
+        else:
+            versions.forget_titles(connection, roster.id)
 
 
 def checked_name(name: str) -> str:

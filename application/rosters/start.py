@@ -187,7 +187,8 @@ def _start_version(
         if refresh:
             runs.change(connection, run.id, rereads_pages=True)
         if submission.new_path and rosters.known_id(connection, submission.new_path) is None:
-            rosters.add_path(connection, rosters.by_id(connection, roster_id), submission.new_path)
+            roster = rosters.by_id(connection, roster_id)
+            rosters.add_path(connection, roster, submission.new_path, version_id)
             run = runs.by_id(connection, run.id) or run
         return run
 

@@ -198,7 +198,7 @@ def preview_changes(context: Context, upload: Upload) -> RosterChanges:
 
 
 def _cells(member: Member) -> dict[str, str | None]:
-    appointments = member.stated_appointments
+    posts = [" in ".join(filter(None, (a.department, a.faculty))) for a in member.appointments]
     return {heading: value for heading, value in member.extra if value != email_of(member)} | {
         "name": member.name,
         "other names": ", ".join(member.other_names),
@@ -209,7 +209,7 @@ def _cells(member: Member) -> dict[str, str | None]:
         "homepage": member.homepage,
         "institution": member.affiliation,
         "department": member.department,
-        "units": ", ".join(filter(None, (a.faculty or a.department for a in appointments))),
+        "appointments": ", ".join(posts) if posts[1:] else None,
         "field": member.field,
         "subfield": member.subfield,
         "rank": member.rank,

@@ -235,7 +235,7 @@ def start_upload(context: Context, upload: Upload, options: RunOptions, who: str
     stored_as = target.name if target else name
     run = start_run(context, _submission(upload, stored_as, options.method, options.refresh, who))
     if target and name:
-        rename_roster(context, target, name)
+        rename_roster(context, target, name, from_version=run.version_id)
         run = replace(run, roster=name)
     if options.cron:
         set_schedule(context, run.roster_id, options.cron, options.timezone)

@@ -7,7 +7,8 @@ from sqlalchemy import ColumnElement, Connection, insert, select, update
 
 from byline.errors import NotFoundError
 from models.db.tables import rosters, runs
-from models.rosters.runs import IS_EVALUATION
+from models.rosters import versions
+from models.rosters.runs import IS_EVALUATION, shown_name
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,9 +24,7 @@ class StoredRoster:
 
     @property
     def title(self) -> str:
-        """The name to show. If that is a path, only the file's name is shown."""
-        path = PurePath(self.name)
-        return path.stem if path.is_absolute() else self.name
+        return shown_name(self.name)
 
 
 IS_EVALUATED = select(1).where(runs.c.roster_id == rosters.c.id, IS_EVALUATION).exists()
@@ -71,9 +70,10 @@ def change(connection: Connection, roster_id: int, **values: object) -> None:
     connection.execute(update(rosters).where(rosters.c.id == roster_id).values(values))
 
 
-def add_path(connection: Connection, roster: StoredRoster, path: str) -> None:
+def add_path(connection: Connection, roster: StoredRoster, path: str, version_id: int) -> None:
     """Find a roster by its file's new path too. If it is named after its file, rename it."""
     if PurePath(roster.name).is_absolute():
+        versions.keep_title(connection, roster.id, roster.title, version_id)
         change(connection, roster.id, name=path, path=roster.name)
     else:
         change(connection, roster.id, path=path)

@@ -13,10 +13,11 @@ from byline.results.method import Method
 from byline.sources.costs import Forecast
 from models.db.dialects import among, upsert
 from models.db.serialization import pack, unpack
-from models.db.tables import members, rosters, runs
+from models.db.tables import members, roster_versions, rosters, runs
 from models.papers import exports
 from models.papers.queries import Query
 from models.queue import tasks
+from models.rosters.versions import VersionOrigin
 
 _PRIORITY_STEP = 1000
 
@@ -113,6 +114,8 @@ class Run:
     """Whether the user asked to fetch again each page on which an author count alone rests."""
     forecast: Forecast = Forecast()
     """What the lists were expected to cost when they were last queued."""
+    former_title: str = ""
+    """The title that the roster had for this run's version, if a later version changed it."""
 
     def enqueue(self, connection: Connection, new_tasks: Iterable[tasks.NewTask]) -> None:
         tasks.enqueue(
@@ -121,9 +124,13 @@ class Run:
 
 
 def title_of(run: Run) -> str:
-    """Return the roster's name to show. If that is a path, only the file's name is shown."""
-    path = PurePath(run.roster)
-    return path.stem if path.is_absolute() else run.roster
+    return run.former_title or shown_name(run.roster)
+
+
+def shown_name(roster_name: str) -> str:
+    """If a roster's name is a path, only the file's name is shown."""
+    path = PurePath(roster_name)
+    return path.stem if path.is_absolute() else roster_name
 
 
 def moment(seconds: float) -> datetime:
@@ -135,7 +142,11 @@ def find(
 ) -> list[Run]:
     """Runs, the latest first."""
     columns = [column for column in runs.c if column.name != "progress"]
-    query = select(*columns, rosters.c.name).join(rosters, rosters.c.id == runs.c.roster_id)
+    query = (
+        select(*columns, rosters.c.name, roster_versions.c.data.label("origin"))
+        .join_from(runs, rosters, rosters.c.id == runs.c.roster_id)
+        .outerjoin(roster_versions, roster_versions.c.id == runs.c.version_id)
+    )
     rows = connection.execute(query.where(*which).order_by(runs.c.id.desc()).limit(limit))
     return [
         Run(
@@ -154,6 +165,7 @@ def find(
             row.version_id,
             rereads_pages=bool(row.rereads_pages),
             forecast=unpack(row.forecast, Forecast) if row.forecast else Forecast(),
+            former_title=unpack(row.origin, VersionOrigin).title if row.origin else "",
         )
         for row in rows
     ]

@@ -1,9 +1,9 @@
 """The versions of a roster, and the files that came with each. Its runs hold its members."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
 from byline.sources.reading import ReadingOptions
 from models.db.dialects import among, upsert
@@ -21,6 +21,8 @@ class VersionOrigin:
     """How the roster's own file was read."""
     discovery: int | None = None
     """The digest of the address whose discovery gave this version, if one did."""
+    title: str = ""
+    """The roster's title at the time, if a later version gave the roster another."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +64,24 @@ def of_roster(connection: Connection, roster_id: int) -> dict[int, Version]:
         row.id: Version(row.id, row.number, row.created_at, unpack(row.data, VersionOrigin))
         for row in connection.execute(query.order_by(roster_versions.c.id.desc()))
     }
+
+
+def keep_title(connection: Connection, roster_id: int, title: str, current_id: int | None) -> None:
+    """Let last year's runs stay "staff 2026" when the current version renames their roster."""
+    for version in of_roster(connection, roster_id).values():
+        if version.id != current_id and not version.origin.title:
+            _set_title(connection, version, title)
+
+
+def forget_titles(connection: Connection, roster_id: int) -> None:
+    for version in of_roster(connection, roster_id).values():
+        if version.origin.title:
+            _set_title(connection, version, "")
+
+
+def _set_title(connection: Connection, version: Version, title: str) -> None:
+    row = update(roster_versions).where(roster_versions.c.id == version.id)
+    connection.execute(row.values(data=pack(replace(version.origin, title=title))))
 
 
 def files(connection: Connection, version_id: int | None) -> list[VersionFile]:

@@ -5,11 +5,12 @@ from hashlib import sha256
 
 import pytest
 
-from application.rosters.overview import list_rosters
+from application.rosters.overview import list_rosters, rename_roster
 from application.runs import find_run
 from byline.errors import BylineError
 from byline.results import exports
 from byline.sources.files import read_files
+from models.rosters.runs import title_of
 from tests.web.browsing import parsed, text
 from tests.web.test_exports import BRUNI, CARLO, DALLA, OUTSIDER, export
 from tests.web.test_queue import sent_as_it_stands
@@ -49,6 +50,7 @@ def test_a_staff_list_in_a_new_folder_is_the_next_version(evaluate, bench, bylin
     assert roster.title == ("University" if name else "Staff_2027-01")
     run = find_run(bench.context, str(tmp_path / "2027/Staff_2027-01.csv"))
     assert (run.id, bench.figure("Carlo Dalla", "papers", run)) == (2, 1)
+    assert title_of(find_run(bench.context, "1")) == ("University" if name else "staff 2026")
     with pytest.raises(BylineError, match="byline compare 1 2"):
         byline("compare", "University" if name else "staff 2026", "Staff_2027-01")
 
@@ -85,6 +87,12 @@ def test_an_upload_is_recognised_and_can_still_be_a_separate_roster(evaluate, st
     assert text(separate, "#start") == "Start as a separate roster"
     parsed(sent_as_it_stands(staff, str(checked.url)))
     assert (find_run(bench.context).roster_id, find_run(bench.context).roster) == (1, "staff 2027")
+    assert [text(staff.page(f"/runs/{n}/progress"), "h1") for n in (1, 2)] == [
+        "staff 2026",
+        "staff 2027",
+    ]
+    rename_roster(bench.context, *list_rosters(bench.context), "University")
+    assert text(staff.page("/runs/1/progress"), "h1") == "University"
 
 
 @pytest.mark.parametrize(
@@ -130,3 +138,20 @@ def test_a_refused_start_does_not_rename_the_roster(evaluate, staff, bench, name
     checked = staff.submit("/queue", files=files)
     assert sent_as_it_stands(staff, str(checked.url), name=name).is_client_error
     assert {each.title for each in list_rosters(bench.context)} == {"staff 2026", "Other"}
+
+
+@pytest.mark.parametrize(
+    ("rows", "said"),
+    [
+        ("1,Ada Bruni,Optics,Science\n1,Ada Bruni,Geology,Science", "Geology in Science"),
+        ("1,Ada Bruni,Optics,Science\n1,Ada Bruni,Physics,Science", None),
+    ],
+)
+def test_a_change_of_a_second_department_is_shown(staff, rows, said):
+    header = "id,name,department,faculty\n"
+    before = header + "1,Ada Bruni,Optics,Science\n1,Ada Bruni,Physics,Science"
+    first = staff.submit("/queue", files={"roster": ("staff.csv", before.encode())})
+    parsed(sent_as_it_stands(staff, str(first.url)))
+    again = {"roster": ("staff.csv", (header + rows).encode())}
+    page = parsed(staff.submit("/rosters/1/queue", files=again))
+    assert said in text(page, "#changing") if said else not page.css("#changing")
