@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 from application.discovery import discovered_people
 from byline.errors import BylineError
 from byline.names.comparing import compatible
-from byline.names.folding import fold
+from byline.names.folding import fold, words
 from byline.names.parsing import parse_name
 from byline.records import Member, PublicationList
 from byline.results.assessment import Assessment, CountedPaper
@@ -30,7 +30,7 @@ from models.papers.queries import Query, QueryKind, id_scheme
 from models.papers.works import WORKS_LOCK
 from models.results import person_results
 from models.results.person_results import StoredScore
-from models.rosters import decisions, erasure, researchers, uploads
+from models.rosters import decisions, erasure, researchers, rosters, uploads
 from models.rosters.decisions import Decision
 from models.rosters.runs import UNFINISHED, Enrolment, Run
 from workers.analysis import expert_index
@@ -140,11 +140,12 @@ def erase(context: Context, researcher_id: int) -> tuple[str, ...]:
         unnamed = partial(_mentions(connection, known_as).sub, f"[{erasure.ERASED}]")
         erasure.edit_reasons(connection, unnamed)
         files = _export_files(connection, enrolled)
+        rows = list(_other_rows(connection, enrolled))
     is_flushed = context.database.flush()
     expert_index.delete_unused_indexes(context)
     delete_abandoned_folders()
     logs.edit_files(context.settings, unnamed)
-    return tuple(_what_remains(context, len(shared), files, is_flushed=is_flushed))
+    return tuple(_what_remains(context, len(shared), files, rows, is_flushed=is_flushed))
 
 
 def _mentions(connection: Connection, known_as: Collection[Member]) -> re.Pattern[str]:
@@ -159,10 +160,10 @@ def _mentions(connection: Connection, known_as: Collection[Member]) -> re.Patter
         names |= {member.name, *member.other_names, *map(str, member.names)}
         keys |= {member.staff_id or "", *(each.partition(":")[2] for each in member.ids)}
         keys |= {address for _, cell in member.extra for address in _EMAIL.findall(cell)}
-    words = {word for name in names for word in _NAME_WORD.findall(name)}
-    names, words = ({n for n in some if f" {fold(n)} " not in others} for some in (names, words))
+    parts = {word for name in names for word in _NAME_WORD.findall(name)}
+    names, parts = ({n for n in some if f" {fold(n)} " not in others} for some in (names, parts))
     whole = {*filter(None, names), *(key for key in keys if len(key) >= _SHORTEST_TELLING_ID)}
-    capitalised = {form for word in words for form in (word.title(), word.upper())}
+    capitalised = {form for word in parts for form in (word.title(), word.upper())}
     pattern = rf"(?<!\w)(?:(?i:{_any_of(whole)})|{_any_of(capitalised)})(?!\w)"
     return re.compile(pattern)
 
@@ -179,8 +180,31 @@ def _export_files(connection: Connection, enrolled: Collection[tuple[Run, Enrolm
     return sorted({name for each in stored for name in each.contents.files})
 
 
+def _other_rows(
+    connection: Connection, enrolled: Collection[tuple[Run, Enrolment]]
+) -> Iterator[str]:
+    """Describe the rows that stay with the person's name, or with their identifier or file.
+
+    A row on another roster is known to be theirs only on proof, so it may be left unnoticed.
+    """
+    own = [each.member for _, each in enrolled]
+    names = {tuple(sorted(words(name))) for one in own for name in (one.name, *one.other_names)}
+    ids = {each for one in own for each in one.ids}
+    files = {(run.roster_id, name) for run, each in enrolled for name in each.member.files}
+    for roster_id, member in list(erasure.remaining_rows(connection)):
+        if member.name and tuple(sorted(words(member.name))) in names:
+            said = "A row of the same name stays on {}. If that is them, erase it too."
+        elif ids.intersection(member.ids) or any((roster_id, f) in files for f in member.files):
+            said = (
+                "A colleague's row on {} has their identifier or file, which stays with its runs."
+            )
+        else:
+            continue
+        yield said.format(rosters.by_id(connection, roster_id).title)
+
+
 def _what_remains(
-    context: Context, shared: int, export_files: list[str], *, is_flushed: bool
+    context: Context, shared: int, export_files: list[str], rows: list[str], *, is_flushed: bool
 ) -> Iterator[str]:
     yield (
         "Their roster rows, lists, results, decisions, appeals and links are gone, with any "
@@ -189,8 +213,10 @@ def _what_remains(
     if shared:
         yield (
             f"Papers of theirs that stay because colleagues have them too: {shared:,}. The "
-            "published author lists still have their name and author ids."
+            "published author lists still have their name and author ids, and decisions on those "
+            "papers' facts still hold."
         )
+    yield from dict.fromkeys(rows)
     if export_files:
         yield (
             f"The institution's export stays whole ({', '.join(export_files)}), with all that it "
@@ -199,6 +225,7 @@ def _what_remains(
         )
     if not context.database.embedded:
         yield "Postgres keeps deleted rows in its files until it reuses the space, or VACUUM FULL."
+        yield "The services' logs, which Byline does not keep, may still name them."
     elif not is_flushed:
         yield "Another process is reading the database. The file keeps the old rows until it ends."
     yield "Remove them from the roster's file, and from backups, reports and frozen results."

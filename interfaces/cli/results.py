@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from byline.errors import BylineError
-from interfaces.cli.console import say, show, show_bytes
+from interfaces.cli.console import keep_output_private, say, show, show_bytes
 from interfaces.cli.options import FigureOptions, Force, Json, OutputOptions, Person, with_groups
 
 if TYPE_CHECKING:
@@ -64,6 +64,8 @@ def report(
     from interfaces.reports.files.csv_files import write_indices
 
     shown = _open(result or run, figures, corrections=corrections)
+    if corrections:
+        keep_output_private()
     if csv:
         lacking = write_indices(shown, csv)
         say(f"Wrote {csv}." + (f" Failed or ambiguous: {lacking:,}." if lacking else ""))

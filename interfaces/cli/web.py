@@ -178,9 +178,11 @@ def add_token(
 ) -> None:
     """Print a new token. It is not shown again."""
     from application import accounts
+    from interfaces.cli.console import keep_output_private
 
     context = _context()
     name = _named_or_only(context, account)
+    keep_output_private()
     print(accounts.add_token(context, name, purpose, days, can_queue=queue, can_decide=decide))
 
 

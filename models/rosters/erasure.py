@@ -1,13 +1,13 @@
 """Find a researcher's rows in every table, and erase them with the papers that only they list."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from urllib.parse import urlsplit
 
 import msgspec
 from sqlalchemy import Connection, Table, delete, func, select, update
 
 from byline.names.folding import fold
-from byline.records import Listing
+from byline.records import Listing, Member
 from models.analysis import analyses, contexts, referee_lists
 from models.db import tables
 from models.db.dialects import among
@@ -80,6 +80,14 @@ def erase(connection: Connection, researcher_id: int, list_ids: Collection[int])
 
 def remaining_names(connection: Connection) -> Iterable[str]:
     return connection.scalars(select(tables.researchers.c.name))
+
+
+def remaining_rows(connection: Connection) -> Iterator[tuple[int, Member]]:
+    """Yield each roster's id with every row that it has, or had when that person left."""
+    for roster_id, data in connection.execute(
+        select(*tables.roster_members.c["roster_id", "data"])
+    ):
+        yield roster_id, unpack(data, Enrolment).member
 
 
 def edit_reasons(connection: Connection, edited: Callable[[str], str]) -> None:

@@ -282,3 +282,12 @@ def test_erasing_takes_the_person_out_of_what_was_written_about_others(bench):
     assert json.loads(log.read_text()) == {"error": "[an erased person] failed"}
     assert "because colleagues have them too: 2." in remains[1]
     assert bench.figure(CARLO.name, "citations") == before
+
+
+def test_erasing_names_the_rosters_where_a_row_may_still_be_theirs(bench):
+    bench.evaluate(Member("Quill, Zed"), roster="Hiring")
+    bench.evaluate(Member("Ugo Zeno", ids=("openalex:A9",)), roster="Law")
+    people = bench.evaluate(Member("Zed Quill", ids=("openalex:A9",)), roster="Physics")
+    remains = " ".join(personal_data.erase(bench.context, people["Zed Quill"].researcher_id))
+    assert "same name stays on Hiring." in remains and "row on Law has their identifier" in remains
+    assert "Physics" not in remains
