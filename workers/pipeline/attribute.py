@@ -1,5 +1,6 @@
 """The attribute stage: share a run's export out, so that each member has a stored list from it."""
 
+import gc
 from collections.abc import Sequence
 
 from byline.errors import BylineError
@@ -15,11 +16,11 @@ from models.rosters import runs
 from models.rosters.runs import Enrolment, ExportUse, Run
 from workers.batch import TaskBatch
 from workers.pipeline.harvest import assemble_export
-from workers.pipeline.match import joint_match_task
+from workers.pipeline.match import joint_match_tasks
 from workers.pipeline.member_data import drop_unused_files
 
 _LISTS_PER_TRANSACTION = 100
-_LISTS_PER_MATCH_TASK = 5
+_WORTH_COLLECTING = 10_000
 
 
 def attribute_task(run: Run, use: ExportUse, after: Sequence[NewTask]) -> NewTask:
@@ -44,8 +45,7 @@ def attribute(batch: TaskBatch) -> None:
                 return
         # The former lists go only now, so that the papers which stay need no new matching.
         drop_unused_files(connection, run, enrolled)
-        groups = chunks(list_ids, _LISTS_PER_MATCH_TASK)
-        run.enqueue(connection, (joint_match_task(run, some) for some in groups))
+        run.enqueue(connection, list(joint_match_tasks(connection, run, list_ids)))
 
 
 def _share_out(batch: TaskBatch, use: ExportUse, enrolled: list[Enrolment]) -> ListFailure | None:
@@ -78,6 +78,9 @@ def _store_shares(
         read_at = exports.read_at(connection, use.export_id)
     # Someone whose row cannot be used gets no list, but their papers must not go to a namesake.
     shares, leftovers = share_out([each.member for each in enrolled], found)
+    if sum(len(each.listings) for each in found) > _WORTH_COLLECTING:
+        # Attribution leaves cycles that hold its indexes and the whole export.
+        gc.collect()
     packed: PackedListings = {}
     answers = (
         SourceAnswer(query, share.found, share.attributions, packed)

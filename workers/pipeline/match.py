@@ -8,9 +8,9 @@ one. Any other set is tried again later. So a worker never waits while it holds 
 """
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
@@ -34,15 +34,28 @@ from workers.pipeline.connected_listings import ConnectedListings
 from workers.pipeline.source_queries import query_task
 
 _AT_ONCE = 500
+_LISTINGS_IN_A_TASK = 200
+
+
+@dataclass(frozen=True, slots=True)
+class _SomeListings:
+    ids: list[int]
+
+
+_Named = int | list[int] | _SomeListings
 
 
 def match_task(run: Run, list_id: int) -> NewTask:
     return NewTask(hashed(run.id, Stage.MATCH, list_id), Stage.MATCH, list_id)
 
 
-def joint_match_task(run: Run, list_ids: list[int]) -> NewTask:
-    """Return one task for several short lists, which are quicker to match together."""
-    return NewTask(hashed(run.id, Stage.MATCH, list_ids), Stage.MATCH, list_ids)
+def joint_match_tasks(connection: Connection, run: Run, list_ids: list[int]) -> Iterator[NewTask]:
+    """Yield the tasks that match many stored lists.
+
+    Each takes listings whose ids are adjacent, so that it rewrites few pages of the database.
+    """
+    for ids in chunks(sorted(matching.unmatched_in(connection, list_ids)), _LISTINGS_IN_A_TASK):
+        yield NewTask(hashed(run.id, Stage.MATCH, ids), Stage.MATCH, _SomeListings(ids))
 
 
 def list_tasks(context: Context, run: Run, query: Query, state: ListState) -> list[NewTask]:
@@ -55,19 +68,29 @@ def list_tasks(context: Context, run: Run, query: Query, state: ListState) -> li
 
 def match(batch: TaskBatch) -> None:
     list_ids: list[int] = []
+    listing_ids: list[int] = []
     for task in batch.tasks:
-        named: int | list[int] = task.read(int | list[int])  # type: ignore[arg-type]
-        list_ids += [named] if isinstance(named, int) else named
-    match_beside_others(batch.context.database, list_ids)
+        # A run that version 0.4.0 began can have tasks that name several lists.
+        named: _Named = task.read(_Named)  # type: ignore[arg-type]
+        if isinstance(named, _SomeListings):
+            listing_ids += named.ids
+        else:
+            list_ids += [named] if isinstance(named, int) else named
+    match_beside_others(batch.context.database, list_ids, listing_ids)
     # Matching twice does no harm, so it need not be in the transaction that ends the tasks.
     with batch.finishing(changes_works=False):
         pass
 
 
-def match_beside_others(database: Database, list_ids: Collection[int]) -> None:
-    """Give each new or changed listing of these lists its work, while other workers match too."""
+def match_beside_others(
+    database: Database, list_ids: Collection[int], listing_ids: Iterable[int] = ()
+) -> None:
+    """Give a work to each that is new or changed, of these listings and those on these lists.
+
+    Other workers may match at the same time.
+    """
     with database.reading() as connection:
-        pending = matching.unmatched_in(connection, list_ids)
+        pending = matching.unmatched_in(connection, list_ids).union(listing_ids)
     _match(lambda: works.changing(database), pending)
 
 
