@@ -12,6 +12,7 @@ import typer
 from byline.errors import BylineError
 from byline.results.assessment import Status
 from byline.results.report import Report
+from byline.units.values import UnitComparison
 from interfaces.cli.console import say, show, show_bytes
 from interfaces.cli.options import OutputOptions
 from interfaces.reports.files import json_result
@@ -40,16 +41,19 @@ def present(report: Report, output: OutputOptions) -> None:
     """Show a result and write its files. The exit status is 1 if anyone is failed or ambiguous."""
     statuses: set[Status] = set()
     watched = report.observed_by(lambda person: statuses.add(person.assessment.status))
+    compared: list[UnitComparison] = []
     if output.json:
-        show_bytes(json_result.result_json(watched, with_works=output.works))
+        show_bytes(
+            json_result.result_json(watched, with_works=output.works, on_units=compared.append)
+        )
         for notice in report.notices:
             say(notice)
     else:
-        show(results_table.results_table_lines(watched))
+        show(results_table.results_table_lines(watched, compared.append))
     if out := output.out:
         from interfaces.reports.files.folder import write_folder
 
-        written = write_folder(report, out, rank=output.rank)
+        written = write_folder(report, out, rank=output.rank, units=next(iter(compared), None))
         say(f"Wrote {', '.join(path.name for path in written)} in {out}.")
     if statuses & {Status.FAILED, Status.AMBIGUOUS}:
         raise typer.Exit(1)

@@ -12,6 +12,7 @@ from byline.results.report import Report
 from byline.results.units import MemberFigures, SummaryBuilder, member_figures
 from byline.units.compare import UnitBuilder
 from byline.units.pool import OwnPapers, own_papers
+from byline.units.values import UnitComparison
 from interfaces.reports.export_tables import TABLE_NAMES, export_tables
 from interfaces.reports.files.csv_files import CsvRows, csv_bytes, csv_rows, csv_table, write_units
 from interfaces.reports.files.safe_writing import (
@@ -45,11 +46,13 @@ def check_folder(out: Path) -> None:
         check_replaceable(out / name)
 
 
-def write_folder(report: Report, out: Path, *, rank: bool = False) -> list[Path]:
+def write_folder(
+    report: Report, out: Path, *, rank: bool = False, units: UnitComparison | None = None
+) -> list[Path]:
     """Write the files and return their paths. Nothing in `out` changes until all are complete."""
     check_folder(out := out.expanduser())
     with scratch_folder(out) as scratch:
-        write_files(report, scratch, rank=rank)
+        write_files(report, scratch, rank=rank, units=units)
         has_pages = _swap_pages(scratch / PAGES, out / PAGES)
         names = [n for n in (*FILES, UNITS_FILE, *EXPORT_FILES) if (scratch / n).exists()]
         for name in names:
@@ -68,11 +71,11 @@ class _PersonOutput(NamedTuple):
     paper_rows: CsvRows
     paper_cells: PaperCells
     section: PersonSection | None
-    own_papers: OwnPapers
+    own_papers: OwnPapers | None
 
 
 def _people_outputs(
-    part: Report, first: int, *, is_alone: bool, with_pages: bool
+    part: Report, first: int, *, is_alone: bool, with_pages: bool, with_units: bool
 ) -> Iterator[_PersonOutput]:
     for place, person in enumerate(part.people(with_items=True), first):
         rows = list(paper_rows(place, person))
@@ -82,7 +85,7 @@ def _people_outputs(
             csv_rows(PAPERS_LAYOUT, rows),
             paper_cells(rows),
             person_section(place, person, part if is_alone else None) if with_pages else None,
-            own_papers(person),
+            own_papers(person) if with_units else None,
         )
 
 
@@ -92,9 +95,13 @@ def write_files(
     *,
     rank: bool = False,
     with_pages: bool = True,
+    units: UnitComparison | None = None,
     on_step: Callable[[], object] = lambda: None,
 ) -> None:
-    """Fill an empty folder. `on_step` is called up to `STEPS_FOR_A_PERSON` times a person."""
+    """Fill an empty folder. `on_step` is called up to `STEPS_FOR_A_PERSON` times a person.
+
+    `units` is the report's comparison of units, if the caller has already computed it.
+    """
     people_path, papers_path, book_path, page_path = (folder / name for name in FILES)
     with ExitStack() as stack:
         layout = people_layout(report.method)
@@ -105,7 +112,12 @@ def write_files(
             report, stack.enter_context(open_workbook(book_path, report.created_at))
         )
         pages = ReportPages(report, page_path)
-        work = partial(_people_outputs, is_alone=report.size == 1, with_pages=with_pages)
+        work = partial(
+            _people_outputs,
+            is_alone=report.size == 1,
+            with_pages=with_pages,
+            with_units=units is None,
+        )
         for person in map_parts(report, work):
             summary_builder.add(person.figures)
             add_people(csv_rows(layout, [person.row]))
@@ -113,12 +125,13 @@ def write_files(
             book.add_person(person.row, person.paper_cells)
             if person.section:
                 pages.add(person.section)
-            unit_builder.add(person.own_papers)
+            if person.own_papers:
+                unit_builder.add(person.own_papers)
             on_step()
         book.write_papers(on_step)
         summary = summary_builder.summary(rank=rank)
         book.add_summary(summary)
-        overview = UnitOverview(unit_builder.comparison()) if report.size > 1 else None
+        overview = UnitOverview(units or unit_builder.comparison()) if report.size > 1 else None
         if overview:
             _add_units(overview, book, pages if with_pages else None)
             write_units(report, overview.comparison, folder / UNITS_FILE)

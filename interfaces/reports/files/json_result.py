@@ -1,6 +1,6 @@
 """Write a result as JSON, one person at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -17,7 +17,12 @@ if TYPE_CHECKING:
     from byline.indices.exercises import Verdict
 
 
-def result_json(report: Report, *, with_works: bool) -> Iterator[bytes]:
+def result_json(
+    report: Report,
+    *,
+    with_works: bool,
+    on_units: Callable[[UnitComparison], object] = lambda _: None,
+) -> Iterator[bytes]:
     # It loads NumPy, which the other users of this module do not need.
     from byline.units.compare import UnitBuilder
 
@@ -29,7 +34,7 @@ def result_json(report: Report, *, with_works: bool) -> Iterator[bytes]:
             {"works": works_fields(report, person)} if with_works else {}
         )
         yield (b",\n" if place else b"\n") + msgspec.json.encode(entry)
-    comparison = units.comparison()
+    on_units(comparison := units.comparison())
     yield b'\n],\n"units":['
     for place, unit in enumerate(comparison.units):
         entry = unit_fields(unit, with_works=with_works)

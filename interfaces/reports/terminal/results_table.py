@@ -1,12 +1,13 @@
 """Show a result as a table in the terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from byline.indices.catalogue import index_for
 from byline.results.assessment import Assessment, Status
 from byline.results.report import PersonResult, Report
+from byline.units.values import UnitComparison
 from interfaces.reports import wording
 from interfaces.reports.figures import compact_figure, figure
 from interfaces.reports.notes import Footnotes
@@ -22,7 +23,9 @@ _MOST_OPTIONS = 5
 _MOST_INDICES_ACROSS = 9
 
 
-def results_table_lines(report: Report) -> Iterator[str]:
+def results_table_lines(
+    report: Report, on_units: Callable[[UnitComparison], object] = lambda _: None
+) -> Iterator[str]:
     method = report.method
     indices = [index_for(key, method.rules) for key in method.keys]
     verdicts = ["Verdict"] if method.exercise else []
@@ -48,7 +51,8 @@ def results_table_lines(report: Report) -> Iterator[str]:
     yield printable(report.title) + (" (simulated data)" if report.simulated else "")
     yield ""
     if units:
-        yield from (*unit_lines(units.comparison()), "")
+        on_units(comparison := units.comparison())
+        yield from (*unit_lines(comparison), "")
     if len(rows) == 2 and len(indices) > _MOST_INDICES_ACROSS:
         down = [pair for pair in zip(rows[0][1:], rows[1][1:], strict=True) if pair[1]]
         yield from aligned([["Index", rows[1][0]], *down])

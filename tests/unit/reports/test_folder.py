@@ -1,6 +1,7 @@
 import csv
 from dataclasses import replace
 from operator import itemgetter
+from pathlib import Path
 
 import pytest
 from openpyxl import Workbook, load_workbook
@@ -9,9 +10,11 @@ from python_calamine import CalamineWorkbook
 from byline.errors import BylineError
 from byline.indices.rules import Rules
 from byline.results.method import Method
+from byline.units.compare import UnitBuilder
 from interfaces.reports.files import xlsx
 from interfaces.reports.files.csv_files import write_indices
 from interfaces.reports.files.folder import FILES, write_folder
+from interfaces.reports.terminal.results_table import results_table_lines
 from tests.unit.reports.making import ada, failed, judged, listing, report, someone
 
 
@@ -206,3 +209,13 @@ def test_a_figures_heading_stands_over_its_numbers(tmp_path):
     headings, cells = load_workbook(tmp_path / "report.xlsx")["Indices"].rows
     sides = {cell.value: cell.alignment.horizontal for cell in headings}
     assert (sides["h"], sides["name"], cells[0].value) == ("right", None, 1)
+
+
+def test_the_files_are_the_same_with_the_units_that_the_table_computed(tmp_path, monkeypatch):
+    result, compared = report(ada(department="Law"), ada(department="Art")), []
+    written = write_folder(result, tmp_path / "alone")
+    list(results_table_lines(result, compared.append))
+    monkeypatch.delattr(UnitBuilder, "comparison")
+    write_folder(result, tmp_path / "shared", units=compared[0])
+    for path in filter(Path.is_file, written):
+        assert path.read_bytes() == (tmp_path / "shared" / path.name).read_bytes()
