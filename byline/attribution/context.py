@@ -1,11 +1,11 @@
 """Weigh what two sets of signatures share besides a name: co-authors, addresses and subjects."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
-from math import log
+from math import hypot, log
 from operator import mul
 from typing import NamedTuple
 
@@ -49,6 +49,7 @@ class PaperContext:
     def __init__(self, export: IndexedExport, *, subjects: bool = True) -> None:
         self._export, self._has_subjects = export, subjects
         self._keys = {spelling: _coauthor_key(spelling) for spelling in export.by_spelling}
+        self._coauthors = cache(lambda at: list(map(self._keys.__getitem__, export.bylines[at])))
         self._papers = max(len(export.papers), 300)
 
     @cached_property
@@ -77,23 +78,21 @@ class PaperContext:
     def circle(self, signature: Signature) -> set[str]:
         """Return a signature's co-authors and, if its position is known, its addresses."""
         paper, position = signature
-        byline = self._export.bylines[paper]
-        near = byline[max(0, position - _NEIGHBOURS) : position + _NEIGHBOURS + 1]
-        found = set(map(self._keys.__getitem__, near))
+        keys = self._coauthors(paper)
+        found = set(keys[max(0, position - _NEIGHBOURS) : position + _NEIGHBOURS + 1])
         if position >= 0:
-            found.discard(self._keys[byline[position]])
+            found.discard(keys[position])
             found.update(self._export.author(signature).affiliations)
         return found
 
-    def profile(self, signatures: Sequence[Signature]) -> PaperProfile:
-        if len(signatures) == 1:
-            circle, subjects = self.circle(signatures[0]), self._subjects[signatures[0][0]]
-            return PaperProfile(1, dict.fromkeys(circle, 1), dict.fromkeys(subjects, 1))
-        return PaperProfile(
-            len(signatures),
-            Counter(chain.from_iterable(map(self.circle, signatures))),
-            Counter(chain.from_iterable([self._subjects[paper] for paper, _ in signatures])),
-        )
+    def uses(self, feature: str) -> int:
+        """Return how often the export has a co-author or an address."""
+        return self._circle_counts[feature]
+
+    def profile(self, signatures: Sequence[Signature], *, subjects: bool = True) -> PaperProfile:
+        circles = list(map(self.circle, signatures))
+        about = [self._subjects[paper] for paper, _ in signatures] if subjects else []
+        return PaperProfile(len(signatures), _counted(circles), _counted(about))
 
     def link(self, known: PaperProfile, other: PaperProfile, needed: float = 0.0) -> ContextLink:
         """Subjects are not compared if they cannot bring the link up to `needed`."""
@@ -106,6 +105,19 @@ class PaperContext:
     def circle_link(self, known: PaperProfile, other: PaperProfile) -> float:
         sizes = known.size, other.size
         return min(7.0, self._weigh(known.circle, other.circle, sizes, self._circle_counts))
+
+    def subject_likeness(self, a: PaperProfile, b: PaperProfile) -> float:
+        """Return the cosine of two profiles' subjects, in which the rare ones count for more.
+
+        Any two long lists share some rare word, so `link` cannot show that their subjects differ.
+        """
+        counts = self._subject_counts
+        x, y = (
+            {word: n * log(self._papers / counts[word]) for word, n in each.subjects.items()}
+            for each in (a, b)
+        )
+        shared = sum(x[word] * y[word] for word in sorted(x.keys() & y.keys()))
+        return shared and shared / hypot(*sorted(x.values())) / hypot(*sorted(y.values()))
 
     def _weigh(
         self, known: Features, other: Features, sizes: tuple[int, int], counts: Features
@@ -124,6 +136,12 @@ class PaperContext:
             return 0.0
         ratios.sort(reverse=True)
         return max(0.0, sum(map(mul, _DISCOUNTS, map(log, ratios))) - _BY_CHANCE)
+
+
+def _counted(each_paper: Sequence[Iterable[str]]) -> Features:
+    if len(each_paper) > 1:
+        return Counter(chain.from_iterable(each_paper))
+    return dict.fromkeys(each_paper[0], 1) if each_paper else {}
 
 
 def _coauthor_key(spelling: Spelling) -> str:

@@ -6,15 +6,15 @@ A round weighs every pairing before it accepts any, so the order of the roster h
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
-from heapq import nsmallest
-from itertools import islice
+from heapq import nlargest, nsmallest
+from itertools import chain, islice
 from math import exp, log
 
 from byline.attribution.clusters import Cluster
 from byline.attribution.context import PaperContext, PaperProfile
 from byline.attribution.export import AddressMatch, IndexedExport, Signature, Spelling
-from byline.attribution.pairings import Pairing, PairingFinder
-from byline.attribution.settled import Person
+from byline.attribution.pairings import Pairing, PairingFinder, Rival, RivalRole
+from byline.attribution.settled import UNPLACED, Person
 
 CERTAIN = 0.95
 POSSIBLE = 0.1
@@ -28,25 +28,30 @@ _HOPELESS = log(POSSIBLE)
 _ROUNDS = 5
 _CONTRADICTS_OWN_PAPERS = -6.0
 _STRONGEST_COMPARED = 4
+_OUTSIDERS_COMPARED = 8
 
 
 class Decider:
     """Sets the probability of each pairing, and marks those that are certain."""
 
     def __init__(
-        self, export: IndexedExport, context: PaperContext, people: Sequence[Person]
+        self,
+        export: IndexedExport,
+        context: PaperContext,
+        finder: PairingFinder,
+        people: Sequence[Person],
     ) -> None:
-        self._export, self._context = export, context
-        self._finder = PairingFinder(export, context, people)
+        self._export, self._context, self._finder = export, context, finder
         self.pairings: dict[Person, list[Pairing]] = {person: [] for person in people}
         self._rivals: dict[Cluster, list[Pairing]] = defaultdict(list)
         for pairing in self._finder.find():
             self.pairings[pairing.person].append(pairing)
             self._rivals[pairing.cluster].append(pairing)
         self._profile_of = cache(lambda cluster: context.profile(cluster.signatures))
-        self._outsiders = cache(self._unlisted_namesakes)
+        self._outsiders = cache(self._profile_outsiders)
+        self._likeliest_outsider = cache(self._find_likeliest_outsider)
         self._outsiders_link = cache(self._link_to_outsiders)
-        self._own: dict[Person, dict[int, int]] = {each: _settled(each) for each in people}
+        self._own: dict[Person, dict[int, int]] = {each: each.settled for each in people}
         """For each person, their certain papers and their position on each."""
         self._decided: set[Cluster] = set()
         self._colleagues: dict[int, list[Person]] = {}
@@ -158,20 +163,31 @@ class Decider:
             pairing.probability = 0.0
             return
         papers = len(self._own[pairing.person]) + 1
-        against = [
-            other.score + 0.5 * log((len(self._own[other.person]) + 1) / papers)
+        against: list[tuple[float, Pairing | None]] = [
+            (other.score + 0.5 * log((len(self._own[other.person]) + 1) / papers), other)
             for other in self._rivals[pairing.cluster]
             if other is not pairing
         ]
-        against += [other.score for other in strongest if self._exclude_each_other(pairing, other)]
+        against += [(one.score, one) for one in strongest if self._exclude_each_other(pairing, one)]
         if not self._own[pairing.person] and pairing.name.weight < _COMMON_NAME:
             others = (other for other in strongest if self._is_alternative(other, pairing))
-            against += [_instead_of(other, pairing) for other in islice(others, 1)]
+            against += [(_instead_of(other, pairing), other) for other in islice(others, 1)]
         if (outsiders := self._outsiders_link(pairing.cluster)) is not None:
-            against.append(pairing.name.weight + outsiders - 0.5 * log(papers))
-        rivalry = sum(sorted(exp(score - pairing.score) for score in against))
+            against.append((pairing.name.weight + outsiders - 0.5 * log(papers), None))
+        rivalry = sum(sorted(exp(score - pairing.score) for score, _ in against))
         pairing.probability = 1 / (1 + exp(-pairing.score) + rivalry)
-        pairing.contested = rivalry > exp(-pairing.score)
+        pairing.rival = None
+        if rivalry > exp(-pairing.score) and pairing.probability >= POSSIBLE:
+            pairing.rival = self._rival(pairing, max(against, key=_likeliest_rival)[1])
+
+    def _rival(self, pairing: Pairing, other: Pairing | None) -> Rival:
+        """Describe the rival behind another pairing, or else the likeliest unlisted namesake."""
+        if other is None:
+            return Rival(RivalRole.OUTSIDER, self._likeliest_outsider(pairing.cluster))
+        if other.person is pairing.person:
+            return Rival(RivalRole.INSTEAD, other.cluster.signatures)
+        own = self._own[other.person].items()
+        return Rival(RivalRole.COLLEAGUE, [each for each in own if each[1] != UNPLACED])
 
     def _is_alternative(self, other: Pairing, pairing: Pairing) -> bool:
         """Whether another sizeable body of work, unrelated to this one, has the person's name."""
@@ -180,16 +196,33 @@ class Decider:
         profiles = self._profile_of(other.cluster), self._profile_of(pairing.cluster)
         return self._context.circle_link(*profiles) < LINKED
 
-    def _unlisted_namesakes(self, spelling: Spelling, *, at_home: bool) -> PaperProfile:
-        """Return the papers of non-members whose fuller names this spelling can abbreviate."""
-        signatures: list[Signature] = [
-            signature
+    def _unlisted_namesakes(self, spelling: Spelling, *, at_home: bool) -> list[list[Signature]]:
+        """Return the signatures of each non-member whose name this spelling can abbreviate."""
+        export = self._export
+        return [
+            [
+                signature
+                for signature in export.by_spelling[other]
+                if not at_home or export.address(signature) is not AddressMatch.ELSEWHERE
+            ]
             for other in self._finder.fuller(spelling)
             if other not in self._finder.fitted
-            for signature in self._export.by_spelling[other]
-            if not at_home or self._export.address(signature) is not AddressMatch.ELSEWHERE
         ]
-        return self._context.profile(signatures)
+
+    def _profile_outsiders(self, spelling: Spelling, *, at_home: bool) -> PaperProfile:
+        namesakes = self._unlisted_namesakes(spelling, at_home=at_home)
+        return self._context.profile(list(chain.from_iterable(namesakes)))
+
+    def _find_likeliest_outsider(self, cluster: Cluster) -> list[Signature]:
+        """Return the unlisted namesake with the most co-authors in common, or the most papers."""
+        at_home, own = cluster.address is AddressMatch.HOME, self._profile_of(cluster)
+
+        def likelihood(signatures: list[Signature]) -> tuple[float, int]:
+            profile = self._context.profile(signatures, subjects=False)
+            return self._context.circle_link(profile, own), len(signatures)
+
+        namesakes = self._unlisted_namesakes(_fullest(cluster), at_home=at_home)
+        return max(nlargest(_OUTSIDERS_COMPARED, namesakes, key=len), key=likelihood)
 
     def _link_to_outsiders(self, cluster: Cluster) -> float | None:
         namesakes = self._outsiders(_fullest(cluster), at_home=cluster.address is AddressMatch.HOME)
@@ -233,12 +266,9 @@ def _instead_of(other: Pairing, pairing: Pairing) -> float:
     return other.score - log(1 + other_too + exp(other.score - pairing.score) * pairing_too)
 
 
-def _settled(person: Person) -> dict[int, int]:
-    return {
-        paper: position
-        for paper, (position, identifier) in person.by_id.items()
-        if identifier not in person.suspect_ids
-    }
+def _likeliest_rival(rival: tuple[float, Pairing | None]) -> tuple[float, str, str]:
+    score, other = rival
+    return (score, other.cluster.key, other.person.member.name) if other else (score, "", "")
 
 
 def _strongest_first(pairing: Pairing) -> tuple[float, str]:

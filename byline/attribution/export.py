@@ -144,6 +144,12 @@ class IndexedExport:
     def with_family(self, family: tuple[str, ...]) -> list[Spelling]:
         return [each for each in self._by_word.get(family[0], ()) if each.family == family]
 
+    def with_initial(self, spelling: Spelling) -> list[Spelling]:
+        """Return the spellings with the same family name and first initial."""
+        initial = "".join(spelling.given)[:1]
+        same = self.with_family(spelling.family) if spelling.family else ()
+        return [each for each in same if "".join(each.given)[:1] == initial]
+
     def lengthened(self, spelling: Spelling) -> list[Spelling]:
         """Return the spellings with the same family name whose given names go on from these."""
         first, letters = "".join(spelling.given[:1]), len("".join(spelling.given))

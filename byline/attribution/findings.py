@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from byline.attribution.clusters import main_id
 from byline.attribution.decide import LINKED, POSSIBLE
 from byline.attribution.export import AddressMatch, IndexedExport, Signature, Spelling
-from byline.attribution.pairings import LONG_BYLINE, Pairing
+from byline.attribution.pairings import LONG_BYLINE, Doubt, Pairing, Rival, RivalRole
 from byline.attribution.settled import UNPLACED, Person
 from byline.attribution.values import AttributedPaper, ProposedId, UnlistedAuthor
 
@@ -18,6 +18,21 @@ _ID_NAMES = {
     "orcid": "ORCID iD",
     "openalex": "OpenAlex id",
 }
+_CHANGED_NAMES: dict[Doubt | None, tuple[str, str]] = {
+    Doubt.OTHER_FAMILY_NAME: (
+        "has this person's given names",
+        "it is theirs only if their family name has changed or is spelled in another way",
+    ),
+    Doubt.OTHER_GIVEN_NAME: (
+        "has this person's family name",
+        "it is theirs only if they sign with another given name",
+    ),
+    Doubt.NAME_BESIDE_ID: (
+        "is printed with an author id that this person's other papers have",
+        "an id can be given to two people by mistake",
+    ),
+}
+"""For each kind of other name, what speaks for it and what against."""
 
 
 def standing(pairings: Iterable[Pairing]) -> list[Pairing]:
@@ -60,8 +75,9 @@ def papers_of(
 def _explain(pairing: Pairing, export: IndexedExport) -> str:
     cluster = pairing.cluster
     verb = "resembles this person's" if pairing.name.doubtful else "fits"
+    verb = _CHANGED_NAMES[pairing.doubt][0] if pairing.doubt in _CHANGED_NAMES else verb
     clauses = [f"The name {_printed(cluster.signatures, export)} {verb}"]
-    if pairing.name.weight >= 3 and not pairing.contested and not pairing.name.doubtful:
+    if pairing.name.weight >= 3 and not (pairing.rival or pairing.name.doubtful):
         clauses[0] += " and is rare in the export"
     if cluster.ids & pairing.person.companion_ids:
         clauses.append("its id is printed elsewhere with the one on the staff list")
@@ -73,19 +89,37 @@ def _explain(pairing: Pairing, export: IndexedExport) -> str:
         clauses.append("the subject recurs in the person's other papers")
     *first, last = clauses
     sentence = f"{', '.join(first)}, and {last}" if first else last
-    return f"{sentence}." if pairing.certain else f"{sentence}, but {_doubt(pairing)}."
+    return f"{sentence}." if pairing.certain else f"{sentence}, but {_doubt(pairing, export)}."
 
 
-def _doubt(pairing: Pairing) -> str:
+def _doubt(pairing: Pairing, export: IndexedExport) -> str:
+    if pairing.doubt in _CHANGED_NAMES:
+        return _CHANGED_NAMES[pairing.doubt][1]
+    if pairing.doubt is Doubt.SEPARATE_WORK:
+        return "the papers under this name form unrelated groups, so two people may have it"
+    rival = pairing.rival and _describe_rival(pairing.rival, export)
     if pairing.second_id:
-        return "the author id is not the one on the staff list"
-    if pairing.contested:
-        return "another author's name fits too"
+        other_id = "the author id is not the one on the staff list"
+        return f"{other_id}, and {rival}" if rival else other_id
+    if rival:
+        return rival
     if pairing.cluster.address is AddressMatch.ELSEWHERE:
         return "the address is another institution's"
     if pairing.name.doubtful:
         return "the difference may mean another person"
     return "that is too little to rule out a namesake"
+
+
+def _describe_rival(rival: Rival, export: IndexedExport) -> str:
+    """Name a rival only as the export does, so that no roster's row is kept in another's result."""
+    if not rival.signatures:
+        return "the name fits someone else on the staff list too"
+    papers = len({paper for paper, _ in rival.signatures})
+    name = f"{_printed(rival.signatures, export)} ({papers:,} paper{'s' * (papers > 1)})"
+    if rival.role is RivalRole.INSTEAD:
+        return f"this person may instead be another author, who signs as {name}"
+    where = "also" if rival.role is RivalRole.COLLEAGUE else "not"
+    return f"the author may be {name}, who is {where} on the staff list"
 
 
 def _printed(signatures: Iterable[Signature], export: IndexedExport) -> str:

@@ -89,6 +89,16 @@ def weigh_family_name(family: Sequence[str], rarity: Rarity) -> NameEvidence:
     return NameEvidence(weight, spelled_out=False, doubtful=True, family_only=True)
 
 
+def weigh_given_names(
+    ours: ComparableName, theirs: ComparableName, rarity: Rarity
+) -> NameEvidence | None:
+    """Weigh given names alone, as if the family name had changed. Return None if they differ."""
+    given = _aligned(ours.given, theirs.given, rarity) if ours.given and theirs.given else None
+    if given is None or given.cost >= DOUBTFUL_FROM:
+        return None
+    return NameEvidence(given.rarity - given.cost - log(rarity.people), given.spelled_out, True)
+
+
 @cache
 def alike_letters(letter: str) -> frozenset[str]:
     """Return the letters with which other transliterations of a name can start."""

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cache, cached_property, lru_cache
 from itertools import combinations
 from math import log
@@ -28,6 +29,24 @@ _BESIDE_THE_PERSON = -5.0
 _UNIT_WORDS = frozenset({"department", "faculty", "school", "institute", "center", "science"})
 
 
+class Doubt(Enum):
+    """A reason why a pairing is only possible, however well the rest agrees."""
+
+    OTHER_FAMILY_NAME = auto()
+    OTHER_GIVEN_NAME = auto()
+    NAME_BESIDE_ID = auto()
+    """The name is not the person's, but the export prints it with one of their ids."""
+    SEPARATE_WORK = auto()
+    """The export has another body of work under the name, and nothing ties the two."""
+
+
+class RivalRole(Enum):
+    COLLEAGUE = auto()
+    OUTSIDER = auto()
+    INSTEAD = auto()
+    """Only one of the two authors can be the person."""
+
+
 @dataclass(eq=False, slots=True)
 class Pairing:
     """A person and a cluster that may be theirs."""
@@ -45,8 +64,19 @@ class Pairing:
     score: float = 0.0
     """The log odds from all the evidence, before other pairings are considered."""
     probability: float = 0.0
-    contested: bool = False
+    rival: "Rival | None" = None
+    """The strongest rival, if known authors are a likelier explanation than a stranger."""
     certain: bool = False
+    doubt: Doubt | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Rival:
+    """Another author who may have written a cluster, or who may be the person instead."""
+
+    role: RivalRole
+    signatures: Sequence[Signature]
+    """Where the export has that author. A colleague may have no papers."""
 
 
 class PairingFinder:
@@ -81,7 +111,7 @@ class PairingFinder:
             pairing
             for cluster in self._clusters(fits, taken)
             for person, name in self._best_fits(cluster, fits).items()
-            if (pairing := self._pairing(person, cluster, name))
+            if (pairing := self.pairing(person, cluster, name))
         ]
 
     def _fits(
@@ -166,7 +196,7 @@ class PairingFinder:
                     best[person] = found
         return best
 
-    def _pairing(self, person: Person, cluster: Cluster, name: NameEvidence) -> Pairing | None:
+    def pairing(self, person: Person, cluster: Cluster, name: NameEvidence) -> Pairing | None:
         weight = name.weight + _ON_THE_ROSTER + self._address_weight(cluster)
         second_id = False
         if person.member.ids:

@@ -27,6 +27,15 @@ class Person:
     companion_ids: set[str] = field(default_factory=set)
     """The other ids that the export prints together with theirs."""
 
+    @property
+    def settled(self) -> dict[int, int]:
+        """The papers that an id makes certain, with the person's position on each."""
+        return {
+            paper: position
+            for paper, (position, identifier) in self.by_id.items()
+            if identifier not in self.suspect_ids
+        }
+
 
 def settle(members: Sequence[Member], export: IndexedExport) -> list[Person]:
     family_first = _has_family_names_first(members, export)

@@ -186,6 +186,95 @@ def test_an_id_is_decided_by_its_fullest_name():
     assert verdicts([ADA], listings) == ["--"]
 
 
+def doubts(members, listings):
+    """Return what the first member's possible papers say against themselves."""
+    papers = attribute(members, listings).papers[0]
+    return {each.evidence.partition(", but ")[2] for each in papers if not each.certain}
+
+
+def test_review_names_the_other_author_whose_paper_it_may_be():
+    listings = [paper("Bruni, Ada", *TEAM) for _ in range(3)]
+    listings += [paper("Bruni, Aldo", *OTHER_TEAM) for _ in range(3)] + [paper("Bruni, A.")]
+    aldo = "the author may be Bruni, Aldo (3 papers), who is {} on the staff list."
+    assert doubts([ADA], listings) == {aldo.format("not")}
+    assert doubts([ADA, Member("Bruni, Aldo")], listings) == {aldo.format("also")}
+    assert doubts([ADA, ADA], listings[:1]) == {"the name fits someone else on the staff list too."}
+    assert doubts([Member("Bruni, A.")], listings[2:4]) == {
+        f"this person may instead be another author, who signs as Bruni, {given} (1 paper)."
+        for given in ("Ada", "Aldo")
+    }
+
+
+def in_year(year, *authors):
+    return replace(paper(*authors), year=year)
+
+
+def test_someone_without_papers_is_offered_those_under_another_family_name():
+    listings = [paper(signed(name, at=HOME)) for name in ("Dalla, Ada", "Dalla, A.", "Dalla, Eva")]
+    assert verdicts([ADA], listings) == ["pp-"]
+    assert verdicts([ADA, Member("Dalla, Ada")], listings)[0] == "---"
+
+
+def test_a_given_name_that_many_have_leaves_no_papers():
+    families = (f"{first}{rest}" for first in "CDFGKLMN" for rest in ("olan", "urin", "esta"))
+    listings = [paper(signed(f"{family}, Ada", at=HOME)) for family in families]
+    assert verdicts([ADA], listings) == ["-" * 24]
+
+
+def test_someone_without_papers_may_sign_with_another_given_name_at_the_institution():
+    colleague = signed("Fermo, Carlo", at=HOME)
+    listings = [paper(signed("Terbeck, Jacobus", at=HOME), colleague) for _ in range(3)]
+    listings += [paper(signed("Terbeck, Jan", at=AWAY), colleague)]
+    assert verdicts([Member("Terbeck, Japie")], listings) == ["ppp-"]
+
+
+@pytest.mark.parametrize(
+    ("years", "team", "expected"),
+    [((2015, 2016), TEAM, "pp"), ((2015, 2016), OTHER_TEAM, "--"), ((2019, 2022), TEAM, "--")],
+)
+def test_a_former_family_name_needs_the_same_coauthors_in_earlier_years(years, team, expected):
+    listings = [in_year(year, "Bruni, Ada", *TEAM) for year in (2018, 2020, 2023)]
+    listings += [in_year(year, "Dalla, Ada", *team) for year in years]
+    assert verdicts([ADA], listings) == [f"CCC{expected}"]
+
+
+def test_a_former_name_that_is_printed_with_the_persons_id_is_followed():
+    listings = [paper(signed(name, "scopus:1")) for name in ("Bruni, Ada", "Dalla, Ada")]
+    listings += [paper(signed("Dalla, Ada", "scopus:2"))]
+    assert verdicts([ADA], listings) == ["CCp"]
+
+
+def body_of_work(title, team, *ids, papers=6):
+    return [replace(paper(signed("Bruni, Ada", *ids), *team), title=title) for _ in range(papers)]
+
+
+def test_two_unrelated_bodies_of_work_under_one_rare_name_are_reviewed_one_by_one():
+    listings = body_of_work("Quantum magnets", TEAM) + body_of_work("Roman contracts", OTHER_TEAM)
+    papers = attribute([ADA], listings).papers[0]
+    assert [each.certain for each in papers] == [False] * 12
+    assert len({each.cluster for each in papers[:6]} | {papers[6].cluster}) == 2
+
+
+@pytest.mark.parametrize(
+    ("title", "team", "papers"),
+    [
+        ("Quantum magnets", OTHER_TEAM, 6),
+        ("Roman contracts", TEAM, 6),
+        ("Roman law", OTHER_TEAM, 2),
+    ],
+)
+def test_a_shared_subject_or_team_or_a_few_stray_papers_show_no_namesake(title, team, papers):
+    listings = body_of_work("Quantum magnets", TEAM) + body_of_work(title, team, papers=papers)
+    assert verdicts([ADA], listings) == ["C" * (6 + papers)]
+
+
+@pytest.mark.parametrize(("papers", "expected"), [(1, "CCCCCCp"), (4, "p" * 10)])
+def test_two_ids_with_one_rare_name_and_no_link_are_not_both_certain(papers, expected):
+    listings = body_of_work("Magnets", TEAM, "scopus:1")
+    listings += body_of_work("Contracts", OTHER_TEAM, "scopus:2", papers=papers)
+    assert verdicts([ADA], listings) == [expected]
+
+
 def test_unmatched_papers_and_frequent_authors_at_the_institution_are_listed():
     authors = signed("Fermo, Carlo", at=HOME), signed("Tamm, Piret", at=AWAY)
     listings = [paper(signed("Bruni, Ada", at=HOME)), *(paper(*authors) for _ in range(5))]
