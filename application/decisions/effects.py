@@ -22,6 +22,11 @@ from workers.pipeline.member_data import load_member_data, lost_files, take_miss
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK
 from workers.pipeline.score import assess_members
 
+_NEXT_RUN = (
+    "The export's papers under the former name move only in the next run. "
+    "Evaluate or recrawl the roster."
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Change:
@@ -38,6 +43,8 @@ class Effect:
 
     decision: Decision
     changes: Sequence[Change]
+    notes: Sequence[str] = ()
+    """What the decision will change only later."""
 
 
 def rescore_affected(context: Context, decision: Decision) -> Effect:
@@ -60,7 +67,10 @@ def rescore_affected(context: Context, decision: Decision) -> Effect:
                 assessed.store(connection, run, context.database.now())
             after = report_of(context, run, researcher_ids=ids).people()
             changes += [Change(run, old, new) for old, new in zip(before, after, strict=True)]
-    return Effect(decision, changes)
+    with context.database.reading() as connection:
+        is_same = decision.kind is DecisionKind.SAME
+        waits = is_same and any(runs.export_of(connection, run.id) for run, _ in latest)
+    return Effect(decision, changes, [_NEXT_RUN] * waits)
 
 
 def apply_missed_decisions(context: Context, roster_id: int, people: Collection[int]) -> None:

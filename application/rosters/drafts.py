@@ -1,6 +1,7 @@
 """Keep an upload while its user checks it, and then start it with their answers on who is who."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 
@@ -15,6 +16,7 @@ from models.rosters.appeals import DecisionRequest
 from models.rosters.decisions import DecisionKind, Signature
 from models.rosters.runs import Run
 from workers.context import Context
+from workers.pipeline.harvest import names_of
 
 NamedFile = tuple[str, bytes]
 
@@ -72,7 +74,9 @@ def start_draft(
     """
     asked = preview_changes(context, upload).in_doubt[:MOST_QUESTIONS] if upload.target else []
     _check_answers(asked, answers)
-    run = start_upload(context, upload, options, who)
+    known = {one.place: one.candidates.get(answers[one.place] or 0) for one in asked}
+    names = {place: names_of(found[:1]) for place, found in known.items() if found}
+    run = start_upload(context, replace(upload, former_names=names), options, who)
     with context.database.writing() as connection:
         uploads.drop(connection, draft)
         ids = runs.researcher_ids(connection, run.id)

@@ -1,8 +1,8 @@
 """Start a run on a roster's next version: identify its members, and store their files."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from sqlalchemy import Connection
 
@@ -37,7 +37,7 @@ from models.rosters.researchers import OpenDoubt
 from models.rosters.runs import Enrolled, Enrolment, Run
 from models.rosters.versions import VersionFile, VersionOrigin
 from workers.context import Context
-from workers.pipeline.harvest import with_harvest
+from workers.pipeline.harvest import former_names, with_former_names, with_harvest
 from workers.pipeline.member_data import reads_files, take_missing_snapshots, versions_of
 from workers.pipeline.run_lifecycle import ROSTERS_LOCK, end_replaced_runs, start
 from workers.pipeline.source_queries import known_papers_in
@@ -70,6 +70,8 @@ class RosterSubmission:
     """Where the roster's file is now, if it was recognised in a new place."""
     guessed_names: Sequence[str] = ()
     """The names with accents, if the encoding of the roster's file had to be guessed."""
+    former_names: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    """By a row's place, the names of the known person whom it is about to be decided to be."""
 
     @property
     def members(self) -> list[Member]:
@@ -156,6 +158,11 @@ def _start_version(
     submission = replace(submission, method=method)
     export = given_export(context, roster_id, submission.papers, submission.options, method)
     enrolled, files, falls = _enrol(context, submission, roster_id, ids)
+    if export or method.institutions:
+        with database.reading() as connection:
+            names = former_names(connection, ids)
+        answered = {ids[place]: each for place, each in submission.former_names.items()}
+        enrolled = with_former_names(enrolled, answered | names)
     if export:
         enrolled, files = export.shared_among(roster_id, enrolled), [*files, *export.files]
     with database.writing(ROSTERS_LOCK) as connection:

@@ -1,9 +1,9 @@
 """Match an uploaded roster's files to its rows, and start its run."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
 
@@ -92,6 +92,8 @@ class Upload:
     target: StoredRoster | None = None
     """The roster that this is a new version of."""
     kept: KeptFiles | None = None
+    former_names: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    """By a row's place, the names of the known person whom the user says that it is."""
 
     @cached_property
     def _renamed(self) -> dict[str, str]:
@@ -272,4 +274,5 @@ def _submission(
         upload.reused,
         upload.papers or None,
         guessed_names=upload.roster.guessed_names,
+        former_names=upload.former_names,
     )

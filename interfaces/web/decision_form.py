@@ -100,4 +100,4 @@ def notice_of(effect: Effect) -> Notice:
     )
     if rest := moved[_MOST_PEOPLE_NAMED:]:
         moved[_MOST_PEOPLE_NAMED:] = [f"And the figures of {len(rest):,} more."]
-    return Notice(text, tuple(moved) or ("No figure changed.",), undo)
+    return Notice(text, (*(moved or ["No figure changed."]), *effect.notes), undo)

@@ -1,7 +1,7 @@
 """The runs over rosters, and who takes part in each."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import PurePath
@@ -87,6 +87,13 @@ class Enrolment:
     """The member's part of the export, from each of its sources."""
     known_papers: tuple[Listing, ...] = ()
     """Some of the papers that were read from their homepage, by which to find their profile."""
+    former_names: tuple[str, ...] = ()
+    """In a run with an export, the names of the rows that were decided to be this person."""
+
+    @property
+    def with_every_name(self) -> Member:
+        member, former = self.member, self.former_names
+        return replace(member, other_names=(*member.other_names, *former)) if former else member
 
 
 Enrolled = list[tuple[int, Enrolment]]

@@ -15,6 +15,7 @@ import pytest
 from openpyxl import load_workbook
 
 from application import appeals, maintenance, personal_data
+from application.decisions.decide import decide, undo
 from application.result_tables import TableQuery, table_page
 from application.results import open_report, report_of
 from application.rosters import exports
@@ -30,6 +31,8 @@ from byline.results.exports import ONLY_THE_INSTITUTION
 from byline.results.method import ExerciseChoice, Method
 from byline.sources.roster import read_roster
 from models.results.results_table import ResultFilter
+from models.rosters.appeals import DecisionRequest
+from models.rosters.decisions import DecisionKind
 from tests.support.pipeline import SIGNED, Bench, listing
 from tests.unit.reports.making import PROMOTION
 from tests.web.browsing import ORIGIN, Client, parsed, text, texts
@@ -329,6 +332,43 @@ def test_no_paper_is_shared_out_by_a_guessed_encoding(bench, staff, name, encodi
     parsed(staff.submit(f"{preview.url.path}?encoding={encoding}", **form))
     bench.finish(find_run(bench.context))
     assert bench.figure(name, "papers") == 1
+
+
+RENAMED = export(
+    [
+        (1, "Tidal heating of icy moons", 30, ["Brunelleschi, Adalgisa (1)", DALLA]),
+        (2, "Seals of Lombard notaries", 9, ["Hallworth, Adalgisa (3)", DALLA]),
+    ]
+)
+
+
+def test_a_former_name_counts_from_the_next_run_until_the_decision_is_undone(bench):
+    name = "Adalgisa Hallworth"
+    evaluate(bench, RENAMED, [Member("Adalgisa Brunelleschi"), CARLO])
+    number = evaluate(bench, RENAMED, [Member(name), CARLO])[name].researcher_id
+    assert bench.figure(name, "papers") == 1
+    same = DecisionRequest(DecisionKind.SAME, former="Brunelleschi")
+    effect = decide(bench.context, bench.run, number, same, SIGNED)
+    assert "former name" in effect.notes[0]
+    evaluate(bench, RENAMED, [Member(name), CARLO])
+    assert bench.figure(name, "papers") == 2
+    undo(bench.context, effect.decision.id, SIGNED)
+    bench.finish(refresh(bench.context, bench.run))
+    assert bench.figure(name, "papers") == 1
+
+
+def test_a_former_name_that_is_confirmed_on_upload_counts_at_once(bench, staff):
+    evaluate(bench, RENAMED, [Member("Adalgisa Brunelleschi", "17"), CARLO])
+    roster = b"id,name\n17,Adalgisa Hallworth\n,Carlo Dalla\n"
+    preview = staff.submit("/rosters/1/queue", files=[("roster", ("staff.csv", roster))])
+    asked = {
+        one.attrib["name"]: one.attrib["value"]
+        for one in parsed(preview).css("[name^=person_]:not([value='0'])")
+    }
+    assert "person_0" in asked
+    parsed(staff.submit(preview.url.path, year=2026, index="papers", **asked))
+    bench.finish(find_run(bench.context))
+    assert bench.figure("Adalgisa Hallworth", "papers") == 2
 
 
 def test_an_export_is_sent_to_the_api(scene, stranger):

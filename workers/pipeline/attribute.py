@@ -77,7 +77,7 @@ def _store_shares(
     with database.snapshot() as connection:
         read_at = exports.read_at(connection, use.export_id)
     # Someone whose row cannot be used gets no list, but their papers must not go to a namesake.
-    shares, leftovers = share_out([each.member for each in enrolled], found)
+    shares, leftovers = share_out([each.with_every_name for each in enrolled], found)
     if sum(len(each.listings) for each in found) > _WORTH_COLLECTING:
         # Attribution leaves cycles that hold its indexes and the whole export.
         gc.collect()

@@ -1,12 +1,12 @@
 """Give a run an export that is harvested from a service, and assemble it from the saved pages."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from sqlalchemy import Connection
 
 from byline.errors import BylineError
-from byline.records import Listing, PublicationList
+from byline.records import Listing, Member, PublicationList
 from byline.results.exports import SharedAuthors, without_repeats
 from byline.results.method import Method
 from models.db.database import Database
@@ -16,12 +16,33 @@ from models.papers.exports import StoredExport
 from models.papers.harvests import Harvest, harvest_query, saved_page_key
 from models.papers.queries import Query, QueryKind
 from models.queue.tasks import NewTask
-from models.rosters import runs
+from models.rosters import decisions, researchers, runs
 from models.rosters.runs import Enrolled, Enrolment, ExportUse, Run, RunState, moment
 from models.settings import Settings
 from workers.pipeline.source_queries import query_task
 
 _INTERRUPTED = "The harvest of the institution's papers was interrupted. Try again."
+
+
+def former_names(connection: Connection, ids: Iterable[int]) -> dict[int, tuple[str, ...]]:
+    """Return, for those who were decided to be somebody known, that person's names."""
+    groups = {n: same - {n} for n, same in decisions.same_people(connection, ids).items()}
+    rows = researchers.last_rows(connection, set().union(*groups.values()))
+    return {
+        number: names_of(rows[other] for other in sorted(others) if other in rows)
+        for number, others in groups.items()
+        if others
+    }
+
+
+def names_of(members: Iterable[Member]) -> tuple[str, ...]:
+    names = (name for each in members for name in (each.name, *each.other_names))
+    return tuple(dict.fromkeys(filter(None, names)))
+
+
+def with_former_names(enrolled: Enrolled, names: Mapping[int, tuple[str, ...]]) -> Enrolled:
+    """Give each member their former names, since an export has their earlier papers under those."""
+    return [(n, replace(each, former_names=names.get(n, ()))) for n, each in enrolled]
 
 
 def with_export(
@@ -33,7 +54,7 @@ def with_export(
     earlier: ExportUse | None = None,
 ) -> Enrolled:
     """Name the lists that each member will get. They depend on who else is on the roster."""
-    people = [(number, each.member, each.problem) for number, each in enrolled]
+    people = [(number, each.with_every_name, each.problem) for number, each in enrolled]
     earlier = earlier and ExportUse(
         earlier.export_id, hashed(earlier.export_id, people), earlier.papers_before
     )

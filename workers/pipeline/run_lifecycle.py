@@ -25,7 +25,13 @@ from models.rosters.runs import Enrolment, Phase, Run, RunState
 from workers.context import Context
 from workers.pipeline import attribute, match, normalise, plan, score
 from workers.pipeline.forecast import Demand
-from workers.pipeline.harvest import harvest_tasks, with_harvest
+from workers.pipeline.harvest import (
+    former_names,
+    harvest_tasks,
+    with_export,
+    with_former_names,
+    with_harvest,
+)
 from workers.pipeline.member_data import take_missing_snapshots, use_files
 from workers.pipeline.source_queries import queries_of
 
@@ -101,6 +107,12 @@ def start_again(
     # A retry must still renew the lists that the run was to renew.
     since = run.fresh_since if method == run.method else 0.0
     members = list(enrolled.items())
+    if use := runs.export_of(connection, run.id):
+        named = with_former_names(members, former_names(connection, enrolled))
+        if named != members:
+            sources = dict.fromkeys(q.source for _, each in members for q in each.export_lists)
+            same = use.export_id, list(sources), use.papers_before, use.earlier
+            members = with_export(run.roster_id, named, *same)
     if method.institutions:
         now = context.database.now()
         members = with_harvest(connection, run.roster_id, members, method, now, refresh=refresh)

@@ -115,6 +115,7 @@ def effect_lines(effect: Effect) -> Iterator[str]:
         yield f"{change.after.assessment.member.name} (run {change.run.id}): {', '.join(found)}"
     if not moved:
         yield "No figure changed."
+    yield from effect.notes
 
 
 def log_lines(entries: Sequence[LogEntry]) -> Iterator[str]:
