@@ -95,7 +95,9 @@ def selection_request(context: Context, run: Run) -> SelectionRequest | None:
 def selection_of(context: Context, run: Run) -> OutputSelection:
     if found := report_of(context, run).selection():
         return found
-    raise NotFoundError(f"No submission has been selected from run {run.id} yet.")
+    raise NotFoundError(
+        f"No submission has been selected from run {run.id} yet. Choose an exercise."
+    )
 
 
 def frozen_selection(text: str | None) -> OutputSelection | None:

@@ -20,6 +20,7 @@ _NOT_SURELY_THEIRS = frozenset(
     {Flag.POSSIBLE, Flag.NAMESAKE, Flag.NOT_IN_BYLINE, Flag.LIKE_ANOTHER}
 )
 _MOST_NAMED = 5
+_ACCESS_UNKNOWN = "It is not known to be open access."
 _NO_SCORE = "It has no score, and counts as 0."
 
 Rulings = Mapping[tuple[int, str], Ruling]
@@ -55,6 +56,12 @@ def find_entrants(
     papers = {key: same[0][0] for key, same in rows.items()}
     if not scores and not rules.slots:
         notes.append(_predict(rules, outputs, papers))
+    eligible = (each for each in outputs.values() if each.output.closed and not each.obstacle)
+    if unknown := sum(_ACCESS_UNKNOWN in (each.caveat or "") for each in eligible):
+        notes.append(
+            f"Outputs that count as not open access only because no source says: {unknown:,}. "
+            "Export the papers with their open access, or give it in a column of the scores."
+        )
     newest = max((paper.year or 0 for paper in papers.values()), default=0)
     if 0 < newest < rules.last_year:
         notes.append(
@@ -124,7 +131,7 @@ def _judge(
     if work.kind is Kind.UNKNOWN:
         caveats.append("Its type is not known.")
     if is_open is None and work.kind in rules.open_access_types:
-        caveats.append("It is not known to be open access.")
+        caveats.append(_ACCESS_UNKNOWN)
     closed = not given if is_open is None else not is_open
     facts = work.title, work.doi, work.year, work.kind, work.authors.low
     output = Output(key, *facts, bool(given and given.double), closed)

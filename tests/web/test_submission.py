@@ -72,6 +72,17 @@ def test_ref_allows_one_paper_without_open_access(run, byline):
     assert selected(byline, "--exercise", "ref-2029", "--scores", "mock.csv")[1] == "abg"
 
 
+def test_ref_says_when_the_export_is_silent_on_open_access(run, bench, byline):
+    assert "no source says" not in byline("select", "--exercise", "ref-2029")
+    rows = (f'"{ADA}",{ROWS[key][0]},2023,Article,1,2-s2.0-{n}' for n, key in enumerate("abc", 1))
+    table = "\n".join(["Author full names,Title,Year,Document Type,Cited by,EID", *rows])
+    people = [(Member("Ada Bruni", ids=("scopus:57000000001",), department="Physics"), None)]
+    papers = [ExportFile("export.csv", table.encode)]
+    asked = RosterSubmission("other", people, bench.files.get, Method(Rules(2026)), papers=papers)
+    bench.finish(start_run(bench.context, asked))
+    assert "no source says: 3." in byline("select", "--exercise", "ref-2029")
+
+
 def test_poland_takes_points_and_slots_from_the_list(run, byline, tmp_path):
     with pytest.raises(BylineError):
         byline("select", "--exercise", "poland-2022")
