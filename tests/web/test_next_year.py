@@ -14,6 +14,7 @@ from models.rosters.runs import title_of
 from tests.web.browsing import parsed, text
 from tests.web.test_exports import BRUNI, CARLO, DALLA, OUTSIDER, export
 from tests.web.test_queue import sent_as_it_stands
+from tests.web.test_roles import ACCOUNTS, signed_in
 
 NAMES = ["Ada Bruni", "Carlo Dalla", *(f"Ida Ler{letter}ni" for letter in "aeiouybcdf")]
 NEXT_YEAR = [*NAMES[:-1], "Nuovo Arrivato"]
@@ -155,3 +156,15 @@ def test_a_change_of_a_second_department_is_shown(staff, rows, said):
     again = {"roster": ("staff.csv", (header + rows).encode())}
     page = parsed(staff.submit("/rosters/1/queue", files=again))
     assert said in text(page, "#changing") if said else not page.css("#changing")
+
+
+def test_only_an_administrator_names_the_new_version_of_a_chosen_roster(evaluate, staff, app):
+    evaluate("2026/staff 2026.csv", NAMES)
+    files = {"roster": ("staff 2027.csv", staff_list(NEXT_YEAR))}
+    named = parsed(staff.submit("/rosters/1/queue", files=files))
+    assert named.css("[name=name]::attr(value)").get() == "staff 2027"
+    officer = signed_in(app, ACCOUNTS["officer of a roster"])
+    checked = officer.submit("/rosters/1/queue", files=files)
+    assert not parsed(checked).css("[name=name]")
+    assert sent_as_it_stands(officer, str(checked.url), name="Mine").status_code == 403
+    assert text(parsed(sent_as_it_stands(officer, str(checked.url))), "h1") == "staff 2026"

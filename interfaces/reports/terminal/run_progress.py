@@ -7,7 +7,7 @@ import msgspec
 
 from application.runs import RunStatus
 from byline.sources.costs import DAY_S
-from interfaces.reports.terminal.text import aligned
+from interfaces.reports.terminal.text import aligned, counted
 from models.queue.progress import Progress
 from models.queue.tasks import Stage
 from models.rosters.runs import RunState, moment
@@ -52,7 +52,7 @@ def duration_in_words(seconds: float | None) -> str:
     for unit, length in (("days", DAY_S), ("hours", 3600), ("minutes", 60)):
         if seconds >= 2 * length:
             return f"{seconds / length:.0f} {unit}"
-    return f"{seconds:.0f} seconds"
+    return counted(max(1, round(seconds)), "second")
 
 
 def time_in_words(seconds: float) -> str:
