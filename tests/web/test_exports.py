@@ -346,7 +346,7 @@ def test_a_former_name_counts_from_the_next_run_until_the_decision_is_undone(ben
     name = "Adalgisa Hallworth"
     evaluate(bench, RENAMED, [Member("Adalgisa Brunelleschi"), CARLO])
     number = evaluate(bench, RENAMED, [Member(name), CARLO])[name].researcher_id
-    assert bench.figure(name, "papers") == 1
+    assert bench.figure(name, "papers") == (1, 2)
     same = DecisionRequest(DecisionKind.SAME, former="Brunelleschi")
     effect = decide(bench.context, bench.run, number, same, SIGNED)
     assert "former name" in effect.notes[0]
@@ -354,7 +354,7 @@ def test_a_former_name_counts_from_the_next_run_until_the_decision_is_undone(ben
     assert bench.figure(name, "papers") == 2
     undo(bench.context, effect.decision.id, SIGNED)
     bench.finish(refresh(bench.context, bench.run))
-    assert bench.figure(name, "papers") == 1
+    assert bench.figure(name, "papers") == (1, 2)
 
 
 def test_a_former_name_that_is_confirmed_on_upload_counts_at_once(bench, staff):
