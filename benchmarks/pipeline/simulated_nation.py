@@ -155,6 +155,8 @@ class NationalOpenAlex:
 
     def _filtered(self, kind, conditions, search):
         nation, sets = self.nation, []
+        if "last_known_institutions.id:null" in (conditions or ""):
+            return []  # Everyone here has an institution.
         if search and kind == "institutions":
             wanted = set(words(search))
             sets.append({n for n, name in enumerate(nation.places) if wanted <= set(words(name))})

@@ -130,7 +130,8 @@ def settled_at_institution(member: Member, candidates: Sequence[Candidate]) -> b
     """Whether the profiles of this name at the member's institution make a search needless.
 
     They do if several fit, since staff must then choose in any case. They also do if one is
-    accepted that is too large to be rivalled by a fragment, which only a search would find.
+    accepted that is too large to be rivalled by a fragment. `most_papers_of_no_rival` then says
+    which profiles without an institution must still be sought.
     """
     names = member.names
     matches = [match for each in candidates if (match := _compare(member, names, each)).possible]
@@ -138,6 +139,15 @@ def settled_at_institution(member: Member, candidates: Sequence[Candidate]) -> b
     if len(fitting) != 1:
         return bool(fitting)
     return _names_agree(fitting[0], names[0]) and _is_large(fitting[0])
+
+
+def most_papers_of_no_rival(member: Member, candidates: Sequence[Candidate]) -> int | None:
+    """Return the size above which a profile without an institution would rival the accepted one.
+
+    Return None if these profiles, which are the institution's, do not settle the name for one.
+    """
+    chosen = settled_at_institution(member, candidates) and choose(member, candidates).chosen
+    return _most_of_no_rival(chosen.stated.papers or 0) if chosen else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -235,7 +245,13 @@ def _is_rival(other: _Match, best: _Match) -> bool:
     """Whether `other` may be the person too. With no institution it may, unless it is small."""
     if other.place is not _Agreement.UNKNOWN:
         return other.place is _Agreement.SAME
-    return other.papers is None or best.papers is None or 2 * other.papers > best.papers
+    if other.papers is None or best.papers is None:
+        return True
+    return other.papers > _most_of_no_rival(best.papers)
+
+
+def _most_of_no_rival(papers: int) -> int:
+    return papers // 2
 
 
 def _names_agree(match: _Match, name: Name) -> bool:

@@ -87,6 +87,6 @@ def test_searches_that_may_not_be_needed_give_a_range(bench):
     asked = submission(named(2000, "University of Pavia"))
     before = forecast(Settings(), None, asked)
     [cost] = before.costs
-    assert (cost.requests - cost.least.requests, cost.least.searches) == (200, 1)
-    assert cost_cells(cost)[1:3] == ["1,222 to 1,422", "30 hours to 3 days"]
+    assert (cost.requests - cost.least.requests, cost.least.searches) == (200, 101)
+    assert cost_cells(cost)[1:3] == ["1,322 to 1,522", "2 to 4 days"]
     assert forecast_if_long(bench.context, asked, start_run(bench.context, asked)) == before

@@ -111,8 +111,8 @@ class Demand:
                     f"name, and from none to {NAMES_LEFT_FOR_A_SEARCH:.0%} of the names need a "
                     "search as well."
                 )
-                searches = 1 + names * NAMES_LEFT_FOR_A_SEARCH
-                self.possible_searches += searches - 1
+                self.possible_searches += (alone := names * NAMES_LEFT_FOR_A_SEARCH)
+                searches = 1 + ceil(names / openalex.NAMES_IN_A_SEARCH) + alone
                 self._ask("openalex", 1 + ceil(names * PROFILES_FOR_EACH_NAME / openalex.PAGE_SIZE))
             self.searches += searches
             self._ask("openalex", searches)

@@ -25,8 +25,11 @@ FEWEST_IDS_FOR_A_PAGE = 5
 FEWEST_NAMES_FOR_AN_INSTITUTION = 10
 """With this many names at an institution, it is looked up (one search) and its profiles counted
 (one page). They are read if their pages cost less than a search for each name."""
+NAMES_IN_A_SEARCH = 20
+"""Profiles without an institution are sought for this many names at once. An address holds 4 KB."""
 
 
 def profiles_are_cheaper(profiles: int, names: int) -> bool:
     """Return whether reading an institution's profiles costs less than a search for each name."""
-    return profiles / PAGE_SIZE * PAGE_DOLLARS < names * SEARCH_DOLLARS
+    searches_saved = names - names / NAMES_IN_A_SEARCH
+    return profiles / PAGE_SIZE * PAGE_DOLLARS < searches_saved * SEARCH_DOLLARS

@@ -24,6 +24,7 @@ from byline.sources.apis.openalex_profiles import ProfileListPage
 from crawler.errors import Blocked, Refused
 from crawler.spiders.openalex.known_papers import find_by_papers
 from crawler.spiders.openalex.paging import checked_page, count
+from crawler.spiders.openalex.rivals import possible_rivals
 from crawler.spiders.saved import SavedReplies
 from crawler.spiders.service import Failure, Parameters, attempt
 from crawler.spiders.source import (
@@ -74,7 +75,7 @@ class NameFinder:
     async def _find(
         self, saved: SavedReplies, query: Query, near: _Profiles | None
     ) -> FoundProfile:
-        """`near` are the profiles of this name at the person's institution, if they are known."""
+        """`near` are the profiles of this name at the person's institution or at none, if known."""
         spider, person = self._spider, query.person or Member(query.value)
         if near is None:
             near = await self._at_institution(saved, query.id, person)
@@ -111,7 +112,13 @@ class NameFinder:
             async with self._reading:
                 profiles = await self._namesakes(saved, people.values())
             index = _Index(profiles)
-            found = {number: index.search(one) for number, one in people.items()}
+            near = {number: index.search(one) for number, one in people.items()}
+            rivals = await possible_rivals(self._spider, saved, people, near)
+            index = _Index(tuple(rivals.profiles))
+            found = {
+                number: () if number in rivals.unchecked else near[number] + index.search(one)
+                for number, one in people.items()
+            }
             await saved.store(found)
             return found[key]
 

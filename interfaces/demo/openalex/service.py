@@ -54,6 +54,8 @@ class OpenAlexService:
     """Former author ids. Each gives an empty profile of that person, or a 404 for None."""
     count_errors: dict[int, int] = field(default_factory=dict)
     """By how much a researcher's profile overstates their works, by the researcher's number."""
+    unplaced_namesakes: bool = False
+    """Whether a namesake's profile names no institution."""
     flags_cut_lists: bool = True
     """Whether works have `is_authors_truncated`, which was missing for some time."""
 
@@ -93,7 +95,7 @@ class OpenAlexService:
                 raise ValueError(f"A filter takes {MOST_VALUES_IN_A_FILTER} values at most.")
             matches.append({n for value in values for n in self._filtered(kind, name, value)})
         if kind == "authors" and "search" in query:
-            matches.append(self._people_named(query["search"]))
+            matches.append(set().union(*map(self._people_named, query["search"].split(" OR "))))
         elif kind == "institutions" and "search" in query:
             wanted = words_of(query["search"])
             matches.append({n for n, name in enumerate(_INSTITUTIONS) if wanted <= words_of(name)})
@@ -113,6 +115,8 @@ class OpenAlexService:
     def _filtered(self, kind: str, name: str, value: str) -> list[int]:
         if kind == "institutions":
             return _institutions(value)
+        if (name, value) == ("last_known_institutions.id", "null"):
+            return [number for number in self._people_named("") if self._is_unplaced(number)]
         prefix, _, key = name.rpartition(".")
         if prefix not in _OF_AN_INSTITUTION[kind] or key not in ("id", "ror", "lineage"):
             return (self._works if kind == "works" else self._people_filtered)(name, value)
@@ -121,7 +125,10 @@ class OpenAlexService:
             return []
         if kind == "works":
             return [paper.number for paper in world.papers if paper.in_openalex]
-        return list(self._people_named(""))
+        return [number for number in self._people_named("") if not self._is_unplaced(number)]
+
+    def _is_unplaced(self, number: int) -> bool:
+        return self.unplaced_namesakes and number >= NAMES
 
     def _works(self, name: str, value: str) -> list[int]:
         world = self.state.world
@@ -139,6 +146,9 @@ class OpenAlexService:
         return citing(world, paper) if name == "cites" else [paper.number]
 
     def _people_filtered(self, name: str, value: str) -> list[int]:
+        if name == "works_count":
+            sizes = ((n, self._profile(n)["works_count"]) for n in self._people_named(""))
+            return [number for number, works in sizes if works > int(value.removeprefix(">"))]
         if name not in ("orcid", "ids.openalex", "openalex"):
             raise ValueError(f"{name} is not a filter of the simulated OpenAlex.")
         return self._people(value)
@@ -175,6 +185,8 @@ class OpenAlexService:
         """Return an author record. A namesake has the same totals, so the two look alike."""
         one = self.state.world.researchers[number % NAMES]
         record = author_record(replace(one.person, number=number), one.discipline, one.papers)
+        if self._is_unplaced(number):
+            record |= {"affiliations": [], "last_known_institutions": []}
         return record | {"works_count": record["works_count"] + self.count_errors.get(number, 0)}
 
 

@@ -88,9 +88,9 @@ class Office(Bench):
         return [one.name for one in self.world.researchers if figures(one) != truth(one)]
 
     def searches(self):
-        return [
-            r.query["search"] for r in self.asked if r.path == "/authors" and "search" in r.query
-        ]
+        """Return the searches for one name each."""
+        asked = (r.query for r in self.asked if r.path == "/authors" and "filter" not in r.query)
+        return [query["search"] for query in asked if "search" in query]
 
     def pages_of_works(self):
         return sum(r.path == "/works" for r in self.asked)
@@ -204,6 +204,26 @@ def test_names_are_found_at_their_institution_and_only_the_rest_are_searched_for
     assert office.searches() == ["nobody known"]
 
 
+@pytest.mark.parametrize(("fault", "searches"), [(None, 0), ("refused", 12), ("too many", 12)])
+def test_a_rival_that_names_no_institution_is_found(office, monkeypatch, fault, searches):
+    office.serve(world := World.generate(researchers=12, namesakes=1, routes=["name"], **SMALL))
+    office.openalex.unplaced_namesakes = True
+    listed = OpenAlex._list
+
+    def faulty(self, kind, query):
+        if not fault or "null" not in query.get("filter", ""):
+            return listed(self, kind, query)
+        if fault == "refused":
+            raise ValueError("Invalid filter.")
+        return HttpReply.json({"meta": {"count": 500}, "results": []})
+
+    monkeypatch.setattr(OpenAlex, "_list", faulty)
+    people = office.evaluate(*by_name(world))
+    (twin,) = (one.name for one in world.researchers if one.has_namesake)
+    assert (office.wrong(), len(people[twin].assessment.options)) == ([twin], 2)
+    assert len(office.searches()) == searches
+
+
 def test_a_list_of_profiles_that_stays_short_matches_nobody(office, monkeypatch):
     listed = OpenAlex._list
 
@@ -216,7 +236,7 @@ def test_a_list_of_profiles_that_stays_short_matches_nobody(office, monkeypatch)
     assert (office.wrong(), len(office.searches())) == ([], 12)
 
 
-@pytest.mark.parametrize(("people", "budget", "cost"), [(4, 30, 41), (12, 11, 13)])
+@pytest.mark.parametrize(("people", "budget", "cost"), [(4, 30, 41), (12, 11, 23)])
 def test_paid_replies_outlive_a_spent_budget(office, people, budget, cost):
     members = by_name()[:people]
     office.openalex.budget = budget
