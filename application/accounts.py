@@ -8,6 +8,7 @@ import threading
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from sqlalchemy import Connection
 
@@ -76,12 +77,18 @@ def add_account(
     return name
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ScopeChoices:
     """What an account can be limited to."""
 
+    context: Context
     rosters: dict[int, str]
-    units: list[str]
+
+    @cached_property
+    def units(self) -> list[str]:
+        """These are read only when asked for, since that takes every roster's members."""
+        with self.context.database.reading() as connection:
+            return unit_names(connection)
 
     def describe(self, access: Access) -> str:
         if access.is_administrator:
@@ -96,7 +103,7 @@ def scope_choices(context: Context) -> ScopeChoices:
         found = sorted(
             rosters.find(connection, rosters.IS_EVALUATED), key=lambda r: r.title.lower()
         )
-        return ScopeChoices({each.id: each.title for each in found}, unit_names(connection))
+        return ScopeChoices(context, {each.id: each.title for each in found})
 
 
 def build_access(

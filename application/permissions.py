@@ -6,8 +6,15 @@ from sqlalchemy import Connection
 
 from application.decisions.log import is_in_scope
 from byline.errors import BylineError
-from models.access import Access, Role, people_in_scope, rosters_in_scope
-from models.rosters import appeals, decisions, runs
+from models.access import (
+    Access,
+    Role,
+    has_people_in_scope,
+    is_roster_in_scope,
+    people_in_scope,
+    rosters_in_scope,
+)
+from models.rosters import appeals, decisions, rosters, runs
 from workers.context import Context
 
 
@@ -65,18 +72,17 @@ def _reaches_run(
     run = runs.by_id(connection, target.run_id or 0)
     if run is None or target.roster_id not in {None, run.roster_id}:
         return False
-    if (people := people_in_scope(connection, access, run)) is None:
-        return target.researcher_id is None or bool(
-            runs.enrolments(connection, run.id, [target.researcher_id])
-        )
+    person = target.researcher_id
+    if access.covers(run.roster_id):
+        return person is None or bool(runs.enrolments(connection, run.id, [person]))
     if needed.whole_roster:
         return False
-    if target.researcher_id is None:
-        return bool(people)
+    if person is None:
+        return has_people_in_scope(connection, access, run)
     # A link or a decision made from an old run would reach someone who has since changed unit.
-    present = people_in_scope(connection, access, runs.current(connection, run.roster_id)) or ()
     only_reads = needed.role is Role.VIEWER
-    return target.researcher_id in people and (only_reads or target.researcher_id in present)
+    checked = [run] if only_reads else [run, runs.current(connection, run.roster_id)]
+    return all(people_in_scope(connection, access, each, [person]) for each in checked)
 
 
 def _reaches_roster(
@@ -85,7 +91,8 @@ def _reaches_roster(
     number = target.roster_id or 0
     if access.covers(number) or needed.whole_roster:
         return access.covers(number)
-    return number in (rosters_in_scope(connection, access) or {})
+    evaluated = (each.id for each in rosters.find(connection, rosters.IS_EVALUATED))
+    return number in evaluated and is_roster_in_scope(connection, access, number)
 
 
 def _reaches_appeal(connection: Connection, access: Access, number: int) -> bool:

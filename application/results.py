@@ -55,10 +55,13 @@ def report_of(
         method or run.method, lambda: _filled_headings(database, run.id, run.started_at)
     )
     with database.reading() as connection:
-        if (only := people_in_scope(connection, access, run)) is not None:
-            researcher_ids = list(only if researcher_ids is None else only & set(researcher_ids))
-        is_whole = researcher_ids is None
-        size = len(runs.researcher_ids(connection, run.id) if is_whole else researcher_ids or ())
+        if (only := people_in_scope(connection, access, run, researcher_ids)) is not None:
+            researcher_ids = list(only)
+        if researcher_ids is None:
+            size = runs.member_counts(connection, [run.id]).get(run.id, 0)
+        else:
+            size = len(researcher_ids)
+    is_whole = researcher_ids is None
 
     def read(with_items: bool) -> Iterator[PersonResult]:
         with database.reading() as connection:

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from application.paging import Paging
 from byline.errors import BylineError
-from models.access import people_in_scope, rosters_in_scope
+from models.access import is_roster_in_scope, people_in_scope
 from models.results import results_table, review
 from models.results.results_table import ResultCounts, ResultFilter
 from models.rosters import appeals, researchers, rosters, runs, versions
@@ -61,9 +61,8 @@ def roster_named(context: Context, name: str) -> StoredRoster | None:
 def list_rosters(context: Context, *, archived: bool | None = None) -> list[StoredRoster]:
     """Return the rosters in the order of their names: all, or the archived ones, or the others."""
     with context.database.reading() as connection:
-        found = rosters.find(connection, rosters.IS_EVALUATED)
-        if (scope := rosters_in_scope(connection, context.access)) is not None:
-            found = [each for each in found if each.id in scope]
+        every = rosters.find(connection, rosters.IS_EVALUATED)
+        found = [each for each in every if is_roster_in_scope(connection, context.access, each.id)]
     wanted = (each for each in found if archived in {None, each.archived_at is not None})
     return sorted(wanted, key=lambda each: (each.title.casefold(), each.id))
 
@@ -83,8 +82,9 @@ def summarise(context: Context, roster: StoredRoster) -> RosterStatus:
         result = (
             current if current.state in WITH_RESULTS else runs.previous_run(connection, current)
         )
-        present = people_in_scope(connection, context.access, current)
-        only = people_in_scope(connection, context.access, result or current)
+        only = present = people_in_scope(connection, context.access, current)
+        if result and result is not current:
+            only = people_in_scope(connection, context.access, result)
         counts = result and results_table.count_results(connection, result, ResultFilter(only=only))
         doubts = researchers.open_doubts(connection, roster.id) if present is None else []
         people = runs.member_counts(connection, [current.id]).get(current.id, 0)

@@ -54,8 +54,9 @@ def load(context, size, *, with_physicist=False):
             scored.store(connection, run, run.started_at)
         if size > DISTINCT:
             _multiply(connection, size // DISTINCT)
-        if not database.embedded:
-            connection.exec_driver_sql("ANALYZE")  # As autovacuum would, within a minute.
+    if not database.embedded:
+        with database.reading() as connection:
+            connection.exec_driver_sql("VACUUM ANALYZE")  # As autovacuum would, within a minute.
 
 
 def _template(record):

@@ -17,10 +17,12 @@ from benchmarks.rig.clock import waited
 from benchmarks.rig.cluster import servers
 from benchmarks.web import nation
 from byline.results.keys import key_of
+from models.access import Access, Role
 from tests.support.commands import Office
 from tests.web.serving import start_server
 
 SMALL, LARGE = nation.DISTINCT, 60_000
+OF_A_UNIT = "An account that sees one university"
 
 
 def addresses(size):
@@ -30,6 +32,7 @@ def addresses(size):
     own = ["", "?page=20", "/figures/hm", f"/papers/{key_of(nation.PAPERS)}"]
     api = ["", "/researchers?sort=h", "/review", "/researchers/1", "/researchers/1/works"]
     others = ["/", "/queue", "/appeals", "/decisions", "/runs/2/progress", f"/runs/2/people/{size}"]
+    others += ["/account", "/staff"]
     return {
         "The table": [f"/runs/2{ending}" for ending in table],
         "Distributions": ["/runs/2/distributions", "/runs/2/distributions?index=hm"],
@@ -40,29 +43,30 @@ def addresses(size):
         ],
         "The API": [f"/api/runs/2{ending}" for ending in api],
         "Other pages": others,
+        OF_A_UNIT: ["/", "/runs/2", "/runs/2/review", "/runs/2/people/8", "/appeals"],
     }
 
 
-def times(size, **variables):
-    """By address."""
+def slowest(size, **variables):
+    """By row of the table."""
     with TemporaryDirectory() as folder, Office(folder, **variables) as office:
         context = office.context()
         nation.load(context, size, with_physicist=True)
         _, url = start_server(office)
+        clerk = accounts.add_account(context, "benchmark", None)
+        dean = accounts.add_account(
+            context, "dean", None, Access(Role.OFFICER, (), ("University 7",))
+        )
         with httpx2.Client(base_url=url, trust_env=False, timeout=60) as client:
-            clerk = accounts.add_account(context, "benchmark", None)
-            client.get(accounts.sign_in_link(context, clerk, url))
             client.get(make_links(context, find_run(context), 1, url, clerk, 1)[0].link)
-            return {
-                address: waited(lambda a=address: client.get(a).raise_for_status())
-                for some in addresses(size).values()
-                for address in some
-            }
-
-
-def slowest(size, **variables):
-    found = times(size, **variables)
-    return {what: duration(max(map(found.get, some))) for what, some in addresses(size).items()}
+            found = {}
+            for what, some in addresses(size).items():
+                client.get(
+                    accounts.sign_in_link(context, dean if what == OF_A_UNIT else clerk, url)
+                )
+                waits = (waited(lambda a=a: client.get(a).raise_for_status()) for a in some)
+                found[what] = duration(max(waits))
+            return found
 
 
 def measure():

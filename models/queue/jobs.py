@@ -100,7 +100,7 @@ def state_of_run(connection: Connection, run_id: int, *, with_appeals: bool) -> 
     if (run := runs.by_id(connection, run_id)) and with_appeals:
         appealed = select(appeals.c.state, func.count()).where(appeals.c.roster_id == run.roster_id)
         queries.append(appealed.group_by(appeals.c.state).order_by(appeals.c.state))
-    return hashed(run, [list(map(tuple, connection.execute(query))) for query in queries])
+    return hashed(run, [list(map(tuple, connection.execute(query).all())) for query in queries])
 
 
 def add(

@@ -16,7 +16,7 @@ from byline.results.review import Question
 from models.db.dialects import among, prepared_among, upsert, upsert_tuples
 from models.db.serialization import pack, unpack
 from models.db.tables import authorships, members, results, scores
-from models.rosters.runs import Enrolment
+from models.rosters.runs import Enrolment, in_roster_order
 
 _PAGE = 500
 
@@ -184,32 +184,19 @@ def of_run(
 ) -> Iterator[StoredResult]:
     """Yield results in the roster's order, reading a page at a time to keep memory low."""
     columns = [*members.c["position", "researcher_id", "as_of", "data"], results.c.data]
-    # For a few people, "+ 0" keeps the database from walking the whole run in its order.
-    place = members.c.position if researcher_ids is None else members.c.position + 0
-    query = (
-        select(*columns, *([results.c["items"]] if with_items else []))
-        .outerjoin(results, results.c.id == members.c.result_id)
-        .where(members.c.run_id == run_id)
-        .order_by(place)
-        .limit(_PAGE)
-    )
-    if researcher_ids is not None:
-        query = query.where(among(members.c.researcher_id, researcher_ids))
-    after = -1
-    while rows := connection.execute(query.where(place > after)).all():
-        for _, researcher_id, as_of, enrolment, data, *items in rows:
-            if data is None:
-                yield StoredResult(researcher_id, unpack(enrolment, Enrolment), None, (), as_of)
-                continue
-            held, papers = (
-                unpack(data, _Data),
-                unpack(items[0], tuple[CountedPaper, ...]) if items else (),
-            )
-            assessment, papers = without_reasons(Assessment(*_fields_of(held)), papers)
-            yield StoredResult(researcher_id, None, assessment, papers, as_of, held.computed)
-        if len(rows) < _PAGE:
-            return
-        after = rows[-1].position
+    query = select(*columns, *([results.c["items"]] if with_items else []))
+    query = query.outerjoin(results, results.c.id == members.c.result_id)
+    rows = in_roster_order(connection, query, run_id, researcher_ids, _PAGE)
+    for _, researcher_id, as_of, enrolment, data, *items in rows:
+        if data is None:
+            yield StoredResult(researcher_id, unpack(enrolment, Enrolment), None, (), as_of)
+            continue
+        held, papers = (
+            unpack(data, _Data),
+            unpack(items[0], tuple[CountedPaper, ...]) if items else (),
+        )
+        assessment, papers = without_reasons(Assessment(*_fields_of(held)), papers)
+        yield StoredResult(researcher_id, None, assessment, papers, as_of, held.computed)
 
 
 def history(connection: Connection, researcher_id: int) -> list[StoredScore]:

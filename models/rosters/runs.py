@@ -5,8 +5,20 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import PurePath
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, case, delete, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    Select,
+    case,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
 
 from byline.records import Listing, Member
 from byline.results.method import Method
@@ -20,6 +32,7 @@ from models.queue import tasks
 from models.rosters.versions import VersionOrigin
 
 _PRIORITY_STEP = 1000
+_PAGE = 2000
 
 
 class RunState(StrEnum):
@@ -234,11 +247,44 @@ def enrolments(
     connection: Connection, run_id: int, researcher_ids: Iterable[int] | None = None
 ) -> dict[int, Enrolment]:
     """A run's members by researcher id, in the roster's order."""
-    query = select(members.c.researcher_id, members.c.data).where(members.c.run_id == run_id)
+    rows = packed_enrolments(connection, run_id, researcher_ids, page=None)
+    return {number: unpack(data, Enrolment) for number, data in rows}
+
+
+def packed_enrolments(
+    connection: Connection,
+    run_id: int,
+    researcher_ids: Iterable[int] | None = None,
+    page: int | None = _PAGE,
+) -> Iterator[tuple[int, bytes]]:
+    """Yield members' ids with their rows as stored, in the roster's order."""
+    query = select(*members.c["position", "researcher_id", "data"])
+    for _, number, data in in_roster_order(connection, query, run_id, researcher_ids, page):
+        yield number, data
+
+
+def in_roster_order(
+    connection: Connection,
+    query: Select[*tuple[Any, ...]],
+    run_id: int,
+    researcher_ids: Iterable[int] | None,
+    page: int | None,
+) -> Iterator[Row[*tuple[Any, ...]]]:
+    """Yield the rows of a query on a run's members, reading `page` at a time or all at once.
+
+    The query must select the members' `position`.
+    """
+    # For a few people, "+ 0" keeps the database from walking the whole run in its order.
+    place = members.c.position if researcher_ids is None else members.c.position + 0
+    query = query.where(members.c.run_id == run_id).order_by(place).limit(page)
     if researcher_ids is not None:
         query = query.where(among(members.c.researcher_id, researcher_ids))
-    rows = connection.execute(query.order_by(members.c.position))
-    return {number: unpack(data, Enrolment) for number, data in rows}
+    after = -1
+    while rows := connection.execute(query.where(place > after)).all():
+        yield from rows
+        if page is None or len(rows) < page:
+            return
+        after = rows[-1].position
 
 
 def members_of(connection: Connection, run_id: int) -> dict[int, Member]:
@@ -246,9 +292,8 @@ def members_of(connection: Connection, run_id: int) -> dict[int, Member]:
 
 
 def each_member(connection: Connection, run_id: int) -> Iterator[Member]:
-    """Yield a run's members in any order, for a caller that may need only the first few."""
-    with connection.execute(select(members.c.data).where(members.c.run_id == run_id)) as rows:
-        yield from (unpack(data, Enrolment).member for (data,) in rows)
+    """Yield a run's members, for a caller that may need only the first few."""
+    return (unpack(data, Enrolment).member for _, data in packed_enrolments(connection, run_id))
 
 
 def last_enrolments(
@@ -279,7 +324,7 @@ def export_in_use(connection: Connection, run: Run) -> ExportUse | None:
 
 def researcher_ids(connection: Connection, run_id: int) -> list[int]:
     query = select(members.c.researcher_id).where(members.c.run_id == run_id)
-    return list(connection.scalars(query.order_by(members.c.position)))
+    return list(connection.scalars(query.order_by(members.c.position)).all())
 
 
 def count_runs(connection: Connection) -> int:

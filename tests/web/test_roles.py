@@ -13,8 +13,9 @@ from byline.records import Appointment
 from interfaces.web.access import Audience, audience_of
 from interfaces.web.errors import FROM_ELSEWHERE
 from interfaces.web.permissions import REQUIREMENTS
-from models.access import EVERYTHING, Access, Role
+from models.access import EVERYTHING, Access, Role, has_people_in_scope, people_in_scope
 from models.accounts import CredentialKind
+from models.rosters import runs
 from tests.support.pipeline import listing, member
 from tests.web import test_exports as exported
 from tests.web.browsing import Client, parsed, readable, text, texts
@@ -188,6 +189,28 @@ def test_a_faculty_includes_joint_appointments_and_loses_those_who_move(scene):
     earlier = scene.person(GUS)
     scene.bench.evaluate(*STAFF)
     assert officer.submit(f"{earlier}/links", days=1).status_code == 403
+
+
+def test_a_scope_follows_a_row_that_changes_within_a_run(scene):
+    access, run = Access(Role.VIEWER, (), ("LAW",)), scene.bench.run
+    with scene.bench.context.database.writing() as connection:
+        assert people_in_scope(connection, access, run) == set()
+        assert not has_people_in_scope(connection, access, run)
+        *others, (last, row) = runs.enrolments(connection, run.id).items()
+        moved = replace(row, member=replace(row.member, department="Law"))
+        runs.enrol(connection, run.id, [*others, (last, moved)])
+        assert people_in_scope(connection, access, run) == {last}
+        assert has_people_in_scope(connection, access, run)
+        assert people_in_scope(connection, access, run, among=dict(others)) == set()
+
+
+@pytest.mark.parametrize("page", [1, 3, 4, None])
+def test_members_are_read_once_and_in_order_whatever_the_size_of_a_page(scene, page):
+    with scene.bench.context.database.reading() as connection:
+        everyone = runs.researcher_ids(connection, scene.bench.run.id)
+        for asked, expected in ((None, everyone), (everyone[:0:-1], everyone[1:]), ([], [])):
+            rows = runs.packed_enrolments(connection, scene.bench.run.id, asked, page)
+            assert [number for number, _ in rows] == expected
 
 
 def test_a_token_does_no_more_than_its_account_does_now(scene):
