@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from hashlib import blake2b
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from byline.errors import BylineError
 from byline.names.folding import fold, words
 from byline.records import Listing, Member
-from byline.results.assessment import CountedPaper
 from byline.sources.identifiers import doi, guess_person_id
+
+if TYPE_CHECKING:
+    from byline.results.assessment import CountedPaper
 
 _DIGITS = "0123456789abcdefghjkmnpqrstvwxyz"
 _TO_PLAIN_DIGITS = str.maketrans(_DIGITS, "0123456789abcdefghijklmnopqrstuv")
@@ -81,7 +83,7 @@ def find_member_row(members: Mapping[K, Member], text: str) -> K:
     )
 
 
-def find_paper(items: Sequence[CountedPaper], text: str) -> CountedPaper | None:
+def find_paper(items: Sequence["CountedPaper"], text: str) -> "CountedPaper | None":
     """Find one paper by key, DOI, or words of its title. Return None if no paper matches."""
     key, bare, title = text.strip().lower(), doi(text), fold(text)
     tests: Sequence[Callable[[CountedPaper], bool]] = (

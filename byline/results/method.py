@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from byline.errors import BylineError
 from byline.indices.catalogue import DEFAULT_KEYS, index_for
@@ -23,8 +24,10 @@ from byline.indices.values import Record, Unseen
 from byline.journals.lists import NO_JOURNALS, JournalFile, Journals, PointSystem
 from byline.names.folding import fold
 from byline.records import Member
-from byline.results.assessment import Assessment
 from byline.units.options import UnitOptions
+
+if TYPE_CHECKING:
+    from byline.results.assessment import Assessment
 
 FILES = "files"
 HOMEPAGES = "homepages"
@@ -142,7 +145,7 @@ def load_choice(choice: ExerciseChoice) -> tuple[Exercise, Thresholds | None]:
 
 def private_verdict(
     choice: ExerciseChoice,
-    assessment: Assessment,
+    assessment: "Assessment",
     gathered: date | None,
     journals: Journals = NO_JOURNALS,
 ) -> Verdict:
@@ -166,7 +169,7 @@ def private_verdict(
 
 def shared_verdict(
     choice: ExerciseChoice,
-    assessment: Assessment,
+    assessment: "Assessment",
     gathered: date | None,
     journals: Journals = NO_JOURNALS,
 ) -> Verdict:
@@ -238,12 +241,12 @@ def about_corrections(choice: ExerciseChoice) -> str | None:
     return _ABOUT_CORRECTIONS.get(choice.shown or ShownIndicators.PLAIN)
 
 
-def last_gathered(assessment: Assessment, oldest: date | None) -> date | None:
+def last_gathered(assessment: "Assessment", oldest: date | None) -> date | None:
     """Return the date of the newest list. Results of Byline 0.2 have only that of the oldest."""
     return max(filter(None, (oldest, assessment.newest_list)), default=None)
 
 
-def record_to_judge(choice: ExerciseChoice, assessment: Assessment) -> Record | None:
+def record_to_judge(choice: ExerciseChoice, assessment: "Assessment") -> Record | None:
     """Return the person's record. For an exercise on careers, an export is only a part of it."""
     record = assessment.record
     return (
@@ -251,7 +254,7 @@ def record_to_judge(choice: ExerciseChoice, assessment: Assessment) -> Record | 
     )
 
 
-def _lacks_career(choice: ExerciseChoice, assessment: Assessment) -> bool:
+def _lacks_career(choice: ExerciseChoice, assessment: "Assessment") -> bool:
     return assessment.only_export and _scheme(choice).papers == "career"
 
 
@@ -264,7 +267,7 @@ def _scheme(choice: ExerciseChoice) -> Scheme:
 
 
 def _with_and_without_corrections(
-    choice: ExerciseChoice, assessment: Assessment, gathered: date | None, journals: Journals
+    choice: ExerciseChoice, assessment: "Assessment", gathered: date | None, journals: Journals
 ) -> tuple[Verdict, Verdict]:
     exercise, thresholds = load_choice(choice)
 

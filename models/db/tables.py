@@ -32,7 +32,12 @@ def required(name: str, kind: Any, *, index: bool = False) -> Column[Any]:
 
 
 def _partial_index(name: str, *columns: str, where: str) -> Index:
-    return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
+    """Declare an index of some rows. Postgres gets its condition from the migrations.
+
+    Only SQLite is created from these tables, and `postgresql_where` would have every command import
+    the Postgres dialect.
+    """
+    return Index(name, *columns, sqlite_where=text(where))
 
 
 rosters = Table(

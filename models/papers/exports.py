@@ -65,12 +65,6 @@ def read_at(connection: Connection, export_id: int) -> float:
     return found
 
 
-def was_stored(connection: Connection, export_id: int, by: float | None) -> bool:
-    """Whether an export was stored by this time, or without one, by now."""
-    at = connection.scalar(select(exports.c.read_at).where(exports.c.id == export_id))
-    return at is not None and (by is None or at <= by)
-
-
 def load_lists(connection: Connection, export_id: int) -> list[PublicationList]:
     """Return all of an export's papers, in one list for each source."""
     stored = by_id(connection, export_id)

@@ -25,8 +25,7 @@ from byline.results.method import Method
 from byline.sources.costs import Forecast
 from models.db.dialects import among, upsert
 from models.db.serialization import pack, unpack
-from models.db.tables import members, roster_versions, rosters, runs
-from models.papers import exports
+from models.db.tables import exports, members, roster_versions, rosters, runs
 from models.papers.queries import Query
 from models.queue import tasks
 from models.rosters.versions import VersionOrigin
@@ -318,8 +317,10 @@ def export_in_use(connection: Connection, run: Run) -> ExportUse | None:
     """Return the export on which a run's figures rest: an earlier harvest, if its own failed."""
     if (use := export_of(connection, run.id)) is None or use.earlier is None:
         return use
+    stored_at = connection.scalar(select(exports.c.read_at).where(exports.c.id == use.export_id))
     # A later run may have finished the harvest that this one began.
-    return use if exports.was_stored(connection, use.export_id, run.finished_at) else use.earlier
+    in_time = stored_at is not None and (run.finished_at is None or stored_at <= run.finished_at)
+    return use if in_time else use.earlier
 
 
 def researcher_ids(connection: Connection, run_id: int) -> list[int]:
