@@ -226,7 +226,7 @@ SLOW_TO_LOAD = {
     *("scrapy", "twisted", "lxml", "redis", "rq", "psycopg", "alembic", "jinja2", "fastapi"),
     *("xlsxwriter", "highspy", "scipy", "numpy", "pydantic", "sqlalchemy", "workers.pipeline"),
     *("byline.documents", "byline.attribution", "byline.sources.files", "byline.results.report"),
-    "byline.submissions.solver",
+    *("byline.submissions.solver", "sqlalchemy.dialects.postgresql", "rapidfuzz"),
 }
 
 
@@ -235,11 +235,11 @@ SLOW_TO_LOAD = {
     [
         ("--help", ""),
         ("status", "pydantic sqlalchemy"),
-        ("explain Kessoni", "pydantic sqlalchemy byline.results.report"),
-        ("report", "pydantic sqlalchemy byline.results.report numpy"),
+        ("explain Kessoni", "pydantic sqlalchemy rapidfuzz byline.results.report"),
+        ("report", "pydantic sqlalchemy rapidfuzz byline.results.report numpy"),
         (
             "indices publications/SIM-00002.csv",
-            "pydantic byline.results.report byline.sources.files",
+            "pydantic rapidfuzz byline.results.report byline.sources.files",
         ),
     ],
 )
