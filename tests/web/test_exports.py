@@ -165,6 +165,12 @@ def test_a_rejected_cluster_stays_out_but_for_a_paper_that_was_confirmed(bench, 
     assert bench.figure("Ada Bruni", "papers") == 3
 
 
+def test_a_question_gives_no_count_if_the_export_has_none(bench, byline):
+    evaluate(bench, export().replace(b"Cited by", b"Notes"))
+    said = byline("review")
+    assert "cluster-" in said and ", cited" not in said
+
+
 def test_the_cluster_that_moves_most_is_asked_first(bench, byline):
     evaluate(bench, export([*ROWS, (22, "Notes on beekeeping", 0, ["Bruni, A. (6)"])]))
     questions = json.loads(byline("review", "--json"))["questions"]

@@ -44,7 +44,8 @@ def queue_lines(queue: ReviewQueue, total: int) -> Iterator[str]:
         yield f"{question.person}:" + (f" “{question.title}”" if question.work_key else "")
         yield f"    {question.text}"
         for row in question.rows[:_MOST_ROWS]:
-            yield f"    {row.key}  “{row.title}”, {row.year or 'no year'}, cited {row.citations}"
+            cited = "" if row.citations is None else f", cited {row.citations}"
+            yield f"    {row.key}  “{row.title}”, {row.year or 'no year'}{cited}"
             if question.cluster:
                 yield f"    {' ' * len(row.key)}  {', '.join(row.authors)}"
         if more := question.rows[_MOST_ROWS:]:
