@@ -15,6 +15,7 @@ from byline.errors import BylineError
 from byline.records import AuthorList, Member
 from byline.results.assessment import Flag, Status
 from byline.results.keys import key_of, number_of
+from byline.sources.encodings import check_encoding
 from byline.topics.paper import Paper
 from byline.topics.referees.values import ConflictKind, Referee, Suggestions
 from models.analysis import people
@@ -209,6 +210,11 @@ def suggest_referees(
             if records.unread.isdisjoint(_named_in(found)):
                 break
             ahead *= _CANDIDATES_PER_REFEREE
+    if file.guessed_authors:
+        # A misread author would hide a conflict of interest.
+        coauthors = (str(author) for paper in recent for author in paper.authors.people)
+        known = chain((member.name for member in records.members.values()), coauthors)
+        check_encoding(filename, file.guessed_authors, known, can_name=False)
     panels = [_panel(analysis, one, records) for one in found]
     ended = f"These people's lists end in {last_year}, so later joint papers could not be checked."
     notes = (*file.notes, *[ended] * (last_year < year))

@@ -8,11 +8,13 @@ from sqlalchemy import Connection
 from application.rosters.version_files import GivenFile, read_given
 from byline import __version__
 from byline.errors import BylineError
-from byline.records import PublicationList
+from byline.records import Member, PublicationList
 from byline.results.exports import without_repeats
 from byline.results.method import FILES, Method
-from byline.sources.reading import ReadingOptions
-from byline.sources.text import unknown_encoding
+from byline.sources.encodings import check_encoding
+from byline.sources.reading import ReadingOptions, is_legacy_text
+from byline.sources.tables.packed import unpacked
+from byline.sources.text import decode
 from models.db.serialization import digest, hashed
 from models.papers import exports
 from models.papers.exports import StoredExport
@@ -51,18 +53,6 @@ class GivenExport:
         return with_export(roster_id, enrolled, self.id, self.sources, self.papers_before)
 
 
-def given_export(
-    context: Context,
-    roster_id: int,
-    papers: Sequence[ExportFile] | None,
-    options: ReadingOptions,
-    method: Method,
-) -> GivenExport | None:
-    """Store the export that the roster's next version has, if it has one."""
-    given = export_files(context, roster_id, papers, options, method)
-    return _store(context, roster_id, given) if given else None
-
-
 def export_files(
     context: Context | None,
     roster_id: int,
@@ -80,29 +70,40 @@ def export_files(
     return [GivenFile(each.name, each.read(), options, now) for each in papers]
 
 
-def has_export(
-    context: Context | None, roster_id: int, papers: Sequence[ExportFile] | None, method: Method
-) -> bool:
-    """Whether the roster's next version has an export: given, kept or to be harvested."""
-    if context and papers is None and _can_keep(method):
-        with context.database.snapshot() as connection:
-            return bool(_kept_files(connection, roster_id))
-    return bool(papers or method.institutions)
-
-
 def with_export_sources(
     context: Context | None, roster_id: int, papers: Sequence[ExportFile] | None, method: Method
 ) -> Method:
     """Return the method that the run will have. With an export, it asks only named services."""
-    if not has_export(context, roster_id, papers, method):
-        return method
-    return replace(method, sources=tuple(sorted({*method.sources, FILES})))
+    has_export = bool(papers or method.institutions)
+    if context and papers is None and _can_keep(method):
+        with context.database.snapshot() as connection:
+            has_export = bool(_kept_files(connection, roster_id))
+    sources = tuple(sorted({*method.sources, FILES}))
+    return replace(method, sources=sources) if has_export else method
 
 
-def check_names_are_exact(filename: str, guessed_names: Sequence[str]) -> None:
-    """Refuse to share out an export by names that may be garbled, since no match gives zero."""
-    if guessed_names:
-        raise unknown_encoding(filename, "\n".join(guessed_names))
+def check_encodings(
+    roster_file: str,
+    members: Sequence[Member],
+    guessed_names: Sequence[str],
+    files: Sequence[GivenFile],
+    read: Callable[[], Sequence[PublicationList]],
+) -> None:
+    """Refuse a roster or an export whose names were misread, since no match gives zero papers.
+
+    Two files can be misread alike, so a guessed name is no evidence about the other file.
+    """
+    names = {name for each in members for name in (each.name, *each.other_names)}
+    is_guessed = False
+    for file in files:
+        if not file.options.encoding and is_legacy_text(data := unpacked(file.data, file.name)):
+            check_encoding(file.name, [decode(data, file.name)], names.difference(guessed_names))
+            is_guessed = True
+    if guessed_names and files:
+        listings = (listing for each in read() for listing in each.listings)
+        authors = {str(author) for listing in listings for author in listing.authors.people}
+        known = filter(str.isascii, authors) if is_guessed else authors
+        check_encoding(roster_file, guessed_names, known)
 
 
 def _can_keep(method: Method) -> bool:
@@ -127,14 +128,14 @@ def kept_export(context: Context, roster_id: int) -> list[GivenFile]:
 
 def read_export(files: Sequence[GivenFile]) -> list[PublicationList]:
     """Return the papers of each source. Raises `BylineError` if the files hold none."""
-    lists = list(map(without_repeats, read_given(files, only_unicode=True)))
+    lists = list(map(without_repeats, read_given(files)))
     if not any(each.listings for each in lists):
         names = ", ".join(file.name for file in files)
         raise BylineError(f"There are no papers in {names}. Export them again.")
     return lists
 
 
-def _store(context: Context, roster_id: int, given: Sequence[GivenFile]) -> GivenExport:
+def store_export(context: Context, roster_id: int, given: Sequence[GivenFile]) -> GivenExport:
     """Keep the files, and the papers in them. Files that were read before are not read again."""
     database = context.database
     # A copy of a file under another name adds nothing.

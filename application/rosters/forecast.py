@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from application.rosters.exports import (
-    check_names_are_exact,
     export_files,
     read_export,
     with_export_sources,
@@ -55,9 +54,9 @@ def dry_run(submission: RosterSubmission, *, is_path: bool) -> DryRun:
         submission, like = recognised(context, submission, is_path=is_path)
     given = submission.papers, submission.options, submission.method
     files = export_files(context, _roster_id(context, submission), *given)
-    if files:
-        check_names_are_exact(submission.origin.filename, submission.guessed_names)
-    fits = [export_fit(submission.members, each) for each in (read_export(files) if files else ())]
+    papers = read_export(files) if files else []
+    submission.check_encodings(files, lambda: papers)
+    fits = [export_fit(submission.members, each) for each in papers]
     return DryRun(forecast(settings, context, submission), fits, like)
 
 

@@ -3,27 +3,31 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from sqlalchemy import Connection
 
 from application.permissions import NotPermitted
 from application.rosters.exports import (
     ExportFile,
-    check_names_are_exact,
-    given_export,
-    has_export,
+    GivenExport,
+    check_encodings,
+    export_files,
+    read_export,
+    store_export,
     with_export_sources,
 )
 from application.rosters.overview import roster_named
 from application.rosters.recognition import Resemblance, resembled_roster
 from application.rosters.replaced_files import Fall, sudden_falls
-from application.rosters.version_files import FileOpener, KeptFiles, MemberFiles
+from application.rosters.version_files import FileOpener, GivenFile, KeptFiles, MemberFiles
 from application.run_control import fall_back
 from byline.errors import BylineError, NotFoundError
 from byline.names.folding import fold
 from byline.records import Member, PublicationList
 from byline.results.method import Method
 from byline.results.ownership import with_shared_files
+from byline.sources.encodings import unknown_encoding
 from byline.sources.reading import ReadingOptions
 from byline.sources.roster import Roster
 from models.access import rosters_in_scope
@@ -76,6 +80,14 @@ class RosterSubmission:
     @property
     def members(self) -> list[Member]:
         return [member for member, _ in self.people]
+
+    def check_encodings(
+        self, files: Sequence[GivenFile], read: Callable[[], Sequence[PublicationList]]
+    ) -> None:
+        """Raise `BylineError` if misread names may miss their papers in the export or harvest."""
+        if self.guessed_names and self.method.institutions:
+            raise unknown_encoding(self.origin.filename, self.guessed_names[0])
+        check_encodings(self.origin.filename, self.members, self.guessed_names, files, read)
 
     def opener(self, now: float) -> FileOpener:
         return FileOpener(self.open_file, self.options, now, self.kept, self.reused)
@@ -148,15 +160,23 @@ def _check_people_in_scope(
         )
 
 
+def _given_export(
+    context: Context, roster_id: int, submission: RosterSubmission
+) -> GivenExport | None:
+    """Store the export that the roster's next version has, if it has one."""
+    given = submission.papers, submission.options, submission.method
+    files = export_files(context, roster_id, *given)
+    submission.check_encodings(files, partial(read_export, files))
+    return store_export(context, roster_id, files) if files else None
+
+
 def _start_version(
     context: Context, submission: RosterSubmission, roster_id: int, ids: Sequence[int]
 ) -> Run:
     database = context.database
-    if has_export(context, roster_id, submission.papers, submission.method):
-        check_names_are_exact(submission.origin.filename, submission.guessed_names)
     method = with_export_sources(context, roster_id, submission.papers, submission.method)
     submission = replace(submission, method=method)
-    export = given_export(context, roster_id, submission.papers, submission.options, method)
+    export = _given_export(context, roster_id, submission)
     enrolled, files, falls = _enrol(context, submission, roster_id, ids)
     if export or method.institutions:
         with database.reading() as connection:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import PurePath
 
-from application.rosters.exports import check_names_are_exact, is_clutter, kept_export, read_export
+from application.rosters.exports import check_encodings, is_clutter, kept_export, read_export
 from application.rosters.recognition import Resemblance, resembled_roster
 from application.rosters.uploads import Upload
 from application.rosters.version_files import FileOpener, GivenFile
@@ -90,8 +90,9 @@ def check_files(context: Context, upload: Upload) -> FilesCheck:
 
 
 def _export_for(upload: Upload, files: Sequence[GivenFile]) -> list[PublicationList]:
-    check_names_are_exact(upload.filename, upload.roster.guessed_names)
-    return read_export(files)
+    papers, guessed = read_export(files), upload.roster.guessed_names
+    check_encodings(upload.filename, upload.members, guessed, files, lambda: papers)
+    return papers
 
 
 def _lists_of(opener: FileOpener, member: Member) -> Sequence[PublicationList]:

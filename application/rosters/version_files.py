@@ -38,11 +38,10 @@ class MemberFiles:
     """When the oldest of them was given. No count in it can be newer."""
 
 
-def read_given(files: Sequence[GivenFile], *, only_unicode: bool = False) -> list[PublicationList]:
+def read_given(files: Sequence[GivenFile]) -> list[PublicationList]:
     """Read files as their options say. A date that a file states outranks the one given for it."""
     renamed = dict(pair for file in files for pair in file.options.columns)
-    contents = [(f.name, f.options.recoded(f.data, f.name)) for f in files]
-    found = read_files(contents, renamed, only_unicode=only_unicode)
+    found = read_files([(f.name, f.options.recoded(f.data, f.name)) for f in files], renamed)
     days = {file.name: file.options.exported_on for file in files}
 
     def dated(one: PublicationList) -> PublicationList:

@@ -28,7 +28,7 @@ from byline.sources.formats.tabular import reader as tabular
 from byline.sources.joining import join_listings, join_lists
 from byline.sources.tables import reader as tables
 from byline.sources.tables.packed import unpacked
-from byline.sources.text import decode_with_encoding, unknown_encoding
+from byline.sources.text import decode_with_encoding
 
 if TYPE_CHECKING:
     from byline.sources.replies import Reply
@@ -45,16 +45,15 @@ _PREAMBLE = 200_000
 
 
 def read_files(
-    files: Sequence[tuple[str, bytes]], renamed: _Renamed = None, *, only_unicode: bool = False
+    files: Sequence[tuple[str, bytes]], renamed: _Renamed = None
 ) -> list[PublicationList]:
     """Read files, given as (name, content) in any order, into one list for each source.
 
     A file that cannot be read raises `BylineError`, because the others would give too low a figure.
-    With `only_unicode`, so does a file whose encoding would have to be guessed.
     """
     lists, pages = [], []
     for filename, data in sorted(files):
-        read = _read(data, filename, renamed, only_unicode)
+        read = _read(data, filename, renamed)
         if isinstance(read, bytes):
             pages.append((filename, read))
         else:
@@ -81,9 +80,7 @@ def unread_columns(filename: str, data: bytes, renamed: _Renamed = None) -> tupl
     return tuple(found.headings[at] for at in found.unread)
 
 
-def _read(
-    data: bytes, filename: str, renamed: _Renamed, only_unicode: bool
-) -> list[PublicationList] | bytes:
+def _read(data: bytes, filename: str, renamed: _Renamed) -> list[PublicationList] | bytes:
     """Return a file's lists, or the body of a service's page, to be read with the others."""
     data = unpacked(data, filename)
     tables.check_file(data, filename)
@@ -92,8 +89,6 @@ def _read(
     if _PAGE.match(data) and _reader_of(data):
         return data
     encoding, text = decode_with_encoding(data, filename)
-    if only_unicode and not encoding.startswith("utf"):
-        raise unknown_encoding(filename, text)
     if _JSON.match(text):
         read = _read_json(text, filename)
     elif reader := _text_format(text):

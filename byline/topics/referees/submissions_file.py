@@ -9,7 +9,6 @@ from byline.sources.author_lists import author_list, cut_by_excel, has_firm_brea
 from byline.sources.fields import plain_text, plain_texts
 from byline.sources.tables.delimited import TableRow
 from byline.sources.tables.reader import Table, read_table
-from byline.sources.text import guessed_words
 from byline.topics.referees.author_cells import BRACKETED, read_author_cell, split_institutions
 from byline.topics.referees.values import Submission
 
@@ -46,6 +45,8 @@ class SubmissionFile:
     submissions: tuple[Submission, ...]
     notes: tuple[str, ...] = ()
     """Plain sentences for the user, such as a column that is absent."""
+    guessed_authors: tuple[str, ...] = ()
+    """The authors' cells with accents, if the file's encoding had to be guessed."""
 
 
 def read_submissions(data: bytes, filename: str) -> SubmissionFile:
@@ -62,13 +63,6 @@ def read_submissions(data: bytes, filename: str) -> SubmissionFile:
             f"Give from 1 to {MAX_SUBMISSIONS:,} submissions, one a row."
         )
     columns = _columns(table)
-    authors = "\n".join(row.cells[at] for row in table.rows for at in columns["authors"])
-    if not (table.unicode or authors.isascii()):
-        raise BylineError(
-            f"{filename} is not in UTF-8, so the accents in {guessed_words(authors)} are not "
-            "certain, and a wrong letter would hide a conflict of interest. Save it as "
-            "'CSV UTF-8' or .xlsx."
-        )
     firm = any(
         has_firm_breaks(BRACKETED.sub("", row.cells[at]))
         for row in table.rows
@@ -84,9 +78,10 @@ def read_submissions(data: bytes, filename: str) -> SubmissionFile:
             f"{filename} has {times} rows with the id '{key}'. Give each submission one row and "
             "an id of its own, with semicolons between its authors."
         )
-    return SubmissionFile(
-        submissions, (*table.notes, *_missing_column_notes(submissions, filename))
-    )
+    cells = (row.cells[at] for row in table.rows for at in columns["authors"])
+    guessed = () if table.unicode else tuple(cell for cell in cells if not cell.isascii())
+    notes = (*table.notes, *_missing_column_notes(submissions, filename))
+    return SubmissionFile(submissions, notes, guessed)
 
 
 def _columns(table: Table) -> dict[str, list[int]]:

@@ -312,3 +312,11 @@ def test_a_submission_from_another_field_gets_no_referee(embedded):
     file = b"title,authors\nA survey of slavery and inheritance in Roman law,Ada Bruni\n"
     (panel,) = suggest_referees(analyse(embedded), file, "s.csv", 5).submissions
     assert (panel.covered, panel.referees) == (False, [])
+
+
+def test_an_author_in_a_guessed_encoding_hides_no_conflict(evaluated):
+    analysis, rows = analyse(evaluated), "title,authors\nSand dunes,Carlo Dallà\n"
+    [panel] = suggest_referees(analysis, rows.encode("cp1252"), "s.csv", 3).submissions
+    assert "Carlo Dalla" not in {one.person.name for one in panel.referees}
+    with pytest.raises(BylineError, match=r"s\.csv is not in UTF-8.*Dallà.*\.xlsx\.$"):
+        suggest_referees(analysis, rows.encode("macintosh"), "s.csv", 3)

@@ -321,11 +321,10 @@ def test_a_cell_that_leaves_a_gap_is_never_shown_as_clear(authors, institutions)
     assert result.referees and result.doubts
 
 
-def test_authors_in_a_guessed_encoding_are_refused():
-    with pytest.raises(BylineError, match=r"not in UTF-8.*Dvoøák"):
-        read_submissions("title,authors\nTides,Jan Dvořák\n".encode("cp1250"), "s.csv")
-    [one] = read_submissions("title,authors\nCafés,Jan Hus\n".encode("cp1252"), "s.csv").submissions
-    assert one.title == "Cafés"
+@pytest.mark.parametrize(("encoding", "guessed"), [("cp1250", ("Jan Dvoøák",)), ("utf-8", ())])
+def test_authors_in_a_guessed_encoding_are_named(encoding, guessed):
+    data = "title,authors\nTides,Jan Dvořák\nCafés,Jan Hus\n".encode(encoding)
+    assert read_submissions(data, "s.csv").guessed_authors == guessed
 
 
 def test_a_reason_that_excludes_many_is_printed_once():
