@@ -48,21 +48,22 @@ class PaperContext:
 
     def __init__(self, export: IndexedExport, *, subjects: bool = True) -> None:
         self._export, self._has_subjects = export, subjects
-        self._keys = {spelling: _coauthor_key(spelling) for spelling in export.by_spelling}
-        self._coauthors = cache(lambda at: list(map(self._keys.__getitem__, export.bylines[at])))
         self._papers = max(len(export.papers), 300)
 
     @cached_property
-    def _circle_counts(self) -> Counter[str]:
-        counts = Counter(
-            chain.from_iterable(
-                {address for author in paper.authors.people for address in author.affiliations}
-                for paper in self._export.papers
-            )
-        )
+    def _coauthors(self) -> list[list[str]]:
+        """The key of each author of each paper. Equal ones are one object, for speed."""
+        keys, one_copy = [[""] * len(byline) for byline in self._export.bylines], cache(str)
         for spelling, signatures in self._export.by_spelling.items():
-            counts[self._keys[spelling]] += len(signatures)
-        return counts
+            key = one_copy(_coauthor_key(spelling))
+            for paper, position in signatures:
+                keys[paper][position] = key
+        return keys
+
+    @cached_property
+    def _circle_counts(self) -> Counter[str]:
+        addresses = (set(chain.from_iterable(paper)) for paper in self._export.addresses)
+        return Counter(chain.from_iterable(chain(addresses, self._coauthors)))
 
     @cached_property
     def _subjects(self) -> list[tuple[str, ...]]:
@@ -78,11 +79,11 @@ class PaperContext:
     def circle(self, signature: Signature) -> set[str]:
         """Return a signature's co-authors and, if its position is known, its addresses."""
         paper, position = signature
-        keys = self._coauthors(paper)
+        keys = self._coauthors[paper]
         found = set(keys[max(0, position - _NEIGHBOURS) : position + _NEIGHBOURS + 1])
         if position >= 0:
             found.discard(keys[position])
-            found.update(self._export.author(signature).affiliations)
+            found.update(self._export.addresses[paper][position])
         return found
 
     def uses(self, feature: str) -> int:

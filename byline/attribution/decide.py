@@ -54,8 +54,8 @@ class Decider:
         self._own: dict[Person, dict[int, int]] = {each: each.settled for each in people}
         """For each person, their certain papers and their position on each."""
         self._decided: set[Cluster] = set()
-        self._colleagues: dict[int, list[Person]] = {}
-        self._unit_papers: Counter[str | None] = Counter()
+        self._colleagues: dict[str | None, Counter[int]] = {}
+        """For each department, how many of its members certainly signed each paper."""
 
     def decide(self) -> None:
         changed = set(self.pairings)
@@ -119,29 +119,18 @@ class Decider:
         return score
 
     def _note_colleagues(self) -> None:
-        self._colleagues = defaultdict(list)
+        self._colleagues = defaultdict(Counter)
         for person, papers in self._own.items():
-            for paper in papers:
-                self._colleagues[paper].append(person)
-        self._unit_papers = Counter(
-            unit
-            for people in self._colleagues.values()
-            for unit in {person.member.department for person in people}
-        )
+            self._colleagues[person.member.department].update(papers.keys())
 
     def _colleague_weight(self, pairing: Pairing) -> float:
         """People write with their own department more often than a namesake does."""
-        unit, papers = pairing.person.member.department, pairing.cluster.papers
-        together = sum(
-            any(
-                other is not pairing.person and other.member.department == unit
-                for other in self._colleagues.get(paper, ())
-            )
-            for paper in papers
-        )
+        person, papers = pairing.person, pairing.cluster.papers
+        signers, own = self._colleagues[person.member.department], self._own[person]
+        together = sum([signers[paper] > (paper in own) for paper in signers.keys() & papers])
         if not together:
             return 0.0
-        by_chance = self._unit_papers[unit] / len(self._export.papers)
+        by_chance = len(signers) / len(self._export.papers)
         return max(0.0, min(2.5, log(0.7 * together / len(papers) / by_chance)))
 
     def _exclude_each_other(self, a: Pairing, b: Pairing) -> bool:

@@ -52,8 +52,15 @@ class IndexedExport:
         self.by_spelling: dict[Spelling, list[Signature]] = defaultdict(list)
         self.by_id: dict[str, list[Signature]] = defaultdict(list)
         self.bylines: list[list[Spelling]] = []
+        self._people = [paper.authors.people for paper in self.papers]
+        one_copy = cache(str)
+        shared = cache(lambda addresses: tuple(map(one_copy, addresses)))
+        self.addresses: list[list[tuple[str, ...]]] = [
+            [shared(author.affiliations) for author in people] for people in self._people
+        ]
+        """For each paper, its authors' addresses. Equal ones are one object, for speed."""
         self._index_signatures()
-        identified = sum(bool(each.ids) for paper in self.papers for each in paper.authors.people)
+        identified = sum(bool(each.ids) for people in self._people for each in people)
         self.all_identified = identified >= 0.99 * sum(map(len, self.bylines))
         self._by_word: dict[str, list[Spelling]] = defaultdict(list)
         for spelling in self.by_spelling:
@@ -90,7 +97,7 @@ class IndexedExport:
             self.bylines.append(byline)
 
     def author(self, signature: Signature) -> Author:
-        return self.papers[signature[0]].authors.people[signature[1]]
+        return self._people[signature[0]][signature[1]]
 
     def spelling(self, signature: Signature) -> Spelling:
         return self.bylines[signature[0]][signature[1]]
@@ -98,7 +105,7 @@ class IndexedExport:
     def address(self, signature: Signature) -> AddressMatch:
         """An address is elsewhere only if the institution was recognised beside it."""
         paper, position = signature
-        addresses = self.papers[paper].authors.people[position].affiliations
+        addresses = self.addresses[paper][position]
         if not addresses or paper not in self.institution.papers:
             return AddressMatch.UNKNOWN
         return AddressMatch.HOME if self.institution.is_in(addresses) else AddressMatch.ELSEWHERE

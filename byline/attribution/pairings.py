@@ -233,8 +233,8 @@ class PairingFinder:
         return min(4.0, max(1.0, log(0.7 * self._units.total() / self._units[unit])))
 
     def _find_units_of(self, cluster: Cluster) -> set[str]:
-        authors = map(self._export.author, cluster.signatures)
-        addresses = {address for author in authors for address in author.affiliations}
+        printed = self._export.addresses
+        addresses = {each for paper, at in cluster.signatures for each in printed[paper][at]}
         return {unit for address in addresses for unit in self._units_in(address)}
 
     def _find_units_in(self, address: str) -> list[str]:
@@ -243,13 +243,17 @@ class PairingFinder:
 
     def size_weight(self, cluster: Cluster) -> float:
         """Staff write more papers than students and guests do, so few namesakes have as many."""
-        size = sum(len(self._export.bylines[paper]) <= LONG_BYLINE for paper in cluster.papers)
+        size = sum(map(self._is_short.__getitem__, cluster.papers))
         as_many = len(self._sizes) - bisect_left(self._sizes, size)
         return min(3.0, 0.7 * log((len(self._sizes) + 1) / (as_many + 1)))
 
     @cached_property
+    def _is_short(self) -> bytes:
+        return bytes(len(byline) <= LONG_BYLINE for byline in self._export.bylines)
+
+    @cached_property
     def _sizes(self) -> list[int]:
-        short = [len(byline) <= LONG_BYLINE for byline in self._export.bylines]
+        short = self._is_short
         sizes = (sum([short[paper] for paper, _ in s]) for s in self._export.by_spelling.values())
         return sorted(filter(None, sizes))
 

@@ -1,9 +1,12 @@
 """An institution's export is stored, decided on and deleted alike in both databases."""
 
+import gc
+
 from sqlalchemy import func, select
 
 from application.results import report_of
 from application.rosters.deletion import delete_roster
+from byline.attribution.export import IndexedExport
 from byline.results.clusters import open_clusters
 from models.db.tables import export_parts, listings
 from models.queue.tasks import NewTask, Stage
@@ -31,3 +34,10 @@ def test_a_run_that_an_earlier_version_queued_by_lists_is_matched(bench, monkeyp
     with bench.database.reading() as connection:
         assert all(connection.scalars(select(listings.c.matched)))
     assert len(people["Ada Bruni"].items) == 4
+
+
+def test_a_large_export_leaves_no_index_in_memory(bench, monkeypatch):
+    monkeypatch.setattr(attribute, "_WORTH_COLLECTING", 0)
+    evaluate(bench, export())
+    assert gc.isenabled()
+    assert not any(type(each) is IndexedExport for each in gc.get_objects())

@@ -1,7 +1,8 @@
 """The attribute stage: share a run's export out, so that each member has a stored list from it."""
 
 import gc
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 
 from byline.errors import BylineError
 from byline.records import PublicationList
@@ -69,6 +70,17 @@ def _papers_of(batch: TaskBatch, use: ExportUse) -> list[PublicationList]:
     return assemble_export(database, batch.run, use.export_id)
 
 
+@contextmanager
+def _collecting_at_the_end() -> Iterator[None]:
+    """Attribution needs its millions of objects until it ends, and then only cycles hold them."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+        gc.collect()
+
+
 def _store_shares(
     batch: TaskBatch, use: ExportUse, enrolled: list[Enrolment], found: list[PublicationList]
 ) -> None:
@@ -77,10 +89,9 @@ def _store_shares(
     with database.snapshot() as connection:
         read_at = exports.read_at(connection, use.export_id)
     # Someone whose row cannot be used gets no list, but their papers must not go to a namesake.
-    shares, leftovers = share_out([each.with_every_name for each in enrolled], found)
-    if sum(len(each.listings) for each in found) > _WORTH_COLLECTING:
-        # Attribution leaves cycles that hold its indexes and the whole export.
-        gc.collect()
+    is_large = sum(len(each.listings) for each in found) > _WORTH_COLLECTING
+    with _collecting_at_the_end() if is_large else nullcontext():
+        shares, leftovers = share_out([each.with_every_name for each in enrolled], found)
     packed: PackedListings = {}
     answers = (
         SourceAnswer(query, share.found, share.attributions, packed)
