@@ -35,11 +35,13 @@ class Expected:
     """By how many papers the profile's count can exceed a whole list."""
 
     def is_missed_by(self, reply: Reply) -> bool:
-        """Return whether too many papers are missing, or any are and the profile's h is not met."""
-        missing = (self.stated.papers or 0) - _received(reply)
-        h = self.stated.h or 0
-        reaches_h = sum((each.citations or 0) >= h for each in reply.listings) >= h
-        return missing > (self.tolerance if reaches_h else 0)
+        """Return whether too many papers are missing, or any are and so are citations."""
+        counts, h = [each.citations or 0 for each in reply.listings], self.stated.h or 0
+        reaches = sum(n >= h for n in counts) >= h and sum(counts) >= (self.stated.citations or 0)
+        return self.lacked_by(reply) > (self.tolerance if reaches else 0)
+
+    def lacked_by(self, reply: Reply) -> int:
+        return (self.stated.papers or 0) - _received(reply)
 
 
 async def whole_list(
@@ -78,16 +80,23 @@ async def in_one_reply(spider: ServiceSpider, path: str) -> PublicationList:
 async def _read_until_whole(
     spider: ServiceSpider, read: Callable[[], Awaitable[Reply]], ceiling: int, expected: Expected
 ) -> PublicationList:
-    """Read the list again while it is shorter than the service says, and keep the longest."""
-    best = await read()
+    """Read the list again while it is shorter than the service says, and keep the longest.
+
+    A profile's count can lag, so a list that is slightly shorter is believed if it comes twice.
+    """
+    best, is_repeated = await read(), False
     for _ in range(_LIST_READS - 1):
-        if not _may_grow(best, ceiling, expected):
+        is_unproved = expected.lacked_by(best) > 0 and not is_repeated and _received(best) < ceiling
+        if not (is_unproved or _may_grow(best, ceiling, expected)):
             break
-        best = max(await read(), best, key=_received)
+        again = await read()
+        is_repeated = _record_ids(again) == _record_ids(best)
+        best = max(again, best, key=_received)
+    is_short = expected.is_missed_by(best) or (expected.lacked_by(best) > 0 and not is_repeated)
     # A record that could not be read, or a page that did not come, may be there the next time.
-    lacking = not best.whole or expected.is_missed_by(best)
+    lacking = not best.whole or is_short
     found = replace(_as_list(spider.name, best), ask_again=lacking and _received(best) < ceiling)
-    if not expected.is_missed_by(best):
+    if not is_short:
         return found
     note = (
         f"{spider.label} sent {len(best.listings)} of {expected.stated.papers} papers that the "
@@ -101,6 +110,10 @@ def _may_grow(reply: Reply, ceiling: int, expected: Expected) -> bool:
     """Return whether papers are missing that another attempt could bring."""
     short = _received(reply) < (reply.total or 0) or expected.is_missed_by(reply)
     return short and _received(reply) < ceiling
+
+
+def _record_ids(reply: Reply) -> set[str | None]:
+    return {each.native_id for each in reply.listings}
 
 
 def _received(reply: Reply) -> int:

@@ -2,11 +2,12 @@
 
 import asyncio
 import threading
+from dataclasses import replace
 from types import SimpleNamespace
 
-from byline.records import Listing
+from byline.records import Listing, Totals
 from byline.sources.replies import Reply
-from crawler.spiders.whole_lists import whole_list
+from crawler.spiders.whole_lists import Expected, whole_list
 
 
 def read_all(page_at, body=b"", **options):
@@ -71,6 +72,21 @@ def test_a_list_short_of_its_own_count_is_read_again():
     replies = iter([Reply(listings(0, 28), total=82), Reply(listings(0, 82), total=82)])
     found, _ = read_all(lambda _: next(replies))
     assert (len(found.listings), found.whole) == (82, True)
+
+
+def test_a_list_just_short_of_the_profiles_count_is_read_again():
+    replies = iter(Reply(listings(0, count), total=count) for count in (80, 82))
+    found, _ = read_all(lambda _: next(replies), expected=Expected(Totals(papers=82), 2))
+    assert (len(found.listings), found.whole) == (82, True)
+
+
+def test_a_list_just_short_is_partial_if_it_lacks_citations_too():
+    reply = Reply(tuple(replace(each, citations=5) for each in listings(0, 3)), total=3)
+    whole = [
+        read_all(lambda _: reply, expected=Expected(Totals(4, citations, h=3), 1))[0].whole
+        for citations in (15, 33)
+    ]
+    assert whole == [True, False]
 
 
 def test_the_longest_of_three_short_readings_is_kept():

@@ -72,7 +72,8 @@ def test_the_next_run_asks_again_for_a_short_list_and_not_for_a_whole_one(runs):
 def test_a_profile_that_is_off_by_one_or_two_leaves_the_list_whole(runs, name):
     first, _ = runs
     assert (first[name]["status"], first.figure(name, "papers")) == ("ok", (82, 82))
-    assert list_requests(first, name) == 1
+    # A list that is shorter than the profile's count is believed only if it comes twice.
+    assert list_requests(first, name) == (1 if name == ONE_FEWER else 2)
 
 
 def test_a_small_shortfall_is_not_tolerated_where_the_profile_has_a_higher_h(runs):
