@@ -13,7 +13,7 @@ from byline.sources.formats.bibtex_syntax import BibtexEntry, from_latex, split_
 from byline.sources.formats.cell_authors import authors_of
 from byline.sources.formats.cell_details import details_of
 from byline.sources.formats.record_ids import wos_id
-from byline.sources.formats.records import FileRecord, ListBuilder
+from byline.sources.formats.records import FileRecord, ListBuilder, export_date_in
 from byline.sources.formats.tabular.layouts import layouts
 
 START = re.compile(r"^[ \t]*@[A-Za-z]+[ \t]*[{(]", re.MULTILINE)
@@ -39,7 +39,7 @@ _NOT_PAPERS = frozenset({"xdata", "set", "ieeetranbstctl", "control"})
 
 
 def read_text(text: str, filename: str) -> list[PublicationList]:
-    builder = ListBuilder(filename, "bibtex")
+    builder = ListBuilder(filename, "bibtex", export_date_in(text[:200].partition("@")[0]))
     read = [
         entry for entry in bibtex_syntax.entries(text, builder) if entry.type not in _NOT_PAPERS
     ]
@@ -65,7 +65,11 @@ def read_text(text: str, filename: str) -> list[PublicationList]:
             }
         if marks_open_access and "unique-id" in fields:
             fields = {"oa": "closed", **fields}
-        records.append((_record(entry, fields), " ".join(_notes(fields))))
+        record = _record(entry, fields)
+        if "unique-id" in fields:
+            # In Web of Science's entries this is the day of the export, and not of publication.
+            record.counted_on = from_latex(fields.get("da", ""))
+        records.append((record, " ".join(_notes(fields))))
     return note_fields.list_with_noted_counts(builder, records)
 
 

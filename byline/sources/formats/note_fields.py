@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from byline.records import AuthorList, PublicationList
 from byline.sources.formats.record_ids import scopus_id, service_of, wos_id
-from byline.sources.formats.records import FileRecord, ListBuilder
+from byline.sources.formats.records import FileRecord, ListBuilder, export_date_in
 
 _NUMBER = r"(\d+(?:[.,]\d{3})*)"
 _WOS = re.compile(rf"Times Cited in Web of Science Core Collection:\s*{_NUMBER}", re.IGNORECASE)
@@ -52,6 +52,7 @@ def list_with_noted_counts(
     for (record, notes), count, pop, zero in zip(records, counts, from_pop, uncited, strict=True):
         if one_source:
             record.citations = count[1] if count else "0" if zero else ""
+            record.counted_on = record.counted_on or export_date_in(notes)
             record.native_id = find_id(f"{record.url} {notes}") if find_id else None
         if pop and builder.source != "scholar" and len(record.authors.people) == 1:
             # Its Scopus queries give the first author only.

@@ -4,6 +4,7 @@ import dataclasses
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from datetime import date
 
 from byline.errors import BylineError
 from byline.records import (
@@ -30,6 +31,12 @@ _INDEX_LINK = re.compile(
 _NEVER_BOOKS = (Kind.ARTICLE, Kind.CONFERENCE, Kind.REVIEW)
 _CITATION_INDEXES = ("scholar", "scopus")
 _RETRACTED = re.compile(r"retracted(?: article)?\s*:", re.IGNORECASE)
+_EXPORT_DATE = re.compile(r"(?:export date|date exported|query date) ?:? ?([\w ,-]{8,20})", re.I)
+
+
+def export_date_in(text: str) -> str:
+    """Return the date on which a file's heading, or a record's notes, say that it was exported."""
+    return found[1] if (found := _EXPORT_DATE.search(text)) else ""
 
 
 @dataclass(slots=True)
@@ -51,6 +58,8 @@ class FileRecord:
     abstract: str = ""
     pmid: str = ""
     arxiv: str = ""
+    counted_on: str = ""
+    """When the record was exported."""
     native_id: str | None = None
     references: tuple[str, ...] = ()
     citations_by_year: tuple[tuple[int, int], ...] = ()
@@ -78,16 +87,19 @@ _TEXT_FIELDS = {each.name for each in dataclasses.fields(FileRecord) if each.typ
 class ListBuilder:
     """Collects one source's listings from one file, with notes on the records that fail."""
 
-    def __init__(self, filename: str, source: str) -> None:
+    def __init__(self, filename: str, source: str, exported_on: str = "") -> None:
+        """`exported_on` is the date in the file's heading, for records that have none."""
         self.filename = filename
         self.source = source
+        self._exported_on = exported_on
+        self._days: set[str] = set()
         self.listings: list[Listing] = []
         self._notes: list[str] = []
         self._losses: list[str] = []
 
     def fork(self, source: str) -> "ListBuilder":
         """Return an empty builder for another source, with a copy of the notes so far."""
-        fork = ListBuilder(self.filename, source)
+        fork = ListBuilder(self.filename, source, self._exported_on)
         fork._notes, fork._losses = self._notes.copy(), self._losses.copy()
         return fork
 
@@ -123,6 +135,7 @@ class ListBuilder:
         if year is None and record.year.strip("0/") and record.year.lower() not in BLANKS:
             self.note(f"'{record.year[:40]}' gives no year. Write all four digits.", record.place)
         kind = fields.typed_kind(record.kind) if record.kind else Kind.UNKNOWN
+        self._days.add(record.counted_on or self._exported_on)
         self.listings.append(
             Listing(
                 source=self.source,
@@ -174,8 +187,19 @@ class ListBuilder:
         if len(notes) > MOST_NOTES:
             notes[MOST_NOTES:] = [f"{self.filename}: {len(notes) - MOST_NOTES:,} more such notes."]
         return PublicationList(
-            self.source, tuple(self.listings), whole=not self._losses, notes=tuple(notes)
+            self.source,
+            tuple(self.listings),
+            whole=not self._losses,
+            notes=tuple(notes),
+            counted_on=self._counted_on(),
         )
+
+    def _counted_on(self) -> date | None:
+        """Return the day of the newest record, if every record states its day without ambiguity."""
+        try:
+            return max(date.fromisoformat(fields.typed_date(text) or "") for text in self._days)
+        except ValueError:
+            return None
 
     def _citations(self, record: FileRecord) -> int | None:
         text = record.citations.strip()

@@ -7,10 +7,13 @@ A record starts with a paragraph of its authors, their ids, its title, and a lin
 import re
 
 from byline.records import PublicationList
-from byline.sources.formats.records import ListBuilder
+from byline.sources.formats.records import ListBuilder, export_date_in
 from byline.sources.formats.tabular.reader import read_records
 
-START = re.compile(r"^\W{0,3}Scopus\s*\n\W{0,3}EXPORT DATE ?:|^SOURCE: Scopus\s*$", re.M | re.I)
+# Scopus's BibTeX has the same heading.
+START = re.compile(
+    r"^\W{0,3}Scopus\s*\n\W{0,3}EXPORT DATE ?:(?!.*\n\s*@)|^SOURCE: Scopus\s*$", re.M | re.I
+)
 
 _PARAGRAPH = re.compile(r"(?:^[ \t]*\S.*\n?)+", re.MULTILINE)
 _HEADER = re.compile(r"\W{0,3}(?:Scopus$|EXPORT DATE ?:)", re.IGNORECASE)
@@ -27,7 +30,7 @@ _VOLUME = re.compile(r", (\d[\w-]*)(?: \(([^()]*)\))?$")
 
 
 def read_text(text: str, filename: str) -> list[PublicationList]:
-    builder = ListBuilder(filename, "scopus")
+    builder = ListBuilder(filename, "scopus", export_date_in(text[:200]))
     records: list[tuple[str, dict[str, str]]] = []
     number, counted = 1, 0
     cells: dict[str, str] = {}

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import date
 
 from byline.records import AuthorList, PublicationList
 from byline.sources.author_lists import author_list, authors_in_cell, split_scholar_byline
@@ -38,16 +37,7 @@ def lists_of(rows: Sequence[tuple[str, Cells]], builder: ListBuilder) -> list[Pu
         by_source[source].add(replace(record, citations="") if uncounted else record)
     if limited := by_source.get("pop" if first_only else "scopus"):
         limited.note("it gives first authors only, so the numbers of authors are not known.")
-    day = _query_day(rows)
-    return [replace(each.finish(), counted_on=day) for each in by_source.values() or [builder]]
-
-
-def _query_day(rows: Sequence[tuple[str, Cells]]) -> date | None:
-    """Return the day of the query. Only ISO dates are read, because 05/11/2025 is ambiguous."""
-    try:
-        return max(date.fromisoformat(cells.get("counted_on", "")[:10]) for _, cells in rows)
-    except ValueError:
-        return None
+    return [each.finish() for each in by_source.values() or [builder]]
 
 
 def _first_authors_only(rows: Sequence[tuple[str, Cells]]) -> bool:

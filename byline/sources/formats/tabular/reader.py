@@ -15,7 +15,7 @@ from byline.sources.fields import BLANKS, typed_number, typed_ratio
 from byline.sources.formats.cell_authors import authors_of
 from byline.sources.formats.cell_details import details_of, truth
 from byline.sources.formats.record_ids import record_id, service_of
-from byline.sources.formats.records import FileRecord, ListBuilder
+from byline.sources.formats.records import FileRecord, ListBuilder, export_date_in
 from byline.sources.formats.tabular import publish_or_perish
 from byline.sources.formats.tabular.layouts import (
     JOINED_FIELDS,
@@ -55,7 +55,7 @@ def read_table(table: Table, filename: str) -> list[PublicationList]:
             f"{filename} is not a list of papers. That needs a column of titles, and one of "
             "authors, years or citations."
         )
-    builder = ListBuilder(filename, columns.layout.source)
+    builder = ListBuilder(filename, columns.layout.source, export_date_in(table.preamble))
     rows = list(paper_rows(table, columns.layout, builder))
     if columns.layout.name == "scopus" and "author_addresses" not in fields:
         builder.note("it was exported without the authors' affiliations. No index needs them.")
