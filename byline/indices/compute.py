@@ -132,6 +132,7 @@ def _remarks_on_pop(s: Selection, indices: Sequence[Index]) -> Iterator[str]:
             f"counts at most {POP_AUTHOR_CAP} authors a paper": long_lists
             and index.key in ("authors_per_paper", "papers_per_author"),
             "takes a cut byline as its visible names plus one": cut and index.needs_authors,
+            "counts every row of the list": ours.doubtful > s.doubtful,
         }
         because = " and ".join(cause for cause, applies in causes.items() if applies)
         decimals = index.decimals + (index.key == "cites_per_author_per_year")

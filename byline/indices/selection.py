@@ -120,7 +120,8 @@ def admits(rules: Rules, paper: Paper) -> bool | None:
         return False
     if rules.kinds and kind not in rules.kinds:
         return None if kind is Kind.UNKNOWN else False
-    return None if paper.doubtful or (year is None and rules.windowed) else True
+    doubtful = paper.doubtful and not (paper.on_own_list and rules.convention is Convention.POP)
+    return None if doubtful or (year is None and rules.windowed) else True
 
 
 def authors_unknown(paper: Paper) -> bool:
@@ -151,8 +152,10 @@ class Selection:
         self.record, self.rules = record, rules
         self.papers: Sequence[Paper] = record.papers
         self.sure = [True] * len(record.papers)
-        self.filtered = rules.filtered or True in [paper.doubtful for paper in record.papers]
-        if self.filtered:
+        doubted = [paper for paper in record.papers if paper.doubtful]
+        self.filtered = rules.filtered or not all(paper.on_own_list for paper in doubted)
+        """Whether the papers that a partial list lacks may not count."""
+        if self.filtered or doubted:
             verdicts = [(paper, admits(rules, paper)) for paper in record.papers]
             self.papers = [paper for paper, verdict in verdicts if verdict is not False]
             self.sure = [bool(verdict) for _, verdict in verdicts if verdict is not False]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
+from datetime import date, timedelta
 from fractions import Fraction
 from math import inf
 from typing import Any
@@ -62,6 +63,12 @@ class Paper:
     columns: tuple[tuple[str, float], ...] = ()
     """The other numbers in the paper's row, for formulas. Each is under its `column_key`."""
     isbn: tuple[str, ...] = ()
+    on_own_list: bool = False
+    """For a doubtful paper: its source counts it, in its totals and in Publish or Perish."""
+    retracted: bool = False
+    """Indices count it, as its source does. A verdict needs a ruling that it counts."""
+    repeated: bool = False
+    """It is a second row for one work. Indices count it, but a verdict or a unit only may."""
 
     @property
     def may_be_edited(self) -> bool:
@@ -173,9 +180,14 @@ class Unseen:
         object.__setattr__(self, "papers_at_most", most)
 
 
+OUTDATED_AFTER = timedelta(days=365)
+
+
 @dataclass(frozen=True, slots=True)
 class Record:
     """One person's papers. `unseen` is None when they are all there."""
 
     papers: tuple[Paper, ...]
     unseen: Unseen | None = None
+    outdated_since: date | None = None
+    """The day of the newest list, if that was over `OUTDATED_AFTER` before it was read."""

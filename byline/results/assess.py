@@ -16,7 +16,12 @@ from byline.records import (
     PublicationList,
 )
 from byline.results.assessment import Assessment, CountedPaper, Flag, Mark, Status
-from byline.results.authorship import AuthorIdentity, find_roles, own_citations_by_references
+from byline.results.authorship import (
+    AuthorIdentity,
+    find_roles,
+    own_citations_by_references,
+    with_self_citations,
+)
 from byline.results.counting import (
     CountedEntry,
     ListRole,
@@ -26,6 +31,7 @@ from byline.results.counting import (
     distinct_entries,
     source_label,
     unseen_papers,
+    with_doubt,
 )
 from byline.results.keys import key_of, listing_id
 from byline.results.lists import GatheredList, ListEntry, ListRow, MemberDecisions, counted_at
@@ -59,9 +65,12 @@ class AssessmentInputs:
 
 
 def assess(
-    inputs: AssessmentInputs, citations_from: str | None = None
+    inputs: AssessmentInputs, citations_from: str | None = None, *, as_listed: bool = False
 ) -> tuple[Assessment, tuple[CountedPaper, ...]]:
-    """Return the assessment, and the evidence for each paper in it, the most cited first."""
+    """Return the assessment, and the evidence for each paper in it, the most cited first.
+
+    `as_listed` asks for the figures of the lists themselves, whoever wrote their papers.
+    """
     own, excluded = inputs.own_lists()
     lists, decisions = chosen_lists(own, citations_from), inputs.decisions
     refused = tuple(dict.fromkeys(each.reason for each in excluded))
@@ -84,11 +93,15 @@ def assess(
 
     counted = counted_papers(lists, decisions)
     person = AuthorIdentity.of(inputs.member, lists)
+    works, byline = inputs.works, inputs.byline
+    found = find_roles(person, counted, works, byline)
+    if not as_listed:
+        counted = [with_doubt(each, found[each.entry.work], decisions) for each in counted]
     referenced = own_citations_by_references(counted, lists, inputs.references)
-    found = find_roles(person, counted, inputs.works, inputs.byline, inputs.citing, referenced)
+    found = with_self_citations(found, person, counted, works, byline, inputs.citing, referenced)
     papers, items = [], []
     for each in counted:
-        work, role = inputs.works[each.entry.work], found[each.entry.work]
+        work, role = works[each.entry.work], found[each.entry.work]
         papers.append(build_paper(each, work, role))
         items.append(_item(each, work, role, inputs, lists))
     notes += [
@@ -101,8 +114,7 @@ def assess(
         notes.append(f"{member.name} has no papers. Check the identifiers and files on this row.")
     elif not papers:
         notes.append("No paper of the export was found to be this person's.")
-    if any(each.unconfirmed for each in counted):
-        notes.append("Some papers are only possibly this person's, until they are reviewed.")
+    notes += _notes_on_doubts(counted, items, found, as_listed=as_listed)
     added = any(mark.flag is Flag.ADDED for item in items for mark in item.marks)
     altered = added or any(
         (decisions.rejected, decisions.rejected_rows, decisions.merged, decisions.citations)
@@ -181,6 +193,32 @@ def _notes_on_missing_name(
         )
 
 
+def _notes_on_doubts(
+    counted: Sequence[CountedEntry],
+    items: Sequence[CountedPaper],
+    roles: Mapping[str, ListRole],
+    *,
+    as_listed: bool,
+) -> Iterator[str]:
+    if any(each.unconfirmed for each in counted):
+        yield "Some papers are only possibly this person's, until they are reviewed."
+    if as_listed and any(role.may_be_anothers for role in roles.values()):
+        yield (
+            "These are the figures of the whole list, in which some papers may be someone "
+            "else's. Give --person NAME for the person's own."
+        )
+    elif any(_is_unlike_the_rest(item) and not item.is_possible for item in items):
+        yield "Some papers are unlike this person's others, and count as theirs."
+    if any(each.repeated and not each.possible for each in counted):
+        yield "The source lists some papers twice, and both rows count, as they do there."
+    if any(item.work.retracted for item in items):
+        yield "The list has a retracted paper, which counts as it does at the source."
+
+
+def _is_unlike_the_rest(item: CountedPaper) -> bool:
+    return any(mark.flag is Flag.NAMESAKE for mark in item.marks)
+
+
 def _notes_on_repeats(lists: Sequence[GatheredList]) -> Iterator[str]:
     for each in lists:
         if repeats := len(each.entries) - len(distinct_entries(each)):
@@ -235,9 +273,10 @@ def _item(
     decided = [*(each.note for each in work.amendments), counted.citations_note]
     decided += (note for _, note in counted.rulings.values())
     marks = [Mark(Flag.AMENDED, note) for note in decided if note]
-    if counted.unconfirmed and item.attribution:
+    if counted.unconfirmed:
         reason = "It is only possibly this person's, so it raises only the upper ends."
-        marks.append(Mark(Flag.POSSIBLE, f"{reason} {item.attribution.evidence}"))
+        evidence = f" {item.attribution.evidence}" if item.attribution else ""
+        marks.append(Mark(Flag.POSSIBLE, reason + evidence))
     if counted.resembles:
         reason = (
             f"Only their homepage lists it, and it may be “{counted.resembles}” under another "
@@ -307,15 +346,19 @@ def _notes_on(gathered: GatheredList, decisions: MemberDecisions) -> Iterator[st
 def report_on_files(
     files: Sequence[tuple[str, bytes]], method: Method, name: str | None = None
 ) -> Report:
-    """Assess one person from their own files, with no database and no network."""
+    """Assess one person from their own files, with no database and no network.
+
+    If nobody is named, the figures are those of the list, as on its source's page.
+    """
     # The readers are slow to import, and the workers, which assess people, need none.
     from byline.sources.files import read_files
 
     member = Member(name or "", files=tuple(sorted(filename for filename, _ in files)))
     inputs = inputs_from_lists(member, read_files(files))
-    assessment, items = assess(inputs, method.citations_from)
+    assessment, items = assess(inputs, method.citations_from, as_listed=not name)
     title, now = assessment.member.name, datetime.now(UTC)
-    person = PersonResult(0, assessment, items, min(now, counted_at(inputs.lists) or now), method)
+    as_of = min(now, counted_at(inputs.lists) or now)
+    person = PersonResult(0, assessment.dated(as_of.date(), now.date()), items, as_of, method)
     return Report(title, method, now, 1, lambda _: iter([person]), lambda _: inputs.byline)
 
 

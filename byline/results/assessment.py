@@ -1,10 +1,10 @@
 """The stored result for one person: their counted papers, and the evidence for each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
 
-from byline.indices.values import Record
+from byline.indices.values import OUTDATED_AFTER, Record
 from byline.records import Member, ProposedAuthorId, RankedCandidate
 from byline.results.lists import RowAttribution
 from byline.results.work import Work
@@ -29,7 +29,7 @@ class Flag(StrEnum):
     NOT_IN_BYLINE = "not-in-byline"
     NAMESAKE = "namesake"
     POSSIBLE = "possible"
-    """An institution's export has it, and it may or may not be this person's."""
+    """It may or may not be this person's, and counts only towards the upper ends."""
     LIKE_ANOTHER = "like-another"
     """Only a homepage lists it, and it may be another of their papers under an earlier title."""
     RETRACTED = "retracted"
@@ -105,6 +105,13 @@ class Assessment:
     only_export: bool = False
     """Whether an institution's export is the only whole list, so that the career is not known."""
     proposed_ids: tuple[ProposedAuthorId, ...] = ()
+
+    def dated(self, newest_list: date, read_on: date) -> "Assessment":
+        """Record the day of the newest list, and whether it was old when it was read."""
+        record = self.record
+        if record and read_on - newest_list > OUTDATED_AFTER:
+            record = replace(record, outdated_since=newest_list)
+        return replace(self, record=record, newest_list=newest_list)
 
 
 def certainty(certain: bool) -> str:

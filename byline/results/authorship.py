@@ -1,19 +1,22 @@
 """Find a person's position in each byline, their self-citations, and papers of namesakes."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise, starmap
 from operator import attrgetter, le
 
-from byline.identity.namesakes.outliers import doubtful
+from byline.identity.namesakes.evidence import has_rare_middle_name, is_distinctive
+from byline.identity.namesakes.outliers import doubtful, ruled_out
 from byline.identity.people import AuthorMatch, has_author, places, shared_author
 from byline.names.comparing import compatible
 from byline.names.folding import fold
 from byline.names.parsing import Name, parse_name
 from byline.records import HOMEPAGE_SOURCE, AuthorList, Count, Listing, Member
+from byline.results.aliases import KnownBylines, has_whole_given_name
 from byline.results.assessment import Flag, Mark
 from byline.results.counting import CountedEntry, ListRole
 from byline.results.lists import GatheredList
@@ -25,6 +28,9 @@ _OPENALEX = "openalex"
 _COAUTHORS_COMPARED = 60
 _FEWEST_FOR_ALPHABETICAL = 4
 """Three names are in alphabetical order by chance one time in six, so more are needed."""
+_READ_AS_LATIN = frozenset({"CYRILLIC", "GREEK"})
+"""Names in these scripts compare well with Latin ones. Arabic or Japanese have many readings."""
+_NOT_IN_BYLINE = Mark(Flag.NOT_IN_BYLINE, "The complete author list does not name this person.")
 _folded = lru_cache(maxsize=1 << 13)(fold)
 
 
@@ -36,6 +42,8 @@ class AuthorIdentity:
     ids: tuple[str, ...]
     notes: tuple[tuple[str, str], ...] = ()
     """Each note as staff read it, and as the person does, without another's name."""
+    former_names: tuple[Name, ...] = ()
+    """The names on their own profiles that have their given name and another surname."""
 
     def places_in(self, byline: AuthorList) -> tuple[int, ...]:
         """Return the person's positions.
@@ -51,7 +59,7 @@ class AuthorIdentity:
     @classmethod
     def of(cls, member: Member, lists: Sequence[GatheredList]) -> "AuthorIdentity":
         names = list(member.names if member.name else member.names[1:])
-        notes = []
+        notes, former = [], []
         for gathered in lists:
             if not (owner := gathered.heading and gathered.heading.owner):
                 continue
@@ -59,12 +67,14 @@ class AuthorIdentity:
             if not names or any(compatible(printed, name) for name in names):
                 names.append(printed)
             else:
+                if has_whole_given_name(names, printed):
+                    former.append(printed)
                 start = f"The list from {gathered.source} is in the name of"
                 advice = f"Check that this is {member.name}."
                 notes.append((f"{start} {owner}. {advice}", f"{start} someone else. {advice}"))
         found = (one for each in lists if each.heading for one in each.heading.owner_ids)
         ids = {*member.ids, *found, *_scopus_ids(member)}
-        return cls(tuple(dict.fromkeys(names)), tuple(ids), tuple(notes))
+        return cls(tuple(dict.fromkeys(names)), tuple(ids), tuple(notes), tuple(former))
 
 
 def _scopus_ids(member: Member) -> list[str]:
@@ -78,50 +88,121 @@ def find_roles(
     counted: Sequence[CountedEntry],
     works: Mapping[str, Work],
     byline_of: Callable[[str], AuthorList],
-    citing: Callable[[str], Iterable[AuthorList] | None],
-    referenced: Mapping[str, Count],
 ) -> dict[str, ListRole]:
-    """Return the person's role in each counted work, by the work's key.
-
-    `referenced` has each listing's own citations, for use where its citing works were not gathered.
-    """
-    rows: dict[str, list[CountedEntry]] = {}
-    for each in counted:
-        rows.setdefault(each.entry.work, []).append(each)
+    """Return the person's role in each counted work, by the work's key."""
     found: dict[str, ListRole] = {}
     compared: dict[str, Listing] = {}
-    for key, papers in rows.items():
-        own, shared = {}, {}
-        for each in papers:
-            listing = each.entry.listing
-            if each.citations and (bylines := citing(listing)) is not None:
-                own[listing], shared[listing] = self_citations(
-                    person.names, person.ids, byline_of(key), bylines, each.citations
-                )
-            elif each.citations and (count := referenced.get(listing)):
-                # The references of a co-author's other papers are not in hand.
-                alone = works[key].authors == Count(1, 1)
-                own[listing] = count
-                shared[listing] = count if alone else Count(count.low, each.citations.high)
-        if attribution := papers[0].attribution:
+    absent: dict[str, AuthorList] = {}
+    for each in counted:
+        if (key := each.entry.work) in found:
+            continue
+        if attribution := each.attribution:
             # Attribution has found the person already, and has weighed their namesakes.
-            found[key] = ListRole(attribution.position, attribution.alphabetical, (), own, shared)
+            found[key] = ListRole(attribution.position, attribution.alphabetical)
             continue
         work, byline = works[key], byline_of(key)
         positions = person.places_in(byline)
-        absent = bool(person.names) and work.complete and not positions and not byline.groups
-        doubt = Mark(Flag.NOT_IN_BYLINE, "The complete author list does not name this person.")
         position = positions[0] if len(positions) == 1 and byline.from_start else None
-        doubts = (doubt,) if absent else ()
-        found[key] = ListRole(position, is_alphabetical(byline), doubts, own, shared)
-        compared[key] = _for_comparison(work, byline, positions)
+        found[key] = ListRole(position, is_alphabetical(byline))
+        if person.names and work.complete and not positions and not byline.groups:
+            absent[key] = byline
+        else:
+            compared[key] = _for_comparison(work, byline, positions)
+    for key, mark, is_open in _namesakes(person, counted, compared):
+        found[key] = replace(found[key], doubts=(mark,), may_be_anothers=is_open)
+    for key in _unsigned(person, absent, compared.values()):
+        found[key] = replace(found[key], doubts=(_NOT_IN_BYLINE,), may_be_anothers=True)
+    return found
+
+
+def _namesakes(
+    person: AuthorIdentity, counted: Sequence[CountedEntry], compared: Mapping[str, Listing]
+) -> Iterator[tuple[str, Mark, bool]]:
+    """Yield each work that is unlike the person's others, and whether another may have signed it.
+
+    Under a rare name, such a paper is nearly always their own work with a new team.
+    """
     keys, listings = list(compared), list(compared.values())
-    suspects = doubtful(person.names, person.ids, listings) if person.names and listings else {}
-    for index, reason in suspects.items():
-        # Nobody lists a namesake's paper on their own homepage.
-        claimed = any(entry.source == HOMEPAGE_SOURCE for entry in rows[keys[index]][0].entries)
-        if not claimed and not (role := found[keys[index]]).doubts:
-            found[keys[index]] = replace(role, doubts=(Mark(Flag.NAMESAKE, reason),))
+    if not listings or not (suspects := doubtful(person.names, person.ids, listings)):
+        return
+    # Nobody lists a namesake's paper on their own homepage.
+    entries = (entry for each in counted for entry in each.entries)
+    claimed = {entry.work for entry in entries if entry.source == HOMEPAGE_SOURCE}
+    excluded = ruled_out(person.names, person.ids, listings)
+    for at, reason in suspects.items():
+        if keys[at] not in claimed:
+            byline = listings[at].authors
+            printed = [byline.people[place - 1].name for place in person.places_in(byline)]
+            is_rare = is_distinctive(person.names[0]) or any(map(has_rare_middle_name, printed))
+            has_other_orcid = at in excluded and bool(printed)
+            yield keys[at], Mark(Flag.NAMESAKE, reason), has_other_orcid or not is_rare
+
+
+def _unsigned(
+    person: AuthorIdentity,
+    absent: Mapping[str, AuthorList],
+    others: Collection[Listing],
+) -> list[str]:
+    """Of the works whose whole byline lacks the name, return those with no sign of the person."""
+    if not absent:
+        return []
+    ids = set(person.ids)
+    authors = (author for each in others for author in each.authors.people)
+    identified = (author.name for author in authors if not ids.isdisjoint(author.ids))
+    names = dict.fromkeys([*person.names, *person.former_names, *identified])
+    known = KnownBylines(tuple(names), (), ids)
+    for each in others:
+        known.add(each.authors, person.places_in(each.authors))
+    signed = known.signed_under_alias(list(absent.values()))
+    return [
+        key
+        for (key, byline), named in zip(absent.items(), signed, strict=True)
+        if not named and _can_be_compared(person.names, byline)
+    ]
+
+
+def _can_be_compared(names: Sequence[Name], byline: AuthorList) -> bool:
+    """Whether every author is in a script of the person's names, so that a miss means absence."""
+    return {_script(author.name) for author in byline.people} <= set(map(_script, names))
+
+
+def _script(name: Name) -> str:
+    letter = next(filter(str.isalpha, name.family), "a")
+    script = unicodedata.name(letter, "").partition(" ")[0]
+    return "LATIN" if script in _READ_AS_LATIN else script
+
+
+def with_self_citations(
+    roles: Mapping[str, ListRole],
+    person: AuthorIdentity,
+    counted: Sequence[CountedEntry],
+    works: Mapping[str, Work],
+    byline_of: Callable[[str], AuthorList],
+    citing: Callable[[str], Iterable[AuthorList] | None],
+    referenced: Mapping[str, Count],
+) -> dict[str, ListRole]:
+    """Add to each role the citations from the person's own papers, and from their co-authors'.
+
+    `referenced` has each listing's own citations, for use where its citing works were not gathered.
+    """
+    found = dict(roles)
+    for each in counted:
+        key, listing = each.entry.work, each.entry.listing
+        if each.citations and (bylines := citing(listing)) is not None:
+            own, shared = self_citations(
+                person.names, person.ids, byline_of(key), bylines, each.citations
+            )
+        elif each.citations and listing in referenced:
+            # The references of a co-author's other papers are not in hand.
+            own, alone = referenced[listing], works[key].authors == Count(1, 1)
+            shared = own if alone else Count(own.low, each.citations.high)
+        else:
+            continue
+        found[key] = replace(
+            found[key],
+            own_citations={**found[key].own_citations, listing: own},
+            shared_citations={**found[key].shared_citations, listing: shared},
+        )
     return found
 
 

@@ -1,8 +1,9 @@
 """Merge one person's lists into the papers that count.
 
-Rows from one source count as that source counts them, so that our h equals the h on its page. Rows
-of a file that are the same record count once. A work in several sources counts once, with the
-highest citation count that any of them gives. Counts are never added together.
+Rows from one source count as that source counts them, so that our h equals the h on its page, but
+a paper that seems to be someone else's raises only the upper ends. Rows of a file that are the same
+record count once. A work in several sources counts once, with the highest citation count that any
+of them gives. Counts are never added together.
 """
 
 from collections import Counter
@@ -24,7 +25,7 @@ from byline.results.lists import (
 )
 from byline.results.work import ADDED, DECIDED, Work
 
-COUNTING_VERSION = 8
+COUNTING_VERSION = 9
 """Raise this when the same lists give another result, so that stored results are not reused."""
 
 _WITHOUT_RECORD_IDS = "scholar"
@@ -56,6 +57,8 @@ class CountedEntry:
     """Whether the work is only possibly the person's. If so, it raises only upper ends."""
     resembles: str | None = None
     """The title of a paper that this one from a homepage may be. It raises only upper ends."""
+    repeated: bool = False
+    """Whether it is a further row for a work that its source counts more than once."""
 
     @property
     def attribution(self) -> RowAttribution | None:
@@ -81,6 +84,8 @@ class ListRole:
     position: int | None = None
     alphabetical: bool = False
     doubts: tuple[Mark, ...] = ()
+    may_be_anothers: bool = False
+    """Whether the doubts are strong enough to keep the work out of the lower ends."""
     own_citations: Mapping[str, Count] = field(default_factory=dict)
     """By listing, because each listing has its own citing works."""
     shared_citations: Mapping[str, Count] = field(default_factory=dict)
@@ -153,6 +158,14 @@ def _marked_if_unconfirmed(counted: CountedEntry) -> CountedEntry:
     return counted if not attribution or attribution.certain else replace(counted, unconfirmed=True)
 
 
+def with_doubt(counted: CountedEntry, role: ListRole, decided: MemberDecisions) -> CountedEntry:
+    """Make a paper that seems to be someone else's only possible, unless a decision gave it."""
+    work = counted.entry.work
+    if not role.may_be_anothers or work in decided.confirmed or work in decided.accepted:
+        return counted
+    return counted if counted.entry in decided.kept else replace(counted, unconfirmed=True)
+
+
 def distinct_entries(gathered: GatheredList) -> Sequence[ListEntry]:
     """Return a list's rows, with each record of a file once, at its highest (newest) count."""
     if not _is_file(gathered):
@@ -205,6 +218,7 @@ def build_paper(counted: CountedEntry, work: Work, role: ListRole = ListRole()) 
     own_year = alone and row.year and "year" not in work.amended
     own_kind = alone and row.kind is not Kind.UNKNOWN and "kind" not in work.amended
     best = work.claims[0]
+    uncertain_row = counted.possible or bool(counted.resembles)
     return Paper(
         counted.key,
         counted.citations,
@@ -223,7 +237,10 @@ def build_paper(counted: CountedEntry, work: Work, role: ListRole = ListRole()) 
         columns=row.columns,
         edited=work.edited,
         work=counted.key if counted.distinct else counted.entry.work,
-        doubtful=counted.possible or counted.unconfirmed or bool(counted.resembles),
+        doubtful=uncertain_row or counted.unconfirmed,
+        on_own_list=counted.unconfirmed and not (uncertain_row or counted.attribution),
+        retracted=work.retracted,
+        repeated=counted.repeated,
         alphabetical=role.alphabetical,
         rulings=tuple((day, counts) for day, (counts, _) in sorted(counted.rulings.items())),
     )
@@ -267,7 +284,7 @@ def _decided_papers(
             and sum(e.entry.listing == paper.entry.listing for e in papers) > 1
         ):
             others = any(each.entry.listing != paper.entry.listing for each in papers)
-            paper = replace(paper, duplicate=others, possible=False, distinct=True)
+            paper = replace(paper, duplicate=others, possible=False, repeated=False, distinct=True)
         for key in [paper.key] if papers[1:] else reversed(rows):
             if key in decided.citations:
                 count, note = decided.citations[key]
@@ -301,12 +318,13 @@ def _count_work(
         yield CountedEntry(first, cited[0], Count(cited[0].row.citations or 0, most), everything)
         return
     leading = {key: row for key, row in rows.items() if row.source == leader and row in cited}
+    # The published row has the year and type that the work would have if the rows were merged.
+    main = min(leading, key=lambda key: (leading[key] in possible, leading[key].row.preprint))
     for key, entry in leading.items():
         citations = entry.row.citations or 0
         most = None if ceiling is None else max(ceiling, citations)
-        yield CountedEntry(
-            key, entry, Count(citations, most), everything, len(leading) > 1, entry in possible
-        )
+        about = key, entry, Count(citations, most), everything
+        yield CountedEntry(*about, len(leading) > 1, entry in possible, repeated=key != main)
 
 
 def _possible_repeats(

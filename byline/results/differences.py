@@ -122,9 +122,10 @@ class Cause(StrEnum):
     """One of the two results has no list for the person."""
 
 
+_STANDING = {"doubtful", "on_own_list"}
 _DETAILS = (
     *("year", "kind", "position", "own_citations", "shared_citations"),
-    *("fwci", "percentile", "issn", "doubtful", "columns"),
+    *("fwci", "percentile", "issn", "doubtful", "on_own_list", "columns"),
 )
 
 
@@ -219,8 +220,8 @@ def _changes(
     decided = was.work.decided or now.work.decided
     amended = was.work.amended | now.work.amended
     if any(mark.flag is Flag.CONFIRMED for mark in (*was.marks, *now.marks)):
-        amended.add("doubtful")
-    unsure = {"doubtful"} - amended if was.is_possible != now.is_possible else set()
+        amended |= _STANDING
+    unsure = _STANDING - amended if was.is_possible != now.is_possible else set()
     details = [name for name in _DETAILS if name not in amended | unsure]
     by_hand = Cause.DECISIONS if DECIDED in {was.source, now.source} else None
     for cause, fields in (

@@ -145,7 +145,7 @@ def _lacking(paper: Paper, needs: set[Fact]) -> tuple[Fact, ...]:
         Fact.POSITION: paper.position is not None,
         Fact.CITING: all(count and count.exact for count in self_citations),
     }
-    otherwise = Fact.STANDING if paper.doubtful else Fact.ADMISSION
+    otherwise = Fact.STANDING if paper.doubtful or paper.repeated else Fact.ADMISSION
     return tuple(fact for fact in known if fact in needs and not known[fact]) or (otherwise,)
 
 

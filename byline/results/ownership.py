@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os.path import normpath
 
-from byline.identity.people import ids_conflict, places
-from byline.names.comparing import compatible, family_key, resembles
+from byline.identity.people import places
+from byline.names.comparing import family_key
 from byline.names.folding import fold
 from byline.names.parsing import Name, parse_name
-from byline.records import Author, AuthorList, FileRows, Member
+from byline.records import AuthorList, FileRows, Member
+from byline.results.aliases import KnownBylines, Signature, has_given_name, signature, signatures
 from byline.results.authorship import AuthorIdentity
 from byline.results.lists import GatheredList, MemberDecisions
 from byline.results.work import Work
@@ -24,8 +25,6 @@ _ADVICE = (
     "It is not counted. Give this person's own file, or add the name under which they publish "
     "to the roster's column 'Other names'. If the file is theirs, staff can accept it in review."
 )
-
-_Signature = tuple[str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,9 +152,9 @@ def _is_a_coauthors(bylines: Sequence[_Byline], lacking: Sequence[_Byline]) -> b
     overall = _signatures(complete)
     return any(
         times >= _NEARLY_ALL * len(lacking)
-        and overall[signature] >= _NEARLY_ALL * len(complete)
-        and overall[signature] > len(complete) - len(lacking)
-        for signature, times in _signatures(lacking).items()
+        and overall[signed] >= _NEARLY_ALL * len(complete)
+        and overall[signed] > len(complete) - len(lacking)
+        for signed, times in _signatures(lacking).items()
     )
 
 
@@ -174,66 +173,40 @@ def _names_person(person: AuthorIdentity, bylines: Sequence[_Byline]) -> list[bo
     positions = [places(names, binding, each.authors) for each in bylines]
     if all(positions):
         return [True] * len(bylines)
-    others: set[_Signature] = set()
+    known = KnownBylines(names, binding, ids)
     for each, own in zip(bylines, positions, strict=True):
-        for place, author in enumerate(each.authors.people if own else (), 1):
-            if place in own:
-                ids.update(author.ids)
-            else:
-                others.add(_signature(author.name))
+        known.add(each.authors, own)
     rest = [each for each, own in zip(bylines, positions, strict=True) if not own]
     # These are weak signs, so they count only in a file that also has the person's known name.
     changed = (
         {*_other_surnames(names, rest), *_other_given(names, rest)} if any(positions) else set()
     )
-
-    def is_alias(author: Author) -> bool:
-        if ids.intersection(author.ids):
-            return True
-        signature = _signature(author.name)
-        # Someone who signs a paper together with the person is not the person.
-        if signature in others or ids_conflict(binding, author.ids):
-            return False
-        return signature in changed or any(resembles(name, author.name) for name in names)
-
     return [
-        bool(own) or any(map(is_alias, each.authors.people))
+        bool(own) or any(known.is_alias(author, changed) for author in each.authors.people)
         for each, own in zip(bylines, positions, strict=True)
     ]
 
 
-def _other_surnames(names: Sequence[Name], rest: Sequence[_Byline]) -> Iterator[_Signature]:
+def _other_surnames(names: Sequence[Name], rest: Sequence[_Byline]) -> Iterator[Signature]:
     """Yield authors who may be the person under another surname: they have nearly all the rest."""
     complete = [each for each in rest if each.complete]
     times = _signatures(complete)
     for printed in {author.name for each in complete for author in each.authors.people}:
-        signature = _signature(printed)
-        if (
-            printed.given
-            and times[signature] >= _NEARLY_ALL * len(complete)
-            and any(
-                compatible(name, Name(printed.given, name.family, printed.suffix)) for name in names
-            )
-        ):
-            yield signature
+        signed = signature(printed)
+        if times[signed] >= _NEARLY_ALL * len(complete) and has_given_name(names, printed):
+            yield signed
 
 
-def _other_given(names: Sequence[Name], rest: Sequence[_Byline]) -> set[_Signature]:
+def _other_given(names: Sequence[Name], rest: Sequence[_Byline]) -> set[Signature]:
     """Find other given names ("Gina" for Georgina), if nearly all the rest have the family name."""
     families = set(map(family_key, names))
     found = [
-        {signature for signature in _signatures([each]) if signature[0] in families}
+        {signed for signed in _signatures([each]) if signed[0] in families}
         for each in rest
         if each.complete
     ]
     return set().union(*found) if sum(map(bool, found)) >= _NEARLY_ALL * len(found) else set()
 
 
-def _signatures(bylines: Sequence[_Byline]) -> Counter[_Signature]:
-    """Count the bylines in which each author appears."""
-    return Counter(s for b in bylines for s in {_signature(a.name) for a in b.authors.people})
-
-
-def _signature(name: Name) -> _Signature:
-    """Return the family name and first initial, which most spellings of one name share."""
-    return family_key(name), fold(name.given)[:1]
+def _signatures(bylines: Sequence[_Byline]) -> Counter[Signature]:
+    return signatures(each.authors for each in bylines)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from byline.indices.compute import Computation, compute
-from byline.indices.values import Number, Range, Record
+from byline.indices.values import Number, Paper, Range, Record
 from byline.results.assessment import CountedPaper, Flag, Status
 from byline.results.clusters import open_clusters
 from byline.results.explanation import Fact, verdict_gaps
@@ -59,6 +59,9 @@ class Question:
 _MOST_PAPERS = 25
 _MOST_KEYS = 8
 _DOUBTS = frozenset({Flag.NOT_IN_BYLINE, Flag.NAMESAKE, Flag.LIKE_ANOTHER, Flag.RETRACTED})
+_NOT_SHOWN_ELIGIBLE = (
+    "The sources do not show that it came out in time and in a journal that the exercise admits."
+)
 
 # An effect is the share by which a person's figures could move, summed over the figures.
 _WHOLE_RESULT = 100.0
@@ -106,7 +109,8 @@ def _on_papers(person: PersonResult, record: Record) -> Iterator[Question]:
         effect = 0.0
         if place < _MOST_PAPERS:
             others = tuple(paper for paper in record.papers if paper.key != item.key)
-            effect = _shift(person.indices, compute(replace(record, papers=others), keys, rules))
+            decided = _confirming(record, {item.key}) if item.is_possible else others
+            effect = _shift(person.indices, compute(replace(record, papers=decided), keys, rules))
         decisive = bool(person.verdict and item.key in person.verdict.deciders)
         question = _question(person, topic, effect + decisive * _DECIDES_VERDICT, reason, item)
         if topic is QuestionKind.DUPLICATE:
@@ -121,7 +125,7 @@ def _on_clusters(
     keys, rules = person.method.keys[:_MOST_KEYS], person.method.rules
     for cluster in open_clusters(person.items).values():
         own = {item.key for item in cluster.papers}
-        papers = tuple(replace(p, doubtful=False) if p.key in own else p for p in record.papers)
+        papers = _confirming(record, own)
         effect = _shift(person.indices, compute(replace(record, papers=papers), keys, rules))
         if person.verdict and not own.isdisjoint(person.verdict.deciders):
             effect += _DECIDES_VERDICT
@@ -133,6 +137,10 @@ def _on_clusters(
         rows = _rows(person, {item.work_key for item in cluster.papers})
         name = person.assessment.member.name
         yield Question(QuestionKind.CLUSTER, effect, name, text, rows=rows, cluster=cluster.key)
+
+
+def _confirming(record: Record, keys: set[str]) -> tuple[Paper, ...]:
+    return tuple(replace(p, doubtful=False) if p.key in keys else p for p in record.papers)
 
 
 def repeated_rows(person: PersonResult, work_key: str) -> tuple[RepeatedRow, ...]:
@@ -207,10 +215,8 @@ def _on_details(person: PersonResult) -> Iterator[Question]:
                 text = f"Its {fact} is not known, and the verdict may turn on it."
                 yield _question(person, topic, _DECIDES_VERDICT / place, text, gap.item)
         if Fact.ADMISSION in gap.lacking:
-            text = (
-                "The sources do not show that it came out in time and in a journal that the "
-                "exercise admits. The verdict may turn on it."
-            )
+            why = "It is marked as retracted." if gap.paper.retracted else _NOT_SHOWN_ELIGIBLE
+            text = f"{why} The verdict may turn on it."
             yield _question(
                 person, QuestionKind.ADMISSION, _DECIDES_VERDICT / place, text, gap.item
             )

@@ -219,7 +219,7 @@ def build_work(
         venue=next((listing.venue for listing in ranked if listing.venue), None),
         doi=next((listing.doi for listing in ranked if listing.doi), None),
         issn=tuple(sorted({issn for listing in ranked for issn in listing.issn})),
-        retracted=any(map(looks_retracted, _sourced(listings))),
+        retracted=any(map(looks_retracted, ranked)),
         authors=count,
         first_names=tuple(map(str, byline.people[:NAMES_SHOWN])),
         groups=byline.groups,

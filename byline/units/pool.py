@@ -112,11 +112,12 @@ class OwnPapers:
 
 
 def own_papers(person: PersonResult) -> OwnPapers:
-    """Take the papers that count under the rules. Two rows of one list stay two papers."""
+    """Take the papers that count under the rules. A work's second row is a possible paper."""
     assessment, rules = person.assessment, person.method.rules
     fields = (assessment.member.field,) if assessment.member.field else ()
     papers, hashes, certain, left_out = [], [], [], []
     rows_of: dict[str, int] = {}
+    repeated = {item.work_key for paper, item in person.papers if paper.repeated}
     for paper, item in person.papers:
         row = rows_of[item.work_key] = rows_of.get(item.work_key, -1) + 1
         key = _row_key(item.work_key, row)
@@ -128,7 +129,7 @@ def own_papers(person: PersonResult) -> OwnPapers:
         authors, records = counted_authors(paper, rules), _records(paper, item, row)
         papers.append(_encode(PooledPaper(key, *about, authors, records, fields)))
         hashes.append(hashed)
-        certain.append(bool(sure))
+        certain.append(bool(sure) and not (row and item.work_key in repeated))
     unseen = missing_from(assessment.record).unseen if assessment.record else _ANYTHING
     about_list = assessment.sources, assessment.status is Status.STALE, assessment.only_export
     pooled = PooledPerson(assessment.member, unseen, *about_list, person.as_of)

@@ -22,7 +22,7 @@ NO_FIELD = "No field given"
 SIMULATED = "All people, papers and citations in this result are simulated."
 MIXED = "This table mixes sources, whose citation counts are not comparable."
 SOME_MIXED = "Where a table is marked as mixing sources, its citation counts are not comparable."
-RANGES = "A range holds the true value where a list of authors or papers is incomplete."
+RANGES = "A range holds the true value where a list is incomplete or a paper is in doubt."
 UNCONFIRMED = "This was not confirmed against the official text."
 SIMULATION = (
     "A verdict marked as a simulation does not rest on the data that the exercise itself uses, "
@@ -72,6 +72,7 @@ _ADVICE_ON_PAGES = (
     (r"(?:give )?--citations (\w+) to count", r"take citations from \1 to count"),
     (r"--citations (\w+) counts", r"taking citations from \1 counts"),
     (r"--set (\w+)=", r"the setting \1 = "),
+    (r"Give --person NAME for", "Name the person to get"),
     (r"--thresholds", "the exercise"),
     (r"`byline status`", "its progress"),
 )

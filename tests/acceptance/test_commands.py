@@ -26,17 +26,17 @@ def office(tmp_path):
 def test_review_decide_and_undo(office):
     queue = office.json("review")["questions"]
     assert {question["topic"] for question in queue} == {"paper", "authors"}
-    assert "h 3 → 2" in office.run("decide", "reject", "Bruni", "barchan", *WHY).stdout
+    assert "h 2–3 → 2" in office.run("decide", "reject", "Bruni", "barchan", *WHY).stdout
     open_list = next(question for question in queue if question["topic"] == "authors")
     assert "→ 0.75" in office.run("decide", "authors", "7", open_list["work_key"], 4, *WHY).stdout
     assert "Nothing needs a decision" in office.run("review").stdout
     added = ("A monograph", "--authors", "Ada Bruni", "--year", 2021, "--citations", 5)
     assert "citations 50 → 55" in office.run("decide", "add", "Bruni", *added, *WHY).stdout
-    assert "citations 55 → 65" in office.run("decide", "undo", 1, *WHY).stdout
+    assert "citations 55 → 55–65" in office.run("decide", "undo", 1, *WHY).stdout
     log = office.run("decide", "log").stdout.splitlines()
     assert len(log) == 3 and log[0].startswith("Ada Bruni. Decision 1") and "Undone by" in log[0]
     again = office.people("evaluate", "staff.csv", "--sources", "files", "--year", 2026)
-    assert again["Ada Bruni"]["indices"]["citations"] == {"low": 65, "high": 65}
+    assert again["Ada Bruni"]["indices"]["citations"] == {"low": 55, "high": 65}
 
 
 def test_submit_pause_resume_cancel_and_schedule(office):

@@ -43,3 +43,13 @@ def test_a_list_counts_from_the_day_that_it_states(bench):
         bench.answers[source, value] = PublicationList(source, papers, counted_on=date(2021, 3, 1))
     bench.evaluate(ADA, sources=SOURCES)
     assert label(bench, date(2021, 6, 30)) == "pass"
+
+
+def test_nobody_fails_on_a_list_that_is_years_older_than_the_deadline(bench):
+    papers = (listing("Tidal heating of icy moons", 0),)
+    bench.answers["openalex", "A1"] = PublicationList(
+        "openalex", papers, counted_on=date(2021, 3, 1)
+    )
+    bench.evaluate(ADA, sources=SOURCES[:1])
+    assert label(bench, date(2021, 6, 30)) == "fail"
+    assert label(bench, date(2024, 6, 30)) == "undecided"

@@ -173,10 +173,11 @@ def test_one_failed_source_of_two_leaves_only_lower_bounds(bench):
     assert bench.figure("Ada Bruni", "citations") == (5, None)
 
 
-def test_a_byline_that_lacks_the_person_is_flagged_and_kept(bench):
+def test_a_byline_that_lacks_the_person_is_only_possibly_theirs(bench):
     bench.answers["openalex", "A1"] = [listing(TITLE, 5, "Eva Fermo; Gilberto Hall")]
     (item,) = bench.evaluate(ADA)["Ada Bruni"].items
-    assert [mark.flag for mark in item.marks] == [Flag.NOT_IN_BYLINE]
+    assert [mark.flag for mark in item.marks] == [Flag.POSSIBLE, Flag.NOT_IN_BYLINE]
+    assert bench.figure("Ada Bruni", "citations") == (0, 5)
 
 
 def test_a_corrected_file_replaces_what_it_said_before(bench):

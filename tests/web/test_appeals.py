@@ -38,10 +38,10 @@ def marked(scene):
 
 def test_a_result_is_contested_until_the_ruling_even_through_a_new_run(scene):
     ada = appeal(scene, ADA, kind="reject", paper=scene.key(ADA, STRAY))
-    assert marked(scene) == [True] * 3 and scene.shown(ADA, "papers") == "5"
+    assert marked(scene) == [True] * 3 and scene.shown(ADA, "papers") == "4–5"
     scene.bench.evaluate(*STAFF, refresh=True)
     assert marked(scene) == [True] * 3
-    assert "papers 5 → 4" in text(rule(scene, "accept"), ".notice")
+    assert "papers 4–5 → 4" in text(rule(scene, "accept"), ".notice")
     assert marked(scene) == [False] * 3
     assert text(ada.page("/my"), "[data-figure=papers]") == "4"
     scene.staff.submit("/decisions/1/undo", why="The wrong paper")
@@ -60,7 +60,7 @@ def test_the_command_line_makes_links_and_rules_on_appeals(scene, byline):
     for paper in (STRAY, TIDES):
         ada.submit("/my/corrections", kind="reject", paper=scene.key(ADA, paper), why="Not mine")
     assert f"Appeal 2, by Ada Bruni: “{TIDES.title}” is not mine" in byline("list")
-    assert "papers 5 → 4" in byline("accept", "1", "--why", "A namesake's")
+    assert "papers 4–5 → 4" in byline("accept", "1", "--why", "A namesake's")
     byline("reject", "2", "--why", "The publisher lists you")
     assert "The publisher lists you" in text(ada.page("/my"), "#appeals")
     assert byline("link", "--everyone").count("/link/") == len(STAFF)
@@ -90,7 +90,7 @@ def test_a_rejection_needs_a_reason_which_the_researcher_reads(scene):
     rule(scene, "reject", "The publisher lists you")
     assert "The publisher lists you" in text(ada.page("/my"), "#appeals")
     assert "is settled" in text(rule(scene, "accept", status=400))
-    assert scene.shown(ADA, "papers") == "5" and marked(scene) == [False] * 3
+    assert scene.shown(ADA, "papers") == "4–5" and marked(scene) == [False] * 3
 
 
 def test_each_kind_of_correction_is_carried_out(scene):
@@ -98,7 +98,7 @@ def test_each_kind_of_correction_is_carried_out(scene):
     listed = next(i for i in scene.bench.people()[ADA.name].items if i.title == REEFS.title)
     added = {"title": "A monograph on loess", "byline": "Ada Bruni", "citations": 6, "year": ""}
     steps = [
-        (ADA, {"kind": "confirm", "paper": keys[STRAY]}, "No figure changed"),
+        (ADA, {"kind": "confirm", "paper": keys[STRAY]}, "papers 4–5 → 5"),
         (ADA, {"kind": "count", "paper": keys[CUT], "authors": 4}, "hm "),
         (ADA, {"kind": "year", "paper": keys[TIDES], "year": 1999}, "published in 1999"),
         (ADA, {"kind": "type", "paper": keys[TIDES], "type": "chapter"}, "type chapter"),

@@ -85,7 +85,7 @@ def test_a_change_has_a_direction_only_where_the_ranges_prove_it(scene):
     scene.bench.answers["openalex", "A2"] = [TIDES, CUT, PRIVATE, more]
     scene.bench.evaluate(*STAFF, refresh=True)
     assert names(scene, status="changed") == [CARLO.name]
-    assert cells(scene, "Papers")[:2] == ["5", "4▲ from 3"]
+    assert cells(scene, "Papers")[:2] == ["4–5", "4▲ from 3"]
     assert "was" in cells(scene, "hm")[1]
     history = scene.staff.page(scene.person(CARLO))
     assert texts(history, '#history [data-label="Papers"]') == ["4", "3"]
@@ -113,7 +113,7 @@ def test_downloads_follow_the_filters(scene):
     reply = scene.staff.get(f"{scene.run}/indices.csv?department=Physics")
     rows = list(csv.DictReader(io.StringIO(reply.content.decode("utf-8-sig"))))
     assert [(row["name"], row["citations"]) for row in rows] == [
-        (ADA.name, "75"),
+        (ADA.name, "65–75"),
         (CARLO.name, "4363"),
     ]
     folder = zipfile.ZipFile(io.BytesIO(scene.staff.get(f"{scene.run}/report.zip").content))
@@ -139,8 +139,8 @@ def test_verdicts_are_shown_filtered_and_opened(bench, app):
 
 def test_a_figure_opens_to_its_papers_and_a_count_to_its_evidence(scene):
     opened = scene.staff.page(f"{scene.person(ADA)}/figures/h")
-    assert text(opened, "h1") == "h: 4"
-    assert texts(opened, "[data-label=Counts]") == ["yes"] * 4 + ["no"]
+    assert text(opened, "h1") == "h: 3–4"
+    assert texts(opened, "[data-label=Counts]") == ["yes"] * 3 + ["no", "possibly"]
     evidence = scene.staff.page(opened.css("[data-label=Authors] a::attr(href)").getall()[2])
     assert "OpenAlex, as listed: ≥ 3 authors, 2 named" in text(evidence, "#evidence")
 

@@ -48,4 +48,4 @@ def test_a_run_is_compared_with_a_frozen_file_and_with_an_earlier_run(scene, fro
     reject_a_paper(scene)
     by_run = text(scene.staff.page(f"{scene.run}/compare", old=1))
     for shown in (by_run, send(scene, f"{scene.run}/compare", frozen[1])):
-        assert "7565 decisions -10" in shown and "1 changed" in shown
+        assert "65–7565 decisions" in shown and "1 changed" in shown

@@ -30,13 +30,18 @@ def test_the_queue_is_in_order_of_effect_and_can_be_narrowed(scene):
 
 def test_a_decision_shows_its_effect_and_can_be_undone(scene):
     after = answer(scene, "paper", "n")
-    assert STRAY.title in text(after, ".notice") and "citations 75 → 65" in text(after, ".notice")
+    assert STRAY.title in text(after, ".notice")
+    assert "citations 65–75 → 65" in text(after, ".notice")
     assert "paper" not in topics(after)
     assert "65" in text(scene.staff.page(scene.run), "#results [data-label=Citations]")
     undone = parsed(scene.staff.submit(after.css(".notice form::attr(action)").get(), why="A slip"))
-    assert "citations 65 → 75" in text(undone, ".notice")
+    assert "citations 65 → 65–75" in text(undone, ".notice")
     assert "Undone by officer: A slip" in text(undone, ".entry")
     assert not scene.staff.page("/decisions").css(".notice")
+
+
+def test_a_paper_that_lacks_the_person_is_certain_once_it_is_confirmed(scene):
+    assert "citations 65–75 → 75" in text(answer(scene, "paper", "y"), ".notice")
 
 
 def test_an_author_count_moves_the_figures_of_everyone_who_has_the_paper(scene):
@@ -48,7 +53,7 @@ def test_an_author_count_moves_the_figures_of_everyone_who_has_the_paper(scene):
 
 def test_rows_that_are_merged_count_once(scene):
     answer(scene, "duplicate", "y")
-    assert (scene.shown(ADA, "papers"), scene.shown(ADA, "citations")) == ("4", "72–75")
+    assert (scene.shown(ADA, "papers"), scene.shown(ADA, "citations")) == ("3–4", "62–75")
 
 
 @pytest.mark.parametrize("steps", [None, 0, 3, 6])
@@ -126,7 +131,7 @@ def test_choosing_a_profile_leaves_a_paused_run_paused(scene):
 def test_a_sudden_change_waits_to_be_accepted(scene):
     scene.bench.answers["openalex", "A1"] = [TIDES]
     scene.bench.evaluate(*STAFF, refresh=True)
-    assert "papers 5 → 1" in text(answer(scene, "change", "y"), ".notice")
+    assert "papers 4–5 → 1" in text(answer(scene, "change", "y"), ".notice")
 
 
 def test_an_earlier_result_takes_no_decision(scene):

@@ -63,7 +63,7 @@ def test_the_terminal_and_every_file(recrawled, byline, tmp_path):
     out = tmp_path / "out"
     printed = byline("report", "3", "--out", str(out), "--rank")
     row = next(line for line in printed.splitlines() if line.startswith(ADA.name))
-    assert row.split()[-4:] == ["days", "old", "stale", "[1]"]
+    assert row.split()[-4:] == ["days", "old", "stale", "[1][2][3]"]
     page = Selector((out / "report.html").read_text("utf-8"))
     assert marks(page.css("#researchers tbody tr")) == [(["tag stale"], True), ([], False)]
     book = load_workbook(out / "report.xlsx")

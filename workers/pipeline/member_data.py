@@ -21,6 +21,7 @@ from models.results import person_results
 from models.rosters import decisions, researchers, runs
 from models.rosters.decisions import Decision, DecisionKind
 from models.rosters.runs import Enrolment, Run
+from workers.pipeline.harvest import former_names
 from workers.pipeline.member_decisions import WorkFinder, member_decisions
 from workers.pipeline.source_queries import queries_of, with_chosen_ids
 
@@ -87,6 +88,8 @@ def _load_together(
     decided: dict[int | None, list[Decision]] = {number: [] for number in enrolled}
     for decision in decisions.of_researchers(connection, enrolled):
         decided[decision.researcher_id].append(decision)
+    renamed = [n for n in enrolled if any(each.detail.same_as for each in decided[n])]
+    earlier_names = former_names(connection, renamed) if renamed else {}
     taken = snapshots.load(connection, run.id, enrolled) if as_scored else {}
     result_ids = person_results.assigned(connection, run.id, taken) if taken else {}
     asked = {n: queries_of(enrolment, run.method, decided[n]) for n, enrolment in enrolled.items()}
@@ -118,7 +121,8 @@ def _load_together(
         ]
         copies = {query.id: copies[query.id] for query in queries}
         found = [copy.gathered for copy in copies.values()] or [_without_sources(run, enrolment)]
-        member = with_chosen_ids(enrolment.member, own)
+        named = replace(enrolment, former_names=earlier_names.get(number, ())).with_every_name
+        member = with_chosen_ids(named, own)
         profiles = _profile_ids(found).difference(enrolment.member.ids)
         own += _on_ownership(connection, {holders[p] for p in profiles if p in holders} - {number})
         shared = _on_works(connection, found, own) if own or any_on_works else []

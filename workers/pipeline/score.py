@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
 
 from sqlalchemy import Connection
 
 from byline import __version__
 from byline.results.assess import assess
+from byline.results.assessment import Assessment
 from byline.results.counting import COUNTING_VERSION
 from byline.results.lists import ListFailure, counted_at
 from byline.results.report import PersonResult
@@ -113,14 +113,14 @@ def _as_of(data: MemberData) -> float | None:
     return min(filter(None, times), default=None)
 
 
-def _newest_list(data: MemberData) -> date | None:
-    """Return the newest list's date. It is not hashed: an unchanged list holds nothing newer."""
+def _dated(assessment: Assessment, data: MemberData) -> Assessment:
+    """Add the newest list's date. It is not hashed: an unchanged list holds nothing newer."""
     days = []
     for copy in data.copies.values():
         if (heading := copy.gathered.heading) and copy.fetched_at:
             read_on = moment(copy.fetched_at).date()
-            days.append(min(read_on, heading.counted_on or read_on))
-    return max(days, default=None)
+            days.append((min(read_on, heading.counted_on or read_on), read_on))
+    return assessment.dated(*max(days)) if days else assessment
 
 
 def _in_groups(members: Sequence[MemberData]) -> Iterator[list[MemberData]]:
@@ -154,7 +154,7 @@ def _add_results(
         inputs = stored.inputs(data, with_citing=method.citing)
         inputs = replace(inputs, references=cited.get(data.researcher_id, {}))
         assessment, items = assess(inputs, method.citations_from)
-        assessment = replace(assessment, newest_list=_newest_list(data))
+        assessment = _dated(assessment, data)
         person = PersonResult(data.researcher_id, assessment, items, None, method)
         figures = person.indices, rule, find_questions(person), person.computed()
         scored.new.append(NewResult(number, data.researcher_id, assessment, items, *figures))

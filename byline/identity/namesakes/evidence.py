@@ -59,6 +59,13 @@ def is_distinctive(name: Name) -> bool:
     )
 
 
+def has_rare_middle_name(name: Name) -> bool:
+    """Whether a rare middle name, printed in full, sets this name apart from its namesakes."""
+    form = comparable_name(name)
+    middle = [] if form.east_asian else [part.text for part in form.given[1:] if not part.initial]
+    return any(not (commonness("given", word) or commonness("family", word)) for word in middle)
+
+
 TOPICS_FILE = ModelFile(__file__, "topics.json")
 ZERO = ord("Z")
 """A word's vector is stored as one character for each number, counted from this one."""

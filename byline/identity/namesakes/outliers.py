@@ -37,10 +37,7 @@ def doubtful(
     """
     if not names:
         return {}
-    coauthors = conflicting_aliases(names, (listing.authors for listing in listings))
-    names = [name for name in names if name not in coauthors]
-    orcids = [one for one in ids if one.startswith("orcid:")]
-    found = [_own_places(names, ids, orcids, listing) for listing in listings]
+    names, orcids, found = _located(names, ids, listings)
     flagged = _ruled_out(names, listings, found)
     rest = [index for index in range(len(listings)) if index not in flagged]
     signed = (_as_signed(names[0], listings[index], found[index]) for index in rest)
@@ -48,6 +45,22 @@ def doubtful(
         mentions = {n: _mention(names[0], orcids, listings[n], found[n]) for n in rest}
         flagged |= _outliers(mentions, network or model.shipped_model(ModelPurpose.LIST), below)
     return dict(sorted(flagged.items()))
+
+
+def ruled_out(names: Sequence[Name], ids: Collection[str], listings: Sequence[Listing]) -> set[int]:
+    """Return the indexes of those doubtful papers whose author list itself excludes the person."""
+    names, _, found = _located(names, ids, listings)
+    return set(_ruled_out(names, listings, found))
+
+
+def _located(
+    names: Sequence[Name], ids: Collection[str], listings: Sequence[Listing]
+) -> tuple[Sequence[Name], list[str], list[tuple[int, ...]]]:
+    """Return the names that are not a co-author's, the ORCIDs, and the places in each listing."""
+    coauthors = conflicting_aliases(names, (listing.authors for listing in listings))
+    names = [name for name in names if name not in coauthors]
+    orcids = [one for one in ids if one.startswith("orcid:")]
+    return names, orcids, [_own_places(names, ids, orcids, listing) for listing in listings]
 
 
 def _own_places(

@@ -92,8 +92,10 @@ def _limit_by_totals(s: Selection, index: Index, value: Range) -> Range:
     if total is None:
         return value
     is_stated = index.key in ("citations", "h", "i10") and not s.filtered
+    doubted = [n for n, sure in zip(s.citations_high, s.sure, strict=True) if not sure]
+    least = max(0, total - (sum(doubted) if index.key == "citations" else len(doubted)))
     # Yearly counts are updated separately from the totals, and may exceed them.
-    return narrow(value, total if is_stated else 0, max(total, value.low))
+    return narrow(value, least if is_stated else 0, max(total, value.low))
 
 
 def _years(s: Selection, rule: AgeRule) -> Range | None:

@@ -11,9 +11,9 @@ from byline.indices.exercises.select_thresholds import NoVerdict, roster_number
 from byline.indices.exercises.thresholds import bare_code
 from byline.indices.ranges import ANY, map_increasing, span, upper_end
 from byline.indices.rules import Rules
-from byline.indices.values import Number, Paper, Range, Record
+from byline.indices.values import OUTDATED_AFTER, Number, Paper, Range, Record, Unseen
 from byline.journals.lists import NO_JOURNALS, Journals, class_a, scientific
-from byline.records import Kind, Member
+from byline.records import Count, Kind, Member
 
 _ROUNDINGS = {"down": floor, "up": ceil, "nearest": lambda value: floor(value + Fraction(1, 2))}
 _IN_JOURNALS = (Kind.ARTICLE, Kind.REVIEW, Kind.LETTER, Kind.EDITORIAL)
@@ -40,6 +40,12 @@ class Applicant:
     @property
     def gathered_late(self) -> bool:
         return self.gathered is not None and self.gathered > self.deadline
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether the list is too old to show what the person had by the deadline."""
+        since = self.record.outdated_since
+        return since is not None and self.deadline - since > OUTDATED_AFTER
 
     def ruling_on(self, paper: Paper) -> bool | None:
         """Return whether the office ruled that the paper counts, or None if it has not ruled."""
@@ -71,6 +77,8 @@ def measure_indicator(
         value, open_papers = papers.figures([key])[key] or ANY, papers.deciders([key])
     else:
         value, open_papers = Range(given, given), ()
+    # No decision on a paper can close what an old list leaves open.
+    open_papers = () if who.is_outdated else open_papers
     if indicator.academic_age == "ignore":
         return IndicatorValue(value, first, open_papers)
 
@@ -121,10 +129,10 @@ def indicator_computation(
         if indicator.listed == "scientific" and paper.kind in _IN_JOURNALS:
             unlisted = unlisted or who.may_be_unscientific(paper)
         unclassed = not who.in_class_a(paper) if by_class else indicator.upper_bound_only
-        unsure = indicator.excludes_edited and paper.may_be_edited
-        unruled = who.ruling_on(paper) is None and (unlisted or paper.year in cut_years)
-        if unruled or unsure or unclassed:
-            return replace(paper, doubtful=True)
+        unsure = paper.repeated or (indicator.excludes_edited and paper.may_be_edited)
+        needs_ruling = unlisted or paper.retracted or paper.year in cut_years
+        if (needs_ruling and who.ruling_on(paper) is None) or unsure or unclassed:
+            return replace(paper, doubtful=True, on_own_list=False)
         return paper
 
     doubts = scheme.unknown_type, indicator.needs_issn, indicator.upper_bound_only, indicator.listed
@@ -136,9 +144,20 @@ def indicator_computation(
             paper for paper in admitted if not by_class or who.in_class_a(paper) is not False
         )
         record = replace(who.record, papers=tuple(map(judged, classed)))
+        if who.is_outdated:
+            record = _with_any_growth(record)
         record = who.journals.with_columns(record, [indicator.formula or ""])
         who.computations[same] = Computation(record, rules)
     return who.computations[same]
+
+
+def _with_any_growth(record: Record) -> Record:
+    """Allow for any papers and citations that came after the list was saved."""
+    papers = (
+        replace(paper, citations=Count(paper.citations.low, None)) if paper.citations else paper
+        for paper in record.papers
+    )
+    return replace(record, papers=tuple(papers), unseen=Unseen())
 
 
 def _academic_age(scheme: Scheme, who: Applicant) -> tuple[Range, tuple[str, ...]]:

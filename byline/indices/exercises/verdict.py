@@ -308,11 +308,8 @@ def _notes(
     if len(selected.rows) > 1:
         advice = " Write the one that applies as the roster's subfield." if undecided else ""
         yield f"The thresholds of {' or '.join(map(str, selected.rows))} may apply.{advice}"
-    if undecided and who.record.unseen:
-        yield "The list is partial. The whole list may decide the verdict."
-    untyped = {paper.key for paper in who.record.papers if paper.kind is Kind.UNKNOWN}
-    if scheme.unknown_type == "doubt" and any(untyped & {*each.deciders} for each in undecided):
-        yield "Some papers have no known type, so they may or may not count. A decision can set it."
+    if undecided:
+        yield from _notes_on_list(scheme, who, undecided)
     unsure = {paper.key for paper in who.record.papers if paper.may_be_edited}
     for indicator, result in zip(selected.track.indicators, undecided, strict=False):
         if indicator.excludes_edited and unsure & {*result.deciders}:
@@ -333,3 +330,21 @@ def _notes(
         yield f"A list was read on {who.gathered}, after the deadline, so it may count too much."
     if scheme.caveat:
         yield scheme.caveat
+
+
+def _notes_on_list(
+    scheme: Scheme, who: Applicant, undecided: Sequence[IndicatorResult]
+) -> Iterator[str]:
+    """Yield what the list, or a paper on it, leaves open in an undecided verdict."""
+    if who.is_outdated:
+        yield f"The list is of {who.record.outdated_since}. A newer one may decide the verdict."
+    if who.record.unseen:
+        yield "The list is partial. The whole list may decide the verdict."
+    deciders = {key for each in undecided for key in each.deciders}
+    deciding = [paper for paper in who.record.papers if paper.key in deciders]
+    if scheme.unknown_type == "doubt" and any(paper.kind is Kind.UNKNOWN for paper in deciding):
+        yield "Some papers have no known type, so they may or may not count. A decision can set it."
+    if any(paper.retracted and who.ruling_on(paper) is None for paper in deciding):
+        yield "The verdict may turn on a retracted paper. A decision can admit or exclude it."
+    if any(paper.repeated for paper in deciding):
+        yield "The verdict may turn on a paper that is listed twice. A decision can merge its rows."

@@ -29,7 +29,7 @@ def expected(recorded):
 
 @pytest.fixture(scope="module")
 def profiles(expected):
-    """Scholar's pages by a made-up id, which is also the name in the roster."""
+    """Scholar's pages by a made-up id, which is also the main name in the roster."""
     kinds = ("profile-complete", "profile-first20", "not-found", "sign-in")
     files = [name for name in expected if name.removeprefix("google-scholar/").startswith(kinds)]
     return {f"user{n:03d}AAAAJ": name for n, name in enumerate(files)}
@@ -77,7 +77,10 @@ def run(tmp_path_factory, recorded, expected, profiles, openalex):
     }
     rows = [
         DENNER,
-        *({"name": user, "scholar": user} for user in profiles),
+        *(
+            {"name": user, "other names": expected[file].get("name", ""), "scholar": user}
+            for user, file in profiles.items()
+        ),
         *({"name": f"A100{n}", "openalex": f"A100{n}"} for n in (1, 2, 3)),
         *({"name": expected[f"dblp/{file}"]["name"], "dblp": pid} for pid, file in DBLP.items()),
         *({"name": f"{key} a", "arxiv": f"{key}_a_1"} for key in ("many", "bad", "none")),
@@ -120,7 +123,8 @@ def test_scholars_figures_are_reproduced_or_held_in_a_range(run, profiles, expec
             if key in {"citations", "h", "i10"} and stated is not None:
                 low, high = run.figure(user, key)
                 assert low <= stated and (high is None or stated <= high), file
-                assert low == high or "complete" not in file, file
+                is_own = all(work["attribution"] == "certain" for work in run[user]["works"])
+                assert "complete" not in file or (low if is_own else high) == high == stated, file
                 checked += 1
     assert checked >= 45
 
@@ -235,5 +239,6 @@ def test_europe_pmcs_recorded_records_are_read(evaluate_once, recorded):
     rows = [{"name": "Ada Bruni", "orcid": made_up.orcid(1)}, {"name": "Carlo Dalla"}]
     options = ("--sources", "europepmc", *COUNTS_ONLY)
     run = evaluate_once(rows, *options, europepmc=lambda _: HttpReply.json(page))
-    assert (run.figure("Ada Bruni", "papers"), run.figure("Ada Bruni", "h")) == ((3, 3), (0, 0))
+    # The recorded papers are by other people.
+    assert (run.figure("Ada Bruni", "papers"), run.figure("Ada Bruni", "h")) == ((0, 3), (0, 0))
     assert run.gives_no_figure("Carlo Dalla") and "None" not in run.notes("Carlo Dalla")

@@ -143,7 +143,7 @@ def test_an_oversized_file_is_refused(monkeypatch, limit):
 def test_a_file_is_known_by_its_content_and_never_replaced_unasked(tmp_path):
     path = tmp_path / "result.json"
     write_frozen(RESULT, path)
-    assert sole_person(open_report(str(path), person="rossi")).indices["papers"].low == 2
+    assert sole_person(open_report(str(path), person="rossi")).indices["papers"].high == 2
     with pytest.raises(BylineError, match="would be lost"):
         write_frozen(RESULT, path)
     write_frozen(replace(RESULT, title="Again"), path, force=True)

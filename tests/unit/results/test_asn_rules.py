@@ -30,6 +30,19 @@ def test_h_is_of_all_publications_unless_a_setting_narrows_it():
     assert (narrow.outcome, values(narrow)[2], narrow.turns_on) == ("fail", (1, 1), ())
 
 
+@pytest.mark.parametrize(("doubt", "words"), [("retracted", "retracted"), ("repeated", "twice")])
+def test_no_pass_rests_on_a_retracted_paper_or_on_a_second_row(doubt, words):
+    found = verdict([*PAPERS[:2], replace(PAPERS[2], **{doubt: True})])
+    assert (found.outcome, values(found)[2]) == ("undecided", (2, 3))
+    assert found.deciders == (PAPERS[2].key,) and any(words in note for note in found.notes)
+
+
+@pytest.mark.parametrize(("counts", "outcome"), [(True, "pass"), (False, "fail")])
+def test_a_ruling_settles_a_retracted_paper(counts, outcome):
+    ruled = replace(PAPERS[2], retracted=True, rulings=((str(DEADLINE), counts),))
+    assert verdict([*PAPERS[:2], ruled]).outcome == outcome
+
+
 def test_the_official_h_of_real_candidates_is_within_reach(shared):
     table = read_thresholds(b"sector,rank,h\nall,associate,1\nall,full,1\n", "t.csv", ASN)
     lines = (shared / "data/exercises/vectors/asn-candidates.jsonl").read_text().splitlines()

@@ -9,15 +9,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from byline.indices.compute import compute
-from byline.indices.rules import Rules
-from byline.records import Count, Kind, Member, PublicationList, Totals
+from byline.indices.rules import Convention, Rules
+from byline.names.parsing import parse_name
+from byline.records import Author, AuthorList, Count, Kind, Member, PublicationList, Totals
 from byline.results.assess import assess, inputs_from_lists, report_on_files
 from byline.results.assessment import Flag, Status
 from byline.results.authorship import self_citations
 from byline.results.keys import is_key, key_of, listing_id, number_of
-from byline.results.lists import GatheredList, ListFailure, sudden_change
+from byline.results.lists import GatheredList, ListFailure, MemberDecisions, sudden_change
 from byline.results.method import Method
+from byline.results.report import PersonResult
+from byline.results.review import QuestionKind, find_questions
 from byline.sources.author_lists import author_list
+from byline.units.pool import own_papers
 from tests.support.pipeline import listing
 
 TIDES, DUNES = "Tidal heating of icy moons", "Migration of barchan dunes"
@@ -105,9 +109,81 @@ def test_a_saved_and_a_fetched_list_of_one_source_do_not_count_twice(fetched_is_
     assert assessment.status is Status.OK
 
 
-def test_a_retracted_paper_is_flagged():
-    _, (item,) = assessed(listed("openalex", listing(TIDES, 3, retracted=True)))
+def test_a_retracted_paper_counts_as_at_its_source_and_the_row_says_so():
+    assessment, (item,) = assessed(listed("openalex", listing(TIDES, 3, retracted=True)))
     assert [mark.flag for mark in item.marks] == [Flag.RETRACTED]
+    assert ends(assessment, "h") == [(1, 1)] and "retracted" in assessment.notes[0]
+
+
+def test_a_withdrawn_preprint_does_not_retract_the_published_paper():
+    preprint = listing(TIDES, None, kind=Kind.PREPRINT, venue="arXiv", retracted=True)
+    assessment, (item,) = assessed(listed("arxiv", preprint), listed("wos", listing(TIDES, 3)))
+    assert not item.work.retracted and ends(assessment, "papers") == [(1, 1)]
+
+
+def signed(title, cited, *names):
+    authors = AuthorList(tuple(Author(parse_name(name)) for name in names), complete=True)
+    return replace(listing(title, cited), authors=authors)
+
+
+def test_a_paper_without_the_person_is_possible_until_it_is_confirmed():
+    found = listed("openalex", signed(TIDES, 9, "Gus Holm"), signed(DUNES, 8, "Ada Bruni"))
+    assessment, items = assessed(found)
+    assert ends(assessment, "papers", "citations", "h") == [(1, 2), (8, 17), (1, 2)]
+    as_listed = compute(assessment.record, ["h"], Rules(2026, convention=Convention.POP))["h"]
+    assert (as_listed.low, as_listed.high) == (2, 2)
+    (question,) = find_questions(PersonResult(0, assessment, items, None, Method(Rules(2026))))
+    assert (question.topic, question.title) == (QuestionKind.PAPER, TIDES) and question.effect > 1
+    decisions = MemberDecisions(confirmed=frozenset({question.work_key}))
+    inputs = replace(inputs_from_lists(Member("Ada Bruni"), [found]), decisions=decisions)
+    assert ends(assess(inputs)[0], "citations") == [(17, 17)]
+
+
+@pytest.mark.parametrize(("owner", "papers"), [("Ada Rossi", (2, 2)), ("Aldo Rossi", (0, 2))])
+def test_a_profile_under_another_surname_is_theirs_only_with_their_given_name(owner, papers):
+    rows = signed(TIDES, 9, "A Rossi"), signed(DUNES, 8, "A Rossi", "G Holm")
+    assert ends(assessed(listed("scholar", *rows, owner=owner))[0], "papers") == [papers]
+
+
+def test_a_doubt_takes_only_its_own_paper_from_the_totals_of_a_partial_list():
+    papers = signed(TIDES, 90, "Gus Holm"), signed(DUNES, 80, "Ada Bruni")
+    stated = Totals(citations=900, h=20, i10=30)
+    found = listed("scholar", *papers, whole=False, unseen_citations_at_most=80, stated=stated)
+    assert ends(assessed(found)[0], "citations", "h", "i10") == [(810, 900), (19, 20), (29, 30)]
+
+
+def test_a_unit_surely_counts_a_work_once_though_a_member_has_two_rows_for_it():
+    preprint = listing(TIDES, 9, kind=Kind.PREPRINT, native_id="p", venue="arXiv")
+    assessment, items = assessed(listed("openalex", preprint, listing(TIDES, 4, kind=Kind.ARTICLE)))
+    assert ends(assessment, "papers") == [(2, 2)]
+    assert [paper.repeated for paper in assessment.record.papers] == [True, False]
+    person = PersonResult(0, assessment, items, None, Method(Rules(2026)))
+    assert own_papers(person).certain == [True, False]
+
+
+def test_a_name_that_carries_the_persons_id_elsewhere_is_theirs():
+    def with_ids(title, ids):
+        authors = AuthorList((Author(parse_name("Ida Jona"), ids),), complete=True)
+        return replace(listing(title, 5), authors=authors)
+
+    found = listed("openalex", with_ids(TIDES, ("openalex:A1",)), with_ids(DUNES, ()))
+    assessment, _ = assess(inputs_from_lists(Member("Ada Bruni", ids=("openalex:A1",)), [found]))
+    assert ends(assessment, "h") == [(2, 2)]
+
+
+@pytest.mark.parametrize(
+    ("profile", "name", "possible"),
+    [
+        ("complete-zh-CN-PqrvpbkAAAAJ-2026", "Zhengyu Chen", [True, True]),
+        ("first20-tzFsIF4AAAAJ-2024", "A.S.Z. Belloum", [False, False]),
+    ],
+)
+def test_an_unlike_paper_is_only_possible_under_a_common_name(shared, profile, name, possible):
+    path = shared / "data" / "sources" / "google-scholar" / f"profile-{profile}.html"
+    files = [(path.name, path.read_bytes())]
+    (person,) = report_on_files(files, Method(Rules(2026)), name).people()
+    flagged = [item for item in person.items if Flag.NAMESAKE in {mark.flag for mark in item.marks}]
+    assert [item.is_possible for item in flagged] == possible and person.assessment.notes
 
 
 def test_a_list_in_another_name_is_pointed_out():

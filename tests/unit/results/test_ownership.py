@@ -75,10 +75,10 @@ def test_a_like_name_is_not_the_person(name, printed):
     [
         ("Ada Bruni", ["Ada Bruni; Eva Fermo"] + ["Ada Rossi; Eva Fermo"] * 4),
         ("Ada Bruni", ["Bruni, A.; Fermo, E."]),
-        ("Ada Bruni", ["Carlo Dalla; Eva Fermo; ..."] * 4 + ["Gus Holm"]),
+        ("Ada Bruni", ["Carlo Dalla; Eva Fermo; ..."] * 4),
         ("Ada Bruni", ["Carlo Dalla; The Tides Collaboration"] * 4),
         ("Ada Bruni", [""] * 4),
-        ("Ada Bruni", ["Ada Bruni; Eva Fermo"] * 4 + ["Gus Holm"]),
+        ("Wei Wang", ["Wei Wang; Eva Fermo"] * 4 + ["山田 太郎; 佐藤 花子"]),
         ("Юрий Чайковский", ["Tchaikovsky, Iurii; Fermo, Eva"] * 3),
         ("Mohammed Hussein", ["Muhammad Hussain; Eva Fermo"] * 3),
         ("ANA MARIA PEREZ LOPEZ", ["Pérez, A.; Fermo, E."] * 3),
@@ -90,6 +90,29 @@ def test_a_like_name_is_not_the_person(name, printed):
 def test_a_persons_own_file_counts_whole(name, bylines):
     person = result(sheet(*bylines), name=name)
     assert person.assessment.status is Status.OK and ends(person) == (len(bylines),) * 2
+
+
+@pytest.mark.parametrize("own", ["Ada Bruni; Eva Fermo", "Carlo Dalla; Eva Fermo; ..."])
+@pytest.mark.parametrize("stray", ["Gus Holm", "Ugo Bruni; Gus Holm", "Ada Rossi; Gus Holm"])
+def test_a_paper_whose_whole_byline_lacks_the_person_raises_only_the_upper_end(own, stray):
+    person = result(sheet(*[own] * 4, stray))
+    assert person.assessment.status is Status.OK and ends(person) == (4, 5)
+    assert sum(item.is_possible for item in person.items) == 1
+    assert any("only possibly" in note for note in person.assessment.notes)
+
+
+@pytest.mark.parametrize(
+    ("former", "papers"),
+    [
+        ("Ada Rossi; Gus Holm", (6, 6)),
+        ("A Rossi; Eva Fermo", (6, 6)),
+        ("Gina Bruni; Eva Fermo", (6, 6)),
+        ("A Rossi; Gus Holm", (4, 6)),
+        ("Gina Bruni; Gus Holm", (4, 6)),
+    ],
+)
+def test_another_name_on_several_papers_needs_the_given_name_or_a_coauthor(former, papers):
+    assert ends(result(sheet(*["Ada Bruni; Eva Fermo"] * 4, former, former)), "papers") == papers
 
 
 def test_a_wrong_file_beside_a_good_one_leaves_lower_bounds():
@@ -131,7 +154,8 @@ def test_like_rows_with_different_counts_give_a_range():
 
 def test_a_sources_distinct_records_all_count():
     rows = "".join(f"{TITLES[0]},2020,9,2-s2.0-{n}\n" for n in (1, 2, 3))
-    assert ends(result("Title,Year,Cited by,EID\n" + rows)) == (3, 3)
+    person = result("Title,Year,Cited by,EID\n" + rows)
+    assert ends(person) == (3, 3) and "lists some papers twice" in person.assessment.notes[-1]
 
 
 OPENING = "FN Clarivate Analytics Web of Science\nVR 1.0\n"
