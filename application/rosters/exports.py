@@ -11,7 +11,7 @@ from byline.errors import BylineError
 from byline.records import Member, PublicationList
 from byline.results.exports import without_repeats
 from byline.results.method import FILES, Method
-from byline.sources.encodings import check_encoding
+from byline.sources.encodings import check_encoding, check_lost_letters
 from byline.sources.reading import ReadingOptions, is_legacy_text
 from byline.sources.tables.packed import unpacked
 from byline.sources.text import decode
@@ -97,13 +97,15 @@ def check_encodings(
     is_guessed = False
     for file in files:
         if not file.options.encoding and is_legacy_text(data := unpacked(file.data, file.name)):
-            check_encoding(file.name, [decode(data, file.name)], names.difference(guessed_names))
+            text, known = decode(data, file.name), names.difference(guessed_names)
+            check_encoding(file.name, [text], known)
+            check_lost_letters(file.name, text, known)
             is_guessed = True
     if guessed_names and files:
         listings = (listing for each in read() for listing in each.listings)
         authors = {str(author) for listing in listings for author in listing.authors.people}
-        known = filter(str.isascii, authors) if is_guessed else authors
-        check_encoding(roster_file, guessed_names, known)
+        certain = filter(str.isascii, authors) if is_guessed else authors
+        check_encoding(roster_file, guessed_names, certain)
 
 
 def _can_keep(method: Method) -> bool:

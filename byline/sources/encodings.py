@@ -11,6 +11,7 @@ from byline.errors import BylineError
 from byline.names.folding import fold, words
 
 _WORD = re.compile(r"[A-Za-z\x80-\U0010ffff]+")
+_WORD_OR_LOST = re.compile(r"[\w?]+")
 _LATIN_ENCODINGS = ("windows-1250", "windows-1254", "windows-1257", "cp850", "cp852", "macintosh")
 """Those in which spreadsheets save Latin letters."""
 _SHORTEST_WORD = 3
@@ -37,6 +38,16 @@ def check_encoding(
         wrong = min(found[best].keys() - western.keys())
         example = f"“{found[best][wrong]}” was misread as “{wrong}”."
         raise _misread(filename, example, f"which seems to be {best}" * can_name)
+
+
+def check_lost_letters(filename: str, text: str, known: Iterable[str]) -> None:
+    """Raise `BylineError` if a Windows-1252 text has "?" for the letters of a `known` name."""
+    lost = {word.casefold() for word in _WORD_OR_LOST.findall(text) if "?" in word}
+    for word in _accented_words(known):
+        saved = word.encode("cp1252", "replace").decode("cp1252")
+        if saved.strip("?") and saved.casefold() in lost:
+            example = f"“{word}” was saved as “{saved}”, so export it again."
+            raise _misread(filename, example, "")
 
 
 def unknown_encoding(filename: str, name: str) -> BylineError:

@@ -161,6 +161,7 @@ _BETWEEN_IDS = re.compile(r" (?:and|or|&|/) |[,\s]+|(?<=\d{4})/(?=\w)", re.IGNOR
 _HOMONYM_MARK = re.compile(r"(?: \d{4})?(?: \[\w+\])?$")
 _NOT_A_NAME = re.compile(r"[\W\d_]*$|#[A-Z/]+[!?]?$")
 _OTHER_DATA = re.compile(r"[@\t]|://|\d{4}-\d{4}|\.(?:csv|json|bib|ris|xlsx|txt)\b")
+_LOST_LETTER = re.compile(r"\ufffd|\w\?|\?\w")
 _WEB_ADDRESS = re.compile(r"(https?://)\S.*|[\w-]+(?:\.[\w-]+)+(?:[/:].*)?", re.IGNORECASE)
 
 
@@ -222,7 +223,9 @@ class RowReader:
             stated_appointments=() if appointments == implied else appointments,
         )
         row_fault = row.fault and f"{row.fault}. Correct the row."
-        return RosterRow(member, row_fault or _name_fault(name) or id_fault, tuple(problems))
+        return RosterRow(
+            member, row_fault or _name_fault(name, member) or id_fault, tuple(problems)
+        )
 
     def _identifiers(self, cells: Sequence[str]) -> tuple[tuple[str, ...], str | None]:
         ids: dict[str, None] = {}
@@ -310,7 +313,10 @@ def _in_capitals(token: str) -> bool:
     return token.isupper() and not token.endswith(".")
 
 
-def _name_fault(name: str) -> str | None:
+def _name_fault(name: str, member: Member) -> str | None:
+    # A spreadsheet saves "?" for each letter that the file's encoding lacks.
+    if _LOST_LETTER.search(name) and not (member.ids or member.files):
+        return "the name has lost a letter. Correct it, and save the file as 'CSV UTF-8' or .xlsx."
     if len(name) > MAX_NAME_LENGTH or _OTHER_DATA.search(name):
         return "the cell holds more than a name. Give the rest a column of its own."
     return None

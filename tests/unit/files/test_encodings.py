@@ -12,7 +12,7 @@ from byline.sources.roster import read_roster
 def check(staff, authors, staff_encoding, export_encoding):
     roster = read_roster("\n".join(["name", *staff]).encode(staff_encoding), "staff.csv")
     rows = [f"Tidal heating {n},{author},2020,{n}" for n, author in enumerate(authors)]
-    data = "\n".join(["Title,Authors,Year,Cited by", *rows]).encode(export_encoding)
+    data = "\n".join(["Title,Authors,Year,Cited by", *rows]).encode(export_encoding, "replace")
     files = [GivenFile("export.csv", data, ReadingOptions(), 0.0)]
     papers = read_export(files)
     check_encodings("staff.csv", roster.members, roster.guessed_names, files, lambda: papers)
@@ -50,3 +50,16 @@ def test_a_misread_export_is_refused():
 def test_two_files_that_are_misread_alike_do_not_confirm_each_other():
     with pytest.raises(BylineError, match="windows-1250"):
         check(["Jan Dvořák"], ["Dvořák J.", "Dvorak J."], "cp1250", "cp1250")
+
+
+def test_an_export_that_lost_the_letters_of_a_name_is_refused():
+    with pytest.raises(BylineError, match=r"“Aktaş” was saved as “Akta\?”"):
+        check(["Hakan Aktaş"], ["Akta? H.", "Müller F."], "utf-8", "cp1252")
+    assert check(["Hakan Aktaş"], ["Aktas H.", "Müller F.", "Ba?ar E."], "utf-8", "cp1252")
+
+
+def test_a_row_with_only_a_name_that_lost_a_letter_fails():
+    rows = "name,orcid\nHalil A?c?,\n?lter Kaya,\nAli Akta?,0000-0002-1825-0097\nEva Novak,\n"
+    roster = read_roster(rows.encode(), "staff.csv")
+    assert [member.name for member in roster.members] == ["Ali Akta?", "Eva Novak"]
+    assert ["lost a letter" in reason for _, reason in roster.refused] == [True, True]
