@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from byline.documents.profiles.phrases import PhraseKind, phrases_in
-from byline.documents.profiles.tokens import tokenise, word_class
+from byline.documents.profiles.tokens import FOREIGN_SCHOOLS, tokenise, word_class
 from byline.identity.affiliations.vocabulary import SYSTEMS
 from byline.names.folding import fold, words
 
@@ -46,7 +46,6 @@ _ENGLISH_HEADS = frozenset({"university", "univ"})
 _SPECIAL_LETTERS = {"St.": "K", "Academy": "Q", "Technology": "Z", "Science": "Z"}
 _SPECIAL_LETTERS |= dict.fromkeys(["zu", "à", "bin"], "o")
 _SPECIAL_LETTERS |= dict.fromkeys(["libre", "catholique", "fédérale", "nationale", "normale"], "Y")
-_SCHOOLS_ABROAD = frozenset({"ecole", "scuola"})
 _NOT_IN_NAMES = frozenset(
     words("""
     a an as by from on to with since while after before currently now join joining joined this our
@@ -121,7 +120,7 @@ def _letter(word: str) -> str:
         return _SPECIAL_LETTERS[word]
     if folded in _NOT_IN_NAMES or len(word) > 40:
         return "w"
-    if folded in _SCHOOLS_ABROAD:
+    if folded in FOREIGN_SCHOOLS:
         return "J"
     parts = [word_class(part) for part in re.findall(r"\w{2,}", word) or [word[0]]]
     if "&" in word[1:]:

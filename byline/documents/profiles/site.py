@@ -14,12 +14,12 @@ from byline.documents.profiles.institution_names import fits_host
 from byline.documents.profiles.phrases import PhraseKind, phrases_in
 from byline.documents.profiles.profile import Profile, ProfileDetail
 from byline.documents.profiles.tokens import tokenise
+from byline.identity.affiliations.vocabulary import words_for
 from byline.names.folding import words
 
-_DEPARTMENT = frozenset(
-    words("department dept dipartimento departamento departement fachbereich institut instituto")
-)
-_SCHOOL = frozenset(words("school faculty college division institute fakultat facultad faculte"))
+_DEPARTMENT = words_for("department", "institute") - {"institute", "institutes", "inst"}
+"""Abroad an institute is a department, and in English it is usually larger."""
+_SCHOOL = words_for("faculty", "college", "division") | {"school", "institute"}
 _START_PAGE, _MOST_PAGES = "The site's start page", "Most homepages of the site"
 _START_PAGE_VOTES = 3
 _LEAST_SHARE = 0.05

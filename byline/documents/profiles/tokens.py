@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import accumulate, islice
 
 from byline.documents.homepages.vocabulary import is_common_word
+from byline.identity.affiliations.vocabulary import words_for
 from byline.names.folding import words
 
 OPENING, CLOSING = 3500, 600
@@ -18,17 +19,19 @@ _TOKEN = re.compile(r"\w+|[^\w\s]")
 # The class letters. Besides these: "N" a capitalised rare word, "C" a capitalised common one,
 # "T" a capital "The", "A" an acronym, "i" an initial, "9" a number, "w" any other word, and a mark
 # for itself.
+FOREIGN_SCHOOLS = words_for("school") - {"school"}
+"""Unlike an English "school", these are often whole institutions."""
+_LIKE_DEPARTMENTS = {"laboratoire", "laboratorio", "lehrstuhl"}
+_ORGANISATIONS = {
+    "U": words_for("university", "hochschule") | {"politecnico", "politechnika"},
+    "I": words_for("institute", "academy") | FOREIGN_SCHOOLS,
+    "G": words_for("college"),
+    "D": words_for("department", "faculty", "division", "center") | _LIKE_DEPARTMENTS,
+    "V": {"school"},
+    "L": (words_for("laboratory") - _LIKE_DEPARTMENTS)
+    | {"observatory", "program", "programme", "section", "unit", "group", "team"},
+}
 _CLASSES = {
-    "U": """university univ universitat universitaet universitt universite universit universita
-        universidad universidade universiteit universitet universitetet uniwersytet univerzita
-        universitesi universitas universiti politecnico politechnika hochschule yliopisto""",
-    "I": "institute institut istituto instituto instituut inst academy ecole scuola escuela",
-    "G": "college",
-    "D": """department dept departments faculty division center centre dipartimento departamento
-        departement fachbereich fakultat facultad faculte faculdade facolta lehrstuhl centro zentrum
-        laboratoire laboratorio abteilung""",
-    "V": "school",
-    "L": "lab labs laboratory laboratories group team program programme unit observatory section",
     "P": """professor prof lecturer reader instructor researcher scientist postdoc fellow candidate
         student dean director head chair chairman chairperson engineer manager president provost
         scholar member leader coordinator developer architect consultant analyst investigator
@@ -71,7 +74,8 @@ _CLASSES = {
     "z": "at",
     "n": "in",
 }
-CLASS_OF = {word: letter for letter, listed in _CLASSES.items() for word in listed.split()}
+CLASS_OF = {word: letter for letter, listed in _ORGANISATIONS.items() for word in listed}
+CLASS_OF |= {word: letter for letter, listed in _CLASSES.items() for word in listed.split()}
 _SUBJECT = re.compile(r"\w{3,}(?:olog(?:y|ical|ie|ia)|[tmnsh]ics|istry|sciences?)")
 _KEPT_MARKS = ",.-'()"
 

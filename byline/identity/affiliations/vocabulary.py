@@ -8,7 +8,7 @@ university univ universita universitat universitaet universite universidad unive
 university universiteit universitet universitetet uniwersytet univerzita univerza universitatea
 university universitas universiti universitesi yliopisto egyetem uni universitad sveuciliste
 university ulikool haskoli haskolinn panepistimio prifysgol ollscoil unibertsitatea univerzitet
-university sveucilista uniwersytetu univerzity
+university sveucilista uniwersytetu univerzity universit universitt
 institute inst institut instituto istituto instituut instytut institutet institutes
 technical tech technische technischen technology technol technological tecnica tecnico technique
 technical tekniske tekniska tecnologia tecnologico technologie tecnologica teknik teknologi teknisk
@@ -17,7 +17,8 @@ polytechnic politecnico politecnica polytechnique politechnika polytech politehn
 national natl nat nacional nazionale nationale
 center centre centro zentrum centrum ctr
 laboratory lab labs laboratories laboratoire laboratorio
-department dept dep dipartimento departamento departement fachbereich departament
+department dept dep dipartimento departamento departement fachbereich departament departments
+division abteilung
 faculty facolta facultad faculte fakultat faculdade
 school sch scuola ecole escuela escola
 college coll
@@ -86,6 +87,16 @@ def english_words(text: str) -> list[str]:
 def in_english(word: str) -> tuple[str, ...]:
     """Return the English for one folded word, or the word itself."""
     return _EXPANSIONS.get(word) or (_ENGLISH.get(word, word),)
+
+
+_ONLY_IN_ADDRESSES = word_set("uni dep ctr coll sch acad academia")
+"""In running text these are other words, or parts of a host's name."""
+
+
+def words_for(*english: str) -> frozenset[str]:
+    """Return English words with the translations and abbreviations that running text has."""
+    others = (other for other, word in _ENGLISH.items() if word in english)
+    return frozenset((*english, *others)) - _ONLY_IN_ADDRESSES
 
 
 UNIVERSITIES = word_set("university polytechnic hochschule fachhochschule hogeschool")

@@ -36,6 +36,8 @@ def university(body, url=""):
         "Humboldt-Universität zu Berlin",
         "Universidade Federal do Rio de Janeiro",
         "Université Paris-Saclay",
+        "Prifysgol Bangor",
+        "Universitatea Politehnica Timisoara",
         "İstanbul Teknik Üniversitesi",
         "École Polytechnique Fédérale de Lausanne",
         "ETH Zurich",
