@@ -193,7 +193,7 @@ def _most_papers_per_post(units: Sequence[Unit]) -> Iterator[KeyFinding]:
         return
     (first, most), *others = sorted(known, key=lambda pair: -pair[1].value.low)
     is_large = not first.too_small and first.people >= _FEWEST_PEOPLE
-    if is_large and all(_extent(each)[1] < most.value.low for _, each in others):
+    if is_large and all(_LEAST_CHANGE * _extent(each)[1] < most.value.low for _, each in others):
         second, its = others[0]
         yield KeyFinding(
             f"{first.name} has the most papers for its size.",

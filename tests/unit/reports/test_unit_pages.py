@@ -59,6 +59,19 @@ def test_a_trend_holds_across_ranges_and_ignores_the_latest_year(comparison, cou
     assert len(findings(comparison, replace(comparison.units[0], years=years), [])) == stated
 
 
+@pytest.mark.parametrize(("per_post", "stated"), [(51, 0), (70, 1)])
+def test_only_a_clear_lead_in_papers_per_post_is_a_finding(comparison, per_post, stated):
+    def with_rate(unit, rate):
+        own = {"papers_per_post": UnitIndicator(Range(rate, rate), 10 * rate)}
+        own["papers"] = UnitIndicator(Range(10 * rate, 10 * rate), 10 * rate)
+        return replace(unit, indicators={**unit.indicators, **own}, members=tuple(range(10)))
+
+    whole, art, law = comparison.units
+    assert (
+        len(findings(comparison, whole, [with_rate(art, 50), with_rate(law, per_post)])) == stated
+    )
+
+
 def test_a_part_of_a_roster_has_only_the_units_that_are_wholly_in_it():
     law, art = (ada(stated_appointments=(Appointment(n, "Humanities"),)) for n in ("Law", "Art"))
     part = report(law, everyone=lambda: [law[0].member, art[0].member])
