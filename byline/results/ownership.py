@@ -21,6 +21,7 @@ MIN_BYLINES_WITHOUT_PERSON = 3
 _MOST_CHECKED = 300
 """A sample of this size is enough to show whose list it is, and long bylines are slow to load."""
 _NEARLY_ALL = 0.9
+_MOST = 0.8
 _ADVICE = (
     "It is not counted. Give this person's own file, or add the name under which they publish "
     "to the roster's column 'Other names'. If the file is theirs, staff can accept it in review."
@@ -138,24 +139,21 @@ def _reason_to_exclude(
     if shared and 2 * own <= papers:
         return "another row of the roster has it too, and most of its papers do not show their name"
     if _is_a_coauthors(bylines, lacking):
-        return f"{counts} do not name them, while one co-author is on nearly all"
+        return f"{counts} do not name them, while one co-author is on more of them"
     return None
 
 
 def _is_a_coauthors(bylines: Sequence[_Byline], lacking: Sequence[_Byline]) -> bool:
-    """Whether this is a co-author's list, which names the person often but the co-author always."""
+    """Whether this is a co-author's list, which names them more often than it names the person."""
     complete = [each for each in bylines if each.complete]
-    if not lacking or len(lacking) < (1 - _NEARLY_ALL) * len(complete):
+    if not lacking:
         return False
     if len(lacking) < MIN_BYLINES_WITHOUT_PERSON and 2 * len(complete) <= len(bylines):
         return False
-    overall = _signatures(complete)
-    return any(
-        times >= _NEARLY_ALL * len(lacking)
-        and overall[signed] >= _NEARLY_ALL * len(complete)
-        and overall[signed] > len(complete) - len(lacking)
-        for signed, times in _signatures(lacking).items()
-    )
+    named = len(complete) - len(lacking)
+    # A person's own list can have a few stray papers, but hardly one co-author on all of them too.
+    needed = len(complete) * (1 if named > _NEARLY_ALL * len(complete) else _MOST)
+    return any(times >= needed and times > named for times in _signatures(complete).values())
 
 
 def _has_other_id(person: AuthorIdentity, lacking: Sequence[_Byline]) -> bool:

@@ -115,6 +115,19 @@ def test_another_name_on_several_papers_needs_the_given_name_or_a_coauthor(forme
     assert ends(result(sheet(*["Ada Bruni; Eva Fermo"] * 4, former, former)), "papers") == papers
 
 
+@pytest.mark.parametrize(
+    ("together", "without_her", "without_him", "status"),
+    [(19, 1, 0, Status.FAILED), (12, 5, 3, Status.FAILED), (18, 1, 1, Status.OK)],
+)
+def test_a_long_file_is_a_coauthors_if_it_names_them_more_often(
+    together, without_her, without_him, status
+):
+    bylines = ["Carlo Dalla; Ada Bruni"] * together + ["Carlo Dalla; Gus Holm"] * without_her
+    bylines += ["Ada Bruni; Eva Fermo"] * without_him
+    rows = (f'Survey {n},"{names}",{2000 + n},9\n' for n, names in enumerate(bylines))
+    assert result(HEADER + "".join(rows)).assessment.status is status
+
+
 def test_a_wrong_file_beside_a_good_one_leaves_lower_bounds():
     person = result(sheet(*["Ada Bruni"] * 4), sheet("Carlo Dalla", "Carlo Dalla", start=4))
     assert person.assessment.status is Status.PARTIAL and ends(person, "papers") == (4, None)
