@@ -236,7 +236,8 @@ def test_an_officer_s_upload_changes_only_their_own_roster(scene):
     officer = signed_in(scene.app, ACCOUNTS["officer of a roster"])
     roster = {"roster": ("Hiring.csv", b"name,id,openalex\nAda Bruni,17,A5000000009\n")}
     checked = officer.fill("/rosters/1/queue", "/queue", files=roster)
-    parsed(officer.submit(checked.url.path, name="Hiring"))
+    assert officer.submit(checked.url.path, name="Hiring").status_code == 403
+    parsed(officer.submit(checked.url.path))
     listed = scene.staff.get("/api/runs").json()["items"]
     assert [each["roster"] for each in listed] == ["staff", "Hiring", "staff"]
 
