@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import Connection
@@ -18,12 +18,11 @@ from byline.results.assessment import CONTESTED, Assessment, Status
 from byline.results.exports import Export, Leftovers
 from byline.results.frozen import open_frozen
 from byline.results.keys import number_of
-from byline.results.method import Method, filled_headings, for_readers
+from byline.results.method import Method
 from byline.results.privacy import for_the_researcher
 from byline.results.report import PartOpener, PersonResult, Report
 from byline.units.reference_sets import OpenAlexBaseline
 from models.access import Access, Role, people_in_scope
-from models.db.database import Database
 from models.db.dialects import chunks
 from models.db.serialization import unpack
 from models.papers import baselines, exports, works
@@ -50,10 +49,7 @@ def report_of(
     With `method`, compute other indices from the same stored papers. `order` has the ids of the
     report's people, to read them in another order than the roster's.
     """
-    database, access = context.database, context.access
-    shown = for_readers(
-        method or run.method, lambda: _filled_headings(database, run.id, run.started_at)
-    )
+    database, shown, access = context.database, method or run.method, context.access
     with database.reading() as connection:
         if (only := people_in_scope(connection, access, run, researcher_ids)) is not None:
             researcher_ids = list(only)
@@ -107,13 +103,6 @@ def report_of(
     if not is_whole:
         return replace(report, everyone=everyone)
     return replace(report, selection=partial(current_selection, context, run, report))
-
-
-@lru_cache(maxsize=16)
-def _filled_headings(database: Database, run_id: int, _started_at: float) -> frozenset[str]:
-    """This is cached because every page of a run asks, and a run gains no members."""
-    with database.reading() as connection:
-        return filled_headings(runs.each_member(connection, run_id))
 
 
 def _parts(

@@ -1,9 +1,7 @@
 """The choices that a result depends on, and the verdicts that the chosen exercise gives."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import date
-from enum import StrEnum
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -18,7 +16,7 @@ from byline.indices.exercises import (
 )
 from byline.indices.exercises.definition import Scheme
 from byline.indices.exercises.select_thresholds import roster_cell
-from byline.indices.exercises.verdict import about_setting, judge
+from byline.indices.exercises.verdict import judge
 from byline.indices.rules import Rules
 from byline.indices.values import Record, Unseen
 from byline.journals.lists import NO_JOURNALS, JournalFile, Journals, PointSystem
@@ -47,17 +45,6 @@ SERVICES = (
 )
 
 
-class ShownIndicators(StrEnum):
-    """Which indicators a report gives beside its verdicts."""
-
-    PLAIN = "plain"
-    """Nobody on the roster has a correction for leave."""
-    NONE = "none"
-    """Somebody has one. A verdict that differs from its indicators would show who."""
-    CORRECTED = "corrected"
-    """The report is for staff only."""
-
-
 @dataclass(frozen=True, slots=True)
 class ExerciseChoice:
     """An exercise and its inputs. It holds the files' content, so that a result needs no file."""
@@ -68,8 +55,6 @@ class ExerciseChoice:
     thresholds_name: str | None = None
     thresholds: bytes | None = None
     settings: tuple[tuple[str, str], ...] = ()
-    shown: ShownIndicators | None = field(default=None, compare=False)
-    """It is set when a report is opened, by `for_readers`, and changes no verdict."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,17 +100,17 @@ class Method:
 LEFT_OUT = "left out of the frozen file"
 """Replaces a private cell in a frozen file, so that an exercise which needs it gives no verdict."""
 
-_NO_INDICATORS = "The indicators are private. Staff see them on the person's page or dossier."
-_ABOUT_CORRECTIONS = {
-    ShownIndicators.NONE: (
-        "The verdicts allow for individual corrections, which are private, so nobody's "
-        "indicators are shown."
-    ),
-    ShownIndicators.CORRECTED: "For staff only: the indicators include corrections for leave.",
-}
+BEFORE_CORRECTION = (
+    "For everyone, the indicators and notes are given before any individual correction. "
+    "Only the verdict itself allows for it."
+)
+_VERDICT_DIFFERS = "The indicators alone do not give this verdict; the person's dossier says why."
 _NOT_THE_CAREER = (
     "This exercise counts a whole career, and an institution's export lacks what was written "
     "elsewhere. To decide an open verdict, name the person's own list on their row."
+)
+_UNREADABLE_CELL = (
+    "A cell of the person's row in the roster cannot be used; their dossier says why."
 )
 
 
@@ -163,7 +148,7 @@ def private_verdict(
         notes.append(f"The academic age is {age}, as the roster says, which allows for any leave.")
     if notes:
         before = (f"{each.label} {each.figure}" for each in uncorrected.indicators)
-        notes.append(f"Before correction they are: {'; '.join(before)}.")
+        notes.append(f"Reports of the roster show them before correction: {'; '.join(before)}.")
     return replace(actual, notes=(*notes, *actual.notes))
 
 
@@ -175,70 +160,25 @@ def shared_verdict(
 ) -> Verdict:
     """Return the verdict as other people may see it, since leave can reveal a person's health.
 
-    If anyone on the roster has a correction, everyone has only an outcome. Corrected indicators
-    would show its size, and uncorrected ones would show whose verdict it changed.
+    Only the outcome reflects the person's corrections. Everything else is shown without them,
+    because a mark, reason or note based on a corrected value would help to work out the correction.
     """
-    actual, plain = _with_and_without_corrections(choice, assessment, gathered, journals)
+    actual, shown = _with_and_without_corrections(choice, assessment, gathered, journals)
+    if not shown.indicators or not allows_corrections(choice):
+        return shown
     if LEFT_OUT in actual.reason:
         return actual  # Everyone in the file has this cell, so it reveals nothing.
-    is_hidden = actual is not plain or choice.shown is ShownIndicators.NONE
-    if not (is_hidden and (actual.indicators or plain.indicators)):
-        return plain
-    if not actual.indicators:
-        # The correction cannot be read, and the reason quotes it.
-        caveat = _scheme(choice).caveat
-        actual = replace(
-            plain, outcome=actual.outcome, turns_on=(), notes=(caveat,) if caveat else ()
+    if not actual.indicators or actual.outcome is not shown.outcome:
+        why = _VERDICT_DIFFERS if actual.indicators else _UNREADABLE_CELL
+        shown = replace(
+            shown,
+            outcome=actual.outcome,
+            reason=f"{shown.reason} {why}",
+            deciders=(),
+            turns_on=(),
+            notes=(why, *(note for note in shown.notes if note in actual.notes)),
         )
-    on_leave = _settings_on_leave(choice)
-    telling = tuple(map(about_setting, on_leave))
-    return replace(
-        actual,
-        reason=_NO_INDICATORS,
-        indicators=(),
-        deciders=(),
-        leave_percent=0,
-        turns_on=tuple(name for name in actual.turns_on if name not in on_leave),
-        notes=tuple(note for note in actual.notes if not note.startswith(telling)),
-    )
-
-
-@lru_cache(maxsize=8)
-def _settings_on_leave(choice: ExerciseChoice) -> tuple[str, ...]:
-    """Return the settings that can change only the verdict of somebody who had leave."""
-    exercise, chosen = load_choice(choice)[0], dict(choice.settings)
-    return tuple(
-        name
-        for name, setting in exercise.settings
-        if len({exercise.scheme(chosen | {name: one}).leave_rounding for one in setting.readings})
-        > 1
-    )
-
-
-def filled_headings(members: Iterable[Member]) -> frozenset[str]:
-    """Return the roster's further columns that somebody has a value in."""
-    return frozenset(name for one in members for name, text in one.extra if text != LEFT_OUT)
-
-
-def for_readers(method: Method, headings: Callable[[], Iterable[str]]) -> Method:
-    """Return the method with the indicators that a report may show.
-
-    `headings` gives the `filled_headings` of the whole roster, even for a report on a part of it.
-    """
-    if (choice := method.exercise) is None or choice.shown:
-        return method
-    private = _private_headings(choice)
-    has_any = private and not private.isdisjoint(map(fold, headings()))
-    return showing(method, ShownIndicators.NONE if has_any else ShownIndicators.PLAIN)
-
-
-def showing(method: Method, shown: ShownIndicators | None) -> Method:
-    return replace(method, exercise=method.exercise and replace(method.exercise, shown=shown))
-
-
-def about_corrections(choice: ExerciseChoice) -> str | None:
-    """Return the sentence that goes with a report's verdicts, if they allow for corrections."""
-    return _ABOUT_CORRECTIONS.get(choice.shown or ShownIndicators.PLAIN)
+    return replace(shown, notes=(*shown.notes, BEFORE_CORRECTION))
 
 
 def last_gathered(assessment: "Assessment", oldest: date | None) -> date | None:
@@ -258,8 +198,8 @@ def _lacks_career(choice: ExerciseChoice, assessment: "Assessment") -> bool:
     return assessment.only_export and _scheme(choice).papers == "career"
 
 
-def _private_headings(choice: ExerciseChoice) -> set[str]:
-    return set(map(fold, _scheme(choice).correction_columns))
+def allows_corrections(choice: ExerciseChoice) -> bool:
+    return bool(_scheme(choice).correction_columns)
 
 
 def _scheme(choice: ExerciseChoice) -> Scheme:
@@ -289,7 +229,7 @@ def _with_and_without_corrections(
         return verdict
 
     member = assessment.member
-    private = _private_headings(choice)
+    private = {fold(heading) for heading in _scheme(choice).correction_columns}
     kept = tuple(each for each in member.extra if fold(each[0]) not in private)
     actual = verdict_on(member)
     return actual, actual if kept == member.extra else verdict_on(replace(member, extra=kept))

@@ -18,7 +18,7 @@ from byline.journals.lists import Journals, load_journals
 from byline.records import AuthorList, Member
 from byline.results.assessment import Assessment, CountedPaper
 from byline.results.exports import Export
-from byline.results.method import Method, ShownIndicators, private_verdict, shared_verdict
+from byline.results.method import Method, private_verdict, shared_verdict
 from byline.submissions.values import OutputSelection
 from byline.units.reference_sets import OpenAlexBaseline
 
@@ -121,17 +121,13 @@ class PersonResult:
     def verdict(self) -> Verdict | None:
         if self.method.exercise is None:
             return None
-        for_staff = self.method.exercise.shown is ShownIndicators.CORRECTED
-        verdict_on = private_verdict if self.private or for_staff else shared_verdict
+        verdict_on = private_verdict if self.private else shared_verdict
         gathered = self.as_of and self.as_of.date()
         return verdict_on(self.method.exercise, self.assessment, gathered, self.journals)
 
     def with_corrections(self) -> "PersonResult":
         """Return the result with corrections for leave, which only the person and staff may see."""
-        choice = self.method.exercise
-        may_differ = choice and (
-            self.assessment.member.extra or choice.shown is ShownIndicators.NONE
-        )
+        may_differ = self.method.exercise and self.assessment.member.extra
         return replace(self, private=True) if may_differ and not self.hide_corrections else self
 
     @property

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from byline.errors import BylineError
-from interfaces.cli.console import keep_output_private, say, show, show_bytes
+from interfaces.cli.console import say, show, show_bytes
 from interfaces.cli.options import FigureOptions, Force, Json, OutputOptions, Person, with_groups
 
 if TYPE_CHECKING:
@@ -25,21 +25,12 @@ NewFile = Annotated[Path, typer.Argument(metavar="FILE", help="The file to write
 
 
 def _open(
-    text: str | None,
-    figures: FigureOptions = FigureOptions(),
-    person: str | None = None,
-    *,
-    corrections: bool = False,
+    text: str | None, figures: FigureOptions = FigureOptions(), person: str | None = None
 ) -> "Report":
     from application.results import open_report
-    from byline.results.method import Method, ShownIndicators, showing
     from interfaces.cli.inputs import method_of
 
-    def changed(stored: Method) -> Method:
-        method = method_of(figures, base=stored)
-        return showing(method, ShownIndicators.CORRECTED) if corrections else method
-
-    return open_report(text, changed, person)
+    return open_report(text, lambda stored: method_of(figures, base=stored), person)
 
 
 @commands.command()
@@ -54,18 +45,12 @@ def report(
     csv: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write just the table, and print nothing.")
     ] = None,
-    corrections: Annotated[
-        bool,
-        typer.Option("--corrections", help="Show indicators corrected for leave. For staff only."),
-    ] = False,
 ) -> None:
     """Show a result again, or compute other figures from the same papers."""
     from interfaces.cli.output import present
     from interfaces.reports.files.csv_files import write_indices
 
-    shown = _open(result or run, figures, corrections=corrections)
-    if corrections:
-        keep_output_private()
+    shown = _open(result or run, figures)
     if csv:
         lacking = write_indices(shown, csv)
         say(f"Wrote {csv}." + (f" Failed or ambiguous: {lacking:,}." if lacking else ""))

@@ -164,7 +164,7 @@ def test_a_page_offers_only_what_the_account_can_use(scene, account):
     assert (forms == {"/sign-out"}) == account.startswith("viewer")
 
 
-def test_a_viewer_never_sees_a_correction_for_leave(bench, app, byline):
+def test_a_viewer_never_sees_a_correction_for_leave(bench, app):
     scene = Scene(bench, app)
     asn = build_exercise("asn", "", "2026-12-31", ("t.csv", THRESHOLDS), ["rank=associate"])
     bench.evaluate(replace(ADA, extra=(("leave correction", "37%"),)), CARLO, exercise=asn)
@@ -174,11 +174,6 @@ def test_a_viewer_never_sees_a_correction_for_leave(bench, app, byline):
         assert "37%" in scene.staff.get(address).text
         assert "37%" not in viewer.get(address).text
     assert "37%" not in readable(viewer.get(f"{scene.run}/report.zip"))
-    for who in (ADA, CARLO):
-        verdict = viewer.get(f"/api{scene.run}/researchers/{scene.number(who)}").json()["verdict"]
-        assert verdict["indicators"] == [] and "private" in verdict["reason"]
-        assert "/indicators/1" in scene.staff.get(scene.person(who)).text
-    assert "37%" not in byline("report") and "37%" in byline("report", "--corrections")
 
 
 def test_a_faculty_includes_joint_appointments_and_loses_those_who_move(scene):

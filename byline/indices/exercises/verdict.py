@@ -180,7 +180,7 @@ def judge(
     ]
     reversals = [each for each in others if each[2] is not verdict.outcome]
     warnings = [
-        f"{about_setting(name)}{value}, the verdict would be {then}. That rule is unverified."
+        f"With {name} = {value}, the verdict would be {then}. That rule is unverified."
         for name, value, then in reversals
     ]
     if len(set(sources)) > 1:
@@ -192,11 +192,6 @@ def judge(
         warnings.append(f"The list is of {gathered} or before, and may grow by the deadline.")
     turns_on = tuple(dict.fromkeys(name for name, _, _ in reversals))
     return replace(verdict, notes=(*warnings, *verdict.notes), turns_on=turns_on)
-
-
-def about_setting(name: str) -> str:
-    """Return the start of the note which says that another value of a setting changes a verdict."""
-    return f"With {name} = "
 
 
 def _verdict(

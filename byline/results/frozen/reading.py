@@ -34,7 +34,7 @@ from byline.results.frozen.lines import (
     PersonLine,
     SelectionLine,
 )
-from byline.results.method import Method, filled_headings, for_readers
+from byline.results.method import Method
 from byline.results.report import (
     EncodedNumber,
     EncodedRange,
@@ -140,13 +140,12 @@ class FrozenFile:
 
         If `only` is given, the report has just the person at that position.
         """
-        head = self._head
-        shown = for_readers(method or self.method, lambda: filled_headings(self.members().values()))
+        head, shown = self._head, method or self.method
 
         def read(_with_items: bool) -> Iterator[PersonResult]:
             for stored, person in self._people(only):
                 notes = [str(each) for each in _differences(stored, person)]
-                if notes or shown is not self.method:
+                if notes or shown != self.method:
                     noted = replace(person.assessment, notes=(*person.assessment.notes, *notes))
                     person = replace(person, assessment=noted, method=shown)
                 yield person

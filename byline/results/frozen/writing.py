@@ -23,7 +23,7 @@ from byline.results.frozen.lines import (
     PersonLine,
     SelectionLine,
 )
-from byline.results.method import LEFT_OUT, Method, load_choice, showing
+from byline.results.method import LEFT_OUT, Method, load_choice
 from byline.results.parts import map_parts
 from byline.results.report import Report, encode_range
 
@@ -57,9 +57,10 @@ class _KeySet:
 def _lines(report: Report, on_person: Callable[[bool], object]) -> Iterator[bytes]:
     about = report.title, report.created_at, report.size, report.simulated, report.notices
     contents = report.export.contents if report.export else None
-    method = showing(report.method, None)
     yield msgspec.json.encode(
-        HeadLine("byline-frozen", FORMAT_VERSION, __version__, *about, method, export=contents)
+        HeadLine(
+            "byline-frozen", FORMAT_VERSION, __version__, *about, report.method, export=contents
+        )
     )
     written = _KeySet()
     for subject, line in map_parts(report, partial(_people_lines, private_columns(report))):
@@ -116,14 +117,14 @@ def private_columns(report: Report) -> list[str]:
 
 
 def _columns_read(method: Method) -> set[str]:
-    """Return the columns that any exercise reads, but corrections only for the chosen one."""
+    """Return the columns that the chosen exercise reads, and those of shipped ones except leave."""
     schemes = [load_exercise(name).scheme() for name in shipped_exercises()]
     headings: list[str | None] = []
     if choice := method.exercise:
         schemes.append(load_choice(choice)[0].scheme(choice.settings))
-        headings += schemes[-1].correction_columns
+        headings += schemes[-1].leave_columns
     for scheme in schemes:
-        headings += scheme.rank_columns
+        headings += (*scheme.age_columns, *scheme.rank_columns)
         headings += (indicator.column for indicator in scheme.indicators)
     return {fold(heading) for heading in headings if heading}
 

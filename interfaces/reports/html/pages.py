@@ -41,11 +41,12 @@ class ReportFrame:
 
     @property
     def corrections(self) -> str | None:
-        """The sentence to show with the verdicts, if they allow for corrections for leave."""
-        from byline.results.method import about_corrections
+        """The sentence to show with the verdicts, if the exercise allows corrections for leave."""
+        if (choice := self.report.method.exercise) is None:
+            return None
+        from byline.results.method import BEFORE_CORRECTION, allows_corrections
 
-        choice = self.report.method.exercise
-        return about_corrections(choice) if choice else None
+        return BEFORE_CORRECTION if allows_corrections(choice) else None
 
     @property
     def blocks(self) -> list[Sequence[Index]]:

@@ -7,7 +7,6 @@ from io import BytesIO
 import pytest
 
 from byline.results.frozen import FrozenFile, freeze
-from byline.results.method import LEFT_OUT, filled_headings, for_readers
 from interfaces.reports.files import json_result
 from interfaces.reports.files.folder import write_folder
 from interfaces.reports.html.pages import write_dossier
@@ -34,34 +33,19 @@ def frozen(result):
     return FrozenFile("x.byline", lambda: BytesIO(file.getvalue()))
 
 
-def pair(threshold, first, second):
-    """Two people with these corrections. The first has an hm of 2, and the second of 3."""
-    people = [
-        someone(*(listing(n, 30) for n in range(papers)), extra=(("leave", cell),) * bool(cell))
-        for papers, cell in ((4, first), (6, second))
-    ]
-    members = [assessment.member for assessment, *_ in people]
-    return report(*people, method=for_readers(judged(threshold), lambda: filled_headings(members)))
-
-
 @pytest.mark.parametrize("threshold", [1, 9])
 @pytest.mark.parametrize("through", [lambda result: result, lambda result: frozen(result).report()])
-def test_reports_are_the_same_whoever_had_leave(tmp_path, threshold, through):
-    first = everything_shared(through(pair(threshold, "17", "")), tmp_path / "a")
-    assert first == everything_shared(through(pair(threshold, "", "17")), tmp_path / "b")
+def test_reports_are_the_same_with_and_without_leave(tmp_path, threshold, through):
+    with_leave = everything_shared(through(roster(threshold, ("Leave", "17"))), tmp_path / "a")
+    assert with_leave == everything_shared(through(roster(threshold)), tmp_path / "b")
 
 
-def test_a_pass_that_leave_decides_looks_like_any_other(tmp_path):
-    small, large = (pair(2.2, percent, "") for percent in ("17", "60"))
+def test_a_correction_that_decides_the_verdict_does_not_show_its_size(tmp_path):
+    small, large = (roster(2.2, ("leave", percent)) for percent in ("17", "60"))
     assert everything_shared(small, tmp_path / "a") == everything_shared(large, tmp_path / "b")
-    corrected, other = small.people()
-    assert corrected.verdict == other.verdict
-    assert (other.verdict.outcome, other.verdict.indicators) == ("pass", ())
-    assert [one.with_corrections().verdict.indicators[0].low for one in small.people()] == [2.34, 3]
-
-
-def test_a_roster_without_leave_shows_its_indicators():
-    assert [one.verdict.indicators[0].low for one in pair(2.2, "", "").people()] == [2, 3]
+    [person] = small.people()
+    [indicator] = person.verdict.indicators
+    assert (person.verdict.outcome, indicator.low, indicator.outcome) == ("pass", 2, "fail")
 
 
 @pytest.mark.parametrize("cell", ["maternity", "0.17"])
@@ -78,25 +62,8 @@ def test_an_academic_age_from_the_roster_is_a_correction_too():
     definition = method.exercise.definition + 'academic_age = "divide"\n'
     method = replace(method, exercise=replace(method.exercise, definition=definition))
     [person] = roster(None, ("academic age", "4"), method=method).people()
-    assert (person.verdict.outcome, person.verdict.indicators) == ("pass", ())
+    assert (person.verdict.outcome, person.verdict.indicators[0].low) == ("pass", 2 / 7)
     assert person.with_corrections().verdict.indicators[0].low == 2 / 4
-
-
-def test_a_verdict_that_turns_on_the_rounding_of_leave_says_so_only_in_private():
-    method = judged(2.2)
-    rounding = 'leave_rounding = "$rounding"\n' + method.exercise.definition
-    rounding += '[settings.rounding]\ndefault = "none"\nchoices = ["none", "down"]\n'
-    rounding += 'about = "Rounding"\nunverified = true\n'
-    method = replace(method, exercise=replace(method.exercise, definition=rounding))
-    [person] = roster(None, ("leave", "17"), method=method).people()
-    assert person.with_corrections().verdict.turns_on == ("rounding",)
-    assert (person.verdict.outcome, person.verdict.turns_on) == ("pass", ())
-    assert not any("rounding" in note for note in person.verdict.notes)
-
-
-def test_a_frozen_file_holds_no_correction_that_its_exercise_does_not_use():
-    [member] = frozen(roster(1, ("academic age", "4"), ("leave", "17"))).members().values()
-    assert dict(member.extra) == {"academic age": LEFT_OUT, "leave": "17"}
 
 
 def test_the_dossier_and_the_explanation_show_the_correction(tmp_path):
