@@ -157,7 +157,7 @@ def test_a_failure_shows_its_cause_and_is_retried(scene):
     failed = bench.run
     shown = scene.staff.submit(f"{scene.run}/control", action="retry")
     assert shown.url.path == f"/runs/{failed.id + 1}/progress"
-    assert not bench.finish(replace(failed, id=failed.id + 1))[ADA.name].assessment.notes
+    assert bench.finish(replace(failed, id=failed.id + 1))[ADA.name].assessment.status == "ok"
     assert bench.people(failed)[ADA.name].assessment.notes
 
 
