@@ -6,7 +6,7 @@ from itertools import islice
 from byline.authors.candidates import BylineLocation, CandidateList
 from byline.authors.wording.labels import count_before
 from byline.authors.wording.omissions import Omission, OmissionSign, sign_at
-from byline.html.page import BLOCK, HtmlPage
+from byline.html.page import BLOCK, RAISED, HtmlPage
 from byline.html.parser import Element
 from byline.names.author_lists.button_labels import Offer, offer
 
@@ -138,8 +138,11 @@ def _sign_of(
         return OmissionSign(Omission.TOGGLE, start, total=int(count[1]))
     if candidate.has_and:
         return None
-    # Below a list, a bare "Show more" as a rule unfolds affiliations.
-    if offered is Offer.ALL or (offered is Offer.MORE and within):
+    # A bare "Show more" is about something else if it stands below a whole panel, or below names
+    # whose footnote marks point to notes that it can unfold.
+    is_beside = not {*_lineage(holder)[:3]}.isdisjoint(_lineage(element)[:3])
+    is_ours = is_beside and location.own_page and RAISED not in page.shape[candidate.start : start]
+    if offered is Offer.ALL or (offered is Offer.MORE and (within or is_ours)):
         return OmissionSign(Omission.TOGGLE, start)
     if offered or not location.own_page or _OTHER_PURPOSE.search(label):
         return None

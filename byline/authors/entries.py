@@ -45,6 +45,14 @@ class PrintedTitle:
             e.tag in HEADINGS for e in (self.element, *self.element.iterancestors())
         )
 
+    def with_rest(self, names: Spanning) -> str:
+        """Return the title with any subtitle: the rest of its heading, or what a colon adds."""
+        page, span = self.page, self.span
+        end = min(page.end(self.element), span.end + _TITLE_LETTERS.stop)
+        end = min(end, names.start) if names.start >= span.end else end
+        goes_on = self.is_heading or self.element.tag == "a" or page.shape.startswith(":", span.end)
+        return page.shown(span.start, end if goes_on else span.end)
+
     def gap_to(self, other: Spanning) -> tuple[int, int]:
         span = self.span
         return (span.end, other.start) if other.start >= span.end else (other.end, span.start)

@@ -12,7 +12,6 @@ from byline.html.parser import parse_to_end
 from byline.names.groups import are_members
 from byline.names.parsing import parse_name
 
-_SEEDS_FOR_A_TITLE = 3
 LARGEST_PAGE = 32 * 2**20
 """In bytes."""
 ALL_METHODS = frozenset({ExtractionMethod.XPR, ExtractionMethod.TNR, ExtractionMethod.METADATA})
@@ -52,15 +51,13 @@ def _read(search: PageSearch) -> Extraction:
 def _under_own_title(search: PageSearch) -> Extraction | None:
     """Search under the page's reworded title. Seeds, byline and metadata must all agree."""
     seeds, declared = search.seeds, search.tags.paper_titles()
-    if search.title is None or len(seeds.people) < _SEEDS_FOR_A_TITLE:
-        return None
-    if not any(map(search.title.is_reworded_as, declared)):
+    if search.title is None or not any(map(search.title.is_reworded_as, declared)):
         return None
     again = PageSearch(search.document, seeds, declared[0], search.methods)
     found = judge(again) if again.groups else None
     if not (found and found.complete and found.group.is_confirmed):
         return None
-    if not seeds.are_first_in(found.group.best().names):
+    if not seeds.identify(found.group.best().names):
         return None
     note = f'{found.note[:-1]}, under the title "{declared[0][:200]}".'
     return _extraction(replace(found, note=note))

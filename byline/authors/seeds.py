@@ -23,6 +23,7 @@ _WORDS_APART = bytes(code if bytes([code]).isalpha() else 32 for code in range(2
 _SPELLED_OUT_UMLAUT = re.compile(r"(?<=[aou])e")
 _CAPITALISED = re.compile(r"[A-Z][A-Za-z'`]++")
 _SCHOLAR_STYLE = re.compile(r"([A-Z]{2}) ([A-Z][a-z]+)")
+_SEEDS_FOR_A_TITLE = 3
 _BESIDE = 1200
 _WORD = re.compile(r"[a-z]+")
 
@@ -148,9 +149,10 @@ class Seeds:
                 return start
         return self._scattered_in(names)
 
-    def are_first_in(self, names: Sequence[str]) -> bool:
-        """Whether a list starts with every seed, in order."""
-        return len(names) >= len(self.people) and all(map(Seed.matches, self.people, names))
+    def identify(self, names: Sequence[str]) -> bool:
+        """Whether a list starts with every seed, and they are enough to excuse a changed title."""
+        is_enough = len(names) >= len(self.people) >= _SEEDS_FOR_A_TITLE
+        return is_enough and all(map(Seed.matches, self.people, names))
 
     def all_in(self, names: Iterable[str]) -> bool:
         """Whether a list holds every seed's family name, in any order."""

@@ -28,6 +28,7 @@ _SERIAL = re.compile(r"\b(?:[0-9]+|[ivx]{1,4})\b")
 _RUNS_ON = re.compile(r"[ \n\t]+(?!(?:by|in|von|par|et al)\b)[a-z]{2}")
 _RUNS_IN = re.compile(r"\b(?!titled|title|of|and)[a-z]{2,}[ \n\t-]+\Z")
 _SUBTITLE = re.compile(r"[:?.] | [–—-] ")
+_TWO_WORDS = re.compile(r"[A-Za-z][\w'-]* [A-Za-z]")
 _GOES_ON = re.compile(r" ?[:~-]? +[A-Za-z]|\. +(?:Part|[IVX]+\b)")
 _TITLE_PARTS = re.compile(r"\s[|:–—-]+\s|::")
 _NOTICE = (
@@ -86,6 +87,14 @@ class TitleFinder:
             return len(self.key) >= 25 or self._shortened or self.key in (key, *parts)
         close = fuzz.ratio(self.key, key) >= LEAST_SIMILARITY
         return close and part_numbers(other) == part_numbers(self.text)
+
+    def is_main_title_of(self, other: str) -> bool:
+        """Whether another title is this one with a subtitle of several words."""
+        return not self._shortened and any(
+            letters_and_digits(other[: mark.start()]) == self.key
+            and _TWO_WORDS.match(to_ascii_shape(other), mark.end())
+            for mark in _SUBTITLE.finditer(other[:2000])
+        )
 
     def is_reworded_as(self, other: str) -> bool:
         """Whether words were only moved, inflected or dropped.

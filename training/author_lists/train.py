@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.model_selection import GroupKFold
 
-from byline.authors.judging.features import FEATURES
+from byline.authors.judging.features import FEATURES, UNLESS_CONFIRMED
 from byline.authors.judging.judge import MODEL_FILE, share_out
 from training.author_lists.trials import all_trials, proposals
 
@@ -28,6 +28,9 @@ PRIOR = dict.fromkeys(
     ("page_owner", "repeated_names", "marked_as_other", "weak_source", "other_order"), -6.0
 )
 """These risks are too rare in the pages to be learned, so they count unless the pages disagree."""
+DECISIVE = (*UNLESS_CONFIRMED, "added_subtitle", "two_entries", "other_entry", "button")
+"""These weigh at least enough to leave open a list that has a label and an "and" in its favour."""
+DECISIVE_WEIGHT = -8.0
 PARTS = ("right", "whole")
 _BOUNDS = {1: (0, None), -1: (None, 0), 0: (None, None)}
 _COMMON_RISKS = ("weakest_name", "weakest_of_last", "odd_gap", "odd_markup")
@@ -69,7 +72,10 @@ def fit(part, examples):
 
     # scikit-learn cannot fix the sign of a weight, and a rare risk must never count as support.
     bounds = [_BOUNDS[0], *(_BOUNDS[getattr(FEATURES[n], part)] for n in feature_names(part))]
-    return minimize(loss, np.zeros(len(bounds)), jac=True, method="L-BFGS-B", bounds=bounds).x
+    fitted = minimize(loss, np.zeros(len(bounds)), jac=True, method="L-BFGS-B", bounds=bounds).x
+    # As bounds of the fit, these would make the other weights shrink to make up for them.
+    most = [DECISIVE_WEIGHT if name in DECISIVE else np.inf for name in feature_names(part)]
+    return np.minimum(fitted, [np.inf, *most])
 
 
 def left_out_answers(examples):

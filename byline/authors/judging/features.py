@@ -2,18 +2,24 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 from byline.authors.candidates import CandidateGroup, CandidateList, Doubt
+from byline.authors.entries import PrintedTitle
 from byline.authors.extraction import ExtractionMethod
 from byline.authors.judging.surroundings import Features, irregularity, placement, unexplained_text
 from byline.authors.search import PageSearch
+from byline.authors.seeds import Seed
 from byline.authors.wording import items
 from byline.authors.wording.omissions import Omission
+from byline.identity.affiliations import is_known_institution
+from byline.identity.affiliations.gazetteer import Fact, look_up
 from byline.names.author_lists.reader import read_byline
 from byline.names.east_asian import EAST_ASIAN_FAMILY_NAMES, in_east_asian_script
 from byline.names.folding import words
-from byline.names.name_parts import is_family, is_given
+from byline.names.name_parts import is_family, is_given, may_be_given
+from byline.names.parsing import PARTICLES
 
 
 class Feature(NamedTuple):
@@ -51,20 +57,23 @@ FEATURES = {
     "title_above": Feature(-1, -1, _ELSEWHERE),
     "title_below": Feature(-1, -1, _ELSEWHERE),
     "in_sentence": Feature(-1, -1, _ELSEWHERE),
+    "other_title": Feature(-1, -1, _ELSEWHERE),
     "among_other_papers": Feature(-1, -1, _ELSEWHERE),
     "page_owner": Feature(-1, -1, "it is a heading above the title, and may name the page's owner"),
     "set_aside": Feature(-1, -1, "its label says that it is not the whole byline"),
+    "unknown_label": Feature(None, -1, "its label does not say that these are the authors"),
     "contact_beside": Feature(None, -1, "it may name only the corresponding author"),
     "weakest_name": Feature(-1, None, _STRANGER),
     "weakest_of_last": Feature(-1, None, _STRANGER),
+    "place_name": Feature(-1, None, "one of its names is also that of a place or a university"),
     "odd_style": Feature(-1, None, _STRANGER),
     "merged_names": Feature(-1, -1, "two of its names may have run together"),
+    "family_inside": Feature(-1, -1, "two of its names may have run together"),
     "long_name": Feature(-1, -1, "two of its names may have run together"),
     "repeated_names": Feature(-1, None, "its names are repeated"),
     "odd_markup": Feature(-1, None, _STRANGER),
     "odd_gap": Feature(-1, -1, _STRANGER),
     "marked_as_other": Feature(-1, None, _STRANGER),
-    "role_inside": Feature(-1, None, "an editor or an adviser may be among its names"),
     "stranger": Feature(-1, None, _STRANGER),
     "close_call": Feature(-1, -1, "one item may or may not be an author"),
     "missed_name": Feature(None, -1, "a name in or beside it was not read"),
@@ -79,6 +88,7 @@ FEATURES = {
     "number_after": Feature(None, -1, "the number after it may count more authors"),
     "notice_after": Feature(None, -1, "the page says that the whole list is elsewhere"),
     "name_below": Feature(None, -1, _MORE),
+    "stranger_below": Feature(None, -1, _MORE),
     "longer_printed": Feature(None, -1, _DISPUTED),
     "longer_reading": Feature(None, -1, _MORE),
     "longer_metadata": Feature(None, -1, _DISPUTED),
@@ -86,9 +96,15 @@ FEATURES = {
     "shorter_rival": Feature(-1, None, _DISPUTED),
     "different_rival": Feature(-1, -1, _DISPUTED),
     "confirmed_rival": Feature(-1, -1, _DISPUTED),
+    "added_subtitle": Feature(-1, -1, "the page adds a subtitle, so it may be another paper's"),
     "two_entries": Feature(-1, -1, "the page lists more than one paper that could be this one"),
     "completes_cut_by_one": Feature(None, -1, _DISPUTED),
 }
+UNLESS_CONFIRMED = ("other_title", "unknown_label", "stranger_below", "place_name", "family_inside")
+"""Risks that a tidy list cannot outweigh. Only metadata that gives the same list removes them."""
+_LONGEST_HAN_NAME = 6
+_SURE_PERSON = 3.5
+_BETWEEN_INITIALS = re.compile(r"\b[A-Z]\.? [A-Z]\w+ [A-Z]\b")
 _RUN_TOGETHER = re.compile(r" \w*[^\W\dA-Z]{2}(?<!Mac)(?<!Van)(?<!Del)(?:[A-Z](?:\.|\w+ |$))")
 
 _SHORT_JOIN = re.compile(r"(?<= [A-Z][a-z])(?=[A-Z][a-z]+ )")
@@ -113,32 +129,55 @@ def describe(search: PageSearch, group: CandidateGroup) -> Features:
         "is_closed": any(c.closed or c.method is ExtractionMethod.XPR for c in group.printed),
         "button": is_cut and omission == Omission.TOGGLE,
         "dots": omission >= Omission.DOTS,
+        "added_subtitle": _has_added_subtitle(search, group),
     }
     found |= {doubt.name.lower(): doubt in lead.doubts for doubt in Doubt}
-    found |= _names(group.best().names, seeds) | _rivals(search, group, lead)
+    found |= _names(group, search.seeds.people) | _rivals(search, group, lead)
     if (location := lead.location) is not None:
         found |= placement(location, lead) | irregularity(location.page, lead)
         found |= unexplained_text(location, lead)
         found |= {"completes_cut_by_one": 0} if found["is_labelled"] else {}
-    return found
+    if any(copy.source for copy in group.copies):
+        return found | dict.fromkeys(UNLESS_CONFIRMED, 0)
+    return found | {"family_inside": 0} if found["has_stated_count"] else found
 
 
-def _names(names: list[str], seeds: int) -> Features:
+def _has_added_subtitle(search: PageSearch, group: CandidateGroup) -> bool:
+    """Whether the page adds a subtitle, and too few seeds show that the source only dropped it."""
+    if search.title is None or (search.own_page and search.seeds.identify(group.best().names)):
+        return False
+    titles = [title.with_rest(copy) for copy in group.printed if (title := _title_of(copy))]
+    titles += search.tags.paper_titles() if search.own_page else ()
+    return bool(titles) and all(map(search.title.is_main_title_of, titles))
+
+
+def _title_of(copy: CandidateList) -> PrintedTitle | None:
+    return PrintedTitle(copy.location.page, copy.title) if copy.location and copy.title else None
+
+
+def _names(group: CandidateGroup, seeds: list[Seed]) -> Features:
     """Measure how unlike people the names are. Those that match the seeds are known to be."""
-    new = names[seeds:] if len(names) < 100 else names[-100:]
+    names = group.best().names
+    new = names[len(seeds) :] if len(names) < 100 else names[-100:]
     if not new:
         return {}
     weakness = list(map(_weakness, new))
     name, times = Counter(names).most_common(1)[0]
     is_rare = times > 2 and "." not in name and EAST_ASIAN_FAMILY_NAMES.isdisjoint(words(name))
     styles = [_style(name) for name in names[-8:]]
+    families = {seed.family[-1] for seed in seeds}
+    long = list(filter(_may_be_two, names)) if len(names) < 30 else []
+    long = [name for name in long if families.isdisjoint(words(name)[-1:])]
+    has_and = any(copy.has_and for copy in group.copies)
     return {
+        "place_name": any(map(_is_place, new[-3 : -1 if has_and else None])),
+        "family_inside": any(map(_has_family_inside, long)),
         "weakest_name": max(weakness) if len(names) < 30 else 0,
         "weakest_of_last": max(weakness[-2:]),
         "odd_style": len(set(styles[:-1])) == 1 != len(set(styles)) and min(len(styles) - 1, 3),
         "merged_names": any(_RUN_TOGETHER.search(name) for name in names if not name.isupper())
         or (len(names) < 30 and any(map(_is_two_names, new))),
-        "long_name": len(names) < 30 and any(map(_may_be_two, names)),
+        "long_name": bool(long),
         "repeated_names": (len(names) > 5 and 2 * len(set(names)) <= len(names))
         or (is_rare and times > len(names) / 10),
     }
@@ -151,6 +190,26 @@ def _weakness(name: str) -> float:
     first, *rest = " ".join(name.split(",")[::-1]).split() or [name]
     is_excused = not rest or (is_given(first) and is_family(rest[-1]))
     return max(0.0, min(10.0, 3 - odds - 3.5 * is_excused))
+
+
+def _is_place(name: str) -> bool:
+    if items.likeness(name) > _SURE_PERSON or min(map(len, parts := words(name)), default=0) < 2:
+        return False
+    return bool(look_up(Fact.PLACE, "".join(parts))) or is_known_institution(name)
+
+
+def _has_family_inside(name: str) -> bool:
+    """Whether a long name has a word in its middle at which one person's name would end."""
+    parts = name.split()
+    if in_east_asian_script(name):
+        return len("".join(parts)) > _LONGEST_HAN_NAME
+    return any(
+        word.lower() in EAST_ASIAN_FAMILY_NAMES
+        or (len(word) > 2 and not is_given(word) and is_given(following))
+        or (len(word) > 3 and not may_be_given(word) and word.lower() not in PARTICLES)
+        for word, following in pairwise(parts[1:-1])
+        if not following.islower()
+    ) or bool(_BETWEEN_INITIALS.search(name))
 
 
 def _style(name: str) -> tuple[bool, ...]:
@@ -213,5 +272,8 @@ def _rivals(search: PageSearch, group: CandidateGroup, lead: CandidateList) -> F
             note("shorter_rival" if is_shorter else "different_rival", 1 + min(strength, 2))
         if rival.is_placed:
             note("confirmed_rival", rival.is_confirmed and not group.is_confirmed)
-            note("two_entries", not search.own_page and not overlaps and bool(rival.printed))
+            is_entry = not (search.own_page or overlaps) and (
+                not all((title := _title_of(c)) and title.is_parted_from(c) for c in rival.printed)
+            )
+            note("two_entries", is_entry)
     return found

@@ -7,6 +7,8 @@ from itertools import islice, pairwise
 from math import log2
 from unicodedata import category
 
+from rapidfuzz import fuzz
+
 from byline.authors.buttons import end_of_last_entry, hides_own_names, stays_on_page
 from byline.authors.candidates import BylineLocation, CandidateList
 from byline.authors.entries import EntryOrder, PrintedTitle, block_around, next_section
@@ -28,6 +30,8 @@ Features = dict[str, float]
 _REACH = 1200
 _CLOSE = 45
 _MOST_LINES = 5
+_SURE_NAME = 3
+_FIELD_TAGS = ("dt", "th", "label", "b", "strong", *HEADINGS[2:])
 _LINE = re.compile(rf"[A-Za-z][^{BLOCK}]*")
 _LONG_WORD = re.compile("[A-Za-z]{3,}")
 _SECTION_OF_OTHERS = re.compile(
@@ -43,6 +47,10 @@ _END_OF_BYLINE = re.compile(
     r"(?<![\w-])[12]\d\d\d\b|\b(?:[Ii]n|by)\b|[:\"\n{}]|(?:\A|(?<=[a-z)\]*]{2}))\.(?=[\s*]|\Z)"
 )
 _MARKS = re.compile(r"(?:[ \t*,\d]|[a-z]\b(?= *[,*\t\n]| *\Z))*+")
+_CITED_TITLE = re.compile(
+    r'(?=.*\b(?:19|20)\d\d\b)\W*+(?:\d{4}[a-z]?\W++)?(?!In\b)([A-Z][^.,?"]{15,}+)\W++[A-Za-z]'
+)
+_LEADS_IN = re.compile(r" [a-z]+ [a-z]+\Z")
 _PIECE = re.compile(r"(?<![^\t|*)\]\d, ])[A-Za-z][^\t|*(\[\d]*+")
 _DOTS = re.compile(r",[\s\x01-\x05]*(?:…|\.\.\.)")
 _READING_TIME = re.compile(r"min(?:ute)?s?\b")
@@ -81,6 +89,20 @@ def placement(location: BylineLocation, candidate: CandidateList) -> Features:
         "contested": candidate.is_contested,
     }
     title = PrintedTitle(page, candidate.title) if candidate.title else None
+    below = list(islice(_LINE.finditer(shape, end, end + len(rest)), 1))
+    if location.own_page and (title is None or start > title.span.start):
+        own = collapse(shape[title.span.start : title.span.end]) if title else ""
+        cited = _CITED_TITLE.match(collapse(rest.partition(BLOCK)[0]))
+        near = [collapse(one[0]) for one in (*lines, *below) if _is_entry_title(location, one)]
+        found |= {
+            "other_title": any(
+                items.may_be_title(text) and fuzz.partial_ratio(text.lower(), own.lower()) < 90
+                for text in (*near, *(cited.groups() if cited else ()))
+            ),
+            "unknown_label": len(candidate.names) < 3
+            and any(_is_label(page, line, start) for line in lines[-1:])
+            and not any(labels.mentions_authors(page.shown(*one.span())) for one in lines[-2:]),
+        }
     if title is None or (start > title.span.start and title.distance_to(candidate) > _CLOSE):
         lineage = islice(page.element_at(start).iterancestors(), 6)
         markup = " ".join(f"{e.get('class', '')} {e.get('id', '')}" for e in lineage)
@@ -88,10 +110,7 @@ def placement(location: BylineLocation, candidate: CandidateList) -> Features:
         markup += "".join(page.shown(page.start(e), page.end(e)) for e in headings[-2:])
         found |= {
             "title_above": any(_is_title(page, line) for line in lines),
-            "title_below": any(
-                _is_title(page, line)
-                for line in islice(_LINE.finditer(shape, end, end + len(rest)), 1)
-            ),
+            "title_below": any(_is_title(page, line) for line in below),
             "in_sentence": len(_LONG_WORD.findall(rest.partition(BLOCK)[0])) > 2,
             "among_other_papers": _SECTION_OF_OTHERS.search(markup) is not None,
         }
@@ -126,6 +145,24 @@ def _is_title(page: HtmlPage, line: re.Match[str]) -> bool:
     return is_set_off and 3 < len(text.split()) < 35 and not items.is_about_author(text)
 
 
+def _is_entry_title(location: BylineLocation, line: re.Match[str]) -> bool:
+    """Whether a line is a title in one element with the list, which the page's title is outside."""
+    page, name, bounds = location.page, location.mention, location.bounds
+    entry = page.around(min(line.start(), name.start), max(line.end(), name.end))
+    is_entry = page.start(entry) >= bounds.start and page.end(entry) <= bounds.end
+    return is_entry and _is_title(page, line)
+
+
+def _is_label(page: HtmlPage, line: re.Match[str], start: int) -> bool:
+    """Whether a line says what the names at `start` are, as a field's label or a sentence does."""
+    text, element = page.shown(*line.span()), page.element_at(line.start())
+    is_field = element.tag in _FIELD_TAGS and text.count(" ") < 3
+    if line.end() == start and (is_field or _LEADS_IN.search(text)):
+        return True
+    is_label = text.endswith((":", "\uff1a")) or (is_field and element.getnext() is not None)
+    return is_label and len(text) < 40 and not items.group(text)
+
+
 def irregularity(page: HtmlPage, candidate: CandidateList) -> Features:
     """Measure how much the last name, or the text before it, differs from the others."""
     starts = candidate.starts[:3] + candidate.starts[3:][-12:]
@@ -136,15 +173,12 @@ def irregularity(page: HtmlPage, candidate: CandidateList) -> Features:
     tail = candidate.starts[-13:]
     gaps = [page.shape[a:b] for a, b in pairwise(tail)]
     lines = [len(_LINE.findall(gap)) + gap.rstrip("\x01\x04 ").endswith(BLOCK) for gap in gaps]
-    after = page.shape[candidate.end : candidate.end + 60]
     is_odd = markings[_marking(others[-1])] == 1 and len(markings) == 2
     return {
         "odd_markup": is_odd,
         "odd_gap": min(3, max(lines) - min(lines)) if len(gaps) > 1 else 0,
         "marked_as_other": (is_odd and candidate.names[-1].split()[-1].islower())
         or (not _is_marked_as_other(first) and any(map(_is_marked_as_other, others))),
-        "role_inside": labels.mentions_role(" ".join(gaps))
-        or (labels.mentions_role(collapse(after).partition(":")[0]) and ":" not in after),
     }
 
 
@@ -164,7 +198,7 @@ def unexplained_text(location: BylineLocation, candidate: CandidateList) -> Feat
     page, bounds = location.page, location.bounds
     entry_end = end_of_last_entry(page, candidate, page.around(candidate.start, candidate.end))
     found: Features = {
-        "name_below": _has_name_below(location, candidate),
+        **_names_below(location, candidate),
         "dots_inside": _DOTS.search(page.shape, candidate.start, candidate.end) is not None
         and not hides_own_names(page, candidate, page.around(candidate.start, candidate.end)),
     }
@@ -250,8 +284,9 @@ def _is_explained(item: str, last_name: list[str]) -> bool:
     )
 
 
-def _has_name_below(location: BylineLocation, candidate: CandidateList) -> bool:
-    """Whether a stranger opens one of the next lines, marked up as the list's own names are."""
+def _names_below(location: BylineLocation, candidate: CandidateList) -> Features:
+    """Measure strangers who open the next lines. One marked up as the list's names counts most."""
+    found: Features = {}
     page, low, bounds = location.page, candidate.end, location.bounds
     high = min(bounds.end, low + _REACH)
     # Among other papers, a list has more than its next line only inside a block of its own.
@@ -261,26 +296,30 @@ def _has_name_below(location: BylineLocation, candidate: CandidateList) -> bool:
     high = min(high, max(own_end, low) + _REACH // 4)
     high = next_section(page, candidate, low, high) or high
     if BLOCK not in page.shape[low:high]:
-        return False
+        return found
     window = Window(tidy(page.shape[low:high]), page.text[low:high])
     markings = {_marking(page.element_at(candidate.starts[at])) for at in (0, -1)}
     for number, (start, labelled) in enumerate(_line_starts(window.text)):
         is_own = low + start < own_end
         if number and not is_own:
-            return False
+            break
         span = window.name_at(start, NameStyle.GIVEN_FIRST)
         if span is None or (odds := window.likeness(span)) <= 0:
             continue
         if labels.mentions_role(window.text[start:].partition("\n")[0]):
             continue
         known = words(" ".join(candidate.names[:50] + candidate.names[-50:]))
-        if any(len(word) > 2 and word in known for word in words(window.name(span))[-1:]):
-            return False
+        family = "".join(words(window.name(span))[-1:])
+        if len(family) > 2 and family in known:
+            markings = set()
+            continue
         alike = _marking(page.element_at(low + start)) in markings
         is_likely = (odds > items.STRONG and is_own) or _opens_list(window, span[1])
         if labelled or (alike and is_likely):
-            return True
-    return False
+            return {"name_below": 1}
+        if location.own_page and odds > _SURE_NAME and not (family in known or candidate.has_and):
+            found["stranger_below"] = 1
+    return found
 
 
 def _line_starts(text: str) -> Iterator[tuple[int, bool]]:

@@ -40,7 +40,7 @@ _FAMILY = rf"(?:(?:St\.|{_WORD}|{_LINK}) +){{0,4}}{_LONG_WORD}{_SUFFIX}"
 _UNDOTTED = r"(?!AND\b)[A-Z](?:-?[A-Z]){0,3}\b\.?(?!['`-])"
 _INITIALS = rf"(?:(?:{_DOTTED}|[CKPSTZ]h\.|Y[au]\.|{_UNDOTTED}) *){{1,5}}(?<! )"
 _TRAILING = rf"(?: +{_PARTICLE}\b(?! +[A-Z])){{0,2}}{_SUFFIX}"
-_SPELLED_OUT = rf"(?: +(?:{_PARTICLE} +)?[A-Z][a-z]+(?= *[;(&\n]| and ))?"
+_SPELLED_OUT = rf"(?: +(?:{_PARTICLE} +)?[A-Z][a-z]+(?= *[;(&\n]|,? and |\.\W*\Z))?"
 _GIVEN = rf"(?:(?:{_INITIAL} *|(?:{_WORD}|{_PARTICLE}) +){{0,4}}(?:{_DOTTED}|{_WORD}))"
 
 _CAPITALS_FIRST = r"(?:[A-Z][A-Z'`-]{2,}+ +){1,3}[A-Z][a-z`-]++(?: +[A-Z]\.){1,2}(?= *[,;*\n])"

@@ -58,6 +58,7 @@ _ACRONYM = re.compile(r" [A-Z]{3,4}$|(?<![A-Za-z.] )\b[A-Z]{2,4} (?=[A-Za-z][a-z
 _DATED_LINE = re.compile(r"(?:, [A-Z][A-Za-z ]+){0,2}, (?:19|20)\d\d\b")
 _PLACE = -3.0
 """The likeness below which words are no name, even a rare one."""
+_ENDS_IN_INITIALS = re.compile(r", (?:[A-Z]{1,3}\. ?)+\Z")
 _ENDS_PLACE = re.compile(r" *[;\n]")
 _OPENS_PLACE = re.compile(r",\s*[A-Z]")
 _LEADING_MARK = re.compile(r"\n[ \t]*[*\d][*\d ]*\Z")
@@ -169,7 +170,11 @@ class ListStyle:
             )
             return items.NEVER if within else TextWeights.CONJUNCTION
         if separator is Separator.NONE:
-            return TextWeights.SAME_BREAK if self.form is NameStyle.UNSPACED else items.NEVER
+            # In "Bruni, A. Dalla, C.", the initials show where each name ends.
+            is_inverted = self.form is NameStyle.INVERTED_INITIALS and not self.separator
+            is_alike = is_inverted and _ENDS_IN_INITIALS.search(self.window.text, *span)
+            is_parted = is_alike or self.form is NameStyle.UNSPACED
+            return TextWeights.SAME_BREAK if is_parted else items.NEVER
         if ends_place:
             return items.NEVER
         if self.ends_affiliation(span, glue):

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from byline.authors.wording.omissions import sign_at
 from byline.names.affixes import is_degree
 from byline.names.author_lists.button_labels import offer
 from byline.names.author_lists.languages import AUTHOR_WORDS
@@ -15,8 +16,9 @@ STRONG = 1.5
 CEILING = 6.0
 """The highest likeness. It is limited because a name on a page is not always an author."""
 NEVER = -20.0
+_SHORTEST_TITLE = 25
 
-_LABELS = ("By ", "BY ", *(f"{word.title()} " for word in sorted(AUTHOR_WORDS) if word.islower()))
+_LABELS = ("By ", "BY ", *(f"{word.title()} " for word in sorted(AUTHOR_WORDS)))
 # Han names are judged by length alone, and these labels of a record's fields are as long as names.
 _FIELD_LABELS = re.compile("刊名|期刊|作者|著者|单位|机构|摘要|来源|出处|基金|导师|关键词")
 _NOT_A_PERSON = re.compile(
@@ -82,6 +84,13 @@ def could_be_person(text: str) -> bool:
 def is_about_author(text: str) -> bool:
     """Whether the text has a word that authors' cards have: an address, a profile, a link."""
     return _CARD.search(text) is not None
+
+
+def may_be_title(text: str) -> bool:
+    """Whether the text may be a paper's title, and is no venue, affiliation, button or name."""
+    is_other = _VENUE.search(text) or names_institution(text[:30]) or sign_at(text, 0)
+    is_long = len(text) >= _SHORTEST_TITLE and len(_FULL_WORD.findall(text)) > 2
+    return is_long and not is_other and likeness(text[:200]) <= 0
 
 
 def group(text: str) -> str | None:

@@ -6,6 +6,7 @@ from string import whitespace
 
 from byline.authors.wording.omissions import AUTHORS
 from byline.html.page import BLOCK, EDGES, INLINE, SPAN, collapse
+from byline.names.author_lists.languages import AUTHOR_WORDS, LANGUAGES
 
 _ROLE = r"""(?:(?:co-?)?(?:advis[eo]r|supervis[eo]r|editor|translator|reviewer|referee|examiner
     |mentor|promot[eo]r|relator[ei]|correlator[ei]|orientador|director|directeur|betreuer|gutachter
@@ -36,6 +37,8 @@ _AUTHOR_LABEL = re.compile(
 _AUTHOR_WORD = re.compile(
     r"\b(?:a[uv]t[hoe]|creator|contributors|verfasser|penulis|yazar|written)", re.I
 )
+_STEMS = "|".join(sorted(w[:5] for w in AUTHOR_WORDS if w not in LANGUAGES["English"].authors))
+_OTHER_AUTHOR_WORD = re.compile(rf"{_STEMS}|(?<!ed )\b(?:by|von|par|por|di|door|av)\W*\Z", re.I)
 _REACH = 1500
 _BLANK = whitespace + EDGES
 _COUNT = re.compile(
@@ -140,6 +143,11 @@ def is_labelled_author(shape: str, start: int) -> bool:
 def author_label_precedes(shape: str, family_start: int) -> bool:
     """The same test from a family name, where the start of the whole name is not yet known."""
     return _AUTHOR_WORD.search(_lead(shape, family_start)) is not None
+
+
+def mentions_authors(label: str) -> bool:
+    """Whether a label has "by", or some form of the word for authors in a known language."""
+    return any(word.search(label) for word in (_AUTHOR_WORD, _OTHER_AUTHOR_WORD))
 
 
 def _lead(shape: str, start: int) -> str:

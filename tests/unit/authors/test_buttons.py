@@ -52,7 +52,8 @@ def test_and_so_do_these_less_usual_ones(byline):
 @pytest.mark.parametrize(
     "byline",
     [
-        f"<p>{LINKS}</p><button>Show more</button>",
+        f"<p>{WITH_AND}</p><button>Show more</button>",
+        f"<p>{LINKS}<sup>a</sup></p><button>Show more</button>",
         f'<p>{LINKS} <button aria-expanded="false">Show affiliations</button></p>',
         f"<p>{LINKS}</p><button>保存</button><button>分享</button>",
         f"<p>{', '.join(THREE)}, <a>...</a> <span hidden>{', '.join(FIVE[3:])}</span></p>",
