@@ -12,6 +12,7 @@ from sqlalchemy import (
     Connection,
     Row,
     Select,
+    bindparam,
     case,
     delete,
     func,
@@ -156,17 +157,25 @@ def moment(seconds: float) -> datetime:
     return datetime.fromtimestamp(seconds, UTC)
 
 
+_EVERY_RUN = (
+    select(*(column for column in runs.c if column.name != "progress"))
+    .add_columns(rosters.c.name, roster_versions.c.data.label("origin"))
+    .join_from(runs, rosters, rosters.c.id == runs.c.roster_id)
+    .outerjoin(roster_versions, roster_versions.c.id == runs.c.version_id)
+    .order_by(runs.c.id.desc())
+)
+_ONE_RUN = _EVERY_RUN.where(runs.c.id == bindparam("run_id"))
+"""Every page and task reads its run, and building this query takes longer than running it."""
+
+
 def find(
     connection: Connection, *which: ColumnElement[bool], limit: int | None = None
 ) -> list[Run]:
     """Runs, the latest first."""
-    columns = [column for column in runs.c if column.name != "progress"]
-    query = (
-        select(*columns, rosters.c.name, roster_versions.c.data.label("origin"))
-        .join_from(runs, rosters, rosters.c.id == runs.c.roster_id)
-        .outerjoin(roster_versions, roster_versions.c.id == runs.c.version_id)
-    )
-    rows = connection.execute(query.where(*which).order_by(runs.c.id.desc()).limit(limit))
+    return _runs_in(connection.execute(_EVERY_RUN.where(*which).limit(limit)))
+
+
+def _runs_in(rows: Iterable[Row[*tuple[Any, ...]]]) -> list[Run]:
     return [
         Run(
             row.id,
@@ -191,7 +200,7 @@ def find(
 
 
 def by_id(connection: Connection, number: int) -> Run | None:
-    return next(iter(find(connection, runs.c.id == number)), None)
+    return next(iter(_runs_in(connection.execute(_ONE_RUN, {"run_id": number}))), None)
 
 
 def in_state(*states: RunState) -> ColumnElement[bool]:
