@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+from sqlalchemy import create_engine
 
 from tests.support import services
 from tests.support.commands import Office
@@ -88,6 +89,23 @@ def _isolated_environment(tmp_path_factory):
         patch.setenv("BYLINE_ONLY_HOSTS", "127.0.0.0/8")
         # A password's hash is slow on purpose.
         patch.setattr("application.accounts._SCRYPT_COST", (2**4, 8, 1))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _statements_compiled_once():
+    """Each test has a new SQLite database, whose engine would compile every statement again."""
+    dialects, compiled = {}, {}
+
+    def sharing_engine(url, **options):
+        engine = create_engine(url, **options)
+        if engine.name == "sqlite":
+            engine.dialect = dialects.setdefault(engine.name, engine.dialect)
+            engine.update_execution_options(compiled_cache=compiled)
+        return engine
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("models.db.database.create_engine", sharing_engine)
         yield
 
 

@@ -30,6 +30,7 @@ class Client(Browsing, TestClient):
     def __init__(self, app):
         super().__init__(app, base_url=ORIGIN)
         self.context = app.state.site.context
+        self._tokens = {}
 
     def sign_in(self, name="officer"):
         if name not in accounts.list_accounts(self.context):
@@ -44,7 +45,14 @@ class Client(Browsing, TestClient):
         """Post a form with its CSRF token, and follow the redirect."""
         home = "/account" if "byline_session" in self.cookies else "/sign-in"
         home = "/my" if "byline_link" in self.cookies else home
-        return self.post(address, data={"csrf": self.token(home)} | fields, files=files)
+        # The token lasts as long as the cookies, so its page is opened only when they change.
+        if (cookies := self._cookie_values()) not in self._tokens:
+            token = self.token(home)
+            self._tokens[cookies := self._cookie_values()] = token
+        return self.post(address, data={"csrf": self._tokens[cookies]} | fields, files=files)
+
+    def _cookie_values(self):
+        return tuple(sorted((cookie.name, cookie.value) for cookie in self.cookies.jar))
 
 
 def parsed(response, status=200):

@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from anyio.from_thread import start_blocking_portal
 from typer.testing import CliRunner
 
 from interfaces.cli import main
@@ -20,6 +21,14 @@ def _databases(tmp_path_factory):
     Scene(bench, create_app(bench.context))
     bench.database.close()
     return folder
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _one_event_loop():
+    """A client would otherwise start an event loop and its threads for each request."""
+    with start_blocking_portal() as portal, pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Client, "portal", portal)
+        yield
 
 
 @pytest.fixture
