@@ -28,7 +28,9 @@ PRIOR = dict.fromkeys(
     ("page_owner", "repeated_names", "marked_as_other", "weak_source", "other_order"), -6.0
 )
 """These risks are too rare in the pages to be learned, so they count unless the pages disagree."""
-DECISIVE = (*UNLESS_CONFIRMED, "added_subtitle", "two_entries", "other_entry", "button")
+NOT_FITTED = (*UNLESS_CONFIRMED, "added_subtitle", "two_titled_entries")
+"""These are narrow cases of wider risks, whose weights would shrink if these were fitted too."""
+DECISIVE = (*NOT_FITTED, "other_entry", "button")
 """These weigh at least enough to leave open a list that has a label and an "and" in its favour."""
 DECISIVE_WEIGHT = -8.0
 PARTS = ("right", "whole")
@@ -71,7 +73,10 @@ def fit(part, examples):
         return error, values.T @ (counts * (expit(odds) - labels)) + 2 * PENALTY * moved
 
     # scikit-learn cannot fix the sign of a weight, and a rare risk must never count as support.
-    bounds = [_BOUNDS[0], *(_BOUNDS[getattr(FEATURES[n], part)] for n in feature_names(part))]
+    bounds = [_BOUNDS[0]] + [
+        (0, 0) if name in NOT_FITTED else _BOUNDS[getattr(FEATURES[name], part)]
+        for name in feature_names(part)
+    ]
     fitted = minimize(loss, np.zeros(len(bounds)), jac=True, method="L-BFGS-B", bounds=bounds).x
     # As bounds of the fit, these would make the other weights shrink to make up for them.
     most = [DECISIVE_WEIGHT if name in DECISIVE else np.inf for name in feature_names(part)]

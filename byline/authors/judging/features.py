@@ -34,6 +34,7 @@ class Feature(NamedTuple):
 
 
 _ELSEWHERE = "it may belong to another paper"
+_TWO_PAPERS = "the page lists more than one paper that could be this one"
 _STRANGER = "one of its names may not be an author"
 _MORE = "more authors may follow it"
 _DISPUTED = "the page also gives a different list"
@@ -97,7 +98,8 @@ FEATURES = {
     "different_rival": Feature(-1, -1, _DISPUTED),
     "confirmed_rival": Feature(-1, -1, _DISPUTED),
     "added_subtitle": Feature(-1, -1, "the page adds a subtitle, so it may be another paper's"),
-    "two_entries": Feature(-1, -1, "the page lists more than one paper that could be this one"),
+    "two_entries": Feature(-1, -1, _TWO_PAPERS),
+    "two_titled_entries": Feature(-1, -1, _TWO_PAPERS),
     "completes_cut_by_one": Feature(None, -1, _DISPUTED),
 }
 UNLESS_CONFIRMED = ("other_title", "unknown_label", "stranger_below", "place_name", "family_inside")
@@ -167,11 +169,11 @@ def _names(group: CandidateGroup, seeds: list[Seed]) -> Features:
     styles = [_style(name) for name in names[-8:]]
     families = {seed.family[-1] for seed in seeds}
     long = list(filter(_may_be_two, names)) if len(names) < 30 else []
-    long = [name for name in long if families.isdisjoint(words(name)[-1:])]
+    unseeded = (name for name in long if families.isdisjoint(words(name)[-1:]))
     has_and = any(copy.has_and for copy in group.copies)
     return {
         "place_name": any(map(_is_place, new[-3 : -1 if has_and else None])),
-        "family_inside": any(map(_has_family_inside, long)),
+        "family_inside": any(map(_has_family_inside, unseeded)),
         "weakest_name": max(weakness) if len(names) < 30 else 0,
         "weakest_of_last": max(weakness[-2:]),
         "odd_style": len(set(styles[:-1])) == 1 != len(set(styles)) and min(len(styles) - 1, 3),
@@ -272,8 +274,8 @@ def _rivals(search: PageSearch, group: CandidateGroup, lead: CandidateList) -> F
             note("shorter_rival" if is_shorter else "different_rival", 1 + min(strength, 2))
         if rival.is_placed:
             note("confirmed_rival", rival.is_confirmed and not group.is_confirmed)
-            is_entry = not (search.own_page or overlaps) and (
-                not all((title := _title_of(c)) and title.is_parted_from(c) for c in rival.printed)
-            )
+            is_entry = not (search.own_page or overlaps) and bool(rival.printed)
+            is_parted = ((t := _title_of(c)) and t.is_parted_from(c) for c in rival.printed)
             note("two_entries", is_entry)
+            note("two_titled_entries", is_entry and not all(is_parted))
     return found
