@@ -10,10 +10,31 @@ from collections.abc import Iterable
 from byline.errors import BylineError
 from byline.names.folding import fold, words
 
+ENCODINGS = {
+    "windows-1252": "Western European (Windows)",
+    "mac-roman": "Western European (older Mac)",
+    "cp850": "Western European (DOS)",
+    "windows-1250": "Central European (Windows)",
+    "cp852": "Central European (DOS)",
+    "iso-8859-2": "Central European (ISO)",
+    "windows-1251": "Cyrillic (Windows)",
+    "koi8-r": "Cyrillic (KOI8-R)",
+    "windows-1253": "Greek",
+    "windows-1254": "Turkish",
+    "windows-1255": "Hebrew",
+    "windows-1256": "Arabic",
+    "windows-1257": "Baltic",
+    "windows-1258": "Vietnamese",
+    "gb18030": "Chinese, simplified",
+    "big5": "Chinese, traditional",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+}
+"""The encodings that spreadsheets save, with the names by which users know them."""
+
 _WORD = re.compile(r"[A-Za-z\x80-\U0010ffff]+")
 _WORD_OR_LOST = re.compile(r"[\w?]+")
-_LATIN_ENCODINGS = ("windows-1250", "windows-1254", "windows-1257", "cp850", "cp852", "macintosh")
-"""Those in which spreadsheets save Latin letters."""
+_LATIN_ENCODINGS = ("windows-1250", "windows-1254", "windows-1257", "cp850", "cp852", "mac-roman")
 _SHORTEST_WORD = 3
 
 
@@ -37,7 +58,9 @@ def check_encoding(
     if len(found[best]) > len(western):
         wrong = min(found[best].keys() - western.keys())
         example = f"“{found[best][wrong]}” was misread as “{wrong}”."
-        raise _misread(filename, example, f"which seems to be {best}" * can_name)
+        raise _misread(
+            filename, example, f"which seems to be {best}, for {ENCODINGS[best]}" * can_name
+        )
 
 
 def check_lost_letters(filename: str, text: str, known: Iterable[str]) -> None:

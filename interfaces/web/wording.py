@@ -20,25 +20,6 @@ USUAL_SCHEDULES = {
     "0 3 1 * *": "The first of each month",
     "0 3 1 1,4,7,10 *": "The first of each quarter",
 }
-ENCODINGS = {
-    "windows-1252": "Western European (Windows)",
-    "mac-roman": "Western European (older Mac)",
-    "cp850": "Western European (DOS)",
-    "windows-1250": "Central European (Windows)",
-    "iso-8859-2": "Central European (ISO)",
-    "windows-1251": "Cyrillic (Windows)",
-    "koi8-r": "Cyrillic (KOI8-R)",
-    "windows-1253": "Greek",
-    "windows-1254": "Turkish",
-    "windows-1255": "Hebrew",
-    "windows-1256": "Arabic",
-    "windows-1257": "Baltic",
-    "windows-1258": "Vietnamese",
-    "gb18030": "Chinese, simplified",
-    "big5": "Chinese, traditional",
-    "cp932": "Japanese",
-    "cp949": "Korean",
-}
 ROSTER_COLUMNS = {
     "name": ("name", "Full name"),
     "family": ("family name", "Family name"),

@@ -332,7 +332,8 @@ def test_no_paper_is_shared_out_by_a_guessed_encoding(bench, staff, name, encodi
     files += [("papers", ("papers.csv.gz", gzip.compress(data["papers"])))]
     preview = staff.submit("/queue", files=files)
     assert re.search(f"{legacy}.csv.* is not in UTF-8", text(parsed(preview), "#no-export"))
-    assert parsed(preview).css("[name=encoding]")
+    assert parsed(preview).css("[name=encoding]") and "--encoding" not in preview.text
+    assert "start all the same" not in preview.text
     form = {"name": "Staff", "year": 2026, "index": "papers"}
     assert staff.submit(preview.url.path, **form).status_code == 400
     parsed(staff.submit(f"{preview.url.path}?encoding={encoding}", **form))

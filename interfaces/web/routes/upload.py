@@ -16,6 +16,7 @@ from application.rosters.uploads import Upload, forecast_upload, method_to_keep,
 from byline.errors import BylineError
 from byline.indices.catalogue import DEFAULT_KEYS
 from byline.results.method import Method
+from byline.sources.encodings import ENCODINGS
 from byline.sources.reading import is_legacy_text
 from byline.units.options import Baseline
 from interfaces.reports.terminal import forecast
@@ -107,6 +108,7 @@ def check(request: Request, context: ContextDep, upload: UploadDep, draft: Numbe
     values: dict[str, object] = {"upload": upload, "target": upload.target, "draft": draft}
     values |= {"query": request.url.query, "is_legacy": is_legacy_text(upload.content)}
     values |= {"wording": wording, "most_questions": MOST_QUESTIONS, "similar": None}
+    values["encodings"] = ENCODINGS
     values["recognised"] = upload.target and "recognised" in request.query_params
     try:
         changes = preview_changes(context, upload)

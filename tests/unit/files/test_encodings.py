@@ -33,7 +33,7 @@ def test_western_names_need_no_encoding_even_without_papers(encodings):
         ("Jan Dvořák", "Dvorak J.", "cp1250", "“Dvořák” was misread as “Dvoøák”.*windows-1250"),
         ("Ayşe Yılmaz", "Yilmaz A.", "cp1254", "windows-1254"),
         ("Ana Peña", "Pena A.", "cp850", "cp850"),
-        ("Ana Pérez", "Perez A.", "macintosh", "macintosh"),
+        ("Ana Pérez", "Perez A.", "mac-roman", "older Mac"),
         ("Иван Петров", "Sidorov I.", "cp1251", "windows-1251"),
     ],
 )
