@@ -152,7 +152,7 @@ def _mentions(connection: Connection, known_as: Collection[Member]) -> re.Patter
     """Return a pattern for the person's names, identifiers and e-mail addresses in free text.
 
     A name that someone else also has is not taken for theirs. One word of a name needs its
-    capital, since many are ordinary words.
+    capital, since many are ordinary words, and must not begin another name ("Brown University").
     """
     others = "\n".join(f" {fold(name)} " for name in erasure.remaining_names(connection))
     names, keys = set(), set()
@@ -164,8 +164,9 @@ def _mentions(connection: Connection, known_as: Collection[Member]) -> re.Patter
     names, parts = ({n for n in some if f" {fold(n)} " not in others} for some in (names, parts))
     whole = {*filter(None, names), *(key for key in keys if len(key) >= _SHORTEST_TELLING_ID)}
     capitalised = {form for word in parts for form in (word.title(), word.upper())}
-    pattern = rf"(?<!\w)(?:(?i:{_any_of(whole)})|{_any_of(capitalised)})(?!\w)"
-    return re.compile(pattern)
+    word = f"(?:{_any_of(capitalised)})"
+    alone = rf"{word}(?! (?!{word}\b)[A-Z][a-z])"
+    return re.compile(rf"(?<!\w)(?:(?i:{_any_of(whole)})|{alone})(?!\w)")
 
 
 def _any_of(texts: set[str]) -> str:

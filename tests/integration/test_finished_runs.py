@@ -260,7 +260,7 @@ def test_erasing_reaches_every_version_of_a_file(bench):
 def test_erasing_takes_the_person_out_of_what_was_written_about_others(bench):
     gone = replace(ADA, name="Ada Brùni", staff_id="S-40417", extra=(("email", "ab@x.example"),))
     people = bench.evaluate(gone, CARLO)
-    why = "Brùni (s-40417, ab@x.example) was ill, so Carlo wrote it in 2020"
+    why = "Brùni (s-40417, ab@x.example) was ill, so Carlo wrote it at Brùni College"
     request = DecisionRequest(DecisionKind.CONFIRM, TIDES)
     decide(
         bench.context,
@@ -278,7 +278,8 @@ def test_erasing_takes_the_person_out_of_what_was_written_about_others(bench):
 
     with bench.database.reading() as connection:
         (kept,) = connection.scalars(select(schema.METADATA.tables["decisions"].c.why))
-    assert kept == "{0} ({0}, {0}) was ill, so Carlo wrote it in 2020".format("[an erased person]")
+    expected = "{0} ({0}, {0}) was ill, so Carlo wrote it at Brùni College"
+    assert kept == expected.format("[an erased person]")
     assert json.loads(log.read_text()) == {"error": "[an erased person] failed"}
     assert "because colleagues have them too: 2." in remains[1]
     assert bench.figure(CARLO.name, "citations") == before
