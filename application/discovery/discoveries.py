@@ -25,7 +25,7 @@ from models.discovery import crawls, findings, frontier, proposals
 from models.discovery.crawls import DEFAULT_BUDGET, MAX_BUDGET, CrawlOptions, site_of, within
 from models.discovery.findings import PageSummary, StoredCitation
 from models.discovery.frontier import BUDGETED_STATES, UrlPurpose, UrlState
-from models.discovery.proposals import Proposal, ProposalSummary, Review, Reviewed
+from models.discovery.proposals import Proposal, ProposalSummary, ProposedPerson, Review, Reviewed
 from models.queue import progress
 from models.rosters import rosters, runs, versions
 from models.rosters.runs import UNFINISHED, Phase, Run, RunState
@@ -253,7 +253,7 @@ def select_proposals(
 def review_proposals(
     context: Context,
     run: Run,
-    people: Sequence[Proposal | ProposalSummary],
+    people: Sequence[ProposedPerson],
     review: Review,
     who: str,
 ) -> None:

@@ -49,12 +49,26 @@ class FoundPaper:
 
 
 @dataclass(frozen=True, slots=True)
-class Proposal:
-    """One person. Their main homepage comes first."""
+class ProposedPerson:
+    """Who a proposal is about. Their main homepage comes first."""
 
     name: str
     homepage_ids: tuple[int, ...]
     """These are the same in every crawl, so that a review also applies to later crawls."""
+
+    @property
+    def id(self) -> int:
+        return self.homepage_ids[0]
+
+    @property
+    def key(self) -> str:
+        return key_of(self.id)
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal(ProposedPerson):
+    """One person, with all that the crawl found about them."""
+
     homepages: tuple[Homepage, ...]
     profile: Profile
     papers: tuple[FoundPaper, ...] = ()
@@ -76,14 +90,6 @@ class Proposal:
     def ticked_papers(self) -> list[FoundPaper]:
         return [each for each in self.papers if each.ticked]
 
-    @property
-    def id(self) -> int:
-        return self.homepage_ids[0]
-
-    @property
-    def key(self) -> str:
-        return key_of(self.id)
-
 
 @dataclass(frozen=True, slots=True)
 class Reviewed:
@@ -93,21 +99,11 @@ class Reviewed:
 
 
 @dataclass(frozen=True, slots=True)
-class ProposalSummary:
+class ProposalSummary(ProposedPerson):
     """The fields of a `Proposal` that can be decoded without its many papers."""
 
-    name: str
-    homepage_ids: tuple[int, ...]
     review: Review = Review.PROPOSED
     """This is not stored with the proposal. `overview` adds it."""
-
-    @property
-    def id(self) -> int:
-        return self.homepage_ids[0]
-
-    @property
-    def key(self) -> str:
-        return key_of(self.id)
 
 
 _Found = TypeVar("_Found", Proposal, ProposalSummary)
@@ -240,7 +236,7 @@ def _latest_reviews(
 def set_review(
     connection: Connection,
     run: Run,
-    some: Iterable[Proposal | ProposalSummary],
+    some: Iterable[ProposedPerson],
     review: Review,
     who: str,
     now: float,
