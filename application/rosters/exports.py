@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from sqlalchemy import Connection
 
@@ -22,8 +23,10 @@ from models.rosters import runs, versions
 from models.rosters.runs import Enrolled, RunState
 from models.rosters.versions import VersionFile
 from workers.context import Context
-from workers.pipeline.harvest import with_export
+from workers.pipeline.harvest import names_of, with_export
 from workers.pipeline.member_data import reads_files
+
+ExportReader = Callable[[], list[PublicationList]]
 
 _SYSTEM_FILES = frozenset({"Thumbs.db", "desktop.ini", "__MACOSX"})
 
@@ -87,13 +90,13 @@ def check_encodings(
     members: Sequence[Member],
     guessed_names: Sequence[str],
     files: Sequence[GivenFile],
-    read: Callable[[], Sequence[PublicationList]],
+    read: ExportReader,
 ) -> None:
     """Refuse a roster or an export whose names were misread, since no match gives zero papers.
 
     Two files can be misread alike, so a guessed name is no evidence about the other file.
     """
-    names = {name for each in members for name in (each.name, *each.other_names)}
+    names = set(names_of(members))
     is_guessed = False
     for file in files:
         if not file.options.encoding and is_legacy_text(data := unpacked(file.data, file.name)):
@@ -137,17 +140,27 @@ def read_export(files: Sequence[GivenFile]) -> list[PublicationList]:
     return lists
 
 
-def store_export(context: Context, roster_id: int, given: Sequence[GivenFile]) -> GivenExport:
-    """Keep the files, and the papers in them. Files that were read before are not read again."""
+def store_export(
+    context: Context,
+    roster_id: int,
+    given: Sequence[GivenFile],
+    check: Callable[[ExportReader], None],
+) -> GivenExport:
+    """Keep the files, and the papers in them. Files that were read before are not read again.
+
+    `check` can refuse the export before anything is stored, and shares its one reading.
+    """
     database = context.database
     # A copy of a file under another name adds nothing.
     distinct = {digest(file.data): file for file in sorted(given, key=lambda file: file.name)}
     files = sorted((f.of(None) for f in distinct.values()), key=lambda f: (f.name, f.content_id))
+    read = cache(lambda: read_export([distinct[file.content_id] for file in files]))
+    check(read)
     export_id = hashed(__version__, [(f.name, f.content_id, f.options) for f in files])
     with database.reading() as connection:
         stored = exports.by_id(connection, export_id)
     if stored is None:
-        lists = read_export([distinct[file.content_id] for file in files])
+        lists = read()
         stored = StoredExport.of([file.name for file in files], lists)
         parts = list(exports.packed_parts(lists))
         with database.writing() as connection:

@@ -10,10 +10,10 @@ from sqlalchemy import Connection
 from application.permissions import NotPermitted
 from application.rosters.exports import (
     ExportFile,
+    ExportReader,
     GivenExport,
     check_encodings,
     export_files,
-    read_export,
     store_export,
     with_export_sources,
 )
@@ -81,9 +81,7 @@ class RosterSubmission:
     def members(self) -> list[Member]:
         return [member for member, _ in self.people]
 
-    def check_encodings(
-        self, files: Sequence[GivenFile], read: Callable[[], Sequence[PublicationList]]
-    ) -> None:
+    def check_encodings(self, files: Sequence[GivenFile], read: ExportReader) -> None:
         """Raise `BylineError` if misread names may miss their papers in the export or harvest."""
         if self.guessed_names and self.method.institutions:
             raise unknown_encoding(self.origin.filename, self.guessed_names[0])
@@ -165,9 +163,10 @@ def _given_export(
 ) -> GivenExport | None:
     """Store the export that the roster's next version has, if it has one."""
     given = submission.papers, submission.options, submission.method
-    files = export_files(context, roster_id, *given)
-    submission.check_encodings(files, partial(read_export, files))
-    return store_export(context, roster_id, files) if files else None
+    if files := export_files(context, roster_id, *given):
+        return store_export(context, roster_id, files, partial(submission.check_encodings, files))
+    submission.check_encodings((), list)
+    return None
 
 
 def _start_version(
