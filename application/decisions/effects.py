@@ -67,9 +67,10 @@ def rescore_affected(context: Context, decision: Decision) -> Effect:
                 assessed.store(connection, run, context.database.now())
             after = report_of(context, run, researcher_ids=ids).people()
             changes += [Change(run, old, new) for old, new in zip(before, after, strict=True)]
+    if decision.kind is not DecisionKind.SAME:
+        return Effect(decision, changes)
     with context.database.reading() as connection:
-        is_same = decision.kind is DecisionKind.SAME
-        waits = is_same and any(runs.export_of(connection, run.id) for run, _ in latest)
+        waits = any(runs.export_of(connection, run.id) for run, _ in latest)
     return Effect(decision, changes, [_NEXT_RUN] * waits)
 
 
